@@ -1,0 +1,3 @@
+module bugmap
+
+go 1.26
