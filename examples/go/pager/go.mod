@@ -1,0 +1,3 @@
+module example/pager
+
+go 1.22

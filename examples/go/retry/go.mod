@@ -1,0 +1,3 @@
+module example/retry
+
+go 1.22

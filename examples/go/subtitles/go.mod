@@ -1,0 +1,3 @@
+module example/subtitles
+
+go 1.22
