@@ -1,0 +1,123 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tileRows times panelVectors accumulators, one panel row and two spares just fill AVX2's registers.
+const tileRows = 6
+
+func (s isa) accumulator(row, vector int) reg.Register { return s.vec(row*s.panelVectors + vector) }
+
+func (s isa) panelRegister(vector int) reg.Register { return s.vec(tileRows*s.panelVectors + vector) }
+
+func (s isa) spare(index int) reg.Register { return s.vec((tileRows+1)*s.panelVectors + index) }
+
+func (s isa) eachAccumulator(body func(row, vector int, accumulator reg.Register)) {
+	for row := range tileRows {
+		for vector := range s.panelVectors {
+			body(row, vector, s.accumulator(row, vector))
+		}
+	}
+}
+
+// rows addresses six strided rows from two pointers, as x86 scales an index by 1 and 2 but not by 3 or 5.
+type rows struct{ first, fourth, stride reg.Register }
+
+func rowsOf(pointer, strideBytes string) rows {
+	r := rows{first: argument(pointer), fourth: build.GP64(), stride: argument(strideBytes)}
+	build.LEAQ(operand.Mem{Base: r.stride, Index: r.stride, Scale: 2}, r.fourth)
+	build.ADDQ(r.first, r.fourth)
+	return r
+}
+
+func (r rows) at(row, offset int) operand.Mem {
+	address := operand.Mem{Base: r.first, Disp: offset}
+	if row >= 3 {
+		address.Base = r.fourth
+	}
+	if row%3 > 0 {
+		address.Index, address.Scale = r.stride, uint8(row%3)
+	}
+	return address
+}
+
+// sweep is the inner loop of both products. One step takes four bytes of each row of a, and one row
+// of the panel; the argument steps must be positive.
+func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(a, b, accumulator reg.Register)) {
+	a, steps := rowsOf("a", "aStride"), argument("steps")
+	build.Label("sweep")
+	for vector := range s.panelVectors {
+		build.VMOVUPS(operand.Mem{Base: panel, Disp: vector * s.vectorBytes()}, s.panelRegister(vector))
+	}
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		if vector == 0 {
+			build.VBROADCASTSS(a.at(row, 0), s.spare(0))
+		}
+		multiplyAdd(s.spare(0), s.panelRegister(vector), accumulator)
+	})
+	build.ADDQ(operand.U8(4), a.first)
+	build.ADDQ(operand.U8(4), a.fourth)
+	build.ADDQ(panelStride, panel)
+	build.DECQ(steps)
+	build.JNZ(operand.LabelRef("sweep"))
+}
+
+// productInt8 multiplies six rows of unsigned bytes by one panel, laid out as kernel.PackColumn says.
+func (s isa) productInt8() {
+	s.begin("productInt8", "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)")
+	panelRow := s.panelVectors * s.vectorBytes()
+	header, weights := argument("panel"), build.GP64()
+	s.eachAccumulator(func(_, vector int, accumulator reg.Register) {
+		build.VMOVUPS(operand.Mem{Base: header, Disp: vector * s.vectorBytes()}, accumulator)
+	})
+	build.LEAQ(operand.Mem{Base: header, Disp: 2 * panelRow}, weights)
+	s.sweep(weights, operand.U32(panelRow), func(a, b, accumulator reg.Register) {
+		if s.wide() {
+			build.VPDPBUSD(b, a, accumulator)
+			return
+		}
+		build.VPMADDUBSW(b, a, s.spare(1))
+		build.VPMADDWD(splatBits(0x00010001), s.spare(1), s.spare(1))
+		build.VPADDD(s.spare(1), accumulator, accumulator)
+	})
+
+	rowScales, out := argument("rowScales"), rowsOf("out", "outStride")
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		if vector == 0 {
+			build.VBROADCASTSS(operand.Mem{Base: rowScales, Disp: 4 * row}, s.spare(0))
+		}
+		build.VCVTDQ2PS(accumulator, accumulator)
+		build.VMULPS(operand.Mem{Base: header, Disp: panelRow + vector*s.vectorBytes()}, accumulator, accumulator)
+		build.VMULPS(s.spare(0), accumulator, accumulator)
+	})
+	build.CMPQ(argument("accumulate"), operand.U8(0))
+	build.JE(operand.LabelRef("store"))
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		build.VADDPS(out.at(row, vector*s.vectorBytes()), accumulator, accumulator)
+	})
+	build.Label("store")
+	s.storeTile(out)
+	end()
+}
+
+// productFloat multiplies six rows of floats by one panel of floats.
+func (s isa) productFloat() {
+	s.begin("productFloat", "(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)")
+	for i := range tileRows * s.panelVectors {
+		s.zero(i)
+	}
+	s.sweep(argument("panel"), operand.U32(s.panelVectors*s.vectorBytes()), func(a, b, accumulator reg.Register) {
+		build.VFMADD231PS(b, a, accumulator)
+	})
+	s.storeTile(rowsOf("out", "outStride"))
+	end()
+}
+
+func (s isa) storeTile(out rows) {
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		build.VMOVUPS(accumulator, out.at(row, vector*s.vectorBytes()))
+	})
+}

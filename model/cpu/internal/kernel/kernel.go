@@ -1,0 +1,54 @@
+// Package kernel holds the inner loops of the tuned device. Each has a portable form, which also
+// finishes whatever tail the assembly leaves. It imports nothing else of bugmap.
+package kernel
+
+//go:generate go run -C ../../../../build/kernels . -pkg kernel -out ../../model/cpu/internal/kernel/routines_amd64.s -stubs ../../model/cpu/internal/kernel/routines_amd64.go
+
+// TileRows is how many rows one call of a product computes.
+const TileRows = 6
+
+// Set is the kernels of one instruction set.
+type Set struct {
+	// Name is the tier's name.
+	Name string
+	// PanelCols is how many columns one call of a product computes.
+	PanelCols int
+	// activationLimit bounds a quantised activation, and pairLimit, unless zero, the sum of two
+	// neighbouring quantised weights.
+	activationLimit, pairLimit int32
+	// lanes is the multiple of values that the routines take; zero when there are no routines.
+	lanes int
+	routines
+}
+
+// routines are the entry points of the assembly. Strides are in bytes, and n is positive.
+type routines struct {
+	productInt8  func(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+	productFloat func(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
+	hadamard     func(out, x *float32, n int) float32
+	quantize     func(out *byte, x *float32, n int, factor float32, offset int32) float32
+	widen        func(out *float32, x *byte, n int)
+	sumSquares   func(x *float32, n int) float32
+	highest      func(x *float32, n int) float32
+	scale        func(out, x, gain *float32, n int, factor float32)
+	addScaled    func(out, a, b *float32, n int, factor float32)
+	turn         func(x, y, cos, sin *float32, n int)
+	exponentiate func(x *float32, n int, shift float32) (sum, weighted float32)
+	swiGLU       func(out, gate, up *float32, n int)
+}
+
+// Supported lists the sets that this processor runs, fastest first. The last is portable Go.
+func Supported() []*Set {
+	return append(assemblySets(), &Set{Name: "portable", PanelCols: 16, activationLimit: 127})
+}
+
+// vectorised is how many of length values the assembly takes.
+func (s *Set) vectorised(length int) int {
+	if s.lanes == 0 {
+		return 0
+	}
+	return length &^ (s.lanes - 1)
+}
+
+// RoundUp is the least multiple of step that is at least n.
+func RoundUp(n, step int) int { return (n + step - 1) / step * step }

@@ -1,0 +1,98 @@
+// Package tuned is the fast CPU device: integer products on packed weights, vector kernels for the
+// rest, on all cores. It imports tensor, memory, kernel, and reference for the ops that cost nothing.
+package tuned
+
+import (
+	"context"
+
+	"bugmap/model/cpu/internal/kernel"
+	"bugmap/model/cpu/internal/memory"
+	"bugmap/model/cpu/internal/reference"
+	"bugmap/model/tensor"
+)
+
+// Device is the tuned device. What it computes for a row depends neither on the other sequences in
+// the batch nor on the number of threads, so cached and fresh scores agree exactly.
+type Device struct {
+	memory.Host
+	name      string
+	kernels   *kernel.Set
+	team      *team
+	constants map[*constant]struct{}
+
+	// Buffers that the whole team shares, kept between ops.
+	input    quantized
+	panels   []float32
+	rotation rotation
+}
+
+// New makes a device for the processor of the given name.
+func New(name string, kernels *kernel.Set, threads int) *Device {
+	return &Device{name: name, kernels: kernels, team: newTeam(threads), constants: map[*constant]struct{}{}}
+}
+
+// Info implements tensor.Device.
+func (d *Device) Info() tensor.Info {
+	return tensor.Info{
+		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/1/" + d.kernels.Name,
+		BatchTokens: min(max(256*d.team.size(), 512), 2048),
+	}
+}
+
+// Close implements tensor.Device.
+func (d *Device) Close() error {
+	for c := range d.constants {
+		d.release(c)
+	}
+	return nil
+}
+
+// Run implements tensor.Device.
+func (d *Device) Run(ctx context.Context, ops []tensor.Op) error {
+	if err := tensor.Check(ops); err != nil {
+		return err
+	}
+	defer d.team.gather()()
+	for len(ops) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if fused := d.project(ops); fused > 0 {
+			ops = ops[fused:]
+			continue
+		}
+		if err := d.apply(ops[0]); err != nil {
+			return err
+		}
+		ops = ops[1:]
+	}
+	return nil
+}
+
+func (d *Device) apply(op tensor.Op) error {
+	switch op := op.(type) {
+	case tensor.Gather:
+		if !op.Table.IsConstant() {
+			return reference.Apply(op)
+		}
+		d.lookUp(op)
+	case tensor.Add:
+		d.add(op)
+	case tensor.RMSNorm:
+		d.rmsNorm(op)
+	case tensor.SwiGLU:
+		d.swiGLU(op)
+	case tensor.MatMul:
+		d.matMulFloat(op)
+	case tensor.RoPE:
+		d.rope(op)
+	case tensor.Attention:
+		d.attention(op)
+	case tensor.LogProbs:
+		d.logProbs(op)
+	case tensor.Discard:
+	default:
+		return reference.Apply(op)
+	}
+	return nil
+}

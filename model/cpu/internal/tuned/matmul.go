@@ -1,0 +1,45 @@
+package tuned
+
+import (
+	"bugmap/model/cpu/internal/kernel"
+	"bugmap/model/cpu/internal/memory"
+	"bugmap/model/tensor"
+)
+
+// matMulFloat multiplies two float32 tensors, with no quantisation.
+func (d *Device) matMulFloat(op tensor.MatMul) {
+	width, depth := d.kernels.PanelCols, op.Depth()
+	panels := blocks(op.Out.Cols(), width)
+	d.panels = memory.Grow(d.panels, panels*depth*width)
+	d.team.each(panels, func(_ *workspace, panel int) {
+		copyBlock(d.panels[panel*depth*width:], op.B, op.TransposeB, 0, depth, panel*width, width)
+	})
+	d.team.each(blocks(op.Out.Rows(), kernel.TileRows), func(w *workspace, item int) {
+		row := item * kernel.TileRows
+		w.row, w.tile = memory.Grow(w.row, kernel.TileRows*depth), memory.Grow(w.tile, kernel.TileRows*width)
+		copyBlock(w.row, op.A, op.TransposeA, row, kernel.TileRows, 0, depth)
+		for panel := range panels {
+			if depth == 0 {
+				clear(w.tile)
+			} else {
+				d.kernels.ProductFloat(w.tile, width, w.row, depth, d.panels[panel*depth*width:], depth)
+			}
+			d.storeTile(&op, w.tile, row, panel*width, op.Factor())
+		}
+	})
+}
+
+// copyBlock writes a rows by cols block of t, or of its transpose, with zeros past the edges.
+func copyBlock(out []float32, t tensor.Tensor, transpose bool, firstRow, rows, firstCol, cols int) {
+	values := memory.Values(t)
+	height, breadth, rowStep, colStep := t.Rows(), t.Cols(), t.Cols(), 1
+	if transpose {
+		height, breadth, rowStep, colStep = breadth, height, colStep, rowStep
+	}
+	clear(out[:rows*cols])
+	for i := range min(rows, height-firstRow) {
+		for j := range min(cols, breadth-firstCol) {
+			out[i*cols+j] = values[(firstRow+i)*rowStep+(firstCol+j)*colStep]
+		}
+	}
+}
