@@ -1,0 +1,75 @@
+// Package hub fetches model files from the Hugging Face hub into the hub's own cache layout, which
+// it shares with other tools. It imports nothing else of bugmap.
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	// ErrNotFound means that the hub has no such file.
+	ErrNotFound = errors.New("the hub has no such model or file")
+	// ErrOffline means that a file is not in the cache, and the network is off limits.
+	ErrOffline = errors.New("it is not in the cache, and bugmap is offline")
+)
+
+// Client is one hub and one cache.
+type Client struct {
+	Endpoint, Token string
+	Cache           Cache
+	Offline         bool
+	// Stall is how long a transfer may go without a byte.
+	Stall time.Duration
+	// Progress, if set, is called as a file arrives.
+	Progress func(file string, done, total int64)
+}
+
+// FromEnvironment configures a client as the hub's own tools would be.
+func FromEnvironment() (*Client, error) {
+	userHome, homeErr := os.UserHomeDir()
+	home := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(userHome, ".cache")), "huggingface"))
+	cache := cmp.Or(os.Getenv("HF_HUB_CACHE"), os.Getenv("HUGGINGFACE_HUB_CACHE"), filepath.Join(home, "hub"))
+	if homeErr != nil && cache == filepath.Join(".cache", "huggingface", "hub") {
+		return nil, errors.New("there is no home folder to keep models in: set HF_HUB_CACHE")
+	}
+	savedToken, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(home, "token"))) // most users have none
+	seconds, _ := strconv.Atoi(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"))
+	return &Client{
+		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
+		Token:    strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), string(savedToken))),
+		Cache:    Cache(cache),
+		Offline:  slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))),
+		Stall:    time.Duration(cmp.Or(max(seconds, 0), 30)) * time.Second,
+	}, nil
+}
+
+// do sends a request. The token goes to the hub's own host only, never to the storage that it redirects to.
+func (c *Client) do(request *http.Request, followToOtherHosts bool) (*http.Response, error) {
+	request.Header.Set("User-Agent", "bugmap")
+	request.Header.Set("Accept-Encoding", "identity") // sizes and ranges must be those of the file itself
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	}
+	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		const mostRedirects = 10
+		if len(earlier) > mostRedirects {
+			return errors.New("too many redirects")
+		}
+		if next.URL.Host != request.URL.Host || next.URL.Scheme != request.URL.Scheme {
+			if !followToOtherHosts {
+				return http.ErrUseLastResponse
+			}
+			next.Header.Del("Authorization")
+		}
+		return nil
+	}}
+	return client.Do(request)
+}

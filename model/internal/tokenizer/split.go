@@ -1,0 +1,54 @@
+package tokenizer
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// piece is the bytes [start, end) of a text. No token crosses the edge of a piece.
+type piece struct{ start, end int }
+
+// splitter appends the pieces that p falls into.
+type splitter func(pieces []piece, text string, p piece) []piece
+
+// gpt2Words is the split built into the ByteLevel step. Go's own regexp has no lookahead.
+var gpt2Words = regexp2.MustCompile(`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`)
+
+func appendPiece(pieces []piece, start, end int) []piece {
+	if start == end {
+		return pieces
+	}
+	return append(pieces, piece{start, end})
+}
+
+// splitDigits makes each digit a piece.
+func splitDigits(pieces []piece, text string, p piece) []piece {
+	start := p.start
+	for i, r := range text[p.start:p.end] {
+		if at := p.start + i; unicode.IsNumber(r) {
+			pieces = appendPiece(pieces, start, at)
+			start = at + utf8.RuneLen(r)
+			pieces = appendPiece(pieces, at, start)
+		}
+	}
+	return appendPiece(pieces, start, p.end)
+}
+
+// splitWords cuts at gpt2Words, whose matches leave no gaps. A stray byte counts as one symbol.
+func splitWords(pieces []piece, text string, p piece) []piece {
+	runes := make([]rune, 0, p.end-p.start)
+	offsets := make([]int, 0, p.end-p.start+1)
+	for i, r := range text[p.start:p.end] {
+		runes, offsets = append(runes, r), append(offsets, p.start+i)
+	}
+	offsets = append(offsets, p.end)
+
+	// Matching fails only on a timeout, and none is set.
+	match, _ := gpt2Words.FindRunesMatch(runes)
+	for ; match != nil; match, _ = gpt2Words.FindNextMatch(match) {
+		pieces = appendPiece(pieces, offsets[match.RuneIndex], offsets[match.RuneIndex+match.RuneLength])
+	}
+	return pieces
+}

@@ -1,0 +1,128 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"bugmap/model/internal/transformer"
+	"bugmap/model/tensor"
+)
+
+// ErrNotFinite means that a device returned a NaN or an infinity.
+var ErrNotFinite = errors.New("a result is not a finite number")
+
+// Reader is a model loaded on a device. It serves one goroutine at a time.
+type Reader struct {
+	model       *Model
+	device      tensor.Device
+	transformer *transformer.Transformer
+}
+
+// Window is tokens that are read together, with nothing before them.
+type Window struct {
+	Tokens []int32
+	// Context is how many of the first tokens need no prediction.
+	Context int
+}
+
+// Prediction is what the model made of one token, given those before it. Logarithms are natural.
+type Prediction struct {
+	LogProb, Entropy float32
+	// Best is the token that the model thought likeliest here.
+	Best        int32
+	BestLogProb float32
+}
+
+// Reading is the result for one window.
+type Reading struct {
+	// Predictions has one item for each token after the context.
+	Predictions []Prediction
+	// States holds, for each depth asked for, Shape.Width values for each token of the window.
+	States [][]float32
+}
+
+// Load puts the weights on a device, which stays the caller's.
+func (m *Model) Load(ctx context.Context, device tensor.Device) (*Reader, error) {
+	t, err := transformer.Load(ctx, m.config, m.weights, device)
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", m.name, err)
+	}
+	return &Reader{model: m, device: device, transformer: t}, nil
+}
+
+// Close frees what the reader holds on its device.
+func (r *Reader) Close() { r.transformer.Free() }
+
+// Read runs windows as one packed batch. It also returns the hidden states after each of the given
+// numbers of layers, and with nothing to predict it stops at the deepest of those.
+func (r *Reader) Read(ctx context.Context, windows []Window, statesAfter ...int) ([]Reading, error) {
+	batch, err := r.model.pack(windows, statesAfter)
+	if err != nil || len(windows) == 0 {
+		return nil, err
+	}
+	output, err := r.transformer.Forward(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+
+	readings := make([]Reading, len(windows))
+	values, err := r.download(output.Predictions)
+	if err != nil {
+		return nil, err
+	}
+	for i, window := range windows {
+		readings[i].Predictions = make([]Prediction, len(window.Tokens)-window.Context)
+		for j := range readings[i].Predictions {
+			readings[i].Predictions[j] = Prediction{
+				LogProb: values[tensor.TargetLogProb], Entropy: values[tensor.Entropy],
+				Best: int32(values[tensor.BestToken]), BestLogProb: values[tensor.BestLogProb],
+			}
+			values = values[tensor.LogProbsWidth:]
+		}
+	}
+	for _, states := range output.States {
+		if values, err = r.download(states); err != nil {
+			return nil, err
+		}
+		for i, rows := range batch.Sequences {
+			start, end := (rows.Start+1)*states.Cols(), rows.End*states.Cols()
+			readings[i].States = append(readings[i].States, values[start:end:end])
+		}
+	}
+	return readings, nil
+}
+
+func (r *Reader) download(t tensor.Tensor) ([]float32, error) {
+	values := make([]float32, t.Rows()*t.Cols())
+	if err := r.device.Read(t, values); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }) {
+		return nil, ErrNotFinite
+	}
+	return values, nil
+}
+
+func (m *Model) pack(windows []Window, statesAfter []int) (transformer.Batch, error) {
+	batch, shape := transformer.Batch{StatesAfter: statesAfter}, m.Shape()
+	if slices.ContainsFunc(statesAfter, func(depth int) bool { return depth < 0 || depth > shape.Layers }) {
+		return batch, fmt.Errorf("a model of %d layers has no states after %v", shape.Layers, statesAfter)
+	}
+	for _, window := range windows {
+		if len(window.Tokens) > shape.WindowTokens || window.Context < 0 || window.Context > len(window.Tokens) {
+			return batch, fmt.Errorf("cannot read a window of %d tokens, %d of them context: the limit is %d",
+				len(window.Tokens), window.Context, shape.WindowTokens)
+		}
+		start := len(batch.Tokens)
+		batch.Tokens = append(append(batch.Tokens, m.firstToken), window.Tokens...)
+		batch.Sequences = append(batch.Sequences, tensor.Range{Start: start, End: len(batch.Tokens)})
+		// After firstToken, the row of a token's index is the one just before it.
+		for i := window.Context; i < len(window.Tokens); i++ {
+			batch.PredictAt, batch.Targets = append(batch.PredictAt, int32(start+i)), append(batch.Targets, window.Tokens[i])
+		}
+	}
+	return batch, nil
+}

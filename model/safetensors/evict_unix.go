@@ -1,0 +1,9 @@
+//go:build unix
+
+package safetensors
+
+import "golang.org/x/sys/unix"
+
+func evict(mapped []byte) {
+	_ = unix.Madvise(mapped, unix.MADV_DONTNEED) // advice only
+}

@@ -1,0 +1,132 @@
+// Package safetensors reads safetensors files through a memory map. Every length in a header is
+// checked before it is used. It imports tensor.
+package safetensors
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/edsrzf/mmap-go"
+
+	"bugmap/model/tensor"
+)
+
+// headerLimit leaves room for some 80,000 tensors. The default reader has 272.
+const headerLimit = 8 << 20
+
+// File is an open safetensors file.
+type File struct {
+	mapped  mmap.MMap
+	entries map[string]entry
+}
+
+type entry struct {
+	Type    string   `json:"dtype"`
+	Shape   []uint64 `json:"shape"`
+	Offsets []uint64 `json:"data_offsets"`
+	data    []byte
+}
+
+// Open maps a file and checks its header.
+func Open(path string) (*File, error) {
+	// Opening a named pipe would block.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil, fmt.Errorf("%s is empty or not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	mapped, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("mapping %s: %w", path, err)
+	}
+	entries, err := parse(mapped)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s is not a valid safetensors file: %w", path, err), mapped.Unmap())
+	}
+	return &File{mapped: mapped, entries: entries}, nil
+}
+
+func parse(file []byte) (map[string]entry, error) {
+	if len(file) < 8 {
+		return nil, errors.New("it ends before its header")
+	}
+	size, rest := binary.LittleEndian.Uint64(file), file[8:]
+	if size > headerLimit {
+		return nil, fmt.Errorf("its header claims %d bytes, and the limit is %d", size, headerLimit)
+	}
+	if size > uint64(len(rest)) {
+		return nil, errors.New("it ends inside its header")
+	}
+	var header map[string]json.RawMessage
+	if err := json.Unmarshal(rest[:size], &header); err != nil {
+		return nil, fmt.Errorf("its header is malformed: %w", err)
+	}
+	delete(header, "__metadata__")
+
+	data, entries := rest[size:], make(map[string]entry, len(header))
+	for name, raw := range header {
+		var e entry
+		if err := json.Unmarshal(raw, &e); err != nil {
+			return nil, fmt.Errorf("tensor %q is malformed: %w", name, err)
+		}
+		if len(e.Offsets) != 2 || e.Offsets[0] > e.Offsets[1] {
+			return nil, fmt.Errorf("tensor %q has no valid offsets", name)
+		}
+		if e.Offsets[1] > uint64(len(data)) {
+			return nil, fmt.Errorf("it is cut short: tensor %q ends past the end of the file", name)
+		}
+		e.data = data[e.Offsets[0]:e.Offsets[1]:e.Offsets[1]]
+		entries[name] = e
+	}
+	return entries, nil
+}
+
+// Has reports whether the file holds a tensor.
+func (f *File) Has(name string) bool {
+	_, found := f.entries[name]
+	return found
+}
+
+var encodings = map[string]tensor.Encoding{"F32": tensor.F32, "F16": tensor.F16, "BF16": tensor.BF16}
+
+// Matrix returns a matrix, or a vector as one row. Its data is valid until Close.
+func (f *File) Matrix(name string, use tensor.Use) (tensor.Weights, error) {
+	e, found := f.entries[name]
+	if !found {
+		return tensor.Weights{}, fmt.Errorf("tensor %q is missing", name)
+	}
+	encoding, known := encodings[e.Type]
+	if !known {
+		return tensor.Weights{}, fmt.Errorf("tensor %q has type %q, and only F32, F16 and BF16 are supported", name, e.Type)
+	}
+	shape := e.Shape
+	if len(shape) == 1 {
+		shape = []uint64{1, shape[0]}
+	}
+	const longestSide = 1 << 28 // keeps products of sides from overflowing
+	if len(shape) != 2 || slices.Max(shape) > longestSide {
+		return tensor.Weights{}, fmt.Errorf("tensor %q has shape %v, which is not that of a matrix", name, e.Shape)
+	}
+	weights := tensor.Weights{Rows: int(shape[0]), Cols: int(shape[1]), Encoding: encoding, Data: e.data, Use: use}
+	if err := weights.Check(); err != nil {
+		return tensor.Weights{}, fmt.Errorf("tensor %q: %w", name, err)
+	}
+	return weights, nil
+}
+
+// Evict lets the system take back the pages read so far. They are read again if they are needed.
+func (f *File) Evict() { evict(f.mapped) }
+
+// Close unmaps the file.
+func (f *File) Close() error { return f.mapped.Unmap() }

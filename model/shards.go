@@ -1,0 +1,93 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"bugmap/model/internal/hub"
+	"bugmap/model/safetensors"
+	"bugmap/model/tensor"
+)
+
+// shards are the one or more files that hold a model's weights.
+type shards []*safetensors.File
+
+// shardNames lists the weight files of a folder.
+func shardNames(folder string) ([]string, error) {
+	names, err := parseFile(folder, indexFile, io.Discard, parseIndex)
+	if errors.Is(err, fs.ErrNotExist) {
+		return []string{weightsFile}, nil
+	}
+	return names, err
+}
+
+func parseIndex(data []byte) ([]string, error) {
+	var index struct {
+		Files map[string]string `json:"weight_map"`
+	}
+	if err := json.Unmarshal(data, &index); err != nil {
+		return nil, err
+	}
+	names := slices.Compact(slices.Sorted(maps.Values(index.Files)))
+	if len(names) == 0 {
+		return nil, errors.New("it lists no weights")
+	}
+	for _, name := range names {
+		if !filepath.IsLocal(name) || filepath.Base(name) != name {
+			return nil, fmt.Errorf("it names %q, which is not a file beside it", name)
+		}
+	}
+	return names, nil
+}
+
+func openShards(folder string, fingerprint io.Writer) (shards, error) {
+	names, err := shardNames(folder)
+	if err != nil {
+		return nil, err
+	}
+	var opened shards
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, errors.Join(err, opened.close())
+		}
+		file, err := safetensors.Open(path)
+		if err != nil {
+			return nil, errors.Join(err, opened.close())
+		}
+		opened = append(opened, file)
+		// Hashing gigabytes would cost more than a cached scan does, so a file's age stands in for it.
+		fmt.Fprintln(fingerprint, info.Size(), cmp.Or(hub.HashOf(path), fmt.Sprint(path, info.ModTime().UnixNano())))
+	}
+	return opened, nil
+}
+
+// matrix is a transformer.Source. It first gives back the pages of the matrices before, so that
+// loading never holds the file and the packed weights at once.
+func (s shards) matrix(name string, rows, cols int, use tensor.Use) (tensor.Weights, error) {
+	for _, file := range s {
+		file.Evict()
+	}
+	holder := max(slices.IndexFunc(s, func(file *safetensors.File) bool { return file.Has(name) }), 0)
+	weights, err := s[holder].Matrix(name, use)
+	if err == nil && (weights.Rows != rows || weights.Cols != cols) {
+		err = fmt.Errorf("tensor %q is %dx%d, but %s makes it %dx%d", name, weights.Rows, weights.Cols, configFile, rows, cols)
+	}
+	return weights, err
+}
+
+func (s shards) close() (err error) {
+	for _, file := range s {
+		err = errors.Join(err, file.Close())
+	}
+	return err
+}
