@@ -4,6 +4,10 @@ package tuned
 
 import (
 	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
 
 	"bugmap/model/cpu/internal/kernel"
 	"bugmap/model/cpu/internal/memory"
@@ -49,6 +53,29 @@ func (d *Device) Close() error {
 
 // Run implements tensor.Device.
 func (d *Device) Run(ctx context.Context, ops []tensor.Op) error {
+	return d.run(ctx, ops, func([]tensor.Op) {})
+}
+
+// Profile implements tensor.Profiler.
+func (d *Device) Profile(ctx context.Context, ops []tensor.Op) (profile tensor.Profile, err error) {
+	d.team.steps = 0
+	start := time.Now()
+	err = d.run(ctx, ops, func(fused []tensor.Op) {
+		var names []string
+		for _, op := range fused {
+			names = append(names, reflect.TypeOf(op).Name())
+		}
+		if _, free := fused[0].(tensor.Discard); !free {
+			profile.Steps = append(profile.Steps, tensor.Step{Name: strings.Join(slices.Compact(names), "+"), Duration: time.Since(start)})
+		}
+		start = time.Now()
+	})
+	profile.Barriers = d.team.steps
+	return profile, err
+}
+
+// run calls done after each run of ops that it executed as one.
+func (d *Device) run(ctx context.Context, ops []tensor.Op, done func(fused []tensor.Op)) error {
 	if err := tensor.Check(ops); err != nil {
 		return err
 	}
@@ -57,14 +84,15 @@ func (d *Device) Run(ctx context.Context, ops []tensor.Op) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if fused := d.project(ops); fused > 0 {
-			ops = ops[fused:]
-			continue
+		count := d.project(ops)
+		if count == 0 {
+			if err := d.apply(ops[0]); err != nil {
+				return err
+			}
+			count = 1
 		}
-		if err := d.apply(ops[0]); err != nil {
-			return err
-		}
-		ops = ops[1:]
+		done(ops[:count])
+		ops = ops[count:]
 	}
 	return nil
 }

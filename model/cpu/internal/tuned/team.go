@@ -12,6 +12,7 @@ import (
 type team struct {
 	workspaces []workspace
 	current    atomic.Pointer[step]
+	steps      int // counted for profiles
 }
 
 // workspace is one thread's scratch memory.
@@ -55,6 +56,7 @@ func (t *team) gather() (dismiss func()) {
 func (t *team) each(items int, work func(w *workspace, item int)) {
 	s := &step{work: work, items: int64(items)}
 	t.current.Store(s)
+	t.steps++
 	s.help(&t.workspaces[0])
 	for s.finished.Load() < s.items {
 		runtime.Gosched()

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/report"
+	"bugmap/model"
+)
+
+// benchResult is the JSON that bench writes.
+type benchResult struct {
+	Version int            `json:"version"`
+	Model   string         `json:"model"`
+	Devices []engine.Speed `json:"devices"`
+}
+
+func newBench(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "bench",
+		Short: "Time the forward pass, and each op in it",
+		Long: "Bench times batches of 512-token windows on every device that is fit for work, or on the one\n" +
+			"that --device names. With --shape it uses random weights, and needs no download.",
+		Example: "  bugmap bench\n  bugmap bench --shape smollm2-135m --format json",
+		Args:    cobra.NoArgs,
+	}
+	options := addEngineFlags(command, console, "")
+	shape := command.Flags().String("shape", "", "use random weights of this shape: "+strings.Join(model.Shapes(), ", "))
+	complete(command, "shape", model.Shapes()...)
+	command.MarkFlagsMutuallyExclusive("shape", "model")
+	var batch, rounds int
+	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, up to 32768 (default what the device asks for)")
+	command.Flags().Var(atLeastZero(&rounds, 5), "rounds", "how many timed rounds to take the best of")
+	format := addChoice(command, "format", "how to write the result", "text", "json")
+
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		if rounds == 0 || batch > 1<<15 {
+			return fmt.Errorf("cannot time %d rounds of %d tokens: see `bugmap bench --help`", rounds, batch)
+		}
+		ctx := command.Context()
+		var m *model.Model
+		if *shape != "" {
+			m, err = model.Random(*shape)
+		} else {
+			m, err = engine.OpenModel(ctx, *options)
+		}
+		if err != nil {
+			return err
+		}
+		defer m.Close()
+
+		selectors := []string{options.Device}
+		if options.Device == "" {
+			selectors = nil
+			for _, status := range engine.Survey(ctx, *options) {
+				if status.Usable && !status.Software {
+					selectors = append(selectors, status.Selector)
+				}
+			}
+		}
+		result := benchResult{Version: 1, Model: m.Name()}
+		for i, selector := range selectors {
+			console.progress("Timing "+selector, int64(i), int64(len(selectors)))
+			options.Device = selector
+			speed, err := engine.Bench(ctx, m, *options, batch, rounds)
+			if err != nil {
+				return err
+			}
+			result.Devices = append(result.Devices, speed)
+		}
+		console.clear()
+		if *format == "json" {
+			return json.NewEncoder(command.OutOrStdout()).Encode(result)
+		}
+		return result.writeText(command.OutOrStdout())
+	}
+	return command
+}
+
+func (r benchResult) writeText(out io.Writer) error {
+	whole := func(value float64) string { return humanize.Comma(int64(value + 0.5)) }
+	table := newTable(out)
+	fmt.Fprintln(table, report.Plain(r.Model))
+	for _, s := range r.Devices {
+		fmt.Fprintf(table, "\n%s: %s, tier %s, batches of %d tokens\n", s.Device, report.Plain(s.DeviceName), s.DeviceTier, s.BatchTokens)
+		fmt.Fprintf(table, "  prefill\t%s tokens/s, with logits for the last token\n", whole(s.Prefill))
+		fmt.Fprintf(table, "  scan\t%s tokens/s, with logits for all\n", whole(s.Scan))
+		fmt.Fprintf(table, "  matmul\t%s GFLOP/s in a scan, %s in one large product\n", whole(s.ScanGFLOPS), whole(s.MatMulGFLOPS))
+		fmt.Fprintf(table, "  load\t%.2f s\n", s.LoadSeconds)
+		steps, total := 0, 0.0
+		for _, step := range s.Steps {
+			steps, total = steps+step.Count, total+step.Seconds
+		}
+		fmt.Fprintf(table, "  a batch\t%d steps, %d barriers, %s moved\n\n", steps, s.Barriers, humanize.Bytes(uint64(s.BytesMoved)))
+		for _, step := range s.Steps {
+			fmt.Fprintf(table, "  %s\t%4d×\t%9.3f ms\t%3.0f%%\n", step.Name, step.Count, 1000*step.Seconds, 100*step.Seconds/total)
+		}
+	}
+	return table.Flush()
+}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+
+	"bugmap/app/internal/report"
+)
+
+// terminalOf finds out what an output can show. A pipe or a file gets no colour, and whole lines.
+func terminalOf(w io.Writer) report.Terminal {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" || !enableEscapes(file) {
+		return report.Terminal{}
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	if width <= 0 {
+		width = 80
+	}
+	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
+}
+
+// console is stderr: messages, under which a terminal shows one line of progress.
+type console struct {
+	mutex   sync.Mutex
+	out     io.Writer
+	width   int // 0 unless out is a terminal
+	notices []string
+
+	task           string
+	started, drawn time.Time
+	startedAt      int64
+	showing        bool
+}
+
+func newConsole(out io.Writer) *console { return &console{out: out, width: terminalOf(out).Width} }
+
+// say prints a message, which may hold untrusted text.
+func (c *console) say(message string) {
+	c.clear()
+	prefix := "bugmap: "
+	for line := range strings.SplitSeq(strings.TrimSpace(message), "\n") {
+		fmt.Fprintln(c.out, prefix+report.Plain(line))
+		prefix = "  "
+	}
+}
+
+// notice says something that the report should carry too.
+func (c *console) notice(message string) {
+	c.say(message)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.notices = append(c.notices, message)
+}
+
+func (c *console) clear() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.showing {
+		fmt.Fprint(c.out, "\r\x1b[K")
+		c.showing = false
+	}
+}
+
+func (c *console) download(file string, done, total int64) {
+	c.progress(fmt.Sprintf("Downloading %s (%s)", file, humanize.Bytes(uint64(total))), done, total)
+}
+
+// progress redraws a terminal's line ten times a second. A log gets a line every ten seconds.
+func (c *console) progress(task string, done, total int64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	now, interval := time.Now(), 100*time.Millisecond
+	if c.width == 0 {
+		interval = 10 * time.Second
+	}
+	if task != c.task {
+		c.task, c.started, c.startedAt, c.drawn = task, now, done, time.Time{}
+		if c.width == 0 {
+			c.drawn = now
+		}
+	}
+	if now.Sub(c.drawn) < interval {
+		return
+	}
+	c.drawn = now
+	line := progressLine(report.Plain(task), done, total, done-c.startedAt, now.Sub(c.started))
+	if c.width == 0 {
+		fmt.Fprintln(c.out, line)
+		return
+	}
+	fmt.Fprint(c.out, "\r"+runewidth.Truncate(line, c.width-1, "")+"\x1b[K")
+	c.showing = true
+}
+
+// progressLine estimates the time left from the work gained so far, and the time that it took.
+func progressLine(task string, done, total, gained int64, elapsed time.Duration) string {
+	const cells = 16
+	share := min(float64(done)/float64(max(total, 1)), 1)
+	filled := int(share * cells)
+	line := fmt.Sprintf("%s %s%s %3d%%", task, strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*share))
+	if gained > 0 && elapsed >= time.Second {
+		left := time.Duration(float64(elapsed) * float64(max(total-done, 0)) / float64(gained))
+		line += fmt.Sprintf(", %v left", left.Round(time.Second))
+	}
+	return line
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/report"
+	"bugmap/model"
+)
+
+func newModels(console *console) *cobra.Command {
+	list := func(command *cobra.Command, _ []string) error { return listModels(command.OutOrStdout()) }
+	models := &cobra.Command{Use: "models", Short: "List, download and verify models", Args: cobra.NoArgs, RunE: list}
+	models.AddCommand(
+		&cobra.Command{Use: "list", Short: "List the models on this machine that bugmap can run", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{
+			Use: "pull [NAME]", Short: "Download a model, by default the one that scan uses", Args: cobra.MaximumNArgs(1),
+			RunE: func(command *cobra.Command, args []string) error {
+				m, err := engine.OpenModel(command.Context(), engine.Options{Model: nameIn(args), Download: console.download})
+				if err != nil {
+					return err
+				}
+				console.clear()
+				fmt.Fprintf(command.OutOrStdout(), "%s is ready.\n", report.Plain(m.Name()))
+				return m.Close()
+			},
+		},
+		&cobra.Command{
+			Use: "verify [NAME|FOLDER]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
+			RunE: func(command *cobra.Command, args []string) error {
+				if err := model.Verify(command.Context(), nameIn(args)); err != nil {
+					return err
+				}
+				fmt.Fprintf(command.OutOrStdout(), "%s is intact.\n", report.Plain(nameIn(args)))
+				return nil
+			},
+		},
+	)
+	return models
+}
+
+func nameIn(args []string) string { return append(args, model.Default)[0] }
+
+func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
+
+func listModels(out io.Writer) error {
+	folder, models, err := model.Installed()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Models in %s\n", report.Plain(folder))
+	table := newTable(out)
+	if !slices.ContainsFunc(models, func(m model.Installation) bool { return m.Name == model.Default }) {
+		fmt.Fprintf(table, "  %s\tnot downloaded\tdefault; the first scan fetches it\n", model.Default)
+	}
+	for _, m := range models {
+		note := ""
+		if m.Name == model.Default {
+			note = "\tdefault"
+		}
+		fmt.Fprintf(table, "  %s\t%s%s\n", report.Plain(m.Name), humanize.Bytes(uint64(m.Bytes)), note)
+	}
+	return table.Flush()
+}

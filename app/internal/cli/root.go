@@ -1,0 +1,70 @@
+// Package cli is the command line: flags in, results on stdout, progress and errors on stderr.
+// It may import every package below the drivers.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/model"
+)
+
+const version = "0.1.0"
+
+// The exit codes. 1 is kept for findings that fail a check.
+const (
+	exitDone       = 0
+	exitFailed     = 2
+	exitIncomplete = 3
+)
+
+// incomplete is the error of a command that gave only part of its result.
+type incomplete struct{ error }
+
+// Run runs one command, and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	console := newConsole(stderr)
+	root := newRoot(console)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean the process's own
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	console.clear()
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		err = incomplete{errors.New("stopped: run the same command to go on")}
+	}
+	if errors.Is(err, model.ErrOffline) {
+		err = fmt.Errorf("%w: run `bugmap models pull` with a network, or name a folder with --model", err)
+	}
+	console.say(err.Error())
+	if _, ok := errors.AsType[incomplete](err); ok {
+		return exitIncomplete
+	}
+	return exitFailed
+}
+
+func newRoot(console *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bugmap",
+		Short: "Show where the bug probably is",
+		Long: "bugmap reads source code with a small language model on your own machine, and ranks the\n" +
+			"lines that are most worth a second look. It gives rankings, never verdicts.",
+		Version:       fmt.Sprintf("%s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(newScan(console), newModels(console), newDoctor(console), newBench(console))
+	return root
+}

@@ -1,0 +1,45 @@
+package project
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/source"
+)
+
+// A walk takes every file but these, so that a language bugmap has never heard of is still scanned.
+var (
+	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
+	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
+	proseAndData      = strings.Fields(`.md .markdown .rst .txt .adoc .tex .log .po .diff .patch .golden .snap
+		.json .jsonl .ipynb .yaml .yml .toml .ini .cfg .conf .properties .xml .svg .csv .tsv .map
+		.lock .sum .mod .pem .crt .key .env`)
+	proseNames = strings.Fields("license licence copying notice authors contributors readme changelog patents version codeowners")
+)
+
+// reasonToPassOver says why a walk leaves an entry out, or "" if it does not.
+func reasonToPassOver(entry fs.DirEntry) source.Reason {
+	name := strings.ToLower(entry.Name())
+	switch {
+	case entry.Type()&fs.ModeSymlink != 0:
+		return source.Symlink
+	case entry.IsDir() && slices.Contains(dependencyFolders, name):
+		return source.Dependency
+	case entry.IsDir() && slices.Contains(toolFolders, name):
+		return source.NotSource
+	case entry.IsDir():
+		return ""
+	case !entry.Type().IsRegular():
+		return source.Special
+	case isSettings(name) || slices.Contains(proseNames, name) || slices.Contains(proseAndData, filepath.Ext(name)):
+		return source.NotSource
+	}
+	return ""
+}
+
+// isSettings matches names like .gitignore and .env.local, but not .eslintrc.js.
+func isSettings(name string) bool {
+	return name == filepath.Ext(name) || strings.HasPrefix(name, ".env.")
+}

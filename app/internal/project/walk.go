@@ -1,0 +1,122 @@
+// Package project finds the files to scan in a project, which it does not trust: it follows no link
+// out of it, and runs nothing in it. It imports source.
+package project
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/source"
+)
+
+// Listing is the files found, and what was passed over. A folder passed over stands for all that it holds.
+type Listing struct {
+	Files   []source.Location
+	Skipped []source.Skip
+}
+
+// List walks files and folders. What the user names is taken even if a walk would have passed it over.
+func List(ctx context.Context, paths []string) (Listing, error) {
+	w := walker{seen: map[string]bool{}, skips: map[string]source.Skip{}}
+	for _, path := range paths {
+		if err := w.add(ctx, path); err != nil {
+			return Listing{}, err
+		}
+	}
+	listing := Listing{Files: w.files}
+	for resolved, skip := range w.skips {
+		if !w.seen[resolved] {
+			listing.Skipped = append(listing.Skipped, skip)
+		}
+	}
+	return listing, nil
+}
+
+// walker keys what it meets by real path, so that overlapping arguments list nothing twice.
+type walker struct {
+	files []source.Location
+	seen  map[string]bool
+	skips map[string]source.Skip
+}
+
+func (w *walker) add(ctx context.Context, path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Errorf("cannot scan %s: %s", path, source.SkipFor(path, err).Detail)
+	}
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot scan %s: it is not a file or folder on a disk", path)
+	}
+	top := source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(filepath.Clean(path))}
+	if !info.IsDir() {
+		top.Root, top.Name = filepath.Dir(resolved), filepath.Base(resolved)
+		w.take(top)
+		return nil
+	}
+	return w.descend(ctx, top, w.rulesAbove(resolved))
+}
+
+func realPath(l source.Location) string { return filepath.Join(l.Root, l.Name) }
+
+func child(folder source.Location, name string) source.Location {
+	return source.Location{
+		Root: folder.Root, Name: filepath.Join(folder.Name, name), Path: filepath.ToSlash(filepath.Join(folder.Path, name)),
+	}
+}
+
+func (w *walker) take(file source.Location) {
+	if !w.seen[realPath(file)] {
+		w.seen[realPath(file)], w.files = true, append(w.files, file)
+	}
+}
+
+func (w *walker) descend(ctx context.Context, folder source.Location, rules ignoreRules) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	entries, err := readFolder(folder)
+	if err != nil {
+		w.skips[realPath(folder)] = source.SkipFor(folder.Path, err)
+		return nil
+	}
+	w.seen[realPath(folder)] = true
+	rules = w.withRulesOf(folder, rules)
+	for _, entry := range entries {
+		location := child(folder, entry.Name())
+		reason := reasonToPassOver(entry)
+		if rules.ignore(realPath(location), entry.IsDir()) {
+			reason = source.Ignored
+		}
+		switch {
+		case reason != "":
+			w.skips[realPath(location)] = source.Skip{Path: location.Path, Reason: reason}
+		case entry.IsDir():
+			if err := w.descend(ctx, location, rules); err != nil {
+				return err
+			}
+		default:
+			w.take(location)
+		}
+	}
+	return nil
+}
+
+func readFolder(folder source.Location) ([]fs.DirEntry, error) {
+	opened, err := os.OpenInRoot(folder.Root, folder.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	entries, err := opened.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
+}

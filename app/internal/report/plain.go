@@ -1,0 +1,34 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isUnsafe matches what a terminal would obey, or use to reorder or break a line.
+func isUnsafe(r rune) bool {
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
+}
+
+// Plain makes untrusted text safe for one line of a terminal. Control characters and stray bytes
+// become visible escapes, and tabs become spaces.
+func Plain(text string) string {
+	var plain strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == '\t':
+			plain.WriteString("    ")
+		case size == 1 && (r == utf8.RuneError || isUnsafe(r)):
+			fmt.Fprintf(&plain, `\x%02x`, text[0])
+		case isUnsafe(r):
+			fmt.Fprintf(&plain, `\u%04x`, r)
+		default:
+			plain.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return plain.String()
+}

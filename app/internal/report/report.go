@@ -1,0 +1,81 @@
+// Package report is the result of a scan as plain data, and its formats. It imports source, evidence and tensor.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/source"
+)
+
+// Version is that of the JSON format. Fields may be added under one version, but never changed.
+const Version = 1
+
+// Report is one scan. docs/formats.md describes its fields.
+type Report struct {
+	Version      int           `json:"version"`
+	Device       string        `json:"device"`
+	DeviceName   string        `json:"device_name"`
+	DeviceTier   string        `json:"device_tier"`
+	Model        string        `json:"model"`
+	Tokens       int           `json:"tokens"`
+	CachedTokens int           `json:"cached_tokens"`
+	Complete     bool          `json:"complete"`
+	Notices      []string      `json:"notices"`
+	Findings     []Finding     `json:"findings"`
+	Files        []File        `json:"files"`
+	Skipped      []source.Skip `json:"skipped"`
+}
+
+// File is a scanned file, with every scored line in order.
+type File struct {
+	Path     string          `json:"path"`
+	Language string          `json:"language"`
+	Hash     string          `json:"sha256"`
+	Lines    []evidence.Line `json:"lines"`
+}
+
+// scoreOf gives a line's score, if it has one.
+func (f File) scoreOf(line int) (score float64, scored bool) {
+	i, found := slices.BinarySearchFunc(f.Lines, line, func(l evidence.Line, line int) int { return l.Line - line })
+	if !found {
+		return 0, false
+	}
+	return f.Lines[i].Score, true
+}
+
+// Finding is a ranked line. Equal scores share a rank.
+type Finding struct {
+	Rank int    `json:"rank"`
+	Path string `json:"path"`
+	evidence.Line
+	// excerpt is the source around the line, from excerptStart on.
+	excerpt      []string
+	excerptStart int
+}
+
+// WriteJSON writes the report on one line.
+func (r *Report) WriteJSON(w io.Writer) error {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	// JSON allows raw characters in a path that a terminal would obey.
+	for {
+		at := bytes.IndexFunc(data, isUnsafe)
+		if at < 0 {
+			_, err = fmt.Fprintf(w, "%s\n", data)
+			return err
+		}
+		character, size := utf8.DecodeRune(data[at:])
+		if _, err := fmt.Fprintf(w, `%s\u%04x`, data[:at], character); err != nil {
+			return err
+		}
+		data = data[at+size:]
+	}
+}

@@ -1,0 +1,76 @@
+// Package source reads a file once, and gives everyone LF text with no byte order mark. Positions are
+// byte offsets into that text, and only this package turns them into lines. It imports nothing else of bugmap.
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"sort"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Span is the bytes [Start, End) of a text.
+type Span struct{ Start, End int }
+
+// Len is the number of bytes.
+func (s Span) Len() int { return s.End - s.Start }
+
+// File is an immutable source file.
+type File struct {
+	// Path is for showing, and uses slashes.
+	Path string
+	// Text is empty or ends in a newline. Bytes that are not UTF-8 are kept as they are.
+	Text string
+	// Hash is the SHA-256 of the file's own bytes.
+	Hash       string
+	lineStarts []int // ends with len(Text)
+}
+
+// New decodes a file's bytes.
+func New(path string, content []byte) *File {
+	hash := sha256.Sum256(content)
+	f := &File{Path: path, Text: Decode(content), Hash: hex.EncodeToString(hash[:]), lineStarts: []int{0}}
+	for line := range strings.Lines(f.Text) {
+		f.lineStarts = append(f.lineStarts, f.lineStarts[len(f.lineStarts)-1]+len(line))
+	}
+	return f
+}
+
+// Decode turns bytes into text as File.Text describes it.
+func Decode(content []byte) string {
+	// These decoders replace what they cannot read, and never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	// Beside newlines a stray carriage return ends no line, so that numbers agree with git's and grep's.
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return text
+}
+
+// Slice returns the text of a span.
+func (f *File) Slice(span Span) string { return f.Text[span.Start:span.End] }
+
+// LineCount is the number of lines.
+func (f *File) LineCount() int { return len(f.lineStarts) - 1 }
+
+// LineAt gives the line, counted from 1, that holds a byte.
+func (f *File) LineAt(offset int) int { return sort.SearchInts(f.lineStarts, offset+1) }
+
+// LineSpan gives the bytes of a line, with its newline.
+func (f *File) LineSpan(line int) Span { return Span{f.lineStarts[line-1], f.lineStarts[line]} }
+
+// Line returns the text of a line, without its newline.
+func (f *File) Line(line int) string { return strings.TrimSuffix(f.Slice(f.LineSpan(line)), "\n") }
+
+// Whitespace is what does not count as code when tokens are given to lines.
+const Whitespace = " \t\n\r\v\f"
+
+// IsBlank reports whether text is all whitespace.
+func IsBlank(text string) bool { return strings.TrimLeft(text, Whitespace) == "" }

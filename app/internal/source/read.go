@@ -1,0 +1,91 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"syscall"
+)
+
+const (
+	// sizeLimit is some 100,000 lines. People do not write files that long.
+	sizeLimit = 4 << 20
+	// minifiedLine is the length in bytes past which a line was not written by a person.
+	minifiedLine = 1000
+)
+
+// Location is a file inside a folder that reading may not leave.
+type Location struct {
+	Root, Name string
+	// Path is for showing, and uses slashes.
+	Path string
+}
+
+// Read reads a file that is fit to scan. Otherwise it returns nil, and why.
+func (l Location) Read() (*File, Skip) {
+	content, err := l.Bytes()
+	if err != nil {
+		return nil, SkipFor(l.Path, err)
+	}
+	file := New(l.Path, content)
+	switch {
+	case strings.Contains(file.Text, "\x00"):
+		return nil, Skip{l.Path, Binary, "it has NUL bytes; UTF-16 needs a byte order mark"}
+	case IsBlank(file.Text):
+		return nil, Skip{l.Path, Empty, ""}
+	case isMinified(file):
+		return nil, Skip{l.Path, Minified, fmt.Sprintf("named .min.*, or mostly lines of over %d bytes", minifiedLine)}
+	}
+	return file, Skip{}
+}
+
+// Bytes reads a regular file within the size limit.
+func (l Location) Bytes() ([]byte, error) {
+	root, err := os.OpenRoot(l.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+	file, err := root.OpenFile(l.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, Skip{l.Path, Special, ""}
+	case info.Size() > sizeLimit:
+		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", sizeLimit>>20)}
+	}
+	return io.ReadAll(io.LimitReader(file, info.Size()))
+}
+
+// SkipFor explains a failure to read a path.
+func SkipFor(path string, err error) Skip {
+	if skip, ok := errors.AsType[Skip](err); ok {
+		return skip
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return Skip{path, Unreadable, err.Error()}
+}
+
+func isMinified(f *File) bool {
+	inLongLines := 0
+	for line := range strings.Lines(f.Text) {
+		if len(line) > minifiedLine {
+			inLongLines += len(line)
+		}
+	}
+	name := strings.ToLower(path.Base(f.Path))
+	return inLongLines > len(f.Text)*3/4 || path.Ext(strings.TrimSuffix(name, path.Ext(name))) == ".min"
+}
