@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [opengl, egl]
+  build-tags: [egl]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport lists what each top-level folder may import from the others. docs/architecture.md says why.
+var mayImport = map[string][]string{
+	".":       {"app"},
+	"model":   {},
+	"shaders": {},
+	"gpu":     {"model/tensor", "model/tensortest", "shaders"},
+	"probe":   {"model/tensor", "model/safetensors"},
+	"plugins": {},
+}
+
+// layers are the rows of app/internal, from the bottom up.
+var layers = [][]string{
+	{"source", "evidence", "patch"},
+	{"engine", "spectrum", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats"},
+	tasks,
+	{"workbench"},
+	{"cli", "desktop", "server", "lsp"},
+}
+
+var tasks = []string{"locate", "verify", "repair", "evaluate", "train", "study", "teach"}
+
+func appPart(folder string) (name string, layer int) {
+	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")
+	return name, slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
+}
+
+func allowed(from, to string) bool {
+	top := func(folder string) string { return strings.Split(folder, "/")[0] }
+	switch {
+	case top(from) != "app":
+		return top(from) == top(to) || top(from) == "build" || slices.Contains(mayImport[top(from)], to)
+	case from == "app" || top(to) != "app":
+		return true
+	}
+	fromName, fromLayer := appPart(from)
+	toName, toLayer := appPart(to)
+	return toLayer >= 0 && toLayer <= fromLayer &&
+		(!slices.Contains(tasks, fromName) || slices.Index(tasks, toName) <= slices.Index(tasks, fromName))
+}
+
+func TestImportsFollowTheDesign(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{"examples", "testdata", "node_modules"}, entry.Name()) {
+			return filepath.SkipDir
+		}
+		if err != nil || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "bugmap/"); ours {
+				checked++
+				if !allowed(path.Dir(filepath.ToSlash(name)), to) {
+					t.Errorf("%s may not import %s", name, to)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d imports: %v", checked, err)
+	}
+}
+
+func TestTheImportRulesForbidSomething(t *testing.T) {
+	for _, pair := range [][2]string{
+		{".", "model"}, {"model/cpu", "gpu"}, {"gpu", "model"}, {"gpu", "model/cpu"}, {"plugins/sdk", "app"},
+		{"app/internal/source", "app/internal/engine"}, {"app/internal/locate", "app/internal/repair"},
+		{"app/internal/engine", "app/internal/cli"}, {"app/internal/unlisted", "app/internal/source"},
+	} {
+		if allowed(pair[0], pair[1]) {
+			t.Errorf("%s may import %s", pair[0], pair[1])
+		}
+	}
+}
