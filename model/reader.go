@@ -48,7 +48,7 @@ type Reading struct {
 func (m *Model) Load(ctx context.Context, device tensor.Device) (*Reader, error) {
 	t, err := transformer.Load(ctx, m.config, m.weights, device)
 	if err != nil {
-		return nil, fmt.Errorf("model %s: %w", m.name, err)
+		return nil, fmt.Errorf("loading %s: %w", m.name, err)
 	}
 	return &Reader{model: m, device: device, transformer: t}, nil
 }

@@ -11,7 +11,7 @@ import (
 func Check(ops []Op) error {
 	for i, op := range ops {
 		if err := op.check(); err != nil {
-			reads, writes := op.Operands()
+			reads, writes := op.operands()
 			return fmt.Errorf("op %d, %T from %v to %v: %w", i, op, reads, writes, err)
 		}
 	}

@@ -3,8 +3,8 @@ package tensor
 // Op is one step of a computation. An output may be the very same view as an input only where the
 // op says so, and overlaps no input otherwise.
 type Op interface {
-	// Operands lists the tensors that the op reads and writes. Absent ones are zero.
-	Operands() (reads, writes []Tensor)
+	// operands lists the tensors that the op reads and writes. Absent ones are zero.
+	operands() (reads, writes []Tensor)
 	check() error
 }
 
@@ -138,44 +138,33 @@ type Discard struct{ X Tensor }
 
 func list(tensors ...Tensor) []Tensor { return tensors }
 
-// Operands implements Op.
-func (op Gather) Operands() (reads, writes []Tensor) { return list(op.Table), list(op.Out) }
+func (op Gather) operands() (reads, writes []Tensor) { return list(op.Table), list(op.Out) }
 
-// Operands implements Op.
-func (op CopyRows) Operands() (reads, writes []Tensor) { return list(op.In), list(op.Out) }
+func (op CopyRows) operands() (reads, writes []Tensor) { return list(op.In), list(op.Out) }
 
-// Operands implements Op.
-func (op Add) Operands() (reads, writes []Tensor) { return list(op.A, op.B), list(op.Out) }
+func (op Add) operands() (reads, writes []Tensor) { return list(op.A, op.B), list(op.Out) }
 
-// Operands implements Op.
-func (op RMSNorm) Operands() (reads, writes []Tensor) { return list(op.In, op.Gain), list(op.Out) }
+func (op RMSNorm) operands() (reads, writes []Tensor) { return list(op.In, op.Gain), list(op.Out) }
 
-// Operands implements Op.
-func (op SwiGLU) Operands() (reads, writes []Tensor) { return list(op.Gate, op.Up), list(op.Out) }
+func (op SwiGLU) operands() (reads, writes []Tensor) { return list(op.Gate, op.Up), list(op.Out) }
 
-// Operands implements Op.
-func (op MatMul) Operands() (reads, writes []Tensor) {
+func (op MatMul) operands() (reads, writes []Tensor) {
 	if op.Accumulate {
 		return list(op.A, op.B, op.Bias, op.Out), list(op.Out)
 	}
 	return list(op.A, op.B, op.Bias), list(op.Out)
 }
 
-// Operands implements Op.
-func (op RoPE) Operands() (reads, writes []Tensor) { return list(op.X), list(op.X) }
+func (op RoPE) operands() (reads, writes []Tensor) { return list(op.X), list(op.X) }
 
-// Operands implements Op.
-func (op Attention) Operands() (reads, writes []Tensor) {
+func (op Attention) operands() (reads, writes []Tensor) {
 	return list(op.Q, op.K, op.V), list(op.Out, op.Probabilities)
 }
 
-// Operands implements Op.
-func (op Pool) Operands() (reads, writes []Tensor) { return list(op.In), list(op.Out) }
+func (op Pool) operands() (reads, writes []Tensor) { return list(op.In), list(op.Out) }
 
-// Operands implements Op.
-func (op LogProbs) Operands() (reads, writes []Tensor) {
+func (op LogProbs) operands() (reads, writes []Tensor) {
 	return list(op.Hidden, op.Vocabulary), list(op.Out)
 }
 
-// Operands implements Op.
-func (op Discard) Operands() (reads, writes []Tensor) { return nil, nil }
+func (op Discard) operands() (reads, writes []Tensor) { return nil, nil }

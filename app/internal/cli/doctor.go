@@ -11,6 +11,7 @@ import (
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/report"
+	"bugmap/gpu"
 	"bugmap/model"
 )
 
@@ -23,7 +24,8 @@ func newDoctor(console *console) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, table := command.Context(), newTable(command.OutOrStdout())
 			fmt.Fprintf(table, "bugmap %s\n\nDevices (* is what --device auto takes)\n", command.Root().Version)
-			devices := engine.Survey(ctx, engine.Options{Notice: console.notice})
+			store, _ := cache.Open() // the last section reports on it
+			devices := engine.Survey(ctx, engine.Options{Cache: store, Notice: console.notice})
 			for _, d := range devices {
 				mark := " "
 				if d.Chosen {
@@ -31,7 +33,7 @@ func newDoctor(console *console) *cobra.Command {
 				}
 				fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\n", mark, d.Selector, report.Plain(d.Name), d.Tier, report.Plain(d.Why))
 			}
-			healthy := slices.ContainsFunc(devices, func(d engine.DeviceStatus) bool { return d.Chosen })
+			healthy := slices.ContainsFunc(devices, func(d gpu.Status) bool { return d.Chosen })
 
 			section := func(title, finding string, err error) {
 				if err != nil {

@@ -19,9 +19,9 @@ func addEngineFlags(command *cobra.Command, console *console, device string) *en
 	flags := command.Flags()
 	flags.StringVar(&options.Model, "model", model.Default, "a hub name (OWNER/NAME[@REVISION]) or a folder of safetensors")
 	flags.BoolVar(&options.Offline, "offline", false, "never use the network")
-	flags.StringVar(&options.Device, "device", device, "auto, cpu, reference, or a device that 'bugmap doctor' lists")
+	flags.StringVar(&options.Device, "device", device, "auto, cpu, vulkan, gl or reference; :INDEX and /TIER may follow, as in vulkan:1/half")
 	flags.Var(atLeastZero(&options.Threads, 0), "threads", "how many cores to use (default all)")
-	complete(command, "device", "auto", "cpu", "reference")
+	complete(command, "device", "auto", "cpu", "vulkan", "gl", "reference")
 	return options
 }
 

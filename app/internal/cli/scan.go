@@ -45,6 +45,7 @@ func newScan(console *console) *cobra.Command {
 				console.notice(fmt.Sprintf("scores are not being cached: %v", err))
 			}
 		}
+		engineOptions.Cache = options.Cache
 		result, err := scan(command.Context(), paths, *engineOptions, options)
 		if err != nil {
 			return err

@@ -2,44 +2,88 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
+	"bugmap/app/internal/cache"
+	"bugmap/gpu"
 	"bugmap/model/cpu"
 	"bugmap/model/tensor"
 )
 
+// gpuFailure is a GPU that could not be opened. The CPU can stand in for it.
+type gpuFailure struct{ error }
+
+// disabled lists the APIs and tiers that the user has switched off.
+func disabled() []string {
+	return strings.Fields(strings.ReplaceAll(strings.ToLower(os.Getenv("BUGMAP_DISABLE")), ",", " "))
+}
+
+// openDevice opens the very device that the options name.
 func openDevice(ctx context.Context, options Options) (tensor.Device, error) {
-	kind, tier, _ := strings.Cut(strings.ToLower(options.Device), "/")
-	switch kind {
-	case "", "auto", "cpu":
-		return cpu.Open(ctx, cpu.Options{Threads: options.Threads, Tier: tier, Notice: options.Notice})
-	case "reference":
+	selector := strings.ToLower(options.Device)
+	switch kind, tier, _ := strings.Cut(selector, "/"); {
+	case kind == "cpu":
+		return openCPU(ctx, options, tier)
+	case selector == "reference":
 		return cpu.Reference(), nil
+	case selector == "auto":
+		selector = ""
 	}
-	return nil, fmt.Errorf("there is no device %q: bugmap doctor lists them", options.Device)
+	device, err := gpu.Open(ctx, gpuOptions(options, selector))
+	switch {
+	case errors.Is(err, gpu.ErrNoGPU):
+		return openCPU(ctx, options, "")
+	case errors.Is(err, gpu.ErrSelector):
+		return nil, fmt.Errorf("there is no device %q: choose auto, cpu, reference, or a GPU that `bugmap doctor` lists", options.Device)
+	case err != nil && ctx.Err() == nil:
+		return nil, gpuFailure{err}
+	}
+	return device, err
 }
 
-// DeviceStatus says what became of one device when it was tried.
-type DeviceStatus struct {
-	// Selector is the value of Options.Device that asks for it.
-	Selector, Name, Tier string
-	// Chosen marks the device that "auto" takes. Usable ones that are not software run benchmarks by default.
-	Chosen, Usable, Software bool
-	Why                      string
+func openCPU(ctx context.Context, options Options, tier string) (tensor.Device, error) {
+	if tiers := cpu.Tiers(); tier == "" && slices.Contains(disabled(), tiers[0]) {
+		allowed := slices.IndexFunc(tiers, func(tier string) bool { return !slices.Contains(disabled(), tier) })
+		if allowed < 0 {
+			return nil, errors.New("BUGMAP_DISABLE switches off every tier of the CPU")
+		}
+		tier = tiers[allowed]
+	}
+	return cpu.Open(ctx, cpu.Options{Threads: options.Threads, Tier: tier, Notice: options.Notice})
 }
 
-// Survey opens and checks every device.
-func Survey(ctx context.Context, options Options) []DeviceStatus {
-	status := DeviceStatus{Selector: "cpu"}
-	options.Device = "cpu"
-	device, err := openDevice(ctx, options)
+func gpuOptions(options Options, selector string) gpu.Options {
+	return gpu.Options{Selector: selector, Disabled: disabled(), Oracle: cpu.Reference(), Memory: gpuMemory{options.Cache}, Notice: options.Notice}
+}
+
+// gpuMemory keeps what is known of GPUs in the cache.
+type gpuMemory struct{ store *cache.Store }
+
+func (m gpuMemory) Recall(key string) []byte {
+	value, _ := m.store.Get(cache.KeyOf("gpu", key))
+	return value
+}
+
+func (m gpuMemory) Remember(key string, value []byte) {
+	_ = m.store.Put(cache.KeyOf("gpu", key), value) // it only costs the next run a check
+}
+
+// Survey opens and checks every device, the CPU last.
+func Survey(ctx context.Context, options Options) []gpu.Status {
+	statuses := gpu.Survey(ctx, gpuOptions(options, ""))
+	device, err := openCPU(ctx, options, "")
 	if err != nil {
-		status.Why = err.Error()
-		return []DeviceStatus{status}
+		return append(statuses, gpu.Status{Selector: "cpu", Why: err.Error()})
 	}
 	defer device.Close()
-	status.Name, status.Tier, status.Chosen, status.Usable = device.Info().Name, device.Info().Tier, true, true
-	status.Why = "its kernels agree with the reference"
-	return []DeviceStatus{status}
+	status := gpu.Status{Selector: "cpu", Name: device.Info().Name, Tier: device.Info().Tier, Usable: true}
+	status.Chosen, status.Why = true, "no real GPU is usable; agrees with the reference"
+	if slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen }) {
+		status.Chosen, status.Why = false, "stands by for the GPU; agrees with the reference"
+	}
+	return append(statuses, status)
 }

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
+	"bugmap/app/internal/cache"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
 	"bugmap/model"
@@ -17,9 +19,11 @@ import (
 type Options struct {
 	Model   string
 	Offline bool
-	// Device is "auto" or the name of a device, as ParseDevice describes.
+	// Device is auto, reference, cpu[/TIER], or a selector of package gpu.
 	Device  string
 	Threads int
+	// Cache, if set, keeps what was learnt of GPUs.
+	Cache *cache.Store
 	// Download, if set, is called as a model file arrives.
 	Download func(file string, done, total int64)
 	// Notice, if set, is told whenever the engine falls back to something else.
@@ -44,6 +48,10 @@ type Engine struct {
 // Open opens the device, and then the model, which it may have to download.
 func Open(ctx context.Context, options Options) (*Engine, error) {
 	device, err := openDevice(ctx, options)
+	if failure, ok := errors.AsType[gpuFailure](err); ok {
+		options.notice(fmt.Sprintf("%v; using the CPU instead", failure))
+		device, err = openCPU(ctx, options, "")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +121,9 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token,
 		windows[i] = in.window
 	}
 	readings, err := e.read(ctx, windows)
+	if kind := e.Device().Kind; err != nil && ctx.Err() == nil && kind != "cpu" && kind != "reference" {
+		readings, err = e.replayOnCPU(ctx, windows, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -133,4 +144,21 @@ func (e *Engine) read(ctx context.Context, windows []model.Window) (readings []m
 		}
 	}
 	return e.reader.Read(ctx, windows)
+}
+
+// replayOnCPU leaves a GPU that failed, for good. If the CPU fails too, the fault is not the GPU's,
+// and nothing is said of it.
+func (e *Engine) replayOnCPU(ctx context.Context, windows []model.Window, cause error) ([]model.Reading, error) {
+	replacement, err := openCPU(ctx, e.options, "")
+	if err != nil {
+		return nil, errors.Join(cause, err)
+	}
+	failed := e.Device().Name
+	_ = e.closeDevice() // whatever is wrong with it has just been seen
+	e.device = replacement
+	readings, err := e.read(ctx, windows)
+	if err == nil {
+		e.options.notice(fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause))
+	}
+	return readings, err
 }

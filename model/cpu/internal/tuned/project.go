@@ -1,8 +1,6 @@
 package tuned
 
 import (
-	"slices"
-
 	"bugmap/model/cpu/internal/kernel"
 	"bugmap/model/cpu/internal/memory"
 	"bugmap/model/tensor"
@@ -18,52 +16,19 @@ type quantized struct {
 	scales      []float32 // [row]
 }
 
-// project runs the longest fusable run at the head of ops, and returns its length, or 0. Such a run
-// multiplies one input by constants, so the input is quantised once; a norm that makes the input is
-// folded into that step.
+// project runs the products with constants at the head of ops, and returns how many ops it took, or 0.
 func (d *Device) project(ops []tensor.Op) int {
-	var norm tensor.RMSNorm
-	start := 0
-	if op, ok := ops[0].(tensor.RMSNorm); ok {
-		norm, start = op, 1
-	}
-	products := sharedInputProducts(ops[start:])
-	if len(products) == 0 {
+	fused, found := tensor.MatchProjection(ops)
+	if !found {
 		return 0
 	}
-	input, count := products[0].A, len(products)
-	gated, isGated := tensor.MatchGated(ops[start:])
-	if isGated {
-		count = tensor.GatedOps
-	}
-	if start > 0 && (norm.Out != input || !tensor.Discarded(input, ops[start+count:])) {
-		return 0
-	}
-
-	d.quantize(input, norm)
-	if isGated {
-		d.multiplyGated(gated)
+	d.quantize(fused.In, fused.Norm)
+	if fused.Products != nil {
+		d.multiply(fused.Products)
 	} else {
-		d.multiply(products)
+		d.multiplyGated(fused.Gated)
 	}
-	return start + count
-}
-
-// sharedInputProducts takes from the head of ops the independent products of one input with constants.
-func sharedInputProducts(ops []tensor.Op) []tensor.MatMul {
-	var products []tensor.MatMul
-	for _, op := range ops {
-		product, ok := op.(tensor.MatMul)
-		clashes := func(earlier tensor.MatMul) bool {
-			return earlier.A != product.A || earlier.Factor() != product.Factor() || earlier.Out.Overlaps(product.Out) ||
-				earlier.Out.Overlaps(product.Bias) || earlier.Bias.Overlaps(product.Out)
-		}
-		if !ok || !product.B.IsConstant() || slices.ContainsFunc(products, clashes) {
-			break
-		}
-		products = append(products, product)
-	}
-	return products
+	return fused.Ops
 }
 
 // quantize fills d.input from input, or, given a norm, from what that would have written to input.

@@ -1,0 +1,85 @@
+package lower
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+
+	"bugmap/gpu/internal/driver"
+	"bugmap/model/tensor"
+)
+
+// tileWords is the size of one tile's entry in the table, as myTile in attention.glsl reads it.
+const tileWords = 4
+
+// tiling is all that decides the tiles of an attention.
+type tiling struct {
+	sequences []tensor.Sequence
+	causal    bool
+	queries   int
+}
+
+func (p *plan) attention(op tensor.Attention) error {
+	k, err := p.attentionKernel(op)
+	if err != nil {
+		return err
+	}
+	queries, width := int(k.Constants[1]), op.HeadWidth()
+	p.layOutTiles(tiling{op.Sequences, op.Causal, queries})
+	probabilities, probabilitiesAt := optional(op.Probabilities, bufferOf(op.Out))
+	bound := buffers{bufferOf(op.Out), probabilities, bufferOf(op.Q), bufferOf(op.K), bufferOf(op.V), tableScratch}
+
+	for start, end := p.tiles.Start, p.tiles.Start; start < p.tiles.End; start = end {
+		flops := 0.0
+		for ; end < p.tiles.End && flops < p.budget(); end += tileWords {
+			keys := float64(p.table[end+3]) + float64(queries)
+			flops += slowFactor * 4 * keys * float64(queries*width*op.Heads)
+		}
+		groups := (end - start) / tileWords * op.Heads
+		p.add("attention", k, bound, folded(groups), flops,
+			groups, op.Heads, op.KVHeads, op.Causal, start, at(op.Out), at(op.Q), at(op.K), at(op.V),
+			probabilitiesAt, op.Probabilities.Cols(), float32(1/math.Sqrt(float64(width))))
+	}
+	return nil
+}
+
+func (p *plan) attentionKernel(op tensor.Attention) (driver.Kernel, error) {
+	width, m := op.HeadWidth(), p.Features.Matrix
+	if queries, keys := Tune.Attn[0]*m.M, Tune.Attn[1]*max(m.M, m.N, m.K); p.Tier == Coopmat && op.Probabilities.IsZero() && width%16 == 0 && m.Subgroup >= m.M &&
+		m.Subgroup/m.M <= keys/8 && queries/m.M*m.Subgroup <= driver.LeastThreads &&
+		16*(2*keys*(width/8+1)+queries*(keys/4+keys/8+2)) <= p.Features.SharedBytes {
+		return p.cooperative("attention_coopmat", queries/m.M, width, queries, keys), nil
+	}
+	for side := 32; side > 0; side /= 2 {
+		if 2*side*16*(blocks(width, 4)+1)+4*side*(side+1) <= p.Features.SharedBytes {
+			return kernel("attention", width, side, side), nil
+		}
+	}
+	return driver.Kernel{}, fmt.Errorf("heads of width %d do not fit the device's shared memory", width)
+}
+
+// layOutTiles puts the rows of each sequence's keys in the table, and then its tiles of queries.
+func (p *plan) layOutTiles(t tiling) {
+	if reflect.DeepEqual(t, p.tiled) {
+		return
+	}
+	var tiles []uint32
+	for _, sequence := range t.sequences {
+		keysAt, queries := len(p.table), sequence.Queries
+		for _, keys := range sequence.Keys {
+			for row := keys.Start; row < keys.End; row++ {
+				p.table = append(p.table, uint32(row))
+			}
+		}
+		// Late queries see the most keys. Starting them first leaves short tiles to even out the end.
+		for first := (blocks(queries.Len(), t.queries) - 1) * t.queries; first >= 0; first -= t.queries {
+			visible := sequence.KeyCount()
+			if t.causal {
+				visible -= queries.Len() - first - 1
+			}
+			tiles = append(tiles, uint32(queries.Start+first), uint32(min(t.queries, queries.Len()-first)), uint32(keysAt), uint32(visible))
+		}
+	}
+	p.tiled, p.tiles = t, tensor.Range{Start: len(p.table), End: len(p.table) + len(tiles)}
+	p.table = append(p.table, tiles...)
+}

@@ -1,0 +1,145 @@
+package vulkan
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+
+	"bugmap/gpu/internal/driver"
+	"bugmap/gpu/internal/vk"
+)
+
+const stagingBytes = 4 << 20
+
+type memory struct {
+	memoryTypes []vk.MemoryType
+	buffers     map[*buffer]struct{}
+	// staging carries every transfer, and mapped is its memory.
+	staging *buffer
+	mapped  []byte
+}
+
+// buffer has an allocation of its own: a model has a few hundred, and drivers allow 4,096.
+type buffer struct {
+	handle, memory vk.Handle
+	bytes          int
+}
+
+func (d *device) startMemory() (err error) {
+	var properties vk.PhysicalDeviceMemoryProperties
+	d.GetPhysicalDeviceMemoryProperties.Call(d.handle, &properties)
+	d.memoryTypes, d.buffers = properties.MemoryTypes[:properties.MemoryTypeCount], map[*buffer]struct{}{}
+
+	const shared = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent
+	if d.staging, err = d.allocate(stagingBytes, shared|vk.MemoryPropertyHostCached, shared); err != nil {
+		return err
+	}
+	var mapped *byte
+	if err := d.MapMemory.Try(d.device, d.staging.memory, 0, stagingBytes, 0, &mapped); err != nil {
+		return err
+	}
+	d.mapped = unsafe.Slice(mapped, stagingBytes)
+	return nil
+}
+
+// allocate makes a buffer in the first memory that has one of the given sets of properties.
+func (d *device) allocate(bytes int, preferences ...uint32) (*buffer, error) {
+	handle, err := d.CreateBuffer.Create(d.device, &vk.BufferCreateInfo{
+		Header: header(vk.TypeBufferCreateInfo), Size: uint64(bytes),
+		Usage: vk.BufferUsageStorageBuffer | vk.BufferUsageTransferSrc | vk.BufferUsageTransferDst,
+	}, nil)
+	if err != nil {
+		return nil, err
+	}
+	b := &buffer{handle: handle, bytes: bytes}
+	d.buffers[b] = struct{}{}
+	if err := d.back(b, preferences); err != nil {
+		d.Free(b)
+		return nil, err
+	}
+	return b, nil
+}
+
+func (d *device) back(b *buffer, preferences []uint32) (err error) {
+	var needs vk.MemoryRequirements
+	d.GetBufferMemoryRequirements.Call(d.device, b.handle, &needs)
+	for _, wanted := range preferences {
+		for index, offered := range d.memoryTypes {
+			if needs.MemoryTypeBits>>index&1 == 0 || offered.PropertyFlags&wanted != wanted {
+				continue
+			}
+			info := vk.MemoryAllocateInfo{Header: header(vk.TypeMemoryAllocateInfo), AllocationSize: needs.Size, MemoryTypeIndex: uint32(index)}
+			if b.memory, err = d.AllocateMemory.Create(d.device, &info, nil); err != nil {
+				return err
+			}
+			return d.BindBufferMemory.Try(d.device, b.handle, b.memory, 0)
+		}
+	}
+	return errors.New("it has no suitable kind of memory")
+}
+
+// NewBuffer implements driver.Driver.
+func (d *device) NewBuffer(bytes int) (driver.Buffer, error) {
+	b, err := d.allocate(bytes, vk.MemoryPropertyDeviceLocal)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.runTransfer(func(commands vk.Handle) { d.CmdFillBuffer.Call(commands, b.handle, 0, bytes, 0) }); err != nil {
+		d.Free(b)
+		return nil, err
+	}
+	return b, nil
+}
+
+// Free implements driver.Driver.
+func (d *device) Free(handle driver.Buffer) {
+	b := handle.(*buffer)
+	if _, live := d.buffers[b]; !live || d.hung() {
+		return
+	}
+	delete(d.buffers, b)
+	d.forgetDescriptors()
+	d.DestroyBuffer.Call(d.device, b.handle, nil)
+	d.FreeMemory.Call(d.device, b.memory, nil)
+}
+
+// Write implements driver.Driver.
+func (d *device) Write(target driver.Buffer, offset int, data []byte) error {
+	for chunk := range slices.Chunk(data, stagingBytes) {
+		copy(d.mapped, chunk)
+		if err := d.copyBuffer(d.staging, 0, target.(*buffer), offset, len(chunk)); err != nil {
+			return err
+		}
+		offset += len(chunk)
+	}
+	return nil
+}
+
+// Read implements driver.Driver.
+func (d *device) Read(source driver.Buffer, offset int, data []byte) error {
+	for chunk := range slices.Chunk(data, stagingBytes) {
+		if err := d.copyBuffer(source.(*buffer), offset, d.staging, 0, len(chunk)); err != nil {
+			return err
+		}
+		offset += copy(chunk, d.mapped)
+	}
+	return nil
+}
+
+func (d *device) copyBuffer(from *buffer, fromOffset int, to *buffer, toOffset, bytes int) error {
+	region := vk.BufferCopy{SrcOffset: uint64(fromOffset), DstOffset: uint64(toOffset), Size: uint64(bytes)}
+	return d.runTransfer(func(commands vk.Handle) { d.CmdCopyBuffer.Call(commands, from.handle, to.handle, 1, &region) })
+}
+
+func (d *device) runTransfer(record func(commands vk.Handle)) error {
+	err := d.record(d.transfer, func(commands vk.Handle) error {
+		record(commands)
+		d.barrier(commands, vk.PipelineStageTransfer, vk.AccessTransferWrite, vk.PipelineStageHost, vk.AccessHostRead)
+		return nil
+	})
+	if err == nil {
+		d.submit(d.transfer)
+		err = d.wait(d.transfer)
+	}
+	return err
+}

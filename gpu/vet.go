@@ -1,0 +1,129 @@
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"bugmap/gpu/internal/driver"
+	"bugmap/gpu/internal/lower"
+	"bugmap/model/tensor"
+	"bugmap/model/tensortest"
+	"bugmap/shaders"
+)
+
+// tolerance is how far a GPU may be from the oracle. Operands of products are halves, and Vulkan
+// promises a sine only to 2^-11.
+var tolerance = tensortest.Tolerance{Float: 2e-3, Attention: 1e-2, Packed: 1e-2}
+
+// loweringVersion changes with any change to package lower that could alter results.
+const loweringVersion = 1
+
+// kernelsVersion tells this build's kernels from those of any other.
+var kernelsVersion = sync.OnceValue(func() string {
+	hash := sha256.New()
+	names, _ := fs.Glob(shaders.Files, "glsl/*") // embedded files cannot fail
+	for _, name := range names {
+		text, _ := shaders.Files.ReadFile(name)
+		hash.Write(text)
+	}
+	return fmt.Sprintf("%d-%.8x", loweringVersion, hash.Sum(nil))
+})
+
+// candidate is an adapter that has yet to prove itself.
+type candidate struct {
+	driver.Adapter
+	api   string
+	index int
+}
+
+// verdict says that a tier agreed with the oracle, and how fast it multiplied.
+type verdict struct {
+	Tier  lower.Tier
+	FLOPS float64
+}
+
+// device is a vetted GPU, which owns its driver.
+type device struct {
+	*lower.Device
+	verdicts   []verdict
+	passedOver []string // why tiers failed
+	// shut closes the driver, and release, if set, the API behind it.
+	shut, release func()
+}
+
+// Close implements tensor.Device.
+func (d *device) Close() error {
+	err := d.Device.Close()
+	d.shut()
+	if d.release != nil {
+		d.release()
+	}
+	return err
+}
+
+// open vets the tiers that are allowed, and opens the fastest of those that pass.
+func (c candidate) open(ctx context.Context, only lower.Tier, options Options) (*device, error) {
+	if c.Unfit != "" {
+		return nil, errors.New(c.Unfit)
+	}
+	tiers := slices.DeleteFunc(lower.Tiers(c.Features), func(tier lower.Tier) bool {
+		return only != "" && tier != only || slices.Contains(options.Disabled, string(tier))
+	})
+	if len(tiers) == 0 {
+		return nil, fmt.Errorf("of its tiers %v, none is allowed", lower.Tiers(c.Features))
+	}
+	memory := cmp.Or[Memory](options.Memory, relearning{})
+	config := lower.Config{
+		Kind: c.api, Name: c.Name, Features: c.Features,
+		Numerics: strings.Join([]string{c.api, c.ID, c.Version, kernelsVersion()}, "/"),
+	}
+	pipelinesKey := config.Numerics + "/pipelines"
+	opened, err := c.Open(memory.Recall(pipelinesKey))
+	if err != nil {
+		return nil, err
+	}
+	d := &device{shut: func() {
+		if pipelines := opened.PipelineCache(); pipelines != nil {
+			memory.Remember(pipelinesKey, pipelines)
+		}
+		opened.Close()
+	}}
+
+	for _, config.Tier = range tiers {
+		// Only a pass is remembered: a failure may have been a busy moment.
+		v, key := verdict{Tier: config.Tier}, config.Numerics+"/"+string(config.Tier)
+		if json.Unmarshal(memory.Recall(key), &v.FLOPS) != nil {
+			if v.FLOPS, err = vet(ctx, lower.New(opened, config), options.Oracle); err != nil {
+				d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier failed its check (%v)", config.Tier, err))
+				continue
+			}
+			memory.Remember(key, fmt.Append(nil, v.FLOPS))
+		}
+		d.verdicts = append(d.verdicts, v)
+	}
+	if len(d.verdicts) == 0 || ctx.Err() != nil {
+		d.shut()
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("it failed its check against the CPU (%w)", err))
+	}
+	best := slices.MaxFunc(d.verdicts, func(a, b verdict) int { return cmp.Compare(a.FLOPS, b.FLOPS) })
+	config.Tier, config.FLOPS = best.Tier, best.FLOPS
+	d.Device = lower.New(opened, config)
+	return d, nil
+}
+
+// vet compares a device with the oracle, and returns the rate of its products.
+func vet(ctx context.Context, d *lower.Device, oracle tensor.Device) (flops float64, err error) {
+	defer d.Close()
+	if err := tensortest.SelfCheck(ctx, d, oracle, tolerance); err != nil {
+		return 0, err
+	}
+	return d.MeasureProducts(ctx)
+}
