@@ -1,0 +1,60 @@
+package sandbox
+
+import (
+	"fmt"
+
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// The caps in this file panic with a *Stop, which wazero turns into the error of the run. A module could ignore a
+// refusal, and carry on until its time ran out.
+
+// memory is the linear memory of one instance after another. Reusing it saves the page faults of a fresh one.
+type memory struct {
+	limit int
+	bytes []byte
+}
+
+// keptMemoryBytes is the most that stays allocated between runs.
+const keptMemoryBytes = 64 << 20
+
+func (m *memory) Allocate(_, _ uint64) experimental.LinearMemory { return m }
+
+func (m *memory) Reallocate(size uint64) []byte {
+	if size > uint64(m.limit) {
+		panic(&Stop{OutOfMemory, "it asked for more than " + mebibytes(m.limit)})
+	}
+	if int(size) > cap(m.bytes) || m.bytes == nil {
+		m.bytes = append(make([]byte, 0, min(2*size, uint64(m.limit))), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes[:size:size]
+}
+
+// Free leaves the work to reset, which is called even where an instance fails half made.
+func (m *memory) Free() {}
+
+func (m *memory) reset() {
+	if cap(m.bytes) > keptMemoryBytes {
+		m.bytes = nil
+	}
+	clear(m.bytes)
+	m.bytes = m.bytes[:0]
+}
+
+type outputBudget struct{ limit, spent int }
+
+type cappedBuffer struct {
+	budget  *outputBudget
+	written []byte
+}
+
+func (b *cappedBuffer) Write(more []byte) (int, error) {
+	if b.budget.spent += len(more); b.budget.spent > b.budget.limit {
+		panic(&Stop{Flooded, "it wrote more than " + mebibytes(b.budget.limit)})
+	}
+	b.written = append(b.written, more...)
+	return len(more), nil
+}
+
+func mebibytes(bytes int) string { return fmt.Sprintf("%.4g MiB", float64(bytes)/(1<<20)) }

@@ -1,0 +1,80 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// guests is the state of a child: the modules that it has compiled, by hash.
+type guests struct {
+	compiled map[string]guest
+	memory   memory
+}
+
+func newGuests() *guests { return &guests{compiled: map[string]guest{}} }
+
+func (g *guests) obey(job order) result {
+	ctx := context.Background()
+	if len(job.Module) == 0 {
+		return g.run(ctx, job)
+	}
+	compiled, notice, err := compile(ctx, job)
+	if err != nil {
+		return result{Stop: &Stop{Unloadable, err.Error()}}
+	}
+	g.compiled[job.Hash] = compiled
+	return result{Notice: notice}
+}
+
+// run makes a new instance, so that nothing of one file is left for the next. wazero's defaults grant nothing: no
+// folders, sockets, arguments or variables, a clock that only counts calls, and the same random bytes every time.
+func (g *guests) run(ctx context.Context, job order) (answer result) {
+	// A cap that is passed before the module starts panics through wazero to here.
+	defer func() {
+		if reason := recover(); reason != nil {
+			stop, ok := reason.(*Stop)
+			if !ok {
+				panic(reason)
+			}
+			answer = result{Stop: stop}
+		}
+	}()
+	g.memory.limit = job.Limits.Memory
+	defer g.memory.reset()
+	budget := outputBudget{limit: job.Limits.Output}
+	stdout, stderr := &cappedBuffer{budget: &budget}, &cappedBuffer{budget: &budget}
+	config := wazero.NewModuleConfig().WithName("").
+		WithStdin(bytes.NewReader(job.Input)).WithStdout(stdout).WithStderr(stderr)
+
+	guest := g.compiled[job.Hash]
+	instance, err := guest.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, &g.memory), guest.module, config)
+	if err == nil {
+		err = instance.Close(ctx)
+	}
+	if err != nil {
+		return result{Stop: explain(err, stderr.written)}
+	}
+	return result{Output: stdout.written}
+}
+
+func explain(err error, stderr []byte) *Stop {
+	if stop, ok := errors.AsType[*Stop](err); ok {
+		return stop
+	}
+	trap, _, _ := strings.Cut(err.Error(), "\n")
+	trap = strings.TrimPrefix(trap, "module[] function[_start] failed: ")
+	// wazero does not export this error.
+	if strings.HasSuffix(trap, "stack overflow") {
+		return &Stop{StackOverflow, "its calls nest too deeply"}
+	}
+	if complaint, _, _ := bytes.Cut(bytes.TrimSpace(stderr), []byte("\n")); len(complaint) > 0 {
+		trap = fmt.Sprintf("%s, after writing: %s", trap, complaint)
+	}
+	return &Stop{Crashed, trap}
+}
