@@ -1,0 +1,94 @@
+package plugins_test
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+func TestInstallReplaceAndRemove(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "not", "yet")
+	manifest := rogueManifest()
+	manifest.Files = []string{"*.PY"}
+	for _, module := range [][]byte{silentModule, trappingModule} {
+		hash := fmt.Sprintf("%x", sha256.Sum256(module))
+		must(plugins.Install(dir, pluginFolder(t, manifest, module), hash))
+		plugin := open(t, plugins.Options{InstallDir: dir}).ForFile("a.py")
+		if plugin.Builtin() || plugin.Hash() != hash || len(must(os.ReadDir(dir))) != 2 {
+			t.Errorf("a.py goes to %+v, and the folder holds %v", plugin.Manifest(), must(os.ReadDir(dir)))
+		}
+	}
+	check(plugins.Remove(dir, "rogue"))
+	if left := must(os.ReadDir(dir)); len(left) > 0 || !open(t, plugins.Options{InstallDir: dir}).ForFile("a.py").Builtin() {
+		t.Errorf("removing left %v", left)
+	}
+	outside := filepath.Join(dir, "..", "outside.json")
+	check(os.WriteFile(outside, nil, 0o600))
+	for _, name := range []string{"rogue", "python", "../outside"} {
+		if err := plugins.Remove(dir, name); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("removing %s: %v", name, err)
+		}
+	}
+}
+
+func TestAnInstalledPluginReplacesABuiltinOfItsName(t *testing.T) {
+	dir := t.TempDir()
+	installed := must(plugins.Install(dir, filepath.Join("languages", "python", sdk.ManifestFile), ""))
+	host := open(t, plugins.Options{InstallDir: dir, CacheDir: cacheDir})
+	if host.Named("python").Builtin() || len(host.Plugins()) != len(builtin.Plugins()) || installed.SHA256 != builtin.Named("python").Hash() {
+		t.Errorf("installed %+v, and have %d plugins", installed, len(host.Plugins()))
+	}
+	wantWorking(t, host)
+}
+
+func TestInstallRefuses(t *testing.T) {
+	for detail, spoil := range map[string]func(*sdk.Manifest){
+		"contract 2":           func(m *sdk.Manifest) { m.Contract = 2 },
+		`kind "runner"`:        func(m *sdk.Manifest) { m.Kind = "runner" },
+		`the name "../up"`:     func(m *sdk.Manifest) { m.Name = "../up" },
+		"its version":          func(m *sdk.Manifest) { m.Version = "\x1b[2J" },
+		"beside the manifest":  func(m *sdk.Manifest) { m.Module = "../plugin.wasm" },
+		"absent.wasm":          func(m *sdk.Manifest) { m.Module = "absent.wasm" },
+		"not the pinned":       func(m *sdk.Manifest) { m.SHA256 = strings.Repeat("0", 64) },
+		"is not a pattern":     func(m *sdk.Manifest) { m.Files = []string{"["} },
+		"give all three":       func(m *sdk.Manifest) { m.Files = nil },
+		"give both":            func(m *sdk.Manifest) { m.Reductions = []sdk.Reduction{sdk.Sum} },
+		"outline or aggregate": func(m *sdk.Manifest) { m.Ops = nil },
+		", not abc":            func(*sdk.Manifest) {},
+	} {
+		dir, manifest := t.TempDir(), rogueManifest()
+		spoil(&manifest)
+		_, err := plugins.Install(dir, pluginFolder(t, manifest, silentModule), "abc")
+		if err == nil || !strings.Contains(err.Error(), detail) || len(must(os.ReadDir(dir))) > 0 {
+			t.Errorf("got %v, want %s and nothing installed", err, detail)
+		}
+	}
+}
+
+func TestAnAlteredModuleIsNotRun(t *testing.T) {
+	dir := t.TempDir()
+	installed := must(plugins.Install(dir, pluginFolder(t, rogueManifest(), silentModule), ""))
+	check(os.WriteFile(filepath.Join(dir, installed.Module), trappingModule, 0o600))
+	_, err := open(t, plugins.Options{InstallDir: dir}).Named("rogue").Outline(t.Context(), nil)
+	wantFailure(t, err, plugins.Unloadable, "not the pinned")
+}
+
+func TestAnUnreadableRecordIsReportedAndCanBeRemoved(t *testing.T) {
+	for record, detail := range map[string]string{`{"format":2,"manifest":[]}`: "format 2", `{"form`: "unexpected end"} {
+		dir, notices := t.TempDir(), ""
+		check(os.WriteFile(filepath.Join(dir, "odd.json"), []byte(record), 0o600))
+		wantWorking(t, open(t, plugins.Options{InstallDir: dir, CacheDir: cacheDir, Notify: func(m string) { notices += m }}))
+		if !strings.Contains(notices, "odd is left out") || !strings.Contains(notices, detail) {
+			t.Errorf("got %q, want %s", notices, detail)
+		}
+		check(plugins.Remove(dir, "odd"))
+	}
+}

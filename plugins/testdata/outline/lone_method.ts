@@ -1,0 +1,3 @@
+  private size(scale: number): number { // want method size+2; definition
+    return this.count * scale; // want exit; block
+  }
