@@ -4,10 +4,11 @@ run:
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
-  settings:
-    misspell:
-      locale: ""
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These types mirror Vulkan's, whose specification documents them.
+      - path: gpu/internal/vk/
+        text: comment on exported type
 formatters:
   enable: [gofmt, goimports]

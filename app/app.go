@@ -8,10 +8,12 @@ import (
 	"syscall"
 
 	"bugmap/app/internal/cli"
+	"bugmap/plugins"
 )
 
 // Main runs the command in os.Args, and returns its exit code.
 func Main() int {
+	plugins.HandOver()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first Ctrl-C stops cleanly. A second one kills.

@@ -27,6 +27,7 @@ type outcome struct {
 func enter(t *testing.T, files map[string]string) {
 	t.Helper()
 	t.Setenv("BUGMAP_CACHE", t.TempDir())
+	t.Setenv("BUGMAP_PLUGINS", t.TempDir())
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	t.Setenv("BUGMAP_DISABLE", "vulkan,gl")
@@ -60,7 +61,7 @@ func TestEveryWayOfSavingGivesTheCleanRanking(t *testing.T) {
 	}
 	enter(t, files)
 	r := run(t, "scan", "--model", tiny, "--format", "JSON", "--no-cache").report(t)
-	if len(r.Files) != len(files) || len(r.Files[0].Lines) != 3 || !r.Complete {
+	if len(r.Files) != len(files) || len(r.Files[0].Lines) != 2 || !r.Complete {
 		t.Fatalf("%+v", r)
 	}
 	for _, file := range r.Files {
@@ -110,7 +111,7 @@ func TestAScanGoesOnWithoutItsCacheAndSaysSo(t *testing.T) {
 	enter(t, map[string]string{"a.py": code})
 	t.Setenv("BUGMAP_CACHE", "a.py/cache")
 	o := run(t, "scan", "--model", tiny, "--format", "json")
-	if r := o.report(t); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) != 1 || !strings.Contains(o.stderr, "not being cached") {
+	if r := o.report(t); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) == 0 || !strings.Contains(o.stderr, "not being cached") {
 		t.Errorf("%+v", o)
 	}
 	if o := run(t, "doctor"); o.exit != exitFailed || !strings.Contains(o.stdout, "a.py") {

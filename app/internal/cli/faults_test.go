@@ -9,10 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"bugmap/plugins"
 )
 
 // TestMain lets a test run bugmap as a process of its own, where a driver starts afresh.
 func TestMain(m *testing.M) {
+	plugins.HandOver()
 	if os.Getenv("BUGMAP_TEST_CHILD") != "" {
 		os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,73 +14,105 @@ import (
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/model/tensor"
+	"bugmap/plugins/sdk"
 )
+
+// scanCommand holds the flags of scan.
+type scanCommand struct {
+	console                         *console
+	engine                          *engine.Options
+	top, around                     int
+	noCache                         *bool
+	unit, reduction, format, colour *string
+}
 
 func newScan(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "Rank the most suspicious lines of files and folders",
-		Long: "Scan reads files and folders (by default the current one), and shows the lines that the model\n" +
-			"finds most surprising. It runs nothing in them and writes nothing to them. Scores are cached, so\n" +
-			"a second scan, or one that was stopped, reads only what is new.\n\n" +
+		Long: "Scan reads files and folders (by default the current one), and ranks their functions by the line\n" +
+			"that the model finds most surprising. It runs nothing in them and writes nothing to them. Scores\n" +
+			"are cached, so a second scan, or one that was stopped, reads only what is new.\n\n" +
 			"Exit codes: 0 done, 2 failed or nothing scanned, 3 incomplete.",
-		Example: "  bugmap scan src\n  bugmap scan --top 30 main.go util.go\n  bugmap scan --format json . > scan.json",
+		Example: "  bugmap scan src\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --format json . > scan.json",
 	}
-	engineOptions := addEngineFlags(command, console, "auto")
-	options := locate.Options{Notice: console.notice, Progress: func(done, total int64) { console.progress("Scanning", done, total) }}
-	command.Flags().Var(atLeastZero(&options.Top, 10), "top", "how many findings to rank; 0 ranks all")
-	command.Flags().Var(atLeastZero(&options.ContextLines, 2), "around", "how many lines to show on each side of a finding")
-	noCache := command.Flags().Bool("no-cache", false, "neither read nor keep cached scores")
-	format := addChoice(command, "format", "how to write the result", "text", "json")
-	colour := addChoice(command, "color", "when to use colour; auto means on a terminal, unless NO_COLOR is set", "auto", "always", "never")
-
-	command.RunE = func(command *cobra.Command, paths []string) (err error) {
-		if command.ArgsLenAtDash() >= 0 {
-			return errors.New("scan takes nothing after --: write a path that starts with a dash as ./-name")
-		}
-		if len(paths) == 0 {
-			paths = []string{"."}
-		}
-		if !*noCache {
-			if options.Cache, err = cache.Open(); err != nil {
-				console.notice(fmt.Sprintf("scores are not being cached: %v", err))
-			}
-		}
-		engineOptions.Cache = options.Cache
-		result, err := scan(command.Context(), paths, *engineOptions, options)
-		if err != nil {
-			return err
-		}
-		console.clear()
-		result.Notices = append(result.Notices, console.notices...)
-
-		out := command.OutOrStdout()
-		if *format == "json" {
-			err = result.WriteJSON(out)
-		} else {
-			terminal := terminalOf(out)
-			terminal.Colour = *colour == "always" || *colour == "auto" && terminal.Colour
-			err = result.WriteText(out, terminal)
-		}
-		if err != nil {
-			return err
-		}
-		return verdict(command.Context(), result)
-	}
+	s, flags := &scanCommand{console: console, engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	flags.Var(atLeastZero(&s.top, 10), "top", "how many findings to rank; 0 ranks all")
+	flags.Var(atLeastZero(&s.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
+	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
+	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
+	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
+	complete(command, "reduce", "sum", "mean", "max")
+	s.format = addChoice(command, "format", "how to write the result", "text", "json")
+	s.colour = addChoice(command, "color", "when to use colour; auto means on a terminal, unless NO_COLOR is set", "auto", "always", "never")
+	command.RunE = s.run
 	return command
 }
 
-func scan(ctx context.Context, paths []string, engineOptions engine.Options, options locate.Options) (*report.Report, error) {
-	listing, err := project.List(ctx, paths)
+func (s *scanCommand) run(command *cobra.Command, paths []string) error {
+	if command.ArgsLenAtDash() >= 0 {
+		return errors.New("scan takes nothing after --: write a path that starts with a dash as ./-name")
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	result, err := s.scan(command.Context(), paths, command.Flags().Changed("around"))
+	if err != nil {
+		return err
+	}
+	s.console.clear()
+	result.Notices = append(result.Notices, s.console.notices...)
+
+	out := command.OutOrStdout()
+	if *s.format == "json" {
+		err = result.WriteJSON(out)
+	} else {
+		terminal := terminalOf(out)
+		terminal.Colour = *s.colour == "always" || *s.colour == "auto" && terminal.Colour
+		err = result.WriteText(out, terminal)
+	}
+	if err != nil {
+		return err
+	}
+	return verdict(command.Context(), result)
+}
+
+func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool) (*report.Report, error) {
+	host, err := openPlugins(s.console)
 	if err != nil {
 		return nil, err
 	}
-	if len(listing.Files) == 0 { // not worth a download
+	defer host.Close()
+	options := locate.Options{
+		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: s.top, ContextLines: s.around,
+		Plugins: host, Notice: s.console.notice, Progress: func(done, total int64) { s.console.progress("Scanning", done, total) },
+	}
+	if host.ForReduction(options.Reduction, nil) == nil {
+		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
+	}
+
+	listing, err := project.List(ctx, paths, func(name string) bool { return host.ForFile(name) != nil })
+	switch {
+	case err != nil:
+		return nil, err
+	case len(listing.Files) == 0: // not worth a download
 		builder := report.NewBuilder(0, 0)
 		builder.Skip(listing.Skipped...)
-		return builder.Report(engineOptions.Model, tensor.Info{Kind: "none"}), nil
+		return builder.Report(report.Method{Model: s.engine.Model, Device: tensor.Info{Kind: "none"}, Unit: options.Unit, Reduction: options.Reduction}), nil
+	case aroundGiven:
+	case len(listing.Files) == 1:
+		options.ContextLines = 12
+	default:
+		options.ContextLines = 2
 	}
-	eng, err := engine.Open(ctx, engineOptions)
+
+	if s.engine.Cache, err = cache.Open(); err != nil {
+		s.console.notice(fmt.Sprintf("scores are not being cached: %v", err))
+	}
+	if !*s.noCache {
+		options.Cache = s.engine.Cache
+	}
+	eng, err := engine.Open(ctx, *s.engine)
 	if err != nil {
 		return nil, err
 	}

@@ -84,6 +84,9 @@ func (e *Engine) ModelName() string { return e.model.Name() }
 // Device describes the device now in use.
 func (e *Engine) Device() tensor.Info { return e.device.Info() }
 
+// OnGPU reports whether the device leaves the processor free.
+func (e *Engine) OnGPU() bool { return e.Device().Kind != "cpu" && e.Device().Kind != "reference" }
+
 // Identity changes with anything in the engine that shapes a score.
 func (e *Engine) Identity() string { return e.model.Fingerprint() + " " + e.device.Info().Numerics }
 
@@ -121,7 +124,7 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token,
 		windows[i] = in.window
 	}
 	readings, err := e.read(ctx, windows)
-	if kind := e.Device().Kind; err != nil && ctx.Err() == nil && kind != "cpu" && kind != "reference" {
+	if err != nil && ctx.Err() == nil && e.OnGPU() {
 		readings, err = e.replayOnCPU(ctx, windows, err)
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package evidence
 
 import (
 	"math"
-	"strings"
 
 	"bugmap/app/internal/source"
 )
@@ -28,37 +27,19 @@ type Witnesses struct {
 	Surprisal float64 `json:"surprisal"`
 }
 
-// LineOf gives the line that a token belongs to: that of its first byte that is not whitespace, or
-// else of its first byte. Tokenizers fuse newlines with what stands on either side of them.
-func LineOf(file *source.File, token source.Span) int {
-	code := strings.TrimLeft(file.Slice(token), source.Whitespace)
-	if code == "" {
-		return file.LineAt(token.Start)
-	}
-	return file.LineAt(token.End - len(code))
+// Unit is a scored line, statement, block or function, which starts at its Line.
+type Unit struct {
+	Line
+	EndLine int `json:"end_line"`
+	// Function names the function that it is in, if that has a name.
+	Function string `json:"function,omitempty"`
 }
 
-// ByLine sums the surprisal of a file's tokens by line. Blank lines, and lines with no token, get no score.
-func ByLine(file *source.File, tokens []Token) []Line {
-	sums := make([]float64, file.LineCount()+1)
-	scored := make([]bool, len(sums))
-	for _, token := range tokens {
-		line := LineOf(file, token.Span)
-		sums[line], scored[line] = sums[line]+float64(token.Surprisal), true
-	}
-	lines := []Line{}
-	for line, sum := range sums {
-		if scored[line] && !source.IsBlank(file.Line(line)) {
-			lines = append(lines, FromSurprisal(line, sum))
-		}
-	}
-	return lines
-}
-
-// FromSurprisal scores a line by its summed surprisal alone.
+// FromSurprisal scores by surprisal alone.
 func FromSurprisal(line int, nats float64) Line {
 	const halfway = 100 // the nats that score 0.5; a typical line has 20
-	nats = max(nats, 0)
+	// A plugin's own reduction may return any finite number.
+	nats = min(max(nats, 0), math.MaxFloat32)
 	return Line{Line: line, Score: round(nats/(nats+halfway), 1e6), Evidence: Witnesses{Surprisal: round(nats, 1e4)}}
 }
 

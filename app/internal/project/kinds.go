@@ -20,7 +20,7 @@ var (
 )
 
 // reasonToPassOver says why a walk leaves an entry out, or "" if it does not.
-func reasonToPassOver(entry fs.DirEntry) source.Reason {
+func (w *walker) reasonToPassOver(entry fs.DirEntry) source.Reason {
 	name := strings.ToLower(entry.Name())
 	switch {
 	case entry.Type()&fs.ModeSymlink != 0:
@@ -33,6 +33,8 @@ func reasonToPassOver(entry fs.DirEntry) source.Reason {
 		return ""
 	case !entry.Type().IsRegular():
 		return source.Special
+	case w.isSource(name):
+		return ""
 	case isSettings(name) || slices.Contains(proseNames, name) || slices.Contains(proseAndData, filepath.Ext(name)):
 		return source.NotSource
 	}

@@ -21,8 +21,9 @@ type Listing struct {
 }
 
 // List walks files and folders. What the user names is taken even if a walk would have passed it over.
-func List(ctx context.Context, paths []string) (Listing, error) {
-	w := walker{seen: map[string]bool{}, skips: map[string]source.Skip{}}
+// A file that looks like prose or data is taken too if isSource claims its name.
+func List(ctx context.Context, paths []string, isSource func(name string) bool) (Listing, error) {
+	w := walker{isSource: isSource, seen: map[string]bool{}, skips: map[string]source.Skip{}}
 	for _, path := range paths {
 		if err := w.add(ctx, path); err != nil {
 			return Listing{}, err
@@ -39,9 +40,10 @@ func List(ctx context.Context, paths []string) (Listing, error) {
 
 // walker keys what it meets by real path, so that overlapping arguments list nothing twice.
 type walker struct {
-	files []source.Location
-	seen  map[string]bool
-	skips map[string]source.Skip
+	isSource func(name string) bool
+	files    []source.Location
+	seen     map[string]bool
+	skips    map[string]source.Skip
 }
 
 func (w *walker) add(ctx context.Context, path string) error {
@@ -92,7 +94,7 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())
-		reason := reasonToPassOver(entry)
+		reason := w.reasonToPassOver(entry)
 		if rules.ignore(realPath(location), entry.IsDir()) {
 			reason = source.Ignored
 		}

@@ -25,7 +25,7 @@ func enterTree(t *testing.T, files map[string]string) {
 
 func list(t *testing.T, paths ...string) (files []string, skipped map[string]source.Reason) {
 	t.Helper()
-	listing, err := List(t.Context(), paths)
+	listing, err := List(t.Context(), paths, func(name string) bool { return name == "cmakelists.txt" })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 }
 
 var mixedTree = map[string]string{
-	".git/config": "", ".gitignore": "gen/", "gen/a.py": "", "README.MD": "", "node_modules/a/b.js": "", "src/é b.zig": "", "Makefile": "",
+	".git/config": "", ".gitignore": "gen/", "gen/a.py": "", "README.MD": "", "node_modules/a/b.js": "", "src/é b.zig": "", "CMakeLists.txt": "",
 }
 
 func TestAllThatIsPassedOverIsListed(t *testing.T) {
@@ -82,15 +82,15 @@ func TestAllThatIsPassedOverIsListed(t *testing.T) {
 		".git": source.NotSource, ".gitignore": source.NotSource, "README.MD": source.NotSource,
 		"gen": source.Ignored, "node_modules": source.Dependency, "src/loop": source.Symlink,
 	}
-	if !slices.Equal(files, []string{"Makefile", "src/é b.zig"}) || !maps.Equal(skipped, want) {
+	if !slices.Equal(files, []string{"CMakeLists.txt", "src/é b.zig"}) || !maps.Equal(skipped, want) {
 		t.Errorf("files %v, skipped %v", files, skipped)
 	}
 }
 
 func TestWhatIsNamedIsTakenAndOnlyOnce(t *testing.T) {
 	enterTree(t, mixedTree)
-	files, skipped := list(t, ".", "gen", "README.MD", "./src/", "node_modules", "Makefile")
-	if !slices.Equal(files, []string{"Makefile", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"}) || len(skipped) != 2 {
+	files, skipped := list(t, ".", "gen", "README.MD", "./src/", "node_modules", "CMakeLists.txt")
+	if !slices.Equal(files, []string{"CMakeLists.txt", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"}) || len(skipped) != 2 {
 		t.Errorf("files %v, skipped %v", files, skipped)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
+	"bugmap/plugins/sdk"
 )
 
 // Builder gathers files in any order into the same report. Of the source, it keeps only the
@@ -27,18 +28,32 @@ func NewBuilder(top, contextLines int) *Builder {
 // Skip records paths that were not scanned.
 func (b *Builder) Skip(skips ...source.Skip) { b.report.Skipped = append(b.report.Skipped, skips...) }
 
-// Add records the scores of a file, and how many tokens they came from.
-func (b *Builder) Add(file *source.File, scores File, tokens, cachedTokens int) {
-	r := &b.report
-	scores.Path, scores.Hash = file.Path, file.Hash
-	r.Files, r.Tokens, r.CachedTokens = append(r.Files, scores), r.Tokens+tokens, r.CachedTokens+cachedTokens
+// Scored is all that a scan makes of one text, wherever that lies.
+type Scored struct {
+	File
+	Tokens int
+	// Findings are in the order of CompareUnits.
+	Findings []evidence.Unit
+}
 
-	hottest := slices.Clone(scores.Lines)
-	slices.SortStableFunc(hottest, func(a, b evidence.Line) int { return cmp.Compare(b.Score, a.Score) })
-	for _, line := range limit(hottest, b.top) {
-		finding := Finding{Path: file.Path, Line: line, excerptStart: max(line.Line-b.contextLines, 1)}
-		for at := finding.excerptStart; at <= min(line.Line+b.contextLines, file.LineCount()); at++ {
-			finding.excerpt = append(finding.excerpt, strings.Clone(file.Line(at)))
+// CompareUnits puts the hotter first, and of equals the earlier.
+func CompareUnits(a, b evidence.Unit) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line.Line-b.Line.Line, a.EndLine-b.EndLine, cmp.Compare(a.Function, b.Function))
+}
+
+// excerptLimit is the most lines of one unit that are kept for showing.
+const excerptLimit = 40
+
+// Add records a file, and how many of its tokens came from the cache.
+func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
+	r := &b.report
+	scored.Path, scored.Hash = file.Path, file.Hash
+	r.Files, r.Tokens, r.CachedTokens = append(r.Files, scored.File), r.Tokens+scored.Tokens, r.CachedTokens+cachedTokens
+	for _, unit := range limit(scored.Findings, b.top) {
+		finding := Finding{Path: file.Path, Unit: unit, excerptStart: max(unit.Line.Line-b.contextLines, 1)}
+		last := min(min(unit.EndLine, unit.Line.Line+excerptLimit)+b.contextLines, file.LineCount())
+		for line := finding.excerptStart; line <= last; line++ {
+			finding.excerpt = append(finding.excerpt, strings.Clone(file.Line(line)))
 		}
 		r.Findings = append(r.Findings, finding)
 	}
@@ -56,15 +71,24 @@ func limit[T any](items []T, most int) []T {
 
 func (b *Builder) keepTop() {
 	slices.SortFunc(b.report.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line.Line, b.Line.Line))
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path), CompareUnits(a.Unit, b.Unit))
 	})
 	b.report.Findings = limit(b.report.Findings, b.top)
 }
 
+// Method is how a scan was made.
+type Method struct {
+	Model     string
+	Device    tensor.Info
+	Unit      sdk.Unit
+	Reduction sdk.Reduction
+}
+
 // Report ranks the findings and ends the building.
-func (b *Builder) Report(model string, device tensor.Info) *Report {
+func (b *Builder) Report(m Method) *Report {
 	r := &b.report
-	r.Model, r.Device, r.DeviceName, r.DeviceTier = model, device.Kind, device.Name, device.Tier
+	r.Model, r.Unit, r.Reduction = m.Model, m.Unit, m.Reduction
+	r.Device, r.DeviceName, r.DeviceTier = m.Device.Kind, m.Device.Name, m.Device.Tier
 	r.Complete = !slices.ContainsFunc(r.Skipped, source.Skip.IsGap)
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(r.Skipped, func(a, b source.Skip) int {

@@ -54,7 +54,8 @@ func hunksOf(findings []Finding) []hunk {
 			hunks = append(hunks, hunk{path: f.Path, start: f.excerptStart})
 		}
 		h := &hunks[len(hunks)-1]
-		h.lines, h.findings = append(h.lines[:f.excerptStart-h.start], f.excerpt...), append(h.findings, f)
+		known := min(h.start+len(h.lines)-f.excerptStart, len(f.excerpt))
+		h.lines, h.findings = append(h.lines, f.excerpt[known:]...), append(h.findings, f)
 	}
 	for _, h := range hunks {
 		slices.SortStableFunc(h.findings, func(a, b Finding) int { return a.Rank - b.Rank })
@@ -63,48 +64,78 @@ func hunksOf(findings []Finding) []hunk {
 	return hunks
 }
 
+// drawing is what all the hunks of a heatmap share.
+type drawing struct {
+	Terminal
+	out                    *strings.Builder
+	rankWidth, numberWidth int
+	// hottest is the score that fills a bar: that of the hottest line in any finding.
+	hottest float64
+}
+
+func (r *Report) fileAt(path string) File {
+	index, _ := slices.BinarySearchFunc(r.Files, path, func(f File, path string) int { return cmp.Compare(f.Path, path) })
+	return r.Files[index]
+}
+
 // heatmap draws the findings of a report, in their context.
 func (r *Report) heatmap(out *strings.Builder, t Terminal) {
-	if len(r.Findings) == 0 {
-		return
-	}
-	hunks, lastLine := hunksOf(r.Findings), 0
-	for _, h := range hunks {
-		lastLine = max(lastLine, h.start+len(h.lines)-1)
-	}
-	rankWidth, numberWidth := 1+len(strconv.Itoa(len(r.Findings))), len(strconv.Itoa(lastLine))
-
-	for _, h := range hunks {
-		index, _ := slices.BinarySearchFunc(r.Files, h.path, func(f File, path string) int { return cmp.Compare(f.Path, path) })
-		ranks := map[int]string{}
-		for _, f := range h.findings {
-			ranks[f.Line.Line] = "#" + strconv.Itoa(f.Rank)
+	d := drawing{Terminal: t, out: out, rankWidth: 1 + len(strconv.Itoa(len(r.Findings))), hottest: math.SmallestNonzeroFloat32}
+	for _, f := range r.Findings {
+		d.numberWidth = max(d.numberWidth, len(strconv.Itoa(f.excerptStart+len(f.excerpt)-1)))
+		for line, file := f.Line.Line, r.fileAt(f.Path); line <= f.EndLine; line++ {
+			score, _ := file.scoreOf(line)
+			d.hottest = max(d.hottest, score)
 		}
-		fmt.Fprintln(out, t.paint(bold, fmt.Sprintf("%s:%d", Plain(h.path), h.findings[0].Line.Line)))
-		for i, line := range h.lines {
-			number := h.start + i
-			score, scored := r.Files[index].scoreOf(number)
-			heat := min(score/cmp.Or(r.Findings[0].Score, 1), 1)
-			step := ramp[min(int(heat*float64(len(ramp))), len(ramp)-1)]
-
-			text := Plain(line)
-			if room := t.Width - (rankWidth + numberWidth + barCells + 6); t.Width > 0 {
-				text = runewidth.Truncate(text, max(room, 20), "…")
-			}
-			switch code := strings.TrimLeft(text, " "); {
-			case ranks[number] != "":
-				text = text[:len(text)-len(code)] + t.paint(fmt.Sprintf("38;5;%d;48;5;%d", step.text, step.heat), code)
-			case !scored:
-				text = t.paint(faint, text)
-			}
-			row := fmt.Sprintf(" %s %s %s %s",
-				t.paint(bold, fmt.Sprintf("%*s", rankWidth, ranks[number])),
-				t.paint(fmt.Sprintf("38;5;%d", step.heat), bar(heat, scored)),
-				t.paint(faint, fmt.Sprintf("%*d │", numberWidth, number)), text)
-			fmt.Fprintln(out, strings.TrimRight(row, " "))
-		}
-		fmt.Fprintln(out)
 	}
+	for _, h := range hunksOf(r.Findings) {
+		d.hunk(h, r.fileAt(h.path))
+	}
+}
+
+func (d drawing) hunk(h hunk, file File) {
+	best, end := h.findings[0], h.start+len(h.lines)
+	heading := d.paint(bold, fmt.Sprintf("%s:%d", Plain(h.path), best.Line.Line))
+	if best.Function != "" {
+		heading += d.paint(faint, " in "+Plain(best.Function))
+	}
+	fmt.Fprintln(d.out, heading)
+
+	marks, lastFound := make([]string, len(h.lines)), 0
+	for _, f := range slices.Backward(h.findings) {
+		for line := f.Line.Line + 1; line <= min(f.EndLine, end-1); line++ {
+			marks[line-h.start] = cmp.Or(marks[line-h.start], "┆")
+		}
+		marks[f.Line.Line-h.start], lastFound = "#"+strconv.Itoa(f.Rank), max(lastFound, f.EndLine)
+	}
+	for i, text := range h.lines {
+		score, scored := file.scoreOf(h.start + i)
+		d.line(marks[i], h.start+i, text, min(score/d.hottest, 1), scored)
+	}
+	if lastFound >= end {
+		fmt.Fprintln(d.out, d.paint(faint, fmt.Sprintf(" … and on to line %d", lastFound)))
+	}
+	fmt.Fprintln(d.out)
+}
+
+// line draws one line of source. A mark says that it is part of a finding.
+func (d drawing) line(mark string, number int, text string, heat float64, scored bool) {
+	step := ramp[min(int(heat*float64(len(ramp))), len(ramp)-1)]
+	text = Plain(text)
+	if room := d.Width - (d.rankWidth + d.numberWidth + barCells + 6); d.Width > 0 {
+		text = runewidth.Truncate(text, max(room, 20), "…")
+	}
+	switch code := strings.TrimLeft(text, " "); {
+	case !scored:
+		text = d.paint(faint, text)
+	case mark != "":
+		text = text[:len(text)-len(code)] + d.paint(fmt.Sprintf("38;5;%d;48;5;%d", step.text, step.heat), code)
+	}
+	row := fmt.Sprintf(" %s %s %s %s",
+		d.paint(bold, fmt.Sprintf("%*s", d.rankWidth, mark)),
+		d.paint(fmt.Sprintf("38;5;%d", step.heat), bar(heat, scored)),
+		d.paint(faint, fmt.Sprintf("%*d │", d.numberWidth, number)), text)
+	fmt.Fprintln(d.out, strings.TrimRight(row, " "))
 }
 
 // bar shows heat from 0 to 1 without colour. A cold line keeps a sliver; an unscored one has nothing.

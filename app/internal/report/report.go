@@ -1,4 +1,4 @@
-// Package report is the result of a scan as plain data, and its formats. It imports source, evidence and tensor.
+// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, tensor and sdk.
 package report
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
 )
 
 // Version is that of the JSON format. Fields may be added under one version, but never changed.
@@ -23,6 +24,8 @@ type Report struct {
 	DeviceName   string        `json:"device_name"`
 	DeviceTier   string        `json:"device_tier"`
 	Model        string        `json:"model"`
+	Unit         sdk.Unit      `json:"unit"`
+	Reduction    sdk.Reduction `json:"reduction"`
 	Tokens       int           `json:"tokens"`
 	CachedTokens int           `json:"cached_tokens"`
 	Complete     bool          `json:"complete"`
@@ -34,11 +37,27 @@ type Report struct {
 
 // File is a scanned file, with every scored line in order.
 type File struct {
-	Path     string          `json:"path"`
-	Language string          `json:"language"`
-	Hash     string          `json:"sha256"`
-	Lines    []evidence.Line `json:"lines"`
+	Path           string  `json:"path"`
+	Language       string  `json:"language"`
+	Hash           string  `json:"sha256"`
+	Outline        Outline `json:"outline"`
+	ParseErrorLine int     `json:"parse_error_line,omitempty"`
+	// Notes say how the file was read, if not in the usual way.
+	Notes []string        `json:"notes,omitempty"`
+	Lines []evidence.Line `json:"lines"`
+	// Units are there when the unit is not the line.
+	Units []evidence.Unit `json:"units,omitempty"`
 }
+
+// Outline is how much of a file's structure was known.
+type Outline string
+
+// The kinds of outline.
+const (
+	FullOutline    Outline = "full"
+	PartialOutline Outline = "partial"
+	NoOutline      Outline = "none"
+)
 
 // scoreOf gives a line's score, if it has one.
 func (f File) scoreOf(line int) (score float64, scored bool) {
@@ -49,12 +68,12 @@ func (f File) scoreOf(line int) (score float64, scored bool) {
 	return f.Lines[i].Score, true
 }
 
-// Finding is a ranked line. Equal scores share a rank.
+// Finding is the hottest unit of a function, or of a stretch of code outside functions. Equal scores share a rank.
 type Finding struct {
 	Rank int    `json:"rank"`
 	Path string `json:"path"`
-	evidence.Line
-	// excerpt is the source around the line, from excerptStart on.
+	evidence.Unit
+	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string
 	excerptStart int
 }

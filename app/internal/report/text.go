@@ -11,13 +11,15 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
 )
 
 // WriteText writes the heatmap, what was skipped, and a summary.
 func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	var out strings.Builder
 	r.heatmap(&out, t)
-	r.listSkipped(&out, t)
+	r.noteGroups().write(&out, t, "Scored another way")
+	r.skipGroups().write(&out, t, "Skipped")
 	if len(r.Files) > 0 {
 		lines := 0
 		for _, file := range r.Files {
@@ -25,8 +27,12 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		}
 		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(lines, "line"), count(len(r.Files), "file"),
 			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
-		fmt.Fprintln(&out, t.paint(faint, "Heat is surprisal: how unexpected a line is to "+Plain(r.Model)+".\n"+
-			"Long and unusual lines run hot too, and most hot lines are fine."))
+		ranked := fmt.Sprintf("Each function is ranked by its hottest %s after the signature.", r.Unit)
+		if r.Unit == sdk.ByFunction {
+			ranked = "Only functions are ranked."
+		}
+		fmt.Fprintln(&out, t.paint(faint, fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.\n%s\n"+
+			"Long and unusual code runs hot too, and most hot code is fine.", r.Reduction, Plain(r.Model), ranked)))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -39,29 +45,52 @@ func count(n int, noun string) string {
 // routine are the reasons that nobody is surprised by. Only the first few of their paths are named.
 var routine = []source.Reason{source.Ignored, source.NotSource, source.Dependency, source.Empty, source.NotReached}
 
-func (r *Report) listSkipped(out *strings.Builder, t Terminal) {
-	if len(r.Skipped) == 0 {
+// pathGroups lists paths under what is to be said of them.
+type pathGroups map[pathLabel][]string
+
+type pathLabel struct {
+	text      string
+	mostNamed int
+}
+
+func (r *Report) skipGroups() pathGroups {
+	groups := pathGroups{}
+	for _, skip := range r.Skipped {
+		label := pathLabel{string(skip.Reason), 50}
+		if skip.Detail != "" {
+			label.text += " (" + skip.Detail + ")"
+		}
+		if slices.Contains(routine, skip.Reason) {
+			label.mostNamed = 5
+		}
+		groups[label] = append(groups[label], skip.Path)
+	}
+	return groups
+}
+
+func (r *Report) noteGroups() pathGroups {
+	groups := pathGroups{}
+	for _, file := range r.Files {
+		place := file.Path
+		if file.ParseErrorLine > 0 {
+			place += fmt.Sprint(":", file.ParseErrorLine)
+		}
+		for _, note := range file.Notes {
+			groups[pathLabel{note, 5}] = append(groups[pathLabel{note, 5}], place)
+		}
+	}
+	return groups
+}
+
+func (g pathGroups) write(out *strings.Builder, t Terminal, heading string) {
+	if len(g) == 0 {
 		return
 	}
-	groups := map[source.Skip][]string{}
-	for _, skip := range r.Skipped {
-		kind := source.Skip{Reason: skip.Reason, Detail: skip.Detail}
-		groups[kind] = append(groups[kind], Plain(skip.Path))
-	}
-	fmt.Fprintln(out, t.paint(bold, "Skipped"))
-	for _, kind := range slices.SortedFunc(maps.Keys(groups), func(a, b source.Skip) int {
-		return strings.Compare(string(a.Reason)+a.Detail, string(b.Reason)+b.Detail)
-	}) {
-		label, paths, most := string(kind.Reason), groups[kind], 50
-		if kind.Detail != "" {
-			label += " (" + Plain(kind.Detail) + ")"
-		}
-		if slices.Contains(routine, kind.Reason) {
-			most = 5
-		}
-		fmt.Fprintf(out, "  %s: %s", label, strings.Join(limit(paths, most), ", "))
-		if len(paths) > most {
-			fmt.Fprintf(out, ", and %s more (--format json lists all)", humanize.Comma(int64(len(paths)-most)))
+	fmt.Fprintln(out, t.paint(bold, heading))
+	for _, label := range slices.SortedFunc(maps.Keys(g), func(a, b pathLabel) int { return strings.Compare(a.text, b.text) }) {
+		fmt.Fprintf(out, "  %s: %s", Plain(label.text), Plain(strings.Join(limit(g[label], label.mostNamed), ", ")))
+		if more := len(g[label]) - label.mostNamed; more > 0 {
+			fmt.Fprintf(out, ", and %s more (--format json lists all)", humanize.Comma(int64(more)))
 		}
 		fmt.Fprintln(out)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,15 +13,17 @@ import (
 
 func reportOf(path, text string, top int, scores map[int]float64) *Report {
 	file, builder := source.New(path, []byte(text)), NewBuilder(top, 1)
-	var lines []evidence.Line
+	result := Scored{Tokens: 1200}
 	for line := 1; line <= file.LineCount(); line++ {
 		if score, scored := scores[line]; scored {
-			lines = append(lines, evidence.Line{Line: line, Score: score})
+			result.Lines = append(result.Lines, evidence.Line{Line: line, Score: score})
+			result.Findings = append(result.Findings, evidence.Unit{Line: evidence.Line{Line: line, Score: score}, EndLine: line})
 		}
 	}
-	builder.Add(file, File{Lines: lines}, 1200, 0)
+	slices.SortFunc(result.Findings, CompareUnits)
+	builder.Add(file, result, 0)
 	builder.Skip(source.Skip{Path: path + ".bin", Reason: source.Binary})
-	return builder.Report("m", tensor.Info{Kind: "cpu", Name: "chip"})
+	return builder.Report(Method{Model: "m", Device: tensor.Info{Kind: "cpu", Name: "chip"}})
 }
 
 func text(t *testing.T, r *Report, terminal Terminal) string {

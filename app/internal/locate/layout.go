@@ -1,0 +1,101 @@
+package locate
+
+import (
+	"slices"
+
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
+)
+
+// layOut cuts a file into windows: one for each outermost function, or several if it is long, and
+// runs of lines for the code between. What holds only comments is not read.
+func layOut(file *source.File, outline *sdk.Outline, limit int) []window {
+	l := layout{file: file, limit: limit, isCode: codeLines(file, outline)}
+	next := 1
+	for _, function := range outermostLines(file, outline) {
+		l.addLines(next, function.first-1)
+		l.addFunction(function, next)
+		next = function.last + 1
+	}
+	l.addLines(next, file.LineCount())
+	return slices.DeleteFunc(l.windows, func(w window) bool {
+		lines := linesOf(file, sdk.Span{Start: w.Start + w.contextBytes, End: w.End})
+		return !slices.Contains(l.isCode[lines.first:lines.last+1], true)
+	})
+}
+
+type layout struct {
+	file    *source.File
+	limit   int
+	isCode  []bool // by line
+	windows []window
+}
+
+// lineRange holds both its ends.
+type lineRange struct{ first, last int }
+
+func linesOf(file *source.File, span sdk.Span) lineRange {
+	return lineRange{file.LineAt(span.Start), file.LineAt(max(span.End-1, span.Start))}
+}
+
+// isShortLambda matches the functions that read best as part of their statement.
+func isShortLambda(function sdk.Function, lines lineRange) bool {
+	const mostLines = 3
+	return function.Kind == sdk.Lambda && lines.last-lines.first < mostLines
+}
+
+// outermostLines gives the lines of the functions, joined where they nest or share a line.
+func outermostLines(file *source.File, outline *sdk.Outline) (ranges []lineRange) {
+	for _, function := range outline.Functions {
+		lines := linesOf(file, function.Span)
+		switch last := len(ranges) - 1; {
+		case last >= 0 && lines.first <= ranges[last].last:
+			ranges[last].last = max(ranges[last].last, lines.last)
+		case !isShortLambda(function, lines):
+			ranges = append(ranges, lines)
+		}
+	}
+	return ranges
+}
+
+// codeLines marks the lines that hold more than whitespace, comments and docstrings.
+func codeLines(file *source.File, outline *sdk.Outline) []bool {
+	code := []byte(file.Text)
+	for _, prose := range slices.Concat(outline.Comments, outline.Docstrings) {
+		for i := prose.Start; i < prose.End; i++ {
+			code[i] = ' '
+		}
+	}
+	isCode := make([]bool, file.LineCount()+1)
+	for line := 1; line < len(isCode); line++ {
+		span := file.LineSpan(line)
+		isCode[line] = !source.IsBlank(string(code[span.Start:span.End]))
+	}
+	return isCode
+}
+
+func (l *layout) addLines(first, last int) {
+	for first <= last && !l.isCode[first] {
+		first++
+	}
+	for first <= last && !l.isCode[last] {
+		last--
+	}
+	if first <= last {
+		l.windows = append(l.windows, cutLines(l.file, first, last, l.limit)...)
+	}
+}
+
+// addFunction lets the reader see the comment above a function first, if it fits: that is where
+// the author says what the code should do.
+func (l *layout) addFunction(function lineRange, firstFree int) {
+	windows, top := cutLines(l.file, function.first, function.last, l.limit), function.first
+	for top > firstFree && !l.isCode[top-1] && !source.IsBlank(l.file.Line(top-1)) {
+		top--
+	}
+	if start := l.file.LineSpan(top).Start; len(windows) > 0 && windows[0].End-start <= l.limit {
+		windows[0].contextBytes += windows[0].Start - start
+		windows[0].Start = start
+	}
+	l.windows = append(l.windows, windows...)
+}
