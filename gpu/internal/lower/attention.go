@@ -1,11 +1,9 @@
 package lower
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 
-	"bugmap/gpu/internal/driver"
 	"bugmap/model/tensor"
 )
 
@@ -20,11 +18,11 @@ type tiling struct {
 }
 
 func (p *plan) attention(op tensor.Attention) error {
-	k, err := p.attentionKernel(op)
+	k, queries, err := p.attentionKernel(op)
 	if err != nil {
 		return err
 	}
-	queries, width := int(k.Constants[1]), op.HeadWidth()
+	width := op.HeadWidth()
 	p.layOutTiles(tiling{op.Sequences, op.Causal, queries})
 	probabilities, probabilitiesAt := optional(op.Probabilities, bufferOf(op.Out))
 	bound := buffers{bufferOf(op.Out), probabilities, bufferOf(op.Q), bufferOf(op.K), bufferOf(op.V), tableScratch}
@@ -41,21 +39,6 @@ func (p *plan) attention(op tensor.Attention) error {
 			probabilitiesAt, op.Probabilities.Cols(), float32(1/math.Sqrt(float64(width))))
 	}
 	return nil
-}
-
-func (p *plan) attentionKernel(op tensor.Attention) (driver.Kernel, error) {
-	width, m := op.HeadWidth(), p.Features.Matrix
-	if queries, keys := Tune.Attn[0]*m.M, Tune.Attn[1]*max(m.M, m.N, m.K); p.Tier == Coopmat && op.Probabilities.IsZero() && width%16 == 0 && m.Subgroup >= m.M &&
-		m.Subgroup/m.M <= keys/8 && queries/m.M*m.Subgroup <= driver.LeastThreads &&
-		16*(2*keys*(width/8+1)+queries*(keys/4+keys/8+2)) <= p.Features.SharedBytes {
-		return p.cooperative("attention_coopmat", queries/m.M, width, queries, keys), nil
-	}
-	for side := 32; side > 0; side /= 2 {
-		if 2*side*16*(blocks(width, 4)+1)+4*side*(side+1) <= p.Features.SharedBytes {
-			return kernel("attention", width, side, side), nil
-		}
-	}
-	return driver.Kernel{}, fmt.Errorf("heads of width %d do not fit the device's shared memory", width)
 }
 
 // layOutTiles puts the rows of each sequence's keys in the table, and then its tiles of queries.

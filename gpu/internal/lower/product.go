@@ -83,8 +83,7 @@ func outputOf(t tensor.Tensor, weights part) output {
 
 func (p *plan) product(pr product) {
 	out, depth, gated := pr.out, depthOf(pr.input), bit(pr.ups != nil)
-	k := p.productKernel(out, gated)
-	tileRows, outCols := int(k.Constants[1]), int(k.Constants[2])>>gated
+	k, tileRows, tileCols := p.productKernel(out, gated)
 	bias, biasAt := optional(pr.extras.Bias, scalesScratch)
 	if biasAt != none {
 		biasAt += pr.weights.rows.Start
@@ -95,25 +94,10 @@ func (p *plan) product(pr product) {
 	rowsAtOnce := tileRows * int(min(max(p.budget()/rowFlops/float64(tileRows), 1), driver.MostGroups))
 	for first := 0; first < pr.input.Rows(); first += rowsAtOnce {
 		rows := min(rowsAtOnce, pr.input.Rows()-first)
-		p.add(pr.name, k, bound, [2]int{blocks(out.cols, outCols), blocks(rows, tileRows)}, rowFlops*float64(rows),
+		p.add(pr.name, k, bound, [2]int{blocks(out.cols<<gated, tileCols), blocks(rows, tileRows)}, rowFlops*float64(rows),
 			first, first+rows, out.cols, depth, pr.firstWeightRow, pr.weights.rows.Len()-1,
 			out.at, out.stride, biasAt, pr.extras.Accumulate, pr.extras.Factor())
 	}
-}
-
-func (p *plan) productKernel(out output, gated int) driver.Kernel {
-	if p.Tier == Coopmat && (out.at|out.stride|out.cols)%4 == 0 {
-		t := Tune.Plain
-		if gated == 1 || out.cols > 1000 {
-			t = Tune.Wide
-		}
-		m := p.Features.Matrix
-		if m.Subgroup < 16 {
-			t = [5]int{2, 2, 2, 2, 1}
-		}
-		return p.cooperative("product_coopmat", t[0]*t[1], gated, t[0]*t[2]*m.M, t[1]*t[3]*m.N, t[1], t[4]*m.K/8)
-	}
-	return p.tiered("product", gated, Tune.Base[0], Tune.Base[1])
 }
 
 func (p *plan) logProbs(op tensor.LogProbs) {

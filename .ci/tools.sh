@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Installs what .ci/run needs: Debian's packages system-wide, and pinned newer ones in a folder of their own.
+
+tools=${BUGMAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bugmap-build/tools}
+
+debian_packages=(
+  ca-certificates git gcc g++ make pkg-config qemu-user shellcheck
+  libvulkan1 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
+  cmake default-jdk-headless maven python3 python3-venv
+)
+# Debian's builds of these predate cooperative matrices.
+conda_packages=(
+  shaderc=2026.3 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
+  golangci-lint=2.12.2
+)
+python_packages=(mypy==1.18.2 pytest==8.4.2 ruff==0.14.4)
+
+install_tools() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  command -v node >/dev/null || debian_packages+=(nodejs)
+  if ! dpkg -s "${debian_packages[@]}" >/dev/null 2>&1; then
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
+  fi
+
+  local wanted="${conda_packages[*]} ${python_packages[*]}"
+  if [[ $(cat "$tools/installed" 2>/dev/null) != "$wanted" ]]; then
+    command -v micromamba >/dev/null || { echo "install micromamba first: https://mamba.readthedocs.io" >&2 && return 1; }
+    rm -rf "${tools:?}"/{bin,conda,include,python}
+    micromamba create -q -y -p "$tools/conda" --override-channels -c conda-forge "${conda_packages[@]}"
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
+    mkdir -p "$tools/bin" "$tools/include"
+    ln -s "$tools"/conda/bin/{glslc,golangci-lint} "$tools/bin"
+    ln -s "$tools"/conda/include/{vulkan,vk_video} "$tools/include"
+    # By its full path, the layer needs no LD_LIBRARY_PATH, which would reach every other program too.
+    sed "s|\"libVkLayer|\"$tools/conda/lib/libVkLayer|" "$tools"/conda/share/vulkan/explicit_layer.d/*validation.json >"$tools/validation.json"
+    echo "$wanted" >"$tools/installed"
+  fi
+  export PATH="$tools/bin:$tools/python/bin:$PATH"
+}
+
+# use_software_gpus points Vulkan at lavapipe, under the validation layers with their synchronisation checks.
+use_software_gpus() {
+  export VK_DRIVER_FILES=$tools/conda/share/vulkan/icd.d/lvp_icd.x86_64.json VK_LAYER_PATH=$tools/validation.json
+  export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_VALIDATE_SYNC=1 VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
+  export BUGMAP_TEST_VULKAN_INCLUDE=$tools/include
+}

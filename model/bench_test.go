@@ -1,0 +1,30 @@
+package model_test
+
+import (
+	"slices"
+	"testing"
+
+	"bugmap/model"
+	"bugmap/model/cpu"
+)
+
+// BenchmarkScan is for profiles: one 512-token window of the default shape, with every token predicted.
+func BenchmarkScan(b *testing.B) {
+	m, _ := model.Random("smollm2-135m")
+	device, err := cpu.Open(b.Context(), cpu.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer device.Close()
+	reader, err := m.Load(b.Context(), device)
+	if err != nil {
+		b.Fatal(err)
+	}
+	window := model.Window{Tokens: slices.Repeat([]int32{11, 222, 3333, 44444, 5, 66, 777}, 73)}
+	for b.Loop() {
+		if _, err := reader.Read(b.Context(), []model.Window{window}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(512*b.N)/b.Elapsed().Seconds(), "tokens/s")
+}
