@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -76,7 +75,7 @@ func newBench(console *console) *cobra.Command {
 		}
 		console.clear()
 		if *format == "json" {
-			return json.NewEncoder(command.OutOrStdout()).Encode(result)
+			return report.WriteJSON(command.OutOrStdout(), result)
 		}
 		return result.writeText(command.OutOrStdout())
 	}

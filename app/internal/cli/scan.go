@@ -65,7 +65,7 @@ func (s *scanCommand) run(command *cobra.Command, paths []string) error {
 
 	out := command.OutOrStdout()
 	if *s.format == "json" {
-		err = result.WriteJSON(out)
+		err = report.WriteJSON(out, result)
 	} else {
 		terminal := terminalOf(out)
 		terminal.Colour = *s.colour == "always" || *s.colour == "auto" && terminal.Colour
@@ -106,9 +106,7 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 		options.ContextLines = 2
 	}
 
-	if s.engine.Cache, err = cache.Open(); err != nil {
-		s.console.notice(fmt.Sprintf("scores are not being cached: %v", err))
-	}
+	s.engine.Cache = openCache(s.console)
 	if !*s.noCache {
 		options.Cache = s.engine.Cache
 	}
@@ -118,6 +116,15 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 	}
 	defer eng.Close()
 	return locate.Scan(ctx, eng, listing, options)
+}
+
+// openCache returns nil, which holds nothing, if there can be no cache.
+func openCache(console *console) *cache.Store {
+	store, err := cache.Open()
+	if err != nil {
+		console.notice(fmt.Sprintf("scores are not being cached: %v", err))
+	}
+	return store
 }
 
 // verdict keeps a scan that missed code from looking like a clean one.

@@ -10,7 +10,7 @@ import (
 // layOut cuts a file into windows: one for each outermost function, or several if it is long, and
 // runs of lines for the code between. What holds only comments is not read.
 func layOut(file *source.File, outline *sdk.Outline, limit int) []window {
-	l := layout{file: file, limit: limit, isCode: codeLines(file, outline)}
+	l := layout{file: file, limit: limit, code: file.CodeLines(outline)}
 	next := 1
 	for _, function := range outermostLines(file, outline) {
 		l.addLines(next, function.first-1)
@@ -20,14 +20,14 @@ func layOut(file *source.File, outline *sdk.Outline, limit int) []window {
 	l.addLines(next, file.LineCount())
 	return slices.DeleteFunc(l.windows, func(w window) bool {
 		lines := linesOf(file, sdk.Span{Start: w.Start + w.contextBytes, End: w.End})
-		return !slices.Contains(l.isCode[lines.first:lines.last+1], true)
+		return !slices.ContainsFunc(l.code[lines.first:lines.last+1], func(line string) bool { return line != "" })
 	})
 }
 
 type layout struct {
 	file    *source.File
 	limit   int
-	isCode  []bool // by line
+	code    []string // by line
 	windows []window
 }
 
@@ -58,27 +58,11 @@ func outermostLines(file *source.File, outline *sdk.Outline) (ranges []lineRange
 	return ranges
 }
 
-// codeLines marks the lines that hold more than whitespace, comments and docstrings.
-func codeLines(file *source.File, outline *sdk.Outline) []bool {
-	code := []byte(file.Text)
-	for _, prose := range slices.Concat(outline.Comments, outline.Docstrings) {
-		for i := prose.Start; i < prose.End; i++ {
-			code[i] = ' '
-		}
-	}
-	isCode := make([]bool, file.LineCount()+1)
-	for line := 1; line < len(isCode); line++ {
-		span := file.LineSpan(line)
-		isCode[line] = !source.IsBlank(string(code[span.Start:span.End]))
-	}
-	return isCode
-}
-
 func (l *layout) addLines(first, last int) {
-	for first <= last && !l.isCode[first] {
+	for first <= last && l.code[first] == "" {
 		first++
 	}
-	for first <= last && !l.isCode[last] {
+	for first <= last && l.code[last] == "" {
 		last--
 	}
 	if first <= last {
@@ -90,7 +74,7 @@ func (l *layout) addLines(first, last int) {
 // the author says what the code should do.
 func (l *layout) addFunction(function lineRange, firstFree int) {
 	windows, top := cutLines(l.file, function.first, function.last, l.limit), function.first
-	for top > firstFree && !l.isCode[top-1] && !source.IsBlank(l.file.Line(top-1)) {
+	for top > firstFree && l.code[top-1] == "" && !source.IsBlank(l.file.Line(top-1)) {
 		top--
 	}
 	if start := l.file.LineSpan(top).Start; len(windows) > 0 && windows[0].End-start <= l.limit {

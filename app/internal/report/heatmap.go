@@ -73,23 +73,20 @@ type drawing struct {
 	hottest float64
 }
 
-func (r *Report) fileAt(path string) File {
-	index, _ := slices.BinarySearchFunc(r.Files, path, func(f File, path string) int { return cmp.Compare(f.Path, path) })
-	return r.Files[index]
-}
-
 // heatmap draws the findings of a report, in their context.
 func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 	d := drawing{Terminal: t, out: out, rankWidth: 1 + len(strconv.Itoa(len(r.Findings))), hottest: math.SmallestNonzeroFloat32}
 	for _, f := range r.Findings {
 		d.numberWidth = max(d.numberWidth, len(strconv.Itoa(f.excerptStart+len(f.excerpt)-1)))
-		for line, file := f.Line.Line, r.fileAt(f.Path); line <= f.EndLine; line++ {
+		file, _ := r.File(f.Path)
+		for line := f.Line.Line; line <= f.EndLine; line++ {
 			score, _ := file.scoreOf(line)
 			d.hottest = max(d.hottest, score)
 		}
 	}
 	for _, h := range hunksOf(r.Findings) {
-		d.hunk(h, r.fileAt(h.path))
+		file, _ := r.File(h.path)
+		d.hunk(h, file)
 	}
 }
 

@@ -2,12 +2,8 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"io"
 	"slices"
-	"unicode/utf8"
+	"strings"
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
@@ -33,6 +29,15 @@ type Report struct {
 	Findings     []Finding     `json:"findings"`
 	Files        []File        `json:"files"`
 	Skipped      []source.Skip `json:"skipped"`
+}
+
+// File finds a scanned file.
+func (r *Report) File(path string) (File, bool) {
+	index, found := slices.BinarySearchFunc(r.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return File{}, false
+	}
+	return r.Files[index], true
 }
 
 // File is a scanned file, with every scored line in order.
@@ -76,25 +81,4 @@ type Finding struct {
 	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string
 	excerptStart int
-}
-
-// WriteJSON writes the report on one line.
-func (r *Report) WriteJSON(w io.Writer) error {
-	data, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	// JSON allows raw characters in a path that a terminal would obey.
-	for {
-		at := bytes.IndexFunc(data, isUnsafe)
-		if at < 0 {
-			_, err = fmt.Fprintf(w, "%s\n", data)
-			return err
-		}
-		character, size := utf8.DecodeRune(data[at:])
-		if _, err := fmt.Fprintf(w, `%s\u%04x`, data[:at], character); err != nil {
-			return err
-		}
-		data = data[at+size:]
-	}
 }

@@ -60,7 +60,7 @@ func TestUntrustedTextNeverReachesTheTerminal(t *testing.T) {
 	const hostile = "\x1b]0;title\x07\u009b2J\u202e\x7f\x9b\b"
 	r := reportOf("a"+hostile, "x"+hostile+"\ry\n", 1, map[int]float64{1: 0.5})
 	var encoded strings.Builder
-	if err := r.WriteJSON(&encoded); err != nil {
+	if err := WriteJSON(&encoded, r); err != nil {
 		t.Fatal(err)
 	}
 	plain := text(t, r, Terminal{})

@@ -18,11 +18,13 @@ const (
 	minifiedLine = 1000
 )
 
-// Location is a file inside a folder that reading may not leave.
+// Location is a file inside a folder that reading may not leave, or a text in memory.
 type Location struct {
 	Root, Name string
 	// Path is for showing, and uses slashes.
 	Path string
+	// Text is the content, if there is no Root.
+	Text string
 }
 
 // Read reads a file that is fit to scan. Otherwise it returns nil, and why.
@@ -45,6 +47,9 @@ func (l Location) Read() (*File, Skip) {
 
 // Bytes reads a regular file within the size limit.
 func (l Location) Bytes() ([]byte, error) {
+	if l.Root == "" {
+		return []byte(l.Text), nil
+	}
 	root, err := os.OpenRoot(l.Root)
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ func TestFilesUnfitToScan(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(root, name), []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if file, skip := (Location{root, name, name}).Read(); skip.Reason != c.want || (file == nil) != (c.want != "") {
+		if file, skip := (Location{Root: root, Name: name, Path: name}).Read(); skip.Reason != c.want || (file == nil) != (c.want != "") {
 			t.Errorf("%s: %v", name, skip)
 		}
 	}
@@ -63,7 +63,7 @@ func TestReadingCannotLeaveTheRoot(t *testing.T) {
 	if err := os.Symlink(secret, filepath.Join(root, "a.py")); err != nil {
 		t.Skip(err)
 	}
-	if file, skip := (Location{root, "a.py", "a.py"}).Read(); file != nil || skip.Reason != Unreadable {
+	if file, skip := (Location{Root: root, Name: "a.py"}).Read(); file != nil || skip.Reason != Unreadable {
 		t.Errorf("read %v, %v", file, skip)
 	}
 }

@@ -1,0 +1,124 @@
+// Package corpus makes sets of bugs with known faulty lines: from files, and from the fixes in a
+// repository's history. It imports source, vcs and plugins.
+package corpus
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"bugmap/app/internal/source"
+)
+
+// Version is that of the bug set format, which docs/formats.md describes.
+const Version = 1
+
+// The limits of a set. The largest published file-level records are under 1 MiB.
+const (
+	recordLimit = 16 << 20
+	setLimit    = 2 << 30
+)
+
+// Bug is one record of a set.
+type Bug struct {
+	Version  int    `json:"version"`
+	ID       string `json:"id"`
+	Language string `json:"language"`
+	// Unit is "function" or "file".
+	Unit  string `json:"unit"`
+	Buggy string `json:"buggy"`
+	Fixed string `json:"fixed"`
+	// FaultyLines are the lines of Buggy, from 1, that the fix changes, or puts new lines before.
+	FaultyLines []int `json:"faulty_lines"`
+	// Omission means that the fix only inserts lines.
+	Omission bool `json:"omission"`
+}
+
+// ReadSet reads JSON Lines, under zstd if the name ends in .zst.
+func ReadSet(path string) ([]Bug, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var text io.Reader = file
+	if strings.HasSuffix(strings.ToLower(path), ".zst") {
+		decoder, err := zstd.NewReader(file)
+		if err != nil {
+			return nil, err
+		}
+		defer decoder.Close()
+		text = decoder
+	}
+	bugs, err := parseSet(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return bugs, nil
+}
+
+func parseSet(text io.Reader) (bugs []Bug, err error) {
+	lines, size := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop))), 0
+	lines.Buffer(nil, recordLimit)
+	for number := 1; lines.Scan(); number++ {
+		if size += len(lines.Bytes()) + 1; size > setLimit {
+			return nil, fmt.Errorf("it holds over %d GiB", setLimit>>30)
+		}
+		if source.IsBlank(lines.Text()) {
+			continue
+		}
+		bug, err := parseBug(lines.Bytes())
+		if err != nil {
+			return nil, cmp.Or(lines.Err(), fmt.Errorf("line %d: %w", number, err))
+		}
+		bug.ID = cmp.Or(bug.ID, fmt.Sprint("line ", number))
+		bugs = append(bugs, bug)
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return nil, fmt.Errorf("a record is over %d MiB", recordLimit>>20)
+	}
+	return bugs, lines.Err()
+}
+
+func parseBug(record []byte) (bug Bug, err error) {
+	if err := json.Unmarshal(record, &bug); err != nil {
+		return bug, fmt.Errorf("want one JSON object a line: %w", err)
+	}
+	bug.Language, bug.Unit = strings.ToLower(bug.Language), cmp.Or(strings.ToLower(bug.Unit), "function")
+	lines := source.New("", []byte(bug.Buggy)).LineCount()
+	switch {
+	case bug.Version > Version:
+		return bug, fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
+	case bug.Language == "" || lines == 0:
+		return bug, errors.New(`it needs "language" and "buggy"`)
+	case bug.Unit != "function" && bug.Unit != "file":
+		return bug, fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
+	case slices.ContainsFunc(bug.FaultyLines, func(line int) bool { return line < 1 || line > lines }):
+		return bug, fmt.Errorf("its faulty lines %v are not all from 1 to %d", bug.FaultyLines, lines)
+	}
+	bug.FaultyLines = slices.Compact(slices.Sorted(slices.Values(bug.FaultyLines)))
+	return bug, nil
+}
+
+// Sample draws count bugs, or with 0 takes all. A larger sample of one seed holds the smaller ones.
+func Sample(bugs []Bug, count int, seed uint64) []Bug {
+	if count == 0 || count >= len(bugs) {
+		return bugs
+	}
+	sample := make([]Bug, count)
+	for i, index := range rand.New(rand.NewPCG(seed, 0)).Perm(len(bugs))[:count] {
+		sample[i] = bugs[index]
+	}
+	return sample
+}

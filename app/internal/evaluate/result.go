@@ -1,0 +1,116 @@
+package evaluate
+
+import (
+	"maps"
+	"slices"
+
+	"bugmap/app/internal/stats"
+	"bugmap/plugins/sdk"
+)
+
+// Version is that of the JSON of a Result, which docs/formats.md describes.
+const Version = 1
+
+// Result is one evaluation.
+type Result struct {
+	Version   int           `json:"version"`
+	Model     string        `json:"model"`
+	Device    string        `json:"device"`
+	Reduction sdk.Reduction `json:"reduction"`
+	// Groups starts with all bugs together, and is empty if there were none.
+	Groups  []Group   `json:"groups"`
+	LeftOut []LeftOut `json:"left_out"`
+}
+
+// LeftOut is a bug that no figure counts.
+type LeftOut struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// Group is some of the bugs.
+type Group struct {
+	Name string `json:"name"`
+	Bugs int    `json:"bugs"`
+	// MultiLine bugs have several faulty lines, and Pairs have their fix.
+	MultiLine int        `json:"multi_line_bugs"`
+	Pairs     int        `json:"pairs"`
+	Methods   []Measures `json:"methods"`
+}
+
+// Measures are one method's figures on a group. Shares are from 0 to 1.
+type Measures struct {
+	Method string         `json:"method"`
+	Top1   stats.Estimate `json:"top1"`
+	Top3   stats.Estimate `json:"top3"`
+	Top5   stats.Estimate `json:"top5"`
+	// Lead is Top1 less that of the longest body line, bug by bug.
+	Lead     stats.Estimate `json:"top1_lead"`
+	MeanRank stats.Estimate `json:"mean_rank"`
+	// Precision is at 2, 3 and 5, on multi-line bugs.
+	Precision map[int]stats.Estimate `json:"precision_at,omitempty"`
+	// AUC tells buggy texts from fixed ones by their hottest line.
+	AUC *float64 `json:"auc,omitempty"`
+}
+
+// groupsOf measures all trials, then each language and each kind of fix, where there are several.
+func groupsOf(trials []trial) []Group {
+	if len(trials) == 0 {
+		return []Group{}
+	}
+	groups := []Group{measure("all", trials)}
+	for _, nameOf := range []func(trial) string{
+		func(t trial) string { return t.Language },
+		func(t trial) string { return map[bool]string{true: "omission", false: "changed lines"}[t.Omission] },
+	} {
+		parts := map[string][]trial{}
+		for _, t := range trials {
+			parts[nameOf(t)] = append(parts[nameOf(t)], t)
+		}
+		for _, name := range slices.Sorted(maps.Keys(parts)) {
+			if len(parts) > 1 {
+				groups = append(groups, measure(name, parts[name]))
+			}
+		}
+	}
+	return groups
+}
+
+func measure(name string, trials []trial) Group {
+	multiLine := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return len(t.FaultyLines) < 2 })
+	pairs := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.fixed[random] == nil })
+	group := Group{Name: name, Bugs: len(trials), MultiLine: len(multiLine), Pairs: len(pairs)}
+
+	for method, methodName := range methodNames {
+		top := func(k int) stats.Estimate {
+			return stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].TopK(k) }))
+		}
+		m := Measures{
+			Method: methodName, Top1: top(1), Top3: top(3), Top5: top(5), Precision: map[int]stats.Estimate{},
+			Lead:     stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].TopK(1) - t.buggy[longestLine].TopK(1) })),
+			MeanRank: stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].FirstRank() })),
+		}
+		for _, k := range []int{2, 3, 5} {
+			if len(multiLine) > 0 {
+				m.Precision[k] = stats.Bootstrap(each(multiLine, func(t trial) float64 {
+					return t.buggy[method].FaultyInTop(k) / float64(min(k, len(t.FaultyLines)))
+				}))
+			}
+		}
+		if len(pairs) > 0 {
+			m.AUC = new(stats.AUC(
+				each(pairs, func(t trial) float64 { return t.buggy[method].Highest() }),
+				each(pairs, func(t trial) float64 { return t.fixed[method].Highest() })))
+		}
+		group.Methods = append(group.Methods, m)
+	}
+	return group
+}
+
+func each(trials []trial, value func(trial) float64) []float64 {
+	values := make([]float64, len(trials))
+	for i, t := range trials {
+		values[i] = value(t)
+	}
+	return values
+}

@@ -1,0 +1,37 @@
+package stats
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+const resamples = 10000
+
+// Estimate is a mean with its 95% interval.
+type Estimate struct {
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Mean is the mean of values, which are not none.
+func Mean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}
+
+// Bootstrap gives the mean of values, which are not none, with a percentile interval from a fixed seed.
+func Bootstrap(values []float64) Estimate {
+	random, means := rand.New(rand.NewPCG(1, 1)), make([]float64, resamples)
+	for i := range means {
+		for range values {
+			means[i] += values[random.IntN(len(values))]
+		}
+		means[i] /= float64(len(values))
+	}
+	slices.Sort(means)
+	return Estimate{Mean: Mean(values), Low: means[resamples/40], High: means[resamples-1-resamples/40]}
+}

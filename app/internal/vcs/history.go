@@ -1,0 +1,91 @@
+// Package vcs reads git repositories in Go. It never runs git, whose configuration in an untrusted
+// project can name programs. It imports nothing else of bugmap.
+package vcs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// ErrShallow means that the history ends before its first commit.
+var ErrShallow = errors.New("the clone is shallow, so only part of its history was read")
+
+// Commit is a commit with one parent.
+type Commit struct {
+	ID, Subject string
+	commit      *object.Commit
+}
+
+// Walk visits the commits before HEAD that have one parent, the latest first, until visit returns false or fails.
+func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) error {
+	repository, err := git.PlainOpenWithOptions(folder, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
+	if err != nil {
+		return fmt.Errorf("%s is not the top of a git repository: %w", folder, err)
+	}
+	commits, err := repository.Log(&git.LogOptions{Order: git.LogOrderCommitterTime})
+	if err != nil {
+		return fmt.Errorf("%s has no history to read: %w", folder, err)
+	}
+	defer commits.Close()
+	stop := errors.New("stop")
+	err = commits.ForEach(func(commit *object.Commit) error {
+		if ctx.Err() != nil || commit.NumParents() != 1 {
+			return ctx.Err()
+		}
+		subject, _, _ := strings.Cut(commit.Message, "\n")
+		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, commit: commit})
+		if err == nil && !more {
+			return stop
+		}
+		return err
+	})
+	if edge, _ := repository.Storer.Shallow(); len(edge) > 0 && errors.Is(err, plumbing.ErrObjectNotFound) {
+		return ErrShallow
+	}
+	if errors.Is(err, stop) {
+		return nil
+	}
+	return err
+}
+
+// Change is one path that a commit adds, deletes or modifies.
+type Change struct {
+	Path   string
+	change *object.Change
+}
+
+// Changes lists what differs from the commit's parent.
+func (c Commit) Changes(ctx context.Context) ([]Change, error) {
+	parent, err := c.commit.Parent(0)
+	if err != nil {
+		return nil, err
+	}
+	before, beforeErr := parent.Tree()
+	after, afterErr := c.commit.Tree()
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return nil, err
+	}
+	differences, err := object.DiffTreeContext(ctx, before, after)
+	var changes []Change
+	for _, difference := range differences {
+		changes = append(changes, Change{Path: max(difference.From.Name, difference.To.Name), change: difference})
+	}
+	return changes, err
+}
+
+// Contents gives the file before and after. Both are empty unless it was modified, and is at most limit bytes.
+func (c Change) Contents(limit int64) (before, after string, err error) {
+	from, to, err := c.change.Files()
+	if err != nil || from == nil || to == nil || max(from.Size, to.Size) > limit {
+		return "", "", err
+	}
+	before, beforeErr := from.Contents()
+	after, afterErr := to.Contents()
+	return before, after, errors.Join(beforeErr, afterErr)
+}
