@@ -26,10 +26,11 @@ const (
 	random = iota
 	longestLine
 	surprisal
+	scanScore
 	methodCount
 )
 
-var methodNames = [methodCount]string{"random", "longest body line", "surprisal"}
+var methodNames = [methodCount]string{"random", "longest body line", "surprisal", "scan"}
 
 // trial is one bug, as each method ranks its buggy text and its fixed text.
 type trial struct {
@@ -111,7 +112,8 @@ func rank(ctx context.Context, scan *report.Report, text source.Location, bug co
 		if i == 0 && bug.Unit == "function" {
 			length = 0
 		}
-		for method, score := range [methodCount]float64{random: 0, longestLine: float64(length), surprisal: line.Evidence.Surprisal} {
+		scores := [methodCount]float64{random: 0, longestLine: float64(length), surprisal: line.Evidence.Surprisal, scanScore: line.Score}
+		for method, score := range scores {
 			rankings[method] = append(rankings[method], stats.Ranked{Score: score, Faulty: slices.Contains(bug.FaultyLines, line.Line)})
 		}
 	}

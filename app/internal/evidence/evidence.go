@@ -35,12 +35,19 @@ type Unit struct {
 	Function string `json:"function,omitempty"`
 }
 
+// signatureWeight cools signatures. The reader meets one cold, so its surprisal mostly says how new the names are.
+const signatureWeight = 0.25
+
 // FromSurprisal scores by surprisal alone.
-func FromSurprisal(line int, nats float64) Line {
+func FromSurprisal(line int, nats float64, isSignature bool) Line {
 	const halfway = 100 // the nats that score 0.5; a typical line has 20
 	// A plugin's own reduction may return any finite number.
 	nats = min(max(nats, 0), math.MaxFloat32)
-	return Line{Line: line, Score: round(nats/(nats+halfway), 1e6), Evidence: Witnesses{Surprisal: round(nats, 1e4)}}
+	heat := nats
+	if isSignature {
+		heat *= signatureWeight
+	}
+	return Line{Line: line, Score: round(heat/(heat+halfway), 1e6), Evidence: Witnesses{Surprisal: round(nats, 1e4)}}
 }
 
 func round(value, steps float64) float64 { return math.Round(value*steps) / steps }

@@ -12,8 +12,8 @@ import (
 	"bugmap/model/cpu"
 )
 
-// surprisals scans with the real model, and returns the surprisal of every line.
-func surprisals(t *testing.T, device string, paths ...string) (lines []float64) {
+// scoreLines scans with the real model.
+func scoreLines(t *testing.T, device string, paths ...string) (scores []float64, surprisal float64) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs the real model, which -short does not download")
@@ -24,10 +24,10 @@ func surprisals(t *testing.T, device string, paths ...string) (lines []float64) 
 	}
 	for _, file := range result.Files {
 		for _, line := range file.Lines {
-			lines = append(lines, line.Evidence.Surprisal)
+			scores, surprisal = append(scores, line.Score), surprisal+line.Evidence.Surprisal
 		}
 	}
-	return lines
+	return scores, surprisal
 }
 
 // rankCorrelation is Spearman's, for values with few ties.
@@ -40,16 +40,16 @@ func rankCorrelation(a, b []float64) float64 {
 	return 1 - 6*squares/(n*(n*n-1))
 }
 
-func mustAgree(t *testing.T, device string, got, want []float64) {
+func mustAgree(t *testing.T, oracle string, devices, paths []string) {
 	t.Helper()
-	var gotSum, wantSum float64
-	for i := range want {
-		gotSum, wantSum = gotSum+got[i], wantSum+want[i]
-	}
-	drift, correlation := gotSum/wantSum-1, rankCorrelation(got, want)
-	t.Logf("%s on %d lines: mean surprisal %+.2f%%, rank correlation %.4f", device, len(want), 100*drift, correlation)
-	if !(math.Abs(drift) <= 0.01 && correlation >= 0.99) {
-		t.Fail()
+	want, wantSurprisal := scoreLines(t, oracle, paths...)
+	for _, device := range devices {
+		got, gotSurprisal := scoreLines(t, device, paths...)
+		drift, correlation := gotSurprisal/wantSurprisal-1, rankCorrelation(got, want)
+		t.Logf("%s on %d lines: mean surprisal %+.2f%%, rank correlation %.4f", device, len(want), 100*drift, correlation)
+		if !(math.Abs(drift) <= 0.01 && correlation >= 0.99) {
+			t.Fail()
+		}
 	}
 }
 
@@ -67,12 +67,12 @@ func sample(t *testing.T, lines int) []string {
 }
 
 func TestTunedAgreesWithTheReference(t *testing.T) {
-	paths, tiers := sample(t, 70), cpu.Tiers()
-	want := surprisals(t, "reference", paths...)
-	// The portable tier rounds as the first does, and is slow: it runs only where it is all there is.
-	for _, tier := range tiers[:max(len(tiers)-1, 1)] {
-		mustAgree(t, "cpu/"+tier, surprisals(t, "cpu/"+tier, paths...), want)
+	var devices []string
+	for _, tier := range cpu.Tiers() {
+		devices = append(devices, "cpu/"+tier)
 	}
+	// The portable tier rounds as the first does, and is slow: it runs only where it is all there is.
+	mustAgree(t, "reference", devices[:max(len(devices)-1, 1)], sample(t, 70))
 }
 
 func TestGPUsAgreeWithTheCPU(t *testing.T) {
@@ -80,9 +80,5 @@ func TestGPUsAgreeWithTheCPU(t *testing.T) {
 	if len(devices) == 0 {
 		t.Skip(`name the GPUs to test, as in BUGMAP_TEST_DEVICES="vulkan/half gl"`)
 	}
-	paths := sample(t, 36)
-	want := surprisals(t, "cpu", paths...)
-	for _, device := range devices {
-		mustAgree(t, device, surprisals(t, device, paths...), want)
-	}
+	mustAgree(t, "cpu", devices, sample(t, 36))
 }

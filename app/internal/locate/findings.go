@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -12,38 +13,32 @@ import (
 // unitsOf places scores on lines, and picks the findings: the hottest unit of each function, and of
 // each window of code outside functions.
 func (f *openFile) unitsOf(scores []sdk.Score, kind sdk.Unit) (units, findings []evidence.Unit) {
-	type best struct {
-		index       int
-		inSignature bool
-	}
-	owners, hottest := f.ownersByLine(), map[int]best{}
-	for i, score := range scores {
+	owners, hottest := f.ownersByLine(), map[int]evidence.Unit{}
+	for _, score := range scores {
 		lines := linesOf(f.file, score.Span)
-		unit := evidence.Unit{Line: evidence.FromSurprisal(lines.first, score.Value), EndLine: lines.last}
-		group, candidate := owners[lines.first], best{index: i}
+		group, name, isSignature := owners[lines.first], "", false
 		if kind == sdk.ByFunction {
 			group = score.Index
 		}
 		if group >= 0 {
 			function := f.outline.Functions[group]
-			unit.Function = qualifiedName(function)
-			// The reader meets a signature cold, so its surprisal says how new the names are, and little else.
-			candidate.inSignature = score.End <= function.Body.Start || lines.last <= linesOf(f.file, function.Signature).last
+			name, isSignature = qualifiedName(function), f.isSignature(function, score.Span)
 		} else {
 			group = -1 - sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > score.Start })
 		}
-		units = append(units, unit)
-
-		holder, taken := hottest[group]
-		if !taken || holder.inSignature && !candidate.inSignature || holder.inSignature == candidate.inSignature && unit.Score > units[holder.index].Score {
-			hottest[group] = candidate
+		unit := evidence.Unit{Line: evidence.FromSurprisal(lines.first, score.Value, isSignature), EndLine: lines.last, Function: name}
+		if holder, taken := hottest[group]; !taken || unit.Score > holder.Score {
+			hottest[group] = unit
 		}
+		units = append(units, unit)
 	}
-	for _, winner := range hottest {
-		findings = append(findings, units[winner.index])
-	}
-	slices.SortFunc(findings, report.CompareUnits)
-	return units, findings
+	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
+}
+
+// isSignature reports whether a unit ends by the line that a function's signature ends on. A lambda's
+// first line is mostly the statement that holds it.
+func (f *openFile) isSignature(function sdk.Function, unit sdk.Span) bool {
+	return function.Kind != sdk.Lambda && linesOf(f.file, unit).last <= linesOf(f.file, function.Signature).last
 }
 
 // ownersByLine gives the innermost function of each line, or -1. A short lambda is part of the code around it.

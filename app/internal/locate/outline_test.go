@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
@@ -72,8 +73,10 @@ func TestCommentsAreUnscoredAndEachFunctionHasOneFinding(t *testing.T) {
 	var functions []string
 	for _, finding := range findings {
 		functions = append(functions, finding.Function)
-		if slices.Contains([]int{7, 16, 17}, finding.Line.Line) {
-			t.Errorf("the signature at line %d is a finding", finding.Line.Line)
+	}
+	for _, line := range file.Lines {
+		if want := evidence.FromSurprisal(line.Line, line.Evidence.Surprisal, slices.Contains([]int{7, 16, 17}, line.Line)); math.Abs(line.Score-want.Score) > 1e-5 {
+			t.Errorf("line %d scores %v, not %v: only signatures are cooled", line.Line, line.Score, want.Score)
 		}
 	}
 	if slices.Sort(functions); !slices.Equal(functions, []string{"", "", "Cart.size", "inner", "total"}) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -23,21 +22,18 @@ func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
 	scored.Tokens = len(tokens)
 
 	scores, err := s.aggregate(ctx, f, tokens, sdk.ByLine, &scored.File)
-	for _, score := range scores {
-		scored.Lines = append(scored.Lines, evidence.FromSurprisal(score.Index+1, score.Value))
+	lines, findings := f.unitsOf(scores, sdk.ByLine)
+	for _, line := range lines {
+		scored.Lines = append(scored.Lines, line.Line)
 	}
-	unit := sdk.ByLine
-	if err == nil && s.Unit != sdk.ByLine {
-		var coarser []sdk.Score
-		if coarser, err = s.aggregate(ctx, f, tokens, s.Unit, &scored.File); len(coarser) > 0 {
-			scores, unit = coarser, s.Unit
-		} else {
-			scored.Notes = append(scored.Notes, fmt.Sprintf("no %s was found, so lines are ranked", s.Unit))
-		}
+	if scored.Findings = findings; err != nil || s.Unit == sdk.ByLine {
+		return scored, err
 	}
-	units, findings := f.unitsOf(scores, unit)
-	if scored.Findings = findings; unit != sdk.ByLine {
-		scored.Units = units
+
+	if scores, err = s.aggregate(ctx, f, tokens, s.Unit, &scored.File); len(scores) > 0 {
+		scored.Units, scored.Findings = f.unitsOf(scores, s.Unit)
+	} else {
+		scored.Notes = append(scored.Notes, fmt.Sprintf("no %s was found, so lines are ranked", s.Unit))
 	}
 	return scored, err
 }

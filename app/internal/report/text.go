@@ -27,7 +27,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		}
 		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(lines, "line"), count(len(r.Files), "file"),
 			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
-		ranked := fmt.Sprintf("Each function is ranked by its hottest %s after the signature.", r.Unit)
+		ranked := fmt.Sprintf("Each function is ranked by its hottest %s; signatures count for less.", r.Unit)
 		if r.Unit == sdk.ByFunction {
 			ranked = "Only functions are ranked."
 		}
