@@ -78,7 +78,10 @@ func (c candidate) open(ctx context.Context, only lower.Tier, options Options) (
 		return only != "" && tier != only || slices.Contains(options.Disabled, string(tier))
 	})
 	if len(tiers) == 0 {
-		return nil, fmt.Errorf("of its tiers %v, none is allowed", lower.Tiers(c.Features))
+		if only != "" && !slices.Contains(lower.Tiers(c.Features), only) {
+			return nil, fmt.Errorf("it has no %s tier, only %v", only, lower.Tiers(c.Features))
+		}
+		return nil, errors.New("every tier that it could use is switched off")
 	}
 	memory := cmp.Or[Memory](options.Memory, relearning{})
 	config := lower.Config{

@@ -1,10 +1,11 @@
 package model
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"bugmap/model/internal/hub"
 	"bugmap/model/internal/transformer"
@@ -23,7 +24,8 @@ func Installed() (cache string, models []Installation, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	for _, snapshot := range client.Cache.Snapshots() {
+	snapshots, err := client.Cache.Snapshots()
+	for _, snapshot := range snapshots {
 		repo, commit := snapshot[0], snapshot[1]
 		m := Installation{Name: repo, Folder: client.Cache.Snapshot(repo, commit)}
 		nameAlone := client.Cache.Commit(repo, "main")
@@ -39,26 +41,30 @@ func Installed() (cache string, models []Installation, err error) {
 			models = append(models, m)
 		}
 	}
-	return string(client.Cache), models, nil
+	return string(client.Cache), models, err
 }
 
-// Verify reads every file of a model that is on disk, and checks its hash. Files in the hub cache
-// name their own hashes; a plain folder has none, and is compared with the default model.
-func Verify(ctx context.Context, name string) error {
-	folder, err := locate(ctx, name, Options{Offline: true})
-	if err != nil {
-		return fmt.Errorf("model %s: %w", name, err)
-	}
-	names, err := filesOf(folder)
+// ErrNoHash means that a model's files are neither in the hub cache, which names their hashes, nor
+// those of the default model.
+var ErrNoHash = errors.New("it is not " + Default + ", and no other hash is known for it")
+
+// Verify reads every file of the model, and checks its hash.
+func (m *Model) Verify() error {
+	names, err := filesOf(m.folder)
 	if err != nil {
 		return err
 	}
-	for i, file := range names {
-		path := filepath.Join(folder, file)
-		if hash := hub.HashOf(path); hash != "" {
+	for i, name := range names {
+		path := filepath.Join(m.folder, name)
+		switch hash := hub.HashOf(path); {
+		case hash != "":
 			err = hub.Verify(path, hash)
-		} else if len(names) != len(defaultFiles) || hub.Verify(path, defaultFiles[i].Hash) != nil {
-			err = fmt.Errorf("%s is not the file of %s, and no other hash is known for it", path, Default)
+		case len(names) != len(defaultFiles):
+			err = fmt.Errorf("%s: %w", path, ErrNoHash)
+		default:
+			if err = hub.Verify(path, defaultFiles[i].Hash); err != nil && !strings.EqualFold(m.name, Default) {
+				err = fmt.Errorf("%s: %w", path, ErrNoHash)
+			}
 		}
 		if err != nil {
 			return err

@@ -42,7 +42,7 @@ var hubName = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
 // locate returns the folder of a model's files. The default's name never means a local folder,
 // or a scanned project could plant a model under it.
 func locate(ctx context.Context, name string, options Options) (string, error) {
-	if info, err := os.Stat(name); err == nil && name != Default {
+	if info, err := os.Stat(name); err == nil && !strings.EqualFold(name, Default) {
 		if !info.IsDir() {
 			return "", fmt.Errorf("it is a file: name the folder that holds %s, %s and the weights", configFile, tokenizerFile)
 		}

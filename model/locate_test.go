@@ -44,13 +44,13 @@ func TestAShardedHubModelIsFetchedOnceListedAndVerified(t *testing.T) {
 	if err != nil || len(installed) != 1 || installed[0].Name != "owner/tiny" {
 		t.Fatalf("installed: %v, %v", installed, err)
 	}
-	if err := model.Verify(t.Context(), "owner/tiny"); err != nil {
+	if err := first.Verify(); err != nil {
 		t.Error(err)
 	}
 	if err := os.WriteFile(filepath.Join(installed[0].Folder, "tokenizer.json"), []byte("{}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := model.Verify(t.Context(), "owner/tiny"); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if err := first.Verify(); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("after damage: %v", err)
 	}
 }

@@ -31,9 +31,9 @@ const documentBreak = "<|endoftext|>"
 
 // Model is a model's shape, tokenizer and mapped weights. It is safe for concurrent use.
 type Model struct {
-	name, fingerprint string
-	config            transformer.Config
-	tokenizer         *tokenizer.Tokenizer
+	name, folder, fingerprint string
+	config                    transformer.Config
+	tokenizer                 *tokenizer.Tokenizer
 	// firstToken starts every window, so that its first real token has a prediction too.
 	firstToken int32
 	weights    transformer.Source
@@ -62,7 +62,7 @@ func Open(ctx context.Context, name string, options Options) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
-	m := &Model{name: name}
+	m := &Model{name: name, folder: folder}
 	if err := m.read(folder); err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bugmap/model/internal/hub"
 	"bugmap/model/safetensors"
 	"bugmap/model/tensor"
 )
@@ -66,7 +64,7 @@ func openShards(folder string, fingerprint io.Writer) (shards, error) {
 		}
 		opened = append(opened, file)
 		// Hashing gigabytes would cost more than a cached scan does, so a file's age stands in for it.
-		fmt.Fprintln(fingerprint, info.Size(), cmp.Or(hub.HashOf(path), fmt.Sprint(path, info.ModTime().UnixNano())))
+		fmt.Fprintln(fingerprint, info.Size(), path, info.ModTime().UnixNano())
 	}
 	return opened, nil
 }

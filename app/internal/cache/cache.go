@@ -48,13 +48,13 @@ func KeyOf(parts ...string) Key {
 	return Key(hash.Sum(nil))
 }
 
-// Open opens the store of results in Folder.
+// Open opens the store of scores in Folder.
 func Open() (*Store, error) {
 	folder, err := Folder()
 	if err != nil {
 		return nil, err
 	}
-	store := &Store{folder: filepath.Join(folder, "results")}
+	store := &Store{folder: filepath.Join(folder, "scores")}
 	if err := os.MkdirAll(store.folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -107,15 +107,15 @@ func (s *Store) Trim() error {
 	if s == nil {
 		return nil
 	}
-	marker := filepath.Join(s.folder, "trimmed")
+	marker := filepath.Join(s.folder, ".bugmap-trimmed")
 	if _, err := os.Stat(marker); err == nil && !olderThan(marker, day) {
 		return nil
 	}
 	if err := os.WriteFile(marker, []byte(time.Now().Format(time.DateOnly)), 0o600); err != nil {
 		return err
 	}
-	return filepath.WalkDir(s.folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && olderThan(path, keepFor) {
+	return filepath.WalkDir(s.folder, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && s.isEntry(path) && olderThan(path, keepFor) {
 			err = os.Remove(path)
 		}
 		if errors.Is(err, fs.ErrNotExist) { // another process is trimming too
@@ -123,6 +123,12 @@ func (s *Store) Trim() error {
 		}
 		return err
 	})
+}
+
+// isEntry keeps Trim off the user's own files, should BUGMAP_CACHE name a folder that has some.
+func (s *Store) isEntry(path string) bool {
+	key, _ := hex.DecodeString(filepath.Base(filepath.Dir(path)) + filepath.Base(path))
+	return len(key) == len(Key{}) && path == s.path(Key(key))
 }
 
 func olderThan(path string, age time.Duration) bool {

@@ -3,6 +3,7 @@ package cache
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -54,5 +55,16 @@ func TestTrimKeepsWhatIsInUse(t *testing.T) {
 	_, keptUsed := store.Get(used)
 	if _, keptUnused := store.Get(unused); !keptUsed || keptUnused {
 		t.Errorf("kept the used entry: %t, the unused one: %t", keptUsed, keptUnused)
+	}
+}
+
+func TestTrimLeavesOtherFilesAlone(t *testing.T) {
+	store, longAgo := storeWith(t), time.Now().Add(-keepFor-day)
+	path := filepath.Join(store.folder, "thesis.csv")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, longAgo, longAgo), store.Trim()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(path); err != nil {
+		t.Error(err)
 	}
 }

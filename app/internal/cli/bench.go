@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -34,13 +35,16 @@ func newBench(console *console) *cobra.Command {
 	complete(command, "shape", model.Shapes()...)
 	command.MarkFlagsMutuallyExclusive("shape", "model")
 	var batch, rounds int
-	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, up to 32768 (default what the device asks for)")
+	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default what the device asks for)")
 	command.Flags().Var(atLeastZero(&rounds, 5), "rounds", "how many timed rounds to take the best of")
 	format := addChoice(command, "format", "how to write the result", "text", "json")
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if rounds == 0 || batch > 1<<15 {
-			return fmt.Errorf("cannot time %d rounds of %d tokens: see `bugmap bench --help`", rounds, batch)
+		if rounds == 0 {
+			return errors.New("--rounds must be at least 1")
+		}
+		if batch > 1<<15 || batch%engine.BenchWindow != 0 {
+			return fmt.Errorf("--batch must be a multiple of %d, up to %d", engine.BenchWindow, 1<<15)
 		}
 		ctx := command.Context()
 		var m *model.Model

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -95,6 +98,7 @@ func TestFailuresExitWithTwoAndSayWhy(t *testing.T) {
 		`no device "tpu"`:          {"scan", "--model", tiny, "--device", "tpu"},
 		"choose from text, json":   {"scan", "--format", "xml"},
 		"a whole number":           {"scan", "--top", "-1"},
+		"multiple of 512":          {"bench", "--batch", "700"},
 		"Did you mean":             {"scna"},
 		"smollm2-135m":             {"bench", "--shape", "huge"},
 		"vulkan is switched off":   {"bench", "--shape", "tiny", "--device", "vulkan"},
@@ -136,7 +140,36 @@ func TestOtherCommands(t *testing.T) {
 }
 
 func TestTimeLeftCountsOnlyThisRunsWork(t *testing.T) {
-	if got := progressLine("Task", 75, 100, 5, 10*time.Second); got != "Task ████████████░░░░  75%, 50s left" {
+	if got := progressBar(75, 100, 5, 10*time.Second); got != " ████████████░░░░  75%, 50s left" {
 		t.Error(got)
+	}
+}
+
+func TestDamagedWeightsAreRefusedEvenWithCachedScores(t *testing.T) {
+	enter(t, map[string]string{"a.py": code})
+	blobs := t.TempDir()
+	if err := os.CopyFS("model", os.DirFS(tiny)); err != nil {
+		t.Fatal(err)
+	}
+	// Lay the model out as the hub cache does: each file a link to a blob named by its hash.
+	names, _ := filepath.Glob("model/*")
+	for _, name := range names {
+		data, _ := os.ReadFile(name)
+		blob := filepath.Join(blobs, fmt.Sprintf("%x", sha256.Sum256(data)))
+		if err := errors.Join(os.WriteFile(blob, data, 0o600), os.Remove(name), os.Symlink(blob, name)); err != nil {
+			t.Skip(err)
+		}
+	}
+	if o := run(t, "scan", "--model", "model", "a.py"); o.exit != exitDone {
+		t.Fatalf("%+v", o)
+	}
+	const shard = "model/model-00001-of-00002.safetensors"
+	data, _ := os.ReadFile(shard)
+	clear(data[len(data)/2:])
+	if err := os.WriteFile(shard, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if o := run(t, "scan", "--model", "model", "a.py"); o.exit != exitFailed || !strings.Contains(o.stderr, "is damaged") {
+		t.Errorf("%+v", o)
 	}
 }

@@ -92,21 +92,22 @@ func (c *console) progress(task string, done, total int64) {
 		return
 	}
 	c.drawn = now
-	line := progressLine(report.Plain(task), done, total, done-c.startedAt, now.Sub(c.started))
+	task, bar := report.Plain(task), progressBar(done, total, done-c.startedAt, now.Sub(c.started))
 	if c.width == 0 {
-		fmt.Fprintln(c.out, line)
+		fmt.Fprintln(c.out, task+bar)
 		return
 	}
+	line := runewidth.Truncate(task, max(c.width-1-runewidth.StringWidth(bar), 1), "…") + bar
 	fmt.Fprint(c.out, "\r"+runewidth.Truncate(line, c.width-1, "")+"\x1b[K")
 	c.showing = true
 }
 
-// progressLine estimates the time left from the work gained so far, and the time that it took.
-func progressLine(task string, done, total, gained int64, elapsed time.Duration) string {
+// progressBar estimates the time left from the work gained so far, and the time that it took.
+func progressBar(done, total, gained int64, elapsed time.Duration) string {
 	const cells = 16
 	share := min(float64(done)/float64(max(total, 1)), 1)
 	filled := int(share * cells)
-	line := fmt.Sprintf("%s %s%s %3d%%", task, strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*share))
+	line := fmt.Sprintf(" %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*share))
 	if gained > 0 && elapsed >= time.Second {
 		left := time.Duration(float64(elapsed) * float64(max(total-done, 0)) / float64(gained))
 		line += fmt.Sprintf(", %v left", left.Round(time.Second))

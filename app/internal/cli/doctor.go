@@ -41,7 +41,7 @@ func newDoctor(console *console) *cobra.Command {
 				}
 				fmt.Fprintf(table, "\n%s\n  %s\n", title, report.Plain(finding))
 			}
-			if err := model.Verify(ctx, model.Default); errors.Is(err, model.ErrOffline) {
+			if err := engine.VerifyModel(ctx, model.Default); errors.Is(err, model.ErrOffline) {
 				section("Model", model.Default+" is not downloaded yet: the first scan fetches it", nil)
 			} else {
 				section("Model", model.Default+" is downloaded and intact", err)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -79,7 +77,7 @@ func (e *evalCommand) run(command *cobra.Command, sets []string) error {
 	if *e.format == "json" {
 		err = report.WriteJSON(command.OutOrStdout(), result)
 	} else {
-		err = writeEvaluation(command.OutOrStdout(), result)
+		err = result.WriteText(command.OutOrStdout())
 	}
 	if err == nil && len(result.Groups) == 0 {
 		return errors.New("nothing was measured")
@@ -107,34 +105,4 @@ func (e *evalCommand) collect(ctx context.Context, sets []string, host *plugins.
 		all = append(all, bugs...)
 	}
 	return all, nil
-}
-
-func writeEvaluation(out io.Writer, result *evaluate.Result) error {
-	table := newTable(out)
-	for _, group := range result.Groups {
-		fmt.Fprintf(table, "%s: %d\ttop-1\ttop-3\ttop-5\tlead on longest\tmean rank\tP@2, 3, 5 of %d\tAUC of %d\n",
-			report.Plain(group.Name), group.Bugs, group.MultiLine, group.Pairs)
-		for _, m := range group.Methods {
-			precision, auc := "-", "-"
-			if len(m.Precision) > 0 {
-				precision = fmt.Sprintf("%.0f, %.0f, %.0f", 100*m.Precision[2].Mean, 100*m.Precision[3].Mean, 100*m.Precision[5].Mean)
-			}
-			if m.AUC != nil {
-				auc = fmt.Sprintf("%.2f", *m.AUC)
-			}
-			fmt.Fprintf(table, "  %s\t%.1f (%.0f to %.0f)\t%.1f\t%.1f\t%+.1f (%+.0f to %+.0f)\t%.1f\t%s\t%s\n", m.Method,
-				100*m.Top1.Mean, 100*m.Top1.Low, 100*m.Top1.High, 100*m.Top3.Mean, 100*m.Top5.Mean,
-				100*m.Lead.Mean, 100*m.Lead.Low, 100*m.Lead.High, m.MeanRank.Mean, precision, auc)
-		}
-		fmt.Fprintln(table)
-	}
-	leftOut := map[string]int{}
-	for _, bug := range result.LeftOut {
-		leftOut[bug.Reason]++
-	}
-	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
-		fmt.Fprintf(table, "Left out %d: %s.\n", leftOut[reason], reason)
-	}
-	fmt.Fprintf(table, "In percent, with ties averaged and 95%% intervals; %s on %s.\n", report.Plain(result.Model), result.Device)
-	return table.Flush()
 }

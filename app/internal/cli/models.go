@@ -34,7 +34,7 @@ func newModels(console *console) *cobra.Command {
 		&cobra.Command{
 			Use: "verify [NAME|FOLDER]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				if err := model.Verify(command.Context(), nameIn(args)); err != nil {
+				if err := engine.VerifyModel(command.Context(), nameIn(args)); err != nil {
 					return err
 				}
 				fmt.Fprintf(command.OutOrStdout(), "%s is intact.\n", report.Plain(nameIn(args)))

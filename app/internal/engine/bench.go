@@ -12,8 +12,8 @@ import (
 	"bugmap/model/tensor"
 )
 
-// benchWindow is the tokens in a benchmark's window, the model's own first token included.
-const benchWindow = 512
+// BenchWindow is the tokens in a benchmark's window, the model's own first token included.
+const BenchWindow = 512
 
 // Speed is one device's benchmark. Rates are of the fastest round.
 type Speed struct {
@@ -51,8 +51,8 @@ func Bench(ctx context.Context, m *model.Model, options Options, batchTokens, ro
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
 	info, device := opened.Info(), &profiling{Device: opened}
-	windows := max(cmp.Or(batchTokens, info.BatchTokens)/benchWindow, 1)
-	speed = Speed{Device: info.Kind, DeviceName: info.Name, DeviceTier: info.Tier, BatchTokens: windows * benchWindow}
+	windows := max(cmp.Or(batchTokens, info.BatchTokens)/BenchWindow, 1)
+	speed = Speed{Device: info.Kind, DeviceName: info.Name, DeviceTier: info.Tier, BatchTokens: windows * BenchWindow}
 
 	start := time.Now()
 	reader, err := m.Load(ctx, device)
@@ -70,7 +70,7 @@ func Bench(ctx context.Context, m *model.Model, options Options, batchTokens, ro
 			return err
 		}
 	}
-	if speed.Prefill, err = bestRate(tokens, rounds, pass(benchWindow-2)); err != nil {
+	if speed.Prefill, err = bestRate(tokens, rounds, pass(BenchWindow-2)); err != nil {
 		return speed, err
 	}
 	if speed.Scan, err = bestRate(tokens, rounds, pass(0)); err != nil {
@@ -91,7 +91,7 @@ func randomWindows(count, vocabulary, context int) []model.Window {
 	random, windows := rand.New(rand.NewPCG(1, 1)), make([]model.Window, count)
 	for i := range windows {
 		windows[i].Context = context
-		for range benchWindow - 1 {
+		for range BenchWindow - 1 {
 			windows[i].Tokens = append(windows[i].Tokens, random.Int32N(int32(vocabulary)))
 		}
 	}

@@ -17,6 +17,8 @@ import (
 // gpuFailure is a GPU that could not be opened. The CPU can stand in for it.
 type gpuFailure struct{ error }
 
+var switches = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx2", "portable"}
+
 // disabled lists the APIs and tiers that the user has switched off.
 func disabled() []string {
 	return strings.Fields(strings.ReplaceAll(strings.ToLower(os.Getenv("BUGMAP_DISABLE")), ",", " "))
@@ -24,6 +26,9 @@ func disabled() []string {
 
 // openDevice opens the very device that the options name.
 func openDevice(ctx context.Context, options Options) (tensor.Device, error) {
+	if i := slices.IndexFunc(disabled(), func(name string) bool { return !slices.Contains(switches, name) }); i >= 0 {
+		return nil, fmt.Errorf("BUGMAP_DISABLE names %q: choose from %s", disabled()[i], strings.Join(switches, ", "))
+	}
 	selector := strings.ToLower(options.Device)
 	switch kind, tier, _ := strings.Cut(selector, "/"); {
 	case kind == "cpu":

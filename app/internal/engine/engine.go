@@ -22,7 +22,7 @@ type Options struct {
 	// Device is auto, reference, cpu[/TIER], or a selector of package gpu.
 	Device  string
 	Threads int
-	// Cache, if set, keeps what was learnt of GPUs.
+	// Cache, if set, keeps which GPUs and models have passed their checks.
 	Cache *cache.Store
 	// Download, if set, is called as a model file arrives.
 	Download func(file string, done, total int64)
@@ -62,9 +62,30 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	return &Engine{options: options, model: m, device: device}, nil
 }
 
-// OpenModel opens the model that the options name.
+// OpenModel opens the model that the options name. Damaged weights would give a plausible heatmap,
+// so files whose hashes are known are checked whenever they are new to the cache.
 func OpenModel(ctx context.Context, options Options) (*model.Model, error) {
-	return model.Open(ctx, cmp.Or(options.Model, model.Default), model.Options{Offline: options.Offline, Progress: options.Download})
+	m, err := model.Open(ctx, cmp.Or(options.Model, model.Default), model.Options{Offline: options.Offline, Progress: options.Download})
+	if err != nil {
+		return nil, err
+	}
+	key := cache.KeyOf("verified", m.Fingerprint())
+	if _, verified := options.Cache.Get(key); !verified {
+		if err := m.Verify(); err != nil && !errors.Is(err, model.ErrNoHash) {
+			return nil, errors.Join(err, m.Close())
+		}
+		_ = options.Cache.Put(key, nil) // it only costs the next run a check
+	}
+	return m, nil
+}
+
+// VerifyModel checks the hashes of a model that is on this machine.
+func VerifyModel(ctx context.Context, name string) error {
+	m, err := model.Open(ctx, name, model.Options{Offline: true})
+	if err != nil {
+		return err
+	}
+	return errors.Join(m.Verify(), m.Close())
 }
 
 // Close releases the device and the model.

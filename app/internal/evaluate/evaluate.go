@@ -41,11 +41,15 @@ type trial struct {
 // Run scans the bugs as a user's scan would, and measures the result. A stopped run resumes from the cache.
 func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options locate.Options) (*Result, error) {
 	result := &Result{Version: Version, LeftOut: []LeftOut{}}
-	var listing project.Listing
+	listing, unknown := project.Listing{}, map[string]bool{}
 	for i, bug := range bugs {
 		if len(bug.FaultyLines) > 0 {
 			buggy, fixed := textsOf(i, bug, options.Plugins)
 			listing.Files = append(listing.Files, buggy, fixed)
+			if options.Plugins.ForFile(buggy.Path) == nil && !unknown[bug.Language] {
+				unknown[bug.Language] = true
+				options.Notice(fmt.Sprintf("no plugin has the language %q, so its bugs are read as runs of lines, comments included", bug.Language))
+			}
 		}
 	}
 	options.Top, options.ContextLines = 1, 0
@@ -76,6 +80,11 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options loc
 		}
 	}
 	result.Groups = groupsOf(trials)
+	for _, t := range trials {
+		if t.buggy[random].TopK(len(t.buggy[random])) == 0 {
+			result.Unreachable++
+		}
+	}
 	return result, nil
 }
 

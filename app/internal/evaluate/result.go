@@ -20,6 +20,8 @@ type Result struct {
 	// Groups starts with all bugs together, and is empty if there were none.
 	Groups  []Group   `json:"groups"`
 	LeftOut []LeftOut `json:"left_out"`
+	// Unreachable bugs have only faulty lines that are not scored, and count as a miss for every method.
+	Unreachable int `json:"unreachable"`
 }
 
 // LeftOut is a bug that no figure counts.

@@ -35,10 +35,13 @@ func (f *openFile) unitsOf(scores []sdk.Score, kind sdk.Unit) (units, findings [
 	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
 }
 
-// isSignature reports whether a unit ends by the line that a function's signature ends on. A lambda's
-// first line is mostly the statement that holds it.
+// isSignature reports whether a unit holds nothing past a function's decorators and signature. The
+// first line of an unnamed function is mostly the statement that holds it.
 func (f *openFile) isSignature(function sdk.Function, unit sdk.Span) bool {
-	return function.Kind != sdk.Lambda && linesOf(f.file, unit).last <= linesOf(f.file, function.Signature).last
+	statements := f.outline.Statements
+	first := sort.Search(len(statements), func(i int) bool { return statements[i].Start >= function.Body.Start })
+	return function.Name != "" && linesOf(f.file, unit).last <= linesOf(f.file, function.Signature).last &&
+		(first == len(statements) || statements[first].Start >= unit.End)
 }
 
 // ownersByLine gives the innermost function of each line, or -1. A short lambda is part of the code around it.

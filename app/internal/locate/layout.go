@@ -40,8 +40,9 @@ func linesOf(file *source.File, span sdk.Span) lineRange {
 
 // isShortLambda matches the functions that read best as part of their statement.
 func isShortLambda(function sdk.Function, lines lineRange) bool {
-	const mostLines = 3
-	return function.Kind == sdk.Lambda && lines.last-lines.first < mostLines
+	const mostUnnamedLines = 3
+	count := lines.last - lines.first + 1
+	return function.Kind == sdk.Lambda && (count == 1 || function.Name == "" && count <= mostUnnamedLines)
 }
 
 // outermostLines gives the lines of the functions, joined where they nest or share a line.

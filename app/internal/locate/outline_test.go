@@ -134,3 +134,22 @@ func TestAwkwardFilesAreScoredAndTheReportSaysHow(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyBareSignaturesAreCooled(t *testing.T) {
+	const text = "const area = (w, h) => { // why\n  return w * h;\n};\nfunction f(a) { check(a);\n  return a;\n}\n" +
+		"items.map((item) => {\n  use(item);\n});\n"
+	file, findings := scanText(t, "a.js", text, Options{})
+	var cooled []int
+	for _, line := range file.Lines {
+		if line.Score < 0.9*evidence.FromSurprisal(0, line.Evidence.Surprisal, false).Score {
+			cooled = append(cooled, line.Line)
+		}
+	}
+	var functions []string
+	for _, finding := range findings {
+		functions = append(functions, finding.Function)
+	}
+	if slices.Sort(functions); !slices.Equal(cooled, []int{1}) || !slices.Equal(functions, []string{"", "area", "f"}) {
+		t.Errorf("lines %v are cooled, and findings are in %q", cooled, functions)
+	}
+}

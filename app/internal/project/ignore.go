@@ -1,8 +1,6 @@
 package project
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,8 +21,11 @@ func (w *walker) withRulesOf(folder source.Location, rules ignoreRules) ignoreRu
 	rules = slices.Clip(rules)
 	for _, name := range files {
 		file := child(folder, name)
+		if info, err := os.Lstat(realPath(file)); err != nil || !info.Mode().IsRegular() {
+			continue // git follows no link to a file of rules either
+		}
 		content, err := file.Bytes()
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
 			w.skips[realPath(file)+" as rules"] = source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: "its rules were not applied"}
 		}
 		for line := range strings.SplitSeq(source.Decode(content), "\n") {

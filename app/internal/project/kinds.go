@@ -13,10 +13,10 @@ import (
 var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
 	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
-	proseAndData      = strings.Fields(`.md .markdown .rst .txt .adoc .tex .log .po .diff .patch .golden .snap
+	proseAndData      = strings.Fields(`.pdf .md .markdown .rst .txt .adoc .tex .log .po .diff .patch .golden .snap
 		.json .jsonl .ipynb .yaml .yml .toml .ini .cfg .conf .properties .xml .svg .csv .tsv .map
 		.lock .sum .mod .pem .crt .key .env`)
-	proseNames = strings.Fields("license licence copying notice authors contributors readme changelog patents version codeowners")
+	proseNames = strings.Fields("license licence copying notice authors contributors readme changelog patents codeowners id_rsa id_ed25519")
 )
 
 // reasonToPassOver says why a walk leaves an entry out, or "" if it does not.

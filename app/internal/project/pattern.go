@@ -17,7 +17,10 @@ type pattern struct {
 }
 
 // asGlob escapes braces, which are special to doublestar but not to git, and keeps git's own escapes.
-var asGlob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+// It spells out the named classes, which doublestar lacks.
+var asGlob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+	"[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9",
+	"[:xdigit:]", "a-fA-F0-9", "[:blank:]", " \t", "[:space:]", " \t-\r")
 
 func parsePattern(folder, line string) (p pattern, isPattern bool) {
 	text := strings.TrimRight(line, " ")

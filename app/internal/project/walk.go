@@ -51,20 +51,32 @@ func (w *walker) add(ctx context.Context, path string) error {
 	if err != nil {
 		return fmt.Errorf("cannot scan %s: %s", path, source.SkipFor(path, err).Detail)
 	}
-	resolved, err := filepath.Abs(path)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+	resolved, err := resolve(path)
 	if err != nil {
 		return fmt.Errorf("cannot scan %s: it is not a file or folder on a disk", path)
 	}
-	top := source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(filepath.Clean(path))}
+	shown := filepath.Clean(path)
+	if cleaned, err := os.Stat(shown); err != nil || !os.SameFile(info, cleaned) {
+		shown = resolved
+	}
 	if !info.IsDir() {
-		top.Root, top.Name = filepath.Dir(resolved), filepath.Base(resolved)
-		w.take(top)
+		w.take(source.Location{Root: resolved, Path: filepath.ToSlash(shown)})
 		return nil
 	}
-	return w.descend(ctx, top, w.rulesAbove(resolved))
+	return w.descend(ctx, source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(shown)}, w.rulesAbove(resolved))
+}
+
+// resolve gives the absolute path with no links in it. Links go first, as ".." after one is not its own parent.
+func resolve(path string) (string, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	return filepath.Join(here, path), err
 }
 
 func realPath(l source.Location) string { return filepath.Join(l.Root, l.Name) }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -44,12 +45,12 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	files := map[string]string{
 		".gitignore": "\ufeff# comment\r\n\r\n*.gen.py\r\n!keep.gen.py\r\n/top.py\r\nbuild/\r\ndocs/**/skip.py\r\n" +
 			"out/*\r\n!out/main.py\r\nv[0-9].py\r\nw[!0-9].py\r\ntrailing.py  \r\n\\#hash.py\r\n**/cache/x.py\r\nall/**\r\n!all/y.py\r\n" +
-			"*.d\r\n!open.d\r\n{a,va}.py\r\n[\r\n",
+			"*.d\r\n!open.d\r\n{a,va}.py\r\nx[[:digit:]_].py\r\n[\r\n",
 		"src/.gitignore": "local.py\n!b.gen.py\n/deep/one.py",
 	}
 	for name := range strings.FieldsSeq(`a.py a.gen.py keep.gen.py top.py local.py src/top.py src/local.py src/b.gen.py src/c.gen.py
 		src/deep/one.py src/deep/deep/one.py src/deep/local.py build/x.py src/build/x.py lib/build docs/skip.py docs/a/b/skip.py docs/a/kept.py
-		out/main.py out/other.py v1.py va.py w1.py wa.py trailing.py #hash.py cache/x.py cache/cache/x.py src/cache/x.py src/cache/y.py
+		out/main.py out/other.py v1.py x1.py xa.py va.py w1.py wa.py trailing.py #hash.py cache/x.py cache/cache/x.py src/cache/x.py src/cache/y.py
 		all/x.py all/y.py shut.d/x.py open.d/x.py open.d/x.gen.py excluded.py src/excluded.py`) {
 		files[name] = "x"
 	}
@@ -92,5 +93,19 @@ func TestWhatIsNamedIsTakenAndOnlyOnce(t *testing.T) {
 	files, skipped := list(t, ".", "gen", "README.MD", "./src/", "node_modules", "CMakeLists.txt")
 	if !slices.Equal(files, []string{"CMakeLists.txt", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"}) || len(skipped) != 2 {
 		t.Errorf("files %v, skipped %v", files, skipped)
+	}
+}
+
+func TestDotDotAfterALinkMeansWhatItDoesToTheSystem(t *testing.T) {
+	enterTree(t, map[string]string{"x.py": "outer", "real/x.py": "inner", "real/sub/y.py": ""})
+	if err := os.Symlink("real/sub", "link"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("needs POSIX links")
+	}
+	listing, err := List(t.Context(), []string{"link/../x.py"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if content, _ := listing.Files[0].Bytes(); string(content) != "inner" || !strings.HasSuffix(listing.Files[0].Path, "real/x.py") {
+		t.Errorf("%s holds %q", listing.Files[0].Path, content)
 	}
 }

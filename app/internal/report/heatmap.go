@@ -91,14 +91,15 @@ func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 }
 
 func (d drawing) hunk(h hunk, file File) {
-	best, end := h.findings[0], h.start+len(h.lines)
-	heading := d.paint(bold, fmt.Sprintf("%s:%d", Plain(h.path), best.Line.Line))
-	if best.Function != "" {
-		heading += d.paint(faint, " in "+Plain(best.Function))
+	for _, f := range h.findings {
+		heading := d.paint(bold, fmt.Sprintf("#%d %s:%d", f.Rank, Plain(h.path), f.Line.Line))
+		if f.Function != "" {
+			heading += d.paint(faint, " in "+Plain(f.Function))
+		}
+		fmt.Fprintln(d.out, heading)
 	}
-	fmt.Fprintln(d.out, heading)
 
-	marks, lastFound := make([]string, len(h.lines)), 0
+	marks, lastFound, end := make([]string, len(h.lines)), 0, h.start+len(h.lines)
 	for _, f := range slices.Backward(h.findings) {
 		for line := f.Line.Line + 1; line <= min(f.EndLine, end-1); line++ {
 			marks[line-h.start] = cmp.Or(marks[line-h.start], "┆")
@@ -120,7 +121,7 @@ func (d drawing) line(mark string, number int, text string, heat float64, scored
 	step := ramp[min(int(heat*float64(len(ramp))), len(ramp)-1)]
 	text = Plain(text)
 	if room := d.Width - (d.rankWidth + d.numberWidth + barCells + 6); d.Width > 0 {
-		text = runewidth.Truncate(text, max(room, 20), "…")
+		text = runewidth.Truncate(text, max(room, 1), "…")
 	}
 	switch code := strings.TrimLeft(text, " "); {
 	case !scored:

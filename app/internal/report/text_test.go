@@ -37,11 +37,12 @@ func text(t *testing.T, r *Report, terminal Terminal) string {
 
 func TestHeatmapMergesNeighboursAndShowsTies(t *testing.T) {
 	r := reportOf("a.py", "one\ntwo\n\nfour\nfive\n\tsix\nseven"+strings.Repeat("7", 50)+"\n", 3, map[int]float64{1: 0.4, 2: 0.4, 4: 0.1, 6: 0, 7: 0.8})
-	want := `a.py:7
+	want := `#1 a.py:7
     ▏      6 │     six
  #1 ██████ 7 │ seven7777777777777777777…
 
-a.py:1
+#2 a.py:1
+#2 a.py:2
  #2 ███    1 │ one
  #2 ███    2 │ two
            3 │

@@ -18,7 +18,8 @@ const (
 	minifiedLine = 1000
 )
 
-// Location is a file inside a folder that reading may not leave, or a text in memory.
+// Location is a file inside a folder that reading may not leave. With no Name, the Root itself is a
+// file that the user named.
 type Location struct {
 	Root, Name string
 	// Path is for showing, and uses slashes.
@@ -50,13 +51,7 @@ func (l Location) Bytes() ([]byte, error) {
 	if l.Root == "" {
 		return []byte(l.Text), nil
 	}
-	root, err := os.OpenRoot(l.Root)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	file, err := root.OpenFile(l.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := l.open()
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +66,19 @@ func (l Location) Bytes() ([]byte, error) {
 		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", sizeLimit>>20)}
 	}
 	return io.ReadAll(io.LimitReader(file, info.Size()))
+}
+
+func (l Location) open() (*os.File, error) {
+	const flags = os.O_RDONLY | syscall.O_NONBLOCK // or opening a named pipe would wait for a writer
+	if l.Name == "" {
+		return os.OpenFile(l.Root, flags, 0)
+	}
+	root, err := os.OpenRoot(l.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.OpenFile(l.Name, flags, 0)
 }
 
 // SkipFor explains a failure to read a path.

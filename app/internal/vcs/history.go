@@ -25,12 +25,16 @@ type Commit struct {
 // Walk visits the commits before HEAD that have one parent, the latest first, until visit returns false or fails.
 func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) error {
 	repository, err := git.PlainOpenWithOptions(folder, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
-	if err != nil {
-		return fmt.Errorf("%s is not the top of a git repository: %w", folder, err)
+	if errors.Is(err, git.ErrRepositoryNotExists) {
+		return fmt.Errorf("%s is not the top of a git repository", folder)
+	} else if err != nil {
+		return unreadable(folder, err)
 	}
 	commits, err := repository.Log(&git.LogOptions{Order: git.LogOrderCommitterTime})
-	if err != nil {
-		return fmt.Errorf("%s has no history to read: %w", folder, err)
+	if errors.Is(err, plumbing.ErrReferenceNotFound) {
+		return fmt.Errorf("%s has no commits", folder)
+	} else if err != nil {
+		return unreadable(folder, err)
 	}
 	defer commits.Close()
 	stop := errors.New("stop")
@@ -45,13 +49,19 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 		}
 		return err
 	})
-	if edge, _ := repository.Storer.Shallow(); len(edge) > 0 && errors.Is(err, plumbing.ErrObjectNotFound) {
+	switch edge, _ := repository.Storer.Shallow(); {
+	case errors.Is(err, stop):
+		return nil
+	case !errors.Is(err, plumbing.ErrObjectNotFound):
+		return err
+	case len(edge) > 0:
 		return ErrShallow
 	}
-	if errors.Is(err, stop) {
-		return nil
-	}
-	return err
+	return unreadable(folder, err)
+}
+
+func unreadable(folder string, cause error) error {
+	return fmt.Errorf("cannot read the history of %s (%w): use a plain clone, made without --filter, --shared or a sparse checkout", folder, cause)
 }
 
 // Change is one path that a commit adds, deletes or modifies.

@@ -4,9 +4,11 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -65,9 +67,11 @@ func (c Cache) Remember(repo, revision, commit string) error {
 }
 
 // Snapshots lists the repository and commit of every snapshot in the cache.
-func (c Cache) Snapshots() [][2]string {
-	var found [][2]string
-	folders, _ := os.ReadDir(string(c)) // no cache is an empty cache
+func (c Cache) Snapshots() (found [][2]string, err error) {
+	folders, err := os.ReadDir(string(c))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	for _, folder := range folders {
 		name, isModel := strings.CutPrefix(folder.Name(), "models--")
 		if !isModel {
@@ -79,7 +83,7 @@ func (c Cache) Snapshots() [][2]string {
 			found = append(found, [2]string{repo, commit.Name()})
 		}
 	}
-	return found
+	return found, err
 }
 
 // HashOf gives the hash that a snapshot's file should have, from the blob that it links to, or "".

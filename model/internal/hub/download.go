@@ -17,6 +17,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
+const partialSuffix = ".incomplete"
+
 // attempts is how many times in a row a transfer may break before bugmap gives up.
 const attempts = 3
 
@@ -67,7 +69,7 @@ func (c *Client) Fetch(ctx context.Context, file File) error {
 			return err
 		}
 	}
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+	if err := c.acquire(ctx, lock, file, blob+partialSuffix); err != nil {
 		return err
 	}
 	defer lock.Close()
@@ -94,6 +96,23 @@ func (c *Client) Fetch(ctx context.Context, file File) error {
 	return err
 }
 
+// acquire waits for a lock. Meanwhile it shows the progress of the process that holds it.
+func (c *Client) acquire(ctx context.Context, lock *flock.Flock, file File, partial string) error {
+	for {
+		if locked, err := lock.TryLock(); locked || err != nil {
+			return err
+		}
+		if info, err := os.Stat(partial); err == nil && c.Progress != nil {
+			c.Progress(file.Name+" in another process", info.Size(), file.Size)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}
+
 func isPresent(path string, file File) (bool, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.Size() != file.Size {
@@ -103,7 +122,7 @@ func isPresent(path string, file File) (bool, error) {
 }
 
 func (c *Client) download(ctx context.Context, file File, blob string) error {
-	partial := blob + ".incomplete"
+	partial := blob + partialSuffix
 	var err error
 	for range attempts {
 		var broken brokenTransfer
