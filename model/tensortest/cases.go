@@ -47,10 +47,10 @@ func Cases() []Case {
 func quickCases() []Case {
 	return []Case{
 		gatherCase(5, 40, 64, tensor.BF16),
-		layerCase(19, 64, 128),
+		layerCase(131, 64, 128),
 		ropeCase(9, 2, 64),
 		attentionCase(attentionShape{name: "quick", heads: 2, kvHeads: 1, width: 64, causal: true, lengths: []int{67, 5}}),
-		logProbsCase(7, 64, 600),
+		logProbsCase(7, 64, 2100),
 	}
 }
 
