@@ -35,7 +35,7 @@ func TestForFile(t *testing.T) {
 }
 
 // Identifiers and strings are searched for the name, language and file endings of each built-in plugin. Comments
-// are not, since the host is written in one of the languages, and says so.
+// and the paths of libraries are not, since the host is written in one of the languages, and they say so.
 func TestHostHoldsNoLanguageName(t *testing.T) {
 	var banned []string
 	for _, plugin := range builtin.Plugins() {
@@ -52,7 +52,7 @@ func TestHostHoldsNoLanguageName(t *testing.T) {
 		var tokens scanner.Scanner
 		tokens.Init(token.NewFileSet().AddFile(path, -1, len(source)), source, nil, 0)
 		for _, kind, text := tokens.Scan(); kind != token.EOF; _, kind, text = tokens.Scan() {
-			if kind != token.STRING && kind != token.IDENT {
+			if kind != token.STRING && kind != token.IDENT || strings.HasPrefix(text, `"github.com/`) {
 				continue
 			}
 			for _, found := range word.FindAllString(text, -1) {

@@ -11,14 +11,14 @@ import (
 )
 
 // scoreAll takes files through three stages at once: prepare, score and roll up. On a CPU the middle
-// one is nearly all the work. A GPU needs several of each of the others to keep it fed.
+// one is nearly all the work. A GPU needs several of each of the others, and queues, to keep it fed.
 func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
-	helpers := 1
+	helpers, queued := 1, 0
 	if s.engine.OnGPU() {
-		helpers = min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
+		helpers, queued = min(max(runtime.GOMAXPROCS(0)/2, 1), 4), 32
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	waiting, prepared, scored := make(chan *job, len(jobs)), make(chan *openFile, 8*helpers), make(chan *openFile, 8*helpers)
+	waiting, prepared, scored := make(chan *job, len(jobs)), make(chan *openFile, queued), make(chan *openFile, queued)
 	for _, j := range jobs {
 		waiting <- j
 	}

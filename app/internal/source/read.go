@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// sizeLimit is some 100,000 lines. People do not write files that long.
-	sizeLimit = 4 << 20
+	// sizeLimit is some 50,000 lines. People do not write files that long.
+	sizeLimit = 2 << 20
 	// minifiedLine is the length in bytes past which a line was not written by a person.
 	minifiedLine = 1000
 )

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 
+	"github.com/edsrzf/mmap-go"
 	"github.com/tetratelabs/wazero/experimental"
 )
 
@@ -10,13 +11,14 @@ import (
 // refusal, and carry on until its time ran out.
 
 // memory is the linear memory of one instance after another. Reusing it saves the page faults of a fresh one.
+// It is mapped whole and outside Go's heap, so only the pages in use count, and growing leaves no garbage.
 type memory struct {
-	limit int
-	bytes []byte
+	limit, used int
+	mapped      mmap.MMap
 }
 
 // keptMemoryBytes is the most that stays allocated between runs.
-const keptMemoryBytes = 64 << 20
+const keptMemoryBytes = 32 << 20
 
 func (m *memory) Allocate(_, _ uint64) experimental.LinearMemory { return m }
 
@@ -24,22 +26,27 @@ func (m *memory) Reallocate(size uint64) []byte {
 	if size > uint64(m.limit) {
 		panic(&Stop{OutOfMemory, "it asked for more than " + mebibytes(m.limit)})
 	}
-	if int(size) > cap(m.bytes) || m.bytes == nil {
-		m.bytes = append(make([]byte, 0, min(2*size, uint64(m.limit))), m.bytes...)
+	if m.mapped == nil {
+		var err error
+		if m.mapped, err = mmap.MapRegion(nil, m.limit, mmap.RDWR, mmap.ANON, 0); err != nil {
+			panic(&Stop{OutOfMemory, err.Error()})
+		}
 	}
-	m.bytes = m.bytes[:size]
-	return m.bytes[:size:size]
+	m.used = int(size)
+	return m.mapped[:size:size]
 }
 
 // Free leaves the work to reset, which is called even where an instance fails half made.
 func (m *memory) Free() {}
 
 func (m *memory) reset() {
-	if cap(m.bytes) > keptMemoryBytes {
-		m.bytes = nil
+	if m.used > keptMemoryBytes {
+		_ = m.mapped.Unmap() // fails only for memory that is not mapped
+		m.mapped = nil
+	} else {
+		clear(m.mapped[:m.used])
 	}
-	clear(m.bytes)
-	m.bytes = m.bytes[:0]
+	m.used = 0
 }
 
 type outputBudget struct{ limit, spent int }

@@ -56,8 +56,8 @@ func readOrders(orders chan<- order) {
 
 // watchHeap catches what the cap on linear memory does not: huge tables, and modules that swell when compiled.
 func watchHeap(limits Limits, done <-chan struct{}) {
-	// Growing a buffer leaves as much again in garbage. The rest is for the compiler and the call stack.
-	ceiling := 3*uint64(limits.Memory) + 4*uint64(limits.Output) + 512<<20
+	// Growing a buffer leaves as much again in garbage. The rest is for tables, the compiler and the call stack.
+	ceiling := uint64(limits.Memory) + 4*uint64(limits.Output) + 512<<20
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for ticks := time.Tick(20 * time.Millisecond); ; {
 		select {
