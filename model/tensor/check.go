@@ -56,7 +56,7 @@ func (t Tensor) is(rows, cols int) bool {
 func (t Tensor) isVariable() bool { return t.is(t.rows, t.cols) }
 
 func apart(out Tensor, inputs ...Tensor) error {
-	return require(!slices.ContainsFunc(inputs, out.Overlaps), errOverlap)
+	return require(!slices.ContainsFunc(inputs, out.overlaps), errOverlap)
 }
 
 func elementwise(out Tensor, inputs ...Tensor) error {
@@ -64,7 +64,7 @@ func elementwise(out Tensor, inputs ...Tensor) error {
 		if !out.isVariable() || !in.is(out.rows, out.cols) {
 			return errShape
 		}
-		if in != out && in.Overlaps(out) {
+		if in != out && in.overlaps(out) {
 			return errOverlap
 		}
 	}

@@ -42,8 +42,8 @@ func sharedInputProducts(ops []Op) []MatMul {
 	for _, op := range ops {
 		product, ok := op.(MatMul)
 		clashes := func(earlier MatMul) bool {
-			return earlier.A != product.A || earlier.Factor() != product.Factor() || earlier.Out.Overlaps(product.Out) ||
-				earlier.Out.Overlaps(product.Bias) || earlier.Bias.Overlaps(product.Out)
+			return earlier.A != product.A || earlier.Factor() != product.Factor() || earlier.Out.overlaps(product.Out) ||
+				earlier.Out.overlaps(product.Bias) || earlier.Bias.overlaps(product.Out)
 		}
 		if !ok || !product.B.IsConstant() || slices.ContainsFunc(products, clashes) {
 			break
@@ -72,7 +72,7 @@ func discarded(t Tensor, ops []Op) bool {
 			return true
 		}
 		reads, writes := op.operands()
-		if slices.ContainsFunc(reads, t.Overlaps) || slices.ContainsFunc(writes, t.Overlaps) {
+		if slices.ContainsFunc(reads, t.overlaps) || slices.ContainsFunc(writes, t.overlaps) {
 			return false
 		}
 	}

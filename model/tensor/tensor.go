@@ -86,8 +86,8 @@ func (t Tensor) Slice(from, to int) Tensor {
 	return t
 }
 
-// Overlaps reports whether two views share a row.
-func (t Tensor) Overlaps(other Tensor) bool {
+// overlaps reports whether two views share a row.
+func (t Tensor) overlaps(other Tensor) bool {
 	return !t.IsZero() && t.storage == other.storage &&
 		t.first < other.first+other.rows && other.first < t.first+t.rows
 }

@@ -5,7 +5,6 @@ package hub
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,27 +48,4 @@ func FromEnvironment() (*Client, error) {
 		Offline:  slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))),
 		Stall:    time.Duration(cmp.Or(max(seconds, 0), 30)) * time.Second,
 	}, nil
-}
-
-// do sends a request. The token goes to the hub's own host only, never to the storage that it redirects to.
-func (c *Client) do(request *http.Request, followToOtherHosts bool) (*http.Response, error) {
-	request.Header.Set("User-Agent", "bugmap")
-	request.Header.Set("Accept-Encoding", "identity") // sizes and ranges must be those of the file itself
-	if c.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.Token)
-	}
-	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		const mostRedirects = 10
-		if len(earlier) > mostRedirects {
-			return errors.New("too many redirects")
-		}
-		if next.URL.Host != request.URL.Host || next.URL.Scheme != request.URL.Scheme {
-			if !followToOtherHosts {
-				return http.ErrUseLastResponse
-			}
-			next.Header.Del("Authorization")
-		}
-		return nil
-	}}
-	return client.Do(request)
 }
