@@ -69,19 +69,30 @@ func (d *device) Close() error {
 	return err
 }
 
-// open vets the tiers that are allowed, and opens the fastest of those that pass.
-func (c candidate) open(ctx context.Context, only lower.Tier, options Options) (*device, error) {
+// allowedTiers lists the tiers that may be tried, or says why there is none.
+func (c candidate) allowedTiers(only lower.Tier, disabled []string) ([]lower.Tier, error) {
 	if c.Unfit != "" {
 		return nil, errors.New(c.Unfit)
 	}
-	tiers := slices.DeleteFunc(lower.Tiers(c.Features), func(tier lower.Tier) bool {
-		return only != "" && tier != only || slices.Contains(options.Disabled, string(tier))
-	})
-	if len(tiers) == 0 {
-		if only != "" && !slices.Contains(lower.Tiers(c.Features), only) {
-			return nil, fmt.Errorf("it has no %s tier, only %v", only, lower.Tiers(c.Features))
+	tiers := lower.Tiers(c.Features)
+	if only != "" {
+		if !slices.Contains(tiers, only) {
+			return nil, fmt.Errorf("it has no %s tier, only %v", only, tiers)
 		}
+		tiers = []lower.Tier{only}
+	}
+	tiers = slices.DeleteFunc(tiers, func(tier lower.Tier) bool { return slices.Contains(disabled, string(tier)) })
+	if len(tiers) == 0 {
 		return nil, errors.New("every tier that it could use is switched off")
+	}
+	return tiers, nil
+}
+
+// open vets the tiers that are allowed, and opens the fastest of those that pass.
+func (c candidate) open(ctx context.Context, only lower.Tier, options Options) (*device, error) {
+	tiers, err := c.allowedTiers(only, options.Disabled)
+	if err != nil {
+		return nil, err
 	}
 	memory := cmp.Or[Memory](options.Memory, relearning{})
 	config := lower.Config{

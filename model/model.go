@@ -63,18 +63,18 @@ func Open(ctx context.Context, name string, options Options) (*Model, error) {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
 	m := &Model{name: name, folder: folder}
-	if err := m.read(folder); err != nil {
+	if err := m.read(); err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
 	return m, nil
 }
 
-func (m *Model) read(folder string) (err error) {
+func (m *Model) read() (err error) {
 	fingerprint := sha256.New()
-	if m.config, err = parseFile(folder, configFile, fingerprint, transformer.ParseConfig); err != nil {
+	if m.config, err = parseFile(m.folder, configFile, fingerprint, transformer.ParseConfig); err != nil {
 		return err
 	}
-	if m.tokenizer, err = parseFile(folder, tokenizerFile, fingerprint, tokenizer.Parse); err != nil {
+	if m.tokenizer, err = parseFile(m.folder, tokenizerFile, fingerprint, tokenizer.Parse); err != nil {
 		return err
 	}
 	if highest := int(m.tokenizer.HighestID()); highest >= m.config.Vocabulary {
@@ -84,7 +84,7 @@ func (m *Model) read(folder string) (err error) {
 	if id, found := m.tokenizer.Control(documentBreak); found {
 		m.firstToken = id
 	}
-	if m.shards, err = openShards(folder, fingerprint); err != nil {
+	if m.shards, err = openShards(m.folder, fingerprint); err != nil {
 		return err
 	}
 	m.weights, m.fingerprint = m.shards.matrix, hex.EncodeToString(fingerprint.Sum(nil))

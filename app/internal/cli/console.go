@@ -74,6 +74,8 @@ func (c *console) download(file string, done, total int64) {
 	c.progress(fmt.Sprintf("Downloading %s (%s)", file, humanize.Bytes(uint64(total))), done, total)
 }
 
+func (c *console) scanning(done, total int64) { c.progress("Scanning", done, total) }
+
 // progress redraws a terminal's line ten times a second. A log gets a line every ten seconds.
 func (c *console) progress(task string, done, total int64) {
 	c.mutex.Lock()

@@ -68,7 +68,7 @@ func (e *evalCommand) run(command *cobra.Command, sets []string) error {
 	defer eng.Close()
 	result, err := evaluate.Run(ctx, eng, corpus.Sample(bugs, e.sample, uint64(e.seed)), locate.Options{
 		Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: e.engine.Cache,
-		Notice: e.console.notice, Progress: func(done, total int64) { e.console.progress("Scanning", done, total) },
+		Notice: e.console.notice, Progress: e.console.scanning,
 	})
 	if err != nil {
 		return err

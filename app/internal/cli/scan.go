@@ -85,7 +85,7 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 	defer host.Close()
 	options := locate.Options{
 		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: s.top, ContextLines: s.around,
-		Plugins: host, Notice: s.console.notice, Progress: func(done, total int64) { s.console.progress("Scanning", done, total) },
+		Plugins: host, Notice: s.console.notice, Progress: s.console.scanning,
 	}
 	if host.ForReduction(options.Reduction, nil) == nil {
 		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)

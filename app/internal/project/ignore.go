@@ -26,6 +26,7 @@ func (w *walker) withRulesOf(folder source.Location, rules ignoreRules) ignoreRu
 		}
 		content, err := file.Bytes()
 		if err != nil {
+			// The walk lists the same file again, as not source, under its plain path.
 			w.skips[realPath(file)+" as rules"] = source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: "its rules were not applied"}
 		}
 		for line := range strings.SplitSeq(source.Decode(content), "\n") {

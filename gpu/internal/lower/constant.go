@@ -11,8 +11,11 @@ import (
 	"bugmap/model/tensor"
 )
 
-// depthStep is what the rows of both sides of a product are padded to, with zeros.
-const depthStep = 64
+// paddedDepth is the length, zeros included, of a row on either side of a product.
+func paddedDepth(cols int) int {
+	const step = 64
+	return blocks(cols, step) * step
+}
 
 // constant is a loaded matrix, as rows of halves. It is split by rows to fit the buffer limit.
 type constant struct {
@@ -34,7 +37,7 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 	if err := weights.Check(); err != nil {
 		return tensor.Tensor{}, err
 	}
-	c := &constant{depth: blocks(weights.Cols, depthStep) * depthStep}
+	c := &constant{depth: paddedDepth(weights.Cols)}
 	// Parts are whole vec4s of output wide.
 	partRows := max(d.config.Features.BufferBytes/(2*c.depth)&^3, 4)
 	for start := 0; start < weights.Rows; start += partRows {

@@ -45,12 +45,10 @@ func (p *plan) project(ops []tensor.Op) int {
 	return fused.Ops
 }
 
-func depthOf(input tensor.Tensor) int { return blocks(input.Cols(), depthStep) * depthStep }
-
 // stage fills the staged buffer from input, or, given a norm, from what that would have written to input.
 func (p *plan) stage(input tensor.Tensor, norm tensor.RMSNorm) {
 	input = cmp.Or(norm.In, input)
-	rows, depth := input.Rows(), depthOf(input)
+	rows, depth := input.Rows(), paddedDepth(input.Cols())
 	p.need(stagedScratch, 2*rows*depth)
 	p.need(scalesScratch, 4*rows)
 	gain, gainAt := optional(norm.Gain, bufferOf(input))
@@ -82,7 +80,7 @@ func outputOf(t tensor.Tensor, weights part) output {
 }
 
 func (p *plan) product(pr product) {
-	out, depth, gated := pr.out, depthOf(pr.input), bit(pr.ups != nil)
+	out, depth, gated := pr.out, paddedDepth(pr.input.Cols()), bit(pr.ups != nil)
 	k, tileRows, tileCols := p.productKernel(out, gated)
 	bias, biasAt := optional(pr.extras.Bias, scalesScratch)
 	if biasAt != none {
