@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,20 +60,57 @@ func (r *Reader) Close() { r.transformer.Free() }
 // Read runs windows as one packed batch. It also returns the hidden states after each of the given
 // numbers of layers, and with nothing to predict it stops at the deepest of those.
 func (r *Reader) Read(ctx context.Context, windows []Window, statesAfter ...int) ([]Reading, error) {
+	readings, states, err := r.forward(ctx, windows, statesAfter)
+	if err != nil {
+		return nil, err
+	}
+	for _, onDevice := range states {
+		values, err := r.download(onDevice)
+		if err != nil {
+			return nil, err
+		}
+		for i, window := range windows {
+			end := (1 + len(window.Tokens)) * onDevice.Cols()
+			readings[i].States, values = append(readings[i].States, values[onDevice.Cols():end:end]), values[end:]
+		}
+	}
+	return readings, nil
+}
+
+// ReadOnDevice is Read of at least one window, but leaves the states after depth layers on the device,
+// until the next read. Each window has a row for the model's own first token, and then one for each of its own.
+func (r *Reader) ReadOnDevice(ctx context.Context, windows []Window, depth int) ([]Reading, tensor.Tensor, error) {
+	readings, states, err := r.forward(ctx, windows, []int{depth})
+	if len(states) == 0 {
+		return nil, tensor.Tensor{}, cmp.Or(err, errors.New("there is no window to read"))
+	}
+	return readings, states[0], nil
+}
+
+// Layers lists the ops of count layers after the first depth, on packed sequences of the given rows.
+// They update state in place. They are for a caller to rewrite with tensors of its own, not to run.
+func (r *Reader) Layers(depth, count int, sequences []tensor.Range) (state tensor.Tensor, ops []tensor.Op, err error) {
+	if layers := r.model.Shape().Layers; depth < 0 || count < 0 || depth+count > layers || len(sequences) == 0 {
+		return state, nil, fmt.Errorf("a model of %d layers cannot run %d after the first %d, on %d sequences", layers, count, depth, len(sequences))
+	}
+	state, ops = r.transformer.Layers(depth, count, sequences)
+	return state, ops, nil
+}
+
+func (r *Reader) forward(ctx context.Context, windows []Window, statesAfter []int) ([]Reading, []tensor.Tensor, error) {
 	batch, err := r.model.pack(windows, statesAfter)
 	if err != nil || len(windows) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	output, err := r.transformer.Forward(ctx, batch)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-
-	readings := make([]Reading, len(windows))
 	values, err := r.download(output.Predictions)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	readings := make([]Reading, len(windows))
 	for i, window := range windows {
 		readings[i].Predictions = make([]Prediction, len(window.Tokens)-window.Context)
 		for j := range readings[i].Predictions {
@@ -83,16 +121,7 @@ func (r *Reader) Read(ctx context.Context, windows []Window, statesAfter ...int)
 			values = values[tensor.LogProbsWidth:]
 		}
 	}
-	for _, states := range output.States {
-		if values, err = r.download(states); err != nil {
-			return nil, err
-		}
-		for i, rows := range batch.Sequences {
-			start, end := (rows.Start+1)*states.Cols(), rows.End*states.Cols()
-			readings[i].States = append(readings[i].States, values[start:end:end])
-		}
-	}
-	return readings, nil
+	return readings, output.States, nil
 }
 
 func (r *Reader) download(t tensor.Tensor) ([]float32, error) {

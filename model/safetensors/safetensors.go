@@ -1,4 +1,4 @@
-// Package safetensors reads safetensors files through a memory map. Every length in a header is
+// Package safetensors reads safetensors files through a memory map, and writes small ones. Every length in a header is
 // checked before it is used. It imports tensor.
 package safetensors
 
@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -18,10 +19,13 @@ import (
 // headerLimit leaves room for some 80,000 tensors. The default reader has 272.
 const headerLimit = 8 << 20
 
+const metadataKey = "__metadata__"
+
 // File is an open safetensors file.
 type File struct {
-	mapped  mmap.MMap
-	entries map[string]entry
+	mapped   mmap.MMap // nil after Parse
+	entries  map[string]entry
+	metadata map[string]string
 }
 
 type entry struct {
@@ -50,14 +54,16 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mapping %s: %w", path, err)
 	}
-	entries, err := parse(mapped)
+	f, err := Parse(mapped)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s is not a valid safetensors file: %w", path, err), mapped.Unmap())
 	}
-	return &File{mapped: mapped, entries: entries}, nil
+	f.mapped = mapped
+	return f, nil
 }
 
-func parse(file []byte) (map[string]entry, error) {
+// Parse reads a file that is in memory, and goes on using those bytes.
+func Parse(file []byte) (*File, error) {
 	if len(file) < 8 {
 		return nil, errors.New("it ends before its header")
 	}
@@ -72,7 +78,9 @@ func parse(file []byte) (map[string]entry, error) {
 	if err := json.Unmarshal(rest[:size], &header); err != nil {
 		return nil, fmt.Errorf("its header is malformed: %w", err)
 	}
-	delete(header, "__metadata__")
+	var metadata map[string]string
+	_ = json.Unmarshal(header[metadataKey], &metadata) // few files have any, and weights do not depend on it
+	delete(header, metadataKey)
 
 	data, entries := rest[size:], make(map[string]entry, len(header))
 	for name, raw := range header {
@@ -89,8 +97,14 @@ func parse(file []byte) (map[string]entry, error) {
 		e.data = data[e.Offsets[0]:e.Offsets[1]:e.Offsets[1]]
 		entries[name] = e
 	}
-	return entries, nil
+	return &File{entries: entries, metadata: metadata}, nil
 }
+
+// Metadata gives an item of the header's metadata, or "".
+func (f *File) Metadata(key string) string { return f.metadata[key] }
+
+// Names lists the tensors, in order.
+func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.entries)) }
 
 // Has reports whether the file holds a tensor.
 func (f *File) Has(name string) bool {
@@ -126,7 +140,16 @@ func (f *File) Matrix(name string, use tensor.Use) (tensor.Weights, error) {
 }
 
 // Evict lets the system take back the pages read so far. They are read again if they are needed.
-func (f *File) Evict() { evict(f.mapped) }
+func (f *File) Evict() {
+	if f.mapped != nil {
+		evict(f.mapped)
+	}
+}
 
 // Close unmaps the file.
-func (f *File) Close() error { return f.mapped.Unmap() }
+func (f *File) Close() error {
+	if f.mapped == nil {
+		return nil
+	}
+	return f.mapped.Unmap()
+}

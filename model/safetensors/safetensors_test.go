@@ -73,9 +73,12 @@ func FuzzParse(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		entries, _ := parse(content)
-		for name := range entries {
-			weights, err := (&File{entries: entries}).Matrix(name, tensor.Product)
+		file, err := Parse(content)
+		if err != nil {
+			return
+		}
+		for _, name := range file.Names() {
+			weights, err := file.Matrix(name, tensor.Product)
 			if err != nil {
 				continue
 			}

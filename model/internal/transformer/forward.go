@@ -29,14 +29,7 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 	if err != nil {
 		return Output{}, err
 	}
-	var positions []int32
-	var sequences []tensor.Sequence
-	for _, rows := range batch.Sequences {
-		sequences = append(sequences, tensor.Sequence{Queries: rows, Keys: []tensor.Range{rows}})
-		for position := range int32(rows.Len()) {
-			positions = append(positions, position)
-		}
-	}
+	positions, sequences := layOut(batch.Sequences)
 	depth := t.config.Layers
 	if len(batch.Targets) == 0 {
 		depth = slices.Max(append([]int{0}, batch.StatesAfter...))
@@ -63,6 +56,26 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 		tensor.LogProbs{Out: output.Predictions, Hidden: asked, Vocabulary: t.vocabulary, Targets: batch.Targets},
 	)
 	return output, t.weights.device.Run(ctx, ops)
+}
+
+// Layers lists the ops of some layers, on activations that have a shape and no memory.
+func (t *Transformer) Layers(first, count int, rows []tensor.Range) (state tensor.Tensor, ops []tensor.Op) {
+	positions, sequences := layOut(rows)
+	a := newActivations(t.config, func(cols int) tensor.Tensor { return tensor.New(new(byte), len(positions), cols) })
+	for _, l := range t.layers[first:][:count] {
+		ops = slices.Concat(ops, t.attention(l, a, positions, sequences), t.feedForward(l, a))
+	}
+	return a.state, ops
+}
+
+func layOut(packed []tensor.Range) (positions []int32, sequences []tensor.Sequence) {
+	for _, rows := range packed {
+		sequences = append(sequences, tensor.Sequence{Queries: rows, Keys: []tensor.Range{rows}})
+		for position := range int32(rows.Len()) {
+			positions = append(positions, position)
+		}
+	}
+	return positions, sequences
 }
 
 func (t *Transformer) attention(l layer, a activations, positions []int32, sequences []tensor.Sequence) []tensor.Op {

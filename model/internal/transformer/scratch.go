@@ -46,6 +46,16 @@ type activations struct {
 	keptStates    []tensor.Tensor // [tokens, Width] each
 }
 
+func newActivations(c Config, alloc func(cols int) tensor.Tensor) activations {
+	return activations{
+		state: alloc(c.Width), normed: alloc(c.Width),
+		query: alloc(c.Heads * c.HeadWidth), mixed: alloc(c.Heads * c.HeadWidth),
+		key: alloc(c.KVHeads * c.HeadWidth), value: alloc(c.KVHeads * c.HeadWidth),
+		gate: alloc(c.Inner), up: alloc(c.Inner),
+		predictions: alloc(tensor.LogProbsWidth),
+	}
+}
+
 // scratch is allocated for the device's batch size, and again only for a batch that needs more.
 type scratch struct {
 	arena
@@ -56,13 +66,7 @@ func (s *scratch) reserve(c Config, tokens, keptStates int) (activations, error)
 	if len(s.owned) == 0 || s.state.Rows() < tokens || len(s.keptStates) < keptStates {
 		s.free()
 		rows := max(tokens, s.device.Info().BatchTokens)
-		s.activations = activations{
-			state: s.alloc(rows, c.Width), normed: s.alloc(rows, c.Width),
-			query: s.alloc(rows, c.Heads*c.HeadWidth), mixed: s.alloc(rows, c.Heads*c.HeadWidth),
-			key: s.alloc(rows, c.KVHeads*c.HeadWidth), value: s.alloc(rows, c.KVHeads*c.HeadWidth),
-			gate: s.alloc(rows, c.Inner), up: s.alloc(rows, c.Inner),
-			predictions: s.alloc(rows, tensor.LogProbsWidth),
-		}
+		s.activations = newActivations(c, func(cols int) tensor.Tensor { return s.alloc(rows, cols) })
 		for range keptStates {
 			s.keptStates = append(s.keptStates, s.alloc(rows, c.Width))
 		}

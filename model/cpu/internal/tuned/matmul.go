@@ -31,15 +31,20 @@ func (d *Device) matMulFloat(op tensor.MatMul) {
 
 // copyBlock writes a rows by cols block of t, or of its transpose, with zeros past the edges.
 func copyBlock(out []float32, t tensor.Tensor, transpose bool, firstRow, rows, firstCol, cols int) {
-	values := memory.Values(t)
-	height, breadth, rowStep, colStep := t.Rows(), t.Cols(), t.Cols(), 1
-	if transpose {
-		height, breadth, rowStep, colStep = breadth, height, colStep, rowStep
+	values, stride := memory.Values(t), t.Cols()
+	if !transpose {
+		held := max(min(rows, t.Rows()-firstRow), 0)
+		for i := range held {
+			row := out[i*cols:][:cols]
+			clear(row[copy(row, values[(firstRow+i)*stride:][firstCol:stride]):])
+		}
+		clear(out[held*cols : rows*cols])
+		return
 	}
 	clear(out[:rows*cols])
-	for i := range min(rows, height-firstRow) {
-		for j := range min(cols, breadth-firstCol) {
-			out[i*cols+j] = values[(firstRow+i)*rowStep+(firstCol+j)*colStep]
+	for j := range min(cols, t.Rows()-firstCol) {
+		for i, value := range values[(firstCol+j)*stride:][firstRow:min(firstRow+rows, stride)] {
+			out[i*cols+j] = value
 		}
 	}
 }
