@@ -1,5 +1,5 @@
-// Package corpus makes sets of bugs with known faulty lines: from files, and from the fixes in a
-// repository's history. It imports source, vcs and plugins.
+// Package corpus makes sets of bugs with known faulty lines: from files, from public releases, from the
+// fixes in a repository's history, and by planting faults. It imports source, project, vcs and plugins.
 package corpus
 
 import (
@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"bugmap/app/internal/source"
+	"bugmap/plugins"
 )
 
 // Version is that of the bug set format, which docs/formats.md describes.
@@ -35,14 +36,23 @@ type Bug struct {
 	Version  int    `json:"version"`
 	ID       string `json:"id"`
 	Language string `json:"language"`
+	// Project, or Group where there is one, is what training splits by.
+	Project string `json:"project,omitempty"`
+	Group   string `json:"group,omitempty"`
 	// Unit is "function" or "file".
 	Unit  string `json:"unit"`
 	Buggy string `json:"buggy"`
-	Fixed string `json:"fixed"`
+	Fixed string `json:"fixed,omitempty"`
+	// Bystander is other code of the same file, which the fix left alone.
+	Bystander string `json:"bystander,omitempty"`
 	// FaultyLines are the lines of Buggy, from 1, that the fix changes, or puts new lines before.
 	FaultyLines []int `json:"faulty_lines"`
 	// Omission means that the fix only inserts lines.
 	Omission bool `json:"omission"`
+	// Tested means that a test shows the fault: the fix came with one, or a judge ran one.
+	Tested bool `json:"tested,omitempty"`
+	// Synthetic means that the fault was planted.
+	Synthetic bool `json:"synthetic,omitempty"`
 }
 
 // ReadSet reads JSON Lines, under zstd if the name ends in .zst.
@@ -53,7 +63,7 @@ func ReadSet(path string) ([]Bug, error) {
 	}
 	defer file.Close()
 	var text io.Reader = file
-	if strings.HasSuffix(strings.ToLower(path), ".zst") {
+	if isCompressed(path) {
 		decoder, err := zstd.NewReader(file)
 		if err != nil {
 			return nil, err
@@ -121,4 +131,16 @@ func Sample(bugs []Bug, count int, seed uint64) []Bug {
 		sample[i] = bugs[index]
 	}
 	return sample
+}
+
+// FileName names a text of a language as a file of it, so that a scan picks the right plugin.
+func FileName(language string, host *plugins.Host) string {
+	name := "text"
+	for _, plugin := range host.Plugins() {
+		// A plugin named after the language comes before one that only reads a dialect of it.
+		if m := plugin.Manifest(); m.Language == language && len(m.Files) > 0 && (name == "text" || m.Name == language) {
+			name = strings.ReplaceAll(m.Files[0], "*", "text")
+		}
+	}
+	return name
 }

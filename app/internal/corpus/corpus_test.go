@@ -91,11 +91,7 @@ func git(t *testing.T, args ...string) {
 }
 
 func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
-	host, err := plugins.Open(plugins.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer host.Close()
+	host := openHost(t)
 	t.Chdir(t.TempDir())
 	git(t, "init", "-q")
 	text := "LIMIT = 1\n\ndef f(a):\n    # first\n    b = a + 1\n\n    return b\n\ndef g(a):\n    return a\n"
@@ -106,7 +102,7 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 		{"Fix a typo", "2 * a", "3 * a"},
 		{"Fix the limit", "LIMIT = 1", "LIMIT = 2"},
 		{"Fix the wording", "# first", "# second"},
-		{"Fix both", "b\n\ndef g(a)", "-b\n\ndef g(a, c)"},
+		{"Fix both alike", "b\n\ndef g(a)", "-b\n\ndef g(a, c)"},
 		{"f: fixes a missing check", "3 * a\n", "3 * a\n    assert b\n"},
 	} {
 		text = strings.Replace(text, c[1], c[2], 1)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -13,27 +14,29 @@ import (
 )
 
 var (
-	saysFix    = regexp.MustCompile(`(?i)\b(bug)?fix(e[sd]|ing)?\b`)
-	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|docs?|docstrings?|documentation|comments?|build|ci|style|format(ting)?|warnings?)\b`)
-	testPath   = regexp.MustCompile(`(?i:(^|[/_.-])(tests?|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
+	saysFix = regexp.MustCompile(`(?i)\b(bug)?fix(e[sd]|ing)?\b`)
+	// hintsAtFix is believed only of a commit that changes a test too.
+	hintsAtFix = regexp.MustCompile(`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|handle|prevent|avoid|should|don't|doesn't|not)\b`)
+	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|deprecat\w+|revert|refactor\w*|clean ?up)\b`)
+	testPath   = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
 )
 
 // minedFileLimit keeps generated files from slowing the walk.
-const minedFileLimit = 1 << 20
+const minedFileLimit = 512 << 10
 
 // FromHistory mines up to most bugs from a repository, the latest first. A bug is a commit whose subject
-// says fix, and that changes a few lines inside one function of one source file, tests aside.
+// says fix, and that changes a few lines of one source file, tests aside.
 // With vcs.ErrShallow, it also returns the bugs that it did find.
 func FromHistory(ctx context.Context, folder string, host *plugins.Host, most int, progress func(found int)) (bugs []Bug, err error) {
 	if most == 0 {
 		return nil, nil
 	}
+	// A fix that was carried to another branch is still one bug.
+	seen := map[string]bool{}
 	err = vcs.Walk(ctx, folder, func(commit vcs.Commit) (bool, error) {
-		if !saysFix.MatchString(commit.Subject) || saysNotBug.MatchString(commit.Subject) {
-			return true, nil
-		}
 		bug, found, err := bugOf(ctx, commit, host)
-		if found {
+		if found && !seen[bug.Buggy] {
+			seen[bug.Buggy], bug.Project = true, projectOf(folder)
 			bugs = append(bugs, bug)
 			progress(len(bugs))
 		}
@@ -42,10 +45,23 @@ func FromHistory(ctx context.Context, folder string, host *plugins.Host, most in
 	return bugs, err
 }
 
+func projectOf(folder string) string {
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	return filepath.Base(folder)
+}
+
 func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug, found bool, err error) {
+	certain := saysFix.MatchString(commit.Subject)
+	if !certain && !hintsAtFix.MatchString(commit.Subject) || saysNotBug.MatchString(commit.Subject) {
+		return bug, false, nil
+	}
 	changes, err := commit.Changes(ctx)
-	changes = slices.DeleteFunc(changes, func(c vcs.Change) bool { return host.ForFile(c.Path) == nil || testPath.MatchString(c.Path) })
-	if err != nil || len(changes) != 1 {
+	isTest := func(c vcs.Change) bool { return testPath.MatchString(c.Path) }
+	tested := slices.ContainsFunc(changes, isTest)
+	changes = slices.DeleteFunc(changes, func(c vcs.Change) bool { return isTest(c) || host.ForFile(c.Path) == nil })
+	if err != nil || len(changes) != 1 || !certain && !tested {
 		return bug, false, err
 	}
 	before, after, err := changes[0].Contents(minedFileLimit)
@@ -53,10 +69,10 @@ func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug,
 		return bug, false, err
 	}
 	plugin := host.ForFile(changes[0].Path)
-	bug, found, err = label(ctx, plugin, source.New("", []byte(before)), source.New("", []byte(after)))
+	bug, found, err = cutOut(ctx, plugin, source.New("", []byte(before)), source.New("", []byte(after)))
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 		err = fmt.Errorf("%s in commit %s: %w", changes[0].Path, commit.ID, failure)
 	}
-	bug.Version, bug.ID, bug.Language, bug.Unit = Version, commit.ID, plugin.Manifest().Language, "function"
+	bug.ID, bug.Tested = commit.ID, tested
 	return bug, found, err
 }

@@ -2,11 +2,10 @@ package corpus
 
 import (
 	"context"
+	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/utils/diff"
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -14,86 +13,131 @@ import (
 )
 
 // mostChangedLines counts lines deleted and lines inserted. A larger change is seldom one fault.
-const mostChangedLines = 10
+const mostChangedLines = 20
 
-// hunk replaces deleted lines from line on with inserted lines, which stand from newLine on.
-type hunk struct{ line, deleted, newLine, inserted int }
-
-func hunksOf(before, after string) (hunks []hunk, changed int) {
-	at, open := hunk{line: 1, newLine: 1}, false
-	for _, part := range diff.Do(before, after) {
-		count := strings.Count(part.Text, "\n")
-		if part.Type == diffmatchpatch.DiffEqual {
-			at.line, at.newLine, open = at.line+count, at.newLine+count, false
-			continue
-		}
-		if !open {
-			hunks, open = append(hunks, at), true
-		}
-		if last := &hunks[len(hunks)-1]; part.Type == diffmatchpatch.DiffDelete {
-			last.deleted, at.line = last.deleted+count, at.line+count
-		} else {
-			last.inserted, at.newLine = last.inserted+count, at.newLine+count
-		}
-		changed += count
-	}
-	return hunks, changed
-}
-
-// label cuts out the function that a small change lies in, and marks its faulty lines.
-func label(ctx context.Context, plugin *plugins.Plugin, before, after *source.File) (bug Bug, found bool, err error) {
-	hunks, changed := hunksOf(before.Text, after.Text)
+// cutOut makes a bug of the function that holds most of a small change to a file.
+func cutOut(ctx context.Context, plugin *plugins.Plugin, before, after *source.File) (bug Bug, found bool, err error) {
+	hunks, changed := hunksOf(before, after)
 	if changed == 0 || changed > mostChangedLines {
 		return bug, false, nil
 	}
-	oldOutline, err := plugin.Outline(ctx, []byte(before.Text))
-	if err != nil {
-		return bug, false, err
-	}
-	newOutline, err := plugin.Outline(ctx, []byte(after.Text))
-	if err != nil {
-		return bug, false, err
-	}
-	first, last, found := enclosingFunction(before, oldOutline, hunks)
-	if !found {
-		return bug, false, nil
-	}
+	bug, held, err := mostChanged(ctx, plugin, before, after, hunks)
+	return bug, 2*held > changed, err
+}
 
-	oldCode, newCode := before.CodeLines(oldOutline), after.CodeLines(newOutline)
-	isCode := func(line string) bool { return line != "" }
-	bug.Omission = true
+// mostChanged makes a bug of the function with the most changed lines, and counts those. It counts none
+// if no code of a function changed.
+func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *source.File, hunks []hunk) (bug Bug, held int, err error) {
+	outline, err := plugin.Outline(ctx, []byte(before.Text))
+	if err != nil {
+		return bug, 0, err
+	}
+	function, inside := mostChangedFunction(before, outline, hunks)
+	if len(inside) == 0 {
+		return bug, 0, nil
+	}
+	top, bottom := inside[0], inside[len(inside)-1]
+	fixed := linesText(after, function.first+top.newLine-top.line, function.last+bottom.newLine+bottom.inserted-bottom.line-bottom.deleted)
+	bug, err = label(ctx, plugin, linesText(before, function.first, function.last), fixed)
+	if len(bug.FaultyLines) == 0 {
+		return bug, 0, err
+	}
+	bug.Bystander = bystander(before, outline, hunks)
+	return bug, sizeOf(inside), nil
+}
+
+// label makes a bug of a function and its fix. It has no faulty lines if only comments or white space differ.
+func label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bug, error) {
+	var files [2]*source.File
+	var code [2][]string
+	for i, text := range []string{buggy, fixed} {
+		files[i] = source.New("", []byte(text))
+		outline, err := plugin.Outline(ctx, []byte(files[i].Text))
+		if err != nil {
+			return Bug{}, err
+		}
+		code[i] = files[i].CodeLines(outline)
+	}
+	bug := Bug{Version: Version, Language: plugin.Manifest().Language, Unit: "function", Buggy: files[0].Text, Fixed: files[1].Text, Omission: true}
+	hunks, _ := hunksOf(files[0], files[1])
 	for _, h := range hunks {
-		deleted, inserted := oldCode[h.line:][:h.deleted], newCode[h.newLine:][:h.inserted]
+		deleted, inserted := code[0][h.line:][:h.deleted], code[1][h.newLine:][:h.inserted]
 		switch {
-		case slices.Equal(strings.Fields(strings.Join(deleted, " ")), strings.Fields(strings.Join(inserted, " "))):
-			// Only comments or white space changed.
+		case withoutSpace(deleted) == withoutSpace(inserted):
 		case slices.ContainsFunc(deleted, isCode):
 			for i, line := range deleted {
-				if isCode(line) {
-					bug.FaultyLines, bug.Omission = append(bug.FaultyLines, h.line+i-first+1), false
+				// A line that was only indented anew, to stand inside a new block, is not what was wrong.
+				if isCode(line) && (i == 0 || !slices.Contains(inserted, line)) {
+					bug.FaultyLines, bug.Omission = append(bug.FaultyLines, h.line+i), false
 				}
 			}
 		default:
-			if next := slices.IndexFunc(oldCode[h.line:last+1], isCode); next >= 0 {
-				bug.FaultyLines = append(bug.FaultyLines, h.line+next-first+1)
+			if next := slices.IndexFunc(code[0][h.line:], isCode); next >= 0 {
+				bug.FaultyLines = append(bug.FaultyLines, h.line+next)
 			}
 		}
 	}
-	bug.FaultyLines = slices.Compact(bug.FaultyLines)
-	start, end := before.LineSpan(first).Start, before.LineSpan(last).End
-	bug.Buggy, bug.Fixed = before.Text[start:end], after.Text[start:end+len(after.Text)-len(before.Text)]
-	return bug, len(bug.FaultyLines) > 0, nil
+	bug.FaultyLines = slices.Compact(slices.Sorted(slices.Values(bug.FaultyLines)))
+	return bug, nil
 }
 
-// enclosingFunction gives the lines of the innermost named function that holds every hunk.
-func enclosingFunction(file *source.File, outline *sdk.Outline, hunks []hunk) (first, last int, found bool) {
-	top, bottom := hunks[0], hunks[len(hunks)-1]
-	for _, function := range slices.Backward(outline.Functions) {
-		first, last = file.LineAt(function.Start), file.LineAt(function.End-1)
-		// Lines inserted just before a function, or just after it, are not in it.
-		if function.Name != "" && (first < top.line || first == top.line && top.deleted > 0) && bottom.line+max(bottom.deleted, 1)-1 <= last {
-			return first, last, true
+func isCode(line string) bool { return line != "" }
+
+var quotedOrMark = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\S`)
+
+// withoutSpace keeps the white space between quotes, which is no matter of layout.
+func withoutSpace(lines []string) string {
+	return strings.Join(quotedOrMark.FindAllString(strings.Join(lines, "\n"), -1), "")
+}
+
+func sizeOf(hunks []hunk) (size int) {
+	for _, h := range hunks {
+		size += h.size()
+	}
+	return size
+}
+
+// lineRange holds both its ends.
+type lineRange struct{ first, last int }
+
+// holds is false of lines inserted just before the range, or just after it.
+func (r lineRange) holds(h hunk) bool {
+	return (r.first < h.line || r.first == h.line && h.deleted > 0) && h.line+max(h.deleted, 1)-1 <= r.last
+}
+
+func (r lineRange) touches(h hunk) bool { return r.first <= h.line+h.deleted && h.line <= r.last+1 }
+
+// namedFunctions are in the order of the outline: the outer before the inner.
+func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRange) {
+	for _, function := range outline.Functions {
+		if function.Name != "" {
+			functions = append(functions, lineRange{file.LineAt(function.Start), file.LineAt(function.End - 1)})
 		}
 	}
-	return 0, 0, false
+	return functions
+}
+
+// mostChangedFunction gives, of functions that hold as much, the innermost.
+func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []hunk) (best lineRange, inside []hunk) {
+	for _, function := range slices.Backward(namedFunctions(file, outline)) {
+		held := slices.DeleteFunc(slices.Clone(hunks), func(h hunk) bool { return !function.holds(h) })
+		if sizeOf(held) > sizeOf(inside) {
+			best, inside = function, held
+		}
+	}
+	return best, inside
+}
+
+// bystander draws evenly from the functions, and the code above the first, that no hunk comes near.
+func bystander(file *source.File, outline *sdk.Outline, hunks []hunk) string {
+	others := namedFunctions(file, outline)
+	if others[0].first > 1 {
+		others = append(others, lineRange{1, others[0].first - 1})
+	}
+	others = slices.DeleteFunc(others, func(r lineRange) bool { return slices.ContainsFunc(hunks, r.touches) })
+	if len(others) == 0 {
+		return ""
+	}
+	drawn := others[crc32.ChecksumIEEE([]byte(file.Text))%uint32(len(others))]
+	return linesText(file, drawn.first, drawn.last)
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // ErrShallow means that the history ends before its first commit.
@@ -29,6 +31,12 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 		return fmt.Errorf("%s is not the top of a git repository", folder)
 	} else if err != nil {
 		return unreadable(folder, err)
+	}
+	if onDisk, ok := repository.Storer.(*filesystem.Storage); ok {
+		// By default a pack is opened again for every object, which is half the time of a walk.
+		kept := filesystem.NewStorageWithOptions(onDisk.Filesystem(), cache.NewObjectLRUDefault(), filesystem.Options{KeepDescriptors: true})
+		defer kept.Close()
+		repository.Storer = kept
 	}
 	commits, err := repository.Log(&git.LogOptions{Order: git.LogOrderCommitterTime})
 	if errors.Is(err, plumbing.ErrReferenceNotFound) {
@@ -62,40 +70,4 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 
 func unreadable(folder string, cause error) error {
 	return fmt.Errorf("cannot read the history of %s (%w): use a plain clone, made without --filter, --shared or a sparse checkout", folder, cause)
-}
-
-// Change is one path that a commit adds, deletes or modifies.
-type Change struct {
-	Path   string
-	change *object.Change
-}
-
-// Changes lists what differs from the commit's parent.
-func (c Commit) Changes(ctx context.Context) ([]Change, error) {
-	parent, err := c.commit.Parent(0)
-	if err != nil {
-		return nil, err
-	}
-	before, beforeErr := parent.Tree()
-	after, afterErr := c.commit.Tree()
-	if err := errors.Join(beforeErr, afterErr); err != nil {
-		return nil, err
-	}
-	differences, err := object.DiffTreeContext(ctx, before, after)
-	var changes []Change
-	for _, difference := range differences {
-		changes = append(changes, Change{Path: max(difference.From.Name, difference.To.Name), change: difference})
-	}
-	return changes, err
-}
-
-// Contents gives the file before and after. Both are empty unless it was modified, and is at most limit bytes.
-func (c Change) Contents(limit int64) (before, after string, err error) {
-	from, to, err := c.change.Files()
-	if err != nil || from == nil || to == nil || max(from.Size, to.Size) > limit {
-		return "", "", err
-	}
-	before, beforeErr := from.Contents()
-	after, afterErr := to.Contents()
-	return before, after, errors.Join(beforeErr, afterErr)
 }

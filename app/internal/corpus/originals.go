@@ -1,0 +1,48 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+)
+
+// Original is source that is taken to be right.
+type Original struct {
+	// Location is read only if a mutant is made of it.
+	Location source.Location
+	Plugin   *plugins.Plugin
+	// Project and Group pass to its mutants.
+	Project, Group string
+}
+
+// Originals gives the fixed texts of a bug set, or the source files under any other path, tests aside. It
+// also counts what it passed over. Each file is a group, so that a split keeps its mutants together.
+func Originals(ctx context.Context, path string, host *plugins.Host) (originals []Original, skipped int, err error) {
+	add := func(name string, original Original) {
+		if original.Plugin = host.ForFile(name); original.Plugin != nil && !testPath.MatchString(name) {
+			originals = append(originals, original)
+		} else {
+			skipped++
+		}
+	}
+	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".zst"), ".jsonl") {
+		bugs, err := ReadSet(path)
+		for _, bug := range bugs {
+			if bug.Fixed == "" {
+				skipped++
+				continue
+			}
+			add(FileName(bug.Language, host), Original{Location: source.Location{Path: bug.ID, Text: bug.Fixed}, Project: bug.Project, Group: bug.Group})
+		}
+		return originals, skipped, err
+	}
+	listing, err := project.List(ctx, []string{path}, func(name string) bool { return host.ForFile(name) != nil })
+	for _, location := range listing.Files {
+		add(cmp.Or(strings.TrimPrefix(location.Path, path), path), Original{Location: location, Project: projectOf(path), Group: location.Path})
+	}
+	return originals, skipped + len(listing.Skipped), err
+}
