@@ -66,14 +66,24 @@ func (s *Store) path(key Key) string {
 	return filepath.Join(s.folder, name[:2], name[2:])
 }
 
-// Get returns an entry. One that is damaged counts as missing.
+// Has reports whether there is an entry, without reading it.
+func (s *Store) Has(key Key) bool {
+	_, err := os.Stat(s.path(key))
+	return err == nil
+}
+
+// Get returns an entry. One that is damaged is deleted, and counts as missing.
 func (s *Store) Get(key Key) (value []byte, found bool) {
 	if s == nil {
 		return nil, false
 	}
 	path := s.path(key)
 	data, err := os.ReadFile(path)
-	if err != nil || len(data) < crc32.Size || binary.LittleEndian.Uint32(data) != checksum(key, data[crc32.Size:]) {
+	if err != nil {
+		return nil, false
+	}
+	if len(data) < crc32.Size || binary.LittleEndian.Uint32(data) != checksum(key, data[crc32.Size:]) {
+		_ = os.Remove(path) // or Has would go on vouching for it
 		return nil, false
 	}
 	if olderThan(path, day) {

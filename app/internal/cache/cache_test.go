@@ -33,12 +33,12 @@ func TestOnlyTheSameKeyFindsAnEntry(t *testing.T) {
 
 func TestHalfAnEntryIsAMiss(t *testing.T) {
 	key := KeyOf("a")
-	store := storeWith(t, key)
 	for _, size := range []int64{7, 4, 0} {
+		store := storeWith(t, key)
 		if err := os.Truncate(store.path(key), size); err != nil {
 			t.Fatal(err)
 		}
-		if value, found := store.Get(key); found {
+		if value, found := store.Get(key); found || store.Has(key) {
 			t.Errorf("%d bytes gave %q", size, value)
 		}
 	}

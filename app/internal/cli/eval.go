@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,18 +12,17 @@ import (
 	"bugmap/app/internal/evaluate"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/vcs"
+	"bugmap/app/internal/train"
 	"bugmap/plugins"
-	"bugmap/plugins/sdk"
 )
 
 // evalCommand holds the flags of eval.
 type evalCommand struct {
-	console             *console
-	engine              *engine.Options
-	repositories        []string
-	fixes, sample, seed int
-	format              *string
+	console         *console
+	engine          *engine.Options
+	bugs            *bugSources
+	sample, folds   int
+	context, format *string
 }
 
 func newEval(console *console) *cobra.Command {
@@ -32,16 +30,18 @@ func newEval(console *console) *cobra.Command {
 		Use:   "eval [SET...]",
 		Short: "Measure the ranking on bugs whose faulty lines are known",
 		Long: "Eval scans each bug of a set (JSON Lines, plain or .zst), or of a repository's history, and says\n" +
-			"how often a faulty line comes first, beside a random line and the longest line.",
-		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst",
+			"how often each witness puts a faulty line first, beside a random line and the longest line.",
+		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl",
+		Args:    cobra.ArbitraryArgs,
 	}
-	e, flags := &evalCommand{console: console, engine: addEngineFlags(command, console, "auto")}, command.Flags()
-	flags.StringArrayVar(&e.repositories, "from-history", nil, "take bugs from the small fixes in this git `repository`; may be repeated")
-	flags.Var(atLeastZero(&e.fixes, 700), "fixes", "how many of the latest fixes to take from each repository")
+	e, flags := &evalCommand{console: console, engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
+	e.context = addProbeFlags(command, e.engine)
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
-	flags.Var(atLeastZero(&e.seed, 1), "seed", "the seed of the sample")
+	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
+	flags.BoolVar(&e.engine.KeepStates, "keep-states", false, "cache hidden states, 650 bytes a token, so that other probes are measured quickly")
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	command.RunE = e.run
+	command.AddCommand(newImport(console))
 	return command
 }
 
@@ -52,24 +52,14 @@ func (e *evalCommand) run(command *cobra.Command, sets []string) error {
 		return err
 	}
 	defer host.Close()
-	bugs, err := e.collect(ctx, sets, host)
+	bugs, err := e.bugs.collect(ctx, sets, host)
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(bugs, func(bug corpus.Bug) bool { return len(bug.FaultyLines) > 0 }) {
 		return errors.New("there is no bug with faulty lines to measure: name a bug set, or --from-history with a repository that has small fixes")
 	}
-
-	e.engine.Cache = openCache(e.console)
-	eng, err := engine.Open(ctx, *e.engine)
-	if err != nil {
-		return err
-	}
-	defer eng.Close()
-	result, err := evaluate.Run(ctx, eng, corpus.Sample(bugs, e.sample, uint64(e.seed)), locate.Options{
-		Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: e.engine.Cache,
-		Notice: e.console.notice, Progress: e.console.scanning,
-	})
+	result, err := e.measure(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)), host)
 	if err != nil {
 		return err
 	}
@@ -85,24 +75,20 @@ func (e *evalCommand) run(command *cobra.Command, sets []string) error {
 	return err
 }
 
-func (e *evalCommand) collect(ctx context.Context, sets []string, host *plugins.Host) (all []corpus.Bug, err error) {
-	for _, path := range sets {
-		bugs, err := corpus.ReadSet(path)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, bugs...)
+func (e *evalCommand) measure(ctx context.Context, bugs []corpus.Bug, host *plugins.Host) (*evaluate.Result, error) {
+	e.engine.Cache, e.engine.KeepStates = openCache(e.console), e.engine.KeepStates || e.folds > 0
+	eng, err := engine.Open(ctx, *e.engine)
+	if err != nil {
+		return nil, err
 	}
-	for _, folder := range e.repositories {
-		bugs, err := corpus.FromHistory(ctx, folder, host, e.fixes, func(found int) {
-			e.console.progress("Finding fixes", int64(found), int64(e.fixes))
+	defer eng.Close()
+	if e.folds > 0 {
+		return train.CrossValidate(ctx, eng, bugs, e.folds, train.Options{
+			Context: locate.Context(*e.context), Seed: uint64(e.bugs.seed), Threads: e.engine.Threads, Plugins: host,
+			Progress: e.console.progress, Log: e.console.say,
 		})
-		if errors.Is(err, vcs.ErrShallow) {
-			e.console.notice(fmt.Sprintf("%s: %v", folder, err))
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, bugs...)
 	}
-	return all, nil
+	return evaluate.Run(ctx, eng, bugs, locate.Options{
+		Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice, Progress: e.console.scanning,
+	})
 }

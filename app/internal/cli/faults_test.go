@@ -58,7 +58,7 @@ func faultyLoader(t *testing.T) func(fault string, after int) []string {
 // mustFallBack checks for the CPU's scores, and exactly one message.
 func mustFallBack(t *testing.T, environment []string, message string) {
 	t.Helper()
-	scan := []string{"scan", "--model", tiny, "--format", "json", "--device"}
+	scan := []string{"scan", "--model", tiny, "--probe", "none", "--format", "json", "--device"}
 	o := runProcess(t, environment, append(scan, "vulkan/baseline")...)
 	got, want := o.report(t), run(t, append(scan, "cpu", "--no-cache")...).report(t)
 	if o.exit != exitDone || got.Device != "cpu" || strings.Count(o.stderr, "\n") != 1 || len(got.Notices) != 1 || !strings.Contains(o.stderr, message) {
@@ -78,7 +78,7 @@ func TestNoLoaderFallsBackToTheCPU(t *testing.T) {
 	enter(t, map[string]string{"a.py": code})
 	missing := []string{"BUGMAP_VULKAN_LIBRARY=" + filepath.Join(t.TempDir(), "missing")}
 	mustFallBack(t, missing, "no Vulkan loader")
-	if o := runProcess(t, missing, "scan", "--model", tiny); o.exit != exitDone || o.stderr != "" {
+	if o := runProcess(t, missing, "scan", "--model", tiny, "--probe", "none"); o.exit != exitDone || o.stderr != "" {
 		t.Errorf("a machine with no GPU has nothing to be told: %+v", o)
 	}
 }
@@ -101,7 +101,7 @@ func TestDriverFaultsFallBackToTheCPU(t *testing.T) {
 		t.Run(fmt.Sprint(c.fault, c.after), func(t *testing.T) {
 			enter(t, map[string]string{"a.py": code})
 			if c.vetted {
-				o := runProcess(t, faulty("none", 0), "scan", "--model", tiny, "--format", "json", "--device", "vulkan/baseline")
+				o := runProcess(t, faulty("none", 0), "scan", "--model", tiny, "--probe", "none", "--format", "json", "--device", "vulkan/baseline")
 				if o.report(t).Device != "vulkan" || o.stderr != "" {
 					t.Fatalf("with no fault: %+v", o)
 				}

@@ -25,6 +25,12 @@ func addEngineFlags(command *cobra.Command, console *console, device string) *en
 	return options
 }
 
+// addProbeFlags adds the flags of every command that uses a probe, and returns the context.
+func addProbeFlags(command *cobra.Command, options *engine.Options) *string {
+	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	return addChoice(command, "context", "how much the model reads in one pass", "function", "file")
+}
+
 func complete(command *cobra.Command, flag string, words ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -41,7 +41,7 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 	}
 
 	for range 2 { // a result that a failure shaped is not cached, so the second scan says the same
-		o := run(t, "scan", "--model", tiny, "--format", "json")
+		o := run(t, "scan", "--model", tiny, "--probe", "none", "--format", "json")
 		for _, reason := range []string{"crashed", "too much output", "out of memory", "bad reply"} {
 			if !strings.Contains(o.stderr, reason) || strings.Count(o.stderr, "rogue:") < 4 || strings.Contains(o.stderr, "\x1b") {
 				t.Errorf("want %q in %q", reason, o.stderr)

@@ -65,6 +65,6 @@ func newRoot(console *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(newScan(console), newEval(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
+	root.AddCommand(newScan(console), newEval(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
 	return root
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
@@ -24,6 +26,7 @@ type scanCommand struct {
 	top, around                     int
 	noCache                         *bool
 	unit, reduction, format, colour *string
+	method, context                 *string
 }
 
 func newScan(console *console) *cobra.Command {
@@ -31,7 +34,7 @@ func newScan(console *console) *cobra.Command {
 		Use:   "scan [PATH...]",
 		Short: "Rank the most suspicious lines of files and folders",
 		Long: "Scan reads files and folders (by default the current one), and ranks their functions by the line\n" +
-			"that the model finds most surprising. It runs nothing in them and writes nothing to them. Scores\n" +
+			"that is likeliest to hold a bug. It runs nothing in them and writes nothing to them. Scores\n" +
 			"are cached, so a second scan, or one that was stopped, reads only what is new.\n\n" +
 			"Exit codes: 0 done, 2 failed or nothing scanned, 3 incomplete.",
 		Example: "  bugmap scan src\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --format json . > scan.json",
@@ -40,6 +43,8 @@ func newScan(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&s.top, 10), "top", "how many findings to rank; 0 ranks all")
 	flags.Var(atLeastZero(&s.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
+	s.method = addChoice(command, "method", "which witness ranks; fused is all of them", "fused", "head", "bap", "surprisal")
+	s.context = addProbeFlags(command, s.engine)
 	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
@@ -85,7 +90,7 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 	defer host.Close()
 	options := locate.Options{
 		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: s.top, ContextLines: s.around,
-		Plugins: host, Notice: s.console.notice, Progress: s.console.scanning,
+		Method: evidence.Method(*s.method), Context: locate.Context(*s.context), Plugins: host, Notice: s.console.notice, Progress: s.console.scanning,
 	}
 	if host.ForReduction(options.Reduction, nil) == nil {
 		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
@@ -98,7 +103,10 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 	case len(listing.Files) == 0: // not worth a download
 		builder := report.NewBuilder(0, 0)
 		builder.Skip(listing.Skipped...)
-		return builder.Report(report.Method{Model: s.engine.Model, Device: tensor.Info{Kind: "none"}, Unit: options.Unit, Reduction: options.Reduction}), nil
+		return builder.Report(report.Method{
+			Model: s.engine.Model, Device: tensor.Info{Kind: "none"},
+			Ranking: options.Method, Context: *s.context, Unit: options.Unit, Reduction: options.Reduction,
+		}), nil
 	case aroundGiven:
 	case len(listing.Files) == 1:
 		options.ContextLines = 12
@@ -109,6 +117,14 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 	s.engine.Cache = openCache(s.console)
 	if !*s.noCache {
 		options.Cache = s.engine.Cache
+	}
+	switch options.Method {
+	case evidence.Surprisal:
+		s.engine.Probe = cmp.Or(s.engine.Probe, engine.NoProbe)
+	case evidence.Head, evidence.BAP:
+		if s.engine.Probe = cmp.Or(s.engine.Probe, engine.ShippedProbe); s.engine.Probe == engine.NoProbe {
+			return nil, fmt.Errorf("--method %s needs a probe", options.Method)
+		}
 	}
 	eng, err := engine.Open(ctx, *s.engine)
 	if err != nil {

@@ -1,5 +1,5 @@
-// Package engine owns the model and the device that it runs on. It imports source, evidence, cache,
-// model and gpu.
+// Package engine owns the model, its probe, and the device that they run on. It imports source,
+// evidence, cache, model, probe and gpu.
 package engine
 
 import (
@@ -9,16 +9,19 @@ import (
 	"fmt"
 
 	"bugmap/app/internal/cache"
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/source"
 	"bugmap/model"
 	"bugmap/model/tensor"
+	"bugmap/probe"
 )
 
 // Options choose the model and the device. The zero value is the default model on the best device.
 type Options struct {
 	Model   string
 	Offline bool
+	// Probe is a file, ShippedProbe or NoProbe. By default it is the shipped one, if that fits the model.
+	Probe string
+	// KeepStates has every window's hidden states kept in the Cache, where any probe of the same depth finds them.
+	KeepStates bool
 	// Device is auto, reference, cpu[/TIER], or a selector of package gpu.
 	Device  string
 	Threads int
@@ -43,10 +46,17 @@ type Engine struct {
 	device  tensor.Device
 	// reader is loaded for the first batch, so a scan that finds everything cached never pays for it.
 	reader *model.Reader
+
+	probe                *probe.Probe
+	probeName, probeHash string
+	scorer               *probe.Scorer
 }
 
 // Open opens the device, and then the model, which it may have to download.
 func Open(ctx context.Context, options Options) (*Engine, error) {
+	if options.KeepStates && options.Cache == nil {
+		return nil, errors.New("hidden states need a cache to be kept in: set BUGMAP_CACHE to a folder that can be written")
+	}
 	device, err := openDevice(ctx, options)
 	if failure, ok := errors.AsType[gpuFailure](err); ok {
 		options.notice(fmt.Sprintf("%v; using the CPU instead", failure))
@@ -59,7 +69,11 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, errors.Join(err, device.Close())
 	}
-	return &Engine{options: options, model: m, device: device}, nil
+	e := &Engine{options: options, model: m, device: device}
+	if err := e.openProbe(ctx); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
 }
 
 // OpenModel opens the model that the options name. Damaged weights would give a plausible heatmap,
@@ -92,6 +106,7 @@ func VerifyModel(ctx context.Context, name string) error {
 func (e *Engine) Close() error { return errors.Join(e.closeDevice(), e.model.Close()) }
 
 func (e *Engine) closeDevice() error {
+	e.closeScorer()
 	if e.reader != nil {
 		e.reader.Close()
 		e.reader = nil
@@ -102,6 +117,9 @@ func (e *Engine) closeDevice() error {
 // ModelName is the name that the model was opened by.
 func (e *Engine) ModelName() string { return e.model.Name() }
 
+// TokenText gives the bytes that a token stands for.
+func (e *Engine) TokenText(id int32) string { return e.model.TokenText(id) }
+
 // Device describes the device now in use.
 func (e *Engine) Device() tensor.Info { return e.device.Info() }
 
@@ -109,80 +127,49 @@ func (e *Engine) Device() tensor.Info { return e.device.Info() }
 func (e *Engine) OnGPU() bool { return e.Device().Kind != "cpu" && e.Device().Kind != "reference" }
 
 // Identity changes with anything in the engine that shapes a score.
-func (e *Engine) Identity() string { return e.model.Fingerprint() + " " + e.device.Info().Numerics }
+func (e *Engine) Identity() string {
+	return fmt.Sprint(e.readerIdentity(), " ", e.probeHash, " ", e.options.KeepStates)
+}
+
+func (e *Engine) readerIdentity() string {
+	return e.model.Fingerprint() + " " + e.device.Info().Numerics
+}
 
 // WindowBytes is the length of the longest text that is sure to fit the model's context.
 func (e *Engine) WindowBytes() int { return e.model.Shape().WindowTokens }
 
-// Input is a tokenised window.
-type Input struct {
-	window model.Window
-	scored []source.Span
-}
-
-// Rows is what the input adds to a batch.
-func (in Input) Rows() int { return len(in.window.Tokens) + 1 }
-
-// Prepare tokenises a text whose first contextBytes are only there to be read. A token that
-// straddles that edge is scored, from the edge on.
-func (e *Engine) Prepare(text string, contextBytes int) Input {
-	var in Input
-	for _, token := range e.model.Tokenize(text) {
-		in.window.Tokens = append(in.window.Tokens, token.ID)
-		if token.End <= contextBytes {
-			in.window.Context++
-		} else {
-			in.scored = append(in.scored, source.Span{Start: max(token.Start, contextBytes), End: token.End})
+// withReader runs work on the reader, which it loads first if need be. If a GPU fails, it leaves that
+// for good and runs work again. If the CPU fails too, the fault is not the GPU's, and nothing is said of it.
+func (e *Engine) withReader(ctx context.Context, work func() error) error {
+	attempt := func() error {
+		if err := e.load(ctx); err != nil {
+			return err
 		}
+		return work()
 	}
-	return in
-}
-
-// Score reads inputs as one batch, and returns the scored tokens of each, placed in its own text.
-func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token, error) {
-	windows := make([]model.Window, len(inputs))
-	for i, in := range inputs {
-		windows[i] = in.window
+	cause := attempt()
+	if cause == nil || ctx.Err() != nil || !e.OnGPU() {
+		return cause
 	}
-	readings, err := e.read(ctx, windows)
-	if err != nil && ctx.Err() == nil && e.OnGPU() {
-		readings, err = e.replayOnCPU(ctx, windows, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	tokens := make([][]evidence.Token, len(inputs))
-	for i, in := range inputs {
-		tokens[i] = make([]evidence.Token, len(in.scored))
-		for j, span := range in.scored {
-			tokens[i][j] = evidence.Token{Span: span, Surprisal: -readings[i].Predictions[j].LogProb}
-		}
-	}
-	return tokens, nil
-}
-
-func (e *Engine) read(ctx context.Context, windows []model.Window) (readings []model.Reading, err error) {
-	if e.reader == nil {
-		if e.reader, err = e.model.Load(ctx, e.device); err != nil {
-			return nil, err
-		}
-	}
-	return e.reader.Read(ctx, windows)
-}
-
-// replayOnCPU leaves a GPU that failed, for good. If the CPU fails too, the fault is not the GPU's,
-// and nothing is said of it.
-func (e *Engine) replayOnCPU(ctx context.Context, windows []model.Window, cause error) ([]model.Reading, error) {
 	replacement, err := openCPU(ctx, e.options, "")
 	if err != nil {
-		return nil, errors.Join(cause, err)
+		return errors.Join(cause, err)
 	}
 	failed := e.Device().Name
 	_ = e.closeDevice() // whatever is wrong with it has just been seen
 	e.device = replacement
-	readings, err := e.read(ctx, windows)
-	if err == nil {
+	if err = attempt(); err == nil {
 		e.options.notice(fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause))
 	}
-	return readings, err
+	return err
+}
+
+func (e *Engine) load(ctx context.Context) (err error) {
+	if e.reader == nil {
+		e.reader, err = e.model.Load(ctx, e.device)
+	}
+	if err == nil && e.probe != nil && e.scorer == nil {
+		e.scorer, err = e.probe.Load(e.device, e.reader.Layers)
+	}
+	return err
 }

@@ -6,12 +6,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
@@ -21,26 +20,39 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// The methods, in the order of every table.
+// The methods that every evaluation has.
 const (
-	random = iota
-	longestLine
-	surprisal
-	scanScore
-	methodCount
+	Random      = "random"
+	LongestLine = "longest body line"
 )
 
-var methodNames = [methodCount]string{"random", "longest body line", "surprisal", "scan"}
+// Scan is the method that ranks as a user's scan does.
+const Scan = "scan"
 
-// trial is one bug, as each method ranks its buggy text and its fixed text.
-type trial struct {
+// witness is a method that reads a scanned line.
+type witness struct {
+	name  string
+	score func(evidence.Line) float64
+}
+
+func witnessesOf(eng *engine.Engine) []witness {
+	witnesses := []witness{{"surprisal", func(l evidence.Line) float64 { return l.Evidence.Surprisal }}}
+	if eng.Probe() != nil {
+		witnesses = append(witnesses,
+			witness{"BAP", func(l evidence.Line) float64 { return l.Evidence.BAP * l.Suspicion }},
+			witness{"line head", func(l evidence.Line) float64 { return l.Evidence.Head * l.Suspicion }})
+	}
+	return append(witnesses, witness{Scan, func(l evidence.Line) float64 { return l.Score }})
+}
+
+// Trial is one bug, as each method, by name, ranks its buggy text and its fixed text.
+type Trial struct {
 	corpus.Bug
-	buggy, fixed [methodCount]stats.Ranking
+	Buggy, Fixed map[string]stats.Ranking
 }
 
 // Run scans the bugs as a user's scan would, and measures the result. A stopped run resumes from the cache.
 func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options locate.Options) (*Result, error) {
-	result := &Result{Version: Version, LeftOut: []LeftOut{}}
 	listing, unknown := project.Listing{}, map[string]bool{}
 	for i, bug := range bugs {
 		if len(bug.FaultyLines) > 0 {
@@ -52,79 +64,83 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options loc
 			}
 		}
 	}
-	options.Top, options.ContextLines = 1, 0
+	options.Unit, options.Reduction, options.Top, options.ContextLines = sdk.ByLine, sdk.Sum, 1, 0
 	scan, err := locate.Scan(ctx, eng, listing, options)
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(err, ctx.Err())
 	}
-	result.Model, result.Device, result.Reduction = scan.Model, scan.Device, scan.Reduction
 
-	var trials []trial
+	r := ranker{scan: scan, witnesses: witnessesOf(eng), host: options.Plugins}
+	var trials []Trial
+	var leftOut []LeftOut
 	for i, bug := range bugs {
-		t := trial{Bug: bug}
+		t := Trial{Bug: bug}
 		buggy, fixed := textsOf(i, bug, options.Plugins)
-		if t.buggy, err = rank(ctx, scan, buggy, bug, options.Plugins); err != nil {
+		if t.Buggy, err = r.rank(ctx, buggy, bug); err != nil {
 			return nil, fmt.Errorf("bug %s: %w", bug.ID, err)
 		}
-		if t.fixed, err = rank(ctx, scan, fixed, corpus.Bug{Unit: bug.Unit}, options.Plugins); err != nil {
+		if t.Fixed, err = r.rank(ctx, fixed, corpus.Bug{Unit: bug.Unit}); err != nil {
 			return nil, fmt.Errorf("the fix of bug %s: %w", bug.ID, err)
 		}
 		switch {
 		case len(bug.FaultyLines) == 0:
-			result.LeftOut = append(result.LeftOut, LeftOut{bug.ID, "it has no faulty lines"})
-		case t.buggy[random] == nil:
+			leftOut = append(leftOut, LeftOut{bug.ID, "it has no faulty lines"})
+		case t.Buggy == nil:
 			skip := scan.Skipped[slices.IndexFunc(scan.Skipped, func(s source.Skip) bool { return s.Path == buggy.Path })]
-			result.LeftOut = append(result.LeftOut, LeftOut{bug.ID, "a scan skips it as " + string(skip.Reason)})
+			leftOut = append(leftOut, LeftOut{bug.ID, "a scan skips it as " + string(skip.Reason)})
 		default:
 			trials = append(trials, t)
 		}
 	}
-	result.Groups = groupsOf(trials)
-	for _, t := range trials {
-		if t.buggy[random].TopK(len(t.buggy[random])) == 0 {
-			result.Unreachable++
-		}
+	var methods []string
+	for _, w := range r.witnesses {
+		methods = append(methods, w.name)
 	}
-	return result, nil
+	return Measure(eng, options.Context, methods, trials, leftOut), nil
 }
 
-// textsOf names a bug's texts as files of its language, so that a scan picks the right plugin.
 func textsOf(index int, bug corpus.Bug, host *plugins.Host) (buggy, fixed source.Location) {
-	name := "text"
-	for _, plugin := range host.Plugins() {
-		// A plugin named after the language comes before one that only reads a dialect of it.
-		if m := plugin.Manifest(); m.Language == bug.Language && len(m.Files) > 0 && (name == "text" || m.Name == bug.Language) {
-			name = strings.ReplaceAll(m.Files[0], "*", "text")
-		}
-	}
+	name := corpus.FileName(bug.Language, host)
 	return source.Location{Path: fmt.Sprintf("%d/buggy/%s", index, name), Text: bug.Buggy},
 		source.Location{Path: fmt.Sprintf("%d/fixed/%s", index, name), Text: bug.Fixed}
 }
 
-var wordOrMark = regexp.MustCompile(`[\pL\pN_]+|\S`)
+type ranker struct {
+	scan      *report.Report
+	witnesses []witness
+	host      *plugins.Host
+}
 
 // rank gives each method's ranking of the scored lines of a text, or nil if the scan has none.
-func rank(ctx context.Context, scan *report.Report, text source.Location, bug corpus.Bug, host *plugins.Host) (rankings [methodCount]stats.Ranking, err error) {
-	scored, found := scan.File(text.Path)
+func (r ranker) rank(ctx context.Context, text source.Location, bug corpus.Bug) (rankings map[string]stats.Ranking, err error) {
+	scored, found := r.scan.File(text.Path)
 	if !found {
-		return rankings, nil
+		return nil, nil
 	}
 	file, outline := source.New(text.Path, []byte(text.Text)), &sdk.Outline{}
 	if scored.Outline != report.NoOutline {
-		if outline, err = host.ForFile(text.Path).Outline(ctx, []byte(file.Text)); err != nil {
-			return rankings, err
+		if outline, err = r.host.ForFile(text.Path).Outline(ctx, []byte(file.Text)); err != nil {
+			return nil, err
 		}
 	}
-	code := file.CodeLines(outline)
-	for i, line := range scored.Lines {
-		length := len(wordOrMark.FindAllStringIndex(code[line.Line], -1))
-		if i == 0 && bug.Unit == "function" {
-			length = 0
+	code, rankings := file.CodeLines(outline), map[string]stats.Ranking{}
+	for _, line := range scored.Lines {
+		scores := map[string]float64{}
+		for _, w := range r.witnesses {
+			scores[w.name] = w.score(line)
 		}
-		scores := [methodCount]float64{random: 0, longestLine: float64(length), surprisal: line.Evidence.Surprisal, scanScore: line.Score}
-		for method, score := range scores {
-			rankings[method] = append(rankings[method], stats.Ranked{Score: score, Faulty: slices.Contains(bug.FaultyLines, line.Line)})
-		}
+		AddLine(rankings, bug, line.Line, code[line.Line], scores)
 	}
 	return rankings, nil
+}
+
+// AddLine adds the next line of code of a bug to the rankings of some methods, and of the baselines.
+func AddLine(rankings map[string]stats.Ranking, bug corpus.Bug, number int, code string, scores map[string]float64) {
+	scores[Random], scores[LongestLine] = 0, float64(len(corpus.Words(code)))
+	if len(rankings) == 0 && bug.Unit == "function" {
+		scores[LongestLine] = 0
+	}
+	for method, score := range scores {
+		rankings[method] = append(rankings[method], stats.Ranked{Score: score, Faulty: slices.Contains(bug.FaultyLines, number)})
+	}
 }

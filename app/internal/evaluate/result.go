@@ -1,11 +1,13 @@
 package evaluate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/locate"
 	"bugmap/app/internal/stats"
-	"bugmap/plugins/sdk"
 )
 
 // Version is that of the JSON of a Result, which docs/formats.md describes.
@@ -13,15 +15,34 @@ const Version = 1
 
 // Result is one evaluation.
 type Result struct {
-	Version   int           `json:"version"`
-	Model     string        `json:"model"`
-	Device    string        `json:"device"`
-	Reduction sdk.Reduction `json:"reduction"`
+	Version   int            `json:"version"`
+	Model     string         `json:"model"`
+	Device    string         `json:"device"`
+	Probe     string         `json:"probe,omitempty"`
+	ProbeHash string         `json:"probe_sha256,omitempty"`
+	Context   locate.Context `json:"context"`
 	// Groups starts with all bugs together, and is empty if there were none.
 	Groups  []Group   `json:"groups"`
 	LeftOut []LeftOut `json:"left_out"`
 	// Unreachable bugs have only faulty lines that are not scored, and count as a miss for every method.
 	Unreachable int `json:"unreachable"`
+	// Trials are what was measured.
+	Trials []Trial `json:"-"`
+}
+
+// Measure gives the figures of the baselines, and then of the other methods.
+func Measure(eng *engine.Engine, context locate.Context, methods []string, trials []Trial, leftOut []LeftOut) *Result {
+	result := &Result{
+		Version: Version, Model: eng.ModelName(), Device: eng.Device().Kind, Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(),
+		Context: cmp.Or(context, locate.FunctionContext), Trials: trials, LeftOut: append([]LeftOut{}, leftOut...),
+		Groups: groupsOf(append([]string{Random, LongestLine}, methods...), trials),
+	}
+	for _, t := range trials {
+		if t.Buggy[Random].TopK(len(t.Buggy[Random])) == 0 {
+			result.Unreachable++
+		}
+	}
+	return result
 }
 
 // LeftOut is a bug that no figure counts.
@@ -56,60 +77,60 @@ type Measures struct {
 }
 
 // groupsOf measures all trials, then each language and each kind of fix, where there are several.
-func groupsOf(trials []trial) []Group {
+func groupsOf(methods []string, trials []Trial) []Group {
 	if len(trials) == 0 {
 		return []Group{}
 	}
-	groups := []Group{measure("all", trials)}
-	for _, nameOf := range []func(trial) string{
-		func(t trial) string { return t.Language },
-		func(t trial) string { return map[bool]string{true: "omission", false: "changed lines"}[t.Omission] },
+	groups := []Group{measure("all", methods, trials)}
+	for _, nameOf := range []func(Trial) string{
+		func(t Trial) string { return t.Language },
+		func(t Trial) string { return map[bool]string{true: "omission", false: "changed lines"}[t.Omission] },
 	} {
-		parts := map[string][]trial{}
+		parts := map[string][]Trial{}
 		for _, t := range trials {
 			parts[nameOf(t)] = append(parts[nameOf(t)], t)
 		}
 		for _, name := range slices.Sorted(maps.Keys(parts)) {
 			if len(parts) > 1 {
-				groups = append(groups, measure(name, parts[name]))
+				groups = append(groups, measure(name, methods, parts[name]))
 			}
 		}
 	}
 	return groups
 }
 
-func measure(name string, trials []trial) Group {
-	multiLine := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return len(t.FaultyLines) < 2 })
-	pairs := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.fixed[random] == nil })
+func measure(name string, methods []string, trials []Trial) Group {
+	multiLine := slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return len(t.FaultyLines) < 2 })
+	pairs := slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Fixed == nil })
 	group := Group{Name: name, Bugs: len(trials), MultiLine: len(multiLine), Pairs: len(pairs)}
 
-	for method, methodName := range methodNames {
+	for _, method := range methods {
 		top := func(k int) stats.Estimate {
-			return stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].TopK(k) }))
+			return stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].TopK(k) }))
 		}
 		m := Measures{
-			Method: methodName, Top1: top(1), Top3: top(3), Top5: top(5), Precision: map[int]stats.Estimate{},
-			Lead:     stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].TopK(1) - t.buggy[longestLine].TopK(1) })),
-			MeanRank: stats.Bootstrap(each(trials, func(t trial) float64 { return t.buggy[method].FirstRank() })),
+			Method: method, Top1: top(1), Top3: top(3), Top5: top(5), Precision: map[int]stats.Estimate{},
+			Lead:     stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].TopK(1) - t.Buggy[LongestLine].TopK(1) })),
+			MeanRank: stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].FirstRank() })),
 		}
 		for _, k := range []int{2, 3, 5} {
 			if len(multiLine) > 0 {
-				m.Precision[k] = stats.Bootstrap(each(multiLine, func(t trial) float64 {
-					return t.buggy[method].FaultyInTop(k) / float64(min(k, len(t.FaultyLines)))
+				m.Precision[k] = stats.Bootstrap(each(multiLine, func(t Trial) float64 {
+					return t.Buggy[method].FaultyInTop(k) / float64(min(k, len(t.FaultyLines)))
 				}))
 			}
 		}
 		if len(pairs) > 0 {
 			m.AUC = new(stats.AUC(
-				each(pairs, func(t trial) float64 { return t.buggy[method].Highest() }),
-				each(pairs, func(t trial) float64 { return t.fixed[method].Highest() })))
+				each(pairs, func(t Trial) float64 { return t.Buggy[method].Highest() }),
+				each(pairs, func(t Trial) float64 { return t.Fixed[method].Highest() })))
 		}
 		group.Methods = append(group.Methods, m)
 	}
 	return group
 }
 
-func each(trials []trial, value func(trial) float64) []float64 {
+func each(trials []Trial, value func(Trial) float64) []float64 {
 	values := make([]float64, len(trials))
 	for i, t := range trials {
 		values[i] = value(t)

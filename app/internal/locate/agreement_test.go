@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 )
 
 // scoreLines scans with the real model.
-func scoreLines(t *testing.T, device string, paths ...string) (scores []float64, surprisal float64) {
+func scoreLines(t *testing.T, device string, paths ...string) (scores map[string][]float64, surprisal float64) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs the real model, which -short does not download")
@@ -22,9 +23,13 @@ func scoreLines(t *testing.T, device string, paths ...string) (scores []float64,
 	if !strings.HasPrefix(device, result.Device) {
 		t.Fatalf("asked for %s, and got %s", device, result.Device)
 	}
+	scores = map[string][]float64{}
 	for _, file := range result.Files {
 		for _, line := range file.Lines {
-			scores, surprisal = append(scores, line.Score), surprisal+line.Evidence.Surprisal
+			surprisal += line.Evidence.Surprisal
+			for name, score := range map[string]float64{"scan": line.Score, "surprisal": line.Evidence.Surprisal, "BAP": line.Evidence.BAP, "head": line.Evidence.Head} {
+				scores[name] = append(scores[name], score)
+			}
 		}
 	}
 	return scores, surprisal
@@ -45,9 +50,12 @@ func mustAgree(t *testing.T, oracle string, devices, paths []string) {
 	want, wantSurprisal := scoreLines(t, oracle, paths...)
 	for _, device := range devices {
 		got, gotSurprisal := scoreLines(t, device, paths...)
-		drift, correlation := gotSurprisal/wantSurprisal-1, rankCorrelation(got, want)
-		t.Logf("%s on %d lines: mean surprisal %+.2f%%, rank correlation %.4f", device, len(want), 100*drift, correlation)
-		if !(math.Abs(drift) <= 0.01 && correlation >= 0.99) {
+		drift, correlations := gotSurprisal/wantSurprisal-1, map[string]float64{}
+		for name := range want {
+			correlations[name] = math.Round(1e4*rankCorrelation(got[name], want[name])) / 1e4
+		}
+		t.Logf("%s on %d lines: mean surprisal %+.2f%%, rank correlations %v", device, len(want["scan"]), 100*drift, correlations)
+		if !(math.Abs(drift) <= 0.01 && slices.Min(slices.Collect(maps.Values(correlations))) >= 0.99) {
 			t.Fail()
 		}
 	}

@@ -3,6 +3,7 @@ package locate
 import (
 	"context"
 
+	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
@@ -23,7 +24,8 @@ type openFile struct {
 	degraded bool
 
 	windows      []window
-	tokens       [][]evidence.Token // by window, and placed in its text
+	windowTokens [][]evidence.Token // each placed in its window's text
+	tokens       []evidence.Token   // all of those, placed in the file
 	cachedTokens int
 	missing      []missingWindow
 }
@@ -32,6 +34,7 @@ type openFile struct {
 type missingWindow struct {
 	index int
 	input engine.Input
+	text  cache.Key
 }
 
 // read opens a job's file, or settles the job as skipped and returns nil.
@@ -41,6 +44,10 @@ func (s *scan) read(j *job) *openFile {
 		s.skip(j, skip)
 		return nil
 	}
+	return s.open(j, file)
+}
+
+func (s *scan) open(j *job, file *source.File) *openFile {
 	outliner := s.Plugins.ForFile(file.Path)
 	return &openFile{job: j, file: file, outliner: outliner, aggregator: s.Plugins.ForReduction(s.Reduction, outliner)}
 }
@@ -50,14 +57,19 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 	if err := s.outline(ctx, f); err != nil {
 		return err
 	}
-	f.windows = layOut(f.file, f.outline, min(windowBytes, s.engine.WindowBytes()))
-	f.tokens = make([][]evidence.Token, len(f.windows))
+	f.windows = cutFile(s.engine, f.file, f.outline, s.Context)
+	f.windowTokens = make([][]evidence.Token, len(f.windows))
+	description := describe(f.file, f.outline)
 	for i, w := range f.windows {
-		var found bool
-		if f.tokens[i], found = s.recallWindow(f.file, w); !found {
-			f.missing = append(f.missing, missingWindow{i, s.engine.Prepare(f.file.Slice(w.Span), w.contextBytes)})
+		described, _ := description.window(w)
+		if s.probe == nil {
+			described.Lines = nil
 		}
-		f.cachedTokens += len(f.tokens[i])
+		text, found := keyOfText(described), false
+		if f.windowTokens[i], found = s.recallWindow(text); !found {
+			f.missing = append(f.missing, missingWindow{i, s.engine.Prepare(described), text})
+		}
+		f.cachedTokens += len(f.windowTokens[i])
 	}
 	return nil
 }

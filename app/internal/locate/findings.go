@@ -1,46 +1,58 @@
 package locate
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sort"
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
 
-// unitsOf places scores on lines, and picks the findings: the hottest unit of each function, and of
+// unitsOf scores the units of one kind, and picks the findings: the hottest unit of each function, and of
 // each window of code outside functions.
-func (f *openFile) unitsOf(scores []sdk.Score, kind sdk.Unit) (units, findings []evidence.Unit) {
+func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *report.File) (units, findings []evidence.Unit, err error) {
+	scores, err := s.aggregate(ctx, f, kind, entry)
+	if err != nil {
+		return nil, nil, err
+	}
+	tallies, err := f.tallies(kind)
 	owners, hottest := f.ownersByLine(), map[int]evidence.Unit{}
 	for _, score := range scores {
 		lines := linesOf(f.file, score.Span)
-		group, name, isSignature := owners[lines.first], "", false
+		group, name, signature := owners[lines.first], "", false
 		if kind == sdk.ByFunction {
 			group = score.Index
 		}
 		if group >= 0 {
 			function := f.outline.Functions[group]
-			name, isSignature = qualifiedName(function), f.isSignature(function, score.Span)
+			name, signature = qualifiedName(function), isSignature(f.file, f.outline, function, score.Span)
 		} else {
 			group = -1 - sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > score.Start })
 		}
-		unit := evidence.Unit{Line: evidence.FromSurprisal(lines.first, score.Value, isSignature), EndLine: lines.last, Function: name}
+		unit := evidence.Unit{EndLine: lines.last, Function: name}
+		if tally := tallies[score.Index]; s.Method == evidence.Surprisal {
+			unit.Line = tally.BySurprisal(lines.first, score.Value, signature)
+		} else {
+			unit.Line = tally.ByMixture(lines.first, score.Value, s.mixture)
+		}
 		if holder, taken := hottest[group]; !taken || unit.Score > holder.Score {
 			hottest[group] = unit
 		}
 		units = append(units, unit)
 	}
-	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
+	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits), err
 }
 
 // isSignature reports whether a unit holds nothing past a function's decorators and signature. The
 // first line of an unnamed function is mostly the statement that holds it.
-func (f *openFile) isSignature(function sdk.Function, unit sdk.Span) bool {
-	statements := f.outline.Statements
+func isSignature(file *source.File, outline *sdk.Outline, function sdk.Function, unit sdk.Span) bool {
+	statements := outline.Statements
 	first := sort.Search(len(statements), func(i int) bool { return statements[i].Start >= function.Body.Start })
-	return function.Name != "" && linesOf(f.file, unit).last <= linesOf(f.file, function.Signature).last &&
+	return function.Name != "" && linesOf(file, unit).last <= linesOf(file, function.Signature).last &&
 		(first == len(statements) || statements[first].Start >= unit.End)
 }
 

@@ -3,9 +3,19 @@ package locate
 import (
 	"slices"
 
+	"bugmap/app/internal/engine"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
+
+func cutFile(eng *engine.Engine, file *source.File, outline *sdk.Outline, context Context) []window {
+	if context != FileContext {
+		return layOut(file, outline, min(windowBytes, eng.WindowBytes()))
+	}
+	l := layout{file: file, limit: min(fileWindowBytes, eng.WindowBytes()), code: file.CodeLines(outline)}
+	l.addLines(1, file.LineCount())
+	return l.windowsWithCode()
+}
 
 // layOut cuts a file into windows: one for each outermost function, or several if it is long, and
 // runs of lines for the code between. What holds only comments is not read.
@@ -18,8 +28,12 @@ func layOut(file *source.File, outline *sdk.Outline, limit int) []window {
 		next = function.last + 1
 	}
 	l.addLines(next, file.LineCount())
+	return l.windowsWithCode()
+}
+
+func (l *layout) windowsWithCode() []window {
 	return slices.DeleteFunc(l.windows, func(w window) bool {
-		lines := linesOf(file, sdk.Span{Start: w.Start + w.contextBytes, End: w.End})
+		lines := linesOf(l.file, sdk.Span{Start: w.Start + w.contextBytes, End: w.End})
 		return !slices.ContainsFunc(l.code[lines.first:lines.last+1], func(line string) bool { return line != "" })
 	})
 }

@@ -75,7 +75,7 @@ func TestCommentsAreUnscoredAndEachFunctionHasOneFinding(t *testing.T) {
 		functions = append(functions, finding.Function)
 	}
 	for _, line := range file.Lines {
-		if want := evidence.FromSurprisal(line.Line, line.Evidence.Surprisal, slices.Contains([]int{7, 16, 17}, line.Line)); math.Abs(line.Score-want.Score) > 1e-5 {
+		if want := (evidence.Tally{}).BySurprisal(line.Line, line.Evidence.Surprisal, slices.Contains([]int{7, 16, 17}, line.Line)); math.Abs(line.Score-want.Score) > 1e-5 {
 			t.Errorf("line %d scores %v, not %v: only signatures are cooled", line.Line, line.Score, want.Score)
 		}
 	}
@@ -141,7 +141,7 @@ func TestOnlyBareSignaturesAreCooled(t *testing.T) {
 	file, findings := scanText(t, "a.js", text, Options{})
 	var cooled []int
 	for _, line := range file.Lines {
-		if line.Score < 0.9*evidence.FromSurprisal(0, line.Evidence.Surprisal, false).Score {
+		if line.Score < 0.9*(evidence.Tally{}).BySurprisal(0, line.Evidence.Surprisal, false).Score {
 			cooled = append(cooled, line.Line)
 		}
 	}

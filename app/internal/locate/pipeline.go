@@ -123,10 +123,10 @@ func (b *batcher) flush(ctx context.Context) error {
 	}
 	identity := b.engine.Identity() // the engine may have changed device
 	for i, f := range b.owners {
-		index := f.missing[0].index
-		f.tokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
+		index, text := f.missing[0].index, f.missing[0].text
+		f.windowTokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
 		b.doneBytes += int64(f.windows[index].scoredBytes())
-		b.rememberWindow(identity, f.file, f.windows[index], tokens[i])
+		b.rememberWindow(identity, text, tokens[i])
 		if len(f.missing) == 0 {
 			if err := send(ctx, b.scored, f); err != nil {
 				return err

@@ -2,17 +2,20 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
+	"bugmap/probe"
 )
 
 // Options shape a scan.
@@ -20,6 +23,10 @@ type Options struct {
 	// Unit is what is ranked, and Reduction how its tokens make one score. Some plugin must offer it.
 	Unit      sdk.Unit
 	Reduction sdk.Reduction
+	// Method is Fused by default. With an engine that has no probe, it is always Surprisal.
+	Method evidence.Method
+	// Context is FunctionContext by default.
+	Context Context
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
 	// ContextLines is how many lines to keep on each side of a finding.
@@ -31,6 +38,8 @@ type Options struct {
 	Progress func(done, total int64)
 	// Notice is told of trouble that does not stop the scan.
 	Notice func(message string)
+	// Settled, if set, is called with each file as it is finished, one at a time.
+	Settled func(file *source.File, scored report.Scored)
 }
 
 // Scan scores the listed files. If ctx ends first, the report has the files that were finished, and
@@ -39,7 +48,7 @@ type Options struct {
 // It first settles every file that the cache knows whole, which also tells how much work is left.
 // The others are read again as their turn comes, so memory holds a few files and the results.
 func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, options Options) (*report.Report, error) {
-	s := &scan{Options: options, engine: eng, identity: eng.Identity(), noticed: map[string]bool{}}
+	s := newScan(eng, options)
 	s.builder = report.NewBuilder(options.Top, options.ContextLines)
 	s.builder.Skip(listing.Skipped...)
 
@@ -62,12 +71,28 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 		}
 	}
 	s.cacheTrouble(s.Cache.Trim())
-	return s.builder.Report(report.Method{Model: eng.ModelName(), Device: eng.Device(), Unit: s.Unit, Reduction: s.Reduction}), nil
+	return s.builder.Report(report.Method{
+		Model: eng.ModelName(), Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(), Device: eng.Device(),
+		Ranking: s.Method, Context: string(s.Context), Unit: s.Unit, Reduction: s.Reduction,
+	}), nil
+}
+
+func newScan(eng *engine.Engine, options Options) *scan {
+	s := &scan{Options: options, engine: eng, probe: eng.Probe(), identity: eng.Identity(), noticed: map[string]bool{}}
+	s.Method, s.Context = cmp.Or(s.Method, evidence.Fused), cmp.Or(s.Context, FunctionContext)
+	if s.probe == nil {
+		s.Method = evidence.Surprisal
+	} else {
+		s.mixture = s.Method.Mixture(s.probe.Calibration)
+	}
+	return s
 }
 
 type scan struct {
 	Options
-	engine *engine.Engine
+	engine  *engine.Engine
+	probe   *probe.Probe // or nil
+	mixture evidence.Witnesses
 	// identity is the engine's at the start, which the cache is searched under.
 	identity              string
 	doneBytes, totalBytes int64
@@ -104,7 +129,11 @@ func (s *scan) settle(f *openFile, scored report.Scored) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	f.settled = true
+	scored.Path, scored.Hash = f.file.Path, f.file.Hash
 	s.builder.Add(f.file, scored, f.cachedTokens)
+	if s.Settled != nil {
+		s.Settled(f.file, scored)
+	}
 }
 
 func (s *scan) skip(j *job, skip source.Skip) {

@@ -20,7 +20,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-var tinyOnCPU = engine.Options{Model: "../../../model/testdata/tiny", Device: "cpu"}
+var tinyOnCPU = engine.Options{Model: "../../../model/testdata/tiny", Probe: engine.NoProbe, Device: "cpu"}
 
 // host has the built-in plugins, each compiled once for all tests.
 var host *plugins.Host
@@ -122,7 +122,7 @@ func TestOnlyWhatChangedIsReadAgain(t *testing.T) {
 	if edited := fresh(tinyOnCPU); edited == 0 || edited > windowBytes {
 		t.Errorf("%d tokens were read after one edit", edited)
 	}
-	if other := fresh(engine.Options{Model: tinyOnCPU.Model, Device: "reference"}); other < all {
+	if other := fresh(engine.Options{Model: tinyOnCPU.Model, Probe: engine.NoProbe, Device: "reference"}); other < all {
 		t.Errorf("another device read only %d of %d tokens", other, all)
 	}
 }

@@ -1,12 +1,13 @@
 package locate
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
-	"math"
-	"strconv"
+	"fmt"
 
 	"bugmap/app/internal/cache"
+	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -16,36 +17,47 @@ import (
 // spare an unchanged tree the plugins too. Each format is part of its keys: change it with the
 // encoding, or with anything in this package that shapes the result.
 const (
-	windowFormat = "window/1"
-	fileFormat   = "file/1"
+	windowFormat = "window/2"
+	fileFormat   = "file/2"
 )
 
-// storedTokenBytes holds a token's start, end and surprisal.
-const storedTokenBytes = 12
-
-func windowKey(identity string, file *source.File, w window) cache.Key {
-	return cache.KeyOf(windowFormat, identity, strconv.Itoa(w.contextBytes), file.Slice(w.Span))
+// storedToken has a fixed size.
+type storedToken struct {
+	Start, End uint32
+	evidence.Testimony
 }
 
-func (s *scan) rememberWindow(identity string, file *source.File, w window, tokens []evidence.Token) {
-	data := make([]byte, 0, storedTokenBytes*len(tokens))
-	for _, token := range tokens {
-		for _, field := range [...]uint32{uint32(token.Start), uint32(token.End), math.Float32bits(token.Surprisal)} {
-			data = binary.LittleEndian.AppendUint32(data, field)
-		}
+// keyOfText covers all that the engine is told of a window.
+func keyOfText(w engine.Window) cache.Key {
+	return cache.KeyOf(w.Text, fmt.Sprint(w.ContextBytes, w.Lines))
+}
+
+func windowKey(identity string, text cache.Key) cache.Key {
+	return cache.KeyOf(windowFormat, identity, string(text[:]))
+}
+
+func (s *scan) rememberWindow(identity string, text cache.Key, tokens []evidence.Token) {
+	if s.Cache == nil {
+		return
 	}
-	s.cacheTrouble(s.Cache.Put(windowKey(identity, file, w), data))
+	stored := make([]storedToken, len(tokens))
+	for i, token := range tokens {
+		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.Testimony}
+	}
+	data, err := binary.Append(nil, binary.LittleEndian, stored)
+	s.cacheTrouble(cmp.Or(err, s.Cache.Put(windowKey(identity, text), data)))
 }
 
 // recallWindow can trust what it gets: the cache checks an entry against its key.
-func (s *scan) recallWindow(file *source.File, w window) ([]evidence.Token, bool) {
-	data, found := s.Cache.Get(windowKey(s.identity, file, w))
-	tokens := make([]evidence.Token, len(data)/storedTokenBytes)
-	for i := range tokens {
-		field := func(index int) uint32 { return binary.LittleEndian.Uint32(data[i*storedTokenBytes+4*index:]) }
-		tokens[i] = evidence.Token{Span: source.Span{Start: int(field(0)), End: int(field(1))}, Surprisal: math.Float32frombits(field(2))}
+func (s *scan) recallWindow(text cache.Key) ([]evidence.Token, bool) {
+	data, found := s.Cache.Get(windowKey(s.identity, text))
+	stored := make([]storedToken, len(data)/binary.Size(storedToken{}))
+	_, err := binary.Decode(data, binary.LittleEndian, stored)
+	tokens := make([]evidence.Token, len(stored))
+	for i, token := range stored {
+		tokens[i] = evidence.Token{Span: source.Span{Start: int(token.Start), End: int(token.End)}, Testimony: token.Testimony}
 	}
-	return tokens, found
+	return tokens, found && err == nil
 }
 
 func (s *scan) fileKey(f *openFile) cache.Key {
@@ -53,7 +65,7 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 	if f.outliner != nil {
 		outliner = f.outliner.Hash() + f.outliner.Manifest().Language
 	}
-	return cache.KeyOf(fileFormat, windowFormat, s.identity, outliner, f.aggregator.Hash(), string(s.Unit), string(s.Reduction), f.file.Text)
+	return cache.KeyOf(fileFormat, windowFormat, s.identity, outliner, f.aggregator.Hash(), fmt.Sprintln(s.Unit, s.Reduction, s.Method, s.Context), f.file.Text)
 }
 
 func (s *scan) rememberFile(f *openFile, scored report.Scored) {

@@ -12,6 +12,9 @@ const (
 	// windowBytes is about 600 tokens of code, context included. Attention costs more past that, and
 	// a small model gains little.
 	windowBytes = 2048
+	// fileWindowBytes is about 200 lines. A file costs half as much again in such windows, and four times in
+	// the longest that the default reader takes.
+	fileWindowBytes = 8192
 	// contextShare is the part of a window that may repeat what came before it.
 	contextShare = 5
 )

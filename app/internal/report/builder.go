@@ -78,16 +78,19 @@ func (b *Builder) keepTop() {
 
 // Method is how a scan was made.
 type Method struct {
-	Model     string
-	Device    tensor.Info
-	Unit      sdk.Unit
-	Reduction sdk.Reduction
+	Model, Probe, ProbeHash string
+	Ranking                 evidence.Method
+	Context                 string
+	Device                  tensor.Info
+	Unit                    sdk.Unit
+	Reduction               sdk.Reduction
 }
 
 // Report ranks the findings and ends the building.
 func (b *Builder) Report(m Method) *Report {
 	r := &b.report
 	r.Model, r.Unit, r.Reduction = m.Model, m.Unit, m.Reduction
+	r.Probe, r.ProbeHash, r.Method, r.Context = m.Probe, m.ProbeHash, m.Ranking, m.Context
 	r.Device, r.DeviceName, r.DeviceTier = m.Device.Kind, m.Device.Name, m.Device.Tier
 	r.Complete = !slices.ContainsFunc(r.Skipped, source.Skip.IsGap)
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })

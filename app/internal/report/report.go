@@ -15,20 +15,24 @@ const Version = 1
 
 // Report is one scan. docs/formats.md describes its fields.
 type Report struct {
-	Version      int           `json:"version"`
-	Device       string        `json:"device"`
-	DeviceName   string        `json:"device_name"`
-	DeviceTier   string        `json:"device_tier"`
-	Model        string        `json:"model"`
-	Unit         sdk.Unit      `json:"unit"`
-	Reduction    sdk.Reduction `json:"reduction"`
-	Tokens       int           `json:"tokens"`
-	CachedTokens int           `json:"cached_tokens"`
-	Complete     bool          `json:"complete"`
-	Notices      []string      `json:"notices"`
-	Findings     []Finding     `json:"findings"`
-	Files        []File        `json:"files"`
-	Skipped      []source.Skip `json:"skipped"`
+	Version      int             `json:"version"`
+	Device       string          `json:"device"`
+	DeviceName   string          `json:"device_name"`
+	DeviceTier   string          `json:"device_tier"`
+	Model        string          `json:"model"`
+	Probe        string          `json:"probe,omitempty"`
+	ProbeHash    string          `json:"probe_sha256,omitempty"`
+	Method       evidence.Method `json:"method"`
+	Context      string          `json:"context"`
+	Unit         sdk.Unit        `json:"unit"`
+	Reduction    sdk.Reduction   `json:"reduction"`
+	Tokens       int             `json:"tokens"`
+	CachedTokens int             `json:"cached_tokens"`
+	Complete     bool            `json:"complete"`
+	Notices      []string        `json:"notices"`
+	Findings     []Finding       `json:"findings"`
+	Files        []File          `json:"files"`
+	Skipped      []source.Skip   `json:"skipped"`
 }
 
 // File finds a scanned file.

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -27,15 +28,25 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		}
 		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(lines, "line"), count(len(r.Files), "file"),
 			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
-		ranked := fmt.Sprintf("Each function is ranked by its hottest %s; signatures count for less.", r.Unit)
-		if r.Unit == sdk.ByFunction {
-			ranked = "Only functions are ranked."
-		}
-		fmt.Fprintln(&out, t.paint(faint, fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.\n%s\n"+
-			"Long and unusual code runs hot too, and most hot code is fine.", r.Reduction, Plain(r.Model), ranked)))
+		fmt.Fprintln(&out, t.paint(faint, r.caption()))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// caption says what the heat is, and what it is not.
+func (r *Report) caption() string {
+	heat := map[evidence.Method]string{
+		evidence.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
+		evidence.Head:      "Heat is where fixes tend to land, by the line head alone.",
+		evidence.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
+		evidence.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
+	}[r.Method]
+	ranked := fmt.Sprintf("Each function is ranked by its hottest %s.", r.Unit)
+	if r.Unit == sdk.ByFunction {
+		ranked = "Only functions are ranked."
+	}
+	return heat + "\n" + ranked + " In working code, most hot lines are fine."
 }
 
 func count(n int, noun string) string {

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"strings"
+
+	"bugmap/app/internal/source"
+	"bugmap/model"
+	"bugmap/probe"
+)
+
+// Window is a text for the reader, whose first ContextBytes are only there to be read.
+type Window struct {
+	Text         string
+	ContextBytes int
+	// Lines are the lines of code after the context.
+	Lines []Line
+}
+
+// Line is a line of code, or the part of it that a window holds.
+type Line struct {
+	probe.Line
+	// Spans are its bytes in the window's text, newline included and comments left out.
+	Spans []source.Span
+}
+
+// Input is a tokenised window.
+type Input struct {
+	text   Window
+	window model.Window
+	// scored places the tokens after the context.
+	scored []source.Span
+	// passage lacks what only the reader can tell. LineIndexes finds each of its lines in the window's.
+	passage     probe.Passage
+	LineIndexes []int
+}
+
+// Rows is what the input adds to a batch.
+func (in Input) Rows() int { return len(in.window.Tokens) + 1 }
+
+// Unread describes the input as far as its text alone can.
+func (in Input) Unread() probe.Passage { return in.passage }
+
+// Prepare tokenises a window. A token that straddles the end of the context is scored, from there on.
+func (e *Engine) Prepare(w Window) Input {
+	in := Input{text: w}
+	owners := make([]int32, len(w.Text)) // for each byte, 1 + the index of its line
+	for i, line := range w.Lines {
+		for _, span := range line.Spans {
+			for at := span.Start; at < span.End; at++ {
+				owners[at] = int32(i + 1)
+			}
+		}
+	}
+	for _, token := range e.model.Tokenize(w.Text) {
+		in.window.Tokens = append(in.window.Tokens, token.ID)
+		if token.End <= w.ContextBytes {
+			in.window.Context++
+			continue
+		}
+		span := source.Span{Start: max(token.Start, w.ContextBytes), End: token.End}
+		in.scored = append(in.scored, span)
+		if owner := owners[anchor(w.Text, span)]; owner > 0 {
+			in.addToLine(int(owner-1), token.ID)
+		}
+	}
+	in.passage.Rows = in.Rows()
+	return in
+}
+
+// anchor is the byte that decides where a token belongs, by the rule of sdk.Aggregate.
+func anchor(text string, token source.Span) int {
+	if rest := strings.TrimLeft(text[token.Start:token.End], source.Whitespace); rest != "" {
+		return token.End - len(rest)
+	}
+	return token.Start
+}
+
+// addToLine gives the latest token to a line of the window.
+func (in *Input) addToLine(index int, id int32) {
+	p := &in.passage
+	if len(p.Lines) == 0 || in.LineIndexes[len(p.Lines)-1] != index {
+		p.Lines, in.LineIndexes = append(p.Lines, in.text.Lines[index].Line), append(in.LineIndexes, index)
+	}
+	p.Lines[len(p.Lines)-1].Tokens++
+	p.Tokens = append(p.Tokens, probe.Token{Row: int32(len(in.window.Tokens)), ID: id})
+}
+
+// scoredIndex finds a token of the passage among the scored ones. Row 0 is the reader's own first token.
+func (in Input) scoredIndex(token probe.Token) int { return int(token.Row) - 1 - in.window.Context }
+
+// read completes the passage with the reader's predictions.
+func (in Input) read(predictions []model.Prediction) probe.Passage {
+	passage := in.passage
+	passage.Tokens = make([]probe.Token, len(in.passage.Tokens))
+	for i, token := range in.passage.Tokens {
+		p := predictions[in.scoredIndex(token)]
+		token.Expected, token.Surprisal, token.ExpectedSurprisal, token.Entropy = p.Best, -p.LogProb, -p.BestLogProb, p.Entropy
+		passage.Tokens[i] = token
+	}
+	return passage
+}
+
+func windowsOf(inputs []Input) []model.Window {
+	windows := make([]model.Window, len(inputs))
+	for i, in := range inputs {
+		windows[i] = in.window
+	}
+	return windows
+}

@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+
+	"bugmap/app/internal/cache"
+	"bugmap/model"
+	"bugmap/model/tensor"
+	"bugmap/probe"
+)
+
+// The names of Options.Probe that are not files.
+const (
+	ShippedProbe = "shipped"
+	// NoProbe scores by surprisal alone.
+	NoProbe = "none"
+)
+
+// probeLimit is many times the size of a probe with the most heads, for the widest reader.
+const probeLimit = 512 << 20
+
+// openProbe refuses a named probe that does not fit. If the shipped one does not, it says so and goes on without.
+func (e *Engine) openProbe(ctx context.Context) error {
+	switch name := e.options.Probe; name {
+	case NoProbe:
+		return nil
+	case ShippedProbe:
+		return e.UseProbe(ctx, name, probe.Shipped())
+	case "":
+		err := e.UseProbe(ctx, ShippedProbe, probe.Shipped())
+		if errors.Is(err, probe.ErrOtherReader) {
+			e.options.notice(fmt.Sprintf("%s has no probe, so lines are ranked by surprisal alone, which is far weaker: `bugmap train` makes it one", e.ModelName()))
+			return nil
+		}
+		return err
+	default:
+		info, err := os.Stat(name)
+		if err != nil {
+			return fmt.Errorf("probe: %w", err)
+		}
+		if !info.Mode().IsRegular() || info.Size() > probeLimit {
+			return fmt.Errorf("probe %s is not a regular file of at most %d MiB", name, probeLimit>>20)
+		}
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return fmt.Errorf("probe: %w", err)
+		}
+		return e.UseProbe(ctx, name, data)
+	}
+}
+
+// UseProbe scores with a probe's file from now on, if that was trained for the engine's reader.
+func (e *Engine) UseProbe(ctx context.Context, name string, file []byte) error {
+	hash := sha256.Sum256(file)
+	p, err := probe.Parse(file)
+	if err == nil {
+		err = e.checkBackbone(ctx, p, hex.EncodeToString(hash[:]))
+	}
+	if err != nil {
+		return fmt.Errorf("probe %s: %w", name, err)
+	}
+	e.closeScorer()
+	e.probe, e.probeName, e.probeHash = p, name, hex.EncodeToString(hash[:])
+	return nil
+}
+
+// checkBackbone remembers a match, so that a scan that finds everything cached never loads the reader.
+func (e *Engine) checkBackbone(ctx context.Context, p *probe.Probe, hash string) error {
+	if err := p.CheckShape(e.Backbone()); err != nil {
+		return err
+	}
+	key := cache.KeyOf("backbone", e.model.Fingerprint(), hash)
+	if _, matched := e.options.Cache.Get(key); matched {
+		return nil
+	}
+	canary, err := e.Canary(ctx, p.Design.Depth)
+	if err == nil {
+		err = p.CheckStates(canary)
+	}
+	if err == nil {
+		_ = e.options.Cache.Put(key, nil) // it only costs the next run a check
+	}
+	return err
+}
+
+// Probe is the probe in use, or nil.
+func (e *Engine) Probe() *probe.Probe { return e.probe }
+
+// ProbeName is ShippedProbe, the name of a file, or "" if there is no probe.
+func (e *Engine) ProbeName() string { return e.probeName }
+
+// ProbeHash is the SHA-256 of the probe's file.
+func (e *Engine) ProbeHash() string { return e.probeHash }
+
+// Backbone describes the reader as probes do.
+func (e *Engine) Backbone() probe.Backbone {
+	shape := e.model.Shape()
+	backbone := probe.Backbone{Name: e.ModelName(), Layers: shape.Layers, Width: shape.Width, Vocabulary: shape.Vocabulary}
+	for _, token := range e.model.Tokenize(probe.Canary) {
+		backbone.CanaryTokens = append(backbone.CanaryTokens, token.ID)
+	}
+	return backbone
+}
+
+// Canary gives the reader's states for probe.Canary.
+func (e *Engine) Canary(ctx context.Context, depth int) (states []float32, err error) {
+	tokens := e.Backbone().CanaryTokens
+	err = e.withReader(ctx, func() error {
+		readings, err := e.reader.Read(ctx, []model.Window{{Tokens: tokens, Context: len(tokens)}}, depth)
+		if err == nil {
+			states = readings[0].States[0]
+		}
+		return err
+	})
+	return states, err
+}
+
+func (e *Engine) closeScorer() {
+	if e.scorer != nil {
+		e.scorer.Close()
+		e.scorer = nil
+	}
+}
+
+// WithTrainingDevice lends work a CPU device of its own, and the reader's layers on it, which are loaded
+// only if they are asked for. Any number of goroutines may call it.
+func (e *Engine) WithTrainingDevice(ctx context.Context, threads int, work func(tensor.Device, probe.Layers) error) error {
+	options := e.options
+	options.Threads = threads
+	device, err := openCPU(ctx, options, "")
+	if err != nil {
+		return err
+	}
+	var reader *model.Reader
+	err = work(device, func(depth, count int, sequences []tensor.Range) (state tensor.Tensor, ops []tensor.Op, err error) {
+		if reader == nil {
+			if reader, err = e.model.Load(ctx, device); err != nil {
+				return state, nil, err
+			}
+		}
+		return reader.Layers(depth, count, sequences)
+	})
+	return errors.Join(err, device.Close())
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/model"
+	"bugmap/probe"
+)
+
+// Score reads inputs as one batch, and returns the scored tokens of each, placed in its own text.
+func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token, error) {
+	var readings []model.Reading
+	var scores []probe.Scores
+	err := e.withReader(ctx, func() (err error) {
+		switch {
+		case e.probe == nil:
+			readings, err = e.reader.Read(ctx, windowsOf(inputs))
+		case e.options.KeepStates:
+			readings, scores, err = e.scoreKept(ctx, inputs)
+		default:
+			readings, scores, err = e.scoreOnDevice(ctx, inputs)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	tokens := make([][]evidence.Token, len(inputs))
+	for i, in := range inputs {
+		tokens[i] = make([]evidence.Token, len(in.scored))
+		for j, p := range readings[i].Predictions {
+			tokens[i][j] = evidence.Token{Span: in.scored[j], Testimony: evidence.Testimony{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
+		}
+		if scores != nil {
+			in.addScores(tokens[i], scores[i])
+		}
+	}
+	return tokens, nil
+}
+
+func (e *Engine) scoreOnDevice(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
+	readings, states, err := e.reader.ReadOnDevice(ctx, windowsOf(inputs), e.probe.Design.Depth)
+	if err != nil {
+		return nil, nil, err
+	}
+	passages := make([]probe.Passage, len(inputs))
+	for i, in := range inputs {
+		passages[i] = in.read(readings[i].Predictions)
+	}
+	scores, err := e.scorer.Score(ctx, states, passages)
+	return readings, scores, err
+}
+
+func (e *Engine) scoreKept(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
+	depth := e.probe.Design.Depth
+	if missing, _ := e.unextracted(inputs, depth); len(missing) > 0 {
+		if err := e.extractBatch(ctx, missing, depth); err != nil {
+			return nil, nil, err
+		}
+	}
+	readings, kept := make([]model.Reading, len(inputs)), make([]probe.Reading, len(inputs))
+	for i, in := range inputs {
+		var err error
+		if readings[i].Predictions, err = e.keptPredictions(in); err != nil {
+			return nil, nil, err
+		}
+		kept[i] = e.keptReading(in, readings[i].Predictions, depth)
+	}
+	scores, err := e.scorer.ScoreReadings(ctx, kept)
+	return readings, scores, err
+}
+
+// addScores hands what the probe said of lines and stretches down to the scored tokens.
+func (in Input) addScores(tokens []evidence.Token, scores probe.Scores) {
+	const widestLogit = 30
+	next, stretch := 0, -1
+	for number, line := range in.passage.Lines {
+		if number == 0 || line.Opens {
+			stretch++
+		}
+		rate := math.Exp(float64(min(max(scores.Lines[number], -widestLogit), widestLogit))) / float64(line.Tokens)
+		for i := range line.Tokens {
+			t := &tokens[in.scoredIndex(in.passage.Tokens[next])]
+			t.Line, t.Rate, t.Verdict = int32(number+1), float32(rate), scores.Verdicts[stretch]
+			t.Opens, t.Signature = line.Opens && i == 0, line.Signature
+			for _, weight := range scores.Attention[next] {
+				t.Attention += weight / probe.AttentionHeads
+			}
+			for head, weight := range scores.Attention[next] {
+				t.HeadShares[head] = uint8(0.5 + math.MaxUint8*weight/max(probe.AttentionHeads*t.Attention, 1e-30))
+			}
+			next++
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"bugmap/app/internal/cache"
+	"bugmap/model"
+	"bugmap/probe"
+)
+
+// statesFormat is part of the keys of kept readings: change it with their encoding.
+const statesFormat = "states/1"
+
+func (e *Engine) readingKey(in Input, part string) cache.Key {
+	return cache.KeyOf(statesFormat, e.readerIdentity(), part, strconv.Itoa(in.text.ContextBytes), in.text.Text)
+}
+
+// Extract reads the inputs whose states after depth layers are not yet in the cache, and keeps them
+// there. It tells progress the rows that it has read, and has to read.
+func (e *Engine) Extract(ctx context.Context, inputs []Input, depth int, progress func(done, total int)) error {
+	identity := e.readerIdentity()
+	missing, total := e.unextracted(inputs, depth)
+	for done := 0; len(missing) > 0; {
+		progress(done, total)
+		count, rows := 1, missing[0].Rows()
+		for ; count < len(missing) && rows+missing[count].Rows() <= e.Device().BatchTokens; count++ {
+			rows += missing[count].Rows()
+		}
+		if err := e.withReader(ctx, func() error { return e.extractBatch(ctx, missing[:count], depth) }); err != nil {
+			return err
+		}
+		missing, done = missing[count:], done+rows
+	}
+	// A GPU that failed on the way has left states under its own name.
+	if missing, _ := e.unextracted(inputs, depth); len(missing) > 0 && e.readerIdentity() != identity {
+		return e.Extract(ctx, missing, depth, progress)
+	}
+	return nil
+}
+
+func (e *Engine) unextracted(inputs []Input, depth int) (missing []Input, rows int) {
+	listed := map[cache.Key]bool{}
+	for _, in := range inputs {
+		key := e.readingKey(in, strconv.Itoa(depth))
+		if kept := e.options.Cache.Has(key) && e.options.Cache.Has(e.readingKey(in, "predictions")); !kept && !listed[key] {
+			missing, rows, listed[key] = append(missing, in), rows+in.Rows(), true
+		}
+	}
+	return missing, rows
+}
+
+func (e *Engine) extractBatch(ctx context.Context, inputs []Input, depth int) error {
+	readings, states, err := e.reader.ReadOnDevice(ctx, windowsOf(inputs), depth)
+	if err != nil {
+		return err
+	}
+	values := make([]float32, states.Rows()*states.Cols())
+	if err := e.device.Read(states, values); err != nil {
+		return err
+	}
+	for i, in := range inputs {
+		predictions, _ := binary.Append(nil, binary.LittleEndian, readings[i].Predictions) // they have a fixed size
+		own := values[:in.Rows()*states.Cols()]
+		values = values[len(own):]
+		if err := errors.Join(
+			e.options.Cache.Put(e.readingKey(in, "predictions"), predictions),
+			e.options.Cache.Put(e.readingKey(in, strconv.Itoa(depth)), probe.Compress(own, states.Cols()))); err != nil {
+			return fmt.Errorf("keeping hidden states: %w", err)
+		}
+	}
+	return nil
+}
+
+// Extracted gives the reading of an input that Extract has seen. Any goroutine may load its states.
+func (e *Engine) Extracted(in Input, depth int) (probe.Reading, error) {
+	predictions, err := e.keptPredictions(in)
+	if err != nil {
+		return probe.Reading{}, err
+	}
+	return e.keptReading(in, predictions, depth), nil
+}
+
+func (e *Engine) keptReading(in Input, predictions []model.Prediction, depth int) probe.Reading {
+	key := e.readingKey(in, strconv.Itoa(depth))
+	return probe.Reading{Passage: in.read(predictions), States: func() (probe.States, error) { return e.kept(key) }}
+}
+
+func (e *Engine) keptPredictions(in Input) ([]model.Prediction, error) {
+	data, err := e.kept(e.readingKey(in, "predictions"))
+	if err != nil {
+		return nil, err
+	}
+	predictions := make([]model.Prediction, len(in.scored))
+	_, err = binary.Decode(data, binary.LittleEndian, predictions)
+	return predictions, err
+}
+
+func (e *Engine) kept(key cache.Key) ([]byte, error) {
+	data, found := e.options.Cache.Get(key)
+	if !found {
+		return nil, errors.New("hidden states in the cache were damaged or deleted: run the same command to read them again")
+	}
+	return data, nil
+}
