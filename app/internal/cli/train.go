@@ -54,7 +54,7 @@ func newTrain(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&o.Read, 0), "read", "read only this many real bugs with the model, and learn the others' text alone (default all)")
 	flags.Var(atLeastZero(&o.Epochs, 4), "epochs", "the most passes over the bugs")
 	flags.BoolVar(&t.fromScratch, "from-scratch", false, "make a new probe, even if the reader has one")
-	flags.Var(atLeastZero(&o.Design.Depth, 0), "depth", "take states after this many layers (default just over half)")
+	flags.Var(atLeastZero(&o.Design.Depth, 0), "depth", "take states after this many layers (default four fifths of them)")
 	flags.Var(atLeastZero(&o.Design.Heads, 3), "heads", "how many line heads to average")
 	t.pooling = addChoice(command, "pool", "how a head pools a line's tokens; newline is LLMAO's head", "mixed", "sum", "mean", "last", "newline")
 	flags.Var(atLeastZero(&o.Design.AdaptedLayers, 0), "lora", "run this many more of the reader's layers, with LoRA adapters (default none)")
@@ -86,7 +86,7 @@ func (t *trainCommand) run(command *cobra.Command, sets []string) error {
 	o.Context, o.Design.Pooling, o.Seed, o.Threads = locate.Context(*t.context), probe.Pooling(*t.pooling), uint64(t.bugs.seed), t.engine.Threads
 	o.Plugins, o.Cache, o.Progress, o.Log = host, t.engine.Cache, t.console.progress, t.console.say
 	if !command.Flags().Changed("depth") {
-		o.Design.Depth = eng.Backbone().Layers * 8 / 15
+		o.Design.Depth = eng.Backbone().Layers * 4 / 5
 	}
 	var trained *probe.Probe
 	var comparison train.Comparison
