@@ -52,7 +52,7 @@ func newTrain(console *console) *cobra.Command {
 	flags.StringArrayVar(&t.exclude, "exclude", nil, "learn from no project of this `set`, nor any near-duplicate of its code; may be repeated")
 	flags.StringArrayVar(&o.HoldBack, "hold-back", nil, "stop and calibrate by the projects that match this `pattern` (default a sixth of the bugs)")
 	flags.Var(atLeastZero(&o.Read, 0), "read", "read only this many real bugs with the model, and learn the others' text alone (default all)")
-	flags.Var(atLeastZero(&o.Epochs, 4), "epochs", "the most passes over the bugs")
+	flags.Var(atLeastZero(&o.Epochs, 3), "epochs", "the most passes over the bugs")
 	flags.BoolVar(&t.fromScratch, "from-scratch", false, "make a new probe, even if the reader has one")
 	flags.Var(atLeastZero(&o.Design.Depth, 0), "depth", "take states after this many layers (default four fifths of them)")
 	flags.Var(atLeastZero(&o.Design.Heads, 3), "heads", "how many line heads to average")

@@ -13,8 +13,8 @@ import (
 	"bugmap/probe"
 )
 
-// adaptingRate is low, as a team has hundreds of fixes where the probe has seen thousands.
-const adaptingRate = 3e-4
+// adaptingSpeed is low, as a team has hundreds of fixes where the probe has seen thousands.
+const adaptingSpeed = 0.3
 
 // Comparison is how a probe ranks bugs that played no part in adapting it, before and after. Shares are from 0 to 1.
 type Comparison struct {
@@ -57,7 +57,7 @@ func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options O
 	if err != nil {
 		return nil, Comparison{}, err
 	}
-	if err := r.teach(ctx, p, []stage{{"adapting", r.kept, r.Epochs, adaptingRate}}); err != nil {
+	if err := r.teach(ctx, p, adaptingSpeed); err != nil {
 		return nil, Comparison{}, err
 	}
 	// The calibration stays, as it came from more bugs than a team can hold back.

@@ -17,29 +17,14 @@ import (
 // checkpointFormat is part of the keys of checkpoints: change it with anything that shapes training.
 const checkpointFormat = "checkpoint/1"
 
-// stage is one lesson, which every part takes.
-type stage struct {
-	name    string
-	samples []sample
-	epochs  int
-	rate    float64
-}
+// pace is AdamW's rate and decay.
+type pace struct{ rate, decay float64 }
 
-// stagesFromNothing put everything first, and last what was read of real fixes. Some planted faults
-// stay, or the small slips that they teach would be forgotten.
-func (r *run) stagesFromNothing() []stage {
-	var last []sample
-	for i, s := range r.kept {
-		if !s.unread && (!s.bug.Synthetic || i%2 == 0) {
-			last = append(last, s)
-		}
-	}
-	stages := []stage{{"all bugs", r.kept, r.Epochs, 1e-3}}
-	if len(last) < len(r.kept) && slices.ContainsFunc(last, func(s sample) bool { return !s.bug.Synthetic }) {
-		stages = append(stages, stage{"real fixes", last, 2, 5e-4})
-	}
-	return stages
-}
+var (
+	headPace = pace{rate: 1e-3, decay: 0.3}
+	// A sharper BAP finds more planted faults, and fewer real ones.
+	bapPace = pace{rate: 3e-4, decay: 1}
+)
 
 func examplesOf(samples []sample) []probe.Example {
 	examples := make([]probe.Example, len(samples))
@@ -64,26 +49,30 @@ func (r *run) inParallel(ctx context.Context, count int, job func(ctx context.Co
 	return group.Wait()
 }
 
-// teach takes every part of a probe through the stages.
-func (r *run) teach(ctx context.Context, p *probe.Probe, stages []stage) error {
+// teach trains every part of a probe, at some multiple of its pace.
+func (r *run) teach(ctx context.Context, p *probe.Probe, speed float64) error {
 	identity := r.identity()
 	return r.inParallel(ctx, 1+p.Design.Heads, func(ctx context.Context, index int, device tensor.Device, layers probe.Layers) error {
-		part := probe.Part((index + 1) % (1 + p.Design.Heads)) // BAP is the quickest, and evens out the end
-		for _, s := range stages {
-			key := cache.KeyOf(checkpointFormat, identity, part.String(), s.name)
-			lesson := probe.Lesson{Examples: examplesOf(s.samples), HeldBack: examplesOf(r.heldBack), Epochs: s.epochs, Rate: s.rate, Decay: 0.3, Seed: r.Seed}
-			lesson.Checkpoint, _ = r.Cache.Get(key)
-			lesson.Save = func(checkpoint []byte, epoch int, loss float64) {
-				r.Log(fmt.Sprintf("%s, %s, epoch %d of %d: held-back loss %.4f", part, s.name, epoch, s.epochs, loss))
-				if err := r.Cache.Put(key, checkpoint); err != nil {
-					r.Log(fmt.Sprintf("a stopped run will not resume from this epoch: %v", err))
-				}
-			}
-			if _, err := p.Train(ctx, device, layers, part, lesson); err != nil {
-				return err
+		part, pace := probe.Part(index+1), headPace
+		if index == p.Design.Heads { // BAP is the quickest, and evens out the end
+			part, pace = probe.BAP, bapPace
+		}
+		key := cache.KeyOf(checkpointFormat, identity, fmt.Sprint(part, pace, speed))
+		lesson := probe.Lesson{
+			Examples: examplesOf(r.kept), HeldBack: examplesOf(r.heldBack), Epochs: r.Epochs, Rate: speed * pace.rate, Decay: pace.decay, Seed: r.Seed,
+		}
+		lesson.Checkpoint, _ = r.Cache.Get(key)
+		lesson.Save = func(checkpoint []byte, epoch int, loss float64) {
+			r.Log(fmt.Sprintf("%s, epoch %d of %d: held-back loss %.4f", part, epoch, r.Epochs, loss))
+			if err := r.Cache.Put(key, checkpoint); err != nil {
+				r.Log(fmt.Sprintf("a stopped run will not resume from this epoch: %v", err))
 			}
 		}
-		return nil
+		kept, err := p.Train(ctx, device, layers, part, lesson)
+		if err == nil && kept == 0 {
+			r.Log(fmt.Sprintf("%s learnt nothing that helps on the held-back bugs, and stays as it was", part))
+		}
+		return err
 	})
 }
 

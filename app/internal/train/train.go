@@ -58,7 +58,7 @@ func New(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Opt
 	if err != nil {
 		return nil, err
 	}
-	if err := r.teach(ctx, p, r.stagesFromNothing()); err != nil {
+	if err := r.teach(ctx, p, 1); err != nil {
 		return nil, err
 	}
 	p.Recipe = r.recipe()
