@@ -31,7 +31,7 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 			function := f.outline.Functions[group]
 			name, signature = qualifiedName(function), isSignature(f.file, f.outline, function, score.Span)
 		} else {
-			group = -1 - sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > score.Start })
+			group = f.groupOutsideFunctions(score.Start)
 		}
 		unit := evidence.Unit{EndLine: lines.last, Function: name}
 		if tally := tallies[score.Index]; s.Method == evidence.Surprisal {
@@ -45,6 +45,22 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 		units = append(units, unit)
 	}
 	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits), err
+}
+
+// groupOutsideFunctions numbers the windows from -1 down, apart from the functions' indexes.
+func (f *openFile) groupOutsideFunctions(offset int) int {
+	return -1 - sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > offset })
+}
+
+// groupsByLine gives two lines the same number if they compete for one finding.
+func (f *openFile) groupsByLine() []int {
+	groups := f.ownersByLine()
+	for line := 1; line < len(groups); line++ {
+		if groups[line] < 0 {
+			groups[line] = f.groupOutsideFunctions(f.file.LineSpan(line).Start)
+		}
+	}
+	return groups
 }
 
 // isSignature reports whether a unit holds nothing past a function's decorators and signature. The

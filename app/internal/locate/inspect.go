@@ -20,6 +20,8 @@ type Inspection struct {
 	Scored report.Scored
 	Tokens []evidence.Token
 	Units  map[sdk.Unit][]evidence.Unit
+	// Groups has the same number, by line number, for the lines that compete for one finding.
+	Groups []int
 }
 
 // Skipped is the error of inspecting a file that a scan would skip.
@@ -50,6 +52,7 @@ func Inspect(ctx context.Context, eng *engine.Engine, location source.Location, 
 	scored, err := s.rollUp(ctx, f)
 	scored.Path, scored.Hash = file.Path, file.Hash
 	inspection := &Inspection{File: file, Outline: f.outline, Scored: scored, Tokens: f.tokens, Units: map[sdk.Unit][]evidence.Unit{}}
+	inspection.Groups = f.groupsByLine()
 	for _, unit := range []sdk.Unit{sdk.ByLine, sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
 		if err == nil {
 			inspection.Units[unit], _, err = s.unitsOf(ctx, f, unit, &inspection.Scored.File)

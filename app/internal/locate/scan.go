@@ -34,7 +34,8 @@ type Options struct {
 	Plugins      *plugins.Host
 	// Cache may be nil.
 	Cache *cache.Store
-	// Progress is called with the bytes that the model has read and has to read.
+	// Progress is called with the bytes that the model has read and has to read. It is called before
+	// each batch, by the goroutine that has the engine, so it may lend the engine to another for a while.
 	Progress func(done, total int64)
 	// Notice is told of trouble that does not stop the scan.
 	Notice func(message string)
