@@ -18,6 +18,8 @@ import (
 type Listing struct {
 	Files   []source.Location
 	Skipped []source.Skip
+	// Folders are the real paths of those that were walked.
+	Folders []string
 }
 
 // List walks files and folders. What the user names is taken even if a walk would have passed it over.
@@ -29,7 +31,7 @@ func List(ctx context.Context, paths []string, isSource func(name string) bool) 
 			return Listing{}, err
 		}
 	}
-	listing := Listing{Files: w.files}
+	listing := Listing{Files: w.files, Folders: w.folders}
 	for resolved, skip := range w.skips {
 		if !w.seen[resolved] {
 			listing.Skipped = append(listing.Skipped, skip)
@@ -42,6 +44,7 @@ func List(ctx context.Context, paths []string, isSource func(name string) bool) 
 type walker struct {
 	isSource func(name string) bool
 	files    []source.Location
+	folders  []string
 	seen     map[string]bool
 	skips    map[string]source.Skip
 }
@@ -102,7 +105,7 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 		w.skips[realPath(folder)] = source.SkipFor(folder.Path, err)
 		return nil
 	}
-	w.seen[realPath(folder)] = true
+	w.seen[realPath(folder)], w.folders = true, append(w.folders, realPath(folder))
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// sizeLimit is some 50,000 lines. People do not write files that long.
-	sizeLimit = 2 << 20
+	// SizeLimit is some 50,000 lines. People do not write files that long.
+	SizeLimit = 2 << 20
 	// minifiedLine is the length in bytes past which a line was not written by a person.
 	minifiedLine = 1000
 )
@@ -62,8 +62,8 @@ func (l Location) Bytes() ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, Skip{l.Path, Special, ""}
-	case info.Size() > sizeLimit:
-		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", sizeLimit>>20)}
+	case info.Size() > SizeLimit:
+		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", SizeLimit>>20)}
 	}
 	return io.ReadAll(io.LimitReader(file, info.Size()))
 }

@@ -44,7 +44,7 @@ func TestFilesUnfitToScan(t *testing.T) {
 		"blank.py":     {" \r\n\r\n", Empty},
 		"app.MIN.js":   {"let a=1", Minified},
 		"bundle.js":    {strings.Repeat("a=1;", 500), Minified},
-		"generated.go": {strings.Repeat("x\n", sizeLimit), Oversized},
+		"generated.go": {strings.Repeat("x\n", SizeLimit), Oversized},
 	} {
 		if err := os.WriteFile(filepath.Join(root, name), []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)

@@ -1,0 +1,98 @@
+package project
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bugmap/app/internal/source"
+)
+
+// Stored is a JSON file of what the user decided. It has a "version" at its top.
+type Stored struct {
+	// Root is a folder that exists, and that neither reading nor writing may leave.
+	Root, Name string
+	Version    int
+}
+
+func (s Stored) String() string { return filepath.Join(s.Root, s.Name) }
+
+// Read fills value, or leaves it alone if there is no file. It refuses a field that value lacks,
+// which the next Write would lose.
+func (s Stored) Read(value any) error {
+	content, err := source.Location{Root: s.Root, Name: s.Name, Path: s.Name}.Bytes()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		err = s.decode(source.Decode(content), value)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", s, err)
+	}
+	return nil
+}
+
+func (s Stored) decode(text string, value any) error {
+	var header struct{ Version int }
+	switch err := json.Unmarshal([]byte(text), &header); {
+	case source.IsBlank(text):
+		return nil
+	case err != nil:
+		return err
+	case header.Version > s.Version:
+		return fmt.Errorf("it has version %d, and this bugmap knows up to %d: update bugmap", header.Version, s.Version)
+	case header.Version < 1:
+		return errors.New(`it has no "version"`)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(value)
+}
+
+// Write replaces the file in one step.
+func (s Stored) Write(value any) error {
+	var content bytes.Buffer
+	encoder := json.NewEncoder(&content)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false) // people read it, in diffs
+	err := encoder.Encode(value)
+	if err == nil {
+		err = s.replace(content.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", s, err)
+	}
+	return nil
+}
+
+func (s Stored) replace(content []byte) error {
+	if len(content) > source.SizeLimit {
+		return fmt.Errorf("it would pass the limit of %d MiB", source.SizeLimit>>20)
+	}
+	root, err := os.OpenRoot(s.Root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(filepath.Dir(s.Name), 0o777); err != nil {
+		return err
+	}
+	draftName := s.Name + "." + rand.Text()
+	draft, err := root.Create(draftName)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Remove(draftName) }() // in vain, once it is renamed
+	_, err = draft.Write(content)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return root.Rename(draftName, s.Name)
+}
