@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import Home from './home/Home.svelte';
+  import MapView from './map/MapView.svelte';
+  import Sidebar from './project/Sidebar.svelte';
+  import { native } from './service/native';
+  import Disconnected from './shell/Disconnected.svelte';
+  import DropTarget from './shell/DropTarget.svelte';
+  import Messages from './shell/Messages.svelte';
+  import OpenDialog from './shell/OpenDialog.svelte';
+  import Palette from './shell/Palette.svelte';
+  import SettingsDialog from './shell/SettingsDialog.svelte';
+  import StatusBar from './shell/StatusBar.svelte';
+  import TopBar from './shell/TopBar.svelte';
+  import SourceView from './source/SourceView.svelte';
+  import { bench } from './state/bench.svelte';
+  import { obey } from './state/commands';
+  import { theme } from './state/theme.svelte';
+  import { focusOn, view } from './state/view.svelte';
+  import Why from './why/Why.svelte';
+
+  const title = $derived(bench.project ? `${bench.project.name} – bugmap` : 'bugmap');
+
+  void bench.follow();
+
+  $effect.pre(() => theme.apply(document.documentElement));
+  $effect(() => {
+    document.title = title;
+    native?.WindowSetTitle(title);
+  });
+  $effect(() => {
+    if (!bench.root) return;
+    untrack(() => view.enterProject());
+    void focusOn('main');
+  });
+</script>
+
+<svelte:window onkeydown={obey} />
+
+{#if bench.connection === 'lost' || bench.connection === 'refused'}
+  <Disconnected />
+{:else if bench.settings && bench.reader}
+  <TopBar />
+  <div class="columns">
+    {#if view.showsSidebar}<Sidebar />{/if}
+    <main>
+      {#if view.screen === 'home'}
+        <Home />
+      {:else if view.showsSource}
+        <SourceView />
+      {:else if bench.project}
+        <MapView project={bench.project} />
+      {/if}
+    </main>
+    {#if view.showsSource}<Why />{/if}
+  </div>
+  <StatusBar reader={bench.reader} settings={bench.settings} />
+  <Messages />
+  <DropTarget />
+  {#if view.dialog === 'palette'}
+    <Palette />
+  {:else if view.dialog === 'settings'}
+    <SettingsDialog settings={bench.settings} />
+  {:else if view.dialog === 'open'}
+    <OpenDialog />
+  {/if}
+{/if}
+
+<style>
+  .columns {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Banner from '../parts/Banner.svelte';
+  import Empty from '../parts/Empty.svelte';
+  import type { ProjectStatus } from '../service/types';
+  import { chooseFolder, resume } from '../state/actions';
+  import { bench } from '../state/bench.svelte';
+  import { foldersAbove } from '../state/tree';
+  import { focusOn, view } from '../state/view.svelte';
+  import { baseName, count, sentence } from '../words';
+  import Treemap from './Treemap.svelte';
+
+  let { project }: { project: ProjectStatus } = $props();
+
+  const folder = $derived(bench.files.tree.get(view.zoom) ?? bench.files.tree.get(''));
+  const trail = $derived(folder?.path ? ['', ...foldersAbove(folder.path), folder.path] : ['']);
+  const hasCode = $derived(Boolean(folder?.children?.length));
+  const notReached = $derived(bench.files.counts['not reached']);
+
+  // The map is not there to take the keyboard until the folder is listed.
+  $effect(() => {
+    if (hasCode && document.activeElement === document.body) void focusOn('main');
+  });
+</script>
+
+<nav class="toolbar" aria-label="Folders">
+  {#each trail as path (path)}
+    {#if path}<ChevronRight size={13} class="muted" />{/if}
+    <button
+      class="quiet"
+      aria-current={path === folder?.path && 'location'}
+      onclick={() => ((view.zoom = path), focusOn('main'))}
+    >
+      <span class="clipped">{path ? baseName(path) : project.name}</span>
+    </button>
+  {/each}
+</nav>
+
+{#if project.phase === 'failed'}
+  <Banner text={sentence(project.error)}>
+    <button onclick={resume}>Try again</button>
+    <button onclick={() => (view.dialog = 'settings')}>Settings</button>
+  </Banner>
+{:else if project.phase === 'stopped'}
+  <Banner text="The scan was cancelled{notReached ? `, with ${count(notReached, 'file')} not reached` : ''}.">
+    <button onclick={resume}>Go on</button>
+  </Banner>
+{/if}
+
+{#if folder && hasCode}
+  <Treemap {folder} />
+{:else if project.phase === 'done'}
+  <Empty title="No source code here">
+    {project.root} holds nothing that bugmap reads.
+    {#snippet actions()}
+      <button onclick={chooseFolder}>Open another folder</button>
+      {#if bench.files.counts.skipped > 0}<button onclick={() => (view.sidebar = 'skipped')}>
+          See what was skipped
+        </button>{/if}
+    {/snippet}
+  </Empty>
+{:else if project.phase === 'listing'}
+  <Empty title="Listing files…">{project.root}</Empty>
+{/if}
+
+<style>
+  nav {
+    gap: 0;
+    padding-left: 6px;
+  }
+  nav button {
+    min-width: 0;
+  }
+  nav [aria-current='location'] {
+    color: var(--text);
+    font-weight: 550;
+  }
+</style>

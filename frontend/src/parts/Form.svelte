@@ -1,0 +1,56 @@
+<!-- A dialog with fields, which stays open and says why if what it asks for fails. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { sentence } from '../words';
+  import Dialog from './Dialog.svelte';
+
+  let {
+    title,
+    verb,
+    submit,
+    children,
+  }: { title: string; verb: string; submit: () => Promise<unknown>; children: Snippet } = $props();
+  let dialog: Dialog | undefined;
+  let failure = $state('');
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    submit().then(
+      () => dialog?.close(),
+      (error) => (failure = sentence(error)),
+    );
+  }
+</script>
+
+<Dialog bind:this={dialog} label={title}>
+  <form {onsubmit}>
+    <h2>{title}</h2>
+    {@render children()}
+    {#if failure}<p class="danger" role="alert">{failure}</p>{/if}
+    <div class="buttons">
+      <button type="button" onclick={() => dialog?.close()}>Cancel</button>
+      <button class="primary">{verb}</button>
+    </div>
+  </form>
+</Dialog>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: 100%;
+    gap: 16px;
+    padding: 20px;
+  }
+  h2 {
+    font-size: 15px;
+  }
+  .buttons {
+    display: flex;
+    justify-content: end;
+    gap: 8px;
+  }
+  button {
+    min-width: 76px;
+    height: 30px;
+  }
+</style>

@@ -1,0 +1,148 @@
+// The requests and replies of app/internal/workbench, whose comments say what each field means.
+
+export type Witness = 'fused' | 'head' | 'bap' | 'surprisal';
+export type Verdict = 'bug' | 'false alarm' | 'later';
+
+export interface Settings {
+  device: string;
+  reader: string;
+  theme: 'system' | 'light' | 'dark';
+  editor: string;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  secondsLeft: number;
+}
+
+export interface ReaderStatus {
+  id: number;
+  phase: 'opening' | 'absent' | 'downloading' | 'ready' | 'failed';
+  error: string;
+  file: string;
+  download: Progress;
+  device: string;
+  deviceName: string;
+  deviceTier: string;
+  witnesses: Witness[] | null;
+  rankRates: number[] | null;
+}
+
+export interface Decision {
+  path: string;
+  fingerprint: string;
+  verdict: Verdict | '';
+  comment: string;
+}
+
+export interface ProjectStatus {
+  root: string;
+  name: string;
+  phase: 'listing' | 'scanning' | 'done' | 'stopped' | 'failed';
+  error: string;
+  progress: Progress;
+  decisions: Decision[];
+}
+
+export interface Finding {
+  line: number;
+  function: string;
+  score: number;
+  code: string;
+  fingerprint: string;
+}
+
+export interface File {
+  path: string;
+  state: 'waiting' | 'scored' | 'skipped' | 'not reached' | 'gone';
+  version: number;
+  bytes: number;
+  notes?: string[];
+  findings?: Finding[];
+}
+
+export interface Cursor {
+  revision: number;
+  project: number;
+  files: number;
+}
+
+export interface Update {
+  cursor: Cursor;
+  settings: Settings;
+  recent: string[];
+  reader: ReaderStatus;
+  notices: string[];
+  project: ProjectStatus | null;
+  files: File[];
+  more: boolean;
+}
+
+export type Measures = Partial<Record<Exclude<Witness, 'fused'>, number>>;
+
+export interface ScoredLine {
+  line: number;
+  score: number;
+  function: string;
+  rank: number;
+  among: number;
+  hottest: number;
+  evidence: Measures;
+  shares: Measures;
+}
+
+export interface Unit {
+  line: number;
+  endLine: number;
+  score: number;
+}
+
+export interface Tokens {
+  from: number[];
+  to: number[];
+  heat: number[];
+  surprisal: number[];
+  expected: string[];
+  expectedChance: number[];
+  heads: number[][] | null;
+}
+
+export interface Heatmap {
+  text: string;
+  lines: ScoredLine[];
+  units: Record<'statement' | 'block' | 'function', Unit[]>;
+  tokens: Tokens;
+}
+
+export interface Choices {
+  devices: { selector: string; name: string; usable: boolean; why: string }[];
+  readers: string[];
+}
+
+export interface Example {
+  path: string;
+  about: string;
+}
+
+/** Each call's request and reply. */
+export interface Calls {
+  watch: [Cursor, Update];
+  examples: [null, Example[]];
+  choices: [null, Choices];
+  read: [path: string, text: string];
+  inspect: [{ path: string; text?: string; witness?: Witness }, Heatmap];
+  open: [folder: string, null];
+  try: [example: string, null];
+  resume: [null, null];
+  cancel: [null, null];
+  fetch: [null, null];
+  decide: [Decision, revision: number];
+  edit: [{ path: string; line: number }, null];
+  configure: [Settings, null];
+  abandon: [call: string, null];
+  /** Trades the token of the server's address for a key. Only in a browser. */
+  enter: [null, key: string];
+  /** Gives '' if the user chose none. Only in the window. */
+  chooseFolder: [null, folder: string];
+}

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import Field from '../parts/Field.svelte';
+  import Form from '../parts/Form.svelte';
+  import Segments from '../parts/Segments.svelte';
+  import { call } from '../service/client';
+  import type { Choices, Settings } from '../service/types';
+  import { bench } from '../state/bench.svelte';
+  import { messages } from '../state/messages.svelte';
+  import { sentence } from '../words';
+
+  let { settings }: { settings: Settings } = $props();
+
+  const editors = [
+    'code --goto {file}:{line}',
+    'zed {file}:{line}',
+    'subl {file}:{line}',
+    'idea --line {line} {file}',
+    'emacsclient -n +{line} {file}',
+    'gvim +{line} {file}',
+  ];
+  const draft = $state(untrack(() => ({ ...settings })));
+  let choices = $state<Choices>();
+  void messages.attempt(call('choices', null).then((reply) => (choices = reply)));
+
+  const usable = $derived(choices?.devices.filter((device) => device.usable) ?? []);
+  const selectors = $derived(
+    ['auto', ...usable.map((device) => device.selector), settings.device].filter(
+      (selector, i, all) => all.indexOf(selector) === i,
+    ),
+  );
+  const nameOf = (selector: string) =>
+    selector === 'auto' ? 'the best GPU, or else the CPU' : usable.find((device) => device.selector === selector)?.name;
+</script>
+
+<Form title="Settings" verb="Save" submit={() => call('configure', draft)}>
+  <div class="setting">
+    <span class="label">Theme</span>
+    <Segments label="Theme" options={['system', 'light', 'dark']} bind:value={draft.theme} />
+  </div>
+  <div class="setting">
+    <label class="label" for="device">Device</label>
+    <select id="device" bind:value={draft.device}>
+      {#each selectors as selector (selector)}
+        <option value={selector}>{[selector, nameOf(selector)].filter(Boolean).join(' – ')}</option>
+      {/each}
+    </select>
+    <ul class="muted">
+      {#each choices?.devices ?? [] as { selector, why } (selector)}
+        <li><code>{selector}</code>: {why}</li>
+      {:else}
+        <li>Checking the devices…</li>
+      {/each}
+    </ul>
+  </div>
+  <Field
+    label="Reader"
+    bind:value={draft.reader}
+    suggestions={choices?.readers}
+    hint="A model’s hub name, or its folder. One with no probe of its own scores by surprisal alone. Leave it empty for the default."
+  />
+  {#if bench.reader?.error}<p class="danger">{sentence(bench.reader.error)}</p>{/if}
+  <Field
+    label="Editor"
+    bind:value={draft.editor}
+    suggestions={editors}
+    placeholder={editors[0]}
+    hint={'The command behind “Open in my editor”, with {file} and {line} in it.'}
+  />
+</Form>
+
+<style>
+  .setting {
+    display: grid;
+    grid-template-columns: 100%;
+    gap: 5px;
+  }
+  .label {
+    font-weight: 550;
+  }
+  select {
+    height: 30px;
+  }
+  ul {
+    font-size: 12px;
+  }
+</style>

@@ -1,0 +1,50 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { indentUnit } from '@codemirror/language';
+import { search, searchKeymap } from '@codemirror/search';
+import { EditorState, type Extension } from '@codemirror/state';
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from '@codemirror/view';
+import './editor.css';
+import { heat } from './heat';
+import { syntaxFor } from './syntax';
+
+const forReading = [
+  EditorState.readOnly.of(true),
+  // A stray carriage return ends no line in the service's count, so it must not here.
+  EditorState.lineSeparator.of('\n'),
+];
+
+// Tab is left alone, so that it still leaves the editor.
+const forTyping = [
+  history(),
+  keymap.of(historyKeymap),
+  indentUnit.of('    '),
+  placeholder('Paste or type some code. It is scored as you type.'),
+  EditorView.contentAttributes.of({ 'data-typing': '' }),
+  // The service drops a byte order mark, which would shift every token by one.
+  EditorView.clipboardInputFilter.of((text) => text.replace(/^\ufeff/, '')),
+];
+
+export function editorSetup(path: string, label: string, editable: boolean): Extension {
+  return [
+    editable ? forTyping : forReading,
+    EditorView.contentAttributes.of({ 'aria-label': label, 'data-focus': 'main', tabindex: '0' }),
+    lineNumbers(),
+    heat,
+    syntaxFor(path),
+    highlightSpecialChars({ addSpecialChars: /[\u202a-\u202c\u2068]/ }), // the rest of those that reorder text
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    drawSelection(),
+    search({ top: true }),
+    keymap.of([...searchKeymap, ...defaultKeymap]),
+  ];
+}

@@ -1,0 +1,74 @@
+// What a pane paints over a text: a heatmap, seen at one grain.
+
+import type { Heatmap, Unit } from '../service/types';
+import type { Grain } from '../state/view.svelte';
+
+export interface LineHeat {
+  /** From 0 for the coldest in the text to 1 for the hottest. */
+  heat: number;
+  rank?: number;
+}
+
+export interface Layer {
+  text: string;
+  /** By line number, with holes where a line is unscored. */
+  lines: (LineHeat | undefined)[];
+  /** If there are any, they are tinted instead of their lines. */
+  tokens?: { from: number[]; to: number[]; heat: number[] };
+}
+
+/** How many ranks the gutter shows, of a function's lines and of a file's larger units. */
+const [lineRanks, unitRanks] = [3, 9];
+
+/** Spreads scores over the ramp, from the coldest to the hottest. */
+function scaleOf(scored: { score: number }[]) {
+  const scores = Float64Array.from(scored, ({ score }) => score).sort();
+  const [coldest = 0, hottest = 0] = [scores[0], scores.at(-1)];
+  return (score: number) => (hottest > coldest ? (score - coldest) / (hottest - coldest) : 1);
+}
+
+function byLine({ lines }: Heatmap) {
+  const heats: Layer['lines'] = [];
+  const heatOf = scaleOf(lines);
+  for (const { line, score, rank } of lines)
+    heats[line] = { heat: heatOf(score), rank: rank <= lineRanks ? rank : undefined };
+  return heats;
+}
+
+/** Each scored line takes the heat of the smallest unit that holds it. */
+function byUnit(heatmap: Heatmap, units: Unit[]) {
+  const heats: Layer['lines'] = [];
+  const [scored, heatOf] = [byLine(heatmap), scaleOf(units)];
+  const best = units
+    .map(({ score }) => score)
+    .sort((a, b) => b - a)
+    .slice(0, unitRanks);
+  for (const unit of units.toSorted((a, b) => b.endLine - b.line - (a.endLine - a.line) || a.score - b.score)) {
+    for (let line = unit.line; line <= unit.endLine; line++) {
+      const rank = (line === unit.line && best.indexOf(unit.score) + 1) || undefined;
+      if (scored[line]) heats[line] = { heat: heatOf(unit.score), rank };
+    }
+  }
+  return heats;
+}
+
+/** Scales to the 99th percentile, as one freak token would otherwise leave all the others cold. */
+function scaled(values: number[]) {
+  const sorted = Float32Array.from(values).sort();
+  const hot = sorted[Math.floor(0.99 * sorted.length)] || sorted.at(-1) || 1;
+  return values.map((value) => Math.min(value / hot, 1));
+}
+
+/** The head, one of BAP's, counts only by token. */
+export function layerOf(heatmap: Heatmap, grain: Grain, head?: number): Layer {
+  const { text, tokens, units } = heatmap;
+  const attention = head === undefined ? undefined : tokens.heads?.[head];
+  if (grain === 'token') {
+    return {
+      text,
+      lines: byLine(heatmap),
+      tokens: { from: tokens.from, to: tokens.to, heat: scaled(attention ?? tokens.heat) },
+    };
+  }
+  return { text, lines: grain === 'line' ? byLine(heatmap) : byUnit(heatmap, units[grain]) };
+}

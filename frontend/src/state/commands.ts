@@ -1,0 +1,115 @@
+// Everything that the palette offers, and the keys that are shortcuts to it.
+
+import type { Verdict } from '../service/types';
+import { verdictNames, witnessNames } from '../words';
+import { cancel, chooseFolder, configure, goTo, openFolder, openInEditor, resume, tryExample } from './actions';
+import { bench } from './bench.svelte';
+import { messages } from './messages.svelte';
+import { triage } from './triage.svelte';
+import { focusOn, grains, view } from './view.svelte';
+
+export interface Command {
+  title: string;
+  /** A key, perhaps after 'Mod+', which is Command on a Mac and Ctrl elsewhere. */
+  key?: string;
+  run(): unknown;
+}
+
+export const verdictKeys: Record<Verdict, string> = { bug: 'B', 'false alarm': 'F', later: 'L' };
+
+const after = <T>(items: readonly T[], item: T) => items[(items.indexOf(item) + 1) % items.length] as T;
+const when = (condition: unknown, ...commands: Command[]) => (condition ? commands : []);
+
+function showSidebar(list: typeof view.sidebar) {
+  [view.sidebar, view.wantsSidebar, view.sideBySide] = [list, true, false];
+  if (!view.showsSidebar) view.screen = 'map';
+  void focusOn('sidebar');
+}
+
+function triageCommands(): Command[] {
+  const finding = triage.current;
+  if (!finding) return [];
+  return [
+    ...(Object.keys(verdictKeys) as Verdict[]).map((verdict) => ({
+      title: `Mark as ${verdictNames[verdict].toLowerCase()}`,
+      key: verdictKeys[verdict],
+      run: () => triage.decide(finding, { verdict }),
+    })),
+    { title: 'Unmark', key: 'U', run: () => triage.decide(finding, { verdict: '' }) },
+    { title: 'Comment on this finding', key: 'C', run: () => focusOn('comment') },
+  ];
+}
+
+function sourceCommands(): Command[] {
+  const [lens] = view.lenses;
+  return [
+    ...when(view.screen === 'file', { title: 'Open in my editor', key: 'E', run: openInEditor }),
+    { title: 'Heat by the next unit', key: 'H', run: () => (view.grain = after(grains, view.grain)) },
+    ...grains.map((grain) => ({ title: `Heat by ${grain}`, run: () => (view.grain = grain) })),
+    ...when(
+      bench.witnesses.length > 1,
+      { title: 'Next witness', key: 'W', run: () => lens.see(after(bench.witnesses, lens.witness)) },
+      { title: 'Two witnesses side by side', key: 'V', run: () => (view.sideBySide = !view.sideBySide) },
+      ...bench.witnesses.map((witness) => ({
+        title: `Witness: ${witnessNames[witness]}`,
+        run: () => lens.see(witness),
+      })),
+    ),
+  ];
+}
+
+function projectCommands(): Command[] {
+  return [
+    { title: 'Next finding', key: 'J', run: () => triage.step(1) },
+    { title: 'Previous finding', key: 'K', run: () => triage.step(-1) },
+    { title: 'Go to the map', key: 'M', run: () => goTo('map') },
+    ...when(view.path, { title: 'Go to the source', key: 'S', run: () => goTo('file') }),
+    { title: 'Go to the ranked list', key: 'R', run: () => showSidebar('findings') },
+    { title: 'Go to the file tree', key: 'T', run: () => showSidebar('files') },
+    { title: 'Show what was skipped', run: () => showSidebar('skipped') },
+    { title: 'Show or hide the sidebar', key: 'Mod+B', run: () => (view.wantsSidebar = !view.wantsSidebar) },
+    ...when(!bench.isBusy, { title: 'Scan again', run: resume }),
+  ];
+}
+
+/** The commands that make sense now, the likeliest first. */
+export function commands(): Command[] {
+  return [
+    ...when(bench.isBusy, { title: 'Cancel', key: 'Mod+.', run: cancel }),
+    ...triageCommands(),
+    ...(view.showsSource ? sourceCommands() : []),
+    ...(bench.project ? projectCommands() : []),
+    { title: 'Open a folder…', key: 'Mod+O', run: chooseFolder },
+    { title: 'Go to the scratch pad', key: 'P', run: () => goTo('pad') },
+    { title: 'Go to the start page', run: () => goTo('home') },
+    { title: 'Settings', key: 'Mod+,', run: () => (view.dialog = 'settings') },
+    ...(['light', 'dark', 'system'] as const).map((theme) => ({
+      title: `Theme: ${theme}`,
+      run: () => configure({ theme }),
+    })),
+    ...bench.recent.map((folder) => ({ title: `Reopen ${folder}`, run: () => messages.attempt(openFolder(folder)) })),
+    ...bench.examples.map(({ path }) => ({ title: `Try the example ${path}`, run: () => tryExample(path) })),
+  ];
+}
+
+const isMac = navigator.userAgent.includes('Mac');
+
+export const keyLabel = (key: string) => key.replace('Mod+', isMac ? '⌘' : 'Ctrl ');
+
+/** Runs the command of a key press, unless the key is meant for what has the focus. */
+export function obey(event: KeyboardEvent) {
+  if (event.defaultPrevented || event.altKey || view.dialog) return;
+  const withMod = isMac ? event.metaKey : event.ctrlKey;
+  const isTyping = (event.target as Element).matches('input:not([type=radio]), textarea, select, [data-typing]');
+  if (withMod ? event.shiftKey : isTyping || event.ctrlKey || event.metaKey) return;
+
+  const key = (withMod ? 'Mod+' : '') + event.key.toUpperCase();
+  if (key === 'ESCAPE') return messages.dismiss();
+  const run = ['Mod+K', 'Mod+P', '?'].includes(key)
+    ? () => (view.dialog = 'palette')
+    : commands().find((command) => command.key === key)?.run;
+  if (run) {
+    event.preventDefault();
+    run();
+  }
+}

@@ -1,0 +1,26 @@
+import { sentence } from '../words';
+import { bench } from './bench.svelte';
+
+/** The workbench's notices, and the last thing that failed. Each stays until it is dismissed. */
+class Messages {
+  failure = $state('');
+  #dismissed = $state.raw<string[]>([]);
+  readonly notices = $derived(bench.notices.filter((notice) => !this.#dismissed.includes(notice)));
+
+  /** Waits for something that the user asked for, says so if it fails, and gives whether it worked. */
+  async attempt(action: Promise<unknown>) {
+    try {
+      await action;
+      this.failure = '';
+    } catch (error) {
+      this.failure = sentence(error);
+    }
+    return !this.failure;
+  }
+
+  dismiss() {
+    [this.failure, this.#dismissed] = ['', bench.notices];
+  }
+}
+
+export const messages = new Messages();

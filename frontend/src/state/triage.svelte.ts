@@ -1,0 +1,62 @@
+import { call } from '../service/client';
+import type { Decision, Verdict } from '../service/types';
+import { bench } from './bench.svelte';
+import { messages } from './messages.svelte';
+import { compareFindings, findingsOf, firstWhere, keyOf, type PlacedFinding } from './ranking';
+import { reading } from './reading.svelte';
+import { view } from './view.svelte';
+
+type Change = Partial<Pick<Decision, 'verdict' | 'comment'>>;
+
+class Triage {
+  /** A verdict, '' for the findings with none, or 'all'. */
+  filter = $state<Verdict | '' | 'all'>('all');
+  /** Decisions that the workbench has yet to show, oldest first, so that quick keys build on each other. */
+  #unconfirmed = $state.raw<Decision[]>([]);
+  #saving = Promise.resolve(true);
+
+  readonly #decisions = $derived(
+    new Map([...(bench.project?.decisions ?? []), ...this.#unconfirmed].map((d) => [keyOf(d.path, d.fingerprint), d])),
+  );
+  /** How many decisions have lost their finding. */
+  readonly orphans = $derived(bench.project?.decisions.filter((decision) => !decision.path).length ?? 0);
+
+  readonly listed = $derived.by(() => {
+    const [{ findings }, filter, decisions] = [bench.files.ranking, this.filter, this.#decisions];
+    return filter === 'all' ? findings : findings.filter(({ key }) => (decisions.get(key)?.verdict ?? '') === filter);
+  });
+
+  readonly inFile = $derived(findingsOf(reading.file));
+  /** The finding of the function that holds the chosen line. */
+  readonly current = $derived(
+    this.inFile.find(({ line }) => line === view.line) ??
+      this.inFile.find(({ line }) => line === reading.chosen?.hottest),
+  );
+
+  of({ key, path, fingerprint }: PlacedFinding): Decision {
+    return this.#decisions.get(key) ?? { path, fingerprint, verdict: '', comment: '' };
+  }
+
+  /** Gives whether it was saved. */
+  decide(finding: PlacedFinding, change: Change) {
+    const decision = { ...this.of(finding), ...change };
+    this.#unconfirmed = [...this.#unconfirmed, decision];
+    this.#saving = this.#saving.then(async () => {
+      const isSaved = await messages.attempt(call('decide', decision).then((revision) => bench.reach(revision)));
+      this.#unconfirmed = this.#unconfirmed.slice(1);
+      return isSaved;
+    });
+    return this.#saving;
+  }
+
+  /** Goes to the next or the previous finding of the list, even if a verdict has just taken this one off it. */
+  step(direction: 1 | -1) {
+    const { current, listed } = this;
+    const next = current ? firstWhere(listed, (finding) => compareFindings(finding, current) > 0) : 0;
+    const previous = current ? firstWhere(listed, (finding) => compareFindings(finding, current) >= 0) - 1 : 0;
+    const finding = listed[direction === 1 ? next : previous];
+    if (finding) view.show(finding.path, finding.line);
+  }
+}
+
+export const triage = new Triage();

@@ -1,0 +1,93 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Verdict } from '../service/types';
+  import { bench } from '../state/bench.svelte';
+  import { verdictKeys } from '../state/commands';
+  import type { PlacedFinding } from '../state/ranking';
+  import { triage } from '../state/triage.svelte';
+  import { focusOn } from '../state/view.svelte';
+  import { number, verdictNames } from '../words';
+
+  let { finding }: { finding: PlacedFinding } = $props();
+
+  /** The box loses the keyboard, and saves, after the next finding has taken this one's place. */
+  const commented = untrack(() => finding);
+  const decision = $derived(triage.of(finding));
+  /** What is being typed. It stays if saving it fails, so that it can be copied or tried again. */
+  let draft = $state<string>();
+
+  async function save() {
+    const comment = draft;
+    if (comment === undefined) return;
+    if ((await triage.decide(commented, { comment })) && draft === comment) draft = undefined;
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.isComposing || !(event.key === 'Escape' || (event.key === 'Enter' && !event.shiftKey))) return;
+    event.preventDefault();
+    if (event.key === 'Escape') draft = undefined;
+    void focusOn('main');
+  }
+</script>
+
+<section aria-label="Triage">
+  <div class="heading">
+    <h3 class="caption spacer">Finding #{number(bench.files.ranking.rankOf(finding.score))}, line {finding.line}</h3>
+    <button class="quiet" aria-label="Previous finding" title="Previous finding" onclick={() => triage.step(-1)}>
+      ↑<kbd>K</kbd>
+    </button>
+    <button class="quiet" aria-label="Next finding" title="Next finding" onclick={() => triage.step(1)}>
+      ↓<kbd>J</kbd>
+    </button>
+  </div>
+  <div class="verdicts">
+    {#each Object.keys(verdictNames) as Verdict[] as verdict (verdict)}
+      {const isGiven = $derived(decision.verdict === verdict)}
+      <button
+        aria-pressed={isGiven}
+        aria-keyshortcuts={verdictKeys[verdict]}
+        onclick={() => triage.decide(finding, { verdict: isGiven ? '' : verdict })}
+      >
+        {verdictNames[verdict]}<kbd aria-hidden="true">{verdictKeys[verdict]}</kbd>
+      </button>
+    {/each}
+  </div>
+  <textarea
+    aria-label="Comment"
+    placeholder="Comment (C). Enter saves it."
+    data-focus="comment"
+    rows="2"
+    value={draft ?? decision.comment}
+    oninput={(event) => (draft = event.currentTarget.value)}
+    onblur={save}
+    {onkeydown}></textarea>
+</section>
+
+<style>
+  section {
+    display: grid;
+    grid-template-columns: 100%;
+    gap: 6px;
+    padding: 6px 12px 12px;
+    border-top: 1px solid var(--border);
+  }
+  .heading,
+  .verdicts {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+  }
+  .heading button {
+    gap: 3px;
+    padding-inline: 3px;
+  }
+  .verdicts button {
+    flex: auto;
+    height: 30px;
+    padding-inline: 5px;
+    font-size: 12px;
+  }
+  textarea {
+    resize: none;
+  }
+</style>

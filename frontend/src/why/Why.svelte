@@ -1,0 +1,66 @@
+<!-- Why the chosen line is as hot as it is. Each kind of evidence is a section of its own. -->
+<script lang="ts">
+  import Empty from '../parts/Empty.svelte';
+  import { reading } from '../state/reading.svelte';
+  import { triage } from '../state/triage.svelte';
+  import { view } from '../state/view.svelte';
+  import Expected from './Expected.svelte';
+  import Shares from './Shares.svelte';
+  import Standing from './Standing.svelte';
+  import Triage from './Triage.svelte';
+
+  const heatmap = $derived(reading.main.value);
+</script>
+
+<aside aria-label="Why">
+  <div class="toolbar">
+    <h2>Why line {view.line}</h2>
+    <span class="clipped muted">{reading.chosen?.function}</span>
+  </div>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
+  <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
+    {#if heatmap && reading.chosen}
+      <Standing line={reading.chosen} />
+      <Shares line={reading.chosen} />
+      <Expected {heatmap} line={view.line} />
+    {:else if reading.main.isPending}
+      <Empty title="Reading…">The evidence comes when this text is scored.</Empty>
+    {:else if heatmap}
+      <Empty title="This line is unscored">
+        Comments, docstrings and blank lines get no score. Choose a line of code.
+      </Empty>
+    {:else}
+      <Empty title="Nothing to explain yet">
+        Once there is scored code, choose a line to see what each witness makes of it.
+      </Empty>
+    {/if}
+  </div>
+  {#if triage.current}{#key triage.current.key}<Triage finding={triage.current} />{/key}{/if}
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    width: clamp(260px, 23vw, 320px);
+    border-left: 1px solid var(--border);
+    background: var(--panel);
+  }
+  h2 {
+    flex: none;
+  }
+  .evidence {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    gap: 18px;
+    padding: 14px 12px;
+    overflow: auto;
+  }
+  .evidence :global(section) {
+    display: grid;
+    grid-template-columns: 100%;
+    gap: 6px;
+  }
+</style>

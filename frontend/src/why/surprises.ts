@@ -1,0 +1,26 @@
+import type { Heatmap } from '../service/types';
+import { firstWhere } from '../state/ranking';
+
+export interface Surprise {
+  found: string;
+  expected: string;
+  /** How sure the reader was of what it expected. */
+  chance: number;
+  nats: number;
+}
+
+/** The tokens of code on a line where the reader expected another, the most surprising first. */
+export function surprisesOn({ text, tokens }: Heatmap, line: number): Surprise[] {
+  let start = 0;
+  for (let before = 1; before < line; before++) start = text.indexOf('\n', start) + 1;
+  const end = text.indexOf('\n', start);
+
+  const surprises: Surprise[] = [];
+  for (let i = firstWhere(tokens.to, (to) => to > start); (tokens.from[i] ?? end) < end; i++) {
+    const [found, expected] = [text.slice(tokens.from[i], tokens.to[i]), tokens.expected[i] ?? ''];
+    if (found.trim() && found.trim() !== expected.trim()) {
+      surprises.push({ found, expected, chance: tokens.expectedChance[i] ?? 0, nats: tokens.surprisal[i] ?? 0 });
+    }
+  }
+  return surprises.sort((a, b) => b.nats - a.nats);
+}

@@ -1,0 +1,56 @@
+// Numbers and names as the user reads them.
+
+import type { Progress, Verdict, Witness } from './service/types';
+
+export const number = (n: number) => n.toLocaleString('en');
+export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
+
+export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? path;
+export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+
+export function percent(share: number) {
+  if (share > 0 && share < 0.005) return '<1%';
+  return share >= 0.995 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
+}
+
+export function size(bytes: number) {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(Math.round(bytes / 1e6))} MB`;
+}
+
+export function timeLeft({ secondsLeft }: Progress) {
+  if (secondsLeft === 0) return '';
+  if (secondsLeft < 90) return `${Math.ceil(secondsLeft)} s left`;
+  const minutes = Math.round(secondsLeft / 60);
+  return minutes < 90 ? `${minutes} min left` : `${(minutes / 60).toFixed(1)} h left`;
+}
+
+/** An error as a sentence. The service writes them as the command line does. */
+export function sentence(error: unknown) {
+  const text = error instanceof Error ? error.message : String(error);
+  return text
+    .replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .replace(/`(.+?)`/g, '“$1”')
+    .replace(/[^.]$/, '$&.');
+}
+
+export const functionName = (name: string) => name || 'unnamed code';
+
+export const witnessNames: Record<Witness, string> = {
+  fused: 'All witnesses',
+  head: 'Line head',
+  bap: 'BAP',
+  surprisal: 'Surprisal',
+};
+export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
+
+/** The languages with syntax colours, by a file name's usual ending. */
+export const languageNames = {
+  py: 'Python',
+  java: 'Java',
+  go: 'Go',
+  js: 'JavaScript',
+  ts: 'TypeScript',
+  c: 'C',
+  cpp: 'C++',
+  rs: 'Rust',
+};

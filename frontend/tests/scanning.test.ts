@@ -1,0 +1,134 @@
+// Following a project, cancelling, and what can go wrong on the way to a scan.
+
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { basename, join } from 'node:path';
+import { expect, program, test, tiny } from './app';
+import { functionNamed, longFile } from './samples';
+
+test('a scan fills the map as it runs, lets the scratch pad in, and can be cancelled', async ({ app, page }) => {
+  // Many minutes of work for the real model, behind a file that is soon done.
+  app.write({ 'a.py': functionNamed('first'), 'b/long.py': longFile(20_000), 'b/longer.py': longFile(30_000, 'more') });
+  await app.start([app.project]);
+  await expect(app.findings).toHaveText([/first/]);
+  await expect(page.getByRole('contentinfo')).toContainText(/Scanning\s*1 of 3 files.*left/);
+
+  await app.press('p');
+  await page.keyboard.insertText('x = 1');
+  await expect(app.why).toContainText('Rank 1');
+  await app.command('Go to the map');
+  await expect(app.activity).toHaveText('Scanning');
+  await page.screenshot({ path: test.info().outputPath('scanning.png') });
+
+  await app.press('ControlOrMeta+.');
+  await expect(app.activity).toHaveText('Cancelled');
+  await expect(page.getByText('with 2 files not reached')).toBeVisible();
+  await expect(app.findings).toHaveCount(1);
+  await app.audit('cancelled');
+
+  await page.getByRole('button', { name: 'Go on' }).press('Enter');
+  await expect(app.activity).toHaveText('Scanning');
+  app.write({ 'z.py': functionNamed('saved') });
+  await expect(app.findings.filter({ hasText: 'saved' }), 'a saved file goes first').toHaveCount(1);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(app.activity).toHaveText('Cancelled');
+});
+
+test('saved files are scored again, and the tree and the map follow', async ({ app, page }) => {
+  app.write({ 'src/cart.py': functionNamed('before'), 'logo.bin': '\0', 'notes.md': 'Hello', 'run.lua': 'print(1)' });
+  await app.start([app.project, ...tiny]);
+  await app.scanned();
+  await expect(app.messages).toContainText('has no probe');
+  await app.command('Show what was skipped');
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([
+    /logo.bin\s*binary/,
+    /notes.md\s*not source/,
+    /run.lua\s*scored, but no plugin/,
+  ]);
+  await app.audit('skipped');
+  await app.press('Escape');
+  await expect(app.messages).toBeEmpty();
+
+  await app.press('t', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'Enter');
+  await expect(app.why).toContainText('before');
+  await app.audit('tree');
+  app.write({ 'src/cart.py': functionNamed('after'), 'src/new/tax.py': functionNamed('added') });
+  await expect(app.source).toContainText('def after');
+  await expect(app.why).toContainText('after');
+  await expect(page.getByRole('treeitem')).toHaveText([/src/, /new/, /cart.py/, /run.lua/]);
+
+  rmSync(join(app.project, 'src/cart.py'));
+  await expect(page.getByText('This file cannot be shown')).toBeVisible();
+  await app.audit('deleted');
+
+  await app.press('m', 'ArrowRight', 'Enter', 'ArrowRight', 'Enter');
+  await expect(page.getByRole('navigation', { name: 'Folders' }).getByRole('button')).toHaveText([
+    'project',
+    'src',
+    'new',
+  ]);
+  await app.map.hover();
+  await expect(app.onTheMap).toContainText(/added · src\/new\/tax.py:\d/);
+  await app.press('Backspace');
+  await expect(app.onTheMap).toContainText('src/new · best finding');
+  await app.map.click();
+  await expect(app.source).toContainText('def added');
+});
+
+test('a wrong path, an empty folder and a wrong reader each say what to do', async ({ app, page }) => {
+  await app.start(['--model', 'no such model']);
+  await expect(page.getByRole('region', { name: 'Reader' })).toContainText('neither a folder nor a hub name');
+  await app.press('ControlOrMeta+o');
+  await page.keyboard.insertText(join(app.project, 'missing'));
+  await app.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('no such file or directory');
+  await app.audit('open');
+
+  await page.getByLabel('Path').fill(` "${app.project}" `);
+  await app.press('Enter');
+  await expect(page.getByText('No source code here')).toBeVisible();
+  await app.audit('empty');
+
+  app.write({ 'a.py': functionNamed('late') });
+  await expect(app.activity).toHaveText('The scan failed');
+  await app.audit('failed');
+  await app.press('ControlOrMeta+,');
+  await page.getByLabel('Reader', { exact: true }).fill(tiny[1] as string);
+  await app.press('Enter');
+  await expect(app.findings).toHaveText([/late/]);
+});
+
+test('the model is downloaded only when asked for, with progress', async ({ app, page }) => {
+  const cache = execFileSync(program, ['models'])
+    .toString()
+    .match(/^Models in (.*)/)?.[1] as string;
+  let requests = 0;
+  // It serves the real files, but stalls halfway through the second.
+  const hub = createServer(({ url = '' }, response) => {
+    requests++;
+    const [, owner, name, , commit] = url.split('/');
+    const content = readFileSync(join(cache, `models--${owner}--${name}/snapshots/${commit}`, basename(url)));
+    response.writeHead(200, { 'Content-Length': content.length });
+    if (url.endsWith('config.json')) response.end(content);
+    else response.write(content.subarray(0, content.length / 2));
+  }).listen(0, '127.0.0.1');
+  await once(hub, 'listening');
+
+  await app.start([], {
+    HF_HUB_CACHE: join(app.home, 'hub'),
+    HF_ENDPOINT: `http://127.0.0.1:${(hub.address() as AddressInfo).port}`,
+    HF_TOKEN: 'none',
+  });
+  const download = page.getByRole('button', { name: 'Download it now' });
+  await expect(download).toBeVisible();
+  expect(requests).toBe(0);
+  await download.press('Enter');
+  await expect(page.getByRole('progressbar', { name: 'Download', exact: true })).toHaveAttribute('aria-valuenow', '50');
+  await app.audit('download');
+  await app.press('ControlOrMeta+.');
+  await expect(download).toBeVisible();
+  hub.close();
+});
