@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"bugmap/app/internal/cli"
+	"bugmap/app/internal/desktop"
 	"bugmap/plugins"
 )
 
@@ -18,5 +19,9 @@ func Main() int {
 	defer stop()
 	// The first Ctrl-C stops cleanly. A second one kills.
 	context.AfterFunc(ctx, stop)
-	return cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	args := os.Args[1:]
+	if len(args) == 0 && desktop.Built { // as from a launcher, or from `wails dev`
+		args = []string{"app"}
+	}
+	return cli.Run(ctx, args, os.Stdout, os.Stderr)
 }

@@ -34,6 +34,7 @@ type console struct {
 	out     io.Writer
 	width   int // 0 unless out is a terminal
 	notices []string
+	relay   func(notice string) // may be nil
 
 	task           string
 	started, drawn time.Time
@@ -59,6 +60,9 @@ func (c *console) notice(message string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.notices = append(c.notices, message)
+	if c.relay != nil {
+		c.relay(message)
+	}
 }
 
 func (c *console) clear() {

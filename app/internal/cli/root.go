@@ -66,5 +66,6 @@ func newRoot(console *console) *cobra.Command {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(newScan(console), newEval(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
+	root.AddCommand(newApp(console), newServe(console))
 	return root
 }

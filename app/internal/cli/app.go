@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/desktop"
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/workbench"
+	"bugmap/model"
+)
+
+func newApp(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "app [FOLDER]",
+		Short: "Open the app in a window",
+		Long:  "App shows where a project is hot, and why. Flags stand in for its settings, and do not change them.",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	flags := addAppFlags(command, console)
+	command.RunE = func(command *cobra.Command, folders []string) error {
+		if err := desktop.Check(); err != nil {
+			return err
+		}
+		return runWorkbench(command, console, *flags, folders, desktop.Run)
+	}
+	return command
+}
+
+func addAppFlags(command *cobra.Command, console *console) *engine.Options {
+	options := addEngineFlags(command, console, "auto")
+	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	return options
+}
+
+// runWorkbench lets a driver show a workbench, with the folder open if one was named.
+func runWorkbench(command *cobra.Command, console *console, flags engine.Options, folders []string, drive func(context.Context, *workbench.Workbench) error) error {
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return err
+	}
+	if err := keepGivenFlags(command, &flags); err != nil {
+		return err
+	}
+	host, err := openPlugins(console)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+
+	bench := workbench.New(workbench.Options{Home: filepath.Join(config, "bugmap"), Engine: flags, Plugins: host, Cache: openCache(console)})
+	defer bench.Close()
+	console.relayNotices(bench.Notify)
+	for _, folder := range folders {
+		if err := bench.Open(command.Context(), folder); err != nil {
+			return err
+		}
+	}
+	return drive(command.Context(), bench)
+}
+
+// keepGivenFlags clears the flags' defaults, which would hide the settings.
+func keepGivenFlags(command *cobra.Command, flags *engine.Options) (err error) {
+	if !command.Flags().Changed("device") {
+		flags.Device = ""
+	}
+	if !command.Flags().Changed("model") {
+		flags.Model = ""
+	} else if _, missing := os.Stat(flags.Model); missing == nil && flags.Model != model.Default {
+		flags.Model, err = filepath.Abs(flags.Model)
+	}
+	return err
+}
+
+// relayNotices passes on every notice, past and to come, as nobody may be looking at the terminal.
+func (c *console) relayNotices(relay func(string)) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, message := range c.notices {
+		relay(message)
+	}
+	c.relay = relay
+}

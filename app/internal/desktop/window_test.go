@@ -1,0 +1,88 @@
+package desktop
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"bugmap/app/internal/project"
+)
+
+// TestTheWindowScansAnExample works the real window by keyboard. Only a page that has drawn, scanned
+// with the real model and ranked can mark a finding, so the triage file proves all of that.
+func TestTheWindowScansAnExample(t *testing.T) {
+	program := os.Getenv("BUGMAP_TEST_WINDOW")
+	if program == "" {
+		t.Skip("needs Xvfb, xdotool, and BUGMAP_TEST_WINDOW naming a build with a window")
+	}
+	home := t.TempDir()
+	for name, value := range map[string]string{"DISPLAY": "", "WAYLAND_DISPLAY": "", "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "BUGMAP_CACHE": t.TempDir()} {
+		t.Setenv(name, value)
+	}
+	if said, _ := exec.Command(program, "app").CombinedOutput(); !strings.Contains(string(said), "no display") {
+		t.Errorf("with no display: %s", said)
+	}
+
+	t.Setenv("DISPLAY", startDisplay(t))
+	app := exec.CommandContext(t.Context(), program) // no arguments, as from a launcher
+	app.Stderr = t.Output()
+	if err := app.Start(); err != nil {
+		t.Fatal(err)
+	}
+	titled := func(title string) bool { return xdotool("search", "--onlyvisible", "--name", title, "windowfocus") }
+	eventually(t, "a window", func() bool { return titled("^bugmap$") })
+	eventually(t, "the example open", func() bool {
+		xdotool("key", "Escape", "ctrl+k", "sleep", "1", "type", "example python/invoice")
+		xdotool("key", "Return")
+		time.Sleep(2 * time.Second)
+		return titled("^invoice ")
+	})
+	var decisions []project.Decision
+	eventually(t, "a finding marked", func() bool {
+		xdotool("key", "j", "b")
+		decisions, _ = project.ReadTriage(filepath.Join(home, "bugmap/examples/python/invoice"))
+		return len(decisions) > 0
+	})
+	if d := decisions[0]; d.Verdict != project.Bug || !strings.HasSuffix(d.Path, "invoice.py") {
+		t.Errorf("%+v", d)
+	}
+
+	if err := app.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if err := app.Wait(); err != nil {
+		t.Errorf("after Ctrl-C: %v", err)
+	}
+}
+
+func startDisplay(t *testing.T) string {
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24")
+	out, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = server.Process.Signal(os.Interrupt), server.Wait() })
+	number, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ":" + strings.TrimSpace(number)
+}
+
+func xdotool(arguments ...string) bool { return exec.Command("xdotool", arguments...).Run() == nil }
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(500 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never saw %s", what)
+		}
+	}
+}

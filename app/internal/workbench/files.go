@@ -1,0 +1,155 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+type fileState string
+
+const (
+	waiting    fileState = "waiting"
+	scored     fileState = "scored"
+	skipped    fileState = "skipped"
+	notReached fileState = "not reached"
+	gone       fileState = "gone"
+)
+
+// File is a file of the project, or a folder that was skipped whole.
+type File struct {
+	// Path is from the top of the project, with slashes, and with escapes for what cannot be shown.
+	Path  string    `json:"path"`
+	State fileState `json:"state"`
+	// Version changes when the file is saved.
+	Version int   `json:"version"`
+	Bytes   int64 `json:"bytes"`
+	// Notes say why it was skipped, or how it was read if not in the usual way.
+	Notes []string `json:"notes,omitempty"`
+	// Findings are best first. A file that was saved keeps its old ones while it waits.
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// entry is one version of a file: saving makes a new one.
+type entry struct {
+	File
+	// location is the zero value for what the walk passed over.
+	location source.Location
+	modified time.Time
+}
+
+func (e *entry) sameAs(other *entry) bool {
+	return other != nil && e.location == other.location && e.Bytes == other.Bytes && e.modified.Equal(other.modified)
+}
+
+func noteOn(skip source.Skip) []string {
+	return []string{strings.TrimSuffix(fmt.Sprintf("%s: %s", skip.Reason, skip.Detail), ": ")}
+}
+
+func (p *openProject) fileAt(path string) File {
+	if e := p.files[path]; e != nil {
+		return e.File
+	}
+	return File{Path: path, State: gone}
+}
+
+func (p *openProject) setState(e *entry, state fileState, notes []string, findings []Finding) {
+	e.State, e.Notes, e.Findings = state, notes, findings
+	p.changes = append(p.changes, e.Path)
+}
+
+// settle records how a file came out, unless it was saved or deleted meanwhile, or is settled already.
+func (w *Workbench) settle(e *entry, state fileState, notes []string, findings []Finding) {
+	w.change(func() {
+		if w.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
+			w.project.setState(e, state, notes, findings)
+		}
+	})
+}
+
+func (p *openProject) moveFiles(from, to fileState) {
+	for _, e := range p.files {
+		if e.State == from {
+			p.setState(e, to, nil, nil)
+		}
+	}
+}
+
+// entryAt is the only way from a path that a page names to the disk, so a page reads nothing but what the walk listed.
+func (w *Workbench) entryAt(path string) (*entry, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.project == nil {
+		return nil, errNoProject
+	}
+	if e := w.project.files[path]; e != nil && e.location.Root != "" {
+		return e, nil
+	}
+	return nil, fmt.Errorf("%s is not among the source files of %s: it may have been moved or deleted", path, filepath.Base(w.project.root))
+}
+
+// relist brings the files and the triage up to date, and reports whether a file is new or was saved.
+func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed bool, err error) {
+	err = p.bench.runJob(ctx, func(ctx context.Context) error {
+		started := time.Now()
+		listing, err := project.List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil })
+		if err != nil {
+			return err
+		}
+		found := p.entriesOf(listing)
+		watcher.follow(listing.Folders, time.Since(started))
+		p.reloadTriage()
+		p.bench.change(func() { changed = ctx.Err() == nil && p.adopt(found) })
+		return nil
+	})
+	return changed, err
+}
+
+func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
+	entries, top := map[string]*entry{}, strings.TrimSuffix(filepath.ToSlash(p.root), "/")+"/"
+	shown := func(path string) string { return report.Plain(strings.TrimPrefix(path, top)) }
+	for _, location := range listing.Files {
+		location.Path = shown(location.Path)
+		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
+		if info, err := os.Lstat(filepath.Join(location.Root, location.Name)); err == nil { // else the scan will say why not
+			e.Bytes, e.modified = info.Size(), info.ModTime()
+		}
+		entries[e.Path] = e
+	}
+	for _, skip := range listing.Skipped {
+		// Rules that could not be read are listed twice, and the failure is what matters.
+		if path := shown(skip.Path); entries[path] == nil || skip.IsGap() {
+			entries[path] = &entry{File: File{Path: path, State: skipped, Notes: noteOn(skip)}}
+		}
+	}
+	return entries
+}
+
+func (p *openProject) adopt(found map[string]*entry) (changed bool) {
+	p.listed = true
+	for path := range p.files {
+		if found[path] == nil {
+			delete(p.files, path)
+			p.changes = append(p.changes, path)
+		}
+	}
+	for path, e := range found {
+		former := p.files[path]
+		if e.sameAs(former) {
+			continue
+		}
+		if former != nil && e.State == waiting {
+			e.Findings = former.Findings
+		}
+		e.Version, changed = p.bench.revision, changed || e.State == waiting
+		p.files[path], p.changes = e, append(p.changes, path)
+	}
+	return changed
+}

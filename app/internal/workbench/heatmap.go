@@ -1,0 +1,126 @@
+package workbench
+
+import (
+	"math"
+	"slices"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/report"
+	"bugmap/plugins/sdk"
+	"bugmap/probe"
+)
+
+// Heatmap is one text as one witness sees it.
+type Heatmap struct {
+	Text   string              `json:"text"`
+	Lines  []ScoredLine        `json:"lines"`
+	Units  map[sdk.Unit][]Unit `json:"units"`
+	Tokens Tokens              `json:"tokens"`
+}
+
+// ScoredLine is a line, and its standing in its function or its stretch of code outside functions.
+type ScoredLine struct {
+	evidence.Line
+	Function string `json:"function"`
+	// Rank counts from 1 among so many lines, and equal scores share one. Hottest is the line of the finding.
+	Rank    int `json:"rank"`
+	Among   int `json:"among"`
+	Hottest int `json:"hottest"`
+}
+
+// Unit is a statement, a block or a function.
+type Unit struct {
+	Line    int     `json:"line"`
+	EndLine int     `json:"endLine"`
+	Score   float64 `json:"score"`
+}
+
+// Tokens are those of code, in columns, as a long file has hundreds of thousands. From and To count UTF-16 code units.
+type Tokens struct {
+	From      []int     `json:"from"`
+	To        []int     `json:"to"`
+	Heat      []float32 `json:"heat"`
+	Surprisal []float32 `json:"surprisal"`
+	// Expected is what the reader thought likeliest in each place, and ExpectedChance how likely.
+	Expected       []string  `json:"expected"`
+	ExpectedChance []float32 `json:"expectedChance"`
+	// Heads has a column for each of BAP's, if that is the witness.
+	Heads [][]float32 `json:"heads"`
+}
+
+func rankLines(inspection *locate.Inspection) []ScoredLine {
+	groups := map[int][]evidence.Unit{}
+	for _, unit := range inspection.Units[sdk.ByLine] {
+		group := inspection.Groups[unit.Line.Line]
+		groups[group] = append(groups[group], unit)
+	}
+	lines := []ScoredLine{}
+	for _, group := range groups {
+		slices.SortFunc(group, report.CompareUnits)
+		rank := 0
+		for i, unit := range group {
+			if i == 0 || unit.Score != group[i-1].Score {
+				rank = i + 1
+			}
+			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), group[0].Line.Line})
+		}
+	}
+	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })
+	return lines
+}
+
+func unitsOf(inspection *locate.Inspection) map[sdk.Unit][]Unit {
+	units := map[sdk.Unit][]Unit{}
+	for _, kind := range []sdk.Unit{sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
+		units[kind] = []Unit{}
+		for _, unit := range inspection.Units[kind] {
+			units[kind] = append(units[kind], Unit{unit.Line.Line, unit.EndLine, unit.Score})
+		}
+	}
+	return units
+}
+
+func tokensOf(inspection *locate.Inspection, eng *engine.Engine, witness evidence.Method) Tokens {
+	tokens, offsets := codeTokens(inspection), inspection.File.UTF16Offsets()
+	columns := Tokens{
+		From:           column(tokens, func(t *evidence.Token) int { return offsets[t.Start] }),
+		To:             column(tokens, func(t *evidence.Token) int { return offsets[t.End] }),
+		Surprisal:      column(tokens, func(t *evidence.Token) float32 { return brief(t.Surprisal) }),
+		Expected:       column(tokens, func(t *evidence.Token) string { return eng.TokenText(t.Expected) }),
+		ExpectedChance: column(tokens, func(t *evidence.Token) float32 { return brief(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
+	}
+	if columns.Heat = columns.Surprisal; witness != evidence.Surprisal {
+		mixture := witness.Mixture(eng.Probe().Calibration)
+		columns.Heat = column(tokens, func(t *evidence.Token) float32 { return float32(t.Mixed(mixture)) })
+	}
+	if witness == evidence.BAP {
+		for head := range probe.AttentionHeads {
+			columns.Heads = append(columns.Heads, column(tokens, func(t *evidence.Token) float32 { return brief(t.AttentionByHead()[head]) }))
+		}
+	}
+	return columns
+}
+
+// codeTokens leaves out comments and docstrings, which the reader reads but no line is scored by.
+func codeTokens(inspection *locate.Inspection) []evidence.Token {
+	isProse := make([]bool, len(inspection.File.Text)+1) // by the offset of a token's end
+	for _, prose := range slices.Concat(inspection.Outline.Comments, inspection.Outline.Docstrings) {
+		for end := prose.Start + 1; end <= prose.End; end++ {
+			isProse[end] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(inspection.Tokens), func(t evidence.Token) bool { return isProse[t.End] })
+}
+
+func column[T any](tokens []evidence.Token, of func(*evidence.Token) T) []T {
+	values := make([]T, len(tokens))
+	for i := range tokens {
+		values[i] = of(&tokens[i])
+	}
+	return values
+}
+
+// brief keeps three decimals, which halves the JSON.
+func brief(value float32) float32 { return float32(math.Round(float64(value)*1000) / 1000) }

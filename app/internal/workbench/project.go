@@ -1,0 +1,172 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+)
+
+// ProjectStatus is all that is known of the open folder, but for its files.
+type ProjectStatus struct {
+	Root string `json:"root"`
+	Name string `json:"name"`
+	// Phase is listing, scanning, done, stopped (some files were not reached) or failed.
+	Phase     string     `json:"phase"`
+	Error     string     `json:"error"`
+	Progress  Progress   `json:"progress"`
+	Decisions []Decision `json:"decisions"`
+}
+
+// openProject is the open folder, which it follows: what is saved there is scored again.
+type openProject struct {
+	bench     *Workbench
+	id        int
+	root      string
+	following *task
+	// stale asks for the folder to be listed again.
+	stale chan struct{}
+	// triaging is held from reading the triage file until its decisions are shown.
+	triaging sync.Mutex
+
+	// The rest is under the workbench's lock.
+	files map[string]*entry
+	// changes has a path for each change of a file, oldest first. A Cursor points into it.
+	changes          []string
+	listed           bool
+	listing, scoring bool
+	progress         Progress
+	failure          string
+	decisions        []project.Decision
+}
+
+// Open scans a folder, and leaves the one that was open.
+func (w *Workbench) Open(_ context.Context, folder string) error {
+	root, err := resolveFolder(folder)
+	if err != nil {
+		return err
+	}
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	w.project.close()
+	w.switchProject(root)
+	w.remember(root)
+	return nil
+}
+
+// resolveFolder takes a path as people type and paste them: with ~ in front, or in quotes.
+func resolveFolder(typed string) (string, error) {
+	folder := typed
+	if _, err := os.Stat(folder); err != nil {
+		folder = strings.Trim(folder, "\"' \t\r\n")
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(folder)+"/", "~/") {
+		folder = home + folder[1:]
+	}
+	info, err := os.Stat(folder)
+	if err != nil {
+		return "", fmt.Errorf("cannot open %s: %s", folder, source.SkipFor(folder, err).Detail)
+	}
+	if !info.IsDir() {
+		return "", fmt.Errorf("%s is a file: open the folder that holds it", folder)
+	}
+	if folder, err = filepath.Abs(folder); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(folder)
+}
+
+func (w *Workbench) switchProject(root string) {
+	p := &openProject{bench: w, root: root, stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	w.change(func() { w.project, p.id = p, w.revision })
+	p.following = start(context.Background(), p.follow)
+}
+
+func (p *openProject) close() {
+	if p != nil {
+		p.following.stop()
+	}
+}
+
+// Resume lists the folder again, and scores the files that a scan did not reach.
+func (w *Workbench) Resume(context.Context, struct{}) (err error) {
+	w.change(func() {
+		p := w.project
+		if p == nil {
+			err = errNoProject
+			return
+		}
+		p.listing, p.failure = true, ""
+		p.moveFiles(notReached, waiting)
+		p.markStale()
+	})
+	return err
+}
+
+func (p *openProject) markStale() {
+	select {
+	case p.stale <- struct{}{}:
+	default:
+	}
+}
+
+// follow lists the folder whenever it may have changed. A change restarts the scan with the changed
+// files first, which costs little, as every window that was read is in the cache.
+func (p *openProject) follow(ctx context.Context) {
+	watcher := newWatcher(p.markStale, p.bench.Notify)
+	defer watcher.close()
+	var scan *task
+	defer func() { scan.stop() }()
+	for {
+		changed, err := p.relist(ctx, watcher)
+		if err == nil && (changed || !locked(p.bench, func() bool { return p.scoring })) {
+			scan.stop()
+			scan = p.startScan(ctx)
+		}
+		p.bench.change(func() {
+			p.listing = false
+			p.recordFailure(err)
+		})
+		select {
+		case <-p.stale:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (p *openProject) recordFailure(err error) {
+	if err != nil && !errors.Is(err, errCancelled) && !errors.Is(err, context.Canceled) {
+		p.failure = err.Error()
+		p.moveFiles(waiting, notReached)
+	}
+}
+
+func (p *openProject) status() *ProjectStatus {
+	return &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, p.placedDecisions()}
+}
+
+func (p *openProject) phase() string {
+	switch {
+	case p.scoring:
+		return "scanning"
+	case p.listing:
+		return "listing"
+	case p.failure != "":
+		return "failed"
+	case !p.listed:
+		return "stopped"
+	}
+	for _, e := range p.files {
+		if e.State == notReached {
+			return "stopped"
+		}
+	}
+	return "done"
+}

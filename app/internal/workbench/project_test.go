@@ -1,0 +1,149 @@
+package workbench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/project"
+)
+
+func TestEveryFileIsScoredOrSaysWhyNot(t *testing.T) {
+	p := openFiles(t, map[string]string{
+		"src/a.py": function("f"), "crlf.PY": "\ufeff" + strings.ReplaceAll(function("f"), "\n", "\r\n"),
+		"blob.py": "\x00", "notes.md": "text", "node_modules/x.js": "x()",
+	})
+	p.untilPhase("done")
+	if clean := p.files["src/a.py"].Findings; len(clean) != 1 || !reflect.DeepEqual(clean, p.files["crlf.PY"].Findings) {
+		t.Errorf("%+v", p.files)
+	}
+	for path, why := range map[string]string{"blob.py": "binary", "notes.md": "not source", "node_modules": "dependency"} {
+		if file := p.files[path]; file.State != skipped || !strings.HasPrefix(file.Notes[0], why) {
+			t.Errorf("%s: %+v", path, file)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(p.folder, ".bugmap")); err == nil {
+		t.Error("a scan wrote into the project")
+	}
+}
+
+func TestSavesAreFollowed(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("before"), "b.py": function("kept")})
+	p.untilPhase("done")
+	kept := p.files["b.py"].Version
+
+	p.save("a.py", function("after"))
+	p.untilFunction("a.py", "after")
+	p.save("new/deep/c.py", function("added"))
+	p.untilFunction("new/deep/c.py", "added")
+	p.save("new/deep/c.py", function("again"))
+	p.untilFunction("new/deep/c.py", "again")
+	must(t, os.Remove(filepath.Join(p.folder, "a.py")))
+	p.until("a.py go", func() bool { return p.files["a.py"].State == gone })
+	if p.files["b.py"].Version != kept {
+		t.Error("a file that was not saved was scored again")
+	}
+}
+
+func TestCancelEndsTheScanAndASaveDoesNotRestartIt(t *testing.T) {
+	files := map[string]string{}
+	for i := range filesPerUpdate + 200 {
+		files[fmt.Sprintf("%04d.py", i)] = function(fmt.Sprint("f", i))
+	}
+	p := openFiles(t, files)
+	p.untilFunction("0000.py", "f0")
+	p.Cancel()
+	p.untilPhase("stopped")
+	if len(p.files) != len(files) || p.files["0000.py"].State != scored || p.files["1199.py"].State != notReached {
+		t.Fatalf("%d files, from %+v to %+v", len(p.files), p.files["0000.py"], p.files["1199.py"])
+	}
+
+	p.save("1199.py", function("saved"))
+	p.untilFunction("1199.py", "saved")
+	if p.untilPhase("stopped"); p.files["1198.py"].State != notReached {
+		t.Errorf("%+v", p.files["1198.py"])
+	}
+
+	_, err := p.Inspect(t.Context(), Subject{Path: "1190.py"})
+	must(t, err)
+	p.untilFunction("1190.py", "f1190")
+
+	must(t, p.Resume(t.Context(), struct{}{}))
+	p.until("the rest go on", func() bool { return p.files["1198.py"].State != notReached })
+}
+
+func TestOnlyTheProjectsSourceIsRead(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("f"), ".env": "SECRET=1", "swapped.py": function("g")})
+	outside := filepath.Join(t.TempDir(), "outside.py")
+	must(t, os.WriteFile(outside, []byte(function("secret")), 0o600))
+	p.untilPhase("done")
+	must(t, os.Remove(filepath.Join(p.folder, "swapped.py")))
+	must(t, os.Symlink(outside, filepath.Join(p.folder, "swapped.py")))
+	relative, err := filepath.Rel(p.folder, outside)
+	must(t, err)
+
+	for _, path := range []string{"swapped.py", outside, relative, ".env", ""} {
+		text, err := p.Read(t.Context(), path)
+		heatmap, inspectErr := p.Inspect(t.Context(), Subject{Path: path})
+		if err == nil || inspectErr == nil {
+			t.Errorf("%q gave %q and %v", path, text, heatmap)
+		}
+	}
+	if text, err := p.Read(t.Context(), "a.py"); text != function("f") {
+		t.Errorf("%q, %v", text, err)
+	}
+}
+
+func TestOpenSaysWhatIsWrong(t *testing.T) {
+	p := newPage(t, t.TempDir())
+	p.save("a.py", "x = 1")
+	wantError(t, p.Open(t.Context(), filepath.Join(p.folder, "a.py")), "is a file")
+	wantError(t, p.Open(t.Context(), filepath.Join(p.folder, "missing")), "cannot open")
+	wantError(t, p.Try(t.Context(), "../.."), "no example")
+}
+
+func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("f"), "b.py": function("f")})
+	p.untilPhase("done")
+	decision := Decision{Path: "b.py", Fingerprint: p.files["b.py"].Findings[0].Fingerprint, Verdict: project.Bug}
+	placedAt := func(path string) {
+		t.Helper()
+		decision.Path = path
+		p.until("a decision on "+path, func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
+	}
+	_, err := p.Decide(t.Context(), decision)
+	must(t, err)
+	placedAt("b.py")
+
+	must(t, os.Remove(filepath.Join(p.folder, "a.py")))
+	must(t, os.Remove(filepath.Join(p.folder, "b.py")))
+	placedAt("")
+	p.save("moved.py", "# Moved.\n\n\n"+function("f"))
+	placedAt("moved.py")
+
+	decision.Verdict = project.Later
+	_, err = p.Decide(t.Context(), decision)
+	must(t, err)
+	if kept, err := project.ReadTriage(p.folder); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
+		t.Errorf("%+v, %v", kept, err)
+	}
+}
+
+func TestEveryExampleOpensAsItIsInTheTree(t *testing.T) {
+	p := newPage(t, t.TempDir())
+	examples, err := p.Examples(t.Context(), struct{}{})
+	must(t, err)
+	folders, _ := filepath.Glob("../../../examples/[a-z]*/[a-z]*")
+	if len(examples) != len(folders) {
+		t.Fatalf("%d examples for %d folders: run go generate", len(examples), len(folders))
+	}
+	must(t, p.Try(t.Context(), "go/pager"))
+	p.untilPhase("done")
+	text, err := p.Read(t.Context(), "pager.go")
+	if want, _ := os.ReadFile("../../../examples/go/pager/pager.go"); text != string(want) || p.files["go.mod"].State != skipped {
+		t.Errorf("%v, with %+v: run go generate", err, p.files)
+	}
+}

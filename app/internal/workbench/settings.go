@@ -1,0 +1,123 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"bugmap/app/internal/project"
+	"bugmap/model"
+)
+
+// Settings are the user's, and never come from a project.
+type Settings struct {
+	Device string `json:"device"`
+	Reader string `json:"reader"`
+	Theme  string `json:"theme"`
+	// Editor is a command line with {file} in it, and perhaps {line}.
+	Editor string `json:"editor"`
+}
+
+func (s Settings) withDefaults() Settings {
+	return Settings{cmp.Or(s.Device, "auto"), cmp.Or(s.Reader, model.Default), cmp.Or(s.Theme, "system"), s.Editor}
+}
+
+func (s Settings) check() error {
+	if !slices.Contains([]string{"system", "light", "dark"}, s.Theme) {
+		return fmt.Errorf("there is no theme %q: choose system, light or dark", s.Theme)
+	}
+	if s.Editor != "" {
+		_, err := editorCommand(s.Editor, "", 0)
+		return err
+	}
+	return nil
+}
+
+type settingsFile struct {
+	Version int `json:"version"`
+	Settings
+	Recent []string `json:"recent,omitempty"`
+}
+
+func (w *Workbench) storedSettings() project.Stored {
+	path := filepath.Join(w.options.Home, "settings.json")
+	if target, err := filepath.EvalSymlinks(path); err == nil { // as those who keep their settings in git have it
+		path = target
+	}
+	return project.Stored{Root: filepath.Dir(path), Name: filepath.Base(path), Version: 1}
+}
+
+func (w *Workbench) loadSettings() {
+	var file settingsFile
+	err := w.storedSettings().Read(&file)
+	if err == nil {
+		err = file.withDefaults().check()
+	}
+	if err != nil {
+		w.Notify(fmt.Sprintf("The default settings are in use: %v", err))
+		file = settingsFile{}
+	}
+	file.Device, file.Reader = cmp.Or(w.options.Engine.Device, file.Device), cmp.Or(w.options.Engine.Model, file.Reader)
+	w.settings, w.recent = file.withDefaults(), file.Recent
+}
+
+// editSettingsFile reads the file afresh, so that neither a flag nor another window's change is written over it.
+func (w *Workbench) editSettingsFile(edit func(*settingsFile)) error {
+	if err := os.MkdirAll(w.options.Home, 0o700); err != nil {
+		return err
+	}
+	stored := w.storedSettings()
+	file := settingsFile{Version: stored.Version}
+	if err := stored.Read(&file); err != nil {
+		return err
+	}
+	edit(&file)
+	return stored.Write(file)
+}
+
+// Configure saves the settings that differ from those in use. A new reader or device scores the project again.
+func (w *Workbench) Configure(_ context.Context, wanted Settings) error {
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	wanted, former := wanted.withDefaults(), w.settings
+	if err := wanted.check(); err != nil {
+		return err
+	}
+	err := w.editSettingsFile(func(file *settingsFile) {
+		file.Theme, file.Editor = wanted.Theme, wanted.Editor
+		if wanted.Device != former.Device {
+			file.Device = wanted.Device
+		}
+		if wanted.Reader != former.Reader {
+			file.Reader = wanted.Reader
+		}
+	})
+	if err != nil {
+		return err
+	}
+	w.change(func() { w.settings = wanted })
+	if wanted.Device != former.Device || wanted.Reader != former.Reader {
+		w.project.close()
+		w.switchReader()
+		if w.project != nil {
+			w.switchProject(w.project.root)
+		}
+	}
+	return nil
+}
+
+// remember puts a folder first among the recent ones.
+func (w *Workbench) remember(folder string) {
+	const most = 8
+	promote := func(recent []string) []string {
+		recent = append([]string{folder}, slices.DeleteFunc(recent, func(other string) bool { return other == folder })...)
+		return recent[:min(len(recent), most)]
+	}
+	w.change(func() { w.recent = promote(w.recent) })
+	if err := w.editSettingsFile(func(file *settingsFile) { file.Recent = promote(file.Recent) }); err != nil {
+		w.Notify(fmt.Sprintf("Recent folders are not being kept: %v", err))
+	}
+}

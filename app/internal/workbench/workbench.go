@@ -1,0 +1,88 @@
+// Package workbench is the service behind the window and the browser: one open project, its scan,
+// and the user's settings. It imports the tasks and all below them, and knows no transport.
+//
+// A page calls its methods, and learns of every change through Watch. Their requests and replies are
+// mirrored in frontend/src/service/types.ts.
+package workbench
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"bugmap/app/internal/cache"
+	"bugmap/app/internal/engine"
+	"bugmap/plugins"
+)
+
+// Options are what the driver provides.
+type Options struct {
+	// Home is the folder of the user's settings, and of the examples once they are tried.
+	Home string
+	// Engine's Model and Device, if set, stand in for the settings until the user changes those.
+	Engine  engine.Options
+	Plugins *plugins.Host
+	// Cache may be nil.
+	Cache *cache.Store
+}
+
+// Workbench is safe for concurrent use.
+type Workbench struct {
+	options Options
+	// switching is held to change the project, the reader or the settings, which takes time.
+	switching sync.Mutex
+
+	mutex    sync.Mutex // guards the rest, and is never held while waiting
+	revision int
+	changed  chan struct{} // closed and replaced at each revision
+	settings Settings
+	recent   []string
+	notices  []string
+	reader   *reader
+	project  *openProject // nil until a folder is opened
+	jobs     map[*job]bool
+}
+
+// New starts a workbench with no project. It uses no network until something has to be scored.
+func New(options Options) *Workbench {
+	w := &Workbench{options: options, revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{}}
+	w.loadSettings()
+	w.switchReader()
+	return w
+}
+
+// Close stops all work, and waits for it.
+func (w *Workbench) Close() {
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	w.project.close()
+	w.reader.close()
+}
+
+// change makes an edit under the lock, and wakes those who watch.
+func (w *Workbench) change(edit func()) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	edit()
+	w.revision++
+	close(w.changed)
+	w.changed = make(chan struct{})
+}
+
+// locked reads something under the lock.
+func locked[T any](w *Workbench, read func() T) T {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return read()
+}
+
+// Notify tells the user, once, of trouble that stopped nothing, such as a fallback.
+func (w *Workbench) Notify(text string) {
+	w.change(func() {
+		if !slices.Contains(w.notices, text) {
+			w.notices = append(w.notices, text)
+		}
+	})
+}
+
+var errNoProject = errors.New("no folder is open")

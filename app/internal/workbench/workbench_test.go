@@ -1,0 +1,121 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"bugmap/app/internal/cache"
+	"bugmap/app/internal/engine"
+	"bugmap/plugins"
+)
+
+var (
+	tiny, _ = filepath.Abs("../../../model/testdata/tiny")
+	host    *plugins.Host
+)
+
+func TestMain(m *testing.M) {
+	plugins.HandOver()
+	var err error
+	if host, err = plugins.Open(plugins.Options{}); err != nil {
+		panic(err)
+	}
+	defer host.Close()
+	m.Run()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("want an error with %q, got %v", want, err)
+	}
+}
+
+func function(name string) string {
+	return fmt.Sprintf("def %s(values):\n    total = sum(values)\n    return total / len(values)\n", name)
+}
+
+// page follows a workbench as the frontend does.
+type page struct {
+	*Workbench
+	t      *testing.T
+	folder string
+	last   Update
+	files  map[string]File
+}
+
+func newPage(t *testing.T, home string) *page {
+	t.Setenv("BUGMAP_CACHE", t.TempDir())
+	store, err := cache.Open()
+	must(t, err)
+	p := &page{t: t, folder: t.TempDir()}
+	p.Workbench = New(Options{Home: home, Engine: engine.Options{Model: tiny, Device: "cpu", Offline: true}, Plugins: host, Cache: store})
+	t.Cleanup(p.Close)
+	return p
+}
+
+// openFiles starts the scan of a new project.
+func openFiles(t *testing.T, files map[string]string) *page {
+	p := newPage(t, t.TempDir())
+	for name, content := range files {
+		p.save(name, content)
+	}
+	must(t, p.Open(t.Context(), p.folder))
+	return p
+}
+
+func (p *page) save(name, content string) {
+	path := filepath.Join(p.folder, name)
+	must(p.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(p.t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+func (p *page) until(what string, holds func() bool) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.t.Context(), 2*time.Minute)
+	defer cancel()
+	for first := true; first || p.last.More || !holds(); first = false {
+		seen := p.last.Cursor
+		if first {
+			seen.Revision = 0
+		}
+		update, err := p.Watch(ctx, seen)
+		if err != nil {
+			p.t.Fatalf("never saw %s: %+v, %+v", what, p.last.Project, p.last.Reader)
+		}
+		if update.Cursor.Project != seen.Project {
+			p.files = map[string]File{}
+		}
+		for _, file := range update.Files {
+			p.files[file.Path] = file
+		}
+		p.last = update
+	}
+}
+
+func (p *page) untilPhase(phase string) {
+	p.t.Helper()
+	p.until(phase, func() bool { return p.last.Project != nil && p.last.Project.Phase == phase })
+}
+
+func (p *page) untilFunction(path, name string) {
+	p.t.Helper()
+	p.until(name, func() bool { return len(p.files[path].Findings) == 1 && p.files[path].Findings[0].Function == name })
+}
+
+func (p *page) untilNotice(text string) {
+	p.t.Helper()
+	p.until(text, func() bool { return strings.Contains(fmt.Sprint(p.last.Notices), text) })
+}
