@@ -7,18 +7,18 @@ debian_packages=(
   ca-certificates git gcc g++ make pkg-config qemu-user shellcheck
   libvulkan1 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
   cmake default-jdk-headless maven python3 python3-venv
+  chromium fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
 )
-# Debian's builds of these predate cooperative matrices.
+# Debian's builds of these predate cooperative matrices, or Vite.
 conda_packages=(
   shaderc=2026.3 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
-  golangci-lint=2.12.2
+  golangci-lint=2.12.2 nodejs=22.22.3
 )
 python_packages=(mypy==1.18.2 pytest==8.4.2 ruff==0.14.4)
 
 install_tools() {
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
-  command -v node >/dev/null || debian_packages+=(nodejs)
   if ! dpkg -s "${debian_packages[@]}" >/dev/null 2>&1; then
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
@@ -32,13 +32,15 @@ install_tools() {
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
     mkdir -p "$tools/bin" "$tools/include"
-    ln -s "$tools"/conda/bin/{glslc,golangci-lint} "$tools/bin"
+    ln -s "$tools"/conda/bin/{glslc,golangci-lint,node,npm,npx} "$tools/bin"
     ln -s "$tools"/conda/include/{vulkan,vk_video} "$tools/include"
     # By its full path, the layer needs no LD_LIBRARY_PATH, which would reach every other program too.
     sed "s|\"libVkLayer|\"$tools/conda/lib/libVkLayer|" "$tools"/conda/share/vulkan/explicit_layer.d/*validation.json >"$tools/validation.json"
     echo "$wanted" >"$tools/installed"
   fi
   export PATH="$tools/bin:$tools/python/bin:$PATH"
+  GOBIN=$tools/bin go install "github.com/wailsapp/wails/v2/cmd/wails@$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2)"
+  npm ci --prefix frontend --silent
 }
 
 # use_software_gpus points Vulkan at lavapipe, under the validation layers with their synchronisation checks.
