@@ -60,7 +60,7 @@ func (l *learner) pass(ctx context.Context, examples []Example, learn bool) (los
 	if err != nil {
 		return 0, err
 	}
-	out, _ := l.forward(pack(l.Tape, states, passages))
+	out := l.logits(pack(l.Tape, states, passages))
 	if err := errors.Join(l.err, l.Run(ctx)); err != nil {
 		return 0, err
 	}

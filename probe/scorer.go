@@ -49,16 +49,16 @@ func (s *Scorer) Close() { s.tape.Close() }
 // declare records a pass over one token, which loads or makes every weight.
 func (n *network) declare() error {
 	width := n.probe.Backbone.Width
-	n.forward(pack(n.Tape, n.Input(make([]float32, width), width), []Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}}))
+	n.logits(pack(n.Tape, n.Input(make([]float32, width), width), []Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}}))
 	return errors.Join(n.err, n.Err())
 }
 
-// forward gives the part's logits, and BAP's attention.
-func (n *network) forward(b *batch) (logits, attention tensor.Tensor) {
+func (n *network) logits(b *batch) tensor.Tensor {
 	if n.part == BAP {
-		return n.verdicts(b)
+		logits, _ := n.verdicts(b)
+		return logits
 	}
-	return n.lineLogits(b), tensor.Tensor{}
+	return n.lineLogits(b)
 }
 
 // Score takes the states of the passages, one after another, on the scorer's device.

@@ -47,6 +47,8 @@ func newConsole(out io.Writer) *console { return &console{out: out, width: termi
 // say prints a message, which may hold untrusted text.
 func (c *console) say(message string) {
 	c.clear()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	prefix := "bugmap: "
 	for line := range strings.SplitSeq(strings.TrimSpace(message), "\n") {
 		fmt.Fprintln(c.out, prefix+report.Plain(line))

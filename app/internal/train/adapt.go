@@ -60,7 +60,11 @@ func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options O
 	if err := r.teach(ctx, p, adaptingSpeed); err != nil {
 		return nil, Comparison{}, err
 	}
-	// The calibration stays, as it came from more bugs than a team can hold back.
+	// The calibration stays, as it came from more bugs than a team can hold back. But a probe that knew
+	// one kind of bug may now know both.
+	if r.slips() != p.Calibration.Slips {
+		p.Calibration.Slips = usualSlips
+	}
 	p.Recipe += "; then adapted on " + r.recipe()
 	if err := r.use(ctx, p); err != nil {
 		return nil, Comparison{}, err

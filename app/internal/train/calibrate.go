@@ -48,17 +48,21 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 	return r.use(ctx, p)
 }
 
-// slips weighs planted faults against real ones. Fixes in a history got past review and tests, so they hold
-// fewer plain slips than fresh code does, and fitting this on them would give nearly nothing.
+// usualSlips weighs planted faults against real ones. Fixes in a history got past review and tests, so they
+// hold fewer plain slips than fresh code does, and fitting this on them would give nearly nothing. At this
+// weight, held-back fixes are still ranked as well as at none.
+const usualSlips = 0.2
+
+// slips silences a kind of logit that had no bugs to learn from.
 func (r *run) slips() float64 {
-	const withBoth, withPlantedOnly = 0.2, 1e6
+	const overwhelming = 1e6
 	switch planted := r.count(func(s sample) bool { return s.bug.Synthetic }); planted {
 	case 0:
 		return 0
 	case len(r.kept):
-		return withPlantedOnly
+		return overwhelming
 	}
-	return withBoth
+	return usualSlips
 }
 
 func (r *run) use(ctx context.Context, p *probe.Probe) error {
