@@ -31,5 +31,5 @@ done
 # The last two patterns hold back some contest tasks and some LeetCode problems.
 ./bugmap train sets/{fixes,condefects,debugbench}.jsonl --mutants sets/fixes.jsonl --mutants sets/debugbench.jsonl \
   --exclude=sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl \
-  --hold-back={zxing,spoon,networkx,caddy,'abc2[23]*','c*-*'} \
-  --read 5000 --from-scratch --force -o "$here/../../probe/shipped/smollm2-135m.safetensors" "${@:2}"
+  --hold-back={zxing,spoon,dask,caddy,'abc2[23]*','c*-*'} \
+  --read 4000 --from-scratch --force -o "$here/../../probe/shipped/smollm2-135m.safetensors" "${@:2}"
