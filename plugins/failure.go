@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"errors"
 	"fmt"
 
 	"bugmap/plugins/internal/sandbox"
@@ -47,4 +48,12 @@ var reasons = map[sandbox.Cause]Reason{
 
 func (p *Plugin) failure(op sdk.Op, reason Reason, detail string) *Failure {
 	return &Failure{Plugin: p.entry.Manifest.Name, Op: op, Reason: reason, Detail: validate.Printable(detail)}
+}
+
+// blame turns the sandbox's reason for stopping the plugin into a [*Failure], and leaves other errors alone.
+func (p *Plugin) blame(op sdk.Op, err error) error {
+	if stop, stopped := errors.AsType[*sandbox.Stop](err); stopped {
+		return p.failure(op, reasons[stop.Cause], stop.Detail)
+	}
+	return err
 }

@@ -1,4 +1,5 @@
-// Package plugins runs the sandboxed WebAssembly plugins that hold all that bugmap knows about languages.
+// Package plugins runs the sandboxed WebAssembly plugins that hold all that bugmap knows about languages and
+// their test tools.
 // It imports nothing else of bugmap; its data types are in [bugmap/plugins/sdk].
 //
 // A program calls [HandOver] first, opens a [Host], picks a [Plugin] by a file's name and asks it for an outline,
@@ -24,7 +25,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-//go:embed languages/*/plugin.json languages/*/plugin.wasm.zst
+//go:embed languages/*/plugin.json languages/*/plugin.wasm.zst runners/*.json runners/runners.wasm.zst
 var builtins embed.FS
 
 // HandOver must be the first call in main, and in the TestMain of every package whose tests use a [Host]. Plugins
@@ -85,12 +86,16 @@ func (h *Host) addBuiltins() error {
 	if err != nil {
 		return err
 	}
-	for _, manifest := range manifests {
+	runners, err := fs.Glob(builtins, "runners/*.json")
+	if err != nil {
+		return err
+	}
+	for _, manifest := range append(manifests, runners...) {
 		folder, err := fs.Sub(builtins, path.Dir(manifest))
 		if err != nil {
 			return err
 		}
-		entry, err := store.Read(folder, sdk.ManifestFile)
+		entry, err := store.Read(folder, path.Base(manifest))
 		if err != nil {
 			return fmt.Errorf("built-in %s: %w", manifest, err)
 		}
@@ -104,9 +109,16 @@ func (h *Host) addBuiltins() error {
 // Close stops the calls in progress, and returns when the host's processes have ended.
 func (h *Host) Close() { h.pool.Close() }
 
-// Plugins lists the plugins in the order that they are preferred: installed, then built in, each by name.
+// Plugins lists the language plugins in the order that they are preferred: installed, then built in, each by name.
 // An installed plugin replaces a built-in one of its name.
-func (h *Host) Plugins() []*Plugin { return slices.Clone(h.plugins) }
+func (h *Host) Plugins() []*Plugin { return h.ofKind(sdk.LanguageKind) }
+
+// Runners lists the runner plugins, in the same order.
+func (h *Host) Runners() []*Plugin { return h.ofKind(sdk.RunnerKind) }
+
+func (h *Host) ofKind(kind sdk.Kind) []*Plugin {
+	return slices.DeleteFunc(slices.Clone(h.plugins), func(p *Plugin) bool { return p.entry.Manifest.Kind != kind })
+}
 
 // Named gives the plugin of that name, or nil.
 func (h *Host) Named(name string) *Plugin {

@@ -138,5 +138,5 @@ func (p *Plugin) run(ctx context.Context, request *sdk.Request) ([]byte, error) 
 	if stop.Cause == sandbox.Timeout || stop.Cause == sandbox.Unloadable {
 		p.stalls.Add(1)
 	}
-	return nil, p.failure(request.Op, reasons[stop.Cause], stop.Detail)
+	return nil, p.blame(request.Op, stop)
 }

@@ -53,7 +53,7 @@ func newPlugins(console *console) *cobra.Command {
 		return err
 	}
 
-	root := &cobra.Command{Use: "plugins", Short: "List, install, remove and check language plugins", Args: cobra.NoArgs, RunE: list}
+	root := &cobra.Command{Use: "plugins", Short: "List, install, remove and check plugins", Args: cobra.NoArgs, RunE: list}
 	root.AddCommand(install,
 		&cobra.Command{Use: "list", Short: "List the plugins, the preferred first", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{
@@ -88,13 +88,13 @@ func listPlugins(command *cobra.Command, console *console) error {
 	}
 	defer host.Close()
 	table := newTable(command.OutOrStdout())
-	fmt.Fprintln(table, "NAME\tVERSION\tFROM\tSHA-256\tREDUCTIONS\tFILES")
-	for _, plugin := range host.Plugins() {
+	fmt.Fprintln(table, "NAME\tKIND\tVERSION\tFROM\tSHA-256\tREDUCTIONS\tFILES")
+	for _, plugin := range append(host.Plugins(), host.Runners()...) {
 		m, from := plugin.Manifest(), "installed"
 		if plugin.Builtin() {
 			from = "built in"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.12s\t%s\t%s\n", m.Name, cmp.Or(m.Version, "-"), from, plugin.Hash(),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.12s\t%s\t%s\n", m.Name, m.Kind, cmp.Or(m.Version, "-"), from, plugin.Hash(),
 			cmp.Or(strings.Trim(fmt.Sprint(m.Reductions), "[]"), "-"), strings.Join(m.Files, " "))
 	}
 	return table.Flush()

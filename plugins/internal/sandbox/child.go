@@ -29,16 +29,22 @@ func HandOver() {
 	orders := make(chan order)
 	go readOrders(orders)
 	results := gob.NewEncoder(os.Stdout)
-	guests := newGuests()
+	send := func(answer result) {
+		if err := results.Encode(answer); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+	}
+	guests := newGuests(func(output []byte) []byte {
+		send(result{Output: output, Waiting: true})
+		return (<-orders).Input
+	})
 	for next := range orders {
 		done := make(chan struct{})
 		go watchHeap(next.Limits, done)
 		answer := guests.obey(next)
 		close(done)
-		if err := results.Encode(answer); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
+		send(answer)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
@@ -15,9 +16,13 @@ import (
 type guests struct {
 	compiled map[string]guest
 	memory   memory
+	// takeTurn hands a conversing module's output to the parent, and waits for its next input.
+	takeTurn func(output []byte) (input []byte)
 }
 
-func newGuests() *guests { return &guests{compiled: map[string]guest{}} }
+func newGuests(takeTurn func([]byte) []byte) *guests {
+	return &guests{compiled: map[string]guest{}, takeTurn: takeTurn}
+}
 
 func (g *guests) obey(job order) result {
 	ctx := context.Background()
@@ -49,8 +54,15 @@ func (g *guests) run(ctx context.Context, job order) (answer result) {
 	defer g.memory.reset()
 	budget := outputBudget{limit: job.Limits.Output}
 	stdout, stderr := &cappedBuffer{budget: &budget}, &cappedBuffer{budget: &budget}
-	config := wazero.NewModuleConfig().WithName("").
-		WithStdin(bytes.NewReader(job.Input)).WithStdout(stdout).WithStderr(stderr)
+	var stdin io.Reader = bytes.NewReader(job.Input)
+	if job.Converse {
+		stdin = &turnReader{unread: job.Input, next: func() []byte {
+			output := stdout.written
+			stdout.written, stderr.written, budget.spent = nil, nil, 0
+			return g.takeTurn(output)
+		}}
+	}
+	config := wazero.NewModuleConfig().WithName("").WithStdin(stdin).WithStdout(stdout).WithStderr(stderr)
 
 	guest := g.compiled[job.Hash]
 	instance, err := guest.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, &g.memory), guest.module, config)
@@ -61,6 +73,21 @@ func (g *guests) run(ctx context.Context, job order) (answer result) {
 		return result{Stop: explain(err, stderr.written)}
 	}
 	return result{Output: stdout.written}
+}
+
+// turnReader ends a turn whenever the module reads past what it was given.
+type turnReader struct {
+	unread []byte
+	next   func() []byte
+}
+
+func (t *turnReader) Read(into []byte) (int, error) {
+	for len(t.unread) == 0 {
+		t.unread = t.next()
+	}
+	n := copy(into, t.unread)
+	t.unread = t.unread[n:]
+	return n, nil
 }
 
 func explain(err error, stderr []byte) *Stop {

@@ -42,6 +42,8 @@ type order struct {
 	CacheDir string
 	Input    []byte
 	Limits   Limits
+	// Converse keeps the module alive when it has read all of Input: it waits for the Input of the next order.
+	Converse bool
 }
 
 // result answers one order.
@@ -49,6 +51,8 @@ type result struct {
 	Output []byte
 	Stop   *Stop
 	Notice string
+	// Waiting says that the module is alive, and wants more input.
+	Waiting bool
 }
 
 // childFlag is the only argument of a child. It is an argument so that a list of processes explains itself.

@@ -20,7 +20,7 @@ func Manifest(m *sdk.Manifest) error {
 	switch {
 	case m.Contract != sdk.Contract:
 		return fmt.Errorf("it is for contract %d, and this bugmap speaks contract %d", m.Contract, sdk.Contract)
-	case m.Kind != sdk.LanguageKind:
+	case m.Kind != sdk.LanguageKind && m.Kind != sdk.RunnerKind:
 		return fmt.Errorf("this bugmap does not know plugins of kind %q", Printable(string(m.Kind)))
 	case !IsWord(m.Name):
 		return notWord("name", m.Name)
@@ -44,12 +44,26 @@ func Manifest(m *sdk.Manifest) error {
 func offers(m *sdk.Manifest) error {
 	outlines, aggregates := slices.Contains(m.Ops, sdk.OpOutline), slices.Contains(m.Ops, sdk.OpAggregate)
 	switch {
+	case m.Kind == sdk.RunnerKind:
+		return offersOfRunner(m)
 	case !outlines && !aggregates:
 		return errors.New("its ops must include outline or aggregate")
 	case outlines != (len(m.Files) > 0) || outlines != (m.Language != ""):
 		return errors.New("the outline op, files and language belong together: give all three or none")
 	case aggregates != (len(m.Reductions) > 0):
 		return errors.New("the aggregate op and reductions belong together: give both or neither")
+	}
+	return nil
+}
+
+func offersOfRunner(m *sdk.Manifest) error {
+	for _, op := range []sdk.Op{sdk.OpDetect, sdk.OpPrepare, sdk.OpList, sdk.OpRun} {
+		if !slices.Contains(m.Ops, op) {
+			return fmt.Errorf("a runner's ops must include %s", op)
+		}
+	}
+	if m.Language != "" || len(m.Files)+len(m.Reductions) > 0 {
+		return errors.New("a runner has no language, files or reductions")
 	}
 	return nil
 }

@@ -1,0 +1,48 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+)
+
+// Conversation is one instance of a module that lives from turn to turn, in a child of its own. It takes no place
+// in the pool, which it could hold for hours. The limits on time and output apply to each turn.
+type Conversation struct {
+	pool   *Pool
+	module Module
+	child  *process
+}
+
+// Converse compiles the module. It starts at the first turn.
+func (p *Pool) Converse(ctx context.Context, module Module) (*Conversation, error) {
+	child, err := startProcess()
+	if err != nil {
+		return nil, fmt.Errorf("starting the plugin sandbox: %w", err)
+	}
+	if err := p.compile(ctx, child, module); err != nil {
+		child.kill()
+		return nil, err
+	}
+	return &Conversation{p, module, child}, nil
+}
+
+// Turn gives the module input, and returns what it writes until it wants more. After an error the module is gone.
+func (c *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error) {
+	if c.child.dead || c.pool.closed.Err() != nil {
+		c.Close()
+		return nil, ErrClosed
+	}
+	limits := c.pool.limits
+	answer, err := c.child.exchange(ctx, order{Hash: c.module.Hash, Input: input, Limits: limits, Converse: true}, limits.Time)
+	if err != nil || answer.Waiting {
+		return answer.Output, err
+	}
+	c.Close()
+	if answer.Stop != nil {
+		return nil, answer.Stop
+	}
+	return nil, &Stop{Crashed, "it exited while its input was open"}
+}
+
+// Close ends the child.
+func (c *Conversation) Close() { c.child.kill() }

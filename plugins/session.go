@@ -1,0 +1,118 @@
+package plugins
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"bugmap/plugins/internal/sandbox"
+	"bugmap/plugins/internal/validate"
+	"bugmap/plugins/sdk"
+)
+
+// maxIdleCalls is how many calls in a row may neither wait for a process nor report a test. Each turn has its own
+// time limit, so without this a runner could keep a job open for ever.
+const maxIdleCalls = 1_000_000
+
+// Session is a live instance of a runner plugin, which serves one suite. It is not safe for concurrent use.
+type Session struct {
+	plugin       *Plugin
+	conversation *sandbox.Conversation
+}
+
+// Start loads a runner plugin. The session must be closed.
+func (p *Plugin) Start(ctx context.Context) (*Session, error) {
+	if p.entry.Manifest.Kind != sdk.RunnerKind {
+		return nil, fmt.Errorf("plugin %s is not a runner: %w", p.entry.Manifest.Name, errors.ErrUnsupported)
+	}
+	conversation, err := p.pool.Converse(ctx, sandbox.Module{Hash: p.Hash(), Load: p.entry.Module})
+	if err != nil {
+		return nil, p.blame(sdk.OpDetect, err)
+	}
+	return &Session{p, conversation}, nil
+}
+
+// Close ends the plugin. The processes that it started are the machine's to end.
+func (s *Session) Close() { s.conversation.Close() }
+
+// Do has the runner do a job, and passes its calls on to machine. The words in what it gives are untrusted, like
+// the tests' own output. After any [*Failure] but [Refused], the session is over.
+func (s *Session) Do(ctx context.Context, job sdk.Job, machine sdk.Machine) (sdk.Done, error) {
+	manifest := &s.plugin.entry.Manifest
+	if !slices.Contains(manifest.Ops, job.Op) {
+		return sdk.Done{}, fmt.Errorf("plugin %s has no op %q: %w", manifest.Name, job.Op, errors.ErrUnsupported)
+	}
+	job.Contract, job.Runner = sdk.Contract, manifest.Name
+	var message any = job
+	for idle := 0; idle < maxIdleCalls; idle++ {
+		call, err := s.turn(ctx, job.Op, message)
+		switch {
+		case err != nil:
+			s.Close()
+			return sdk.Done{}, err
+		case call.Done.Error != "":
+			return sdk.Done{}, s.plugin.failure(job.Op, Refused, call.Done.Error)
+		case call.Verb == sdk.VerbDone:
+			return call.Done, nil
+		case call.Verb == sdk.VerbRun || call.Verb == sdk.VerbReceive || call.Verb == sdk.VerbReport:
+			idle = 0
+		}
+		message = answer(machine, call)
+	}
+	s.Close()
+	return sdk.Done{}, s.plugin.failure(job.Op, Timeout, "it kept calling the host, and ran nothing")
+}
+
+func (s *Session) turn(ctx context.Context, op sdk.Op, message any) (*sdk.Call, error) {
+	input, err := json.Marshal(message)
+	if err != nil {
+		return nil, err
+	}
+	output, err := s.conversation.Turn(ctx, append(input, '\n'))
+	if err != nil {
+		return nil, s.plugin.blame(op, err)
+	}
+	call, err := validate.Call(output)
+	if err != nil {
+		return nil, s.plugin.failure(op, BadReply, err.Error())
+	}
+	return call, nil
+}
+
+func answer(machine sdk.Machine, call *sdk.Call) (a sdk.Answer) {
+	var err error
+	switch call.Verb {
+	case sdk.VerbRead:
+		a.Content, err = machine.Read(call.Name)
+	case sdk.VerbGlob:
+		a.Paths, err = machine.Glob(call.Name)
+	case sdk.VerbWrite:
+		err = machine.Write(call.Name, call.Content)
+	case sdk.VerbRemove:
+		err = machine.Remove(call.Name)
+	case sdk.VerbGetenv:
+		a.Text = machine.Getenv(call.Name)
+	case sdk.VerbFind:
+		a.Text = machine.Find(call.Name)
+	case sdk.VerbRun:
+		a.Ending, err = machine.Run(call.Command)
+	case sdk.VerbStart:
+		a.Process, err = machine.Start(call.Command)
+	case sdk.VerbSend:
+		err = machine.Send(call.Process, call.Content)
+	case sdk.VerbReceive:
+		a.Content, a.State, err = machine.Receive(call.Process, call.Seconds)
+	case sdk.VerbStop:
+		a.Ending, err = machine.Stop(call.Process)
+	case sdk.VerbReport:
+		machine.Report(call.Result)
+	default:
+		err = fmt.Errorf("unknown verb %q", call.Verb)
+	}
+	if err != nil {
+		return sdk.Answer{Error: err.Error()}
+	}
+	return a
+}
