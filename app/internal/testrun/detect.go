@@ -1,0 +1,148 @@
+// Package testrun finds a project's tests and runs them, through runner plugins, on a copy in a sandbox. It gives
+// results whose paths are the project's own. It imports sandbox, project, source and plugins.
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// Project is a folder whose tests may be run.
+type Project struct {
+	// Root is absolute, with no links in it.
+	Root string
+	sdk.Project
+}
+
+// Survey lists the files of the project in a folder.
+func Survey(ctx context.Context, folder string) (Project, error) {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return Project{}, fmt.Errorf("%s is not a folder", folder)
+	}
+	listing, err := project.List(ctx, []string{folder}, func(string) bool { return true })
+	if err != nil {
+		return Project{}, err
+	}
+	if len(listing.Files) == 0 {
+		return Project{}, fmt.Errorf("%s has no files", folder)
+	}
+	p := Project{Root: listing.Files[0].Root}
+	for _, file := range listing.Files {
+		p.Files = append(p.Files, slashed(file.Name))
+	}
+	slices.Sort(p.Files)
+	return p, nil
+}
+
+// Suite is the tests of one package, and the plugin that runs them.
+type Suite struct {
+	sdk.Suite
+	runner *plugins.Plugin
+}
+
+// Name tells suites apart for the user.
+func (s Suite) Name() string {
+	if s.Folder == "." {
+		return s.Tool
+	}
+	return s.Tool + " in " + s.Folder
+}
+
+// IsTestCode reports whether any of the suites calls a file test code.
+func IsTestCode(suites []Suite, path string) bool {
+	return slices.ContainsFunc(suites, func(suite Suite) bool {
+		return slices.ContainsFunc(suite.TestFiles, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
+	})
+}
+
+// Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.
+func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(string)) ([]Suite, error) {
+	var suites []Suite
+	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpDetect, Project: p.Project}, onlooker{root: p.Root}, notify, func(runner *plugins.Plugin, done sdk.Done) {
+		for _, suite := range done.Suites {
+			suites = append(suites, Suite{suite, runner})
+		}
+	})
+	if len(p.Command) == 0 || len(suites) == 0 {
+		return suites, err
+	}
+	preferred := max(slices.IndexFunc(suites, func(s Suite) bool { return !s.Fallback }), 0)
+	return suites[preferred : preferred+1], err
+}
+
+// Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
+func Frames(ctx context.Context, host *plugins.Host, p Project, trace string, notify func(string)) ([]sdk.Frame, error) {
+	var best []sdk.Frame
+	files := newMatcher(p.Files)
+	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, onlooker{root: p.Root}, notify, func(_ *plugins.Plugin, done sdk.Done) {
+		if found := placeFrames(done.Frames, func(name string) (string, bool) { return files.byEnding(name, ".") }); len(found) > len(best) {
+			best = found
+		}
+	})
+	return best, err
+}
+
+func askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, machine sdk.Machine, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
+	for _, runner := range host.Runners() {
+		if !slices.Contains(runner.Manifest().Ops, job.Op) {
+			continue
+		}
+		var done sdk.Done
+		session, err := runner.Start(ctx)
+		if err == nil {
+			done, err = session.Do(ctx, job, machine)
+			session.Close()
+		}
+		if failure, ok := errors.AsType[*plugins.Failure](err); ok {
+			notify(failure.Error())
+		} else if err != nil {
+			return err
+		}
+		take(runner, done)
+	}
+	return nil
+}
+
+// onlooker is the machine of a job that may only read the project.
+type onlooker struct{ root string }
+
+var errReadOnly = errors.New("this job may only read the project")
+
+func (o onlooker) Read(path string) ([]byte, error) {
+	if !fs.ValidPath(path) {
+		return nil, fmt.Errorf("%q is not a clean path inside the project", path)
+	}
+	return source.Location{Root: o.root, Name: path, Path: path}.Bytes()
+}
+
+func (o onlooker) Glob(pattern string) ([]string, error) {
+	root, err := os.OpenRoot(o.root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return doublestar.Glob(root.FS(), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+}
+
+func (onlooker) Write(string, []byte) error          { return errReadOnly }
+func (onlooker) Remove(string) error                 { return errReadOnly }
+func (onlooker) Getenv(string) string                { return "" }
+func (onlooker) Find(string) string                  { return "" }
+func (onlooker) Run(sdk.Command) (sdk.Ending, error) { return sdk.Ending{}, errReadOnly }
+func (onlooker) Start(sdk.Command) (int, error)      { return 0, errReadOnly }
+func (onlooker) Send(int, []byte) error              { return errReadOnly }
+func (onlooker) Stop(int) (sdk.Ending, error)        { return sdk.Ending{}, errReadOnly }
+func (onlooker) Report(sdk.Result)                   {}
+
+func (onlooker) Receive(int, float64) ([]byte, sdk.Reception, error) { return nil, "", errReadOnly }

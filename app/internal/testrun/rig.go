@@ -1,0 +1,134 @@
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"bugmap/app/internal/sandbox"
+	"bugmap/plugins/sdk"
+)
+
+// Rig is a copy of a project, with its suites ready to run. It is not safe for concurrent use.
+type Rig struct {
+	Drivers []*Driver
+	// Unready says why the other suites cannot run.
+	Unready []error
+
+	box   *sandbox.Box
+	files matcher
+	// originals has the first content of each file that is edited now.
+	originals map[string][]byte
+}
+
+// Open copies the project and prepares its suites. It fails if none is ready.
+func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Options) (*Rig, error) {
+	box, err := sandbox.Open(ctx, p.Root, options)
+	if err != nil {
+		return nil, err
+	}
+	r := &Rig{box: box, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	for i, suite := range suites {
+		driver, err := r.prepare(ctx, sdk.Setup{
+			Suite: suite.Suite, Root: filepath.ToSlash(box.Root()), Original: filepath.ToSlash(p.Root), System: runtime.GOOS,
+			Scratch: path.Join(filepath.ToSlash(box.Scratch()), fmt.Sprint(i)), Cache: filepath.ToSlash(box.Cache()),
+		}, suite)
+		if err != nil {
+			r.Unready = append(r.Unready, fmt.Errorf("%s: %w", suite.Name(), err))
+			continue
+		}
+		r.Drivers = append(r.Drivers, driver)
+	}
+	if len(r.Drivers) == 0 || ctx.Err() != nil {
+		return nil, errors.Join(ctx.Err(), errors.Join(r.Unready...), r.Close())
+	}
+	return r, nil
+}
+
+func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Driver, error) {
+	// Writing a file is what makes a folder.
+	if err := r.box.Write(path.Join(setup.Scratch, ".keep"), nil); err != nil {
+		return nil, err
+	}
+	session, err := suite.runner.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := &Driver{Suite: suite, rig: r, session: session, changed: map[string]bool{}, misses: map[string]bool{}}
+	d.machine = machine{box: r.box, folder: suite.Folder, view: sandbox.View{Survey: true}, processes: map[int]*sandbox.Process{}}
+	done, err := d.do(ctx, sdk.Job{Op: sdk.OpPrepare, Setup: setup})
+	d.machine.stopAll()
+	if err == nil && len(done.Needs.Missing) > 0 {
+		err = missingError(done.Needs.Missing)
+	}
+	if err != nil {
+		session.Close()
+		return nil, err
+	}
+	d.machine.view = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}
+	return d, nil
+}
+
+func missingError(missing []sdk.Missing) error {
+	var sentences []string
+	for _, m := range missing {
+		sentences = append(sentences, fmt.Sprintf("%s is missing: install it with `%s`", m.Tool, m.Install))
+	}
+	return errors.New(strings.Join(sentences, "; "))
+}
+
+// Sandbox names the isolation that the tests get.
+func (r *Rig) Sandbox() sandbox.Kind { return r.box.Kind() }
+
+// Isolation says in a sentence what that keeps from them.
+func (r *Rig) Isolation() string { return r.box.Describe() }
+
+// Original gives a file as it was when the project was copied.
+func (r *Rig) Original(file string) ([]byte, error) {
+	if content, edited := r.originals[file]; edited {
+		return content, nil
+	}
+	return r.box.Read(file)
+}
+
+// Edit gives these files of the copy these contents, and puts every other file back as it was.
+func (r *Rig) Edit(contents map[string][]byte) error {
+	for file, original := range r.originals {
+		if _, stays := contents[file]; !stays {
+			if err := r.write(file, original); err != nil {
+				return err
+			}
+			delete(r.originals, file)
+		}
+	}
+	for file, content := range contents {
+		original, err := r.Original(file)
+		if err != nil {
+			return err
+		}
+		r.originals[file] = original
+		if err := r.write(file, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Rig) write(file string, content []byte) error {
+	for _, d := range r.Drivers {
+		d.changed[file] = true
+	}
+	return r.box.Write(file, content)
+}
+
+// Close ends every process, and removes the copy.
+func (r *Rig) Close() error {
+	for _, d := range r.Drivers {
+		d.session.Close()
+	}
+	return r.box.Close()
+}
