@@ -6,7 +6,7 @@ tools=${BUGMAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bugmap-build/tools}
 debian_packages=(
   ca-certificates git gcc g++ make pkg-config qemu-user shellcheck
   libvulkan1 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
-  cmake default-jdk-headless maven python3 python3-venv
+  bubblewrap cmake default-jdk-headless maven python3 python3-venv
   chromium fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
 )
 # Debian's builds of these predate cooperative matrices, or Vite.

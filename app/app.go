@@ -9,12 +9,14 @@ import (
 
 	"bugmap/app/internal/cli"
 	"bugmap/app/internal/desktop"
+	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
 
 // Main runs the command in os.Args, and returns its exit code.
 func Main() int {
 	plugins.HandOver()
+	sandbox.HandOver()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first Ctrl-C stops cleanly. A second one kills.
