@@ -23,7 +23,7 @@ var mayImport = map[string][]string{
 
 // layers are the rows of app/internal, from the bottom up.
 var layers = [][]string{
-	{"source", "evidence", "patch"},
+	{"source", "evidence", "patch", "slips"},
 	{"engine", "spectrum", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats"},
 	tasks,
 	{"workbench"},

@@ -1,0 +1,117 @@
+package slips
+
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"bugmap/plugins/sdk"
+)
+
+// nearbyBytes is how far each way an edit's surroundings are read, so that a long file costs no more.
+const nearbyBytes = 600
+
+// change is an edit without the tokens that it leaves as they were.
+type change struct{ before, removed, added, after string }
+
+func changeOf(text string, edit sdk.Edit) change {
+	start, end, added := edit.Start, edit.End, string(edit.Replacement)
+	for start < end {
+		old, oldRest := firstToken(text[start:end])
+		token, rest := firstToken(added)
+		if old != token {
+			break
+		}
+		start, added = end-len(oldRest), rest
+	}
+	for start < end {
+		old, oldRest := lastToken(text[start:end])
+		token, rest := lastToken(added)
+		if old != token {
+			break
+		}
+		end, added = start+len(oldRest), rest
+	}
+	return change{
+		before: text[max(0, start-nearbyBytes):start], after: text[end:min(len(text), end+nearbyBytes)],
+		removed: strings.Trim(text[start:end], blanks), added: strings.Trim(added, blanks),
+	}
+}
+
+func (c change) usesNearby(phrase string) int {
+	above, _ := uses(c.before, phrase)
+	below, _ := uses(c.after, phrase)
+	return above + below
+}
+
+// Features names what is true of an edit. The first is its kind.
+func Features(text string, edit sdk.Edit) []string {
+	c, kind := changeOf(text, edit), string(edit.Kind)
+	features := append(make([]string, 0, 32), kind)
+	ofKind := func(name, value string) { features = append(features, kind+" "+name+" "+value) }
+	// What holds for every kind is learnt from them all, and a kind with enough fixes corrects it.
+	ofAll := func(name, value string) {
+		features = append(features, "* "+name+" "+value)
+		ofKind(name, value)
+	}
+
+	lineStart := c.before[strings.LastIndexByte(c.before, '\n')+1:]
+	lineEnd, _, _ := strings.Cut(c.after, "\n")
+	previous, beforePrevious := lastToken(lineStart)
+	next, afterNext := firstToken(lineEnd)
+	opener, _ := firstToken(lineStart + " " + c.removed)
+	firstAdded, _ := firstToken(c.added)
+	ofKind("shape", shape(c.removed)+" to "+shape(c.added))
+	ofKind("between", shape(previous)+" "+shape(next))
+	ofKind("line", opener)
+	ofKind("adds", firstAdded)
+	const shortBytes = 12
+	if len(c.removed) <= shortBytes && len(c.added) <= shortBytes {
+		ofKind("exactly", c.removed+" to "+c.added)
+	}
+	ofAll("line-bytes", magnitude(len(strings.TrimLeft(lineStart, blanks))+len(c.removed)+len(lineEnd)))
+	ofKind("removed-bytes", magnitude(len(c.removed)))
+	ofKind("added-bytes", magnitude(len(c.added)))
+
+	// Code repeats itself: a fix tends to make a phrase that stands nearby, out of one that does not.
+	lead, trail := lineStart[len(beforePrevious):], lineEnd[:len(lineEnd)-len(afterNext)]
+	echoes := func(middle string) string {
+		return magnitude(min(2, c.usesNearby(strings.Trim(lead+middle, blanks)))) +
+			magnitude(min(2, c.usesNearby(strings.Trim(middle+trail, blanks))))
+	}
+	ofAll("old-echoes", echoes(c.removed))
+	ofAll("new-echoes", echoes(c.added))
+	ofAll("old-uses", magnitude(c.usesNearby(c.removed)))
+
+	if name := newName(c); name != "" {
+		above, last := uses(c.before, name)
+		below, _ := uses(c.after, name)
+		inLine, _ := uses(lineStart+" "+lineEnd, name)
+		ofAll("name-uses", magnitude(min(above, 4))+magnitude(min(below, 2)))
+		ofAll("name-in-line", magnitude(min(inLine, 1)))
+		if above > 0 {
+			ofAll("name-lines-ago", magnitude(strings.Count(c.before[last:], "\n")))
+		}
+	}
+	if c.removed != "" && c.added != "" {
+		ofAll("likeness", strconv.Itoa(likeness(c.removed, c.added))+" "+magnitude(max(len(c.removed)-len(c.added), len(c.added)-len(c.removed))))
+	}
+	if from, err := strconv.Atoi(c.removed); err == nil {
+		if to, err := strconv.Atoi(c.added); err == nil {
+			ofKind("step", strconv.Itoa(max(-2, min(2, to-from))))
+		}
+	}
+	return features
+}
+
+// newName gives the last name that a change brings in, if there is one.
+func newName(c change) string {
+	for token, rest := lastToken(c.added); token != ""; token, rest = lastToken(rest) {
+		if count, _ := uses(c.removed, token); count == 0 && isName(token) {
+			return token
+		}
+	}
+	return ""
+}
+
+func magnitude(count int) string { return strconv.Itoa(bits.Len(uint(count))) }
