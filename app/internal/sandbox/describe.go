@@ -12,7 +12,10 @@ func describe(kind Kind, grants Grants, landlock int) string {
 	if kind == None {
 		return "Tests run on a copy with no sandbox: they get a cleared environment, but can read and change all that you can, and use the network."
 	}
-	writable := "write only to a copy of the project"
+	writable := "write only to private folders with a copy of the project"
+	if kind == Landlock {
+		grants.Paths = append([]string{"/dev/shm"}, grants.Paths...)
+	}
 	if len(grants.Paths) > 0 {
 		writable += " and to " + strings.Join(grants.Paths, ", ")
 	}

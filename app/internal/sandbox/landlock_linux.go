@@ -57,7 +57,6 @@ func confineThread(job order) error {
 	rules := []landlock.Rule{
 		landlock.RODirs("/proc"),
 		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom").WithIoctlDev().IgnoreIfMissing(),
-		landlock.RWDirs("/dev/shm").IgnoreIfMissing(), // POSIX semaphores live there
 	}
 	for _, path := range job.Readable {
 		if isFolder(path) {

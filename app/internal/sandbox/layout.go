@@ -33,6 +33,9 @@ func (b *Box) layout(view View) layout {
 	for _, path := range systemPaths {
 		l.show(path, false)
 	}
+	if shared, err := realPath("/dev/shm"); err == nil && b.kind == Landlock && !within(b.original, shared) {
+		l.show(shared, true) // POSIX semaphores live there
+	}
 	if b.options.Grants.Loopback {
 		l.show("/etc/resolv.conf", false) // often a link into /run
 	}

@@ -14,6 +14,13 @@ import (
 
 func TestMain(m *testing.M) {
 	HandOver()
+	if len(os.Args) > 2 && os.Args[1] == actFlag {
+		if err := act(os.Args[2], os.Args[3:]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
 	os.Exit(m.Run())
 }
 

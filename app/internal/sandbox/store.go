@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,7 +44,14 @@ func newStore(project string) (*store, error) {
 	return s, nil
 }
 
-func (s *store) remove() error { return errors.Join(s.lock.Close(), removeFolder(s.folder)) }
+// remove keeps the lock meanwhile, so that no other run joins in. Windows deletes it only once it is closed.
+func (s *store) remove() error {
+	removed := removeFolder(s.folder) == nil
+	if err := s.lock.Close(); removed || err != nil {
+		return err
+	}
+	return removeFolder(s.folder)
+}
 
 func removeFolder(folder string) error {
 	parent, err := os.OpenRoot(filepath.Dir(folder))
@@ -67,11 +75,13 @@ func removeStaleStores(temp string) {
 			continue
 		}
 		// A new store is not locked at once, but it is before it has a copy.
-		if _, err := os.Lstat(filepath.Join(folder, copyName)); err != nil && time.Since(info.ModTime()) < time.Hour {
+		old := time.Since(info.ModTime()) > time.Hour
+		if _, err := os.Lstat(filepath.Join(folder, copyName)); err != nil && !old {
 			continue
 		}
-		stale := store{folder, flock.New(filepath.Join(folder, lockName))}
-		if free, _ := stale.lock.TryLock(); free {
+		// Making a missing lock would get in the way of a run that is removing its own store.
+		stale := store{folder, flock.New(filepath.Join(folder, lockName), flock.SetFlag(os.O_RDWR))}
+		if free, err := stale.lock.TryLock(); free || old && errors.Is(err, fs.ErrNotExist) {
 			_ = stale.remove()
 		}
 	}
