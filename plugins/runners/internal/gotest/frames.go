@@ -1,0 +1,98 @@
+package gotest
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bugmap/plugins/sdk"
+)
+
+var (
+	// A paste may have lost the tab, or gained a prefix from a CI log.
+	stackLine   = regexp.MustCompile(`(?:^|\s)((?:[A-Za-z]:)?[^\s:][^\t:]*\.go):(\d+)(?: \+0x[0-9a-f]+.*)?\s*$`)
+	messageLine = regexp.MustCompile(`^\s*((?:[A-Za-z]:)?[^\s:]+\.go):(\d+):(?:\d+:)?(?:\s|$)`)
+	// Such a file could be taken for a project's file of the same name.
+	libraryFile = regexp.MustCompile(`/pkg/mod/|./(?:go[-\d.]*|libexec|golang|x64|arm64)/src/[^./]+/|^_testmain\.go$`)
+)
+
+// Frames implements [sdk.Runner].
+func (*Runner) Frames(trace string) []sdk.Frame {
+	if frames := blamedStack(trace); len(frames) > 0 {
+		return slices.DeleteFunc(frames, func(f sdk.Frame) bool { return libraryFile.MatchString(f.File) })
+	}
+	return messageFrames(trace)
+}
+
+// blamedStack is the stack of the goroutine that panicked, and after a timeout or a deadlock, those of the tests.
+func blamedStack(trace string) []sdk.Frame {
+	stacks := goroutines(trace)
+	if len(stacks) == 0 {
+		return nil
+	}
+	if !strings.Contains(trace, timeoutPanic) && !strings.Contains(trace, "all goroutines are asleep") {
+		return stacks[0]
+	}
+	var frames []sdk.Frame
+	// A subtest's goroutine comes after the one that waits for it.
+	for _, stack := range slices.Backward(stacks) {
+		if slices.ContainsFunc(stack, func(f sdk.Frame) bool { return strings.HasSuffix(f.File, "_test.go") }) {
+			frames = append(frames, stack...)
+		}
+	}
+	if frames == nil {
+		return slices.Concat(stacks...)
+	}
+	return frames
+}
+
+func goroutines(trace string) (stacks [][]sdk.Frame) {
+	var stack []sdk.Frame
+	previous, onSystemStack := "", false
+	for line := range strings.Lines(trace + "\ngoroutine \n") {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.Contains(line, "goroutine ") && !strings.Contains(line, "created by ") || line == "runtime stack:" {
+			if len(stack) > 0 && !onSystemStack {
+				stacks = append(stacks, stack)
+			}
+			stack, onSystemStack = nil, line == "runtime stack:"
+		} else if strings.Contains(line, ".go:") {
+			if match := stackLine.FindStringSubmatch(line[strings.LastIndexByte(line, '\t')+1:]); match != nil {
+				number, _ := strconv.Atoi(match[2])
+				stack = append(stack, sdk.Frame{File: slashed(match[1]), Line: number, Function: functionName(previous)})
+			}
+		}
+		previous = line
+	}
+	return stacks
+}
+
+// functionName is the "pager.(*Pager).Links" of "example.com/pager.(*Pager).Links(0x1, {0x2, 0x3})".
+func functionName(call string) string {
+	call = strings.TrimSpace(call)
+	if _, creator, found := strings.Cut(call, "created by "); found {
+		call, _, _ = strings.Cut(creator, " ")
+	} else if open := strings.LastIndexByte(call, '('); open > 0 && strings.HasSuffix(call, ")") {
+		call = call[:open]
+	} else {
+		return ""
+	}
+	return call[strings.LastIndexAny(call, "/ \t")+1:]
+}
+
+// messageFrames are the places that t.Error and the compiler put before their messages.
+func messageFrames(output string) (frames []sdk.Frame) {
+	for line := range strings.Lines(output) {
+		if !strings.Contains(line, ".go:") {
+			continue
+		}
+		if match := messageLine.FindStringSubmatch(line); match != nil {
+			number, _ := strconv.Atoi(match[2])
+			if frame := (sdk.Frame{File: slashed(match[1]), Line: number}); !slices.Contains(frames, frame) {
+				frames = append(frames, frame)
+			}
+		}
+	}
+	return frames
+}

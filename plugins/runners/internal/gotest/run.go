@@ -1,0 +1,198 @@
+package gotest
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"bugmap/plugins/sdk"
+)
+
+// job is one plan in progress.
+type job struct {
+	*Runner
+	plan    sdk.Plan
+	summary sdk.Summary
+	// spent is the seconds that its commands have taken.
+	spent  float64
+	failed bool
+}
+
+// Run implements [sdk.Runner].
+func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
+	if len(plan.Changed) > 0 {
+		r.edited = true
+		clear(r.layouts)
+		for _, p := range r.packages {
+			clear(p.binaries)
+		}
+	}
+	j := &job{Runner: r, plan: plan, summary: sdk.Summary{Loaded: sdk.Lines{}}}
+	r.machine = timedMachine{machine, &j.spent}
+	importPaths, names := j.work()
+	var unbuilt []sdk.Result
+	built := 0
+	for _, importPath := range importPaths {
+		if j.isOver() {
+			break
+		}
+		p := r.packages[importPath]
+		b, err := r.build(p, plan.Coverage)
+		if err != nil {
+			return j.summary, err
+		}
+		if b.broken == "" {
+			built++
+			if err := j.runPackage(p, b, names[importPath]); err != nil {
+				return j.summary, err
+			}
+			continue
+		}
+		p.unbuildable = p.unbuildable || !r.edited && !plan.Coverage
+		switch failure := r.buildFailure(p, b); {
+		case slices.Contains(names[importPath], ""):
+			j.report(failure)
+		case plan.StopAtFailure:
+			return sdk.Summary{Broken: b.broken}, nil
+		default:
+			unbuilt = append(unbuilt, failure)
+		}
+	}
+	for _, failure := range unbuilt {
+		switch {
+		case built == 0 && !j.failed:
+			j.summary.Broken += failure.Output + "\n"
+		case len(plan.Tests) == 0:
+			j.report(failure)
+		default:
+			j.note("The tests of " + failure.ID + " did not build: " + failure.Message)
+		}
+	}
+	return j.summary, nil
+}
+
+// work gives the packages to run, and the names of the tests in each if the plan has any.
+func (j *job) work() (importPaths []string, names map[string][]string) {
+	if len(j.plan.Tests) == 0 {
+		if j.plan.Everything {
+			return j.everything, nil
+		}
+		return j.selected, nil
+	}
+	names = map[string][]string{}
+	for _, id := range j.plan.Tests {
+		importPath, name, _ := strings.Cut(id, " ")
+		if j.packages[importPath] == nil {
+			continue
+		}
+		if names[importPath] = append(names[importPath], name); len(names[importPath]) == 1 {
+			importPaths = append(importPaths, importPath)
+		}
+	}
+	return importPaths, names
+}
+
+func (r *Runner) buildFailure(p *testPackage, b *binary) sdk.Result {
+	frames := messageFrames(b.broken)
+	for i, frame := range frames {
+		if !path.IsAbs(frame.File) && !strings.Contains(frame.File, ":") {
+			frames[i].File = path.Join(r.setup.Root, r.setup.Suite.Folder, r.asked.folder, frame.File)
+		}
+	}
+	message := summarise(strings.Split(b.broken, "\n"))
+	return sdk.Result{Test: sdk.Test{ID: p.importPath}, Outcome: sdk.Failed, Message: message, Output: b.broken, Frames: frames}
+}
+
+func (j *job) runPackage(p *testPackage, b *binary, names []string) error {
+	if err := j.readDeclarations(p); err != nil {
+		return err
+	}
+	if names == nil {
+		run, skip := j.asked.run, j.asked.skip
+		if j.plan.Everything {
+			run, skip = "", ""
+		}
+		if !j.plan.Coverage {
+			return j.runTogether(p, b, run, skip, nil, func(t *transcript, name string) error { return j.reportWhole(p, b, t, name) })
+		}
+		// Only the binary knows for sure what the patterns select.
+		err := j.runTogether(p, b, run, skip, nil, func(_ *transcript, name string) error {
+			if names = append(names, p.splits[name]...); p.splits[name] == nil {
+				names = append(names, name)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for len(names) > 0 && !j.isOver() {
+		count := 1
+		var err error
+		switch {
+		case names[0] == "":
+			j.report(sdk.Result{Test: sdk.Test{ID: p.importPath}, Outcome: sdk.Passed})
+		case j.plan.Coverage:
+			err = j.cover(p, b, names[0])
+		default:
+			count, err = j.runSome(p, b, names)
+		}
+		if err != nil {
+			return err
+		}
+		names = names[count:]
+	}
+	return nil
+}
+
+func (j *job) isOver() bool {
+	return j.plan.StopAtFailure && j.failed || j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
+}
+
+func (j *job) report(result sdk.Result) {
+	j.failed = j.failed || isFailing(result)
+	j.machine.Report(result)
+}
+
+func (j *job) note(text string) {
+	if !slices.Contains(j.summary.Notes, text) {
+		j.summary.Notes = append(j.summary.Notes, text)
+	}
+}
+
+// launch starts a test binary once. Its own alarm is what ends a hang, since that gives stacks and writes coverage.
+func (j *job) launch(p *testPackage, b *binary, flags []string, env ...string) (*transcript, error) {
+	// The alarm is not set during init and TestMain, so they get a few times what they have needed so far.
+	startAllowance := 60.0
+	if p.startSeconds > 0 {
+		startAllowance = 2 + 3*p.startSeconds
+	}
+	own := []string{b.file, "-test.v=test2json", "-test.paniconexit0", fmt.Sprintf("-test.timeout=%.3fs", j.plan.TestSeconds)}
+	ending, err := j.machine.Run(sdk.Command{
+		Args: slices.Concat(own, flags, j.asked.testFlags), Folder: p.folder, Env: env, Seconds: j.plan.TestSeconds + startAllowance,
+	})
+	t := parseTranscript(ending)
+	if t.complete {
+		outside := ending.Seconds
+		for _, test := range t.tests {
+			if test.name == topLevel(test.name) {
+				outside -= test.seconds
+			}
+		}
+		p.startSeconds = max(p.startSeconds, outside, 0.01)
+	}
+	return t, err
+}
+
+// timedMachine adds up how long commands take, as a plugin has no clock.
+type timedMachine struct {
+	sdk.Machine
+	seconds *float64
+}
+
+func (m timedMachine) Run(command sdk.Command) (sdk.Ending, error) {
+	ending, err := m.Machine.Run(command)
+	*m.seconds += ending.Seconds
+	return ending, err
+}

@@ -1,0 +1,108 @@
+// Package junit reads test reports in JUnit's XML, as the many tools that write it do. It imports only the SDK.
+package junit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"bugmap/plugins/sdk"
+)
+
+// Case is one test of a report.
+type Case struct {
+	// Suites are the names of the suites around it, outermost first.
+	Suites            []string
+	Class, Name, File string
+	Outcome           sdk.Outcome
+	Seconds           float64
+	// Message and Trace are those of its failure, and Output is what it printed.
+	Message, Trace, Output string
+}
+
+type problem struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type element struct {
+	Class    string    `xml:"classname,attr"`
+	Name     string    `xml:"name,attr"`
+	File     string    `xml:"file,attr"`
+	Time     string    `xml:"time,attr"`
+	Status   string    `xml:"status,attr"`
+	Failures []problem `xml:"failure"`
+	Errors   []problem `xml:"error"`
+	Skipped  *problem  `xml:"skipped"`
+	Stdout   string    `xml:"system-out"`
+	Stderr   string    `xml:"system-err"`
+}
+
+// Parse gives the cases of a report. With an error, it still gives those that came before it.
+func Parse(report []byte) (cases []Case, err error) {
+	// Tools copy colour codes and stray bytes into their reports, though XML forbids them.
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.Map(legal, report)))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	var suites []string
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return cases, nil
+		} else if err != nil {
+			return cases, err
+		}
+		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "testsuite" && len(suites) > 0 {
+			suites = suites[: len(suites)-1 : len(suites)-1]
+		}
+		switch start, _ := token.(xml.StartElement); start.Name.Local {
+		case "testsuite":
+			suites = append(suites[:len(suites):len(suites)], nameOf(start))
+		case "testcase":
+			var e element
+			if err := decoder.DecodeElement(&e, &start); err != nil {
+				return cases, err
+			}
+			cases = append(cases, e.toCase(suites))
+		}
+	}
+}
+
+func legal(c rune) rune {
+	if c < ' ' && c != '\t' && c != '\n' && c != '\r' || c == 0xFFFE || c == 0xFFFF {
+		return -1
+	}
+	return c
+}
+
+func nameOf(start xml.StartElement) string {
+	for _, attribute := range start.Attr {
+		if attribute.Name.Local == "name" {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+func (e element) toCase(suites []string) Case {
+	c := Case{Suites: suites, Class: e.Class, Name: e.Name, File: e.File, Outcome: sdk.Passed, Output: strings.TrimSpace(e.Stdout + "\n" + e.Stderr)}
+	if seconds, err := strconv.ParseFloat(strings.ReplaceAll(e.Time, ",", ""), 64); err == nil && seconds > 0 && seconds < 1e9 {
+		c.Seconds = seconds
+	}
+	if e.Skipped != nil || e.Status == "notrun" || e.Status == "disabled" {
+		c.Outcome = sdk.Skipped
+		return c
+	}
+	for _, p := range append(e.Failures, e.Errors...) {
+		text := strings.TrimSpace(p.Text)
+		firstLine, _, _ := strings.Cut(text, "\n")
+		c.Outcome, c.Message = sdk.Failed, cmp.Or(c.Message, p.Message, firstLine, p.Type, "failed with no message")
+		c.Trace = strings.TrimSpace(c.Trace + "\n" + text)
+	}
+	return c
+}

@@ -1,0 +1,32 @@
+package junit
+
+import (
+	"reflect"
+	"testing"
+
+	"bugmap/plugins/sdk"
+)
+
+const report = `<?xml version="1.0" encoding="ISO-8859-1"?>
+<testsuites><testsuite name="outer"><testsuite name="inner">
+<testcase classname="a.B" name="fails" time="1,200.5"><failure message="1 &lt; 2">at B.java:3</failure><system-out>` + "\x1bsaid\xff" + `</system-out></testcase>
+</testsuite>
+<testcase name="throws" file="b.py"><error><![CDATA[Boom
+more]]></error></testcase>
+<testcase name="waits" time="NaN"><skipped/></testcase>
+</testsuite><testcase name="passes"/></testsuites>`
+
+func TestParse(t *testing.T) {
+	want := []Case{
+		{Suites: []string{"outer", "inner"}, Class: "a.B", Name: "fails", Outcome: sdk.Failed, Seconds: 1200.5, Message: "1 < 2", Trace: "at B.java:3", Output: "said\uFFFD"},
+		{Suites: []string{"outer"}, Name: "throws", File: "b.py", Outcome: sdk.Failed, Message: "Boom", Trace: "Boom\nmore"},
+		{Suites: []string{"outer"}, Name: "waits", Outcome: sdk.Skipped},
+		{Suites: []string{}, Name: "passes", Outcome: sdk.Passed},
+	}
+	if got, err := Parse([]byte(report)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if got, err := Parse([]byte(report[:len(report)-20])); err == nil || len(got) != 3 {
+		t.Errorf("a report that was cut short gave %+v, %v", got, err)
+	}
+}
