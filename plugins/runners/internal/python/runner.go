@@ -1,13 +1,178 @@
-// Package python is a runner.
+// Package python is the runner for pytest and unittest. It keeps a server from bugmap_runner alive in the project's
+// own Python, which forks for each run. It imports only sdk.
 package python
 
-import "bugmap/plugins/sdk"
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
 
-// Runner finds no suites yet.
-type Runner struct{ sdk.Runner }
+	"bugmap/plugins/sdk"
+)
 
-// Detect implements [sdk.Runner].
-func (*Runner) Detect(sdk.Machine, sdk.Project) ([]sdk.Suite, error) { return nil, nil }
+//go:embed bugmap_runner/*.py
+var helpers embed.FS
 
-// Frames implements [sdk.Runner].
-func (*Runner) Frames(string) []sdk.Frame { return nil }
+// Runner implements [sdk.Runner].
+type Runner struct {
+	server server
+	// notes are told with the next run, and each only once.
+	notes []string
+	told  map[string]bool
+	// loadSeconds is how long the loading last took, by the tests that were asked for.
+	loadSeconds map[string]float64
+	edited      bool
+	learnt      bool
+}
+
+// passedOn are the user's variables that decide what Python imports and how the tests are configured.
+var passedOn = []string{
+	"PYTHONPATH", "PYTHONHOME", "PYTHONWARNINGS", "PYTHONUTF8", "PYTHONNOUSERSITE", "PYTHONDEVMODE",
+	"PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_DISABLE_PLUGIN_AUTOLOAD", "DJANGO_SETTINGS_MODULE", "LD_LIBRARY_PATH",
+}
+
+// Prepare implements [sdk.Runner].
+func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
+	call, ours := parseCommand(setup.Suite.Command)
+	if !ours {
+		return sdk.Needs{}, fmt.Errorf("%q runs neither pytest nor unittest", setup.Suite.Command)
+	}
+	*r = Runner{told: map[string]bool{}, loadSeconds: map[string]float64{}}
+	python := r.choose(finder{machine, setup, call})
+	if python == nil || slices.Compare(python.Version[:], []int{3, 8}) < 0 {
+		return sdk.Needs{Missing: []sdk.Missing{{Tool: "Python 3.8 or later", Install: installPython(setup.System)}}}, nil
+	}
+	if options := setup.Suite.Options; call.tool == unittest && python.HasPytest && options[optionDetected] != "" && options[optionLoose] == "" {
+		call.tool = pytest
+		r.note("pytest is installed, so it ran the unittest tests")
+	}
+	if call.tool == pytest && !python.HasPytest {
+		install := quoted(python.Executable) + " -m pip install pytest"
+		if python.MadeByUV {
+			install = "uv pip install --python " + quoted(python.Executable) + " pytest"
+		}
+		return sdk.Needs{Missing: []sdk.Missing{{Tool: pytest, Install: install}}}, nil
+	}
+	if call.manager != "" {
+		r.note(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
+	}
+	r.server = newServer(setup, call, python.Executable)
+	return needs(machine, setup, python), writeHelpers(machine, setup.Scratch)
+}
+
+func (r *Runner) choose(f finder) *interpreter {
+	named := f.ofCommand()
+	if named != nil && (named.HasPytest || f.call.tool == unittest) {
+		return named
+	}
+	own := f.ofProject()
+	if named != nil && (own == nil || !own.HasPytest) {
+		return named
+	}
+	if own != nil && f.call.manager == "" && f.setup.Suite.Options[optionDetected] == "" {
+		r.note(fmt.Sprintf("%s cannot run %s, so %s did", f.call.program, f.call.tool, own.Executable))
+	}
+	return own
+}
+
+func installPython(system string) string {
+	return cmp.Or(map[string]string{"darwin": "brew install python", "windows": "winget install Python.Python.3.13"}[system], "sudo apt install python3")
+}
+
+func quoted(program string) string {
+	if strings.Contains(program, " ") {
+		return `"` + program + `"`
+	}
+	return program
+}
+
+func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk.Needs) {
+	for _, folder := range python.Folders {
+		folder = slashed(folder)
+		// The project's own code must come from the copy.
+		isSource := (isInside(folder, setup.Original) || isInside(folder, setup.Root)) && !strings.Contains(folder, "/site-packages") &&
+			(!isInside(folder, python.Prefix) || isInside(setup.Original, python.Prefix))
+		if !isSource && !slices.ContainsFunc(needs.Show, func(shown string) bool { return isInside(folder, shown) }) {
+			needs.Show = append(needs.Show, folder)
+		}
+	}
+	separator := ":"
+	if setup.System == "windows" {
+		separator = ";"
+	}
+	needs.Env = []string{
+		"PATH=" + path.Dir(python.Executable) + separator + machine.Getenv("PATH"),
+		"PYTHONDONTWRITEBYTECODE=1", "PYTHONIOENCODING=utf-8",
+		// Sets, and the tests that are parametrised by them, then have the same order in every run.
+		"PYTHONHASHSEED=" + cmp.Or(machine.Getenv("PYTHONHASHSEED"), "0"),
+	}
+	if python.UserBase != "" {
+		needs.Env = append(needs.Env, "PYTHONUSERBASE="+python.UserBase)
+	}
+	for _, name := range passedOn {
+		if value := machine.Getenv(name); value != "" {
+			needs.Env = append(needs.Env, name+"="+value)
+		}
+	}
+	return needs
+}
+
+func writeHelpers(machine sdk.Machine, scratch string) error {
+	return fs.WalkDir(helpers, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := helpers.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		return machine.Write(path.Join(scratch, name), content)
+	})
+}
+
+func (r *Runner) note(texts ...string) {
+	for _, text := range texts {
+		if !r.told[text] {
+			r.told[text], r.notes = true, append(r.notes, text)
+		}
+	}
+}
+
+// List implements [sdk.Runner].
+func (r *Runner) List(machine sdk.Machine) ([]sdk.Test, error) {
+	var unloadable []sdk.Test
+	j := r.newJob(machine, sdk.Plan{Everything: true}, func(result sdk.Result) { unloadable = append(unloadable, result.Test) })
+	j.listing = true
+	if err := j.do(); err != nil {
+		return nil, err
+	}
+	if j.summary.Broken != "" {
+		return nil, fmt.Errorf("the tests could not be listed:\n%s", j.summary.Broken)
+	}
+	return append(unloadable, j.listed...), nil
+}
+
+// Run implements [sdk.Runner].
+func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
+	r.edited = r.edited || len(plan.Changed) > 0
+	if slices.ContainsFunc(plan.Changed, func(file string) bool { return slices.Contains(settingsFiles, path.Base(file)) }) {
+		r.server.stop(machine)
+	}
+	var witnesses []sdk.Result
+	j := r.newJob(machine, plan, func(result sdk.Result) {
+		witnesses = keepQuickest(witnesses, result)
+		machine.Report(result)
+	})
+	j.learn = !r.learnt
+	err := j.do()
+	if err == nil && j.modules != nil {
+		r.learnt = true
+		err = r.preload(machine, *j.modules, witnesses)
+	}
+	j.summary.Notes, r.notes = r.notes, nil
+	return j.summary, err
+}

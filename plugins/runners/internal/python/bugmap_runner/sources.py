@@ -1,0 +1,195 @@
+"""Makes imports reach the copy's code as it is now, and keeps them from writing into the user's folders."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import py_compile
+import re
+import sys
+import traceback
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+from typing import Any, Sequence
+
+from .wire import Settings
+
+_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
+_HELPERS = os.path.dirname(os.path.realpath(__file__))
+
+
+def is_under(path: str, folder: str) -> bool:
+    return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
+
+
+def is_installed(path: str) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+
+
+def is_standard(path: str) -> bool:
+    return is_under(os.path.realpath(path), _STANDARD_LIBRARY) and not is_installed(path)
+
+
+def file_of(module: object) -> str:
+    """Does not wake a lazy module."""
+    try:
+        return str(object.__getattribute__(module, "__dict__").get("__file__") or "")
+    except AttributeError:
+        return ""
+
+
+def _inside(path: str, root: str) -> str:
+    """Gives the name of a project's own file or folder, from its root, and "" for a dependency's."""
+    path = os.path.realpath(path)
+    if not is_under(path, root) or is_under(path, _STANDARD_LIBRARY) or is_under(path, _HELPERS):
+        return ""
+    name = os.path.relpath(path, root)
+    return "" if is_installed(name) else name
+
+
+class Sources:
+    """Knows which files are the project's."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.notes: list[str] = []
+        self._names: dict[str, str] = {}
+        self._shadows: dict[str, str] = {}
+
+    def name(self, path: str) -> str:
+        """Gives a file's slashed path from the root, or "" if it is not the project's."""
+        if path not in self._names:
+            real = path and not path.startswith("<")
+            self._names[path] = _inside(path, self.settings.root).replace(os.sep, "/") if real else ""
+        return self._names[path]
+
+    def loaded(self) -> list[str]:
+        return [name for name, module in list(sys.modules.items()) if self.name(file_of(module))]
+
+    def in_copy(self, path: str) -> str:
+        name = _inside(path, self.settings.original)
+        moved = os.path.normpath(os.path.join(self.settings.root, name))
+        return moved if name and os.path.exists(moved) else path
+
+    def arrange(self) -> None:
+        before = set(sys.path)
+        mapped: list[str] = []
+        if self.settings.root != self.settings.original:
+            sys.path[:] = [self.in_copy(entry) for entry in sys.path]
+            sys.meta_path.insert(0, _Redirector(self))
+            for name, module in list(sys.modules.items()):
+                if name.startswith("__editable__"):
+                    places = getattr(module, "MAPPING", {}).values()
+                    mapped += [self.in_copy(os.path.dirname(place)) for place in places]
+        for name, module in list(sys.modules.items()):
+            if file_of(module) and _inside(file_of(module), self.settings.original):
+                del sys.modules[name]
+        for package in self.settings.packages:
+            self._prefer_source(package)
+        if self._shadows:
+            sys.meta_path.append(_BuiltParts(self._shadows))
+        # A Python that a test starts must find the copy too.
+        added = [entry for entry in sys.path if entry not in before] + mapped
+        if added:
+            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*added, os.environ.get("PYTHONPATH")]))
+        self._cache_only_the_project()
+
+    def _prefer_source(self, package: str) -> None:
+        folder = os.path.join(package, "src")
+        if os.path.isdir(folder) and not os.path.exists(os.path.join(folder, "__init__.py")):
+            names = _importable(folder)
+        else:
+            folder, declared = package, _declared_names(package)
+            names = [name for name in _importable(folder) if name.lower() in declared]
+        for name in names:
+            spec = None if name in sys.modules else importlib.util.find_spec(name)
+            shown = self.name(folder)
+            if spec is not None and spec.origin and is_installed(spec.origin) and not self.name(spec.origin):
+                self._shadows[name] = os.path.dirname(spec.origin)
+                self.notes.append(f"{name} is installed as a copy; the tests ran its source in {shown}/ instead")
+                if folder not in sys.path[:1]:
+                    sys.path.insert(0, folder)
+            elif spec is None and name not in sys.modules and folder != package and is_under(self.settings.folder, package):
+                self.notes.append(f"{name} is not installed; {shown}/ was added to the import path")
+                sys.path.append(folder)
+
+    def _cache_only_the_project(self) -> None:
+        store = SourceFileLoader.set_data
+
+        def store_own(loader: SourceFileLoader, path: str, *rest: Any, **named: Any) -> None:
+            if self.name(path):
+                store(loader, path, *rest, **named)
+
+        setattr(SourceFileLoader, "set_data", store_own)
+        sys.dont_write_bytecode = False
+
+    def recompile(self, changed: list[str]) -> str:
+        """Replaces the bytecode of changed files, whatever their times say. Gives their syntax errors."""
+        errors = ""
+        for name in changed:
+            path = os.path.join(self.settings.root, name)
+            if not name.endswith(".py"):
+                continue
+            try:
+                os.remove(importlib.util.cache_from_source(path))
+            except OSError:
+                pass
+            try:
+                py_compile.compile(path, doraise=True, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+            except py_compile.PyCompileError as error:
+                errors += "".join(traceback.format_exception_only(type(error.exc_value), error.exc_value))
+            except OSError:
+                pass  # With no bytecode, an import compiles it.
+        return errors
+
+
+def _importable(folder: str) -> list[str]:
+    entries = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    modules = [entry[:-3] for entry in entries if entry.endswith(".py")]
+    packages = [entry for entry in entries if os.path.isfile(os.path.join(folder, entry, "__init__.py"))]
+    return [name for name in modules + packages if name.isidentifier() and not name.startswith("__")]
+
+
+def _declared_names(package: str) -> set[str]:
+    """Gives the names that a distribution's manifests suggest it is imported by."""
+    names = set()
+    for manifest in ("pyproject.toml", "setup.cfg", "setup.py"):
+        try:
+            with open(os.path.join(package, manifest), encoding="utf-8", errors="replace") as file:
+                found = re.search(r"""\bname\s*=\s*["']?([\w.-]+)""", file.read())
+        except OSError:
+            continue
+        if found:
+            name = re.sub(r"[.-]", "_", found.group(1).lower())
+            names |= {name, re.sub(r"^(python_|py_?)|_?py(thon)?$", "", name)}
+    return names
+
+
+class _Redirector:
+    """Moves into the copy whatever another finder, such as an editable install's, finds in the user's folder."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._in_copy = sources.in_copy
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is None:
+                continue
+            if not spec.has_location or not spec.origin or self._in_copy(spec.origin) == spec.origin:
+                return spec
+            return importlib.util.spec_from_file_location(name, self._in_copy(spec.origin))
+        return None
+
+
+class _BuiltParts:
+    """Finds in an installed copy what its source lacks: compiled and generated modules."""
+
+    def __init__(self, folders: dict[str, str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        top, *rest = name.split(".")
+        if not rest or top not in self._folders:
+            return None
+        return PathFinder.find_spec(name, [os.path.join(self._folders[top], *rest[:-1])])

@@ -1,0 +1,95 @@
+package python
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The tools.
+const (
+	pytest   = "pytest"
+	unittest = "unittest"
+)
+
+// invocation is a test command, taken apart.
+type invocation struct {
+	// manager is uv, poetry or the like, if the command goes through its run.
+	manager string
+	// program is Python, or pytest's own script.
+	program  string
+	asModule bool
+	// flags are Python's, and args the tool's.
+	flags, args []string
+	tool        string
+	// folder is where the manager was told to run it.
+	folder string
+}
+
+var (
+	pythonName = regexp.MustCompile(`^(python|pypy)[0-9.]*t?$|^py$`)
+	pytestName = regexp.MustCompile(`^py\.?test(-[0-9.]+)?$`)
+	managers   = []string{"uv", "poetry", "pipenv", "pdm"}
+)
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+func programName(program string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(slashed(program))), ".exe")
+}
+
+// parseCommand reports whether a command runs pytest or unittest.
+func parseCommand(words []string) (call invocation, ours bool) {
+	if len(words) > 2 && slices.Contains(managers, programName(words[0])) && words[1] == "run" {
+		call.manager = programName(words[0])
+		words, call.folder = skipManagerFlags(words[2:])
+	}
+	if len(words) == 0 {
+		return call, false
+	}
+	call.program, words = words[0], words[1:]
+	if pytestName.MatchString(programName(call.program)) {
+		call.tool, call.args = pytest, words
+		return call, true
+	}
+	if !pythonName.MatchString(programName(call.program)) {
+		return call, false
+	}
+	for ; len(words) > 0 && strings.HasPrefix(words[0], "-") && words[0] != "-c"; words = words[1:] {
+		if module, found := strings.CutPrefix(words[0], "-m"); found {
+			if module == "" && len(words) > 1 {
+				module, words = words[1], words[1:]
+			}
+			call.tool, call.args, call.asModule = module, words[1:], true
+			return call, module == pytest || module == unittest
+		}
+		call.flags = append(call.flags, words[0])
+		if (words[0] == "-W" || words[0] == "-X") && len(words) > 1 {
+			call.flags, words = append(call.flags, words[1]), words[1:]
+		}
+	}
+	return call, false
+}
+
+// managerValueFlags are followed by a value, which may well be "pytest".
+var managerValueFlags = []string{
+	"--with", "-w", "--with-editable", "--with-requirements", "--python", "-p", "--package", "--project", "--directory",
+	"--extra", "--no-extra", "--group", "--no-group", "--only-group", "--env-file", "--index", "--resolution", "--venv",
+}
+
+func skipManagerFlags(words []string) (rest []string, folder string) {
+	for ; len(words) > 0 && strings.HasPrefix(words[0], "-"); words = words[1:] {
+		flag, value, joined := strings.Cut(words[0], "=")
+		if flag == "-m" || flag == "--module" {
+			return append([]string{"python", "-m"}, words[1:]...), folder
+		}
+		if !joined && slices.Contains(managerValueFlags, flag) && len(words) > 1 {
+			value, words = words[1], words[1:]
+		}
+		if flag == "--directory" {
+			folder = slashed(value)
+		}
+	}
+	return words, folder
+}
