@@ -23,14 +23,14 @@ var mayImport = map[string][]string{
 
 // layers are the rows of app/internal, from the bottom up.
 var layers = [][]string{
-	{"source", "evidence", "patch", "slips"},
-	{"engine", "spectrum", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats"},
+	{"source", "evidence", "spectrum", "patch", "slips"},
+	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats"},
 	tasks,
 	{"workbench"},
 	{"cli", "desktop", "server", "lsp"},
 }
 
-var tasks = []string{"locate", "verify", "repair", "evaluate", "train", "study", "teach"}
+var tasks = []string{"locate", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
 
 func appPart(folder string) (name string, layer int) {
 	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/patch"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -17,7 +18,7 @@ const mostChangedLines = 20
 
 // cutOut makes a bug of the function that holds most of a small change to a file.
 func cutOut(ctx context.Context, plugin *plugins.Plugin, before, after *source.File) (bug Bug, found bool, err error) {
-	hunks, changed := hunksOf(before, after)
+	hunks, changed := patch.Hunks(before, after)
 	if changed == 0 || changed > mostChangedLines {
 		return bug, false, nil
 	}
@@ -27,7 +28,7 @@ func cutOut(ctx context.Context, plugin *plugins.Plugin, before, after *source.F
 
 // mostChanged makes a bug of the function with the most changed lines, and counts those. It counts none
 // if no code of a function changed.
-func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *source.File, hunks []hunk) (bug Bug, held int, err error) {
+func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *source.File, hunks []patch.Hunk) (bug Bug, held int, err error) {
 	outline, err := plugin.Outline(ctx, []byte(before.Text))
 	if err != nil {
 		return bug, 0, err
@@ -37,8 +38,8 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *sou
 		return bug, 0, nil
 	}
 	top, bottom := inside[0], inside[len(inside)-1]
-	fixed := linesText(after, function.first+top.newLine-top.line, function.last+bottom.newLine+bottom.inserted-bottom.line-bottom.deleted)
-	bug, err = label(ctx, plugin, linesText(before, function.first, function.last), fixed)
+	fixed := after.Lines(function.first+top.NewLine-top.Line, function.last+bottom.NewLine+bottom.Inserted-bottom.Line-bottom.Deleted)
+	bug, err = label(ctx, plugin, before.Lines(function.first, function.last), fixed)
 	if len(bug.FaultyLines) == 0 {
 		return bug, 0, err
 	}
@@ -59,21 +60,21 @@ func label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bu
 		code[i] = files[i].CodeLines(outline)
 	}
 	bug := Bug{Version: Version, Language: plugin.Manifest().Language, Unit: "function", Buggy: files[0].Text, Fixed: files[1].Text, Omission: true}
-	hunks, _ := hunksOf(files[0], files[1])
+	hunks, _ := patch.Hunks(files[0], files[1])
 	for _, h := range hunks {
-		deleted, inserted := code[0][h.line:][:h.deleted], code[1][h.newLine:][:h.inserted]
+		deleted, inserted := code[0][h.Line:][:h.Deleted], code[1][h.NewLine:][:h.Inserted]
 		switch {
 		case withoutSpace(deleted) == withoutSpace(inserted):
 		case slices.ContainsFunc(deleted, isCode):
 			for i, line := range deleted {
 				// A line that was only indented anew, to stand inside a new block, is not what was wrong.
 				if isCode(line) && (i == 0 || !slices.Contains(inserted, line)) {
-					bug.FaultyLines, bug.Omission = append(bug.FaultyLines, h.line+i), false
+					bug.FaultyLines, bug.Omission = append(bug.FaultyLines, h.Line+i), false
 				}
 			}
 		default:
-			if next := slices.IndexFunc(code[0][h.line:], isCode); next >= 0 {
-				bug.FaultyLines = append(bug.FaultyLines, h.line+next)
+			if next := slices.IndexFunc(code[0][h.Line:], isCode); next >= 0 {
+				bug.FaultyLines = append(bug.FaultyLines, h.Line+next)
 			}
 		}
 	}
@@ -90,9 +91,9 @@ func withoutSpace(lines []string) string {
 	return strings.Join(quotedOrMark.FindAllString(strings.Join(lines, "\n"), -1), "")
 }
 
-func sizeOf(hunks []hunk) (size int) {
+func sizeOf(hunks []patch.Hunk) (size int) {
 	for _, h := range hunks {
-		size += h.size()
+		size += h.Size()
 	}
 	return size
 }
@@ -101,11 +102,11 @@ func sizeOf(hunks []hunk) (size int) {
 type lineRange struct{ first, last int }
 
 // holds is false of lines inserted just before the range, or just after it.
-func (r lineRange) holds(h hunk) bool {
-	return (r.first < h.line || r.first == h.line && h.deleted > 0) && h.line+max(h.deleted, 1)-1 <= r.last
+func (r lineRange) holds(h patch.Hunk) bool {
+	return (r.first < h.Line || r.first == h.Line && h.Deleted > 0) && h.Line+max(h.Deleted, 1)-1 <= r.last
 }
 
-func (r lineRange) touches(h hunk) bool { return r.first <= h.line+h.deleted && h.line <= r.last+1 }
+func (r lineRange) touches(h patch.Hunk) bool { return r.first <= h.Line+h.Deleted && h.Line <= r.last+1 }
 
 // namedFunctions are in the order of the outline: the outer before the inner.
 func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRange) {
@@ -118,9 +119,9 @@ func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRa
 }
 
 // mostChangedFunction gives, of functions that hold as much, the innermost.
-func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []hunk) (best lineRange, inside []hunk) {
+func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) (best lineRange, inside []patch.Hunk) {
 	for _, function := range slices.Backward(namedFunctions(file, outline)) {
-		held := slices.DeleteFunc(slices.Clone(hunks), func(h hunk) bool { return !function.holds(h) })
+		held := slices.DeleteFunc(slices.Clone(hunks), func(h patch.Hunk) bool { return !function.holds(h) })
 		if sizeOf(held) > sizeOf(inside) {
 			best, inside = function, held
 		}
@@ -129,7 +130,7 @@ func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []hunk) 
 }
 
 // bystander draws evenly from the functions, and the code above the first, that no hunk comes near.
-func bystander(file *source.File, outline *sdk.Outline, hunks []hunk) string {
+func bystander(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) string {
 	others := namedFunctions(file, outline)
 	if others[0].first > 1 {
 		others = append(others, lineRange{1, others[0].first - 1})
@@ -139,5 +140,5 @@ func bystander(file *source.File, outline *sdk.Outline, hunks []hunk) string {
 		return ""
 	}
 	drawn := others[crc32.ChecksumIEEE([]byte(file.Text))%uint32(len(others))]
-	return linesText(file, drawn.first, drawn.last)
+	return file.Lines(drawn.first, drawn.last)
 }

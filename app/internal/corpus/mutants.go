@@ -42,14 +42,14 @@ func Mutants(ctx context.Context, originals []Original, most int, seed uint64, p
 		}
 		random := rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(file.Text)))))
 		functions := slices.DeleteFunc(namedFunctions(file, outline), func(r lineRange) bool {
-			return r.last-r.first+1 < fewestMutatedLines || len(linesText(file, r.first, r.last)) > mostMutatedBytes
+			return r.last-r.first+1 < fewestMutatedLines || len(file.Lines(r.first, r.last)) > mostMutatedBytes
 		})
 		random.Shuffle(len(functions), func(i, j int) { functions[i], functions[j] = functions[j], functions[i] })
 		for _, function := range functions[:min(2, len(functions))] {
 			if len(bugs) == most {
 				return bugs, nil
 			}
-			bug, err := mutate(ctx, original.Plugin, linesText(file, function.first, function.last), random)
+			bug, err := mutate(ctx, original.Plugin, file.Lines(function.first, function.last), random)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", file.Path, err)
 			}

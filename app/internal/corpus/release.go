@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/patch"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
 )
@@ -63,7 +64,7 @@ func pairOf(before, after string) pair {
 }
 
 func (p pair) changed() int {
-	_, changed := hunksOf(p.before, p.after)
+	_, changed := patch.Hunks(p.before, p.after)
 	return changed
 }
 
@@ -82,7 +83,7 @@ func (im *importer) addFunction(identity Bug, pairs ...pair) error {
 	}
 	best, most := Bug{}, 0
 	for _, p := range pairs {
-		hunks, _ := hunksOf(p.before, p.after)
+		hunks, _ := patch.Hunks(p.before, p.after)
 		bug, held, err := mostChanged(im.ctx, plugin, p.before, p.after, hunks)
 		if err != nil {
 			return fmt.Errorf("%s: %w", identity.ID, err)

@@ -1,5 +1,5 @@
 // Package evidence is what witnesses say about tokens and lines, and how that makes one score. It
-// imports source and probe.
+// imports source, spectrum and probe.
 package evidence
 
 import (
@@ -43,6 +43,8 @@ type Line struct {
 	Shares Witnesses `json:"shares"`
 	// Suspicion is how many times likelier the line's function is to be fixed than a typical one.
 	Suspicion float64 `json:"suspicion,omitempty"`
+	// Tests is there when tests or a trace made the score, which is then the line's share of the blame.
+	Tests *Tested `json:"tests,omitempty"`
 }
 
 // Witnesses holds a number for each witness.

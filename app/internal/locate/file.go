@@ -2,6 +2,7 @@ package locate
 
 import (
 	"context"
+	"slices"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
@@ -58,6 +59,9 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 		return err
 	}
 	f.windows = cutFile(s.engine, f.file, f.outline, s.Context)
+	if s.Wanted != nil {
+		f.windows = slices.DeleteFunc(f.windows, func(w window) bool { return !w.holdsAny(f.file, s.Wanted) })
+	}
 	f.windowTokens = make([][]evidence.Token, len(f.windows))
 	description := describe(f.file, f.outline)
 	for i, w := range f.windows {

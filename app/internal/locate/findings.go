@@ -20,7 +20,7 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 		return nil, nil, err
 	}
 	tallies, err := f.tallies(kind)
-	owners, hottest := f.ownersByLine(), map[int]evidence.Unit{}
+	owners, hottest := Owners(f.file, f.outline), map[int]evidence.Unit{}
 	for _, score := range scores {
 		lines := linesOf(f.file, score.Span)
 		group, name, signature := owners[lines.first], "", false
@@ -29,7 +29,7 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 		}
 		if group >= 0 {
 			function := f.outline.Functions[group]
-			name, signature = qualifiedName(function), isSignature(f.file, f.outline, function, score.Span)
+			name, signature = QualifiedName(function), isSignature(f.file, f.outline, function, score.Span)
 		} else {
 			group = f.groupOutsideFunctions(score.Start)
 		}
@@ -54,7 +54,7 @@ func (f *openFile) groupOutsideFunctions(offset int) int {
 
 // groupsByLine gives two lines the same number if they compete for one finding.
 func (f *openFile) groupsByLine() []int {
-	groups := f.ownersByLine()
+	groups := Owners(f.file, f.outline)
 	for line := 1; line < len(groups); line++ {
 		if groups[line] < 0 {
 			groups[line] = f.groupOutsideFunctions(f.file.LineSpan(line).Start)
@@ -72,11 +72,11 @@ func isSignature(file *source.File, outline *sdk.Outline, function sdk.Function,
 		(first == len(statements) || statements[first].Start >= unit.End)
 }
 
-// ownersByLine gives the innermost function of each line, or -1. A short lambda is part of the code around it.
-func (f *openFile) ownersByLine() []int {
-	owners := slices.Repeat([]int{-1}, f.file.LineCount()+1)
-	for index, function := range f.outline.Functions {
-		lines := linesOf(f.file, function.Span)
+// Owners gives the innermost function of each line, or -1. A short lambda is part of the code around it.
+func Owners(file *source.File, outline *sdk.Outline) []int {
+	owners := slices.Repeat([]int{-1}, file.LineCount()+1)
+	for index, function := range outline.Functions {
+		lines := linesOf(file, function.Span)
 		for line := lines.first; line <= lines.last && !isShortLambda(function, lines); line++ {
 			owners[line] = index
 		}
@@ -84,7 +84,8 @@ func (f *openFile) ownersByLine() []int {
 	return owners
 }
 
-func qualifiedName(function sdk.Function) string {
+// QualifiedName is what reports call a function.
+func QualifiedName(function sdk.Function) string {
 	if function.Owner != "" && function.Name != "" {
 		return function.Owner + "." + function.Name
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Method evidence.Method
 	// Context is FunctionContext by default.
 	Context Context
+	// Wanted, if set, limits Inspect to the windows that hold a line that it accepts.
+	Wanted func(line int) bool
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
 	// ContextLines is how many lines to keep on each side of a finding.

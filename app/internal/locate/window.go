@@ -27,6 +27,15 @@ type window struct {
 
 func (w window) scoredBytes() int { return w.Len() - w.contextBytes }
 
+func (w window) holdsAny(file *source.File, wanted func(line int) bool) bool {
+	for line := file.LineAt(w.Start + w.contextBytes); line <= file.LineAt(w.End-1); line++ {
+		if wanted(line) {
+			return true
+		}
+	}
+	return false
+}
+
 // cutLines covers whole lines of a file with windows of at most limit bytes.
 //
 // It splits at the best boundary, and again on each side until every part fits. As a boundary is

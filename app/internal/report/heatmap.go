@@ -26,6 +26,8 @@ const (
 	bold     = "1"
 	faint    = "2"
 	barCells = 6
+	// explainedHeat is the share of the hottest score from which a line that is no finding says why it is hot.
+	explainedHeat = 0.4
 )
 
 func (t Terminal) paint(codes, text string) string {
@@ -33,6 +35,14 @@ func (t Terminal) paint(codes, text string) string {
 		return text
 	}
 	return "\x1b[" + codes + "m" + text + "\x1b[0m"
+}
+
+// fit cuts plain text to the terminal's width.
+func (t Terminal) fit(text string) string {
+	if t.Width == 0 {
+		return text
+	}
+	return runewidth.Truncate(text, t.Width-1, "…")
 }
 
 // hunk is a run of lines around one or more findings.
@@ -80,8 +90,8 @@ func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 		d.numberWidth = max(d.numberWidth, len(strconv.Itoa(f.excerptStart+len(f.excerpt)-1)))
 		file, _ := r.File(f.Path)
 		for line := f.Line.Line; line <= f.EndLine; line++ {
-			score, _ := file.scoreOf(line)
-			d.hottest = max(d.hottest, score)
+			scored, _ := file.Line(line)
+			d.hottest = max(d.hottest, scored.Score)
 		}
 	}
 	for _, h := range hunksOf(r.Findings) {
@@ -107,8 +117,12 @@ func (d drawing) hunk(h hunk, file File) {
 		marks[f.Line.Line-h.start], lastFound = "#"+strconv.Itoa(f.Rank), max(lastFound, f.EndLine)
 	}
 	for i, text := range h.lines {
-		score, scored := file.scoreOf(h.start + i)
-		d.line(marks[i], h.start+i, text, min(score/d.hottest, 1), scored)
+		line, scored := file.Line(h.start + i)
+		d.line(marks[i], h.start+i, text, min(line.Score/d.hottest, 1), scored)
+		if line.Tests != nil && (strings.HasPrefix(marks[i], "#") || line.Score >= d.hottest*explainedHeat) {
+			margin := strings.Repeat(" ", d.rankWidth+barCells+d.numberWidth+4)
+			fmt.Fprintln(d.out, margin+d.paint(faint, "│ ↳ "+Plain(line.Tests.Why)))
+		}
 	}
 	if lastFound >= end {
 		fmt.Fprintln(d.out, d.paint(faint, fmt.Sprintf(" … and on to line %d", lastFound)))

@@ -33,6 +33,7 @@ type Report struct {
 	Findings     []Finding       `json:"findings"`
 	Files        []File          `json:"files"`
 	Skipped      []source.Skip   `json:"skipped"`
+	Tests        *Tests          `json:"tests,omitempty"`
 }
 
 // File finds a scanned file.
@@ -68,13 +69,13 @@ const (
 	NoOutline      Outline = "none"
 )
 
-// scoreOf gives a line's score, if it has one.
-func (f File) scoreOf(line int) (score float64, scored bool) {
-	i, found := slices.BinarySearchFunc(f.Lines, line, func(l evidence.Line, line int) int { return l.Line - line })
+// Line finds a scored line.
+func (f File) Line(number int) (line evidence.Line, scored bool) {
+	i, found := slices.BinarySearchFunc(f.Lines, number, func(l evidence.Line, number int) int { return l.Line - number })
 	if !found {
-		return 0, false
+		return line, false
 	}
-	return f.Lines[i].Score, true
+	return f.Lines[i], true
 }
 
 // Finding is the hottest unit of a function, or of a stretch of code outside functions. Equal scores share a rank.

@@ -18,9 +18,11 @@ import (
 // WriteText writes the heatmap, what was skipped, and a summary.
 func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	var out strings.Builder
+	r.Tests.write(&out, t)
 	r.heatmap(&out, t)
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")
+	r.Tests.WriteNotes(&out, t)
 	if len(r.Files) > 0 {
 		lines := 0
 		for _, file := range r.Files {
@@ -42,6 +44,9 @@ func (r *Report) caption() string {
 		evidence.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
 		evidence.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
 	}[r.Method]
+	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
+		return "Heat is a line's share of the blame, by every witness. Code that the failure did not reach is not scored."
+	}
 	ranked := fmt.Sprintf("Each function is ranked by its hottest %s.", r.Unit)
 	if r.Unit == sdk.ByFunction {
 		ranked = "Only functions are ranked."

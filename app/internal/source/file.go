@@ -74,3 +74,16 @@ const Whitespace = " \t\n\r\v\f"
 
 // IsBlank reports whether text is all whitespace.
 func IsBlank(text string) bool { return strings.TrimLeft(text, Whitespace) == "" }
+
+// LinesSpan gives the bytes of the lines from first to last. With last just before first, it is empty.
+func (f *File) LinesSpan(first, last int) Span {
+	return Span{f.lineStarts[first-1], f.lineStarts[last]}
+}
+
+// Lines gives the text of the lines from first to last, which may be none.
+func (f *File) Lines(first, last int) string {
+	if last < first {
+		return ""
+	}
+	return f.Slice(f.LinesSpan(first, last))
+}

@@ -19,8 +19,9 @@ type Rig struct {
 	// Unready says why the other suites cannot run.
 	Unready []error
 
-	box   *sandbox.Box
-	files matcher
+	box    *sandbox.Box
+	files  matcher
+	grants sandbox.Grants
 	// originals has the first content of each file that is edited now.
 	originals map[string][]byte
 }
@@ -31,7 +32,7 @@ func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Option
 	if err != nil {
 		return nil, err
 	}
-	r := &Rig{box: box, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	r := &Rig{box: box, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
 	for i, suite := range suites {
 		driver, err := r.prepare(ctx, sdk.Setup{
 			Suite: suite.Suite, Root: filepath.ToSlash(box.Root()), Original: filepath.ToSlash(p.Root), System: runtime.GOOS,
@@ -93,6 +94,14 @@ func (r *Rig) Original(file string) ([]byte, error) {
 		return content, nil
 	}
 	return r.box.Read(file)
+}
+
+// Plant makes these contents the originals of their files, as if the project had held them, and undoes all edits.
+// It gives the contents that they replace.
+func (r *Rig) Plant(contents map[string][]byte) (replaced map[string][]byte, err error) {
+	err = r.Edit(contents)
+	replaced, r.originals = r.originals, map[string][]byte{}
+	return replaced, err
 }
 
 // Edit gives these files of the copy these contents, and puts every other file back as it was.

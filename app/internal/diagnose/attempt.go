@@ -1,0 +1,237 @@
+package diagnose
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// The kinds of edit that the host adds to the plugins'.
+const (
+	Revert   sdk.EditKind = "revert"         // of what changed since the passing commit
+	Expected sdk.EditKind = "expected_token" // what the reader expected in place of a surprising token
+	Pair     sdk.EditKind = "pair"           // two edits, of which the first passes only some tests
+)
+
+// Attempt is a change to one file, and what the tests made of it.
+type Attempt struct {
+	Kind sdk.EditKind
+	// Gain is how many nats likelier the reader finds the code with it, or nil if it was not asked.
+	Gain *float64
+	// Fixed counts the failing tests that pass with it. Broke counts the passing ones that fail, of those Checked.
+	Fixed, Broke, Checked int
+	// Number is its place among those that were run, from 1, and After is the time from the start of the case.
+	Number int
+	After  time.Duration
+
+	lines []*suspect
+	edits []source.Edit
+	// odds is the chance that it is the fix if its line is the fault, before the reader has judged it.
+	odds   float64
+	judged bool
+	// built means that tests could run with it, and moved that one of them failed in another way.
+	built, moved bool
+	// unfixed are the failing tests that still fail.
+	unfixed []*test
+}
+
+// File gives the file as it is, its own bytes, and the edits to its text.
+func (a *Attempt) File() (*source.File, []byte, []source.Edit) {
+	return a.lines[0].file.File, a.lines[0].file.content, a.edits
+}
+
+// Line is the suspect line that the attempt belongs to.
+func (a *Attempt) Line() int { return a.lines[0].line }
+
+// The reader's gain is typicalGain for an edit picked blindly. A nat of it is worth gainWeight in log-odds.
+const typicalGain, gainWeight = -5.0, 0.25
+
+// weight is odds with the reader's judgement.
+func (a *Attempt) weight() float64 {
+	if a.Gain == nil || a.Kind == Revert {
+		return a.odds
+	}
+	return a.odds * math.Exp(gainWeight*min(max(*a.Gain-typicalGain, -10), 15))
+}
+
+// Plausibility ranks attempts by all but their own test results.
+func (a *Attempt) Plausibility() float64 { return a.lines[0].promise * a.weight() }
+
+// passes reports whether an attempt passed every test that was run with it.
+func (c *Case) passes(a *Attempt) bool { return a.Fixed == len(c.failing) && a.Broke == 0 }
+
+// helpOf is the share of the failing tests that an attempt passes, less for each passing one that it breaks.
+func (c *Case) helpOf(a *Attempt) float64 {
+	return float64(a.Fixed) / float64(len(c.failing)) * (1 - float64(a.Broke)/float64(max(a.Checked, 1)))
+}
+
+// Apply makes an attempt in the rig's copy, or with nil puts the copy back as it was.
+func (c *Case) Apply(a *Attempt) error {
+	if a == nil {
+		return c.rig.Edit(nil)
+	}
+	file, content, edits := a.File()
+	return c.rig.Edit(map[string][]byte{file.Path: source.Splice(content, edits...)})
+}
+
+// try runs the failing tests on an attempt and, if any passes, the passing tests that run its lines.
+func (c *Case) try(ctx context.Context, a *Attempt) error {
+	if err := c.Apply(a); err != nil {
+		return err
+	}
+	c.attempts = append(c.attempts, a)
+	a.Number, a.unfixed = len(c.attempts), slices.Clone(c.failing)
+	defer func() { a.After = time.Since(c.started) }()
+	heard := map[*test]bool{}
+	hear := func(t *test, result sdk.Result) {
+		heard[t], a.built = true, true
+		if result.Outcome == sdk.Passed {
+			a.Fixed, a.unfixed = a.Fixed+1, slices.DeleteFunc(a.unfixed, func(other *test) bool { return other == t })
+		}
+		a.moved = a.moved || result.Outcome != t.Outcome || t.steady && symptom(result) != symptom(t.Result)
+	}
+	// A few tests are all run, as an edit that passes only some of them says much. The time ends that at a hang.
+	targets := a.testsThatRun(c.failing)
+	few := within(targets, max(c.pace.Seconds()/2, 0.1), 12)
+	if err := c.runEdited(ctx, few, sdk.Plan{TotalSeconds: c.pace.Seconds()*1.5 + 0.2}, hear); err != nil {
+		return err
+	}
+	if rest := slices.DeleteFunc(targets, func(t *test) bool { return heard[t] }); a.Fixed == len(heard) && (a.built || len(few) == 0) {
+		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true}, hear); err != nil {
+			return err
+		}
+	}
+	if a.Fixed == 0 {
+		return nil
+	}
+	seconds := max(c.pace.Seconds(), 0.3)
+	if a.Fixed == len(c.failing) {
+		seconds = max(seconds, c.Budget.Seconds()/20)
+	}
+	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), sdk.Plan{TotalSeconds: c.pace.Seconds() + seconds}, func(_ *test, result sdk.Result) {
+		if a.Checked++; testrun.IsFailure(result.Outcome) {
+			a.Broke++
+		}
+	})
+}
+
+// testsThatRun picks the tests that an attempt may affect. Any may, if no failing test is seen to run its lines.
+func (a *Attempt) testsThatRun(tests []*test) []*test {
+	unseen := slices.ContainsFunc(a.lines, func(s *suspect) bool { return s.failing == 0 })
+	return slices.DeleteFunc(slices.Clone(tests), func(t *test) bool {
+		return !unseen && !slices.ContainsFunc(a.lines, func(s *suspect) bool { return t.ran[s] })
+	})
+}
+
+// within gives the first test, and those after it that fit in a time and a count.
+func within(tests []*test, seconds float64, most int) (fitting []*test) {
+	for i, t := range tests {
+		if i == 0 || t.Seconds <= seconds && len(fitting) < most {
+			fitting, seconds = append(fitting, t), seconds-t.Seconds
+		}
+	}
+	return fitting
+}
+
+func (c *Case) runEdited(ctx context.Context, tests []*test, plan sdk.Plan, hear func(*test, sdk.Result)) error {
+	plan.TestSeconds = c.editedTimeout(tests)
+	for _, driver := range c.rig.Drivers {
+		var byID map[string]*test
+		if plan.Tests, byID = testsOf(driver, tests); len(byID) == 0 {
+			continue
+		}
+		if _, err := c.run(ctx, driver, plan, func(result sdk.Result) {
+			if t := byID[result.ID]; t != nil {
+				hear(t, result)
+			}
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// editedTimeout is short, as many edits loop for ever. A test that hangs now is given what the other tests take.
+func (c *Case) editedTimeout(tests []*test) float64 {
+	const least, leastIfHanging, slack = 0.3, 1.0, 5
+	seconds := least
+	for _, t := range tests {
+		if t.Outcome != sdk.TimedOut {
+			seconds = max(seconds, least+slack*t.Seconds)
+			continue
+		}
+		for _, other := range c.passing {
+			seconds = max(seconds, min(slack*other.Seconds, c.TestTimeout.Seconds()))
+		}
+		seconds = max(seconds, leastIfHanging)
+	}
+	return seconds
+}
+
+type canaryVerdict int
+
+const (
+	untested canaryVerdict = iota
+	runsEdits
+	ignoresEdits
+)
+
+// runsEdits proves that tests see the edits to a file, and not a cache or another copy: blanked out, at the same
+// length, it must break the build or change how they end.
+func (c *Case) runsEdits(ctx context.Context, s *suspect) (bool, error) {
+	f := s.file
+	if f.canary != untested {
+		return f.canary == runsEdits, nil
+	}
+	if err := c.rig.Edit(map[string][]byte{f.Path: bytes.Repeat([]byte("\n"), len(f.content))}); err != nil {
+		return false, err
+	}
+	probe := &Attempt{lines: []*suspect{s}}
+	witnesses, unmoved := slices.Concat(within(probe.testsThatRun(c.failing), 0, 1), within(probe.testsThatRun(c.passing), 0, 1)), 0
+	err := c.runEdited(ctx, witnesses, sdk.Plan{}, func(t *test, result sdk.Result) {
+		if result.Outcome == t.Outcome && (!t.steady || symptom(result) == symptom(t.Result)) {
+			unmoved++
+		}
+	})
+	if f.canary = runsEdits; unmoved == len(witnesses) {
+		f.canary = ignoresEdits
+		c.Note("No edits were tried in %s: the tests end the same with it blanked out, so they do not run that copy of it.", f.Path)
+	}
+	return f.canary == runsEdits, err
+}
+
+// trials is what edits have shown of one line.
+type trials struct {
+	// queue has the edits yet to run, the likeliest first. It has the plugin's once it is listed.
+	queue  []*Attempt
+	listed bool
+	// tried counts the edits that built, and moved those that changed how a test ends.
+	tried, moved int
+	// helpful has the edits that passed a failing test.
+	helpful []*Attempt
+}
+
+func (c *Case) credit(a *Attempt) {
+	for _, s := range a.lines {
+		s.tried, s.moved = s.tried+int(flag(a.built)), s.moved+int(flag(a.moved))
+		if a.Fixed > 0 {
+			s.helpful = append(s.helpful, a)
+		}
+	}
+}
+
+func (c *Case) bestOf(s *suspect) *Attempt {
+	if len(s.helpful) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(s.helpful, func(a, b *Attempt) int {
+		return cmp.Or(cmp.Compare(c.helpOf(a), c.helpOf(b)), cmp.Compare(a.weight(), b.weight()))
+	})
+}

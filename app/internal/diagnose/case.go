@@ -1,0 +1,151 @@
+// Package diagnose ranks lines by what failing tests, stack traces, small edits and recent changes say of them,
+// together with the reader. It imports locate, and the parts and data of app.
+//
+// [Begin] gives a first ranking as soon as the failing tests have run. [Case.Refine] then spends a time budget on
+// passing tests, the reader and edits, each on what is the most suspicious by then.
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/spectrum"
+	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/vcs"
+	"bugmap/plugins/sdk"
+)
+
+// The defaults of [Options].
+const (
+	DefaultBudget      = time.Minute
+	DefaultTestTimeout = time.Minute
+)
+
+// Options shape a diagnosis.
+type Options struct {
+	// Engine reads the suspect code as Scan says. Scan's Plugins and Notice are needed.
+	Engine *engine.Engine
+	Scan   locate.Options
+
+	Formula spectrum.Formula
+	// Budget starts when the failing tests have run. TestTimeout is for one test on the code as it is.
+	Budget, TestTimeout time.Duration
+	// Order is how edits are queued, or that none are to be run.
+	Order Order
+	// Since is the project as it was when its tests passed. It may be nil.
+	Since *vcs.Snapshot
+	// Trace is a pasted stack trace, innermost frame first.
+	Trace []sdk.Frame
+	// InScope limits the suspects to some files. It may be nil.
+	InScope func(path string) bool
+	// First stands in for what the suites' commands select, and Hidden tests count for nothing. Both may be nil.
+	First, Hidden func(test sdk.Test) bool
+
+	// These may be nil. Progress is told of each stage, Watch of each test's result on the code as it is, and Ranked
+	// whenever the ranking has moved.
+	Progress func(stage string, done, total int64)
+	Watch    func(report.Test)
+	Ranked   func(*Case)
+}
+
+// Case is one diagnosis in progress. It is not safe for concurrent use.
+type Case struct {
+	Options
+	project testrun.Project
+	rig     *testrun.Rig // nil with only a trace
+	suites  []testrun.Suite
+
+	started, deadline time.Time
+	// tests has every result on the code as it is. Of those, failing and passing are the evidence.
+	tests, failing, passing []*test
+	loaded                  sdk.Lines
+	// pace is how long the failing tests take, with the build that an edit needs.
+	pace time.Duration
+
+	files    map[string]*suspectFile
+	suspects []*suspect
+	attempts []*Attempt
+	notes    []string
+	reading  readingCost
+	// interrupted means that the context ended before the budget did.
+	interrupted bool
+}
+
+// Begin runs the tests on a rig, which may be nil if there is a trace. If none fails, the case has no suspects.
+func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, options Options) (*Case, error) {
+	c := &Case{Options: options, project: project, rig: rig, started: time.Now(), loaded: sdk.Lines{}, files: map[string]*suspectFile{}}
+	c.Formula, c.Budget, c.TestTimeout = cmp.Or(c.Formula, spectrum.Ochiai), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.TestTimeout, DefaultTestTimeout)
+	if rig != nil {
+		for _, driver := range rig.Drivers {
+			c.suites = append(c.suites, driver.Suite)
+		}
+		for _, err := range rig.Unready {
+			c.Note("Not run: %v.", err)
+		}
+		if err := c.runFailing(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c.deadline = time.Now().Add(c.Budget)
+	if len(c.failing) == 0 && len(c.Trace) == 0 {
+		return c, nil
+	}
+	if err := c.gatherSuspects(ctx); err != nil {
+		return nil, err
+	}
+	c.rank()
+	return c, nil
+}
+
+// Refine gathers the rest of the evidence. If ctx ends first, the case keeps what it has, and the error is nil.
+func (c *Case) Refine(ctx context.Context) error {
+	for _, stage := range []func(context.Context) error{c.runPassing, c.read, c.tryEdits} {
+		if !c.HasSuspects() {
+			break
+		}
+		err := stage(ctx)
+		if c.rank(); ctx.Err() != nil {
+			c.interrupted = true
+			c.Note("It was stopped early, so the ranking has only the evidence gathered by then.")
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasSuspects reports whether there is anything to rank.
+func (c *Case) HasSuspects() bool { return len(c.suspects) > 0 }
+
+// Failing counts the failing tests that are evidence.
+func (c *Case) Failing() int { return len(c.failing) }
+
+// Left is what remains of the budget.
+func (c *Case) Left() time.Duration { return time.Until(c.deadline) }
+
+// Note tells the user, once, of something that limits the result.
+func (c *Case) Note(format string, values ...any) {
+	if note := fmt.Sprintf(format, values...); !slices.Contains(c.notes, note) {
+		c.notes = append(c.notes, note)
+	}
+}
+
+func (c *Case) rank() {
+	c.weigh()
+	if c.Ranked != nil && c.HasSuspects() {
+		c.Ranked(c)
+	}
+}
+
+func (c *Case) progress(stage string, done, total int) {
+	if c.Progress != nil {
+		c.Progress(stage, int64(done), int64(total))
+	}
+}

@@ -1,0 +1,162 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bugmap/plugins/sdk"
+)
+
+// Order is how edits are queued.
+type Order string
+
+// The orders. The last two are there to be compared with.
+const (
+	// AutoOrder is ReaderOrder where a test run costs far more than reading an edit. Elsewhere the reader lends only
+	// the surprisal that it has already found.
+	AutoOrder Order = ""
+	NoEdits   Order = "none"
+	// ReaderOrder has the reader judge each edit before it is run.
+	ReaderOrder Order = "reader"
+	// EvidenceOrder goes by the line's evidence and the kind of edit.
+	EvidenceOrder Order = "evidence"
+	SourceOrder   Order = "source"
+)
+
+const (
+	// unlistedOdds stands for a line's best edit until its edits are listed.
+	unlistedOdds = 0.1
+	// rivalShare ends the search once an edit passes: what is left is less than this share as plausible.
+	rivalShare = 1.0 / 20
+)
+
+// tryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
+func (c *Case) tryEdits(ctx context.Context) (err error) {
+	if c.rig == nil || len(c.failing) == 0 || c.Order == NoEdits {
+		return nil
+	}
+	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
+	toBeat, shown := 0.0, time.Now()
+	for c.Left() > 0 {
+		c.progress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
+		a, err := c.next(ctx)
+		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
+			return err
+		}
+		if err := c.try(ctx, a); err != nil {
+			return err
+		}
+		if c.passes(a) {
+			if c.Order == SourceOrder {
+				c.credit(a)
+				return nil
+			}
+			if err := c.Judge(ctx, []*Attempt{a}); err != nil {
+				return err
+			}
+			toBeat = max(toBeat, a.Plausibility())
+		}
+		if c.credit(a); c.passes(a) || time.Since(shown) > 2*time.Second {
+			c.rank()
+			shown = time.Now()
+		} else {
+			c.weigh()
+		}
+	}
+	return nil
+}
+
+// next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
+func (c *Case) next(ctx context.Context) (*Attempt, error) {
+	for ctx.Err() == nil {
+		s := c.mostPromising()
+		if s == nil {
+			return nil, nil
+		}
+		if !s.listed {
+			if err := c.list(ctx, s); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		a := s.queue[0]
+		if !a.judged && c.readsFirst() {
+			const batch = 6
+			if err := c.Judge(ctx, s.queue[:min(len(s.queue), batch)]); err != nil {
+				return nil, err
+			}
+			c.sortQueue(s)
+			continue
+		}
+		if s.queue = s.queue[1:]; a.Number > 0 {
+			continue // a revert is queued at each of its lines
+		}
+		if c.rig == nil {
+			return a, nil
+		}
+		if seen, err := c.runsEdits(ctx, s); err != nil || seen {
+			return a, cmp.Or(err, c.measurePace(ctx))
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func (c *Case) mostPromising() (best *suspect) {
+	most := 0.0
+	for _, s := range c.suspects {
+		if s.file.canary == ignoresEdits || s.listed && len(s.queue) == 0 {
+			continue
+		}
+		promise := s.promise * unlistedOdds
+		if len(s.queue) > 0 {
+			promise = s.promise * s.queue[0].weight()
+		}
+		if c.Order == SourceOrder {
+			if best == nil || cmp.Or(cmp.Compare(s.file.Path, best.file.Path), s.line-best.line) < 0 {
+				best = s
+			}
+		} else if promise > most {
+			best, most = s, promise
+		}
+	}
+	return best
+}
+
+// readsFirst reports whether judging edits saves more time than it takes. It costs some five readings a run.
+func (c *Case) readsFirst() bool {
+	const readingsPerRun, firstGuess = 5, 150 * time.Millisecond
+	perEdit := firstGuess
+	if c.reading.edits > 0 {
+		perEdit = c.reading.time / time.Duration(c.reading.edits)
+	}
+	return c.Order == ReaderOrder || c.Order == AutoOrder && c.pace > readingsPerRun*perEdit
+}
+
+// measurePace times a failing test on the copy as it was. It follows the first canary, so it includes a build.
+func (c *Case) measurePace(ctx context.Context) error {
+	if c.pace > 0 {
+		return nil
+	}
+	if err := c.Apply(nil); err != nil {
+		return err
+	}
+	started := time.Now()
+	err := c.runEdited(ctx, c.failing[:1], sdk.Plan{}, func(*test, sdk.Result) {})
+	c.pace = max(time.Since(started), time.Millisecond)
+	return err
+}
+
+// untried counts the edits that were listed and not run.
+func (c *Case) untried() (count int) {
+	for _, s := range c.suspects {
+		count += len(s.queue)
+	}
+	return count
+}
+
+// Helpful gives the attempts that passed a failing test, in the order that they were run.
+func (c *Case) Helpful() []*Attempt {
+	return slices.DeleteFunc(slices.Clone(c.attempts), func(a *Attempt) bool { return a.Fixed == 0 })
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/spectrum"
+	"bugmap/plugins/sdk"
+)
+
+// Tests is the part of a report that tests, or a pasted trace, add.
+type Tests struct {
+	// Sandbox is empty if nothing was run. Isolation says what it kept from the tests.
+	Sandbox   string           `json:"sandbox,omitempty"`
+	Isolation string           `json:"isolation,omitempty"`
+	Formula   spectrum.Formula `json:"formula"`
+	Results   []Test           `json:"results"`
+	// Edits is how many were run, and Untried how many were listed and not reached.
+	Edits   int     `json:"edits"`
+	Untried int     `json:"untried_edits"`
+	Seconds float64 `json:"seconds"`
+	// Notes say what limited the evidence.
+	Notes []string `json:"notes"`
+}
+
+// Test is one test's result on the code as it is.
+type Test struct {
+	Suite string `json:"suite"`
+	sdk.Result
+	// Aside says why a test that did not pass is no evidence, and Advice what to do about that.
+	Aside  Aside  `json:"aside,omitempty"`
+	Advice string `json:"advice,omitempty"`
+}
+
+// Aside is a reason not to count a test.
+type Aside string
+
+// The reasons.
+const (
+	Flaky     Aside = "flaky"
+	Isolated  Aside = "isolation"
+	NotChosen Aside = "not chosen"
+)
+
+// mostTestsShown is how many of the tests that did not pass get a line of text.
+const mostTestsShown = 8
+
+func (ts *Tests) write(out *strings.Builder, t Terminal) {
+	if ts == nil || len(ts.Results) == 0 {
+		return
+	}
+	unpassed := slices.DeleteFunc(slices.Clone(ts.Results), func(test Test) bool { return test.Outcome == sdk.Passed || test.Outcome == sdk.Skipped })
+	// What is set aside comes first, so that it is never cut off.
+	slices.SortStableFunc(unpassed, func(a, b Test) int { return len(b.Advice) - len(a.Advice) })
+	fmt.Fprintln(out, t.paint(bold, ts.Tally()))
+	for _, test := range limit(unpassed, mostTestsShown) {
+		message, _, _ := strings.Cut(strings.TrimSpace(test.Message), "\n")
+		fmt.Fprintln(out, t.fit(fmt.Sprintf("  %s %s  %s", test.Outcome, Plain(test.ID), Plain(message))))
+		if test.Aside != "" {
+			fmt.Fprintln(out, t.paint(faint, fmt.Sprintf("    %s: %s", test.Aside, Plain(test.Advice))))
+		}
+	}
+	if more := len(unpassed) - mostTestsShown; more > 0 {
+		fmt.Fprintf(out, "  and %d more (--format json lists all)\n", more)
+	}
+	fmt.Fprintln(out)
+}
+
+// Tally counts the results by outcome, in a sentence.
+func (ts *Tests) Tally() string {
+	counts, parts := map[sdk.Outcome]int{}, []string{}
+	for _, test := range ts.Results {
+		counts[test.Outcome]++
+	}
+	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprint(counts[outcome], " ", outcome))
+	}
+	return fmt.Sprintf("Ran %s: %s.", count(len(ts.Results), "test"), strings.Join(parts, ", "))
+}
+
+// WriteNotes says what limited the evidence, and how the tests were isolated.
+func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
+	if ts == nil {
+		return
+	}
+	for _, note := range ts.Notes {
+		fmt.Fprintln(out, Plain(note))
+	}
+	if ts.Sandbox != "" {
+		fmt.Fprintln(out, t.paint(faint, fmt.Sprintf("Tried %s in %.1f s. %s", count(ts.Edits, "edit"), ts.Seconds, Plain(ts.Isolation))))
+	}
+}

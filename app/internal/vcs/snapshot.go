@@ -1,0 +1,62 @@
+package vcs
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// Snapshot is a folder of a repository as it was at one commit.
+type Snapshot struct {
+	tree *object.Tree
+	// prefix leads from the top of the repository to the folder.
+	prefix string
+}
+
+// At finds a revision, such as HEAD~2 or a branch, in the repository that holds a folder.
+func At(folder, revision string) (*Snapshot, error) {
+	repository, err := git.PlainOpenWithOptions(folder, &git.PlainOpenOptions{DetectDotGit: true, EnableDotGitCommonDir: true})
+	if errors.Is(err, git.ErrRepositoryNotExists) {
+		return nil, fmt.Errorf("%s is not in a git repository", folder)
+	} else if err != nil {
+		return nil, unreadable(folder, err)
+	}
+	hash, err := repository.ResolveRevision(plumbing.Revision(revision))
+	if edge, _ := repository.Storer.Shallow(); err != nil && len(edge) > 0 {
+		return nil, fmt.Errorf("there is no commit %q in this shallow clone: fetch more of its history", revision)
+	} else if err != nil {
+		return nil, fmt.Errorf("there is no commit %q in %s", revision, folder)
+	}
+	commit, commitErr := repository.CommitObject(*hash)
+	worktree, worktreeErr := repository.Worktree()
+	if err := errors.Join(commitErr, worktreeErr); err != nil {
+		return nil, unreadable(folder, err)
+	}
+	tree, treeErr := commit.Tree()
+	prefix, err := filepath.Rel(worktree.Filesystem.Root(), folder)
+	return &Snapshot{tree, filepath.ToSlash(prefix)}, errors.Join(treeErr, err)
+}
+
+// Before gives what a file held then, which is nothing if it is new. Same spares reading a file that is as it was.
+func (s *Snapshot) Before(name string, now []byte) (content []byte, same bool, err error) {
+	entry, err := s.tree.FindEntry(path.Join(s.prefix, name))
+	switch {
+	case errors.Is(err, object.ErrEntryNotFound) || errors.Is(err, object.ErrDirectoryNotFound) || err == nil && !entry.Mode.IsFile():
+		return nil, false, nil
+	case err != nil:
+		return nil, false, err
+	case entry.Hash == plumbing.ComputeHash(plumbing.BlobObject, now):
+		return now, true, nil
+	}
+	file, err := s.tree.TreeEntryFile(entry)
+	if err != nil {
+		return nil, false, err
+	}
+	text, err := file.Contents()
+	return []byte(text), false, err
+}
