@@ -38,7 +38,7 @@ func addAppFlags(command *cobra.Command, console *console) *engine.Options {
 
 // runWorkbench lets a driver show a workbench, with the folder open if one was named.
 func runWorkbench(command *cobra.Command, console *console, flags engine.Options, folders []string, drive func(context.Context, *workbench.Workbench) error) error {
-	config, err := os.UserConfigDir()
+	folder, err := home()
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func runWorkbench(command *cobra.Command, console *console, flags engine.Options
 	}
 	defer host.Close()
 
-	bench := workbench.New(workbench.Options{Home: filepath.Join(config, "bugmap"), Engine: flags, Plugins: host, Cache: openCache(console)})
+	bench := workbench.New(workbench.Options{Home: folder, Engine: flags, Plugins: host, Cache: openCache(console)})
 	defer bench.Close()
 	console.relayNotices(bench.Notify)
 	for _, folder := range folders {

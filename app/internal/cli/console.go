@@ -28,6 +28,13 @@ func terminalOf(w io.Writer) report.Terminal {
 	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
 }
 
+// colouredTerminal obeys the flag --color.
+func colouredTerminal(w io.Writer, when string) report.Terminal {
+	terminal := terminalOf(w)
+	terminal.Colour = when == "always" || when == "auto" && terminal.Colour
+	return terminal
+}
+
 // console is stderr: messages, under which a terminal shows one line of progress.
 type console struct {
 	mutex   sync.Mutex
@@ -113,6 +120,11 @@ func (c *console) progress(task string, done, total int64) {
 // progressBar estimates the time left from the work gained so far, and the time that it took.
 func progressBar(done, total, gained int64, elapsed time.Duration) string {
 	const cells = 16
+	if total == 0 && done == 0 {
+		return "…"
+	} else if total == 0 {
+		return fmt.Sprintf(" (%d)", done)
+	}
 	share := min(float64(done)/float64(max(total, 1)), 1)
 	filled := int(share * cells)
 	line := fmt.Sprintf(" %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*share))

@@ -31,6 +31,10 @@ func addProbeFlags(command *cobra.Command, options *engine.Options) *string {
 	return addChoice(command, "context", "how much the model reads in one pass", "function", "file")
 }
 
+func addColourFlag(command *cobra.Command) *string {
+	return addChoice(command, "color", "when to use colour; auto means on a terminal, unless NO_COLOR is set", "auto", "always", "never")
+}
+
 func complete(command *cobra.Command, flag string, words ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -16,15 +16,19 @@ import (
 
 const version = "0.1.0"
 
-// The exit codes. 1 is kept for findings that fail a check.
+// The exit codes.
 const (
 	exitDone       = 0
+	exitUnmet      = 1
 	exitFailed     = 2
 	exitIncomplete = 3
 )
 
 // incomplete is the error of a command that gave only part of its result.
 type incomplete struct{ error }
+
+// unmet is the error of a command that worked, and whose answer is no.
+type unmet struct{ error }
 
 // Run runs one command, and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -49,6 +53,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if _, ok := errors.AsType[incomplete](err); ok {
 		return exitIncomplete
 	}
+	if _, ok := errors.AsType[unmet](err); ok {
+		return exitUnmet
+	}
 	return exitFailed
 }
 
@@ -65,7 +72,7 @@ func newRoot(console *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(newScan(console), newEval(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
+	root.AddCommand(newScan(console), newFix(console), newEval(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
 	root.AddCommand(newApp(console), newServe(console))
 	return root
 }

@@ -21,7 +21,8 @@ import (
 
 // scanCommand holds the flags of scan.
 type scanCommand struct {
-	console                         *console
+	*inquiry
+	tests                           bool
 	engine                          *engine.Options
 	top, around                     int
 	noCache                         *bool
@@ -31,17 +32,20 @@ type scanCommand struct {
 
 func newScan(console *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "scan [PATH...]",
+		Use:   "scan [PATH...] [-- COMMAND]",
 		Short: "Rank the most suspicious lines of files and folders",
 		Long: "Scan reads files and folders (by default the current one), and ranks their functions by the line\n" +
 			"that is likeliest to hold a bug. It runs nothing in them and writes nothing to them. Scores\n" +
 			"are cached, so a second scan, or one that was stopped, reads only what is new.\n\n" +
+			"With --tests, or a test command after --, it runs the tests on a copy, in a sandbox, and ranks\n" +
+			"the lines that the failing ones ran.\n\n" +
 			"Exit codes: 0 done, 2 failed or nothing scanned, 3 incomplete.",
-		Example: "  bugmap scan src\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --format json . > scan.json",
+		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --format json . > scan.json",
 	}
-	s, flags := &scanCommand{console: console, engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	s, flags := &scanCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	flags.Var(atLeastZero(&s.top, 10), "top", "how many findings to rank; 0 ranks all")
 	flags.Var(atLeastZero(&s.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
+	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
 	s.method = addChoice(command, "method", "which witness ranks; fused is all of them", "fused", "head", "bap", "surprisal")
 	s.context = addProbeFlags(command, s.engine)
@@ -49,19 +53,23 @@ func newScan(console *console) *cobra.Command {
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
 	s.format = addChoice(command, "format", "how to write the result", "text", "json")
-	s.colour = addChoice(command, "color", "when to use colour; auto means on a terminal, unless NO_COLOR is set", "auto", "always", "never")
+	s.colour = addColourFlag(command)
 	command.RunE = s.run
 	return command
 }
 
-func (s *scanCommand) run(command *cobra.Command, paths []string) error {
-	if command.ArgsLenAtDash() >= 0 {
-		return errors.New("scan takes nothing after --: write a path that starts with a dash as ./-name")
+func (s *scanCommand) run(command *cobra.Command, args []string) error {
+	paths, testCommand, err := splitAtDash(command, args)
+	if err != nil {
+		return err
 	}
-	if len(paths) == 0 {
-		paths = []string{"."}
+	if s.tests = s.tests || len(testCommand) > 0; s.since != "" && !s.tests && s.trace == "" {
+		return errors.New("--since needs a failure to explain: add --tests or --trace")
 	}
-	result, err := s.scan(command.Context(), paths, command.Flags().Changed("around"))
+	if !command.Flags().Changed("around") {
+		s.around = -1
+	}
+	result, err := s.scan(command.Context(), paths, testCommand)
 	if err != nil {
 		return err
 	}
@@ -72,9 +80,7 @@ func (s *scanCommand) run(command *cobra.Command, paths []string) error {
 	if *s.format == "json" {
 		err = report.WriteJSON(out, result)
 	} else {
-		terminal := terminalOf(out)
-		terminal.Colour = *s.colour == "always" || *s.colour == "auto" && terminal.Colour
-		err = result.WriteText(out, terminal)
+		err = result.WriteText(out, colouredTerminal(out, *s.colour))
 	}
 	if err != nil {
 		return err
@@ -82,7 +88,7 @@ func (s *scanCommand) run(command *cobra.Command, paths []string) error {
 	return verdict(command.Context(), result)
 }
 
-func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool) (*report.Report, error) {
+func (s *scanCommand) scan(ctx context.Context, paths, testCommand []string) (*report.Report, error) {
 	host, err := openPlugins(s.console)
 	if err != nil {
 		return nil, err
@@ -96,6 +102,16 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
 	}
 
+	if s.tests || s.trace != "" {
+		if s.around < 0 {
+			options.ContextLines = 3
+		}
+		return s.diagnose(ctx, paths, testCommand, options)
+	}
+
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
 	listing, err := project.List(ctx, paths, func(name string) bool { return host.ForFile(name) != nil })
 	switch {
 	case err != nil:
@@ -107,13 +123,22 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 			Model: s.engine.Model, Device: tensor.Info{Kind: "none"},
 			Ranking: options.Method, Context: *s.context, Unit: options.Unit, Reduction: options.Reduction,
 		}), nil
-	case aroundGiven:
+	case s.around >= 0:
 	case len(listing.Files) == 1:
 		options.ContextLines = 12
 	default:
 		options.ContextLines = 2
 	}
+	eng, err := s.openEngine(ctx, &options)
+	if err != nil {
+		return nil, err
+	}
+	defer eng.Close()
+	return locate.Scan(ctx, eng, listing, options)
+}
 
+// openEngine also gives the options their cache.
+func (s *scanCommand) openEngine(ctx context.Context, options *locate.Options) (*engine.Engine, error) {
 	s.engine.Cache = openCache(s.console)
 	if !*s.noCache {
 		options.Cache = s.engine.Cache
@@ -126,12 +151,7 @@ func (s *scanCommand) scan(ctx context.Context, paths []string, aroundGiven bool
 			return nil, fmt.Errorf("--method %s needs a probe", options.Method)
 		}
 	}
-	eng, err := engine.Open(ctx, *s.engine)
-	if err != nil {
-		return nil, err
-	}
-	defer eng.Close()
-	return locate.Scan(ctx, eng, listing, options)
+	return engine.Open(ctx, *s.engine)
 }
 
 // openCache returns nil, which holds nothing, if there can be no cache.
@@ -148,6 +168,7 @@ func verdict(ctx context.Context, result *report.Report) error {
 	switch {
 	case !result.Complete && ctx.Err() != nil:
 		return ctx.Err()
+	case result.Tests != nil && len(result.Tests.Results) > 0 && result.Tests.Evidence() == 0:
 	case len(result.Files) == 0:
 		return errors.New("nothing was scanned")
 	case !result.Complete:

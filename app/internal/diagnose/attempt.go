@@ -40,6 +40,7 @@ type Attempt struct {
 	built, moved bool
 	// unfixed are the failing tests that still fail.
 	unfixed []*test
+	broken  []string
 }
 
 // File gives the file as it is, its own bytes, and the edits to its text.
@@ -49,6 +50,20 @@ func (a *Attempt) File() (*source.File, []byte, []source.Edit) {
 
 // Line is the suspect line that the attempt belongs to.
 func (a *Attempt) Line() int { return a.lines[0].line }
+
+// Check gives what the tests that were run made of it.
+func (a *Attempt) Check() Check {
+	check := Check{Passed: a.Fixed + a.Checked - a.Broke, Fixed: a.Fixed, Broken: a.broken}
+	for _, t := range a.unfixed {
+		check.Failing = append(check.Failing, t.ID)
+	}
+	return check
+}
+
+// Reject records that more tests fail with it than were first run.
+func (a *Attempt) Reject(failures int) {
+	a.Broke, a.Checked = a.Broke+max(failures, 1), a.Checked+max(failures, 1)
+}
 
 // The reader's gain is typicalGain for an edit picked blindly. A nat of it is worth gainWeight in log-odds.
 const typicalGain, gainWeight = -5.0, 0.25
@@ -64,8 +79,8 @@ func (a *Attempt) weight() float64 {
 // Plausibility ranks attempts by all but their own test results.
 func (a *Attempt) Plausibility() float64 { return a.lines[0].promise * a.weight() }
 
-// passes reports whether an attempt passed every test that was run with it.
-func (c *Case) passes(a *Attempt) bool { return a.Fixed == len(c.failing) && a.Broke == 0 }
+// Passes reports whether an attempt passed every test that was run with it.
+func (c *Case) Passes(a *Attempt) bool { return a.Fixed == len(c.failing) && a.Broke == 0 }
 
 // helpOf is the share of the failing tests that an attempt passes, less for each passing one that it breaks.
 func (c *Case) helpOf(a *Attempt) float64 {
@@ -117,7 +132,7 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	}
 	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), sdk.Plan{TotalSeconds: c.pace.Seconds() + seconds}, func(_ *test, result sdk.Result) {
 		if a.Checked++; testrun.IsFailure(result.Outcome) {
-			a.Broke++
+			a.Broke, a.broken = a.Broke+1, append(a.broken, result.ID)
 		}
 	})
 }
@@ -212,6 +227,8 @@ type trials struct {
 	// queue has the edits yet to run, the likeliest first. It has the plugin's once it is listed.
 	queue  []*Attempt
 	listed bool
+	// singles has all of the plugin's and the reader's, run or not.
+	singles []*Attempt
 	// tried counts the edits that built, and moved those that changed how a test ends.
 	tried, moved int
 	// helpful has the edits that passed a failing test.

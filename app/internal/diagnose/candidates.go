@@ -71,7 +71,7 @@ func (c *Case) queue(f *suspectFile, seen map[source.Edit]*Attempt, kind sdk.Edi
 		return
 	}
 	seen[narrow] = &Attempt{Kind: kind, lines: []*suspect{s}, edits: []source.Edit{edit}, odds: odds}
-	s.queue = append(s.queue, seen[narrow])
+	s.queue, s.singles = append(s.queue, seen[narrow]), append(s.singles, seen[narrow])
 }
 
 func (c *Case) sortQueue(s *suspect) {

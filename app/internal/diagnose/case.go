@@ -71,16 +71,17 @@ type Case struct {
 	files    map[string]*suspectFile
 	suspects []*suspect
 	attempts []*Attempt
-	notes    []string
-	reading  readingCost
+	// bases counts the attempts that pairs were built on.
+	bases   int
+	notes   []string
+	reading readingCost
 	// interrupted means that the context ended before the budget did.
 	interrupted bool
 }
 
 // Begin runs the tests on a rig, which may be nil if there is a trace. If none fails, the case has no suspects.
 func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, options Options) (*Case, error) {
-	c := &Case{Options: options, project: project, rig: rig, started: time.Now(), loaded: sdk.Lines{}, files: map[string]*suspectFile{}}
-	c.Formula, c.Budget, c.TestTimeout = cmp.Or(c.Formula, spectrum.Ochiai), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.TestTimeout, DefaultTestTimeout)
+	c := newCase(project, rig, options)
 	if rig != nil {
 		for _, driver := range rig.Drivers {
 			c.suites = append(c.suites, driver.Suite)
@@ -94,18 +95,30 @@ func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, optio
 	}
 	c.deadline = time.Now().Add(c.Budget)
 	if len(c.failing) == 0 && len(c.Trace) == 0 {
+		c.Note("No test fails, or none that is evidence, so no line is accused. A scan without tests ranks by the model alone.")
 		return c, nil
 	}
 	if err := c.gatherSuspects(ctx); err != nil {
 		return nil, err
 	}
-	c.rank()
+	if c.rank(); !c.HasSuspects() {
+		c.Note("The failure reached no code but that of tests and dependencies, within the paths that were named.")
+	}
 	return c, nil
 }
 
+func newCase(project testrun.Project, rig *testrun.Rig, options Options) *Case {
+	c := &Case{Options: options, project: project, rig: rig, started: time.Now(), loaded: sdk.Lines{}, files: map[string]*suspectFile{}}
+	c.Formula, c.Budget, c.TestTimeout = cmp.Or(c.Formula, spectrum.Ochiai), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.TestTimeout, DefaultTestTimeout)
+	return c
+}
+
+// Root is the project's folder.
+func (c *Case) Root() string { return c.project.Root }
+
 // Refine gathers the rest of the evidence. If ctx ends first, the case keeps what it has, and the error is nil.
 func (c *Case) Refine(ctx context.Context) error {
-	for _, stage := range []func(context.Context) error{c.runPassing, c.read, c.tryEdits} {
+	for _, stage := range []func(context.Context) error{c.runPassing, c.read, c.TryEdits} {
 		if !c.HasSuspects() {
 			break
 		}

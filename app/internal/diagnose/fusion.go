@@ -129,7 +129,7 @@ func (c *Case) weighEdits(s *suspect) {
 		}
 		signs[editHelps] = max(signs[editHelps], c.helpOf(a))
 		signs[editHelpsSafely] = max(signs[editHelpsSafely], c.helpOf(a)*flag(a.Broke == 0))
-		odds += a.weight() * flag(c.passes(a))
+		odds += a.weight() * flag(c.Passes(a))
 	}
 	if odds > 0 {
 		signs[editPasses], signs[editIsLikely] = 1, min(max(math.Log(odds/typicalOdds), -4), 4)

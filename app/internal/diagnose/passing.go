@@ -15,6 +15,7 @@ const (
 	// passingShare is the part of the budget that passing tests may take.
 	passingShare = 0.3
 	mostPassing  = 2000
+	notChosen    = "the command does not select it, so it is no evidence"
 )
 
 // runPassing takes the coverage of the tests nearest to the failing ones, whether or not the command selects them.
@@ -77,7 +78,7 @@ func (c *Case) takeNearby(driver *testrun.Driver, t *test, result sdk.Result) {
 	case t == nil && failed:
 		result.Lines = nil
 		t = c.record(driver, result)
-		t.Aside, t.Advice = report.NotChosen, "the command does not select it, so it is no evidence"
+		t.Aside, t.Advice = report.NotChosen, notChosen
 	case t == nil:
 		t = c.record(driver, result)
 	case result.Outcome == sdk.Failed:

@@ -114,7 +114,9 @@ func (c *Case) Judge(ctx context.Context, attempts []*Attempt) error {
 	}
 	c.reading.time, c.reading.edits = c.reading.time+time.Since(started), c.reading.edits+len(judged)
 	for i, a := range judged {
-		a.Gain = new(nats[pairs[i][0]] - nats[pairs[i][1]])
+		// Any shorter text is likelier, so each byte that goes or comes is given the worth of a mean one.
+		before, after := pairs[i][0], pairs[i][1]
+		a.Gain = new(round(nats[before]*float64(len(windows[after].Text))/float64(len(windows[before].Text)) - nats[after]))
 	}
 	return nil
 }

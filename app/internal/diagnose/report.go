@@ -39,6 +39,16 @@ func (c *Case) Report() *report.Report {
 	return result
 }
 
+// Leaders gives the places of the most suspicious lines.
+func (c *Case) Leaders(most int) (places []sdk.Frame) {
+	for _, s := range slices.SortedStableFunc(slices.Values(c.suspects), func(a, b *suspect) int { return cmp.Compare(b.blame, a.blame) }) {
+		if places = append(places, sdk.Frame{File: s.file.Path, Line: s.line}); len(places) == most {
+			break
+		}
+	}
+	return places
+}
+
 // Tests gives the results of the tests, and the notes.
 func (c *Case) Tests() *report.Tests {
 	tests := &report.Tests{

@@ -32,8 +32,8 @@ const (
 	rivalShare = 1.0 / 20
 )
 
-// tryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
-func (c *Case) tryEdits(ctx context.Context) (err error) {
+// TryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
+func (c *Case) TryEdits(ctx context.Context) (err error) {
 	if c.rig == nil || len(c.failing) == 0 || c.Order == NoEdits {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (c *Case) tryEdits(ctx context.Context) (err error) {
 		if err := c.try(ctx, a); err != nil {
 			return err
 		}
-		if c.passes(a) {
+		if c.Passes(a) {
 			if c.Order == SourceOrder {
 				c.credit(a)
 				return nil
@@ -58,7 +58,8 @@ func (c *Case) tryEdits(ctx context.Context) (err error) {
 			}
 			toBeat = max(toBeat, a.Plausibility())
 		}
-		if c.credit(a); c.passes(a) || time.Since(shown) > 2*time.Second {
+		c.queuePairs(a)
+		if c.credit(a); c.Passes(a) || time.Since(shown) > 2*time.Second {
 			c.rank()
 			shown = time.Now()
 		} else {

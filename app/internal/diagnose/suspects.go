@@ -99,11 +99,15 @@ func (c *Case) gatherSuspects(ctx context.Context) error {
 // open gives a file that may be a suspect, or nil.
 func (c *Case) open(ctx context.Context, name string) *suspectFile {
 	f, known := c.files[name]
-	if !known && !c.isTestCode(name) && (c.InScope == nil || c.InScope(name)) {
+	if !known && c.maySuspect(name) {
 		f = c.load(ctx, name)
 	}
 	c.files[name] = f
 	return f
+}
+
+func (c *Case) maySuspect(name string) bool {
+	return !c.isTestCode(name) && (c.InScope == nil || c.InScope(name))
 }
 
 func (c *Case) isTestCode(name string) bool {

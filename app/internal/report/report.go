@@ -45,6 +45,17 @@ func (r *Report) File(path string) (File, bool) {
 	return r.Files[index], true
 }
 
+// Rename gives every scanned file another path.
+func (r *Report) Rename(shown func(path string) string) {
+	for i := range r.Files {
+		r.Files[i].Path = shown(r.Files[i].Path)
+	}
+	for i := range r.Findings {
+		r.Findings[i].Path = shown(r.Findings[i].Path)
+	}
+	slices.SortFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+}
+
 // File is a scanned file, with every scored line in order.
 type File struct {
 	Path           string  `json:"path"`

@@ -47,7 +47,8 @@ const (
 // mostTestsShown is how many of the tests that did not pass get a line of text.
 const mostTestsShown = 8
 
-func (ts *Tests) write(out *strings.Builder, t Terminal) {
+// WriteResults lists the tests that did not pass.
+func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
 	if ts == nil || len(ts.Results) == 0 {
 		return
 	}
@@ -66,6 +67,16 @@ func (ts *Tests) write(out *strings.Builder, t Terminal) {
 		fmt.Fprintf(out, "  and %d more (--format json lists all)\n", more)
 	}
 	fmt.Fprintln(out)
+}
+
+// Evidence counts the tests that failed, and were not set aside.
+func (ts *Tests) Evidence() (count int) {
+	for _, test := range ts.Results {
+		if test.Aside == "" && test.Outcome != sdk.Passed && test.Outcome != sdk.Skipped {
+			count++
+		}
+	}
+	return count
 }
 
 // Tally counts the results by outcome, in a sentence.

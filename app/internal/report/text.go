@@ -18,7 +18,7 @@ import (
 // WriteText writes the heatmap, what was skipped, and a summary.
 func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	var out strings.Builder
-	r.Tests.write(&out, t)
+	r.Tests.WriteResults(&out, t)
 	r.heatmap(&out, t)
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")

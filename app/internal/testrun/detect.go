@@ -87,18 +87,6 @@ func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(stri
 	return suites[preferred : preferred+1], err
 }
 
-// Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
-func Frames(ctx context.Context, host *plugins.Host, p Project, trace string, notify func(string)) ([]sdk.Frame, error) {
-	var best []sdk.Frame
-	files := newMatcher(p.Files)
-	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, onlooker{root: p.Root}, notify, func(_ *plugins.Plugin, done sdk.Done) {
-		if found := placeFrames(done.Frames, func(name string) (string, bool) { return files.byEnding(name, ".") }); len(found) > len(best) {
-			best = found
-		}
-	})
-	return best, err
-}
-
 func askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, machine sdk.Machine, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
 	for _, runner := range host.Runners() {
 		if !slices.Contains(runner.Manifest().Ops, job.Op) {

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"bugmap/app/internal/cache"
 	"bugmap/app/internal/sandbox"
 	"bugmap/plugins/sdk"
 )
@@ -28,6 +29,10 @@ type Rig struct {
 
 // Open copies the project and prepares its suites. It fails if none is ready.
 func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Options) (*Rig, error) {
+	if folder, err := cache.Folder(); err == nil && options.Cache == "" {
+		// Each project has its own, as its tests can write there.
+		options.Cache = filepath.Join(folder, "builds", fmt.Sprintf("%.12x", cache.KeyOf(p.Root)))
+	}
 	box, err := sandbox.Open(ctx, p.Root, options)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/patch"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// fixCommand holds the flags of fix.
+type fixCommand struct {
+	*inquiry
+	engine               *engine.Options
+	most, pick           int
+	apply, undo, noTests bool
+	format, colour       *string
+}
+
+func newFix(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "fix [PATH...] [-- COMMAND]",
+		Short: "Propose small patches that make the failing tests pass",
+		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
+			"those that pass as diffs. It never edits a test, and changes your files only with --apply.\n\n" +
+			"Exit codes: 0 done, 1 no patch passes all tests, 2 failed, 3 stopped.",
+		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
+	}
+	f, flags := &fixCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	flags.StringVar(&f.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
+	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, whatever its verdict (default the first)")
+	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
+	flags.BoolVar(&f.undo, "undo", false, "take back the latest patch that was applied in this project")
+	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
+	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json")
+	f.colour = addColourFlag(command)
+	command.MarkFlagsMutuallyExclusive("apply", "undo")
+	command.RunE = f.run
+	return command
+}
+
+func (f *fixCommand) run(command *cobra.Command, args []string) error {
+	ctx := command.Context()
+	paths, testCommand, err := splitAtDash(command, args)
+	switch {
+	case err != nil:
+		return err
+	case f.noTests && len(testCommand) > 0:
+		return errors.New("--no-tests runs nothing, so it takes no command")
+	case f.most == 0 || *f.edits == "none":
+		return errors.New("with --top 0 or --edits none there can be no patch")
+	}
+	host, err := openPlugins(f.console)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	target, options, err := f.aim(ctx, host, paths, testCommand)
+	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
+		return err
+	}
+	if f.undo {
+		return f.undoLatest(target)
+	}
+	if err != nil && !f.noTests {
+		f.noTests = true
+		f.console.notice("no tests were found, so patches are unchecked; a command after -- names them")
+	}
+	proposal, err := f.propose(ctx, host, target, options)
+	if err != nil {
+		return err
+	}
+	f.console.clear()
+	proposal.Notices = append(proposal.Notices, f.console.notices...)
+	return f.deliver(command, target, proposal)
+}
+
+func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
+	var rig *testrun.Rig
+	if !f.noTests {
+		if rig, err = f.openRig(ctx, target, &options); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, rig.Close()) }()
+	}
+	f.engine.Cache = openCache(f.console)
+	if options.Engine, err = engine.Open(ctx, *f.engine); err != nil {
+		return nil, err
+	}
+	defer options.Engine.Close()
+	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: f.engine.Cache, Notice: f.console.notice, Progress: f.console.scanning}
+	var c *diagnose.Case
+	if rig == nil && len(options.Trace) == 0 {
+		options.InScope = target.IsNamed
+		c, err = diagnose.Guess(ctx, target.Project, options)
+	} else {
+		options.Ranked = f.showLeaders(target)
+		c, err = diagnose.Begin(ctx, target.Project, rig, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick)})
+}
+
+func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, proposal *repair.Proposal) (err error) {
+	out, index := command.OutOrStdout(), max(f.pick, 1)-1
+	switch *f.format {
+	case "json":
+		err = report.WriteJSON(out, proposal)
+	case "text":
+		err = proposal.WriteText(out, colouredTerminal(out, *f.colour), target.Shown)
+	}
+	switch {
+	case err != nil || !proposal.Complete:
+		return cmp.Or(err, command.Context().Err())
+	case !f.noTests && proposal.Tests.Evidence() == 0 && len(proposal.Patches) == 0:
+		f.console.say("no test fails in a way that an edit could mend, so there is nothing to fix")
+		return nil
+	case len(proposal.Patches) == 0:
+		return unmet{errors.New("no small edit helps: `bugmap scan --tests` shows where to look")}
+	case index >= len(proposal.Patches):
+		return fmt.Errorf("there is no patch #%d: %d were found", f.pick, len(proposal.Patches))
+	}
+	chosen := proposal.Patches[index]
+	wanted := chosen.Verdict == repair.PassesAll || f.pick > 0
+	if !wanted && (f.apply || *f.format == "patch") {
+		return unmet{fmt.Errorf("the best patch is labelled %q: to take it all the same, add --pick 1", chosen.Verdict)}
+	}
+	if *f.format == "patch" {
+		f.console.say(chosen.Summary())
+		err = chosen.WritePatch(out)
+	}
+	switch {
+	case err == nil && f.apply:
+		return f.applyPatch(target, chosen)
+	case err == nil && !wanted && chosen.Verdict == repair.PassesSome:
+		return unmet{errors.New("no patch passes all tests")}
+	}
+	return err
+}
+
+func (f *fixCommand) applyPatch(target testrun.Target, chosen repair.Patch) error {
+	folder, err := home()
+	if err == nil {
+		err = patch.Journal{Home: folder, Root: target.Root}.Apply(chosen.Path, chosen.Hash, chosen.Edits)
+	}
+	if err == nil {
+		f.console.say(fmt.Sprintf("changed %s; `bugmap fix --undo` takes that back", target.Shown(chosen.Path)))
+	}
+	return err
+}
+
+func (f *fixCommand) undoLatest(target testrun.Target) error {
+	folder, err := home()
+	if err != nil {
+		return err
+	}
+	path, err := patch.Journal{Home: folder, Root: target.Root}.Undo()
+	if err == nil {
+		f.console.say(fmt.Sprintf("%s is as it was before the patch", target.Shown(path)))
+	}
+	return err
+}

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/testrun"
+)
+
+// diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
+func (s *scanCommand) diagnose(ctx context.Context, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
+	target, options, err := s.aim(ctx, scan.Plugins, paths, command)
+	if err != nil && (s.tests || !errors.Is(err, testrun.ErrNoSuites)) {
+		return nil, err
+	}
+	var rig *testrun.Rig
+	if s.tests {
+		if rig, err = s.openRig(ctx, target, &options); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, rig.Close()) }()
+	}
+	if options.Engine, err = s.openEngine(ctx, &scan); err != nil {
+		return nil, err
+	}
+	defer options.Engine.Close()
+	options.Scan, options.Ranked = scan, s.showLeaders(target)
+	c, err := diagnose.Begin(ctx, target.Project, rig, options)
+	if err == nil {
+		err = c.Refine(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := c.Report()
+	result.Rename(target.Shown)
+	return result, nil
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/google/shlex"
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/spectrum"
+)
+
+// testFlags are the flags of every command that runs a project's tests.
+type testFlags struct {
+	console                 *console
+	trust                   bool
+	budget, testTimeout     time.Duration
+	memoryMiB               int
+	grants                  sandbox.Grants
+	junit, lcov, each       string
+	sandbox, formula, edits *string
+}
+
+func addTestFlags(command *cobra.Command, console *console) *testFlags {
+	t, flags := &testFlags{console: console}, command.Flags()
+	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
+	flags.DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests and edits, once the failing tests have run")
+	flags.DurationVar(&t.testTimeout, "test-timeout", diagnose.DefaultTestTimeout, "the time after which one test is taken to hang")
+	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
+	t.edits = addChoice(command, "edits", "the order in which edits are run, or none", "auto", "reader", "evidence", "source", "none")
+	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto is the best to be had", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
+	flags.BoolVar(&t.grants.Loopback, "allow-loopback", false, "let tests reach servers on this machine")
+	flags.StringArrayVar(&t.grants.Env, "allow-env", nil, "give tests this variable, as `NAME` or NAME=VALUE; may be repeated")
+	flags.StringArrayVar(&t.grants.Paths, "allow-path", nil, "let tests read and write this `path`; may be repeated")
+	flags.Var(atLeastZero(&t.memoryMiB, sandbox.DefaultMemoryBytes>>20), "test-memory", "the MiB that one test command may use")
+	flags.StringVar(&t.junit, "junit", "", "for any other tool: the JUnit XML that the command writes, as a `pattern`")
+	flags.StringVar(&t.lcov, "lcov", "", "for any other tool: the LCOV that the command writes, as a `pattern`")
+	flags.StringVar(&t.each, "each", "", "for any other tool: the `command` that runs one test, with {test}, or {class} and {name}")
+	return t
+}
+
+func (t *testFlags) runnerOptions() (map[string]string, error) {
+	if t.budget <= 0 || t.testTimeout <= 0 {
+		return nil, errors.New("--budget and --test-timeout must be more than nothing, as in 90s or 5m")
+	}
+	options := map[string]string{"junit": t.junit, "lcov": t.lcov}
+	if t.each != "" {
+		words, err := shlex.Split(t.each)
+		if err != nil {
+			return nil, fmt.Errorf("--each: %w", err)
+		}
+		encoded, _ := json.Marshal(words) // strings always encode
+		options["each"] = string(encoded)
+	}
+	maps.DeleteFunc(options, func(_, value string) bool { return value == "" })
+	return options, nil
+}
+
+func (t *testFlags) sandboxOptions() sandbox.Options {
+	options := sandbox.Options{Grants: t.grants, MemoryBytes: int64(t.memoryMiB) << 20, Notify: t.console.notice}
+	if *t.sandbox != "auto" {
+		options.Kind = sandbox.Kind(*t.sandbox)
+	}
+	return options
+}
+
+func (t *testFlags) caseOptions() diagnose.Options {
+	options := diagnose.Options{Formula: spectrum.Formula(*t.formula), Budget: t.budget, TestTimeout: t.testTimeout, Progress: t.console.progress}
+	if *t.edits != "auto" {
+		options.Order = diagnose.Order(*t.edits)
+	}
+	return options
+}
+
+// splitAtDash parts a command's paths from the test command after --.
+func splitAtDash(command *cobra.Command, args []string) (paths, testCommand []string, err error) {
+	dash := command.ArgsLenAtDash()
+	if dash < 0 {
+		return args, nil, nil
+	} else if dash == len(args) {
+		return nil, nil, errors.New("give the command that runs the tests after --")
+	}
+	return args[:dash], args[dash:], nil
+}

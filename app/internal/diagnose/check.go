@@ -1,0 +1,106 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// Check is what the tests make of changed files, wherever the change came from.
+type Check struct {
+	// Passed counts the tests that pass with it, and Fixed those of them that failed before.
+	Passed int `json:"passed"`
+	Fixed  int `json:"fixed"`
+	// Failing names the tests that still fail, and Broken those that did not before.
+	Failing []string `json:"failing,omitempty"`
+	Broken  []string `json:"broken,omitempty"`
+	// Unrelated names the tests that fail with it and without, and were never evidence.
+	Unrelated []string `json:"unrelated,omitempty"`
+}
+
+// Passes reports whether nothing speaks against the change.
+func (c Check) Passes() bool { return c.Fixed > 0 && len(c.Failing)+len(c.Broken) == 0 }
+
+// Check runs the failing tests on changed files and, if they all pass, every test of every suite.
+func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Check, err error) {
+	for name := range contents {
+		if c.isTestCode(name) {
+			return check, fmt.Errorf("%s is test code, which is never edited", name)
+		}
+	}
+	if err := c.rig.Edit(contents); err != nil {
+		return check, err
+	}
+	defer func() { err = cmp.Or(err, c.rig.Edit(nil)) }()
+	unfixed := slices.Clone(c.failing)
+	err = c.runEdited(ctx, c.failing, sdk.Plan{}, func(t *test, result sdk.Result) {
+		unfixed = slices.DeleteFunc(unfixed, func(other *test) bool { return other == t && result.Outcome == sdk.Passed })
+	})
+	if err != nil || len(unfixed) > 0 {
+		check.Fixed, check.Passed = len(c.failing)-len(unfixed), len(c.failing)-len(unfixed)
+		for _, t := range unfixed {
+			check.Failing = append(check.Failing, t.ID)
+		}
+		return check, err
+	}
+	strangers := map[*testrun.Driver][]string{}
+	for _, driver := range c.rig.Drivers {
+		if strangers[driver], err = c.checkSuite(ctx, driver, &check); err != nil {
+			return check, err
+		}
+	}
+	check.Fixed = max(check.Fixed, len(c.failing))
+	return check, c.checkStrangers(ctx, strangers, &check)
+}
+
+// checkSuite gives the tests that fail, and that have never been run without the change.
+func (c *Case) checkSuite(ctx context.Context, driver *testrun.Driver, check *Check) (strangers []string, err error) {
+	_, known := testsOf(driver, c.tests)
+	run, err := c.run(ctx, driver, sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+		c.progress("Checking a patch against every test", check.Passed, 0)
+		switch before := known[result.ID]; {
+		case result.Outcome == sdk.Passed:
+			check.Passed++
+			check.Fixed += int(flag(before != nil && testrun.IsFailure(before.Outcome)))
+		case !testrun.IsFailure(result.Outcome):
+		case before == nil:
+			strangers = append(strangers, result.ID)
+		case before.Aside != "":
+			check.Unrelated = append(check.Unrelated, result.ID)
+		case testrun.IsFailure(before.Outcome):
+			check.Failing = append(check.Failing, result.ID)
+		default:
+			check.Broken = append(check.Broken, result.ID)
+		}
+	})
+	if run.Broken != "" && len(known) > 0 {
+		check.Broken = append(check.Broken, "the build of "+driver.Name())
+	}
+	return strangers, err
+}
+
+func (c *Case) checkStrangers(ctx context.Context, strangers map[*testrun.Driver][]string, check *Check) error {
+	if err := c.rig.Edit(nil); err != nil {
+		return err
+	}
+	for driver, ids := range strangers {
+		if len(ids) == 0 {
+			continue
+		}
+		if _, err := c.run(ctx, driver, sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+			if t := c.record(driver, result); testrun.IsFailure(result.Outcome) {
+				t.Aside, t.Advice, check.Unrelated = report.NotChosen, notChosen, append(check.Unrelated, result.ID)
+			} else {
+				check.Broken = append(check.Broken, result.ID)
+			}
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

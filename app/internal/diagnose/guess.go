@@ -1,0 +1,62 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
+)
+
+// Guess starts a case with no tests, from the hottest functions of a scan.
+func Guess(ctx context.Context, p testrun.Project, options Options) (*Case, error) {
+	const mostFunctions = 5
+	c, listing := newCase(p, nil, options), project.Listing{}
+	for _, name := range p.Files {
+		if c.Scan.Plugins.ForFile(name) != nil && c.maySuspect(name) {
+			listing.Files = append(listing.Files, source.Location{Root: p.Root, Name: name, Path: name})
+		}
+	}
+	options.Scan.Top = mostFunctions
+	scan, err := locate.Scan(ctx, c.Engine, listing, options.Scan)
+	if err != nil || len(scan.Files) == 0 {
+		return nil, cmp.Or(err, ctx.Err(), errors.New("there is no source in a language that has edits, apart from tests"))
+	}
+	for _, finding := range scan.Findings {
+		f := c.open(ctx, finding.Path)
+		if c.accuse(f, finding.Line.Line); f == nil {
+			continue
+		}
+		for line, owner := range f.owners {
+			if owner >= 0 && owner == f.owners[finding.Line.Line] {
+				c.accuse(f, line)
+			}
+		}
+	}
+	c.deadline = time.Now().Add(c.Budget)
+	c.weigh()
+	return c, nil
+}
+
+// Preferred has the reader judge the likeliest edits, and gives those that it prefers to the code as it is. None is run.
+func (c *Case) Preferred(ctx context.Context) (preferred []*Attempt, err error) {
+	const mostJudged = 150
+	c.Order = ReaderOrder
+	for c.reading.edits < mostJudged && c.Left() > 0 {
+		c.progress("Reading edits", c.reading.edits, mostJudged)
+		if a, err := c.next(ctx); err != nil {
+			return nil, err
+		} else if a == nil {
+			break
+		}
+	}
+	for _, s := range c.suspects {
+		preferred = append(preferred, s.singles...)
+	}
+	return slices.DeleteFunc(preferred, func(a *Attempt) bool { return a.Gain == nil || *a.Gain <= 0 }), nil
+}

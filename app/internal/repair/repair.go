@@ -1,0 +1,182 @@
+// Package repair turns the edits of a diagnosis into patches, and labels each by what the tests make of it.
+// It imports diagnose, and the parts and data of app.
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/patch"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// Version is that of the JSON of a Proposal, which docs/formats.md describes.
+const Version = 1
+
+// Verdict is what the tests make of a patch.
+type Verdict string
+
+// The verdicts, the best first.
+const (
+	PassesAll  Verdict = "passes all tests"
+	PassesSome Verdict = "passes some"
+	Unchecked  Verdict = "unchecked"
+)
+
+// Proposal is the patches for one diagnosis, the best first. They are alternatives.
+type Proposal struct {
+	Version int `json:"version"`
+	// Root is the folder that the patches' paths start from.
+	Root     string        `json:"root"`
+	Patches  []Patch       `json:"patches"`
+	Complete bool          `json:"complete"`
+	Notices  []string      `json:"notices"`
+	Tests    *report.Tests `json:"tests"`
+}
+
+// Patch is a change to one file.
+type Patch struct {
+	Path string `json:"path"`
+	// Hash is the SHA-256 of the file that it was made for.
+	Hash    string  `json:"sha256"`
+	Line    int     `json:"line"`
+	Kind    string  `json:"kind"`
+	Verdict Verdict `json:"verdict"`
+	// Check is nil if it is unchecked.
+	Check *diagnose.Check `json:"check,omitempty"`
+	// Gain is how many nats likelier the reader finds the code with it.
+	Gain *float64 `json:"gain,omitempty"`
+	// Run is how many edits had been run when it was found, and Seconds how long that had taken.
+	Run     int     `json:"run,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+	// Diff is of the text with LF line ends, for showing.
+	Diff string `json:"diff"`
+
+	Edits []source.Edit `json:"-"`
+	// Before and After are the file's own bytes.
+	Before, After []byte `json:"-"`
+}
+
+func patchOf(a *diagnose.Attempt) Patch {
+	file, content, edits := a.File()
+	after := source.Splice(content, edits...)
+	return Patch{
+		Path: file.Path, Hash: file.Hash, Line: a.Line(), Kind: string(a.Kind), Verdict: Unchecked, Gain: a.Gain, Run: a.Number, Seconds: a.After.Seconds(),
+		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.Decode(after))), Edits: edits, Before: content, After: after,
+	}
+}
+
+// Options shape a proposal.
+type Options struct {
+	// Most is how many patches to give, at least 1.
+	Most int
+	// Found, which may be nil, sees each patch as soon as it has its verdict.
+	Found func(Patch)
+}
+
+// Propose refines a case, and checks its best edits. If ctx ends first, the proposal has the patches found by then.
+func Propose(ctx context.Context, c *diagnose.Case, options Options) (*Proposal, error) {
+	p := &proposer{Options: options, c: c, checked: map[*diagnose.Attempt]Patch{}}
+	err := c.Refine(ctx)
+	if err == nil && c.Failing() > 0 {
+		err = p.search(ctx)
+	} else if err == nil && c.HasSuspects() {
+		err = p.guess(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	return &Proposal{Version: Version, Root: c.Root(), Patches: append([]Patch{}, p.patches...), Complete: ctx.Err() == nil, Notices: []string{}, Tests: c.Tests()}, nil
+}
+
+type proposer struct {
+	Options
+	c       *diagnose.Case
+	checked map[*diagnose.Attempt]Patch
+	patches []Patch
+}
+
+func (p *proposer) add(found Patch) {
+	if len(p.patches) == p.Most || slices.ContainsFunc(p.patches, func(other Patch) bool { return other.Diff == found.Diff }) {
+		return
+	}
+	if p.patches = append(p.patches, found); p.Found != nil {
+		p.Found(found)
+	}
+}
+
+// search checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more.
+func (p *proposer) search(ctx context.Context) error {
+	for {
+		checkedBefore := len(p.checked)
+		for _, a := range byPlausibility(p.c.Helpful()) {
+			if _, done := p.checked[a]; done || !p.c.Passes(a) || len(p.patches) == p.Most {
+				continue
+			}
+			if len(p.patches) > 0 && p.c.Left() <= 0 {
+				p.c.Note("More edits passed the failing tests, but there was no time left to check them. A larger --budget does.")
+				break
+			}
+			if err := p.check(ctx, a); err != nil {
+				return err
+			}
+			if p.checked[a].Verdict == PassesAll {
+				p.add(p.checked[a])
+			}
+		}
+		if len(p.patches) > 0 {
+			return nil
+		}
+		if len(p.checked) == checkedBefore {
+			return p.settleForSome(ctx)
+		}
+		if err := p.c.TryEdits(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *proposer) check(ctx context.Context, a *diagnose.Attempt) error {
+	if _, done := p.checked[a]; done {
+		return nil
+	}
+	found := patchOf(a)
+	check, err := p.c.Check(ctx, map[string][]byte{found.Path: found.After})
+	if found.Check, found.Verdict = &check, PassesAll; !check.Passes() {
+		found.Verdict = PassesSome
+		a.Reject(len(check.Failing) + len(check.Broken))
+	}
+	p.checked[a] = found
+	return err
+}
+
+// settleForSome gives the edits that help the most, when none passes every test.
+func (p *proposer) settleForSome(ctx context.Context) error {
+	helpful := slices.DeleteFunc(byPlausibility(p.c.Helpful()), func(a *diagnose.Attempt) bool { return a.Broke >= a.Fixed && p.checked[a].Check == nil })
+	slices.SortStableFunc(helpful, func(a, b *diagnose.Attempt) int { return b.Fixed - b.Broke - a.Fixed + a.Broke })
+	for _, a := range helpful[:min(len(helpful), p.Most)] {
+		found, done := p.checked[a]
+		if !done {
+			found = patchOf(a)
+			found.Check, found.Verdict = new(a.Check()), PassesSome
+		}
+		p.add(found)
+	}
+	return ctx.Err()
+}
+
+func (p *proposer) guess(ctx context.Context) error {
+	preferred, err := p.c.Preferred(ctx)
+	for _, a := range byPlausibility(preferred) {
+		p.add(patchOf(a))
+	}
+	return err
+}
+
+func byPlausibility(attempts []*diagnose.Attempt) []*diagnose.Attempt {
+	slices.SortStableFunc(attempts, func(a, b *diagnose.Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
+	return attempts
+}

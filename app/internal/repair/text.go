@@ -1,0 +1,69 @@
+package repair
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"bugmap/app/internal/patch"
+	"bugmap/app/internal/report"
+)
+
+// WriteText writes each patch as a diff under its verdict. Shown gives a path as the user would type it.
+func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) string) error {
+	var out strings.Builder
+	p.Tests.WriteResults(&out, t)
+	for i, found := range p.Patches {
+		t.Heading(&out, fmt.Sprintf("#%d %s:%d", i+1, shown(found.Path), found.Line), found.Summary())
+		t.Diff(&out, found.Diff)
+	}
+	p.Tests.WriteNotes(&out, t)
+	switch {
+	case len(p.Patches) == 0:
+	case p.Patches[0].Verdict == PassesAll:
+		out.WriteString("Passing is not proof: read a patch before you keep it.\n")
+	case p.Patches[0].Verdict == PassesSome:
+		out.WriteString("No edit passed every test. These may still point at the fault.\n")
+	default:
+		out.WriteString("No test has run these. They are only what the model finds more natural, and in working code most are wrong.\n")
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// Summary gives the verdict with its counts.
+func (p Patch) Summary() string {
+	check := p.Check
+	switch {
+	case check == nil:
+		return string(p.Verdict)
+	case p.Verdict == PassesAll && len(check.Unrelated) > 0:
+		return fmt.Sprintf("%s (%d), apart from %d that fail without it too: %s", p.Verdict, check.Passed, len(check.Unrelated), some(check.Unrelated))
+	case p.Verdict == PassesAll:
+		return fmt.Sprintf("%s (%d)", p.Verdict, check.Passed)
+	}
+	summary := fmt.Sprintf("%s: fixes %d of %s", p.Verdict, check.Fixed, english.Plural(check.Fixed+len(check.Failing), "failing test", ""))
+	if len(check.Broken) > 0 {
+		summary += ", and breaks " + some(check.Broken)
+	}
+	return summary
+}
+
+func some(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return fmt.Sprintf("%s and %d more", names[0], len(names)-1)
+}
+
+// WritePatch writes a patch as git apply takes it, in the project's root.
+func (p Patch) WritePatch(w io.Writer) error {
+	if bytes.ContainsRune(p.Before, 0) {
+		return fmt.Errorf("%s is in UTF-16, which git takes for binary: use --apply", p.Path)
+	}
+	_, err := io.WriteString(w, patch.Unified(p.Path, p.Before, p.After))
+	return err
+}

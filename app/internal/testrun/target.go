@@ -1,0 +1,184 @@
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// Request is what the user asked to have tested.
+type Request struct {
+	// Here is where they are, and where their Command runs. Paths, which may be none, limit the suspects.
+	Here    string
+	Paths   []string
+	Command []string
+	// Options are for the runners.
+	Options map[string]string
+}
+
+// Target is the project that a request is about, and the suites to run in it.
+type Target struct {
+	Project
+	Suites []Suite
+	// here and scope are absolute.
+	here  string
+	scope []string
+}
+
+// ErrNoSuites means that no runner found tests.
+var ErrNoSuites = errors.New("no tests were found: give the command that runs them after --, as in `-- pytest tests`")
+
+// Aim finds the project and its suites, and runs nothing of it. The project is the whole repository, as a package may
+// need its neighbours. With ErrNoSuites the rest of the target is still of use.
+func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(string)) (t Target, err error) {
+	if t.here, err = realPath(request.Here, "."); err != nil {
+		return t, err
+	}
+	for _, name := range request.Paths {
+		real, err := realPath(t.here, name)
+		if err != nil {
+			return t, fmt.Errorf("cannot scan %s: %w", name, err)
+		}
+		t.scope = append(t.scope, real)
+	}
+	folder := t.here
+	if len(t.scope) > 0 && (len(request.Command) == 0 || !holds(topOf(t.here), t.scope[0])) {
+		folder = commonFolder(t.scope)
+	}
+	roots := []string{topOf(folder), folder}
+	if roots[0] == folder && holds(t.here, folder) && !isRepository(folder) {
+		roots = append(roots, t.here) // the tests of src lie beside it
+	}
+	var first Target
+	for _, root := range slices.Compact(roots) {
+		if t.Project, err = Survey(ctx, root); err != nil {
+			return t, err
+		}
+		t.Command, t.Options, t.Folder = request.Command, request.Options, relative(root, folder)
+		if !slices.ContainsFunc(t.Files, func(file string) bool { return within(t.Folder, file) }) {
+			continue // the repository ignores it
+		}
+		if t.Suites, err = t.detect(ctx, host, notify); err != nil || len(t.Suites) > 0 {
+			return t, err
+		}
+		if first.Root == "" {
+			first = t
+		}
+	}
+	return first, ErrNoSuites
+}
+
+// detect prefers the tests inside the folder. If it has none, it takes those of the package around it.
+func (t *Target) detect(ctx context.Context, host *plugins.Host, notify func(string)) ([]Suite, error) {
+	near := t.Project
+	near.Files = slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return !within(t.Folder, file) && !within(path.Dir(file), t.Folder) })
+	if len(t.Command) == 0 && len(near.Files) < len(t.Files) {
+		suites, err := Detect(ctx, host, near, notify)
+		if suites = slices.DeleteFunc(suites, func(s Suite) bool { return !within(t.Folder, s.Folder) }); len(suites) > 0 || err != nil {
+			return suites, err
+		}
+	}
+	suites, err := Detect(ctx, host, t.Project, notify)
+	if len(t.Command) > 0 || t.Folder == "." {
+		return suites, err
+	}
+	suites = slices.DeleteFunc(suites, func(s Suite) bool { return !within(s.Folder, t.Folder) })
+	return slices.DeleteFunc(slices.Clone(suites), func(s Suite) bool {
+		return slices.ContainsFunc(suites, func(inner Suite) bool { return inner.Folder != s.Folder && within(s.Folder, inner.Folder) })
+	}), err
+}
+
+// InScope reports whether a file of the project is among the paths that the user named.
+func (t Target) InScope(file string) bool {
+	return len(t.scope) == 0 || slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
+}
+
+// IsNamed is like InScope, but with no paths it takes only the folder that the user is in.
+func (t Target) IsNamed(file string) bool {
+	return t.InScope(file) && (len(t.scope) > 0 || within(t.Folder, file))
+}
+
+// Shown gives a file of the project as the user would type it.
+func (t Target) Shown(file string) string {
+	if !holds(t.Root, t.here) && !holds(t.here, t.Root) {
+		return filepath.ToSlash(filepath.Join(t.Root, file))
+	}
+	return relative(t.here, filepath.Join(t.Root, file))
+}
+
+// Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
+func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, notify func(string)) ([]sdk.Frame, error) {
+	var best []sdk.Frame
+	files := newMatcher(p.Files)
+	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, onlooker{root: p.Root}, notify, func(_ *plugins.Plugin, done sdk.Done) {
+		if found := placeFrames(done.Frames, func(name string) (string, bool) { return files.byEnding(name, p.Folder) }); len(found) > len(best) {
+			best = found
+		}
+	})
+	return best, err
+}
+
+func realPath(here, name string) (string, error) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(here, name)
+	}
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(name)
+}
+
+// topOf gives the top of the repository that holds a folder, or else the folder. A home folder that is kept in git
+// is nobody's project.
+func topOf(folder string) string {
+	home, _ := os.UserHomeDir()
+	for top := folder; top != home && top != filepath.Dir(top); top = filepath.Dir(top) {
+		if isRepository(top) {
+			return top
+		}
+	}
+	return folder
+}
+
+func isRepository(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, ".git"))
+	return err == nil
+}
+
+func commonFolder(paths []string) string {
+	folder := paths[0]
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		folder = filepath.Dir(folder)
+	}
+	for folder != filepath.Dir(folder) && slices.ContainsFunc(paths, func(other string) bool { return !holds(folder, other) }) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+// holds takes the system's absolute paths, and within the project's own.
+func holds(folder, name string) bool {
+	inside, err := filepath.Rel(folder, name)
+	return err == nil && filepath.IsLocal(inside)
+}
+
+func within(folder, name string) bool {
+	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
+}
+
+func relative(from, to string) string {
+	name, err := filepath.Rel(from, to)
+	if err != nil {
+		name = to
+	}
+	return filepath.ToSlash(name)
+}
