@@ -1,13 +1,203 @@
-// Package command is a runner.
+// Package command is the runner for any command that no other runner knows. It learns of single tests from JUnit XML
+// and LCOV, and knows the habits of cargo and Gradle. It imports only the SDK and the runners' shared packages.
 package command
 
-import "bugmap/plugins/sdk"
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
 
-// Runner finds no suites yet.
-type Runner struct{ sdk.Runner }
+	"bugmap/plugins/runners/internal/program"
+	"bugmap/plugins/sdk"
+)
 
-// Detect implements [sdk.Runner].
-func (*Runner) Detect(sdk.Machine, sdk.Project) ([]sdk.Suite, error) { return nil, nil }
+// Runner drives one command of the user's.
+type Runner struct {
+	machine sdk.Machine
+	setup   sdk.Setup
+	tool
 
-// Frames implements [sdk.Runner].
-func (*Runner) Frames(string) []sdk.Frame { return nil }
+	// known are the tests that any run has named, and order has their IDs as they first came.
+	known map[string]testCase
+	order []string
+	// unselectable are the tests that only the whole command runs.
+	unselectable map[string]bool
+	// selectionReports is whether a run of chosen tests has ever named any.
+	selectionReports bool
+	// selectionIsCold is whether the user's command for each test has yet to run.
+	selectionIsCold bool
+	// usualSeconds is the longest that a run took before any edit. It is zero before the first.
+	usualSeconds float64
+	edited       bool
+}
+
+// tool is how to run the tests and read of them. Only command is always there.
+type tool struct {
+	command []string
+	// junit and lcov are patterns that start at the root.
+	junit, lcov string
+	// selecting gives a command for up to batch chosen tests.
+	selecting func([]testCase) []string
+	batch     int
+	// build compiles what command runs, and list prints its tests' names as Rust's test harness does.
+	build, list []string
+	// parse finds results in a command's standard output.
+	parse func(stdout string) []testCase
+}
+
+var testFiles = []string{
+	"**/{test,tests,spec,specs,__tests__,testdata,benches}/**", "**/src/{androidTest,testFixtures,integrationTest,commonTest,jvmTest}/**",
+	"**/test_*.*", "**/*_{test,tests,spec}.*", "**/*.{test,spec}.*", "**/{test,tests,conftest}.*", "**/*{Test,Tests,Spec}.*",
+}
+
+// Detect implements [sdk.Runner]. A user who says how to read their command has asked for this runner.
+func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
+	if len(project.Command) == 0 {
+		return nil, nil
+	}
+	options := map[string]string{}
+	for _, name := range []string{"junit", "lcov", "each"} {
+		if value := project.Options[name]; value != "" {
+			options[name] = value
+		}
+	}
+	return []sdk.Suite{{
+		Tool: programName(project.Command[0]), Folder: path.Clean(project.Folder), Command: project.Command,
+		TestFiles: testFiles, Fallback: len(options) == 0, Options: options,
+	}}, nil
+}
+
+func programName(file string) string {
+	name := path.Base(slashed(file))
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".bat")
+}
+
+// Prepare implements [sdk.Runner].
+func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs, err error) {
+	r.machine, r.setup, r.known, r.unselectable = machine, setup, map[string]testCase{}, map[string]bool{}
+	if r.command = r.locate(setup.Suite.Command, &needs); len(needs.Missing) > 0 {
+		return needs, nil
+	}
+	switch setup.Suite.Tool {
+	case "cargo":
+		err = r.adoptCargo(&needs)
+	case "gradle", "gradlew":
+		err = r.adoptGradle(&needs)
+	}
+	if err == nil {
+		err = r.adoptOptions(&needs)
+	}
+	return needs, err
+}
+
+// locate points a command at the copy, and has its program shown.
+func (r *Runner) locate(command []string, needs *sdk.Needs) []string {
+	command = slices.Clone(command)
+	for i, arg := range command {
+		command[i] = r.inCopy(arg)
+	}
+	name := slashed(command[0])
+	if strings.Contains(name, "/") {
+		if isAbsolute(name) && !strings.HasPrefix(name, r.setup.Root+"/") {
+			needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, name)...)
+		}
+		return command
+	}
+	found := r.machine.Find(name)
+	if found == "" {
+		install := program.Installer(r.setup.System, name, name, name)
+		if name == "cargo" {
+			install = "rustup default stable"
+		}
+		needs.Missing = append(needs.Missing, sdk.Missing{Tool: name, Install: install})
+	}
+	needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, found)...)
+	return command
+}
+
+// inCopy keeps an argument, or a flag's value, from naming the user's own files.
+func (r *Runner) inCopy(arg string) string {
+	start := 0
+	if strings.HasPrefix(arg, "-") {
+		start = strings.IndexByte(arg, '=') + 1
+	}
+	if value := slashed(arg[start:]); strings.HasPrefix(value+"/", r.setup.Original+"/") {
+		return arg[:start] + r.setup.Root + value[len(r.setup.Original):]
+	}
+	return arg
+}
+
+func (r *Runner) adoptOptions(needs *sdk.Needs) error {
+	options := r.setup.Suite.Options
+	for name, pattern := range map[string]*string{"junit": &r.junit, "lcov": &r.lcov} {
+		if options[name] == "" {
+			continue
+		}
+		file := r.absolute(r.inCopy(options[name]))
+		if !strings.HasPrefix(file, r.setup.Root+"/") {
+			return fmt.Errorf("the %s report must be inside the project, and %s is not", name, options[name])
+		}
+		*pattern = strings.TrimPrefix(file, r.setup.Root+"/")
+		// The copy may lack an ignored folder, and not every tool makes one.
+		if folder := path.Dir(file); !strings.ContainsAny(path.Dir(options[name]), "*?[{") && path.Dir(options[name]) != "." {
+			if err := r.machine.Write(path.Join(folder, ".keep"), nil); err != nil {
+				return err
+			}
+		}
+	}
+	if options["each"] == "" {
+		return nil
+	}
+	var each []string
+	if json.Unmarshal([]byte(options["each"]), &each) != nil || len(each) == 0 {
+		return errors.New("the command for each test must be a JSON array of arguments")
+	}
+	if all := strings.Join(each, " "); !strings.Contains(all, "{test}") && !strings.Contains(all, "{class}") && !strings.Contains(all, "{name}") {
+		return errors.New("the command for each test has none of {test}, {class} and {name}")
+	}
+	// It may build in its own way, as a coverage tool does.
+	each, r.build, r.list, r.selectionIsCold = r.locate(each, needs), nil, nil, true
+	r.batch, r.selecting = 1, func(tests []testCase) []string {
+		placeholders := strings.NewReplacer("{test}", tests[0].ID, "{class}", tests[0].class, "{name}", tests[0].name)
+		args := slices.Clone(each)
+		for i, arg := range args {
+			args[i] = placeholders.Replace(arg)
+		}
+		return args
+	}
+	return nil
+}
+
+// List implements [sdk.Runner]. Only a run tells what tests a command has.
+func (r *Runner) List(machine sdk.Machine) (tests []sdk.Test, err error) {
+	if r.machine = machine; len(r.order) == 0 {
+		j := &job{Runner: r, plan: sdk.Plan{TestSeconds: 60}, take: func(sdk.Result) {}}
+		err = j.run()
+	}
+	for _, id := range r.order {
+		tests = append(tests, r.known[id].Test)
+	}
+	return tests, err
+}
+
+// absolute takes a relative name to start where the command runs.
+func (r *Runner) absolute(name string) string {
+	if name = slashed(name); isAbsolute(name) {
+		return path.Clean(name)
+	}
+	return path.Join(r.setup.Root, r.setup.Suite.Folder, name)
+}
+
+// userFolder is what a variable names, or else a folder in the user's home.
+func (r *Runner) userFolder(variable, inHome string) string {
+	home := cmp.Or(r.machine.Getenv("HOME"), r.machine.Getenv("USERPROFILE"))
+	return slashed(cmp.Or(r.machine.Getenv(variable), home+"/"+inHome))
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+func isAbsolute(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }

@@ -1,0 +1,113 @@
+package testrun
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/sandbox"
+	"bugmap/plugins/sdk"
+)
+
+func TestCommandWithJUnitAndLCOV(t *testing.T) {
+	command := strings.Fields("node --test --test-reporter=junit --test-reporter-destination=reports/junit.xml")
+	each := slices.Concat(command, strings.Fields(
+		"--experimental-test-coverage --test-reporter=lcov --test-reporter-destination=lcov.info --test-name-pattern=^{name}$"))
+	folder, bug := example(t, "javascript/league")
+	options := map[string]string{"junit": "reports/*.xml", "lcov": "lcov.info", "each": string(must(json.Marshal(each)))}
+	rig := openRig(t, folder, "", sdk.Project{Command: command, Options: options})
+	checkRunner(t, rig, rig.Drivers[0], bug)
+}
+
+func TestCommandWithJUnitAloneReadsNoStaleReport(t *testing.T) {
+	folder, bug := example(t, "javascript/league")
+	for name, content := range map[string]string{"old.xml": `<testsuite><testcase name="stale"/></testsuite>`, "data.xml": "<data/>"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The test file's absolute path must be taken to mean the copy's.
+	command := append(strings.Fields("node --test --test-reporter=junit --test-reporter-destination=new.xml"), filepath.Join(folder, "league.test.js"))
+	rig := openRig(t, folder, sandbox.None, sdk.Project{Command: command, Options: map[string]string{"junit": "*.xml"}})
+	first := runPlan(t, rig.Drivers[0], sdk.Plan{})
+	failing := idsWith(first, IsFailure)
+	if _, err := rig.Original("data.xml"); err != nil || len(failing) != 1 || slices.Contains(idsWith(first, isPass), "stale") {
+		t.Fatalf("got %+v, %v", first, err)
+	}
+	fixed := bytes.Replace(must(rig.Original(bug.File)), []byte(bug.Buggy), []byte(bug.Fixed), 1)
+	if err := rig.Edit(map[string][]byte{bug.File: fixed}); err != nil {
+		t.Fatal(err)
+	}
+	if run := runPlan(t, rig.Drivers[0], sdk.Plan{Tests: failing, Coverage: true}); !slices.Equal(idsWith(run, isPass), failing) || len(run.Notes) != 1 {
+		t.Errorf("after the fix: %+v", run)
+	}
+}
+
+func TestCommandAsOneTest(t *testing.T) {
+	folder := newProject(t, map[string]string{"a.rb": "", "sub/a.rb": "", "sub/check": "echo 'a.rb:4: assertion failed'; exit 1"})
+	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "sub"})
+	run := runPlan(t, rig.Drivers[0], sdk.Plan{})
+	if !slices.Equal(idsWith(run, IsFailure), []string{"sh check"}) || len(run.Notes) != 1 ||
+		!slices.Equal(run.Results[0].Frames, []sdk.Frame{{File: "sub/a.rb", Line: 4}}) {
+		t.Fatalf("got %+v", run)
+	}
+	for script, want := range map[string]sdk.Outcome{"exit 0": sdk.Passed, "sleep 600": sdk.TimedOut, "kill -ABRT $$": sdk.Crashed} {
+		if err := rig.Edit(map[string][]byte{"sub/check": []byte(script)}); err != nil {
+			t.Fatal(err)
+		}
+		if run := runPlan(t, rig.Drivers[0], sdk.Plan{Tests: []string{"sh check"}, TestSeconds: 0.1}); run.Results[0].Outcome != want {
+			t.Errorf("%s gave %+v", script, run)
+		}
+	}
+}
+
+const crateSource = `/// ` + "```" + `
+/// assert_eq!(sums::half(0), 0);
+/// ` + "```" + `
+pub fn half(n: u32) -> u32 {
+    n / 3
+}
+#[test] fn aborts() { std::process::abort() }
+#[test] fn halves() { assert_eq!(half(4), 2) }
+#[test] fn hangs() { loop { std::thread::park() } }
+#[test] fn passes() {}
+`
+
+func TestCommandCargo(t *testing.T) {
+	needToolchains(t)
+	if _, err := exec.LookPath("cargo"); err != nil {
+		t.Skip("needs cargo")
+	}
+	folder := newProject(t, map[string]string{"Cargo.toml": "[package]\nname = 'sums'\nversion = '0.1.0'\nedition = '2021'\n", "src/lib.rs": crateSource})
+	asked := sdk.Project{Command: []string{"cargo", "test", "-q"}}
+	rig := openRig(t, folder, "", asked)
+	run := runPlan(t, rig.Drivers[0], sdk.Plan{TestSeconds: 3})
+	got := map[sdk.Outcome][]string{}
+	for _, result := range run.Results {
+		got[result.Outcome] = append(got[result.Outcome], result.ID)
+	}
+	if len(got[sdk.Passed]) != 2 || !slices.Equal(slices.Concat(got[sdk.Crashed], got[sdk.Failed], got[sdk.TimedOut]), []string{"aborts", "halves", "hangs"}) {
+		t.Fatalf("got %v, %+v", got, run.Summary)
+	}
+	halves := sdk.Plan{Tests: []string{"halves"}, StopAtFailure: true}
+	for _, operation := range []string{"n / )", "n / 2"} {
+		if err := rig.Edit(map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))}); err != nil {
+			t.Fatal(err)
+		}
+		run = runPlan(t, rig.Drivers[0], halves)
+		if fixed := operation == "n / 2"; fixed != (run.Broken == "") || fixed != (len(idsWith(run, isPass)) == 1) {
+			t.Errorf("with %s: %+v", operation, run)
+		}
+	}
+	// A new copy shares the cache, which now holds a build of the fix.
+	asked.Command = append(asked.Command, "halves")
+	run = runPlan(t, openRig(t, folder, "", asked).Drivers[0], sdk.Plan{})
+	if len(idsWith(run, IsFailure)) != 1 || run.Results[0].Frames[0].Line != 8 {
+		t.Errorf("on a new copy: %+v", run)
+	}
+}

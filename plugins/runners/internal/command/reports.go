@@ -1,0 +1,181 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"bugmap/plugins/runners/internal/junit"
+	"bugmap/plugins/runners/internal/lcov"
+	"bugmap/plugins/sdk"
+)
+
+// testCase is a result, with the parts of the name that selects its test.
+type testCase struct {
+	sdk.Result
+	class, name string
+}
+
+// attempt is what came of starting a command once.
+type attempt struct {
+	sdk.Ending
+	cases []testCase
+	lines sdk.Lines
+}
+
+func (a attempt) output() string {
+	return strings.TrimSpace(string(a.Stdout) + "\n" + string(a.Stderr))
+}
+
+func (a attempt) wasCutShort() bool { return a.TimedOut || a.Capped != "" || a.Code > 128 }
+
+func isJUnit(content []byte) bool {
+	return bytes.Contains(content, []byte("<testsuite")) || bytes.Contains(content, []byte("<testcase"))
+}
+
+func isLCOV(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("SF:")) || bytes.Contains(content, []byte("\nSF:"))
+}
+
+// launch runs a command and reads its reports, having removed any that were there before.
+func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
+	remove := func(file string, _ []byte) error { return j.machine.Remove(file) }
+	if err := j.forReports(j.junit, isJUnit, remove); err != nil {
+		return a, err
+	}
+	if err := j.forReports(j.lcov, isLCOV, remove); err != nil {
+		return a, err
+	}
+	if a.Ending, err = j.machine.Run(sdk.Command{Args: args, Seconds: seconds}); err != nil {
+		return a, err
+	}
+	j.spent += a.Seconds
+	err = j.forReports(j.junit, isJUnit, func(file string, content []byte) error {
+		cases, problem := junit.Parse(content)
+		if problem != nil {
+			j.note("Only part of " + file + " could be read: " + problem.Error())
+		}
+		for _, c := range cases {
+			a.cases = append(a.cases, j.fromJUnit(c))
+		}
+		return nil
+	})
+	if err != nil {
+		return a, err
+	}
+	if len(a.cases) == 0 && j.parse != nil {
+		a.cases = j.parse(string(a.Stdout))
+	}
+	if a.cases = mergeNamesakes(a.cases); !j.plan.Coverage {
+		return a, nil
+	}
+	a.lines = sdk.Lines{}
+	return a, j.forReports(j.lcov, isLCOV, func(_ string, content []byte) error {
+		for file, lines := range lcov.Parse(content) {
+			a.lines[j.place(file)] = append(a.lines[j.place(file)], lines...)
+		}
+		return nil
+	})
+}
+
+// forReports passes over files that only happen to match, as pom.xml does **/*.xml.
+func (r *Runner) forReports(pattern string, isReport func([]byte) bool, act func(file string, content []byte) error) error {
+	if pattern == "" {
+		return nil
+	}
+	files, err := r.machine.Glob(pattern)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		content, err := r.machine.Read(file)
+		if err == nil && isReport(content) {
+			err = act(file, content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// place prefers the file in the command's folder to a namesake at the root. Other names are the host's to match.
+func (r *Runner) place(name string) string {
+	if name == "" || r.setup.Suite.Folder == "." || isAbsolute(slashed(name)) {
+		return name
+	}
+	if found, _ := r.machine.Glob(r.absolute(name)); len(found) > 0 {
+		return r.absolute(name)
+	}
+	return name
+}
+
+func (r *Runner) fromJUnit(c junit.Case) testCase {
+	id := c.Name
+	if c.Class != "" && c.Class != c.Name {
+		id = c.Class + "." + c.Name
+	}
+	return testCase{class: c.Class, name: c.Name, Result: sdk.Result{
+		Test: sdk.Test{ID: id, File: r.place(c.File)}, Outcome: c.Outcome, Seconds: c.Seconds,
+		Message: steady(c.Message), Output: strings.TrimSpace(c.Trace + "\n" + c.Output), Frames: anyFrames(c.Trace),
+	}}
+}
+
+// mergeNamesakes makes one test of those that share an ID, as no command could select just one of them.
+func mergeNamesakes(cases []testCase) (merged []testCase) {
+	gravity := map[sdk.Outcome]int{sdk.Passed: 1, sdk.Failed: 2}
+	places := map[string]int{}
+	for _, c := range cases {
+		if i, seen := places[c.ID]; !seen {
+			places[c.ID], merged = len(merged), append(merged, c)
+		} else if gravity[c.Outcome] > gravity[merged[i].Outcome] {
+			merged[i] = c
+		}
+	}
+	return merged
+}
+
+// verdict judges a test by nothing but how its command ended.
+func (a attempt) verdict(test sdk.Test) sdk.Result {
+	result := sdk.Result{Test: test, Outcome: sdk.Failed, Seconds: a.Seconds, Output: a.output(), Lines: a.lines}
+	switch {
+	case a.TimedOut:
+		result.Outcome, result.Message = sdk.TimedOut, "timed out"
+	case a.Capped != "":
+		result.Outcome, result.Message = sdk.Crashed, "passed the cap on "+a.Capped
+	case a.Code == 0:
+		result.Outcome = sdk.Passed
+		return result
+	case a.Code > 128:
+		result.Outcome = sdk.Crashed
+	}
+	result.Frames = anyFrames(result.Output)
+	result.Message = cmp.Or(result.Message, complaint(result.Output), "the command failed")
+	return result
+}
+
+var (
+	complaining = regexp.MustCompile(`(?i)error|fail|assert|expect|panic|overflow|fault|not ok`)
+	// unsteady matches colours, addresses, process numbers and timings.
+	unsteady = regexp.MustCompile(`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`)
+)
+
+const messageLines = 8
+
+// complaint picks the lines of an output that say what went wrong, or else its last.
+func complaint(output string) string {
+	lines := strings.Split(output, "\n")
+	lines = lines[max(len(lines)-500, 0):]
+	if picked := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !complaining.MatchString(line) }); len(picked) > 0 {
+		return steady(strings.Join(picked, "\n"))
+	}
+	return steady(strings.Join(lines[max(len(lines)-messageLines, 0):], "\n"))
+}
+
+// steady shortens a message, and drops what differs between two runs of the same failure.
+func steady(message string) string {
+	lines := strings.SplitN(strings.TrimSpace(message), "\n", messageLines+1)
+	return unsteady.ReplaceAllString(strings.Join(lines[:min(len(lines), messageLines)], "\n"), "")
+}
