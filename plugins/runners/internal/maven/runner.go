@@ -1,13 +1,173 @@
-// Package maven is a runner.
+// Package maven runs the JUnit tests of Maven projects. Maven builds once, offline, and its log tells how. After
+// that, warm JVMs recompile changed files and run tests, with JaCoCo for their lines.
 package maven
 
-import "bugmap/plugins/sdk"
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
 
-// Runner finds no suites yet.
-type Runner struct{ sdk.Runner }
+	"bugmap/plugins/sdk"
+)
 
-// Detect implements [sdk.Runner].
-func (*Runner) Detect(sdk.Machine, sdk.Project) ([]sdk.Suite, error) { return nil, nil }
+//go:embed java
+var helperSources embed.FS
 
-// Frames implements [sdk.Runner].
-func (*Runner) Frames(string) []sdk.Frame { return nil }
+// Runner implements [sdk.Runner].
+type Runner struct {
+	setup sdk.Setup
+	asked invocation
+	// maven is the program, with the flags that only the sandbox needs.
+	maven      []string
+	javaHome   string
+	repository repository
+	jacoco     []string
+	// helpers are the sources of ours that are compiled.
+	helpers []string
+	model
+	compiler *server
+	// warm are the modules that may have a JVM, the oldest first.
+	warm []*module
+	// broken is why the last build failed. It holds until a file changes.
+	broken string
+	// unbuilt is set while only Maven can bring the classes up to date.
+	unbuilt bool
+	// freshJVMs is set once the tests are seen to need a new JVM for each run.
+	freshJVMs bool
+	notes     []string
+	noted     map[string]bool
+}
+
+// Prepare implements [sdk.Runner]. It builds, since only that shows what the local repository lacks, and so that the
+// tests need not see the user's settings.
+func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
+	r.setup, r.noted = setup, map[string]bool{}
+	var args []string
+	for _, arg := range setup.Suite.Command[1:] {
+		args = append(args, strings.ReplaceAll(arg, setup.Original+"/", setup.Root+"/"))
+	}
+	r.asked = parseInvocation(args)
+	if len(r.asked.laterPhases) > 0 {
+		r.note("only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out")
+	}
+	log, missing, err := r.firstBuild(machine)
+	if err != nil || missing != nil {
+		return sdk.Needs{Missing: missing}, err
+	}
+	r.javaHome, r.repository.folder = log.javaHome, log.repository
+	for _, e := range log.executions {
+		if e.plugin == "compiler" && e.javaHome != "" {
+			r.javaHome = e.javaHome
+		}
+	}
+	if ending, err := machine.Run(sdk.Command{Args: []string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-d", setup.Scratch, r.scratch("java/Survey.java")}}); err != nil || ending.Code != 0 {
+		return sdk.Needs{Missing: []sdk.Missing{r.missingProgram("a JDK", "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}, nil //nolint:nilerr // a JRE has no javac to start
+	}
+	survey := []string{r.tool("java"), "-cp", setup.Scratch, "bugmap.Survey", log.settings, r.scratch("settings.xml"), log.repository}
+	jars, err := output(machine, slices.Concat(survey, surveyedGroups))
+	if err != nil {
+		return sdk.Needs{}, err
+	}
+	r.repository.jars = strings.Fields(jars)
+	r.jacoco = r.repository.jacoco(log.javaVersion)
+	r.maven = []string{r.script(log.mavenHome + "/bin/mvn"), "-s", r.scratch("settings.xml"), "-Dmaven.repo.local=" + log.repository}
+
+	needs := sdk.Needs{Show: []string{log.repository, log.mavenHome, log.javaHome, r.javaHome}, Env: []string{"JAVA_HOME=" + r.javaHome}}
+	err = r.adopt(machine, log)
+	for _, m := range r.modules {
+		needs.Show = append(needs.Show, slices.DeleteFunc(slices.Clone(m.classPath), func(entry string) bool {
+			return entry == "" || within(entry, log.repository) || within(entry, setup.Root)
+		})...)
+	}
+	if needs.Missing = r.repository.missing; needs.Missing != nil {
+		return needs, nil
+	}
+	return needs, err
+}
+
+// firstBuild runs the user's own Maven, with their settings.
+func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Missing, err error) {
+	if err := r.writeHelpers(machine); err != nil {
+		return log, nil, err
+	}
+	named := r.setup.Suite.Command[0]
+	program := r.script(strings.Replace(slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
+	if !strings.Contains(program, "/") {
+		program = machine.Find(named)
+	} else if !path.IsAbs(program) && !strings.Contains(program, ":") {
+		program = path.Join(r.folder(), program)
+	}
+	if program == "" {
+		return log, []sdk.Missing{r.missingProgram("Maven", "maven", "maven", "Apache.Maven")}, nil
+	}
+	r.maven = append([]string{program}, r.asked.settings...)
+	log, err = r.runMaven(machine)
+	if installed := machine.Find("mvn"); log.mavenHome == "" && installed != "" && installed != program {
+		r.note(named + " does not start offline, so " + installed + " builds the project")
+		r.maven[0] = installed
+		log, err = r.runMaven(machine)
+	}
+	fetch := strings.Join(slices.Concat([]string{named}, r.asked.settings, r.asked.flags, []string{"test"}), " ")
+	switch {
+	case log.mavenHome == "" && strings.Contains(log.errors, "JAVA_HOME"):
+		return log, []sdk.Missing{r.missingProgram("a JDK", "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}, nil
+	case log.mavenHome == "" && strings.Contains(path.Base(program), "mvnw"):
+		return log, []sdk.Missing{{Tool: "the Maven of " + named, Install: fetch}}, nil
+	case err == nil && lacksArtifact(log.errors):
+		return log, []sdk.Missing{{Tool: missingArtifact(log.errors), Install: fetch}}, nil
+	case err == nil && log.repository == "":
+		err = errors.New("the build did not start: " + log.errors)
+	}
+	return log, nil, err
+}
+
+func (r *Runner) missingProgram(tool, debian, homebrew, winget string) sdk.Missing {
+	others := map[string]string{"darwin": "brew install " + homebrew, "windows": "winget install " + winget}
+	return sdk.Missing{Tool: tool, Install: cmp.Or(others[r.setup.System], "apt install "+debian)}
+}
+
+func (r *Runner) writeHelpers(machine sdk.Machine) error {
+	files, err := helperSources.ReadDir("java")
+	for _, file := range files {
+		source, readErr := helperSources.ReadFile("java/" + file.Name())
+		err = errors.Join(err, readErr, machine.Write(r.scratch("java/"+file.Name()), source))
+	}
+	return err
+}
+
+func output(machine sdk.Machine, args []string) (string, error) {
+	ending, err := machine.Run(sdk.Command{Args: args})
+	if err == nil && ending.Code != 0 {
+		err = fmt.Errorf("%s failed: %s%s", path.Base(args[0]), ending.Stdout, ending.Stderr)
+	}
+	return string(ending.Stdout), err
+}
+
+func (r *Runner) folder() string             { return path.Join(r.setup.Root, r.setup.Suite.Folder) }
+func (r *Runner) scratch(name string) string { return path.Join(r.setup.Scratch, name) }
+func (r *Runner) tool(name string) string    { return r.javaHome + "/bin/" + name }
+
+func (r *Runner) script(name string) string {
+	if r.setup.System == "windows" && path.Ext(name) == "" {
+		return name + ".cmd"
+	}
+	return name
+}
+
+func (r *Runner) joinPaths(paths []string) string {
+	if r.setup.System == "windows" {
+		return strings.Join(paths, ";")
+	}
+	return strings.Join(paths, ":")
+}
+
+// note tells the user once, with the next run.
+func (r *Runner) note(text string) {
+	if !r.noted[text] {
+		r.noted[text], r.notes = true, append(r.notes, text)
+	}
+}

@@ -1,0 +1,168 @@
+package testrun
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/sandbox"
+	"bugmap/plugins/sdk"
+)
+
+const (
+	junit4  = "<dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency>"
+	jupiter = "<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.11.4</version><scope>test</scope></dependency>"
+	lombok  = "<dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.42</version></dependency>"
+)
+
+func pom(artifact, body string) string {
+	return `<project><modelVersion>4.0.0</modelVersion><groupId>example</groupId><artifactId>` + artifact + `</artifactId><version>1</version>
+<properties><maven.compiler.release>17</maven.compiler.release></properties>` + body + `<build><plugins>
+<plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
+<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
+<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version>
+<configuration><systemPropertyVariables><from.pom>a b</from.pom></systemPropertyVariables></configuration></plugin>
+</plugins></build></project>`
+}
+
+// localRepository fetches what these tests need, unless an earlier run has.
+func localRepository(t *testing.T) string {
+	t.Helper()
+	needToolchains(t)
+	repository := filepath.Join(must(os.UserHomeDir()), ".m2", "repository")
+	jacoco := "<dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.core</artifactId><version>0.8.14</version></dependency>"
+	launcher := "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId><version>1.11.4</version></dependency>"
+	wanted := pom("fetch", "<dependencies>"+junit4+jupiter+lombok+jacoco+launcher+"</dependencies>")
+	stamp := filepath.Join(repository, ".bugmap-tests")
+	if fetched, _ := os.ReadFile(stamp); string(fetched) != wanted {
+		fetch := exec.Command("mvn", "-B", "-q", "test")
+		fetch.Dir = newProject(t, map[string]string{"pom.xml": wanted})
+		if output, err := fetch.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		if err := os.WriteFile(stamp, []byte(wanted), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return repository
+}
+
+func TestMavenOnTheExamples(t *testing.T) {
+	localRepository(t)
+	for path, kind := range map[string]sandbox.Kind{"java/lending": sandbox.Bubblewrap, "java/stockroom": sandbox.None} {
+		t.Run(path, func(t *testing.T) {
+			folder, bug := example(t, path)
+			rig := openRig(t, folder, kind, sdk.Project{})
+			checkRunner(t, rig, rig.Drivers[0], bug)
+		})
+	}
+}
+
+const stepsFile = "core/src/main/java/core/Steps.java"
+
+var twoModules = map[string]string{
+	"pom.xml":      pom("top", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"),
+	"core/pom.xml": pom("core", "<dependencies>"+junit4+"</dependencies>"),
+	"app/pom.xml":  pom("app", "<dependencies>"+jupiter+lombok+"<dependency><groupId>example</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>"),
+	stepsFile: `package core;
+public class Steps {
+    public static final int LIMIT = 1;
+    public static int step(char kind) {
+        while (kind == 'h') { }
+        if (kind == 'e') System.exit(3);
+        if (kind == 'k') Runtime.getRuntime().halt(4);
+        return 1 / (kind - 't');
+    }
+}`,
+	"core/src/test/java/core/StepsTest.java": `package core;
+import org.junit.*;
+public class StepsTest {
+    @Test public void hangs() { Steps.step('h'); }
+    @Test public void exits() { Steps.step('e'); }
+    @Test public void halts() { Steps.step('k'); }
+    @Test public void divides() { Steps.step('t'); }
+    @Test @Ignore public void ignored() { }
+    @Test public void unselected() { }
+    @Test public void hasItsSettings() {
+        Assert.assertEquals("a b, c", System.getProperty("from.pom") + ", " + System.getProperty("from.user"));
+        Assert.assertNotNull(ClassLoader.getSystemResource("data.txt"));
+        Assert.assertTrue(new java.io.File("src/test/resources/data.txt").exists());
+    }
+}`,
+	"core/src/test/resources/data.txt":  "",
+	"app/src/main/java/app/Quota.java":  "package app;\npublic class Quota { public static final int DOUBLE = 2 * core.Steps.LIMIT; }",
+	"app/src/main/java/app/Person.java": "package app;\npublic class Person { @lombok.Getter int age = 1; }",
+	"app/src/test/java/app/AppTest.java": `package app;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+class AppTest {
+    @Test void inlines() { Assertions.assertEquals(4, Quota.DOUBLE); }
+    @Test void generates() { Assertions.assertEquals(2, new Person().getAge()); }
+    @ParameterizedTest @org.junit.jupiter.params.provider.ValueSource(chars = {'a', 'h', 'h', 'b'})
+    void cases(char kind) { core.Steps.step(kind); }
+    @Nested class Inner { @Test void passes() { } }
+}
+class SetupTest {
+    @BeforeAll static void setUp() { core.Steps.step('t'); }
+    @Test void neverRuns() { }
+}`,
+}
+
+func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
+	localRepository(t)
+	rig := openRig(t, newProject(t, twoModules), sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "-q", "test", "-Dfrom.user=c", "-Dtest=*Test,!StepsTest#unsel*"}})
+	d := rig.Drivers[0]
+	checkEndings(t, runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1}), stepsFile, map[string]wantedEnding{
+		"core:core.StepsTest#hangs": {sdk.TimedOut, 5}, "core:core.StepsTest#exits": {sdk.Crashed, 6}, "core:core.StepsTest#halts": {sdk.Crashed, 0},
+		"core:core.StepsTest#divides": {sdk.Failed, 8}, "core:core.StepsTest#ignored": {sdk.Skipped, 0}, "core:core.StepsTest#hasItsSettings": {sdk.Passed, 0},
+		"app:app.AppTest#inlines": {sdk.Failed, 0}, "app:app.AppTest#generates": {sdk.Failed, 0}, "app:app.AppTest#cases": {sdk.TimedOut, 5},
+		"app:app.AppTest$Inner#passes": {sdk.Passed, 0}, "app:app.SetupTest#neverRuns": {sdk.Failed, 8},
+	})
+	if listed := must(d.List(t.Context())); len(listed) != 12 {
+		t.Errorf("listed %v", listed)
+	}
+
+	for _, edit := range []struct {
+		file, from, to, test string
+		passes, usesMaven    bool
+	}{
+		{stepsFile, "LIMIT = 1", "LIMIT = 2", "inlines", true, false},
+		{stepsFile, "LIMIT = 1", "LIMIT = 3", "inlines", false, false},
+		{"app/src/main/java/app/Person.java", "age = 1", "age = 2", "generates", true, true},
+	} {
+		if err := rig.Edit(map[string][]byte{edit.file: []byte(strings.Replace(twoModules[edit.file], edit.from, edit.to, 1))}); err != nil {
+			t.Fatal(err)
+		}
+		run := runPlan(t, d, sdk.Plan{Tests: []string{"app:app.AppTest#" + edit.test}, StopAtFailure: true})
+		if len(run.Results) != 1 || isPass(run.Results[0].Outcome) != edit.passes || (len(run.Notes) > 0) != edit.usesMaven {
+			t.Errorf("with %s: %+v", edit.to, run)
+		}
+	}
+}
+
+func TestMavenNamesWhatTheRepositoryLacks(t *testing.T) {
+	full := localRepository(t)
+	for hidden, wanted := range map[string]string{
+		"jacoco":     "JaCoCo is missing: install it with `mvn dependency:get -Dartifact=org.jacoco:org.jacoco.core:",
+		"opentest4j": "org.opentest4j:opentest4j:jar:1.3.0 is missing: install it with `mvn ",
+	} {
+		partial := newProject(t, map[string]string{"org/.keep": ""})
+		for _, folder := range slices.Concat(must(filepath.Glob(full+"/*")), must(filepath.Glob(full+"/org/*"))) {
+			if name := filepath.Base(folder); name != "org" && name != hidden {
+				if err := os.Symlink(folder, partial+folder[len(full):]); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		folder, _ := example(t, "java/lending")
+		p := must(Survey(t.Context(), folder))
+		p.Command = []string{"mvn", "test", "-Dmaven.repo.local=" + partial}
+		_, err := Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), sandbox.Options{Kind: sandbox.None})
+		if err == nil || !strings.Contains(err.Error(), wanted) {
+			t.Errorf("without %s: %v", hidden, err)
+		}
+	}
+}
