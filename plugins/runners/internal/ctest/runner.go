@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
 
@@ -73,13 +74,20 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 		return needs, err
 	}
 	text, err := machine.Read(r.scratch("build/CMakeCache.txt"))
-	found := append(parseCache(string(text)), entry{value: r.gcov[0]}, entry{value: r.addr2line})
+	found := parseCache(string(text))
+	// Those on the PATH may be scripts that need the user's home, as pip's are.
+	r.cmake, r.ctest = cmp.Or(found.get("CMAKE_COMMAND"), r.cmake), cmp.Or(found.get("CMAKE_CTEST_COMMAND"), r.ctest)
+	for _, tool := range []string{r.gcov[0], r.addr2line, found.get("CMAKE_MAKE_PROGRAM"), found.get("CMAKE_C_COMPILER"), found.get("CMAKE_CXX_COMPILER")} {
+		if tool != "" {
+			needs.Show = append(needs.Show, program.Folders(machine, setup, tool)...)
+		}
+	}
 	for _, name := range []string{"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PKG_CONFIG_PATH"} {
 		if value := machine.Getenv(name); value != "" {
 			needs.Env, found = append(needs.Env, name+"="+value), append(found, entry{value: strings.ReplaceAll(value, ":", ";")})
 		}
 	}
-	needs.Show = slices.DeleteFunc(found.folders(machine.Getenv("HOME")), func(folder string) bool {
+	needs.Show = slices.DeleteFunc(append(needs.Show, found.folders(machine.Getenv("HOME"))...), func(folder string) bool {
 		return within(folder, setup.Root) || within(folder, setup.Scratch) || within(setup.Original, folder)
 	})
 	return needs, err

@@ -3,7 +3,6 @@
 package maven
 
 import (
-	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
 
@@ -65,7 +65,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		}
 	}
 	if ending, err := machine.Run(sdk.Command{Args: []string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-d", setup.Scratch, r.scratch("java/Survey.java")}}); err != nil || ending.Code != 0 {
-		return sdk.Needs{Missing: []sdk.Missing{r.missingProgram("a JDK", "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}, nil //nolint:nilerr // a JRE has no javac to start
+		return sdk.Needs{Missing: r.missingJDK()}, nil //nolint:nilerr // a JRE has no javac to start
 	}
 	survey := []string{r.tool("java"), "-cp", setup.Scratch, "bugmap.Survey", log.settings, r.scratch("settings.xml"), log.repository}
 	jars, err := output(machine, slices.Concat(survey, surveyedGroups))
@@ -95,18 +95,18 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 		return log, nil, err
 	}
 	named := r.setup.Suite.Command[0]
-	program := r.script(strings.Replace(slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
-	if !strings.Contains(program, "/") {
-		program = machine.Find(named)
-	} else if !path.IsAbs(program) && !strings.Contains(program, ":") {
-		program = path.Join(r.folder(), program)
+	mvn := r.script(strings.Replace(slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
+	if !strings.Contains(mvn, "/") {
+		mvn = machine.Find(named)
+	} else if !path.IsAbs(mvn) && !strings.Contains(mvn, ":") {
+		mvn = path.Join(r.folder(), mvn)
 	}
-	if program == "" {
-		return log, []sdk.Missing{r.missingProgram("Maven", "maven", "maven", "Apache.Maven")}, nil
+	if mvn == "" {
+		return log, []sdk.Missing{{Tool: "Maven", Install: program.Installer(r.setup.System, "maven", "maven", "Apache.Maven")}}, nil
 	}
-	r.maven = append([]string{program}, r.asked.settings...)
+	r.maven = append([]string{mvn}, r.asked.settings...)
 	log, err = r.runMaven(machine)
-	if installed := machine.Find("mvn"); log.mavenHome == "" && installed != "" && installed != program {
+	if installed := machine.Find("mvn"); log.mavenHome == "" && installed != "" && installed != mvn {
 		r.note(named + " does not start offline, so " + installed + " builds the project")
 		r.maven[0] = installed
 		log, err = r.runMaven(machine)
@@ -114,8 +114,8 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 	fetch := strings.Join(slices.Concat([]string{named}, r.asked.settings, r.asked.flags, []string{"test"}), " ")
 	switch {
 	case log.mavenHome == "" && strings.Contains(log.errors, "JAVA_HOME"):
-		return log, []sdk.Missing{r.missingProgram("a JDK", "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}, nil
-	case log.mavenHome == "" && strings.Contains(path.Base(program), "mvnw"):
+		return log, r.missingJDK(), nil
+	case log.mavenHome == "" && strings.Contains(path.Base(mvn), "mvnw"):
 		return log, []sdk.Missing{{Tool: "the Maven of " + named, Install: fetch}}, nil
 	case err == nil && lacksArtifact(log.errors):
 		return log, []sdk.Missing{{Tool: missingArtifact(log.errors), Install: fetch}}, nil
@@ -125,9 +125,8 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 	return log, nil, err
 }
 
-func (r *Runner) missingProgram(tool, debian, homebrew, winget string) sdk.Missing {
-	others := map[string]string{"darwin": "brew install " + homebrew, "windows": "winget install " + winget}
-	return sdk.Missing{Tool: tool, Install: cmp.Or(others[r.setup.System], "apt install "+debian)}
+func (r *Runner) missingJDK() []sdk.Missing {
+	return []sdk.Missing{{Tool: "a JDK", Install: program.Installer(r.setup.System, "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}
 }
 
 func (r *Runner) writeHelpers(machine sdk.Machine) error {
