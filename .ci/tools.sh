@@ -14,7 +14,10 @@ conda_packages=(
   shaderc=2026.3 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
   golangci-lint=2.12.2 nodejs=22.22.3
 )
-python_packages=(mypy==1.18.2 pytest==8.4.2 ruff==0.14.4)
+python_packages=(coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15)
+# A second Python, which has sys.monitoring, and plugins that would disturb the other tests.
+newest_python=python=3.14.8
+newest_python_packages=(pytest==9.2.0 pytest-cov==7.1.0 pytest-randomly==5.1.0 pytest-xdist==3.9.0)
 
 install_tools() {
   local as_root=()
@@ -24,15 +27,18 @@ install_tools() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
   fi
 
-  local wanted="${conda_packages[*]} ${python_packages[*]}"
+  local wanted="${conda_packages[*]} ${python_packages[*]} $newest_python ${newest_python_packages[*]}"
   if [[ $(cat "$tools/installed" 2>/dev/null) != "$wanted" ]]; then
     command -v micromamba >/dev/null || { echo "install micromamba first: https://mamba.readthedocs.io" >&2 && return 1; }
-    rm -rf "${tools:?}"/{bin,conda,include,python}
+    rm -rf "${tools:?}"/{bin,conda,include,python,newest-python}
     micromamba create -q -y -p "$tools/conda" --override-channels -c conda-forge "${conda_packages[@]}"
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
     mkdir -p "$tools/bin" "$tools/include"
     ln -s "$tools"/conda/bin/{glslc,golangci-lint,node,npm,npx} "$tools/bin"
+    micromamba create -q -y -p "$tools/newest-python" --override-channels -c conda-forge "$newest_python" pip
+    "$tools/newest-python/bin/python" -m pip install -q --disable-pip-version-check "${newest_python_packages[@]}"
+    ln -s "$tools/newest-python/bin/python3.14" "$tools/bin"
     ln -s "$tools"/conda/include/{vulkan,vk_video} "$tools/include"
     # By its full path, the layer needs no LD_LIBRARY_PATH, which would reach every other program too.
     sed "s|\"libVkLayer|\"$tools/conda/lib/libVkLayer|" "$tools"/conda/share/vulkan/explicit_layer.d/*validation.json >"$tools/validation.json"

@@ -25,6 +25,8 @@ type attempt struct {
 	failedUnits         []sdk.Result
 	collected, finished bool
 	elapsed             float64
+	// repeat says that the current test lost its lines to a fragile tracer, and must run again.
+	fragile, repeat bool
 	// silences counts the waits that ran out. overdue is what was current at the first, and last its dying words.
 	silences int
 	overdue  sdk.Test
@@ -44,6 +46,8 @@ func (a *attempt) follow(r request) error {
 		}
 		a.elapsed = max(a.elapsed, e.Elapsed)
 		switch e.Event {
+		case fragile:
+			a.fragile = true
 		case loading:
 			a.current, a.units = e.Test, append(a.units, e.Test)
 		case unloadable:
@@ -122,6 +126,10 @@ func (a *attempt) takeExit(e event) {
 	a.spent += a.elapsed + a.allowed
 	// A test that ended just as it was interrupted leaves the next one blameless.
 	if a.finished || a.summary.Broken != "" || a.silences > 0 && a.overdue != a.current {
+		return
+	}
+	if a.fragile && a.last.Lines == nil {
+		a.crashProof, a.repeat = true, true
 		return
 	}
 	result := a.last

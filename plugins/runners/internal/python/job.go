@@ -18,12 +18,13 @@ type job struct {
 	listing, learn bool
 	report         func(sdk.Result)
 
-	settled map[string]bool
-	failed  bool
-	spent   float64 // seconds, in the attempts before this one
-	summary sdk.Summary
-	listed  []sdk.Test
-	modules *modules
+	settled    map[string]bool
+	failed     bool
+	crashProof bool
+	spent      float64 // seconds, in the attempts before this one
+	summary    sdk.Summary
+	listed     []sdk.Test
+	modules    *modules
 }
 
 func (r *Runner) newJob(machine sdk.Machine, plan sdk.Plan, report func(sdk.Result)) *job {
@@ -48,7 +49,7 @@ func (j *job) do() error {
 		if isOver {
 			return nil
 		}
-		if len(j.settled) == before {
+		if len(j.settled) == before && !a.repeat {
 			j.note("the tests' process ended between two tests, so the rest did not run")
 			return nil
 		}
@@ -58,7 +59,7 @@ func (j *job) do() error {
 func (j *job) request() request {
 	r := request{
 		Tests: j.unsettled(), Changed: j.plan.Changed, Everything: j.plan.Everything, Listing: j.listing,
-		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn,
+		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn, CrashProof: j.crashProof,
 	}
 	if len(j.plan.Tests) == 0 {
 		r.Settled = slices.Collect(maps.Keys(j.settled))

@@ -40,6 +40,8 @@ type request struct {
 	Listing       bool     `json:"listing,omitempty"`
 	Coverage      bool     `json:"coverage,omitempty"`
 	StopAtFailure bool     `json:"stop_at_failure,omitempty"`
+	// CrashProof asks for lines that survive a crash, even if they take longer.
+	CrashProof bool `json:"crash_proof,omitempty"`
 	// Learn asks for the modules that were imported.
 	Learn   bool    `json:"learn,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
@@ -75,7 +77,8 @@ type event struct {
 // The events. A unit is a file or module of tests.
 const (
 	ready      = "ready"
-	unfit      = "unfit" // the server has loaded some of the project, or failed to load the tool
+	unfit      = "unfit"   // the server has loaded some of the project, or failed to load the tool
+	fragile    = "fragile" // a crash would lose the lines
 	loading    = "loading"
 	unloadable = "unloadable"
 	collected  = "collected"

@@ -9,6 +9,7 @@ import traceback
 from types import FrameType
 from typing import Iterable, NamedTuple
 
+from . import tracing
 from .wire import Message
 
 _MACHINERY = re.compile(r"[\\/](_pytest|pluggy|unittest|bugmap_runner|importlib)[\\/]|^<frozen ")
@@ -40,7 +41,8 @@ def describe(error: BaseException, root: str) -> Failure:
         if cause is None or any(cause is link for link in chain):
             break
         chain.append(cause)
-    texts, frames = [], []
+    texts: list[str] = []
+    frames: list[_Call] = []
     for link in reversed(chain):
         calls = _calls(traceback.walk_tb(link.__traceback__), root)
         if isinstance(link, SyntaxError) and link.filename and link.lineno:
@@ -66,6 +68,11 @@ def _cause(error: BaseException) -> BaseException | None:
 def _calls(stack: Iterable[tuple[FrameType, int]], root: str) -> list[_Call]:
     """Keeps the innermost of equal calls. Outermost first, as the stack is."""
     calls = [(frame.f_code.co_filename, line or 0, frame.f_code.co_name) for frame, line in stack]
+    for index, (file, _, function) in enumerate(calls):
+        if file == tracing.__file__:
+            # The tracer met the recursion limit, or was interrupted. A call that it was told of has not begun.
+            del calls[index - (function == "on_call") :]
+            break
     distinct = [_Call(*call) for call in dict.fromkeys(reversed(calls))]
     shown = [call for call in distinct if not _MACHINERY.search(call.file.replace(root + os.sep, "", 1))]
     if len(shown) > _MOST_CALLS:

@@ -10,7 +10,7 @@ from time import perf_counter
 from types import FrameType
 from typing import NoReturn, Protocol, Sequence, TypeVar
 
-from . import failures, tracing
+from . import c_tracer, failures, tracing
 from .failures import Failure
 from .preload import Observer
 from .sources import Sources
@@ -49,7 +49,8 @@ class Progress:
         if errors:
             self.give_up(errors)
         faulthandler.enable(wire.log, all_threads=False)
-        self._tracer = tracing.start(sources, journal, request.coverage)
+        borrowed = c_tracer.borrow(sources, journal, wire) if request.coverage and not request.crash_proof else None
+        self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
 
     def describe(self, error: BaseException) -> Failure:
         return failures.describe(error, self.sources.settings.root)
@@ -123,7 +124,8 @@ class Progress:
     def interrupt(self, frame: FrameType | None) -> NoReturn:
         try:
             sys.setrecursionlimit(sys.getrecursionlimit() + 100)
-            lines = self._journal.read()
+            self.take_lines()
+            lines = tracing.listed(self._lines)
             _, trace, frames = failures.describe_stack(frame, self.sources.settings.root)
             self.wire.send("stuck", result={"output": trace, "frames": frames, "lines": lines})
         finally:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import fnmatch
 import glob
+import importlib
 import os
+import sys
 import zlib
 from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest import config as pytest_config
+from _pytest import fixtures
 from _pytest.assertion import rewrite
 
 from .sources import is_under
@@ -95,3 +99,18 @@ def cache_rewritten_code(scratch: str) -> None:
         return Path(scratch, "rewritten", f"{zlib.crc32(os.fsencode(file_path)):x}-{zlib.crc32(file_path.read_bytes()):x}")
 
     rewrite.get_cache_dir = folder_for
+
+
+def spare_fixture_search() -> None:
+    """A third of a short run goes to searching pytest's own modules for fixtures. Most have none."""
+    for name in pytest_config.default_plugins:
+        importlib.import_module("_pytest." + name)
+    search = fixtures.FixtureManager.parsefactories
+    own = [module for name, module in sys.modules.items() if name.startswith("_pytest.")]
+    barren = {id(module) for module in own if not any(fixtures.getfixturemarker(value) for value in list(vars(module).values()))}
+
+    def search_unless_barren(manager: Any, *rest: Any, **named: Any) -> None:
+        if barren.isdisjoint(map(id, (*rest, *named.values()))):
+            search(manager, *rest, **named)
+
+    setattr(fixtures.FixtureManager, "parsefactories", search_unless_barren)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import importlib.util
 import os
 import py_compile
-import re
 import sys
 import traceback
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, Sequence
 
+from . import installs
 from .wire import Settings
 
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
@@ -87,7 +87,7 @@ class Sources:
         for package in self.settings.packages:
             self._prefer_source(package)
         if self._shadows:
-            sys.meta_path.append(_BuiltParts(self._shadows))
+            sys.meta_path.append(installs.BuiltParts(self._shadows))
         # A Python that a test starts must find the copy too.
         added = [entry for entry in sys.path if entry not in before] + mapped
         if added:
@@ -95,23 +95,18 @@ class Sources:
         self._cache_only_the_project()
 
     def _prefer_source(self, package: str) -> None:
-        folder = os.path.join(package, "src")
-        if os.path.isdir(folder) and not os.path.exists(os.path.join(folder, "__init__.py")):
-            names = _importable(folder)
-        else:
-            folder, declared = package, _declared_names(package)
-            names = [name for name in _importable(folder) if name.lower() in declared]
-        for name in names:
-            spec = None if name in sys.modules else importlib.util.find_spec(name)
-            shown = self.name(folder)
-            if spec is not None and spec.origin and is_installed(spec.origin) and not self.name(spec.origin):
-                self._shadows[name] = os.path.dirname(spec.origin)
-                self.notes.append(f"{name} is installed as a copy; the tests ran its source in {shown}/ instead")
-                if folder not in sys.path[:1]:
-                    sys.path.insert(0, folder)
-            elif spec is None and name not in sys.modules and folder != package and is_under(self.settings.folder, package):
-                self.notes.append(f"{name} is not installed; {shown}/ was added to the import path")
-                sys.path.append(folder)
+        src = os.path.join(package, "src")
+        for name, installed in installs.copied_from(package).items():
+            folder = next((folder for folder in (src, package, os.path.join(package, "lib")) if installs.holds(folder, name)), "")
+            if folder:
+                self._shadows[name] = installed
+                self.notes.append(f"{name} is installed as a copy; the tests ran its source in {self.name(folder)}/ instead")
+                sys.path.insert(0, folder)
+        if is_under(self.settings.folder, package) and src not in sys.path:
+            absent = [name for name in installs.modules_in(src) if name not in sys.modules and not importlib.util.find_spec(name)]
+            if absent:
+                self.notes.append(f"{absent[0]} is not installed; {self.name(src)}/ was added to the import path")
+                sys.path.append(src)
 
     def _cache_only_the_project(self) -> None:
         store = SourceFileLoader.set_data
@@ -143,28 +138,6 @@ class Sources:
         return errors
 
 
-def _importable(folder: str) -> list[str]:
-    entries = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    modules = [entry[:-3] for entry in entries if entry.endswith(".py")]
-    packages = [entry for entry in entries if os.path.isfile(os.path.join(folder, entry, "__init__.py"))]
-    return [name for name in modules + packages if name.isidentifier() and not name.startswith("__")]
-
-
-def _declared_names(package: str) -> set[str]:
-    """Gives the names that a distribution's manifests suggest it is imported by."""
-    names = set()
-    for manifest in ("pyproject.toml", "setup.cfg", "setup.py"):
-        try:
-            with open(os.path.join(package, manifest), encoding="utf-8", errors="replace") as file:
-                found = re.search(r"""\bname\s*=\s*["']?([\w.-]+)""", file.read())
-        except OSError:
-            continue
-        if found:
-            name = re.sub(r"[.-]", "_", found.group(1).lower())
-            names |= {name, re.sub(r"^(python_|py_?)|_?py(thon)?$", "", name)}
-    return names
-
-
 class _Redirector:
     """Moves into the copy whatever another finder, such as an editable install's, finds in the user's folder."""
 
@@ -180,16 +153,3 @@ class _Redirector:
                 return spec
             return importlib.util.spec_from_file_location(name, self._in_copy(spec.origin))
         return None
-
-
-class _BuiltParts:
-    """Finds in an installed copy what its source lacks: compiled and generated modules."""
-
-    def __init__(self, folders: dict[str, str]) -> None:
-        self._folders = folders
-
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        top, *rest = name.split(".")
-        if not rest or top not in self._folders:
-            return None
-        return PathFinder.find_spec(name, [os.path.join(self._folders[top], *rest[:-1])])

@@ -41,6 +41,7 @@ class Request:
         self.everything: bool = given.get("everything", False)
         self.listing: bool = given.get("listing", False)
         self.coverage: bool = given.get("coverage", False)
+        self.crash_proof: bool = given.get("crash_proof", False)
         self.stop_at_failure: bool = given.get("stop_at_failure", False)
         self.learn: bool = given.get("learn", False)
         self.seconds: float = given.get("seconds", float("inf"))

@@ -134,7 +134,7 @@ class _Plugin:
     def pytest_runtest_logreport(self, report: Any) -> None:
         is_subtest = hasattr(report, "context")
         if report.failed and self._failure is None:
-            self._failure = self._described if self._described and report.longrepr is self._described.trace else _as_told(report)
+            self._failure = self._described if self._described and report.longrepr == self._described.trace else _as_told(report)
         self._skipped |= report.skipped and not is_subtest
         if report.when == "teardown":
             self._output = "".join(f"--- {title} ---\n{text}\n" for title, text in report.sections)
@@ -157,5 +157,6 @@ def _as_told(report: Any) -> Failure:
 def run(server: Server) -> None:
     settings = server.sources.settings
     pytest_settings.cache_rewritten_code(settings.scratch)
+    pytest_settings.spare_fixture_search()
     sys.argv = ["pytest", *settings.args]
     pytest.main(list(settings.args), plugins=[_Plugin(server)])

@@ -59,7 +59,7 @@ class _Loader(unittest.TestLoader):
             try:
                 self._get_module_from_name(_module_in(name) or name)
             except unittest.SkipTest:
-                return self.suiteClass()
+                return unittest.TestSuite()
         return super().loadTestsFromName(name, module)
 
 
