@@ -76,7 +76,7 @@ func describeByLine(text []byte, outline *sdk.Outline) map[int][]string {
 
 var (
 	editComment = regexp.MustCompile(`^\s*(?:#|//) (\w+)(?: (\w+))?: ?(.*)`)
-	everyKind   = []sdk.EditKind{
+	basicKinds  = []sdk.EditKind{
 		sdk.SwapOperator, sdk.SwapVariable, sdk.SwapMember, sdk.SwapConstant, sdk.AddOne, sdk.SubtractOne,
 		sdk.NegateCondition, sdk.SwapArguments, sdk.SwapOperands, sdk.SwapItems, sdk.SwapBuiltin, sdk.SwapJump,
 		sdk.DropOperand, sdk.DropOperator, sdk.DropCall, sdk.DropStatement,
@@ -87,7 +87,7 @@ var (
 // "names x: a b" says that the line's first x is swapped for a, for b, and for nothing else.
 func TestEditFixtures(t *testing.T) {
 	forFixtures(t, "edits", func(t *testing.T, plugin *plugins.Plugin, text []byte) {
-		unseen := slices.Clone(everyKind)
+		unseen := slices.Clone(basicKinds)
 		var code sdk.Span
 		for _, line := range must(new(sdk.Outline).Units(text, sdk.ByLine)) {
 			match := editComment.FindStringSubmatch(string(text[line.Start:line.End]))

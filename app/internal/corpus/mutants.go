@@ -22,10 +22,13 @@ const (
 	linesPerEdit = 12
 )
 
-// editOdds makes the slips that people make most the commonest. Any other kind has odds of 1.
+// editOdds makes the slips that people make most the commonest. Of a built-in plugin only these kinds are planted, since
+// the shipped probe's recipe depends on them. Any other kind, of an installed plugin, has odds of 1.
 var editOdds = map[sdk.EditKind]float64{
 	sdk.SwapOperator: 8, sdk.SwapVariable: 5, sdk.SwapConstant: 4, sdk.DropOperand: 4, sdk.DropStatement: 3,
 	sdk.DropCall: 2, sdk.SwapBuiltin: 2, sdk.SwapMember: 2,
+	sdk.AddOne: 1, sdk.SubtractOne: 1, sdk.NegateCondition: 1, sdk.SwapArguments: 1, sdk.SwapOperands: 1,
+	sdk.SwapItems: 1, sdk.SwapJump: 1, sdk.DropOperator: 1,
 }
 
 // Mutants plants faults in up to most functions of the originals, drawn at random, and at most two from each.
@@ -69,6 +72,9 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	edits, _, err := plugin.Edits(ctx, []byte(function), sdk.Span{End: len(function)}, mostEdits)
 	if err != nil {
 		return Bug{}, err
+	}
+	if plugin.Builtin() {
+		edits = slices.DeleteFunc(edits, func(e sdk.Edit) bool { return editOdds[e.Kind] == 0 })
 	}
 	file := source.New("", []byte(function))
 	var chosen []sdk.Edit

@@ -66,6 +66,7 @@ const Table table = {
         [NOT_TEST] = "declaration",
         [SLOT] = "return_statement>* assignment_expression.right init_declarator.value array_declarator.size "
                  "parenthesized_expression>* " INDEX,
+        [VALUE] = "conditional_expression>* " CPP("for_range_loop.right"),
         [CALL] = "call_expression",
         [CALLEE] = "call_expression.function",
         [MEMBER] = "field_expression",
@@ -82,6 +83,14 @@ const Table table = {
     .empty_statement = "{}",
     .booleans = "true,false",
     .operators = "" CPP("and,or"),
+    .connectives = "&&,||",
+    .loop_word = "while",
+    .presence = " && ",
+    .extremes = "" CPP("max,min"),
+    .narrow_type = "int",
+    .wide_type = "long long",
+    .number_forms = "abs($)" CPP(";max(0, $)"),
+    .cast_forms = "(int)$;(long long)$",
     .builtins = "fmin,fmax;floor,ceil,round;tolower,toupper;islower,isupper;isdigit,isalpha,isalnum;strchr,strrchr;"
                 "memcpy,memmove;sin,cos;htons,htonl;ntohs,ntohl;"
                 CPP("min,max;min_element,max_element;lower_bound,upper_bound;begin,end;front,back;find,rfind;"

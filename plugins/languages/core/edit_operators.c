@@ -1,20 +1,8 @@
 // Edits of operators and their operands: swap either, drop one, negate a condition, add or subtract 1.
-#include "edits.h"
+#include "places.h"
 
 static const char common_operators[] =
     "<,<=,>,>=,==,!=;+,-,*,/,%;&&,||;&,|,^;<<,>>;++,--;=,+=,-=;+=,-=,*=,/=,%=;&=,|=,^=;<<=,>>=";
-
-typedef enum { OTHER, LOGICAL, COMPARISON, ADDITIVE, MULTIPLICATIVE } Level;
-
-static Level level_of(const Editor *editor, const Node *node) {
-  if (!is(node, BINARY) || !node->first) return OTHER;
-  const Node *sign = node->first->next;
-  if (spelt(editor->tree, sign, "&&,||,and,or")) return LOGICAL;
-  if (spelt(editor->tree, sign, "<,<=,>,>=,==,!=,===,!==")) return COMPARISON;
-  if (spelt(editor->tree, sign, "+,-")) return ADDITIVE;
-  if (spelt(editor->tree, sign, "*,/,%,//,**")) return MULTIPLICATIVE;
-  return OTHER;
-}
 
 // `=` can become `+=` only between one existing place and one value.
 static bool can_accumulate(const Editor *editor, const Node *sign) {

@@ -1,10 +1,5 @@
 // Edits of a whole statement: drop it, or swap break and continue.
-#include "edits.h"
-
-static bool begins_line(Text text, uint32_t at) {
-  while (at && (text.bytes[at - 1] == ' ' || text.bytes[at - 1] == '\t')) at--;
-  return !at || text.bytes[at - 1] == '\n';
-}
+#include "places.h"
 
 // Reports whether the grammar is content with nothing in the statement's place.
 static bool can_vanish(const Editor *editor, const Node *node) {
@@ -13,11 +8,6 @@ static bool can_vanish(const Editor *editor, const Node *node) {
   bool has_company = (node->previous && node->previous->part) || (node->next && node->next->part);
   bool may_go = has_company || !node->parent->parent; // a file may be empty
   return may_go && begins_line(editor->tree->text, node->span.start) && !spelt(editor->tree, node->next, ";");
-}
-
-static bool in_loop(const Node *node) {
-  while (node && !has_any(node, CALLABLE | ROLE(LOOP))) node = node->parent;
-  return is(node, LOOP);
 }
 
 void edit_statement(Editor *editor, const Node *node) {

@@ -68,22 +68,29 @@ void offer_siblings(Editor *editor, const char *kind, const Node *node, const ch
   }
 }
 
-Edits find_edits(const Tree *tree, Span within, uint32_t limit) {
-  Editor editor = {.tree = tree, .scopes = scopes_of(tree), .within = within, .limit = limit};
-  editor.seen_slots = 2 * limit + 1;
-  editor.seen = zeroed(editor.seen_slots, sizeof *editor.seen);
-  for (const Node *node = tree->nodes; node < tree->end && !editor.edits.truncated;) {
+typedef void Family(Editor *editor, const Node *node);
+
+static void walk(Editor *editor, Family *const *families) {
+  const Tree *tree = editor->tree;
+  Span within = editor->within;
+  for (const Node *node = tree->nodes; node < tree->end && !editor->edits.truncated;) {
     if (node->span.end <= within.start || node->span.start >= within.end || node->docstring || is(node, OPAQUE)) {
       node = after(tree, node);
       continue;
     }
-    if (node->named && node->parent) {
-      edit_operators(&editor, node);
-      edit_values(&editor, node);
-      edit_calls(&editor, node);
-      edit_statement(&editor, node);
-    }
+    if (node->named && node->parent)
+      for (Family *const *family = families; *family; family++) (*family)(editor, node);
     node++;
   }
+}
+
+Edits find_edits(const Tree *tree, Span within, uint32_t limit) {
+  Editor editor = {.tree = tree, .scopes = scopes_of(tree), .within = within, .limit = limit};
+  editor.seen_slots = 2 * limit + 1;
+  editor.seen = zeroed(editor.seen_slots, sizeof *editor.seen);
+  // The basic kinds reproduce the most fixes for their number, so a limit cuts the others first.
+  walk(&editor, (Family *[]){edit_operators, edit_values, edit_calls, edit_statement, NULL});
+  walk(&editor, (Family *[]){edit_keywords, edit_literals, edit_conditions, edit_grouping, edit_lists, edit_order,
+                             edit_repeats, edit_borrowing, edit_additions, NULL});
   return editor.edits;
 }

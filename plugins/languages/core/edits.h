@@ -32,6 +32,16 @@ void edit_values(Editor *editor, const Node *node);
 void edit_calls(Editor *editor, const Node *node);
 void edit_statement(Editor *editor, const Node *node);
 
+void edit_additions(Editor *editor, const Node *node);
+void edit_borrowing(Editor *editor, const Node *node);
+void edit_conditions(Editor *editor, const Node *node);
+void edit_grouping(Editor *editor, const Node *node);
+void edit_keywords(Editor *editor, const Node *node);
+void edit_lists(Editor *editor, const Node *node);
+void edit_literals(Editor *editor, const Node *node);
+void edit_order(Editor *editor, const Node *node);
+void edit_repeats(Editor *editor, const Node *node);
+
 // Offers to replace span with the pieces of Text that follow, joined.
 #define OFFER(editor, kind, span, ...) \
   offer(editor, kind, span, (Text[]){__VA_ARGS__}, sizeof((Text[]){__VA_ARGS__}) / sizeof(Text))

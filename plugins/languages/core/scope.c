@@ -128,8 +128,10 @@ static const Binding *next_visible(const Scopes *scopes, Lookup *lookup) {
   }
 }
 
-bool in_scope(const Scopes *scopes, const Node *node) {
-  Lookup lookup = {.use = node, .scope = node};
+bool in_scope(const Scopes *scopes, const Node *node) { return in_scope_at(scopes, node, node); }
+
+bool in_scope_at(const Scopes *scopes, const Node *node, const Node *use) {
+  Lookup lookup = {.use = use, .scope = use};
   for (const Binding *binding; (binding = next_visible(scopes, &lookup));)
     if (text_equal(scopes->names[binding->name].text, text_at(scopes->tree, node->span))) return true;
   return false;

@@ -14,6 +14,7 @@ bool declares(const Scopes *scopes, const Node *node);
 
 // Reports whether a variable spelt like node is in scope where node stands.
 bool in_scope(const Scopes *scopes, const Node *node);
+bool in_scope_at(const Scopes *scopes, const Node *node, const Node *use);
 
 // The other variables in scope at use, innermost and latest first. Inside a function, those declared outside all
 // functions are given only if the function mentions them: a file may have thousands. The next call reuses the array.

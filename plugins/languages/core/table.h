@@ -62,6 +62,7 @@ typedef enum {
   TEST_AFTER_IF, // a conditional expression whose test has no field, and follows the word `if`
   NOT_TEST,  // stands where a condition may, and cannot be negated
   SLOT,      // where a number may stand, besides in arithmetic, comparisons and arguments
+  VALUE,     // where any other value is read: what a loop runs over, an arm of a conditional expression
   CALL,
   CALLEE,
   MEMBER,    // object.name
@@ -84,11 +85,25 @@ typedef struct {
 
   const char *negation;        // the prefix operator, with its space if it is a word
   const char *empty_statement; // stands in for a dropped statement where one is required
-  const char *booleans;        // parted by a comma
+  const char *booleans;        // true and false, parted by a comma
+  const char *connectives;     // conjunction and disjunction, parted by a comma
+  const char *loop_word;       // begins a loop that has only a test
+  const char *else_if_word;    // NULL where it is two words
+  const char *whole_division;  // with its spaces; NULL where it is /
+  const char *presence;        // stands between a variable and a test that needs it not to be null
+  const char *extremes;        // the functions that give the greater and the lesser of two, parted by a comma
+  const char *narrow_type, *wide_type; // the usual integer, and one that overflows later
+
+  // What a value may be put into. Semicolons part the forms, and $ is the value.
+  const char *number_forms; // for terms and arithmetic
+  const char *term_forms;
+  const char *cast_forms;
+  const char *spread_form; // for a lone argument
 
   // Groups of words that can stand for each other. Semicolons part the groups, and commas the words.
   const char *operators; // besides those of common_operators in edit_operators.c
   const char *builtins;
+  const char *distant_operators, *functions; // as those two, but never used to plant a fault
 } Table;
 
 // Each module links one.

@@ -45,6 +45,7 @@ const Table table = {
         [NOT_TEST] = "for_clause range_clause",
         [SLOT] = "index_expression.index slice_expression.start slice_expression.end expression_list>* "
                  "parenthesized_expression>*",
+        [VALUE] = "range_clause.right",
         [CALL] = "call_expression",
         [CALLEE] = "call_expression.function",
         [MEMBER] = "selector_expression",
@@ -59,6 +60,11 @@ const Table table = {
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",
+    .connectives = "&&,||",
+    .loop_word = "for",
+    .presence = " != nil && ",
+    .extremes = "max,min",
+    .number_forms = "max(0, $)",
     .builtins = "min,max;len,cap;Min,Max;Floor,Ceil,Round;ToLower,ToUpper;IsLower,IsUpper;HasPrefix,HasSuffix;"
                 "TrimPrefix,TrimSuffix;TrimLeft,TrimRight;Index,LastIndex;IsDigit,IsLetter;Sin,Cos;Lock,Unlock;"
                 "RLock,RUnlock;Before,After",

@@ -54,6 +54,7 @@ const Table table = {
         [NOT_TEST] = "try_with_resources_statement.resources",
         [SLOT] = "array_access.index dimensions_expr>* return_statement>* assignment_expression.right "
                  "variable_declarator.value parenthesized_expression>*",
+        [VALUE] = "enhanced_for_statement.value ternary_expression>*",
         [CALL] = "method_invocation",
         [CALLEE] = "method_invocation.name",
         [MEMBER] = "field_access",
@@ -71,6 +72,15 @@ const Table table = {
     .empty_statement = "{}",
     .booleans = "true,false",
     .operators = ">>,>>>",
+    .connectives = "&&,||",
+    .loop_word = "while",
+    .presence = " != null && ",
+    .extremes = "Math.max,Math.min",
+    .narrow_type = "int",
+    .wide_type = "long",
+    .number_forms = "Math.abs($);Math.max(0, $)",
+    .cast_forms = "(int) $;(long) $;1L * $",
+    .functions = "print,println",
     .builtins = "min,max;floor,ceil,round;toLowerCase,toUpperCase;isLowerCase,isUpperCase;startsWith,endsWith;"
                 "indexOf,lastIndexOf;isDigit,isLetter;anyMatch,allMatch,noneMatch;getFirst,getLast;addFirst,addLast;"
                 "removeFirst,removeLast;peek,poll;getKey,getValue;containsKey,containsValue;sin,cos;"

@@ -50,6 +50,7 @@ const Table table = {
         [NOT_TEST] = "empty_statement expression_statement",
         [SLOT] = "subscript_expression.index return_statement>* assignment_expression.right pair.value "
                  "augmented_assignment_expression.right variable_declarator.value parenthesized_expression>*",
+        [VALUE] = "for_in_statement.right ternary_expression>*",
         [CALL] = "call_expression",
         [CALLEE] = "call_expression.function",
         [MEMBER] = "member_expression",
@@ -67,6 +68,12 @@ const Table table = {
     .empty_statement = "{}",
     .booleans = "true,false",
     .operators = "===,!==,<,<=,>,>=;==,===;!=,!==;*,**;>>,>>>",
+    .connectives = "&&,||",
+    .loop_word = "while",
+    .presence = " && ",
+    .extremes = "Math.max,Math.min",
+    .number_forms = "Math.abs($);Math.floor($);Math.max(0, $)",
+    .term_forms = "$.length;String($);$.slice();$.toLowerCase()",
     .builtins = "min,max;floor,ceil,round,trunc;toLowerCase,toUpperCase;startsWith,endsWith;indexOf,lastIndexOf;"
                 "some,every;push,unshift;pop,shift;slice,splice;keys,values,entries;parseInt,parseFloat;"
                 "trim,trimStart,trimEnd;padStart,padEnd;find,findIndex;map,filter;sin,cos",

@@ -51,6 +51,7 @@ const Table table = {
         [TEST_AFTER_IF] = "conditional_expression",
         [SLOT] = "subscript.subscript slice>* return_statement>* assignment.right augmented_assignment.right "
                  "keyword_argument.value parenthesized_expression>* expression_list>* tuple>* yield>*",
+        [VALUE] = "for_statement.right for_in_clause.right conditional_expression>* pair.value" COMPREHENSIONS(".body"),
         [CALL] = "call",
         [CALLEE] = "call.function",
         [MEMBER] = "attribute",
@@ -66,6 +67,17 @@ const Table table = {
     .empty_statement = "pass",
     .booleans = "True,False",
     .operators = "and,or;in,not in;is,is not;/,//;*,**;/=,//=",
+    .connectives = "and,or",
+    .loop_word = "while",
+    .else_if_word = "elif",
+    .whole_division = " // ",
+    .presence = " and ",
+    .extremes = "max,min",
+    .number_forms = "abs($);int($);max(0, $)",
+    .term_forms = "len($);str($);set($);sorted($);$[::-1];$.copy();$.lower()",
+    .spread_form = "*$",
+    .distant_operators = "//,*,%,+,-;**,^,+;//=,*=,%=,-=",
+    .functions = "bisect_left,bisect_right;append,appendleft",
     .builtins = "min,max;any,all;floor,ceil;int,float,round;sum,len;sorted,reversed;lower,upper;islower,isupper;"
                 "startswith,endswith;strip,lstrip,rstrip;find,rfind;index,rindex;split,rsplit;append,extend;"
                 "keys,values,items;ord,chr;pop,popleft;isdigit,isalpha,isalnum;sin,cos;union,intersection,difference",

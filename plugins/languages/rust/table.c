@@ -54,6 +54,7 @@ const Table table = {
         [SLOT] = "index_expression>* range_expression>* return_expression>* assignment_expression.right "
                  "compound_assignment_expr.right let_declaration.value field_initializer.value "
                  "parenthesized_expression>* tuple_expression>* block>*",
+        [VALUE] = "for_expression.value",
         [CALL] = "call_expression",
         [CALLEE] = "call_expression.function",
         [MEMBER] = "field_expression",
@@ -68,6 +69,10 @@ const Table table = {
     .empty_statement = "{}",
     .booleans = "true,false",
     .operators = "..,..=",
+    .connectives = "&&,||",
+    .loop_word = "while",
+    .extremes = "std::cmp::max,std::cmp::min",
+    .number_forms = "$.abs();$.max(0)",
     .builtins = "min,max;min_by_key,max_by_key;floor,ceil,round;any,all;first,last;starts_with,ends_with;find,rfind;"
                 "to_lowercase,to_uppercase;to_ascii_lowercase,to_ascii_uppercase;is_lowercase,is_uppercase;"
                 "is_some,is_none;is_ok,is_err;sum,product;take,skip;keys,values;trim,trim_start,trim_end;"
