@@ -45,6 +45,8 @@ func (r *Runner) startJVM(machine sdk.Machine, m *module) (*server, error) {
 	own := m.jvmArguments(r.asked.properties)
 	args := []string{r.tool("java"), "-XX:-UsePerfData", "-XX:-OmitStackTraceInFastThrow", "-Djava.system.class.loader=bugmap.SystemLoader",
 		"-Djava.io.tmpdir=" + r.scratch("tmp"), "-DlocalRepository=" + r.repository.folder}
+	// Mockito would otherwise start a second JVM to attach its agent.
+	args = append(args, "-Djdk.attach.allowAttachSelf=true")
 	if !slices.ContainsFunc(own, func(arg string) bool { return strings.HasSuffix(arg, "GC") }) {
 		args = append(args, "-XX:+UseSerialGC")
 	}

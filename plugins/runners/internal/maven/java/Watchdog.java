@@ -34,6 +34,9 @@ final class Watchdog {
                     continue;
                 }
                 StackTraceElement[] stack = worker.getStackTrace();
+                if (isLibraryStarting(stack, loader) && taken < limit + LOADING_SECONDS) {
+                    continue;
+                }
                 recorder.interrupt("timed out", "it did not end in time", stack);
                 if (event == stoppedAt || !isSafeToStop(stack, loader) || !stop(worker)) {
                     return false;
@@ -42,6 +45,19 @@ final class Watchdog {
             }
         }
         return true;
+    }
+
+    /** Says whether a library's initialiser, such as Mockito's, is nearer the top of a stack than the project's code. */
+    private static boolean isLibraryStarting(StackTraceElement[] stack, ProjectLoader loader) {
+        for (StackTraceElement frame : stack) {
+            if (loader.owns(frame.getClassName())) {
+                return false;
+            }
+            if (frame.getMethodName().equals("<clinit>")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A class whose initialiser is stopped stays unusable, and only the project's are loaded anew. */
