@@ -32,6 +32,8 @@ type Options struct {
 	// Engine reads the suspect code as Scan says. Scan's Plugins and Notice are needed.
 	Engine *engine.Engine
 	Scan   locate.Options
+	// Borrow, which may be nil, waits for a turn at an Engine that others share. Work calls yield between two batches.
+	Borrow func(ctx context.Context, work func(yield func()) error) error
 
 	Formula spectrum.Formula
 	// Budget starts when the failing tests have run. TestTimeout is for one test on the code as it is.
@@ -77,6 +79,7 @@ type Case struct {
 	reading readingCost
 	// interrupted means that the context ended before the budget did.
 	interrupted bool
+	refined     bool
 }
 
 // Begin runs the tests on a rig, which may be nil if there is a trace. If none fails, the case has no suspects.
@@ -110,6 +113,9 @@ func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, optio
 func newCase(project testrun.Project, rig *testrun.Rig, options Options) *Case {
 	c := &Case{Options: options, project: project, rig: rig, started: time.Now(), loaded: sdk.Lines{}, files: map[string]*suspectFile{}}
 	c.Formula, c.Budget, c.TestTimeout = cmp.Or(c.Formula, spectrum.Ochiai), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.TestTimeout, DefaultTestTimeout)
+	if c.Borrow == nil {
+		c.Borrow = func(_ context.Context, work func(func()) error) error { return work(func() {}) }
+	}
 	return c
 }
 
@@ -117,8 +123,17 @@ func newCase(project testrun.Project, rig *testrun.Rig, options Options) *Case {
 func (c *Case) Root() string { return c.project.Root }
 
 // Refine gathers the rest of the evidence. If ctx ends first, the case keeps what it has, and the error is nil.
+// A later call renews the budget, and spends it on more edits if none has passed yet.
 func (c *Case) Refine(ctx context.Context) error {
-	for _, stage := range []func(context.Context) error{c.runPassing, c.read, c.TryEdits} {
+	stages := []func(context.Context) error{c.runPassing, c.read, c.TryEdits}
+	if c.refined {
+		c.deadline, stages = time.Now().Add(c.Budget), stages[len(stages)-1:]
+		if slices.ContainsFunc(c.attempts, c.Passes) {
+			return nil
+		}
+	}
+	c.refined = true
+	for _, stage := range stages {
 		if !c.HasSuspects() {
 			break
 		}

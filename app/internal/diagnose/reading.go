@@ -42,7 +42,7 @@ func (c *Case) read(ctx context.Context) error {
 	done := 0
 	for f, lines := range wanted {
 		c.progress("Reading the suspect code", done, len(wanted))
-		if err := c.readFile(ctx, f, lines); err != nil {
+		if err := c.Borrow(ctx, func(yield func()) error { return c.readFile(ctx, f, lines, yield) }); err != nil {
 			return err
 		}
 		done++
@@ -60,9 +60,9 @@ func (f function) size(lines int) int {
 	return min(lines*perLine, span.End-span.Start)
 }
 
-func (c *Case) readFile(ctx context.Context, f *suspectFile, lines map[int]bool) (err error) {
+func (c *Case) readFile(ctx context.Context, f *suspectFile, lines map[int]bool, yield func()) (err error) {
 	options := c.Scan
-	options.Wanted, options.Progress = func(line int) bool { return lines[line] }, func(int64, int64) {}
+	options.Wanted, options.Progress = func(line int) bool { return lines[line] }, func(int64, int64) { yield() }
 	if f.inspection, err = locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options); err != nil {
 		return err
 	}
@@ -107,12 +107,15 @@ func (c *Case) Judge(ctx context.Context, attempts []*Attempt) error {
 			judged = append(judged, a)
 		}
 	}
-	started := time.Now()
-	nats, err := c.Engine.Surprisal(ctx, windows)
-	if err != nil {
+	var nats []float64
+	if err := c.Borrow(ctx, func(func()) (err error) {
+		started := time.Now()
+		nats, err = c.Engine.Surprisal(ctx, windows)
+		c.reading.time, c.reading.edits = c.reading.time+time.Since(started), c.reading.edits+len(judged)
+		return err
+	}); err != nil {
 		return err
 	}
-	c.reading.time, c.reading.edits = c.reading.time+time.Since(started), c.reading.edits+len(judged)
 	for i, a := range judged {
 		// Any shorter text is likelier, so each byte that goes or comes is given the worth of a mean one.
 		before, after := pairs[i][0], pairs[i][1]

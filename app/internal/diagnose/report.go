@@ -11,13 +11,14 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/spectrum"
 	"bugmap/plugins/sdk"
 )
 
-// Report gives the ranking as it stands. Its lines' scores add up to 1.
-func (c *Case) Report() *report.Report {
-	builder, means := report.NewBuilder(c.Scan.Top, c.Scan.ContextLines), map[string]float64{}
+// EachFile visits the files that have suspects, with their scores as they stand. It needs no engine.
+func (c *Case) EachFile(visit func(*source.File, report.Scored)) {
+	means := map[string]float64{}
 	for _, w := range Witnesses {
 		for _, s := range c.suspects {
 			means[w.Name] += w.Weigh(&s.signs) / float64(len(c.suspects))
@@ -28,9 +29,15 @@ func (c *Case) Report() *report.Report {
 			continue
 		}
 		if scored := c.score(f, means); len(scored.Lines) > 0 {
-			builder.Add(f.File, scored, 0)
+			visit(f.File, scored)
 		}
 	}
+}
+
+// Report gives the ranking as it stands. Its lines' scores add up to 1.
+func (c *Case) Report() *report.Report {
+	builder := report.NewBuilder(c.Scan.Top, c.Scan.ContextLines)
+	c.EachFile(func(file *source.File, scored report.Scored) { builder.Add(file, scored, 0) })
 	result := builder.Report(report.Method{
 		Model: c.Engine.ModelName(), Probe: c.Engine.ProbeName(), ProbeHash: c.Engine.ProbeHash(), Device: c.Engine.Device(),
 		Ranking: cmp.Or(c.Scan.Method, evidence.Fused), Context: string(c.Scan.Context), Unit: c.Scan.Unit, Reduction: c.Scan.Reduction,

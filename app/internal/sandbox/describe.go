@@ -6,7 +6,10 @@ import (
 )
 
 // Describe says in one sentence what is isolated and what is not.
-func (b *Box) Describe() string { return describe(b.kind, b.options.Grants, landlockVersion()) }
+func (b *Box) Describe() string { return b.kind.Describe(b.options.Grants) }
+
+// Describe says the same before there is a box.
+func (k Kind) Describe(grants Grants) string { return describe(k, grants, landlockVersion()) }
 
 func describe(kind Kind, grants Grants, landlock int) string {
 	if kind == None {
