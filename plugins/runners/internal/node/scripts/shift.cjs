@@ -1,0 +1,179 @@
+// Follows one worker through one job, and ends what takes too long.
+
+const { settings } = require("./channel.cjs");
+const { union } = require("./lines.cjs");
+const { tool } = require("./tools.cjs");
+const { killTree } = require("./worker.cjs");
+
+/** What starting a tool, or loading a file for the first time, may take. */
+const patienceSeconds = 120;
+/** @type {Map<string, number>} The longest that each file has spent outside its tests at a stretch, in seconds. */
+const longestPause = new Map();
+
+class Shift {
+  /** @type {string | undefined} */
+  file;
+  /** @type {string | undefined} */
+  test;
+  pid = 0;
+  since = performance.now();
+  /** @type {{trace: string, output: string, lines?: import("./protocol").Lines} | undefined} */
+  lastWords;
+  /** @type {Set<string>} */
+  opened = new Set();
+  /** @type {Set<string>} The files that ran to their end. Jest and Vitest may run one again, for another project. */
+  closed = new Set();
+  fileHasFailure = false;
+
+  /**
+   * @param {import("./ledger.cjs").Ledger} ledger
+   * @param {import("./tools.cjs").Job} job
+   * @param {number} closing when to start no more tests, as performance.now()
+   * @param {(id: string) => void} announce names the test or file that runs now
+   */
+  constructor(ledger, job, closing, announce) {
+    this.ledger = ledger;
+    this.job = job;
+    this.closing = closing;
+    this.announce = announce;
+    this.worker = tool.acquire(job);
+  }
+
+  deadline() {
+    const { test_seconds: testSeconds } = this.ledger.request;
+    const pause = longestPause.get(this.file ?? "");
+    if (this.test !== undefined) return this.since + 1000 * testSeconds;
+    return this.since + 1000 * (testSeconds + (pause === undefined ? patienceSeconds : tool.loadSeconds() + 3 * pause));
+  }
+
+  async follow() {
+    const { ledger, worker } = this;
+    for (;;) {
+      const event = await worker.next(this.deadline());
+      switch (event.kind) {
+        case "file":
+          this.closeFile();
+          [this.file, this.pid, this.fileHasFailure] = [event.file, event.pid, false];
+          this.opened.add(event.file);
+          this.turnTo(undefined);
+          break;
+        case "start":
+          if (performance.now() > this.closing) return worker.kill();
+          this.notePause();
+          this.turnTo(event.id);
+          break;
+        case "result":
+          ledger.accept(event.result);
+          this.fileHasFailure ||= event.result.outcome === "failed";
+          if (this.test === undefined || this.test === event.result.id) this.turnTo(undefined);
+          break;
+        case "loaded":
+          ledger.loaded = union(ledger.loaded, event.lines);
+          break;
+        case "file error":
+          this.notePause();
+          this.opened.add(event.file);
+          ledger.failFile(event.file, event.ending);
+          break;
+        case "last words":
+          this.lastWords = event;
+          break;
+        case "note":
+          ledger.notes.add(event.text);
+          break;
+        case "late":
+          if (await this.endHang()) continue;
+          return worker.kill();
+        case "exit":
+          this.explainExit();
+          return worker.kill();
+        case "done":
+          return this.finish(event.reusable);
+        case "stale":
+          return worker.kill();
+        case "broken":
+          worker.kill();
+          throw new Error(event.text);
+      }
+    }
+  }
+
+  /** @param {string | undefined} test */
+  turnTo(test) {
+    [this.test, this.since] = [test, performance.now()];
+    this.announce(test ?? this.file ?? "");
+  }
+
+  notePause() {
+    if (this.file === undefined || this.test !== undefined) return;
+    longestPause.set(this.file, Math.max(longestPause.get(this.file) ?? 0, (performance.now() - this.since) / 1000));
+  }
+
+  /** Blames the running test, whose file then goes on in a new process, or else the file. @param {import("./protocol").Ending} ending */
+  interrupt(ending) {
+    const { ledger, file, test } = this;
+    this.closed.delete(file ?? "");
+    if (file === undefined) throw new Error(`${settings.tool}: ${ending.message}\n${this.worker.tail}`);
+    const { trace, lines, output = this.worker.tail } = this.lastWords ?? {};
+    const told = { ...ending, trace, lines, output, seconds: (performance.now() - this.since) / 1000 };
+    if (test !== undefined) ledger.accept({ ...told, id: test, file });
+    else if (ledger.awaits(file)) ledger.failFile(file, told);
+    if (test === undefined || !ledger.awaits(file)) ledger.pending.delete(file);
+    this.file = this.test = this.lastWords = undefined;
+    this.since = performance.now();
+  }
+
+  /** Says whether the worker lives on, as it does when the test had a process of its own. */
+  async endHang() {
+    const alone = this.file !== undefined && this.pid !== this.worker.child.pid;
+    if (this.file !== undefined && !this.job.hurried && !this.job.list) this.lastWords = await this.worker.interrogate(this.pid);
+    this.interrupt({ outcome: "timed out", message: this.test === undefined ? "did not finish loading, running hooks or exiting" : "did not finish in time" });
+    if (!alone || Object.keys(this.job.files).length > 1) return false;
+    killTree(this.pid);
+    const event = await this.worker.next(performance.now() + 2000);
+    if (event.kind !== "done" || !event.reusable) return false;
+    this.worker.queue.unshift(event);
+    return true;
+  }
+
+  explainExit() {
+    const { ledger, worker, file } = this;
+    const error = ledger.fileErrors.get(file ?? "");
+    // Node says where a syntax error is only as it exits.
+    if (error && settings.tool === "node:test" && isSaidIn(worker.tail, error)) error.trace = worker.tail;
+    const expected = settings.tool === "node:test" && (worker.exit === "code 0" || (worker.exit === "code 1" && (this.fileHasFailure || error)));
+    if (file !== undefined && this.test === undefined && expected) this.closeFile();
+    else this.interrupt({ outcome: "crashed", message: `the process ended with ${worker.exit}` });
+  }
+
+  closeFile() {
+    if (this.test !== undefined) this.interrupt({ outcome: "crashed", message: "the process ended" });
+    else if (this.file !== undefined) this.closed.add(this.file);
+  }
+
+  /** @param {boolean} reusable */
+  finish(reusable) {
+    this.closeFile();
+    for (const file of Object.keys(this.job.files)) {
+      if (this.opened.has(file) && !this.ledger.fileErrors.has(file)) continue;
+      if (!this.opened.has(file)) this.ledger.failFile(file, { outcome: "failed", message: `${settings.tool} did not run this file`, trace: this.worker.tail });
+      this.closed.add(file);
+    }
+    this.worker.hasRecompiled ||= this.job.changed.length > 0;
+    if (!reusable) this.worker.kill();
+  }
+}
+
+/** @param {string} printed @param {import("./protocol").Ending} error */
+function isSaidIn(printed, error) {
+  return printed.includes(error.trace?.split("\n")[0] ?? "");
+}
+
+/** @param {ConstructorParameters<typeof Shift>} args */
+async function work(...args) {
+  const shift = new Shift(...args);
+  await shift.follow();
+  for (const file of shift.closed) shift.ledger.pending.delete(file);
+}
+
+module.exports = { work };

@@ -1,0 +1,73 @@
+// A warm process that holds the project's own Vitest. Each test file runs in a new fork, under vitest-runner.mjs.
+
+const { createRequire } = require("node:module");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { emit, fromRoot, inRoot, serve, settings } = require("./channel.cjs");
+const { failure } = require("./probe.cjs");
+
+const resolve = createRequire(path.resolve("package.json")).resolve;
+const selectors = ["changed", "related", "shard", "testNamePattern"];
+
+/** @param {any} project */
+function probeProject({ config }) {
+  if (config.browser?.enabled) throw new Error("bugmap cannot run tests in Vitest's browser mode");
+  if (config.runner) emit({ kind: "note", text: "the project's own Vitest runner is replaced by bugmap's" });
+  if (config.pool !== "forks" || config.isolate === false) emit({ kind: "note", text: "each Vitest file runs in a process of its own, whatever pool is configured" });
+  Object.assign(config, { runner: path.join(__dirname, "vitest-runner.mjs"), pool: "forks", isolate: true, maxConcurrency: 1, maxWorkers: 1, disableConsoleIntercept: true });
+  // Vitest 3 keeps these apart.
+  if (config.poolOptions) config.poolOptions.forks = { ...config.poolOptions.forks, isolate: true, singleFork: false, maxForks: 1, minForks: 1 };
+}
+
+async function start() {
+  const manifest = resolve("vitest/package.json");
+  const { version } = require(manifest);
+  if (parseInt(version) < 3) throw new Error(`bugmap needs Vitest 3 or later, and the project has ${version}`);
+  Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test", BUGMAP_VITEST: path.dirname(manifest) });
+  const { createVitest, parseCLI } = await import(pathToFileURL(resolve("vitest/node")).href);
+  const { filter, options } = parseCLI(["vitest", ...settings.args]);
+  const vitest = await createVitest("test", {
+    ...options, run: true, watch: false, ui: false, api: false, update: false, bail: 0, cache: false, reporter: undefined, reporters: [{}],
+    coverage: { enabled: false }, fileParallelism: false, passWithNoTests: true,
+  }, { cacheDir: path.join(settings.scratch, "vite") });
+  await (vitest.standalone ?? vitest.init).call(vitest);
+  const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
+  projects.forEach(probeProject);
+  return { vitest, filter, projects, pattern: vitest.config.testNamePattern, narrowed: filter.length > 0 || selectors.some((name) => vitest.config[name]) };
+}
+
+/** @type {Awaited<ReturnType<typeof start>> | undefined} */
+let started;
+/** @type {any[] | undefined} */
+let everySpecification;
+
+serve(async (job) => {
+  const changed = job.changed.map((file) => inRoot(file).split(path.sep).join("/"));
+  if (started?.projects.some(({ vite }) => changed.some((file) => vite.config.configFileDependencies.includes(file)))) {
+    emit({ kind: "stale" });
+    return false;
+  }
+  const { vitest, filter, projects, pattern, narrowed } = (started ??= await start());
+  changed.forEach((file) => vitest.invalidateFile(file));
+  const all = (everySpecification ??= /** @type {any[]} */ (await vitest.globTestSpecifications()));
+  if (job.discover) {
+    const found = job.selected ? await vitest.getRelevantTestSpecifications(filter) : all;
+    emit({ kind: "files", files: found.map((/** @type {any} */ specification) => specification.moduleId), narrowed });
+    return true;
+  }
+  for (const { config } of projects) {
+    config.testNamePattern = job.selected ? pattern : undefined;
+    // An edit under trial must not write the snapshots that later ones are held to.
+    if (job.hurried) config.snapshotOptions.updateSnapshot = "none";
+  }
+  const specifications = all.filter((specification) => fromRoot(specification.moduleId) in job.files);
+  const { unhandledErrors } = await vitest.runTestSpecifications(specifications);
+  for (const error of unhandledErrors) {
+    if (error.VITEST_TEST_PATH) emit({ kind: "file error", file: fromRoot(error.VITEST_TEST_PATH), ending: failure(error) });
+    else console.error(error);
+  }
+  // A global setup runs once, and may import the project's code.
+  if (!projects.some(({ config }) => config.globalSetup?.length > 0)) return true;
+  await vitest.close();
+  return false;
+});
