@@ -66,7 +66,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	needs := sdk.Needs{Env: append(environment(machine, setup, found.Node), v.Env...)}
 	for _, folder := range found.Show {
-		if folder = strings.ReplaceAll(folder, `\`, "/"); !strings.HasPrefix(folder, setup.Root+"/") {
+		if folder = strings.ReplaceAll(folder, `\`, "/"); !strings.HasPrefix(folder+"/", setup.Root+"/") && !strings.HasPrefix(folder+"/", setup.Original+"/") {
 			needs.Show = append(needs.Show, folder)
 		}
 	}

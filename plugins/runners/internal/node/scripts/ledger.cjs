@@ -9,8 +9,10 @@ const { union } = require("./lines.cjs");
 const fileOf = (id) => id.split(" > ", 1)[0];
 /** @param {Ending} ending */
 const isFailure = (ending) => ending.outcome !== "passed" && ending.outcome !== "skipped";
-/** @param {Ending} ending */
-const isSyntaxError = (ending) => /SyntaxError|Transform failed|PARSE_ERROR|Parse failure|invalid JS syntax|error\W+TS\d+/.test(`${ending.message} ${ending.trace}`);
+/** A SyntaxError from JSON.parse or another built-in is thrown by code that did compile. @param {Ending} ending */
+const isSyntaxError = ({ message, trace = "" }) =>
+  /SyntaxError|Transform failed|PARSE_ERROR|Parse failure|invalid JS syntax|error\W+TS\d+/.test(`${message} ${trace}`) &&
+  !trace.match(/^\s+at .*/m)?.[0].endsWith("(<anonymous>)");
 
 class Ledger {
   /** @type {Map<string, string[] | null>} The files still to run, with their wanted IDs, or null for all. */

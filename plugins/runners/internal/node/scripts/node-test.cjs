@@ -41,7 +41,7 @@ function wrapTests(probe, prototype) {
   /** @param {Test} test */
   const idOf = (test) => ids.get(test) ?? /** @type {string} */ (ids.set(test, probe.name(names(test))).get(test));
 
-  prototype.start = function () {
+  prototype.start = /** @this {Test} */ function () {
     if (standsAlone(this) && !isSuite(this)) idOf(this);
     else if (standsAlone(this)) {
       this.concurrency = 1;

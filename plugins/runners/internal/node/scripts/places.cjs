@@ -99,13 +99,13 @@ class Script {
     const original = readOrNothing(file);
     if (original === undefined || !/\.[cm]?[jt]sx?$/.test(file)) return [];
     const [name, lines] = [fromRoot(file), codeLines(this.text)];
-    const length = original.trimEnd().split("\n").length;
-    const wrapperLines = 5;
-    if (lines.length < length || lines.length > original.split("\n").length + wrapperLines) {
+    const written = codeLines(original.trimEnd());
+    // Stripping types keeps every line as long as it was. A wrapper may lengthen the first and the last.
+    if (lines.length < written.length || written.slice(1, -1).some((line, i) => line.length !== lines[i + 1].length)) {
       this.note = `${name} is transformed without an inline source map, so it has no coverage`;
       return [];
     }
-    return lines.slice(0, length).flatMap((line, i) =>
+    return lines.slice(0, written.length).flatMap((line, i) =>
       Array.from(line.matchAll(words), (word) => ({ offset: this.lineStarts[i] + word.index, file: name, line: i + 1 })),
     );
   }

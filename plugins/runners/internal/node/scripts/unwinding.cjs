@@ -11,21 +11,30 @@ const handler = /\b(catch|finally)\s*[({]/;
  * @param {import("node:inspector").Debugger.PausedEventDataType} pause
  * @param {(id: string) => Script | undefined} scriptOf
  */
-function* unwoundFrames({ reason, callFrames }, scriptOf) {
-  for (const { location, scopeChain } of callFrames) {
+function* unwoundFrames({ reason, callFrames, data }, scriptOf) {
+  const rejects = reason === "promiseRejection";
+  if (!rejects && reason !== "exception") return;
+  for (const [depth, { location, scopeChain }] of callFrames.entries()) {
     const script = scriptOf(location.scriptId);
     // A dependency may catch it.
     if (!script) return;
+    const { text } = script;
     const offset = script.offsetOf(location);
-    if (reason !== "exception") {
-      // Calling a promise's reject pauses too, and goes on.
-      if (reason === "promiseRejection" && script.text.startsWith("throw", offset)) yield { script, offset };
-      return;
-    }
+    const statement = text.slice(offset, statementEnd(text, offset));
+    if (rejects && (depth === 0 ? !isThrow(statement, data) : statement.includes("Promise"))) return;
     yield { script, offset };
-    const end = scopeChain.find((scope) => scope.type === "local")?.endLocation;
-    if (!end || handler.test(script.text.slice(offset, script.offsetOf(end)))) return;
+    const { startLocation, endLocation } = scopeChain.find((scope) => scope.type === "local") ?? {};
+    if (!startLocation || !endLocation || handler.test(text.slice(offset, script.offsetOf(endLocation)))) return;
+    // An async function returns to its caller even when it throws.
+    const head = text.slice(script.lineStarts[startLocation.lineNumber - script.parsed.startLine], script.offsetOf(startLocation) + "async".length);
+    if (rejects && /async|function\s*\*/.test(head)) return;
   }
+}
+
+/** Calling a promise's reject pauses too, and goes on. @param {string} statement @param {any} thrown */
+function isThrow(statement, thrown) {
+  const byTheEngine = /^(Type|Syntax|Range|Reference|URI)Error$/.test(thrown?.className);
+  return /^throw\b/.test(statement) || (byTheEngine && !/reject|reason|err|\be\b/i.test(statement));
 }
 
 /** Finds where the statement around an offset ends: arguments on its later lines did run. @param {string} text @param {number} offset */

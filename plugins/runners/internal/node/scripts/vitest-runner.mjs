@@ -69,6 +69,8 @@ export default class extends Base {
   /** @param {string[]} paths */
   onBeforeCollect(paths) {
     probe.openFile(paths[0]);
+    // Vitest 5 puts source maps in the code only when it expects a debugger. This opens none.
+    if (probe.coverage) this.config.inspector.openInMainProcess = true;
     return super.onBeforeCollect?.(paths);
   }
 
