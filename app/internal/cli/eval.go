@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,64 +19,94 @@ import (
 
 // evalCommand holds the flags of eval.
 type evalCommand struct {
-	console         *console
-	engine          *engine.Options
-	bugs            *bugSources
-	sample, folds   int
-	context, format *string
+	*testFlags
+	tests, repair, holdBack bool
+	record                  string
+	engine                  *engine.Options
+	bugs                    *bugSources
+	sample, folds           int
+	context, format         *string
 }
 
 func newEval(console *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "eval [SET...]",
+		Use:   "eval [SET...] [-- COMMAND]",
 		Short: "Measure the ranking on bugs whose faulty lines are known",
 		Long: "Eval scans each bug of a set (JSON Lines, plain or .zst), or of a repository's history, and says\n" +
-			"how often each witness puts a faulty line first, beside a random line and the longest line.",
-		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl",
+			"how often each witness puts a faulty line first, beside a random line and the longest line.\n\n" +
+			"With --tests or --repair it runs each bug's tests. Of a repository it takes back the latest fixes, one\n" +
+			"at a time, on a copy, and runs its tests, or the command after --.",
+		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl\n  bugmap eval --tests --repair --from-history .",
 		Args:    cobra.ArbitraryArgs,
 	}
-	e, flags := &evalCommand{console: console, engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
+	e, flags := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
 	e.context = addProbeFlags(command, e.engine)
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
 	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
 	flags.BoolVar(&e.engine.KeepStates, "keep-states", false, "cache hidden states, 650 bytes a token, so that other probes are measured quickly")
+	flags.BoolVar(&e.tests, "tests", false, "measure the witnesses that need failing tests, and their fusion")
+	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
+	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
+	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	command.RunE = e.run
 	command.AddCommand(newImport(console))
 	return command
 }
 
-func (e *evalCommand) run(command *cobra.Command, sets []string) error {
+// figures are the result of either kind of evaluation.
+type figures interface{ WriteText(io.Writer) error }
+
+func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
+	sets, testCommand, err := splitAtDash(command, args)
+	if err != nil {
+		return err
+	}
 	host, err := openPlugins(e.console)
 	if err != nil {
 		return err
 	}
 	defer host.Close()
-	bugs, err := e.bugs.collect(ctx, sets, host)
+	if e.repair = e.repair || e.holdBack; !e.tests && !e.repair && len(testCommand) == 0 {
+		result, err := e.measure(ctx, sets, host)
+		if err != nil {
+			return err
+		}
+		return e.write(command, result, len(result.Groups))
+	}
+	if !command.Flags().Changed("fixes") {
+		e.bugs.fixes = revertedFixes
+	}
+	result, err := e.measureWithTests(ctx, host, sets, testCommand)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(bugs, func(bug corpus.Bug) bool { return len(bug.FaultyLines) > 0 }) {
-		return errors.New("there is no bug with faulty lines to measure: name a bug set, or --from-history with a repository that has small fixes")
-	}
-	result, err := e.measure(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)), host)
-	if err != nil {
-		return err
-	}
+	return e.write(command, result, len(result.Groups))
+}
+
+func (e *evalCommand) write(command *cobra.Command, result figures, groups int) (err error) {
 	e.console.clear()
 	if *e.format == "json" {
 		err = report.WriteJSON(command.OutOrStdout(), result)
 	} else {
 		err = result.WriteText(command.OutOrStdout())
 	}
-	if err == nil && len(result.Groups) == 0 {
+	if err == nil && groups == 0 {
 		return errors.New("nothing was measured")
 	}
 	return err
 }
 
-func (e *evalCommand) measure(ctx context.Context, bugs []corpus.Bug, host *plugins.Host) (*evaluate.Result, error) {
+func (e *evalCommand) measure(ctx context.Context, sets []string, host *plugins.Host) (*evaluate.Result, error) {
+	bugs, err := e.bugs.collect(ctx, sets, host)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(bugs, func(bug corpus.Bug) bool { return len(bug.FaultyLines) > 0 }) {
+		return nil, errors.New("there is no bug with faulty lines to measure: name a bug set, or --from-history with a repository that has small fixes")
+	}
+	bugs = corpus.Sample(bugs, e.sample, uint64(e.bugs.seed))
 	e.engine.Cache, e.engine.KeepStates = openCache(e.console), e.engine.KeepStates || e.folds > 0
 	eng, err := engine.Open(ctx, *e.engine)
 	if err != nil {

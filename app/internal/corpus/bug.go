@@ -51,6 +51,10 @@ type Bug struct {
 	Omission bool `json:"omission"`
 	// Tested means that a test shows the fault: the fix came with one, or a judge ran one.
 	Tested bool `json:"tested,omitempty"`
+	// Tests, if any, are for the program that Prefix, Buggy and Suffix make.
+	Prefix string `json:"prefix,omitempty"`
+	Suffix string `json:"suffix,omitempty"`
+	Tests  string `json:"tests,omitempty"`
 	// Synthetic means that the fault was planted.
 	Synthetic bool `json:"synthetic,omitempty"`
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/vcs"
 	"bugmap/plugins"
@@ -18,7 +18,6 @@ var (
 	// hintsAtFix is believed only of a commit that changes a test too.
 	hintsAtFix = regexp.MustCompile(`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|handle|prevent|avoid|should|don't|doesn't|not)\b`)
 	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|deprecat\w+|revert|refactor\w*|clean ?up)\b`)
-	testPath   = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
 )
 
 // minedFileLimit keeps generated files from slowing the walk.
@@ -52,16 +51,29 @@ func projectOf(folder string) string {
 	return filepath.Base(folder)
 }
 
-func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug, found bool, err error) {
+// ChangesOfFix gives the source files that a commit changes, and the paths of its tests, if it seems to fix a bug.
+func ChangesOfFix(ctx context.Context, commit vcs.Commit, host *plugins.Host) (sources []vcs.Change, tests []string, err error) {
 	certain := saysFix.MatchString(commit.Subject)
 	if !certain && !hintsAtFix.MatchString(commit.Subject) || saysNotBug.MatchString(commit.Subject) {
-		return bug, false, nil
+		return nil, nil, nil
 	}
 	changes, err := commit.Changes(ctx)
-	isTest := func(c vcs.Change) bool { return testPath.MatchString(c.Path) }
-	tested := slices.ContainsFunc(changes, isTest)
-	changes = slices.DeleteFunc(changes, func(c vcs.Change) bool { return isTest(c) || host.ForFile(c.Path) == nil })
-	if err != nil || len(changes) != 1 || !certain && !tested {
+	for _, change := range changes {
+		if project.LooksLikeTestCode(change.Path) {
+			tests = append(tests, change.Path)
+		} else if host.ForFile(change.Path) != nil {
+			sources = append(sources, change)
+		}
+	}
+	if !certain && len(tests) == 0 {
+		return nil, nil, err
+	}
+	return sources, tests, err
+}
+
+func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug, found bool, err error) {
+	changes, tests, err := ChangesOfFix(ctx, commit, host)
+	if err != nil || len(changes) != 1 {
 		return bug, false, err
 	}
 	before, after, err := changes[0].Contents(minedFileLimit)
@@ -73,6 +85,6 @@ func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug,
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 		err = fmt.Errorf("%s in commit %s: %w", changes[0].Path, commit.ID, failure)
 	}
-	bug.ID, bug.Tested = commit.ID, tested
+	bug.ID, bug.Tested = commit.ID, len(tests) > 0
 	return bug, found, err
 }

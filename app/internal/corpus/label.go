@@ -39,7 +39,7 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *sou
 	}
 	top, bottom := inside[0], inside[len(inside)-1]
 	fixed := after.Lines(function.first+top.NewLine-top.Line, function.last+bottom.NewLine+bottom.Inserted-bottom.Line-bottom.Deleted)
-	bug, err = label(ctx, plugin, before.Lines(function.first, function.last), fixed)
+	bug, err = Label(ctx, plugin, before.Lines(function.first, function.last), fixed)
 	if len(bug.FaultyLines) == 0 {
 		return bug, 0, err
 	}
@@ -47,8 +47,8 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *sou
 	return bug, sizeOf(inside), nil
 }
 
-// label makes a bug of a function and its fix. It has no faulty lines if only comments or white space differ.
-func label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bug, error) {
+// Label makes a bug of a text and its fix. It has no faulty lines if only comments or white space differ.
+func Label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bug, error) {
 	var files [2]*source.File
 	var code [2][]string
 	for i, text := range []string{buggy, fixed} {
@@ -106,7 +106,9 @@ func (r lineRange) holds(h patch.Hunk) bool {
 	return (r.first < h.Line || r.first == h.Line && h.Deleted > 0) && h.Line+max(h.Deleted, 1)-1 <= r.last
 }
 
-func (r lineRange) touches(h patch.Hunk) bool { return r.first <= h.Line+h.Deleted && h.Line <= r.last+1 }
+func (r lineRange) touches(h patch.Hunk) bool {
+	return r.first <= h.Line+h.Deleted && h.Line <= r.last+1
+}
 
 // namedFunctions are in the order of the outline: the outer before the inner.
 func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRange) {
@@ -141,4 +143,18 @@ func bystander(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) stri
 	}
 	drawn := others[crc32.ChecksumIEEE([]byte(file.Text))%uint32(len(others))]
 	return file.Lines(drawn.first, drawn.last)
+}
+
+// SameCode reports whether two texts differ only in comments and white space.
+func SameCode(ctx context.Context, plugin *plugins.Plugin, a, b string) (bool, error) {
+	var code [2][]string
+	for i, text := range []string{a, b} {
+		file := source.New("", []byte(text))
+		outline, err := plugin.Outline(ctx, []byte(file.Text))
+		if err != nil {
+			return false, err
+		}
+		code[i] = file.CodeLines(outline)
+	}
+	return withoutSpace(code[0]) == withoutSpace(code[1]), nil
 }

@@ -88,7 +88,7 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	for _, edit := range slices.SortedFunc(slices.Values(chosen), func(a, b sdk.Edit) int { return b.Start - a.Start }) {
 		text = edit.Apply(text)
 	}
-	return label(ctx, plugin, string(text), function)
+	return Label(ctx, plugin, string(text), function)
 }
 
 // draw picks a kind by its odds, however many edits it has, and then one of them.

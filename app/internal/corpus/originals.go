@@ -23,7 +23,7 @@ type Original struct {
 // also counts what it passed over. Each file is a group, so that a split keeps its mutants together.
 func Originals(ctx context.Context, path string, host *plugins.Host) (originals []Original, skipped int, err error) {
 	add := func(name string, original Original) {
-		if original.Plugin = host.ForFile(name); original.Plugin != nil && !testPath.MatchString(name) {
+		if original.Plugin = host.ForFile(name); original.Plugin != nil && !project.LooksLikeTestCode(name) {
 			originals = append(originals, original)
 		} else {
 			skipped++

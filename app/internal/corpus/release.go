@@ -103,7 +103,7 @@ func (im *importer) addWhole(identity Bug, pairs ...pair) error {
 	if err != nil {
 		return err
 	}
-	bug, err := label(im.ctx, plugin, p.before.Text, p.after.Text)
+	bug, err := Label(im.ctx, plugin, p.before.Text, p.after.Text)
 	if err != nil {
 		return fmt.Errorf("%s: %w", identity.ID, err)
 	}

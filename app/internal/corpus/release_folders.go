@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 )
 
@@ -44,12 +45,12 @@ func (im *importer) languageOf(name string) string {
 func filePairs(set string, add func(*importer, Bug, ...pair) error) func(*importer, string) error {
 	return func(im *importer, folder string) error {
 		return eachMatch(folder, set+"/before/*/*", func(files fs.FS, bugFolder string) error {
-			project := path.Base(path.Dir(bugFolder))
-			identity := Bug{ID: set + "/" + project + "-" + path.Base(bugFolder), Project: project}
+			repository := path.Base(path.Dir(bugFolder))
+			identity := Bug{ID: set + "/" + repository + "-" + path.Base(bugFolder), Project: repository}
 			names, _ := fs.Glob(files, bugFolder+"/*")
 			var pairs []pair
 			for _, name := range names {
-				if im.languageOf(name) == "" || testPath.MatchString(path.Base(name)) {
+				if im.languageOf(name) == "" || project.LooksLikeTestCode(path.Base(name)) {
 					continue
 				}
 				p, err := readPair(files, name, strings.Replace(name, "/before/", "/after/", 1))
@@ -87,7 +88,7 @@ func (im *importer) quixBugs(folder string) error {
 	return eachMatch(folder, "correct_*_programs/*", func(files fs.FS, name string) error {
 		language := im.languageOf(name)
 		p, err := readPair(files, strings.TrimPrefix(name, "correct_"), name)
-		if language == "" || testPath.MatchString(name) || errors.Is(err, fs.ErrNotExist) { // the folders hold classes and tests too
+		if language == "" || project.LooksLikeTestCode(name) || errors.Is(err, fs.ErrNotExist) { // the folders hold classes and tests too
 			return nil
 		}
 		// Comments, and the notes after a function, give some of the fixes away.

@@ -165,7 +165,7 @@ func TestLayoutIsNoFaultButSpaceInQuotesIs(t *testing.T) {
 		"[4]": {"' '", "''"},
 		"[2]": {"    b = g(a,1)\n    c = b\n", "    if a:\n        b = g(a,1)\n        c = b\n"},
 	} {
-		if bug, err := label(t.Context(), plugin, buggy, strings.Replace(buggy, change[0], change[1], 1)); err != nil || fmt.Sprint(bug.FaultyLines) != want {
+		if bug, err := Label(t.Context(), plugin, buggy, strings.Replace(buggy, change[0], change[1], 1)); err != nil || fmt.Sprint(bug.FaultyLines) != want {
 			t.Errorf("want %s, got %v, %v", want, bug.FaultyLines, err)
 		}
 	}

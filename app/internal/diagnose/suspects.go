@@ -9,6 +9,7 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
@@ -112,7 +113,7 @@ func (c *Case) maySuspect(name string) bool {
 
 func (c *Case) isTestCode(name string) bool {
 	if c.rig == nil {
-		return testrun.LooksLikeTestCode(name)
+		return project.LooksLikeTestCode(name)
 	}
 	return testrun.IsTestCode(c.suites, name)
 }

@@ -9,11 +9,7 @@ import (
 	"text/tabwriter"
 
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/stats"
 )
-
-// fewestForInterval is the size of a group under which a bootstrap interval would mislead.
-const fewestForInterval = 20
 
 // WriteText writes a table for each group.
 func (r *Result) WriteText(out io.Writer) error {
@@ -29,7 +25,7 @@ func (r *Result) WriteText(out io.Writer) error {
 				auc = fmt.Sprintf("%.2f", *m.AUC)
 			}
 			fmt.Fprintf(table, "  %s\t%s\t%.1f\t%.1f\t%s\t%.1f\t%s\t%s\n", m.Method,
-				group.percent(m.Top1), 100*m.Top3.Mean, 100*m.Top5.Mean, group.percent(m.Lead), m.MeanRank.Mean, precision, auc)
+				m.Top1.Percent(group.Bugs), 100*m.Top3.Mean, 100*m.Top5.Mean, m.Lead.Percent(group.Bugs), m.MeanRank.Mean, precision, auc)
 		}
 		fmt.Fprintln(table)
 	}
@@ -50,11 +46,4 @@ func (r *Result) WriteText(out io.Writer) error {
 			r.Groups[0].MultiLine, r.Groups[0].Pairs, report.Plain(r.Model), r.Device, r.Context, report.Plain(cmp.Or(r.Probe, "none")))
 	}
 	return table.Flush()
-}
-
-func (g Group) percent(e stats.Estimate) string {
-	if g.Bugs < fewestForInterval || e.Low == e.High {
-		return fmt.Sprintf("%.1f", 100*e.Mean)
-	}
-	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
 }

@@ -3,6 +3,7 @@ package project
 import (
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,3 +46,8 @@ func (w *walker) reasonToPassOver(entry fs.DirEntry) source.Reason {
 func isSettings(name string) bool {
 	return name == filepath.Ext(name) || strings.HasPrefix(name, ".env.")
 }
+
+var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
+
+// LooksLikeTestCode goes by the usual names, for when there is no suite to ask.
+func LooksLikeTestCode(path string) bool { return testPath.MatchString(path) }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 )
@@ -12,6 +13,17 @@ type Estimate struct {
 	Mean float64 `json:"mean"`
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+}
+
+// FewestForInterval is the number of values under which a bootstrap interval would mislead.
+const FewestForInterval = 20
+
+// Percent writes an estimate that was made from count values.
+func (e Estimate) Percent(count int) string {
+	if count < FewestForInterval || e.Low == e.High {
+		return fmt.Sprintf("%.1f", 100*e.Mean)
+	}
+	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
 }
 
 // Mean is the mean of values, which are not none.
@@ -34,4 +46,13 @@ func Bootstrap(values []float64) Estimate {
 	}
 	slices.Sort(means)
 	return Estimate{Mean: Mean(values), Low: means[resamples/40], High: means[resamples-1-resamples/40]}
+}
+
+// Median is the middle of values, or 0 if there are none.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

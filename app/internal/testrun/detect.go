@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -66,11 +65,6 @@ func IsTestCode(suites []Suite, path string) bool {
 		return slices.ContainsFunc(suite.TestFiles, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
 	})
 }
-
-var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
-
-// LooksLikeTestCode goes by the usual names, for when there is no suite to ask.
-func LooksLikeTestCode(path string) bool { return testPath.MatchString(path) }
 
 // Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.
 func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(string)) ([]Suite, error) {

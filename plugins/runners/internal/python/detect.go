@@ -71,6 +71,10 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			for folder != "." && !slices.Contains(folders, folder) {
 				folder = path.Dir(folder)
 			}
+			// Loose scripts belong to the folder that the user is in, and not to the repository around it.
+			if asked := cmp.Or(project.Folder, "."); !slices.Contains(folders, folder) && isInside(file, asked) && !isData(asked) && !l.files[path.Join(asked, "__init__.py")] {
+				folder = asked
+			}
 			tests[folder] = append(tests[folder], file)
 		}
 	}

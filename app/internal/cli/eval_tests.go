@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"bugmap/app/internal/corpus"
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/evaluate/tested"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// revertedFixes is how many fixes of a repository are taken back by default. Each takes minutes.
+const revertedFixes = 10
+
+// measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
+func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, sets, command []string) (*tested.Result, error) {
+	bugs, err := readSets(sets)
+	if err != nil {
+		return nil, err
+	}
+	bench := &tested.Bench{Case: e.caseOptions(), Sandbox: e.sandboxOptions(), Repair: e.repair, HoldBack: e.holdBack, Log: e.console.say}
+	if e.record != "" {
+		if bench.Record, err = tested.OpenRecord(e.record); err != nil {
+			return nil, err
+		}
+		if len(sets)+len(e.bugs.repositories) == 0 {
+			return tested.Measure(bench.Record.Trials), nil
+		}
+	}
+	if kind, _ := sandbox.Best(ctx); len(bugs) > 0 && (!e.trust || kind == sandbox.None && bench.Sandbox.Kind == "") {
+		return nil, errors.New("this runs the code of the sets, and edits of it: add --trust, and --sandbox none if this machine has no sandbox")
+	}
+	e.engine.Cache = openCache(e.console)
+	if bench.Case.Engine, err = engine.Open(ctx, *e.engine); err != nil {
+		return nil, err
+	}
+	defer bench.Case.Engine.Close()
+	bench.Case.Progress = nil
+	bench.Case.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice}
+	trials, err := bench.RunSet(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)))
+	for _, folder := range e.bugs.repositories {
+		if err == nil {
+			var more []tested.Trial
+			more, err = e.runReverts(ctx, bench, folder, command)
+			trials = append(trials, more...)
+		}
+	}
+	return tested.Measure(trials), err
+}
+
+func (e *evalCommand) runReverts(ctx context.Context, bench *tested.Bench, folder string, command []string) (_ []tested.Trial, err error) {
+	options, err := e.runnerOptions()
+	if err != nil {
+		return nil, err
+	}
+	target, err := testrun.Aim(ctx, bench.Case.Scan.Plugins, testrun.Request{Here: folder, Command: command, Options: options}, e.console.notice)
+	if err != nil {
+		return nil, err
+	}
+	rig, err := e.openRig(ctx, target, &bench.Case)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rig.Close()) }()
+	return bench.RunReverts(ctx, target, rig, e.bugs.fixes)
+}

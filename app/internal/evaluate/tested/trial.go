@@ -1,0 +1,179 @@
+// Package tested measures the ranking by tests, and repairs, on bugs that come with failing tests: those of a set,
+// and fixes that are taken back in a real project. It imports repair, diagnose, and the parts and data of app.
+package tested
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/corpus"
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// Version is that of the JSON of a Result and of a Trial, which docs/formats.md describes.
+const Version = 1
+
+// Bench runs trials.
+type Bench struct {
+	Case    diagnose.Options
+	Sandbox sandbox.Options
+	// Repair has patches proposed too. HoldBack hides every third test from the search, to try its patch on.
+	Repair, HoldBack bool
+	// Record keeps the trials, and spares running again those that it has.
+	Record *Record
+	// Log is told of each trial as it ends.
+	Log func(message string)
+}
+
+// Trial is one bug, with all that is needed to rank its lines again by other weights.
+type Trial struct {
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	// Group is its language or its project.
+	Group string `json:"group"`
+	// LeftOut says why no figure counts it.
+	LeftOut string   `json:"left_out,omitempty"`
+	Lines   []Line   `json:"lines,omitempty"`
+	Edits   int      `json:"edits,omitempty"`
+	Seconds float64  `json:"seconds,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Repair  *Repair  `json:"repair,omitempty"`
+}
+
+// Line is a suspect, with the truth about it.
+type Line struct {
+	diagnose.Line
+	Words            int  `json:"words"`
+	Faulty           bool `json:"faulty,omitempty"`
+	InFaultyFunction bool `json:"in_faulty_function,omitempty"`
+}
+
+// Repair is how the first patch shown did.
+type Repair struct {
+	Passes bool `json:"passes"`
+	// Real means that it gives the fix's text, apart from white space. Survives is nil unless tests were held back.
+	Real     bool  `json:"real"`
+	Survives *bool `json:"survives,omitempty"`
+	// Runs and Seconds are what it took to find the earliest patch that passes.
+	Runs    int     `json:"runs,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+	Diff    string  `json:"diff,omitempty"`
+}
+
+// planted is a bug that a rig holds.
+type planted struct {
+	project testrun.Project
+	rig     *testrun.Rig
+	// faulty has the faulty lines, and fixed the text with the fix, by file.
+	faulty map[string][]int
+	fixed  map[string]string
+	// tests are all that pass with the fix. first and hidden are as in diagnose.Options.
+	tests         []sdk.Test
+	first, hidden func(sdk.Test) bool
+}
+
+func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
+	options, started, heldBack := b.Case, time.Now(), map[string]bool{}
+	for i, test := range bug.tests {
+		if b.HoldBack && i%3 == 2 {
+			heldBack[test.ID] = true
+		}
+	}
+	options.First = bug.first
+	options.Hidden = func(t sdk.Test) bool { return heldBack[t.ID] || bug.hidden != nil && bug.hidden(t) }
+	c, err := diagnose.Begin(ctx, bug.project, bug.rig, options)
+	if err != nil {
+		return err
+	}
+	if c.Failing() == 0 {
+		trial.LeftOut = "no test fails"
+		return nil
+	}
+	if !b.Repair {
+		err = c.Refine(ctx)
+	} else if proposal, failure := repair.Propose(ctx, c, repair.Options{Most: 1}); failure != nil {
+		err = failure
+	} else {
+		trial.Repair, err = b.judge(ctx, c, proposal.Patches, bug, heldBack)
+	}
+	tests := c.Tests()
+	trial.Edits, trial.Notes, trial.Seconds = tests.Edits, tests.Notes, time.Since(started).Seconds()
+	for _, line := range c.Lines() {
+		trial.Lines = append(trial.Lines, Line{
+			Line: line, Words: len(corpus.Words(line.Code)), Faulty: slices.Contains(bug.faulty[line.Path], line.Line),
+			InFaultyFunction: slices.ContainsFunc(bug.faulty[line.Path], func(faulty int) bool { return c.FunctionAt(line.Path, faulty) == line.Function }),
+		})
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+func (b *Bench) judge(ctx context.Context, c *diagnose.Case, patches []repair.Patch, bug planted, heldBack map[string]bool) (*Repair, error) {
+	if len(patches) == 0 || patches[0].Verdict != repair.PassesAll {
+		return &Repair{}, nil
+	}
+	first, helpful := patches[0], c.Helpful()
+	earliest := helpful[slices.IndexFunc(helpful, c.Passes)]
+	result := &Repair{Passes: true, Runs: earliest.Number, Seconds: earliest.After.Seconds(), Diff: first.Diff}
+	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
+		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
+		if result.Real = same; err != nil {
+			return nil, err
+		}
+	}
+	if len(heldBack) == 0 {
+		return result, nil
+	}
+	if err := bug.rig.Edit(map[string][]byte{first.Path: first.After}); err != nil {
+		return nil, err
+	}
+	passing, _, err := b.runAll(ctx, bug.rig)
+	unpassed := maps.Clone(heldBack)
+	for _, test := range passing {
+		delete(unpassed, test.ID)
+	}
+	result.Survives = new(len(unpassed) == 0)
+	return result, cmp.Or(err, bug.rig.Edit(nil))
+}
+
+// runAll runs what the suites' commands select, on the copy as it is.
+func (b *Bench) runAll(ctx context.Context, rig *testrun.Rig) (passing, failing []sdk.Test, err error) {
+	for _, driver := range rig.Drivers {
+		run, err := driver.Run(ctx, sdk.Plan{TestSeconds: b.Case.TestTimeout.Seconds()}, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, result := range run.Results {
+			if result.Outcome == sdk.Passed {
+				passing = append(passing, result.Test)
+			} else if result.Outcome != sdk.Skipped {
+				failing = append(failing, result.Test)
+			}
+		}
+	}
+	return passing, failing, nil
+}
+
+// once gives the trial of that ID from the record, or else runs it and records it.
+func (b *Bench) once(ctx context.Context, id, group string, run func(*Trial) error) (Trial, error) {
+	if trial, found := b.Record.find(id); found {
+		return trial, nil
+	}
+	trial := Trial{Version: Version, ID: id, Group: group}
+	if err := run(&trial); ctx.Err() != nil {
+		return trial, ctx.Err()
+	} else if err != nil && trial.Lines == nil {
+		trial.LeftOut, trial.Notes = "its tests do not build or run", []string{err.Error()}
+	} else if err != nil {
+		trial.Notes = append(trial.Notes, err.Error())
+	}
+	b.Log(trial.summary())
+	return trial, b.Record.add(trial)
+}
