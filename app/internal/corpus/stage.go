@@ -20,6 +20,8 @@ type Stage struct {
 	Offset  int
 	// Fixed is the program's text with the fix, or "" if the bug has none.
 	Fixed string
+	// Command runs the tests, or is nil where they are detected.
+	Command []string
 }
 
 // staging is what the layout of a language goes by.
@@ -33,8 +35,9 @@ type staging struct {
 
 // layout makes a project. It gives the program's path, and what to make of the program's text.
 type layout struct {
-	guard string
-	files func(staging) (files map[string]string, program string, wrap func(string) string)
+	guard   string
+	files   func(staging) (files map[string]string, program string, wrap func(string) string)
+	command []string
 }
 
 var assertion = regexp.MustCompile(`^(?:console\.)?assert(?:\.\w+)?\s*\(|^assert\s[^:]`)
@@ -69,7 +72,7 @@ func StageOf(ctx context.Context, bug Bug, host *plugins.Host) (Stage, error) {
 		}
 	}
 	files, program, wrap := how.files(s)
-	stage := Stage{Files: files, Program: program, Offset: strings.Count(prefix, "\n")}
+	stage := Stage{Files: files, Program: program, Command: how.command, Offset: strings.Count(prefix, "\n")}
 	if files[program] = wrap(s.program); bug.Fixed != "" {
 		stage.Fixed = wrap(prefix + source.Decode([]byte(bug.Fixed)) + suffix)
 	}

@@ -7,11 +7,11 @@ import (
 )
 
 var layouts = map[string]layout{
-	"python":     {"if which == %d: %s", pythonFiles},
-	"javascript": {"if (which === %d) %s", javascriptFiles},
-	"go":         {"if which == %d { %s }", goFiles},
-	"cpp":        {"if (which == %d) %s", cppFiles},
-	"java":       {"", javaFiles},
+	"python":     {"if which == %d: %s", pythonFiles, []string{"python3", "-m", "unittest"}},
+	"javascript": {"if (which === %d) %s", javascriptFiles, nil},
+	"go":         {"if which == %d { %s }", goFiles, nil},
+	"cpp":        {"if (which == %d) %s", cppFiles, nil},
+	"java":       {"", javaFiles, nil},
 }
 
 func asItIs(text string) string { return text }
@@ -26,10 +26,17 @@ func (s staging) cutLastCall() (tests, call string) {
 	return s.tests, ""
 }
 
+var pytestFunction = regexp.MustCompile(`(?m)^def (test_\w*)\(\)`)
+
+// pythonFiles are for unittest, which starts several times faster than pytest.
 func pythonFiles(s staging) (map[string]string, string, func(string) string) {
 	tests, call := s.cutLastCall()
-	if tests = "from program import *\n" + tests; call != "" {
-		tests += s.each("\ndef test_#():\n    global which\n    which = #\n    " + call + "\n")
+	tests = "from program import *\nimport unittest\n" + tests + "\nclass Assertions(unittest.TestCase):\n"
+	if call != "" {
+		tests += s.each("    def test_#(self):\n        global which\n        which = #\n        " + call + "\n")
+	}
+	for _, own := range pytestFunction.FindAllStringSubmatch(s.tests, -1) {
+		tests += "    def " + own[1] + "(self):\n        " + own[1] + "()\n"
 	}
 	return map[string]string{"test_program.py": tests}, "program.py", asItIs
 }

@@ -175,7 +175,7 @@ func (c *Case) runEdited(ctx context.Context, tests []*test, plan sdk.Plan, hear
 
 // editedTimeout is short, as many edits loop for ever. A test that hangs now is given what the other tests take.
 func (c *Case) editedTimeout(tests []*test) float64 {
-	const least, leastIfHanging, slack = 0.3, 1.0, 5
+	const least, leastIfHanging, slack = 0.2, 0.5, 5
 	seconds := least
 	for _, t := range tests {
 		if t.Outcome != sdk.TimedOut {

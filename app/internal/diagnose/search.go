@@ -28,8 +28,9 @@ const (
 const (
 	// unlistedOdds stands for a line's best edit until its edits are listed.
 	unlistedOdds = 0.1
-	// rivalShare ends the search once an edit passes: what is left is less than this share as plausible.
-	rivalShare = 1.0 / 20
+	// Once an edit passes, the search goes on for at most mostRivals edits that are rivalShare as plausible.
+	rivalShare = 1.0 / 10
+	mostRivals = 100
 )
 
 // TryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
@@ -38,8 +39,8 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 		return nil
 	}
 	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
-	toBeat, shown := 0.0, time.Now()
-	for c.Left() > 0 {
+	toBeat, rivals, shown := 0.0, 0, time.Now()
+	for ; c.Left() > 0 && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
 		c.progress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
 		a, err := c.next(ctx)
 		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {

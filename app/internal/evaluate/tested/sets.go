@@ -42,7 +42,7 @@ func (b *Bench) runStaged(ctx context.Context, trial *Trial, bug corpus.Bug, fol
 	if err := writeFiles(folder, stage.Files); err != nil {
 		return err
 	}
-	target, err := testrun.Aim(ctx, b.Case.Scan.Plugins, testrun.Request{Here: folder}, b.Case.Scan.Notice)
+	target, err := testrun.Aim(ctx, b.Case.Scan.Plugins, testrun.Request{Here: folder, Command: stage.Command}, b.Case.Scan.Notice)
 	if err != nil {
 		return err
 	}
