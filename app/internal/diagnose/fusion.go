@@ -48,8 +48,9 @@ type Signs [signCount]float64
 
 // Witness is a group of signs that the user is told of as one.
 type Witness struct {
-	Name        string
-	first, last int
+	Name string
+	// First and Last are the indexes of its signs.
+	First, Last int
 }
 
 // Witnesses lists them all.
@@ -60,14 +61,14 @@ var Witnesses = []Witness{
 
 // Weigh gives the log-odds that a witness adds to a line.
 func (w Witness) Weigh(signs *Signs) (sum float64) {
-	for i := w.first; i <= w.last; i++ {
+	for i := w.First; i <= w.Last; i++ {
 		sum += Weights[i] * signs[i]
 	}
 	return sum
 }
 
 // LogOdds is the sum over all witnesses.
-func (s *Signs) LogOdds() float64 { return Witness{last: signCount - 1}.Weigh(s) }
+func (s *Signs) LogOdds() float64 { return Witness{Last: signCount - 1}.Weigh(s) }
 
 func flag(is bool) float64 {
 	if is {
@@ -108,7 +109,7 @@ func (c *Case) weigh() {
 		signs[editHelpsNearby], signs[changed] = g.help, flag(s.changed)
 
 		s.blame = math.Exp(signs.LogOdds())
-		s.promise = s.blame / math.Exp(Witness{first: editsSpent, last: editIsLikely}.Weigh(signs)+Weights[revertPasses]*signs[revertPasses])
+		s.promise = s.blame / math.Exp(Witness{First: editsSpent, Last: editIsLikely}.Weigh(signs)+Weights[revertPasses]*signs[revertPasses])
 		blames, promises = blames+s.blame, promises+s.promise
 	}
 	for _, s := range c.suspects {

@@ -43,11 +43,11 @@ func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(s
 		return t, err
 	}
 	for _, name := range request.Paths {
-		real, err := realPath(t.here, name)
+		named, err := realPath(t.here, name)
 		if err != nil {
 			return t, fmt.Errorf("cannot scan %s: %w", name, err)
 		}
-		t.scope = append(t.scope, real)
+		t.scope = append(t.scope, named)
 	}
 	folder := t.here
 	if len(t.scope) > 0 && (len(request.Command) == 0 || !holds(topOf(t.here), t.scope[0])) {
