@@ -32,7 +32,7 @@ func splitScript(script string) (commands [][]string) {
 		switch c := script[i]; {
 		case c == quote:
 			quote = 0
-		case c == '\\' && i+1 < len(script) && (quote == 0 || quote == '"' && strings.Contains(`"\$`, script[i+1:i+2])):
+		case c == '\\' && i+1 < len(script) && (quote == 0 || quote == '"' && isAnyOf(script[i+1], `"\$`)):
 			i++
 			word.WriteByte(script[i])
 			inWord = true
@@ -45,8 +45,8 @@ func splitScript(script string) (commands [][]string) {
 		case quote == 0 && (c == ' ' || c == '\t'):
 			endWord()
 		default:
-			expands := c == '`' || c == '$' && i+1 < len(script) && !strings.Contains(`" `, script[i+1:i+2])
-			opaque = opaque || quote != '\'' && expands || quote == 0 && strings.Contains("|&;<>\n", script[i:i+1])
+			expands := c == '`' || c == '$' && i+1 < len(script) && !isAnyOf(script[i+1], `" `)
+			opaque = opaque || quote != '\'' && expands || quote == 0 && isAnyOf(c, "|&;<>\n")
 			word.WriteByte(c)
 			inWord = true
 		}
@@ -54,3 +54,5 @@ func splitScript(script string) (commands [][]string) {
 	endCommand(len(script))
 	return commands
 }
+
+func isAnyOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }

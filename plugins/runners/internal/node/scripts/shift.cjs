@@ -72,7 +72,7 @@ class Shift {
           break;
         case "file error":
           this.notePause();
-          this.opened.add(event.file);
+          if (event.file in this.job.files) this.opened.add(event.file);
           ledger.failFile(event.file, event.ending);
           break;
         case "last words":
@@ -138,6 +138,8 @@ class Shift {
 
   explainExit() {
     const { ledger, worker, file } = this;
+    // What an earlier file left behind has ended it, and a new worker may do better.
+    if (file === undefined && (worker.jobs > 1 || this.opened.size > 0)) return;
     const error = ledger.fileErrors.get(file ?? "");
     // Node says where a syntax error is only as it exits.
     if (error && settings.tool === "node:test" && isSaidIn(worker.tail, error)) error.trace = worker.tail;
@@ -155,9 +157,9 @@ class Shift {
   finish(reusable) {
     this.closeFile();
     for (const file of Object.keys(this.job.files)) {
-      if (this.opened.has(file) && !this.ledger.fileErrors.has(file)) continue;
-      if (!this.opened.has(file)) this.ledger.failFile(file, { outcome: "failed", message: `${settings.tool} did not run this file`, trace: this.worker.tail });
-      this.closed.add(file);
+      // A crash may cut a job short. Files left over get another, unless this one began none.
+      if (this.opened.size === 0) this.ledger.failFile(file, { outcome: "failed", message: `${settings.tool} did not run this file`, trace: this.worker.tail });
+      if (this.ledger.fileErrors.has(file)) this.closed.add(file);
     }
     this.worker.hasRecompiled ||= this.job.changed.length > 0;
     if (!reusable) this.worker.kill();

@@ -66,6 +66,8 @@ serve(async (job) => {
     if (error.VITEST_TEST_PATH) emit({ kind: "file error", file: fromRoot(error.VITEST_TEST_PATH), ending: failure(error) });
     else console.error(error);
   }
+  // Vitest 3 does not outlive the death of a fork for long.
+  if (unhandledErrors.some((/** @type {any} */ error) => !error.VITEST_TEST_PATH)) return false;
   // A global setup runs once, and may import the project's code.
   if (!projects.some(({ config }) => config.globalSetup?.length > 0)) return true;
   await vitest.close();

@@ -43,6 +43,7 @@ class Worker {
   exit;
   /** Whether it has compiled an edit, after which its transformers are warm. */
   hasRecompiled = false;
+  jobs = 0;
   /** @type {import("./protocol").Event[]} */
   queue = [];
   unread = Buffer.alloc(0);
@@ -68,6 +69,7 @@ class Worker {
 
   /** @param {Omit<import("./protocol").Job, "events">} job */
   assign(job) {
+    this.jobs++;
     if (this.events !== undefined) fs.closeSync(this.events);
     fs.writeFileSync(this.eventFile, "");
     this.events = fs.openSync(this.eventFile, "r");
