@@ -10,12 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
 
 // TestMain lets a test run bugmap as a process of its own, where a driver starts afresh.
 func TestMain(m *testing.M) {
 	plugins.HandOver()
+	sandbox.HandOver()
 	if os.Getenv("BUGMAP_TEST_CHILD") != "" {
 		os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 	}
