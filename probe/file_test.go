@@ -98,7 +98,7 @@ func TestTheShippedProbeLoadsAndIsSmall(t *testing.T) {
 	p, err := Parse(Shipped())
 	must(t, err)
 	_, err = p.Load(cpu.Reference(), nil)
-	if must(t, err); len(Shipped()) > 10e6 || !strings.Contains(p.Recipe, "real bugs") {
+	if must(t, err); len(Shipped()) > 10e6 || !strings.Contains(p.Recipe, "checked against") {
 		t.Errorf("it has %d bytes, and the recipe %q", len(Shipped()), p.Recipe)
 	}
 }
