@@ -138,7 +138,7 @@ func TestAnUncommittedChangeIsReverted(t *testing.T) {
 }
 
 func TestTheCanaryFindsEditsThatAreNotRun(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "frozen.txt": grades, "test_grades.sh": "python3 -c \"$(cat frozen.txt); assert grade(50) == 'pass'\""})
+	enterTested(t, map[string]string{"grades.py": grades, "frozen.txt": grades, "test_grades.sh": "python3 -c \"$(cat frozen.txt)\nassert grade(50) == 'pass'\""})
 	r := scanTested(t, "--", "sh", "test_grades.sh")
 	if notes := strings.Join(r.Tests.Notes, "\n"); r.Tests.Edits != 0 || !strings.Contains(notes, "No edits were tried in grades.py") {
 		t.Errorf("%d edits, and the notes %s", r.Tests.Edits, notes)

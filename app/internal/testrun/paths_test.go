@@ -29,7 +29,7 @@ func TestAimTakesTheSuitesOfTheFolder(t *testing.T) {
 		".git/HEAD": "", "go.mod": "module m\n", "m_test.go": "package m\n", "inner/inner.go": "package inner\n",
 		"scripts/tool.py": "", "scripts/test_tool.py": "def test_it(): pass\n",
 	})
-	for folder, want := range map[string][]string{"scripts": {"pytest in scripts"}, "inner": {"go test"}, ".": {"go test", "pytest"}} {
+	for folder, want := range map[string][]string{"scripts": {"pytest in scripts"}, "inner": {"go test", "pytest"}, ".": {"go test", "pytest"}} {
 		target := must(Aim(t.Context(), host, Request{Here: filepath.Join(root, folder)}, func(message string) { t.Error(message) }))
 		var got []string
 		for _, suite := range target.Suites {
