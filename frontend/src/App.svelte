@@ -15,8 +15,12 @@
   import SourceView from './source/SourceView.svelte';
   import { bench } from './state/bench.svelte';
   import { obey } from './state/commands';
+  import { testing } from './state/testing.svelte';
   import { theme } from './state/theme.svelte';
   import { focusOn, view } from './state/view.svelte';
+  import OptionsDialog from './testing/OptionsDialog.svelte';
+  import TestsView from './testing/TestsView.svelte';
+  import TrustDialog from './testing/TrustDialog.svelte';
   import Why from './why/Why.svelte';
 
   const title = $derived(bench.project ? `${bench.project.name} – bugmap` : 'bugmap');
@@ -30,7 +34,10 @@
   });
   $effect(() => {
     if (!bench.root) return;
-    untrack(() => view.enterProject());
+    untrack(() => {
+      view.enterProject();
+      testing.enterProject();
+    });
     void focusOn('main');
   });
 </script>
@@ -48,6 +55,8 @@
         <Home />
       {:else if view.showsSource}
         <SourceView />
+      {:else if view.screen === 'tests'}
+        <TestsView />
       {:else if bench.project}
         <MapView project={bench.project} />
       {/if}
@@ -63,6 +72,10 @@
     <SettingsDialog settings={bench.settings} />
   {:else if view.dialog === 'open'}
     <OpenDialog />
+  {:else if view.dialog === 'test options'}
+    <OptionsDialog />
+  {:else if view.dialog === 'trust' && testing.awaiting}
+    <TrustDialog {...testing.awaiting} />
   {/if}
 {/if}
 

@@ -1,5 +1,6 @@
 // Numbers and names as the user reads them.
 
+import type { Formula } from './service/testing';
 import type { Progress, Verdict, Witness } from './service/types';
 
 export const number = (n: number) => n.toLocaleString('en');
@@ -16,6 +17,9 @@ export function percent(share: number) {
 export function size(bytes: number) {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(Math.round(bytes / 1e6))} MB`;
 }
+
+export const duration = (seconds: number) =>
+  seconds < 1 ? `${Math.ceil(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`;
 
 export function timeLeft({ secondsLeft }: Progress) {
   if (secondsLeft === 0) return '';
@@ -42,6 +46,10 @@ export const witnessNames: Record<Witness, string> = {
   surprisal: 'Surprisal',
 };
 export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
+export const formulaNames: Record<Formula, string> = { ochiai: 'Ochiai', tarantula: 'Tarantula', dstar: 'DStar' };
+
+export const bareEditsWarning =
+  'With no sandbox, edited code can do what the tests never would, such as delete the wrong file. Without edits the ranking is weaker, and there are no patches.';
 
 /** The languages with syntax colours, by a file name's usual ending. */
 export const languageNames = {

@@ -27,6 +27,11 @@ export class App {
   readonly source;
   readonly why;
   readonly messages;
+  readonly dialog;
+  readonly run;
+  readonly tests;
+  readonly output;
+  readonly matrix;
 
   constructor(readonly page: Page) {
     this.activity = page.getByRole('status', { name: 'Activity' });
@@ -36,6 +41,11 @@ export class App {
     this.source = page.getByRole('region', { name: 'Source', exact: true });
     this.why = page.getByRole('complementary', { name: 'Why' });
     this.messages = page.getByRole('region', { name: 'Messages' });
+    this.dialog = page.getByRole('dialog');
+    this.run = page.getByRole('status', { name: 'Run' });
+    this.tests = page.getByRole('listbox', { name: 'Tests' }).getByRole('option');
+    this.output = page.getByRole('region', { name: 'Output' });
+    this.matrix = page.getByRole('table', { name: 'Lines by tests' });
     mkdirSync(this.project);
   }
 
@@ -62,6 +72,19 @@ export class App {
 
   async scanned() {
     await expect(this.activity).toHaveText('Scanned', { timeout: 240_000 });
+  }
+
+  async trustAndRun() {
+    await this.press('x');
+    await expect(this.dialog).toBeVisible();
+    const bareEdits = this.dialog.getByLabel('Run edits too');
+    if (await bareEdits.isVisible()) await bareEdits.check();
+    await this.dialog.getByRole('button', { name: 'Trust and run' }).click();
+    await expect(this.dialog).toBeHidden();
+  }
+
+  async ran() {
+    await expect(this.run).toHaveText('Done', { timeout: 240_000 });
   }
 
   async press(...keys: string[]) {

@@ -2,7 +2,7 @@
 
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { repository, test } from './app';
+import { expect, repository, test } from './app';
 
 test('screenshots', async ({ app, page }) => {
   const shoot = (name: string) => page.screenshot({ path: join(repository, `docs/images/${name}.png`) });
@@ -23,4 +23,17 @@ test('screenshots', async ({ app, page }) => {
   await app.press('j');
   await app.painted();
   await shoot('source');
+});
+
+test('the tests view', async ({ app, page }) => {
+  const project = join(app.home, 'invoice');
+  cpSync(join(repository, 'examples/python/invoice'), project, { recursive: true });
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await app.start([project]);
+  await app.scanned();
+  await app.trustAndRun();
+  await app.ran();
+  await page.getByRole('radio', { name: 'matrix' }).check();
+  await expect(app.matrix).toBeVisible();
+  await page.screenshot({ path: join(repository, 'docs/images/tests.png') });
 });

@@ -82,6 +82,9 @@ func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
 		"a link":             {"GET", "/api/examples", "", nil, 405},
 		"a file":             {"GET", "/../server.go", "", nil, 404},
 		"too much":           {"POST", "/api/read", `"` + strings.Repeat("x", requestLimit) + `"`, nil, 400},
+		"tests with no key":  {"POST", "/api/test", "{}", []string{"Authorization", ""}, 401},
+		"trust from afar":    {"POST", "/api/trust", `{"trusted":true}`, []string{"Origin", "null"}, 403},
+		"a patch unasked":    {"POST", "/api/apply", "1", nil, 422},
 		"no project":         {"POST", "/api/read", `"server.go"`, nil, 422},
 	} {
 		headers := append([]string{"Authorization", "Bearer " + key}, test.headers...)

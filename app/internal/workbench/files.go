@@ -106,6 +106,7 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 		found := p.entriesOf(listing)
 		watcher.follow(listing.Folders, time.Since(started))
 		p.reloadTriage()
+		p.compareWithDisk()
 		p.bench.change(func() { changed = ctx.Err() == nil && p.adopt(found) })
 		return nil
 	})

@@ -45,30 +45,39 @@ func (w *Workbench) Read(_ context.Context, path string) (string, error) {
 }
 
 // Inspect scores one text, between two batches of any scan that is running.
-func (w *Workbench) Inspect(ctx context.Context, subject Subject) (heatmap *Heatmap, err error) {
+func (w *Workbench) Inspect(ctx context.Context, subject Subject) (*Heatmap, error) {
 	e, err := w.entryOf(subject)
 	if err != nil {
 		return nil, err
 	}
+	heatmap, main, err := w.inspect(ctx, e.location, subject.Witness)
+	if main != nil && subject.Text == nil && len(heatmap.Lines) > 0 { // the scan may be far from it
+		w.settle(e, scored, main.Scored.Notes, findingsOf(main.File, main.Scored))
+	}
+	return heatmap, err
+}
+
+// inspect gives the inspection too, if the witness is the one that ranks the project.
+func (w *Workbench) inspect(ctx context.Context, location source.Location, witness evidence.Method) (heatmap *Heatmap, main *locate.Inspection, err error) {
 	err = w.runJob(ctx, func(ctx context.Context) error {
 		return w.use(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) error {
 			witnesses, _ := witnessesOf(eng)
 			options := w.locateOptions(func(_, _ int64) { yield() })
-			if options.Method = cmp.Or(subject.Witness, witnesses[0]); !slices.Contains(witnesses, options.Method) {
-				return fmt.Errorf("this reader has no witness %q", subject.Witness)
+			if options.Method = cmp.Or(witness, witnesses[0]); !slices.Contains(witnesses, options.Method) {
+				return fmt.Errorf("this reader has no witness %q", witness)
 			}
-			inspection, err := locate.Inspect(ctx, eng, e.location, options)
+			inspection, err := locate.Inspect(ctx, eng, location, options)
 			if err != nil {
 				return err
 			}
 			heatmap = &Heatmap{inspection.File.Text, rankLines(inspection), unitsOf(inspection), tokensOf(inspection, eng, options.Method)}
-			if subject.Text == nil && options.Method == witnesses[0] && len(heatmap.Lines) > 0 { // the scan may be far from it
-				w.settle(e, scored, inspection.Scored.Notes, findingsOf(inspection.File, inspection.Scored))
+			if options.Method == witnesses[0] {
+				main = inspection
 			}
 			return nil
 		})
 	})
-	return heatmap, err
+	return heatmap, main, err
 }
 
 func (w *Workbench) entryOf(subject Subject) (*entry, error) {

@@ -30,7 +30,7 @@ func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error
 	return err
 }
 
-// Cancel ends every job: listing, scanning, inspecting and downloading. What was scored stays.
+// Cancel ends every job: listing, scanning, inspecting, testing and downloading. What was scored stays.
 func (w *Workbench) Cancel() {
 	w.change(func() {
 		for j := range w.jobs {

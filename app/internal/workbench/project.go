@@ -11,6 +11,7 @@ import (
 
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
 )
 
 // ProjectStatus is all that is known of the open folder, but for its files.
@@ -22,6 +23,9 @@ type ProjectStatus struct {
 	Error     string     `json:"error"`
 	Progress  Progress   `json:"progress"`
 	Decisions []Decision `json:"decisions"`
+	// Run is nil until the tests are run. Undoable is the file of the latest patch, once they have been looked for.
+	Run      *RunStatus `json:"run"`
+	Undoable string     `json:"undoable"`
 }
 
 // openProject is the open folder, which it follows: what is saved there is scored again.
@@ -30,10 +34,15 @@ type openProject struct {
 	id        int
 	root      string
 	following *task
+	// testing and isClosed are under switching.
+	testing  *task
+	isClosed bool
 	// stale asks for the folder to be listed again.
 	stale chan struct{}
 	// triaging is held from reading the triage file until its decisions are shown.
 	triaging sync.Mutex
+	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
+	onDisk sync.Mutex
 
 	// The rest is under the workbench's lock.
 	files map[string]*entry
@@ -44,6 +53,9 @@ type openProject struct {
 	progress         Progress
 	failure          string
 	decisions        []project.Decision
+	aimed            *testrun.Target
+	inquiry          *inquiry
+	undoable         string
 }
 
 // Open scans a folder, and leaves the one that was open.
@@ -90,6 +102,8 @@ func (w *Workbench) switchProject(root string) {
 
 func (p *openProject) close() {
 	if p != nil {
+		p.isClosed = true
+		p.testing.stop()
 		p.following.stop()
 	}
 }
@@ -149,7 +163,12 @@ func (p *openProject) recordFailure(err error) {
 }
 
 func (p *openProject) status() *ProjectStatus {
-	return &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, p.placedDecisions()}
+	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, p.placedDecisions(), nil, p.undoable}
+	if q := p.inquiry; q != nil {
+		status.Run = new(q.status)
+		status.Run.Patches = q.shownPatches()
+	}
+	return status
 }
 
 func (p *openProject) phase() string {

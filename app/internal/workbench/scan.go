@@ -25,16 +25,20 @@ type Finding struct {
 }
 
 func findingsOf(file *source.File, result report.Scored) []Finding {
-	const excerpt = 120 // characters
 	findings, fingerprints := make([]Finding, len(result.Findings)), project.Fingerprints(file, result.Findings)
 	for i, unit := range result.Findings {
-		code := []rune(report.Plain(strings.TrimSpace(file.Line(unit.Line.Line))))
-		if len(code) > excerpt {
-			code = append(code[:excerpt], '…')
-		}
-		findings[i] = Finding{unit.Line.Line, report.Plain(unit.Function), unit.Score, string(code), fingerprints[i]}
+		findings[i] = Finding{unit.Line.Line, report.Plain(unit.Function), unit.Score, excerptOf(file, unit.Line.Line), fingerprints[i]}
 	}
 	return findings
+}
+
+func excerptOf(file *source.File, line int) string {
+	const most = 120 // characters
+	code := []rune(report.Plain(strings.TrimSpace(file.Line(line))))
+	if len(code) > most {
+		code = append(code[:most], '…')
+	}
+	return string(code)
 }
 
 func (w *Workbench) locateOptions(progress func(done, total int64)) locate.Options {

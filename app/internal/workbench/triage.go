@@ -19,13 +19,13 @@ type Decision struct {
 
 // Decide keeps a decision in the project's .bugmap folder, and returns the revision that shows it.
 func (w *Workbench) Decide(_ context.Context, d Decision) (revision int, err error) {
-	p := locked(w, func() *openProject { return w.project })
-	if p == nil {
-		return 0, errNoProject
+	p, err := w.current()
+	if err != nil {
+		return 0, err
 	}
 	p.triaging.Lock()
 	defer p.triaging.Unlock()
-	findings := locked(w, func() []Finding { return p.fileAt(d.Path).Findings })
+	findings := locked(w, func() []Finding { return p.findingsAt(d.Path) })
 	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Fingerprint == d.Fingerprint })
 	if i < 0 {
 		return 0, errors.New("that finding is gone: its file has changed")
@@ -83,9 +83,9 @@ func (p *openProject) pathsOfDecided() map[string][]string {
 			paths[d.Fingerprint] = append(paths[d.Fingerprint], d.Path)
 		}
 	}
-	for path, e := range p.files {
-		for _, finding := range e.Findings {
-			if decided[finding.Fingerprint] {
+	for path := range p.files {
+		for _, finding := range p.findingsAt(path) {
+			if decided[finding.Fingerprint] && !slices.Contains(paths[finding.Fingerprint], path) {
 				paths[finding.Fingerprint] = append(paths[finding.Fingerprint], path)
 			}
 		}

@@ -19,7 +19,7 @@ type Cursor struct {
 	Files    int `json:"files"`
 }
 
-// Update is the whole state, but for the files: of those it has only the ones that changed.
+// Update is the whole state, but for the files and the tests: of those it has only the ones that changed.
 type Update struct {
 	Cursor   Cursor         `json:"cursor"`
 	Settings Settings       `json:"settings"`
@@ -28,6 +28,9 @@ type Update struct {
 	Notices  []string       `json:"notices"`
 	Project  *ProjectStatus `json:"project"`
 	Files    []File         `json:"files"`
+	Results  []TestResult   `json:"results,omitempty"`
+	// Blamed is the whole of the tests' ranking, if that has moved.
+	Blamed []BlamedFile `json:"blamed,omitempty"`
 	// More means that further files are ready to be fetched.
 	More bool `json:"more"`
 }
@@ -67,6 +70,13 @@ func (w *Workbench) updateSince(seen Cursor) Update {
 	from := 0
 	if seen.Project == p.id {
 		from = min(max(seen.Files, 0), len(p.changes))
+	} else {
+		seen.Revision = 0
+	}
+	if q := p.inquiry; q != nil {
+		if update.Results = q.resultsSince(seen.Revision); q.status.Ranked >= seen.Revision {
+			update.Blamed = q.blamedFiles()
+		}
 	}
 	to := min(from+filesPerUpdate, len(p.changes))
 	update.Project, update.Cursor.Files, update.More = p.status(), to, to < len(p.changes)

@@ -1,23 +1,26 @@
-// Package workbench is the service behind the window and the browser: one open project, its scan,
-// and the user's settings. It imports the tasks and all below them, and knows no transport.
+// Package workbench is the service behind the window and the browser: one open project, its scan, its
+// tests and patches, and the user's settings. It imports the tasks and all below them, and knows no
+// transport.
 //
 // A page calls its methods, and learns of every change through Watch. Their requests and replies are
-// mirrored in frontend/src/service/types.ts.
+// mirrored in frontend/src/service.
 package workbench
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
 
 // Options are what the driver provides.
 type Options struct {
-	// Home is the folder of the user's settings, and of the examples once they are tried.
+	// Home is the folder of the user's settings, trust and undo journal, and of the examples once they are tried.
 	Home string
 	// Engine's Model and Device, if set, stand in for the settings until the user changes those.
 	Engine  engine.Options
@@ -28,8 +31,9 @@ type Options struct {
 
 // Workbench is safe for concurrent use.
 type Workbench struct {
-	options Options
-	// switching is held to change the project, the reader or the settings, which takes time.
+	options     Options
+	bestSandbox func(context.Context) (sandbox.Kind, []string)
+	// switching is held to change the project, its run of tests, the reader or the settings, which takes time.
 	switching sync.Mutex
 
 	mutex    sync.Mutex // guards the rest, and is never held while waiting
@@ -45,7 +49,7 @@ type Workbench struct {
 
 // New starts a workbench with no project. It uses no network until something has to be scored.
 func New(options Options) *Workbench {
-	w := &Workbench{options: options, revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{}}
+	w := &Workbench{options: options, bestSandbox: sandbox.Best, revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{}}
 	w.loadSettings()
 	w.switchReader()
 	return w
@@ -86,3 +90,10 @@ func (w *Workbench) Notify(text string) {
 }
 
 var errNoProject = errors.New("no folder is open")
+
+func (w *Workbench) current() (*openProject, error) {
+	if p := locked(w, func() *openProject { return w.project }); p != nil {
+		return p, nil
+	}
+	return nil, errNoProject
+}

@@ -11,6 +11,7 @@ import (
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
 
@@ -21,8 +22,10 @@ var (
 
 func TestMain(m *testing.M) {
 	plugins.HandOver()
+	sandbox.HandOver()
+	caches, _ := os.UserCacheDir()
 	var err error
-	if host, err = plugins.Open(plugins.Options{}); err != nil {
+	if host, err = plugins.Open(plugins.Options{CacheDir: filepath.Join(caches, "bugmap", "plugins")}); err != nil {
 		panic(err)
 	}
 	defer host.Close()
@@ -50,10 +53,12 @@ func function(name string) string {
 // page follows a workbench as the frontend does.
 type page struct {
 	*Workbench
-	t      *testing.T
-	folder string
-	last   Update
-	files  map[string]File
+	t       *testing.T
+	folder  string
+	last    Update
+	files   map[string]File
+	results map[string]TestResult
+	blamed  []BlamedFile
 }
 
 func newPage(t *testing.T, home string) *page {
@@ -96,7 +101,13 @@ func (p *page) until(what string, holds func() bool) {
 			p.t.Fatalf("never saw %s: %+v, %+v", what, p.last.Project, p.last.Reader)
 		}
 		if update.Cursor.Project != seen.Project {
-			p.files = map[string]File{}
+			p.files, p.results = map[string]File{}, map[string]TestResult{}
+		}
+		for _, result := range update.Results {
+			p.results[result.ID] = result
+		}
+		if update.Blamed != nil {
+			p.blamed = update.Blamed
 		}
 		for _, file := range update.Files {
 			p.files[file.Path] = file

@@ -1,14 +1,14 @@
 <script lang="ts">
   import { heatColour } from './ramp';
 
-  let { hottest }: { hottest: string } = $props();
+  let { hottest, isByTests = false }: { hottest: string; isByTests?: boolean } = $props();
 
   const stops = [0, 0.2, 0.4, 0.6, 0.8, 1].map(heatColour).join();
 </script>
 
 <div class="legend muted">
   <span class="swatch unscored"></span>
-  <span>unscored</span>
+  <span>{isByTests ? 'not suspected' : 'unscored'}</span>
   <span class="cold">cold</span>
   <span class="swatch ramp" style:background="linear-gradient(to right, {stops})"></span>
   <span>{hottest}</span>

@@ -5,6 +5,7 @@
   import type { ProjectStatus } from '../service/types';
   import { chooseFolder, resume } from '../state/actions';
   import { bench } from '../state/bench.svelte';
+  import { testing } from '../state/testing.svelte';
   import { foldersAbove } from '../state/tree';
   import { focusOn, view } from '../state/view.svelte';
   import { baseName, count, sentence } from '../words';
@@ -45,6 +46,19 @@
   <Banner text="The scan was cancelled{notReached ? `, with ${count(notReached, 'file')} not reached` : ''}.">
     <button onclick={resume}>Go on</button>
   </Banner>
+{/if}
+
+{#if bench.blamedFiles.length > 0 && bench.heatBy === 'tests'}
+  {const lapsed = $derived(bench.blamedFiles.filter((file) => file.lapsed).length)}
+  {#if lapsed > 0}
+    <Banner
+      text="The tests’ ranking has lapsed for {count(lapsed, 'changed file')}{bench.testsRank
+        ? ''
+        : ', so this is the model’s'}."
+    >
+      <button onclick={testing.run}>Run the tests again</button>
+    </Banner>
+  {/if}
 {/if}
 
 {#if folder && hasCode}

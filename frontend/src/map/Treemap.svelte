@@ -59,7 +59,7 @@
 
   function describe({ tile: { data }, finding }: Target) {
     const score = finding?.score ?? bench.files.best.get(data.path);
-    if (score === undefined) return `${data.path} · unscored`;
+    if (score === undefined) return `${data.path} · ${bench.testsRank ? 'not suspected' : 'unscored'}`;
     const rank = `#${bench.files.ranking.rankOf(score)}`;
     return finding
       ? `${rank} · ${functionName(finding.function)} · ${data.path}:${finding.line}`
@@ -129,7 +129,7 @@
   <span class={['clipped spacer', { muted: !target }]} role="status" aria-label="On the map">
     {target ? describe(target) : 'Click a folder to zoom in, or a file to read it. Arrows and Enter do the same.'}
   </span>
-  <Legend hottest="hottest in the project" />
+  <Legend isByTests={bench.testsRank} hottest="hottest in the project" />
 </div>
 
 <style>

@@ -6,6 +6,8 @@
   interface Props {
     label: string;
     role?: 'listbox' | 'tree';
+    /** The part of the page that it takes the keyboard for. */
+    focus?: 'sidebar' | 'main';
     items: readonly Item[];
     rowHeight: number;
     /** The index of the chosen item, or -1. */
@@ -22,6 +24,7 @@
   let {
     label,
     role = 'listbox',
+    focus = 'sidebar',
     items,
     rowHeight,
     chosen,
@@ -79,7 +82,7 @@
   class="list"
   {role}
   tabindex="0"
-  data-focus="sidebar"
+  data-focus={focus}
   aria-label={label}
   aria-activedescendant={chosen >= first && chosen < first + drawn.length ? `${id}-${chosen}` : undefined}
   onscroll={() => (scrollTop = list.scrollTop)}

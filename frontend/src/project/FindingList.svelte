@@ -53,7 +53,7 @@
   <p class="muted">Kept in <code>.bugmap</code>, but on no finding now: {count(triage.orphans, 'decision')}.</p>
 {/if}
 <div class="footer">
-  <span class="muted spacer">{count(triage.listed.length, 'finding')}</span>
+  <span class="muted spacer">{count(triage.listed.length, 'finding')}{bench.testsRank ? ', by the tests' : ''}</span>
   <select aria-label="Filter by verdict" bind:value={triage.filter}>
     <option value="all">All</option>
     <option value="">Unmarked</option>

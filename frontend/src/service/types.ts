@@ -1,5 +1,17 @@
 // The requests and replies of app/internal/workbench, whose comments say what each field means.
 
+import type {
+  Matrix,
+  RunStatus,
+  Sides,
+  Tested,
+  TestOptions,
+  TestOutput,
+  TestPlan,
+  TestRequest,
+  TestResult,
+} from './testing';
+
 export type Witness = 'fused' | 'head' | 'bap' | 'surprisal';
 export type Verdict = 'bug' | 'false alarm' | 'later';
 
@@ -43,6 +55,8 @@ export interface ProjectStatus {
   error: string;
   progress: Progress;
   decisions: Decision[];
+  run: RunStatus | null;
+  undoable: string;
 }
 
 export interface Finding {
@@ -62,6 +76,12 @@ export interface File {
   findings?: Finding[];
 }
 
+export interface BlamedFile {
+  path: string;
+  findings: Finding[];
+  lapsed: boolean;
+}
+
 export interface Cursor {
   revision: number;
   project: number;
@@ -76,6 +96,8 @@ export interface Update {
   notices: string[];
   project: ProjectStatus | null;
   files: File[];
+  results?: TestResult[];
+  blamed?: BlamedFile[];
   more: boolean;
 }
 
@@ -90,6 +112,12 @@ export interface ScoredLine {
   hottest: number;
   evidence: Measures;
   shares: Measures;
+  tests?: Tested;
+}
+
+export interface Blame {
+  text: string;
+  lines: ScoredLine[];
 }
 
 export interface Unit {
@@ -140,6 +168,18 @@ export interface Calls {
   decide: [Decision, revision: number];
   edit: [{ path: string; line: number }, null];
   configure: [Settings, null];
+  plan: [TestOptions, TestPlan];
+  trust: [{ root: string; trusted: boolean }, null];
+  test: [TestRequest, revision: number];
+  stopTests: [null, null];
+  output: [{ run: number; index: number }, TestOutput];
+  blame: [path: string, Blame | null];
+  behind: [{ path: string; line: number }, tests: number[]];
+  matrix: [bySpectrum: boolean, Matrix];
+  preview: [patch: number, Sides<string>];
+  inspectPatch: [patch: number, Sides<ScoredLine[]>];
+  apply: [patch: number, revision: number];
+  undo: [null, revision: number];
   abandon: [call: string, null];
   /** Trades the token of the server's address for a key. Only in a browser. */
   enter: [null, key: string];

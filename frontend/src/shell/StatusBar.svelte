@@ -1,8 +1,9 @@
 <script lang="ts">
   import Cpu from '@lucide/svelte/icons/cpu';
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Meter from '../parts/Meter.svelte';
   import type { ReaderStatus, Settings } from '../service/types';
-  import { cancel } from '../state/actions';
+  import { cancel, goTo } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { view } from '../state/view.svelte';
   import { baseName, count, number, size, timeLeft } from '../words';
@@ -19,6 +20,9 @@
   };
 
   const isDownloading = $derived(reader.phase === 'downloading');
+  const isScanning = $derived(
+    isDownloading || bench.project?.phase === 'listing' || bench.project?.phase === 'scanning',
+  );
   const progress = $derived(isDownloading ? reader.download : bench.project?.progress);
   const activity = $derived(
     isDownloading ? 'Downloading the reader' : bench.project ? phases[bench.project.phase] : 'No folder is open',
@@ -43,10 +47,15 @@
 <footer class="footer">
   <span role="status" aria-label="Activity">{activity}</span>
   <span class="muted">{amount}</span>
-  {#if bench.isBusy && progress}
+  {#if isScanning && progress}
     <Meter label={activity} share={progress.done / progress.total} />
     <button onclick={cancel}>Cancel</button>
     <span class="muted">{timeLeft(progress)}</span>
+  {/if}
+  {#if bench.run?.phase === 'running' && view.screen !== 'tests'}
+    <button class="quiet" title="Go to the tests (G)" onclick={() => goTo('tests')}>
+      <FlaskConical size={13} /><span class="clipped">{bench.run.stage}…</span>
+    </button>
   {/if}
   <span class="spacer"></span>
   <button class="quiet" title="Reader: {settings.reader}" onclick={() => (view.dialog = 'settings')}>

@@ -1,10 +1,12 @@
 <script lang="ts">
   import Code from '@lucide/svelte/icons/code';
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
   import PencilLine from '@lucide/svelte/icons/pencil-line';
   import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
   import icon from '../../../build/appicon.png';
+  import Segments from '../parts/Segments.svelte';
   import { goTo } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { keyLabel } from '../state/commands';
@@ -13,6 +15,7 @@
   const screens = $derived([
     { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: bench.project },
     { screen: 'file', name: 'Source', Icon: Code, isReady: view.path },
+    { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: bench.project },
     { screen: 'pad', name: 'Scratch pad', Icon: PencilLine, isReady: true },
   ] as const);
 </script>
@@ -37,8 +40,16 @@
     {/each}
   </nav>
   <span class="spacer"></span>
+  {#if bench.blamed}
+    <div class="ranking" title="Whose ranking the map, the list and the source show (N)">
+      <span class="muted clipped">Heat from</span>
+      <Segments label="Heat from" options={['tests', 'model']} bind:value={bench.heatBy} />
+    </div>
+  {/if}
   <button class="search muted" onclick={() => (view.dialog = 'palette')}>
-    <Search size={14} />Commands and files<span class="spacer"></span><kbd>{keyLabel('Mod+K')}</kbd>
+    <Search size={14} /><span class="clipped">Commands and files</span><span class="spacer"></span><kbd>
+      {keyLabel('Mod+K')}
+    </kbd>
   </button>
   <button class="quiet" aria-label="Settings" title="Settings" onclick={() => (view.dialog = 'settings')}>
     <Settings size={16} />
@@ -56,6 +67,7 @@
     align-items: center;
     gap: 2px;
     width: 282px;
+    min-width: 100px;
   }
   h1 {
     font-size: 14px;
@@ -73,7 +85,15 @@
     background: var(--raised);
     color: var(--text);
   }
+  .ranking {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    margin-right: 8px;
+    font-size: 12px;
+  }
   .search {
+    min-width: 90px;
     width: 240px;
     height: 28px;
     padding-right: 5px;

@@ -10,7 +10,7 @@
   import { grains, view, type Lens } from '../state/view.svelte';
   import { verdictNames, witnessNames } from '../words';
   import Editor from './Editor.svelte';
-  import { layerOf } from './layer';
+  import { heatmapOf, layerOf } from './layer';
 
   let {
     lens,
@@ -21,10 +21,15 @@
 
   const isFirst = $derived(lens === view.lenses[0]);
   const answer = $derived(reading.through(lens));
-  const heatmap = $derived(answer.value);
+  const blame = $derived(answer === reading.main ? reading.blame : undefined);
+  const heatmap = $derived(blame ? heatmapOf(blame, answer.value) : answer.value);
   const layer = $derived(heatmap && layerOf(heatmap, view.grain, lens.head));
   const lacksUnits = $derived(
-    heatmap && view.grain !== 'token' && view.grain !== 'line' && heatmap.units[view.grain].length === 0,
+    heatmap &&
+      answer.value &&
+      view.grain !== 'token' &&
+      view.grain !== 'line' &&
+      heatmap.units[view.grain].length === 0,
   );
 
   /** The project's ranks are the main witness's. */
@@ -54,7 +59,9 @@
         value={lens.witness}
         onchange={(event) => lens.see(event.currentTarget.value as Witness)}
       >
-        {#each bench.witnesses as witness (witness)}<option value={witness}>{witnessNames[witness]}</option>{/each}
+        {#each bench.witnesses as witness (witness)}<option value={witness}>
+            {reading.blame && witness === bench.witnesses[0] ? 'Tests and model' : witnessNames[witness]}
+          </option>{/each}
       </select>
     {/if}
     {#if heatmap?.tokens.heads}

@@ -9,6 +9,7 @@
   import { bench } from '../state/bench.svelte';
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
+  import { testing } from '../state/testing.svelte';
   import { focusOn, grains, view } from '../state/view.svelte';
   import { baseName, folderOf, languageNames, sentence } from '../words';
   import Pane from './Pane.svelte';
@@ -60,6 +61,13 @@
   </Empty>
 {:else}
   {#each reading.file?.notes ?? [] as note (note)}<Banner text={sentence(note)} />{/each}
+  {#if bench.heatBy === 'tests' && reading.suspect?.lapsed}
+    <Banner text="This file has changed since the tests ran, so its heat is the model’s.">
+      <button onclick={testing.run}>Run the tests again</button>
+    </Banner>
+  {:else if bench.testsRank && !reading.isPad && !reading.suspect}
+    <Banner text="The tests accuse no line of this file, so its heat is the model’s." />
+  {/if}
   <div class="panes">
     {#if text !== undefined}
       {#key shown}
@@ -75,10 +83,10 @@
   <div class="footer">
     <span class="clipped spacer muted">
       Gutter: {view.grain === 'token' || view.grain === 'line'
-        ? 'a line’s rank in its function'
+        ? `a line’s rank ${reading.blame ? 'among all suspects' : 'in its function'}`
         : `a ${view.grain}’s rank in this text`}
     </span>
-    <Legend hottest="hottest here" />
+    <Legend hottest="hottest here" isByTests={reading.blame !== undefined} />
   </div>
 {/if}
 

@@ -33,6 +33,19 @@ const forTyping = [
   EditorView.clipboardInputFilter.of((text) => text.replace(/^\ufeff/, '')),
 ];
 
+const markedCharacters = highlightSpecialChars({ addSpecialChars: /[\u202a-\u202c\u2068]/ }); // the rest of those that reorder text
+
+/** One side of a diff. Its lines wrap, so that no change is out of sight. */
+export const diffSetup = (path: string, label: string): Extension => [
+  forReading,
+  EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+  EditorView.lineWrapping,
+  lineNumbers(),
+  heat,
+  syntaxFor(path),
+  markedCharacters,
+];
+
 export function editorSetup(path: string, label: string, editable: boolean): Extension {
   return [
     editable ? forTyping : forReading,
@@ -40,7 +53,7 @@ export function editorSetup(path: string, label: string, editable: boolean): Ext
     lineNumbers(),
     heat,
     syntaxFor(path),
-    highlightSpecialChars({ addSpecialChars: /[\u202a-\u202c\u2068]/ }), // the rest of those that reorder text
+    markedCharacters,
     highlightActiveLine(),
     highlightActiveLineGutter(),
     drawSelection(),

@@ -1,6 +1,6 @@
 // What a pane paints over a text: a heatmap, seen at one grain.
 
-import type { Heatmap, Unit } from '../service/types';
+import type { Blame, Heatmap, ScoredLine, Unit } from '../service/types';
 import type { Grain } from '../state/view.svelte';
 
 export interface LineHeat {
@@ -17,7 +17,7 @@ export interface Layer {
   tokens?: { from: number[]; to: number[]; heat: number[] };
 }
 
-/** How many ranks the gutter shows, of a function's lines and of a file's larger units. */
+/** How many ranks the gutter shows, of a function's lines and of a file's larger units or the tests' suspects. */
 const [lineRanks, unitRanks] = [3, 9];
 
 /** Spreads scores over the ramp, from the coldest to the hottest. */
@@ -27,11 +27,11 @@ function scaleOf(scored: { score: number }[]) {
   return (score: number) => (hottest > coldest ? (score - coldest) / (hottest - coldest) : 1);
 }
 
-function byLine({ lines }: Heatmap) {
+function byLine({ lines }: { lines: ScoredLine[] }, scaledTo = lines) {
   const heats: Layer['lines'] = [];
-  const heatOf = scaleOf(lines);
-  for (const { line, score, rank } of lines)
-    heats[line] = { heat: heatOf(score), rank: rank <= lineRanks ? rank : undefined };
+  const heatOf = scaleOf(scaledTo);
+  for (const { line, score, rank, tests } of lines)
+    heats[line] = { heat: heatOf(score), rank: rank <= (tests ? unitRanks : lineRanks) ? rank : undefined };
   return heats;
 }
 
@@ -57,6 +57,43 @@ function scaled(values: number[]) {
   const sorted = Float32Array.from(values).sort();
   const hot = sorted[Math.floor(0.99 * sorted.length)] || sorted.at(-1) || 1;
   return values.map((value) => Math.min(value / hot, 1));
+}
+
+/** Texts that are scaled to the same lines can be compared by colour. */
+export const layerOfLines = (text: string, lines: ScoredLine[], scaledTo: ScoredLine[]): Layer => ({
+  text,
+  lines: byLine({ lines }, scaledTo),
+});
+
+/**
+ * The tests' heat, with the model's tokens and the bounds of its units once those are known. One line often has
+ * nearly all of the blame, so a root keeps the others in sight.
+ */
+export function heatmapOf({ text, lines }: Blame, model?: Heatmap): Heatmap {
+  const known = model?.text === text ? model : undefined;
+  const summed = (units: Unit[] = []) =>
+    units.flatMap((unit) => {
+      const held = lines.filter(({ line }) => line >= unit.line && line <= unit.endLine);
+      return held.length > 0 ? { ...unit, score: Math.cbrt(held.reduce((sum, { score }) => sum + score, 0)) } : [];
+    });
+  return {
+    text,
+    lines: lines.map((line) => ({ ...line, score: Math.cbrt(line.score) })),
+    units: {
+      statement: summed(known?.units.statement),
+      block: summed(known?.units.block),
+      function: summed(known?.units.function),
+    },
+    tokens: known?.tokens ?? {
+      from: [],
+      to: [],
+      heat: [],
+      surprisal: [],
+      expected: [],
+      expectedChance: [],
+      heads: null,
+    },
+  };
 }
 
 /** The head, one of BAP's, counts only by token. */

@@ -1,3 +1,4 @@
+import { onDestroy } from 'svelte';
 import { sentence } from '../words';
 
 /**
@@ -10,11 +11,12 @@ export class Answer<T> {
   #last = $state.raw<{ subject: string; value: T }>();
   #subject: () => string | undefined;
   #attempts = $state(0);
+  #end: () => void;
 
   /** With no subject, nothing is asked. */
   constructor(subject: () => string | undefined, ask: (subject: string, signal: AbortSignal) => Promise<T>) {
     this.#subject = subject;
-    $effect.root(() => {
+    this.#end = $effect.root(() => {
       const current = $derived(subject());
       $effect(() => {
         void this.#attempts;
@@ -25,6 +27,13 @@ export class Answer<T> {
         return () => controller.abort();
       });
     });
+  }
+
+  /** An answer that ends with the component that makes it. */
+  static owned<T>(...how: ConstructorParameters<typeof Answer<T>>) {
+    const answer = new Answer(...how);
+    onDestroy(answer.#end);
+    return answer;
   }
 
   async #receive(subject: string, reply: Promise<T>, signal: AbortSignal) {

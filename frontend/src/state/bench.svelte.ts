@@ -1,14 +1,27 @@
 // The page's copy of the workbench's state.
 
 import { call, enter, NotLetIn } from '../service/client';
-import type { Cursor, Example, File, Update } from '../service/types';
+import type { TestResult } from '../service/testing';
+import type { BlamedFile, Cursor, Example, File, Update } from '../service/types';
 import { Files } from './files';
 
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
 
+function withResults(results: readonly TestResult[], changes?: TestResult[]) {
+  if (!changes) return results;
+  const merged = [...results];
+  for (const result of changes) merged[result.index] = result;
+  return merged;
+}
+
 class Bench {
   connection = $state<'opening' | 'open' | 'lost' | 'refused'>('opening');
-  files = $state.raw(new Files());
+  /** Those of the latest run, by their index. */
+  results = $state.raw<readonly TestResult[]>([]);
+  blamedFiles = $state.raw<readonly BlamedFile[]>([]);
+  /** The ranking that the user wants, if there are two. */
+  heatBy = $state<'tests' | 'model'>('tests');
+  #scanned = $state.raw(new Files());
   examples = $state.raw<Example[]>([]);
   #update = $state.raw<Update>();
 
@@ -19,8 +32,21 @@ class Bench {
   readonly notices = $derived(this.#update?.notices ?? []);
   readonly witnesses = $derived(this.reader?.witnesses ?? []);
   readonly root = $derived(this.project?.root);
+  readonly run = $derived(this.project?.run ?? undefined);
+  /** Changes when the tests' ranking does, and is 0 with none. */
+  readonly ranked = $derived(this.run?.ranked ?? 0);
+  /** The files as the tests rank them, for as long as that holds for any. */
+  readonly blamed = $derived.by(() => {
+    const holding = this.blamedFiles.filter((file) => !file.lapsed);
+    return holding.length > 0 ? this.#scanned.rankedBy(holding) : undefined;
+  });
+  readonly testsRank = $derived(this.heatBy === 'tests' && this.blamed !== undefined);
+  readonly files = $derived((this.testsRank && this.blamed) || this.#scanned);
   readonly isBusy = $derived(
-    this.reader?.phase === 'downloading' || this.project?.phase === 'listing' || this.project?.phase === 'scanning',
+    this.run?.phase === 'running' ||
+      this.reader?.phase === 'downloading' ||
+      this.project?.phase === 'listing' ||
+      this.project?.phase === 'scanning',
   );
 
   /** Keeps the copy up to date for as long as the page is open. */
@@ -51,15 +77,19 @@ class Bench {
 
   async #catchUp() {
     let cursor: Cursor = this.#update?.cursor ?? { revision: 0, project: -1, files: 0 };
-    let [files, changes]: [Files, File[]] = [this.files, []];
+    let [files, changes]: [Files, File[]] = [this.#scanned, []];
+    let [run, results, blamed] = [this.run?.id, this.results, this.blamedFiles];
     let update: Update;
     do {
       update = await call('watch', cursor);
-      if (update.cursor.project !== cursor.project) [files, changes] = [new Files(), []];
+      const isNewProject = update.cursor.project !== cursor.project;
+      if (isNewProject) [files, changes] = [new Files(), []];
+      if (isNewProject || update.project?.run?.id !== run) [run, results, blamed] = [update.project?.run?.id, [], []];
+      [results, blamed] = [withResults(results, update.results), update.blamed ?? blamed];
       changes.push(...update.files);
       cursor = update.cursor;
     } while (update.more);
-    [this.files, this.#update] = [files.with(changes), update];
+    [this.#scanned, this.results, this.blamedFiles, this.#update] = [files.with(changes), results, blamed, update];
   }
 }
 

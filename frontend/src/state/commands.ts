@@ -5,6 +5,7 @@ import { verdictNames, witnessNames } from '../words';
 import { cancel, chooseFolder, configure, goTo, openFolder, openInEditor, resume, tryExample } from './actions';
 import { bench } from './bench.svelte';
 import { messages } from './messages.svelte';
+import { parts, testing } from './testing.svelte';
 import { triage } from './triage.svelte';
 import { focusOn, grains, view } from './view.svelte';
 
@@ -58,6 +59,42 @@ function sourceCommands(): Command[] {
   ];
 }
 
+function testCommands(): Command[] {
+  const isHere = view.screen === 'tests';
+  const ready = (bench.run?.patches ?? []).flatMap((patch, index) => (patch.state === 'ready' ? { patch, index } : []));
+  // A letter changes a file only where its patch is in sight.
+  const ifInSight = (key: string) => (isHere && testing.part === 'patches' ? key : undefined);
+  return [
+    { title: 'Go to the tests', key: 'G', run: () => goTo('tests') },
+    { title: 'Run the tests', key: 'X', run: testing.run },
+    ...when(testing.canFix, { title: 'Find a fix', key: 'I', run: testing.fix }),
+    ...when(testing.isRunning, { title: 'Stop the tests', run: testing.stop }),
+    ...when(bench.blamed, {
+      title: bench.testsRank ? 'Heat by the model alone' : 'Heat by the tests',
+      key: 'N',
+      run: () => (bench.heatBy = bench.testsRank ? 'model' : 'tests'),
+    }),
+    ...ready.map(({ patch, index }) => ({
+      title: `Apply patch ${index + 1}`,
+      key: index === 0 ? ifInSight('A') : undefined,
+      run: () => (testing.show('patches'), testing.apply(patch)),
+    })),
+    ...when(bench.project?.undoable, {
+      title: `Undo the patch in ${bench.project?.undoable}`,
+      key: isHere ? 'Z' : undefined,
+      run: testing.undo,
+    }),
+    ...parts.map((part, index) => ({
+      title: `Tests: show the ${part}`,
+      key: isHere ? String(index + 1) : undefined,
+      run: () => testing.show(part),
+    })),
+    { title: 'Test options…', key: 'O', run: () => (goTo('tests'), (view.dialog = 'test options')) },
+    { title: 'Suggest unchecked edits', run: testing.guess },
+    { title: 'Stop trusting this project', run: testing.distrust },
+  ];
+}
+
 function projectCommands(): Command[] {
   return [
     { title: 'Next finding', key: 'J', run: () => triage.step(1) },
@@ -78,7 +115,7 @@ export function commands(): Command[] {
     ...when(bench.isBusy, { title: 'Cancel', key: 'Mod+.', run: cancel }),
     ...triageCommands(),
     ...(view.showsSource ? sourceCommands() : []),
-    ...(bench.project ? projectCommands() : []),
+    ...(bench.project ? [...projectCommands(), ...testCommands()] : []),
     { title: 'Open a folder…', key: 'Mod+O', run: chooseFolder },
     { title: 'Go to the scratch pad', key: 'P', run: () => goTo('pad') },
     { title: 'Go to the start page', run: () => goTo('home') },
@@ -100,7 +137,9 @@ export const keyLabel = (key: string) => key.replace('Mod+', isMac ? '⌘' : 'Ct
 export function obey(event: KeyboardEvent) {
   if (event.defaultPrevented || event.altKey || view.dialog) return;
   const withMod = isMac ? event.metaKey : event.ctrlKey;
-  const isTyping = (event.target as Element).matches('input:not([type=radio]), textarea, select, [data-typing]');
+  const isTyping = (event.target as Element).matches(
+    'input:not([type=radio], [type=checkbox]), textarea, select, [data-typing]',
+  );
   if (withMod ? event.shiftKey : isTyping || event.ctrlKey || event.metaKey) return;
 
   const key = (withMod ? 'Mod+' : '') + event.key.toUpperCase();

@@ -1,4 +1,4 @@
-import type { File } from '../service/types';
+import type { BlamedFile, File } from '../service/types';
 import { Ranking } from './ranking';
 import { bestScores, buildTree, isCode, type Node } from './tree';
 
@@ -28,6 +28,13 @@ export class Files {
       else byPath.set(path, file);
     }
     return new Files(byPath, this.ranking.with(changed), reshaped ? buildTree(byPath.values()) : this.tree);
+  }
+
+  /** The same files with only the tests' findings, as those and the model's are not on one scale. */
+  rankedBy(blamed: readonly BlamedFile[]) {
+    const findings = new Map(blamed.map((file) => [file.path, file.findings]));
+    const byPath = new Map([...this.byPath].map(([path, file]) => [path, { ...file, findings: findings.get(path) }]));
+    return new Files(byPath, new Ranking().with(byPath), this.tree);
   }
 
   /** The heat of a file's or a folder's best finding, if it has any. */

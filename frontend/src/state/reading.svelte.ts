@@ -25,6 +25,16 @@ class Reading {
   readonly main = this.#inspect(() => 'main');
   readonly chosen = $derived(this.main.value?.lines.find(({ line }) => line === view.line));
 
+  /** The file's place in the tests' ranking, which it may have lost by changing. */
+  readonly suspect = $derived(this.isPad ? undefined : bench.blamedFiles.find(({ path }) => path === this.path));
+  readonly #blame = new Answer(
+    () => (bench.testsRank && this.suspect?.lapsed === false ? [bench.run?.id, this.path].join() : undefined),
+    (_, signal) => (void bench.ranked, call('blame', this.path ?? '', signal)),
+  );
+  /** It stands in for the main heatmap while the tests' ranking holds for this very text. */
+  readonly blame = $derived((this.#blame.value?.text === this.text && this.#blame.value) || undefined);
+  readonly blamed = $derived(this.blame?.lines.find(({ line }) => line === view.line));
+
   readonly #others = view.lenses.map((lens, index) =>
     this.#inspect(() =>
       lens.witness !== bench.witnesses[0] && (index === 0 || view.comparing) ? lens.witness : undefined,

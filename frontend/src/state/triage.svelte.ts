@@ -30,7 +30,11 @@ class Triage {
   /** The finding of the function that holds the chosen line. */
   readonly current = $derived(
     this.inFile.find(({ line }) => line === view.line) ??
-      this.inFile.find(({ line }) => line === reading.chosen?.hottest),
+      this.inFile.find((finding) =>
+        bench.testsRank
+          ? finding.function !== '' && finding.function === reading.chosen?.function
+          : finding.line === reading.chosen?.hottest,
+      ),
   );
 
   of({ key, path, fingerprint }: PlacedFinding): Decision {

@@ -4,7 +4,7 @@
   import { bench } from '../state/bench.svelte';
   import { percent, witnessNames } from '../words';
 
-  let { line }: { line: ScoredLine } = $props();
+  let { line, title = 'Each witness’s share' }: { line: ScoredLine; title?: string } = $props();
 
   const testimony = {
     head: (part: number) =>
@@ -16,7 +16,7 @@
 </script>
 
 <section aria-labelledby="shares">
-  <h3 id="shares" class="caption">Each witness’s share</h3>
+  <h3 id="shares" class="caption">{title}</h3>
   {#each bench.witnesses.filter((witness) => witness !== 'fused') as witness (witness)}
     {const share = $derived(line.shares[witness] ?? 0)}
     <div class="witness">

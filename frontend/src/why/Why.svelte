@@ -4,6 +4,8 @@
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
+  import Behind from './Behind.svelte';
+  import Blamed from './Blamed.svelte';
   import Expected from './Expected.svelte';
   import Shares from './Shares.svelte';
   import Standing from './Standing.svelte';
@@ -19,7 +21,15 @@
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
-    {#if heatmap && reading.chosen}
+    {#if reading.blamed?.tests}
+      <Blamed line={reading.blamed} tested={reading.blamed.tests} />
+      <Behind />
+      {#if heatmap && reading.chosen}
+        <Shares line={reading.chosen} title="Within the model" />
+        <Expected {heatmap} line={view.line} />
+      {/if}
+    {:else if heatmap && reading.chosen}
+      {#if reading.blame}<p class="muted">The tests do not accuse this line. What follows is the model’s view.</p>{/if}
       <Standing line={reading.chosen} />
       <Shares line={reading.chosen} />
       <Expected {heatmap} line={view.line} />

@@ -1,0 +1,172 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/spectrum"
+	"bugmap/app/internal/testrun"
+)
+
+// RunStatus is the latest run of the tests, but for its results and its ranking.
+type RunStatus struct {
+	ID      int         `json:"id"`
+	Request TestRequest `json:"request"`
+	// Phase is running, done, stopped or failed.
+	Phase string `json:"phase"`
+	Error string `json:"error"`
+	// Stage is what it is doing. A Total of 0 is not known.
+	Stage string `json:"stage"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
+
+	Formula spectrum.Formula `json:"formula"`
+	Notes   []string         `json:"notes"`
+	Edits   int              `json:"edits"`
+	// Ranked is the revision at which the ranking last moved, or lapsed for a file. It is 0 until there is one.
+	Ranked  int     `json:"ranked"`
+	Patches []Patch `json:"patches"`
+}
+
+const running = "running"
+
+// inquiry is one run of the tests, and the search for a fix that may follow it.
+type inquiry struct {
+	bench   *Workbench
+	project *openProject
+	target  testrun.Target
+	// stamp changes with anything that would make another run differ from this one.
+	stamp     string
+	fixWanted chan struct{}
+
+	// The rest is under the workbench's lock.
+	status RunStatus
+	// takesFix means that its case can still be asked for patches.
+	takesFix bool
+	results  []result
+	ranking  map[string]*blamedFile // by the page's path; replaced, never edited
+	patches  []*foundPatch
+	// hashes has what is now on the disk, for the files of the ranking and the patches.
+	hashes map[string]string
+}
+
+// Test starts a run in place of the last one, and Watch tells how it goes. A fix that is asked for while nothing
+// has changed since the last run goes on from that run. It returns the revision that shows it.
+func (w *Workbench) Test(ctx context.Context, request TestRequest) (revision int, err error) {
+	p, err := w.current()
+	if err != nil {
+		return 0, err
+	}
+	target, err := p.aim(ctx, request.Options)
+	if err != nil {
+		return 0, err
+	}
+	request.NoTests = request.NoTests || len(target.Suites) == 0
+	if request.NoTests && !request.Fix && source.IsBlank(request.Options.Trace) {
+		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace")
+	}
+	options, err := w.caseOptions(ctx, target, request.Options)
+	if err != nil {
+		return 0, err
+	}
+	q := &inquiry{bench: w, project: p, target: target, stamp: stampOf(target, request), fixWanted: make(chan struct{}, 1), takesFix: !request.Fix}
+	if err := q.start(request, options); err != nil {
+		return 0, err
+	}
+	return locked(w, w.cursor).Revision, nil
+}
+
+func (q *inquiry) start(request TestRequest, options diagnose.Options) error {
+	w, p := q.bench, q.project
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	if w.project != p || p.isClosed {
+		return errors.New("the folder was closed")
+	}
+	if !request.NoTests {
+		if trusted, err := w.trust().Has(q.target.Root); !trusted || err != nil {
+			return cmp.Or(err, fmt.Errorf("%s is not trusted, so nothing was run", q.target.Root))
+		}
+	}
+	if request.Fix && p.inquiry.goOnToFix(q.stamp) {
+		return nil
+	}
+	p.testing.stop()
+	w.change(func() {
+		p.inquiry, q.status = q, RunStatus{ID: w.revision, Request: request, Phase: running, Stage: "Starting", Notes: []string{}}
+	})
+	p.testing = start(context.Background(), func(ctx context.Context) {
+		q.end(w.runJob(ctx, func(ctx context.Context) error { return q.conduct(ctx, request, options) }))
+	})
+	return nil
+}
+
+func (q *inquiry) goOnToFix(stamp string) (taken bool) {
+	if q == nil {
+		return false
+	}
+	q.bench.change(func() {
+		if taken = q.takesFix && q.stamp == stamp; taken {
+			q.takesFix, q.status.Request.Fix, q.status.Phase = false, true, running
+			q.fixWanted <- struct{}{}
+		}
+	})
+	return taken
+}
+
+func stampOf(target testrun.Target, request TestRequest) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode([]any{target.Root, request.Options, request.NoTests}) // it came as JSON
+	for _, name := range target.Files {
+		if info, err := os.Lstat(filepath.Join(target.Root, name)); err == nil {
+			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return string(hash.Sum(nil))
+}
+
+func (q *inquiry) end(err error) {
+	q.bench.change(func() {
+		switch q.takesFix = false; {
+		case q.status.Phase != running: // it was only waiting to be asked for a fix
+		case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
+			q.status.Phase = "stopped"
+		case err != nil:
+			q.status.Phase, q.status.Error = "failed", plainText(err.Error())
+		default:
+			q.status.Phase = "done"
+		}
+	})
+}
+
+// StopTests ends the run, which keeps what it has found, and leaves any scan to go on.
+func (w *Workbench) StopTests(context.Context, struct{}) error {
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	if w.project != nil {
+		w.project.testing.stop()
+	}
+	return nil
+}
+
+// shown gives a file of the tests' project as the page knows it. One outside the open folder starts with "../".
+func (q *inquiry) shown(name string) string { return report.Plain(q.target.Shown(name)) }
+
+// latestInquiry is for the calls that ask about a run.
+func (w *Workbench) latestInquiry() (*inquiry, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.project == nil || w.project.inquiry == nil {
+		return nil, errors.New("the tests have not been run")
+	}
+	return w.project.inquiry, nil
+}

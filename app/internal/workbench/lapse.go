@@ -1,0 +1,52 @@
+package workbench
+
+import (
+	"maps"
+
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// compareWithDisk finds which files have changed under the ranking and the patches, and what can be undone. It goes
+// by content, so a ranking holds again for a file that is put back.
+func (p *openProject) compareWithDisk() {
+	w := p.bench
+	p.onDisk.Lock()
+	defer p.onDisk.Unlock()
+	w.mutex.Lock()
+	aimed, q := p.aimed, p.inquiry
+	w.mutex.Unlock()
+	if aimed == nil {
+		return
+	}
+	undoable := w.journalOf(*aimed).Undoable()
+	if undoable != "" {
+		undoable = report.Plain(aimed.Shown(undoable))
+	}
+	hashes := map[string]string{}
+	for name := range locked(w, q.filesAtStake) {
+		content, _ := source.Location{Root: q.target.Root, Name: name, Path: name}.Bytes() // what is gone has changed
+		hashes[name] = source.New(name, content).Hash
+	}
+	w.change(func() {
+		if p.undoable = undoable; q != nil && !maps.Equal(hashes, q.hashes) {
+			if q.hashes = hashes; q.ranking != nil {
+				q.status.Ranked = w.revision
+			}
+		}
+	})
+}
+
+func (q *inquiry) filesAtStake() map[string]bool {
+	if q == nil {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, f := range q.ranking {
+		names[f.file.Path] = true
+	}
+	for _, found := range q.patches {
+		names[found.Path] = true
+	}
+	return names
+}

@@ -1,0 +1,111 @@
+// The requests and replies of app/internal/workbench that are about tests and patches.
+
+export type Formula = 'ochiai' | 'tarantula' | 'dstar';
+
+export interface TestOptions {
+  command: string;
+  junit: string;
+  lcov: string;
+  each: string;
+  since: string;
+  trace: string;
+  budget: number;
+  testTimeout: number;
+  formula: Formula;
+  loopback: boolean;
+  variables: string[];
+  paths: string[];
+  bareEdits: boolean;
+}
+
+export interface TestRequest {
+  options: TestOptions;
+  fix: boolean;
+  noTests: boolean;
+}
+
+export interface TestPlan {
+  root: string;
+  trusted: boolean;
+  suites: { name: string; command: string[] }[];
+  sandbox: string;
+  isolation: string;
+  weaker: string[];
+}
+
+export interface RunStatus {
+  id: number;
+  request: TestRequest;
+  phase: 'running' | 'done' | 'stopped' | 'failed';
+  error: string;
+  stage: string;
+  done: number;
+  total: number;
+  formula: Formula | '';
+  notes: string[];
+  edits: number;
+  ranked: number;
+  patches: Patch[];
+}
+
+export interface TestResult {
+  index: number;
+  suite: string;
+  id: string;
+  outcome: 'passed' | 'failed' | 'skipped' | 'timed out' | 'crashed';
+  seconds: number;
+  aside: '' | 'flaky' | 'isolation' | 'not chosen';
+  advice: string;
+}
+
+export interface TestOutput {
+  file: string;
+  message: string;
+  output: string;
+  frames: { file: string; line: number; function?: string }[];
+}
+
+export interface Counts {
+  failing: number;
+  of_failing: number;
+  passing: number;
+  of_passing: number;
+}
+
+export interface Tested extends Counts {
+  spectrum: number;
+  weights: Record<string, number>;
+  why: string;
+}
+
+export interface MatrixRow extends Counts {
+  path: string;
+  line: number;
+  code: string;
+  rank: number;
+  tied: number;
+  spectrum: number;
+  blame: number;
+  tests: number[];
+  lapsed: boolean;
+}
+
+export interface Matrix {
+  rows: MatrixRow[];
+  suspects: number;
+}
+
+export interface Patch {
+  id: number;
+  path: string;
+  line: number;
+  kind: string;
+  verdict: 'passes all tests' | 'passes some' | 'unchecked';
+  check: { passed: number; fixed: number; failing?: string[]; broken?: string[]; unrelated?: string[] } | null;
+  state: 'ready' | 'applied' | 'stale';
+}
+
+export interface Sides<T> {
+  before: T;
+  after: T;
+}

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
+  import Wrench from '@lucide/svelte/icons/wrench';
+  import Segments from '../parts/Segments.svelte';
+  import Patches from '../patches/Patches.svelte';
+  import { bench } from '../state/bench.svelte';
+  import { parts, testing } from '../state/testing.svelte';
+  import { view } from '../state/view.svelte';
+  import { baseName } from '../words';
+  import Matrix from './Matrix.svelte';
+  import Notes from './Notes.svelte';
+  import Results from './Results.svelte';
+  import RunState from './RunState.svelte';
+  import Suites from './Suites.svelte';
+
+  const views = { suites: Suites, results: Results, matrix: Matrix, patches: Patches };
+  const Shown = $derived(views[testing.part]);
+  const undoable = $derived(bench.project?.undoable);
+  const hasOnlyTrace = $derived(testing.plan.value?.suites.length === 0 && testing.options.trace.trim() !== '');
+</script>
+
+<div class="toolbar">
+  <h2 class="unseen">Tests</h2>
+  <Segments label="Part" options={parts} bind:value={testing.part} />
+  <span class="spacer"></span>
+  {#if undoable}
+    <button class="undo" title="Put {undoable} back as it was (Z)" onclick={testing.undo}>
+      <Undo2 size={14} /><span class="clipped">Undo in {baseName(undoable)}</span>
+    </button>
+  {/if}
+  <button title="Options (O)" onclick={() => (view.dialog = 'test options')}>
+    <SlidersHorizontal size={14} />Options
+  </button>
+  <button title="Find a fix (I)" disabled={!testing.canFix} onclick={testing.fix}>
+    <Wrench size={14} />Find a fix
+  </button>
+  <button class="primary" title="Run (X)" onclick={testing.run}>
+    <Play size={13} />{hasOnlyTrace ? 'Rank by the trace' : 'Run tests'}
+  </button>
+</div>
+{#if testing.failure}<p class="danger" role="alert">{testing.failure}</p>{/if}
+{#if bench.run}<RunState run={bench.run} />{/if}
+<Shown />
+{#if bench.run?.notes.length}<Notes notes={bench.run.notes} />{/if}
+
+<style>
+  .toolbar {
+    overflow: auto hidden;
+  }
+  button {
+    font-size: 12px;
+  }
+  .undo {
+    min-width: 80px;
+  }
+  p {
+    padding: 9px 12px;
+    border-bottom: 1px solid var(--border);
+    background: color-mix(in srgb, var(--danger) 8%, transparent);
+  }
+</style>
