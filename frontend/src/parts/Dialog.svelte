@@ -28,6 +28,7 @@
     max-height: 84vh;
     margin-top: 9vh;
     padding: 0;
+    scroll-padding-bottom: 90px;
     border: 1px solid var(--border);
     border-radius: 10px;
     background: var(--panel);

@@ -26,10 +26,12 @@
   <form {onsubmit}>
     <h2>{title}</h2>
     {@render children()}
-    {#if failure}<p class="danger" role="alert">{failure}</p>{/if}
-    <div class="buttons">
-      <button type="button" onclick={() => dialog?.close()}>Cancel</button>
-      <button class="primary">{verb}</button>
+    <div class="foot">
+      {#if failure}<p class="danger" role="alert">{failure}</p>{/if}
+      <div class="buttons">
+        <button type="button" onclick={() => dialog?.close()}>Cancel</button>
+        <button class="primary">{verb}</button>
+      </div>
     </div>
   </form>
 </Dialog>
@@ -43,6 +45,16 @@
   }
   h2 {
     font-size: 15px;
+  }
+  /* It stays in sight under a form that scrolls. */
+  .foot {
+    position: sticky;
+    bottom: 0;
+    display: grid;
+    gap: 12px;
+    margin-block: -8px -20px;
+    padding-block: 8px 20px;
+    background: var(--panel);
   }
   .buttons {
     display: flex;

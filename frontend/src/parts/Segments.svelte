@@ -1,12 +1,18 @@
 <!-- A choice of one among a few, all in sight. -->
 <script lang="ts" generics="Value extends string">
-  let { label, options, value = $bindable() }: { label: string; options: readonly Value[]; value: Value } = $props();
+  interface Props {
+    label: string;
+    options: readonly Value[];
+    value: Value;
+    names?: Record<Value, string>;
+  }
+  let { label, options, value = $bindable(), names }: Props = $props();
   const name = $props.id();
 </script>
 
 <div role="radiogroup" aria-label={label}>
   {#each options as option (option)}
-    <label><input type="radio" {name} value={option} bind:group={value} />{option}</label>
+    <label><input type="radio" {name} value={option} bind:group={value} />{names?.[option] ?? option}</label>
   {/each}
 </div>
 

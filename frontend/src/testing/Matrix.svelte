@@ -14,7 +14,7 @@
   import NotRun from './NotRun.svelte';
 
   /** In pixels: a test's column, and all the other columns at their narrowest. */
-  const [columnWidth, otherColumns] = [24, 610];
+  const [columnWidth, otherColumns] = [24, 660];
   let order = $state<'blame' | 'spectrum'>('blame');
   let width = $state(0);
   let wantedPage = $state(0);

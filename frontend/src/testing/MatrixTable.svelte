@@ -27,7 +27,7 @@
             onclick={() => testing.showOutput(first)}
           >
             <span class="upright clipped">
-              {#if tests > 1}<b>{number(tests)}×</b>{/if}
+              {#if tests > 1}<b>{number(tests)}</b> like{/if}
               {shortName(first)}
             </span>
             <Outcome result={first} />
@@ -65,7 +65,7 @@
         {#each [row.failing, row.of_failing - row.failing, row.passing, row.of_passing - row.passing] as tests, index (index)}
           <td class={['count', { muted: tests === 0 }]}>{tests}</td>
         {/each}
-        <td class="score">{row.spectrum.toFixed(2)}</td>
+        <td class="score">{row.spectrum.toFixed(3)}</td>
         <td class="score">{percent(row.blame)}</td>
       </tr>
     {/each}
@@ -163,7 +163,7 @@
     background: var(--danger);
   }
   .count {
-    width: 32px;
+    width: 38px;
     text-align: center;
   }
   :not(.count) + .count,

@@ -4,7 +4,7 @@
   import Form from '../parts/Form.svelte';
   import Segments from '../parts/Segments.svelte';
   import { testing } from '../state/testing.svelte';
-  import { bareEditsWarning } from '../words';
+  import { bareEditsWarning, formulaNames } from '../words';
 
   const { options } = testing;
   const draft = $state({
@@ -57,7 +57,12 @@
   />
   <div class="formula">
     <span>Formula</span>
-    <Segments label="Formula" options={['ochiai', 'tarantula', 'dstar']} bind:value={draft.formula} />
+    <Segments
+      label="Formula"
+      options={['ochiai', 'tarantula', 'dstar']}
+      names={formulaNames}
+      bind:value={draft.formula}
+    />
   </div>
   {#if testing.plan.value?.sandbox === 'none'}
     <Check label="Run edits with no sandbox" hint={bareEditsWarning} bind:checked={draft.bareEdits} />

@@ -13,6 +13,7 @@
 
   const endings = { done: 'Done', stopped: 'Stopped', failed: 'The run failed' };
   const [headline = '', ...output] = $derived(run.error.split('\n'));
+  const isOutdated = $derived(bench.blamedFiles.some((file) => file.lapsed));
   const leader = $derived(bench.blamed?.ranking.findings[0]);
 </script>
 
@@ -20,12 +21,11 @@
   <strong class="clipped" role="status" aria-label="Run">
     {run.phase === 'running' ? `${run.stage}…` : endings[run.phase]}
   </strong>
-  {#if run.phase === 'running'}
-    {#if run.total > 0}<Meter label={run.stage} share={run.done / run.total} />{/if}
-  {/if}
+  {#if run.phase === 'running' && run.total > 0}<Meter label={run.stage} share={run.done / run.total} />{/if}
   <span class="muted clipped spacer">
     {[tally(testing.listed), run.edits > 0 && `${count(run.edits, 'edit')} tried`].filter(Boolean).join(' · ')}
   </span>
+  {#if isOutdated}<span class="muted clipped">The code has changed since.</span>{/if}
   {#if leader}
     <button class="link" onclick={() => ((bench.heatBy = 'tests'), view.show(leader.path, leader.line))}>
       Hottest{run.phase === 'running' ? ' so far' : ''}: {baseName(leader.path)}:{leader.line}

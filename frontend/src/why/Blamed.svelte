@@ -42,7 +42,9 @@
       </li>
     {/each}
   </ul>
-  <p class="muted unit">In log-odds, against the mean suspect. They give this line {percent(line.score)} of the blame.</p>
+  <p class="muted unit">
+    In log-odds, against the mean suspect. They give this line {percent(line.score)} of the blame.
+  </p>
 </section>
 
 <style>
