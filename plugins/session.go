@@ -34,6 +34,16 @@ func (p *Plugin) Start(ctx context.Context) (*Session, error) {
 	return &Session{p, conversation}, nil
 }
 
+// Switch makes it a session of another plugin that has the same module, and reports whether it could. That spares
+// loading the module again, for jobs that keep nothing: detect and frames.
+func (s *Session) Switch(other *Plugin) bool {
+	if s.conversation.Ended() || other.Hash() != s.plugin.Hash() || other.entry.Manifest.Kind != sdk.RunnerKind {
+		return false
+	}
+	s.plugin = other
+	return true
+}
+
 // Close ends the plugin. The processes that it started are the machine's to end.
 func (s *Session) Close() { s.conversation.Close() }
 

@@ -82,15 +82,25 @@ func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(stri
 }
 
 func askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, machine sdk.Machine, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
+	var session *plugins.Session
+	end := func() {
+		if session != nil {
+			session.Close()
+		}
+	}
+	defer end()
 	for _, runner := range host.Runners() {
 		if !slices.Contains(runner.Manifest().Ops, job.Op) {
 			continue
 		}
 		var done sdk.Done
-		session, err := runner.Start(ctx)
+		var err error
+		if session == nil || !session.Switch(runner) {
+			end()
+			session, err = runner.Start(ctx)
+		}
 		if err == nil {
 			done, err = session.Do(ctx, job, machine)
-			session.Close()
 		}
 		if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 			notify(failure.Error())

@@ -44,5 +44,8 @@ func (c *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error) {
 	return nil, &Stop{Crashed, "it exited while its input was open"}
 }
 
+// Ended reports whether the module is gone.
+func (c *Conversation) Ended() bool { return c.child.dead }
+
 // Close ends the child.
 func (c *Conversation) Close() { c.child.kill() }
