@@ -14,10 +14,11 @@ const (
 	header                // it is part of a function's signature
 	outside               // it is in no function
 
-	spectrumScore // the log of the formula's score, against the best line's
-	spectrumBest  // no line has a better score
-	failingShare  // the share of the failing tests that ran it
-	neverPassing  // no passing test ran it, though some were run
+	spectrumScore      // the log of the formula's score, against the best line's
+	spectrumOfFunction // the same, of its function's best line
+	spectrumBest       // no line has a better score
+	failingShare       // the share of the failing tests that ran it
+	neverPassing       // no passing test ran it, though some were run
 
 	frameOfLine     // 1 over its place in a stack trace
 	frameOfFunction // the same, of its function
@@ -80,7 +81,7 @@ func flag(is bool) float64 {
 func inverse(place int) float64 { return flag(place > 0) / float64(max(place, 1)) }
 
 // group is what the suspects of a function have in common.
-type group struct{ size, heat, help float64 }
+type group struct{ size, heat, help, spectrum float64 }
 
 // weigh sets every suspect's signs, blame and promise from the evidence so far.
 func (c *Case) weigh() {
@@ -92,7 +93,8 @@ func (c *Case) weigh() {
 		g := groups[s.function()]
 		c.weighEdits(s)
 		g.size, g.heat, g.help = g.size+1, g.heat+s.heat(), max(g.help, s.signs[editHelps])
-		bestSpectrum = max(bestSpectrum, c.Formula.Score(c.countsOf(s)))
+		g.spectrum = max(g.spectrum, c.Formula.Score(c.countsOf(s)))
+		bestSpectrum = max(bestSpectrum, g.spectrum)
 	}
 	var blames, promises float64
 	for _, s := range c.suspects {
@@ -103,6 +105,7 @@ func (c *Case) weigh() {
 		}
 		signs[header], signs[outside] = flag(s.isHeader()), flag(s.function().index < 0)
 		signs[spectrumScore], signs[spectrumBest] = math.Log(0.05+score/max(bestSpectrum, 1e-9)), flag(score == bestSpectrum)
+		signs[spectrumOfFunction] = math.Log(0.05 + g.spectrum/max(bestSpectrum, 1e-9))
 		signs[failingShare] = float64(s.failing) / float64(max(len(c.failing), 1))
 		signs[neverPassing] = flag(len(c.passing) > 0 && s.passing == 0 && s.failing > 0)
 		signs[frameOfLine], signs[frameOfFunction] = inverse(s.frame), inverse(s.frameOfFunction)
