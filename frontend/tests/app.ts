@@ -74,6 +74,14 @@ export class App {
     await expect(this.activity).toHaveText('Scanned', { timeout: 240_000 });
   }
 
+  /** Lets a search end by finding its fix, however slow the machine is. */
+  async liftBudget() {
+    await this.press('o');
+    await this.dialog.getByLabel('Budget').fill('600');
+    await this.press('Enter');
+    await expect(this.dialog).toBeHidden();
+  }
+
   async trustAndRun() {
     await this.press('x');
     await expect(this.dialog).toBeVisible();

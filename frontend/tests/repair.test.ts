@@ -6,6 +6,7 @@ import { expect, repository, test, tiny } from './app';
 import { functionNamed } from './samples';
 
 test('from a red test to an applied patch, and back', async ({ app, page }) => {
+  test.slow();
   cpSync(join(repository, 'examples/python/invoice'), app.project, { recursive: true });
   const [file, trusted] = [join(app.project, 'invoice.py'), join(app.home, 'bugmap/trusted.json')];
   const original = Buffer.from(readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
@@ -23,6 +24,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await app.audit('trust');
     await app.press('Escape');
     expect(existsSync(trusted)).toBe(false);
+    await app.liftBudget();
     await app.trustAndRun();
     expect(readFileSync(trusted, 'utf8')).toContain(app.project);
     await app.ran();

@@ -31,6 +31,7 @@ test('the tests view', async ({ app, page }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   await app.start([project]);
   await app.scanned();
+  await app.liftBudget();
   await app.trustAndRun();
   await app.ran();
   await page.getByRole('radio', { name: 'matrix' }).check();

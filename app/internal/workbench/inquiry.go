@@ -31,7 +31,9 @@ type RunStatus struct {
 
 	Formula spectrum.Formula `json:"formula"`
 	Notes   []string         `json:"notes"`
-	Edits   int              `json:"edits"`
+	// Edits is how many were run, and Untried how many were listed and not reached.
+	Untried int `json:"untried"`
+	Edits   int `json:"edits"`
 	// Ranked is the revision at which the ranking last moved, or lapsed for a file. It is 0 until there is one.
 	Ranked  int     `json:"ranked"`
 	Patches []Patch `json:"patches"`

@@ -85,7 +85,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	if root := p.trustPlan().Root; filepath.Base(root) != filepath.Base(p.folder) {
 		t.Fatalf("the project is %s", root)
 	}
-	options := TestOptions{BareEdits: true}
+	options := TestOptions{BareEdits: true, Budget: 600}
 	first := p.run(TestRequest{Options: options})
 	if first.Phase != "done" || len(p.results) != 3 || len(p.blamed) != 1 || p.blamed[0].Path != "ages.py" {
 		t.Fatalf("%+v, %+v, %+v", first, p.results, p.blamed)

@@ -61,7 +61,7 @@ func (q *inquiry) adopt(tests *report.Tests) {
 		}
 	}
 	q.results, q.status.Notes = results, tests.Notes
-	q.status.Formula, q.status.Edits = tests.Formula, tests.Edits
+	q.status.Formula, q.status.Edits, q.status.Untried = tests.Formula, tests.Edits, tests.Untried
 }
 
 func (q *inquiry) resultsSince(revision int) (results []TestResult) {

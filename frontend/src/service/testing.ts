@@ -44,6 +44,7 @@ export interface RunStatus {
   formula: Formula | '';
   notes: string[];
   edits: number;
+  untried: number;
   ranked: number;
   patches: Patch[];
 }

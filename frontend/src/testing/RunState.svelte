@@ -7,12 +7,16 @@
   import { tally } from '../state/results';
   import { testing } from '../state/testing.svelte';
   import { view } from '../state/view.svelte';
-  import { baseName, count } from '../words';
+  import { baseName, count, number } from '../words';
 
   let { run }: { run: RunStatus } = $props();
 
   const endings = { done: 'Done', stopped: 'Stopped', failed: 'The run failed' };
   const [headline = '', ...output] = $derived(run.error.split('\n'));
+  const edits = $derived(
+    run.edits > 0 &&
+      `${count(run.edits, 'edit')} tried${run.untried > 0 ? `, ${number(run.untried)} not reached` : ''}`,
+  );
   const isOutdated = $derived(bench.blamedFiles.some((file) => file.lapsed));
   const leader = $derived(bench.blamed?.ranking.findings[0]);
 </script>
@@ -23,7 +27,7 @@
   </strong>
   {#if run.phase === 'running' && run.total > 0}<Meter label={run.stage} share={run.done / run.total} />{/if}
   <span class="muted clipped spacer">
-    {[tally(testing.listed), run.edits > 0 && `${count(run.edits, 'edit')} tried`].filter(Boolean).join(' · ')}
+    {[tally(testing.listed), edits].filter(Boolean).join(' · ')}
   </span>
   {#if isOutdated}<span class="muted clipped">The code has changed since.</span>{/if}
   {#if leader}
