@@ -29,9 +29,11 @@ type Rig struct {
 
 // Open copies the project and prepares its suites. It fails if none is ready.
 func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Options) (*Rig, error) {
-	if folder, err := cache.Folder(); err == nil && options.Cache == "" {
-		// Each project has its own, as its tests can write there.
-		options.Cache = filepath.Join(folder, "builds", fmt.Sprintf("%.12x", cache.KeyOf(p.Root)))
+	if options.Cache == "" {
+		var err error
+		if options.Cache, err = cache.Builds(p.Root); err != nil && options.Notify != nil {
+			options.Notify(fmt.Sprintf("builds are not being cached: %v", err))
+		}
 	}
 	box, err := sandbox.Open(ctx, p.Root, options)
 	if err != nil {

@@ -17,13 +17,15 @@ func (b *Bench) RunSet(ctx context.Context, bugs []corpus.Bug) (trials []Trial, 
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
+	own := *b
+	own.Sandbox.Cache, b = filepath.Join(folder, "builds"), &own
 	for _, bug := range bugs {
 		trial, err := b.once(ctx, bug.ID, bug.Language, func(trial *Trial) error {
 			if bug.Tests == "" {
 				trial.LeftOut = "it has no tests"
 				return nil
 			}
-			// Every bug gets the same path, and so the same cache of builds.
+			// Every bug gets the same path, so that the cache of builds serves them all.
 			return b.runStaged(ctx, trial, bug, filepath.Join(folder, "project"))
 		})
 		if err != nil {

@@ -1,0 +1,33 @@
+package cache
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// keepBuildsFor is shorter than keepFor, as one project's builds can take hundreds of megabytes.
+const keepBuildsFor = 14 * day
+
+// Builds gives the folder for a project's compilers to cache in, and clears away those of projects long unused.
+// Each project has its own, as its tests can write there.
+func Builds(root string) (string, error) {
+	folder, err := Folder()
+	if err != nil {
+		return "", err
+	}
+	all := filepath.Join(folder, "builds")
+	own, now := filepath.Join(all, fmt.Sprintf("%.12x", KeyOf(root))), time.Now()
+	if err := os.MkdirAll(own, 0o700); err != nil {
+		return "", err
+	}
+	_ = os.Chtimes(own, now, now) // at worst it is cleared early
+	entries, _ := os.ReadDir(all)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keepBuildsFor && filepath.Join(all, entry.Name()) != own {
+			_ = os.RemoveAll(filepath.Join(all, entry.Name())) // the next run tries again
+		}
+	}
+	return own, nil
+}
