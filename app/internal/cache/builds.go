@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 )
 
 // keepBuildsFor is shorter than keepFor, as one project's builds can take hundreds of megabytes.
 const keepBuildsFor = 14 * day
+
+// buildsName keeps the clearing off the user's own folders, should BUGMAP_CACHE hold some.
+var buildsName = regexp.MustCompile(`^[0-9a-f]{24}$`)
 
 // Builds gives the folder for a project's compilers to cache in, and clears away those of projects long unused.
 // Each project has its own, as its tests can write there.
@@ -25,8 +29,8 @@ func Builds(root string) (string, error) {
 	_ = os.Chtimes(own, now, now) // at worst it is cleared early
 	entries, _ := os.ReadDir(all)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keepBuildsFor && filepath.Join(all, entry.Name()) != own {
-			_ = os.RemoveAll(filepath.Join(all, entry.Name())) // the next run tries again
+		if other := filepath.Join(all, entry.Name()); other != own && buildsName.MatchString(entry.Name()) && olderThan(other, keepBuildsFor) {
+			_ = os.RemoveAll(other) // the next run tries again
 		}
 	}
 	return own, nil

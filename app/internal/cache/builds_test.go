@@ -1,7 +1,9 @@
 package cache
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -10,11 +12,16 @@ func TestOnlyUnusedBuildsAreCleared(t *testing.T) {
 	t.Setenv("BUGMAP_CACHE", t.TempDir())
 	old, _ := Builds("/old")
 	recent, _ := Builds("/recent")
-	if err := os.Chtimes(old, time.Time{}, time.Now().Add(-keepBuildsFor-day)); err != nil {
+	users := filepath.Join(filepath.Dir(old), "release")
+	long := time.Now().Add(-keepBuildsFor - day)
+	if err := errors.Join(os.Mkdir(users, 0o700), os.Chtimes(users, long, long), os.Chtimes(old, long, long)); err != nil {
 		t.Fatal(err)
 	}
 	if own, err := Builds("/own"); err != nil || own == recent {
 		t.Fatalf("got %s, %v", own, err)
+	}
+	if _, err := os.Stat(users); err != nil {
+		t.Error(err)
 	}
 	_, oldErr := os.Stat(old)
 	if _, err := os.Stat(recent); err != nil || oldErr == nil {

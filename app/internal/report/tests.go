@@ -100,6 +100,10 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 		fmt.Fprintln(out, Plain(note))
 	}
 	if ts.Sandbox != "" {
-		fmt.Fprintln(out, t.paint(faint, fmt.Sprintf("Tried %s in %.1f s. %s", count(ts.Edits, "edit"), ts.Seconds, Plain(ts.Isolation))))
+		tried := fmt.Sprintf("Tried %s in %.1f s", count(ts.Edits, "edit"), ts.Seconds)
+		if ts.Untried > 0 {
+			tried += fmt.Sprintf(", and left %s", count(ts.Untried, "less promising one"))
+		}
+		fmt.Fprintln(out, t.paint(faint, tried+".\n"+Plain(ts.Isolation)))
 	}
 }
