@@ -71,7 +71,7 @@ func TestFromARedTestToAPatchAndBack(t *testing.T) {
 }
 
 func TestGitAppliesThePatch(t *testing.T) {
-	saved := "\ufeff" + strings.TrimSuffix(strings.ReplaceAll(grades[:strings.Index(grades, "\n\n")], "\n", "\r\n"), "\r\n")
+	saved := "\ufeff" + strings.TrimSuffix(strings.ReplaceAll(strings.Split(grades, "\n\n")[0], "\n", "\r\n"), "\r\n")
 	enterTested(t, map[string]string{"grades.py": saved, "test_grades.py": gradeTests})
 	o, diff := run(t, "fix", "--trust", "--model", tiny, "--format", "patch"), filepath.Join(t.TempDir(), "fix.diff")
 	writeAll(t, map[string]string{diff: o.stdout})

@@ -158,7 +158,7 @@ func TestAPastedTraceRunsNothing(t *testing.T) {
 }
 
 func TestEvalTakesBackAFix(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests[:strings.Index(gradeTests, "def test_edge")]})
+	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": strings.Split(gradeTests, "def test_edge")[0]})
 	git(t, "init", "-q")
 	commit := func(subject string, files map[string]string) {
 		writeAll(t, files)
