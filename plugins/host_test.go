@@ -44,7 +44,7 @@ func TestHostHoldsNoLanguageName(t *testing.T) {
 	}
 	word, searched := regexp.MustCompile(`\.[a-z+]+\b|[A-Z]?[a-z]+|[A-Z]+`), 0
 	check(filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "testdata") {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "testdata") || strings.HasPrefix(path, "runners") {
 			return err
 		}
 		searched++

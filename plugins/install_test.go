@@ -52,7 +52,8 @@ func TestAnInstalledPluginReplacesABuiltinOfItsName(t *testing.T) {
 func TestInstallRefuses(t *testing.T) {
 	for detail, spoil := range map[string]func(*sdk.Manifest){
 		"contract 2":           func(m *sdk.Manifest) { m.Contract = 2 },
-		`kind "runner"`:        func(m *sdk.Manifest) { m.Kind = "runner" },
+		`kind "oracle"`:        func(m *sdk.Manifest) { m.Kind = "oracle" },
+		"must include detect":  func(m *sdk.Manifest) { m.Kind = sdk.RunnerKind },
 		`the name "../up"`:     func(m *sdk.Manifest) { m.Name = "../up" },
 		"its version":          func(m *sdk.Manifest) { m.Version = "\x1b[2J" },
 		"beside the manifest":  func(m *sdk.Manifest) { m.Module = "../plugin.wasm" },

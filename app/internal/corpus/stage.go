@@ -80,7 +80,7 @@ func StageOf(ctx context.Context, bug Bug, host *plugins.Host) (Stage, error) {
 }
 
 // hasOwnTests matches tests that pytest or JUnit finds as they are.
-var hasOwnTests = regexp.MustCompile(`(?m)^def test_\w*\(\)|@(org\.junit\.)?Test\b`)
+var hasOwnTests = regexp.MustCompile(`(?m)^def test\w*\(\)|@(org\.junit\.)?Test\b`)
 
 // each fills a template once for every assertion.
 func (s staging) each(template string) string {

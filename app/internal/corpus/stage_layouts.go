@@ -26,7 +26,7 @@ func (s staging) cutLastCall() (tests, call string) {
 	return s.tests, ""
 }
 
-var pytestFunction = regexp.MustCompile(`(?m)^def (test_\w*)\(\)`)
+var pytestFunction = regexp.MustCompile(`(?m)^def (test\w*)\(\)`)
 
 // pythonFiles are for unittest, which starts several times faster than pytest.
 func pythonFiles(s staging) (map[string]string, string, func(string) string) {

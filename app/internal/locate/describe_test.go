@@ -103,7 +103,9 @@ func TestEveryLineKeepsEachWitnessesShare(t *testing.T) {
 			t.Errorf("%+v, but from kept states %+v", line, other)
 		}
 	}
-	if whole := fused.Units[sdk.ByFunction][0]; !near(total.BAP, 1) || !near(total.Head, 1) || !near(whole.Score, whole.Suspicion/(whole.Suspicion+1)) {
+	// A function's span ends before its last newline, which belongs to its last line.
+	whole, newline := fused.Units[sdk.ByFunction][0], fused.Tokens[len(fused.Tokens)-1]
+	if !near(total.BAP, 1) || !near(total.Head, 1) || !near(whole.Evidence.Head+float64(newline.Heat.Head), 1) {
 		t.Errorf("the lines of %+v sum to %+v", whole, total)
 	}
 }
