@@ -27,17 +27,17 @@ func (p *Pool) Converse(ctx context.Context, module Module) (*Conversation, erro
 }
 
 // Turn gives the module input, and returns what it writes until it wants more. After an error the module is gone.
-func (c *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error) {
-	if c.child.dead || c.pool.closed.Err() != nil {
-		c.Close()
+func (talk *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error) {
+	if talk.child.dead || talk.pool.closed.Err() != nil {
+		talk.Close()
 		return nil, ErrClosed
 	}
-	limits := c.pool.limits
-	answer, err := c.child.exchange(ctx, order{Hash: c.module.Hash, Input: input, Limits: limits, Converse: true}, limits.Time)
+	limits := talk.pool.limits
+	answer, err := talk.child.exchange(ctx, order{Hash: talk.module.Hash, Input: input, Limits: limits, Converse: true}, limits.Time)
 	if err != nil || answer.Waiting {
 		return answer.Output, err
 	}
-	c.Close()
+	talk.Close()
 	if answer.Stop != nil {
 		return nil, answer.Stop
 	}
@@ -45,7 +45,7 @@ func (c *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error) {
 }
 
 // Ended reports whether the module is gone.
-func (c *Conversation) Ended() bool { return c.child.dead }
+func (talk *Conversation) Ended() bool { return talk.child.dead }
 
 // Close ends the child.
-func (c *Conversation) Close() { c.child.kill() }
+func (talk *Conversation) Close() { talk.child.kill() }
