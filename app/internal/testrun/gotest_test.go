@@ -70,7 +70,7 @@ import (
 )
 
 func TestFirst(t *testing.T)  { Sign(0) }
-func TestPanics(t *testing.T) { Pick(nil, 1) }
+func TestPanics(t *testing.T) { Sign(0); Pick(nil, 1) }
 func TestHangs(t *testing.T)  { Spin(1) }
 func TestExits(t *testing.T)  { Quit(2) }
 func TestOverflows(t *testing.T) {
@@ -146,7 +146,7 @@ func TestGoCrashesHangsAndSubtests(t *testing.T) {
 		t.Fatalf("with coverage, got %v: %+v", got, covered.Summary)
 	}
 	for name, lines := range map[string][]int{
-		"TestPanics": {6}, "ExamplePick": {6}, "TestPanickingTable/out": {6}, "TestPanickingTable/in": {6, 7, 8},
+		"TestPanics": {6, 32, 33, 35, 38}, "ExamplePick": {6}, "TestPanickingTable/out": {6}, "TestPanickingTable/in": {6, 7, 8},
 		"TestHangs": {12, 13}, "TestExits": {18, 19, 21}, "TestOverflows": {25, 26, 28},
 		"TestTable/sign_(a/b)_1": {32, 33, 34}, "TestTable/sign_(a/b)_-1": {32, 33, 35, 36}, "TestTable/sign_(a/b)_0": {32, 33, 35, 38},
 	} {

@@ -29,33 +29,38 @@ func init() {
 		test := bugmapTests[i].F
 		bugmapTests[i].F = func(t *bugmaptesting.T) {
 			bugmapGuard(t)
-			test(t)
+			bugmapRun(func() { test(t) })
 		}
 	}
 	for i := range bugmapFuzzTargets {
 		target := bugmapFuzzTargets[i].Fn
 		bugmapFuzzTargets[i].Fn = func(f *bugmaptesting.F) {
 			bugmapGuard(f)
-			target(f)
+			bugmapRun(func() { target(f) })
 		}
 	}
 	for i := range bugmapExamples {
 		example := bugmapExamples[i].F
 		bugmapExamples[i].F = func() {
-			returned := false
-			defer func() {
-				if !returned {
-					bugmapWriteProfile()
-				}
-			}()
 			bugmapSample()
-			example()
-			returned = true
+			bugmapRun(example)
 		}
 	}
 }
 
-// bugmapGuard relies on a panic in a test, or in any of its subtests, failing it and running its cleanups.
+// bugmapRun sees a panic in the test itself, whose cleanups run before it counts as failed.
+func bugmapRun(test func()) {
+	returned := false
+	defer func() {
+		if !returned {
+			bugmapWriteProfile()
+		}
+	}()
+	test()
+	returned = true
+}
+
+// bugmapGuard relies on a panic in any subtest failing the test and running its cleanups.
 func bugmapGuard(t bugmaptesting.TB) {
 	bugmapSample()
 	t.Cleanup(func() {
