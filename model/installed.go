@@ -7,18 +7,21 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bugmap/model/internal/gguf"
 	"bugmap/model/internal/hub"
+	"bugmap/model/internal/ollama"
 	"bugmap/model/internal/transformer"
 )
 
-// Installation is a model in the hub cache.
+// Installation is a model in the hub cache, or in ollama's store.
 type Installation struct {
 	// Name opens this very revision.
 	Name, Folder string
 	Bytes        int64
+	Ollama       bool
 }
 
-// Installed returns the cache folder, and the complete models in it of an architecture that bugmap runs.
+// Installed returns the cache folder, and the complete models that bugmap runs, in it and in ollama's store.
 func Installed() (cache string, models []Installation, err error) {
 	client, err := hub.FromEnvironment()
 	if err != nil {
@@ -41,21 +44,40 @@ func Installed() (cache string, models []Installation, err error) {
 			models = append(models, m)
 		}
 	}
-	return string(client.Cache), models, err
+	return string(client.Cache), append(models, installedByOllama()...), err
 }
 
-// ErrNoHash means that a model's files are neither in the hub cache, which names their hashes, nor
+func installedByOllama() (models []Installation) {
+	for _, stored := range ollama.List() {
+		file, err := gguf.Open(stored.Path)
+		if err != nil {
+			continue
+		}
+		if _, err := file.Config(); err == nil && stored.Err == nil {
+			models = append(models, Installation{Name: stored.Name, Folder: filepath.Dir(stored.Path), Bytes: int64(len(file.File)), Ollama: true})
+		}
+		_ = file.Close() // it was only read
+	}
+	return models
+}
+
+// ErrNoHash means that a model's files are neither in a store that names their hashes, nor
 // those of the default model.
 var ErrNoHash = errors.New("it is not " + Default + ", and no other hash is known for it")
 
 // Verify reads every file of the model, and checks its hash.
 func (m *Model) Verify() error {
-	names, err := filesOf(m.folder)
+	if p := m.place; p.file != "" && p.hash == "" {
+		return fmt.Errorf("%s: %w", p.file, ErrNoHash)
+	} else if p.file != "" {
+		return hub.Verify(p.file, p.hash)
+	}
+	names, err := filesOf(m.place.folder)
 	if err != nil {
 		return err
 	}
 	for i, name := range names {
-		path := filepath.Join(m.folder, name)
+		path := filepath.Join(m.place.folder, name)
 		switch hash := hub.HashOf(path); {
 		case hash != "":
 			err = hub.Verify(path, hash)

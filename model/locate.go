@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"bugmap/model/internal/hub"
+	"bugmap/model/internal/ollama"
 	"bugmap/model/internal/transformer"
 )
 
@@ -39,27 +40,40 @@ type Options struct {
 
 var hubName = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
 
-// locate returns the folder of a model's files. The default's name never means a local folder,
-// or a scanned project could plant a model under it.
-func locate(ctx context.Context, name string, options Options) (string, error) {
-	if info, err := os.Stat(name); err == nil && !strings.EqualFold(name, Default) {
-		if !info.IsDir() {
-			return "", fmt.Errorf("it is a file: name the folder that holds %s, %s and the weights", configFile, tokenizerFile)
+// place is where a model is: a folder of safetensors, or a GGUF file, whose hash may be known.
+type place struct{ folder, file, hash string }
+
+// locate finds a model. The default's name never means a local path, nor does one in ollama's store, or a scanned
+// project could plant a model under it.
+func locate(ctx context.Context, name string, options Options) (p place, err error) {
+	isDefault := strings.EqualFold(name, Default)
+	if stored, found := ollama.Find(name); found && !isDefault {
+		return place{file: stored.Path, hash: stored.Hash}, stored.Err
+	}
+	if info, err := os.Stat(name); err == nil && !isDefault {
+		path, err := filepath.Abs(name)
+		if info.IsDir() {
+			return place{folder: path}, err
 		}
-		return filepath.Abs(name)
+		return place{file: path, hash: hub.HashOf(path)}, err
 	}
 	parts := hubName.FindStringSubmatch(name)
-	if parts == nil {
-		return "", errors.New("it is neither a folder nor a hub name like OWNER/NAME")
+	if parts == nil || strings.EqualFold(filepath.Ext(name), ".gguf") {
+		return p, fmt.Errorf("it is not a file, a folder, a hub name like OWNER/NAME, or a model in ollama's store (%s)", strings.Join(ollama.Stores(), " or "))
 	}
+	p.folder, err = fetchFolder(ctx, parts[1], parts[2], options)
+	return p, err
+}
+
+func fetchFolder(ctx context.Context, repo, revision string, options Options) (string, error) {
 	client, err := hub.FromEnvironment()
 	if err != nil {
 		return "", err
 	}
 	client.Offline, client.Progress = client.Offline || options.Offline, options.Progress
 
-	if !strings.EqualFold(name, Default) {
-		return fetchRevision(ctx, client, parts[1], cmp.Or(parts[2], "main"))
+	if revision != "" || !strings.EqualFold(repo, Default) {
+		return fetchRevision(ctx, client, repo, cmp.Or(revision, "main"))
 	}
 	for _, file := range defaultFiles {
 		if err := client.Fetch(ctx, file); err != nil {
@@ -97,8 +111,10 @@ func fetchRevision(ctx context.Context, client *hub.Client, repo, revision strin
 	if err := fetch(tokenizerFile); err != nil {
 		return "", err
 	}
-	if err := fetch(indexFile); err != nil && !errors.Is(err, hub.ErrNotFound) {
-		return "", err
+	for _, optional := range []string{tokenizerConfigFile, templateFile, indexFile} {
+		if err := fetch(optional); err != nil && !errors.Is(err, hub.ErrNotFound) {
+			return "", err
+		}
 	}
 	names, err := shardNames(folder)
 	if err != nil {

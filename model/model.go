@@ -1,29 +1,20 @@
-// Package model turns text into tokens with byte offsets, and tokens into hidden states and
-// log-probabilities, on any tensor.Device. It imports nothing of bugmap outside its own folder.
+// Package model turns text into tokens with byte offsets, and tokens into hidden states,
+// log-probabilities or new text, on any tensor.Device. It imports nothing of bugmap outside its own folder.
 package model
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"bugmap/model/internal/gguf"
 	"bugmap/model/internal/tokenizer"
 	"bugmap/model/internal/transformer"
-)
-
-// The files of a model folder.
-const (
-	configFile    = "config.json"
-	tokenizerFile = "tokenizer.json"
-	weightsFile   = "model.safetensors"
-	indexFile     = "model.safetensors.index.json"
 )
 
 // documentBreak is the token that stands before a file in the training data of the models that have it.
@@ -31,13 +22,16 @@ const documentBreak = "<|endoftext|>"
 
 // Model is a model's shape, tokenizer and mapped weights. It is safe for concurrent use.
 type Model struct {
-	name, folder, fingerprint string
-	config                    transformer.Config
-	tokenizer                 *tokenizer.Tokenizer
+	name, fingerprint string
+	place             place
+	config            transformer.Config
+	tokenizer         *tokenizer.Tokenizer
 	// firstToken starts every window, so that its first real token has a prediction too.
 	firstToken int32
 	weights    transformer.Source
-	shards     shards
+	release    func() error
+	// template is the chat template, or "".
+	template string
 }
 
 // Shape is the size of a model.
@@ -55,66 +49,54 @@ type Token struct {
 	Start, End int
 }
 
-// Open opens a model folder, or a hub model named OWNER/NAME or OWNER/NAME@REVISION. A hub model is
-// downloaded only if it is not in the cache.
-func Open(ctx context.Context, name string, options Options) (*Model, error) {
-	folder, err := locate(ctx, name, options)
+// Open opens a GGUF file, a folder of safetensors, a model in ollama's store, or a hub model named OWNER/NAME or
+// OWNER/NAME@REVISION. A hub model is downloaded only if it is not in the cache.
+func Open(ctx context.Context, name string, options Options) (_ *Model, err error) {
+	m, fingerprint := &Model{name: name}, sha256.New()
+	switch m.place, err = locate(ctx, name, options); {
+	case err != nil:
+	case m.place.file != "":
+		err = m.readGGUF(fingerprint)
+	default:
+		err = m.readFolder(fingerprint)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
-	m := &Model{name: name, folder: folder}
-	if err := m.read(); err != nil {
-		return nil, fmt.Errorf("model %s: %w", name, err)
+	if highest := int(m.tokenizer.HighestID()); highest >= m.config.Vocabulary {
+		err = fmt.Errorf("model %s: its tokenizer has token %d, but its vocabulary only %d tokens", name, highest, m.config.Vocabulary)
+		return nil, errors.Join(err, m.Close())
+	}
+	m.firstToken, m.fingerprint = m.config.BeginToken, hex.EncodeToString(fingerprint.Sum(nil))
+	if id, found := m.tokenizer.Control(documentBreak); found {
+		m.firstToken = id
 	}
 	return m, nil
 }
 
-func (m *Model) read() (err error) {
-	fingerprint := sha256.New()
-	if m.config, err = parseFile(m.folder, configFile, fingerprint, transformer.ParseConfig); err != nil {
+func (m *Model) readGGUF(fingerprint io.Writer) error {
+	file, err := gguf.Open(m.place.file)
+	if err != nil {
 		return err
 	}
-	if m.tokenizer, err = parseFile(m.folder, tokenizerFile, fingerprint, tokenizer.Parse); err != nil {
-		return err
+	if m.config, err = file.Config(); err == nil {
+		m.tokenizer, err = file.Tokenizer()
 	}
-	if highest := int(m.tokenizer.HighestID()); highest >= m.config.Vocabulary {
-		return fmt.Errorf("its tokenizer has token %d, but its vocabulary only %d tokens", highest, m.config.Vocabulary)
+	if err = cmp.Or(err, stamp(fingerprint, m.place.file)); err != nil {
+		return errors.Join(err, file.Close())
 	}
-	m.firstToken = m.config.BeginToken
-	if id, found := m.tokenizer.Control(documentBreak); found {
-		m.firstToken = id
-	}
-	if m.shards, err = openShards(m.folder, fingerprint); err != nil {
-		return err
-	}
-	m.weights, m.fingerprint = m.shards.matrix, hex.EncodeToString(fingerprint.Sum(nil))
+	m.weights, m.release, m.template = file.Source(m.config), file.Close, file.ChatTemplate()
 	return nil
 }
 
-// parseFile parses one of the JSON files of a model, and adds its bytes to the fingerprint.
-func parseFile[T any](folder, name string, fingerprint io.Writer, parse func([]byte) (T, error)) (parsed T, err error) {
-	const sizeLimit = 64 << 20 // twice the largest tokenizers in use
-	path := filepath.Join(folder, name)
+// stamp adds a file of weights to a fingerprint. Hashing gigabytes would cost more than a cached scan does, so the
+// file's age stands in for that.
+func stamp(fingerprint io.Writer, path string) error {
 	info, err := os.Stat(path)
-	if err != nil {
-		return parsed, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > sizeLimit {
-		return parsed, fmt.Errorf("%s is not a regular file of at most %d MiB", path, sizeLimit>>20)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return parsed, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.TeeReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), fingerprint))
 	if err == nil {
-		parsed, err = parse(data)
+		fmt.Fprintln(fingerprint, info.Size(), path, info.ModTime().UnixNano())
 	}
-	if err != nil {
-		return parsed, fmt.Errorf("%s: %w", path, err)
-	}
-	return parsed, nil
+	return err
 }
 
 // Name is the name that the model was opened by.
@@ -130,7 +112,8 @@ func (m *Model) Shape() Shape {
 }
 
 // Tokenize encodes text as plain text: source that spells a control token does not become one.
-// There are never more tokens than bytes. A byte that the vocabulary lacks gets no token of its own.
+// There are no more tokens than bytes, but for a few rare characters that Qwen spells out. A byte
+// that the vocabulary lacks gets no token of its own.
 func (m *Model) Tokenize(text string) []Token {
 	encoded := m.tokenizer.Encode(text)
 	tokens := make([]Token, len(encoded))
@@ -144,4 +127,4 @@ func (m *Model) Tokenize(text string) []Token {
 func (m *Model) TokenText(id int32) string { return m.tokenizer.Text(id) }
 
 // Close unmaps the weights. Close the model's readers first.
-func (m *Model) Close() error { return m.shards.close() }
+func (m *Model) Close() error { return m.release() }

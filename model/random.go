@@ -35,12 +35,13 @@ func Random(shape string) (*Model, error) {
 	config.HeadWidth, config.Context, config.Tied = config.Width/config.Heads, 8192, true
 	config.Epsilon, config.RopeBase = 1e-5, 100000
 	name := "random weights of shape " + shape
-	return &Model{name: name, fingerprint: name, config: config, tokenizer: tokenizer.Bytes(), weights: randomWeights}, nil
+	return &Model{name: name, fingerprint: name, config: config, tokenizer: tokenizer.Bytes(), weights: randomWeights, release: func() error { return nil }}, nil
 }
 
 // randomWeights gives gains of one, and uniform matrices that keep the size of their input.
-func randomWeights(name string, rows, cols int, use tensor.Use) (tensor.Weights, error) {
-	random := rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(name))), 0)
+func randomWeights(matrix transformer.Matrix) (tensor.Weights, error) {
+	rows, cols := matrix.Rows, matrix.Cols
+	random := rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(matrix.Name))), 0)
 	reach := float32(math.Sqrt(3 / float64(cols)))
 	data := make([]byte, 2*rows*cols)
 	for i := 0; i < len(data); i += 2 {
@@ -50,5 +51,5 @@ func randomWeights(name string, rows, cols int, use tensor.Use) (tensor.Weights,
 		}
 		binary.LittleEndian.PutUint16(data[i:], uint16(math.Float32bits(value)>>16))
 	}
-	return tensor.Weights{Rows: rows, Cols: cols, Encoding: tensor.BF16, Data: data, Use: use}, nil
+	return tensor.Weights{Rows: rows, Cols: cols, Encoding: tensor.BF16, Data: data, Use: matrix.Use}, nil
 }

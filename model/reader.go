@@ -45,8 +45,11 @@ type Reading struct {
 	States [][]float32
 }
 
-// Load puts the weights on a device, which stays the caller's.
+// Load puts the weights on a device, which stays the caller's. If they cannot fit, it fails at once with ErrMemory.
 func (m *Model) Load(ctx context.Context, device tensor.Device) (*Reader, error) {
+	if err := checkRoom(device.Info(), m.bytesOn(device.Info())); err != nil {
+		return nil, fmt.Errorf("loading %s: %w", m.name, err)
+	}
 	t, err := transformer.Load(ctx, m.config, m.weights, device)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", m.name, err)

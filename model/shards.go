@@ -7,10 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"bugmap/model/internal/transformer"
 	"bugmap/model/safetensors"
 	"bugmap/model/tensor"
 )
@@ -54,31 +54,28 @@ func openShards(folder string, fingerprint io.Writer) (shards, error) {
 	var opened shards
 	for _, name := range names {
 		path := filepath.Join(folder, name)
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, errors.Join(err, opened.close())
-		}
 		file, err := safetensors.Open(path)
 		if err != nil {
 			return nil, errors.Join(err, opened.close())
 		}
 		opened = append(opened, file)
-		// Hashing gigabytes would cost more than a cached scan does, so a file's age stands in for it.
-		fmt.Fprintln(fingerprint, info.Size(), path, info.ModTime().UnixNano())
+		if err := stamp(fingerprint, path); err != nil {
+			return nil, errors.Join(err, opened.close())
+		}
 	}
 	return opened, nil
 }
 
 // matrix is a transformer.Source. It first gives back the pages of the matrices before, so that
 // loading never holds the file and the packed weights at once.
-func (s shards) matrix(name string, rows, cols int, use tensor.Use) (tensor.Weights, error) {
+func (s shards) matrix(want transformer.Matrix) (tensor.Weights, error) {
 	for _, file := range s {
 		file.Evict()
 	}
-	holder := max(slices.IndexFunc(s, func(file *safetensors.File) bool { return file.Has(name) }), 0)
-	weights, err := s[holder].Matrix(name, use)
-	if err == nil && (weights.Rows != rows || weights.Cols != cols) {
-		err = fmt.Errorf("tensor %q is %dx%d, but %s makes it %dx%d", name, weights.Rows, weights.Cols, configFile, rows, cols)
+	holder := max(slices.IndexFunc(s, func(file *safetensors.File) bool { return file.Has(want.Name) }), 0)
+	weights, err := s[holder].Matrix(want.Name, want.Use)
+	if err == nil && (weights.Rows != want.Rows || weights.Cols != want.Cols) {
+		err = fmt.Errorf("tensor %q is %dx%d, but %s makes it %dx%d", want.Name, weights.Rows, weights.Cols, configFile, want.Rows, want.Cols)
 	}
 	return weights, err
 }

@@ -28,6 +28,8 @@ func main() {
 		set.turn()
 		set.exponentiate()
 		set.swiGLU()
+		set.dots()
+		set.addRows()
 	}
 	build.Generate()
 }
@@ -97,9 +99,14 @@ func floatAt(base, index reg.Register) operand.Mem {
 	return operand.Mem{Base: base, Index: index, Scale: 4}
 }
 
-// reduce folds the lanes of register index with combine, and stores the result as return value result.
-// It overwrites register 15.
+// reduce folds a register, and stores it as return value result.
 func (s isa) reduce(index int, combine func(...operand.Op), result int) {
+	s.fold(index, combine)
+	build.Store(xmm(index), build.ReturnIndex(result))
+}
+
+// fold combines the lanes of register index into its first. It overwrites register 15.
+func (s isa) fold(index int, combine func(...operand.Op)) {
 	const spare = 15
 	if s.wide() {
 		build.VEXTRACTF64X4(operand.U8(1), s.vec(index), ymm(spare))
@@ -111,7 +118,6 @@ func (s isa) reduce(index int, combine func(...operand.Op), result int) {
 		build.VPERMILPS(order, xmm(index), xmm(spare))
 		combine(xmm(spare), xmm(index), xmm(index))
 	}
-	build.Store(xmm(index), build.ReturnIndex(result))
 }
 
 // Shuffle orders over four items.

@@ -1,5 +1,5 @@
 // Package safetensors reads safetensors files through a memory map, and writes small ones. Every length in a header is
-// checked before it is used. It imports tensor.
+// checked before it is used. It imports tensor and mapped.
 package safetensors
 
 import (
@@ -8,11 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
-	"github.com/edsrzf/mmap-go"
-
+	"bugmap/model/internal/mapped"
 	"bugmap/model/tensor"
 )
 
@@ -23,7 +21,7 @@ const metadataKey = "__metadata__"
 
 // File is an open safetensors file.
 type File struct {
-	mapped   mmap.MMap // nil after Parse
+	mapped   mapped.File // nil after Parse
 	entries  map[string]entry
 	metadata map[string]string
 }
@@ -37,28 +35,15 @@ type entry struct {
 
 // Open maps a file and checks its header.
 func Open(path string) (*File, error) {
-	// Opening a named pipe would block.
-	info, err := os.Stat(path)
+	data, err := mapped.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil, fmt.Errorf("%s is empty or not a regular file", path)
-	}
-	file, err := os.Open(path)
+	f, err := Parse(data)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(fmt.Errorf("%s is not a valid safetensors file: %w", path, err), data.Close())
 	}
-	defer file.Close()
-	mapped, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return nil, fmt.Errorf("mapping %s: %w", path, err)
-	}
-	f, err := Parse(mapped)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s is not a valid safetensors file: %w", path, err), mapped.Unmap())
-	}
-	f.mapped = mapped
+	f.mapped = data
 	return f, nil
 }
 
@@ -140,16 +125,7 @@ func (f *File) Matrix(name string, use tensor.Use) (tensor.Weights, error) {
 }
 
 // Evict lets the system take back the pages read so far. They are read again if they are needed.
-func (f *File) Evict() {
-	if f.mapped != nil {
-		evict(f.mapped)
-	}
-}
+func (f *File) Evict() { f.mapped.Evict() }
 
 // Close unmaps the file.
-func (f *File) Close() error {
-	if f.mapped == nil {
-		return nil
-	}
-	return f.mapped.Unmap()
-}
+func (f *File) Close() error { return f.mapped.Close() }

@@ -40,6 +40,10 @@ type Info struct {
 	Numerics string
 	// BatchTokens is how many tokens one batch needs to keep the device busy.
 	BatchTokens int
+	// WeightBytes is the room that one value of a constant takes.
+	WeightBytes int
+	// MemoryBytes is the size of the device's own memory, or 0 if it uses the host's or cannot tell.
+	MemoryBytes int64
 }
 
 // Tensor is a handle on rows of a matrix that a device holds. The zero Tensor means "none".

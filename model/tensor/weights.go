@@ -4,19 +4,43 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-
-	"github.com/x448/float16"
 )
 
 // Encoding is how a file stores numbers. All are little-endian.
 type Encoding int
 
-// The encodings of weights.
+// The encodings of weights. Those from Q80 on are llama.cpp's blocks of small integers: Q8_0, Q4_0 and so on.
 const (
 	F32 Encoding = iota
 	F16
 	BF16
+	Q80
+	Q40
+	Q41
+	Q50
+	Q51
+	Q4K
+	Q5K
+	Q6K
 )
+
+func (e Encoding) isKnown() bool { return e >= 0 && int(e) < len(blockFormats) }
+
+// String gives the name that files and tools use.
+func (e Encoding) String() string {
+	if !e.isKnown() {
+		return fmt.Sprint(int(e))
+	}
+	return blockFormats[e].name
+}
+
+// RowBytes is the size of a row of so many values, or 0 if they do not make whole blocks.
+func (e Encoding) RowBytes(cols int) int {
+	if !e.isKnown() || cols%blockFormats[e].values != 0 {
+		return 0
+	}
+	return cols / blockFormats[e].values * blockFormats[e].bytes
+}
 
 // Use says what a constant is for, so that a device keeps only the forms that it needs.
 type Use int
@@ -48,10 +72,10 @@ func WeightsOf(rows, cols int, values []float32, use Use) Weights {
 
 // Check reports weights that a device cannot load.
 func (w Weights) Check() error {
-	if w.Encoding < F32 || w.Encoding > BF16 || w.Use&(Product|Lookup) == 0 {
+	if !w.Encoding.isKnown() || w.Use&(Product|Lookup) == 0 {
 		return fmt.Errorf("weights have encoding %d and use %d", w.Encoding, w.Use)
 	}
-	if w.Rows <= 0 || w.Cols <= 0 || len(w.Data) != w.Rows*w.rowBytes() {
+	if w.Rows <= 0 || w.rowBytes() <= 0 || len(w.Data) != w.Rows*w.rowBytes() {
 		return fmt.Errorf("weights of %dx%d cannot fill %d bytes", w.Rows, w.Cols, len(w.Data))
 	}
 	return nil
@@ -72,18 +96,18 @@ func (w Weights) DecodeRow(out []float32, row int) {
 		}
 	case F16:
 		for i := range out {
-			out[i] = float16.Frombits(binary.LittleEndian.Uint16(data[2*i:])).Float32()
+			out[i] = half(data[2*i:])
 		}
 	case BF16:
 		for i := range out {
 			out[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(data[2*i:])) << 16)
 		}
+	default:
+		format := blockFormats[w.Encoding]
+		for block := range w.Cols / format.values {
+			format.decode(out[block*format.values:], data[block*format.bytes:])
+		}
 	}
 }
 
-func (w Weights) rowBytes() int {
-	if w.Encoding == F32 {
-		return 4 * w.Cols
-	}
-	return 2 * w.Cols
-}
+func (w Weights) rowBytes() int { return w.Encoding.RowBytes(w.Cols) }

@@ -38,6 +38,8 @@ func Cases() []Case {
 		attentionCase(attentionShape{name: "odd heads", heads: 3, kvHeads: 3, width: 83, causal: true, lengths: []int{29, 7}}),
 		attentionCase(attentionShape{name: "both ways", heads: 4, kvHeads: 2, width: 32, lengths: []int{41, 70}}),
 		attentionCase(attentionShape{name: "shared prefix", heads: 4, kvHeads: 1, width: 64, causal: true, prefix: 37, lengths: []int{1, 70, 9}}),
+		attentionCase(attentionShape{name: "decoding", heads: 3, kvHeads: 3, width: 128, causal: true, prefix: 70, lengths: []int{1, 16, 4}}),
+		attentionCase(attentionShape{name: "decoding odd heads", heads: 4, kvHeads: 2, width: 12, causal: true, prefix: 5, lengths: []int{2, 1}}),
 		attentionCase(attentionShape{name: "probabilities", heads: 4, kvHeads: 2, width: 32, prefix: 75, lengths: []int{1, 3}, probabilities: true}),
 		attentionCase(attentionShape{name: "causal probabilities", heads: 2, kvHeads: 1, width: 10, causal: true, lengths: []int{20, 9}, probabilities: true}),
 		logProbsCase(1, 40, 7), logProbsCase(101, 128, 4999),
@@ -49,7 +51,7 @@ func quickCases() []Case {
 		gatherCase(5, 40, 64, tensor.BF16),
 		layerCase(131, 64, 128),
 		ropeCase(9, 2, 64),
-		attentionCase(attentionShape{name: "quick", heads: 2, kvHeads: 1, width: 64, causal: true, lengths: []int{67, 5}}),
+		attentionCase(attentionShape{name: "quick", heads: 2, kvHeads: 1, width: 64, causal: true, prefix: 3, lengths: []int{67, 5}}),
 		logProbsCase(7, 64, 2100),
 	}
 }

@@ -53,9 +53,9 @@ func (t *testFlags) openRig(ctx context.Context, target testrun.Target, options 
 		if box.Kind, why = sandbox.Best(ctx); len(why) > 0 {
 			t.console.notice(fmt.Sprintf("the sandbox is %s: %s", box.Kind, strings.Join(why, "; ")))
 		}
-		if box.Kind == sandbox.None && options.Order != diagnose.NoEdits {
+		if box.Kind == sandbox.None && (options.Order != diagnose.NoEdits || t.rewrites) {
 			if yes, _ := t.console.ask(ctx, "There is no sandbox, and edited code can do what the tests never would, such as delete the wrong file.\nRun edits all the same?"); !yes {
-				options.Order = diagnose.NoEdits
+				options.Order = diagnose.Forbidden
 				t.console.notice("no edits are run, as there is no sandbox: --sandbox none allows them")
 			}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -24,6 +25,7 @@ type evalCommand struct {
 	record                  string
 	engine                  *engine.Options
 	bugs                    *bugSources
+	writer                  *writerFlags
 	sample, folds           int
 	context, format         *string
 }
@@ -48,6 +50,7 @@ func newEval(console *console) *cobra.Command {
 	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
 	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
 	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
+	e.writer = addWriterFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	command.RunE = e.run
 	command.AddCommand(newImport(console))
@@ -60,7 +63,7 @@ type figures interface{ WriteText(io.Writer) error }
 func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
 	sets, testCommand, err := splitAtDash(command, args)
-	if err != nil {
+	if err = cmp.Or(err, e.writer.check()); err != nil {
 		return err
 	}
 	host, err := openPlugins(e.console)
@@ -68,7 +71,8 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer host.Close()
-	if e.repair = e.repair || e.holdBack; !e.tests && !e.repair && len(testCommand) == 0 {
+	e.rewrites = e.writer.isSet()
+	if e.repair = e.repair || e.holdBack || e.rewrites; !e.tests && !e.repair && len(testCommand) == 0 {
 		result, err := e.measure(ctx, sets, host)
 		if err != nil {
 			return err

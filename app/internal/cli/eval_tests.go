@@ -40,6 +40,11 @@ func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, 
 		return nil, err
 	}
 	defer bench.Case.Engine.Close()
+	var closeWriter func()
+	if bench.Rewriting, closeWriter, err = e.writer.open(ctx, *e.engine, e.bugs.seed); err != nil {
+		return nil, err
+	}
+	defer closeWriter()
 	bench.Case.Progress = nil
 	bench.Case.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice}
 	trials, err := bench.RunSet(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)))

@@ -23,7 +23,8 @@ import (
 type fixCommand struct {
 	*inquiry
 	engine               *engine.Options
-	most, pick           int
+	writer               *writerFlags
+	most, pick, seed     int
 	apply, undo, noTests bool
 	format, colour       *string
 }
@@ -33,9 +34,10 @@ func newFix(console *console) *cobra.Command {
 		Use:   "fix [PATH...] [-- COMMAND]",
 		Short: "Propose small patches that make the failing tests pass",
 		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
-			"those that pass as diffs. It never edits a test, and changes your files only with --apply.\n\n" +
+			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
+			"your files only with --apply.\n\n" +
 			"Exit codes: 0 done, 1 no patch passes all tests, 2 failed, 3 stopped.",
-		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
+		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
 	}
 	f, flags := &fixCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	flags.StringVar(&f.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
@@ -44,6 +46,9 @@ func newFix(console *console) *cobra.Command {
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
 	flags.BoolVar(&f.undo, "undo", false, "take back the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
+	f.writer = addWriterFlags(command)
+	flags.StringVar(&f.writer.rewriting.Spec, "spec", "", "a `text` that tells the writer what the code should do")
+	flags.Var(atLeastZero(&f.seed, 1), "seed", "the seed of the writer's samples")
 	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json")
 	f.colour = addColourFlag(command)
 	command.MarkFlagsMutuallyExclusive("apply", "undo")
@@ -59,8 +64,12 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 		return err
 	case f.noTests && len(testCommand) > 0:
 		return errors.New("--no-tests runs nothing, so it takes no command")
-	case f.most == 0 || *f.edits == "none":
-		return errors.New("with --top 0 or --edits none there can be no patch")
+	case f.most == 0 || *f.edits == "none" && !f.writer.isSet():
+		return errors.New("with --top 0, or with --edits none and no writer, there can be no patch")
+	}
+	f.rewrites = f.writer.isSet()
+	if err := f.writer.check(); err != nil {
+		return err
 	}
 	host, err := openPlugins(f.console)
 	if err != nil {
@@ -100,6 +109,11 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		return nil, err
 	}
 	defer options.Engine.Close()
+	rewriting, closeWriter, err := f.writer.open(ctx, *f.engine, f.seed)
+	if err != nil {
+		return nil, err
+	}
+	defer closeWriter()
 	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: f.engine.Cache, Notice: f.console.notice, Progress: f.console.scanning}
 	var c *diagnose.Case
 	if rig == nil && len(options.Trace) == 0 {
@@ -112,7 +126,7 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 	if err != nil {
 		return nil, err
 	}
-	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick)})
+	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick), Rewriting: rewriting})
 }
 
 func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, proposal *repair.Proposal) (err error) {
@@ -129,8 +143,12 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 	case !f.noTests && proposal.Tests.Evidence() == 0 && len(proposal.Patches) == 0:
 		f.console.say("no test fails in a way that an edit could mend, so there is nothing to fix")
 		return nil
+	case len(proposal.Patches) == 0 && proposal.Written != nil && proposal.Written.Error != "":
+		return fmt.Errorf("no small edit helps, and the writer failed: %s", proposal.Written.Error)
+	case len(proposal.Patches) == 0 && proposal.Written != nil:
+		return unmet{errors.New("no small edit helps, nor does a rewrite: try more --samples, a --spec, or a larger writer")}
 	case len(proposal.Patches) == 0:
-		return unmet{errors.New("no small edit helps: `bugmap scan --tests` shows where to look")}
+		return unmet{errors.New("no small edit helps: `bugmap scan --tests` shows where to look, and a --writer tries larger changes")}
 	case index >= len(proposal.Patches):
 		return fmt.Errorf("there is no patch #%d: %d were found", f.pick, len(proposal.Patches))
 	}

@@ -17,7 +17,7 @@ import (
 func addEngineFlags(command *cobra.Command, console *console, device string) *engine.Options {
 	options := &engine.Options{Download: console.download, Notice: console.notice}
 	flags := command.Flags()
-	flags.StringVar(&options.Model, "model", model.Default, "a hub name (OWNER/NAME[@REVISION]) or a folder of safetensors")
+	flags.StringVar(&options.Model, "model", model.Default, "a hub name (OWNER/NAME[@REVISION]), a folder of safetensors, a GGUF file, or a model in ollama's store")
 	flags.BoolVar(&options.Offline, "offline", false, "never use the network")
 	flags.StringVar(&options.Device, "device", device, "auto, cpu, vulkan, gl or reference; :INDEX and /TIER may follow, as in vulkan:1/half")
 	flags.Var(atLeastZero(&options.Threads, 0), "threads", "how many cores to use (default all)")

@@ -32,7 +32,7 @@ func newModels(console *console) *cobra.Command {
 			},
 		},
 		&cobra.Command{
-			Use: "verify [NAME|FOLDER]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
+			Use: "verify [MODEL]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
 				if err := engine.VerifyModel(command.Context(), nameIn(args)); err != nil {
 					return err
@@ -63,6 +63,8 @@ func listModels(out io.Writer) error {
 		note := ""
 		if m.Name == model.Default {
 			note = "\tdefault"
+		} else if m.Ollama {
+			note = "\tin ollama's store"
 		}
 		fmt.Fprintf(table, "  %s\t%s%s\n", report.Plain(m.Name), humanize.Bytes(uint64(m.Bytes)), note)
 	}

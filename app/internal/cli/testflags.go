@@ -24,6 +24,8 @@ type testFlags struct {
 	grants                  sandbox.Grants
 	junit, lcov, each       string
 	sandbox, formula, edits *string
+	// rewrites means that a writer's code is to be run too.
+	rewrites bool
 }
 
 func addTestFlags(command *cobra.Command, console *console) *testFlags {

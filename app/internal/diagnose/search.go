@@ -18,6 +18,8 @@ const (
 	// the surprisal that it has already found.
 	AutoOrder Order = ""
 	NoEdits   Order = "none"
+	// Forbidden is NoEdits for want of a sandbox, so nothing that a writer wrote may run either.
+	Forbidden Order = "forbidden"
 	// ReaderOrder has the reader judge each edit before it is run.
 	ReaderOrder Order = "reader"
 	// EvidenceOrder goes by the line's evidence and the kind of edit.
@@ -35,7 +37,7 @@ const (
 
 // TryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
 func (c *Case) TryEdits(ctx context.Context) (err error) {
-	if c.rig == nil || len(c.failing) == 0 || c.Order == NoEdits {
+	if c.rig == nil || len(c.failing) == 0 || c.Order == NoEdits || c.Order == Forbidden {
 		return nil
 	}
 	defer func() { err = cmp.Or(err, c.Apply(nil)) }()

@@ -117,6 +117,18 @@ func (e *Engine) closeDevice() error {
 // ModelName is the name that the model was opened by.
 func (e *Engine) ModelName() string { return e.model.Name() }
 
+// Model is for laying out prompts.
+func (e *Engine) Model() *model.Model { return e.model }
+
+// Generate writes samples. If a GPU fails, they start again on the CPU.
+func (e *Engine) Generate(ctx context.Context, generation model.Generation) (samples []model.Sample, err error) {
+	err = e.withReader(ctx, func() (err error) {
+		samples, err = e.reader.Generate(ctx, generation)
+		return err
+	})
+	return samples, err
+}
+
 // TokenText gives the bytes that a token stands for.
 func (e *Engine) TokenText(id int32) string { return e.model.TokenText(id) }
 
@@ -148,7 +160,7 @@ func (e *Engine) withReader(ctx context.Context, work func() error) error {
 		return work()
 	}
 	cause := attempt()
-	if cause == nil || ctx.Err() != nil || !e.OnGPU() {
+	if cause == nil || ctx.Err() != nil || !e.OnGPU() || errors.Is(cause, model.ErrLongPrompt) {
 		return cause
 	}
 	replacement, err := openCPU(ctx, e.options, "")

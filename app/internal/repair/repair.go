@@ -1,5 +1,5 @@
-// Package repair turns the edits of a diagnosis into patches, and labels each by what the tests make of it.
-// It imports diagnose, and the parts and data of app.
+// Package repair turns the edits of a diagnosis, and a writer's rewrites, into patches,
+// and labels each by what the tests make of it. It imports diagnose, and the parts and data of app.
 package repair
 
 import (
@@ -35,6 +35,8 @@ type Proposal struct {
 	Complete bool          `json:"complete"`
 	Notices  []string      `json:"notices"`
 	Tests    *report.Tests `json:"tests"`
+	// Written is nil unless a writer was asked.
+	Written *Written `json:"written,omitempty"`
 }
 
 // Patch is a change to one file.
@@ -60,13 +62,26 @@ type Patch struct {
 	Before, After []byte `json:"-"`
 }
 
-func patchOf(a *diagnose.Attempt) Patch {
-	file, content, edits := a.File()
+func newPatch(file *source.File, content []byte, edits []source.Edit) Patch {
 	after := source.Splice(content, edits...)
 	return Patch{
-		Path: file.Path, Hash: file.Hash, Line: a.Line(), Kind: string(a.Kind), Verdict: Unchecked, Gain: a.Gain, Run: a.Number, Seconds: a.After.Seconds(),
-		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.Decode(after))), Edits: edits, Before: content, After: after,
+		Path: file.Path, Hash: file.Hash, Verdict: Unchecked, Edits: edits, Before: content, After: after,
+		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.Decode(after))),
 	}
+}
+
+func patchOf(a *diagnose.Attempt) Patch {
+	p := newPatch(a.File())
+	p.Line, p.Kind, p.Gain, p.Run, p.Seconds = a.Line(), string(a.Kind), a.Gain, a.Number, a.After.Seconds()
+	return p
+}
+
+func (p *Patch) checkOn(ctx context.Context, c *diagnose.Case) error {
+	check, err := c.Check(ctx, map[string][]byte{p.Path: p.After})
+	if p.Check, p.Verdict = &check, PassesAll; err != nil || !check.Passes() {
+		p.Verdict = PassesSome
+	}
+	return err
 }
 
 // Options shape a proposal.
@@ -75,6 +90,7 @@ type Options struct {
 	Most int
 	// Found, which may be nil, sees each patch as soon as it has its verdict.
 	Found func(Patch)
+	Rewriting
 }
 
 // Propose refines a case, and checks its best edits. If ctx ends first, the proposal has the patches found by then.
@@ -84,12 +100,14 @@ func Propose(ctx context.Context, c *diagnose.Case, options Options) (*Proposal,
 	if err == nil && c.Failing() > 0 {
 		err = p.search(ctx)
 	} else if err == nil && c.HasSuspects() {
-		err = p.guess(ctx)
+		if err = p.guess(ctx); p.Writer != nil {
+			c.Note("The writer was not asked, as there is no failing test to check its work.")
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	return &Proposal{Version: Version, Root: c.Root(), Patches: append([]Patch{}, p.patches...), Complete: ctx.Err() == nil, Notices: []string{}, Tests: c.Tests()}, nil
+	return &Proposal{Version: Version, Root: c.Root(), Patches: append([]Patch{}, p.patches...), Complete: ctx.Err() == nil, Notices: []string{}, Tests: c.Tests(), Written: p.written}, nil
 }
 
 type proposer struct {
@@ -97,6 +115,7 @@ type proposer struct {
 	c       *diagnose.Case
 	checked map[*diagnose.Attempt]Patch
 	patches []Patch
+	written *Written
 }
 
 func (p *proposer) add(found Patch) {
@@ -108,7 +127,8 @@ func (p *proposer) add(found Patch) {
 	}
 }
 
-// search checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more.
+// search checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more,
+// and last asks the writer.
 func (p *proposer) search(ctx context.Context) error {
 	for {
 		checkedBefore := len(p.checked)
@@ -131,7 +151,11 @@ func (p *proposer) search(ctx context.Context) error {
 			return nil
 		}
 		if len(p.checked) == checkedBefore {
-			return p.settleForSome(ctx)
+			rewrites, err := p.rewrite(ctx)
+			if err != nil || len(p.patches) > 0 {
+				return err
+			}
+			return p.settleForSome(ctx, rewrites)
 		}
 		if err := p.c.TryEdits(ctx); err != nil {
 			return err
@@ -144,25 +168,32 @@ func (p *proposer) check(ctx context.Context, a *diagnose.Attempt) error {
 		return nil
 	}
 	found := patchOf(a)
-	check, err := p.c.Check(ctx, map[string][]byte{found.Path: found.After})
-	if found.Check, found.Verdict = &check, PassesAll; !check.Passes() {
-		found.Verdict = PassesSome
-		a.Reject(len(check.Failing) + len(check.Broken))
+	err := found.checkOn(ctx, p.c)
+	if found.Verdict != PassesAll {
+		a.Reject(len(found.Check.Failing) + len(found.Check.Broken))
 	}
 	p.checked[a] = found
 	return err
 }
 
-// settleForSome gives the edits that help the most, when none passes every test.
-func (p *proposer) settleForSome(ctx context.Context) error {
+// settleForSome gives the edits and rewrites that help the most, when none passes every test.
+func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	helpful := slices.DeleteFunc(byPlausibility(p.c.Helpful()), func(a *diagnose.Attempt) bool { return a.Broke >= a.Fixed && p.checked[a].Check == nil })
 	slices.SortStableFunc(helpful, func(a, b *diagnose.Attempt) int { return b.Fixed - b.Broke - a.Fixed + a.Broke })
+	var best []Patch
 	for _, a := range helpful[:min(len(helpful), p.Most)] {
 		found, done := p.checked[a]
 		if !done {
 			found = patchOf(a)
 			found.Check, found.Verdict = new(a.Check()), PassesSome
 		}
+		best = append(best, found)
+	}
+	help := func(found Patch) int { return found.Check.Fixed - len(found.Check.Broken) }
+	if best = append(best, rewrites...); len(rewrites) > 0 {
+		slices.SortStableFunc(best, func(a, b Patch) int { return help(b) - help(a) })
+	}
+	for _, found := range best {
 		p.add(found)
 	}
 	return ctx.Err()

@@ -7,7 +7,6 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 )
@@ -30,7 +29,7 @@ func (q *inquiry) conduct(ctx context.Context, request TestRequest, options diag
 	if !request.NoTests {
 		kind, _ := w.bestSandbox(ctx)
 		if kind == sandbox.None && !request.Options.BareEdits {
-			options.Order, withheld = diagnose.NoEdits, "No edits were run, as there is no sandbox. The options can allow them."
+			options.Order, withheld = diagnose.Forbidden, "No edits were run, as there is no sandbox. The options can allow them."
 		}
 		q.progress("Copying the project and finding its tools", 0, 0)
 		rig, err = testrun.Open(ctx, q.target.Project, q.target.Suites, sandbox.Options{Kind: kind, Grants: request.Options.grants(), Notify: w.Notify})
@@ -96,9 +95,7 @@ func (q *inquiry) pursue(ctx context.Context, c *diagnose.Case) error {
 			return nil
 		}
 	}
-	q.progress("Looking for a fix", 0, 0)
-	_, err := repair.Propose(ctx, c, repair.Options{Most: mostPatches, Found: q.addPatch})
-	return err
+	return q.propose(ctx, c)
 }
 
 func (q *inquiry) isFixing() bool { return q.status.Request.Fix }

@@ -9,6 +9,7 @@ import (
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/writer"
 )
 
 // Patch is one of the alternative fixes of a run.
@@ -33,6 +34,25 @@ type foundPatch struct {
 	repair.Patch
 	id        int
 	afterHash string
+}
+
+// propose looks for patches, with the writer of the settings if that opens.
+func (q *inquiry) propose(ctx context.Context, c *diagnose.Case) (err error) {
+	w, options := q.bench, repair.Options{Most: mostPatches, Found: q.addPatch}
+	if settings := locked(w, func() Settings { return w.settings }); settings.Writer != "" {
+		chosen := settings.writer()
+		chosen.Engine = w.options.Engine
+		chosen.Engine.Device, chosen.Engine.Cache, chosen.Engine.Notice = settings.Device, w.options.Cache, w.Notify
+		chosen.Engine.Download = func(_ string, done, total int64) { q.progress("Downloading the writer", done, total) }
+		if options.Writer, err = writer.Open(ctx, chosen); err != nil {
+			c.Note("The writer could not be opened: %v.", err)
+		} else {
+			defer options.Writer.Close()
+		}
+	}
+	q.progress("Looking for a fix", 0, 0)
+	_, err = repair.Propose(ctx, c, options)
+	return err
 }
 
 func (q *inquiry) addPatch(found repair.Patch) {

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/writer"
 	"bugmap/model"
 )
 
@@ -19,10 +21,19 @@ type Settings struct {
 	Theme  string `json:"theme"`
 	// Editor is a command line with {file} in it, and perhaps {line}.
 	Editor string `json:"editor"`
+	// Writer is a model, a server's URL, or "". WriterModel names a model on that server.
+	Writer      string `json:"writer"`
+	WriterModel string `json:"writerModel"`
 }
 
 func (s Settings) withDefaults() Settings {
-	return Settings{cmp.Or(s.Device, "auto"), cmp.Or(s.Reader, model.Default), cmp.Or(s.Theme, "system"), s.Editor}
+	s.Device, s.Reader, s.Theme = cmp.Or(s.Device, "auto"), cmp.Or(s.Reader, model.Default), cmp.Or(s.Theme, "system")
+	s.Writer, s.WriterModel = strings.TrimSpace(s.Writer), strings.TrimSpace(s.WriterModel)
+	return s
+}
+
+func (s Settings) writer() writer.Options {
+	return writer.Options{Name: s.Writer, ServerModel: s.WriterModel}
 }
 
 func (s Settings) check() error {
@@ -30,10 +41,11 @@ func (s Settings) check() error {
 		return fmt.Errorf("there is no theme %q: choose system, light or dark", s.Theme)
 	}
 	if s.Editor != "" {
-		_, err := editorCommand(s.Editor, "", 0)
-		return err
+		if _, err := editorCommand(s.Editor, "", 0); err != nil {
+			return err
+		}
 	}
-	return nil
+	return s.writer().Check()
 }
 
 type settingsFile struct {
@@ -87,7 +99,7 @@ func (w *Workbench) Configure(_ context.Context, wanted Settings) error {
 		return err
 	}
 	err := w.editSettingsFile(func(file *settingsFile) {
-		file.Theme, file.Editor = wanted.Theme, wanted.Editor
+		file.Theme, file.Editor, file.Writer, file.WriterModel = wanted.Theme, wanted.Editor, wanted.Writer, wanted.WriterModel
 		if wanted.Device != former.Device {
 			file.Device = wanted.Device
 		}

@@ -50,7 +50,7 @@
   </Empty>
 {:else}
   <Empty title={run.edits > 0 ? 'No small edit helps' : 'No edit was run'}>
-    The ranking still shows where to look. A larger budget, or a passing commit, may find more.
+    The ranking still shows where to look. A larger budget, a passing commit, or a writer in the settings may find more.
     {#snippet actions()}
       <button onclick={() => testing.show('matrix')}>See the hottest lines</button>
       <button onclick={() => (view.dialog = 'test options')}>Options</button>

@@ -20,6 +20,8 @@ export interface Settings {
   reader: string;
   theme: 'system' | 'light' | 'dark';
   editor: string;
+  writer: string;
+  writerModel: string;
 }
 
 export interface Progress {

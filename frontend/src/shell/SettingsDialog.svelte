@@ -31,9 +31,11 @@
   );
   const nameOf = (selector: string) =>
     selector === 'auto' ? 'the best GPU, or else the CPU' : usable.find((device) => device.selector === selector)?.name;
+  const isServer = $derived(draft.writer.includes('://'));
+  const save = () => call('configure', { ...draft, writerModel: isServer ? draft.writerModel : '' });
 </script>
 
-<Form title="Settings" verb="Save" submit={() => call('configure', draft)}>
+<Form title="Settings" verb="Save" submit={save}>
   <div class="setting">
     <span class="label">Theme</span>
     <Segments label="Theme" options={['system', 'light', 'dark']} bind:value={draft.theme} />
@@ -57,9 +59,21 @@
     label="Reader"
     bind:value={draft.reader}
     suggestions={choices?.readers}
-    hint="A model’s hub name, or its folder. One with no probe of its own scores by surprisal alone. Leave it empty for the default."
+    hint="A model’s hub name, folder, GGUF file or name in ollama. One with no probe of its own scores by surprisal alone. Leave it empty for the default."
   />
   {#if bench.reader?.error}<p class="danger">{sentence(bench.reader.error)}</p>{/if}
+  <Field
+    label="Writer"
+    bind:value={draft.writer}
+    suggestions={['http://localhost:11434', 'http://localhost:8080', ...(choices?.readers.slice(1) ?? [])]}
+    placeholder="None"
+    hint={isServer
+      ? 'When no small edit passes, suspect functions, the lines around them and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
+      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes.'}
+  />
+  {#if isServer}
+    <Field label="Model on that server" bind:value={draft.writerModel} hint="Leave it empty if there is only one." />
+  {/if}
   <Field
     label="Editor"
     bind:value={draft.editor}

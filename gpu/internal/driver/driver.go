@@ -35,6 +35,8 @@ type Adapter struct {
 type Features struct {
 	// BufferBytes is the most that one buffer may hold.
 	BufferBytes int
+	// MemoryBytes is the size of its largest heap, or 0 if the API does not say.
+	MemoryBytes int64
 	// SharedBytes is a workgroup's memory.
 	SharedBytes int
 	// Half means float16 in shaders, and subgroup arithmetic.

@@ -62,7 +62,10 @@ func (d *Device) Info() tensor.Info {
 		tokens *= 2
 	}
 	c := d.config
-	return tensor.Info{Kind: c.Kind, Name: c.Name, Tier: string(c.Tier), Numerics: c.Numerics + "/" + string(c.Tier), BatchTokens: tokens}
+	return tensor.Info{
+		Kind: c.Kind, Name: c.Name, Tier: string(c.Tier), Numerics: c.Numerics + "/" + string(c.Tier),
+		BatchTokens: tokens, WeightBytes: 2, MemoryBytes: c.Features.MemoryBytes,
+	}
 }
 
 // variable is the storage of a float32 tensor.

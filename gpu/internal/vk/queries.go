@@ -101,8 +101,12 @@ type (
 	PhysicalDeviceMemoryProperties struct {
 		MemoryTypeCount uint32
 		MemoryTypes     [32]MemoryType
-		_               uint32
-		_               [32]uint64
+		MemoryHeapCount uint32
+		MemoryHeaps     [16]MemoryHeap
+	}
+	MemoryHeap struct {
+		Size  uint64
+		Flags uint32
 	}
 	MemoryType         struct{ PropertyFlags, HeapIndex uint32 }
 	MemoryRequirements struct {

@@ -104,7 +104,7 @@ func (p *physical) describe() driver.Adapter {
 	}
 	// Shaders index with 32 bits, and some drivers take those as signed byte offsets.
 	adapter.BufferBytes = int(min(uint64(limits.MaxStorageBufferRange), memory.MaxMemoryAllocationSize, 1<<31-1))
-	adapter.SharedBytes = int(limits.MaxComputeSharedMemorySize)
+	adapter.SharedBytes, adapter.MemoryBytes = int(limits.MaxComputeSharedMemorySize), p.localMemory()
 	switch {
 	case basics.APIVersion < vk.APIVersion11:
 		adapter.Unfit = "its driver is older than Vulkan 1.1"

@@ -143,3 +143,15 @@ func (d *device) runTransfer(record func(commands vk.Handle)) error {
 	}
 	return err
 }
+
+// localMemory is the size of the largest heap that weights could go in.
+func (p *physical) localMemory() (bytes int64) {
+	var properties vk.PhysicalDeviceMemoryProperties
+	p.GetPhysicalDeviceMemoryProperties.Call(p.handle, &properties)
+	for _, kind := range properties.MemoryTypes[:properties.MemoryTypeCount] {
+		if kind.PropertyFlags&vk.MemoryPropertyDeviceLocal != 0 {
+			bytes = max(bytes, int64(properties.MemoryHeaps[kind.HeapIndex].Size))
+		}
+	}
+	return bytes
+}

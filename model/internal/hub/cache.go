@@ -117,7 +117,7 @@ func damaged(path string) error {
 	if blob, err := filepath.EvalSymlinks(path); err == nil {
 		path = blob
 	}
-	return fmt.Errorf("%s is damaged: delete it, and it will be fetched again", path)
+	return fmt.Errorf("%s is damaged: delete it, and download it again", path)
 }
 
 func newHasher(want string, size int64) hash.Hash {

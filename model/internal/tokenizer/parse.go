@@ -26,6 +26,9 @@ type description struct {
 type step struct {
 	Type             string
 	Pretokenizers    []step
+	Pattern          struct{ Regex string }
+	Behavior         string
+	Invert           bool
 	IndividualDigits bool  `json:"individual_digits"`
 	AddPrefixSpace   bool  `json:"add_prefix_space"`
 	UseRegex         *bool `json:"use_regex"`
@@ -53,24 +56,39 @@ func Parse(data []byte) (*Tokenizer, error) {
 	switch {
 	case d.Model.Type != "BPE" || d.PreTokenizer == nil:
 		return nil, fmt.Errorf("it is of type %q, and only byte-level BPE is supported", d.Model.Type)
-	case d.Normalizer != nil:
+	case d.Normalizer != nil && d.Normalizer.Type != "NFC":
 		return nil, fmt.Errorf("its normalizer %q is not supported", d.Normalizer.Type)
-	case d.Model.IgnoreMerges:
-		return nil, errors.New("its option ignore_merges is not supported")
 	}
 	splitters, err := splittersOf(*d.PreTokenizer)
 	if err != nil {
 		return nil, err
 	}
-	t := &Tokenizer{splitters: splitters, controls: map[string]int32{}}
-	if err := t.readVocabulary(d.Model.Vocab, d.Model.Merges); err != nil {
+	controls := map[string]int32{}
+	for _, added := range d.AddedTokens {
+		controls[added.Content] = added.ID
+	}
+	return build(rules{d.Normalizer != nil, splitters, d.Model.IgnoreMerges}, d.Model.Vocab, controls, d.Model.Merges)
+}
+
+func build(r rules, vocabulary, controls map[string]int32, merges []mergePair) (*Tokenizer, error) {
+	t := &Tokenizer{rules: r, controls: controls}
+	if err := t.readVocabulary(vocabulary, merges); err != nil {
 		return nil, err
 	}
-	for _, added := range d.AddedTokens {
-		if added.ID < 0 {
-			return nil, fmt.Errorf("token %q has a negative id", added.Content)
+	if r.wholeWords {
+		t.words = make(map[string]int32, len(t.texts))
+		for id, text := range t.texts {
+			t.words[text] = id
 		}
-		t.controls[added.Content], t.texts[added.ID] = added.ID, added.Content
+	}
+	for spelling, id := range controls {
+		if id < 0 {
+			return nil, fmt.Errorf("token %q has a negative id", spelling)
+		}
+		t.texts[id] = spelling
+		if t.words[spelling] == id {
+			delete(t.words, spelling)
+		}
 	}
 	return t, nil
 }
@@ -85,9 +103,11 @@ func splittersOf(root step) ([]splitter, error) {
 		switch {
 		case s.Type == "Digits" && s.IndividualDigits:
 			splitters = append(splitters, splitDigits)
+		case s.Type == "Split" && s.Behavior == "Isolated" && !s.Invert && (s.Pattern.Regex == llama3Words || s.Pattern.Regex == qwen2Words):
+			splitters = append(splitters, splitAt(s.Pattern.Regex))
 		case s.Type == "ByteLevel" && !s.AddPrefixSpace && i == len(steps)-1:
 			if s.UseRegex == nil || *s.UseRegex {
-				splitters = append(splitters, splitWords)
+				splitters = append(splitters, splitAt(gpt2Words))
 			}
 			return splitters, nil
 		default:

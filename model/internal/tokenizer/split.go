@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,8 +14,14 @@ type piece struct{ start, end int }
 // splitter appends the pieces that p falls into.
 type splitter func(pieces []piece, text string, p piece) []piece
 
-// gpt2Words is the split built into the ByteLevel step. Go's own regexp has no lookahead.
-var gpt2Words = regexp2.MustCompile(`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`)
+// The patterns that cut text into words. Go's own regexp has no lookahead. A file may only name one of these, as a
+// pattern of its own could backtrack for ever.
+const (
+	// gpt2Words is built into the ByteLevel step.
+	gpt2Words   = `'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`
+	llama3Words = `(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`
+	qwen2Words  = `(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`
+)
 
 func appendPiece(pieces []piece, start, end int) []piece {
 	if start == end {
@@ -36,8 +43,13 @@ func splitDigits(pieces []piece, text string, p piece) []piece {
 	return appendPiece(pieces, start, p.end)
 }
 
-// splitWords cuts at gpt2Words, whose matches leave no gaps. A stray byte counts as one symbol.
-func splitWords(pieces []piece, text string, p piece) []piece {
+// splitAt cuts at a pattern whose matches leave no gaps. A stray byte counts as one symbol.
+func splitAt(pattern string) splitter {
+	words := sync.OnceValue(func() *regexp2.Regexp { return regexp2.MustCompile(pattern) })
+	return func(pieces []piece, text string, p piece) []piece { return appendMatches(words(), pieces, text, p) }
+}
+
+func appendMatches(words *regexp2.Regexp, pieces []piece, text string, p piece) []piece {
 	runes := make([]rune, 0, p.end-p.start)
 	offsets := make([]int, 0, p.end-p.start+1)
 	for i, r := range text[p.start:p.end] {
@@ -46,8 +58,8 @@ func splitWords(pieces []piece, text string, p piece) []piece {
 	offsets = append(offsets, p.end)
 
 	// Matching fails only on a timeout, and none is set.
-	match, _ := gpt2Words.FindRunesMatch(runes)
-	for ; match != nil; match, _ = gpt2Words.FindNextMatch(match) {
+	match, _ := words.FindRunesMatch(runes)
+	for ; match != nil; match, _ = words.FindNextMatch(match) {
 		pieces = appendPiece(pieces, offsets[match.RuneIndex], offsets[match.RuneIndex+match.RuneLength])
 	}
 	return pieces

@@ -1,6 +1,8 @@
-// Package tokenizer is byte-level BPE, as tokenizer.json describes it, with byte offsets.
+// Package tokenizer is byte-level BPE, as tokenizer.json or a GGUF file describes it, with byte offsets.
 // It imports nothing else of bugmap.
 package tokenizer
+
+import "golang.org/x/text/unicode/norm"
 
 // Token is one token, and the bytes [Start, End) of the text that it stands for.
 type Token struct {
@@ -10,11 +12,12 @@ type Token struct {
 
 // Tokenizer is safe for concurrent use.
 type Tokenizer struct {
-	splitters []splitter
-	byteIDs   [256]int32 // noToken for a byte that the vocabulary lacks
-	merges    map[[2]int32]merge
-	texts     map[int32]string
-	controls  map[string]int32
+	rules
+	byteIDs  [256]int32 // noToken for a byte that the vocabulary lacks
+	merges   map[[2]int32]merge
+	texts    map[int32]string
+	words    map[string]int32 // with wholeWords
+	controls map[string]int32
 }
 
 const noToken = -1
@@ -22,6 +25,18 @@ const noToken = -1
 // Encode tokenises text as plain text: nothing in it becomes a control token. Bytes that the
 // vocabulary lacks get no token of their own, as in Hugging Face's tokenizers, and offsets stay true.
 func (t *Tokenizer) Encode(text string) []Token {
+	if !t.composes || norm.NFC.IsNormalString(text) {
+		return t.encode(text)
+	}
+	composed, origins := compose(text)
+	tokens := t.encode(composed)
+	for i, token := range tokens {
+		tokens[i].Start, tokens[i].End = origins[token.Start], origins[token.End]
+	}
+	return tokens
+}
+
+func (t *Tokenizer) encode(text string) []Token {
 	pieces := []piece{{0, len(text)}}
 	for _, split := range t.splitters {
 		var finer []piece
@@ -33,7 +48,11 @@ func (t *Tokenizer) Encode(text string) []Token {
 	tokens := make([]Token, 0, len(pieces)+len(pieces)/2)
 	var w word
 	for _, p := range pieces {
-		tokens = w.appendTokens(tokens, t, text, p)
+		if id, whole := t.words[text[p.start:p.end]]; whole {
+			tokens = append(tokens, Token{id, p.start, p.end})
+		} else {
+			tokens = w.appendTokens(tokens, t, text, p)
+		}
 	}
 	return tokens
 }
@@ -45,6 +64,12 @@ func (t *Tokenizer) Text(id int32) string { return t.texts[id] }
 func (t *Tokenizer) Control(spelling string) (id int32, found bool) {
 	id, found = t.controls[spelling]
 	return id, found
+}
+
+// IsControl reports whether a token is a control token.
+func (t *Tokenizer) IsControl(id int32) bool {
+	own, found := t.controls[t.texts[id]]
+	return found && own == id
 }
 
 // HighestID is the largest id in the vocabulary.

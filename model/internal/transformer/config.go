@@ -1,13 +1,14 @@
-// Package transformer is the Llama forward pass, written once against the tensor ops.
+// Package transformer is the forward pass of Llama, Qwen2 and Qwen3, written once against the tensor ops.
 // It imports tensor.
 package transformer
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 )
 
 // Config is the shape of a model, under the names of config.json.
@@ -22,52 +23,32 @@ type Config struct {
 	Context    int     `json:"max_position_embeddings"`
 	Epsilon    float32 `json:"rms_norm_eps"`
 	RopeBase   float64 `json:"rope_theta"`
+	// RopeDivisors, if there are any, slow each frequency of the rope.
+	RopeDivisors []float32 `json:"-"`
 	// Tied means that the embedding table also makes the logits.
 	Tied bool `json:"tie_word_embeddings"`
-	// BeginToken is the id that the model expects first.
-	BeginToken int32 `json:"bos_token_id"`
+	// InputBias is on queries, keys and values, and OutputBias on attention's output.
+	InputBias, OutputBias bool `json:"-"`
+	// HeadNorm normalises each head of queries and keys.
+	HeadNorm bool `json:"-"`
+	// BeginToken is the id that the model expects first, and EndTokens are those that it ends a text with.
+	BeginToken int32     `json:"bos_token_id"`
+	EndTokens  tokenList `json:"eos_token_id"`
 }
 
-type ropeOptions struct {
-	Type    string  `json:"rope_type"`
-	OldType string  `json:"type"`
-	Base    float64 `json:"rope_theta"`
+// CheckArchitecture refuses a kind of model that the forward pass is not.
+func CheckArchitecture(name string) error {
+	if known := []string{"llama", "qwen2", "qwen3"}; !slices.Contains(known, name) {
+		return fmt.Errorf("the architecture %.40q is not supported, only %s", name, strings.Join(known, ", "))
+	}
+	return nil
 }
 
-// ParseConfig reads a config.json. It refuses any option that the forward pass would ignore.
-func ParseConfig(data []byte) (Config, error) {
-	file := struct {
-		Config
-		Architecture  string      `json:"model_type"`
-		Activation    string      `json:"hidden_act"`
-		AttentionBias bool        `json:"attention_bias"`
-		MLPBias       bool        `json:"mlp_bias"`
-		RopeScaling   ropeOptions `json:"rope_scaling"`
-		Rope          ropeOptions `json:"rope_parameters"`
-	}{Config: Config{Context: 2048, Epsilon: 1e-6, RopeBase: 10000, BeginToken: 1}, Activation: "silu"}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return Config{}, err
-	}
-	scaling := cmp.Or(file.RopeScaling.Type, file.RopeScaling.OldType, file.Rope.Type, "default")
-	switch {
-	case file.Architecture != "llama":
-		return Config{}, fmt.Errorf("the architecture %q is not supported, only \"llama\"", file.Architecture)
-	case file.Activation != "silu":
-		return Config{}, fmt.Errorf("the activation %q is not supported", file.Activation)
-	case file.AttentionBias || file.MLPBias:
-		return Config{}, errors.New("projections with a bias are not supported")
-	case scaling != "default":
-		return Config{}, fmt.Errorf("the rope scaling %q is not supported", scaling)
-	}
-	c := file.Config
-	c.RopeBase = cmp.Or(file.Rope.Base, c.RopeBase)
+// Complete fills in the sizes that follow from others. It caps each well above any model that fits a workstation,
+// before anything is allocated.
+func (c *Config) Complete() error {
 	c.KVHeads = cmp.Or(c.KVHeads, c.Heads)
 	c.HeadWidth = cmp.Or(c.HeadWidth, c.Width/max(c.Heads, 1))
-	return c, c.check()
-}
-
-// check caps every size well above any model that fits a workstation, before anything is allocated.
-func (c Config) check() error {
 	for _, size := range []struct {
 		name               string
 		value, least, most int
@@ -89,8 +70,8 @@ func (c Config) check() error {
 	if c.Heads%c.KVHeads != 0 || c.HeadWidth%2 != 0 {
 		return errors.New("heads must be of even width, and share key heads equally")
 	}
-	if c.Epsilon <= 0 || c.RopeBase <= 0 {
-		return errors.New("rms_norm_eps and rope_theta must be positive")
+	if !(c.Epsilon > 0 && c.RopeBase > 0) || slices.ContainsFunc(c.RopeDivisors, func(divisor float32) bool { return !(divisor > 0) }) {
+		return errors.New("rms_norm_eps, rope_theta and the rope's scaling must be positive")
 	}
 	return nil
 }
@@ -100,6 +81,9 @@ func (c Config) frequencies() []float32 {
 	frequencies := make([]float32, c.HeadWidth/2)
 	for i := range frequencies {
 		frequencies[i] = float32(math.Pow(c.RopeBase, -2*float64(i)/float64(c.HeadWidth)))
+	}
+	for i, divisor := range c.RopeDivisors {
+		frequencies[i] /= divisor
 	}
 	return frequencies
 }

@@ -29,7 +29,7 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 	if err != nil {
 		return Output{}, err
 	}
-	positions, sequences := layOut(batch.Sequences)
+	p := layOut(batch.Sequences)
 	depth := t.config.Layers
 	if len(batch.Targets) == 0 {
 		depth = slices.Max(append([]int{0}, batch.StatesAfter...))
@@ -45,58 +45,76 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 		if done == depth {
 			break
 		}
-		ops = append(ops, t.attention(t.layers[done], a, positions, sequences)...)
-		ops = append(ops, t.feedForward(t.layers[done], a)...)
+		ops = append(ops, t.attention(done, a, p)...)
+		ops = append(ops, t.feedForward(done, a)...)
 	}
 	output := Output{Predictions: a.predictions.Slice(0, len(batch.Targets)), States: a.keptStates}
-	asked := a.normed.Slice(0, len(batch.Targets))
-	ops = append(ops,
-		tensor.Gather{Out: asked, Table: a.state, Rows: batch.PredictAt},
-		tensor.RMSNorm{Out: asked, In: asked, Gain: t.finalGain, Epsilon: t.config.Epsilon},
-		tensor.LogProbs{Out: output.Predictions, Hidden: asked, Vocabulary: t.vocabulary, Targets: batch.Targets},
-	)
+	asked, finish := t.finalStates(a, batch.PredictAt)
+	ops = append(append(ops, finish...), tensor.LogProbs{Out: output.Predictions, Hidden: asked, Vocabulary: t.vocabulary, Targets: batch.Targets})
 	return output, t.weights.device.Run(ctx, ops)
 }
 
 // Layers lists the ops of some layers, on activations that have a shape and no memory.
 func (t *Transformer) Layers(first, count int, rows []tensor.Range) (state tensor.Tensor, ops []tensor.Op) {
-	positions, sequences := layOut(rows)
-	a := newActivations(t.config, func(cols int) tensor.Tensor { return tensor.New(new(byte), len(positions), cols) })
-	for _, l := range t.layers[first:][:count] {
-		ops = slices.Concat(ops, t.attention(l, a, positions, sequences), t.feedForward(l, a))
+	p := layOut(rows)
+	a := newActivations(t.config, func(cols int) tensor.Tensor { return tensor.New(new(byte), len(p.positions), cols) })
+	for i := first; i < first+count; i++ {
+		ops = slices.Concat(ops, t.attention(i, a, p), t.feedForward(i, a))
 	}
 	return a.state, ops
 }
 
-func layOut(packed []tensor.Range) (positions []int32, sequences []tensor.Sequence) {
-	for _, rows := range packed {
-		sequences = append(sequences, tensor.Sequence{Queries: rows, Keys: []tensor.Range{rows}})
-		for position := range int32(rows.Len()) {
-			positions = append(positions, position)
-		}
-	}
-	return positions, sequences
+// placement says where each token of a batch stands, and what it sees.
+type placement struct {
+	positions []int32
+	sequences []tensor.Sequence
+	// cache holds the sequences' keys. Without one, they are the batch's own.
+	cache *Cache
 }
 
-func (t *Transformer) attention(l layer, a activations, positions []int32, sequences []tensor.Sequence) []tensor.Op {
-	return []tensor.Op{
-		tensor.RMSNorm{Out: a.normed, In: a.state, Gain: l.attentionGain, Epsilon: t.config.Epsilon},
+func (p *placement) add(sequence tensor.Sequence) {
+	p.sequences = append(p.sequences, sequence)
+	for position, end := sequence.KeyCount()-sequence.Queries.Len(), sequence.KeyCount(); position < end; position++ {
+		p.positions = append(p.positions, int32(position))
+	}
+}
+
+func layOut(packed []tensor.Range) (p placement) {
+	for _, rows := range packed {
+		p.add(tensor.Sequence{Queries: rows, Keys: []tensor.Range{rows}})
+	}
+	return p
+}
+
+func (t *Transformer) attention(index int, a activations, p placement) []tensor.Op {
+	c, l := t.config, t.layers[index]
+	ops := []tensor.Op{
+		tensor.RMSNorm{Out: a.normed, In: a.state, Gain: l.attentionGain, Epsilon: c.Epsilon},
 		project(a.query, a.normed, l.query),
 		project(a.key, a.normed, l.key),
 		project(a.value, a.normed, l.value),
 		tensor.Discard{X: a.normed},
-		tensor.RoPE{X: a.query, Positions: positions, Frequencies: t.frequencies},
-		tensor.RoPE{X: a.key, Positions: positions, Frequencies: t.frequencies},
-		tensor.Attention{
-			Out: a.mixed, Q: a.query, K: a.key, V: a.value,
-			Heads: t.config.Heads, KVHeads: t.config.KVHeads, Sequences: sequences, Causal: true,
-		},
-		addProjection(a.state, a.mixed, l.output),
-		tensor.Discard{X: a.mixed},
 	}
+	if c.HeadNorm {
+		ops = append(ops,
+			tensor.RMSNorm{Out: a.query, In: a.query, Gain: l.queryGain, Epsilon: c.Epsilon},
+			tensor.RMSNorm{Out: a.key, In: a.key, Gain: l.keyGain, Epsilon: c.Epsilon})
+	}
+	ops = append(ops,
+		tensor.RoPE{X: a.query, Positions: p.positions, Frequencies: t.frequencies},
+		tensor.RoPE{X: a.key, Positions: p.positions, Frequencies: t.frequencies})
+	keys, values := a.key, a.value
+	if p.cache != nil {
+		ops, keys, values = append(ops, p.cache.keep(index, a, p.sequences)...), p.cache.keys[index], p.cache.values[index]
+	}
+	return append(ops,
+		tensor.Attention{Out: a.mixed, Q: a.query, K: keys, V: values, Heads: c.Heads, KVHeads: c.KVHeads, Sequences: p.sequences, Causal: true},
+		addProjection(a.state, a.mixed, l.output),
+		tensor.Discard{X: a.mixed})
 }
 
-func (t *Transformer) feedForward(l layer, a activations) []tensor.Op {
+func (t *Transformer) feedForward(index int, a activations) []tensor.Op {
+	l := t.layers[index]
 	return []tensor.Op{
 		tensor.RMSNorm{Out: a.normed, In: a.state, Gain: l.feedForwardGain, Epsilon: t.config.Epsilon},
 		project(a.gate, a.normed, l.gate),
@@ -109,10 +127,19 @@ func (t *Transformer) feedForward(l layer, a activations) []tensor.Op {
 	}
 }
 
-func project(out, in, weights tensor.Tensor) tensor.Op {
-	return tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true}
+// finalStates lists the ops that make some rows ready for the vocabulary.
+func (t *Transformer) finalStates(a activations, rows []int32) (states tensor.Tensor, ops []tensor.Op) {
+	states = a.normed.Slice(0, len(rows))
+	return states, []tensor.Op{
+		tensor.Gather{Out: states, Table: a.state, Rows: rows},
+		tensor.RMSNorm{Out: states, In: states, Gain: t.finalGain, Epsilon: t.config.Epsilon},
+	}
 }
 
-func addProjection(out, in, weights tensor.Tensor) tensor.Op {
-	return tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true, Accumulate: true}
+func project(out, in tensor.Tensor, l linear) tensor.Op {
+	return tensor.MatMul{Out: out, A: in, B: l.weights, Bias: l.bias, TransposeB: true}
+}
+
+func addProjection(out, in tensor.Tensor, l linear) tensor.Op {
+	return tensor.MatMul{Out: out, A: in, B: l.weights, Bias: l.bias, TransposeB: true, Accumulate: true}
 }

@@ -45,14 +45,17 @@ type Tops struct {
 	Top5Lead stats.Estimate `json:"top5_lead"`
 }
 
-// Repairs counts bugs by their first patch. Runs and Seconds are medians, of those that have one that passes.
+// Repairs counts bugs by their first patch. Runs and Seconds are medians, of those that an edit mends.
 type Repairs struct {
-	Passing  int     `json:"passing"`
-	Real     int     `json:"real"`
-	HeldBack int     `json:"held_back"`
-	Survive  int     `json:"survive"`
-	Runs     float64 `json:"runs"`
-	Seconds  float64 `json:"seconds"`
+	Passing  int `json:"passing"`
+	Real     int `json:"real"`
+	HeldBack int `json:"held_back"`
+	Survive  int `json:"survive"`
+	// Asked counts the bugs that a writer was asked about, and Written those of Passing that it mended.
+	Asked   int     `json:"asked"`
+	Written int     `json:"written"`
+	Runs    float64 `json:"runs"`
+	Seconds float64 `json:"seconds"`
 }
 
 type method struct {
@@ -151,6 +154,10 @@ func countRepairs(trials []Trial) *Repairs {
 	var counts Repairs
 	var runs, seconds []float64
 	for _, t := range trials {
+		asked := t.Repair != nil && t.Repair.Written != nil
+		if asked {
+			counts.Asked++
+		}
 		switch r := t.Repair; {
 		case r == nil || !r.Passes:
 			continue
@@ -163,7 +170,11 @@ func countRepairs(trials []Trial) *Repairs {
 		if counts.Passing++; t.Repair.Real {
 			counts.Real++
 		}
-		runs, seconds = append(runs, float64(t.Repair.Runs)), append(seconds, t.Repair.Seconds)
+		if asked {
+			counts.Written++
+		} else {
+			runs, seconds = append(runs, float64(t.Repair.Runs)), append(seconds, t.Repair.Seconds)
+		}
 	}
 	if !slices.ContainsFunc(trials, func(t Trial) bool { return t.Repair != nil }) {
 		return nil

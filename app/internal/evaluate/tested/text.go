@@ -26,6 +26,9 @@ func (r *Result) WriteText(out io.Writer) error {
 		fmt.Fprintf(table, "The median bug took %.0f edits and %.1f s.\n", g.Edits, g.Seconds)
 		if p := g.Repairs; p != nil {
 			fmt.Fprintf(table, "A patch passes for %d of %d, after a median of %.0f runs and %.1f s. The first one shown is the real fix for %d.\n", p.Passing, g.Bugs, p.Runs, p.Seconds, p.Real)
+			if p.Asked > 0 {
+				fmt.Fprintf(table, "The writer was asked about the %d that no edit mends, and mended %d.\n", p.Asked, p.Written)
+			}
 			if p.HeldBack > 0 {
 				fmt.Fprintf(table, "It passes the tests held back for %d of %d.\n", p.Survive, p.HeldBack)
 			}

@@ -27,6 +27,7 @@ type Bench struct {
 	Sandbox sandbox.Options
 	// Repair has patches proposed too. HoldBack hides every third test from the search, to try its patch on.
 	Repair, HoldBack bool
+	Rewriting        repair.Rewriting
 	// Record keeps the trials, and spares running again those that it has.
 	Record *Record
 	// Log is told of each trial as it ends.
@@ -62,10 +63,12 @@ type Repair struct {
 	// Real means that it gives the fix's text, apart from white space. Survives is nil unless tests were held back.
 	Real     bool  `json:"real"`
 	Survives *bool `json:"survives,omitempty"`
-	// Runs and Seconds are what it took to find the earliest patch that passes.
+	// Runs and Seconds are what it took to find the earliest edit that passes.
 	Runs    int     `json:"runs,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Diff    string  `json:"diff,omitempty"`
+	// Written is nil unless a writer was asked, as no edit passed. A patch that passes is then the writer's.
+	Written *repair.Written `json:"written,omitempty"`
 }
 
 // planted is a bug that a rig holds.
@@ -99,10 +102,10 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 	}
 	if !b.Repair {
 		err = c.Refine(ctx)
-	} else if proposal, failure := repair.Propose(ctx, c, repair.Options{Most: 1}); failure != nil {
+	} else if proposal, failure := repair.Propose(ctx, c, repair.Options{Most: 1, Rewriting: b.Rewriting}); failure != nil {
 		err = failure
-	} else {
-		trial.Repair, err = b.judge(ctx, c, proposal.Patches, bug, heldBack)
+	} else if trial.Repair, err = b.judge(ctx, c, proposal.Patches, bug, heldBack); err == nil {
+		trial.Repair.Written = proposal.Written
 	}
 	tests := c.Tests()
 	trial.Edits, trial.Notes, trial.Seconds = tests.Edits, tests.Notes, time.Since(started).Seconds()
@@ -120,8 +123,10 @@ func (b *Bench) judge(ctx context.Context, c *diagnose.Case, patches []repair.Pa
 		return &Repair{}, nil
 	}
 	first, helpful := patches[0], c.Helpful()
-	earliest := helpful[slices.IndexFunc(helpful, c.Passes)]
-	result := &Repair{Passes: true, Runs: earliest.Number, Seconds: earliest.After.Seconds(), Diff: first.Diff}
+	result := &Repair{Passes: true, Diff: first.Diff}
+	if i := slices.IndexFunc(helpful, c.Passes); i >= 0 {
+		result.Runs, result.Seconds = helpful[i].Number, helpful[i].After.Seconds()
+	}
 	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
 		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
 		if result.Real = same; err != nil {

@@ -35,6 +35,8 @@ type routines struct {
 	turn         func(x, y, cos, sin *float32, n int)
 	exponentiate func(x *float32, n int, shift float32) (sum, weighted float32)
 	swiGLU       func(out, gate, up *float32, n int)
+	dots         func(out, x, rows *float32, stride, count, n int, factor float32)
+	addRows      func(out, weights, rows *float32, stride, count, n int)
 }
 
 // Supported lists the sets that this processor runs, fastest first. The last is portable Go.

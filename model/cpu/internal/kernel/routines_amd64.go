@@ -39,6 +39,12 @@ func exponentiateAVX2(x *float32, n int, shift float32) (sum float32, weighted f
 func swiGLUAVX2(out *float32, gate *float32, up *float32, n int)
 
 //go:noescape
+func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n int, factor float32)
+
+//go:noescape
+func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
+
+//go:noescape
 func productInt8AVX512(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
@@ -73,3 +79,9 @@ func exponentiateAVX512(x *float32, n int, shift float32) (sum float32, weighted
 
 //go:noescape
 func swiGLUAVX512(out *float32, gate *float32, up *float32, n int)
+
+//go:noescape
+func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, n int, factor float32)
+
+//go:noescape
+func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)

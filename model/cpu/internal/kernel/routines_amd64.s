@@ -771,6 +771,107 @@ DATA splat42480000<>+48(SB)/8, $0x4248000042480000
 DATA splat42480000<>+56(SB)/8, $0x4248000042480000
 GLOBL splat42480000<>(SB), RODATA|NOPTR, $64
 
+// func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n int, factor float32)
+// Requires: AVX, FMA3
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-52
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         rows+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         count+32(FP), SI
+	VBROADCASTSS factor+48(FP), Y3
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   n+40(FP), DI
+	XORQ   R8, R8
+
+loop:
+	VMOVUPS      (CX)(R8*4), Y2
+	VFMADD231PS  (DX)(R8*4), Y2, Y0
+	VMOVUPS      32(CX)(R8*4), Y2
+	VFMADD231PS  32(DX)(R8*4), Y2, Y1
+	VMOVUPS      64(CX)(R8*4), Y2
+	VFMADD231PS  64(DX)(R8*4), Y2, Y0
+	VMOVUPS      96(CX)(R8*4), Y2
+	VFMADD231PS  96(DX)(R8*4), Y2, Y1
+	VMOVUPS      128(CX)(R8*4), Y2
+	VFMADD231PS  128(DX)(R8*4), Y2, Y0
+	VMOVUPS      160(CX)(R8*4), Y2
+	VFMADD231PS  160(DX)(R8*4), Y2, Y1
+	VMOVUPS      192(CX)(R8*4), Y2
+	VFMADD231PS  192(DX)(R8*4), Y2, Y0
+	VMOVUPS      224(CX)(R8*4), Y2
+	VFMADD231PS  224(DX)(R8*4), Y2, Y1
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, DI
+	JL           loop
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X15
+	VADDPS       X15, X0, X0
+	VPERMILPS    $0x4e, X0, X15
+	VADDPS       X15, X0, X0
+	VPERMILPS    $0xb1, X0, X15
+	VADDPS       X15, X0, X0
+	VMULSS       X3, X0, X0
+	VMOVSS       X0, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         SI
+	JNZ          row
+	VZEROUPPER
+	RET
+
+// func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
+// Requires: AVX, FMA3
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), AX
+	MOVQ stride+24(FP), CX
+	MOVQ n+40(FP), DX
+	XORQ BX, BX
+
+loop:
+	MOVQ    weights+8(FP), SI
+	MOVQ    rows+16(FP), DI
+	MOVQ    count+32(FP), R8
+	VMOVUPS (AX)(BX*4), Y0
+	VMOVUPS 32(AX)(BX*4), Y1
+	VMOVUPS 64(AX)(BX*4), Y2
+	VMOVUPS 96(AX)(BX*4), Y3
+	VMOVUPS 128(AX)(BX*4), Y4
+	VMOVUPS 160(AX)(BX*4), Y5
+	VMOVUPS 192(AX)(BX*4), Y6
+	VMOVUPS 224(AX)(BX*4), Y7
+
+row:
+	VBROADCASTSS (SI), Y8
+	VFMADD231PS  (DI)(BX*4), Y8, Y0
+	VFMADD231PS  32(DI)(BX*4), Y8, Y1
+	VFMADD231PS  64(DI)(BX*4), Y8, Y2
+	VFMADD231PS  96(DI)(BX*4), Y8, Y3
+	VFMADD231PS  128(DI)(BX*4), Y8, Y4
+	VFMADD231PS  160(DI)(BX*4), Y8, Y5
+	VFMADD231PS  192(DI)(BX*4), Y8, Y6
+	VFMADD231PS  224(DI)(BX*4), Y8, Y7
+	ADDQ         $0x04, SI
+	ADDQ         CX, DI
+	DECQ         R8
+	JNZ          row
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	VMOVUPS      Y4, 128(AX)(BX*4)
+	VMOVUPS      Y5, 160(AX)(BX*4)
+	VMOVUPS      Y6, 192(AX)(BX*4)
+	VMOVUPS      Y7, 224(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+	CMPQ         BX, DX
+	JL           loop
+	VZEROUPPER
+	RET
+
 // func productInt8AVX512(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX512F, AVX512VNNI
 TEXT ·productInt8AVX512(SB), NOSPLIT, $0-64
@@ -1440,5 +1541,88 @@ loop:
 	ADDQ        $0x00000010, SI
 	CMPQ        SI, BX
 	JL          loop
+	VZEROUPPER
+	RET
+
+// func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, n int, factor float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dotsAVX512(SB), NOSPLIT, $0-52
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         rows+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         count+32(FP), SI
+	VBROADCASTSS factor+48(FP), Z3
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   n+40(FP), DI
+	XORQ   R8, R8
+
+loop:
+	VMOVUPS       (CX)(R8*4), Z2
+	VFMADD231PS   (DX)(R8*4), Z2, Z0
+	VMOVUPS       64(CX)(R8*4), Z2
+	VFMADD231PS   64(DX)(R8*4), Z2, Z1
+	VMOVUPS       128(CX)(R8*4), Z2
+	VFMADD231PS   128(DX)(R8*4), Z2, Z0
+	VMOVUPS       192(CX)(R8*4), Z2
+	VFMADD231PS   192(DX)(R8*4), Z2, Z1
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, DI
+	JL            loop
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y15
+	VADDPS        Y15, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X15
+	VADDPS        X15, X0, X0
+	VPERMILPS     $0x4e, X0, X15
+	VADDPS        X15, X0, X0
+	VPERMILPS     $0xb1, X0, X15
+	VADDPS        X15, X0, X0
+	VMULSS        X3, X0, X0
+	VMOVSS        X0, (AX)
+	ADDQ          $0x04, AX
+	ADDQ          BX, DX
+	DECQ          SI
+	JNZ           row
+	VZEROUPPER
+	RET
+
+// func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
+// Requires: AVX, AVX512F
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), AX
+	MOVQ stride+24(FP), CX
+	MOVQ n+40(FP), DX
+	XORQ BX, BX
+
+loop:
+	MOVQ    weights+8(FP), SI
+	MOVQ    rows+16(FP), DI
+	MOVQ    count+32(FP), R8
+	VMOVUPS (AX)(BX*4), Z0
+	VMOVUPS 64(AX)(BX*4), Z1
+	VMOVUPS 128(AX)(BX*4), Z2
+	VMOVUPS 192(AX)(BX*4), Z3
+
+row:
+	VBROADCASTSS (SI), Z4
+	VFMADD231PS  (DI)(BX*4), Z4, Z0
+	VFMADD231PS  64(DI)(BX*4), Z4, Z1
+	VFMADD231PS  128(DI)(BX*4), Z4, Z2
+	VFMADD231PS  192(DI)(BX*4), Z4, Z3
+	ADDQ         $0x04, SI
+	ADDQ         CX, DI
+	DECQ         R8
+	JNZ          row
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z1, 64(AX)(BX*4)
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+	CMPQ         BX, DX
+	JL           loop
 	VZEROUPPER
 	RET

@@ -20,6 +20,10 @@ type keyHead struct {
 }
 
 func (d *Device) attention(op tensor.Attention) {
+	var decoding []tensor.Sequence
+	if decoding, op.Sequences = partByDecoding(&op); len(decoding) > 0 {
+		d.attendInPlace(&op, decoding)
+	}
 	heads := d.layOutHeads(op)
 	d.team.each(len(heads), func(_ *workspace, item int) { d.packHead(&op, &heads[item]) })
 

@@ -39,7 +39,7 @@ func New(name string, kernels *kernel.Set, threads int) *Device {
 func (d *Device) Info() tensor.Info {
 	return tensor.Info{
 		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/1/" + d.kernels.Name,
-		BatchTokens: min(max(256*d.team.size(), 512), 2048),
+		BatchTokens: min(max(256*d.team.size(), 512), 2048), WeightBytes: 1,
 	}
 }
 

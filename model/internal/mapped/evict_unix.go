@@ -1,6 +1,6 @@
 //go:build unix
 
-package safetensors
+package mapped
 
 import "golang.org/x/sys/unix"
 

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package safetensors
+package mapped
 
 // evict leaves it to the system, which trims clean mapped pages when memory is short.
 func evict([]byte) {}

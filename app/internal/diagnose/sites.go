@@ -1,0 +1,76 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// Site is a function that holds suspects, or the suspects of a file that lie outside its functions.
+type Site struct {
+	File *source.File
+	// Content is the file's own bytes.
+	Content []byte
+	Plugin  *plugins.Plugin
+	Outline *sdk.Outline
+	// Function is the outermost one with a name, or nil.
+	Function *sdk.Function
+	// Blame is its share of all the evidence. Statements are whole lines, the most suspicious first.
+	Blame      float64
+	Statements []source.Span
+}
+
+// Sites gives the places where a rewrite could be checked, the most suspicious first.
+func (c *Case) Sites() []*Site {
+	var sites []*Site
+	known := map[function]*Site{}
+	for _, s := range slices.SortedStableFunc(slices.Values(c.suspects), func(a, b *suspect) int { return cmp.Compare(b.blame, a.blame) }) {
+		f, lines := s.file, s.file.together(s.line)
+		if f.plugin == nil || f.canary == ignoresEdits || len(lines) == 0 {
+			continue
+		}
+		owner := function{f, slices.IndexFunc(f.outline.Functions, func(candidate sdk.Function) bool {
+			first, last := f.linesOf(candidate.Span)
+			return candidate.Name != "" && first <= s.line && s.line <= last
+		})}
+		site := known[owner]
+		if site == nil {
+			site = &Site{File: f.File, Content: f.content, Plugin: f.plugin, Outline: f.outline}
+			if known[owner], sites = site, append(sites, site); owner.index >= 0 {
+				site.Function = &f.outline.Functions[owner.index]
+			}
+		}
+		site.Blame += s.blame
+		if span := f.LinesSpan(lines[0], lines[len(lines)-1]); !slices.Contains(site.Statements, span) {
+			site.Statements = append(site.Statements, span)
+		}
+	}
+	slices.SortStableFunc(sites, func(a, b *Site) int { return cmp.Compare(b.Blame, a.Blame) })
+	return sites
+}
+
+// Failure is what is known of one failing test.
+type Failure struct {
+	sdk.Result
+	// Assertion is the line of test code at which it failed, or "".
+	Assertion string
+}
+
+// Failures describes the first few failing tests.
+func (c *Case) Failures(most int) (failures []Failure) {
+	for _, t := range c.failing[:min(len(c.failing), most)] {
+		failure := Failure{Result: t.Result}
+		if i := slices.IndexFunc(t.Frames, func(frame sdk.Frame) bool { return c.isTestCode(frame.File) }); i >= 0 {
+			content, _ := c.content(t.Frames[i].File) // a file that cannot be read has no such line
+			if file, line := source.New("", content), t.Frames[i].Line; line >= 1 && line <= file.LineCount() {
+				failure.Assertion = strings.TrimSpace(file.Line(line))
+			}
+		}
+		failures = append(failures, failure)
+	}
+	return failures
+}
