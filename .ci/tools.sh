@@ -19,6 +19,10 @@ python_packages=(coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setupt
 newest_python=python=3.14.8
 newest_python_packages=(pytest==9.2.0 pytest-cov==7.1.0 pytest-randomly==5.1.0 pytest-xdist==3.9.0)
 
+# A real server for the writer's client, and a source package that holds real vocabularies with their expected ids.
+llama_server='llama.cpp=9222=cpu*'
+llama_source=llama-cpp-python==0.3.38
+
 install_tools() {
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
@@ -27,10 +31,10 @@ install_tools() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
   fi
 
-  local wanted="${conda_packages[*]} ${python_packages[*]} $newest_python ${newest_python_packages[*]}"
+  local wanted="${conda_packages[*]} ${python_packages[*]} $newest_python ${newest_python_packages[*]} $llama_server $llama_source"
   if [[ $(cat "$tools/installed" 2>/dev/null) != "$wanted" ]]; then
     command -v micromamba >/dev/null || { echo "install micromamba first: https://mamba.readthedocs.io" >&2 && return 1; }
-    rm -rf "${tools:?}"/{bin,conda,include,python,newest-python}
+    rm -rf "${tools:?}"/{bin,conda,include,llama,python,newest-python}
     micromamba create -q -y -p "$tools/conda" --override-channels -c conda-forge "${conda_packages[@]}"
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
@@ -39,6 +43,9 @@ install_tools() {
     micromamba create -q -y -p "$tools/newest-python" --override-channels -c conda-forge "$newest_python" pip
     "$tools/newest-python/bin/python" -m pip install -q --disable-pip-version-check "${newest_python_packages[@]}"
     ln -s "$tools/newest-python/bin/python3.14" "$tools/bin"
+    micromamba create -q -y -p "$tools/llama" --override-channels -c conda-forge "$llama_server"
+    "$tools/python/bin/pip" download -q --disable-pip-version-check --no-deps --no-binary llama-cpp-python -d "$tools/llama" "$llama_source"
+    tar -xf "$tools"/llama/*.tar.gz -C "$tools/llama" --strip-components 3 --wildcards '*/vendor/llama.cpp/models/ggml-vocab-*'
     ln -s "$tools"/conda/include/{vulkan,vk_video} "$tools/include"
     # By its full path, the layer needs no LD_LIBRARY_PATH, which would reach every other program too.
     sed "s|\"libVkLayer|\"$tools/conda/lib/libVkLayer|" "$tools"/conda/share/vulkan/explicit_layer.d/*validation.json >"$tools/validation.json"

@@ -1,6 +1,8 @@
 // Tests and patches, with the real model and the real pytest.
 
 import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, repository, test, tiny } from './app';
 import { functionNamed } from './samples';
@@ -90,6 +92,36 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
   await app.command('Stop trusting this project');
   await expect(page.getByRole('region', { name: 'Suites' })).toContainText('Not trusted yet');
   expect(readFileSync(trusted, 'utf8')).not.toContain(app.project);
+});
+
+test('a writer from the settings mends what no edit can', async ({ app, page }) => {
+  const content = '```python\ndef greet(name):\n    return "Hello, " + name.title()\n```';
+  const server = createServer((_, response) =>
+    response.end(`data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: 'stop' }] })}\n\n`),
+  ).unref();
+  await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
+  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  app.write({
+    'greet.py': 'def greet(name):\n    return name\n',
+    'test_greet.py': 'from greet import greet\ndef test_ada():\n    assert greet("ada") == "Hello, Ada"\n',
+  });
+  await app.start([app.project, ...tiny]);
+  await app.scanned();
+  await app.press('ControlOrMeta+,');
+  await app.dialog.getByLabel('Writer', { exact: true }).fill(address);
+  await expect(app.dialog).toContainText('are sent to this server');
+  await app.dialog.getByLabel('Model on that server').fill('coder');
+  await app.audit('writer');
+  await app.press('Enter');
+  await expect(app.dialog).toBeHidden();
+  await app.trustAndRun();
+  await app.ran();
+  await app.press('i');
+  const patch = page.getByRole('article', { name: 'Patch 1' });
+  await expect(patch).toContainText(/passes all tests\s*resample/, { timeout: 120_000 });
+  await expect(page.getByText(`are sent to ${address}/v1`)).toBeVisible();
+  await app.audit('rewritten');
+  server.close();
 });
 
 test('2,000 tests, some of them odd', async ({ app, page }) => {
