@@ -31,7 +31,7 @@ type Generation struct {
 	// NoDrafts decodes one token a step. Drafts are guesses from the text so far, which the same step verifies: they
 	// change how long a sample takes, and not what it is.
 	NoDrafts bool
-	// Stream, if set, gets each sample's text so far whenever that has grown by whole characters. False ends the sample.
+	// Stream, if set, gets each sample's text so far after each token that ends a character. False ends the sample.
 	Stream func(sample int, text string) (more bool)
 }
 
@@ -162,7 +162,7 @@ func (d *decoder) accept(g *growth, draft []int32, logits []float32) error {
 		}
 		g.whole = append(g.whole, token)
 		sample.Tokens, sample.Text = g.whole[len(d.Prompt):], sample.Text+m.TokenText(token)
-		if last, size := utf8.DecodeLastRuneInString(sample.Text); d.Stream != nil && (last != utf8.RuneError || size > 1) {
+		if last, size := utf8.DecodeLastRuneInString(sample.Text); d.Stream != nil && (last != utf8.RuneError || size != 1) {
 			g.ended = !d.Stream(g.index, sample.Text)
 		}
 		if !g.ended && len(sample.Tokens) == d.MaxTokens {

@@ -90,8 +90,8 @@ func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
 			r.written.Error = err.Error()
 			break
 		}
-		for _, reply := range replies {
-			if err := r.try(ctx, q, reply, p.add); err != nil {
+		for i := 0; i < len(replies) && len(p.patches) < p.Most; i++ {
+			if err := r.try(ctx, q, replies[i], p.add); err != nil {
 				return nil, err
 			}
 		}

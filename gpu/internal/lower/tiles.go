@@ -13,8 +13,8 @@ type matrixTile struct{ GridRows, GridCols, Rows, Cols, Deep int }
 
 var (
 	// wideTile has the most reuse. narrowTile wastes less at the edge of a few hundred columns.
-	wideTile   = matrixTile{GridRows: 2, GridCols: 2, Rows: 4, Cols: 4, Deep: 2}
-	narrowTile = matrixTile{GridRows: 4, GridCols: 1, Rows: 2, Cols: 4, Deep: 2}
+	wideTile   = matrixTile{GridRows: 2, GridCols: 2, Rows: 4, Cols: 4, Deep: 4}
+	narrowTile = matrixTile{GridRows: 4, GridCols: 1, Rows: 2, Cols: 6, Deep: 4}
 	// smallTile is for subgroups with too few lanes to hold a large block.
 	smallTile = matrixTile{GridRows: 2, GridCols: 2, Rows: 2, Cols: 2, Deep: 1}
 	// plainTile is the rows and columns of a product on plain arithmetic.
@@ -34,9 +34,13 @@ func (p *plan) productKernel(out output, gated int) (k driver.Kernel, rows, cols
 	}
 	subgroups, step := tile.GridRows*tile.GridCols, tile.Deep*m.K/8
 	rows, cols = tile.GridRows*tile.Rows*m.M, tile.GridCols*tile.Cols*m.N
+	fits := func() bool { return 16*(rows+cols)*(step+1) <= p.Features.SharedBytes }
+	if !fits() && tile.Deep > 1 {
+		step /= 2
+	}
 	// Every thread must load the same number of operands, and write whole vec4s.
 	if threads := subgroups * m.Subgroup; p.Tier == Coopmat && threads <= driver.LeastThreads &&
-		rows*step%threads == 0 && cols*step%threads == 0 && 16*(rows+cols)*(step+1) <= p.Features.SharedBytes &&
+		rows*step%threads == 0 && cols*step%threads == 0 && fits() &&
 		(out.at|out.stride|out.cols)%4 == 0 {
 		return p.cooperative("product_coopmat", subgroups, gated, rows, cols, tile.GridCols, step), rows, cols
 	}
