@@ -2,6 +2,7 @@ package repair
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,9 +32,14 @@ type question struct {
 	failures []diagnose.Failure
 }
 
-// linesOf gives a function's lines without its decorators, which writers tend to leave out.
+// linesOf gives a function's lines from the one that names it. Writers tend to leave out the decorators before that.
 func linesOf(file *source.File, function sdk.Function) source.Span {
-	return file.LinesSpan(file.LineAt(function.Signature.Start), file.LineAt(function.End-1))
+	start := function.Signature.Start
+	naming := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(function.Name, "")) + `\s*[(<\[=]`)
+	if at := naming.FindStringIndex(file.Slice(source.Span(function.Signature))); at != nil {
+		start += at[0]
+	}
+	return file.LinesSpan(file.LineAt(start), file.LineAt(function.End-1))
 }
 
 func (q question) request() writer.Request {

@@ -74,7 +74,7 @@ func (q question) draftOf(ctx context.Context, reply writer.Reply) (d draft, usa
 	if err == nil && q.strategy == Resample {
 		// Writers add imports, a class around a method, or an example of its use.
 		written := sdk.Span{Start: q.span.Start, End: q.span.End + len(d.Text) - len(q.File.Text)}
-		i := slices.IndexFunc(d.outline.Functions, func(f sdk.Function) bool { return f.Name == q.Function.Name && written.Holds(f.Signature) })
+		i := slices.IndexFunc(d.outline.Functions, func(f sdk.Function) bool { return f.Name == q.Function.Name && written.Holds(f.Body) })
 		if i < 0 {
 			return d, false
 		}
