@@ -14,14 +14,14 @@ import (
 )
 
 // scoreLines scans with the real model.
-func scoreLines(t *testing.T, device string, paths ...string) (scores map[string][]float64, surprisal float64) {
+func scoreLines(t *testing.T, options engine.Options, paths ...string) (scores map[string][]float64, surprisal float64) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs the real model, which -short does not download")
 	}
-	result := scanWith(t.Context(), t, engine.Options{Device: device}, Options{}, paths...)
-	if !strings.HasPrefix(device, result.Device) {
-		t.Fatalf("asked for %s, and got %s", device, result.Device)
+	result := scanWith(t.Context(), t, options, Options{}, paths...)
+	if !strings.HasPrefix(options.Device, result.Device) {
+		t.Fatalf("asked for %s, and got %s", options.Device, result.Device)
 	}
 	scores = map[string][]float64{}
 	for _, file := range result.Files {
@@ -47,9 +47,9 @@ func rankCorrelation(a, b []float64) float64 {
 
 func mustAgree(t *testing.T, oracle string, devices, paths []string) {
 	t.Helper()
-	want, wantSurprisal := scoreLines(t, oracle, paths...)
+	want, wantSurprisal := scoreLines(t, engine.Options{Device: oracle}, paths...)
 	for _, device := range devices {
-		got, gotSurprisal := scoreLines(t, device, paths...)
+		got, gotSurprisal := scoreLines(t, engine.Options{Device: device}, paths...)
 		drift, correlations := gotSurprisal/wantSurprisal-1, map[string]float64{}
 		for name := range want {
 			correlations[name] = math.Round(1e4*rankCorrelation(got[name], want[name])) / 1e4
@@ -89,4 +89,17 @@ func TestGPUsAgreeWithTheCPU(t *testing.T) {
 		t.Skip(`name the GPUs to test, as in BUGMAP_TEST_DEVICES="vulkan/half gl"`)
 	}
 	mustAgree(t, "cpu", devices, sample(t, 36))
+}
+
+func TestAGGUFOfTheDefaultGivesItsHeatmap(t *testing.T) {
+	file := os.Getenv("BUGMAP_TEST_GGUF")
+	if file == "" {
+		t.Skip("set BUGMAP_TEST_GGUF to the default model as a GGUF file")
+	}
+	want, _ := scoreLines(t, engine.Options{Device: "cpu"}, sample(t, 70)...)
+	got, _ := scoreLines(t, engine.Options{Device: "cpu", Model: file, Probe: engine.ShippedProbe}, sample(t, 70)...)
+	correlation := rankCorrelation(got["scan"], want["scan"])
+	if t.Logf("rank correlation %.4f on %d lines", correlation, len(want["scan"])); !(correlation >= 0.98) {
+		t.Fail()
+	}
 }
