@@ -86,6 +86,9 @@ func TestAStreamGetsWholeCharactersAndMayEndASample(t *testing.T) {
 func TestTextInAPromptStaysText(t *testing.T) {
 	m := open(t, "testdata/qwen2")
 	controls := func(prompt []int32, err error) (spelt string) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, id := range prompt {
 			if text := m.TokenText(id); strings.HasPrefix(text, "<|") {
 				spelt += text
