@@ -189,3 +189,13 @@ func TestEvalMakesATestOfEachAssertion(t *testing.T) {
 		t.Errorf("%+v", o)
 	}
 }
+
+func TestEvalStopsAtAMissingToolAndLeavesNoBugOutForIt(t *testing.T) {
+	enterTested(t, map[string]string{"set.jsonl": `{"id": "one", "language": "java", "faulty_lines": [1], "buggy": "class One {}", "tests": "class Main {}"}`})
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir())
+	o := run(t, "eval", "--tests", "--trust", "--sandbox", "none", "--model", tiny, "--record", "trials", "set.jsonl")
+	if _, err := os.Stat("trials"); o.exit != exitFailed || !strings.Contains(o.stderr, "is missing") || !strings.Contains(o.stderr, "project is kept") || err == nil {
+		t.Errorf("%+v", o)
+	}
+}

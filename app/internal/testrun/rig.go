@@ -71,7 +71,7 @@ func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Drive
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpPrepare, Setup: setup})
 	d.machine.stopAll()
 	if err == nil && len(done.Needs.Missing) > 0 {
-		err = missingError(done.Needs.Missing)
+		err = MissingError(done.Needs.Missing)
 	}
 	if err != nil {
 		session.Close()
@@ -81,12 +81,15 @@ func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Drive
 	return d, nil
 }
 
-func missingError(missing []sdk.Missing) error {
+// MissingError names the tools that a suite needs, with the commands that install them.
+type MissingError []sdk.Missing
+
+func (missing MissingError) Error() string {
 	var sentences []string
 	for _, m := range missing {
 		sentences = append(sentences, fmt.Sprintf("%s is missing: install it with `%s`", m.Tool, m.Install))
 	}
-	return errors.New(strings.Join(sentences, "; "))
+	return strings.Join(sentences, "; ")
 }
 
 // Sandbox names the isolation that the tests get.

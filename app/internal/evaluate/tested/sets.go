@@ -3,6 +3,7 @@ package tested
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -16,7 +17,13 @@ func (b *Bench) RunSet(ctx context.Context, bugs []corpus.Bug) (trials []Trial, 
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder)
+	defer func() {
+		if lacksTool(err) {
+			err = fmt.Errorf("%w\nThe bug's project is kept for that in %s", err, filepath.Join(folder, "project"))
+		} else {
+			os.RemoveAll(folder)
+		}
+	}()
 	own := *b
 	own.Sandbox.Cache, b = filepath.Join(folder, "builds"), &own
 	for _, bug := range bugs {

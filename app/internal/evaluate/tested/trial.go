@@ -5,6 +5,7 @@ package tested
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -166,17 +167,21 @@ func (b *Bench) runAll(ctx context.Context, rig *testrun.Rig) (passing, failing 
 	return passing, failing, nil
 }
 
+// lacksTool reports a fault of the machine, which is no reason to leave a bug out.
+func lacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)) }
+
 // once gives the trial of that ID from the record, or else runs it and records it.
 func (b *Bench) once(ctx context.Context, id, group string, run func(*Trial) error) (Trial, error) {
 	if trial, found := b.Record.find(id); found {
 		return trial, nil
 	}
 	trial := Trial{Version: Version, ID: id, Group: group}
-	if err := run(&trial); ctx.Err() != nil {
-		return trial, ctx.Err()
-	} else if err != nil && trial.Lines == nil {
+	switch err := run(&trial); {
+	case ctx.Err() != nil || lacksTool(err):
+		return trial, cmp.Or(ctx.Err(), err)
+	case err != nil && trial.Lines == nil:
 		trial.LeftOut, trial.Notes = "its tests do not build or run", []string{err.Error()}
-	} else if err != nil {
+	case err != nil:
 		trial.Notes = append(trial.Notes, err.Error())
 	}
 	b.Log(trial.summary())
