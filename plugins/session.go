@@ -20,6 +20,8 @@ const maxIdleCalls = 1_000_000
 type Session struct {
 	plugin       *Plugin
 	conversation *sandbox.Conversation
+	// ending is the error that ended it, which later jobs give again.
+	ending error
 }
 
 // Start loads a runner plugin. The session must be closed.
@@ -31,7 +33,7 @@ func (p *Plugin) Start(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, p.blame(sdk.OpDetect, err)
 	}
-	return &Session{p, conversation}, nil
+	return &Session{plugin: p, conversation: conversation}, nil
 }
 
 // Switch makes it a session of another plugin that has the same module, and reports whether it could. That spares
@@ -54,14 +56,16 @@ func (s *Session) Do(ctx context.Context, job sdk.Job, machine sdk.Machine) (sdk
 	if !slices.Contains(manifest.Ops, job.Op) {
 		return sdk.Done{}, fmt.Errorf("plugin %s has no op %q: %w", manifest.Name, job.Op, errors.ErrUnsupported)
 	}
+	if s.ending != nil {
+		return sdk.Done{}, s.ending
+	}
 	job.Contract, job.Runner = sdk.Contract, manifest.Name
 	var message any = job
 	for idle := 0; idle < maxIdleCalls; idle++ {
 		call, err := s.turn(ctx, job.Op, message)
 		switch {
 		case err != nil:
-			s.Close()
-			return sdk.Done{}, err
+			return sdk.Done{}, s.end(err)
 		case call.Done.Error != "":
 			return sdk.Done{}, s.plugin.failure(job.Op, Refused, call.Done.Error)
 		case call.Verb == sdk.VerbDone:
@@ -71,8 +75,13 @@ func (s *Session) Do(ctx context.Context, job sdk.Job, machine sdk.Machine) (sdk
 		}
 		message = answer(machine, call)
 	}
+	return sdk.Done{}, s.end(s.plugin.failure(job.Op, Timeout, "it kept calling the host, and ran nothing"))
+}
+
+func (s *Session) end(cause error) error {
 	s.Close()
-	return sdk.Done{}, s.plugin.failure(job.Op, Timeout, "it kept calling the host, and ran nothing")
+	s.ending = cause
+	return cause
 }
 
 func (s *Session) turn(ctx context.Context, op sdk.Op, message any) (*sdk.Call, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 )
 
 // Runners is a module of runners written in Go, by the names in their manifests.
@@ -70,6 +71,8 @@ type remote struct {
 }
 
 func (r *remote) call(call Call) (answer Answer, err error) {
+	// Under WASI nothing preempts a goroutine, and a read does not park it. Without this the collector may never run.
+	runtime.Gosched()
 	if err = r.calls.Encode(call); err == nil {
 		err = r.answers.Decode(&answer)
 	}

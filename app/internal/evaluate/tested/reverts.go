@@ -13,6 +13,7 @@ import (
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/vcs"
+	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
@@ -81,6 +82,10 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 	}
 	defer func() {
 		_, r.fatal = r.rig.Plant(fixed)
+		// All the fixes share one runner.
+		if failure, failed := errors.AsType[*plugins.Failure](err); failed && failure.Op == sdk.OpRun && failure.Reason != plugins.Refused {
+			r.fatal = err
+		}
 	}()
 	return r.try(ctx, trial, bug)
 }
