@@ -28,3 +28,19 @@ func BenchmarkScan(b *testing.B) {
 	}
 	b.ReportMetric(float64(512*b.N)/b.Elapsed().Seconds(), "tokens/s")
 }
+
+func BenchmarkDecode(b *testing.B) {
+	m, _ := model.Random("smollm2-135m")
+	device, err := cpu.Open(b.Context(), cpu.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer device.Close()
+	reader, err := m.Load(b.Context(), device)
+	for err == nil && b.Loop() {
+		_, err = reader.Generate(b.Context(), model.Generation{Prompt: make([]int32, 200), Seeds: []uint64{1}, MaxTokens: 200, NoDrafts: true})
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}

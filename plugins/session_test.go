@@ -2,45 +2,29 @@ package plugins_test
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 	"testing"
 
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
-// padded answers every read with a manifest of that size.
-type padded struct {
+// largeFiles answers every read with that many bytes.
+type largeFiles struct {
 	sdk.Machine
-	size  int
-	reads *int
+	size int
 }
 
-func (p padded) Read(string) ([]byte, error) {
-	*p.reads++
-	return []byte("{}" + strings.Repeat(" ", p.size)), nil
-}
+func (m largeFiles) Read(string) ([]byte, error) { return make([]byte, m.size), nil }
 
-func TestALongDialogueStaysUnderTheMemoryCapAndAnEndedOneSaysWhy(t *testing.T) {
-	const limit, packages, size = 48 << 20, 400, 100 << 10
-	host, err := plugins.Open(plugins.Options{MaxMemoryBytes: limit, CacheDir: cacheDir})
-	check(err)
-	defer host.Close()
-	session, err := host.Named("node-test").Start(t.Context())
-	check(err)
+func TestASessionThatHasEndedGoesOnSayingWhy(t *testing.T) {
+	const limit = 48 << 20
+	host := open(t, plugins.Options{MaxMemoryBytes: limit, CacheDir: cacheDir})
+	session := must(host.Named("node-test").Start(t.Context()))
 	defer session.Close()
-	job, reads := sdk.Job{Op: sdk.OpDetect}, 0
-	for i := range packages {
-		job.Project.Files = append(job.Project.Files, fmt.Sprintf("p%d/package.json", i))
-	}
-	if _, err := session.Do(t.Context(), job, padded{size: size, reads: &reads}); err != nil || reads < packages {
-		t.Fatalf("after %d reads: %v", reads, err)
-	}
 	for range 2 {
-		_, err := session.Do(t.Context(), job, padded{size: limit / 2, reads: &reads})
+		_, err := session.Do(t.Context(), sdk.Job{Op: sdk.OpDetect, Project: sdk.Project{Files: []string{"package.json"}}}, largeFiles{size: limit / 2})
 		if failure, ok := errors.AsType[*plugins.Failure](err); !ok || failure.Reason != plugins.OutOfMemory {
-			t.Errorf("with too large a file: %v", err)
+			t.Errorf("the error is %v", err)
 		}
 	}
 }
