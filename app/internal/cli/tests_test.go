@@ -145,6 +145,16 @@ func TestTheCanaryFindsEditsThatAreNotRun(t *testing.T) {
 	}
 }
 
+func TestTheCanaryBelievesAFailureWhoseWordsVary(t *testing.T) {
+	enterTested(t, map[string]string{
+		"limit.py":      "import os\ndef check(n):\n    if n >= 5:\n        raise ValueError(os.urandom(8))\n",
+		"test_limit.py": "import limit\ndef test_five(): limit.check(5)\n",
+	})
+	if r := scanTested(t, "--tests", "--budget", "10s"); r.Tests.Edits == 0 {
+		t.Errorf("the notes are %q", r.Tests.Notes)
+	}
+}
+
 func TestAPastedTraceRunsNothing(t *testing.T) {
 	enter(t, map[string]string{"grades.py": grades, "crash.log": "\ufeffTraceback (most recent call last):\r\n" +
 		"  File \"C:\\work\\grades.py\", line 2, in grade\r\n    if score > 50:\r\nTypeError: no order\r\n"})

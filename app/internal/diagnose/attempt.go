@@ -210,8 +210,12 @@ func (c *Case) runsEdits(ctx context.Context, s *suspect) (bool, error) {
 	}
 	probe := &Attempt{lines: []*suspect{s}}
 	witnesses, unmoved := slices.Concat(within(probe.testsThatRun(c.failing), 0, 1), within(probe.testsThatRun(c.passing), 0, 1)), 0
+	// The words of a failure may vary from run to run, but a blank file is in no stack trace.
+	failsIn := func(result sdk.Result) bool {
+		return slices.ContainsFunc(result.Frames, func(frame sdk.Frame) bool { return frame.File == f.Path })
+	}
 	err := c.runEdited(ctx, witnesses, sdk.Plan{}, func(t *test, result sdk.Result) {
-		if result.Outcome == t.Outcome && (!t.steady || symptom(result) == symptom(t.Result)) {
+		if result.Outcome == t.Outcome && (!t.steady || symptom(result) == symptom(t.Result)) && failsIn(result) == failsIn(t.Result) {
 			unmoved++
 		}
 	})
