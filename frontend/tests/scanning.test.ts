@@ -80,7 +80,7 @@ test('saved files are scored again, and the tree and the map follow', async ({ a
 
 test('a wrong path, an empty folder and a wrong reader each say what to do', async ({ app, page }) => {
   await app.start(['--model', 'no such model']);
-  await expect(page.getByRole('region', { name: 'Reader' })).toContainText('neither a folder nor a hub name');
+  await expect(page.getByRole('region', { name: 'Reader' })).toContainText('not a file, a folder, a hub name');
   await app.press('ControlOrMeta+o');
   await page.keyboard.insertText(join(app.project, 'missing'));
   await app.press('Enter');

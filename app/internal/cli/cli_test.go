@@ -94,7 +94,7 @@ func TestFailuresExitWithTwoAndSayWhy(t *testing.T) {
 		"bugmap: nothing":          {"scan", t.TempDir()},
 		`cannot scan gone\x1b.py`:  {"scan", "a.py", "gone\x1b.py"},
 		"bugmap models pull":       {"scan", "a.py"},
-		"neither a folder":         {"scan", "--model", "nowhere"},
+		"not a file, a folder":     {"scan", "--model", "nowhere"},
 		`no device "tpu"`:          {"scan", "--model", tiny, "--device", "tpu"},
 		"choose from text, json":   {"scan", "--format", "xml"},
 		"a whole number":           {"scan", "--top", "-1"},
