@@ -46,11 +46,14 @@ type place struct{ folder, file, hash string }
 // locate finds a model. The default's name never means a local path, nor does one in ollama's store, or a scanned
 // project could plant a model under it.
 func locate(ctx context.Context, name string, options Options) (p place, err error) {
-	isDefault := strings.EqualFold(name, Default)
-	if stored, found := ollama.Find(name); found && !isDefault {
+	if strings.EqualFold(name, Default) {
+		p.folder, err = fetchFolder(ctx, Default, "", options)
+		return p, err
+	}
+	if stored, found := ollama.Find(name); found {
 		return place{file: stored.Path, hash: stored.Hash}, stored.Err
 	}
-	if info, err := os.Stat(name); err == nil && !isDefault {
+	if info, err := os.Stat(name); err == nil {
 		path, err := filepath.Abs(name)
 		if info.IsDir() {
 			return place{folder: path}, err

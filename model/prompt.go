@@ -16,7 +16,7 @@ type Message struct {
 // chatFormat is a family of chat templates. A template is a program, from a file that anyone may have made, so it is
 // recognised by its control tokens and never run.
 type chatFormat struct {
-	// first starts the chat, open a turn, and endRole, unless it is "", the text. All are control tokens.
+	// These are control tokens, or "": first starts the chat, open a turn, endRole ends its role, and end the turn.
 	first, open, endRole, end string
 	afterRole, afterEnd       string
 }

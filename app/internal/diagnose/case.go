@@ -172,7 +172,8 @@ func (c *Case) rank() {
 	}
 }
 
-func (c *Case) progress(stage string, done, total int) {
+// ShowProgress tells Progress of a stage, if that is set.
+func (c *Case) ShowProgress(stage string, done, total int) {
 	if c.Progress != nil {
 		c.Progress(stage, int64(done), int64(total))
 	}

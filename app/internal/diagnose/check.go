@@ -62,7 +62,7 @@ func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Che
 func (c *Case) checkSuite(ctx context.Context, driver *testrun.Driver, check *Check) (strangers []string, err error) {
 	_, known := testsOf(driver, c.tests)
 	run, err := c.run(ctx, driver, sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
-		c.progress("Checking a patch against every test", check.Passed, 0)
+		c.ShowProgress("Checking a patch against every test", check.Passed, 0)
 		switch before := known[result.ID]; {
 		case result.Outcome == sdk.Passed:
 			check.Passed++

@@ -79,7 +79,7 @@ func worthFollowing(failing []*test) (followed []*test) {
 
 func (c *Case) runSelection(ctx context.Context, driver *testrun.Driver) (broken string, err error) {
 	plan, stage := sdk.Plan{TestSeconds: c.TestTimeout.Seconds()}, "Running "+driver.Name()
-	c.progress(stage, 0, 0)
+	c.ShowProgress(stage, 0, 0)
 	if c.First != nil {
 		listed, err := driver.List(ctx)
 		if plan.Tests = idsOf(slices.DeleteFunc(listed, func(t sdk.Test) bool { return !c.First(t) })); len(plan.Tests) == 0 {
@@ -88,7 +88,7 @@ func (c *Case) runSelection(ctx context.Context, driver *testrun.Driver) (broken
 	}
 	run, err := c.run(ctx, driver, plan, func(result sdk.Result) {
 		c.record(driver, result)
-		c.progress(stage, len(c.tests), 0)
+		c.ShowProgress(stage, len(c.tests), 0)
 	})
 	return run.Broken, err
 }
@@ -123,7 +123,7 @@ func (c *Case) cover(ctx context.Context, failing []*test) error {
 		if len(ids) == 0 {
 			continue
 		}
-		c.progress(stage, len(c.failing), len(failing))
+		c.ShowProgress(stage, len(c.failing), len(failing))
 		run, err := c.run(ctx, driver, sdk.Plan{Tests: ids, Coverage: true, TestSeconds: c.coveredTimeout(failing)}, func(again sdk.Result) {
 			switch t := byID[again.ID]; {
 			case t == nil:

@@ -48,7 +48,7 @@ func (c *Case) Preferred(ctx context.Context) (preferred []*Attempt, err error) 
 	const mostJudged = 150
 	c.Order = ReaderOrder
 	for c.reading.edits < mostJudged && c.Left() > 0 {
-		c.progress("Reading edits", c.reading.edits, mostJudged)
+		c.ShowProgress("Reading edits", c.reading.edits, mostJudged)
 		if a, err := c.next(ctx); err != nil {
 			return nil, err
 		} else if a == nil {

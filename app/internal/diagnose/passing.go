@@ -36,7 +36,7 @@ func (c *Case) runPassing(ctx context.Context) error {
 
 func (c *Case) runNearby(ctx context.Context, driver *testrun.Driver, seconds float64) error {
 	const stage = "Running passing tests"
-	c.progress(stage, 0, 0)
+	c.ShowProgress(stage, 0, 0)
 	listed, err := driver.List(ctx)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (c *Case) runNearby(ctx context.Context, driver *testrun.Driver, seconds fl
 	reached := 0
 	_, err = c.run(ctx, driver, plan, func(result sdk.Result) {
 		reached++
-		c.progress(stage, reached, len(plan.Tests))
+		c.ShowProgress(stage, reached, len(plan.Tests))
 		c.takeNearby(driver, known[result.ID], result)
 	})
 	if reached < len(others) {

@@ -41,7 +41,7 @@ func (c *Case) read(ctx context.Context) error {
 	}
 	done := 0
 	for f, lines := range wanted {
-		c.progress("Reading the suspect code", done, len(wanted))
+		c.ShowProgress("Reading the suspect code", done, len(wanted))
 		if err := c.Borrow(ctx, func(yield func()) error { return c.readFile(ctx, f, lines, yield) }); err != nil {
 			return err
 		}

@@ -46,9 +46,14 @@ func (c *Case) Report() *report.Report {
 	return result
 }
 
+// byBlame gives the suspects, the most suspicious first.
+func (c *Case) byBlame() []*suspect {
+	return slices.SortedStableFunc(slices.Values(c.suspects), func(a, b *suspect) int { return cmp.Compare(b.blame, a.blame) })
+}
+
 // Leaders gives the places of the most suspicious lines.
 func (c *Case) Leaders(most int) (places []sdk.Frame) {
-	for _, s := range slices.SortedStableFunc(slices.Values(c.suspects), func(a, b *suspect) int { return cmp.Compare(b.blame, a.blame) }) {
+	for _, s := range c.byBlame() {
 		if places = append(places, sdk.Frame{File: s.file.Path, Line: s.line}); len(places) == most {
 			break
 		}

@@ -43,7 +43,7 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
 	toBeat, rivals, shown := 0.0, 0, time.Now()
 	for ; c.Left() > 0 && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
-		c.progress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
+		c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
 		a, err := c.next(ctx)
 		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
 			return err

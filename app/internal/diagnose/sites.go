@@ -28,7 +28,7 @@ type Site struct {
 func (c *Case) Sites() []*Site {
 	var sites []*Site
 	known := map[function]*Site{}
-	for _, s := range slices.SortedStableFunc(slices.Values(c.suspects), func(a, b *suspect) int { return cmp.Compare(b.blame, a.blame) }) {
+	for _, s := range c.byBlame() {
 		f, lines := s.file, s.file.together(s.line)
 		if f.plugin == nil || f.canary == ignoresEdits || len(lines) == 0 {
 			continue

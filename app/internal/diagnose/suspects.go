@@ -68,7 +68,7 @@ func (f function) name() string {
 
 // gatherSuspects takes the lines that failing tests ran, those of stack traces, and those that changed.
 func (c *Case) gatherSuspects(ctx context.Context) error {
-	c.progress("Reading the suspect files", 0, 0)
+	c.ShowProgress("Reading the suspect files", 0, 0)
 	for _, t := range c.failing {
 		for _, name := range slices.Sorted(maps.Keys(t.Lines)) {
 			for _, line := range t.Lines[name] {

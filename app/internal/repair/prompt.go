@@ -76,11 +76,12 @@ func (q question) resampling() (task, start string) {
 func (q question) head() (head string, described bool) {
 	file, function := q.File, q.Function
 	last := file.LineAt(function.Signature.End - 1)
-	// A comment ends on the line before the function, and a docstring starts right after its signature.
-	for _, remark := range slices.Concat(q.Outline.Comments, q.Outline.Docstrings) {
-		described = described || file.LineAt(remark.End-1) == file.LineAt(function.Start)-1
-		if function.Holds(remark) && remark.Start >= function.Signature.End && slices.Contains(q.Outline.Docstrings, remark) && file.LineAt(remark.Start) <= last+1 {
-			last, described = file.LineAt(remark.End-1), true
+	described = slices.ContainsFunc(slices.Concat(q.Outline.Comments, q.Outline.Docstrings), func(remark sdk.Span) bool {
+		return file.LineAt(remark.End-1) == file.LineAt(function.Start)-1
+	})
+	for _, docstring := range q.Outline.Docstrings {
+		if function.Holds(docstring) && docstring.Start >= function.Signature.End && file.LineAt(docstring.Start) <= last+1 {
+			last, described = file.LineAt(docstring.End-1), true
 		}
 	}
 	if last == file.LineAt(function.End-1) {

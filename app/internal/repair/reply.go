@@ -90,8 +90,8 @@ func (d draft) code() string {
 	var code strings.Builder
 	code.WriteString(d.Path)
 	for number, line := range d.CodeLines(d.outline) {
-		if !source.IsBlank(line) {
-			code.WriteString("\n" + indentOf(d.Line(number)) + strings.TrimSpace(line))
+		if line != "" {
+			code.WriteString("\n" + indentOf(d.Line(number)) + line)
 		}
 	}
 	return code.String()

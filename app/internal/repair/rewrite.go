@@ -70,10 +70,11 @@ type rewriter struct {
 
 // rewrite asks until a batch of replies has one that passes. A writer's failure ends only the asking.
 func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
-	sites := p.c.Sites()
 	if p.Writer == nil {
 		return nil, nil
-	} else if p.c.Order == diagnose.Forbidden || len(sites) == 0 {
+	}
+	sites := p.c.Sites()
+	if p.c.Order == diagnose.Forbidden || len(sites) == 0 {
 		p.c.Note("The writer was not asked, as nothing that it wrote could be run.")
 		return nil, nil
 	}
@@ -136,7 +137,7 @@ func (r *rewriter) ask(ctx context.Context, q question) ([]writer.Reply, error) 
 		for _, length := range lengths {
 			done += min(length, expected)
 		}
-		r.progress("Asking the writer", 100*done/expected, 100*r.Samples)
+		r.c.ShowProgress("Asking the writer", 100*done/expected, 100*r.Samples)
 	}
 	request.Stream = func(reply int, text string) bool {
 		lengths[reply] = len(text)
@@ -148,12 +149,6 @@ func (r *rewriter) ask(ctx context.Context, q question) ([]writer.Reply, error) 
 	return r.Writer.Write(ctx, request)
 }
 
-func (r *rewriter) progress(stage string, done, total int) {
-	if r.c.Progress != nil {
-		r.c.Progress(stage, int64(done), int64(total))
-	}
-}
-
 func (r *rewriter) try(ctx context.Context, q question, reply writer.Reply, passes func(Patch)) error {
 	r.written.Replies, r.written.Tokens = r.written.Replies+1, r.written.Tokens+reply.Tokens
 	if reply.CutOff {
@@ -161,15 +156,17 @@ func (r *rewriter) try(ctx context.Context, q question, reply writer.Reply, pass
 		return nil
 	}
 	d, usable := q.draftOf(ctx, reply)
-	switch {
-	case !usable:
+	if !usable {
 		r.written.Unparsed++
-	case d.code() == draft{q.File, q.Outline}.code():
+		return nil
+	}
+	switch code := d.code(); {
+	case code == draft{q.File, q.Outline}.code():
 		r.written.Unchanged++
-	case r.seen[d.code()]:
+	case r.seen[code]:
 		r.written.Duplicates++
 	default:
-		r.seen[d.code()], r.written.Checked = true, r.written.Checked+1
+		r.seen[code], r.written.Checked = true, r.written.Checked+1
 		found, err := r.check(ctx, q, editsBetween(q.File, d.File))
 		if err != nil {
 			return err
