@@ -105,7 +105,8 @@ test('findings are triaged, and the decisions are there next time', async ({ app
   const project = await openInvoice(app);
   await app.press('j', 'b', 'c');
   await page.keyboard.type('Off by <one>; look, just fix it');
-  await app.press('Enter', 'j', 'f', 'j', 'l', 'j', 'l', 'u');
+  // No state on the way equals the last, so the server is not stopped before every key is saved.
+  await app.press('Enter', 'j', 'f', 'j', 'j', 'b', 'u', 'k', 'l');
   const kept = () => (existsSync(join(project, '.bugmap/triage.json')) ? app.decisions(project) : []);
   await expect
     .poll(() =>

@@ -13,6 +13,7 @@ type Job struct {
 	Trace   string  `json:"trace,omitempty"`
 	Setup   Setup   `json:"setup,omitzero"`
 	Plan    Plan    `json:"plan,omitzero"`
+	Focus   Focus   `json:"focus,omitzero"`
 }
 
 // Verb names a method of [Machine], or the end of a job.
@@ -50,12 +51,13 @@ type Call struct {
 
 // Done ends a job with Error, or with what its op gives.
 type Done struct {
-	Error   string  `json:"error,omitempty"`
-	Suites  []Suite `json:"suites,omitempty"`
-	Frames  []Frame `json:"frames,omitempty"`
-	Needs   Needs   `json:"needs,omitzero"`
-	Tests   []Test  `json:"tests,omitempty"`
-	Summary Summary `json:"summary,omitzero"`
+	Error     string    `json:"error,omitempty"`
+	Suites    []Suite   `json:"suites,omitempty"`
+	Frames    []Frame   `json:"frames,omitempty"`
+	Needs     Needs     `json:"needs,omitzero"`
+	Tests     []Test    `json:"tests,omitempty"`
+	Summary   Summary   `json:"summary,omitzero"`
+	Recording Recording `json:"recording,omitzero"`
 }
 
 // Answer is the host's line after a [Call]: Error, or what the verb's method gives.

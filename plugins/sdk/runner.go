@@ -111,7 +111,7 @@ type Plan struct {
 	// the run goes on with the next. TotalSeconds, unless zero, is when to start no more tests.
 	TestSeconds  float64 `json:"test_seconds"`
 	TotalSeconds float64 `json:"total_seconds,omitempty"`
-	// Changed lists the files that differ from what they were at the last List or Run. Their code must be built or
+	// Changed lists the files that differ from what they were at the last job. Their code must be built or
 	// loaded anew. Each has a later whole second as its time of change.
 	Changed []string `json:"changed,omitempty"`
 }

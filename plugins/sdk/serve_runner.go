@@ -42,6 +42,7 @@ func (r Runners) Serve(input io.Reader, output io.Writer) error {
 
 func (r Runners) do(machine Machine, job *Job) (done Done, err error) {
 	runner := r[job.Runner]
+	tracer, traces := runner.(Tracer)
 	switch {
 	case job.Contract != Contract:
 		err = fmt.Errorf("the job is for contract %d, not %d", job.Contract, Contract)
@@ -57,6 +58,8 @@ func (r Runners) do(machine Machine, job *Job) (done Done, err error) {
 		done.Tests, err = runner.List(machine)
 	case job.Op == OpRun:
 		done.Summary, err = runner.Run(machine, job.Plan)
+	case job.Op == OpTrace && traces:
+		done.Recording, err = tracer.Trace(machine, job.Focus)
 	default:
 		err = fmt.Errorf("unknown op %q", job.Op)
 	}

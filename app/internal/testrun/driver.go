@@ -61,8 +61,7 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 		}
 	}
 	defer func() { d.machine.report = nil }()
-	plan.Changed = slices.Sorted(maps.Keys(d.changed))
-	clear(d.changed)
+	plan.Changed = d.takeChanges()
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpRun, Plan: plan})
 	run.Summary = done.Summary
 	run.Loaded, run.Broken = d.placeLines(run.Loaded), shorten(run.Broken)
@@ -77,6 +76,12 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 		}
 	}
 	return run, nil
+}
+
+// takeChanges gives the files that the runner has yet to hear of.
+func (d *Driver) takeChanges() []string {
+	defer clear(d.changed)
+	return slices.Sorted(maps.Keys(d.changed))
 }
 
 // IsFailure reports whether a test ran and did not pass.

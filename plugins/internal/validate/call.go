@@ -12,6 +12,8 @@ import (
 
 var outcomes = []sdk.Outcome{sdk.Passed, sdk.Failed, sdk.Skipped, sdk.TimedOut, sdk.Crashed}
 
+var events = []sdk.Event{sdk.AtLine, sdk.Returned, sdk.Thrown, sdk.Yielded}
+
 // Call decodes and checks what a runner wrote in one turn.
 func Call(output []byte) (*sdk.Call, error) {
 	var call sdk.Call
@@ -29,6 +31,11 @@ func Call(output []byte) (*sdk.Call, error) {
 	for _, suite := range call.Done.Suites {
 		if !fs.ValidPath(suite.Folder) {
 			return nil, fmt.Errorf("the folder of a suite, %q, is not a clean path inside the project", suite.Folder)
+		}
+	}
+	for _, step := range call.Done.Recording.Steps {
+		if !slices.Contains(events, step.Event) || step.Depth < 0 || step.Depth > len(call.Done.Recording.Steps) {
+			return nil, fmt.Errorf("a step cannot be a %q at depth %d", step.Event, step.Depth)
 		}
 	}
 	return &call, nil
