@@ -25,7 +25,7 @@ type evalCommand struct {
 	record                  string
 	engine                  *engine.Options
 	bugs                    *bugSources
-	writer                  *writerFlags
+	writer                  *rewriteFlags
 	sample, folds           int
 	context, format         *string
 }
@@ -50,7 +50,7 @@ func newEval(console *console) *cobra.Command {
 	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
 	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
 	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
-	e.writer = addWriterFlags(command)
+	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	command.RunE = e.run
 	command.AddCommand(newImport(console))

@@ -41,7 +41,7 @@ func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, 
 	}
 	defer bench.Case.Engine.Close()
 	var closeWriter func()
-	if bench.Rewriting, closeWriter, err = e.writer.open(ctx, *e.engine, e.bugs.seed); err != nil {
+	if bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, *e.engine, e.bugs.seed); err != nil {
 		return nil, err
 	}
 	defer closeWriter()

@@ -23,7 +23,7 @@ import (
 type fixCommand struct {
 	*inquiry
 	engine               *engine.Options
-	writer               *writerFlags
+	writer               *rewriteFlags
 	most, pick, seed     int
 	apply, undo, noTests bool
 	format, colour       *string
@@ -46,8 +46,8 @@ func newFix(console *console) *cobra.Command {
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
 	flags.BoolVar(&f.undo, "undo", false, "take back the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
-	f.writer = addWriterFlags(command)
-	flags.StringVar(&f.writer.rewriting.Spec, "spec", "", "a `text` that tells the writer what the code should do")
+	f.writer = addRewriteFlags(command)
+	f.writer.addSpec()
 	flags.Var(atLeastZero(&f.seed, 1), "seed", "the seed of the writer's samples")
 	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json")
 	f.colour = addColourFlag(command)
@@ -109,7 +109,7 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		return nil, err
 	}
 	defer options.Engine.Close()
-	rewriting, closeWriter, err := f.writer.open(ctx, *f.engine, f.seed)
+	rewriting, closeWriter, err := f.writer.openRewriting(ctx, *f.engine, f.seed)
 	if err != nil {
 		return nil, err
 	}

@@ -12,44 +12,81 @@ import (
 	"bugmap/app/internal/writer"
 )
 
-// writerFlags are the flags of every command that asks a writer for repairs.
+// writerFlags are the flags of every command that asks a writer.
 type writerFlags struct {
-	command   *cobra.Command
-	options   writer.Options
-	rewriting repair.Rewriting
-	strategy  *string
+	command *cobra.Command
+	options writer.Options
+	spec    string
 }
 
-func addWriterFlags(command *cobra.Command) *writerFlags {
+// addWriterFlags takes what the writer does in this command.
+func addWriterFlags(command *cobra.Command, job string) *writerFlags {
 	w, flags := &writerFlags{command: command}, command.Flags()
-	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that writes repairs when no small edit passes")
+	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that "+job)
 	flags.StringVar(&w.options.ServerModel, "writer-model", "", "the `name` of the model on that server, if it has several")
 	flags.DurationVar(&w.options.Patience, "writer-timeout", writer.DefaultPatience, "how long that server may send no text")
-	flags.Var(atLeastZero(&w.rewriting.Samples, repair.DefaultSamples), "samples", "the most replies to ask the writer for")
-	w.strategy = addChoice(command, "strategy", "whether the writer writes the whole function, or the suspect statement", "resample", "infill")
 	return w
+}
+
+func (w *writerFlags) addSpec() {
+	w.command.Flags().StringVar(&w.spec, "spec", "", "a `text` that tells the writer what the code should do")
 }
 
 func (w *writerFlags) isSet() bool { return w.options.Name != "" }
 
 func (w *writerFlags) check() error {
-	for _, name := range []string{"writer-model", "writer-timeout", "samples", "strategy", "spec"} {
+	for _, name := range []string{"writer-model", "writer-timeout", "samples", "strategy", "rounds", "spec", "family"} {
 		if !w.isSet() && w.command.Flags().Changed(name) {
 			return fmt.Errorf("--%s needs --writer", name)
 		}
 	}
-	if w.rewriting.Samples == 0 || w.options.Patience <= 0 {
-		return errors.New("--samples and --writer-timeout must be more than nothing")
+	if w.options.Patience <= 0 {
+		return errors.New("--writer-timeout must be more than nothing")
 	}
 	return w.options.Check()
 }
 
-// open gives what repair needs, and the function that closes the writer, if there is one.
-func (w *writerFlags) open(ctx context.Context, reader engine.Options, seed int) (r repair.Rewriting, closeWriter func(), err error) {
-	r, w.options.Engine = w.rewriting, reader
-	if r.Strategy, r.Seed = repair.Strategy(*w.strategy), uint64(seed); !w.isSet() {
-		return r, func() {}, nil
+// open gives the writer, which is nil if none was named, and the function that closes it.
+func (w *writerFlags) open(ctx context.Context, reader engine.Options) (_ writer.Writer, closeWriter func(), err error) {
+	if w.options.Engine = reader; !w.isSet() {
+		return nil, func() {}, nil
 	}
-	r.Writer, err = writer.Open(ctx, w.options)
-	return r, func() { r.Writer.Close() }, err
+	opened, err := writer.Open(ctx, w.options)
+	return opened, func() { opened.Close() }, err
+}
+
+// rewriteFlags are the flags of every command that asks a writer for repairs.
+type rewriteFlags struct {
+	*writerFlags
+	rewriting repair.Rewriting
+	strategy  *string
+}
+
+func addRewriteFlags(command *cobra.Command) *rewriteFlags {
+	r, flags := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}, command.Flags()
+	r.strategy = addChoice(command, "strategy", "whether the writer writes the whole function, the suspect statement, or the function after judging a trace of it", "resample", "infill", "ldb")
+	flags.Var(atLeastZero(&r.rewriting.Samples, repair.DefaultSamples), "samples", "the most replies to ask the writer for")
+	flags.Var(atLeastZero(&r.rewriting.Rounds, repair.MostRounds), "rounds", "with --strategy ldb, the most times to trace, judge and rewrite")
+	return r
+}
+
+func (r *rewriteFlags) check() error {
+	isLDB, flags := repair.Strategy(*r.strategy) == repair.LDB, r.command.Flags()
+	switch err := r.writerFlags.check(); {
+	case err != nil:
+		return err
+	case r.rewriting.Samples == 0 || r.rewriting.Rounds == 0 || r.rewriting.Rounds > repair.MostRounds:
+		return fmt.Errorf("--samples must be more than nothing, and --rounds from 1 to %d", repair.MostRounds)
+	case isLDB && flags.Changed("samples") || !isLDB && flags.Changed("rounds"):
+		return errors.New("--strategy ldb takes --rounds, and the others take --samples")
+	}
+	return nil
+}
+
+// openRewriting gives what repair needs, and the function that closes the writer.
+func (r *rewriteFlags) openRewriting(ctx context.Context, reader engine.Options, seed int) (_ repair.Rewriting, closeWriter func(), err error) {
+	rewriting := r.rewriting
+	rewriting.Strategy, rewriting.Seed, rewriting.Spec = repair.Strategy(*r.strategy), uint64(seed), r.spec
+	rewriting.Writer, closeWriter, err = r.open(ctx, reader)
+	return rewriting, closeWriter, err
 }

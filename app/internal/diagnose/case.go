@@ -29,7 +29,8 @@ const (
 
 // Options shape a diagnosis.
 type Options struct {
-	// Engine reads the suspect code as Scan says. Scan's Plugins and Notice are needed.
+	// Engine reads the suspect code as Scan says. It may be nil if there are no edits, and no Report is asked for.
+	// Scan's Plugins and Notice are needed.
 	Engine *engine.Engine
 	Scan   locate.Options
 	// Borrow, which may be nil, waits for a turn at an Engine that others share. Work calls yield between two batches.

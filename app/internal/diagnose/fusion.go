@@ -111,7 +111,7 @@ func (c *Case) weigh() {
 		signs[frameOfLine], signs[frameOfFunction] = inverse(s.frame), inverse(s.frameOfFunction)
 		signs[editHelpsNearby], signs[changed] = g.help, flag(s.changed)
 
-		s.blame = math.Exp(signs.LogOdds())
+		s.blame = math.Exp(signs.LogOdds() + s.doubt)
 		s.promise = s.blame / math.Exp(Witness{First: editsSpent, Last: editIsLikely}.Weigh(signs)+Weights[revertPasses]*signs[revertPasses])
 		blames, promises = blames+s.blame, promises+s.promise
 	}

@@ -18,6 +18,9 @@ const readBytesPerSecond = 600
 
 // read has the reader score the most suspicious functions, as many as the budget allows.
 func (c *Case) read(ctx context.Context) error {
+	if c.Engine == nil {
+		return nil
+	}
 	blame, members := map[function]float64{}, map[function][]*suspect{}
 	for _, s := range c.suspects {
 		blame[s.function()], members[s.function()] = max(blame[s.function()], s.blame), append(members[s.function()], s)

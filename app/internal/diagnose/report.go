@@ -178,10 +178,13 @@ func round(value float64) float64 { return math.Round(value*1e4) / 1e4 }
 func (c *Case) explain(s *suspect, means map[string]float64) *evidence.Tested {
 	tested := &evidence.Tested{
 		Counts: c.countsOf(s), Spectrum: round(c.Formula.Score(c.countsOf(s))), Frame: s.frame, Changed: s.changed,
-		Edits: s.tried, Weights: map[string]float64{},
+		Edits: s.tried, Verdict: s.verdict, Weights: map[string]float64{},
 	}
 	for _, w := range Witnesses {
 		tested.Weights[w.Name] = round(w.Weigh(&s.signs) - means[w.Name])
+	}
+	if s.verdict != nil {
+		tested.Weights["verdicts"] = round(s.doubt)
 	}
 	if best := c.bestOf(s); best != nil {
 		edit := widen(s.file.Text, best.edits[0].Narrow(s.file.Text))

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -51,26 +50,4 @@ func (c *Case) Sites() []*Site {
 	}
 	slices.SortStableFunc(sites, func(a, b *Site) int { return cmp.Compare(b.Blame, a.Blame) })
 	return sites
-}
-
-// Failure is what is known of one failing test.
-type Failure struct {
-	sdk.Result
-	// Assertion is the line of test code at which it failed, or "".
-	Assertion string
-}
-
-// Failures describes the first few failing tests.
-func (c *Case) Failures(most int) (failures []Failure) {
-	for _, t := range c.failing[:min(len(c.failing), most)] {
-		failure := Failure{Result: t.Result}
-		if i := slices.IndexFunc(t.Frames, func(frame sdk.Frame) bool { return c.isTestCode(frame.File) }); i >= 0 {
-			content, _ := c.content(t.Frames[i].File) // a file that cannot be read has no such line
-			if file, line := source.New("", content), t.Frames[i].Line; line >= 1 && line <= file.LineCount() {
-				failure.Assertion = strings.TrimSpace(file.Line(line))
-			}
-		}
-		failures = append(failures, failure)
-	}
-	return failures
 }

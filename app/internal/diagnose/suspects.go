@@ -44,6 +44,7 @@ type suspect struct {
 	changed                bool
 	read                   *evidence.Line
 	trials
+	opinion
 
 	signs Signs
 	// blame is its share of all the evidence. promise leaves out the edits that pass, which would otherwise draw all

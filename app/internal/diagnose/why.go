@@ -40,6 +40,9 @@ func reasons(t *evidence.Tested, onStack bool) (parts []string) {
 		}
 		parts = append(parts, describe(edit)+" "+effect)
 	}
+	if verdict := t.Verdict; verdict != nil && !verdict.Correct {
+		parts = append(parts, strings.TrimSuffix("the writer judges its block wrong: "+verdict.Explanation, ": "))
+	}
 	return parts
 }
 

@@ -1,5 +1,5 @@
 // Package repair turns the edits of a diagnosis, and a writer's rewrites, into patches,
-// and labels each by what the tests make of it. It imports diagnose, and the parts and data of app.
+// and labels each by what the tests make of it. It imports verify, diagnose, and the parts and data of app.
 package repair
 
 import (

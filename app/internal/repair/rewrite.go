@@ -21,13 +21,15 @@ const (
 	Resample Strategy = "resample"
 	// Infill has one statement written, from the code on both sides of it.
 	Infill Strategy = "infill"
+	// LDB has a function written again after the writer has judged a trace of it, round after round.
+	LDB Strategy = "ldb"
 )
 
 // DefaultSamples is the default of Rewriting.Samples.
 const DefaultSamples = 16
 
-// samplesAtOnce share one prompt. Temperature and top-p are those of the placebo study.
-const samplesAtOnce, temperature, topP = 4, 0.8, 0.95
+// SamplesAtOnce share one prompt.
+const SamplesAtOnce = 4
 
 // Rewriting is what is asked of a writer when no small edit passes.
 type Rewriting struct {
@@ -36,9 +38,12 @@ type Rewriting struct {
 	Strategy Strategy
 	// Spec, which may be empty, says what the code should do.
 	Spec string
-	// Samples is the most replies to ask for.
-	Samples int
-	Seed    uint64
+	// Samples is the most replies to ask for, and Rounds the most rounds of LDB.
+	Samples, Rounds int
+	Seed            uint64
+	// Blind tells the writer nothing of the tests. Tokens, unless 0, is when to take no more samples.
+	Blind  bool
+	Tokens int
 }
 
 // Written counts a writer's replies by what became of them.
@@ -52,6 +57,10 @@ type Written struct {
 	Checked    int     `json:"checked"`
 	Tokens     int     `json:"tokens"`
 	Seconds    float64 `json:"seconds"`
+	// Rounds are LDB's. Over all of them, Blocks were shown to the writer, and it gave Verdicts that could be read.
+	Rounds   int `json:"rounds,omitempty"`
+	Blocks   int `json:"blocks,omitempty"`
+	Verdicts int `json:"verdicts,omitempty"`
 	// Error says why it stopped early.
 	Error string `json:"error,omitempty"`
 }
@@ -68,7 +77,7 @@ type rewriter struct {
 	helpful []Patch
 }
 
-// rewrite asks until a batch of replies has one that passes. A writer's failure ends only the asking.
+// rewrite asks until a reply passes, and gives those that only help.
 func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
 	if p.Writer == nil {
 		return nil, nil
@@ -84,54 +93,77 @@ func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
 		r.written.Writer, r.written.Seconds, p.written = r.Writer.Name(), time.Since(started).Seconds(), &r.written
 		r.tell()
 	}(time.Now())
-	for len(p.patches) == 0 && r.written.Replies < r.Samples {
+	if r.Strategy == LDB {
+		err = r.debug(ctx, sites, p.add)
+	} else {
+		err = r.sample(ctx, sites, p)
+	}
+	return r.helpful, err
+}
+
+// sample asks for batches, and goes on through the one that has a reply that passes.
+func (r *rewriter) sample(ctx context.Context, sites []*diagnose.Site, p *proposer) error {
+	hasRoom := func() bool { return r.written.Replies < r.Samples && (r.Tokens == 0 || r.written.Tokens < r.Tokens) }
+	for len(p.patches) == 0 && hasRoom() && ctx.Err() == nil {
 		q := r.nextQuestion(sites)
 		replies, err := r.ask(ctx, q)
-		if err != nil && ctx.Err() == nil {
-			r.written.Error = err.Error()
-			break
+		if err != nil {
+			return r.giveUp(ctx, err)
 		}
-		for i := 0; i < len(replies) && len(p.patches) < p.Most; i++ {
-			if err := r.try(ctx, q, replies[i], p.add); err != nil {
-				return nil, err
+		for i := 0; i < len(replies) && len(p.patches) < p.Most && hasRoom(); i++ {
+			if draft, isNew := r.sift(ctx, q, replies[i]); isNew {
+				if _, err := r.try(ctx, q, draft, p.add); err != nil {
+					return err
+				}
 			}
 		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
 	}
-	return r.helpful, nil
+	return ctx.Err()
+}
+
+// giveUp makes a writer's failure end only the asking.
+func (r *rewriter) giveUp(ctx context.Context, failure error) error {
+	if ctx.Err() == nil {
+		r.written.Error = failure.Error()
+	}
+	return ctx.Err()
+}
+
+func canResample(site *diagnose.Site) bool {
+	return site.Function != nil && site.Function.End-site.Function.Start <= longestFunction
 }
 
 // nextQuestion shares the questions among sites by their blame. Each is asked with the tests' facts and without, in turn.
-func (r *rewriter) nextQuestion(sites []*diagnose.Site) question {
+func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 	const mostFailures = 3
 	site := slices.MaxFunc(sites, func(a, b *diagnose.Site) int {
 		return cmp.Compare(a.Blame/float64(r.asked[a]+1), b.Blame/float64(r.asked[b]+1))
 	})
 	turn := r.asked[site]
 	r.asked[site]++
-	q := question{Site: site, strategy: Infill, spec: r.Spec, span: site.Statements[turn%len(site.Statements)], failures: r.c.Failures(mostFailures)}
+	q, failures := Question{Site: site, Strategy: Infill, Spec: r.Spec, Span: site.Statements[turn%len(site.Statements)]}, r.c.Failures()
+	if !r.Blind {
+		q.failures = failures[:min(len(failures), mostFailures)]
+	}
 	switch {
 	case r.Strategy == Infill:
-	case site.Function == nil || site.Function.End-site.Function.Start > longestFunction:
+	case !canResample(site):
 		r.c.Note("In %s the writer was asked for single statements, as they are in no function of at most %d bytes.", site.File.Path, longestFunction)
 	default:
-		if q.strategy, q.span = Resample, linesOf(site.File, *site.Function); turn%2 == 1 {
+		if q.Strategy, q.Span = Resample, LinesOf(site.File, *site.Function); turn%2 == 1 {
 			q.failures = nil
 		}
 	}
 	return q
 }
 
-func (r *rewriter) ask(ctx context.Context, q question) ([]writer.Reply, error) {
-	request := q.request()
-	request.Temperature, request.TopP = temperature, topP
-	for i := r.written.Replies; i < min(r.written.Replies+samplesAtOnce, r.Samples); i++ {
+func (r *rewriter) ask(ctx context.Context, q Question) ([]writer.Reply, error) {
+	request := q.Request()
+	for i := r.written.Replies; i < min(r.written.Replies+SamplesAtOnce, r.Samples); i++ {
 		request.Seeds = append(request.Seeds, r.Seed*1000+uint64(i))
 	}
 	// A reply is expected to be as long as what it replaces.
-	expected, lengths := max(q.span.Len(), 1), make([]int, len(request.Seeds))
+	expected, lengths := max(q.Span.Len(), 1), make([]int, len(request.Seeds))
 	show := func() {
 		done := r.written.Replies * expected
 		for _, length := range lengths {
@@ -142,44 +174,43 @@ func (r *rewriter) ask(ctx context.Context, q question) ([]writer.Reply, error) 
 	request.Stream = func(reply int, text string) bool {
 		lengths[reply] = len(text)
 		show()
-		_, closed := firstBlock(text)
-		return !closed
+		return !writer.HasCode(text)
 	}
 	show()
 	return r.Writer.Write(ctx, request)
 }
 
-func (r *rewriter) try(ctx context.Context, q question, reply writer.Reply, passes func(Patch)) error {
+// sift counts a reply, and reports whether it is one that has yet to be checked.
+func (r *rewriter) sift(ctx context.Context, q Question, reply writer.Reply) (d Draft, isNew bool) {
 	r.written.Replies, r.written.Tokens = r.written.Replies+1, r.written.Tokens+reply.Tokens
-	if reply.CutOff {
+	d, usable := q.DraftOf(ctx, reply)
+	switch {
+	case reply.CutOff:
 		r.written.CutOff++
-		return nil
-	}
-	d, usable := q.draftOf(ctx, reply)
-	if !usable {
+	case !usable:
 		r.written.Unparsed++
-		return nil
-	}
-	switch code := d.code(); {
-	case code == draft{q.File, q.Outline}.code():
+	case !q.Changes(d):
 		r.written.Unchanged++
-	case r.seen[code]:
+	case r.seen[d.Code()]:
 		r.written.Duplicates++
 	default:
-		r.seen[code], r.written.Checked = true, r.written.Checked+1
-		found, err := r.check(ctx, q, editsBetween(q.File, d.File))
-		if err != nil {
-			return err
-		}
-		if found.Verdict == PassesAll {
-			found, err = r.shrink(ctx, q, found)
-			passes(found)
-		} else if found.Check.Fixed > len(found.Check.Broken) {
-			r.helpful = append(r.helpful, found)
-		}
-		return err
+		r.seen[d.Code()], isNew = true, true
 	}
-	return nil
+	return d, isNew
+}
+
+func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Patch)) (Patch, error) {
+	r.written.Checked++
+	found, err := r.check(ctx, q, editsBetween(q.File, d.File))
+	switch {
+	case err != nil:
+	case found.Verdict == PassesAll:
+		found, err = r.shrink(ctx, q, found)
+		passes(found)
+	case found.Check.Fixed > len(found.Check.Broken):
+		r.helpful = append(r.helpful, found)
+	}
+	return found, err
 }
 
 func (r *rewriter) tell() {
@@ -187,6 +218,10 @@ func (r *rewriter) tell() {
 	if w.Replies > 0 {
 		r.c.Note("%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
 			w.Writer, english.Plural(w.Replies, "reply", "replies"), w.Seconds, w.Checked, w.Unchanged, w.Duplicates, w.CutOff, w.Unparsed)
+	}
+	if w.Blocks > 0 {
+		r.c.Note("In %s it was shown %s, and gave %s that could be read.",
+			english.Plural(w.Rounds, "round", ""), english.Plural(w.Blocks, "block", ""), english.Plural(w.Verdicts, "verdict", ""))
 	}
 	if w.Error != "" {
 		r.c.Note("The writer failed: %s.", w.Error)

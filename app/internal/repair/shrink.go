@@ -24,15 +24,15 @@ func editsBetween(before, after *source.File) (edits []source.Edit) {
 	return edits
 }
 
-func (r *rewriter) check(ctx context.Context, q question, edits []source.Edit) (Patch, error) {
+func (r *rewriter) check(ctx context.Context, q Question, edits []source.Edit) (Patch, error) {
 	found := newPatch(q.File, q.Content, edits)
-	found.Kind, found.Line = string(q.strategy), min(q.File.LineAt(edits[0].Start), q.File.LineCount())
+	found.Kind, found.Line = string(q.Strategy), min(q.File.LineAt(edits[0].Start), q.File.LineCount())
 	err := found.checkOn(ctx, r.c)
 	return found, err
 }
 
 // shrink leaves out the edits that a patch passes without. Most fixes are one edit, so it first tries each alone.
-func (r *rewriter) shrink(ctx context.Context, q question, found Patch) (_ Patch, err error) {
+func (r *rewriter) shrink(ctx context.Context, q Question, found Patch) (_ Patch, err error) {
 	deadline := time.Now().Add(r.c.Budget)
 	passes := func(edits []source.Edit) bool {
 		if err != nil || len(edits) == 0 || len(edits) == len(found.Edits) {

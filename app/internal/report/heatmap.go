@@ -37,6 +37,12 @@ func (t Terminal) paint(codes, text string) string {
 	return "\x1b[" + codes + "m" + text + "\x1b[0m"
 }
 
+// Faint makes untrusted text safe, and dims it.
+func (t Terminal) Faint(text string) string { return t.paint(faint, Plain(text)) }
+
+// Strong makes untrusted text safe, and makes it stand out.
+func (t Terminal) Strong(text string) string { return t.paint(bold, Plain(text)) }
+
 // fit cuts plain text to the terminal's width.
 func (t Terminal) fit(text string) string {
 	if t.Width == 0 {

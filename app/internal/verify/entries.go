@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"bugmap/app/internal/evidence"
 	"bugmap/plugins/sdk"
 )
 
@@ -18,8 +19,8 @@ type Entry struct {
 	Variables []Variable `json:"variables"`
 	Exit      *Exit      `json:"exit,omitempty"`
 	// Unfinished means that its end was not seen, so no variable has an After.
-	Unfinished bool     `json:"unfinished,omitempty"`
-	Verdict    *Verdict `json:"verdict,omitempty"`
+	Unfinished bool              `json:"unfinished,omitempty"`
+	Verdict    *evidence.Verdict `json:"verdict,omitempty"`
 }
 
 // Variable has an empty Before or After where it had no value.
@@ -34,12 +35,6 @@ type Variable struct {
 type Exit struct {
 	How   sdk.Event `json:"how"`
 	Value string    `json:"value,omitempty"`
-}
-
-// Verdict is a writer's opinion of an entry.
-type Verdict struct {
-	Correct     bool   `json:"correct"`
-	Explanation string `json:"explanation"`
 }
 
 // running is the entry that a call is in, and the statement that it last reached.

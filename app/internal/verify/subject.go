@@ -1,8 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/locate"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -10,9 +13,17 @@ import (
 // Subject is the function that is traced.
 type Subject struct {
 	File     *source.File
+	Language string
 	Outline  *sdk.Outline
 	Function sdk.Function
 }
+
+// SubjectOf gives the function of a site that has one.
+func SubjectOf(site *diagnose.Site) Subject {
+	return Subject{File: site.File, Language: site.Plugin.Manifest().Language, Outline: site.Outline, Function: *site.Function}
+}
+
+func (s Subject) name() string { return cmp.Or(locate.QualifiedName(s.Function), "the lambda") }
 
 // statement is one of the subject's own, and block the index of its basic block.
 type statement struct{ first, last, block int }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
@@ -16,8 +16,9 @@ import (
 // Version is that of the JSON of a Trace, which docs/formats.md describes.
 const Version = 1
 
-// DefaultSteps is the default of Options.Steps. The slowest debugger takes some seconds for them.
-const DefaultSteps = 1000
+// DefaultSteps is the default of Options.Steps, and MostSteps its limit. The slowest debugger takes some seconds for
+// a thousand.
+const DefaultSteps, MostSteps = 1000, 20000
 
 // valueLength is the most characters of a value.
 const valueLength = 300
@@ -66,6 +67,8 @@ type Trace struct {
 	// Writer names whoever gave the verdicts.
 	Writer string   `json:"writer,omitempty"`
 	Notes  []string `json:"notes"`
+
+	subject Subject
 }
 
 // Test is how the traced test went when it was not traced.
@@ -77,9 +80,12 @@ type Test struct {
 	Message   string `json:"message,omitempty"`
 }
 
+// TestOf takes what a trace keeps of a failure.
+func TestOf(f diagnose.Failure) Test { return Test{f.ID, f.Outcome, f.Assertion, f.Message} }
+
 // Record traces a test on the driver's copy as it is now, which must hold the subject's text.
 func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test Test, options Options) (*Trace, error) {
-	focus, name := subject.focus(), cmp.Or(locate.QualifiedName(subject.Function), "the lambda")
+	focus, name := subject.focus(), subject.name()
 	focus.Test, focus.Call, focus.MostSteps = test.ID, max(options.Call, 1), cmp.Or(options.Steps, DefaultSteps)
 	focus.TestSeconds = options.TestTimeout.Seconds()
 	recording, err := driver.Trace(ctx, focus)
@@ -98,7 +104,7 @@ func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test T
 	t := &Trace{
 		Version: Version, Path: subject.File.Path, Hash: subject.File.Hash, Function: name, Line: focus.First, EndLine: focus.Last,
 		Test: test, Granularity: cmp.Or(options.Granularity, ByBlock), Call: focus.Call, Calls: recording.Calls, Cut: recording.Cut,
-		Notes: append([]string{}, recording.Notes...),
+		Notes: append([]string{}, recording.Notes...), subject: subject,
 	}
 	t.gather(subject, recording.Steps)
 	if t.Cut {

@@ -1,5 +1,5 @@
 // Package writer asks a language model for text: one on our own engine, or a server that the user named.
-// It imports engine and model.
+// It imports engine, source and model.
 package writer
 
 import (

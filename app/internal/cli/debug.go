@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/verify"
+	"bugmap/plugins/sdk"
+)
+
+// debugCommand holds the flags of debug.
+type debugCommand struct {
+	*inquiry
+	engine             *engine.Options
+	writer             *writerFlags
+	request            verify.Request
+	all                bool
+	by, format, colour *string
+}
+
+func newDebug(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "debug [PATH...] [-- COMMAND]",
+		Short: "Step through a failing test, block by block",
+		Long: "Debug runs the project's tests on a copy, and traces a failing one through the most suspicious\n" +
+			"function, or the one that you name. It shows each block that ran, with the variables before and\n" +
+			"after it. A --writer says which blocks it thinks are wrong.\n\n" +
+			"Exit codes: 0 done, 1 no test fails, 2 failed, 3 stopped.",
+		Example: "  bugmap debug\n  bugmap debug --function Cart.total --by line -- pytest -k discount\n  bugmap debug --function cart.py:42 --call 1 --all\n  bugmap debug --writer qwen2.5-coder:7b",
+	}
+	d, flags := &debugCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	flags.StringVar(&d.request.Function, "function", "", "the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)")
+	flags.StringVar(&d.request.Test, "test", "", "a part of the failing test's `name` (default the quickest that runs the function)")
+	flags.Var(atLeastZero(&d.request.Call, 0), "call", "which of the test's calls to follow, from 1 (default the last)")
+	flags.Var(atLeastZero(&d.request.Steps, verify.DefaultSteps), "steps", "the most lines to step through")
+	d.by = addChoice(command, "by", "how much code one entry covers", "block", "line", "function")
+	flags.BoolVar(&d.all, "all", false, "show every entry, and values at the length that was recorded")
+	flags.StringVar(&d.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	d.writer = addWriterFlags(command, "judges each block")
+	d.writer.addSpec()
+	d.format = addChoice(command, "format", "how to write the result", "text", "json")
+	d.colour = addColourFlag(command)
+	command.RunE = d.run
+	return command
+}
+
+func (d *debugCommand) run(command *cobra.Command, args []string) error {
+	paths, testCommand, err := splitAtDash(command, args)
+	if err = cmp.Or(err, d.writer.check()); err != nil {
+		return err
+	}
+	if d.request.Steps == 0 || d.request.Steps > verify.MostSteps {
+		return fmt.Errorf("--steps is from 1 to %d", verify.MostSteps)
+	}
+	d.request.Granularity = verify.Granularity(*d.by)
+	trace, err := d.debug(command.Context(), paths, testCommand)
+	if errors.Is(err, verify.ErrNoFailure) {
+		return unmet{err}
+	} else if trace == nil {
+		return err
+	}
+	d.console.clear()
+	out := command.OutOrStdout()
+	if *d.format == "json" {
+		return cmp.Or(report.WriteJSON(out, trace), err)
+	}
+	return cmp.Or(trace.WriteText(out, colouredTerminal(out, *d.colour), d.all), err)
+}
+
+// debug gives a trace with no verdicts, and an error, if only the writer fails.
+func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *verify.Trace, err error) {
+	host, err := openPlugins(d.console)
+	if err != nil {
+		return nil, err
+	}
+	defer host.Close()
+	target, options, err := d.aim(ctx, host, paths, command)
+	if err != nil {
+		return nil, err
+	}
+	if d.request.Function != "" {
+		options.Order = diagnose.NoEdits
+	}
+	rig, err := d.openRig(ctx, target, &options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rig.Close()) }()
+	d.engine.Cache = openCache(d.console)
+	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: d.engine.Cache, Notice: d.console.notice}
+	c, err := diagnose.Begin(ctx, target.Project, rig, options)
+	if err == nil && d.request.Function == "" && len(c.Sites()) > 1 {
+		err = d.refine(ctx, c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	trace, err := verify.Debug(ctx, c, d.request)
+	if err != nil {
+		for _, test := range c.Tests().Results {
+			if test.Aside != "" {
+				d.console.notice(fmt.Sprintf("%s was set aside (%s): %s", test.ID, test.Aside, test.Advice))
+			}
+		}
+		return nil, err
+	}
+	trace.Path = target.Shown(trace.Path)
+	return trace, d.judge(ctx, trace)
+}
+
+// refine finds the most suspicious of several functions.
+func (d *debugCommand) refine(ctx context.Context, c *diagnose.Case) (err error) {
+	if c.Engine, err = engine.Open(ctx, *d.engine); err != nil {
+		return err
+	}
+	defer c.Engine.Close()
+	return cmp.Or(c.Refine(ctx), ctx.Err())
+}
+
+func (d *debugCommand) judge(ctx context.Context, trace *verify.Trace) error {
+	w, closeWriter, err := d.writer.open(ctx, *d.engine)
+	if err != nil || w == nil {
+		return err
+	}
+	defer closeWriter()
+	show := func(done, total int) { d.console.progress("Asking the writer for verdicts", int64(done), int64(total)) }
+	show(0, 0)
+	if _, err := trace.Judge(ctx, w, d.writer.spec, show); err != nil {
+		return fmt.Errorf("there are no verdicts, as the writer failed: %w", err)
+	}
+	return nil
+}
