@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,6 +63,14 @@ func (t *testFlags) openRig(ctx context.Context, target testrun.Target, options 
 	}
 	t.console.progress("Copying the project and finding its tools", 0, 0)
 	return testrun.Open(ctx, target.Project, target.Suites, box)
+}
+
+// allowSets makes sure that the user knows what a run of a bug set's tests does.
+func (t *testFlags) allowSets(ctx context.Context) error {
+	if kind, _ := sandbox.Best(ctx); !t.trust || kind == sandbox.None && *t.sandbox == "auto" {
+		return errors.New("this runs the code of the sets, and edits of it: add --trust, and --sandbox none if this machine has no sandbox")
+	}
+	return nil
 }
 
 func (t *testFlags) ensureTrust(ctx context.Context, target testrun.Target) error {

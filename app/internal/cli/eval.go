@@ -22,6 +22,7 @@ import (
 type evalCommand struct {
 	*testFlags
 	tests, repair, holdBack bool
+	public, prompt          bool
 	record                  string
 	engine                  *engine.Options
 	bugs                    *bugSources
@@ -49,9 +50,15 @@ func newEval(console *console) *cobra.Command {
 	flags.BoolVar(&e.tests, "tests", false, "measure the witnesses that need failing tests, and their fusion")
 	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
 	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
+	flags.BoolVar(&e.public, "public", false, "with --repair, show only a bug's example tests and description, and try the patch on all its tests")
+	flags.BoolVar(&e.prompt, "prompt", false, "measure asking the --writer for the faulty lines, beside the probes")
 	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
+	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {
+		command.MarkFlagsMutuallyExclusive("prompt", other)
+	}
+	command.MarkFlagsMutuallyExclusive("public", "hold-back")
 	command.RunE = e.run
 	command.AddCommand(newImport(console))
 	return command
@@ -71,8 +78,11 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer host.Close()
-	e.rewrites = e.writer.isSet()
-	if e.repair = e.repair || e.holdBack || e.rewrites; !e.tests && !e.repair && len(testCommand) == 0 {
+	if e.prompt && (!e.writer.isSet() || len(testCommand) > 0) {
+		return errors.New("--prompt needs --writer, and runs no tests")
+	}
+	e.rewrites = e.writer.isSet() && !e.prompt
+	if e.repair = e.repair || e.holdBack || e.public || e.rewrites; !e.tests && !e.repair && len(testCommand) == 0 {
 		result, err := e.measure(ctx, sets, host)
 		if err != nil {
 			return err
@@ -123,7 +133,12 @@ func (e *evalCommand) measure(ctx context.Context, sets []string, host *plugins.
 			Progress: e.console.progress, Log: e.console.say,
 		})
 	}
+	w, closeWriter, err := e.writer.open(ctx, *e.engine)
+	if err != nil {
+		return nil, err
+	}
+	defer closeWriter()
 	return evaluate.Run(ctx, eng, bugs, locate.Options{
-		Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice, Progress: e.console.scanning,
+		Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice, Progress: e.console.scanning, Writer: w,
 	})
 }

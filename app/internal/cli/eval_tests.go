@@ -8,7 +8,6 @@ import (
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evaluate/tested"
 	"bugmap/app/internal/locate"
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -23,17 +22,22 @@ func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, 
 	if err != nil {
 		return nil, err
 	}
-	bench := &tested.Bench{Case: e.caseOptions(), Sandbox: e.sandboxOptions(), Repair: e.repair, HoldBack: e.holdBack, Log: e.console.say}
+	bench := &tested.Bench{Case: e.caseOptions(), Sandbox: e.sandboxOptions(), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
 	if e.record != "" {
 		if bench.Record, err = tested.OpenRecord(e.record); err != nil {
 			return nil, err
 		}
 		if len(sets)+len(e.bugs.repositories) == 0 {
-			return tested.Measure(bench.Record.Trials), nil
+			return tested.Measure(bench.Record.Entries), nil
 		}
 	}
-	if kind, _ := sandbox.Best(ctx); len(bugs) > 0 && (!e.trust || kind == sandbox.None && bench.Sandbox.Kind == "") {
-		return nil, errors.New("this runs the code of the sets, and edits of it: add --trust, and --sandbox none if this machine has no sandbox")
+	if e.public && len(e.bugs.repositories) > 0 {
+		return nil, errors.New("--public needs a set, as a repository has no example tests: --hold-back hides some of its tests")
+	}
+	if len(bugs) > 0 {
+		if err := e.allowSets(ctx); err != nil {
+			return nil, err
+		}
 	}
 	e.engine.Cache = openCache(e.console)
 	if bench.Case.Engine, err = engine.Open(ctx, *e.engine); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ type scanCommand struct {
 	*inquiry
 	tests                           bool
 	engine                          *engine.Options
+	writer                          *writerFlags
 	top, around                     int
 	noCache                         *bool
 	unit, reduction, format, colour *string
@@ -47,7 +49,9 @@ func newScan(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&s.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
-	s.method = addChoice(command, "method", "which witness ranks; fused is all of them", "fused", "head", "bap", "surprisal")
+	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
+	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
+	s.writer.addSpec()
 	s.context = addProbeFlags(command, s.engine)
 	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
@@ -65,6 +69,9 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	}
 	if s.tests = s.tests || len(testCommand) > 0; s.since != "" && !s.tests && s.trace == "" {
 		return errors.New("--since needs a failure to explain: add --tests or --trace")
+	}
+	if err := s.checkWriter(command); err != nil {
+		return err
 	}
 	if !command.Flags().Changed("around") {
 		s.around = -1
@@ -88,6 +95,19 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	return verdict(command.Context(), result)
 }
 
+func (s *scanCommand) checkWriter(command *cobra.Command) error {
+	prompts := evidence.Method(*s.method) == evidence.Prompt
+	switch {
+	case prompts && !s.writer.isSet():
+		return errors.New("--method prompt needs --writer")
+	case prompts && (s.tests || s.trace != "" || slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
+		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, --reduce, --context, --probe or --spec")
+	case !prompts && !s.tests && s.writer.isSet():
+		return errors.New("--writer needs --method prompt, or --tests")
+	}
+	return s.writer.check()
+}
+
 func (s *scanCommand) scan(ctx context.Context, paths, testCommand []string) (*report.Report, error) {
 	host, err := openPlugins(s.console)
 	if err != nil {
@@ -101,6 +121,12 @@ func (s *scanCommand) scan(ctx context.Context, paths, testCommand []string) (*r
 	if host.ForReduction(options.Reduction, nil) == nil {
 		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
 	}
+
+	var closeWriter func()
+	if options.Writer, closeWriter, err = s.writer.open(ctx, *s.engine); err != nil {
+		return nil, err
+	}
+	defer closeWriter()
 
 	if s.tests || s.trace != "" {
 		if s.around < 0 {
@@ -128,6 +154,9 @@ func (s *scanCommand) scan(ctx context.Context, paths, testCommand []string) (*r
 		options.ContextLines = 12
 	default:
 		options.ContextLines = 2
+	}
+	if options.Method == evidence.Prompt {
+		return locate.Prompt(ctx, listing, options)
 	}
 	eng, err := s.openEngine(ctx, &options)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/verify"
 )
 
 // diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
@@ -34,6 +35,9 @@ func (s *scanCommand) diagnose(ctx context.Context, paths, command []string, sca
 	}
 	if err != nil {
 		return nil, err
+	}
+	if scan.Writer != nil && c.Failing() > 0 && ctx.Err() == nil {
+		verify.Consult(ctx, c, scan.Writer, s.writer.spec)
 	}
 	result := c.Report()
 	result.Rename(target.Shown)

@@ -55,12 +55,43 @@ type Bug struct {
 	Prefix string `json:"prefix,omitempty"`
 	Suffix string `json:"suffix,omitempty"`
 	Tests  string `json:"tests,omitempty"`
+	// Spec describes the task, whose function is EntryPoint. ExampleTests are public: they come with the description.
+	Spec         string `json:"spec,omitempty"`
+	EntryPoint   string `json:"entry_point,omitempty"`
+	ExampleTests string `json:"example_tests,omitempty"`
 	// Synthetic means that the fault was planted.
 	Synthetic bool `json:"synthetic,omitempty"`
 }
 
+// SpecBesideCode gives the spec, unless the code holds it as a docstring.
+func (b Bug) SpecBesideCode() string {
+	if spec := strings.TrimSpace(source.Decode([]byte(b.Spec))); !strings.Contains(source.Decode([]byte(b.Buggy)), spec) {
+		return spec
+	}
+	return ""
+}
+
 // ReadSet reads JSON Lines, under zstd if the name ends in .zst.
-func ReadSet(path string) ([]Bug, error) {
+func ReadSet(path string) ([]Bug, error) { return read(path, hasCode) }
+
+func hasCode(bug Bug) error {
+	if bug.Language == "" || source.Decode([]byte(bug.Buggy)) == "" {
+		return errors.New(`it needs "language" and "buggy"`)
+	}
+	return nil
+}
+
+// ReadTasks reads a set whose records describe what to write, and need have no code.
+func ReadTasks(path string) ([]Bug, error) {
+	return read(path, func(task Bug) error {
+		if task.Language == "" || task.Spec == "" || task.EntryPoint == "" || task.Tests == "" {
+			return errors.New(`a task needs "language", "spec", "entry_point" and "tests"`)
+		}
+		return nil
+	})
+}
+
+func read(path string, check func(Bug) error) ([]Bug, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -75,14 +106,14 @@ func ReadSet(path string) ([]Bug, error) {
 		defer decoder.Close()
 		text = decoder
 	}
-	bugs, err := parseSet(text)
+	bugs, err := parseSet(text, check)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return bugs, nil
 }
 
-func parseSet(text io.Reader) (bugs []Bug, err error) {
+func parseSet(text io.Reader, check func(Bug) error) (bugs []Bug, err error) {
 	lines, size := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop))), 0
 	lines.Buffer(nil, recordLimit)
 	for number := 1; lines.Scan(); number++ {
@@ -92,7 +123,7 @@ func parseSet(text io.Reader) (bugs []Bug, err error) {
 		if source.IsBlank(lines.Text()) {
 			continue
 		}
-		bug, err := parseBug(lines.Bytes())
+		bug, err := parseBug(lines.Bytes(), check)
 		if err != nil {
 			return nil, cmp.Or(lines.Err(), fmt.Errorf("line %d: %w", number, err))
 		}
@@ -105,7 +136,7 @@ func parseSet(text io.Reader) (bugs []Bug, err error) {
 	return bugs, lines.Err()
 }
 
-func parseBug(record []byte) (bug Bug, err error) {
+func parseBug(record []byte, check func(Bug) error) (bug Bug, err error) {
 	if err := json.Unmarshal(record, &bug); err != nil {
 		return bug, fmt.Errorf("want one JSON object a line: %w", err)
 	}
@@ -114,8 +145,8 @@ func parseBug(record []byte) (bug Bug, err error) {
 	switch {
 	case bug.Version > Version:
 		return bug, fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
-	case bug.Language == "" || lines == 0:
-		return bug, errors.New(`it needs "language" and "buggy"`)
+	case check(bug) != nil:
+		return bug, check(bug)
 	case bug.Unit != "function" && bug.Unit != "file":
 		return bug, fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
 	case slices.ContainsFunc(bug.FaultyLines, func(line int) bool { return line < 1 || line > lines }):

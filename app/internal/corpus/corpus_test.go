@@ -49,7 +49,7 @@ var badRecords = map[string]string{
 
 func TestBadRecordsNameTheirFault(t *testing.T) {
 	for fault, bad := range badRecords {
-		if _, err := parseSet(strings.NewReader(record + "\n" + bad)); err == nil || !strings.Contains(err.Error(), fault) {
+		if _, err := parseSet(strings.NewReader(record + "\n"+bad), hasCode); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("want an error with %q, got %v", fault, err)
 		}
 	}
@@ -61,7 +61,7 @@ func FuzzParseSet(f *testing.F) {
 	}
 	f.Add(record)
 	f.Fuzz(func(t *testing.T, text string) {
-		bugs, _ := parseSet(strings.NewReader(text))
+		bugs, _ := parseSet(strings.NewReader(text), hasCode)
 		for _, bug := range bugs {
 			if bug.Buggy == "" || len(bug.FaultyLines) > 0 && bug.FaultyLines[len(bug.FaultyLines)-1] > len(bug.Buggy) {
 				t.Fatalf("accepted %+v", bug)

@@ -31,6 +31,9 @@ var pytestFunction = regexp.MustCompile(`(?m)^def (test\w*)\(\)`)
 // pythonFiles are for unittest, which starts several times faster than pytest.
 func pythonFiles(s staging) (map[string]string, string, func(string) string) {
 	tests, call := s.cutLastCall()
+	if call == "" && s.count > 0 { // bare assertions
+		tests, call = "def check():\n    "+strings.ReplaceAll(tests, "\n", "\n    "), "check()"
+	}
 	tests = "from program import *\nimport unittest\n" + tests + "\nclass Assertions(unittest.TestCase):\n"
 	if call != "" {
 		tests += s.each("    def test_#(self):\n        global which\n        which = #\n        " + call + "\n")

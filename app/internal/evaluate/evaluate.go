@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/engine"
@@ -52,6 +53,7 @@ type Trial struct {
 }
 
 // Run scans the bugs as a user's scan would, and measures the result. A stopped run resumes from the cache.
+// If the options have a writer, it is asked about each buggy text too.
 func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options locate.Options) (*Result, error) {
 	listing, unknown := project.Listing{}, map[string]bool{}
 	for i, bug := range bugs {
@@ -71,6 +73,12 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options loc
 	}
 
 	r := ranker{scan: scan, witnesses: witnessesOf(eng), host: options.Plugins}
+	if options.Writer != nil {
+		listing.Files = slices.DeleteFunc(listing.Files, func(text source.Location) bool { return !strings.Contains(text.Path, "/buggy/") })
+		if r.prompted, err = locate.Prompt(ctx, listing, options); err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+	}
 	var trials []Trial
 	var leftOut []LeftOut
 	for i, bug := range bugs {
@@ -96,7 +104,17 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options loc
 	for _, w := range r.witnesses {
 		methods = append(methods, w.name)
 	}
-	return Measure(eng, options.Context, methods, trials, leftOut), nil
+	if r.prompted == nil {
+		return Measure(eng, options.Context, methods, trials, leftOut), nil
+	}
+	result := Measure(eng, options.Context, append(methods, string(evidence.Prompt)), trials, leftOut)
+	result.Writer = r.prompted.Model
+	for _, t := range trials {
+		if t.Buggy[string(evidence.Prompt)].Highest() == 0 {
+			result.Unanswered++
+		}
+	}
+	return result, nil
 }
 
 func textsOf(index int, bug corpus.Bug, host *plugins.Host) (buggy, fixed source.Location) {
@@ -106,9 +124,10 @@ func textsOf(index int, bug corpus.Bug, host *plugins.Host) (buggy, fixed source
 }
 
 type ranker struct {
-	scan      *report.Report
-	witnesses []witness
-	host      *plugins.Host
+	// prompted may be nil.
+	scan, prompted *report.Report
+	witnesses      []witness
+	host           *plugins.Host
 }
 
 // rank gives each method's ranking of the scored lines of a text, or nil if the scan has none.
@@ -128,6 +147,12 @@ func (r ranker) rank(ctx context.Context, text source.Location, bug corpus.Bug) 
 		scores := map[string]float64{}
 		for _, w := range r.witnesses {
 			scores[w.name] = w.score(line)
+		}
+		if r.prompted != nil {
+			if asked, found := r.prompted.File(text.Path); found {
+				named, _ := asked.Line(line.Line)
+				scores[string(evidence.Prompt)] = named.Score
+			}
 		}
 		AddLine(rankings, bug, line.Line, code[line.Line], scores)
 	}

@@ -26,6 +26,9 @@ type Result struct {
 	LeftOut []LeftOut `json:"left_out"`
 	// Unreachable bugs have only faulty lines that are not scored, and count as a miss for every method.
 	Unreachable int `json:"unreachable"`
+	// Writer is the one that was prompted, if any. For Unanswered bugs it named no line, so all of theirs tie.
+	Writer     string `json:"writer,omitempty"`
+	Unanswered int    `json:"unanswered,omitempty"`
 	// Trials are what was measured.
 	Trials []Trial `json:"-"`
 }
@@ -120,7 +123,7 @@ func measure(name string, methods []string, trials []Trial) Group {
 				}))
 			}
 		}
-		if len(pairs) > 0 {
+		if len(pairs) > 0 && pairs[0].Fixed[method] != nil {
 			m.AUC = new(stats.AUC(
 				each(pairs, func(t Trial) float64 { return t.Buggy[method].Highest() }),
 				each(pairs, func(t Trial) float64 { return t.Fixed[method].Highest() })))

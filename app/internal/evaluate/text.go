@@ -39,6 +39,9 @@ func (r *Result) WriteText(out io.Writer) error {
 	if r.Unreachable > 0 {
 		fmt.Fprintf(table, "Missed by every method, as no faulty line is code: %d.\n", r.Unreachable)
 	}
+	if r.Writer != "" {
+		fmt.Fprintf(table, "The prompt went to %s. Bugs for which it named no line, so that all tie: %d.\n", report.Plain(r.Writer), r.Unanswered)
+	}
 	if len(r.Groups) > 0 {
 		fmt.Fprintf(table, "Top-k is the percentage of bugs with a faulty line in the first k, ties averaged; lead is top-1\n"+
 			"less the longest body line's. In brackets are 95%% intervals. P@k is on the %d bugs with several\n"+

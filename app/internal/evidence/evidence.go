@@ -17,6 +17,8 @@ const (
 	Head      Method = "head"
 	BAP       Method = "bap"
 	Surprisal Method = "surprisal"
+	// Prompt asks a writer, and takes no part in the mixture.
+	Prompt Method = "prompt"
 )
 
 // Mixture gives the weight of each witness.

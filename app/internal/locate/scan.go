@@ -13,6 +13,7 @@ import (
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/writer"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 	"bugmap/probe"
@@ -25,6 +26,8 @@ type Options struct {
 	Reduction sdk.Reduction
 	// Method is Fused by default. With an engine that has no probe, it is always Surprisal.
 	Method evidence.Method
+	// Writer is whom Prompt asks.
+	Writer writer.Writer
 	// Context is FunctionContext by default.
 	Context Context
 	// Wanted, if set, limits Inspect to the windows that hold a line that it accepts.

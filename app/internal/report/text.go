@@ -23,7 +23,10 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")
 	r.Tests.WriteNotes(&out, t)
-	if len(r.Files) > 0 {
+	if r.Method == evidence.Prompt {
+		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
+			"Heat is the order in which it names lines, when told that a function has a bug. It names some in working code too,\nand no function is ranked above another."))
+	} else if len(r.Files) > 0 {
 		lines := 0
 		for _, file := range r.Files {
 			lines += len(file.Lines)

@@ -23,6 +23,11 @@ func (e Estimate) Percent(count int) string {
 	if count < FewestForInterval || e.Low == e.High {
 		return fmt.Sprintf("%.1f", 100*e.Mean)
 	}
+	return e.String()
+}
+
+// String is in percent.
+func (e Estimate) String() string {
 	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/evaluate"
@@ -21,13 +22,16 @@ type Result struct {
 
 // Group is some of the bugs.
 type Group struct {
-	Name    string     `json:"name"`
-	Bugs    int        `json:"bugs"`
-	Methods []Measures `json:"methods"`
+	Name string `json:"name"`
+	Bugs int    `json:"bugs"`
+	// Methods are measured on the Labelled bugs, whose faulty lines are known.
+	Labelled int        `json:"labelled"`
+	Methods  []Measures `json:"methods"`
 	// Edits and Seconds are the medians of a bug.
 	Edits   float64  `json:"edits"`
 	Seconds float64  `json:"seconds"`
 	Repairs *Repairs `json:"repairs,omitempty"`
+	Versus  *Versus  `json:"versus,omitempty"`
 }
 
 // Measures are one method's figures on a group.
@@ -86,6 +90,16 @@ func methods() []method {
 	return append(all, fusion)
 }
 
+// ScoreBy gives the score of a formula, of a witness or of their fusion, by its name in any letter case, or nil.
+func ScoreBy(name string) func(Line) float64 {
+	for _, m := range methods() {
+		if strings.EqualFold(m.name, name) {
+			return m.score
+		}
+	}
+	return nil
+}
+
 func (t Trial) byLine(m method) (ranking stats.Ranking) {
 	for _, line := range t.Lines {
 		ranking = append(ranking, stats.Ranked{Score: m.score(line), Faulty: line.Faulty})
@@ -128,12 +142,16 @@ func Measure(trials []Trial) *Result {
 }
 
 func measure(name string, trials []Trial) Group {
-	group := Group{Name: name, Bugs: len(trials), Repairs: countRepairs(trials)}
+	group := Group{Name: name, Bugs: len(trials), Methods: []Measures{}, Repairs: countRepairs(trials), Versus: compareWithResampling(trials)}
 	var edits, seconds []float64
 	for _, t := range trials {
 		edits, seconds = append(edits, float64(t.Edits)), append(seconds, t.Seconds)
 	}
 	group.Edits, group.Seconds = stats.Median(edits), stats.Median(seconds)
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Unlabelled })
+	if group.Labelled = len(trials); len(trials) == 0 {
+		return group
+	}
 	for _, m := range methods() {
 		group.Methods = append(group.Methods, Measures{m.name, tops(trials, Trial.byLine, m), tops(trials, Trial.byFunction, m)})
 	}

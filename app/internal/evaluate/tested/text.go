@@ -13,13 +13,21 @@ import (
 
 // WriteText writes a table for each group.
 func (r *Result) WriteText(out io.Writer) error {
+	const columns = "\tline top-1\ttop-5\tlead\tfunction top-1\ttop-5\tlead"
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, g := range r.Groups {
-		fmt.Fprintf(table, "%s (n = %d)\tline top-1\ttop-5\tlead\tfunction top-1\ttop-5\tlead\n", report.Plain(g.Name), g.Bugs)
+		switch fmt.Fprintf(table, "%s (n = %d", report.Plain(g.Name), g.Bugs); g.Labelled {
+		case 0:
+			fmt.Fprintln(table, "): no ranking is measured, as their faulty lines are not known.")
+		case g.Bugs:
+			fmt.Fprintln(table, ")"+columns)
+		default:
+			fmt.Fprintf(table, ", of which %d have known faulty lines)%s\n", g.Labelled, columns)
+		}
 		for _, m := range g.Methods {
 			fmt.Fprintf(table, "  %s", m.Method)
 			for _, t := range []Tops{m.ByLine, m.ByFunction} {
-				fmt.Fprintf(table, "\t%s\t%.1f\t%s", t.Top1.Percent(g.Bugs), 100*t.Top5.Mean, t.Top1Lead.Percent(g.Bugs))
+				fmt.Fprintf(table, "\t%s\t%.1f\t%s", t.Top1.Percent(g.Labelled), 100*t.Top5.Mean, t.Top1Lead.Percent(g.Labelled))
 			}
 			fmt.Fprintln(table)
 		}
@@ -32,6 +40,9 @@ func (r *Result) WriteText(out io.Writer) error {
 			if p.HeldBack > 0 {
 				fmt.Fprintf(table, "It passes the tests held back for %d of %d.\n", p.Survive, p.HeldBack)
 			}
+		}
+		if g.Versus != nil {
+			g.Versus.write(table)
 		}
 		fmt.Fprintln(table)
 	}
@@ -51,6 +62,9 @@ func (t Trial) summary() string {
 		return strings.TrimSpace(fmt.Sprintf("%s is left out, as %s\n%.300s", t.ID, t.LeftOut, strings.Join(t.Notes, "\n")))
 	}
 	summary := fmt.Sprintf("%s: rank %.1f of %d lines, after %d edits and %.1f s", t.ID, t.byLine(fusion).FirstRank(), len(t.Lines), t.Edits, t.Seconds)
+	if t.Unlabelled {
+		summary = fmt.Sprintf("%s: %d edits and %.1f s", t.ID, t.Edits, t.Seconds)
+	}
 	if t.Repair != nil && t.Repair.Passes {
 		summary += "; a patch passes"
 	}

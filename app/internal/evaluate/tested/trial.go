@@ -5,7 +5,6 @@ package tested
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -27,9 +26,10 @@ type Bench struct {
 	Case    diagnose.Options
 	Sandbox sandbox.Options
 	// Repair has patches proposed too. HoldBack hides every third test from the search, to try its patch on.
-	Repair, HoldBack bool
-	Rewriting        repair.Rewriting
-	// Record keeps the trials, and spares running again those that it has.
+	// Public shows it only a bug's example tests and description, and tries the patch on the rest.
+	Repair, HoldBack, Public bool
+	Rewriting                repair.Rewriting
+	// Record, which may be nil, keeps the trials, and spares running again those that it has.
 	Record *Record
 	// Log is told of each trial as it ends.
 	Log func(message string)
@@ -47,7 +47,11 @@ type Trial struct {
 	Edits   int      `json:"edits,omitempty"`
 	Seconds float64  `json:"seconds,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
-	Repair  *Repair  `json:"repair,omitempty"`
+	// Unlabelled means that its faulty lines are not known, so only its repair counts.
+	Unlabelled bool    `json:"unlabelled,omitempty"`
+	Repair     *Repair `json:"repair,omitempty"`
+	// Resampled is how plain resampling did, with as many tokens as LDB wrote for Repair.
+	Resampled *Repair `json:"resampled,omitempty"`
 }
 
 // Line is a suspect, with the truth about it.
@@ -82,6 +86,9 @@ type planted struct {
 	// tests are all that pass with the fix. first and hidden are as in diagnose.Options.
 	tests         []sdk.Test
 	first, hidden func(sdk.Test) bool
+	// whole has all the tests, if rig has only the public ones.
+	whole *Staged
+	spec  string
 }
 
 func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
@@ -103,10 +110,8 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 	}
 	if !b.Repair {
 		err = c.Refine(ctx)
-	} else if proposal, failure := repair.Propose(ctx, c, repair.Options{Most: 1, Rewriting: b.Rewriting}); failure != nil {
-		err = failure
-	} else if trial.Repair, err = b.judge(ctx, c, proposal.Patches, bug, heldBack); err == nil {
-		trial.Repair.Written = proposal.Written
+	} else {
+		err = b.mend(ctx, c, trial, bug, heldBack)
 	}
 	tests := c.Tests()
 	trial.Edits, trial.Notes, trial.Seconds = tests.Edits, tests.Notes, time.Since(started).Seconds()
@@ -117,6 +122,28 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 		})
 	}
 	return cmp.Or(err, ctx.Err())
+}
+
+func (b *Bench) mend(ctx context.Context, c *diagnose.Case, trial *Trial, bug planted, heldBack map[string]bool) (err error) {
+	propose := func(rewriting repair.Rewriting) (*Repair, error) {
+		rewriting.Spec = bug.spec
+		proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1, Rewriting: rewriting})
+		if err != nil {
+			return nil, err
+		}
+		result, err := b.judge(ctx, c, proposal.Patches, bug, heldBack)
+		if err == nil {
+			result.Written = proposal.Written
+		}
+		return result, err
+	}
+	if trial.Repair, err = propose(b.Rewriting); err != nil || b.Rewriting.Strategy != repair.LDB || trial.Repair.Written == nil {
+		return err
+	}
+	if tokens := trial.Repair.Written.Tokens; tokens > 0 {
+		trial.Resampled, err = propose(repair.Rewriting{Writer: b.Rewriting.Writer, Seed: b.Rewriting.Seed, Blind: true, Samples: tokens, Tokens: tokens})
+	}
+	return err
 }
 
 func (b *Bench) judge(ctx context.Context, c *diagnose.Case, patches []repair.Patch, bug planted, heldBack map[string]bool) (*Repair, error) {
@@ -133,6 +160,11 @@ func (b *Bench) judge(ctx context.Context, c *diagnose.Case, patches []repair.Pa
 		if result.Real = same; err != nil {
 			return nil, err
 		}
+	}
+	if bug.whole != nil {
+		_, pass, err := bug.whole.Try(ctx, string(first.After), sdk.Plan{StopAtFailure: true, TestSeconds: b.Case.TestTimeout.Seconds()})
+		result.Survives = &pass
+		return result, err
 	}
 	if len(heldBack) == 0 {
 		return result, nil
@@ -167,23 +199,24 @@ func (b *Bench) runAll(ctx context.Context, rig *testrun.Rig) (passing, failing 
 	return passing, failing, nil
 }
 
-// lacksTool reports a fault of the machine, which is no reason to leave a bug out.
-func lacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)) }
-
 // once gives the trial of that ID from the record, or else runs it and records it.
 func (b *Bench) once(ctx context.Context, id, group string, run func(*Trial) error) (Trial, error) {
-	if trial, found := b.Record.find(id); found {
-		return trial, nil
+	if b.Record != nil {
+		if i := slices.IndexFunc(b.Record.Entries, func(t Trial) bool { return t.ID == id }); i >= 0 {
+			return b.Record.Entries[i], nil
+		}
 	}
 	trial := Trial{Version: Version, ID: id, Group: group}
 	switch err := run(&trial); {
-	case ctx.Err() != nil || lacksTool(err):
+	case ctx.Err() != nil || LacksTool(err):
 		return trial, cmp.Or(ctx.Err(), err)
 	case err != nil && trial.Lines == nil:
 		trial.LeftOut, trial.Notes = "its tests do not build or run", []string{err.Error()}
 	case err != nil:
 		trial.Notes = append(trial.Notes, err.Error())
 	}
-	b.Log(trial.summary())
-	return trial, b.Record.add(trial)
+	if b.Log(trial.summary()); b.Record == nil {
+		return trial, nil
+	}
+	return trial, b.Record.Add(trial)
 }

@@ -26,7 +26,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		trials = append(trials, record.Trials...)
+		trials = append(trials, record.Entries...)
 	}
 	trials = slices.DeleteFunc(trials, func(t tested.Trial) bool {
 		return !slices.ContainsFunc(t.Lines, func(l tested.Line) bool { return l.Faulty })

@@ -1,0 +1,160 @@
+package locate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/writer"
+	"bugmap/model"
+	"bugmap/model/tensor"
+	"bugmap/plugins/sdk"
+)
+
+// A question shows at most passageLines lines and passageBytes bytes, and asks for mostNamed lines.
+const passageLines, passageBytes, mostNamed = 150, 8000, 5
+
+// passage is lines that a writer is asked about at once.
+type passage struct {
+	first, last int
+	function    string
+}
+
+// Prompt is the scan that asks a writer for the faulty lines of each function. It ranks lines, and caches nothing.
+// If ctx ends first, the report lists the unfinished files as not reached.
+func Prompt(ctx context.Context, listing project.Listing, options Options) (*report.Report, error) {
+	s := &scan{Options: options, noticed: map[string]bool{}, builder: report.NewBuilder(options.Top, options.ContextLines)}
+	s.builder.Skip(listing.Skipped...)
+	for i, location := range listing.Files {
+		f := s.read(&job{location: location})
+		if f == nil {
+			continue
+		}
+		scored, err := s.ask(ctx, f, func(share float64) {
+			s.Progress(int64(1000*(float64(i)+share)), 1000*int64(len(listing.Files)))
+		})
+		switch {
+		case ctx.Err() != nil:
+			s.skip(f.job, source.Skip{Path: location.Path, Reason: source.NotReached})
+		case err != nil:
+			return nil, err
+		default:
+			s.settle(f, scored)
+		}
+	}
+	return s.builder.Report(report.Method{
+		Model: s.Writer.Name(), Device: tensor.Info{Kind: "writer"},
+		Ranking: evidence.Prompt, Context: string(FunctionContext), Unit: sdk.ByLine, Reduction: sdk.Sum,
+	}), nil
+}
+
+func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64)) (scored report.Scored, err error) {
+	if err := cmp.Or(ctx.Err(), s.outline(ctx, f)); err != nil {
+		return scored, err
+	}
+	scored.File = f.entry
+	code, unanswered := f.file.CodeLines(f.outline), false
+	for _, p := range passagesOf(f.file, f.outline, code) {
+		progress(float64(p.first-1) / float64(f.file.LineCount()))
+		replies, err := s.Writer.Write(ctx, p.request(f.file, f.entry.Language))
+		if err != nil {
+			return scored, err
+		}
+		named := p.linesIn(replies[0].Text, code)
+		for line := p.first; line <= p.last; line++ {
+			if code[line] != "" {
+				scored.Lines = append(scored.Lines, evidence.Line{Line: line, Score: scoreOfPlace(slices.Index(named, line))})
+			}
+		}
+		if scored.Tokens += replies[0].Tokens; len(named) > 0 {
+			scored.Findings = append(scored.Findings, evidence.Unit{Line: evidence.Line{Line: named[0], Score: 1}, EndLine: named[0], Function: p.function})
+		}
+		unanswered = unanswered || len(named) == 0
+	}
+	if unanswered {
+		scored.Notes = append(scored.Notes, "for some of its code the writer named no line, or none that could be read")
+	}
+	return scored, nil
+}
+
+// scoreOfPlace is 1 for the line that is named first, a half for the next, and 0 for one that is not named.
+func scoreOfPlace(index int) float64 {
+	if index < 0 {
+		return 0
+	}
+	return 1 / float64(index+1)
+}
+
+// passagesOf cuts a file at the ends of its outermost functions, and wherever a passage is full.
+func passagesOf(file *source.File, outline *sdk.Outline, code []string) (passages []passage) {
+	owners := slices.Repeat([]int{-1}, len(code))
+	for index, function := range slices.Backward(outline.Functions) {
+		lines := linesOf(file, function.Span)
+		for line := lines.first; line <= lines.last && !isShortLambda(function, lines); line++ {
+			owners[line] = index
+		}
+	}
+	for line := 1; line < len(code); line++ {
+		if code[line] == "" {
+			continue
+		}
+		if n := len(passages) - 1; n >= 0 && owners[passages[n].first] == owners[line] &&
+			line-passages[n].first < passageLines && file.LinesSpan(passages[n].first, line).Len() <= passageBytes {
+			passages[n].last = line
+			continue
+		}
+		p := passage{first: line, last: line}
+		if owners[line] >= 0 {
+			p.function = QualifiedName(outline.Functions[owners[line]])
+		}
+		passages = append(passages, p)
+	}
+	return passages
+}
+
+// request numbers the lines from 1, as small numbers are fewer tokens.
+func (p passage) request(file *source.File, language string) writer.Request {
+	var numbered strings.Builder
+	for line := p.first; line <= p.last; line++ {
+		fmt.Fprintf(&numbered, "%d: %s\n", line-p.first+1, file.Line(line))
+	}
+	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich lines are faulty? Name up to %d, the likeliest first. "+
+		`Answer only with JSON that has their numbers as a list, under the key "faulty_lines".`, writer.Fenced(language, numbered.String()), mostNamed)
+	return writer.Request{
+		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
+		ReplyStart: `{"faulty_lines": [`, Seeds: []uint64{0}, MaxTokens: 200,
+		Stream: func(_ int, text string) bool {
+			list := numberList.FindStringSubmatch(writer.Answer(text))
+			return list == nil || list[2] == "" && strings.Count(list[1], ",") < mostNamed
+		},
+	}
+}
+
+var (
+	// numberList also matches a list that has yet to be closed.
+	numberList = regexp.MustCompile(`\[((?:[\s,"]|\d|(?i:line))*)(\]|$)`)
+	number     = regexp.MustCompile(`\d+`)
+)
+
+// linesIn gives the lines of code that a reply names, in its order.
+func (p passage) linesIn(reply string, code []string) (named []int) {
+	list := numberList.FindStringSubmatch(writer.Answer(reply))
+	if list == nil {
+		return nil
+	}
+	for _, digits := range number.FindAllString(list[1], mostNamed) {
+		place, err := strconv.Atoi(digits)
+		if line := p.first + place - 1; err == nil && place >= 1 && place <= p.last-p.first+1 && code[line] != "" && !slices.Contains(named, line) {
+			named = append(named, line)
+		}
+	}
+	return named
+}
