@@ -30,9 +30,9 @@ func addBugFlags(command *cobra.Command, console *console) *bugSources {
 	return b
 }
 
-func readSets(paths []string) (all []corpus.Bug, err error) {
+func readSets(paths []string, read func(string) ([]corpus.Bug, error)) (all []corpus.Bug, err error) {
 	for _, path := range paths {
-		bugs, err := corpus.ReadSet(path)
+		bugs, err := read(path)
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +42,7 @@ func readSets(paths []string) (all []corpus.Bug, err error) {
 }
 
 func (b *bugSources) collect(ctx context.Context, sets []string, host *plugins.Host) ([]corpus.Bug, error) {
-	all, err := readSets(sets)
+	all, err := readSets(sets, corpus.ReadSet)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ const revertedFixes = 10
 
 // measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
 func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, sets, command []string) (*tested.Result, error) {
-	bugs, err := readSets(sets)
+	bugs, err := readSets(sets, corpus.ReadSet)
 	if err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func newRoot(console *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
+	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
 	root.AddCommand(newApp(console), newServe(console))
 	return root
 }

@@ -133,7 +133,7 @@ func (t *trainCommand) open(ctx context.Context) (*engine.Engine, error) {
 
 // collect gives the bugs to learn from, and what the recipe should say of those that were excluded.
 func (t *trainCommand) collect(ctx context.Context, sets []string, host *plugins.Host) (bugs []corpus.Bug, checked string, err error) {
-	excluded, err := readSets(t.exclude)
+	excluded, err := readSets(t.exclude, corpus.ReadSet)
 	if err != nil {
 		return nil, "", err
 	}

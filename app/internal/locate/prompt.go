@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bugmap/app/internal/evidence"
@@ -20,7 +18,7 @@ import (
 )
 
 // A question shows at most passageLines lines and passageBytes bytes, and asks for mostNamed lines.
-const passageLines, passageBytes, mostNamed = 150, 8000, 5
+const passageLines, passageBytes, mostNamed = 150, 8000, 3
 
 // passage is lines that a writer is asked about at once.
 type passage struct {
@@ -126,33 +124,35 @@ func (p passage) request(file *source.File, language string) writer.Request {
 	for line := p.first; line <= p.last; line++ {
 		fmt.Fprintf(&numbered, "%d: %s\n", line-p.first+1, file.Line(line))
 	}
-	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich lines are faulty? Name up to %d, the likeliest first. "+
-		`Answer only with JSON that has their numbers as a list, under the key "faulty_lines".`, writer.Fenced(language, numbered.String()), mostNamed)
+	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich statement is wrong? Name up to %d, the likeliest first. For each, "+
+		`write one line of JSON with the keys "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), mostNamed)
 	return writer.Request{
 		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
-		ReplyStart: `{"faulty_lines": [`, Seeds: []uint64{0}, MaxTokens: 200,
-		Stream: func(_ int, text string) bool {
-			list := numberList.FindStringSubmatch(writer.Answer(text))
-			return list == nil || list[2] == "" && strings.Count(list[1], ",") < mostNamed
-		},
+		ReplyStart: `{"code": "`, Seeds: []uint64{0}, MaxTokens: 60 * mostNamed,
+		Stream: func(_ int, text string) bool { return len(writer.Objects[accusation](text)) < mostNamed },
 	}
 }
 
-var (
-	// numberList also matches a list that has yet to be closed.
-	numberList = regexp.MustCompile(`\[((?:[\s,"]|\d|(?i:line))*)(\]|$)`)
-	number     = regexp.MustCompile(`\d+`)
-)
+// accusation quotes its line before it numbers it: asked for bare numbers, a small model counts 1, 2, 3.
+type accusation struct {
+	Code string
+	Line writer.Number
+}
 
-// linesIn gives the lines of code that a reply names, in its order.
+// linesIn gives the lines of code that a reply names, in its order. Where quote and number differ, the quote counts.
 func (p passage) linesIn(reply string, code []string) (named []int) {
-	list := numberList.FindStringSubmatch(writer.Answer(reply))
-	if list == nil {
-		return nil
-	}
-	for _, digits := range number.FindAllString(list[1], mostNamed) {
-		place, err := strconv.Atoi(digits)
-		if line := p.first + place - 1; err == nil && place >= 1 && place <= p.last-p.first+1 && code[line] != "" && !slices.Contains(named, line) {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	for _, a := range writer.Objects[accusation](reply) {
+		firstLine, _, _ := strings.Cut(strings.TrimSpace(a.Code), "\n")
+		quotes := func(line string) bool { return firstLine != "" && strings.Contains(squeeze(line), squeeze(firstLine)) }
+		line := p.first + int(a.Line) - 1
+		isNumbered := a.Line > 0 && line <= p.last && code[line] != ""
+		if quoted := slices.IndexFunc(code[p.first:p.last+1], quotes); quoted >= 0 && (!isNumbered || !quotes(code[line])) {
+			line = p.first + quoted
+		} else if !isNumbered {
+			continue
+		}
+		if !slices.Contains(named, line) {
 			named = append(named, line)
 		}
 	}

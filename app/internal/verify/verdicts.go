@@ -2,11 +2,8 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bugmap/app/internal/diagnose"
@@ -120,27 +117,17 @@ func (e *Entry) Account() string {
 	return account
 }
 
-var digits = regexp.MustCompile(`^\D*(\d{1,9})\D*$`)
-
-// readVerdicts gives the first verdict on each entry, by its number. Writers put them in lines, lists and fences,
-// and name a block 2, "2" or "BLOCK-2". What does not say true or false is no verdict.
+// readVerdicts gives the first verdict on each entry, by its number. What does not say true or false is no verdict.
 func readVerdicts(reply string) map[int]*evidence.Verdict {
 	verdicts := map[int]*evidence.Verdict{}
-	for rest := writer.Answer(reply); strings.Contains(rest, "{"); rest = rest[1:] {
-		rest = rest[strings.IndexByte(rest, '{'):]
-		var said struct {
-			Block, Correct json.RawMessage
-			Explanation    string
-		}
-		if json.NewDecoder(strings.NewReader(rest)).Decode(&said) != nil {
-			continue
-		}
-		block, correct := digits.FindSubmatch(said.Block), strings.ToLower(strings.Trim(string(said.Correct), `"`))
-		if block == nil || correct != "true" && correct != "false" {
-			continue
-		}
-		if number, _ := strconv.Atoi(string(block[1])); verdicts[number] == nil {
-			verdicts[number] = &evidence.Verdict{Correct: correct == "true", Explanation: strings.TrimSpace(said.Explanation)}
+	for _, said := range writer.Objects[struct {
+		Block       writer.Number
+		Correct     any
+		Explanation string
+	}](reply) {
+		number, word := int(said.Block), strings.ToLower(fmt.Sprint(said.Correct))
+		if number > 0 && verdicts[number] == nil && (word == "true" || word == "false") {
+			verdicts[number] = &evidence.Verdict{Correct: word == "true", Explanation: strings.TrimSpace(said.Explanation)}
 		}
 	}
 	return verdicts

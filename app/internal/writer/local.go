@@ -14,6 +14,8 @@ type local struct{ engine *engine.Engine }
 
 func (l local) Name() string { return l.engine.ModelName() }
 
+func (l local) Model(context.Context) (string, error) { return l.Name(), nil }
+
 func (l local) Close() error { return l.engine.Close() }
 
 func (l local) Write(ctx context.Context, request Request) ([]Reply, error) {

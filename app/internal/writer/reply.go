@@ -1,7 +1,9 @@
 package writer
 
 import (
+	"encoding/json"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"bugmap/app/internal/source"
@@ -12,6 +14,7 @@ const Fence = "```"
 
 var (
 	thoughts   = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
+	loneDigits = regexp.MustCompile(`^(?:"\D*)?(\d{1,9})\D*$`)
 	fencedCode = regexp.MustCompile("(?s)```[^\n]*\n(.*?\n)[ \t]*```")
 )
 
@@ -22,6 +25,30 @@ func Fenced(language, code string) string {
 
 // Answer gives a reply without the reasoning that some models put before it.
 func Answer(reply string) string { return thoughts.ReplaceAllString(reply, "") }
+
+// Objects gives the JSON objects of a reply that decode as a T, whether they stand in lines, lists, fences or prose.
+func Objects[T any](reply string) (objects []T) {
+	for rest := Answer(reply); strings.Contains(rest, "{"); rest = rest[1:] {
+		rest = rest[strings.IndexByte(rest, '{'):]
+		var object T
+		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) == nil {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// Number is a count from 1, which a writer may give as 2, "2" or "BLOCK-2". It is 0 if it is anything else.
+type Number int
+
+// UnmarshalJSON never fails.
+func (n *Number) UnmarshalJSON(value []byte) error {
+	if found := loneDigits.FindSubmatch(value); found != nil {
+		number, _ := strconv.Atoi(string(found[1])) // nine digits fit
+		*n = Number(number)
+	}
+	return nil
+}
 
 // HasCode reports whether a reply's first block of code is closed.
 func HasCode(reply string) bool { return fencedCode.MatchString(Answer(reply)) }

@@ -74,11 +74,20 @@ func openServer(options Options) (Writer, error) {
 	case address.Scheme == "http":
 		where += ", unencrypted"
 	}
-	s.notice(fmt.Sprintf("if no small edit passes, suspect functions, the lines around them and the failing tests' messages are sent to %s, %s", address, where))
+	s.notice(fmt.Sprintf("whenever the writer is asked, the code in question, the failing tests' messages and any traced values are sent to %s, %s", address, where))
 	return s, nil
 }
 
 func (s *server) Name() string { return strings.TrimPrefix(s.model+" at "+s.address.String(), " at ") }
+
+func (s *server) Model(ctx context.Context) (string, error) {
+	if s.model == "" {
+		if err := s.call(ctx, "models", nil, s.takeOnlyModel); err != nil {
+			return "", fmt.Errorf("%s: %w", s.address, err)
+		}
+	}
+	return s.model, nil
+}
 
 func (s *server) Close() error {
 	s.client.CloseIdleConnections()
@@ -86,8 +95,8 @@ func (s *server) Close() error {
 }
 
 func (s *server) Write(ctx context.Context, request Request) (replies []Reply, err error) {
-	if s.model == "" {
-		err = s.call(ctx, "models", nil, s.takeOnlyModel)
+	if _, err := s.Model(ctx); err != nil {
+		return nil, err
 	}
 	for i := 0; i < len(request.Seeds) && err == nil; i++ {
 		body := map[string]any{

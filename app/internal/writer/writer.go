@@ -31,8 +31,9 @@ type Options struct {
 type Writer interface {
 	// Write gives a reply for each seed.
 	Write(ctx context.Context, request Request) ([]Reply, error)
-	// Name is fit to show.
+	// Name is fit to show. Model names the model alone, wherever it is served.
 	Name() string
+	Model(ctx context.Context) (string, error)
 	Close() error
 }
 
