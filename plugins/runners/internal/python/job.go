@@ -16,6 +16,7 @@ type job struct {
 	machine        sdk.Machine
 	plan           sdk.Plan
 	listing, learn bool
+	focus          *sdk.Focus
 	report         func(sdk.Result)
 
 	settled    map[string]bool
@@ -59,7 +60,7 @@ func (j *job) do() error {
 func (j *job) request() request {
 	r := request{
 		Tests: j.unsettled(), Changed: j.plan.Changed, Everything: j.plan.Everything, Listing: j.listing,
-		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn, CrashProof: j.crashProof,
+		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn, CrashProof: j.crashProof, Focus: j.focus,
 	}
 	if len(j.plan.Tests) == 0 {
 		r.Settled = slices.Collect(maps.Keys(j.settled))
@@ -114,7 +115,7 @@ func (j *job) loadKey() string {
 	if len(j.plan.Tests) == 0 {
 		return fmt.Sprint(j.plan.Everything, j.plan.Coverage)
 	}
-	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests))
+	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests), j.focus != nil)
 }
 
 // loadAllowance is in seconds, for one unit. It is short where an edit may have made an import loop for ever.

@@ -17,7 +17,7 @@ import (
 //go:embed bugmap_runner/*.py
 var helpers embed.FS
 
-// Runner implements [sdk.Runner].
+// Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
 	server server
 	// notes are told with the next run, and each only once.
@@ -156,12 +156,17 @@ func (r *Runner) List(machine sdk.Machine) ([]sdk.Test, error) {
 	return append(unloadable, j.listed...), nil
 }
 
-// Run implements [sdk.Runner].
-func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
-	r.edited = r.edited || len(plan.Changed) > 0
-	if slices.ContainsFunc(plan.Changed, func(file string) bool { return slices.Contains(settingsFiles, path.Base(file)) }) {
+// takeChanges stops a server whose settings are out of date.
+func (r *Runner) takeChanges(machine sdk.Machine, changed []string) {
+	r.edited = r.edited || len(changed) > 0
+	if slices.ContainsFunc(changed, func(file string) bool { return slices.Contains(settingsFiles, path.Base(file)) }) {
 		r.server.stop(machine)
 	}
+}
+
+// Run implements [sdk.Runner].
+func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
+	r.takeChanges(machine, plan.Changed)
 	var witnesses []sdk.Result
 	j := r.newJob(machine, plan, func(result sdk.Result) {
 		witnesses = keepQuickest(witnesses, result)

@@ -45,6 +45,8 @@ type request struct {
 	// Learn asks for the modules that were imported.
 	Learn   bool    `json:"learn,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Focus asks for a trace.
+	Focus *sdk.Focus `json:"focus,omitempty"`
 }
 
 // modules are names for import.

@@ -14,6 +14,7 @@ from . import c_tracer, failures, tracing
 from .failures import Failure
 from .preload import Observer
 from .sources import Sources
+from .stepping import Stepper
 from .wire import Request, Wire
 
 T = TypeVar("T")
@@ -51,6 +52,7 @@ class Progress:
         faulthandler.enable(wire.log, all_threads=False)
         borrowed = c_tracer.borrow(sources, journal, wire) if request.coverage and not request.crash_proof else None
         self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
+        self._stepper = Stepper(request.focus, sources, wire) if request.focus else None
 
     def describe(self, error: BaseException) -> Failure:
         return failures.describe(error, self.sources.settings.root)
@@ -68,6 +70,8 @@ class Progress:
     def select(self, found: Sequence[tuple[str, str, T]]) -> list[tuple[str, str, T]]:
         """Ends the loading. Takes and gives tests as an ID, a file and the tool's own object."""
         self.collected = True
+        if self._stepper:
+            self._stepper.end_stage()
         tracing.merge(self._loaded, self._tracer.take())
         by_id: dict[str, tuple[str, str, T]] = {}
         for name, file, test in found:
@@ -104,6 +108,8 @@ class Progress:
 
     def end(self, name: str, file: str, failure: Failure | None, skipped: bool, output: str) -> None:
         self.take_lines()
+        if self._stepper:
+            self._stepper.end_stage()
         self._has_failed |= failure is not None
         outcome = "failed" if failure else "skipped" if skipped else "passed"
         self.wire.send("result", result=self._result(name, file, outcome, failure, output, self._lines), elapsed=self._elapsed())

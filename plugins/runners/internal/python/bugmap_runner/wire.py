@@ -31,6 +31,19 @@ class Settings:
         return [os.path.normpath(os.path.join(self.root, name)) for name in names or []]
 
 
+class Focus:
+    """What to trace, as the SDK's Focus has it."""
+
+    def __init__(self, given: Message) -> None:
+        self.file: str = given["file"]
+        self.name: str = "<lambda>" if given["kind"] == "lambda" else given["function"]
+        self.first: int = given["first"]
+        self.statements: list[int] = given["statements"]
+        self.call: int = given["call"]
+        self.most_steps: int = given["most_steps"]
+        self.value_length: int = given["value_length"]
+
+
 class Request:
     """One run of tests, or a listing. With no tests named, it is of everything or of what the command selects."""
 
@@ -45,6 +58,7 @@ class Request:
         self.stop_at_failure: bool = given.get("stop_at_failure", False)
         self.learn: bool = given.get("learn", False)
         self.seconds: float = given.get("seconds", float("inf"))
+        self.focus = Focus(given["focus"]) if "focus" in given else None
 
 
 class Wire:
@@ -81,7 +95,7 @@ class Wire:
         if _getpid() != self.owner:
             return
         # A killed writer leaves half a line, which the next one must end.
-        content = (("\n" if event in ("stuck", "exited") else "") + _encode({"event": event, **fields}) + "\n").encode()
+        content = (("\n" if event in ("stuck", "exited") else "") + encode({"event": event, **fields}) + "\n").encode()
         while content:
             content = content[_write(self.output, content) :]
 
@@ -103,4 +117,4 @@ class Wire:
 
 # Tests replace these with mocks.
 _write, _getpid, _fstat, _open = os.write, os.getpid, os.fstat, open
-_encode, _decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
+encode, _decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
