@@ -39,7 +39,7 @@ type Recording struct {
 	// Calls counts the outermost calls: those made while no other call of the function was on the stack.
 	Calls int    `json:"calls"`
 	Steps []Step `json:"steps,omitempty"`
-	// Cut means that there were more steps than [Focus.MostSteps].
+	// Cut means that there were more steps than [Focus.MostSteps], or than a note says that there was room for.
 	Cut bool `json:"cut,omitempty"`
 	// Broken and Notes are as in [Summary].
 	Broken string   `json:"broken,omitempty"`

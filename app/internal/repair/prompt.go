@@ -58,6 +58,11 @@ func (q Question) Request() writer.Request {
 		request.Gap = &writer.Gap{Before: q.before(2 * surroundings), After: q.after(2 * surroundings)}
 		task = fmt.Sprintf("Something faulty was taken out of this code, at %s:\n%s%sWrite only the correct lines that go in place of %[1]s.",
 			gapMark, q.block(request.Gap.Before+indentOf(q.File.Slice(q.Span))+gapMark+"\n"+request.Gap.After), q.facts())
+		request.ReplyStart += q.lead()
+		request.Stream = func(_ int, text string) bool {
+			_, isOver := q.fillingIn(text)
+			return !isOver && !writer.HasCode(text)
+		}
 	} else {
 		var start string
 		task, start = q.resampling()

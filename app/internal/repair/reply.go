@@ -51,6 +51,9 @@ func (q Question) writtenIn(d Draft) sdk.Span {
 // DraftOf puts a reply in the file. It is not usable if it lacks the function, or adds to what does not parse.
 func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usable bool) {
 	code := reply.Code()
+	if q.Strategy == Infill && !reply.Filled {
+		code, _ = q.fillingIn(code)
+	}
 	d, err := q.draftWith(ctx, code)
 	if d.function != nil {
 		// Writers add imports, a class around a method, or an example of its use.

@@ -171,10 +171,11 @@ func (r *rewriter) ask(ctx context.Context, q Question) ([]writer.Reply, error) 
 		}
 		r.c.ShowProgress("Asking the writer", 100*done/expected, 100*r.Samples)
 	}
+	wantsMore := request.Stream
 	request.Stream = func(reply int, text string) bool {
 		lengths[reply] = len(text)
 		show()
-		return !writer.HasCode(text)
+		return wantsMore(reply, text)
 	}
 	show()
 	return r.Writer.Write(ctx, request)

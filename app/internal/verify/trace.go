@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"bugmap/app/internal/diagnose"
@@ -107,7 +108,7 @@ func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test T
 		Notes: append([]string{}, recording.Notes...), subject: subject,
 	}
 	t.gather(subject, recording.Steps)
-	if t.Cut {
+	if stepped := slices.DeleteFunc(recording.Steps, func(s sdk.Step) bool { return s.Event != sdk.AtLine }); t.Cut && len(stepped) >= focus.MostSteps {
 		t.Notes = append(t.Notes, fmt.Sprintf("The call went on past %d lines, and the rest was not traced. A larger --steps follows it further.", focus.MostSteps))
 	}
 	return t, nil
