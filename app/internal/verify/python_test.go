@@ -84,12 +84,16 @@ func TestPython(t *testing.T) {
 	}
 }
 
+func pythonID(s stage, name string) string {
+	return s.tests[slices.IndexFunc(s.tests, func(test sdk.Test) bool { return strings.HasSuffix(test.ID, name) })].ID
+}
+
 func checkPythonCoverage(t *testing.T, s stage) {
 	t.Helper()
-	find := s.tests[slices.IndexFunc(s.tests, func(test sdk.Test) bool { return strings.HasSuffix(test.ID, "test_find") })]
-	run := must(s.Drivers[0].Run(t.Context(), sdk.Plan{Tests: []string{find.ID}, Coverage: true}, nil))
+	find := pythonID(s, "test_find")
+	run := must(s.Drivers[0].Run(t.Context(), sdk.Plan{Tests: []string{find}, Coverage: true}, nil))
 	if got, want := run.Results[0].Lines[s.file], []int{11, 12, 13, 14, 15}; !slices.Equal(got, want) {
-		t.Errorf("%s covers %v, want %v", find.ID, got, want)
+		t.Errorf("%s covers %v, want %v", find, got, want)
 	}
 }
 
@@ -125,6 +129,12 @@ func checkPythonCalls(t *testing.T, s stage) {
 		t.Errorf("a dropped generator ends in %+v", dropped.Exit)
 	}
 	expectPythonNote(t, s.expect(t, "test_find", "limit", "return base * 10 => return 40"), "being imported")
+	lambdas := subjectIn(t, s.file, must(s.Original(s.file)), "both")
+	lambdas.Function = lambdas.Outline.Functions[slices.Index(lambdas.Outline.Functions, lambdas.Function)+1]
+	twin := must(Record(t.Context(), s.Drivers[0], lambdas, Test{ID: pythonID(s, "test_both")}, Options{TestTimeout: time.Minute}))
+	if expectPythonNote(t, twin, "several lambdas"); twin.Calls != 1 || twin.Exit.Value != "6" {
+		t.Errorf("want only the first lambda of the line: %+v", twin)
+	}
 	if _, err := s.record(t, "test_find", "factorial", Options{}); err == nil || !strings.Contains(err.Error(), "not seen to call") {
 		t.Errorf("a function that is not called gives %v", err)
 	}
@@ -175,7 +185,7 @@ func checkPythonValues(t *testing.T, s stage) {
 		ends("{" + strings.Join(pairs, ", ") + "}"),
 		"[[1, [...]], Node(next=Node(...)), Touchy(state='calm'), <unprintable>]",
 		`[(1,), set(), {2}, 'a\nb', Point(x=1, y=2), Colour.RED, Counter({'a': 2}), Decimal('1.5')]`,
-		"[<object>, <list_iterator>, <function find>, <generator countdown>, <class 'int'>]",
+		"[<object>, <list_iterator>, <function find>, <generator countdown>, <class 'int'>, <method test_find>]",
 	} {
 		trace := must(s.record(t, "test_values", "keep", Options{Call: i + 1}))
 		if got := trace.Entries[0].Variables[0].Before; got != want || len(trace.Notes) > 0 {

@@ -142,3 +142,7 @@ def leave(status):
 def untraced(n):
     sys.settrace(None)
     return n
+
+
+def both(n):
+    return [step(n) for step in (lambda x: x + 1, lambda x: x - 1)]

@@ -117,7 +117,7 @@ class Subjects(unittest.TestCase):
         subjects.keep({n: -n for n in range(100_000)})
         subjects.keep([loop, Node(), Touchy(), object.__new__(uuid.UUID)])
         subjects.keep([(1,), set(), {2}, "a\nb", Point(1, 2), Colour.RED, collections.Counter("aa"), decimal.Decimal("1.5")])
-        subjects.keep([object(), iter([1]), subjects.find, subjects.countdown(1), int])
+        subjects.keep([object(), iter([1]), subjects.find, subjects.countdown(1), int, self.test_find])
 
     def test_wait(self):
         subjects.wait(2)
@@ -127,3 +127,6 @@ class Subjects(unittest.TestCase):
 
     def test_untraced(self):
         subjects.untraced(1)
+
+    def test_both(self):
+        subjects.both(5)

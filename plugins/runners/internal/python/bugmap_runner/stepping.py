@@ -13,6 +13,7 @@ from typing import Any
 from . import exits
 from .recording import Recording
 from .sources import Sources
+from .tracing import TraceFunction
 from .values import Printer
 from .wire import Focus, Wire
 
@@ -34,7 +35,7 @@ class Stepper:
         self._code: CodeType | None = None
         self._is_loading = True
         self._untold_seconds = 0.0
-        self._hook = self._on_call
+        self._hook: TraceFunction = self._on_call
         sys.setrecursionlimit(sys.getrecursionlimit() + _HEADROOM)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._leave_fork)

@@ -26,7 +26,7 @@ _SCALARS = (bool, int, float, complex, range, type(None), type(...), type(NotImp
 _TRUSTED = {"datetime", "decimal", "fractions", "ipaddress", "pathlib", "re", "uuid", "zoneinfo", "numpy", "pandas", "torch"}
 _ADDRESS, _LINE_BREAK = re.compile(r" at 0x[0-9a-fA-F]+"), re.compile(r"\s*\n\s*")
 _NAMED = (types.FunctionType, types.BuiltinFunctionType, types.GeneratorType, types.CoroutineType, types.AsyncGeneratorType)
-_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]", array: "[]", **dict.fromkeys(_VIEWS, "[]")}
 
 
@@ -103,8 +103,8 @@ class Printer:
                 return repr(base.__getitem__(value, slice(self._length)) + base.__getitem__(value, slice(-self._length, None)))
             if base.__module__.partition(".")[0] in _TRUSTED and "__repr__" in vars(base) and self._is_foreign(base):
                 return _LINE_BREAK.sub(" ", _ADDRESS.sub("", base.__repr__(value)))
-        if kind is types.MethodType:
-            return f"<method of {type(value.__self__).__name__}: {self._plain(value.__func__) or _ELLIPSIS}>"
+        if kind is types.MethodType and type(value.__func__) is types.FunctionType:
+            return f"<method {value.__func__.__name__}>"
         if issubclass(kind, types.ModuleType):
             return f"<module {_fields(value).get('__name__')}>"
         return f"<{kind.__name__} {value.__name__}>" if kind in _NAMED else ""
