@@ -3,6 +3,7 @@
 package kernel
 
 //go:generate go run -C ../../../../build/kernels . -pkg kernel -out ../../model/cpu/internal/kernel/routines_amd64.s -stubs ../../model/cpu/internal/kernel/routines_amd64.go
+//go:generate go run -C ../../../../build/kernels ./arm64 ../../model/cpu/internal/kernel
 
 // TileRows is how many rows one call of a product computes.
 const TileRows = 6
@@ -16,6 +17,8 @@ type Set struct {
 	// activationLimit bounds a quantised activation, and pairLimit, unless zero, the sum of two
 	// neighbouring quantised weights.
 	activationLimit, pairLimit int32
+	// signed is set where the product takes activations as signed bytes, with no offset.
+	signed bool
 	// lanes is the multiple of values that the routines take; zero when there are no routines.
 	lanes int
 	routines

@@ -21,8 +21,16 @@ const weightLimit = 127
 func (s *Set) QuantizeRow(out []byte, x, spare []float32) float32 {
 	spare = spare[:len(x)]
 	scale := s.rotate(spare, x) / float32(s.activationLimit)
-	s.round(out, spare, scale, s.activationLimit)
+	s.round(out, spare, scale, s.activationOffset())
 	return scale
+}
+
+// activationOffset is added to each quantised activation, where the product needs it not to be negative.
+func (s *Set) activationOffset() int32 {
+	if s.signed {
+		return 0
+	}
+	return s.activationLimit
 }
 
 // PanelBytes is the size of a packed panel.
@@ -46,7 +54,7 @@ func (s *Set) PackColumn(panel []byte, col int, x, spare []float32, spareBytes [
 
 	stride := 4 * s.PanelCols
 	column := panel[4*col:]
-	binary.LittleEndian.PutUint32(column, uint32(-s.activationLimit*sum))
+	binary.LittleEndian.PutUint32(column, uint32(-s.activationOffset()*sum))
 	binary.LittleEndian.PutUint32(column[stride:], math.Float32bits(scale/Block))
 	for step := range len(x) / 4 {
 		*(*[4]byte)(column[(2+step)*stride:]) = [4]byte(spareBytes[4*step:])
