@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,9 +25,15 @@ func open(t *testing.T, options Options) tensor.Device {
 }
 
 func TestEveryOpOnEveryTier(t *testing.T) {
+	if want := strings.Fields(os.Getenv("BUGMAP_TEST_TIERS")); len(want) > 0 && !slices.Equal(Tiers(), want) {
+		t.Fatalf("this processor was given the tiers %q, not %q", Tiers(), want)
+	}
 	for _, tier := range Tiers() {
 		t.Run(tier, func(t *testing.T) {
 			device := open(t, Options{Tier: tier})
+			if got := device.Info().Tier; got != tier {
+				t.Fatalf("opened %s", got)
+			}
 			for _, c := range tensortest.Cases() {
 				if err := c.Compare(t.Context(), device, Reference(), tolerance); err != nil {
 					t.Error(err)
