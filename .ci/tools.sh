@@ -4,7 +4,7 @@
 tools=${BUGMAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bugmap-build/tools}
 
 debian_packages=(
-  ca-certificates git gcc g++ make pkg-config qemu-user shellcheck zstd
+  binutils-aarch64-linux-gnu ca-certificates git gcc g++ make pkg-config qemu-user shellcheck zstd
   libvulkan1 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
   bubblewrap cmake default-jdk-headless maven python3 python3-venv
   chromium fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
