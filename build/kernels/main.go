@@ -1,5 +1,5 @@
 // Command kernels writes the amd64 assembly of the tuned CPU device. Each routine is described once
-// and emitted for AVX2 and for AVX-512 VNNI. It is a module of its own to keep avo out of the product.
+// and emitted for AVX2 and for AVX-512. It is a module of its own to keep avo out of the product.
 package main
 
 import (
@@ -14,7 +14,7 @@ import (
 func main() {
 	for _, set := range []isa{
 		{suffix: "AVX2", lanes: 8, panelVectors: 2},
-		{suffix: "AVX512", lanes: 16, panelVectors: 4},
+		{suffix: "AVX512", lanes: 16, panelVectors: 4, vnni: true},
 	} {
 		set.productInt8()
 		set.productFloat()
@@ -31,6 +31,7 @@ func main() {
 		set.dots()
 		set.addRows()
 	}
+	isa{suffix: "AVX512BW", lanes: 16, panelVectors: 4}.productInt8()
 	build.Generate()
 }
 
@@ -39,6 +40,7 @@ type isa struct {
 	suffix       string
 	lanes        int // float32 values in a register
 	panelVectors int // registers across one panel of a product
+	vnni         bool
 }
 
 func (s isa) wide() bool { return s.lanes == 16 }

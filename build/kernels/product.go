@@ -75,9 +75,13 @@ func (s isa) productInt8() {
 	})
 	build.LEAQ(operand.Mem{Base: header, Disp: 2 * panelRow}, weights)
 	s.sweep(weights, operand.U32(panelRow), func(a, b, accumulator reg.Register) {
-		if s.wide() {
+		if s.vnni {
 			build.VPDPBUSD(b, a, accumulator)
 			return
+		}
+		// On the servers that have AVX-512 without VNNI, one core cannot keep enough loads in flight by itself.
+		if vector := int(accumulator.(reg.Physical).PhysicalIndex()); s.wide() && vector < s.panelVectors {
+			build.PREFETCHT1(operand.Mem{Base: weights, Disp: 4096 + vector*s.vectorBytes()})
 		}
 		build.VPMADDUBSW(b, a, s.spare(1))
 		build.VPMADDWD(splatBits(0x00010001), s.spare(1), s.spare(1))

@@ -85,3 +85,6 @@ func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, 
 
 //go:noescape
 func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
+
+//go:noescape
+func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)

@@ -46,7 +46,7 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	panels := blocks(weights.Rows, cols)
 	c.depth = kernel.RoundUp(weights.Cols, kernel.Block)
 	c.panelBytes = d.kernels.PanelBytes(c.depth)
-	if c.packed, err = mmap.MapRegion(nil, panels*c.panelBytes, mmap.RDWR, mmap.ANON, 0); err != nil {
+	if c.packed, err = reserve(panels * c.panelBytes); err != nil {
 		return fmt.Errorf("no memory for %dx%d weights: %w", weights.Rows, weights.Cols, err)
 	}
 	defer d.team.gather()()
