@@ -1,6 +1,10 @@
 package diagnose
 
-import "bugmap/app/internal/evidence"
+import (
+	"slices"
+
+	"bugmap/app/internal/evidence"
+)
 
 // firstDoubt is the log-odds that a line gains if its block is the first that a writer judges wrong. It is set by
 // hand, as it depends on the writer: enough to part the spectrum's ties, and too little to outweigh an edit that passes.
@@ -24,10 +28,13 @@ func (c *Case) Hear(path string, opinions []Opinion) {
 	for _, s := range c.suspects {
 		s.opinion = opinion{}
 	}
-	wrong := 0
+	wrong, discerns := 0, slices.ContainsFunc(opinions, func(o Opinion) bool { return o.Correct })
+	if !discerns && len(opinions) > 1 {
+		c.Note("The writer judged every block wrong, which tells none apart, so its verdicts add no heat.")
+	}
 	for _, o := range opinions {
 		doubt := 0.0
-		if !o.Correct {
+		if !o.Correct && (discerns || len(opinions) == 1) {
 			wrong++
 			doubt = firstDoubt / float64(wrong)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
@@ -19,7 +20,9 @@ func (d *Driver) Trace(ctx context.Context, focus sdk.Focus) (sdk.Recording, err
 	}
 	focus.Changed = d.takeChanges()
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpTrace, Focus: focus})
-	if err == nil && done.Recording.Broken != "" {
+	if failure, ok := errors.AsType[*plugins.Failure](err); ok && failure.Reason == plugins.Refused {
+		err = errors.New(failure.Detail) // a sentence for the user
+	} else if err == nil && done.Recording.Broken != "" {
 		err = errors.New("it did not build or load for tracing:\n" + shorten(done.Recording.Broken))
 	}
 	return done.Recording, err

@@ -15,7 +15,7 @@ import (
 const (
 	role = "You are an expert programmer who debugs a function by checking a run of it, block by block."
 	// tokensPerVerdict leaves room for two sentences. longestShown is the most bytes of a function that a prompt has.
-	tokensPerVerdict, longestShown = 90, 6000
+	tokensPerVerdict, longestShown = 70, 6000
 )
 
 // Judge has a writer give its verdicts on the kept entries, in one request, and returns the tokens that it wrote.
@@ -72,7 +72,7 @@ func (t *Trace) question(kept []*Entry, spec string) string {
 		out.WriteString(entry.Account())
 	}
 	out.WriteString("\nFor each block, write one line of JSON with the keys \"block\" (its number), \"correct\" (true or false) and " +
-		"\"explanation\" (one sentence on what it computes, and what it should).")
+		"\"explanation\" (one short sentence on that block alone).")
 	return out.String()
 }
 
