@@ -18,6 +18,30 @@ type binary struct {
 	file, broken string
 	// covered has the folder of each package that it takes coverage of, by import path.
 	covered map[string]string
+	// traced is the import path of the package that it was built to trace.
+	traced string
+}
+
+// forget drops all that was made of the code, if any file has changed.
+func (r *Runner) forget(changed []string) {
+	if len(changed) == 0 {
+		return
+	}
+	r.edited = true
+	clear(r.layouts)
+	for _, p := range r.packages {
+		clear(p.binaries)
+		p.traceable = nil
+	}
+}
+
+func (r *Runner) newBinary(p *testPackage, variant any) *binary {
+	// Some programs know that they are under test by the ending of their name.
+	b := &binary{file: path.Join(r.setup.Scratch, fmt.Sprint(p.number, "-", variant), path.Base(p.importPath)+".test")}
+	if r.setup.System == "windows" {
+		b.file += ".exe"
+	}
+	return b
 }
 
 // build gives the binary of the code as it is now.
@@ -25,11 +49,7 @@ func (r *Runner) build(p *testPackage, coverage bool) (*binary, error) {
 	if built := p.binaries[coverage]; built != nil {
 		return built, nil
 	}
-	// Some programs know that they are under test by the ending of their name.
-	b := &binary{file: path.Join(r.setup.Scratch, fmt.Sprint(p.number, "-", coverage), path.Base(p.importPath)+".test")}
-	if r.setup.System == "windows" {
-		b.file += ".exe"
-	}
+	b := r.newBinary(p, coverage)
 	flags := []string{"-ldflags=" + r.linkFlags}
 	if coverage {
 		var err error
@@ -37,11 +57,51 @@ func (r *Runner) build(p *testPackage, coverage bool) (*binary, error) {
 			return nil, err
 		}
 	}
+	if err := r.compile(p, b, flags); err != nil {
+		return nil, err
+	}
+	p.binaries[coverage] = b
+	return b, nil
+}
+
+// buildForTracing turns optimisation off in a folder's package. It does so too in those that import it, which are
+// rebuilt anyway, and which compile their own copies of its generic functions.
+func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error) {
+	if p.traceable != nil && p.traceableFolder == folder {
+		return p.traceable, nil
+	}
+	rows, err := r.goList(nil, []string{"{{.ImportPath}}", "{{.Dir}}", `{{join .Imports ","}}`}, "-deps", "-test", p.importPath)
+	if err != nil {
+		return nil, err
+	}
+	b := r.newBinary(p, "trace")
+	flags := []string{"-ldflags=" + r.linkFlags + " -s=false -w=false -compressdwarf=false"}
+	// A package comes after those that it imports.
+	plain := map[string]bool{}
+	for _, row := range rows {
+		importPath, _, _ := strings.Cut(row[0], " ")
+		if slashed(row[1]) == folder && b.traced == "" {
+			b.traced = importPath
+		}
+		if importPath == b.traced || slices.ContainsFunc(strings.Split(row[2], ","), func(imported string) bool { return plain[imported] }) {
+			plain[row[0]], flags = true, append(flags, "-gcflags="+importPath+"=-N -l")
+		}
+	}
+	// External tests take the flags of their package, which need not import the traced one itself.
+	if err := r.compile(p, b, append(flags, "-gcflags="+p.importPath+"=-N -l")); err != nil {
+		return nil, err
+	}
+	p.traceable, p.traceableFolder = b, folder
+	return b, nil
+}
+
+// compile writes the binary's file, or says in it why it could not.
+func (r *Runner) compile(p *testPackage, b *binary, flags []string) error {
 	// The compiler and the linker are short-lived, and spend much of that time collecting garbage.
 	args := slices.Concat([]string{"test", "-c", "-vet=off", "-buildvcs=false", "-o", b.file}, r.asked.buildFlags, flags, []string{p.importPath})
 	ending, err := r.goCommand([]string{"GOGC=400"}, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if ending.Code != 0 {
 		b.broken = strings.TrimSpace(string(ending.Stderr) + string(ending.Stdout))
@@ -49,8 +109,7 @@ func (r *Runner) build(p *testPackage, coverage bool) (*binary, error) {
 			b.broken += fmt.Sprintf("\nthe build was ended, with status %d", ending.Code)
 		}
 	}
-	p.binaries[coverage] = b
-	return b, nil
+	return nil
 }
 
 // coverageFlags cover the project's packages that the tests import, and add the helper that outlives a panic.

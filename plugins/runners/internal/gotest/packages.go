@@ -24,6 +24,9 @@ type testPackage struct {
 	unbuildable bool
 	// binaries are those of the code as it is now, by whether they take coverage.
 	binaries map[bool]*binary
+	// traceable is its binary for the package in traceableFolder, which was the last to be traced.
+	traceable       *binary
+	traceableFolder string
 	// startSeconds is the longest that its binary has taken outside tests, or zero before it has run.
 	startSeconds float64
 }

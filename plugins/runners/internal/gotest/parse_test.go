@@ -58,6 +58,23 @@ func f(n int) {
 	}
 }
 
+func TestFindExits(t *testing.T) {
+	source := `package p
+func f(yield func(int, string) bool) (int, error) {
+	if !yield(m[a+1], g(b, ",")) || it.yield(1) {
+		return -n, nil // none
+	}
+	return
+}`
+	want := exits{
+		Yields:  map[int][][]string{3: {{"m [ a + 1 ]", `g ( b , "," )`}}},
+		Returns: map[int][]string{4: {"- n", "nil"}, 6: {}}, Closers: []int{5, 7},
+	}
+	if got := findExits([]byte(source)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFrames(t *testing.T) {
 	const panicked = `panic: boom
 

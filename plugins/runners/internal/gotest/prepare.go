@@ -55,6 +55,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		}
 	}
 	needs := sdk.Needs{Env: env, Show: []string{goRoot, slashed(settings["GOMODCACHE"])}}
+	if r.delve = findDelve(machine, settings); r.delve != "" {
+		needs.Show = append(needs.Show, r.delve)
+	}
 	if workspace := slashed(settings["GOWORK"]); workspace == "off" {
 		needs.Env = append(needs.Env, "GOWORK=off")
 	} else if workspace != "" && !r.isInProject(workspace) {

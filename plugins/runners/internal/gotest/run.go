@@ -21,13 +21,7 @@ type job struct {
 
 // Run implements [sdk.Runner].
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
-	if len(plan.Changed) > 0 {
-		r.edited = true
-		clear(r.layouts)
-		for _, p := range r.packages {
-			clear(p.binaries)
-		}
-	}
+	r.forget(plan.Changed)
 	j := &job{Runner: r, plan: plan, summary: sdk.Summary{Loaded: sdk.Lines{}}}
 	r.machine = timedMachine{machine, &j.spent}
 	importPaths, names := j.work()

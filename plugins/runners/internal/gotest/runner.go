@@ -15,6 +15,8 @@ type Runner struct {
 	setup   sdk.Setup
 	asked   invocation
 	goTool  string
+	// delve is empty if it is not installed.
+	delve string
 	// linkFlags are the user's, and ours after them.
 	linkFlags string
 	// guardsLinknames is whether the linker must be told to accept the coverage helper.
