@@ -38,9 +38,18 @@ func (r *Runner) startJVM(machine sdk.Machine, m *module) (*server, error) {
 		}
 		r.warm = r.warm[1:]
 	}
+	command, err := r.jvmCommand(machine, m)
+	if err != nil {
+		return nil, err
+	}
+	return startServer(machine, command)
+}
+
+// jvmCommand gives what starts a module's TestServer, and writes the files that it needs.
+func (r *Runner) jvmCommand(machine sdk.Machine, m *module) (sdk.Command, error) {
 	table := r.scratch("class-path-" + m.artifact)
 	if err := machine.Write(table, []byte(row(slices.DeleteFunc(slices.Clone(m.classPath), staysWarm)...)+row(m.classPath...))); err != nil {
-		return nil, err
+		return sdk.Command{}, err
 	}
 	own := m.jvmArguments(r.asked.properties)
 	args := []string{r.tool("java"), "-XX:-UsePerfData", "-XX:-OmitStackTraceInFastThrow", "-Djava.system.class.loader=bugmap.SystemLoader",
@@ -51,13 +60,10 @@ func (r *Runner) startJVM(machine sdk.Machine, m *module) (*server, error) {
 		args = append(args, "-XX:+UseSerialGC")
 	}
 	classPath := r.joinPaths(slices.Concat([]string{r.setup.Scratch}, m.warmJars(), r.jacoco))
-	if err := machine.Write(r.scratch("tmp/.keep"), nil); err != nil {
-		return nil, err
-	}
-	return startServer(machine, sdk.Command{
+	return sdk.Command{
 		Args:   slices.Concat(args, own, []string{"-cp", classPath, "bugmap.TestServer", "bugmap." + m.framework, table}),
 		Folder: cmp.Or(slashed(m.surefire.first("workingDirectory")), m.folder), Env: m.surefire.pairs("environmentVariables"),
-	})
+	}, machine.Write(r.scratch("tmp/.keep"), nil)
 }
 
 func (m *module) warmJars() []string {

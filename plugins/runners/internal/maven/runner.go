@@ -1,5 +1,5 @@
 // Package maven runs the JUnit tests of Maven projects. Maven builds once, offline, and its log tells how. After
-// that, warm JVMs recompile changed files and run tests, with JaCoCo for their lines.
+// that, warm JVMs recompile changed files and run tests, with JaCoCo for their lines. A debugger on JDI traces them.
 package maven
 
 import (
@@ -17,7 +17,7 @@ import (
 //go:embed java
 var helperSources embed.FS
 
-// Runner implements [sdk.Runner].
+// Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
 	setup sdk.Setup
 	asked invocation
@@ -27,7 +27,8 @@ type Runner struct {
 	repository repository
 	jacoco     []string
 	// helpers are the sources of ours that are compiled.
-	helpers []string
+	helpers     []string
+	hasDebugger bool
 	model
 	compiler *server
 	// warm are the modules that may have a JVM, the oldest first.
@@ -91,7 +92,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 
 // firstBuild runs the user's own Maven, with their settings.
 func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Missing, err error) {
-	if err := r.writeHelpers(machine); err != nil {
+	if _, err := r.writeSources(machine, helperSources, "java"); err != nil {
 		return log, nil, err
 	}
 	named := r.setup.Suite.Command[0]
@@ -129,13 +130,15 @@ func (r *Runner) missingJDK() []sdk.Missing {
 	return []sdk.Missing{{Tool: "a JDK", Install: program.Installer(r.setup.System, "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}
 }
 
-func (r *Runner) writeHelpers(machine sdk.Machine) error {
-	files, err := helperSources.ReadDir("java")
+// writeSources copies an embedded folder to the scratch one, and gives the paths of the copies.
+func (r *Runner) writeSources(machine sdk.Machine, sources embed.FS, folder string) (written []string, err error) {
+	files, err := sources.ReadDir(folder)
 	for _, file := range files {
-		source, readErr := helperSources.ReadFile("java/" + file.Name())
-		err = errors.Join(err, readErr, machine.Write(r.scratch("java/"+file.Name()), source))
+		name := path.Join(folder, file.Name())
+		source, readErr := sources.ReadFile(name)
+		written, err = append(written, r.scratch(name)), errors.Join(err, readErr, machine.Write(r.scratch(name), source))
 	}
-	return err
+	return written, err
 }
 
 func output(machine sdk.Machine, args []string) (string, error) {

@@ -22,6 +22,9 @@ type reply struct {
 	Outcome                           sdk.Outcome
 	Seconds                           float64
 	Lines                             sdk.Lines
+	// Calls and Step are the debugger's.
+	Calls int
+	Step  sdk.Step
 }
 
 func startServer(machine sdk.Machine, command sdk.Command) (*server, error) {

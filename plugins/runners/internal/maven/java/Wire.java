@@ -59,6 +59,11 @@ final class Wire {
             ((Map<?, ?>) value).forEach((name, member) -> members.add(json(name) + ":" + json(member)));
             return members.toString();
         }
+        if (value instanceof List) {
+            StringJoiner elements = new StringJoiner(",", "[", "]");
+            ((List<?>) value).forEach(element -> elements.add(json(element)));
+            return elements.toString();
+        }
         if (!(value instanceof String)) {
             return String.valueOf(value);
         }
