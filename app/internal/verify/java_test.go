@@ -53,6 +53,13 @@ func expectJavaCalls(t *testing.T, trace *Trace, call, calls int) {
 	}
 }
 
+func expectJavaNote(t *testing.T, trace *Trace, start string) {
+	t.Helper()
+	if !slices.ContainsFunc(trace.Notes, func(note string) bool { return strings.HasPrefix(note, start) }) {
+		t.Errorf("none of the notes %q starts with %q", trace.Notes, start)
+	}
+}
+
 func (s javaStage) loopsAndCalls(t *testing.T) {
 	expectJavaCalls(t, s.expect(t, "#sums", "sum", `
 		int total = 0; | total=0
@@ -85,6 +92,8 @@ func (s javaStage) recursion(t *testing.T) {
 	if len(trace.Notes) > 0 {
 		t.Errorf("the second call, with its 240,000 inner ones, led to %q", trace.Notes)
 	}
+	expectJavaNote(t, s.expect(t, "#overflows", "overflow", `return endless(n); => throw StackOverflowError`), "The stack overflowed in call 1")
+	expectJavaNote(t, must(s.record(t, "#overflows", "endless", Options{Steps: 3})), "The stack overflowed in call 1")
 }
 
 func (s javaStage) exceptions(t *testing.T) {
@@ -169,8 +178,9 @@ func (s javaStage) awkwardValues(t *testing.T) {
 func (s javaStage) hang(t *testing.T) {
 	trace := must(s.record(t, "#hangs", "await", Options{TestTimeout: 3 * time.Second}))
 	expectStory(t, trace, `ticket++; +1`)
-	if !trace.Entries[0].Unfinished || !slices.ContainsFunc(trace.Notes, func(note string) bool { return strings.Contains(note, "did not end in time") }) {
-		t.Errorf("it has %+v and the notes %q", trace.Entries, trace.Notes)
+	expectJavaNote(t, trace, "The test did not end in time")
+	if !trace.Entries[0].Unfinished {
+		t.Errorf("it has %+v", trace.Entries)
 	}
 }
 

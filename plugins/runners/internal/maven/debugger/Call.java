@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Records one outermost call, with the calls of the same method within it. */
@@ -45,6 +46,7 @@ final class Call {
      */
     private final List<Map<String, Object>> throwsByDepth = new ArrayList<>();
     private int steps;
+    private boolean doomed;
 
     Call(Focus focus, ThreadReference thread, Method method) throws AbsentInformationException {
         this.focus = focus;
@@ -85,19 +87,20 @@ final class Call {
         return steps;
     }
 
+    /** Says whether the last stop was for an exception that nothing within the call will catch. */
+    boolean isDoomed() {
+        return doomed;
+    }
+
     void handle(LocatableEvent event) throws IncompatibleThreadStateException {
         List<StackFrame> stack = thread.frames();
         List<StackFrame> own = stack.stream().filter(frame -> isIn(method, frame)).collect(Collectors.toList());
         Collections.reverse(own);
         int depth = own.size() - 1;
         unwindTo(depth + 1);
+        doomed = false;
         if (event instanceof ExceptionEvent) {
-            if (depth >= 0 && !isCaughtByCallee(((ExceptionEvent) event).catchLocation(), stack, stack.indexOf(own.get(depth)))) {
-                String thrown = values.show(((ExceptionEvent) event).exception());
-                for (int i = 0; i < throwsByDepth.size(); i++) {
-                    throwsByDepth.set(i, step("throw", i, own.get(i), thrown));
-                }
-            }
+            prepareForThrow((ExceptionEvent) event, stack, own);
         } else if (event instanceof MethodExitEvent) {
             exit.disable();
             Value returned = ((MethodExitEvent) event).returnValue();
@@ -131,9 +134,22 @@ final class Call {
         }
     }
 
-    /** Takes the stack from the top, and how many of its frames are above the method's. It says no when in doubt. */
-    private static boolean isCaughtByCallee(Location handler, List<StackFrame> stack, int callees) {
-        return handler != null && stack.subList(callees, stack.size()).stream().noneMatch(frame -> isIn(handler.method(), frame));
+    /** Takes the whole stack from the top, and the method's own frames from the outermost. */
+    private void prepareForThrow(ExceptionEvent event, List<StackFrame> stack, List<StackFrame> own) {
+        if (own.isEmpty()) {
+            return;
+        }
+        // The event names the method that will catch it, but not which of that method's frames.
+        Location handler = event.catchLocation();
+        Predicate<StackFrame> mayCatch = frame -> handler != null && isIn(handler.method(), frame);
+        if (handler != null && stack.subList(stack.indexOf(own.get(own.size() - 1)), stack.size()).stream().noneMatch(mayCatch)) {
+            return; // a callee will
+        }
+        doomed = stack.subList(0, stack.indexOf(own.get(0)) + 1).stream().noneMatch(mayCatch);
+        String thrown = values.show(event.exception());
+        for (int depth = 0; depth < throwsByDepth.size(); depth++) {
+            throwsByDepth.set(depth, step("throw", depth, own.get(depth), thrown));
+        }
     }
 
     private static boolean isIn(Method method, StackFrame frame) {

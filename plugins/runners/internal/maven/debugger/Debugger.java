@@ -18,7 +18,7 @@ import java.util.List;
 /** Runs one test under JDI, counts the outermost calls of a function, and has one of them recorded. */
 public final class Debugger {
     /** Each call costs two stops, so that a test with millions would never end. */
-    private static final int MOST_CALLS = 2000;
+    private static final int MOST_CALLS = 1000;
     /** What the JVM and JUnit may take before the first call. */
     private static final double STARTING_SECONDS = 60;
     /** What a stop may take to reach the debugger, which is not the test's time. */
@@ -31,6 +31,7 @@ public final class Debugger {
     /** A breakpoint at the start of the method for each loader of its class. They are off during a call, so recursion is free. */
     private final List<EventRequest> entries = new ArrayList<>();
     private EventRequest halt;
+    private EventRequest overflow;
     private int calls;
     private ThreadReference caller;
     private boolean inCall;
@@ -68,6 +69,10 @@ public final class Debugger {
             halt = Call.stopping(requests.createBreakpointRequest(runtime.methodsByName("halt").get(0).location()));
             halt.enable();
         }
+        for (ReferenceType error : debuggee.vm.classesByName("java.lang.StackOverflowError")) {
+            overflow = Call.stopping(requests.createExceptionRequest(error, true, true));
+            overflow.enable();
+        }
         try {
             follow();
         } catch (VMDisconnectedException e) {
@@ -91,18 +96,36 @@ public final class Debugger {
                 note("The test did not end in time, and was stopped. A traced function runs slower than usual.");
                 return;
             }
-            boolean held = false;
             for (Event event : events) {
-                // A test with a timeout of its own may be given up while its thread is stepped through. The JVM waits for that.
-                if (halt != null && event.request() == halt && !(isRecording() && ((LocatableEvent) event).thread().equals(caller))) {
-                    ending = held = true;
-                } else {
-                    handle(event);
-                }
+                handle(event);
             }
-            if (!held) {
+            if (inCall && calls >= focus.call && caller.equals(stoppedBy(overflow, events))) {
+                skipUnwinding();
+            }
+            ThreadReference halting = stoppedBy(halt, events);
+            if (halting == null || isRecording() && halting.equals(caller)) {
                 events.resume();
+            } else {
+                // A test with a timeout of its own may be given up while its thread is stepped through. The JVM is held for that.
+                ending = true;
             }
+        }
+    }
+
+    /** Gives the thread that a request has stopped, or null if none of the events is its. */
+    private static ThreadReference stoppedBy(EventRequest request, EventSet events) {
+        return events.stream().filter(event -> request != null && event.request() == request)
+                .map(event -> ((LocatableEvent) event).thread()).findFirst().orElse(null);
+    }
+
+    /** While a step is pending the JVM counts the whole stack for each frame that it drops, which takes a minute for a full one. */
+    private void skipUnwinding() {
+        if (isRecording() && recorded.isDoomed()) {
+            recorded.end();
+        }
+        if (!isRecording()) {
+            note("The stack overflowed in call " + calls + ", and any later calls were not counted.");
+            ending = true;
         }
     }
 
@@ -120,7 +143,7 @@ public final class Debugger {
             enter((LocatableEvent) event);
         } else if (event instanceof StepEvent) {
             leave(event.request());
-        } else if (isRecording() && event instanceof LocatableEvent && event.request() != halt) {
+        } else if (isRecording() && event instanceof LocatableEvent && event.request() != halt && event.request() != overflow) {
             recorded.handle((LocatableEvent) event);
         }
     }

@@ -32,6 +32,14 @@ class Shop {
         return previous + fibonacci(n - 2);
     }
 
+    static int overflow(int n) {
+        return endless(n);
+    }
+
+    private static int endless(int n) {
+        return endless(n + 1) + 1;
+    }
+
     static int parse(String text) {
         int value;
         try {

@@ -33,6 +33,11 @@ public class ShopTest {
     }
 
     @Test
+    public void overflows() {
+        Shop.overflow(0);
+    }
+
+    @Test
     public void fails() {
         Shop.parse("x");
         Shop.retry(2);
