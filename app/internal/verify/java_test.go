@@ -37,13 +37,13 @@ func TestJava(t *testing.T) {
 
 type javaStage struct{ stage }
 
-// recordAt traces the innermost function around a text, since names do not tell overloads or lambdas apart.
-func (s javaStage) recordAt(t *testing.T, test, text string) (*Trace, error) {
+// recordAt traces the test "serves" through the innermost function around a text, since names do not tell overloads or lambdas apart.
+func (s javaStage) recordAt(t *testing.T, text string) (*Trace, error) {
 	t.Helper()
 	subject := subjectIn(t, s.file, must(s.Original(s.file)), "sum")
 	start := strings.Index(subject.File.Text, text)
 	subject.Function = subject.Outline.Functions[subject.Outline.FunctionOf(sdk.Span{Start: start, End: start + len(text)})]
-	return Record(t.Context(), s.Drivers[0], subject, Test{ID: "shop.ShopTest#" + test}, Options{TestTimeout: time.Minute})
+	return Record(t.Context(), s.Drivers[0], subject, Test{ID: "shop.ShopTest#serves"}, Options{TestTimeout: time.Minute})
 }
 
 func expectJavaCalls(t *testing.T, trace *Trace, call, calls int) {
@@ -118,8 +118,8 @@ func (s javaStage) exceptions(t *testing.T) {
 
 func (s javaStage) members(t *testing.T) {
 	s.expect(t, "#serves", "Till.take", `sales++; +1 | this=Till{sales=2, cash=8} => return`)
-	expectStory(t, must(s.recordAt(t, "serves", "cash = opening")), `cash = opening; | this=Till{sales=1, cash=5} => return`)
-	overload := must(s.recordAt(t, "serves", "return label(number)"))
+	expectStory(t, must(s.recordAt(t, "cash = opening")), `cash = opening; | this=Till{sales=1, cash=5} => return`)
+	overload := must(s.recordAt(t, "return label(number)"))
 	if want := (Exit{sdk.Returned, `"size 2"`}); overload.Exit == nil || *overload.Exit != want || overload.Entries[0].Variables[0].Before != `"M"` {
 		t.Errorf("the second overload has %+v and\n%s", overload.Exit, story(overload))
 	}
@@ -128,12 +128,12 @@ func (s javaStage) members(t *testing.T) {
 func (s javaStage) closures(t *testing.T) {
 	expectJavaCalls(t, s.expect(t, "#serves", "next", `return from - given++; | this=Shop$1{given=2, from=2} => return 1`), 2, 2)
 	// One other lambda shares its first line, and one lies within it.
-	lambda := must(s.recordAt(t, "serves", "int gross"))
+	lambda := must(s.recordAt(t, "int gross"))
 	expectStory(t, lambda, `int gross = price + tax; +1 | gross=12 => return 24`)
 	if got, want := fmt.Sprint(lambda.Entries[0].Variables), "[{tax 2 2 false} {price 10 10 false} {gross  12 true}]"; got != want {
 		t.Errorf("its variables are %s, want %s", got, want)
 	}
-	if _, err := s.recordAt(t, "serves", "price - 1"); err == nil || !strings.Contains(err.Error(), "give it a line of its own") {
+	if _, err := s.recordAt(t, "price - 1"); err == nil || !strings.Contains(err.Error(), "give it a line of its own") {
 		t.Errorf("one of two lambdas on a line: %v", err)
 	}
 }
