@@ -29,6 +29,9 @@ type request struct {
 	List     bool              `json:"list,omitempty"`
 	Reported []string          `json:"reported,omitempty"`
 	Crashed  map[string]string `json:"crashed,omitempty"`
+	Focus    *sdk.Focus        `json:"focus,omitempty"`
+	// record is set with Focus.
+	record func(traced)
 }
 
 type reply struct {
@@ -38,6 +41,7 @@ type reply struct {
 		sdk.Result
 		Trace string `json:"trace"`
 	} `json:"result"`
+	Traced  *traced      `json:"traced"`
 	Summary *sdk.Summary `json:"summary"`
 }
 
@@ -115,6 +119,9 @@ func (r *Runner) exchange(machine sdk.Machine, asked request, report func(sdk.Re
 			return said.Summary, "", nil
 		}
 		running = cmp.Or(said.Running, running)
+		if said.Traced != nil && asked.record != nil {
+			asked.record(*said.Traced)
+		}
 		if said.Result != nil {
 			result := said.Result.Result
 			result.Frames = readFrames(said.Result.Trace)

@@ -2,7 +2,7 @@
 
 const { Session } = require("node:inspector");
 const { emit } = require("./channel.cjs");
-const { Script, ownPath } = require("./places.cjs");
+const { Script, firstFrom, ownPath } = require("./places.cjs");
 const { findGaps, unwoundFrames } = require("./unwinding.cjs");
 
 /** A pause costs about a millisecond. Past this many in one test, a throw's block counts as run to its end. */
@@ -82,17 +82,6 @@ class Coverage {
     this.exits.clear();
     return Object.fromEntries(Array.from(lines, ([file, numbers]) => [file, [...numbers]]));
   }
-}
-
-/** @param {{offset: number}[]} places @param {number} offset */
-function firstFrom(places, offset) {
-  let [low, high] = [0, places.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (places[middle].offset < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 module.exports = { Coverage };

@@ -20,6 +20,9 @@ const overrides = {
   cacheDirectory: path.join(settings.cache, "jest"),
 };
 
+/** The longest delay of a timer, in milliseconds. Stepping is slow, and the supervisor ends a test that hangs. */
+const tracingTimeout = 2 ** 31 - 1;
+
 const probe = new Probe();
 /** @type {Set<string>} The files that jest-circus has run in this job. */
 const opened = new Set();
@@ -46,10 +49,12 @@ function followCircus(environment, project) {
   return (/** @type {any} */ { name, test }, /** @type {any} */ state) => {
     if (name === "run_start") {
       probe.loaded();
+      if (probe.tracer) state.testTimeout = tracingTimeout;
       if (!select(state.rootDescribeBlock, project)) state.rootDescribeBlock.mode = "skip";
     }
     const known = tests.get(test);
     if (!known) return;
+    if (probe.tracer) test.timeout = tracingTimeout;
     if (!probe.wants(known.id)) test.mode = "skip";
     else if (name === "test_start") probe.begin(known.id, known.suites);
     else if (name === "test_skip" || name === "test_todo") probe.end(known.id, { outcome: "skipped" });
@@ -69,7 +74,7 @@ function wrapCircus() {
   /** @type {NodeModule} */ (require.cache[file]).exports = async (/** @type {any[]} */ ...args) => {
     const [, config, environment, , testPath] = args;
     opened.add(testPath);
-    probe.openFile(testPath);
+    probe.openFile(testPath, environment.getVmContext());
     const [own, follow] = [environment.handleTestEvent?.bind(environment), followCircus(environment, config.displayName ? [`[${config.displayName.name}]`] : [])];
     environment.handleTestEvent = (/** @type {unknown} */ event, /** @type {unknown} */ state) => (follow(event, state), own?.(event, state));
     try {

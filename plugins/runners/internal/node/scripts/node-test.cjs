@@ -47,15 +47,18 @@ function wrapTests(probe, prototype) {
       this.concurrency = 1;
       if (!probe.wantsUnder(names(this))) this.skipped = true;
       if (this.skipped || probe.job.list) Object.assign(this.hooks, { before: [], after: [] });
+      if (probe.tracer) this.timeout = null;
       const runSuite = this.run;
       this.run = () => (probe.loaded(), runSuite.call(this));
     }
     return start.call(this);
   };
-  prototype.run = function (/** @type {unknown[]} */ ...args) {
+  prototype.run = /** @this {Test} */ function (/** @type {unknown[]} */ ...args) {
     const id = ids.get(this);
     if (id !== undefined && !probe.wants(id)) Object.assign(this, { fn() {}, skipped: true, expectedAssertions: undefined });
     else if (id !== undefined && !this.skipped) probe.begin(id, names(this.parent));
+    // Stepping is slow, and the supervisor ends a test that hangs.
+    if (probe.tracer) this.timeout = null;
     return run.apply(this, args);
   };
   prototype.addReadySubtest = function (/** @type {Test} */ test) {

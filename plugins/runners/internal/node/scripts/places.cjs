@@ -5,7 +5,7 @@ const path = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
 const { fromRoot, settings } = require("./channel.cjs");
 
-/** @typedef {{offset: number, file: string, line: number}} Place */
+/** @typedef {{offset: number, file: string, line: number, column?: number}} Place Only a source map gives a column, from 0. */
 
 /** Punctuation proves nothing: a closing brace lies outside the block that it closes. */
 const words = /[^\s{}()[\];,]+/g;
@@ -123,6 +123,7 @@ class Script {
     const places = [];
     let source = 0;
     let line = 0;
+    let column = 0;
     map.mappings.split(";").forEach((segments, row) => {
       let offset = this.lineStarts[row - this.parsed.startLine] + (row === 0 ? wrapper : 0);
       for (const segment of segments.split(",")) {
@@ -131,8 +132,9 @@ class Script {
         if (steps.length < 4) continue;
         source += steps[1];
         line += steps[2];
+        column += steps[3];
         const from = sources[source];
-        if (from?.lines[line]?.match(words) && this.text[offset]?.match(words)) places.push({ offset, file: from.name, line: line + 1 });
+        if (from?.lines[line]?.match(words) && this.text[offset]?.match(words)) places.push({ offset, file: from.name, line: line + 1, column });
       }
     });
     if (places.length > 0 && !sources.some((from) => from?.name === fromRoot(file)) && !settings.builds.length) {
@@ -142,4 +144,15 @@ class Script {
   }
 }
 
-module.exports = { Script, ownPath };
+/** Gives the index of the first place at or after an offset. @param {{offset: number}[]} places @param {number} offset */
+function firstFrom(places, offset) {
+  let [low, high] = [0, places.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (places[middle].offset < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+module.exports = { Script, firstFrom, ownPath };

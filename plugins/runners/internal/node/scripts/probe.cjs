@@ -23,6 +23,8 @@ function failure(thrown) {
 class Probe {
   /** @type {import("./coverage.cjs").Coverage | undefined} */
   coverage;
+  /** @type {import("./tracer.cjs").Tracer | undefined} */
+  tracer;
   /** @type {import("node:worker_threads").Worker | undefined} */
   watchdog;
   /** @type {import("./protocol").Job} */
@@ -61,6 +63,8 @@ class Probe {
     this.job = job;
     this.skip = new Set(job.skip);
     if (job.coverage) this.coverage ??= new (require("./coverage.cjs").Coverage)();
+    this.tracer?.stop();
+    this.tracer = job.focus && new (require("./tracer.cjs").Tracer)(job.focus);
     if (!job.hurried && !job.list && !this.watchdog) {
       const { Worker } = require("node:worker_threads");
       const workerData = `${process.env.BUGMAP_JOB}.${process.pid}`;
@@ -69,8 +73,8 @@ class Probe {
     }
   }
 
-  /** @param {string} file */
-  openFile(file) {
+  /** @param {string} file @param {import("node:vm").Context} [context] where it runs, if not in the main one */
+  openFile(file, context) {
     this.file = fromRoot(file);
     const wanted = this.job.files[this.file];
     this.wanted = wanted ? new Set(wanted) : undefined;
@@ -78,12 +82,15 @@ class Probe {
     this.fixtures = [];
     this.hasLoaded = this.hasFailed = false;
     emit({ kind: "file", file: this.file, pid: process.pid });
+    this.tracer?.inhabit(context);
+    if (this.job.focus?.test === this.file) this.tracer?.start();
   }
 
   /** Ends the loading of the file. */
   loaded() {
     if (!this.hasLoaded && this.coverage) emit({ kind: "loaded", lines: this.coverage.take() });
     this.hasLoaded = true;
+    this.tracer?.start();
   }
 
   /** Gives a test its ID. Each test needs one call, in the order written. @param {string[]} names */
@@ -126,6 +133,7 @@ class Probe {
 
   /** @param {string} id @param {Ending} ending */
   end(id, ending) {
+    if (id === this.job.focus?.test) this.tracer?.stop();
     const ran = this.began !== undefined;
     const seconds = Number(now() - (this.began ?? now())) / 1e9;
     const lines = ran || ending.outcome === "failed" ? this.lines() : undefined;
@@ -136,6 +144,7 @@ class Probe {
 
   /** Reports a failure that is no one test's. @param {unknown} thrown */
   failFile(thrown) {
+    this.tracer?.stop();
     emit({ kind: "file error", file: this.file, ending: { ...failure(thrown), lines: this.lines() } });
   }
 

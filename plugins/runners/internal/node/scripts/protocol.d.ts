@@ -31,6 +31,30 @@ export interface Request {
   reported?: string[];
   /** Why each of these tests or files took the supervisor down. */
   crashed?: Record<string, string>;
+  focus?: Focus;
+}
+
+/** What a tracer needs of the contract's Focus. */
+export interface Focus {
+  test: string;
+  file: string;
+  function?: string;
+  owner?: string;
+  kind: "function" | "method" | "lambda";
+  first: number;
+  last: number;
+  statements: number[];
+  call: number;
+  most_steps: number;
+  value_length: number;
+}
+
+export interface Step {
+  depth: number;
+  event: "line" | "return" | "throw" | "yield";
+  line: number;
+  variables: { name: string; value: string }[];
+  value?: string;
 }
 
 export interface Ending {
@@ -62,6 +86,7 @@ export interface Job {
   coverage?: boolean;
   /** Set while edits are tried: stop at a failure, and spend nothing on explaining a hang. */
   hurried?: boolean;
+  focus?: Focus;
   /** The file that events are appended to. It reaches test processes that inherit no pipe. */
   events: string;
 }
@@ -74,6 +99,7 @@ export type Event =
   | { kind: "result"; result: Result }
   | { kind: "file error"; file: string; ending: Ending }
   | { kind: "last words"; trace: string; output: string; lines?: Lines }
+  | { kind: "traced"; calls: number; step?: Step; cut?: boolean }
   | { kind: "note"; text: string }
   | { kind: "broken"; text: string }
   /** The worker holds code of a changed file, and must be replaced. */

@@ -7,6 +7,8 @@ const { killTree } = require("./worker.cjs");
 
 /** What starting a tool, or loading a file for the first time, may take. */
 const patienceSeconds = 120;
+/** The most that one step, or the counting of one call, is not charged to a traced test, in milliseconds. */
+const allowance = { step: 250, call: 20 };
 /** @type {Map<string, number>} The longest that each file has spent outside its tests at a stretch, in seconds. */
 const longestPause = new Map();
 
@@ -17,6 +19,7 @@ class Shift {
   test;
   pid = 0;
   since = performance.now();
+  lastTraced = 0;
   /** @type {{trace: string, output: string, lines?: import("./protocol").Lines} | undefined} */
   lastWords;
   /** @type {Set<string>} */
@@ -29,13 +32,13 @@ class Shift {
    * @param {import("./ledger.cjs").Ledger} ledger
    * @param {import("./tools.cjs").Job} job
    * @param {number} closing when to start no more tests, as performance.now()
-   * @param {(id: string) => void} announce names the test or file that runs now
+   * @param {(message: object) => void} say tells the runner
    */
-  constructor(ledger, job, closing, announce) {
+  constructor(ledger, job, closing, say) {
     this.ledger = ledger;
     this.job = job;
     this.closing = closing;
-    this.announce = announce;
+    this.say = say;
     this.worker = tool.acquire(job);
   }
 
@@ -78,6 +81,10 @@ class Shift {
         case "last words":
           this.lastWords = event;
           break;
+        case "traced":
+          this.say({ traced: event });
+          this.allowForTracing(event.step ? allowance.step : allowance.call);
+          break;
         case "note":
           ledger.notes.add(event.text);
           break;
@@ -101,7 +108,14 @@ class Shift {
   /** @param {string | undefined} test */
   turnTo(test) {
     [this.test, this.since] = [test, performance.now()];
-    this.announce(test ?? this.file ?? "");
+    this.say({ running: test ?? this.file ?? "" });
+  }
+
+  /** @param {number} most in milliseconds */
+  allowForTracing(most) {
+    const now = performance.now();
+    this.since += Math.min(most, now - Math.max(this.since, this.lastTraced));
+    this.lastTraced = now;
   }
 
   notePause() {

@@ -70,8 +70,8 @@ async function answer(request) {
   while (ledger.pending.size > 0 && !ledger.stopped && performance.now() < closing) {
     const batch = Object.fromEntries([...ledger.pending].slice(0, size));
     const skip = [...ledger.ended].filter((id) => id.split(" > ", 1)[0] in batch);
-    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, hurried: request.stop_at_failure };
-    await work(ledger, job, closing, (running) => say({ running }));
+    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, hurried: request.stop_at_failure, focus: request.focus };
+    await work(ledger, job, closing, say);
     changed.clear();
   }
   const summary = ledger.close();

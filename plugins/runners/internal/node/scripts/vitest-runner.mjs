@@ -70,7 +70,9 @@ export default class extends Base {
   onBeforeCollect(paths) {
     probe.openFile(paths[0]);
     // Vitest 5 puts source maps in the code only when it expects a debugger. This opens none.
-    if (probe.coverage) this.config.inspector.openInMainProcess = true;
+    if (probe.coverage || probe.tracer) this.config.inspector.openInMainProcess = true;
+    // Stepping is slow, and the supervisor ends a test that hangs.
+    if (probe.tracer) Object.assign(this.config, { testTimeout: 0, hookTimeout: 0 });
     return super.onBeforeCollect?.(paths);
   }
 

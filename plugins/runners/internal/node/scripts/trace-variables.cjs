@@ -1,0 +1,51 @@
+// Reads the arguments and the locals of a call.
+
+const { hiddenProperties, valueOf } = require("./trace-inspector.cjs");
+
+/** @typedef {Map<string, unknown>} Values By the names that the running code has for them, from the outermost scope in. */
+
+/** Gives the variables of a scope. One that V8 knows to be unset throws when it is read. @param {Record<string, unknown>} scope */
+function entriesOf(scope) {
+  return Object.getOwnPropertyNames(scope).flatMap((name) => {
+    try {
+      return [{ name, value: scope[name] }];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/**
+ * @param {import("./trace-subject.cjs").Subject} subject @param {import("node:inspector").Debugger.CallFrame} frame
+ * @param {number} line the one that it is on
+ * @returns {Values}
+ */
+function readFrame(subject, frame, line) {
+  /** @type {Values} */
+  const values = new Map();
+  if (subject.sourceWords.has("this") && frame.this.type !== "undefined") values.set("this", valueOf(frame.this));
+  const own = frame.scopeChain.slice(0, frame.scopeChain.findIndex((scope) => scope.type === "local") + 1);
+  for (const { type, object, startLocation = subject.location } of own.reverse()) {
+    if (type === "with") continue;
+    for (const { name, value } of entriesOf(valueOf(object))) {
+      // Until its declaration has run, V8 shows a variable as undefined, or as it was in the loop's last round.
+      const mention = subject.firstMention(name, startLocation);
+      const isAhead = mention.line >= line && mention.line > subject.focus.first;
+      if (isAhead && (value === undefined || (type === "block" && mention.declares && mention.line !== subject.lineOf(startLocation)))) continue;
+      values.set(name, value);
+    }
+  }
+  return values;
+}
+
+/** Brings values up to date from a generator that has yielded, and so has no frame. @param {Values} values @param {object} generator */
+function rereadGenerator(values, generator) {
+  const handle = hiddenProperties(generator).get("[[Scopes]]");
+  /** @type {{description: string, object: Record<string, unknown>}[]} */
+  const scopes = handle ? Array.from(valueOf(handle)) : [];
+  for (const { object } of scopes.slice(0, scopes.findIndex(({ description }) => description.startsWith("Local")) + 1).reverse()) {
+    for (const { name, value } of entriesOf(object)) if (values.has(name)) values.set(name, value);
+  }
+}
+
+module.exports = { readFrame, rereadGenerator };
