@@ -3,7 +3,7 @@
 
 const { emit } = require("./channel.cjs");
 const { valueOf } = require("./trace-inspector.cjs");
-const { foreseeReturn } = require("./trace-returns.cjs");
+const { findUnseenReturns, foresee } = require("./trace-returns.cjs");
 const { coincide } = require("./trace-subject.cjs");
 const { unprintable } = require("./trace-values.cjs");
 
@@ -13,7 +13,7 @@ const { unprintable } = require("./trace-values.cjs");
  * @property {import("./trace-recorder.cjs").Call} call
  * @property {number} height that of the whole stack
  * @property {Frame["location"]} opening where it first stopped
- * @property {string} [foreseen] what its latest return statement gives, if V8 will not say
+ * @property {{statement: import("./trace-returns.cjs").UnseenReturn, value: string}} [leaving] set while it makes a return that will not be seen
  */
 
 // Taken now, since tests may fake it.
@@ -28,6 +28,7 @@ class PlainCalls {
     this.recorder = recorder;
     this.subject = recorder.subject;
     this.guard = guard;
+    this.unseenReturns = findUnseenReturns(this.subject);
   }
 
   /**
@@ -45,6 +46,7 @@ class PlainCalls {
       return "stepOver";
     }
     if (frames.length > 1 && !recorder.isRecording) {
+      if (this.unseenReturns.length > 0) return this.watchEnds();
       subject.runFree();
       return "stepOut";
     }
@@ -53,7 +55,7 @@ class PlainCalls {
     const known = stack[frames.length - 1];
     const isBack = known && coincide(top.location, known.opening);
     // Built-in code, such as map or a promise, may call again with no stop in between.
-    if (known && (known.height !== callFrames.length || (isBack && !subject.opensInLoop(known.opening)))) this.unwind(frames.length - 1);
+    if (known && (known.height !== callFrames.length || (isBack && (known.leaving || !subject.opensInLoop(known.opening))))) this.unwind(frames.length - 1);
     const running = stack[frames.length - 1] ?? this.enter(callFrames);
     if (recorder.records(running.call)) recorder.reach(running.call, top);
     if (top.returnValue) {
@@ -61,15 +63,35 @@ class PlainCalls {
       this.unwind(stack.length - 1);
       return stack.length === 0 ? "resume" : "stepOut";
     }
+    this.noteLeaving(running, top);
     if (recorder.isRecording) {
-      running.foreseen = foreseeReturn(subject, top) ?? running.foreseen;
       subject.stopAt(subject.stops, true);
       return "stepOver";
     }
+    if (this.unseenReturns.length > 0) return this.watchEnds();
     // A step out would pass over further calls by built-in code, and be slow to leave a deep recursion.
     const wouldRepeat = subject.openings.length > 1 || (isBack && running === known);
     subject.stopAt(wouldRepeat ? subject.returns : [...subject.openings, ...subject.returns], false);
     return "stepOut";
+  }
+
+  /** Counts the calls of a function that cannot be stepped out of, at the cost of stopping in the calls within them. */
+  watchEnds() {
+    const { subject } = this;
+    const mayLoop = subject.openings.some((opening) => subject.opensInLoop(opening));
+    subject.stopAt(mayLoop ? [...subject.openings, ...subject.returns, ...this.unseenReturns.map(({ stop }) => stop)] : subject.openings, false);
+    return mayLoop ? "stepOut" : "resume";
+  }
+
+  /** @param {Running} running @param {Frame} frame */
+  noteLeaving(running, { location, callFrameId }) {
+    const offset = this.subject.script.offsetOf(location);
+    const statement = this.unseenReturns.find(({ start, end }) => start <= offset && offset < end);
+    if (statement?.start === offset) {
+      running.leaving = { statement, value: this.recorder.isRecording ? foresee(statement, callFrameId, this.subject.focus.value_length) : "" };
+    } else if (statement !== running.leaving?.statement && !this.subject.isInFinally(location)) {
+      running.leaving = undefined;
+    }
   }
 
   /** @param {Frame[]} callFrames @returns {Running} */
@@ -84,7 +106,8 @@ class PlainCalls {
 
   /** Ends the calls that are no longer on the stack. @param {number} left how many are */
   unwind(left) {
-    for (const { call, foreseen = unprintable } of this.stack.splice(left).reverse()) {
+    for (const { call, leaving } of this.stack.splice(left).reverse()) {
+      const foreseen = leaving?.value ?? unprintable;
       if (!this.recorder.records(call)) continue;
       if (call.thrown === undefined && foreseen === unprintable) {
         emit({ kind: "note", text: "V8 does not show what is returned out of a for-of loop or through a finally block, and it could not be worked out without side effects." });

@@ -9,7 +9,7 @@ const { readFrame } = require("./trace-variables.cjs");
 /** @typedef {import("./protocol").Step} Step */
 
 /** Counting one call takes a few milliseconds. */
-const mostCalls = 2000;
+const mostCalls = 1000;
 
 class Call {
   /** The line that it is on, or 0 before its first step and after a yield. */

@@ -1,9 +1,11 @@
-// V8 does not stop at the end of a return statement that leaves a for-of loop or goes through a finally block, so its
-// value is never shown. This works it out beforehand, in the mode in which V8 refuses any side effect.
+// V8 does not stop at the end of a return statement that leaves a for-of loop or goes through a finally block, so no
+// step ends there and its value is never shown. This works it out beforehand, in the mode in which V8 refuses any side effect.
 
 const { Script } = require("node:vm");
 const { ask, valueOf } = require("./trace-inspector.cjs");
 const { show, unprintable } = require("./trace-values.cjs");
+
+/** @typedef {{stop: import("./trace-subject.cjs").Stop, start: number, end: number, operand?: string}} UnseenReturn Offsets bound the statement. */
 
 const mostMilliseconds = 2000;
 /** Where a statement may end. A line that starts with an operator goes on with the one before. */
@@ -28,20 +30,24 @@ function operandIn(code) {
   return undefined;
 }
 
-/**
- * Gives the text of what a frame is about to return, if it is at such a statement.
- * @param {import("./trace-subject.cjs").Subject} subject @param {import("node:inspector").Debugger.CallFrame} frame
- */
-function foreseeReturn({ script, mentions, returns, end, focus }, { location, callFrameId }) {
-  const offset = script.offsetOf(location);
-  if (!mentions.get("return")?.includes(offset) || !["of", "finally"].some((word) => mentions.has(word))) return undefined;
-  const start = offset + "return".length;
-  const operand = operandIn(script.text.slice(start, end + 1));
-  if (!operand) return operand ?? unprintable;
-  if (returns.some((stop) => start < script.offsetOf(stop) && script.offsetOf(stop) <= start + operand.length + 1)) return undefined;
-  const answer = ask("Debugger.evaluateOnCallFrame", { callFrameId, expression: `(${operand}\n)`, throwOnSideEffect: true, silent: true, timeout: mostMilliseconds });
-  if (!answer || answer.exceptionDetails) return unprintable;
-  return answer.result.type === "undefined" ? "" : show(valueOf(answer.result), focus.value_length);
+/** @param {import("./trace-subject.cjs").Subject} subject @returns {UnseenReturn[]} */
+function findUnseenReturns({ script, mentions, stops, returns, end: functionEnd }) {
+  if (!mentions.has("of") && !mentions.has("finally")) return [];
+  return stops.flatMap((stop) => {
+    const start = script.offsetOf(stop);
+    if (stop.type === "return" || !mentions.get("return")?.includes(start)) return [];
+    const operand = operandIn(script.text.slice(start + "return".length, functionEnd + 1));
+    const end = start + "return;".length + (operand?.length ?? 0);
+    return returns.some((seen) => start < script.offsetOf(seen) && script.offsetOf(seen) <= end) ? [] : [{ stop, start, end, operand }];
+  });
 }
 
-module.exports = { foreseeReturn };
+/** Gives the text of what a frame is about to return. @param {UnseenReturn} statement @param {string} callFrameId @param {number} limit */
+function foresee({ operand }, callFrameId, limit) {
+  if (!operand) return operand ?? unprintable;
+  const answer = ask("Debugger.evaluateOnCallFrame", { callFrameId, expression: `(${operand}\n)`, throwOnSideEffect: true, silent: true, timeout: mostMilliseconds });
+  if (!answer || answer.exceptionDetails) return unprintable;
+  return answer.result.type === "undefined" ? "" : show(valueOf(answer.result), limit);
+}
+
+module.exports = { findUnseenReturns, foresee };

@@ -134,7 +134,9 @@ class Subject {
 
   /** Says whether a call may come back to the place where it first stopped. @param {Location} opening */
   opensInLoop(opening) {
-    return /\b(do|for|while)\b/.test(this.script.text.slice(this.start, this.script.offsetOf(opening) + "while".length));
+    const before = this.script.text.slice(this.start, this.script.offsetOf(opening));
+    // What a for loop starts with, or goes over, is worked out once.
+    return /\b(do|for|while)\b/.test(before.replace(/\bfor\s*\([^;]*\b(of|in)\b[^;{]*$|\bfor\s*\([^;()]*=[^;]*$/, "")) || this.script.text.startsWith("while", this.start + before.length);
   }
 
   /** @param {Location} location */

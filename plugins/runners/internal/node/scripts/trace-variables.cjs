@@ -28,6 +28,8 @@ function readFrame(subject, frame, line) {
   for (const { type, object, startLocation = subject.location } of own.reverse()) {
     if (type === "with") continue;
     for (const { name, value } of entriesOf(valueOf(object))) {
+      // A function expression has its own name as a local.
+      if (name === frame.functionName && typeof value === "function") continue;
       // Until its declaration has run, V8 shows a variable as undefined, or as it was in the loop's last round.
       const mention = subject.firstMention(name, startLocation);
       const isAhead = mention.line >= line && mention.line > subject.focus.first;

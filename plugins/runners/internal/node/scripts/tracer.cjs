@@ -66,7 +66,8 @@ class Tracer {
     session.on("Debugger.paused", ({ params }) => {
       let action = "resume";
       this.guard(() => (action = this.paused(params)));
-      ask(`Debugger.${action}`);
+      // A step with the debugger disabled aborts the process.
+      ask(`Debugger.${this.state === "tracing" ? action : "resume"}`);
     });
     // This also reports the scripts that are loaded already.
     ask("Debugger.enable");
