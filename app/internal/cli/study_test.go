@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -43,8 +44,8 @@ func signWriter(t *testing.T, asked func()) string {
 		}
 		asked()
 		code := strings.Replace(sign, "return -1", "return -2", 1)
-		if prompt := request.Messages[1].Content; strings.Contains(prompt, "<GAP>") {
-			code = []string{"return (\n", map[bool]string{true: "return 0\n", false: "return -1\n"}[strings.Contains(prompt, "== 0:\n        <GAP>")]}[request.Seed%2]
+		if prompt := request.Messages[1].Content; strings.Contains(prompt, "taken out") {
+			code = []string{"return (\n", map[bool]string{true: "return 0\n", false: "return -1\n"}[strings.Contains(prompt, "== 0:\n```")]}[request.Seed%2]
 		}
 		content, _ := json.Marshal(fenced(code))
 		fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":{\"content\":%s},\"finish_reason\":\"stop\"}]}\n\n", content)
@@ -80,7 +81,7 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 	})
 	g := studied(t, studyArgs(address, "whole.jsonl")).Groups[0]
 	if fmt.Sprint(g.LeftOut) != fmt.Sprint([]study.Loss{{Stage: study.NoFailingTest, Count: 1}, {Stage: study.TooWide, Count: 1}}) ||
-		g.Tasks != 2 || g.Arms[0].Unlocked != 0 || g.Arms[0].NoOp != 0.5 || g.Arms[1].Unlocked != 2 || g.Arms[1].Unparsed != 1-g.Arms[1].Success.Mean || requests.Load() != 2*3*6 {
+		g.Tasks != 2 || g.Arms[0].Unlocked != 0 || g.Arms[0].NoOp != 0.5 || g.Arms[1].Unlocked != 2 || math.Abs(g.Arms[1].Unparsed+g.Arms[1].Success.Mean-1) > 1e-9 || requests.Load() != 2*3*6 {
 		t.Errorf("after %d requests: %+v", requests.Load(), g)
 	}
 
@@ -106,21 +107,23 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 	if o := run(t, studyArgs(address, "whole.jsonl", "--seed", "2")...); o.exit != exitFailed || !strings.Contains(o.stderr, "another study") {
 		t.Errorf("%+v", o)
 	}
+	writeAll(t, map[string]string{"set.jsonl": strings.SplitAfter(signSet(), "\n")[0]})
 	pooled := studied(t, studyArgs(address, "whole.jsonl", "--writer-model", "beta-2"))
-	if alone := studied(t, []string{"study", "--log", "whole.jsonl", "--format", "json"}); fmt.Sprint(alone) != fmt.Sprint(pooled) || pooled.Groups[1].Family != "beta" || pooled.Groups[2].Tasks != 4 {
+	if alone := studied(t, []string{"study", "--log", "whole.jsonl", "--format", "json"}); fmt.Sprint(alone) != fmt.Sprint(pooled) || pooled.Groups[1].Family != "beta" || pooled.Groups[2].Tasks != 3 {
 		t.Errorf("%+v\n%+v", alone, pooled)
 	}
 }
 
 func TestTheVariantsOfAStudy(t *testing.T) {
-	enterTested(t, map[string]string{"set.jsonl": signSet()})
-	address := signWriter(t, func() {})
-	for name, c := range map[string]struct{ flags, want string }{
-		"public":  {"--tests public", `"id":"negative"[^\n]*"left_out":"no public test fails"(?s:.*)"id":"zero"[^\n]*"suspect":{"first":6,"last":7}`},
-		"widened": {"--widen 1", `"id":"negative"[^\n]*"suspect":{"first":7,"last":8},"placebo":{"first":2,"last":3}`},
-		"reader":  {"--localizer surprisal --model " + tiny, `"reader":"(?s:.*)"id":"zero"[^\n]*"suspect"`},
-		"own":     {"--candidates 2", `"id":"sound","arm":"candidate","number":0,"outcome":"failed"(?s:.*)"id":"sound"[^\n]*"suspect":{"first":8,"last":8}`},
+	enterTested(t, nil)
+	address, records := signWriter(t, func() {}), strings.SplitAfter(signSet(), "\n")
+	for name, c := range map[string]struct{ set, flags, want string }{
+		"public":  {records[0] + records[1], "--tests public", `"left_out":"no public test fails"(?s:.*)"suspect":{"first":6,"last":7}`},
+		"widened": {records[0], "--widen 1", `"suspect":{"first":7,"last":8},"placebo":{"first":2,"last":3}`},
+		"reader":  {records[1], "--localizer surprisal --model " + tiny, `"reader":"(?s:.*)"suspect"`},
+		"own":     {records[3], "--candidates 2", `"arm":"candidate","number":0,"outcome":"failed"(?s:.*)"suspect":{"first":8,"last":8}`},
 	} {
+		writeAll(t, map[string]string{"set.jsonl": c.set})
 		studied(t, studyArgs(address, name+".jsonl", append(strings.Fields(c.flags), "--attempts", "1")...))
 		if log := tree(t)[name+".jsonl"]; !regexp.MustCompile(c.want).MatchString(log) {
 			t.Errorf("%s:\n%s", name, log)

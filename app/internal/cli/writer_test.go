@@ -78,11 +78,11 @@ func TestAWritersRepliesAreSiftedAndThePassingOneIsShrunk(t *testing.T) {
 	}
 }
 
-func TestAWriterFillsAMarkedGap(t *testing.T) {
+func TestAWriterFillsAGap(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	address, prompts := scripted(t, "```python\nif score in range(50, 101):\n```")
 	o, proposal := fixWith(t, address, "--strategy", "infill")
-	if o.exit != exitDone || !strings.Contains(proposal.Patches[0].Diff, "+    if score in range(50, 101):\n") || !strings.Contains((*prompts)[len(*prompts)-1], "def grade(score):\n    <GAP>\n        return") {
+	if o.exit != exitDone || !strings.Contains(proposal.Patches[0].Diff, "+    if score in range(50, 101):\n") || !strings.Contains((*prompts)[len(*prompts)-1], "def grade(score):\n```\nAnd this comes after them:\n```python\n        return") {
 		t.Errorf("%+v\n%q", o, *prompts)
 	}
 }

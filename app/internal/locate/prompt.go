@@ -125,15 +125,15 @@ func (p passage) request(file *source.File, language string) writer.Request {
 		fmt.Fprintf(&numbered, "%d: %s\n", line-p.first+1, file.Line(line))
 	}
 	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich statement is wrong? Name up to %d, the likeliest first. For each, "+
-		`write one line of JSON with the keys "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), mostNamed)
+		`write one line of JSON with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), mostNamed)
 	return writer.Request{
 		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
-		ReplyStart: `{"code": "`, Seeds: []uint64{0}, MaxTokens: 60 * mostNamed,
+		ReplyStart: `{"why": "`, Seeds: []uint64{0}, MaxTokens: 80 * mostNamed,
 		Stream: func(_ int, text string) bool { return len(writer.Objects[accusation](text)) < mostNamed },
 	}
 }
 
-// accusation quotes its line before it numbers it: asked for bare numbers, a small model counts 1, 2, 3.
+// accusation gives a reason and quotes its line before it numbers it: asked for bare numbers, a small model counts 1, 2, 3.
 type accusation struct {
 	Code string
 	Line writer.Number

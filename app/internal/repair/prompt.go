@@ -17,7 +17,6 @@ import (
 const (
 	// longestFunction is the most bytes that are rewritten whole, and surroundings how many are shown beside them.
 	longestFunction, surroundings = 6000, 1200
-	gapMark                       = "<GAP>"
 	role                          = "You are an expert programmer who fixes bugs. You answer with one block of code, and nothing else."
 )
 
@@ -56,8 +55,9 @@ func (q Question) Request() writer.Request {
 	request, task := CodeRequest(q.Plugin.Manifest().Language, q.Span.Len()/2+200), ""
 	if q.Strategy == Infill {
 		request.Gap = &writer.Gap{Before: q.before(2 * surroundings), After: q.after(2 * surroundings)}
-		task = fmt.Sprintf("Something faulty was taken out of this code, at %s:\n%s%sWrite only the correct lines that go in place of %[1]s.",
-			gapMark, q.block(request.Gap.Before+indentOf(q.File.Slice(q.Span))+gapMark+"\n"+request.Gap.After), q.facts())
+		// The gap has no mark, as small models copy one.
+		task = fmt.Sprintf("Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after them:\n%s%sWrite the correct lines that go between the two.",
+			q.block(request.Gap.Before), q.block(request.Gap.After), q.facts())
 		request.ReplyStart += q.lead()
 		request.Stream = func(_ int, text string) bool {
 			_, isOver := q.fillingIn(text)

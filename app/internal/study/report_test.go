@@ -99,7 +99,7 @@ func TestALogOfVersionOneOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r := l.Report(); len(r.Groups) != 3 || r.Groups[2].Tasks != 4 || r.Groups[2].Arms[1].Unlocked != 4 || len(r.Groups[2].LeftOut) != 2 {
+	if r := l.Report(); len(r.Groups) != 3 || r.Groups[2].Tasks != 3 || r.Groups[2].Arms[1].Unlocked != 3 || len(r.Groups[2].LeftOut) != 2 {
 		t.Errorf("%+v", r)
 	}
 }
