@@ -103,13 +103,16 @@ func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *v
 	if err != nil {
 		return nil, err
 	}
+	for _, test := range c.Tests().Results {
+		if test.Aside != "" {
+			d.console.notice(fmt.Sprintf("%s was set aside (%s): %s", test.ID, test.Aside, test.Advice))
+		}
+	}
+	for _, note := range c.Notes() {
+		d.console.notice(note)
+	}
 	trace, err := verify.Debug(ctx, c, d.request)
 	if err != nil {
-		for _, test := range c.Tests().Results {
-			if test.Aside != "" {
-				d.console.notice(fmt.Sprintf("%s was set aside (%s): %s", test.ID, test.Aside, test.Advice))
-			}
-		}
 		return nil, err
 	}
 	trace.Path = target.Shown(trace.Path)

@@ -166,6 +166,9 @@ func (c *Case) Note(format string, values ...any) {
 	}
 }
 
+// Notes gives all that Note was told.
+func (c *Case) Notes() []string { return slices.Clone(c.notes) }
+
 func (c *Case) rank() {
 	c.weigh()
 	if c.Ranked != nil && c.HasSuspects() {

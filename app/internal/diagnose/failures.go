@@ -54,7 +54,7 @@ func (c *Case) Examine(ctx context.Context, contents map[string][]byte, check Ch
 	}
 	t := c.tests[i]
 	var failure Failure
-	run, err := c.run(ctx, t.driver, sdk.Plan{Tests: []string{t.ID}, TestSeconds: c.editedTimeout([]*test{t})}, func(result sdk.Result) {
+	run, err := c.run(ctx, t.driver, sdk.Plan{Tests: []string{t.ID}, TestSeconds: c.coveredTimeout([]*test{t})}, func(result sdk.Result) {
 		if result.ID == t.ID {
 			failure = c.failureOf(t, result)
 		}

@@ -64,7 +64,7 @@ func (c *Case) Leaders(most int) (places []sdk.Frame) {
 // Tests gives the results of the tests, and the notes.
 func (c *Case) Tests() *report.Tests {
 	tests := &report.Tests{
-		Formula: c.Formula, Results: []report.Test{}, Notes: append(slices.Clone(c.notes), c.spectrumNotes()...),
+		Formula: c.Formula, Results: []report.Test{}, Notes: append(c.Notes(), c.spectrumNotes()...),
 		Edits: len(c.attempts), Untried: c.untried(), Seconds: round(time.Since(c.started).Seconds()),
 	}
 	if tests.Notes == nil {

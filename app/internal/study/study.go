@@ -106,6 +106,9 @@ func (s *Study) complete(ctx context.Context, bug corpus.Bug) (err error) {
 	if err != nil || task.LeftOut != "" {
 		return err
 	}
+	if p.functions()[task.Function] == nil || max(task.Suspect.Last, task.Placebo.Last) > task.Function.Last {
+		return errors.New("the lines in the log are not those of one of its functions")
+	}
 	var tally []string
 	for _, arm := range arms {
 		if err := s.attempt(ctx, p, key, arm, p.question(task, arm, bug.SpecBesideCode())); err != nil {

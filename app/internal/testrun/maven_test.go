@@ -2,52 +2,20 @@ package testrun
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/maventest"
 	"bugmap/plugins/sdk"
 )
 
-const (
-	junit4  = "<dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency>"
-	jupiter = "<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.11.4</version><scope>test</scope></dependency>"
-	lombok  = "<dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.42</version></dependency>"
-)
-
-func pom(artifact, body string) string {
-	return `<project><modelVersion>4.0.0</modelVersion><groupId>example</groupId><artifactId>` + artifact + `</artifactId><version>1</version>
-<properties><maven.compiler.release>17</maven.compiler.release></properties>` + body + `<build><plugins>
-<plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
-<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
-<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version>
-<configuration><systemPropertyVariables><from.pom>a b</from.pom></systemPropertyVariables></configuration></plugin>
-</plugins></build></project>`
-}
-
-// localRepository fetches what these tests need, unless an earlier run has.
 func localRepository(t *testing.T) string {
 	t.Helper()
 	needToolchains(t)
-	repository := filepath.Join(must(os.UserHomeDir()), ".m2", "repository")
-	jacoco := "<dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.core</artifactId><version>0.8.14</version></dependency>"
-	launcher := "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId><version>1.11.4</version></dependency>"
-	wanted := pom("fetch", "<dependencies>"+junit4+jupiter+lombok+jacoco+launcher+"</dependencies>")
-	stamp := filepath.Join(repository, ".bugmap-tests")
-	if fetched, _ := os.ReadFile(stamp); string(fetched) != wanted {
-		fetch := exec.Command("mvn", "-B", "-q", "test")
-		fetch.Dir = newProject(t, map[string]string{"pom.xml": wanted})
-		if output, err := fetch.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
-		if err := os.WriteFile(stamp, []byte(wanted), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return repository
+	return maventest.Repository(t)
 }
 
 func TestMavenOnTheExamples(t *testing.T) {
@@ -64,9 +32,9 @@ func TestMavenOnTheExamples(t *testing.T) {
 const stepsFile = "core/src/main/java/core/Steps.java"
 
 var twoModules = map[string]string{
-	"pom.xml":      pom("top", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"),
-	"core/pom.xml": pom("core", "<dependencies>"+junit4+"</dependencies>"),
-	"app/pom.xml":  pom("app", "<dependencies>"+jupiter+lombok+"<dependency><groupId>example</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>"),
+	"pom.xml":      maventest.Pom("top", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"),
+	"core/pom.xml": maventest.Pom("core", "<dependencies>"+maventest.JUnit4+"</dependencies>"),
+	"app/pom.xml":  maventest.Pom("app", "<dependencies>"+maventest.Jupiter+maventest.Lombok+"<dependency><groupId>example</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>"),
 	stepsFile: `package core;
 public class Steps {
     public static final int LIMIT = 1;

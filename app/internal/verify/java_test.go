@@ -10,6 +10,7 @@ import (
 
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/testrun/maventest"
 	"bugmap/plugins/sdk"
 )
 
@@ -18,7 +19,7 @@ const shopFile = "src/main/java/shop/Shop.java"
 // TestJava has one stage for all its cases, as Maven takes seconds to open one.
 func TestJava(t *testing.T) {
 	folder := copyOf(t, "java")
-	fillMavenRepository(t)
+	maventest.Repository(t)
 	s := javaStage{openStage(t, folder, shopFile)}
 	if kind := s.Sandbox(); kind == sandbox.Landlock || kind == sandbox.Seatbelt {
 		t.Skipf("%s gives the debugger no loopback", kind)
@@ -208,7 +209,7 @@ func TestJavaSaysWhenTheSandboxHasNoLoopback(t *testing.T) {
 	if sandbox.Try(t.Context(), sandbox.Landlock) != nil || !strings.Contains(sandbox.Landlock.Describe(sandbox.Grants{}), "cannot use plain TCP") {
 		t.Skip("needs a Landlock that stops TCP")
 	}
-	fillMavenRepository(t)
+	maventest.Repository(t)
 	target := must(testrun.Aim(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }))
 	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()}))
 	defer rig.Close()
