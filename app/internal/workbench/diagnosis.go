@@ -3,7 +3,6 @@ package workbench
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
@@ -11,15 +10,12 @@ import (
 	"bugmap/app/internal/testrun"
 )
 
-const (
-	// fixPatience is how long a finished run keeps its copy and its warm processes, in case a fix is asked for.
-	fixPatience = 10 * time.Minute
-	mostPatches = 3
-)
+const mostPatches = 3
 
 // conduct does an inquiry's work. It holds the engine only while the reader reads, never while tests run.
 func (q *inquiry) conduct(ctx context.Context, request TestRequest, options diagnose.Options) (err error) {
 	w := q.bench
+	w.change(func() { q.life = ctx })
 	options.Progress, options.Watch = q.progress, q.addResult
 	options.Borrow = func(ctx context.Context, work func(func()) error) error {
 		return w.use(ctx, func(_ context.Context, _ *engine.Engine, yield func()) error { return work(yield) })
@@ -58,7 +54,10 @@ func (q *inquiry) conduct(ctx context.Context, request TestRequest, options diag
 
 func (q *inquiry) begin(ctx context.Context, rig *testrun.Rig, options diagnose.Options) (c *diagnose.Case, err error) {
 	if rig != nil || len(options.Trace) > 0 {
-		options.Ranked = q.publishRanking
+		options.Ranked = func(c *diagnose.Case) {
+			q.publishRanking(c)
+			q.lend(c)
+		}
 		return diagnose.Begin(ctx, q.target.Project, rig, options)
 	}
 	q.progress("Finding the hottest functions", 0, 0)
@@ -73,10 +72,11 @@ func (q *inquiry) begin(ctx context.Context, rig *testrun.Rig, options diagnose.
 	return c, err
 }
 
-// pursue refines a case, and looks for patches if they are asked for by then, or soon after.
+// pursue refines a case, and looks for patches if they are asked for by then, or soon after. Then it stays for
+// traces.
 func (q *inquiry) pursue(ctx context.Context, c *diagnose.Case) error {
 	q.publishTests(c)
-	if !c.HasSuspects() {
+	if q.lend(c); !c.HasSuspects() {
 		return nil
 	}
 	// The engine outlives the case: a project is closed before its reader.
@@ -95,7 +95,13 @@ func (q *inquiry) pursue(ctx context.Context, c *diagnose.Case) error {
 			return nil
 		}
 	}
-	return q.propose(ctx, c)
+	if err := q.propose(ctx, c); err != nil || ctx.Err() != nil || c.Failing() == 0 {
+		return err
+	}
+	q.publishTests(c)
+	q.bench.change(func() { q.status.Phase = "done" })
+	q.rest(ctx, nil)
+	return nil
 }
 
 func (q *inquiry) isFixing() bool { return q.status.Request.Fix }
@@ -106,11 +112,7 @@ func (q *inquiry) awaitFix(ctx context.Context) bool {
 			q.status.Phase = "done"
 		}
 	})
-	select {
-	case <-q.fixWanted:
-	case <-time.After(fixPatience):
-	case <-ctx.Done():
-	}
+	q.rest(ctx, q.fixWanted)
 	return locked(q.bench, func() bool {
 		q.takesFix = false
 		return q.isFixing() && ctx.Err() == nil

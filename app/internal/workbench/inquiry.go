@@ -9,8 +9,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/spectrum"
@@ -37,11 +41,13 @@ type RunStatus struct {
 	// Ranked is the revision at which the ranking last moved, or lapsed for a file. It is 0 until there is one.
 	Ranked  int     `json:"ranked"`
 	Patches []Patch `json:"patches"`
+	// Trace is nil until one is asked for.
+	Trace *TraceStatus `json:"trace"`
 }
 
 const running = "running"
 
-// inquiry is one run of the tests, and the search for a fix that may follow it.
+// inquiry is one run of the tests, and the traces and the search for a fix that may follow it.
 type inquiry struct {
 	bench   *Workbench
 	project *openProject
@@ -49,76 +55,99 @@ type inquiry struct {
 	// stamp changes with anything that would make another run differ from this one.
 	stamp     string
 	fixWanted chan struct{}
+	// turn is held to use the case, which is lent once there is one.
+	turn *semaphore.Weighted
+	lent *diagnose.Case
 
 	// The rest is under the workbench's lock.
 	status RunStatus
-	// takesFix means that its case can still be asked for patches.
-	takesFix bool
-	results  []result
-	ranking  map[string]*blamedFile // by the page's path; replaced, never edited
-	patches  []*foundPatch
-	// hashes has what is now on the disk, for the files of the ranking and the patches.
+	// life, which is nil at first, ends when the copy is of no more use.
+	life context.Context
+	// takesFix and takesTrace mean that its case can still be asked for patches, and for a trace.
+	takesFix, takesTrace bool
+	lastTraced           time.Time
+	errand               *TraceStatus
+	timeline             *Timeline // replaced, never edited
+	results              []result
+	ranking              map[string]*blamedFile // by the page's path; replaced, never edited
+	patches              []*foundPatch
+	// hashes has what is now on the disk, for the files of the ranking, the patches and the timeline.
 	hashes map[string]string
 }
 
 // Test starts a run in place of the last one, and Watch tells how it goes. A fix that is asked for while nothing
 // has changed since the last run goes on from that run. It returns the revision that shows it.
 func (w *Workbench) Test(ctx context.Context, request TestRequest) (revision int, err error) {
-	p, err := w.current()
+	q, options, err := w.newInquiry(ctx, &request)
 	if err != nil {
 		return 0, err
 	}
-	target, err := p.aim(ctx, request.Options)
-	if err != nil {
-		return 0, err
-	}
-	request.NoTests = request.NoTests || len(target.Suites) == 0
 	if request.NoTests && !request.Fix && source.IsBlank(request.Options.Trace) {
 		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace")
 	}
-	options, err := w.caseOptions(ctx, target, request.Options)
-	if err != nil {
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	if err := q.checkAllowed(request); err != nil {
 		return 0, err
 	}
-	q := &inquiry{bench: w, project: p, target: target, stamp: stampOf(target, request), fixWanted: make(chan struct{}, 1), takesFix: !request.Fix}
-	if err := q.start(request, options); err != nil {
-		return 0, err
+	if !request.Fix || !q.project.inquiry.goOnToFix(q.stamp, request.Options.Strategy) {
+		q.start(request, options)
 	}
 	return locked(w, w.cursor).Revision, nil
 }
 
-func (q *inquiry) start(request TestRequest, options diagnose.Options) error {
-	w, p := q.bench, q.project
-	w.switching.Lock()
-	defer w.switching.Unlock()
-	if w.project != p || p.isClosed {
+// newInquiry runs nothing. It sets the request's NoTests if none are found.
+func (w *Workbench) newInquiry(ctx context.Context, request *TestRequest) (q *inquiry, options diagnose.Options, err error) {
+	p, err := w.current()
+	if err != nil {
+		return nil, options, err
+	}
+	target, err := p.aim(ctx, request.Options)
+	if err != nil {
+		return nil, options, err
+	}
+	request.NoTests = request.NoTests || len(target.Suites) == 0
+	options, err = w.caseOptions(ctx, target, request.Options)
+	return &inquiry{
+		bench: w, project: p, target: target, stamp: stampOf(target, *request), fixWanted: make(chan struct{}, 1),
+		turn: semaphore.NewWeighted(1), takesFix: !request.Fix, takesTrace: true,
+	}, options, err
+}
+
+// checkAllowed needs switching, which must be held until the work has started.
+func (q *inquiry) checkAllowed(request TestRequest) error {
+	if q.bench.project != q.project || q.project.isClosed {
 		return errors.New("the folder was closed")
 	}
 	if !request.NoTests {
-		if trusted, err := w.trust().Has(q.target.Root); !trusted || err != nil {
+		if trusted, err := q.bench.trust().Has(q.target.Root); !trusted || err != nil {
 			return cmp.Or(err, fmt.Errorf("%s is not trusted, so nothing was run", q.target.Root))
 		}
 	}
-	if request.Fix && p.inquiry.goOnToFix(q.stamp) {
-		return nil
-	}
+	return nil
+}
+
+func (q *inquiry) start(request TestRequest, options diagnose.Options) {
+	w, p := q.bench, q.project
 	p.testing.stop()
+	p.tracing.stop()
+	q.takeBack()
 	w.change(func() {
 		p.inquiry, q.status = q, RunStatus{ID: w.revision, Request: request, Phase: running, Stage: "Starting", Notes: []string{}}
 	})
 	p.testing = start(context.Background(), func(ctx context.Context) {
+		defer q.turn.Release(1)
 		q.end(w.runJob(ctx, func(ctx context.Context) error { return q.conduct(ctx, request, options) }))
 	})
-	return nil
 }
 
-func (q *inquiry) goOnToFix(stamp string) (taken bool) {
+func (q *inquiry) goOnToFix(stamp string, strategy repair.Strategy) (taken bool) {
 	if q == nil {
 		return false
 	}
 	q.bench.change(func() {
 		if taken = q.takesFix && q.stamp == stamp; taken {
-			q.takesFix, q.status.Request.Fix, q.status.Phase = false, true, running
+			q.takesFix, q.status.Request.Fix, q.status.Request.Options.Strategy, q.status.Phase = false, true, strategy, running
 			q.fixWanted <- struct{}{}
 		}
 	})
@@ -126,6 +155,7 @@ func (q *inquiry) goOnToFix(stamp string) (taken bool) {
 }
 
 func stampOf(target testrun.Target, request TestRequest) string {
+	request.Options.Strategy = "" // it bears only on what follows the run
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode([]any{target.Root, request.Options, request.NoTests}) // it came as JSON
 	for _, name := range target.Files {
@@ -138,14 +168,8 @@ func stampOf(target testrun.Target, request TestRequest) string {
 
 func (q *inquiry) end(err error) {
 	q.bench.change(func() {
-		switch q.takesFix = false; {
-		case q.status.Phase != running: // it was only waiting to be asked for a fix
-		case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
-			q.status.Phase = "stopped"
-		case err != nil:
-			q.status.Phase, q.status.Error = "failed", plainText(err.Error())
-		default:
-			q.status.Phase = "done"
+		if q.takesFix, q.takesTrace = false, false; q.status.Phase == running { // else it was only resting
+			q.status.Phase, q.status.Error = endingOf(err)
 		}
 	})
 }

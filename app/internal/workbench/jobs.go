@@ -30,7 +30,18 @@ func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error
 	return err
 }
 
-// Cancel ends every job: listing, scanning, inspecting, testing and downloading. What was scored stays.
+// endingOf gives the phase that a job ends in, and its error as a page shows it.
+func endingOf(err error) (phase, failure string) {
+	switch {
+	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
+		return "stopped", ""
+	case err != nil:
+		return "failed", plainText(err.Error())
+	}
+	return "done", ""
+}
+
+// Cancel ends every job: listing, scanning, inspecting, testing, tracing and downloading. What was scored stays.
 func (w *Workbench) Cancel() {
 	w.change(func() {
 		for j := range w.jobs {
@@ -57,6 +68,13 @@ func start(ctx context.Context, run func(context.Context)) *task {
 		run(ctx)
 	}()
 	return t
+}
+
+// abandon ends a task, if there is one, and does not wait.
+func (t *task) abandon() {
+	if t != nil {
+		t.cancel()
+	}
 }
 
 // stop ends a task, if there is one, and waits for it.

@@ -7,8 +7,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// compareWithDisk finds which files have changed under the ranking and the patches, and what can be undone. It goes
-// by content, so a ranking holds again for a file that is put back.
+// compareWithDisk finds which files have changed under the ranking, the patches and the timeline, and what can be
+// undone. It goes by content, so a ranking holds again for a file that is put back.
 func (p *openProject) compareWithDisk() {
 	w := p.bench
 	p.onDisk.Lock()
@@ -47,6 +47,9 @@ func (q *inquiry) filesAtStake() map[string]bool {
 	}
 	for _, found := range q.patches {
 		names[found.Path] = true
+	}
+	if q.timeline != nil {
+		names[q.timeline.recorded.Path] = true
 	}
 	return names
 }

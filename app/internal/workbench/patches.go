@@ -9,7 +9,6 @@ import (
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
-	"bugmap/app/internal/writer"
 )
 
 // Patch is one of the alternative fixes of a run.
@@ -38,17 +37,12 @@ type foundPatch struct {
 
 // propose looks for patches, with the writer of the settings if that opens.
 func (q *inquiry) propose(ctx context.Context, c *diagnose.Case) (err error) {
-	w, options := q.bench, repair.Options{Most: mostPatches, Found: q.addPatch}
-	if settings := locked(w, func() Settings { return w.settings }); settings.Writer != "" {
-		chosen := settings.writer()
-		chosen.Engine = w.options.Engine
-		chosen.Engine.Device, chosen.Engine.Cache, chosen.Engine.Notice = settings.Device, w.options.Cache, w.Notify
-		chosen.Engine.Download = func(_ string, done, total int64) { q.progress("Downloading the writer", done, total) }
-		if options.Writer, err = writer.Open(ctx, chosen); err != nil {
-			c.Note("The writer could not be opened: %v.", err)
-		} else {
-			defer options.Writer.Close()
-		}
+	options := repair.Options{Most: mostPatches, Found: q.addPatch}
+	options.Strategy = locked(q.bench, func() repair.Strategy { return q.status.Request.Options.Strategy })
+	if options.Writer, err = q.bench.openWriter(ctx, q.progress); err == nil {
+		defer options.Writer.Close()
+	} else if options.Writer = nil; !errors.Is(err, errNoWriter) {
+		c.Note("The writer could not be opened: %v.", err)
 	}
 	q.progress("Looking for a fix", 0, 0)
 	_, err = repair.Propose(ctx, c, options)

@@ -34,9 +34,9 @@ type openProject struct {
 	id        int
 	root      string
 	following *task
-	// testing and isClosed are under switching.
-	testing  *task
-	isClosed bool
+	// testing, tracing and isClosed are under switching.
+	testing, tracing *task
+	isClosed         bool
 	// stale asks for the folder to be listed again.
 	stale chan struct{}
 	// triaging is held from reading the triage file until its decisions are shown.
@@ -104,6 +104,7 @@ func (p *openProject) close() {
 	if p != nil {
 		p.isClosed = true
 		p.testing.stop()
+		p.tracing.stop()
 		p.following.stop()
 	}
 }
@@ -166,7 +167,7 @@ func (p *openProject) status() *ProjectStatus {
 	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, p.placedDecisions(), nil, p.undoable}
 	if q := p.inquiry; q != nil {
 		status.Run = new(q.status)
-		status.Run.Patches = q.shownPatches()
+		status.Run.Patches, status.Run.Trace = q.shownPatches(), q.traceStatus()
 	}
 	return status
 }

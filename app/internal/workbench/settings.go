@@ -3,6 +3,7 @@ package workbench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,6 +35,20 @@ func (s Settings) withDefaults() Settings {
 
 func (s Settings) writer() writer.Options {
 	return writer.Options{Name: s.Writer, ServerModel: s.WriterModel}
+}
+
+var errNoWriter = errors.New("there is no writer: name one in the settings")
+
+func (w *Workbench) openWriter(ctx context.Context, progress func(stage string, done, total int64)) (writer.Writer, error) {
+	settings := locked(w, func() Settings { return w.settings })
+	if settings.Writer == "" {
+		return nil, errNoWriter
+	}
+	chosen := settings.writer()
+	chosen.Engine = w.options.Engine
+	chosen.Engine.Device, chosen.Engine.Cache, chosen.Engine.Notice = settings.Device, w.options.Cache, w.Notify
+	chosen.Engine.Download = func(_ string, done, total int64) { progress("Downloading the writer", done, total) }
+	return writer.Open(ctx, chosen)
 }
 
 func (s Settings) check() error {

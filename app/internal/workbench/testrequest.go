@@ -12,6 +12,7 @@ import (
 	"github.com/google/shlex"
 
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/spectrum"
@@ -34,6 +35,8 @@ type TestOptions struct {
 	Budget      float64          `json:"budget"`
 	TestTimeout float64          `json:"testTimeout"`
 	Formula     spectrum.Formula `json:"formula"`
+	// Strategy is how a writer is asked for a fix.
+	Strategy repair.Strategy `json:"strategy"`
 
 	Loopback  bool     `json:"loopback"`
 	Variables []string `json:"variables"`
@@ -61,6 +64,9 @@ func (o TestOptions) check() error {
 	}
 	if !slices.Contains([]spectrum.Formula{"", spectrum.Ochiai, spectrum.Tarantula, spectrum.DStar}, o.Formula) {
 		return fmt.Errorf("there is no formula %q", o.Formula)
+	}
+	if !slices.Contains([]repair.Strategy{"", repair.Resample, repair.Infill, repair.LDB}, o.Strategy) {
+		return fmt.Errorf("there is no strategy %q", o.Strategy)
 	}
 	return nil
 }

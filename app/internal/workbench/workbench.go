@@ -1,5 +1,5 @@
 // Package workbench is the service behind the window and the browser: one open project, its scan, its
-// tests and patches, and the user's settings. It imports the tasks and all below them, and knows no
+// tests, traces and patches, and the user's settings. It imports the tasks and all below them, and knows no
 // transport.
 //
 // A page calls its methods, and learns of every change through Watch. Their requests and replies are

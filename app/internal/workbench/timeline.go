@@ -1,0 +1,109 @@
+package workbench
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/verify"
+)
+
+// Timeline is a trace as a page shows it.
+type Timeline struct {
+	// ID changes with the verdicts too, and Recording only with the entries.
+	ID        int `json:"id"`
+	Recording int `json:"recording"`
+	// Aim asks for this very trace.
+	Aim Aim `json:"aim"`
+	// Trace has text that is safe to show. Its entries have no Code, as Text is the whole file that was traced.
+	Trace verify.Trace `json:"trace"`
+	Text  string       `json:"text"`
+	// Functions are those that the test ran, the most suspicious first.
+	Functions []TracedFunction `json:"functions"`
+
+	// recorded has no verdicts, and the case's own paths.
+	recorded *verify.Trace
+}
+
+// TracedFunction is a function that can be traced.
+type TracedFunction struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	Name string `json:"name"`
+}
+
+func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace) *Timeline {
+	t := &Timeline{Trace: q.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
+	t.Aim = Aim{Test: t.Trace.Test.ID, Path: t.Trace.Path, Line: trace.Line, Function: trace.Function, By: trace.Granularity, Call: trace.Call}
+	failures := c.Failures()
+	ran := failures[slices.IndexFunc(failures, func(f diagnose.Failure) bool { return f.ID == trace.Test.ID })].Lines
+	for _, site := range c.Sites() {
+		file, function := site.File, site.Function
+		if file.Path == trace.Path {
+			t.Text = file.Text
+		}
+		isInside := func(line int) bool {
+			return file.LineAt(function.Body.Start) <= line && line <= file.LineAt(function.Body.End-1)
+		}
+		if function != nil && (len(ran) == 0 || slices.ContainsFunc(ran[file.Path], isInside)) {
+			t.Functions = append(t.Functions, TracedFunction{q.shown(file.Path), file.LineAt(function.Start), report.Plain(locate.QualifiedName(*function))})
+		}
+	}
+	return t
+}
+
+// shownTrace copies a trace with escapes for what could hide or reorder text, as values are the project's and
+// explanations a model's.
+func (q *inquiry) shownTrace(trace *verify.Trace) verify.Trace {
+	t := *trace
+	t.Path, t.Function, t.Writer, t.Exit = q.shown(t.Path), report.Plain(t.Function), report.Plain(t.Writer), shownExit(t.Exit)
+	t.Test.ID, t.Test.Assertion, t.Test.Message = report.Plain(t.Test.ID), report.Plain(t.Test.Assertion), plainText(t.Test.Message)
+	t.Notes, t.Entries = slices.Clone(t.Notes), slices.Clone(t.Entries)
+	for i, note := range t.Notes {
+		t.Notes[i] = plainText(strings.TrimSuffix(note, " A larger --steps follows it further.")) // the page has a button for that
+	}
+	for i := range t.Entries {
+		e := &t.Entries[i]
+		e.Code, e.Exit, e.Variables = "", shownExit(e.Exit), slices.Clone(e.Variables)
+		for j, v := range e.Variables {
+			e.Variables[j] = verify.Variable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
+		}
+		if e.Verdict != nil {
+			e.Verdict = &evidence.Verdict{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}
+		}
+	}
+	return t
+}
+
+func shownExit(exit *verify.Exit) *verify.Exit {
+	if exit == nil {
+		return nil
+	}
+	return &verify.Exit{How: exit.How, Value: report.Plain(exit.Value)}
+}
+
+// publishTimeline drops the work of an errand that has been abandoned.
+func (q *inquiry) publishTimeline(errand context.Context, t *Timeline) {
+	q.bench.change(func() {
+		if errand.Err() != nil {
+			return
+		}
+		if q.timeline, t.ID = t, q.bench.revision; t.Recording == 0 {
+			t.Recording = t.ID
+		}
+	})
+	q.project.compareWithDisk()
+}
+
+// Timeline gives the latest trace, or nil if there is none.
+func (w *Workbench) Timeline(context.Context, struct{}) (*Timeline, error) {
+	q, err := w.latestInquiry()
+	if err != nil {
+		return nil, err
+	}
+	return locked(w, func() *Timeline { return q.timeline }), nil
+}
