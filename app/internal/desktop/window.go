@@ -49,6 +49,11 @@ func Run(ctx context.Context, bench *workbench.Workbench) error {
 				home, _ := os.UserHomeDir() // else GTK starts among recent files, where it takes no typed path
 				return window.OpenDirectoryDialog(app, window.OpenDialogOptions{Title: "Open a folder", DefaultDirectory: home})
 			})
+			server.Offer(api, "chooseLog", func(context.Context, struct{}) (string, error) {
+				home, _ := os.UserHomeDir()
+				logs := []window.FileFilter{{DisplayName: "Study logs (*.jsonl)", Pattern: "*.jsonl"}}
+				return window.OpenFileDialog(app, window.OpenDialogOptions{Title: "Open a study log", DefaultDirectory: home, Filters: logs})
+			})
 		},
 	})
 }

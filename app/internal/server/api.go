@@ -43,6 +43,7 @@ func NewAPI(bench *workbench.Workbench) *API {
 	Offer(api, "trace", bench.Trace)
 	Offer(api, "timeline", bench.Timeline)
 	Offer(api, "judge", bench.Judge)
+	Offer(api, "study", bench.Study)
 	offerAction(api, "stopTrace", bench.StopTrace)
 	offerAction(api, "trust", bench.Trust)
 	offerAction(api, "stopTests", bench.StopTests)

@@ -68,7 +68,7 @@ func TestNothingRunsWithoutTrust(t *testing.T) {
 		t.Errorf("something ran: %+v", p.last.Project.Run)
 	}
 	for want, options := range map[string]TestOptions{
-		"cannot be read": {Command: `pytest "`}, "no formula": {Formula: "x"}, "and a day": {Budget: -1}, "no stack frame": {Trace: "oops"},
+		"cannot be read": {Command: `pytest "`}, "no formula": {Formula: "x"}, "no strategy": {Strategy: "x"}, "and a day": {Budget: -1}, "no stack frame": {Trace: "oops"},
 	} {
 		_, err := p.Plan(ctx, options)
 		wantError(t, err, want)

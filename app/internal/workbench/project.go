@@ -72,18 +72,25 @@ func (w *Workbench) Open(_ context.Context, folder string) error {
 	return nil
 }
 
-// resolveFolder takes a path as people type and paste them: with ~ in front, or in quotes.
+// findTyped takes a path as people type and paste them: with ~ in front, or in quotes.
+func findTyped(typed string) (path string, info os.FileInfo, err error) {
+	path = typed
+	if _, err := os.Stat(path); err != nil {
+		path = strings.Trim(path, "\"' \t\r\n")
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		path = home + path[1:]
+	}
+	if info, err = os.Stat(path); err != nil {
+		return "", nil, fmt.Errorf("cannot open %s: %s", path, source.SkipFor(path, err).Detail)
+	}
+	return path, info, nil
+}
+
 func resolveFolder(typed string) (string, error) {
-	folder := typed
-	if _, err := os.Stat(folder); err != nil {
-		folder = strings.Trim(folder, "\"' \t\r\n")
-	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(folder)+"/", "~/") {
-		folder = home + folder[1:]
-	}
-	info, err := os.Stat(folder)
+	folder, info, err := findTyped(typed)
 	if err != nil {
-		return "", fmt.Errorf("cannot open %s: %s", folder, source.SkipFor(folder, err).Detail)
+		return "", err
 	}
 	if !info.IsDir() {
 		return "", fmt.Errorf("%s is a file: open the folder that holds it", folder)

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,9 +37,12 @@ type TracedFunction struct {
 	Name string `json:"name"`
 }
 
-func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace) *Timeline {
+func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace, asked Aim) *Timeline {
 	t := &Timeline{Trace: q.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
-	t.Aim = Aim{Test: t.Trace.Test.ID, Path: t.Trace.Path, Line: trace.Line, Function: trace.Function, By: trace.Granularity, Call: trace.Call}
+	t.Aim = Aim{
+		Test: t.Trace.Test.ID, Path: t.Trace.Path, Function: trace.Function, By: trace.Granularity, Call: trace.Call, Steps: asked.Steps,
+		Line: cmp.Or(asked.Line, trace.Line), // a lambda's first line would name the function around it
+	}
 	failures := c.Failures()
 	ran := failures[slices.IndexFunc(failures, func(f diagnose.Failure) bool { return f.ID == trace.Test.ID })].Lines
 	for _, site := range c.Sites() {

@@ -42,7 +42,7 @@ type TraceStatus struct {
 	Stage  string `json:"stage"`
 	Done   int64  `json:"done"`
 	Total  int64  `json:"total"`
-	// Timeline is the ID of the one to show, or 0. Changed means that its file is no longer the text that was traced.
+	// Timeline is the ID of the last one that was made, or 0. Changed means that its file is no longer as it was traced.
 	Timeline int  `json:"timeline"`
 	Changed  bool `json:"changed"`
 }
@@ -67,20 +67,16 @@ func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision i
 		return 0, err
 	}
 	q := fresh.project.inquiry
-	if !q.goOnToTrace(fresh.stamp, request.Aim) {
+	if !q.goOnToTrace(fresh.stamp) {
 		q = fresh
 		q.start(tests, options)
 	}
 	status := &TraceStatus{Aim: request.Aim, Errand: "trace", Stage: "Waiting for the tests"}
 	return q.startErrand(status, func(ctx context.Context) error {
 		return q.borrow(ctx, q.progressOf(status), func(c *diagnose.Case) error {
-			timeline, err := q.record(c, wanted, file)
+			trace, err := q.record(c, wanted, file)
 			if err == nil {
-				timeline.Aim.Steps = request.Aim.Steps
-				if request.Aim.Line > 0 { // a lambda has no other name
-					timeline.Aim.Line = request.Aim.Line
-				}
-				q.publishTimeline(ctx, timeline)
+				q.publishTimeline(ctx, q.timelineOf(c, trace, request.Aim))
 			}
 			return err
 		})
@@ -110,23 +106,19 @@ func (q *inquiry) requestFor(aim Aim) (request verify.Request, file string, err 
 	return request, file, err
 }
 
-// goOnToTrace leaves a timeline in sight while the same test is followed through the same function in another way.
-func (q *inquiry) goOnToTrace(stamp string, aim Aim) (taken bool) {
+func (q *inquiry) goOnToTrace(stamp string) (taken bool) {
 	if q == nil {
 		return false
 	}
 	q.bench.change(func() {
 		taken, q.lastTraced = q.takesTrace && q.stamp == stamp && (q.life == nil || q.life.Err() == nil), time.Now()
-		if t := q.timeline; t != nil && (t.Aim.Test != aim.Test || t.Aim.Path != aim.Path || t.Aim.Line != aim.Line) {
-			q.timeline = nil
-		}
 	})
 	return taken
 }
 
 // record works for as long as the run lives, even if another trace is asked for meanwhile: a runner that is
 // interrupted is of no more use.
-func (q *inquiry) record(c *diagnose.Case, request verify.Request, file string) (*Timeline, error) {
+func (q *inquiry) record(c *diagnose.Case, request verify.Request, file string) (*verify.Trace, error) {
 	life := locked(q.bench, func() context.Context { return q.life })
 	if c == nil || life.Err() != nil {
 		return nil, errors.New("the run of the tests ended before anything could be traced")
@@ -148,7 +140,7 @@ func (q *inquiry) record(c *diagnose.Case, request verify.Request, file string) 
 	case file != "" && trace.Path != file: // Debug takes it for the end of any path
 		return nil, fmt.Errorf("no failing test ran that function of %s", q.shown(file))
 	}
-	return q.timelineOf(c, trace), nil
+	return trace, nil
 }
 
 // startErrand needs switching. It takes the place of any errand that is under way, and gives the revision that shows it.
