@@ -15,12 +15,17 @@
   import SourceView from './source/SourceView.svelte';
   import { bench } from './state/bench.svelte';
   import { obey } from './state/commands';
+  import { study } from './state/study.svelte';
   import { testing } from './state/testing.svelte';
   import { theme } from './state/theme.svelte';
   import { focusOn, view } from './state/view.svelte';
+  import StudyDialog from './study/StudyDialog.svelte';
+  import StudyView from './study/StudyView.svelte';
   import OptionsDialog from './testing/OptionsDialog.svelte';
   import TestsView from './testing/TestsView.svelte';
   import TrustDialog from './testing/TrustDialog.svelte';
+  import TimelineView from './timeline/TimelineView.svelte';
+  import VerdictsDialog from './timeline/VerdictsDialog.svelte';
   import Why from './why/Why.svelte';
 
   const title = $derived(bench.project ? `${bench.project.name} – bugmap` : 'bugmap');
@@ -57,6 +62,10 @@
         <SourceView />
       {:else if view.screen === 'tests'}
         <TestsView />
+      {:else if view.screen === 'timeline'}
+        <TimelineView />
+      {:else if view.screen === 'study' && study.report}
+        <StudyView report={study.report} />
       {:else if bench.project}
         <MapView project={bench.project} />
       {/if}
@@ -74,6 +83,10 @@
     <OpenDialog />
   {:else if view.dialog === 'test options'}
     <OptionsDialog />
+  {:else if view.dialog === 'verdicts'}
+    <VerdictsDialog />
+  {:else if view.dialog === 'study'}
+    <StudyDialog />
   {:else if view.dialog === 'trust' && testing.awaiting}
     <TrustDialog {...testing.awaiting} />
   {/if}

@@ -1,6 +1,6 @@
 // Numbers and names as the user reads them.
 
-import type { Formula } from './service/testing';
+import type { Formula, Strategy } from './service/testing';
 import type { Progress, Verdict, Witness } from './service/types';
 
 export const number = (n: number) => n.toLocaleString('en');
@@ -28,13 +28,13 @@ export function timeLeft({ secondsLeft }: Progress) {
   return minutes < 90 ? `${minutes} min left` : `${(minutes / 60).toFixed(1)} h left`;
 }
 
-/** An error as a sentence. The service writes them as the command line does. */
-export function sentence(error: unknown) {
+/** An error as a sentence. The service writes them as the command line does. Prose needs the code kept. */
+export function sentence(error: unknown, { keepsCode = false } = {}) {
   const text = error instanceof Error ? error.message : String(error);
   return text
     .replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
-    .replace(/`(.+?)`/g, '“$1”')
-    .replace(/[^.]$/, '$&.');
+    .replace(/`(.+?)`/g, keepsCode ? '$&' : '“$1”')
+    .replace(/[^.:]$/, '$&.');
 }
 
 export const functionName = (name: string) => name || 'unnamed code';
@@ -47,6 +47,8 @@ export const witnessNames: Record<Witness, string> = {
 };
 export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
 export const formulaNames: Record<Formula, string> = { ochiai: 'Ochiai', tarantula: 'Tarantula', dstar: 'DStar' };
+
+export const strategyNames: Record<Strategy, string> = { resample: 'Resample', infill: 'Infill', ldb: 'LDB' };
 
 export const bareEditsWarning =
   'With no sandbox, edited code can do what the tests never would, such as delete the wrong file. Without edits the ranking is weaker, and there are no patches.';

@@ -1,11 +1,10 @@
 // Tests and patches, with the real model and the real pytest.
 
 import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, repository, test, tiny } from './app';
 import { functionNamed } from './samples';
+import { scriptedWriter } from './writer';
 
 test('from a red test to an applied patch, and back', async ({ app, page }) => {
   test.slow();
@@ -96,11 +95,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
 
 test('a writer from the settings mends what no edit can', async ({ app, page }) => {
   const content = '```python\ndef greet(name):\n    return "Hello, " + name.title()\n```';
-  const server = createServer((_, response) =>
-    response.end(`data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: 'stop' }] })}\n\n`),
-  ).unref();
-  await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
-  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { address, close } = await scriptedWriter(content);
   app.write({
     'greet.py': 'def greet(name):\n    return name\n',
     'test_greet.py': 'from greet import greet\ndef test_ada():\n    assert greet("ada") == "Hello, Ada"\n',
@@ -121,7 +116,7 @@ test('a writer from the settings mends what no edit can', async ({ app, page }) 
   await expect(patch).toContainText(/passes all tests\s*resample/, { timeout: 120_000 });
   await expect(page.getByText(`are sent to ${address}/v1`)).toBeVisible();
   await app.audit('rewritten');
-  server.close();
+  close();
 });
 
 test('2,000 tests, some of them odd', async ({ app, page }) => {

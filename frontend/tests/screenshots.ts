@@ -38,3 +38,16 @@ test('the tests view', async ({ app, page }) => {
   await expect(app.matrix).toBeVisible();
   await page.screenshot({ path: join(repository, 'docs/images/tests.png') });
 });
+
+test('the timeline', async ({ app, page }) => {
+  const project = join(app.home, 'invoice');
+  cpSync(join(repository, 'examples/python/invoice'), project, { recursive: true });
+  await app.start([project]);
+  await app.scanned();
+  await app.liftBudget();
+  await app.trustAndRun();
+  await app.ran();
+  await app.press('d');
+  await expect(page.locator('.cm-current').first()).toBeVisible();
+  await page.screenshot({ path: join(repository, 'docs/images/timeline.png') });
+});

@@ -120,7 +120,9 @@ func (q *inquiry) goOnToTrace(stamp string) (taken bool) {
 // interrupted is of no more use.
 func (q *inquiry) record(c *diagnose.Case, request verify.Request, file string) (*verify.Trace, error) {
 	life := locked(q.bench, func() context.Context { return q.life })
-	if c == nil || life.Err() != nil {
+	if c != nil && c.Failing() == 0 {
+		return nil, verify.ErrNoFailure
+	} else if c == nil || life.Err() != nil {
 		return nil, errors.New("the run of the tests ended before anything could be traced")
 	}
 	if err := c.Apply(nil); err != nil { // the run may be between two edits

@@ -6,6 +6,7 @@
   import { chooseFolder, goTo, openFolder, tryExample } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { messages } from '../state/messages.svelte';
+  import { study } from '../state/study.svelte';
   import { baseName, folderOf } from '../words';
   import ReaderCard from './ReaderCard.svelte';
 
@@ -30,6 +31,7 @@
       <button onclick={() => goTo('pad')}><PencilLine size={15} />Paste code</button>
     </div>
     {#if native}<p class="muted">Or drop a folder on this window.</p>{/if}
+    <p><button class="link" onclick={study.choose}>Read a study’s report</button></p>
     {#if bench.reader}<ReaderCard reader={bench.reader} />{/if}
     {#if bench.recent.length > 0}
       <section aria-labelledby="recent">

@@ -53,6 +53,9 @@
     The ranking still shows where to look. A larger budget, a passing commit, or a writer in the settings may find more.
     {#snippet actions()}
       <button onclick={() => testing.show('matrix')}>See the hottest lines</button>
+      {#if bench.settings?.writer && run.request.options.strategy !== 'ldb'}
+        <button onclick={testing.fixByLDB}>Have the writer debug a trace (LDB)</button>
+      {/if}
       <button onclick={() => (view.dialog = 'test options')}>Options</button>
     {/snippet}
   </Empty>

@@ -1,5 +1,8 @@
 // The requests and replies of app/internal/workbench that are about tests and patches.
 
+import type { TraceStatus } from './tracing';
+
+export type Strategy = 'resample' | 'infill' | 'ldb';
 export type Formula = 'ochiai' | 'tarantula' | 'dstar';
 
 export interface TestOptions {
@@ -12,6 +15,7 @@ export interface TestOptions {
   budget: number;
   testTimeout: number;
   formula: Formula;
+  strategy: Strategy;
   loopback: boolean;
   variables: string[];
   paths: string[];
@@ -47,6 +51,7 @@ export interface RunStatus {
   untried: number;
   ranked: number;
   patches: Patch[];
+  trace: TraceStatus | null;
 }
 
 export interface TestResult {
@@ -73,7 +78,14 @@ export interface Counts {
   of_passing: number;
 }
 
+/** A writer's verdict on one run of some lines. */
+export interface Opinion {
+  correct: boolean;
+  explanation: string;
+}
+
 export interface Tested extends Counts {
+  verdict?: Opinion;
   spectrum: number;
   weights: Record<string, number>;
   why: string;

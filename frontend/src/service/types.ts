@@ -11,6 +11,7 @@ import type {
   TestRequest,
   TestResult,
 } from './testing';
+import type { Aim, Timeline } from './tracing';
 
 export type Witness = 'fused' | 'head' | 'bap' | 'surprisal';
 export type Verdict = 'bug' | 'false alarm' | 'later';
@@ -155,6 +156,11 @@ export interface Example {
   about: string;
 }
 
+export interface Study {
+  path: string;
+  page: string;
+}
+
 /** Each call's request and reply. */
 export interface Calls {
   watch: [Cursor, Update];
@@ -182,9 +188,15 @@ export interface Calls {
   inspectPatch: [patch: number, Sides<ScoredLine[]>];
   apply: [patch: number, revision: number];
   undo: [null, revision: number];
+  trace: [{ aim: Aim; options: TestOptions }, revision: number];
+  timeline: [null, Timeline | null];
+  judge: [spec: string, revision: number];
+  stopTrace: [null, null];
+  study: [log: string, Study];
   abandon: [call: string, null];
   /** Trades the token of the server's address for a key. Only in a browser. */
   enter: [null, key: string];
   /** Gives '' if the user chose none. Only in the window. */
   chooseFolder: [null, folder: string];
+  chooseLog: [null, log: string];
 }

@@ -1,8 +1,9 @@
-<!-- Opens a folder that is dropped anywhere on the page. -->
+<!-- Opens a folder, or a study log, that is dropped anywhere on the page. -->
 <script lang="ts">
   import { native } from '../service/native';
   import { openFolder } from '../state/actions';
   import { messages } from '../state/messages.svelte';
+  import { study } from '../state/study.svelte';
   import { view } from '../state/view.svelte';
 
   let isOver = $state(false);
@@ -10,7 +11,7 @@
   native?.OnFileDrop((_x, _y, [folder, ...others]) => {
     isOver = false;
     if (others.length > 0) messages.failure = 'Drop one folder at a time.';
-    else if (folder) void messages.attempt(openFolder(folder));
+    else if (folder) void messages.attempt(folder.endsWith('.jsonl') ? study.open(folder) : openFolder(folder));
   }, false);
 
   /** Takes the event from the editor and the browser, which would each open the file themselves. */
@@ -20,7 +21,8 @@
     if (hasFiles) event.preventDefault();
     isOver = hasFiles && event.type === 'dragover';
     // A browser never tells a page where a dropped folder is.
-    if (hasFiles && event.type === 'drop' && !native) view.dialog = 'open';
+    if (hasFiles && event.type === 'drop' && !native)
+      view.dialog = event.dataTransfer?.files[0]?.name.endsWith('.jsonl') ? 'study' : 'open';
   }
 </script>
 

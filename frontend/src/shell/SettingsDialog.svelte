@@ -68,8 +68,8 @@
     suggestions={['http://localhost:11434', 'http://localhost:8080', ...(choices?.readers.slice(1) ?? [])]}
     placeholder="None"
     hint={isServer
-      ? 'When no small edit passes, suspect functions, the lines around them and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
-      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes.'}
+      ? 'When no small edit passes, or you ask for verdicts, suspect functions, the lines around them, traced values and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
+      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes, and gives verdicts on a trace.'}
   />
   {#if isServer}
     <Field label="Model on that server" bind:value={draft.writerModel} hint="Leave it empty if there is only one." />

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Cpu from '@lucide/svelte/icons/cpu';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import Footprints from '@lucide/svelte/icons/footprints';
   import Meter from '../parts/Meter.svelte';
   import type { ReaderStatus, Settings } from '../service/types';
   import { cancel, goTo } from '../state/actions';
@@ -55,6 +56,11 @@
   {#if bench.run?.phase === 'running' && view.screen !== 'tests'}
     <button class="quiet" title="Go to the tests (G)" onclick={() => goTo('tests')}>
       <FlaskConical size={13} /><span class="clipped">{bench.run.stage}…</span>
+    </button>
+  {/if}
+  {#if bench.run?.trace?.phase === 'running' && view.screen !== 'timeline'}
+    <button class="quiet" title="Go to the timeline (Y)" onclick={() => goTo('timeline')}>
+      <Footprints size={13} /><span class="clipped">{bench.run.trace.stage}…</span>
     </button>
   {/if}
   <span class="spacer"></span>

@@ -1,6 +1,8 @@
 <script lang="ts">
+  import ChartLine from '@lucide/svelte/icons/chart-line';
   import Code from '@lucide/svelte/icons/code';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import Footprints from '@lucide/svelte/icons/footprints';
   import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
   import PencilLine from '@lucide/svelte/icons/pencil-line';
   import Search from '@lucide/svelte/icons/search';
@@ -10,13 +12,16 @@
   import { goTo } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { keyLabel } from '../state/commands';
+  import { study } from '../state/study.svelte';
   import { view } from '../state/view.svelte';
 
   const screens = $derived([
     { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: bench.project },
     { screen: 'file', name: 'Source', Icon: Code, isReady: view.path },
     { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: bench.project },
+    { screen: 'timeline', name: 'Timeline', Icon: Footprints, isReady: bench.project },
     { screen: 'pad', name: 'Scratch pad', Icon: PencilLine, isReady: true },
+    ...(study.report ? [{ screen: 'study', name: 'Study', Icon: ChartLine, isReady: true } as const] : []),
   ] as const);
 </script>
 
@@ -97,5 +102,16 @@
     width: 240px;
     height: 28px;
     padding-right: 5px;
+  }
+  @media (max-width: 1050px) {
+    nav button {
+      padding-inline: 7px;
+    }
+    .search {
+      width: auto;
+    }
+    .search .clipped {
+      width: 0;
+    }
   }
 </style>

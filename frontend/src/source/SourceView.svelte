@@ -1,6 +1,7 @@
 <script lang="ts">
   import Columns2 from '@lucide/svelte/icons/columns-2';
   import ExternalLink from '@lucide/svelte/icons/external-link';
+  import Footprints from '@lucide/svelte/icons/footprints';
   import Legend from '../heat/Legend.svelte';
   import Banner from '../parts/Banner.svelte';
   import Empty from '../parts/Empty.svelte';
@@ -10,6 +11,7 @@
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
   import { testing } from '../state/testing.svelte';
+  import { tracing } from '../state/tracing.svelte';
   import { focusOn, grains, view } from '../state/view.svelte';
   import { baseName, folderOf, languageNames, sentence } from '../words';
   import Pane from './Pane.svelte';
@@ -40,6 +42,14 @@
   <span class="spacer"></span>
   <!-- Half a pane has no room for it. -->
   {#if view.comparing}<Segments label="Heat by" options={grains} bind:value={view.grain} />{/if}
+  {#if !reading.isPad && reading.suspect && tracing.failing.length > 0}
+    <button
+      title="Step through a failing test in the function at line {view.line} (D)"
+      onclick={() => tracing.trace({ path, line: view.line })}
+    >
+      <Footprints size={14} />Trace
+    </button>
+  {/if}
   {#if bench.witnesses.length > 1}
     <button
       aria-pressed={view.sideBySide}

@@ -46,6 +46,15 @@ export const diffSetup = (path: string, label: string): Extension => [
   markedCharacters,
 ];
 
+/** The text of a trace, which has no heat and no cursor of its own. */
+export const traceSetup = (path: string): Extension => [
+  forReading,
+  EditorView.contentAttributes.of({ 'aria-label': path, tabindex: '0' }),
+  lineNumbers(),
+  syntaxFor(path),
+  markedCharacters,
+];
+
 export function editorSetup(path: string, label: string, editable: boolean): Extension {
   return [
     editable ? forTyping : forReading,

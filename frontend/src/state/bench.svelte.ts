@@ -44,6 +44,7 @@ class Bench {
   readonly files = $derived((this.testsRank && this.blamed) || this.#scanned);
   readonly isBusy = $derived(
     this.run?.phase === 'running' ||
+      this.run?.trace?.phase === 'running' ||
       this.reader?.phase === 'downloading' ||
       this.project?.phase === 'listing' ||
       this.project?.phase === 'scanning',

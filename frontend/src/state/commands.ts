@@ -5,7 +5,10 @@ import { verdictNames, witnessNames } from '../words';
 import { cancel, chooseFolder, configure, goTo, openFolder, openInEditor, resume, tryExample } from './actions';
 import { bench } from './bench.svelte';
 import { messages } from './messages.svelte';
+import { isEvidence } from './results';
+import { study } from './study.svelte';
 import { parts, testing } from './testing.svelte';
+import { granularities, tracing } from './tracing.svelte';
 import { triage } from './triage.svelte';
 import { focusOn, grains, view } from './view.svelte';
 
@@ -68,6 +71,9 @@ function testCommands(): Command[] {
     { title: 'Go to the tests', key: 'G', run: () => goTo('tests') },
     { title: 'Run the tests', key: 'X', run: testing.run },
     ...when(testing.canFix, { title: 'Find a fix', key: 'I', run: testing.fix }),
+    ...when(tracing.failing.length, traceCommand()),
+    { title: 'Go to the timeline', key: 'Y', run: () => goTo('timeline') },
+    ...when(tracing.isWorking, { title: 'Stop tracing', run: tracing.stop }),
     ...when(testing.isRunning, { title: 'Stop the tests', run: testing.stop }),
     ...when(bench.blamed, {
       title: bench.testsRank ? 'Heat by the model alone' : 'Heat by the tests',
@@ -95,12 +101,53 @@ function testCommands(): Command[] {
   ];
 }
 
+/** What D traces depends on what is in sight. */
+function traceCommand(): Command {
+  const test = view.screen === 'tests' && testing.part === 'results' ? testing.chosen : undefined;
+  const [what, aim] =
+    view.screen === 'file'
+      ? ['this function', { path: view.path, line: view.line }]
+      : test && isEvidence(test)
+        ? ['this test', { test: test.id }]
+        : ['the most suspicious function', {}];
+  return { title: `Trace ${what}`, key: 'D', run: () => tracing.trace(aim) };
+}
+
+function timelineCommands(): Command[] {
+  const trace = tracing.timeline?.trace;
+  if (!trace || !tracing.isInSight) return [];
+  return [
+    {
+      title: 'Step by the next unit',
+      key: 'H',
+      run: () => tracing.vary({ by: after(granularities, trace.granularity) }),
+    },
+    ...when(
+      trace.calls > 1,
+      { title: 'Previous call', key: '[', run: () => tracing.followCall(trace.call - 1) },
+      { title: 'Next call', key: ']', run: () => tracing.followCall(trace.call + 1) },
+    ),
+    ...when(tracing.moreSteps, { title: 'Follow the call further', run: tracing.followFurther }),
+    ...when(!tracing.isWorking, { title: 'Ask the writer for verdicts', key: 'V', run: tracing.askForVerdicts }),
+    ...when(tracing.doubted.length, {
+      title: 'Next entry that the writer doubts',
+      key: 'W',
+      run: () => tracing.chooseNext(tracing.doubted),
+    }),
+    { title: 'Show this entry on the heatmap', key: 'S', run: tracing.showHeat },
+  ];
+}
+
 function projectCommands(): Command[] {
   return [
     { title: 'Next finding', key: 'J', run: () => triage.step(1) },
     { title: 'Previous finding', key: 'K', run: () => triage.step(-1) },
     { title: 'Go to the map', key: 'M', run: () => goTo('map') },
-    ...when(view.path, { title: 'Go to the source', key: 'S', run: () => goTo('file') }),
+    ...when(view.path, {
+      title: 'Go to the source',
+      key: tracing.isInSight ? undefined : 'S',
+      run: () => goTo('file'),
+    }),
     { title: 'Go to the ranked list', key: 'R', run: () => showSidebar('findings') },
     { title: 'Go to the file tree', key: 'T', run: () => showSidebar('files') },
     { title: 'Show what was skipped', run: () => showSidebar('skipped') },
@@ -114,9 +161,12 @@ export function commands(): Command[] {
   return [
     ...when(bench.isBusy, { title: 'Cancel', key: 'Mod+.', run: cancel }),
     ...triageCommands(),
+    ...timelineCommands(),
     ...(view.showsSource ? sourceCommands() : []),
     ...(bench.project ? [...projectCommands(), ...testCommands()] : []),
     { title: 'Open a folder…', key: 'Mod+O', run: chooseFolder },
+    { title: 'Open a study log…', run: study.choose },
+    ...when(study.report, { title: 'Go to the study', run: () => goTo('study') }),
     { title: 'Go to the scratch pad', key: 'P', run: () => goTo('pad') },
     { title: 'Go to the start page', run: () => goTo('home') },
     { title: 'Settings', key: 'Mod+,', run: () => (view.dialog = 'settings') },

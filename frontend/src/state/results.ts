@@ -19,7 +19,7 @@ export function tally(results: readonly TestResult[]) {
 }
 
 /** The test's own name, without the file or the class that some tools put before it. */
-export const shortName = ({ id }: TestResult) => id.replace(/^[^[( ]*(::|#)/, '');
+export const shortName = ({ id }: { id: string }) => id.replace(/^[^[( ]*(::|#)/, '');
 
 const outcomeLabels: Partial<Record<TestResult['outcome'], string>> = { 'timed out': 'hangs', crashed: 'crashes' };
 

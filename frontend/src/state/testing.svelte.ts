@@ -23,6 +23,7 @@ const defaults: TestOptions = {
   budget: 60,
   testTimeout: 60,
   formula: 'ochiai',
+  strategy: 'resample',
   loopback: false,
   variables: [],
   paths: [],
@@ -79,6 +80,7 @@ class Testing {
 
   run = () => this.#ask({ fix: false, noTests: false });
   fix = () => this.#ask({ fix: true, noTests: false });
+  fixByLDB = () => ((this.options = { ...this.options, strategy: 'ldb' }), this.fix());
   guess = () => this.#ask({ fix: true, noTests: true });
   stop = () => this.#attempt(() => call('stopTests', null));
   apply = ({ id }: Patch) => this.#attempt(async () => bench.reach(await call('apply', id)));

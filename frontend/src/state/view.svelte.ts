@@ -34,8 +34,8 @@ export class Lens {
 }
 
 class View {
-  screen = $state<'home' | 'map' | 'file' | 'tests' | 'pad'>('home');
-  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options'>();
+  screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study'>('home');
+  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'verdicts' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);
 
@@ -51,7 +51,7 @@ class View {
   readonly showsSource = $derived(this.screen === 'file' || this.screen === 'pad');
   readonly comparing = $derived(this.sideBySide && this.showsSource && bench.witnesses.length > 1);
   readonly showsSidebar = $derived(
-    this.wantsSidebar && !this.comparing && this.screen !== 'home' && this.screen !== 'pad',
+    this.wantsSidebar && !this.comparing && ['map', 'file', 'tests'].includes(this.screen),
   );
 
   /** The chosen line of the text in sight. */

@@ -3,8 +3,9 @@
   import Field from '../parts/Field.svelte';
   import Form from '../parts/Form.svelte';
   import Segments from '../parts/Segments.svelte';
+  import { bench } from '../state/bench.svelte';
   import { testing } from '../state/testing.svelte';
-  import { bareEditsWarning, formulaNames } from '../words';
+  import { bareEditsWarning, formulaNames, strategyNames } from '../words';
 
   const { options } = testing;
   const draft = $state({
@@ -14,6 +15,12 @@
     variables: options.variables.join('\n'),
     paths: options.paths.join('\n'),
   });
+
+  const strategyHints = {
+    resample: 'When no small edit passes, the writer writes the suspect function again.',
+    infill: 'When no small edit passes, the writer writes the suspect statement again.',
+    ldb: 'When no small edit passes, the writer judges a trace and rewrites the function, for up to ten rounds.',
+  };
 
   const linesOf = (text: string) =>
     text
@@ -55,7 +62,7 @@
     bind:value={draft.trace}
     hint="From a log, say. It ranks lines even with no tests."
   />
-  <div class="formula">
+  <div class="choice">
     <span>Formula</span>
     <Segments
       label="Formula"
@@ -64,6 +71,18 @@
       bind:value={draft.formula}
     />
   </div>
+  {#if bench.settings?.writer}
+    <div class="choice">
+      <span>Strategy</span>
+      <Segments
+        label="Strategy"
+        options={['resample', 'infill', 'ldb']}
+        names={strategyNames}
+        bind:value={draft.strategy}
+      />
+      <p class="muted">{strategyHints[draft.strategy]}</p>
+    </div>
+  {/if}
   {#if testing.plan.value?.sandbox === 'none'}
     <Check label="Run edits with no sandbox" hint={bareEditsWarning} bind:checked={draft.bareEdits} />
   {/if}
@@ -115,13 +134,17 @@
     gap: 12px;
     margin-top: 12px;
   }
-  .formula {
+  .choice {
     display: grid;
-    grid-template-columns: auto 1fr;
+    grid-template-columns: 56px 1fr;
     align-items: center;
-    gap: 12px;
+    gap: 5px 12px;
   }
-  .formula span,
+  .choice p {
+    grid-column: 1 / -1;
+    font-size: 12px;
+  }
+  .choice span,
   summary {
     font-weight: 550;
   }

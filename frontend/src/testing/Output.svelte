@@ -1,10 +1,12 @@
 <!-- What one test said, and where it failed. -->
 <script lang="ts">
+  import Footprints from '@lucide/svelte/icons/footprints';
   import Banner from '../parts/Banner.svelte';
   import { call } from '../service/client';
   import type { TestResult } from '../service/testing';
   import { Answer } from '../state/answer.svelte';
-  import { adviceOn } from '../state/results';
+  import { adviceOn, isEvidence } from '../state/results';
+  import { tracing } from '../state/tracing.svelte';
   import { view } from '../state/view.svelte';
   import Outcome from './Outcome.svelte';
   import Place from './Place.svelte';
@@ -38,6 +40,11 @@
         {result.suite}
         {#if output?.file}· <Place path={output.file} />{/if}
       </p>
+      {#if isEvidence(result)}
+        <button title="Step through it, block by block (D)" onclick={() => tracing.trace({ test: result.id })}>
+          <Footprints size={14} />Trace
+        </button>
+      {/if}
     </header>
     {#if answer.error}<p class="danger">{answer.error}</p>{/if}
     {#if output?.message}<pre class="message">{output.message}</pre>{/if}
@@ -73,6 +80,19 @@
     grid-template-columns: 100%;
     gap: 16px;
     padding: 14px 16px;
+  }
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: start;
+    gap: 0 12px;
+  }
+  header p {
+    grid-column: 1;
+  }
+  header button {
+    grid-area: 1 / 2 / 3;
+    font-size: 12px;
   }
   h3,
   li {

@@ -13,8 +13,11 @@
     trace: 'Its place in the stack trace',
     changes: 'Whether it changed since the passing commit',
     names: 'The words that it shares with the failing tests',
+    verdicts: 'A writer’s opinion of its block, in a trace of a failing test',
     model: 'What the model makes of the code',
   };
+  /** The opinion has a section of its own, which says whose it is. */
+  const why = $derived(tested.why.replace(/(^|; )the writer judges its block wrong.*/s, ''));
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
   const widest = $derived(Math.max(...weights.map(([, weight]) => Math.abs(weight)), 2));
   const signed = (weight: number) =>
@@ -26,7 +29,7 @@
     <strong>Rank {line.rank}</strong>
     <span class="muted">of {count(line.among, 'suspect line')}</span>
   </p>
-  {#if tested.why}<p><Prose text="{tested.why.charAt(0).toUpperCase()}{tested.why.slice(1)}." /></p>{/if}
+  {#if why}<p><Prose text="{why.charAt(0).toUpperCase()}{why.slice(1)}." /></p>{/if}
 </section>
 
 <section aria-labelledby="weights">
@@ -34,7 +37,7 @@
   <ul>
     {#each weights as [witness, weight] (witness)}
       <li title={meanings[witness]}>
-        <span class="name">{witness}</span>
+        <span class="name">{witness === 'trace' ? 'stack' : witness}</span>
         <span class="track">
           <span class={{ against: weight < 0 }} style:width="{(50 * Math.abs(weight)) / widest}%"></span>
         </span>

@@ -10,6 +10,7 @@
   import Shares from './Shares.svelte';
   import Standing from './Standing.svelte';
   import Triage from './Triage.svelte';
+  import Verdict from './Verdict.svelte';
 
   const heatmap = $derived(reading.main.value);
 </script>
@@ -23,6 +24,7 @@
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
     {#if reading.blamed?.tests}
       <Blamed line={reading.blamed} tested={reading.blamed.tests} />
+      {#if reading.blamed.tests.verdict}<Verdict verdict={reading.blamed.tests.verdict} />{/if}
       <Behind />
       {#if heatmap && reading.chosen}
         <Shares line={reading.chosen} title="Within the model" />

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { expect, test, tiny } from './app';
+
+test('a study’s report is read in a frame where nothing runs', async ({ app, page }) => {
+  const writer = '<img src=x onerror=alert(1)>';
+  const lines = [
+    { version: 1, study: { attempts: 1, localizer: 'spectrum' } },
+    { version: 1, task: { writer, id: 'mean', left_out: 'no test fails' } },
+  ];
+  app.write({ 'study.jsonl': lines.map((line) => `${JSON.stringify(line)}\n`).join(''), 'bugs.jsonl': '{}\n' });
+  await app.start(tiny);
+  await page.getByRole('button', { name: 'Read a study’s report' }).click();
+  await app.dialog.getByLabel('Path').fill(join(app.project, 'bugs.jsonl'));
+  await app.press('Enter');
+  await expect(app.dialog.getByRole('alert')).toContainText('not of the log of one study');
+  await app.dialog.getByLabel('Path').fill(join(app.project, 'study.jsonl'));
+  await app.press('Enter');
+
+  const frame = page.getByTitle('The study’s report');
+  const report = frame.contentFrame().locator('body');
+  await expect(frame).toHaveAttribute('sandbox', '');
+  await expect(report).toContainText(writer);
+  await expect(report).toHaveCSS('background-color', 'rgb(255, 255, 255)');
+  await app.command('Theme: dark');
+  await expect(report).not.toHaveCSS('background-color', 'rgb(255, 255, 255)');
+});
