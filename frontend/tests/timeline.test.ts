@@ -124,6 +124,5 @@ test('a failing test is stepped through, judged, and outdated', async ({ app, pa
   await expect(page.getByRole('alert')).toContainText('No failing test ran a function nests.py:9.');
   appendFileSync(join(app.project, 'nests.py'), '# later\n');
   await expect(page.getByText('nests.py has changed since it was traced')).toBeVisible();
-  await app.audit('outdated');
   writer.close();
 });

@@ -7,7 +7,7 @@
   import { thatRan } from '../timeline/entries';
   import Opinion from '../timeline/Opinion.svelte';
 
-  let { verdict }: { verdict: Verdict } = $props();
+  let { verdict, weight }: { verdict: Verdict; weight: number } = $props();
 
   /** There is none if the verdict came of a search for a fix, or of an earlier trace. */
   const entry = $derived(
@@ -23,7 +23,9 @@
   <p class="muted">
     {verdict.correct
       ? 'A block that is judged right adds no weight.'
-      : 'The first block of a trace that is judged wrong weighs the most, as a wrong value spoils all that follows.'}
+      : weight > 0
+        ? 'The first block of a trace that is judged wrong weighs the most, as a wrong value spoils all that follows.'
+        : 'The writer judged every block wrong, which tells none apart, so this adds no weight.'}
   </p>
   {#if entry}
     <button class="link" onclick={() => (tracing.choose(entry), goTo('timeline'))}>

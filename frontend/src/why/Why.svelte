@@ -24,7 +24,10 @@
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
     {#if reading.blamed?.tests}
       <Blamed line={reading.blamed} tested={reading.blamed.tests} />
-      {#if reading.blamed.tests.verdict}<Verdict verdict={reading.blamed.tests.verdict} />{/if}
+      {#if reading.blamed.tests.verdict}<Verdict
+          verdict={reading.blamed.tests.verdict}
+          weight={reading.blamed.tests.weights.verdicts ?? 0}
+        />{/if}
       <Behind />
       {#if heatmap && reading.chosen}
         <Shares line={reading.chosen} title="Within the model" />
