@@ -95,10 +95,13 @@ func choose(subjects []Subject, wanted string) (Subject, error) {
 		return subjects[0], nil
 	}
 	named := slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return !s.isNamed(wanted) })
+	if file, _, _ := strings.Cut(wanted, ":"); slices.ContainsFunc(subjects, func(s Subject) bool { return s.File.Path == file }) {
+		named = slices.DeleteFunc(named, func(s Subject) bool { return s.File.Path != file })
+	}
 	_, lineErr := strconv.Atoi(wanted[strings.LastIndexByte(wanted, ':')+1:])
 	switch {
 	case len(named) == 0:
-		return Subject{}, fmt.Errorf("no failing test ran a function %s. The most suspicious that they ran: %s", wanted, places(subjects[:min(len(subjects), mostNamed)]))
+		return Subject{}, fmt.Errorf("the failure ran no function %s. The most suspicious that it ran: %s", wanted, places(subjects[:min(len(subjects), mostNamed)]))
 	case len(named) == 1 || lineErr == nil && named[0].File == named[len(named)-1].File:
 		return named[len(named)-1], nil // the innermost at that line
 	}
