@@ -75,7 +75,8 @@ func TestVerdictsAreEvidenceOnTheHeatmap(t *testing.T) {
 func fenced(code string) string { return "```python\n" + code + "```" }
 
 func evensWith(statement string) string {
-	return fenced(strings.Replace(evens[strings.Index(evens, "def sum_even"):], "total -= v", statement, 1))
+	_, function, _ := strings.Cut(evens, "\n\n\n")
+	return fenced(strings.Replace(function, "total -= v", statement, 1))
 }
 
 func TestLDBTracesEachNewFunctionUntilOnePasses(t *testing.T) {

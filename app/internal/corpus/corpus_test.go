@@ -49,7 +49,7 @@ var badRecords = map[string]string{
 
 func TestBadRecordsNameTheirFault(t *testing.T) {
 	for fault, bad := range badRecords {
-		if _, err := parseSet(strings.NewReader(record + "\n"+bad), hasCode); err == nil || !strings.Contains(err.Error(), fault) {
+		if _, err := parseSet(strings.NewReader(record+"\n"+bad), hasCode); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("want an error with %q, got %v", fault, err)
 		}
 	}

@@ -19,7 +19,10 @@ const Version = 1
 
 // DefaultSteps is the default of Options.Steps, and MostSteps its limit. The slowest debugger takes some seconds for
 // a thousand.
-const DefaultSteps, MostSteps = 1000, 20000
+const (
+	DefaultSteps = 1000
+	MostSteps    = 20000
+)
 
 // valueLength is the most characters of a value.
 const valueLength = 300
