@@ -62,6 +62,8 @@ type Unit struct {
 	EndLine int `json:"end_line"`
 	// Function names the function that it is in, if that has a name.
 	Function string `json:"function,omitempty"`
+	// Family is the same for findings that are near-copies of each other, and empty for one that has none.
+	Family string `json:"family,omitempty"`
 }
 
 // signatureWeight cools signatures. The reader meets one cold, so its surprisal mostly says how new the names are.

@@ -32,6 +32,8 @@ type Options struct {
 	Context Context
 	// Wanted, if set, limits Inspect to the windows that hold a line that it accepts.
 	Wanted func(line int) bool
+	// Only, if set, limits Scan to the listed files whose paths it accepts. The others are not reported as skipped.
+	Only func(path string) bool
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
 	// ContextLines is how many lines to keep on each side of a finding.
@@ -60,6 +62,9 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 
 	var waiting []*job
 	for _, location := range listing.Files {
+		if options.Only != nil && !options.Only(location.Path) {
+			continue
+		}
 		j := &job{location: location}
 		if ctx.Err() == nil {
 			s.settleFromCache(j)
