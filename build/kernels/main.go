@@ -12,11 +12,8 @@ import (
 )
 
 func main() {
-	for _, set := range []isa{
-		{suffix: "AVX2", lanes: 8, panelVectors: 2},
-		{suffix: "AVX512", lanes: 16, panelVectors: 4, vnni: true},
-	} {
-		set.productInt8()
+	narrow, wide := isa{suffix: "AVX2", lanes: 8, panelVectors: 2}, isa{suffix: "AVX512", lanes: 16, panelVectors: 4}
+	for _, set := range []isa{narrow, wide} {
 		set.productFloat()
 		set.hadamard()
 		set.quantize()
@@ -31,7 +28,13 @@ func main() {
 		set.dots()
 		set.addRows()
 	}
-	isa{suffix: "AVX512BW", lanes: 16, panelVectors: 4}.productInt8()
+	wide.productInt8("VNNI", dotBytes)
+	wide.productInt8("BW", wide.dotBytesInWords)
+	narrow.productInt8("VNNI", dotBytesVEX)
+	narrow.productInt8("EVEX", dotBytes)
+	narrow.productGrouped()
+	narrow.groupBounds()
+	narrow.groupCorrections()
 	build.Generate()
 }
 
@@ -40,7 +43,6 @@ type isa struct {
 	suffix       string
 	lanes        int // float32 values in a register
 	panelVectors int // registers across one panel of a product
-	vnni         bool
 }
 
 func (s isa) wide() bool { return s.lanes == 16 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -65,36 +66,58 @@ func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(
 	build.JNZ(operand.LabelRef("sweep"))
 }
 
+const int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)"
+
+func (s isa) panelRow() int { return s.panelVectors * s.vectorBytes() }
+
 // productInt8 multiplies six rows of unsigned bytes by one panel, laid out as kernel.PackColumn says.
-func (s isa) productInt8() {
-	s.begin("productInt8", "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)")
-	panelRow := s.panelVectors * s.vectorBytes()
+func (s isa) productInt8(variant string, multiplyAdd func(a, b, accumulator reg.Register)) {
+	s.suffix += variant
+	s.begin("productInt8", int8Signature)
 	header, weights := argument("panel"), build.GP64()
 	s.eachAccumulator(func(_, vector int, accumulator reg.Register) {
 		build.VMOVUPS(operand.Mem{Base: header, Disp: vector * s.vectorBytes()}, accumulator)
 	})
-	build.LEAQ(operand.Mem{Base: header, Disp: 2 * panelRow}, weights)
-	s.sweep(weights, operand.U32(panelRow), func(a, b, accumulator reg.Register) {
-		if s.vnni {
-			build.VPDPBUSD(b, a, accumulator)
-			return
-		}
+	build.LEAQ(operand.Mem{Base: header, Disp: 2 * s.panelRow()}, weights)
+	s.sweep(weights, operand.U32(s.panelRow()), func(a, b, accumulator reg.Register) {
 		// On the servers that have AVX-512 without VNNI, one core cannot keep enough loads in flight by itself.
-		if vector := int(accumulator.(reg.Physical).PhysicalIndex()); s.wide() && vector < s.panelVectors {
+		if vector := int(number(accumulator)); variant == "BW" && vector < s.panelVectors {
 			build.PREFETCHT1(operand.Mem{Base: weights, Disp: 4096 + vector*s.vectorBytes()})
 		}
-		build.VPMADDUBSW(b, a, s.spare(1))
-		build.VPMADDWD(splatBits(0x00010001), s.spare(1), s.spare(1))
-		build.VPADDD(s.spare(1), accumulator, accumulator)
+		multiplyAdd(a, b, accumulator)
 	})
+	s.scaleAndStore(header)
+}
 
+func number(r reg.Register) byte { return byte(r.(reg.Physical).PhysicalIndex()) }
+
+func dotBytes(a, b, accumulator reg.Register) { build.VPDPBUSD(b, a, accumulator) }
+
+// dotBytesVEX is VPDPBUSD as processors without AVX-512 know it. Go's assembler has only the EVEX form.
+func dotBytesVEX(a, b, accumulator reg.Register) {
+	out, unsigned, signed := number(accumulator), number(a), number(b)
+	for _, code := range []byte{0xC4, ^out&8<<4 | ^signed&8<<2 | 0x42, ^unsigned&15<<3 | 0x05, 0x50, 0xC0 | out&7<<3 | signed&7} {
+		build.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []operand.Op{operand.U8(code)}})
+	}
+}
+
+func (s isa) dotBytesInWords(a, b, accumulator reg.Register) {
+	build.VPMADDUBSW(b, a, s.spare(1))
+	build.VPMADDWD(wordOnes(), s.spare(1), s.spare(1))
+	build.VPADDD(s.spare(1), accumulator, accumulator)
+}
+
+func wordOnes() operand.Mem { return splatBits(0x00010001) }
+
+// scaleAndStore ends an integer product, whose sums are in the accumulators.
+func (s isa) scaleAndStore(header reg.Register) {
 	rowScales, out := argument("rowScales"), rowsOf("out", "outStride")
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
 		if vector == 0 {
 			build.VBROADCASTSS(operand.Mem{Base: rowScales, Disp: 4 * row}, s.spare(0))
 		}
 		build.VCVTDQ2PS(accumulator, accumulator)
-		build.VMULPS(operand.Mem{Base: header, Disp: panelRow + vector*s.vectorBytes()}, accumulator, accumulator)
+		build.VMULPS(operand.Mem{Base: header, Disp: s.panelRow() + vector*s.vectorBytes()}, accumulator, accumulator)
 		build.VMULPS(s.spare(0), accumulator, accumulator)
 	})
 	build.CMPQ(argument("accumulate"), operand.U8(0))
@@ -113,7 +136,7 @@ func (s isa) productFloat() {
 	for i := range tileRows * s.panelVectors {
 		s.zero(i)
 	}
-	s.sweep(argument("panel"), operand.U32(s.panelVectors*s.vectorBytes()), func(a, b, accumulator reg.Register) {
+	s.sweep(argument("panel"), operand.U32(s.panelRow()), func(a, b, accumulator reg.Register) {
 		build.VFMADD231PS(b, a, accumulator)
 	})
 	s.storeTile(rowsOf("out", "outStride"))

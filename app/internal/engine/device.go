@@ -17,7 +17,7 @@ import (
 // gpuFailure is a GPU that could not be opened. The CPU can stand in for it.
 type gpuFailure struct{ error }
 
-var switches = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx512", "avx2", "neon-dot", "neon", "portable"}
+var switches = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx-vnni", "avx512", "avx2", "neon-dot", "neon", "portable"}
 
 // disabled lists the APIs and tiers that the user has switched off.
 func disabled() []string {

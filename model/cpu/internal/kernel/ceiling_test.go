@@ -12,7 +12,7 @@ func BenchmarkCeiling(b *testing.B) {
 	for _, set := range Supported() {
 		b.Run(set.Name, func(b *testing.B) {
 			b.RunParallel(func(pb *testing.PB) {
-				rows, panel := make([]byte, TileRows*depth), make([]byte, set.PanelBytes(depth))
+				rows, panel := make([]byte, TileRows*set.RowBytes(depth)), make([]byte, set.PanelBytes(depth))
 				for i := 8 * set.PanelCols; i < len(panel); i++ {
 					panel[i], rows[i%len(rows)] = byte(rand.Int()), byte(rand.Int())
 				}

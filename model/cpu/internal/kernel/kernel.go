@@ -19,14 +19,18 @@ type Set struct {
 	activationLimit, pairLimit int32
 	// signed is set where the product takes activations as signed bytes, with no offset.
 	signed bool
+	// grouped is set where the product adds several steps in 16 bits.
+	grouped *grouping
 	// lanes is the multiple of values that the routines take; zero when there are no routines.
 	lanes int
 	routines
 }
 
+type integerProduct func(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+
 // routines are the entry points of the assembly. Strides are in bytes, and n is positive.
 type routines struct {
-	productInt8  func(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+	productInt8  integerProduct
 	productFloat func(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 	hadamard     func(out, x *float32, n int) float32
 	quantize     func(out *byte, x *float32, n int, factor float32, offset int32) float32

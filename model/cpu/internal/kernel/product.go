@@ -9,13 +9,13 @@ import (
 // after another, their scales, and a panel from PackColumn. It adds to out if accumulate is set.
 func (s *Set) ProductInt8(out []float32, outStride int, rows []byte, scales []float32, panel []byte, depth int, accumulate bool) {
 	out = out[:(TileRows-1)*outStride+s.PanelCols]
-	rows, scales, panel = rows[:TileRows*depth], scales[:TileRows], panel[:s.PanelBytes(depth)]
+	rows, scales, panel = rows[:TileRows*s.RowBytes(depth)], scales[:TileRows], panel[:s.PanelBytes(depth)]
 	if s.lanes > 0 {
 		flag := 0
 		if accumulate {
 			flag = 1
 		}
-		s.productInt8(&out[0], 4*outStride, &rows[0], depth, &scales[0], &panel[0], depth/4, flag)
+		s.productInt8(&out[0], 4*outStride, &rows[0], s.RowBytes(depth), &scales[0], &panel[0], depth/4, flag)
 		return
 	}
 	stride := 4 * s.PanelCols

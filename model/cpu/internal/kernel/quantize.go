@@ -16,11 +16,26 @@ const Block = 64
 // weightLimit bounds a quantised weight.
 const weightLimit = 127
 
+// smallestScale keeps the factor of a row of zeros finite.
+const smallestScale = 1e-30
+
+// RowBytes is the size of a quantised row.
+func (s *Set) RowBytes(depth int) int {
+	if s.grouped != nil {
+		return depth + depth/groupSteps
+	}
+	return depth
+}
+
 // QuantizeRow writes x, whose length is a multiple of Block, as one row of the left side of
 // ProductInt8, and returns the row's scale. It overwrites spare, which may be x.
 func (s *Set) QuantizeRow(out []byte, x, spare []float32) float32 {
 	spare = spare[:len(x)]
-	scale := s.rotate(spare, x) / float32(s.activationLimit)
+	largest := s.rotate(spare, x)
+	if s.grouped != nil {
+		return s.quantizeGrouped(out, spare, largest)
+	}
+	scale := largest / float32(s.activationLimit)
 	s.round(out, spare, scale, s.activationOffset())
 	return scale
 }
@@ -42,7 +57,12 @@ func (s *Set) PanelBytes(depth int) int { return s.PanelCols * (8 + depth) }
 // A panel is rows of four bytes a column: an int32 that cancels the offset of the activations, a
 // float32 scale, and then four weights a row.
 func (s *Set) PackColumn(panel []byte, col int, x, spare []float32, spareBytes []byte) {
-	scale := s.rotate(x, x) / weightLimit
+	largest := s.rotate(x, x)
+	if s.grouped != nil {
+		s.packGrouped(panel[4*col:], x, largest, spareBytes)
+		return
+	}
+	scale := largest / weightLimit
 	if s.pairLimit > 0 {
 		pairs := spare[:len(x)-1]
 		s.AddScaled(pairs, x, x[1:], 1)
@@ -84,7 +104,6 @@ func (s *Set) rotate(out, x []float32) (largest float32) {
 
 // round writes the low byte of round(x/scale) + offset, and returns the sum of the rounded values.
 func (s *Set) round(out []byte, x []float32, scale float32, offset int32) (sum int32) {
-	const smallestScale = 1e-30 // keeps the factor of a row of zeros finite
 	out, factor := out[:len(x)], 1/max(scale, smallestScale)
 	if s.lanes > 0 {
 		return int32(s.quantize(&out[0], &x[0], len(x), factor, offset))

@@ -3,9 +3,6 @@
 package kernel
 
 //go:noescape
-func productInt8AVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
-
-//go:noescape
 func productFloatAVX2(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 
 //go:noescape
@@ -43,9 +40,6 @@ func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n 
 
 //go:noescape
 func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
-
-//go:noescape
-func productInt8AVX512(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
 func productFloatAVX512(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
@@ -87,4 +81,22 @@ func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, 
 func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
+func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
 func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares float32)
+
+//go:noescape
+func groupCorrectionsAVX2(row *byte, n int)

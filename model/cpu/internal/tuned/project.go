@@ -11,9 +11,9 @@ const blockRows = 16 * kernel.TileRows
 
 // quantized is the left side of integer products, padded to whole tiles.
 type quantized struct {
-	rows, depth int
-	bytes       []byte    // [row][depth]
-	scales      []float32 // [row]
+	rows, depth, stride int
+	bytes               []byte    // [row][stride]
+	scales              []float32 // [row]
 }
 
 // project runs the products with constants at the head of ops, and returns how many ops it took, or 0.
@@ -35,8 +35,9 @@ func (d *Device) project(ops []tensor.Op) int {
 func (d *Device) quantize(input tensor.Tensor, norm tensor.RMSNorm) {
 	q := &d.input
 	q.rows, q.depth = input.Rows(), kernel.RoundUp(input.Cols(), kernel.Block)
+	q.stride = d.kernels.RowBytes(q.depth)
 	padded := kernel.RoundUp(q.rows, kernel.TileRows)
-	q.bytes, q.scales = memory.Grow(q.bytes, padded*q.depth), memory.Grow(q.scales, padded)
+	q.bytes, q.scales = memory.Grow(q.bytes, padded*q.stride), memory.Grow(q.scales, padded)
 	d.team.eachRow(q.rows, func(w *workspace, row int) {
 		w.row = memory.Grow(w.row, q.depth)
 		x := w.row
@@ -49,14 +50,14 @@ func (d *Device) quantize(input tensor.Tensor, norm tensor.RMSNorm) {
 			x = memory.Row(input, row)
 		}
 		clear(x[input.Cols():])
-		q.scales[row] = d.kernels.QuantizeRow(q.bytes[row*q.depth:], x, w.row)
+		q.scales[row] = d.kernels.QuantizeRow(q.bytes[row*q.stride:], x, w.row)
 	})
 }
 
 // tile multiplies the tile of d.input that starts at row by one panel.
 func (d *Device) tile(out []float32, outStride, row int, panel []byte, accumulate bool) {
 	q := &d.input
-	d.kernels.ProductInt8(out, outStride, q.bytes[row*q.depth:], q.scales[row:], panel, q.depth, accumulate)
+	d.kernels.ProductInt8(out, outStride, q.bytes[row*q.stride:], q.scales[row:], panel, q.depth, accumulate)
 }
 
 // eachBlock runs work on every pair of a block of d.input's rows and a panel. Threads claim runs of
