@@ -43,3 +43,12 @@ func BenchmarkProbes(b *testing.B) {
 	}
 	b.ReportMetric(100*(with.Seconds()/without.Seconds()-1), "%-added")
 }
+
+// BenchmarkRescan is what a scan costs besides the model: it lists and scans the examples, which the cache knows.
+func BenchmarkRescan(b *testing.B) {
+	_, options := treeAndCache(b)
+	scanWith(b.Context(), b, tinyOnCPU, options, "../../../examples")
+	for b.Loop() {
+		scanWith(b.Context(), b, tinyOnCPU, options, "../../../examples")
+	}
+}

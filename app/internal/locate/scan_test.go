@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func scanWith(ctx context.Context, t *testing.T, engineOptions engine.Options, options Options, paths ...string) *report.Report {
+func scanWith(ctx context.Context, t testing.TB, engineOptions engine.Options, options Options, paths ...string) *report.Report {
 	t.Helper()
 	unexpected := func(message string) { t.Error(message) }
 	engineOptions.Notice, options.Notice = unexpected, unexpected
@@ -59,7 +59,7 @@ func scanWith(ctx context.Context, t *testing.T, engineOptions engine.Options, o
 	return result
 }
 
-func write(t *testing.T, path, content string) string {
+func write(t testing.TB, path, content string) string {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
@@ -67,7 +67,7 @@ func write(t *testing.T, path, content string) string {
 	return path
 }
 
-func treeAndCache(t *testing.T) (string, Options) {
+func treeAndCache(t testing.TB) (string, Options) {
 	t.Helper()
 	folder := t.TempDir()
 	for i := range 6 {

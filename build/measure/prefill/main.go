@@ -1,7 +1,7 @@
 // Command prefill times bugmap beside llama.cpp at the same work: 512-token windows, all layers,
 // logits for the last token. The two take turns, so that a noisy machine slows both alike.
 //
-//	go run ./build/measure/prefill -bugmap ./bugmap -llama-bench PATH MODEL.gguf...
+//	go run ./build/measure/prefill -bugmap ./bugmap -llama-bench PATH [-scan FOLDER] MODEL.gguf...
 package main
 
 import (
@@ -15,66 +15,105 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"time"
 )
 
 var (
 	bugmap     = flag.String("bugmap", "./bugmap", "the bugmap program")
+	model      = flag.String("model", "", "the model that the GGUF files hold, if not the default one")
 	llamaBench = flag.String("llama-bench", "llama-bench", "llama.cpp's benchmark, built for this processor")
 	device     = flag.String("device", "cpu", "bugmap's device")
 	threads    = flag.Int("threads", runtime.GOMAXPROCS(0), "threads for both")
 	turns      = flag.Int("turns", 3, "how often each takes a turn")
+	rounds     = flag.Int("rounds", 3, "timed runs in a turn")
+	folder     = flag.String("scan", "", "a folder to scan in each turn, with an empty cache")
 )
 
 func main() {
 	flag.Parse()
 	if flag.NArg() == 0 {
-		log.Fatal("name the default model in one or more GGUF formats")
+		log.Fatal("name the model in one or more GGUF formats")
 	}
-	var prefill, scan float64
-	peer := map[string]float64{}
+	ours, peer := map[string]float64{}, map[string]float64{}
 	for range *turns {
-		var ours struct {
-			Devices [1]struct {
-				Prefill float64 `json:"prefill_tokens_per_second"`
-				Scan    float64 `json:"scan_tokens_per_second"`
-			}
-		}
-		run(&ours, *bugmap, "bench", "--device", *device, "--threads", strconv.Itoa(*threads), "--rounds", "3", "--format", "json")
-		prefill, scan = max(prefill, ours.Devices[0].Prefill), max(scan, ours.Devices[0].Scan)
+		timePasses(ours)
 		for _, file := range flag.Args() {
 			timePeer(file, peer)
 		}
+		if *folder != "" {
+			timeColdScan(ours)
+		}
 	}
 
-	fmt.Printf("Tokens a second, the best of %d runs each, on %d threads\n", 3**turns, *threads)
-	for _, name := range slices.Sorted(maps.Keys(peer)) {
-		fmt.Printf("%8.0f  llama.cpp %s\n", peer[name], name)
-	}
+	fmt.Printf("Tokens a second, the best of %d turns of %d runs, on %d threads, and the ratio to llama.cpp's best\n", *turns, *rounds, *threads)
 	best := slices.Max(slices.Collect(maps.Values(peer)))
-	fmt.Printf("%8.0f  bugmap prefill: %.2f times llama.cpp's best\n", prefill, prefill/best)
-	fmt.Printf("%8.0f  bugmap with logits for every token\n", scan)
+	for _, rates := range []map[string]float64{peer, ours} {
+		for _, name := range slices.Sorted(maps.Keys(rates)) {
+			fmt.Printf("%8.1f  %.2f  %s\n", rates[name], rates[name]/best, name)
+		}
+	}
 }
 
-// timePeer raises the best rates seen for a model file, with flash attention and without.
+func raise(best map[string]float64, name string, rate float64) { best[name] = max(best[name], rate) }
+
+func timePasses(best map[string]float64) {
+	var result struct {
+		Devices [1]struct {
+			Prefill float64 `json:"prefill_tokens_per_second"`
+			Scan    float64 `json:"scan_tokens_per_second"`
+		}
+	}
+	run(&result, bugmapCommand("bench", "--rounds", strconv.Itoa(*rounds)))
+	raise(best, "bugmap, prefill", result.Devices[0].Prefill)
+	raise(best, "bugmap, with logits for every token", result.Devices[0].Scan)
+}
+
+// timeColdScan counts all that a first scan pays for, from checking the weights and compiling the plugins to the report.
+func timeColdScan(best map[string]float64) {
+	cache, err := os.MkdirTemp("", "bugmap-cold")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(cache)
+	var result struct {
+		Tokens int
+		Cached int `json:"cached_tokens"`
+	}
+	command := bugmapCommand("scan", *folder)
+	command.Env = append(os.Environ(), "BUGMAP_CACHE="+cache)
+	start := time.Now()
+	run(&result, command)
+	read := result.Tokens - result.Cached
+	raise(best, fmt.Sprintf("bugmap, a cold scan of %d tokens", read), float64(read)/time.Since(start).Seconds())
+}
+
+func bugmapCommand(args ...string) *exec.Cmd {
+	args = append(args, "--device", *device, "--threads", strconv.Itoa(*threads), "--format", "json")
+	if *model != "" {
+		args = append(args, "--model", *model)
+	}
+	return exec.Command(*bugmap, args...)
+}
+
+// timePeer times a model file with flash attention and without.
 func timePeer(file string, best map[string]float64) {
 	for _, flash := range []string{"0", "1"} {
 		var results [1]struct {
 			Rates []float64 `json:"samples_ts"`
 		}
-		run(&results, *llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", "3", "-fa", flash, "-t", strconv.Itoa(*threads), "-o", "json")
-		name := file + ", flash attention " + flash
-		best[name] = max(best[name], slices.Max(results[0].Rates))
+		run(&results, exec.Command(*llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", strconv.Itoa(*rounds), "-fa", flash,
+			"-t", strconv.Itoa(*threads), "-o", "json"))
+		raise(best, "llama.cpp, "+file+", flash attention "+flash, slices.Max(results[0].Rates))
 	}
 }
 
-func run(result any, program string, args ...string) {
-	command := exec.Command(program, args...)
+func run(result any, command *exec.Cmd) {
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err == nil {
 		err = json.Unmarshal(output, result)
 	}
 	if err != nil {
-		log.Fatalf("%s: %v", program, err)
+		log.Fatalf("%s: %v", command.Path, err)
 	}
 }
