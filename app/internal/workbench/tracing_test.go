@@ -86,7 +86,7 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 		t.Errorf("%+v", cut)
 	}
 	_, first = p.trace(first.Aim)
-	if status, kept := p.trace(Aim{Path: "sums.py", Line: 8}); !strings.Contains(status.Error, "no failing test ran") || kept != first {
+	if status, kept := p.trace(Aim{Path: "sums.py", Line: 8}); !strings.Contains(status.Error, "ran no function src/sums.py:8") || kept != first {
 		t.Errorf("%+v, %+v", status, kept)
 	}
 
