@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"path"
 	"slices"
 
@@ -23,8 +24,25 @@ type entry struct {
 	folder *object.Tree
 }
 
+// blob is the id of a regular file, and empty for anything else.
+func (e entry) blob() string {
+	if !e.Mode.IsFile() || e.Mode == filemode.Symlink {
+		return ""
+	}
+	return e.Hash.String()
+}
+
+// Blobs gives the ids of the file before and after. One is empty where there was no regular file.
+func (c Change) Blobs() (before, after string) { return c.before.blob(), c.after.blob() }
+
+// ErrSweeping means that a commit changes more than was asked for.
+var ErrSweeping = errors.New("the commit changes too many files")
+
 // Changes lists what differs from the commit's parent.
-func (c Commit) Changes(ctx context.Context) ([]Change, error) {
+func (c Commit) Changes(ctx context.Context) ([]Change, error) { return c.ChangesUpTo(ctx, math.MaxInt) }
+
+// ChangesUpTo is Changes, but gives up with ErrSweeping once more than most files and folders differ.
+func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {
 	parent, err := c.commit.Parent(0)
 	if err != nil {
 		return nil, err
@@ -34,11 +52,11 @@ func (c Commit) Changes(ctx context.Context) ([]Change, error) {
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
-	return compare(ctx, "", before, after)
+	return compare(ctx, "", before, after, &most)
 }
 
 // compare opens only the folders that differ. go-git's own diff opens their siblings too.
-func compare(ctx context.Context, prefix string, before, after *object.Tree) (changes []Change, err error) {
+func compare(ctx context.Context, prefix string, before, after *object.Tree, allowed *int) (changes []Change, err error) {
 	byName := map[string]Change{}
 	for _, item := range before.Entries {
 		byName[item.Name] = Change{before: entry{item, before}}
@@ -51,6 +69,9 @@ func compare(ctx context.Context, prefix string, before, after *object.Tree) (ch
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if *allowed--; *allowed < 0 {
+			return nil, ErrSweeping
+		}
 		change := byName[name]
 		change.Path = path.Join(prefix, name)
 		if change.before.Mode.IsFile() || change.after.Mode.IsFile() {
@@ -61,7 +82,7 @@ func compare(ctx context.Context, prefix string, before, after *object.Tree) (ch
 		if err := errors.Join(fromErr, toErr, ctx.Err()); err != nil {
 			return nil, err
 		}
-		inside, err := compare(ctx, change.Path, from, to)
+		inside, err := compare(ctx, change.Path, from, to, allowed)
 		if err != nil {
 			return nil, err
 		}

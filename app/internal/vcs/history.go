@@ -6,13 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // ErrShallow means that the history ends before its first commit.
@@ -21,28 +21,33 @@ var ErrShallow = errors.New("the clone is shallow, so only part of its history w
 // Commit is a commit with one parent.
 type Commit struct {
 	ID, Subject string
+	When        time.Time
 	commit      *object.Commit
 }
 
 // Walk visits the commits before HEAD that have one parent, the latest first, until visit returns false or fails.
 func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) error {
-	repository, err := git.PlainOpenWithOptions(folder, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
-	if errors.Is(err, git.ErrRepositoryNotExists) {
+	repository, err := OpenRepository(folder)
+	if err == nil {
+		defer repository.Close()
+	}
+	if absolute, _ := filepath.Abs(folder); errors.Is(err, ErrNoRepository) || err == nil && repository.Top != absolute {
 		return fmt.Errorf("%s is not the top of a git repository", folder)
 	} else if err != nil {
-		return unreadable(folder, err)
+		return err
 	}
-	if onDisk, ok := repository.Storer.(*filesystem.Storage); ok {
-		// By default a pack is opened again for every object, which is half the time of a walk.
-		kept := filesystem.NewStorageWithOptions(onDisk.Filesystem(), cache.NewObjectLRUDefault(), filesystem.Options{KeepDescriptors: true})
-		defer kept.Close()
-		repository.Storer = kept
+	head, err := repository.Resolve("HEAD")
+	if err != nil {
+		return err
 	}
-	commits, err := repository.Log(&git.LogOptions{Order: git.LogOrderCommitterTime})
-	if errors.Is(err, plumbing.ErrReferenceNotFound) {
-		return fmt.Errorf("%s has no commits", folder)
-	} else if err != nil {
-		return unreadable(folder, err)
+	return repository.Walk(ctx, head, visit)
+}
+
+// Walk visits a commit and those before it that have one parent, the latest first, until visit returns false or fails.
+func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (bool, error)) error {
+	commits, err := r.git.Log(&git.LogOptions{From: plumbing.NewHash(from), Order: git.LogOrderCommitterTime})
+	if err != nil {
+		return unreadable(r.Top, err)
 	}
 	defer commits.Close()
 	stop := errors.New("stop")
@@ -51,21 +56,21 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 			return ctx.Err()
 		}
 		subject, _, _ := strings.Cut(commit.Message, "\n")
-		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, commit: commit})
+		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, When: commit.Committer.When, commit: commit})
 		if err == nil && !more {
 			return stop
 		}
 		return err
 	})
-	switch edge, _ := repository.Storer.Shallow(); {
+	switch {
 	case errors.Is(err, stop):
 		return nil
 	case !errors.Is(err, plumbing.ErrObjectNotFound):
 		return err
-	case len(edge) > 0:
+	case r.Edge() != "":
 		return ErrShallow
 	}
-	return unreadable(folder, err)
+	return unreadable(r.Top, err)
 }
 
 func unreadable(folder string, cause error) error {

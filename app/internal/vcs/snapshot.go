@@ -2,11 +2,9 @@ package vcs
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 
-	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 )
@@ -20,25 +18,17 @@ type Snapshot struct {
 
 // At finds a revision, such as HEAD~2 or a branch, in the repository that holds a folder.
 func At(folder, revision string) (*Snapshot, error) {
-	repository, err := git.PlainOpenWithOptions(folder, &git.PlainOpenOptions{DetectDotGit: true, EnableDotGitCommonDir: true})
-	if errors.Is(err, git.ErrRepositoryNotExists) {
-		return nil, fmt.Errorf("%s is not in a git repository", folder)
-	} else if err != nil {
-		return nil, unreadable(folder, err)
+	repository, err := OpenRepository(folder)
+	if err != nil {
+		return nil, err
 	}
-	hash, err := repository.ResolveRevision(plumbing.Revision(revision))
-	if edge, _ := repository.Storer.Shallow(); err != nil && len(edge) > 0 {
-		return nil, fmt.Errorf("there is no commit %q in this shallow clone: fetch more of its history", revision)
-	} else if err != nil {
-		return nil, fmt.Errorf("there is no commit %q in %s", revision, folder)
+	defer repository.Close()
+	id, err := repository.Resolve(revision)
+	if err != nil {
+		return nil, err
 	}
-	commit, commitErr := repository.CommitObject(*hash)
-	worktree, worktreeErr := repository.Worktree()
-	if err := errors.Join(commitErr, worktreeErr); err != nil {
-		return nil, unreadable(folder, err)
-	}
-	tree, treeErr := commit.Tree()
-	prefix, err := filepath.Rel(worktree.Filesystem.Root(), folder)
+	tree, treeErr := repository.treeOf(id)
+	prefix, err := filepath.Rel(repository.Top, folder)
 	return &Snapshot{tree, filepath.ToSlash(prefix)}, errors.Join(treeErr, err)
 }
 
