@@ -29,13 +29,19 @@ func (w *walker) withRulesOf(folder source.Location, rules ignoreRules) ignoreRu
 			// The walk lists the same file again, as not source, under its plain path.
 			w.skips[realPath(file)+" as rules"] = source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: "its rules were not applied"}
 		}
-		for line := range strings.SplitSeq(source.Decode(content), "\n") {
-			if p, isPattern := parsePattern(realPath(folder), line); isPattern {
-				rules = append(rules, p)
-			}
-		}
+		rules = rules.with(realPath(folder), source.Decode(content))
 	}
 	return rules
+}
+
+// with adds the patterns of a file's text, which start at a folder.
+func (r ignoreRules) with(folder, text string) ignoreRules {
+	for line := range strings.SplitSeq(text, "\n") {
+		if p, isPattern := parsePattern(folder, line); isPattern {
+			r = append(r, p)
+		}
+	}
+	return r
 }
 
 // rulesAbove collects the rules from the top of a folder's repository down to its parent. The user

@@ -15,7 +15,7 @@ var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
 	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
 	proseAndData      = strings.Fields(`.pdf .md .markdown .rst .txt .adoc .tex .log .po .diff .patch .golden .snap
-		.json .jsonl .ipynb .yaml .yml .toml .ini .cfg .conf .properties .xml .svg .csv .tsv .map
+		.json .jsonl .ipynb .yaml .yml .toml .ini .cfg .conf .properties .xml .svg .csv .tsv .map .sarif
 		.lock .sum .mod .pem .crt .key .env`)
 	proseNames = strings.Fields("license licence copying notice authors contributors readme changelog patents codeowners id_rsa id_ed25519")
 )

@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -19,14 +20,18 @@ type Stored struct {
 	// Root is a folder that exists, and that neither reading nor writing may leave.
 	Root, Name string
 	Version    int
+	// Limit is in bytes, and by default that of a source file.
+	Limit int64
 }
+
+func (s Stored) limit() int64 { return cmp.Or(s.Limit, source.SizeLimit) }
 
 func (s Stored) String() string { return filepath.Join(s.Root, s.Name) }
 
 // Read fills value, or leaves it alone if there is no file. It refuses a field that value lacks,
 // which the next Write would lose.
 func (s Stored) Read(value any) error {
-	content, err := source.Location{Root: s.Root, Name: s.Name, Path: s.Name}.Bytes()
+	content, err := source.Location{Root: s.Root, Name: s.Name, Path: s.Name}.BytesUpTo(s.limit())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -73,8 +78,8 @@ func (s Stored) Write(value any) error {
 }
 
 func (s Stored) replace(content []byte) error {
-	if len(content) > source.SizeLimit {
-		return fmt.Errorf("it would pass the limit of %d MiB", source.SizeLimit>>20)
+	if int64(len(content)) > s.limit() {
+		return fmt.Errorf("it would pass the limit of %d MiB", s.limit()>>20)
 	}
 	root, err := os.OpenRoot(s.Root)
 	if err != nil {

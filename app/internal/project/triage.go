@@ -3,7 +3,6 @@ package project
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"unicode/utf8"
 )
@@ -47,19 +46,29 @@ type triageFile struct {
 	Decisions []Decision `json:"decisions"`
 }
 
-func triageOf(root string) Stored {
-	return Stored{Root: root, Name: filepath.Join(".bugmap", "triage.json"), Version: 1}
-}
+const triageName = "triage.json"
 
 // ReadTriage gives the decisions kept in a project.
-func ReadTriage(root string) ([]Decision, error) {
+func ReadTriage(root string) ([]Decision, error) { return Workspace{Root: root}.Triage() }
+
+// Decide keeps a decision in a project, as Workspace.Decide does.
+func Decide(root, formerPath string, decision Decision) ([]Decision, error) {
+	return Workspace{Root: root}.Decide(formerPath, decision)
+}
+
+// Triage gives the decisions in force.
+func (w Workspace) Triage() ([]Decision, error) {
 	var file triageFile
-	if err := triageOf(root).Read(&file); err != nil {
+	stored, isKept := w.decided(triageName)
+	if !isKept {
+		return nil, nil
+	}
+	if err := stored.Read(&file); err != nil {
 		return nil, err
 	}
 	for _, decision := range file.Decisions {
 		if err := decision.check(); err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", triageOf(root), err)
+			return nil, fmt.Errorf("cannot read %s: %w", stored, err)
 		}
 	}
 	return file.Decisions, nil
@@ -68,11 +77,11 @@ func ReadTriage(root string) ([]Decision, error) {
 // Decide replaces the decision that was kept for the same fingerprint at formerPath, and returns
 // them all. One with neither verdict nor comment is forgotten. The file is read afresh, so what
 // someone else has added to it stays.
-func Decide(root, formerPath string, decision Decision) ([]Decision, error) {
+func (w Workspace) Decide(formerPath string, decision Decision) ([]Decision, error) {
 	if err := decision.check(); err != nil {
 		return nil, err
 	}
-	decisions, err := ReadTriage(root)
+	decisions, err := w.Triage()
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +91,17 @@ func Decide(root, formerPath string, decision Decision) ([]Decision, error) {
 	if decision.Verdict != "" || decision.Comment != "" {
 		decisions = append(decisions, decision)
 	}
-	// In a fixed order, two people's decisions mostly merge.
-	slices.SortFunc(decisions, func(a, b Decision) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Fingerprint, b.Fingerprint))
-	})
-	stored := triageOf(root)
+	slices.SortFunc(decisions, CompareDecisions)
+	stored, err := w.toKeep(triageName)
+	if err != nil {
+		return nil, err
+	}
 	return decisions, stored.Write(triageFile{stored.Version, append([]Decision{}, decisions...)})
+}
+
+// CompareDecisions is the order that they are kept in. In a fixed one, two people's decisions mostly merge.
+func CompareDecisions(a, b Decision) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Fingerprint, b.Fingerprint))
 }
 
 // Place gives the path that each decision applies to now, or "" if its finding is gone. That is its

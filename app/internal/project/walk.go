@@ -1,5 +1,6 @@
 // Package project finds the files to scan in a project, which it does not trust: it follows no link
-// out of it, and runs nothing in it. It imports source.
+// out of it, and runs nothing in it. It also reads and keeps what people have decided about a project. It imports
+// source, evidence and sdk.
 package project
 
 import (
@@ -20,18 +21,24 @@ type Listing struct {
 	Skipped []source.Skip
 	// Folders are the real paths of those that were walked.
 	Folders []string
+	// Named are the real paths of what the user named.
+	Named []string
 }
 
 // List walks files and folders. What the user names is taken even if a walk would have passed it over.
 // A file that looks like prose or data is taken too if isSource claims its name.
 func List(ctx context.Context, paths []string, isSource func(name string) bool) (Listing, error) {
-	w := walker{isSource: isSource, seen: map[string]bool{}, skips: map[string]source.Skip{}}
+	return list(ctx, paths, isSource, nil)
+}
+
+func list(ctx context.Context, paths []string, isSource func(name string) bool, excluded ignoreRules) (Listing, error) {
+	w := walker{isSource: isSource, excluded: excluded, seen: map[string]bool{}, skips: map[string]source.Skip{}}
 	for _, path := range paths {
 		if err := w.add(ctx, path); err != nil {
 			return Listing{}, err
 		}
 	}
-	listing := Listing{Files: w.files, Folders: w.folders}
+	listing := Listing{Files: w.files, Folders: w.folders, Named: w.named}
 	for resolved, skip := range w.skips {
 		if !w.seen[resolved] {
 			listing.Skipped = append(listing.Skipped, skip)
@@ -43,21 +50,21 @@ func List(ctx context.Context, paths []string, isSource func(name string) bool) 
 // walker keys what it meets by real path, so that overlapping arguments list nothing twice.
 type walker struct {
 	isSource func(name string) bool
+	// excluded are the rules of bugmap's own ignore files, which no rule of git's undoes.
+	excluded ignoreRules
 	files    []source.Location
 	folders  []string
+	named    []string
 	seen     map[string]bool
 	skips    map[string]source.Skip
 }
 
 func (w *walker) add(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
+	resolved, info, err := findNamed(path)
 	if err != nil {
-		return fmt.Errorf("cannot scan %s: %s", path, source.SkipFor(path, err).Detail)
+		return err
 	}
-	resolved, err := resolve(path)
-	if err != nil {
-		return fmt.Errorf("cannot scan %s: it is not a file or folder on a disk", path)
-	}
+	w.named = append(w.named, resolved)
 	shown := filepath.Clean(path)
 	if cleaned, err := os.Stat(shown); err != nil || !os.SameFile(info, cleaned) {
 		shown = resolved
@@ -67,6 +74,17 @@ func (w *walker) add(ctx context.Context, path string) error {
 		return nil
 	}
 	return w.descend(ctx, source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(shown)}, w.rulesAbove(resolved))
+}
+
+// findNamed finds a path that the user gave.
+func findNamed(path string) (resolved string, info fs.FileInfo, err error) {
+	if info, err = os.Stat(path); err != nil {
+		return "", nil, fmt.Errorf("cannot scan %s: %s", path, source.SkipFor(path, err).Detail)
+	}
+	if resolved, err = resolve(path); err != nil {
+		return "", nil, fmt.Errorf("cannot scan %s: it is not a file or folder on a disk", path)
+	}
+	return resolved, info, nil
 }
 
 // resolve gives the absolute path with no links in it. Links go first, as ".." after one is not its own parent.
@@ -116,6 +134,8 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 		switch {
 		case reason != "":
 			w.skips[realPath(location)] = source.Skip{Path: location.Path, Reason: reason}
+		case w.excluded.ignore(realPath(location), entry.IsDir()):
+			w.skips[realPath(location)] = source.Skip{Path: location.Path, Reason: source.Ignored, Detail: "by bugmap's ignore file"}
 		case entry.IsDir():
 			if err := w.descend(ctx, location, rules); err != nil {
 				return err

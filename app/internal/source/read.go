@@ -47,7 +47,10 @@ func (l Location) Read() (*File, Skip) {
 }
 
 // Bytes reads a regular file within the size limit.
-func (l Location) Bytes() ([]byte, error) {
+func (l Location) Bytes() ([]byte, error) { return l.BytesUpTo(SizeLimit) }
+
+// BytesUpTo reads a regular file within a limit of whole MiB.
+func (l Location) BytesUpTo(limit int64) ([]byte, error) {
 	if l.Root == "" {
 		return []byte(l.Text), nil
 	}
@@ -62,8 +65,8 @@ func (l Location) Bytes() ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, Skip{l.Path, Special, ""}
-	case info.Size() > SizeLimit:
-		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", SizeLimit>>20)}
+	case info.Size() > limit:
+		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB", limit>>20)}
 	}
 	return io.ReadAll(io.LimitReader(file, info.Size()))
 }

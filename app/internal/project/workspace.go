@@ -1,0 +1,182 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"bugmap/app/internal/source"
+)
+
+// ownFolder holds a project's settings and decisions.
+const ownFolder = ".bugmap"
+
+// Workspace says where the settings of a project, and the decisions about it, are kept.
+type Workspace struct {
+	// Root is the real path of the top of the project.
+	Root string
+	// State, if set, is the user's folder that stands in for the project's own: decisions are kept only there, and
+	// its settings come after the project's.
+	State string
+	// Disregard leaves unread the project's own folder, and the suppressions in its source.
+	Disregard bool
+}
+
+// Around sets Root to the top of the project that holds some paths: the nearest folder with .bugmap or .git in it.
+// With neither, it is the current folder if that holds the paths, and else the nearest that does.
+func (w Workspace) Around(paths ...string) (Workspace, error) {
+	common := ""
+	for _, path := range paths {
+		folder, info, err := findNamed(path)
+		if err != nil {
+			return w, err
+		}
+		if !info.IsDir() {
+			folder = filepath.Dir(folder)
+		}
+		common = cmp.Or(nearest(cmp.Or(common, folder), func(at string) bool { return holds(at, folder) }), common)
+	}
+	w.Root = nearest(common, func(at string) bool {
+		return isRepository(at) || !w.Disregard && exists(filepath.Join(at, ownFolder))
+	})
+	if here, err := resolve("."); err == nil && holds(here, common) {
+		common = here
+	}
+	w.Root = cmp.Or(w.Root, common)
+	return w, nil
+}
+
+// nearest gives the first folder that fits, from one upwards, or "".
+func nearest(folder string, fits func(string) bool) string {
+	for !fits(folder) {
+		if folder == filepath.Dir(folder) {
+			return ""
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+func holds(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func isRepository(folder string) bool { return exists(filepath.Join(folder, ".git")) }
+
+// Repository gives the top of the git repository that holds the project, or "".
+func (w Workspace) Repository() string { return nearest(w.Root, isRepository) }
+
+// NameIn gives a real path from the top of a folder, with slashes.
+func NameIn(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil { // else it is on another drive
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// List is the package's List, less what the ignore files exclude.
+func (w Workspace) List(ctx context.Context, paths []string, isSource func(name string) bool, notice func(string)) (Listing, error) {
+	var excluded ignoreRules
+	err := w.eachSetting("ignore", notice, func(_, text string) error {
+		excluded = excluded.with(w.Root, text)
+		return nil
+	})
+	if err != nil {
+		return Listing{}, err
+	}
+	return list(ctx, paths, isSource, excluded)
+}
+
+// eachSetting visits a file of settings: the project's, and then the user's.
+func (w Workspace) eachSetting(name string, notice func(string), visit func(path, text string) error) error {
+	var files []source.Location
+	if !w.Disregard {
+		files = append(files, source.Location{Root: w.Root, Name: filepath.Join(ownFolder, name)})
+	}
+	if w.State != "" {
+		files = append(files, source.Location{Root: w.State, Name: name})
+	}
+	for _, file := range files {
+		if isIrregular(file.Root, file.Name) {
+			notice(irregular(realPath(file)))
+			continue
+		}
+		content, err := file.Bytes()
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			skip := source.SkipFor("", err)
+			return fmt.Errorf("cannot read %s: %s", realPath(file), cmp.Or(skip.Detail, string(skip.Reason)))
+		}
+		if err := visit(realPath(file), source.Decode(content)); err != nil {
+			return fmt.Errorf("cannot read %s: %w", realPath(file), err)
+		}
+	}
+	return nil
+}
+
+// isIrregular matches a link, a pipe and the like, and whatever lies behind one.
+func isIrregular(root, name string) bool {
+	if folder, err := os.Lstat(filepath.Join(root, filepath.Dir(name))); err == nil && filepath.Dir(name) != "." && !folder.IsDir() {
+		return true
+	}
+	file, err := os.Lstat(filepath.Join(root, name))
+	return err == nil && !file.Mode().IsRegular()
+}
+
+func irregular(path string) string {
+	return path + " was not read: it is not a plain file in a plain folder"
+}
+
+// decided finds a file of decisions. There is none if the project's is disregarded, and the user named no folder.
+func (w Workspace) decided(name string) (_ Stored, isKept bool) {
+	stored := Stored{Root: w.Root, Name: filepath.Join(ownFolder, name), Version: 1}
+	if w.State != "" {
+		stored.Root, stored.Name = w.State, name
+	}
+	if name == baselineName {
+		stored.Limit = baselineLimit
+	}
+	return stored, w.State != "" || !w.Disregard
+}
+
+// ErrNowhere means that a decision cannot be kept.
+var ErrNowhere = errors.New("with --no-project-config, decisions need a folder of their own: add --state")
+
+func (w Workspace) toKeep(name string) (Stored, error) {
+	stored, isKept := w.decided(name)
+	if !isKept {
+		return stored, ErrNowhere
+	}
+	return stored, os.MkdirAll(stored.Root, 0o777)
+}
+
+// Decided gives the triage, and the baseline or nil. A file of theirs that is a link or a pipe is told of, and not read.
+func (w Workspace) Decided(notice func(string)) (decisions []Decision, baseline *Baseline, err error) {
+	isFit := func(name string) bool {
+		stored, isKept := w.decided(name)
+		if isKept && isIrregular(stored.Root, stored.Name) {
+			notice(irregular(stored.String()))
+			return false
+		}
+		return isKept
+	}
+	if isFit(triageName) {
+		decisions, err = w.Triage()
+	}
+	if err == nil && isFit(baselineName) {
+		baseline, err = w.readBaseline()
+	}
+	return decisions, baseline, err
+}
+
+// RealPathOf gives the real path of an entry of a folder, even if it is a link itself.
+func RealPathOf(path string) (string, error) {
+	folder, err := resolve(filepath.Dir(path))
+	return filepath.Join(folder, filepath.Base(path)), err
+}
