@@ -1,0 +1,67 @@
+package vcs
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// Staged gives what the next commit would hold, for each file that it would add to a snapshot or change. It reads
+// one byte more than limit at most.
+func (c *Checkout) Staged(head *Snapshot, limit int64) (map[string]string, error) {
+	staging, err := c.index()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read what is staged in %s (%w): a split or sparse index is not supported", c.Top, err)
+	}
+	texts := map[string]string{}
+	for _, entry := range staging.Entries {
+		if entry.Stage != 0 {
+			return nil, fmt.Errorf("%s has a conflict: resolve it first", entry.Name)
+		}
+		if former, err := head.tree.FindEntry(entry.Name); err == nil && former.Hash == entry.Hash ||
+			entry.IntentToAdd || entry.Mode == filemode.Submodule || entry.Mode == filemode.Symlink || !filepath.IsLocal(entry.Name) {
+			continue
+		}
+		if texts[entry.Name], err = c.blobText(entry, limit+1); err != nil {
+			return nil, unreadable(c.Top, err)
+		}
+	}
+	return texts, nil
+}
+
+// index honours the variable by which `git commit -a` and `git commit PATH` give their hooks an index of their own.
+func (c *Checkout) index() (*index.Index, error) {
+	path := os.Getenv("GIT_INDEX_FILE")
+	if path == "" {
+		return c.storage.Index()
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.Top, path)
+	}
+	file, err := plainFilesIn(filepath.Dir(path)).Open(filepath.Base(path))
+	if err != nil {
+		return nil, err
+	}
+	var staging index.Index
+	return &staging, cmp.Or(index.NewDecoder(file).Decode(&staging), file.Close())
+}
+
+func (c *Checkout) blobText(entry *index.Entry, most int64) (string, error) {
+	blob, err := object.GetBlob(c.storage, entry.Hash)
+	if err != nil {
+		return "", err
+	}
+	reader, err := blob.Reader()
+	if err != nil {
+		return "", err
+	}
+	defer reader.Close()
+	content, err := io.ReadAll(io.LimitReader(reader, most))
+	return string(content), err
+}
