@@ -50,15 +50,21 @@ func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
 	scored.Path, scored.Hash = file.Path, file.Hash
 	r.Files, r.Tokens, r.CachedTokens = append(r.Files, scored.File), r.Tokens+scored.Tokens, r.CachedTokens+cachedTokens
 	for _, unit := range limit(scored.Findings, b.top) {
-		finding := Finding{Path: file.Path, Unit: unit, excerptStart: max(unit.Line.Line-b.contextLines, 1)}
-		last := min(min(unit.EndLine, unit.Line.Line+excerptLimit)+b.contextLines, file.LineCount())
-		for line := finding.excerptStart; line <= last; line++ {
-			finding.excerpt = append(finding.excerpt, strings.Clone(file.Line(line)))
-		}
+		finding := Finding{Path: file.Path, Unit: unit}
+		finding.Quote(file, b.contextLines)
 		r.Findings = append(r.Findings, finding)
 	}
 	if b.top > 0 && len(r.Findings)/4 > b.top {
 		b.keepTop()
+	}
+}
+
+// Quote keeps the finding's lines for showing, and so many on each side.
+func (f *Finding) Quote(file *source.File, contextLines int) {
+	f.excerpt, f.excerptStart = nil, max(f.Line.Line-contextLines, 1)
+	last := min(min(f.EndLine, f.Line.Line+excerptLimit)+contextLines, file.LineCount())
+	for line := f.excerptStart; line <= last; line++ {
+		f.excerpt = append(f.excerpt, strings.Clone(file.Line(line)))
 	}
 }
 
@@ -70,10 +76,21 @@ func limit[T any](items []T, most int) []T {
 }
 
 func (b *Builder) keepTop() {
-	slices.SortFunc(b.report.Findings, func(a, b Finding) int {
+	Rank(b.report.Findings)
+	b.report.Findings = limit(b.report.Findings, b.top)
+}
+
+// Rank sorts findings, the best first, and numbers them.
+func Rank(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path), CompareUnits(a.Unit, b.Unit))
 	})
-	b.report.Findings = limit(b.report.Findings, b.top)
+	for i := range findings {
+		findings[i].Rank = i + 1
+		if i > 0 && findings[i].Score == findings[i-1].Score {
+			findings[i].Rank = findings[i-1].Rank
+		}
+	}
 }
 
 // Method is how a scan was made.
@@ -98,11 +115,5 @@ func (b *Builder) Report(m Method) *Report {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
 	})
 	b.keepTop()
-	for i := range r.Findings {
-		r.Findings[i].Rank = i + 1
-		if i > 0 && r.Findings[i].Score == r.Findings[i-1].Score {
-			r.Findings[i].Rank = r.Findings[i-1].Rank
-		}
-	}
 	return r
 }

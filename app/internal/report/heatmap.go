@@ -91,8 +91,9 @@ type drawing struct {
 
 // heatmap draws the findings of a report, in their context.
 func (r *Report) heatmap(out *strings.Builder, t Terminal) {
-	d := drawing{Terminal: t, out: out, rankWidth: 1 + len(strconv.Itoa(len(r.Findings))), hottest: math.SmallestNonzeroFloat32}
+	d := drawing{Terminal: t, out: out, hottest: math.SmallestNonzeroFloat32}
 	for _, f := range r.Findings {
+		d.rankWidth = max(d.rankWidth, 1+len(strconv.Itoa(max(f.Rank, len(r.Findings)))))
 		d.numberWidth = max(d.numberWidth, len(strconv.Itoa(f.excerptStart+len(f.excerpt)-1)))
 		file, _ := r.File(f.Path)
 		for line := f.Line.Line; line <= f.EndLine; line++ {
@@ -113,6 +114,9 @@ func (d drawing) hunk(h hunk, file File) {
 			heading += d.paint(faint, " in "+Plain(f.Function))
 		}
 		fmt.Fprintln(d.out, heading)
+		for _, remark := range f.remarks() {
+			fmt.Fprintln(d.out, "   "+Plain(remark))
+		}
 	}
 
 	marks, lastFound, end := make([]string, len(h.lines)), 0, h.start+len(h.lines)

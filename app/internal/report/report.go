@@ -1,4 +1,5 @@
-// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, tensor and sdk.
+// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, project,
+// tensor, sdk and the app's page.
 package report
 
 import (
@@ -34,6 +35,7 @@ type Report struct {
 	Files        []File          `json:"files"`
 	Skipped      []source.Skip   `json:"skipped"`
 	Tests        *Tests          `json:"tests,omitempty"`
+	Audit        *Audit          `json:"audit,omitempty"`
 }
 
 // File finds a scanned file.
@@ -94,6 +96,7 @@ type Finding struct {
 	Rank int    `json:"rank"`
 	Path string `json:"path"`
 	evidence.Unit
+	Review
 	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string
 	excerptStart int

@@ -20,6 +20,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	var out strings.Builder
 	r.Tests.WriteResults(&out, t)
 	r.heatmap(&out, t)
+	r.Audit.writeText(&out, t, len(r.Findings))
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")
 	r.Tests.WriteNotes(&out, t)
@@ -27,11 +28,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
 			"Heat is the order in which it names lines, when told that a function has a bug. It names some in working code too,\nand no function is ranked above another."))
 	} else if len(r.Files) > 0 {
-		lines := 0
-		for _, file := range r.Files {
-			lines += len(file.Lines)
-		}
-		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(lines, "line"), count(len(r.Files), "file"),
+		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(r.scoredLines(), "line"), count(len(r.Files), "file"),
 			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
 		fmt.Fprintln(&out, t.paint(faint, r.caption()))
 	}
@@ -45,6 +42,7 @@ func (r *Report) caption() string {
 		evidence.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
 		evidence.Head:      "Heat is where fixes tend to land, by the line head alone.",
 		evidence.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
+		evidence.Prompt:    "Heat is the order in which a model names lines, when told that a function has a bug.",
 		evidence.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
 	}[r.Method]
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {

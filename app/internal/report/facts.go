@@ -1,0 +1,73 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// fact is one thing that a reader needs to know of how a report was made.
+type fact struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// facts are the same in every format.
+func (r *Report) facts() []fact {
+	a := r.Audit
+	commit, probe := cmp.Or(a.Commit, "none"), "none"
+	if a.Uncommitted > 0 {
+		commit += fmt.Sprintf(", with changes in %s", count(a.Uncommitted, "scanned file"))
+	}
+	if r.Probe != "" {
+		probe = fmt.Sprintf("%s (SHA-256 %s)", r.Probe, r.ProbeHash)
+	}
+	scored := fmt.Sprintf("%s in %s", count(r.scoredLines(), "line"), count(len(r.Files), "file"))
+	if !r.Complete {
+		scored += "; INCOMPLETE: some code was not read"
+	}
+	facts := []fact{
+		{"project", a.Project}, {"commit", commit}, {"bugmap", a.Tool}, {"model", r.Model}, {"probe", probe},
+		{"method", fmt.Sprintf("%s, by %s (%s), with the %s as context", r.Method, r.Unit, r.Reduction, r.Context)},
+		{"device", strings.TrimSpace(r.Device + " " + r.DeviceName)}, {"scored", scored}, {"listed", a.listed(len(r.Findings))},
+	}
+	if a.Baseline != nil {
+		facts = append(facts, fact{"baseline", a.Baseline.String()})
+	}
+	if a.Disregarded {
+		facts = append(facts, fact{"settings", "the project's own settings and suppressions were disregarded"})
+	}
+	if r.Tests != nil && len(r.Tests.Results) > 0 {
+		facts = append(facts, fact{"tests", r.Tests.Tally()})
+	}
+	for _, notice := range r.allNotices() {
+		facts = append(facts, fact{"notice", notice})
+	}
+	return facts
+}
+
+func (r *Report) allNotices() []string {
+	if r.Tests == nil {
+		return r.Notices
+	}
+	return append(r.Tests.Notes[:len(r.Tests.Notes):len(r.Tests.Notes)], r.Notices...)
+}
+
+func (r *Report) scoredLines() (lines int) {
+	for _, file := range r.Files {
+		lines += len(file.Lines)
+	}
+	return lines
+}
+
+// why says what makes a finding hot.
+func (f Finding) why() string {
+	if f.Tests != nil {
+		return fmt.Sprintf("It has %.0f%% of the blame: %s.", 100*f.Score, f.Tests.Why)
+	}
+	text := fmt.Sprintf("Score %.3g.", f.Score)
+	if f.Suspicion > 0 {
+		text += fmt.Sprintf(" Its function is %.1f times as likely to be fixed as a typical one.", f.Suspicion)
+	}
+	return text
+}

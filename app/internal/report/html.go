@@ -1,0 +1,192 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/project"
+	"bugmap/frontend"
+)
+
+// These keep the page small enough to send, and quick to open.
+const (
+	mostSourceBytes = 8 << 20
+	mostOnTheMap    = 50_000 // findings, besides each file's best and those that are listed
+)
+
+// page is what frontend/src/report/data.ts describes.
+type page struct {
+	Project    string             `json:"project"`
+	Commit     string             `json:"commit"`
+	Complete   bool               `json:"complete"`
+	Caption    string             `json:"caption"`
+	Method     evidence.Method    `json:"method"`
+	Facts      []fact             `json:"facts"`
+	Ranked     int                `json:"ranked"`
+	Listed     []pageFinding      `json:"listed"`
+	Suppressed []pageFinding      `json:"suppressed"`
+	Fixed      []project.Decision `json:"fixed"`
+	Lapsed     []project.Decision `json:"lapsed"`
+	Files      []*pageFile        `json:"files"`
+}
+
+type pageFinding struct {
+	Rank        int             `json:"rank"`
+	Path        string          `json:"path,omitempty"`
+	Line        int             `json:"line"`
+	Function    string          `json:"function"`
+	Score       float64         `json:"score"`
+	Code        string          `json:"code"`
+	Fingerprint string          `json:"fingerprint"`
+	Status      Status          `json:"status,omitempty"`
+	Verdict     project.Verdict `json:"verdict,omitempty"`
+	Comment     string          `json:"comment,omitempty"`
+	Suppression string          `json:"suppression,omitempty"`
+	Copies      []Place         `json:"copies,omitempty"`
+}
+
+type pageFile struct {
+	Path     string        `json:"path"`
+	State    string        `json:"state"`
+	Bytes    int           `json:"bytes"`
+	Notes    []string      `json:"notes,omitempty"`
+	Findings []pageFinding `json:"findings,omitempty"`
+	// Source is the id of the element that holds its text and its lines' scores, if the page has them.
+	Source string `json:"source,omitempty"`
+}
+
+func (r *Report) writeHTML(out *bufio.Writer) error {
+	head, err := frontend.StandaloneHead()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n%s</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n", head)
+	files := map[string]*pageFile{}
+	p := r.page(files)
+	packer := gzip.NewWriter(nil)
+
+	held, room := 0, mostSourceBytes
+	for _, path := range r.pathsByWorth() {
+		text := r.Audit.Sources[path].Text
+		if len(text) > room {
+			continue
+		}
+		held, room, files[path].Source = held+1, room-len(text), fmt.Sprint("source-", held)
+		scored, _ := r.File(path)
+		if err := writePacked(out, packer, files[path].Source, object{"text": text, "lines": scored.Lines}); err != nil {
+			return err
+		}
+	}
+	if held < len(r.Files) {
+		why := fmt.Sprintf("those with the best findings, up to %d MiB", mostSourceBytes>>20)
+		if r.Audit.Only != All {
+			why = fmt.Sprintf("those with a listed finding, up to %d MiB", mostSourceBytes>>20)
+		}
+		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("this page has the source of %d of %s: %s", held, count(len(r.Files), "file"), why)})
+	}
+	err = writePacked(out, packer, "report", p)
+	fmt.Fprint(out, "</body>\n</html>\n")
+	return err
+}
+
+// writePacked writes JSON as gzip in base64, which is small, and in which no text of a project's can end the element.
+func writePacked(out io.Writer, packer *gzip.Writer, id string, value any) error {
+	fmt.Fprintf(out, `<script type="application/gzip" id="%s">`, id)
+	encoder := base64.NewEncoder(base64.StdEncoding, out)
+	packer.Reset(encoder)
+	err := cmp.Or(json.NewEncoder(packer).Encode(value), packer.Close(), encoder.Close())
+	fmt.Fprint(out, "</script>\n")
+	return err
+}
+
+// mapped gives the findings that colour the map. A report of some findings only gives away no others.
+func (r *Report) mapped() []Finding {
+	if r.Audit.Only != All {
+		return r.Findings
+	}
+	return r.Audit.Everything
+}
+
+// pathsByWorth lists the files whose source may be shown, in the order in which they get room.
+func (r *Report) pathsByWorth() (paths []string) {
+	seen := map[string]bool{}
+	add := func(path string) {
+		if !seen[path] {
+			seen[path], paths = true, append(paths, path)
+		}
+	}
+	for _, f := range r.Findings {
+		add(f.Path)
+	}
+	if r.Audit.Only == All {
+		for _, f := range r.Audit.Suppressed {
+			add(f.Path)
+		}
+		for _, f := range r.Audit.Everything {
+			add(f.Path)
+		}
+		for _, file := range r.Files {
+			add(file.Path)
+		}
+	}
+	return paths
+}
+
+// page also fills in the files, by their paths.
+func (r *Report) page(files map[string]*pageFile) page {
+	a := r.Audit
+	p := page{
+		Project: Plain(a.Project), Commit: a.Commit, Complete: r.Complete, Caption: r.caption(), Method: r.Method, Facts: r.facts(), Ranked: a.Ranked,
+		Listed: r.forPage(r.Findings), Suppressed: r.forPage(a.Suppressed), Files: []*pageFile{},
+		Fixed: append([]project.Decision{}, a.Fixed()...), Lapsed: a.Lapsed,
+	}
+	for _, file := range r.Files {
+		files[file.Path] = &pageFile{Path: r.pagePath(file.Path), State: "scored", Bytes: len(a.Sources[file.Path].Text), Notes: file.Notes}
+		p.Files = append(p.Files, files[file.Path])
+	}
+	for _, skip := range r.Skipped {
+		note := strings.TrimSuffix(fmt.Sprintf("%s: %s", skip.Reason, skip.Detail), ": ")
+		p.Files = append(p.Files, &pageFile{Path: Plain(skip.Path), State: "skipped", Notes: []string{Plain(note)}})
+	}
+	listed, shown := map[Place]bool{}, 0
+	for _, f := range r.Findings {
+		listed[f.Place()] = true
+	}
+	for i, f := range r.mapped() {
+		if file := files[f.Path]; i < mostOnTheMap || file.Findings == nil || listed[f.Place()] {
+			shown, file.Findings = shown+1, append(file.Findings, pageFinding{
+				Rank: f.Rank, Line: f.Line.Line, Function: Plain(f.Function), Score: f.Score, Code: Plain(f.Code), Fingerprint: f.Fingerprint,
+			})
+		}
+	}
+	if shown < a.Ranked {
+		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("the map has %d of %s", shown, count(a.Ranked, "finding"))})
+	}
+	return p
+}
+
+// pagePath starts at the top of the repository, as the map has no place for ".." or a drive.
+func (r *Report) pagePath(path string) string { return Plain(r.Audit.Sources[path].Name) }
+
+func (r *Report) forPage(findings []Finding) []pageFinding {
+	converted := make([]pageFinding, len(findings))
+	for i, f := range findings {
+		copies := slices.Clone(f.Copies)
+		for i, place := range copies {
+			copies[i] = Place{r.pagePath(place.Path), place.Line, Plain(place.Function)}
+		}
+		converted[i] = pageFinding{
+			f.Rank, r.pagePath(f.Path), f.Line.Line, Plain(f.Function), f.Score, Plain(f.Code), f.Fingerprint,
+			f.Status, f.Verdict, f.Comment, Plain(f.Suppression), copies,
+		}
+	}
+	return converted
+}

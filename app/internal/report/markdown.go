@@ -1,0 +1,116 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"bugmap/app/internal/project"
+)
+
+// fenceFor gives more backticks than any run in the text, and at least so many.
+func fenceFor(text string, least int) string {
+	fence := strings.Repeat("`", least)
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence
+}
+
+// verbatim makes a code span: the one place where no renderer finds markup, a link or a mention.
+func verbatim(text string) string {
+	text = Plain(text)
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func (r *Report) writeMarkdown(out *bufio.Writer) {
+	fmt.Fprintf(out, "# bugmap report\n\n")
+	for _, fact := range r.facts() {
+		fmt.Fprintf(out, "- **%s:** %s\n", fact.Name, verbatim(oneLine(fact.Value)))
+	}
+	fmt.Fprintf(out, "\nThis is a ranking, not a verdict. In working code, most hot lines are fine.\n\n## Findings\n")
+	if len(r.Findings) == 0 {
+		fmt.Fprintf(out, "\nNone is listed.\n")
+	}
+	for _, f := range r.Findings {
+		f.writeMarkdown(out)
+	}
+
+	section := func(title string, length int, item func(int) string) {
+		if length > 0 {
+			fmt.Fprintf(out, "\n## %s\n\n", title)
+		}
+		for i := range length {
+			fmt.Fprintf(out, "- %s\n", item(i))
+		}
+	}
+	a := r.Audit
+	section("Suppressed", len(a.Suppressed), func(i int) string {
+		return verbatim(a.Suppressed[i].Place().String()) + ": " + strings.Join(a.Suppressed[i].markdownRemarks(), "; ")
+	})
+	section("Fixed since the baseline", len(a.Fixed()), func(i int) string { return decisionInMarkdown(a.Fixed()[i]) })
+	section("Triaged, and gone since", len(a.Lapsed), func(i int) string { return decisionInMarkdown(a.Lapsed[i]) })
+	noted := r.notedFiles()
+	section("Scored another way", len(noted), func(i int) string {
+		return verbatim(noted[i].Path) + ": " + verbatim(strings.Join(noted[i].Notes, "; "))
+	})
+	section("Skipped", len(r.Skipped), func(i int) string {
+		skip := r.Skipped[i]
+		if skip.Detail != "" {
+			return fmt.Sprintf("%s: %s, %s", verbatim(skip.Path), skip.Reason, verbatim(skip.Detail))
+		}
+		return fmt.Sprintf("%s: %s", verbatim(skip.Path), skip.Reason)
+	})
+}
+
+func (r *Report) notedFiles() (noted []File) {
+	for _, file := range r.Files {
+		if len(file.Notes) > 0 {
+			noted = append(noted, file)
+		}
+	}
+	return noted
+}
+
+func (f Finding) markdownRemarks() []string {
+	remarks := f.remarks()
+	for i, remark := range remarks {
+		label, text, _ := strings.Cut(remark, ": ")
+		remarks[i] = label + ": " + verbatim(text)
+	}
+	return remarks
+}
+
+func (f Finding) writeMarkdown(out *bufio.Writer) {
+	why := f.why()
+	if f.Tests != nil { // it quotes the source
+		why = verbatim(why)
+	}
+	fmt.Fprintf(out, "\n### #%d %s\n\n- %s\n", f.Rank, verbatim(f.Place().String()), why)
+	for _, remark := range f.markdownRemarks() {
+		fmt.Fprintf(out, "- %s\n", remark)
+	}
+	var code strings.Builder
+	width := len(fmt.Sprint(f.excerptStart + len(f.excerpt) - 1))
+	for i, text := range f.excerpt {
+		line, mark := f.excerptStart+i, " "
+		if line >= f.Line.Line && line <= f.EndLine {
+			mark = ">"
+		}
+		fmt.Fprintln(&code, strings.TrimRight(fmt.Sprintf("%s %*d | %s", mark, width, line, Plain(text)), " "))
+	}
+	fence := fenceFor(code.String(), 3)
+	fmt.Fprintf(out, "\n%stext\n%s%s\n", fence, &code, fence)
+}
+
+func decisionInMarkdown(d project.Decision) string {
+	text := verbatim(d.Path+inFunction(d.Function)) + ": " + verbatim(d.Code)
+	for _, remark := range (Finding{Review: Review{Verdict: d.Verdict, Comment: d.Comment}}).markdownRemarks() {
+		text += "; " + remark
+	}
+	return text
+}
