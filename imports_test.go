@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"cli", "desktop", "server", "lsp"},
 }
 
-var tasks = []string{"locate", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
+var tasks = []string{"locate", "audit", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
 
 func appPart(folder string) (name string, layer int) {
 	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")

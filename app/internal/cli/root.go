@@ -74,5 +74,6 @@ func newRoot(console *console) *cobra.Command {
 	})
 	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
 	root.AddCommand(newApp(console), newServe(console))
+	root.AddCommand(newMerge(console))
 	return root
 }

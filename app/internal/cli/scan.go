@@ -10,12 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/audit"
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
 	"bugmap/plugins/sdk"
 )
@@ -23,13 +25,14 @@ import (
 // scanCommand holds the flags of scan.
 type scanCommand struct {
 	*inquiry
-	tests                           bool
-	engine                          *engine.Options
-	writer                          *writerFlags
-	top, around                     int
-	noCache                         *bool
-	unit, reduction, format, colour *string
-	method, context                 *string
+	tests           bool
+	engine          *engine.Options
+	writer          *writerFlags
+	audit           *auditFlags
+	parts           *partFlags
+	noCache         *bool
+	unit, reduction *string
+	method, context *string
 }
 
 func newScan(console *console) *cobra.Command {
@@ -37,16 +40,15 @@ func newScan(console *console) *cobra.Command {
 		Use:   "scan [PATH...] [-- COMMAND]",
 		Short: "Rank the most suspicious lines of files and folders",
 		Long: "Scan reads files and folders (by default the current one), and ranks their functions by the line\n" +
-			"that is likeliest to hold a bug. It runs nothing in them and writes nothing to them. Scores\n" +
+			"that is likeliest to hold a bug. It runs nothing in them, and writes only what you ask for. Scores\n" +
 			"are cached, so a second scan, or one that was stopped, reads only what is new.\n\n" +
 			"With --tests, or a test command after --, it runs the tests on a copy, in a sandbox, and ranks\n" +
 			"the lines that the failing ones ran.\n\n" +
-			"Exit codes: 0 done, 2 failed or nothing scanned, 3 incomplete.",
-		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --format json . > scan.json",
+			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or nothing scanned, 3 incomplete.",
+		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --top 50 -o report.html -o report.sarif\n  bugmap scan --diff main",
 	}
 	s, flags := &scanCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
-	flags.Var(atLeastZero(&s.top, 10), "top", "how many findings to rank; 0 ranks all")
-	flags.Var(atLeastZero(&s.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
+	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
 	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
@@ -56,8 +58,6 @@ func newScan(console *console) *cobra.Command {
 	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
-	s.format = addChoice(command, "format", "how to write the result", "text", "json")
-	s.colour = addColourFlag(command)
 	command.RunE = s.run
 	return command
 }
@@ -73,26 +73,30 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err := s.checkWriter(command); err != nil {
 		return err
 	}
-	if !command.Flags().Changed("around") {
-		s.around = -1
+	ofFailure := s.tests || s.trace != ""
+	if err := s.parts.check(command, s.audit.outputs, ofFailure); err != nil {
+		return err
 	}
-	result, err := s.scan(command.Context(), paths, testCommand)
+	host, err := openPlugins(s.console)
 	if err != nil {
 		return err
 	}
-	s.console.clear()
-	result.Notices = append(result.Notices, s.console.notices...)
+	defer host.Close()
+	a, err := s.audit.begin(command, s.console, host, orHere(paths), ofFailure)
+	if err == nil && s.parts.shard.Count == 0 {
+		err = s.audit.checkBaseline(a)
+	}
+	if err != nil {
+		return err
+	}
+	return s.scan(command, a, paths, testCommand)
+}
 
-	out := command.OutOrStdout()
-	if *s.format == "json" {
-		err = report.WriteJSON(out, result)
-	} else {
-		err = result.WriteText(out, colouredTerminal(out, *s.colour))
+func orHere(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{"."}
 	}
-	if err != nil {
-		return err
-	}
-	return verdict(command.Context(), result)
+	return paths
 }
 
 func (s *scanCommand) checkWriter(command *cobra.Command) error {
@@ -108,54 +112,61 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 	return s.writer.check()
 }
 
-func (s *scanCommand) scan(ctx context.Context, paths, testCommand []string) (*report.Report, error) {
-	host, err := openPlugins(s.console)
-	if err != nil {
-		return nil, err
-	}
-	defer host.Close()
+func (s *scanCommand) scan(command *cobra.Command, a *audit.Audit, paths, testCommand []string) (err error) {
+	ctx, host := command.Context(), a.Plugins
 	options := locate.Options{
-		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: s.top, ContextLines: s.around,
+		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: 1, // the audit chooses among all the findings
 		Method: evidence.Method(*s.method), Context: locate.Context(*s.context), Plugins: host, Notice: s.console.notice, Progress: s.console.scanning,
 	}
 	if host.ForReduction(options.Reduction, nil) == nil {
-		return nil, fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
+		return fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
 	}
 
 	var closeWriter func()
 	if options.Writer, closeWriter, err = s.writer.open(ctx, *s.engine); err != nil {
-		return nil, err
+		return err
 	}
 	defer closeWriter()
 
-	if s.tests || s.trace != "" {
-		if s.around < 0 {
-			options.ContextLines = 3
+	if a.OfFailure {
+		result, err := s.diagnose(ctx, a, paths, testCommand, options)
+		if err != nil {
+			return err
 		}
-		return s.diagnose(ctx, paths, testCommand, options)
+		return s.audit.conclude(command, s.console, a, result)
 	}
 
-	if len(paths) == 0 {
-		paths = []string{"."}
+	listing, err := s.parts.list(ctx, a, orHere(paths))
+	if err != nil {
+		return err
 	}
-	listing, err := project.List(ctx, paths, func(name string) bool { return host.ForFile(name) != nil })
+	var part audit.Part
+	if s.parts.shard.Count > 0 {
+		part = s.parts.part(command, orHere(paths), listing)
+	}
+	options.Settled, options.Only = a.Add, func(path string) bool { return a.Wants(path) && part.Shard.Holds(path) }
+	result, err := s.score(ctx, listing, a.Wants, options)
 	switch {
 	case err != nil:
-		return nil, err
-	case len(listing.Files) == 0: // not worth a download
+		return err
+	case part.Shard.Count > 0:
+		return s.keepShard(ctx, a, part, result)
+	}
+	return s.audit.conclude(command, s.console, a, result)
+}
+
+// score reads the listed files. Any shard of a scan that wants some file opens the model, so that all name the same.
+func (s *scanCommand) score(ctx context.Context, listing project.Listing, wants func(path string) bool, options locate.Options) (*report.Report, error) {
+	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return wants(file.Path) }) { // not worth a download
 		builder := report.NewBuilder(0, 0)
 		builder.Skip(listing.Skipped...)
 		return builder.Report(report.Method{
 			Model: s.engine.Model, Device: tensor.Info{Kind: "none"},
 			Ranking: options.Method, Context: *s.context, Unit: options.Unit, Reduction: options.Reduction,
 		}), nil
-	case s.around >= 0:
-	case len(listing.Files) == 1:
-		options.ContextLines = 12
-	default:
-		options.ContextLines = 2
 	}
 	if options.Method == evidence.Prompt {
+		listing.Files = slices.DeleteFunc(listing.Files, func(file source.Location) bool { return !options.Only(file.Path) })
 		return locate.Prompt(ctx, listing, options)
 	}
 	eng, err := s.openEngine(ctx, &options)
@@ -198,7 +209,7 @@ func verdict(ctx context.Context, result *report.Report) error {
 	case !result.Complete && ctx.Err() != nil:
 		return ctx.Err()
 	case result.Tests != nil && len(result.Tests.Results) > 0 && result.Tests.Evidence() == 0:
-	case len(result.Files) == 0:
+	case !result.HasScanned():
 		return errors.New("nothing was scanned")
 	case !result.Complete:
 		return incomplete{errors.New("the scan is incomplete: some paths could not be read")}

@@ -3,16 +3,19 @@ package cli
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
+	"bugmap/app/internal/audit"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/verify"
 )
 
 // diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
-func (s *scanCommand) diagnose(ctx context.Context, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
+func (s *scanCommand) diagnose(ctx context.Context, a *audit.Audit, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
 	target, options, err := s.aim(ctx, scan.Plugins, paths, command)
 	if err != nil && (s.tests || !errors.Is(err, testrun.ErrNoSuites)) {
 		return nil, err
@@ -39,6 +42,9 @@ func (s *scanCommand) diagnose(ctx context.Context, paths, command []string, sca
 	if scan.Writer != nil && c.Failing() > 0 && ctx.Err() == nil {
 		verify.Consult(ctx, c, scan.Writer, s.writer.spec)
 	}
+	c.EachFile(func(file *source.File, scored report.Scored) {
+		a.AddAt(filepath.Join(target.Root, file.Path), target.Shown(file.Path), file, scored)
+	})
 	result := c.Report()
 	result.Rename(target.Shown)
 	return result, nil

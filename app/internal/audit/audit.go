@@ -1,0 +1,174 @@
+// Package audit decides what a scan reports. It applies suppressions, triage, the baseline and the changes once, so
+// that no two formats can disagree, and it splits a scan into shards and joins them. It imports locate and all below.
+package audit
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+)
+
+// Options shape an audit.
+type Options struct {
+	Workspace project.Workspace
+	Plugins   *plugins.Host
+	// Version is bugmap's.
+	Version string
+	// Top is how many findings to list, or 0 for all. Those with a decision are listed besides, whatever their score.
+	Top      int
+	MinScore float64
+	Only     report.Only
+	// OfFailure is for a ranking by tests or a trace. A failure is a fact, so nothing suppresses or precedes it.
+	OfFailure bool
+	Notice    func(message string)
+}
+
+// Audit is one scan, from its listing to its report.
+type Audit struct {
+	Options
+	decisions []project.Decision
+	baseline  *project.Baseline // or nil
+	changes   *changes          // or nil
+	// places has the real path of each listed file, by the path that is shown.
+	places map[string]string
+	// scope is the real paths that the user named.
+	scope []string
+	files map[string]*scannedFile
+}
+
+type scannedFile struct {
+	*source.File
+	// name is from the top of the project.
+	name         string
+	findings     []evidence.Unit
+	fingerprints []string
+}
+
+// Begin reads what was decided, so that a fault in that is known before the scan and not after.
+func Begin(options Options) (a *Audit, err error) {
+	a = &Audit{Options: options, places: map[string]string{}, files: map[string]*scannedFile{}}
+	if a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice); a.OfFailure {
+		a.baseline = nil
+	}
+	return a, err
+}
+
+// HasBaseline reports whether findings can be new.
+func (a *Audit) HasBaseline() bool { return a.baseline != nil }
+
+// List finds the files to scan.
+func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, error) {
+	listing, err := a.Workspace.List(ctx, paths, func(name string) bool { return a.Plugins.ForFile(name) != nil }, a.Notice)
+	for _, location := range listing.Files {
+		a.places[location.Path] = filepath.Join(location.Root, location.Name)
+	}
+	a.scope = listing.Named
+	return listing, err
+}
+
+// Add takes a listed file as it is finished.
+func (a *Audit) Add(file *source.File, scored report.Scored) {
+	a.files[file.Path] = &scannedFile{
+		File: file, name: project.NameIn(a.Workspace.Root, a.places[file.Path]),
+		findings: scored.Findings, fingerprints: project.Fingerprints(file, scored.Findings),
+	}
+}
+
+// AddAt takes a file that was not listed, with its real path and the one to show.
+func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {
+	renamed := *file
+	renamed.Path, a.places[shown] = shown, place
+	a.Add(&renamed, scored)
+}
+
+// Conclude replaces the findings of the scan's report, each with so many lines on either side.
+func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLines int) {
+	ctx = context.WithoutCancel(ctx) // a scan that was stopped is reported too
+	about := &report.Audit{
+		Tool: a.Version, Project: filepath.Base(a.Workspace.Root), Disregarded: a.Workspace.Disregard, Only: a.Only, MinScore: a.MinScore,
+		Suppressed: []report.Finding{}, Sources: map[string]report.Source{},
+	}
+	if a.changes != nil {
+		about.Base, about.Staged = a.changes.base, a.changes.staged
+	}
+	memory, top := a.recall(result), a.top()
+	for _, entry := range result.Files {
+		file := a.files[entry.Path]
+		about.Sources[entry.Path] = report.Source{File: file.File, Name: project.NameIn(top, a.places[entry.Path])}
+		reasons, isChanged := a.examine(ctx, file)
+		for i, unit := range file.findings {
+			finding := report.Finding{Path: file.Path, Unit: unit, Review: memory.review(file, i)}
+			switch finding.Suppression = reasons[i]; {
+			case !isChanged(unit):
+			case !a.OfFailure && finding.Verdict != project.Bug && (finding.Suppression != "" || finding.Verdict == project.FalseAlarm):
+				about.Suppressed = append(about.Suppressed, finding)
+			default:
+				about.Everything = append(about.Everything, finding)
+			}
+		}
+	}
+	report.Rank(about.Everything)
+	about.Ranked, about.Lapsed = len(about.Everything), memory.lapsed
+	result.Findings, result.Audit = a.choose(about.Everything), about
+	for i := range result.Findings {
+		result.Findings[i].Quote(a.files[result.Findings[i].Path].File, contextLines)
+	}
+	if a.baseline != nil {
+		about.Baseline = compare(result.Findings, memory.fixed)
+		if method := methodOf(result); a.baseline.Method != method && len(result.Files) > 0 {
+			a.Notice(fmt.Sprintf("the baseline was made by %s, and this scan by %s, so old code may seem new or fixed", a.baseline.Method, method))
+		}
+	}
+}
+
+// top is where the paths of SARIF and of the map start.
+func (a *Audit) top() string {
+	if repository := a.Workspace.Repository(); repository != "" {
+		return repository
+	}
+	return a.Workspace.Root
+}
+
+// choose lists the best findings. A family takes one place, so that copies of one function do not fill the list.
+func (a *Audit) choose(ranked []report.Finding) []report.Finding {
+	type family struct {
+		name   string
+		status report.Status // a new copy must not hide behind an old one
+	}
+	listed, firsts, taken := []report.Finding{}, map[family]int{}, 0
+	for _, f := range ranked {
+		if a.Only == report.OnlyNew && f.Status != report.New || a.Only == report.Confirmed && f.Verdict != project.Bug {
+			continue
+		}
+		first, hasFirst := firsts[family{f.Family, f.Status}]
+		switch isDecided, hasRoom := f.Verdict != "" || f.Comment != "", a.Top == 0 || taken < a.Top; {
+		case hasFirst && !isDecided:
+			listed[first].Copies = append(listed[first].Copies, f.Place())
+		case isDecided || hasRoom && f.Score >= a.MinScore:
+			if f.Family != "" && !hasFirst {
+				firsts[family{f.Family, f.Status}] = len(listed)
+			}
+			listed, taken = append(listed, f), taken+1
+		}
+	}
+	return listed
+}
+
+// codeAt gives the start of a line.
+func codeAt(file *source.File, line int) string {
+	const most = 120 // characters
+	code, length := strings.TrimSpace(file.Line(line)), 0
+	for end := range code {
+		if length++; length > most {
+			return code[:end] + "…"
+		}
+	}
+	return code
+}

@@ -1,0 +1,208 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/patch"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/vcs"
+)
+
+// changes are what differs from a commit.
+type changes struct {
+	base   string
+	staged bool
+	// before has the former text of each changed file, by the path that is shown.
+	before map[string]*source.File
+}
+
+// linesOf gives the changed lines. Lines that were only deleted count as the one above them. Blank ones do not count.
+func (c *changes) linesOf(file *source.File) (lines []int) {
+	before := c.before[file.Path]
+	hunks, _ := patch.Hunks(before, file)
+	for _, h := range hunks {
+		if h.Inserted == 0 && !source.IsBlank(before.Lines(h.Line, h.Line+h.Deleted-1)) {
+			lines = append(lines, max(h.NewLine-1, 1))
+		}
+		for line := h.NewLine; line < h.NewLine+h.Inserted; line++ {
+			if !source.IsBlank(file.Line(line)) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+// Wants reports whether a listed file is to be scanned.
+func (a *Audit) Wants(path string) bool { return a.changes == nil || a.changes.before[path] != nil }
+
+// Base is the commit that changes are counted from, or "".
+func (a *Audit) Base() string {
+	if a.changes == nil {
+		return ""
+	}
+	return a.changes.base
+}
+
+// inCheckout runs work on the project's repository.
+func (a *Audit) inCheckout(work func(*vcs.Checkout) error) error {
+	top := a.Workspace.Repository()
+	if top == "" {
+		return fmt.Errorf("%s is not in a git repository", a.Workspace.Root)
+	}
+	checkout, err := vcs.OpenCheckout(top)
+	if err != nil {
+		return err
+	}
+	defer checkout.Close()
+	return work(checkout)
+}
+
+// LimitToChanges keeps to the functions that differ, committed or not, from where HEAD parted from a revision.
+func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, revision string) error {
+	return a.inCheckout(func(checkout *vcs.Checkout) error {
+		base, err := checkout.Fork(revision)
+		if err != nil {
+			return err
+		}
+		a.changes = &changes{base: base}
+		return a.compareWithBase(ctx, checkout, listing.Files)
+	})
+}
+
+// LimitToStaged keeps to the functions that the next commit would change, and gives the listing the index's texts.
+func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) error {
+	return a.inCheckout(func(checkout *vcs.Checkout) error {
+		base, err := checkout.Head()
+		if err != nil {
+			return err
+		}
+		head, err := checkout.Snapshot(base)
+		if err != nil {
+			return err
+		}
+		texts, err := checkout.Staged(head, source.SizeLimit)
+		if err != nil {
+			return err
+		}
+		a.changes = &changes{base: base, staged: true}
+		return a.compareWithBase(ctx, checkout, a.takeStaged(checkout.Top, listing, texts))
+	})
+}
+
+// takeStaged gives the staged files. Of what was skipped, it keeps only what is staged.
+func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[string]string) (staged []source.Location) {
+	var skipped []source.Skip
+	for i, location := range listing.Files {
+		name := project.NameIn(top, a.places[location.Path])
+		text, isStaged := texts[name]
+		if delete(texts, name); len(text) > source.SizeLimit {
+			skipped = append(skipped, source.Skip{Path: location.Path, Reason: source.Oversized})
+		} else if isStaged {
+			listing.Files[i] = source.Location{Path: location.Path, Text: text}
+			staged = append(staged, listing.Files[i])
+		}
+	}
+	reasons := map[string]source.Skip{}
+	for _, skip := range listing.Skipped {
+		if place, err := project.RealPathOf(skip.Path); err == nil {
+			reasons[place] = skip
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		place := filepath.Join(top, name)
+		if !a.covers(place) {
+			continue
+		}
+		skip := source.Skip{Path: name, Reason: source.Unreadable, Detail: "it is staged, but gone from the working tree"}
+		for at := place; at != top; at = filepath.Dir(at) {
+			if passedOver, found := reasons[at]; found {
+				skip = passedOver
+			}
+		}
+		if !slices.Contains(skipped, skip) {
+			skipped = append(skipped, skip)
+		}
+	}
+	listing.Skipped = skipped
+	return staged
+}
+
+func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, files []source.Location) error {
+	base, err := checkout.Snapshot(a.changes.base)
+	if err != nil {
+		return err
+	}
+	a.changes.before = map[string]*source.File{}
+	var inSubmodules []string
+	for _, location := range files {
+		now, err := location.Bytes()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil { // it may have changed, and the scan will say why it cannot tell
+			a.changes.before[location.Path] = source.New(location.Path, nil)
+			continue
+		}
+		before, isInSubmodule, err := formerText(base, project.NameIn(checkout.Top, a.places[location.Path]), now)
+		if err != nil {
+			return fmt.Errorf("cannot read %s as it was at %.12s: %w", location.Path, a.changes.base, err)
+		} else if isInSubmodule {
+			inSubmodules = append(inSubmodules, location.Path)
+		} else if before != nil {
+			a.changes.before[location.Path] = before
+		}
+	}
+	if len(inSubmodules) > 0 {
+		a.Notice(fmt.Sprintf("changes in submodules were not looked for: %s, %d files in all", strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "), len(inSubmodules)))
+	}
+	return nil
+}
+
+// formerText is nil if the text is as it was, line ends aside, and empty if the file is new.
+func formerText(snapshot *vcs.Snapshot, name string, now []byte) (before *source.File, isInSubmodule bool, err error) {
+	if isNew, isInSubmodule := snapshot.Obstacle(name); isInSubmodule {
+		return nil, true, nil
+	} else if isNew {
+		return source.New(name, nil), false, nil
+	}
+	content, same, err := snapshot.Before(name, now)
+	if err != nil || same || source.Decode(content) == source.Decode(now) {
+		return nil, false, err
+	}
+	return source.New(name, content), false, nil
+}
+
+// RecordCommit gives a concluded report its commit, and counts the files that differ from that.
+func (a *Audit) RecordCommit(about *report.Audit) {
+	if a.Workspace.Repository() == "" {
+		return
+	}
+	err := a.inCheckout(func(checkout *vcs.Checkout) (err error) {
+		if about.Commit, err = checkout.Head(); err != nil || about.Commit == "" {
+			return err
+		}
+		head, err := checkout.Snapshot(about.Commit)
+		if err != nil {
+			return err
+		}
+		for _, path := range slices.Sorted(maps.Keys(about.Sources)) {
+			before, _, err := formerText(head, about.Sources[path].Name, []byte(about.Sources[path].Text))
+			if err != nil {
+				return err
+			} else if before != nil {
+				about.Uncommitted++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		a.Notice(fmt.Sprintf("the report may lack the commit, or what differs from it: %v", err))
+	}
+}
