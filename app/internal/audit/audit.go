@@ -10,6 +10,7 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -73,6 +74,12 @@ func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, erro
 	return listing, err
 }
 
+// NameOf gives the path of a listed file from the top of the repository, or else of the project.
+func (a *Audit) NameOf() func(path string) string {
+	top := a.top()
+	return func(path string) string { return project.NameIn(top, a.places[path]) }
+}
+
 // Add takes a listed file as it is finished.
 func (a *Audit) Add(file *source.File, scored report.Scored) {
 	a.files[file.Path] = &scannedFile{
@@ -115,6 +122,9 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		}
 	}
 	report.Rank(about.Everything)
+	if !a.OfFailure {
+		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
+	}
 	about.Ranked, about.Lapsed = len(about.Everything), memory.lapsed
 	result.Findings, result.Audit = a.choose(about.Everything), about
 	for i := range result.Findings {

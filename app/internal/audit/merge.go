@@ -70,7 +70,7 @@ func (s shard) traits() [][2]string {
 	return [][2]string{
 		{"the number of shards", fmt.Sprint(s.Shard.Count)}, {"the paths", strings.Join(s.Paths, " ")}, {"the files that were there", s.Tree},
 		{"the model", r.Model}, {"the probe", r.ProbeHash}, {"the method", fmt.Sprint(r.Method, " ", r.Context, " ", r.Unit, " ", r.Reduction)},
-		{"the commit of --diff", s.Base}, {"their flags", strings.Join(s.Flags, " ")},
+		{"the commit of --diff", s.Base}, {"the history", r.History.String()}, {"their flags", strings.Join(s.Flags, " ")},
 	}
 }
 
@@ -163,6 +163,6 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 		Model: first.Model, Probe: first.Probe, ProbeHash: first.ProbeHash, Ranking: first.Method, Context: first.Context,
 		Device: tensor.Info{Kind: first.Device, Name: first.DeviceName, Tier: first.DeviceTier}, Unit: first.Unit, Reduction: first.Reduction,
 	})
-	result.Tokens, result.CachedTokens = tokens, cached
+	result.Tokens, result.CachedTokens, result.History = tokens, cached, first.History
 	return result, nil
 }

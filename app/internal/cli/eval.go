@@ -23,7 +23,7 @@ type evalCommand struct {
 	*testFlags
 	tests, repair, holdBack bool
 	public, prompt          bool
-	record                  string
+	record, audit           string
 	engine                  *engine.Options
 	bugs                    *bugSources
 	writer                  *rewriteFlags
@@ -38,8 +38,10 @@ func newEval(console *console) *cobra.Command {
 		Long: "Eval scans each bug of a set (JSON Lines, plain or .zst), or of a repository's history, and says\n" +
 			"how often each witness puts a faulty line first, beside a random line and the longest line.\n\n" +
 			"With --tests or --repair it runs each bug's tests. Of a repository it takes back the latest fixes, one\n" +
-			"at a time, on a copy, and runs its tests, or the command after --.",
-		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl\n  bugmap eval --tests --repair --from-history .",
+			"at a time, on a copy, and runs its tests, or the command after --.\n\n" +
+			"With --audit it scans an old commit of a clone, and says how many of the faults that later commits\n" +
+			"fixed lie at the top of the ranking.",
+		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl\n  bugmap eval --tests --repair --from-history .\n  bugmap eval --audit v1.0 src",
 		Args:    cobra.ArbitraryArgs,
 	}
 	e, flags := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
@@ -53,10 +55,14 @@ func newEval(console *console) *cobra.Command {
 	flags.BoolVar(&e.public, "public", false, "with --repair, show only a bug's example tests and description, and try the patch on all its tests")
 	flags.BoolVar(&e.prompt, "prompt", false, "measure asking the --writer for the faulty lines, beside the probes")
 	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
+	flags.StringVar(&e.audit, "audit", "", "scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it")
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {
 		command.MarkFlagsMutuallyExclusive("prompt", other)
+	}
+	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "prompt", "writer", "sample", "from-history", "fixes", "record", "budget"} {
+		command.MarkFlagsMutuallyExclusive("audit", other)
 	}
 	command.MarkFlagsMutuallyExclusive("public", "hold-back")
 	command.RunE = e.run
@@ -78,6 +84,9 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer host.Close()
+	if command.Flags().Changed("audit") {
+		return e.runAudit(command, host, sets, testCommand)
+	}
 	if e.prompt && (!e.writer.isSet() || len(testCommand) > 0) {
 		return errors.New("--prompt needs --writer, and runs no tests")
 	}

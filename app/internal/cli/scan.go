@@ -16,6 +16,7 @@ import (
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
@@ -26,6 +27,7 @@ import (
 type scanCommand struct {
 	*inquiry
 	tests           bool
+	ranking         *rankFlags
 	engine          *engine.Options
 	writer          *writerFlags
 	audit           *auditFlags
@@ -49,6 +51,7 @@ func newScan(console *console) *cobra.Command {
 	}
 	s, flags := &scanCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
+	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
 	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
@@ -75,6 +78,9 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	}
 	ofFailure := s.tests || s.trace != ""
 	if err := s.parts.check(command, s.audit.outputs, ofFailure); err != nil {
+		return err
+	}
+	if err := s.ranking.check(s.budget, ofFailure, evidence.Method(*s.method)); err != nil {
 		return err
 	}
 	host, err := openPlugins(s.console)
@@ -145,7 +151,7 @@ func (s *scanCommand) scan(command *cobra.Command, a *audit.Audit, paths, testCo
 		part = s.parts.part(command, orHere(paths), listing)
 	}
 	options.Settled, options.Only = a.Add, func(path string) bool { return a.Wants(path) && part.Shard.Holds(path) }
-	result, err := s.score(ctx, listing, a.Wants, options)
+	result, err := s.score(ctx, a, listing, options)
 	switch {
 	case err != nil:
 		return err
@@ -156,8 +162,8 @@ func (s *scanCommand) scan(command *cobra.Command, a *audit.Audit, paths, testCo
 }
 
 // score reads the listed files. Any shard of a scan that wants some file opens the model, so that all name the same.
-func (s *scanCommand) score(ctx context.Context, listing project.Listing, wants func(path string) bool, options locate.Options) (*report.Report, error) {
-	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return wants(file.Path) }) { // not worth a download
+func (s *scanCommand) score(ctx context.Context, a *audit.Audit, listing project.Listing, options locate.Options) (*report.Report, error) {
+	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return a.Wants(file.Path) }) { // not worth a download
 		builder := report.NewBuilder(0, 0)
 		builder.Skip(listing.Skipped...)
 		return builder.Report(report.Method{
@@ -174,6 +180,9 @@ func (s *scanCommand) score(ctx context.Context, listing project.Listing, wants 
 		return nil, err
 	}
 	defer eng.Close()
+	history := s.ranking.openHistory(ctx, a.Workspace.Repository(), options.Cache, s.console)
+	defer history.Close()
+	options.Ranker, options.Budget = rank.New(a.NameOf(), history), s.ranking.budget
 	return locate.Scan(ctx, eng, listing, options)
 }
 
@@ -211,6 +220,8 @@ func verdict(ctx context.Context, result *report.Report) error {
 	case result.Tests != nil && len(result.Tests.Results) > 0 && result.Tests.Evidence() == 0:
 	case !result.HasScanned():
 		return errors.New("nothing was scanned")
+	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):
+		return incomplete{errors.New("the scan is incomplete: some files were not reached")}
 	case !result.Complete:
 		return incomplete{errors.New("the scan is incomplete: some paths could not be read")}
 	}

@@ -51,9 +51,6 @@ func projectOf(folder string) string {
 	return filepath.Base(folder)
 }
 
-// SaysFix reports whether a commit's subject says that it fixes a bug.
-func SaysFix(subject string) bool { return saysFix.MatchString(subject) && !saysNotBug.MatchString(subject) }
-
 // ChangesOfFix gives the source files that a commit changes, and the paths of its tests, if it seems to fix a bug.
 func ChangesOfFix(ctx context.Context, commit vcs.Commit, host *plugins.Host) (sources []vcs.Change, tests []string, err error) {
 	certain := saysFix.MatchString(commit.Subject)

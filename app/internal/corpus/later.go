@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
+	"bugmap/app/internal/cache"
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/vcs"
@@ -19,6 +21,8 @@ const (
 	// leastAnchor is how many bytes of code must be the same in a row for a line among them to be the same line.
 	// A lone brace is in every file.
 	leastAnchor = 20
+	// labelFormat changes with the rules of Label.
+	labelFormat = "label/1"
 )
 
 // Place is a line of a file.
@@ -41,7 +45,7 @@ type Faults struct {
 }
 
 // LaterFaults finds what the commits after old, up to HEAD, fixed in the files that old had.
-func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, files map[string]*source.File, host *plugins.Host, progress func(found int)) (faults Faults, err error) {
+func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, files map[string]*source.File, host *plugins.Host, store *cache.Store, progress func(found int)) (faults Faults, err error) {
 	head, err := repository.Resolve("HEAD")
 	if err != nil {
 		return faults, err
@@ -54,7 +58,7 @@ func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, fi
 	if err != nil && !errors.Is(err, vcs.ErrShallow) {
 		return faults, err
 	}
-	tracer, seen := newTracer(files, host), map[string]bool{}
+	tracer, seen := newTracer(files, host, store), map[string]bool{}
 	err = repository.Walk(ctx, head, func(commit vcs.Commit) (bool, error) {
 		if earlier[commit.ID] {
 			return true, nil
@@ -85,18 +89,19 @@ type tracer struct {
 	files  map[string]*source.File
 	byStem map[string][]*source.File
 	host   *plugins.Host
+	store  *cache.Store
 }
 
-func newTracer(files map[string]*source.File, host *plugins.Host) tracer {
-	t := tracer{files: files, byStem: map[string][]*source.File{}, host: host}
+func newTracer(files map[string]*source.File, host *plugins.Host, store *cache.Store) tracer {
+	t := tracer{files: files, byStem: map[string][]*source.File{}, host: host, store: store}
 	for name, file := range files {
-		t.byStem[Stem(name)] = append(t.byStem[Stem(name)], file)
+		t.byStem[stemOf(name)] = append(t.byStem[stemOf(name)], file)
 	}
 	return t
 }
 
-// Stem is what a file keeps when it moves to another folder, or from JavaScript to TypeScript.
-func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+// stemOf is what a file keeps when it moves to another folder, or from JavaScript to TypeScript.
+func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places []Place, isSmall bool, err error) {
 	if len(changes) > mostFixedFiles {
@@ -117,18 +122,24 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 	for _, pair := range versions {
 		before, after := pair[0], pair[1]
 		old := t.files[before.Path]
-		if namesakes := t.byStem[Stem(before.Path)]; old == nil && len(namesakes) == 1 {
+		if namesakes := t.byStem[stemOf(before.Path)]; old == nil && len(namesakes) == 1 {
 			old = namesakes[0]
 		}
 		if old == nil {
 			continue
 		}
-		bug, err := Label(ctx, t.host.ForFile(before.Path), before.Text, after.Text)
+		origins, plugin := originsOf(before, old), t.host.ForFile(before.Path)
+		if !slices.ContainsFunc(origins, func(line int) bool { return line > 0 }) {
+			continue
+		}
+		faulty, err := cache.Remember(t.store, cache.KeyOf(labelFormat, plugin.Hash(), before.Text, after.Text), func() ([]int, error) {
+			bug, err := Label(ctx, plugin, before.Text, after.Text)
+			return bug.FaultyLines, err
+		})
 		if err != nil {
 			return nil, false, err
 		}
-		origins := originsOf(before, old)
-		for _, line := range bug.FaultyLines {
+		for _, line := range faulty {
 			if origins[line] > 0 {
 				places = append(places, Place{old.Path, origins[line]})
 			}

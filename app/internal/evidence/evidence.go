@@ -64,6 +64,8 @@ type Unit struct {
 	Function string `json:"function,omitempty"`
 	// Family is the same for findings that are near-copies of each other, and empty for one that has none.
 	Family string `json:"family,omitempty"`
+	// Standing is set on the findings of a scan that ranks a project.
+	Standing *Standing `json:"standing,omitempty"`
 }
 
 // signatureWeight cools signatures. The reader meets one cold, so its surprisal mostly says how new the names are.

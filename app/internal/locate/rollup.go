@@ -19,6 +19,7 @@ func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
 	for _, line := range lines {
 		scored.Lines = append(scored.Lines, line.Line)
 	}
+	scored.Parts = f.partsOf(scored.Lines)
 	if scored.Findings = findings; err != nil || s.Unit == sdk.ByLine {
 		return scored, err
 	}

@@ -5,12 +5,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/writer"
@@ -34,6 +40,10 @@ type Options struct {
 	Wanted func(line int) bool
 	// Only, if set, limits Scan to the listed files whose paths it accepts. The others are not reported as skipped.
 	Only func(path string) bool
+	// Ranker, if set, weighs each function by its standing in the project.
+	Ranker *rank.Ranker
+	// Budget, if set, is how long Scan may take. It then reads first the files that Ranker finds most promising.
+	Budget time.Duration
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
 	// ContextLines is how many lines to keep on each side of a finding.
@@ -59,6 +69,12 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 	s := newScan(eng, options)
 	s.builder = report.NewBuilder(options.Top, options.ContextLines)
 	s.builder.Skip(listing.Skipped...)
+	reading := ctx // what the cache holds is reported however short the budget
+	if s.Budget > 0 {
+		var cancel func()
+		reading, cancel = context.WithTimeout(ctx, s.Budget)
+		defer cancel()
+	}
 
 	var waiting []*job
 	for _, location := range listing.Files {
@@ -73,19 +89,35 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 			waiting, s.totalBytes = append(waiting, j), s.totalBytes+j.expectedBytes
 		}
 	}
-	if err := s.scoreAll(ctx, waiting); err != nil && ctx.Err() == nil {
+	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.promise, a.promise) })
+	if err := s.scoreAll(reading, waiting); err != nil && reading.Err() == nil {
 		return nil, err
 	}
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
 	for _, j := range waiting {
-		if !j.settled {
-			s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
-		}
+		s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
+	}
+	if len(waiting) > 0 && ctx.Err() == nil {
+		s.Notice(outOfTime(s.Budget, waiting))
 	}
 	s.cacheTrouble(s.Cache.Trim())
-	return s.builder.Report(report.Method{
+	result := s.builder.Report(report.Method{
 		Model: eng.ModelName(), Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(), Device: eng.Device(),
 		Ranking: s.Method, Context: string(s.Context), Unit: s.Unit, Reduction: s.Reduction,
-	}), nil
+	})
+	if s.Ranker != nil {
+		result.History = s.Ranker.History()
+	}
+	return result, nil
+}
+
+func outOfTime(budget time.Duration, unreached []*job) string {
+	var bytes uint64
+	for _, j := range unreached {
+		bytes += uint64(j.expectedBytes)
+	}
+	return fmt.Sprintf("the budget of %v ran out with %s (%s) not reached; the same command goes on from there",
+		budget, english.Plural(len(unreached), "file", ""), humanize.Bytes(bytes))
 }
 
 func newScan(eng *engine.Engine, options Options) *scan {
@@ -117,6 +149,7 @@ type scan struct {
 type job struct {
 	location      source.Location
 	expectedBytes int64
+	promise       float64
 	settled       bool
 }
 
@@ -129,6 +162,8 @@ func (s *scan) settleFromCache(j *job) {
 	if scored, found := s.recallFile(f); found {
 		f.cachedTokens = scored.Tokens
 		s.settle(f, scored)
+	} else if s.Budget > 0 && s.Ranker != nil {
+		j.promise = s.Ranker.Promise(f.file)
 	}
 }
 
@@ -141,6 +176,9 @@ func (s *scan) settle(f *openFile, scored report.Scored) {
 	defer s.mutex.Unlock()
 	f.settled = true
 	scored.Path, scored.Hash = f.file.Path, f.file.Hash
+	if s.Ranker != nil {
+		s.Ranker.Weigh(f.file, &scored)
+	}
 	s.builder.Add(f.file, scored, f.cachedTokens)
 	if s.Settled != nil {
 		s.Settled(f.file, scored)

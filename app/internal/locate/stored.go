@@ -18,7 +18,7 @@ import (
 // encoding, or with anything in this package that shapes the result.
 const (
 	windowFormat = "window/2"
-	fileFormat   = "file/2"
+	fileFormat   = "file/3"
 )
 
 // storedToken has a fixed size.

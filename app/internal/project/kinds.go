@@ -49,5 +49,11 @@ func isSettings(name string) bool {
 
 var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
 
+// IsInDependency reports whether a path lies in a folder that a walk passes over as other people's.
+func IsInDependency(path string) bool {
+	folders := strings.Split(strings.ToLower(path), "/")
+	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return slices.Contains(dependencyFolders, name) })
+}
+
 // LooksLikeTestCode goes by the usual names, for when there is no suite to ask.
 func LooksLikeTestCode(path string) bool { return testPath.MatchString(path) }

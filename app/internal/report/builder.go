@@ -34,6 +34,8 @@ type Scored struct {
 	Tokens int
 	// Findings are in the order of CompareUnits.
 	Findings []evidence.Unit
+	// Parts divide the scored lines among them.
+	Parts []evidence.Part
 }
 
 // CompareUnits puts the hotter first, and of equals the earlier.

@@ -31,6 +31,9 @@ func (r *Report) facts() []fact {
 		{"method", fmt.Sprintf("%s, by %s (%s), with the %s as context", r.Method, r.Unit, r.Reduction, r.Context)},
 		{"device", strings.TrimSpace(r.Device + " " + r.DeviceName)}, {"scored", scored}, {"listed", a.listed(len(r.Findings))},
 	}
+	if r.History != nil {
+		facts = append(facts, fact{"history", r.History.String()})
+	}
 	if a.Baseline != nil {
 		facts = append(facts, fact{"baseline", a.Baseline.String()})
 	}
@@ -68,6 +71,9 @@ func (f Finding) why() string {
 	text := fmt.Sprintf("Score %.3g.", f.Score)
 	if f.Suspicion > 0 {
 		text += fmt.Sprintf(" Its function is %.1f times as likely to be fixed as a typical one.", f.Suspicion)
+	}
+	if f.Standing != nil && f.Standing.Role != "" {
+		text += fmt.Sprintf(" It counts for less, as %s code.", f.Standing.Role)
 	}
 	return text
 }

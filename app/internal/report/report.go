@@ -3,6 +3,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,7 +36,22 @@ type Report struct {
 	Files        []File          `json:"files"`
 	Skipped      []source.Skip   `json:"skipped"`
 	Tests        *Tests          `json:"tests,omitempty"`
+	History      *History        `json:"history,omitempty"`
 	Audit        *Audit          `json:"audit,omitempty"`
+}
+
+// History is the commits whose changes weighed in the ranking.
+type History struct {
+	Latest  string `json:"latest"`
+	Commits int    `json:"commits"`
+}
+
+// String takes nil for no history.
+func (h *History) String() string {
+	if h == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%s up to %.12s", count(h.Commits, "commit"), h.Latest)
 }
 
 // File finds a scanned file.

@@ -52,6 +52,9 @@ func (r *Report) caption() string {
 	if r.Unit == sdk.ByFunction {
 		ranked = "Only functions are ranked."
 	}
+	if r.History != nil {
+		heat += fmt.Sprintf("\nCode that changed often in the last %s counts for more.", count(r.History.Commits, "commit"))
+	}
 	return heat + "\n" + ranked + " In working code, most hot lines are fine."
 }
 

@@ -39,7 +39,9 @@ func (c Change) Blobs() (before, after string) { return c.before.blob(), c.after
 var ErrSweeping = errors.New("the commit changes too many files")
 
 // Changes lists what differs from the commit's parent.
-func (c Commit) Changes(ctx context.Context) ([]Change, error) { return c.ChangesUpTo(ctx, math.MaxInt) }
+func (c Commit) Changes(ctx context.Context) ([]Change, error) {
+	return c.ChangesUpTo(ctx, math.MaxInt)
+}
 
 // ChangesUpTo is Changes, but gives up with ErrSweeping once more than most files and folders differ.
 func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
@@ -21,7 +20,6 @@ var ErrShallow = errors.New("the clone is shallow, so only part of its history w
 // Commit is a commit with one parent.
 type Commit struct {
 	ID, Subject string
-	When        time.Time
 	commit      *object.Commit
 }
 
@@ -56,7 +54,7 @@ func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (
 			return ctx.Err()
 		}
 		subject, _, _ := strings.Cut(commit.Message, "\n")
-		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, When: commit.Committer.When, commit: commit})
+		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, commit: commit})
 		if err == nil && !more {
 			return stop
 		}

@@ -27,9 +27,12 @@ func At(folder, revision string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, treeErr := repository.treeOf(id)
+	whole, err := repository.Snapshot(id)
+	if err != nil {
+		return nil, err
+	}
 	prefix, err := filepath.Rel(repository.Top, folder)
-	return &Snapshot{tree, filepath.ToSlash(prefix)}, errors.Join(treeErr, err)
+	return &Snapshot{whole.tree, filepath.ToSlash(prefix)}, err
 }
 
 // Before gives what a file held then, which is nothing if it is new. Same spares reading a file that is as it was.

@@ -1,0 +1,32 @@
+package locate
+
+import (
+	"math"
+	"slices"
+
+	"bugmap/app/internal/evidence"
+)
+
+// partsOf divides a file's scored lines as its findings do.
+func (f *openFile) partsOf(lines []evidence.Line) (parts []evidence.Part) {
+	lengths := slices.Repeat([]int{1}, f.file.LineCount()+1) // of the innermost statement, by line
+	for _, statement := range f.outline.Statements {
+		held := linesOf(f.file, statement.Span)
+		for line := held.first; line <= held.last; line++ {
+			lengths[line] = held.last - held.first + 1
+		}
+	}
+	groups, indexes := f.groupsByLine(), map[int]int{}
+	for _, line := range lines {
+		group := groups[line.Line]
+		if _, found := indexes[group]; !found {
+			indexes[group], parts = len(parts), append(parts, evidence.Part{IsFunction: group >= 0})
+		}
+		part := &parts[indexes[group]]
+		part.Lines, part.Sprawl = append(part.Lines, line.Line), part.Sprawl+math.Log(float64(lengths[line.Line]))
+	}
+	for i, part := range parts {
+		parts[i].Sprawl = math.Round(100*math.Exp(part.Sprawl/float64(len(part.Lines)))) / 100
+	}
+	return parts
+}

@@ -1,0 +1,50 @@
+package rank
+
+import (
+	"regexp"
+	"strings"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+)
+
+// headLines is how far down a generator's mark may stand, as a licence often comes first.
+const headLines = 30
+
+var (
+	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
+	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|(\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|[._]generated\.\w+|\.bundle\.js)$`)
+	generatedMark = regexp.MustCompile(`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
+		`\bthis (file|code) (is|was|has been) (auto-?|automatically |machine[- ])?generated)|` +
+		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto-?|automatically )generated (by|from|file)`)
+	rustTestMark = regexp.MustCompile(`^\s*#\[(\w+::)?test\b`)
+)
+
+// RoleOf tells the code that an audit is seldom about by its path from the top of the project, and by its first lines.
+func RoleOf(name string, file *source.File) evidence.Role {
+	switch {
+	case project.IsInDependency(name) || vendoredPath.MatchString(name):
+		return evidence.Vendored
+	case generatedPath.MatchString(name) || saysGenerated(file):
+		return evidence.Generated
+	case project.LooksLikeTestCode(name):
+		return evidence.Test
+	}
+	return ""
+}
+
+func saysGenerated(file *source.File) bool {
+	for line := range strings.Lines(strings.ToLower(file.Lines(1, min(headLines, file.LineCount())))) {
+		if strings.Contains(line, "generated") && generatedMark.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInlineTest is for Rust, whose tests stand in the file that they test.
+func isInlineTest(file *source.File, part evidence.Part) bool {
+	first := part.Lines[0]
+	return strings.HasSuffix(file.Path, ".rs") && (rustTestMark.MatchString(file.Line(first)) || rustTestMark.MatchString(file.Line(max(first-1, 1))))
+}
