@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/evaluate/audited"
+	"bugmap/app/internal/evaluate/hindsight"
 	"bugmap/app/internal/locate"
 	"bugmap/plugins"
 )
@@ -17,7 +17,7 @@ func (e *evalCommand) runAudit(command *cobra.Command, host *plugins.Host, paths
 		return errors.New("--audit runs no tests")
 	}
 	ctx, store := command.Context(), openCache(e.console)
-	past, err := audited.Recall(ctx, e.audit, orHere(paths), host, store, func(found int) {
+	past, err := hindsight.Recall(ctx, e.audit, orHere(paths), host, store, func(found int) {
 		e.console.progress("Finding later fixes", int64(found), 0)
 	})
 	if err != nil {

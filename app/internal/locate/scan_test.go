@@ -10,10 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -134,5 +136,20 @@ func TestTopKeepsTheBestOfAllFiles(t *testing.T) {
 	top := scanWith(t.Context(), t, tinyOnCPU, options, folder)
 	if !reflect.DeepEqual(top.Findings, all.Findings[:3]) || !reflect.DeepEqual(top.Files, all.Files) {
 		t.Errorf("the top three are %v, not %v", top.Findings, all.Findings[:3])
+	}
+}
+
+func TestABudgetReadsTheLikeliestFilesFirst(t *testing.T) {
+	folder, logic := t.TempDir(), strings.Repeat("if x:\n    y()\n", 9)
+	write(t, filepath.Join(folder, "a_test.py"), logic)
+	write(t, filepath.Join(folder, "b.py"), strings.Repeat("SIZE = 100000\n", 9))
+	write(t, filepath.Join(folder, "c.py"), logic)
+	var order []string
+	scanWith(t.Context(), t, tinyOnCPU, Options{
+		Budget: time.Hour, Ranker: rank.New(filepath.Base, nil),
+		Settled: func(file *source.File, _ report.Scored) { order = append(order, filepath.Base(file.Path)) },
+	}, folder)
+	if want := []string{"c.py", "b.py", "a_test.py"}; !slices.Equal(order, want) {
+		t.Errorf("read %v, not %v", order, want)
 	}
 }

@@ -1,6 +1,6 @@
-// Package audited measures the ranking of a whole project: it scans an old commit, and counts the faults that later
+// Package hindsight measures the ranking of a whole project: it scans an old commit, and counts the faults that later
 // commits fixed. It imports evaluate, locate, and the parts and data of app.
-package audited
+package hindsight
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package audited
+package hindsight
 
 import (
 	"cmp"
