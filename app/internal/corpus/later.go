@@ -129,7 +129,8 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 			continue
 		}
 		origins, plugin := originsOf(before, old), t.host.ForFile(before.Path)
-		if !slices.ContainsFunc(origins, func(line int) bool { return line > 0 }) {
+		hunks, _ := patch.Hunks(before, after)
+		if !slices.ContainsFunc(hunks, func(h patch.Hunk) bool { return isNearOld(h, origins) }) { // not worth two outlines
 			continue
 		}
 		faulty, err := cache.Remember(t.store, cache.KeyOf(labelFormat, plugin.Hash(), before.Text, after.Text), func() ([]int, error) {
@@ -146,6 +147,12 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 		}
 	}
 	return places, true, nil
+}
+
+// isNearOld reports whether the old tree had a line of a hunk, or one of the next few, which an insertion is blamed on.
+func isNearOld(h patch.Hunk, origins []int) bool {
+	const next = 3
+	return slices.ContainsFunc(origins[h.Line:min(h.Line+h.Deleted+next, len(origins))], func(line int) bool { return line > 0 })
 }
 
 // originsOf gives, by line number, where each line of a later file stood in the old one, or 0. Indentation may differ.
