@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -93,15 +94,16 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	ctx = context.WithoutCancel(ctx) // a scan that was stopped is reported too
 	about := &report.Audit{
 		Tool: a.Version, Project: filepath.Base(a.Workspace.Root), Disregarded: a.Workspace.Disregard, Only: a.Only, MinScore: a.MinScore,
-		Suppressed: []report.Finding{}, Sources: map[string]report.Source{},
+		Suppressed: []report.Finding{}, Sources: map[string]*source.File{},
 	}
 	if a.changes != nil {
 		about.Base, about.Staged = a.changes.base, a.changes.staged
 	}
-	memory, top := a.recall(result), a.top()
+	memory, top := a.recall(result), cmp.Or(a.Workspace.Repository(), a.Workspace.Root)
+	about.NameOf = func(path string) string { return project.NameIn(top, a.placeOf(path)) }
 	for _, entry := range result.Files {
 		file := a.files[entry.Path]
-		about.Sources[entry.Path] = report.Source{File: file.File, Name: project.NameIn(top, a.places[entry.Path])}
+		about.Sources[entry.Path] = file.File
 		reasons, isChanged := a.examine(ctx, file)
 		for i, unit := range file.findings {
 			finding := report.Finding{Path: file.Path, Unit: unit, Review: memory.review(file, i)}
@@ -116,6 +118,9 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	}
 	report.Rank(about.Everything)
 	about.Ranked, about.Lapsed = len(about.Everything), memory.lapsed
+	if a.Only == report.Confirmed { // such a report is handed over, and tells nothing of the others
+		about.Suppressed, about.Lapsed = []report.Finding{}, []project.Decision{}
+	}
 	result.Findings, result.Audit = a.choose(about.Everything), about
 	for i := range result.Findings {
 		result.Findings[i].Quote(a.files[result.Findings[i].Path].File, contextLines)
@@ -128,12 +133,12 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	}
 }
 
-// top is where the paths of SARIF and of the map start.
-func (a *Audit) top() string {
-	if repository := a.Workspace.Repository(); repository != "" {
-		return repository
+// placeOf gives the real path of one that is shown, even if it was skipped or is a link itself.
+func (a *Audit) placeOf(path string) string {
+	if place, isListed := a.places[path]; isListed {
+		return place
 	}
-	return a.Workspace.Root
+	return project.RealPathOf(path)
 }
 
 // choose lists the best findings. A family takes one place, so that copies of one function do not fill the list.
@@ -161,8 +166,8 @@ func (a *Audit) choose(ranked []report.Finding) []report.Finding {
 	return listed
 }
 
-// codeAt gives the start of a line.
-func codeAt(file *source.File, line int) string {
+// CodeAt gives the start of a line.
+func CodeAt(file *source.File, line int) string {
 	const most = 120 // characters
 	code, length := strings.TrimSpace(file.Line(line)), 0
 	for end := range code {

@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -112,16 +114,14 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[strin
 	}
 	reasons := map[string]source.Skip{}
 	for _, skip := range listing.Skipped {
-		if place, err := project.RealPathOf(skip.Path); err == nil {
-			reasons[place] = skip
-		}
+		reasons[a.placeOf(skip.Path)] = skip
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		place := filepath.Join(top, name)
 		if !a.covers(place) {
 			continue
 		}
-		skip := source.Skip{Path: name, Reason: source.Unreadable, Detail: "it is staged, but gone from the working tree"}
+		skip := source.Skip{Path: filepath.ToSlash(place), Reason: source.Unreadable, Detail: "it is staged, but gone from the working tree"}
 		for at := place; at != top; at = filepath.Dir(at) {
 			if passedOver, found := reasons[at]; found {
 				skip = passedOver
@@ -150,12 +150,12 @@ func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, fil
 			a.changes.before[location.Path] = source.New(location.Path, nil)
 			continue
 		}
-		before, isInSubmodule, err := formerText(base, project.NameIn(checkout.Top, a.places[location.Path]), now)
-		if err != nil {
-			return fmt.Errorf("cannot read %s as it was at %.12s: %w", location.Path, a.changes.base, err)
-		} else if isInSubmodule {
+		switch before, err := formerText(checkout, base, project.NameIn(checkout.Top, a.places[location.Path]), now); {
+		case errors.Is(err, vcs.ErrSubmodule):
 			inSubmodules = append(inSubmodules, location.Path)
-		} else if before != nil {
+		case err != nil:
+			return fmt.Errorf("cannot read %s as it was at %.12s: %w", location.Path, a.changes.base, err)
+		case before != nil:
 			a.changes.before[location.Path] = before
 		}
 	}
@@ -166,17 +166,12 @@ func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, fil
 }
 
 // formerText is nil if the text is as it was, line ends aside, and empty if the file is new.
-func formerText(snapshot *vcs.Snapshot, name string, now []byte) (before *source.File, isInSubmodule bool, err error) {
-	if isNew, isInSubmodule := snapshot.Obstacle(name); isInSubmodule {
-		return nil, true, nil
-	} else if isNew {
-		return source.New(name, nil), false, nil
+func formerText(checkout *vcs.Checkout, snapshot *vcs.Snapshot, name string, now []byte) (*source.File, error) {
+	content, err := checkout.Former(snapshot, name, now, source.SizeLimit)
+	if err != nil || bytes.Equal(content, now) || source.Decode(content) == source.Decode(now) {
+		return nil, err
 	}
-	content, same, err := snapshot.Before(name, now)
-	if err != nil || same || source.Decode(content) == source.Decode(now) {
-		return nil, false, err
-	}
-	return source.New(name, content), false, nil
+	return source.New(name, content), nil
 }
 
 // RecordCommit gives a concluded report its commit, and counts the files that differ from that.
@@ -193,8 +188,8 @@ func (a *Audit) RecordCommit(about *report.Audit) {
 			return err
 		}
 		for _, path := range slices.Sorted(maps.Keys(about.Sources)) {
-			before, _, err := formerText(head, about.Sources[path].Name, []byte(about.Sources[path].Text))
-			if err != nil {
+			before, err := formerText(checkout, head, about.NameOf(path), []byte(about.Sources[path].Text))
+			if err != nil && !errors.Is(err, vcs.ErrSubmodule) {
 				return err
 			} else if before != nil {
 				about.Uncommitted++

@@ -30,7 +30,7 @@ type memory struct {
 func (m memory) review(file *scannedFile, index int) report.Review {
 	key := finding{file.fingerprints[index], file.name}
 	review := report.Review{
-		Fingerprint: key.fingerprint, Code: codeAt(file.File, file.findings[index].Line.Line),
+		Fingerprint: key.fingerprint, Code: CodeAt(file.File, file.findings[index].Line.Line),
 		Verdict: m.decided[key].Verdict, Comment: m.decided[key].Comment,
 	}
 	switch {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -119,6 +120,9 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 	if err != nil {
 		return nil, err
 	}
+	if tree := TreeHash(ctx, listing); tree != shards[0].Tree {
+		return nil, cmp.Or(ctx.Err(), errors.New("the files here are not those that were scanned: merge in the same folder of the same commit, with the same ignore files"))
+	}
 	locations := map[string]source.Location{}
 	for _, location := range listing.Files {
 		locations[string([]rune(location.Path))] = location // as JSON has it, with U+FFFD for each stray byte
@@ -130,7 +134,7 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 			location, isListed := locations[entry.Path]
 			file, _ := location.Read()
 			if !isListed || file == nil || file.Hash != entry.Hash || !a.Wants(file.Path) {
-				return fmt.Errorf("%s is not here as %s has it: merge in the folder, and at the commit, of the scan", entry.Path, s.file)
+				return fmt.Errorf("%s is not here byte for byte as %s has it", entry.Path, s.file)
 			}
 			if a.files[file.Path] != nil || !s.Shard.Holds(file.Path) || slices.ContainsFunc(entry.Findings, func(u evidence.Unit) bool {
 				return u.Line.Line < 1 || u.EndLine < u.Line.Line || u.EndLine > file.LineCount()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"bugmap/app/internal/desktop"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/workbench"
 	"bugmap/model"
 )
@@ -25,24 +27,30 @@ func newApp(console *console) *cobra.Command {
 		if err := desktop.Check(); err != nil {
 			return err
 		}
-		return runWorkbench(command, console, *flags, folders, desktop.Run)
+		return runWorkbench(command, console, flags, folders, desktop.Run)
 	}
 	return command
 }
 
-func addAppFlags(command *cobra.Command, console *console) *engine.Options {
+// appFlags are those of the window and of the server.
+type appFlags struct {
+	engine    *engine.Options
+	workspace *project.Workspace
+}
+
+func addAppFlags(command *cobra.Command, console *console) appFlags {
 	options := addEngineFlags(command, console, "auto")
 	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
-	return options
+	return appFlags{options, addWorkspaceFlags(command)}
 }
 
 // runWorkbench lets a driver show a workbench, with the folder open if one was named.
-func runWorkbench(command *cobra.Command, console *console, flags engine.Options, folders []string, drive func(context.Context, *workbench.Workbench) error) error {
+func runWorkbench(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *workbench.Workbench) error) error {
 	folder, err := home()
 	if err != nil {
 		return err
 	}
-	if err := keepGivenFlags(command, &flags); err != nil {
+	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
 		return err
 	}
 	host, err := openPlugins(console)
@@ -51,7 +59,7 @@ func runWorkbench(command *cobra.Command, console *console, flags engine.Options
 	}
 	defer host.Close()
 
-	bench := workbench.New(workbench.Options{Home: folder, Engine: flags, Plugins: host, Cache: openCache(console)})
+	bench := workbench.New(workbench.Options{Home: folder, Engine: *flags.engine, Workspace: *flags.workspace, Plugins: host, Cache: openCache(console)})
 	defer bench.Close()
 	console.relayNotices(bench.Notify)
 	for _, folder := range folders {

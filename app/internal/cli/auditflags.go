@@ -108,7 +108,7 @@ func (f *auditFlags) begin(command *cobra.Command, console *console, host *plugi
 // checkBaseline is for the run that will report.
 func (f *auditFlags) checkBaseline(a *audit.Audit) error {
 	if !a.HasBaseline() && !f.writeBaseline && (a.Only == report.OnlyNew || *f.failOn == "new") {
-		return errors.New("there is no baseline to tell new findings by: make one with --write-baseline")
+		return errors.New("there is no baseline to tell new findings by: make one with --write-baseline, or give --only all --fail-on none")
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func newServe(console *console) *cobra.Command {
 	flags := addAppFlags(command, console)
 	port := command.Flags().Uint16("port", 0, "the port to listen on (default any that is free)")
 	command.RunE = func(command *cobra.Command, folders []string) error {
-		return runWorkbench(command, console, *flags, folders, func(ctx context.Context, bench *workbench.Workbench) error {
+		return runWorkbench(command, console, flags, folders, func(ctx context.Context, bench *workbench.Workbench) error {
 			s, err := server.Listen(bench, int(*port))
 			if err != nil {
 				return err

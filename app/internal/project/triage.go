@@ -113,7 +113,7 @@ func Place(decisions []Decision, pathsOf func(fingerprint string) []string) []st
 	for _, moved := range []bool{false, true} {
 		for i, d := range decisions {
 			for _, path := range pathsOf(d.Fingerprint) {
-				if f := (finding{d.Fingerprint, path}); places[i] == "" && !taken[f] && (moved || path == d.Path) {
+				if f := (finding{d.Fingerprint, path}); places[i] == "" && (moved || path == d.Path) && !taken[f] {
 					places[i], taken[f] = path, true
 				}
 			}

@@ -129,9 +129,9 @@ func isIrregular(root, name string) bool {
 	return err == nil && !file.Mode().IsRegular()
 }
 
-func irregular(path string) string {
-	return path + " was not read: it is not a plain file in a plain folder"
-}
+const notPlain = "it is not a plain file in a plain folder"
+
+func irregular(path string) string { return path + " was not read: " + notPlain }
 
 // decided finds a file of decisions. There is none if the project's is disregarded, and the user named no folder.
 func (w Workspace) decided(name string) (_ Stored, isKept bool) {
@@ -152,6 +152,9 @@ func (w Workspace) toKeep(name string) (Stored, error) {
 	stored, isKept := w.decided(name)
 	if !isKept {
 		return stored, ErrNowhere
+	}
+	if isIrregular(stored.Root, stored.Name) {
+		return stored, fmt.Errorf("cannot write %s: %s", stored, notPlain)
 	}
 	return stored, os.MkdirAll(stored.Root, 0o777)
 }
@@ -175,8 +178,12 @@ func (w Workspace) Decided(notice func(string)) (decisions []Decision, baseline 
 	return decisions, baseline, err
 }
 
-// RealPathOf gives the real path of an entry of a folder, even if it is a link itself.
-func RealPathOf(path string) (string, error) {
+// RealPathOf gives the real path of an entry of a folder, even if it is a link itself. If the folder is gone, the
+// path stays as it is.
+func RealPathOf(path string) string {
 	folder, err := resolve(filepath.Dir(path))
-	return filepath.Join(folder, filepath.Base(path)), err
+	if err != nil {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, filepath.Base(path))
 }

@@ -32,15 +32,10 @@ type Audit struct {
 	Lapsed []project.Decision `json:"lapsed_decisions"`
 
 	// Everything is every ranked finding, and Sources every scanned file by its path.
-	Everything []Finding         `json:"-"`
-	Sources    map[string]Source `json:"-"`
-}
-
-// Source is a scanned text.
-type Source struct {
-	*source.File
-	// Name is its path from the top of the repository, or else of the project.
-	Name string
+	Everything []Finding               `json:"-"`
+	Sources    map[string]*source.File `json:"-"`
+	// NameOf gives a path of the report from the top of the repository, or else of the project.
+	NameOf func(path string) string `json:"-"`
 }
 
 // Only says which findings a report lists.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
@@ -22,8 +21,11 @@ const (
 	mostOnTheMap    = 50_000 // findings, besides each file's best and those that are listed
 )
 
+const pageVersion = 1
+
 // page is what frontend/src/report/data.ts describes.
 type page struct {
+	Version    int                `json:"version"`
 	Project    string             `json:"project"`
 	Commit     string             `json:"commit"`
 	Complete   bool               `json:"complete"`
@@ -50,6 +52,7 @@ type pageFinding struct {
 	Verdict     project.Verdict `json:"verdict,omitempty"`
 	Comment     string          `json:"comment,omitempty"`
 	Suppression string          `json:"suppression,omitempty"`
+	Why         string          `json:"why,omitempty"`
 	Copies      []Place         `json:"copies,omitempty"`
 }
 
@@ -144,7 +147,7 @@ func (r *Report) pathsByWorth() (paths []string) {
 func (r *Report) page(files map[string]*pageFile) page {
 	a := r.Audit
 	p := page{
-		Project: Plain(a.Project), Commit: a.Commit, Complete: r.Complete, Caption: r.caption(), Method: r.Method, Facts: r.facts(), Ranked: a.Ranked,
+		Version: pageVersion, Project: Plain(a.Project), Commit: a.Commit, Complete: r.Complete, Caption: r.caption(), Method: r.Method, Facts: r.facts(), Ranked: a.Ranked,
 		Listed: r.forPage(r.Findings), Suppressed: r.forPage(a.Suppressed), Files: []*pageFile{},
 		Fixed: append([]project.Decision{}, a.Fixed()...), Lapsed: a.Lapsed,
 	}
@@ -153,8 +156,7 @@ func (r *Report) page(files map[string]*pageFile) page {
 		p.Files = append(p.Files, files[file.Path])
 	}
 	for _, skip := range r.Skipped {
-		note := strings.TrimSuffix(fmt.Sprintf("%s: %s", skip.Reason, skip.Detail), ": ")
-		p.Files = append(p.Files, &pageFile{Path: Plain(skip.Path), State: "skipped", Notes: []string{Plain(note)}})
+		p.Files = append(p.Files, &pageFile{Path: r.pagePath(skip.Path), State: "skipped", Notes: []string{Plain(skip.Note())}})
 	}
 	listed, shown := map[Place]bool{}, 0
 	for _, f := range r.Findings {
@@ -174,7 +176,7 @@ func (r *Report) page(files map[string]*pageFile) page {
 }
 
 // pagePath starts at the top of the repository, as the map has no place for ".." or a drive.
-func (r *Report) pagePath(path string) string { return Plain(r.Audit.Sources[path].Name) }
+func (r *Report) pagePath(path string) string { return Plain(r.Audit.NameOf(path)) }
 
 func (r *Report) forPage(findings []Finding) []pageFinding {
 	converted := make([]pageFinding, len(findings))
@@ -185,7 +187,7 @@ func (r *Report) forPage(findings []Finding) []pageFinding {
 		}
 		converted[i] = pageFinding{
 			f.Rank, r.pagePath(f.Path), f.Line.Line, Plain(f.Function), f.Score, Plain(f.Code), f.Fingerprint,
-			f.Status, f.Verdict, f.Comment, Plain(f.Suppression), copies,
+			f.Status, f.Verdict, f.Comment, Plain(f.Suppression), Plain(f.why()), copies,
 		}
 	}
 	return converted

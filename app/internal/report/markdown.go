@@ -59,11 +59,7 @@ func (r *Report) writeMarkdown(out *bufio.Writer) {
 		return verbatim(noted[i].Path) + ": " + verbatim(strings.Join(noted[i].Notes, "; "))
 	})
 	section("Skipped", len(r.Skipped), func(i int) string {
-		skip := r.Skipped[i]
-		if skip.Detail != "" {
-			return fmt.Sprintf("%s: %s, %s", verbatim(skip.Path), skip.Reason, verbatim(skip.Detail))
-		}
-		return fmt.Sprintf("%s: %s", verbatim(skip.Path), skip.Reason)
+		return verbatim(r.Skipped[i].Path) + ": " + verbatim(r.Skipped[i].Note())
 	})
 }
 

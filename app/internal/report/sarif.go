@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -63,9 +64,9 @@ func (r *Report) HasScanned() bool {
 
 func (r *Report) sarifResult(f Finding) object {
 	location := r.sarifLocation(f.Place(), object{"startLine": f.Line.Line, "endLine": f.EndLine})
-	summary := fmt.Sprintf("Rank %d of %s%s. %s", f.Rank, count(r.Audit.Ranked, "finding"), inFunction(f.Function), f.why())
+	summary := fmt.Sprintf("A hot %s%s, ranked %d of %s. %s", r.Unit, inFunction(f.Function), f.Rank, count(r.Audit.Ranked, "finding"), f.why())
 	result := object{
-		"ruleId": sarifRule, "ruleIndex": 0, "level": "note", "rank": min(100*f.Score, 100),
+		"ruleId": sarifRule, "ruleIndex": 0, "level": "note", "rank": math.Round(min(f.Score, 1)*1e8) / 1e6,
 		"message":             message(strings.Join(slices.Insert(f.remarks(), 0, summary), " · ")),
 		"locations":           []object{location},
 		"partialFingerprints": object{"bugmap/v1": f.Fingerprint},
@@ -90,7 +91,7 @@ func (r *Report) sarifResult(f Finding) object {
 }
 
 func (r *Report) sarifLocation(place Place, region object) object {
-	uri := (&url.URL{Path: r.Audit.Sources[place.Path].Name}).String()
+	uri := (&url.URL{Path: r.Audit.NameOf(place.Path)}).String()
 	location := object{"physicalLocation": object{"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}}
 	if place.Function != "" {
 		location["logicalLocations"] = []object{{"fullyQualifiedName": place.Function, "kind": "function"}}

@@ -27,5 +27,13 @@ type Skip struct {
 
 func (s Skip) Error() string { return s.Path + ": " + string(s.Reason) }
 
+// Note is the reason, with any detail.
+func (s Skip) Note() string {
+	if s.Detail == "" {
+		return string(s.Reason)
+	}
+	return string(s.Reason) + ": " + s.Detail
+}
+
 // IsGap reports whether code that should have been scanned was missed.
 func (s Skip) IsGap() bool { return s.Reason == Unreadable || s.Reason == NotReached }

@@ -4,22 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/filesystem"
-	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
 // Checkout is a working tree and its repository. Of that it reads only plain files, and never the configuration.
@@ -28,58 +20,13 @@ type Checkout struct {
 	storage *filesystem.Storage
 }
 
-// plainFilesOnly keeps go-git from following a link, or waiting on a pipe.
-type plainFilesOnly struct {
-	billy.Filesystem
-	folder string
-}
-
-func plainFilesIn(folder string) plainFilesOnly { return plainFilesOnly{osfs.New(folder), folder} }
-
-func (p plainFilesOnly) Open(name string) (billy.File, error) {
-	return p.OpenFile(name, os.O_RDONLY, 0)
-}
-
-func (p plainFilesOnly) OpenFile(name string, flags int, mode fs.FileMode) (billy.File, error) {
-	root, err := os.OpenRoot(p.folder)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	if info, err := root.Lstat(name); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", filepath.Join(p.folder, name))
-	}
-	return p.Filesystem.OpenFile(name, flags, mode)
-}
-
-// pointedAt gives the folder that a file of a linked worktree names, or else the fallback.
-func (p plainFilesOnly) pointedAt(name, prefix, fallback string) string {
-	file, err := p.Open(name)
-	if err != nil {
-		return fallback
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, 4096)) // what is cut names no repository, which the next read says
-	folder := strings.TrimSpace(strings.TrimPrefix(string(content), prefix))
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(p.folder, folder)
-	}
-	return folder
-}
-
 // OpenCheckout takes a folder that has .git in it.
 func OpenCheckout(top string) (*Checkout, error) {
-	own := plainFilesIn(plainFilesIn(top).pointedAt(".git", "gitdir:", filepath.Join(top, ".git")))
-	common := plainFilesIn(own.pointedAt("commondir", "", own.folder))
-	for _, folder := range []string{own.folder, common.folder} {
-		if info, err := os.Lstat(folder); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("%s is not a git repository's folder", filepath.Join(top, ".git"))
-		}
+	storage, err := openStorage(top)
+	if err != nil {
+		return nil, err
 	}
-	files := dotgit.NewRepositoryFilesystem(own, common)
-	return &Checkout{top, filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{KeepDescriptors: true})}, nil
+	return &Checkout{top, storage}, nil
 }
 
 // Close lets go of the repository's files.
@@ -166,16 +113,51 @@ func (c *Checkout) Snapshot(id string) (*Snapshot, error) {
 	return &Snapshot{tree: tree}, nil
 }
 
-// Obstacle finds what stands where a folder above a file would: a submodule, whose files are in another
-// repository, or anything else, which means that the file is new.
-func (s *Snapshot) Obstacle(name string) (found, isSubmodule bool) {
+// ErrSubmodule means that a file is in another repository.
+var ErrSubmodule = errors.New("it is in a submodule")
+
+// Former gives what a file held in a snapshot, which is nothing if it is new or had over limit bytes. It spares reading
+// a file that is as it was.
+func (c *Checkout) Former(s *Snapshot, name string, now []byte, limit int64) ([]byte, error) {
 	for end, character := range name {
 		if character != '/' {
 			continue
 		}
-		if entry, err := s.tree.FindEntry(name[:end]); err != nil || entry.Mode != filemode.Dir {
-			return true, err == nil && entry.Mode == filemode.Submodule
+		switch folder, err := s.tree.FindEntry(name[:end]); {
+		case err != nil && !errors.Is(err, object.ErrEntryNotFound):
+			return nil, err
+		case err == nil && folder.Mode == filemode.Submodule:
+			return nil, ErrSubmodule
+		case err != nil || folder.Mode != filemode.Dir:
+			return nil, nil
 		}
 	}
-	return false, false
+	entry, err := s.tree.FindEntry(name)
+	switch {
+	case errors.Is(err, object.ErrEntryNotFound) || err == nil && !entry.Mode.IsFile():
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case entry.Hash == plumbing.ComputeHash(plumbing.BlobObject, now):
+		return now, nil
+	}
+	content, err := c.blob(entry.Hash, limit+1)
+	if int64(len(content)) > limit {
+		return nil, err
+	}
+	return content, err
+}
+
+// blob reads so many bytes of one at most.
+func (c *Checkout) blob(hash plumbing.Hash, most int64) ([]byte, error) {
+	blob, err := object.GetBlob(c.storage, hash)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := blob.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	return io.ReadAll(io.LimitReader(reader, most))
 }

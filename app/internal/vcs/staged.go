@@ -3,13 +3,11 @@ package vcs
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
-	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
 // Staged gives what the next commit would hold, for each file that it would add to a snapshot or change. It reads
@@ -28,9 +26,11 @@ func (c *Checkout) Staged(head *Snapshot, limit int64) (map[string]string, error
 			entry.IntentToAdd || entry.Mode == filemode.Submodule || entry.Mode == filemode.Symlink || !filepath.IsLocal(entry.Name) {
 			continue
 		}
-		if texts[entry.Name], err = c.blobText(entry, limit+1); err != nil {
+		content, err := c.blob(entry.Hash, limit+1)
+		if err != nil {
 			return nil, unreadable(c.Top, err)
 		}
+		texts[entry.Name] = string(content)
 	}
 	return texts, nil
 }
@@ -50,18 +50,4 @@ func (c *Checkout) index() (*index.Index, error) {
 	}
 	var staging index.Index
 	return &staging, cmp.Or(index.NewDecoder(file).Decode(&staging), file.Close())
-}
-
-func (c *Checkout) blobText(entry *index.Entry, most int64) (string, error) {
-	blob, err := object.GetBlob(c.storage, entry.Hash)
-	if err != nil {
-		return "", err
-	}
-	reader, err := blob.Reader()
-	if err != nil {
-		return "", err
-	}
-	defer reader.Close()
-	content, err := io.ReadAll(io.LimitReader(reader, most))
-	return string(content), err
 }

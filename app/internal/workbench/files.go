@@ -49,10 +49,6 @@ func (e *entry) sameAs(other *entry) bool {
 	return other != nil && e.location == other.location && e.Bytes == other.Bytes && e.modified.Equal(other.modified)
 }
 
-func noteOn(skip source.Skip) []string {
-	return []string{strings.TrimSuffix(fmt.Sprintf("%s: %s", skip.Reason, skip.Detail), ": ")}
-}
-
 func (p *openProject) fileAt(path string) File {
 	if e := p.files[path]; e != nil {
 		return e.File
@@ -99,7 +95,7 @@ func (w *Workbench) entryAt(path string) (*entry, error) {
 func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed bool, err error) {
 	err = p.bench.runJob(ctx, func(ctx context.Context) error {
 		started := time.Now()
-		listing, err := project.List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil })
+		listing, err := p.workspace().List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil }, p.bench.Notify)
 		if err != nil {
 			return err
 		}
@@ -127,7 +123,7 @@ func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
 	for _, skip := range listing.Skipped {
 		// Rules that could not be read are listed twice, and the failure is what matters.
 		if path := shown(skip.Path); entries[path] == nil || skip.IsGap() {
-			entries[path] = &entry{File: File{Path: path, State: skipped, Notes: noteOn(skip)}}
+			entries[path] = &entry{File: File{Path: path, State: skipped, Notes: []string{skip.Note()}}}
 		}
 	}
 	return entries

@@ -107,6 +107,12 @@ func (w *Workbench) switchProject(root string) {
 	p.following = start(context.Background(), p.follow)
 }
 
+func (p *openProject) workspace() project.Workspace {
+	workspace := p.bench.options.Workspace
+	workspace.Root = p.root
+	return workspace
+}
+
 func (p *openProject) close() {
 	if p != nil {
 		p.isClosed = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/audit"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
@@ -22,24 +23,19 @@ type Finding struct {
 	// Code is the start of the line.
 	Code        string `json:"code"`
 	Fingerprint string `json:"fingerprint"`
+	// Suppression is the reason that a comment in the source gives for passing over it.
+	Suppression string `json:"suppression,omitempty"`
 }
 
 func findingsOf(file *source.File, result report.Scored) []Finding {
 	findings, fingerprints := make([]Finding, len(result.Findings)), project.Fingerprints(file, result.Findings)
 	for i, unit := range result.Findings {
-		findings[i] = Finding{unit.Line.Line, report.Plain(unit.Function), unit.Score, excerptOf(file, unit.Line.Line), fingerprints[i]}
+		findings[i] = Finding{unit.Line.Line, report.Plain(unit.Function), unit.Score, excerptOf(file, unit.Line.Line), fingerprints[i], ""}
 	}
 	return findings
 }
 
-func excerptOf(file *source.File, line int) string {
-	const most = 120 // characters
-	code := []rune(report.Plain(strings.TrimSpace(file.Line(line))))
-	if len(code) > most {
-		code = append(code[:most], '…')
-	}
-	return string(code)
-}
+func excerptOf(file *source.File, line int) string { return report.Plain(audit.CodeAt(file, line)) }
 
 func (w *Workbench) locateOptions(progress func(done, total int64)) locate.Options {
 	return locate.Options{
@@ -91,7 +87,13 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 		})
 		options.Top = 1 // the findings come through Settled
 		options.Settled = func(file *source.File, result report.Scored) {
-			p.bench.settle(files[file.Path], scored, result.Notes, findingsOf(file, result))
+			findings := findingsOf(file, result)
+			if !p.workspace().Disregard { // a scan that is cancelled still settles what it has finished
+				for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), options.Plugins, file, result.Findings, p.bench.Notify) {
+					findings[i].Suppression = report.Plain(reason)
+				}
+			}
+			p.bench.settle(files[file.Path], scored, result.Notes, findings)
 		}
 		result, err := locate.Scan(ctx, eng, listing, options)
 		if err != nil {
@@ -99,7 +101,7 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 		}
 		for _, skip := range result.Skipped {
 			if skip.Reason != source.NotReached {
-				p.bench.settle(files[skip.Path], skipped, noteOn(skip), nil)
+				p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
 			}
 		}
 		return nil

@@ -17,7 +17,7 @@ type Decision struct {
 	Comment     string          `json:"comment"`
 }
 
-// Decide keeps a decision in the project's .bugmap folder, and returns the revision that shows it.
+// Decide keeps a decision in the project's .bugmap folder or the user's own, and returns the revision that shows it.
 func (w *Workbench) Decide(_ context.Context, d Decision) (revision int, err error) {
 	p, err := w.current()
 	if err != nil {
@@ -30,7 +30,7 @@ func (w *Workbench) Decide(_ context.Context, d Decision) (revision int, err err
 	if i < 0 {
 		return 0, errors.New("that finding is gone: its file has changed")
 	}
-	decisions, err := project.Decide(p.root, locked(w, func() string { return p.keptUnder(d) }), project.Decision{
+	decisions, err := p.workspace().Decide(locked(w, func() string { return p.keptUnder(d) }), project.Decision{
 		Fingerprint: d.Fingerprint, Path: d.Path, Function: findings[i].Function, Code: findings[i].Code, Verdict: d.Verdict, Comment: d.Comment,
 	})
 	if err != nil {
@@ -53,7 +53,7 @@ func (p *openProject) keptUnder(d Decision) string {
 func (p *openProject) reloadTriage() {
 	p.triaging.Lock()
 	defer p.triaging.Unlock()
-	decisions, err := project.ReadTriage(p.root)
+	decisions, err := p.workspace().Triage()
 	if err != nil {
 		p.bench.Notify(fmt.Sprintf("Triage is off until its file is mended: %v", err))
 	}

@@ -14,6 +14,7 @@ import (
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	Plugins *plugins.Host
 	// Cache may be nil.
 	Cache *cache.Store
+	// Workspace says where the decisions about any project are kept. Its Root is unused.
+	Workspace project.Workspace
 }
 
 // Workbench is safe for concurrent use.
