@@ -1,20 +1,18 @@
 <script lang="ts">
-  import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Banner from '../parts/Banner.svelte';
   import Empty from '../parts/Empty.svelte';
   import type { ProjectStatus } from '../service/types';
   import { chooseFolder, resume } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { testing } from '../state/testing.svelte';
-  import { foldersAbove } from '../state/tree';
   import { focusOn, view } from '../state/view.svelte';
-  import { baseName, count, sentence } from '../words';
+  import { count, sentence } from '../words';
+  import Trail from './Trail.svelte';
   import Treemap from './Treemap.svelte';
 
   let { project }: { project: ProjectStatus } = $props();
 
   const folder = $derived(bench.files.tree.get(view.zoom) ?? bench.files.tree.get(''));
-  const trail = $derived(folder?.path ? ['', ...foldersAbove(folder.path), folder.path] : ['']);
   const hasCode = $derived(Boolean(folder?.children?.length));
   const notReached = $derived(bench.files.counts['not reached']);
 
@@ -24,18 +22,7 @@
   });
 </script>
 
-<nav class="toolbar" aria-label="Folders">
-  {#each trail as path (path)}
-    {#if path}<ChevronRight size={13} class="muted" />{/if}
-    <button
-      class="quiet"
-      aria-current={path === folder?.path && 'location'}
-      onclick={() => ((view.zoom = path), focusOn('main'))}
-    >
-      <span class="clipped">{path ? baseName(path) : project.name}</span>
-    </button>
-  {/each}
-</nav>
+<Trail name={project.name} path={folder?.path ?? ''} />
 
 {#if project.phase === 'failed'}
   <Banner text={sentence(project.error)}>
@@ -76,17 +63,3 @@
 {:else if project.phase === 'listing'}
   <Empty title="Listing files…">{project.root}</Empty>
 {/if}
-
-<style>
-  nav {
-    gap: 0;
-    padding-left: 6px;
-  }
-  nav button {
-    min-width: 0;
-  }
-  nav [aria-current='location'] {
-    color: var(--text);
-    font-weight: 550;
-  }
-</style>

@@ -1,12 +1,13 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import Segments from '../parts/Segments.svelte';
   import { view } from '../state/view.svelte';
   import FileTree from './FileTree.svelte';
   import FindingList from './FindingList.svelte';
   import SkippedList from './SkippedList.svelte';
 
-  const lists = { findings: FindingList, files: FileTree, skipped: SkippedList };
-  const Shown = $derived(lists[view.sidebar]);
+  /** Stands in for the list of findings. */
+  let { findings }: { findings?: Snippet } = $props();
 </script>
 
 <aside aria-label="Project">
@@ -15,7 +16,15 @@
       <Segments label="List" options={['findings', 'files', 'skipped']} bind:value={view.sidebar} />
     </div>
   </div>
-  <Shown />
+  {#if view.sidebar === 'files'}
+    <FileTree />
+  {:else if view.sidebar === 'skipped'}
+    <SkippedList />
+  {:else if findings}
+    {@render findings()}
+  {:else}
+    <FindingList />
+  {/if}
 </aside>
 
 <style>

@@ -29,8 +29,17 @@ async function post<Name extends keyof Calls>(
   }
 }
 
+type Answers = { [Name in keyof Calls]?: (request: Calls[Name][0]) => Promise<Calls[Name][1]> };
+let answers: Answers | undefined;
+
+/** Has the page answer its own calls, and ask nothing of a server. */
+export function answerHere(own: Answers) {
+  answers = own;
+}
+
 /** Calls the workbench. The signal ends the work there too. */
 export function call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], signal?: AbortSignal) {
+  if (answers) return answers[name]?.(request) ?? Promise.reject(new Error('A report can only be read.'));
   return post(name, request, localStorage.getItem('key'), signal);
 }
 

@@ -68,6 +68,9 @@ export interface Finding {
   score: number;
   code: string;
   fingerprint: string;
+  suppression?: string;
+  /** Only in a report, which may leave some findings out. It is 0 for one that is suppressed. */
+  rank?: number;
 }
 
 export interface File {

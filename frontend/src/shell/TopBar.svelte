@@ -14,6 +14,7 @@
   import { keyLabel } from '../state/commands';
   import { study } from '../state/study.svelte';
   import { view } from '../state/view.svelte';
+  import Views from './Views.svelte';
 
   const screens = $derived([
     { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: bench.project },
@@ -32,18 +33,7 @@
     </button>
     <h1 class="clipped" title={bench.root}>{bench.project?.name ?? 'bugmap'}</h1>
   </div>
-  <nav aria-label="Views">
-    {#each screens as { screen, name, Icon, isReady } (screen)}
-      <button
-        class="quiet"
-        disabled={!isReady}
-        aria-current={view.screen === screen && 'page'}
-        onclick={() => goTo(screen)}
-      >
-        <Icon size={14} />{name}
-      </button>
-    {/each}
-  </nav>
+  <Views {screens} />
   <span class="spacer"></span>
   {#if bench.blamed}
     <div class="ranking" title="Whose ranking the map, the list and the source show (N)">
@@ -78,18 +68,6 @@
     font-size: 14px;
     font-weight: 600;
   }
-  nav {
-    display: flex;
-    gap: 2px;
-  }
-  nav button {
-    height: 28px;
-    padding-inline: 10px;
-  }
-  nav [aria-current='page'] {
-    background: var(--raised);
-    color: var(--text);
-  }
   .ranking {
     display: flex;
     align-items: center;
@@ -104,9 +82,6 @@
     padding-right: 5px;
   }
   @media (max-width: 1050px) {
-    nav button {
-      padding-inline: 7px;
-    }
     .search {
       width: auto;
     }

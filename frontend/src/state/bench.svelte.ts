@@ -2,7 +2,7 @@
 
 import { call, enter, NotLetIn } from '../service/client';
 import type { TestResult } from '../service/testing';
-import type { BlamedFile, Cursor, Example, File, Update } from '../service/types';
+import type { BlamedFile, Cursor, Example, File, Update, Witness } from '../service/types';
 import { Files } from './files';
 
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -24,13 +24,14 @@ class Bench {
   #scanned = $state.raw(new Files());
   examples = $state.raw<Example[]>([]);
   #update = $state.raw<Update>();
+  #heldWitnesses = $state.raw<Witness[]>([]);
 
   readonly settings = $derived(this.#update?.settings);
   readonly reader = $derived(this.#update?.reader);
   readonly project = $derived(this.#update?.project);
   readonly recent = $derived(this.#update?.recent ?? []);
   readonly notices = $derived(this.#update?.notices ?? []);
-  readonly witnesses = $derived(this.reader?.witnesses ?? []);
+  readonly witnesses = $derived(this.reader?.witnesses ?? this.#heldWitnesses);
   readonly root = $derived(this.project?.root);
   readonly run = $derived(this.project?.run ?? undefined);
   /** Changes when the tests' ranking does, and is 0 with none. */
@@ -63,6 +64,11 @@ class Bench {
         await pause(1000);
       }
     }
+  }
+
+  /** Shows a scan that is over, with no workbench to follow. */
+  hold(files: File[], witnesses: Witness[]) {
+    [this.#scanned, this.#heldWitnesses] = [new Files().with(files), witnesses];
   }
 
   /** Waits until the copy shows a revision. */

@@ -39,10 +39,11 @@ export class Ranking {
 
   /** Equal scores share a rank. */
   rankOf(score: number) {
-    return 1 + firstWhere(this.findings, (finding) => finding.score <= score);
+    const index = firstWhere(this.findings, (finding) => finding.score <= score);
+    return this.findings[index]?.rank ?? index + 1;
   }
 
   heatOf(score: number) {
-    return heatOfRank(this.rankOf(score), this.findings.length);
+    return heatOfRank(this.rankOf(score), Math.max(this.findings.length, this.findings.at(-1)?.rank ?? 0));
   }
 }

@@ -1,0 +1,38 @@
+// A report is the app's page with no server: what it holds stands in for the workbench.
+
+import { answerHere } from '../service/client';
+import type { Heatmap, Witness } from '../service/types';
+import { bench } from '../state/bench.svelte';
+import { unpack, type Report, type Source } from './data';
+
+const witnessesOf = ({ method }: Report): Witness[] =>
+  method === 'prompt' ? [] : method === 'fused' ? ['fused', 'head', 'bap', 'surprisal'] : [method];
+
+/** It has lines alone, and does not know how they rank within their functions. */
+function heatmapOf({ text, lines }: Source): Heatmap {
+  return {
+    text,
+    lines: lines.map((line) => ({ ...line, function: '', rank: Infinity, among: 0, hottest: 0 })),
+    units: { statement: [], block: [], function: [] },
+    tokens: { from: [], to: [], heat: [], surprisal: [], expected: [], expectedChance: [], heads: null },
+  };
+}
+
+export async function openReport() {
+  const report = await unpack<Report>('report');
+  const ids = new Map(report.files.map(({ path, source }) => [path, source]));
+  async function sourceOf(path: string) {
+    const id = ids.get(path);
+    if (!id) throw new Error('Its source was left out of this report. “About” says which files are in it.');
+    return unpack<Source>(id);
+  }
+  answerHere({
+    read: async (path) => (await sourceOf(path)).text,
+    inspect: async ({ path }) => heatmapOf(await sourceOf(path)),
+  });
+  bench.hold(
+    report.files.map((file) => ({ ...file, version: 0 })),
+    witnessesOf(report),
+  );
+  return report;
+}

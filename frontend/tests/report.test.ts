@@ -1,0 +1,81 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, program, test, tiny, type App } from './app';
+
+const markup = '</script><img src=x onerror=alert(1)>';
+const risky = `def risky(values):\n    return "${markup}" + str(sum(values) / (len(values) - 1))\n`;
+const plain = (name: string) => `def ${name}(values):\n    return values[0] + len("${name}")\n`;
+
+function scan(app: App, ...args: string[]) {
+  const env = { ...process.env, BUGMAP_DISABLE: 'vulkan,gl' };
+  const { status, stdout, stderr } = spawnSync(program, ['scan', ...tiny, '--format', 'json', ...args], {
+    cwd: app.project,
+    env,
+    encoding: 'utf8',
+  });
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout) as { findings: { function: string; rank: number; path: string; fingerprint: string }[] };
+}
+
+test('a report opens from a file with no network, and its text stays text', async ({ app, page, context }) => {
+  app.write({
+    '<b>/risky.py': risky,
+    'cart.py': `${plain('fixed')}\n# bugmap:ignore ${markup}\n${plain('quiet')}`,
+    'low.py': 'def low():\n    pass\n',
+    'notes.md': 'Notes.',
+  });
+  const verdicts = { risky: 'later', low: 'bug' } as Record<string, string>;
+  const decisions = scan(app, '--write-baseline').findings.flatMap(({ function: name, path, fingerprint }) =>
+    verdicts[name] ? { path, fingerprint, verdict: verdicts[name], comment: markup } : [],
+  );
+  app.write({
+    '.bugmap/triage.json': JSON.stringify({ version: 1, decisions }),
+    'cart.py': `${plain('added')}\n# bugmap:ignore ${markup}\n${plain('quiet')}`,
+  });
+  const [whole, confirmed] = [join(app.home, 'whole.html'), join(app.home, 'confirmed.html')];
+  scan(app, '-o', whole);
+  const rank = scan(app, '-o', confirmed, '--only', 'confirmed').findings[0]?.rank;
+
+  const asked: string[] = [];
+  page.on('request', (request) => void (request.url().startsWith('data:') || asked.push(request.url())));
+  await context.setOffline(true);
+  app.address = pathToFileURL(whole).href;
+  await page.goto(app.address);
+  const why = page.getByRole('region', { name: 'Why' });
+  const expectNoMarkup = () => expect(page.locator('img')).toHaveCount(0);
+
+  await expect(page).toHaveTitle('project – bugmap report');
+  await expect(app.findings).toContainText([/risky.*Later/, /added.*New/, /low.*Bug/]);
+  await app.map.focus();
+  await app.press('ArrowRight');
+  await expect(app.onTheMap).toContainText(/best finding #\d/);
+  await app.audit('report-map');
+
+  await app.findings.first().click();
+  await app.painted();
+  await expect(app.source.locator('.cm-line')).toHaveText(risky.trimEnd().split('\n'));
+  await expect(app.source.locator('[data-label]')).toHaveAttribute('data-label', '#1 · Later');
+  await expect(why).toContainText(markup);
+  await expectNoMarkup();
+  await app.audit('report-source');
+
+  await page.getByLabel('Which findings').selectOption('suppressed');
+  await app.findings.first().click();
+  await expect(why).toContainText(`Suppressed in the source ${markup}`);
+  await page.getByRole('radio', { name: 'skipped' }).check();
+  await expect(page.getByRole('listbox')).toContainText('notes.md');
+  await page.getByRole('button', { name: 'About' }).click();
+  await expect(page.getByRole('region', { name: 'About' })).toContainText(
+    /testdata\/tiny.*1 new, 2 still there, 1 fixed.*Fixed since the baseline\s*fixed/s,
+  );
+  await expectNoMarkup();
+
+  // A report of confirmed findings keeps their ranks, and holds no other source.
+  await page.goto(pathToFileURL(confirmed).href);
+  await expect(app.findings).toHaveText([new RegExp(`^\\s*${rank}\\s+low`)]);
+  await page.getByRole('radio', { name: 'files' }).check();
+  await page.getByRole('treeitem', { name: 'cart.py' }).click();
+  await expect(app.source).toContainText('Its source was left out');
+  expect([rank, asked]).toEqual([3, [pathToFileURL(whole).href, pathToFileURL(confirmed).href]]);
+});
