@@ -99,7 +99,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	if a.changes != nil {
 		about.Base, about.Staged = a.changes.base, a.changes.staged
 	}
-	memory, top := a.recall(result), cmp.Or(a.Workspace.Repository(), a.Workspace.Root)
+	memory, top := a.recall(result), a.top()
 	about.NameOf = func(path string) string { return project.NameIn(top, a.placeOf(path)) }
 	for _, entry := range result.Files {
 		file := a.files[entry.Path]
@@ -132,6 +132,9 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		}
 	}
 }
+
+// top is where the paths of SARIF and of the map start.
+func (a *Audit) top() string { return cmp.Or(a.Workspace.Repository(), a.Workspace.Root) }
 
 // placeOf gives the real path of one that is shown, even if it was skipped or is a link itself.
 func (a *Audit) placeOf(path string) string {
