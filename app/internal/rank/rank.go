@@ -12,19 +12,24 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// These were fitted to the training repositories of build/measure/audits.txt, as docs/accuracy.md describes.
+// These were fitted to the training repositories of build/measure/audits.txt, and rounded.
 const (
-	// usualLines is the length up to which a function is not weighed down, as the probes learnt from such.
+	// usualLines is the length up to which a function is not weighed down.
 	usualLines  = 20
-	lengthPower = -0.25
-	sprawlPower = -0.5
-	churnPower  = 1.0
-	// outsideWeight is for imports, constants and declarations.
-	outsideWeight = 0.5
+	lengthPower = -0.75
+	sprawlPower = -1.5
+	churnPower  = 1.5
 )
 
-// roleWeight is set by judgement. It leaves such code in the list, under nearly all the rest.
-const roleWeight = 0.05
+// These were set by reading the top of their rankings.
+const (
+	// fewestLines keeps accessors down. All the heat of so short a function falls on one line, and its churn is its neighbours'.
+	fewestLines = 8
+	// outsideWeight is for imports, constants, declarations and demonstrations.
+	outsideWeight = 0.25
+	// roleWeight leaves tests and the like in the list, under nearly all the rest.
+	roleWeight = 0.05
+)
 
 // Ranker weighs one file at a time, by nothing but the file and its history. So a shard, or a scan of the changes,
 // scores a function as the whole scan would.
@@ -57,7 +62,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 		if role == "" && isInlineTest(file, part) {
 			standing.Role = evidence.Test
 		}
-		standing.Weight = math.Round(1e4*shapeWeight(part)*contextWeight(standing.Role, standing.Churn)) / 1e4
+		standing.Weight = math.Ceil(1e6*shapeWeight(part)*contextWeight(standing.Role, standing.Churn)) / 1e6
 		for _, line := range part.Lines {
 			byLine[line] = standing
 		}
@@ -82,7 +87,8 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 }
 
 func shapeWeight(part evidence.Part) float64 {
-	weight := math.Pow(max(float64(len(part.Lines))/usualLines, 1), lengthPower) * math.Pow(part.Sprawl, sprawlPower)
+	lines := float64(len(part.Lines))
+	weight := min(lines/fewestLines, 1) * math.Pow(max(lines/usualLines, 1), lengthPower) * math.Pow(part.Sprawl, sprawlPower)
 	if !part.IsFunction {
 		weight *= outsideWeight
 	}
