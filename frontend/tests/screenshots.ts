@@ -1,8 +1,10 @@
 // Takes the pictures of the README and the manual, from a real scan of the examples.
 
+import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, repository, test } from './app';
+import { pathToFileURL } from 'node:url';
+import { expect, program, repository, test } from './app';
 
 test('screenshots', async ({ app, page }) => {
   const shoot = (name: string) => page.screenshot({ path: join(repository, `docs/images/${name}.png`) });
@@ -50,4 +52,15 @@ test('the timeline', async ({ app, page }) => {
   await app.press('d');
   await expect(page.locator('.cm-current').first()).toBeVisible();
   await page.screenshot({ path: join(repository, 'docs/images/timeline.png') });
+});
+
+test('a report', async ({ app, page }) => {
+  const project = join(app.home, 'examples');
+  cpSync(join(repository, 'examples/python'), project, { recursive: true });
+  execFileSync(program, ['scan', '--top', '12', '-o', '../report.html'], { cwd: project, stdio: 'ignore' });
+  app.address = pathToFileURL(join(app.home, 'report.html')).href;
+  await page.goto(app.address);
+  await app.findings.first().click();
+  await app.painted();
+  await page.screenshot({ path: join(repository, 'docs/images/report.png') });
 });

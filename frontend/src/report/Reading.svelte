@@ -32,7 +32,7 @@
 </script>
 
 <div class="columns">
-  <section class="source" aria-label="Source" aria-busy={reading.main.isPending}>
+  <section class="pane" aria-label="Source" aria-busy={reading.main.isPending}>
     <div class="toolbar"><h2 class="clipped" title={path}>{path}</h2></div>
     {#each reading.file?.notes ?? [] as note (note)}<Banner text={sentence(note)} />{/each}
     {#if reading.content.error}
@@ -64,7 +64,7 @@
     flex: 1;
     min-height: 0;
   }
-  .source,
+  .pane,
   .why,
   .evidence {
     display: flex;
