@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ const (
 	// leastAnchor is how many bytes of code must be the same in a row for a line among them to be the same line.
 	// A lone brace is in every file.
 	leastAnchor = 20
-	// labelFormat changes with the rules of Label.
-	labelFormat = "label/1"
+	// tracedFormat is part of the cache's keys. Change it with the rules of what a fix is, or of which lines it blames.
+	tracedFormat = "traced/1"
 )
 
 // Place is a line of a file.
@@ -58,25 +59,25 @@ func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, fi
 	if err != nil && !errors.Is(err, vcs.ErrShallow) {
 		return faults, err
 	}
-	tracer, seen := newTracer(files, host, store), map[string]bool{}
+	tracer, seen := newTracer(files, host), map[string]bool{}
 	err = repository.Walk(ctx, head, func(commit vcs.Commit) (bool, error) {
 		if earlier[commit.ID] {
 			return true, nil
 		}
-		changes, _, err := ChangesOfFix(ctx, commit, host)
-		if err != nil || len(changes) == 0 {
-			return true, err
+		if !saysFix.MatchString(commit.Subject) && !hintsAtFix.MatchString(commit.Subject) {
+			return true, nil
 		}
-		lines, isSmall, err := tracer.faultyLines(ctx, changes)
-		switch key := fmt.Sprint(lines); {
+		fix, err := cache.Remember(store, cache.KeyOf(tracedFormat, tracer.identity, commit.ID), func() (tracedFix, error) { return tracer.trace(ctx, commit) })
+		switch key := fmt.Sprint(fix.Lines); {
 		case err != nil:
 			return false, fmt.Errorf("commit %s: %w", commit.ID, err)
-		case !isSmall:
+		case !fix.IsFix:
+		case fix.IsLarge:
 			faults.Large++
-		case len(lines) == 0:
+		case len(fix.Lines) == 0:
 			faults.Newer++
 		case !seen[key]: // a fix that was carried to another branch is still one fault
-			seen[key], faults.Found = true, append(faults.Found, Fault{commit.ID, lines})
+			seen[key], faults.Found = true, append(faults.Found, Fault{commit.ID, fix.Lines})
 			progress(len(faults.Found))
 		}
 		return true, nil
@@ -89,15 +90,43 @@ type tracer struct {
 	files  map[string]*source.File
 	byStem map[string][]*source.File
 	host   *plugins.Host
-	store  *cache.Store
+	// identity names the files, and the plugins that read them.
+	identity string
 }
 
-func newTracer(files map[string]*source.File, host *plugins.Host, store *cache.Store) tracer {
-	t := tracer{files: files, byStem: map[string][]*source.File{}, host: host, store: store}
-	for name, file := range files {
+func newTracer(files map[string]*source.File, host *plugins.Host) tracer {
+	t := tracer{files: files, byStem: map[string][]*source.File{}, host: host}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file := files[name]
+		parts = append(parts, name, file.Hash, host.ForFile(name).Hash())
 		t.byStem[stemOf(name)] = append(t.byStem[stemOf(name)], file)
 	}
+	t.identity = fmt.Sprintf("%x", cache.KeyOf(parts...))
 	return t
+}
+
+// tracedFix is what one later commit says of the old tree.
+type tracedFix struct {
+	IsFix, IsLarge bool
+	Lines          []Place
+}
+
+func (t tracer) trace(ctx context.Context, commit vcs.Commit) (tracedFix, error) {
+	changes, _, err := ChangesOfFix(ctx, commit, t.host)
+	if err != nil || !slices.ContainsFunc(changes, func(change vcs.Change) bool { return t.oldFile(change.Path) != nil }) {
+		return tracedFix{IsFix: len(changes) > 0}, err
+	}
+	lines, isSmall, err := t.faultyLines(ctx, changes)
+	return tracedFix{IsFix: true, IsLarge: !isSmall, Lines: lines}, err
+}
+
+// oldFile is nil for a file that the old tree lacks.
+func (t tracer) oldFile(name string) *source.File {
+	if namesakes := t.byStem[stemOf(name)]; t.files[name] == nil && len(namesakes) == 1 {
+		return namesakes[0]
+	}
+	return t.files[name]
 }
 
 // stemOf is what a file keeps when it moves to another folder, or from JavaScript to TypeScript.
@@ -121,10 +150,7 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 	}
 	for _, pair := range versions {
 		before, after := pair[0], pair[1]
-		old := t.files[before.Path]
-		if namesakes := t.byStem[stemOf(before.Path)]; old == nil && len(namesakes) == 1 {
-			old = namesakes[0]
-		}
+		old := t.oldFile(before.Path)
 		if old == nil {
 			continue
 		}
@@ -133,14 +159,11 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 		if !slices.ContainsFunc(hunks, func(h patch.Hunk) bool { return isNearOld(h, origins) }) { // not worth two outlines
 			continue
 		}
-		faulty, err := cache.Remember(t.store, cache.KeyOf(labelFormat, plugin.Hash(), before.Text, after.Text), func() ([]int, error) {
-			bug, err := Label(ctx, plugin, before.Text, after.Text)
-			return bug.FaultyLines, err
-		})
+		bug, err := Label(ctx, plugin, before.Text, after.Text)
 		if err != nil {
 			return nil, false, err
 		}
-		for _, line := range faulty {
+		for _, line := range bug.FaultyLines {
 			if origins[line] > 0 {
 				places = append(places, Place{old.Path, origins[line]})
 			}
