@@ -52,7 +52,7 @@ func projectWithTriage(t *testing.T, content string) (root, file string) {
 	if err := os.Mkdir(filepath.Join(root, ".bugmap"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	file = triageOf(root).String()
+	file = filepath.Join(root, ".bugmap", "triage.json")
 	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -24,7 +24,7 @@ func enterTree(t *testing.T, files map[string]string) {
 	}
 }
 
-func list(t *testing.T, paths ...string) (files []string, skipped map[string]source.Reason) {
+func listOf(t *testing.T, paths ...string) (files []string, skipped map[string]source.Reason) {
 	t.Helper()
 	listing, err := List(t.Context(), paths, func(name string) bool { return name == "cmakelists.txt" })
 	if err != nil {
@@ -63,7 +63,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	}
 	for _, folder := range []string{".", "src", "src/deep", "out"} {
 		output, err := exec.Command("git", "-c", "core.excludesFile=", "ls-files", "--others", "--exclude-standard", "-x", ".gitignore", folder).Output()
-		if got, _ := list(t, folder); err != nil || !slices.Equal(got, strings.Fields(string(output))) {
+		if got, _ := listOf(t, folder); err != nil || !slices.Equal(got, strings.Fields(string(output))) {
 			t.Errorf("in %s (%v):\n got %v\nwant %v", folder, err, got, strings.Fields(string(output)))
 		}
 	}
@@ -78,7 +78,7 @@ func TestAllThatIsPassedOverIsListed(t *testing.T) {
 	if err := os.Symlink("..", "src/loop"); err != nil {
 		t.Skip(err)
 	}
-	files, skipped := list(t, ".")
+	files, skipped := listOf(t, ".")
 	want := map[string]source.Reason{
 		".git": source.NotSource, ".gitignore": source.NotSource, "README.MD": source.NotSource,
 		"gen": source.Ignored, "node_modules": source.Dependency, "src/loop": source.Symlink,
@@ -90,7 +90,7 @@ func TestAllThatIsPassedOverIsListed(t *testing.T) {
 
 func TestWhatIsNamedIsTakenAndOnlyOnce(t *testing.T) {
 	enterTree(t, mixedTree)
-	files, skipped := list(t, ".", "gen", "README.MD", "./src/", "node_modules", "CMakeLists.txt")
+	files, skipped := listOf(t, ".", "gen", "README.MD", "./src/", "node_modules", "CMakeLists.txt")
 	if !slices.Equal(files, []string{"CMakeLists.txt", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"}) || len(skipped) != 2 {
 		t.Errorf("files %v, skipped %v", files, skipped)
 	}
