@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,9 +14,11 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// function has one line so long that even a random model finds it the hottest.
+// function has one line so long that even a random model finds it the hottest. Its signs spell a hash of the name,
+// so that no two functions are near-copies.
 func function(name string) string {
-	return fmt.Sprintf("def %s(v):\n    w = v\n    return sum(w) / (len(w) - 1) + max(w) * min(w) - len(%q)\n\n\n", name, name)
+	signs := strings.NewReplacer("0", "+", "1", "-").Replace(fmt.Sprintf("%012b", crc32.ChecksumIEEE([]byte(name))>>20))
+	return fmt.Sprintf("def %s(v):\n    w = v\n    return sum(w) / (len(w) - 1) + max(w) * %smin(w) - len(%q)\n\n\n", name, signs, name)
 }
 
 // enterAudited moves to a project of the given files. It keeps the user's cache of compiled plugins.

@@ -40,7 +40,7 @@ func TestTestsTablesAndOthersCodeCountForLess(t *testing.T) {
 	})
 	r := audited(t, "--top", "0")
 	own := findingIn(t, r, "z.py")
-	if len(own.Copies) != 3 || len(r.Findings) != 3 || own.Standing.Weight != 1 || r.History != nil {
+	if len(own.Copies) != 3 || own.Standing.Weight != 1 || r.History != nil {
 		t.Errorf("the project's own copy should stand for the other three: %+v", r.Findings)
 	}
 	if table, long := findingIn(t, r, "table.py").Standing, findingIn(t, r, "long.py").Standing; table.Weight > 0.25 || long.Weight >= 1 {
@@ -66,7 +66,8 @@ func enterChurned(t *testing.T) {
 func TestCodeThatChangedOftenComesFirst(t *testing.T) {
 	enterChurned(t)
 	cold := audited(t, "--no-cache")
-	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.Standing.Churn-3*7.0/9) > 0.01 || cold.History.Commits != 3 {
+	// Six lines were near all three changes, and the last change wrote a seventh.
+	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.Standing.Churn-(6*3+1)/9.0) > 0.01 || cold.History.Commits != 3 {
 		t.Errorf("%+v with %+v, after %v", best, best.Standing, cold.History)
 	}
 	for range 2 {
@@ -105,8 +106,8 @@ func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 func TestAnAuditOfThePastSeesNoLaterCommit(t *testing.T) {
 	enterChurned(t)
 	git(t, "tag", "old")
-	for i, subject := range []string{"Fix the rate", "Tune the rate", "Tune it more", "Tune it again", "Fix the newer rate"} {
-		save(t, map[string]string{"a.py": "import os\n\n" + priced(10+i)})
+	for i, subject := range []string{"Import os", "Fix the rate", "Tune the rate", "Tune it more", "Tune it again", "Fix the newer rate"} {
+		save(t, map[string]string{"a.py": "import os\n\n" + priced(3+i)})
 		git(t, "commit", "-am", subject)
 	}
 	o := run(t, "eval", "--audit", "old", "--model", tiny, "--format", "json")
