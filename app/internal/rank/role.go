@@ -16,8 +16,8 @@ var (
 	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
 	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|(\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|[._]generated\.\w+|\.bundle\.js)$`)
 	generatedMark = regexp.MustCompile(`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
-		`\bthis (file|code) (is|was|has been) (auto-?|automatically |machine[- ])?generated)|` +
-		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto-?|automatically )generated (by|from|file)`)
+		`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
+		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`)
 	rustTestMark = regexp.MustCompile(`^\s*#\[(\w+::)?test\b`)
 )
 
