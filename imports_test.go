@@ -24,13 +24,13 @@ var mayImport = map[string][]string{
 // layers are the rows of app/internal, from the bottom up.
 var layers = [][]string{
 	{"source", "evidence", "spectrum", "patch", "slips"},
-	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger"},
+	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger", "churn", "rank"},
 	tasks,
 	{"workbench"},
 	{"cli", "desktop", "server", "lsp"},
 }
 
-var tasks = []string{"locate", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
+var tasks = []string{"locate", "audit", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
 
 func appPart(folder string) (name string, layer int) {
 	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")

@@ -1,7 +1,9 @@
-// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, tensor and sdk.
+// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, project,
+// tensor, sdk and the app's page.
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +36,22 @@ type Report struct {
 	Files        []File          `json:"files"`
 	Skipped      []source.Skip   `json:"skipped"`
 	Tests        *Tests          `json:"tests,omitempty"`
+	History      *History        `json:"history,omitempty"`
+	Audit        *Audit          `json:"audit,omitempty"`
+}
+
+// History is the commits whose changes weighed in the ranking.
+type History struct {
+	Latest  string `json:"latest"`
+	Commits int    `json:"commits"`
+}
+
+// String takes nil for no history.
+func (h *History) String() string {
+	if h == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%s up to %.12s", count(h.Commits, "commit"), h.Latest)
 }
 
 // File finds a scanned file.
@@ -94,6 +112,7 @@ type Finding struct {
 	Rank int    `json:"rank"`
 	Path string `json:"path"`
 	evidence.Unit
+	Review
 	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string
 	excerptStart int
