@@ -16,7 +16,7 @@ import (
 
 func newModels(console *console) *cobra.Command {
 	list := func(command *cobra.Command, _ []string) error { return listModels(command.OutOrStdout()) }
-	models := &cobra.Command{Use: "models", Short: "List, download and verify models", Args: cobra.NoArgs, RunE: list}
+	models := &cobra.Command{Use: "models", Short: "List, download, verify and move models", Args: cobra.NoArgs, RunE: list}
 	models.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the models on this machine that bugmap can run", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{
@@ -41,6 +41,7 @@ func newModels(console *console) *cobra.Command {
 				return nil
 			},
 		},
+		newModelExport(console), newModelImport(console),
 	)
 	return models
 }

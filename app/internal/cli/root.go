@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = incomplete{errors.New("stopped: run the same command to go on")}
 	}
 	if errors.Is(err, model.ErrOffline) {
-		err = fmt.Errorf("%w: run `bugmap models pull` with a network, or name a folder with --model", err)
+		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, or name a folder with --model", err)
 	}
 	console.say(err.Error())
 	if _, ok := errors.AsType[incomplete](err); ok {

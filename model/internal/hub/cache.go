@@ -25,10 +25,11 @@ type Cache string
 
 // File names one version of one file of a repository.
 type File struct {
-	Repo, Commit, Name string
+	Repo, Commit string `json:"-"`
+	Name         string `json:"name"`
 	// Hash is the SHA-256 of a large file, and git's SHA-1 of a small one.
-	Hash string
-	Size int64
+	Hash string `json:"hash"`
+	Size int64  `json:"size"`
 }
 
 var (
@@ -44,6 +45,12 @@ func (c Cache) path(repo string, parts ...string) string {
 
 // Snapshot is the folder of one commit's files.
 func (c Cache) Snapshot(repo, commit string) string { return c.path(repo, "snapshots", commit) }
+
+func (c Cache) pathOf(file File) string {
+	return c.path(file.Repo, "snapshots", file.Commit, file.Name)
+}
+
+func (c Cache) blobOf(file File) string { return c.path(file.Repo, "blobs", file.Hash) }
 
 // Commit gives the commit that a revision stands for, as far as the cache knows, or "".
 func (c Cache) Commit(repo, revision string) string {
@@ -103,12 +110,22 @@ func Verify(path, want string) error {
 	if err != nil {
 		return err
 	}
-	hasher := newHasher(want, info.Size())
-	if _, err := io.Copy(hasher, file); err != nil {
+	if err = copyChecked(io.Discard, file, File{Hash: want, Size: info.Size()}); errors.Is(err, errWrongHash) {
+		return damaged(path)
+	}
+	return err
+}
+
+var errWrongHash = errors.New("its hash is wrong")
+
+// copyChecked copies a file's content, and then says whether it was the right one.
+func copyChecked(to io.Writer, from io.Reader, file File) error {
+	hasher := newHasher(file.Hash, file.Size)
+	if _, err := io.Copy(io.MultiWriter(to, hasher), from); err != nil {
 		return err
 	}
-	if hex.EncodeToString(hasher.Sum(nil)) != want {
-		return damaged(path)
+	if hex.EncodeToString(hasher.Sum(nil)) != file.Hash {
+		return errWrongHash
 	}
 	return nil
 }

@@ -11,14 +11,18 @@ import (
 
 // Fetch puts a file in its snapshot, unless it is there. A file is only ever seen there whole and verified.
 func (c *Client) Fetch(ctx context.Context, file File) error {
-	target := filepath.Join(c.Cache.Snapshot(file.Repo, file.Commit), file.Name)
-	if present, err := isPresent(target, file); present {
+	if present, err := isPresent(c.Cache.pathOf(file), file); present {
 		return err
 	}
 	if c.Offline {
 		return ErrOffline
 	}
-	blob := c.Cache.path(file.Repo, "blobs", file.Hash)
+	return c.place(ctx, file, func(blob string) error { return c.download(ctx, file, blob) })
+}
+
+// place links a file into its snapshot, under its lock. It calls fill to make the blob, if that is missing.
+func (c *Client) place(ctx context.Context, file File, fill func(blob string) error) error {
+	target, blob := c.Cache.pathOf(file), c.Cache.blobOf(file)
 	lock := flock.New(filepath.Join(string(c.Cache), ".locks", folderName(file.Repo), file.Hash+".lock"))
 	for _, path := range []string{target, blob, lock.Path()} {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -35,7 +39,7 @@ func (c *Client) Fetch(ctx context.Context, file File) error {
 
 	present, err := isPresent(blob, file)
 	if !present {
-		err = c.download(ctx, file, blob)
+		err = fill(blob)
 	}
 	if err != nil {
 		return err

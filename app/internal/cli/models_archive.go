@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/report"
+	"bugmap/model"
+)
+
+func newModelExport(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "export [NAME] -o ARCHIVE",
+		Short: "Write a downloaded model to one file, for a machine with no network",
+		Long: "Export checks a model of the hub cache, by default the one that scan uses, and writes it as a tar\n" +
+			"file. It prints that file's SHA-256, which `bugmap models import` can hold it to.",
+		Example: "  bugmap models pull && bugmap models export -o model.tar",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	output := addOutputFlags(command, "the `archive` to write")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := output.check(); err != nil {
+			return err
+		}
+		hash, err := exportModel(command.Context(), nameIn(args), output.path, console.copying)
+		if console.clear(); err == nil {
+			fmt.Fprintf(command.OutOrStdout(), "Wrote %s to %s, with sha256 %s.\n", report.Plain(nameIn(args)), report.Plain(output.path), hash)
+		}
+		return err
+	}
+	return command
+}
+
+func exportModel(ctx context.Context, name, path string, progress func(string, int64, int64)) (hash string, err error) {
+	options := model.Options{Offline: true, Progress: progress}
+	m, err := model.Open(ctx, name, options)
+	if err != nil {
+		return "", err
+	}
+	defer m.Close()
+	draft, err := os.Create(path + "." + rand.Text())
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(draft.Name()) // in vain, once it is renamed
+	hasher := sha256.New()
+	if err := cmp.Or(m.Export(ctx, io.MultiWriter(draft, hasher), options), draft.Sync(), draft.Close()); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%x", hasher.Sum(nil)), os.Rename(draft.Name(), path)
+}
+
+func newModelImport(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "import ARCHIVE",
+		Short: "Take in a model that was exported, with no network",
+		Long: "Import checks every file of an archive, and puts the model in the hub cache. The default model is\n" +
+			"held to the hashes that bugmap pins. Any other is held to the archive's own, which show damage\n" +
+			"but not forgery: --sha256 shows both.",
+		Args: cobra.ExactArgs(1),
+	}
+	hash := command.Flags().String("sha256", "", "refuse any archive but the one with this `hash`, as export printed it")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if command.Flags().Changed("sha256") && len(*hash) != 2*sha256.Size {
+			return fmt.Errorf("--sha256 takes %d hex digits", 2*sha256.Size)
+		}
+		name, err := importModel(command.Context(), args[0], *hash, console.copying)
+		if err != nil {
+			return fmt.Errorf("cannot import %s: %w", args[0], err)
+		}
+		console.clear()
+		fmt.Fprintf(command.OutOrStdout(), "%s is ready.\n", report.Plain(name))
+		return nil
+	}
+	return command
+}
+
+func importModel(ctx context.Context, path, wantedHash string, progress func(string, int64, int64)) (name string, err error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return "", cmp.Or(errors.Unwrap(err), errors.New("it is not a file"))
+	}
+	archive, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer archive.Close()
+	if wantedHash != "" {
+		hasher := sha256.New()
+		if _, err := io.Copy(hasher, io.NewSectionReader(archive, 0, info.Size())); err != nil {
+			return "", err
+		}
+		if hash := fmt.Sprintf("%x", hasher.Sum(nil)); !strings.EqualFold(hash, wantedHash) {
+			return "", fmt.Errorf("its sha256 is %s, and not the one that was given", hash)
+		}
+	}
+	return model.Import(ctx, archive, info.Size(), model.Options{Progress: progress})
+}
+
+func (c *console) copying(file string, done, total int64) { c.progress("Copying "+file, done, total) }
