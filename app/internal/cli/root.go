@@ -73,6 +73,6 @@ func newRoot(console *console) *cobra.Command {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
-	root.AddCommand(newApp(console), newServe(console))
+	root.AddCommand(newApp(console), newServe(console), newLSP(console))
 	return root
 }

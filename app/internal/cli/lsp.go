@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/lsp"
+	"bugmap/model"
+)
+
+func newLSP(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "lsp [-- COMMAND]",
+		Short: "Serve an editor: hints on save, their reasons on hover, and repairs",
+		Long: "Lsp is a language server, which an editor starts and talks to on standard input and output.\n" +
+			"It scores a file when it is opened or saved. It runs a project's tests only when you choose\n" +
+			"that code action and trust the project; until then, repairs are labelled unchecked.",
+		Example: "  bugmap lsp\n  bugmap lsp --top 1 --offline -- pytest tests/unit",
+	}
+	options, flags := lsp.Options{Version: version}, command.Flags()
+	reader, tests := addAppFlags(command, console), addTestFlags(command, console)
+	flags.Var(atLeastZero(&options.Top, 3), "top", "how many hints a file gets; 0 gives each function one")
+	flags.DurationVar(&options.GuessTime, "guess-time", 3*time.Second, "how long to look for unchecked repairs of a hint; 0 offers none")
+	flags.Bool("stdio", true, "what some editors add; there is no other way")
+	cobra.CheckErr(errors.Join(flags.MarkHidden("stdio"), flags.MarkHidden("trust")))
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		var paths []string
+		switch paths, options.Tests.Command, err = splitAtDash(command, args); {
+		case err != nil:
+			return err
+		case len(paths) > 0:
+			return errors.New("lsp takes no paths: the editor names the files")
+		case tests.trust:
+			return errors.New("lsp takes no --trust, which would trust every project that you open: the editor asks about each")
+		case options.GuessTime < 0:
+			return errors.New("--guess-time cannot be less than nothing")
+		}
+		if options.Tests.Options, err = tests.runnerOptions(); err != nil {
+			return err
+		}
+		options.Engine, options.Case, options.Sandbox = *reader, tests.caseOptions(), tests.sandboxOptions()
+		return serveEditor(command, console, options)
+	}
+	return command
+}
+
+func serveEditor(command *cobra.Command, console *console, options lsp.Options) (err error) {
+	if err := refuseNearbyFiles(options.Engine); err != nil {
+		return err
+	}
+	if options.Trust.Home, err = home(); err != nil {
+		return err
+	}
+	if options.Plugins, err = openPlugins(console); err != nil {
+		return err
+	}
+	defer options.Plugins.Close()
+	options.Engine.Cache = openCache(console)
+	server := lsp.New(options)
+	console.relayNotices(server.Notify)
+	if err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout()); errors.Is(err, lsp.ErrAbandoned) {
+		return unmet{err}
+	}
+	return err
+}
+
+// refuseNearbyFiles keeps a project from planting a model or a probe under a name in the editor's settings. Editors
+// start a server in the project's folder.
+func refuseNearbyFiles(options engine.Options) error {
+	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != engine.NoProbe && probe != engine.ShippedProbe {
+		return fmt.Errorf("give the full path of the probe %s", probe)
+	}
+	if _, err := os.Stat(options.Model); err == nil && !filepath.IsAbs(options.Model) && options.Model != model.Default {
+		return fmt.Errorf("the model %s is also a file or folder here: if you mean that one, give its full path", options.Model)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// mostBlamed stands in for a Top of no limit, as every line that a failing test ran has some blame.
+const mostBlamed = 20
+
+// testRun is what one run of the tests found. It is never edited, and its methods take nil for no run.
+type testRun struct {
+	root, summary string
+	// rankings and patches are by absolute path.
+	rankings map[string]*ranking
+	patches  map[string][]repair.Patch
+}
+
+func (r *testRun) blames(path string) bool { return r != nil && r.rankings[path] != nil }
+
+// patchesOf gives none for a text that differs from the one that was tested.
+func (r *testRun) patchesOf(path string, now *source.File) []repair.Patch {
+	if r == nil {
+		return nil
+	}
+	return madeFor(now, r.patches[path])
+}
+
+// runOf gives a hint to the lines with the most blame, and to each line that has a repair. A failing test is news, so no
+// earlier verdict keeps these quiet.
+func (s *Server) runOf(c *diagnose.Case, proposal *repair.Proposal) *testRun {
+	run := &testRun{c.Root(), summaryOf(c, proposal), map[string]*ranking{}, map[string][]repair.Patch{}}
+	type place struct {
+		name string
+		line int
+	}
+	hinted := map[place]bool{}
+	for _, found := range proposal.Patches {
+		path := filepath.Join(run.root, found.Path)
+		run.patches[path], hinted[place{found.Path, found.Line}] = append(run.patches[path], found), true
+	}
+	for _, leader := range c.Leaders(cmp.Or(s.options.Top, mostBlamed)) {
+		hinted[place{leader.File, leader.Line}] = true
+	}
+	c.EachFile(func(file *source.File, scored report.Scored) {
+		lines := slices.DeleteFunc(scored.Lines, func(line evidence.Line) bool { return !hinted[place{file.Path, line.Line}] })
+		slices.SortStableFunc(lines, func(a, b evidence.Line) int { return cmp.Compare(b.Score, a.Score) })
+		ranked := &ranking{file: file}
+		for _, line := range lines {
+			message := strings.TrimSuffix(fmt.Sprintf("%s of the blame: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
+			ranked.hints = append(ranked.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
+			run.rankings[filepath.Join(run.root, file.Path)] = ranked
+		}
+	})
+	for _, note := range notesOf(proposal.Tests) {
+		s.editor.log(note)
+	}
+	return run
+}
+
+// summaryOf has the notes too, unless a repair passes all the same.
+func summaryOf(c *diagnose.Case, proposal *repair.Proposal) string {
+	parts := []string{proposal.Tests.Tally()}
+	if len(proposal.Patches) > 0 {
+		best := proposal.Patches[0]
+		parts = append(parts, fmt.Sprintf("A code action at %s:%d %s.", best.Path, best.Line, best.Summary()))
+		if best.Verdict == repair.PassesAll {
+			return strings.Join(append(parts, "Passing is not proof: read it before you keep it."), " ")
+		}
+	} else if leaders := c.Leaders(1); len(leaders) > 0 {
+		parts = append(parts, fmt.Sprintf("%s:%d has the most blame, and no small edit was found to help.", leaders[0].File, leaders[0].Line))
+	}
+	const mostNotes = 3
+	notes := notesOf(proposal.Tests)
+	if len(notes) > mostNotes {
+		notes = append(notes[:mostNotes], "The editor's log has more.")
+	}
+	return strings.Join(append(parts, notes...), " ")
+}
+
+func notesOf(tests *report.Tests) (notes []string) {
+	for _, test := range tests.Results {
+		if test.Advice != "" {
+			notes = append(notes, fmt.Sprintf("%s was set aside (%s): %s.", test.ID, test.Aside, strings.TrimSuffix(test.Advice, ".")))
+		}
+	}
+	return append(notes, tests.Notes...)
+}

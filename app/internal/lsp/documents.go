@@ -1,0 +1,149 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/source"
+	"bugmap/model"
+)
+
+// document is a file that is open in the editor. It is under the server's lock.
+type document struct {
+	uri uri
+	// path has no links in its folders.
+	path    string
+	version int
+	buffer  *source.Buffer
+	// saved is the text when it was opened or last saved.
+	saved *source.File
+
+	// ranking is the model's, of some saved text. It is nil until there is one.
+	ranking     *ranking
+	stopReading context.CancelFunc
+	// guesses are the unchecked repairs of the buffer, by the line that they were sought for.
+	guesses map[int][]repair.Patch
+}
+
+func (d *document) take(version int, text string) {
+	d.version, d.buffer, d.guesses = version, source.NewBuffer(d.path, text), map[int][]repair.Patch{}
+}
+
+func (s *Server) open(ctx context.Context, p documentParams) {
+	path := p.TextDocument.URI.path()
+	if path == "" {
+		return
+	}
+	if former := s.documents[p.TextDocument.URI]; former != nil {
+		former.stopReading()
+	}
+	d := &document{uri: p.TextDocument.URI, path: filepath.Join(realFolder(filepath.Dir(path)), filepath.Base(path)), stopReading: func() {}}
+	d.take(p.TextDocument.Version, p.TextDocument.Text)
+	d.saved, s.documents[d.uri] = d.buffer.File, d
+	if s.run.blames(d.path) {
+		s.editor.send(publishDiagnostics, published{URI: uriOf(d.path), Diagnostics: []diagnostic{}}) // the editor may spell it another way
+		s.publish(d)
+	}
+	s.read(ctx, d)
+}
+
+func (s *Server) change(ctx context.Context, d *document, p documentParams) {
+	if len(p.ContentChanges) == 0 {
+		return
+	}
+	d.take(p.TextDocument.Version, p.ContentChanges[len(p.ContentChanges)-1].Text)
+	// An editor tells of a file that another program wrote as a change, and never as a save.
+	if d.buffer.Text != d.saved.Text && s.placeOf(d.path).holds(d.buffer.File) {
+		s.save(ctx, d)
+	}
+	s.publish(d)
+}
+
+func (s *Server) save(ctx context.Context, d *document) {
+	if s.run != nil && d.buffer.Text != d.saved.Text && isInside(s.run.root, d.path) {
+		s.adopt(nil)
+	}
+	d.saved = d.buffer.File
+	s.read(ctx, d)
+}
+
+func (s *Server) close(d *document) {
+	d.stopReading()
+	delete(s.documents, d.uri)
+	s.editor.send(publishDiagnostics, published{URI: d.uri, Diagnostics: []diagnostic{}})
+	if s.run.blames(d.path) {
+		s.publishPath(d.path)
+	}
+}
+
+func (s *Server) readAll(ctx context.Context) {
+	for _, d := range s.documents {
+		s.read(ctx, d)
+	}
+}
+
+// read scores a document's saved text, in place of any reading of it that is under way.
+func (s *Server) read(ctx context.Context, d *document) {
+	d.stopReading()
+	j, at, file := s.editor.startJob(ctx), s.placeOf(d.path), d.saved
+	d.stopReading = j.cancel
+	s.work.Go(func() {
+		defer j.end()
+		ranked, err := s.rank(j, at, file)
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if j.ctx.Err() == nil {
+			s.explain(at, err)
+			d.ranking = ranked
+			s.publish(d)
+		}
+	})
+}
+
+func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
+	if len(file.Text) > source.SizeLimit {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", at.name, source.SizeLimit>>20)
+	}
+	rules, err := s.rulesAt(at)
+	if err != nil {
+		return nil, err
+	}
+	eng, err := s.reader.open(j)
+	if err != nil {
+		return nil, err
+	}
+	var ranked *ranking
+	err = s.reader.borrow(j.ctx, func(yield func()) error {
+		options := s.scanOptions()
+		options.Progress = func(done, total int64) {
+			j.progress("Reading "+at.name, done, total)
+			yield()
+		}
+		inspection, err := locate.Inspect(j.ctx, eng, source.Location{Path: at.name, Text: file.Text}, options)
+		if err != nil {
+			return err
+		}
+		for _, note := range inspection.Scored.Notes {
+			s.editor.log(at.name + ": " + note)
+		}
+		ranked = rankingByModel(inspection, eng, rules, s.options.Top)
+		return nil
+	})
+	return ranked, err
+}
+
+// explain says why a file has no hints. That a scan would pass it over too is no news, and goes to the editor's log.
+func (s *Server) explain(at place, err error) {
+	switch _, skipped := errors.AsType[locate.Skipped](err); {
+	case skipped:
+		s.editor.log(err.Error())
+	case errors.Is(err, model.ErrOffline):
+		s.Notify(fmt.Sprintf("there are no hints: %v: run `bugmap models pull` or `bugmap models import`, and save again", err))
+	case err != nil:
+		s.Notify(fmt.Sprintf("there are no hints in %s: %v", filepath.Base(at.root), err))
+	}
+}

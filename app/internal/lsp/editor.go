@@ -1,0 +1,137 @@
+package lsp
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"bugmap/app/internal/report"
+)
+
+// editor is the other end, for all that the server says unasked. It is safe for concurrent use.
+type editor struct {
+	// conn and can are set once, before any work starts.
+	conn *jsonrpc2.Conn
+	can  abilities
+
+	mutex    sync.Mutex
+	warnings []string
+	jobs     sync.Map // from a token to its context.CancelFunc
+}
+
+// meet passes on the warnings that came before the editor did.
+func (e *editor) meet(conn *jsonrpc2.Conn, can abilities) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.conn, e.can = conn, can
+	for _, text := range e.warnings {
+		e.show(warningMessage, text)
+	}
+}
+
+func (e *editor) send(method string, params any) {
+	_ = e.conn.Notify(context.Background(), method, params) // it can only fail with the connection, which ends Serve
+}
+
+// inert makes one line that may hold a project's text. VS Code would turn a Markdown link in a message into a button
+// that runs a command.
+func inert(text string) string {
+	return strings.ReplaceAll(report.Plain(strings.Join(strings.Fields(text), " ")), "](", "] (")
+}
+
+func (e *editor) show(kind messageType, text string) {
+	e.send("window/showMessage", message{Type: kind, Message: "bugmap: " + inert(text)})
+}
+
+func (e *editor) log(text string) {
+	e.send("window/logMessage", message{Type: infoMessage, Message: inert(text)})
+}
+
+func (e *editor) warnOnce(text string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if slices.Contains(e.warnings, text) {
+		return
+	}
+	if e.warnings = append(e.warnings, text); e.conn != nil {
+		e.show(warningMessage, text)
+	}
+}
+
+// ask puts a question with no first, as some editors choose that one on Enter. The error is that of an editor that
+// cannot ask.
+func (e *editor) ask(ctx context.Context, question, no, yes string) (bool, error) {
+	var chosen answer
+	err := e.conn.Call(ctx, "window/showMessageRequest", message{warningMessage, "bugmap: " + inert(question), []answer{{no}, {yes}}}, &chosen)
+	return err == nil && chosen.Title == yes, err
+}
+
+func (e *editor) watchDecisions(ctx context.Context) {
+	if e.can.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+		_ = e.conn.Call(ctx, "client/registerCapability", decisionWatcher, nil) // without it, the next save reads them
+	}
+}
+
+// progressInterval is also how long work goes on before it is shown at all.
+const progressInterval = 300 * time.Millisecond
+
+// job is work whose progress the editor shows, and which the user can cancel there.
+type job struct {
+	editor *editor
+	ctx    context.Context
+	cancel context.CancelFunc
+	token  string
+
+	mutex   sync.Mutex
+	told    time.Time
+	isShown bool
+}
+
+func (e *editor) startJob(ctx context.Context) *job {
+	j := &job{editor: e, token: rand.Text(), told: time.Now()}
+	j.ctx, j.cancel = context.WithCancel(ctx)
+	e.jobs.Store(j.token, j.cancel)
+	return j
+}
+
+func (e *editor) cancelJob(token string) {
+	if cancel, found := e.jobs.Load(token); found {
+		cancel.(context.CancelFunc)()
+	}
+}
+
+// progress waits for the editor at first, so it must not be called under the server's lock. A total of 0 is not known.
+func (j *job) progress(stage string, done, total int64) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if !j.editor.can.Window.WorkDoneProgress || time.Since(j.told) < progressInterval {
+		return
+	}
+	j.told = time.Now()
+	value := &progressValue{Kind: "report", Message: inert(stage), Cancellable: true, Percentage: new(min(100*done/max(total, 1), 100))}
+	if total == 0 {
+		value.Percentage = new(int64(0))
+	}
+	if !j.isShown {
+		if j.editor.conn.Call(j.ctx, "window/workDoneProgress/create", progressParams{Token: j.token}, nil) != nil {
+			return
+		}
+		j.isShown, value.Kind, value.Title = true, "begin", "bugmap"
+	}
+	j.editor.send("$/progress", progressParams{j.token, value})
+}
+
+func (j *job) end() {
+	j.cancel()
+	j.editor.jobs.Delete(j.token)
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.isShown {
+		j.editor.send("$/progress", progressParams{j.token, &progressValue{Kind: "end"}})
+	}
+}
