@@ -24,7 +24,7 @@ func newLSP(console *console) *cobra.Command {
 		Example: "  bugmap lsp\n  bugmap lsp --top 1 --offline -- pytest tests/unit",
 	}
 	options, flags := lsp.Options{Version: version}, command.Flags()
-	reader, tests := addAppFlags(command, console), addTestFlags(command, console)
+	shared, tests := addAppFlags(command, console), addTestFlags(command, console)
 	flags.Var(atLeastZero(&options.Top, 3), "top", "how many hints a file gets; 0 gives each function one")
 	flags.DurationVar(&options.GuessTime, "guess-time", 3*time.Second, "how long to look for unchecked repairs of a hint; 0 offers none")
 	flags.Bool("stdio", true, "what some editors add; there is no other way")
@@ -40,11 +40,16 @@ func newLSP(console *console) *cobra.Command {
 			return errors.New("lsp takes no --trust, which would trust every project that you open: the editor asks about each")
 		case options.GuessTime < 0:
 			return errors.New("--guess-time cannot be less than nothing")
+		case shared.workspace.State != "" && !filepath.IsAbs(shared.workspace.State):
+			return errors.New("give the full path of the folder for --state")
+		}
+		if err := checkState(shared.workspace, console); err != nil {
+			return err
 		}
 		if options.Tests.Options, err = tests.runnerOptions(); err != nil {
 			return err
 		}
-		options.Engine, options.Case, options.Sandbox = *reader, tests.caseOptions(), tests.sandboxOptions()
+		options.Engine, options.Workspace, options.Case, options.Sandbox = *shared.engine, *shared.workspace, tests.caseOptions(), tests.sandboxOptions()
 		return serveEditor(command, console, options)
 	}
 	return command

@@ -119,6 +119,7 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 	var ranked *ranking
 	err = s.reader.borrow(j.ctx, func(yield func()) error {
 		options := s.scanOptions()
+		options.Unit, options.Context = rules.unit, rules.context
 		options.Progress = func(done, total int64) {
 			j.progress("Reading "+at.name, done, total)
 			yield()
@@ -130,7 +131,7 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 		for _, note := range inspection.Scored.Notes {
 			s.editor.log(at.name + ": " + note)
 		}
-		ranked = rankingByModel(inspection, eng, rules, s.options.Top)
+		ranked = rankingByModel(inspection, eng, s.judge(j.ctx, rules, inspection.File, inspection.Scored.Findings))
 		return nil
 	})
 	return ranked, err

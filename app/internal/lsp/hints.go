@@ -31,15 +31,15 @@ type hint struct {
 	triage project.Decision
 }
 
-// rankingByModel takes the top before it leaves out what is to stay quiet, so that a file can be worked down to no hints.
-func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, rules rules, top int) *ranking {
+// rankingByModel takes a judgement for each finding.
+func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgements []judgement) *ranking {
 	ranked, findings := &ranking{file: inspection.File}, inspection.Scored.Findings
-	for i, verdict := range rules.judge(inspection.File, findings) {
-		if verdict.isQuiet || top > 0 && i >= top && verdict.Verdict != project.Bug {
+	for i, verdict := range judgements {
+		if verdict.isQuiet {
 			continue
 		}
 		h := hint{line: findings[i].Line.Line, severity: hintSeverity, triage: verdict.Decision}
-		h.message = fmt.Sprintf("Worth a second look: the hottest line %s (#%d in this file)", whereIs(findings[i]), i+1)
+		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(findings[i]), i+1)
 		if verdict.Verdict == project.Bug {
 			h.severity, h.message = warningSeverity, "Triaged as a bug"
 		}
@@ -49,11 +49,12 @@ func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, rules rul
 	return ranked
 }
 
-func whereIs(finding evidence.Unit) string {
-	if finding.Function == "" {
-		return "of this stretch of code"
+func nameOf(finding evidence.Unit) string {
+	what := "the hottest line of "
+	if finding.EndLine > finding.Line.Line {
+		what = "the start of the hottest part of "
 	}
-	return "of " + report.Plain(finding.Function)
+	return what + cmp.Or(report.Plain(finding.Function), "this stretch of code")
 }
 
 // in moves hints with their lines. One whose line was edited is dropped.

@@ -52,7 +52,7 @@ func (s *Server) placeOf(path string) (at place) {
 	}
 	at.isOutside = at.folder == "" && len(s.folders) > 0
 	for folder := filepath.Dir(path); at.root == "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if exists(filepath.Join(folder, ".bugmap")) || exists(filepath.Join(folder, ".git")) {
+		if exists(filepath.Join(folder, ".git")) || !s.options.Workspace.Disregard && exists(filepath.Join(folder, ".bugmap")) {
 			at.root = folder
 		}
 	}

@@ -44,12 +44,12 @@ func quote(code string) string {
 }
 
 func modelReasons(inspection *locate.Inspection, eng *engine.Engine, finding evidence.Unit, rank int) string {
-	standing := fmt.Sprintf("bugmap: the hottest line %s, and #%d of %d in this file.", whereIs(finding), rank, len(inspection.Scored.Findings))
+	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file.", nameOf(finding), rank, len(inspection.Scored.Findings))
 	worth := "This model has no probe, so its surprise alone ranks lines, which is weak."
 	witnesses := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
 	if p := eng.Probe(); p != nil {
 		worth = "Most functions have no bug."
-		if rates := p.Calibration.RankRates; len(rates) > 0 {
+		if rates := p.Calibration.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
 			worth = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), worth)
 		}
 		witnesses = append([]string{

@@ -32,6 +32,8 @@ type Options struct {
 	Top int
 	// GuessTime is how long the model may look for unchecked repairs while the editor waits. With 0 there are none.
 	GuessTime time.Duration
+	// Workspace says where the decisions about any project are kept. Its Root is unused.
+	Workspace project.Workspace
 
 	Trust project.Trust
 	// Tests has the command and the runners' options, if there are any.

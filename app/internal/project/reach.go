@@ -1,0 +1,40 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+
+	"bugmap/app/internal/source"
+)
+
+// PassesOver says why List would leave a file out of the whole project, without walking the rest of it. The name leads
+// from Root, with slashes. The Reason is "" for a file that would be listed.
+func (w Workspace) PassesOver(name string, isSource func(name string) bool, notice func(string)) (source.Skip, error) {
+	var excluded ignoreRules
+	err := w.eachSetting("ignore", notice, func(_, text string) error {
+		excluded = excluded.with(w.Root, text)
+		return nil
+	})
+	if err != nil {
+		return source.Skip{}, err
+	}
+	walk := walker{isSource: isSource, skips: map[string]source.Skip{}}
+	at, rules := source.Location{Root: w.Root, Name: "."}, walk.rulesAbove(w.Root)
+	for part := range strings.SplitSeq(name, "/") {
+		rules, at = walk.withRulesOf(at, rules), child(at, part)
+		info, _ := os.Lstat(realPath(at))
+		if info == nil { // an editor's new file is judged once it is saved
+			break
+		}
+		switch reason := walk.reasonToPassOver(fs.FileInfoToDirEntry(info)); {
+		case rules.ignore(realPath(at), info.IsDir()):
+			return source.Skip{Path: at.Path, Reason: source.Ignored}, nil
+		case reason != "":
+			return source.Skip{Path: at.Path, Reason: reason}, nil
+		case excluded.ignore(realPath(at), info.IsDir()):
+			return source.Skip{Path: at.Path, Reason: source.Ignored, Detail: "by bugmap's ignore file"}, nil
+		}
+	}
+	return source.Skip{}, nil
+}
