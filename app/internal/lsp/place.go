@@ -70,8 +70,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// holds reports whether the file on the disk has a text.
+// holds reports whether the file on the disk has a text. It reads none outside the open folders, where a link may have led.
 func (at place) holds(file *source.File) bool {
+	if at.isOutside {
+		return false
+	}
 	content, err := source.Location{Root: at.root, Name: at.name}.Bytes()
 	return err == nil && source.Decode(content) == file.Text
 }

@@ -20,6 +20,9 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 	if s.stopRun != nil {
 		return errors.New("the tests are running already")
 	}
+	if at.isOutside {
+		return errors.New("this file is outside the open folders: open its project to run its tests")
+	}
 	for _, d := range s.documents {
 		if d.buffer.Text != d.saved.Text && isInside(at.root, d.path) {
 			s.editor.show(warningMessage, filepath.Base(d.path)+" is not saved, and is tested as it is on the disk")
