@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = incomplete{errors.New("stopped: run the same command to go on")}
 	}
 	if errors.Is(err, model.ErrOffline) {
-		err = fmt.Errorf("%w: run `bugmap models pull` with a network, or name a folder with --model", err)
+		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, or name a folder with --model", err)
 	}
 	console.say(err.Error())
 	if _, ok := errors.AsType[incomplete](err); ok {
@@ -73,7 +73,7 @@ func newRoot(console *console) *cobra.Command {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
-	root.AddCommand(newApp(console), newServe(console))
+	root.AddCommand(newApp(console), newServe(console), newLSP(console))
 	root.AddCommand(newMerge(console))
 	return root
 }
