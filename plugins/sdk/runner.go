@@ -80,6 +80,8 @@ type Needs struct {
 	Env []string `json:"env,omitempty"`
 	// Missing lists what must be installed first. Nothing runs if there is any.
 	Missing []Missing `json:"missing,omitempty"`
+	// Shortcut is how the runner can screen edits, if it can.
+	Shortcut Shortcut `json:"shortcut,omitempty"`
 }
 
 // Missing is a tool that the user lacks.
@@ -114,6 +116,8 @@ type Plan struct {
 	// Changed lists the files that differ from what they were at the last job. Their code must be built or
 	// loaded anew. Each has a later whole second as its time of change.
 	Changed []string `json:"changed,omitempty"`
+	// Screening allows the [Needs.Shortcut]. It comes only with Tests, and never with Coverage.
+	Screening *Screening `json:"screening,omitempty"`
 }
 
 // Outcome is how a test ended.
@@ -161,4 +165,6 @@ type Summary struct {
 	Loaded Lines `json:"loaded,omitempty"`
 	// Notes tell the user what was cut, skipped or done another way.
 	Notes []string `json:"notes,omitempty"`
+	// Screened says that the run took the shortcut.
+	Screened bool `json:"screened,omitempty"`
 }

@@ -76,6 +76,8 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer host.Close()
+	f.spare = new(testrun.Spare)
+	defer f.spare.Close()
 	target, options, err := f.aim(ctx, host, paths, testCommand)
 	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
 		return err
@@ -97,6 +99,16 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 }
 
 func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
+	if !f.noTests {
+		// The question must not be lost among what opening the model has to say.
+		if err := f.ensureTrust(ctx, target); err != nil {
+			return nil, err
+		}
+		f.trust = true
+	}
+	f.engine.Cache = openCache(f.console)
+	reader := startEngine(ctx, *f.engine)
+	defer reader.close()
 	var rig *testrun.Rig
 	if !f.noTests {
 		if rig, err = f.openRig(ctx, target, &options); err != nil {
@@ -104,11 +116,9 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		}
 		defer func() { err = errors.Join(err, rig.Close()) }()
 	}
-	f.engine.Cache = openCache(f.console)
-	if options.Engine, err = engine.Open(ctx, *f.engine); err != nil {
+	if options.Engine, err = reader.opened(); err != nil {
 		return nil, err
 	}
-	defer options.Engine.Close()
 	rewriting, closeWriter, err := f.writer.openRewriting(ctx, *f.engine, f.seed)
 	if err != nil {
 		return nil, err
@@ -118,15 +128,18 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 	var c *diagnose.Case
 	if rig == nil && len(options.Trace) == 0 {
 		options.InScope = target.IsNamed
+		reader.awaitWeights()
 		c, err = diagnose.Guess(ctx, target.Project, options)
 	} else {
-		options.Ranked = f.showLeaders(target)
+		options.Ranked, options.Borrow = f.showLeaders(target), reader.borrow
 		c, err = diagnose.Begin(ctx, target.Project, rig, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick), Rewriting: rewriting})
+	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick), Rewriting: rewriting, First: func(first repair.Patch) {
+		f.console.say(fmt.Sprintf("so far: a patch at %s:%d %s\n%s", target.Shown(first.Path), first.Line, first.Summary(), first.ChangedLines()))
+	}})
 }
 
 func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, proposal *repair.Proposal) (err error) {

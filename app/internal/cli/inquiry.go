@@ -22,6 +22,7 @@ import (
 type inquiry struct {
 	*testFlags
 	since, trace string
+	spare        *testrun.Spare // may be nil
 }
 
 func addInquiryFlags(command *cobra.Command, console *console) *inquiry {
@@ -33,7 +34,7 @@ func addInquiryFlags(command *cobra.Command, console *console) *inquiry {
 
 // aim finds the project, and reads the trace and the passing commit. With testrun.ErrNoSuites, the rest is good.
 func (q *inquiry) aim(ctx context.Context, host *plugins.Host, paths, command []string) (target testrun.Target, options diagnose.Options, err error) {
-	request, options := testrun.Request{Here: ".", Paths: paths, Command: command}, q.caseOptions()
+	request, options := testrun.Request{Here: ".", Paths: paths, Command: command, Spare: q.spare}, q.caseOptions()
 	if request.Options, err = q.runnerOptions(); err != nil {
 		return target, options, err
 	}

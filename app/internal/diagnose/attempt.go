@@ -40,7 +40,7 @@ type Attempt struct {
 	built, moved bool
 	// unfixed are the failing tests that still fail.
 	unfixed []*test
-	broken  []string
+	broken  []*test
 }
 
 // File gives the file as it is, its own bytes, and the edits to its text.
@@ -53,7 +53,10 @@ func (a *Attempt) Line() int { return a.lines[0].line }
 
 // Check gives what the tests that were run made of it.
 func (a *Attempt) Check() Check {
-	check := Check{Passed: a.Fixed + a.Checked - a.Broke, Fixed: a.Fixed, Broken: a.broken}
+	check := Check{Passed: a.Fixed + a.Checked - a.Broke, Fixed: a.Fixed}
+	for _, t := range a.broken {
+		check.Broken = append(check.Broken, t.ID)
+	}
 	for _, t := range a.unfixed {
 		check.Failing = append(check.Failing, t.ID)
 	}
@@ -98,28 +101,41 @@ func (c *Case) Apply(a *Attempt) error {
 
 // try runs the failing tests on an attempt and, if any passes, the passing tests that run its lines.
 func (c *Case) try(ctx context.Context, a *Attempt) error {
+	c.attempts = append(c.attempts, a)
+	a.Number = len(c.attempts)
+	defer func() { a.After = time.Since(c.started) }()
+	for {
+		if err := c.runAttempt(ctx, a); err != nil {
+			return err
+		}
+		if sound, err := c.vouchFor(ctx, a.broken); sound || err != nil {
+			return err
+		}
+	}
+}
+
+func (c *Case) runAttempt(ctx context.Context, a *Attempt) error {
+	a.Fixed, a.Broke, a.Checked, a.broken, a.unfixed, a.built, a.moved = 0, 0, 0, nil, slices.Clone(c.failing), false, false
 	if err := c.Apply(a); err != nil {
 		return err
 	}
-	c.attempts = append(c.attempts, a)
-	a.Number, a.unfixed = len(c.attempts), slices.Clone(c.failing)
-	defer func() { a.After = time.Since(c.started) }()
+	screening := &sdk.Screening{Edit: new(a.splice())}
 	heard := map[*test]bool{}
 	hear := func(t *test, result sdk.Result) {
 		heard[t], a.built = true, true
 		if result.Outcome == sdk.Passed {
 			a.Fixed, a.unfixed = a.Fixed+1, slices.DeleteFunc(a.unfixed, func(other *test) bool { return other == t })
 		}
-		a.moved = a.moved || result.Outcome != t.Outcome || t.steady && symptom(result) != symptom(t.Result)
+		a.moved = a.moved || !t.endsAsBefore(result)
 	}
 	// A few tests are all run, as an edit that passes only some of them says much. The time ends that at a hang.
 	targets := a.testsThatRun(c.failing)
 	few := within(targets, max(c.pace.Seconds()/2, 0.1), 12)
-	if err := c.runEdited(ctx, few, sdk.Plan{TotalSeconds: c.pace.Seconds()*1.5 + 0.2}, hear); err != nil {
+	if err := c.runEdited(ctx, few, sdk.Plan{TotalSeconds: c.pace.Seconds()*1.5 + 0.2, Screening: screening}, hear); err != nil {
 		return err
 	}
 	if rest := slices.DeleteFunc(targets, func(t *test) bool { return heard[t] }); a.Fixed == len(heard) && (a.built || len(few) == 0) {
-		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true}, hear); err != nil {
+		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true, Screening: screening}, hear); err != nil {
 			return err
 		}
 	}
@@ -130,9 +146,10 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	if a.Fixed == len(c.failing) {
 		seconds = max(seconds, c.Budget.Seconds()/20)
 	}
-	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), sdk.Plan{TotalSeconds: c.pace.Seconds() + seconds}, func(_ *test, result sdk.Result) {
+	plan := sdk.Plan{TotalSeconds: c.pace.Seconds() + seconds, Screening: screening}
+	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), plan, func(t *test, result sdk.Result) {
 		if a.Checked++; testrun.IsFailure(result.Outcome) {
-			a.Broke, a.broken = a.Broke+1, append(a.broken, result.ID)
+			a.Broke, a.broken = a.Broke+1, append(a.broken, t)
 		}
 	})
 }
@@ -158,6 +175,10 @@ func within(tests []*test, seconds float64, most int) (fitting []*test) {
 func (c *Case) runEdited(ctx context.Context, tests []*test, plan sdk.Plan, hear func(*test, sdk.Result)) error {
 	plan.TestSeconds = c.editedTimeout(tests)
 	for _, driver := range c.rig.Drivers {
+		plan := plan
+		if !c.shortcuts[driver].isOpen() {
+			plan.Screening = nil
+		}
 		var byID map[string]*test
 		if plan.Tests, byID = testsOf(driver, tests); len(byID) == 0 {
 			continue
@@ -215,7 +236,7 @@ func (c *Case) runsEdits(ctx context.Context, s *suspect) (bool, error) {
 		return slices.ContainsFunc(result.Frames, func(frame sdk.Frame) bool { return frame.File == f.Path })
 	}
 	err := c.runEdited(ctx, witnesses, sdk.Plan{}, func(t *test, result sdk.Result) {
-		if result.Outcome == t.Outcome && (!t.steady || symptom(result) == symptom(t.Result)) && failsIn(result) == failsIn(t.Result) {
+		if t.endsAsBefore(result) && failsIn(result) == failsIn(t.Result) {
 			unmoved++
 		}
 	})
@@ -231,8 +252,9 @@ type trials struct {
 	// queue has the edits yet to run, the likeliest first. It has the plugin's once it is listed.
 	queue  []*Attempt
 	listed bool
-	// singles has all of the plugin's and the reader's, run or not.
+	// singles has all of the plugin's and the reader's, run or not, once it is drafted.
 	singles []*Attempt
+	drafted bool
 	// tried counts the edits that built, and moved those that changed how a test ends.
 	tried, moved int
 	// helpful has the edits that passed a failing test.

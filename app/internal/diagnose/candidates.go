@@ -15,15 +15,39 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// list queues the edits of every suspect in the same function as s. A plugin parses the whole file for each call.
+// list queues the edits of every suspect in the same function as s.
 func (c *Case) list(ctx context.Context, s *suspect) error {
+	if err := c.draft(ctx, s); err != nil {
+		return err
+	}
+	first, last := s.surroundings()
+	for _, member := range s.file.suspects[first : last+1] {
+		if member != nil && member.drafted && !member.listed {
+			member.listed, member.queue = true, append(member.queue, member.singles...)
+			c.sortQueue(member)
+		}
+	}
+	return nil
+}
+
+// surroundings are the lines of its function or, outside one, of its statement.
+func (s *suspect) surroundings() (first, last int) {
 	f, span := s.file, sdk.Span(s.file.LineSpan(s.line))
 	if owner := f.owners[s.line]; owner >= 0 {
 		span = f.outline.Functions[owner].Span
 	} else if statement := f.statements[s.line]; statement >= 0 {
 		span = f.outline.Statements[statement].Span
 	}
-	first, last := f.linesOf(span)
+	return f.linesOf(span)
+}
+
+// draft finds the edits that list would queue. A plugin parses the whole file for each call.
+func (c *Case) draft(ctx context.Context, s *suspect) error {
+	if s.drafted {
+		return nil
+	}
+	f := s.file
+	first, last := s.surroundings()
 	var edits []sdk.Edit
 	if f.plugin != nil && slices.Contains(f.plugin.Manifest().Ops, sdk.OpEdits) {
 		var truncated bool
@@ -44,9 +68,8 @@ func (c *Case) list(ctx context.Context, s *suspect) error {
 		c.queueExpected(f, seen, f.LinesSpan(first, last))
 	}
 	for _, member := range f.suspects[first : last+1] {
-		if member != nil && !member.listed {
-			member.listed = true
-			c.sortQueue(member)
+		if member != nil {
+			member.drafted = true
 		}
 	}
 	return nil
@@ -60,7 +83,7 @@ func (c *Case) queue(f *suspectFile, seen map[source.Edit]*Attempt, kind sdk.Edi
 		line = f.LineAt(edit.Start)
 	}
 	s := f.suspects[line]
-	if s == nil || s.listed || narrow.Len()+len(narrow.Replacement) == 0 {
+	if s == nil || s.drafted || narrow.Len()+len(narrow.Replacement) == 0 {
 		return
 	}
 	if c.Order != EvidenceOrder {
@@ -71,7 +94,7 @@ func (c *Case) queue(f *suspectFile, seen map[source.Edit]*Attempt, kind sdk.Edi
 		return
 	}
 	seen[narrow] = &Attempt{Kind: kind, lines: []*suspect{s}, edits: []source.Edit{edit}, odds: odds}
-	s.queue, s.singles = append(s.queue, seen[narrow]), append(s.singles, seen[narrow])
+	s.singles = append(s.singles, seen[narrow])
 }
 
 func (c *Case) sortQueue(s *suspect) {

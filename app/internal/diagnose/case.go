@@ -55,6 +55,9 @@ type Options struct {
 	Progress func(stage string, done, total int64)
 	Watch    func(report.Test)
 	Ranked   func(*Case)
+	// Passed, which may be nil, is given each edit that passes the nearest tests, at once. It may call [Case.Check].
+	// The reader is judging the edit meanwhile, so its Gain must not be read.
+	Passed func(context.Context, *Attempt) error
 }
 
 // Case is one diagnosis in progress. It is not safe for concurrent use.
@@ -69,7 +72,8 @@ type Case struct {
 	tests, failing, passing []*test
 	loaded                  sdk.Lines
 	// pace is how long the failing tests take, with the build that an edit needs.
-	pace time.Duration
+	pace      time.Duration
+	shortcuts map[*testrun.Driver]*shortcut
 
 	files    map[string]*suspectFile
 	suspects []*suspect
@@ -113,6 +117,7 @@ func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, optio
 
 func newCase(project testrun.Project, rig *testrun.Rig, options Options) *Case {
 	c := &Case{Options: options, project: project, rig: rig, started: time.Now(), loaded: sdk.Lines{}, files: map[string]*suspectFile{}}
+	c.shortcuts, c.reading.nats = map[*testrun.Driver]*shortcut{}, map[string]float64{}
 	c.Formula, c.Budget, c.TestTimeout = cmp.Or(c.Formula, spectrum.Ochiai), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.TestTimeout, DefaultTestTimeout)
 	if c.Borrow == nil {
 		c.Borrow = func(_ context.Context, work func(func()) error) error { return work(func() {}) }
@@ -126,7 +131,7 @@ func (c *Case) Root() string { return c.project.Root }
 // Refine gathers the rest of the evidence. If ctx ends first, the case keeps what it has, and the error is nil.
 // A later call renews the budget, and spends it on more edits if none has passed yet.
 func (c *Case) Refine(ctx context.Context) error {
-	stages := []func(context.Context) error{c.runPassing, c.read, c.TryEdits}
+	stages := []func(context.Context) error{c.runPassingAndReadAhead, c.read, c.TryEdits}
 	if c.refined {
 		c.deadline, stages = time.Now().Add(c.Budget), stages[len(stages)-1:]
 		if slices.ContainsFunc(c.attempts, c.Passes) {

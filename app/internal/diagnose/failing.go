@@ -188,6 +188,10 @@ func symptom(result sdk.Result) string {
 	return string(result.Outcome) + address.ReplaceAllString(result.Message, "")
 }
 
+func (t *test) endsAsBefore(result sdk.Result) bool {
+	return result.Outcome == t.Outcome && (!t.steady || symptom(result) == symptom(t.Result))
+}
+
 func lastLine(output string) string {
 	output = strings.TrimSpace(output)
 	return output[strings.LastIndexByte(output, '\n')+1:]

@@ -23,7 +23,7 @@ func (c *Case) queuePairs(base *Attempt) {
 	// This is about the chance that the base is one half of the fix.
 	credence := c.helpOf(base) * min(10*base.weight(), 0.5)
 	for _, s := range base.lines[0].file.suspects {
-		if s == nil || !slices.ContainsFunc(base.unfixed, func(t *test) bool { return t.ran[s] }) {
+		if s == nil || !s.listed || !slices.ContainsFunc(base.unfixed, func(t *test) bool { return t.ran[s] }) {
 			continue
 		}
 		var pairs []*Attempt

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"bugmap/plugins/sdk"
 )
 
@@ -48,6 +50,10 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
 			return err
 		}
+		// Each result moves the plausibilities, so a batch reaches some way under what is now the last rival.
+		if err := c.getReady(ctx, a, toBeat*rivalShare/4); err != nil {
+			return err
+		}
 		if err := c.try(ctx, a); err != nil {
 			return err
 		}
@@ -56,7 +62,7 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 				c.credit(a)
 				return nil
 			}
-			if err := c.Judge(ctx, []*Attempt{a}); err != nil {
+			if err := c.welcome(ctx, a); err != nil {
 				return err
 			}
 			toBeat = max(toBeat, a.Plausibility())
@@ -70,6 +76,17 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// welcome has the reader judge an attempt that passes, while Passed makes what it will of it.
+func (c *Case) welcome(ctx context.Context, a *Attempt) error {
+	var judging errgroup.Group
+	judging.Go(func() error { return c.Judge(ctx, []*Attempt{a}) })
+	var err error
+	if c.Passed != nil {
+		err = c.Passed(ctx, a)
+	}
+	return cmp.Or(judging.Wait(), err)
 }
 
 // next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
@@ -141,6 +158,11 @@ func (c *Case) readsFirst() bool {
 // measurePace times a failing test on the copy as it was. It follows the first canary, so it includes a build.
 func (c *Case) measurePace(ctx context.Context) error {
 	if c.pace > 0 {
+		return nil
+	}
+	if t := c.failing[0]; c.batches(t.driver) {
+		const launch = 50 * time.Millisecond
+		c.pace = launch + time.Duration(min(t.Seconds, c.editedTimeout(c.failing[:1]))*float64(time.Second))
 		return nil
 	}
 	if err := c.Apply(nil); err != nil {

@@ -78,10 +78,16 @@ func patchOf(a *diagnose.Attempt) Patch {
 
 func (p *Patch) checkOn(ctx context.Context, c *diagnose.Case) error {
 	check, err := c.Check(ctx, map[string][]byte{p.Path: p.After})
-	if p.Check, p.Verdict = &check, PassesAll; err != nil || !check.Passes() {
+	if p.label(&check); err != nil {
 		p.Verdict = PassesSome
 	}
 	return err
+}
+
+func (p *Patch) label(check *diagnose.Check) {
+	if p.Check, p.Verdict = check, PassesAll; !check.Passes() {
+		p.Verdict = PassesSome
+	}
 }
 
 // Options shape a proposal.
@@ -90,12 +96,18 @@ type Options struct {
 	Most int
 	// Found, which may be nil, sees each patch as soon as it has its verdict.
 	Found func(Patch)
+	// First, which may be nil, sees the first edit that passes all tests, while the search for better ones goes on.
+	First func(Patch)
 	Rewriting
 }
 
 // Propose refines a case, and checks its best edits. If ctx ends first, the proposal has the patches found by then.
 func Propose(ctx context.Context, c *diagnose.Case, options Options) (*Proposal, error) {
-	p := &proposer{Options: options, c: c, checked: map[*diagnose.Attempt]Patch{}}
+	p := &proposer{Options: options, c: c, checked: map[*diagnose.Attempt]Patch{}, early: map[*diagnose.Attempt]*diagnose.Check{}}
+	if p.First != nil {
+		c.Passed = p.checkEarly
+		defer func() { c.Passed = nil }()
+	}
 	err := c.Refine(ctx)
 	if err == nil && c.Failing() > 0 {
 		err = p.search(ctx)
@@ -114,8 +126,23 @@ type proposer struct {
 	Options
 	c       *diagnose.Case
 	checked map[*diagnose.Attempt]Patch
+	// early has the checks that were made during the search.
+	early   map[*diagnose.Attempt]*diagnose.Check
 	patches []Patch
 	written *Written
+}
+
+func (p *proposer) checkEarly(ctx context.Context, a *diagnose.Attempt) error {
+	found := newPatch(a.File())
+	found.Line, found.Kind = a.Line(), string(a.Kind)
+	if err := found.checkOn(ctx, p.c); err != nil {
+		return err
+	}
+	if p.early[a] = found.Check; found.Verdict == PassesAll {
+		p.c.Passed = nil
+		p.First(found)
+	}
+	return nil
 }
 
 func (p *proposer) add(found Patch) {
@@ -136,9 +163,9 @@ func (p *proposer) search(ctx context.Context) error {
 			if _, done := p.checked[a]; done || !p.c.Passes(a) || len(p.patches) == p.Most {
 				continue
 			}
-			if len(p.patches) > 0 && p.c.Left() <= 0 {
+			if len(p.patches) > 0 && p.c.Left() <= 0 && p.early[a] == nil {
 				p.c.Note("More edits passed the failing tests, but there was no time left to check them. A larger --budget does.")
-				break
+				continue
 			}
 			if err := p.check(ctx, a); err != nil {
 				return err
@@ -168,7 +195,12 @@ func (p *proposer) check(ctx context.Context, a *diagnose.Attempt) error {
 		return nil
 	}
 	found := patchOf(a)
-	err := found.checkOn(ctx, p.c)
+	var err error
+	if check := p.early[a]; check != nil {
+		found.label(check)
+	} else {
+		err = found.checkOn(ctx, p.c)
+	}
 	if found.Verdict != PassesAll {
 		a.Reject(len(found.Check.Failing) + len(found.Check.Broken))
 	}

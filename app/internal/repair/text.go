@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -50,6 +51,13 @@ func (p Patch) Summary() string {
 		summary += ", and breaks " + some(check.Broken)
 	}
 	return summary
+}
+
+// ChangedLines gives the lines of the diff that it takes out and puts in.
+func (p Patch) ChangedLines() string {
+	_, hunks, _ := strings.Cut(p.Diff, "\n@@")
+	lines := strings.Split(hunks, "\n")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "+") }), "\n")
 }
 
 func some(names []string) string {

@@ -23,6 +23,7 @@ type Project struct {
 	// Root is absolute, with no links in it.
 	Root string
 	sdk.Project
+	spare *Spare
 }
 
 // Survey lists the files of the project in a folder.
@@ -49,6 +50,7 @@ func Survey(ctx context.Context, folder string) (Project, error) {
 type Suite struct {
 	sdk.Suite
 	runner *plugins.Plugin
+	spare  *Spare
 }
 
 // Name tells suites apart for the user.
@@ -69,9 +71,9 @@ func IsTestCode(suites []Suite, path string) bool {
 // Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.
 func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(string)) ([]Suite, error) {
 	var suites []Suite
-	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpDetect, Project: p.Project}, onlooker{root: p.Root}, notify, func(runner *plugins.Plugin, done sdk.Done) {
+	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpDetect, Project: p.Project}, notify, func(runner *plugins.Plugin, done sdk.Done) {
 		for _, suite := range done.Suites {
-			suites = append(suites, Suite{suite, runner})
+			suites = append(suites, Suite{suite, runner, p.spare})
 		}
 	})
 	if len(p.Command) == 0 || len(suites) == 0 {
@@ -81,26 +83,21 @@ func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(stri
 	return suites[preferred : preferred+1], err
 }
 
-func askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, machine sdk.Machine, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
-	var session *plugins.Session
-	end := func() {
-		if session != nil {
-			session.Close()
-		}
+func (p Project) askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
+	spare := p.spare
+	if spare == nil {
+		spare = new(Spare)
+		defer spare.Close()
 	}
-	defer end()
 	for _, runner := range host.Runners() {
 		if !slices.Contains(runner.Manifest().Ops, job.Op) {
 			continue
 		}
 		var done sdk.Done
-		var err error
-		if session == nil || !session.Switch(runner) {
-			end()
-			session, err = runner.Start(ctx)
-		}
+		session, err := spare.start(ctx, runner)
 		if err == nil {
-			done, err = session.Do(ctx, job, machine)
+			done, err = session.Do(ctx, job, onlooker{root: p.Root})
+			spare.keep(session)
 		}
 		if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 			notify(failure.Error())

@@ -21,6 +21,9 @@ const outputLimit = 64 << 10
 // Driver runs one suite of a [Rig].
 type Driver struct {
 	Suite
+	// Shortcut is how its runner can screen edits, or empty.
+	Shortcut sdk.Shortcut
+
 	rig     *Rig
 	session *plugins.Session
 	machine machine

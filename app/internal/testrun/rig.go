@@ -62,7 +62,7 @@ func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Drive
 	if err := r.box.Write(path.Join(setup.Scratch, ".keep"), nil); err != nil {
 		return nil, err
 	}
-	session, err := suite.runner.Start(ctx)
+	session, err := suite.spare.start(ctx, suite.runner)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Drive
 		session.Close()
 		return nil, err
 	}
-	d.machine.view = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}
+	d.machine.view, d.Shortcut = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}, done.Needs.Shortcut
 	return d, nil
 }
 

@@ -22,6 +22,8 @@ type Request struct {
 	Command []string
 	// Options are for the runners.
 	Options map[string]string
+	// Spare may be nil.
+	Spare *Spare
 }
 
 // Target is the project that a request is about, and the suites to run in it.
@@ -62,7 +64,7 @@ func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(s
 		if t.Project, err = Survey(ctx, root); err != nil {
 			return t, err
 		}
-		t.Command, t.Options, t.Folder = request.Command, request.Options, relative(root, folder)
+		t.Command, t.Options, t.Folder, t.spare = request.Command, request.Options, relative(root, folder), request.Spare
 		if !slices.ContainsFunc(t.Files, func(file string) bool { return within(t.Folder, file) }) {
 			continue // the repository ignores it
 		}
@@ -118,7 +120,7 @@ func (t Target) Shown(file string) string {
 func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, notify func(string)) ([]sdk.Frame, error) {
 	var best []sdk.Frame
 	files := newMatcher(p.Files)
-	err := askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, onlooker{root: p.Root}, notify, func(_ *plugins.Plugin, done sdk.Done) {
+	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, notify, func(_ *plugins.Plugin, done sdk.Done) {
 		if found := placeFrames(done.Frames, func(name string) (string, bool) { return files.byEnding(name, p.Folder) }); len(found) > len(best) {
 			best = found
 		}

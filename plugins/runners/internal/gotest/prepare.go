@@ -55,6 +55,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		}
 	}
 	needs := sdk.Needs{Env: env, Show: []string{goRoot, slashed(settings["GOMODCACHE"])}}
+	if canBatch(slices.Concat(defaults.buildFlags, r.asked.buildFlags)) {
+		needs.Shortcut = sdk.Batched
+	}
 	if r.delve = findDelve(machine, settings); r.delve != "" {
 		needs.Show = append(needs.Show, r.delve)
 	}
@@ -80,12 +83,16 @@ func minorVersion(version string) int {
 	return minor
 }
 
-func (r *Runner) goCommand(env []string, args ...string) (sdk.Ending, error) {
-	folder := path.Join(r.setup.Suite.Folder, r.asked.folder)
+// folder is where the go command runs.
+func (r *Runner) folder() string {
 	if path.IsAbs(r.asked.folder) {
-		folder = strings.Replace(r.asked.folder, r.setup.Original, r.setup.Root, 1)
+		return strings.Replace(r.asked.folder, r.setup.Original, r.setup.Root, 1)
 	}
-	return r.machine.Run(sdk.Command{Args: append([]string{r.goTool}, args...), Env: env, Folder: folder})
+	return path.Join(r.setup.Root, r.setup.Suite.Folder, r.asked.folder)
+}
+
+func (r *Runner) goCommand(env []string, args ...string) (sdk.Ending, error) {
+	return r.machine.Run(sdk.Command{Args: append([]string{r.goTool}, args...), Env: env, Folder: r.folder()})
 }
 
 // goList gives a row for each package, with the values of the templates in it.

@@ -17,6 +17,8 @@ type job struct {
 	// spent is the seconds that its commands have taken.
 	spent  float64
 	failed bool
+	// chosen is the variant of the batch that it runs, or 0.
+	chosen int
 }
 
 // Run implements [sdk.Runner].
@@ -24,17 +26,23 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 	r.forget(plan.Changed)
 	j := &job{Runner: r, plan: plan, summary: sdk.Summary{Loaded: sdk.Lines{}}}
 	r.machine = timedMachine{machine, &j.spent}
+	if err := j.choose(); err != nil {
+		return j.summary, err
+	}
 	importPaths, names := j.work()
 	var unbuilt []sdk.Result
 	built := 0
-	for _, importPath := range importPaths {
+	for i, importPath := range importPaths {
 		if j.isOver() {
 			break
 		}
 		p := r.packages[importPath]
-		b, err := r.build(p, plan.Coverage)
+		b, err := j.binaryFor(p)
 		if err != nil {
 			return j.summary, err
+		}
+		if i == 0 {
+			j.spent = 0 // or a slow build would leave no time for any test
 		}
 		if b.broken == "" {
 			built++
@@ -48,7 +56,7 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 		case slices.Contains(names[importPath], ""):
 			j.report(failure)
 		case plan.StopAtFailure:
-			return sdk.Summary{Broken: b.broken}, nil
+			return sdk.Summary{Broken: b.broken, Screened: j.summary.Screened}, nil
 		default:
 			unbuilt = append(unbuilt, failure)
 		}

@@ -29,6 +29,8 @@ type Runner struct {
 	edited bool
 	// layouts are by the name that coverage profiles give a file.
 	layouts map[string]*layout
+	// batch has the edits that were last announced. It may be nil.
+	batch *editBatch
 }
 
 var testFiles = []string{"**/*_test.go", "**/testdata/**"}

@@ -24,6 +24,7 @@ type attempt struct {
 	units               []sdk.Test
 	failedUnits         []sdk.Result
 	collected, finished bool
+	declined            bool
 	elapsed             float64
 	// repeat says that the current test lost its lines to a fragile tracer, and must run again.
 	fragile, repeat bool
@@ -65,6 +66,8 @@ func (a *attempt) follow(r request) error {
 			a.summary.Broken = e.Text
 		case stuck:
 			a.last = e.Result
+		case declined:
+			a.declined = true
 		case finished:
 			a.finished, a.modules = true, e.Modules
 		case exited:
@@ -125,7 +128,7 @@ func (a *attempt) takeCollection(e event) {
 func (a *attempt) takeExit(e event) {
 	a.spent += a.elapsed + a.allowed
 	// A test that ended just as it was interrupted leaves the next one blameless.
-	if a.finished || a.summary.Broken != "" || a.silences > 0 && a.overdue != a.current {
+	if a.finished || a.declined || a.summary.Broken != "" || a.silences > 0 && a.overdue != a.current {
 		return
 	}
 	if a.fragile && a.last.Lines == nil {

@@ -16,6 +16,7 @@ type job struct {
 	machine        sdk.Machine
 	plan           sdk.Plan
 	listing, learn bool
+	prime          bool
 	focus          *sdk.Focus
 	report         func(sdk.Result)
 
@@ -44,7 +45,11 @@ func (j *job) do() error {
 			j.server.stop(j.machine)
 			return err
 		}
-		j.plan.Changed = nil
+		if a.declined {
+			j.plan.Screening = nil
+			continue
+		}
+		j.plan.Changed, j.summary.Screened = nil, j.request().Screened
 		isOver := a.finished || j.summary.Broken != "" || j.failed && j.plan.StopAtFailure ||
 			len(j.plan.Tests) > 0 && len(j.unsettled()) == 0 || j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
 		if isOver {
@@ -61,6 +66,10 @@ func (j *job) request() request {
 	r := request{
 		Tests: j.unsettled(), Changed: j.plan.Changed, Everything: j.plan.Everything, Listing: j.listing,
 		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn, CrashProof: j.crashProof, Focus: j.focus,
+		Prime: j.prime, Screened: j.plan.Screening != nil && !j.server.once,
+	}
+	if r.Screened && j.plan.Screening.Edit != nil {
+		r.Swap = j.plan.Screening.Edit.File
 	}
 	if len(j.plan.Tests) == 0 {
 		r.Settled = slices.Collect(maps.Keys(j.settled))
@@ -115,7 +124,7 @@ func (j *job) loadKey() string {
 	if len(j.plan.Tests) == 0 {
 		return fmt.Sprint(j.plan.Everything, j.plan.Coverage)
 	}
-	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests), j.focus != nil)
+	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests), j.focus != nil, j.prime)
 }
 
 // loadAllowance is in seconds, for one unit. It is short where an edit may have made an import loop for ever.

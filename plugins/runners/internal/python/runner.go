@@ -100,9 +100,9 @@ func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk
 			needs.Show = append(needs.Show, folder)
 		}
 	}
-	separator := ":"
-	if setup.System == "windows" {
-		separator = ";"
+	separator := ";"
+	if setup.System != "windows" {
+		separator, needs.Shortcut = ":", sdk.Swapped
 	}
 	needs.Env = []string{
 		"PATH=" + path.Dir(python.Executable) + separator + machine.Getenv("PATH"),
@@ -164,9 +164,21 @@ func (r *Runner) takeChanges(machine sdk.Machine, changed []string) {
 	}
 }
 
+// prime leaves a process that has loaded the plan's tests, if they are fit for that.
+func (r *Runner) prime(machine sdk.Machine, plan sdk.Plan) error {
+	j := r.newJob(machine, sdk.Plan{Tests: plan.Tests, TestSeconds: plan.TestSeconds, Changed: plan.Changed}, func(sdk.Result) {})
+	j.prime, j.listing = true, true
+	return j.do()
+}
+
 // Run implements [sdk.Runner].
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 	r.takeChanges(machine, plan.Changed)
+	if s := plan.Screening; s != nil && s.Edit == nil && !s.Again {
+		if err := r.prime(machine, plan); err != nil {
+			return sdk.Summary{}, err
+		}
+	}
 	var witnesses []sdk.Result
 	j := r.newJob(machine, plan, func(result sdk.Result) {
 		witnesses = keepQuickest(witnesses, result)

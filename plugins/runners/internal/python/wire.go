@@ -45,6 +45,11 @@ type request struct {
 	// Learn asks for the modules that were imported.
 	Learn   bool    `json:"learn,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Prime asks to load the tests, run none, and leave a process that serves the Screened requests. Swap is the file
+	// whose functions that process is to replace.
+	Prime    bool   `json:"prime,omitempty"`
+	Screened bool   `json:"screened,omitempty"`
+	Swap     string `json:"swap,omitempty"`
 	// Focus asks for a trace.
 	Focus *sdk.Focus `json:"focus,omitempty"`
 }
@@ -89,6 +94,7 @@ const (
 	noted      = "note"
 	broken     = "broken"
 	stuck      = "stuck" // the answer to an interrupt
+	declined   = "declined" // the request cannot be screened
 	finished   = "finished"
 	exited     = "exited"
 	silence    = "" // no event came in time

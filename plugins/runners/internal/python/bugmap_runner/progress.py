@@ -8,13 +8,14 @@ import os
 import sys
 from time import perf_counter
 from types import FrameType
-from typing import NoReturn, Protocol, Sequence, TypeVar
+from typing import Callable, NoReturn, Protocol, Sequence, TypeVar
 
 from . import c_tracer, failures, tracing
 from .failures import Failure
 from .preload import Observer
 from .sources import Sources
 from .stepping import Stepper
+from .swapping import Load
 from .wire import Request, Wire
 
 T = TypeVar("T")
@@ -53,6 +54,27 @@ class Progress:
         borrowed = c_tracer.borrow(sources, journal, wire) if request.coverage and not request.crash_proof else None
         self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
         self._stepper = Stepper(request.focus, sources, wire) if request.focus else None
+        self._priming: tuple[Load, Callable[[], Request]] | None = None
+        self.screened = False
+
+    def prime(self, serve: Callable[[], Request]) -> None:
+        """Has this process call serve once the tests are loaded. That returns in a fork, for each screened request."""
+        self._priming = Load(self.sources), serve
+
+    def _screen(self, load: Load, serve: Callable[[], Request], loaded: set[str]) -> None:
+        objection = load.end()
+        if objection:
+            self.note(f"{objection}, so the tests are loaded anew for each edit")
+        if objection or self._unloadable:
+            return
+        self.request, self.screened = serve(), True
+        self._started = _CLOCK[0]()
+        errors = self.sources.recompile(self.request.changed)
+        if errors:
+            self.give_up(errors)
+        if not loaded.issuperset(self.request.tests) or self.request.swap and not load.swap(self.request.swap):
+            self.wire.send("declined")
+            _exit(0)
 
     def describe(self, error: BaseException) -> Failure:
         return failures.describe(error, self.sources.settings.root)
@@ -80,6 +102,8 @@ class Progress:
                 count += 1
                 unique = f"{printable(name)} #{count}"
             by_id[unique] = (unique, self.sources.name(file), test)
+        if self._priming:
+            self._screen(*self._priming, set(by_id))
         chosen = [by_id[name] for name in self.request.tests or by_id if name in by_id and name not in self.request.settled]
         for unit, (file, failure, lines) in self._unloadable.items():
             self.wire.send("unloadable", result=self._result(unit, file, "failed", failure, "", lines))

@@ -1,11 +1,16 @@
-"""A process that has loaded the tool but none of the project, and forks for each request."""
+"""A process that has loaded the tool but none of the project, and forks for each request.
+
+One such fork may stay, primed: it has loaded some tests, and forks in its turn for each edit that is screened.
+"""
 
 from __future__ import annotations
 
+import atexit
 import faulthandler
 import gc
 import importlib
 import os
+import random
 import select
 import signal
 import sys
@@ -16,7 +21,7 @@ from . import preload
 from .progress import Progress
 from .sources import Sources
 from .tracing import Journal
-from .wire import Request, Settings, Wire
+from .wire import Message, Request, Settings, Wire, encode
 
 # How much is done before the fork: nothing, importing the tool, or also loading its settings and plugins.
 COLD, IMPORTED, CONFIGURED = range(3)
@@ -27,6 +32,7 @@ class ForkServer:
         self.sources = sources
         self._wire, self._journal = wire, Journal()
         self.progress: Progress | None = None
+        self._to_primed: int | None = None
 
     def serve(self) -> Progress:
         if self.progress is None:
@@ -50,10 +56,21 @@ class ForkServer:
             self._wire.send("unfit")
             os._exit(0)
         self._wire.send("ready", notes=self.sources.notes)
+        request = self._fork_for_each_request()
+        progress = Progress(request, self._wire, self.sources, self._journal)
+        # Tests have their own uses for SIGALRM and SIGUSR1. faulthandler gives the stack of a hang in C.
+        signal.signal(signal.SIGVTALRM, lambda _, frame: progress.interrupt(frame))
+        faulthandler.register(signal.SIGVTALRM, self._wire.log, all_threads=False, chain=True)
+        if request.prime:
+            progress.prime(self._stay_primed)
+        return progress
+
+    def _fork_for_each_request(self) -> Request:
+        """Returns only in the forks."""
         woken, wake = os.pipe()
         os.set_blocking(wake, False)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        on_child = signal.signal(signal.SIGCHLD, lambda *_: None)
+        wakeup = signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         while True:
             # A collection in the child would touch, and so copy, every page.
             gc.freeze()
@@ -62,28 +79,71 @@ class ForkServer:
                 os._exit(0)
             if "preload" in order:
                 self._wire.send("ready" if preload.preload(order["preload"], self.sources) else "unfit")
-            if "request" not in order:
-                continue
-            self._wire.log_size()
-            os.ftruncate(self._wire.log, 0)
-            self._journal.clear()
-            child = os.fork()
-            if child == 0:
-                signal.set_wakeup_fd(-1)
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                for descriptor in (woken, wake, self._wire.input):
-                    os.close(descriptor)
-                return self._become_worker(Request(order["request"]))
-            self._supervise(child, woken)
+            elif "request" not in order or order["request"].pop("screened", False):
+                self._relay(order)
+            elif self._fork(Request(order["request"]), woken):
+                signal.set_wakeup_fd(wakeup)
+                signal.signal(signal.SIGCHLD, on_child)
+                os.close(woken)
+                os.close(wake)
+                return Request(order["request"])
 
-    def _become_worker(self, request: Request) -> Progress:
-        os.setpgid(0, 0)
+    def _fork(self, request: Request, woken: int) -> bool:
+        """Is true in the child. In the parent it waits for that to end."""
+        self._wire.log_size()
+        os.ftruncate(self._wire.log, 0)
+        self._journal.clear()
+        if request.prime:
+            self._dismiss_primed()
+            primed_input, self._to_primed = os.pipe()
+        child = os.fork()
+        if child == 0:
+            os.setpgid(0, 0)
+            self._wire.owner = os.getpid()
+            os.close(self._wire.input)
+            self._dismiss_primed()
+            if request.prime:
+                self._wire.listen_to(primed_input)
+            return True
+        if request.prime:
+            os.close(primed_input)
+        self._supervise(child, woken)
+        return False
+
+    def _dismiss_primed(self) -> None:
+        """The primed process ends when the last pipe to it closes."""
+        if self._to_primed is not None:
+            os.close(self._to_primed)
+        self._to_primed = None
+
+    def _relay(self, order: Message) -> None:
+        """Hands on a screened request, or the order to interrupt one. The primed process answers the runner itself."""
+        if self._to_primed is not None:
+            try:
+                with open(self._to_primed, "wb", closefd=False) as pipe:
+                    pipe.write(encode(order).encode() + b"\n")
+                return
+            except BrokenPipeError:
+                self._dismiss_primed()
+        if "request" in order:
+            self._wire.send("declined")
+            self._wire.send("exited")
+
+    def _stay_primed(self) -> Request:
+        """Ends this request, and leaves a fork of this process to serve the screened ones."""
+        chance = random.getstate()
+        primed = os.fork()
+        if primed:
+            os.setpgid(primed, primed)
+            self._wire.send("finished")
+            os._exit(0)
         self._wire.owner = os.getpid()
-        progress = Progress(request, self._wire, self.sources, self._journal)
-        # Tests have their own uses for SIGALRM and SIGUSR1. faulthandler gives the stack of a hang in C.
-        signal.signal(signal.SIGVTALRM, lambda _, frame: progress.interrupt(frame))
-        faulthandler.register(signal.SIGVTALRM, self._wire.log, all_threads=False, chain=True)
-        return progress
+        # Each run would otherwise undo what was set up for all.
+        atexit._clear()
+        request = self._fork_for_each_request()
+        # A fork seeds it anew, and the project may have seeded it on import.
+        random.setstate(chance)
+        return request
 
     def _supervise(self, child: int, woken: int) -> None:
         while True:

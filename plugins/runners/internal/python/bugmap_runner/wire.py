@@ -57,6 +57,8 @@ class Request:
         self.crash_proof: bool = given.get("crash_proof", False)
         self.stop_at_failure: bool = given.get("stop_at_failure", False)
         self.learn: bool = given.get("learn", False)
+        self.prime: bool = given.get("prime", False)
+        self.swap: str = given.get("swap", "")
         self.seconds: float = given.get("seconds", float("inf"))
         self.focus = Focus(given["focus"]) if "focus" in given else None
 
@@ -75,6 +77,9 @@ class Wire:
         os.close(empty)
         os.dup2(self.log, 1)
         os.dup2(self.log, 2)
+
+    def listen_to(self, descriptor: int) -> None:
+        self.input, self._unread = descriptor, b""
 
     def has_unread(self) -> bool:
         return b"\n" in self._unread

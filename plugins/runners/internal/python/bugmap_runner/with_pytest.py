@@ -91,6 +91,10 @@ class _Plugin:
             if not self.progress.may_go_on():
                 break
             self._run(name, file, item, chosen[index + 1][2] if index + 1 < len(chosen) else None)
+        else:
+            # The last test has torn the fixtures down, and the session is the primed process's to end.
+            if self.progress.screened:
+                self.progress.finish()
         self._ran_through = True
         return True
 
