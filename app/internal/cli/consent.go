@@ -43,12 +43,21 @@ func (c *console) ask(ctx context.Context, question string) (yes, asked bool) {
 	}
 }
 
-// openRig copies a project for its tests, once the user trusts it. Without a sandbox, it may take the edits out of options.
+// openRig copies a project for its tests, once the user consents.
 func (t *testFlags) openRig(ctx context.Context, target testrun.Target, options *diagnose.Options) (*testrun.Rig, error) {
-	if err := t.ensureTrust(ctx, target); err != nil {
+	box, err := t.consent(ctx, target, options)
+	if err != nil {
 		return nil, err
 	}
+	return t.copyProject(ctx, target, box)
+}
+
+// consent asks all that the user must agree to. Without a sandbox, it may take the edits out of options.
+func (t *testFlags) consent(ctx context.Context, target testrun.Target, options *diagnose.Options) (sandbox.Options, error) {
 	box := t.sandboxOptions()
+	if err := t.ensureTrust(ctx, target); err != nil {
+		return box, err
+	}
 	if box.Kind == "" {
 		var why []string
 		if box.Kind, why = sandbox.Best(ctx); len(why) > 0 {
@@ -61,6 +70,10 @@ func (t *testFlags) openRig(ctx context.Context, target testrun.Target, options 
 			}
 		}
 	}
+	return box, nil
+}
+
+func (t *testFlags) copyProject(ctx context.Context, target testrun.Target, box sandbox.Options) (*testrun.Rig, error) {
 	t.console.progress("Copying the project and finding its tools", 0, 0)
 	return testrun.Open(ctx, target.Project, target.Suites, box)
 }

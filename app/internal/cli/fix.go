@@ -14,6 +14,7 @@ import (
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -99,19 +100,19 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 }
 
 func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
+	var box sandbox.Options
 	if !f.noTests {
-		// The question must not be lost among what opening the model has to say.
-		if err := f.ensureTrust(ctx, target); err != nil {
+		// A question must not be lost among what opening the model has to say.
+		if box, err = f.consent(ctx, target, &options); err != nil {
 			return nil, err
 		}
-		f.trust = true
 	}
 	f.engine.Cache = openCache(f.console)
 	reader := startEngine(ctx, *f.engine)
 	defer reader.close()
 	var rig *testrun.Rig
 	if !f.noTests {
-		if rig, err = f.openRig(ctx, target, &options); err != nil {
+		if rig, err = f.copyProject(ctx, target, box); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, rig.Close()) }()

@@ -105,7 +105,7 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	a.Number = len(c.attempts)
 	defer func() { a.After = time.Since(c.started) }()
 	for {
-		if err := c.runAttempt(ctx, a); err != nil {
+		if err := c.runAttempt(ctx, a, &sdk.Screening{Edit: new(a.splice())}); err != nil {
 			return err
 		}
 		if sound, err := c.vouchFor(ctx, a.broken); sound || err != nil {
@@ -114,12 +114,24 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	}
 }
 
-func (c *Case) runAttempt(ctx context.Context, a *Attempt) error {
+// Confirm runs an attempt's tests again with no shortcut, if it may have taken one.
+func (c *Case) Confirm(ctx context.Context, a *Attempt) error {
+	if len(c.shortcuts) == 0 {
+		return nil
+	}
+	again := *a
+	if err := cmp.Or(c.runAttempt(ctx, &again, nil), c.Apply(nil)); err != nil {
+		return err
+	}
+	*a = again
+	return nil
+}
+
+func (c *Case) runAttempt(ctx context.Context, a *Attempt, screening *sdk.Screening) error {
 	a.Fixed, a.Broke, a.Checked, a.broken, a.unfixed, a.built, a.moved = 0, 0, 0, nil, slices.Clone(c.failing), false, false
 	if err := c.Apply(a); err != nil {
 		return err
 	}
-	screening := &sdk.Screening{Edit: new(a.splice())}
 	heard := map[*test]bool{}
 	hear := func(t *test, result sdk.Result) {
 		heard[t], a.built = true, true

@@ -216,10 +216,15 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	for _, a := range helpful[:min(len(helpful), p.Most)] {
 		found, done := p.checked[a]
 		if !done {
+			if err := p.c.Confirm(ctx, a); err != nil {
+				return err
+			}
 			found = patchOf(a)
 			found.Check, found.Verdict = new(a.Check()), PassesSome
 		}
-		best = append(best, found)
+		if found.Check.Fixed > 0 {
+			best = append(best, found)
+		}
 	}
 	help := func(found Patch) int { return found.Check.Fixed - len(found.Check.Broken) }
 	if best = append(best, rewrites...); len(rewrites) > 0 {

@@ -26,7 +26,8 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	// There is no -trimpath, which breaks tests that find their data by runtime.Caller. The standard library and the
 	// dependencies never move, so a copy in a new place rebuilds only the project's own packages.
-	env := []string{"GOPROXY=off", "GOCACHE=" + path.Join(setup.Cache, "go-build"), "GOCACHEPROG="}
+	cache := path.Join(setup.Cache, "go-build")
+	env := []string{"GOPROXY=off", "GOCACHE=" + cache, "GOCACHEPROG="}
 	ending, err := r.goCommand(env, "env", "-json")
 	if err != nil {
 		return sdk.Needs{}, err
@@ -68,6 +69,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	if compiler := strings.Fields(settings["CC"]); settings["CGO_ENABLED"] == "1" && len(compiler) > 0 {
 		needs.Show = append(needs.Show, program.Folders(machine, setup, machine.Find(compiler[0]))...)
+	}
+	if err := r.seedCache(cache, settings["GOVERSION"]); err != nil {
+		return needs, err
 	}
 	return r.findPackages(needs)
 }

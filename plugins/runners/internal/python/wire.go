@@ -93,7 +93,7 @@ const (
 	resulted   = "result"
 	noted      = "note"
 	broken     = "broken"
-	stuck      = "stuck" // the answer to an interrupt
+	stuck      = "stuck"    // the answer to an interrupt
 	declined   = "declined" // the request cannot be screened
 	finished   = "finished"
 	exited     = "exited"

@@ -14,6 +14,8 @@ from .sources import Sources, is_under
 
 # What a load that does these has made outside its memory would be shared by all the runs that are forked from it.
 _OPENINGS = ("socket.__new__", "sqlite3.connect", "subprocess.Popen", "os.fork", "os.system", "os.posix_spawn", "mmap.__new__")
+# What a thread runs is not watched.
+_THREADS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
 _WRITINGS = ("open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.symlink", "os.link", "os.truncate")
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR
 
@@ -36,7 +38,7 @@ class Load:
         self._ran[id(code)] = code
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if self._watching and (event in _OPENINGS or event in _WRITINGS and self._is_write(event, arguments)):
+        if self._watching and (event in _OPENINGS + _THREADS or event in _WRITINGS and self._is_write(event, arguments)):
             frame: FrameType | None = sys._getframe()
             while frame and not self._sources.name(frame.f_code.co_filename):
                 frame = frame.f_back
