@@ -132,7 +132,7 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		reader.awaitWeights()
 		c, err = diagnose.Guess(ctx, target.Project, options)
 	} else {
-		options.Ranked, options.Borrow = f.showLeaders(target), reader.borrow
+		options.Ranked, options.Borrow, options.ReadOnDemand = f.showLeaders(target), reader.borrow, rig != nil
 		c, err = diagnose.Begin(ctx, target.Project, rig, options)
 	}
 	if err != nil {

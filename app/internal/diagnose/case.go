@@ -36,6 +36,9 @@ type Options struct {
 	// Borrow, which may be nil, waits for a turn at an Engine that others share. Work calls yield between two batches.
 	Borrow func(ctx context.Context, work func(yield func()) error) error
 
+	// ReadOnDemand has a function read only when the search for edits comes to it, which leaves the ranking less evidence.
+	ReadOnDemand bool
+
 	Formula spectrum.Formula
 	// Budget starts when the failing tests have run. TestTimeout is for one test on the code as it is.
 	Budget, TestTimeout time.Duration

@@ -49,7 +49,7 @@ func (c *Case) Preferred(ctx context.Context) (preferred []*Attempt, err error) 
 	c.Order = ReaderOrder
 	for c.reading.edits < mostJudged && c.Left() > 0 {
 		c.ShowProgress("Reading edits", c.reading.edits, mostJudged)
-		if a, err := c.next(ctx); err != nil {
+		if a, err := c.next(ctx, 0); err != nil {
 			return nil, err
 		} else if a == nil {
 			break

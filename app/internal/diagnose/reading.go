@@ -5,86 +5,53 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/source"
 )
 
-// readBytesPerSecond of the budget go to the reader: a sixth of its time on two slow cores. It is a size and not a
-// time so that the same case reads the same code on every machine.
-const readBytesPerSecond = 600
-
-// runPassingAndReadAhead reads meanwhile if all of the suspect code fits the budget, as no test then has a say in
-// what is read.
-func (c *Case) runPassingAndReadAhead(ctx context.Context) error {
-	var reading errgroup.Group
-	if wanted, taken, all := c.toRead(); c.Engine != nil && taken == all {
-		reading.Go(func() (err error) {
-			for f, lines := range wanted {
-				err = cmp.Or(err, c.inspect(ctx, f, lines))
-			}
-			return err
-		})
-	}
-	err := c.runPassing(ctx)
-	if err == nil && ctx.Err() == nil {
-		c.ShowProgress(readingStage, 0, 0)
-	}
-	return cmp.Or(reading.Wait(), err)
-}
+// These are sizes and not times, so that the same case reads the same code on every machine.
+const (
+	// readBytesPerSecond of the budget go to the reader: a sixth of its time on two slow cores.
+	readBytesPerSecond = 600
+	// portionBytes is how much is read at a time on demand. Each reading also costs a parse of the whole file.
+	portionBytes = 4000
+)
 
 const readingStage = "Reading the suspect code"
 
-// read has the reader score the most suspicious functions, as many as the budget allows.
-func (c *Case) read(ctx context.Context) error {
-	if c.Engine == nil {
-		return nil
+// passage is the suspects of one function.
+type passage []*suspect
+
+func (p passage) file() *suspectFile { return p[0].file }
+
+func (p passage) blame() (most float64) {
+	for _, s := range p {
+		most = max(most, s.blame)
 	}
-	wanted, taken, all := c.toRead()
-	if taken < all {
-		c.Note("The model read the %d most suspicious of %d functions. A larger --budget reads more.", taken, all)
-	}
-	done := 0
-	for f, lines := range wanted {
-		c.ShowProgress(readingStage, done, len(wanted))
-		if err := c.inspect(ctx, f, lines); err != nil {
-			return err
-		}
-		for _, line := range f.inspection.Scored.Lines {
-			if s := f.suspects[line.Line]; s != nil {
-				s.read = &line
-			}
-		}
-		done++
-	}
-	return nil
+	return most
 }
 
-// toRead gives the lines to read, and how many of all the suspect functions they are in.
-func (c *Case) toRead() (wanted map[*suspectFile]map[int]bool, taken, all int) {
-	blame, members := map[function]float64{}, map[function][]*suspect{}
+// passages gives every function that has suspects, the most suspicious first.
+func (c *Case) passages() []passage {
+	members := map[function]passage{}
 	for _, s := range c.suspects {
-		blame[s.function()], members[s.function()] = max(blame[s.function()], s.blame), append(members[s.function()], s)
+		members[s.function()] = append(members[s.function()], s)
 	}
-	functions := slices.SortedFunc(maps.Keys(blame), func(a, b function) int {
-		return cmp.Or(cmp.Compare(blame[b], blame[a]), cmp.Compare(a.file.Path, b.file.Path), a.index-b.index)
+	return slices.SortedFunc(maps.Values(members), func(a, b passage) int {
+		return cmp.Or(cmp.Compare(b.blame(), a.blame()), cmp.Compare(a.file().Path, b.file().Path), a[0].function().index-b[0].function().index)
 	})
-	wanted, room, taken := map[*suspectFile]map[int]bool{}, int(max(c.Budget.Seconds(), 20)*readBytesPerSecond), 0
-	for ; taken < len(functions) && room > 0; taken++ {
-		f := functions[taken]
-		if wanted[f.file] == nil {
-			wanted[f.file] = map[int]bool{}
-		}
-		for _, s := range members[f] {
-			wanted[f.file][s.line] = true
-		}
-		room -= f.size(len(members[f]))
+}
+
+// fill gives the first passages, up to the one that takes the last of some bytes.
+func fill(passages []passage, bytes int) []passage {
+	taken := 0
+	for ; taken < len(passages) && bytes > 0; taken++ {
+		bytes -= passages[taken][0].function().size(len(passages[taken]))
 	}
-	return wanted, taken, len(functions)
+	return passages[:taken]
 }
 
 // size is about how many bytes the reader needs for some lines of a function.
@@ -97,69 +64,103 @@ func (f function) size(lines int) int {
 	return min(lines*perLine, span.End-span.Start)
 }
 
-// inspect reads a file's lines once, and touches nothing but its inspection.
-func (c *Case) inspect(ctx context.Context, f *suspectFile, lines map[int]bool) error {
-	if f.inspection != nil {
+func (c *Case) readingBudget() int { return int(max(c.Budget.Seconds(), 20) * readBytesPerSecond) }
+
+// runPassingAndReadAhead reads meanwhile: the first portion if the rest is on demand, and else only if all of the
+// suspect code fits the budget, as no test then has a say in what is read.
+func (c *Case) runPassingAndReadAhead(ctx context.Context) error {
+	ahead := c.passages()
+	if c.ReadOnDemand {
+		ahead = fill(ahead, portionBytes)
+	} else if len(fill(ahead, c.readingBudget())) < len(ahead) {
+		ahead = nil
+	}
+	var reading errgroup.Group
+	if c.Engine != nil {
+		reading.Go(func() error { return c.inspect(ctx, ahead, func(int, int) {}) })
+	}
+	err := c.runPassing(ctx)
+	if err == nil && ctx.Err() == nil {
+		c.ShowProgress(readingStage, 0, 0)
+	}
+	return cmp.Or(reading.Wait(), err)
+}
+
+// read chooses the most suspicious functions, as many as the budget allows, and has the reader score them now or on demand.
+func (c *Case) read(ctx context.Context) (err error) {
+	if c.Engine == nil {
 		return nil
 	}
-	return c.Borrow(ctx, func(yield func()) (err error) {
-		options := c.Scan
-		options.Wanted, options.Progress = func(line int) bool { return lines[line] }, func(int64, int64) { yield() }
-		f.inspection, err = locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options)
-		return err
-	})
+	all := c.passages()
+	chosen := fill(all, c.readingBudget())
+	if len(chosen) < len(all) {
+		c.Note("The model read only among the %d most suspicious of %d functions. A larger --budget reads more.", len(chosen), len(all))
+	}
+	for _, s := range slices.Concat(chosen...) {
+		s.toRead = true
+	}
+	if !c.ReadOnDemand {
+		err = c.inspect(ctx, chosen, func(done, total int) { c.ShowProgress(readingStage, done, total) })
+	}
+	for _, f := range c.files {
+		f.takeReading()
+	}
+	return err
 }
 
-// readingCost is what the reader has spent on edits.
-type readingCost struct {
-	time  time.Duration
-	edits int
-	// nats has the surprisal of each text that was read.
-	nats map[string]float64
+func (s *suspect) awaitsReading() bool { return s.toRead && !s.file.asked[s.line] }
+
+// readAround reads a suspect's function, with those of its file that the search is likely to want next.
+func (c *Case) readAround(ctx context.Context, s *suspect) error {
+	const leastShare = 0.2
+	var own, others []passage
+	for _, p := range c.passages() {
+		if p[0].function() == s.function() {
+			own = []passage{p}
+		} else if p.file() == s.file && p[0].awaitsReading() && p.blame() >= leastShare*s.blame {
+			others = append(others, p)
+		}
+	}
+	err := c.inspect(ctx, fill(append(own, others...), portionBytes), func(int, int) {})
+	s.file.takeReading()
+	c.weigh()
+	return err
 }
 
-// Judge has the reader say how much likelier each edit makes the code, where it has not yet.
-func (c *Case) Judge(ctx context.Context, attempts []*Attempt) error {
-	const linesBefore, linesAfter, mostBytes = 15, 6, 1500
-	var windows []engine.Window
-	var pairs [][2]string
-	add := func(text string) string {
-		if _, known := c.reading.nats[text]; !known && !slices.ContainsFunc(windows, func(w engine.Window) bool { return w.Text == text }) {
-			windows = append(windows, engine.Window{Text: text})
+// inspect has the reader score passages, beside what it has of their files. It sets only a file's asked and inspection.
+func (c *Case) inspect(ctx context.Context, passages []passage, progress func(done, total int)) error {
+	var files []*suspectFile
+	for _, s := range slices.Concat(passages...) {
+		if !s.file.asked[s.line] && !slices.Contains(files, s.file) {
+			files = append(files, s.file)
 		}
-		return text
+		s.file.asked[s.line] = true
 	}
-	attempts = slices.DeleteFunc(slices.Clone(attempts), func(a *Attempt) bool {
-		needless := a.judged || len(a.edits) > 1 || len(a.edits[0].Replacement) > mostBytes
-		a.judged = true
-		return needless
-	})
-	var judged []*Attempt
-	for _, a := range attempts {
-		f, edit := a.lines[0].file, a.edits[0]
-		first, last := min(f.LineAt(edit.Start), f.LineCount()), min(f.LineAt(edit.End), f.LineCount())
-		span := f.LinesSpan(max(first-linesBefore, min(a.lines[0].function().header(), first), 1), min(last+linesAfter, f.LineCount()))
-		if span.Len() <= min(mostBytes, c.Engine.WindowBytes()/2) {
-			pairs = append(pairs, [2]string{add(f.Slice(span)), add(f.Text[span.Start:edit.Start] + edit.Replacement + f.Text[edit.End:span.End])})
-			judged = append(judged, a)
+	for done, f := range files {
+		progress(done, len(files))
+		if err := c.Borrow(ctx, func(yield func()) error {
+			options := c.Scan
+			options.Wanted, options.Progress = func(line int) bool { return line < len(f.asked) && f.asked[line] }, func(int64, int64) { yield() }
+			inspection, err := locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options)
+			if err == nil {
+				f.inspection = inspection
+			}
+			return err
+		}); err != nil {
+			return err
 		}
-	}
-	var nats []float64
-	if err := c.Borrow(ctx, func(func()) (err error) {
-		started := time.Now()
-		nats, err = c.Engine.Surprisal(ctx, windows)
-		c.reading.time, c.reading.edits = c.reading.time+time.Since(started), c.reading.edits+len(judged)
-		return err
-	}); err != nil {
-		return err
-	}
-	for i, window := range windows {
-		c.reading.nats[window.Text] = nats[i]
-	}
-	for i, a := range judged {
-		// Any shorter text is likelier, so each byte that goes or comes is given the worth of a mean one.
-		before, after := pairs[i][0], pairs[i][1]
-		a.Gain = new(round(c.reading.nats[before]*float64(len(after))/float64(len(before)) - c.reading.nats[after]))
 	}
 	return nil
+}
+
+// takeReading gives the suspects of a file, which may be nil, their scores.
+func (f *suspectFile) takeReading() {
+	if f == nil || f.inspection == nil {
+		return
+	}
+	for _, line := range f.inspection.Scored.Lines {
+		if s := f.suspects[line.Line]; s != nil {
+			s.read = &line
+		}
+	}
 }

@@ -16,6 +16,8 @@ const (
 	batchBytes = 128 << 10
 	// batchDrafts is how many functions' edits are listed ahead of their turn for one batch.
 	batchDrafts = 6
+	// leastBatch edits pay for a batch, which most often takes two builds.
+	leastBatch = 3
 )
 
 // shortcut is the state of one runner's way to [sdk.Screening] edits. It is nil until it is made ready.
@@ -57,15 +59,19 @@ func (c *Case) getReady(ctx context.Context, a *Attempt, floor float64) error {
 			continue
 		}
 		s, screening := &shortcut{announced: map[*Attempt]bool{}, vouched: map[*test]bool{}}, &sdk.Screening{}
-		if c.shortcuts[driver] = s; driver.Shortcut == sdk.Batched {
+		if driver.Shortcut == sdk.Batched {
 			upcoming, err := c.upcoming(ctx, a, floor)
 			if err != nil {
 				return err
+			}
+			if len(upcoming) < leastBatch {
+				continue
 			}
 			for _, next := range upcoming {
 				s.announced[next], screening.Upcoming = true, append(screening.Upcoming, next.splice())
 			}
 		}
+		c.shortcuts[driver] = s
 		if err := c.control(ctx, driver, tests, screening); err != nil {
 			return err
 		}
@@ -134,7 +140,7 @@ func (c *Case) upcoming(ctx context.Context, first *Attempt, floor float64) ([]*
 			if waiting = append(waiting, s.queue...); !s.listed {
 				waiting = append(waiting, s.singles...)
 			}
-			if !s.drafted && (undrafted == nil || s.promise > undrafted.promise) {
+			if !s.drafted && !s.awaitsReading() && (undrafted == nil || s.promise > undrafted.promise) {
 				undrafted = s
 			}
 		}

@@ -46,7 +46,7 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 	toBeat, rivals, shown := 0.0, 0, time.Now()
 	for ; c.Left() > 0 && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
 		c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
-		a, err := c.next(ctx)
+		a, err := c.next(ctx, toBeat*rivalShare)
 		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
 			return err
 		}
@@ -90,11 +90,21 @@ func (c *Case) welcome(ctx context.Context, a *Attempt) error {
 }
 
 // next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
-func (c *Case) next(ctx context.Context) (*Attempt, error) {
+// Nothing is read for edits that would be less plausible than floor.
+func (c *Case) next(ctx context.Context, floor float64) (*Attempt, error) {
 	for ctx.Err() == nil {
 		s := c.mostPromising()
 		if s == nil {
 			return nil, nil
+		}
+		if s.awaitsReading() && !s.drafted {
+			if s.promise*unlistedOdds < floor {
+				return nil, nil
+			}
+			if err := c.readAround(ctx, s); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		if !s.listed {
 			if err := c.list(ctx, s); err != nil {

@@ -28,8 +28,9 @@ type suspectFile struct {
 	owners, statements []int
 	suspects           []*suspect
 
-	// inspection is the reader's, once it has read some of the file.
+	// inspection is the reader's, once it has read some of the file. asked is by line: whether it was to read that.
 	inspection *locate.Inspection
+	asked      []bool
 	canary     canaryVerdict
 }
 
@@ -42,7 +43,9 @@ type suspect struct {
 	// frame is its place in a stack trace, from 1, and frameOfFunction that of its function.
 	frame, frameOfFunction int
 	changed                bool
-	read                   *evidence.Line
+	// toRead means that the budget allows the reader its function.
+	toRead bool
+	read   *evidence.Line
 	trials
 	opinion
 
@@ -148,6 +151,7 @@ func (c *Case) load(ctx context.Context, name string) *suspectFile {
 		}
 	}
 	f.code, f.owners = file.CodeLines(f.outline), locate.Owners(file, f.outline)
+	f.asked = make([]bool, len(f.code))
 	f.suspects, f.statements = make([]*suspect, len(f.code)), slices.Repeat([]int{-1}, len(f.code))
 	for index, statement := range f.outline.Statements {
 		first, last := f.linesOf(statement.Span)

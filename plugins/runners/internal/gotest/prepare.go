@@ -70,7 +70,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if compiler := strings.Fields(settings["CC"]); settings["CGO_ENABLED"] == "1" && len(compiler) > 0 {
 		needs.Show = append(needs.Show, program.Folders(machine, setup, machine.Find(compiler[0]))...)
 	}
-	if err := r.seedCache(cache, settings["GOVERSION"]); err != nil {
+	if err := r.seedCache(needs.Env, cache, settings["GOVERSION"]); err != nil {
 		return needs, err
 	}
 	return r.findPackages(needs)

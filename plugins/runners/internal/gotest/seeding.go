@@ -16,14 +16,17 @@ const copyEntries = `cd "$1" && mkdir -p "$2" && to=$2 && shift 2 && tar -cf - $
 
 // seedCache starts the project's build cache with what the user's own has of the packages that the tests import, which
 // spares a build of the standard library. Tests never see the user's cache. Whatever fails here is built as usual.
-func (r *Runner) seedCache(cache, version string) error {
+func (r *Runner) seedCache(env []string, cache, version string) error {
 	marker, shell := cache+".seeded", r.machine.Find("sh")
 	if seeded, _ := r.machine.Read(marker); string(seeded) == version || shell == "" || r.setup.System == "windows" {
 		return nil
 	}
+	// The user's cache is read-only here, and both -test and the index of packages would write to it.
+	imported, _ := r.goList(env, []string{"{{.ImportPath}}"}, slices.Concat([]string{"-deps", "-test"}, r.patterns())...)
+	packages := slices.DeleteFunc(slices.Concat(imported...), func(name string) bool { return strings.Contains(name, " ") || strings.HasSuffix(name, ".test") })
 	// With -n it builds nothing, and names only what is cached.
-	rows, _ := r.goList([]string{"GOPROXY=off", "GOCACHEPROG="}, []string{"{{.BuildID}}", "{{.Export}}"},
-		slices.Concat([]string{"-n", "-export", "-deps", "-test"}, r.patterns())...)
+	rows, _ := r.goList([]string{"GOPROXY=off", "GOCACHEPROG=", "GODEBUG=goindex=0"}, []string{"{{.BuildID}}", "{{.Export}}"},
+		slices.Concat([]string{"-n", "-export"}, packages)...)
 	if from, entries := cacheEntries(rows); len(entries) > 0 {
 		if _, err := r.machine.Run(sdk.Command{Args: slices.Concat([]string{shell, "-c", copyEntries, "sh", from, cache}, entries)}); err != nil {
 			return err
