@@ -79,14 +79,16 @@ func TestFixReadsOnlyWhatItsSearchComesTo(t *testing.T) {
 	// Each window that is read leaves a file in the cache. The compiled plugins are too slow to do without.
 	cached := func(command ...string) int {
 		cache := t.TempDir()
-		if err := os.Symlink(filepath.Join(must(os.UserCacheDir()), "bugmap", "plugins"), filepath.Join(cache, "plugins")); err != nil {
+		caches, _ := os.UserCacheDir()
+		if err := os.Symlink(filepath.Join(caches, "bugmap", "plugins"), filepath.Join(cache, "plugins")); err != nil {
 			t.Skip(err)
 		}
 		t.Setenv("BUGMAP_CACHE", cache)
 		if o := run(t, append(command, "--trust", "--model", tiny)...); o.exit != exitDone {
 			t.Fatalf("%+v", o)
 		}
-		return len(must(doublestar.Glob(os.DirFS(cache), "**", doublestar.WithFilesOnly(), doublestar.WithNoFollow())))
+		files, _ := doublestar.Glob(os.DirFS(cache), "**", doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+		return len(files)
 	}
 	if scan, fix := cached("scan", "--tests", "--edits", "none"), cached("fix"); scan < 40 || fix > scan/2 {
 		t.Errorf("scan left %d files, and fix %d", scan, fix)
