@@ -138,7 +138,11 @@ func (p *proposer) checkEarly(ctx context.Context, a *diagnose.Attempt) error {
 	if err := found.checkOn(ctx, p.c); err != nil {
 		return err
 	}
-	if p.early[a] = found.Check; found.Verdict == PassesAll {
+	// The failing tests have little time, and the reader was busy meanwhile, so they get another chance.
+	if len(found.Check.Failing) == 0 {
+		p.early[a] = found.Check
+	}
+	if found.Verdict == PassesAll {
 		p.c.Passed = nil
 		p.First(found)
 	}
