@@ -58,7 +58,7 @@ func measure(list string) error {
 		}
 	}
 	bench, programs := &bench{folder: *work}, [2]string{*before, *after}
-	if err := bench.warmUp(bugs, programs); err != nil {
+	if err := bench.warmUp(bugs, [2]string{*after, *before}); err != nil {
 		return err
 	}
 	fmt.Println(heading)
