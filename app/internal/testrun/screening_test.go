@@ -144,7 +144,8 @@ func TestGoStartsFromTheUsersBuildCache(t *testing.T) {
 	}
 }
 
-const pythonShapes = `import functools
+const pythonShapes = `import concurrent.futures
+import functools
 
 OFFSET = 1
 
@@ -154,6 +155,14 @@ def initial():
 
 
 START = initial()
+
+
+def later():
+    return 5
+
+
+with concurrent.futures.ThreadPoolExecutor() as pool:
+    LATER = pool.submit(later).result()
 
 
 class Pile:
@@ -173,7 +182,7 @@ from shapes import half
 class Shapes(unittest.TestCase):
     def test_half(self): self.assertEqual(half(4), 2)
     def test_size(self): self.assertEqual(shapes.Pile().size([1]), 3)
-    def test_start(self): self.assertEqual(shapes.START, 8)
+    def test_start(self): self.assertEqual(shapes.START + shapes.LATER, 13)
 `
 
 func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
@@ -189,13 +198,14 @@ func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
 				{"extra=0", "extra=1", false, true},
 				{"OFFSET = 1", "OFFSET = 2", false, true},
 				{"return 7", "return 8", false, true},
+				{"return 5", "return 6", false, true},
 			})
 		})
 	}
 }
 
 func TestPythonIsNotPrimedByALoadWithEffects(t *testing.T) {
-	for _, effect := range []string{"open('made', 'w').close()", "import sqlite3; sqlite3.connect(':memory:')", "import threading; threading.Thread().start()"} {
+	for _, effect := range []string{"open('made', 'w').close()", "import sqlite3; sqlite3.connect(':memory:')", "import threading; threading.Timer(600, print).start()"} {
 		_, d := openPython(t, map[string]string{"shapes.py": pythonShapes + effect, "test_shapes.py": pythonShapesTest}, "python3", "-m", "unittest")
 		tests := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 		run := runPlan(t, d, sdk.Plan{Tests: tests, Screening: &sdk.Screening{}})

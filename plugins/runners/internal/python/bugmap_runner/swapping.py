@@ -14,8 +14,6 @@ from .sources import Sources, is_under
 
 # What a load that does these has made outside its memory would be shared by all the runs that are forked from it.
 _OPENINGS = ("socket.__new__", "sqlite3.connect", "subprocess.Popen", "os.fork", "os.system", "os.posix_spawn", "mmap.__new__")
-# What a thread runs is not watched.
-_THREADS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
 _WRITINGS = ("open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.symlink", "os.link", "os.truncate")
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR
 
@@ -32,13 +30,14 @@ class Load:
         self._watching, self._objection = True, ""
         sys.addaudithook(self._audit)
         sys.settrace(self._enter)
+        threading.settrace(self._enter)
 
     def _enter(self, frame: FrameType, event: str, argument: object) -> None:
         code = frame.f_code
         self._ran[id(code)] = code
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if self._watching and (event in _OPENINGS + _THREADS or event in _WRITINGS and self._is_write(event, arguments)):
+        if self._watching and (event in _OPENINGS or event in _WRITINGS and self._is_write(event, arguments)):
             frame: FrameType | None = sys._getframe()
             while frame and not self._sources.name(frame.f_code.co_filename):
                 frame = frame.f_back
@@ -58,6 +57,7 @@ class Load:
         if not watched:
             return "the tests set a tracer while they load"
         sys.settrace(None)
+        threading.settrace(None)  # type: ignore[arg-type]
         for code in self._ran.values():
             if code.co_name == "<module>":
                 self._modules.setdefault(self._sources.name(code.co_filename), []).append(code)
@@ -66,7 +66,7 @@ class Load:
                 self._functions.setdefault(id(thing.__code__), []).append(thing)
             elif type(thing) is GeneratorType:
                 self._ran[id(thing.gi_code)] = thing.gi_code
-        return "the tests start a thread while they load" if threading.active_count() > 1 else self._objection
+        return "a thread outlives the loading" if threading.active_count() > 1 else self._objection
 
     def swap(self, name: str) -> bool:
         """Reports whether this process now runs the file as it is. If not, it is good for nothing."""
