@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"bugmap/plugins/sdk"
 )
 
@@ -44,8 +46,12 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 	toBeat, rivals, shown := 0.0, 0, time.Now()
 	for ; c.Left() > 0 && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
 		c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
-		a, err := c.next(ctx)
+		a, err := c.next(ctx, toBeat*rivalShare)
 		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
+			return err
+		}
+		// Each result moves the plausibilities, so a batch reaches some way under what is now the last rival.
+		if err := c.getReady(ctx, a, toBeat*rivalShare/4); err != nil {
 			return err
 		}
 		if err := c.try(ctx, a); err != nil {
@@ -56,7 +62,7 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 				c.credit(a)
 				return nil
 			}
-			if err := c.Judge(ctx, []*Attempt{a}); err != nil {
+			if err := c.welcome(ctx, a); err != nil {
 				return err
 			}
 			toBeat = max(toBeat, a.Plausibility())
@@ -72,12 +78,33 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 	return nil
 }
 
+// welcome has the reader judge an attempt that passes, while Passed makes what it will of it.
+func (c *Case) welcome(ctx context.Context, a *Attempt) error {
+	var judging errgroup.Group
+	judging.Go(func() error { return c.Judge(ctx, []*Attempt{a}) })
+	var err error
+	if c.Passed != nil {
+		err = c.Passed(ctx, a)
+	}
+	return cmp.Or(judging.Wait(), err)
+}
+
 // next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
-func (c *Case) next(ctx context.Context) (*Attempt, error) {
+// Nothing is read for edits that would be less plausible than floor.
+func (c *Case) next(ctx context.Context, floor float64) (*Attempt, error) {
 	for ctx.Err() == nil {
 		s := c.mostPromising()
 		if s == nil {
 			return nil, nil
+		}
+		if s.awaitsReading() && !s.drafted {
+			if s.promise*unlistedOdds < floor {
+				return nil, nil
+			}
+			if err := c.readAround(ctx, s); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		if !s.listed {
 			if err := c.list(ctx, s); err != nil {
@@ -141,6 +168,11 @@ func (c *Case) readsFirst() bool {
 // measurePace times a failing test on the copy as it was. It follows the first canary, so it includes a build.
 func (c *Case) measurePace(ctx context.Context) error {
 	if c.pace > 0 {
+		return nil
+	}
+	if t := c.failing[0]; c.batches(t.driver) {
+		const launch = 50 * time.Millisecond
+		c.pace = launch + time.Duration(min(t.Seconds, c.editedTimeout(c.failing[:1]))*float64(time.Second))
 		return nil
 	}
 	if err := c.Apply(nil); err != nil {

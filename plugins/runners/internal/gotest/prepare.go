@@ -26,7 +26,8 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	// There is no -trimpath, which breaks tests that find their data by runtime.Caller. The standard library and the
 	// dependencies never move, so a copy in a new place rebuilds only the project's own packages.
-	env := []string{"GOPROXY=off", "GOCACHE=" + path.Join(setup.Cache, "go-build"), "GOCACHEPROG="}
+	cache := path.Join(setup.Cache, "go-build")
+	env := []string{"GOPROXY=off", "GOCACHE=" + cache, "GOCACHEPROG="}
 	ending, err := r.goCommand(env, "env", "-json")
 	if err != nil {
 		return sdk.Needs{}, err
@@ -55,6 +56,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		}
 	}
 	needs := sdk.Needs{Env: env, Show: []string{goRoot, slashed(settings["GOMODCACHE"])}}
+	if canBatch(slices.Concat(defaults.buildFlags, r.asked.buildFlags)) {
+		needs.Shortcut = sdk.Batched
+	}
 	if r.delve = findDelve(machine, settings); r.delve != "" {
 		needs.Show = append(needs.Show, r.delve)
 	}
@@ -65,6 +69,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	if compiler := strings.Fields(settings["CC"]); settings["CGO_ENABLED"] == "1" && len(compiler) > 0 {
 		needs.Show = append(needs.Show, program.Folders(machine, setup, machine.Find(compiler[0]))...)
+	}
+	if err := r.seedCache(needs.Env, cache, settings["GOVERSION"]); err != nil {
+		return needs, err
 	}
 	return r.findPackages(needs)
 }
@@ -80,12 +87,16 @@ func minorVersion(version string) int {
 	return minor
 }
 
-func (r *Runner) goCommand(env []string, args ...string) (sdk.Ending, error) {
-	folder := path.Join(r.setup.Suite.Folder, r.asked.folder)
+// folder is where the go command runs.
+func (r *Runner) folder() string {
 	if path.IsAbs(r.asked.folder) {
-		folder = strings.Replace(r.asked.folder, r.setup.Original, r.setup.Root, 1)
+		return strings.Replace(r.asked.folder, r.setup.Original, r.setup.Root, 1)
 	}
-	return r.machine.Run(sdk.Command{Args: append([]string{r.goTool}, args...), Env: env, Folder: folder})
+	return path.Join(r.setup.Root, r.setup.Suite.Folder, r.asked.folder)
+}
+
+func (r *Runner) goCommand(env []string, args ...string) (sdk.Ending, error) {
+	return r.machine.Run(sdk.Command{Args: append([]string{r.goTool}, args...), Env: env, Folder: r.folder()})
 }
 
 // goList gives a row for each package, with the values of the templates in it.
