@@ -54,6 +54,7 @@ install_tools() {
   export PATH="$tools/bin:$tools/python/bin:$PATH"
   GOBIN=$tools/bin go install "github.com/wailsapp/wails/v2/cmd/wails@$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2)"
   npm ci --prefix frontend --silent
+  npm ci --prefix editors/vscode --silent
   npm ci --prefix app/internal/testrun/testdata/node --silent
 }
 
