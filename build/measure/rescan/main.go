@@ -7,6 +7,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -60,7 +61,7 @@ func main() {
 		check(os.WriteFile(file, bytes.ReplaceAll(original, []byte(word), renamed), 0o600))
 		seconds, tokens := scan(project)
 		if tokens == 0 {
-			log.Fatal("the edit changed nothing that is scanned")
+			check(errors.New("the edit changed nothing that is scanned"))
 		}
 		edited, forward = append(edited, seconds), append(forward, float64(tokens)/bench.Devices[0].Rate)
 	}
