@@ -124,11 +124,13 @@ func (c *Checkout) Former(s *Snapshot, name string, now []byte, limit int64) ([]
 			continue
 		}
 		switch folder, err := s.tree.FindEntry(name[:end]); {
-		case err != nil && !errors.Is(err, object.ErrEntryNotFound):
+		case errors.Is(err, object.ErrEntryNotFound):
+			return nil, nil
+		case err != nil:
 			return nil, err
-		case err == nil && folder.Mode == filemode.Submodule:
+		case folder.Mode == filemode.Submodule:
 			return nil, ErrSubmodule
-		case err != nil || folder.Mode != filemode.Dir:
+		case folder.Mode != filemode.Dir:
 			return nil, nil
 		}
 	}
