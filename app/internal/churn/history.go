@@ -60,6 +60,34 @@ func Read(ctx context.Context, repository *vcs.Repository, latest string, store 
 	return h, nil
 }
 
+// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a notice,
+// if it cannot be read: that does not stop a scan.
+func OfHead(ctx context.Context, top string, store *cache.Store, notice func(string)) *History {
+	if top == "" {
+		return nil
+	}
+	history, err := readHead(ctx, top, store, notice)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, vcs.ErrNoCommits) {
+		notice(fmt.Sprintf("ranking without history: %v", err))
+	}
+	return history
+}
+
+func readHead(ctx context.Context, top string, store *cache.Store, notice func(string)) (history *History, err error) {
+	repository, err := vcs.OpenRepository(top)
+	if err != nil {
+		return nil, err
+	}
+	head, err := repository.Resolve("HEAD")
+	if err == nil {
+		history, err = Read(ctx, repository, head, store, notice)
+	}
+	if err != nil {
+		return nil, errors.Join(err, repository.Close())
+	}
+	return history, nil
+}
+
 func (h *History) walk(ctx context.Context) (index, error) {
 	found := index{ByPath: map[string][]revision{}}
 	err := h.repository.Walk(ctx, h.Latest, func(commit vcs.Commit) (bool, error) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -9,11 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/churn"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/vcs"
 )
 
 // rankFlags shape the ranking of a project by a scan that has no failure to go by.
@@ -43,31 +39,4 @@ func (r *rankFlags) check(budget time.Duration, ofFailure bool, method evidence.
 		r.budget = budget
 	}
 	return nil
-}
-
-// openHistory is nil if there is none to be had. One that cannot be read does not stop a scan.
-func (r *rankFlags) openHistory(ctx context.Context, top string, store *cache.Store, console *console) *churn.History {
-	if r.noHistory || top == "" {
-		return nil
-	}
-	history, err := historyOf(ctx, top, store, console.notice)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, vcs.ErrNoCommits) {
-		console.notice(fmt.Sprintf("ranking without history: %v", err))
-	}
-	return history
-}
-
-func historyOf(ctx context.Context, top string, store *cache.Store, notice func(string)) (history *churn.History, err error) {
-	repository, err := vcs.OpenRepository(top)
-	if err != nil {
-		return nil, err
-	}
-	head, err := repository.Resolve("HEAD")
-	if err == nil {
-		history, err = churn.Read(ctx, repository, head, store, notice)
-	}
-	if err != nil {
-		return nil, errors.Join(err, repository.Close())
-	}
-	return history, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"bugmap/app/internal/audit"
 	"bugmap/app/internal/cache"
+	"bugmap/app/internal/churn"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
@@ -180,7 +181,10 @@ func (s *scanCommand) score(ctx context.Context, a *audit.Audit, listing project
 		return nil, err
 	}
 	defer eng.Close()
-	history := s.ranking.openHistory(ctx, a.Workspace.Repository(), options.Cache, s.console)
+	var history *churn.History
+	if !s.ranking.noHistory {
+		history = churn.OfHead(ctx, a.Workspace.Repository(), options.Cache, s.console.notice)
+	}
 	defer history.Close()
 	options.Ranker, options.Budget = rank.New(a.NameOf(), history), s.ranking.budget
 	return locate.Scan(ctx, eng, listing, options)

@@ -52,7 +52,9 @@ func (w *Workbench) Inspect(ctx context.Context, subject Subject) (*Heatmap, err
 	}
 	heatmap, main, err := w.inspect(ctx, e.location, subject.Witness)
 	if main != nil && subject.Text == nil && len(heatmap.Lines) > 0 { // the scan may be far from it
-		w.settle(e, scored, main.Scored.Notes, findingsOf(main.File, main.Scored))
+		if p := locked(w, func() *openProject { return w.project }); p.weights.apply(e.location, main.File, &main.Scored) {
+			w.settle(e, scored, main.Scored.Notes, p.findingsIn(ctx, main.File, main.Scored))
+		}
 	}
 	return heatmap, err
 }

@@ -42,7 +42,8 @@ type openProject struct {
 	// triaging is held from reading the triage file until its decisions are shown.
 	triaging sync.Mutex
 	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
-	onDisk sync.Mutex
+	onDisk  sync.Mutex
+	weights weights
 
 	// The rest is under the workbench's lock.
 	files map[string]*entry
@@ -119,6 +120,7 @@ func (p *openProject) close() {
 		p.testing.stop()
 		p.tracing.stop()
 		p.following.stop()
+		p.weights.replace("", nil)
 	}
 }
 

@@ -35,6 +35,17 @@ func findingsOf(file *source.File, result report.Scored) []Finding {
 	return findings
 }
 
+// findingsIn is findingsOf, with the suppressions that the project's source holds.
+func (p *openProject) findingsIn(ctx context.Context, file *source.File, result report.Scored) []Finding {
+	findings := findingsOf(file, result)
+	if !p.workspace().Disregard { // a scan that is cancelled still settles what it has finished
+		for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), p.bench.options.Plugins, file, result.Findings, p.bench.Notify) {
+			findings[i].Suppression = report.Plain(reason)
+		}
+	}
+	return findings
+}
+
 func excerptOf(file *source.File, line int) string { return report.Plain(audit.CodeAt(file, line)) }
 
 func (w *Workbench) locateOptions(progress func(done, total int64)) locate.Options {
@@ -73,6 +84,9 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 	if len(files) == 0 { // cancelled already, and not worth a download
 		return nil
 	}
+	if err := p.readHistory(ctx); err != nil {
+		return err
+	}
 	var listing project.Listing
 	for _, e := range files {
 		listing.Files = append(listing.Files, e.location)
@@ -87,13 +101,8 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 		})
 		options.Top = 1 // the findings come through Settled
 		options.Settled = func(file *source.File, result report.Scored) {
-			findings := findingsOf(file, result)
-			if !p.workspace().Disregard { // a scan that is cancelled still settles what it has finished
-				for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), options.Plugins, file, result.Findings, p.bench.Notify) {
-					findings[i].Suppression = report.Plain(reason)
-				}
-			}
-			p.bench.settle(files[file.Path], scored, result.Notes, findings)
+			p.weights.apply(files[file.Path].location, file, &result)
+			p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
 		}
 		result, err := locate.Scan(ctx, eng, listing, options)
 		if err != nil {

@@ -1,0 +1,28 @@
+package workbench
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestTestsCountForLessThanTheSameCodeElsewhere(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("mean"), "test_a.py": function("mean")})
+	p.untilPhase("done")
+	if code, test := p.files["a.py"].Findings[0], p.files["test_a.py"].Findings[0]; test.Score >= code.Score || test.Line != code.Line {
+		t.Errorf("the code has %+v, and the test %+v", code, test)
+	}
+}
+
+func TestAFileOpenedAheadOfTheScanHasTheSameFindings(t *testing.T) {
+	p := openFiles(t, map[string]string{"test_a.py": "# bugmap:ignore never empty\n" + function("mean")})
+	p.untilPhase("done")
+	want := p.files["test_a.py"].Findings
+	p.change(func() { p.project.moveFiles(scored, notReached) })
+	p.untilPhase("stopped")
+	_, err := p.Inspect(t.Context(), Subject{Path: "test_a.py"})
+	must(t, err)
+	p.untilPhase("done")
+	if got := p.files["test_a.py"].Findings; !slices.Equal(got, want) || got[0].Suppression == "" {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
