@@ -20,7 +20,9 @@ func TestAHeatmapAgreesWithTheFindingsAndTheText(t *testing.T) {
 	var ranks []int
 	for _, line := range heatmap.Lines {
 		ranks = append(ranks, line.Rank)
-		isFinding := slices.ContainsFunc(p.files["a.py"].Findings, func(f Finding) bool { return f.Line == line.Line.Line && f.Score == line.Score })
+		weighed := line.Line
+		weighed.Scale(3.0 / 8) // for a function of three lines
+		isFinding := slices.ContainsFunc(p.files["a.py"].Findings, func(f Finding) bool { return f.Line == line.Line.Line && f.Score == weighed.Score })
 		if line.Among != 3 || isFinding != (line.Rank == 1) || isFinding != (line.Hottest == line.Line.Line) {
 			t.Errorf("%+v, with the findings %+v", line, p.files["a.py"].Findings)
 		}
