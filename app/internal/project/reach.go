@@ -11,11 +11,7 @@ import (
 // PassesOver says why List would leave a file out of the whole project, without walking the rest of it. The name leads
 // from Root, with slashes. The Reason is "" for a file that would be listed.
 func (w Workspace) PassesOver(name string, isSource func(name string) bool, notice func(string)) (source.Skip, error) {
-	var excluded ignoreRules
-	err := w.eachSetting("ignore", notice, func(_, text string) error {
-		excluded = excluded.with(w.Root, text)
-		return nil
-	})
+	excluded, err := w.excluded(notice)
 	if err != nil {
 		return source.Skip{}, err
 	}

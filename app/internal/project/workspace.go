@@ -79,13 +79,19 @@ func NameIn(folder, path string) string {
 	return filepath.ToSlash(path)
 }
 
-// List is the package's List, less what the ignore files exclude.
-func (w Workspace) List(ctx context.Context, paths []string, isSource func(name string) bool, notice func(string)) (Listing, error) {
-	var excluded ignoreRules
+// excluded gives the rules of bugmap's own ignore files.
+func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
+	var rules ignoreRules
 	err := w.eachSetting("ignore", notice, func(_, text string) error {
-		excluded = excluded.with(w.Root, text)
+		rules = rules.with(w.Root, text)
 		return nil
 	})
+	return rules, err
+}
+
+// List is the package's List, less what the ignore files exclude.
+func (w Workspace) List(ctx context.Context, paths []string, isSource func(name string) bool, notice func(string)) (Listing, error) {
+	excluded, err := w.excluded(notice)
 	if err != nil {
 		return Listing{}, err
 	}
