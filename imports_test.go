@@ -24,7 +24,7 @@ var mayImport = map[string][]string{
 // layers are the rows of app/internal, from the bottom up.
 var layers = [][]string{
 	{"source", "evidence", "spectrum", "patch", "slips"},
-	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger", "churn", "rank"},
+	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger", "churn", "rank", "standalone"},
 	tasks,
 	{"workbench"},
 	{"cli", "desktop", "server", "lsp"},

@@ -2,8 +2,10 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { readFileSync } from 'node:fs';
 import { defineConfig, type Plugin } from 'vite';
 
-// Nothing comes from the network, and no script but the bundle runs. CodeMirror needs inline styles.
-const policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+// Nothing comes from the network, and no script but the bundle runs. CodeMirror needs inline styles, and a picture of
+// the page is drawn from data.
+const policy =
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; base-uri 'self'; form-action 'none'";
 
 const contentSecurityPolicy: Plugin = {
   name: 'content-security-policy',

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import Home from './home/Home.svelte';
+  import LessonsView from './lessons/LessonsView.svelte';
   import MapView from './map/MapView.svelte';
   import Sidebar from './project/Sidebar.svelte';
   import { native } from './service/native';
@@ -64,6 +65,8 @@
         <TestsView />
       {:else if view.screen === 'timeline'}
         <TimelineView />
+      {:else if view.screen === 'lessons'}
+        <LessonsView />
       {:else if view.screen === 'study' && study.report}
         <StudyView report={study.report} />
       {:else if bench.project}

@@ -114,8 +114,8 @@ export class App {
   }
 
   /** Checks the screen with axe in both themes, and leaves a picture of each among the test's results. */
-  async audit(name: string) {
-    for (const colorScheme of ['dark', 'light'] as const) {
+  async audit(name: string, themes: readonly ('dark' | 'light')[] = ['dark', 'light']) {
+    for (const colorScheme of themes) {
       await this.page.emulateMedia({ colorScheme });
       await expect(this.page.locator('html')).toHaveAttribute('data-theme', colorScheme);
       await this.page.screenshot({

@@ -10,10 +10,8 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/verify"
-	"bugmap/plugins/sdk"
 )
 
 // debugCommand holds the flags of debug.
@@ -95,7 +93,7 @@ func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *v
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
 	d.engine.Cache = openCache(d.console)
-	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: d.engine.Cache, Notice: d.console.notice}
+	options.Scan = byLine(host, d.engine.Cache, d.console)
 	c, err := diagnose.Begin(ctx, target.Project, rig, options)
 	if err == nil && d.request.Function == "" && len(c.Sites()) > 1 {
 		err = d.refine(ctx, c)

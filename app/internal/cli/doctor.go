@@ -44,7 +44,7 @@ func newDoctor(console *console) *cobra.Command {
 			if err := engine.VerifyModel(ctx, model.Default); errors.Is(err, model.ErrOffline) {
 				section("Model", model.Default+" is not downloaded yet: the first scan fetches it", nil)
 			} else {
-				section("Model", model.Default+" is downloaded and intact", err)
+				section("Model", model.Default+" is here, and intact", err)
 			}
 			folder, err := writableCache()
 			section("Cache", folder+" is writable, and safe to delete", err)

@@ -10,14 +10,12 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
-	"bugmap/plugins/sdk"
 )
 
 // fixCommand holds the flags of fix.
@@ -125,7 +123,8 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		return nil, err
 	}
 	defer closeWriter()
-	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: f.engine.Cache, Notice: f.console.notice, Progress: f.console.scanning}
+	options.Scan = byLine(host, f.engine.Cache, f.console)
+	options.Scan.Progress = f.console.scanning
 	var c *diagnose.Case
 	if rig == nil && len(options.Trace) == 0 {
 		options.InScope = target.IsNamed

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
@@ -63,7 +64,9 @@ func listModels(out io.Writer) error {
 	for _, m := range models {
 		note := ""
 		if m.Name == model.Default {
-			note = "\tdefault"
+			if note = "\tdefault"; !strings.HasPrefix(m.Folder, folder) {
+				note += ", in " + report.Plain(m.Folder)
+			}
 		} else if m.Ollama {
 			note = "\tin ollama's store"
 		}

@@ -59,6 +59,12 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitFailed
 }
 
+// asGroup has a command that only holds others refuse any word that names none of them.
+func asGroup(command *cobra.Command) *cobra.Command {
+	command.Args, command.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
+	return command
+}
+
 func newRoot(console *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bugmap",
@@ -74,6 +80,6 @@ func newRoot(console *console) *cobra.Command {
 	})
 	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
 	root.AddCommand(newApp(console), newServe(console), newLSP(console))
-	root.AddCommand(newMerge(console))
+	root.AddCommand(newMerge(console), newLesson(console), newExercise(console))
 	return root
 }

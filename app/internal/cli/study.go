@@ -14,10 +14,8 @@ import (
 
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/study"
-	"bugmap/plugins/sdk"
 )
 
 // studyCommand holds the flags of study.
@@ -118,7 +116,7 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 	s.design.Seed, s.design.Localizer, s.design.Public = uint64(s.seed), *s.localizer, *s.tests == "public"
 	s.engine.Cache = openCache(s.console)
 	run := study.Study{Family: s.family, Case: s.caseOptions(), Sandbox: s.sandboxOptions(), Say: s.console.say, Progress: s.console.progress}
-	run.Case.Progress, run.Case.Scan = nil, locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: s.engine.Cache, Notice: s.console.notice}
+	run.Case.Progress, run.Case.Scan = nil, byLine(host, s.engine.Cache, s.console)
 	if study.NeedsReader(s.design.Localizer) {
 		if run.Case.Engine, err = engine.Open(ctx, *s.engine); err != nil {
 			return err

@@ -28,13 +28,20 @@ type testFlags struct {
 	rewrites bool
 }
 
+// addTestFlags is for a command that diagnoses.
 func addTestFlags(command *cobra.Command, console *console) *testFlags {
-	t, flags := &testFlags{console: console}, command.Flags()
-	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
-	flags.DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests and edits, once the failing tests have run")
-	flags.DurationVar(&t.testTimeout, "test-timeout", diagnose.DefaultTestTimeout, "the time after which one test is taken to hang")
+	t := addRunFlags(command, console)
+	command.Flags().DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests and edits, once the failing tests have run")
 	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
 	t.edits = addChoice(command, "edits", "the order in which edits are run, or none", "auto", "reader", "evidence", "source", "none")
+	return t
+}
+
+// addRunFlags leaves a diagnosis at its defaults.
+func addRunFlags(command *cobra.Command, console *console) *testFlags {
+	t, flags := &testFlags{console: console, budget: diagnose.DefaultBudget, formula: new("ochiai"), edits: new("auto")}, command.Flags()
+	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
+	flags.DurationVar(&t.testTimeout, "test-timeout", diagnose.DefaultTestTimeout, "the time after which one test is taken to hang")
 	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto is the best to be had", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
 	flags.BoolVar(&t.grants.Loopback, "allow-loopback", false, "let tests reach servers on this machine")
 	flags.StringArrayVar(&t.grants.Env, "allow-env", nil, "give tests this variable, as `NAME` or NAME=VALUE; may be repeated")

@@ -73,13 +73,11 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	if err != nil {
 		return Bug{}, err
 	}
-	if plugin.Builtin() {
-		edits = slices.DeleteFunc(edits, func(e sdk.Edit) bool { return editOdds[e.Kind] == 0 })
-	}
+	edits = Slips(plugin, edits)
 	file := source.New("", []byte(function))
 	var chosen []sdk.Edit
 	for len(edits) > 0 && len(chosen) <= file.LineCount()/linesPerEdit {
-		edit := draw(edits, random)
+		edit := DrawSlip(edits, random)
 		chosen = append(chosen, withItsLine(file, edit))
 		first, last := file.LineAt(edit.Start), file.LineAt(edit.End)
 		edits = slices.DeleteFunc(edits, func(e sdk.Edit) bool { return file.LineAt(e.Start) <= last && first <= file.LineAt(e.End) })
@@ -91,8 +89,13 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	return Label(ctx, plugin, string(text), function)
 }
 
-// draw picks a kind by its odds, however many edits it has, and then one of them.
-func draw(edits []sdk.Edit, random *rand.Rand) sdk.Edit {
+// Slips keeps those of a plugin's edits that are fit to plant. It changes the list.
+func Slips(plugin *plugins.Plugin, edits []sdk.Edit) []sdk.Edit {
+	return slices.DeleteFunc(edits, func(e sdk.Edit) bool { return plugin.Builtin() && editOdds[e.Kind] == 0 })
+}
+
+// DrawSlip picks a kind by its odds, however many edits it has, and then one of them.
+func DrawSlip(edits []sdk.Edit, random *rand.Rand) sdk.Edit {
 	counts := map[sdk.EditKind]float64{}
 	for _, edit := range edits {
 		counts[edit.Kind]++

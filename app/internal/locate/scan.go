@@ -51,7 +51,7 @@ type Options struct {
 	Plugins      *plugins.Host
 	// Cache may be nil.
 	Cache *cache.Store
-	// Progress is called with the bytes that the model has read and has to read. It is called before
+	// Progress, if set, is called with the bytes that the model has read and has to read. It is called before
 	// each batch, by the goroutine that has the engine, so it may lend the engine to another for a while.
 	Progress func(done, total int64)
 	// Notice is told of trouble that does not stop the scan.
@@ -123,6 +123,9 @@ func outOfTime(budget time.Duration, unreached []*job) string {
 func newScan(eng *engine.Engine, options Options) *scan {
 	s := &scan{Options: options, engine: eng, probe: eng.Probe(), identity: eng.Identity(), noticed: map[string]bool{}}
 	s.Method, s.Context = cmp.Or(s.Method, evidence.Fused), cmp.Or(s.Context, FunctionContext)
+	if s.Progress == nil {
+		s.Progress = func(_, _ int64) {}
+	}
 	if s.probe == nil {
 		s.Method = evidence.Surprisal
 	} else {

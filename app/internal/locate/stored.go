@@ -1,9 +1,10 @@
 package locate
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
+	"encoding/gob"
 	"fmt"
 
 	"bugmap/app/internal/cache"
@@ -18,7 +19,7 @@ import (
 // encoding, or with anything in this package that shapes the result.
 const (
 	windowFormat = "window/2"
-	fileFormat   = "file/3"
+	fileFormat   = "file/4"
 )
 
 // storedToken has a fixed size.
@@ -69,13 +70,14 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 }
 
 func (s *scan) rememberFile(f *openFile, scored report.Scored) {
-	if data, err := json.Marshal(scored); err == nil && !f.degraded {
-		s.cacheTrouble(s.Cache.Put(s.fileKey(f), data))
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(scored); err == nil && !f.degraded {
+		s.cacheTrouble(s.Cache.Put(s.fileKey(f), data.Bytes()))
 	}
 }
 
 func (s *scan) recallFile(f *openFile) (scored report.Scored, found bool) {
 	data, found := s.Cache.Get(s.fileKey(f))
-	found = found && json.Unmarshal(data, &scored) == nil
+	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&scored) == nil
 	return scored, found
 }

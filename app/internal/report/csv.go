@@ -2,9 +2,6 @@ package report
 
 import (
 	"bufio"
-	"encoding/csv"
-	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,29 +10,14 @@ import (
 
 var csvColumns = strings.Fields("kind rank path line end_line function score status verdict comment code family fingerprint note")
 
-// formula matches where a spreadsheet would start one: at the front of a cell, or after a semicolon, where it cuts
-// cells in much of the world.
-var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
-
-type csvRow map[string]string
-
 // writeCSV writes one table, whose first column says what a row is.
 func (r *Report) writeCSV(out *bufio.Writer) error {
-	fmt.Fprint(out, "\ufeff") // or Excel would not read it as UTF-8
-	table := csv.NewWriter(out)
-	table.UseCRLF = true
-	_ = table.Write(csvColumns) // Error gives the first failure
-	write := func(row csvRow) {
-		cells := make([]string, len(csvColumns))
-		for i, column := range csvColumns {
-			cells[i] = formula.ReplaceAllString(Plain(row[column]), "$1'$2")
-		}
-		_ = table.Write(cells)
-	}
+	sheet := NewSheet(out, csvColumns)
+	write := sheet.Add
 	for _, f := range r.Findings {
 		write(f.csvRow("finding"))
 		for _, p := range f.Copies {
-			write(csvRow{"kind": "near-copy", "path": p.Path, "line": strconv.Itoa(p.Line), "function": p.Function, "family": f.Family})
+			write(Row{"kind": "near-copy", "path": p.Path, "line": strconv.Itoa(p.Line), "function": p.Function, "family": f.Family})
 		}
 	}
 	for _, f := range r.Audit.Suppressed {
@@ -48,19 +30,18 @@ func (r *Report) writeCSV(out *bufio.Writer) error {
 		write(decisionRow("lapsed", d))
 	}
 	for _, fact := range r.facts() {
-		write(csvRow{"kind": fact.Name, "note": oneLine(fact.Value)})
+		write(Row{"kind": fact.Name, "note": oneLine(fact.Value)})
 	}
 	for _, file := range r.notedFiles() {
-		write(csvRow{"kind": "scored another way", "path": file.Path, "note": strings.Join(file.Notes, "; ")})
+		write(Row{"kind": "scored another way", "path": file.Path, "note": strings.Join(file.Notes, "; ")})
 	}
 	for _, skip := range r.Skipped {
-		write(csvRow{"kind": "skipped", "path": skip.Path, "status": string(skip.Reason), "note": skip.Detail})
+		write(Row{"kind": "skipped", "path": skip.Path, "status": string(skip.Reason), "note": skip.Detail})
 	}
-	table.Flush()
-	return table.Error()
+	return sheet.Close()
 }
 
-func (f Finding) csvRow(kind string) csvRow {
+func (f Finding) csvRow(kind string) Row {
 	row := decisionRow(kind, project.Decision{
 		Fingerprint: f.Fingerprint, Path: f.Path, Function: f.Function, Code: f.Code, Verdict: f.Verdict, Comment: f.Comment,
 	})
@@ -75,8 +56,8 @@ func (f Finding) csvRow(kind string) csvRow {
 	return row
 }
 
-func decisionRow(kind string, d project.Decision) csvRow {
-	return csvRow{
+func decisionRow(kind string, d project.Decision) Row {
+	return Row{
 		"kind": kind, "path": d.Path, "function": d.Function, "code": d.Code, "fingerprint": d.Fingerprint,
 		"verdict": string(d.Verdict), "comment": oneLine(d.Comment),
 	}

@@ -2,17 +2,12 @@ package report
 
 import (
 	"bufio"
-	"cmp"
-	"compress/gzip"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
-	"bugmap/frontend"
+	"bugmap/app/internal/standalone"
 )
 
 // These keep the page small enough to send, and quick to open.
@@ -67,14 +62,12 @@ type pageFile struct {
 }
 
 func (r *Report) writeHTML(out *bufio.Writer) error {
-	head, err := frontend.StandaloneHead()
+	document, err := standalone.Begin(out)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n%s</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n", head)
 	files := map[string]*pageFile{}
 	p := r.page(files)
-	packer := gzip.NewWriter(nil)
 
 	held, room := 0, mostSourceBytes
 	for _, path := range r.pathsByWorth() {
@@ -84,7 +77,7 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 		}
 		held, room, files[path].Source = held+1, room-len(text), fmt.Sprint("source-", held)
 		scored, _ := r.File(path)
-		if err := writePacked(out, packer, files[path].Source, object{"text": text, "lines": scored.Lines}); err != nil {
+		if err := document.Add(files[path].Source, object{"text": text, "lines": scored.Lines}); err != nil {
 			return err
 		}
 	}
@@ -95,19 +88,7 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 		}
 		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("this page has the source of %d of %s: %s", held, count(len(r.Files), "file"), why)})
 	}
-	err = writePacked(out, packer, "report", p)
-	fmt.Fprint(out, "</body>\n</html>\n")
-	return err
-}
-
-// writePacked writes JSON as gzip in base64, which is small, and in which no text of a project's can end the element.
-func writePacked(out io.Writer, packer *gzip.Writer, id string, value any) error {
-	fmt.Fprintf(out, `<script type="application/gzip" id="%s">`, id)
-	encoder := base64.NewEncoder(base64.StdEncoding, out)
-	packer.Reset(encoder)
-	err := cmp.Or(json.NewEncoder(packer).Encode(value), packer.Close(), encoder.Close())
-	fmt.Fprint(out, "</script>\n")
-	return err
+	return document.End("report", p)
 }
 
 // mapped gives the findings that colour the map. A report of some findings only gives away no others.

@@ -9,6 +9,9 @@ import (
 
 // isUnsafe matches what a terminal would obey, or use to reorder or break a line.
 func isUnsafe(r rune) bool {
+	if ' ' <= r && r <= '~' { // a large report asks of millions
+		return false
+	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
 }
 

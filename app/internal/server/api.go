@@ -10,8 +10,8 @@ import (
 	"bugmap/app/internal/workbench"
 )
 
-// requestLimit leaves room for the scratch pad's limit to be the one that is met.
-const requestLimit = 4 << 20
+// requestLimit leaves room for a picture of a large screen.
+const requestLimit = 32 << 20
 
 // API answers a page's calls: POST /api/NAME with JSON, and JSON back. It is private to the page that
 // is built into the same program, and so has no version. It trusts its caller.
@@ -44,6 +44,7 @@ func NewAPI(bench *workbench.Workbench) *API {
 	Offer(api, "timeline", bench.Timeline)
 	Offer(api, "judge", bench.Judge)
 	Offer(api, "study", bench.Study)
+	Offer(api, "lessons", bench.Lessons)
 	offerAction(api, "stopTrace", bench.StopTrace)
 	offerAction(api, "trust", bench.Trust)
 	offerAction(api, "stopTests", bench.StopTests)

@@ -103,6 +103,17 @@ func (t Target) InScope(file string) bool {
 	return len(t.scope) == 0 || slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
 }
 
+// Holds reports whether a path, which need not exist yet, lies in the project.
+func (t Target) Holds(name string) bool {
+	name, _ = filepath.Abs(name) // it fails only with no current folder, and then so has Aim
+	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			return holds(t.Root, resolved)
+		}
+	}
+	return false
+}
+
 // IsNamed is like InScope, but with no paths it takes only the folder that the user is in.
 func (t Target) IsNamed(file string) bool {
 	return t.InScope(file) && (len(t.scope) > 0 || within(t.Folder, file))

@@ -21,7 +21,7 @@ function inkOn(channels: number[]) {
 
 export class Ramp {
   readonly colours: string[];
-  readonly #inks: string[];
+  readonly inks: string[];
 
   constructor(dark: boolean) {
     // The cold end fades to grey, so that only heat catches the eye.
@@ -30,7 +30,7 @@ export class Ramp {
       const hue = interpolateInferno(dark ? 0.16 + 0.68 * heat : 0.86 - 0.41 * heat);
       return mix(dark ? '#1f222d' : '#eceef2', hue, Math.min(heat * (dark ? 2.5 : 1.5), 1));
     });
-    [this.colours, this.#inks] = [channels.map((colour) => `rgb(${colour})`), channels.map(inkOn)];
+    [this.colours, this.inks] = [channels.map((colour) => `rgb(${colour})`), channels.map(inkOn)];
   }
 
   colour(heat: number) {
@@ -39,16 +39,19 @@ export class Ramp {
 
   /** The colour of text on that of a heat. */
   ink(heat: number) {
-    return this.#inks[stepOf(heat)] as string;
+    return this.inks[stepOf(heat)] as string;
   }
 }
 
 /** A heat's colour in CSS, which follows the theme. */
 export const heatColour = (heat: number) => `var(--heat-${stepOf(heat)})`;
 
-/** The same, thin enough to read code through. */
+/** The colour of text on that. */
+export const heatInk = (heat: number) => `var(--ink-${stepOf(heat)})`;
+
+/** A heat's colour, thin enough to read code through. */
 export const heatTint = (heat: number) =>
-  `color-mix(in srgb, ${heatColour(heat)} ${Math.round(30 * heat)}%, transparent)`;
+  `color-mix(in srgb, ${heatColour(heat)} calc(${heat.toFixed(2)} * var(--tint)), transparent)`;
 
 /** Scores are mostly tiny, so a project is coloured by rank: each tenfold step down cools as much. */
 export const heatOfRank = (rank: number, among: number) => 1 - Math.log(rank) / Math.log(among + 1);

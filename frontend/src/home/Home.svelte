@@ -31,7 +31,10 @@
       <button onclick={() => goTo('pad')}><PencilLine size={15} />Paste code</button>
     </div>
     {#if native}<p class="muted">Or drop a folder on this window.</p>{/if}
-    <p><button class="link" onclick={study.choose}>Read a study’s report</button></p>
+    <p>
+      <button class="link" onclick={() => goTo('lessons')}>Learn fault localization</button> ·
+      <button class="link" onclick={study.choose}>Read a study’s report</button>
+    </p>
     {#if bench.reader}<ReaderCard reader={bench.reader} />{/if}
     {#if bench.recent.length > 0}
       <section aria-labelledby="recent">

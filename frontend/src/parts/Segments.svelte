@@ -33,6 +33,7 @@
     line-height: 18px;
     text-align: center;
     text-transform: capitalize;
+    white-space: nowrap;
   }
   input {
     position: absolute;

@@ -1,7 +1,10 @@
+import { theme } from '../state/theme.svelte';
+
 /** Clears a canvas, and gives it a size and a context in CSS pixels that is sharp on any screen. */
 export function freshContext(canvas: HTMLCanvasElement, width: number, height: number) {
-  [canvas.width, canvas.height] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  const ratio = devicePixelRatio * theme.scale;
+  [canvas.width, canvas.height] = [Math.round(width * ratio), Math.round(height * ratio)];
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(ratio, ratio);
   return context;
 }

@@ -32,7 +32,7 @@
     display: flex;
     flex: none;
     flex-direction: column;
-    width: clamp(220px, 23vw, 290px);
+    width: clamp(220px, 23cqw, 290px);
     border-right: 1px solid var(--border);
     background: var(--panel);
   }

@@ -74,7 +74,7 @@
   }
   .why {
     flex: none;
-    width: clamp(260px, 23vw, 320px);
+    width: clamp(260px, 23cqw, 320px);
     border-left: 1px solid var(--border);
     background: var(--panel);
   }

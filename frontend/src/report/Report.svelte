@@ -8,6 +8,8 @@
   import Banner from '../parts/Banner.svelte';
   import Empty from '../parts/Empty.svelte';
   import Sidebar from '../project/Sidebar.svelte';
+  import Messages from '../shell/Messages.svelte';
+  import Presenting from '../shell/Presenting.svelte';
   import Views from '../shell/Views.svelte';
   import { bench } from '../state/bench.svelte';
   import { theme } from '../state/theme.svelte';
@@ -40,6 +42,7 @@
   <span class="clipped muted">
     bugmap report{report.commit && ` of ${report.commit.slice(0, 12)}`} · a ranking, not a verdict
   </span>
+  <Presenting />
 </header>
 <div class="columns">
   <Sidebar>{#snippet findings()}<Listed {report} />{/snippet}</Sidebar>
@@ -57,6 +60,7 @@
     {/if}
   </main>
 </div>
+<Messages />
 
 <style>
   header {
@@ -64,7 +68,7 @@
     background: var(--panel);
   }
   h1 {
-    width: clamp(200px, 23vw - 20px, 270px);
+    width: clamp(200px, 23cqw - 20px, 270px);
     font-size: 14px;
     font-weight: 600;
   }

@@ -44,11 +44,3 @@ export interface Source {
   text: string;
   lines: Pick<ScoredLine, 'line' | 'score' | 'evidence' | 'shares' | 'tests'>[];
 }
-
-export const isReport = () => document.getElementById('report') !== null;
-
-/** Reads an element of JSON, under gzip and base64. */
-export async function unpack<T>(id: string): Promise<T> {
-  const bytes = Uint8Array.from(atob(document.getElementById(id)?.textContent ?? ''), (byte) => byte.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
-}

@@ -1,9 +1,10 @@
 // A report is the app's page with no server: what it holds stands in for the workbench.
 
 import { answerHere } from '../service/client';
+import { unpack } from '../service/packed';
 import type { Heatmap, Witness } from '../service/types';
 import { bench } from '../state/bench.svelte';
-import { unpack, type Report, type Source } from './data';
+import type { Report, Source } from './data';
 
 const witnessesOf = ({ method }: Report): Witness[] =>
   method === 'prompt' ? [] : method === 'fused' ? ['fused', 'head', 'bap', 'surprisal'] : [method];

@@ -1,5 +1,6 @@
 // The requests and replies of app/internal/workbench, whose comments say what each field means.
 
+import type { Course } from '../lessons/course';
 import type {
   Matrix,
   RunStatus,
@@ -196,10 +197,12 @@ export interface Calls {
   judge: [spec: string, revision: number];
   stopTrace: [null, null];
   study: [log: string, Study];
+  lessons: [null, Course];
   abandon: [call: string, null];
   /** Trades the token of the server's address for a key. Only in a browser. */
   enter: [null, key: string];
   /** Gives '' if the user chose none. Only in the window. */
   chooseFolder: [null, folder: string];
   chooseLog: [null, log: string];
+  savePicture: [base64: string, null];
 }

@@ -28,7 +28,7 @@
     display: flex;
     align-items: start;
     gap: 8px;
-    width: 480px;
+    width: min(480px, 94%);
     padding: 6px 6px 6px 14px;
     border: 1px solid var(--faint);
     border-radius: 8px;
@@ -40,7 +40,7 @@
     display: grid;
     flex: 1;
     gap: 8px;
-    max-height: 40vh;
+    max-height: 40cqh;
     padding-block: 4px;
     overflow: auto;
     overflow-wrap: anywhere;

@@ -3,6 +3,7 @@
   import Code from '@lucide/svelte/icons/code';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Footprints from '@lucide/svelte/icons/footprints';
+  import GraduationCap from '@lucide/svelte/icons/graduation-cap';
   import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
   import PencilLine from '@lucide/svelte/icons/pencil-line';
   import Search from '@lucide/svelte/icons/search';
@@ -14,6 +15,7 @@
   import { keyLabel } from '../state/commands';
   import { study } from '../state/study.svelte';
   import { view } from '../state/view.svelte';
+  import Presenting from './Presenting.svelte';
   import Views from './Views.svelte';
 
   const screens = $derived([
@@ -22,6 +24,7 @@
     { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: bench.project },
     { screen: 'timeline', name: 'Timeline', Icon: Footprints, isReady: bench.project },
     { screen: 'pad', name: 'Scratch pad', Icon: PencilLine, isReady: true },
+    { screen: 'lessons', name: 'Lessons', Icon: GraduationCap, isReady: true },
     ...(study.report ? [{ screen: 'study', name: 'Study', Icon: ChartLine, isReady: true } as const] : []),
   ] as const);
 </script>
@@ -46,6 +49,7 @@
       {keyLabel('Mod+K')}
     </kbd>
   </button>
+  <Presenting />
   <button class="quiet" aria-label="Settings" title="Settings" onclick={() => (view.dialog = 'settings')}>
     <Settings size={16} />
   </button>
@@ -81,7 +85,13 @@
     height: 28px;
     padding-right: 5px;
   }
-  @media (max-width: 1050px) {
+  @container (max-width: 1200px) {
+    header {
+      gap: 4px;
+    }
+    .ranking > span {
+      display: none;
+    }
     .search {
       width: auto;
     }

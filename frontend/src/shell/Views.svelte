@@ -40,9 +40,12 @@
     background: var(--raised);
     color: var(--text);
   }
-  @media (max-width: 1050px) {
+  @container (max-width: 1050px) {
     nav button {
       padding-inline: 7px;
+    }
+    nav :global(svg) {
+      display: none;
     }
   }
 </style>

@@ -1,13 +1,16 @@
 // Everything that the palette offers, and the keys that are shortcuts to it.
 
+import { tick } from 'svelte';
 import type { Verdict } from '../service/types';
 import { verdictNames, witnessNames } from '../words';
 import { cancel, chooseFolder, configure, goTo, openFolder, openInEditor, resume, tryExample } from './actions';
 import { bench } from './bench.svelte';
 import { messages } from './messages.svelte';
+import { savePicture } from './picture';
 import { isEvidence } from './results';
 import { study } from './study.svelte';
 import { parts, testing } from './testing.svelte';
+import { theme } from './theme.svelte';
 import { granularities, tracing } from './tracing.svelte';
 import { triage } from './triage.svelte';
 import { focusOn, grains, view } from './view.svelte';
@@ -168,6 +171,9 @@ export function commands(): Command[] {
     { title: 'Open a study log…', run: study.choose },
     ...when(study.report, { title: 'Go to the study', run: () => goTo('study') }),
     { title: 'Go to the scratch pad', key: 'P', run: () => goTo('pad') },
+    { title: 'Go to the lessons', run: () => goTo('lessons') },
+    { title: 'Projector mode, on or off', run: () => (theme.isProjected = !theme.isProjected) },
+    { title: 'Save this view as a picture', run: () => tick().then(savePicture) },
     { title: 'Go to the start page', run: () => goTo('home') },
     { title: 'Settings', key: 'Mod+,', run: () => (view.dialog = 'settings') },
     ...(['light', 'dark', 'system'] as const).map((theme) => ({

@@ -1,4 +1,4 @@
-const typingPause = 250; // milliseconds
+export const typingPause = 250; // milliseconds
 
 /** The scratch pad. It is kept in the page's own storage, so it outlives a reload. */
 class Pad {

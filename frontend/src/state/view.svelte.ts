@@ -34,7 +34,7 @@ export class Lens {
 }
 
 class View {
-  screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study'>('home');
+  screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study' | 'lessons'>('home');
   dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'verdicts' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);

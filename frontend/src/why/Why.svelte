@@ -58,7 +58,7 @@
     display: flex;
     flex: none;
     flex-direction: column;
-    width: clamp(260px, 23vw, 320px);
+    width: clamp(260px, 23cqw, 320px);
     border-left: 1px solid var(--border);
     background: var(--panel);
   }

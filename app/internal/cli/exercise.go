@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/teach/exercise"
+)
+
+func newExercise(console *console) *cobra.Command {
+	command := &cobra.Command{Use: "exercise", Short: "Make homework with a different bug for each student, and grade it"}
+	command.AddCommand(newExerciseMake(console), newExerciseGrade(console))
+	return asGroup(command)
+}
+
+// makeCommand holds the flags of exercise make.
+type makeCommand struct {
+	*inquiry
+	engine      *engine.Options
+	order       exercise.Order
+	roster      string
+	count, seed int
+	difficulty  *string
+	noFix       bool
+}
+
+func newExerciseMake(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "make -o CLASS [PATH...] [-- COMMAND]",
+		Short: "Plant a bug for each student in a project whose tests pass",
+		Long: "Make writes a copy of the project for each student, under CLASS/handouts, and the answers to\n" +
+			"CLASS/key.json. Each copy has one bug that a test catches, among harmless changes of its own.\n" +
+			"Paths limit where the bugs go.",
+		Example: "  bugmap exercise make --count 30 -o ../class\n  bugmap exercise make --students roster.txt --hidden tests/test_more.py -o ../class src",
+	}
+	m := &makeCommand{inquiry: &inquiry{testFlags: addRunFlags(command, console)}, engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
+	flags.StringVarP(&m.order.Class, "output", "o", "", "a new `folder`, outside the project")
+	flags.StringVar(&m.roster, "students", "", "a `file` with one student's name on each line")
+	flags.Var(atLeastZero(&m.count, 0), "count", "how many numbered exercises to make, in place of --students")
+	flags.StringArrayVar(&m.order.Hidden, "hidden", nil, "a `pattern` for files of tests that only grading runs; may be repeated")
+	m.difficulty = addChoice(command, "difficulty", "plant only bugs of this difficulty", "any", "easy", "medium", "hard")
+	flags.Var(atLeastZero(&m.seed, 0), "seed", "make the same exercises again (default a random one, which the key records)")
+	flags.DurationVar(&m.budget, "budget", diagnose.DefaultBudget, "the time that bugmap fix gets for each exercise")
+	flags.BoolVar(&m.noFix, "no-fix", false, "do not find out which ones bugmap fix can solve; needs no model")
+	cobra.CheckErr(command.MarkFlagRequired("output"))
+	command.MarkFlagsOneRequired("students", "count")
+	command.MarkFlagsMutuallyExclusive("students", "count")
+	command.RunE = m.run
+	return command
+}
+
+func (m *makeCommand) run(command *cobra.Command, args []string) error {
+	paths, testCommand, err := splitAtDash(command, args)
+	if err == nil {
+		m.order.Students, err = m.students()
+	}
+	if err != nil {
+		return err
+	}
+	if m.order.Seed = uint64(m.seed); !command.Flags().Changed("seed") {
+		m.order.Seed = rand.Uint64N(1e9)
+	}
+	if *m.difficulty != "any" {
+		m.order.Difficulty = exercise.Difficulty(*m.difficulty)
+	}
+	key, err := m.make(command.Context(), paths, testCommand)
+	if err != nil {
+		return err
+	}
+	const fewestDisguised = 10
+	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < fewestDisguised }) {
+		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, so comparing two may show a bug: a larger project hides it better", fewestDisguised))
+	}
+	if len(key.Hidden) == 0 {
+		m.console.notice("all the tests are handed out: --hidden keeps some for grading")
+	}
+	m.console.say(fmt.Sprintf("hand out the folders in %s, and keep %s to yourself",
+		filepath.Join(m.order.Class, exercise.HandoutsName), filepath.Join(m.order.Class, exercise.KeyName)))
+	return key.WriteText(command.OutOrStdout())
+}
+
+func (m *makeCommand) students() ([]string, error) {
+	if m.roster == "" {
+		return exercise.Numbered(m.count)
+	}
+	content, err := source.Location{Root: m.roster, Path: m.roster}.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	students, err := exercise.Roster(source.Decode(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", m.roster, err)
+	}
+	return students, nil
+}
+
+func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, err error) {
+	host, err := openPlugins(m.console)
+	if err != nil {
+		return nil, err
+	}
+	defer host.Close()
+	target, options, err := m.aim(ctx, host, paths, command)
+	if err == nil {
+		err = exercise.CheckClass(m.order.Class, target)
+	}
+	if err != nil {
+		return nil, err
+	}
+	rig, err := m.openRig(ctx, target, &options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rig.Close()) }()
+	if options.Order == diagnose.Forbidden {
+		return nil, errors.New("every bug has to be run, so no exercise was made")
+	}
+	m.engine.Cache = openCache(m.console)
+	if options.Scan = byLine(host, m.engine.Cache, m.console); !m.noFix {
+		if options.Engine, err = engine.Open(ctx, *m.engine); err != nil {
+			return nil, err
+		}
+		defer options.Engine.Close()
+	}
+	m.order.Case = options
+	m.order.Case.InScope = nil // a student is not told where the bugs are
+	return exercise.Make(ctx, target, rig, m.order)
+}

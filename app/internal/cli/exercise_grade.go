@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/teach/exercise"
+	"bugmap/app/internal/testrun"
+)
+
+// gradeCommand holds the flags of exercise grade.
+type gradeCommand struct {
+	*testFlags
+	project, output string
+}
+
+func newExerciseGrade(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "grade CLASS SUBMISSIONS",
+		Short: "Check the lines that students named and their patches, and write a CSV",
+		Long: "Grade takes the folder that make wrote, and one with a folder or a zip named after each student.\n" +
+			"It runs each patch against all the project's tests, hidden ones too, in a sandbox of its own.",
+		Example: "  bugmap exercise grade ../class ../handed-in -o marks.csv",
+		Args:    cobra.ExactArgs(2),
+	}
+	g := &gradeCommand{testFlags: addRunFlags(command, console)}
+	command.Flags().StringVar(&g.project, "project", "", "the `folder` that the exercises were made from, if it has moved")
+	command.Flags().StringVarP(&g.output, "output", "o", "", "write the CSV to this `file` (default standard output)")
+	command.RunE = g.run
+	return command
+}
+
+func (g *gradeCommand) run(command *cobra.Command, args []string) error {
+	if g.output != "" {
+		if err := checkWritable(g.output); err != nil {
+			return err
+		}
+	}
+	marks, err := g.grade(command.Context(), args[0], args[1])
+	if err != nil {
+		return err
+	}
+	right, mended := 0, 0
+	for _, mark := range marks {
+		if mark.Answer == exercise.RightLine {
+			right++
+		}
+		if mark.Patch == exercise.Mended {
+			mended++
+		}
+	}
+	g.console.say(fmt.Sprintf("of %d students, %d named the right line and %d mended the bug", len(marks), right, mended))
+	if g.output == "" {
+		return exercise.WriteMarks(command.OutOrStdout(), marks)
+	}
+	return replaceFile(g.output, func(out io.Writer) error { return exercise.WriteMarks(out, marks) })
+}
+
+func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]exercise.Mark, error) {
+	key, err := exercise.ReadKey(class)
+	if err != nil {
+		return nil, err
+	}
+	options, err := g.runnerOptions()
+	if err != nil {
+		return nil, err
+	} else if len(options) == 0 {
+		options = key.Options
+	}
+	key.Project = cmp.Or(g.project, key.Project)
+	if _, err := os.Stat(key.Project); err != nil {
+		return nil, fmt.Errorf("grading needs the project, with its hidden tests, and --project says where it is now: %w", err)
+	}
+	host, err := openPlugins(g.console)
+	if err != nil {
+		return nil, err
+	}
+	defer host.Close()
+	target, err := testrun.Aim(ctx, host, testrun.Request{Here: key.Project, Command: key.Command, Options: options}, g.console.notice)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range []string{class, submissions} {
+		if target.Holds(folder) {
+			return nil, fmt.Errorf("%s is inside the project, where a student's code could read it: move it out of %s", folder, target.Root)
+		}
+	}
+	var allowed diagnose.Options
+	box, err := g.consent(ctx, target, &allowed)
+	if err != nil {
+		return nil, err
+	} else if allowed.Order == diagnose.Forbidden {
+		return nil, errors.New("students' code has to be run, so nothing was graded")
+	}
+	grader := exercise.Grader{
+		Key: key, Class: class, Submissions: submissions, Target: target, Plugins: host, Sandbox: box,
+		TestTimeout: g.testTimeout, Notice: g.console.notice, Progress: g.console.progress,
+	}
+	return grader.Grade(ctx)
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/teach/lesson"
+	"bugmap/app/internal/testrun"
+)
+
+// exportCommand holds the flags of lesson export.
+type exportCommand struct {
+	*inquiry
+	engine                       *engine.Options
+	output, notes, title, answer string
+	noTests                      bool
+}
+
+func newLesson(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "export -o FILE [PATH...] [-- COMMAND]",
+		Short: "Write the lessons as one HTML file that works offline",
+		Long: "Export writes the app's lessons as a page to hand out, and needs no model for that. With a path, the\n" +
+			"lessons are on your own project instead: it is read, and its tests are run, traced and mended, on a\n" +
+			"copy. The page then holds some of its source.",
+		Example: "  bugmap lesson export -o lessons.html\n  bugmap lesson export -o week3.html --notes week3.md --answer cart.py:42 .",
+	}
+	x := &exportCommand{inquiry: &inquiry{testFlags: addTestFlags(command, console)}, engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
+	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, whose name ends in .html")
+	flags.StringVar(&x.notes, "notes", "", "a `file` of Markdown, to come before the lessons")
+	flags.StringVar(&x.title, "title", "", "the page's `title`")
+	flags.StringVar(&x.answer, "answer", "", "your project's faulty line, as `FILE:LINE`; without it, no guess is called right or wrong")
+	flags.BoolVar(&x.noTests, "no-tests", false, "run nothing of your project, and teach from the model alone")
+	flags.StringVar(&x.engine.Probe, "probe", "", "a `file` from bugmap train (default the shipped one)")
+	cobra.CheckErr(command.MarkFlagRequired("output"))
+	command.RunE = x.run
+
+	group := &cobra.Command{Use: "lesson", Short: "Hand out lessons on fault localization"}
+	group.AddCommand(command)
+	return asGroup(group)
+}
+
+func (x *exportCommand) run(command *cobra.Command, args []string) error {
+	paths, testCommand, err := splitAtDash(command, args)
+	switch {
+	case err != nil:
+		return err
+	case report.FormatOf(x.output) != "html":
+		return fmt.Errorf("a browser would not open %s as a page: end its name in .html", x.output)
+	case len(args) == 0 && (x.answer != "" || x.noTests):
+		return errors.New("--answer and --no-tests are for your own project: name its folder too")
+	}
+	course, err := lesson.Stored()
+	if err = cmp.Or(err, checkWritable(x.output)); err != nil {
+		return err
+	}
+	if x.notes != "" {
+		if course.Notes, err = lesson.ReadNotes(x.notes); err != nil {
+			return err
+		}
+	}
+	if course.Title = cmp.Or(report.Plain(x.title), course.Title); len(args) > 0 {
+		if err := x.record(command.Context(), course, paths, testCommand); err != nil {
+			return err
+		}
+	}
+	if err := replaceFile(x.output, course.WriteHTML); err != nil {
+		return err
+	}
+	x.console.say(fmt.Sprintf("wrote %s, which needs only a browser", x.output))
+	return nil
+}
+
+// record puts the lecturer's project in place of the examples.
+func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths, command []string) (err error) {
+	host, err := openPlugins(x.console)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	target, options, err := x.aim(ctx, host, paths, command)
+	if errors.Is(err, testrun.ErrNoSuites) && target.Root != "" {
+		x.noTests, err = true, nil
+	}
+	if err != nil {
+		return err
+	}
+	subject := lesson.Subject{Name: filepath.Base(filepath.Join(target.Root, target.Folder)), Target: target}
+	if x.answer != "" {
+		if subject.Path, subject.Answer, err = findAnswer(x.answer, target); err != nil {
+			return err
+		}
+	}
+	if !x.noTests {
+		if subject.Rig, err = x.openRig(ctx, target, &options); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, subject.Rig.Close()) }()
+	}
+	x.engine.Cache = openCache(x.console)
+	if options.Engine, err = engine.Open(ctx, *x.engine); err != nil {
+		return err
+	}
+	defer options.Engine.Close()
+	options.Scan = byLine(host, x.engine.Cache, x.console)
+	reader, err := lesson.NewReader(ctx, options.Engine, options.Scan)
+	if err != nil {
+		return err
+	}
+	recorded, err := lesson.Record(ctx, reader, subject, options)
+	if err != nil {
+		return err
+	}
+	for _, remark := range recorded.Remarks {
+		x.console.notice(remark)
+	}
+	course.Cases, course.Reader = []lesson.Case{*recorded}, report.Plain(options.Engine.ModelName())
+	return nil
+}
+
+// findAnswer takes a path from the current folder, or from the one that was named.
+func findAnswer(typed string, target testrun.Target) (path string, answer *lesson.Answer, err error) {
+	colon := strings.LastIndexByte(typed, ':')
+	line, err := strconv.Atoi(typed[colon+1:])
+	if err != nil || colon < 1 || line < 1 {
+		return "", nil, fmt.Errorf("--answer %s is not FILE:LINE", typed)
+	}
+	for _, name := range []string{typed[:colon], filepath.Join(target.Root, target.Folder, typed[:colon])} {
+		named, missing := os.Stat(name)
+		if i := slices.IndexFunc(target.Files, func(file string) bool {
+			if missing != nil || !strings.EqualFold(filepath.Base(file), named.Name()) {
+				return false
+			}
+			info, err := os.Stat(filepath.Join(target.Root, file))
+			return err == nil && os.SameFile(info, named)
+		}); i >= 0 {
+			return target.Files[i], &lesson.Answer{Line: line}, nil
+		}
+	}
+	return "", nil, fmt.Errorf("--answer: %s is not a file of %s", typed[:colon], target.Root)
+}

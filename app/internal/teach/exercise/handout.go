@@ -1,0 +1,160 @@
+package exercise
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+)
+
+// handoutLimit is in bytes. Every student gets a copy.
+const handoutLimit = 64 << 20
+
+// handout is the files of one copy, by their paths in it.
+type handout map[string]handoutFile
+
+type handoutFile struct {
+	content []byte
+	mode    fs.FileMode
+}
+
+// compiledEndings are of files that would hold the code as it was before the bug.
+var compiledEndings = strings.Fields(".pyc .class .o .obj .gcno .gcda .tsbuildinfo")
+
+// readHandout takes what a scan would walk: nothing that git ignores, no dependencies, and no history.
+func readHandout(ctx context.Context, folder string, notify func(string)) (handout, error) {
+	listing, err := project.List(ctx, []string{folder}, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	var leftOut []string
+	for _, skip := range listing.Skipped {
+		name := strings.TrimPrefix(skip.Path, filepath.ToSlash(filepath.Clean(folder))+"/")
+		if link := (source.Location{Root: listing.Named[0], Name: name, Path: name}); skip.Reason == source.Symlink && leadsToAFile(link) {
+			listing.Files = append(listing.Files, link)
+		} else if skip.Reason != source.Ignored && skip.Reason != source.NotSource {
+			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", name, skip.Reason))
+		}
+	}
+	files, size := handout{}, 0
+	for _, location := range listing.Files {
+		name, base := filepath.ToSlash(location.Name), strings.ToLower(filepath.Base(location.Name))
+		if base == ".git" || base == ".env" || strings.HasPrefix(base, ".env.") || slices.Contains(compiledEndings, path.Ext(base)) {
+			leftOut = append(leftOut, name)
+			continue
+		}
+		content, err := location.BytesUpTo(handoutLimit)
+		info, statErr := os.Stat(filepath.Join(location.Root, location.Name))
+		if err = cmp.Or(err, statErr); err != nil {
+			return nil, fmt.Errorf("%s cannot be handed out: %w", name, err)
+		}
+		if size += len(content); size > handoutLimit {
+			return nil, fmt.Errorf("%s holds over %d MiB that git does not ignore, which is too much to copy for each student", folder, handoutLimit>>20)
+		}
+		files[name] = handoutFile{content, info.Mode().Perm() | 0o600}
+	}
+	if slices.Sort(leftOut); len(leftOut) > 0 {
+		notify("not handed out: " + some(leftOut))
+	}
+	return files, nil
+}
+
+// leadsToAFile is true of a link that stays in the folder. It is handed out as a copy, which survives a zip.
+func leadsToAFile(link source.Location) bool {
+	_, err := link.BytesUpTo(handoutLimit)
+	return err == nil
+}
+
+// some names the first few.
+func some(names []string) string {
+	const most = 5
+	if len(names) > most {
+		names = append(slices.Clone(names[:most]), fmt.Sprintf("%d more", len(names)-most))
+	}
+	return english.WordSeries(names, "and")
+}
+
+// isQuoted reports whether another file has a line of this one, and so would show how it should be.
+func (h handout) isQuoted(file *source.File, ownName string, line int) bool {
+	const telling = 30 // bytes; a shorter line counts only with its neighbours
+	quote := strings.TrimSpace(file.Line(line))
+	if len(quote) < telling {
+		quote = strings.TrimSpace(file.Lines(max(line-1, 1), min(line+1, file.LineCount())))
+	}
+	for name, other := range h {
+		if name != ownName && strings.Contains(source.Decode(other.content), quote) {
+			return true
+		}
+	}
+	return false
+}
+
+const task = `# Find the bug
+
+One line of this project has been changed, and now some of its tests fail. Every student has a different bug.
+
+1. Run the tests:
+
+%s
+2. Find the faulty line, and name it in ` + answerName + `.
+3. Mend it, so that all the tests pass.%s Leave the tests as they are; put any of your own in a new file.
+4. Hand in this whole folder, or a zip of it, under its present name.
+`
+
+const answerForm = `# Name the one faulty line below, as FILE:LINE. Count lines as they were when you got this copy.
+
+`
+
+// withTask adds what tells a student what to do. It is the same for all of them.
+func (h handout) withTask(commands []string, hasHidden bool) error {
+	for name := range h {
+		if strings.EqualFold(name, taskName) || strings.EqualFold(name, answerName) {
+			return fmt.Errorf("the project has a file %s, and each handout needs that name for its own", name)
+		}
+	}
+	more := ""
+	if hasHidden {
+		more = " It will also be checked with tests that you do not have."
+	}
+	h[taskName] = handoutFile{fmt.Appendf(nil, task, "       "+strings.Join(commands, "\n       ")+"\n", more), 0o644}
+	h[answerName] = handoutFile{[]byte(answerForm), 0o644}
+	return nil
+}
+
+// write gives every file the same time, or the newest would be the one with the bug.
+func (h handout) write(folder string, made time.Time) error {
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		target := filepath.Join(folder, name)
+		err := os.MkdirAll(filepath.Dir(target), 0o777)
+		if err == nil {
+			err = os.WriteFile(target, h[name].content, h[name].mode)
+		}
+		if err = cmp.Or(err, os.Chtimes(target, made, made)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// digest covers the files that a student may change, however their lines end.
+func (h handout) digest(editable []string) string {
+	hash := sha256.New()
+	for _, name := range editable {
+		text := source.Decode(h[name].content)
+		fmt.Fprintln(hash, name, len(text), text)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}

@@ -1,0 +1,57 @@
+package exercise
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// MostStudents is the limit of one class.
+const MostStudents = 2000
+
+// Numbered names so many students student-01 and on.
+func Numbered(count int) (students []string, err error) {
+	for i := range min(count, MostStudents+1) {
+		students = append(students, fmt.Sprintf("student-%0*d", max(len(strconv.Itoa(count)), 2), i+1))
+	}
+	return students, checkStudents(students)
+}
+
+// Roster reads one name from each line that is not blank.
+func Roster(text string) (students []string, err error) {
+	for line := range strings.Lines(text) {
+		if name := strings.TrimSpace(line); name != "" {
+			students = append(students, name)
+		}
+	}
+	return students, checkStudents(students)
+}
+
+// checkStudents makes sure that each name can be that of a folder of its own, on any system.
+func checkStudents(students []string) error {
+	if len(students) == 0 {
+		return errors.New("there are no students")
+	} else if len(students) > MostStudents {
+		return fmt.Errorf("a class has at most %d students", MostStudents)
+	}
+	const longest, reserved = 200, `/\:*?"<>|`
+	seen := map[string]string{}
+	for _, name := range students {
+		if name == "" || len(name) > longest || name[0] == '.' || strings.ContainsAny(name, reserved) || strings.ContainsFunc(name, unicode.IsControl) {
+			return fmt.Errorf("%q cannot name a folder: give one short name on each line, with no dot in front and none of %s", name, reserved)
+		}
+		if other, taken := seen[folded(name)]; taken {
+			return fmt.Errorf("%q and %q would share a folder", other, name)
+		}
+		seen[folded(name)] = name
+	}
+	return nil
+}
+
+// folded is the same for names that some file systems take to be one.
+func folded(name string) string { return cases.Fold().String(norm.NFC.String(name)) }

@@ -1,0 +1,107 @@
+package lesson
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/verify"
+)
+
+// A lesson looks at so many calls for one that goes wrong, and follows each for so many lines.
+const mostCalls, mostSteps = 8, 200
+
+// recordTrace takes the first call that parts from the mended code's. With no such call, it takes the last.
+func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Case, mended []byte, line int) error {
+	if err := r.Rig.Edit(nil); err != nil {
+		return err
+	}
+	last, err := r.follow(ctx, diagnosis, r.content, line, 0)
+	if err != nil {
+		r.remark("There is no trace: %v.", err)
+		return ctx.Err()
+	}
+	r.Trace = r.shownTrace(last)
+	if mended == nil || source.New("", mended).LineCount() != source.New("", r.content).LineCount() {
+		r.remark("No fix within the same lines is known, so no block of the trace is marked wrong.")
+		return nil
+	}
+	for call := 1; call <= min(last.Calls, mostCalls); call++ {
+		wrong, err := r.follow(ctx, diagnosis, r.content, line, call)
+		if err != nil {
+			return err
+		}
+		right, err := r.follow(ctx, diagnosis, mended, line, call)
+		if err != nil {
+			break // the mended code makes fewer calls
+		}
+		trace := r.shownTrace(wrong)
+		if trace.Wrong = partingOf(trace.Entries, r.shownTrace(right).Entries); trace.Wrong != nil {
+			r.Trace = trace
+			return nil
+		}
+	}
+	r.remark("The calls that were traced go the same way with the fix, so no block is marked wrong.")
+	return ctx.Err()
+}
+
+// follow traces the innermost function with a name that holds a line.
+func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Case, content []byte, line, call int) (*verify.Trace, error) {
+	plugin, file := r.options.Scan.Plugins.ForFile(r.Subject.Path), source.New(r.Subject.Path, content)
+	outline, err := plugin.Outline(ctx, []byte(file.Text))
+	if err == nil {
+		err = r.Rig.Edit(map[string][]byte{file.Path: content})
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, function := range slices.Backward(outline.Functions) {
+		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
+			subject := verify.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
+			return verify.Follow(ctx, subject, subject.FailureAmong(diagnosis.Failures()), verify.Options{Call: call, Steps: mostSteps})
+		}
+	}
+	return nil, errors.New("the line is in no function")
+}
+
+var address = regexp.MustCompile(`0x[0-9a-fA-F]{5,}`)
+
+// withoutAddresses leaves out what differs from run to run.
+func withoutAddresses(text string) string { return address.ReplaceAllString(text, "0x…") }
+
+func (r *recorder) shownTrace(trace *verify.Trace) *Trace {
+	value := func(text string) string { return report.Plain(withoutAddresses(text)) }
+	shown := &Trace{Test: trace.Test, Entries: trace.Entries}
+	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(trace.Test.ID), value(trace.Test.Assertion), r.message(trace.Test.Message)
+	for i := range shown.Entries {
+		e := &shown.Entries[i]
+		if e.Code = ""; e.Exit != nil {
+			e.Exit = &verify.Exit{How: e.Exit.How, Value: value(e.Exit.Value)}
+		}
+		for j, v := range e.Variables {
+			e.Variables[j] = verify.Variable{Name: value(v.Name), Before: value(v.Before), After: value(v.After), Changed: v.Changed}
+		}
+	}
+	return shown
+}
+
+// partingOf finds the first block that leaves other values in two runs, or sends them to different lines.
+func partingOf(wrong, right []verify.Entry) *Parting {
+	for i := range min(len(wrong), len(right)) {
+		w, r := wrong[i], right[i]
+		parting := &Parting{Number: w.Number, Should: r}
+		if i+1 < min(len(wrong), len(right)) && wrong[i+1].Line != right[i+1].Line {
+			parting.Next = right[i+1].Line
+		}
+		endsAlike := w.Unfinished || r.Unfinished || slices.Equal(w.Variables, r.Variables) && reflect.DeepEqual(w.Exit, r.Exit)
+		if parting.Next > 0 || !endsAlike {
+			return parting
+		}
+	}
+	return nil
+}

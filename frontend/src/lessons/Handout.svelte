@@ -1,0 +1,37 @@
+<!-- The lessons as a file that needs no server. -->
+<script lang="ts">
+  import Messages from '../shell/Messages.svelte';
+  import Presenting from '../shell/Presenting.svelte';
+  import { theme } from '../state/theme.svelte';
+  import type { Course } from './course';
+  import Lessons from './Lessons.svelte';
+
+  let { course }: { course: Course } = $props();
+
+  $effect.pre(() => theme.apply(document.documentElement));
+</script>
+
+<svelte:head><title>{course.title} – bugmap lessons</title></svelte:head>
+
+<header class="toolbar">
+  <h1 class="clipped spacer">{course.title}</h1>
+  <Presenting />
+</header>
+<main><Lessons {course} /></main>
+<Messages />
+
+<style>
+  header {
+    background: var(--panel);
+  }
+  h1 {
+    font-size: 14px;
+    font-weight: 600;
+  }
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+</style>

@@ -1,0 +1,18 @@
+<!-- The lessons in the app, whose workbench holds the course. -->
+<script lang="ts">
+  import Empty from '../parts/Empty.svelte';
+  import { call } from '../service/client';
+  import { Answer } from '../state/answer.svelte';
+  import Lessons from './Lessons.svelte';
+
+  const course = Answer.owned(
+    () => 'course',
+    (_, signal) => call('lessons', null, signal),
+  );
+</script>
+
+{#if course.value}
+  <Lessons course={course.value} />
+{:else if course.error}
+  <Empty title="The lessons cannot be shown">{course.error}</Empty>
+{/if}

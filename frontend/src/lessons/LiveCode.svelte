@@ -1,0 +1,66 @@
+<!-- A copy of a lesson's code, which the model reads again as it is typed in. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import ReaderCard from '../home/ReaderCard.svelte';
+  import Segments from '../parts/Segments.svelte';
+  import { call } from '../service/client';
+  import type { ReaderStatus, Witness } from '../service/types';
+  import Editor from '../source/Editor.svelte';
+  import { layerOf } from '../source/layer';
+  import { Answer } from '../state/answer.svelte';
+  import { bench } from '../state/bench.svelte';
+  import { typingPause } from '../state/pad.svelte';
+  import { witnessNames } from '../words';
+
+  let { path, start, reader }: { path: string; start: string; reader: ReaderStatus } = $props();
+
+  let text = $state(untrack(() => start));
+  let settled = $state(untrack(() => start));
+  let witness = $state<Witness>('surprisal');
+  let line = $state(1);
+  let scrollTop = $state(0);
+
+  const isReady = $derived(reader.phase === 'ready');
+  const heatmap = Answer.owned(
+    () => (isReady && settled.trim() ? witness : undefined),
+    (_, signal) => call('inspect', { path, text: settled, witness }, signal),
+  );
+  const layer = $derived(heatmap.value && layerOf(heatmap.value, witness === 'surprisal' ? 'token' : 'line'));
+
+  $effect(() => {
+    const typed = text;
+    const timer = setTimeout(() => (settled = typed), typingPause);
+    return () => clearTimeout(timer);
+  });
+</script>
+
+{#if isReady}
+  <div class="row">
+    <Segments label="Witness" options={bench.witnesses} names={witnessNames} bind:value={witness} />
+    <span class="small danger">{heatmap.error}</span>
+  </div>
+  <section class="pane" aria-label="Your copy" aria-busy={heatmap.isPending}>
+    <Editor
+      {path}
+      {text}
+      {layer}
+      labels={new Map()}
+      label="Your copy"
+      edit={(typed) => (text = typed)}
+      bind:line
+      bind:scrollTop
+    />
+  </section>
+{:else}
+  <ReaderCard {reader} />
+{/if}
+
+<style>
+  .pane {
+    display: flex;
+    height: 18em;
+    overflow: hidden;
+    border: 1px solid var(--accent);
+    border-radius: 8px;
+  }
+</style>

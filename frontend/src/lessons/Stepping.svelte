@@ -1,0 +1,116 @@
+<script lang="ts">
+  import type { Entry } from '../service/tracing';
+  import Code from './Code.svelte';
+  import { inFocus, type Case } from './course';
+  import Failure from './Failure.svelte';
+  import Steps from './Steps.svelte';
+
+  let { bug }: { bug: Case } = $props();
+
+  let at = $state(0);
+  let outcome = $state<'found' | 'too early' | 'missed'>();
+
+  const entries = $derived(bug.trace?.entries ?? []);
+  const entry = $derived(entries[at]);
+  const wrong = $derived(bug.trace?.wrong);
+  const isFirstWrong = $derived(entry?.number === wrong?.number);
+  const isOver = $derived(outcome === 'found' || outcome === 'missed');
+  const should = $derived(isOver && isFirstWrong ? wrong?.should : undefined);
+  const next = $derived(entries[at + 1]?.line);
+
+  function pass() {
+    if (isFirstWrong) outcome = 'missed';
+    else [at, outcome] = [at + 1, undefined];
+  }
+
+  const afterIn = ({ variables }: Entry, name: string) => variables.find((variable) => variable.name === name)?.after;
+  const exitOf = ({ exit }: Entry) => exit && `${exit.how}s ${exit.value ?? ''}`;
+</script>
+
+<Steps
+  steps={[
+    wrong
+      ? ['Judge each block by its values, until you reach the first that goes wrong.', isOver]
+      : ['Step through the call, and look for the first value that is wrong.', at === entries.length - 1],
+  ]}
+>
+  A test fails at the end, but the run went wrong at one block, and all that follows only carries that along. LDB asks a
+  language model the question that you were asked, block by block.
+  {#if wrong}Here the truth comes from running the mended code on the same test. {bug.answer?.why}{/if}
+</Steps>
+{#if bug.trace && entry}
+  <div class="split">
+    <Code path={bug.path} lines={inFocus(bug)} chosen={{ first: entry.line, last: entry.end_line }} />
+    <div class="stack values">
+      <div class="row">
+        <h3 class="spacer">Block {entry.number} of {entries.length}</h3>
+        {#if wrong && !isOver}
+          <button onclick={pass}>It is right</button>
+          <button onclick={() => (outcome = isFirstWrong ? 'found' : 'too early')}>It is wrong</button>
+        {:else}
+          <button disabled={at === 0} onclick={() => at--}>Back</button>
+          <button disabled={next === undefined} onclick={() => at++}>Forward</button>
+        {/if}
+      </div>
+      <p aria-live="polite">
+        {#if outcome === 'too early'}<b class="danger">No:</b> the mended code has the same values here. Go on.
+        {:else if should}
+          <b class={outcome === 'found' ? 'good' : 'danger'}>{outcome === 'found' ? 'Right' : 'Look again'}:</b> this is
+          the first wrong block.
+          {#if wrong?.next}It should have gone on to line {wrong.next}.{/if}
+        {/if}
+      </p>
+      <table aria-label="Variables after this block">
+        <tbody>
+          {#each entry.variables as { name, before, after, changed } (name)}
+            <tr>
+              <th scope="row"><code>{name}</code></th>
+              <td>
+                {#if changed}
+                  {#if before}<code class="muted">{before}</code> →{/if}
+                  <code><mark>{after}</mark></code>
+                {:else}<code class="muted">{after ?? before}</code>{/if}
+                {#if should && afterIn(should, name) !== after}
+                  <p class="danger">should be <code>{afterIn(should, name) ?? 'unset'}</code></p>
+                {/if}
+              </td>
+            </tr>
+          {/each}
+          <tr>
+            <th scope="row">Then it</th>
+            <td>
+              {#if entry.exit}<code><mark>{exitOf(entry)}</mark></code>
+              {:else if next}goes to line {next}{:else}was not followed further{/if}
+              {#if should && exitOf(should) !== exitOf(entry)}
+                <p class="danger">should be: <code>{exitOf(should) ?? 'goes on'}</code></p>
+              {/if}
+            </td>
+          </tr>
+        </tbody>
+      </table>
+    </div>
+    <Failure test={bug.trace.test} />
+  </div>
+{/if}
+
+<style>
+  .split {
+    grid-template-rows: auto 1fr;
+  }
+  .values {
+    grid-row: span 2;
+  }
+  th {
+    vertical-align: top;
+    white-space: nowrap;
+  }
+  td {
+    width: 100%;
+    overflow-wrap: anywhere;
+  }
+  mark {
+    background: var(--chosen);
+    color: inherit;
+    font-weight: 650;
+  }
+</style>

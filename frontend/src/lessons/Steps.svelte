@@ -1,0 +1,60 @@
+<!-- What to do in a lesson, ticked as it is done, and then what it has shown. -->
+<script lang="ts">
+  import Circle from '@lucide/svelte/icons/circle';
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import type { Snippet } from 'svelte';
+  import { SvelteSet } from 'svelte/reactivity';
+  import { progress } from './progress.svelte';
+
+  let { steps, children }: { steps: [task: string, isDone: unknown][]; children: Snippet } = $props();
+
+  /** A step stays done when its control is put back. */
+  const done = new SvelteSet<number>();
+  const next = $derived(steps.findIndex((_, index) => !done.has(index)));
+
+  $effect(() => steps.forEach(([, isDone], index) => isDone && done.add(index)));
+  $effect(() => void (next < 0 && progress.finish()));
+</script>
+
+<!-- The moral takes the place of the steps, so that what the student is looking at hardly moves. -->
+<ol class="steps" aria-label="To do" hidden={next < 0}>
+  {#each steps as [task], index (index)}
+    <li class={{ muted: index !== next }} aria-current={index === next && 'step'}>
+      {#if done.has(index)}<CircleCheck size="1.15em" role="img" aria-label="Done:" class="good" />
+      {:else}<Circle size="1.15em" />{/if}
+      {task}
+    </li>
+  {/each}
+</ol>
+<div class="live" role="status" aria-label="What this shows">
+  {#if next < 0}<div class="moral">{@render children()}</div>{/if}
+</div>
+
+<style>
+  .steps:not([hidden]) {
+    display: grid;
+    gap: 0.2em;
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  li {
+    display: flex;
+    gap: 0.5em;
+  }
+  li :global(svg) {
+    margin-top: 0.15em;
+  }
+  [aria-current='step'] {
+    font-weight: 600;
+  }
+  .live:not(:has(*)) {
+    margin-top: -0.8em;
+  }
+  .moral {
+    padding: 0.6em 0.9em;
+    border-left: 4px solid var(--good);
+    border-radius: 0 8px 8px 0;
+    background: var(--panel);
+  }
+</style>
