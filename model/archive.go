@@ -33,7 +33,7 @@ func (m *Model) Export(ctx context.Context, out io.Writer, options Options) erro
 func (m *Model) manifest(cache hub.Cache) (manifest hub.Manifest, err error) {
 	commit, parts := filepath.Base(m.place.folder), hubName.FindStringSubmatch(m.name)
 	switch {
-	case m.place.folder == cache.Snapshot(Default, defaultCommit):
+	case m.place.folder == cache.Snapshot(Default, defaultCommit) || strings.EqualFold(m.name, Default):
 		return hub.Manifest{Repo: Default, Revision: defaultCommit, Commit: defaultCommit, Files: defaultFiles}, nil
 	case parts == nil || m.place.folder != cache.Snapshot(parts[1], commit):
 		return manifest, fmt.Errorf("only a model of the hub cache needs an archive: copy %s as it is, and name the copy with --model", cmp.Or(m.place.file, m.place.folder))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bugmap/model/internal/gguf"
@@ -21,7 +22,8 @@ type Installation struct {
 	Ollama       bool
 }
 
-// Installed returns the cache folder, and the complete models that bugmap runs, in it and in ollama's store.
+// Installed returns the cache folder, and the complete models that bugmap runs, in it, beside the program and in
+// ollama's store.
 func Installed() (cache string, models []Installation, err error) {
 	client, err := hub.FromEnvironment()
 	if err != nil {
@@ -43,6 +45,11 @@ func Installed() (cache string, models []Installation, err error) {
 		if m.Bytes = size; configErr == nil && sizeErr == nil {
 			models = append(models, m)
 		}
+	}
+	if folder := bundledFolder(); folder != "" {
+		size, _ := sizeOf(folder) // its files have just been seen
+		models = slices.DeleteFunc(models, func(m Installation) bool { return m.Name == Default })
+		models = append(models, Installation{Name: Default, Folder: folder, Bytes: size})
 	}
 	return string(client.Cache), append(models, installedByOllama()...), err
 }

@@ -47,7 +47,9 @@ type place struct{ folder, file, hash string }
 // project could plant a model under it.
 func locate(ctx context.Context, name string, options Options) (p place, err error) {
 	if strings.EqualFold(name, Default) {
-		p.folder, err = fetchFolder(ctx, Default, "", options)
+		if p.folder = bundledFolder(); p.folder == "" {
+			p.folder, err = fetchFolder(ctx, Default, "", options)
+		}
 		return p, err
 	}
 	if stored, found := ollama.Find(name); found {

@@ -35,6 +35,9 @@ func Check() error {
 //
 // The page makes the same calls as in a browser, but Wails hands them over inside the process: no port is open.
 func Run(ctx context.Context, bench *workbench.Workbench) error {
+	if run := fallback(); run != nil {
+		return run(ctx, bench)
+	}
 	api := server.NewAPI(bench)
 	return wails.Run(&options.App{
 		Title: "bugmap", Width: 1280, Height: 800, MinWidth: 900, MinHeight: 560,
@@ -53,6 +56,15 @@ func Run(ctx context.Context, bench *workbench.Workbench) error {
 				home, _ := os.UserHomeDir()
 				logs := []window.FileFilter{{DisplayName: "Study logs (*.jsonl)", Pattern: "*.jsonl"}}
 				return window.OpenFileDialog(app, window.OpenDialogOptions{Title: "Open a study log", DefaultDirectory: home, Filters: logs})
+			})
+			// The window's browser saves no download.
+			server.Offer(api, "savePicture", func(_ context.Context, picture []byte) (any, error) {
+				home, _ := os.UserHomeDir()
+				name, err := window.SaveFileDialog(app, window.SaveDialogOptions{Title: "Save a picture", DefaultDirectory: home, DefaultFilename: "bugmap.png"})
+				if err != nil || name == "" {
+					return nil, err
+				}
+				return nil, os.WriteFile(name, picture, 0o666)
 			})
 		},
 	})
