@@ -25,6 +25,8 @@ func (r *Ranker) Promise(file *source.File) float64 {
 	name := r.nameOf(file.Path)
 	// A file is taken to start with some bytes that decide nothing, so that a tiny one does not lead by chance.
 	const preamble = 1000
+	// With no heat to go by, churn counts for more than it does in the ranking.
+	const churnPower = 1.5
 	density := float64(len(deciding)+1) / float64(len(file.Text)+preamble)
-	return density * contextWeight(RoleOf(name, file), r.history.Of(name, file).Mean(deciding))
+	return density * contextWeight(RoleOf(name, file), r.history.Of(name, file).Mean(deciding), churnPower)
 }

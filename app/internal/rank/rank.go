@@ -12,13 +12,14 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// These were fitted to the training repositories of build/measure/audits.txt, and rounded.
+// These were chosen on the training repositories of build/measure/audits.txt. A steeper length or churn does as well by
+// line, but fills the top of the list with short functions that hold few faults.
 const (
 	// usualLines is the length up to which a function is not weighed down.
 	usualLines  = 20
-	lengthPower = -0.75
+	lengthPower = -0.25
 	sprawlPower = -1.5
-	churnPower  = 1.5
+	churnPower  = 0.5
 )
 
 // These were set by reading the top of their rankings.
@@ -62,7 +63,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 		if role == "" && isInlineTest(file, part) {
 			standing.Role = evidence.Test
 		}
-		standing.Weight = math.Ceil(1e6*shapeWeight(part)*contextWeight(standing.Role, standing.Churn)) / 1e6
+		standing.Weight = math.Ceil(1e6*shapeWeight(part)*contextWeight(standing.Role, standing.Churn, churnPower)) / 1e6
 		for _, line := range part.Lines {
 			byLine[line] = standing
 		}
@@ -95,9 +96,9 @@ func shapeWeight(part evidence.Part) float64 {
 	return weight
 }
 
-func contextWeight(role evidence.Role, changes float64) float64 {
+func contextWeight(role evidence.Role, changes, power float64) float64 {
 	if role != "" { // tests and generated code change with all that they follow
 		return roleWeight
 	}
-	return math.Pow(1+changes, churnPower)
+	return math.Pow(1+changes, power)
 }
