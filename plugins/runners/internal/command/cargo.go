@@ -1,6 +1,8 @@
 package command
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"encoding/json"
 	"fmt"
 	"path"
@@ -84,12 +86,12 @@ func (r *Runner) touchCrates(command, env []string) error {
 	}
 	for _, p := range metadata.Packages {
 		for _, target := range p.Targets {
-			if !strings.HasPrefix(slashed(target.Source), r.setup.Root+"/") {
+			if !strings.HasPrefix(paths.Slashed(target.Source), r.setup.Root+"/") {
 				continue
 			}
-			source, err := r.machine.Read(slashed(target.Source))
+			source, err := r.machine.Read(paths.Slashed(target.Source))
 			if err == nil {
-				err = r.machine.Write(slashed(target.Source), source)
+				err = r.machine.Write(paths.Slashed(target.Source), source)
 			}
 			if err != nil {
 				return err

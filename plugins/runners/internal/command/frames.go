@@ -1,6 +1,8 @@
 package command
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"regexp"
 	"slices"
@@ -35,9 +37,9 @@ func anyFrames(text string) (frames []sdk.Frame) {
 			previous = line
 			continue
 		}
-		if match := pathAndLine.FindStringSubmatch(line); match != nil && !rustLibrary.MatchString(slashed(match[1])) {
+		if match := pathAndLine.FindStringSubmatch(line); match != nil && !rustLibrary.MatchString(paths.Slashed(match[1])) {
 			number, _ := strconv.Atoi(match[2])
-			frame := sdk.Frame{File: path.Clean(slashed(match[1])), Line: number}
+			frame := sdk.Frame{File: path.Clean(paths.Slashed(match[1])), Line: number}
 			function := ""
 			if call := jvmCall.FindStringSubmatch(line); call != nil {
 				frame.File, function = strings.ReplaceAll(call[1], ".", "/")+frame.File, call[2]

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"bytes"
 	"cmp"
 	"regexp"
@@ -103,7 +105,7 @@ func (r *Runner) forReports(pattern string, isReport func([]byte) bool, act func
 
 // place prefers the file in the command's folder to a namesake at the root. Other names are the host's to match.
 func (r *Runner) place(name string) string {
-	if name == "" || r.setup.Suite.Folder == "." || isAbsolute(slashed(name)) {
+	if name == "" || r.setup.Suite.Folder == "." || paths.IsAbsolute(paths.Slashed(name)) {
 		return name
 	}
 	if found, _ := r.machine.Glob(r.absolute(name)); len(found) > 0 {

@@ -3,6 +3,8 @@
 package command
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -72,7 +74,7 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 }
 
 func programName(file string) string {
-	name := path.Base(slashed(file))
+	name := path.Base(paths.Slashed(file))
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".bat")
 }
 
@@ -100,9 +102,9 @@ func (r *Runner) locate(command []string, needs *sdk.Needs) []string {
 	for i, arg := range command {
 		command[i] = r.inCopy(arg)
 	}
-	name := slashed(command[0])
+	name := paths.Slashed(command[0])
 	if strings.Contains(name, "/") {
-		if isAbsolute(name) && !strings.HasPrefix(name, r.setup.Root+"/") {
+		if paths.IsAbsolute(name) && !strings.HasPrefix(name, r.setup.Root+"/") {
 			needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, name)...)
 		}
 		return command
@@ -125,7 +127,7 @@ func (r *Runner) inCopy(arg string) string {
 	if strings.HasPrefix(arg, "-") {
 		start = strings.IndexByte(arg, '=') + 1
 	}
-	if value := slashed(arg[start:]); strings.HasPrefix(value+"/", r.setup.Original+"/") {
+	if value := paths.Slashed(arg[start:]); strings.HasPrefix(value+"/", r.setup.Original+"/") {
 		return arg[:start] + r.setup.Root + value[len(r.setup.Original):]
 	}
 	return arg
@@ -186,7 +188,7 @@ func (r *Runner) List(machine sdk.Machine) (tests []sdk.Test, err error) {
 
 // absolute takes a relative name to start where the command runs.
 func (r *Runner) absolute(name string) string {
-	if name = slashed(name); isAbsolute(name) {
+	if name = paths.Slashed(name); paths.IsAbsolute(name) {
 		return path.Clean(name)
 	}
 	return path.Join(r.setup.Root, r.setup.Suite.Folder, name)
@@ -195,9 +197,5 @@ func (r *Runner) absolute(name string) string {
 // userFolder is what a variable names, or else a folder in the user's home.
 func (r *Runner) userFolder(variable, inHome string) string {
 	home := cmp.Or(r.machine.Getenv("HOME"), r.machine.Getenv("USERPROFILE"))
-	return slashed(cmp.Or(r.machine.Getenv(variable), home+"/"+inHome))
+	return paths.Slashed(cmp.Or(r.machine.Getenv(variable), home+"/"+inHome))
 }
-
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-
-func isAbsolute(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }

@@ -1,6 +1,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"regexp"
 	"slices"
@@ -42,7 +44,7 @@ func (c cache) options(move func(string) string) (options []string) {
 		case e.name == "CMAKE_PROJECT_INCLUDE":
 			options = append(options, "-DBUGMAP_PROJECT_INCLUDE="+move(e.value))
 		// A package manager's files in the user's build are inputs, but what the build writes there must move.
-		case build != source && within(e.value, build) && (strings.Contains(e.name, "OUTPUT") || strings.Contains(e.value, "/CMakeFiles/")):
+		case build != source && paths.Within(e.value, build) && (strings.Contains(e.name, "OUTPUT") || strings.Contains(e.value, "/CMakeFiles/")):
 		default:
 			options = append(options, "-D"+e.name+":"+e.kind+"="+move(e.value))
 		}
@@ -59,7 +61,7 @@ func (c cache) folders(home string) (folders []string) {
 			continue
 		}
 		for value := range strings.SplitSeq(e.value, ";") {
-			if isAbsolute(value) {
+			if paths.IsAbsolute(value) {
 				folders = append(folders, installation(value, home)...)
 			}
 		}
@@ -74,7 +76,7 @@ func installation(file, home string) []string {
 	if parts := installed.FindStringSubmatch(prefix); parts != nil {
 		prefix = parts[1]
 	}
-	if prefix != "/" && !within(home+"/.local", prefix) {
+	if prefix != "/" && !paths.Within(home+"/.local", prefix) {
 		return []string{prefix}
 	}
 	parts := []string{path.Join(prefix, "bin"), path.Join(prefix, "include"), path.Join(prefix, "lib"), path.Join(prefix, "lib64")}

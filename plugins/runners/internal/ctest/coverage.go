@@ -1,6 +1,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"bytes"
 	"errors"
 	"fmt"
@@ -49,7 +51,7 @@ func addRunLines(lines sdk.Lines, report []byte, root string) {
 		count, rest, _ := bytes.Cut(bytes.TrimLeft(line, " "), []byte(":"))
 		digits, text, _ := bytes.Cut(bytes.TrimLeft(rest, " "), []byte(":"))
 		if name, found := bytes.CutPrefix(text, []byte("Source:")); found && string(digits) == "0" {
-			if file = string(bytes.TrimSpace(name)); !isAbsolute(file) {
+			if file = string(bytes.TrimSpace(name)); !paths.IsAbsolute(file) {
 				file = path.Join(root, file)
 			}
 		} else if len(count) > 0 && count[0] >= '1' && count[0] <= '9' {
@@ -71,7 +73,7 @@ func (r *Runner) symbolise(machine sdk.Machine, stack []address) (frames []sdk.F
 		for ; len(stack) > 0 && stack[0].module == module; stack = stack[1:] {
 			args = append(args, stack[0].offset)
 		}
-		if !within(module, r.setup.Scratch) && !within(module, r.setup.Root) {
+		if !paths.Within(module, r.setup.Scratch) && !paths.Within(module, r.setup.Root) {
 			continue
 		}
 		ending, _ := machine.Run(sdk.Command{Args: args}) // the test's output may still give frames

@@ -1,6 +1,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"regexp"
 	"slices"
@@ -20,7 +22,7 @@ var testPatterns = []string{
 // Detect implements [sdk.Runner].
 func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 	asked := len(project.Command) > 0
-	if asked && strings.TrimSuffix(path.Base(slashed(project.Command[0])), ".exe") != "ctest" {
+	if asked && strings.TrimSuffix(path.Base(paths.Slashed(project.Command[0])), ".exe") != "ctest" {
 		return nil, nil
 	}
 	tops, tested, err := findTops(machine, project.Files)
@@ -37,13 +39,13 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 	if tops = append(tested, tops...); len(tops) == 0 {
 		return nil, nil
 	}
-	testFolder := slashed(parseInvocation(project.Command[1:]).testFolder)
-	if !isAbsolute(testFolder) {
+	testFolder := paths.Slashed(parseInvocation(project.Command[1:]).testFolder)
+	if !paths.IsAbsolute(testFolder) {
 		testFolder = path.Join(".", project.Folder, testFolder)
 	}
-	nearest := slices.IndexFunc(tops, func(top string) bool { return within(testFolder, top) })
+	nearest := slices.IndexFunc(tops, func(top string) bool { return paths.Within(testFolder, top) })
 	if nearest < 0 {
-		nearest = slices.IndexFunc(tops, func(top string) bool { return within(project.Folder, top) })
+		nearest = slices.IndexFunc(tops, func(top string) bool { return paths.Within(project.Folder, top) })
 	}
 	return []sdk.Suite{newSuite(tops[max(nearest, 0)], project.Command, testFolder)}, nil
 }
@@ -65,11 +67,11 @@ func findTops(machine sdk.Machine, files []string) (tops, tested []string, err e
 	}
 	all := slices.Clone(tops)
 	tops = slices.DeleteFunc(tops, func(folder string) bool {
-		return slices.ContainsFunc(all, func(other string) bool { return other != folder && within(folder, other) })
+		return slices.ContainsFunc(all, func(other string) bool { return other != folder && paths.Within(folder, other) })
 	})
 	for _, top := range tops {
 		for _, file := range files {
-			if !within(file, top) || path.Base(file) != "CMakeLists.txt" && path.Ext(file) != ".cmake" {
+			if !paths.Within(file, top) || path.Base(file) != "CMakeLists.txt" && path.Ext(file) != ".cmake" {
 				continue
 			}
 			script, err := machine.Read(file)
@@ -84,10 +86,3 @@ func findTops(machine sdk.Machine, files []string) (tops, tested []string, err e
 	}
 	return tops, tested, nil
 }
-
-func within(file, folder string) bool {
-	return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
-}
-
-func slashed(name string) string  { return strings.ReplaceAll(name, `\`, "/") }
-func isAbsolute(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }

@@ -1,6 +1,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"regexp"
 	"strconv"
 	"strings"
@@ -65,7 +67,7 @@ func parseFrame(formats []*regexp.Regexp, line string) (frame sdk.Frame, found b
 		if function := format.SubexpIndex("function"); function >= 0 {
 			frame.Function = parts[function]
 		}
-		frame.File = slashed(parts[format.SubexpIndex("file")])
+		frame.File = paths.Slashed(parts[format.SubexpIndex("file")])
 		for strings.HasPrefix(frame.File, "../") {
 			frame.File = frame.File[len("../"):] // it starts in a build folder
 		}

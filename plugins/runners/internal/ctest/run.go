@@ -1,6 +1,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"fmt"
 	"regexp"
 	"slices"
@@ -109,7 +111,7 @@ func (r *Runner) runOne(machine sdk.Machine, name string, plan sdk.Plan) (result
 		result.Lines, err = r.readCounters(machine)
 		// gcov infers most counts from flow that must balance, which it does not where a signal struck.
 		for _, frame := range result.Frames {
-			if len(stack) > 0 && within(frame.File, r.setup.Root) {
+			if len(stack) > 0 && paths.Within(frame.File, r.setup.Root) {
 				result.Lines[frame.File] = append(result.Lines[frame.File], frame.Line)
 			}
 		}

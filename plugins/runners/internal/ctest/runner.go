@@ -3,6 +3,8 @@
 package ctest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	_ "embed"
 	"errors"
@@ -88,7 +90,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 		}
 	}
 	needs.Show = slices.DeleteFunc(append(needs.Show, found.folders(machine.Getenv("HOME"))...), func(folder string) bool {
-		return within(folder, setup.Root) || within(folder, setup.Scratch) || within(setup.Original, folder)
+		return paths.Within(folder, setup.Root) || paths.Within(folder, setup.Scratch) || paths.Within(setup.Original, folder)
 	})
 	return needs, err
 }
@@ -103,15 +105,15 @@ func (r *Runner) configureCommand(machine sdk.Machine) []string {
 	}
 	move := strings.NewReplacer(r.setup.Original+"/", r.setup.Root+"/").Replace
 	testFolder := move(r.setup.Suite.Options["test-dir"])
-	if !isAbsolute(testFolder) {
+	if !paths.IsAbsolute(testFolder) {
 		// A build beside the project is not in the copy.
-		if testFolder = path.Join(r.setup.Original, testFolder); within(testFolder, r.setup.Original) {
+		if testFolder = path.Join(r.setup.Original, testFolder); paths.Within(testFolder, r.setup.Original) {
 			testFolder = path.Clean(move(testFolder + "/"))
 		}
 	}
 	for folder := testFolder; folder != path.Dir(folder) && folder != path.Dir(r.setup.Root); folder = path.Dir(folder) {
 		text, err := machine.Read(folder + "/CMakeCache.txt")
-		if err != nil && !within(folder, r.setup.Root) {
+		if err != nil && !paths.Within(folder, r.setup.Root) {
 			ending, _ := machine.Run(sdk.Command{Args: []string{r.cmake, "-E", "cat", folder + "/CMakeCache.txt"}})
 			text = ending.Stdout
 		}

@@ -1,6 +1,8 @@
 package gotest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -80,7 +82,7 @@ func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error)
 	plain := map[string]bool{}
 	for _, row := range rows {
 		importPath, _, _ := strings.Cut(row[0], " ")
-		if slashed(row[1]) == folder && b.traced == "" {
+		if paths.Slashed(row[1]) == folder && b.traced == "" {
 			b.traced = importPath
 		}
 		if importPath == b.traced || slices.ContainsFunc(strings.Split(row[2], ","), func(imported string) bool { return plain[imported] }) {
@@ -123,8 +125,8 @@ func (r *Runner) coverageFlags(p *testPackage, b *binary) ([]string, error) {
 		importPath, _, _ := strings.Cut(row[0], " ")
 		isGenerated := importPath == p.importPath+".test" || importPath == p.importPath+"_test"
 		// A vendored module has no folder of its own.
-		if !isGenerated && r.isInProject(slashed(row[1])) && r.isInProject(slashed(row[2])) {
-			b.covered[importPath] = slashed(row[1])
+		if !isGenerated && r.isInProject(paths.Slashed(row[1])) && r.isInProject(paths.Slashed(row[2])) {
+			b.covered[importPath] = paths.Slashed(row[1])
 		}
 	}
 

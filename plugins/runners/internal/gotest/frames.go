@@ -1,6 +1,8 @@
 package gotest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,7 +62,7 @@ func goroutines(trace string) (stacks [][]sdk.Frame) {
 		} else if strings.Contains(line, ".go:") {
 			if match := stackLine.FindStringSubmatch(line[strings.LastIndexByte(line, '\t')+1:]); match != nil {
 				number, _ := strconv.Atoi(match[2])
-				stack = append(stack, sdk.Frame{File: slashed(match[1]), Line: number, Function: functionName(previous)})
+				stack = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: functionName(previous)})
 			}
 		}
 		previous = line
@@ -89,7 +91,7 @@ func messageFrames(output string) (frames []sdk.Frame) {
 		}
 		if match := messageLine.FindStringSubmatch(line); match != nil {
 			number, _ := strconv.Atoi(match[2])
-			if frame := (sdk.Frame{File: slashed(match[1]), Line: number}); !slices.Contains(frames, frame) {
+			if frame := (sdk.Frame{File: paths.Slashed(match[1]), Line: number}); !slices.Contains(frames, frame) {
 				frames = append(frames, frame)
 			}
 		}

@@ -1,6 +1,8 @@
 package gotest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"fmt"
 	"path"
 	"slices"
@@ -46,7 +48,7 @@ func (r *Runner) findPackages(needs sdk.Needs) (_ sdk.Needs, err error) {
 		}
 		whole = nil
 		for _, module := range modules {
-			whole = append(whole, path.Join(slashed(module[0]), "..."))
+			whole = append(whole, path.Join(paths.Slashed(module[0]), "..."))
 		}
 	}
 	rows, err := r.goList(needs.Env, []string{"{{with .Module}}{{with .Replace}}{{.Dir}}{{else}}{{if .Main}}{{.Dir}}{{end}}{{end}}{{end}}", problemTemplate},
@@ -57,7 +59,7 @@ func (r *Runner) findPackages(needs sdk.Needs) (_ sdk.Needs, err error) {
 		return needs, err
 	}
 	for _, row := range rows {
-		if module := slashed(row[0]); module != "" && !r.isInProject(module) && !slices.Contains(needs.Show, module) {
+		if module := paths.Slashed(row[0]); module != "" && !r.isInProject(module) && !slices.Contains(needs.Show, module) {
 			needs.Show = append(needs.Show, module)
 		}
 	}
@@ -81,7 +83,7 @@ func (r *Runner) patterns() []string {
 	}
 	patterns := slices.Clone(r.asked.packages)
 	for i, pattern := range patterns {
-		if rest, found := strings.CutPrefix(slashed(pattern)+"/", r.setup.Original+"/"); found {
+		if rest, found := strings.CutPrefix(paths.Slashed(pattern)+"/", r.setup.Original+"/"); found {
 			patterns[i] = path.Join(r.setup.Root, rest)
 		}
 	}
@@ -93,7 +95,7 @@ func (r *Runner) addPackages(env, patterns []string) (importPaths []string, err 
 	rows, err := r.goList(env, []string{"{{.ImportPath}}", "{{.Name}}", "{{.Dir}}", files, problemTemplate}, patterns...)
 	for _, row := range rows {
 		p := &testPackage{
-			importPath: row[0], name: row[1], folder: slashed(row[2]), number: len(r.packages),
+			importPath: row[0], name: row[1], folder: paths.Slashed(row[2]), number: len(r.packages),
 			testFiles: strings.FieldsFunc(row[3], func(c rune) bool { return c == '/' }),
 			splits:    map[string][]string{}, binaries: map[bool]*binary{},
 		}

@@ -1,6 +1,8 @@
 package gotest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -43,7 +45,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if minor < 20 {
 		return missing("Go 1.20 or later", "go install golang.org/dl/go1.26.0@latest"), nil
 	}
-	goRoot := slashed(settings["GOROOT"])
+	goRoot := paths.Slashed(settings["GOROOT"])
 	r.goTool, r.guardsLinknames = path.Join(goRoot, "bin", "go"), minor >= 23
 	defaults, _ := invocation{}.withArguments(strings.Fields(settings["GOFLAGS"]))
 	r.linkFlags = strings.TrimSpace(cmp.Or(r.asked.linkFlags, defaults.linkFlags) + " -s -w")
@@ -55,14 +57,14 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 			env = append(env, name+"="+settings[name])
 		}
 	}
-	needs := sdk.Needs{Env: env, Show: []string{goRoot, slashed(settings["GOMODCACHE"])}}
+	needs := sdk.Needs{Env: env, Show: []string{goRoot, paths.Slashed(settings["GOMODCACHE"])}}
 	if canBatch(slices.Concat(defaults.buildFlags, r.asked.buildFlags)) {
 		needs.Shortcut = sdk.Batched
 	}
 	if r.delve = findDelve(machine, settings); r.delve != "" {
 		needs.Show = append(needs.Show, r.delve)
 	}
-	if workspace := slashed(settings["GOWORK"]); workspace == "off" {
+	if workspace := paths.Slashed(settings["GOWORK"]); workspace == "off" {
 		needs.Env = append(needs.Env, "GOWORK=off")
 	} else if workspace != "" && !r.isInProject(workspace) {
 		needs.Show = append(needs.Show, workspace, workspace+".sum")
@@ -118,5 +120,3 @@ func (r *Runner) goList(env, templates []string, args ...string) (rows [][]strin
 }
 
 func (r *Runner) isInProject(file string) bool { return strings.HasPrefix(file+"/", r.setup.Root+"/") }
-
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -1,6 +1,8 @@
 package gotest
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"encoding/json"
 	"fmt"
 	"path"
@@ -154,7 +156,7 @@ func (j *job) overlayBatch() (flags []string, owners map[string][]int, err error
 			return nil, nil, err
 		}
 		// -e and -L give every error, each with the line that it is really on.
-		flags = append(flags, "-gcflags=./"+slashed(folder)+"=-e -L -dwarf=false")
+		flags = append(flags, "-gcflags=./"+paths.Slashed(folder)+"=-e -L -dwarf=false")
 	}
 	if contents["overlay.json"], err = json.Marshal(map[string]map[string]string{"Replace": replace}); err != nil {
 		return nil, nil, err

@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"errors"
 	"path"
@@ -20,14 +22,14 @@ var buildFlags = strings.Fields(`-B -o -X -Dstyle.color=never -Dtest=BugmapRunsT
 func (r *Runner) runMaven(machine sdk.Machine) (buildLog, error) {
 	poms, err := machine.Glob("**/pom.xml")
 	for _, pom := range poms {
-		if within(pom, r.setup.Suite.Folder) {
+		if paths.Within(pom, r.setup.Suite.Folder) {
 			for _, built := range []string{"classes", "test-classes", "maven-status"} {
 				err = errors.Join(err, machine.Remove(path.Join(pom, "../target", built)))
 			}
 		}
 	}
 	for _, set := range r.sets {
-		if !slices.ContainsFunc(set.roots, func(root string) bool { return within(root, set.output) }) {
+		if !slices.ContainsFunc(set.roots, func(root string) bool { return paths.Within(root, set.output) }) {
 			err = errors.Join(err, machine.Remove(set.output))
 		}
 	}
@@ -129,7 +131,7 @@ func (r *Runner) update(machine sdk.Machine, changed []string) error {
 		switch whole := path.Join(r.setup.Root, file); {
 		case r.compiles(whole):
 			sources = append(sources, whole)
-		case within(file, r.setup.Suite.Folder):
+		case paths.Within(file, r.setup.Suite.Folder):
 			r.unbuilt = true
 		default:
 			continue

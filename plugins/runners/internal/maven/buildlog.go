@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"regexp"
 	"strings"
@@ -34,7 +36,7 @@ func parseBuildLog(text string) (log buildLog) {
 		line = strings.TrimRight(line, "\r\n")
 		take := func(prefix string, into *string) {
 			if value, found := strings.CutPrefix(line, prefix); found && *into == "" {
-				*into = slashed(value)
+				*into = paths.Slashed(value)
 			}
 		}
 		switch {
@@ -52,10 +54,10 @@ func parseBuildLog(text string) (log buildLog) {
 			errors.WriteString(line + "\n")
 		case strings.HasPrefix(line, "[INFO] Toolchain in "):
 			_, home, _ := strings.Cut(line, "JDK[")
-			current.javaHome = slashed(strings.TrimSuffix(home, "]"))
+			current.javaHome = paths.Slashed(strings.TrimSuffix(home, "]"))
 		case strings.HasPrefix(line, "Java version: "):
 			if parts := javaLine.FindStringSubmatch(line); parts != nil && log.javaVersion == "" {
-				log.javaVersion, log.javaHome = parts[1], slashed(parts[2])
+				log.javaVersion, log.javaHome = parts[1], paths.Slashed(parts[2])
 			}
 		default:
 			configuring = false
@@ -87,11 +89,11 @@ func (e execution) list(names ...string) []string {
 	return strings.Split(value[1:len(value)-1], ", ")
 }
 
-func (e execution) paths(names ...string) (paths []string) {
+func (e execution) paths(names ...string) (slashed []string) {
 	for _, name := range e.list(names...) {
-		paths = append(paths, slashed(name))
+		slashed = append(slashed, paths.Slashed(name))
 	}
-	return paths
+	return slashed
 }
 
 // pairs reads a map, as NAME=VALUE.

@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"regexp"
 	"slices"
@@ -63,7 +65,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 }
 
 func isMaven(program string) bool {
-	name := strings.TrimSuffix(path.Base(slashed(program)), ".cmd")
+	name := strings.TrimSuffix(path.Base(paths.Slashed(program)), ".cmd")
 	return name == "mvn" || name == "mvnw"
 }
 
@@ -79,12 +81,6 @@ func isFixture(pom string, files []string) bool {
 func hasTests(folder string, patterns, files []string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix := strings.TrimSuffix(pattern, "**")
-		return within(prefix, folder) && slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, prefix) })
+		return paths.Within(prefix, folder) && slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, prefix) })
 	})
 }
-
-func within(file, folder string) bool {
-	return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
-}
-
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"slices"
 	"strings"
@@ -92,7 +94,7 @@ func (in *invocation) selects(m *module, folder string) bool {
 	// Maven itself leaves out the excluded ones.
 	included := slices.DeleteFunc(slices.Clone(in.projects), func(name string) bool { return strings.IndexAny(name, "!-") == 0 })
 	return in.alsoMakes || len(included) == 0 || slices.ContainsFunc(included, func(name string) bool {
-		name = strings.TrimLeft(slashed(name), "+?")
+		name = strings.TrimLeft(paths.Slashed(name), "+?")
 		if _, artifact, found := strings.Cut(name, ":"); found {
 			return artifact == m.artifact
 		}

@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"slices"
 	"strings"
@@ -62,7 +64,7 @@ func (r *Runner) jvmCommand(machine sdk.Machine, m *module) (sdk.Command, error)
 	classPath := r.joinPaths(slices.Concat([]string{r.setup.Scratch}, m.warmJars(), r.jacoco))
 	return sdk.Command{
 		Args:   slices.Concat(args, own, []string{"-cp", classPath, "bugmap.TestServer", "bugmap." + m.framework, table}),
-		Folder: cmp.Or(slashed(m.surefire.first("workingDirectory")), m.folder), Env: m.surefire.pairs("environmentVariables"),
+		Folder: cmp.Or(paths.Slashed(m.surefire.first("workingDirectory")), m.folder), Env: m.surefire.pairs("environmentVariables"),
 	}, machine.Write(r.scratch("tmp/.keep"), nil)
 }
 

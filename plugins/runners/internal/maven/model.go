@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"path"
 	"slices"
@@ -50,7 +52,7 @@ func newModel(log buildLog) (m model) {
 		case e.plugin == "surefire" && !e.is("skip") && !e.is("skipTests") && testPaths[e.module] != nil:
 			if !slices.ContainsFunc(m.modules, func(other *module) bool { return other.artifact == e.module }) {
 				m.modules = append(m.modules, &module{
-					artifact: e.module, folder: slashed(e.first("basedir")), testClasses: slashed(e.first("testClassesDirectory")),
+					artifact: e.module, folder: paths.Slashed(e.first("basedir")), testClasses: paths.Slashed(e.first("testClassesDirectory")),
 					classPath: slices.Concat(testPaths[e.module], e.paths("additionalClasspathElements")), surefire: e,
 				})
 			}
@@ -63,7 +65,7 @@ func newModel(log buildLog) (m model) {
 
 func newSourceSet(e execution) sourceSet {
 	set := sourceSet{
-		output: slashed(e.first("outputDirectory")), encoding: e.first("encoding"),
+		output: paths.Slashed(e.first("outputDirectory")), encoding: e.first("encoding"),
 		roots: e.paths("compileSourceRoots"), classPath: e.paths("testPath", "compilePath", "classpathElements"),
 		options: []string{"-g", "-proc:none", "-implicit:none", "-nowarn", "-Xlint:none"},
 	}
@@ -98,7 +100,7 @@ func newSourceSet(e execution) sourceSet {
 // compiles reports whether javac alone can bring a changed file's classes up to date.
 func (m model) compiles(file string) bool {
 	return path.Ext(file) == ".java" && path.Base(file) != "module-info.java" && slices.ContainsFunc(m.sets, func(set sourceSet) bool {
-		return slices.ContainsFunc(set.roots, func(root string) bool { return within(file, root) })
+		return slices.ContainsFunc(set.roots, func(root string) bool { return paths.Within(file, root) })
 	})
 }
 

@@ -3,6 +3,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"embed"
 	"errors"
 	"fmt"
@@ -81,7 +83,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	err = r.adopt(machine, log)
 	for _, m := range r.modules {
 		needs.Show = append(needs.Show, slices.DeleteFunc(slices.Clone(m.classPath), func(entry string) bool {
-			return entry == "" || within(entry, log.repository) || within(entry, setup.Root)
+			return entry == "" || paths.Within(entry, log.repository) || paths.Within(entry, setup.Root)
 		})...)
 	}
 	if needs.Missing = r.repository.missing; needs.Missing != nil {
@@ -96,7 +98,7 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 		return log, nil, err
 	}
 	named := r.setup.Suite.Command[0]
-	mvn := r.script(strings.Replace(slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
+	mvn := r.script(strings.Replace(paths.Slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
 	if !strings.Contains(mvn, "/") {
 		mvn = machine.Find(named)
 	} else if !path.IsAbs(mvn) && !strings.Contains(mvn, ":") {

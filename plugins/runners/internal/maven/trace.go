@@ -1,6 +1,8 @@
 package maven
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"embed"
 	"errors"
@@ -110,7 +112,7 @@ func (r *Runner) classFolder(machine sdk.Machine, file string) (string, error) {
 	whole := path.Join(r.setup.Root, file)
 	for _, set := range r.sets {
 		for _, root := range set.roots {
-			if !within(whole, root) {
+			if !paths.Within(whole, root) {
 				continue
 			}
 			source, err := machine.Read(file)

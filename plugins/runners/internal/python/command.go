@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"path"
 	"regexp"
 	"slices"
@@ -33,10 +35,8 @@ var (
 	managers   = []string{"uv", "poetry", "pipenv", "pdm"}
 )
 
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-
 func programName(program string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(slashed(program))), ".exe")
+	return strings.TrimSuffix(strings.ToLower(path.Base(paths.Slashed(program))), ".exe")
 }
 
 // parseCommand reports whether a command runs pytest or unittest.
@@ -88,7 +88,7 @@ func skipManagerFlags(words []string) (rest []string, folder string) {
 			value, words = words[1], words[1:]
 		}
 		if flag == "--directory" {
-			folder = slashed(value)
+			folder = paths.Slashed(value)
 		}
 	}
 	return words, folder

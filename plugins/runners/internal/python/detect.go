@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"bytes"
 	"cmp"
 	"maps"
@@ -60,7 +62,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			return nil, nil
 		}
 		folder := path.Join(cmp.Or(project.Folder, "."), call.folder)
-		tests := slices.DeleteFunc(slices.Clone(project.Files), func(file string) bool { return !isTestFile(file) || !isInside(file, folder) })
+		tests := slices.DeleteFunc(slices.Clone(project.Files), func(file string) bool { return !isTestFile(file) || !paths.Within(file, folder) })
 		return []sdk.Suite{l.suite(call.tool, folder, project.Command, packages, tests)}, nil
 	}
 
@@ -72,7 +74,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 				folder = path.Dir(folder)
 			}
 			// Loose scripts belong to the folder that the user is in, and not to the repository around it.
-			if asked := cmp.Or(project.Folder, "."); !slices.Contains(folders, folder) && isInside(file, asked) && !isData(asked) && !l.files[path.Join(asked, "__init__.py")] {
+			if asked := cmp.Or(project.Folder, "."); !slices.Contains(folders, folder) && paths.Within(file, asked) && !isData(asked) && !l.files[path.Join(asked, "__init__.py")] {
 				folder = asked
 			}
 			tests[folder] = append(tests[folder], file)
@@ -91,7 +93,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			continue
 		}
 		suite := l.suite(tool, folder, []string{"python", "-m", tool}, packages, tests[folder])
-		nested := slices.DeleteFunc(slices.Clone(all), func(other string) bool { return other == folder || !isInside(other, folder) })
+		nested := slices.DeleteFunc(slices.Clone(all), func(other string) bool { return other == folder || !paths.Within(other, folder) })
 		suite.Options[optionDetected], suite.Options[optionIgnored] = "yes", strings.Join(nested, "\n")
 		suites = append(suites, suite)
 	}
@@ -195,10 +197,6 @@ func isLooselyNamed(file string) bool {
 
 func isData(folder string) bool {
 	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return slices.Contains(dataFolders, name) })
-}
-
-func isInside(name, folder string) bool {
-	return folder == "." || strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/")
 }
 
 // upwards gives a folder and all above it.

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"regexp"
 	"slices"
 	"strconv"
@@ -63,7 +65,7 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 			function = match[3]
 		}
 		number, _ := strconv.Atoi(match[2])
-		stack, function = append(stack, sdk.Frame{File: slashed(match[1]), Line: number, Function: function}), ""
+		stack, function = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: function}), ""
 	}
 	endStack()
 	return frames

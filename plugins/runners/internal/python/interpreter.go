@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"bytes"
 	"cmp"
 	_ "embed" // for the probe
@@ -55,7 +57,7 @@ func (f finder) probe(python string, flags ...string) *interpreter {
 	if json.Unmarshal([]byte(output[strings.LastIndexByte(output, '\n')+1:]), found) != nil {
 		return nil
 	}
-	found.Executable, found.Prefix = slashed(found.Executable), slashed(found.Prefix)
+	found.Executable, found.Prefix = paths.Slashed(found.Executable), paths.Slashed(found.Prefix)
 	return found
 }
 
@@ -63,7 +65,7 @@ func (f finder) inEnvironment(prefix string) *interpreter {
 	if prefix == "" {
 		return nil
 	}
-	if prefix = slashed(prefix); f.setup.System != "windows" {
+	if prefix = paths.Slashed(prefix); f.setup.System != "windows" {
 		return f.probe(prefix + "/bin/python")
 	}
 	return cmp.Or(f.probe(prefix+"/Scripts/python.exe"), f.probe(prefix+"/python.exe"))
@@ -74,10 +76,10 @@ func (f finder) ofCommand() *interpreter {
 	if f.setup.Suite.Options[optionDetected] != "" || f.call.manager != "" {
 		return nil
 	}
-	program := slashed(f.call.program)
+	program := paths.Slashed(f.call.program)
 	if !strings.Contains(program, "/") {
 		program = f.machine.Find(program)
-	} else if !isAbsolute(program) {
+	} else if !paths.IsAbsolute(program) {
 		program = path.Join(f.folder(), program)
 	}
 	if program == "" || f.call.asModule {
@@ -113,7 +115,7 @@ func shebangPython(script string) string {
 // ofProject gives the project's own environment, or else the active one, or else the Python on the PATH.
 func (f finder) ofProject() *interpreter {
 	names := []string{".venv", "venv"}
-	if name := slashed(f.machine.Getenv("UV_PROJECT_ENVIRONMENT")); isAbsolute(name) {
+	if name := paths.Slashed(f.machine.Getenv("UV_PROJECT_ENVIRONMENT")); paths.IsAbsolute(name) {
 		if found := f.inEnvironment(name); found != nil {
 			return found
 		}
@@ -121,7 +123,7 @@ func (f finder) ofProject() *interpreter {
 		names = append([]string{name}, names...)
 	}
 	for _, folder := range upwards(f.folder()) {
-		inProject := isInside(folder, f.setup.Original)
+		inProject := paths.Within(folder, f.setup.Original)
 		for _, name := range names {
 			if !inProject && !f.mayBeInWorkspace(name) {
 				continue
@@ -163,5 +165,3 @@ func (f finder) ofManager() *interpreter {
 	}
 	return f.probe(f.output(append([]string{f.machine.Find(manager)}, question...)...))
 }
-
-func isAbsolute(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }

@@ -3,6 +3,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"cmp"
 	"embed"
 	"fmt"
@@ -92,11 +94,11 @@ func quoted(program string) string {
 
 func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk.Needs) {
 	for _, folder := range python.Folders {
-		folder = slashed(folder)
+		folder = paths.Slashed(folder)
 		// The project's own code must come from the copy.
-		isSource := (isInside(folder, setup.Original) || isInside(folder, setup.Root)) && !strings.Contains(folder, "/site-packages") &&
-			(!isInside(folder, python.Prefix) || isInside(setup.Original, python.Prefix))
-		if !isSource && !slices.ContainsFunc(needs.Show, func(shown string) bool { return isInside(folder, shown) }) {
+		isSource := (paths.Within(folder, setup.Original) || paths.Within(folder, setup.Root)) && !strings.Contains(folder, "/site-packages") &&
+			(!paths.Within(folder, python.Prefix) || paths.Within(setup.Original, python.Prefix))
+		if !isSource && !slices.ContainsFunc(needs.Show, func(shown string) bool { return paths.Within(folder, shown) }) {
 			needs.Show = append(needs.Show, folder)
 		}
 	}

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bugmap/plugins/runners/internal/paths"
+
 	"encoding/json"
 	"fmt"
 	"path"
@@ -40,8 +42,8 @@ func newServer(setup sdk.Setup, call invocation, python string) server {
 		Packages: list(optionPackages), Ignored: list(optionIgnored), Starts: list(optionStarts),
 	}}
 	for _, arg := range call.args {
-		if _, value, _ := strings.Cut(arg, "="); isInside(slashed(arg), setup.Original) || isInside(slashed(value), setup.Original) {
-			arg = strings.Replace(slashed(arg), setup.Original, setup.Root, 1)
+		if _, value, _ := strings.Cut(arg, "="); paths.Within(paths.Slashed(arg), setup.Original) || paths.Within(paths.Slashed(value), setup.Original) {
+			arg = strings.Replace(paths.Slashed(arg), setup.Original, setup.Root, 1)
 		}
 		s.settings.Args = append(s.settings.Args, arg)
 	}
