@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
 
 	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
@@ -76,19 +78,7 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 		defer cancel()
 	}
 
-	var waiting []*job
-	for _, location := range listing.Files {
-		if options.Only != nil && !options.Only(location.Path) {
-			continue
-		}
-		j := &job{location: location}
-		if ctx.Err() == nil {
-			s.settleFromCache(j)
-		}
-		if !j.settled {
-			waiting, s.totalBytes = append(waiting, j), s.totalBytes+j.expectedBytes
-		}
-	}
+	waiting := s.settleKnown(ctx, listing.Files)
 	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.promise, a.promise) })
 	if err := s.scoreAll(reading, waiting); err != nil && reading.Err() == nil {
 		return nil, err
@@ -156,6 +146,27 @@ type job struct {
 	settled       bool
 }
 
+// settleKnown goes through the files on every core, as that is most of a second scan. It gives those that are left.
+func (s *scan) settleKnown(ctx context.Context, files []source.Location) (waiting []*job) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, location := range files {
+		if s.Only != nil && !s.Only(location.Path) {
+			continue
+		}
+		j := &job{location: location}
+		if waiting = append(waiting, j); ctx.Err() == nil {
+			group.Go(func() error { s.settleFromCache(j); return nil })
+		}
+	}
+	_ = group.Wait() // none fails
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
+	for _, j := range waiting {
+		s.totalBytes += j.expectedBytes
+	}
+	return waiting
+}
+
 func (s *scan) settleFromCache(j *job) {
 	f := s.read(j)
 	if f == nil {
@@ -166,6 +177,8 @@ func (s *scan) settleFromCache(j *job) {
 		f.cachedTokens = scored.Tokens
 		s.settle(f, scored)
 	} else if s.Budget > 0 && s.Ranker != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
 		j.promise = s.Ranker.Promise(f.file)
 	}
 }

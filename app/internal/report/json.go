@@ -7,22 +7,21 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // WriteJSON writes a result on one line.
 func WriteJSON(w io.Writer, result any) error {
 	data, err := json.Marshal(result)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", escaped(data))
 	}
-	out := bufio.NewWriter(w)
-	writeEscaped(out, data)
-	fmt.Fprintln(out)
-	return out.Flush()
+	return err
 }
 
 // writeJSONAround is WriteJSON for a result with a list that is too long to encode at once. In the result, the first
-// field of that name is an empty list.
+// field of that name is an empty list. Items are asked for on several cores.
 func writeJSONAround(out *bufio.Writer, result any, field string, length int, item func(int) any) error {
 	data, err := json.Marshal(result)
 	if err != nil {
@@ -30,28 +29,36 @@ func writeJSONAround(out *bufio.Writer, result any, field string, length int, it
 	}
 	opening := `"` + field + `":[` // no string holds it, as a string's quotes are escaped
 	end := bytes.Index(data, []byte(opening+"]")) + len(opening)
-	writeEscaped(out, data[:end])
-	for i := range length {
-		encoded, err := json.Marshal(item(i))
-		if err != nil {
+	_, _ = out.Write(escaped(data[:end])) // Flush gives any error of writing
+	const together = 32
+	for first := 0; first < length; first += together {
+		var group errgroup.Group
+		items := make([][]byte, min(together, length-first))
+		for i := range items {
+			group.Go(func() error {
+				encoded, err := json.Marshal(item(first + i))
+				items[i] = escaped(encoded)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
 			return err
 		}
-		if i > 0 {
+		if first > 0 {
 			fmt.Fprint(out, ",")
 		}
-		writeEscaped(out, encoded)
+		_, _ = out.Write(bytes.Join(items, []byte(",")))
 	}
-	writeEscaped(out, data[end:])
-	fmt.Fprintln(out)
+	fmt.Fprintf(out, "%s\n", escaped(data[end:]))
 	return nil
 }
 
-// writeEscaped is there because JSON allows raw characters in a path that a terminal would obey.
-func writeEscaped(out *bufio.Writer, data []byte) {
+// escaped is there because JSON allows raw characters in a path that a terminal would obey.
+func escaped(data []byte) []byte {
+	var done []byte
 	for at := bytes.IndexFunc(data, isUnsafe); at >= 0; at = bytes.IndexFunc(data, isUnsafe) {
 		character, size := utf8.DecodeRune(data[at:])
-		fmt.Fprintf(out, `%s\u%04x`, data[:at], character)
-		data = data[at+size:]
+		done, data = fmt.Appendf(done, `%s\u%04x`, data[:at], character), data[at+size:]
 	}
-	_, _ = out.Write(data) // Flush gives the error
+	return append(done, data...)
 }
