@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"bugmap/app/internal/patch"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -149,116 +147,4 @@ func (g *Grader) contents(given handout, changed map[string][]byte) map[string][
 		contents[g.scope.outer(name)] = content
 	}
 	return contents
-}
-
-func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mark, err error) {
-	m = Mark{Exercise: e, Answer: NoLine, Patch: Missing}
-	if len(handedIn) == 0 {
-		return m, nil
-	}
-	given, err := g.handoutOf(ctx, e)
-	if err != nil {
-		return m, err
-	}
-	s, unreadable := readSubmission(filepath.Join(g.Submissions, handedIn[0]), given)
-	if len(handedIn) > 1 {
-		unreadable = fmt.Errorf("there are both %s", some(handedIn))
-	}
-	if unreadable != nil {
-		m.Patch, m.Notes = Unreadable, []string{unreadable.Error()}
-		return m, ctx.Err()
-	}
-	switch editedTests := g.sortChanges(&m, s, given); {
-	case len(editedTests) > 0:
-		m.Patch, m.Notes = EditsTests, append(m.Notes, "changed "+some(editedTests))
-	case len(s.changed) == 0:
-		m.Patch = Unchanged
-	default:
-		err = g.onRig(ctx, func(rig *testrun.Rig) error { return g.test(ctx, rig, &m, given, s) })
-	}
-	g.markLine(&m, s, given)
-	return m, err
-}
-
-// sortChanges keeps only those of editable files, and gives the tests that were changed in more than white space.
-func (g *Grader) sortChanges(m *Mark, s *submission, given handout) (editedTests []string) {
-	unused := slices.DeleteFunc(slices.Clone(s.added), func(name string) bool { return g.Plugins.ForFile(name) == nil })
-	bare := func(content []byte) string { return strings.Join(strings.Fields(source.Decode(content)), "") }
-	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
-		if slices.Contains(g.Key.Editable, name) {
-			_, lines := patch.Hunks(source.New(name, given[name].content), source.New(name, s.changed[name]))
-			m.ChangedLines += lines
-			continue
-		}
-		if bare(s.changed[name]) != bare(given[name].content) {
-			if testrun.IsTestCode(g.Target.Suites, g.scope.outer(name)) {
-				editedTests = append(editedTests, name)
-			} else {
-				unused = append(unused, name)
-			}
-		}
-		delete(s.changed, name)
-	}
-	if len(unused) > 0 {
-		m.Notes = append(m.Notes, "not used: "+some(unused))
-	}
-	return editedTests
-}
-
-func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given handout, s *submission) error {
-	limited, cancel := context.WithTimeout(ctx, g.limit)
-	defer cancel()
-	// A few tests that hang are enough to know.
-	plan := sdk.Plan{TestSeconds: g.testSeconds, TotalSeconds: g.limit.Seconds() - 2*g.testSeconds}
-	results, err := rig.RunWith(limited, g.contents(given, s.changed), nil, plan)
-	if err != nil && limited.Err() == nil {
-		// What a submission prints or does can be too much for a runner, and the rest of the class must not suffer.
-		m.Notes = append(m.Notes, err.Error())
-	}
-	var failed []string
-	for _, test := range g.tests {
-		tally := &m.Shown
-		if name, _ := g.scope.inner(test.File); test.File != "" && given[name].content == nil {
-			tally = &m.Hidden
-		}
-		if tally.Of++; results.Passed(test) {
-			tally.Passed++
-		} else {
-			failed = append(failed, test.ID)
-		}
-	}
-	switch {
-	case len(failed) == 0:
-		m.Patch = Mended
-		return nil
-	case limited.Err() != nil || slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut }):
-		m.Patch = Hangs
-	case results.Broken != "":
-		m.Patch = Broken
-	case m.Shown.Passed == m.Shown.Of:
-		m.Patch = FailsHidden
-	default:
-		m.Patch = Fails
-	}
-	m.Notes = append(m.Notes, "did not pass "+some(failed))
-	return ctx.Err()
-}
-
-func (g *Grader) markLine(m *Mark, s *submission, given handout) {
-	file, line, err := s.namedLine(g.Key.Editable)
-	if errors.Is(err, errNoAnswer) {
-		return
-	} else if err != nil {
-		m.Answer, m.Notes = UnclearLine, append(m.Notes, err.Error())
-		return
-	}
-	m.Named, m.Answer = fmt.Sprintf("%s:%d", file, line), WrongLine
-	if file == m.Path && line == m.Line {
-		m.Answer = RightLine
-	} else if after, isChanged := s.changed[file]; isChanged && m.Patch == Mended && len(s.changed) == 1 {
-		hunks, _ := patch.Hunks(source.New(file, given[file].content), source.New(file, after))
-		if h := hunks[0]; len(hunks) == 1 && h.Deleted <= 1 && h.Line == line {
-			m.Answer = OwnLine
-		}
-	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -211,33 +210,4 @@ func (m *maker) describe(bug *Bug, d disguise, contents map[string][]byte) (e Ex
 	e.Path, _ = m.scope.inner(bug.Path)
 	e.Buggy, e.Fixed, e.Disguised, e.Digest = buggy.Line(e.Line), fixed.Line(e.Line), max(e.Disguised, 0), files.digest(m.key.Editable)
 	return e, files
-}
-
-// tryFix runs the search of `bugmap fix` as a student could: with the tests of the handout alone.
-func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixResult, err error) {
-	if m.Case.Engine == nil {
-		return NotTried, nil
-	}
-	working, err := m.stock.rig.Plant(contents)
-	if err != nil {
-		return "", err
-	}
-	defer func() {
-		_, unplanted := m.stock.rig.Plant(working)
-		err = errors.Join(err, unplanted)
-	}()
-	options := m.Case
-	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.isHidden, true
-	c, err := diagnose.Begin(ctx, m.target.Project, m.stock.rig, options)
-	if err != nil {
-		return "", err
-	}
-	proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1})
-	if err = errors.Join(err, ctx.Err()); err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
-		return NoPatch, err
-	}
-	if passes, err := m.stock.Passes(ctx, map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After}); !passes {
-		return Overfits, err
-	}
-	return Solves, nil
 }

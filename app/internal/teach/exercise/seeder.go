@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 
 	"bugmap/app/internal/corpus"
@@ -84,7 +85,7 @@ func NewSeeder(stock *Stock, random *rand.Rand, isFit func(file *source.File, li
 			sites := map[int]*site{}
 			for _, edit := range corpus.Slips(f.plugin, slices.Clone(function.edits)) {
 				// A statement that is gone leaves no line to name.
-				if edit.Kind == sdk.DropStatement || !f.isWithinARunLine(edit) {
+				if edit.Kind == sdk.DropStatement || !f.isWithinARunLine(edit) || isFarFetched(f.Text, edit) {
 					continue
 				}
 				line := f.LineAt(edit.Start)
@@ -99,6 +100,15 @@ func NewSeeder(stock *Stock, random *rand.Rand, isFit func(file *source.File, li
 	}
 	random.Shuffle(len(s.queue), func(i, j int) { s.queue[i], s.queue[j] = s.queue[j], s.queue[i] })
 	return s
+}
+
+var looks = []*regexp.Regexp{regexp.MustCompile(`^\p{Lu}`), regexp.MustCompile(`\p{Ll}`), regexp.MustCompile(`\s`), regexp.MustCompile(`^["']`)}
+
+// isFarFetched is true of a swap that nobody would make: of a variable for a class, say, or of a key for a sentence.
+func isFarFetched(text string, edit sdk.Edit) bool {
+	return (edit.Kind == sdk.SwapVariable || edit.Kind == sdk.SwapConstant) && slices.ContainsFunc(looks, func(look *regexp.Regexp) bool {
+		return look.MatchString(text[edit.Start:edit.End]) != look.Match(edit.Replacement)
+	})
 }
 
 // Next gives a new bug of a difficulty, or of any if that is "".

@@ -1,0 +1,38 @@
+package exercise
+
+import (
+	"context"
+	"errors"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/repair"
+)
+
+// tryFix runs the search of `bugmap fix` as a student could: with the tests of the handout alone.
+func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixResult, err error) {
+	if m.Case.Engine == nil {
+		return NotTried, nil
+	}
+	working, err := m.stock.rig.Plant(contents)
+	if err != nil {
+		return "", err
+	}
+	defer func() {
+		_, unplanted := m.stock.rig.Plant(working)
+		err = errors.Join(err, unplanted)
+	}()
+	options := m.Case
+	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.isHidden, true
+	c, err := diagnose.Begin(ctx, m.target.Project, m.stock.rig, options)
+	if err != nil {
+		return "", err
+	}
+	proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1})
+	if err = errors.Join(err, ctx.Err()); err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
+		return NoPatch, err
+	}
+	if passes, err := m.stock.Passes(ctx, map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After}); !passes {
+		return Overfits, err
+	}
+	return Solves, nil
+}
