@@ -49,7 +49,7 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 		if err != nil {
 			return nil, err
 		}
-		values := states.AppendTo(nil, width)
+		values := states.appendTo(nil, width)
 		for _, token := range reading.Tokens {
 			for i, value := range unitRMS(values[int(token.Row)*width:][:width]) {
 				sums[i], squares[i] = sums[i]+value, squares[i]+value*value

@@ -81,7 +81,7 @@ func (l *loader) load(t *tape.Tape, readings []Reading, width int) (states tenso
 			if err != nil {
 				return states, nil, err
 			}
-			l.values = compressed.AppendTo(l.values, width)
+			l.values = compressed.appendTo(l.values, width)
 		}
 	}
 	if len(l.values) > 0 {

@@ -88,7 +88,7 @@ func TestCompressionKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	values := noise(rand.New(rand.NewPCG(1, 1)), 3*width)
 	values[0] = 3e4
 	clear(values[2*width:])
-	restored := Compress(values, width).AppendTo(nil, width)
+	restored := Compress(values, width).appendTo(nil, width)
 	if !slices.EqualFunc(restored[stateBlock:], values[stateBlock:], func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.02 }) || restored[0] < 2.99e4 {
 		t.Errorf("%v became %v", values, restored)
 	}

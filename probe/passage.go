@@ -92,8 +92,8 @@ func Compress(values []float32, width int) States {
 	return states
 }
 
-// AppendTo appends the values of rows of the given width.
-func (s States) AppendTo(values []float32, width int) []float32 {
+// appendTo appends the values of rows of the given width.
+func (s States) appendTo(values []float32, width int) []float32 {
 	start, count := len(values), len(s)/stateRowBytes(width)*width
 	values = slices.Grow(values, count)[:start+count]
 	for row := range slices.Chunk(values[start:], width) {

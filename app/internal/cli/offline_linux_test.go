@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -48,12 +49,30 @@ func TestTheDefaultModelCrossesAnAirGapAndScansThere(t *testing.T) {
 	serveHub(t)
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	airGapped(t, scan...).want(t, exitFailed, "network is unreachable")
+	scansFromAnOfflineArchive(t, archive)
 	airGapped(t, "models", "import", archive, "--sha256", strings.Repeat("0", 64)).want(t, exitFailed, "its sha256 is "+hash)
 	airGapped(t, "models", "import", archive, "--sha256", hash).want(t, exitDone, "")
 	o := airGapped(t, scan...)
 	if r := o.report(t); o.exit != exitDone || len(r.Findings) != 1 || r.Probe == "" || !reflect.DeepEqual(r.Files, connected.Files) {
 		t.Errorf("with a network %+v, and with none %+v", connected.Files, o)
 	}
+}
+
+// scansFromAnOfflineArchive puts the model beside a copy of the program, and then damages it.
+func scansFromAnOfflineArchive(t *testing.T, archive string) {
+	t.Helper()
+	folder := t.TempDir()
+	if output, err := exec.Command("sh", "-c", `cp "$1" "$3/bugmap" && mkdir "$3/model" && tar -xf "$2" -C "$3/model"`, "sh", ownProgram, archive, folder).CombinedOutput(); err != nil {
+		t.Fatalf("%s", output)
+	}
+	scan := func() outcome {
+		return outcomeOf(t, prepare(t, "unshare", "--map-root-user", "--net", folder+"/bugmap", "scan"))
+	}
+	scan().want(t, exitDone, "")
+	weights := must(os.OpenFile(folder+"/model/model.safetensors", os.O_WRONLY, 0))
+	must(weights.WriteAt([]byte("damage"), 1<<27))
+	weights.Close()
+	scan().want(t, exitFailed, "is damaged")
 }
 
 func TestOfflineOpensNoSocket(t *testing.T) {

@@ -44,7 +44,7 @@ func TestTheWindowScansAnExample(t *testing.T) {
 	var decisions []project.Decision
 	eventually(t, "a finding marked", func() bool {
 		xdotool("key", "j", "b")
-		decisions, _ = project.ReadTriage(filepath.Join(home, "bugmap/examples/python/invoice"))
+		decisions, _ = (project.Workspace{Root: filepath.Join(home, "bugmap/examples/python/invoice")}).Triage()
 		return len(decisions) > 0
 	})
 	if d := decisions[0]; d.Verdict != project.Bug || !strings.HasSuffix(d.Path, "invoice.py") {

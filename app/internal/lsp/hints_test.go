@@ -56,7 +56,7 @@ func TestAFalseAlarmStaysQuiet(t *testing.T) {
 	c.choose(c.actions("a.py", hints[0].Range, automatic), "false alarm")
 	kept := hints[1].Range.Start.Line
 	c.wantLines(c.hints("a.py"), kept)
-	decisions, err := project.ReadTriage(c.root)
+	decisions, err := (project.Workspace{Root: c.root}).Triage()
 	if err != nil || len(decisions) != 1 || decisions[0].Path != "a.py" || decisions[0].Verdict != project.FalseAlarm {
 		t.Fatalf("%+v, %v", decisions, err)
 	}
@@ -67,7 +67,7 @@ func TestAFalseAlarmStaysQuiet(t *testing.T) {
 	c.wantLines(c.open("renamed.py"), kept+1)
 
 	decisions[0].Verdict, decisions[0].Comment = project.Bug, "See [this](command:quit)."
-	_, err = project.Decide(c.root, "a.py", decisions[0]) // as the app would
+	_, err = project.Workspace{Root: c.root}.Decide("a.py", decisions[0]) // as the app would
 	c.must(err)
 	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
 	if bug := c.hints("renamed.py")[0]; bug.Severity != warningSeverity || !strings.Contains(c.hover("renamed.py", bug.Range.Start.Line).Contents.Value, "`See [this](command:quit).`") {

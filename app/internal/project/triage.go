@@ -48,14 +48,6 @@ type triageFile struct {
 
 const triageName = "triage.json"
 
-// ReadTriage gives the decisions kept in a project.
-func ReadTriage(root string) ([]Decision, error) { return Workspace{Root: root}.Triage() }
-
-// Decide keeps a decision in a project, as Workspace.Decide does.
-func Decide(root, formerPath string, decision Decision) ([]Decision, error) {
-	return Workspace{Root: root}.Decide(formerPath, decision)
-}
-
 // Triage gives the decisions in force.
 func (w Workspace) Triage() ([]Decision, error) {
 	var file triageFile

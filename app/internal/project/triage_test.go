@@ -63,14 +63,14 @@ func TestDecidingKeepsWhatOthersDecided(t *testing.T) {
 	theirs := Decision{Fingerprint: "1", Path: "z.py", Verdict: Later}
 	mine := Decision{Fingerprint: "2", Path: "a.py", Verdict: Bug, Comment: "a < b, größer"}
 	root, file := projectWithTriage(t, "\ufeff{\"version\": 1,\r\n\r\n\"decisions\": [{\"fingerprint\": \"1\", \"path\": \"z.py\", \"verdict\": \"later\"}]}")
-	if _, err := Decide(root, mine.Path, mine); err != nil {
+	if _, err := (Workspace{Root: root}).Decide(mine.Path, mine); err != nil {
 		t.Fatal(err)
 	}
-	got, err := ReadTriage(root)
+	got, err := (Workspace{Root: root}).Triage()
 	if content, _ := os.ReadFile(file); err != nil || !slices.Equal(got, []Decision{mine, theirs}) || !strings.Contains(string(content), mine.Comment) {
 		t.Errorf("%v, %v in %s", got, err, content)
 	}
-	if got, err = Decide(root, "a.py", Decision{Fingerprint: "2", Path: "renamed.py"}); err != nil || !slices.Equal(got, []Decision{theirs}) {
+	if got, err = (Workspace{Root: root}).Decide("a.py", Decision{Fingerprint: "2", Path: "renamed.py"}); err != nil || !slices.Equal(got, []Decision{theirs}) {
 		t.Errorf("after clearing: %v, %v", got, err)
 	}
 	if entries, _ := os.ReadDir(filepath.Dir(file)); len(entries) != 1 {
@@ -87,7 +87,7 @@ func TestTriageThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		"<<<<<<< HEAD\n":                                      "invalid character",
 	} {
 		root, file := projectWithTriage(t, content)
-		_, err := Decide(root, "a.py", Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
+		_, err := (Workspace{Root: root}).Decide("a.py", Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
 		if after, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), want) || string(after) != content {
 			t.Errorf("%s: %v, and the file holds %s", content, err, after)
 		}
@@ -99,7 +99,7 @@ func TestTriageIsNotWrittenThroughALinkOutOfTheProject(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(root, ".bugmap")); err != nil {
 		t.Skip(err)
 	}
-	_, err := Decide(root, "a.py", Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
+	_, err := (Workspace{Root: root}).Decide("a.py", Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
 	if entries, _ := os.ReadDir(outside); err == nil || len(entries) > 0 {
 		t.Errorf("%v, and outside: %v", err, entries)
 	}

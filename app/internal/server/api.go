@@ -13,8 +13,8 @@ import (
 // requestLimit leaves room for a picture of a large screen.
 const requestLimit = 32 << 20
 
-// API answers a page's calls: POST /api/NAME with JSON, and JSON back. It is private to the page that
-// is built into the same program, and so has no version. It trusts its caller.
+// API answers a page's calls: POST /api/NAME with JSON, and JSON back. Its JSON is private to the page
+// that is built into the same program, and so has no version. It trusts its caller.
 type API struct {
 	mux *http.ServeMux
 	// running holds the cancel function of each call, under the id that the page gave it.

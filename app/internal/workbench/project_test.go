@@ -127,7 +127,7 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 	decision.Verdict = project.Later
 	_, err = p.Decide(t.Context(), decision)
 	must(t, err)
-	if kept, err := project.ReadTriage(p.folder); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
+	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
 		t.Errorf("%+v, %v", kept, err)
 	}
 }
