@@ -94,17 +94,3 @@
     <TrustDialog {...testing.awaiting} />
   {/if}
 {/if}
-
-<style>
-  .columns {
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
-  main {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-width: 0;
-  }
-</style>

@@ -64,3 +64,13 @@ test('a report', async ({ app, page }) => {
   await app.painted();
   await page.screenshot({ path: join(repository, 'docs/images/report.png') });
 });
+
+test('a lesson', async ({ app, page }) => {
+  await app.start();
+  await app.command('Go to the lessons');
+  await page.getByRole('button', { name: '2. Spectrum' }).click();
+  await page.getByLabel('Failing tests').fill('2');
+  await page.getByLabel('Passing tests').fill('1');
+  await expect(page.getByRole('radio', { name: 'Ochiai' })).toBeVisible();
+  await page.screenshot({ path: join(repository, 'docs/images/lesson.png') });
+});

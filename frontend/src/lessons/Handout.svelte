@@ -28,10 +28,4 @@
     font-size: 14px;
     font-weight: 600;
   }
-  main {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-  }
 </style>

@@ -59,11 +59,6 @@
 </div>
 
 <style>
-  .columns {
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
   .pane,
   .why,
   .evidence {

@@ -72,15 +72,4 @@
     font-size: 14px;
     font-weight: 600;
   }
-  .columns {
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
-  main {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-width: 0;
-  }
 </style>

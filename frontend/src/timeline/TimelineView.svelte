@@ -96,11 +96,6 @@
     border-bottom: 1px solid var(--border);
     background: color-mix(in srgb, var(--danger) 8%, transparent);
   }
-  .columns {
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
   .columns[aria-busy='true'] {
     opacity: 0.45;
     transition: opacity 0.2s 0.15s;
