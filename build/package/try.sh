@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs packages of build/packages away from the checkout, and has each scan a project as a new user would: not as
 # root, and with an empty home folder. Run it as root on a machine that can be thrown away, as it installs the .deb.
+# windows needs wine, wine64 and binutils-mingw-w64-x86-64.
 #
 #   build/package/try.sh [archive | offline | deb | go-install | windows]...
 set -euo pipefail
@@ -22,6 +23,14 @@ scans() { # COMMAND...
   local said
   said=$("$@" scan --top 1 project)
   grep -E '^#1 project.invoice\.py:[0-9]+ in ' <<<"$said"
+}
+
+# Go needs ProcessPrng, which Wine 8 lacks. This forwards it to an older function that does the same.
+lend_wine_random_numbers() {
+  local library=$work/home/.wine/drive_c/windows/system32/bcryptprimitives.dll
+  [[ ! -e $library ]] || return 0
+  printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/forward.def"
+  x86_64-w64-mingw32-ld --shared --entry 0 "$work/forward.def" -o "$library"
 }
 
 (($#)) || set -- archive offline deb go-install windows
@@ -50,7 +59,10 @@ for way; do
     ;;
   windows)
     unzip -q "$packages"/bugmap-*-windows-amd64-offline.zip -d "$work"
-    scans as_new_user WINEDEBUG=-all "${WINE:-wine}" "$work"/bugmap-*/bugmap.exe
+    as_new_user WINEDEBUG=-all wineboot --init
+    lend_wine_random_numbers
+    scans as_new_user WINEDEBUG=-all wine "$work"/bugmap-*/bugmap.exe
+    as_new_user wineserver --wait
     ;;
   *) echo "there is no way $way" >&2 && exit 2 ;;
   esac
