@@ -122,6 +122,8 @@ func TestGrading(t *testing.T) {
 	})
 	class, key := makeClass(t, "--students", roster, "--hidden", "test_hidden.py", "--model", tiny, "--budget", "2s")
 	handedIn, solved := t.TempDir(), 0
+	git(t, "init", filepath.Dir(class))
+	writeAll(t, map[string]string{filepath.Join(class, "../.gitignore"): "class/**\n"})
 	if err := errors.Join(os.CopyFS(handedIn, os.DirFS(filepath.Join(class, "handouts"))), os.RemoveAll(filepath.Join(handedIn, "Absent é"))); err != nil {
 		t.Fatal(err)
 	}

@@ -104,7 +104,7 @@ func (g *Grader) onRig(ctx context.Context, work func(*testrun.Rig) error) (err 
 // rehearse finds the tests, and makes sure that a right answer would pass them.
 func (g *Grader) rehearse(ctx context.Context) error {
 	e := g.Key.Exercises[0]
-	given, err := g.handoutOf(ctx, e)
+	given, err := g.handoutOf(e)
 	if err != nil {
 		return err
 	}
@@ -127,9 +127,9 @@ func (g *Grader) rehearse(ctx context.Context) error {
 	})
 }
 
-func (g *Grader) handoutOf(ctx context.Context, e Exercise) (handout, error) {
+func (g *Grader) handoutOf(e Exercise) (handout, error) {
 	folder := filepath.Join(g.Class, HandoutsName, e.Student)
-	given, err := readHandout(ctx, folder, func(string) {})
+	given, err := rereadHandout(folder)
 	if err != nil || given.digest(g.Key.Editable) != e.Digest {
 		return nil, fmt.Errorf("%s is not as it was made, and submissions are compared with it: keep them in a folder of their own", folder)
 	}

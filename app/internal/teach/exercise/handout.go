@@ -72,6 +72,22 @@ func readHandout(ctx context.Context, folder string, notify func(string)) (hando
 	return files, nil
 }
 
+// rereadHandout reads one that was written. It heeds no ignore file, as a class may lie in a repository that ignores it.
+func rereadHandout(folder string) (handout, error) {
+	files := handout{}
+	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			if err == nil && entry.IsDir() && name != "." && isClutter(entry.Name()) {
+				return fs.SkipDir
+			}
+			return err
+		}
+		content, err := source.Location{Root: folder, Name: name, Path: name}.BytesUpTo(handoutLimit)
+		files[name] = handoutFile{content: content}
+		return err
+	})
+}
+
 // leadsToAFile is true of a link that stays in the folder. It is handed out as a copy, which survives a zip.
 func leadsToAFile(link source.Location) bool {
 	_, err := link.BytesUpTo(handoutLimit)

@@ -20,7 +20,7 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 	if len(handedIn) == 0 {
 		return m, nil
 	}
-	given, err := g.handoutOf(ctx, e)
+	given, err := g.handoutOf(e)
 	if err != nil {
 		return m, err
 	}

@@ -55,8 +55,9 @@ func readSubmission(name string, given handout) (*submission, error) {
 	return s, s.compare(files, given)
 }
 
+// isClutter is true of what tools leave in a folder.
 func isClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "__") && !strings.Contains(name, ".") || project.IsInDependency(name+"/")
+	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == "__pycache__" || project.IsInDependency(name+"/")
 }
 
 // topOf goes down through the folders that zipping has put around a copy.
