@@ -72,7 +72,8 @@ func installedByOllama() (models []Installation) {
 // those of the default model.
 var ErrNoHash = errors.New("it is not " + Default + ", and no other hash is known for it")
 
-// Verify reads every file of the model, and checks its hash.
+// Verify reads every file of the model whose hash is known, and checks it. If they are sound and there are others, it
+// gives ErrNoHash.
 func (m *Model) Verify() error {
 	if p := m.place; p.file != "" && p.hash == "" {
 		return fmt.Errorf("%s: %w", p.file, ErrNoHash)
@@ -83,21 +84,20 @@ func (m *Model) Verify() error {
 	if err != nil {
 		return err
 	}
+	var unknown error
 	for i, name := range names {
 		path := filepath.Join(m.place.folder, name)
 		switch hash := hub.HashOf(path); {
 		case hash != "":
 			err = hub.Verify(path, hash)
-		case len(names) != len(defaultFiles):
-			err = fmt.Errorf("%s: %w", path, ErrNoHash)
-		default:
-			if err = hub.Verify(path, defaultFiles[i].Hash); err != nil && !strings.EqualFold(m.name, Default) {
-				err = fmt.Errorf("%s: %w", path, ErrNoHash)
-			}
+		case strings.EqualFold(m.name, Default) && len(names) == len(defaultFiles):
+			err = hub.Verify(path, defaultFiles[i].Hash)
+		case unknown == nil && (len(names) != len(defaultFiles) || hub.Verify(path, defaultFiles[i].Hash) != nil):
+			unknown = fmt.Errorf("%s: %w", path, ErrNoHash)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return unknown
 }

@@ -53,6 +53,14 @@ func TestAShardedHubModelIsFetchedOnceListedAndVerified(t *testing.T) {
 	if err := first.Verify(); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("after damage: %v", err)
 	}
+	// As `sed -i` does, this puts a file in the place of a link.
+	config := filepath.Join(installed[0].Folder, "config.json")
+	if err := errors.Join(os.Remove(config), os.WriteFile(config, []byte("{}"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := first.Verify(); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("after damage behind a file with no hash: %v", err)
+	}
 }
 
 func TestOfflineNeverFetches(t *testing.T) {

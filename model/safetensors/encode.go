@@ -25,6 +25,9 @@ func Encode(matrices map[string]tensor.Weights, metadata map[string]string) ([]b
 				e.Type = spelling
 			}
 		}
+		if e.Type == "" {
+			return nil, fmt.Errorf("tensor %q has type %v, and only F32, F16 and BF16 are supported", name, m.Encoding)
+		}
 		header[name], data = e, append(data, m.Data...)
 	}
 	text, err := json.Marshal(header)

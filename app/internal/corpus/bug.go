@@ -142,11 +142,11 @@ func parseBug(record []byte, check func(Bug) error) (bug Bug, err error) {
 	}
 	bug.Language, bug.Unit = strings.ToLower(bug.Language), cmp.Or(strings.ToLower(bug.Unit), "function")
 	lines := source.New("", []byte(bug.Buggy)).LineCount()
-	switch {
+	switch err := check(bug); {
 	case bug.Version > Version:
 		return bug, fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
-	case check(bug) != nil:
-		return bug, check(bug)
+	case err != nil:
+		return bug, err
 	case bug.Unit != "function" && bug.Unit != "file":
 		return bug, fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
 	case slices.ContainsFunc(bug.FaultyLines, func(line int) bool { return line < 1 || line > lines }):

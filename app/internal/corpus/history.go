@@ -8,7 +8,6 @@ import (
 	"regexp"
 
 	"bugmap/app/internal/project"
-	"bugmap/app/internal/source"
 	"bugmap/app/internal/vcs"
 	"bugmap/plugins"
 )
@@ -81,7 +80,7 @@ func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug,
 		return bug, false, err
 	}
 	plugin := host.ForFile(changes[0].Path)
-	bug, found, err = cutOut(ctx, plugin, source.New("", []byte(before)), source.New("", []byte(after)))
+	bug, found, err = cutOut(ctx, plugin, pairOf(before, after))
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 		err = fmt.Errorf("%s in commit %s: %w", changes[0].Path, commit.ID, failure)
 	}

@@ -16,19 +16,44 @@ import (
 // mostChangedLines counts lines deleted and lines inserted. A larger change is seldom one fault.
 const mostChangedLines = 20
 
+// pair is a text and its fix.
+type pair struct{ before, after *source.File }
+
+func pairOf(before, after string) pair {
+	return pair{source.New("", []byte(before)), source.New("", []byte(after))}
+}
+
+func (p pair) changed() int {
+	_, changed := patch.Hunks(p.before, p.after)
+	return changed
+}
+
+func (p pair) codeLines(ctx context.Context, plugin *plugins.Plugin) (code [2][]string, err error) {
+	for i, file := range []*source.File{p.before, p.after} {
+		outline, err := plugin.Outline(ctx, []byte(file.Text))
+		if err != nil {
+			return code, err
+		}
+		code[i] = file.CodeLines(outline)
+	}
+	return code, nil
+}
+
 // cutOut makes a bug of the function that holds most of a small change to a file.
-func cutOut(ctx context.Context, plugin *plugins.Plugin, before, after *source.File) (bug Bug, found bool, err error) {
-	hunks, changed := patch.Hunks(before, after)
+func cutOut(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, found bool, err error) {
+	changed := p.changed()
 	if changed == 0 || changed > mostChangedLines {
 		return bug, false, nil
 	}
-	bug, held, err := mostChanged(ctx, plugin, before, after, hunks)
+	bug, held, err := mostChanged(ctx, plugin, p)
 	return bug, 2*held > changed, err
 }
 
 // mostChanged makes a bug of the function with the most changed lines, and counts those. It counts none
 // if no code of a function changed.
-func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *source.File, hunks []patch.Hunk) (bug Bug, held int, err error) {
+func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, held int, err error) {
+	before, after := p.before, p.after
+	hunks, _ := patch.Hunks(before, after)
 	outline, err := plugin.Outline(ctx, []byte(before.Text))
 	if err != nil {
 		return bug, 0, err
@@ -49,18 +74,13 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, before, after *sou
 
 // Label makes a bug of a text and its fix. It has no faulty lines if only comments or white space differ.
 func Label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bug, error) {
-	var files [2]*source.File
-	var code [2][]string
-	for i, text := range []string{buggy, fixed} {
-		files[i] = source.New("", []byte(text))
-		outline, err := plugin.Outline(ctx, []byte(files[i].Text))
-		if err != nil {
-			return Bug{}, err
-		}
-		code[i] = files[i].CodeLines(outline)
+	p := pairOf(buggy, fixed)
+	code, err := p.codeLines(ctx, plugin)
+	if err != nil {
+		return Bug{}, err
 	}
-	bug := Bug{Version: Version, Language: plugin.Manifest().Language, Unit: "function", Buggy: files[0].Text, Fixed: files[1].Text, Omission: true}
-	hunks, _ := patch.Hunks(files[0], files[1])
+	bug := Bug{Version: Version, Language: plugin.Manifest().Language, Unit: "function", Buggy: p.before.Text, Fixed: p.after.Text, Omission: true}
+	hunks, _ := patch.Hunks(p.before, p.after)
 	for _, h := range hunks {
 		deleted, inserted := code[0][h.Line:][:h.Deleted], code[1][h.NewLine:][:h.Inserted]
 		switch {
@@ -147,14 +167,6 @@ func bystander(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) stri
 
 // SameCode reports whether two texts differ only in comments and white space.
 func SameCode(ctx context.Context, plugin *plugins.Plugin, a, b string) (bool, error) {
-	var code [2][]string
-	for i, text := range []string{a, b} {
-		file := source.New("", []byte(text))
-		outline, err := plugin.Outline(ctx, []byte(file.Text))
-		if err != nil {
-			return false, err
-		}
-		code[i] = file.CodeLines(outline)
-	}
-	return withoutSpace(code[0]) == withoutSpace(code[1]), nil
+	code, err := pairOf(a, b).codeLines(ctx, plugin)
+	return err == nil && withoutSpace(code[0]) == withoutSpace(code[1]), err
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 
 	"bugmap/app/internal/project"
@@ -42,7 +43,8 @@ func Originals(ctx context.Context, path string, host *plugins.Host) (originals 
 	}
 	listing, err := project.List(ctx, []string{path}, func(name string) bool { return host.ForFile(name) != nil })
 	for _, location := range listing.Files {
-		add(cmp.Or(strings.TrimPrefix(location.Path, path), path), Original{Location: location, Project: projectOf(path), Group: location.Path})
+		// The folders above path are not the project's, so their names say nothing of its tests.
+		add(cmp.Or(filepath.ToSlash(location.Name), filepath.Base(path)), Original{Location: location, Project: projectOf(path), Group: location.Path})
 	}
 	return originals, skipped + len(listing.Skipped), err
 }

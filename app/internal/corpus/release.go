@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/patch"
-	"bugmap/app/internal/source"
 	"bugmap/plugins"
 )
 
@@ -56,18 +54,6 @@ type importer struct {
 	leftOut int
 }
 
-// pair is a text and its fix.
-type pair struct{ before, after *source.File }
-
-func pairOf(before, after string) pair {
-	return pair{source.New("", []byte(before)), source.New("", []byte(after))}
-}
-
-func (p pair) changed() int {
-	_, changed := patch.Hunks(p.before, p.after)
-	return changed
-}
-
 func (im *importer) plugin(language string) (*plugins.Plugin, error) {
 	if plugin := im.host.ForFile(FileName(language, im.host)); plugin != nil {
 		return plugin, nil
@@ -83,8 +69,7 @@ func (im *importer) addFunction(identity Bug, pairs ...pair) error {
 	}
 	best, most := Bug{}, 0
 	for _, p := range pairs {
-		hunks, _ := patch.Hunks(p.before, p.after)
-		bug, held, err := mostChanged(im.ctx, plugin, p.before, p.after, hunks)
+		bug, held, err := mostChanged(im.ctx, plugin, p)
 		if err != nil {
 			return fmt.Errorf("%s: %w", identity.ID, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -30,7 +31,8 @@ func eachRecord[T any](files fs.FS, name string, visit func(T) error) error {
 		}
 	}
 	decoder := json.NewDecoder(transform.NewReader(data, unicode.BOMOverride(transform.Nop)))
-	if !strings.HasSuffix(plainName, ".jsonl") {
+	isArray := !strings.HasSuffix(plainName, ".jsonl")
+	if isArray {
 		if opening, err := decoder.Token(); err != nil || opening != json.Delim('[') {
 			return fmt.Errorf("%s is not a JSON array, and its name does not end in .jsonl", name)
 		}
@@ -43,6 +45,15 @@ func eachRecord[T any](files fs.FS, name string, visit func(T) error) error {
 		if err := visit(record); err != nil {
 			return err
 		}
+	}
+	// More is false after an error too, and gzip tells of a wrong checksum only at the very end.
+	if isArray {
+		if _, err := decoder.Token(); err != nil {
+			return fmt.Errorf("%s is cut short or damaged: its array does not end", name)
+		}
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s is cut short or damaged: %w", name, cmp.Or(err, errors.New("more follows its array")))
 	}
 	return nil
 }

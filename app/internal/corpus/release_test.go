@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -87,6 +89,46 @@ func TestEveryReleaseGivesItsBug(t *testing.T) {
 	for want, args := range map[string][2]string{"choose from": {"nothing", "."}, "holds no bugs": {"defects4j", "."}, "record 1": {"manysstubs4j", "cut"}} {
 		if _, _, err := Import(t.Context(), args[0], filepath.Join(folder, args[1]), host); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestAReleaseThatEndsBadlyIsRefused(t *testing.T) {
+	var zipped bytes.Buffer
+	writer := gzip.NewWriter(&zipped)
+	fmt.Fprintln(writer, "{}")
+	writer.Close()
+	for name, content := range map[string]string{
+		"cut.json": "[{}, {}", "two.json": "[{}] [{}]", "stray.jsonl": "{}}\n{}\n", "cut.jsonl.gz": zipped.String()[:zipped.Len()-4],
+	} {
+		err := eachRecord(fstest.MapFS{name: {Data: []byte(content)}}, name, func(struct{}) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), "cut short or damaged") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestBareAssertionsInJavaScriptRun(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil {
+		t.Skip("needs node")
+	}
+	bug := Bug{Language: "javascript", Buggy: "function half(n) { return n / 3 }", Tests: "console.assert(half(0) === 0)\nconsole.assert(half(4) === 2)"}
+	stage, err := StageOf(t.Context(), bug, openHost(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	output, _ := exec.Command("node", "--test-reporter=tap", filepath.Join(folderOf(t, stage.Files), "program.test.js")).CombinedOutput()
+	if !strings.Contains(string(output), "# pass 1\n# fail 1\n") {
+		t.Errorf("%s", output)
+	}
+}
+
+func TestOriginalsAreTheSameHoweverTheirPathIsSpelt(t *testing.T) {
+	host := openHost(t)
+	t.Chdir(folderOf(t, map[string]string{"speed-test/a.py": searchFunction, "speed-test/tests/b.py": searchFunction}))
+	for _, path := range []string{"speed-test", "./speed-test", "speed-test/.", "speed-test/a.py"} {
+		if originals, _, err := Originals(t.Context(), path, host); err != nil || len(originals) != 1 {
+			t.Errorf("%s gives %d originals, and %v", path, len(originals), err)
 		}
 	}
 }

@@ -46,6 +46,9 @@ func pythonFiles(s staging) (map[string]string, string, func(string) string) {
 
 func javascriptFiles(s staging) (map[string]string, string, func(string) string) {
 	tests, call := s.cutLastCall()
+	if call == "" && s.count > 0 { // bare assertions
+		tests, call = "function runAssertions() {\n"+tests+"}", "runAssertions()"
+	}
 	names := "{ " + strings.Join(s.names, ", ") + " }"
 	return map[string]string{
 		"package.json": `{"scripts": {"test": "node --test"}}`,

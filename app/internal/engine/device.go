@@ -24,10 +24,19 @@ func disabled() []string {
 	return strings.Fields(strings.ReplaceAll(strings.ToLower(os.Getenv("BUGMAP_DISABLE")), ",", " "))
 }
 
+func checkDisabled() error {
+	for _, name := range disabled() {
+		if !slices.Contains(switches, name) {
+			return fmt.Errorf("BUGMAP_DISABLE names %q: choose from %s", name, strings.Join(switches, ", "))
+		}
+	}
+	return nil
+}
+
 // openDevice opens the very device that the options name.
 func openDevice(ctx context.Context, options Options) (tensor.Device, error) {
-	if i := slices.IndexFunc(disabled(), func(name string) bool { return !slices.Contains(switches, name) }); i >= 0 {
-		return nil, fmt.Errorf("BUGMAP_DISABLE names %q: choose from %s", disabled()[i], strings.Join(switches, ", "))
+	if err := checkDisabled(); err != nil {
+		return nil, err
 	}
 	selector := strings.ToLower(options.Device)
 	switch kind, tier, _ := strings.Cut(selector, "/"); {
@@ -77,18 +86,30 @@ func (m gpuMemory) Remember(key string, value []byte) {
 	_ = m.store.Put(cache.KeyOf("gpu", key), value) // it only costs the next run a check
 }
 
-// Survey opens and checks every device, the CPU last.
+// Survey opens and checks every device, the CPU last. If Open would refuse them all, none is chosen, and one more
+// status says why.
 func Survey(ctx context.Context, options Options) []gpu.Status {
 	statuses := gpu.Survey(ctx, gpuOptions(options, ""))
+	statuses = append(statuses, surveyCPU(ctx, options, slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen })))
+	if err := checkDisabled(); err != nil {
+		for i := range statuses {
+			statuses[i].Chosen = false
+		}
+		return append(statuses, gpu.Status{Selector: "auto", Why: err.Error()})
+	}
+	return statuses
+}
+
+func surveyCPU(ctx context.Context, options Options, standsBy bool) gpu.Status {
 	device, err := openCPU(ctx, options, "")
 	if err != nil {
-		return append(statuses, gpu.Status{Selector: "cpu", Why: err.Error()})
+		return gpu.Status{Selector: "cpu", Why: err.Error()}
 	}
 	defer device.Close()
 	status := gpu.Status{Selector: "cpu", Name: device.Info().Name, Tier: device.Info().Tier, Usable: true}
 	status.Chosen, status.Why = true, "no real GPU is usable; agrees with the reference"
-	if slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen }) {
+	if standsBy {
 		status.Chosen, status.Why = false, "stands by for the GPU; agrees with the reference"
 	}
-	return append(statuses, status)
+	return status
 }

@@ -46,6 +46,8 @@ type Engine struct {
 	device  tensor.Device
 	// reader is loaded for the first batch, so a scan that finds everything cached never pays for it.
 	reader *model.Reader
+	// untold is why the engine left its GPU, if the user has yet to hear of it.
+	untold string
 
 	probe                *probe.Probe
 	probeName, probeHash string
@@ -151,8 +153,13 @@ func (e *Engine) readerIdentity() string {
 func (e *Engine) WindowBytes() int { return e.model.Shape().WindowTokens }
 
 // withReader runs work on the reader, which it loads first if need be. If a GPU fails, it leaves that
-// for good and runs work again. If the CPU fails too, the fault is not the GPU's, and nothing is said of it.
+// for good and runs work again. If the CPU fails too, the fault may not be the GPU's, so the move is told
+// only if more work follows.
 func (e *Engine) withReader(ctx context.Context, work func() error) error {
+	if e.untold != "" {
+		e.options.notice(e.untold)
+		e.untold = ""
+	}
 	attempt := func() error {
 		if err := e.load(ctx); err != nil {
 			return err
@@ -172,6 +179,8 @@ func (e *Engine) withReader(ctx context.Context, work func() error) error {
 	e.device = replacement
 	if err = attempt(); err == nil {
 		e.options.notice(fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause))
+	} else {
+		e.untold = fmt.Sprintf("earlier work failed on %s (%v), so the CPU has taken over", failed, cause)
 	}
 	return err
 }

@@ -20,16 +20,15 @@ func (c *Client) download(ctx context.Context, file File, blob string) error {
 	partial := blob + partialSuffix
 	var err error
 	for range attempts {
-		var broken brokenTransfer
-		if err = c.resume(ctx, file, partial); !errors.As(err, &broken) || ctx.Err() != nil {
+		err = c.resume(ctx, file, partial)
+		if _, broken := errors.AsType[brokenTransfer](err); !broken || ctx.Err() != nil {
 			break
 		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	var diskError *os.PathError
-	if errors.As(err, &diskError) {
+	if diskError, ok := errors.AsType[*os.PathError](err); ok {
 		// Resuming is worth less than leaving the user a disk with some room on it.
 		return errors.Join(fmt.Errorf("cannot save %d bytes in %s: %w", file.Size, c.Cache, diskError.Err), os.RemoveAll(partial))
 	}

@@ -180,8 +180,11 @@ func TestTheCacheFollowsTheHubsVariables(t *testing.T) {
 	for _, name := range []string{"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME"} {
 		t.Setenv(name, "")
 	}
+	t.Setenv("HOME", "user")
+	t.Setenv("USERPROFILE", "user")
 	for _, step := range [][3]string{
-		{"XDG_CACHE_HOME", "xdg", "xdg/huggingface/hub"}, {"HF_HOME", "home", "home/hub"}, {"HF_HUB_CACHE", "own", "own"},
+		{"XDG_CACHE_HOME", "xdg", "xdg/huggingface/hub"}, {"HF_HOME", "home", "home/hub"}, {"HF_HOME", "~", "user/hub"},
+		{"HF_HUB_CACHE", "own", "own"}, {"HF_HUB_CACHE", "~/own", "user/own"}, {"HF_HUB_CACHE", "~own", "~own"},
 	} {
 		t.Setenv(step[0], step[1])
 		if c, err := FromEnvironment(); err != nil || filepath.ToSlash(string(c.Cache)) != step[2] {

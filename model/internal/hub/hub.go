@@ -34,12 +34,20 @@ type Client struct {
 // FromEnvironment configures a client as the hub's own tools would be.
 func FromEnvironment() (*Client, error) {
 	userHome, homeErr := os.UserHomeDir()
-	home := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(userHome, ".cache")), "huggingface"))
-	cache := cmp.Or(os.Getenv("HF_HUB_CACHE"), os.Getenv("HUGGINGFACE_HUB_CACHE"), filepath.Join(home, "hub"))
+	// No shell expands the ~ of a variable that an editor's settings or a Dockerfile set.
+	pathIn := func(variable string) string {
+		path := os.Getenv(variable)
+		if homeErr == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+			return userHome + path[1:]
+		}
+		return path
+	}
+	home := cmp.Or(pathIn("HF_HOME"), filepath.Join(cmp.Or(pathIn("XDG_CACHE_HOME"), filepath.Join(userHome, ".cache")), "huggingface"))
+	cache := cmp.Or(pathIn("HF_HUB_CACHE"), pathIn("HUGGINGFACE_HUB_CACHE"), filepath.Join(home, "hub"))
 	if homeErr != nil && cache == filepath.Join(".cache", "huggingface", "hub") {
 		return nil, errors.New("there is no home folder to keep models in: set HF_HUB_CACHE")
 	}
-	savedToken, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(home, "token"))) // most users have none
+	savedToken, _ := os.ReadFile(cmp.Or(pathIn("HF_TOKEN_PATH"), filepath.Join(home, "token"))) // most users have none
 	seconds, _ := strconv.Atoi(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"))
 	return &Client{
 		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),

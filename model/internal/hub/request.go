@@ -65,8 +65,7 @@ func (c *Client) address(repo, revision, name string) string {
 }
 
 func unreachable(err error) error {
-	var urlError *url.Error
-	if errors.As(err, &urlError) {
+	if urlError, ok := errors.AsType[*url.Error](err); ok {
 		err = urlError.Err // the address of a redirect may hold a signature
 	}
 	return fmt.Errorf("cannot reach the model hub (%w): check the network, or name a model folder", err)

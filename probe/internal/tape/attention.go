@@ -29,13 +29,13 @@ func (k block) add(values []float32) {
 	}
 }
 
-// uploadBlock pads the block with rows of zeros, to the given height.
-func (b *backward) uploadBlock(k block, height int) tensor.Tensor {
-	values := b.floats.take(height * k.breadth)
+// uploadBlock lays the block's values out in the given shape, padded with zeros.
+func (b *backward) uploadBlock(k block, rows, cols int) tensor.Tensor {
+	values := b.floats.take(rows * cols)
 	for i := range k.rows.Len() {
 		copy(values[i*k.breadth:], k.row(i))
 	}
-	return b.upload(values, k.breadth)
+	return b.upload(values, cols)
 }
 
 func (b *backward) attention(op tensor.Attention, dOut []float32) {
@@ -58,27 +58,20 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 			keys := block{k, op.K.Cols(), sequence.Keys[0], head * width, width}
 			// Keys are padded to a few sizes, for the sake of the pool.
 			rows, padded := sequence.Queries.Len()*group, (keys.rows.Len()+31)/32*32
-			stacked := func(k block) tensor.Tensor {
-				values := b.floats.take(rows * width)
-				for i := range k.rows.Len() {
-					copy(values[i*k.breadth:], k.row(i))
-				}
-				return b.upload(values, width)
-			}
 			weights := b.floats.take(rows * padded)
 			for row := range rows {
 				copy(weights[row*padded:][:padded], probabilities[((sequence.Queries.Start+row/group)*op.Heads+head*group+row%group)*stride:])
 			}
 
-			dMixed := stacked(queries.of(dOut))
+			dMixed := b.uploadBlock(queries.of(dOut), rows, width)
 			keys.of(dV).add(b.multiply(padded, width, tensor.MatMul{A: b.upload(weights, padded), TransposeA: true, B: dMixed}))
-			dScores := b.multiply(rows, padded, tensor.MatMul{A: dMixed, B: b.uploadBlock(keys.of(v), padded), TransposeB: true})
+			dScores := b.multiply(rows, padded, tensor.MatMul{A: dMixed, B: b.uploadBlock(keys.of(v), padded, width), TransposeB: true})
 			for row := range rows {
 				softmaxBack(dScores[row*padded:][:padded], weights[row*padded:])
 			}
 			onDevice := b.upload(dScores, padded)
-			queries.of(dQ).add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded), Scale: scale}))
-			keys.of(dK).add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: stacked(queries), Scale: scale}))
+			queries.of(dQ).add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
+			keys.of(dK).add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: b.uploadBlock(queries, rows, width), Scale: scale}))
 			b.floats.rewind(mark)
 		}
 	}

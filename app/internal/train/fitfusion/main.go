@@ -26,6 +26,9 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
+		if len(record.Entries) == 0 {
+			log.Fatalf("%s is missing, or holds no trials", path)
+		}
 		trials = append(trials, record.Entries...)
 	}
 	trials = slices.DeleteFunc(trials, func(t tested.Trial) bool {

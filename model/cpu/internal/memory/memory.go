@@ -15,7 +15,7 @@ func (Host) Alloc(rows, cols int) (tensor.Tensor, error) {
 	if err := tensor.CheckShape(rows, cols); err != nil {
 		return tensor.Tensor{}, err
 	}
-	values := Aligned[float32](rows * cols)
+	values := aligned[float32](rows * cols)
 	return tensor.New(&values, rows, cols), nil
 }
 
@@ -47,8 +47,8 @@ func Row(t tensor.Tensor, row int) []float32 {
 	return Values(t)[row*t.Cols():][:t.Cols()]
 }
 
-// Aligned makes a slice that starts on a cache line, so that no vector load straddles two.
-func Aligned[T float32 | byte](length int) []T {
+// aligned makes a slice that starts on a cache line, so that no vector load straddles two.
+func aligned[T float32 | byte](length int) []T {
 	const cacheLine = 64
 	padded := make([]T, length+cacheLine)
 	start := int(-uintptr(unsafe.Pointer(&padded[0])) % cacheLine / unsafe.Sizeof(padded[0]))
@@ -58,7 +58,7 @@ func Aligned[T float32 | byte](length int) []T {
 // Grow returns buffer with the given length, and makes a new one if it is too small. Contents are not kept.
 func Grow[T float32 | byte](buffer []T, length int) []T {
 	if cap(buffer) < length {
-		return Aligned[T](length + length/4)[:length]
+		return aligned[T](length + length/4)[:length]
 	}
 	return buffer[:length]
 }
