@@ -49,6 +49,14 @@ func TestAnInstalledPluginReplacesABuiltinOfItsName(t *testing.T) {
 	wantWorking(t, host)
 }
 
+func TestAManifestMayHaveAByteOrderMark(t *testing.T) {
+	manifest := filepath.Join(pluginFolder(t, rogueManifest(), silentModule), sdk.ManifestFile)
+	check(os.WriteFile(manifest, append([]byte("\ufeff"), must(os.ReadFile(manifest))...), 0o600))
+	if _, err := plugins.Install(t.TempDir(), manifest, ""); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestInstallRefuses(t *testing.T) {
 	for detail, spoil := range map[string]func(*sdk.Manifest){
 		"contract 2":           func(m *sdk.Manifest) { m.Contract = 2 },

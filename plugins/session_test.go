@@ -28,3 +28,9 @@ func TestASessionThatHasEndedGoesOnSayingWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestARunnerPassesNoCheckUntried(t *testing.T) {
+	if results, err := builtin.Named("command").Check(t.Context()); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v, %v", results, err)
+	}
+}

@@ -4,7 +4,8 @@ package sdk
 // [Setup.Cache]. Commands run in the host's sandbox.
 type Machine interface {
 	Read(path string) ([]byte, error)
-	// Glob matches files, with ** for any folders. Its paths are absolute if the pattern is.
+	// Glob matches files, with ** for any folders. Its paths are absolute if the pattern is. A folder of the
+	// [Setup] that starts the pattern is taken as it is spelt, and must not be escaped.
 	Glob(pattern string) ([]string, error)
 	// Write makes the folders that it needs.
 	Write(path string, content []byte) error

@@ -66,6 +66,26 @@ func TestCommandAsOneTest(t *testing.T) {
 	}
 }
 
+func TestCommandReportsInAFolderWithBrackets(t *testing.T) {
+	folder := newProject(t, map[string]string{"[id].rb": "", "[sub]/[id].rb": "", "[sub]/check": `
+		echo '<testsuite><testcase file="[id].rb"/></testsuite>' >junit.xml
+		printf '\357\273\277SF:[id].rb\nDA:2,1\n' >lcov.info`})
+	options := map[string]string{"junit": "junit.xml", "lcov": "lcov.info", "each": `["sh", "check", "{test}"]`}
+	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "[sub]", Options: options})
+	run := runPlan(t, rig.Drivers[0], sdk.Plan{Coverage: true})
+	if !slices.Equal(idsWith(run, isPass), []string{"(unnamed)"}) || !slices.Equal(run.Results[0].Lines["[sub]/[id].rb"], []int{2}) {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestCommandSaysWhyItListsNoTest(t *testing.T) {
+	folder := newProject(t, map[string]string{"check": "echo no compiler; exit 1"})
+	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Options: map[string]string{"junit": "junit.xml"}})
+	if _, err := rig.Drivers[0].List(t.Context()); err == nil || !strings.Contains(err.Error(), "no compiler") {
+		t.Errorf("got %v", err)
+	}
+}
+
 const crateSource = `/// ` + "```" + `
 /// assert_eq!(sums::half(0), 0);
 /// ` + "```" + `

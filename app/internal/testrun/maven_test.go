@@ -23,7 +23,12 @@ func TestMavenOnTheExamples(t *testing.T) {
 	for path, kind := range map[string]sandbox.Kind{"java/lending": sandbox.Bubblewrap, "java/stockroom": sandbox.None} {
 		t.Run(path, func(t *testing.T) {
 			folder, bug := example(t, path)
-			rig := openRig(t, folder, kind, sdk.Project{})
+			// The folder's name is no pattern, and its absolute path means the copy.
+			if err := os.Rename(folder, folder+"[1]"); err != nil {
+				t.Fatal(err)
+			}
+			folder += "[1]"
+			rig := openRig(t, folder, kind, sdk.Project{Command: []string{"mvn", "test", "-f", folder}})
 			checkRunner(t, rig, rig.Drivers[0], bug)
 		})
 	}

@@ -172,6 +172,12 @@ func TestNodeHonoursTheCommandAndSubtests(t *testing.T) {
 	}
 }
 
+func TestNodeTakesAnAbsolutePathToMeanTheCopy(t *testing.T) {
+	folder, bug := example(t, "javascript/league")
+	rig := openRig(t, folder, sandbox.None, sdk.Project{Command: []string{"node", "--test", filepath.Join(folder, "league.test.js")}})
+	checkRunner(t, rig, rig.Drivers[0], bug)
+}
+
 func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
 	needToolchains(t)
 	p := must(Survey(t.Context(), newProject(t, map[string]string{"a.test.js": `const { test } = require("node:test");

@@ -226,6 +226,15 @@ class B(unittest.TestCase):
 	wantPython(t, runPlan(t, d, sdk.Plan{Tests: idsWith(run, func(sdk.Outcome) bool { return true })}), outcomes)
 }
 
+func TestPythonSaysThatOutputIsCut(t *testing.T) {
+	for _, capture := range []string{"--capture=fd", "--capture=no"} {
+		_, d := openPython(t, map[string]string{"test_a.py": "def test_it(): print('é' * 40000)\n"}, "pytest", capture)
+		if output := runPlan(t, d, sdk.Plan{}).Results[0].Output; !strings.HasPrefix(output, "[… cut by bugmap …]\n") {
+			t.Errorf("with %s, the output starts %.40q", capture, output)
+		}
+	}
+}
+
 func TestPythonRunsEveryEdit(t *testing.T) {
 	rig, d := openPython(t, map[string]string{"lib.py": "VALUE = 0\n", "test_lib.py": "import lib\ndef test_it(): raise ValueError(lib.VALUE)\n"})
 	plan := sdk.Plan{Tests: []string{"test_lib.py::test_it"}, StopAtFailure: true, TestSeconds: 1}

@@ -29,6 +29,9 @@ type Rig struct {
 
 // Open copies the project and prepares its suites. It fails if none is ready.
 func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Options) (*Rig, error) {
+	if len(suites) == 0 {
+		return nil, ErrNoSuites
+	}
 	if options.Cache == "" {
 		var err error
 		if options.Cache, err = cache.Builds(p.Root); err != nil && options.Notify != nil {

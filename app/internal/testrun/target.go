@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"bugmap/plugins"
-	"bugmap/plugins/sdk"
 )
 
 // Request is what the user asked to have tested.
@@ -125,18 +124,6 @@ func (t Target) Shown(file string) string {
 		return filepath.ToSlash(filepath.Join(t.Root, file))
 	}
 	return relative(t.here, filepath.Join(t.Root, file))
-}
-
-// Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
-func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, notify func(string)) ([]sdk.Frame, error) {
-	var best []sdk.Frame
-	files := newMatcher(p.Files)
-	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: trace}, notify, func(_ *plugins.Plugin, done sdk.Done) {
-		if found := placeFrames(done.Frames, func(name string) (string, bool) { return files.byEnding(name, p.Folder) }); len(found) > len(best) {
-			best = found
-		}
-	})
-	return best, err
 }
 
 func realPath(here, name string) (string, error) {

@@ -141,7 +141,7 @@ func TestGo(t *testing.T) {
 		values := lastGoValues(trace)
 		for name, want := range map[string]string{
 			"ring": "&cases.Node{Value: 1, Next: <cycle>}", "table": `map[string][]int{"a\t": nil, "b": {2}}`, "queue": "chan int (1 queued)",
-			"noisy": "cases.loud{volume: 0.5}", "action": "cases.Sum", "day": "2020-01-02T00:00:00Z",
+			"noisy": "cases.loud{volume: 0.5}", "action": "cases.Sum", "day": "2020-01-02T00:00:00Z", "pause": "25200000000000",
 		} {
 			if values[name] != want {
 				t.Errorf("%s is %s, want %s", name, values[name], want)

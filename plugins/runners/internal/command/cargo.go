@@ -1,14 +1,13 @@
 package command
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -86,7 +85,7 @@ func (r *Runner) touchCrates(command, env []string) error {
 	}
 	for _, p := range metadata.Packages {
 		for _, target := range p.Targets {
-			if !strings.HasPrefix(paths.Slashed(target.Source), r.setup.Root+"/") {
+			if !paths.Within(paths.Slashed(target.Source), r.setup.Root) {
 				continue
 			}
 			source, err := r.machine.Read(paths.Slashed(target.Source))

@@ -1,9 +1,6 @@
 package command
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
-	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -11,6 +8,7 @@ import (
 
 	"bugmap/plugins/runners/internal/junit"
 	"bugmap/plugins/runners/internal/lcov"
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -33,28 +31,20 @@ func (a attempt) output() string {
 
 func (a attempt) wasCutShort() bool { return a.TimedOut || a.Capped != "" || a.Code > 128 }
 
-func isJUnit(content []byte) bool {
-	return bytes.Contains(content, []byte("<testsuite")) || bytes.Contains(content, []byte("<testcase"))
-}
-
-func isLCOV(content []byte) bool {
-	return bytes.HasPrefix(content, []byte("SF:")) || bytes.Contains(content, []byte("\nSF:"))
-}
-
 // launch runs a command and reads its reports, having removed any that were there before.
 func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
 	remove := func(file string, _ []byte) error { return j.machine.Remove(file) }
-	if err := j.forReports(j.junit, isJUnit, remove); err != nil {
+	if err := j.forReports(j.junit, junit.IsReport, remove); err != nil {
 		return a, err
 	}
-	if err := j.forReports(j.lcov, isLCOV, remove); err != nil {
+	if err := j.forReports(j.lcov, lcov.IsReport, remove); err != nil {
 		return a, err
 	}
 	if a.Ending, err = j.machine.Run(sdk.Command{Args: args, Seconds: seconds}); err != nil {
 		return a, err
 	}
 	j.spent += a.Seconds
-	err = j.forReports(j.junit, isJUnit, func(file string, content []byte) error {
+	err = j.forReports(j.junit, junit.IsReport, func(file string, content []byte) error {
 		cases, problem := junit.Parse(content)
 		if problem != nil {
 			j.note("Only part of " + file + " could be read: " + problem.Error())
@@ -74,7 +64,7 @@ func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
 		return a, nil
 	}
 	a.lines = sdk.Lines{}
-	return a, j.forReports(j.lcov, isLCOV, func(_ string, content []byte) error {
+	return a, j.forReports(j.lcov, lcov.IsReport, func(_ string, content []byte) error {
 		for file, lines := range lcov.Parse(content) {
 			a.lines[j.place(file)] = append(a.lines[j.place(file)], lines...)
 		}
@@ -108,14 +98,14 @@ func (r *Runner) place(name string) string {
 	if name == "" || r.setup.Suite.Folder == "." || paths.IsAbsolute(paths.Slashed(name)) {
 		return name
 	}
-	if found, _ := r.machine.Glob(r.absolute(name)); len(found) > 0 {
+	if found, _ := r.machine.Glob(paths.EscapeIn(r.setup, r.absolute(name))); len(found) > 0 {
 		return r.absolute(name)
 	}
 	return name
 }
 
 func (r *Runner) fromJUnit(c junit.Case) testCase {
-	id := c.Name
+	id := cmp.Or(c.Name, "(unnamed)")
 	if c.Class != "" && c.Class != c.Name {
 		id = c.Class + "." + c.Name
 	}

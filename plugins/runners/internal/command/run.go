@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -156,7 +157,7 @@ func (j *job) isOver() bool {
 }
 
 func (j *job) report(result sdk.Result) {
-	j.failed = j.failed || result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped
+	j.failed = j.failed || runs.IsFailure(result.Outcome)
 	for i, frame := range result.Frames {
 		result.Frames[i].File = j.place(frame.File)
 	}

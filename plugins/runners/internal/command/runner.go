@@ -3,8 +3,6 @@
 package command
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -13,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
@@ -68,14 +67,9 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 		}
 	}
 	return []sdk.Suite{{
-		Tool: programName(project.Command[0]), Folder: path.Clean(project.Folder), Command: project.Command,
+		Tool: paths.Program(project.Command[0]), Folder: path.Clean(project.Folder), Command: project.Command,
 		TestFiles: testFiles, Fallback: len(options) == 0, Options: options,
 	}}, nil
-}
-
-func programName(file string) string {
-	name := path.Base(paths.Slashed(file))
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".bat")
 }
 
 // Prepare implements [sdk.Runner].
@@ -98,13 +92,10 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 
 // locate points a command at the copy, and has its program shown.
 func (r *Runner) locate(command []string, needs *sdk.Needs) []string {
-	command = slices.Clone(command)
-	for i, arg := range command {
-		command[i] = r.inCopy(arg)
-	}
+	command = paths.AllInCopy(r.setup, command)
 	name := paths.Slashed(command[0])
 	if strings.Contains(name, "/") {
-		if paths.IsAbsolute(name) && !strings.HasPrefix(name, r.setup.Root+"/") {
+		if paths.IsAbsolute(name) && !paths.Within(name, r.setup.Root) {
 			needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, name)...)
 		}
 		return command
@@ -121,29 +112,20 @@ func (r *Runner) locate(command []string, needs *sdk.Needs) []string {
 	return command
 }
 
-// inCopy keeps an argument, or a flag's value, from naming the user's own files.
-func (r *Runner) inCopy(arg string) string {
-	start := 0
-	if strings.HasPrefix(arg, "-") {
-		start = strings.IndexByte(arg, '=') + 1
-	}
-	if value := paths.Slashed(arg[start:]); strings.HasPrefix(value+"/", r.setup.Original+"/") {
-		return arg[:start] + r.setup.Root + value[len(r.setup.Original):]
-	}
-	return arg
-}
-
 func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 	options := r.setup.Suite.Options
 	for name, pattern := range map[string]*string{"junit": &r.junit, "lcov": &r.lcov} {
 		if options[name] == "" {
 			continue
 		}
-		file := r.absolute(r.inCopy(options[name]))
+		file := r.absolute(paths.InCopy(r.setup, options[name]))
 		if !strings.HasPrefix(file, r.setup.Root+"/") {
 			return fmt.Errorf("the %s report must be inside the project, and %s is not", name, options[name])
 		}
 		*pattern = strings.TrimPrefix(file, r.setup.Root+"/")
+		if rest, found := strings.CutPrefix(*pattern, r.setup.Suite.Folder+"/"); found {
+			*pattern = paths.Escape(r.setup.Suite.Folder) + "/" + rest
+		}
 		// The copy may lack an ignored folder, and not every tool makes one.
 		if folder := path.Dir(file); !strings.ContainsAny(path.Dir(options[name]), "*?[{") && path.Dir(options[name]) != "." {
 			if err := r.machine.Write(path.Join(folder, ".keep"), nil); err != nil {
@@ -178,7 +160,9 @@ func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 func (r *Runner) List(machine sdk.Machine) (tests []sdk.Test, err error) {
 	if r.machine = machine; len(r.order) == 0 {
 		j := &job{Runner: r, plan: sdk.Plan{TestSeconds: 60}, take: func(sdk.Result) {}}
-		err = j.run()
+		if err = j.run(); err == nil && j.summary.Broken != "" {
+			err = errors.New("the tests could not be listed:\n" + j.summary.Broken)
+		}
 	}
 	for _, id := range r.order {
 		tests = append(tests, r.known[id].Test)

@@ -1,8 +1,6 @@
 package ctest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"bytes"
 	"errors"
 	"fmt"
@@ -11,12 +9,13 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
 // Counters stay beside their objects, where gcov finds the compiler's notes, and are removed before each test.
 func (r *Runner) counters(machine sdk.Machine) ([]string, error) {
-	return machine.Glob(escapeGlob(r.scratch("build")) + "/**/*.gcda")
+	return machine.Glob(paths.EscapeIn(r.setup, r.scratch("build")) + "/**/*.gcda")
 }
 
 func (r *Runner) clearCounters(machine sdk.Machine) error {

@@ -1,13 +1,11 @@
 package ctest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -22,7 +20,7 @@ var testPatterns = []string{
 // Detect implements [sdk.Runner].
 func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 	asked := len(project.Command) > 0
-	if asked && strings.TrimSuffix(path.Base(paths.Slashed(project.Command[0])), ".exe") != "ctest" {
+	if asked && paths.Program(project.Command[0]) != "ctest" {
 		return nil, nil
 	}
 	tops, tested, err := findTops(machine, project.Files)
@@ -53,7 +51,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 func newSuite(top string, command []string, testFolder string) sdk.Suite {
 	suite := sdk.Suite{Tool: "CTest", Folder: top, Command: command, Options: map[string]string{"test-dir": testFolder}}
 	for _, pattern := range testPatterns {
-		suite.TestFiles = append(suite.TestFiles, path.Join(top, pattern))
+		suite.TestFiles = append(suite.TestFiles, path.Join(paths.Escape(top), pattern))
 	}
 	return suite
 }

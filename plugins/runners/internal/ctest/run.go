@@ -1,13 +1,13 @@
 package ctest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 
+	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -32,30 +32,18 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (summary sdk.Summary, e
 		if plan.TotalSeconds > 0 && spent >= plan.TotalSeconds {
 			break
 		}
-		result, found, err := r.runOne(clocked{machine, &spent}, name, plan)
+		result, found, err := r.runOne(runs.Timed{Machine: machine, Seconds: &spent}, name, plan)
 		if err != nil {
 			return summary, err
 		}
 		if found {
 			machine.Report(result)
-			if plan.StopAtFailure && result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped {
+			if plan.StopAtFailure && runs.IsFailure(result.Outcome) {
 				break
 			}
 		}
 	}
 	return summary, nil
-}
-
-// clocked adds up the time of commands, as a plugin has no clock.
-type clocked struct {
-	sdk.Machine
-	seconds *float64
-}
-
-func (c clocked) Run(command sdk.Command) (sdk.Ending, error) {
-	ending, err := c.Machine.Run(command)
-	*c.seconds += ending.Seconds
-	return ending, err
 }
 
 func (r *Runner) planned(machine sdk.Machine, plan sdk.Plan) ([]string, error) {

@@ -3,8 +3,6 @@
 package ctest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	_ "embed"
 	"errors"
@@ -13,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
@@ -103,13 +102,11 @@ func (r *Runner) configureCommand(machine sdk.Machine) []string {
 	if r.asked.config != "" {
 		args = append(args, "-DCMAKE_BUILD_TYPE="+r.asked.config)
 	}
-	move := strings.NewReplacer(r.setup.Original+"/", r.setup.Root+"/").Replace
+	move := func(text string) string { return paths.InCopy(r.setup, text) }
 	testFolder := move(r.setup.Suite.Options["test-dir"])
 	if !paths.IsAbsolute(testFolder) {
 		// A build beside the project is not in the copy.
-		if testFolder = path.Join(r.setup.Original, testFolder); paths.Within(testFolder, r.setup.Original) {
-			testFolder = path.Clean(move(testFolder + "/"))
-		}
+		testFolder = move(path.Join(r.setup.Original, testFolder))
 	}
 	for folder := testFolder; folder != path.Dir(folder) && folder != path.Dir(r.setup.Root); folder = path.Dir(folder) {
 		text, err := machine.Read(folder + "/CMakeCache.txt")
@@ -119,7 +116,7 @@ func (r *Runner) configureCommand(machine sdk.Machine) []string {
 		}
 		if len(text) > 0 {
 			r.subfolder = testFolder[len(folder):]
-			args = slices.Concat(args, parseCache(string(text)).options(move), fetchedSources(machine, folder))
+			args = slices.Concat(args, parseCache(string(text)).options(move), r.fetchedSources(machine, folder))
 			break
 		}
 	}
@@ -127,8 +124,8 @@ func (r *Runner) configureCommand(machine sdk.Machine) []string {
 }
 
 // fetchedSources has FetchContent use what it downloaded for the user's build.
-func fetchedSources(machine sdk.Machine, build string) (options []string) {
-	files, _ := machine.Glob(escapeGlob(build) + "/_deps/*-src/*") // a build outside the project cannot be listed
+func (r *Runner) fetchedSources(machine sdk.Machine, build string) (options []string) {
+	files, _ := machine.Glob(paths.EscapeIn(r.setup, build) + "/_deps/*-src/*") // a build outside the project cannot be listed
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(path.Dir(file)), "-src")
 		options = append(options, "-DFETCHCONTENT_SOURCE_DIR_"+strings.ToUpper(name)+"="+path.Dir(file))
@@ -173,7 +170,7 @@ func (r *Runner) equipCompiler(machine sdk.Machine) (sdk.Needs, error) {
 }
 
 func (r *Runner) missing(tool, debian string) sdk.Needs {
-	install := "apt install " + debian
+	install := "sudo apt install " + debian
 	if r.setup.System == "darwin" {
 		install = cmp.Or(map[string]string{"cmake": "brew install cmake"}[debian], "xcode-select --install")
 	}
@@ -187,5 +184,3 @@ func (r *Runner) note(text string) {
 }
 
 func (r *Runner) scratch(name string) string { return path.Join(r.setup.Scratch, name) }
-
-var escapeGlob = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace

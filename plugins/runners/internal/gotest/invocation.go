@@ -1,9 +1,10 @@
 package gotest
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"bugmap/plugins/runners/internal/paths"
 )
 
 // invocation is a go test command, taken apart.
@@ -31,7 +32,7 @@ var (
 
 // parseCommand reports whether this runner can stand in for the command.
 func parseCommand(command []string) (asked invocation, ours bool) {
-	if len(command) < 2 || strings.TrimSuffix(path.Base(strings.ReplaceAll(command[0], `\`, "/")), ".exe") != "go" {
+	if len(command) < 2 || paths.Program(command[0]) != "go" {
 		return asked, false
 	}
 	args := command[1:]

@@ -1,13 +1,12 @@
 package gotest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -76,18 +75,12 @@ func isUndownloaded(problems string) bool {
 		strings.Contains(problems, "cache/download") && strings.Contains(problems, "read-only file system")
 }
 
-// patterns are the packages that the command names, in the copy.
+// patterns are the packages that the command names.
 func (r *Runner) patterns() []string {
 	if len(r.asked.packages) == 0 {
 		return []string{"."}
 	}
-	patterns := slices.Clone(r.asked.packages)
-	for i, pattern := range patterns {
-		if rest, found := strings.CutPrefix(paths.Slashed(pattern)+"/", r.setup.Original+"/"); found {
-			patterns[i] = path.Join(r.setup.Root, rest)
-		}
-	}
-	return patterns
+	return r.asked.packages
 }
 
 func (r *Runner) addPackages(env, patterns []string) (importPaths []string, err error) {

@@ -1,8 +1,6 @@
 package gotest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -11,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
@@ -22,7 +21,7 @@ var carried = strings.Fields(`GOFLAGS GOEXPERIMENT GOARCH GOAMD64 GOARM64 GOARM 
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
 	r.machine, r.setup, r.layouts = machine, setup, map[string]*layout{}
-	r.asked, _ = parseCommand(setup.Suite.Command)
+	r.asked, _ = parseCommand(paths.AllInCopy(setup, setup.Suite.Command))
 	if r.goTool = machine.Find(setup.Suite.Command[0]); r.goTool == "" {
 		return missing("go", program.Installer(setup.System, "golang-go", "go", "GoLang.Go")), nil
 	}
@@ -91,8 +90,8 @@ func minorVersion(version string) int {
 
 // folder is where the go command runs.
 func (r *Runner) folder() string {
-	if path.IsAbs(r.asked.folder) {
-		return strings.Replace(r.asked.folder, r.setup.Original, r.setup.Root, 1)
+	if paths.IsAbsolute(r.asked.folder) {
+		return r.asked.folder
 	}
 	return path.Join(r.setup.Root, r.setup.Suite.Folder, r.asked.folder)
 }
@@ -119,4 +118,4 @@ func (r *Runner) goList(env, templates []string, args ...string) (rows [][]strin
 	return rows, nil
 }
 
-func (r *Runner) isInProject(file string) bool { return strings.HasPrefix(file+"/", r.setup.Root+"/") }
+func (r *Runner) isInProject(file string) bool { return paths.Within(file, r.setup.Root) }

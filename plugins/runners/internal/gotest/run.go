@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -25,7 +27,7 @@ type job struct {
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 	r.forget(plan.Changed)
 	j := &job{Runner: r, plan: plan, summary: sdk.Summary{Loaded: sdk.Lines{}}}
-	r.machine = timedMachine{machine, &j.spent}
+	r.machine = runs.Timed{Machine: machine, Seconds: &j.spent}
 	if err := j.choose(); err != nil {
 		return j.summary, err
 	}
@@ -56,7 +58,8 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 		case slices.Contains(names[importPath], ""):
 			j.report(failure)
 		case plan.StopAtFailure:
-			return sdk.Summary{Broken: b.broken, Screened: j.summary.Screened}, nil
+			j.summary.Broken = b.broken
+			return j.summary, nil
 		default:
 			unbuilt = append(unbuilt, failure)
 		}
@@ -98,8 +101,8 @@ func (j *job) work() (importPaths []string, names map[string][]string) {
 func (r *Runner) buildFailure(p *testPackage, b *binary) sdk.Result {
 	frames := messageFrames(b.broken)
 	for i, frame := range frames {
-		if !path.IsAbs(frame.File) && !strings.Contains(frame.File, ":") {
-			frames[i].File = path.Join(r.setup.Root, r.setup.Suite.Folder, r.asked.folder, frame.File)
+		if !paths.IsAbsolute(frame.File) {
+			frames[i].File = path.Join(r.folder(), frame.File)
 		}
 	}
 	message := summarise(strings.Split(b.broken, "\n"))
@@ -185,16 +188,4 @@ func (j *job) launch(p *testPackage, b *binary, flags []string, env ...string) (
 		p.startSeconds = max(p.startSeconds, outside, 0.01)
 	}
 	return t, err
-}
-
-// timedMachine adds up how long commands take, as a plugin has no clock.
-type timedMachine struct {
-	sdk.Machine
-	seconds *float64
-}
-
-func (m timedMachine) Run(command sdk.Command) (sdk.Ending, error) {
-	ending, err := m.Machine.Run(command)
-	*m.seconds += ending.Seconds
-	return ending, err
 }

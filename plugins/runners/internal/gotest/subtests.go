@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -119,6 +120,4 @@ func (t *transcript) results(p *testPackage, names []string) (results []sdk.Resu
 	return results
 }
 
-func isFailing(result sdk.Result) bool {
-	return result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped
-}
+func isFailing(result sdk.Result) bool { return runs.IsFailure(result.Outcome) }

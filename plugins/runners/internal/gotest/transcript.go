@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -132,7 +133,7 @@ func (t *transcript) result(p *testPackage, name string) (result sdk.Result, fou
 	result.Outcome, result.Seconds = test.outcome, test.seconds
 	var failing []string
 	for _, inner := range t.tests {
-		if inner != test && isWithin(inner.name, test.name) && inner.outcome != sdk.Passed && inner.outcome != sdk.Skipped {
+		if inner != test && isWithin(inner.name, test.name) && runs.IsFailure(inner.outcome) {
 			failing = append(append(failing, inner.name), inner.output...)
 		}
 	}

@@ -15,8 +15,6 @@ import (
 
 // Case is one test of a report.
 type Case struct {
-	// Suites are the names of the suites around it, outermost first.
-	Suites            []string
 	Class, Name, File string
 	Outcome           sdk.Outcome
 	Seconds           float64
@@ -43,13 +41,17 @@ type element struct {
 	Stderr   string    `xml:"system-err"`
 }
 
+// IsReport tells a report from other XML.
+func IsReport(content []byte) bool {
+	return bytes.Contains(content, []byte("<testsuite")) || bytes.Contains(content, []byte("<testcase"))
+}
+
 // Parse gives the cases of a report. With an error, it still gives those that came before it.
 func Parse(report []byte) (cases []Case, err error) {
 	// Tools copy colour codes and stray bytes into their reports, though XML forbids them.
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.Map(legal, report)))
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	var suites []string
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -57,18 +59,12 @@ func Parse(report []byte) (cases []Case, err error) {
 		} else if err != nil {
 			return cases, err
 		}
-		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "testsuite" && len(suites) > 0 {
-			suites = suites[: len(suites)-1 : len(suites)-1]
-		}
-		switch start, _ := token.(xml.StartElement); start.Name.Local {
-		case "testsuite":
-			suites = append(suites[:len(suites):len(suites)], nameOf(start))
-		case "testcase":
+		if start, _ := token.(xml.StartElement); start.Name.Local == "testcase" {
 			var e element
 			if err := decoder.DecodeElement(&e, &start); err != nil {
 				return cases, err
 			}
-			cases = append(cases, e.toCase(suites))
+			cases = append(cases, e.toCase())
 		}
 	}
 }
@@ -80,17 +76,8 @@ func legal(c rune) rune {
 	return c
 }
 
-func nameOf(start xml.StartElement) string {
-	for _, attribute := range start.Attr {
-		if attribute.Name.Local == "name" {
-			return attribute.Value
-		}
-	}
-	return ""
-}
-
-func (e element) toCase(suites []string) Case {
-	c := Case{Suites: suites, Class: e.Class, Name: e.Name, File: e.File, Outcome: sdk.Passed, Output: strings.TrimSpace(e.Stdout + "\n" + e.Stderr)}
+func (e element) toCase() Case {
+	c := Case{Class: e.Class, Name: e.Name, File: e.File, Outcome: sdk.Passed, Output: strings.TrimSpace(e.Stdout + "\n" + e.Stderr)}
 	if seconds, err := strconv.ParseFloat(strings.ReplaceAll(e.Time, ",", ""), 64); err == nil && seconds > 0 && seconds < 1e9 {
 		c.Seconds = seconds
 	}

@@ -18,10 +18,10 @@ more]]></error></testcase>
 
 func TestParse(t *testing.T) {
 	want := []Case{
-		{Suites: []string{"outer", "inner"}, Class: "a.B", Name: "fails", Outcome: sdk.Failed, Seconds: 1200.5, Message: "1 < 2", Trace: "at B.java:3", Output: "said\uFFFD"},
-		{Suites: []string{"outer"}, Name: "throws", File: "b.py", Outcome: sdk.Failed, Message: "Boom", Trace: "Boom\nmore"},
-		{Suites: []string{"outer"}, Name: "waits", Outcome: sdk.Skipped},
-		{Suites: []string{}, Name: "passes", Outcome: sdk.Passed},
+		{Class: "a.B", Name: "fails", Outcome: sdk.Failed, Seconds: 1200.5, Message: "1 < 2", Trace: "at B.java:3", Output: "said\uFFFD"},
+		{Name: "throws", File: "b.py", Outcome: sdk.Failed, Message: "Boom", Trace: "Boom\nmore"},
+		{Name: "waits", Outcome: sdk.Skipped},
+		{Name: "passes", Outcome: sdk.Passed},
 	}
 	if got, err := Parse([]byte(report)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)

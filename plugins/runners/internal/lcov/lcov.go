@@ -9,10 +9,15 @@ import (
 	"bugmap/plugins/sdk"
 )
 
+// IsReport reports whether a file is a tracefile that names any source.
+func IsReport(content []byte) bool { return strings.Contains("\n"+text(content), "\nSF:") }
+
+func text(report []byte) string { return strings.TrimPrefix(string(report), "\ufeff") }
+
 // Parse gives the lines that ran, sorted, by the report's own names for files.
 func Parse(report []byte) sdk.Lines {
 	lines, file := sdk.Lines{}, ""
-	for record := range strings.Lines(string(report)) {
+	for record := range strings.Lines(text(report)) {
 		switch kind, value, _ := strings.Cut(strings.TrimSpace(record), ":"); kind {
 		case "SF":
 			file = value

@@ -1,8 +1,6 @@
 package maven
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	"errors"
 	"path"
@@ -10,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -77,12 +76,12 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 	r.model = newModel(log)
 	var err error
 	r.modules = slices.DeleteFunc(r.modules, func(m *module) bool {
-		classes, globErr := machine.Glob(escapeGlob(m.testClasses) + "/**/*.class")
+		classes, globErr := machine.Glob(paths.EscapeIn(r.setup, m.testClasses) + "/**/*.class")
 		if err = errors.Join(err, globErr); len(classes) == 0 {
 			return true
 		}
 		if r.repository.equip(m); m.framework == "" {
-			r.note("the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform")
+			r.notes.Add("the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform")
 		}
 		return m.framework == ""
 	})
@@ -93,7 +92,7 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 		return err
 	}
 	if len(r.modules) == 0 {
-		r.note("no module has JUnit tests that Surefire would run")
+		r.notes.Add("no module has JUnit tests that Surefire would run")
 	}
 	if len(r.modules) > 1 {
 		for _, m := range r.modules {
@@ -105,7 +104,7 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 
 // compileHelpers leaves out the frameworks that no module has the jars for.
 func (r *Runner) compileHelpers(machine sdk.Machine) error {
-	sources, err := machine.Glob(escapeGlob(r.scratch("java")) + "/*.java")
+	sources, err := machine.Glob(paths.EscapeIn(r.setup, r.scratch("java")) + "/*.java")
 	classPath := slices.Clone(r.jacoco)
 	for _, framework := range []string{"Platform", "Junit4"} {
 		if user := slices.IndexFunc(r.modules, func(m *module) bool { return m.framework == framework }); user >= 0 {
@@ -121,8 +120,6 @@ func (r *Runner) compileHelpers(machine sdk.Machine) error {
 	_, err = output(machine, append([]string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", r.setup.Scratch, "-cp", r.joinPaths(classPath)}, sources...))
 	return err
 }
-
-var escapeGlob = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace
 
 // update brings the classes up to date with changed files, or sets r.broken.
 func (r *Runner) update(machine sdk.Machine, changed []string) error {
@@ -142,7 +139,7 @@ func (r *Runner) update(machine sdk.Machine, changed []string) error {
 		return nil
 	}
 	if len(sources) > 0 && r.weaver != "" {
-		r.note("Maven compiles every edit, which is slow, because the " + r.weaver + " plugin has a part in the build")
+		r.notes.Add("Maven compiles every edit, which is slow, because the " + r.weaver + " plugin has a part in the build")
 		r.unbuilt = true
 	}
 	if len(sources) > 0 && !r.unbuilt {
@@ -187,12 +184,12 @@ func (r *Runner) recompile(machine sdk.Machine, sources []string) (err error) {
 	case "broken":
 		r.broken = answer.Output
 	case "processors":
-		r.note("Maven compiles edits to annotated files, which is slow, because the build has annotation processors")
+		r.notes.Add("Maven compiles edits to annotated files, which is slow, because the build has annotation processors")
 		r.unbuilt = true
 	default:
 		ending, _ := stop(&r.compiler)
 		reason, _, _ := strings.Cut(string(ending.Stderr), "\n")
-		r.note("Maven compiled an edit, which is slow, because the warm compiler failed: " + reason)
+		r.notes.Add("Maven compiled an edit, which is slow, because the warm compiler failed: " + reason)
 		r.unbuilt = true
 	}
 	return err

@@ -1,18 +1,18 @@
 package maven
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
 var (
 	testFolderTag = regexp.MustCompile(`<testSourceDirectory>\s*(?:\$\{(?:project\.)?basedir\}/)?([^<$]*?)\s*</`)
+	comment       = regexp.MustCompile(`(?s)<!--.*?-->`)
 	moduleTag     = regexp.MustCompile(`<(?:module|subproject)>\s*([^<]*?)\s*</`)
 )
 
@@ -21,7 +21,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 	if len(project.Command) > 0 && !isMaven(project.Command[0]) {
 		return nil, nil
 	}
-	var folders, testFiles []string
+	var folders, testFolders, testFiles []string
 	modules := map[string][]string{}
 	isModule := map[string]bool{}
 	for _, file := range project.Files {
@@ -34,10 +34,10 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			return nil, err
 		}
 		folder := path.Dir(file)
-		folders = append(folders, folder)
-		testFiles = append(testFiles, path.Join(folder, "src/test/**"))
+		folders, testFolders = append(folders, folder), append(testFolders, path.Join(folder, "src/test"))
+		pom = comment.ReplaceAll(pom, nil)
 		if own := testFolderTag.FindSubmatch(pom); own != nil {
-			testFiles = append(testFiles, path.Join(folder, string(own[1]), "**"))
+			testFolders = append(testFolders, path.Join(folder, paths.Slashed(string(own[1]))))
 		}
 		for _, named := range moduleTag.FindAllSubmatch(pom, -1) {
 			module := path.Join(folder, strings.TrimSuffix(string(named[1]), "pom.xml"))
@@ -46,13 +46,16 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			}
 		}
 	}
+	for _, folder := range testFolders {
+		testFiles = append(testFiles, path.Join(paths.Escape(folder), "**"))
+	}
 	if len(project.Command) > 0 {
 		testFiles = append(testFiles, "**/src/test/**")
 		return []sdk.Suite{{Tool: "Maven", Folder: path.Clean(project.Folder), Command: project.Command, TestFiles: testFiles}}, nil
 	}
 	var suites []sdk.Suite
 	for _, folder := range folders {
-		if isModule[folder] || len(modules[folder]) == 0 && !hasTests(folder, testFiles, project.Files) {
+		if isModule[folder] || len(modules[folder]) == 0 && !hasTests(folder, testFolders, project.Files) {
 			continue
 		}
 		program := "mvn"
@@ -65,7 +68,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 }
 
 func isMaven(program string) bool {
-	name := strings.TrimSuffix(path.Base(paths.Slashed(program)), ".cmd")
+	name := paths.Program(program)
 	return name == "mvn" || name == "mvnw"
 }
 
@@ -78,9 +81,8 @@ func isFixture(pom string, files []string) bool {
 	return false
 }
 
-func hasTests(folder string, patterns, files []string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		prefix := strings.TrimSuffix(pattern, "**")
-		return paths.Within(prefix, folder) && slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, prefix) })
+func hasTests(folder string, testFolders, files []string) bool {
+	return slices.ContainsFunc(testFolders, func(tests string) bool {
+		return paths.Within(tests, folder) && slices.ContainsFunc(files, func(file string) bool { return paths.Within(file, tests) })
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -58,7 +59,7 @@ func (r *Runner) discover(machine sdk.Machine, m *module, asked invocation) (ids
 	if err != nil {
 		return nil, fmt.Errorf("a pattern for tests: %w", err)
 	}
-	files, err := machine.Glob(escapeGlob(m.testClasses) + "/**/*.class")
+	files, err := machine.Glob(paths.EscapeIn(r.setup, m.testClasses) + "/**/*.class")
 	if err != nil {
 		return nil, err
 	}

@@ -96,7 +96,7 @@ func (p poms) Read(name string) ([]byte, error) { return []byte(p.files[name]), 
 
 func TestDetectFindsEachTopPom(t *testing.T) {
 	machine := poms{files: map[string]string{
-		"a/pom.xml": "<module>core</module>", "a/mvnw": "", "a/core/pom.xml": "", "a/core/src/test/resources/pom.xml": "<module>x</module>",
+		"a/pom.xml": "<module>core</module><!--\n<module>../b</module> -->", "a/mvnw": "", "a/core/pom.xml": "", "a/core/src/test/resources/pom.xml": "<module>x</module>",
 		"b/pom.xml": "<testSourceDirectory>${basedir}/checks</testSourceDirectory>", "b/checks/T.java": "", "untested/pom.xml": "",
 	}}
 	var project sdk.Project

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -23,7 +24,7 @@ type progress struct {
 
 // Run implements [sdk.Runner].
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (summary sdk.Summary, err error) {
-	defer func() { summary.Notes, r.notes = r.notes, nil }()
+	defer func() { summary.Notes = r.notes.Take() }()
 	if err := r.update(machine, plan.Changed); err != nil || r.broken != "" {
 		return sdk.Summary{Broken: r.broken}, err
 	}
@@ -69,7 +70,7 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 	reported, current, before := map[string]bool{}, "", p.seconds
 	report := func(result sdk.Result, id string) {
 		reported[id], result.Test = true, m.test(id)
-		p.over = p.over || p.StopAtFailure && result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped
+		p.over = p.over || p.StopAtFailure && runs.IsFailure(result.Outcome)
 		machine.Report(result)
 	}
 	left := func() []string { return slices.DeleteFunc(ids, func(id string) bool { return reported[id] }) }
@@ -82,10 +83,10 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 		case "begin":
 			current, interrupted, p.seconds = answer.ID, false, before+answer.Seconds
 		case "note":
-			r.note(answer.Output)
+			r.notes.Add(answer.Output)
 		case "result":
 			if m.server.served > 1 && oncePerJVM.MatchString(answer.Trace) {
-				r.note("each run starts a new JVM, which is slow, because the tests do something that a JVM allows only once")
+				r.notes.Add("each run starts a new JVM, which is slow, because the tests do something that a JVM allows only once")
 				r.freshJVMs = true
 				return left(), nil
 			}

@@ -3,8 +3,6 @@
 package maven
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"embed"
 	"errors"
 	"fmt"
@@ -12,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/runners/internal/program"
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -41,21 +41,15 @@ type Runner struct {
 	unbuilt bool
 	// freshJVMs is set once the tests are seen to need a new JVM for each run.
 	freshJVMs bool
-	notes     []string
-	noted     map[string]bool
+	notes     runs.Notes
 }
 
 // Prepare implements [sdk.Runner]. It builds, since only that shows what the local repository lacks, and so that the
 // tests need not see the user's settings.
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
-	r.setup, r.noted = setup, map[string]bool{}
-	var args []string
-	for _, arg := range setup.Suite.Command[1:] {
-		args = append(args, strings.ReplaceAll(arg, setup.Original+"/", setup.Root+"/"))
-	}
-	r.asked = parseInvocation(args)
+	r.setup, r.asked = setup, parseInvocation(paths.AllInCopy(setup, setup.Suite.Command[1:]))
 	if len(r.asked.laterPhases) > 0 {
-		r.note("only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out")
+		r.notes.Add("only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out")
 	}
 	log, missing, err := r.firstBuild(machine)
 	if err != nil || missing != nil {
@@ -94,14 +88,14 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 
 // firstBuild runs the user's own Maven, with their settings.
 func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Missing, err error) {
-	if _, err := r.writeSources(machine, helperSources, "java"); err != nil {
+	if _, err := program.Unpack(machine, helperSources, "java", r.scratch("java")); err != nil {
 		return log, nil, err
 	}
 	named := r.setup.Suite.Command[0]
-	mvn := r.script(strings.Replace(paths.Slashed(named), r.setup.Original+"/", r.setup.Root+"/", 1))
+	mvn := r.script(paths.InCopy(r.setup, paths.Slashed(named)))
 	if !strings.Contains(mvn, "/") {
 		mvn = machine.Find(named)
-	} else if !path.IsAbs(mvn) && !strings.Contains(mvn, ":") {
+	} else if !paths.IsAbsolute(mvn) {
 		mvn = path.Join(r.folder(), mvn)
 	}
 	if mvn == "" {
@@ -110,7 +104,7 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 	r.maven = append([]string{mvn}, r.asked.settings...)
 	log, err = r.runMaven(machine)
 	if installed := machine.Find("mvn"); log.mavenHome == "" && installed != "" && installed != mvn {
-		r.note(named + " does not start offline, so " + installed + " builds the project")
+		r.notes.Add(named + " does not start offline, so " + installed + " builds the project")
 		r.maven[0] = installed
 		log, err = r.runMaven(machine)
 	}
@@ -130,17 +124,6 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 
 func (r *Runner) missingJDK() []sdk.Missing {
 	return []sdk.Missing{{Tool: "a JDK", Install: program.Installer(r.setup.System, "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}
-}
-
-// writeSources copies an embedded folder to the scratch one, and gives the paths of the copies.
-func (r *Runner) writeSources(machine sdk.Machine, sources embed.FS, folder string) (written []string, err error) {
-	files, err := sources.ReadDir(folder)
-	for _, file := range files {
-		name := path.Join(folder, file.Name())
-		source, readErr := sources.ReadFile(name)
-		written, err = append(written, r.scratch(name)), errors.Join(err, readErr, machine.Write(r.scratch(name), source))
-	}
-	return written, err
 }
 
 func output(machine sdk.Machine, args []string) (string, error) {
@@ -167,11 +150,4 @@ func (r *Runner) joinPaths(paths []string) string {
 		return strings.Join(paths, ";")
 	}
 	return strings.Join(paths, ":")
-}
-
-// note tells the user once, with the next run.
-func (r *Runner) note(text string) {
-	if !r.noted[text] {
-		r.noted[text], r.notes = true, append(r.notes, text)
-	}
 }

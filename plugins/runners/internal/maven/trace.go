@@ -1,8 +1,6 @@
 package maven
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	"embed"
 	"errors"
@@ -13,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
 
@@ -34,7 +34,7 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (recording sdk.Reco
 		// The warm compiler always passes -g, whatever the pom says.
 		recording, err = r.buildAndTrace(machine, focus, []string{focus.File})
 	}
-	recording.Notes, r.notes = append(r.notes, recording.Notes...), nil
+	recording.Notes = append(r.notes.Take(), recording.Notes...)
 	return recording, err
 }
 
@@ -61,7 +61,7 @@ func (r *Runner) compileDebugger(machine sdk.Machine) error {
 	if r.hasDebugger {
 		return nil
 	}
-	sources, err := r.writeSources(machine, debuggerSources, "debugger")
+	sources, err := program.Unpack(machine, debuggerSources, "debugger", r.scratch("debugger"))
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,10 @@
 package node
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"bugmap/plugins/runners/internal/paths"
 )
 
 // The tools, as users know them.
@@ -52,32 +53,29 @@ func (v *invocation) follow(words, env []string, scripts map[string]string, dept
 		}
 		return
 	}
-	if name := program(words[0]); len(words) > 1 && (name == "pnpm" || name == "yarn") {
+	if name := toolName(words[0]); len(words) > 1 && (name == "pnpm" || name == "yarn") {
 		words = words[1:]
 	}
 	switch {
 	case v.Tool == "" && v.readTool(words):
 		v.Env = env
-	case v.Tool == "" && program(words[0]) == "tsc" && !slices.Contains(words, "--noEmit"):
+	case v.Tool == "" && toolName(words[0]) == "tsc" && !slices.Contains(words, "--noEmit"):
 		v.Builds = append(v.Builds, append([]string{}, words[1:]...))
 	default:
 		v.Omitted = append(v.Omitted, whole)
 	}
 }
 
-func program(word string) string {
-	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
-	for _, extension := range []string{".exe", ".cmd", ".js", ".mjs"} {
-		name = strings.TrimSuffix(name, extension)
-	}
-	return name
+// toolName is that of a program, or of the script that it starts.
+func toolName(word string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(paths.Program(word), ".js"), ".mjs")
 }
 
 // unwrap takes off variables, and programs that only start another.
 func unwrap(words, env []string) (command, variables []string) {
 	for len(words) > 0 {
 		name, _, assigns := strings.Cut(words[0], "=")
-		switch launcher := program(words[0]); {
+		switch launcher := toolName(words[0]); {
 		case assigns && !strings.ContainsAny(name, "/- "):
 			env, words = append(env, words[0]), words[1:]
 		case launcher == "env" || launcher == "cross-env":
@@ -108,7 +106,7 @@ func isPackageManager(name string) bool { return name == "npm" || name == "pnpm"
 
 // scriptCall reads `npm test -- x`, `pnpm run unit x`, `node --run test` and their like.
 func scriptCall(words []string, scripts map[string]string) (name string, extra []string, ok bool) {
-	manager, rest := program(words[0]), dropLeading(words[1:], "-s", "--silent")
+	manager, rest := toolName(words[0]), dropLeading(words[1:], "-s", "--silent")
 	if !isPackageManager(manager) && (manager != "node" || len(rest) == 0 || rest[0] != "--run") {
 		return "", nil, false
 	}
@@ -133,7 +131,7 @@ func scriptCall(words []string, scripts map[string]string) (name string, extra [
 }
 
 func (v *invocation) readTool(words []string) bool {
-	switch program(words[0]) {
+	switch toolName(words[0]) {
 	case "jest":
 		v.Tool, v.Args = jest, words[1:]
 	case "vitest":
@@ -179,7 +177,7 @@ func (v *invocation) readNode(args []string) bool {
 			testing = true
 		case name == "--":
 		case !strings.HasPrefix(name, "-") && !testing:
-			if script := program(name); script != "jest" && script != "vitest" || !v.readTool(args[i:]) {
+			if script := toolName(name); script != "jest" && script != "vitest" || !v.readTool(args[i:]) {
 				return false
 			}
 			v.NodeFlags = flags

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -59,7 +60,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 	for _, folder := range slices.Backward(folders) {
 		var nested []string
 		for _, suite := range suites {
-			if folder == "." || strings.HasPrefix(suite.Folder, folder+"/") {
+			if paths.Within(suite.Folder, folder) {
 				nested = append(nested, suite.Folder)
 			}
 		}
@@ -164,19 +165,17 @@ func isUnder(file string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") })
 }
 
-var globEscaper = strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
-
 func newSuite(v invocation, folder string, command []string) sdk.Suite {
 	extension := ".{" + strings.Join(scriptExtensions, ",") + "}"
 	var patterns []string
 	for _, pattern := range []string{
 		"**/{test,test-*,*.test,*-test,*_test,*.spec}", "**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
 	} {
-		patterns = append(patterns, path.Join(globEscaper.Replace(folder), pattern+extension))
+		patterns = append(patterns, path.Join(paths.Escape(folder), pattern+extension))
 	}
 	for _, arg := range v.Args {
 		if v.Tool == nodeTest && !strings.HasPrefix(arg, "-") && !path.IsAbs(arg) {
-			patterns = append(patterns, path.Join(globEscaper.Replace(folder), arg))
+			patterns = append(patterns, path.Join(paths.Escape(folder), arg))
 		}
 	}
 	encoded, _ := json.Marshal(v)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -60,7 +61,7 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 }
 
 func filePath(place string) string {
-	place, _, _ = strings.Cut(strings.ReplaceAll(place, `\`, "/"), "?")
+	place, _, _ = strings.Cut(paths.Slashed(place), "?")
 	address, isURL := strings.CutPrefix(place, "file://")
 	if !isURL {
 		return place

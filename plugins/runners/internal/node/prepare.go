@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
 
@@ -64,9 +66,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	for _, step := range v.Omitted {
 		r.notes = append(r.notes, fmt.Sprintf("`%s` is part of the test command, and is left out; whatever it builds is not rebuilt after an edit", step))
 	}
-	needs := sdk.Needs{Env: append(environment(machine, setup, found.Node), v.Env...)}
+	needs := sdk.Needs{Env: append(environment(machine, setup, found.Node), paths.AllInCopy(setup, v.Env)...)}
 	for _, folder := range found.Show {
-		if folder = strings.ReplaceAll(folder, `\`, "/"); !strings.HasPrefix(folder+"/", setup.Root+"/") && !strings.HasPrefix(folder+"/", setup.Original+"/") {
+		if folder = paths.Slashed(folder); !paths.Within(folder, setup.Root) && !paths.Within(folder, setup.Original) {
 			needs.Show = append(needs.Show, folder)
 		}
 	}
@@ -74,25 +76,21 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 }
 
 func (r *Runner) writeScripts(machine sdk.Machine, setup sdk.Setup, v invocation) error {
-	entries, err := scripts.ReadDir("scripts")
-	if err != nil {
+	if _, err := program.Unpack(machine, scripts, "scripts", r.scripts); err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		content, _ := scripts.ReadFile("scripts/" + entry.Name())
-		if err := machine.Write(path.Join(r.scripts, entry.Name()), content); err != nil {
-			return err
-		}
+	builds := [][]string{}
+	for _, args := range v.Builds {
+		builds = append(builds, paths.AllInCopy(setup, args))
 	}
+	// The scripts take no null for a list.
 	settings, _ := json.Marshal(map[string]any{
-		"nodeOptions": nodeOptions(machine, v), "tool": v.Tool, "root": setup.Root, "scratch": setup.Scratch, "cache": setup.Cache,
-		"nodeFlags": orEmpty(v.NodeFlags), "args": orEmpty(v.Args), "exclude": orEmpty(v.Exclude), "builds": orEmpty(v.Builds),
+		"nodeOptions": paths.InCopy(setup, nodeOptions(machine, v)), "tool": v.Tool, "root": setup.Root, "scratch": setup.Scratch, "cache": setup.Cache,
+		"nodeFlags": paths.AllInCopy(setup, v.NodeFlags), "args": paths.AllInCopy(setup, v.Args),
+		"exclude": append([]string{}, v.Exclude...), "builds": builds,
 	})
 	return machine.Write(path.Join(r.scripts, "settings.json"), settings)
 }
-
-// orEmpty keeps a list from being encoded as null.
-func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 // neededPackages leaves out development dependencies that the command does not name: tests may well run without a linter.
 func neededPackages(v invocation, m manifest) (names []string) {
@@ -124,7 +122,7 @@ func (s survey) missing(machine sdk.Machine, folder string) []sdk.Missing {
 	}
 	name := s.Absent[0]
 	manager := packageManager(func(file string) bool {
-		found, _ := machine.Glob(globEscaper.Replace(file))
+		found, _ := machine.Glob(paths.Escape(file))
 		return len(found) > 0
 	}, folder)
 	install := manager + " add -D " + name
@@ -146,7 +144,7 @@ func environment(machine sdk.Machine, setup sdk.Setup, node string) []string {
 	}
 	own := []string{
 		path.Join(setup.Root, setup.Suite.Folder, "node_modules/.bin"), path.Join(setup.Root, "node_modules/.bin"),
-		path.Dir(strings.ReplaceAll(node, `\`, "/")),
+		path.Dir(paths.Slashed(node)),
 	}
 	env := []string{"PATH=" + strings.Join(append(own, folders...), separator)}
 	if mode := machine.Getenv("NODE_ENV"); mode != "" {

@@ -2,6 +2,8 @@
 package program
 
 import (
+	"embed"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -55,4 +57,15 @@ func Installer(system, apt, brew, winget string) string {
 		return "winget install " + winget
 	}
 	return "sudo apt install " + apt
+}
+
+// Unpack writes a runner's embedded helpers, which lie in one folder, to another. It gives the paths that it wrote.
+func Unpack(machine sdk.Machine, helpers embed.FS, from, to string) (written []string, err error) {
+	files, err := helpers.ReadDir(from)
+	for _, file := range files {
+		content, readErr := helpers.ReadFile(path.Join(from, file.Name()))
+		name := path.Join(to, file.Name())
+		written, err = append(written, name), errors.Join(err, readErr, machine.Write(name, content))
+	}
+	return written, err
 }

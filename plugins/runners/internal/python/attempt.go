@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -61,7 +62,7 @@ func (a *attempt) follow(r request) error {
 			a.current = sdk.Test{}
 			a.settle(withFrames(e.Result))
 		case noted:
-			a.note(e.Text)
+			a.notes.Add(e.Text)
 		case broken:
 			a.summary.Broken = e.Text
 		case stuck:
@@ -170,7 +171,7 @@ func crashMessage(e event) string {
 
 // withFrames reads the frames of a failure from its output, where the process could not give them.
 func withFrames(result sdk.Result) sdk.Result {
-	if len(result.Frames) == 0 && result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped {
+	if len(result.Frames) == 0 && runs.IsFailure(result.Outcome) {
 		result.Frames = parseFrames(result.Output)
 	}
 	return result

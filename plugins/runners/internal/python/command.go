@@ -1,12 +1,11 @@
 package python
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"bugmap/plugins/runners/internal/paths"
 )
 
 // The tools.
@@ -35,9 +34,7 @@ var (
 	managers   = []string{"uv", "poetry", "pipenv", "pdm"}
 )
 
-func programName(program string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(paths.Slashed(program))), ".exe")
-}
+func programName(program string) string { return strings.ToLower(paths.Program(program)) }
 
 // parseCommand reports whether a command runs pytest or unittest.
 func parseCommand(words []string) (call invocation, ours bool) {

@@ -1,8 +1,6 @@
 package python
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"bytes"
 	"cmp"
 	"maps"
@@ -11,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -121,8 +120,8 @@ func (l layout) suite(tool, folder string, command, packages, tests []string) sd
 		suite.TestFiles = append(suite.TestFiles, "**/"+pattern)
 	}
 	for _, file := range tests {
-		if isLooselyNamed(file) && l.mentions(file, "TestCase") {
-			suite.TestFiles, suite.Options[optionLoose] = append(suite.TestFiles, file), "yes"
+		if isLooselyNamed(file) && bytes.Contains(l.read(file), []byte("TestCase")) {
+			suite.TestFiles, suite.Options[optionLoose] = append(suite.TestFiles, paths.Escape(file)), "yes"
 		}
 	}
 	return suite
@@ -137,7 +136,7 @@ func (l layout) toolFor(folder string, tests []string) string {
 	}
 	tool := ""
 	for _, file := range tests {
-		content, _ := l.machine.Read(file)
+		content := l.read(file)
 		has := func(text string) bool { return bytes.Contains(content, []byte(text)) }
 		switch {
 		case has("import pytest") || has("from pytest") || l.files[path.Join(path.Dir(file), "conftest.py")]:
@@ -156,16 +155,17 @@ func (l layout) toolFor(folder string, tests []string) string {
 
 var plainTestClass = regexp.MustCompile(`(?m)^class Test\w*(\((object)?\))?:`)
 
-func (l layout) mentions(file, text string) bool {
+// read gives nothing for a file that cannot be read: the tool says better what is wrong with it.
+func (l layout) read(file string) []byte {
 	content, _ := l.machine.Read(file)
-	return bytes.Contains(content, []byte(text))
+	return bytes.TrimPrefix(content, []byte("\ufeff"))
 }
 
 // pytestSettings gives the file in a folder that configures pytest, or nil.
 func (l layout) pytestSettings(folder string) []byte {
 	for _, name := range settingsFiles {
 		if file := path.Join(folder, name); l.files[file] {
-			if content, _ := l.machine.Read(file); slices.Contains(pytestFiles, name) || pytestSection.Match(content) {
+			if content := l.read(file); slices.Contains(pytestFiles, name) || pytestSection.Match(content) {
 				return append(content, '\n')
 			}
 		}

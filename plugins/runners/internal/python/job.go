@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -39,7 +40,7 @@ func (j *job) do() error {
 		if err != nil {
 			return err
 		}
-		j.note(notes...)
+		j.notes.Add(notes...)
 		before, a := len(j.settled), attempt{job: j}
 		if err := a.follow(j.request()); err != nil {
 			j.server.stop(j.machine)
@@ -56,7 +57,7 @@ func (j *job) do() error {
 			return nil
 		}
 		if len(j.settled) == before && !a.repeat {
-			j.note("the tests' process ended between two tests, so the rest did not run")
+			j.notes.Add("the tests' process ended between two tests, so the rest did not run")
 			return nil
 		}
 	}
@@ -89,7 +90,7 @@ func (j *job) settle(result sdk.Result) {
 		return
 	}
 	j.settled[result.ID] = true
-	j.failed = j.failed || result.Outcome != sdk.Passed && result.Outcome != sdk.Skipped
+	j.failed = j.failed || runs.IsFailure(result.Outcome)
 	j.report(result)
 }
 

@@ -106,6 +106,7 @@ func TestDetect(t *testing.T) {
 	const plain, classic = "def test_it(): pass\n", "import unittest\nclass T(unittest.TestCase): pass\n"
 	for want, files := range map[string]map[string]string{
 		"":                        {"setup.py": "", "lib/testing.py": "def test_helper(): pass\n"},
+		"pytest in marked":        {"marked/setup.py": "", "marked/test_a.py": "\ufeff" + plain},
 		"unittest in .":           {"app/tests.py": classic},
 		"pytest in .":             {"test_a.py": classic, "tests/fixtures/demo/setup.py": "", "tests/fixtures/demo/test_b.py": plain},
 		"pytest in lib":           {"lib/setup.cfg": "[tool:pytest]\npython_files = check_*.py\n", "lib/check_a.py": plain},

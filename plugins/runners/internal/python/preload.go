@@ -33,7 +33,7 @@ func (r *Runner) preload(machine sdk.Machine, wanted modules, witnesses []sdk.Re
 	}
 	if !fit && len(wanted.Libraries) > 0 {
 		r.server.stop(machine)
-		r.note("the tests' libraries cannot be imported ahead of the project, so each run imports them anew")
+		r.notes.Add("the tests' libraries cannot be imported ahead of the project, so each run imports them anew")
 		wanted.Libraries, fit = nil, true
 	}
 	if fit {

@@ -1,18 +1,18 @@
 // Package python is the runner for pytest and unittest. It keeps a server from bugmap_runner alive in the project's
-// own Python, which forks for each run. It imports only sdk.
+// own Python, which forks for each run. It imports only the SDK and the runners' shared packages.
 package python
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"cmp"
 	"embed"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/program"
+	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
 
@@ -22,9 +22,7 @@ var helpers embed.FS
 // Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
 	server server
-	// notes are told with the next run, and each only once.
-	notes []string
-	told  map[string]bool
+	notes  runs.Notes
 	// loadSeconds is how long the loading last took, by the tests that were asked for.
 	loadSeconds map[string]float64
 	edited      bool
@@ -43,14 +41,14 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if !ours {
 		return sdk.Needs{}, fmt.Errorf("%q runs neither pytest nor unittest", setup.Suite.Command)
 	}
-	*r = Runner{told: map[string]bool{}, loadSeconds: map[string]float64{}}
+	*r = Runner{loadSeconds: map[string]float64{}}
 	python := r.choose(finder{machine, setup, call})
 	if python == nil || slices.Compare(python.Version[:], []int{3, 8}) < 0 {
-		return sdk.Needs{Missing: []sdk.Missing{{Tool: "Python 3.8 or later", Install: installPython(setup.System)}}}, nil
+		return sdk.Needs{Missing: []sdk.Missing{{Tool: "Python 3.8 or later", Install: program.Installer(setup.System, "python3", "python", "Python.Python.3.13")}}}, nil
 	}
 	if options := setup.Suite.Options; call.tool == unittest && python.HasPytest && options[optionDetected] != "" && options[optionLoose] == "" {
 		call.tool = pytest
-		r.note("pytest is installed, so it ran the unittest tests")
+		r.notes.Add("pytest is installed, so it ran the unittest tests")
 	}
 	if call.tool == pytest && !python.HasPytest {
 		install := quoted(python.Executable) + " -m pip install pytest"
@@ -60,10 +58,11 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		return sdk.Needs{Missing: []sdk.Missing{{Tool: pytest, Install: install}}}, nil
 	}
 	if call.manager != "" {
-		r.note(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
+		r.notes.Add(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
 	}
 	r.server = newServer(setup, call, python.Executable)
-	return needs(machine, setup, python), writeHelpers(machine, setup.Scratch)
+	_, err := program.Unpack(machine, helpers, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
+	return needs(machine, setup, python), err
 }
 
 func (r *Runner) choose(f finder) *interpreter {
@@ -76,13 +75,9 @@ func (r *Runner) choose(f finder) *interpreter {
 		return named
 	}
 	if own != nil && f.call.manager == "" && f.setup.Suite.Options[optionDetected] == "" {
-		r.note(fmt.Sprintf("%s cannot run %s, so %s did", f.call.program, f.call.tool, own.Executable))
+		r.notes.Add(fmt.Sprintf("%s cannot run %s, so %s did", f.call.program, f.call.tool, own.Executable))
 	}
 	return own
-}
-
-func installPython(system string) string {
-	return cmp.Or(map[string]string{"darwin": "brew install python", "windows": "winget install Python.Python.3.13"}[system], "sudo apt install python3")
 }
 
 func quoted(program string) string {
@@ -102,12 +97,11 @@ func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk
 			needs.Show = append(needs.Show, folder)
 		}
 	}
-	separator := ";"
 	if setup.System != "windows" {
-		separator, needs.Shortcut = ":", sdk.Swapped
+		needs.Shortcut = sdk.Swapped
 	}
 	needs.Env = []string{
-		"PATH=" + path.Dir(python.Executable) + separator + machine.Getenv("PATH"),
+		"PATH=" + program.Path(machine, setup, path.Dir(python.Executable)),
 		"PYTHONDONTWRITEBYTECODE=1", "PYTHONIOENCODING=utf-8",
 		// Sets, and the tests that are parametrised by them, then have the same order in every run.
 		"PYTHONHASHSEED=" + cmp.Or(machine.Getenv("PYTHONHASHSEED"), "0"),
@@ -121,27 +115,6 @@ func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk
 		}
 	}
 	return needs
-}
-
-func writeHelpers(machine sdk.Machine, scratch string) error {
-	return fs.WalkDir(helpers, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := helpers.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		return machine.Write(path.Join(scratch, name), content)
-	})
-}
-
-func (r *Runner) note(texts ...string) {
-	for _, text := range texts {
-		if !r.told[text] {
-			r.told[text], r.notes = true, append(r.notes, text)
-		}
-	}
 }
 
 // List implements [sdk.Runner].
@@ -192,6 +165,6 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 		r.learnt = true
 		err = r.preload(machine, *j.modules, witnesses)
 	}
-	j.summary.Notes, r.notes = r.notes, nil
+	j.summary.Notes = r.notes.Take()
 	return j.summary, err
 }

@@ -1,14 +1,13 @@
 package python
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -39,14 +38,8 @@ func newServer(setup sdk.Setup, call invocation, python string) server {
 	}
 	s := server{settings: settings{
 		Tool: call.tool, AsModule: call.asModule, Root: setup.Root, Original: setup.Original, Scratch: setup.Scratch, Warmth: configured,
-		Packages: list(optionPackages), Ignored: list(optionIgnored), Starts: list(optionStarts),
+		Args: paths.AllInCopy(setup, call.args), Packages: list(optionPackages), Ignored: list(optionIgnored), Starts: list(optionStarts),
 	}}
-	for _, arg := range call.args {
-		if _, value, _ := strings.Cut(arg, "="); paths.Within(paths.Slashed(arg), setup.Original) || paths.Within(paths.Slashed(value), setup.Original) {
-			arg = strings.Replace(paths.Slashed(arg), setup.Original, setup.Root, 1)
-		}
-		s.settings.Args = append(s.settings.Args, arg)
-	}
 	if programName(call.program) == "py" {
 		// The launcher's choice of version has been made.
 		call.flags = slices.DeleteFunc(call.flags, func(flag string) bool { return strings.HasPrefix(flag, "-3") || strings.HasPrefix(flag, "-V:") })

@@ -96,7 +96,13 @@ def written(reader, v, room, typed):
         name = short_type(v) if typed else ""
         whole = lambda: "%s{%s}" % (name, CONTENTS[kind](reader, v, room - len(name) - 2))
         return whole() if kind in ("struct", "array") else within(reader, v, v.Base, whole)
-    return without_paths(as_delve_writes(v)) or "…"  # it names a constant that has the value
+    return written_scalar(v)
+
+def written_scalar(v):
+    """Delve names any constant that has the value. One from outside the type's own package is most likely a coincidence."""
+    text = without_paths(as_delve_writes(v))
+    constant, _, number = text.rpartition(" (")
+    return number.removesuffix(")") if "." in constant else text or "…"
 
 def as_delve_writes(v):
     return str(v).removeprefix("Variable<").removesuffix(">")

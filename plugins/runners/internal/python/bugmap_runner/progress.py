@@ -16,7 +16,7 @@ from .preload import Observer
 from .sources import Sources
 from .stepping import Stepper
 from .swapping import Load
-from .wire import Request, Wire
+from .wire import CUT, MOST_OUTPUT, Request, Wire
 
 T = TypeVar("T")
 # Tests replace these. freezegun looks for clocks among a module's attributes, but not inside them.
@@ -140,9 +140,11 @@ class Progress:
 
     def _result(self, name: str, file: str, outcome: str, failure: Failure | None, output: str, lines: tracing.Seen) -> object:
         message, trace, frames = failure or Failure("")
+        if len(output) > MOST_OUTPUT:
+            output = CUT + output[-MOST_OUTPUT:]
         return {
             "id": name, "file": file, "outcome": outcome, "seconds": _CLOCK[0]() - self._began, "message": message,
-            "output": trace + output[-(32 << 10) :], "frames": frames, "lines": tracing.listed(lines),
+            "output": trace + output, "frames": frames, "lines": tracing.listed(lines),
         }  # fmt: skip
 
     def _elapsed(self) -> float:

@@ -10,6 +10,8 @@ from typing import Any, Dict, List
 Message = Dict[str, Any]
 Lines = Dict[str, List[int]]
 
+MOST_OUTPUT, CUT = 32 << 10, "[… cut by bugmap …]\n"
+
 
 class Settings:
     """What stays the same for all requests."""
@@ -111,13 +113,13 @@ class Wire:
         return _fstat(self.log).st_size
 
     def logged(self, since: int = 0) -> str:
-        """Gives the last 32 KiB of what was printed."""
+        """Gives the end of what was printed."""
         size = self.log_size()
         if size <= since:
             return ""
         with _open(self._log_path, "rb") as log:
-            log.seek(max(since, size - (32 << 10)))
-            return log.read(32 << 10).decode(errors="replace")
+            start = log.seek(max(since, size - MOST_OUTPUT))
+            return (CUT if start > since else "") + log.read(MOST_OUTPUT).decode(errors="replace")
 
 
 # Tests replace these with mocks.

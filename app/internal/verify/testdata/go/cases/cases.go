@@ -129,6 +129,9 @@ type loud struct{ volume float64 }
 
 func (loud) String() string { panic("it was called") }
 
+// Unrelated has the value of pause, by chance.
+const Unrelated = 7 * time.Hour
+
 func Odd() []any {
 	ring := &Node{Value: 1}
 	ring.Next = ring
@@ -136,7 +139,8 @@ func Odd() []any {
 	queue := make(chan int, 2)
 	queue <- 1
 	noisy, action, day := any(loud{0.5}), Sum, time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC)
-	return []any{ring, table, queue, noisy, action, day, (*Node)(nil), time.Duration(5)}
+	pause := 7 * time.Hour
+	return []any{ring, table, queue, noisy, action, day, pause, (*Node)(nil), time.Duration(5)}
 }
 
 func Wait(n int) {
