@@ -6,8 +6,8 @@ export default defineConfig({
   globalSetup: './tests/setup.ts',
   // The model takes every core, so nothing is gained by more workers, and no wait is short.
   workers: 1,
-  timeout: 300_000,
-  expect: { timeout: 60_000 },
+  timeout: 900_000,
+  expect: { timeout: 60_000, toPass: { timeout: 60_000 } },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -7,7 +7,6 @@ import { functionNamed } from './samples';
 import { scriptedWriter } from './writer';
 
 test('from a red test to an applied patch, and back', async ({ app, page }) => {
-  test.slow();
   cpSync(join(repository, 'examples/python/invoice'), app.project, { recursive: true });
   const [file, trusted] = [join(app.project, 'invoice.py'), join(app.home, 'bugmap/trusted.json')];
   const original = Buffer.from(readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
@@ -109,6 +108,7 @@ test('a writer from the settings mends what no edit can', async ({ app, page }) 
   await app.audit('writer');
   await app.press('Enter');
   await expect(app.dialog).toBeHidden();
+  await app.liftBudget();
   await app.trustAndRun();
   await app.ran();
   await app.press('i');
@@ -169,7 +169,7 @@ test('with no tests there is a trace, and unchecked patches', async ({ app, page
   app.write({ 'mean.py': functionNamed('mean').replace('/ len', '* len') });
   await app.start([app.project]);
   await app.scanned();
-  await app.press('g');
+  await app.liftBudget();
   await expect(page.getByText('No tests were found')).toBeVisible();
   await page.getByRole('button', { name: 'Suggest unchecked edits' }).click();
   await expect(page.getByRole('article', { name: 'Patch 1' })).toContainText('unchecked', { timeout: 240_000 });
@@ -181,6 +181,7 @@ test('with no tests there is a trace, and unchecked patches', async ({ app, page
     .fill('Traceback (most recent call last):\n  File "/srv/mean.py", line 4, in mean\nTypeError: no\n');
   await app.dialog.getByRole('button', { name: 'Save' }).click();
   await page.getByRole('button', { name: 'Rank by the trace' }).click();
+  await expect(app.matrix).toBeVisible(); // until then, the run that is done may be the one before
   await app.ran();
   await app.matrix.getByRole('button', { name: 'mean.py:4' }).click();
   await expect(app.why).toContainText('innermost frame');

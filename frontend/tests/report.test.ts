@@ -40,6 +40,14 @@ test('a report opens from a file with no network, and its text stays text', asyn
   const asked: string[] = [];
   page.on('request', (request) => void (request.url().startsWith('data:') || asked.push(request.url())));
   await context.setOffline(true);
+  // As in the sandboxed frame of a build server or a course's site.
+  await page.addInitScript(() =>
+    Object.defineProperty(window, 'localStorage', {
+      get() {
+        throw new DOMException('Access is denied', 'SecurityError');
+      },
+    }),
+  );
   app.address = pathToFileURL(whole).href;
   await page.goto(app.address);
   const why = page.getByRole('region', { name: 'Why' });

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
@@ -76,6 +76,35 @@ test('saved files are scored again, and the tree and the map follow', async ({ a
   await expect(app.onTheMap).toContainText('src/new · best finding');
   await app.map.click();
   await expect(app.source).toContainText('def added');
+});
+
+test('keys that come faster than the service answers lose nothing', async ({ app, page }) => {
+  const recent = [app.home, app.home];
+  mkdirSync(join(app.home, 'bugmap'));
+  writeFileSync(join(app.home, 'bugmap/settings.json'), JSON.stringify({ version: 1, recent }));
+  app.write({ 'a.py': functionNamed('first') });
+  await app.start([app.project, ...tiny]);
+  await app.scanned();
+  await app.press('ControlOrMeta+o');
+  await expect(app.dialog.locator('datalist option'), 'a folder may be listed twice').toHaveCount(3);
+  await app.press('Escape');
+
+  await page.route('**/api/read', () => {});
+  await app.press('j', 'c');
+  await page.keyboard.insertText('Look');
+  await app.press('Enter', 'b');
+  await expect(() => expect(app.decisions()).toMatchObject([{ verdict: 'bug', comment: 'Look' }])).toPass();
+
+  await page.route('**/api/watch', (route) => setTimeout(() => route.continue().catch(() => {}), 1500));
+  await app.press('u'); // which ends the call that was let through
+  await expect(() => expect(app.decisions()[0]?.verdict).toBeUndefined()).toPass();
+  await app.press('ControlOrMeta+,');
+  await app.dialog.getByLabel('Editor', { exact: true }).fill('ed {file}');
+  await app.press('Enter');
+  await expect(app.dialog).toBeHidden();
+  await app.command('Theme: dark');
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  expect(readFileSync(join(app.home, 'bugmap/settings.json'), 'utf8')).toContain('ed {file}');
 });
 
 test('a wrong path, an empty folder and a wrong reader each say what to do', async ({ app, page }) => {

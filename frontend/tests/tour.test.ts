@@ -3,6 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { noTokens } from '../src/source/layer';
+import { surprisesOn } from '../src/why/surprises';
 import { expect, program, test, type App } from './app';
 
 async function openInvoice(app: App) {
@@ -99,6 +101,12 @@ test('a line says why it is hot, by each witness and at each grain', async ({ ap
   await expect(second.locator('.cm-activeLine')).toContainText('tax = percent_of(subtotal');
   await expect(second.locator('.cm-activeLine')).toBeInViewport();
   await app.audit('side-by-side');
+});
+
+test('a part of a character is not what the reader expected instead', () => {
+  const tokens = { ...noTokens, from: [0, 2], to: [2, 3], expected: ['\ufffd', 'y'] };
+  const units = { statement: [], block: [], function: [] };
+  expect(surprisesOn({ text: '😀x\n', lines: [], units, tokens }, 1)).toMatchObject([{ found: 'x', expected: 'y' }]);
 });
 
 test('findings are triaged, and the decisions are there next time', async ({ app, page }) => {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"bugmap/app/internal/locate"
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/model"
@@ -36,12 +37,13 @@ func (d *document) take(version int, text string) {
 func (s *Server) open(ctx context.Context, p documentParams) {
 	path := p.TextDocument.URI.path()
 	if path == "" {
+		s.editor.log(string(p.TextDocument.URI) + " is not scored: it is not a file on this machine")
 		return
 	}
 	if former := s.documents[p.TextDocument.URI]; former != nil {
 		former.stopReading()
 	}
-	d := &document{uri: p.TextDocument.URI, path: filepath.Join(realFolder(filepath.Dir(path)), filepath.Base(path)), stopReading: func() {}}
+	d := &document{uri: p.TextDocument.URI, path: project.RealPathOf(path), stopReading: func() {}}
 	d.take(p.TextDocument.Version, p.TextDocument.Text)
 	d.saved, s.documents[d.uri] = d.buffer.File, d
 	if s.run.blames(d.path) {

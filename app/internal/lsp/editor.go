@@ -113,10 +113,7 @@ func (j *job) progress(stage string, done, total int64) {
 		return
 	}
 	j.told = time.Now()
-	value := &progressValue{Kind: "report", Message: inert(stage), Cancellable: true, Percentage: new(min(100*done/max(total, 1), 100))}
-	if total == 0 {
-		value.Percentage = new(int64(0))
-	}
+	value := &progressValue{Kind: "report", Message: inert(stage), Cancellable: true, Percentage: new(100 * min(done, total) / max(total, 1))}
 	if !j.isShown {
 		if j.editor.conn.Call(j.ctx, "window/workDoneProgress/create", progressParams{Token: j.token}, nil) != nil {
 			return

@@ -86,6 +86,8 @@ func TestAFileWithNoHintsSaysWhy(t *testing.T) {
 		await[message](c, want.method, want.why)
 		c.wantLines(c.hints(name))
 	}
+	c.must(c.conn.Notify(t.Context(), "textDocument/didOpen", object{"textDocument": object{"uri": "untitled:1", "text": lambdas}}))
+	await[message](c, "window/logMessage", "untitled:1 is not scored")
 }
 
 func TestAMissingModelIsToldOfAndTriedAgain(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 )
 
@@ -60,8 +61,7 @@ func (s *Server) placeOf(path string) (at place) {
 	if !isInside(at.root, at.folder) {
 		at.folder = at.root
 	}
-	name, _ := filepath.Rel(at.root, path) // the root holds it
-	at.name = filepath.ToSlash(name)
+	at.name = project.NameIn(at.root, path)
 	return at
 }
 

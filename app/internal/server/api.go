@@ -45,6 +45,7 @@ func NewAPI(bench *workbench.Workbench) *API {
 	Offer(api, "judge", bench.Judge)
 	Offer(api, "study", bench.Study)
 	Offer(api, "lessons", bench.Lessons)
+	Offer(api, "configure", bench.Configure)
 	offerAction(api, "stopTrace", bench.StopTrace)
 	offerAction(api, "trust", bench.Trust)
 	offerAction(api, "stopTests", bench.StopTests)
@@ -53,7 +54,6 @@ func NewAPI(bench *workbench.Workbench) *API {
 	offerAction(api, "resume", bench.Resume)
 	offerAction(api, "fetch", bench.Fetch)
 	offerAction(api, "edit", bench.Edit)
-	offerAction(api, "configure", bench.Configure)
 	offerAction(api, "cancel", func(context.Context, struct{}) error { bench.Cancel(); return nil })
 	offerAction(api, "abandon", api.abandon)
 	return api

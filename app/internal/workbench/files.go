@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,10 +44,14 @@ type entry struct {
 	// location is the zero value for what the walk passed over.
 	location source.Location
 	modified time.Time
+	// mode changes when a file that could not be read is made readable.
+	mode os.FileMode
 }
 
-func (e *entry) sameAs(other *entry) bool {
-	return other != nil && e.location == other.location && e.Bytes == other.Bytes && e.modified.Equal(other.modified)
+// sameAs compares an entry that has just been listed with the one before it.
+func (e *entry) sameAs(former *entry) bool {
+	return former != nil && e.location == former.location && e.Bytes == former.Bytes && e.modified.Equal(former.modified) &&
+		e.mode == former.mode && (e.State != skipped || slices.Equal(e.Notes, former.Notes))
 }
 
 func (p *openProject) fileAt(path string) File {
@@ -91,11 +96,11 @@ func (w *Workbench) entryAt(path string) (*entry, error) {
 	return nil, fmt.Errorf("%s is not among the source files of %s: it may have been moved or deleted", path, filepath.Base(w.project.root))
 }
 
-// relist brings the files and the triage up to date, and reports whether a file is new or was saved.
+// relist brings the files and the triage up to date, and reports whether a file has begun to wait.
 func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed bool, err error) {
 	err = p.bench.runJob(ctx, func(ctx context.Context) error {
 		started := time.Now()
-		listing, err := p.workspace().List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil }, p.bench.Notify)
+		listing, err := p.workspace.List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil }, p.bench.Notify)
 		if err != nil {
 			return err
 		}
@@ -116,7 +121,7 @@ func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
 		location.Path = shown(location.Path)
 		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
 		if info, err := os.Lstat(filepath.Join(location.Root, location.Name)); err == nil { // else the scan will say why not
-			e.Bytes, e.modified = info.Size(), info.ModTime()
+			e.Bytes, e.modified, e.mode = info.Size(), info.ModTime(), info.Mode()
 		}
 		entries[e.Path] = e
 	}
@@ -130,7 +135,7 @@ func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
 }
 
 func (p *openProject) adopt(found map[string]*entry) (changed bool) {
-	p.listed = true
+	changed, p.resumed, p.listed = p.resumed, false, true
 	for path := range p.files {
 		if found[path] == nil {
 			delete(p.files, path)

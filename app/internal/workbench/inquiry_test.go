@@ -104,7 +104,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	}
 	_, err = p.Decide(ctx, Decision{Path: "ages.py", Fingerprint: p.blamed[0].Findings[0].Fingerprint, Verdict: "bug"})
 	must(t, err)
-	must(t, os.RemoveAll(filepath.Join(p.folder, "src/.bugmap")))
+	must(t, os.RemoveAll(filepath.Join(p.folder, ".bugmap")))
 
 	fix := p.run(TestRequest{Options: options, Fix: true})
 	if fix.ID != first.ID || len(fix.Patches) == 0 || fix.Patches[0].Verdict != repair.PassesAll {

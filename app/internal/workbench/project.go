@@ -30,9 +30,11 @@ type ProjectStatus struct {
 
 // openProject is the open folder, which it follows: what is saved there is scored again.
 type openProject struct {
-	bench     *Workbench
-	id        int
-	root      string
+	bench *Workbench
+	id    int
+	root  string
+	// workspace is that of the project around the root, as a scan's would be.
+	workspace project.Workspace
 	following *task
 	// testing, tracing and isClosed are under switching.
 	testing, tracing *task
@@ -51,12 +53,15 @@ type openProject struct {
 	changes          []string
 	listed           bool
 	listing, scoring bool
-	progress         Progress
-	failure          string
-	decisions        []project.Decision
-	aimed            *testrun.Target
-	inquiry          *inquiry
-	undoable         string
+	// resumed means that files have been put back among the waiting ones, which a scan that is under way does not know.
+	resumed  bool
+	progress Progress
+	failure  string
+	// decisions are those about the open folder, with paths from there.
+	decisions []project.Decision
+	aimed     *testrun.Target
+	inquiry   *inquiry
+	undoable  string
 }
 
 // Open scans a folder, and leaves the one that was open.
@@ -103,14 +108,21 @@ func resolveFolder(typed string) (string, error) {
 }
 
 func (w *Workbench) switchProject(root string) {
-	p := &openProject{bench: w, root: root, stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p := &openProject{bench: w, root: root, workspace: w.workspaceAround(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
 	w.change(func() { w.project, p.id = p, w.revision })
 	p.following = start(context.Background(), p.follow)
 }
 
-func (p *openProject) workspace() project.Workspace {
-	workspace := p.bench.options.Workspace
-	workspace.Root = p.root
+// workspaceAround never falls back on the current folder, as a scan does: a window's is often the user's home.
+func (w *Workbench) workspaceAround(root string) project.Workspace {
+	workspace, err := w.options.Workspace.Around(root)
+	has := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(workspace.Root, name))
+		return err == nil
+	}
+	if err != nil || !has(".git") && (workspace.Disregard || !has(".bugmap")) {
+		workspace.Root = root
+	}
 	return workspace
 }
 
@@ -132,7 +144,7 @@ func (w *Workbench) Resume(context.Context, struct{}) (err error) {
 			err = errNoProject
 			return
 		}
-		p.listing, p.failure = true, ""
+		p.listing, p.resumed, p.failure = true, true, ""
 		p.moveFiles(notReached, waiting)
 		p.markStale()
 	})
@@ -198,10 +210,14 @@ func (p *openProject) phase() string {
 	case !p.listed:
 		return "stopped"
 	}
+	phase := "done"
 	for _, e := range p.files {
-		if e.State == notReached {
-			return "stopped"
+		switch e.State {
+		case waiting: // a scan is about to start
+			return "scanning"
+		case notReached:
+			phase = "stopped"
 		}
 	}
-	return "done"
+	return phase
 }

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"bugmap/app/internal/project"
 )
@@ -75,6 +76,41 @@ func TestCancelEndsTheScanAndASaveDoesNotRestartIt(t *testing.T) {
 	p.until("the rest go on", func() bool { return p.files["1198.py"].State != notReached })
 }
 
+func TestGoingOnJoinsTheScanOfASavedFile(t *testing.T) {
+	p := newPage(t, t.TempDir())
+	p.save("a.py", function("a"))
+	must(t, p.reader.turn.Acquire(t.Context(), 1)) // so that no scan gets anywhere
+	must(t, p.Open(t.Context(), p.folder))
+	p.untilPhase("scanning")
+	p.Cancel()
+	p.untilPhase("stopped")
+	p.save("b.py", function("b"))
+	p.until("the scan of b.py", func() bool { return locked(p.Workbench, func() bool { return p.project.scoring }) })
+	time.Sleep(3 * settleTime) // for the last listing that the save causes
+	must(t, p.Resume(t.Context(), struct{}{}))
+	p.until("the listing", func() bool { return locked(p.Workbench, func() bool { return !p.project.listing }) })
+	p.reader.turn.Release(1)
+	if p.untilPhase("done"); p.files["a.py"].State != scored || p.files["b.py"].State != scored {
+		t.Errorf("%+v", p.files)
+	}
+}
+
+func TestAScanIsNotDoneWhileAFileWaits(t *testing.T) {
+	p := openProject{listed: true, files: map[string]*entry{"a.py": {File: File{State: waiting}}, "b.py": {File: File{State: notReached}}}}
+	if phase := p.phase(); phase != "scanning" {
+		t.Error(phase)
+	}
+}
+
+func TestAFileIsLookedAtAgainWhenWhatKeptItOutChanges(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("f"), "notes.md": "text"})
+	p.untilPhase("done")
+	version := p.files["a.py"].Version
+	must(t, os.Chmod(filepath.Join(p.folder, "a.py"), 0o400))
+	p.save(".gitignore", "notes.md\n")
+	p.until("both anew", func() bool { return p.files["a.py"].Version != version && p.files["notes.md"].Notes[0] == "ignored" })
+}
+
 func TestOnlyTheProjectsSourceIsRead(t *testing.T) {
 	p := openFiles(t, map[string]string{"a.py": function("f"), ".env": "SECRET=1", "swapped.py": function("g")})
 	outside := filepath.Join(t.TempDir(), "outside.py")
@@ -129,6 +165,33 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 	must(t, err)
 	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
 		t.Errorf("%+v, %v", kept, err)
+	}
+}
+
+func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
+	p := newPage(t, t.TempDir())
+	p.save(".bugmap/ignore", "/src/made.py\n")
+	p.save("src/made.py", function("made"))
+	p.save("src/a.py", function("f"))
+	whole, elsewhere := project.Workspace{Root: p.folder}, project.Decision{Fingerprint: "1", Path: "z.py", Verdict: project.Later}
+	_, err := whole.Decide("", elsewhere)
+	must(t, err)
+	must(t, p.Open(t.Context(), filepath.Join(p.folder, "src")))
+	if p.untilPhase("done"); p.files["made.py"].State != skipped {
+		t.Errorf("%+v", p.files)
+	}
+	decision := Decision{Path: "a.py", Fingerprint: p.files["a.py"].Findings[0].Fingerprint, Verdict: project.Bug}
+	_, err = p.Decide(t.Context(), decision)
+	must(t, err)
+	p.until("the decision", func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
+	if kept, err := whole.Triage(); len(kept) != 2 || kept[0].Path != "src/a.py" || kept[1] != elsewhere {
+		t.Errorf("%+v, %v", kept, err)
+	}
+
+	loose := t.TempDir()
+	t.Chdir(filepath.Dir(loose))
+	if top := p.workspaceAround(loose).Root; top != loose {
+		t.Errorf("a folder in no project has its top at %s", top)
 	}
 }
 

@@ -38,7 +38,7 @@ func findingsOf(file *source.File, result report.Scored) []Finding {
 // findingsIn is findingsOf, with the suppressions that the project's source holds.
 func (p *openProject) findingsIn(ctx context.Context, file *source.File, result report.Scored) []Finding {
 	findings := findingsOf(file, result)
-	if !p.workspace().Disregard { // a scan that is cancelled still settles what it has finished
+	if !p.workspace.Disregard { // a scan that is cancelled still settles what it has finished
 		for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), p.bench.options.Plugins, file, result.Findings, p.bench.Notify) {
 			findings[i].Suppression = report.Plain(reason)
 		}

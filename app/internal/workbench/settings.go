@@ -28,8 +28,10 @@ type Settings struct {
 }
 
 func (s Settings) withDefaults() Settings {
+	for _, typed := range []*string{&s.Reader, &s.Editor, &s.Writer, &s.WriterModel} {
+		*typed = strings.TrimSpace(*typed)
+	}
 	s.Device, s.Reader, s.Theme = cmp.Or(s.Device, "auto"), cmp.Or(s.Reader, model.Default), cmp.Or(s.Theme, "system")
-	s.Writer, s.WriterModel = strings.TrimSpace(s.Writer), strings.TrimSpace(s.WriterModel)
 	return s
 }
 
@@ -105,16 +107,25 @@ func (w *Workbench) editSettingsFile(edit func(*settingsFile)) error {
 	return stored.Write(file)
 }
 
-// Configure saves the settings that differ from those in use. A new reader or device scores the project again.
-func (w *Workbench) Configure(_ context.Context, wanted Settings) error {
+// Configure saves the settings that differ from those in use, and returns the revision that shows them. A new reader or
+// device scores the project again.
+func (w *Workbench) Configure(_ context.Context, wanted Settings) (revision int, err error) {
 	w.switching.Lock()
 	defer w.switching.Unlock()
 	wanted, former := wanted.withDefaults(), w.settings
 	if err := wanted.check(); err != nil {
-		return err
+		return 0, err
 	}
-	err := w.editSettingsFile(func(file *settingsFile) {
-		file.Theme, file.Editor, file.Writer, file.WriterModel = wanted.Theme, wanted.Editor, wanted.Writer, wanted.WriterModel
+	err = w.editSettingsFile(func(file *settingsFile) {
+		if wanted.Theme != former.Theme {
+			file.Theme = wanted.Theme
+		}
+		if wanted.Editor != former.Editor {
+			file.Editor = wanted.Editor
+		}
+		if wanted.Writer != former.Writer || wanted.WriterModel != former.WriterModel {
+			file.Writer, file.WriterModel = wanted.Writer, wanted.WriterModel
+		}
 		if wanted.Device != former.Device {
 			file.Device = wanted.Device
 		}
@@ -123,7 +134,7 @@ func (w *Workbench) Configure(_ context.Context, wanted Settings) error {
 		}
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	w.change(func() { w.settings = wanted })
 	if wanted.Device != former.Device || wanted.Reader != former.Reader {
@@ -133,7 +144,7 @@ func (w *Workbench) Configure(_ context.Context, wanted Settings) error {
 			w.switchProject(w.project.root)
 		}
 	}
-	return nil
+	return locked(w, w.cursor).Revision, nil
 }
 
 // remember puts a folder first among the recent ones.

@@ -8,12 +8,17 @@ import (
 	"testing"
 )
 
+func (p *page) configure(settings Settings) error {
+	_, err := p.Configure(p.t.Context(), settings)
+	return err
+}
+
 func TestSettingsAreKeptButFlagsAreNot(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "new")
 	p := newPage(t, home)
 	must(t, p.Open(t.Context(), p.folder))
-	must(t, p.Configure(t.Context(), Settings{Device: "cpu", Reader: tiny, Theme: "dark", Editor: "ed {file}"}))
-	wantError(t, p.Configure(t.Context(), Settings{Theme: "pink"}), "no theme")
+	must(t, p.configure(Settings{Device: "cpu", Reader: tiny, Theme: "dark", Editor: "ed {file}"}))
+	wantError(t, p.configure(Settings{Theme: "pink"}), "no theme")
 
 	next := newPage(t, home)
 	next.until("the settings", func() bool { return true })
@@ -23,13 +28,25 @@ func TestSettingsAreKeptButFlagsAreNot(t *testing.T) {
 	}
 }
 
+func TestAChangeOfOneSettingLeavesThoseOfAnotherWindow(t *testing.T) {
+	home := t.TempDir()
+	one, other := newPage(t, home), newPage(t, home)
+	must(t, one.configure(Settings{Device: "cpu", Reader: tiny + " ", Editor: "ed {file}", Writer: "coder"}))
+	must(t, other.configure(Settings{Device: "cpu", Reader: tiny, Theme: "dark"}))
+	var file settingsFile
+	must(t, one.storedSettings().Read(&file))
+	if want := (Settings{Theme: "dark", Editor: "ed {file}", Writer: "coder"}); file.Settings != want {
+		t.Errorf("%+v", file.Settings)
+	}
+}
+
 func TestNewerSettingsAreLeftAlone(t *testing.T) {
 	home, newer := t.TempDir(), `{"version": 2, "theme": {"name": "dark"}}`
 	must(t, os.WriteFile(filepath.Join(home, "settings.json"), []byte(newer), 0o600))
 	p := newPage(t, home)
 	p.untilNotice("update bugmap")
 	must(t, p.Open(t.Context(), p.folder))
-	wantError(t, p.Configure(t.Context(), Settings{Theme: "light"}), "update bugmap")
+	wantError(t, p.configure(Settings{Theme: "light"}), "update bugmap")
 	if content, _ := os.ReadFile(filepath.Join(home, "settings.json")); string(content) != newer {
 		t.Errorf("they became %s", content)
 	}
@@ -38,11 +55,11 @@ func TestNewerSettingsAreLeftAlone(t *testing.T) {
 func TestAnotherDeviceScoresTheProjectAgain(t *testing.T) {
 	p := openFiles(t, map[string]string{"a.py": function("f")})
 	p.untilPhase("done")
-	must(t, p.Configure(t.Context(), Settings{Device: "abacus", Reader: tiny}))
+	must(t, p.configure(Settings{Device: "abacus", Reader: tiny}))
 	if p.untilPhase("failed"); !strings.Contains(p.last.Project.Error, "abacus") || len(p.files["a.py"].Findings) > 0 {
 		t.Errorf("%+v, %+v", p.last.Project, p.files)
 	}
-	must(t, p.Configure(t.Context(), Settings{Device: "reference", Reader: tiny}))
+	must(t, p.configure(Settings{Device: "reference", Reader: tiny}))
 	if p.untilFunction("a.py", "f"); p.last.Reader.Device != "reference" {
 		t.Errorf("%+v", p.last.Reader)
 	}
@@ -52,7 +69,7 @@ func TestAProjectCannotPlantAReader(t *testing.T) {
 	p := newPage(t, t.TempDir())
 	must(t, os.CopyFS(filepath.Join(p.folder, "owner/name"), os.DirFS(tiny)))
 	t.Chdir(p.folder)
-	must(t, p.Configure(t.Context(), Settings{Device: "cpu", Reader: "owner/name"}))
+	must(t, p.configure(Settings{Device: "cpu", Reader: "owner/name"}))
 	wantError(t, p.Fetch(t.Context(), struct{}{}), "give its full path")
 }
 

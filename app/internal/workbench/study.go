@@ -22,7 +22,7 @@ func (w *Workbench) Study(_ context.Context, typed string) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.IsDir() || filepath.Ext(path) != ".jsonl" {
+	if !info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(path), ".jsonl") {
 		return nil, fmt.Errorf("%s is not a study's log, which is a file whose name ends in .jsonl", path)
 	}
 	if path, err = filepath.Abs(path); err != nil {

@@ -36,7 +36,7 @@ func (p *page) writerThat(answer func(prompt string, r *http.Request) string) {
 	p.t.Cleanup(mock.Close)
 	settings := p.settings
 	settings.Writer, settings.WriterModel = mock.URL, "coder"
-	must(p.t, p.Configure(p.t.Context(), settings))
+	must(p.t, p.configure(settings))
 }
 
 func (p *page) untilErrandEnds() (*TraceStatus, *Timeline) {

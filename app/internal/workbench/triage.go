@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/project"
 )
@@ -30,13 +31,13 @@ func (w *Workbench) Decide(_ context.Context, d Decision) (revision int, err err
 	if i < 0 {
 		return 0, errors.New("that finding is gone: its file has changed")
 	}
-	decisions, err := p.workspace().Decide(locked(w, func() string { return p.keptUnder(d) }), project.Decision{
-		Fingerprint: d.Fingerprint, Path: d.Path, Function: findings[i].Function, Code: findings[i].Code, Verdict: d.Verdict, Comment: d.Comment,
+	decisions, err := p.workspace.Decide(p.prefix()+locked(w, func() string { return p.keptUnder(d) }), project.Decision{
+		Fingerprint: d.Fingerprint, Path: p.prefix() + d.Path, Function: findings[i].Function, Code: findings[i].Code, Verdict: d.Verdict, Comment: d.Comment,
 	})
 	if err != nil {
 		return 0, err
 	}
-	w.change(func() { p.decisions = decisions })
+	p.showDecisions(decisions)
 	return locked(w, w.cursor).Revision, nil
 }
 
@@ -53,11 +54,28 @@ func (p *openProject) keptUnder(d Decision) string {
 func (p *openProject) reloadTriage() {
 	p.triaging.Lock()
 	defer p.triaging.Unlock()
-	decisions, err := p.workspace().Triage()
+	decisions, err := p.workspace.Triage()
 	if err != nil {
 		p.bench.Notify(fmt.Sprintf("Triage is off until its file is mended: %v", err))
 	}
-	p.bench.change(func() { p.decisions = decisions })
+	p.showDecisions(decisions)
+}
+
+// prefix leads from the top of the project, where the paths of its decisions start, into the open folder.
+func (p *openProject) prefix() string {
+	return strings.TrimPrefix(project.NameIn(p.workspace.Root, p.root)+"/", "./")
+}
+
+func (p *openProject) showDecisions(all []project.Decision) {
+	var own []project.Decision
+	prefix := p.prefix()
+	for _, d := range all {
+		if path, isInside := strings.CutPrefix(d.Path, prefix); isInside {
+			d.Path = path
+			own = append(own, d)
+		}
+	}
+	p.bench.change(func() { p.decisions = own })
 }
 
 // placedDecisions gives each decision under the path where its finding is now.

@@ -23,7 +23,7 @@ type weights struct {
 
 // readHistory catches up with any new commits.
 func (p *openProject) readHistory(ctx context.Context) error {
-	repository := p.workspace().Repository()
+	repository := p.workspace.Repository()
 	history := churn.OfHead(ctx, repository, p.bench.options.Cache, p.bench.Notify)
 	if ctx.Err() != nil {
 		history.Close()

@@ -47,7 +47,7 @@
             {/if}
           </div>
           {#key bug}<lesson.View {bug} {course} />{/key}
-          {#each (lesson.suits && bug.remarks) || [] as remark (remark)}<p class="small muted">{remark}</p>{/each}
+          {#each (lesson.suits && bug.remarks) || [] as remark, index (index)}<p class="small muted">{remark}</p>{/each}
         {:else}
           <!-- eslint-disable-next-line svelte/no-at-html-tags -- made from Markdown, in which HTML stays text -->
           <div class="notes">{@html course.notes}</div>

@@ -62,7 +62,7 @@
       </p>
       <table aria-label="Variables after this block">
         <tbody>
-          {#each entry.variables as { name, before, after, changed } (name)}
+          {#each entry.variables as { name, before, after, changed }, index (index)}
             <tr>
               <th scope="row"><code>{name}</code></th>
               <td>

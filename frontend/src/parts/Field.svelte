@@ -27,7 +27,7 @@
       autocomplete="off"
     />
     <datalist id="{id}-list">
-      {#each suggestions as suggestion (suggestion)}<option value={suggestion}></option>{/each}
+      {#each suggestions as suggestion, index (index)}<option value={suggestion}></option>{/each}
     </datalist>
   {/if}
   <p id="{id}-hint" class="muted">{hint}</p>

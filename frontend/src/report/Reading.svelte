@@ -34,7 +34,7 @@
 <div class="columns">
   <section class="pane" aria-label="Source" aria-busy={reading.main.isPending}>
     <div class="toolbar"><h2 class="clipped" title={path}>{path}</h2></div>
-    {#each reading.file?.notes ?? [] as note (note)}<Banner text={sentence(note)} />{/each}
+    {#each reading.file?.notes ?? [] as note, index (index)}<Banner text={sentence(note)} />{/each}
     {#if reading.content.error}
       <Empty title="This file cannot be shown">{reading.content.error}</Empty>
     {:else if text !== undefined}

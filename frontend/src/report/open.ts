@@ -3,6 +3,7 @@
 import { answerHere } from '../service/client';
 import { unpack } from '../service/packed';
 import type { Heatmap, Witness } from '../service/types';
+import { noTokens } from '../source/layer';
 import { bench } from '../state/bench.svelte';
 import type { Report, Source } from './data';
 
@@ -15,7 +16,7 @@ function heatmapOf({ text, lines }: Source): Heatmap {
     text,
     lines: lines.map((line) => ({ ...line, function: '', rank: Infinity, among: 0, hottest: 0 })),
     units: { statement: [], block: [], function: [] },
-    tokens: { from: [], to: [], heat: [], surprisal: [], expected: [], expectedChance: [], heads: null },
+    tokens: noTokens,
   };
 }
 

@@ -1,3 +1,4 @@
+import { keep, recall } from './storage';
 import type { Calls } from './types';
 
 /** The server does not know this browser. */
@@ -40,7 +41,7 @@ export function answerHere(own: Answers) {
 /** Calls the workbench. The signal ends the work there too. */
 export function call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], signal?: AbortSignal) {
   if (answers) return answers[name]?.(request) ?? Promise.reject(new Error('A report can only be read.'));
-  return post(name, request, localStorage.getItem('key'), signal);
+  return post(name, request, recall('key'), signal);
 }
 
 /** Spends the token in the page's address, if it has one. */
@@ -49,7 +50,7 @@ export async function enter() {
   if (!token) return;
   history.replaceState(null, '', location.pathname);
   try {
-    localStorage.setItem('key', await post('enter', null, token));
+    keep('key', await post('enter', null, token));
   } catch (error) {
     if (!(error instanceof NotLetIn)) throw error; // this very browser may have spent it, and have the key
   }

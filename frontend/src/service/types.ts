@@ -179,7 +179,7 @@ export interface Calls {
   fetch: [null, null];
   decide: [Decision, revision: number];
   edit: [{ path: string; line: number }, null];
-  configure: [Settings, null];
+  configure: [Settings, revision: number];
   plan: [TestOptions, TestPlan];
   trust: [{ root: string; trusted: boolean }, null];
   test: [TestRequest, revision: number];

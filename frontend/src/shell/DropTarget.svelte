@@ -8,10 +8,12 @@
 
   let isOver = $state(false);
 
+  const isLog = (name = '') => /\.jsonl$/i.test(name);
+
   native?.OnFileDrop((_x, _y, [folder, ...others]) => {
     isOver = false;
     if (others.length > 0) messages.failure = 'Drop one folder at a time.';
-    else if (folder) void messages.attempt(folder.endsWith('.jsonl') ? study.open(folder) : openFolder(folder));
+    else if (folder) void messages.attempt(isLog(folder) ? study.open(folder) : openFolder(folder));
   }, false);
 
   /** Takes the event from the editor and the browser, which would each open the file themselves. */
@@ -22,7 +24,7 @@
     isOver = hasFiles && event.type === 'dragover';
     // A browser never tells a page where a dropped folder is.
     if (hasFiles && event.type === 'drop' && !native)
-      view.dialog = event.dataTransfer?.files[0]?.name.endsWith('.jsonl') ? 'study' : 'open';
+      view.dialog = isLog(event.dataTransfer?.files[0]?.name) ? 'study' : 'open';
   }
 </script>
 

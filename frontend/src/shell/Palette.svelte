@@ -34,6 +34,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
+    if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step || event.key === 'Enter') event.preventDefault();
     if (step) chosen = (chosen + step + shown.length) % shown.length;

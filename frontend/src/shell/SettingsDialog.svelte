@@ -5,6 +5,7 @@
   import Segments from '../parts/Segments.svelte';
   import { call } from '../service/client';
   import type { Choices, Settings } from '../service/types';
+  import { configure } from '../state/actions';
   import { bench } from '../state/bench.svelte';
   import { messages } from '../state/messages.svelte';
   import { sentence } from '../words';
@@ -24,15 +25,11 @@
   void messages.attempt(call('choices', null).then((reply) => (choices = reply)));
 
   const usable = $derived(choices?.devices.filter((device) => device.usable) ?? []);
-  const selectors = $derived(
-    ['auto', ...usable.map((device) => device.selector), settings.device].filter(
-      (selector, i, all) => all.indexOf(selector) === i,
-    ),
-  );
+  const selectors = $derived(new Set(['auto', ...usable.map((device) => device.selector), settings.device]));
   const nameOf = (selector: string) =>
     selector === 'auto' ? 'the best GPU, or else the CPU' : usable.find((device) => device.selector === selector)?.name;
   const isServer = $derived(draft.writer.includes('://'));
-  const save = () => call('configure', { ...draft, writerModel: isServer ? draft.writerModel : '' });
+  const save = () => configure({ ...draft, writerModel: isServer ? draft.writerModel : '' });
 </script>
 
 <Form title="Settings" verb="Save" submit={save}>
@@ -48,7 +45,7 @@
       {/each}
     </select>
     <ul class="muted">
-      {#each choices?.devices ?? [] as { selector, why } (selector)}
+      {#each choices?.devices ?? [] as { selector, why }, index (index)}
         <li><code>{selector}</code>: {why}</li>
       {:else}
         <li>Checking the devices…</li>

@@ -70,7 +70,7 @@
     {#snippet actions()}<button onclick={() => goTo('map')}>Back to the map</button>{/snippet}
   </Empty>
 {:else}
-  {#each reading.file?.notes ?? [] as note (note)}<Banner text={sentence(note)} />{/each}
+  {#each reading.file?.notes ?? [] as note, index (index)}<Banner text={sentence(note)} />{/each}
   {#if bench.heatBy === 'tests' && reading.suspect?.lapsed}
     <Banner text="This file has changed since the tests ran, so its heat is the model’s.">
       <button onclick={testing.run}>Run the tests again</button>

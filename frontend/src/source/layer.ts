@@ -1,6 +1,6 @@
 // What a pane paints over a text: a heatmap, seen at one grain.
 
-import type { Blame, Heatmap, ScoredLine, Unit } from '../service/types';
+import type { Blame, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
 import type { Grain } from '../state/view.svelte';
 
 export interface LineHeat {
@@ -16,6 +16,16 @@ export interface Layer {
   /** If there are any, they are tinted instead of their lines. */
   tokens?: { from: number[]; to: number[]; heat: number[] };
 }
+
+export const noTokens: Tokens = {
+  from: [],
+  to: [],
+  heat: [],
+  surprisal: [],
+  expected: [],
+  expectedChance: [],
+  heads: null,
+};
 
 /** How many ranks the gutter shows, of a function's lines and of a file's larger units or the tests' suspects. */
 const [lineRanks, unitRanks] = [3, 9];
@@ -84,15 +94,7 @@ export function heatmapOf({ text, lines }: Blame, model?: Heatmap): Heatmap {
       block: summed(known?.units.block),
       function: summed(known?.units.function),
     },
-    tokens: known?.tokens ?? {
-      from: [],
-      to: [],
-      heat: [],
-      surprisal: [],
-      expected: [],
-      expectedChance: [],
-      heads: null,
-    },
+    tokens: known?.tokens ?? noTokens,
   };
 }
 

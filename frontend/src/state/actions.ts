@@ -29,8 +29,9 @@ export function chooseFolder() {
   else view.dialog = 'open';
 }
 
-export function configure(change: Partial<Settings>) {
-  if (bench.settings) void messages.attempt(call('configure', { ...bench.settings, ...change }));
+/** It lasts until the page shows the change, or the next one would take it back. */
+export async function configure(change: Partial<Settings>) {
+  if (bench.settings) await bench.reach(await call('configure', { ...bench.settings, ...change }));
 }
 
 export function openInEditor() {

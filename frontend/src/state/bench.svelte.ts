@@ -25,6 +25,7 @@ class Bench {
   examples = $state.raw<Example[]>([]);
   #update = $state.raw<Update>();
   #heldWitnesses = $state.raw<Witness[]>([]);
+  #awaitingUpdate: (() => void)[] = [];
 
   readonly settings = $derived(this.#update?.settings);
   readonly reader = $derived(this.#update?.reader);
@@ -58,11 +59,11 @@ class Bench {
         if (this.connection !== 'open') await this.#connect();
         await this.#catchUp();
         this.connection = 'open';
-        await pause(100); // a fast scan then costs the page ten updates a second, not thousands
       } catch (error) {
         this.connection = error instanceof NotLetIn ? 'refused' : 'lost';
-        await pause(1000);
       }
+      for (const resume of this.#awaitingUpdate.splice(0)) resume();
+      await pause(this.connection === 'open' ? 100 : 1000); // a fast scan costs ten updates a second, not thousands
     }
   }
 
@@ -71,9 +72,10 @@ class Bench {
     [this.#scanned, this.#heldWitnesses] = [new Files().with(files), witnesses];
   }
 
-  /** Waits until the copy shows a revision. */
+  /** Waits until the copy shows a revision, and no longer, so that no key comes between that and what the caller does. */
   async reach(revision: number) {
-    while (this.connection === 'open' && (this.#update?.cursor.revision ?? 0) < revision) await pause(50);
+    while (this.connection === 'open' && (this.#update?.cursor.revision ?? 0) < revision)
+      await new Promise<void>((resume) => this.#awaitingUpdate.push(resume));
   }
 
   async #connect() {

@@ -178,7 +178,7 @@ export function commands(): Command[] {
     { title: 'Settings', key: 'Mod+,', run: () => (view.dialog = 'settings') },
     ...(['light', 'dark', 'system'] as const).map((theme) => ({
       title: `Theme: ${theme}`,
-      run: () => configure({ theme }),
+      run: () => messages.attempt(configure({ theme })),
     })),
     ...bench.recent.map((folder) => ({ title: `Reopen ${folder}`, run: () => messages.attempt(openFolder(folder)) })),
     ...bench.examples.map(({ path }) => ({ title: `Try the example ${path}`, run: () => tryExample(path) })),

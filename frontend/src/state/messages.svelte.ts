@@ -1,7 +1,7 @@
 import { sentence } from '../words';
 import { bench } from './bench.svelte';
 
-/** The workbench's notices, and the last thing that failed. Each stays until it is dismissed. */
+/** The workbench's notices, which stay until they are dismissed, and why the last thing that was asked for failed. */
 class Messages {
   failure = $state('');
   #dismissed = $state.raw<string[]>([]);

@@ -1,11 +1,13 @@
+import { keep, recall } from '../service/storage';
+
 export const typingPause = 250; // milliseconds
 
 /** The scratch pad. It is kept in the page's own storage, so it outlives a reload. */
 class Pad {
-  text = $state(localStorage.getItem('pad') ?? '');
+  text = $state(recall('pad') ?? '');
   /** The text as it was when typing last paused. */
   settled = $state(this.text);
-  #ending = $state(localStorage.getItem('pad ending') ?? 'py');
+  #ending = $state(recall('pad ending') ?? 'py');
   #timer?: ReturnType<typeof setTimeout>;
 
   /** The ending of a file name, which says the language. */
@@ -14,13 +16,13 @@ class Pad {
   }
 
   set ending(ending) {
-    localStorage.setItem('pad ending', (this.#ending = ending));
+    keep('pad ending', (this.#ending = ending));
   }
 
   edit(text: string) {
     this.text = text;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => localStorage.setItem('pad', (this.settled = text)), typingPause);
+    this.#timer = setTimeout(() => keep('pad', (this.settled = text)), typingPause);
   }
 }
 

@@ -29,7 +29,7 @@
     <b class={{ danger: plan.sandbox === 'none' }}>{plan.sandbox}</b>
     <p class="muted">{plan.isolation}</p>
     {#if variables}<p class="muted">They are given {variables}.</p>{/if}
-    {#each plan.weaker as why (why)}<p class="muted">Not available: {why}</p>{/each}
+    {#each plan.weaker as why, index (index)}<p class="muted">Not available: {why}</p>{/each}
   </dd>
 </dl>
 

@@ -13,7 +13,7 @@
 <section aria-labelledby="expected">
   <h3 id="expected" class="caption">What the reader expected instead</h3>
   {#if surprises.length === 0}
-    <p class="muted">Every token here is the one that the reader expected.</p>
+    <p class="muted">The reader expected nothing else here.</p>
   {:else}
     <table>
       <thead class="muted"><tr><th>Written</th><th>Expected</th><th class="number">How sure</th></tr></thead>

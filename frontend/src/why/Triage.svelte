@@ -22,10 +22,11 @@
     if ((await triage.decide(commented, { comment })) && draft === comment) draft = undefined;
   }
 
-  function onkeydown(event: KeyboardEvent) {
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     if (event.isComposing || !(event.key === 'Escape' || (event.key === 'Enter' && !event.shiftKey))) return;
     event.preventDefault();
     if (event.key === 'Escape') draft = undefined;
+    event.currentTarget.blur(); // the source may not be there yet to take the keyboard
     void focusOn('main');
   }
 </script>
