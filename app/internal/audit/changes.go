@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -53,49 +52,49 @@ func (a *Audit) Base() string {
 	return a.changes.base
 }
 
-// inCheckout runs work on the project's repository.
-func (a *Audit) inCheckout(work func(*vcs.Checkout) error) error {
+// inRepository runs work on the project's repository.
+func (a *Audit) inRepository(work func(*vcs.Repository) error) error {
 	top := a.Workspace.Repository()
 	if top == "" {
 		return fmt.Errorf("%s is not in a git repository", a.Workspace.Root)
 	}
-	checkout, err := vcs.OpenCheckout(top)
+	repository, err := vcs.OpenRepository(top)
 	if err != nil {
 		return err
 	}
-	defer checkout.Close()
-	return work(checkout)
+	defer repository.Close()
+	return work(repository)
 }
 
 // LimitToChanges keeps to the functions that differ, committed or not, from where HEAD parted from a revision.
 func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, revision string) error {
-	return a.inCheckout(func(checkout *vcs.Checkout) error {
-		base, err := checkout.Fork(revision)
+	return a.inRepository(func(repository *vcs.Repository) error {
+		base, err := repository.Fork(revision)
 		if err != nil {
 			return err
 		}
 		a.changes = &changes{base: base}
-		return a.compareWithBase(ctx, checkout, listing.Files)
+		return a.compareWithBase(ctx, repository, listing.Files)
 	})
 }
 
 // LimitToStaged keeps to the functions that the next commit would change, and gives the listing the index's texts.
 func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) error {
-	return a.inCheckout(func(checkout *vcs.Checkout) error {
-		base, err := checkout.Head()
+	return a.inRepository(func(repository *vcs.Repository) error {
+		base, err := repository.Head()
 		if err != nil {
 			return err
 		}
-		head, err := checkout.Snapshot(base)
+		head, err := repository.Snapshot(base)
 		if err != nil {
 			return err
 		}
-		texts, err := checkout.Staged(head, source.SizeLimit)
+		texts, err := repository.Staged(head, source.SizeLimit)
 		if err != nil {
 			return err
 		}
 		a.changes = &changes{base: base, staged: true}
-		return a.compareWithBase(ctx, checkout, a.takeStaged(checkout.Top, listing, texts))
+		return a.compareWithBase(ctx, repository, a.takeStaged(repository.Top, listing, texts))
 	})
 }
 
@@ -135,8 +134,8 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[strin
 	return staged
 }
 
-func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, files []source.Location) error {
-	base, err := checkout.Snapshot(a.changes.base)
+func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository, files []source.Location) error {
+	base, err := repository.Snapshot(a.changes.base)
 	if err != nil {
 		return err
 	}
@@ -150,7 +149,7 @@ func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, fil
 			a.changes.before[location.Path] = source.New(location.Path, nil)
 			continue
 		}
-		switch before, err := formerText(checkout, base, project.NameIn(checkout.Top, a.places[location.Path]), now); {
+		switch before, err := formerText(base, project.NameIn(repository.Top, a.places[location.Path]), now); {
 		case errors.Is(err, vcs.ErrSubmodule):
 			inSubmodules = append(inSubmodules, location.Path)
 		case err != nil:
@@ -166,9 +165,9 @@ func (a *Audit) compareWithBase(ctx context.Context, checkout *vcs.Checkout, fil
 }
 
 // formerText is nil if the text is as it was, line ends aside, and empty if the file is new.
-func formerText(checkout *vcs.Checkout, snapshot *vcs.Snapshot, name string, now []byte) (*source.File, error) {
-	content, err := checkout.Former(snapshot, name, now, source.SizeLimit)
-	if err != nil || bytes.Equal(content, now) || source.Decode(content) == source.Decode(now) {
+func formerText(snapshot *vcs.Snapshot, name string, now []byte) (*source.File, error) {
+	content, same, err := snapshot.Before(name, now)
+	if err != nil || same || source.Decode(content) == source.Decode(now) {
 		return nil, err
 	}
 	return source.New(name, content), nil
@@ -179,16 +178,16 @@ func (a *Audit) RecordCommit(about *report.Audit) {
 	if a.Workspace.Repository() == "" {
 		return
 	}
-	err := a.inCheckout(func(checkout *vcs.Checkout) (err error) {
-		if about.Commit, err = checkout.Head(); err != nil || about.Commit == "" {
+	err := a.inRepository(func(repository *vcs.Repository) (err error) {
+		if about.Commit, err = repository.Head(); err != nil || about.Commit == "" {
 			return err
 		}
-		head, err := checkout.Snapshot(about.Commit)
+		head, err := repository.Snapshot(about.Commit)
 		if err != nil {
 			return err
 		}
 		for _, path := range slices.Sorted(maps.Keys(about.Sources)) {
-			before, err := formerText(checkout, head, about.NameOf(path), []byte(about.Sources[path].Text))
+			before, err := formerText(head, about.NameOf(path), []byte(about.Sources[path].Text))
 			if err != nil && !errors.Is(err, vcs.ErrSubmodule) {
 				return err
 			} else if before != nil {

@@ -109,7 +109,11 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p, reader := enterTrap(t), []string{"--model", tiny, "--probe", "none"}
 			c.lay(p)
-			for _, args := range [][]string{{"-o", filepath.Join(t.TempDir(), "report.html")}, {"--diff", "HEAD"}, {"--staged"}} {
+			trace := filepath.Join(t.TempDir(), "trace.log")
+			save(t, map[string]string{trace: "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n"})
+			for _, args := range [][]string{
+				{"-o", filepath.Join(t.TempDir(), "report.html")}, {"--diff", "HEAD"}, {"--staged"}, {"--trace", trace, "--since", "HEAD"},
+			} {
 				w := watch(t, slices.Concat([]string{ownProgram, "scan", "--format", "json"}, reader, args)...)
 				o := outcomeOf(t, w.Cmd)
 				if !strings.Contains(fmt.Sprint(o.report(t).Findings), "a.py") || strings.Contains(o.stdout+o.stderr, "secret") {

@@ -137,6 +137,34 @@ func TestAnUncommittedChangeIsReverted(t *testing.T) {
 	}
 }
 
+func TestSinceReadsPastASubmoduleAndAFileThatBecameAFolder(t *testing.T) {
+	enterRepository(t, map[string]string{"a.py": function("a"), "tools": "text\n"})
+	git(t, "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",lib")
+	git(t, "commit", "-qm", "Add a submodule")
+	check(t, os.Remove("tools"))
+	save(t, map[string]string{
+		"a.py": edited("a"), "lib/b.py": function("b"), "tools/c.py": function("c"),
+		"crash.log": "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n",
+	})
+	o := run(t, "scan", "--model", tiny, "--format", "json", "--trace", "crash.log", "--since", "HEAD")
+	if o.exit != exitDone {
+		t.Fatalf("%+v", o)
+	}
+	r := o.report(t)
+	_, hasNew := r.File("tools/c.py")
+	if _, hasForeign := r.File("lib/b.py"); !hasNew || hasForeign || !strings.Contains(strings.Join(r.Tests.Notes, " "), "submodule") {
+		t.Errorf("%+v, with the notes %q", r.Files, r.Tests.Notes)
+	}
+}
+
+func TestAScanWithEvidenceCountsItsCachedTokens(t *testing.T) {
+	enter(t, map[string]string{"a.py": function("a"), "crash.log": "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n"})
+	first, second := scanTested(t, "--trace", "crash.log"), scanTested(t, "--trace", "crash.log")
+	if first.Tokens == 0 || first.CachedTokens != 0 || second.CachedTokens != first.Tokens {
+		t.Errorf("of %d tokens, %d were cached, and then %d", first.Tokens, first.CachedTokens, second.CachedTokens)
+	}
+}
+
 func TestTheCanaryFindsEditsThatAreNotRun(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "frozen.txt": grades, "test_grades.sh": "python3 -c \"$(cat frozen.txt)\nassert grade(50) == 'pass'\""})
 	r := scanTested(t, "--", "sh", "test_grades.sh")

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -41,6 +40,8 @@ type Attempt struct {
 	// unfixed are the failing tests that still fail.
 	unfixed []*test
 	broken  []*test
+	// late are the tests that ran out of time, if no other failed.
+	late []*test
 }
 
 // File gives the file as it is, its own bytes, and the edits to its text.
@@ -105,7 +106,7 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	a.Number = len(c.attempts)
 	defer func() { a.After = time.Since(c.started) }()
 	for {
-		if err := c.runAttempt(ctx, a, &sdk.Screening{Edit: new(a.splice())}); err != nil {
+		if err := c.runAttempt(ctx, a, sdk.Plan{Screening: &sdk.Screening{Edit: new(a.splice())}}); err != nil {
 			return err
 		}
 		if sound, err := c.vouchFor(ctx, a.broken); sound || err != nil {
@@ -120,21 +121,23 @@ func (c *Case) Confirm(ctx context.Context, a *Attempt) error {
 		return nil
 	}
 	again := *a
-	if err := cmp.Or(c.runAttempt(ctx, &again, nil), c.Apply(nil)); err != nil {
+	if err := cmp.Or(c.runAttempt(ctx, &again, sdk.Plan{}), c.Apply(nil)); err != nil {
 		return err
 	}
 	*a = again
 	return nil
 }
 
-func (c *Case) runAttempt(ctx context.Context, a *Attempt, screening *sdk.Screening) error {
+// runAttempt takes the Screening and the TestSeconds of a plan.
+func (c *Case) runAttempt(ctx context.Context, a *Attempt, plan sdk.Plan) error {
 	a.Fixed, a.Broke, a.Checked, a.broken, a.unfixed, a.built, a.moved = 0, 0, 0, nil, slices.Clone(c.failing), false, false
 	if err := c.Apply(a); err != nil {
 		return err
 	}
-	heard := map[*test]bool{}
+	heard := outcomes{}
+	defer func() { a.late = heard.late() }()
 	hear := func(t *test, result sdk.Result) {
-		heard[t], a.built = true, true
+		heard[t], a.built = result.Outcome, true
 		if result.Outcome == sdk.Passed {
 			a.Fixed, a.unfixed = a.Fixed+1, slices.DeleteFunc(a.unfixed, func(other *test) bool { return other == t })
 		}
@@ -143,11 +146,12 @@ func (c *Case) runAttempt(ctx context.Context, a *Attempt, screening *sdk.Screen
 	// A few tests are all run, as an edit that passes only some of them says much. The time ends that at a hang.
 	targets := a.testsThatRun(c.failing)
 	few := within(targets, max(c.pace.Seconds()/2, 0.1), 12)
-	if err := c.runEdited(ctx, few, sdk.Plan{TotalSeconds: c.pace.Seconds()*1.5 + 0.2, Screening: screening}, hear); err != nil {
+	plan.TotalSeconds = c.pace.Seconds()*1.5 + 0.2
+	if err := c.runEdited(ctx, few, plan, hear); err != nil {
 		return err
 	}
-	if rest := slices.DeleteFunc(targets, func(t *test) bool { return heard[t] }); a.Fixed == len(heard) && (a.built || len(few) == 0) {
-		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true, Screening: screening}, hear); err != nil {
+	if rest := slices.DeleteFunc(targets, func(t *test) bool { return heard[t] != "" }); a.Fixed == len(heard) && (a.built || len(few) == 0) {
+		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true, Screening: plan.Screening, TestSeconds: plan.TestSeconds}, hear); err != nil {
 			return err
 		}
 	}
@@ -158,8 +162,9 @@ func (c *Case) runAttempt(ctx context.Context, a *Attempt, screening *sdk.Screen
 	if a.Fixed == len(c.failing) {
 		seconds = max(seconds, c.Budget.Seconds()/20)
 	}
-	plan := sdk.Plan{TotalSeconds: c.pace.Seconds() + seconds, Screening: screening}
+	plan.TotalSeconds = c.pace.Seconds() + seconds
 	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), plan, func(t *test, result sdk.Result) {
+		heard[t] = result.Outcome
 		if a.Checked++; testrun.IsFailure(result.Outcome) {
 			a.Broke, a.broken = a.Broke+1, append(a.broken, t)
 		}
@@ -185,7 +190,7 @@ func within(tests []*test, seconds float64, most int) (fitting []*test) {
 }
 
 func (c *Case) runEdited(ctx context.Context, tests []*test, plan sdk.Plan, hear func(*test, sdk.Result)) error {
-	plan.TestSeconds = c.editedTimeout(tests)
+	plan.TestSeconds = max(plan.TestSeconds, c.editedTimeout(tests))
 	for _, driver := range c.rig.Drivers {
 		plan := plan
 		if !c.shortcuts[driver].isOpen() {
@@ -204,59 +209,6 @@ func (c *Case) runEdited(ctx context.Context, tests []*test, plan sdk.Plan, hear
 		}
 	}
 	return nil
-}
-
-// editedTimeout is short, as many edits loop for ever. A test that hangs now is given what the other tests take.
-func (c *Case) editedTimeout(tests []*test) float64 {
-	const least, leastIfHanging, slack = 0.2, 0.5, 5
-	seconds := least
-	for _, t := range tests {
-		if t.Outcome != sdk.TimedOut {
-			seconds = max(seconds, least+slack*t.Seconds)
-			continue
-		}
-		for _, other := range c.passing {
-			seconds = max(seconds, min(slack*other.Seconds, c.TestTimeout.Seconds()))
-		}
-		seconds = max(seconds, leastIfHanging)
-	}
-	return seconds
-}
-
-type canaryVerdict int
-
-const (
-	untested canaryVerdict = iota
-	runsEdits
-	ignoresEdits
-)
-
-// runsEdits proves that tests see the edits to a file, and not a cache or another copy: blanked out, at the same
-// length, it must break the build or change how they end.
-func (c *Case) runsEdits(ctx context.Context, s *suspect) (bool, error) {
-	f := s.file
-	if f.canary != untested {
-		return f.canary == runsEdits, nil
-	}
-	if err := c.rig.Edit(map[string][]byte{f.Path: bytes.Repeat([]byte("\n"), len(f.content))}); err != nil {
-		return false, err
-	}
-	probe := &Attempt{lines: []*suspect{s}}
-	witnesses, unmoved := slices.Concat(within(probe.testsThatRun(c.failing), 0, 1), within(probe.testsThatRun(c.passing), 0, 1)), 0
-	// The words of a failure may vary from run to run, but a blank file is in no stack trace.
-	failsIn := func(result sdk.Result) bool {
-		return slices.ContainsFunc(result.Frames, func(frame sdk.Frame) bool { return frame.File == f.Path })
-	}
-	err := c.runEdited(ctx, witnesses, sdk.Plan{}, func(t *test, result sdk.Result) {
-		if t.endsAsBefore(result) && failsIn(result) == failsIn(t.Result) {
-			unmoved++
-		}
-	})
-	if f.canary = runsEdits; unmoved == len(witnesses) {
-		f.canary = ignoresEdits
-		c.Note("No edits were tried in %s: the tests end the same with it blanked out, so they do not run that copy of it.", f.Path)
-	}
-	return f.canary == runsEdits, err
 }
 
 // trials is what edits have shown of one line.

@@ -137,7 +137,7 @@ func (c *Case) Refine(ctx context.Context) error {
 	stages := []func(context.Context) error{c.runPassingAndReadAhead, c.read, c.TryEdits}
 	if c.refined {
 		c.deadline, stages = time.Now().Add(c.Budget), stages[len(stages)-1:]
-		if slices.ContainsFunc(c.attempts, c.Passes) {
+		if c.anyPasses() {
 			return nil
 		}
 	}

@@ -37,10 +37,7 @@ func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Che
 		return check, err
 	}
 	defer func() { err = cmp.Or(err, c.rig.Edit(nil)) }()
-	unfixed := slices.Clone(c.failing)
-	err = c.runEdited(ctx, c.failing, sdk.Plan{}, func(t *test, result sdk.Result) {
-		unfixed = slices.DeleteFunc(unfixed, func(other *test) bool { return other == t && result.Outcome == sdk.Passed })
-	})
+	unfixed, err := c.stillFailing(ctx)
 	if err != nil || len(unfixed) > 0 {
 		check.Fixed, check.Passed = len(c.failing)-len(unfixed), len(c.failing)-len(unfixed)
 		for _, t := range unfixed {
@@ -58,12 +55,30 @@ func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Che
 	return check, c.checkStrangers(ctx, strangers, &check)
 }
 
-// checkSuite gives the tests that fail, and that have never been run without the change.
+// stillFailing runs the failing tests on the copy as it is. If they only run out of time, they get a second chance.
+func (c *Case) stillFailing(ctx context.Context) ([]*test, error) {
+	heard := outcomes{}
+	hear := func(t *test, result sdk.Result) { heard[t] = result.Outcome }
+	unfixed := func() []*test {
+		return slices.DeleteFunc(slices.Clone(c.failing), func(t *test) bool { return heard[t] == sdk.Passed })
+	}
+	err := c.runEdited(ctx, c.failing, sdk.Plan{}, hear)
+	if late := heard.late(); err == nil && len(late) > 0 {
+		err = c.runEdited(ctx, unfixed(), sdk.Plan{StopAtFailure: true, TestSeconds: c.patientTimeout(late)}, hear)
+	}
+	return unfixed(), err
+}
+
+// checkSuite gives the tests that fail, and that have never been run to their end without the change.
 func (c *Case) checkSuite(ctx context.Context, driver *testrun.Driver, check *Check) (strangers []string, err error) {
 	_, known := testsOf(driver, c.tests)
 	run, err := c.run(ctx, driver, sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
 		c.ShowProgress("Checking a patch against every test", check.Passed, 0)
-		switch before := known[result.ID]; {
+		before := known[result.ID]
+		if before != nil && before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
+			before = nil // among the passing tests it had only a part of the budget
+		}
+		switch {
 		case result.Outcome == sdk.Passed:
 			check.Passed++
 			check.Fixed += int(flag(before != nil && testrun.IsFailure(before.Outcome)))
@@ -93,6 +108,7 @@ func (c *Case) checkStrangers(ctx context.Context, strangers map[*testrun.Driver
 			continue
 		}
 		if _, err := c.run(ctx, driver, sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+			c.tests = slices.DeleteFunc(c.tests, func(t *test) bool { return t.driver == driver && t.ID == result.ID })
 			if t := c.record(driver, result); testrun.IsFailure(result.Outcome) {
 				t.Aside, t.Advice, check.Unrelated = report.NotChosen, notChosen, append(check.Unrelated, result.ID)
 			} else {

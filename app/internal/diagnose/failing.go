@@ -27,8 +27,8 @@ type test struct {
 	ran map[*suspect]bool
 }
 
-// ErrNoTests means that the suites ran, and had no test.
-var ErrNoTests = errors.New("no test ran")
+// errNoTests means that the suites ran, and had no test.
+var errNoTests = errors.New("no test ran")
 
 // runFailing runs what the commands select, and then the failing tests again, with coverage.
 func (c *Case) runFailing(ctx context.Context) error {
@@ -42,7 +42,7 @@ func (c *Case) runFailing(ctx context.Context) error {
 		}
 	}
 	if len(c.tests) == 0 {
-		return cmp.Or(errors.Join(broken...), ErrNoTests)
+		return cmp.Or(errors.Join(broken...), errNoTests)
 	}
 	failing := slices.DeleteFunc(slices.Clone(c.tests), func(t *test) bool { return !testrun.IsFailure(t.Outcome) })
 	for _, t := range failing {

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// mostBases is how many edits get a second one. Each adds secondsPerLine edits to each line's queue.
-	mostBases      = 8
-	secondsPerLine = 12
+	// mostBases is how many edits get a second one. Each adds pairsPerLine edits to each line's queue.
+	mostBases    = 8
+	pairsPerLine = 12
 )
 
 // queuePairs follows up an edit that passes some failing tests and breaks nothing, with a second edit where the
@@ -36,7 +36,7 @@ func (c *Case) queuePairs(base *Attempt) {
 			}
 		}
 		slices.SortStableFunc(pairs, func(a, b *Attempt) int { return cmp.Compare(b.odds, a.odds) })
-		s.queue = append(s.queue, pairs[:min(len(pairs), secondsPerLine)]...)
+		s.queue = append(s.queue, pairs[:min(len(pairs), pairsPerLine)]...)
 		c.sortQueue(s)
 	}
 }

@@ -127,7 +127,7 @@ func (c *Case) readAround(ctx context.Context, s *suspect) error {
 	return err
 }
 
-// inspect has the reader score passages, beside what it has of their files. It sets only a file's asked and inspection.
+// inspect has the reader score passages, beside what it has of their files. Of a file, it sets only what is the reader's.
 func (c *Case) inspect(ctx context.Context, passages []passage, progress func(done, total int)) error {
 	var files []*suspectFile
 	for _, s := range slices.Concat(passages...) {
@@ -144,6 +144,7 @@ func (c *Case) inspect(ctx context.Context, passages []passage, progress func(do
 			inspection, err := locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options)
 			if err == nil {
 				f.inspection = inspection
+				f.readTokens += inspection.Scored.Tokens - inspection.CachedTokens
 			}
 			return err
 		}); err != nil {

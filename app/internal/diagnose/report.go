@@ -37,7 +37,9 @@ func (c *Case) EachFile(visit func(*source.File, report.Scored)) {
 // Report gives the ranking as it stands. Its lines' scores add up to 1.
 func (c *Case) Report() *report.Report {
 	builder := report.NewBuilder(c.Scan.Top, c.Scan.ContextLines)
-	c.EachFile(func(file *source.File, scored report.Scored) { builder.Add(file, scored, 0) })
+	c.EachFile(func(file *source.File, scored report.Scored) {
+		builder.Add(file, scored, max(0, scored.Tokens-c.files[file.Path].readTokens))
+	})
 	result := builder.Report(report.Method{
 		Model: c.Engine.ModelName(), Probe: c.Engine.ProbeName(), ProbeHash: c.Engine.ProbeHash(), Device: c.Engine.Device(),
 		Ranking: cmp.Or(c.Scan.Method, evidence.Fused), Context: string(c.Scan.Context), Unit: c.Scan.Unit, Reduction: c.Scan.Reduction,

@@ -54,7 +54,7 @@ func (a *Attempt) splice() sdk.Splice {
 // it and are at least as plausible as floor.
 func (c *Case) getReady(ctx context.Context, a *Attempt, floor float64) error {
 	for _, driver := range c.rig.Drivers {
-		known, tests := c.shortcuts[driver], of(driver, c.failing)
+		known, tests := c.shortcuts[driver], runBy(driver, c.failing)
 		if driver.Shortcut == "" || len(tests) == 0 || known != nil && (known.closed || driver.Shortcut != sdk.Batched || known.announced[a]) {
 			continue
 		}
@@ -85,7 +85,7 @@ func (c *Case) getReady(ctx context.Context, a *Attempt, floor float64) error {
 	return nil
 }
 
-func of(driver *testrun.Driver, tests []*test) []*test {
+func runBy(driver *testrun.Driver, tests []*test) []*test {
 	return slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return t.driver != driver })
 }
 
@@ -117,7 +117,7 @@ func (c *Case) control(ctx context.Context, driver *testrun.Driver, tests []*tes
 // vouchFor reports whether tests that an edit broke were broken by it, and not by a shortcut.
 func (c *Case) vouchFor(ctx context.Context, broken []*test) (sound bool, err error) {
 	for driver, s := range c.shortcuts {
-		doubtful := slices.DeleteFunc(of(driver, broken), func(t *test) bool { return s.vouched[t] })
+		doubtful := slices.DeleteFunc(runBy(driver, broken), func(t *test) bool { return s.vouched[t] })
 		if !s.isOpen() || len(doubtful) == 0 {
 			continue
 		}

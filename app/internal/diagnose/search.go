@@ -43,11 +43,28 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 		return nil
 	}
 	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
+	if err := c.search(ctx, c.secondChanceTime()); err != nil || c.anyPasses() {
+		return err
+	}
+	if err := c.giveSecondChances(ctx); err != nil || c.anyPasses() {
+		return err
+	}
+	return c.search(ctx, 0)
+}
+
+func (c *Case) anyPasses() bool { return slices.ContainsFunc(c.attempts, c.Passes) }
+
+func (c *Case) showSearch() {
+	c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
+}
+
+// search leaves some of the budget to spare, unless an edit has passed.
+func (c *Case) search(ctx context.Context, spare time.Duration) error {
 	toBeat, rivals, shown := 0.0, 0, time.Now()
-	for ; c.Left() > 0 && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
-		c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
+	for ; c.Left() > spare && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
+		c.showSearch()
 		a, err := c.next(ctx, toBeat*rivalShare)
-		if a == nil || err != nil || a.Plausibility() < toBeat*rivalShare {
+		if a == nil || err != nil {
 			return err
 		}
 		// Each result moves the plausibilities, so a batch reaches some way under what is now the last rival.
@@ -65,7 +82,7 @@ func (c *Case) TryEdits(ctx context.Context) (err error) {
 			if err := c.welcome(ctx, a); err != nil {
 				return err
 			}
-			toBeat = max(toBeat, a.Plausibility())
+			toBeat, spare = max(toBeat, a.Plausibility()), 0
 		}
 		c.queuePairs(a)
 		if c.credit(a); c.Passes(a) || time.Since(shown) > 2*time.Second {
@@ -90,7 +107,7 @@ func (c *Case) welcome(ctx context.Context, a *Attempt) error {
 }
 
 // next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
-// Nothing is read for edits that would be less plausible than floor.
+// Edits that are less plausible than floor stay for a later search, and nothing is read for them.
 func (c *Case) next(ctx context.Context, floor float64) (*Attempt, error) {
 	for ctx.Err() == nil {
 		s := c.mostPromising()
@@ -120,6 +137,9 @@ func (c *Case) next(ctx context.Context, floor float64) (*Attempt, error) {
 			}
 			c.sortQueue(s)
 			continue
+		}
+		if a.Number == 0 && a.Plausibility() < floor {
+			return nil, nil
 		}
 		if s.queue = s.queue[1:]; a.Number > 0 {
 			continue // a revert is queued at each of its lines

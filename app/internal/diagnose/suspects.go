@@ -31,6 +31,8 @@ type suspectFile struct {
 	// inspection is the reader's, once it has read some of the file. asked is by line: whether it was to read that.
 	inspection *locate.Inspection
 	asked      []bool
+	// readTokens did not come from the cache, in any of the inspections.
+	readTokens int
 	canary     canaryVerdict
 }
 
@@ -132,8 +134,10 @@ func (c *Case) content(name string) ([]byte, error) {
 func (c *Case) load(ctx context.Context, name string) *suspectFile {
 	content, err := c.content(name)
 	file, skip := source.Location{Path: name, Text: string(content)}.Read()
-	if err != nil || len(content) > source.SizeLimit {
-		file, skip = nil, source.Skip{Path: name, Reason: source.Unreadable}
+	if err != nil {
+		file, skip = nil, source.SkipFor(name, err)
+	} else if len(content) > source.SizeLimit {
+		file, skip.Reason = nil, source.Oversized
 	}
 	if file == nil {
 		if skip.Reason != source.Empty {

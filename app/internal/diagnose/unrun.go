@@ -2,11 +2,13 @@ package diagnose
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/vcs"
 	"bugmap/plugins/sdk"
 )
 
@@ -101,7 +103,7 @@ func (c *Case) accuseChanges(ctx context.Context) error {
 	if c.Since == nil {
 		return nil
 	}
-	changed := false
+	changed, inSubmodules := false, 0
 	for _, name := range c.project.Files {
 		if c.Scan.Plugins.ForFile(name) == nil && c.files[name] == nil || c.isTestCode(name) {
 			continue
@@ -111,12 +113,18 @@ func (c *Case) accuseChanges(ctx context.Context) error {
 			continue // it is told of if a test ran it
 		}
 		before, same, err := c.Since.Before(name, now)
-		if err != nil {
+		if errors.Is(err, vcs.ErrSubmodule) {
+			inSubmodules++
+			continue
+		} else if err != nil {
 			return err
 		}
 		if !same && c.open(ctx, name) != nil {
 			changed = c.accuseHunks(c.files[name], source.New(name, before)) || changed
 		}
+	}
+	if inSubmodules > 0 {
+		c.Note("--since does not look for changes in submodules, which hold %d of the source files.", inSubmodules)
 	}
 	if !changed {
 		c.Note("No source file differs from the commit that --since names, so changes are no evidence.")

@@ -12,8 +12,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// SizeLimit is some million attempts of a study.
-const SizeLimit = 1 << 30
+// sizeLimit is some million attempts of a study.
+const sizeLimit = 1 << 30
 
 // opening starts every line, as the first field of every entry is its version.
 const opening = `{"version":`
@@ -35,8 +35,8 @@ func Open[T any](path string, check func(T) error) (*Ledger[T], error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return l, nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > SizeLimit):
-		return nil, fmt.Errorf("%s is not a file of at most %d GiB", path, SizeLimit>>30)
+	case err == nil && (!info.Mode().IsRegular() || info.Size() > sizeLimit):
+		return nil, fmt.Errorf("%s is not a file of at most %d GiB", path, sizeLimit>>30)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {

@@ -18,8 +18,10 @@ type Inspection struct {
 	Outline *sdk.Outline
 	// Scored is what a scan would report.
 	Scored report.Scored
-	Tokens []evidence.Token
-	Units  map[sdk.Unit][]evidence.Unit
+	// CachedTokens is how many of its tokens the reader was spared.
+	CachedTokens int
+	Tokens       []evidence.Token
+	Units        map[sdk.Unit][]evidence.Unit
 	// Groups has the same number, by line number, for the lines that compete for one finding.
 	Groups []int
 }
@@ -51,7 +53,7 @@ func Inspect(ctx context.Context, eng *engine.Engine, location source.Location, 
 	}
 	scored, err := s.rollUp(ctx, f)
 	scored.Path, scored.Hash = file.Path, file.Hash
-	inspection := &Inspection{File: file, Outline: f.outline, Scored: scored, Tokens: f.tokens, Units: map[sdk.Unit][]evidence.Unit{}}
+	inspection := &Inspection{File: file, Outline: f.outline, Scored: scored, CachedTokens: f.cachedTokens, Tokens: f.tokens, Units: map[sdk.Unit][]evidence.Unit{}}
 	inspection.Groups = f.groupsByLine()
 	for _, unit := range []sdk.Unit{sdk.ByLine, sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
 		if err == nil {

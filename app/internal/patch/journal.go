@@ -13,8 +13,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// JournalVersion is that of the format of an entry.
-const JournalVersion = 1
+// journalVersion is that of the format of an entry.
+const journalVersion = 1
 
 // Journal applies patches to the project at Root, and keeps under Home what it takes to undo them.
 type Journal struct{ Home, Root string }
@@ -42,7 +42,7 @@ func (j Journal) Apply(path, hash string, edits []source.Edit) error {
 		return fmt.Errorf("%s has changed since the patch was made, so it was left alone: look for a patch again", path)
 	}
 	after := source.Splice(before, edits...)
-	record, err := json.Marshal(entry{JournalVersion, j.Root, path, before, source.New(path, after).Hash})
+	record, err := json.Marshal(entry{journalVersion, j.Root, path, before, source.New(path, after).Hash})
 	if err == nil {
 		err = os.MkdirAll(j.folder(), 0o700)
 	}
@@ -69,12 +69,12 @@ func (j Journal) Undo() (path string, err error) {
 		return "", fmt.Errorf("cannot read %s: %w", j.entryPath(latest), err)
 	}
 	now, err := j.read(e.Path)
-	if err != nil {
-		return "", err
-	}
 	// A file that is as it was had its apply, or its undo, cut short.
-	if source.New(e.Path, now).Hash != e.AfterHash && string(now) != string(e.Before) {
-		return "", fmt.Errorf("%s has changed since the patch was applied, so it was left alone; to give up this undo, delete %s", e.Path, j.entryPath(latest))
+	if err == nil && source.New(e.Path, now).Hash != e.AfterHash && string(now) != string(e.Before) {
+		err = fmt.Errorf("%s has changed since the patch was applied, so it was left alone", e.Path)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; to give up this undo, delete %s", err, j.entryPath(latest))
 	}
 	if err := replace(j.Root, e.Path, e.Before); err != nil {
 		return "", fmt.Errorf("cannot write %s: %w", e.Path, err)
@@ -93,8 +93,8 @@ func (j Journal) entry(number int) (e entry, err error) {
 	if err == nil {
 		err = json.Unmarshal(record, &e)
 	}
-	if err == nil && e.Version != JournalVersion {
-		return entry{}, fmt.Errorf("it has version %d, and this bugmap knows %d: update bugmap", e.Version, JournalVersion)
+	if err == nil && e.Version != journalVersion {
+		return entry{}, fmt.Errorf("it has version %d, and this bugmap knows %d: update bugmap", e.Version, journalVersion)
 	}
 	return e, err
 }

@@ -107,6 +107,15 @@ func TestApplyAndUndoRefuseToLoseChanges(t *testing.T) {
 	}
 }
 
+func TestAnUndoWhoseFileIsGoneSaysHowToGetPastIt(t *testing.T) {
+	j, path := newJournal(t)
+	must(t, j.Apply("a.py", file(original).Hash, toTwo))
+	must(t, os.Remove(path))
+	if _, err := j.Undo(); err == nil || !strings.Contains(err.Error(), "delete "+j.entryPath(1)) {
+		t.Error(err)
+	}
+}
+
 func TestAKilledApplyLeavesTheFileOldOrNew(t *testing.T) {
 	if root := os.Getenv("BUGMAP_TEST_ROOT"); root != "" {
 		j := Journal{Home: os.Getenv("BUGMAP_TEST_HOME"), Root: root}

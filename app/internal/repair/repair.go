@@ -160,7 +160,7 @@ func (p *proposer) add(found Patch) {
 
 // search checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more,
 // and last asks the writer.
-func (p *proposer) search(ctx context.Context) error {
+func (p *proposer) search(ctx context.Context) (failure error) {
 	for {
 		checkedBefore := len(p.checked)
 		for _, a := range byPlausibility(p.c.Helpful()) {
@@ -171,15 +171,16 @@ func (p *proposer) search(ctx context.Context) error {
 				p.c.Note("More edits passed the failing tests, but there was no time left to check them. A larger --budget does.")
 				continue
 			}
-			if err := p.check(ctx, a); err != nil {
-				return err
+			// A stop must not lose the patch that was checked during the search, and shown.
+			if failure = cmp.Or(failure, p.check(ctx, a)); failure != nil && ctx.Err() == nil {
+				return failure
 			}
 			if p.checked[a].Verdict == PassesAll {
 				p.add(p.checked[a])
 			}
 		}
-		if len(p.patches) > 0 {
-			return nil
+		if len(p.patches) > 0 || failure != nil {
+			return failure
 		}
 		if len(p.checked) == checkedBefore {
 			rewrites, err := p.rewrite(ctx)
@@ -195,21 +196,17 @@ func (p *proposer) search(ctx context.Context) error {
 }
 
 func (p *proposer) check(ctx context.Context, a *diagnose.Attempt) error {
-	if _, done := p.checked[a]; done {
-		return nil
-	}
 	found := patchOf(a)
-	var err error
 	if check := p.early[a]; check != nil {
 		found.label(check)
-	} else {
-		err = found.checkOn(ctx, p.c)
+	} else if err := found.checkOn(ctx, p.c); err != nil {
+		return err
 	}
 	if found.Verdict != PassesAll {
 		a.Reject(len(found.Check.Failing) + len(found.Check.Broken))
 	}
 	p.checked[a] = found
-	return err
+	return nil
 }
 
 // settleForSome gives the edits and rewrites that help the most, when none passes every test.

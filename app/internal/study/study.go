@@ -47,12 +47,8 @@ func familyOf(name string) string {
 
 // Run does what the log lacks for these records. It may be killed at any time.
 func (s *Study) Run(ctx context.Context, bugs []corpus.Bug) (err error) {
-	known := map[string]bool{}
-	for _, bug := range bugs {
-		if known[bug.ID] {
-			return fmt.Errorf("two records have the id %q, and a log tells tasks apart by it", bug.ID)
-		}
-		known[bug.ID] = true
+	if err := tested.CheckIDs(bugs); err != nil {
+		return err
 	}
 	if s.model, err = s.Writer.Model(ctx); err != nil {
 		return err

@@ -1,5 +1,5 @@
 // Package vcs reads git repositories in Go. It never runs git, whose configuration in an untrusted
-// project can name programs. It imports nothing else of bugmap.
+// project can name programs. It imports source.
 package vcs
 
 import (

@@ -10,6 +10,8 @@ import (
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // ErrNoRepository means that no folder above a path has a .git.
@@ -18,10 +20,12 @@ var ErrNoRepository = errors.New("not in a git repository")
 // ErrNoCommits means that HEAD names nothing yet.
 var ErrNoCommits = errors.New("no commits")
 
-// Repository is a checkout whose history is read. It is for one goroutine at a time.
+// Repository is that of a working tree. Only its plain files are read, and never its configuration. It is for one
+// goroutine at a time.
 type Repository struct {
-	*Checkout
-	git *git.Repository
+	Top     string
+	storage *filesystem.Storage
+	git     *git.Repository
 }
 
 // topOf finds the top of the repository that holds a file or folder.
@@ -44,11 +48,43 @@ func OpenRepository(path string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	checkout, err := OpenCheckout(top)
+	storage, err := openStorage(top)
 	if err != nil {
 		return nil, err
 	}
-	return &Repository{checkout, &git.Repository{Storer: checkout.storage}}, nil
+	return &Repository{top, storage, &git.Repository{Storer: storage}}, nil
+}
+
+// Close lets go of the repository's files.
+func (r *Repository) Close() error { return r.storage.Close() }
+
+// Head gives the commit that is checked out, or "" before the first.
+func (r *Repository) Head() (string, error) {
+	if _, err := r.storage.Reference(plumbing.HEAD); err != nil {
+		return "", fmt.Errorf("cannot read HEAD in %s", r.Top)
+	}
+	head, err := storer.ResolveReference(r.storage, plumbing.HEAD)
+	if errors.Is(err, plumbing.ErrReferenceNotFound) {
+		return "", nil
+	} else if err != nil {
+		return "", unreadable(r.Top, err)
+	}
+	return head.Hash().String(), nil
+}
+
+func (r *Repository) commit(revision string) (*object.Commit, error) {
+	hash, err := r.git.ResolveRevision(plumbing.Revision(revision))
+	if err != nil {
+		return nil, r.lacks(fmt.Sprintf("commit %q", revision))
+	}
+	return object.GetCommit(r.storage, *hash)
+}
+
+func (r *Repository) lacks(what string) error {
+	if edge, _ := r.storage.Shallow(); len(edge) > 0 {
+		return fmt.Errorf("there is no %s in this shallow clone: fetch more of its history", what)
+	}
+	return fmt.Errorf("there is no %s in %s", what, r.Top)
 }
 
 // Resolve gives the id of a revision, such as HEAD~2 or a branch.
@@ -83,31 +119,20 @@ func (r *Repository) Blob(id string, limit int64) (string, error) {
 	if err != nil || size > limit {
 		return "", err
 	}
-	blob, err := r.git.BlobObject(hash)
-	if err != nil {
-		return "", err
-	}
-	return (&object.File{Blob: *blob}).Contents()
+	content, err := r.blobUpTo(hash, limit)
+	return string(content), err
 }
 
-// Blobs gives the id of every regular file of a commit, by its path.
-func (r *Repository) Blobs(commitID string) (map[string]string, error) {
-	snapshot, err := r.Snapshot(commitID)
+// blobUpTo reads so many bytes of one at most.
+func (r *Repository) blobUpTo(hash plumbing.Hash, most int64) ([]byte, error) {
+	blob, err := object.GetBlob(r.storage, hash)
 	if err != nil {
 		return nil, err
 	}
-	walker, blobs := object.NewTreeWalker(snapshot.tree, true, nil), map[string]string{}
-	defer walker.Close()
-	for {
-		name, item, err := walker.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return blobs, nil
-		case err != nil:
-			return nil, unreadable(r.Top, err)
-		}
-		if id := (entry{TreeEntry: item}).blob(); id != "" {
-			blobs[name] = id
-		}
+	reader, err := blob.Reader()
+	if err != nil {
+		return nil, err
 	}
+	defer reader.Close()
+	return io.ReadAll(io.LimitReader(reader, most))
 }

@@ -12,10 +12,10 @@ import (
 
 // Staged gives what the next commit would hold, for each file that it would add to a snapshot or change. It reads
 // one byte more than limit at most.
-func (c *Checkout) Staged(head *Snapshot, limit int64) (map[string]string, error) {
-	staging, err := c.index()
+func (r *Repository) Staged(head *Snapshot, limit int64) (map[string]string, error) {
+	staging, err := r.index()
 	if err != nil {
-		return nil, fmt.Errorf("cannot read what is staged in %s (%w): a split or sparse index is not supported", c.Top, err)
+		return nil, fmt.Errorf("cannot read what is staged in %s (%w): a split or sparse index is not supported", r.Top, err)
 	}
 	texts := map[string]string{}
 	for _, entry := range staging.Entries {
@@ -26,9 +26,9 @@ func (c *Checkout) Staged(head *Snapshot, limit int64) (map[string]string, error
 			entry.IntentToAdd || entry.Mode == filemode.Submodule || entry.Mode == filemode.Symlink || !filepath.IsLocal(entry.Name) {
 			continue
 		}
-		content, err := c.blob(entry.Hash, limit+1)
+		content, err := r.blobUpTo(entry.Hash, limit+1)
 		if err != nil {
-			return nil, unreadable(c.Top, err)
+			return nil, unreadable(r.Top, err)
 		}
 		texts[entry.Name] = string(content)
 	}
@@ -36,13 +36,13 @@ func (c *Checkout) Staged(head *Snapshot, limit int64) (map[string]string, error
 }
 
 // index honours the variable by which `git commit -a` and `git commit PATH` give their hooks an index of their own.
-func (c *Checkout) index() (*index.Index, error) {
+func (r *Repository) index() (*index.Index, error) {
 	path := os.Getenv("GIT_INDEX_FILE")
 	if path == "" {
-		return c.storage.Index()
+		return r.storage.Index()
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.Top, path)
+		path = filepath.Join(r.Top, path)
 	}
 	file, err := plainFilesIn(filepath.Dir(path)).Open(filepath.Base(path))
 	if err != nil {

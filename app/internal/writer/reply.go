@@ -23,12 +23,12 @@ func Fenced(language, code string) string {
 	return Fence + language + "\n" + strings.Trim(code, "\n") + "\n" + Fence + "\n"
 }
 
-// Answer gives a reply without the reasoning that some models put before it.
-func Answer(reply string) string { return thoughts.ReplaceAllString(reply, "") }
+// answer gives a reply without the reasoning that some models put before it.
+func answer(reply string) string { return thoughts.ReplaceAllString(reply, "") }
 
 // Objects gives the JSON objects of a reply that decode as a T, whether they stand in lines, lists, fences or prose.
 func Objects[T any](reply string) (objects []T) {
-	for rest := Answer(reply); strings.Contains(rest, "{"); rest = rest[1:] {
+	for rest := answer(reply); strings.Contains(rest, "{"); rest = rest[1:] {
 		rest = rest[strings.IndexByte(rest, '{'):]
 		var object T
 		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) == nil {
@@ -51,7 +51,7 @@ func (n *Number) UnmarshalJSON(value []byte) error {
 }
 
 // HasCode reports whether a reply's first block of code is closed.
-func HasCode(reply string) bool { return fencedCode.MatchString(Answer(reply)) }
+func HasCode(reply string) bool { return fencedCode.MatchString(answer(reply)) }
 
 // Code gives a reply's code as whole lines. With no closed block, that is all but an opening fence.
 func (r Reply) Code() string {
@@ -59,7 +59,7 @@ func (r Reply) Code() string {
 	if r.Filled {
 		return strings.TrimSuffix(code, "\n") + "\n"
 	}
-	code = Answer(code)
+	code = answer(code)
 	if block := fencedCode.FindStringSubmatch(code); block != nil {
 		code = block[1]
 	} else if _, opened, found := strings.Cut(code, Fence); found {

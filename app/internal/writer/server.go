@@ -133,8 +133,8 @@ func (s *server) takeOnlyModel(response io.Reader, _ func()) error {
 	return nil
 }
 
-// passing is a failure that another try may escape, after a wait that the server may have asked for.
-type passing struct {
+// transient is a failure that another try may escape, after a wait that the server may have asked for.
+type transient struct {
 	error
 	wait time.Duration
 }
@@ -146,13 +146,13 @@ func (s *server) call(ctx context.Context, path string, body any, read func(resp
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		failure, passes := errors.AsType[passing](err)
+		failure, isTransient := errors.AsType[transient](err)
 		if s.key != "" {
 			err = errors.New(strings.ReplaceAll(err.Error(), s.key, "[the key]"))
 		}
 		wait := max(failure.wait, s.firstWait<<(try-1))
 		switch {
-		case !passes:
+		case !isTransient:
 			return err
 		case wait > longestWait:
 			return fmt.Errorf("%w; it asks for a wait of %v", err, wait)
@@ -181,7 +181,7 @@ func (s *server) try(ctx context.Context, path string, body any, read func(io.Re
 		}
 	}
 	if err != nil && ctx.Err() != nil {
-		return passing{error: fmt.Errorf("it sent no text for %v", s.patience)}
+		return transient{error: fmt.Errorf("it sent no text for %v", s.patience)}
 	}
 	return err
 }
@@ -202,7 +202,7 @@ func (s *server) send(ctx context.Context, path string, body any) (*http.Respons
 	}
 	response, err := s.client.Do(request)
 	if err != nil {
-		return nil, passing{error: errors.Unwrap(err)} // without the URL, which the caller adds
+		return nil, transient{error: errors.Unwrap(err)} // without the URL, which the caller adds
 	}
 	return response, nil
 }
@@ -223,7 +223,7 @@ func refusalIn(response *http.Response) error {
 		return fmt.Errorf("it redirects to %.200q, which is not followed", response.Header.Get("Location"))
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 24)
-		return passing{err, time.Duration(seconds) * time.Second}
+		return transient{err, time.Duration(seconds) * time.Second}
 	}
 	return err
 }

@@ -57,7 +57,7 @@ func (s *stream) read(response io.Reader) error {
 			var e event
 			if err := json.Unmarshal(data, &e); err != nil {
 				// A stream that breaks in the middle of an event leaves half of one.
-				return passing{error: fmt.Errorf("it sent an event that cannot be read: %.100q", data)}
+				return transient{error: fmt.Errorf("it sent an event that cannot be read: %.100q", data)}
 			}
 			if more, err := s.take(e); !more {
 				return err
@@ -72,14 +72,14 @@ func (s *stream) read(response io.Reader) error {
 
 func (s *stream) end() error {
 	if !s.finished {
-		return passing{error: errors.New("its stream ended before its reply did")}
+		return transient{error: errors.New("its stream ended before its reply did")}
 	}
 	return nil
 }
 
 func (s *stream) take(e event) (more bool, err error) {
 	if len(e.Error) > 0 && string(e.Error) != "null" {
-		return false, passing{error: fmt.Errorf("it reported %.300s", e.Error)}
+		return false, transient{error: fmt.Errorf("it reported %.300s", e.Error)}
 	}
 	if e.Usage.Prompt > 0 {
 		s.promptTokens, s.reply.Tokens = e.Usage.Prompt, e.Usage.Completion

@@ -3,13 +3,29 @@ package tested
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"bugmap/app/internal/corpus"
 	"bugmap/plugins/sdk"
 )
 
+// CheckIDs refuses bugs that a file of results could not tell apart.
+func CheckIDs(bugs []corpus.Bug) error {
+	known := map[string]bool{}
+	for _, bug := range bugs {
+		if known[bug.ID] {
+			return fmt.Errorf("two records have the id %q, and results are kept by it", bug.ID)
+		}
+		known[bug.ID] = true
+	}
+	return nil
+}
+
 // RunSet lays out each bug as a project, and diagnoses it.
 func (b *Bench) RunSet(ctx context.Context, bugs []corpus.Bug) (trials []Trial, err error) {
+	if err := CheckIDs(bugs); err != nil && b.Record != nil {
+		return nil, err
+	}
 	stages, err := NewStages(b.Case.Scan.Plugins, b.Sandbox, b.Case.Scan.Notice)
 	if err != nil {
 		return nil, err
