@@ -40,7 +40,7 @@ type appFlags struct {
 
 func addAppFlags(command *cobra.Command, console *console) appFlags {
 	options := addEngineFlags(command, console, "auto")
-	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	addProbeFlag(command, options)
 	return appFlags{options, addWorkspaceFlags(command)}
 }
 
@@ -81,14 +81,4 @@ func keepGivenFlags(command *cobra.Command, flags *engine.Options) (err error) {
 		flags.Model, err = filepath.Abs(flags.Model)
 	}
 	return err
-}
-
-// relayNotices passes on every notice, past and to come, as nobody may be looking at the terminal.
-func (c *console) relayNotices(relay func(string)) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	for _, message := range c.notices {
-		relay(message)
-	}
-	c.relay = relay
 }

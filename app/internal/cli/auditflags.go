@@ -175,13 +175,3 @@ func failure(failOn string, listed []report.Finding) error {
 	}
 	return nil
 }
-
-// noticeOnce is for what several shards, or several readings of one file, would each say.
-func (c *console) noticeOnce(message string) {
-	c.mutex.Lock()
-	isSaid := slices.Contains(c.notices, message)
-	c.mutex.Unlock()
-	if !isSaid {
-		c.notice(message)
-	}
-}

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/corpus"
@@ -59,31 +56,3 @@ func (b *bugSources) collect(ctx context.Context, sets []string, host *plugins.H
 	}
 	return all, nil
 }
-
-// output is a file that a long command makes at its end.
-type output struct {
-	path  string
-	force bool
-}
-
-func addOutputFlags(command *cobra.Command, usage string) *output {
-	o := &output{}
-	command.Flags().StringVarP(&o.path, "output", "o", "", usage)
-	command.Flags().BoolVar(&o.force, "force", false, "replace the output if it exists")
-	cobra.CheckErr(command.MarkFlagRequired("output"))
-	return o
-}
-
-// check finds out before the work whether its result can be written.
-func (o *output) check() error {
-	if info, err := os.Stat(o.path); err == nil && (!o.force || !info.Mode().IsRegular()) {
-		return fmt.Errorf("%s exists: name another output or, if it is a file, add --force", o.path)
-	}
-	trial, err := os.CreateTemp(filepath.Dir(o.path), ".bugmap-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", o.path, errors.Unwrap(err))
-	}
-	return errors.Join(trial.Close(), os.Remove(trial.Name()))
-}
-
-func (o *output) write(data []byte) error { return maybe.WriteFile(o.path, data, 0o644) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,6 +75,26 @@ func (c *console) notice(message string) {
 	}
 }
 
+// noticeOnce is for what several shards, or several readings of one file, would each say.
+func (c *console) noticeOnce(message string) {
+	c.mutex.Lock()
+	isSaid := slices.Contains(c.notices, message)
+	c.mutex.Unlock()
+	if !isSaid {
+		c.notice(message)
+	}
+}
+
+// relayNotices passes on every notice, past and to come, as nobody may be looking at the terminal.
+func (c *console) relayNotices(relay func(string)) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, message := range c.notices {
+		relay(message)
+	}
+	c.relay = relay
+}
+
 func (c *console) clear() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -86,6 +107,8 @@ func (c *console) clear() {
 func (c *console) download(file string, done, total int64) {
 	c.progress(fmt.Sprintf("Downloading %s (%s)", file, humanize.Bytes(uint64(total))), done, total)
 }
+
+func (c *console) copying(file string, done, total int64) { c.progress("Copying "+file, done, total) }
 
 func (c *console) scanning(done, total int64) { c.progress("Scanning", done, total) }
 

@@ -41,7 +41,7 @@ func newDebug(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&d.request.Steps, verify.DefaultSteps), "steps", "the most lines to step through")
 	d.by = addChoice(command, "by", "how much code one entry covers", "block", "line", "function")
 	flags.BoolVar(&d.all, "all", false, "show every entry, and values at the length that was recorded")
-	flags.StringVar(&d.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	addProbeFlag(command, d.engine)
 	d.writer = addWriterFlags(command, "judges each block")
 	d.writer.addSpec()
 	d.format = addChoice(command, "format", "how to write the result", "text", "json")

@@ -45,7 +45,7 @@ func newEval(console *console) *cobra.Command {
 		Args:    cobra.ArbitraryArgs,
 	}
 	e, flags := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
-	e.context = addProbeFlags(command, e.engine)
+	e.context = addReadingFlags(command, e.engine)
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
 	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
 	flags.BoolVar(&e.engine.KeepStates, "keep-states", false, "cache hidden states, 650 bytes a token, so that other probes are measured quickly")

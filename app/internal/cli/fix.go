@@ -39,7 +39,7 @@ func newFix(console *console) *cobra.Command {
 		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
 	}
 	f, flags := &fixCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
-	flags.StringVar(&f.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	addProbeFlag(command, f.engine)
 	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
 	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, whatever its verdict (default the first)")
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")

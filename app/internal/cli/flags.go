@@ -25,9 +25,13 @@ func addEngineFlags(command *cobra.Command, console *console, device string) *en
 	return options
 }
 
-// addProbeFlags adds the flags of every command that uses a probe, and returns the context.
-func addProbeFlags(command *cobra.Command, options *engine.Options) *string {
+func addProbeFlag(command *cobra.Command, options *engine.Options) {
 	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+}
+
+// addReadingFlags adds the probe and the context, and returns the context.
+func addReadingFlags(command *cobra.Command, options *engine.Options) *string {
+	addProbeFlag(command, options)
 	return addChoice(command, "context", "how much the model reads in one pass", "function", "file")
 }
 

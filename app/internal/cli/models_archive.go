@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -47,16 +46,9 @@ func exportModel(ctx context.Context, name, path string, progress func(string, i
 		return "", err
 	}
 	defer m.Close()
-	draft, err := os.Create(path + "." + rand.Text())
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(draft.Name()) // in vain, once it is renamed
 	hasher := sha256.New()
-	if err := cmp.Or(m.Export(ctx, io.MultiWriter(draft, hasher), options), draft.Sync(), draft.Close()); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%x", hasher.Sum(nil)), os.Rename(draft.Name(), path)
+	err = replaceFile(path, func(w io.Writer) error { return m.Export(ctx, io.MultiWriter(w, hasher), options) })
+	return fmt.Sprintf("%x", hasher.Sum(nil)), err
 }
 
 func newModelImport(console *console) *cobra.Command {
@@ -105,5 +97,3 @@ func importModel(ctx context.Context, path, wantedHash string, progress func(str
 	}
 	return model.Import(ctx, archive, info.Size(), model.Options{Progress: progress})
 }
-
-func (c *console) copying(file string, done, total int64) { c.progress("Copying "+file, done, total) }

@@ -78,8 +78,17 @@ func newRoot(console *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(newScan(console), newDebug(console), newFix(console), newEval(console), newStudy(console), newTrain(console), newModels(console), newPlugins(console), newDoctor(console), newBench(console))
-	root.AddCommand(newApp(console), newServe(console), newLSP(console))
-	root.AddCommand(newMerge(console), newLesson(console), newExercise(console))
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Find and mend:", newScan(console), newFix(console), newDebug(console), newMerge(console))
+	group("Look:", newApp(console), newServe(console), newLSP(console))
+	group("Teach:", newLesson(console), newExercise(console))
+	group("Measure and train:", newEval(console), newTrain(console), newStudy(console), newBench(console))
+	group("Set up:", newModels(console), newPlugins(console), newDoctor(console))
 	return root
 }

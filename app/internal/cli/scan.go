@@ -58,7 +58,7 @@ func newScan(console *console) *cobra.Command {
 	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
 	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
 	s.writer.addSpec()
-	s.context = addProbeFlags(command, s.engine)
+	s.context = addReadingFlags(command, s.engine)
 	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")

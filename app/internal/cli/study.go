@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/corpus"
@@ -50,7 +48,7 @@ func newStudy(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&s.design.Widen, 0), "widen", "how many lines to add on each side of the suspect ones")
 	flags.Var(atLeastZero(&s.design.Candidates, 0), "candidates", "repair the writer's own failing program, from up to this many tries at each description")
 	flags.StringVar(&s.family, "family", "", "the `name` of the writer's family of models (default the first word of its name)")
-	flags.StringVar(&s.engine.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	addProbeFlag(command, s.engine)
 	flags.Var(atLeastZero(&s.sample, 0), "sample", "take only this many records, drawn at random (default all)")
 	flags.Var(atLeastZero(&s.seed, 1), "seed", "the seed of all that is drawn at random")
 	s.format = addChoice(command, "format", "how to write the result", "text", "json")
@@ -75,6 +73,9 @@ func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	case s.design.Attempts == 0 || max(s.design.Attempts, s.design.Candidates) > study.MostAttempts:
 		return fmt.Errorf("--attempts is from 1 to %d, and --candidates at most that", study.MostAttempts)
 	case len(sets) > 0:
+		if err := checkWritable(s.page); err != nil {
+			return err
+		}
 		if err := s.study(command.Context(), sets); err != nil {
 			return err
 		}
@@ -83,17 +84,14 @@ func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	if err != nil {
 		return err
 	}
-	result, page := log.Report(), bytes.Buffer{}
-	if err := result.WriteHTML(&page); err != nil {
-		return err
-	}
+	result := log.Report()
 	s.console.clear()
 	if *s.format == "json" {
 		err = report.WriteJSON(command.OutOrStdout(), result)
 	} else {
 		err = result.WriteText(command.OutOrStdout())
 	}
-	if err = cmp.Or(err, maybe.WriteFile(s.page, page.Bytes(), 0o644)); err == nil {
+	if err = cmp.Or(err, replaceFile(s.page, result.WriteHTML)); err == nil {
 		s.console.say("the report is in " + s.page)
 	}
 	return err

@@ -46,7 +46,7 @@ func newTrain(console *console) *cobra.Command {
 	}
 	t := &trainCommand{console: console, engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console), output: addOutputFlags(command, "the `probe` to write")}
 	flags, o := command.Flags(), &t.options
-	t.context = addProbeFlags(command, t.engine)
+	t.context = addReadingFlags(command, t.engine)
 	flags.StringArrayVar(&t.mutants, "mutants", nil, "plant faults in the source under this `path`, or in the fixed texts of this set; may be repeated")
 	flags.Var(atLeastZero(&t.mutantCount, 2000), "mutant-count", "the most mutants to make of each")
 	flags.StringArrayVar(&t.exclude, "exclude", nil, "learn from no project of this `set`, nor any near-duplicate of its code; may be repeated")

@@ -48,7 +48,7 @@ func (r ignoreRules) with(folder, text string) ignoreRules {
 // has named the folder, so they apply only to what is in it.
 func (w *walker) rulesAbove(folder string) ignoreRules {
 	var above []string
-	for at := folder; !exists(filepath.Join(at, ".git")); {
+	for at := folder; !isRepository(at); {
 		if at == filepath.Dir(at) {
 			return nil
 		}

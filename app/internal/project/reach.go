@@ -15,7 +15,7 @@ func (w Workspace) PassesOver(name string, isSource func(name string) bool, noti
 	if err != nil {
 		return source.Skip{}, err
 	}
-	walk := walker{isSource: isSource, skips: map[string]source.Skip{}}
+	walk := walker{isSource: isSource, excluded: excluded, skips: map[string]source.Skip{}}
 	at, rules := source.Location{Root: w.Root, Name: "."}, walk.rulesAbove(w.Root)
 	for part := range strings.SplitSeq(name, "/") {
 		rules, at = walk.withRulesOf(at, rules), child(at, part)
@@ -23,13 +23,8 @@ func (w Workspace) PassesOver(name string, isSource func(name string) bool, noti
 		if info == nil { // an editor's new file is judged once it is saved
 			break
 		}
-		switch reason := walk.reasonToPassOver(fs.FileInfoToDirEntry(info)); {
-		case rules.ignore(realPath(at), info.IsDir()):
-			return source.Skip{Path: at.Path, Reason: source.Ignored}, nil
-		case reason != "":
-			return source.Skip{Path: at.Path, Reason: reason}, nil
-		case excluded.ignore(realPath(at), info.IsDir()):
-			return source.Skip{Path: at.Path, Reason: source.Ignored, Detail: "by bugmap's ignore file"}, nil
+		if skip := walk.judge(at, fs.FileInfoToDirEntry(info), rules); skip.Reason != "" {
+			return skip, nil
 		}
 	}
 	return source.Skip{}, nil

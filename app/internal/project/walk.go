@@ -127,15 +127,9 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())
-		reason := w.reasonToPassOver(entry)
-		if rules.ignore(realPath(location), entry.IsDir()) {
-			reason = source.Ignored
-		}
-		switch {
-		case reason != "":
-			w.skips[realPath(location)] = source.Skip{Path: location.Path, Reason: reason}
-		case w.excluded.ignore(realPath(location), entry.IsDir()):
-			w.skips[realPath(location)] = source.Skip{Path: location.Path, Reason: source.Ignored, Detail: "by bugmap's ignore file"}
+		switch skip := w.judge(location, entry, rules); {
+		case skip.Reason != "":
+			w.skips[realPath(location)] = skip
 		case entry.IsDir():
 			if err := w.descend(ctx, location, rules); err != nil {
 				return err
@@ -145,6 +139,19 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 		}
 	}
 	return nil
+}
+
+// judge says why an entry is passed over. The Reason is "" for one that is not.
+func (w *walker) judge(at source.Location, entry fs.DirEntry, rules ignoreRules) source.Skip {
+	switch reason := w.reasonToPassOver(entry); {
+	case rules.ignore(realPath(at), entry.IsDir()):
+		return source.Skip{Path: at.Path, Reason: source.Ignored}
+	case reason != "":
+		return source.Skip{Path: at.Path, Reason: reason}
+	case w.excluded.ignore(realPath(at), entry.IsDir()):
+		return source.Skip{Path: at.Path, Reason: source.Ignored, Detail: "by bugmap's ignore file"}
+	}
+	return source.Skip{}
 }
 
 func readFolder(folder source.Location) ([]fs.DirEntry, error) {

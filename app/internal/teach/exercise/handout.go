@@ -76,11 +76,13 @@ func readHandout(ctx context.Context, folder string, notify func(string)) (hando
 func rereadHandout(folder string) (handout, error) {
 	files := handout{}
 	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			if err == nil && entry.IsDir() && name != "." && isClutter(entry.Name()) {
-				return fs.SkipDir
-			}
+		switch {
+		case err != nil:
 			return err
+		case entry.IsDir() && project.IsInDependency(name+"/"):
+			return fs.SkipDir
+		case !entry.Type().IsRegular():
+			return nil
 		}
 		content, err := source.Location{Root: folder, Name: name, Path: name}.BytesUpTo(handoutLimit)
 		files[name] = handoutFile{content: content}

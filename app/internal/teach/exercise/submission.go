@@ -82,9 +82,12 @@ func topOf(files fs.FS, given handout) (fs.FS, error) {
 
 func (s *submission) compare(files fs.FS, given handout) error {
 	const mostFiles = 100_000
-	seen, known := 0, map[string]string{}
+	seen, known, folders := 0, map[string]string{}, map[string]bool{".": true}
 	for name := range given {
 		known[folded(name)] = name
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			folders[folded(folder)] = true
+		}
 	}
 	return fs.WalkDir(files, ".", func(found string, entry fs.DirEntry, err error) error {
 		name, isKnown := known[folded(found)]
@@ -96,7 +99,7 @@ func (s *submission) compare(files fs.FS, given handout) error {
 			return err
 		case seen > mostFiles:
 			return fmt.Errorf("it has over %d files", mostFiles)
-		case entry.IsDir() && found != "." && isClutter(entry.Name()):
+		case entry.IsDir() && !folders[folded(found)] && isClutter(entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir():
 		case !isKnown:

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/source"
+)
+
+// output is a file that a long command makes at its end.
+type output struct {
+	path  string
+	force bool
+}
+
+func addOutputFlags(command *cobra.Command, usage string) *output {
+	o := &output{}
+	command.Flags().StringVarP(&o.path, "output", "o", "", usage)
+	command.Flags().BoolVar(&o.force, "force", false, "replace the output if it exists")
+	cobra.CheckErr(command.MarkFlagRequired("output"))
+	return o
+}
+
+// check finds out before the work whether its result can be written.
+func (o *output) check() error {
+	if info, err := os.Stat(o.path); err == nil && (!o.force || !info.Mode().IsRegular()) {
+		return fmt.Errorf("%s exists: name another output or, if it is a file, add --force", o.path)
+	}
+	return checkWritable(o.path)
+}
+
+func (o *output) write(data []byte) error {
+	return replaceFile(o.path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+func createDraft(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a plain file")
+	}
+	return os.OpenFile(filepath.Join(filepath.Dir(path), ".bugmap-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %s", path, source.SkipFor(path, err).Detail)
+}
+
+func checkWritable(path string) error {
+	draft, err := createDraft(path)
+	if err == nil {
+		err = cmp.Or(draft.Close(), os.Remove(draft.Name()))
+	}
+	return cannotWrite(path, err)
+}
+
+// replaceFile leaves the old file or the whole new one. It replaces a link, which a project could have put there, and
+// does not follow it. renameio cannot stream on Windows.
+func replaceFile(path string, write func(io.Writer) error) error {
+	draft, err := createDraft(path)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer os.Remove(draft.Name()) // in vain, once it is renamed
+	err = cmp.Or(write(draft), draft.Sync(), draft.Close())
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
+		return cannotWrite(path, err)
+	} else if err != nil {
+		return err
+	}
+	return cannotWrite(path, os.Rename(draft.Name(), path))
+}
