@@ -20,6 +20,13 @@ const (
 		"def test_birthday():\n    print('\\x1b[31m<b>')\n    assert is_adult(18)\n"
 )
 
+func needPytest(t *testing.T) {
+	t.Helper()
+	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
+		t.Skip("needs pytest; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
+	}
+}
+
 func (p *page) trustPlan() *TestPlan {
 	p.t.Helper()
 	plan, err := p.Plan(p.t.Context(), TestOptions{})
@@ -76,6 +83,7 @@ func TestNothingRunsWithoutTrust(t *testing.T) {
 }
 
 func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
+	needPytest(t)
 	p, ctx := newPage(t, t.TempDir()), t.Context()
 	p.save(".git/HEAD", "ref: refs/heads/main\n")
 	p.save("pytest.ini", "[pytest]\npythonpath = src\n")
@@ -136,6 +144,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 }
 
 func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
+	needPytest(t)
 	p := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests})
 	p.bestSandbox = func(context.Context) (sandbox.Kind, []string) { return sandbox.None, nil }
 	p.trustPlan()
@@ -150,6 +159,7 @@ func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
 }
 
 func TestTheReaderIsFreeWhileTestsRunAndRevokingTrustEndsThem(t *testing.T) {
+	needPytest(t)
 	p := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n"})
 	plan := p.trustPlan()
 	_, err := p.Test(t.Context(), TestRequest{Options: TestOptions{TestTimeout: 900}})

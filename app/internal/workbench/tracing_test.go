@@ -55,6 +55,7 @@ func (p *page) trace(aim Aim) (*TraceStatus, *Timeline) {
 }
 
 func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
+	needPytest(t)
 	p, ctx := newPage(t, t.TempDir()), t.Context()
 	p.save(".git/HEAD", "ref: refs/heads/main\n")
 	p.save("pytest.ini", "[pytest]\npythonpath = src\n")
@@ -138,6 +139,7 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 }
 
 func TestStoppingATraceEndsTheRunThatItWaitsFor(t *testing.T) {
+	needPytest(t)
 	p := openFiles(t, map[string]string{"sums.py": sums, "test_sums.py": sumsTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n"})
 	p.trustPlan()
 	_, err := p.Trace(t.Context(), TraceRequest{Options: patient})
@@ -150,6 +152,7 @@ func TestStoppingATraceEndsTheRunThatItWaitsFor(t *testing.T) {
 }
 
 func TestLDBGoesOnFromARunWhichCanStillBeTraced(t *testing.T) {
+	needPytest(t)
 	p := openFiles(t, map[string]string{
 		"greet.py":      "def greet(name):\n    return name\n",
 		"test_greet.py": "from greet import greet\ndef test_ada():\n    assert greet('ada') == 'Hello, Ada'\n",
