@@ -110,7 +110,7 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 			p, reader := enterTrap(t), []string{"--model", tiny, "--probe", "none"}
 			c.lay(p)
 			trace := filepath.Join(t.TempDir(), "trace.log")
-			save(t, map[string]string{trace: "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n"})
+			save(t, map[string]string{trace: crashInA})
 			for _, args := range [][]string{
 				{"-o", filepath.Join(t.TempDir(), "report.html")}, {"--diff", "HEAD"}, {"--staged"}, {"--trace", trace, "--since", "HEAD"},
 			} {

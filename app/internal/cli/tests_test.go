@@ -21,6 +21,7 @@ def test_high(): assert grade(51) == 'pass'
 def test_low(): assert grade(49) == 'fail'
 def test_edge(): assert grade(50) == 'pass'
 `
+	crashInA = "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n"
 )
 
 // enterTested is enter with a configuration folder of its own, and the user's cache of compiled plugins and builds.
@@ -144,7 +145,7 @@ func TestSinceReadsPastASubmoduleAndAFileThatBecameAFolder(t *testing.T) {
 	check(t, os.Remove("tools"))
 	save(t, map[string]string{
 		"a.py": edited("a"), "lib/b.py": function("b"), "tools/c.py": function("c"),
-		"crash.log": "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n",
+		"crash.log": crashInA,
 	})
 	o := run(t, "scan", "--model", tiny, "--format", "json", "--trace", "crash.log", "--since", "HEAD")
 	if o.exit != exitDone {
@@ -158,7 +159,7 @@ func TestSinceReadsPastASubmoduleAndAFileThatBecameAFolder(t *testing.T) {
 }
 
 func TestAScanWithEvidenceCountsItsCachedTokens(t *testing.T) {
-	enter(t, map[string]string{"a.py": function("a"), "crash.log": "Traceback (most recent call last):\n  File \"a.py\", line 2, in a\nValueError\n"})
+	enter(t, map[string]string{"a.py": function("a"), "crash.log": crashInA})
 	first, second := scanTested(t, "--trace", "crash.log"), scanTested(t, "--trace", "crash.log")
 	if first.Tokens == 0 || first.CachedTokens != 0 || second.CachedTokens != first.Tokens {
 		t.Errorf("of %d tokens, %d were cached, and then %d", first.Tokens, first.CachedTokens, second.CachedTokens)

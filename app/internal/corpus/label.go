@@ -41,19 +41,18 @@ func (p pair) codeLines(ctx context.Context, plugin *plugins.Plugin) (code [2][]
 
 // cutOut makes a bug of the function that holds most of a small change to a file.
 func cutOut(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, found bool, err error) {
-	changed := p.changed()
+	hunks, changed := patch.Hunks(p.before, p.after)
 	if changed == 0 || changed > mostChangedLines {
 		return bug, false, nil
 	}
-	bug, held, err := mostChanged(ctx, plugin, p)
+	bug, held, err := mostChanged(ctx, plugin, p, hunks)
 	return bug, 2*held > changed, err
 }
 
 // mostChanged makes a bug of the function with the most changed lines, and counts those. It counts none
 // if no code of a function changed.
-func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, held int, err error) {
+func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair, hunks []patch.Hunk) (bug Bug, held int, err error) {
 	before, after := p.before, p.after
-	hunks, _ := patch.Hunks(before, after)
 	outline, err := plugin.Outline(ctx, []byte(before.Text))
 	if err != nil {
 		return bug, 0, err

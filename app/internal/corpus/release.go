@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/patch"
 	"bugmap/plugins"
 )
 
@@ -69,7 +70,8 @@ func (im *importer) addFunction(identity Bug, pairs ...pair) error {
 	}
 	best, most := Bug{}, 0
 	for _, p := range pairs {
-		bug, held, err := mostChanged(im.ctx, plugin, p)
+		hunks, _ := patch.Hunks(p.before, p.after)
+		bug, held, err := mostChanged(im.ctx, plugin, p, hunks)
 		if err != nil {
 			return fmt.Errorf("%s: %w", identity.ID, err)
 		}

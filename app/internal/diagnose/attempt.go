@@ -83,6 +83,12 @@ func (a *Attempt) weight() float64 {
 // Plausibility ranks attempts by all but their own test results.
 func (a *Attempt) Plausibility() float64 { return a.lines[0].promise * a.weight() }
 
+// ByPlausibility sorts attempts in place, the most plausible first, and returns them.
+func ByPlausibility(attempts []*Attempt) []*Attempt {
+	slices.SortStableFunc(attempts, func(a, b *Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
+	return attempts
+}
+
 // Passes reports whether an attempt passed every test that was run with it.
 func (c *Case) Passes(a *Attempt) bool { return a.Fixed == len(c.failing) && a.Broke == 0 }
 

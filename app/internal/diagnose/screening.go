@@ -144,9 +144,8 @@ func (c *Case) upcoming(ctx context.Context, first *Attempt, floor float64) ([]*
 				undrafted = s
 			}
 		}
-		slices.SortStableFunc(waiting, func(a, b *Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
 		batch, room := []*Attempt{first}, batchBytes
-		for _, a := range waiting {
+		for _, a := range ByPlausibility(waiting) {
 			from, to := a.lines[0].surroundings()
 			if room -= a.lines[0].file.LinesSpan(from, to).Len(); room < 0 || len(batch) == batchEdits || a.Plausibility() < floor {
 				floor = max(floor, a.Plausibility())

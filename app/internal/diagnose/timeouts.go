@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -56,9 +55,8 @@ func (o outcomes) late() (late []*test) {
 
 func (c *Case) giveSecondChances(ctx context.Context) error {
 	waiting := slices.DeleteFunc(slices.Clone(c.attempts), func(a *Attempt) bool { return len(a.late) == 0 })
-	slices.SortStableFunc(waiting, func(a, b *Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
 	started := time.Now()
-	for i, a := range waiting {
+	for i, a := range ByPlausibility(waiting) {
 		if i == mostSecondChances || c.Left() <= 0 || time.Since(started) > c.secondChanceTime() {
 			break
 		}
@@ -70,8 +68,8 @@ func (c *Case) giveSecondChances(ctx context.Context) error {
 		if a.late = nil; !c.Passes(&again) {
 			continue
 		}
-		for _, s := range a.lines {
-			if a.Fixed == 0 {
+		if a.Fixed == 0 { // else its first run has been credited as helpful
+			for _, s := range a.lines {
 				s.helpful = append(s.helpful, a)
 			}
 		}

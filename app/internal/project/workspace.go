@@ -40,14 +40,22 @@ func (w Workspace) Around(paths ...string) (Workspace, error) {
 		}
 		common = cmp.Or(nearest(cmp.Or(common, folder), func(at string) bool { return holds(at, folder) }), common)
 	}
-	w.Root = nearest(common, func(at string) bool {
-		return isRepository(at) || !w.Disregard && exists(filepath.Join(at, ownFolder))
-	})
+	w.Root = nearest(common, w.isTop)
 	if here, err := resolve("."); err == nil && holds(here, common) {
 		common = here
 	}
 	w.Root = cmp.Or(w.Root, common)
 	return w, nil
+}
+
+// AroundFolder is Around for one real folder, and never falls back on the current one: a window's is often the user's home.
+func (w Workspace) AroundFolder(folder string) Workspace {
+	w.Root = cmp.Or(nearest(folder, w.isTop), folder)
+	return w
+}
+
+func (w Workspace) isTop(folder string) bool {
+	return isRepository(folder) || !w.Disregard && exists(filepath.Join(folder, ownFolder))
 }
 
 // nearest gives the first folder that fits, from one upwards, or "".

@@ -163,7 +163,7 @@ func (p *proposer) add(found Patch) {
 func (p *proposer) search(ctx context.Context) (failure error) {
 	for {
 		checkedBefore := len(p.checked)
-		for _, a := range byPlausibility(p.c.Helpful()) {
+		for _, a := range diagnose.ByPlausibility(p.c.Helpful()) {
 			if _, done := p.checked[a]; done || !p.c.Passes(a) || len(p.patches) == p.Most {
 				continue
 			}
@@ -211,7 +211,7 @@ func (p *proposer) check(ctx context.Context, a *diagnose.Attempt) error {
 
 // settleForSome gives the edits and rewrites that help the most, when none passes every test.
 func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
-	helpful := slices.DeleteFunc(byPlausibility(p.c.Helpful()), func(a *diagnose.Attempt) bool { return a.Broke >= a.Fixed && p.checked[a].Check == nil })
+	helpful := slices.DeleteFunc(diagnose.ByPlausibility(p.c.Helpful()), func(a *diagnose.Attempt) bool { return a.Broke >= a.Fixed && p.checked[a].Check == nil })
 	slices.SortStableFunc(helpful, func(a, b *diagnose.Attempt) int { return b.Fixed - b.Broke - a.Fixed + a.Broke })
 	var best []Patch
 	for _, a := range helpful[:min(len(helpful), p.Most)] {
@@ -239,13 +239,8 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 
 func (p *proposer) guess(ctx context.Context) error {
 	preferred, err := p.c.Preferred(ctx)
-	for _, a := range byPlausibility(preferred) {
+	for _, a := range diagnose.ByPlausibility(preferred) {
 		p.add(patchOf(a))
 	}
 	return err
-}
-
-func byPlausibility(attempts []*diagnose.Attempt) []*diagnose.Attempt {
-	slices.SortStableFunc(attempts, func(a, b *diagnose.Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
-	return attempts
 }

@@ -108,22 +108,9 @@ func resolveFolder(typed string) (string, error) {
 }
 
 func (w *Workbench) switchProject(root string) {
-	p := &openProject{bench: w, root: root, workspace: w.workspaceAround(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p := &openProject{bench: w, root: root, workspace: w.options.Workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
 	w.change(func() { w.project, p.id = p, w.revision })
 	p.following = start(context.Background(), p.follow)
-}
-
-// workspaceAround never falls back on the current folder, as a scan does: a window's is often the user's home.
-func (w *Workbench) workspaceAround(root string) project.Workspace {
-	workspace, err := w.options.Workspace.Around(root)
-	has := func(name string) bool {
-		_, err := os.Lstat(filepath.Join(workspace.Root, name))
-		return err == nil
-	}
-	if err != nil || !has(".git") && (workspace.Disregard || !has(".bugmap")) {
-		workspace.Root = root
-	}
-	return workspace
 }
 
 func (p *openProject) close() {

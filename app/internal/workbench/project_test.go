@@ -190,7 +190,7 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 
 	loose := t.TempDir()
 	t.Chdir(filepath.Dir(loose))
-	if top := p.workspaceAround(loose).Root; top != loose {
+	if top := p.options.Workspace.AroundFolder(loose).Root; top != loose {
 		t.Errorf("a folder in no project has its top at %s", top)
 	}
 }

@@ -2,6 +2,7 @@
 package lcov
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,14 +11,16 @@ import (
 )
 
 // IsReport reports whether a file is a tracefile that names any source.
-func IsReport(content []byte) bool { return strings.Contains("\n"+text(content), "\nSF:") }
+func IsReport(content []byte) bool {
+	return bytes.HasPrefix(withoutBOM(content), []byte("SF:")) || bytes.Contains(content, []byte("\nSF:"))
+}
 
-func text(report []byte) string { return strings.TrimPrefix(string(report), "\ufeff") }
+func withoutBOM(report []byte) []byte { return bytes.TrimPrefix(report, []byte("\ufeff")) }
 
 // Parse gives the lines that ran, sorted, by the report's own names for files.
 func Parse(report []byte) sdk.Lines {
 	lines, file := sdk.Lines{}, ""
-	for record := range strings.Lines(text(report)) {
+	for record := range strings.Lines(string(withoutBOM(report))) {
 		switch kind, value, _ := strings.Cut(strings.TrimSpace(record), ":"); kind {
 		case "SF":
 			file = value
