@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
@@ -38,34 +40,26 @@ func Run(ctx context.Context, bench *workbench.Workbench) error {
 	if run := fallback(); run != nil {
 		return run(ctx, bench)
 	}
-	api := server.NewAPI(bench)
+	api, closing := server.NewAPI(bench), newClosing()
 	return wails.Run(&options.App{
 		Title: "bugmap", Width: 1280, Height: 800, MinWidth: 900, MinHeight: 560,
 		AssetServer: &assetserver.Options{Assets: frontend.Bundle(), Handler: api},
 		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		// With acceleration, the window is blank on some of NVIDIA's drivers.
-		Linux: &linux.Options{ProgramName: "bugmap", Icon: frontend.Icon(), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:   &mac.Options{},
+		Linux:         &linux.Options{ProgramName: "bugmap", Icon: frontend.Icon(), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:           &mac.Options{},
+		OnBeforeClose: func(context.Context) bool { return closing.refuse() },
 		OnStartup: func(app context.Context) {
-			context.AfterFunc(ctx, func() { window.Quit(app) })
-			server.Offer(api, "chooseFolder", func(context.Context, struct{}) (string, error) {
-				home, _ := os.UserHomeDir() // else GTK starts among recent files, where it takes no typed path
-				return window.OpenDirectoryDialog(app, window.OpenDialogOptions{Title: "Open a folder", DefaultDirectory: home})
+			offerDialogs(app, api)
+			context.AfterFunc(ctx, func() {
+				// Wails would swallow the second Ctrl-C, which must kill.
+				signal.Reset(os.Interrupt, syscall.SIGTERM)
+				window.Quit(app)
 			})
-			server.Offer(api, "chooseLog", func(context.Context, struct{}) (string, error) {
-				home, _ := os.UserHomeDir()
-				logs := []window.FileFilter{{DisplayName: "Study logs (*.jsonl)", Pattern: "*.jsonl"}}
-				return window.OpenFileDialog(app, window.OpenDialogOptions{Title: "Open a study log", DefaultDirectory: home, Filters: logs})
-			})
-			// The window's browser saves no download.
-			server.Offer(api, "savePicture", func(_ context.Context, picture []byte) (any, error) {
-				home, _ := os.UserHomeDir()
-				name, err := window.SaveFileDialog(app, window.SaveDialogOptions{Title: "Save a picture", DefaultDirectory: home, DefaultFilename: "bugmap.png"})
-				if err != nil || name == "" {
-					return nil, err
-				}
-				return nil, os.WriteFile(name, picture, 0o666)
-			})
+			if runtime.GOOS == "linux" {
+				window.WindowGetSize(app) // only GTK's loop answers this
+			}
+			close(closing.loopRuns)
 		},
 	})
 }

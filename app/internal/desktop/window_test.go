@@ -2,10 +2,13 @@ package desktop
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -15,14 +18,7 @@ import (
 // TestTheWindowScansAnExample works the real window by keyboard. Only a page that has drawn, scanned
 // with the real model and ranked can mark a finding, so the triage file proves all of that.
 func TestTheWindowScansAnExample(t *testing.T) {
-	program := os.Getenv("BUGMAP_TEST_WINDOW")
-	if program == "" {
-		t.Skip("needs Xvfb, xdotool, and BUGMAP_TEST_WINDOW naming a build with a window")
-	}
-	home := t.TempDir()
-	for name, value := range map[string]string{"DISPLAY": "", "WAYLAND_DISPLAY": "", "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "BUGMAP_CACHE": t.TempDir()} {
-		t.Setenv(name, value)
-	}
+	program, home := installed(t)
 	if said, _ := exec.Command(program, "app").CombinedOutput(); !strings.Contains(string(said), "no display") {
 		t.Errorf("with no display: %s", said)
 	}
@@ -59,8 +55,44 @@ func TestTheWindowScansAnExample(t *testing.T) {
 	}
 }
 
+// TestASignalClosesTheWindowAtAnyMoment covers GTK's start, in which a request to close is easily lost.
+// It sends SIGTERM, as a background job starts with SIGINT ignored.
+func TestASignalClosesTheWindowAtAnyMoment(t *testing.T) {
+	program, _ := installed(t)
+	t.Setenv("DISPLAY", startDisplay(t))
+	for delay := 5 * time.Millisecond; delay < 2*time.Second; delay += delay / 4 {
+		patience, cancel := context.WithTimeout(t.Context(), time.Minute)
+		app := exec.CommandContext(patience, program)
+		var said strings.Builder
+		app.Stderr = &said
+		if err := app.Start(); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(delay)
+		err := errors.Join(app.Process.Signal(syscall.SIGTERM), app.Wait())
+		cancel()
+		tooEarlyToCatch := app.ProcessState.String() == "signal: terminated"
+		if err != nil && !tooEarlyToCatch || strings.Contains(said.String(), "gtk_main_quit") {
+			t.Fatalf("a signal after %v: %v\n%s", delay, err, &said)
+		}
+	}
+}
+
+// installed gives the build under test, and the empty folder that it takes for the user's. There is no display yet.
+func installed(t *testing.T) (program, home string) {
+	program = os.Getenv("BUGMAP_TEST_WINDOW")
+	if program == "" {
+		t.Skip("needs Xvfb, xdotool, and BUGMAP_TEST_WINDOW naming a build with a window")
+	}
+	home = t.TempDir()
+	for name, value := range map[string]string{"DISPLAY": "", "WAYLAND_DISPLAY": "", "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "BUGMAP_CACHE": t.TempDir()} {
+		t.Setenv(name, value)
+	}
+	return program, home
+}
+
 func startDisplay(t *testing.T) string {
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24")
 	out, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()
