@@ -18,7 +18,7 @@ var mayImport = map[string][]string{
 	"shaders": {},
 	"gpu":     {"model/tensor", "model/tensortest", "shaders"},
 	"probe":   {"model/tensor", "model/safetensors"},
-	"plugins": {},
+	"plugins": {"internal/child"},
 }
 
 // layers are the rows of app/internal, from the bottom up.

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"bugmap/internal/child"
 )
 
 // bubble is a command in namespaces of its own. When their first process dies, the kernel ends all the others.
@@ -46,7 +48,7 @@ func startBubblewrap(l launch, pipes streams) (tree, error) {
 		Path: program, Args: append([]string{bubbleName(l.store), "--args", "3", "--json-status-fd", "4", "--"}, l.args...),
 		// The command's own variables, such as LD_PRELOAD, must not act on bubblewrap, which starts unconfined.
 		Env: []string{}, Dir: "/", Stdin: pipes.in, Stdout: pipes.out, Stderr: pipes.err,
-		ExtraFiles: []*os.File{options, toStatus}, SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
+		ExtraFiles: child.Only(options, toStatus), SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}}
 	started := make(chan error)
 	go func() {

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"runtime"
 	"syscall"
+
+	"bugmap/internal/child"
 )
 
 const (
@@ -37,6 +39,7 @@ func helper(args ...string) (*exec.Cmd, error) {
 	}
 	command := exec.Command(self, args...)
 	command.Dir = "/"
+	command.ExtraFiles = child.Only()
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return command, nil
 }

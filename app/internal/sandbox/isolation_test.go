@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bugmap/internal/child/childtest"
 )
 
 // snapshot holds each entry's mode, time and content.
@@ -183,4 +185,13 @@ func TestSeatbeltPathsCannotEndTheirQuotes(t *testing.T) {
 	if strings.Contains(profile, "localhost") || !strings.Contains(seatbeltProfile(nil, nil, true), "localhost") {
 		t.Error("loopback does not follow its grant")
 	}
+}
+
+func TestNoStrayFileIsInherited(t *testing.T) {
+	forKinds(t, everyKind, func(t *testing.T, kind Kind) {
+		childtest.WantNoPipeHeld(t, func() {
+			_, err := open(t, folderOf(t, nil), Options{Kind: kind}).Start(t.Context(), View{}, script("sleep 600"))
+			check(t, err)
+		})
+	})
 }

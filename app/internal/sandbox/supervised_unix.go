@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"bugmap/internal/child"
 )
 
 // order tells a supervisor what to run.
@@ -52,7 +54,7 @@ func startSupervised(job order, pipes streams) (tree, error) {
 	failures, toFailures, failuresErr := os.Pipe()
 	defer closeAll(orders, toFailures)
 	supervisor.Stdin, supervisor.Stdout, supervisor.Stderr = pipes.in, pipes.out, pipes.err
-	supervisor.ExtraFiles = []*os.File{orders, toFailures}
+	supervisor.ExtraFiles = child.Only(orders, toFailures)
 	if err = errors.Join(ordersErr, failuresErr); err == nil {
 		err = supervisor.Start()
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/shlex"
+
+	"bugmap/internal/child"
 )
 
 // Place is a line of a file in the open project.
@@ -58,6 +60,7 @@ func editorCommand(template, file string, line int) (*exec.Cmd, error) {
 		words[i] = fill.Replace(words[i])
 	}
 	command := exec.Command(words[0], words[1:]...)
+	command.ExtraFiles = child.Only()
 	// Windows hands a batch file's arguments to its shell, however they are quoted.
 	isBatch := slices.Contains([]string{".bat", ".cmd"}, strings.ToLower(filepath.Ext(command.Path)))
 	if isBatch && strings.ContainsAny(file, `&|<>^%!"`) {

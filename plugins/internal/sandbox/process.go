@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"bugmap/internal/child"
 )
 
 // process is the parent's end of one child.
@@ -39,6 +41,7 @@ func startProcess() (*process, error) {
 	}
 	p.command.Stderr = &p.stderr
 	p.command.SysProcAttr = dieWithParent()
+	p.command.ExtraFiles = child.Only()
 	stdin, err := p.command.StdinPipe()
 	if err != nil {
 		return nil, err
