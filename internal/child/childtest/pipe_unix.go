@@ -1,6 +1,5 @@
 //go:build unix
 
-// Package childtest checks that a child process inherits no stray file.
 package childtest
 
 import (
