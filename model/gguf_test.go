@@ -57,6 +57,7 @@ func TestBadGGUFFilesAreRefusedWithLittleMemory(t *testing.T) {
 		"inside its header":                with("tokenizer.ggml.tokens", 16, uint64(1<<63)),
 		`architecture "gemma"`:             with("general.architecture", 12, []byte("gemma")),
 		`rules "tekken-xy"`:                with("tokenizer.ggml.pre", 12, []byte("tekken-xy")),
+		"how its tokenizer splits text":    with("tokenizer.ggml.pr", 0, []byte("x")),
 		`type "bert"`:                      with("tokenizer.ggml.model", 12, []byte("bert")),
 		"num_hidden_layers is 2147483647":  with("llama.block_count", 4, uint32(1<<32-1)),
 		`"blk.2.attn_norm.weight" is miss`: with("llama.block_count", 4, uint32(3)),

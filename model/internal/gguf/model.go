@@ -143,7 +143,11 @@ func (f *File) Tokenizer() (*tokenizer.Tokenizer, error) {
 			controls[spelling] = int32(id)
 		}
 	}
-	return tokenizer.OfFamily(f.text("tokenizer.ggml.pre"), vocabulary, controls, f.texts("tokenizer.ggml.merges"))
+	family := f.text("tokenizer.ggml.pre")
+	if family == "" || family == "default" { // what a converter leaves when it does not know the tokenizer
+		return nil, errors.New("it does not say how its tokenizer splits text: use the folder or the hub name that it was converted from")
+	}
+	return tokenizer.OfFamily(family, vocabulary, controls, f.texts("tokenizer.ggml.merges"))
 }
 
 // ChatTemplate gives the file's chat template, or "".
