@@ -123,5 +123,8 @@ func (n *bench) fix(program string, b bug) (r run, err error) {
 			r.patches = append(r.patches, patch.Diff)
 		}
 	}
+	if err == nil && r.patches == nil && command.ProcessState.Success() {
+		return r, fmt.Errorf("%s fails no test; do the tests import another copy of the project?", b.name())
+	}
 	return r, err
 }
