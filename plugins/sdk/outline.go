@@ -1,6 +1,9 @@
 package sdk
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // Span is the bytes from Start up to, not including, End.
 type Span struct {
@@ -23,6 +26,9 @@ type Outline struct {
 	Blocks     []Span `json:"blocks,omitempty"`
 	Comments   []Span `json:"comments,omitempty"`
 	Docstrings []Span `json:"docstrings,omitempty"`
+	// Tests are test code that stands among other code, such as a Rust `#[cfg(test)]` module or a doctest. No suspect
+	// or patch lies in them.
+	Tests []Span `json:"tests,omitempty"`
 	// Errors are the places that did not parse. An empty span is where something is missing.
 	Errors []Span `json:"errors,omitempty"`
 }
@@ -68,6 +74,11 @@ const (
 	Exit       StatementKind = "exit"       // return, break, continue, goto, throw, assert
 	Definition StatementKind = "definition" // the header of a function or of a class
 )
+
+// TouchesTests reports whether span shares a byte with test code or, if it is empty, lies inside it.
+func (o *Outline) TouchesTests(span Span) bool {
+	return slices.ContainsFunc(o.Tests, func(test Span) bool { return span.Start < test.End && test.Start < span.End })
+}
 
 // FunctionOf gives the index of the innermost function whose body holds span, or -1.
 func (o *Outline) FunctionOf(span Span) int {
