@@ -82,6 +82,20 @@ type Needs struct {
 	Missing []Missing `json:"missing,omitempty"`
 	// Shortcut is how the runner can screen edits, if it can.
 	Shortcut Shortcut `json:"shortcut,omitempty"`
+	// Own lets the host check the runner's results. A runner that runs only the suite's command leaves it out.
+	Own *OwnCommand `json:"own,omitempty"`
+}
+
+// OwnCommand is the suite's command as the user would run it: with none of the runner's helpers, and changed only as
+// far as the sandbox needs. Where its exit status contradicts the runner's results, those are no evidence.
+type OwnCommand struct {
+	Command
+	// Shown is the command as the user knows it.
+	Shown []string `json:"shown"`
+	// Approximate means that it may fail for want of something that the runner supplies, so only its passing counts.
+	Approximate bool `json:"approximate,omitempty"`
+	// SamePrograms means that the runner starts the same test programs as it does, so a plain failure needs no check.
+	SamePrograms bool `json:"same_programs,omitempty"`
 }
 
 // Missing is a tool that the user lacks.
@@ -93,7 +107,8 @@ type Missing struct {
 
 // Test names one test.
 type Test struct {
-	// ID is unique in the suite, the same in every run, and fit to show.
+	// ID is unique in the suite, the same in every run, and fit to show. A test whose name changes from run to run
+	// keeps the first ID that it had, if the runner can find it by its position.
 	ID string `json:"id"`
 	// File is where it is written, if that is known.
 	File string `json:"file,omitempty"`
@@ -144,6 +159,9 @@ type Result struct {
 	Message string  `json:"message,omitempty"`
 	Output  string  `json:"output,omitempty"`
 	Seconds float64 `json:"seconds"`
+	// Misrun says why the failure comes from how the runner chose to run the tests, and what the user can do about it.
+	// Such a failure is no evidence.
+	Misrun string `json:"misrun,omitempty"`
 	// Frames are where it failed or hung, innermost first.
 	Frames []Frame `json:"frames,omitempty"`
 	// Lines are what it ran, with its fixtures. They should survive a crash or a timeout where the tool allows.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,7 @@ func newFix(console *console) *cobra.Command {
 		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
 			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
 			"your files only with --apply.\n\n" +
-			"Exit codes: 0 done, 1 no patch passes all tests, 2 failed, 3 stopped.",
+			"Exit codes: 0 done, 1 a test stays red, 2 failed, 3 stopped.",
 		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
 	}
 	f, flags := &fixCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
@@ -153,15 +154,8 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 	switch {
 	case err != nil || !proposal.Complete:
 		return cmp.Or(err, command.Context().Err())
-	case !f.noTests && proposal.Tests.Evidence() == 0 && len(proposal.Patches) == 0:
-		f.console.say("no test fails in a way that an edit could mend, so there is nothing to fix")
-		return nil
-	case len(proposal.Patches) == 0 && proposal.Written != nil && proposal.Written.Error != "":
-		return fmt.Errorf("no small edit helps, and the writer failed: %s", proposal.Written.Error)
-	case len(proposal.Patches) == 0 && proposal.Written != nil:
-		return unmet{errors.New("no small edit helps, nor does a rewrite: try more --samples, a --spec, or a larger writer")}
 	case len(proposal.Patches) == 0:
-		return unmet{errors.New("no small edit helps: `bugmap scan --tests` shows where to look, and a --writer tries larger changes")}
+		return f.explainNoPatch(proposal)
 	case index >= len(proposal.Patches):
 		return fmt.Errorf("there is no patch #%d: %d were found", f.pick, len(proposal.Patches))
 	}
@@ -174,13 +168,45 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 		f.console.say(chosen.Summary())
 		err = chosen.WritePatch(out)
 	}
-	switch {
-	case err == nil && f.apply:
-		return f.applyPatch(target, chosen)
-	case err == nil && !wanted && chosen.Verdict == repair.PassesSome:
+	if err == nil && f.apply {
+		err = f.applyPatch(target, chosen)
+	}
+	if err != nil {
+		return err
+	}
+	return stillRed(proposal, chosen)
+}
+
+// stillRed is the error of a patch with which a test that the command selects is not known to pass.
+func stillRed(proposal *repair.Proposal, chosen repair.Patch) error {
+	if chosen.Verdict == repair.PassesSome {
 		return unmet{errors.New("no patch passes all tests")}
 	}
-	return err
+	red := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
+	if red != "" {
+		return unmet{errors.New("with the patch too, " + red)}
+	}
+	return nil
+}
+
+func (f *fixCommand) explainNoPatch(proposal *repair.Proposal) error {
+	tests := proposal.Tests
+	switch {
+	case f.noTests && tests.OutOfTime:
+		return unmet{errors.New("time ran out before the model preferred an edit: a larger --budget judges more")}
+	case f.noTests:
+		return unmet{errors.New("the model prefers no edit to the code as it is")}
+	case tests.Evidence() == 0 && tests.Unexplained(nil) != "":
+		return unmet{errors.New("no patch was looked for: " + tests.Unexplained(nil))}
+	case tests.Evidence() == 0:
+		f.console.say("the tests that ran pass, so there is nothing to fix")
+		return nil
+	case proposal.Written != nil && proposal.Written.Error != "":
+		return fmt.Errorf("%s, and the writer failed: %s", tests.WhyNoPatch(), proposal.Written.Error)
+	case proposal.Written != nil:
+		return unmet{fmt.Errorf("%s; no rewrite passes either: try more --samples, a --spec, or a larger writer", tests.WhyNoPatch())}
+	}
+	return unmet{fmt.Errorf("%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes", tests.WhyNoPatch())}
 }
 
 func (f *fixCommand) applyPatch(target testrun.Target, chosen repair.Patch) error {

@@ -37,9 +37,13 @@ func (s *startingEngine) opened() (*engine.Engine, error) {
 func (s *startingEngine) awaitWeights() { <-s.loaded }
 
 // borrow is for diagnose.Options.Borrow.
-func (s *startingEngine) borrow(_ context.Context, work func(yield func()) error) error {
-	s.awaitWeights()
-	return work(func() {})
+func (s *startingEngine) borrow(ctx context.Context, work func(yield func()) error) error {
+	select {
+	case <-s.loaded:
+		return work(func() {})
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (s *startingEngine) close() {

@@ -22,7 +22,7 @@ type rankFlags struct {
 
 func addRankFlags(command *cobra.Command) *rankFlags {
 	r := &rankFlags{budgetFlag: command.Flags().Lookup("budget")}
-	r.budgetFlag.Usage = fmt.Sprintf("stop after this long, having read the likeliest files first; with tests, the time for passing tests and edits (then %v by default)", diagnose.DefaultBudget)
+	r.budgetFlag.Usage = fmt.Sprintf("stop after this long, having read the likeliest files first; with tests, the time for passing tests, the model and edits (then %v by default)", diagnose.DefaultBudget)
 	r.budgetFlag.DefValue = "0s" // which the help leaves out
 	command.Flags().BoolVar(&r.noHistory, "no-history", false, "do not favour code that has changed often")
 	return r

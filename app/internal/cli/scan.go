@@ -222,6 +222,10 @@ func verdict(ctx context.Context, result *report.Report) error {
 	case !result.Complete && ctx.Err() != nil:
 		return ctx.Err()
 	case result.Tests != nil && len(result.Tests.Results) > 0 && result.Tests.Evidence() == 0:
+		red := result.Tests.Unexplained(nil)
+		if red != "" && !result.HasScanned() {
+			return incomplete{errors.New("nothing is ranked: " + red)}
+		}
 	case !result.HasScanned():
 		return errors.New("nothing was scanned")
 	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):

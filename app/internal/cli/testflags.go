@@ -31,7 +31,7 @@ type testFlags struct {
 // addTestFlags is for a command that diagnoses.
 func addTestFlags(command *cobra.Command, console *console) *testFlags {
 	t := addRunFlags(command, console)
-	command.Flags().DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests and edits, once the failing tests have run")
+	command.Flags().DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests, the model and edits, once the failing tests have run")
 	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
 	t.edits = addChoice(command, "edits", "the order in which edits are run, or none", "auto", "reader", "evidence", "source", "none")
 	return t

@@ -40,8 +40,7 @@ type Attempt struct {
 	// unfixed are the failing tests that still fail.
 	unfixed []*test
 	broken  []*test
-	// late are the tests that ran out of time, if no other failed.
-	late []*test
+	timeout timeout
 }
 
 // File gives the file as it is, its own bytes, and the edits to its text.
@@ -51,18 +50,6 @@ func (a *Attempt) File() (*source.File, []byte, []source.Edit) {
 
 // Line is the suspect line that the attempt belongs to.
 func (a *Attempt) Line() int { return a.lines[0].line }
-
-// Check gives what the tests that were run made of it.
-func (a *Attempt) Check() Check {
-	check := Check{Passed: a.Fixed + a.Checked - a.Broke, Fixed: a.Fixed}
-	for _, t := range a.broken {
-		check.Broken = append(check.Broken, t.ID)
-	}
-	for _, t := range a.unfixed {
-		check.Failing = append(check.Failing, t.ID)
-	}
-	return check
-}
 
 // Reject records that more tests fail with it than were first run.
 func (a *Attempt) Reject(failures int) {
@@ -83,10 +70,20 @@ func (a *Attempt) weight() float64 {
 // Plausibility ranks attempts by all but their own test results.
 func (a *Attempt) Plausibility() float64 { return a.lines[0].promise * a.weight() }
 
-// ByPlausibility sorts attempts in place, the most plausible first, and returns them.
+// ByPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
+// test come before all guesses, the smallest first.
 func ByPlausibility(attempts []*Attempt) []*Attempt {
-	slices.SortStableFunc(attempts, func(a, b *Attempt) int { return cmp.Compare(b.Plausibility(), a.Plausibility()) })
+	slices.SortStableFunc(attempts, func(a, b *Attempt) int {
+		return cmp.Or(cmp.Compare(a.revertSize(), b.revertSize()), cmp.Compare(b.Plausibility(), a.Plausibility()))
+	})
 	return attempts
+}
+
+func (a *Attempt) revertSize() int {
+	if a.Kind != Revert || a.Fixed == 0 {
+		return math.MaxInt
+	}
+	return a.size()
 }
 
 // Passes reports whether an attempt passed every test that was run with it.
@@ -121,58 +118,67 @@ func (c *Case) try(ctx context.Context, a *Attempt) error {
 	}
 }
 
-// Confirm runs an attempt's tests again with no shortcut, if it may have taken one.
-func (c *Case) Confirm(ctx context.Context, a *Attempt) error {
-	if len(c.shortcuts) == 0 {
-		return nil
-	}
-	again := *a
-	if err := cmp.Or(c.runAttempt(ctx, &again, sdk.Plan{}), c.Apply(nil)); err != nil {
-		return err
-	}
-	*a = again
-	return nil
-}
-
 // runAttempt takes the Screening and the TestSeconds of a plan.
 func (c *Case) runAttempt(ctx context.Context, a *Attempt, plan sdk.Plan) error {
 	a.Fixed, a.Broke, a.Checked, a.broken, a.unfixed, a.built, a.moved = 0, 0, 0, nil, slices.Clone(c.failing), false, false
 	if err := c.Apply(a); err != nil {
 		return err
 	}
-	heard := outcomes{}
-	defer func() { a.late = heard.late() }()
-	hear := func(t *test, result sdk.Result) {
-		heard[t], a.built = result.Outcome, true
+	ended := results{}
+	defer func() { a.timeout = c.timeoutOf(a, ended, plan.TestSeconds) }()
+	if err := c.runFailingWith(ctx, a, plan, ended); err != nil || a.Fixed == 0 {
+		return err
+	}
+	return c.runPassingWith(ctx, a, plan, ended)
+}
+
+func (c *Case) runFailingWith(ctx context.Context, a *Attempt, plan sdk.Plan, ended results) error {
+	take := func(t *test, result sdk.Result) {
+		ended[t] = result
+		a.built = true
 		if result.Outcome == sdk.Passed {
-			a.Fixed, a.unfixed = a.Fixed+1, slices.DeleteFunc(a.unfixed, func(other *test) bool { return other == t })
+			a.Fixed++
+			a.unfixed = slices.DeleteFunc(a.unfixed, func(other *test) bool { return other == t })
 		}
 		a.moved = a.moved || !t.endsAsBefore(result)
+	}
+	notRun := func(tests []*test) []*test {
+		return slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return ended[t].Outcome != "" })
 	}
 	// A few tests are all run, as an edit that passes only some of them says much. The time ends that at a hang.
 	targets := a.testsThatRun(c.failing)
 	few := within(targets, max(c.pace.Seconds()/2, 0.1), 12)
-	plan.TotalSeconds = c.pace.Seconds()*1.5 + 0.2
-	if err := c.runEdited(ctx, few, plan, hear); err != nil {
+	timed := plan
+	timed.TotalSeconds = c.pace.Seconds()*1.5 + 0.2
+	if err := c.runEdited(ctx, few, timed, take); err != nil {
 		return err
 	}
-	if rest := slices.DeleteFunc(targets, func(t *test) bool { return heard[t] != "" }); a.Fixed == len(heard) && (a.built || len(few) == 0) {
-		if err := c.runEdited(ctx, rest, sdk.Plan{StopAtFailure: true, Screening: plan.Screening, TestSeconds: plan.TestSeconds}, hear); err != nil {
+	if a.Fixed == len(ended) && (a.built || len(few) == 0) {
+		untilFailure := plan
+		untilFailure.StopAtFailure = true
+		if err := c.runEdited(ctx, notRun(targets), untilFailure, take); err != nil {
 			return err
 		}
 	}
-	if a.Fixed == 0 {
+	if a.Fixed == 0 || a.Fixed < len(ended) {
 		return nil
 	}
+	// Code that runs once in a process, such as a cache or a static initialiser, is seen by only the first test.
+	return c.runEdited(ctx, notRun(c.failing), plan, take)
+}
+
+func (c *Case) runPassingWith(ctx context.Context, a *Attempt, plan sdk.Plan, ended results) error {
 	seconds := max(c.pace.Seconds(), 0.3)
 	if a.Fixed == len(c.failing) {
 		seconds = max(seconds, c.Budget.Seconds()/20)
 	}
 	plan.TotalSeconds = c.pace.Seconds() + seconds
 	return c.runEdited(ctx, within(a.testsThatRun(c.passing), seconds, 300), plan, func(t *test, result sdk.Result) {
-		heard[t] = result.Outcome
-		if a.Checked++; testrun.IsFailure(result.Outcome) {
-			a.Broke, a.broken = a.Broke+1, append(a.broken, t)
+		ended[t] = result
+		a.Checked++
+		if testrun.IsFailure(result.Outcome) {
+			a.Broke++
+			a.broken = append(a.broken, t)
 		}
 	})
 }

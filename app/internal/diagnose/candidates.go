@@ -83,7 +83,7 @@ func (c *Case) queue(f *suspectFile, seen map[source.Edit]*Attempt, kind sdk.Edi
 		line = f.LineAt(edit.Start)
 	}
 	s := f.suspects[line]
-	if s == nil || s.drafted || narrow.Len()+len(narrow.Replacement) == 0 {
+	if s == nil || s.drafted || narrow.Len()+len(narrow.Replacement) == 0 || f.outline.TouchesTests(sdk.Span(narrow.Span)) {
 		return
 	}
 	if c.Order != EvidenceOrder {

@@ -40,7 +40,7 @@ type Options struct {
 	ReadOnDemand bool
 
 	Formula spectrum.Formula
-	// Budget starts when the failing tests have run. TestTimeout is for one test on the code as it is.
+	// Budget starts when the failing tests have run, and bounds the reader too. TestTimeout is for one test on the code as it is.
 	Budget, TestTimeout time.Duration
 	// Order is how edits are queued, or that none are to be run.
 	Order Order
@@ -81,6 +81,11 @@ type Case struct {
 	files    map[string]*suspectFile
 	suspects []*suspect
 	attempts []*Attempt
+	// reverts take back changes since the passing commit, run or not.
+	reverts []*Attempt
+	// failedSuites and outOfTime are as in [report.Tests].
+	failedSuites []string
+	outOfTime    bool
 	// bases counts the attempts that pairs were built on.
 	bases   int
 	notes   []string
@@ -106,7 +111,7 @@ func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, optio
 	}
 	c.deadline = time.Now().Add(c.Budget)
 	if len(c.failing) == 0 && len(c.Trace) == 0 {
-		c.Note("No test fails, or none that is evidence, so no line is accused. A scan without tests ranks by the model alone.")
+		c.Note("%s, so no line is ranked. A scan without tests ranks by the model alone.", c.whyNoEvidence())
 		return c, nil
 	}
 	if err := c.gatherSuspects(ctx); err != nil {

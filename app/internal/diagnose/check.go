@@ -3,10 +3,10 @@ package diagnose
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
@@ -26,24 +26,29 @@ type Check struct {
 // Passes reports whether nothing speaks against the change.
 func (c Check) Passes() bool { return c.Fixed > 0 && len(c.Failing)+len(c.Broken) == 0 }
 
-// Check runs the failing tests on changed files and, if they all pass, every test of every suite.
+// Check runs every failing test on changed files and, if they all pass, every test of every suite. A change of test
+// code fixes nothing, and is not run.
 func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Check, err error) {
-	for name := range contents {
-		if c.isTestCode(name) {
-			return check, fmt.Errorf("%s is test code, which is never edited", name)
+	for name, content := range contents {
+		if c.changesTests(ctx, name, content) {
+			return Check{Broken: []string{"the test code in " + name}}, ctx.Err()
 		}
 	}
 	if err := c.rig.Edit(contents); err != nil {
 		return check, err
 	}
 	defer func() { err = cmp.Or(err, c.rig.Edit(nil)) }()
-	unfixed, err := c.stillFailing(ctx)
+	failing := c.failing
+	unfixed, err := c.stillFailing(ctx, failing)
+	if err == nil && len(unfixed) > 0 && len(unfixed) < len(failing) {
+		failing = c.evidence()
+		unfollowed := slices.DeleteFunc(slices.Clone(failing), func(t *test) bool { return slices.Contains(c.failing, t) })
+		unfollowed, err = c.stillFailing(ctx, unfollowed)
+		unfixed = append(unfixed, unfollowed...)
+	}
 	if err != nil || len(unfixed) > 0 {
-		check.Fixed, check.Passed = len(c.failing)-len(unfixed), len(c.failing)-len(unfixed)
-		for _, t := range unfixed {
-			check.Failing = append(check.Failing, t.ID)
-		}
-		return check, err
+		fixed := len(failing) - len(unfixed)
+		return Check{Fixed: fixed, Passed: fixed, Failing: idsOfTests(unfixed)}, err
 	}
 	strangers := map[*testrun.Driver][]string{}
 	for _, driver := range c.rig.Drivers {
@@ -55,16 +60,43 @@ func (c *Case) Check(ctx context.Context, contents map[string][]byte) (check Che
 	return check, c.checkStrangers(ctx, strangers, &check)
 }
 
-// stillFailing runs the failing tests on the copy as it is. If they only run out of time, they get a second chance.
-func (c *Case) stillFailing(ctx context.Context) ([]*test, error) {
-	heard := outcomes{}
-	hear := func(t *test, result sdk.Result) { heard[t] = result.Outcome }
-	unfixed := func() []*test {
-		return slices.DeleteFunc(slices.Clone(c.failing), func(t *test) bool { return heard[t] == sdk.Passed })
+// CheckPartial is Check for an attempt that is not expected to pass every failing test. If it passes only some, the
+// passing tests that run its lines are run too.
+func (c *Case) CheckPartial(ctx context.Context, a *Attempt) (check Check, err error) {
+	file, content, edits := a.File()
+	check, err = c.Check(ctx, map[string][]byte{file.Path: source.Splice(content, edits...)})
+	ranEveryTest := check.Passed > check.Fixed || len(check.Failing) == 0
+	if err != nil || check.Fixed == 0 || ranEveryTest {
+		return check, err
 	}
-	err := c.runEdited(ctx, c.failing, sdk.Plan{}, hear)
-	if late := heard.late(); err == nil && len(late) > 0 {
-		err = c.runEdited(ctx, unfixed(), sdk.Plan{StopAtFailure: true, TestSeconds: c.patientTimeout(late)}, hear)
+	if err := c.Apply(a); err != nil {
+		return check, err
+	}
+	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
+	again := &Attempt{lines: a.lines}
+	err = c.runPassingWith(ctx, again, sdk.Plan{}, results{})
+	check.Passed += again.Checked - again.Broke
+	check.Broken = idsOfTests(again.broken)
+	return check, err
+}
+
+func idsOfTests(tests []*test) (ids []string) {
+	for _, t := range tests {
+		ids = append(ids, t.ID)
+	}
+	return ids
+}
+
+// stillFailing runs tests on the copy as it is. If they only run out of time, they run again with more.
+func (c *Case) stillFailing(ctx context.Context, tests []*test) ([]*test, error) {
+	ended := results{}
+	take := func(t *test, result sdk.Result) { ended[t] = result }
+	unfixed := func() []*test {
+		return slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return ended[t].Outcome == sdk.Passed })
+	}
+	err := c.runEdited(ctx, tests, sdk.Plan{}, take)
+	if err == nil && len(ended.timedOut()) > 0 {
+		err = c.runEdited(ctx, unfixed(), sdk.Plan{StopAtFailure: true, TestSeconds: c.checkTimeout(ended)}, take)
 	}
 	return unfixed(), err
 }
@@ -108,6 +140,10 @@ func (c *Case) checkStrangers(ctx context.Context, strangers map[*testrun.Driver
 			continue
 		}
 		if _, err := c.run(ctx, driver, sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+			if result.Outcome == testrun.Vanished { // its name changes, so nothing says how it went before
+				check.Failing = append(check.Failing, result.ID)
+				return
+			}
 			c.tests = slices.DeleteFunc(c.tests, func(t *test) bool { return t.driver == driver && t.ID == result.ID })
 			if t := c.record(driver, result); testrun.IsFailure(result.Outcome) {
 				t.Aside, t.Advice, check.Unrelated = report.NotChosen, notChosen, append(check.Unrelated, result.ID)

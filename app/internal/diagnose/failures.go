@@ -31,7 +31,7 @@ func (c *Case) Failures() (failures []Failure) {
 
 func (c *Case) failureOf(t *test, result sdk.Result) Failure {
 	failure := Failure{Result: result, Driver: t.driver, TestSeconds: c.coveredTimeout([]*test{t})}
-	if i := slices.IndexFunc(result.Frames, func(frame sdk.Frame) bool { return c.isTestCode(frame.File) }); i >= 0 {
+	if i := slices.IndexFunc(result.Frames, c.isInTests); i >= 0 {
 		content, _ := c.content(result.Frames[i].File) // a file that cannot be read has no such line
 		if file, line := source.New("", content), result.Frames[i].Line; line >= 1 && line <= file.LineCount() {
 			failure.Assertion = strings.TrimSpace(file.Line(line))

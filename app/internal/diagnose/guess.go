@@ -22,8 +22,13 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Case, erro
 			listing.Files = append(listing.Files, source.Location{Root: p.Root, Name: name, Path: name})
 		}
 	}
+	c.deadline = time.Now().Add(c.Budget)
 	options.Scan.Top = mostFunctions
+	options.Scan.Budget = c.Budget / 2 // the other half is for judging edits
 	scan, err := locate.Scan(ctx, c.Engine, listing, options.Scan)
+	if err == nil && ctx.Err() == nil && len(scan.Files) == 0 && slices.ContainsFunc(scan.Skipped, isNotReached) {
+		return nil, errors.New("time ran out before the model had read a file: give a larger --budget, or name the files to read")
+	}
 	if err != nil || len(scan.Files) == 0 {
 		return nil, cmp.Or(err, ctx.Err(), errors.New("there is no source in a language that has edits, apart from tests"))
 	}
@@ -38,10 +43,11 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Case, erro
 			}
 		}
 	}
-	c.deadline = time.Now().Add(c.Budget)
 	c.weigh()
 	return c, nil
 }
+
+func isNotReached(skip source.Skip) bool { return skip.Reason == source.NotReached }
 
 // Preferred has the reader judge the likeliest edits, and gives those that it prefers to the code as it is. None is run.
 func (c *Case) Preferred(ctx context.Context) (preferred []*Attempt, err error) {
@@ -55,6 +61,7 @@ func (c *Case) Preferred(ctx context.Context) (preferred []*Attempt, err error) 
 			break
 		}
 	}
+	c.outOfTime = c.Left() <= 0
 	for _, s := range c.suspects {
 		preferred = append(preferred, s.singles...)
 	}

@@ -8,15 +8,20 @@ import (
 	"bugmap/app/internal/engine"
 )
 
-// readingCost is what the reader has spent on edits.
+// readingCost is what the reader has spent.
 type readingCost struct {
+	// scoring is its time on the suspects' heat, and outOfTime means that it was cut short there.
+	scoring   time.Duration
+	outOfTime bool
+	// time is its time on edits.
 	time  time.Duration
 	edits int
 	// nats has the surprisal of each text that was read.
 	nats map[string]float64
 }
 
-// Judge has the reader say how much likelier each edit makes the code, where it has not yet.
+// Judge has the reader say how much likelier each edit makes the code, where it has not yet. Past the budget
+// it judges none.
 func (c *Case) Judge(ctx context.Context, attempts []*Attempt) error {
 	const linesBefore, linesAfter, mostBytes = 15, 6, 1500
 	var windows []engine.Window
@@ -43,12 +48,13 @@ func (c *Case) Judge(ctx context.Context, attempts []*Attempt) error {
 		}
 	}
 	var nats []float64
-	if err := c.Borrow(ctx, func(func()) (err error) {
+	finished, err := c.withReader(ctx, c.Left(), func(ctx context.Context, _ func()) (err error) {
 		started := time.Now()
 		nats, err = c.Engine.Surprisal(ctx, windows)
 		c.reading.time, c.reading.edits = c.reading.time+time.Since(started), c.reading.edits+len(judged)
 		return err
-	}); err != nil {
+	})
+	if !finished {
 		return err
 	}
 	for i, window := range windows {

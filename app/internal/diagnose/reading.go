@@ -3,8 +3,10 @@ package diagnose
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,7 +14,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// These are sizes and not times, so that the same case reads the same code on every machine.
+// These are sizes and not times, so that the same case reads the same code on every machine that is quick enough.
 const (
 	// readBytesPerSecond of the budget go to the reader: a sixth of its time on two slow cores.
 	readBytesPerSecond = 600
@@ -108,7 +110,9 @@ func (c *Case) read(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *suspect) awaitsReading() bool { return s.toRead && !s.file.asked[s.line] }
+func (c *Case) awaitsReading(s *suspect) bool {
+	return s.toRead && !s.file.asked[s.line] && !c.reading.outOfTime
+}
 
 // readAround reads a suspect's function, with those of its file that the search is likely to want next.
 func (c *Case) readAround(ctx context.Context, s *suspect) error {
@@ -117,7 +121,7 @@ func (c *Case) readAround(ctx context.Context, s *suspect) error {
 	for _, p := range c.passages() {
 		if p[0].function() == s.function() {
 			own = []passage{p}
-		} else if p.file() == s.file && p[0].awaitsReading() && p.blame() >= leastShare*s.blame {
+		} else if p.file() == s.file && c.awaitsReading(p[0]) && p.blame() >= leastShare*s.blame {
 			others = append(others, p)
 		}
 	}
@@ -127,8 +131,23 @@ func (c *Case) readAround(ctx context.Context, s *suspect) error {
 	return err
 }
 
-// inspect has the reader score passages, beside what it has of their files. Of a file, it sets only what is the reader's.
+// inspect has the reader score passages, the first ones first, until its time is up. A reading that is cut short is
+// lost, so the portions start small. They grow because each one parses its files again.
 func (c *Case) inspect(ctx context.Context, passages []passage, progress func(done, total int)) error {
+	done := 0
+	for bytes := portionBytes; done < len(passages) && !c.reading.outOfTime; bytes *= 3 {
+		progress(done, len(passages))
+		portion := fill(passages[done:], bytes)
+		if err := c.inspectPortion(ctx, portion); err != nil {
+			return err
+		}
+		done += len(portion)
+	}
+	return nil
+}
+
+// inspectPortion adds to what the reader has of the passages' files. Of a file, it sets only what is the reader's.
+func (c *Case) inspectPortion(ctx context.Context, passages []passage) error {
 	var files []*suspectFile
 	for _, s := range slices.Concat(passages...) {
 		if !s.file.asked[s.line] && !slices.Contains(files, s.file) {
@@ -136,22 +155,70 @@ func (c *Case) inspect(ctx context.Context, passages []passage, progress func(do
 		}
 		s.file.asked[s.line] = true
 	}
-	for done, f := range files {
-		progress(done, len(files))
-		if err := c.Borrow(ctx, func(yield func()) error {
-			options := c.Scan
-			options.Wanted, options.Progress = func(line int) bool { return line < len(f.asked) && f.asked[line] }, func(int64, int64) { yield() }
-			inspection, err := locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options)
-			if err == nil {
-				f.inspection = inspection
-				f.readTokens += inspection.Scored.Tokens - inspection.CachedTokens
-			}
-			return err
-		}); err != nil {
+	for _, f := range files {
+		finished, err := c.withReader(ctx, c.readingTime()-c.reading.scoring, func(ctx context.Context, yield func()) error {
+			defer func(started time.Time) { c.reading.scoring += time.Since(started) }(time.Now())
+			return c.inspectFile(ctx, f, yield)
+		})
+		if !finished {
+			c.reading.outOfTime = err == nil
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *Case) inspectFile(ctx context.Context, f *suspectFile, yield func()) error {
+	options := c.Scan
+	options.Wanted = func(line int) bool { return line < len(f.asked) && f.asked[line] }
+	options.Progress = func(int64, int64) { yield() }
+	inspection, err := locate.Inspect(ctx, c.Engine, source.Location{Path: f.Path, Text: f.Text}, options)
+	if err != nil {
+		return err
+	}
+	f.inspection = inspection
+	f.readTokens += inspection.Scored.Tokens - inspection.CachedTokens
+	return nil
+}
+
+// readingTime is the most that scoring may take. It leaves time for edits, if any are to be run.
+func (c *Case) readingTime() time.Duration {
+	if !c.runsAnyEdits() {
+		return c.Budget
+	}
+	return c.Budget * 2 / 5
+}
+
+// withReader gives work a turn at the engine, and ends it after a time or with the budget. Running out of time is no error.
+func (c *Case) withReader(ctx context.Context, most time.Duration, work func(ctx context.Context, yield func()) error) (finished bool, err error) {
+	if most <= 0 || c.Left() <= 0 {
+		return false, ctx.Err()
+	}
+	inBudget, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	outOfTime := false
+	err = c.Borrow(inBudget, func(yield func()) error {
+		turn, cancel := context.WithTimeout(inBudget, most)
+		defer cancel()
+		err := work(turn, yield)
+		outOfTime = turn.Err() != nil
+		return err
+	})
+	if err != nil && (outOfTime || inBudget.Err() != nil) {
+		return false, ctx.Err()
+	}
+	return err == nil, err
+}
+
+func (c *Case) readingNotes() []string {
+	if !c.reading.outOfTime {
+		return nil
+	}
+	all := c.passages()
+	read := slices.DeleteFunc(slices.Clone(all), func(p passage) bool {
+		return !slices.ContainsFunc(p, func(s *suspect) bool { return s.read != nil })
+	})
+	return []string{fmt.Sprintf("Time ran out for the model, which read %d of the %d suspect functions. A larger --budget reads more.", len(read), len(all))}
 }
 
 // takeReading gives the suspects of a file, which may be nil, their scores.

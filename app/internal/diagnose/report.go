@@ -66,8 +66,9 @@ func (c *Case) Leaders(most int) (places []sdk.Frame) {
 // Tests gives the results of the tests, and the notes.
 func (c *Case) Tests() *report.Tests {
 	tests := &report.Tests{
-		Formula: c.Formula, Results: []report.Test{}, Notes: append(c.Notes(), c.spectrumNotes()...),
+		Formula: c.Formula, Results: []report.Test{}, Notes: slices.Concat(c.notes, c.readingNotes(), c.spectrumNotes(), c.timeNotes()),
 		Edits: len(c.attempts), Untried: c.untried(), Seconds: round(time.Since(c.started).Seconds()),
+		OutOfTime: c.outOfTime, FailedSuites: c.failedSuites,
 	}
 	if tests.Notes == nil {
 		tests.Notes = []string{}

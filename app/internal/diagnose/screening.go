@@ -140,7 +140,7 @@ func (c *Case) upcoming(ctx context.Context, first *Attempt, floor float64) ([]*
 			if waiting = append(waiting, s.queue...); !s.listed {
 				waiting = append(waiting, s.singles...)
 			}
-			if !s.drafted && !s.awaitsReading() && (undrafted == nil || s.promise > undrafted.promise) {
+			if !s.drafted && !c.awaitsReading(s) && (undrafted == nil || s.promise > undrafted.promise) {
 				undrafted = s
 			}
 		}

@@ -39,17 +39,32 @@ const (
 
 // TryEdits runs edits, always the one that is then the most promising, until none is left that could matter.
 func (c *Case) TryEdits(ctx context.Context) (err error) {
-	if c.rig == nil || len(c.failing) == 0 || c.Order == NoEdits || c.Order == Forbidden {
+	if !c.runsAnyEdits() {
 		return nil
 	}
 	defer func() { err = cmp.Or(err, c.Apply(nil)) }()
-	if err := c.search(ctx, c.secondChanceTime()); err != nil || c.anyPasses() {
+	if err := c.tryReverts(ctx); err != nil {
 		return err
 	}
-	if err := c.giveSecondChances(ctx); err != nil || c.anyPasses() {
-		return err
+	// The second search takes what the retries leave of the time that was kept for them.
+	for _, reserved := range []func() time.Duration{c.timeForRetries, func() time.Duration { return 0 }} {
+		if err := c.search(ctx, reserved); err != nil {
+			return err
+		}
+		if err := c.retryTimeouts(ctx); err != nil {
+			return err
+		}
+		if c.anyPasses() {
+			break
+		}
 	}
-	return c.search(ctx, 0)
+	hasMore := c.Left() <= 0 && c.mostPromising() != nil || slices.ContainsFunc(c.attempts, c.needsMoreTime)
+	c.outOfTime = hasMore && !c.anyPasses()
+	return nil
+}
+
+func (c *Case) runsAnyEdits() bool {
+	return c.rig != nil && len(c.failing) > 0 && c.Order != NoEdits && c.Order != Forbidden
 }
 
 func (c *Case) anyPasses() bool { return slices.ContainsFunc(c.attempts, c.Passes) }
@@ -58,10 +73,14 @@ func (c *Case) showSearch() {
 	c.ShowProgress("Trying edits", int((c.Budget - c.Left()).Milliseconds()), int(c.Budget.Milliseconds()))
 }
 
-// search leaves some of the budget to spare, unless an edit has passed.
-func (c *Case) search(ctx context.Context, spare time.Duration) error {
-	toBeat, rivals, shown := 0.0, 0, time.Now()
-	for ; c.Left() > spare && rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
+// search leaves the reserved part of the budget unspent, unless an edit has passed.
+func (c *Case) search(ctx context.Context, reserved func() time.Duration) error {
+	toBeat := c.bestPassing()
+	shown := time.Now()
+	for rivals := 0; rivals < mostRivals; rivals += int(flag(toBeat > 0)) {
+		if c.Left() <= 0 || toBeat == 0 && c.Left() <= reserved() || toBeat > 0 && c.Order == SourceOrder {
+			break
+		}
 		c.showSearch()
 		a, err := c.next(ctx, toBeat*rivalShare)
 		if a == nil || err != nil {
@@ -71,21 +90,13 @@ func (c *Case) search(ctx context.Context, spare time.Duration) error {
 		if err := c.getReady(ctx, a, toBeat*rivalShare/4); err != nil {
 			return err
 		}
-		if err := c.try(ctx, a); err != nil {
+		if err := c.tryAndCredit(ctx, a); err != nil {
 			return err
 		}
 		if c.Passes(a) {
-			if c.Order == SourceOrder {
-				c.credit(a)
-				return nil
-			}
-			if err := c.welcome(ctx, a); err != nil {
-				return err
-			}
-			toBeat, spare = max(toBeat, a.Plausibility()), 0
+			toBeat = max(toBeat, a.Plausibility())
 		}
-		c.queuePairs(a)
-		if c.credit(a); c.Passes(a) || time.Since(shown) > 2*time.Second {
+		if c.Passes(a) || time.Since(shown) > 2*time.Second {
 			c.rank()
 			shown = time.Now()
 		} else {
@@ -95,8 +106,32 @@ func (c *Case) search(ctx context.Context, spare time.Duration) error {
 	return nil
 }
 
-// welcome has the reader judge an attempt that passes, while Passed makes what it will of it.
-func (c *Case) welcome(ctx context.Context, a *Attempt) error {
+// bestPassing gives the plausibility of the best edit that has passed, or 0.
+func (c *Case) bestPassing() (best float64) {
+	for _, a := range c.attempts {
+		if c.Passes(a) {
+			best = max(best, a.Plausibility())
+		}
+	}
+	return best
+}
+
+func (c *Case) tryAndCredit(ctx context.Context, a *Attempt) error {
+	if err := c.try(ctx, a); err != nil {
+		return err
+	}
+	if c.Passes(a) && c.Order != SourceOrder {
+		if err := c.announce(ctx, a); err != nil {
+			return err
+		}
+	}
+	c.queuePairs(a)
+	c.credit(a)
+	return nil
+}
+
+// announce gives an attempt that passes to Passed, while the reader judges it.
+func (c *Case) announce(ctx context.Context, a *Attempt) error {
 	var judging errgroup.Group
 	judging.Go(func() error { return c.Judge(ctx, []*Attempt{a}) })
 	var err error
@@ -109,12 +144,12 @@ func (c *Case) welcome(ctx context.Context, a *Attempt) error {
 // next takes the best edit off the queues, in a file where the tests are known to see edits. It may be nil.
 // Edits that are less plausible than floor stay for a later search, and nothing is read for them.
 func (c *Case) next(ctx context.Context, floor float64) (*Attempt, error) {
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && c.Left() > 0 {
 		s := c.mostPromising()
 		if s == nil {
 			return nil, nil
 		}
-		if s.awaitsReading() && !s.drafted {
+		if c.awaitsReading(s) && !s.drafted {
 			if s.promise*unlistedOdds < floor {
 				return nil, nil
 			}
@@ -207,7 +242,9 @@ func (c *Case) measurePace(ctx context.Context) error {
 // untried counts the edits that were listed and not run.
 func (c *Case) untried() (count int) {
 	for _, s := range c.suspects {
-		count += len(s.queue)
+		for _, a := range s.queue {
+			count += int(flag(a.Number == 0))
+		}
 	}
 	return count
 }

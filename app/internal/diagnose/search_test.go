@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -15,7 +16,7 @@ func TestAnEditUnderTheFloorStaysForALaterSearch(t *testing.T) {
 	s := &suspect{file: &suspectFile{}, promise: 1}
 	a := &Attempt{lines: []*suspect{s}, odds: 0.01}
 	s.listed, s.queue = true, []*Attempt{a}
-	c := &Case{suspects: []*suspect{s}}
+	c := &Case{suspects: []*suspect{s}, deadline: time.Now().Add(time.Hour)}
 	early, _ := c.next(t.Context(), 0.1)
 	if later, _ := c.next(t.Context(), 0); early != nil || later != a {
 		t.Errorf("got %v, and then %v", early, later)

@@ -9,9 +9,7 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
@@ -114,14 +112,7 @@ func (c *Case) open(ctx context.Context, name string) *suspectFile {
 }
 
 func (c *Case) maySuspect(name string) bool {
-	return !c.isTestCode(name) && (c.InScope == nil || c.InScope(name))
-}
-
-func (c *Case) isTestCode(name string) bool {
-	if c.rig == nil {
-		return project.LooksLikeTestCode(name)
-	}
-	return testrun.IsTestCode(c.suites, name)
+	return !c.isTestFile(name) && (c.InScope == nil || c.InScope(name))
 }
 
 func (c *Case) content(name string) ([]byte, error) {
@@ -183,7 +174,7 @@ func (f *suspectFile) together(line int) (lines []int) {
 		first, last = f.linesOf(f.outline.Statements[statement].Span)
 	}
 	for line := first; line <= last; line++ {
-		if f.statements[line] == statement && identifier.MatchString(f.code[line]) {
+		if f.statements[line] == statement && identifier.MatchString(f.code[line]) && !f.isTestLine(line) {
 			lines = append(lines, line)
 		}
 	}

@@ -2,13 +2,9 @@ package diagnose
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
-	"bugmap/app/internal/patch"
-	"bugmap/app/internal/source"
-	"bugmap/app/internal/vcs"
 	"bugmap/plugins/sdk"
 )
 
@@ -95,72 +91,5 @@ func (c *Case) accuseBlindly(ctx context.Context) {
 				c.accuse(c.files[name], line)
 			}
 		}
-	}
-}
-
-// accuseChanges takes the lines that differ from the passing commit, and queues edits that take them back.
-func (c *Case) accuseChanges(ctx context.Context) error {
-	if c.Since == nil {
-		return nil
-	}
-	changed, inSubmodules := false, 0
-	for _, name := range c.project.Files {
-		if c.Scan.Plugins.ForFile(name) == nil && c.files[name] == nil || c.isTestCode(name) {
-			continue
-		}
-		now, err := c.content(name)
-		if err != nil {
-			continue // it is told of if a test ran it
-		}
-		before, same, err := c.Since.Before(name, now)
-		if errors.Is(err, vcs.ErrSubmodule) {
-			inSubmodules++
-			continue
-		} else if err != nil {
-			return err
-		}
-		if !same && c.open(ctx, name) != nil {
-			changed = c.accuseHunks(c.files[name], source.New(name, before)) || changed
-		}
-	}
-	if inSubmodules > 0 {
-		c.Note("--since does not look for changes in submodules, which hold %d of the source files.", inSubmodules)
-	}
-	if !changed {
-		c.Note("No source file differs from the commit that --since names, so changes are no evidence.")
-	}
-	return nil
-}
-
-func (c *Case) accuseHunks(f *suspectFile, before *source.File) bool {
-	hunks, _ := patch.Hunks(before, f.File)
-	var all []source.Edit
-	var everyone []*suspect
-	for _, h := range hunks {
-		var accused []*suspect
-		// Lines that were only deleted leave their mark on the next statement.
-		for line := min(h.NewLine, f.LineCount()); line <= f.LineCount() && (line < h.NewLine+h.Inserted || len(accused) == 0 && h.Deleted > 0); line++ {
-			if c.accuse(f, line); f.suspects[line] != nil {
-				f.suspects[line].changed, accused = true, append(accused, f.suspects[line])
-			}
-		}
-		all, everyone = append(all, h.Revert(before, f.File)), append(everyone, accused...)
-		if before.Text != "" {
-			queueRevert(accused, all[len(all)-1:], hunkOdds)
-		}
-	}
-	if len(hunks) > 1 {
-		queueRevert(everyone, all, hunkOdds/float64(len(hunks)))
-	}
-	return len(hunks) > 0
-}
-
-// hunkOdds puts reverts before any guess.
-const hunkOdds = 2
-
-func queueRevert(lines []*suspect, edits []source.Edit, odds float64) {
-	attempt := &Attempt{Kind: Revert, lines: lines, odds: odds, edits: edits}
-	for _, s := range lines {
-		s.queue = append(s.queue, attempt)
 	}
 }

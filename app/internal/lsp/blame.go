@@ -77,7 +77,7 @@ func summaryOf(c *diagnose.Case, proposal *repair.Proposal) string {
 			return strings.Join(append(parts, "Passing is not proof: read it before you keep it."), " ")
 		}
 	} else if leaders := c.Leaders(1); len(leaders) > 0 {
-		parts = append(parts, fmt.Sprintf("%s:%d has the most blame, and no small edit was found to help.", leaders[0].File, leaders[0].Line))
+		parts = append(parts, fmt.Sprintf("%s:%d is the most suspicious line, and %s.", leaders[0].File, leaders[0].Line, proposal.Tests.WhyNoPatch()))
 	}
 	const mostNotes = 3
 	notes := notesOf(proposal.Tests)

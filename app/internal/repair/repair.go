@@ -217,19 +217,23 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	for _, a := range helpful[:min(len(helpful), p.Most)] {
 		found, done := p.checked[a]
 		if !done {
-			if err := p.c.Confirm(ctx, a); err != nil {
+			check, err := p.c.CheckPartial(ctx, a)
+			if err != nil {
 				return err
 			}
 			found = patchOf(a)
-			found.Check, found.Verdict = new(a.Check()), PassesSome
+			found.label(&check)
 		}
 		if found.Check.Fixed > 0 {
 			best = append(best, found)
 		}
 	}
 	help := func(found Patch) int { return found.Check.Fixed - len(found.Check.Broken) }
-	if best = append(best, rewrites...); len(rewrites) > 0 {
-		slices.SortStableFunc(best, func(a, b Patch) int { return help(b) - help(a) })
+	best = append(best, rewrites...)
+	slices.SortStableFunc(best, func(a, b Patch) int { return help(b) - help(a) })
+	// An edit that the search saw pass only some tests may yet pass all of them from real files.
+	if slices.ContainsFunc(best, func(found Patch) bool { return found.Verdict == PassesAll }) {
+		best = slices.DeleteFunc(best, func(found Patch) bool { return found.Verdict != PassesAll })
 	}
 	for _, found := range best {
 		p.add(found)

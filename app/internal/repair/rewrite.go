@@ -9,7 +9,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/writer"
+	"bugmap/plugins/sdk"
 )
 
 // Strategy is how a writer is asked, and the kind of the patches that come of it.
@@ -202,7 +204,13 @@ func (r *rewriter) sift(ctx context.Context, q Question, reply writer.Reply) (d 
 
 func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Patch)) (Patch, error) {
 	r.written.Checked++
-	found, err := r.check(ctx, q, editsBetween(q.File, d.File))
+	edits := editsBetween(q.File, d.File)
+	// A writer often leaves out or rewrites the doctests of a function. If that is all it did, the check refuses it.
+	outsideTests := slices.DeleteFunc(slices.Clone(edits), func(edit source.Edit) bool { return q.Outline.TouchesTests(sdk.Span(edit.Span)) })
+	if len(outsideTests) > 0 {
+		edits = outsideTests
+	}
+	found, err := r.check(ctx, q, edits)
 	switch {
 	case err != nil:
 	case found.Verdict == PassesAll:

@@ -21,6 +21,10 @@ type Tests struct {
 	Edits   int     `json:"edits"`
 	Untried int     `json:"untried_edits"`
 	Seconds float64 `json:"seconds"`
+	// OutOfTime means that the budget ended while edits were still waiting to run, or to be given more time.
+	OutOfTime bool `json:"out_of_time,omitempty"`
+	// FailedSuites did not build, or have a command that fails though none of their tests was seen to.
+	FailedSuites []string `json:"failed_suites,omitempty"`
 	// Notes say what limited the evidence.
 	Notes []string `json:"notes"`
 }
@@ -42,6 +46,12 @@ const (
 	Flaky     Aside = "flaky"
 	Isolated  Aside = "isolation"
 	NotChosen Aside = "not chosen"
+	// Lost was not found when it was to run again.
+	Lost Aside = "lost"
+	// NotReproduced fails as bugmap runs it, while the project's own command passes.
+	NotReproduced Aside = "not reproduced"
+	// WrongCommand could not be loaded by a command that bugmap guessed.
+	WrongCommand Aside = "wrong command"
 )
 
 // mostTestsShown is how many of the tests that did not pass get a line of text.
@@ -106,4 +116,36 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 		}
 		fmt.Fprintln(out, t.paint(faint, tried+".\n"+Plain(ts.Isolation)))
 	}
+}
+
+// Unexplained says what is red and is no evidence, so that no ranking or patch speaks for it. It gives "" if there is
+// nothing of the kind. StillFails, which may be nil, limits that to the tests that fail with a patch too.
+func (ts *Tests) Unexplained(stillFails func(id string) bool) string {
+	var red []Test
+	for _, test := range ts.Results {
+		isRed := test.Aside != "" && test.Aside != NotChosen && test.Aside != NotReproduced
+		if isRed && (stillFails == nil || stillFails(test.ID)) {
+			red = append(red, test)
+		}
+	}
+	switch {
+	case len(red) == 1:
+		return fmt.Sprintf("%s fails, and is set aside: %s", red[0].ID, red[0].Advice)
+	case len(red) > 1:
+		return fmt.Sprintf("%d tests fail and are set aside, such as %s: %s", len(red), red[0].ID, red[0].Advice)
+	case len(ts.FailedSuites) > 0:
+		return fmt.Sprintf("%s fails outside any test: the notes have its output", strings.Join(ts.FailedSuites, ", "))
+	}
+	return ""
+}
+
+// WhyNoPatch says how a search for edits ended that found none.
+func (ts *Tests) WhyNoPatch() string {
+	switch {
+	case ts.OutOfTime:
+		return fmt.Sprintf("time ran out after %s, and a larger --budget tries more", count(ts.Edits, "edit"))
+	case ts.Edits == 0:
+		return "no edit was tried"
+	}
+	return "no small edit helps"
 }

@@ -57,6 +57,10 @@ type View struct {
 	// Survey is for finding toolchains: all is readable, and the environment is the user's. The network and writing
 	// are as closed as ever.
 	Survey bool
+	// Connections, which may be nil, counts the connections that the command fails to make.
+	Connections *Connections
+
+	placeholders []area
 }
 
 // Box is one copy of a project, and the commands that run on it. It is safe for concurrent use.

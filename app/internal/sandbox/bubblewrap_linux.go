@@ -58,7 +58,7 @@ func startBubblewrap(l launch, pipes streams) (tree, error) {
 		defer status.Close()
 		err := b.monitor.Start()
 		if started <- err; err == nil {
-			b.attend(json.NewDecoder(status))
+			b.attend(json.NewDecoder(status), l)
 		}
 	}()
 	return b, <-started
@@ -90,7 +90,7 @@ func bubblewrapOptions(l launch) (*os.File, error) {
 	return file, nil
 }
 
-func (b *bubble) attend(status *json.Decoder) {
+func (b *bubble) attend(status *json.Decoder, l launch) {
 	defer close(b.ended)
 	var report struct {
 		First int  `json:"child-pid"`
@@ -98,6 +98,9 @@ func (b *bubble) attend(status *json.Decoder) {
 	}
 	if status.Decode(&report) == nil && report.First > 0 {
 		b.first, _ = os.FindProcess(report.First) // never fails on Unix
+		if l.connections != nil && !l.loopback {
+			l.connections.watch(report.First)
+		}
 	}
 	close(b.entered)
 	for report.Code == nil {

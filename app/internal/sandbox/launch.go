@@ -23,6 +23,8 @@ type launch struct {
 	layout   layout
 	loopback bool
 	store    string
+	// connections may be nil.
+	connections *Connections
 }
 
 // streams are a command's ends of its three pipes.
@@ -51,7 +53,7 @@ func (b *Box) plan(view View, command sdk.Command) (launch, error) {
 	}
 	l := launch{
 		kind: b.kind, args: command.Args, folder: under(b.Root(), command.Folder), layout: b.layout(view),
-		loopback: b.options.Grants.Loopback, store: b.store.folder,
+		loopback: b.options.Grants.Loopback, store: b.store.folder, connections: view.Connections,
 	}
 	l.env = b.environment(view, command.Env, l.folder, l.layout.temp)
 	host, visible := l.layout.host(l.folder)

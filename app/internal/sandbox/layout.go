@@ -64,7 +64,7 @@ func (b *Box) layout(view View) layout {
 		l.temp = "/tmp"
 		l.areas = append(l.areas, area{seen: l.temp, host: b.temp.host, writable: true})
 	}
-	l.areas = slices.Concat(l.areas, []area{b.project, b.scratch, b.cache, b.home, b.temp}, b.dependencies)
+	l.areas = slices.Concat(l.areas, []area{b.project, b.scratch, b.cache, b.home, b.temp}, b.dependencies, view.placeholders)
 	return l
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Driver struct {
 	Suite
 	// Shortcut is how its runner can screen edits, or empty.
 	Shortcut sdk.Shortcut
+	// Own is the suite's own command, or nil if the runner already runs just that.
+	Own *sdk.OwnCommand
 
 	rig     *Rig
 	session *plugins.Session
@@ -81,6 +84,22 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	return run, nil
 }
 
+// runOne gives a result with no outcome if the test could not be built or loaded.
+func (d *Driver) runOne(ctx context.Context, id string, testSeconds float64) (found sdk.Result, err error) {
+	_, err = d.Run(ctx, sdk.Plan{Tests: []string{id}, TestSeconds: testSeconds}, func(result sdk.Result) {
+		if result.ID == id {
+			found = result
+		}
+	})
+	return found, err
+}
+
+// close ends the runner and its processes.
+func (d *Driver) close() {
+	d.session.Close()
+	d.machine.stopAll()
+}
+
 // takeChanges gives the files that the runner has yet to hear of.
 func (d *Driver) takeChanges() []string {
 	defer clear(d.changed)
@@ -90,6 +109,16 @@ func (d *Driver) takeChanges() []string {
 // IsFailure reports whether a test ran and did not pass.
 func IsFailure(outcome sdk.Outcome) bool {
 	return outcome == sdk.Failed || outcome == sdk.TimedOut || outcome == sdk.Crashed
+}
+
+var address = regexp.MustCompile(`0x[0-9a-fA-F]{5,}|@[0-9a-f]{5,}`)
+
+// Symptom is how a test failed, without what differs from run to run.
+func Symptom(result sdk.Result) string {
+	if result.Outcome == sdk.TimedOut {
+		return string(result.Outcome)
+	}
+	return string(result.Outcome) + address.ReplaceAllString(result.Message, "")
 }
 
 // Misses lists the files that coverage has named, and that match no one file of the project.

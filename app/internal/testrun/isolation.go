@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,34 +22,46 @@ var (
 	variable  = regexp.MustCompile(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
 )
 
-// Hindrance says how the isolation seems to have made a test fail, and which grant lifts it, or else gives "".
-// It goes by the test's own words: to make sure, it would have to run the test without the isolation.
-func (r *Rig) Hindrance(result sdk.Result) string {
-	message, confined := result.Message, r.Sandbox() != sandbox.None
+// denial is something that a failure's message names, and that the sandbox keeps from tests. It is only a lead: a
+// message may hold any words. One that has neither a path nor a variable is of the network.
+type denial struct {
+	path, variable string
+	// advice names the grant that lifts it.
+	advice string
+}
+
+// Hindrance names the grant that would help a test, if its message is to be believed, or else gives "".
+func (r *Rig) Hindrance(result sdk.Result) string { return r.Drivers[0].denialIn(result).advice }
+
+func (d *Driver) denialIn(result sdk.Result) denial {
+	r := d.rig
+	message := result.Message
+	confined := r.Sandbox() != sandbox.None
 	switch {
 	case confined && refused.MatchString(message) && !r.grants.Loopback:
-		return "it could not connect; if it needs a server on this machine, add --allow-loopback"
-	case confined && noNetwork.MatchString(message):
-		return "it needs the network, which tests do not get"
+		return denial{advice: "it could not connect; if it needs a server on this machine, add --allow-loopback"}
+	case confined && noNetwork.MatchString(message) && !r.grants.Loopback:
+		return denial{advice: "it needs the network, which tests do not get"}
 	}
 	if confined && noFile.MatchString(message) {
+		toBeMade := !strings.Contains(strings.ToLower(message), "no such")
 		for _, match := range absolute.FindAllStringSubmatch(message, -1) {
-			if path := r.hidden(match[1], !strings.Contains(strings.ToLower(message), "no such")); path != "" {
-				return fmt.Sprintf("it could not reach %s; add --allow-path %s", match[1], path)
+			path := r.outside(match[1], toBeMade)
+			if path != "" {
+				return denial{path: path, advice: fmt.Sprintf("it could not reach %s; add --allow-path %s", match[1], path)}
 			}
 		}
 	}
 	for _, name := range variable.FindAllString(message, -1) {
-		granted := slices.ContainsFunc(r.grants.Env, func(grant string) bool { return strings.HasPrefix(grant+"=", name+"=") })
-		if os.Getenv(name) != "" && !granted {
-			return fmt.Sprintf("it names %s, which tests do not get; add --allow-env %s", name, name)
+		if os.Getenv(name) != "" && !r.box.Gives(d.machine.view, name) {
+			return denial{variable: name, advice: fmt.Sprintf("it needs %s, which tests do not get; add --allow-env %s", name, name)}
 		}
 	}
-	return ""
+	return denial{}
 }
 
-// hidden gives a path that the user has outside the project or, for a file that was to be made, its folder.
-func (r *Rig) hidden(path string, toBeMade bool) string {
+// outside gives a path that the user has outside the project or, for a file that was to be made, its folder.
+func (r *Rig) outside(path string, toBeMade bool) string {
 	for _, own := range append([]string{r.box.Root(), r.box.Scratch()}, r.grants.Paths...) {
 		if relative, err := filepath.Rel(own, path); err == nil && filepath.IsLocal(relative) {
 			return ""
@@ -57,8 +70,103 @@ func (r *Rig) hidden(path string, toBeMade bool) string {
 	if _, err := os.Lstat(path); err == nil {
 		return path
 	}
-	if _, err := os.Lstat(filepath.Dir(path)); err == nil && toBeMade {
-		return filepath.Dir(path)
+	folder := filepath.Dir(path)
+	if _, err := os.Lstat(folder); err == nil && toBeMade && folder != filepath.Dir(folder) {
+		return folder
 	}
 	return ""
+}
+
+// Isolation is what is known of the sandbox's part in a failure.
+type Isolation struct {
+	// Observed means that the test was seen to reach for what the sandbox keeps from it. Otherwise its message says
+	// so, and this sandbox cannot tell.
+	Observed bool
+	// Advice names the grant that would help.
+	Advice string
+}
+
+// CheckIsolation finds, by their IDs, the failures that the sandbox may have caused. A test whose message names
+// something that it is denied runs again, with nothing more granted: its failed connections are counted, and a hidden
+// path or variable gets a placeholder. One that is seen not to use what it names is left out.
+func (d *Driver) CheckIsolation(ctx context.Context, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
+	found := map[string]Isolation{}
+	view := d.machine.view
+	view.Connections = new(sandbox.Connections)
+	defer view.Connections.Close()
+	var checkable []sdk.Result
+	for _, failure := range failures {
+		named := d.denialIn(failure)
+		if named.advice == "" {
+			continue
+		}
+		canObserve, err := d.prepareToObserve(&view, named)
+		if err != nil {
+			return nil, err
+		}
+		if canObserve {
+			checkable = append(checkable, failure)
+		} else {
+			found[failure.ID] = Isolation{Advice: named.advice}
+		}
+	}
+	if len(checkable) == 0 {
+		return found, nil
+	}
+	// A new driver has no warm process from before the view changed.
+	observed, err := d.rig.prepare(ctx, d.Suite)
+	if err != nil {
+		return nil, err
+	}
+	defer observed.close()
+	observed.machine.view = view
+	for _, failure := range checkable {
+		isolated, err := d.observe(ctx, observed, failure, testSeconds)
+		if err != nil {
+			return nil, err
+		}
+		if isolated {
+			found[failure.ID] = Isolation{Observed: true, Advice: d.denialIn(failure).advice}
+		}
+	}
+	return found, nil
+}
+
+func (d *Driver) prepareToObserve(view *sandbox.View, named denial) (canObserve bool, err error) {
+	switch {
+	case named.variable != "":
+		view.Env = append(slices.Clone(view.Env), named.variable+"=placeholder")
+		return true, nil
+	case named.path != "":
+		*view, canObserve, err = d.rig.box.WithPlaceholder(*view, named.path)
+		return canObserve, err
+	}
+	return d.rig.Sandbox() == sandbox.Bubblewrap, nil
+}
+
+// observe reports whether a test uses what its message names.
+func (d *Driver) observe(ctx context.Context, observed *Driver, failure sdk.Result, testSeconds float64) (bool, error) {
+	named := d.denialIn(failure)
+	connections := observed.machine.view.Connections
+	before, err := connections.Failed()
+	if err != nil {
+		return false, err
+	}
+	changed, err := observed.runOne(ctx, failure.ID, testSeconds)
+	if err != nil {
+		return false, err
+	}
+	if named.path == "" && named.variable == "" {
+		after, err := connections.Failed()
+		return after > before, err
+	}
+	if changed.Outcome != sdk.Failed || Symptom(changed) == Symptom(failure) {
+		return changed.Outcome == sdk.Passed, nil
+	}
+	if d.denialIn(changed) != named {
+		return true, nil
+	}
+	// Other words tell of the placeholder only if they are the same from run to run without it.
+	again, err := d.runOne(ctx, failure.ID, testSeconds)
+	return Symptom(again) == Symptom(failure), err
 }

@@ -25,6 +25,8 @@ type Rig struct {
 	grants sandbox.Grants
 	// originals has the first content of each file that is edited now.
 	originals map[string][]byte
+	// prepared counts the drivers so far, each of which has a scratch folder.
+	prepared int
 }
 
 // Open copies the project and prepares its suites. It fails if none is ready.
@@ -43,11 +45,8 @@ func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Option
 		return nil, err
 	}
 	r := &Rig{box: box, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
-	for i, suite := range suites {
-		driver, err := r.prepare(ctx, sdk.Setup{
-			Suite: suite.Suite, Root: filepath.ToSlash(box.Root()), Original: filepath.ToSlash(p.Root), System: runtime.GOOS,
-			Scratch: path.Join(filepath.ToSlash(box.Scratch()), fmt.Sprint(i)), Cache: filepath.ToSlash(box.Cache()),
-		}, suite)
+	for _, suite := range suites {
+		driver, err := r.prepare(ctx, suite)
 		if err != nil {
 			r.Unready = append(r.Unready, fmt.Errorf("%s: %w", suite.Name(), err))
 			continue
@@ -60,7 +59,12 @@ func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Option
 	return r, nil
 }
 
-func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Driver, error) {
+func (r *Rig) prepare(ctx context.Context, suite Suite) (*Driver, error) {
+	setup := sdk.Setup{
+		Suite: suite.Suite, Root: filepath.ToSlash(r.box.Root()), Original: filepath.ToSlash(r.box.Original()), System: runtime.GOOS,
+		Scratch: path.Join(filepath.ToSlash(r.box.Scratch()), fmt.Sprint(r.prepared)), Cache: filepath.ToSlash(r.box.Cache()),
+	}
+	r.prepared++
 	// Writing a file is what makes a folder.
 	if err := r.box.Write(path.Join(setup.Scratch, ".keep"), nil); err != nil {
 		return nil, err
@@ -80,7 +84,9 @@ func (r *Rig) prepare(ctx context.Context, setup sdk.Setup, suite Suite) (*Drive
 		session.Close()
 		return nil, err
 	}
-	d.machine.view, d.Shortcut = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}, done.Needs.Shortcut
+	d.machine.view = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}
+	d.Shortcut = done.Needs.Shortcut
+	d.Own = done.Needs.Own
 	return d, nil
 }
 

@@ -38,6 +38,9 @@ type RunStatus struct {
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Untried int `json:"untried"`
 	Edits   int `json:"edits"`
+	// OutOfTime means that the budget ended the search for edits. Unexplained says what is red and is no evidence.
+	OutOfTime   bool   `json:"outOfTime"`
+	Unexplained string `json:"unexplained"`
 	// Ranked is the revision at which the ranking last moved, or lapsed for a file. It is 0 until there is one.
 	Ranked  int     `json:"ranked"`
 	Patches []Patch `json:"patches"`

@@ -62,6 +62,8 @@ func (q *inquiry) adopt(tests *report.Tests) {
 	}
 	q.results, q.status.Notes = results, tests.Notes
 	q.status.Formula, q.status.Edits, q.status.Untried = tests.Formula, tests.Edits, tests.Untried
+	q.status.OutOfTime = tests.OutOfTime
+	q.status.Unexplained = report.Plain(tests.Unexplained(nil))
 }
 
 func (q *inquiry) resultsSince(revision int) (results []TestResult) {

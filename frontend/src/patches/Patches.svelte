@@ -41,15 +41,22 @@
     The search {run.phase === 'failed' ? 'failed' : 'was stopped'} before it had one.
     {#snippet actions()}<button onclick={testing.fix}>Try again</button>{/snippet}
   </Empty>
+{:else if run.request.noTests && run.outOfTime}
+  <Empty title="Time ran out">The model had preferred no edit by then. A larger budget judges more.</Empty>
 {:else if run.request.noTests}
   <Empty title="The model prefers no edit">It finds the hottest code more natural as it is.</Empty>
+{:else if !bench.results.some(isEvidence) && run.unexplained}
+  <Empty title="No fix was looked for">
+    {run.unexplained}.
+    {#snippet actions()}<button onclick={() => (view.dialog = 'test options')}>Options</button>{/snippet}
+  </Empty>
 {:else if !bench.results.some(isEvidence)}
   <Empty title="Nothing to fix">
-    No test fails in a way that an edit could mend.
+    The tests that ran pass.
     {#snippet actions()}<button onclick={testing.guess}>Suggest unchecked edits</button>{/snippet}
   </Empty>
 {:else}
-  <Empty title={run.edits > 0 ? 'No small edit helps' : 'No edit was run'}>
+  <Empty title={run.outOfTime ? 'Time ran out' : run.edits > 0 ? 'No small edit helps' : 'No edit was run'}>
     The ranking still shows where to look. A larger budget, a passing commit, or a writer in the settings may find more.
     {#snippet actions()}
       <button onclick={() => testing.show('matrix')}>See the hottest lines</button>

@@ -49,6 +49,8 @@ export interface RunStatus {
   notes: string[];
   edits: number;
   untried: number;
+  outOfTime: boolean;
+  unexplained: string;
   ranked: number;
   patches: Patch[];
   trace: TraceStatus | null;
@@ -60,7 +62,7 @@ export interface TestResult {
   id: string;
   outcome: 'passed' | 'failed' | 'skipped' | 'timed out' | 'crashed';
   seconds: number;
-  aside: '' | 'flaky' | 'isolation' | 'not chosen';
+  aside: '' | 'flaky' | 'isolation' | 'not chosen' | 'lost' | 'not reproduced' | 'wrong command';
   advice: string;
 }
 

@@ -25,6 +25,7 @@ type Runner struct {
 	// known are the tests that any run has named, and order has their IDs as they first came.
 	known map[string]testCase
 	order []string
+	first firstIDs
 	// unselectable are the tests that only the whole command runs.
 	unselectable map[string]bool
 	// selectionReports is whether a run of chosen tests has ever named any.
@@ -75,6 +76,7 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs, err error) {
 	r.machine, r.setup, r.known, r.unselectable = machine, setup, map[string]testCase{}, map[string]bool{}
+	r.first = firstIDs{}
 	if r.command = r.locate(setup.Suite.Command, &needs); len(needs.Missing) > 0 {
 		return needs, nil
 	}

@@ -14,6 +14,7 @@ func (j *job) runWhole(wanted []string) error {
 	if err != nil {
 		return err
 	}
+	j.first.steady(a.cases)
 	asOne := testCase{Result: a.verdict(sdk.Test{ID: j.wholeID()})}
 	if slices.Contains(wanted, asOne.ID) {
 		j.report(asOne.Result)

@@ -13,9 +13,33 @@ import (
 )
 
 // buildFlags have Surefire log its parameters and find no test. Skipping would hide which modules skip of their own.
-// Formatters would move lines, and style checks reject edits.
-var buildFlags = strings.Fields(`-B -o -X -Dstyle.color=never -Dtest=BugmapRunsTheTests -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false
+var buildFlags = append([]string{"-X", "-Dtest=BugmapRunsTheTests"}, testPhase...)
+
+// testPhase leaves out formatters, which would move lines, and style checks, which would reject edits.
+var testPhase = strings.Fields(`-B -o -Dstyle.color=never -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false
 	-Dcheckstyle.skip -Dspotless.check.skip -Dspotless.apply.skip -Dformatter.skip -Dfmt.skip -Drat.skip test`)
+
+// ownCommand has Surefire run the tests. It is nil where Maven would pass whatever they do.
+func (r *Runner) ownCommand() *sdk.OwnCommand {
+	if slices.ContainsFunc(r.modules, func(m *module) bool { return m.surefire.first("testFailureIgnore") == "true" }) {
+		return nil
+	}
+	var selection []string
+	for _, property := range [][2]string{{"test", r.asked.tests}, {"groups", r.asked.groups}, {"excludedGroups", r.asked.excludedGroups}} {
+		if property[1] != "" {
+			selection = append(selection, "-D"+property[0]+"="+property[1])
+		}
+	}
+	return &sdk.OwnCommand{
+		Command: sdk.Command{
+			Args: slices.Concat(r.maven[:1], r.asked.flags, r.maven[1:], selection, testPhase),
+			Env:  []string{"MAVEN_OPTS=-XX:TieredStopAtLevel=1"},
+		},
+		Shown: r.setup.Suite.Command,
+		// Surefire downloads its provider only when it first runs a test, so offline it may lack that.
+		Approximate: true,
+	}
+}
 
 // runMaven builds from nothing, as Maven's own test of what is stale goes by times and misses inlined constants.
 func (r *Runner) runMaven(machine sdk.Machine) (buildLog, error) {

@@ -75,6 +75,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 
 	needs := sdk.Needs{Show: []string{log.repository, log.mavenHome, log.javaHome, r.javaHome}, Env: []string{"JAVA_HOME=" + r.javaHome}}
 	err = r.adopt(machine, log)
+	needs.Own = r.ownCommand()
 	for _, m := range r.modules {
 		needs.Show = append(needs.Show, slices.DeleteFunc(slices.Clone(m.classPath), func(entry string) bool {
 			return entry == "" || paths.Within(entry, log.repository) || paths.Within(entry, setup.Root)

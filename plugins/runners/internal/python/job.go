@@ -90,6 +90,7 @@ func (j *job) settle(result sdk.Result) {
 		return
 	}
 	j.settled[result.ID] = true
+	result.Misrun = j.misrun(result, j.isUnit(result.ID))
 	j.failed = j.failed || runs.IsFailure(result.Outcome)
 	j.report(result)
 }

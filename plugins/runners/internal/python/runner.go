@@ -23,6 +23,8 @@ var helpers embed.FS
 type Runner struct {
 	server server
 	notes  runs.Notes
+	// guess is the command, if the user gave none.
+	guess string
 	// loadSeconds is how long the loading last took, by the tests that were asked for.
 	loadSeconds map[string]float64
 	edited      bool
@@ -62,7 +64,12 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	r.server = newServer(setup, call, python.Executable)
 	_, err := program.Unpack(machine, helpers, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
-	return needs(machine, setup, python), err
+	needed := needs(machine, setup, python)
+	needed.Own = ownCommand(setup, call, r.server)
+	if setup.Suite.Options[optionDetected] != "" {
+		r.guess = "python -m " + call.tool
+	}
+	return needed, err
 }
 
 func (r *Runner) choose(f finder) *interpreter {

@@ -24,6 +24,8 @@ main()`
 
 // server is the Python process that forks for each request. It is started when it is needed.
 type server struct {
+	// python is the interpreter with its flags.
+	python    []string
 	command   sdk.Command
 	settings  settings
 	preloaded *modules
@@ -44,7 +46,8 @@ func newServer(setup sdk.Setup, call invocation, python string) server {
 		// The launcher's choice of version has been made.
 		call.flags = slices.DeleteFunc(call.flags, func(flag string) bool { return strings.HasPrefix(flag, "-3") || strings.HasPrefix(flag, "-V:") })
 	}
-	s.command.Args = slices.Concat([]string{python, "-B"}, call.flags, []string{"-c", bootstrap, setup.Scratch})
+	s.python = slices.Concat([]string{python, "-B"}, call.flags)
+	s.command.Args = slices.Concat(s.python, []string{"-c", bootstrap, setup.Scratch})
 	return s
 }
 

@@ -9,7 +9,7 @@ from typing import Any, Generator
 
 import pytest
 
-from . import pytest_settings, tracing
+from . import pytest_settings, steady_ids, tracing
 from .failures import Failure, steady
 from .progress import Progress, Server
 
@@ -32,6 +32,7 @@ class _Plugin:
         self._described: Failure | None = None
         self._skipped, self._output = False, ""
         self._ran_through = False
+        self._collected: list[Any] = []
 
     def _unit(self, path: str) -> str:
         if path not in self._units:
@@ -83,10 +84,16 @@ class _Plugin:
         faulthandler.enable(self.progress.wire.log, all_threads=False)
         yield
 
+    def pytest_itemcollected(self, item: Any) -> None:
+        """Sees every test in its own order, before any is deselected or moved."""
+        self._collected.append(item)
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
+        names = steady_ids.steady([self._id(item) for item in self._collected], self._settings.scratch)
+        name_of = dict(zip(map(id, self._collected), names))
         found = {item.nodeid + _path(item): item for item in session.items}.values()
-        chosen = self.progress.select([(self._id(item), _path(item), item) for item in found])
+        chosen = self.progress.select([(name_of.get(id(item)) or self._id(item), _path(item), item) for item in found])
         for index, (name, file, item) in enumerate(chosen):
             if not self.progress.may_go_on():
                 break
