@@ -101,6 +101,7 @@ func TestBadRepliesAreRefused(t *testing.T) {
 		{sdk.OpOutline, `{"outline":{"errors":[{"start":2,"end":9999}]}}`, "an error"},
 		{sdk.OpOutline, `{"outline":{"blocks":[{"start":0,"end":4},{"start":2,"end":6}]}}`, "overlaps"},
 		{sdk.OpOutline, `{"outline":{"blocks":[{"start":4,"end":6},{"start":0,"end":2}]}}`, "out of order"},
+		{sdk.OpOutline, `{"outline":{"tests":[{"start":0,"end":4},{"start":2,"end":6}]}}`, "a test, bytes 2 to 6, overlaps"},
 		{sdk.OpOutline, `{"outline":{}} {}`, "after top-level value"},
 		{sdk.OpAggregate, `{"scores":[{"index":1,"tokens":1}]}`, "out of the range"},
 		{sdk.OpAggregate, `{"scores":[{"index":0,"tokens":1,"end":9999}]}`, "another span"},

@@ -32,6 +32,20 @@ func (s subject) editsKeepToBounds(ctx context.Context) error {
 	return err
 }
 
+func (s subject) editsLeaveTests(ctx context.Context) error {
+	outline, err := s.outline(ctx)
+	if err != nil {
+		return err
+	}
+	edits, _, err := s.plugin.Edits(ctx, s.text, s.whole(), 0)
+	for _, edit := range edits {
+		if outline.TouchesTests(edit.Span) {
+			return fmt.Errorf("%s at byte %d changes what the outline marks as a test", edit.Kind, edit.Start)
+		}
+	}
+	return err
+}
+
 // editsParse has only the plugin's own parser to go by.
 func (s subject) editsParse(ctx context.Context) error {
 	original, err := s.outline(ctx)

@@ -55,7 +55,7 @@ func (s subject) lastLetterOfFirstComment(outline *sdk.Outline) int {
 }
 
 func boundaries(outline *sdk.Outline) (offsets []int) {
-	spans := slices.Concat(outline.Blocks, outline.Comments, outline.Docstrings)
+	spans := slices.Concat(outline.Blocks, outline.Comments, outline.Docstrings, outline.Tests)
 	for _, function := range outline.Functions {
 		spans = append(spans, function.Span, function.Signature, function.Body)
 	}

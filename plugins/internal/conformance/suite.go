@@ -71,6 +71,7 @@ func RulesForSample(plugin Plugin, name string, text []byte) []Rule {
 	if offers(plugin, sdk.OpEdits) {
 		rules = append(rules,
 			Rule{name + ": edits keep to the span and the limit", sample.editsKeepToBounds},
+			Rule{name + ": edits leave test code alone", sample.editsLeaveTests},
 			Rule{name + ": 95% of edits parse", sample.editsParse})
 	}
 	return rules

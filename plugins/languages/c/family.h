@@ -1,6 +1,7 @@
 // What C and C++ have in common. Before it includes this file, a table defines GRAMMAR, the selector of an INDEX, and
 // CPP(selectors) to keep or drop what only C++ has.
 #include "table.h"
+#include "tests.h"
 
 const TSLanguage *GRAMMAR(void);
 
@@ -79,6 +80,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement return_statement break_statement continue_statement goto_statement "
                       "if_statement " CPP("throw_statement"),
     },
+    .mark_tests = mark_tests,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",

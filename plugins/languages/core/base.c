@@ -30,6 +30,34 @@ bool text_equal(Text a, Text b) { return a.length == b.length && memcmp(a.bytes,
 
 bool text_is(Text text, const char *string) { return text_equal(text, text_of(string)); }
 
+bool text_starts(Text text, const char *prefix) {
+  size_t length = strlen(prefix);
+  return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
+}
+
+bool text_ends(Text text, const char *suffix) {
+  size_t length = strlen(suffix);
+  return text.length >= length && memcmp(text.bytes + text.length - length, suffix, length) == 0;
+}
+
+bool text_holds(Text text, const char *part) {
+  for (uint32_t i = 0; i < text.length; i++)
+    if (text.bytes[i] == part[0] && text_starts(text_from(text, i), part)) return true;
+  return false;
+}
+
+Text next_line(Text *text) {
+  const char *newline = memchr(text->bytes, '\n', text->length);
+  Text line = {text->bytes, newline ? (uint32_t)(newline - text->bytes) : text->length};
+  *text = text_from(*text, line.length + 1);
+  return line;
+}
+
+Text without_indent(Text line) {
+  while (line.length && is_space(line.bytes[0])) line = text_from(line, 1);
+  return line;
+}
+
 Text next_word(const char **list, char separator) {
   while (**list == separator) ++*list;
   const char *start = *list;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "test_code.h"
+
 static bool is_word_byte(unsigned char c) {
   return c == '_' || c >= 0x80 || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
 }
@@ -46,7 +48,7 @@ static uint32_t *slot_for(const Editor *editor, Edit edit) {
 }
 
 void offer(Editor *editor, const char *kind, Span span, const Text *pieces, size_t count) {
-  if (editor->edits.truncated || !span_holds(editor->within, span)) return;
+  if (editor->edits.truncated || !span_holds(editor->within, span) || touches_tests(editor->tests, span)) return;
   Edit edit = {span, join(editor, span, pieces, count), kind};
   uint32_t *slot = slot_for(editor, edit);
   if (*slot || text_equal(edit.replacement, text_at(editor->tree, span))) return;
@@ -85,7 +87,7 @@ static void walk(Editor *editor, Family *const *families) {
 }
 
 Edits find_edits(const Tree *tree, Span within, uint32_t limit) {
-  Editor editor = {.tree = tree, .scopes = scopes_of(tree), .within = within, .limit = limit};
+  Editor editor = {.tree = tree, .scopes = scopes_of(tree), .within = within, .tests = find_tests(tree), .limit = limit};
   editor.seen_slots = 2 * limit + 1;
   editor.seen = zeroed(editor.seen_slots, sizeof *editor.seen);
   // The basic kinds reproduce the most fixes for their number, so a limit cuts the others first.

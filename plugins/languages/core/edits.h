@@ -21,6 +21,7 @@ typedef struct {
   const Tree *tree;
   Scopes *scopes;
   Span within;
+  Spans tests; // no edit touches these
   uint32_t limit;
   Edits edits;
   uint32_t *seen; // a hash table of 1 + indexes into the list, to offer nothing twice

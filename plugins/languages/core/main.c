@@ -1,11 +1,12 @@
 // A language plugin: one request in, one reply out.
 #include "reply.h"
+#include "test_code.h"
 
 int main(void) {
   Request request = read_request();
   if (text_is(request.op, "outline")) {
     Tree tree = tree_parse(request.text);
-    reply_outline(&tree, find_functions(&tree), find_flow(&tree));
+    reply_outline(&tree, find_functions(&tree), find_flow(&tree), find_tests(&tree));
   } else if (text_is(request.op, "aggregate")) {
     reply_scores(aggregate(&request));
   } else if (text_is(request.op, "edits")) {

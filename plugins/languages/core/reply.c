@@ -83,7 +83,7 @@ _Noreturn void fail(const char *message, Text detail) {
   exit(0);
 }
 
-void reply_outline(const Tree *tree, Functions functions, Flow flow) {
+void reply_outline(const Tree *tree, Functions functions, Flow flow, Spans tests) {
   put("{\"outline\":{\"functions\":[");
   for (uint32_t i = 0; i < functions.count; i++) {
     const Function *function = &functions.items[i];
@@ -104,6 +104,7 @@ void reply_outline(const Tree *tree, Functions functions, Flow flow) {
   put_spans("],\"blocks\":[", flow.blocks.items, flow.blocks.count);
   put_spans("],\"comments\":[", tree->comments.items, tree->comments.count);
   put_spans("],\"docstrings\":[", flow.docstrings.items, flow.docstrings.count);
+  put_spans("],\"tests\":[", tests.items, tests.count);
   put_spans("],\"errors\":[", tree->errors.items, tree->errors.count);
   finish("]}}");
 }

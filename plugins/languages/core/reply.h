@@ -6,7 +6,7 @@
 #include "edits.h"
 #include "outline.h"
 
-void reply_outline(const Tree *tree, Functions functions, Flow flow);
+void reply_outline(const Tree *tree, Functions functions, Flow flow, Spans tests);
 void reply_scores(Scores scores);
 void reply_edits(Edits edits);
 

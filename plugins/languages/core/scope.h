@@ -5,7 +5,6 @@
 #include "tree.h"
 
 typedef struct Scopes Scopes;
-typedef ARRAY(Text) Names;
 
 Scopes *scopes_of(const Tree *tree);
 

@@ -11,6 +11,10 @@
 
 #include <tree_sitter/api.h>
 
+#include "base.h"
+
+struct Tree;
+
 typedef enum {
   // Definitions.
   COMMENT,
@@ -79,6 +83,9 @@ typedef enum {
 typedef struct {
   const TSLanguage *(*grammar)(void);
   const char *roles[ROLE_COUNT];
+
+  // Adds the test code that stands among other code, in any order. NULL where tests have files of their own.
+  void (*mark_tests)(const struct Tree *tree, Spans *tests);
 
   // What to put around a method so that it parses without its class; NULL where it parses as it is.
   const char *class_opening, *class_closing;

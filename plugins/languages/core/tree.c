@@ -29,6 +29,17 @@ const Node *only_named(const Node *node) {
 
 bool is_function(const Node *node) { return has_any(node, CALLABLE) && first_part(node); }
 
+bool has_type(const Node *node, const char *types) {
+  return node && node->named && text_among(text_of(ts_language_symbol_name(table.grammar(), node->symbol)), types);
+}
+
+const Node *child_of_type(const Node *node, const char *types) {
+  if (node)
+    FOR_CHILDREN(child, node)
+      if (has_type(child, types)) return child;
+  return NULL;
+}
+
 const Node *after(const Tree *tree, const Node *node) {
   while (node && !node->next) node = node->parent;
   return node ? node->next : tree->end;

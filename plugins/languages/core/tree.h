@@ -16,7 +16,7 @@ typedef struct Node {
   bool docstring; // the statement that is one
 } Node;
 
-typedef struct {
+typedef struct Tree {
   Text text;
   Node *nodes, *end; // nodes[0] is the root
   Spans comments, errors;
@@ -38,6 +38,9 @@ const Node *first_part(const Node *node);
 const Node *last_named(const Node *node);
 const Node *only_named(const Node *node);
 bool is_function(const Node *node);
+// These two take the grammar's names for named nodes, parted by commas.
+bool has_type(const Node *node, const char *types);
+const Node *child_of_type(const Node *node, const char *types);
 
 // The node that follows all of node's descendants in the array; tree->end if none does.
 const Node *after(const Tree *tree, const Node *node);

@@ -1,4 +1,5 @@
 #include "table.h"
+#include "tests.h"
 
 const TSLanguage *tree_sitter_java(void);
 
@@ -66,6 +67,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement return_statement break_statement continue_statement throw_statement "
                       "assert_statement if_statement",
     },
+    .mark_tests = mark_tests,
     .class_opening = "class _ {\n",
     .class_closing = "\n}",
     .negation = "!",

@@ -1,6 +1,7 @@
 // What JavaScript, TypeScript and TSX have in common. A table adds to it by defining these before it includes this
 // file: GRAMMAR, and MORE_ followed by the name of each role that ends in one below.
 #include "table.h"
+#include "tests.h"
 
 const TSLanguage *GRAMMAR(void);
 
@@ -62,6 +63,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement return_statement break_statement continue_statement throw_statement "
                       "if_statement",
     },
+    .mark_tests = mark_tests,
     .class_opening = "class _ {\n",
     .class_closing = "\n}",
     .negation = "!",

@@ -1,4 +1,5 @@
 #include "table.h"
+#include "tests.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -63,6 +64,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement return_statement break_statement continue_statement raise_statement "
                       "assert_statement delete_statement if_statement",
     },
+    .mark_tests = mark_tests,
     .negation = "not ",
     .empty_statement = "pass",
     .booleans = "True,False",

@@ -1,4 +1,5 @@
 #include "table.h"
+#include "tests.h"
 
 const TSLanguage *tree_sitter_rust(void);
 
@@ -65,6 +66,7 @@ const Table table = {
         [PINNED] = "attribute_item array_expression.length",
         [DROPPABLE] = "expression_statement",
     },
+    .mark_tests = mark_tests,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",
