@@ -5,6 +5,8 @@ type Part struct {
 	// Lines are its scored lines, in order.
 	Lines      []int
 	IsFunction bool
+	// IsTest says that the language's plugin marks all its lines as test code.
+	IsTest bool
 	// Sprawl is how many lines the statement around a typical line has. It is near 1 in logic, and high in a table.
 	Sprawl float64
 }

@@ -47,9 +47,14 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits), err
 }
 
-// groupOutsideFunctions numbers the windows from -1 down, apart from the functions' indexes.
+// groupOutsideFunctions numbers the windows from -1 down, apart from the functions' indexes. A window has a second
+// number for its test code, which would otherwise hide the finding of the code beside it.
 func (f *openFile) groupOutsideFunctions(offset int) int {
-	return -1 - sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > offset })
+	window := sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > offset })
+	if f.isTestLine(f.file.LineAt(offset)) {
+		return -2 - 2*window
+	}
+	return -1 - 2*window
 }
 
 // groupsByLine gives two lines the same number if they compete for one finding.

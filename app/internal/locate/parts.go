@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bugmap/app/internal/evidence"
+	"bugmap/plugins/sdk"
 )
 
 // partsOf divides a file's scored lines as its findings do.
@@ -20,13 +21,18 @@ func (f *openFile) partsOf(lines []evidence.Line) (parts []evidence.Part) {
 	for _, line := range lines {
 		group := groups[line.Line]
 		if _, found := indexes[group]; !found {
-			indexes[group], parts = len(parts), append(parts, evidence.Part{IsFunction: group >= 0})
+			indexes[group], parts = len(parts), append(parts, evidence.Part{IsFunction: group >= 0, IsTest: true})
 		}
 		part := &parts[indexes[group]]
+		part.IsTest = part.IsTest && f.isTestLine(line.Line)
 		part.Lines, part.Sprawl = append(part.Lines, line.Line), part.Sprawl+math.Log(float64(lengths[line.Line]))
 	}
 	for i, part := range parts {
 		parts[i].Sprawl = math.Round(100*math.Exp(part.Sprawl/float64(len(part.Lines)))) / 100
 	}
 	return parts
+}
+
+func (f *openFile) isTestLine(line int) bool {
+	return f.outline.TouchesTests(sdk.Span(f.file.LineSpan(line)))
 }

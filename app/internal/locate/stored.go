@@ -19,7 +19,7 @@ import (
 // encoding, or with anything in this package that shapes the result.
 const (
 	windowFormat = "window/2"
-	fileFormat   = "file/4"
+	fileFormat   = "file/5"
 )
 
 // storedToken has a fixed size.

@@ -60,7 +60,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	byLine := make([]*evidence.Standing, file.LineCount()+1)
 	for _, part := range scored.Parts {
 		standing := &evidence.Standing{Churn: math.Round(100*counts.Mean(part.Lines)) / 100, Role: role}
-		if role == "" && isInlineTest(file, part) {
+		if role == "" && part.IsTest {
 			standing.Role = evidence.Test
 		}
 		standing.Weight = math.Ceil(1e6*shapeWeight(part)*contextWeight(standing.Role, standing.Churn, churnPower)) / 1e6

@@ -53,3 +53,19 @@ func TestOnlyNearCopiesShareAFamily(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkedTestCodeIsWeighedAsATest(t *testing.T) {
+	file := source.New("src/lib.rs", []byte("fn a() {}\nfn b() {}\n"))
+	scored := report.Scored{
+		Parts: []evidence.Part{{Lines: []int{1}, Sprawl: 1}, {Lines: []int{2}, Sprawl: 1, IsTest: true}},
+	}
+	for _, line := range []int{2, 1} {
+		scored.Findings = append(scored.Findings, evidence.Unit{Line: evidence.Line{Line: line, Score: float64(line)}})
+	}
+	New(func(path string) string { return path }, nil).Weigh(file, &scored)
+	first := scored.Findings[0]
+	last := scored.Findings[1]
+	if first.Line.Line != 1 || first.Standing.Role != "" || last.Standing.Role != evidence.Test {
+		t.Errorf("line %d is first, with the role %q, and the other has %q", first.Line.Line, first.Standing.Role, last.Standing.Role)
+	}
+}

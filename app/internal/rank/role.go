@@ -18,7 +18,6 @@ var (
 	generatedMark = regexp.MustCompile(`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
 		`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
 		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`)
-	rustTestMark = regexp.MustCompile(`^\s*#\[(\w+::)?test\b`)
 )
 
 // RoleOf tells the code that an audit is seldom about by its path from the top of the project, and by its first lines.
@@ -41,10 +40,4 @@ func saysGenerated(file *source.File) bool {
 		}
 	}
 	return false
-}
-
-// isInlineTest is for Rust, whose tests stand in the file that they test.
-func isInlineTest(file *source.File, part evidence.Part) bool {
-	first := part.Lines[0]
-	return strings.HasSuffix(file.Path, ".rs") && (rustTestMark.MatchString(file.Line(first)) || rustTestMark.MatchString(file.Line(max(first-1, 1))))
 }
