@@ -1,69 +1,79 @@
 package diagnose
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
 
-// Failure is what is known of one failing test.
+// Failure is what a trace or a writer is told of one failing test.
 type Failure struct {
 	sdk.Result
+	Suite string
 	// Assertion is the line of test code at which it failed, or "".
 	Assertion string
-	Driver    *testrun.Driver
 	// TestSeconds is enough for it to run again, slowed by coverage or a tracer.
 	TestSeconds float64
 }
 
 // Failures describes the failing tests, the quickest first.
-func (c *Case) Failures() (failures []Failure) {
-	for _, t := range c.failing {
-		failures = append(failures, c.failureOf(t, t.Result))
+func (f *Facts) Failures(testTimeout time.Duration) (failures []Failure) {
+	for _, t := range f.TestsAt(f.Failing) {
+		failures = append(failures, Failure{t.Result, t.Suite, t.Assertion, CoveredTimeout([]*Test{t}, testTimeout)})
 	}
 	return failures
 }
 
-func (c *Case) failureOf(t *test, result sdk.Result) Failure {
-	failure := Failure{Result: result, Driver: t.driver, TestSeconds: c.coveredTimeout([]*test{t})}
-	if i := slices.IndexFunc(result.Frames, c.isInTests); i >= 0 {
-		content, _ := c.content(result.Frames[i].File) // a file that cannot be read has no such line
-		if file, line := source.New("", content), result.Frames[i].Line; line >= 1 && line <= file.LineCount() {
-			failure.Assertion = strings.TrimSpace(file.Line(line))
-		}
+// AssertionOf gives the innermost line of test code in a result's stack, or "". Read gives the content of a file.
+func (f *Facts) AssertionOf(result sdk.Result, read func(name string) ([]byte, error)) string {
+	i := slices.IndexFunc(result.Frames, f.IsInTests)
+	if i < 0 {
+		return ""
 	}
-	return failure
+	frame := result.Frames[i]
+	content, _ := read(frame.File) // a file that cannot be read has no such line
+	file := source.New("", content)
+	if frame.Line < 1 || frame.Line > file.LineCount() {
+		return ""
+	}
+	return strings.TrimSpace(file.Line(frame.Line))
 }
 
-// Examine runs again the first test that a check blames, and shows its failure to look while the copy still has the
-// changed files. If they do not build, the failure has no ID, and its message is the tool's.
-func (c *Case) Examine(ctx context.Context, contents map[string][]byte, check Check, look func(Failure) error) (err error) {
-	if err := c.rig.Edit(contents); err != nil {
-		return err
-	}
-	defer func() { err = cmp.Or(err, c.rig.Edit(nil)) }()
-	blamed := slices.Concat(check.Failing, check.Broken)
-	i := slices.IndexFunc(c.tests, func(t *test) bool { return slices.Contains(blamed, t.ID) })
-	if i < 0 {
-		return look(Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: strings.Join(blamed, ", ") + " fails"}})
-	}
-	t := c.tests[i]
-	var failure Failure
-	run, err := c.run(ctx, t.driver, sdk.Plan{Tests: []string{t.ID}, TestSeconds: c.coveredTimeout([]*test{t})}, func(result sdk.Result) {
-		if result.ID == t.ID {
-			failure = c.failureOf(t, result)
+// quoteFailing records the code of the failing tests.
+func (c *collector) quoteFailing(ctx context.Context) {
+	files := map[string]*File{}
+	for _, t := range c.facts.TestsAt(c.facts.Failing) {
+		if _, isLoaded := files[t.File]; !isLoaded && t.File != "" {
+			files[t.File] = c.load(ctx, t.File)
 		}
-	})
-	if err != nil {
-		return err
+		t.Code = files[t.File].codeOfTest(t)
+		t.Assertion = c.facts.AssertionOf(t.Result, c.content)
 	}
-	if failure.ID == "" {
-		failure.Outcome, failure.Message = sdk.Failed, run.Broken
+}
+
+func (t *Test) name() string { return strings.TrimPrefix(t.ID, t.File) }
+
+// codeOfTest gives the end of the function where a test failed or, without a frame, the function that its ID names.
+func (f *File) codeOfTest(t *Test) string {
+	const mostLines = 25
+	if f == nil {
+		return ""
 	}
-	return look(failure)
+	for _, frame := range t.Frames {
+		if frame.File == f.Path && f.has(frame.Line) && f.functions[frame.Line] >= 0 {
+			first, _ := f.surroundings(frame.Line)
+			return f.Lines(max(first, frame.Line-mostLines), frame.Line)
+		}
+	}
+	var named sdk.Function
+	for _, function := range f.Outline.Functions {
+		if len(function.Name) > len(named.Name) && strings.Contains(t.name(), function.Name) {
+			named = function
+		}
+	}
+	return f.Text[named.Start:named.End]
 }

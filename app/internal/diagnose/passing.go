@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
@@ -15,116 +16,147 @@ const (
 	// passingShare is the part of the budget that passing tests may take.
 	passingShare = 0.3
 	mostPassing  = 2000
-	notChosen    = "the command does not select it, so it is no evidence"
 )
 
-// runPassing takes the coverage of the tests nearest to the failing ones, whether or not the command selects them.
-func (c *Case) runPassing(ctx context.Context) error {
-	var drivers []*testrun.Driver
-	for _, t := range c.failing {
-		if len(t.Lines) > 0 && !slices.Contains(drivers, t.driver) {
-			drivers = append(drivers, t.driver)
-		}
+// NotChosen gives the record of a test that fails, and that the command does not select.
+func NotChosen(suite string, result sdk.Result) report.Test {
+	result.Lines = nil
+	return report.Test{
+		Suite: suite, Result: result, Aside: report.NotChosen, Advice: "the command does not select it, so it is no evidence",
 	}
-	for _, driver := range drivers {
-		if err := c.runNearby(ctx, driver, c.Budget.Seconds()*passingShare/float64(len(drivers))); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (c *Case) runNearby(ctx context.Context, driver *testrun.Driver, seconds float64) error {
-	const stage = "Running passing tests"
-	c.ShowProgress(stage, 0, 0)
-	listed, err := driver.List(ctx)
-	if err != nil {
-		return err
-	}
-	_, known := testsOf(driver, c.tests)
-	others := slices.DeleteFunc(listed, func(t sdk.Test) bool {
-		return known[t.ID] != nil && known[t.ID].Outcome != sdk.Passed || c.Hidden != nil && c.Hidden(t)
-	})
-	// A runner may find tests that it cannot list, such as the cases of a table.
-	isListed := map[string]bool{}
-	for _, t := range others {
-		isListed[t.ID] = true
-	}
-	for _, t := range c.tests {
-		if t.driver == driver && t.Outcome == sdk.Passed && !isListed[t.ID] {
-			others = append(others, t.Result.Test)
+// AddPassing gives new facts, with the coverage of the tests nearest to the failing ones, whether or not the command
+// selects them. Probabilities are the suspects' so far. With an error too, the facts have all that ran until then.
+func AddPassing(ctx context.Context, facts *Facts, runner Runner, probabilities []float64, options Options) (*Facts, error) {
+	extended := *facts
+	extended.Tests = slices.Clone(facts.Tests)
+	extended.Passing = slices.Clone(facts.Passing)
+	c := &collector{Options: options.WithDefaults(), runner: runner, facts: &extended, notes: slices.Clone(facts.Notes)}
+	var suites []string
+	for _, t := range facts.TestsAt(facts.Failing) {
+		if len(t.Lines) > 0 && !slices.Contains(suites, t.Suite) {
+			suites = append(suites, t.Suite)
 		}
 	}
-	if len(others) == 0 {
-		return nil
+	for _, suite := range suites {
+		seconds := c.Budget.Seconds() * passingShare / float64(len(suites))
+		if err := c.runNearby(ctx, suite, probabilities, seconds); err != nil {
+			return c.finish(), err
+		}
 	}
-	c.sortByNearness(others)
-	plan := sdk.Plan{Tests: idsOf(others[:min(len(others), mostPassing)]), Coverage: true, TestSeconds: min(c.TestTimeout.Seconds(), max(seconds/3, 2)), TotalSeconds: seconds}
+	extended.HasPassing = true
+	return c.finish(), nil
+}
+
+func (c *collector) runNearby(ctx context.Context, suite string, probabilities []float64, seconds float64) error {
+	const stage = "Running passing tests"
+	c.ShowProgress(stage, 0, 0)
+	known := map[string]int{}
+	for i, t := range c.facts.Tests {
+		if t.Suite == suite {
+			known[t.ID] = i
+		}
+	}
+	others, err := c.otherTests(ctx, suite, known)
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	c.sortByNearness(others, probabilities)
+	plan := sdk.Plan{Coverage: true, TestSeconds: min(c.TestTimeout.Seconds(), max(seconds/3, 2)), TotalSeconds: seconds}
+	for _, test := range others[:min(len(others), mostPassing)] {
+		plan.Tests = append(plan.Tests, test.ID)
+	}
 	reached := 0
-	_, err = c.run(ctx, driver, plan, func(result sdk.Result) {
+	_, err = c.run(ctx, suite, plan, func(result sdk.Result) {
 		reached++
 		c.ShowProgress(stage, reached, len(plan.Tests))
-		c.takeNearby(driver, known[result.ID], result)
+		c.takeNearby(suite, known, result)
 	})
 	if reached < len(others) {
-		c.Note("%s: the spectrum has the %d nearest of %d other tests. A larger --budget reaches more.", driver.Name(), reached, len(others))
+		c.notes.Add("%s: the spectrum has the %d nearest of %d other tests. A larger --budget reaches more.",
+			suite, reached, len(others))
 	}
 	return err
 }
 
-func (c *Case) takeNearby(driver *testrun.Driver, t *test, result sdk.Result) {
-	failed := testrun.IsFailure(result.Outcome)
-	switch {
-	case t == nil && failed:
-		result.Lines = nil
-		t = c.record(driver, result)
-		t.Aside, t.Advice = report.NotChosen, notChosen
-	case t == nil:
-		t = c.record(driver, result)
-	case result.Outcome == sdk.Failed:
-		t.Aside, t.Advice = report.Flaky, "it failed when run again: it depends on chance, or on the tests before it"
-	}
-	if result.Outcome == sdk.Passed && t.ran == nil {
-		t.Lines = result.Lines
-		c.passing = append(c.passing, t)
-		for s := range c.markRun(t) {
-			s.passing++
+// otherTests gives those of a suite that passed, or have not run.
+func (c *collector) otherTests(ctx context.Context, suite string, known map[string]int) (others []sdk.Test, err error) {
+	listed, err := c.runner.List(ctx, suite)
+	isListed := map[string]bool{}
+	for _, test := range listed {
+		index, hasRun := known[test.ID]
+		isHidden := c.Hidden != nil && c.Hidden(test)
+		if !isHidden && (!hasRun || c.facts.Tests[index].Outcome == sdk.Passed) {
+			others = append(others, test)
+			isListed[test.ID] = true
 		}
-		t.Lines = nil // all of a large suite's would not fit in memory
+	}
+	// A runner may find tests that it cannot list, such as the cases of a table.
+	for _, t := range c.facts.Tests {
+		if t.Suite == suite && t.Outcome == sdk.Passed && !isListed[t.ID] {
+			others = append(others, t.Result.Test)
+		}
+	}
+	return others, err
+}
+
+func (c *collector) takeNearby(suite string, known map[string]int, result sdk.Result) {
+	index, hasRun := known[result.ID]
+	switch {
+	case !hasRun && testrun.IsFailure(result.Outcome):
+		index = c.record(NotChosen(suite, result))
+	case !hasRun:
+		index = c.record(report.Test{Suite: suite, Result: result})
+	case result.Outcome == sdk.Failed:
+		c.facts.Tests[index].Aside = report.Flaky
+		c.facts.Tests[index].Advice = "it failed when run again: it depends on chance, or on the tests before it"
+	}
+	known[result.ID] = index
+	if result.Outcome == sdk.Passed && !slices.Contains(c.facts.Passing, index) {
+		c.facts.Passing = append(c.facts.Passing, index)
+		c.facts.Tests[index].Ran = c.facts.suspectsRun(result)
+		c.facts.Tests[index].Lines = nil // all of a large suite's would not fit in memory
 	}
 }
 
 // sortByNearness puts first the tests that are likeliest to run the same code as the failing ones. The tests of a
 // file stay together, as loading it is much of their cost.
-func (c *Case) sortByNearness(tests []sdk.Test) {
-	suspectStems, failingNames, ofFile := map[string]float64{}, wordSet{}, map[string]float64{}
-	for _, s := range c.suspects {
-		suspectStems[s.file.stem] += s.blame
+func (c *collector) sortByNearness(tests []sdk.Test, probabilities []float64) {
+	ofStem := map[string]float64{}
+	for i, s := range c.facts.Suspects {
+		ofStem[source.Stem(s.Path)] += probabilities[i]
 	}
-	for _, t := range c.failing {
-		failingNames.add(t.ID)
-	}
-	for _, t := range tests {
-		if _, done := ofFile[t.File]; done {
-			continue
-		}
-		ofFile[t.File] = 0
-		for _, failing := range c.failing {
-			if failing.File == t.File {
-				ofFile[t.File] = 4
-			} else if path.Dir(failing.File) == path.Dir(t.File) {
-				ofFile[t.File] = max(ofFile[t.File], 0.1)
-			}
-		}
-		for word := range wordsOf(path.Base(t.File)) {
-			ofFile[t.File] += suspectStems[word]
-		}
-	}
+	failing := c.facts.TestsAt(c.facts.Failing)
+	failingNames := source.Words{}
+	failingNames.Add(IDsOf(failing)...)
+	ofFile := map[string]float64{}
 	ofName := map[string]float64{}
 	for _, t := range tests {
-		ofName[t.ID] = wordsOf(t.ID).shareIn(failingNames)
+		ofName[t.ID] = source.WordsOf(t.ID).ShareIn(failingNames)
+		if _, isDone := ofFile[t.File]; !isDone {
+			ofFile[t.File] = nearnessOfFile(t.File, failing, ofStem)
+		}
 	}
 	slices.SortStableFunc(tests, func(a, b sdk.Test) int {
-		return cmp.Or(cmp.Compare(ofFile[b.File], ofFile[a.File]), cmp.Compare(a.File, b.File), cmp.Compare(ofName[b.ID], ofName[a.ID]))
+		return cmp.Or(
+			cmp.Compare(ofFile[b.File], ofFile[a.File]), cmp.Compare(a.File, b.File), cmp.Compare(ofName[b.ID], ofName[a.ID]),
+		)
 	})
+}
+
+// nearnessOfFile takes the probability that the fault is in a file, by the stem of its name.
+func nearnessOfFile(file string, failing []*Test, ofStem map[string]float64) (nearness float64) {
+	const sameFile, sameFolder = 4, 0.1
+	for _, t := range failing {
+		if t.File == file {
+			nearness = sameFile
+		} else if path.Dir(t.File) == path.Dir(file) {
+			nearness = max(nearness, sameFolder)
+		}
+	}
+	for word := range source.WordsOf(path.Base(file)) {
+		nearness += ofStem[word]
+	}
+	return nearness
 }

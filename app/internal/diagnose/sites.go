@@ -18,36 +18,52 @@ type Site struct {
 	Outline *sdk.Outline
 	// Function is the outermost one with a name, or nil.
 	Function *sdk.Function
-	// Blame is its share of all the evidence. Statements are whole lines, the most suspicious first.
-	Blame      float64
-	Statements []source.Span
+	// Probability is the sum of its suspects'. Statements are whole lines, the most suspicious first.
+	Probability float64
+	Statements  []source.Span
 }
 
 // Sites gives the places where a rewrite could be checked, the most suspicious first.
-func (c *Case) Sites() []*Site {
+func (r *Ranking) Sites() []*Site {
+	type place struct {
+		path     string
+		function *sdk.Function
+	}
 	var sites []*Site
-	known := map[function]*Site{}
-	for _, s := range c.byBlame() {
-		f, lines := s.file, s.file.together(s.line)
-		if f.plugin == nil || f.canary == ignoresEdits || len(lines) == 0 {
+	known := map[place]*Site{}
+	probabilities := r.Scores.Probabilities()
+	for _, i := range byProbability(probabilities) {
+		s := r.Facts.Suspects[i]
+		f := r.Facts.Files[s.Path]
+		if !f.IsOutlined || r.IgnoresEdits[s.Path] {
 			continue
 		}
-		owner := function{f, slices.IndexFunc(f.outline.Functions, func(candidate sdk.Function) bool {
-			first, last := f.linesOf(candidate.Span)
-			return candidate.Name != "" && first <= s.line && s.line <= last
-		})}
-		site := known[owner]
+		at := place{s.Path, f.outermostNamed(s.Line)}
+		site := known[at]
 		if site == nil {
-			site = &Site{File: f.File, Content: f.content, Plugin: f.plugin, Outline: f.outline}
-			if known[owner], sites = site, append(sites, site); owner.index >= 0 {
-				site.Function = &f.outline.Functions[owner.index]
-			}
+			plugin := r.Options.Scan.Plugins.ForFile(s.Path)
+			site = &Site{File: f.File, Content: f.Content, Plugin: plugin, Outline: f.Outline, Function: at.function}
+			known[at] = site
+			sites = append(sites, site)
 		}
-		site.Blame += s.blame
-		if span := f.LinesSpan(lines[0], lines[len(lines)-1]); !slices.Contains(site.Statements, span) {
+		site.Probability += probabilities[i]
+		lines := f.statementLines(s.Line)
+		span := f.LinesSpan(lines[0], lines[len(lines)-1])
+		if !slices.Contains(site.Statements, span) {
 			site.Statements = append(site.Statements, span)
 		}
 	}
-	slices.SortStableFunc(sites, func(a, b *Site) int { return cmp.Compare(b.Blame, a.Blame) })
+	slices.SortStableFunc(sites, func(a, b *Site) int { return cmp.Compare(b.Probability, a.Probability) })
 	return sites
+}
+
+// outermostNamed gives the outermost function with a name that holds a line, or nil.
+func (f *File) outermostNamed(line int) *sdk.Function {
+	for i, function := range f.Outline.Functions {
+		first, last := f.linesOf(function.Span)
+		if function.Name != "" && first <= line && line <= last {
+			return &f.Outline.Functions[i]
+		}
+	}
+	return nil
 }

@@ -3,225 +3,175 @@ package diagnose
 import (
 	"context"
 	"maps"
-	"path"
+	"regexp"
 	"slices"
-	"strings"
 
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/source"
-	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
-// suspectFile is a file that may hold the fault.
-type suspectFile struct {
-	*source.File
-	content []byte
-	stem    string
-	plugin  *plugins.Plugin // nil for a language that no plugin knows
-	outline *sdk.Outline
-	// These are by line: its code, its function and its statement (or -1), and its suspect (or nil).
-	code               []string
-	owners, statements []int
-	suspects           []*suspect
+// definition finds the name that a line gives a value to.
+var definition = regexp.MustCompile(`([\pL_][\pL\pN_]*)(?:\s*:[^=]+|\[\w*\])?\s*=[^=]`)
 
-	// inspection is the reader's, once it has read some of the file. asked is by line: whether it was to read that.
-	inspection *locate.Inspection
-	asked      []bool
-	// readTokens did not come from the cache, in any of the inspections.
-	readTokens int
-	canary     canaryVerdict
-}
-
-// suspect is a line that may be the fault.
-type suspect struct {
-	file *suspectFile
-	line int
-	// failing and passing count the tests that ran it.
-	failing, passing int
-	// frame is its place in a stack trace, from 1, and frameOfFunction that of its function.
-	frame, frameOfFunction int
-	changed                bool
-	// toRead means that the budget allows the reader its function.
-	toRead bool
-	read   *evidence.Line
-	trials
-	opinion
-
-	signs Signs
-	// blame is its share of all the evidence. promise leaves out the edits that pass, which would otherwise draw all
-	// further edits to their own line.
-	blame, promise float64
-}
-
-// function names the lines that compete for one finding. Those outside functions have the index -1.
-type function struct {
-	file  *suspectFile
-	index int
-}
-
-func (s *suspect) function() function { return function{s.file, s.file.owners[s.line]} }
-
-func (f function) name() string {
-	if f.index < 0 {
-		return ""
-	}
-	return locate.QualifiedName(f.file.outline.Functions[f.index])
-}
-
-// gatherSuspects takes the lines that failing tests ran, those of stack traces, and those that changed.
-func (c *Case) gatherSuspects(ctx context.Context) error {
+// findSuspects takes the lines that failing tests ran, those of stack traces, and those that changed.
+func (c *collector) findSuspects(ctx context.Context) error {
 	c.ShowProgress("Reading the suspect files", 0, 0)
-	for _, t := range c.failing {
+	failing := c.facts.TestsAt(c.facts.Failing)
+	for _, t := range failing {
 		for _, name := range slices.Sorted(maps.Keys(t.Lines)) {
 			for _, line := range t.Lines[name] {
-				c.accuse(c.open(ctx, name), line)
+				c.addStatement(c.open(ctx, name), line)
 			}
 		}
 	}
-	covered := c.HasSuspects()
-	c.accuseFrames(ctx, c.Trace, true)
-	for _, t := range c.failing {
-		c.accuseFrames(ctx, t.Frames, len(t.Lines) == 0)
+	hasCoverage := len(c.facts.Suspects) > 0
+	c.addFrames(ctx, c.Trace, true)
+	for _, t := range failing {
+		c.addFrames(ctx, t.Frames, len(t.Lines) == 0)
 	}
-	c.accuseDefinitions(ctx)
-	if err := c.accuseChanges(ctx); err != nil {
+	c.addDefinitions(ctx)
+	if err := c.addChanges(ctx); err != nil {
 		return err
 	}
-	if !covered && len(c.failing) > 0 {
-		c.accuseBlindly(ctx)
+	if !hasCoverage && len(failing) > 0 {
+		c.addEveryFunction(ctx)
 	}
-	for _, t := range c.failing {
-		for s := range c.markRun(t) {
-			s.failing++
-		}
+	for _, t := range failing {
+		t.Ran = c.facts.suspectsRun(t.Result)
 	}
-	c.hearNames(ctx)
+	c.quoteFailing(ctx)
 	return ctx.Err()
 }
 
-// open gives a file that may be a suspect, or nil.
-func (c *Case) open(ctx context.Context, name string) *suspectFile {
-	f, known := c.files[name]
-	if !known && c.maySuspect(name) {
-		f = c.load(ctx, name)
-	}
-	c.files[name] = f
-	return f
-}
-
-func (c *Case) maySuspect(name string) bool {
-	return !c.isTestFile(name) && (c.InScope == nil || c.InScope(name))
-}
-
-func (c *Case) content(name string) ([]byte, error) {
-	if c.rig == nil {
-		return source.Location{Root: c.project.Root, Name: name, Path: name}.Bytes()
-	}
-	return c.rig.Original(name)
-}
-
-func (c *Case) load(ctx context.Context, name string) *suspectFile {
-	content, err := c.content(name)
-	file, skip := source.Location{Path: name, Text: string(content)}.Read()
-	if err != nil {
-		file, skip = nil, source.SkipFor(name, err)
-	} else if len(content) > source.SizeLimit {
-		file, skip.Reason = nil, source.Oversized
-	}
-	if file == nil {
-		if skip.Reason != source.Empty {
-			c.Note("%s is no suspect, as it is %s.", name, skip.Reason)
+// addStatement makes suspects of the statement at a line of a file, which may be nil, and gives their indexes.
+func (c *collector) addStatement(f *File, line int) (suspects []int) {
+	for _, line := range f.statementLines(line) {
+		if f.suspects[line] < 0 {
+			f.suspects[line] = len(c.facts.Suspects)
+			c.facts.Suspects = append(c.facts.Suspects, Suspect{Path: f.Path, Line: line})
 		}
-		return nil
+		suspects = append(suspects, f.suspects[line])
 	}
-	f := &suspectFile{File: file, content: content, plugin: c.Scan.Plugins.ForFile(name), outline: &sdk.Outline{}}
-	f.stem = strings.ToLower(strings.Trim(strings.TrimSuffix(path.Base(name), path.Ext(name)), "_"))
-	if f.plugin != nil {
-		if outline, err := f.plugin.Outline(ctx, []byte(file.Text)); err == nil {
-			f.outline = outline
-		} else if f.plugin = nil; ctx.Err() == nil {
-			c.Note("%s was taken line by line, with no edits: %v.", name, err)
+	return suspects
+}
+
+// addFunction makes suspects of the function that holds a line, if one does.
+func (c *collector) addFunction(f *File, inside int) {
+	for line, function := range f.functions {
+		if function >= 0 && function == f.functions[inside] {
+			c.addStatement(f, line)
 		}
 	}
-	f.code, f.owners = file.CodeLines(f.outline), locate.Owners(file, f.outline)
-	f.asked = make([]bool, len(f.code))
-	f.suspects, f.statements = make([]*suspect, len(f.code)), slices.Repeat([]int{-1}, len(f.code))
-	for index, statement := range f.outline.Statements {
-		first, last := f.linesOf(statement.Span)
-		for line := first; line <= last; line++ {
-			// A statement inside a lambda takes a line from the one around it, unless they start on it together.
-			if f.statements[line] < 0 || f.LineAt(f.outline.Statements[f.statements[line]].Start) < line {
-				f.statements[line] = index
+}
+
+// addFrames takes the lines of a stack trace and, where nothing says what ran, the rest of their functions.
+func (c *collector) addFrames(ctx context.Context, frames []sdk.Frame, wholeFunctions bool) {
+	place := 0
+	seen := map[sdk.Frame]bool{}
+	for _, frame := range frames {
+		f := c.open(ctx, frame.File)
+		added := c.addStatement(f, frame.Line)
+		if len(added) == 0 || seen[frame] {
+			continue
+		}
+		place++
+		seen[frame] = true
+		for _, s := range added {
+			c.facts.Suspects[s].Frame = nearer(c.facts.Suspects[s].Frame, place)
+		}
+		if wholeFunctions {
+			c.addFunction(f, frame.Line)
+		}
+		for line, function := range f.functions {
+			s := f.suspects[line]
+			if s >= 0 && function >= 0 && function == f.functions[frame.Line] {
+				c.facts.Suspects[s].FunctionFrame = nearer(c.facts.Suspects[s].FunctionFrame, place)
 			}
 		}
 	}
-	return f
 }
 
-func (f *suspectFile) linesOf(span sdk.Span) (first, last int) {
-	return f.LineAt(span.Start), f.LineAt(span.End - 1)
+func nearer(place, other int) int {
+	if place == 0 {
+		return other
+	}
+	return min(place, other)
 }
 
-// together gives the lines of code of the statement at a line. Tools differ in which of them they report.
-func (f *suspectFile) together(line int) (lines []int) {
-	if f == nil || line < 1 || line >= len(f.code) {
-		return nil
+// addDefinitions takes the headers of the suspect functions, and the constants and fields that suspects name. Those
+// run when a file is loaded, or never.
+func (c *collector) addDefinitions(ctx context.Context) {
+	const mostLoadedFiles = 200
+	used := map[string]bool{}
+	for _, s := range slices.Clone(c.facts.Suspects) {
+		f := c.facts.Files[s.Path]
+		for _, name := range source.Identifier.FindAllString(f.code[s.Line], -1) {
+			used[name] = true
+		}
+		c.addStatement(f, f.HeaderOf(s.Line))
 	}
-	first, last, statement := line, line, f.statements[line]
-	if statement >= 0 {
-		first, last = f.linesOf(f.outline.Statements[statement].Span)
-	}
-	for line := first; line <= last; line++ {
-		if f.statements[line] == statement && identifier.MatchString(f.code[line]) && !f.isTestLine(line) {
-			lines = append(lines, line)
+	if len(c.loaded) <= mostLoadedFiles {
+		for name := range c.loaded {
+			c.open(ctx, name)
 		}
 	}
-	return lines
-}
-
-// accuse makes suspects of the statement at a line.
-func (c *Case) accuse(f *suspectFile, line int) (accused []*suspect) {
-	for _, line := range f.together(line) {
-		if f.suspects[line] == nil {
-			f.suspects[line] = &suspect{file: f, line: line}
-			c.suspects = append(c.suspects, f.suspects[line])
-		}
-		accused = append(accused, f.suspects[line])
-	}
-	return accused
-}
-
-// markRun finds the suspects that a test ran. A function's header runs whenever its body does.
-func (c *Case) markRun(t *test) map[*suspect]bool {
-	t.ran = map[*suspect]bool{}
-	mark := func(f *suspectFile, line int) {
-		for _, line := range f.together(line) {
-			if s := f.suspects[line]; s != nil {
-				t.ran[s] = true
+	for _, name := range slices.Sorted(maps.Keys(c.facts.Files)) {
+		f := c.facts.Files[name]
+		for _, statement := range f.Outline.Statements {
+			line := f.LineAt(statement.Start)
+			defined := definition.FindStringSubmatch(f.code[line])
+			if f.functions[line] < 0 && defined != nil && used[defined[1]] {
+				c.addStatement(f, line)
 			}
 		}
 	}
-	for name, lines := range t.Lines {
-		f, entered := c.files[name], -1
+}
+
+// addEveryFunction is for when no coverage says which of them ran.
+func (c *collector) addEveryFunction(ctx context.Context) {
+	const mostSuspects = 20_000
+	c.notes.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
+		"the fault may be in a test, a dependency or a subprocess.")
+	for _, name := range c.project.Files {
+		if len(c.facts.Suspects) > mostSuspects {
+			c.notes.Add("Only the files before %s are suspects: name the folders to look in.", name)
+			return
+		}
+		if c.Scan.Plugins.ForFile(name) == nil {
+			continue
+		}
+		f := c.open(ctx, name)
+		for line := 1; f.has(line); line++ {
+			if f.functions[line] >= 0 {
+				c.addStatement(f, line)
+			}
+		}
+	}
+}
+
+// suspectsRun gives the indexes of the suspects that a test ran. A function's header runs whenever its body does.
+func (f *Facts) suspectsRun(result sdk.Result) (ran []int) {
+	mark := func(file *File, line int) {
+		for _, line := range file.statementLines(line) {
+			if s, isSuspect := file.SuspectAt(line); isSuspect {
+				ran = append(ran, s)
+			}
+		}
+	}
+	for name, lines := range result.Lines {
+		file := f.Files[name]
+		entered := -1
 		for _, line := range lines {
-			if mark(f, line); f != nil && line > 0 && line < len(f.owners) && f.owners[line] != entered {
-				entered = f.owners[line]
-				mark(f, function{f, entered}.header())
+			mark(file, line)
+			if file.has(line) && file.functions[line] != entered {
+				entered = file.functions[line]
+				mark(file, file.HeaderOf(line))
 			}
 		}
 	}
-	for _, frame := range t.Frames {
-		mark(c.files[frame.File], frame.Line)
+	for _, frame := range result.Frames {
+		mark(f.Files[frame.File], frame.Line)
 	}
-	return t.ran
-}
-
-// header is the line of a function's signature, or 0.
-func (f function) header() int {
-	if f.index < 0 {
-		return 0
-	}
-	return f.file.LineAt(f.file.outline.Functions[f.index].Signature.Start)
+	slices.Sort(ran)
+	return slices.Clone(slices.Compact(ran))
 }

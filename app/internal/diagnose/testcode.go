@@ -7,51 +7,54 @@ import (
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
+	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
 // Test code is never a suspect, and is never edited. It is whole files, which runners name, and spans of other files,
 // which language plugins mark.
 
-func (c *Case) isTestFile(name string) bool {
-	if c.rig == nil {
+func (f *Facts) isTestFile(name string) bool {
+	if len(f.Suites) == 0 {
 		return project.LooksLikeTestCode(name)
 	}
-	return testrun.IsTestCode(c.suites, name)
+	return slices.ContainsFunc(f.Suites, func(suite testrun.SuiteInfo) bool { return suite.IsTestFile(name) })
 }
 
-func (f *suspectFile) isTestLine(line int) bool {
-	return f != nil && line >= 1 && line <= f.LineCount() && f.outline.TouchesTests(sdk.Span(f.LineSpan(line)))
+func (f *File) isTestLine(line int) bool {
+	return f.has(line) && f.Outline.TouchesTests(sdk.Span(f.LineSpan(line)))
 }
 
-func (c *Case) isInTests(frame sdk.Frame) bool {
-	return c.isTestFile(frame.File) || c.files[frame.File].isTestLine(frame.Line)
+// IsInTests reports whether a frame is in test code.
+func (f *Facts) IsInTests(frame sdk.Frame) bool {
+	return f.isTestFile(frame.File) || f.Files[frame.File].isTestLine(frame.Line)
+}
+
+// ChangesTests reports whether a file with new content has other test code. An edit can do that from outside it, as
+// by putting it in a comment.
+func (f *Facts) ChangesTests(ctx context.Context, host *plugins.Host, name string, content []byte) bool {
+	if f.isTestFile(name) {
+		return true
+	}
+	file := f.Files[name]
+	if file == nil || len(file.Outline.Tests) == 0 {
+		return false
+	}
+	edited := source.Decode(content)
+	return !slices.Equal(testsIn(file.Text, file.Outline), testsIn(edited, outlineOf(ctx, host, name, edited)))
 }
 
 // outlineOf gives an empty outline where no plugin can give one.
-func (f *suspectFile) outlineOf(ctx context.Context, text string) *sdk.Outline {
-	if f.plugin == nil {
+func outlineOf(ctx context.Context, host *plugins.Host, name, text string) *sdk.Outline {
+	plugin := host.ForFile(name)
+	if plugin == nil {
 		return &sdk.Outline{}
 	}
-	outline, err := f.plugin.Outline(ctx, []byte(text))
+	outline, err := plugin.Outline(ctx, []byte(text))
 	if err != nil {
 		return &sdk.Outline{}
 	}
 	return outline
-}
-
-// changesTests reports whether a file with new content has other test code. An edit can do that from outside it, as
-// by putting it in a comment.
-func (c *Case) changesTests(ctx context.Context, name string, content []byte) bool {
-	if c.isTestFile(name) {
-		return true
-	}
-	f := c.open(ctx, name)
-	if f == nil || len(f.outline.Tests) == 0 {
-		return false
-	}
-	edited := source.Decode(content)
-	return !slices.Equal(testsIn(f.Text, f.outline), testsIn(edited, f.outlineOf(ctx, edited)))
 }
 
 func testsIn(text string, outline *sdk.Outline) (tests []string) {

@@ -28,6 +28,8 @@ type Standing struct {
 	// Churn is how many commits changed the code around a typical line of it.
 	Churn float64 `json:"churn,omitempty"`
 	Role  Role    `json:"role,omitempty"`
+	// Why is what the signals say of it, if anything.
+	Why string `json:"why,omitempty"`
 }
 
 // Scale multiplies the heat behind a line's score.

@@ -1,8 +1,10 @@
 package rank
 
 import (
+	"math"
 	"strings"
 
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/source"
 )
 
@@ -28,5 +30,8 @@ func (r *Ranker) Promise(file *source.File) float64 {
 	// With no heat to go by, churn counts for more than it does in the ranking.
 	const churnPower = 1.5
 	density := float64(len(deciding)+1) / float64(len(file.Text)+preamble)
-	return density * contextWeight(RoleOf(name, file), r.history.Of(name, file).Mean(deciding), churnPower)
+	if RoleOf(name, file) != "" {
+		return density * math.Exp(evidence.ProjectWeights["role.set_apart"])
+	}
+	return density * math.Pow(1+r.history.Of(name, file).Mean(deciding), churnPower)
 }

@@ -12,26 +12,6 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// These were chosen on the training repositories of build/measure/audits.txt. A steeper length or churn does as well by
-// line, but fills the top of the list with short functions that hold few faults.
-const (
-	// usualLines is the length up to which a function is not weighed down.
-	usualLines  = 20
-	lengthPower = -0.25
-	sprawlPower = -1.5
-	churnPower  = 0.5
-)
-
-// These were set by reading the top of their rankings.
-const (
-	// fewestLines keeps accessors down. All the heat of so short a function falls on one line, and its churn is its neighbours'.
-	fewestLines = 8
-	// outsideWeight is for imports, constants, declarations and demonstrations.
-	outsideWeight = 0.25
-	// roleWeight leaves tests and the like in the list, under nearly all the rest.
-	roleWeight = 0.05
-)
-
 // Ranker weighs one file at a time, by nothing but the file and its history. So a shard, or a scan of the changes,
 // scores a function as the whole scan would.
 type Ranker struct {
@@ -55,16 +35,14 @@ func (r *Ranker) History() *report.History {
 // Weigh scales the scores of a file in place. All the lines of a function get one weight, so a new commit elsewhere
 // never moves a finding to another line.
 func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
-	name := r.nameOf(file.Path)
-	role, counts := RoleOf(name, file), r.history.Of(name, file)
+	facts := r.factsOf(file, scored.Parts)
+	ranking := evidence.Rank(facts, evidence.ProjectWeights)
 	byLine := make([]*evidence.Standing, file.LineCount()+1)
-	for _, part := range scored.Parts {
-		standing := &evidence.Standing{Churn: math.Round(100*counts.Mean(part.Lines)) / 100, Role: role}
-		if role == "" && part.IsTest {
-			standing.Role = evidence.Test
-		}
-		standing.Weight = math.Ceil(1e6*shapeWeight(part)*contextWeight(standing.Role, standing.Churn, churnPower)) / 1e6
-		for _, line := range part.Lines {
+	for i, context := range facts.Contexts {
+		// The weight is rounded up, so that it is never 0. The margin keeps a round one from gaining a step.
+		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
+		standing := &evidence.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
+		for _, line := range context.Lines {
 			byLine[line] = standing
 		}
 	}
@@ -87,18 +65,20 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	slices.SortFunc(scored.Findings, report.CompareUnits)
 }
 
-func shapeWeight(part evidence.Part) float64 {
-	lines := float64(len(part.Lines))
-	weight := min(lines/fewestLines, 1) * math.Pow(max(lines/usualLines, 1), lengthPower) * math.Pow(part.Sprawl, sprawlPower)
-	if !part.IsFunction {
-		weight *= outsideWeight
+// factsOf has one candidate for each function, and for each stretch of code outside them.
+func (r *Ranker) factsOf(file *source.File, parts []evidence.Part) (facts evidence.Facts) {
+	name := r.nameOf(file.Path)
+	role := RoleOf(name, file)
+	counts := r.history.Of(name, file)
+	for i, part := range parts {
+		context := evidence.Context{Part: part, Churn: math.Round(100*counts.Mean(part.Lines)) / 100, Role: role}
+		if role == "" && part.IsTest {
+			context.Role = evidence.Test
+		}
+		first := part.Lines[0]
+		facts.Candidates = append(facts.Candidates, evidence.Candidate{Line: first, Code: file.Line(first), Function: i})
+		facts.Functions = append(facts.Functions, evidence.Function{File: file, IsOutside: !part.IsFunction})
+		facts.Contexts = append(facts.Contexts, context)
 	}
-	return weight
-}
-
-func contextWeight(role evidence.Role, changes, power float64) float64 {
-	if role != "" { // tests and generated code change with all that they follow
-		return roleWeight
-	}
-	return math.Pow(1+changes, power)
+	return facts
 }

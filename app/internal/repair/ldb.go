@@ -19,16 +19,16 @@ const MostRounds = 10
 func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes func(Patch)) error {
 	i := slices.IndexFunc(sites, canResample)
 	if i < 0 {
-		r.c.Note("The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill asks for single statements.", longestFunction)
+		r.session.notes.Add("The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill asks for single statements.", longestFunction)
 		return nil
 	}
 	original := Question{Site: sites[i], Span: LinesOf(sites[i].File, *sites[i].Function), Strategy: LDB, Spec: r.Spec}
-	latest, tried := original, Patch{Path: original.File.Path, After: original.Content, Check: &diagnose.Check{}}
-	tried.Check.Failing = []string{verify.SubjectOf(original.Site).FailureAmong(r.c.Failures()).ID}
+	latest, tried := original, Patch{Path: original.File.Path, After: original.Content, Check: &Check{}}
+	tried.Check.Failing = []string{verify.SubjectOf(original.Site).FailureAmong(r.failures).ID}
 	for r.written.Rounds < cmp.Or(r.Rounds, MostRounds) {
 		r.written.Rounds++
 		var trace *verify.Trace
-		if err := r.c.Examine(ctx, map[string][]byte{tried.Path: tried.After}, *tried.Check, func(failure diagnose.Failure) error {
+		if err := r.session.checker.examine(ctx, map[string][]byte{tried.Path: tried.After}, *tried.Check, func(failure diagnose.Failure) error {
 			latest.failures, trace = []diagnose.Failure{failure}, r.trace(ctx, latest.Site, failure)
 			return ctx.Err()
 		}); err != nil {
@@ -56,10 +56,10 @@ func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagn
 	if failure.ID == "" {
 		return nil
 	}
-	r.c.ShowProgress(fmt.Sprintf("Round %d: tracing", r.written.Rounds), 0, 0)
-	trace, err := verify.Follow(ctx, verify.SubjectOf(site), failure, verify.Options{})
+	r.session.options.ShowProgress(fmt.Sprintf("Round %d: tracing", r.written.Rounds), 0, 0)
+	trace, err := verify.Follow(ctx, r.session.rig, verify.SubjectOf(site), failure, verify.Options{})
 	if err != nil && ctx.Err() == nil {
-		r.c.Note("In a round with no trace, the writer was told only how the test failed: %v.", err)
+		r.session.notes.Add("In a round with no trace, the writer was told only how the test failed: %v.", err)
 	}
 	return trace
 }
@@ -68,12 +68,13 @@ func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagn
 func (r *rewriter) askAgain(ctx context.Context, q Question, trace *verify.Trace) (writer.Reply, error) {
 	stage := fmt.Sprintf("Round %d: asking the writer for ", r.written.Rounds)
 	if trace != nil {
-		tokens, err := trace.Judge(ctx, r.Writer, q.Spec, func(done, total int) { r.c.ShowProgress(stage+"verdicts", done, total) })
+		tokens, err := trace.Judge(ctx, r.Writer, q.Spec, func(done, total int) { r.session.options.ShowProgress(stage+"verdicts", done, total) })
 		if err != nil {
 			return writer.Reply{}, err
 		}
 		if r.written.Tokens, q.findings = r.written.Tokens+tokens, findingsOf(trace); r.written.Rounds == 1 {
-			trace.Testify(r.c)
+			r.session.Weigh(trace)
+			r.session.announce()
 		}
 		for _, entry := range trace.Kept() {
 			if r.written.Blocks++; entry.Verdict != nil {
@@ -83,7 +84,7 @@ func (r *rewriter) askAgain(ctx context.Context, q Question, trace *verify.Trace
 	}
 	request := q.Request()
 	request.Seeds, request.Temperature, request.TopP = []uint64{0}, 0, 0
-	r.c.ShowProgress(stage+"a function", 0, 0)
+	r.session.options.ShowProgress(stage+"a function", 0, 0)
 	replies, err := r.Writer.Write(ctx, request)
 	if err != nil {
 		return writer.Reply{}, err

@@ -70,8 +70,9 @@ type Written struct {
 // rewriter has a writer propose patches, and checks each.
 type rewriter struct {
 	Rewriting
-	c       *diagnose.Case
-	written Written
+	session  *Session
+	failures []diagnose.Failure
+	written  Written
 	// asked counts the questions about each site, and seen has the code of every draft.
 	asked map[*diagnose.Site]int
 	seen  map[string]bool
@@ -84,12 +85,13 @@ func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
 	if p.Writer == nil {
 		return nil, nil
 	}
-	sites := p.c.Sites()
-	if p.c.Order == diagnose.Forbidden || len(sites) == 0 {
-		p.c.Note("The writer was not asked, as nothing that it wrote could be run.")
+	ranking := p.session.Ranking()
+	sites := ranking.Sites()
+	if !p.session.mayRunEditedCode() || len(sites) == 0 {
+		p.session.notes.Add("The writer was not asked, as nothing that it wrote could be run.")
 		return nil, nil
 	}
-	r := &rewriter{Rewriting: p.Rewriting, c: p.c, asked: map[*diagnose.Site]int{}, seen: map[string]bool{}}
+	r := &rewriter{Rewriting: p.Rewriting, session: p.session, failures: ranking.Failures(), asked: map[*diagnose.Site]int{}, seen: map[string]bool{}}
 	r.Samples, r.Strategy = cmp.Or(r.Samples, DefaultSamples), cmp.Or(r.Strategy, Resample)
 	defer func(started time.Time) {
 		r.written.Writer, r.written.Seconds, p.written = r.Writer.Name(), time.Since(started).Seconds(), &r.written
@@ -135,22 +137,22 @@ func canResample(site *diagnose.Site) bool {
 	return site.Function != nil && site.Function.End-site.Function.Start <= longestFunction
 }
 
-// nextQuestion shares the questions among sites by their blame. Each is asked with the tests' facts and without, in turn.
+// nextQuestion shares the questions among sites by their probability. Each is asked with the tests' facts and without, in turn.
 func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 	const mostFailures = 3
 	site := slices.MaxFunc(sites, func(a, b *diagnose.Site) int {
-		return cmp.Compare(a.Blame/float64(r.asked[a]+1), b.Blame/float64(r.asked[b]+1))
+		return cmp.Compare(a.Probability/float64(r.asked[a]+1), b.Probability/float64(r.asked[b]+1))
 	})
 	turn := r.asked[site]
 	r.asked[site]++
-	q, failures := Question{Site: site, Strategy: Infill, Spec: r.Spec, Span: site.Statements[turn%len(site.Statements)]}, r.c.Failures()
+	q, failures := Question{Site: site, Strategy: Infill, Spec: r.Spec, Span: site.Statements[turn%len(site.Statements)]}, r.failures
 	if !r.Blind {
 		q.failures = failures[:min(len(failures), mostFailures)]
 	}
 	switch {
 	case r.Strategy == Infill:
 	case !canResample(site):
-		r.c.Note("In %s the writer was asked for single statements, as they are in no function of at most %d bytes.", site.File.Path, longestFunction)
+		r.session.notes.Add("In %s the writer was asked for single statements, as they are in no function of at most %d bytes.", site.File.Path, longestFunction)
 	default:
 		if q.Strategy, q.Span = Resample, LinesOf(site.File, *site.Function); turn%2 == 1 {
 			q.failures = nil
@@ -171,7 +173,7 @@ func (r *rewriter) ask(ctx context.Context, q Question) ([]writer.Reply, error) 
 		for _, length := range lengths {
 			done += min(length, expected)
 		}
-		r.c.ShowProgress("Asking the writer", 100*done/expected, 100*r.Samples)
+		r.session.options.ShowProgress("Asking the writer", 100*done/expected, 100*r.Samples)
 	}
 	wantsMore := request.Stream
 	request.Stream = func(reply int, text string) bool {
@@ -225,14 +227,14 @@ func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Pat
 func (r *rewriter) tell() {
 	w := r.written
 	if w.Replies > 0 {
-		r.c.Note("%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
+		r.session.notes.Add("%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
 			w.Writer, english.Plural(w.Replies, "reply", "replies"), w.Seconds, w.Checked, w.Unchanged, w.Duplicates, w.CutOff, w.Unparsed)
 	}
 	if w.Blocks > 0 {
-		r.c.Note("In %s it was shown %s, and gave %s that could be read.",
+		r.session.notes.Add("In %s it was shown %s, and gave %s that could be read.",
 			english.Plural(w.Rounds, "round", ""), english.Plural(w.Blocks, "block", ""), english.Plural(w.Verdicts, "verdict", ""))
 	}
 	if w.Error != "" {
-		r.c.Note("The writer failed: %s.", w.Error)
+		r.session.notes.Add("The writer failed: %s.", w.Error)
 	}
 }

@@ -27,19 +27,23 @@ func editsBetween(before, after *source.File) (edits []source.Edit) {
 func (r *rewriter) check(ctx context.Context, q Question, edits []source.Edit) (Patch, error) {
 	found := newPatch(q.File, q.Content, edits)
 	found.Kind, found.Line = string(q.Strategy), min(q.File.LineAt(edits[0].Start), q.File.LineCount())
-	err := found.checkOn(ctx, r.c)
+	check, err := r.session.checker.check(ctx, map[string][]byte{found.Path: found.After})
+	if err != nil {
+		check = Check{}
+	}
+	found.label(check)
 	return found, err
 }
 
 // shrink leaves out the edits that a patch passes without. Most fixes are one edit, so it first tries each alone.
 func (r *rewriter) shrink(ctx context.Context, q Question, found Patch) (_ Patch, err error) {
-	deadline := time.Now().Add(r.c.Budget)
+	deadline := time.Now().Add(r.session.options.Budget)
 	passes := func(edits []source.Edit) bool {
 		if err != nil || len(edits) == 0 || len(edits) == len(found.Edits) {
 			return false
 		}
 		if time.Now().After(deadline) {
-			r.c.Note("A rewrite may change more than it needs to, as there was no time left to shrink it. A larger --budget does.")
+			r.session.notes.Add("A rewrite may change more than it needs to, as there was no time left to shrink it. A larger --budget does.")
 			return false
 		}
 		var smaller Patch

@@ -16,7 +16,9 @@ type Tests struct {
 	Sandbox   string           `json:"sandbox,omitempty"`
 	Isolation string           `json:"isolation,omitempty"`
 	Formula   spectrum.Formula `json:"formula"`
-	Results   []Test           `json:"results"`
+	// Signals says, by name, what each signal of the ranking goes by.
+	Signals map[string]string `json:"signals,omitempty"`
+	Results []Test            `json:"results"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Edits   int     `json:"edits"`
 	Untried int     `json:"untried_edits"`

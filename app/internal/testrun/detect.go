@@ -63,9 +63,7 @@ func (s Suite) Name() string {
 
 // IsTestCode reports whether any of the suites calls a file test code.
 func IsTestCode(suites []Suite, path string) bool {
-	return slices.ContainsFunc(suites, func(suite Suite) bool {
-		return slices.ContainsFunc(suite.TestFiles, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
-	})
+	return slices.ContainsFunc(suites, func(suite Suite) bool { return matchesAny(suite.TestFiles, path) })
 }
 
 // Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.

@@ -24,9 +24,8 @@ type Driver struct {
 	Suite
 	// Shortcut is how its runner can screen edits, or empty.
 	Shortcut sdk.Shortcut
-	// Own is the suite's own command, or nil if the runner already runs just that.
-	Own *sdk.OwnCommand
 
+	own     *sdk.OwnCommand
 	rig     *Rig
 	session *plugins.Session
 	machine machine
@@ -38,6 +37,8 @@ type Driver struct {
 type Run struct {
 	Results []sdk.Result
 	sdk.Summary
+	// Misses are the files that coverage has named so far, and that match no one file of the project.
+	Misses []string
 }
 
 func (d *Driver) do(ctx context.Context, job sdk.Job) (sdk.Done, error) {
@@ -70,6 +71,7 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	plan.Changed = d.takeChanges()
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpRun, Plan: plan})
 	run.Summary = done.Summary
+	run.Misses = d.Misses()
 	run.Loaded, run.Broken = d.placeLines(run.Loaded), shorten(run.Broken)
 
 	stopped := plan.StopAtFailure && slices.ContainsFunc(run.Results, func(r sdk.Result) bool { return IsFailure(r.Outcome) })

@@ -89,7 +89,8 @@ type Isolation struct {
 // CheckIsolation finds, by their IDs, the failures that the sandbox may have caused. A test whose message names
 // something that it is denied runs again, with nothing more granted: its failed connections are counted, and a hidden
 // path or variable gets a placeholder. One that is seen not to use what it names is left out.
-func (d *Driver) CheckIsolation(ctx context.Context, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
+func (r *Rig) CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
+	d := r.Driver(suite)
 	found := map[string]Isolation{}
 	view := d.machine.view
 	view.Connections = new(sandbox.Connections)
@@ -114,7 +115,7 @@ func (d *Driver) CheckIsolation(ctx context.Context, failures []sdk.Result, test
 		return found, nil
 	}
 	// A new driver has no warm process from before the view changed.
-	observed, err := d.rig.prepare(ctx, d.Suite)
+	observed, err := r.prepare(ctx, d.Suite)
 	if err != nil {
 		return nil, err
 	}

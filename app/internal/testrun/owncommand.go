@@ -21,16 +21,17 @@ type OwnRun struct {
 
 // RunOwnCommand runs [sdk.Needs.Own] on the copy. A test script may format sources, so the files that are named are
 // put back afterwards.
-func (d *Driver) RunOwnCommand(ctx context.Context, seconds float64, restore []string) (OwnRun, error) {
+func (r *Rig) RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (OwnRun, error) {
+	d := r.Driver(suite)
 	const notFound = 127 // a shell's status
 	contents := map[string][]byte{}
 	for _, file := range restore {
-		content, err := d.rig.box.Read(file)
+		content, err := r.box.Read(file)
 		if err == nil {
 			contents[file] = content
 		}
 	}
-	command := d.Own.Command
+	command := d.own.Command
 	command.Seconds = seconds
 	d.machine.ctx = ctx
 	ending, err := d.machine.Run(command)
@@ -46,7 +47,7 @@ func (d *Driver) RunOwnCommand(ctx context.Context, seconds float64, restore []s
 	} else if ending.Capped != "" {
 		run = OwnRun{Output: "it passed the cap on " + ending.Capped}
 	}
-	return run, d.rig.restore(contents)
+	return run, r.restore(contents)
 }
 
 func outputOf(ending sdk.Ending) string {

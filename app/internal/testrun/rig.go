@@ -20,9 +20,10 @@ type Rig struct {
 	// Unready says why the other suites cannot run.
 	Unready []error
 
-	box    *sandbox.Box
-	files  matcher
-	grants sandbox.Grants
+	box     *sandbox.Box
+	consent Consent
+	files   matcher
+	grants  sandbox.Grants
 	// originals has the first content of each file that is edited now.
 	originals map[string][]byte
 	// prepared counts the drivers so far, each of which has a scratch folder.
@@ -30,7 +31,10 @@ type Rig struct {
 }
 
 // Open copies the project and prepares its suites. It fails if none is ready.
-func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Options) (*Rig, error) {
+func Open(ctx context.Context, p Project, suites []Suite, consent Consent, options sandbox.Options) (*Rig, error) {
+	if !consent.runTests {
+		return nil, ErrNotTrusted
+	}
 	if len(suites) == 0 {
 		return nil, ErrNoSuites
 	}
@@ -44,7 +48,7 @@ func Open(ctx context.Context, p Project, suites []Suite, options sandbox.Option
 	if err != nil {
 		return nil, err
 	}
-	r := &Rig{box: box, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	r := &Rig{box: box, consent: consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
 	for _, suite := range suites {
 		driver, err := r.prepare(ctx, suite)
 		if err != nil {
@@ -86,7 +90,7 @@ func (r *Rig) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 	}
 	d.machine.view = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}
 	d.Shortcut = done.Needs.Shortcut
-	d.Own = done.Needs.Own
+	d.own = done.Needs.Own
 	return d, nil
 }
 
@@ -123,8 +127,14 @@ func (r *Rig) Plant(contents map[string][]byte) (replaced map[string][]byte, err
 	return replaced, err
 }
 
+// MayEdit reports whether the user has agreed to edited code being run in this sandbox.
+func (r *Rig) MayEdit() bool { return r.Sandbox() != sandbox.None || r.consent.editWithoutSandbox }
+
 // Edit gives these files of the copy these contents, and puts every other file back as it was.
 func (r *Rig) Edit(contents map[string][]byte) error {
+	if len(contents) > 0 && !r.MayEdit() {
+		return ErrNoEdits
+	}
 	for file, original := range r.originals {
 		if _, stays := contents[file]; !stays {
 			if err := r.write(file, original); err != nil {

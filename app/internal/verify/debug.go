@@ -13,10 +13,11 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/locate"
+	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
 
-// Request says what to trace in a case.
+// Request says what to trace.
 type Request struct {
 	// Function is NAME, OWNER.NAME, FILE:NAME or FILE:LINE, where FILE may be the end of a path. The default is the
 	// most suspicious one.
@@ -24,17 +25,19 @@ type Request struct {
 	// Test is a failing test's ID, or a part of it. The default is the quickest that runs the function.
 	Test string
 	Options
+	// Progress may be nil.
+	Progress func(stage string, done, total int64)
 }
 
 // ErrNoFailure means that there is no failing test to trace.
 var ErrNoFailure = errors.New("no test fails, so there is nothing to trace")
 
-// Debug traces a failing test of a case through a function that it runs.
-func Debug(ctx context.Context, c *diagnose.Case, request Request) (*Trace, error) {
-	if c.Failing() == 0 {
+// Debug traces a failing test of a diagnosis through a function that it runs. The rig must hold no edit.
+func Debug(ctx context.Context, rig *testrun.Rig, ranking *diagnose.Ranking, request Request) (*Trace, error) {
+	failures := ranking.Failures()
+	if len(failures) == 0 {
 		return nil, ErrNoFailure
 	}
-	failures := c.Failures()
 	if request.Test != "" {
 		matches := func(f diagnose.Failure) bool { return strings.Contains(f.ID, request.Test) }
 		if slices.ContainsFunc(failures, func(f diagnose.Failure) bool { return f.ID == request.Test }) {
@@ -45,19 +48,21 @@ func Debug(ctx context.Context, c *diagnose.Case, request Request) (*Trace, erro
 		}
 		failures = slices.DeleteFunc(failures, func(f diagnose.Failure) bool { return !matches(f) })
 	}
-	subject, err := choose(subjectsOf(c.Sites(), failures), request.Function)
+	subject, err := choose(subjectsOf(ranking.Sites(), failures), request.Function)
 	if err != nil {
 		return nil, err
 	}
 	failure := subject.FailureAmong(failures)
-	c.ShowProgress("Tracing "+failure.ID, 0, 0)
-	return Follow(ctx, subject, failure, request.Options)
+	if request.Progress != nil {
+		request.Progress("Tracing "+failure.ID, 0, 0)
+	}
+	return Follow(ctx, rig, subject, failure, request.Options)
 }
 
 // Follow traces a failure on the copy as it is now, which must hold the subject's text.
-func Follow(ctx context.Context, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
+func Follow(ctx context.Context, rig *testrun.Rig, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
 	options.TestTimeout = time.Duration(failure.TestSeconds * float64(time.Second))
-	return Record(ctx, failure.Driver, subject, TestOf(failure), options)
+	return Record(ctx, rig.Driver(failure.Suite), subject, TestOf(failure), options)
 }
 
 // subjectsOf gives the functions that the failures ran: each site's own, and then those inside it.

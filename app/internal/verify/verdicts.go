@@ -133,31 +133,12 @@ func readVerdicts(reply string) map[int]*evidence.Verdict {
 	return verdicts
 }
 
-// Testify makes the verdicts evidence in the case whose code was traced.
-func (t *Trace) Testify(c *diagnose.Case) {
-	var opinions []diagnose.Opinion
+// Opinions gives the writer's judgements, in the order in which the lines ran, and the file that they are of.
+func (t *Trace) Opinions() (path string, opinions []diagnose.Opinion) {
 	for _, entry := range t.Entries {
 		if entry.Verdict != nil {
 			opinions = append(opinions, diagnose.Opinion{First: entry.Line, Last: entry.EndLine, Verdict: *entry.Verdict})
 		}
 	}
-	c.Hear(t.subject.File.Path, opinions)
-}
-
-// Consult traces the most suspicious function, and makes a writer's verdicts on it evidence. What stands in the way
-// of that becomes a note of the case.
-func Consult(ctx context.Context, c *diagnose.Case, w writer.Writer, spec string) {
-	t, err := Debug(ctx, c, Request{})
-	if err == nil {
-		_, err = t.Judge(ctx, w, spec, func(done, total int) { c.ShowProgress("Asking the writer for verdicts", done, total) })
-	}
-	if err != nil {
-		c.Note("There are no verdicts from the writer: %v.", err)
-		return
-	}
-	t.Testify(c)
-	c.Note("%s judged a run of %s by %s.", t.Writer, t.Function, t.Test.ID)
-	for _, note := range t.Notes {
-		c.Note("%s", note)
-	}
+	return t.subject.File.Path, opinions
 }

@@ -1,0 +1,223 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/spectrum"
+	"bugmap/plugins/sdk"
+)
+
+// Ranking is a diagnosis as it stood at one moment. It is never changed, so any goroutine may read it.
+type Ranking struct {
+	Facts   *Facts
+	Scores  *evidence.Ranking
+	Options Options
+	// Read is what the model has read, by path.
+	Read map[string]FileReading
+	// Summary has all but the results of Facts. Its own Results are those that were run later.
+	Summary report.Tests
+	// IgnoresEdits has the files whose edits the tests do not see.
+	IgnoresEdits map[string]bool
+	// Interrupted means that it was stopped before the budget ended.
+	Interrupted bool
+}
+
+// HasSuspects reports whether there is anything to rank.
+func (r *Ranking) HasSuspects() bool { return len(r.Facts.Suspects) > 0 }
+
+// Failures describes the failing tests that are evidence, the quickest first.
+func (r *Ranking) Failures() []Failure { return r.Facts.Failures(r.Options.TestTimeout) }
+
+// byProbability gives the indexes of the suspects, the most suspicious first.
+func byProbability(probabilities []float64) []int {
+	order := make([]int, len(probabilities))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
+	return order
+}
+
+// Leaders gives the places of the most suspicious lines.
+func (r *Ranking) Leaders(most int) (places []sdk.Frame) {
+	order := byProbability(r.Scores.Probabilities())
+	for _, i := range order[:min(len(order), most)] {
+		places = append(places, sdk.Frame{File: r.Facts.Suspects[i].Path, Line: r.Facts.Suspects[i].Line})
+	}
+	return places
+}
+
+// EachFile visits the files that have suspects, with their scores.
+func (r *Ranking) EachFile(visit func(*source.File, report.Scored)) {
+	probabilities := r.Scores.Probabilities()
+	for _, path := range slices.Sorted(maps.Keys(r.Facts.Files)) {
+		f := r.Facts.Files[path]
+		scored := r.scoreFile(f, probabilities)
+		if len(scored.Lines) > 0 {
+			visit(f.File, scored)
+		}
+	}
+}
+
+// Report gives the ranking, whose lines' scores add up to 1.
+func (r *Ranking) Report(method report.Method) *report.Report {
+	builder := report.NewBuilder(r.Options.Scan.Top, r.Options.Scan.ContextLines)
+	r.EachFile(func(file *source.File, scored report.Scored) {
+		builder.Add(file, scored, max(0, scored.Tokens-r.Read[file.Path].NewTokens))
+	})
+	result := builder.Report(method)
+	result.Tests = r.Tests()
+	result.Complete = !r.Interrupted
+	return result
+}
+
+// Tests gives the results of the tests, and the notes.
+func (r *Ranking) Tests() *report.Tests {
+	tests := r.Summary
+	tests.Formula = r.Options.Formula
+	tests.Signals = evidence.FailureWeights.Meanings()
+	tests.FailedSuites = r.Facts.FailedSuites
+	tests.Notes = append([]string{}, slices.Concat(r.Facts.Notes, r.Summary.Notes, r.spectrumNotes())...)
+	tests.Results = []report.Test{}
+	later := slices.Clone(r.Summary.Results)
+	for _, t := range r.Facts.Tests {
+		result := t.Test
+		result.Lines = sdk.Lines{}
+		for _, i := range t.Ran {
+			s := r.Facts.Suspects[i]
+			result.Lines[s.Path] = append(result.Lines[s.Path], s.Line)
+		}
+		for _, lines := range result.Lines {
+			slices.Sort(lines)
+		}
+		if i := slices.IndexFunc(later, func(other report.Test) bool { return other.Suite == t.Suite && other.ID == t.ID }); i >= 0 {
+			result = later[i]
+			later = slices.Delete(later, i, i+1)
+		}
+		tests.Results = append(tests.Results, result)
+	}
+	tests.Results = append(tests.Results, later...)
+	return &tests
+}
+
+// spectrumNotes says why the spectrum cannot help, if it cannot.
+func (r *Ranking) spectrumNotes() []string {
+	const wideTie = 20
+	best := 0.0
+	tied, run := 0, 0
+	for _, counts := range r.Scores.Facts.Tests.Counts {
+		score := r.Options.Formula.Score(counts)
+		if score > best {
+			best = score
+			tied = 0
+		}
+		if score == best {
+			tied++
+		}
+		if counts.Failing > 0 {
+			run++
+		}
+	}
+	switch {
+	case run < 2 || len(r.Facts.Tests[r.Facts.Failing[0]].Lines) == 0:
+	case len(r.Facts.Passing) == 0:
+		return []string{"No passing test has run with coverage, so the spectrum only rules out the code that no failing test ran."}
+	case tied >= run:
+		return []string{"The same tests run all the suspect lines, so the spectrum cannot tell them apart."}
+	case tied >= wideTie:
+		return []string{fmt.Sprintf(
+			"%d lines tie for first in the spectrum. A passing test that runs some of them would part them.", tied,
+		)}
+	}
+	return nil
+}
+
+func (r *Ranking) scoreFile(f *File, probabilities []float64) (scored report.Scored) {
+	scored.Language = "unknown"
+	scored.Outline = report.NoOutline
+	if f.IsOutlined {
+		scored.Language = r.Options.Scan.Plugins.ForFile(f.Path).Manifest().Language
+		scored.Outline = report.FullOutline
+	}
+	if reading, isRead := r.Read[f.Path]; isRead {
+		scored.Outline = reading.Scored.Outline
+		scored.Tokens = reading.Scored.Tokens
+	}
+	for _, i := range f.SuspectsIn(1, f.LineCount()) {
+		line := evidence.Line{Line: r.Facts.Suspects[i].Line}
+		if reading := r.Scores.Facts.Readings[i]; reading != nil {
+			line = *reading
+		}
+		line.Score = probabilities[i]
+		line.Tests = r.Scores.Explain(i)
+		scored.Lines = append(scored.Lines, line)
+	}
+	units, findings := f.unitsOf(scored.Lines, r.Options.Scan.Unit)
+	scored.Findings = findings
+	if r.Options.Scan.Unit != sdk.ByLine {
+		scored.Units = units
+	}
+	return scored
+}
+
+// unitsOf adds up the lines of each unit, which gives the reasons of its hottest. The findings are the hottest unit of
+// each function.
+func (f *File) unitsOf(lines []evidence.Line, kind sdk.Unit) (units, findings []evidence.Unit) {
+	hottestLine := map[sdk.Span]evidence.Line{}
+	sums := map[sdk.Span]float64{}
+	for _, line := range lines {
+		span := f.unitAt(line.Line, kind)
+		sums[span] += line.Score
+		if other, isTaken := hottestLine[span]; !isTaken || line.Score > other.Score {
+			hottestLine[span] = line
+		}
+	}
+	hottestUnit := map[int]evidence.Unit{}
+	for span, line := range hottestLine {
+		unit := evidence.Unit{Line: line, Function: f.functionName(line.Line)}
+		unit.Score = sums[span]
+		unit.Line.Line, unit.EndLine = f.linesOf(span)
+		units = append(units, unit)
+		function := f.functions[line.Line]
+		if other, isTaken := hottestUnit[function]; !isTaken || report.CompareUnits(unit, other) < 0 {
+			hottestUnit[function] = unit
+		}
+	}
+	slices.SortFunc(units, func(a, b evidence.Unit) int { return cmp.Or(a.Line.Line-b.Line.Line, b.EndLine-a.EndLine) })
+	return units, slices.SortedFunc(maps.Values(hottestUnit), report.CompareUnits)
+}
+
+// Line is a suspect as plain data, for measuring and for fitting the weights.
+type Line struct {
+	Path string
+	Line int
+	// Function is the line of its function's signature, or 0 outside any.
+	Function int
+	Code     string
+	Counts   spectrum.Counts
+	Features evidence.Features
+}
+
+// Lines gives every suspect.
+func (r *Ranking) Lines() (lines []Line) {
+	for i, s := range r.Facts.Suspects {
+		f := r.Facts.Files[s.Path]
+		counts := r.Scores.Facts.Tests.Counts[i]
+		lines = append(lines, Line{s.Path, s.Line, f.HeaderOf(s.Line), f.code[s.Line], counts, r.Scores.Features(i)})
+	}
+	return lines
+}
+
+// FunctionAt gives what Line.Function would be for any line of a suspect file, and -1 for any other file.
+func (r *Ranking) FunctionAt(path string, line int) int {
+	if f := r.Facts.Files[path]; f.has(line) {
+		return f.HeaderOf(line)
+	}
+	return -1
+}

@@ -1,0 +1,45 @@
+package diagnose
+
+import (
+	"context"
+
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// PlanRunner runs the tests of a suite, by its name, on a copy of a project.
+type PlanRunner interface {
+	Run(ctx context.Context, suite string, plan sdk.Plan, watch func(sdk.Result)) (testrun.Run, error)
+}
+
+// Runner is all that collecting facts needs of a project's tests. [testrun.Rig] is the real one.
+type Runner interface {
+	PlanRunner
+	Suites() []testrun.SuiteInfo
+	// Original gives a file with no edit.
+	Original(file string) ([]byte, error)
+	List(ctx context.Context, suite string) ([]sdk.Test, error)
+	CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]testrun.Isolation, error)
+	RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (testrun.OwnRun, error)
+}
+
+// TestRunner leaves out the results of hidden tests, and keeps the runners' notes.
+type TestRunner struct {
+	Runner PlanRunner
+	// Hidden may be nil.
+	Hidden func(sdk.Test) bool
+	Notes  *Notes
+}
+
+// Run hands each result to take as it comes.
+func (r TestRunner) Run(ctx context.Context, suite string, plan sdk.Plan, take func(sdk.Result)) (testrun.Run, error) {
+	run, err := r.Runner.Run(ctx, suite, plan, func(result sdk.Result) {
+		if r.Hidden == nil || !r.Hidden(result.Test) {
+			take(result)
+		}
+	})
+	for _, note := range run.Notes {
+		r.Notes.Add("%s: %s", suite, note)
+	}
+	return run, err
+}

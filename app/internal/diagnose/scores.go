@@ -1,0 +1,116 @@
+package diagnose
+
+import (
+	"slices"
+
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/spectrum"
+)
+
+// Scores hands facts to the scorer as they come, and has the latest ranking. Its candidates are the suspects, in their
+// order.
+type Scores struct {
+	formula spectrum.Formula
+	latest  *evidence.Ranking
+}
+
+// NewScores ranks the suspects by the facts alone.
+func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
+	count := len(facts.Suspects)
+	known := evidence.Facts{
+		Tests: facts.testRuns(formula), Stack: make([]evidence.StackPlace, count), Changed: make([]bool, count),
+		Readings: make([]*evidence.Line, count), Edits: make([]evidence.EditResults, count),
+	}
+	type function struct {
+		path  string
+		index int
+	}
+	indexOf := map[function]int{}
+	for i, s := range facts.Suspects {
+		f := facts.Files[s.Path]
+		// All the lines of a file that are outside functions count as one.
+		own := function{s.Path, f.functions[s.Line]}
+		if _, isKnown := indexOf[own]; !isKnown {
+			indexOf[own] = len(known.Functions)
+			known.Functions = append(known.Functions, evidence.Function{
+				File: f.File, Name: f.functionName(s.Line), IsOutside: own.index < 0,
+			})
+		}
+		known.Candidates = append(known.Candidates, evidence.Candidate{
+			Line: s.Line, Code: f.code[s.Line], Function: indexOf[own], IsHeader: f.isHeader(s.Line),
+		})
+		known.Stack[i] = evidence.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
+		known.Changed[i] = s.Changed
+	}
+	return &Scores{formula: formula, latest: evidence.Rank(known, evidence.FailureWeights)}
+}
+
+func (f *Facts) testRuns(formula spectrum.Formula) *evidence.TestRuns {
+	none := spectrum.Counts{OfFailing: len(f.Failing), OfPassing: len(f.Passing)}
+	runs := &evidence.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
+	for _, t := range f.TestsAt(f.Failing) {
+		runs.Failing = append(runs.Failing, evidence.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message})
+		for _, s := range t.Ran {
+			runs.Counts[s].Failing++
+		}
+	}
+	for _, t := range f.TestsAt(f.Passing) {
+		for _, s := range t.Ran {
+			runs.Counts[s].Passing++
+		}
+	}
+	return runs
+}
+
+// Latest is never changed.
+func (s *Scores) Latest() *evidence.Ranking { return s.latest }
+
+func (s *Scores) update(changed evidence.Need, change func(*evidence.Facts)) {
+	facts := s.latest.Facts
+	change(&facts)
+	s.latest = s.latest.Update(facts, changed)
+}
+
+// SetTests takes the facts of [AddPassing].
+func (s *Scores) SetTests(facts *Facts) {
+	s.update(evidence.NeedsTests, func(f *evidence.Facts) { f.Tests = facts.testRuns(s.formula) })
+}
+
+// SetReadings takes the model's scores, by suspect.
+func (s *Scores) SetReadings(readings []*evidence.Line) {
+	s.update(evidence.NeedsReadings, func(f *evidence.Facts) { f.Readings = readings })
+}
+
+// SetEdits takes the results of edits, by suspect.
+func (s *Scores) SetEdits(edits []evidence.EditResults) {
+	s.update(evidence.NeedsEdits, func(f *evidence.Facts) { f.Edits = edits })
+}
+
+// Opinion is a writer's judgement of one run of some lines.
+type Opinion struct {
+	First, Last int
+	evidence.Verdict
+}
+
+// SetOpinions takes a writer's judgements of a suspect file, in the order in which the lines ran, in place of any
+// earlier ones. It reports false if they tell no block from another, as it judged them all wrong.
+func (s *Scores) SetOpinions(file *File, opinions []Opinion) (tellApart bool) {
+	tellApart = len(opinions) <= 1 || slices.ContainsFunc(opinions, func(o Opinion) bool { return o.Correct })
+	judgements := make([]*evidence.Judgement, len(s.latest.Facts.Candidates))
+	wrong := 0
+	for _, opinion := range opinions {
+		judgement := &evidence.Judgement{Verdict: opinion.Verdict}
+		if !opinion.Correct && tellApart {
+			wrong++
+			judgement.WrongAs = wrong
+		}
+		for _, suspect := range file.SuspectsIn(opinion.First, opinion.Last) {
+			earlier := judgements[suspect]
+			if earlier == nil || earlier.WrongAs == 0 && judgement.WrongAs > 0 {
+				judgements[suspect] = judgement
+			}
+		}
+	}
+	s.update(evidence.NeedsJudgements, func(f *evidence.Facts) { f.Judgements = judgements })
+	return tellApart
+}

@@ -1,0 +1,149 @@
+package repair
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
+)
+
+// The kinds of edit that the host adds to the plugins'.
+const (
+	revert   sdk.EditKind = "revert"         // of what changed since the passing commit
+	expected sdk.EditKind = "expected_token" // what the model expected in place of a surprising token
+	pair     sdk.EditKind = "pair"           // two edits, of which the first passes only some tests
+)
+
+// attempt is a change to one file.
+type attempt struct {
+	kind sdk.EditKind
+	// lines are the suspects that it changes. It belongs to the first.
+	lines []*line
+	edits []source.Edit
+	// odds is the chance that it is the fix if its line is the fault, before the model has judged it.
+	odds   float64
+	judged bool
+	// gain is how many nats likelier the model finds the code with it, or nil if it was not asked.
+	gain *float64
+
+	// number is its place among those that were run, from 1, and after is the time from the start of the session.
+	number int
+	after  time.Duration
+	outcome
+}
+
+// outcome is what the tests made of an attempt.
+type outcome struct {
+	// fixed counts the failing tests that pass with it. broke counts the passing ones that fail, of those checked.
+	fixed, broke, checked int
+	// built means that tests could run with it, and moved that one of them failed in another way.
+	built, moved bool
+	// unfixed are the failing tests that still fail.
+	unfixed, broken []*diagnose.Test
+	timeout         timeout
+}
+
+func (a *attempt) file() *diagnose.File { return a.lines[0].file }
+
+func (a *attempt) hasRun() bool { return a.number > 0 }
+
+// contents gives its file with it.
+func (a *attempt) contents() map[string][]byte {
+	return map[string][]byte{a.file().Path: source.Splice(a.file().Content, a.edits...)}
+}
+
+// key is the same for two attempts that give the same text by the same edits.
+func (a *attempt) key() string {
+	key := a.file().Path
+	for _, edit := range a.edits {
+		narrow := edit.Narrow(a.file().Text)
+		key += fmt.Sprintf(" %d %d %q", narrow.Start, narrow.End, narrow.Replacement)
+	}
+	return key
+}
+
+// size counts the bytes that it takes out and puts in.
+func (a *attempt) size() (bytes int) {
+	for _, edit := range a.edits {
+		bytes += edit.Len() + len(edit.Replacement)
+	}
+	return bytes
+}
+
+// reject records that more tests fail with it than were first run.
+func (a *attempt) reject(failures int) {
+	a.broke += max(failures, 1)
+	a.checked += max(failures, 1)
+}
+
+// weight is odds with the model's judgement.
+func (a *attempt) weight() float64 {
+	// The gain is typicalGain for an edit picked blindly. A nat of it is worth gainWeight in log-odds.
+	const typicalGain, gainWeight = -5.0, 0.25
+	if a.gain == nil || a.kind == revert {
+		return a.odds
+	}
+	return a.odds * math.Exp(gainWeight*min(max(*a.gain-typicalGain, -10), 15))
+}
+
+// plausibility ranks attempts by all but their own test results.
+func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.weight() }
+
+// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
+// test come before all guesses, the smallest first.
+func byPlausibility(attempts []*attempt) []*attempt {
+	revertSize := func(a *attempt) int {
+		if a.kind != revert || a.fixed == 0 {
+			return math.MaxInt
+		}
+		return a.size()
+	}
+	slices.SortStableFunc(attempts, func(a, b *attempt) int {
+		return cmp.Or(cmp.Compare(revertSize(a), revertSize(b)), cmp.Compare(b.plausibility(), a.plausibility()))
+	})
+	return attempts
+}
+
+// asEvidence is for an attempt that has passed a failing test.
+func (a *attempt) asEvidence() evidence.HelpfulEdit {
+	text := a.file().Text
+	edit := widen(text, a.edits[0].Narrow(text))
+	return evidence.HelpfulEdit{
+		TriedEdit: evidence.TriedEdit{
+			Kind: string(a.kind), Old: text[edit.Start:edit.End], New: edit.Replacement, Fixed: a.fixed, Broke: a.broke,
+		},
+		IsRevert: a.kind == revert, Lines: len(a.lines), Checked: a.checked, Odds: a.weight(),
+	}
+}
+
+var (
+	lexemeBefore = regexp.MustCompile(`(?:[\pL\pN_]+|[-+*/%<>=!&|^~]+)$`)
+	lexemeAfter  = regexp.MustCompile(`^(?:[\pL\pN_]+|[-+*/%<>=!&|^~]+)`)
+)
+
+// widen grows a narrow edit to whole words and operators, so that it reads as < to <=, and not as adding =.
+func widen(text string, edit source.Edit) source.Edit {
+	const longest = 80
+	old := text[edit.Start:edit.End]
+	before := lexemeBefore.FindString(text[max(edit.Start-longest, 0):edit.Start])
+	after := lexemeAfter.FindString(text[edit.End:])
+	continuesBefore := func(changed string) bool { return len(lexemeAfter.FindString(before+changed)) > len(before) }
+	if before != "" && (continuesBefore(old) || continuesBefore(edit.Replacement)) {
+		edit.Start -= len(before)
+		edit.Replacement = before + edit.Replacement
+		old = before + old
+	}
+	continuesAfter := func(changed string) bool { return len(lexemeBefore.FindString(changed+after)) > len(after) }
+	if after != "" && (continuesAfter(old) || continuesAfter(edit.Replacement)) {
+		edit.End += len(after)
+		edit.Replacement += after
+	}
+	return edit
+}

@@ -1,0 +1,234 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// Check is what the tests make of changed files, wherever the change came from.
+type Check struct {
+	// Passed counts the tests that pass with it, and Fixed those of them that failed before.
+	Passed int `json:"passed"`
+	Fixed  int `json:"fixed"`
+	// Failing names the tests that still fail, and Broken those that did not before.
+	Failing []string `json:"failing,omitempty"`
+	Broken  []string `json:"broken,omitempty"`
+	// Unrelated names the tests that fail with it and without, and were never evidence.
+	Unrelated []string `json:"unrelated,omitempty"`
+}
+
+// Passes reports whether nothing speaks against the change.
+func (c Check) Passes() bool { return c.Fixed > 0 && len(c.Failing)+len(c.Broken) == 0 }
+
+// checker labels changes by running the real files, with no shortcut.
+type checker struct {
+	*tester
+	// later has the results, with no change, of the tests that a check was the first to run to their end.
+	later []report.Test
+}
+
+// check runs every failing test on changed files and, if they all pass, every test of every suite. A change of test
+// code fixes nothing, and is not run.
+func (c *checker) check(ctx context.Context, contents map[string][]byte) (check Check, err error) {
+	for name, content := range contents {
+		if c.facts.ChangesTests(ctx, c.Scan.Plugins, name, content) {
+			return Check{Broken: []string{"the test code in " + name}}, ctx.Err()
+		}
+	}
+	if err := c.runner.Edit(contents); err != nil {
+		return check, err
+	}
+	defer func() { err = cmp.Or(err, c.runner.Edit(nil)) }()
+	check, err = c.checkFailing(ctx)
+	if err != nil || len(check.Failing) > 0 {
+		return check, err
+	}
+	check = Check{}
+	unknown := map[string][]string{}
+	for _, suite := range c.facts.Suites {
+		unknown[suite.Name], err = c.checkSuite(ctx, suite.Name, &check)
+		if err != nil {
+			return check, err
+		}
+	}
+	check.Fixed = max(check.Fixed, len(c.failing))
+	return check, c.checkUnknown(ctx, unknown, &check)
+}
+
+// checkFailing runs the failing tests that were followed and, if only some of them pass, the rest too.
+func (c *checker) checkFailing(ctx context.Context) (Check, error) {
+	failing := c.failing
+	unfixed, err := c.stillFailing(ctx, failing)
+	if err == nil && len(unfixed) > 0 && len(unfixed) < len(failing) {
+		failing = c.facts.TestsWhere((*diagnose.Test).IsEvidence)
+		unfollowed := slices.DeleteFunc(slices.Clone(failing), func(test *diagnose.Test) bool {
+			return slices.Contains(c.failing, test)
+		})
+		unfollowed, err = c.stillFailing(ctx, unfollowed)
+		unfixed = append(unfixed, unfollowed...)
+	}
+	fixed := len(failing) - len(unfixed)
+	return Check{Fixed: fixed, Passed: fixed, Failing: diagnose.IDsOf(unfixed)}, err
+}
+
+// checkPartial is check for an attempt that is not expected to pass every failing test. If it passes only some, the
+// passing tests that run its lines are run too.
+func (c *checker) checkPartial(ctx context.Context, a *attempt) (check Check, err error) {
+	check, err = c.check(ctx, a.contents())
+	ranEveryTest := check.Passed > check.Fixed || len(check.Failing) == 0
+	if err != nil || check.Fixed == 0 || ranEveryTest {
+		return check, err
+	}
+	if err := c.runner.Edit(a.contents()); err != nil {
+		return check, err
+	}
+	var o outcome
+	err = c.runPassing(ctx, a, sdk.Plan{}, &o, results{})
+	check.Passed += o.checked - o.broke
+	check.Broken = diagnose.IDsOf(o.broken)
+	return check, cmp.Or(err, c.runner.Edit(nil))
+}
+
+// stillFailing runs tests on the copy as it is. If they only run out of time, they run again with more.
+func (c *checker) stillFailing(ctx context.Context, tests []*diagnose.Test) ([]*diagnose.Test, error) {
+	ended := results{}
+	take := func(test *diagnose.Test, result sdk.Result) { ended[test] = result }
+	unfixed := func() []*diagnose.Test {
+		return slices.DeleteFunc(slices.Clone(tests), func(test *diagnose.Test) bool { return ended[test].Outcome == sdk.Passed })
+	}
+	err := c.runTests(ctx, tests, sdk.Plan{}, take)
+	if err == nil && len(ended.timedOut()) > 0 {
+		err = c.runTests(ctx, unfixed(), sdk.Plan{StopAtFailure: true, TestSeconds: c.checkTimeout(ended)}, take)
+	}
+	return unfixed(), err
+}
+
+// known gives, by ID, how the tests of a suite went with no change.
+func (c *checker) known(suite string) map[string]report.Test {
+	known := map[string]report.Test{}
+	for _, test := range c.facts.Tests {
+		if test.Suite == suite {
+			known[test.ID] = test.Test
+		}
+	}
+	for _, test := range c.later {
+		if test.Suite == suite {
+			known[test.ID] = test
+		}
+	}
+	return known
+}
+
+// checkSuite gives the tests that fail, and that have never been run to their end without the change.
+func (c *checker) checkSuite(ctx context.Context, suite string, check *Check) (unknown []string, err error) {
+	known := c.known(suite)
+	run, err := c.runPlan(ctx, suite, sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+		c.ShowProgress("Checking a patch against every test", check.Passed, 0)
+		before, isKnown := known[result.ID]
+		if before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
+			isKnown = false // among the passing tests it had only a part of the budget
+		}
+		switch {
+		case result.Outcome == sdk.Passed:
+			check.Passed++
+			if isKnown && testrun.IsFailure(before.Outcome) {
+				check.Fixed++
+			}
+		case !testrun.IsFailure(result.Outcome):
+		case !isKnown && hasSubtestIn(known, result.ID):
+			check.Failing = append(check.Failing, result.ID) // it would fail without the change too, by that subtest
+		case !isKnown:
+			unknown = append(unknown, result.ID)
+		case before.Aside != "":
+			check.Unrelated = append(check.Unrelated, result.ID)
+		case testrun.IsFailure(before.Outcome):
+			check.Failing = append(check.Failing, result.ID)
+		default:
+			check.Broken = append(check.Broken, result.ID)
+		}
+	})
+	if run.Broken != "" && len(known) > 0 {
+		check.Broken = append(check.Broken, "the build of "+suite)
+	}
+	return unknown, err
+}
+
+func hasSubtestIn(known map[string]report.Test, id string) bool {
+	for other := range known {
+		if strings.HasPrefix(other, id+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// checkUnknown runs such tests without the change, to see whether it broke them.
+func (c *checker) checkUnknown(ctx context.Context, unknown map[string][]string, check *Check) error {
+	if err := c.runner.Edit(nil); err != nil {
+		return err
+	}
+	for suite, ids := range unknown {
+		if len(ids) == 0 {
+			continue
+		}
+		_, err := c.runPlan(ctx, suite, sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
+			switch {
+			case result.Outcome == testrun.Vanished: // its name changes, so nothing says how it went before
+				check.Failing = append(check.Failing, result.ID)
+			case testrun.IsFailure(result.Outcome):
+				check.Unrelated = append(check.Unrelated, result.ID)
+				c.later = append(c.later, diagnose.NotChosen(suite, result))
+			default:
+				check.Broken = append(check.Broken, result.ID)
+				c.later = append(c.later, report.Test{Suite: suite, Result: result})
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// examine runs again the first test that fails in a check, and shows its failure to look while the copy still has the
+// changed files. If they do not build, the failure has no ID, and its message is the tool's.
+func (c *checker) examine(ctx context.Context, contents map[string][]byte, check Check, look func(diagnose.Failure) error) (err error) {
+	if err := c.runner.Edit(contents); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, c.runner.Edit(nil)) }()
+	red := slices.Concat(check.Failing, check.Broken)
+	tests := c.facts.TestsWhere(func(test *diagnose.Test) bool { return slices.Contains(red, test.ID) })
+	for _, test := range c.later {
+		if slices.Contains(red, test.ID) {
+			tests = append(tests, &diagnose.Test{Test: test})
+		}
+	}
+	if len(tests) == 0 {
+		return look(diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: strings.Join(red, ", ") + " fails"}})
+	}
+	first := tests[0]
+	failure := diagnose.Failure{Suite: first.Suite, TestSeconds: diagnose.CoveredTimeout(tests[:1], c.TestTimeout)}
+	plan := sdk.Plan{Tests: []string{first.ID}, TestSeconds: failure.TestSeconds}
+	run, err := c.runPlan(ctx, first.Suite, plan, func(result sdk.Result) {
+		if result.ID == first.ID {
+			failure.Result = result
+			failure.Assertion = c.facts.AssertionOf(result, c.runner.Original)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if failure.ID == "" {
+		failure.Outcome = sdk.Failed
+		failure.Message = run.Broken
+	}
+	return look(failure)
+}

@@ -1,0 +1,89 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/source"
+)
+
+const (
+	// mostBases is how many edits get a second one. Each adds pairsPerLine edits to each line's queue.
+	mostBases    = 8
+	pairsPerLine = 12
+	// completingOdds multiplies the odds of a pair whose second edit, alone, passes a test that the first does not.
+	completingOdds = 21
+)
+
+// mayBeBase reports whether an edit passes some failing tests and breaks nothing, and there is room for its pairs.
+func (s *search) mayBeBase(a *attempt) bool {
+	passesSome := a.fixed > 0 && a.broke == 0 && len(a.unfixed) > 0
+	hasRoom := len(s.bases) < mostBases && !slices.Contains(s.bases, a)
+	return passesSome && hasRoom && a.kind != pair && s.Order != SourceOrder
+}
+
+// queuePairs follows up such an edit with a second one, where the tests that still fail run.
+func (s *search) queuePairs(base *attempt) {
+	if !s.mayBeBase(base) {
+		return
+	}
+	s.bases = append(s.bases, base)
+	// This is about the chance that the base is one half of the fix.
+	credence := float64(base.fixed) / float64(len(s.failing)) * min(10*base.weight(), 0.5)
+	for _, suspect := range base.file().SuspectsIn(1, base.file().LineCount()) {
+		l := s.lines[suspect]
+		if !l.listed || !slices.ContainsFunc(base.unfixed, l.isRunBy) {
+			continue
+		}
+		var pairs []*attempt
+		for _, second := range l.singles {
+			if overlap(base.edits, second.edits) {
+				continue
+			}
+			both := &attempt{
+				kind: pair, lines: slices.Compact(append([]*line{l}, base.lines...)),
+				edits: slices.Concat(second.edits, base.edits), odds: credence * second.weight(), judged: true,
+			}
+			if completes(base, second) {
+				both.odds *= completingOdds
+			}
+			pairs = append(pairs, s.orEarlier(both))
+		}
+		slices.SortStableFunc(pairs, func(a, b *attempt) int { return cmp.Compare(b.odds, a.odds) })
+		l.queue = append(l.queue, pairs[:min(len(pairs), pairsPerLine)]...)
+		s.sortQueue(l)
+	}
+}
+
+// queueEarlierPairs follows up the edits of a stored run, in the functions of their files that it had come to.
+func (s *search) queueEarlierPairs(ctx context.Context) error {
+	for _, base := range s.attempts {
+		if s.earlier[base.key()] == nil || !s.mayBeBase(base) {
+			continue
+		}
+		for _, other := range s.attempts {
+			if other.file() != base.file() {
+				continue
+			}
+			if err := s.list(ctx, other.lines[0]); err != nil {
+				return err
+			}
+		}
+		s.queuePairs(base)
+	}
+	return nil
+}
+
+func completes(first, second *attempt) bool {
+	return second.fixed > 0 && slices.ContainsFunc(first.unfixed, func(test *diagnose.Test) bool {
+		return !slices.Contains(second.unfixed, test)
+	})
+}
+
+func overlap(some, others []source.Edit) bool {
+	return slices.ContainsFunc(some, func(a source.Edit) bool {
+		return slices.ContainsFunc(others, func(b source.Edit) bool { return a.Start <= b.End && b.Start <= a.End })
+	})
+}

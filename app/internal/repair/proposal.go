@@ -1,0 +1,82 @@
+package repair
+
+import (
+	"bugmap/app/internal/patch"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// Version is that of the JSON of a Proposal, which docs/formats.md describes.
+const Version = 1
+
+// Verdict is what the tests make of a patch.
+type Verdict string
+
+// The verdicts, the best first.
+const (
+	PassesAll  Verdict = "passes all tests"
+	PassesSome Verdict = "passes some"
+	Unchecked  Verdict = "unchecked"
+)
+
+// Proposal is the patches for one diagnosis, the best first. They are alternatives.
+type Proposal struct {
+	Version int `json:"version"`
+	// Root is the folder that the patches' paths start from.
+	Root     string        `json:"root"`
+	Patches  []Patch       `json:"patches"`
+	Complete bool          `json:"complete"`
+	Notices  []string      `json:"notices"`
+	Tests    *report.Tests `json:"tests"`
+	// Written is nil unless a writer was asked.
+	Written *Written `json:"written,omitempty"`
+}
+
+// Patch is a change to one file.
+type Patch struct {
+	Path string `json:"path"`
+	// Hash is the SHA-256 of the file that it was made for.
+	Hash    string  `json:"sha256"`
+	Line    int     `json:"line"`
+	Kind    string  `json:"kind"`
+	Verdict Verdict `json:"verdict"`
+	// Check is nil if it is unchecked.
+	Check *Check `json:"check,omitempty"`
+	// Gain is how many nats likelier the reader finds the code with it.
+	Gain *float64 `json:"gain,omitempty"`
+	// Run is how many edits had been run when it was found, and Seconds how long that had taken.
+	Run     int     `json:"run,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+	// Diff is of the text with LF line ends, for showing.
+	Diff string `json:"diff"`
+
+	Edits []source.Edit `json:"-"`
+	// Before and After are the file's own bytes.
+	Before, After []byte `json:"-"`
+}
+
+func newPatch(file *source.File, content []byte, edits []source.Edit) Patch {
+	after := source.Splice(content, edits...)
+	return Patch{
+		Path: file.Path, Hash: file.Hash, Verdict: Unchecked, Edits: edits, Before: content, After: after,
+		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.Decode(after))),
+	}
+}
+
+func patchOf(a *attempt) Patch {
+	p := newPatch(a.file().File, a.file().Content, a.edits)
+	p.Line = a.lines[0].number
+	p.Kind = string(a.kind)
+	p.Gain = a.gain
+	p.Run = a.number
+	p.Seconds = a.after.Seconds()
+	return p
+}
+
+func (p *Patch) label(check Check) {
+	p.Check = &check
+	p.Verdict = PassesSome
+	if check.Passes() {
+		p.Verdict = PassesAll
+	}
+}

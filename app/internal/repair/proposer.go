@@ -1,0 +1,198 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// Request says what patches are wanted.
+type Request struct {
+	// Most is how many patches to give, at least 1.
+	Most int
+	// Found, which may be nil, sees each patch as soon as it has its label.
+	Found func(Patch)
+	// First, which may be nil, sees the first edit that passes all tests, while the search for better ones goes on.
+	First func(Patch)
+	Rewriting
+	// Notes are what the caller knows to limit the result.
+	Notes []string
+}
+
+// Propose refines the session, and checks its best edits. If ctx ends first, the proposal has the patches found by then.
+func (s *Session) Propose(ctx context.Context, request Request) (*Proposal, error) {
+	for _, note := range request.Notes {
+		s.notes.Add("%s", note)
+	}
+	p := &proposer{Request: request, session: s, checked: map[*attempt]Patch{}, early: map[*attempt]Check{}}
+	err := s.refine(ctx, p.checkEarly)
+	if err == nil && len(s.facts.Failing) > 0 {
+		err = p.choose(ctx)
+	} else if err == nil && len(s.facts.Suspects) > 0 {
+		err = p.guess(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	return &Proposal{
+		Version: Version, Root: s.facts.Root, Patches: append([]Patch{}, p.patches...), Complete: ctx.Err() == nil,
+		Notices: []string{}, Tests: s.Ranking().Tests(), Written: p.written,
+	}, nil
+}
+
+type proposer struct {
+	Request
+	session *Session
+	checked map[*attempt]Patch
+	// early has the checks that were made during the search, and hasShownFirst means that one of them passed.
+	early         map[*attempt]Check
+	hasShownFirst bool
+	patches       []Patch
+	written       *Written
+}
+
+// checkEarly is an [onPass].
+func (p *proposer) checkEarly(ctx context.Context, a *attempt) error {
+	if p.First == nil || p.hasShownFirst {
+		return nil
+	}
+	check, err := p.session.checker.check(ctx, a.contents())
+	if err != nil {
+		return err
+	}
+	// The failing tests have little time, and the model was busy meanwhile, so they get another chance.
+	if len(check.Failing) == 0 {
+		p.early[a] = check
+	}
+	if check.Passes() {
+		p.hasShownFirst = true
+		first := newPatch(a.file().File, a.file().Content, a.edits)
+		first.Line = a.lines[0].number
+		first.Kind = string(a.kind)
+		first.label(check)
+		p.First(first)
+	}
+	return nil
+}
+
+func (p *proposer) add(found Patch) {
+	isRepeated := slices.ContainsFunc(p.patches, func(other Patch) bool { return other.Diff == found.Diff })
+	if len(p.patches) == p.Most || isRepeated {
+		return
+	}
+	p.patches = append(p.patches, found)
+	if p.Found != nil {
+		p.Found(found)
+	}
+}
+
+// choose checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more, and
+// last asks the writer.
+func (p *proposer) choose(ctx context.Context) error {
+	for {
+		checkedBefore := len(p.checked)
+		err := p.checkPassing(ctx)
+		if len(p.patches) > 0 || err != nil {
+			return err
+		}
+		if len(p.checked) == checkedBefore {
+			break
+		}
+		if err := p.session.tryEdits(ctx, p.checkEarly); err != nil {
+			return err
+		}
+	}
+	rewrites, err := p.rewrite(ctx)
+	if err != nil || len(p.patches) > 0 {
+		return err
+	}
+	return p.settleForSome(ctx, rewrites)
+}
+
+func (p *proposer) checkPassing(ctx context.Context) (failure error) {
+	search := p.session.search
+	search.weigh()
+	for _, a := range byPlausibility(search.helpful()) {
+		_, isChecked := p.checked[a]
+		if isChecked || !search.passes(a) || len(p.patches) == p.Most {
+			continue
+		}
+		_, isCheckedEarly := p.early[a]
+		if len(p.patches) > 0 && search.deadline.Left() <= 0 && !isCheckedEarly {
+			p.session.notes.Add("More edits passed the failing tests, but there was no time left to check them. " +
+				"A larger --budget does.")
+			continue
+		}
+		// A stop must not lose the patch that was checked during the search, and shown.
+		failure = cmp.Or(failure, p.check(ctx, a))
+		if failure != nil && ctx.Err() == nil {
+			return failure
+		}
+		if p.checked[a].Verdict == PassesAll {
+			p.add(p.checked[a])
+		}
+	}
+	return failure
+}
+
+func (p *proposer) check(ctx context.Context, a *attempt) (err error) {
+	check, isCheckedEarly := p.early[a]
+	if !isCheckedEarly {
+		check, err = p.session.checker.check(ctx, a.contents())
+	}
+	if err != nil {
+		return err
+	}
+	if !check.Passes() {
+		a.reject(len(check.Failing) + len(check.Broken))
+	}
+	found := patchOf(a)
+	found.label(check)
+	p.checked[a] = found
+	return nil
+}
+
+// settleForSome gives the edits and rewrites that help the most, when none passes every test.
+func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
+	helpful := slices.DeleteFunc(byPlausibility(p.session.search.helpful()), func(a *attempt) bool {
+		return a.broke >= a.fixed && p.checked[a].Check == nil
+	})
+	slices.SortStableFunc(helpful, func(a, b *attempt) int { return (b.fixed - b.broke) - (a.fixed - a.broke) })
+	var best []Patch
+	for _, a := range helpful[:min(len(helpful), p.Most)] {
+		found, isChecked := p.checked[a]
+		if !isChecked {
+			check, err := p.session.checker.checkPartial(ctx, a)
+			if err != nil {
+				return err
+			}
+			found = patchOf(a)
+			found.label(check)
+		}
+		if found.Check.Fixed > 0 {
+			best = append(best, found)
+		}
+	}
+	best = append(best, rewrites...)
+	help := func(found Patch) int { return found.Check.Fixed - len(found.Check.Broken) }
+	slices.SortStableFunc(best, func(a, b Patch) int { return help(b) - help(a) })
+	// An edit that the search saw pass only some tests may yet pass all of them from real files.
+	if slices.ContainsFunc(best, func(found Patch) bool { return found.Verdict == PassesAll }) {
+		best = slices.DeleteFunc(best, func(found Patch) bool { return found.Verdict != PassesAll })
+	}
+	for _, found := range best {
+		p.add(found)
+	}
+	return ctx.Err()
+}
+
+func (p *proposer) guess(ctx context.Context) error {
+	preferred, err := p.session.search.preferred(ctx)
+	for _, a := range byPlausibility(preferred) {
+		p.add(patchOf(a))
+	}
+	if p.Writer != nil {
+		p.session.notes.Add("The writer was not asked, as there is no failing test to check its work.")
+	}
+	return err
+}

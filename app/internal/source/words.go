@@ -1,0 +1,48 @@
+package source
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// Identifier matches a name or a number, in any language.
+var Identifier = regexp.MustCompile(`[\pL\pN_]+`)
+
+// word is a part of a name, in any of the usual cases.
+var word = regexp.MustCompile(`\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}`)
+
+// Words is a set of the parts of names, in lower case.
+type Words map[string]bool
+
+// WordsOf finds the words of a text.
+func WordsOf(text string) Words {
+	words := Words{}
+	words.Add(text)
+	return words
+}
+
+// Add takes in the words of some texts.
+func (w Words) Add(texts ...string) {
+	for _, text := range texts {
+		for _, found := range word.FindAllString(text, -1) {
+			w[strings.ToLower(found)] = true
+		}
+	}
+}
+
+// ShareIn gives the share of the words that are in another set too.
+func (w Words) ShareIn(other Words) float64 {
+	shared := 0.0
+	for found := range w {
+		if other[found] {
+			shared++
+		}
+	}
+	return shared / float64(max(len(w), 1))
+}
+
+// Stem is a file's name in lower case, without its folders, its extension and any underscores around it.
+func Stem(name string) string {
+	return strings.ToLower(strings.Trim(strings.TrimSuffix(path.Base(name), path.Ext(name)), "_"))
+}

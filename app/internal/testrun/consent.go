@@ -1,0 +1,23 @@
+package testrun
+
+import "errors"
+
+// Consent is what the user has agreed to for one project. Its zero value allows nothing.
+type Consent struct {
+	runTests, editWithoutSandbox bool
+}
+
+// Trusted allows running a project's tests, and edits of its code where there is a sandbox.
+func Trusted() Consent { return Consent{runTests: true} }
+
+// AndEditsWithoutSandbox also allows running edited code with nothing to confine it. It gives no trust by itself.
+func (c Consent) AndEditsWithoutSandbox() Consent {
+	c.editWithoutSandbox = true
+	return c
+}
+
+// The errors of what was not agreed to.
+var (
+	ErrNotTrusted = errors.New("the project is not trusted, so nothing was run")
+	ErrNoEdits    = errors.New("there is no sandbox, so no edited code was run")
+)
