@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"source", "evidence", "spectrum", "patch", "slips"},
 	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger", "churn", "rank", "standalone"},
 	tasks,
+	{"core"},
 	{"workbench"},
 	{"cli", "desktop", "server", "lsp"},
 }
