@@ -75,11 +75,8 @@ func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, erro
 	return listing, err
 }
 
-// NameOf gives the path of a listed file from the top of the repository, or else of the project.
-func (a *Audit) NameOf() func(path string) string {
-	top := a.top()
-	return func(path string) string { return project.NameIn(top, a.places[path]) }
-}
+// RealPath gives where a listed file is.
+func (a *Audit) RealPath(path string) string { return a.places[path] }
 
 // Add takes a listed file as it is finished.
 func (a *Audit) Add(file *source.File, scored report.Scored) {

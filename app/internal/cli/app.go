@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/desktop"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/workbench"
-	"bugmap/model"
 )
 
 func newApp(console *console) *cobra.Command {
@@ -32,34 +30,35 @@ func newApp(console *console) *cobra.Command {
 	return command
 }
 
-// appFlags are those of the window and of the server.
+// appFlags are those of the window, of the server and of the editor's server.
 type appFlags struct {
-	engine    *engine.Options
-	workspace *project.Workspace
+	engine    *core.EngineOptions
+	workspace *core.Workspace
+	noHistory *bool
 }
 
 func addAppFlags(command *cobra.Command, console *console) appFlags {
 	options := addEngineFlags(command, console, "auto")
 	addProbeFlag(command, options)
-	return appFlags{options, addWorkspaceFlags(command)}
+	return appFlags{options, addWorkspaceFlags(command), addHistoryFlag(command)}
 }
 
 // runWorkbench lets a driver show a workbench, with the folder open if one was named.
 func runWorkbench(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *workbench.Workbench) error) error {
-	folder, err := home()
-	if err != nil {
-		return err
-	}
 	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
 		return err
 	}
-	host, err := openPlugins(console)
+	options := core.Options{Engine: *flags.engine, NoHistory: *flags.noHistory, RefuseNearbyModel: true}
+	c, err := openCore(console, options)
 	if err != nil {
 		return err
 	}
-	defer host.Close()
+	defer c.Close()
 
-	bench := workbench.New(workbench.Options{Home: folder, Engine: *flags.engine, Workspace: *flags.workspace, Plugins: host, Cache: openCache(console)})
+	bench, err := workbench.New(c, *flags.workspace)
+	if err != nil {
+		return err
+	}
 	defer bench.Close()
 	console.relayNotices(bench.Notify)
 	for _, folder := range folders {
@@ -71,13 +70,13 @@ func runWorkbench(command *cobra.Command, console *console, flags appFlags, fold
 }
 
 // keepGivenFlags clears the flags' defaults, which would hide the settings.
-func keepGivenFlags(command *cobra.Command, flags *engine.Options) (err error) {
+func keepGivenFlags(command *cobra.Command, flags *core.EngineOptions) (err error) {
 	if !command.Flags().Changed("device") {
 		flags.Device = ""
 	}
 	if !command.Flags().Changed("model") {
 		flags.Model = ""
-	} else if _, missing := os.Stat(flags.Model); missing == nil && flags.Model != model.Default {
+	} else if _, missing := os.Stat(flags.Model); missing == nil && flags.Model != core.DefaultModel {
 		flags.Model, err = filepath.Abs(flags.Model)
 	}
 	return err

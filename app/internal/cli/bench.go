@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,17 +8,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
-	"bugmap/model"
 )
-
-// benchResult is the JSON that bench writes.
-type benchResult struct {
-	Version int            `json:"version"`
-	Model   string         `json:"model"`
-	Devices []engine.Speed `json:"devices"`
-}
 
 func newBench(console *console) *cobra.Command {
 	command := &cobra.Command{
@@ -31,62 +22,37 @@ func newBench(console *console) *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	options := addEngineFlags(command, console, "")
-	shape := command.Flags().String("shape", "", "use random weights of this shape: "+strings.Join(model.Shapes(), ", "))
-	complete(command, "shape", model.Shapes()...)
+	shape := command.Flags().String("shape", "", "use random weights of this shape: "+strings.Join(core.BenchShapes(), ", "))
+	complete(command, "shape", core.BenchShapes()...)
 	command.MarkFlagsMutuallyExclusive("shape", "model")
 	var batch, rounds int
 	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default what the device asks for)")
 	command.Flags().Var(atLeastZero(&rounds, 5), "rounds", "how many timed rounds to take the best of")
 	format := addChoice(command, "format", "how to write the result", "text", "json")
 
-	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if rounds == 0 {
-			return errors.New("--rounds must be at least 1")
-		}
-		if batch > 1<<15 || batch%engine.BenchWindow != 0 {
-			return fmt.Errorf("--batch must be a multiple of %d, up to %d", engine.BenchWindow, 1<<15)
-		}
-		ctx := command.Context()
-		var m *model.Model
-		if *shape != "" {
-			m, err = model.Random(*shape)
-		} else {
-			m, err = engine.OpenModel(ctx, *options)
-		}
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		c, err := openCore(console, core.Options{Engine: *options})
 		if err != nil {
 			return err
 		}
-		defer m.Close()
-
-		selectors := []string{options.Device}
-		if options.Device == "" {
-			selectors = nil
-			for _, status := range engine.Survey(ctx, *options) {
-				if status.Usable && !status.Software {
-					selectors = append(selectors, status.Selector)
-				}
-			}
-		}
-		result := benchResult{Version: 1, Model: m.Name()}
-		for i, selector := range selectors {
-			console.progress("Timing "+selector, int64(i), int64(len(selectors)))
-			options.Device = selector
-			speed, err := engine.Bench(ctx, m, *options, batch, rounds)
-			if err != nil {
-				return err
-			}
-			result.Devices = append(result.Devices, speed)
+		defer c.Close()
+		result, err := c.Bench(command.Context(), core.BenchRequest{
+			Shape: *shape, BatchTokens: batch, Rounds: rounds,
+			Progress: func(device string, done, total int64) { console.progress("Timing "+device, done, total) },
+		})
+		if err != nil {
+			return err
 		}
 		console.clear()
 		if *format == "json" {
 			return report.WriteJSON(command.OutOrStdout(), result)
 		}
-		return result.writeText(command.OutOrStdout())
+		return writeSpeeds(command.OutOrStdout(), result)
 	}
 	return command
 }
 
-func (r benchResult) writeText(out io.Writer) error {
+func writeSpeeds(out io.Writer, r *core.BenchResult) error {
 	whole := func(value float64) string { return humanize.Comma(int64(value + 0.5)) }
 	table := newTable(out)
 	fmt.Fprintln(table, report.Plain(r.Model))

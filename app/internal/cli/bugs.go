@@ -7,9 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/vcs"
-	"bugmap/plugins"
 )
 
 // bugSources holds the flags that say where bugs come from, besides the sets that are arguments.
@@ -38,7 +37,7 @@ func readSets(paths []string, read func(string) ([]corpus.Bug, error)) (all []co
 	return all, nil
 }
 
-func (b *bugSources) collect(ctx context.Context, sets []string, host *plugins.Host) ([]corpus.Bug, error) {
+func (b *bugSources) collect(ctx context.Context, sets []string, host *core.Plugins) ([]corpus.Bug, error) {
 	all, err := readSets(sets, corpus.ReadSet)
 	if err != nil {
 		return nil, err
@@ -47,7 +46,7 @@ func (b *bugSources) collect(ctx context.Context, sets []string, host *plugins.H
 		bugs, err := corpus.FromHistory(ctx, folder, host, b.fixes, func(found int) {
 			b.console.progress("Finding fixes in "+folder, int64(found), int64(b.fixes))
 		})
-		if errors.Is(err, vcs.ErrShallow) {
+		if errors.Is(err, corpus.ErrShallow) {
 			b.console.notice(fmt.Sprintf("%s: %v", folder, err))
 		} else if err != nil {
 			return nil, err

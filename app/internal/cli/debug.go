@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/verify"
 )
@@ -17,7 +17,7 @@ import (
 // debugCommand holds the flags of debug.
 type debugCommand struct {
 	*inquiry
-	engine             *engine.Options
+	engine             *core.EngineOptions
 	writer             *writerFlags
 	request            verify.Request
 	all                bool
@@ -75,12 +75,12 @@ func (d *debugCommand) run(command *cobra.Command, args []string) error {
 
 // debug gives a trace with no verdicts, and an error, if only the writer fails.
 func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *verify.Trace, err error) {
-	host, err := openPlugins(d.console)
+	product, err := openCore(d.console, core.Options{Engine: *d.engine})
 	if err != nil {
 		return nil, err
 	}
-	defer host.Close()
-	target, options, err := d.aim(ctx, host, paths, command)
+	defer product.Close()
+	target, options, err := d.aim(ctx, product.Plugins(), paths, command)
 	if err != nil {
 		return nil, err
 	}
@@ -92,11 +92,10 @@ func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *v
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
-	d.engine.Cache = openCache(d.console)
-	options.Scan = byLine(host, d.engine.Cache, d.console)
+	options.Scan = product.LineScoring()
 	c, err := diagnose.Begin(ctx, target.Project, rig, options)
 	if err == nil && d.request.Function == "" && len(c.Sites()) > 1 {
-		err = d.refine(ctx, c)
+		err = d.refine(ctx, product, c)
 	}
 	if err != nil {
 		return nil, err
@@ -114,20 +113,19 @@ func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *v
 		return nil, err
 	}
 	trace.Path = target.Shown(trace.Path)
-	return trace, d.judge(ctx, trace)
+	return trace, d.judge(ctx, product, trace)
 }
 
 // refine finds the most suspicious of several functions.
-func (d *debugCommand) refine(ctx context.Context, c *diagnose.Case) (err error) {
-	if c.Engine, err = engine.Open(ctx, *d.engine); err != nil {
+func (d *debugCommand) refine(ctx context.Context, product *core.Core, c *diagnose.Case) (err error) {
+	if c.Engine, err = product.OpenEngine(ctx, nil); err != nil {
 		return err
 	}
-	defer c.Engine.Close()
 	return cmp.Or(c.Refine(ctx), ctx.Err())
 }
 
-func (d *debugCommand) judge(ctx context.Context, trace *verify.Trace) error {
-	w, closeWriter, err := d.writer.open(ctx, *d.engine)
+func (d *debugCommand) judge(ctx context.Context, product *core.Core, trace *verify.Trace) error {
+	w, closeWriter, err := d.writer.open(ctx, product)
 	if err != nil || w == nil {
 		return err
 	}

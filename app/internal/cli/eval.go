@@ -9,13 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evaluate"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/train"
-	"bugmap/plugins"
 )
 
 // evalCommand holds the flags of eval.
@@ -24,7 +22,7 @@ type evalCommand struct {
 	tests, repair, holdBack bool
 	public, prompt          bool
 	record, audit           string
-	engine                  *engine.Options
+	engine                  *core.EngineOptions
 	bugs                    *bugSources
 	writer                  *rewriteFlags
 	sample, folds           int
@@ -79,20 +77,21 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	if err = cmp.Or(err, e.writer.check()); err != nil {
 		return err
 	}
-	host, err := openPlugins(e.console)
+	e.engine.KeepStates = e.engine.KeepStates || e.folds > 0
+	c, err := openCore(e.console, core.Options{Engine: *e.engine})
 	if err != nil {
 		return err
 	}
-	defer host.Close()
+	defer c.Close()
 	if command.Flags().Changed("audit") {
-		return e.runAudit(command, host, sets, testCommand)
+		return e.runAudit(command, c, sets, testCommand)
 	}
 	if e.prompt && (!e.writer.isSet() || len(testCommand) > 0) {
 		return errors.New("--prompt needs --writer, and runs no tests")
 	}
 	e.rewrites = e.writer.isSet() && !e.prompt
 	if e.repair = e.repair || e.holdBack || e.public || e.rewrites; !e.tests && !e.repair && len(testCommand) == 0 {
-		result, err := e.measure(ctx, sets, host)
+		result, err := e.measure(ctx, c, sets)
 		if err != nil {
 			return err
 		}
@@ -101,7 +100,7 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	if !command.Flags().Changed("fixes") {
 		e.bugs.fixes = revertedFixes
 	}
-	result, err := e.measureWithTests(ctx, host, sets, testCommand)
+	result, err := e.measureWithTests(ctx, c, sets, testCommand)
 	if err != nil {
 		return err
 	}
@@ -121,8 +120,8 @@ func (e *evalCommand) write(command *cobra.Command, result figures, groups int) 
 	return err
 }
 
-func (e *evalCommand) measure(ctx context.Context, sets []string, host *plugins.Host) (*evaluate.Result, error) {
-	bugs, err := e.bugs.collect(ctx, sets, host)
+func (e *evalCommand) measure(ctx context.Context, c *core.Core, sets []string) (*evaluate.Result, error) {
+	bugs, err := e.bugs.collect(ctx, sets, c.Plugins())
 	if err != nil {
 		return nil, err
 	}
@@ -130,24 +129,29 @@ func (e *evalCommand) measure(ctx context.Context, sets []string, host *plugins.
 		return nil, errors.New("there is no bug with faulty lines to measure: name a bug set, or --from-history with a repository that has small fixes")
 	}
 	bugs = corpus.Sample(bugs, e.sample, uint64(e.bugs.seed))
-	e.engine.Cache, e.engine.KeepStates = openCache(e.console), e.engine.KeepStates || e.folds > 0
-	eng, err := engine.Open(ctx, *e.engine)
+	eng, err := c.OpenEngine(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer eng.Close()
 	if e.folds > 0 {
 		return train.CrossValidate(ctx, eng, bugs, e.folds, train.Options{
-			Context: locate.Context(*e.context), Seed: uint64(e.bugs.seed), Threads: e.engine.Threads, Plugins: host,
+			Context: core.Context(*e.context), Seed: uint64(e.bugs.seed), Threads: e.engine.Threads, Plugins: c.Plugins(),
 			Progress: e.console.progress, Log: e.console.say,
 		})
 	}
-	w, closeWriter, err := e.writer.open(ctx, *e.engine)
+	w, closeWriter, err := e.writer.open(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	defer closeWriter()
-	return evaluate.Run(ctx, eng, bugs, locate.Options{
-		Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice, Progress: e.console.scanning, Writer: w,
-	})
+	scoring := e.scoring(c)
+	scoring.Progress = e.console.scanning
+	scoring.Writer = w
+	return evaluate.Run(ctx, eng, bugs, scoring)
+}
+
+func (e *evalCommand) scoring(c *core.Core) core.Scoring {
+	scoring := c.LineScoring()
+	scoring.Context = core.Context(*e.context)
+	return scoring
 }

@@ -5,34 +5,30 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evaluate/hindsight"
-	"bugmap/app/internal/locate"
-	"bugmap/plugins"
 )
 
 // runAudit measures the ranking of a whole project, at an old commit.
-func (e *evalCommand) runAudit(command *cobra.Command, host *plugins.Host, paths, testCommand []string) error {
+func (e *evalCommand) runAudit(command *cobra.Command, c *core.Core, paths, testCommand []string) error {
 	if len(testCommand) > 0 {
 		return errors.New("--audit runs no tests")
 	}
-	ctx, store := command.Context(), openCache(e.console)
-	past, err := hindsight.Recall(ctx, e.audit, orHere(paths), host, store, func(found int) {
+	ctx := command.Context()
+	past, err := hindsight.Recall(ctx, e.audit, orHere(paths), c.Plugins(), c.Cache(), func(found int) {
 		e.console.progress("Finding later fixes", int64(found), 0)
 	})
 	if err != nil {
 		return err
 	}
 	defer past.Close()
-	e.engine.Cache = store
-	eng, err := engine.Open(ctx, *e.engine)
+	eng, err := c.OpenEngine(ctx, nil)
 	if err != nil {
 		return err
 	}
-	defer eng.Close()
-	result, err := past.Measure(ctx, eng, locate.Options{
-		Context: locate.Context(*e.context), Plugins: host, Cache: store, Notice: e.console.notice, Progress: e.console.scanning,
-	})
+	scoring := e.scoring(c)
+	scoring.Progress = e.console.scanning
+	result, err := past.Measure(ctx, eng, scoring)
 	if err != nil {
 		return err
 	}

@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evaluate/tested"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/testrun"
-	"bugmap/plugins"
-	"bugmap/plugins/sdk"
 )
 
 // revertedFixes is how many fixes of a repository are taken back by default. Each takes minutes.
 const revertedFixes = 10
 
 // measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
-func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, sets, command []string) (*tested.Result, error) {
+func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, command []string) (*tested.Result, error) {
 	bugs, err := readSets(sets, corpus.ReadSet)
 	if err != nil {
 		return nil, err
@@ -39,18 +36,16 @@ func (e *evalCommand) measureWithTests(ctx context.Context, host *plugins.Host, 
 			return nil, err
 		}
 	}
-	e.engine.Cache = openCache(e.console)
-	if bench.Case.Engine, err = engine.Open(ctx, *e.engine); err != nil {
+	if bench.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
 		return nil, err
 	}
-	defer bench.Case.Engine.Close()
 	var closeWriter func()
-	if bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, *e.engine, e.bugs.seed); err != nil {
+	if bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, c, e.bugs.seed); err != nil {
 		return nil, err
 	}
 	defer closeWriter()
 	bench.Case.Progress = nil
-	bench.Case.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Context: locate.Context(*e.context), Plugins: host, Cache: e.engine.Cache, Notice: e.console.notice}
+	bench.Case.Scan = e.scoring(c)
 	trials, err := bench.RunSet(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)))
 	for _, folder := range e.bugs.repositories {
 		if err == nil {

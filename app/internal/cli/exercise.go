@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/teach/exercise"
 )
@@ -25,7 +25,7 @@ func newExercise(console *console) *cobra.Command {
 // makeCommand holds the flags of exercise make.
 type makeCommand struct {
 	*inquiry
-	engine      *engine.Options
+	engine      *core.EngineOptions
 	order       exercise.Order
 	roster      string
 	count, seed int
@@ -105,12 +105,12 @@ func (m *makeCommand) students() ([]string, error) {
 }
 
 func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, err error) {
-	host, err := openPlugins(m.console)
+	c, err := openCore(m.console, core.Options{Engine: *m.engine})
 	if err != nil {
 		return nil, err
 	}
-	defer host.Close()
-	target, options, err := m.aim(ctx, host, paths, command)
+	defer c.Close()
+	target, options, err := m.aim(ctx, c.Plugins(), paths, command)
 	if err == nil {
 		err = exercise.CheckClass(m.order.Class, target)
 	}
@@ -125,12 +125,12 @@ func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exe
 	if options.Order == diagnose.Forbidden {
 		return nil, errors.New("every bug has to be run, so no exercise was made")
 	}
-	m.engine.Cache = openCache(m.console)
-	if options.Scan = byLine(host, m.engine.Cache, m.console); !m.noFix {
-		if options.Engine, err = engine.Open(ctx, *m.engine); err != nil {
+	options.Scan = c.LineScoring()
+	if !m.noFix {
+		options.Engine, err = c.OpenEngine(ctx, nil)
+		if err != nil {
 			return nil, err
 		}
-		defer options.Engine.Close()
 	}
 	m.order.Case = options
 	m.order.Case.InScope = nil // a student is not told where the bugs are

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/teach/exercise"
 	"bugmap/app/internal/testrun"
@@ -78,11 +79,12 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 	if _, err := os.Stat(key.Project); err != nil {
 		return nil, fmt.Errorf("grading needs the project, with its hidden tests, and --project says where it is now: %w", err)
 	}
-	host, err := openPlugins(g.console)
+	c, err := openCore(g.console, core.Options{})
 	if err != nil {
 		return nil, err
 	}
-	defer host.Close()
+	defer c.Close()
+	host := c.Plugins()
 	target, err := testrun.Aim(ctx, host, testrun.Request{Here: key.Project, Command: key.Command, Options: options}, g.console.notice)
 	if err != nil {
 		return nil, err

@@ -9,20 +9,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
-	"bugmap/plugins"
 )
 
 // fixCommand holds the flags of fix.
 type fixCommand struct {
 	*inquiry
-	engine               *engine.Options
+	engine               *core.EngineOptions
 	writer               *rewriteFlags
 	most, pick, seed     int
 	apply, undo, noTests bool
@@ -71,14 +70,14 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 	if err := f.writer.check(); err != nil {
 		return err
 	}
-	host, err := openPlugins(f.console)
+	c, err := openCore(f.console, core.Options{Engine: *f.engine})
 	if err != nil {
 		return err
 	}
-	defer host.Close()
+	defer c.Close()
 	f.spare = new(testrun.Spare)
 	defer f.spare.Close()
-	target, options, err := f.aim(ctx, host, paths, testCommand)
+	target, options, err := f.aim(ctx, c.Plugins(), paths, testCommand)
 	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
 		return err
 	}
@@ -89,7 +88,7 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 		f.noTests = true
 		f.console.notice("no tests were found, so patches are unchecked; a command after -- names them")
 	}
-	proposal, err := f.propose(ctx, host, target, options)
+	proposal, err := f.propose(ctx, c, target, options)
 	if err != nil {
 		return err
 	}
@@ -98,7 +97,7 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 	return f.deliver(command, target, proposal)
 }
 
-func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
+func (f *fixCommand) propose(ctx context.Context, product *core.Core, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
 	var box sandbox.Options
 	if !f.noTests {
 		// A question must not be lost among what opening the model has to say.
@@ -106,9 +105,7 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 			return nil, err
 		}
 	}
-	f.engine.Cache = openCache(f.console)
-	reader := startEngine(ctx, *f.engine)
-	defer reader.close()
+	product.Preload(ctx)
 	var rig *testrun.Rig
 	if !f.noTests {
 		if rig, err = f.copyProject(ctx, target, box); err != nil {
@@ -116,23 +113,25 @@ func (f *fixCommand) propose(ctx context.Context, host *plugins.Host, target tes
 		}
 		defer func() { err = errors.Join(err, rig.Close()) }()
 	}
-	if options.Engine, err = reader.opened(); err != nil {
+	if options.Engine, err = product.OpenEngine(ctx, nil); err != nil {
 		return nil, err
 	}
-	rewriting, closeWriter, err := f.writer.openRewriting(ctx, *f.engine, f.seed)
+	rewriting, closeWriter, err := f.writer.openRewriting(ctx, product, f.seed)
 	if err != nil {
 		return nil, err
 	}
 	defer closeWriter()
-	options.Scan = byLine(host, f.engine.Cache, f.console)
+	options.Scan = product.LineScoring()
 	options.Scan.Progress = f.console.scanning
 	var c *diagnose.Case
 	if rig == nil && len(options.Trace) == 0 {
 		options.InScope = target.IsNamed
-		reader.awaitWeights()
-		c, err = diagnose.Guess(ctx, target.Project, options)
+		err = product.Borrow(ctx, func(func()) (err error) {
+			c, err = diagnose.Guess(ctx, target.Project, options)
+			return err
+		})
 	} else {
-		options.Ranked, options.Borrow, options.ReadOnDemand = f.showLeaders(target), reader.borrow, rig != nil
+		options.Ranked, options.Borrow, options.ReadOnDemand = f.showLeaders(target), product.Borrow, rig != nil
 		c, err = diagnose.Begin(ctx, target.Project, rig, options)
 	}
 	if err != nil {

@@ -1,23 +1,19 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
-	"bugmap/model"
+	"bugmap/app/internal/core"
 )
 
 // addEngineFlags adds the flags of every command that runs a model.
-func addEngineFlags(command *cobra.Command, console *console, device string) *engine.Options {
-	options := &engine.Options{Download: console.download, Notice: console.notice}
+func addEngineFlags(command *cobra.Command, console *console, device string) *core.EngineOptions {
+	options := &core.EngineOptions{Download: console.download}
 	flags := command.Flags()
-	flags.StringVar(&options.Model, "model", model.Default, "a hub name (OWNER/NAME[@REVISION]), a folder of safetensors, a GGUF file, or a model in ollama's store")
+	flags.StringVar(&options.Model, "model", core.DefaultModel, "a hub name (OWNER/NAME[@REVISION]), a folder of safetensors, a GGUF file, or a model in ollama's store")
 	flags.BoolVar(&options.Offline, "offline", false, "never use the network")
 	flags.StringVar(&options.Device, "device", device, "auto, cpu, vulkan, gl or reference; :INDEX and /TIER may follow, as in vulkan:1/half")
 	flags.Var(atLeastZero(&options.Threads, 0), "threads", "how many cores to use (default all)")
@@ -25,14 +21,18 @@ func addEngineFlags(command *cobra.Command, console *console, device string) *en
 	return options
 }
 
-func addProbeFlag(command *cobra.Command, options *engine.Options) {
+func addProbeFlag(command *cobra.Command, options *core.EngineOptions) {
 	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
 }
 
 // addReadingFlags adds the probe and the context, and returns the context.
-func addReadingFlags(command *cobra.Command, options *engine.Options) *string {
+func addReadingFlags(command *cobra.Command, options *core.EngineOptions) *string {
 	addProbeFlag(command, options)
-	return addChoice(command, "context", "how much the model reads in one pass", "function", "file")
+	return addChoice(command, "context", "how much the model reads in one pass", core.ContextChoices...)
+}
+
+func addHistoryFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("no-history", false, "do not favour code that has changed often")
 }
 
 func addColourFlag(command *cobra.Command) *string {
@@ -59,11 +59,9 @@ type choice struct {
 func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return strings.Join(c.words, "|") }
 
-func (c *choice) Set(word string) error {
-	if c.value = strings.ToLower(word); !slices.Contains(c.words, c.value) {
-		return fmt.Errorf("choose from %s", strings.Join(c.words, ", "))
-	}
-	return nil
+func (c *choice) Set(word string) (err error) {
+	c.value, err = core.ParseChoice[string](word, c.words)
+	return err
 }
 
 // natural is a flag that takes a whole number from 0 up.
@@ -78,10 +76,7 @@ func (n *natural) String() string { return strconv.Itoa(int(*n)) }
 func (n *natural) Type() string   { return "N" }
 
 func (n *natural) Set(text string) error {
-	value, err := strconv.ParseUint(text, 10, 30)
-	if err != nil {
-		return errors.New("give a whole number from 0 to a billion")
-	}
+	value, err := core.ParseCount(text)
 	*n = natural(value)
-	return nil
+	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/report"
 )
@@ -36,11 +37,12 @@ func newImport(console *console) *cobra.Command {
 		if err := out.check(); err != nil {
 			return err
 		}
-		host, err := openPlugins(console)
+		c, err := openCore(console, core.Options{})
 		if err != nil {
 			return err
 		}
-		defer host.Close()
+		defer c.Close()
+		host := c.Plugins()
 		bugs, err := sources.collect(command.Context(), nil, host)
 		if err != nil {
 			return err

@@ -11,14 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/cache"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/vcs"
 	"bugmap/plugins"
-	"bugmap/plugins/sdk"
 )
 
 // inquiry holds the flags that scan and fix share, and starts a diagnosis from them.
@@ -61,11 +58,6 @@ func (q *inquiry) aim(ctx context.Context, host *plugins.Host, paths, command []
 		}
 	}
 	return target, options, aimed
-}
-
-// byLine is how a diagnosis has its suspects read.
-func byLine(host *plugins.Host, store *cache.Store, console *console) locate.Options {
-	return locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: console.notice}
 }
 
 func readTrace(name string) (string, error) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/teach/lesson"
 	"bugmap/app/internal/testrun"
@@ -22,7 +22,7 @@ import (
 // exportCommand holds the flags of lesson export.
 type exportCommand struct {
 	*inquiry
-	engine                       *engine.Options
+	engine                       *core.EngineOptions
 	output, notes, title, answer string
 	noTests                      bool
 }
@@ -85,12 +85,12 @@ func (x *exportCommand) run(command *cobra.Command, args []string) error {
 
 // record puts the lecturer's project in place of the examples.
 func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths, command []string) (err error) {
-	host, err := openPlugins(x.console)
+	c, err := openCore(x.console, core.Options{Engine: *x.engine})
 	if err != nil {
 		return err
 	}
-	defer host.Close()
-	target, options, err := x.aim(ctx, host, paths, command)
+	defer c.Close()
+	target, options, err := x.aim(ctx, c.Plugins(), paths, command)
 	if errors.Is(err, testrun.ErrNoSuites) && target.Root != "" {
 		x.noTests, err = true, nil
 	}
@@ -109,12 +109,11 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 		}
 		defer func() { err = errors.Join(err, subject.Rig.Close()) }()
 	}
-	x.engine.Cache = openCache(x.console)
-	if options.Engine, err = engine.Open(ctx, *x.engine); err != nil {
+	options.Engine, err = c.OpenEngine(ctx, nil)
+	if err != nil {
 		return err
 	}
-	defer options.Engine.Close()
-	options.Scan = byLine(host, x.engine.Cache, x.console)
+	options.Scan = c.LineScoring()
 	reader, err := lesson.NewReader(ctx, options.Engine, options.Scan)
 	if err != nil {
 		return err

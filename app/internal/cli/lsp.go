@@ -3,15 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/lsp"
-	"bugmap/model"
 )
 
 func newLSP(console *console) *cobra.Command {
@@ -49,25 +47,28 @@ func newLSP(console *console) *cobra.Command {
 		if options.Tests.Options, err = tests.runnerOptions(); err != nil {
 			return err
 		}
-		options.Engine, options.Workspace, options.Case, options.Sandbox = *shared.engine, *shared.workspace, tests.caseOptions(), tests.sandboxOptions()
-		return serveEditor(command, console, options)
+		options.Workspace = *shared.workspace
+		options.Case = tests.caseOptions()
+		options.Sandbox = tests.sandboxOptions()
+		return serveEditor(command, console, shared, options)
 	}
 	return command
 }
 
-func serveEditor(command *cobra.Command, console *console, options lsp.Options) (err error) {
-	if err := refuseNearbyFiles(options.Engine); err != nil {
+func serveEditor(command *cobra.Command, console *console, flags appFlags, options lsp.Options) (err error) {
+	if err := refuseNearbyFiles(*flags.engine); err != nil {
 		return err
 	}
-	if options.Trust.Home, err = home(); err != nil {
+	c, err := openCore(console, core.Options{Engine: *flags.engine, NoHistory: *flags.noHistory})
+	if err != nil {
 		return err
 	}
-	if options.Plugins, err = openPlugins(console); err != nil {
+	defer c.Close()
+	options.Trust.Home, err = c.Home()
+	if err != nil {
 		return err
 	}
-	defer options.Plugins.Close()
-	options.Engine.Cache = openCache(console)
-	server := lsp.New(options)
+	server := lsp.New(c, options)
 	console.relayNotices(server.Notify)
 	if err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout()); errors.Is(err, lsp.ErrAbandoned) {
 		return unmet{err}
@@ -77,12 +78,9 @@ func serveEditor(command *cobra.Command, console *console, options lsp.Options) 
 
 // refuseNearbyFiles keeps a project from planting a model or a probe under a name in the editor's settings. Editors
 // start a server in the project's folder.
-func refuseNearbyFiles(options engine.Options) error {
-	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != engine.NoProbe && probe != engine.ShippedProbe {
+func refuseNearbyFiles(options core.EngineOptions) error {
+	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe && probe != core.ShippedProbe {
 		return fmt.Errorf("give the full path of the probe %s", probe)
 	}
-	if _, err := os.Stat(options.Model); err == nil && !filepath.IsAbs(options.Model) && options.Model != model.Default {
-		return fmt.Errorf("the model %s is also a file or folder here: if you mean that one, give its full path", options.Model)
-	}
-	return nil
+	return core.CheckNotNearby(options.Model)
 }

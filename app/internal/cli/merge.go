@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/audit"
+	"bugmap/app/internal/core"
 )
 
 func newMerge(console *console) *cobra.Command {
@@ -24,31 +21,18 @@ func newMerge(console *console) *cobra.Command {
 		if err := flags.outputs.check(); err != nil {
 			return err
 		}
-		shards, err := audit.OpenShards(files, version)
+		request, err := flags.request(command, console)
 		if err != nil {
 			return err
 		}
-		if _, err := flags.workspace.Around(shards.Paths()...); err != nil {
-			return fmt.Errorf("merge in the folder of the scan: %w", err)
-		}
-		host, err := openPlugins(console)
+		c, err := openCore(console, core.Options{})
 		if err != nil {
 			return err
 		}
-		defer host.Close()
-		a, err := flags.begin(command, console, host, shards.Paths(), false)
-		if err == nil {
-			err = flags.checkBaseline(a)
-		}
+		defer c.Close()
+		a, result, err := c.Merge(command.Context(), files, request)
 		if err != nil {
 			return err
-		}
-		result, err := a.Merge(command.Context(), shards)
-		if err != nil {
-			return err
-		}
-		if flags.writeBaseline && a.Base() != "" {
-			return errors.New("--write-baseline needs whole files, and these shards were made with --diff")
 		}
 		return flags.conclude(command, console, a, result)
 	}

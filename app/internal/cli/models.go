@@ -10,9 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
-	"bugmap/model"
 )
 
 func newModels(console *console) *cobra.Command {
@@ -23,19 +22,19 @@ func newModels(console *console) *cobra.Command {
 		&cobra.Command{
 			Use: "pull [NAME]", Short: "Download a model, by default the one that scan uses", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				m, err := engine.OpenModel(command.Context(), engine.Options{Model: nameIn(args), Download: console.download})
+				name, err := core.PullModel(command.Context(), nameIn(args), console.download)
 				if err != nil {
 					return err
 				}
 				console.clear()
-				fmt.Fprintf(command.OutOrStdout(), "%s is ready.\n", report.Plain(m.Name()))
-				return m.Close()
+				fmt.Fprintf(command.OutOrStdout(), "%s is ready.\n", report.Plain(name))
+				return nil
 			},
 		},
 		&cobra.Command{
 			Use: "verify [MODEL]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				if err := engine.VerifyModel(command.Context(), nameIn(args)); err != nil {
+				if err := core.VerifyModel(command.Context(), nameIn(args)); err != nil {
 					return err
 				}
 				fmt.Fprintf(command.OutOrStdout(), "%s is intact.\n", report.Plain(nameIn(args)))
@@ -47,23 +46,23 @@ func newModels(console *console) *cobra.Command {
 	return models
 }
 
-func nameIn(args []string) string { return append(args, model.Default)[0] }
+func nameIn(args []string) string { return append(args, core.DefaultModel)[0] }
 
 func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
 
 func listModels(out io.Writer) error {
-	folder, models, err := model.Installed()
+	folder, models, err := core.InstalledModels()
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "Models in %s\n", report.Plain(folder))
 	table := newTable(out)
-	if !slices.ContainsFunc(models, func(m model.Installation) bool { return m.Name == model.Default }) {
-		fmt.Fprintf(table, "  %s\tnot downloaded\tdefault; the first scan fetches it\n", model.Default)
+	if !slices.ContainsFunc(models, func(m core.InstalledModel) bool { return m.Name == core.DefaultModel }) {
+		fmt.Fprintf(table, "  %s\tnot downloaded\tdefault; the first scan fetches it\n", core.DefaultModel)
 	}
 	for _, m := range models {
 		note := ""
-		if m.Name == model.Default {
+		if m.Name == core.DefaultModel {
 			if note = "\tdefault"; !strings.HasPrefix(m.Folder, folder) {
 				note += ", in " + report.Plain(m.Folder)
 			}

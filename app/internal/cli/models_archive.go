@@ -1,19 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
-	"bugmap/model"
 )
 
 func newModelExport(console *console) *cobra.Command {
@@ -30,25 +25,18 @@ func newModelExport(console *console) *cobra.Command {
 		if err := output.check(); err != nil {
 			return err
 		}
-		hash, err := exportModel(command.Context(), nameIn(args), output.path, console.copying)
-		if console.clear(); err == nil {
+		var hash string
+		err := replaceFile(output.path, func(w io.Writer) (err error) {
+			hash, err = core.ExportModel(command.Context(), nameIn(args), w, console.copying)
+			return err
+		})
+		console.clear()
+		if err == nil {
 			fmt.Fprintf(command.OutOrStdout(), "Wrote %s to %s, with sha256 %s.\n", report.Plain(nameIn(args)), report.Plain(output.path), hash)
 		}
 		return err
 	}
 	return command
-}
-
-func exportModel(ctx context.Context, name, path string, progress func(string, int64, int64)) (hash string, err error) {
-	options := model.Options{Offline: true, Progress: progress}
-	m, err := model.Open(ctx, name, options)
-	if err != nil {
-		return "", err
-	}
-	defer m.Close()
-	hasher := sha256.New()
-	err = replaceFile(path, func(w io.Writer) error { return m.Export(ctx, io.MultiWriter(w, hasher), options) })
-	return fmt.Sprintf("%x", hasher.Sum(nil)), err
 }
 
 func newModelImport(console *console) *cobra.Command {
@@ -65,7 +53,7 @@ func newModelImport(console *console) *cobra.Command {
 		if command.Flags().Changed("sha256") && len(*hash) != 2*sha256.Size {
 			return fmt.Errorf("--sha256 takes %d hex digits", 2*sha256.Size)
 		}
-		name, err := importModel(command.Context(), args[0], *hash, console.copying)
+		name, err := core.ImportModel(command.Context(), args[0], *hash, console.copying)
 		if err != nil {
 			return fmt.Errorf("cannot import %s: %w", args[0], err)
 		}
@@ -74,26 +62,4 @@ func newModelImport(console *console) *cobra.Command {
 		return nil
 	}
 	return command
-}
-
-func importModel(ctx context.Context, path, wantedHash string, progress func(string, int64, int64)) (name string, err error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return "", cmp.Or(errors.Unwrap(err), errors.New("it is not a file"))
-	}
-	archive, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer archive.Close()
-	if wantedHash != "" {
-		hasher := sha256.New()
-		if _, err := io.Copy(hasher, io.NewSectionReader(archive, 0, info.Size())); err != nil {
-			return "", err
-		}
-		if hash := fmt.Sprintf("%x", hasher.Sum(nil)); !strings.EqualFold(hash, wantedHash) {
-			return "", fmt.Errorf("its sha256 is %s, and not the one that was given", hash)
-		}
-	}
-	return model.Import(ctx, archive, info.Size(), model.Options{Progress: progress})
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/evaluate"
 	"bugmap/app/internal/evaluate/hindsight"
@@ -106,7 +107,7 @@ func sourceFiles(pattern string) []string {
 func TestPromisedJSON(t *testing.T) {
 	var offered []string
 	for name, format := range map[string]any{
-		"scan": report.Report{}, "fix": repair.Proposal{}, "debug": verify.Trace{}, "study": study.Report{}, "bench": benchResult{},
+		"scan": report.Report{}, "fix": repair.Proposal{}, "debug": verify.Trace{}, "study": study.Report{}, "bench": core.BenchResult{},
 		"eval": evaluate.Result{}, "eval-tests": tested.Result{}, "eval-audit": hindsight.Result{}, "bug": corpus.Bug{}, "key": exercise.Key{},
 		"manifest": sdk.Manifest{}, "request": sdk.Request{}, "reply": sdk.Reply{}, "job": sdk.Job{}, "call": sdk.Call{}, "answer": sdk.Answer{},
 	} {

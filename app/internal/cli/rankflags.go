@@ -14,7 +14,7 @@ import (
 
 // rankFlags shape the ranking of a project by a scan that has no failure to go by.
 type rankFlags struct {
-	noHistory bool
+	noHistory *bool
 	// budget is 0 unless it was given: the flag's default is for tests.
 	budget     time.Duration
 	budgetFlag *pflag.Flag
@@ -24,7 +24,7 @@ func addRankFlags(command *cobra.Command) *rankFlags {
 	r := &rankFlags{budgetFlag: command.Flags().Lookup("budget")}
 	r.budgetFlag.Usage = fmt.Sprintf("stop after this long, having read the likeliest files first; with tests, the time for passing tests, the model and edits (then %v by default)", diagnose.DefaultBudget)
 	r.budgetFlag.DefValue = "0s" // which the help leaves out
-	command.Flags().BoolVar(&r.noHistory, "no-history", false, "do not favour code that has changed often")
+	r.noHistory = addHistoryFlag(command)
 	return r
 }
 

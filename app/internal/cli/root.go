@@ -1,5 +1,5 @@
 // Package cli is the command line: flags in, results on stdout, progress and errors on stderr.
-// It may import every package below the drivers.
+// It reaches the product through core, and imports the lab and teach besides.
 package cli
 
 import (
@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/model"
+	"bugmap/app/internal/core"
 )
 
 const version = "0.1.0"
@@ -46,17 +46,33 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if errors.Is(err, context.Canceled) {
 		err = incomplete{errors.New("stopped: run the same command to go on")}
 	}
-	if errors.Is(err, model.ErrOffline) {
+	if errors.Is(err, core.ErrOffline) {
 		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, or name a folder with --model", err)
 	}
 	console.say(err.Error())
-	if _, ok := errors.AsType[incomplete](err); ok {
+	return exitCodeOf(err)
+}
+
+func exitCodeOf(err error) int {
+	switch {
+	case isA[incomplete](err) || isA[core.IncompleteError](err):
 		return exitIncomplete
-	}
-	if _, ok := errors.AsType[unmet](err); ok {
+	case isA[unmet](err) || isA[core.FailOnError](err):
 		return exitUnmet
 	}
 	return exitFailed
+}
+
+func isA[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// openCore gives the core of one command, which closes it.
+func openCore(console *console, options core.Options) (*core.Core, error) {
+	options.Version = version
+	options.Notice = console.noticeOnce
+	return core.New(options)
 }
 
 // asGroup has a command that only holds others refuse any word that names none of them.

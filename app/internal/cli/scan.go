@@ -1,41 +1,30 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/churn"
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
-	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/source"
-	"bugmap/model/tensor"
 	"bugmap/plugins/sdk"
 )
 
 // scanCommand holds the flags of scan.
 type scanCommand struct {
 	*inquiry
-	tests           bool
-	ranking         *rankFlags
-	engine          *engine.Options
-	writer          *writerFlags
-	audit           *auditFlags
-	parts           *partFlags
-	noCache         *bool
-	unit, reduction *string
-	method, context *string
+	tests     bool
+	ranking   *rankFlags
+	engine    *core.EngineOptions
+	writer    *writerFlags
+	audit     *auditFlags
+	parts     *partFlags
+	noCache   *bool
+	reduction *string
+	method    *string
 }
 
 func newScan(console *console) *cobra.Command {
@@ -58,8 +47,8 @@ func newScan(console *console) *cobra.Command {
 	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
 	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
 	s.writer.addSpec()
-	s.context = addReadingFlags(command, s.engine)
-	s.unit = addChoice(command, "unit", "what to rank", "line", "statement", "block", "function")
+	addReadingFlags(command, s.engine)
+	addChoice(command, "unit", "what to rank", core.UnitChoices...)
 	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
 	command.RunE = s.run
@@ -84,19 +73,53 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err := s.ranking.check(s.budget, ofFailure, evidence.Method(*s.method)); err != nil {
 		return err
 	}
-	host, err := openPlugins(s.console)
+	s.engine.Probe, err = core.ProbeFor(evidence.Method(*s.method), s.engine.Probe)
 	if err != nil {
 		return err
 	}
-	defer host.Close()
-	a, err := s.audit.begin(command, s.console, host, orHere(paths), ofFailure)
-	if err == nil && s.parts.shard.Count == 0 {
-		err = s.audit.checkBaseline(a)
+	request, err := s.audit.request(command, s.console)
+	if err != nil {
+		return err
+	}
+	request.Paths = orHere(paths)
+	request.OfFailure = ofFailure
+
+	c, err := openCore(s.console, core.Options{Engine: *s.engine, NoCache: *s.noCache, NoHistory: *s.ranking.noHistory})
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	a, err := c.BeginAudit(request)
+	if err != nil {
+		return err
+	}
+	options := core.ScanOptions{
+		Method: evidence.Method(*s.method), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)),
+		Budget: s.ranking.budget, Diff: s.parts.diff, Staged: s.parts.staged, Progress: s.console.scanning,
+	}
+	if err := c.CheckReduction(options.Reduction); err != nil {
+		return err
+	}
+	var closeWriter func()
+	options.Writer, closeWriter, err = s.writer.open(command.Context(), c)
+	if err != nil {
+		return err
+	}
+	defer closeWriter()
+
+	var result *report.Report
+	switch {
+	case ofFailure:
+		result, err = s.diagnose(command.Context(), c, a, paths, testCommand, a.Scoring(options))
+	case s.parts.shard.Count > 0:
+		return s.scanShard(command, a, options)
+	default:
+		result, err = a.Scan(command.Context(), options)
 	}
 	if err != nil {
 		return err
 	}
-	return s.scan(command, a, paths, testCommand)
+	return s.audit.conclude(command, s.console, a, result)
 }
 
 func orHere(paths []string) []string {
@@ -117,121 +140,4 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 		return errors.New("--writer needs --method prompt, or --tests")
 	}
 	return s.writer.check()
-}
-
-func (s *scanCommand) scan(command *cobra.Command, a *audit.Audit, paths, testCommand []string) (err error) {
-	ctx, host := command.Context(), a.Plugins
-	options := locate.Options{
-		Unit: sdk.Unit(*s.unit), Reduction: sdk.Reduction(strings.ToLower(*s.reduction)), Top: 1, // the audit chooses among all the findings
-		Method: evidence.Method(*s.method), Context: locate.Context(*s.context), Plugins: host, Notice: s.console.notice, Progress: s.console.scanning,
-	}
-	if host.ForReduction(options.Reduction, nil) == nil {
-		return fmt.Errorf("no plugin offers the reduction %q: `bugmap plugins` lists them", options.Reduction)
-	}
-
-	var closeWriter func()
-	if options.Writer, closeWriter, err = s.writer.open(ctx, *s.engine); err != nil {
-		return err
-	}
-	defer closeWriter()
-
-	if a.OfFailure {
-		result, err := s.diagnose(ctx, a, paths, testCommand, options)
-		if err != nil {
-			return err
-		}
-		return s.audit.conclude(command, s.console, a, result)
-	}
-
-	listing, err := s.parts.list(ctx, a, orHere(paths))
-	if err != nil {
-		return err
-	}
-	var part audit.Part
-	if s.parts.shard.Count > 0 {
-		part = s.parts.part(command, orHere(paths), listing)
-	}
-	options.Settled, options.Only = a.Add, func(path string) bool { return a.Wants(path) && part.Shard.Holds(path) }
-	result, err := s.score(ctx, a, listing, options)
-	switch {
-	case err != nil:
-		return err
-	case part.Shard.Count > 0:
-		return s.keepShard(ctx, a, part, result)
-	}
-	return s.audit.conclude(command, s.console, a, result)
-}
-
-// score reads the listed files. Any shard of a scan that wants some file opens the model, so that all name the same.
-func (s *scanCommand) score(ctx context.Context, a *audit.Audit, listing project.Listing, options locate.Options) (*report.Report, error) {
-	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return a.Wants(file.Path) }) { // not worth a download
-		builder := report.NewBuilder(0, 0)
-		builder.Skip(listing.Skipped...)
-		return builder.Report(report.Method{
-			Model: s.engine.Model, Device: tensor.Info{Kind: "none"},
-			Ranking: options.Method, Context: *s.context, Unit: options.Unit, Reduction: options.Reduction,
-		}), nil
-	}
-	if options.Method == evidence.Prompt {
-		listing.Files = slices.DeleteFunc(listing.Files, func(file source.Location) bool { return !options.Only(file.Path) })
-		return locate.Prompt(ctx, listing, options)
-	}
-	eng, err := s.openEngine(ctx, &options)
-	if err != nil {
-		return nil, err
-	}
-	defer eng.Close()
-	var history *churn.History
-	if !s.ranking.noHistory {
-		history = churn.OfHead(ctx, a.Workspace.Repository(), options.Cache, s.console.notice)
-	}
-	defer history.Close()
-	options.Ranker, options.Budget = rank.New(a.NameOf(), history), s.ranking.budget
-	return locate.Scan(ctx, eng, listing, options)
-}
-
-// openEngine also gives the options their cache.
-func (s *scanCommand) openEngine(ctx context.Context, options *locate.Options) (*engine.Engine, error) {
-	s.engine.Cache = openCache(s.console)
-	if !*s.noCache {
-		options.Cache = s.engine.Cache
-	}
-	switch options.Method {
-	case evidence.Surprisal:
-		s.engine.Probe = cmp.Or(s.engine.Probe, engine.NoProbe)
-	case evidence.Head, evidence.BAP:
-		if s.engine.Probe = cmp.Or(s.engine.Probe, engine.ShippedProbe); s.engine.Probe == engine.NoProbe {
-			return nil, fmt.Errorf("--method %s needs a probe", options.Method)
-		}
-	}
-	return engine.Open(ctx, *s.engine)
-}
-
-// openCache returns nil, which holds nothing, if there can be no cache.
-func openCache(console *console) *cache.Store {
-	store, err := cache.Open()
-	if err != nil {
-		console.notice(fmt.Sprintf("scores are not being cached: %v", err))
-	}
-	return store
-}
-
-// verdict keeps a scan that missed code from looking like a clean one.
-func verdict(ctx context.Context, result *report.Report) error {
-	switch {
-	case !result.Complete && ctx.Err() != nil:
-		return ctx.Err()
-	case result.Tests != nil && len(result.Tests.Results) > 0 && result.Tests.Evidence() == 0:
-		red := result.Tests.Unexplained(nil)
-		if red != "" && !result.HasScanned() {
-			return incomplete{errors.New("nothing is ranked: " + red)}
-		}
-	case !result.HasScanned():
-		return errors.New("nothing was scanned")
-	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):
-		return incomplete{errors.New("the scan is incomplete: some files were not reached")}
-	case !result.Complete:
-		return incomplete{errors.New("the scan is incomplete: some paths could not be read")}
-	}
-	return nil
 }

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,9 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/project"
-	"bugmap/app/internal/report"
+	"bugmap/app/internal/core"
 )
 
 // partFlags limit a scan to what has changed, or to a shard.
@@ -25,7 +21,7 @@ type partFlags struct {
 	shard  shardFlag
 }
 
-type shardFlag struct{ audit.Shard }
+type shardFlag struct{ core.Shard }
 
 func (s *shardFlag) Type() string { return "I/N" }
 
@@ -37,7 +33,7 @@ func (s *shardFlag) String() string {
 }
 
 func (s *shardFlag) Set(text string) (err error) {
-	s.Shard, err = audit.ParseShard(text)
+	s.Shard, err = core.ParseShard(text)
 	return err
 }
 
@@ -90,38 +86,31 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, ofFailur
 	return checkWritable(outputs.files[0])
 }
 
-// list gives the files of the whole scan, and limits the audit to the changes among them.
-func (p *partFlags) list(ctx context.Context, a *audit.Audit, paths []string) (project.Listing, error) {
-	listing, err := a.List(ctx, paths)
-	switch {
-	case err != nil:
-	case p.staged:
-		err = a.LimitToStaged(ctx, &listing)
-	case p.diff != "":
-		err = a.LimitToChanges(ctx, listing, p.diff)
-	}
-	return listing, err
-}
-
-// part describes a shard. It is made before the scan, while the files are as the scan will find them.
-func (p *partFlags) part(command *cobra.Command, paths []string, listing project.Listing) audit.Part {
-	part := audit.Part{Shard: p.shard.Shard, Paths: paths, Flags: []string{}, Tree: audit.TreeHash(command.Context(), listing)}
+// scoringFlags lists those that were given and can change a score, which all the shards of a scan must share.
+func scoringFlags(command *cobra.Command) []string {
+	flags := []string{}
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(neutralFlags, flag.Name) && flag.Value.String() != flag.DefValue {
-			part.Flags = append(part.Flags, "--"+flag.Name+"="+flag.Value.String())
+			flags = append(flags, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
-	return part
+	return flags
 }
 
-// keepShard is the end of a shard's scan. One that holds no file is fine, as another may.
-func (s *scanCommand) keepShard(ctx context.Context, a *audit.Audit, part audit.Part, result *report.Report) error {
-	result.Notices = append(result.Notices, s.console.notices...)
-	file := s.audit.outputs.files[0]
-	if err := replaceFile(file, func(w io.Writer) error { return a.WriteShard(w, part, result) }); err != nil {
+// scanShard writes one part of a scan. One that holds no file is fine, as another may.
+func (s *scanCommand) scanShard(command *cobra.Command, a *core.Audit, options core.ScanOptions) error {
+	ctx := command.Context()
+	shard, err := a.ScanShard(ctx, s.parts.shard.Shard, scoringFlags(command), options)
+	if err != nil {
 		return err
 	}
-	s.console.say(fmt.Sprintf("wrote shard %s, with %d of the files, to %s", part.Shard, len(result.Files), file))
+	result := shard.Report
+	result.Notices = append(result.Notices, s.console.notices...)
+	file := s.audit.outputs.files[0]
+	if err := replaceFile(file, shard.Write); err != nil {
+		return err
+	}
+	s.console.say(fmt.Sprintf("wrote shard %s, with %d of the files, to %s", &s.parts.shard, len(result.Files), file))
 	if !result.Complete {
 		return cmp.Or[error](ctx.Err(), incomplete{errors.New("the shard is incomplete: some of its files were not read")})
 	}

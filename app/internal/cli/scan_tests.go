@@ -5,7 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
-	"bugmap/app/internal/audit"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
@@ -15,7 +15,7 @@ import (
 )
 
 // diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
-func (s *scanCommand) diagnose(ctx context.Context, a *audit.Audit, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
+func (s *scanCommand) diagnose(ctx context.Context, product *core.Core, a *core.Audit, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
 	target, options, err := s.aim(ctx, scan.Plugins, paths, command)
 	if err != nil && (s.tests || !errors.Is(err, testrun.ErrNoSuites)) {
 		return nil, err
@@ -27,10 +27,9 @@ func (s *scanCommand) diagnose(ctx context.Context, a *audit.Audit, paths, comma
 		}
 		defer func() { err = errors.Join(err, rig.Close()) }()
 	}
-	if options.Engine, err = s.openEngine(ctx, &scan); err != nil {
+	if options.Engine, err = product.OpenEngine(ctx, nil); err != nil {
 		return nil, err
 	}
-	defer options.Engine.Close()
 	options.Scan, options.Ranked = scan, s.showLeaders(target)
 	c, err := diagnose.Begin(ctx, target.Project, rig, options)
 	if err == nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/evaluate/tested"
 	"bugmap/app/internal/project"
@@ -106,7 +107,9 @@ func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	if trusted, err := (project.Trust{Home: must(home())}).Has("/projects/grades"); !trusted {
 		t.Errorf("the trust is lost: %v", err)
 	}
-	bench := workbench.New(workbench.Options{Home: must(home())})
+	c := must(core.New(core.Options{}))
+	defer c.Close()
+	bench := must(workbench.New(c, core.Workspace{}))
 	update := must(bench.Watch(t.Context(), workbench.Cursor{}))
 	bench.Close()
 	wantWhole(t, "home/bugmap/settings.json", struct {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/study"
 )
@@ -19,7 +19,7 @@ import (
 // studyCommand holds the flags of study.
 type studyCommand struct {
 	*testFlags
-	engine                   *engine.Options
+	engine                   *core.EngineOptions
 	writer                   *writerFlags
 	design                   study.Design
 	sample, seed             int
@@ -106,27 +106,25 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 	if err = cmp.Or(err, s.allowSets(ctx)); err != nil {
 		return err
 	}
-	host, err := openPlugins(s.console)
+	c, err := openCore(s.console, core.Options{Engine: *s.engine})
 	if err != nil {
 		return err
 	}
-	defer host.Close()
+	defer c.Close()
 	s.design.Seed, s.design.Localizer, s.design.Public = uint64(s.seed), *s.localizer, *s.tests == "public"
-	s.engine.Cache = openCache(s.console)
 	run := study.Study{Family: s.family, Case: s.caseOptions(), Sandbox: s.sandboxOptions(), Say: s.console.say, Progress: s.console.progress}
-	run.Case.Progress, run.Case.Scan = nil, byLine(host, s.engine.Cache, s.console)
+	run.Case.Progress, run.Case.Scan = nil, c.LineScoring()
 	if study.NeedsReader(s.design.Localizer) {
-		if run.Case.Engine, err = engine.Open(ctx, *s.engine); err != nil {
+		if run.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
 			return err
 		}
-		defer run.Case.Engine.Close()
 		if run.Case.Engine.Probe() == nil && (s.design.Localizer == "head" || s.design.Localizer == "bap") {
 			return fmt.Errorf("--localizer %s needs a probe", s.design.Localizer)
 		}
 		s.design.Reader = fmt.Sprintf("%s, probe %.12s", run.Case.Engine.ModelName(), cmp.Or(run.Case.Engine.ProbeHash(), "none"))
 	}
 	var closeWriter func()
-	if run.Writer, closeWriter, err = s.writer.open(ctx, *s.engine); err != nil {
+	if run.Writer, closeWriter, err = s.writer.open(ctx, c); err != nil {
 		return err
 	}
 	defer closeWriter()

@@ -9,19 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/train"
-	"bugmap/plugins"
-	"bugmap/probe"
 )
 
 // trainCommand holds the flags of train.
 type trainCommand struct {
 	console          *console
-	engine           *engine.Options
+	engine           *core.EngineOptions
 	bugs             *bugSources
 	output           *output
 	options          train.Options
@@ -67,72 +64,69 @@ func (t *trainCommand) run(command *cobra.Command, sets []string) error {
 	if err := t.output.check(); err != nil {
 		return err
 	}
-	host, err := openPlugins(t.console)
+	usesShipped := t.engine.Probe == ""
+	if t.fromScratch && !usesShipped {
+		return errors.New("--probe names one to adapt, so it does not go with --from-scratch")
+	}
+	if usesShipped { // it is added later, as a model that it does not fit needs no notice here
+		t.engine.Probe = core.NoProbe
+	}
+	t.engine.KeepStates = true
+	c, err := openCore(t.console, core.Options{Engine: *t.engine})
 	if err != nil {
 		return err
 	}
-	defer host.Close()
-	bugs, checked, err := t.collect(ctx, sets, host)
+	defer c.Close()
+	bugs, checked, err := t.collect(ctx, sets, c.Plugins())
 	if err != nil {
 		return err
 	}
-	eng, err := t.open(ctx)
+	eng, err := c.OpenEngine(ctx, nil)
+	if err == nil && usesShipped && !t.fromScratch {
+		err = train.UseShippedProbe(ctx, eng)
+	}
 	if err != nil {
 		return err
 	}
-	defer eng.Close()
-
-	o := t.options
-	o.Context, o.Design.Pooling, o.Seed, o.Threads = locate.Context(*t.context), probe.Pooling(*t.pooling), uint64(t.bugs.seed), t.engine.Threads
-	o.Plugins, o.Cache, o.Progress, o.Log = host, t.engine.Cache, t.console.progress, t.console.say
+	if flag := slices.IndexFunc(designFlags, command.Flags().Changed); flag >= 0 && eng.Probe() != nil {
+		return fmt.Errorf("--%s shapes a new probe: add --from-scratch", designFlags[flag])
+	}
 	if !command.Flags().Changed("depth") {
-		o.Design.Depth = eng.Backbone().Layers * 4 / 5
+		t.options.Design.Depth = eng.Backbone().Layers * 4 / 5
 	}
-	var trained *probe.Probe
-	var comparison train.Comparison
-	adapting := eng.Probe() != nil
-	switch flag := slices.IndexFunc(designFlags, command.Flags().Changed); {
-	case !adapting:
-		trained, err = train.New(ctx, eng, bugs, o)
-	case flag >= 0:
-		err = fmt.Errorf("--%s shapes a new probe: add --from-scratch", designFlags[flag])
-	default:
-		trained, comparison, err = train.Adapt(ctx, eng, bugs, o)
-	}
+
+	outcome, err := train.Run(ctx, eng, bugs, t.trainOptions(c))
 	if err != nil {
 		return err
 	}
-	trained.Recipe += checked
-	file, err := trained.Encode()
-	if err == nil {
-		err = t.output.write(file)
+	outcome.Probe.Recipe += checked
+	file, err := outcome.Probe.Encode()
+	if err != nil {
+		return err
 	}
-	if t.console.clear(); err == nil {
-		t.summarise(command.OutOrStdout(), trained, comparison, adapting)
+	if err := t.output.write(file); err != nil {
+		return err
 	}
-	return err
+	t.console.clear()
+	t.summarise(command.OutOrStdout(), outcome)
+	return nil
 }
 
-// open gives an engine with the probe to adapt, or with none. A reader that the shipped probe does not fit needs no notice here.
-func (t *trainCommand) open(ctx context.Context) (*engine.Engine, error) {
-	options, shipped := t.engine, t.engine.Probe == ""
-	if t.fromScratch && !shipped {
-		return nil, errors.New("--probe names one to adapt, so it does not go with --from-scratch")
-	}
-	if options.Cache, options.KeepStates = openCache(t.console), true; shipped {
-		options.Probe = engine.NoProbe
-	}
-	eng, err := engine.Open(ctx, *options)
-	if err == nil && shipped && !t.fromScratch {
-		if err := eng.UseProbe(ctx, engine.ShippedProbe, probe.Shipped()); err != nil && !errors.Is(err, probe.ErrOtherReader) {
-			return nil, errors.Join(err, eng.Close())
-		}
-	}
-	return eng, err
+func (t *trainCommand) trainOptions(c *core.Core) train.Options {
+	o := t.options
+	o.Context = core.Context(*t.context)
+	o.Design.Pooling = train.Pooling(*t.pooling)
+	o.Seed = uint64(t.bugs.seed)
+	o.Threads = t.engine.Threads
+	o.Plugins = c.Plugins()
+	o.Cache = c.Cache()
+	o.Progress = t.console.progress
+	o.Log = t.console.say
+	return o
 }
 
 // collect gives the bugs to learn from, and what the recipe should say of those that were excluded.
-func (t *trainCommand) collect(ctx context.Context, sets []string, host *plugins.Host) (bugs []corpus.Bug, checked string, err error) {
+func (t *trainCommand) collect(ctx context.Context, sets []string, host *core.Plugins) (bugs []corpus.Bug, checked string, err error) {
 	excluded, err := readSets(t.exclude, corpus.ReadSet)
 	if err != nil {
 		return nil, "", err
@@ -158,21 +152,18 @@ func (t *trainCommand) collect(ctx context.Context, sets []string, host *plugins
 		return nil, "", errors.New("there are no bugs to learn from: name a bug set, --from-history or --mutants")
 	}
 	if len(excluded) > 0 {
-		reserved, all := corpus.Reserve(excluded), len(bugs)
-		bugs = slices.DeleteFunc(bugs, reserved.HasProject)
-		others := len(bugs)
-		bugs = slices.DeleteFunc(bugs, reserved.HasText)
-		checked = fmt.Sprintf("checked against %d excluded bugs: left out %d of their projects, and %d near-duplicates", len(excluded), all-others, others-len(bugs))
+		bugs, checked = train.Exclude(bugs, excluded)
 		t.console.say(checked)
 		checked = "; " + checked
 	}
 	return bugs, checked, nil
 }
 
-func (t *trainCommand) summarise(out io.Writer, trained *probe.Probe, c train.Comparison, adapted bool) {
+func (t *trainCommand) summarise(out io.Writer, outcome train.Outcome) {
+	trained := outcome.Probe
 	path := report.Plain(t.output.path)
 	fmt.Fprintf(out, "Wrote %s, from %s.\n", path, report.Plain(trained.Recipe))
-	if adapted {
+	if c := outcome.Comparison; c != nil {
 		fmt.Fprintf(out, "On the %d latest bugs, which were set aside, the first line was right in %.1f%% before and %.1f%% after\n"+
 			"(a gain of %.1f to %.1f points, at 95%%). The longest line was right in %.1f%%.\n%s\n",
 			c.Bugs, 100*c.Before, 100*c.After, 100*c.Gain.Low, 100*c.Gain.High, 100*c.LongestLine, c.Verdict())

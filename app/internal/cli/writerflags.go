@@ -7,15 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/repair"
-	"bugmap/app/internal/writer"
 )
 
 // writerFlags are the flags of every command that asks a writer.
 type writerFlags struct {
 	command *cobra.Command
-	options writer.Options
+	options core.WriterOptions
 	spec    string
 }
 
@@ -24,7 +23,7 @@ func addWriterFlags(command *cobra.Command, job string) *writerFlags {
 	w, flags := &writerFlags{command: command}, command.Flags()
 	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that "+job)
 	flags.StringVar(&w.options.ServerModel, "writer-model", "", "the `name` of the model on that server, if it has several")
-	flags.DurationVar(&w.options.Patience, "writer-timeout", writer.DefaultPatience, "how long that server may send no text")
+	flags.DurationVar(&w.options.Patience, "writer-timeout", core.DefaultWriterTimeout, "how long that server may send no text")
 	return w
 }
 
@@ -47,11 +46,11 @@ func (w *writerFlags) check() error {
 }
 
 // open gives the writer, which is nil if none was named, and the function that closes it.
-func (w *writerFlags) open(ctx context.Context, reader engine.Options) (_ writer.Writer, closeWriter func(), err error) {
-	if w.options.Engine = reader; !w.isSet() {
+func (w *writerFlags) open(ctx context.Context, c *core.Core) (_ core.Writer, closeWriter func(), err error) {
+	if !w.isSet() {
 		return nil, func() {}, nil
 	}
-	opened, err := writer.Open(ctx, w.options)
+	opened, err := c.OpenWriter(ctx, w.options, nil)
 	return opened, func() { opened.Close() }, err
 }
 
@@ -84,9 +83,9 @@ func (r *rewriteFlags) check() error {
 }
 
 // openRewriting gives what repair needs, and the function that closes the writer.
-func (r *rewriteFlags) openRewriting(ctx context.Context, reader engine.Options, seed int) (_ repair.Rewriting, closeWriter func(), err error) {
+func (r *rewriteFlags) openRewriting(ctx context.Context, c *core.Core, seed int) (_ repair.Rewriting, closeWriter func(), err error) {
 	rewriting := r.rewriting
 	rewriting.Strategy, rewriting.Seed, rewriting.Spec = repair.Strategy(*r.strategy), uint64(seed), r.spec
-	rewriting.Writer, closeWriter, err = r.open(ctx, reader)
+	rewriting.Writer, closeWriter, err = r.open(ctx, c)
 	return rewriting, closeWriter, err
 }

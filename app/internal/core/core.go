@@ -24,6 +24,8 @@ type Options struct {
 	RefuseNearbyModel bool
 	// NoCache has scores and history neither read from the cache nor kept in it.
 	NoCache bool
+	// NoHistory ranks without favouring code that has changed often.
+	NoHistory bool
 	// Plugins, if set, is used in place of the user's plugins, and is not closed.
 	Plugins *Plugins
 	// Notice, if set, is told of trouble that stops nothing, such as a fallback.

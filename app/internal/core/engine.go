@@ -169,7 +169,8 @@ func (c *Core) OpenIfPresent() {
 	s := c.shared()
 	s.inBackground(context.Background(), func(ctx context.Context) {
 		defer s.opening.Release(1)
-		if s.engine.Load() != nil {
+		if eng := s.engine.Load(); eng != nil {
+			s.tell(statusOf(eng))
 			return
 		}
 		options := s.options

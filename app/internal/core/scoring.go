@@ -8,7 +8,18 @@ import (
 // Context is how much the model reads in one pass.
 type Context = locate.Context
 
+// Scoring says how the model's tokens become the scores of a file.
+type Scoring = locate.Options
+
 // LineScoring gives the options that score lines with no weights, as a diagnosis and the lab have them scored.
-func (c *Core) LineScoring() locate.Options {
-	return locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: c.plugins, Cache: c.Cache(), Notice: c.Notice}
+func (c *Core) LineScoring() Scoring {
+	return Scoring{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: c.plugins, Cache: c.Cache(), Notice: c.Notice}
+}
+
+// scoring gives the options that a config.toml asks for.
+func (c *Core) scoring(config Config) Scoring {
+	options := c.LineScoring()
+	options.Unit = config.Unit
+	options.Context = config.Context
+	return options
 }

@@ -22,6 +22,9 @@ var (
 // minedFileLimit keeps generated files from slowing the walk.
 const minedFileLimit = 512 << 10
 
+// ErrShallow comes with the fixes that FromHistory found before a shallow clone ended.
+var ErrShallow = vcs.ErrShallow
+
 // FromHistory mines up to most bugs from a repository, the latest first. A bug is a commit whose subject
 // says fix, and that changes a few lines of one source file, tests aside.
 // With vcs.ErrShallow, it also returns the bugs that it did find.

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
+	"github.com/dustin/go-humanize"
+
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
-	"bugmap/model"
 )
 
 // document is a file that is open in the editor. It is under the server's lock.
@@ -43,7 +43,7 @@ func (s *Server) open(ctx context.Context, p documentParams) {
 	if former := s.documents[p.TextDocument.URI]; former != nil {
 		former.stopReading()
 	}
-	d := &document{uri: p.TextDocument.URI, path: project.RealPathOf(path), stopReading: func() {}}
+	d := &document{uri: p.TextDocument.URI, path: core.RealPathOf(path), stopReading: func() {}}
 	d.take(p.TextDocument.Version, p.TextDocument.Text)
 	d.saved, s.documents[d.uri] = d.buffer.File, d
 	if s.run.blames(d.path) {
@@ -114,37 +114,33 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	eng, err := s.reader.open(j)
+	defer rules.project.Close()
+	if _, err := s.core.OpenEngine(j.ctx, j.downloading); err != nil {
+		return nil, err
+	}
+	inspection, err := rules.project.Inspect(j.ctx, core.InspectRequest{
+		Location: source.Location{Path: at.name, Text: file.Text}, Name: at.name,
+		Progress: func(done, total int64) { j.progress("Reading "+at.name, done, total) },
+	})
 	if err != nil {
 		return nil, err
 	}
-	var ranked *ranking
-	err = s.reader.borrow(j.ctx, func(yield func()) error {
-		options := s.scanOptions()
-		options.Unit, options.Context = rules.unit, rules.context
-		options.Progress = func(done, total int64) {
-			j.progress("Reading "+at.name, done, total)
-			yield()
-		}
-		inspection, err := locate.Inspect(j.ctx, eng, source.Location{Path: at.name, Text: file.Text}, options)
-		if err != nil {
-			return err
-		}
-		for _, note := range inspection.Scored.Notes {
-			s.editor.log(at.name + ": " + note)
-		}
-		ranked = rankingByModel(inspection, eng, s.judge(j.ctx, rules, inspection.File, inspection.Scored.Findings))
-		return nil
-	})
-	return ranked, err
+	for _, note := range inspection.Scored.Notes {
+		s.editor.log(at.name + ": " + note)
+	}
+	return rankingByModel(inspection, s.judge(j.ctx, rules, inspection.File, inspection.Scored.Findings)), nil
+}
+
+func (j *job) downloading(file string, done, total int64) {
+	j.progress(fmt.Sprintf("Downloading %s (%s)", file, humanize.Bytes(uint64(total))), done, total)
 }
 
 // explain says why a file has no hints. That a scan would pass it over too is no news, and goes to the editor's log.
 func (s *Server) explain(at place, err error) {
-	switch _, skipped := errors.AsType[locate.Skipped](err); {
+	switch _, skipped := errors.AsType[core.Skipped](err); {
 	case skipped:
 		s.editor.log(err.Error())
-	case errors.Is(err, model.ErrOffline):
+	case errors.Is(err, core.ErrOffline):
 		s.Notify(fmt.Sprintf("there are no hints: %v: run `bugmap models pull` or `bugmap models import`, and save again", err))
 	case err != nil:
 		s.Notify(fmt.Sprintf("there are no hints in %s: %v", filepath.Base(at.root), err))

@@ -13,8 +13,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
@@ -44,27 +43,34 @@ type client struct {
 	answer string
 }
 
+// setup is what a test may adjust.
+type setup struct {
+	Options
+	Engine core.EngineOptions
+}
+
 // connect starts a server with the tiny model, which is not yet initialized.
-func connect(t *testing.T, files map[string]string, adjust func(*Options)) *client {
+func connect(t *testing.T, files map[string]string, adjust func(*setup)) *client {
 	t.Helper()
 	c := &client{T: t, root: realFolder(t.TempDir()), heard: make(chan *jsonrpc2.Request, 1000)}
 	for name, content := range files {
 		c.write(name, content)
 	}
-	compiled, _ := cache.Folder()
-	host, err := plugins.Open(plugins.Options{CacheDir: filepath.Join(compiled, "plugins"), Notify: func(text string) { t.Log(text) }})
-	c.must(err)
-	options := Options{
-		Engine: engine.Options{Model: tiny, Probe: engine.NoProbe, Device: "cpu"}, Plugins: host, GuessTime: time.Minute, Trust: project.Trust{Home: t.TempDir()},
+	options := setup{
+		Options: Options{GuessTime: time.Minute, Trust: project.Trust{Home: t.TempDir()}},
+		Engine:  core.EngineOptions{Model: tiny, Probe: core.NoProbe, Device: "cpu"},
 	}
 	if adjust != nil {
 		adjust(&options)
 	}
+	t.Setenv("BUGMAP_PLUGINS", t.TempDir())
+	product, err := core.New(core.Options{Home: options.Trust.Home, Engine: options.Engine, NoCache: true})
+	c.must(err)
 	serverIn, clientOut, err := os.Pipe()
 	c.must(err)
 	clientIn, serverOut, err := os.Pipe()
 	c.must(err)
-	c.server = New(options)
+	c.server = New(product, options.Options)
 	c.served = sync.OnceValue(func() error { return c.server.Serve(context.Background(), serverIn, serverOut) })
 	go func() { _ = c.served() }()
 	c.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(pipes{clientIn, clientOut}, jsonrpc2.VSCodeObjectCodec{}), handler(c.hear))
@@ -72,12 +78,12 @@ func connect(t *testing.T, files map[string]string, adjust func(*Options)) *clie
 		clientOut.Close()
 		_ = c.served()
 		serverOut.Close()
-		host.Close()
+		c.must(product.Close())
 	})
 	return c
 }
 
-func start(t *testing.T, files map[string]string, adjust func(*Options)) *client {
+func start(t *testing.T, files map[string]string, adjust func(*setup)) *client {
 	t.Helper()
 	c := connect(t, files, adjust)
 	c.call("initialize", object{"rootUri": uriOf(c.root), "capabilities": object{"window": object{"workDoneProgress": true}}}, nil)

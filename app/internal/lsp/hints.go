@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
@@ -32,7 +31,7 @@ type hint struct {
 }
 
 // rankingByModel takes a judgement for each finding.
-func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgements []judgement) *ranking {
+func rankingByModel(inspection *core.Inspection, judgements []judgement) *ranking {
 	ranked, findings := &ranking{file: inspection.File}, inspection.Scored.Findings
 	for i, verdict := range judgements {
 		if verdict.isQuiet {
@@ -43,7 +42,7 @@ func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgement
 		if verdict.Verdict == project.Bug {
 			h.severity, h.message = warningSeverity, "Triaged as a bug"
 		}
-		h.reasons = paragraphs(modelReasons(inspection, eng, findings[i], i+1), triageReasons(h.triage))
+		h.reasons = paragraphs(modelReasons(inspection, findings[i], i+1), triageReasons(h.triage))
 		ranked.hints = append(ranked.hints, h)
 	}
 	return ranked

@@ -51,7 +51,7 @@ func TestHintsFollowTheirLinesUntilTheNextSave(t *testing.T) {
 }
 
 func TestAFalseAlarmStaysQuiet(t *testing.T) {
-	c := start(t, map[string]string{"a.py": lambdas, "copy.py": lambdas}, func(o *Options) { o.Top = 2 })
+	c := start(t, map[string]string{"a.py": lambdas, "copy.py": lambdas}, func(o *setup) { o.Top = 2 })
 	hints := c.open("a.py")
 	c.choose(c.actions("a.py", hints[0].Range, automatic), "false alarm")
 	kept := hints[1].Range.Start.Line
@@ -92,7 +92,7 @@ func TestAFileWithNoHintsSaysWhy(t *testing.T) {
 
 func TestAMissingModelIsToldOfAndTriedAgain(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "model")
-	c := start(t, map[string]string{"a.py": lambdas}, func(o *Options) { o.Engine.Model = folder })
+	c := start(t, map[string]string{"a.py": lambdas}, func(o *setup) { o.Engine.Model = folder })
 	c.tell("didOpen", "a.py", lambdas)
 	await[message](c, "window/showMessage", "there are no hints")
 	c.wantLines(c.hints("a.py"))

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/source"
 )
 
@@ -61,7 +61,7 @@ func (s *Server) placeOf(path string) (at place) {
 	if !isInside(at.root, at.folder) {
 		at.folder = at.root
 	}
-	at.name = project.NameIn(at.root, path)
+	at.name = core.NameIn(at.root, path)
 	return at
 }
 

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -43,13 +42,14 @@ func quote(code string) string {
 	return fence + report.Plain(code) + fence
 }
 
-func modelReasons(inspection *locate.Inspection, eng *engine.Engine, finding evidence.Unit, rank int) string {
-	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file.", nameOf(finding), rank, len(inspection.Scored.Findings))
+func modelReasons(inspection *core.Inspection, finding evidence.Unit, rank int) string {
+	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
+		nameOf(finding), rank, len(inspection.Scored.Findings), finding.Score)
 	worth := "This model has no probe, so its surprise alone ranks lines, which is weak."
 	witnesses := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
-	if p := eng.Probe(); p != nil {
+	if inspection.HasProbe {
 		worth = "Most functions have no bug."
-		if rates := p.Calibration.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
+		if rates := inspection.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
 			worth = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), worth)
 		}
 		witnesses = append([]string{
@@ -57,13 +57,14 @@ func modelReasons(inspection *locate.Inspection, eng *engine.Engine, finding evi
 			fmt.Sprintf("BAP, %s: a probe that tells buggy code from clean pays it %s of its attention", percent(finding.Shares.BAP), percent(finding.Evidence.BAP)),
 		}, witnesses...)
 	}
-	return paragraphs(standing+"\n"+worth, list("Each witness's share:", witnesses), list("What the model expected instead:", surprises(inspection, eng, finding.Line.Line)))
+	return paragraphs(standing+"\n"+worth, list("Each witness's share:", witnesses), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
 }
 
 // surprises words the tokens of code on a line where the reader most expected another.
-func surprises(inspection *locate.Inspection, eng *engine.Engine, line int) (worded []string) {
+func surprises(inspection *core.Inspection, line int) (worded []string) {
 	const most = 3
-	span, prose := inspection.File.LineSpan(line), slices.Concat(inspection.Outline.Comments, inspection.Outline.Docstrings)
+	span := inspection.File.LineSpan(line)
+	prose := slices.Concat(inspection.Outline.Comments, inspection.Outline.Docstrings)
 	var tokens []evidence.Token
 	for _, token := range inspection.Tokens {
 		if token.End > span.Start && token.End <= span.End && !endsIn(token, prose) {
@@ -72,7 +73,7 @@ func surprises(inspection *locate.Inspection, eng *engine.Engine, line int) (wor
 	}
 	slices.SortStableFunc(tokens, func(a, b evidence.Token) int { return cmp.Compare(b.Surprisal, a.Surprisal) })
 	for _, token := range tokens {
-		found, expected := strings.TrimSpace(inspection.File.Slice(token.Span)), strings.TrimSpace(eng.TokenText(token.Expected))
+		found, expected := strings.TrimSpace(inspection.File.Slice(token.Span)), strings.TrimSpace(inspection.Expected(&token))
 		// A token may be only a part of a character.
 		if found != "" && expected != "" && found != expected && utf8.ValidString(found) && utf8.ValidString(expected) && len(worded) < most {
 			worded = append(worded, fmt.Sprintf("%s for %s, %s sure", quote(expected), quote(found), percent(math.Exp(float64(token.ExpectedLogProb)))))

@@ -40,7 +40,7 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 
 func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
 	ran := filepath.Join(t.TempDir(), "ran")
-	c := start(t, map[string]string{"grades.py": grades}, func(o *Options) {
+	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) {
 		o.Tests.Command, o.Sandbox.Kind = []string{"touch", ran}, sandbox.None
 	})
 	actions := c.actions("grades.py", c.open("grades.py")[0].Range, automatic)
@@ -63,7 +63,7 @@ func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
 }
 
 func TestTheTestsCanBeStopped(t *testing.T) {
-	c := start(t, map[string]string{"grades.py": grades}, func(o *Options) { o.Tests.Command = []string{"sleep", "600"} })
+	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) { o.Tests.Command = []string{"sleep", "600"} })
 	c.must(c.server.options.Trust.Set(c.root, true))
 	at := c.open("grades.py")[0].Range
 	c.choose(c.actions("grades.py", at, automatic), "run the tests")
@@ -75,7 +75,7 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
 		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
 	}
-	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *Options) { o.Top = 1 })
+	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
 	c.must(c.server.options.Trust.Set(c.root, true))
 	c.open("test_grades.py")
 	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")

@@ -6,47 +6,36 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"bugmap/app/internal/audit"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
-	"bugmap/plugins/sdk"
 )
 
 // rules are what people have decided about one file's project.
 type rules struct {
 	place
 	decisions []project.Decision
-	minScore  float64
-	unit      sdk.Unit
-	context   locate.Context
+	project   *core.Project
 }
 
-// rulesAt reads them afresh. Its error is locate.Skipped for a file that is to have no hints.
-func (s *Server) rulesAt(at place) (rules, error) {
-	r, workspace := rules{place: at, unit: sdk.ByLine, context: locate.FunctionContext}, s.workspaceAt(at)
+// rulesAt reads them afresh, and the caller closes their project. Its error is core.Skipped for a file that is to have
+// no hints.
+func (s *Server) rulesAt(at place) (r rules, err error) {
+	r.place = at
+	workspace := s.workspaceAt(at)
 	if at.isOutside {
-		return r, locate.Skipped{Skip: source.Skip{Path: at.name, Detail: "it is outside the open folders"}}
+		return r, core.Skipped{Skip: source.Skip{Path: at.name, Detail: "it is outside the open folders"}}
 	}
-	skip, err := workspace.PassesOver(at.name, func(name string) bool { return s.options.Plugins.ForFile(name) != nil }, s.Notify)
-	if err != nil {
-		return r, err
-	} else if skip.Reason != "" {
-		return r, locate.Skipped{Skip: source.Skip{Path: at.name, Detail: fmt.Sprintf("a scan passes over %s (%s)", skip.Path, skip.Note())}}
-	}
-	settings, err := workspace.Config(s.Notify)
-	if err != nil {
+	if err := s.core.CheckScanned(workspace, at.name); err != nil {
 		return r, err
 	}
-	for _, setting := range settings {
-		if !r.set(setting.Name, strings.ToLower(setting.Value)) {
-			return r, fmt.Errorf("%s cannot set %s to %s", setting.File, setting.Name, setting.Value)
-		}
+	r.project, err = s.core.OpenProject(workspace)
+	if err != nil {
+		return r, err
 	}
 	if r.decisions, _, err = workspace.Decided(s.Notify); err != nil {
 		s.Notify(fmt.Sprintf("hints go on without a file of decisions: %v", err))
@@ -54,27 +43,10 @@ func (s *Server) rulesAt(at place) (rules, error) {
 	return r, nil
 }
 
-func (s *Server) workspaceAt(at place) project.Workspace {
+func (s *Server) workspaceAt(at place) core.Workspace {
 	workspace := s.options.Workspace
 	workspace.Root = at.root
 	return workspace
-}
-
-// set passes over top and fail-on, which are about a whole scan's list.
-func (r *rules) set(name, value string) (isValid bool) {
-	switch name {
-	case "min-score":
-		var err error
-		r.minScore, err = strconv.ParseFloat(value, 64)
-		return err == nil && r.minScore >= 0 && r.minScore <= 1
-	case "unit":
-		r.unit = sdk.Unit(value)
-		return slices.Contains([]sdk.Unit{sdk.ByLine, sdk.ByStatement, sdk.ByBlock, sdk.ByFunction}, r.unit)
-	case "context":
-		r.context = locate.Context(value)
-		return r.context == locate.FunctionContext || r.context == locate.FileContext
-	}
-	return true
 }
 
 // judgement is what the rules make of a finding. Its Path is the one that its decision is kept under.
@@ -91,7 +63,7 @@ func (s *Server) judge(ctx context.Context, r rules, file *source.File, findings
 		judgements[i].Decision = project.Decision{
 			Fingerprint: fingerprints[i], Path: r.name, Function: report.Plain(finding.Function), Code: report.Plain(audit.CodeAt(file, finding.Line.Line)),
 		}
-		judgements[i].isQuiet = s.options.Top > 0 && i >= s.options.Top || finding.Score < r.minScore
+		judgements[i].isQuiet = s.options.Top > 0 && i >= s.options.Top || finding.Score < r.project.Config.MinScore
 	}
 	for i, path := range project.Place(r.decisions, func(fingerprint string) []string { return r.pathsOf(fingerprint, fingerprints) }) {
 		if decision := r.decisions[i]; path == r.name {
@@ -99,7 +71,7 @@ func (s *Server) judge(ctx context.Context, r rules, file *source.File, findings
 		}
 	}
 	if !s.options.Workspace.Disregard {
-		for i, reason := range audit.Suppressed(ctx, s.options.Plugins, file, findings, s.Notify) {
+		for i, reason := range audit.Suppressed(ctx, s.core.Plugins(), file, findings, s.Notify) {
 			judgements[i].isQuiet = judgements[i].isQuiet || reason != "" && judgements[i].Verdict != project.Bug
 		}
 	}

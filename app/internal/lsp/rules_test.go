@@ -29,7 +29,7 @@ func TestHintsHeedTheProjectsSettings(t *testing.T) {
 	}
 	c.wantLines(with("min_score = 1\n"))
 
-	for text, want := range map[string]string{"unit = 'word'": "cannot set unit to word", "min-score = nan": "cannot set min-score", "unit =": "cannot read"} {
+	for text, want := range map[string]string{"unit = 'word'": "has unit = word", "min-score = nan": "has min-score = NaN", "unit =": "cannot read"} {
 		c.write(settings, text)
 		c.tell("didSave", "a.py", "")
 		await[message](c, "window/showMessage", want)
@@ -49,7 +49,7 @@ func TestSuppressionsAndIgnoredFilesStayQuietUnlessTheyAreDisregarded(t *testing
 	c.wantLines(c.hints("gen/b.py"))
 
 	auditor := project.Workspace{State: t.TempDir(), Disregard: true}
-	c = start(t, files, func(o *Options) { o.Workspace = auditor })
+	c = start(t, files, func(o *setup) { o.Workspace = auditor })
 	c.wantLines(c.open("gen/b.py"), 0, 2, 4)
 	hints := c.open("a.py")
 	c.wantLines(hints, 0, 2, 4)

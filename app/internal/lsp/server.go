@@ -1,5 +1,5 @@
 // Package lsp is bugmap in an editor: a language server that gives hints on save, their reasons on hover, and repairs
-// as code actions. It imports the tasks and all below them.
+// as code actions. It is a front end of core.
 //
 // It scores the editor's own text, and changes no source itself. It runs a project's tests only on a command.
 package lsp
@@ -14,26 +14,22 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
-	"bugmap/plugins"
 )
 
 // Options are the user's, and never come from a project.
 type Options struct {
 	Version string
-	// Engine's Notice and Download are the server's to set.
-	Engine  engine.Options
-	Plugins *plugins.Host
 	// Top is how many hints a file gets from the model, and a project from its tests. 0 is no limit.
 	Top int
 	// GuessTime is how long the model may look for unchecked repairs while the editor waits. With 0 there are none.
 	GuessTime time.Duration
 	// Workspace says where the decisions about any project are kept. Its Root is unused.
-	Workspace project.Workspace
+	Workspace core.Workspace
 
 	Trust project.Trust
 	// Tests has the command and the runners' options, if there are any.
@@ -50,7 +46,7 @@ var ErrAbandoned = errors.New("the editor left without a shutdown")
 type Server struct {
 	options Options
 	editor  editor
-	reader  *reader
+	core    *core.Core
 	work    sync.WaitGroup
 
 	mutex     sync.Mutex // guards the rest, and is held while hints are sent, which keeps them in order
@@ -71,11 +67,13 @@ const (
 	shutDown
 )
 
-// New opens nothing yet: the model waits for the first file.
-func New(options Options) *Server {
-	s := &Server{options: options, documents: map[uri]*document{}, requests: map[jsonrpc2.ID]context.CancelFunc{}}
-	s.options.Engine.Notice, s.options.Sandbox.Notify = s.Notify, s.Notify
-	s.reader = newReader(s.options.Engine)
+// New gives a server that listens to the core. It opens nothing yet: the model waits for the first file.
+func New(c *core.Core, options Options) *Server {
+	s := &Server{
+		core: c, options: options, documents: map[uri]*document{}, requests: map[jsonrpc2.ID]context.CancelFunc{},
+	}
+	s.options.Sandbox.Notify = s.Notify
+	c.Listen(core.Listener{Notice: s.Notify})
 	return s
 }
 
@@ -91,8 +89,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.phase = shutDown
 	s.mutex.Unlock()
 	s.work.Wait()
-	if err := s.reader.close(); err != nil || last == shutDown || ctx.Err() != nil {
-		return err
+	if last == shutDown || ctx.Err() != nil {
+		return nil
 	}
 	return ErrAbandoned
 }

@@ -51,7 +51,7 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	request := s.options.Tests
 	request.Here, request.Paths = at.folder, []string{at.folder}
-	target, err := testrun.Aim(j.ctx, s.options.Plugins, request, s.Notify)
+	target, err := testrun.Aim(j.ctx, s.core.Plugins(), request, s.Notify)
 	if err == nil {
 		err = s.ensureTrust(j.ctx, target)
 	}
@@ -129,4 +129,13 @@ func (s *Server) adopt(run *testRun) {
 	for _, path := range slices.Compact(paths) {
 		s.publishPath(path)
 	}
+}
+
+func (s *Server) caseOptions(j *job) (options diagnose.Options, err error) {
+	options = s.options.Case
+	options.Scan = s.core.LineScoring()
+	options.Borrow = s.core.Borrow
+	options.Progress = j.progress
+	options.Engine, err = s.core.OpenEngine(j.ctx, j.downloading)
+	return options, err
 }

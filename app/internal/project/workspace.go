@@ -106,6 +106,17 @@ func (w Workspace) List(ctx context.Context, paths []string, isSource func(name 
 	return list(ctx, paths, isSource, excluded)
 }
 
+// SettingsFolders lists the folders whose files hold the project's settings. They need not exist.
+func (w Workspace) SettingsFolders() (folders []string) {
+	if !w.Disregard {
+		folders = append(folders, filepath.Join(w.Root, ownFolder))
+	}
+	if w.State != "" {
+		folders = append(folders, w.State)
+	}
+	return folders
+}
+
 // eachSetting visits a file of settings: the project's, and then the user's.
 func (w Workspace) eachSetting(name string, notice func(string), visit func(path, text string) error) error {
 	var files []source.Location

@@ -9,12 +9,20 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/workbench"
 )
 
 func newBench(t *testing.T) *workbench.Workbench {
-	bench := workbench.New(workbench.Options{Home: t.TempDir(), Engine: engine.Options{Model: "none", Device: "reference"}})
+	c, err := core.New(core.Options{Home: t.TempDir(), Engine: core.EngineOptions{Model: "none", Device: "reference"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = c.Close() })
+	bench, err := workbench.New(c, core.Workspace{})
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(bench.Close)
 	return bench
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"bugmap/app/internal/engine"
-	"bugmap/model"
+	"bugmap/app/internal/core"
 )
 
 // Choices are the devices and readers on this machine.
@@ -24,11 +23,11 @@ type Device struct {
 
 // Choices checks every device, as `bugmap doctor` does.
 func (w *Workbench) Choices(ctx context.Context, _ struct{}) (Choices, error) {
-	choices := Choices{Readers: []string{model.Default}}
-	for _, d := range engine.Survey(ctx, engine.Options{Cache: w.options.Cache, Notice: w.Notify}) {
+	choices := Choices{Readers: []string{core.DefaultModel}}
+	for _, d := range w.core.Devices(ctx) {
 		choices.Devices = append(choices.Devices, Device{d.Selector, d.Name, d.Usable, d.Why})
 	}
-	_, installed, err := model.Installed()
+	_, installed, err := core.InstalledModels()
 	for _, m := range installed {
 		if !slices.Contains(choices.Readers, m.Name) {
 			choices.Readers = append(choices.Readers, m.Name)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 )
@@ -17,9 +17,7 @@ func (q *inquiry) conduct(ctx context.Context, request TestRequest, options diag
 	w := q.bench
 	w.change(func() { q.life = ctx })
 	options.Progress, options.Watch = q.progress, q.addResult
-	options.Borrow = func(ctx context.Context, work func(func()) error) error {
-		return w.use(ctx, func(_ context.Context, _ *engine.Engine, yield func()) error { return work(yield) })
-	}
+	options.Borrow = w.core.Borrow
 	var rig *testrun.Rig
 	var withheld string
 	if !request.NoTests {
@@ -61,7 +59,7 @@ func (q *inquiry) begin(ctx context.Context, rig *testrun.Rig, options diagnose.
 		return diagnose.Begin(ctx, q.target.Project, rig, options)
 	}
 	q.progress("Finding the hottest functions", 0, 0)
-	err = q.bench.use(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) (err error) {
+	err = q.bench.core.UseEngine(ctx, func(ctx context.Context, eng *core.Engine, yield func()) (err error) {
 		options.Engine, options.Scan.Progress = eng, func(done, total int64) {
 			q.progress("Finding the hottest functions", done, total)
 			yield()
@@ -81,7 +79,7 @@ func (q *inquiry) pursue(ctx context.Context, c *diagnose.Case) error {
 	}
 	// The engine outlives the case: a project is closed before its reader.
 	q.progress("Waiting for the reader", 0, 0)
-	if err := q.bench.use(ctx, func(_ context.Context, eng *engine.Engine, _ func()) error {
+	if err := q.bench.core.UseEngine(ctx, func(_ context.Context, eng *core.Engine, _ func()) error {
 		c.Engine = eng
 		return nil
 	}); err != nil {

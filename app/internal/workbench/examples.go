@@ -54,7 +54,7 @@ func (w *Workbench) Try(ctx context.Context, path string) error {
 	if !slices.ContainsFunc(examples, func(e Example) bool { return e.Path == path }) {
 		return fmt.Errorf("there is no example %q", path)
 	}
-	folder := filepath.Join(w.options.Home, "examples", filepath.FromSlash(path))
+	folder := filepath.Join(w.home, "examples", filepath.FromSlash(path))
 	if _, err := os.Stat(folder); err != nil {
 		if err := unpackExample(path, folder); err != nil {
 			return fmt.Errorf("cannot unpack the example: %w", err)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
@@ -61,6 +61,38 @@ func (p *openProject) fileAt(path string) File {
 	return File{Path: path, State: gone}
 }
 
+// listedFile leaves out the findings that score under the project's min-score, but for those with a decision.
+func (p *openProject) listedFile(path string, decisions []Decision) File {
+	file := p.fileAt(path)
+	if p.minScore() == 0 {
+		return file
+	}
+	file.Findings = slices.DeleteFunc(slices.Clone(file.Findings), func(f Finding) bool {
+		isAbout := func(d Decision) bool { return d.Path == path && d.Fingerprint == f.Fingerprint }
+		return f.Score < p.minScore() && !slices.ContainsFunc(decisions, isAbout)
+	})
+	return file
+}
+
+func (p *openProject) minScore() float64 {
+	if p.scorer == nil {
+		return 0
+	}
+	return p.scorer.Config.MinScore
+}
+
+// resendDecided has the page told again of the files whose listed findings depend on a decision.
+func (p *openProject) resendDecided() {
+	if p.minScore() == 0 {
+		return
+	}
+	for _, d := range p.placedDecisions() {
+		if d.Path != "" {
+			p.changes = append(p.changes, d.Path)
+		}
+	}
+}
+
 func (p *openProject) setState(e *entry, state fileState, notes []string, findings []Finding) {
 	e.State, e.Notes, e.Findings = state, notes, findings
 	p.changes = append(p.changes, e.Path)
@@ -100,7 +132,13 @@ func (w *Workbench) entryAt(path string) (*entry, error) {
 func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed bool, err error) {
 	err = p.bench.runJob(ctx, func(ctx context.Context) error {
 		started := time.Now()
-		listing, err := p.workspace.List(ctx, []string{p.root}, func(name string) bool { return p.bench.options.Plugins.ForFile(name) != nil }, p.bench.Notify)
+		watcher.follow(p.workspace.SettingsFolders(), 0) // first, so that a mended config.toml is noticed
+		scorer, err := p.bench.core.OpenProject(p.workspace)
+		if err != nil {
+			return err
+		}
+		defer func() { scorer.Close() }() // whichever is not in use by then
+		listing, err := scorer.List(ctx, p.root)
 		if err != nil {
 			return err
 		}
@@ -108,13 +146,22 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 		watcher.follow(listing.Folders, time.Since(started))
 		p.reloadTriage()
 		p.compareWithDisk()
-		p.bench.change(func() { changed = ctx.Err() == nil && p.adopt(found) })
+		p.bench.change(func() {
+			if ctx.Err() != nil {
+				return
+			}
+			rescore := !scorer.ScoresAs(p.scorer)
+			if rescore {
+				p.scorer, scorer = scorer, p.scorer
+			}
+			changed = p.adopt(found, rescore)
+		})
 		return nil
 	})
 	return changed, err
 }
 
-func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
+func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	entries, top := map[string]*entry{}, strings.TrimSuffix(filepath.ToSlash(p.root), "/")+"/"
 	shown := func(path string) string { return report.Plain(strings.TrimPrefix(path, top)) }
 	for _, location := range listing.Files {
@@ -134,7 +181,8 @@ func (p *openProject) entriesOf(listing project.Listing) map[string]*entry {
 	return entries
 }
 
-func (p *openProject) adopt(found map[string]*entry) (changed bool) {
+// adopt takes a listing. With rescore, the files that have not changed wait too.
+func (p *openProject) adopt(found map[string]*entry, rescore bool) (changed bool) {
 	changed, p.resumed, p.listed = p.resumed, false, true
 	for path := range p.files {
 		if found[path] == nil {
@@ -144,7 +192,7 @@ func (p *openProject) adopt(found map[string]*entry) (changed bool) {
 	}
 	for path, e := range found {
 		former := p.files[path]
-		if e.sameAs(former) {
+		if e.sameAs(former) && !rescore {
 			continue
 		}
 		if former != nil && e.State == waiting {

@@ -1,15 +1,14 @@
 package workbench
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/plugins/sdk"
-	"bugmap/probe"
 )
 
 // Heatmap is one text as one witness sees it.
@@ -50,28 +49,37 @@ type Tokens struct {
 	Heads [][]float32 `json:"heads"`
 }
 
-func rankLines(inspection *locate.Inspection) []ScoredLine {
+func heatmapOf(inspection *core.Inspection) *Heatmap {
+	return &Heatmap{inspection.File.Text, rankLines(inspection), unitsOf(inspection), tokensOf(inspection)}
+}
+
+func rankLines(inspection *core.Inspection) []ScoredLine {
 	groups := map[int][]evidence.Unit{}
 	for _, unit := range inspection.Units[sdk.ByLine] {
 		group := inspection.Groups[unit.Line.Line]
 		groups[group] = append(groups[group], unit)
 	}
+	findingLines := map[int]int{} // a finding that is more than a line starts above the hottest one
+	for _, finding := range slices.Backward(inspection.Scored.Findings) {
+		findingLines[inspection.Groups[finding.Line.Line]] = finding.Line.Line
+	}
 	lines := []ScoredLine{}
-	for _, group := range groups {
+	for number, group := range groups {
 		slices.SortFunc(group, report.CompareUnits)
+		hottest := cmp.Or(findingLines[number], group[0].Line.Line)
 		rank := 0
 		for i, unit := range group {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
-			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), group[0].Line.Line})
+			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest})
 		}
 	}
 	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })
 	return lines
 }
 
-func unitsOf(inspection *locate.Inspection) map[sdk.Unit][]Unit {
+func unitsOf(inspection *core.Inspection) map[sdk.Unit][]Unit {
 	units := map[sdk.Unit][]Unit{}
 	for _, kind := range []sdk.Unit{sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
 		units[kind] = []Unit{}
@@ -82,36 +90,22 @@ func unitsOf(inspection *locate.Inspection) map[sdk.Unit][]Unit {
 	return units
 }
 
-func tokensOf(inspection *locate.Inspection, eng *engine.Engine, witness evidence.Method) Tokens {
-	tokens, offsets := codeTokens(inspection), inspection.File.UTF16Offsets()
+func tokensOf(inspection *core.Inspection) Tokens {
+	tokens, offsets := inspection.CodeTokens(), inspection.File.UTF16Offsets()
 	columns := Tokens{
 		From:           column(tokens, func(t *evidence.Token) int { return offsets[t.Start] }),
 		To:             column(tokens, func(t *evidence.Token) int { return offsets[t.End] }),
+		Heat:           column(tokens, func(t *evidence.Token) float32 { return float32(inspection.Heat(t)) }),
 		Surprisal:      column(tokens, func(t *evidence.Token) float32 { return brief(t.Surprisal) }),
-		Expected:       column(tokens, func(t *evidence.Token) string { return eng.TokenText(t.Expected) }),
+		Expected:       column(tokens, inspection.Expected),
 		ExpectedChance: column(tokens, func(t *evidence.Token) float32 { return brief(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
 	}
-	if columns.Heat = columns.Surprisal; witness != evidence.Surprisal {
-		mixture := witness.Mixture(eng.Probe().Calibration)
-		columns.Heat = column(tokens, func(t *evidence.Token) float32 { return float32(t.Mixed(mixture)) })
-	}
-	if witness == evidence.BAP {
-		for head := range probe.AttentionHeads {
+	if inspection.Method == evidence.BAP {
+		for head := range core.AttentionHeads {
 			columns.Heads = append(columns.Heads, column(tokens, func(t *evidence.Token) float32 { return brief(t.AttentionByHead()[head]) }))
 		}
 	}
 	return columns
-}
-
-// codeTokens leaves out comments and docstrings, which the reader reads but no line is scored by.
-func codeTokens(inspection *locate.Inspection) []evidence.Token {
-	isProse := make([]bool, len(inspection.File.Text)+1) // by the offset of a token's end
-	for _, prose := range slices.Concat(inspection.Outline.Comments, inspection.Outline.Docstrings) {
-		for end := prose.Start + 1; end <= prose.End; end++ {
-			isProse[end] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(inspection.Tokens), func(t evidence.Token) bool { return isProse[t.End] })
 }
 
 func column[T any](tokens []evidence.Token, of func(*evidence.Token) T) []T {

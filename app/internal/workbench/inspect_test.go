@@ -20,9 +20,7 @@ func TestAHeatmapAgreesWithTheFindingsAndTheText(t *testing.T) {
 	var ranks []int
 	for _, line := range heatmap.Lines {
 		ranks = append(ranks, line.Rank)
-		weighed := line.Line
-		weighed.Scale(3.0 / 8) // for a function of three lines
-		isFinding := slices.ContainsFunc(p.files["a.py"].Findings, func(f Finding) bool { return f.Line == line.Line.Line && f.Score == weighed.Score })
+		isFinding := slices.ContainsFunc(p.files["a.py"].Findings, func(f Finding) bool { return f.Line == line.Line.Line && f.Score == line.Score })
 		if line.Among != 3 || isFinding != (line.Rank == 1) || isFinding != (line.Hottest == line.Line.Line) {
 			t.Errorf("%+v, with the findings %+v", line, p.files["a.py"].Findings)
 		}
@@ -49,5 +47,5 @@ func TestTheScratchPadNeedsNoProjectAndHasLimits(t *testing.T) {
 	_, err = p.Inspect(t.Context(), Subject{Path: "scratch.py", Text: new(strings.Repeat("x\n", padLimit))})
 	wantError(t, err, "up to 128 KiB")
 	_, err = p.Inspect(t.Context(), Subject{Path: "scratch.py", Text: new("x = 1"), Witness: evidence.BAP})
-	wantError(t, err, "no witness")
+	wantError(t, err, "no method")
 }

@@ -99,7 +99,7 @@ func (w *Workbench) InspectPatch(ctx context.Context, id int) (lines Sides[[]Sco
 		return lines, err
 	}
 	linesOf := func(content []byte) ([]ScoredLine, error) {
-		heatmap, _, err := w.inspect(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
+		heatmap, err := w.inspectText(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
 		if err != nil {
 			return nil, err
 		}
@@ -146,5 +146,5 @@ func (p *openProject) rewrite(write func() error) (revision int, err error) {
 }
 
 func (w *Workbench) journalOf(target testrun.Target) patch.Journal {
-	return patch.Journal{Home: w.options.Home, Root: target.Root}
+	return patch.Journal{Home: w.home, Root: target.Root}
 }

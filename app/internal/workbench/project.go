@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -34,7 +35,7 @@ type openProject struct {
 	id    int
 	root  string
 	// workspace is that of the project around the root, as a scan's would be.
-	workspace project.Workspace
+	workspace core.Workspace
 	following *task
 	// testing, tracing and isClosed are under switching.
 	testing, tracing *task
@@ -44,11 +45,12 @@ type openProject struct {
 	// triaging is held from reading the triage file until its decisions are shown.
 	triaging sync.Mutex
 	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
-	onDisk  sync.Mutex
-	weights weights
+	onDisk sync.Mutex
 
 	// The rest is under the workbench's lock.
-	files map[string]*entry
+	// scorer has the settings and the history that the files are scored by. It is nil until they are listed.
+	scorer *core.Project
+	files  map[string]*entry
 	// changes has a path for each change of a file, oldest first. A Cursor points into it.
 	changes          []string
 	listed           bool
@@ -108,7 +110,7 @@ func resolveFolder(typed string) (string, error) {
 }
 
 func (w *Workbench) switchProject(root string) {
-	p := &openProject{bench: w, root: root, workspace: w.options.Workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p := &openProject{bench: w, root: root, workspace: w.workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
 	w.change(func() { w.project, p.id = p, w.revision })
 	p.following = start(context.Background(), p.follow)
 }
@@ -119,7 +121,7 @@ func (p *openProject) close() {
 		p.testing.stop()
 		p.tracing.stop()
 		p.following.stop()
-		p.weights.replace("", nil)
+		locked(p.bench, func() *core.Project { return p.scorer }).Close()
 	}
 }
 

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,7 +80,7 @@ func TestCancelEndsTheScanAndASaveDoesNotRestartIt(t *testing.T) {
 func TestGoingOnJoinsTheScanOfASavedFile(t *testing.T) {
 	p := newPage(t, t.TempDir())
 	p.save("a.py", function("a"))
-	must(t, p.reader.turn.Acquire(t.Context(), 1)) // so that no scan gets anywhere
+	release := p.holdEngine() // so that no scan gets anywhere
 	must(t, p.Open(t.Context(), p.folder))
 	p.untilPhase("scanning")
 	p.Cancel()
@@ -89,7 +90,7 @@ func TestGoingOnJoinsTheScanOfASavedFile(t *testing.T) {
 	time.Sleep(3 * settleTime) // for the last listing that the save causes
 	must(t, p.Resume(t.Context(), struct{}{}))
 	p.until("the listing", func() bool { return locked(p.Workbench, func() bool { return !p.project.listing }) })
-	p.reader.turn.Release(1)
+	release()
 	if p.untilPhase("done"); p.files["a.py"].State != scored || p.files["b.py"].State != scored {
 		t.Errorf("%+v", p.files)
 	}
@@ -190,7 +191,7 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 
 	loose := t.TempDir()
 	t.Chdir(filepath.Dir(loose))
-	if top := p.options.Workspace.AroundFolder(loose).Root; top != loose {
+	if top := p.workspace.AroundFolder(loose).Root; top != loose {
 		t.Errorf("a folder in no project has its top at %s", top)
 	}
 }
@@ -208,5 +209,46 @@ func TestEveryExampleOpensAsItIsInTheTree(t *testing.T) {
 	text, err := p.Read(t.Context(), "pager.go")
 	if want, _ := os.ReadFile("../../../examples/go/pager/pager.go"); text != string(want) || p.files["go.mod"].State != skipped {
 		t.Errorf("%v, with %+v: run go generate", err, p.files)
+	}
+}
+
+// holdEngine takes the turn at the engine until release is called.
+func (p *page) holdEngine() (release func()) {
+	held := make(chan error, 2)
+	ctx, release := context.WithCancel(p.t.Context())
+	go func() {
+		held <- p.core.Borrow(ctx, func(func()) error {
+			held <- nil
+			<-ctx.Done()
+			return nil
+		})
+	}()
+	must(p.t, <-held)
+	return release
+}
+
+func TestAChangeOfTheConfigScoresTheProjectAgain(t *testing.T) {
+	const config = ".bugmap/config.toml"
+	p := openFiles(t, map[string]string{"a.py": "import os\n\n\n" + function("mean"), config: "unit = 'word'"})
+	p.untilPhase("failed")
+	if !strings.Contains(p.last.Project.Error, "has unit = word") {
+		t.Errorf("%+v", p.last.Project)
+	}
+	p.save(config, "unit = 'function'")
+	p.until("the function", func() bool { return len(p.files["a.py"].Findings) == 1 })
+	finding := p.files["a.py"].Findings[0]
+	heatmap, err := p.Inspect(t.Context(), Subject{Path: "a.py"})
+	must(t, err)
+	if last := heatmap.Lines[len(heatmap.Lines)-1]; finding.Line != 4 || last.Hottest != 4 {
+		t.Errorf("%+v does not lead to %+v", last, finding)
+	}
+
+	_, err = p.Decide(t.Context(), Decision{Path: "a.py", Fingerprint: finding.Fingerprint, Verdict: "bug"})
+	must(t, err)
+	p.save(config, "unit = 'function'\nmin-score = 1")
+	p.save("b.py", function("other"))
+	p.until("b.py", func() bool { return p.files["b.py"].State == scored && p.last.Project.Phase == "done" })
+	if len(p.files["a.py"].Findings) != 1 || len(p.files["b.py"].Findings) != 0 {
+		t.Errorf("only the decided finding should be left: %+v", p.files)
 	}
 }

@@ -7,12 +7,9 @@ import (
 	"strings"
 
 	"bugmap/app/internal/audit"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
-	"bugmap/plugins/sdk"
 )
 
 // Finding is the hottest line of a function, or of a stretch of code outside functions.
@@ -39,7 +36,7 @@ func findingsOf(file *source.File, result report.Scored) []Finding {
 func (p *openProject) findingsIn(ctx context.Context, file *source.File, result report.Scored) []Finding {
 	findings := findingsOf(file, result)
 	if !p.workspace.Disregard { // a scan that is cancelled still settles what it has finished
-		for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), p.bench.options.Plugins, file, result.Findings, p.bench.Notify) {
+		for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), p.bench.core.Plugins(), file, result.Findings, p.bench.Notify) {
 			findings[i].Suppression = report.Plain(reason)
 		}
 	}
@@ -47,12 +44,6 @@ func (p *openProject) findingsIn(ctx context.Context, file *source.File, result 
 }
 
 func excerptOf(file *source.File, line int) string { return report.Plain(audit.CodeAt(file, line)) }
-
-func (w *Workbench) locateOptions(progress func(done, total int64)) locate.Options {
-	return locate.Options{
-		Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: w.options.Plugins, Cache: w.options.Cache, Notice: w.Notify, Progress: progress,
-	}
-}
 
 // startScan scores the files that are waiting, if there are any.
 func (p *openProject) startScan(ctx context.Context) *task {
@@ -80,39 +71,30 @@ func (p *openProject) waitingFiles() map[string]*entry {
 }
 
 func (p *openProject) scoreWaiting(ctx context.Context) error {
-	files := locked(p.bench, p.waitingFiles)
+	p.bench.mutex.Lock()
+	files := p.waitingFiles()
+	scorer := p.scorer
+	p.bench.mutex.Unlock()
 	if len(files) == 0 { // cancelled already, and not worth a download
 		return nil
 	}
-	if err := p.readHistory(ctx); err != nil {
-		return err
-	}
-	var listing project.Listing
+	var locations []source.Location
 	for _, e := range files {
-		listing.Files = append(listing.Files, e.location)
+		locations = append(locations, e.location)
 	}
-	slices.SortFunc(listing.Files, func(a, b source.Location) int {
+	slices.SortFunc(locations, func(a, b source.Location) int {
 		return cmp.Or(files[b.Path].Version-files[a.Path].Version, strings.Compare(a.Path, b.Path))
 	})
-	return p.bench.use(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) error {
-		options := p.bench.locateOptions(func(done, total int64) {
-			p.bench.change(func() { p.progress.advance(done, total) })
-			yield()
-		})
-		options.Top = 1 // the findings come through Settled
-		options.Settled = func(file *source.File, result report.Scored) {
-			p.weights.apply(files[file.Path].location, file, &result)
-			p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
-		}
-		result, err := locate.Scan(ctx, eng, listing, options)
-		if err != nil {
-			return err
-		}
-		for _, skip := range result.Skipped {
-			if skip.Reason != source.NotReached {
-				p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
-			}
-		}
-		return nil
+	progress := func(done, total int64) {
+		p.bench.change(func() { p.progress.advance(done, total) })
+	}
+	skips, err := scorer.ScanFiles(ctx, locations, progress, func(file *source.File, result report.Scored) {
+		p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
 	})
+	for _, skip := range skips {
+		if skip.Reason != source.NotReached {
+			p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
+		}
+	}
+	return err
 }

@@ -33,8 +33,8 @@ func TestAChangeOfOneSettingLeavesThoseOfAnotherWindow(t *testing.T) {
 	one, other := newPage(t, home), newPage(t, home)
 	must(t, one.configure(Settings{Device: "cpu", Reader: tiny + " ", Editor: "ed {file}", Writer: "coder"}))
 	must(t, other.configure(Settings{Device: "cpu", Reader: tiny, Theme: "dark"}))
-	var file settingsFile
-	must(t, one.storedSettings().Read(&file))
+	file, err := one.core.ReadSettings()
+	must(t, err)
 	if want := (Settings{Theme: "dark", Editor: "ed {file}", Writer: "coder"}); file.Settings != want {
 		t.Errorf("%+v", file.Settings)
 	}

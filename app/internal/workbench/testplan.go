@@ -58,7 +58,7 @@ func (p *openProject) aim(ctx context.Context, options TestOptions) (target test
 	if err = errors.Join(err, options.check()); err != nil {
 		return target, err
 	}
-	target, err = testrun.Aim(ctx, p.bench.options.Plugins, request, p.bench.Notify)
+	target, err = testrun.Aim(ctx, p.bench.core.Plugins(), request, p.bench.Notify)
 	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
 		return target, err
 	}
@@ -93,4 +93,4 @@ func (w *Workbench) Trust(_ context.Context, consent Consent) error {
 	return w.trust().Set(consent.Root, consent.Trusted)
 }
 
-func (w *Workbench) trust() project.Trust { return project.Trust{Home: w.options.Home} }
+func (w *Workbench) trust() project.Trust { return project.Trust{Home: w.home} }

@@ -92,7 +92,7 @@ func (o TestOptions) aimedAt(folder string) (request testrun.Request, err error)
 // caseOptions reads the passing commit and the trace.
 func (w *Workbench) caseOptions(ctx context.Context, target testrun.Target, o TestOptions) (options diagnose.Options, err error) {
 	options = diagnose.Options{
-		Scan: w.locateOptions(func(_, _ int64) {}), InScope: target.InScope, Formula: o.Formula,
+		Scan: w.core.LineScoring(), InScope: target.InScope, Formula: o.Formula,
 		Budget: time.Duration(o.Budget * float64(time.Second)), TestTimeout: time.Duration(o.TestTimeout * float64(time.Second)),
 	}
 	if o.Since != "" {
@@ -101,7 +101,7 @@ func (w *Workbench) caseOptions(ctx context.Context, target testrun.Target, o Te
 		}
 	}
 	if !source.IsBlank(o.Trace) {
-		if options.Trace, err = target.Frames(ctx, w.options.Plugins, o.Trace, w.Notify); err == nil && len(options.Trace) == 0 {
+		if options.Trace, err = target.Frames(ctx, w.core.Plugins(), o.Trace, w.Notify); err == nil && len(options.Trace) == 0 {
 			err = fmt.Errorf("the pasted trace has no stack frame in a file of %s", target.Root)
 		}
 	}

@@ -75,7 +75,11 @@ func (p *openProject) showDecisions(all []project.Decision) {
 			own = append(own, d)
 		}
 	}
-	p.bench.change(func() { p.decisions = own })
+	p.bench.change(func() {
+		p.resendDecided()
+		p.decisions = own
+		p.resendDecided()
+	})
 }
 
 // placedDecisions gives each decision under the path where its finding is now.

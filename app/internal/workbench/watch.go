@@ -60,7 +60,7 @@ func (w *Workbench) cursor() Cursor {
 
 func (w *Workbench) updateSince(seen Cursor) Update {
 	update := Update{
-		Cursor: w.cursor(), Settings: w.settings, Reader: w.reader.status, Files: []File{},
+		Cursor: w.cursor(), Settings: w.settings, Reader: w.reader, Files: []File{},
 		Recent: append([]string{}, w.recent...), Notices: append([]string{}, w.notices...),
 	}
 	p := w.project
@@ -81,7 +81,7 @@ func (w *Workbench) updateSince(seen Cursor) Update {
 	to := min(from+filesPerUpdate, len(p.changes))
 	update.Project, update.Cursor.Files, update.More = p.status(), to, to < len(p.changes)
 	for _, path := range p.changes[from:to] {
-		update.Files = append(update.Files, p.fileAt(path))
+		update.Files = append(update.Files, p.listedFile(path, update.Project.Decisions))
 	}
 	return update
 }

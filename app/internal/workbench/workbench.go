@@ -1,6 +1,5 @@
-// Package workbench is the service behind the window and the browser: one open project, its scan, its
-// tests, traces and patches, and the user's settings. It imports the tasks and all below them, and knows no
-// transport.
+// Package workbench is the state of the app's page, in the window and in the browser: one open project, its scan, its
+// tests, traces and patches, and the user's settings. It is a front end: it calls core, and knows no transport.
 //
 // A page calls its methods, and learns of every change through Watch. Their requests and replies are
 // mirrored in frontend/src/service.
@@ -12,29 +11,17 @@ import (
 	"slices"
 	"sync"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/sandbox"
-	"bugmap/plugins"
 )
-
-// Options are what the driver provides.
-type Options struct {
-	// Home is the folder of the user's settings, trust and undo journal, and of the examples once they are tried.
-	Home string
-	// Engine's Model and Device, if set, stand in for the settings until the user changes those.
-	Engine  engine.Options
-	Plugins *plugins.Host
-	// Cache may be nil.
-	Cache *cache.Store
-	// Workspace says where the decisions about any project are kept. Its Root is unused.
-	Workspace project.Workspace
-}
 
 // Workbench is safe for concurrent use.
 type Workbench struct {
-	options     Options
+	core *core.Core
+	// home is the folder of the user's trust and undo journal, and of the examples once they are tried.
+	home string
+	// workspace says where the decisions about any project are kept. Its Root is unused.
+	workspace   core.Workspace
 	bestSandbox func(context.Context) (sandbox.Kind, []string)
 	// switching is held to change the project, its run of tests, the reader or the settings, which takes time.
 	switching sync.Mutex
@@ -45,25 +32,34 @@ type Workbench struct {
 	settings Settings
 	recent   []string
 	notices  []string
-	reader   *reader
+	reader   ReaderStatus
 	project  *openProject // nil until a folder is opened
 	jobs     map[*job]bool
 }
 
-// New starts a workbench with no project. It uses no network until something has to be scored.
-func New(options Options) *Workbench {
-	w := &Workbench{options: options, bestSandbox: sandbox.Best, revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{}}
+// New starts a workbench with no project, which listens to the core. It uses no network until something has to be
+// scored. The model and the device of the core's options, if set, stand in for the settings until the user changes
+// those.
+func New(c *core.Core, workspace core.Workspace) (*Workbench, error) {
+	home, err := c.Home()
+	if err != nil {
+		return nil, err
+	}
+	w := &Workbench{
+		core: c, home: home, workspace: workspace, bestSandbox: sandbox.Best,
+		revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{},
+	}
+	c.Listen(core.Listener{Notice: w.Notify, Engine: w.showReader})
 	w.loadSettings()
 	w.switchReader()
-	return w
+	return w, nil
 }
 
-// Close stops all work, and waits for it.
+// Close stops the project's work, and waits for it. The core is its owner's to close.
 func (w *Workbench) Close() {
 	w.switching.Lock()
 	defer w.switching.Unlock()
 	w.project.close()
-	w.reader.close()
 }
 
 // change makes an edit under the lock, and wakes those who watch.

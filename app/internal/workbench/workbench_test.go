@@ -9,8 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/sandbox"
 	"bugmap/plugins"
 )
@@ -63,10 +62,15 @@ type page struct {
 
 func newPage(t *testing.T, home string) *page {
 	t.Setenv("BUGMAP_CACHE", t.TempDir())
-	store, err := cache.Open()
+	c, err := core.New(core.Options{
+		Home: home, Engine: core.EngineOptions{Model: tiny, Device: "cpu", Offline: true},
+		RefuseNearbyModel: true, Plugins: host,
+	})
 	must(t, err)
+	t.Cleanup(func() { must(t, c.Close()) })
 	p := &page{t: t, folder: t.TempDir()}
-	p.Workbench = New(Options{Home: home, Engine: engine.Options{Model: tiny, Device: "cpu", Offline: true}, Plugins: host, Cache: store})
+	p.Workbench, err = New(c, core.Workspace{})
+	must(t, err)
 	t.Cleanup(p.Close)
 	return p
 }

@@ -11,7 +11,7 @@ import (
 func TestTheAppObeysAProjectsRulesOrAnAuditors(t *testing.T) {
 	open := func(workspace project.Workspace) *page {
 		p := newPage(t, t.TempDir())
-		p.options.Workspace = workspace
+		p.workspace = workspace
 		p.save("a.py", "# bugmap:ignore never empty\n"+function("mean"))
 		p.save("generated.py", function("other"))
 		p.save(".bugmap/ignore", "generated.py\n")
