@@ -36,6 +36,8 @@ type Options struct {
 	Offline bool
 	// Progress, if set, is called as each file arrives.
 	Progress func(file string, done, total int64)
+	// Notice, if set, is told of each retry, and of a token that the hub refused.
+	Notice func(message string)
 }
 
 var hubName = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
@@ -75,7 +77,9 @@ func fetchFolder(ctx context.Context, repo, revision string, options Options) (s
 	if err != nil {
 		return "", err
 	}
-	client.Offline, client.Progress = client.Offline || options.Offline, options.Progress
+	client.Offline = client.Offline || options.Offline
+	client.Progress = options.Progress
+	client.Notice = options.Notice
 
 	if revision != "" || !strings.EqualFold(repo, Default) {
 		return fetchRevision(ctx, client, repo, cmp.Or(revision, "main"))

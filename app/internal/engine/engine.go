@@ -81,7 +81,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 // OpenModel opens the model that the options name. Damaged weights would give a plausible heatmap,
 // so files whose hashes are known are checked whenever they are new to the cache.
 func OpenModel(ctx context.Context, options Options) (*model.Model, error) {
-	m, err := model.Open(ctx, cmp.Or(options.Model, model.Default), model.Options{Offline: options.Offline, Progress: options.Download})
+	m, err := model.Open(ctx, cmp.Or(options.Model, model.Default), model.Options{Offline: options.Offline, Progress: options.Download, Notice: options.Notice})
 	if err != nil {
 		return nil, err
 	}

@@ -13,18 +13,18 @@ import (
 
 const partialSuffix = ".incomplete"
 
-// attempts is how many times in a row a transfer may break before bugmap gives up.
-const attempts = 3
-
 func (c *Client) download(ctx context.Context, file File, blob string) error {
 	partial := blob + partialSuffix
-	var err error
-	for range attempts {
-		err = c.resume(ctx, file, partial)
-		if _, broken := errors.AsType[brokenTransfer](err); !broken || ctx.Err() != nil {
-			break
-		}
-	}
+	// A server that ignores ranges sends the same bytes again, so only a file that grows has advanced.
+	atStart := sizeOf(partial)
+	longest := atStart
+	err := c.retry(ctx, file.Name, func() (hasAdvanced bool, err error) {
+		err = c.resume(ctx, file, partial, longest > atStart)
+		size := sizeOf(partial)
+		hasAdvanced = size > longest
+		longest = max(longest, size)
+		return hasAdvanced, err
+	})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -41,15 +41,17 @@ func (c *Client) download(ctx context.Context, file File, blob string) error {
 	return os.Rename(partial, blob)
 }
 
-// brokenTransfer is a download that started and did not end. Another attempt may finish it.
-type brokenTransfer struct{ cause error }
-
-func (b brokenTransfer) Error() string {
-	return fmt.Sprintf("the download was cut (%v): run the command again to resume it", b.cause)
+// sizeOf is zero for a file that is not there.
+func sizeOf(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // resume appends to the partial file whatever it lacks.
-func (c *Client) resume(ctx context.Context, file File, partial string) (err error) {
+func (c *Client) resume(ctx context.Context, file File, partial string, hasBegun bool) (err error) {
 	out, err := os.OpenFile(partial, os.O_CREATE|os.O_WRONLY, 0o644)
 	if err != nil {
 		return err
@@ -64,7 +66,7 @@ func (c *Client) resume(ctx context.Context, file File, partial string) (err err
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.Stall, func() { cancel(fmt.Errorf("nothing arrived for %v", c.Stall)) })
 	defer watchdog.Stop()
-	response, err := c.get(ctx, file, done)
+	response, err := c.get(ctx, file, done, hasBegun)
 	if err != nil {
 		return err
 	}
@@ -85,7 +87,8 @@ func (c *Client) resume(ctx context.Context, file File, partial string) (err err
 			c.Progress(file.Name, done, file.Size)
 		}
 		if readErr != nil && done < file.Size {
-			return brokenTransfer{cmp.Or(context.Cause(ctx), readErr)}
+			cause := fmt.Errorf("the download was cut (%w)", cmp.Or(context.Cause(ctx), readErr))
+			return temporaryError{cause: cause, advice: "run the command again to resume it"}
 		}
 	}
 	return out.Sync()

@@ -12,10 +12,18 @@ import (
 )
 
 // Describe asks the hub for the commit, hash and size of a file at a revision.
-func (c *Client) Describe(ctx context.Context, repo, revision, name string) (File, error) {
+func (c *Client) Describe(ctx context.Context, repo, revision, name string) (file File, err error) {
 	if c.Offline {
 		return File{}, ErrOffline
 	}
+	err = c.retry(ctx, name, func() (hasAdvanced bool, err error) {
+		file, err = c.head(ctx, repo, revision, name)
+		return false, err
+	})
+	return file, err
+}
+
+func (c *Client) head(ctx context.Context, repo, revision, name string) (File, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Stall)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodHead, c.address(repo, revision, name), nil)
@@ -25,10 +33,10 @@ func (c *Client) Describe(ctx context.Context, repo, revision, name string) (Fil
 	// The hash is in the hub's own answer; the storage behind its redirect has another.
 	response, err := c.do(request, false)
 	if err != nil {
-		return File{}, unreachable(err)
+		return File{}, unreachable(err, false)
 	}
 	defer response.Body.Close()
-	if err := refusal(response); err != nil {
+	if err := c.refusal(response); err != nil {
 		return File{}, err
 	}
 	header := response.Header
@@ -42,7 +50,7 @@ func (c *Client) Describe(ctx context.Context, repo, revision, name string) (Fil
 	return file, nil
 }
 
-func (c *Client) get(ctx context.Context, file File, from int64) (*http.Response, error) {
+func (c *Client) get(ctx context.Context, file File, from int64, hasBegun bool) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.address(file.Repo, file.Commit, file.Name), nil)
 	if err != nil {
 		return nil, err
@@ -52,9 +60,9 @@ func (c *Client) get(ctx context.Context, file File, from int64) (*http.Response
 	}
 	response, err := c.do(request, true)
 	if err != nil {
-		return nil, unreachable(err)
+		return nil, unreachable(err, hasBegun)
 	}
-	if err := refusal(response); err != nil {
+	if err := c.refusal(response); err != nil {
 		return nil, errors.Join(err, response.Body.Close())
 	}
 	return response, nil
@@ -64,32 +72,35 @@ func (c *Client) address(repo, revision, name string) string {
 	return fmt.Sprintf("%s/%s/resolve/%s/%s", c.Endpoint, repo, url.PathEscape(revision), url.PathEscape(name))
 }
 
-func unreachable(err error) error {
-	if urlError, ok := errors.AsType[*url.Error](err); ok {
-		err = urlError.Err // the address of a redirect may hold a signature
-	}
-	return fmt.Errorf("cannot reach the model hub (%w): check the network, or name a model folder", err)
-}
-
-func refusal(response *http.Response) error {
-	switch code := response.StatusCode; {
-	case code == http.StatusNotFound:
-		return ErrNotFound
-	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return fmt.Errorf("the hub refused (status %d): check the name, or set HF_TOKEN if the model is private or gated", code)
-	case code >= http.StatusBadRequest:
-		return fmt.Errorf("the hub failed (status %d): try again later", code)
-	}
-	return nil
-}
-
-// do sends a request. The token goes to the hub's own host only, never to the storage that it redirects to.
+// do sends a request with the token. The hub refuses a stale token even for a public model, so it then tries without.
 func (c *Client) do(request *http.Request, followToOtherHosts bool) (*http.Response, error) {
+	if c.Token == "" || c.isTokenRefused.Load() {
+		return send(request, followToOtherHosts)
+	}
+	withToken := request.Clone(request.Context())
+	withToken.Header.Set("Authorization", "Bearer "+c.Token)
+	response, err := send(withToken, followToOtherHosts)
+	if err != nil || !isDenied(response) || response.Request.URL.Host != request.URL.Host {
+		return response, err
+	}
+	anonymous, err := send(request, followToOtherHosts)
+	if err == nil && isDenied(anonymous) {
+		anonymous.Body.Close()
+		return response, nil
+	}
+	defer response.Body.Close()
+	if err == nil && anonymous.StatusCode < http.StatusBadRequest {
+		c.isTokenRefused.Store(true)
+		c.notice(fmt.Sprintf("the hub refused the token in %s (%s), so this public model is fetched without it: renew or remove the token",
+			c.TokenSource, statusOf(response)))
+	}
+	return anonymous, err
+}
+
+// send follows redirects. A token goes to the hub's own host only, never to the storage that it redirects to.
+func send(request *http.Request, followToOtherHosts bool) (*http.Response, error) {
 	request.Header.Set("User-Agent", "bugmap")
 	request.Header.Set("Accept-Encoding", "identity") // sizes and ranges must be those of the file itself
-	if c.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.Token)
-	}
 	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 		const mostRedirects = 10
 		if len(earlier) > mostRedirects {
