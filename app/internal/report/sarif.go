@@ -54,7 +54,8 @@ func (r *Report) writeSARIF(out *bufio.Writer) error {
 		},
 	}
 	log := object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{run}}
-	return writeJSONAround(out, log, "results", len(r.Findings), func(i int) any { return r.sarifResult(r.Findings[i]) })
+	hashes := r.findingHashes()
+	return writeJSONAround(out, log, "results", len(r.Findings), func(i int) any { return r.sarifResult(r.Findings[i], hashes[i]) })
 }
 
 // HasScanned is false if no code was read, unless that is because none has changed.
@@ -62,14 +63,14 @@ func (r *Report) HasScanned() bool {
 	return len(r.Files) > 0 || r.Audit != nil && r.Audit.IsOfChanges()
 }
 
-func (r *Report) sarifResult(f Finding) object {
+func (r *Report) sarifResult(f Finding, lineHash string) object {
 	location := r.sarifLocation(f.Place(), object{"startLine": f.Line.Line, "endLine": f.EndLine})
 	summary := fmt.Sprintf("A hot %s%s, ranked %d of %s. %s", r.Unit, inFunction(f.Function), f.Rank, count(r.Audit.Ranked, "finding"), f.why())
 	result := object{
 		"ruleId": sarifRule, "ruleIndex": 0, "level": "note", "rank": math.Round(min(f.Score, 1)*1e8) / 1e6,
 		"message":             message(strings.Join(slices.Insert(f.remarks(), 0, summary), " · ")),
 		"locations":           []object{location},
-		"partialFingerprints": object{"bugmap/v1": f.Fingerprint},
+		"partialFingerprints": object{"bugmap/v1": f.Fingerprint, "primaryLocationLineHash": lineHash},
 		"properties":          f,
 	}
 	if f.Verdict == project.Bug {

@@ -27,12 +27,18 @@ type File struct {
 	// Hash is the SHA-256 of the file's own bytes.
 	Hash       string
 	lineStarts []int // ends with len(Text)
+	// stored is the file's own bytes. It shares its memory with Text where the two are equal.
+	stored string
 }
 
 // New decodes a file's bytes.
 func New(path string, content []byte) *File {
 	hash := sha256.Sum256(content)
 	f := &File{Path: path, Text: Decode(content), Hash: hex.EncodeToString(hash[:]), lineStarts: []int{0}}
+	f.stored = f.Text
+	if string(content) != f.Text {
+		f.stored = string(content)
+	}
 	for line := range strings.Lines(f.Text) {
 		f.lineStarts = append(f.lineStarts, f.lineStarts[len(f.lineStarts)-1]+len(line))
 	}
@@ -53,6 +59,9 @@ func Decode(content []byte) string {
 	}
 	return text
 }
+
+// Stored gives the file's own bytes, with its byte order mark and line ends.
+func (f *File) Stored() string { return f.stored }
 
 // Slice returns the text of a span.
 func (f *File) Slice(span Span) string { return f.Text[span.Start:span.End] }
