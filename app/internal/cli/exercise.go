@@ -39,7 +39,7 @@ func newExerciseMake(console *console) *cobra.Command {
 		Short: "Plant a bug for each student in a project whose tests pass",
 		Long: "Make writes a copy of the project for each student, under CLASS/handouts, and the answers to\n" +
 			"CLASS/key.json. Each copy has one bug that a test catches, among harmless changes of its own.\n" +
-			"Paths limit where the bugs go.",
+			"Paths limit where the bugs go. Only what the project needs is handed out: CLASS/contents.txt lists it.",
 		Example: "  bugmap exercise make --count 30 -o ../class\n  bugmap exercise make --students roster.txt --hidden tests/test_more.py -o ../class src",
 	}
 	m := &makeCommand{inquiry: &inquiry{testFlags: addRunFlags(command, console)}, engine: addEngineFlags(command, console, "auto")}
@@ -48,6 +48,7 @@ func newExerciseMake(console *console) *cobra.Command {
 	flags.StringVar(&m.roster, "students", "", "a `file` with one student's name on each line")
 	flags.Var(atLeastZero(&m.count, 0), "count", "how many numbered exercises to make, in place of --students")
 	flags.StringArrayVar(&m.order.Hidden, "hidden", nil, "a `pattern` for files of tests that only grading runs; may be repeated")
+	flags.StringArrayVar(&m.order.Include, "include", nil, "a `pattern` for further files to hand out; may be repeated")
 	m.difficulty = addChoice(command, "difficulty", "plant only bugs of this difficulty", "any", "easy", "medium", "hard")
 	flags.Var(atLeastZero(&m.seed, 0), "seed", "make the same exercises again (default a random one, which the key records)")
 	flags.DurationVar(&m.budget, "budget", diagnose.DefaultBudget, "the time that bugmap fix gets for each exercise")
@@ -73,10 +74,11 @@ func (m *makeCommand) run(command *cobra.Command, args []string) error {
 	if *m.difficulty != "any" {
 		m.order.Difficulty = exercise.Difficulty(*m.difficulty)
 	}
-	key, err := m.make(command.Context(), paths, testCommand)
+	key, contents, err := m.make(command.Context(), paths, testCommand)
 	if err != nil {
 		return err
 	}
+	m.console.say(contents.Summary() + "The whole list is in " + filepath.Join(m.order.Class, exercise.ContentsName) + ".")
 	const fewestDisguised = 10
 	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < fewestDisguised }) {
 		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, so comparing two may show a bug: a larger project hides it better", fewestDisguised))
@@ -104,10 +106,10 @@ func (m *makeCommand) students() ([]string, error) {
 	return students, nil
 }
 
-func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, err error) {
+func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, _ exercise.Contents, err error) {
 	host, err := openPlugins(m.console)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer host.Close()
 	target, options, err := m.aim(ctx, host, paths, command)
@@ -115,20 +117,24 @@ func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exe
 		err = exercise.CheckClass(m.order.Class, target)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	rig, err := m.openRig(ctx, target, &options)
+	m.order.Sandbox, err = m.consent(ctx, target, &options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	rig, err := m.copyProject(ctx, target, m.order.Sandbox)
+	if err != nil {
+		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
 	if options.Order == diagnose.Forbidden {
-		return nil, errors.New("every bug has to be run, so no exercise was made")
+		return nil, nil, errors.New("every bug has to be run, so no exercise was made")
 	}
 	m.engine.Cache = openCache(m.console)
 	if options.Scan = byLine(host, m.engine.Cache, m.console); !m.noFix {
 		if options.Engine, err = engine.Open(ctx, *m.engine); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer options.Engine.Close()
 	}

@@ -80,7 +80,7 @@ func TestExercisesDifferFailAndKeepTheirSecret(t *testing.T) {
 			info, _ := entry.Info()
 			names, times[info.ModTime().UnixNano()] = append(names, entry.Name()), true
 		}
-		if got := strings.Join(names, " "); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json real.json" || len(times) != 1 {
+		if got := strings.Join(names, " "); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json" || len(times) != 1 {
 			t.Errorf("%s has %s, with %d times", e.Student, got, len(times))
 		}
 

@@ -44,6 +44,9 @@ type Options struct {
 	CopyBytes int64
 	// Cache is a host folder that outlasts the run, and is writable inside. If empty, it is temporary.
 	Cache string
+	// Omit, if set, keeps files and folders out of the copy. It gets their paths in the project, with slashes, and is not
+	// asked about what is shown read-only.
+	Omit func(name string) bool
 	// Notify hears of what was left out or uncovered, once for each.
 	Notify func(string)
 }

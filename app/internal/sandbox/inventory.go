@@ -55,7 +55,8 @@ func (v *inventory) add(ctx context.Context, folder string) error {
 			continue
 		}
 		how := v.treatment(name, info)
-		if how == omitted {
+		omit := v.box.options.Omit
+		if how == omitted || how == copied && omit != nil && omit(filepath.ToSlash(name)) {
 			continue
 		}
 		v.items = append(v.items, item{name, info, how})

@@ -78,6 +78,8 @@ func (f *file) localsOf(function function, words map[string][]sdk.Span) (locals 
 			switch {
 			case !function.Holds(at):
 				isUnderstood = isUnderstood && f.outline.FunctionOf(at) >= 0
+			case f.outline.TouchesTests(at):
+				isUnderstood = false
 			case uses[at]:
 			case function.Body.Holds(at) && f.mayDeclare(at):
 				isDeclared = isDeclared || f.run[f.LineAt(at.Start)]
@@ -149,6 +151,9 @@ func (f *file) neighbours() (pairs [][2]source.Span) {
 	for i := 1; i < len(f.functions); i++ {
 		before, indent, isAlone := linesOf(f.functions[i-1].Function)
 		after, nextIndent, nextIsAlone := linesOf(f.functions[i].Function)
+		if f.outline.TouchesTests(sdk.Span{Start: before.Start, End: after.End}) {
+			continue
+		}
 		if isAlone && nextIsAlone && indent == nextIndent && f.functions[i-1].Name != f.functions[i].Name &&
 			before.End <= after.Start && source.IsBlank(f.Text[before.End:after.Start]) {
 			pairs = append(pairs, [2]source.Span{before, after})

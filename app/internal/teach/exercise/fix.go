@@ -22,7 +22,7 @@ func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixRe
 		err = errors.Join(err, unplanted)
 	}()
 	options := m.Case
-	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.isHidden, true
+	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.selection.isHidden, true
 	c, err := diagnose.Begin(ctx, m.target.Project, m.stock.rig, options)
 	if err != nil {
 		return "", err

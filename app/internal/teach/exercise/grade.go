@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"bugmap/app/internal/sandbox"
@@ -31,7 +31,9 @@ type Grader struct {
 	Notice      func(message string)
 	Progress    func(stage string, done, total int64)
 
-	scope       scope
+	scope scope
+	// reference runs the handouts and the key's answers, and never a student's code.
+	reference   *testrun.Rig
 	tests       []testrun.Ran
 	testSeconds float64
 	// limit is how long one submission's tests may take, with their build.
@@ -46,9 +48,18 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 		return nil, err
 	}
 	g.Progress("Running the tests", 0, 0)
-	if err := g.rehearse(ctx); err != nil {
-		return nil, err
-	}
+	err = g.onRig(ctx, func(rig *testrun.Rig) (err error) {
+		g.reference = rig
+		if err := g.rehearse(ctx); err != nil {
+			return err
+		}
+		marks, err = g.markAll(ctx, handedIn)
+		return err
+	})
+	return marks, err
+}
+
+func (g *Grader) markAll(ctx context.Context, handedIn map[string][]string) (marks []Mark, err error) {
 	for i, e := range g.Key.Exercises {
 		g.Progress("Grading", int64(i), int64(len(g.Key.Exercises)))
 		mark, err := g.mark(ctx, e, handedIn[folded(e.Student)])
@@ -60,6 +71,9 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 	return marks, nil
 }
 
+// archiveEnding also matches the kinds that cannot be read, so that their marks say so.
+var archiveEnding = regexp.MustCompile(`\.(zip|rar|7z|tgz|tar(\.\w+)?)$`)
+
 // findSubmissions gives what bears each student's folded name.
 func (g *Grader) findSubmissions() (map[string][]string, error) {
 	entries, err := os.ReadDir(g.Submissions)
@@ -70,7 +84,7 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 	for _, entry := range entries {
 		name := folded(entry.Name())
 		if entry.Type().IsRegular() {
-			name = strings.TrimSuffix(name, ".zip")
+			name = archiveEnding.ReplaceAllString(name, "")
 		}
 		isStudent := slices.ContainsFunc(g.Key.Exercises, func(e Exercise) bool { return folded(e.Student) == name })
 		if isStudent && (entry.IsDir() || entry.Type().IsRegular()) {
@@ -108,23 +122,31 @@ func (g *Grader) rehearse(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	mended, err := mendedFile(e, given)
+	if err != nil {
+		return err
+	}
+	started := time.Now()
+	g.tests, g.testSeconds, err = passingTests(ctx, g.reference, g.TestTimeout, false)
+	if err != nil {
+		return err
+	}
+	g.limit = 5*time.Since(started) + time.Duration(4*g.testSeconds*float64(time.Second))
+	results, err := g.reference.RunWith(ctx, g.contents(given, mended), nil, sdk.Plan{TestSeconds: g.testSeconds})
+	if err == nil && !results.PassedAll(g.tests) {
+		return fmt.Errorf("the key's own answer fails the tests of %s: put that project back as it was when the exercises were made", g.Key.Project)
+	}
+	return err
+}
+
+// mendedFile gives the key's answer, as a change to a handout.
+func mendedFile(e Exercise, given handout) (map[string][]byte, error) {
 	buggy := source.New(e.Path, given[e.Path].content)
 	if e.Line < 1 || e.Line > buggy.LineCount() {
-		return fmt.Errorf("the key names a line that the handout of %s lacks", e.Student)
+		return nil, fmt.Errorf("the key names a line that the handout of %s lacks", e.Student)
 	}
 	mended := source.Splice(given[e.Path].content, source.Edit{Span: buggy.LineSpan(e.Line), Replacement: e.Fixed + "\n"})
-	return g.onRig(ctx, func(rig *testrun.Rig) (err error) {
-		started := time.Now()
-		if g.tests, g.testSeconds, err = passingTests(ctx, rig, g.TestTimeout, false); err != nil {
-			return err
-		}
-		g.limit = 5*time.Since(started) + time.Duration(4*g.testSeconds*float64(time.Second))
-		results, err := rig.RunWith(ctx, g.contents(given, map[string][]byte{e.Path: mended}), nil, sdk.Plan{TestSeconds: g.testSeconds})
-		if err == nil && !results.PassedAll(g.tests) {
-			return fmt.Errorf("the key's own answer fails the tests of %s: put that project back as it was when the exercises were made", g.Key.Project)
-		}
-		return err
-	})
+	return map[string][]byte{e.Path: mended}, nil
 }
 
 func (g *Grader) handoutOf(e Exercise) (handout, error) {

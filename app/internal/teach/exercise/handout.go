@@ -2,13 +2,11 @@ package exercise
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,47 +29,6 @@ type handoutFile struct {
 	mode    fs.FileMode
 }
 
-// compiledEndings are of files that would hold the code as it was before the bug.
-var compiledEndings = strings.Fields(".pyc .class .o .obj .gcno .gcda .tsbuildinfo")
-
-// readHandout takes what a scan would walk: nothing that git ignores, no dependencies, and no history.
-func readHandout(ctx context.Context, folder string, notify func(string)) (handout, error) {
-	listing, err := project.List(ctx, []string{folder}, func(string) bool { return true })
-	if err != nil {
-		return nil, err
-	}
-	var leftOut []string
-	for _, skip := range listing.Skipped {
-		name := strings.TrimPrefix(skip.Path, filepath.ToSlash(filepath.Clean(folder))+"/")
-		if link := (source.Location{Root: listing.Named[0], Name: name, Path: name}); skip.Reason == source.Symlink && leadsToAFile(link) {
-			listing.Files = append(listing.Files, link)
-		} else if skip.Reason != source.Ignored && skip.Reason != source.NotSource {
-			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", name, skip.Reason))
-		}
-	}
-	files, size := handout{}, 0
-	for _, location := range listing.Files {
-		name, base := filepath.ToSlash(location.Name), strings.ToLower(filepath.Base(location.Name))
-		if base == ".git" || base == ".env" || strings.HasPrefix(base, ".env.") || slices.Contains(compiledEndings, path.Ext(base)) {
-			leftOut = append(leftOut, name)
-			continue
-		}
-		content, err := location.BytesUpTo(handoutLimit)
-		info, statErr := os.Stat(filepath.Join(location.Root, location.Name))
-		if err = cmp.Or(err, statErr); err != nil {
-			return nil, fmt.Errorf("%s cannot be handed out: %w", name, err)
-		}
-		if size += len(content); size > handoutLimit {
-			return nil, fmt.Errorf("%s holds over %d MiB that git does not ignore, which is too much to copy for each student", folder, handoutLimit>>20)
-		}
-		files[name] = handoutFile{content, info.Mode().Perm() | 0o600}
-	}
-	if slices.Sort(leftOut); len(leftOut) > 0 {
-		notify("not handed out: " + some(leftOut))
-	}
-	return files, nil
-}
-
 // rereadHandout reads one that was written. It heeds no ignore file, as a class may lie in a repository that ignores it.
 func rereadHandout(folder string) (handout, error) {
 	files := handout{}
@@ -90,25 +47,24 @@ func rereadHandout(folder string) (handout, error) {
 	})
 }
 
-// leadsToAFile is true of a link that stays in the folder. It is handed out as a copy, which survives a zip.
-func leadsToAFile(link source.Location) bool {
-	_, err := link.BytesUpTo(handoutLimit)
-	return err == nil
-}
-
 // some names the first few.
-func some(names []string) string {
-	const most = 5
+func some(names []string) string { return firstOf(names, 5) }
+
+func firstOf(names []string, most int) string {
 	if len(names) > most {
 		names = append(slices.Clone(names[:most]), fmt.Sprintf("%d more", len(names)-most))
 	}
 	return english.WordSeries(names, "and")
 }
 
-// isQuoted reports whether another file has a line of this one, and so would show how it should be.
-func (h handout) isQuoted(file *source.File, ownName string, line int) bool {
+// isQuoted reports whether another file has a line of this one, and so would show how it should be. In one of
+// the file's copies, any line tells.
+func (h handout) isQuoted(file *source.File, ownName string, line int, copies []string) bool {
 	const telling = 30 // bytes; a shorter line counts only with its neighbours
 	quote := strings.TrimSpace(file.Line(line))
+	if slices.ContainsFunc(copies, func(name string) bool { return strings.Contains(source.Decode(h[name].content), quote) }) {
+		return true
+	}
 	if len(quote) < telling {
 		quote = strings.TrimSpace(file.Lines(max(line-1, 1), min(line+1, file.LineCount())))
 	}

@@ -16,6 +16,7 @@ const Version = 1
 // What a class's folder holds, and what is added to each handout.
 const (
 	KeyName      = "key.json"
+	ContentsName = "contents.txt"
 	HandoutsName = "handouts"
 	taskName     = "EXERCISE.md"
 	answerName   = "ANSWER.txt"

@@ -7,15 +7,13 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -31,6 +29,10 @@ type Order struct {
 	Difficulty Difficulty
 	// Hidden has patterns for the files of tests that are not handed out.
 	Hidden []string
+	// Include has patterns for further files to hand out.
+	Include []string
+	// Sandbox is for the copies in which a handout is tried.
+	Sandbox sandbox.Options
 	// Case shapes the runs of the tests. With an Engine, it also tries `bugmap fix` on each exercise.
 	Case diagnose.Options
 }
@@ -55,58 +57,61 @@ type maker struct {
 	wardrobe *wardrobe
 	random   *rand.Rand
 	// common is a handout before its disguise and its bug.
-	common handout
-	key    *Key
+	common    handout
+	key       *Key
+	selection *selection
+	// handedOut is a copy with only the files of a handout.
+	handedOut *testrun.Rig
 }
 
-// Make writes a handout for each student, and the key. It leaves nothing behind if it fails.
-func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Order) (_ *Key, err error) {
+// Make writes a handout for each student, the list of its contents, and the key. It leaves nothing behind if it fails.
+func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Order) (_ *Key, _ Contents, err error) {
 	m := &maker{Order: order, target: target, scope: scopeOf(target), random: rand.New(rand.NewPCG(order.Seed, 0))}
 	m.key = &Key{Version: Version, Project: m.scope.folder(target), Command: target.Command, Options: target.Options, Seed: order.Seed}
 	if err := m.prepare(ctx, rig); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	handouts, made := filepath.Join(m.Class, HandoutsName), time.Now().Truncate(time.Minute)
+	needs := needs{m.selection, m.stock, m.Sandbox}
+	m.handedOut, err = needs.openWithout(ctx, needs.leftOut())
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, m.handedOut.Close()) }()
+	handouts := filepath.Join(m.Class, HandoutsName)
+	list := filepath.Join(m.Class, ContentsName)
+	made := time.Now().Truncate(time.Minute)
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, os.RemoveAll(handouts))
+			err = errors.Join(err, os.RemoveAll(handouts), os.RemoveAll(list))
 		}
 	}()
 	for i, student := range m.Students {
 		m.Case.Progress("Making exercises", int64(i), int64(len(m.Students)))
 		e, files, err := m.next(ctx)
 		if errors.Is(err, ErrNoMoreBugs) {
-			return nil, fmt.Errorf("only %d of %d %s could be planted: ask for fewer, allow any --difficulty, or take a project with more tested code",
+			return nil, nil, fmt.Errorf("only %d of %d %s could be planted: ask for fewer, allow any --difficulty, or take a project with more tested code",
 				i, len(m.Students), strings.TrimSpace(string(m.Difficulty)+" bugs"))
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if err := files.write(filepath.Join(handouts, student), made); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		e.Student = student
 		m.key.Exercises = append(m.key.Exercises, e)
 	}
-	return m.key, keyIn(m.Class).Write(m.key)
+	if err := os.WriteFile(list, []byte(m.selection.contents.whole()), 0o666); err != nil {
+		return nil, nil, err
+	}
+	return m.key, m.selection.contents, keyIn(m.Class).Write(m.key)
 }
 
-func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) (err error) {
-	if m.common, err = readHandout(ctx, m.key.Project, m.Case.Scan.Notice); err != nil {
+func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) error {
+	if err := m.takeStock(ctx, rig); err != nil {
 		return err
 	}
-	if err := m.holdBack(); err != nil {
+	if err := m.chooseFiles(ctx); err != nil {
 		return err
-	}
-	m.Case.Progress("Running the tests", 0, 0)
-	isHandedOut := func(file string) bool {
-		name, isInside := m.scope.inner(file)
-		return isInside && m.common[name].content != nil
-	}
-	if m.stock, err = TakeStock(ctx, rig, m.Case.Scan.Plugins, m.Case.TestTimeout, isHandedOut, m.isHidden); err != nil {
-		return err
-	}
-	if len(m.Hidden) > 0 && len(m.stock.shown(m.stock.tests)) == len(m.stock.tests) {
-		return fmt.Errorf("no test that ran is known to be in %s: --hidden takes files of tests", some(m.key.Hidden))
 	}
 	for _, f := range m.stock.files {
 		name, _ := m.scope.inner(f.Path)
@@ -116,9 +121,15 @@ func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) (err error) {
 		m.key.FixSeconds = m.Case.Budget.Seconds()
 	}
 	m.wardrobe = newWardrobe(m.stock)
+	copies := map[string][]string{}
+	for name, f := range m.common {
+		for _, original := range m.selection.sources.copiedIn(name, source.Decode(f.content)) {
+			copies[original] = append(copies[original], name)
+		}
+	}
 	m.seeder = NewSeeder(m.stock, m.random, func(file *source.File, line int) bool {
 		name, _ := m.scope.inner(file.Path)
-		return m.target.InScope(file.Path) && !m.common.isQuoted(file, name, line)
+		return m.target.InScope(file.Path) && !m.common.isQuoted(file, name, line, copies[name])
 	})
 	var commands []string
 	for _, suite := range m.target.Suites {
@@ -131,28 +142,53 @@ func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) (err error) {
 	return m.common.withTask(commands, len(m.Hidden) > 0)
 }
 
-// holdBack takes the hidden files out of the handout. A pattern may name a folder.
-func (m *maker) holdBack() error {
-	for _, typed := range m.Hidden {
-		pattern, before := path.Clean(filepath.ToSlash(typed)), len(m.key.Hidden)
-		for _, name := range slices.Sorted(maps.Keys(m.common)) {
-			if doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name) {
-				m.key.Hidden = append(m.key.Hidden, name)
-			}
-		}
-		if len(m.key.Hidden) == before {
-			return fmt.Errorf("--hidden %s matches no file: its path starts at %s", typed, m.key.Project)
-		}
+// takeStock holds back the hidden tests, and finds what the others run.
+func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
+	m.selection, err = newSelection(ctx, m.target, m.Case.Scan.Plugins)
+	if err != nil {
+		return err
 	}
-	slices.Sort(m.key.Hidden)
-	m.key.Hidden = slices.Compact(m.key.Hidden)
-	maps.DeleteFunc(m.common, func(name string, _ handoutFile) bool { return slices.Contains(m.key.Hidden, name) })
+	if err := m.selection.include(m.Include); err != nil {
+		return err
+	}
+	if err := m.selection.hide(ctx, m.Hidden); err != nil {
+		return err
+	}
+	m.key.Hidden = m.selection.contents.with(hiddenTests)
+	m.Case.Progress("Running the tests", 0, 0)
+	m.stock, err = TakeStock(ctx, rig, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
+	copies := m.selection.contents.with(hiddenCopy)
+	if errors.Is(err, errNoCodeRun) && len(copies) > 0 {
+		return fmt.Errorf("%w, as most lines of the hidden tests are also in %s: to hand out such a file, name it with --include", err, some(copies))
+	}
+	if err != nil {
+		return err
+	}
+	if len(m.Hidden) > 0 && len(m.stock.shown(m.stock.tests)) == len(m.stock.tests) {
+		return fmt.Errorf("no test that ran is known to be in %s: --hidden takes files of tests", some(m.key.Hidden))
+	}
 	return nil
 }
 
-func (m *maker) isHidden(test sdk.Test) bool {
-	name, _ := m.scope.inner(test.File)
-	return slices.Contains(m.key.Hidden, name)
+// chooseFiles settles what every handout has.
+func (m *maker) chooseFiles(ctx context.Context) (err error) {
+	if err := m.selection.screenAll(m.stock); err != nil {
+		return err
+	}
+	m.Case.Progress("Finding the files that the tests need", 0, 0)
+	if err := (needs{m.selection, m.stock, m.Sandbox}).complete(ctx); err != nil {
+		return err
+	}
+	m.common, err = m.selection.handout()
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.common)) {
+		if !m.selection.named[name] && knownSecret.Match(m.common[name].content) {
+			return fmt.Errorf("the tests run %s, which holds a private key or a token: take that out, or if students may have it, add --include %q", name, name)
+		}
+	}
+	return nil
 }
 
 // next makes an exercise that has been run just as it is handed out, with its bug and without.
@@ -171,12 +207,18 @@ func (m *maker) next(ctx context.Context) (e Exercise, files handout, err error)
 		if err != nil {
 			return e, nil, err
 		}
-		failing := m.stock.shown(results.Failures())
-		if !isFairFailure(results, len(m.stock.tests)) || len(failing) == 0 {
+		if !isFairFailure(results, len(m.stock.tests)) {
+			continue
+		}
+		results, err = m.handedOut.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.stock.testSeconds})
+		if err != nil {
+			return e, nil, err
+		}
+		if !isFairFailure(results, len(m.stock.shown(m.stock.tests))) {
 			continue
 		}
 		e, files = m.describe(bug, d, contents)
-		for _, test := range failing {
+		for _, test := range results.Failures() {
 			e.Failing = append(e.Failing, test.ID)
 		}
 		e.Fix, err = m.tryFix(ctx, contents)

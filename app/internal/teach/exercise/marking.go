@@ -24,7 +24,7 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 	if err != nil {
 		return m, err
 	}
-	s, unreadable := readSubmission(filepath.Join(g.Submissions, handedIn[0]), given)
+	s, unreadable := readSubmission(filepath.Join(g.Submissions, handedIn[0]), given, g.Key.Editable)
 	if len(handedIn) > 1 {
 		unreadable = fmt.Errorf("there are both %s", some(handedIn))
 	}
@@ -32,9 +32,16 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 		m.Patch, m.Notes = Unreadable, []string{unreadable.Error()}
 		return m, ctx.Err()
 	}
-	switch editedTests := g.sortChanges(&m, s, given); {
+	editedTests, err := g.sortChanges(ctx, &m, s, given)
+	if err != nil {
+		return m, err
+	}
+	switch {
 	case len(editedTests) > 0:
 		m.Patch, m.Notes = EditsTests, append(m.Notes, "changed "+some(editedTests))
+	case len(s.changed) == 0 && !s.found[e.Path]:
+		m.Patch = Unreadable
+		m.Notes = append(m.Notes, g.whatIsMissing(s))
 	case len(s.changed) == 0:
 		m.Patch = Unchanged
 	default:
@@ -44,14 +51,32 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 	return m, err
 }
 
+// whatIsMissing explains a submission that lacks the faulty file.
+func (g *Grader) whatIsMissing(s *submission) string {
+	missing := slices.DeleteFunc(slices.Clone(g.Key.Editable), func(name string) bool { return s.found[name] })
+	has := slices.Concat(slices.Sorted(maps.Keys(s.found)), s.added)
+	if len(has) == 0 {
+		return "the project was not found, as no files were handed in"
+	}
+	return fmt.Sprintf("the project was not found: it lacks %s, and has %s", some(missing), some(has))
+}
+
 // sortChanges keeps only those of editable files, and gives the tests that were changed in more than white space.
-func (g *Grader) sortChanges(m *Mark, s *submission, given handout) (editedTests []string) {
+func (g *Grader) sortChanges(ctx context.Context, m *Mark, s *submission, given handout) (editedTests []string, err error) {
 	unused := slices.DeleteFunc(slices.Clone(s.added), func(name string) bool { return g.Plugins.ForFile(name) == nil })
-	bare := func(content []byte) string { return strings.Join(strings.Fields(source.Decode(content)), "") }
+	bare := func(content []byte) string { return withoutSpace(source.Decode(content)) }
 	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
 		if slices.Contains(g.Key.Editable, name) {
 			_, lines := patch.Hunks(source.New(name, given[name].content), source.New(name, s.changed[name]))
 			m.ChangedLines += lines
+			tests, err := g.inlineTests(ctx, name, given[name].content)
+			if err != nil {
+				return nil, err
+			}
+			after := bare(s.changed[name])
+			if slices.ContainsFunc(tests, func(test string) bool { return !strings.Contains(after, test) }) {
+				editedTests = append(editedTests, "the tests in "+name)
+			}
 			continue
 		}
 		if bare(s.changed[name]) != bare(given[name].content) {
@@ -66,7 +91,7 @@ func (g *Grader) sortChanges(m *Mark, s *submission, given handout) (editedTests
 	if len(unused) > 0 {
 		m.Notes = append(m.Notes, "not used: "+some(unused))
 	}
-	return editedTests
+	return editedTests, nil
 }
 
 func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given handout, s *submission) error {
@@ -94,7 +119,12 @@ func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given hand
 	switch {
 	case len(failed) == 0:
 		m.Patch = Mended
-		return nil
+		mended, err := mendedFile(m.Exercise, given)
+		if err != nil {
+			return err
+		}
+		c := controller{Grader: g, buggy: g.contents(given, nil), mended: g.contents(given, mended), submitted: g.contents(given, s.changed)}
+		return c.check(ctx, rig, m)
 	case limited.Err() != nil || slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut }):
 		m.Patch = Hangs
 	case results.Broken != "":

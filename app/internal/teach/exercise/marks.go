@@ -43,15 +43,16 @@ type PatchMark string
 
 // The marks of a patch. Only the first accepts it.
 const (
-	Mended      PatchMark = "passes"
-	FailsHidden PatchMark = "fails hidden tests"
-	Fails       PatchMark = "fails"
-	Hangs       PatchMark = "hangs"
-	Broken      PatchMark = "does not build"
-	EditsTests  PatchMark = "edits the tests"
-	Unchanged   PatchMark = "unchanged"
-	Unreadable  PatchMark = "unreadable"
-	Missing     PatchMark = "not handed in"
+	Mended       PatchMark = "passes"
+	FailsHidden  PatchMark = "fails hidden tests"
+	Fails        PatchMark = "fails"
+	Hangs        PatchMark = "hangs"
+	Broken       PatchMark = "does not build"
+	EditsTests   PatchMark = "edits the tests"
+	DefeatsTests PatchMark = "defeats the tests"
+	Unchanged    PatchMark = "unchanged"
+	Unreadable   PatchMark = "unreadable"
+	Missing      PatchMark = "not handed in"
 )
 
 var markColumns = strings.Fields("student line patch named faulty difficulty bugmap_fix changed_lines tests_passed tests hidden_passed hidden_tests notes")

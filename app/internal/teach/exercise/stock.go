@@ -78,6 +78,8 @@ func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, 
 	return tests, min(timeout.Seconds(), leastSeconds+slowdown*slowest), nil
 }
 
+var errNoCodeRun = errors.New("the tests that would be handed out were seen to run no code of the project's own")
+
 // TakeStock runs the tests, and lists what can be changed in the files that wanted accepts.
 func TakeStock(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *Stock, err error) {
 	s = &Stock{rig: rig, host: host, isHidden: isHidden}
@@ -109,7 +111,7 @@ func TakeStock(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeou
 		}
 	}
 	if len(s.files) == 0 {
-		return nil, errors.New("the tests that would be handed out were seen to run no code of the project's own")
+		return nil, errNoCodeRun
 	}
 	return s, nil
 }
@@ -123,23 +125,31 @@ func readFile(ctx context.Context, rig *testrun.Rig, plugin *plugins.Plugin, pat
 	if f.outline, err = plugin.Outline(ctx, []byte(f.Text)); err != nil {
 		return nil, err
 	}
+	return f, f.listEdits(ctx)
+}
+
+// listEdits finds the functions that are run, and their edits. It passes over test code that stands among them.
+func (f *file) listEdits(ctx context.Context) error {
 	end := 0
 	for _, outer := range f.outline.Functions {
 		if outer.Start < end {
 			continue
 		}
-		if end = outer.End; !f.isRun(outer.Body) {
+		end = outer.End
+		isTestCode := slices.ContainsFunc(f.outline.Tests, func(test sdk.Span) bool { return test.Holds(outer.Body) })
+		if isTestCode || !f.isRun(outer.Body) {
 			continue
 		}
 		// The basic kinds come first, and no others are wanted.
 		const mostEdits = 5000
-		edits, _, err := plugin.Edits(ctx, []byte(f.Text), outer.Body, mostEdits)
+		edits, _, err := f.plugin.Edits(ctx, []byte(f.Text), outer.Body, mostEdits)
 		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-			return nil, err
+			return err
 		}
+		edits = slices.DeleteFunc(edits, func(edit sdk.Edit) bool { return f.outline.TouchesTests(edit.Span) })
 		f.functions = append(f.functions, function{outer, edits})
 	}
-	return f, nil
+	return nil
 }
 
 func (f *file) isRun(span sdk.Span) bool {

@@ -1,126 +1,171 @@
 package exercise
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 )
 
 // submission is what a student has changed in their handout. A file that they left out has not changed.
 type submission struct {
 	changed map[string][]byte
-	// added are files that the handout lacks.
+	// found has the handout's files that were handed in, and added names the others.
+	found  map[string]bool
 	added  []string
 	answer string
 }
 
 // readSubmission opens a folder or a zip, and follows no link out of it.
-func readSubmission(name string, given handout) (*submission, error) {
-	var files fs.FS
-	if info, err := os.Stat(name); err != nil {
+func readSubmission(name string, given handout, editable []string) (*submission, error) {
+	info, err := os.Stat(name)
+	if err != nil {
 		return nil, err
-	} else if info.IsDir() {
+	}
+	u := newUnpacker(given)
+	var files packed
+	if info.IsDir() {
 		root, err := os.OpenRoot(name)
 		if err != nil {
 			return nil, err
 		}
 		defer root.Close()
-		files = root.FS()
-	} else {
-		archive, err := zip.OpenReader(name)
+		files, err = u.listFolder(root.FS())
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", filepath.Base(name), err)
+			return nil, err
+		}
+	} else {
+		archive, err := os.Open(name)
+		if err != nil {
+			return nil, err
 		}
 		defer archive.Close()
-		files = archive
-	}
-	files, err := topOf(files, given)
-	if err != nil {
-		return nil, err
-	}
-	s := &submission{changed: map[string][]byte{}}
-	return s, s.compare(files, given)
-}
-
-// isClutter is true of what tools leave in a folder.
-func isClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == "__pycache__" || project.IsInDependency(name+"/")
-}
-
-// topOf goes down through the folders that zipping has put around a copy.
-func topOf(files fs.FS, given handout) (fs.FS, error) {
-	const deepest = 8
-	names := slices.Collect(maps.Keys(given))
-	for range deepest {
-		entries, err := fs.ReadDir(files, ".")
+		files, err = u.listZip(archive, info.Size())
 		if err != nil {
 			return nil, err
 		}
-		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isClutter(e.Name()) })
-		if slices.ContainsFunc(names, func(name string) bool { _, err := fs.Stat(files, name); return err == nil }) || len(entries) != 1 || !entries[0].IsDir() {
-			break
-		}
-		if files, err = fs.Sub(files, entries[0].Name()); err != nil {
+	}
+	if len(topsOf(files, editable)) == 0 {
+		if err := u.addInnerZip(files); err != nil {
 			return nil, err
 		}
 	}
-	return files, nil
+	return chooseCopy(files, given, editable)
 }
 
-func (s *submission) compare(files fs.FS, given handout) error {
-	const mostFiles = 100_000
-	seen, known, folders := 0, map[string]string{}, map[string]bool{".": true}
+// topsOf gives the folders that hold any of these files of a handout, each with a slash at its end or as "". Those
+// that hold most come first.
+func topsOf(files packed, names []string) []string {
+	isWanted := map[string]bool{}
+	for _, name := range names {
+		isWanted[folded(name)] = true
+	}
+	counts := map[string]int{}
+	for found := range files {
+		// The longest name wins, or pkg/util.py would also count as the util.py of a copy in pkg.
+		for rest, isLeft := found, true; isLeft; _, rest, isLeft = strings.Cut(rest, "/") {
+			if isWanted[folded(rest)] {
+				counts[strings.TrimSuffix(found, rest)]++
+				break
+			}
+		}
+	}
+	tops := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(tops, func(a, b string) int { return counts[b] - counts[a] })
+	return tops
+}
+
+// chooseCopy finds the handout, however deep it lies. Of several copies it takes the one that was worked on.
+func chooseCopy(files packed, given handout, editable []string) (*submission, error) {
+	const mostCopies = 20
+	tops := topsOf(files, editable)
+	if len(tops) > mostCopies {
+		return nil, fmt.Errorf("it has %d copies of the source, such as in %s: leave one", len(tops), some(tops))
+	}
+	if len(tops) == 0 {
+		tops = []string{""}
+	}
+	var copies, workedOn []*submission
+	var places []string
+	for _, top := range tops {
+		s, err := compare(files, top, given)
+		if err != nil {
+			return nil, err
+		}
+		copies = append(copies, s)
+		isChanged := slices.ContainsFunc(editable, func(name string) bool {
+			_, isChanged := s.changed[name]
+			return isChanged
+		})
+		// A stray file that has the name of one of the project's is no rival to a whole copy.
+		isLesser := len(workedOn) > 0 && (len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
+		if isChanged && !isLesser {
+			workedOn = append(workedOn, s)
+			places = append(places, "./"+top)
+		}
+	}
+	if len(workedOn) > 1 {
+		return nil, fmt.Errorf("it has copies with different changes, in %s: leave the one to grade", some(places))
+	}
+	chosen := slices.Concat(workedOn, copies)[0]
+	return chosen, chosen.findAnswer(files)
+}
+
+// findAnswer looks beside the copy too, if the copy's own form is blank.
+func (s *submission) findAnswer(files packed) error {
+	for _, found := range slices.Sorted(maps.Keys(files)) {
+		isForm := slices.Contains([]string{folded(answerName), folded(answerName + ".txt")}, folded(path.Base(found)))
+		if !isForm || !files[found].isPlain || len(s.answerLines()) > 0 {
+			continue
+		}
+		if err := s.take(files[found], found, answerName, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare reads the copy in one folder. A name in other letter case stands for the handout's, unless that is there too.
+func compare(files packed, top string, given handout) (*submission, error) {
+	known := map[string]string{}
 	for name := range given {
 		known[folded(name)] = name
-		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			folders[folded(folder)] = true
+	}
+	s := &submission{changed: map[string][]byte{}, found: map[string]bool{}}
+	for _, found := range slices.Sorted(maps.Keys(files)) {
+		inner, isInside := strings.CutPrefix(found, top)
+		name, isKnown := known[folded(inner)]
+		if _, isExact := given[inner]; isExact {
+			name = inner
+		}
+		_, hasExact := files[top+name]
+		switch {
+		case !isInside:
+			s.added = append(s.added, found)
+		case !isKnown || name != inner && (hasExact || s.found[name]):
+			s.added = append(s.added, inner)
+		case !files[found].isPlain:
+			return nil, fmt.Errorf("%s is not a plain file", found)
+		default:
+			s.found[name] = true
+			if err := s.take(files[found], found, name, given[name].content); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return fs.WalkDir(files, ".", func(found string, entry fs.DirEntry, err error) error {
-		name, isKnown := known[folded(found)]
-		if _, isExact := given[found]; isExact {
-			name = found
-		}
-		switch seen++; {
-		case err != nil:
-			return err
-		case seen > mostFiles:
-			return fmt.Errorf("it has over %d files", mostFiles)
-		case entry.IsDir() && !folders[folded(found)] && isClutter(entry.Name()):
-			return fs.SkipDir
-		case entry.IsDir():
-		case !isKnown:
-			s.added = append(s.added, found)
-		case !entry.Type().IsRegular():
-			return fmt.Errorf("%s is not a plain file", found)
-		default:
-			return s.take(files, found, name, given[name].content)
-		}
-		return nil
-	})
+	return s, nil
 }
 
-func (s *submission) take(files fs.FS, found, name string, before []byte) error {
-	file, err := files.Open(found)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func (s *submission) take(file packedFile, found, name string, before []byte) error {
 	limit := len(before) + source.SizeLimit
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	content, err := file.read(limit)
 	switch text := source.Decode(content); {
 	case err != nil:
 		return fmt.Errorf("%s: %w", found, err)
@@ -140,14 +185,19 @@ var place = regexp.MustCompile("(?i)^[`'\"]?(.+?)[`'\"]?(?:\\s*:\\s*|,?\\s+line\
 
 var errNoAnswer = errors.New("no line is named")
 
-// namedLine reads the answer. Its file may be the end of a path, if only one of the editable ones ends so.
-func (s *submission) namedLine(editable []string) (file string, line int, err error) {
-	var answers []string
+// answerLines gives what the student wrote in the form.
+func (s *submission) answerLines() (answers []string) {
 	for text := range strings.Lines(s.answer) {
 		if text = strings.TrimSpace(text); text != "" && text[0] != '#' {
 			answers = append(answers, text)
 		}
 	}
+	return answers
+}
+
+// namedLine reads the answer. Its file may be the end of a path, if only one of the editable ones ends so.
+func (s *submission) namedLine(editable []string) (file string, line int, err error) {
+	answers := s.answerLines()
 	if len(answers) == 0 {
 		return "", 0, errNoAnswer
 	}
