@@ -70,7 +70,7 @@ func (c controller) check(ctx context.Context, rig *testrun.Rig, m *Mark) error 
 		cancel()
 		if i := slices.IndexFunc(mustFail, results.Passed); i >= 0 {
 			m.Patch = DefeatsTests
-			m.Notes = append(m.Notes, fmt.Sprintf("%s passes even when %s is changed so that it must fail", mustFail[i].ID, some(places)))
+			m.Notes = append(m.Notes, fmt.Sprintf("%s passes a control run that must fail, with other assertions at %s", mustFail[i].ID, some(places)))
 			return nil
 		}
 		if err != nil {
