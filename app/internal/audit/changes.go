@@ -85,37 +85,46 @@ func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) err
 		if err != nil {
 			return err
 		}
-		head, err := repository.Snapshot(base)
+		files, err := repository.Staged(ctx, base)
 		if err != nil {
 			return err
 		}
-		texts, err := repository.Staged(head, source.SizeLimit)
+		staged, err := a.takeStaged(repository.Top, listing, files)
 		if err != nil {
 			return err
 		}
 		a.changes = &changes{base: base, staged: true}
-		return a.compareWithBase(ctx, repository, a.takeStaged(repository.Top, listing, texts))
+		return a.compareWithBase(ctx, repository, staged)
 	})
 }
 
 // takeStaged gives the staged files. Of what was skipped, it keeps only what is staged.
-func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[string]string) (staged []source.Location) {
+func (a *Audit) takeStaged(top string, listing *project.Listing, files map[string]vcs.StagedFile) ([]source.Location, error) {
+	var staged []source.Location
 	var skipped []source.Skip
 	for i, location := range listing.Files {
 		name := project.NameIn(top, a.places[location.Path])
-		text, isStaged := texts[name]
-		if delete(texts, name); len(text) > source.SizeLimit {
-			skipped = append(skipped, source.Skip{Path: location.Path, Reason: source.Oversized})
-		} else if isStaged {
-			listing.Files[i] = source.Location{Path: location.Path, Text: text}
-			staged = append(staged, listing.Files[i])
+		file, isStaged := files[name]
+		if !isStaged {
+			continue
 		}
+		delete(files, name)
+		text, err := file.Text(location)
+		if skip, isSkip := errors.AsType[source.Skip](err); isSkip {
+			skipped = append(skipped, skip)
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s as it is staged: %w", location.Path, err)
+		}
+		listing.Files[i] = source.Location{Path: location.Path, Text: text}
+		staged = append(staged, listing.Files[i])
 	}
 	reasons := map[string]source.Skip{}
 	for _, skip := range listing.Skipped {
 		reasons[a.placeOf(skip.Path)] = skip
 	}
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		place := filepath.Join(top, name)
 		if !a.covers(place) {
 			continue
@@ -131,7 +140,7 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[strin
 		}
 	}
 	listing.Skipped = skipped
-	return staged
+	return staged, nil
 }
 
 func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository, files []source.Location) error {

@@ -103,6 +103,7 @@ func (c *Case) accuseChanges(ctx context.Context) error {
 	if c.Since == nil {
 		return nil
 	}
+	defer c.Since.Close()
 	changed, inSubmodules := false, 0
 	for _, name := range c.project.Files {
 		if c.Scan.Plugins.ForFile(name) == nil && c.files[name] == nil || c.isTestCode(name) {

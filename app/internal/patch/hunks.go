@@ -5,8 +5,8 @@ package patch
 import (
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/go-git/go-git/v5/utils/diff"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"bugmap/app/internal/source"
@@ -34,7 +34,7 @@ func hunksOfLines(before, after []string) (hunks []Hunk, changed int) {
 	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
 		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
-	for _, part := range diff.Do(strings.Join(before, ""), strings.Join(after, "")) {
+	for _, part := range diffLines(strings.Join(before, ""), strings.Join(after, "")) {
 		count := len(linesOf(part.Text))
 		if part.Type == diffmatchpatch.DiffEqual {
 			at.Line, at.NewLine, open = at.Line+count, at.NewLine+count, false
@@ -51,6 +51,14 @@ func hunksOfLines(before, after []string) (hunks []Hunk, changed int) {
 		changed += count
 	}
 	return hunks, changed
+}
+
+// diffLines compares whole lines, however long that takes.
+func diffLines(before, after string) []diffmatchpatch.Diff {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = time.Hour // with no limit at all, the library leaves out a step that speeds up large texts
+	from, to, lines := differ.DiffLinesToRunes(before, after)
+	return differ.DiffCharsToLines(differ.DiffMainRunes(from, to, false), lines)
 }
 
 // Revert gives the edit of after that takes one of its hunks back.

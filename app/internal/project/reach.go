@@ -1,6 +1,7 @@
 package project
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"strings"
@@ -15,17 +16,25 @@ func (w Workspace) PassesOver(name string, isSource func(name string) bool, noti
 	if err != nil {
 		return source.Skip{}, err
 	}
-	walk := walker{isSource: isSource, excluded: excluded, skips: map[string]source.Skip{}}
-	at, rules := source.Location{Root: w.Root, Name: "."}, walk.rulesAbove(w.Root)
+	walk := newWalker(isSource, excluded, w.Root)
+	at := source.Location{Root: w.Root, Name: "."}
+	rules := walk.rulesAbove(w.Root)
+	var skip source.Skip
 	for part := range strings.SplitSeq(name, "/") {
-		rules, at = walk.withRulesOf(at, rules), child(at, part)
+		rules = walk.withRulesOf(at, rules)
+		at = child(at, part)
 		info, _ := os.Lstat(realPath(at))
 		if info == nil { // an editor's new file is judged once it is saved
 			break
 		}
-		if skip := walk.judge(at, fs.FileInfoToDirEntry(info), rules); skip.Reason != "" {
-			return skip, nil
+		skip = walk.judge(context.Background(), at, fs.FileInfoToDirEntry(info), rules)
+		if skip.Reason != "" {
+			break
 		}
+		rules = rules.inside(realPath(at))
 	}
-	return source.Skip{}, nil
+	for _, note := range walk.indexes.notes {
+		notice(note)
+	}
+	return skip, nil
 }

@@ -1,6 +1,6 @@
 // Package project finds the files to scan in a project, which it does not trust: it follows no link
 // out of it, and runs nothing in it. It also reads and keeps what people have decided about a project. It imports
-// source, evidence and sdk.
+// source, evidence, vcs and sdk.
 package project
 
 import (
@@ -19,8 +19,11 @@ import (
 type Listing struct {
 	Files   []source.Location
 	Skipped []source.Skip
-	// Folders are the real paths of those that were walked.
+	// Folders are the real paths of those in which a change can alter the listing: those that were walked, and those
+	// of the git indexes that were read.
 	Folders []string
+	// Notes tell the user what the listing may lack.
+	Notes []string
 	// Named are the real paths of what the user named.
 	Named []string
 }
@@ -28,17 +31,16 @@ type Listing struct {
 // List walks files and folders. What the user names is taken even if a walk would have passed it over.
 // A file that looks like prose or data is taken too if isSource claims its name.
 func List(ctx context.Context, paths []string, isSource func(name string) bool) (Listing, error) {
-	return list(ctx, paths, isSource, nil)
+	return newWalker(isSource, nil, "").list(ctx, paths)
 }
 
-func list(ctx context.Context, paths []string, isSource func(name string) bool, excluded ignoreRules) (Listing, error) {
-	w := walker{isSource: isSource, excluded: excluded, seen: map[string]bool{}, skips: map[string]source.Skip{}}
+func (w *walker) list(ctx context.Context, paths []string) (Listing, error) {
 	for _, path := range paths {
 		if err := w.add(ctx, path); err != nil {
 			return Listing{}, err
 		}
 	}
-	listing := Listing{Files: w.files, Folders: w.folders, Named: w.named}
+	listing := Listing{Files: w.files, Folders: append(w.folders, w.indexes.folders...), Notes: w.indexes.notes, Named: w.named}
 	for resolved, skip := range w.skips {
 		if !w.seen[resolved] {
 			listing.Skipped = append(listing.Skipped, skip)
@@ -57,6 +59,12 @@ type walker struct {
 	named    []string
 	seen     map[string]bool
 	skips    map[string]source.Skip
+	indexes  indexes
+}
+
+// newWalker takes the top of the project, if that is known.
+func newWalker(isSource func(name string) bool, excluded ignoreRules, root string) *walker {
+	return &walker{isSource: isSource, excluded: excluded, seen: map[string]bool{}, skips: map[string]source.Skip{}, indexes: indexes{project: root}}
 }
 
 func (w *walker) add(ctx context.Context, path string) error {
@@ -114,7 +122,7 @@ func (w *walker) take(file source.Location) {
 	}
 }
 
-func (w *walker) descend(ctx context.Context, folder source.Location, rules ignoreRules) error {
+func (w *walker) descend(ctx context.Context, folder source.Location, rules gitRules) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -127,11 +135,11 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())
-		switch skip := w.judge(location, entry, rules); {
+		switch skip := w.judge(ctx, location, entry, rules); {
 		case skip.Reason != "":
 			w.skips[realPath(location)] = skip
 		case entry.IsDir():
-			if err := w.descend(ctx, location, rules); err != nil {
+			if err := w.descend(ctx, location, rules.inside(realPath(location))); err != nil {
 				return err
 			}
 		default:
@@ -142,9 +150,9 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules igno
 }
 
 // judge says why an entry is passed over. The Reason is "" for one that is not.
-func (w *walker) judge(at source.Location, entry fs.DirEntry, rules ignoreRules) source.Skip {
+func (w *walker) judge(ctx context.Context, at source.Location, entry fs.DirEntry, rules gitRules) source.Skip {
 	switch reason := w.reasonToPassOver(entry); {
-	case rules.ignore(realPath(at), entry.IsDir()):
+	case rules.match(realPath(at), entry.IsDir()) && !w.indexes.tracks(ctx, rules.top, at):
 		return source.Skip{Path: at.Path, Reason: source.Ignored}
 	case reason != "":
 		return source.Skip{Path: at.Path, Reason: reason}

@@ -103,7 +103,11 @@ func (w Workspace) List(ctx context.Context, paths []string, isSource func(name 
 	if err != nil {
 		return Listing{}, err
 	}
-	return list(ctx, paths, isSource, excluded)
+	listing, err := newWalker(isSource, excluded, w.Root).list(ctx, paths)
+	for _, note := range listing.Notes {
+		notice(note)
+	}
+	return listing, err
 }
 
 // eachSetting visits a file of settings: the project's, and then the user's.

@@ -24,6 +24,8 @@ type Project struct {
 	Root string
 	sdk.Project
 	spare *Spare
+	// notes say what the list of files may lack.
+	notes []string
 }
 
 // Survey lists the files of the project in a folder.
@@ -38,7 +40,7 @@ func Survey(ctx context.Context, folder string) (Project, error) {
 	if len(listing.Files) == 0 {
 		return Project{}, fmt.Errorf("%s has no files", folder)
 	}
-	p := Project{Root: listing.Files[0].Root}
+	p := Project{Root: listing.Files[0].Root, notes: listing.Notes}
 	for _, file := range listing.Files {
 		p.Files = append(p.Files, slashed(file.Name))
 	}

@@ -63,6 +63,9 @@ func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(s
 		if t.Project, err = Survey(ctx, root); err != nil {
 			return t, err
 		}
+		for _, note := range t.notes {
+			notify(note)
+		}
 		t.Command, t.Options, t.Folder, t.spare = request.Command, request.Options, relative(root, folder), request.Spare
 		if !slices.ContainsFunc(t.Files, func(file string) bool { return within(t.Folder, file) }) {
 			continue // the repository ignores it

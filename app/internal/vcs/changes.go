@@ -1,35 +1,35 @@
 package vcs
 
 import (
+	"bufio"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
 	"math"
-	"path"
-	"slices"
-
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
+	"strings"
 )
+
+// entry is an item of a tree or of the index, with its mode in octal.
+type entry struct{ mode, id string }
+
+func (e entry) isRegular() bool   { return strings.HasPrefix(e.mode, "100") }
+func (e entry) isFile() bool      { return e.isRegular() || e.mode == "120000" }
+func (e entry) isSubmodule() bool { return e.mode == "160000" }
+
+// blob is the id of a regular file, and empty for anything else.
+func (e entry) blob() string {
+	if !e.isRegular() {
+		return ""
+	}
+	return e.id
+}
 
 // Change is one file that a commit adds, deletes or modifies.
 type Change struct {
 	Path          string
 	before, after entry
-}
-
-// entry is an item of a folder, or the zero value where there is none.
-type entry struct {
-	object.TreeEntry
-	folder *object.Tree
-}
-
-// blob is the id of a regular file, and empty for anything else.
-func (e entry) blob() string {
-	if !e.Mode.IsFile() || e.Mode == filemode.Symlink {
-		return ""
-	}
-	return e.Hash.String()
+	isUnmerged    bool
+	repository    *Repository
 }
 
 // Blobs gives the ids of the file before and after. One is empty where there was no regular file.
@@ -43,75 +43,79 @@ func (c Commit) Changes(ctx context.Context) ([]Change, error) {
 	return c.ChangesUpTo(ctx, math.MaxInt)
 }
 
+// endOfChanges ends a list of changes. `git diff-tree --stdin` repeats any line that is not an id.
+const endOfChanges = "."
+
 // ChangesUpTo is Changes, but gives up with ErrSweeping once more than most files and folders differ.
 func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {
-	parent, err := c.commit.Parent(0)
+	const command = "diff-tree --stdin --no-commit-id --raw -r -t -z --no-abbrev --no-renames --ignore-submodules=none"
+	var changes []Change
+	count := 0
+	err := c.repository.ask(ctx, command, c.ID+"\n"+endOfChanges, func(answers *bufio.Reader) error {
+		return readChanges(answers, func(change Change) {
+			if change.before.id == change.after.id { // only its mode differs
+				return
+			}
+			count++
+			if count <= most && (change.before.isFile() || change.after.isFile()) {
+				change.repository = c.repository
+				changes = append(changes, change)
+			}
+		})
+	})
 	if err != nil {
-		return nil, err
+		return nil, c.repository.unreadable(err)
 	}
-	before, beforeErr := parent.Tree()
-	after, afterErr := c.commit.Tree()
-	if err := errors.Join(beforeErr, afterErr); err != nil {
-		return nil, err
-	}
-	return compare(ctx, "", before, after, &most)
-}
-
-// compare opens only the folders that differ. go-git's own diff opens their siblings too.
-func compare(ctx context.Context, prefix string, before, after *object.Tree, allowed *int) (changes []Change, err error) {
-	byName := map[string]Change{}
-	for _, item := range before.Entries {
-		byName[item.Name] = Change{before: entry{item, before}}
-	}
-	for _, item := range after.Entries {
-		if old := byName[item.Name].before; old.Hash == item.Hash {
-			delete(byName, item.Name)
-		} else {
-			byName[item.Name] = Change{before: old, after: entry{item, after}}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if *allowed--; *allowed < 0 {
-			return nil, ErrSweeping
-		}
-		change := byName[name]
-		change.Path = path.Join(prefix, name)
-		if change.before.Mode.IsFile() || change.after.Mode.IsFile() {
-			changes = append(changes, change)
-		}
-		from, fromErr := change.before.asFolder()
-		to, toErr := change.after.asFolder()
-		if err := errors.Join(fromErr, toErr, ctx.Err()); err != nil {
-			return nil, err
-		}
-		inside, err := compare(ctx, change.Path, from, to, allowed)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, inside...)
+	if count > most {
+		return nil, ErrSweeping
 	}
 	return changes, nil
 }
 
-// asFolder is empty for anything but a folder.
-func (e entry) asFolder() (*object.Tree, error) {
-	if e.Mode != filemode.Dir {
-		return &object.Tree{}, nil
+// readChanges reads git's raw format, ":MODE MODE ID ID STATUS", NUL, the path and NUL, up to a line of endOfChanges.
+func readChanges(answers *bufio.Reader, visit func(Change)) error {
+	for {
+		first, err := answers.ReadByte()
+		if err != nil {
+			return err
+		}
+		if first == endOfChanges[0] {
+			_, err := answers.ReadString('\n')
+			return err
+		}
+		summary, err := answers.ReadString(0)
+		if err != nil {
+			return err
+		}
+		path, err := answers.ReadString(0)
+		if err != nil {
+			return err
+		}
+		words := strings.Fields(summary)
+		if first != ':' || len(words) != 5 {
+			return fmt.Errorf("git gave the strange answer %.80q", summary)
+		}
+		visit(Change{
+			Path:       strings.TrimSuffix(path, "\x00"),
+			before:     entry{mode: words[0], id: words[2]},
+			after:      entry{mode: words[1], id: words[3]},
+			isUnmerged: words[4][0] == 'U',
+		})
 	}
-	return e.folder.Tree(e.Name)
 }
 
 // Contents gives the file before and after. Both are empty unless it was modified, and is at most limit bytes.
 func (c Change) Contents(limit int64) (before, after string, err error) {
-	if !c.before.Mode.IsFile() || !c.after.Mode.IsFile() {
+	if !c.before.isRegular() || !c.after.isRegular() {
 		return "", "", nil
 	}
-	from, fromErr := c.before.folder.TreeEntryFile(&c.before.TreeEntry)
-	to, toErr := c.after.folder.TreeEntryFile(&c.after.TreeEntry)
-	if err := errors.Join(fromErr, toErr); err != nil || max(from.Size, to.Size) > limit {
+	from, fits, err := c.repository.blob(c.before.id, limit)
+	if !fits {
 		return "", "", err
 	}
-	before, beforeErr := from.Contents()
-	after, afterErr := to.Contents()
-	return before, after, errors.Join(beforeErr, afterErr)
+	to, fits, err := c.repository.blob(c.after.id, limit)
+	if !fits {
+		return "", "", err
+	}
+	return string(from), string(to), nil
 }

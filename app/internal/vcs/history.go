@@ -1,5 +1,3 @@
-// Package vcs reads git repositories in Go. It never runs git, whose configuration in an untrusted
-// project can name programs. It imports source.
 package vcs
 
 import (
@@ -7,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+)
 
-	"github.com/go-git/go-git/v5"
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
+const (
+	// commitLimit is the most bytes of one commit, with its message.
+	commitLimit = 16 << 20
+	// firstPage is how many commits a walk lists at first. Most walks stop within it, and each later page is larger.
+	firstPage = 2048
 )
 
 // ErrShallow means that the history ends before its first commit.
@@ -20,18 +22,25 @@ var ErrShallow = errors.New("the clone is shallow, so only part of its history w
 // Commit is a commit with one parent.
 type Commit struct {
 	ID, Subject string
-	commit      *object.Commit
+	repository  *Repository
 }
 
 // Walk visits the commits before HEAD that have one parent, the latest first, until visit returns false or fails.
+// Their text may be shown.
 func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) error {
-	repository, err := OpenRepository(folder)
-	if err == nil {
-		defer repository.Close()
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return err
 	}
-	if absolute, _ := filepath.Abs(folder); errors.Is(err, ErrNoRepository) || err == nil && repository.Top != absolute {
+	if !exists(filepath.Join(absolute, dotGit)) {
 		return fmt.Errorf("%s is not the top of a git repository", folder)
-	} else if err != nil {
+	}
+	repository, err := openTop(absolute)
+	if err != nil {
+		return err
+	}
+	defer repository.Close()
+	if err := repository.CheckOldTextMayBeShown(); err != nil {
 		return err
 	}
 	head, err := repository.Resolve("HEAD")
@@ -43,34 +52,46 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 
 // Walk visits a commit and those before it that have one parent, the latest first, until visit returns false or fails.
 func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (bool, error)) error {
-	commits, err := r.git.Log(&git.LogOptions{From: plumbing.NewHash(from), Order: git.LogOrderCommitterTime})
-	if err != nil {
-		return unreadable(r.Top, err)
-	}
-	defer commits.Close()
-	stop := errors.New("stop")
-	err = commits.ForEach(func(commit *object.Commit) error {
-		if ctx.Err() != nil || commit.NumParents() != 1 {
-			return ctx.Err()
+	var ending error
+	listed := 0
+	for size := firstPage; ; size *= 4 {
+		page, err := r.run(ctx, "rev-list", "--parents", fmt.Sprint("--skip=", listed), fmt.Sprint("--max-count=", size), from, "--")
+		if err != nil {
+			return r.unreadable(err)
 		}
-		subject, _, _ := strings.Cut(commit.Message, "\n")
-		more, err := visit(Commit{ID: commit.Hash.String(), Subject: subject, commit: commit})
-		if err == nil && !more {
-			return stop
+		for line := range strings.Lines(page) {
+			id, parents, hasParent := strings.Cut(strings.TrimSpace(line), " ")
+			if !hasParent && slices.Contains(r.edge, id) {
+				ending = ErrShallow
+			}
+			if !hasParent || strings.Contains(parents, " ") {
+				continue
+			}
+			commit, err := r.commit(ctx, id)
+			if err != nil {
+				return err
+			}
+			more, err := visit(commit)
+			if err != nil || !more {
+				return err
+			}
 		}
-		return err
-	})
-	switch {
-	case errors.Is(err, stop):
-		return nil
-	case !errors.Is(err, plumbing.ErrObjectNotFound):
-		return err
-	case r.Edge() != "":
-		return ErrShallow
+		if strings.Count(page, "\n") < size {
+			return ending
+		}
+		listed += size
 	}
-	return unreadable(r.Top, err)
 }
 
-func unreadable(folder string, cause error) error {
-	return fmt.Errorf("cannot read the history of %s (%w): use a plain clone, made without --filter, --shared or a sparse checkout", folder, cause)
+func (r *Repository) commit(ctx context.Context, id string) (Commit, error) {
+	if err := ctx.Err(); err != nil {
+		return Commit{}, err
+	}
+	content, err := r.object(ctx, id, "commit", commitLimit)
+	if err != nil {
+		return Commit{}, r.unreadable(err)
+	}
+	_, message, _ := strings.Cut(string(content), "\n\n")
+	subject, _, _ := strings.Cut(message, "\n")
+	return Commit{ID: id, Subject: subject, repository: r}, nil
 }

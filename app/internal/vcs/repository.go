@@ -1,45 +1,26 @@
+// Package vcs reads git repositories, which it does not trust. It runs the user's git, within limits, in a private
+// repository that has the project's objects, refs and index, and nothing that can name a program or a server. It imports
+// source and child.
 package vcs
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
-
-	"github.com/go-git/go-git/v5"
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/plumbing/storer"
-	"github.com/go-git/go-git/v5/storage/filesystem"
+	"strings"
 )
 
-// ErrNoRepository means that no folder above a path has a .git.
-var ErrNoRepository = errors.New("not in a git repository")
-
-// ErrNoCommits means that HEAD names nothing yet.
-var ErrNoCommits = errors.New("no commits")
-
-// Repository is that of a working tree. Only its plain files are read, and never its configuration. It is for one
-// goroutine at a time.
+// Repository is that of a working tree. It is for one goroutine at a time.
 type Repository struct {
 	Top     string
-	storage *filesystem.Storage
-	git     *git.Repository
-}
-
-// topOf finds the top of the repository that holds a file or folder.
-func topOf(path string) (string, error) {
-	top, err := filepath.Abs(path)
-	for ; err == nil; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, git.GitDirName)); err == nil {
-			return top, nil
-		}
-		if top == filepath.Dir(top) {
-			err = fmt.Errorf("%s is %w", path, ErrNoRepository)
-		}
-	}
-	return "", err
+	folders folders
+	git     program
+	// edge is the commits at which a shallow clone ends.
+	edge []string
+	// private is nil while the repository is closed.
+	private  *privateRepository
+	settings settings
 }
 
 // OpenRepository opens the repository that holds a file or folder.
@@ -48,91 +29,102 @@ func OpenRepository(path string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	storage, err := openStorage(top)
+	return openTop(top)
+}
+
+// openTop runs no git from the repository, from one around it, or from some other untrusted folders.
+func openTop(top string, untrusted ...string) (*Repository, error) {
+	r := &Repository{Top: top}
+	var err error
+	if r.folders, err = findFolders(top); err != nil {
+		return nil, err
+	}
+	if r.git, err = findProgram(append(untrusted, outermostTop(r.folders.tree))); err != nil {
+		return nil, err
+	}
+	edge, err := readPlain(filepath.Join(r.folders.common, "shallow"), smallFileLimit)
 	if err != nil {
 		return nil, err
 	}
-	return &Repository{top, storage, &git.Repository{Storer: storage}}, nil
+	r.edge = strings.Fields(edge)
+	if err := r.prepare(); err != nil {
+		return nil, r.unreadable(err)
+	}
+	if err := r.checkOwnership(); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
 }
 
-// Close lets go of the repository's files.
-func (r *Repository) Close() error { return r.storage.Close() }
-
-// Head gives the commit that is checked out, or "" before the first.
-func (r *Repository) Head() (string, error) {
-	if _, err := r.storage.Reference(plumbing.HEAD); err != nil {
-		return "", fmt.Errorf("cannot read HEAD in %s", r.Top)
+// prepare makes the private repository, unless it is there.
+func (r *Repository) prepare() error {
+	if r.private != nil {
+		return nil
 	}
-	head, err := storer.ResolveReference(r.storage, plumbing.HEAD)
-	if errors.Is(err, plumbing.ErrReferenceNotFound) {
-		return "", nil
-	} else if err != nil {
-		return "", unreadable(r.Top, err)
-	}
-	return head.Hash().String(), nil
-}
-
-func (r *Repository) commit(revision string) (*object.Commit, error) {
-	hash, err := r.git.ResolveRevision(plumbing.Revision(revision))
+	private, err := newPrivateRepository(r.git, r.folders)
 	if err != nil {
-		return nil, r.lacks(fmt.Sprintf("commit %q", revision))
+		return err
 	}
-	return object.GetCommit(r.storage, *hash)
+	r.private = private
+	r.settings = private.settings
+	return nil
 }
 
-func (r *Repository) lacks(what string) error {
-	if edge, _ := r.storage.Shallow(); len(edge) > 0 {
-		return fmt.Errorf("there is no %s in this shallow clone: fetch more of its history", what)
+// Close ends git's processes, and removes its temporary folder. A later read needs another Close.
+func (r *Repository) Close() error {
+	if r.private == nil {
+		return nil
 	}
-	return fmt.Errorf("there is no %s in %s", what, r.Top)
+	private := r.private
+	r.private = nil
+	return private.remove()
 }
 
-// Resolve gives the id of a revision, such as HEAD~2 or a branch.
-func (r *Repository) Resolve(revision string) (string, error) {
-	if revision == "HEAD" { // the general way lists every branch and tag
-		head, err := r.Head()
-		if err == nil && head == "" {
-			err = fmt.Errorf("%s has %w", r.Top, ErrNoCommits)
-		}
-		return head, err
-	}
-	commit, err := r.commit(revision)
-	if err != nil {
+// run gives the output of a command that takes no input.
+func (r *Repository) run(ctx context.Context, arguments ...string) (string, error) {
+	if err := r.prepare(); err != nil {
 		return "", err
 	}
-	return commit.Hash.String(), nil
+	return r.private.run(ctx, nil, "", arguments...)
 }
 
-// Edge names the commits at which a shallow clone ends. It is empty for a whole one.
-func (r *Repository) Edge() (ids string) {
-	edge, _ := r.storage.Shallow() // a clone whose edge is unreadable fails when a walk gets there
-	for _, hash := range edge {
-		ids += hash.String()
+// ask puts a request to a command that stays for the next.
+func (r *Repository) ask(ctx context.Context, command, request string, read answerReader) error {
+	if err := r.prepare(); err != nil {
+		return err
 	}
-	return ids
+	return r.private.ask(ctx, command, request, read)
 }
 
-// Blob reads one version of a file. It is empty if that has over limit bytes.
-func (r *Repository) Blob(id string, limit int64) (string, error) {
-	hash := plumbing.NewHash(id)
-	size, err := r.storage.EncodedObjectSize(hash)
-	if err != nil || size > limit {
-		return "", err
+// unreadable adds to a failure its likely cause, and the next step.
+func (r *Repository) unreadable(cause error) error {
+	exit, isExit := errors.AsType[*exitError](cause)
+	var advice string
+	switch {
+	case errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded):
+		return cause
+	case r.private == nil || !isExit && !errors.Is(cause, errMissing):
+		return fmt.Errorf("cannot read the repository of %s: %w", r.Top, cause)
+	case isExit && strings.Contains(exit.complaint, "unknown repository extension"):
+		return r.tooOld()
+	case isExit && strings.Contains(exit.complaint, "not a git repository"): // the folder that git names is the private one
+		return fmt.Errorf("cannot read the repository of %s: its HEAD names neither a branch nor a commit", r.Top)
+	case r.private.objects.lost != "":
+		advice = fmt.Sprintf("it borrows objects from %s, which is gone: put that back, or use a fresh clone", r.private.objects.lost)
+	case r.settings.isPartial:
+		advice = "it is a partial clone, and bugmap never fetches: `git fetch --refetch --no-filter` gets what it lacks"
+	default:
+		advice = "`git fsck` looks for damage"
 	}
-	content, err := r.blobUpTo(hash, limit)
-	return string(content), err
+	return fmt.Errorf("cannot read the repository of %s (%w): %s", r.Top, cause, advice)
 }
 
-// blobUpTo reads so many bytes of one at most.
-func (r *Repository) blobUpTo(hash plumbing.Hash, most int64) ([]byte, error) {
-	blob, err := object.GetBlob(r.storage, hash)
-	if err != nil {
-		return nil, err
+func (r *Repository) tooOld() error {
+	need := "has SHA-256 ids, which need git 2.29"
+	if r.settings.hasReftable {
+		need = "keeps its refs in a reftable, which needs git 2.45"
 	}
-	reader, err := blob.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return io.ReadAll(io.LimitReader(reader, most))
+	version, _ := r.run(context.Background(), "version") // the path says enough without it
+	return fmt.Errorf("the repository of %s %s or later, and %s is too old (%s): put a newer one first on PATH, or set GIT to its path",
+		r.Top, need, r.git.path, strings.TrimSpace(version))
 }

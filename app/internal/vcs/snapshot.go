@@ -1,14 +1,11 @@
 package vcs
 
 import (
+	"context"
 	"errors"
-	"io"
 	"path"
 	"path/filepath"
-
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
+	"strings"
 
 	"bugmap/app/internal/source"
 )
@@ -19,34 +16,42 @@ var ErrSubmodule = errors.New("it is in a submodule")
 // Snapshot is a folder of a repository as it was at one commit.
 type Snapshot struct {
 	repository *Repository
-	tree       *object.Tree
+	// entries are the files and submodules, by their paths from the top.
+	entries map[string]entry
 	// prefix leads from the top of the repository to the folder.
 	prefix string
 }
 
-// Snapshot gives the whole tree at a commit. With "", it is empty.
+// Snapshot gives the whole tree at a commit, which is named by its id. With "", it is empty.
 func (r *Repository) Snapshot(id string) (*Snapshot, error) {
+	snapshot := &Snapshot{repository: r, entries: map[string]entry{}}
 	if id == "" {
-		return &Snapshot{repository: r, tree: &object.Tree{}}, nil
+		return snapshot, nil
 	}
-	commit, err := r.commit(id)
+	listing, err := r.run(context.Background(), "ls-tree", "-r", "-z", "--full-tree", id)
 	if err != nil {
-		return nil, err
+		return nil, r.unreadable(err)
 	}
-	tree, err := commit.Tree()
-	if err != nil {
-		return nil, unreadable(r.Top, err)
+	for record := range strings.SplitSeq(listing, "\x00") {
+		summary, name, _ := strings.Cut(record, "\t")
+		if words := strings.Fields(summary); len(words) == 3 { // its mode, kind and id
+			snapshot.entries[name] = entry{mode: words[0], id: words[2]}
+		}
 	}
-	return &Snapshot{repository: r, tree: tree}, nil
+	return snapshot, nil
 }
 
-// At finds a revision, such as HEAD~2 or a branch, in the repository that holds a folder.
+// At finds a revision, such as HEAD~2 or a branch, in the repository that holds a folder. Its text may be shown.
+// The snapshot holds no process or file until Before is called, and must be closed after that.
 func At(folder, revision string) (*Snapshot, error) {
 	repository, err := OpenRepository(folder)
 	if err != nil {
 		return nil, err
 	}
-	defer repository.Close() // reading opens its packs again, until the snapshot is collected
+	defer repository.Close()
+	if err := repository.CheckOldTextMayBeShown(); err != nil {
+		return nil, err
+	}
 	id, err := repository.Resolve(revision)
 	if err != nil {
 		return nil, err
@@ -60,42 +65,27 @@ func At(folder, revision string) (*Snapshot, error) {
 	return snapshot, err
 }
 
+// Close closes the snapshot's repository. The snapshot can be read again.
+func (s *Snapshot) Close() error { return s.repository.Close() }
+
 // Before gives what a file held then, which is nothing if it is new or was too large for source. Same spares reading
 // a file that is as it was.
 func (s *Snapshot) Before(name string, now []byte) (content []byte, same bool, err error) {
-	entry, err := s.file(path.Join(s.prefix, name))
-	switch {
-	case entry == nil:
-		return nil, false, err
-	case entry.Hash == plumbing.ComputeHash(plumbing.BlobObject, now):
+	name = path.Join(s.prefix, name)
+	former := s.entries[name]
+	if !former.isFile() {
+		for folder := path.Dir(name); folder != path.Dir(folder); folder = path.Dir(folder) {
+			if s.entries[folder].isSubmodule() {
+				return nil, false, ErrSubmodule
+			}
+		}
+		return nil, false, nil
+	}
+	if former.id == s.repository.settings.idOf("blob", now) {
 		return now, true, nil
 	}
-	if content, err = s.repository.blobUpTo(entry.Hash, source.SizeLimit+1); len(content) > source.SizeLimit {
-		return nil, false, err
-	}
+	content, _, err = s.repository.blob(former.id, source.SizeLimit)
 	return content, false, err
-}
-
-// file is nil if there was none. It looks at each folder on the way, as go-git takes anything there for a folder.
-func (s *Snapshot) file(name string) (*object.TreeEntry, error) {
-	for end, character := range name + "/" {
-		if character != '/' {
-			continue
-		}
-		switch entry, err := s.tree.FindEntry(name[:end]); {
-		case errors.Is(err, object.ErrEntryNotFound):
-			return nil, nil
-		case err != nil:
-			return nil, err
-		case end == len(name) && entry.Mode.IsFile():
-			return entry, nil
-		case end < len(name) && entry.Mode == filemode.Submodule:
-			return nil, ErrSubmodule
-		case entry.Mode != filemode.Dir:
-			return nil, nil
-		}
-	}
-	return nil, nil
 }
 
 // Blobs gives the id of every regular file of a commit, by its path.
@@ -104,18 +94,11 @@ func (r *Repository) Blobs(commitID string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	walker, blobs := object.NewTreeWalker(snapshot.tree, true, nil), map[string]string{}
-	defer walker.Close()
-	for {
-		name, item, err := walker.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return blobs, nil
-		case err != nil:
-			return nil, unreadable(r.Top, err)
-		}
-		if id := (entry{TreeEntry: item}).blob(); id != "" {
-			blobs[name] = id
+	blobs := map[string]string{}
+	for name, item := range snapshot.entries {
+		if item.isRegular() {
+			blobs[name] = item.id
 		}
 	}
+	return blobs, nil
 }

@@ -41,6 +41,9 @@ func Recall(ctx context.Context, revision string, paths []string, host *plugins.
 			p.Close()
 		}
 	}()
+	if err := p.repository.CheckOldTextMayBeShown(); err != nil {
+		return nil, err
+	}
 	if p.end, err = p.repository.Resolve("HEAD"); err != nil {
 		return nil, err
 	}

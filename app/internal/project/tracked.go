@@ -1,0 +1,45 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/vcs"
+)
+
+// indexes say what git tracks. A repository's index is read when a walk first meets something there that a rule ignores.
+type indexes struct {
+	// project is the top of the project, or "" to take the folder that the user named for it.
+	project string
+	byTop   map[string]vcs.Tracked
+	// folders hold the indexes that were read, and notes tell of those that could not be.
+	folders, notes []string
+}
+
+// tracks reports whether the repository at top, which may be "", tracks a file, or anything in a folder.
+func (x *indexes) tracks(ctx context.Context, top string, at source.Location) bool {
+	if top == "" {
+		return false
+	}
+	if _, isRead := x.byTop[top]; !isRead {
+		x.read(ctx, top, cmp.Or(x.project, at.Root))
+	}
+	return x.byTop[top].Has(NameIn(top, realPath(at)))
+}
+
+func (x *indexes) read(ctx context.Context, top, project string) {
+	if x.byTop == nil {
+		x.byTop = map[string]vcs.Tracked{}
+	}
+	tracked, err := vcs.ReadTracked(ctx, top, project)
+	x.byTop[top] = tracked
+	switch {
+	case err == nil:
+		x.folders = append(x.folders, tracked.Folder)
+	case !errors.Is(err, vcs.ErrNoRepository): // a stray .git tracks nothing
+		x.notes = append(x.notes, fmt.Sprintf("files that match a .gitignore are left out even if git tracks them: %v", err))
+	}
+}
