@@ -6,5 +6,5 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -C "$root" -o "$work/fitfusion" ./app/internal/train/fitfusion
-"$work/fitfusion" "$@" >"$work/weights.go"
-cp "$work/weights.go" "$root/app/internal/diagnose/weights.go"
+"$work/fitfusion" "$@" >"$work/weights.json"
+cp "$work/weights.json" "$root/app/internal/evidence/weights/failure.json"

@@ -9,17 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/verify"
 )
 
 // debugCommand holds the flags of debug.
 type debugCommand struct {
-	*inquiry
+	*symptomFlags
 	engine             *core.EngineOptions
 	writer             *writerFlags
-	request            verify.Request
+	request            core.TraceRequest
 	all                bool
 	by, format, colour *string
 }
@@ -34,11 +32,11 @@ func newDebug(console *console) *cobra.Command {
 			"Exit codes: 0 done, 1 no test fails, 2 failed, 3 stopped.",
 		Example: "  bugmap debug\n  bugmap debug --function Cart.total --by line -- pytest -k discount\n  bugmap debug --function cart.py:42 --call 1 --all\n  bugmap debug --writer qwen2.5-coder:7b",
 	}
-	d, flags := &debugCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	d, flags := &debugCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	flags.StringVar(&d.request.Function, "function", "", "the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)")
 	flags.StringVar(&d.request.Test, "test", "", "a part of the failing test's `name` (default the quickest that runs the function)")
 	flags.Var(atLeastZero(&d.request.Call, 0), "call", "which of the test's calls to follow, from 1 (default the last)")
-	flags.Var(atLeastZero(&d.request.Steps, verify.DefaultSteps), "steps", "the most lines to step through")
+	flags.Var(atLeastZero(&d.request.Steps, core.DefaultSteps), "steps", "the most lines to step through")
 	d.by = addChoice(command, "by", "how much code one entry covers", "block", "line", "function")
 	flags.BoolVar(&d.all, "all", false, "show every entry, and values at the length that was recorded")
 	addProbeFlag(command, d.engine)
@@ -55,12 +53,12 @@ func (d *debugCommand) run(command *cobra.Command, args []string) error {
 	if err = cmp.Or(err, d.writer.check()); err != nil {
 		return err
 	}
-	if d.request.Steps == 0 || d.request.Steps > verify.MostSteps {
-		return fmt.Errorf("--steps is from 1 to %d", verify.MostSteps)
+	if d.request.Steps == 0 || d.request.Steps > core.MostSteps {
+		return fmt.Errorf("--steps is from 1 to %d", core.MostSteps)
 	}
-	d.request.Granularity = verify.Granularity(*d.by)
+	d.request.Granularity = core.Granularity(*d.by)
 	trace, err := d.debug(command.Context(), paths, testCommand)
-	if errors.Is(err, verify.ErrNoFailure) {
+	if errors.Is(err, core.ErrNoFailure) {
 		return unmet{err}
 	} else if trace == nil {
 		return err
@@ -74,57 +72,50 @@ func (d *debugCommand) run(command *cobra.Command, args []string) error {
 }
 
 // debug gives a trace with no verdicts, and an error, if only the writer fails.
-func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *verify.Trace, err error) {
+func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *core.Trace, err error) {
 	product, err := openCore(d.console, core.Options{Engine: *d.engine})
 	if err != nil {
 		return nil, err
 	}
 	defer product.Close()
-	target, options, err := d.aim(ctx, product.Plugins(), paths, command)
+	plan, err := d.planSymptoms(ctx, product, paths, command)
 	if err != nil {
 		return nil, err
 	}
+	defer plan.Close()
 	if d.request.Function != "" {
-		options.Order = diagnose.NoEdits
+		*d.edits = string(core.NoEdits) // so that nobody is asked about them
 	}
-	rig, err := d.openRig(ctx, target, &options)
+	diagnosis, err := d.diagnose(ctx, plan, core.DiagnoseOptions{Purpose: core.ToRank})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
-	options.Scan = product.LineScoring()
-	c, err := diagnose.Begin(ctx, target.Project, rig, options)
-	if err == nil && d.request.Function == "" && len(c.Sites()) > 1 {
-		err = d.refine(ctx, product, c)
+	defer func() { err = errors.Join(err, diagnosis.Close()) }()
+	// Refining finds the most suspicious of several functions.
+	if d.request.Function == "" && !diagnosis.WentOn && len(diagnosis.Ranking().Sites()) > 1 {
+		if err := cmp.Or(diagnosis.Refine(ctx), ctx.Err()); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	for _, test := range c.Tests().Results {
+	tests := diagnosis.Ranking().Tests()
+	for _, test := range tests.Results {
 		if test.Aside != "" {
 			d.console.notice(fmt.Sprintf("%s was set aside (%s): %s", test.ID, test.Aside, test.Advice))
 		}
 	}
-	for _, note := range c.Notes() {
+	for _, note := range diagnosis.Ranking().Limits() {
 		d.console.notice(note)
 	}
-	trace, err := verify.Debug(ctx, c, d.request)
+	d.request.Progress = d.console.progress
+	trace, err := diagnosis.Trace(ctx, d.request)
 	if err != nil {
 		return nil, err
 	}
-	trace.Path = target.Shown(trace.Path)
+	trace.Path = plan.Shown(trace.Path)
 	return trace, d.judge(ctx, product, trace)
 }
 
-// refine finds the most suspicious of several functions.
-func (d *debugCommand) refine(ctx context.Context, product *core.Core, c *diagnose.Case) (err error) {
-	if c.Engine, err = product.OpenEngine(ctx, nil); err != nil {
-		return err
-	}
-	return cmp.Or(c.Refine(ctx), ctx.Err())
-}
-
-func (d *debugCommand) judge(ctx context.Context, product *core.Core, trace *verify.Trace) error {
+func (d *debugCommand) judge(ctx context.Context, product *core.Core, trace *core.Trace) error {
 	w, closeWriter, err := d.writer.open(ctx, product)
 	if err != nil || w == nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/evaluate/tested"
-	"bugmap/app/internal/testrun"
 )
 
 // revertedFixes is how many fixes of a repository are taken back by default. Each takes minutes.
@@ -19,7 +18,11 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 	if err != nil {
 		return nil, err
 	}
-	bench := &tested.Bench{Case: e.caseOptions(), Sandbox: e.sandboxOptions(), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
+	request, err := e.request("", nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	bench := &tested.Bench{Case: c.SessionOptions(request), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
 	if e.record != "" {
 		if bench.Record, err = tested.OpenRecord(e.record); err != nil {
 			return nil, err
@@ -32,7 +35,8 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 		return nil, errors.New("--public needs a set, as a repository has no example tests: --hold-back hides some of its tests")
 	}
 	if len(bugs) > 0 {
-		if err := e.allowSets(ctx); err != nil {
+		bench.Sandbox, err = c.AuthorizeSets(ctx, request, e.trust)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -44,32 +48,35 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 		return nil, err
 	}
 	defer closeWriter()
-	bench.Case.Progress = nil
 	bench.Case.Scan = e.scoring(c)
 	trials, err := bench.RunSet(ctx, corpus.Sample(bugs, e.sample, uint64(e.bugs.seed)))
 	for _, folder := range e.bugs.repositories {
 		if err == nil {
 			var more []tested.Trial
-			more, err = e.runReverts(ctx, bench, folder, command)
+			more, err = e.runReverts(ctx, c, bench, folder, command)
 			trials = append(trials, more...)
 		}
 	}
 	return tested.Measure(trials), err
 }
 
-func (e *evalCommand) runReverts(ctx context.Context, bench *tested.Bench, folder string, command []string) (_ []tested.Trial, err error) {
-	options, err := e.runnerOptions()
+func (e *evalCommand) runReverts(ctx context.Context, c *core.Core, bench *tested.Bench, folder string, command []string) (_ []tested.Trial, err error) {
+	plan, err := e.plan(ctx, c, folder, nil, command)
 	if err != nil {
 		return nil, err
 	}
-	target, err := testrun.Aim(ctx, bench.Case.Scan.Plugins, testrun.Request{Here: folder, Command: command, Options: options}, e.console.notice)
+	defer plan.Close()
+	authorization, err := e.authorize(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
-	rig, err := e.openRig(ctx, target, &bench.Case)
+	if !authorization.AllowsEdits() {
+		return nil, errors.New("every fix has to be taken back and run, so none was measured")
+	}
+	rig, err := e.openRig(ctx, plan, authorization)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
-	return bench.RunReverts(ctx, target, rig, e.bugs.fixes)
+	return bench.RunReverts(ctx, plan.Target, rig, e.bugs.fixes)
 }

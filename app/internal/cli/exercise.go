@@ -10,8 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/engine"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/teach/exercise"
 )
@@ -24,8 +23,8 @@ func newExercise(console *console) *cobra.Command {
 
 // makeCommand holds the flags of exercise make.
 type makeCommand struct {
-	*inquiry
-	engine      *engine.Options
+	*testFlags
+	engine      *core.EngineOptions
 	order       exercise.Order
 	roster      string
 	count, seed int
@@ -42,7 +41,7 @@ func newExerciseMake(console *console) *cobra.Command {
 			"Paths limit where the bugs go. Only what the project needs is handed out: CLASS/contents.txt lists it.",
 		Example: "  bugmap exercise make --count 30 -o ../class\n  bugmap exercise make --students roster.txt --hidden tests/test_more.py -o ../class src",
 	}
-	m := &makeCommand{inquiry: &inquiry{testFlags: addRunFlags(command, console)}, engine: addEngineFlags(command, console, "auto")}
+	m := &makeCommand{testFlags: addRunFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
 	flags.StringVarP(&m.order.Class, "output", "o", "", "a new `folder`, outside the project")
 	flags.StringVar(&m.roster, "students", "", "a `file` with one student's name on each line")
@@ -51,7 +50,7 @@ func newExerciseMake(console *console) *cobra.Command {
 	flags.StringArrayVar(&m.order.Include, "include", nil, "a `pattern` for further files to hand out; may be repeated")
 	m.difficulty = addChoice(command, "difficulty", "plant only bugs of this difficulty", "any", "easy", "medium", "hard")
 	flags.Var(atLeastZero(&m.seed, 0), "seed", "make the same exercises again (default a random one, which the key records)")
-	flags.DurationVar(&m.budget, "budget", diagnose.DefaultBudget, "the time that bugmap fix gets for each exercise")
+	flags.DurationVar(&m.budget, "budget", core.DefaultBudget, "the time that bugmap fix gets for each exercise")
 	flags.BoolVar(&m.noFix, "no-fix", false, "do not find out which ones bugmap fix can solve; needs no model")
 	cobra.CheckErr(command.MarkFlagRequired("output"))
 	command.MarkFlagsOneRequired("students", "count")
@@ -107,38 +106,39 @@ func (m *makeCommand) students() ([]string, error) {
 }
 
 func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, _ exercise.Contents, err error) {
-	host, err := openPlugins(m.console)
+	c, err := openCore(m.console, core.Options{Engine: *m.engine})
 	if err != nil {
 		return nil, nil, err
 	}
-	defer host.Close()
-	target, options, err := m.aim(ctx, host, paths, command)
-	if err == nil {
-		err = exercise.CheckClass(m.order.Class, target)
-	}
+	defer c.Close()
+	plan, err := m.plan(ctx, c, ".", paths, command)
 	if err != nil {
 		return nil, nil, err
 	}
-	m.order.Sandbox, err = m.consent(ctx, target, &options)
+	defer plan.Close()
+	if err := exercise.CheckClass(m.order.Class, plan.Target); err != nil {
+		return nil, nil, err
+	}
+	m.order.Sandbox, err = m.authorize(ctx, plan)
 	if err != nil {
 		return nil, nil, err
 	}
-	rig, err := m.copyProject(ctx, target, m.order.Sandbox)
+	if !m.order.Sandbox.AllowsEdits() {
+		return nil, nil, errors.New("every bug has to be run, so no exercise was made")
+	}
+	rig, err := m.openRig(ctx, plan, m.order.Sandbox)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
-	if options.Order == diagnose.Forbidden {
-		return nil, nil, errors.New("every bug has to be run, so no exercise was made")
-	}
-	m.engine.Cache = openCache(m.console)
-	if options.Scan = byLine(host, m.engine.Cache, m.console); !m.noFix {
-		if options.Engine, err = engine.Open(ctx, *m.engine); err != nil {
+	m.order.Case = plan.SessionOptions()
+	m.order.Case.Progress = m.console.progress
+	m.order.Case.InScope = nil // a student is not told where the bugs are
+	if !m.noFix {
+		m.order.Case.Engine, err = c.OpenEngine(ctx, nil)
+		if err != nil {
 			return nil, nil, err
 		}
-		defer options.Engine.Close()
 	}
-	m.order.Case = options
-	m.order.Case.InScope = nil // a student is not told where the bugs are
-	return exercise.Make(ctx, target, rig, m.order)
+	return exercise.Make(ctx, plan.Target, rig, m.order)
 }

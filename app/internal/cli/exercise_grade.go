@@ -11,9 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/teach/exercise"
-	"bugmap/app/internal/testrun"
 )
 
 // gradeCommand holds the flags of exercise grade.
@@ -69,13 +67,12 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 	if err != nil {
 		return nil, err
 	}
-	options, err := g.runnerOptions()
+	key.Project = cmp.Or(g.project, key.Project)
+	request, err := g.request(key.Project, nil, key.Command)
 	if err != nil {
 		return nil, err
-	} else if len(options) == 0 {
-		options = key.Options
 	}
-	key.Project = cmp.Or(g.project, key.Project)
+	request.RunnerOptions = key.Options
 	if _, err := os.Stat(key.Project); err != nil {
 		return nil, fmt.Errorf("grading needs the project, with its hidden tests, and --project says where it is now: %w", err)
 	}
@@ -84,25 +81,26 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 		return nil, err
 	}
 	defer c.Close()
-	host := c.Plugins()
-	target, err := testrun.Aim(ctx, host, testrun.Request{Here: key.Project, Command: key.Command, Options: options}, g.console.notice)
+	plan, err := c.Plan(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+	defer plan.Close()
+	target := plan.Target
 	for _, folder := range []string{class, submissions} {
 		if target.Holds(folder) {
 			return nil, fmt.Errorf("%s is inside the project, where a student's code could read it: move it out of %s", folder, target.Root)
 		}
 	}
-	var allowed diagnose.Options
-	box, err := g.consent(ctx, target, &allowed)
+	box, err := g.authorize(ctx, plan)
 	if err != nil {
 		return nil, err
-	} else if allowed.Order == diagnose.Forbidden {
+	}
+	if !box.AllowsEdits() {
 		return nil, errors.New("students' code has to be run, so nothing was graded")
 	}
 	grader := exercise.Grader{
-		Key: key, Class: class, Submissions: submissions, Target: target, Plugins: host, Sandbox: box,
+		Key: key, Class: class, Submissions: submissions, Target: target, Plugins: c.Plugins(), Sandbox: box,
 		TestTimeout: g.testTimeout, Notice: g.console.notice, Progress: g.console.progress,
 	}
 	return grader.Grade(ctx)

@@ -10,17 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/patch"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/sandbox"
-	"bugmap/app/internal/testrun"
 )
 
 // fixCommand holds the flags of fix.
 type fixCommand struct {
-	*inquiry
+	*symptomFlags
 	engine               *core.EngineOptions
 	writer               *rewriteFlags
 	most, pick, seed     int
@@ -38,7 +33,7 @@ func newFix(console *console) *cobra.Command {
 			"Exit codes: 0 done, 1 a test stays red, 2 failed, 3 stopped.",
 		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
 	}
-	f, flags := &fixCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	f, flags := &fixCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	addProbeFlag(command, f.engine)
 	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
 	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, whatever its verdict (default the first)")
@@ -75,80 +70,56 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer c.Close()
-	f.spare = new(testrun.Spare)
-	defer f.spare.Close()
-	target, options, err := f.aim(ctx, c.Plugins(), paths, testCommand)
-	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
+	plan, err := f.planSymptoms(ctx, c, paths, testCommand)
+	if err != nil {
 		return err
 	}
+	defer plan.Close()
 	if f.undo {
-		return f.undoLatest(target)
+		return f.undoLatest(c, plan)
 	}
-	if err != nil && !f.noTests {
+	if !plan.HasTests() && !f.noTests {
 		f.noTests = true
 		f.console.notice("no tests were found, so patches are unchecked; a command after -- names them")
 	}
-	proposal, err := f.propose(ctx, c, target, options)
+	proposal, err := f.propose(ctx, c, plan)
 	if err != nil {
 		return err
 	}
 	f.console.clear()
 	proposal.Notices = append(proposal.Notices, f.console.notices...)
-	return f.deliver(command, target, proposal)
+	return f.deliver(command, c, plan, proposal)
 }
 
-func (f *fixCommand) propose(ctx context.Context, product *core.Core, target testrun.Target, options diagnose.Options) (_ *repair.Proposal, err error) {
-	var box sandbox.Options
-	if !f.noTests {
-		// A question must not be lost among what opening the model has to say.
-		if box, err = f.consent(ctx, target, &options); err != nil {
-			return nil, err
-		}
-	}
-	product.Preload(ctx)
-	var rig *testrun.Rig
-	if !f.noTests {
-		if rig, err = f.copyProject(ctx, target, box); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, rig.Close()) }()
-	}
-	if options.Engine, err = product.OpenEngine(ctx, nil); err != nil {
-		return nil, err
-	}
-	rewriting, closeWriter, err := f.writer.openRewriting(ctx, product, f.seed)
+func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan) (_ *core.Proposal, err error) {
+	rewriting, closeWriter, err := f.writer.openRewriting(ctx, c, f.seed)
 	if err != nil {
 		return nil, err
 	}
 	defer closeWriter()
-	options.Scan = product.LineScoring()
-	options.Scan.Progress = f.console.scanning
-	var c *diagnose.Case
-	if rig == nil && len(options.Trace) == 0 {
-		options.InScope = target.IsNamed
-		err = product.Borrow(ctx, func(func()) (err error) {
-			c, err = diagnose.Guess(ctx, target.Project, options)
-			return err
-		})
-	} else {
-		options.Ranked, options.Borrow, options.ReadOnDemand = f.showLeaders(target), product.Borrow, rig != nil
-		c, err = diagnose.Begin(ctx, target.Project, rig, options)
+	options := core.DiagnoseOptions{Purpose: core.ToFix, NoTests: f.noTests}
+	if !f.noTests || plan.HasTrace() {
+		options.Ranked = f.showLeaders(plan)
 	}
+	diagnosis, err := f.diagnose(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	return repair.Propose(ctx, c, repair.Options{Most: max(f.most, f.pick), Rewriting: rewriting, First: func(first repair.Patch) {
-		f.console.say(fmt.Sprintf("so far: a patch at %s:%d %s\n%s", target.Shown(first.Path), first.Line, first.Summary(), first.ChangedLines()))
-	}})
+	defer func() { err = errors.Join(err, diagnosis.Close()) }()
+	showFirst := func(first core.Patch) {
+		place := fmt.Sprintf("%s:%d", plan.Shown(first.Path), first.Line)
+		f.console.say(fmt.Sprintf("so far: a patch at %s %s\n%s", place, first.Summary(), first.ChangedLines()))
+	}
+	return diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
 }
 
-func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, proposal *repair.Proposal) (err error) {
+func (f *fixCommand) deliver(command *cobra.Command, c *core.Core, plan *core.Plan, proposal *core.Proposal) (err error) {
 	out, index := command.OutOrStdout(), max(f.pick, 1)-1
 	switch *f.format {
 	case "json":
 		err = report.WriteJSON(out, proposal)
 	case "text":
-		err = proposal.WriteText(out, colouredTerminal(out, *f.colour), target.Shown)
+		err = proposal.WriteText(out, colouredTerminal(out, *f.colour), plan.Shown)
 	}
 	switch {
 	case err != nil || !proposal.Complete:
@@ -159,7 +130,7 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 		return fmt.Errorf("there is no patch #%d: %d were found", f.pick, len(proposal.Patches))
 	}
 	chosen := proposal.Patches[index]
-	wanted := chosen.Verdict == repair.PassesAll || f.pick > 0
+	wanted := chosen.Verdict == core.PassesAll || f.pick > 0
 	if !wanted && (f.apply || *f.format == "patch") {
 		return unmet{fmt.Errorf("the best patch is labelled %q: to take it all the same, add --pick 1", chosen.Verdict)}
 	}
@@ -168,7 +139,7 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 		err = chosen.WritePatch(out)
 	}
 	if err == nil && f.apply {
-		err = f.applyPatch(target, chosen)
+		err = f.applyPatch(c, plan, chosen)
 	}
 	if err != nil {
 		return err
@@ -177,8 +148,8 @@ func (f *fixCommand) deliver(command *cobra.Command, target testrun.Target, prop
 }
 
 // stillRed is the error of a patch with which a test that the command selects is not known to pass.
-func stillRed(proposal *repair.Proposal, chosen repair.Patch) error {
-	if chosen.Verdict == repair.PassesSome {
+func stillRed(proposal *core.Proposal, chosen core.Patch) error {
+	if chosen.Verdict == core.PassesSome {
 		return unmet{errors.New("no patch passes all tests")}
 	}
 	red := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
@@ -188,7 +159,7 @@ func stillRed(proposal *repair.Proposal, chosen repair.Patch) error {
 	return nil
 }
 
-func (f *fixCommand) explainNoPatch(proposal *repair.Proposal) error {
+func (f *fixCommand) explainNoPatch(proposal *core.Proposal) error {
 	tests := proposal.Tests
 	switch {
 	case f.noTests && tests.OutOfTime:
@@ -208,25 +179,19 @@ func (f *fixCommand) explainNoPatch(proposal *repair.Proposal) error {
 	return unmet{fmt.Errorf("%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes", tests.WhyNoPatch())}
 }
 
-func (f *fixCommand) applyPatch(target testrun.Target, chosen repair.Patch) error {
-	folder, err := home()
-	if err == nil {
-		err = patch.Journal{Home: folder, Root: target.Root}.Apply(chosen.Path, chosen.Hash, chosen.Edits)
+func (f *fixCommand) applyPatch(c *core.Core, plan *core.Plan, chosen core.Patch) error {
+	if err := c.Apply(plan.Root, chosen); err != nil {
+		return err
 	}
-	if err == nil {
-		f.console.say(fmt.Sprintf("changed %s; `bugmap fix --undo` takes that back", target.Shown(chosen.Path)))
-	}
-	return err
+	f.console.say(fmt.Sprintf("changed %s; `bugmap fix --undo` takes that back", plan.Shown(chosen.Path)))
+	return nil
 }
 
-func (f *fixCommand) undoLatest(target testrun.Target) error {
-	folder, err := home()
+func (f *fixCommand) undoLatest(c *core.Core, plan *core.Plan) error {
+	path, err := c.Undo(plan.Root)
 	if err != nil {
 		return err
 	}
-	path, err := patch.Journal{Home: folder, Root: target.Root}.Undo()
-	if err == nil {
-		f.console.say(fmt.Sprintf("%s is as it was before the patch", target.Shown(path)))
-	}
-	return err
+	f.console.say(fmt.Sprintf("%s is as it was before the patch", plan.Shown(path)))
+	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -148,4 +149,33 @@ func TestRevertsAreTriedFirst(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestNoPatchOrSuspectIsATestInASourceFile(t *testing.T) {
+	t.Run("doctest", func(t *testing.T) {
+		const code = "def area(w, h):\n    \"\"\"\n    >>> area(2, 5)\n    10\n    \"\"\"\n    return w + h\n\n\n" +
+			"def test_square():\n    side = 3\n    assert area(side, side) == 9\n"
+		enterTested(t, map[string]string{"shapes.py": code})
+		if first := firstPatch(t, "--", "pytest", "--doctest-modules", "shapes.py"); first.Line != 6 || first.Check.Fixed != 2 {
+			t.Errorf("%+v", first)
+		}
+		for _, line := range scanTested(t, "--", "pytest", "--doctest-modules", "shapes.py").Files[0].Lines {
+			if line.Line != 1 && line.Line != 6 {
+				t.Errorf("line %d is a suspect", line.Line)
+			}
+		}
+	})
+	t.Run("Rust", func(t *testing.T) {
+		if _, err := exec.LookPath("cargo"); err != nil {
+			t.Skip("needs cargo")
+		}
+		enterTested(t, map[string]string{
+			"Cargo.toml": "[package]\nname = \"shapes\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\ndoctest = false\n",
+			"lib.rs": "pub fn area(w: u32, h: u32) -> u32 {\n    w + h\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n" +
+				"    fn oblong() {\n        assert_eq!(super::area(7, 5), 35);\n    }\n}\n",
+		})
+		if first := firstPatch(t, "--top", "1", "--budget", "5m", "--", "cargo", "test"); first.ChangedLines() != "-    w + h\n+    w * h" {
+			t.Errorf("%+v", first)
+		}
+	})
 }

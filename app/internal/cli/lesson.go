@@ -16,12 +16,11 @@ import (
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/teach/lesson"
-	"bugmap/app/internal/testrun"
 )
 
 // exportCommand holds the flags of lesson export.
 type exportCommand struct {
-	*inquiry
+	*testFlags
 	engine                       *core.EngineOptions
 	output, notes, title, answer string
 	noTests                      bool
@@ -36,7 +35,7 @@ func newLesson(console *console) *cobra.Command {
 			"copy. The page then holds some of its source.",
 		Example: "  bugmap lesson export -o lessons.html\n  bugmap lesson export -o week3.html --notes week3.md --answer cart.py:42 .",
 	}
-	x := &exportCommand{inquiry: &inquiry{testFlags: addTestFlags(command, console)}, engine: addEngineFlags(command, console, "auto")}
+	x := &exportCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
 	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, whose name ends in .html")
 	flags.StringVar(&x.notes, "notes", "", "a `file` of Markdown, to come before the lessons")
@@ -90,30 +89,36 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 		return err
 	}
 	defer c.Close()
-	target, options, err := x.aim(ctx, c.Plugins(), paths, command)
-	if errors.Is(err, testrun.ErrNoSuites) && target.Root != "" {
-		x.noTests, err = true, nil
-	}
+	plan, err := x.plan(ctx, c, ".", paths, command)
 	if err != nil {
 		return err
 	}
+	defer plan.Close()
+	target := plan.Target
 	subject := lesson.Subject{Name: filepath.Base(filepath.Join(target.Root, target.Folder)), Target: target}
 	if x.answer != "" {
 		if subject.Path, subject.Answer, err = findAnswer(x.answer, target); err != nil {
 			return err
 		}
 	}
-	if !x.noTests {
-		if subject.Rig, err = x.openRig(ctx, target, &options); err != nil {
+	if !x.noTests && plan.HasTests() {
+		authorization, err := x.authorize(ctx, plan)
+		if err == nil {
+			subject.Rig, err = x.openRig(ctx, plan, authorization)
+		}
+		if err != nil {
 			return err
 		}
+	}
+	if subject.Rig != nil {
 		defer func() { err = errors.Join(err, subject.Rig.Close()) }()
 	}
+	options := plan.SessionOptions()
+	options.Progress = x.console.progress
 	options.Engine, err = c.OpenEngine(ctx, nil)
 	if err != nil {
 		return err
 	}
-	options.Scan = c.LineScoring()
 	reader, err := lesson.NewReader(ctx, options.Engine, options.Scan)
 	if err != nil {
 		return err
@@ -130,7 +135,7 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 }
 
 // findAnswer takes a path from the current folder, or from the one that was named.
-func findAnswer(typed string, target testrun.Target) (path string, answer *lesson.Answer, err error) {
+func findAnswer(typed string, target core.Target) (path string, answer *lesson.Answer, err error) {
 	colon := strings.LastIndexByte(typed, ':')
 	line, err := strconv.Atoi(typed[colon+1:])
 	if err != nil || colon < 1 || line < 1 {

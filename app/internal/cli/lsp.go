@@ -37,19 +37,18 @@ func newLSP(console *console) *cobra.Command {
 		case tests.trust:
 			return errors.New("lsp takes no --trust, which would trust every project that you open: the editor asks about each")
 		case options.GuessTime < 0:
-			return errors.New("--guess-time cannot be less than nothing")
+			return errors.New("--guess-time must be at least 0")
 		case shared.workspace.State != "" && !filepath.IsAbs(shared.workspace.State):
 			return errors.New("give the full path of the folder for --state")
 		}
 		if err := checkState(shared.workspace, console); err != nil {
 			return err
 		}
-		if options.Tests.Options, err = tests.runnerOptions(); err != nil {
+		options.Tests, err = tests.request("", nil, options.Tests.Command)
+		if err != nil {
 			return err
 		}
 		options.Workspace = *shared.workspace
-		options.Case = tests.caseOptions()
-		options.Sandbox = tests.sandboxOptions()
 		return serveEditor(command, console, shared, options)
 	}
 	return command
@@ -64,10 +63,6 @@ func serveEditor(command *cobra.Command, console *console, flags appFlags, optio
 		return err
 	}
 	defer c.Close()
-	options.Trust.Home, err = c.Home()
-	if err != nil {
-		return err
-	}
 	server := lsp.New(c, options)
 	console.relayNotices(server.Notify)
 	if err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout()); errors.Is(err, lsp.ErrAbandoned) {

@@ -15,7 +15,7 @@ import (
 
 // scanCommand holds the flags of scan.
 type scanCommand struct {
-	*inquiry
+	*symptomFlags
 	tests     bool
 	ranking   *rankFlags
 	engine    *core.EngineOptions
@@ -39,7 +39,7 @@ func newScan(console *console) *cobra.Command {
 			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or nothing scanned, 3 incomplete.",
 		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --top 50 -o report.html -o report.sarif\n  bugmap scan --diff main",
 	}
-	s, flags := &scanCommand{inquiry: addInquiryFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	s, flags := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
@@ -110,7 +110,7 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	var result *report.Report
 	switch {
 	case ofFailure:
-		result, err = s.diagnose(command.Context(), c, a, paths, testCommand, a.Scoring(options))
+		result, err = s.scanFailure(command.Context(), c, a, paths, testCommand, a.Scoring(options))
 	case s.parts.shard.Count > 0:
 		return s.scanShard(command, a, options)
 	default:

@@ -3,48 +3,35 @@ package cli
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
-	"bugmap/app/internal/verify"
 )
 
-// diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
-func (s *scanCommand) diagnose(ctx context.Context, product *core.Core, a *core.Audit, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
-	target, options, err := s.aim(ctx, scan.Plugins, paths, command)
-	if err != nil && (s.tests || !errors.Is(err, testrun.ErrNoSuites)) {
-		return nil, err
-	}
-	var rig *testrun.Rig
-	if s.tests {
-		if rig, err = s.openRig(ctx, target, &options); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, rig.Close()) }()
-	}
-	if options.Engine, err = product.OpenEngine(ctx, nil); err != nil {
-		return nil, err
-	}
-	options.Scan, options.Ranked = scan, s.showLeaders(target)
-	c, err := diagnose.Begin(ctx, target.Project, rig, options)
-	if err == nil {
-		err = c.Refine(ctx)
-	}
+// scanFailure is a scan with tests or a trace. If they point to no line, it gives only the tests' results.
+func (s *scanCommand) scanFailure(
+	ctx context.Context, c *core.Core, a *core.Audit, paths, command []string, scoring core.Scoring,
+) (_ *report.Report, err error) {
+	plan, err := s.planSymptoms(ctx, c, paths, command)
 	if err != nil {
 		return nil, err
 	}
-	if scan.Writer != nil && c.Failing() > 0 && ctx.Err() == nil {
-		verify.Consult(ctx, c, scan.Writer, s.writer.spec)
+	defer plan.Close()
+	if s.tests && !plan.HasTests() {
+		return nil, core.ErrNoTests
 	}
-	c.EachFile(func(file *source.File, scored report.Scored) {
-		a.AddAt(filepath.Join(target.Root, file.Path), target.Shown(file.Path), file, scored)
+	diagnosis, err := s.diagnose(ctx, plan, core.DiagnoseOptions{
+		Purpose: core.ToReport, NoTests: !s.tests, Scoring: &scoring, Ranked: s.showLeaders(plan),
 	})
-	result := c.Report()
-	result.Rename(target.Shown)
-	return result, nil
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, diagnosis.Close()) }()
+	if err := diagnosis.Refine(ctx); err != nil {
+		return nil, err
+	}
+	if scoring.Writer != nil {
+		diagnosis.Consult(ctx, scoring.Writer, s.writer.spec)
+	}
+	return diagnosis.Report(ctx, a)
 }

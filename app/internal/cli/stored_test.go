@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,9 +68,29 @@ func wantWhole(t *testing.T, name string, opened any) {
 	}
 }
 
+// wantRecordWhole allows for the one migration: each suspect's list of signs has become features by name.
+func wantRecordWhole(t *testing.T) {
+	t.Helper()
+	text := readText(t, "record.jsonl")
+	var trial tested.Trial
+	check(t, json.Unmarshal([]byte(text), &trial))
+	features := trial.Lines[0].Named()
+	for name, want := range map[string]float64{
+		"model.line": 0.4295, "model.function_size": 0.6931, "spectrum.function": 0.0488, "names.file": 1,
+		"edits.moved": 0.0714, "edits.tried": 1.7918, "edits.likely": 4,
+	} {
+		if features[name] != want || len(features) != 27 {
+			t.Errorf("%s is not %v in %v", name, want, features)
+		}
+	}
+	withoutSigns := filepath.Join(t.TempDir(), "record.jsonl")
+	writeAll(t, map[string]string{withoutSigns: regexp.MustCompile(`"signs":\[[^]]*\],`).ReplaceAllString(text, "")})
+	wantWhole(t, withoutSigns, trial)
+}
+
 func TestStoredResultsOpenWhole(t *testing.T) {
 	enterSamples(t)
-	for name, into := range map[string]any{"scan.json": &report.Report{}, "fix.json": &repair.Proposal{}, "trace.json": &verify.Trace{}, "record.jsonl": &tested.Trial{}} {
+	for name, into := range map[string]any{"scan.json": &report.Report{}, "fix.json": &repair.Proposal{}, "trace.json": &verify.Trace{}} {
 		if err := json.Unmarshal([]byte(readText(t, name)), into); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -77,6 +98,7 @@ func TestStoredResultsOpenWhole(t *testing.T) {
 	}
 	wantWhole(t, "class/key.json", must(exercise.ReadKey("class")))
 	wantWhole(t, "bugs.jsonl", must(corpus.ReadSet("bugs.jsonl"))[0])
+	wantRecordWhole(t)
 	run(t, "eval", "--tests", "--record", "record.jsonl").want(t, exitDone, "")
 	if o := run(t, "study", "--log", "study.jsonl"); o.exit != exitDone || !strings.Contains(o.stdout, "alpha-1") {
 		t.Errorf("%+v", o)

@@ -62,7 +62,7 @@ func newStudy(console *console) *cobra.Command {
 
 func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	s.page = cmp.Or(s.page, strings.TrimSuffix(s.log, filepath.Ext(s.log))+".html")
-	_, err := s.runnerOptions()
+	_, err := s.request("", nil, nil)
 	switch err = cmp.Or(err, s.writer.check()); {
 	case err != nil:
 		return err
@@ -103,7 +103,11 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 		read = corpus.ReadTasks
 	}
 	bugs, err := readSets(sets, read)
-	if err = cmp.Or(err, s.allowSets(ctx)); err != nil {
+	if err != nil {
+		return err
+	}
+	request, err := s.request("", nil, nil)
+	if err != nil {
 		return err
 	}
 	c, err := openCore(s.console, core.Options{Engine: *s.engine})
@@ -112,8 +116,11 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 	}
 	defer c.Close()
 	s.design.Seed, s.design.Localizer, s.design.Public = uint64(s.seed), *s.localizer, *s.tests == "public"
-	run := study.Study{Family: s.family, Case: s.caseOptions(), Sandbox: s.sandboxOptions(), Say: s.console.say, Progress: s.console.progress}
-	run.Case.Progress, run.Case.Scan = nil, c.LineScoring()
+	run := study.Study{Family: s.family, Case: c.SessionOptions(request), Say: s.console.say, Progress: s.console.progress}
+	run.Sandbox, err = c.AuthorizeSets(ctx, request, s.trust)
+	if err != nil {
+		return err
+	}
 	if study.NeedsReader(s.design.Localizer) {
 		if run.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
 			return err

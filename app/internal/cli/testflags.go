@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"time"
 
-	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/spectrum"
 )
 
@@ -21,7 +17,7 @@ type testFlags struct {
 	trust                   bool
 	budget, testTimeout     time.Duration
 	memoryMiB               int
-	grants                  sandbox.Grants
+	grants                  core.Grants
 	junit, lcov, each       string
 	sandbox, formula, edits *string
 	// rewrites means that a writer's code is to be run too.
@@ -31,7 +27,7 @@ type testFlags struct {
 // addTestFlags is for a command that diagnoses.
 func addTestFlags(command *cobra.Command, console *console) *testFlags {
 	t := addRunFlags(command, console)
-	command.Flags().DurationVar(&t.budget, "budget", diagnose.DefaultBudget, "the time for passing tests, the model and edits, once the failing tests have run")
+	command.Flags().DurationVar(&t.budget, "budget", core.DefaultBudget, "the time for passing tests, the model and edits, once the failing tests have run")
 	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
 	t.edits = addChoice(command, "edits", "the order in which edits are run, or none", "auto", "reader", "evidence", "source", "none")
 	return t
@@ -39,51 +35,47 @@ func addTestFlags(command *cobra.Command, console *console) *testFlags {
 
 // addRunFlags leaves a diagnosis at its defaults.
 func addRunFlags(command *cobra.Command, console *console) *testFlags {
-	t, flags := &testFlags{console: console, budget: diagnose.DefaultBudget, formula: new("ochiai"), edits: new("auto")}, command.Flags()
+	t, flags := &testFlags{console: console, budget: core.DefaultBudget, formula: new("ochiai"), edits: new("auto")}, command.Flags()
 	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
-	flags.DurationVar(&t.testTimeout, "test-timeout", diagnose.DefaultTestTimeout, "the time after which one test is taken to hang")
+	flags.DurationVar(&t.testTimeout, "test-timeout", core.DefaultTestTimeout, "the time after which one test is taken to hang")
 	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto is the best to be had", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
 	flags.BoolVar(&t.grants.Loopback, "allow-loopback", false, "let tests reach servers on this machine")
 	flags.StringArrayVar(&t.grants.Env, "allow-env", nil, "give tests this variable, as `NAME` or NAME=VALUE; may be repeated")
 	flags.StringArrayVar(&t.grants.Paths, "allow-path", nil, "let tests read and write this `path`; may be repeated")
-	flags.Var(atLeastZero(&t.memoryMiB, sandbox.DefaultMemoryBytes>>20), "test-memory", "the MiB that one test command may use")
+	flags.Var(atLeastZero(&t.memoryMiB, core.DefaultTestMemory>>20), "test-memory", "the MiB that one test command may use")
 	flags.StringVar(&t.junit, "junit", "", "for any other tool: the JUnit XML that the command writes, as a `pattern`")
 	flags.StringVar(&t.lcov, "lcov", "", "for any other tool: the LCOV that the command writes, as a `pattern`")
 	flags.StringVar(&t.each, "each", "", "for any other tool: the `command` that runs one test, with {test}, or {class} and {name}")
 	return t
 }
 
-func (t *testFlags) runnerOptions() (map[string]string, error) {
-	if t.budget <= 0 || t.testTimeout <= 0 {
-		return nil, errors.New("--budget and --test-timeout must be more than nothing, as in 90s or 5m")
+// request is about the project around a folder.
+func (t *testFlags) request(here string, paths, command []string) (core.TestRequest, error) {
+	request := core.TestRequest{
+		Here: here, Paths: paths, Command: command, JUnit: t.junit, LCOV: t.lcov, Each: t.each,
+		Formula: spectrum.Formula(*t.formula), Budget: t.budget, TestTimeout: t.testTimeout,
+		Grants: t.grants, MemoryBytes: int64(t.memoryMiB) << 20,
 	}
-	options := map[string]string{"junit": t.junit, "lcov": t.lcov}
-	if t.each != "" {
-		words, err := shlex.Split(t.each)
-		if err != nil {
-			return nil, fmt.Errorf("--each: %w", err)
-		}
-		encoded, _ := json.Marshal(words) // strings always encode
-		options["each"] = string(encoded)
-	}
-	maps.DeleteFunc(options, func(_, value string) bool { return value == "" })
-	return options, nil
-}
-
-func (t *testFlags) sandboxOptions() sandbox.Options {
-	options := sandbox.Options{Grants: t.grants, MemoryBytes: int64(t.memoryMiB) << 20, Notify: t.console.notice}
-	if *t.sandbox != "auto" {
-		options.Kind = sandbox.Kind(*t.sandbox)
-	}
-	return options
-}
-
-func (t *testFlags) caseOptions() diagnose.Options {
-	options := diagnose.Options{Formula: spectrum.Formula(*t.formula), Budget: t.budget, TestTimeout: t.testTimeout, Progress: t.console.progress}
 	if *t.edits != "auto" {
-		options.Order = diagnose.Order(*t.edits)
+		request.Edits = core.EditOrder(*t.edits)
 	}
-	return options
+	if *t.sandbox != "auto" {
+		request.Sandbox = core.Sandbox(*t.sandbox)
+	}
+	if t.budget <= 0 || t.testTimeout <= 0 {
+		return request, errors.New("--budget and --test-timeout must be above 0, as in 90s or 5m")
+	}
+	return request, nil
+}
+
+// plan finds the project around a folder. The caller closes the plan.
+func (t *testFlags) plan(ctx context.Context, c *core.Core, here string, paths, command []string) (*core.Plan, error) {
+	request, err := t.request(here, paths, command)
+	if err != nil {
+		return nil, err
+	}
+	t.console.progress("Looking for tests", 0, 0)
+	return c.Plan(ctx, request)
 }
 
 // splitAtDash parts a command's paths from the test command after --.

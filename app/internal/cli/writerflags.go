@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/repair"
 )
 
 // writerFlags are the flags of every command that asks a writer.
@@ -40,7 +39,7 @@ func (w *writerFlags) check() error {
 		}
 	}
 	if w.options.Patience <= 0 {
-		return errors.New("--writer-timeout must be more than nothing")
+		return errors.New("--writer-timeout must be above 0")
 	}
 	return w.options.Check()
 }
@@ -57,25 +56,25 @@ func (w *writerFlags) open(ctx context.Context, c *core.Core) (_ core.Writer, cl
 // rewriteFlags are the flags of every command that asks a writer for repairs.
 type rewriteFlags struct {
 	*writerFlags
-	rewriting repair.Rewriting
+	rewriting core.Rewriting
 	strategy  *string
 }
 
 func addRewriteFlags(command *cobra.Command) *rewriteFlags {
 	r, flags := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}, command.Flags()
 	r.strategy = addChoice(command, "strategy", "whether the writer writes the whole function, the suspect statement, or the function after judging a trace of it", "resample", "infill", "ldb")
-	flags.Var(atLeastZero(&r.rewriting.Samples, repair.DefaultSamples), "samples", "the most replies to ask the writer for")
-	flags.Var(atLeastZero(&r.rewriting.Rounds, repair.MostRounds), "rounds", "with --strategy ldb, the most times to trace, judge and rewrite")
+	flags.Var(atLeastZero(&r.rewriting.Samples, core.DefaultSamples), "samples", "the most replies to ask the writer for")
+	flags.Var(atLeastZero(&r.rewriting.Rounds, core.MostRounds), "rounds", "with --strategy ldb, the most times to trace, judge and rewrite")
 	return r
 }
 
 func (r *rewriteFlags) check() error {
-	isLDB, flags := repair.Strategy(*r.strategy) == repair.LDB, r.command.Flags()
+	isLDB, flags := core.Strategy(*r.strategy) == core.LDB, r.command.Flags()
 	switch err := r.writerFlags.check(); {
 	case err != nil:
 		return err
-	case r.rewriting.Samples == 0 || r.rewriting.Rounds == 0 || r.rewriting.Rounds > repair.MostRounds:
-		return fmt.Errorf("--samples must be more than nothing, and --rounds from 1 to %d", repair.MostRounds)
+	case r.rewriting.Samples == 0 || r.rewriting.Rounds == 0 || r.rewriting.Rounds > core.MostRounds:
+		return fmt.Errorf("--samples must be at least 1, and --rounds from 1 to %d", core.MostRounds)
 	case isLDB && flags.Changed("samples") || !isLDB && flags.Changed("rounds"):
 		return errors.New("--strategy ldb takes --rounds, and the others take --samples")
 	}
@@ -83,9 +82,9 @@ func (r *rewriteFlags) check() error {
 }
 
 // openRewriting gives what repair needs, and the function that closes the writer.
-func (r *rewriteFlags) openRewriting(ctx context.Context, c *core.Core, seed int) (_ repair.Rewriting, closeWriter func(), err error) {
+func (r *rewriteFlags) openRewriting(ctx context.Context, c *core.Core, seed int) (_ core.Rewriting, closeWriter func(), err error) {
 	rewriting := r.rewriting
-	rewriting.Strategy, rewriting.Seed, rewriting.Spec = repair.Strategy(*r.strategy), uint64(seed), r.spec
+	rewriting.Strategy, rewriting.Seed, rewriting.Spec = core.Strategy(*r.strategy), uint64(seed), r.spec
 	rewriting.Writer, closeWriter, err = r.open(ctx, c)
 	return rewriting, closeWriter, err
 }

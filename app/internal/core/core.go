@@ -3,6 +3,7 @@
 package core
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +29,8 @@ type Options struct {
 	NoHistory bool
 	// Plugins, if set, is used in place of the user's plugins, and is not closed.
 	Plugins *Plugins
+	// FindSandbox, if set, stands in for trying which sandbox works.
+	FindSandbox func(context.Context) (_ Sandbox, weaker []string)
 	// Notice, if set, is told of trouble that stops nothing, such as a fallback.
 	Notice func(message string)
 }

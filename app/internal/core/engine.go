@@ -17,7 +17,7 @@ import (
 type (
 	// EngineOptions choose the model, its probe and the device.
 	EngineOptions = engine.Options
-	// Engine runs the model. Only whoever has the turn may make it read or write: see UseEngine and Borrow.
+	// Engine runs the model. Only whoever has the turn may make it read or write: see UseEngine.
 	Engine = engine.Engine
 )
 
@@ -139,11 +139,6 @@ func (c *Core) UseEngine(ctx context.Context, work func(ctx context.Context, eng
 		s.endTurn(eng)
 		_ = s.turn.Acquire(context.Background(), 1) // only a context can fail it
 	})
-}
-
-// Borrow is UseEngine for work that has the engine from OpenEngine, as diagnose.Options.Borrow wants it.
-func (c *Core) Borrow(ctx context.Context, work func(yield func()) error) error {
-	return c.UseEngine(ctx, func(_ context.Context, _ *Engine, yield func()) error { return work(yield) })
 }
 
 // Preload opens the engine and loads its weights in the background, as while tests start. It returns at once, and has

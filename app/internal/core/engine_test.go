@@ -39,9 +39,9 @@ func TestAShortJobRunsBetweenTheBatchesOfALongOne(t *testing.T) {
 	c := coreWithModel(t, tiny)
 	var steps []string // only whoever has the turn touches it
 	short := make(chan error)
-	must(t, c.Borrow(t.Context(), func(yield func()) error {
+	must(t, c.UseEngine(t.Context(), func(_ context.Context, _ *Engine, yield func()) error {
 		go func() {
-			short <- c.Borrow(t.Context(), func(func()) error {
+			short <- c.UseEngine(t.Context(), func(_ context.Context, _ *Engine, _ func()) error {
 				steps = append(steps, "short")
 				return nil
 			})

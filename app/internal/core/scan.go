@@ -113,7 +113,7 @@ func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options
 	scoring.Budget = options.Budget
 
 	var result *report.Report
-	err = a.core.Borrow(context.WithoutCancel(ctx), func(yield func()) (err error) {
+	err = a.core.UseEngine(context.WithoutCancel(ctx), func(_ context.Context, _ *Engine, yield func()) (err error) {
 		scoring.Progress = thenYield(options.Progress, yield)
 		result, err = locate.Scan(ctx, eng, listing, scoring)
 		return err

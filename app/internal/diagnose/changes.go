@@ -15,6 +15,7 @@ func (c *collector) addChanges(ctx context.Context) error {
 	if c.Since == nil {
 		return nil
 	}
+	defer c.Since.Close()
 	changed := false
 	inSubmodules := 0
 	for _, name := range c.project.Files {

@@ -77,13 +77,16 @@ func (r *Ranking) Report(method report.Method) *report.Report {
 	return result
 }
 
+// Limits are the notes on what was not run or read.
+func (r *Ranking) Limits() []string { return slices.Concat(r.Facts.Notes, r.Summary.Notes) }
+
 // Tests gives the results of the tests, and the notes.
 func (r *Ranking) Tests() *report.Tests {
 	tests := r.Summary
 	tests.Formula = r.Options.Formula
 	tests.Signals = evidence.FailureWeights.Meanings()
 	tests.FailedSuites = r.Facts.FailedSuites
-	tests.Notes = append([]string{}, slices.Concat(r.Facts.Notes, r.Summary.Notes, r.spectrumNotes())...)
+	tests.Notes = append([]string{}, slices.Concat(r.Limits(), r.spectrumNotes())...)
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)
 	for _, t := range r.Facts.Tests {

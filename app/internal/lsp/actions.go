@@ -9,12 +9,10 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/sourcegraph/jsonrpc2"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/patch"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
 
@@ -43,7 +41,7 @@ func (s *Server) codeActions(d *document, p documentParams) any {
 		return offer(nil)
 	}
 	line := hints[0].line
-	patches := slices.DeleteFunc(s.run.patchesOf(d.path, d.buffer.File), func(found repair.Patch) bool { return !p.Range.Covers(found.Line) })
+	patches := slices.DeleteFunc(s.run.patchesOf(d.path, d.buffer.File), func(found core.Patch) bool { return !p.Range.Covers(found.Line) })
 	if len(patches) == 0 {
 		patches = d.guesses[line]
 	}
@@ -88,7 +86,7 @@ func (s *Server) commandsFor(d *document, hints []hint) []codeAction {
 }
 
 // repairs takes patches that were made for the buffer's very text.
-func (s *Server) repairs(d *document, patches []repair.Patch) (actions []codeAction) {
+func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeAction) {
 	for i, found := range patches {
 		place, text := d.buffer.Replacement(found.Edits...)
 		edits, edit := []textEdit{{place, text}}, &workspaceEdit{}
@@ -98,13 +96,13 @@ func (s *Server) repairs(d *document, patches []repair.Patch) (actions []codeAct
 			edit.Changes = map[uri][]textEdit{d.uri: edits}
 		}
 		title := fmt.Sprintf("bugmap, %s: %s", report.Plain(found.Summary()), describe(found))
-		actions = append(actions, codeAction{Title: title, Kind: quickFix, Edit: edit, IsPreferred: i == 0 && found.Verdict == repair.PassesAll})
+		actions = append(actions, codeAction{Title: title, Kind: quickFix, Edit: edit, IsPreferred: i == 0 && found.Verdict == core.PassesAll})
 	}
 	return actions
 }
 
 // describe shows the lines that a patch writes, from near where they first differ.
-func describe(found repair.Patch) string {
+func describe(found core.Patch) string {
 	const widest, lead = 72, 40
 	before, after := source.New("", found.Before), source.New("", found.After)
 	hunks, _ := patch.Hunks(before, after)
@@ -131,30 +129,22 @@ func describe(found repair.Patch) string {
 }
 
 // guess gives the small edits at and around a line that the model prefers to the code. It runs nothing.
-func (s *Server) guess(ctx context.Context, at place, file *source.File, line int) ([]repair.Patch, error) {
+func (s *Server) guess(ctx context.Context, at place, file *source.File, line int) ([]core.Patch, error) {
 	if !at.holds(file) {
 		return nil, fmt.Errorf("%s is not saved, or not in UTF-8 or UTF-16, or is a link out of the project", at.name)
 	}
 	j := s.editor.startJob(ctx)
 	defer j.end()
-	options, err := s.caseOptions(j)
-	if err != nil {
+	if _, err := s.core.OpenEngine(j.ctx, j.downloading); err != nil {
 		return nil, err
 	}
-	options.Budget, options.Trace = s.options.GuessTime, []sdk.Frame{{File: at.name, Line: line}}
-	c, err := diagnose.Begin(j.ctx, testrun.Project{Root: at.root, Project: sdk.Project{Files: []string{at.name}}}, nil, options)
-	if err != nil {
-		return nil, err
-	}
-	proposal, err := repair.Propose(j.ctx, c, repair.Options{Most: mostRepairs})
-	if err != nil {
-		return nil, err
-	}
-	return madeFor(file, proposal.Patches), nil
+	j.progress("Reading edits", 0, 0)
+	patches, err := s.core.GuessAt(j.ctx, at.root, sdk.Frame{File: at.name, Line: line}, s.options.GuessTime, mostRepairs)
+	return madeFor(file, patches), err
 }
 
-func madeFor(file *source.File, patches []repair.Patch) []repair.Patch {
-	return slices.DeleteFunc(slices.Clone(patches), func(found repair.Patch) bool { return source.Decode(found.Before) != file.Text })
+func madeFor(file *source.File, patches []core.Patch) []core.Patch {
+	return slices.DeleteFunc(slices.Clone(patches), func(found core.Patch) bool { return source.Decode(found.Before) != file.Text })
 }
 
 func (s *Server) execute(ctx context.Context, c command) error {

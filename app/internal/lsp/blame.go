@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
@@ -22,13 +21,13 @@ type testRun struct {
 	root, summary string
 	// rankings and patches are by absolute path.
 	rankings map[string]*ranking
-	patches  map[string][]repair.Patch
+	patches  map[string][]core.Patch
 }
 
 func (r *testRun) blames(path string) bool { return r != nil && r.rankings[path] != nil }
 
 // patchesOf gives none for a text that differs from the one that was tested.
-func (r *testRun) patchesOf(path string, now *source.File) []repair.Patch {
+func (r *testRun) patchesOf(path string, now *source.File) []core.Patch {
 	if r == nil {
 		return nil
 	}
@@ -37,8 +36,8 @@ func (r *testRun) patchesOf(path string, now *source.File) []repair.Patch {
 
 // runOf gives a hint to the lines with the most blame, and to each line that has a repair. A failing test is news, so no
 // earlier verdict keeps these quiet.
-func (s *Server) runOf(c *diagnose.Case, proposal *repair.Proposal) *testRun {
-	run := &testRun{c.Root(), summaryOf(c, proposal), map[string]*ranking{}, map[string][]repair.Patch{}}
+func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
+	run := &testRun{proposal.Root, summaryOf(ranked, proposal), map[string]*ranking{}, map[string][]core.Patch{}}
 	type place struct {
 		name string
 		line int
@@ -48,17 +47,17 @@ func (s *Server) runOf(c *diagnose.Case, proposal *repair.Proposal) *testRun {
 		path := filepath.Join(run.root, found.Path)
 		run.patches[path], hinted[place{found.Path, found.Line}] = append(run.patches[path], found), true
 	}
-	for _, leader := range c.Leaders(cmp.Or(s.options.Top, mostBlamed)) {
+	for _, leader := range ranked.Leaders(cmp.Or(s.options.Top, mostBlamed)) {
 		hinted[place{leader.File, leader.Line}] = true
 	}
-	c.EachFile(func(file *source.File, scored report.Scored) {
+	ranked.EachFile(func(file *source.File, scored report.Scored) {
 		lines := slices.DeleteFunc(scored.Lines, func(line evidence.Line) bool { return !hinted[place{file.Path, line.Line}] })
 		slices.SortStableFunc(lines, func(a, b evidence.Line) int { return cmp.Compare(b.Score, a.Score) })
-		ranked := &ranking{file: file}
+		own := &ranking{file: file}
 		for _, line := range lines {
 			message := strings.TrimSuffix(fmt.Sprintf("%s of the blame: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
-			ranked.hints = append(ranked.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
-			run.rankings[filepath.Join(run.root, file.Path)] = ranked
+			own.hints = append(own.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
+			run.rankings[filepath.Join(run.root, file.Path)] = own
 		}
 	})
 	for _, note := range notesOf(proposal.Tests) {
@@ -68,15 +67,15 @@ func (s *Server) runOf(c *diagnose.Case, proposal *repair.Proposal) *testRun {
 }
 
 // summaryOf has the notes too, unless a repair passes all the same.
-func summaryOf(c *diagnose.Case, proposal *repair.Proposal) string {
+func summaryOf(ranked *core.Ranking, proposal *core.Proposal) string {
 	parts := []string{proposal.Tests.Tally()}
 	if len(proposal.Patches) > 0 {
 		best := proposal.Patches[0]
 		parts = append(parts, fmt.Sprintf("A code action at %s:%d %s.", best.Path, best.Line, best.Summary()))
-		if best.Verdict == repair.PassesAll {
+		if best.Verdict == core.PassesAll {
 			return strings.Join(append(parts, "Passing is not proof: read it before you keep it."), " ")
 		}
-	} else if leaders := c.Leaders(1); len(leaders) > 0 {
+	} else if leaders := ranked.Leaders(1); len(leaders) > 0 {
 		parts = append(parts, fmt.Sprintf("%s:%d is the most suspicious line, and %s.", leaders[0].File, leaders[0].Line, proposal.Tests.WhyNoPatch()))
 	}
 	const mostNotes = 3

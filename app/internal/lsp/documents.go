@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 )
 
@@ -27,11 +26,11 @@ type document struct {
 	ranking     *ranking
 	stopReading context.CancelFunc
 	// guesses are the unchecked repairs of the buffer, by the line that they were sought for.
-	guesses map[int][]repair.Patch
+	guesses map[int][]core.Patch
 }
 
 func (d *document) take(version int, text string) {
-	d.version, d.buffer, d.guesses = version, source.NewBuffer(d.path, text), map[int][]repair.Patch{}
+	d.version, d.buffer, d.guesses = version, source.NewBuffer(d.path, text), map[int][]core.Patch{}
 }
 
 func (s *Server) open(ctx context.Context, p documentParams) {

@@ -14,7 +14,6 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -57,14 +56,14 @@ func connect(t *testing.T, files map[string]string, adjust func(*setup)) *client
 		c.write(name, content)
 	}
 	options := setup{
-		Options: Options{GuessTime: time.Minute, Trust: project.Trust{Home: t.TempDir()}},
+		Options: Options{GuessTime: time.Minute},
 		Engine:  core.EngineOptions{Model: tiny, Probe: core.NoProbe, Device: "cpu"},
 	}
 	if adjust != nil {
 		adjust(&options)
 	}
 	t.Setenv("BUGMAP_PLUGINS", t.TempDir())
-	product, err := core.New(core.Options{Home: options.Trust.Home, Engine: options.Engine, NoCache: true})
+	product, err := core.New(core.Options{Home: t.TempDir(), Engine: options.Engine, NoCache: true})
 	c.must(err)
 	serverIn, clientOut, err := os.Pipe()
 	c.must(err)

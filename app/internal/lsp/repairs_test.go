@@ -41,7 +41,7 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
 	ran := filepath.Join(t.TempDir(), "ran")
 	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) {
-		o.Tests.Command, o.Sandbox.Kind = []string{"touch", ran}, sandbox.None
+		o.Tests.Command, o.Tests.Sandbox = []string{"touch", ran}, sandbox.None
 	})
 	actions := c.actions("grades.py", c.open("grades.py")[0].Range, automatic)
 	for _, step := range []struct {
@@ -56,7 +56,7 @@ func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
 		c.answer = step.answer
 		c.choose(actions, "run the tests")
 		await[message](c, "window/showMessage", step.outcome)
-		if trusted, _ := c.server.options.Trust.Has(c.root); trusted != step.runs || (os.Remove(ran) == nil) != step.runs {
+		if trusted, _ := c.server.core.IsTrusted(c.root); trusted != step.runs || (os.Remove(ran) == nil) != step.runs {
 			t.Fatalf("%+v: trusted is %v", step, trusted)
 		}
 	}
@@ -64,7 +64,7 @@ func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
 
 func TestTheTestsCanBeStopped(t *testing.T) {
 	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) { o.Tests.Command = []string{"sleep", "600"} })
-	c.must(c.server.options.Trust.Set(c.root, true))
+	c.must(c.server.core.SetTrust(c.root, true))
 	at := c.open("grades.py")[0].Range
 	c.choose(c.actions("grades.py", at, automatic), "run the tests")
 	c.choose(c.actions("grades.py", at, automatic), "stop the tests")
@@ -76,7 +76,7 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
 	}
 	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
-	c.must(c.server.options.Trust.Set(c.root, true))
+	c.must(c.server.core.SetTrust(c.root, true))
 	c.open("test_grades.py")
 	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
 	blamed := c.hints("grades.py") // which is not open

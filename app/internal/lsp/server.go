@@ -15,10 +15,6 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/project"
-	"bugmap/app/internal/sandbox"
-	"bugmap/app/internal/testrun"
 )
 
 // Options are the user's, and never come from a project.
@@ -31,12 +27,8 @@ type Options struct {
 	// Workspace says where the decisions about any project are kept. Its Root is unused.
 	Workspace core.Workspace
 
-	Trust project.Trust
-	// Tests has the command and the runners' options, if there are any.
-	Tests testrun.Request
-	Case  diagnose.Options
-	// Sandbox with no Kind is the best to be had.
-	Sandbox sandbox.Options
+	// Tests says how any project's tests are run. Its Here and Paths are unused.
+	Tests core.TestRequest
 }
 
 // ErrAbandoned means that the editor left without asking for a shutdown.
@@ -72,7 +64,6 @@ func New(c *core.Core, options Options) *Server {
 	s := &Server{
 		core: c, options: options, documents: map[uri]*document{}, requests: map[jsonrpc2.ID]context.CancelFunc{},
 	}
-	s.options.Sandbox.Notify = s.Notify
 	c.Listen(core.Listener{Notice: s.Notify})
 	return s
 }

@@ -10,10 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/repair"
-	"bugmap/app/internal/sandbox"
-	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/core"
 )
 
 func (s *Server) startTests(ctx context.Context, at place) error {
@@ -48,72 +45,57 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 	return nil
 }
 
+// test runs everything anew, as an editor has no other way to ask for that.
 func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	request := s.options.Tests
-	request.Here, request.Paths = at.folder, []string{at.folder}
-	target, err := testrun.Aim(j.ctx, s.core.Plugins(), request, s.Notify)
-	if err == nil {
-		err = s.ensureTrust(j.ctx, target)
-	}
+	request.Here = at.folder
+	request.Paths = []string{at.folder}
+	plan, err := s.core.Plan(j.ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	options, err := s.caseOptions(j)
+	defer plan.Close()
+	if !plan.HasTests() {
+		return nil, core.ErrNoTests
+	}
+	authorization, err := plan.Authorize(j.ctx, core.Asking{
+		Trust: func(ctx context.Context) (bool, error) { return s.askTrust(ctx, plan) },
+	})
 	if err != nil {
 		return nil, err
 	}
-	options.InScope = target.InScope
-	j.progress("Copying the project and finding its tools", 0, 0)
-	rig, err := testrun.Open(j.ctx, target.Project, target.Suites, s.chooseSandbox(j.ctx, &options))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
-	c, err := diagnose.Begin(j.ctx, target.Project, rig, options)
-	if err != nil {
-		return nil, err
-	}
-	proposal, err := repair.Propose(j.ctx, c, repair.Options{Most: mostRepairs})
-	if err != nil {
-		return nil, err
-	}
-	return s.runOf(c, proposal), nil
-}
-
-// ensureTrust asks the user, unless they have said so before: here, in the app or in a terminal.
-func (s *Server) ensureTrust(ctx context.Context, target testrun.Target) error {
-	if trusted, err := s.options.Trust.Has(target.Root); trusted || err != nil {
-		return err
-	}
-	var suites []string
-	for _, suite := range target.Suites {
-		suites = append(suites, strings.TrimSpace(suite.Name()+": "+strings.Join(suite.Command, " ")))
-	}
-	question := fmt.Sprintf("this runs the code of %s, on a copy (%s). Do you trust this project, now and from now on?", target.Root, strings.Join(suites, "; "))
-	switch yes, err := s.editor.ask(ctx, question, "Run nothing", "Trust it, and run the tests"); {
-	case yes:
-		return s.options.Trust.Set(target.Root, true)
-	case err != nil:
-		return cmp.Or(ctx.Err(), fmt.Errorf("to trust this project, answer `bugmap fix` in a terminal there, as this editor cannot ask: %s", target.Root))
-	}
-	return fmt.Errorf("%s is not trusted, so nothing was run", target.Root)
-}
-
-// chooseSandbox takes the edits out of options, if there is no sandbox and the user has not chosen that.
-func (s *Server) chooseSandbox(ctx context.Context, options *diagnose.Options) sandbox.Options {
-	box := s.options.Sandbox
-	if box.Kind != "" {
-		return box
-	}
-	var why []string
-	if box.Kind, why = sandbox.Best(ctx); len(why) > 0 {
-		s.Notify(fmt.Sprintf("the sandbox is %s: %s", box.Kind, strings.Join(why, "; ")))
-	}
-	if box.Kind == sandbox.None {
-		options.Order = diagnose.Forbidden
+	if !authorization.AllowsEdits() {
 		s.Notify("no edits are run, as there is no sandbox: `bugmap lsp --sandbox none` allows them")
 	}
-	return box
+	if _, err := s.core.OpenEngine(j.ctx, j.downloading); err != nil {
+		return nil, err
+	}
+	diagnosis, err := plan.Diagnose(j.ctx, core.DiagnoseOptions{Authorization: authorization, Fresh: true, Progress: j.progress})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, diagnosis.Close()) }()
+	proposal, err := diagnosis.Fix(j.ctx, core.FixRequest{Most: mostRepairs})
+	if err != nil {
+		return nil, err
+	}
+	return s.runOf(diagnosis.Ranking(), proposal), nil
+}
+
+func (s *Server) askTrust(ctx context.Context, plan *core.Plan) (bool, error) {
+	var suites []string
+	for _, suite := range plan.Suites {
+		suites = append(suites, strings.TrimSpace(suite.Name()+": "+strings.Join(suite.Command, " ")))
+	}
+	question := fmt.Sprintf("this runs the code of %s, on a copy (%s). Do you trust this project, now and from now on?",
+		plan.Root, strings.Join(suites, "; "))
+	yes, err := s.editor.ask(ctx, question, "Run nothing", "Trust it, and run the tests")
+	if err != nil {
+		return false, cmp.Or(ctx.Err(), fmt.Errorf(
+			"to trust this project, answer `bugmap fix` in a terminal there, as this editor cannot ask: %s", plan.Root,
+		))
+	}
+	return yes, nil
 }
 
 // adopt shows a run, which may be nil, in place of the last one.
@@ -129,13 +111,4 @@ func (s *Server) adopt(run *testRun) {
 	for _, path := range slices.Compact(paths) {
 		s.publishPath(path)
 	}
-}
-
-func (s *Server) caseOptions(j *job) (options diagnose.Options, err error) {
-	options = s.options.Case
-	options.Scan = s.core.LineScoring()
-	options.Borrow = s.core.Borrow
-	options.Progress = j.progress
-	options.Engine, err = s.core.OpenEngine(j.ctx, j.downloading)
-	return options, err
 }

@@ -57,3 +57,6 @@ func IsInDependency(path string) bool {
 
 // LooksLikeTestCode goes by the usual names, for when there is no suite to ask.
 func LooksLikeTestCode(path string) bool { return testPath.MatchString(path) }
+
+// IsToolFolder reports whether a folder of this name holds only a tool's own state, such as a cache or git's objects.
+func IsToolFolder(name string) bool { return slices.Contains(toolFolders, strings.ToLower(name)) }

@@ -18,9 +18,13 @@ import (
 	"bugmap/plugins/sdk"
 )
 
+var host *plugins.Host
+
 func TestMain(m *testing.M) {
 	plugins.HandOver()
 	sandbox.HandOver()
+	host = must(plugins.Open(plugins.Options{CacheDir: filepath.Join(must(os.UserCacheDir()), "bugmap", "plugins")}))
+	defer host.Close()
 	m.Run()
 }
 
@@ -33,8 +37,8 @@ func must[T any](value T, err error) T {
 
 const grades = "def grade(score):\n    if score > 50:\n        return 'pass'\n    return 'fail'\n"
 
-// begin starts a case on grades, of whose tests the command selects test_edge.
-func begin(t *testing.T, tests string, options diagnose.Options) *diagnose.Case {
+// begin starts a session on grades, of whose tests the command selects test_edge.
+func begin(t *testing.T, tests string, options Options) *Session {
 	t.Helper()
 	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
 		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
@@ -43,30 +47,22 @@ func begin(t *testing.T, tests string, options diagnose.Options) *diagnose.Case 
 	for name, text := range map[string]string{"grades.py": grades, "test_grades.py": "import time\nfrom grades import grade\n" + tests} {
 		must(0, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
-	host := must(plugins.Open(plugins.Options{CacheDir: filepath.Join(must(os.UserCacheDir()), "bugmap", "plugins")}))
-	t.Cleanup(func() { host.Close() })
 	options.Engine = must(engine.Open(t.Context(), engine.Options{Model: must(filepath.Abs("../../../model/testdata/tiny")), Device: "cpu"}))
 	t.Cleanup(func() { options.Engine.Close() })
 	target := must(testrun.Aim(t.Context(), host, testrun.Request{Here: folder, Command: []string{"pytest", "-k", "edge"}}, notice))
-	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, sandbox.Options{Cache: t.TempDir()}))
+	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}))
 	t.Cleanup(func() { rig.Close() })
 	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Notice: notice}
-	return must(diagnose.Begin(t.Context(), target.Project, rig, options))
-}
-
-func TestAnEditThatOnlyRunsOutOfTimeGetsASecondChance(t *testing.T) {
-	c := begin(t, "def test_edge():\n    assert grade(50) == 'pass' and grade(49) == 'fail'\n    time.sleep(0.6)\n", diagnose.Options{Order: diagnose.EvidenceOrder})
-	if patches := must(Propose(t.Context(), c, Options{Most: 1})).Patches; len(patches) == 0 || patches[0].Verdict != PassesAll {
-		t.Errorf("%+v", patches)
-	}
+	return must(Begin(t.Context(), target.Project, rig, options))
 }
 
 func TestASlowTestThatAPatchBreaksIsNotUnrelated(t *testing.T) {
-	c := begin(t, "def test_edge(): assert grade(50) == 'pass'\ndef test_slow():\n    assert grade(49) == 'fail'\n    time.sleep(3)\n", diagnose.Options{Order: diagnose.NoEdits, Budget: 10 * time.Second})
-	must(0, c.Refine(t.Context()))
-	check := must(c.Check(t.Context(), map[string][]byte{"grades.py": []byte(strings.Replace(grades, "50", "0", 1))}))
-	if !slices.Equal(check.Broken, []string{"test_grades.py::test_slow"}) || len(c.Tests().Results) != 2 {
-		t.Errorf("%+v, of %+v", check, c.Tests().Results)
+	const tests = "def test_edge(): assert grade(50) == 'pass'\ndef test_slow():\n    assert grade(49) == 'fail'\n    time.sleep(3)\n"
+	s := begin(t, tests, Options{Order: NoEdits, Options: diagnose.Options{Budget: 10 * time.Second}})
+	must(0, s.Refine(t.Context()))
+	check := must(s.checker.check(t.Context(), map[string][]byte{"grades.py": []byte(strings.Replace(grades, "50", "0", 1))}))
+	if results := s.Ranking().Tests().Results; !slices.Equal(check.Broken, []string{"test_grades.py::test_slow"}) || len(results) != 2 {
+		t.Errorf("%+v, of %+v", check, results)
 	}
 }
 
@@ -74,15 +70,17 @@ func TestAStopKeepsThePatchThatWasShown(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var shown Patch
-	c := begin(t, "def test_edge(): assert grade(50) == 'pass'\n", diagnose.Options{Order: diagnose.EvidenceOrder, Ranked: func(c *diagnose.Case) {
-		if passing := c.Helpful(); len(passing) == 2 {
+	var s *Session
+	s = begin(t, "def test_edge(): assert grade(50) == 'pass'\n", Options{Order: EvidenceOrder, Ranked: func(*diagnose.Ranking) {
+		if passing := s.search.helpful(); len(passing) == 2 {
 			// The rival, which no check has seen, comes first.
-			passing[0].Gain, passing[1].Gain = new(-100.0), new(100.0)
+			passing[0].gain = new(-100.0)
+			passing[1].gain = new(100.0)
 			stop()
 		}
 	}})
-	proposal := must(Propose(ctx, c, Options{Most: 3, First: func(first Patch) { shown = first }}))
-	if proposal.Complete || len(proposal.Patches) != 1 || proposal.Patches[0].Diff != shown.Diff || !c.Passes(c.Helpful()[1]) {
+	proposal := must(s.Propose(ctx, Request{Most: 3, First: func(first Patch) { shown = first }}))
+	if proposal.Complete || len(proposal.Patches) != 1 || proposal.Patches[0].Diff != shown.Diff || !s.search.passes(s.search.helpful()[1]) {
 		t.Errorf("%+v", proposal)
 	}
 }

@@ -39,6 +39,11 @@ type SavedAttempt struct {
 	Timeout               timeout
 }
 
+// HasPassingEdit reports whether an edit passed every test that was run with it.
+func (s *Saved) HasPassingEdit() bool {
+	return slices.ContainsFunc(s.Attempts, func(a SavedAttempt) bool { return a.Fixed == len(s.Facts.Failing) && a.Broke == 0 })
+}
+
 // Save gives nil if there is nothing to go on from: no test fails, or the passing tests have not all run.
 func (s *Session) Save() *Saved {
 	if len(s.facts.Failing) == 0 || !s.facts.HasPassing || s.interrupted {
@@ -93,13 +98,13 @@ func Resume(ctx context.Context, saved *Saved, rig *testrun.Rig, options Options
 	}
 	s.search.restore(saved)
 	s.hasSearched = true
-	s.deadline.Renew()
+	s.notes.Add("This goes on from the last run of the tests, as nothing has changed. " +
+		"--fresh starts anew, as does running the tests again in the app.")
 	if options.Watch != nil {
 		for _, test := range saved.Facts.Tests {
 			options.Watch(test.Test)
 		}
 	}
-	s.announce()
 	return s, nil
 }
 

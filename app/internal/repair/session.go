@@ -30,8 +30,8 @@ type Options struct {
 	ReadOnDemand bool
 	// Notes are what the caller knows to limit the result.
 	Notes []string
-	// Ranked, which may be nil, is called whenever the ranking has moved. No test is running then, so it may use the
-	// session.
+	// Ranked, which may be nil, is called whenever the ranking has moved since the first. No test is running then, so
+	// it may use the session.
 	Ranked func(*diagnose.Ranking)
 }
 
@@ -50,6 +50,8 @@ type Session struct {
 	notes    diagnose.Notes
 	// hasRead and hasSearched mean that those stages have begun, and interrupted that the context ended during one.
 	hasRead, hasSearched, interrupted bool
+	// isGuess means that finding the suspects took a part of the budget.
+	isGuess bool
 }
 
 // Begin runs the tests on a rig, which may be nil if there is a trace, and gives a first ranking.
@@ -63,9 +65,7 @@ func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, optio
 	if err != nil {
 		return nil, err
 	}
-	s.deadline.Renew()
 	s.adopt(facts, nil)
-	s.announce()
 	return s, nil
 }
 
@@ -77,6 +77,7 @@ func Guess(ctx context.Context, project testrun.Project, options Options) (*Sess
 		return nil, err
 	}
 	s.adopt(facts, nil)
+	s.isGuess = true
 	return s, nil
 }
 
@@ -156,7 +157,7 @@ func (s *Session) refine(ctx context.Context, passed onPass) error {
 	if len(s.facts.Suspects) == 0 {
 		return nil
 	}
-	if s.hasRead {
+	if !s.isGuess {
 		s.deadline.Renew()
 	}
 	tryEdits := func(ctx context.Context) error { return s.tryEdits(ctx, passed) }

@@ -5,11 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Gives reports whether commands with a view get a variable.
 func (b *Box) Gives(view View, name string) bool {
 	return variable(b.environment(view, nil, b.Root(), b.temp.seen), name) != ""
+}
+
+// Inherited gives the variables of commands with a view, but for those that name the box's own folders.
+func (b *Box) Inherited(view View) []string {
+	return slices.DeleteFunc(b.environment(view, nil, "", ""), func(pair string) bool {
+		return strings.HasSuffix(pair, "="+b.home.seen)
+	})
 }
 
 // WithPlaceholder gives a view that has an empty file or folder where the user has a hidden one, so that a test can be

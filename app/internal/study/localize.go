@@ -14,7 +14,7 @@ import (
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
-	"bugmap/app/internal/report"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/verify"
 )
@@ -58,16 +58,16 @@ func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *progra
 	}
 	options := s.Case
 	if options.TestTimeout = time.Duration(p.testSeconds * float64(time.Second)); !runsEdits(design.Localizer) {
-		options.Order, options.Engine = diagnose.NoEdits, nil
+		options.Order, options.Engine = repair.NoEdits, nil
 	}
-	c, err := diagnose.Begin(ctx, seen.Project, seen.Rig, options)
-	if err != nil || c.Failing() == 0 {
+	session, err := repair.Begin(ctx, seen.Project, seen.Rig, options)
+	if err != nil || len(session.Ranking().Failures()) == 0 {
 		return err
 	}
-	if task.LeftOut = NoCoverage; !slices.ContainsFunc(c.Failures(), func(f diagnose.Failure) bool { return len(f.Lines) > 0 }) {
+	if task.LeftOut = NoCoverage; !slices.ContainsFunc(session.Ranking().Failures(), func(f diagnose.Failure) bool { return len(f.Lines) > 0 }) {
 		return nil
 	}
-	scores, err := s.score(ctx, c, p.site.File, bug.SpecBesideCode())
+	scores, err := s.score(ctx, session, p.site.File, bug.SpecBesideCode())
 	function, body, tied := p.hottest(scores, bug.EntryPoint)
 	if err != nil || len(tied) == 0 {
 		return err
@@ -81,7 +81,7 @@ func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *progra
 }
 
 // score gives the localizer's score of each line that it ranks.
-func (s *Study) score(ctx context.Context, c *diagnose.Case, file *source.File, spec string) (map[int]float64, error) {
+func (s *Study) score(ctx context.Context, session *repair.Session, file *source.File, spec string) (map[int]float64, error) {
 	scores, localizer := map[int]float64{}, s.Log.design.Localizer
 	if method, scans := scanMethods[localizer]; scans {
 		lines, err := s.scan(ctx, file, method)
@@ -91,25 +91,24 @@ func (s *Study) score(ctx context.Context, c *diagnose.Case, file *source.File, 
 		return scores, err
 	}
 	if localizer == "verdicts" {
-		trace, err := verify.Debug(ctx, c, verify.Request{})
+		trace, err := session.Trace(ctx, verify.Request{})
 		if err != nil {
 			return nil, err
 		}
 		if _, err := trace.Judge(ctx, s.Writer, spec, func(int, int) {}); err != nil {
 			return nil, writerFailure{err}
 		}
-		trace.Testify(c)
-		c.EachFile(func(_ *source.File, scored report.Scored) {
-			for _, line := range scored.Lines {
-				scores[line.Line] = line.Tests.Weights[localizer]
-			}
-		})
+		weigh := evidence.FailureWeights.Of(localizer).LogOdds()
+		for _, line := range session.Weigh(trace).Lines() {
+			scores[line.Line] = weigh(line.Features)
+		}
 		return scores, nil
 	}
-	err := cmp.Or(c.Refine(ctx), ctx.Err())
-	for _, line := range c.Lines() {
+	scoreOf := tested.ScoreBy(localizer)
+	err := cmp.Or(session.Refine(ctx), ctx.Err())
+	for _, line := range session.Ranking().Lines() {
 		if line.Path == file.Path {
-			scores[line.Line] = tested.ScoreBy(localizer)(tested.Line{Line: line})
+			scores[line.Line] = scoreOf(tested.LineOf(line))
 		}
 	}
 	return scores, err

@@ -13,10 +13,9 @@ import (
 	"strings"
 
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/evaluate/tested"
 	"bugmap/app/internal/repair"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/writer"
 )
 
@@ -27,8 +26,8 @@ type Study struct {
 	// Family is the writer's line of models. A win must hold in two. The default is guessed from its name.
 	Family string
 	// Case shapes the localizer. Its TestTimeout is only for the run that sets each task's own.
-	Case    diagnose.Options
-	Sandbox sandbox.Options
+	Case    repair.Options
+	Sandbox testrun.Authorization
 	// Say is told of each task as it ends, and Progress of the tasks done.
 	Say      func(message string)
 	Progress func(stage string, done, total int64)

@@ -1,6 +1,10 @@
 package testrun
 
-import "errors"
+import (
+	"errors"
+
+	"bugmap/app/internal/sandbox"
+)
 
 // Consent is what the user has agreed to for one project. Its zero value allows nothing.
 type Consent struct {
@@ -14,6 +18,17 @@ func Trusted() Consent { return Consent{runTests: true} }
 func (c Consent) AndEditsWithoutSandbox() Consent {
 	c.editWithoutSandbox = true
 	return c
+}
+
+// Authorization is consent, with the sandbox that it was given for.
+type Authorization struct {
+	Consent
+	sandbox.Options
+}
+
+// AllowsEdits reports whether edited code may be run. The kind of sandbox must be set.
+func (a Authorization) AllowsEdits() bool {
+	return a.runTests && (a.Kind != sandbox.None || a.editWithoutSandbox)
 }
 
 // The errors of what was not agreed to.

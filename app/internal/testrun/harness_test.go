@@ -74,7 +74,7 @@ func openRig(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Project) 
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	rig, err := Open(t.Context(), p, suites, sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }})
+	rig, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -133,7 +133,7 @@ func TestMavenNamesWhatTheRepositoryLacks(t *testing.T) {
 		folder, _ := example(t, "java/lending")
 		p := must(Survey(t.Context(), folder))
 		p.Command = []string{"mvn", "test", "-Dmaven.repo.local=" + partial}
-		_, err := Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), sandbox.Options{Kind: sandbox.None})
+		_, err := Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.None}})
 		if err == nil || !strings.Contains(err.Error(), wanted) {
 			t.Errorf("without %s: %v", hidden, err)
 		}

@@ -185,7 +185,7 @@ func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
 		test("greedy", async () => { const held = Buffer.alloc(500 << 20, 1); await new Promise((end) => setTimeout(end, 30000, held)); });
 		test("after", () => {});`})))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	rig := must(Open(t.Context(), p, suites, sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()}))
+	rig := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()}}))
 	defer rig.Close()
 	run := runPlan(t, rig.Drivers[0], sdk.Plan{})
 	if len(run.Results) != 3 || len(idsWith(run, isPass)) != 2 || run.Results[1].Outcome != sdk.Crashed {
@@ -206,7 +206,7 @@ func TestNodeInAPnpmWorkspace(t *testing.T) {
 	})
 	p := must(Survey(t.Context(), folder))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	if _, err := Open(t.Context(), p, suites, sandbox.Options{Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "node_modules/b is missing: install it with `pnpm install`") {
+	if _, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}); err == nil || !strings.Contains(err.Error(), "node_modules/b is missing: install it with `pnpm install`") {
 		t.Errorf("before installing: %v", err)
 	}
 	install := exec.Command("node", filepath.Join(nodePackages(t), "pnpm/bin/pnpm.cjs"), "install", "--offline", "--store-dir", t.TempDir(), "--config.update-notifier=false")

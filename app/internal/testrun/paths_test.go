@@ -72,7 +72,7 @@ func TestAFoldersNameIsNoPatternForTestCode(t *testing.T) {
 }
 
 func TestARigNeedsASuite(t *testing.T) {
-	if _, err := Open(t.Context(), Project{Root: t.TempDir()}, nil, sandbox.Options{Cache: t.TempDir()}); !errors.Is(err, ErrNoSuites) {
+	if _, err := Open(t.Context(), Project{Root: t.TempDir()}, nil, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}); !errors.Is(err, ErrNoSuites) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -179,7 +179,7 @@ func TestPythonNamesAMissingPytest(t *testing.T) {
 	newVenv(t, folder, false)
 	p := must(Survey(t.Context(), folder))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	_, err := Open(t.Context(), p, suites, sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()})
+	_, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()}})
 	if want := "pytest is missing: install it with `uv pip install --python " + folder + "/.venv/bin/python pytest`"; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}

@@ -31,13 +31,14 @@ type Rig struct {
 }
 
 // Open copies the project and prepares its suites. It fails if none is ready.
-func Open(ctx context.Context, p Project, suites []Suite, consent Consent, options sandbox.Options) (*Rig, error) {
-	if !consent.runTests {
+func Open(ctx context.Context, p Project, suites []Suite, authorization Authorization) (*Rig, error) {
+	if !authorization.runTests {
 		return nil, ErrNotTrusted
 	}
 	if len(suites) == 0 {
 		return nil, ErrNoSuites
 	}
+	options := authorization.Options
 	if options.Cache == "" {
 		var err error
 		if options.Cache, err = cache.Builds(p.Root); err != nil && options.Notify != nil {
@@ -48,7 +49,7 @@ func Open(ctx context.Context, p Project, suites []Suite, consent Consent, optio
 	if err != nil {
 		return nil, err
 	}
-	r := &Rig{box: box, consent: consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	r := &Rig{box: box, consent: authorization.Consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
 	for _, suite := range suites {
 		driver, err := r.prepare(ctx, suite)
 		if err != nil {

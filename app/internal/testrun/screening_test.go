@@ -135,7 +135,7 @@ func TestGoStartsFromTheUsersBuildCache(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	p := must(Survey(t.Context(), folder))
-	rig := must(Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), sandbox.Options{Cache: cache}))
+	rig := must(Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache}}))
 	defer rig.Close()
 	check := exec.Command("go", "list", "-f", "{{.Stale}}", "testing")
 	check.Env = append(check.Environ(), "GOCACHE="+filepath.Join(cache, "go-build"))

@@ -15,6 +15,8 @@ var ErrSubmodule = errors.New("it is in a submodule")
 
 // Snapshot is a folder of a repository as it was at one commit.
 type Snapshot struct {
+	// ID is that of its commit.
+	ID         string
 	repository *Repository
 	// entries are the files and submodules, by their paths from the top.
 	entries map[string]entry
@@ -24,7 +26,7 @@ type Snapshot struct {
 
 // Snapshot gives the whole tree at a commit, which is named by its id. With "", it is empty.
 func (r *Repository) Snapshot(id string) (*Snapshot, error) {
-	snapshot := &Snapshot{repository: r, entries: map[string]entry{}}
+	snapshot := &Snapshot{ID: id, repository: r, entries: map[string]entry{}}
 	if id == "" {
 		return snapshot, nil
 	}

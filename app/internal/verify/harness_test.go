@@ -61,7 +61,7 @@ func openStage(t *testing.T, folder, file string, command ...string) stage {
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }}))
+	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }}}))
 	t.Cleanup(func() { rig.Close() })
 	return stage{rig, file, must(rig.Drivers[0].List(t.Context()))}
 }

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -23,6 +23,8 @@ type BlamedFile struct {
 type Blame struct {
 	Text  string       `json:"text"`
 	Lines []ScoredLine `json:"lines"`
+	// Signals says, by name, what each signal in the lines' weights goes by.
+	Signals map[string]string `json:"signals"`
 }
 
 type blamedFile struct {
@@ -31,9 +33,9 @@ type blamedFile struct {
 	findings []Finding
 }
 
-func (q *inquiry) publishRanking(c *diagnose.Case) {
-	ranking, tests := map[string]*blamedFile{}, c.Tests()
-	c.EachFile(func(file *source.File, scored report.Scored) {
+func (q *inquiry) publishRanking(latest *core.Ranking) {
+	ranking, tests := map[string]*blamedFile{}, latest.Tests()
+	latest.EachFile(func(file *source.File, scored report.Scored) {
 		ranking[q.shown(file.Path)] = &blamedFile{file, scored.Lines, findingsOf(file, scored)}
 	})
 	q.bench.change(func() {
@@ -83,7 +85,7 @@ func (w *Workbench) Blame(_ context.Context, path string) (*Blame, error) {
 		}
 	}
 	slices.Sort(scores)
-	blame := &Blame{Text: f.file.Text}
+	blame := &Blame{Text: f.file.Text, Signals: evidence.FailureWeights.Meanings()}
 	for _, line := range f.lines {
 		better, _ := slices.BinarySearch(scores, -line.Score)
 		blame.Lines = append(blame.Lines, ScoredLine{Line: line, Rank: better + 1, Among: len(scores)})

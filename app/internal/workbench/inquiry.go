@@ -1,24 +1,16 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/repair"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/source"
 	"bugmap/app/internal/spectrum"
-	"bugmap/app/internal/testrun"
 )
 
 // RunStatus is the latest run of the tests, but for its results and its ranking.
@@ -52,21 +44,22 @@ const running = "running"
 
 // inquiry is one run of the tests, and the traces and the search for a fix that may follow it.
 type inquiry struct {
-	bench   *Workbench
-	project *openProject
-	target  testrun.Target
+	bench      *Workbench
+	project    *openProject
+	plan       *core.Plan
+	hasStarted bool
 	// stamp changes with anything that would make another run differ from this one.
 	stamp     string
 	fixWanted chan struct{}
-	// turn is held to use the case, which is lent once there is one.
+	// turn is held to use the diagnosis, which is lent once there is one.
 	turn *semaphore.Weighted
-	lent *diagnose.Case
+	lent *core.Diagnosis
 
 	// The rest is under the workbench's lock.
 	status RunStatus
 	// life, which is nil at first, ends when the copy is of no more use.
 	life context.Context
-	// takesFix and takesTrace mean that its case can still be asked for patches, and for a trace.
+	// takesFix and takesTrace mean that its diagnosis can still be asked for patches, and for a trace.
 	takesFix, takesTrace bool
 	lastTraced           time.Time
 	errand               *TraceStatus
@@ -81,70 +74,83 @@ type inquiry struct {
 // Test starts a run in place of the last one, and Watch tells how it goes. A fix that is asked for while nothing
 // has changed since the last run goes on from that run. It returns the revision that shows it.
 func (w *Workbench) Test(ctx context.Context, request TestRequest) (revision int, err error) {
-	q, options, err := w.newInquiry(ctx, &request)
+	q, err := w.newInquiry(ctx, &request)
 	if err != nil {
 		return 0, err
 	}
-	if request.NoTests && !request.Fix && source.IsBlank(request.Options.Trace) {
+	defer q.closeUnlessStarted()
+	if request.NoTests && !request.Fix && !q.plan.HasTrace() {
 		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace")
 	}
 	w.switching.Lock()
 	defer w.switching.Unlock()
-	if err := q.checkAllowed(request); err != nil {
+	options, err := q.authorize(ctx, request)
+	if err != nil {
 		return 0, err
 	}
-	if !request.Fix || !q.project.inquiry.goOnToFix(q.stamp, request.Options.Strategy) {
+	last := q.project.inquiry
+	if !request.Fix || !last.goOnToFix(q.stamp, request.Options.Strategy) {
+		// The first run may go on from the command line's. To ask for another is to ask for a new one.
+		options.Fresh = last != nil && !request.Fix
 		q.start(request, options)
 	}
 	return locked(w, w.cursor).Revision, nil
 }
 
 // newInquiry runs nothing. It sets the request's NoTests if none are found.
-func (w *Workbench) newInquiry(ctx context.Context, request *TestRequest) (q *inquiry, options diagnose.Options, err error) {
+func (w *Workbench) newInquiry(ctx context.Context, request *TestRequest) (*inquiry, error) {
 	p, err := w.current()
 	if err != nil {
-		return nil, options, err
+		return nil, err
 	}
-	target, err := p.aim(ctx, request.Options)
+	plan, err := p.planTests(ctx, request.Options)
 	if err != nil {
-		return nil, options, err
+		return nil, err
 	}
-	request.NoTests = request.NoTests || len(target.Suites) == 0
-	options, err = w.caseOptions(ctx, target, request.Options)
+	request.NoTests = request.NoTests || !plan.HasTests()
 	return &inquiry{
-		bench: w, project: p, target: target, stamp: stampOf(target, *request), fixWanted: make(chan struct{}, 1),
-		turn: semaphore.NewWeighted(1), takesFix: !request.Fix, takesTrace: true,
-	}, options, err
+		bench: w, project: p, plan: plan, stamp: fmt.Sprint(request.NoTests, request.Options.BareEdits, plan.Stamp(ctx)),
+		fixWanted: make(chan struct{}, 1), turn: semaphore.NewWeighted(1), takesFix: !request.Fix, takesTrace: true,
+	}, nil
 }
 
-// checkAllowed needs switching, which must be held until the work has started.
-func (q *inquiry) checkAllowed(request TestRequest) error {
+func (q *inquiry) closeUnlessStarted() {
+	if !q.hasStarted {
+		q.plan.Close()
+	}
+}
+
+// authorize needs switching, which must be held until the work has started.
+func (q *inquiry) authorize(ctx context.Context, request TestRequest) (options core.DiagnoseOptions, err error) {
 	if q.bench.project != q.project || q.project.isClosed {
-		return errors.New("the folder was closed")
+		return options, errors.New("the folder was closed")
 	}
+	options.NoTests = request.NoTests
 	if !request.NoTests {
-		if trusted, err := q.bench.trust().Has(q.target.Root); !trusted || err != nil {
-			return cmp.Or(err, fmt.Errorf("%s is not trusted, so nothing was run", q.target.Root))
-		}
+		options.Authorization, err = q.plan.Authorize(ctx, core.Asking{
+			EditsWithoutSandbox: func(context.Context) bool { return request.Options.BareEdits },
+			SandboxIsShown:      true,
+		})
 	}
-	return nil
+	return options, err
 }
 
-func (q *inquiry) start(request TestRequest, options diagnose.Options) {
+func (q *inquiry) start(request TestRequest, options core.DiagnoseOptions) {
 	w, p := q.bench, q.project
 	p.testing.stop()
 	p.tracing.stop()
 	q.takeBack()
+	q.hasStarted = true
 	w.change(func() {
 		p.inquiry, q.status = q, RunStatus{ID: w.revision, Request: request, Phase: running, Stage: "Starting", Notes: []string{}}
 	})
 	p.testing = start(context.Background(), func(ctx context.Context) {
 		defer q.turn.Release(1)
-		q.end(w.runJob(ctx, func(ctx context.Context) error { return q.conduct(ctx, request, options) }))
+		q.end(w.runJob(ctx, func(ctx context.Context) error { return q.conduct(ctx, options) }))
 	})
 }
 
-func (q *inquiry) goOnToFix(stamp string, strategy repair.Strategy) (taken bool) {
+func (q *inquiry) goOnToFix(stamp string, strategy core.Strategy) (taken bool) {
 	if q == nil {
 		return false
 	}
@@ -155,18 +161,6 @@ func (q *inquiry) goOnToFix(stamp string, strategy repair.Strategy) (taken bool)
 		}
 	})
 	return taken
-}
-
-func stampOf(target testrun.Target, request TestRequest) string {
-	request.Options.Strategy = "" // it bears only on what follows the run
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode([]any{target.Root, request.Options, request.NoTests}) // it came as JSON
-	for _, name := range target.Files {
-		if info, err := os.Lstat(filepath.Join(target.Root, name)); err == nil {
-			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return string(hash.Sum(nil))
 }
 
 func (q *inquiry) end(err error) {
@@ -188,7 +182,7 @@ func (w *Workbench) StopTests(context.Context, struct{}) error {
 }
 
 // shown gives a file of the tests' project as the page knows it. One outside the open folder starts with "../".
-func (q *inquiry) shown(name string) string { return report.Plain(q.target.Shown(name)) }
+func (q *inquiry) shown(name string) string { return report.Plain(q.plan.Shown(name)) }
 
 // latestInquiry is for the calls that ask about a run.
 func (w *Workbench) latestInquiry() (*inquiry, error) {

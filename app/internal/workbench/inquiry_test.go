@@ -145,8 +145,9 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 
 func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
 	needPytest(t)
+	findSandbox = func(context.Context) (sandbox.Kind, []string) { return sandbox.None, nil }
+	t.Cleanup(func() { findSandbox = nil })
 	p := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests})
-	p.bestSandbox = func(context.Context) (sandbox.Kind, []string) { return sandbox.None, nil }
 	p.trustPlan()
 	first := p.run(TestRequest{})
 	if first.Edits != 0 || first.Ranked == 0 || !slices.ContainsFunc(first.Notes, func(note string) bool { return strings.Contains(note, "no sandbox") }) {

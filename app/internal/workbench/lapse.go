@@ -14,18 +14,18 @@ func (p *openProject) compareWithDisk() {
 	p.onDisk.Lock()
 	defer p.onDisk.Unlock()
 	w.mutex.Lock()
-	aimed, q := p.aimed, p.inquiry
+	tested, q := p.tested, p.inquiry
 	w.mutex.Unlock()
-	if aimed == nil {
+	if tested == nil {
 		return
 	}
-	undoable := w.journalOf(*aimed).Undoable()
+	undoable := w.core.Undoable(tested.Root)
 	if undoable != "" {
-		undoable = report.Plain(aimed.Shown(undoable))
+		undoable = report.Plain(tested.Shown(undoable))
 	}
 	hashes := map[string]string{}
 	for name := range locked(w, q.filesAtStake) {
-		content, _ := source.Location{Root: q.target.Root, Name: name, Path: name}.Bytes() // what is gone has changed
+		content, _ := source.Location{Root: q.plan.Root, Name: name, Path: name}.Bytes() // what is gone has changed
 		hashes[name] = source.New(name, content).Hash
 	}
 	w.change(func() {

@@ -3,22 +3,20 @@ package workbench
 import (
 	"context"
 	"errors"
+	"fmt"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/patch"
-	"bugmap/app/internal/repair"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 )
 
 // Patch is one of the alternative fixes of a run.
 type Patch struct {
-	ID      int             `json:"id"`
-	Path    string          `json:"path"`
-	Line    int             `json:"line"`
-	Kind    string          `json:"kind"`
-	Verdict repair.Verdict  `json:"verdict"`
-	Check   *diagnose.Check `json:"check"`
+	ID      int              `json:"id"`
+	Path    string           `json:"path"`
+	Line    int              `json:"line"`
+	Kind    string           `json:"kind"`
+	Verdict core.PatchLabel  `json:"verdict"`
+	Check   *core.PatchCheck `json:"check"`
 	// State is ready, applied, or stale if its file is neither as the patch found it nor as it would leave it.
 	State string `json:"state"`
 }
@@ -30,26 +28,28 @@ type Sides[T any] struct {
 }
 
 type foundPatch struct {
-	repair.Patch
+	core.Patch
 	id        int
 	afterHash string
 }
 
 // propose looks for patches, with the writer of the settings if that opens.
-func (q *inquiry) propose(ctx context.Context, c *diagnose.Case) (err error) {
-	options := repair.Options{Most: mostPatches, Found: q.addPatch}
-	options.Strategy = locked(q.bench, func() repair.Strategy { return q.status.Request.Options.Strategy })
-	if options.Writer, err = q.bench.openWriter(ctx, q.progress); err == nil {
-		defer options.Writer.Close()
-	} else if options.Writer = nil; !errors.Is(err, errNoWriter) {
-		c.Note("The writer could not be opened: %v.", err)
+func (q *inquiry) propose(ctx context.Context, diagnosis *core.Diagnosis) error {
+	request := core.FixRequest{Most: mostPatches, Found: q.addPatch}
+	request.Strategy = locked(q.bench, func() core.Strategy { return q.status.Request.Options.Strategy })
+	writer, err := q.bench.openWriter(ctx, q.progress)
+	if err == nil {
+		defer writer.Close()
+		request.Writer = writer
+	} else if !errors.Is(err, errNoWriter) {
+		request.Notes = []string{fmt.Sprintf("The writer could not be opened: %v.", err)}
 	}
 	q.progress("Looking for a fix", 0, 0)
-	_, err = repair.Propose(ctx, c, options)
+	_, err = diagnosis.Fix(ctx, request)
 	return err
 }
 
-func (q *inquiry) addPatch(found repair.Patch) {
+func (q *inquiry) addPatch(found core.Patch) {
 	afterHash := source.New(found.Path, found.After).Hash
 	q.bench.change(func() { q.patches = append(q.patches, &foundPatch{found, q.bench.revision, afterHash}) })
 	q.project.compareWithDisk()
@@ -117,7 +117,7 @@ func (w *Workbench) Apply(_ context.Context, id int) (revision int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return q.project.rewrite(func() error { return w.journalOf(q.target).Apply(found.Path, found.Hash, found.Edits) })
+	return q.project.rewrite(func() error { return w.core.Apply(q.plan.Root, found.Patch) })
 }
 
 // Undo takes back the latest patch of the project, even one that `bugmap fix` applied.
@@ -126,12 +126,12 @@ func (w *Workbench) Undo(context.Context, struct{}) (revision int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	aimed := locked(w, func() *testrun.Target { return p.aimed })
-	if aimed == nil {
-		return 0, patch.ErrNothingToUndo
+	tested := locked(w, func() *core.Target { return p.tested })
+	if tested == nil {
+		return 0, core.ErrNothingToUndo
 	}
 	return p.rewrite(func() error {
-		_, err := w.journalOf(*aimed).Undo()
+		_, err := w.core.Undo(tested.Root)
 		return err
 	})
 }
@@ -143,8 +143,4 @@ func (p *openProject) rewrite(write func() error) (revision int, err error) {
 	p.compareWithDisk()
 	p.markStale()
 	return locked(p.bench, p.bench.cursor).Revision, err
-}
-
-func (w *Workbench) journalOf(target testrun.Target) patch.Journal {
-	return patch.Journal{Home: w.home, Root: target.Root}
 }

@@ -12,7 +12,6 @@ import (
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 )
 
 // ProjectStatus is all that is known of the open folder, but for its files.
@@ -61,7 +60,7 @@ type openProject struct {
 	failure  string
 	// decisions are those about the open folder, with paths from there.
 	decisions []project.Decision
-	aimed     *testrun.Target
+	tested    *core.Target
 	inquiry   *inquiry
 	undoable  string
 }

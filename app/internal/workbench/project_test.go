@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/project"
 )
 
@@ -217,7 +218,7 @@ func (p *page) holdEngine() (release func()) {
 	held := make(chan error, 2)
 	ctx, release := context.WithCancel(p.t.Context())
 	go func() {
-		held <- p.core.Borrow(ctx, func(func()) error {
+		held <- p.core.UseEngine(ctx, func(_ context.Context, _ *core.Engine, _ func()) error {
 			held <- nil
 			<-ctx.Done()
 			return nil

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/plugins/sdk"
 )
@@ -47,12 +47,12 @@ func (q *inquiry) addResult(test report.Test) {
 	q.bench.change(func() { q.results = append(q.results, result{test, q.bench.revision}) })
 }
 
-func (q *inquiry) publishTests(c *diagnose.Case) {
-	tests := c.Tests()
+func (q *inquiry) publishTests(diagnosis *core.Diagnosis) {
+	tests := diagnosis.Ranking().Tests()
 	q.bench.change(func() { q.adopt(tests) })
 }
 
-// adopt takes what a case has learnt of its tests since they ended: their lines, and which are set aside.
+// adopt takes what a diagnosis has learnt of its tests since they ended: their lines, and which are set aside.
 func (q *inquiry) adopt(tests *report.Tests) {
 	results := make([]result, len(tests.Results))
 	for i, test := range tests.Results {

@@ -2,12 +2,9 @@ package workbench
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"bugmap/app/internal/project"
-	"bugmap/app/internal/sandbox"
-	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/core"
 )
 
 // TestPlan is what running the tests would do.
@@ -17,7 +14,7 @@ type TestPlan struct {
 	Trusted bool    `json:"trusted"`
 	Suites  []Suite `json:"suites"`
 
-	Sandbox sandbox.Kind `json:"sandbox"`
+	Sandbox core.Sandbox `json:"sandbox"`
 	// Isolation says what that keeps from the tests, and Weaker why there is no better sandbox.
 	Isolation string   `json:"isolation"`
 	Weaker    []string `json:"weaker"`
@@ -35,39 +32,36 @@ func (w *Workbench) Plan(ctx context.Context, options TestOptions) (*TestPlan, e
 	if err != nil {
 		return nil, err
 	}
-	target, err := p.aim(ctx, options)
+	found, err := p.planTests(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := w.caseOptions(ctx, target, options); err != nil {
-		return nil, err
-	}
-	plan := &TestPlan{Root: target.Root, Suites: []Suite{}}
-	for _, suite := range target.Suites {
+	defer found.Close()
+	plan := &TestPlan{Root: found.Root, Suites: []Suite{}}
+	for _, suite := range found.Suites {
 		plan.Suites = append(plan.Suites, Suite{suite.Name(), append([]string{}, suite.Command...)})
 	}
-	kind, weaker := w.bestSandbox(ctx)
-	plan.Sandbox, plan.Isolation, plan.Weaker = kind, kind.Describe(options.grants()), append([]string{}, weaker...)
-	plan.Trusted, err = w.trust().Has(target.Root)
+	kind, weaker := w.core.BestSandbox(ctx)
+	plan.Sandbox = kind
+	plan.Isolation = kind.Describe(options.grants())
+	plan.Weaker = append([]string{}, weaker...)
+	plan.Trusted, err = w.core.IsTrusted(found.Root)
 	return plan, err
 }
 
-// aim gives a target with no suites if there are none.
-func (p *openProject) aim(ctx context.Context, options TestOptions) (target testrun.Target, err error) {
-	request, err := options.aimedAt(p.root)
-	if err = errors.Join(err, options.check()); err != nil {
-		return target, err
+// planTests gives a plan that the caller closes.
+func (p *openProject) planTests(ctx context.Context, options TestOptions) (*core.Plan, error) {
+	request, err := options.requestIn(p.root)
+	if err != nil {
+		return nil, err
 	}
-	target, err = testrun.Aim(ctx, p.bench.core.Plugins(), request, p.bench.Notify)
-	if err != nil && !errors.Is(err, testrun.ErrNoSuites) {
-		return target, err
+	plan, err := p.bench.core.Plan(ctx, request)
+	if err != nil {
+		return nil, err
 	}
-	if target.Root == "" {
-		return target, fmt.Errorf("%s has no files that its project does not ignore", p.root)
-	}
-	p.bench.change(func() { p.aimed = &target })
+	p.bench.change(func() { p.tested = &plan.Target })
 	p.compareWithDisk()
-	return target, nil
+	return plan, nil
 }
 
 // Consent trusts the project at Root, or takes that back.
@@ -84,13 +78,11 @@ func (w *Workbench) Trust(_ context.Context, consent Consent) error {
 	if err != nil {
 		return err
 	}
-	if aimed := locked(w, func() *testrun.Target { return p.aimed }); aimed == nil || aimed.Root != consent.Root {
+	if tested := locked(w, func() *core.Target { return p.tested }); tested == nil || tested.Root != consent.Root {
 		return fmt.Errorf("%s is not the project whose tests were found", consent.Root)
 	}
 	if !consent.Trusted {
 		p.testing.stop()
 	}
-	return w.trust().Set(consent.Root, consent.Trusted)
+	return w.core.SetTrust(consent.Root, consent.Trusted)
 }
-
-func (w *Workbench) trust() project.Trust { return project.Trust{Home: w.home} }

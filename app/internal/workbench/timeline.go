@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/verify"
 )
 
 // Timeline is a trace as a page shows it.
@@ -21,13 +19,13 @@ type Timeline struct {
 	// Aim asks for this very trace.
 	Aim Aim `json:"aim"`
 	// Trace has text that is safe to show. Its entries have no Code, as Text is the whole file that was traced.
-	Trace verify.Trace `json:"trace"`
-	Text  string       `json:"text"`
+	Trace core.Trace `json:"trace"`
+	Text  string     `json:"text"`
 	// Functions are those that the test ran, the most suspicious first.
 	Functions []TracedFunction `json:"functions"`
 
 	// recorded has no verdicts, and the case's own paths.
-	recorded *verify.Trace
+	recorded *core.Trace
 }
 
 // TracedFunction is a function that can be traced.
@@ -37,15 +35,15 @@ type TracedFunction struct {
 	Name string `json:"name"`
 }
 
-func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace, asked Aim) *Timeline {
+func (q *inquiry) timelineOf(ranking *core.Ranking, trace *core.Trace, asked Aim) *Timeline {
 	t := &Timeline{Trace: q.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
 	t.Aim = Aim{
 		Test: t.Trace.Test.ID, Path: t.Trace.Path, Function: trace.Function, By: trace.Granularity, Call: trace.Call, Steps: asked.Steps,
 		Line: cmp.Or(asked.Line, trace.Line), // a lambda's first line would name the function around it
 	}
-	failures := c.Failures()
-	ran := failures[slices.IndexFunc(failures, func(f diagnose.Failure) bool { return f.ID == trace.Test.ID })].Lines
-	for _, site := range c.Sites() {
+	failures := ranking.Failures()
+	ran := failures[slices.IndexFunc(failures, func(f core.Failure) bool { return f.ID == trace.Test.ID })].Lines
+	for _, site := range ranking.Sites() {
 		file, function := site.File, site.Function
 		if file.Path == trace.Path {
 			t.Text = file.Text
@@ -54,7 +52,7 @@ func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace, asked Aim) *
 			return file.LineAt(function.Body.Start) <= line && line <= file.LineAt(function.Body.End-1)
 		}
 		if function != nil && (len(ran) == 0 || slices.ContainsFunc(ran[file.Path], isInside)) {
-			t.Functions = append(t.Functions, TracedFunction{q.shown(file.Path), file.LineAt(function.Start), report.Plain(locate.QualifiedName(*function))})
+			t.Functions = append(t.Functions, TracedFunction{q.shown(file.Path), file.LineAt(function.Start), report.Plain(core.QualifiedName(*function))})
 		}
 	}
 	return t
@@ -62,7 +60,7 @@ func (q *inquiry) timelineOf(c *diagnose.Case, trace *verify.Trace, asked Aim) *
 
 // shownTrace copies a trace with escapes for what could hide or reorder text, as values are the project's and
 // explanations a model's.
-func (q *inquiry) shownTrace(trace *verify.Trace) verify.Trace {
+func (q *inquiry) shownTrace(trace *core.Trace) core.Trace {
 	t := *trace
 	t.Path, t.Function, t.Writer, t.Exit = q.shown(t.Path), report.Plain(t.Function), report.Plain(t.Writer), shownExit(t.Exit)
 	t.Test.ID, t.Test.Assertion, t.Test.Message = report.Plain(t.Test.ID), report.Plain(t.Test.Assertion), plainText(t.Test.Message)
@@ -74,7 +72,7 @@ func (q *inquiry) shownTrace(trace *verify.Trace) verify.Trace {
 		e := &t.Entries[i]
 		e.Code, e.Exit, e.Variables = "", shownExit(e.Exit), slices.Clone(e.Variables)
 		for j, v := range e.Variables {
-			e.Variables[j] = verify.Variable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
+			e.Variables[j] = core.TracedVariable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
 		}
 		if e.Verdict != nil {
 			e.Verdict = &evidence.Verdict{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}
@@ -83,11 +81,11 @@ func (q *inquiry) shownTrace(trace *verify.Trace) verify.Trace {
 	return t
 }
 
-func shownExit(exit *verify.Exit) *verify.Exit {
+func shownExit(exit *core.TracedExit) *core.TracedExit {
 	if exit == nil {
 		return nil
 	}
-	return &verify.Exit{How: exit.How, Value: report.Plain(exit.Value)}
+	return &core.TracedExit{How: exit.How, Value: report.Plain(exit.Value)}
 }
 
 // publishTimeline drops the work of an errand that has been abandoned.

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/verify"
 )
 
 // Aim says what to trace. Its zero value is the quickest failing test, in the most suspicious function.
@@ -20,10 +19,10 @@ type Aim struct {
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
 	Function string `json:"function"`
-	// The rest is as in verify.Options.
-	By    verify.Granularity `json:"by"`
-	Call  int                `json:"call"`
-	Steps int                `json:"steps"`
+	// The rest is as in core.TraceOptions.
+	By    core.Granularity `json:"by"`
+	Call  int              `json:"call"`
+	Steps int              `json:"steps"`
 }
 
 // TraceRequest has the options of the tests too, as they may have to run again.
@@ -51,10 +50,12 @@ type TraceStatus struct {
 // copy is gone or out of date. It returns the revision that shows it.
 func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision int, err error) {
 	tests := TestRequest{Options: request.Options}
-	fresh, options, err := w.newInquiry(ctx, &tests)
+	fresh, err := w.newInquiry(ctx, &tests)
 	if err != nil {
 		return 0, err
-	} else if tests.NoTests {
+	}
+	defer fresh.closeUnlessStarted()
+	if tests.NoTests {
 		return 0, errors.New("a trace needs a failing test, and no tests were found")
 	}
 	wanted, file, err := fresh.requestFor(request.Aim)
@@ -63,7 +64,8 @@ func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision i
 	}
 	w.switching.Lock()
 	defer w.switching.Unlock()
-	if err := fresh.checkAllowed(tests); err != nil {
+	options, err := fresh.authorize(ctx, tests)
+	if err != nil {
 		return 0, err
 	}
 	q := fresh.project.inquiry
@@ -73,24 +75,25 @@ func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision i
 	}
 	status := &TraceStatus{Aim: request.Aim, Errand: "trace", Stage: "Waiting for the tests"}
 	return q.startErrand(status, func(ctx context.Context) error {
-		return q.borrow(ctx, q.progressOf(status), func(c *diagnose.Case) error {
-			trace, err := q.record(c, wanted, file)
+		wanted.Progress = q.progressOf(status)
+		return q.borrow(ctx, func(diagnosis *core.Diagnosis) error {
+			trace, err := q.record(diagnosis, wanted, file)
 			if err == nil {
-				q.publishTimeline(ctx, q.timelineOf(c, trace, request.Aim))
+				q.publishTimeline(ctx, q.timelineOf(diagnosis.Ranking(), trace, request.Aim))
 			}
 			return err
 		})
 	}), nil
 }
 
-// requestFor also gives the file as the case knows it, if one is named.
-func (q *inquiry) requestFor(aim Aim) (request verify.Request, file string, err error) {
-	request = verify.Request{Test: aim.Test, Options: verify.Options{Granularity: aim.By, Call: aim.Call, Steps: aim.Steps}}
+// requestFor also gives the file as the diagnosis knows it, if one is named.
+func (q *inquiry) requestFor(aim Aim) (request core.TraceRequest, file string, err error) {
+	request = core.TraceRequest{Test: aim.Test, Options: core.TraceOptions{Granularity: aim.By, Call: aim.Call, Steps: aim.Steps}}
 	switch {
-	case !slices.Contains([]verify.Granularity{"", verify.ByBlock, verify.ByLine, verify.ByFunction}, aim.By):
+	case !slices.Contains([]core.Granularity{"", core.ByBlock, core.ByLine, core.ByFunction}, aim.By):
 		return request, "", fmt.Errorf("a trace is by block, line or function, and not by %q", aim.By)
-	case min(aim.Call, aim.Steps) < 0 || aim.Steps > verify.MostSteps:
-		return request, "", fmt.Errorf("calls count from 1, and a trace has at most %d steps", verify.MostSteps)
+	case min(aim.Call, aim.Steps) < 0 || aim.Steps > core.MostSteps:
+		return request, "", fmt.Errorf("calls count from 1, and a trace has at most %d steps", core.MostSteps)
 	case aim.Path == "":
 		return request, "", nil
 	}
@@ -98,7 +101,7 @@ func (q *inquiry) requestFor(aim Aim) (request verify.Request, file string, err 
 	if err != nil {
 		return request, "", err
 	}
-	file, err = filepath.Rel(q.target.Root, filepath.Join(e.location.Root, e.location.Name))
+	file, err = filepath.Rel(q.plan.Root, filepath.Join(e.location.Root, e.location.Name))
 	file = filepath.ToSlash(file)
 	if request.Function = file + ":" + aim.Function; aim.Line > 0 {
 		request.Function = fmt.Sprintf("%s:%d", file, aim.Line)
@@ -118,28 +121,25 @@ func (q *inquiry) goOnToTrace(stamp string) (taken bool) {
 
 // record works for as long as the run lives, even if another trace is asked for meanwhile: a runner that is
 // interrupted is of no more use.
-func (q *inquiry) record(c *diagnose.Case, request verify.Request, file string) (*verify.Trace, error) {
+func (q *inquiry) record(diagnosis *core.Diagnosis, request core.TraceRequest, file string) (*core.Trace, error) {
 	life := locked(q.bench, func() context.Context { return q.life })
-	if c != nil && c.Failing() == 0 {
-		return nil, verify.ErrNoFailure
-	} else if c == nil || life.Err() != nil {
+	if diagnosis != nil && len(diagnosis.Ranking().Failures()) == 0 {
+		return nil, core.ErrNoFailure
+	} else if diagnosis == nil || life.Err() != nil {
 		return nil, errors.New("the run of the tests ended before anything could be traced")
 	}
-	if err := c.Apply(nil); err != nil { // the run may be between two edits
-		return nil, err
-	}
-	for _, failure := range c.Failures() {
+	for _, failure := range diagnosis.Ranking().Failures() {
 		if report.Plain(failure.ID) == request.Test {
 			request.Test = failure.ID
 		}
 	}
-	trace, err := verify.Debug(life, c, request)
+	trace, err := diagnosis.Trace(life, request)
 	switch {
 	case life.Err() != nil:
 		return nil, life.Err()
 	case err != nil:
 		return nil, err
-	case file != "" && trace.Path != file: // Debug takes it for the end of any path
+	case file != "" && trace.Path != file: // a trace takes it for the end of any path
 		return nil, fmt.Errorf("no failing test ran that function of %s", q.shown(file))
 	}
 	return trace, nil

@@ -4,16 +4,16 @@ import (
 	"context"
 	"time"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 )
 
 // patience is how long a finished run keeps its copy and its warm processes, in case a fix or a trace is asked for.
 const patience = 10 * time.Minute
 
-// lend lets those who are waiting for the case have it. The run calls it only while no test is running, so a trace
+// lend lets those who are waiting for the diagnosis have it. The run calls it only while no test is running, so a trace
 // waits for the next move of the ranking and not for the whole budget.
-func (q *inquiry) lend(c *diagnose.Case) {
-	q.lent = c
+func (q *inquiry) lend(diagnosis *core.Diagnosis) {
+	q.lent = diagnosis
 	q.turn.Release(1)
 	q.takeBack()
 }
@@ -22,7 +22,7 @@ func (q *inquiry) takeBack() {
 	_ = q.turn.Acquire(context.Background(), 1) // only a context can fail it
 }
 
-// rest lends the case until wake, which may be nil, or until nobody has asked for a trace for long.
+// rest lends the diagnosis until wake, which may be nil, or until nobody has asked for a trace for long.
 func (q *inquiry) rest(ctx context.Context, wake <-chan struct{}) {
 	q.turn.Release(1)
 	defer q.takeBack()
@@ -41,15 +41,11 @@ func (q *inquiry) rest(ctx context.Context, wake <-chan struct{}) {
 	}
 }
 
-// borrow waits for a turn at the case, which is nil if the run ended before it had one. A case outlives its copy.
-func (q *inquiry) borrow(ctx context.Context, progress func(stage string, done, total int64), work func(*diagnose.Case) error) error {
+// borrow waits for a turn at the diagnosis, which is nil if the run ended before it had one. It outlives its copy.
+func (q *inquiry) borrow(ctx context.Context, work func(*core.Diagnosis) error) error {
 	if err := q.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer q.turn.Release(1)
-	if c := q.lent; c != nil {
-		defer func(own diagnose.Options) { c.Options = own }(c.Options)
-		c.Progress, c.Ranked = progress, q.publishRanking
-	}
 	return work(q.lent)
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/core"
 )
 
 // Judge asks the writer of the settings for verdicts on the timeline, which then become evidence. Spec, which may be
@@ -31,7 +31,7 @@ func (w *Workbench) Judge(_ context.Context, spec string) (revision int, err err
 	return q.startErrand(status, func(ctx context.Context) error { return q.judge(ctx, *timeline, spec, q.progressOf(status)) }), nil
 }
 
-// judge does not hold the case while the writer writes, which may take minutes.
+// judge does not hold the diagnosis while the writer writes, which may take minutes.
 func (q *inquiry) judge(ctx context.Context, timeline Timeline, spec string, progress func(stage string, done, total int64)) error {
 	const stage = "Asking the writer for verdicts"
 	writer, err := q.bench.openWriter(ctx, progress)
@@ -48,8 +48,8 @@ func (q *inquiry) judge(ctx context.Context, timeline Timeline, spec string, pro
 	timeline.Trace = q.shownTrace(&judged)
 	q.publishTimeline(ctx, &timeline)
 	progress("Weighing the verdicts", 0, 0)
-	return q.borrow(ctx, progress, func(c *diagnose.Case) error {
-		judged.Testify(c)
+	return q.borrow(ctx, func(diagnosis *core.Diagnosis) error {
+		q.publishRanking(diagnosis.Weigh(&judged))
 		return nil
 	})
 }

@@ -6,13 +6,11 @@
 package workbench
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"sync"
 
 	"bugmap/app/internal/core"
-	"bugmap/app/internal/sandbox"
 )
 
 // Workbench is safe for concurrent use.
@@ -21,8 +19,7 @@ type Workbench struct {
 	// home is the folder of the user's trust and undo journal, and of the examples once they are tried.
 	home string
 	// workspace says where the decisions about any project are kept. Its Root is unused.
-	workspace   core.Workspace
-	bestSandbox func(context.Context) (sandbox.Kind, []string)
+	workspace core.Workspace
 	// switching is held to change the project, its run of tests, the reader or the settings, which takes time.
 	switching sync.Mutex
 
@@ -46,7 +43,7 @@ func New(c *core.Core, workspace core.Workspace) (*Workbench, error) {
 		return nil, err
 	}
 	w := &Workbench{
-		core: c, home: home, workspace: workspace, bestSandbox: sandbox.Best,
+		core: c, home: home, workspace: workspace,
 		revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{},
 	}
 	c.Listen(core.Listener{Notice: w.Notify, Engine: w.showReader})

@@ -60,11 +60,14 @@ type page struct {
 	blamed  []BlamedFile
 }
 
+// findSandbox stands in for trying which sandbox works, unless it is nil.
+var findSandbox func(context.Context) (core.Sandbox, []string)
+
 func newPage(t *testing.T, home string) *page {
 	t.Setenv("BUGMAP_CACHE", t.TempDir())
 	c, err := core.New(core.Options{
 		Home: home, Engine: core.EngineOptions{Model: tiny, Device: "cpu", Offline: true},
-		RefuseNearbyModel: true, Plugins: host,
+		RefuseNearbyModel: true, Plugins: host, FindSandbox: findSandbox,
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, c.Close()) })

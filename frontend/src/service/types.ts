@@ -124,6 +124,7 @@ export interface ScoredLine {
 
 export interface Blame {
   text: string;
+  signals: Record<string, string>;
   lines: ScoredLine[];
 }
 

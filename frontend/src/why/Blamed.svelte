@@ -1,21 +1,12 @@
-<!-- A line's place in the tests' ranking, and what each witness adds to it. -->
+<!-- A line's place in the tests' ranking, and what each signal adds to it. -->
 <script lang="ts">
   import Prose from '../parts/Prose.svelte';
   import type { Tested } from '../service/testing';
   import type { ScoredLine } from '../service/types';
   import { count, percent } from '../words';
 
-  let { line, tested }: { line: ScoredLine; tested: Tested } = $props();
+  let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();
 
-  const meanings: Record<string, string> = {
-    spectrum: 'Which tests run it',
-    edits: 'What small edits of it do to the tests',
-    trace: 'Its place in the stack trace',
-    changes: 'Whether it changed since the passing commit',
-    names: 'The words that it shares with the failing tests',
-    verdicts: 'A writer’s opinion of its block, in a trace of a failing test',
-    model: 'What the model makes of the code',
-  };
   /** The opinion has a section of its own, which says whose it is. */
   const why = $derived(tested.why.replace(/(^|; )the writer judges its block wrong.*/s, ''));
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
@@ -33,11 +24,11 @@
 </section>
 
 <section aria-labelledby="weights">
-  <h3 id="weights" class="caption">Each witness’s weight</h3>
+  <h3 id="weights" class="caption">Each signal’s weight</h3>
   <ul>
-    {#each weights as [witness, weight] (witness)}
-      <li title={meanings[witness]}>
-        <span class="name">{witness === 'trace' ? 'stack' : witness}</span>
+    {#each weights as [signal, weight] (signal)}
+      <li title={meanings[signal]}>
+        <span class="name">{signal}</span>
         <span class="track">
           <span class={{ against: weight < 0 }} style:width="{(50 * Math.abs(weight)) / widest}%"></span>
         </span>

@@ -23,7 +23,7 @@
   <p class="muted">
     {verdict.correct
       ? 'A block that is judged right adds no weight.'
-      : weight > 0
+      : weight !== 0
         ? 'The first block of a trace that is judged wrong weighs the most, as a wrong value spoils all that follows.'
         : 'The writer judged every block wrong, which tells none apart, so this adds no weight.'}
   </p>

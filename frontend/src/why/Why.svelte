@@ -23,7 +23,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
     {#if reading.blamed?.tests}
-      <Blamed line={reading.blamed} tested={reading.blamed.tests} />
+      <Blamed line={reading.blamed} tested={reading.blamed.tests} meanings={reading.blame?.signals ?? {}} />
       {#if reading.blamed.tests.verdict}<Verdict
           verdict={reading.blamed.tests.verdict}
           weight={reading.blamed.tests.weights.verdicts ?? 0}

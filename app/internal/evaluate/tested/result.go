@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/evaluate"
+	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/spectrum"
 	"bugmap/app/internal/stats"
 )
@@ -71,9 +71,14 @@ func byFormula(name string, formula spectrum.Formula) method {
 	return method{name, func(l Line) float64 { return formula.Score(l.Counts) }}
 }
 
+func byWeights(name string, weights evidence.Weights) method {
+	weigh := weights.LogOdds()
+	return method{name, func(l Line) float64 { return weigh(l.Named()) }}
+}
+
 var (
 	ochiai = byFormula("Ochiai", spectrum.Ochiai)
-	fusion = method{"fusion", func(l Line) float64 { return l.Signs.LogOdds() }}
+	fusion = byWeights("fusion", evidence.FailureWeights)
 )
 
 // methods rank only the suspects, so even random knows what the failing tests ran.
@@ -82,15 +87,16 @@ func methods() []method {
 		{evaluate.Random, func(Line) float64 { return 0 }}, {"longest line", func(l Line) float64 { return float64(l.Words) }},
 		ochiai, byFormula("Tarantula", spectrum.Tarantula), byFormula("DStar", spectrum.DStar),
 	}
-	for _, w := range diagnose.Witnesses {
-		if w.Name != "spectrum" && w.Name != "changes" {
-			all = append(all, method{w.Name, func(l Line) float64 { return w.Weigh(&l.Signs) }})
+	for _, signal := range evidence.FailureWeights.Signals() {
+		// The formulas stand for the spectrum, and a trial has neither a passing commit nor a writer's judgements.
+		if !slices.Contains([]string{"spectrum", "changes", "verdicts"}, signal.Name) {
+			all = append(all, byWeights(signal.Name, evidence.FailureWeights.Of(signal.Name)))
 		}
 	}
 	return append(all, fusion)
 }
 
-// ScoreBy gives the score of a formula, of a witness or of their fusion, by its name in any letter case, or nil.
+// ScoreBy gives the score of a formula, of a signal or of their fusion, by its name in any letter case, or nil.
 func ScoreBy(name string) func(Line) float64 {
 	for _, m := range methods() {
 		if strings.EqualFold(m.name, name) {

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -19,13 +18,13 @@ import (
 // Stages lays out the bugs of sets as projects, one bug at a time, in a folder of its own.
 type Stages struct {
 	plugins *plugins.Host
-	sandbox sandbox.Options
+	sandbox testrun.Authorization
 	notice  func(string)
 	folder  string
 }
 
 // NewStages makes the folder.
-func NewStages(host *plugins.Host, box sandbox.Options, notice func(string)) (*Stages, error) {
+func NewStages(host *plugins.Host, box testrun.Authorization, notice func(string)) (*Stages, error) {
 	folder, err := os.MkdirTemp("", "bugmap-set-")
 	box.Cache = filepath.Join(folder, "builds")
 	return &Stages{host, box, notice, folder}, err

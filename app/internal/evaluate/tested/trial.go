@@ -10,9 +10,7 @@ import (
 	"time"
 
 	"bugmap/app/internal/corpus"
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/repair"
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -23,8 +21,8 @@ const Version = 1
 
 // Bench runs trials.
 type Bench struct {
-	Case    diagnose.Options
-	Sandbox sandbox.Options
+	Case    repair.Options
+	Sandbox testrun.Authorization
 	// Repair has patches proposed too. HoldBack hides every third test from the search, to try its patch on.
 	// Public shows it only a bug's example tests and description, and tries the patch on the rest.
 	Repair, HoldBack, Public bool
@@ -54,14 +52,6 @@ type Trial struct {
 	Resampled *Repair `json:"resampled,omitempty"`
 }
 
-// Line is a suspect, with the truth about it.
-type Line struct {
-	diagnose.Line
-	Words            int  `json:"words"`
-	Faulty           bool `json:"faulty,omitempty"`
-	InFaultyFunction bool `json:"in_faulty_function,omitempty"`
-}
-
 // Repair is how the first patch shown did.
 type Repair struct {
 	Passes bool `json:"passes"`
@@ -83,7 +73,7 @@ type planted struct {
 	// faulty has the faulty lines, and fixed the text with the fix, by file.
 	faulty map[string][]int
 	fixed  map[string]string
-	// tests are all that pass with the fix. first and hidden are as in diagnose.Options.
+	// tests are all that pass with the fix. first and hidden are as in repair.Options.
 	tests         []sdk.Test
 	first, hidden func(sdk.Test) bool
 	// whole has all the tests, if rig has only the public ones.
@@ -100,38 +90,42 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 	}
 	options.First = bug.first
 	options.Hidden = func(t sdk.Test) bool { return heldBack[t.ID] || bug.hidden != nil && bug.hidden(t) }
-	c, err := diagnose.Begin(ctx, bug.project, bug.rig, options)
+	session, err := repair.Begin(ctx, bug.project, bug.rig, options)
 	if err != nil {
 		return err
 	}
-	if c.Failing() == 0 {
+	if len(session.Ranking().Failures()) == 0 {
 		trial.LeftOut = "no test fails"
 		return nil
 	}
 	if !b.Repair {
-		err = c.Refine(ctx)
+		err = session.Refine(ctx)
 	} else {
-		err = b.mend(ctx, c, trial, bug, heldBack)
+		err = b.mend(ctx, session, trial, bug, heldBack)
 	}
-	tests := c.Tests()
+	ranking := session.Ranking()
+	tests := ranking.Tests()
 	trial.Edits, trial.Notes, trial.Seconds = tests.Edits, tests.Notes, time.Since(started).Seconds()
-	for _, line := range c.Lines() {
-		trial.Lines = append(trial.Lines, Line{
-			Line: line, Words: len(corpus.Words(line.Code)), Faulty: slices.Contains(bug.faulty[line.Path], line.Line),
-			InFaultyFunction: slices.ContainsFunc(bug.faulty[line.Path], func(faulty int) bool { return c.FunctionAt(line.Path, faulty) == line.Function }),
+	for _, suspect := range ranking.Lines() {
+		faulty := bug.faulty[suspect.Path]
+		line := LineOf(suspect)
+		line.Faulty = slices.Contains(faulty, suspect.Line)
+		line.InFaultyFunction = slices.ContainsFunc(faulty, func(at int) bool {
+			return ranking.FunctionAt(suspect.Path, at) == suspect.Function
 		})
+		trial.Lines = append(trial.Lines, line)
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
-func (b *Bench) mend(ctx context.Context, c *diagnose.Case, trial *Trial, bug planted, heldBack map[string]bool) (err error) {
+func (b *Bench) mend(ctx context.Context, session *repair.Session, trial *Trial, bug planted, heldBack map[string]bool) (err error) {
 	propose := func(rewriting repair.Rewriting) (*Repair, error) {
 		rewriting.Spec = bug.spec
-		proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1, Rewriting: rewriting})
+		proposal, err := session.Propose(ctx, repair.Request{Most: 1, Rewriting: rewriting})
 		if err != nil {
 			return nil, err
 		}
-		result, err := b.judge(ctx, c, proposal.Patches, bug, heldBack)
+		result, err := b.judge(ctx, session, proposal.Patches, bug, heldBack)
 		if err == nil {
 			result.Written = proposal.Written
 		}
@@ -146,15 +140,13 @@ func (b *Bench) mend(ctx context.Context, c *diagnose.Case, trial *Trial, bug pl
 	return err
 }
 
-func (b *Bench) judge(ctx context.Context, c *diagnose.Case, patches []repair.Patch, bug planted, heldBack map[string]bool) (*Repair, error) {
+func (b *Bench) judge(ctx context.Context, session *repair.Session, patches []repair.Patch, bug planted, heldBack map[string]bool) (*Repair, error) {
 	if len(patches) == 0 || patches[0].Verdict != repair.PassesAll {
 		return &Repair{}, nil
 	}
-	first, helpful := patches[0], c.Helpful()
-	result := &Repair{Passes: true, Diff: first.Diff}
-	if i := slices.IndexFunc(helpful, c.Passes); i >= 0 {
-		result.Runs, result.Seconds = helpful[i].Number, helpful[i].After.Seconds()
-	}
+	first := patches[0]
+	runs, after := session.FirstPassing()
+	result := &Repair{Passes: true, Diff: first.Diff, Runs: runs, Seconds: after.Seconds()}
 	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
 		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
 		if result.Real = same; err != nil {

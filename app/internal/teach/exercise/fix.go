@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/repair"
 )
 
@@ -23,11 +22,11 @@ func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixRe
 	}()
 	options := m.Case
 	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.selection.isHidden, true
-	c, err := diagnose.Begin(ctx, m.target.Project, m.stock.rig, options)
+	session, err := repair.Begin(ctx, m.target.Project, m.stock.rig, options)
 	if err != nil {
 		return "", err
 	}
-	proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1})
+	proposal, err := session.Propose(ctx, repair.Request{Most: 1})
 	if err = errors.Join(err, ctx.Err()); err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
 		return NoPatch, err
 	}

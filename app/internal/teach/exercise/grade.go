@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins"
@@ -26,7 +25,7 @@ type Grader struct {
 	// Target is the project as it works, with every test.
 	Target      testrun.Target
 	Plugins     *plugins.Host
-	Sandbox     sandbox.Options
+	Sandbox     testrun.Authorization
 	TestTimeout time.Duration
 	Notice      func(message string)
 	Progress    func(stage string, done, total int64)

@@ -12,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -32,9 +31,9 @@ type Order struct {
 	// Include has patterns for further files to hand out.
 	Include []string
 	// Sandbox is for the copies in which a handout is tried.
-	Sandbox sandbox.Options
+	Sandbox testrun.Authorization
 	// Case shapes the runs of the tests. With an Engine, it also tries `bugmap fix` on each exercise.
-	Case diagnose.Options
+	Case repair.Options
 }
 
 // CheckClass refuses a folder that is in use, or that the project's tests could read.

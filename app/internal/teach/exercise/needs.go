@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
@@ -19,7 +18,7 @@ import (
 type needs struct {
 	*selection
 	stock   *Stock
-	sandbox sandbox.Options
+	sandbox testrun.Authorization
 }
 
 // complete adds those files. When it succeeds, the tests that are handed out have passed with no others.

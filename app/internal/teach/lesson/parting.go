@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"reflect"
@@ -17,7 +18,7 @@ import (
 const mostCalls, mostSteps = 8, 200
 
 // recordTrace takes the first call that parts from the mended code's. With no such call, it takes the last.
-func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Case, mended []byte, line int) error {
+func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking, mended []byte, line int) error {
 	if err := r.Rig.Edit(nil); err != nil {
 		return err
 	}
@@ -27,7 +28,7 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Case, me
 		return ctx.Err()
 	}
 	r.Trace = r.shownTrace(last)
-	if mended == nil || source.New("", mended).LineCount() != source.New("", r.content).LineCount() {
+	if mended == nil || !r.Rig.MayEdit() || source.New("", mended).LineCount() != source.New("", r.content).LineCount() {
 		r.remark("No fix within the same lines is known, so no block of the trace is marked wrong.")
 		return nil
 	}
@@ -51,11 +52,15 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Case, me
 }
 
 // follow traces the innermost function with a name that holds a line.
-func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Case, content []byte, line, call int) (*verify.Trace, error) {
+func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, content []byte, line, call int) (*verify.Trace, error) {
 	plugin, file := r.options.Scan.Plugins.ForFile(r.Subject.Path), source.New(r.Subject.Path, content)
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
+	edits := map[string][]byte{file.Path: content}
+	if bytes.Equal(content, r.content) {
+		edits = nil
+	}
 	if err == nil {
-		err = r.Rig.Edit(map[string][]byte{file.Path: content})
+		err = r.Rig.Edit(edits)
 	}
 	if err != nil {
 		return nil, err
@@ -63,7 +68,7 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Case, content
 	for _, function := range slices.Backward(outline.Functions) {
 		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
 			subject := verify.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
-			return verify.Follow(ctx, subject, subject.FailureAmong(diagnosis.Failures()), verify.Options{Call: call, Steps: mostSteps})
+			return verify.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), verify.Options{Call: call, Steps: mostSteps})
 		}
 	}
 	return nil, errors.New("the line is in no function")

@@ -36,14 +36,14 @@ type recorder struct {
 	Subject
 	*Case
 	reader  *Reader
-	options diagnose.Options
+	options repair.Options
 	// content is the bytes of the file that is shown, and tests are those of the case.
 	content []byte
 	tests   []testrun.Ran
 }
 
 // Record finds out all that the lessons show of a subject. The options need the reader's engine.
-func Record(ctx context.Context, reader *Reader, subject Subject, options diagnose.Options) (_ *Case, err error) {
+func Record(ctx context.Context, reader *Reader, subject Subject, options repair.Options) (_ *Case, err error) {
 	r := &recorder{Subject: subject, reader: reader, options: options}
 	diagnosis, patches, err := r.diagnose(ctx)
 	if err != nil {
@@ -61,7 +61,7 @@ func Record(ctx context.Context, reader *Reader, subject Subject, options diagno
 		return nil, err
 	}
 	r.Case.Name, r.Case.Answer = report.Plain(subject.Name), subject.Answer
-	if diagnosis.Failing() == 0 {
+	if len(diagnosis.Failures()) == 0 {
 		r.remark("No failing test was recorded, so the lessons on tests, traces and patches have nothing to show.")
 		return r.Case, nil
 	}
@@ -82,25 +82,30 @@ func (r *recorder) remark(format string, values ...any) {
 }
 
 // diagnose does what `bugmap fix` does. With no failing test, it goes by the model alone.
-func (r *recorder) diagnose(ctx context.Context) (c *diagnose.Case, patches []repair.Patch, err error) {
+func (r *recorder) diagnose(ctx context.Context) (*diagnose.Ranking, []repair.Patch, error) {
 	if r.Rig != nil {
-		if c, err = diagnose.Begin(ctx, r.Target.Project, r.Rig, r.options); err != nil {
+		session, err := repair.Begin(ctx, r.Target.Project, r.Rig, r.options)
+		if err != nil {
 			return nil, nil, err
 		}
-		if c.Failing() > 0 {
-			proposal, err := repair.Propose(ctx, c, repair.Options{Most: 1})
+		if len(session.Ranking().Failures()) > 0 {
+			proposal, err := session.Propose(ctx, repair.Request{Most: 1})
 			if err != nil {
 				return nil, nil, err
 			}
-			return c, proposal.Patches, ctx.Err()
+			return session.Ranking(), proposal.Patches, ctx.Err()
 		}
 	}
 	options := r.options
-	if options.InScope = r.Target.IsNamed; r.Subject.Answer != nil {
+	options.InScope = r.Target.IsNamed
+	if r.Subject.Answer != nil {
 		options.InScope = func(path string) bool { return path == r.Subject.Path }
 	}
-	c, err = diagnose.Guess(ctx, r.Target.Project, options)
-	return c, nil, err
+	session, err := repair.Guess(ctx, r.Target.Project, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return session.Ranking(), nil, nil
 }
 
 // mended gives the file with its known fix, or else with a patch that passes, or nil.
@@ -127,7 +132,7 @@ func (r *recorder) plan() sdk.Plan {
 }
 
 // recordTests runs every test with coverage, which a diagnosis does only as far as it must.
-func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Case) error {
+func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Ranking) error {
 	plan := r.plan()
 	plan.Coverage = true
 	results, err := r.Rig.RunWith(ctx, nil, nil, plan)
@@ -158,7 +163,7 @@ func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Case) er
 // Every other passing test is held back from the search for patches, as are all the failing ones but the first.
 func (r *recorder) choose(all []testrun.Ran, failures []diagnose.Failure) {
 	for _, f := range failures[:min(len(failures), mostFailing)] {
-		r.add(testrun.Ran{Suite: f.Driver.Name(), Result: f.Result}, f.Assertion, len(r.tests) > 0)
+		r.add(testrun.Ran{Suite: f.Suite, Result: f.Result}, f.Assertion, len(r.tests) > 0)
 	}
 	passing, seen, failing := slices.DeleteFunc(slices.Clone(all), func(t testrun.Ran) bool { return t.Outcome != sdk.Passed }), map[string]bool{}, len(r.tests)
 	worth := map[string]int{}
@@ -217,11 +222,11 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 	if err := r.Rig.Edit(nil); err != nil {
 		return err
 	}
-	weaker, err := diagnose.Begin(ctx, r.Target.Project, r.Rig, options)
-	if err != nil || weaker.Failing() == 0 {
+	weaker, err := repair.Begin(ctx, r.Target.Project, r.Rig, options)
+	if err != nil || len(weaker.Ranking().Failures()) == 0 {
 		return err
 	}
-	proposal, err := repair.Propose(ctx, weaker, repair.Options{Most: mostPatches})
+	proposal, err := weaker.Propose(ctx, repair.Request{Most: mostPatches})
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/locate"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/teach/lesson"
 	"bugmap/app/internal/testrun"
@@ -37,7 +38,7 @@ type example struct {
 type studio struct {
 	examples string
 	reader   *lesson.Reader
-	options  diagnose.Options
+	options  repair.Options
 }
 
 func main() {
@@ -73,7 +74,7 @@ func remake(ctx context.Context, examples, output string) error {
 		return err
 	}
 	defer eng.Close()
-	s := studio{examples: examples, options: diagnose.Options{Engine: eng, Scan: locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}
+	s := studio{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
 	if s.reader, err = lesson.NewReader(ctx, eng, s.options.Scan); err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func (s *studio) record(ctx context.Context, e example, course *lesson.Course) (
 	if err != nil {
 		return err
 	}
-	rig, err := testrun.Open(ctx, target.Project, target.Suites, sandbox.Options{Notify: say})
+	rig, err := testrun.Open(ctx, target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted(), Options: sandbox.Options{Notify: say}})
 	if err != nil {
 		return err
 	}
