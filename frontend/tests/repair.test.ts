@@ -48,7 +48,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await app.findings.first().click();
     await expect(app.why).toContainText('Why line 68');
     await expect(app.why).toContainText(/Run by 2 of 2 failing tests .* subtotal to net passes them all/);
-    await expect(app.why.getByRole('region', { name: 'Each witness’s weight' })).toContainText(/edits\s*\+\d/);
+    await expect(app.why.getByRole('region', { name: 'Each signal’s weight' })).toContainText(/edits\s*\+\d/);
     await expect(app.why.getByRole('region', { name: 'Tests that ran it' })).toContainText('discounted_order');
     await app.painted();
     await app.audit('why');
