@@ -55,7 +55,9 @@ func findFolders(top string) (folders, error) {
 			return folders{}, fmt.Errorf("%s names another repository, but is no linked worktree's: use a fresh clone", filepath.Join(own, "commondir"))
 		}
 		found.common = filepath.Dir(filepath.Dir(own))
-		found.isForeign = !isWithin(tree, found.common) && !namesPath(filepath.Join(own, "gitdir"), pointer)
+		// A gitdir file inside the working tree is the project's own word.
+		isLinked := !isWithin(tree, own) && namesPath(filepath.Join(own, "gitdir"), pointer)
+		found.isForeign = !isLinked && !isWithin(tree, found.common)
 	}
 	for _, needed := range []string{filepath.Join(own, "HEAD"), filepath.Join(found.common, "objects"), filepath.Join(found.common, "refs")} {
 		if !exists(needed) {

@@ -79,7 +79,8 @@ type Tracked struct {
 	sorted []string
 }
 
-// ReadTracked reads the index of the repository at top. That may lie deep in a project, from which no git is run either.
+// ReadTracked reads the index of the repository at top, which may lie deep in a project. Both are real paths, and no git
+// is run from either.
 func ReadTracked(ctx context.Context, top, project string) (Tracked, error) {
 	r, err := openTop(top, project)
 	if err != nil {
