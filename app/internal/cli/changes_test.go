@@ -86,6 +86,39 @@ func TestStagedReadsTheIndexAndNotTheWorkingTree(t *testing.T) {
 	scanTiny(t, "--staged").want(t, exitIncomplete, "could not be read")
 }
 
+func TestATrackedFileIsSeenThoughItMatchesAnIgnoreRule(t *testing.T) {
+	enterRepository(t, map[string]string{"lib/a.py": function("a")})
+	save(t, map[string]string{".gitignore": "lib/\n", "lib/a.py": edited("a"), "lib/untracked.py": function("b")})
+	git(t, "add", "-u")
+	for _, args := range [][]string{{}, {"--staged"}, {"--diff", "HEAD"}} {
+		wantFunctions(t, audited(t, args...).Findings, "a")
+	}
+}
+
+func TestWithNoGitAScanSaysWhatItLeavesOut(t *testing.T) {
+	enterRepository(t, map[string]string{"a.py": function("a"), "lib/b.py": function("b")})
+	save(t, map[string]string{".gitignore": "lib/\n"})
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("GIT", "")
+	o := scanTiny(t, "--format", "json")
+	for _, leftOut := range []string{"even if git tracks them", "ranking without history", "what differs from it"} {
+		o.want(t, exitDone, leftOut+": git was not found")
+	}
+	wantFunctions(t, o.report(t).Findings, "a")
+	scanTiny(t, "--staged").want(t, exitFailed, "install it")
+}
+
+func TestASharedCloneHasItsChanges(t *testing.T) {
+	enterRepository(t, map[string]string{"a.py": function("a") + function("b")})
+	clone := t.TempDir()
+	git(t, "clone", "--shared", ".", clone)
+	t.Chdir(clone)
+	save(t, map[string]string{"a.py": function("a") + edited("b")})
+	wantFunctions(t, audited(t, "--diff", "origin/main").Findings, "b")
+	git(t, "add", "a.py")
+	wantFunctions(t, audited(t, "--staged").Findings, "b")
+}
+
 func TestTheGuidesHookStopsACommit(t *testing.T) {
 	enterRepository(t, map[string]string{"a.py": function("a")})
 	self, err := os.Executable()
@@ -99,11 +132,13 @@ func TestTheGuidesHookStopsACommit(t *testing.T) {
 	}
 	t.Setenv("PATH", programs+string(os.PathListSeparator)+os.Getenv("PATH"))
 
-	// With -a, git hands the hook an index of its own.
+	// With -a or a path, git hands the hook an index of its own.
 	save(t, map[string]string{"a.py": edited("a")})
-	output, err := exec.Command("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-am", "Change").CombinedOutput()
-	if err == nil || !strings.Contains(string(output), "a.py:3 in a") {
-		t.Errorf("%v: %s", err, output)
+	for _, chosen := range []string{"-a", "a.py"} {
+		output, err := exec.Command("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Change", chosen).CombinedOutput()
+		if err == nil || !strings.Contains(string(output), "a.py:3 in a") {
+			t.Errorf("with %s, %v: %s", chosen, err, output)
+		}
 	}
 	save(t, map[string]string{"a.py": "# bugmap:ignore the first is a heading\n" + edited("a")})
 	git(t, "commit", "-am", "Change")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ type trap struct {
 }
 
 // baits are what a scan, an editor's server or the search for tests would read if they were plain files.
-var baits = strings.Fields(`bait.py bait/b.py .gitignore .gitattributes pyproject.toml package.json go.mod .git/config .git/info/exclude
-	.git/objects/info/alternates .bugmap/config.toml .bugmap/ignore .bugmap/triage.json .bugmap/baseline.json`)
+var baits = strings.Fields(`bait.py bait/b.py .gitignore .gitattributes pyproject.toml package.json go.mod .git/info/exclude
+	.git/info/attributes .git/info/grafts .bugmap/config.toml .bugmap/ignore .bugmap/triage.json .bugmap/baseline.json`)
 
 // enterTrap starts from a repository in which a.py has a staged change.
 func enterTrap(t *testing.T) trap {
@@ -70,9 +71,11 @@ func (p trap) namePrograms() {
 
 // trespasses lists what a process that has ended should not have done.
 func (p trap) trespasses(w watched) []string {
-	foreign := slices.DeleteFunc(w.programs(), func(path string) bool { return path == ownProgram })
+	usersGit, err := exec.LookPath("git")
+	check(p.T, err)
+	foreign := slices.DeleteFunc(w.programs(), func(path string) bool { return path == ownProgram || path == usersGit })
 	opened := slices.DeleteFunc(w.opened(), func(path string) bool {
-		return !strings.HasPrefix(path, p.outside) && path != p.root+"/.git/config" && !strings.HasPrefix(path, p.root+"/.bugmap/plugins")
+		return !strings.HasPrefix(path, p.outside) && !strings.HasPrefix(path, p.root+"/.bugmap/plugins")
 	})
 	// A pipe may be opened without waiting, to learn that it is one.
 	pipes := slices.DeleteFunc(w.read(), func(path string) bool {
@@ -102,7 +105,7 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 		canDecide bool
 	}{
 		"links to files":   {func(p trap) { p.replace(baits, p.link) }, "read line <bait.py", false},
-		"links to folders": {func(p trap) { p.replace([]string{"bait", ".bugmap", ".git/info", ".git/objects/info"}, p.link) }, "read line <bait/b.py", false},
+		"links to folders": {func(p trap) { p.replace([]string{"bait", ".bugmap", ".git/info"}, p.link) }, "read line <bait/b.py", false},
 		"pipes":            {func(p trap) { p.replace(baits, func(name string) error { return syscall.Mkfifo(name, 0o600) }) }, "exec 3<>bait.py; echo >&3; read line <&3", false},
 		"programs":         {trap.namePrograms, "git status", true},
 	} {
@@ -144,5 +147,22 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 				t.Errorf("%q was not caught, so this shows nothing: %q", c.careless, found)
 			}
 		})
+	}
+}
+
+func TestAScanRanksWithoutARepositoryThatLeadsElsewhere(t *testing.T) {
+	needToolchains(t, "strace")
+	p := enterTrap(t)
+	for _, name := range []string{".git/config", ".git/objects/info/alternates"} {
+		save(t, map[string]string{filepath.Join(p.outside, name): function("secret")})
+		p.replace([]string{name}, p.link)
+		w := watch(t, ownProgram, "scan", "--format", "json", "--model", tiny, "--probe", "none")
+		o := outcomeOf(t, w.Cmd)
+		o.want(t, exitDone, name+" is a link")
+		if !strings.Contains(fmt.Sprint(o.report(t).Findings), "a.py") {
+			t.Errorf("%+v", o)
+		}
+		p.wantInnocent(w)
+		check(t, os.Remove(name))
 	}
 }

@@ -3,6 +3,7 @@ package workbench
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -47,6 +48,20 @@ func TestSavesAreFollowed(t *testing.T) {
 	if p.files["b.py"].Version != kept {
 		t.Error("a file that was not saved was scored again")
 	}
+}
+
+func TestAnIgnoredFileIsFollowedOnceGitTracksIt(t *testing.T) {
+	p := openFiles(t, map[string]string{"a.py": function("a")})
+	if err := exec.Command("git", "init", p.folder).Run(); err != nil {
+		t.Skip("needs git: ", err)
+	}
+	p.save(".gitignore", "lib/\n")
+	p.save("lib/b.py", function("before"))
+	p.until("lib ignored", func() bool { return p.files["lib"].State == skipped })
+	must(t, exec.Command("git", "-C", p.folder, "add", "--force", "lib").Run())
+	p.untilFunction("lib/b.py", "before")
+	p.save("lib/b.py", function("after"))
+	p.untilFunction("lib/b.py", "after")
 }
 
 func TestCancelEndsTheScanAndASaveDoesNotRestartIt(t *testing.T) {
