@@ -9,10 +9,10 @@ debian_packages=(
   bubblewrap cmake default-jdk-headless maven python3 python3-venv strace
   chromium dpkg-dev fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
 )
-# Debian's builds of these predate cooperative matrices, Vite or vim.lsp.config.
+# Debian's builds of these predate cooperative matrices, reftable, Vite or vim.lsp.config.
 conda_packages=(
   shaderc=2026.3 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
-  delve=1.26.0 golangci-lint=2.12.2 nodejs=22.22.3 nvim=0.12.2
+  delve=1.26.0 git=2.56.0 golangci-lint=2.12.2 nodejs=22.22.3 nvim=0.12.2
 )
 python_packages=(coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15)
 # A second Python, which has sys.monitoring, and plugins that would disturb the other tests.
@@ -39,7 +39,7 @@ install_tools() {
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
     mkdir -p "$tools/bin" "$tools/include"
-    ln -s "$tools"/conda/bin/{dlv,glslc,golangci-lint,node,npm,npx,nvim} "$tools/bin"
+    ln -s "$tools"/conda/bin/{dlv,git,glslc,golangci-lint,node,npm,npx,nvim} "$tools/bin"
     micromamba create -q -y -p "$tools/newest-python" --override-channels -c conda-forge "$newest_python" pip
     "$tools/newest-python/bin/python" -m pip install -q --disable-pip-version-check "${newest_python_packages[@]}"
     ln -s "$tools/newest-python/bin/python3.14" "$tools/bin"

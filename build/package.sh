@@ -83,7 +83,7 @@ Maintainer: The bugmap project
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: $depends, ca-certificates
+Depends: $depends, ca-certificates, git
 Recommends: bubblewrap, libvulkan1
 Description: shows where the bug probably is
  A small language model reads source code on your own GPU or CPU, and ranks its
