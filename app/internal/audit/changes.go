@@ -107,7 +107,7 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, texts map[strin
 		if delete(texts, name); len(text) > source.SizeLimit {
 			skipped = append(skipped, source.Skip{Path: location.Path, Reason: source.Oversized})
 		} else if isStaged {
-			listing.Files[i] = source.Location{Path: location.Path, Text: text}
+			listing.Files[i] = source.Location{Path: location.Path, Text: text, Unnamed: location.Unnamed}
 			staged = append(staged, listing.Files[i])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -84,6 +85,31 @@ func TestStagedReadsTheIndexAndNotTheWorkingTree(t *testing.T) {
 	}
 	check(t, os.Remove("a.py"))
 	scanTiny(t, "--staged").want(t, exitIncomplete, "could not be read")
+}
+
+func TestChangedSettingsAreSkipped(t *testing.T) {
+	enterRepository(t, map[string]string{"a.py": function("a")})
+	const key = "password = 'FAKESECRET'\n"
+	save(t, map[string]string{"a.py": edited("a"), "credentials": key, "prod.tfvars": key, "secrets.py": key})
+	git(t, "add", ".")
+	wantSkipped := func(flags ...string) {
+		t.Helper()
+		r := audited(t, flags...)
+		wantFunctions(t, r.Findings, "a")
+		var skipped []string
+		for _, skip := range r.Skipped {
+			skipped = append(skipped, skip.Path)
+		}
+		for _, name := range []string{"credentials", "prod.tfvars", "secrets.py"} {
+			if !slices.Contains(skipped, name) {
+				t.Errorf("%v skips only %v", flags, skipped)
+			}
+		}
+	}
+	wantSkipped("--diff", "HEAD")
+	// The staged text is what counts.
+	save(t, map[string]string{"secrets.py": function("load")})
+	wantSkipped("--staged")
 }
 
 func TestTheGuidesHookStopsACommit(t *testing.T) {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"io/fs"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,14 +9,10 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// A walk takes every file but these, so that a language bugmap has never heard of is still scanned.
+// A walk enters every folder but these.
 var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
 	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
-	proseAndData      = strings.Fields(`.pdf .md .markdown .rst .txt .adoc .tex .log .po .diff .patch .golden .snap
-		.json .jsonl .ipynb .yaml .yml .toml .ini .cfg .conf .properties .xml .svg .csv .tsv .map .sarif
-		.lock .sum .mod .pem .crt .key .env`)
-	proseNames = strings.Fields("license licence copying notice authors contributors readme changelog patents codeowners id_rsa id_ed25519")
 )
 
 // reasonToPassOver says why a walk leaves an entry out, or "" if it does not.
@@ -34,18 +29,13 @@ func (w *walker) reasonToPassOver(entry fs.DirEntry) source.Reason {
 		return ""
 	case !entry.Type().IsRegular():
 		return source.Special
-	case w.isSource(name):
-		return ""
-	case isSettings(name) || slices.Contains(proseNames, name) || slices.Contains(proseAndData, filepath.Ext(name)):
+	case !w.isSource(name):
 		return source.NotSource
 	}
 	return ""
 }
 
-// isSettings matches names like .gitignore and .env.local, but not .eslintrc.js.
-func isSettings(name string) bool {
-	return name == filepath.Ext(name) || strings.HasPrefix(name, ".env.")
-}
+func anyName(string) bool { return true }
 
 var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
 

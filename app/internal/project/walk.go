@@ -26,7 +26,7 @@ type Listing struct {
 }
 
 // List walks files and folders. What the user names is taken even if a walk would have passed it over.
-// A file that looks like prose or data is taken too if isSource claims its name.
+// Of the other files, it takes those whose name, in lower case, isSource claims.
 func List(ctx context.Context, paths []string, isSource func(name string) bool) (Listing, error) {
 	return list(ctx, paths, isSource, nil)
 }

@@ -26,7 +26,7 @@ func enterTree(t *testing.T, files map[string]string) {
 
 func listOf(t *testing.T, paths ...string) (files []string, skipped map[string]source.Reason) {
 	t.Helper()
-	listing, err := List(t.Context(), paths, func(name string) bool { return name == "cmakelists.txt" })
+	listing, err := List(t.Context(), paths, func(name string) bool { return name != "readme.md" && name != ".gitignore" })
 	if err != nil {
 		t.Fatal(err)
 	}

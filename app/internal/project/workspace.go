@@ -97,13 +97,15 @@ func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
 	return rules, err
 }
 
-// List is the package's List, less what the ignore files exclude.
-func (w Workspace) List(ctx context.Context, paths []string, isSource func(name string) bool, notice func(string)) (Listing, error) {
+// List finds the files to scan: those that the user names and, in folders, the program source that no ignore file excludes.
+func (w Workspace) List(ctx context.Context, paths []string, hasPlugin func(name string) bool, notice func(string)) (Listing, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
 		return Listing{}, err
 	}
-	return list(ctx, paths, isSource, excluded)
+	listing, err := list(ctx, paths, anyName, excluded)
+	listing.keepPrograms(hasPlugin)
+	return listing, err
 }
 
 // eachSetting visits a file of settings: the project's, and then the user's.

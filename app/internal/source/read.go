@@ -26,6 +26,8 @@ type Location struct {
 	Path string
 	// Text is the content, if there is no Root.
 	Text string
+	// Unnamed is set if the user named only a folder above the file. Read then refuses one that holds settings or keys.
+	Unnamed bool
 }
 
 // Read reads a file that is fit to scan. Otherwise it returns nil, and why.
@@ -42,6 +44,8 @@ func (l Location) Read() (*File, Skip) {
 		return nil, Skip{l.Path, Empty, ""}
 	case isMinified(file):
 		return nil, Skip{l.Path, Minified, fmt.Sprintf("named .min.*, or mostly lines of over %d bytes", minifiedLine)}
+	case l.Unnamed && file.HoldsSettings():
+		return nil, SkipSettings(l.Path)
 	}
 	return file, Skip{}
 }
@@ -54,7 +58,7 @@ func (l Location) BytesUpTo(limit int64) ([]byte, error) {
 	if l.Root == "" {
 		return []byte(l.Text), nil
 	}
-	file, err := l.open()
+	file, err := l.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +75,8 @@ func (l Location) BytesUpTo(limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, info.Size()))
 }
 
-func (l Location) open() (*os.File, error) {
+// Open opens a file that has a Root.
+func (l Location) Open() (*os.File, error) {
 	const flags = os.O_RDONLY | syscall.O_NONBLOCK // or opening a named pipe would wait for a writer
 	if l.Name == "" {
 		return os.OpenFile(l.Root, flags, 0)

@@ -11,6 +11,7 @@ const (
 	Empty      Reason = "empty"
 	Ignored    Reason = "ignored"
 	NotSource  Reason = "not source"
+	Settings   Reason = "settings"
 	Dependency Reason = "dependency"
 	Symlink    Reason = "symlink"
 	Special    Reason = "special file"
