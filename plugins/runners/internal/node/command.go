@@ -21,6 +21,10 @@ type invocation struct {
 	NodeFlags []string `json:"nodeFlags,omitempty"`
 	// Args are the tool's own. Those of node:test are its filters, each as one word, and its files.
 	Args []string `json:"args,omitempty"`
+	// GlobalSetup is node:test's. Jest and Vitest see to their own.
+	GlobalSetup string `json:"globalSetup,omitempty"`
+	// Notes are about flags that are left out.
+	Notes []string `json:"notes,omitempty"`
 	// Builds has the arguments of each tsc that comes before the tests. Omitted has a script's other steps.
 	Builds  [][]string `json:"builds,omitempty"`
 	Omitted []string   `json:"omitted,omitempty"`
@@ -83,9 +87,12 @@ func unwrap(words, env []string) (command, variables []string) {
 		case launcher == "npx":
 			words = dropLeading(words[1:], "--", "--no", "--no-install", "--offline", "-y", "--yes")
 		case launcher == "c8" || launcher == "nyc":
-			for words = words[1:]; len(words) > 0 && strings.HasPrefix(words[0], "-"); {
-				words = words[1:]
+			// Its flags may have values, so the command is known by its first word.
+			start := slices.IndexFunc(words, startsTests)
+			if start < 0 {
+				return words, env
 			}
+			words = words[start:]
 		case isPackageManager(launcher) && len(words) > 1 && words[1] == "exec":
 			words = dropLeading(words[2:], "--")
 		default:
@@ -93,6 +100,11 @@ func unwrap(words, env []string) (command, variables []string) {
 		}
 	}
 	return nil, env
+}
+
+func startsTests(word string) bool {
+	name := toolName(word)
+	return isPackageManager(name) || slices.Contains([]string{"node", "tsx", "jest", "vitest", "npx", "env", "cross-env"}, name)
 }
 
 func dropLeading(words []string, unwanted ...string) []string {
@@ -133,9 +145,12 @@ func scriptCall(words []string, scripts map[string]string) (name string, extra [
 func (v *invocation) readTool(words []string) bool {
 	switch toolName(words[0]) {
 	case "jest":
+		if hasAnyFlag(words, jestInquiries) {
+			return false
+		}
 		v.Tool, v.Args = jest, words[1:]
 	case "vitest":
-		if len(words) > 1 && slices.Contains([]string{"bench", "init", "list", "typecheck"}, words[1]) {
+		if hasAnyFlag(words, vitestInquiries) || len(words) > 1 && slices.Contains(vitestCommands, words[1]) {
 			return false
 		}
 		v.Tool, v.Args = vitest, words[1:]
@@ -145,53 +160,4 @@ func (v *invocation) readTool(words []string) bool {
 		return v.readNode(append([]string{"--import", "tsx"}, words[1:]...))
 	}
 	return v.Tool != ""
-}
-
-var (
-	flagsWithValues = []string{
-		"-r", "--require", "--import", "--loader", "--experimental-loader", "-C", "--conditions", "--env-file", "--env-file-if-exists",
-		"--disable-warning", "--test-name-pattern", "--test-skip-pattern", "--test-reporter", "--test-reporter-destination",
-		"--test-concurrency", "--test-timeout", "--test-shard", "--test-coverage-include", "--test-coverage-exclude",
-		"--test-isolation", "--experimental-test-isolation",
-	}
-	testFilters = []string{"--test-name-pattern", "--test-skip-pattern", "--test-only"}
-	// These are for the process that `node --test` keeps above those of the files.
-	parentFlags = []string{
-		"--test-reporter", "--test-concurrency", "--test-coverage", "--experimental-test-coverage", "--test-isolation",
-		"--experimental-test-isolation", "--test-update-snapshots", "--watch",
-	}
-)
-
-func (v *invocation) readNode(args []string) bool {
-	var flags, selection, omitted []string
-	testing := false
-	for i := 0; i < len(args); i++ {
-		name, _, _ := strings.Cut(args[i], "=")
-		flag := args[i : i+1]
-		if slices.Contains(flagsWithValues, args[i]) && i+1 < len(args) {
-			flag = args[i : i+2]
-			i++
-		}
-		switch {
-		case name == "--test":
-			testing = true
-		case name == "--":
-		case !strings.HasPrefix(name, "-") && !testing:
-			if script := toolName(name); script != "jest" && script != "vitest" || !v.readTool(args[i:]) {
-				return false
-			}
-			v.NodeFlags = flags
-			return true
-		case !strings.HasPrefix(name, "-"), slices.Contains(testFilters, name):
-			selection = append(selection, strings.Join(flag, "="))
-		case name == "--test-shard":
-			omitted = append(omitted, strings.Join(flag, "="))
-		case !slices.ContainsFunc(parentFlags, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
-			flags = append(flags, flag...)
-		}
-	}
-	if testing {
-		v.Tool, v.NodeFlags, v.Args, v.Omitted = nodeTest, flags, selection, append(v.Omitted, omitted...)
-	}
-	return testing
 }

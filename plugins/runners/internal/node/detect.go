@@ -153,7 +153,7 @@ func looksLikeTest(file string) bool {
 	extension := path.Ext(file)
 	stem := strings.TrimSuffix(path.Base(file), extension)
 	named := stem == "test" || strings.HasPrefix(stem, "test-") ||
-		slices.ContainsFunc([]string{".test", "-test", "_test", ".spec"}, func(ending string) bool { return strings.HasSuffix(stem, ending) })
+		slices.ContainsFunc([]string{".test", "-test", "_test", ".spec", ".test-d", ".spec-d"}, func(ending string) bool { return strings.HasSuffix(stem, ending) })
 	return slices.Contains(scriptExtensions, strings.TrimPrefix(extension, ".")) && (named || isUnder(file, "test", "tests", "__tests__"))
 }
 
@@ -169,7 +169,7 @@ func newSuite(v invocation, folder string, command []string) sdk.Suite {
 	extension := ".{" + strings.Join(scriptExtensions, ",") + "}"
 	var patterns []string
 	for _, pattern := range []string{
-		"**/{test,test-*,*.test,*-test,*_test,*.spec}", "**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
+		"**/{test,test-*,*.test,*-test,*_test,*.spec,*.test-d,*.spec-d}", "**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
 	} {
 		patterns = append(patterns, path.Join(paths.Escape(folder), pattern+extension))
 	}
@@ -177,6 +177,9 @@ func newSuite(v invocation, folder string, command []string) sdk.Suite {
 		if v.Tool == nodeTest && !strings.HasPrefix(arg, "-") && !path.IsAbs(arg) {
 			patterns = append(patterns, path.Join(paths.Escape(folder), arg))
 		}
+	}
+	if v.GlobalSetup != "" && !path.IsAbs(v.GlobalSetup) {
+		patterns = append(patterns, path.Join(paths.Escape(folder), paths.Escape(v.GlobalSetup)))
 	}
 	encoded, _ := json.Marshal(v)
 	return sdk.Suite{Tool: v.Tool, Folder: folder, Command: command, TestFiles: patterns, Options: map[string]string{invocationOption: string(encoded)}}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bugmap/plugins/runners/internal/paths"
@@ -63,10 +64,14 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 
 	r.node = found.Node
+	r.notes = append(r.notes, v.Notes...)
 	for _, step := range v.Omitted {
 		r.notes = append(r.notes, fmt.Sprintf("`%s` is part of the test command, and is left out; whatever it builds is not rebuilt after an edit", step))
 	}
 	needs := sdk.Needs{Env: append(environment(machine, setup, found.Node), paths.AllInCopy(setup, v.Env)...)}
+	if options := r.optionsOfOwnCommand(machine, setup, v); options != "" {
+		needs.Env = append(needs.Env, "NODE_OPTIONS="+options)
+	}
 	for _, folder := range found.Show {
 		if folder = paths.Slashed(folder); !paths.Within(folder, setup.Root) && !paths.Within(folder, setup.Original) {
 			needs.Show = append(needs.Show, folder)
@@ -87,7 +92,7 @@ func (r *Runner) writeScripts(machine sdk.Machine, setup sdk.Setup, v invocation
 	settings, _ := json.Marshal(map[string]any{
 		"nodeOptions": paths.InCopy(setup, nodeOptions(machine, v)), "tool": v.Tool, "root": setup.Root, "scratch": setup.Scratch, "cache": setup.Cache,
 		"nodeFlags": paths.AllInCopy(setup, v.NodeFlags), "args": paths.AllInCopy(setup, v.Args),
-		"exclude": append([]string{}, v.Exclude...), "builds": builds,
+		"exclude": append([]string{}, v.Exclude...), "builds": builds, "globalSetup": paths.InCopy(setup, v.GlobalSetup),
 	})
 	return machine.Write(path.Join(r.scripts, "settings.json"), settings)
 }
@@ -151,6 +156,15 @@ func environment(machine sdk.Machine, setup sdk.Setup, node string) []string {
 		env = append(env, "NODE_ENV="+mode)
 	}
 	return env
+}
+
+// optionsOfOwnCommand gives NODE_OPTIONS for when the host runs the suite's command as it stands.
+func (r *Runner) optionsOfOwnCommand(machine sdk.Machine, setup sdk.Setup, v invocation) string {
+	options := paths.InCopy(setup, nodeOptions(machine, v))
+	if v.Tool == vitest {
+		options += " --require " + strconv.Quote(path.Join(r.scripts, "build-info.cjs"))
+	}
+	return strings.TrimSpace(options)
 }
 
 func nodeOptions(machine sdk.Machine, v invocation) string {

@@ -4,6 +4,7 @@ const { existsSync, readFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { emit, fromRoot, inRoot, serve, settings } = require("./channel.cjs");
+const { positionIn } = require("./names.cjs");
 const { Probe, failure } = require("./probe.cjs");
 
 const selectors = [
@@ -13,7 +14,7 @@ const selectors = [
 const overrides = {
   runInBand: true, maxWorkers: undefined, maxConcurrency: 1, workerIdleMemoryLimit: undefined, bail: 0,
   watch: false, watchAll: false, watchman: false, coverage: false, collectCoverage: false, detectOpenHandles: false,
-  updateSnapshot: false, json: false, outputFile: undefined, passWithNoTests: true, randomize: false,
+  json: false, outputFile: undefined, passWithNoTests: true, randomize: false,
   // Only a verbose Jest prints what a test logs while it runs.
   verbose: true, reporters: [path.join(__dirname, "jest-quiet.cjs")],
   // Its entries are named by a hash of the code that they were made from.
@@ -32,15 +33,25 @@ function resolveThrough(...chain) {
   return chain.reduce((from, name) => createRequire(from).resolve(name), path.resolve("package.json"));
 }
 
+/** Gives the names of the tests in a block. @param {any} block @param {string[]} names @returns {string[][]} */
+function declaredIn(block, names) {
+  return block.children?.flatMap((/** @type {any} */ child) => declaredIn(child, [...names, child.name])) ?? [names];
+}
+
 /** Makes a handler for the events of jest-circus in one file. @param {any} environment @param {string[]} project */
 function followCircus(environment, project) {
   /** @type {Map<unknown, {id: string, suites: string[]}>} */
   const tests = new Map();
-  /** Skips what is not wanted, and says whether anything is. @param {any} block @param {string[]} suites @returns {boolean} */
-  const select = (block, suites) => {
-    const wanted = block.children.map((/** @type {any} */ child) => {
-      if (child.type === "test") tests.set(child, { id: probe.name([...suites, child.name]), suites });
-      const wants = child.type === "test" ? probe.wants(tests.get(child)?.id ?? "") : select(child, [...suites, child.name]);
+  /**
+   * Skips what is not wanted, and says whether anything is.
+   * @param {any} block @param {string[]} suites @param {string} position @param {() => string[][]} declared @returns {boolean}
+   */
+  const select = (block, suites, position, declared) => {
+    const wanted = block.children.map((/** @type {any} */ child, /** @type {number} */ index) => {
+      const names = [...suites, child.name];
+      const place = positionIn(position, index, block.children.length);
+      if (child.type === "test") tests.set(child, { id: probe.name(names, place, declared), suites });
+      const wants = child.type === "test" ? probe.wants(tests.get(child)?.id ?? "") : select(child, names, place, declared);
       if (!wants) child.mode = "skip";
       return wants;
     });
@@ -50,7 +61,9 @@ function followCircus(environment, project) {
     if (name === "run_start") {
       probe.loaded();
       if (probe.tracer) state.testTimeout = tracingTimeout;
-      if (!select(state.rootDescribeBlock, project)) state.rootDescribeBlock.mode = "skip";
+      const root = state.rootDescribeBlock;
+      const wantsAny = select(root, project, project.join(), () => declaredIn(root, project));
+      if (!wantsAny) root.mode = "skip";
     }
     const known = tests.get(test);
     if (!known) return;

@@ -16,6 +16,9 @@ const names = (test) => (test.parent ? [...names(test.parent), test.name] : []);
 /** Subtests exist only while their parent runs, and count as part of it. @param {Test} test @returns {boolean} */
 const standsAlone = (test) => Boolean(test.parent) && (!test.parent.parent || (isSuite(test.parent) && standsAlone(test.parent)));
 
+/** Gives the names of the tests that are declared under one so far. @param {Test} test @returns {string[][]} */
+const declaredIn = (test) => test.subtests.flatMap((/** @type {Test} */ child) => (isSuite(child) ? declaredIn(child) : [names(child)]));
+
 /** Finds the error behind a failure, which may be a subtest's or that of a suite's hook. @param {Test} test @returns {any} */
 function rootError(test) {
   const type = test.error?.failureType;
@@ -33,20 +36,36 @@ const unwrap = (error) => (error?.code === "ERR_TEST_FAILURE" ? (error.cause ?? 
 function wrapTests(probe, prototype) {
   const { emit } = require("./channel.cjs");
   const { failure } = require("./probe.cjs");
+  const { positionIn } = require("./names.cjs");
   const { start, run, addReadySubtest } = prototype;
   if (!start || !run || !addReadySubtest) emit({ kind: "broken", text: `bugmap cannot follow the tests of Node ${process.version}` });
   /** @type {Map<Test, string>} */
   const ids = new Map();
   const reportedErrors = new Set();
+  /** @type {Map<Test, string>} A suite's is kept, as more tests may be declared beside it while it runs. */
+  const positions = new Map();
+  /** @param {Test} test @returns {string} */
+  const positionOf = (test) => {
+    if (!test.parent) return "";
+    const siblings = test.parent.subtests;
+    const position = positions.get(test) ?? positionIn(positionOf(test.parent), siblings.indexOf(test), siblings.length);
+    positions.set(test, position);
+    return position;
+  };
   /** @param {Test} test */
-  const idOf = (test) => ids.get(test) ?? /** @type {string} */ (ids.set(test, probe.name(names(test))).get(test));
+  const idOf = (test) => {
+    const id = ids.get(test) ?? probe.name(names(test), positionOf(test), () => declaredIn(test.root));
+    ids.set(test, id);
+    return id;
+  };
 
   prototype.start = /** @this {Test} */ function () {
     if (standsAlone(this) && !isSuite(this)) idOf(this);
     else if (standsAlone(this)) {
       this.concurrency = 1;
-      if (!probe.wantsUnder(names(this))) this.skipped = true;
-      if (this.skipped || probe.job.list) Object.assign(this.hooks, { before: [], after: [] });
+      // Its tests skip themselves. Were the suite skipped, Node would cancel them and exit with 1.
+      const isWanted = probe.wantsUnder(names(this), positionOf(this));
+      if (!isWanted || this.skipped || probe.job.list) Object.assign(this.hooks, { before: [], after: [] });
       if (probe.tracer) this.timeout = null;
       const runSuite = this.run;
       this.run = () => (probe.loaded(), runSuite.call(this));

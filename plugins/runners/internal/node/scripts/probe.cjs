@@ -4,6 +4,7 @@ const path = require("node:path");
 const { inspect, stripVTControlCharacters } = require("node:util");
 const { emit, fromRoot } = require("./channel.cjs");
 const { union } = require("./lines.cjs");
+const { Names } = require("./names.cjs");
 
 /** @typedef {import("./protocol").Ending} Ending */
 
@@ -28,14 +29,13 @@ class Probe {
   /** @type {import("node:worker_threads").Worker | undefined} */
   watchdog;
   /** @type {import("./protocol").Job} */
-  job = { selected: false, files: {}, skip: [], changed: [], events: "" };
+  job = { selected: false, files: {}, known: {}, skip: [], changed: [], events: "" };
   file = "";
   /** @type {Set<string> | undefined} */
   wanted;
   /** @type {Set<string>} */
   skip = new Set();
-  /** @type {Map<string, number>} How often each name has been given out. */
-  namesakes = new Map();
+  names = new Names("", {});
   /** @type {{suite: string, lines: import("./protocol").Lines | undefined}[]} The open suites, with what their hooks ran. */
   fixtures = [];
   /** @type {bigint | undefined} */
@@ -78,7 +78,7 @@ class Probe {
     this.file = fromRoot(file);
     const wanted = this.job.files[this.file];
     this.wanted = wanted ? new Set(wanted) : undefined;
-    this.namesakes.clear();
+    this.names = new Names(this.file, this.job.known[this.file] ?? {});
     this.fixtures = [];
     this.hasLoaded = this.hasFailed = false;
     emit({ kind: "file", file: this.file, pid: process.pid });
@@ -93,14 +93,11 @@ class Probe {
     this.tracer?.start();
   }
 
-  /** Gives a test its ID. Each test needs one call, in the order written. @param {string[]} names */
-  name(names) {
-    const id = [this.file, ...names].join(" > ").toWellFormed();
-    const count = (this.namesakes.get(id) ?? 0) + 1;
-    this.namesakes.set(id, count);
-    const unique = count === 1 ? id : `${id} (#${count})`;
-    if (this.job.list) emit({ kind: "result", result: { id: unique, file: this.file, outcome: "skipped" } });
-    return unique;
+  /** Gives a test its ID. Each test needs one call, in the order written. @param {Parameters<Names["identify"]>} test */
+  name(...test) {
+    const id = this.names.identify(...test);
+    if (this.job.list) emit({ kind: "result", result: { id, file: this.file, outcome: "skipped" } });
+    return id;
   }
 
   /** @param {string} id */
@@ -108,10 +105,10 @@ class Probe {
     return !this.job.list && !(this.job.hurried && this.hasFailed) && !this.skip.has(id) && (this.wanted?.has(id) ?? true);
   }
 
-  /** Says whether a suite may hold a wanted test. @param {string[]} names */
-  wantsUnder(names) {
-    const prefix = [this.file, ...names, ""].join(" > ").toWellFormed();
-    return !this.wanted || [...this.wanted].some((id) => id.startsWith(prefix));
+  /** Says whether a suite may hold a wanted test. @param {string[]} names @param {string} position */
+  wantsUnder(names, position) {
+    const prefix = this.names.join([...names, ""]);
+    return !this.wanted || [...this.wanted].some((id) => id.startsWith(prefix) || this.names.wasUnder(id, position));
   }
 
   /** @param {string} id @param {string[]} suites the names around it, outermost first */

@@ -10,6 +10,8 @@ export interface Settings {
   cache: string;
   nodeFlags: string[];
   nodeOptions: string;
+  /** The value of --test-global-setup, or "". */
+  globalSetup: string;
   /** The tool's own arguments. */
   args: string[];
   /** Folders whose tests belong to other suites. */
@@ -72,6 +74,22 @@ export interface Result extends Ending {
   file: string;
 }
 
+/** Where a test was when it got its ID. The name is the ID without any number that tells namesakes apart. */
+export interface Place {
+  name: string;
+  position: string;
+}
+
+/** By ID. */
+export type Places = Record<string, Place>;
+
+/** What a global setup has prepared. */
+export interface Fixture {
+  env: Record<string, string>;
+  /** Gives what went wrong, if anything did. */
+  tearDown(): Promise<string | undefined>;
+}
+
 /** A worker's task. Files are named from the project's root. */
 export interface Job {
   /** Asks only which files there are. */
@@ -80,6 +98,8 @@ export interface Job {
   selected: boolean;
   /** The IDs to run in each file, or null for all. */
   files: Record<string, string[] | null>;
+  /** The tests that earlier jobs met in each file. */
+  known: Record<string, Places>;
   skip: string[];
   changed: string[];
   list?: boolean;
@@ -95,9 +115,14 @@ export type Event =
   | { kind: "files"; files: string[]; narrowed: boolean }
   | { kind: "file"; file: string; pid: number }
   | { kind: "loaded"; lines: Lines }
+  | { kind: "set up"; env: Record<string, string> }
+  | { kind: "checking types" }
+  | { kind: "named"; file: string; id: string; place: Place }
   | { kind: "start"; id: string }
   | { kind: "result"; result: Result }
   | { kind: "file error"; file: string; ending: Ending }
+  /** An error that the tool puts down to no file. */
+  | { kind: "run error"; ending: Ending }
   | { kind: "last words"; trace: string; output: string; lines?: Lines }
   | { kind: "traced"; calls: number; step?: Step; cut?: boolean }
   | { kind: "note"; text: string }

@@ -7,10 +7,14 @@ const { killTree } = require("./worker.cjs");
 
 /** What starting a tool, or loading a file for the first time, may take. */
 const patienceSeconds = 120;
+/** What a type checker may take besides. */
+const typeCheckSeconds = 600;
 /** The most that one step, or the counting of one call, is not charged to a traced test, in milliseconds. */
 const allowance = { step: 250, call: 20 };
 /** @type {Map<string, number>} The longest that each file has spent outside its tests at a stretch, in seconds. */
 const longestPause = new Map();
+/** @type {Record<string, import("./protocol").Places>} The tests that have been met in each file. */
+const known = {};
 
 class Shift {
   /** @type {string | undefined} */
@@ -27,10 +31,12 @@ class Shift {
   /** @type {Set<string>} The files that ran to their end. Jest and Vitest may run one again, for another project. */
   closed = new Set();
   fileHasFailure = false;
+  /** @type {import("./protocol").Ending | undefined} */
+  runError;
 
   /**
    * @param {import("./ledger.cjs").Ledger} ledger
-   * @param {import("./tools.cjs").Job} job
+   * @param {Omit<import("./tools.cjs").Job, "known">} job
    * @param {number} closing when to start no more tests, as performance.now()
    * @param {(message: object) => void} say tells the runner
    */
@@ -39,7 +45,8 @@ class Shift {
     this.job = job;
     this.closing = closing;
     this.say = say;
-    this.worker = tool.acquire(job);
+    const met = Object.keys(job.files).map((file) => [file, known[file] ?? {}]);
+    this.worker = tool.acquire({ ...job, known: Object.fromEntries(met) });
   }
 
   deadline() {
@@ -59,6 +66,16 @@ class Shift {
           [this.file, this.pid, this.fileHasFailure] = [event.file, event.pid, false];
           this.opened.add(event.file);
           this.turnTo(undefined);
+          break;
+        case "checking types":
+          this.since += 1000 * typeCheckSeconds;
+          break;
+        case "named":
+          known[event.file] ??= {};
+          known[event.file][event.id] ??= event.place;
+          break;
+        case "run error":
+          this.runError ??= event.ending;
           break;
         case "start":
           if (performance.now() > this.closing) return worker.kill();
@@ -167,12 +184,19 @@ class Shift {
     else if (this.file !== undefined) this.closed.add(this.file);
   }
 
+  /** A file that the tool passes over has failed only if the tool says that something did. @param {string} file */
+  giveUp(file) {
+    if (this.runError) this.ledger.failFile(file, { ...this.runError, output: this.worker.tail });
+    else this.ledger.notes.add(`${settings.tool} did not run ${file}, so it has no results`);
+    this.closed.add(file);
+  }
+
   /** @param {boolean} reusable */
   finish(reusable) {
     this.closeFile();
     for (const file of Object.keys(this.job.files)) {
       // A crash may cut a job short. Files left over get another, unless this one began none.
-      if (this.opened.size === 0) this.ledger.failFile(file, { outcome: "failed", message: `${settings.tool} did not run this file`, trace: this.worker.tail });
+      if (this.opened.size === 0) this.giveUp(file);
       if (this.ledger.fileErrors.has(file)) this.closed.add(file);
     }
     this.worker.hasRecompiled ||= this.job.changed.length > 0;

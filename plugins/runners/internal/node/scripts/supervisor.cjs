@@ -42,6 +42,19 @@ async function discover(selected, notes) {
   return { files: own.sort(), complete: !selected || !narrowed };
 }
 
+/** @param {Ledger} ledger @param {boolean} selected @param {number} closing when to start no more tests, as performance.now() */
+async function runPending(ledger, selected, closing) {
+  const { request } = ledger;
+  const size = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, request.tests?.length ? namedFilesPerJob : Infinity);
+  while (ledger.pending.size > 0 && !ledger.stopped && performance.now() < closing) {
+    const batch = Object.fromEntries([...ledger.pending].slice(0, size));
+    const skip = [...ledger.ended].filter((id) => id.split(" > ", 1)[0] in batch);
+    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, hurried: request.stop_at_failure, focus: request.focus };
+    await work(ledger, job, closing, say);
+    changed.clear();
+  }
+}
+
 /** @param {Request} request @returns {Promise<import("./protocol").Summary>} */
 async function answer(request) {
   const closing = request.total_seconds ? performance.now() + 1000 * request.total_seconds : Infinity;
@@ -66,13 +79,12 @@ async function answer(request) {
     say({ result });
   });
   ledger.notes = notes;
-  const size = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, named ? namedFilesPerJob : Infinity);
-  while (ledger.pending.size > 0 && !ledger.stopped && performance.now() < closing) {
-    const batch = Object.fromEntries([...ledger.pending].slice(0, size));
-    const skip = [...ledger.ended].filter((id) => id.split(" > ", 1)[0] in batch);
-    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, hurried: request.stop_at_failure, focus: request.focus };
-    await work(ledger, job, closing, say);
-    changed.clear();
+  const fixture = await tool.setUp();
+  try {
+    await runPending(ledger, selected, closing);
+  } finally {
+    const trouble = await fixture?.tearDown();
+    if (trouble) notes.add(trouble);
   }
   const summary = ledger.close();
   if (complete && ledger.pending.size === 0 && !summary.broken && !request.reported) everyTest = seen;

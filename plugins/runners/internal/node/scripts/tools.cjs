@@ -2,6 +2,7 @@
 
 const path = require("node:path");
 const { inRoot, settings } = require("./channel.cjs");
+const { setUp } = require("./global-setup.cjs");
 const { findFiles } = require("./node-test-files.cjs");
 const { Worker } = require("./worker.cjs");
 
@@ -12,15 +13,33 @@ class NodeTest {
   filesPerJob = 1;
   /** @type {{key: string, worker: Worker} | undefined} */
   spare;
-  filters = settings.args.filter((arg) => arg.startsWith("--"));
+  shard = settings.args.findLast((arg) => arg.startsWith("--test-shard="));
+  filters = settings.args.filter((arg) => arg.startsWith("--") && !arg.startsWith("--test-shard="));
   patterns = settings.args.filter((arg) => !arg.startsWith("--"));
+  /** @type {Record<string, string>} What the global setup left. */
+  env = {};
+
+  /** Comes before the jobs of each request, as a setup may hold code that has been edited since the last. */
+  async setUp() {
+    if (!settings.globalSetup) return undefined;
+    const fixture = await setUp();
+    this.env = fixture.env;
+    return fixture;
+  }
+
+  /** @param {string[]} files in order */
+  inShard(files) {
+    if (!this.shard) return files;
+    const [index, count] = this.shard.split("=")[1].split("/").map(Number);
+    return files.filter((_, i) => i % count === index - 1);
+  }
 
   /** @param {boolean} selected */
   async discover(selected) {
     const flags = [...settings.nodeFlags, settings.nodeOptions].join(" ");
-    const typeScript = /(strip|transform)-types|tsx|ts-node|swc/.test(flags) || Boolean(process.features.typescript);
+    const typeScript = !/--no-(experimental-)?strip-types/.test(flags) && (/(strip|transform)-types|tsx|ts-node|swc/.test(flags) || Boolean(process.features.typescript));
     const given = findFiles(this.patterns, typeScript);
-    if (selected) return { files: given, narrowed: settings.args.length > 0 };
+    if (selected) return { files: this.inShard(given), narrowed: settings.args.length > 0 };
     // Where built files are named, their sources are the same tests again, and the reverse.
     const kinds = new Set(given.map((file) => /ts$|tsx$/.test(file)));
     const others = findFiles([], typeScript).filter((file) => kinds.size === 0 || kinds.has(/ts$/.test(file)));
@@ -31,7 +50,7 @@ class NodeTest {
   acquire(job) {
     const file = inRoot(Object.keys(job.files)[0]);
     const args = ["--require", path.join(__dirname, "node-test.cjs"), ...settings.nodeFlags, ...(job.selected ? this.filters : []), file];
-    const start = () => new Worker(args, { NODE_TEST_CONTEXT: "child-v8" });
+    const start = () => new Worker(args, { ...this.env, NODE_TEST_CONTEXT: "child-v8" });
     const key = JSON.stringify(args);
     const spare = this.spare;
     if (spare?.key !== key) spare?.worker.kill();
@@ -39,7 +58,7 @@ class NodeTest {
     worker.assign(job);
     // What NODE_OPTIONS preloads comes before the probe, and a spare would hold it from before the next edit.
     const preloads = /(^|\s)(-r|--require)\b/.test(settings.nodeOptions);
-    this.spare = job.hurried && !preloads ? { key, worker: start() } : undefined;
+    this.spare = job.hurried && !preloads && !settings.globalSetup ? { key, worker: start() } : undefined;
     return worker;
   }
 
@@ -62,9 +81,14 @@ class WarmTool {
     this.inBand = inBand;
   }
 
+  /** Jest and Vitest run their own global setup. */
+  async setUp() {
+    return undefined;
+  }
+
   /** @param {boolean} selected @param {string[]} changed @param {Set<string>} notes @returns {Promise<{files: string[], narrowed: boolean}>} */
   async discover(selected, changed, notes) {
-    const worker = this.acquire({ discover: true, selected, files: {}, skip: [], changed, hurried: true });
+    const worker = this.acquire({ discover: true, selected, files: {}, known: {}, skip: [], changed, hurried: true });
     /** @type {{files: string[], narrowed: boolean}} */
     let found = { files: [], narrowed: false };
     for (;;) {

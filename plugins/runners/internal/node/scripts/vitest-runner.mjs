@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { readJob } from "./channel.cjs";
+import { positionIn } from "./names.cjs";
 import { Probe, failure } from "./probe.cjs";
 
 const folder = String(process.env.BUGMAP_VITEST);
@@ -19,13 +20,27 @@ probe.take(readJob());
 /** @type {Map<any, {id: string, suites: string[]}>} The tests that are still to be reported. */
 const waiting = new Map();
 
-/** Skips what is not wanted, and says whether anything is. @param {any} task @param {string[]} names @returns {boolean} */
-function select(task, names) {
+/** Gives the names of the tests in a file or a suite. @param {any} task @param {string[]} names @returns {string[][]} */
+function declaredIn(task, names) {
+  return task.tasks?.flatMap((/** @type {any} */ child) => declaredIn(child, [...names, child.name])) ?? [names];
+}
+
+/** @param {any} file */
+const projectOf = (file) => (file.projectName ? [`[${file.projectName}]`] : []);
+
+/**
+ * Skips what is not wanted, and says whether anything is.
+ * @param {any} task @param {string[]} names @param {string} position @returns {boolean}
+ */
+function select(task, names, position) {
   let wanted = false;
   if (task.tasks) {
-    wanted = task.tasks.map((/** @type {any} */ child) => select(child, [...names, child.name])).includes(true);
+    for (const [index, child] of task.tasks.entries()) {
+      const holdsWanted = select(child, [...names, child.name], positionIn(position, index, task.tasks.length));
+      wanted ||= holdsWanted;
+    }
   } else {
-    const id = probe.name(names);
+    const id = probe.name(names, position, () => declaredIn(task.file, projectOf(task.file)));
     wanted = probe.wants(id);
     if (wanted) waiting.set(task, { id, suites: names.slice(0, -1) });
   }
@@ -81,7 +96,7 @@ export default class extends Base {
     const [file] = files;
     if (file.result?.state !== "fail") {
       probe.loaded();
-      select(file, file.projectName ? [`[${file.projectName}]`] : []);
+      select(file, projectOf(file), projectOf(file).join());
     }
     return super.onBeforeRunFiles?.(files);
   }

@@ -5,9 +5,10 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { emit, fromRoot, inRoot, serve, settings } = require("./channel.cjs");
 const { failure } = require("./probe.cjs");
+const { checkTypes, isTypeTest } = require("./vitest-types.cjs");
 
 const resolve = createRequire(path.resolve("package.json")).resolve;
-const selectors = ["changed", "related", "shard", "testNamePattern"];
+const selectors = ["changed", "related", "testNamePattern"];
 
 /** @param {any} project */
 function probeProject({ config }) {
@@ -19,6 +20,26 @@ function probeProject({ config }) {
   if (config.poolOptions) config.poolOptions.forks = { ...config.poolOptions.forks, isolate: true, singleFork: false, maxForks: 1, minForks: 1 };
 }
 
+/** Does to the options what Vitest's command does, and parseCLI does not. @param {any} options @param {string[]} filter */
+function normalize({ exclude, ...options }, filter) {
+  // As `exclude`, they would replace those of the configuration.
+  if (exclude) options.cliExclude = [exclude].flat();
+  if (filter.some((name) => name.includes(":"))) options.includeTaskLocation ??= true;
+  if (typeof options.typecheck?.only === "boolean") options.typecheck.enabled ??= true;
+  if (options.dom) options.environment ??= "happy-dom";
+  return options;
+}
+
+/** Gives the files that the command selects. @param {any} vitest @param {string[]} filter @param {unknown} shard @returns {Promise<any[]>} */
+async function select(vitest, filter, shard) {
+  const relevant = await vitest.getRelevantTestSpecifications(filter);
+  if (!shard) return relevant;
+  vitest.config.shard = shard;
+  const sharded = await new vitest.config.sequence.sequencer(vitest).shard(relevant);
+  vitest.config.shard = undefined;
+  return sharded;
+}
+
 async function start() {
   const manifest = resolve("vitest/package.json");
   const { version } = require(manifest);
@@ -27,19 +48,25 @@ async function start() {
   const { createVitest, parseCLI } = await import(pathToFileURL(resolve("vitest/node")).href);
   const { filter, options } = parseCLI(["vitest", ...settings.args]);
   const vitest = await createVitest("test", {
-    ...options, run: true, watch: false, ui: false, api: false, update: false, bail: 0, cache: false, reporter: undefined, reporters: [{}],
-    coverage: { enabled: false }, fileParallelism: false, passWithNoTests: true,
+    ...normalize(options, filter), run: true, watch: false, ui: false, api: false, bail: 0, cache: false, reporter: undefined, reporters: [{}],
+    coverage: { enabled: false }, fileParallelism: false, passWithNoTests: true, inspect: false, inspectBrk: false,
   }, { cacheDir: path.join(settings.scratch, "vite") });
   await (vitest.standalone ?? vitest.init).call(vitest);
   const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
   projects.forEach(probeProject);
-  return { vitest, filter, projects, pattern: vitest.config.testNamePattern, narrowed: filter.length > 0 || selectors.some((name) => vitest.config[name]) };
+  // Vitest would take a shard of each job's files.
+  const { shard, testNamePattern } = vitest.config;
+  vitest.config.shard = undefined;
+  const narrowed = filter.length > 0 || Boolean(shard) || selectors.some((name) => vitest.config[name]);
+  return { vitest, filter, shard, projects, pattern: testNamePattern, narrowed };
 }
 
 /** @type {Awaited<ReturnType<typeof start>> | undefined} */
 let started;
 /** @type {any[] | undefined} */
 let everySpecification;
+/** @type {any[] | undefined} Those that the command selects. With a filter such as a.test.ts:7, they select tests too. */
+let selectedSpecifications;
 
 serve(async (job) => {
   const changed = job.changed.map((file) => inRoot(file).split(path.sep).join("/"));
@@ -47,24 +74,29 @@ serve(async (job) => {
     emit({ kind: "stale" });
     return false;
   }
-  const { vitest, filter, projects, pattern, narrowed } = (started ??= await start());
+  started ??= await start();
+  const { vitest, filter, shard, projects, pattern, narrowed } = started;
   changed.forEach((file) => vitest.invalidateFile(file));
   const all = (everySpecification ??= /** @type {any[]} */ (await vitest.globTestSpecifications()));
+  if (job.selected && (job.discover || !selectedSpecifications)) selectedSpecifications = await select(vitest, filter, shard);
+  const found = (job.selected && selectedSpecifications) || all;
   if (job.discover) {
-    const found = job.selected ? await vitest.getRelevantTestSpecifications(filter) : all;
     emit({ kind: "files", files: found.map((/** @type {any} */ specification) => specification.moduleId), narrowed });
     return true;
   }
   for (const { config } of projects) {
     config.testNamePattern = job.selected ? pattern : undefined;
     // An edit under trial must not write the snapshots that later ones are held to.
-    if (job.hurried) config.snapshotOptions.updateSnapshot = "none";
+    if (job.hurried && config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
   }
-  const specifications = all.filter((specification) => fromRoot(specification.moduleId) in job.files);
-  const { unhandledErrors } = await vitest.runTestSpecifications(specifications);
+  const specifications = found.filter((specification) => fromRoot(specification.moduleId) in job.files);
+  const typeTests = specifications.filter(isTypeTest).sort((a, b) => a.moduleId.localeCompare(b.moduleId));
+  if (typeTests.length > 0) await checkTypes(vitest, typeTests, job);
+  const executed = specifications.filter((specification) => !isTypeTest(specification));
+  const { unhandledErrors } = executed.length > 0 ? await vitest.runTestSpecifications(executed) : { unhandledErrors: [] };
   for (const error of unhandledErrors) {
-    if (error.VITEST_TEST_PATH) emit({ kind: "file error", file: fromRoot(error.VITEST_TEST_PATH), ending: failure(error) });
-    else console.error(error);
+    if (!error.VITEST_TEST_PATH) emit({ kind: "run error", ending: failure(error) });
+    else if (!vitest.config.dangerouslyIgnoreUnhandledErrors) emit({ kind: "file error", file: fromRoot(error.VITEST_TEST_PATH), ending: failure(error) });
   }
   // Vitest 3 does not outlive the death of a fork for long.
   if (unhandledErrors.some((/** @type {any} */ error) => !error.VITEST_TEST_PATH)) return false;
