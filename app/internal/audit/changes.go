@@ -117,7 +117,7 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, files map[strin
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s as it is staged: %w", location.Path, err)
 		}
-		listing.Files[i] = source.Location{Path: location.Path, Text: text}
+		listing.Files[i] = source.Location{Path: location.Path, Text: text, Unnamed: location.Unnamed}
 		staged = append(staged, listing.Files[i])
 	}
 	reasons := map[string]source.Skip{}

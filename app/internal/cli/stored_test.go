@@ -36,7 +36,7 @@ func enterSamples(t *testing.T) {
 	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	if err := os.CopyFS(must(home()), os.DirFS("home/bugmap")); err != nil {
+	if err := os.CopyFS(must(filepath.Join(must(os.UserConfigDir()), "bugmap")), os.DirFS("home/bugmap")); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -126,7 +126,7 @@ func TestAStoredModelProbeAndProjectScanAsTheyDid(t *testing.T) {
 
 func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	enterSamples(t)
-	if trusted, err := (project.Trust{Home: must(home())}).Has("/projects/grades"); !trusted {
+	if trusted, err := (project.Trust{Home: must(filepath.Join(must(os.UserConfigDir()), "bugmap"))}).Has("/projects/grades"); !trusted {
 		t.Errorf("the trust is lost: %v", err)
 	}
 	c := must(core.New(core.Options{}))
@@ -143,7 +143,7 @@ func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	journal := readText(t, "undo.json")
 	t.Chdir("project")
 	before, root := readText(t, "grades.py"), must(filepath.EvalSymlinks(must(os.Getwd())))
-	folder := filepath.Join(must(home()), "undo", fmt.Sprintf("%.12x", sha256.Sum256([]byte(root))))
+	folder := filepath.Join(must(filepath.Join(must(os.UserConfigDir()), "bugmap")), "undo", fmt.Sprintf("%.12x", sha256.Sum256([]byte(root))))
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -4,19 +4,20 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"bugmap/app/internal/source"
 )
 
-// PassesOver says why List would leave a file out of the whole project, without walking the rest of it. The name leads
-// from Root, with slashes. The Reason is "" for a file that would be listed.
-func (w Workspace) PassesOver(name string, isSource func(name string) bool, notice func(string)) (source.Skip, error) {
+// PassesOver says why a scan would leave a file out of the whole project, without walking the rest of it. The name leads
+// from Root, with slashes. The Reason is "" for a file that would be read.
+func (w Workspace) PassesOver(name string, hasPlugin func(name string) bool, notice func(string)) (source.Skip, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
 		return source.Skip{}, err
 	}
-	walk := newWalker(isSource, excluded, w.Root)
+	walk := newWalker(anyName, excluded, w.Root)
 	at := source.Location{Root: w.Root, Name: "."}
 	rules := walk.rulesAbove(w.Root)
 	var skip source.Skip
@@ -24,7 +25,7 @@ func (w Workspace) PassesOver(name string, isSource func(name string) bool, noti
 		rules = walk.withRulesOf(at, rules)
 		at = child(at, part)
 		info, _ := os.Lstat(realPath(at))
-		if info == nil { // an editor's new file is judged once it is saved
+		if info == nil { // an editor's new file is judged by its name alone
 			break
 		}
 		skip = walk.judge(context.Background(), at, fs.FileInfoToDirEntry(info), rules)
@@ -36,5 +37,15 @@ func (w Workspace) PassesOver(name string, isSource func(name string) bool, noti
 	for _, note := range walk.indexes.notes {
 		notice(note)
 	}
-	return skip, nil
+	if skip.Reason != "" {
+		return skip, nil
+	}
+	file := source.Location{Root: w.Root, Name: filepath.FromSlash(name), Path: name, Unnamed: true}
+	if skip := judgeProgram(file, hasPlugin); skip.Reason != "" {
+		return skip, nil
+	}
+	if _, skip := file.Read(); skip.Reason == source.Settings {
+		return skip, nil
+	}
+	return source.Skip{}, nil
 }

@@ -97,16 +97,17 @@ func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
 	return rules, err
 }
 
-// List is the package's List, less what the ignore files exclude.
-func (w Workspace) List(ctx context.Context, paths []string, isSource func(name string) bool, notice func(string)) (Listing, error) {
+// List finds the files to scan: those that the user names and, in folders, the program source that no ignore file excludes.
+func (w Workspace) List(ctx context.Context, paths []string, hasPlugin func(name string) bool, notice func(string)) (Listing, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing, err := newWalker(isSource, excluded, w.Root).list(ctx, paths)
+	listing, err := newWalker(anyName, excluded, w.Root).list(ctx, paths)
 	for _, note := range listing.Notes {
 		notice(note)
 	}
+	listing.keepPrograms(hasPlugin)
 	return listing, err
 }
 
