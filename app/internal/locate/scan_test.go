@@ -50,7 +50,7 @@ func scanWith(ctx context.Context, t testing.TB, engineOptions engine.Options, o
 		t.Fatal(err)
 	}
 	defer eng.Close()
-	listing, err := project.List(t.Context(), paths, func(string) bool { return false })
+	listing, err := project.List(t.Context(), paths, func(string) bool { return true })
 	if err != nil {
 		t.Fatal(err)
 	}

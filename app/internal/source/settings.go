@@ -33,8 +33,13 @@ var (
 	assignmentLine = regexp.MustCompile(`^\s*([\w*&<>\[\]-]+\s+\*?){0,5}[\w$@.:\[\]'"-]+(:[^=]+)?\s*([:?]?=[^=]|<-)|^\s*['"]?[\w-]+['"]?:\s|` +
 		`^\s*(#\s*define\s|define\s*\(|(setenv|setx|set -\w+)\s)`)
 	// secretLine gives a literal to a name such as DB_PASSWORD or apiKey.
-	secretLine = regexp.MustCompile(`(?i)(secret|passw(or)?d|_pass|pwd|token|key|key_id|dsn|credentials?)['"\]]*` +
-		`((\s*:\s*[\w&]+)?\s*(=>?|:=?|,|<-)?\s*[bru]?['"][^'"$]{6}|=[\w/+-]{6,}\S*\s*$)|\w://[^\s/:@]+:[^\s/@${]+@`)
+	secretLine = regexp.MustCompile(`(?i)` + secretName + `((\s*:\s*[\w&]+)?\s*(=>?|:=?|<-)` + quoted + `|=[\w/+-]{6,}\S*\s*$)|` +
+		`\b(define|setenv|setx)\W+\w*` + secretName + `,?` + quoted + `|\w://[^\s/:@]+:[^\s/@${]+@`)
+)
+
+const (
+	secretName = `(secret|passw(or)?d|_pass|pwd|token|key|key_id|dsn|credentials?)['"\]]*`
+	quoted     = `\s*[bru]?['"][^'"$]{6}`
 )
 
 // lineCounts says what the lines of a file do.
