@@ -98,3 +98,12 @@ func TestASubmissionWithoutTheProjectSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestTestsThatStandInTheSourceMayNotBeEdited(t *testing.T) {
+	documented := strings.Replace(shopSource, "\n", "\n    \"\"\"\n    >>> total([4], 1)\n    3\n    \"\"\"\n", 1)
+	enterTested(t, map[string]string{"shop.py": documented, "test_shop.py": shopTests})
+	gradeAll(t, "shop.py", map[string]handedIn{
+		"the key's":     {documented, honest},
+		"other doctest": {strings.Replace(documented, "    3\n", "    5\n", 1), "edits the tests: changed the tests in shop.py"},
+	})
+}
