@@ -47,8 +47,9 @@ func (n needs) isLinkedTo(name string) bool {
 	return false
 }
 
-// spoiledContent is valid in no format.
-var spoiledContent = []byte("\x00\xff{[< this is not the data\n")
+// spoiledContent is valid in no format of data. It is text, so that prose which is only searched for doctests does not
+// count as needed.
+var spoiledContent = []byte("{[< this is not the data\n")
 
 // addWhatIsRead spoils files to see which the tests read. Taking them away would not do: a test that goes through
 // a folder passes when that is empty, and a missing snapshot is written again.
