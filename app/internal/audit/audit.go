@@ -5,11 +5,10 @@ package audit
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"path/filepath"
-	"strings"
+	"slices"
 
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/rank"
 	"bugmap/app/internal/report"
@@ -42,20 +41,12 @@ type Audit struct {
 	places map[string]string
 	// scope is the real paths that the user named.
 	scope []string
-	files map[string]*scannedFile
-}
-
-type scannedFile struct {
-	*source.File
-	// name is from the top of the project.
-	name         string
-	findings     []evidence.Unit
-	fingerprints []string
+	files map[string]*File
 }
 
 // Begin reads what was decided, so that a fault in that is known before the scan and not after.
 func Begin(options Options) (a *Audit, err error) {
-	a = &Audit{Options: options, places: map[string]string{}, files: map[string]*scannedFile{}}
+	a = &Audit{Options: options, places: map[string]string{}, files: map[string]*File{}}
 	if a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice); a.OfFailure {
 		a.baseline = nil
 	}
@@ -83,10 +74,22 @@ func (a *Audit) NameOf() func(path string) string {
 
 // Add takes a listed file as it is finished.
 func (a *Audit) Add(file *source.File, scored report.Scored) {
-	a.files[file.Path] = &scannedFile{
-		File: file, name: project.NameIn(a.Workspace.Root, a.places[file.Path]),
-		findings: scored.Findings, fingerprints: project.Fingerprints(file, scored.Findings),
+	name := project.NameIn(a.Workspace.Root, a.places[file.Path])
+	a.files[file.Path] = a.triage().NewFile(context.Background(), name, file, scored)
+}
+
+func (a *Audit) triage() Triage { return Triage{a.Workspace, a.Plugins, a.Notice} }
+
+// lapsed gives the decisions whose lines are gone, as far as this scan can tell.
+func (a *Audit) lapsed(placement *Placement) []project.Decision {
+	lapsed := []project.Decision{}
+	isUnjudged := a.unjudged()
+	for _, d := range placement.Decisions {
+		if d.File == nil && !a.OfFailure && a.changes == nil && !isUnjudged(d.Path) {
+			lapsed = append(lapsed, d.Decision)
+		}
 	}
+	return lapsed
 }
 
 // AddAt takes a file that was not listed, with its real path and the one to show.
@@ -106,17 +109,25 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	if a.changes != nil {
 		about.Base, about.Staged = a.changes.base, a.changes.staged
 	}
-	memory, top := a.recall(result), a.top()
+	files := slices.Collect(maps.Values(a.files))
+	placement := a.triage().Place(ctx, a.decisions, files...)
+	earlier := a.placeBaseline(ctx, files)
+	top := a.top()
 	about.NameOf = func(path string) string { return project.NameIn(top, a.placeOf(path)) }
 	for _, entry := range result.Files {
 		file := a.files[entry.Path]
 		about.Sources[entry.Path] = file.File
-		reasons, isChanged := a.examine(ctx, file)
-		for i, unit := range file.findings {
-			finding := report.Finding{Path: file.Path, Unit: unit, Review: memory.review(file, i)}
-			switch finding.Suppression = reasons[i]; {
-			case !isChanged(unit):
-			case !a.OfFailure && finding.Verdict != project.Bug && (finding.Suppression != "" || finding.Verdict == project.FalseAlarm):
+		findingsOf := placement.Findings
+		if a.OfFailure {
+			findingsOf = placement.FindingsOfFailure
+		}
+		isChanged := a.changedIn(file)
+		for _, placed := range findingsOf(file) {
+			finding := report.Finding{Path: file.Path, Unit: placed.Unit, Review: placed.Review}
+			finding.Status = earlier.statusOf(placed)
+			switch {
+			case !isChanged(placed.Line.Line):
+			case !a.OfFailure && placed.IsSilenced():
 				about.Suppressed = append(about.Suppressed, finding)
 			default:
 				about.Everything = append(about.Everything, finding)
@@ -127,7 +138,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	if !a.OfFailure {
 		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
 	}
-	about.Ranked, about.Lapsed = len(about.Everything), memory.lapsed
+	about.Ranked, about.Lapsed = len(about.Everything), a.lapsed(placement)
 	if a.Only == report.Confirmed { // such a report is handed over, and tells nothing of the others
 		about.Suppressed, about.Lapsed = []report.Finding{}, []project.Decision{}
 	}
@@ -136,10 +147,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		result.Findings[i].Quote(a.files[result.Findings[i].Path].File, contextLines)
 	}
 	if a.baseline != nil {
-		about.Baseline = compare(result.Findings, memory.fixed)
-		if method := methodOf(result); a.baseline.Method != method && len(result.Files) > 0 {
-			a.Notice(fmt.Sprintf("the baseline was made by %s, and this scan by %s, so old code may seem new or fixed", a.baseline.Method, method))
-		}
+		about.Baseline = compare(result.Findings, earlier.fixed)
 	}
 }
 
@@ -177,16 +185,4 @@ func (a *Audit) choose(ranked []report.Finding) []report.Finding {
 		}
 	}
 	return listed
-}
-
-// CodeAt gives the start of a line.
-func CodeAt(file *source.File, line int) string {
-	const most = 120 // characters
-	code, length := strings.TrimSpace(file.Line(line)), 0
-	for end := range code {
-		if length++; length > most {
-			return code[:end] + "…"
-		}
-	}
-	return code
 }

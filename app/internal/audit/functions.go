@@ -6,49 +6,52 @@ import (
 
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
-// examine gives the reason for which each finding of a file is suppressed, or "", and tells which lie in changed code.
-func (a *Audit) examine(ctx context.Context, file *scannedFile) (reasons []string, isChanged func(evidence.Unit) bool) {
-	reasons = make([]string, len(file.findings))
-	if !a.Workspace.Disregard && !a.OfFailure {
-		reasons = Suppressed(ctx, a.Plugins, file.File, file.findings, a.Notice)
-	}
+// changedIn tells which lines of a file lie in changed functions.
+func (a *Audit) changedIn(file *File) func(line int) bool {
 	if a.changes == nil {
-		return reasons, func(evidence.Unit) bool { return true }
+		return func(int) bool { return true }
 	}
-	parts, touched := partsOf(file.File, outlineOf(ctx, a.Plugins, file.File, a.Notice)), map[int]bool{}
+	regions := file.structure().regions
+	touched := map[int]bool{}
 	for _, line := range a.changes.linesOf(file.File) {
-		touched[parts[line]] = true
+		touched[regions[line]] = true
 	}
-	return reasons, func(unit evidence.Unit) bool { return touched[parts[unit.Line.Line]] }
+	return func(line int) bool { return touched[regions[line]] }
 }
 
-// Suppressed gives the reason for which each finding of a file is suppressed, or "". A comment in a function or just
-// above it stands for the whole function, as adding it can make another line the hottest.
-func Suppressed(ctx context.Context, host *plugins.Host, file *source.File, findings []evidence.Unit, notice func(string)) []string {
-	reasons := make([]string, len(findings))
-	if !project.MaySuppress(file) {
-		return reasons
+// suppressionsIn gives the suppressions that count, and tells of the others.
+func (t Triage) suppressionsIn(f *File) (valid []suppression) {
+	if t.Workspace.Disregard || !maySuppress(f.File) {
+		return nil
 	}
-	outline := outlineOf(ctx, host, file, notice)
-	parts := partsOf(file, outline)
-	for _, s := range project.Suppressions(file, outline) {
+	for _, s := range suppressionsOf(f.File, f.structure().outline) {
 		if s.Reason == "" || s.Target == 0 {
-			notice(fmt.Sprintf("%s:%d suppresses nothing: bugmap:ignore needs a reason after it, and code beside or just below it", file.Path, s.Line))
+			const advice = "bugmap:ignore needs a reason after it, and code beside or just below it"
+			t.Notice(fmt.Sprintf("%s:%d suppresses nothing: %s", f.Path, s.Line, advice))
 			continue
 		}
-		for i, f := range findings {
-			if part := parts[s.Target]; part >= 0 && part == parts[f.Line.Line] || part < 0 && s.Target >= f.Line.Line && s.Target <= f.EndLine {
-				reasons[i] = s.Reason
-			}
+		valid = append(valid, s)
+	}
+	return valid
+}
+
+// suppressionOf gives the reason for which a finding is suppressed, or "". A comment in a function or just above it
+// stands for the whole function, as adding it can make another line the hottest.
+func (f *File) suppressionOf(unit evidence.Unit) (reason string) {
+	for _, s := range f.suppressions() {
+		regions := f.structure().regions
+		isInFunction := regions[s.Target] >= 0 && regions[s.Target] == regions[unit.Line.Line]
+		isOnLines := regions[s.Target] < 0 && s.Target >= unit.Line.Line && s.Target <= unit.EndLine
+		if isInFunction || isOnLines {
+			reason = s.Reason
 		}
 	}
-	return reasons
+	return reason
 }
 
 // outlineOf is nil if no plugin can give one.
@@ -59,7 +62,7 @@ func outlineOf(ctx context.Context, host *plugins.Host, file *source.File, notic
 	}
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
 	if err != nil {
-		notice(fmt.Sprintf("the functions of %s are not known, so its suppressions and changes go by lines: %v", file.Path, err))
+		notice(fmt.Sprintf("the functions of %s are not known, so its decisions, suppressions and changes go by lines: %v", file.Path, err))
 		return nil
 	}
 	return outline

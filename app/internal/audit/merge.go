@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
@@ -136,12 +135,10 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 			if !isListed || file == nil || file.Hash != entry.Hash || !a.Wants(file.Path) {
 				return fmt.Errorf("%s is not here byte for byte as %s has it", entry.Path, s.file)
 			}
-			if a.files[file.Path] != nil || !s.Shard.Holds(file.Path) || slices.ContainsFunc(entry.Findings, func(u evidence.Unit) bool {
-				return u.Line.Line < 1 || u.EndLine < u.Line.Line || u.EndLine > file.LineCount()
-			}) {
+			if a.files[file.Path] != nil || !s.Shard.Holds(file.Path) || !entry.fits(file.LineCount()) {
 				return fmt.Errorf("%s is damaged at %s", s.file, entry.Path)
 			}
-			scored := report.Scored{File: entry.File, Findings: entry.Findings}
+			scored := report.Scored{File: entry.File, Findings: entry.Findings, Parts: entry.Parts}
 			builder.Add(file, scored, 0)
 			a.Add(file, scored)
 			return ctx.Err()

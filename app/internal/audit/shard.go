@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,6 +70,26 @@ type shardHeader struct {
 type shardFile struct {
 	report.File
 	Findings []evidence.Unit `json:"findings"`
+	// Parts say which lines compete for one finding.
+	Parts []evidence.Part `json:"parts"`
+}
+
+// fits reports whether all its lines are in a file of some length.
+func (f shardFile) fits(lineCount int) bool {
+	var lines []int
+	for _, unit := range slices.Concat(f.Findings, f.Units) {
+		if unit.EndLine < unit.Line.Line {
+			return false
+		}
+		lines = append(lines, unit.Line.Line, unit.EndLine)
+	}
+	for _, line := range f.Lines {
+		lines = append(lines, line.Line)
+	}
+	for _, part := range f.Parts {
+		lines = append(lines, part.Lines...)
+	}
+	return !slices.ContainsFunc(lines, func(line int) bool { return line < 1 || line > lineCount })
 }
 
 // TreeHash names the paths and texts of a listing's source.
@@ -100,7 +121,8 @@ func (a *Audit) WriteShard(w io.Writer, part Part, result *report.Report) error 
 	encoder := json.NewEncoder(out)
 	err := encoder.Encode(header)
 	for _, file := range result.Files {
-		err = cmp.Or(err, encoder.Encode(shardFile{file, a.files[file.Path].findings}))
+		scored := a.files[file.Path].scored
+		err = cmp.Or(err, encoder.Encode(shardFile{file, scored.Findings, scored.Parts}))
 	}
 	return errors.Join(err, out.Flush())
 }

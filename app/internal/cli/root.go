@@ -85,7 +85,7 @@ func newRoot(console *console) *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	group("Find and mend:", newScan(console), newFix(console), newDebug(console), newMerge(console))
+	group("Find and mend:", newScan(console), newFix(console), newDebug(console), newMerge(console), newTriage(console))
 	group("Look:", newApp(console), newServe(console), newLSP(console))
 	group("Teach:", newLesson(console), newExercise(console))
 	group("Measure and train:", newEval(console), newTrain(console), newStudy(console), newBench(console))

@@ -133,7 +133,7 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 		for _, note := range inspection.Scored.Notes {
 			s.editor.log(at.name + ": " + note)
 		}
-		ranked = rankingByModel(inspection, eng, s.judge(j.ctx, rules, inspection.File, inspection.Scored.Findings))
+		ranked = rankingByModel(inspection, eng, s.judge(j.ctx, rules, inspection))
 		return nil
 	})
 	return ranked, err

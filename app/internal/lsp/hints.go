@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"bugmap/app/internal/audit"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
 	"bugmap/app/internal/patch"
 	"bugmap/app/internal/project"
@@ -28,30 +28,32 @@ type hint struct {
 	severity         severity
 	message, reasons string
 	// triage names the finding, and has what was decided on it. A line that is no finding has no Fingerprint.
-	triage project.Decision
+	triage audit.Finding
 }
 
 // rankingByModel takes a judgement for each finding.
 func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgements []judgement) *ranking {
-	ranked, findings := &ranking{file: inspection.File}, inspection.Scored.Findings
-	for i, verdict := range judgements {
+	ranked := &ranking{file: inspection.File}
+	for _, verdict := range judgements {
 		if verdict.isQuiet {
 			continue
 		}
-		h := hint{line: findings[i].Line.Line, severity: hintSeverity, triage: verdict.Decision}
-		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(findings[i]), i+1)
+		h := hint{line: verdict.Line.Line, severity: hintSeverity, triage: verdict.Finding}
+		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(verdict.Finding), verdict.rank)
 		if verdict.Verdict == project.Bug {
 			h.severity, h.message = warningSeverity, "Triaged as a bug"
 		}
-		h.reasons = paragraphs(modelReasons(inspection, eng, findings[i], i+1), triageReasons(h.triage))
+		h.reasons = paragraphs(modelReasons(inspection, eng, verdict.Finding, verdict.rank), triageReasons(h.triage.Review))
 		ranked.hints = append(ranked.hints, h)
 	}
 	return ranked
 }
 
-func nameOf(finding evidence.Unit) string {
+func nameOf(finding audit.Finding) string {
 	what := "the hottest line of "
-	if finding.EndLine > finding.Line.Line {
+	if finding.Hottest != finding.Line.Line {
+		what = "a triaged line of "
+	} else if finding.EndLine > finding.Line.Line {
 		what = "the start of the hottest part of "
 	}
 	return what + cmp.Or(report.Plain(finding.Function), "this stretch of code")

@@ -67,7 +67,9 @@ func TestAFalseAlarmStaysQuiet(t *testing.T) {
 	c.wantLines(c.open("renamed.py"), kept+1)
 
 	decisions[0].Verdict, decisions[0].Comment = project.Bug, "See [this](command:quit)."
-	_, err = project.Workspace{Root: c.root}.Decide("a.py", decisions[0]) // as the app would
+	err = project.Workspace{Root: c.root}.UpdateTriage(func([]project.Decision) ([]project.Decision, error) {
+		return decisions, nil // as the app would
+	})
 	c.must(err)
 	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
 	if bug := c.hints("renamed.py")[0]; bug.Severity != warningSeverity || !strings.Contains(c.hover("renamed.py", bug.Range.Start.Line).Contents.Value, "`See [this](command:quit).`") {

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bugmap/app/internal/audit"
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
@@ -43,7 +43,7 @@ func quote(code string) string {
 	return fence + report.Plain(code) + fence
 }
 
-func modelReasons(inspection *locate.Inspection, eng *engine.Engine, finding evidence.Unit, rank int) string {
+func modelReasons(inspection *locate.Inspection, eng *engine.Engine, finding audit.Finding, rank int) string {
 	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file.", nameOf(finding), rank, len(inspection.Scored.Findings))
 	worth := "This model has no probe, so its surprise alone ranks lines, which is weak."
 	witnesses := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
@@ -106,7 +106,7 @@ func sentence(text string) string {
 	return strings.ToUpper(text[:1]) + report.Plain(text[1:]) + "."
 }
 
-func triageReasons(decision project.Decision) string {
+func triageReasons(decision report.Review) string {
 	if decision.Verdict == "" && decision.Comment == "" {
 		return ""
 	}

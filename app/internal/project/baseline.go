@@ -22,6 +22,15 @@ type BaselineFile struct {
 	// Text is a hash of its text.
 	Text         string   `json:"text"`
 	Fingerprints []string `json:"fingerprints"`
+	// Lines has the line behind each fingerprint. Older baselines lack it.
+	Lines map[string]BaselineLine `json:"lines,omitempty"`
+}
+
+// BaselineLine finds a line again after a formatter has changed it.
+type BaselineLine struct {
+	Function string `json:"function,omitempty"`
+	Code     string `json:"code"`
+	Twin     Twin   `json:"twin,omitzero"`
 }
 
 func (w Workspace) readBaseline() (*Baseline, error) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"bugmap/app/internal/source"
@@ -44,11 +45,15 @@ func (s Stored) Read(value any) error {
 	return nil
 }
 
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
+
 func (s Stored) decode(text string, value any) error {
 	var header struct{ Version int }
 	switch err := json.Unmarshal([]byte(text), &header); {
 	case source.IsBlank(text):
 		return nil
+	case err != nil && conflictMarker.MatchString(text):
+		return errors.New("it has merge conflict markers: edit it to keep what both sides added, and remove the markers")
 	case err != nil:
 		return err
 	case header.Version > s.Version:

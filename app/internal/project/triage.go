@@ -24,11 +24,22 @@ type Decision struct {
 	Fingerprint string `json:"fingerprint"`
 	// Path is where the finding was, from the top of the project. It tells copies of one function apart.
 	Path string `json:"path"`
-	// Function and Code are there for people who read the file.
+	// Function and Code find the line again after a formatter has changed it.
 	Function string  `json:"function,omitempty"`
 	Code     string  `json:"code,omitempty"`
+	Twin     Twin    `json:"twin,omitzero"`
 	Verdict  Verdict `json:"verdict,omitempty"`
 	Comment  string  `json:"comment,omitempty"`
+}
+
+// Twin tells a line from others with the same text, in functions of the same name. It is zero for a line with none.
+type Twin struct {
+	// Index counts from 1, among Count equal lines.
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Before and After are hashes of the code on either side.
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 func (d Decision) check() error {
@@ -66,50 +77,45 @@ func (w Workspace) Triage() ([]Decision, error) {
 	return file.Decisions, nil
 }
 
-// Decide replaces the decision that was kept for the same fingerprint at formerPath, and returns
-// them all. One with neither verdict nor comment is forgotten. The file is read afresh, so what
-// someone else has added to it stays.
-func (w Workspace) Decide(formerPath string, decision Decision) ([]Decision, error) {
-	if err := decision.check(); err != nil {
-		return nil, err
+// TriagePath gives the file that decisions are kept in, or "" if there is no place for them.
+func (w Workspace) TriagePath() string {
+	stored, isKept := w.decided(triageName)
+	if !isKept {
+		return ""
 	}
-	decisions, err := w.Triage()
-	if err != nil {
-		return nil, err
-	}
-	decisions = slices.DeleteFunc(decisions, func(d Decision) bool {
-		return d.Fingerprint == decision.Fingerprint && (d.Path == formerPath || d.Path == decision.Path)
-	})
-	if decision.Verdict != "" || decision.Comment != "" {
-		decisions = append(decisions, decision)
-	}
-	slices.SortFunc(decisions, CompareDecisions)
+	return stored.String()
+}
+
+// UpdateTriage replaces the decisions with what update makes of them. It holds a lock from reading the file until it
+// is written, so two writers lose nothing. A file that cannot be read is left alone.
+func (w Workspace) UpdateTriage(update func([]Decision) ([]Decision, error)) error {
 	stored, err := w.toKeep(triageName)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return decisions, stored.Write(triageFile{stored.Version, append([]Decision{}, decisions...)})
+	lock, err := stored.lock()
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", stored, err)
+	}
+	defer lock.Close()
+	decisions, err := w.Triage()
+	if err != nil {
+		return err
+	}
+	decisions, err = update(decisions)
+	if err != nil {
+		return err
+	}
+	for _, decision := range decisions {
+		if err := decision.check(); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(decisions, CompareDecisions)
+	return stored.Write(triageFile{stored.Version, append([]Decision{}, decisions...)})
 }
 
 // CompareDecisions is the order that they are kept in. In a fixed one, two people's decisions mostly merge.
 func CompareDecisions(a, b Decision) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Fingerprint, b.Fingerprint))
-}
-
-// Place gives the path that each decision applies to now, or "" if its finding is gone. That is its
-// own path if the fingerprint is still there, and else the first that has it and no decision on it.
-// pathsOf lists, in order, the files that have a finding with a fingerprint.
-func Place(decisions []Decision, pathsOf func(fingerprint string) []string) []string {
-	type finding struct{ fingerprint, path string }
-	places, taken := make([]string, len(decisions)), map[finding]bool{}
-	for _, moved := range []bool{false, true} {
-		for i, d := range decisions {
-			for _, path := range pathsOf(d.Fingerprint) {
-				if f := (finding{d.Fingerprint, path}); places[i] == "" && (moved || path == d.Path) && !taken[f] {
-					places[i], taken[f] = path, true
-				}
-			}
-		}
-	}
-	return places
 }

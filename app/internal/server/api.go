@@ -30,6 +30,8 @@ func NewAPI(bench *workbench.Workbench) *API {
 	Offer(api, "read", bench.Read)
 	Offer(api, "inspect", bench.Inspect)
 	Offer(api, "decide", bench.Decide)
+	Offer(api, "moveDecision", bench.MoveDecision)
+	Offer(api, "deleteDecision", bench.DeleteDecision)
 	Offer(api, "plan", bench.Plan)
 	Offer(api, "test", bench.Test)
 	Offer(api, "output", bench.Output)

@@ -34,7 +34,8 @@ type blamedFile struct {
 func (q *inquiry) publishRanking(c *diagnose.Case) {
 	ranking, tests := map[string]*blamedFile{}, c.Tests()
 	c.EachFile(func(file *source.File, scored report.Scored) {
-		ranking[q.shown(file.Path)] = &blamedFile{file, scored.Lines, findingsOf(file, scored)}
+		path := q.shown(file.Path)
+		ranking[path] = &blamedFile{file, scored.Lines, q.project.findingsOfFailure(path, file, scored)}
 	})
 	q.bench.change(func() {
 		q.adopt(tests)

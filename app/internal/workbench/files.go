@@ -71,6 +71,7 @@ func (w *Workbench) settle(e *entry, state fileState, notes []string, findings [
 	w.change(func() {
 		if w.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
 			w.project.setState(e, state, notes, findings)
+			w.project.markTriageStale()
 		}
 	})
 }
@@ -106,9 +107,10 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 		}
 		found := p.entriesOf(listing)
 		watcher.follow(listing.Folders, time.Since(started))
-		p.reloadTriage()
+		p.reloadTriage(ctx)
 		p.compareWithDisk()
 		p.bench.change(func() { changed = ctx.Err() == nil && p.adopt(found) })
+		p.markTriageStale()
 		return nil
 	})
 	return changed, err

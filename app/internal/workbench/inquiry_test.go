@@ -110,7 +110,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	if a, b := matrix.Rows[0], matrix.Rows[1]; a.Rank != 1 || b.Rank != 1 || a.Tied < 2 || a.Failing != 1 || a.Passing != 2 || len(a.Tests) != 3 {
 		t.Errorf("%+v", matrix)
 	}
-	_, err = p.Decide(ctx, Decision{Path: "ages.py", Fingerprint: p.blamed[0].Findings[0].Fingerprint, Verdict: "bug"})
+	_, err = p.Decide(ctx, mark("ages.py", p.blamed[0].Findings[0].Fingerprint, "bug"))
 	must(t, err)
 	must(t, os.RemoveAll(filepath.Join(p.folder, ".bugmap")))
 

@@ -23,6 +23,8 @@ type ProjectStatus struct {
 	Error     string     `json:"error"`
 	Progress  Progress   `json:"progress"`
 	Decisions []Decision `json:"decisions"`
+	// Lapsed are the decisions whose lines are gone, as the triage file has them.
+	Lapsed []project.Decision `json:"lapsed"`
 	// Run is nil until the tests are run. Undoable is the file of the latest patch, once they have been looked for.
 	Run      *RunStatus `json:"run"`
 	Undoable string     `json:"undoable"`
@@ -41,8 +43,12 @@ type openProject struct {
 	isClosed         bool
 	// stale asks for the folder to be listed again.
 	stale chan struct{}
-	// triaging is held from reading the triage file until its decisions are shown.
-	triaging sync.Mutex
+	// triageStale asks for the decisions to be read and placed again.
+	triageStale chan struct{}
+	// triaging is held from reading the triage file until its decisions are shown. It guards triageFault, the last
+	// message about a file that could not be read.
+	triaging    sync.Mutex
+	triageFault string
 	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
 	onDisk  sync.Mutex
 	weights weights
@@ -57,8 +63,10 @@ type openProject struct {
 	resumed  bool
 	progress Progress
 	failure  string
-	// decisions are those about the open folder, with paths from there.
-	decisions []project.Decision
+	// stored is the whole triage file. decisions and lapsed are its part about the open folder.
+	stored    []project.Decision
+	decisions []Decision
+	lapsed    []project.Decision
 	aimed     *testrun.Target
 	inquiry   *inquiry
 	undoable  string
@@ -109,6 +117,7 @@ func resolveFolder(typed string) (string, error) {
 
 func (w *Workbench) switchProject(root string) {
 	p := &openProject{bench: w, root: root, workspace: w.options.Workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p.triageStale = make(chan struct{}, 1)
 	w.change(func() { w.project, p.id = p, w.revision })
 	p.following = start(context.Background(), p.follow)
 }
@@ -150,6 +159,7 @@ func (p *openProject) markStale() {
 func (p *openProject) follow(ctx context.Context) {
 	watcher := newWatcher(p.markStale, p.bench.Notify)
 	defer watcher.close()
+	defer start(ctx, p.followTriage).stop()
 	var scan *task
 	defer func() { scan.stop() }()
 	for {
@@ -178,7 +188,9 @@ func (p *openProject) recordFailure(err error) {
 }
 
 func (p *openProject) status() *ProjectStatus {
-	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, p.placedDecisions(), nil, p.undoable}
+	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, []Decision{}, nil, nil, p.undoable}
+	status.Decisions = append(status.Decisions, p.decisions...)
+	status.Lapsed = append([]project.Decision{}, p.lapsed...)
 	if q := p.inquiry; q != nil {
 		status.Run = new(q.status)
 		status.Run.Patches, status.Run.Trace = q.shownPatches(), q.traceStatus()

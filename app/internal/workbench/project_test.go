@@ -150,18 +150,18 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 		decision.Path = path
 		p.until("a decision on "+path, func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
 	}
-	_, err := p.Decide(t.Context(), decision)
+	_, err := p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	placedAt("b.py")
 
 	must(t, os.Remove(filepath.Join(p.folder, "a.py")))
 	must(t, os.Remove(filepath.Join(p.folder, "b.py")))
-	placedAt("")
+	p.until("a lapsed decision", func() bool { return len(p.last.Project.Lapsed) == 1 })
 	p.save("moved.py", "# Moved.\n\n\n"+function("f"))
 	placedAt("moved.py")
 
 	decision.Verdict = project.Later
-	_, err = p.Decide(t.Context(), decision)
+	_, err = p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
 		t.Errorf("%+v, %v", kept, err)
@@ -174,14 +174,16 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 	p.save("src/made.py", function("made"))
 	p.save("src/a.py", function("f"))
 	whole, elsewhere := project.Workspace{Root: p.folder}, project.Decision{Fingerprint: "1", Path: "z.py", Verdict: project.Later}
-	_, err := whole.Decide("", elsewhere)
+	err := whole.UpdateTriage(func([]project.Decision) ([]project.Decision, error) {
+		return []project.Decision{elsewhere}, nil
+	})
 	must(t, err)
 	must(t, p.Open(t.Context(), filepath.Join(p.folder, "src")))
 	if p.untilPhase("done"); p.files["made.py"].State != skipped {
 		t.Errorf("%+v", p.files)
 	}
 	decision := Decision{Path: "a.py", Fingerprint: p.files["a.py"].Findings[0].Fingerprint, Verdict: project.Bug}
-	_, err = p.Decide(t.Context(), decision)
+	_, err = p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	p.until("the decision", func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
 	if kept, err := whole.Triage(); len(kept) != 2 || kept[0].Path != "src/a.py" || kept[1] != elsewhere {

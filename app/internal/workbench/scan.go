@@ -25,25 +25,9 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 	// Suppression is the reason that a comment in the source gives for passing over it.
 	Suppression string `json:"suppression,omitempty"`
-}
-
-func findingsOf(file *source.File, result report.Scored) []Finding {
-	findings, fingerprints := make([]Finding, len(result.Findings)), project.Fingerprints(file, result.Findings)
-	for i, unit := range result.Findings {
-		findings[i] = Finding{unit.Line.Line, report.Plain(unit.Function), unit.Score, excerptOf(file, unit.Line.Line), fingerprints[i], ""}
-	}
-	return findings
-}
-
-// findingsIn is findingsOf, with the suppressions that the project's source holds.
-func (p *openProject) findingsIn(ctx context.Context, file *source.File, result report.Scored) []Finding {
-	findings := findingsOf(file, result)
-	if !p.workspace.Disregard { // a scan that is cancelled still settles what it has finished
-		for i, reason := range audit.Suppressed(context.WithoutCancel(ctx), p.bench.options.Plugins, file, result.Findings, p.bench.Notify) {
-			findings[i].Suppression = report.Plain(reason)
-		}
-	}
-	return findings
+	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
+	Hottest int `json:"hottest"`
+	placed  *audit.Finding
 }
 
 func excerptOf(file *source.File, line int) string { return report.Plain(audit.CodeAt(file, line)) }

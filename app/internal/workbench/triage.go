@@ -4,13 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"bugmap/app/internal/audit"
+	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 )
 
-// Decision is the triage of the finding with a fingerprint in a file. With no Path, its finding is gone.
+// Decision is the triage of the finding with a fingerprint in a file.
 type Decision struct {
 	Path        string          `json:"path"`
 	Fingerprint string          `json:"fingerprint"`
@@ -18,47 +26,65 @@ type Decision struct {
 	Comment     string          `json:"comment"`
 }
 
-// Decide keeps a decision in the project's .bugmap folder or the user's own, and returns the revision that shows it.
-func (w *Workbench) Decide(_ context.Context, d Decision) (revision int, err error) {
+// DecisionChange sets the verdict or the comment of a finding, and leaves the other as the triage file has it.
+type DecisionChange struct {
+	Path        string `json:"path"`
+	Fingerprint string `json:"fingerprint"`
+	audit.Change
+}
+
+// DecisionMove puts a lapsed decision on a line of the open folder.
+type DecisionMove struct {
+	Decision audit.Key `json:"decision"`
+	To       Place     `json:"to"`
+}
+
+// Decide changes a decision in the project's .bugmap folder or the user's own, and returns the revision that shows it.
+func (w *Workbench) Decide(ctx context.Context, change DecisionChange) (revision int, err error) {
+	return w.changeTriage(ctx, func(p *openProject) error {
+		findings := locked(w, func() []Finding { return p.findingsAt(change.Path) })
+		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Fingerprint == change.Fingerprint })
+		if i < 0 {
+			return errors.New("that finding is gone: its file has changed")
+		}
+		return p.triage().Decide(ctx, *findings[i].placed, change.Change)
+	})
+}
+
+// MoveDecision returns the revision that shows the decision on its new line.
+func (w *Workbench) MoveDecision(ctx context.Context, move DecisionMove) (revision int, err error) {
+	return w.changeTriage(ctx, func(p *openProject) error {
+		e, err := w.entryAt(move.To.Path)
+		if err != nil {
+			return err
+		}
+		file, skip := p.triage().Read(ctx, p.nameOf(e.Path))
+		if file == nil {
+			return locate.Skipped{Skip: skip}
+		}
+		return p.triage().Move(ctx, move.Decision, file, move.To.Line)
+	})
+}
+
+// DeleteDecision returns the revision that lacks the decision.
+func (w *Workbench) DeleteDecision(ctx context.Context, key audit.Key) (revision int, err error) {
+	return w.changeTriage(ctx, func(p *openProject) error { return p.triage().Delete(key) })
+}
+
+func (w *Workbench) changeTriage(ctx context.Context, change func(*openProject) error) (revision int, err error) {
 	p, err := w.current()
 	if err != nil {
 		return 0, err
 	}
-	p.triaging.Lock()
-	defer p.triaging.Unlock()
-	findings := locked(w, func() []Finding { return p.findingsAt(d.Path) })
-	i := slices.IndexFunc(findings, func(f Finding) bool { return f.Fingerprint == d.Fingerprint })
-	if i < 0 {
-		return 0, errors.New("that finding is gone: its file has changed")
-	}
-	decisions, err := p.workspace.Decide(p.prefix()+locked(w, func() string { return p.keptUnder(d) }), project.Decision{
-		Fingerprint: d.Fingerprint, Path: p.prefix() + d.Path, Function: findings[i].Function, Code: findings[i].Code, Verdict: d.Verdict, Comment: d.Comment,
-	})
-	if err != nil {
+	if err := change(p); err != nil {
 		return 0, err
 	}
-	p.showDecisions(decisions)
+	p.reloadTriage(ctx)
 	return locked(w, w.cursor).Revision, nil
 }
 
-// keptUnder gives the path that the file has for a finding's decision, which is an old one if the code has moved.
-func (p *openProject) keptUnder(d Decision) string {
-	for i, placed := range p.placedDecisions() {
-		if placed.Path == d.Path && placed.Fingerprint == d.Fingerprint {
-			return p.decisions[i].Path
-		}
-	}
-	return d.Path
-}
-
-func (p *openProject) reloadTriage() {
-	p.triaging.Lock()
-	defer p.triaging.Unlock()
-	decisions, err := p.workspace.Triage()
-	if err != nil {
-		p.bench.Notify(fmt.Sprintf("Triage is off until its file is mended: %v", err))
-	}
-	p.showDecisions(decisions)
+func (p *openProject) triage() audit.Triage {
+	return audit.Triage{Workspace: p.workspace, Plugins: p.bench.options.Plugins, Notice: p.bench.Notify}
 }
 
 // prefix leads from the top of the project, where the paths of its decisions start, into the open folder.
@@ -66,50 +92,189 @@ func (p *openProject) prefix() string {
 	return strings.TrimPrefix(project.NameIn(p.workspace.Root, p.root)+"/", "./")
 }
 
-func (p *openProject) showDecisions(all []project.Decision) {
-	var own []project.Decision
-	prefix := p.prefix()
-	for _, d := range all {
-		if path, isInside := strings.CutPrefix(d.Path, prefix); isInside {
-			d.Path = path
-			own = append(own, d)
-		}
+// nameOf gives a path that the page shows from the top of the project.
+func (p *openProject) nameOf(path string) string {
+	e, err := p.bench.entryAt(path)
+	if err != nil {
+		return project.NameIn(p.workspace.Root, filepath.Join(p.root, path))
 	}
-	p.bench.change(func() { p.decisions = own })
+	return project.NameIn(p.workspace.Root, filepath.Join(e.location.Root, e.location.Name))
 }
 
-// placedDecisions gives each decision under the path where its finding is now.
-func (p *openProject) placedDecisions() []Decision {
-	paths := p.pathsOfDecided()
-	placed := make([]Decision, len(p.decisions))
-	for i, path := range project.Place(p.decisions, func(fingerprint string) []string { return paths[fingerprint] }) {
-		placed[i] = Decision{path, p.decisions[i].Fingerprint, p.decisions[i].Verdict, p.decisions[i].Comment}
-	}
-	return placed
+// findingsIn gives the findings of a file that has just been scored, with decided lines in place of their functions'.
+func (p *openProject) findingsIn(ctx context.Context, text *source.File, result report.Scored) []Finding {
+	file, placement := p.placeOn(ctx, text.Path, text, result)
+	return shownFindings(placement.Findings(file))
 }
 
-// pathsOfDecided lists the files that have each fingerprint with a decision. A file that is yet to be
-// scored counts as having its own, or a copy elsewhere would borrow the decision.
-func (p *openProject) pathsOfDecided() map[string][]string {
-	if len(p.decisions) == 0 {
-		return nil
-	}
-	paths, decided := map[string][]string{}, map[string]bool{}
-	for _, d := range p.decisions {
-		decided[d.Fingerprint] = true
-		if state := p.fileAt(d.Path).State; state == waiting || state == notReached {
-			paths[d.Fingerprint] = append(paths[d.Fingerprint], d.Path)
+// findingsOfFailure is findingsIn for the tests' ranking.
+func (p *openProject) findingsOfFailure(path string, text *source.File, result report.Scored) []Finding {
+	file, placement := p.placeOn(context.Background(), path, text, result)
+	return shownFindings(placement.FindingsOfFailure(file))
+}
+
+func (p *openProject) placeOn(
+	ctx context.Context, path string, text *source.File, result report.Scored,
+) (*audit.File, *audit.Placement) {
+	file := p.triage().NewFile(ctx, p.nameOf(path), text, result)
+	stored := locked(p.bench, func() []project.Decision { return p.stored })
+	return file, p.triage().Place(ctx, stored, file)
+}
+
+func shownFindings(placed []audit.Finding) []Finding {
+	findings := make([]Finding, len(placed))
+	for i, f := range placed {
+		findings[i] = Finding{
+			Line: f.Line.Line, Hottest: f.Hottest, Function: report.Plain(f.Function), Score: f.Score,
+			Code: report.Plain(f.Code), Fingerprint: f.Fingerprint, Suppression: report.Plain(f.Suppression),
+			placed: &placed[i],
 		}
 	}
-	for path := range p.files {
-		for _, finding := range p.findingsAt(path) {
-			if decided[finding.Fingerprint] && !slices.Contains(paths[finding.Fingerprint], path) {
-				paths[finding.Fingerprint] = append(paths[finding.Fingerprint], path)
+	return findings
+}
+
+func (p *openProject) markTriageStale() {
+	select {
+	case p.triageStale <- struct{}{}:
+	default:
+	}
+}
+
+// followTriage places the decisions again whenever their file, or a scored file, may have changed.
+func (p *openProject) followTriage(ctx context.Context) {
+	watcher := newWatcher(p.markTriageStale, p.bench.Notify)
+	defer watcher.close()
+	for {
+		started := time.Now()
+		watcher.follow(p.triageFolders(), 0)
+		p.reloadTriage(ctx)
+		select { // a scan that settles many files then spends only a part of a core here
+		case <-time.After(4 * time.Since(started)):
+		case <-ctx.Done():
+		}
+		select {
+		case <-p.triageStale:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// triageFolders gives the folder of the triage file, as git replaces the file itself. Until that folder exists, it
+// gives the nearest one above.
+func (p *openProject) triageFolders() []string {
+	path := p.workspace.TriagePath()
+	for path != "" && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return []string{path}
+		}
+	}
+	return nil
+}
+
+// reloadTriage reads the triage file, and shows its decisions. While it cannot be read, the last ones stay.
+func (p *openProject) reloadTriage(ctx context.Context) {
+	p.triaging.Lock()
+	defer p.triaging.Unlock()
+	stored, err := p.workspace.Triage()
+	former := locked(p.bench, func() []project.Decision { return p.stored })
+	fault := ""
+	if err != nil {
+		stored = former
+		fault = fmt.Sprintf("Triage is off until its file is mended: %v", err)
+	}
+	if fault != "" && fault != p.triageFault {
+		p.bench.Notify(fault)
+	}
+	p.triageFault = fault
+	p.showDecisions(ctx, stored)
+}
+
+// scoredFiles gives the text and scores behind the findings that are shown, by the path that is shown.
+func (p *openProject) scoredFiles() map[*audit.File]string {
+	paths := map[*audit.File]string{}
+	for path, e := range p.files {
+		if len(e.Findings) > 0 {
+			paths[e.Findings[0].placed.File] = path
+		}
+	}
+	return paths
+}
+
+func (p *openProject) showDecisions(ctx context.Context, stored []project.Decision) {
+	w := p.bench
+	if len(stored) == 0 && locked(w, func() bool { return len(p.stored) == 0 }) {
+		return
+	}
+	paths := locked(w, p.scoredFiles)
+	placement := p.triage().Place(ctx, stored, slices.Collect(maps.Keys(paths))...)
+	findings := map[*audit.File][]Finding{}
+	for file := range paths {
+		findings[file] = shownFindings(placement.Findings(file))
+	}
+	decisions, lapsed := p.sortOut(placement, paths)
+	replace := func(visit func(*entry, []Finding)) {
+		for file, path := range paths {
+			e := p.files[path]
+			isCurrent := e != nil && len(e.Findings) > 0 && e.Findings[0].placed.File == file
+			if isCurrent && !slices.EqualFunc(e.Findings, findings[file], Finding.looksLike) {
+				visit(e, findings[file])
 			}
 		}
 	}
-	for _, list := range paths {
-		slices.Sort(list)
+	hasChanged := locked(w, func() bool {
+		differs := !slices.Equal(stored, p.stored) || !slices.Equal(decisions, p.decisions) || !slices.Equal(lapsed, p.lapsed)
+		replace(func(*entry, []Finding) { differs = true })
+		return differs
+	})
+	if !hasChanged {
+		return
 	}
-	return paths
+	w.change(func() {
+		p.stored = stored
+		p.decisions = decisions
+		p.lapsed = lapsed
+		replace(func(e *entry, findings []Finding) { p.setState(e, e.State, e.Notes, findings) })
+	})
+}
+
+func (f Finding) looksLike(other Finding) bool {
+	f.placed = other.placed
+	return f == other
+}
+
+// sortOut gives the decisions about the open folder that hold, and those that have lapsed. One in a file that has no
+// scores, and is still there, is taken to hold.
+func (p *openProject) sortOut(placement *audit.Placement, paths map[*audit.File]string) ([]Decision, []project.Decision) {
+	var decisions []Decision
+	var lapsed []project.Decision
+	p.bench.mutex.Lock()
+	defer p.bench.mutex.Unlock()
+	judged := map[string]bool{}
+	for file := range paths {
+		judged[file.Name] = true
+	}
+	for _, d := range placement.Decisions {
+		path, isInside := strings.CutPrefix(d.Path, p.prefix())
+		path = report.Plain(path)
+		file := p.fileAt(path)
+		isEmpty := file.State == scored && len(file.Findings) == 0
+		isMissing := file.State == gone && p.listed && isGone(filepath.Join(p.workspace.Root, d.Path))
+		switch {
+		case d.File != nil:
+			decisions = append(decisions, Decision{paths[d.File], d.Fingerprint, d.Verdict, d.Comment})
+		case !isInside:
+		case judged[d.Path] || isEmpty || isMissing:
+			lapsed = append(lapsed, d.Decision)
+		default:
+			decisions = append(decisions, Decision{path, d.Fingerprint, d.Verdict, d.Comment})
+		}
+	}
+	return decisions, lapsed
+}
+
+func isGone(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, os.ErrNotExist)
 }

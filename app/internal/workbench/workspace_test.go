@@ -29,7 +29,7 @@ func TestTheAppObeysAProjectsRulesOrAnAuditors(t *testing.T) {
 	if p.files["generated.py"].State != scored || finding.Suppression != "" {
 		t.Errorf("%+v", p.files)
 	}
-	_, err := p.Decide(t.Context(), Decision{Path: "a.py", Fingerprint: finding.Fingerprint, Verdict: project.Bug})
+	_, err := p.Decide(t.Context(), mark("a.py", finding.Fingerprint, project.Bug))
 	must(t, err)
 	kept, err := auditors.Triage()
 	must(t, err)

@@ -1,4 +1,4 @@
-package project
+package audit
 
 import (
 	"regexp"
@@ -8,8 +8,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Suppression is a comment that says "bugmap:ignore", and why.
-type Suppression struct {
+// suppression is a comment that says "bugmap:ignore", and why.
+type suppression struct {
 	// Line is the comment's. Target is the code that it is on or just above, or 0 if there is none.
 	Line, Target int
 	// Reason is "" if it gives none, and it then suppresses nothing.
@@ -23,13 +23,13 @@ var (
 	likelyComment = regexp.MustCompile(`(?i)(?://|/\*|#|--|;|%|<!--)[ \t]*bugmap:.*`)
 )
 
-// MaySuppress is false if a file has no suppression, and needs no outline to tell.
-func MaySuppress(file *source.File) bool {
+// maySuppress is false if a file has no suppression, and needs no outline to tell.
+func maySuppress(file *source.File) bool {
 	return strings.Contains(strings.ToLower(file.Text), "bugmap:")
 }
 
-// Suppressions finds those of a file. The outline is nil for a language that no plugin knows.
-func Suppressions(file *source.File, outline *sdk.Outline) (found []Suppression) {
+// suppressionsOf finds those of a file. The outline is nil for a language that no plugin knows.
+func suppressionsOf(file *source.File, outline *sdk.Outline) (found []suppression) {
 	if outline == nil {
 		outline = &sdk.Outline{}
 		for _, match := range likelyComment.FindAllStringIndex(file.Text, -1) {
@@ -42,7 +42,7 @@ func Suppressions(file *source.File, outline *sdk.Outline) (found []Suppression)
 		for text := range strings.Lines(file.Slice(source.Span(comment))) {
 			if match := directive.FindStringSubmatch(strings.TrimSpace(text)); match != nil {
 				reason := strings.TrimSuffix(strings.TrimSuffix(match[1], "*/"), "-->")
-				found = append(found, Suppression{line, targetOf(file, code, line), strings.TrimSpace(strings.TrimLeft(reason, "-–— \t"))})
+				found = append(found, suppression{line, targetOf(file, code, line), strings.TrimSpace(strings.TrimLeft(reason, "-–— \t"))})
 			}
 			line++
 		}

@@ -1,0 +1,53 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"bugmap/app/internal/audit"
+	"bugmap/app/internal/locate"
+	"bugmap/app/internal/project"
+)
+
+// judgement is what the rules make of a finding.
+type judgement struct {
+	audit.Finding
+	// rank is its place in its file, from 1.
+	rank    int
+	isQuiet bool
+}
+
+func (s *Server) triageAt(at place) audit.Triage {
+	return audit.Triage{Workspace: s.workspaceAt(at), Plugins: s.options.Plugins, Notice: s.Notify}
+}
+
+// judge takes the top before it silences any, so that a file can be worked down to no hints. As in a scan, a finding
+// with a decision needs no rank or score.
+func (s *Server) judge(ctx context.Context, r rules, inspection *locate.Inspection) (judgements []judgement) {
+	triage := s.triageAt(r.place)
+	file := triage.NewFile(ctx, r.name, inspection.File, inspection.Scored)
+	ranks := map[int]int{}
+	for i, unit := range slices.Backward(inspection.Scored.Findings) {
+		ranks[unit.Line.Line] = i + 1
+	}
+	for i, finding := range triage.Place(ctx, r.decisions, file).Findings(file) {
+		isLow := s.options.Top > 0 && ranks[finding.Hottest] > s.options.Top || finding.Score < r.minScore
+		judgements = append(judgements, judgement{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()})
+	}
+	return judgements
+}
+
+func (s *Server) markFalseAlarm(ctx context.Context, d *document, fingerprint string) error {
+	hints := s.hintsOf(d)
+	i := slices.IndexFunc(hints, func(h hint) bool { return h.triage.Fingerprint == fingerprint })
+	if i < 0 || fingerprint == "" {
+		return errors.New("that hint is gone: its line has changed")
+	}
+	change := audit.Change{Verdict: new(project.FalseAlarm)}
+	if err := s.triageAt(s.placeOf(d.path)).Decide(ctx, hints[i].triage, change); err != nil {
+		return err
+	}
+	s.read(ctx, d)
+	return nil
+}
