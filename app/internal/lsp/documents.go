@@ -128,7 +128,7 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 	for _, note := range inspection.Scored.Notes {
 		s.editor.log(at.name + ": " + note)
 	}
-	return rankingByModel(inspection, s.judge(j.ctx, rules, inspection.File, inspection.Scored.Findings)), nil
+	return rankingByModel(inspection, s.judge(j.ctx, rules, inspection)), nil
 }
 
 func (j *job) downloading(file string, done, total int64) {

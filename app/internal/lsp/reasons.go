@@ -11,7 +11,6 @@ import (
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
@@ -42,7 +41,7 @@ func quote(code string) string {
 	return fence + report.Plain(code) + fence
 }
 
-func modelReasons(inspection *core.Inspection, finding evidence.Unit, rank int) string {
+func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) string {
 	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
 		nameOf(finding), rank, len(inspection.Scored.Findings), finding.Score)
 	worth := "This model has no probe, so its surprise alone ranks lines, which is weak."
@@ -107,7 +106,7 @@ func sentence(text string) string {
 	return strings.ToUpper(text[:1]) + report.Plain(text[1:]) + "."
 }
 
-func triageReasons(decision project.Decision) string {
+func triageReasons(decision report.Review) string {
 	if decision.Verdict == "" && decision.Comment == "" {
 		return ""
 	}
