@@ -33,6 +33,39 @@ var layers = [][]string{
 
 var tasks = []string{"locate", "audit", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
 
+// frontEnds reach the product only through core. Each may import the folders of anyFrontEnd, and those listed here.
+var frontEnds = map[string][]string{
+	"cli":       {"corpus", "evaluate", "train", "study", "stats", "teach", "workbench", "desktop", "server", "lsp"},
+	"workbench": {"teach/lesson", "study"},
+	"server":    {"workbench"},
+	"desktop":   {"workbench", "server"},
+	"lsp":       {},
+}
+
+var anyFrontEnd = []string{
+	"core", "source", "patch", "evidence", "spectrum", "report", "plugins/sdk", "internal/child", "frontend",
+}
+
+// testRunning is what front ends still import to run tests, which core does not do yet.
+var testRunning = []string{"diagnose", "repair", "verify", "testrun", "sandbox"}
+
+// stillImports has the files that also reach past core for trust, a passing commit or a function's name.
+var stillImports = map[string]string{
+	"app/internal/cli/consent.go":           "app/internal/project",
+	"app/internal/cli/inquiry.go":           "app/internal/vcs",
+	"app/internal/lsp/server.go":            "app/internal/project",
+	"app/internal/workbench/testplan.go":    "app/internal/project",
+	"app/internal/workbench/testrequest.go": "app/internal/vcs",
+	"app/internal/workbench/timeline.go":    "app/internal/locate",
+}
+
+func frontEndMayImport(own []string, to string) bool {
+	to = strings.TrimPrefix(to, "app/internal/")
+	return slices.ContainsFunc(slices.Concat(anyFrontEnd, testRunning, own), func(folder string) bool {
+		return to == folder || strings.HasPrefix(to, folder+"/")
+	})
+}
+
 func appPart(folder string) (name string, layer int) {
 	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")
 	return name, slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
@@ -40,6 +73,9 @@ func appPart(folder string) (name string, layer int) {
 
 func allowed(from, to string) bool {
 	top := func(folder string) string { return strings.Split(folder, "/")[0] }
+	if own, isFrontEnd := frontEnds[strings.TrimPrefix(from, "app/internal/")]; isFrontEnd && top(from) == "app" {
+		return frontEndMayImport(own, to)
+	}
 	switch {
 	case top(from) != "app":
 		return top(from) == top(to) || top(from) == "build" || slices.Contains(mayImport[top(from)], to)
@@ -68,7 +104,7 @@ func TestImportsFollowTheDesign(t *testing.T) {
 		for _, spec := range file.Imports {
 			if to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "bugmap/"); ours {
 				checked++
-				if !allowed(path.Dir(filepath.ToSlash(name)), to) {
+				if !allowed(path.Dir(filepath.ToSlash(name)), to) && stillImports[filepath.ToSlash(name)] != to {
 					t.Errorf("%s may not import %s", name, to)
 				}
 			}
@@ -85,6 +121,8 @@ func TestTheImportRulesForbidSomething(t *testing.T) {
 		{".", "model"}, {"model/cpu", "gpu"}, {"gpu", "model"}, {"gpu", "model/cpu"}, {"plugins/sdk", "app"},
 		{"app/internal/source", "app/internal/engine"}, {"app/internal/locate", "app/internal/repair"},
 		{"app/internal/engine", "app/internal/cli"}, {"app/internal/unlisted", "app/internal/source"},
+		{"app/internal/cli", "app/internal/engine"}, {"app/internal/lsp", "app/internal/project"},
+		{"app/internal/workbench", "model"}, {"app/internal/cli", "plugins"}, {"app/internal/lsp", "app/internal/train"},
 	} {
 		if allowed(pair[0], pair[1]) {
 			t.Errorf("%s may import %s", pair[0], pair[1])

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/vcs"
-	"bugmap/plugins"
 )
 
 // inquiry holds the flags that scan and fix share, and starts a diagnosis from them.
@@ -33,7 +33,7 @@ func addInquiryFlags(command *cobra.Command, console *console) *inquiry {
 }
 
 // aim finds the project, and reads the trace and the passing commit. With testrun.ErrNoSuites, the rest is good.
-func (q *inquiry) aim(ctx context.Context, host *plugins.Host, paths, command []string) (target testrun.Target, options diagnose.Options, err error) {
+func (q *inquiry) aim(ctx context.Context, host *core.Plugins, paths, command []string) (target testrun.Target, options diagnose.Options, err error) {
 	request, options := testrun.Request{Here: ".", Paths: paths, Command: command, Spare: q.spare}, q.caseOptions()
 	if request.Options, err = q.runnerOptions(); err != nil {
 		return target, options, err

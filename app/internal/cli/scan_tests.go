@@ -7,7 +7,6 @@ import (
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -15,7 +14,7 @@ import (
 )
 
 // diagnose is a scan with tests or a trace. If they accuse no line, it gives only the tests' results.
-func (s *scanCommand) diagnose(ctx context.Context, product *core.Core, a *core.Audit, paths, command []string, scan locate.Options) (_ *report.Report, err error) {
+func (s *scanCommand) diagnose(ctx context.Context, product *core.Core, a *core.Audit, paths, command []string, scan core.Scoring) (_ *report.Report, err error) {
 	target, options, err := s.aim(ctx, scan.Plugins, paths, command)
 	if err != nil && (s.tests || !errors.Is(err, testrun.ErrNoSuites)) {
 		return nil, err

@@ -30,8 +30,8 @@ func TestATeammatesCommentIsShownAndSurvivesTheNextKey(t *testing.T) {
 			p.save("src/a.py", function("f"))
 			path := filepath.Join(p.folder, ".bugmap", "triage.json")
 			if strings.Contains(where, "state") {
-				p.options.Workspace.State = filepath.Join(t.TempDir(), "audits", "shop")
-				path = filepath.Join(p.options.Workspace.State, "triage.json")
+				p.workspace.State = filepath.Join(t.TempDir(), "audits", "shop")
+				path = filepath.Join(p.workspace.State, "triage.json")
 			}
 			must(t, p.Open(t.Context(), filepath.Join(p.folder, "src")))
 			p.untilPhase("done")
