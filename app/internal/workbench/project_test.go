@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,7 +21,8 @@ func TestEveryFileIsScoredOrSaysWhyNot(t *testing.T) {
 		"blob.py": "\x00", "notes.md": "text", "node_modules/x.js": "x()",
 	})
 	p.untilPhase("done")
-	if clean := p.files["src/a.py"].Findings; len(clean) != 1 || !reflect.DeepEqual(clean, p.files["crlf.PY"].Findings) {
+	clean := p.files["src/a.py"].Findings
+	if len(clean) != 1 || !slices.EqualFunc(clean, p.files["crlf.PY"].Findings, Finding.looksLike) {
 		t.Errorf("%+v", p.files)
 	}
 	for path, why := range map[string]string{"blob.py": "binary", "notes.md": "not source", "node_modules": "dependency"} {
