@@ -7,6 +7,7 @@
   import { focusOn, view } from '../state/view.svelte';
   import { count, verdictNames } from '../words';
   import FindingRow from './FindingRow.svelte';
+  import LapsedDecisions from './LapsedDecisions.svelte';
 
   const chosen = $derived.by(() => {
     const { current, listed } = triage;
@@ -37,9 +38,7 @@
 {:else}
   <Empty title="No findings yet">Each function’s hottest line comes here as it is scored.</Empty>
 {/if}
-{#if triage.orphans > 0 && !bench.isBusy}
-  <p class="muted">Kept, but on no finding now: {count(triage.orphans, 'decision')}.</p>
-{/if}
+{#if triage.lapsed.length > 0}<LapsedDecisions />{/if}
 <div class="footer">
   <span class="muted spacer">{count(triage.listed.length, 'finding')}{bench.testsRank ? ', by the tests' : ''}</span>
   <select aria-label="Filter by verdict" bind:value={triage.filter}>
@@ -50,11 +49,6 @@
 </div>
 
 <style>
-  p {
-    padding: 6px 12px;
-    border-top: 1px solid var(--border);
-    font-size: 12px;
-  }
   select {
     min-height: 22px;
     padding-block: 0;

@@ -52,6 +52,19 @@ export interface Decision {
   comment: string;
 }
 
+/** A decision as the triage file has it, with its path from the top of the project. */
+export interface StoredDecision extends DecisionKey {
+  function?: string;
+  code?: string;
+  verdict?: Verdict;
+  comment?: string;
+}
+
+export type DecisionKey = Pick<Decision, 'path' | 'fingerprint'>;
+
+/** A field that is left out stays as the triage file has it. */
+export type DecisionChange = DecisionKey & Partial<Decision>;
+
 export interface ProjectStatus {
   root: string;
   name: string;
@@ -59,6 +72,7 @@ export interface ProjectStatus {
   error: string;
   progress: Progress;
   decisions: Decision[];
+  lapsed: StoredDecision[];
   run: RunStatus | null;
   undoable: string;
 }
@@ -70,6 +84,8 @@ export interface Finding {
   code: string;
   fingerprint: string;
   suppression?: string;
+  /** The line that the ranking chose, which a decision on another line replaces. A report has none. */
+  hottest?: number;
   /** Only in a report, which may leave some findings out. It is 0 for one that is suppressed. */
   rank?: number;
 }
@@ -177,7 +193,9 @@ export interface Calls {
   resume: [null, null];
   cancel: [null, null];
   fetch: [null, null];
-  decide: [Decision, revision: number];
+  decide: [DecisionChange, revision: number];
+  moveDecision: [{ decision: DecisionKey; to: { path: string; line: number } }, revision: number];
+  deleteDecision: [DecisionKey, revision: number];
   edit: [{ path: string; line: number }, null];
   configure: [Settings, revision: number];
   plan: [TestOptions, TestPlan];

@@ -1,5 +1,5 @@
 import { call } from '../service/client';
-import type { Decision, Verdict } from '../service/types';
+import type { Decision, DecisionChange, DecisionKey, Verdict } from '../service/types';
 import { bench } from './bench.svelte';
 import { messages } from './messages.svelte';
 import { compareFindings, findingsOf, firstWhere, keyOf, type PlacedFinding } from './ranking';
@@ -11,19 +11,25 @@ type Change = Partial<Pick<Decision, 'verdict' | 'comment'>>;
 class Triage {
   /** A verdict, '' for the findings with none, or 'all'. */
   filter = $state<Verdict | '' | 'all'>('all');
-  /** Decisions that the workbench has yet to show, oldest first, so that quick keys build on each other. */
-  #unconfirmed = $state.raw<Decision[]>([]);
+  /** Changes that the workbench has yet to show, oldest first, so that quick keys build on each other. */
+  #unconfirmed = $state.raw<DecisionChange[]>([]);
   #saving = Promise.resolve(true);
 
-  readonly #decisions = $derived(
-    new Map([...(bench.project?.decisions ?? []), ...this.#unconfirmed].map((d) => [keyOf(d.path, d.fingerprint), d])),
-  );
-  /** How many decisions have lost their finding. */
-  readonly orphans = $derived(bench.project?.decisions.filter((decision) => !decision.path).length ?? 0);
+  readonly #decisions = $derived.by(() => {
+    const changes = [...(bench.project?.decisions ?? []), ...this.#unconfirmed];
+    const byKey: Record<string, Decision> = {};
+    for (const change of changes) {
+      const key = keyOf(change.path, change.fingerprint);
+      byKey[key] = { verdict: '', comment: '', ...byKey[key], ...change };
+    }
+    return byKey;
+  });
+  /** The decisions whose lines are gone. */
+  readonly lapsed = $derived(bench.project?.lapsed ?? []);
 
   readonly listed = $derived.by(() => {
     const [{ findings }, filter, decisions] = [bench.files.ranking, this.filter, this.#decisions];
-    return filter === 'all' ? findings : findings.filter(({ key }) => (decisions.get(key)?.verdict ?? '') === filter);
+    return filter === 'all' ? findings : findings.filter(({ key }) => (decisions[key]?.verdict ?? '') === filter);
   });
 
   readonly inFile = $derived(findingsOf(reading.file));
@@ -33,17 +39,17 @@ class Triage {
       this.inFile.find((finding) =>
         bench.testsRank
           ? finding.function !== '' && finding.function === reading.chosen?.function
-          : finding.line === reading.chosen?.hottest,
+          : finding.hottest === reading.chosen?.hottest,
       ),
   );
 
   of({ key, path, fingerprint }: PlacedFinding): Decision {
-    return this.#decisions.get(key) ?? { path, fingerprint, verdict: '', comment: '' };
+    return this.#decisions[key] ?? { path, fingerprint, verdict: '', comment: '' };
   }
 
-  /** Gives whether it was saved. */
+  /** Sends only what changed, so that a teammate’s other field stays. Gives whether it was saved. */
   decide(finding: PlacedFinding, change: Change) {
-    const decision = { ...this.of(finding), ...change };
+    const decision = { path: finding.path, fingerprint: finding.fingerprint, ...change };
     this.#unconfirmed = [...this.#unconfirmed, decision];
     this.#saving = this.#saving.then(async () => {
       const isSaved = await messages.attempt(call('decide', decision).then((revision) => bench.reach(revision)));
@@ -51,6 +57,14 @@ class Triage {
       return isSaved;
     });
     return this.#saving;
+  }
+
+  move({ path, fingerprint }: DecisionKey, to: { path: string; line: number }) {
+    return messages.attempt(call('moveDecision', { decision: { path, fingerprint }, to }));
+  }
+
+  delete({ path, fingerprint }: DecisionKey) {
+    return messages.attempt(call('deleteDecision', { path, fingerprint }));
   }
 
   /** Goes to the next or the previous finding of the list, even if a verdict has just taken this one off it. */
