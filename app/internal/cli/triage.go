@@ -12,8 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 )
 
@@ -32,7 +31,7 @@ func newTriage(console *console) *cobra.Command {
 }
 
 // withTriage has a command run on the triage of the project around the current folder.
-func withTriage(command *cobra.Command, console *console, run func(audit.Triage, []string) error) *cobra.Command {
+func withTriage(command *cobra.Command, console *console, run func(core.Triage, []string) error) *cobra.Command {
 	flags := addWorkspaceFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		workspace, err := flags.Around(".")
@@ -40,21 +39,21 @@ func withTriage(command *cobra.Command, console *console, run func(audit.Triage,
 			return err
 		}
 		if workspace.TriagePath() == "" {
-			return project.ErrNowhere
+			return core.ErrNowhere
 		}
-		host, err := openPlugins(console)
+		c, err := openCore(console, core.Options{})
 		if err != nil {
 			return err
 		}
-		defer host.Close()
-		return run(audit.Triage{Workspace: workspace, Plugins: host, Notice: console.notice}, args)
+		defer c.Close()
+		return run(c.Triage(workspace), args)
 	}
 	return command
 }
 
 // listedDecision is a decision as it is kept, and where its line is now.
 type listedDecision struct {
-	project.Decision
+	core.Decision
 	Lapsed bool          `json:"lapsed"`
 	Now    *report.Place `json:"now,omitempty"`
 }
@@ -63,7 +62,7 @@ func newTriageList(console *console) *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "Show each decision, and where its line is now", Args: cobra.NoArgs}
 	onlyLapsed := command.Flags().Bool("lapsed", false, "list only the decisions whose lines are gone")
 	format := addChoice(command, "format", "how to write the list", "text", "json")
-	return withTriage(command, console, func(triage audit.Triage, _ []string) error {
+	return withTriage(command, console, func(triage core.Triage, _ []string) error {
 		placed, err := triage.List(command.Context())
 		if err != nil {
 			return err
@@ -114,7 +113,7 @@ func newTriageMove(console *console) *cobra.Command {
 		Example: "  bugmap triage move 5d41402a src/cart.py:42",
 		Args:    cobra.ExactArgs(2),
 	}
-	return withTriage(command, console, func(triage audit.Triage, args []string) error {
+	return withTriage(command, console, func(triage core.Triage, args []string) error {
 		keys, err := findDecisions(triage, args[:1])
 		if err != nil {
 			return err
@@ -128,7 +127,7 @@ func newTriageMove(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name := project.NameIn(triage.Workspace.Root, project.RealPathOf(path))
+		name := core.NameIn(triage.Workspace.Root, core.RealPathOf(path))
 		if !filepath.IsLocal(name) {
 			return fmt.Errorf("%s is outside the project, %s", path, triage.Workspace.Root)
 		}
@@ -146,7 +145,7 @@ func newTriageMove(console *console) *cobra.Command {
 
 func newTriageDelete(console *console) *cobra.Command {
 	command := &cobra.Command{Use: "delete ID...", Short: "Delete decisions", Args: cobra.MinimumNArgs(1)}
-	return withTriage(command, console, func(triage audit.Triage, ids []string) error {
+	return withTriage(command, console, func(triage core.Triage, ids []string) error {
 		keys, err := findDecisions(triage, ids)
 		if err != nil {
 			return err
@@ -160,20 +159,20 @@ func newTriageDelete(console *console) *cobra.Command {
 }
 
 // findDecisions takes the starts of fingerprints. Copies of a function share one, so @PATH may follow it.
-func findDecisions(triage audit.Triage, ids []string) ([]audit.Key, error) {
+func findDecisions(triage core.Triage, ids []string) ([]core.DecisionKey, error) {
 	decisions, err := triage.Workspace.Triage()
 	if err != nil {
 		return nil, err
 	}
-	var keys []audit.Key
+	var keys []core.DecisionKey
 	for _, id := range ids {
 		start, path, _ := strings.Cut(id, "@")
 		var matches []string
-		var key audit.Key
+		var key core.DecisionKey
 		for _, d := range decisions {
 			isNamed := start != "" && strings.HasPrefix(d.Fingerprint, start) && (path == "" || path == d.Path)
-			if isNamed && audit.KeyOf(d) != key {
-				key = audit.KeyOf(d)
+			if isNamed && core.KeyOf(d) != key {
+				key = core.KeyOf(d)
 				matches = append(matches, d.Fingerprint+"@"+d.Path)
 			}
 		}

@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/patch"
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
@@ -28,11 +25,11 @@ type hint struct {
 	severity         severity
 	message, reasons string
 	// triage names the finding, and has what was decided on it. A line that is no finding has no Fingerprint.
-	triage audit.Finding
+	triage core.Finding
 }
 
 // rankingByModel takes a judgement for each finding.
-func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgements []judgement) *ranking {
+func rankingByModel(inspection *core.Inspection, judgements []judgement) *ranking {
 	ranked := &ranking{file: inspection.File}
 	for _, verdict := range judgements {
 		if verdict.isQuiet {
@@ -40,16 +37,16 @@ func rankingByModel(inspection *locate.Inspection, eng *engine.Engine, judgement
 		}
 		h := hint{line: verdict.Line.Line, severity: hintSeverity, triage: verdict.Finding}
 		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(verdict.Finding), verdict.rank)
-		if verdict.Verdict == project.Bug {
+		if verdict.Verdict == core.Bug {
 			h.severity, h.message = warningSeverity, "Triaged as a bug"
 		}
-		h.reasons = paragraphs(modelReasons(inspection, eng, verdict.Finding, verdict.rank), triageReasons(h.triage.Review))
+		h.reasons = paragraphs(modelReasons(inspection, verdict.Finding, verdict.rank), triageReasons(h.triage.Review))
 		ranked.hints = append(ranked.hints, h)
 	}
 	return ranked
 }
 
-func nameOf(finding audit.Finding) string {
+func nameOf(finding core.Finding) string {
 	what := "the hottest line of "
 	if finding.Hottest != finding.Line.Line {
 		what = "a triaged line of "

@@ -24,6 +24,8 @@ type Project struct {
 	Root string
 	sdk.Project
 	spare *Spare
+	// notes say what the list of files may lack.
+	notes []string
 }
 
 // Survey lists the files of the project in a folder.
@@ -38,7 +40,7 @@ func Survey(ctx context.Context, folder string) (Project, error) {
 	if len(listing.Files) == 0 {
 		return Project{}, fmt.Errorf("%s has no files", folder)
 	}
-	p := Project{Root: listing.Files[0].Root}
+	p := Project{Root: listing.Files[0].Root, notes: listing.Notes}
 	for _, file := range listing.Files {
 		p.Files = append(p.Files, slashed(file.Name))
 	}
@@ -63,9 +65,7 @@ func (s Suite) Name() string {
 
 // IsTestCode reports whether any of the suites calls a file test code.
 func IsTestCode(suites []Suite, path string) bool {
-	return slices.ContainsFunc(suites, func(suite Suite) bool {
-		return slices.ContainsFunc(suite.TestFiles, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
-	})
+	return slices.ContainsFunc(suites, func(suite Suite) bool { return matchesAny(suite.TestFiles, path) })
 }
 
 // Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 )
@@ -24,7 +24,7 @@ type ProjectStatus struct {
 	Progress  Progress   `json:"progress"`
 	Decisions []Decision `json:"decisions"`
 	// Lapsed are the decisions whose lines are gone, as the triage file has them.
-	Lapsed []project.Decision `json:"lapsed"`
+	Lapsed []core.Decision `json:"lapsed"`
 	// Run is nil until the tests are run. Undoable is the file of the latest patch, once they have been looked for.
 	Run      *RunStatus `json:"run"`
 	Undoable string     `json:"undoable"`
@@ -36,7 +36,7 @@ type openProject struct {
 	id    int
 	root  string
 	// workspace is that of the project around the root, as a scan's would be.
-	workspace project.Workspace
+	workspace core.Workspace
 	following *task
 	// testing, tracing and isClosed are under switching.
 	testing, tracing *task
@@ -50,11 +50,12 @@ type openProject struct {
 	triaging    sync.Mutex
 	triageFault string
 	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
-	onDisk  sync.Mutex
-	weights weights
+	onDisk sync.Mutex
 
 	// The rest is under the workbench's lock.
-	files map[string]*entry
+	// scorer has the settings and the history that the files are scored by. It is nil until they are listed.
+	scorer *core.Project
+	files  map[string]*entry
 	// changes has a path for each change of a file, oldest first. A Cursor points into it.
 	changes          []string
 	listed           bool
@@ -64,9 +65,9 @@ type openProject struct {
 	progress Progress
 	failure  string
 	// stored is the whole triage file. decisions and lapsed are its part about the open folder.
-	stored    []project.Decision
+	stored    []core.Decision
 	decisions []Decision
-	lapsed    []project.Decision
+	lapsed    []core.Decision
 	aimed     *testrun.Target
 	inquiry   *inquiry
 	undoable  string
@@ -116,7 +117,7 @@ func resolveFolder(typed string) (string, error) {
 }
 
 func (w *Workbench) switchProject(root string) {
-	p := &openProject{bench: w, root: root, workspace: w.options.Workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p := &openProject{bench: w, root: root, workspace: w.workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
 	p.triageStale = make(chan struct{}, 1)
 	w.change(func() { w.project, p.id = p, w.revision })
 	p.following = start(context.Background(), p.follow)
@@ -128,7 +129,7 @@ func (p *openProject) close() {
 		p.testing.stop()
 		p.tracing.stop()
 		p.following.stop()
-		p.weights.replace("", nil)
+		locked(p.bench, func() *core.Project { return p.scorer }).Close()
 	}
 }
 
@@ -190,7 +191,7 @@ func (p *openProject) recordFailure(err error) {
 func (p *openProject) status() *ProjectStatus {
 	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, []Decision{}, nil, nil, p.undoable}
 	status.Decisions = append(status.Decisions, p.decisions...)
-	status.Lapsed = append([]project.Decision{}, p.lapsed...)
+	status.Lapsed = append([]core.Decision{}, p.lapsed...)
 	if q := p.inquiry; q != nil {
 		status.Run = new(q.status)
 		status.Run.Patches, status.Run.Trace = q.shownPatches(), q.traceStatus()

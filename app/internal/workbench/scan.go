@@ -6,13 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
-	"bugmap/plugins/sdk"
 )
 
 // Finding is the hottest line of a function, or of a stretch of code outside functions.
@@ -27,16 +23,10 @@ type Finding struct {
 	Suppression string `json:"suppression,omitempty"`
 	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
 	Hottest int `json:"hottest"`
-	placed  *audit.Finding
+	placed  *core.Finding
 }
 
-func excerptOf(file *source.File, line int) string { return report.Plain(audit.CodeAt(file, line)) }
-
-func (w *Workbench) locateOptions(progress func(done, total int64)) locate.Options {
-	return locate.Options{
-		Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: w.options.Plugins, Cache: w.options.Cache, Notice: w.Notify, Progress: progress,
-	}
-}
+func excerptOf(file *source.File, line int) string { return report.Plain(core.CodeAt(file, line)) }
 
 // startScan scores the files that are waiting, if there are any.
 func (p *openProject) startScan(ctx context.Context) *task {
@@ -64,39 +54,30 @@ func (p *openProject) waitingFiles() map[string]*entry {
 }
 
 func (p *openProject) scoreWaiting(ctx context.Context) error {
-	files := locked(p.bench, p.waitingFiles)
+	p.bench.mutex.Lock()
+	files := p.waitingFiles()
+	scorer := p.scorer
+	p.bench.mutex.Unlock()
 	if len(files) == 0 { // cancelled already, and not worth a download
 		return nil
 	}
-	if err := p.readHistory(ctx); err != nil {
-		return err
-	}
-	var listing project.Listing
+	var locations []source.Location
 	for _, e := range files {
-		listing.Files = append(listing.Files, e.location)
+		locations = append(locations, e.location)
 	}
-	slices.SortFunc(listing.Files, func(a, b source.Location) int {
+	slices.SortFunc(locations, func(a, b source.Location) int {
 		return cmp.Or(files[b.Path].Version-files[a.Path].Version, strings.Compare(a.Path, b.Path))
 	})
-	return p.bench.use(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) error {
-		options := p.bench.locateOptions(func(done, total int64) {
-			p.bench.change(func() { p.progress.advance(done, total) })
-			yield()
-		})
-		options.Top = 1 // the findings come through Settled
-		options.Settled = func(file *source.File, result report.Scored) {
-			p.weights.apply(files[file.Path].location, file, &result)
-			p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
-		}
-		result, err := locate.Scan(ctx, eng, listing, options)
-		if err != nil {
-			return err
-		}
-		for _, skip := range result.Skipped {
-			if skip.Reason != source.NotReached {
-				p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
-			}
-		}
-		return nil
+	progress := func(done, total int64) {
+		p.bench.change(func() { p.progress.advance(done, total) })
+	}
+	skips, err := scorer.ScanFiles(ctx, locations, progress, func(file *source.File, result report.Scored) {
+		p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
 	})
+	for _, skip := range skips {
+		if skip.Reason != source.NotReached {
+			p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
+		}
+	}
+	return err
 }

@@ -11,32 +11,30 @@ import (
 	"strings"
 	"time"
 
-	"bugmap/app/internal/audit"
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/project"
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
 
 // Decision is the triage of the finding with a fingerprint in a file.
 type Decision struct {
-	Path        string          `json:"path"`
-	Fingerprint string          `json:"fingerprint"`
-	Verdict     project.Verdict `json:"verdict"`
-	Comment     string          `json:"comment"`
+	Path        string       `json:"path"`
+	Fingerprint string       `json:"fingerprint"`
+	Verdict     core.Verdict `json:"verdict"`
+	Comment     string       `json:"comment"`
 }
 
 // DecisionChange sets the verdict or the comment of a finding, and leaves the other as the triage file has it.
 type DecisionChange struct {
 	Path        string `json:"path"`
 	Fingerprint string `json:"fingerprint"`
-	audit.Change
+	core.Change
 }
 
 // DecisionMove puts a lapsed decision on a line of the open folder.
 type DecisionMove struct {
-	Decision audit.Key `json:"decision"`
-	To       Place     `json:"to"`
+	Decision core.DecisionKey `json:"decision"`
+	To       Place            `json:"to"`
 }
 
 // Decide changes a decision in the project's .bugmap folder or the user's own, and returns the revision that shows it.
@@ -60,14 +58,14 @@ func (w *Workbench) MoveDecision(ctx context.Context, move DecisionMove) (revisi
 		}
 		file, skip := p.triage().Read(ctx, p.nameOf(e.Path))
 		if file == nil {
-			return locate.Skipped{Skip: skip}
+			return core.Skipped{Skip: skip}
 		}
 		return p.triage().Move(ctx, move.Decision, file, move.To.Line)
 	})
 }
 
 // DeleteDecision returns the revision that lacks the decision.
-func (w *Workbench) DeleteDecision(ctx context.Context, key audit.Key) (revision int, err error) {
+func (w *Workbench) DeleteDecision(ctx context.Context, key core.DecisionKey) (revision int, err error) {
 	return w.changeTriage(ctx, func(p *openProject) error { return p.triage().Delete(key) })
 }
 
@@ -83,22 +81,22 @@ func (w *Workbench) changeTriage(ctx context.Context, change func(*openProject) 
 	return locked(w, w.cursor).Revision, nil
 }
 
-func (p *openProject) triage() audit.Triage {
-	return audit.Triage{Workspace: p.workspace, Plugins: p.bench.options.Plugins, Notice: p.bench.Notify}
+func (p *openProject) triage() core.Triage {
+	return p.bench.core.Triage(p.workspace)
 }
 
 // prefix leads from the top of the project, where the paths of its decisions start, into the open folder.
 func (p *openProject) prefix() string {
-	return strings.TrimPrefix(project.NameIn(p.workspace.Root, p.root)+"/", "./")
+	return strings.TrimPrefix(core.NameIn(p.workspace.Root, p.root)+"/", "./")
 }
 
 // nameOf gives a path that the page shows from the top of the project.
 func (p *openProject) nameOf(path string) string {
 	e, err := p.bench.entryAt(path)
 	if err != nil {
-		return project.NameIn(p.workspace.Root, filepath.Join(p.root, path))
+		return core.NameIn(p.workspace.Root, filepath.Join(p.root, path))
 	}
-	return project.NameIn(p.workspace.Root, filepath.Join(e.location.Root, e.location.Name))
+	return core.NameIn(p.workspace.Root, filepath.Join(e.location.Root, e.location.Name))
 }
 
 // findingsIn gives the findings of a file that has just been scored, with decided lines in place of their functions'.
@@ -115,13 +113,13 @@ func (p *openProject) findingsOfFailure(path string, text *source.File, result r
 
 func (p *openProject) placeOn(
 	ctx context.Context, path string, text *source.File, result report.Scored,
-) (*audit.File, *audit.Placement) {
+) (*core.TriagedFile, *core.Placement) {
 	file := p.triage().NewFile(ctx, p.nameOf(path), text, result)
-	stored := locked(p.bench, func() []project.Decision { return p.stored })
+	stored := locked(p.bench, func() []core.Decision { return p.stored })
 	return file, p.triage().Place(ctx, stored, file)
 }
 
-func shownFindings(placed []audit.Finding) []Finding {
+func shownFindings(placed []core.Finding) []Finding {
 	findings := make([]Finding, len(placed))
 	for i, f := range placed {
 		findings[i] = Finding{
@@ -178,7 +176,7 @@ func (p *openProject) reloadTriage(ctx context.Context) {
 	p.triaging.Lock()
 	defer p.triaging.Unlock()
 	stored, err := p.workspace.Triage()
-	former := locked(p.bench, func() []project.Decision { return p.stored })
+	former := locked(p.bench, func() []core.Decision { return p.stored })
 	fault := ""
 	if err != nil {
 		stored = former
@@ -192,8 +190,8 @@ func (p *openProject) reloadTriage(ctx context.Context) {
 }
 
 // scoredFiles gives the text and scores behind the findings that are shown, by the path that is shown.
-func (p *openProject) scoredFiles() map[*audit.File]string {
-	paths := map[*audit.File]string{}
+func (p *openProject) scoredFiles() map[*core.TriagedFile]string {
+	paths := map[*core.TriagedFile]string{}
 	for path, e := range p.files {
 		if len(e.Findings) > 0 {
 			paths[e.Findings[0].placed.File] = path
@@ -202,14 +200,14 @@ func (p *openProject) scoredFiles() map[*audit.File]string {
 	return paths
 }
 
-func (p *openProject) showDecisions(ctx context.Context, stored []project.Decision) {
+func (p *openProject) showDecisions(ctx context.Context, stored []core.Decision) {
 	w := p.bench
 	if len(stored) == 0 && locked(w, func() bool { return len(p.stored) == 0 }) {
 		return
 	}
 	paths := locked(w, p.scoredFiles)
 	placement := p.triage().Place(ctx, stored, slices.Collect(maps.Keys(paths))...)
-	findings := map[*audit.File][]Finding{}
+	findings := map[*core.TriagedFile][]Finding{}
 	for file := range paths {
 		findings[file] = shownFindings(placement.Findings(file))
 	}
@@ -233,7 +231,9 @@ func (p *openProject) showDecisions(ctx context.Context, stored []project.Decisi
 	}
 	w.change(func() {
 		p.stored = stored
+		p.resendDecided()
 		p.decisions = decisions
+		p.resendDecided()
 		p.lapsed = lapsed
 		replace(func(e *entry, findings []Finding) { p.setState(e, e.State, e.Notes, findings) })
 	})
@@ -246,9 +246,9 @@ func (f Finding) looksLike(other Finding) bool {
 
 // sortOut gives the decisions about the open folder that hold, and those that have lapsed. One in a file that has no
 // scores, and is still there, is taken to hold.
-func (p *openProject) sortOut(placement *audit.Placement, paths map[*audit.File]string) ([]Decision, []project.Decision) {
+func (p *openProject) sortOut(placement *core.Placement, paths map[*core.TriagedFile]string) ([]Decision, []core.Decision) {
 	var decisions []Decision
-	var lapsed []project.Decision
+	var lapsed []core.Decision
 	p.bench.mutex.Lock()
 	defer p.bench.mutex.Unlock()
 	judged := map[string]bool{}

@@ -1,0 +1,47 @@
+package core
+
+import (
+	"bugmap/app/internal/audit"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
+)
+
+type (
+	// Triage places, lists and changes the decisions about one project: Decide, Move and Delete. It needs no model.
+	Triage = audit.Triage
+	// TriagedFile is a text with its scores, on whose lines decisions are placed.
+	TriagedFile = audit.File
+	// Placement says where each decision is now.
+	Placement = audit.Placement
+	// Finding is a line to show, with what was decided on it.
+	Finding = audit.Finding
+
+	// Decision is one as the triage file has it.
+	Decision = project.Decision
+	// DecisionKey names a Decision.
+	DecisionKey = audit.Key
+	// Change has the fields of a decision to set.
+	Change = audit.Change
+	// Verdict is what a person decided that a finding is.
+	Verdict = project.Verdict
+)
+
+// The verdicts that change what is shown.
+const (
+	Bug        = project.Bug
+	FalseAlarm = project.FalseAlarm
+)
+
+// ErrNowhere means that a workspace has no folder to keep decisions in.
+var ErrNowhere = project.ErrNowhere
+
+// Triage gives that of a workspace whose Root is set.
+func (c *Core) Triage(workspace Workspace) Triage {
+	return Triage{Workspace: workspace, Plugins: c.plugins, Notice: c.Notice}
+}
+
+// KeyOf gives a decision's key.
+func KeyOf(d Decision) DecisionKey { return audit.KeyOf(d) }
+
+// CodeAt gives the start of a line, as a finding quotes it.
+func CodeAt(file *source.File, line int) string { return audit.CodeAt(file, line) }
