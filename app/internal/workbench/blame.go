@@ -36,7 +36,8 @@ type blamedFile struct {
 func (q *inquiry) publishRanking(latest *core.Ranking) {
 	ranking, tests := map[string]*blamedFile{}, latest.Tests()
 	latest.EachFile(func(file *source.File, scored report.Scored) {
-		ranking[q.shown(file.Path)] = &blamedFile{file, scored.Lines, findingsOf(file, scored)}
+		path := q.shown(file.Path)
+		ranking[path] = &blamedFile{file, scored.Lines, q.project.findingsOfFailure(path, file, scored)}
 	})
 	q.bench.change(func() {
 		q.adopt(tests)

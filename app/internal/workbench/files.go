@@ -86,10 +86,8 @@ func (p *openProject) resendDecided() {
 	if p.minScore() == 0 {
 		return
 	}
-	for _, d := range p.placedDecisions() {
-		if d.Path != "" {
-			p.changes = append(p.changes, d.Path)
-		}
+	for _, d := range p.decisions {
+		p.changes = append(p.changes, d.Path)
 	}
 }
 
@@ -103,6 +101,7 @@ func (w *Workbench) settle(e *entry, state fileState, notes []string, findings [
 	w.change(func() {
 		if w.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
 			w.project.setState(e, state, notes, findings)
+			w.project.markTriageStale()
 		}
 	})
 }
@@ -144,7 +143,7 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 		}
 		found := p.entriesOf(listing)
 		watcher.follow(listing.Folders, time.Since(started))
-		p.reloadTriage()
+		p.reloadTriage(ctx)
 		p.compareWithDisk()
 		p.bench.change(func() {
 			if ctx.Err() != nil {
@@ -156,6 +155,7 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 			}
 			changed = p.adopt(found, rescore)
 		})
+		p.markTriageStale()
 		return nil
 	})
 	return changed, err

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,7 +22,8 @@ func TestEveryFileIsScoredOrSaysWhyNot(t *testing.T) {
 		"blob.py": "\x00", "notes.md": "text", "node_modules/x.js": "x()",
 	})
 	p.untilPhase("done")
-	if clean := p.files["src/a.py"].Findings; len(clean) != 1 || !reflect.DeepEqual(clean, p.files["crlf.PY"].Findings) {
+	clean := p.files["src/a.py"].Findings
+	if len(clean) != 1 || !slices.EqualFunc(clean, p.files["crlf.PY"].Findings, Finding.looksLike) {
 		t.Errorf("%+v", p.files)
 	}
 	for path, why := range map[string]string{"blob.py": "binary", "notes.md": "not source", "node_modules": "dependency"} {
@@ -167,18 +169,18 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 		decision.Path = path
 		p.until("a decision on "+path, func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
 	}
-	_, err := p.Decide(t.Context(), decision)
+	_, err := p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	placedAt("b.py")
 
 	must(t, os.Remove(filepath.Join(p.folder, "a.py")))
 	must(t, os.Remove(filepath.Join(p.folder, "b.py")))
-	placedAt("")
+	p.until("a lapsed decision", func() bool { return len(p.last.Project.Lapsed) == 1 })
 	p.save("moved.py", "# Moved.\n\n\n"+function("f"))
 	placedAt("moved.py")
 
 	decision.Verdict = project.Later
-	_, err = p.Decide(t.Context(), decision)
+	_, err = p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
 		t.Errorf("%+v, %v", kept, err)
@@ -191,14 +193,16 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 	p.save("src/made.py", function("made"))
 	p.save("src/a.py", function("f"))
 	whole, elsewhere := project.Workspace{Root: p.folder}, project.Decision{Fingerprint: "1", Path: "z.py", Verdict: project.Later}
-	_, err := whole.Decide("", elsewhere)
+	err := whole.UpdateTriage(func([]project.Decision) ([]project.Decision, error) {
+		return []project.Decision{elsewhere}, nil
+	})
 	must(t, err)
 	must(t, p.Open(t.Context(), filepath.Join(p.folder, "src")))
 	if p.untilPhase("done"); p.files["made.py"].State != skipped {
 		t.Errorf("%+v", p.files)
 	}
 	decision := Decision{Path: "a.py", Fingerprint: p.files["a.py"].Findings[0].Fingerprint, Verdict: project.Bug}
-	_, err = p.Decide(t.Context(), decision)
+	_, err = p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
 	p.until("the decision", func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
 	if kept, err := whole.Triage(); len(kept) != 2 || kept[0].Path != "src/a.py" || kept[1] != elsewhere {
@@ -259,7 +263,7 @@ func TestAChangeOfTheConfigScoresTheProjectAgain(t *testing.T) {
 		t.Errorf("%+v does not lead to %+v", last, finding)
 	}
 
-	_, err = p.Decide(t.Context(), Decision{Path: "a.py", Fingerprint: finding.Fingerprint, Verdict: "bug"})
+	_, err = p.Decide(t.Context(), DecisionChange{"a.py", finding.Fingerprint, core.Change{Verdict: new(core.Bug)}})
 	must(t, err)
 	p.save(config, "unit = 'function'\nmin-score = 1")
 	p.save("b.py", function("other"))
