@@ -11,7 +11,6 @@ import (
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/testrun"
 )
 
 // ProjectStatus is all that is known of the open folder, but for its files.
@@ -68,7 +67,7 @@ type openProject struct {
 	stored    []core.Decision
 	decisions []Decision
 	lapsed    []core.Decision
-	aimed     *testrun.Target
+	tested    *core.Target
 	inquiry   *inquiry
 	undoable  string
 }
