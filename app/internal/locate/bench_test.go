@@ -11,7 +11,7 @@ import (
 
 // BenchmarkProbes scans each Go example with the shipped probe and without, in turns, and compares the sums of the best times.
 func BenchmarkProbes(b *testing.B) {
-	listing, err := project.List(b.Context(), []string{"../../../examples/go"}, func(string) bool { return true })
+	listing, err := project.List(b.Context(), []string{"../../../examples/go"}, func(name string) bool { return host.ForFile(name) != nil })
 	if err != nil {
 		b.Fatal(err)
 	}
