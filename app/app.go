@@ -7,9 +7,9 @@ import (
 	"os/signal"
 	"syscall"
 
-	"bugmap/app/internal/cli"
-	"bugmap/app/internal/desktop"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
+	"bugmap/app/internal/ui/cli"
+	"bugmap/app/internal/ui/desktop"
 	"bugmap/plugins"
 )
 

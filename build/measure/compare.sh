@@ -8,7 +8,7 @@ cd "$(dirname "$0")/../.."
 commit=${1:-HEAD}
 benchmarks=${2:-'^Benchmark(Ceiling|Scan|Decode|Rescan|Run)$|^BenchmarkStart$/python'}
 turns=${3:-6} # the fewest for which benchstat gives an interval
-packages=(model/cpu/internal/kernel model plugins app/internal/locate app/internal/sandbox)
+packages=(model/cpu/internal/kernel model plugins app/internal/scan app/internal/testrun/sandbox)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -5,6 +5,6 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-go build -C "$root" -o "$work/fitfusion" ./app/internal/train/fitfusion
+go build -C "$root" -o "$work/fitfusion" ./app/internal/lab/train/fitfusion
 "$work/fitfusion" "$@" >"$work/weights.json"
-cp "$work/weights.json" "$root/app/internal/evidence/weights/failure.json"
+cp "$work/weights.json" "$root/app/internal/score/weights/failure.json"

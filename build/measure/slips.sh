@@ -5,5 +5,5 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-go build -C "$root" -o "$work/fitslips" ./app/internal/train/fitslips
-"$work/fitslips" -weights "$root/app/internal/slips/weights.json" "$@"
+go build -C "$root" -o "$work/fitslips" ./app/internal/lab/train/fitslips
+"$work/fitslips" -weights "$root/app/internal/repair/slips/weights.json" "$@"

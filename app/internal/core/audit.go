@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/audit"
+	"bugmap/app/internal/findings"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -38,7 +38,7 @@ type Audit struct {
 
 	core    *Core
 	request AuditRequest
-	audit   *audit.Audit
+	audit   *findings.Audit
 }
 
 // BeginAudit finds the project, and reads its settings and decisions, so that a fault in those is known before the
@@ -57,7 +57,7 @@ func (c *Core) BeginAudit(request AuditRequest) (*Audit, error) {
 	if err != nil {
 		return nil, suggestDisregarding(workspace, err)
 	}
-	a.audit, err = audit.Begin(audit.Options{
+	a.audit, err = findings.Begin(findings.Options{
 		Workspace: workspace, Plugins: c.plugins, Version: c.options.Version, Notice: c.Notice,
 		OfFailure: request.OfFailure, Top: a.Config.Top, MinScore: a.Config.MinScore, Only: request.Only,
 	})

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/scan"
 	"bugmap/plugins/sdk"
 )
 
@@ -31,7 +31,7 @@ var (
 
 // DefaultConfig is that of a project with no config.toml.
 func DefaultConfig() Config {
-	return Config{Top: 10, FailOn: "none", Unit: sdk.ByLine, Context: locate.FunctionContext}
+	return Config{Top: 10, FailOn: "none", Unit: sdk.ByLine, Context: scan.FunctionContext}
 }
 
 // readConfig applies a project's config.toml, and then the user's flags, which it takes by name.

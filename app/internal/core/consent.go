@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"bugmap/app/internal/project"
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/testrun/sandbox"
 )
 
 type (

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"bugmap/app/internal/cache"
+	"bugmap/app/internal/store/cache"
 	"bugmap/plugins"
 )
 

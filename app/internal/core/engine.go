@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/model"
 	"bugmap/model/tensor"
 )
@@ -55,7 +55,7 @@ type EngineStatus struct {
 	Done, Total int64
 	// The rest is set once it is ready. Methods are what it can rank by, the best first.
 	Device  tensor.Info
-	Methods []evidence.Method
+	Methods []score.Method
 	// RankRates says how often, in a function with a bug, the line of each rank is a faulty one.
 	RankRates []float64
 }
@@ -310,9 +310,9 @@ func statusOf(eng *Engine) EngineStatus {
 }
 
 // methodsOf lists what an engine can rank by, the best first.
-func methodsOf(eng *Engine) []evidence.Method {
+func methodsOf(eng *Engine) []score.Method {
 	if eng.Probe() == nil {
-		return []evidence.Method{evidence.Surprisal}
+		return []score.Method{score.Surprisal}
 	}
-	return []evidence.Method{evidence.Fused, evidence.Head, evidence.BAP, evidence.Surprisal}
+	return []score.Method{score.Fused, score.Head, score.BAP, score.Surprisal}
 }

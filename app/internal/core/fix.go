@@ -3,8 +3,8 @@ package core
 import (
 	"context"
 
-	"bugmap/app/internal/patch"
 	"bugmap/app/internal/repair"
+	"bugmap/app/internal/repair/patch"
 )
 
 type (

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 	"bugmap/probe"
@@ -18,7 +18,7 @@ import (
 const AttentionHeads = probe.AttentionHeads
 
 // Skipped is the error of inspecting a file that a scan would skip.
-type Skipped = locate.Skipped
+type Skipped = scan.Skipped
 
 // InspectRequest asks for all that is known of one text.
 type InspectRequest struct {
@@ -27,22 +27,22 @@ type InspectRequest struct {
 	// Name, for a Text that stands in for a file of the project, is that file's path from the top.
 	Name string
 	// Method is by default the best that the engine has, which ranks the project.
-	Method evidence.Method
+	Method score.Method
 	// Progress, if set, is told the bytes that the model has read and has to read.
 	Progress func(done, total int64)
 }
 
 // Inspection is one text's scores, down to its tokens.
 type Inspection struct {
-	*locate.Inspection
-	Method evidence.Method
+	*scan.Inspection
+	Method score.Method
 	// RanksProject means that Method is the default, so Scored is what a scan gives.
 	RanksProject bool
 	// HasProbe is false if surprisal is all that there is. RankRates are as in EngineStatus.
 	HasProbe  bool
 	RankRates []float64
 
-	mixture evidence.Witnesses
+	mixture score.Witnesses
 	// weights has the weight of each scored line, by its number. It is nil outside a project.
 	weights map[int]float64
 	// expected has the text of each token that the model expected somewhere, as the engine may be closed by now.
@@ -88,7 +88,7 @@ func (p *Project) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	return inspection, nil
 }
 
-func (c *Core) inspect(ctx context.Context, request InspectRequest, options locate.Options) (*Inspection, error) {
+func (c *Core) inspect(ctx context.Context, request InspectRequest, options scan.Options) (*Inspection, error) {
 	result := &Inspection{expected: map[int32]string{}}
 	err := c.UseEngine(ctx, func(ctx context.Context, eng *Engine, yield func()) (err error) {
 		methods := methodsOf(eng)
@@ -99,7 +99,7 @@ func (c *Core) inspect(ctx context.Context, request InspectRequest, options loca
 		}
 		options.Method = result.Method
 		options.Progress = thenYield(request.Progress, yield)
-		result.Inspection, err = locate.Inspect(ctx, eng, request.Location, options)
+		result.Inspection, err = scan.Inspect(ctx, eng, request.Location, options)
 		if err != nil {
 			return err
 		}
@@ -120,12 +120,12 @@ func (c *Core) inspect(ctx context.Context, request InspectRequest, options loca
 }
 
 // Expected gives the text that the model thought likeliest in a token's place.
-func (i *Inspection) Expected(token *evidence.Token) string { return i.expected[token.Expected] }
+func (i *Inspection) Expected(token *score.Token) string { return i.expected[token.Expected] }
 
 // Heat gives a token's score, with the weight of its line.
-func (i *Inspection) Heat(token *evidence.Token) float64 {
+func (i *Inspection) Heat(token *score.Token) float64 {
 	heat := float64(token.Surprisal)
-	if i.Method != evidence.Surprisal {
+	if i.Method != score.Surprisal {
 		heat = token.Mixed(i.mixture)
 	}
 	if i.weights == nil {
@@ -135,12 +135,12 @@ func (i *Inspection) Heat(token *evidence.Token) float64 {
 }
 
 // CodeTokens leaves out comments and docstrings, which the model reads but no line is scored by.
-func (i *Inspection) CodeTokens() []evidence.Token {
+func (i *Inspection) CodeTokens() []score.Token {
 	isProse := make([]bool, len(i.File.Text)+1) // by the offset of a token's end
 	for _, prose := range slices.Concat(i.Outline.Comments, i.Outline.Docstrings) {
 		for end := prose.Start + 1; end <= prose.End; end++ {
 			isProse[end] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(i.Tokens), func(t evidence.Token) bool { return isProse[t.End] })
+	return slices.DeleteFunc(slices.Clone(i.Tokens), func(t score.Token) bool { return isProse[t.End] })
 }

@@ -12,12 +12,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/repair"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/store/cache"
 )
 
 // storedRun is the last run of a project's tests, with hashes of all that it depended on.
@@ -83,7 +83,7 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 		p.Root, p.request.Sandbox, p.request.Grants, cmp.Or(p.request.MemoryBytes, DefaultTestMemory),
 		settled.Formula, settled.Budget, settled.TestTimeout, options.Order, options.Trace,
 		cmp.Or(engine.Model, DefaultModel), cmp.Or(engine.Probe, ShippedProbe),
-		cmp.Or(options.Scan.Method, evidence.Fused), cmp.Or(options.Scan.Context, locate.FunctionContext), options.Scan.Reduction,
+		cmp.Or(options.Scan.Method, score.Fused), cmp.Or(options.Scan.Context, scan.FunctionContext), options.Scan.Reduction,
 		slices.DeleteFunc(slices.Clone(p.Files), p.InScope),
 	}
 	if p.since != nil {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/store/cache"
 	"bugmap/gpu"
 )
 

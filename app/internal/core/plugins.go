@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"bugmap/app/internal/cache"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/store/cache"
 	"bugmap/plugins"
 )
 

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"sync"
 
-	"bugmap/app/internal/churn"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/project"
-	"bugmap/app/internal/rank"
+	"bugmap/app/internal/project/churn"
+	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score/rank"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/vcs"
 )
 
 type (
@@ -167,7 +167,7 @@ func (p *Project) ScanFiles(
 	}
 	err = p.core.UseEngine(ctx, func(ctx context.Context, eng *Engine, yield func()) error {
 		options.Progress = thenYield(progress, yield)
-		result, err := locate.Scan(ctx, eng, Listing{Files: files}, options)
+		result, err := scan.Scan(ctx, eng, Listing{Files: files}, options)
 		if err == nil {
 			skipped = result.Skipped
 		}

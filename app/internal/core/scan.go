@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
 	"bugmap/plugins/sdk"
@@ -17,7 +17,7 @@ import (
 
 // ScanOptions are the user's choices for a whole scan, besides those of a Config.
 type ScanOptions struct {
-	Method    evidence.Method
+	Method    score.Method
 	Reduction sdk.Reduction
 	// Writer is whom the method Prompt asks.
 	Writer Writer
@@ -32,11 +32,11 @@ type ScanOptions struct {
 }
 
 // ProbeFor gives the EngineOptions.Probe that a method needs, from the one that the user chose, or "".
-func ProbeFor(method evidence.Method, chosen string) (string, error) {
+func ProbeFor(method score.Method, chosen string) (string, error) {
 	switch method {
-	case evidence.Surprisal:
+	case score.Surprisal:
 		return cmp.Or(chosen, NoProbe), nil
-	case evidence.Head, evidence.BAP:
+	case score.Head, score.BAP:
 		if chosen == NoProbe {
 			return "", fmt.Errorf("--method %s needs a probe", method)
 		}
@@ -54,7 +54,7 @@ func (c *Core) CheckReduction(reduction sdk.Reduction) error {
 }
 
 // Scoring gives the options that the audit's files are scored with, before any weights.
-func (a *Audit) Scoring(options ScanOptions) locate.Options {
+func (a *Audit) Scoring(options ScanOptions) scan.Options {
 	scoring := a.core.scoring(a.Config)
 	scoring.Top = 1 // the audit chooses among all the findings
 	scoring.Method = options.Method
@@ -97,10 +97,10 @@ func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options
 	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return a.audit.Wants(file.Path) }) {
 		return a.emptyReport(listing, scoring), nil // not worth a download
 	}
-	if options.Method == evidence.Prompt {
+	if options.Method == score.Prompt {
 		isLeftOut := func(file source.Location) bool { return !scoring.Only(file.Path) }
 		listing.Files = slices.DeleteFunc(listing.Files, isLeftOut)
-		return locate.Prompt(ctx, listing, scoring)
+		return scan.Prompt(ctx, listing, scoring)
 	}
 	eng, err := a.core.OpenEngine(ctx, nil)
 	if err != nil {
@@ -115,13 +115,13 @@ func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options
 	var result *report.Report
 	err = a.core.UseEngine(context.WithoutCancel(ctx), func(_ context.Context, _ *Engine, yield func()) (err error) {
 		scoring.Progress = thenYield(options.Progress, yield)
-		result, err = locate.Scan(ctx, eng, listing, scoring)
+		result, err = scan.Scan(ctx, eng, listing, scoring)
 		return err
 	})
 	return result, err
 }
 
-func (a *Audit) emptyReport(listing Listing, scoring locate.Options) *report.Report {
+func (a *Audit) emptyReport(listing Listing, scoring scan.Options) *report.Report {
 	builder := report.NewBuilder(0, 0)
 	builder.Skip(listing.Skipped...)
 	return builder.Report(report.Method{

@@ -1,15 +1,15 @@
 package core
 
 import (
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/scan"
 	"bugmap/plugins/sdk"
 )
 
 // Context is how much the model reads in one pass.
-type Context = locate.Context
+type Context = scan.Context
 
 // Scoring says how the model's tokens become the scores of a file.
-type Scoring = locate.Options
+type Scoring = scan.Options
 
 // LineScoring gives the options that score lines with no weights, as a diagnosis and the lab have them scored.
 func (c *Core) LineScoring() Scoring {

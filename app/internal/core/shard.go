@@ -6,22 +6,22 @@ import (
 	"fmt"
 	"io"
 
-	"bugmap/app/internal/audit"
+	"bugmap/app/internal/findings"
 	"bugmap/app/internal/report"
 )
 
 // Shard is one of so many parts of a scan, counted from 1. The zero value is the whole.
-type Shard = audit.Shard
+type Shard = findings.Shard
 
 // ParseShard reads one that is written as 2/8.
-func ParseShard(text string) (Shard, error) { return audit.ParseShard(text) }
+func ParseShard(text string) (Shard, error) { return findings.ParseShard(text) }
 
 // ScannedShard is a shard's scores, before anything is filtered or ranked.
 type ScannedShard struct {
 	Report *report.Report
 
-	audit *audit.Audit
-	part  audit.Part
+	audit *findings.Audit
+	part  findings.Part
 }
 
 // ScanShard scores one part of the audit's files. flags are all that can change a score, which Merge compares.
@@ -33,7 +33,7 @@ func (a *Audit) ScanShard(
 		return nil, err
 	}
 	// The hash is taken first, while the files are as the scan will find them.
-	part := audit.Part{Shard: shard, Paths: a.request.Paths, Flags: flags, Tree: audit.TreeHash(ctx, listing)}
+	part := findings.Part{Shard: shard, Paths: a.request.Paths, Flags: flags, Tree: findings.TreeHash(ctx, listing)}
 	result, err := a.score(ctx, listing, shard, options)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (s *ScannedShard) Write(w io.Writer) error { return s.audit.WriteShard(w, s
 // Merge joins the files of all the shards of a scan, whose paths stand in for the request's. It needs no model, but
 // reads the source again.
 func (c *Core) Merge(ctx context.Context, files []string, request AuditRequest) (*Audit, *report.Report, error) {
-	shards, err := audit.OpenShards(files, c.options.Version)
+	shards, err := findings.OpenShards(files, c.options.Version)
 	if err != nil {
 		return nil, nil, err
 	}

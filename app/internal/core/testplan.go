@@ -11,12 +11,12 @@ import (
 	"github.com/google/shlex"
 
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/spectrum"
 	"bugmap/app/internal/testrun"
-	"bugmap/app/internal/vcs"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

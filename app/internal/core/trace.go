@@ -3,40 +3,40 @@ package core
 import (
 	"context"
 
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/trace"
 	"bugmap/plugins/sdk"
 )
 
 type (
 	// Trace is one call of a function by a failing test, block by block.
-	Trace = verify.Trace
+	Trace = trace.Trace
 	// TraceRequest says what to trace.
-	TraceRequest = verify.Request
+	TraceRequest = trace.Request
 	// TraceOptions shape a trace.
-	TraceOptions = verify.Options
+	TraceOptions = trace.Options
 	// Granularity is how much code one entry of a trace covers.
-	Granularity = verify.Granularity
+	Granularity = trace.Granularity
 	// TracedVariable is a variable before and after an entry.
-	TracedVariable = verify.Variable
+	TracedVariable = trace.Variable
 	// TracedExit is how a call ended.
-	TracedExit = verify.Exit
+	TracedExit = trace.Exit
 )
 
 // The granularities, and the default and the limit of a trace's steps.
 const (
-	ByBlock      = verify.ByBlock
-	ByLine       = verify.ByLine
-	ByFunction   = verify.ByFunction
-	DefaultSteps = verify.DefaultSteps
-	MostSteps    = verify.MostSteps
+	ByBlock      = trace.ByBlock
+	ByLine       = trace.ByLine
+	ByFunction   = trace.ByFunction
+	DefaultSteps = trace.DefaultSteps
+	MostSteps    = trace.MostSteps
 )
 
 // ErrNoFailure means that there is no failing test to trace.
-var ErrNoFailure = verify.ErrNoFailure
+var ErrNoFailure = trace.ErrNoFailure
 
 // QualifiedName gives a function's name after that of its type.
-func QualifiedName(function sdk.Function) string { return locate.QualifiedName(function) }
+func QualifiedName(function sdk.Function) string { return scan.QualifiedName(function) }
 
 // Trace follows a failing test through a function that it runs.
 func (d *Diagnosis) Trace(ctx context.Context, request TraceRequest) (*Trace, error) {

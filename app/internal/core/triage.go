@@ -1,27 +1,27 @@
 package core
 
 import (
-	"bugmap/app/internal/audit"
+	"bugmap/app/internal/findings"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 )
 
 type (
 	// Triage places, lists and changes the decisions about one project: Decide, Move and Delete. It needs no model.
-	Triage = audit.Triage
+	Triage = findings.Triage
 	// TriagedFile is a text with its scores, on whose lines decisions are placed.
-	TriagedFile = audit.File
+	TriagedFile = findings.File
 	// Placement says where each decision is now.
-	Placement = audit.Placement
+	Placement = findings.Placement
 	// Finding is a line to show, with what was decided on it.
-	Finding = audit.Finding
+	Finding = findings.Finding
 
 	// Decision is one as the triage file has it.
 	Decision = project.Decision
 	// DecisionKey names a Decision.
-	DecisionKey = audit.Key
+	DecisionKey = findings.Key
 	// Change has the fields of a decision to set.
-	Change = audit.Change
+	Change = findings.Change
 	// Verdict is what a person decided that a finding is.
 	Verdict = project.Verdict
 )
@@ -41,7 +41,7 @@ func (c *Core) Triage(workspace Workspace) Triage {
 }
 
 // KeyOf gives a decision's key.
-func KeyOf(d Decision) DecisionKey { return audit.KeyOf(d) }
+func KeyOf(d Decision) DecisionKey { return findings.KeyOf(d) }
 
 // CodeAt gives the start of a line, as a finding quotes it.
-func CodeAt(file *source.File, line int) string { return audit.CodeAt(file, line) }
+func CodeAt(file *source.File, line int) string { return findings.CodeAt(file, line) }

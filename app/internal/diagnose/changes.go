@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"bugmap/app/internal/patch"
+	"bugmap/app/internal/project/vcs"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/vcs"
 	"bugmap/plugins/sdk"
 )
 

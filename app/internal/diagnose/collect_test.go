@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/testrun/fake"
@@ -57,7 +57,7 @@ func newRunner(tests ...fake.Test) *fake.Runner {
 }
 
 func optionsFor(runner *fake.Runner) Options {
-	return Options{Now: runner.Now, Scan: locate.Options{Plugins: host, Unit: sdk.ByLine}}.WithDefaults()
+	return Options{Now: runner.Now, Scan: scan.Options{Plugins: host, Unit: sdk.ByLine}}.WithDefaults()
 }
 
 func collect(t *testing.T, runner *fake.Runner) *Facts {

@@ -5,7 +5,7 @@ import (
 	"encoding/gob"
 	"slices"
 
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/scan"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -31,7 +31,7 @@ func newFile(text *source.File, content []byte, outline *sdk.Outline) *File {
 		f.Outline = &sdk.Outline{}
 	}
 	f.code = text.CodeLines(f.Outline)
-	f.functions = locate.Owners(text, f.Outline)
+	f.functions = scan.Owners(text, f.Outline)
 	f.suspects = slices.Repeat([]int{-1}, len(f.code))
 	f.statements = slices.Repeat([]int{-1}, len(f.code))
 	for index, statement := range f.Outline.Statements {
@@ -101,7 +101,7 @@ func (f *File) functionName(line int) string {
 	if f.functions[line] < 0 {
 		return ""
 	}
-	return locate.QualifiedName(f.Outline.Functions[f.functions[line]])
+	return scan.QualifiedName(f.Outline.Functions[f.functions[line]])
 }
 
 func (f *File) isHeader(line int) bool {

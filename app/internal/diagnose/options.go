@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/spectrum"
-	"bugmap/app/internal/vcs"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/plugins/sdk"
 )
 
@@ -28,7 +28,7 @@ type Options struct {
 	// nothing is read. Scan's Plugins and Notice are needed.
 	Engine *engine.Engine
 	Borrow func(ctx context.Context, work EngineWork) error
-	Scan   locate.Options
+	Scan   scan.Options
 
 	Formula spectrum.Formula
 	// Budget starts when the failing tests have run. TestTimeout is for one test on the code as it is.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 )
 
 // passage is the suspects of one function, which the model reads together.
@@ -18,7 +18,7 @@ type passage struct {
 }
 
 // passages gives every function that has suspects, the most suspicious first.
-func (f *Facts) passages(ranking *evidence.Ranking) []passage {
+func (f *Facts) passages(ranking *score.Ranking) []passage {
 	passages := make([]passage, len(ranking.Facts.Functions))
 	for i, probability := range ranking.Probabilities() {
 		p := &passages[ranking.Facts.Candidates[i].Function]

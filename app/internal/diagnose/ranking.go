@@ -6,17 +6,17 @@ import (
 	"maps"
 	"slices"
 
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/spectrum"
 	"bugmap/plugins/sdk"
 )
 
 // Ranking is a diagnosis as it stood at one moment. It is never changed, so any goroutine may read it.
 type Ranking struct {
 	Facts   *Facts
-	Scores  *evidence.Ranking
+	Scores  *score.Ranking
 	Options Options
 	// Read is what the model has read, by path.
 	Read map[string]FileReading
@@ -84,7 +84,7 @@ func (r *Ranking) Limits() []string { return slices.Concat(r.Facts.Notes, r.Summ
 func (r *Ranking) Tests() *report.Tests {
 	tests := r.Summary
 	tests.Formula = r.Options.Formula
-	tests.Signals = evidence.FailureWeights.Meanings()
+	tests.Signals = score.FailureWeights.Meanings()
 	tests.FailedSuites = r.Facts.FailedSuites
 	tests.Notes = append([]string{}, slices.Concat(r.Limits(), r.spectrumNotes())...)
 	tests.Results = []report.Test{}
@@ -153,7 +153,7 @@ func (r *Ranking) scoreFile(f *File, probabilities []float64) (scored report.Sco
 		scored.Tokens = reading.Scored.Tokens
 	}
 	for _, i := range f.SuspectsIn(1, f.LineCount()) {
-		line := evidence.Line{Line: r.Facts.Suspects[i].Line}
+		line := score.Line{Line: r.Facts.Suspects[i].Line}
 		if reading := r.Scores.Facts.Readings[i]; reading != nil {
 			line = *reading
 		}
@@ -171,8 +171,8 @@ func (r *Ranking) scoreFile(f *File, probabilities []float64) (scored report.Sco
 
 // unitsOf adds up the lines of each unit, which gives the reasons of its hottest. The findings are the hottest unit of
 // each function.
-func (f *File) unitsOf(lines []evidence.Line, kind sdk.Unit) (units, findings []evidence.Unit) {
-	hottestLine := map[sdk.Span]evidence.Line{}
+func (f *File) unitsOf(lines []score.Line, kind sdk.Unit) (units, findings []score.Unit) {
+	hottestLine := map[sdk.Span]score.Line{}
 	sums := map[sdk.Span]float64{}
 	for _, line := range lines {
 		span := f.unitAt(line.Line, kind)
@@ -181,9 +181,9 @@ func (f *File) unitsOf(lines []evidence.Line, kind sdk.Unit) (units, findings []
 			hottestLine[span] = line
 		}
 	}
-	hottestUnit := map[int]evidence.Unit{}
+	hottestUnit := map[int]score.Unit{}
 	for span, line := range hottestLine {
-		unit := evidence.Unit{Line: line, Function: f.functionName(line.Line)}
+		unit := score.Unit{Line: line, Function: f.functionName(line.Line)}
 		unit.Score = sums[span]
 		unit.Line.Line, unit.EndLine = f.linesOf(span)
 		units = append(units, unit)
@@ -192,7 +192,7 @@ func (f *File) unitsOf(lines []evidence.Line, kind sdk.Unit) (units, findings []
 			hottestUnit[function] = unit
 		}
 	}
-	slices.SortFunc(units, func(a, b evidence.Unit) int { return cmp.Or(a.Line.Line-b.Line.Line, b.EndLine-a.EndLine) })
+	slices.SortFunc(units, func(a, b score.Unit) int { return cmp.Or(a.Line.Line-b.Line.Line, b.EndLine-a.EndLine) })
 	return units, slices.SortedFunc(maps.Values(hottestUnit), report.CompareUnits)
 }
 
@@ -204,7 +204,7 @@ type Line struct {
 	Function int
 	Code     string
 	Counts   spectrum.Counts
-	Features evidence.Features
+	Features score.Features
 }
 
 // Lines gives every suspect.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 )
 
@@ -35,7 +35,7 @@ type Reader struct {
 	outOfTime bool
 	// chosen and asked are by suspect: whether the budget allows reading it, and whether the model was given it.
 	chosen, asked []bool
-	readings      []*evidence.Line
+	readings      []*score.Line
 	files         map[string]FileReading
 	// expected has the text of the tokens that the model expected.
 	expected map[int32]string
@@ -44,18 +44,18 @@ type Reader struct {
 
 // FileReading is what the model has read of a file.
 type FileReading struct {
-	*locate.Inspection
+	*scan.Inspection
 	// NewTokens counts those that did not come from the cache.
 	NewTokens int
 }
 
 // NewReader may spend so much of the budget on scoring suspects. Earlier, which may be nil, are the readings of a
 // stored run.
-func NewReader(facts *Facts, options Options, deadline *Deadline, most time.Duration, earlier []*evidence.Line) *Reader {
+func NewReader(facts *Facts, options Options, deadline *Deadline, most time.Duration, earlier []*score.Line) *Reader {
 	count := len(facts.Suspects)
 	r := &Reader{
 		options: options, facts: facts, deadline: deadline, timeLeft: most,
-		chosen: make([]bool, count), asked: make([]bool, count), readings: make([]*evidence.Line, count),
+		chosen: make([]bool, count), asked: make([]bool, count), readings: make([]*score.Line, count),
 		files: map[string]FileReading{}, expected: map[int32]string{},
 	}
 	copy(r.readings, earlier)
@@ -68,7 +68,7 @@ func (r *Reader) budgetBytes() int {
 
 // ReadAhead is for while the passing tests run. It reads the first portion if the rest is to be read on demand, and
 // otherwise only if all of the suspect code fits the budget, as no test then has a say in what is read.
-func (r *Reader) ReadAhead(ctx context.Context, ranking *evidence.Ranking, onDemand bool) error {
+func (r *Reader) ReadAhead(ctx context.Context, ranking *score.Ranking, onDemand bool) error {
 	passages := r.facts.passages(ranking)
 	if onDemand {
 		passages = fill(passages, portionBytes)
@@ -79,7 +79,7 @@ func (r *Reader) ReadAhead(ctx context.Context, ranking *evidence.Ranking, onDem
 }
 
 // Choose picks the most suspicious functions, as many as the budget allows, and reads them now or on demand.
-func (r *Reader) Choose(ctx context.Context, ranking *evidence.Ranking, onDemand bool) error {
+func (r *Reader) Choose(ctx context.Context, ranking *score.Ranking, onDemand bool) error {
 	if r.options.Borrow == nil {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (r *Reader) Awaits(suspect int) bool {
 }
 
 // ReadAround reads a suspect's function, with those of its file that are likely to be wanted next.
-func (r *Reader) ReadAround(ctx context.Context, ranking *evidence.Ranking, suspect int) error {
+func (r *Reader) ReadAround(ctx context.Context, ranking *score.Ranking, suspect int) error {
 	const leastShare = 0.2
 	least := leastShare * ranking.Probabilities()[suspect]
 	var own, others []passage
@@ -167,7 +167,7 @@ func (r *Reader) readFile(ctx context.Context, eng *engine.Engine, yield func(),
 		s, isSuspect := f.SuspectAt(line)
 		return isSuspect && r.asked[s]
 	}
-	inspection, err := locate.Inspect(ctx, eng, source.Location{Path: f.Path, Text: f.Text}, options)
+	inspection, err := scan.Inspect(ctx, eng, source.Location{Path: f.Path, Text: f.Text}, options)
 	if err != nil {
 		return err
 	}
@@ -207,13 +207,13 @@ func (r *Reader) Use(ctx context.Context, most time.Duration, work EngineWork) (
 }
 
 // Readings gives the model's scores so far, by suspect.
-func (r *Reader) Readings() []*evidence.Line { return slices.Clone(r.readings) }
+func (r *Reader) Readings() []*score.Line { return slices.Clone(r.readings) }
 
 // Files gives what has been read so far, by path.
 func (r *Reader) Files() map[string]FileReading { return maps.Clone(r.files) }
 
 // TokensIn gives the model's tokens that touch a span of a file.
-func (r *Reader) TokensIn(path string, span source.Span) []evidence.Token {
+func (r *Reader) TokensIn(path string, span source.Span) []score.Token {
 	reading, isRead := r.files[path]
 	if !isRead {
 		return nil
@@ -225,10 +225,10 @@ func (r *Reader) TokensIn(path string, span source.Span) []evidence.Token {
 }
 
 // ExpectedText is what the model thought likeliest in the place of one of its tokens.
-func (r *Reader) ExpectedText(token evidence.Token) string { return r.expected[token.Expected] }
+func (r *Reader) ExpectedText(token score.Token) string { return r.expected[token.Expected] }
 
 // Notes say what the model did not read.
-func (r *Reader) Notes(ranking *evidence.Ranking) []string {
+func (r *Reader) Notes(ranking *score.Ranking) []string {
 	if !r.outOfTime {
 		return slices.Clone(r.notes)
 	}
@@ -245,13 +245,13 @@ func (r *Reader) Notes(ranking *evidence.Ranking) []string {
 }
 
 // MethodOf describes an engine that reads as some options say.
-func MethodOf(eng *engine.Engine, options locate.Options) report.Method {
+func MethodOf(eng *engine.Engine, options scan.Options) report.Method {
 	method := report.Method{
 		Model: eng.ModelName(), Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(), Device: eng.Device(),
 		Ranking: options.Method, Context: string(options.Context), Unit: options.Unit, Reduction: options.Reduction,
 	}
 	if method.Ranking == "" {
-		method.Ranking = evidence.Fused
+		method.Ranking = score.Fused
 	}
 	return method
 }

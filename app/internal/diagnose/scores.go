@@ -3,23 +3,23 @@ package diagnose
 import (
 	"slices"
 
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/spectrum"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/score/spectrum"
 )
 
 // Scores hands facts to the scorer as they come, and has the latest ranking. Its candidates are the suspects, in their
 // order.
 type Scores struct {
 	formula spectrum.Formula
-	latest  *evidence.Ranking
+	latest  *score.Ranking
 }
 
 // NewScores ranks the suspects by the facts alone.
 func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 	count := len(facts.Suspects)
-	known := evidence.Facts{
-		Tests: facts.testRuns(formula), Stack: make([]evidence.StackPlace, count), Changed: make([]bool, count),
-		Readings: make([]*evidence.Line, count), Edits: make([]evidence.EditResults, count),
+	known := score.Facts{
+		Tests: facts.testRuns(formula), Stack: make([]score.StackPlace, count), Changed: make([]bool, count),
+		Readings: make([]*score.Line, count), Edits: make([]score.EditResults, count),
 	}
 	type function struct {
 		path  string
@@ -32,24 +32,24 @@ func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 		own := function{s.Path, f.functions[s.Line]}
 		if _, isKnown := indexOf[own]; !isKnown {
 			indexOf[own] = len(known.Functions)
-			known.Functions = append(known.Functions, evidence.Function{
+			known.Functions = append(known.Functions, score.Function{
 				File: f.File, Name: f.functionName(s.Line), IsOutside: own.index < 0,
 			})
 		}
-		known.Candidates = append(known.Candidates, evidence.Candidate{
+		known.Candidates = append(known.Candidates, score.Candidate{
 			Line: s.Line, Code: f.code[s.Line], Function: indexOf[own], IsHeader: f.isHeader(s.Line),
 		})
-		known.Stack[i] = evidence.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
+		known.Stack[i] = score.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
 		known.Changed[i] = s.Changed
 	}
-	return &Scores{formula: formula, latest: evidence.Rank(known, evidence.FailureWeights)}
+	return &Scores{formula: formula, latest: score.Rank(known, score.FailureWeights)}
 }
 
-func (f *Facts) testRuns(formula spectrum.Formula) *evidence.TestRuns {
+func (f *Facts) testRuns(formula spectrum.Formula) *score.TestRuns {
 	none := spectrum.Counts{OfFailing: len(f.Failing), OfPassing: len(f.Passing)}
-	runs := &evidence.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
+	runs := &score.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
 	for _, t := range f.TestsAt(f.Failing) {
-		runs.Failing = append(runs.Failing, evidence.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message})
+		runs.Failing = append(runs.Failing, score.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message})
 		for _, s := range t.Ran {
 			runs.Counts[s].Failing++
 		}
@@ -63,9 +63,9 @@ func (f *Facts) testRuns(formula spectrum.Formula) *evidence.TestRuns {
 }
 
 // Latest is never changed.
-func (s *Scores) Latest() *evidence.Ranking { return s.latest }
+func (s *Scores) Latest() *score.Ranking { return s.latest }
 
-func (s *Scores) update(changed evidence.Need, change func(*evidence.Facts)) {
+func (s *Scores) update(changed score.Need, change func(*score.Facts)) {
 	facts := s.latest.Facts
 	change(&facts)
 	s.latest = s.latest.Update(facts, changed)
@@ -73,33 +73,33 @@ func (s *Scores) update(changed evidence.Need, change func(*evidence.Facts)) {
 
 // SetTests takes the facts of [AddPassing].
 func (s *Scores) SetTests(facts *Facts) {
-	s.update(evidence.NeedsTests, func(f *evidence.Facts) { f.Tests = facts.testRuns(s.formula) })
+	s.update(score.NeedsTests, func(f *score.Facts) { f.Tests = facts.testRuns(s.formula) })
 }
 
 // SetReadings takes the model's scores, by suspect.
-func (s *Scores) SetReadings(readings []*evidence.Line) {
-	s.update(evidence.NeedsReadings, func(f *evidence.Facts) { f.Readings = readings })
+func (s *Scores) SetReadings(readings []*score.Line) {
+	s.update(score.NeedsReadings, func(f *score.Facts) { f.Readings = readings })
 }
 
 // SetEdits takes the results of edits, by suspect.
-func (s *Scores) SetEdits(edits []evidence.EditResults) {
-	s.update(evidence.NeedsEdits, func(f *evidence.Facts) { f.Edits = edits })
+func (s *Scores) SetEdits(edits []score.EditResults) {
+	s.update(score.NeedsEdits, func(f *score.Facts) { f.Edits = edits })
 }
 
 // Opinion is a writer's judgement of one run of some lines.
 type Opinion struct {
 	First, Last int
-	evidence.Verdict
+	score.Verdict
 }
 
 // SetOpinions takes a writer's judgements of a suspect file, in the order in which the lines ran, in place of any
 // earlier ones. It reports false if they tell no block from another, as it judged them all wrong.
 func (s *Scores) SetOpinions(file *File, opinions []Opinion) (tellApart bool) {
 	tellApart = len(opinions) <= 1 || slices.ContainsFunc(opinions, func(o Opinion) bool { return o.Correct })
-	judgements := make([]*evidence.Judgement, len(s.latest.Facts.Candidates))
+	judgements := make([]*score.Judgement, len(s.latest.Facts.Candidates))
 	wrong := 0
 	for _, opinion := range opinions {
-		judgement := &evidence.Judgement{Verdict: opinion.Verdict}
+		judgement := &score.Judgement{Verdict: opinion.Verdict}
 		if !opinion.Correct && tellApart {
 			wrong++
 			judgement.WrongAs = wrong
@@ -111,6 +111,6 @@ func (s *Scores) SetOpinions(file *File, opinions []Opinion) (tellApart bool) {
 			}
 		}
 	}
-	s.update(evidence.NeedsJudgements, func(f *evidence.Facts) { f.Judgements = judgements })
+	s.update(score.NeedsJudgements, func(f *score.Facts) { f.Judgements = judgements })
 	return tellApart
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/cache"
+	"bugmap/app/internal/store/cache"
 	"bugmap/gpu"
 	"bugmap/model/cpu"
 	"bugmap/model/tensor"

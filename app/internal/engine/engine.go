@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 
-	"bugmap/app/internal/cache"
+	"bugmap/app/internal/store/cache"
 	"bugmap/model"
 	"bugmap/model/tensor"
 	"bugmap/probe"

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"bugmap/app/internal/cache"
+	"bugmap/app/internal/store/cache"
 	"bugmap/model"
 	"bugmap/model/tensor"
 	"bugmap/probe"

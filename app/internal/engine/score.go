@@ -4,13 +4,13 @@ import (
 	"context"
 	"math"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/model"
 	"bugmap/probe"
 )
 
 // Score reads inputs as one batch, and returns the scored tokens of each, placed in its own text.
-func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token, error) {
+func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]score.Token, error) {
 	var readings []model.Reading
 	var scores []probe.Scores
 	err := e.withReader(ctx, func() (err error) {
@@ -27,11 +27,11 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]evidence.Token,
 	if err != nil {
 		return nil, err
 	}
-	tokens := make([][]evidence.Token, len(inputs))
+	tokens := make([][]score.Token, len(inputs))
 	for i, in := range inputs {
-		tokens[i] = make([]evidence.Token, len(in.scored))
+		tokens[i] = make([]score.Token, len(in.scored))
 		for j, p := range readings[i].Predictions {
-			tokens[i][j] = evidence.Token{Span: in.scored[j], Testimony: evidence.Testimony{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
+			tokens[i][j] = score.Token{Span: in.scored[j], Testimony: score.Testimony{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
 		}
 		if scores != nil {
 			in.addScores(tokens[i], scores[i])
@@ -73,7 +73,7 @@ func (e *Engine) scoreKept(ctx context.Context, inputs []Input) ([]model.Reading
 }
 
 // addScores hands what the probe said of lines and stretches down to the scored tokens.
-func (in Input) addScores(tokens []evidence.Token, scores probe.Scores) {
+func (in Input) addScores(tokens []score.Token, scores probe.Scores) {
 	const widestLogit = 30
 	next, stretch := 0, -1
 	for number, line := range in.passage.Lines {

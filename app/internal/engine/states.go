@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"bugmap/app/internal/cache"
+	"bugmap/app/internal/store/cache"
 	"bugmap/model"
 	"bugmap/probe"
 )

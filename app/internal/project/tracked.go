@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/vcs"
 )
 
 // indexes say what git tracks. A repository's index is read when a walk first meets something there that a rule ignores.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -112,11 +112,11 @@ func byPlausibility(attempts []*attempt) []*attempt {
 }
 
 // asEvidence is for an attempt that has passed a failing test.
-func (a *attempt) asEvidence() evidence.HelpfulEdit {
+func (a *attempt) asEvidence() score.HelpfulEdit {
 	text := a.file().Text
 	edit := widen(text, a.edits[0].Narrow(text))
-	return evidence.HelpfulEdit{
-		TriedEdit: evidence.TriedEdit{
+	return score.HelpfulEdit{
+		TriedEdit: score.TriedEdit{
 			Kind: string(a.kind), Old: text[edit.Start:edit.End], New: edit.Replacement, Fixed: a.fixed, Broke: a.broke,
 		},
 		IsRevert: a.kind == revert, Lines: len(a.lines), Checked: a.checked, Odds: a.weight(),

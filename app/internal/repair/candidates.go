@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/slips"
+	"bugmap/app/internal/repair/slips"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/trace"
 	"bugmap/app/internal/writer"
 )
 
@@ -24,17 +24,17 @@ func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes fun
 	}
 	original := Question{Site: sites[i], Span: LinesOf(sites[i].File, *sites[i].Function), Strategy: LDB, Spec: r.Spec}
 	latest, tried := original, Patch{Path: original.File.Path, After: original.Content, Check: &Check{}}
-	tried.Check.Failing = []string{verify.SubjectOf(original.Site).FailureAmong(r.failures).ID}
+	tried.Check.Failing = []string{trace.SubjectOf(original.Site).FailureAmong(r.failures).ID}
 	for r.written.Rounds < cmp.Or(r.Rounds, MostRounds) {
 		r.written.Rounds++
-		var trace *verify.Trace
+		var traced *trace.Trace
 		if err := r.session.checker.examine(ctx, map[string][]byte{tried.Path: tried.After}, *tried.Check, func(failure diagnose.Failure) error {
-			latest.failures, trace = []diagnose.Failure{failure}, r.trace(ctx, latest.Site, failure)
+			latest.failures, traced = []diagnose.Failure{failure}, r.trace(ctx, latest.Site, failure)
 			return ctx.Err()
 		}); err != nil {
 			return err
 		}
-		reply, err := r.askAgain(ctx, latest, trace)
+		reply, err := r.askAgain(ctx, latest, traced)
 		if err != nil {
 			return r.giveUp(ctx, err)
 		}
@@ -52,31 +52,31 @@ func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes fun
 }
 
 // trace gives nil if the failure cannot be traced.
-func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagnose.Failure) *verify.Trace {
+func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagnose.Failure) *trace.Trace {
 	if failure.ID == "" {
 		return nil
 	}
 	r.session.options.ShowProgress(fmt.Sprintf("Round %d: tracing", r.written.Rounds), 0, 0)
-	trace, err := verify.Follow(ctx, r.session.rig, verify.SubjectOf(site), failure, verify.Options{})
+	traced, err := trace.Follow(ctx, r.session.rig, trace.SubjectOf(site), failure, trace.Options{})
 	if err != nil && ctx.Err() == nil {
 		r.session.notes.Add("In a round with no trace, the writer was told only how the test failed: %v.", err)
 	}
-	return trace
+	return traced
 }
 
 // askAgain asks for verdicts on the trace, if there is one, and then for the function.
-func (r *rewriter) askAgain(ctx context.Context, q Question, trace *verify.Trace) (writer.Reply, error) {
+func (r *rewriter) askAgain(ctx context.Context, q Question, traced *trace.Trace) (writer.Reply, error) {
 	stage := fmt.Sprintf("Round %d: asking the writer for ", r.written.Rounds)
-	if trace != nil {
-		tokens, err := trace.Judge(ctx, r.Writer, q.Spec, func(done, total int) { r.session.options.ShowProgress(stage+"verdicts", done, total) })
+	if traced != nil {
+		tokens, err := traced.Judge(ctx, r.Writer, q.Spec, func(done, total int) { r.session.options.ShowProgress(stage+"verdicts", done, total) })
 		if err != nil {
 			return writer.Reply{}, err
 		}
-		if r.written.Tokens, q.findings = r.written.Tokens+tokens, findingsOf(trace); r.written.Rounds == 1 {
-			r.session.Weigh(trace)
+		if r.written.Tokens, q.findings = r.written.Tokens+tokens, findingsOf(traced); r.written.Rounds == 1 {
+			r.session.Weigh(traced)
 			r.session.announce()
 		}
-		for _, entry := range trace.Kept() {
+		for _, entry := range traced.Kept() {
 			if r.written.Blocks++; entry.Verdict != nil {
 				r.written.Verdicts++
 			}
@@ -93,15 +93,15 @@ func (r *rewriter) askAgain(ctx context.Context, q Question, trace *verify.Trace
 }
 
 // findingsOf repeats only the blocks that were judged wrong, so that the writer need not read the whole trace twice.
-func findingsOf(trace *verify.Trace) string {
+func findingsOf(traced *trace.Trace) string {
 	const mostBlocks = 3
 	var wrong []string
-	for _, entry := range trace.Kept() {
+	for _, entry := range traced.Kept() {
 		if entry.Verdict != nil && !entry.Verdict.Correct && len(wrong) < mostBlocks {
 			wrong = append(wrong, fmt.Sprintf("%sThis block is wrong. %s\n", entry.Account(), entry.Verdict.Explanation))
 		}
 	}
-	return trace.Ending() + strings.Join(wrong, "")
+	return traced.Ending() + strings.Join(wrong, "")
 }
 
 // about gives the same question, of a draft's function.

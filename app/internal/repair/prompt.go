@@ -8,7 +8,7 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/trace"
 	"bugmap/app/internal/writer"
 	"bugmap/model"
 	"bugmap/plugins/sdk"
@@ -111,7 +111,7 @@ func (q Question) facts() string {
 		fmt.Fprintf(&facts, "What it should do: %s\n", q.Spec)
 	}
 	for _, failure := range q.failures {
-		facts.WriteString(verify.TestOf(failure).Sentence())
+		facts.WriteString(trace.TestOf(failure).Sentence())
 	}
 	return facts.String() + q.findings
 }

@@ -1,7 +1,7 @@
 package repair
 
 import (
-	"bugmap/app/internal/patch"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )

@@ -11,9 +11,9 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/scan"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
@@ -52,7 +52,7 @@ func begin(t *testing.T, tests string, options Options) *Session {
 	target := must(testrun.Aim(t.Context(), host, testrun.Request{Here: folder, Command: []string{"pytest", "-k", "edge"}}, notice))
 	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}))
 	t.Cleanup(func() { rig.Close() })
-	options.Scan = locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Notice: notice}
+	options.Scan = scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Notice: notice}
 	return must(Begin(t.Context(), target.Project, rig, options))
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -17,7 +17,7 @@ import (
 type Saved struct {
 	Facts *diagnose.Facts
 	// Readings are the model's, by the index of the suspect.
-	Readings map[int]evidence.Line
+	Readings map[int]score.Line
 	Attempts []SavedAttempt
 	Untried  int
 	// SeesEdits is by path. PassedAfterTimeout has indexes of tests.
@@ -60,7 +60,7 @@ func (s *Session) Save() *Saved {
 		return found
 	}
 	saved := &Saved{
-		Facts: s.facts, Readings: map[int]evidence.Line{}, Untried: s.search.untried(), SeesEdits: s.search.seesEdits,
+		Facts: s.facts, Readings: map[int]score.Line{}, Untried: s.search.untried(), SeesEdits: s.search.seesEdits,
 		PassedAfterTimeout: indexes(slices.Collect(maps.Keys(s.search.passedAfterTimeout))),
 	}
 	for i, reading := range s.reader.Readings() {
@@ -86,7 +86,7 @@ func (s *Session) Save() *Saved {
 // if one does not end as it did: they may depend on something outside the project.
 func Resume(ctx context.Context, saved *Saved, rig *testrun.Rig, options Options) (*Session, error) {
 	s := newSession(rig, options)
-	readings := make([]*evidence.Line, len(saved.Facts.Suspects))
+	readings := make([]*score.Line, len(saved.Facts.Suspects))
 	for i, reading := range saved.Readings {
 		readings[i] = &reading
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/plugins/sdk"
 )
 
@@ -107,7 +107,7 @@ func newSearch(
 
 // weigh hands the results so far to the scorer, and takes the lines' priorities from it.
 func (s *search) weigh() {
-	edits := make([]evidence.EditResults, len(s.lines))
+	edits := make([]score.EditResults, len(s.lines))
 	for _, a := range s.attempts {
 		for _, l := range a.lines {
 			results := &edits[l.suspect]

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun/fake"
 	"bugmap/plugins/sdk"
@@ -40,7 +40,7 @@ func passesWith(id, text string, line int, seconds float64) fake.Test {
 func searchOn(t *testing.T, runner *fake.Runner, budget time.Duration) *search {
 	t.Helper()
 	runner.Files = map[string]string{"limits.py": limits, "test_limits.py": "assert True\nwait()\n"}
-	options := Options{Options: diagnose.Options{Now: runner.Now, Budget: budget, Scan: locate.Options{Plugins: host}}.WithDefaults()}
+	options := Options{Options: diagnose.Options{Now: runner.Now, Budget: budget, Scan: scan.Options{Plugins: host}}.WithDefaults()}
 	facts := must(diagnose.Collect(t.Context(), runner.Project(), runner, options.Options))
 	deadline := diagnose.NewDeadline(options.Options)
 	reader := diagnose.NewReader(facts, options.Options, deadline, budget, nil)
@@ -168,7 +168,7 @@ func TestAnEditIsToldInWholeWords(t *testing.T) {
 		{"if not done:", "if done:", "dropping `not`"},
 	} {
 		edit := widen(c[0], source.Edit{Span: source.Span{End: len(c[0])}, Replacement: c[1]}.Narrow(c[0]))
-		told := evidence.HelpfulEdit{TriedEdit: evidence.TriedEdit{Old: c[0][edit.Start:edit.End], New: edit.Replacement}}
+		told := score.HelpfulEdit{TriedEdit: score.TriedEdit{Old: c[0][edit.Start:edit.End], New: edit.Replacement}}
 		if got := told.Describe(); got != c[2] {
 			t.Errorf("%q to %q is told as %s", c[0], c[1], got)
 		}

@@ -14,10 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/testrun"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/trace"
 	"bugmap/app/internal/writer"
 )
 
@@ -96,7 +96,7 @@ func newSession(rig *testrun.Rig, options Options) *Session {
 }
 
 // adopt takes the first facts, and the readings of a stored run or nil.
-func (s *Session) adopt(facts *diagnose.Facts, readings []*evidence.Line) {
+func (s *Session) adopt(facts *diagnose.Facts, readings []*score.Line) {
 	s.facts = facts
 	readingTime := s.options.Budget
 	if s.runsEdits() {
@@ -226,20 +226,20 @@ func (s *Session) FirstPassing() (runs int, after time.Duration) {
 }
 
 // Trace follows a failing test through a function that it runs.
-func (s *Session) Trace(ctx context.Context, request verify.Request) (*verify.Trace, error) {
+func (s *Session) Trace(ctx context.Context, request trace.Request) (*trace.Trace, error) {
 	if len(s.facts.Failing) == 0 {
-		return nil, verify.ErrNoFailure
+		return nil, trace.ErrNoFailure
 	}
 	if err := s.rig.Edit(nil); err != nil { // the search may be between two edits
 		return nil, err
 	}
-	return verify.Debug(ctx, s.rig, s.Ranking(), request)
+	return trace.Debug(ctx, s.rig, s.Ranking(), request)
 }
 
 // Weigh takes a writer's judgements of a trace of this session as evidence, in place of any earlier ones, and gives the
 // ranking with them.
-func (s *Session) Weigh(trace *verify.Trace) *diagnose.Ranking {
-	path, opinions := trace.Opinions()
+func (s *Session) Weigh(traced *trace.Trace) *diagnose.Ranking {
+	path, opinions := traced.Opinions()
 	if !s.scores.SetOpinions(s.facts.Files[path], opinions) {
 		s.notes.Add("The writer judged every block wrong, which tells none apart, so its verdicts add no heat.")
 	}
@@ -249,9 +249,9 @@ func (s *Session) Weigh(trace *verify.Trace) *diagnose.Ranking {
 // Consult traces the most suspicious function, and weighs a writer's judgements of it. What stands in the way of that
 // becomes a note.
 func (s *Session) Consult(ctx context.Context, w writer.Writer, spec string) {
-	trace, err := s.Trace(ctx, verify.Request{Progress: s.options.Progress})
+	traced, err := s.Trace(ctx, trace.Request{Progress: s.options.Progress})
 	if err == nil {
-		_, err = trace.Judge(ctx, w, spec, func(done, total int) {
+		_, err = traced.Judge(ctx, w, spec, func(done, total int) {
 			s.options.ShowProgress("Asking the writer for verdicts", done, total)
 		})
 	}
@@ -259,9 +259,9 @@ func (s *Session) Consult(ctx context.Context, w writer.Writer, spec string) {
 		s.notes.Add("There are no verdicts from the writer: %v.", err)
 		return
 	}
-	s.Weigh(trace)
-	s.notes.Add("%s judged a run of %s by %s.", trace.Writer, trace.Function, trace.Test.ID)
-	for _, note := range trace.Notes {
+	s.Weigh(traced)
+	s.notes.Add("%s judged a run of %s by %s.", traced.Writer, traced.Function, traced.Test.ID)
+	for _, note := range traced.Notes {
 		s.notes.Add("%s", note)
 	}
 	s.announce()

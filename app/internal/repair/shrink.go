@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"bugmap/app/internal/patch"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/source"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"bugmap/app/internal/patch"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/report"
 )
 

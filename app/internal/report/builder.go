@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
 	"bugmap/plugins/sdk"
@@ -33,13 +33,13 @@ type Scored struct {
 	File
 	Tokens int
 	// Findings are in the order of CompareUnits.
-	Findings []evidence.Unit
+	Findings []score.Unit
 	// Parts divide the scored lines among them.
-	Parts []evidence.Part
+	Parts []score.Part
 }
 
 // CompareUnits puts the hotter first, and of equals the earlier.
-func CompareUnits(a, b evidence.Unit) int {
+func CompareUnits(a, b score.Unit) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line.Line-b.Line.Line, a.EndLine-b.EndLine, cmp.Compare(a.Function, b.Function))
 }
 
@@ -98,7 +98,7 @@ func Rank(findings []Finding) {
 // Method is how a scan was made.
 type Method struct {
 	Model, Probe, ProbeHash string
-	Ranking                 evidence.Method
+	Ranking                 score.Method
 	Context                 string
 	Device                  tensor.Info
 	Unit                    sdk.Unit

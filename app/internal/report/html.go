@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bugmap/app/internal/evidence"
 	"bugmap/app/internal/project"
-	"bugmap/app/internal/standalone"
+	"bugmap/app/internal/report/standalone"
+	"bugmap/app/internal/score"
 )
 
 // These keep the page small enough to send, and quick to open.
@@ -25,7 +25,7 @@ type page struct {
 	Commit     string             `json:"commit"`
 	Complete   bool               `json:"complete"`
 	Caption    string             `json:"caption"`
-	Method     evidence.Method    `json:"method"`
+	Method     score.Method       `json:"method"`
 	Facts      []fact             `json:"facts"`
 	Ranked     int                `json:"ranked"`
 	Listed     []pageFinding      `json:"listed"`

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -17,27 +17,27 @@ const Version = 1
 
 // Report is one scan. docs/formats.md describes its fields.
 type Report struct {
-	Version      int             `json:"version"`
-	Device       string          `json:"device"`
-	DeviceName   string          `json:"device_name"`
-	DeviceTier   string          `json:"device_tier"`
-	Model        string          `json:"model"`
-	Probe        string          `json:"probe,omitempty"`
-	ProbeHash    string          `json:"probe_sha256,omitempty"`
-	Method       evidence.Method `json:"method"`
-	Context      string          `json:"context"`
-	Unit         sdk.Unit        `json:"unit"`
-	Reduction    sdk.Reduction   `json:"reduction"`
-	Tokens       int             `json:"tokens"`
-	CachedTokens int             `json:"cached_tokens"`
-	Complete     bool            `json:"complete"`
-	Notices      []string        `json:"notices"`
-	Findings     []Finding       `json:"findings"`
-	Files        []File          `json:"files"`
-	Skipped      []source.Skip   `json:"skipped"`
-	Tests        *Tests          `json:"tests,omitempty"`
-	History      *History        `json:"history,omitempty"`
-	Audit        *Audit          `json:"audit,omitempty"`
+	Version      int           `json:"version"`
+	Device       string        `json:"device"`
+	DeviceName   string        `json:"device_name"`
+	DeviceTier   string        `json:"device_tier"`
+	Model        string        `json:"model"`
+	Probe        string        `json:"probe,omitempty"`
+	ProbeHash    string        `json:"probe_sha256,omitempty"`
+	Method       score.Method  `json:"method"`
+	Context      string        `json:"context"`
+	Unit         sdk.Unit      `json:"unit"`
+	Reduction    sdk.Reduction `json:"reduction"`
+	Tokens       int           `json:"tokens"`
+	CachedTokens int           `json:"cached_tokens"`
+	Complete     bool          `json:"complete"`
+	Notices      []string      `json:"notices"`
+	Findings     []Finding     `json:"findings"`
+	Files        []File        `json:"files"`
+	Skipped      []source.Skip `json:"skipped"`
+	Tests        *Tests        `json:"tests,omitempty"`
+	History      *History      `json:"history,omitempty"`
+	Audit        *Audit        `json:"audit,omitempty"`
 }
 
 // History is the commits whose changes weighed in the ranking.
@@ -82,10 +82,10 @@ type File struct {
 	Outline        Outline `json:"outline"`
 	ParseErrorLine int     `json:"parse_error_line,omitempty"`
 	// Notes say how the file was read, if not in the usual way.
-	Notes []string        `json:"notes,omitempty"`
-	Lines []evidence.Line `json:"lines"`
+	Notes []string     `json:"notes,omitempty"`
+	Lines []score.Line `json:"lines"`
 	// Units are there when the unit is not the line.
-	Units []evidence.Unit `json:"units,omitempty"`
+	Units []score.Unit `json:"units,omitempty"`
 }
 
 // Outline is how much of a file's structure was known.
@@ -99,8 +99,8 @@ const (
 )
 
 // Line finds a scored line.
-func (f File) Line(number int) (line evidence.Line, scored bool) {
-	i, found := slices.BinarySearchFunc(f.Lines, number, func(l evidence.Line, number int) int { return l.Line - number })
+func (f File) Line(number int) (line score.Line, scored bool) {
+	i, found := slices.BinarySearchFunc(f.Lines, number, func(l score.Line, number int) int { return l.Line - number })
 	if !found {
 		return line, false
 	}
@@ -111,7 +111,7 @@ func (f File) Line(number int) (line evidence.Line, scored bool) {
 type Finding struct {
 	Rank int    `json:"rank"`
 	Path string `json:"path"`
-	evidence.Unit
+	score.Unit
 	Review
 	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string

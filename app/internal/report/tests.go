@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/spectrum"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/plugins/sdk"
 )
 

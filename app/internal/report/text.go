@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
@@ -24,7 +24,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")
 	r.Tests.WriteNotes(&out, t)
-	if r.Method == evidence.Prompt {
+	if r.Method == score.Prompt {
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
 			"Heat is the order in which it names lines, when told that a function has a bug. It names some in working code too,\nand no function is ranked above another."))
 	} else if len(r.Files) > 0 {
@@ -38,12 +38,12 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 
 // caption says what the heat is, and what it is not.
 func (r *Report) caption() string {
-	heat := map[evidence.Method]string{
-		evidence.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
-		evidence.Head:      "Heat is where fixes tend to land, by the line head alone.",
-		evidence.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
-		evidence.Prompt:    "Heat is the order in which a model names lines, when told that a function has a bug.",
-		evidence.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
+	heat := map[score.Method]string{
+		score.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
+		score.Head:      "Heat is where fixes tend to land, by the line head alone.",
+		score.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
+		score.Prompt:    "Heat is the order in which a model names lines, when told that a function has a bug.",
+		score.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
 	}[r.Method]
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
 		return "Heat is a line's share of the blame, by every witness. Code that the failure did not reach is not scored."

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
 )
@@ -15,9 +15,9 @@ func reportOf(path, text string, top int, scores map[int]float64) *Report {
 	file, builder := source.New(path, []byte(text)), NewBuilder(top, 1)
 	result := Scored{Tokens: 1200}
 	for line := 1; line <= file.LineCount(); line++ {
-		if score, scored := scores[line]; scored {
-			result.Lines = append(result.Lines, evidence.Line{Line: line, Score: score})
-			result.Findings = append(result.Findings, evidence.Unit{Line: evidence.Line{Line: line, Score: score}, EndLine: line})
+		if value, scored := scores[line]; scored {
+			result.Lines = append(result.Lines, score.Line{Line: line, Score: value})
+			result.Findings = append(result.Findings, score.Unit{Line: score.Line{Line: line, Score: value}, EndLine: line})
 		}
 	}
 	slices.SortFunc(result.Findings, CompareUnits)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"bugmap/app/internal/spectrum"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/plugins/sdk"
 )
 

@@ -3,7 +3,7 @@ package testrun
 import (
 	"errors"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 )
 
 // Consent is what the user has agreed to for one project. Its zero value allows nothing.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 )
 
 func TestARigDemandsConsent(t *testing.T) {

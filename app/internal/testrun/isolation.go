@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

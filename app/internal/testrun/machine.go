@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/sandbox"
 	"bugmap/app/internal/testrun/maventest"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

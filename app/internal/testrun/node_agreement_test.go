@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"strings"
 
-	"bugmap/app/internal/cache"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/store/cache"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins/sdk"
 )
 

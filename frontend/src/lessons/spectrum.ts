@@ -1,4 +1,4 @@
-// The formulas of app/internal/spectrum, as the student changes their inputs. A test holds the two together.
+// The formulas of app/internal/score/spectrum, as the student changes their inputs. A test holds the two together.
 
 import type { Formula } from '../service/testing';
 import type { Test } from './course';

@@ -1,4 +1,4 @@
-// The data in a page that has no server. app/internal/standalone writes it.
+// The data in a page that has no server. app/internal/report/standalone writes it.
 
 export const holds = (id: string) => document.getElementById(id) !== null;
 

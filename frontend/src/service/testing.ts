@@ -1,4 +1,4 @@
-// The requests and replies of app/internal/workbench that are about tests and patches.
+// The requests and replies of app/internal/ui/web that are about tests and patches.
 
 import type { TraceStatus } from './tracing';
 

@@ -1,4 +1,4 @@
-// The requests and replies of app/internal/workbench that are about a trace of a failing test.
+// The requests and replies of app/internal/ui/web that are about a trace of a failing test.
 
 import type { Opinion, RunStatus, TestResult } from './testing';
 

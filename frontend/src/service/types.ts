@@ -1,4 +1,4 @@
-// The requests and replies of app/internal/workbench, whose comments say what each field means.
+// The requests and replies of app/internal/ui/web, whose comments say what each field means.
 
 import type { Course } from '../lessons/course';
 import type {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/patch"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"

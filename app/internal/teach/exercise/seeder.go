@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"slices"
 
-	"bugmap/app/internal/corpus"
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/lab/stats"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/spectrum"
-	"bugmap/app/internal/stats"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )

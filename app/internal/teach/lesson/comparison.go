@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"bugmap/app/internal/evidence"
+	"bugmap/app/internal/lab/stats"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/spectrum"
-	"bugmap/app/internal/stats"
 )
 
 // Placebo points at lines by chance.
@@ -43,7 +43,7 @@ type Arm struct {
 	OverLongest stats.Estimate `json:"overLongest"`
 }
 
-var compared = []Witness{Witness(evidence.Surprisal), Witness(evidence.Fused), Witness(spectrum.Ochiai), Longest, Placebo}
+var compared = []Witness{Witness(score.Surprisal), Witness(score.Fused), Witness(spectrum.Ochiai), Longest, Placebo}
 
 // Compare reads the bugs, and measures every arm.
 func (r *Reader) Compare(ctx context.Context, bugs []Planted) (arms []Arm, err error) {
@@ -72,7 +72,7 @@ func (r *Reader) Compare(ctx context.Context, bugs []Planted) (arms []Arm, err e
 
 // rankingsOf ranks the lines of code after the first, on which there is nothing to edit.
 func (r *Reader) rankingsOf(ctx context.Context, bug Planted) (map[Witness]stats.Ranking, error) {
-	inspection, err := r.inspect(ctx, source.Location{Path: bug.Path, Text: bug.Text}, evidence.Fused, nil)
+	inspection, err := r.inspect(ctx, source.Location{Path: bug.Path, Text: bug.Text}, score.Fused, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"bugmap/app/internal/standalone"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/report/standalone"
+	"bugmap/app/internal/trace"
 )
 
 // Course is what the lessons run on. A page that holds one has its own script too, so it needs no version.
@@ -102,8 +102,8 @@ type Test struct {
 
 // Trace is a failing test's call of the focus, block by block.
 type Trace struct {
-	Test    verify.Test    `json:"test"`
-	Entries []verify.Entry `json:"entries"`
+	Test    trace.Test    `json:"test"`
+	Entries []trace.Entry `json:"entries"`
 	// Wrong is nil unless a run of the mended code is known, and parts from this one.
 	Wrong *Parting `json:"wrong,omitempty"`
 }
@@ -112,8 +112,8 @@ type Trace struct {
 type Parting struct {
 	Number int `json:"number"`
 	// Should is that entry of the mended run. Next is the line to which that run goes on, if it is another.
-	Should verify.Entry `json:"should"`
-	Next   int          `json:"next,omitempty"`
+	Should trace.Entry `json:"should"`
+	Next   int         `json:"next,omitempty"`
 }
 
 // Patch is one that `bugmap fix` gives when some tests are held back.

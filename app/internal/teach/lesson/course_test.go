@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"bugmap/app/internal/cache"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/scan"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/store/cache"
+	"bugmap/app/internal/trace"
 	"bugmap/model"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -47,8 +47,8 @@ func TestTheReadersNumbersAreRemade(t *testing.T) {
 	defer host.Close()
 	eng := must(engine.Open(t.Context(), engine.Options{Model: model.Default, Device: "cpu", Cache: store}))
 	defer eng.Close()
-	scan := locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: func(notice string) { t.Error(notice) }}
-	reader, course := must(NewReader(t.Context(), eng, scan)), must(Stored())
+	scoring := scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: func(notice string) { t.Error(notice) }}
+	reader, course := must(NewReader(t.Context(), eng, scoring)), must(Stored())
 
 	gaps := map[Witness]*gap{}
 	note := func(name Witness, stored, remade float64) {
@@ -117,14 +117,14 @@ func TestTheCourseHasWhatItsLessonsSay(t *testing.T) {
 }
 
 func TestRunsPartAtTheFirstDifference(t *testing.T) {
-	entry := func(number, line int, value string) verify.Entry {
-		return verify.Entry{Number: number, Line: line, Variables: []verify.Variable{{Name: "n", After: value}}}
+	entry := func(number, line int, value string) trace.Entry {
+		return trace.Entry{Number: number, Line: line, Variables: []trace.Variable{{Name: "n", After: value}}}
 	}
-	right := []verify.Entry{entry(1, 2, "0"), entry(2, 3, "1"), entry(3, 5, "2")}
-	if p := partingOf([]verify.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 || p.Next != 0 {
+	right := []trace.Entry{entry(1, 2, "0"), entry(2, 3, "1"), entry(3, 5, "2")}
+	if p := partingOf([]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 || p.Next != 0 {
 		t.Errorf("a wrong value: %+v", p)
 	}
-	if p := partingOf([]verify.Entry{entry(1, 2, "0"), entry(2, 5, "0")}, right); p.Number != 1 || p.Next != 3 {
+	if p := partingOf([]trace.Entry{entry(1, 2, "0"), entry(2, 5, "0")}, right); p.Number != 1 || p.Next != 3 {
 		t.Errorf("a wrong branch: %+v", p)
 	}
 	if p := partingOf(right, right); p != nil {

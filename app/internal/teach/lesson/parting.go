@@ -11,7 +11,7 @@ import (
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/verify"
+	"bugmap/app/internal/trace"
 )
 
 // A lesson looks at so many calls for one that goes wrong, and follows each for so many lines.
@@ -52,7 +52,7 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 }
 
 // follow traces the innermost function with a name that holds a line.
-func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, content []byte, line, call int) (*verify.Trace, error) {
+func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, content []byte, line, call int) (*trace.Trace, error) {
 	plugin, file := r.options.Scan.Plugins.ForFile(r.Subject.Path), source.New(r.Subject.Path, content)
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
 	edits := map[string][]byte{file.Path: content}
@@ -67,8 +67,8 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, cont
 	}
 	for _, function := range slices.Backward(outline.Functions) {
 		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
-			subject := verify.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
-			return verify.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), verify.Options{Call: call, Steps: mostSteps})
+			subject := trace.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
+			return trace.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: mostSteps})
 		}
 	}
 	return nil, errors.New("the line is in no function")
@@ -79,24 +79,24 @@ var address = regexp.MustCompile(`0x[0-9a-fA-F]{5,}`)
 // withoutAddresses leaves out what differs from run to run.
 func withoutAddresses(text string) string { return address.ReplaceAllString(text, "0x…") }
 
-func (r *recorder) shownTrace(trace *verify.Trace) *Trace {
+func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 	value := func(text string) string { return report.Plain(withoutAddresses(text)) }
-	shown := &Trace{Test: trace.Test, Entries: trace.Entries}
-	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(trace.Test.ID), value(trace.Test.Assertion), r.message(trace.Test.Message)
+	shown := &Trace{Test: traced.Test, Entries: traced.Entries}
+	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(traced.Test.ID), value(traced.Test.Assertion), r.message(traced.Test.Message)
 	for i := range shown.Entries {
 		e := &shown.Entries[i]
 		if e.Code = ""; e.Exit != nil {
-			e.Exit = &verify.Exit{How: e.Exit.How, Value: value(e.Exit.Value)}
+			e.Exit = &trace.Exit{How: e.Exit.How, Value: value(e.Exit.Value)}
 		}
 		for j, v := range e.Variables {
-			e.Variables[j] = verify.Variable{Name: value(v.Name), Before: value(v.Before), After: value(v.After), Changed: v.Changed}
+			e.Variables[j] = trace.Variable{Name: value(v.Name), Before: value(v.Before), After: value(v.After), Changed: v.Changed}
 		}
 	}
 	return shown
 }
 
 // partingOf finds the first block that leaves other values in two runs, or sends them to different lines.
-func partingOf(wrong, right []verify.Entry) *Parting {
+func partingOf(wrong, right []trace.Entry) *Parting {
 	for i := range min(len(wrong), len(right)) {
 		w, r := wrong[i], right[i]
 		parting := &Parting{Number: w.Number, Should: r}

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bugmap/app/internal/corpus"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/evidence"
-	"bugmap/app/internal/locate"
+	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/model/tensor"
 	"bugmap/plugins/sdk"
@@ -27,17 +27,17 @@ const mostLines = 120
 // Reader gives the part of a case that needs no test.
 type Reader struct {
 	engine *engine.Engine
-	scan   locate.Options
+	scan   scan.Options
 	// trained and untrained are probe files.
 	trained, untrained []byte
 }
 
 // NewReader takes an engine with a probe.
-func NewReader(ctx context.Context, eng *engine.Engine, scan locate.Options) (r *Reader, err error) {
+func NewReader(ctx context.Context, eng *engine.Engine, scoring scan.Options) (r *Reader, err error) {
 	if eng.Probe() == nil {
 		return nil, errors.New("lessons need a model with a probe: use the default one, or name a --probe")
 	}
-	r = &Reader{engine: eng, scan: scan}
+	r = &Reader{engine: eng, scan: scoring}
 	if r.trained, err = eng.Probe().Encode(); err != nil {
 		return nil, err
 	}
@@ -53,10 +53,10 @@ func NewReader(ctx context.Context, eng *engine.Engine, scan locate.Options) (r 
 	return r, err
 }
 
-func (r *Reader) inspect(ctx context.Context, location source.Location, method evidence.Method, wanted func(int) bool) (*locate.Inspection, error) {
+func (r *Reader) inspect(ctx context.Context, location source.Location, method score.Method, wanted func(int) bool) (*scan.Inspection, error) {
 	options := r.scan
 	options.Method, options.Wanted = method, wanted
-	return locate.Inspect(ctx, r.engine, location, options)
+	return scan.Inspect(ctx, r.engine, location, options)
 }
 
 // Read scores the lines around one that is in focus.
@@ -76,8 +76,8 @@ func (r *Reader) Read(ctx context.Context, location source.Location, focus int) 
 	}
 	isShown := func(line int) bool { return first <= line && line <= last }
 
-	seen := map[Witness]*locate.Inspection{}
-	for _, method := range []evidence.Method{evidence.Surprisal, evidence.BAP, evidence.Head, evidence.Fused} {
+	seen := map[Witness]*scan.Inspection{}
+	for _, method := range []score.Method{score.Surprisal, score.BAP, score.Head, score.Fused} {
 		if seen[Witness(method)], err = r.inspect(ctx, location, method, isShown); err != nil {
 			return nil, err
 		}
@@ -86,7 +86,7 @@ func (r *Reader) Read(ctx context.Context, location source.Location, focus int) 
 		return nil, err
 	}
 	for number := first; number <= last; number++ {
-		line := Line{Number: number, Pieces: r.piecesOf(seen[Witness(evidence.BAP)], seen[Untrained], number)}
+		line := Line{Number: number, Pieces: r.piecesOf(seen[Witness(score.BAP)], seen[Untrained], number)}
 		if code[number] != "" {
 			line.Scores = map[Witness]float64{Longest: lengthOf(file, outline, code, number)}
 			for witness, inspection := range seen {
@@ -103,7 +103,7 @@ func (r *Reader) outline(ctx context.Context, location source.Location) (*source
 	file, skip := location.Read()
 	plugin := r.scan.Plugins.ForFile(location.Path)
 	if file == nil {
-		return nil, nil, locate.Skipped{Skip: skip}
+		return nil, nil, scan.Skipped{Skip: skip}
 	} else if plugin == nil {
 		return nil, nil, fmt.Errorf("no plugin knows the language of %s", location.Path)
 	}
@@ -111,12 +111,12 @@ func (r *Reader) outline(ctx context.Context, location source.Location) (*source
 	return file, outline, err
 }
 
-func (r *Reader) inspectUntrained(ctx context.Context, location source.Location, wanted func(int) bool) (*locate.Inspection, error) {
+func (r *Reader) inspectUntrained(ctx context.Context, location source.Location, wanted func(int) bool) (*scan.Inspection, error) {
 	name := r.engine.ProbeName()
 	if err := r.engine.UseProbe(ctx, string(Untrained), r.untrained); err != nil {
 		return nil, err
 	}
-	inspection, err := r.inspect(ctx, location, evidence.BAP, wanted)
+	inspection, err := r.inspect(ctx, location, score.BAP, wanted)
 	return inspection, errors.Join(err, r.engine.UseProbe(ctx, name, r.trained))
 }
 
@@ -132,7 +132,7 @@ func functionAt(file *source.File, outline *sdk.Outline, line int) (sdk.Function
 
 func focusAt(file *source.File, outline *sdk.Outline, line int) Focus {
 	if function, found := functionAt(file, outline, line); found {
-		return Focus{report.Plain(locate.QualifiedName(function)), file.LineAt(function.Start), file.LineAt(function.End - 1)}
+		return Focus{report.Plain(scan.QualifiedName(function)), file.LineAt(function.Start), file.LineAt(function.End - 1)}
 	}
 	return Focus{First: line, Last: line}
 }
@@ -153,7 +153,7 @@ func lengthOf(file *source.File, outline *sdk.Outline, code []string, line int) 
 
 // piecesOf cuts a line at its tokens. A token belongs to the line of its first mark, and takes along any that go on with
 // one character.
-func (r *Reader) piecesOf(trained, untrained *locate.Inspection, line int) []Piece {
+func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece {
 	text, span, pieces := trained.File.Text, trained.File.LineSpan(line), []Piece{}
 	done, end := span.Start, span.End-1
 	add := func(upTo int, token *Token) {
@@ -164,7 +164,7 @@ func (r *Reader) piecesOf(trained, untrained *locate.Inspection, line int) []Pie
 			pieces, done = append(pieces, Piece{plainKeepingTabs(text[done:upTo]), token}), upTo
 		}
 	}
-	from, _ := slices.BinarySearchFunc(trained.Tokens, span.Start, func(t evidence.Token, start int) int { return t.End - 1 - start })
+	from, _ := slices.BinarySearchFunc(trained.Tokens, span.Start, func(t score.Token, start int) int { return t.End - 1 - start })
 	for i := from; i < len(trained.Tokens) && trained.Tokens[i].Start < end; i++ {
 		t := trained.Tokens[i]
 		if t.Line == 0 || source.IsBlank(text[max(t.Start, span.Start):min(t.End, end)]) {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/patch"
 	"bugmap/app/internal/repair"
+	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/spectrum"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )

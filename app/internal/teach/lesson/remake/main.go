@@ -13,14 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bugmap/app/internal/cache"
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/locate"
 	"bugmap/app/internal/repair"
-	"bugmap/app/internal/sandbox"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/store/cache"
 	"bugmap/app/internal/teach/lesson"
 	"bugmap/app/internal/testrun"
+	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/model"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -74,7 +74,7 @@ func remake(ctx context.Context, examples, output string) error {
 		return err
 	}
 	defer eng.Close()
-	s := studio{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: locate.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
+	s := studio{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
 	if s.reader, err = lesson.NewReader(ctx, eng, s.options.Scan); err != nil {
 		return err
 	}

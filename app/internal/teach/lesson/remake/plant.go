@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/slips"
+	"bugmap/app/internal/repair/slips"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/teach/exercise"
 	"bugmap/app/internal/teach/lesson"

@@ -1,0 +1,185 @@
+// Package findings decides what a scan reports. It applies suppressions, triage, the baseline and the changes once, so
+// that no two formats can disagree, and it splits a scan into shards and joins them. It imports locate and all below.
+package findings
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/score/rank"
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+)
+
+// Options shape an audit.
+type Options struct {
+	Workspace project.Workspace
+	Plugins   *plugins.Host
+	// Version is bugmap's.
+	Version string
+	// Top is how many findings to list, or 0 for all. Those with a decision are listed besides, whatever their score.
+	Top      int
+	MinScore float64
+	Only     report.Only
+	// OfFailure is for a ranking by tests or a trace. A failure is a fact, so nothing suppresses or precedes it.
+	OfFailure bool
+	Notice    func(message string)
+}
+
+// Audit is one scan, from its listing to its report.
+type Audit struct {
+	Options
+	decisions []project.Decision
+	baseline  *project.Baseline // or nil
+	changes   *changes          // or nil
+	// places has the real path of each listed file, by the path that is shown.
+	places map[string]string
+	// scope is the real paths that the user named.
+	scope []string
+	files map[string]*File
+}
+
+// Begin reads what was decided, so that a fault in that is known before the scan and not after.
+func Begin(options Options) (a *Audit, err error) {
+	a = &Audit{Options: options, places: map[string]string{}, files: map[string]*File{}}
+	if a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice); a.OfFailure {
+		a.baseline = nil
+	}
+	return a, err
+}
+
+// HasBaseline reports whether findings can be new.
+func (a *Audit) HasBaseline() bool { return a.baseline != nil }
+
+// List finds the files to scan.
+func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, error) {
+	listing, err := a.Workspace.List(ctx, paths, func(name string) bool { return a.Plugins.ForFile(name) != nil }, a.Notice)
+	for _, location := range listing.Files {
+		a.places[location.Path] = filepath.Join(location.Root, location.Name)
+	}
+	a.scope = listing.Named
+	return listing, err
+}
+
+// RealPath gives where a listed file is.
+func (a *Audit) RealPath(path string) string { return a.places[path] }
+
+// Add takes a listed file as it is finished.
+func (a *Audit) Add(file *source.File, scored report.Scored) {
+	name := project.NameIn(a.Workspace.Root, a.places[file.Path])
+	a.files[file.Path] = a.triage().NewFile(context.Background(), name, file, scored)
+}
+
+func (a *Audit) triage() Triage { return Triage{a.Workspace, a.Plugins, a.Notice} }
+
+// lapsed gives the decisions whose lines are gone, as far as this scan can tell.
+func (a *Audit) lapsed(placement *Placement) []project.Decision {
+	lapsed := []project.Decision{}
+	isUnjudged := a.unjudged()
+	for _, d := range placement.Decisions {
+		if d.File == nil && !a.OfFailure && a.changes == nil && !isUnjudged(d.Path) {
+			lapsed = append(lapsed, d.Decision)
+		}
+	}
+	return lapsed
+}
+
+// AddAt takes a file that was not listed, with its real path and the one to show.
+func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {
+	renamed := *file
+	renamed.Path, a.places[shown] = shown, place
+	a.Add(&renamed, scored)
+}
+
+// Conclude replaces the findings of the scan's report, each with so many lines on either side.
+func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLines int) {
+	ctx = context.WithoutCancel(ctx) // a scan that was stopped is reported too
+	about := &report.Audit{
+		Tool: a.Version, Project: filepath.Base(a.Workspace.Root), Disregarded: a.Workspace.Disregard, Only: a.Only, MinScore: a.MinScore,
+		Suppressed: []report.Finding{}, Sources: map[string]*source.File{},
+	}
+	if a.changes != nil {
+		about.Base, about.Staged = a.changes.base, a.changes.staged
+	}
+	files := slices.Collect(maps.Values(a.files))
+	placement := a.triage().Place(ctx, a.decisions, files...)
+	earlier := a.placeBaseline(ctx, files)
+	top := a.top()
+	about.NameOf = func(path string) string { return project.NameIn(top, a.placeOf(path)) }
+	for _, entry := range result.Files {
+		file := a.files[entry.Path]
+		about.Sources[entry.Path] = file.File
+		findingsOf := placement.Findings
+		if a.OfFailure {
+			findingsOf = placement.FindingsOfFailure
+		}
+		isChanged := a.changedIn(file)
+		for _, placed := range findingsOf(file) {
+			finding := report.Finding{Path: file.Path, Unit: placed.Unit, Review: placed.Review}
+			finding.Status = earlier.statusOf(placed)
+			switch {
+			case !isChanged(placed.Line.Line):
+			case !a.OfFailure && placed.IsSilenced():
+				about.Suppressed = append(about.Suppressed, finding)
+			default:
+				about.Everything = append(about.Everything, finding)
+			}
+		}
+	}
+	report.Rank(about.Everything)
+	if !a.OfFailure {
+		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
+	}
+	about.Ranked, about.Lapsed = len(about.Everything), a.lapsed(placement)
+	if a.Only == report.Confirmed { // such a report is handed over, and tells nothing of the others
+		about.Suppressed, about.Lapsed = []report.Finding{}, []project.Decision{}
+	}
+	result.Findings, result.Audit = a.choose(about.Everything), about
+	for i := range result.Findings {
+		result.Findings[i].Quote(a.files[result.Findings[i].Path].File, contextLines)
+	}
+	if a.baseline != nil {
+		about.Baseline = compare(result.Findings, earlier.fixed)
+	}
+}
+
+// top is where the paths of SARIF and of the map start.
+func (a *Audit) top() string { return cmp.Or(a.Workspace.Repository(), a.Workspace.Root) }
+
+// placeOf gives the real path of one that is shown, even if it was skipped or is a link itself.
+func (a *Audit) placeOf(path string) string {
+	if place, isListed := a.places[path]; isListed {
+		return place
+	}
+	return project.RealPathOf(path)
+}
+
+// choose lists the best findings. A family takes one place, so that copies of one function do not fill the list.
+func (a *Audit) choose(ranked []report.Finding) []report.Finding {
+	type family struct {
+		name   string
+		status report.Status // a new copy must not hide behind an old one
+	}
+	listed, firsts, taken := []report.Finding{}, map[family]int{}, 0
+	for _, f := range ranked {
+		if a.Only == report.OnlyNew && f.Status != report.New || a.Only == report.Confirmed && f.Verdict != project.Bug {
+			continue
+		}
+		first, hasFirst := firsts[family{f.Family, f.Status}]
+		switch isDecided, hasRoom := f.Verdict != "" || f.Comment != "", a.Top == 0 || taken < a.Top; {
+		case hasFirst && !isDecided:
+			listed[first].Copies = append(listed[first].Copies, f.Place())
+		case isDecided || hasRoom && f.Score >= a.MinScore:
+			if f.Family != "" && !hasFirst {
+				firsts[family{f.Family, f.Status}] = len(listed)
+			}
+			listed, taken = append(listed, f), taken+1
+		}
+	}
+	return listed
+}

@@ -1,0 +1,104 @@
+package hindsight
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/lab/evaluate"
+	"bugmap/app/internal/project/churn"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score/rank"
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
+)
+
+// The methods, the baselines first.
+const (
+	random = iota
+	longestLine
+	longestFunction
+	churnOnly
+	modelOnly
+	withoutHistory
+	withHistory
+	methodCount
+)
+
+var methodNames = [methodCount]string{
+	evaluate.Random, evaluate.LongestLine, "longest function", "churn only", "model only", "scan, no history", evaluate.Scan,
+}
+
+// line is a line of code, with each method's score.
+type line struct {
+	corpus.Place
+	// part numbers the functions, and the stretches between them, across the project.
+	part   int
+	scores [methodCount]float64
+}
+
+// Measure scans the past as a user's scan would have then, with no commit after it. A stopped run resumes from the cache.
+func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Options) (*Result, error) {
+	history, err := churn.Read(ctx, p.repository, p.commit, options.Cache, options.Notice)
+	if err != nil {
+		return nil, err
+	}
+	byFile := map[string][]line{}
+	options.Unit, options.Reduction, options.Top = sdk.ByLine, sdk.Sum, 1
+	options.Settled = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
+	scoring, err := scan.Scan(ctx, eng, p.listing, options)
+	if err != nil || ctx.Err() != nil {
+		return nil, cmp.Or(err, ctx.Err())
+	}
+	var lines []line
+	parts := 0
+	for _, file := range scoring.Files {
+		first := parts
+		for _, l := range byFile[file.Path] {
+			l.part += first
+			lines, parts = append(lines, l), max(parts, l.part+1)
+		}
+	}
+	result := measure(lines, parts, p.faults.Found)
+	if result.Faults == 0 {
+		return nil, errors.New("no later fix changed a line of code that was there: name an older commit")
+	}
+	result.Commit, result.End, result.Files, result.FilesLeftOut = p.commit, p.end, len(scoring.Files), p.leftOut+len(scoring.Skipped)
+	result.Large, result.Elsewhere = p.faults.Large, p.faults.Newer+len(p.faults.Found)-result.Faults
+	result.Model, result.Device, result.Probe, result.ProbeHash, result.HistoryCommits = scoring.Model, scoring.Device, scoring.Probe, scoring.ProbeHash, history.Commits
+	return result, nil
+}
+
+// linesOf scores a file, which no ranker has weighed, by every method.
+func linesOf(file *source.File, scored report.Scored, history *churn.History) (lines []line) {
+	weighed := func(history *churn.History) report.File {
+		own := report.Scored{File: report.File{Lines: slices.Clone(scored.Lines)}, Parts: scored.Parts}
+		rank.New(func(path string) string { return path }, history).Weigh(file, &own)
+		return own.File
+	}
+	scans := map[int]report.File{modelOnly: scored.File, withoutHistory: weighed(nil), withHistory: weighed(history)}
+	counts := history.Of(file.Path, file)
+	for index, part := range scored.Parts {
+		changes := counts.Mean(part.Lines)
+		for i, number := range part.Lines {
+			l := line{Place: corpus.Place{Path: file.Path, Line: number}, part: index}
+			l.scores[churnOnly] = changes
+			if part.IsFunction {
+				l.scores[longestFunction] = float64(len(part.Lines))
+			}
+			if part.IsFunction && i > 0 {
+				l.scores[longestLine] = float64(len(corpus.Words(file.Line(number))))
+			}
+			for method, scan := range scans {
+				scoredLine, _ := scan.Line(number)
+				l.scores[method] = scoredLine.Score
+			}
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}

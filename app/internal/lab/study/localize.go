@@ -1,0 +1,133 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/lab/evaluate/tested"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/scan"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/trace"
+)
+
+// Localizers are the witnesses that can choose the suspect span. The first is the paper's.
+var Localizers = []string{"ochiai", "tarantula", "dstar", "trace", "names", "edits", "fusion", "scan", "head", "bap", "surprisal", "prompt", "verdicts"}
+
+// scanMethods are the localizers that read the code alone.
+var scanMethods = map[string]score.Method{
+	"scan": score.Fused, "head": score.Head, "bap": score.BAP, "surprisal": score.Surprisal, "prompt": score.Prompt,
+}
+
+func runsEdits(localizer string) bool { return localizer == "edits" || localizer == "fusion" }
+
+// NeedsReader reports whether a localizer needs Study.Case.Engine.
+func NeedsReader(localizer string) bool {
+	method, scans := scanMethods[localizer]
+	return runsEdits(localizer) || scans && method != score.Prompt
+}
+
+// writerFailure is no fault of a task's, so it stops the study and leaves nothing out.
+type writerFailure struct{ error }
+
+func (f writerFailure) Unwrap() error { return f.error }
+
+// place takes a task through the funnel.
+func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *program) (err error) {
+	if pass, err := p.try(ctx, p.site.File.Text); err != nil || pass {
+		task.LeftOut = NoFailingTest
+		return err
+	}
+	seen, design := p.Staged, s.Log.design
+	if task.LeftOut = NoFailingTest; design.Public {
+		if task.LeftOut = NoPublicTest; bug.ExampleTests == "" {
+			return nil
+		}
+		if seen, err = s.stages.OpenPublic(ctx, bug); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, seen.Rig.Close()) }()
+	}
+	options := s.Case
+	if options.TestTimeout = time.Duration(p.testSeconds * float64(time.Second)); !runsEdits(design.Localizer) {
+		options.Order, options.Engine = repair.NoEdits, nil
+	}
+	session, err := repair.Begin(ctx, seen.Project, seen.Rig, options)
+	if err != nil || len(session.Ranking().Failures()) == 0 {
+		return err
+	}
+	if task.LeftOut = NoCoverage; !slices.ContainsFunc(session.Ranking().Failures(), func(f diagnose.Failure) bool { return len(f.Lines) > 0 }) {
+		return nil
+	}
+	scores, err := s.score(ctx, session, p.site.File, bug.SpecBesideCode())
+	function, body, tied := p.hottest(scores, bug.EntryPoint)
+	if err != nil || len(tied) == 0 {
+		return err
+	}
+	// Every writer gets the same placebo.
+	random := rand.New(rand.NewPCG(s.seedOf(bug.ID, Placebo, -1), 0))
+	if task.Suspect, task.Placebo, task.LeftOut = spansOf(body, tied, design.Widen, random); task.LeftOut == "" {
+		task.Function = function
+	}
+	return nil
+}
+
+// score gives the localizer's score of each line that it ranks.
+func (s *Study) score(ctx context.Context, session *repair.Session, file *source.File, spec string) (map[int]float64, error) {
+	scores, localizer := map[int]float64{}, s.Log.design.Localizer
+	if method, scans := scanMethods[localizer]; scans {
+		lines, err := s.scan(ctx, file, method)
+		for _, line := range lines {
+			scores[line.Line] = line.Score
+		}
+		return scores, err
+	}
+	if localizer == "verdicts" {
+		traced, err := session.Trace(ctx, trace.Request{})
+		if err != nil {
+			return nil, err
+		}
+		if _, err := traced.Judge(ctx, s.Writer, spec, func(int, int) {}); err != nil {
+			return nil, writerFailure{err}
+		}
+		weigh := score.FailureWeights.Of(localizer).LogOdds()
+		for _, line := range session.Weigh(traced).Lines() {
+			scores[line.Line] = weigh(line.Features)
+		}
+		return scores, nil
+	}
+	scoreOf := tested.ScoreBy(localizer)
+	err := cmp.Or(session.Refine(ctx), ctx.Err())
+	for _, line := range session.Ranking().Lines() {
+		if line.Path == file.Path {
+			scores[line.Line] = scoreOf(tested.LineOf(line))
+		}
+	}
+	return scores, err
+}
+
+func (s *Study) scan(ctx context.Context, file *source.File, method score.Method) ([]score.Line, error) {
+	options, location := s.Case.Scan, source.Location{Path: file.Path, Text: file.Text}
+	options.Method, options.Writer, options.Progress = method, s.Writer, func(int64, int64) {}
+	if method != score.Prompt {
+		inspection, err := scan.Inspect(ctx, s.Case.Engine, location, options)
+		if err != nil {
+			return nil, err
+		}
+		return inspection.Scored.Lines, nil
+	}
+	prompted, err := scan.Prompt(ctx, project.Listing{Files: []source.Location{location}}, options)
+	if err != nil {
+		return nil, writerFailure{err}
+	}
+	scored, _ := prompted.File(file.Path)
+	return scored.Lines, ctx.Err()
+}

@@ -1,0 +1,220 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"bugmap/app/internal/lab/stats"
+)
+
+// The rule for a win: localized leads the placebo by leastLead in success per attempt, with an adjusted p under
+// highestP, and is ahead of blind, in leastFamilies of models.
+const leastLead, highestP, leastFamilies = 0.05, 0.05, 2
+
+// Report is the figures of a log. Shares are from 0 to 1.
+type Report struct {
+	Version int    `json:"version"`
+	Design  Design `json:"study"`
+	// Groups has each writer and then, if there are several, all of them pooled.
+	Groups []Group `json:"groups"`
+	// Families are those in which a writer meets the rule. Win means that they are enough.
+	Families []string `json:"winning_families"`
+	Win      bool     `json:"win"`
+}
+
+// Group is the tasks of one writer, or of all.
+type Group struct {
+	// Writer is empty for the pool.
+	Writer string `json:"writer,omitempty"`
+	Family string `json:"family,omitempty"`
+	// Of the Records that were taken up, some are LeftOut, some Unfinished, and the rest are the Tasks that count.
+	Records    int    `json:"records"`
+	LeftOut    []Loss `json:"left_out"`
+	Unfinished int    `json:"unfinished"`
+	Tasks      int    `json:"tasks"`
+	// Arms and Comparisons are empty if there is no task.
+	Arms        []Figures    `json:"arms"`
+	Comparisons []Comparison `json:"comparisons"`
+	MeetsRule   bool         `json:"meets_rule"`
+}
+
+// Loss is how many records left the funnel at a stage.
+type Loss struct {
+	Stage Stage `json:"stage"`
+	Count int   `json:"count"`
+}
+
+// Figures are one arm's.
+type Figures struct {
+	Arm Arm `json:"arm"`
+	// Success is per attempt. A task is Unlocked if any of its attempts passes.
+	Success       stats.Estimate `json:"success"`
+	Unlocked      int            `json:"unlocked"`
+	UnlockedShare stats.Estimate `json:"unlocked_share"`
+	// Tokens is the mean of an attempt, and the rest are shares of the attempts.
+	Tokens   float64 `json:"tokens"`
+	NoOp     float64 `json:"no_op"`
+	Distinct float64 `json:"distinct"`
+	Unparsed float64 `json:"unparsed"`
+	CutOff   float64 `json:"cut_off"`
+	// Curve has a point for each task that was unlocked, and ends at the most tokens that any task was given.
+	Curve []Point `json:"curve"`
+}
+
+// Point is the share of the tasks that a budget of tokens for each unlocks.
+type Point struct {
+	Tokens   int     `json:"tokens"`
+	Unlocked float64 `json:"unlocked"`
+}
+
+// Comparison sets the localized arm against another.
+type Comparison struct {
+	Against Arm `json:"against"`
+	// Lead is in success per attempt. Wins counts the tasks that only localized unlocked, and Losses only the other.
+	Lead   stats.Estimate `json:"lead"`
+	Wins   int            `json:"wins"`
+	Losses int            `json:"losses"`
+	// P is of exact McNemar. Holm's adjustment is over every comparison of the report.
+	P        float64 `json:"p"`
+	Adjusted float64 `json:"adjusted_p"`
+}
+
+// Report depends on what the log holds, and not on its order.
+func (l *Log) Report() *Report {
+	r := &Report{Version: Version, Design: *l.design, Groups: []Group{}, Families: []string{}}
+	all := slices.SortedFunc(maps.Values(l.tasks), func(a, b Task) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Writer, b.Writer)) })
+	byWriter := map[string][]Task{}
+	for _, task := range all {
+		byWriter[task.Writer] = append(byWriter[task.Writer], task)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byWriter)) {
+		group := l.measure(byWriter[name])
+		group.Writer, group.Family = name, byWriter[name][0].Family
+		r.Groups = append(r.Groups, group)
+	}
+	if len(byWriter) > 1 {
+		r.Groups = append(r.Groups, l.measure(all))
+	}
+	r.conclude()
+	return r
+}
+
+func (r *Report) conclude() {
+	var p []float64
+	for _, g := range r.Groups {
+		for _, c := range g.Comparisons {
+			p = append(p, c.P)
+		}
+	}
+	adjusted := stats.Holm(p)
+	for i := range r.Groups {
+		g := &r.Groups[i]
+		if g.Tasks == 0 {
+			continue
+		}
+		placebo, blind := &g.Comparisons[0], &g.Comparisons[1]
+		placebo.Adjusted, blind.Adjusted, adjusted = adjusted[0], adjusted[1], adjusted[2:]
+		const rounding = 1e-9
+		g.MeetsRule = placebo.Lead.Mean > leastLead-rounding && placebo.Wins > placebo.Losses && placebo.Adjusted < highestP && blind.Lead.Mean > rounding
+		if g.MeetsRule && g.Writer != "" && !slices.Contains(r.Families, g.Family) {
+			r.Families = append(r.Families, g.Family)
+		}
+	}
+	r.Win = len(r.Families) >= leastFamilies
+}
+
+func (l *Log) measure(tasks []Task) Group {
+	g, lost := Group{Records: len(tasks), LeftOut: []Loss{}, Arms: []Figures{}, Comparisons: []Comparison{}}, map[Stage]int{}
+	var counted []Key
+	for _, task := range tasks {
+		switch {
+		case task.LeftOut != "":
+			lost[task.LeftOut]++
+		case !l.isDone(task):
+			g.Unfinished++
+		default:
+			counted = append(counted, task.Key)
+		}
+	}
+	for _, stage := range stages {
+		if lost[stage] > 0 {
+			g.LeftOut = append(g.LeftOut, Loss{stage, lost[stage]})
+		}
+	}
+	if g.Tasks = len(counted); g.Tasks > 0 {
+		for _, arm := range arms {
+			g.Arms = append(g.Arms, l.figuresOf(counted, arm))
+		}
+		g.Comparisons = []Comparison{l.compare(counted, Placebo), l.compare(counted, Blind)}
+	}
+	return g
+}
+
+func count(attempts []Attempt, outcome Outcome) (n int) {
+	for _, a := range attempts {
+		if a.Outcome == outcome {
+			n++
+		}
+	}
+	return n
+}
+
+func (l *Log) success(key Key, arm Arm) float64 {
+	return float64(count(l.attempts[key][arm], Passed)) / float64(len(l.attempts[key][arm]))
+}
+
+// clustered resamples records, never attempts. What several writers made of one record is one value.
+func clustered(keys []Key, value func(Key) float64) stats.Estimate {
+	byRecord := map[string][]float64{}
+	for _, key := range keys {
+		byRecord[key.ID] = append(byRecord[key.ID], value(key))
+	}
+	var means []float64
+	for _, id := range slices.Sorted(maps.Keys(byRecord)) {
+		means = append(means, stats.Mean(byRecord[id]))
+	}
+	return stats.Bootstrap(means)
+}
+
+func (l *Log) figuresOf(keys []Key, arm Arm) Figures {
+	var all []Attempt
+	var costs []int
+	tokens, distinct, mostSpent := 0, 0, 0
+	for _, key := range keys {
+		attempts, spent, programs := l.attempts[key][arm], 0, map[string]bool{"": true}
+		first := slices.IndexFunc(attempts, func(a Attempt) bool { return a.Outcome == Passed })
+		for i, a := range attempts {
+			if spent, programs[a.Program] = spent+a.Tokens, true; i == first {
+				costs = append(costs, spent)
+			}
+		}
+		all, tokens, distinct, mostSpent = append(all, attempts...), tokens+spent, distinct+len(programs)-1, max(mostSpent, spent)
+	}
+	share := func(n int) float64 { return float64(n) / float64(len(all)) }
+	f := Figures{
+		Arm: arm, Success: clustered(keys, func(key Key) float64 { return l.success(key, arm) }),
+		Unlocked: len(costs), UnlockedShare: stats.Wilson(len(costs), len(keys)), Tokens: share(tokens),
+		NoOp: share(count(all, NoOp)), Distinct: share(distinct), Unparsed: share(count(all, Unparsed)), CutOff: share(count(all, CutOff)),
+	}
+	slices.Sort(costs)
+	for i, cost := range costs {
+		f.Curve = append(f.Curve, Point{cost, float64(i+1) / float64(len(keys))})
+	}
+	f.Curve = append(f.Curve, Point{mostSpent, f.UnlockedShare.Mean})
+	return f
+}
+
+func (l *Log) compare(keys []Key, other Arm) Comparison {
+	c := Comparison{Against: other, Lead: clustered(keys, func(key Key) float64 { return l.success(key, Localized) - l.success(key, other) })}
+	for _, key := range keys {
+		switch own, others := l.success(key, Localized) > 0, l.success(key, other) > 0; {
+		case own && !others:
+			c.Wins++
+		case others && !own:
+			c.Losses++
+		}
+	}
+	c.P = stats.McNemar(c.Wins, c.Losses)
+	return c
+}

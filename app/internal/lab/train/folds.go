@@ -1,0 +1,190 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/lab/evaluate"
+	"bugmap/app/internal/lab/stats"
+	"bugmap/app/internal/scan"
+	"bugmap/model/tensor"
+	"bugmap/probe"
+)
+
+// The probes that cross-validation compares. Each is ranked with the signature, and without.
+const (
+	untrainedBAP = "untrained BAP"
+	foldedBAP    = "BAP, folds alone"
+	adaptedBAP   = "BAP, probe then folds"
+	bodyOnly     = ", no signature"
+)
+
+// BAP's published recipe. Its batches are 16 too.
+const (
+	publishedEpochs = 5
+	publishedRate   = 1e-4
+	publishedDecay  = 1
+)
+
+// folded is one bug of a cross-validation.
+type folded struct {
+	bug          corpus.Bug
+	fold         int
+	buggy, fixed []scan.Piece
+	// scores holds, by method, the attention on each line of the buggy text.
+	scores map[string]map[int]float64
+}
+
+// CrossValidate runs BAP's own protocol: each bug is ranked by a probe that learnt, from buggy-or-fixed
+// labels alone, on the other folds. That is done from nothing, and from the engine's probe.
+func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, folds int, options Options) (*evaluate.Result, error) {
+	if eng.Probe() == nil {
+		return nil, errors.New("cross-validation takes its design from a probe, and this reader has none: `bugmap train` makes it one")
+	}
+	r := &run{Options: options, engine: eng}
+	r.Design = eng.Probe().Design
+	all, leftOut, err := r.fold(ctx, bugs, folds)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]probe.Example, len(all))
+	for i, f := range all {
+		if pairs[i], err = r.firstDifference(f); err != nil {
+			return nil, err
+		}
+	}
+	err = r.inParallel(ctx, folds, func(ctx context.Context, fold int, device tensor.Device, layers probe.Layers) error {
+		lesson := probe.Lesson{Rate: publishedRate, Decay: publishedDecay, Seed: r.Seed + uint64(fold)}
+		for i, f := range all {
+			if f.fold != fold {
+				lesson.Examples = append(lesson.Examples, pairs[i])
+			}
+		}
+		for _, method := range []string{untrainedBAP, foldedBAP, adaptedBAP} {
+			p := eng.Probe().Clone()
+			if method != adaptedBAP {
+				p.Forget(probe.BAP)
+			}
+			if method != untrainedBAP {
+				lesson.Epochs = publishedEpochs
+			}
+			if _, err := p.Train(ctx, device, layers, probe.BAP, lesson); err != nil {
+				return err
+			}
+			if err := r.attend(ctx, p, device, layers, method, slices.DeleteFunc(slices.Clone(all), func(f *folded) bool { return f.fold != fold })); err != nil {
+				return err
+			}
+		}
+		r.Log(fmt.Sprintf("fold %d of %d is done", fold+1, folds))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	methods := []string{untrainedBAP, foldedBAP, adaptedBAP, untrainedBAP + bodyOnly, foldedBAP + bodyOnly, adaptedBAP + bodyOnly}
+	return evaluate.Measure(eng, r.Context, methods, trialsOf(all), leftOut), nil
+}
+
+// fold cuts and reads the bugs, and deals them out. A bug's fix stays with it.
+func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*folded, leftOut []evaluate.LeftOut, err error) {
+	var inputs []engine.Input
+	for _, index := range rand.New(rand.NewPCG(r.Seed, 0)).Perm(len(bugs)) {
+		f := &folded{bug: bugs[index], fold: len(all) % folds, scores: map[string]map[int]float64{}}
+		var fixedErr error
+		f.buggy, err = r.pieces(ctx, f.bug, f.bug.Buggy)
+		f.fixed, fixedErr = r.pieces(ctx, f.bug, f.bug.Fixed)
+		if err := errors.Join(err, fixedErr); err != nil {
+			return nil, nil, err
+		}
+		if len(f.buggy) == 0 || len(f.fixed) == 0 || len(f.bug.FaultyLines) == 0 {
+			leftOut = append(leftOut, evaluate.LeftOut{ID: f.bug.ID, Reason: "it lacks code in a known language, a fix or faulty lines"})
+			continue
+		}
+		for _, piece := range slices.Concat(f.buggy, f.fixed) {
+			inputs = append(inputs, piece.Input)
+		}
+		all = append(all, f)
+	}
+	if folds < 2 || folds > len(all) {
+		return nil, nil, fmt.Errorf("%d bugs with their fixes cannot make %d folds", len(all), folds)
+	}
+	return all, leftOut, r.read(ctx, inputs)
+}
+
+// firstDifference pairs the first windows in which a bug and its fix differ. It never looks at the faulty lines.
+func (r *run) firstDifference(f *folded) (example probe.Example, err error) {
+	sameCode := func(a, b probe.Line) bool { return a.Code == b.Code }
+	index := 0
+	for index+1 < min(len(f.buggy), len(f.fixed)) && slices.EqualFunc(f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines, sameCode) {
+		index++
+	}
+	before, after := f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines
+	line := 0
+	for line+1 < min(len(before), len(after)) && sameCode(before[line], after[line]) {
+		line++
+	}
+	s := sample{buggy: f.buggy[index], fixed: &f.fixed[index], faulty: make([]bool, len(before))}
+	s.faulty[line] = true // BAP takes from this only which function it is
+	return s.toExample(r.engine, r.Design.Depth)
+}
+
+// attend sums a probe's attention over the lines of bugs.
+func (r *run) attend(ctx context.Context, p *probe.Probe, device tensor.Device, layers probe.Layers, method string, bugs []*folded) error {
+	scorer, err := p.Load(device, layers)
+	if err != nil {
+		return err
+	}
+	defer scorer.Close()
+	for _, f := range bugs {
+		whole, body := map[int]float64{}, map[int]float64{}
+		for _, piece := range f.buggy {
+			reading, err := r.engine.Extracted(piece.Input, r.Design.Depth)
+			if err != nil {
+				return err
+			}
+			scores, err := scorer.ScoreReadings(ctx, []probe.Reading{reading})
+			if err != nil {
+				return err
+			}
+			attention := scores[0].Attention
+			for i, line := range reading.Lines {
+				for _, heads := range attention[:line.Tokens] {
+					for _, weight := range heads {
+						whole[piece.Lines[i]] += float64(weight)
+					}
+				}
+				if attention = attention[line.Tokens:]; !line.Signature {
+					body[piece.Lines[i]] = whole[piece.Lines[i]]
+				}
+			}
+		}
+		f.scores[method], f.scores[method+bodyOnly] = whole, body
+	}
+	return nil
+}
+
+func trialsOf(all []*folded) (trials []evaluate.Trial) {
+	for _, f := range all {
+		trial, last := evaluate.Trial{Bug: f.bug, Buggy: map[string]stats.Ranking{}}, 0
+		for _, piece := range f.buggy {
+			for i, number := range piece.Lines {
+				if number == last { // one long line, in two windows
+					continue
+				}
+				scores := map[string]float64{}
+				for method, byLine := range f.scores {
+					scores[method] = byLine[number]
+				}
+				evaluate.AddLine(trial.Buggy, f.bug, number, piece.Unread().Lines[i].Code, scores)
+				last = number
+			}
+		}
+		trials = append(trials, trial)
+	}
+	return trials
+}

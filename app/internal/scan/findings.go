@@ -1,0 +1,98 @@
+package scan
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sort"
+
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
+)
+
+// unitsOf scores the units of one kind, and picks the findings: the hottest unit of each function, and of
+// each window of code outside functions.
+func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *report.File) (units, findings []score.Unit, err error) {
+	scores, err := s.aggregate(ctx, f, kind, entry)
+	if err != nil {
+		return nil, nil, err
+	}
+	tallies, err := f.tallies(kind)
+	owners, hottest := Owners(f.file, f.outline), map[int]score.Unit{}
+	for _, value := range scores {
+		lines := linesOf(f.file, value.Span)
+		group, name, signature := owners[lines.first], "", false
+		if kind == sdk.ByFunction {
+			group = value.Index
+		}
+		if group >= 0 {
+			function := f.outline.Functions[group]
+			name, signature = QualifiedName(function), isSignature(f.file, f.outline, function, value.Span)
+		} else {
+			group = f.groupOutsideFunctions(value.Start)
+		}
+		unit := score.Unit{EndLine: lines.last, Function: name}
+		if tally := tallies[value.Index]; s.Method == score.Surprisal {
+			unit.Line = tally.BySurprisal(lines.first, value.Value, signature)
+		} else {
+			unit.Line = tally.ByMixture(lines.first, value.Value, s.mixture)
+		}
+		if holder, taken := hottest[group]; !taken || unit.Score > holder.Score {
+			hottest[group] = unit
+		}
+		units = append(units, unit)
+	}
+	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits), err
+}
+
+// groupOutsideFunctions numbers the windows from -1 down, apart from the functions' indexes. A window has a second
+// number for its test code, which would otherwise hide the finding of the code beside it.
+func (f *openFile) groupOutsideFunctions(offset int) int {
+	window := sort.Search(len(f.windows), func(w int) bool { return f.windows[w].End > offset })
+	if f.isTestLine(f.file.LineAt(offset)) {
+		return -2 - 2*window
+	}
+	return -1 - 2*window
+}
+
+// groupsByLine gives two lines the same number if they compete for one finding.
+func (f *openFile) groupsByLine() []int {
+	groups := Owners(f.file, f.outline)
+	for line := 1; line < len(groups); line++ {
+		if groups[line] < 0 {
+			groups[line] = f.groupOutsideFunctions(f.file.LineSpan(line).Start)
+		}
+	}
+	return groups
+}
+
+// isSignature reports whether a unit holds nothing past a function's decorators and signature. The
+// first line of an unnamed function is mostly the statement that holds it.
+func isSignature(file *source.File, outline *sdk.Outline, function sdk.Function, unit sdk.Span) bool {
+	statements := outline.Statements
+	first := sort.Search(len(statements), func(i int) bool { return statements[i].Start >= function.Body.Start })
+	return function.Name != "" && linesOf(file, unit).last <= linesOf(file, function.Signature).last &&
+		(first == len(statements) || statements[first].Start >= unit.End)
+}
+
+// Owners gives the innermost function of each line, or -1. A short lambda is part of the code around it.
+func Owners(file *source.File, outline *sdk.Outline) []int {
+	owners := slices.Repeat([]int{-1}, file.LineCount()+1)
+	for index, function := range outline.Functions {
+		lines := linesOf(file, function.Span)
+		for line := lines.first; line <= lines.last && !isShortLambda(function, lines); line++ {
+			owners[line] = index
+		}
+	}
+	return owners
+}
+
+// QualifiedName is what reports call a function.
+func QualifiedName(function sdk.Function) string {
+	if function.Owner != "" && function.Name != "" {
+		return function.Owner + "." + function.Name
+	}
+	return function.Name
+}

@@ -1,0 +1,138 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"bugmap/app/internal/engine"
+)
+
+// scoreAll takes files through three stages at once: prepare, score and roll up. On a CPU the middle
+// one is nearly all the work. A GPU needs several of each of the others, and queues, to keep it fed.
+func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
+	helpers, queued := 1, 0
+	if s.engine.OnGPU() {
+		helpers, queued = min(max(runtime.GOMAXPROCS(0)/2, 1), 4), 32
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	waiting, prepared, scored := make(chan *job, len(jobs)), make(chan *openFile, queued), make(chan *openFile, queued)
+	for _, j := range jobs {
+		waiting <- j
+	}
+	close(waiting)
+
+	group.Go(func() error {
+		defer close(prepared)
+		return consume(ctx, waiting, helpers, func(j *job) error {
+			f := s.read(j)
+			if f == nil {
+				return nil
+			}
+			if err := s.prepare(ctx, f); err != nil {
+				return err
+			}
+			return send(ctx, prepared, f)
+		})
+	})
+	group.Go(func() error {
+		defer close(scored)
+		b := batcher{scan: s, scored: scored}
+		if err := consume(ctx, prepared, 1, func(f *openFile) error { return b.add(ctx, f) }); err != nil {
+			return err
+		}
+		return b.flush(ctx)
+	})
+	group.Go(func() error {
+		return consume(ctx, scored, helpers, func(f *openFile) error {
+			result, err := s.rollUp(ctx, f)
+			if err == nil {
+				s.rememberFile(f, result)
+				s.settle(f, result)
+			}
+			return err
+		})
+	})
+	return group.Wait()
+}
+
+// consume runs work on every item, in several goroutines. Work fails only when the whole scan does.
+func consume[T any](ctx context.Context, items <-chan T, workers int, work func(T) error) error {
+	var group errgroup.Group
+	for range workers {
+		group.Go(func() error {
+			for item := range items {
+				if err := work(item); err != nil || ctx.Err() != nil {
+					return cmp.Or(err, ctx.Err())
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func send(ctx context.Context, to chan<- *openFile, f *openFile) error {
+	select {
+	case to <- f:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// batcher packs the missing windows of any files into batches of the size that the device likes.
+type batcher struct {
+	*scan
+	scored chan<- *openFile
+	owners []*openFile // one for each input
+	inputs []engine.Input
+	rows   int
+}
+
+func (b *batcher) add(ctx context.Context, f *openFile) error {
+	// Comments, and the windows that were cached, turn out not to be work.
+	b.totalBytes -= f.expectedBytes
+	for _, m := range f.missing {
+		b.totalBytes += int64(f.windows[m.index].scoredBytes())
+	}
+	if len(f.missing) == 0 {
+		return send(ctx, b.scored, f)
+	}
+	for _, m := range f.missing {
+		if b.rows+m.input.Rows() > b.engine.Device().BatchTokens {
+			if err := b.flush(ctx); err != nil {
+				return err
+			}
+		}
+		b.owners, b.inputs, b.rows = append(b.owners, f), append(b.inputs, m.input), b.rows+m.input.Rows()
+	}
+	return nil
+}
+
+func (b *batcher) flush(ctx context.Context) error {
+	if len(b.inputs) == 0 {
+		return nil
+	}
+	b.Progress(b.doneBytes, b.totalBytes)
+	tokens, err := b.engine.Score(ctx, b.inputs)
+	if err != nil {
+		return err
+	}
+	identity := b.engine.Identity() // the engine may have changed device
+	for i, f := range b.owners {
+		index, text := f.missing[0].index, f.missing[0].text
+		f.windowTokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
+		b.doneBytes += int64(f.windows[index].scoredBytes())
+		b.rememberWindow(identity, text, tokens[i])
+		if len(f.missing) == 0 {
+			if err := send(ctx, b.scored, f); err != nil {
+				return err
+			}
+		}
+	}
+	b.owners, b.inputs, b.rows = nil, nil, 0
+	return nil
+}

@@ -1,0 +1,110 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+)
+
+// rollUp turns the token scores of a file into its lines, units and findings.
+func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
+	s.gatherTokens(f)
+	scored := report.Scored{File: f.entry, Tokens: len(f.tokens)}
+	lines, findings, err := s.unitsOf(ctx, f, sdk.ByLine, &scored.File)
+	for _, line := range lines {
+		scored.Lines = append(scored.Lines, line.Line)
+	}
+	scored.Parts = f.partsOf(scored.Lines)
+	if scored.Findings = findings; err != nil || s.Unit == sdk.ByLine {
+		return scored, err
+	}
+	units, findings, err := s.unitsOf(ctx, f, s.Unit, &scored.File)
+	if len(units) > 0 {
+		scored.Units, scored.Findings = units, findings
+	} else {
+		scored.Notes = append(scored.Notes, fmt.Sprintf("no %s was found, so lines are ranked", s.Unit))
+	}
+	return scored, err
+}
+
+// gatherTokens places the tokens of every window in the file, and weighs each function's together.
+func (s *scan) gatherTokens(f *openFile) {
+	count := 0
+	for _, tokens := range f.windowTokens {
+		count += len(tokens)
+	}
+	f.tokens = make([]score.Token, 0, count)
+	for i, w := range f.windows {
+		for _, token := range f.windowTokens[i] {
+			token.Start, token.End = w.Start+token.Start, w.Start+token.End
+			f.tokens = append(f.tokens, token)
+		}
+	}
+	if f.windowTokens = nil; s.probe != nil {
+		score.Weigh(f.tokens, s.probe.Calibration)
+	}
+}
+
+// scoredBy gives the file's tokens as plugins take them.
+func (f *openFile) scoredBy(score func(index int) float64) []sdk.Token {
+	tokens := make([]sdk.Token, len(f.tokens))
+	for i := range tokens {
+		tokens[i] = sdk.Token{Span: sdk.Span(f.tokens[i].Span), Score: score(i)}
+	}
+	return tokens
+}
+
+// tallies sums the evidence of each unit, by its index. Every token's score is its own index, so that
+// tokens go to units by the plugins' one rule.
+func (f *openFile) tallies(unit sdk.Unit) (map[int]score.Tally, error) {
+	var inOrder []score.Tally
+	scores, err := sdk.Aggregate([]byte(f.file.Text), f.outline, f.scoredBy(func(i int) float64 { return float64(i) }), unit, func(indexes []float64) float64 {
+		var tally score.Tally
+		for _, index := range indexes {
+			tally.Add(&f.tokens[int(index)])
+		}
+		inOrder = append(inOrder, tally)
+		return 0
+	})
+	tallies := make(map[int]score.Tally, len(scores))
+	for i, value := range scores {
+		tallies[value.Index] = inOrder[i]
+	}
+	return tallies, err
+}
+
+// aggregate asks a plugin to reduce the tokens' heat. If that fails, the host does the sums itself, and the entry says so.
+func (s *scan) aggregate(ctx context.Context, f *openFile, unit sdk.Unit, entry *report.File) ([]sdk.Score, error) {
+	text, tokens := []byte(f.file.Text), f.scoredBy(func(i int) float64 {
+		if s.Method == score.Surprisal {
+			return float64(f.tokens[i].Surprisal)
+		}
+		return f.tokens[i].Mixed(s.mixture)
+	})
+	scores, err := f.aggregator.Aggregate(ctx, text, f.outline, tokens, unit, s.Reduction)
+	if err == nil || ctx.Err() != nil {
+		return scores, err
+	}
+	reduction := s.Reduction
+	if reduction.Reducer() == nil {
+		reduction = sdk.Sum
+	}
+	entry.Notes = append(entry.Notes, s.pluginFailed(f, err, fmt.Sprintf("bugmap took the %s of each %s itself", reduction, unit)))
+	return sdk.Aggregate(text, f.outline, tokens, unit, reduction.Reducer())
+}
+
+// pluginFailed tells the user, once for each way of failing, and returns a note for the file.
+func (s *scan) pluginFailed(f *openFile, err error, instead string) string {
+	f.degraded = true
+	kind, note := err.Error(), fmt.Sprintf("%v; %s", err, instead)
+	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
+		kind = failure.Plugin + string(failure.Reason)
+	}
+	s.noticeOnce(kind, f.file.Path+": "+note)
+	return note
+}

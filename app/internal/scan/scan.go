@@ -1,0 +1,224 @@
+// Package scan is the scan: files in, ranked lines out. It imports the parts and data of app, and plugins.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
+
+	"bugmap/app/internal/engine"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/score/rank"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/store/cache"
+	"bugmap/app/internal/writer"
+	"bugmap/plugins"
+	"bugmap/plugins/sdk"
+	"bugmap/probe"
+)
+
+// Options shape a scan.
+type Options struct {
+	// Unit is what is ranked, and Reduction how its tokens make one score. Some plugin must offer it.
+	Unit      sdk.Unit
+	Reduction sdk.Reduction
+	// Method is Fused by default. With an engine that has no probe, it is always Surprisal.
+	Method score.Method
+	// Writer is whom Prompt asks.
+	Writer writer.Writer
+	// Context is FunctionContext by default.
+	Context Context
+	// Wanted, if set, limits Inspect to the windows that hold a line that it accepts.
+	Wanted func(line int) bool
+	// Only, if set, limits Scan to the listed files whose paths it accepts. The others are not reported as skipped.
+	Only func(path string) bool
+	// Ranker, if set, weighs each function by its standing in the project.
+	Ranker *rank.Ranker
+	// Budget, if set, is how long Scan may take. It then reads first the files that Ranker finds most promising.
+	Budget time.Duration
+	// Top is how many findings to keep; 0 keeps all.
+	Top int
+	// ContextLines is how many lines to keep on each side of a finding.
+	ContextLines int
+	Plugins      *plugins.Host
+	// Cache may be nil.
+	Cache *cache.Store
+	// Progress, if set, is called with the bytes that the model has read and has to read. It is called before
+	// each batch, by the goroutine that has the engine, so it may lend the engine to another for a while.
+	Progress func(done, total int64)
+	// Notice is told of trouble that does not stop the scan.
+	Notice func(message string)
+	// Settled, if set, is called with each file as it is finished, one at a time.
+	Settled func(file *source.File, scored report.Scored)
+}
+
+// Scan scores the listed files. If ctx ends first, the report has the files that were finished, and
+// lists the others as not reached.
+//
+// It first settles every file that the cache knows whole, which also tells how much work is left.
+// The others are read again as their turn comes, so memory holds a few files and the results.
+func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, options Options) (*report.Report, error) {
+	s := newScan(eng, options)
+	s.builder = report.NewBuilder(options.Top, options.ContextLines)
+	s.builder.Skip(listing.Skipped...)
+	reading := ctx // what the cache holds is reported however short the budget
+	if s.Budget > 0 {
+		var cancel func()
+		reading, cancel = context.WithTimeout(ctx, s.Budget)
+		defer cancel()
+	}
+
+	waiting := s.settleKnown(ctx, listing.Files)
+	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.promise, a.promise) })
+	if err := s.scoreAll(reading, waiting); err != nil && reading.Err() == nil {
+		return nil, err
+	}
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
+	for _, j := range waiting {
+		s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
+	}
+	if len(waiting) > 0 && ctx.Err() == nil {
+		s.Notice(outOfTime(s.Budget, waiting))
+	}
+	s.cacheTrouble(s.Cache.Trim())
+	result := s.builder.Report(report.Method{
+		Model: eng.ModelName(), Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(), Device: eng.Device(),
+		Ranking: s.Method, Context: string(s.Context), Unit: s.Unit, Reduction: s.Reduction,
+	})
+	if s.Ranker != nil {
+		result.History = s.Ranker.History()
+	}
+	return result, nil
+}
+
+func outOfTime(budget time.Duration, unreached []*job) string {
+	var bytes uint64
+	for _, j := range unreached {
+		bytes += uint64(j.expectedBytes)
+	}
+	return fmt.Sprintf("the budget of %v ran out with %s (%s) not reached; the same command goes on from there",
+		budget, english.Plural(len(unreached), "file", ""), humanize.Bytes(bytes))
+}
+
+func newScan(eng *engine.Engine, options Options) *scan {
+	s := &scan{Options: options, engine: eng, probe: eng.Probe(), identity: eng.Identity(), noticed: map[string]bool{}}
+	s.Method, s.Context = cmp.Or(s.Method, score.Fused), cmp.Or(s.Context, FunctionContext)
+	if s.Progress == nil {
+		s.Progress = func(_, _ int64) {}
+	}
+	if s.probe == nil {
+		s.Method = score.Surprisal
+	} else {
+		s.mixture = s.Method.Mixture(s.probe.Calibration)
+	}
+	return s
+}
+
+type scan struct {
+	Options
+	engine  *engine.Engine
+	probe   *probe.Probe // or nil
+	mixture score.Witnesses
+	// identity is the engine's at the start, which the cache is searched under.
+	identity              string
+	doneBytes, totalBytes int64
+
+	mutex   sync.Mutex // guards the rest
+	builder *report.Builder
+	noticed map[string]bool
+}
+
+// job is one listed file.
+type job struct {
+	location      source.Location
+	expectedBytes int64
+	promise       float64
+	settled       bool
+}
+
+// settleKnown goes through the files on every core, as that is most of a second scan. It gives those that are left.
+func (s *scan) settleKnown(ctx context.Context, files []source.Location) (waiting []*job) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, location := range files {
+		if s.Only != nil && !s.Only(location.Path) {
+			continue
+		}
+		j := &job{location: location}
+		if waiting = append(waiting, j); ctx.Err() == nil {
+			group.Go(func() error { s.settleFromCache(j); return nil })
+		}
+	}
+	_ = group.Wait() // none fails
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
+	for _, j := range waiting {
+		s.totalBytes += j.expectedBytes
+	}
+	return waiting
+}
+
+func (s *scan) settleFromCache(j *job) {
+	f := s.read(j)
+	if f == nil {
+		return
+	}
+	j.expectedBytes = int64(len(f.file.Text))
+	if scored, found := s.recallFile(f); found {
+		f.cachedTokens = scored.Tokens
+		s.settle(f, scored)
+	} else if s.Budget > 0 && s.Ranker != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		j.promise = s.Ranker.Promise(f.file)
+	}
+}
+
+func (s *scan) settle(f *openFile, scored report.Scored) {
+	if len(scored.Lines) == 0 {
+		s.skip(f.job, source.Skip{Path: f.file.Path, Reason: source.Empty, Detail: "only comments"})
+		return
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	f.settled = true
+	scored.Path, scored.Hash = f.file.Path, f.file.Hash
+	if s.Ranker != nil {
+		s.Ranker.Weigh(f.file, &scored)
+	}
+	s.builder.Add(f.file, scored, f.cachedTokens)
+	if s.Settled != nil {
+		s.Settled(f.file, scored)
+	}
+}
+
+func (s *scan) skip(j *job, skip source.Skip) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	j.settled = true
+	s.builder.Skip(skip)
+}
+
+func (s *scan) noticeOnce(kind, message string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.noticed[kind] {
+		s.noticed[kind] = true
+		s.Notice(message)
+	}
+}
+
+func (s *scan) cacheTrouble(err error) {
+	if err != nil {
+		s.noticeOnce("cache", fmt.Sprintf("scores are not being cached: %v", err))
+	}
+}

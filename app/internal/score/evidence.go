@@ -1,0 +1,136 @@
+// Package score is what witnesses say about tokens and lines, and how that makes one score. It
+// imports source, spectrum and probe.
+package score
+
+import (
+	"math"
+
+	"bugmap/probe"
+)
+
+// Method is the witness that ranks, or all of them together.
+type Method string
+
+// The methods.
+const (
+	Fused     Method = "fused"
+	Head      Method = "head"
+	BAP       Method = "bap"
+	Surprisal Method = "surprisal"
+	// Prompt asks a writer, and takes no part in the mixture.
+	Prompt Method = "prompt"
+)
+
+// Mixture gives the weight of each witness.
+func (m Method) Mixture(c probe.Calibration) Witnesses {
+	switch m {
+	case Head:
+		return Witnesses{Head: 1}
+	case BAP:
+		return Witnesses{BAP: 1}
+	case Surprisal:
+		return Witnesses{Surprisal: 1}
+	}
+	return Witnesses{Surprisal: c.Surprisal, BAP: c.BAP, Head: c.Head}
+}
+
+// Line is a scored line.
+type Line struct {
+	Line int `json:"line"`
+	// Score is from 0 to 1, and compares across files. It is a ranking, not a probability.
+	Score float64 `json:"score"`
+	// Evidence has surprisal in nats, and for each probe the line's part, from 0 to 1, of its function's total.
+	Evidence Witnesses `json:"evidence"`
+	// Shares divide the line's heat among the witnesses.
+	Shares Witnesses `json:"shares"`
+	// Suspicion is how many times likelier the line's function is to be fixed than a typical one.
+	Suspicion float64 `json:"suspicion,omitempty"`
+	// Tests is there when tests or a trace made the score, which is then the line's share of the blame.
+	Tests *Tested `json:"tests,omitempty"`
+}
+
+// Witnesses holds a number for each witness.
+type Witnesses struct {
+	Surprisal float64 `json:"surprisal"`
+	BAP       float64 `json:"bap,omitempty"`
+	Head      float64 `json:"head,omitempty"`
+}
+
+// Unit is a scored line, statement, block or function, which starts at its Line.
+type Unit struct {
+	Line
+	EndLine int `json:"end_line"`
+	// Function names the function that it is in, if that has a name.
+	Function string `json:"function,omitempty"`
+	// Family is the same for findings that are near-copies of each other, and empty for one that has none.
+	Family string `json:"family,omitempty"`
+	// Standing is set on the findings of a scan that ranks a project.
+	Standing *Standing `json:"standing,omitempty"`
+}
+
+// signatureWeight cools signatures. The reader meets one cold, so its surprisal mostly says how new the names are.
+const signatureWeight = 0.25
+
+// Tally sums the tokens of a unit.
+type Tally struct {
+	nats, suspicion float64
+	parts           Witnesses
+}
+
+// Add counts a token that Weigh has seen, or that no probe has.
+func (t *Tally) Add(token *Token) {
+	t.nats, t.suspicion = t.nats+float64(token.Surprisal), max(t.suspicion, float64(token.Suspicion))
+	t.parts.Surprisal += float64(token.Heat.Surprisal)
+	t.parts.BAP += float64(token.Heat.BAP)
+	t.parts.Head += float64(token.Heat.Head)
+}
+
+// Part is the unit's part of its function by each witness.
+func (t Tally) Part() Witnesses { return t.parts }
+
+// Dot is the sum of each witness's number times its weight.
+func (w Witnesses) Dot(weights Witnesses) float64 {
+	return w.Surprisal*weights.Surprisal + w.BAP*weights.BAP + w.Head*weights.Head
+}
+
+// Mixed is the heat of a token under a mixture.
+func (t *Token) Mixed(mixture Witnesses) float64 {
+	var tally Tally
+	tally.Add(t)
+	return tally.suspicion * tally.parts.Dot(mixture)
+}
+
+func (t Tally) line(number int) Line {
+	return Line{
+		Line: number, Suspicion: round(t.suspicion, 1e6),
+		Evidence: Witnesses{Surprisal: round(t.nats, 1e4), BAP: round(t.parts.BAP, 1e6), Head: round(t.parts.Head, 1e6)},
+	}
+}
+
+// finite bounds what a plugin's own reduction returned.
+func finite(value float64) float64 { return min(max(value, 0), math.MaxFloat32) }
+
+// ByMixture scores a unit whose tokens' Mixed heat was reduced to heat.
+func (t Tally) ByMixture(number int, heat float64, mixture Witnesses) Line {
+	line, total := t.line(number), max(t.parts.Dot(mixture), math.SmallestNonzeroFloat32)
+	line.Score = round(finite(heat)/(finite(heat)+1), 1e8)
+	line.Shares = Witnesses{
+		Surprisal: round(mixture.Surprisal*t.parts.Surprisal/total, 1e3),
+		BAP:       round(mixture.BAP*t.parts.BAP/total, 1e3), Head: round(mixture.Head*t.parts.Head/total, 1e3),
+	}
+	return line
+}
+
+// BySurprisal scores a unit whose tokens' surprisal was reduced to nats.
+func (t Tally) BySurprisal(number int, nats float64, isSignature bool) Line {
+	const halfway = 100 // the nats that score 0.5; a typical line has 20
+	line, heat := t.line(number), finite(nats)
+	line.Evidence.Surprisal, line.Shares = round(heat, 1e4), Witnesses{Surprisal: 1}
+	if isSignature {
+		heat *= signatureWeight
+	}
+	line.Score = round(heat/(heat+halfway), 1e6)
+	return line
+}
+
+func round(value, steps float64) float64 { return math.Round(value*steps) / steps }

@@ -1,0 +1,122 @@
+package score
+
+import (
+	"bugmap/app/internal/score/spectrum"
+	"bugmap/app/internal/source"
+)
+
+// Facts are what signals read. Nothing in them is changed once a ranking has them: new evidence comes as a new slice.
+type Facts struct {
+	Candidates []Candidate
+	Functions  []Function
+	// Tests is nil until it is known. So are the rest, which have an entry for each candidate.
+	Tests      *TestRuns
+	Stack      []StackPlace
+	Changed    []bool
+	Readings   []*Line // the model's, or nil for a line that it has not read
+	Edits      []EditResults
+	Judgements []*Judgement
+	// Contexts has an entry for each function.
+	Contexts []Context
+}
+
+// Need is a set of the kinds of fact.
+type Need uint
+
+// The kinds, one for each optional field of [Facts].
+const (
+	NeedsTests Need = 1 << iota
+	NeedsStack
+	NeedsChanges
+	NeedsReadings
+	NeedsEdits
+	NeedsJudgements
+	NeedsContexts
+)
+
+func (f *Facts) known() (known Need) {
+	for need, isKnown := range map[Need]bool{
+		NeedsTests: f.Tests != nil, NeedsStack: f.Stack != nil, NeedsChanges: f.Changed != nil,
+		NeedsReadings: f.Readings != nil, NeedsEdits: f.Edits != nil, NeedsJudgements: f.Judgements != nil,
+		NeedsContexts: f.Contexts != nil,
+	} {
+		if isKnown {
+			known |= need
+		}
+	}
+	return known
+}
+
+// Candidate is a line to be ranked. In the ranking of a project, a function's first line stands for all of it.
+type Candidate struct {
+	Line int
+	// Code is the line without its comments.
+	Code string
+	// Function is an index of [Facts.Functions].
+	Function int
+	// IsHeader means that it is part of the signature of a function or a class.
+	IsHeader bool
+}
+
+// Function is a function that has candidates, or some code of a file that lies outside its functions.
+type Function struct {
+	File *source.File
+	// Name has that of its type too. It may be empty.
+	Name      string
+	IsOutside bool
+}
+
+func (f *Facts) functionOf(candidate int) *Function {
+	return &f.Functions[f.Candidates[candidate].Function]
+}
+
+// TestRuns is what the tests did on the code as it is.
+type TestRuns struct {
+	Formula spectrum.Formula
+	Failing []FailingTest
+	// Counts has an entry for each candidate.
+	Counts []spectrum.Counts
+}
+
+// FailingTest is the text of a failing test.
+type FailingTest struct {
+	// Name is its ID without its File. Code leads up to where it failed.
+	Name, File, Code, Message string
+}
+
+// StackPlace is where a line and its function stand in a stack trace, from 1 for the innermost frame, or 0.
+type StackPlace struct{ Line, Function int }
+
+// EditResults is what edits of a line did to the tests.
+type EditResults struct {
+	// Tried counts the edits that built, and Moved those that changed how a failing test ends.
+	Tried, Moved int
+	Helpful      []HelpfulEdit
+}
+
+// HelpfulEdit is an edit that passed a failing test.
+type HelpfulEdit struct {
+	TriedEdit
+	// IsRevert means that it takes back a change since the passing commit, of so many Lines.
+	IsRevert bool
+	Lines    int
+	// Checked counts the passing tests that were run with it.
+	Checked int
+	// Odds is the chance that it is the fix if its line is the fault.
+	Odds float64
+}
+
+// Judgement is a writer's opinion of the block that holds a line, in a trace of a failing test.
+type Judgement struct {
+	Verdict
+	// WrongAs is 1 for the first block that it judged wrong, and so on. It is 0 if the opinion tells nothing.
+	WrongAs int
+}
+
+// Context is what the project says of a function.
+type Context struct {
+	Part
+	// Churn is how many commits changed the code around a typical line of it.
+	Churn float64
+	Role  Role
+}

@@ -1,0 +1,37 @@
+package score
+
+import "math"
+
+func init() {
+	Register(&Signal{
+		Name: "changes", Meaning: "Whether it changed since the passing commit", Order: 30,
+		Needs: NeedsChanges | NeedsEdits | NeedsTests,
+		Features: []string{
+			"changed",       // it differs from the passing commit
+			"revert_passes", // the share of the failing tests that a revert passes, less the more lines that reverts
+		},
+		Compute: computeChanges, Reason: changesReason,
+	})
+}
+
+func computeChanges(facts *Facts) func(int, Setter) {
+	failing := float64(len(facts.Tests.Failing))
+	return func(i int, set Setter) {
+		// What a revert breaks does not count: taking a change back may well undo what other tests ask for.
+		passes := 0.0
+		for _, edit := range facts.Edits[i].Helpful {
+			if edit.IsRevert {
+				passes = max(passes, float64(edit.Fixed)/failing/math.Pow(float64(edit.Lines), 0.25))
+			}
+		}
+		set("changed", flag(facts.Changed[i]))
+		set("revert_passes", passes)
+	}
+}
+
+func changesReason(facts *Facts, candidate int) string {
+	if facts.Changed[candidate] {
+		return "changed since the passing commit"
+	}
+	return ""
+}

@@ -1,0 +1,35 @@
+package score
+
+import "fmt"
+
+func init() {
+	Register(&Signal{
+		Name: "trace", Meaning: "Its place in the stack trace", Order: 20, Needs: NeedsStack | NeedsTests,
+		Features: []string{
+			"line",     // 1 over its place in a stack trace
+			"function", // the same, of its function
+		},
+		Compute: computeTrace, Reason: traceReason,
+	})
+}
+
+func computeTrace(facts *Facts) func(int, Setter) {
+	inverse := func(place int) float64 { return flag(place > 0) / float64(max(place, 1)) }
+	return func(i int, set Setter) {
+		set("line", inverse(facts.Stack[i].Line))
+		set("function", inverse(facts.Stack[i].Function))
+	}
+}
+
+func traceReason(facts *Facts, candidate int) string {
+	place := facts.Stack[candidate]
+	switch {
+	case place.Line == 1:
+		return "the innermost frame of the stack trace"
+	case place.Line > 1:
+		return fmt.Sprintf("frame %d of the stack trace", place.Line)
+	case place.Function > 0 && len(facts.Tests.Failing) == 0:
+		return "its function is in the stack trace"
+	}
+	return ""
+}

@@ -1,0 +1,96 @@
+package trace
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"bugmap/app/internal/report"
+	"bugmap/plugins/sdk"
+)
+
+// WriteText writes the kept entries, with long values abridged, or else all as it was recorded.
+func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error {
+	s := sheet{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge}
+	shown := t.Kept()
+	if all {
+		s.value, shown = func(text string) string { return text }, nil
+		for i := range t.Entries {
+			shown = append(shown, &t.Entries[i])
+		}
+	}
+	message, _, _ := strings.Cut(strings.TrimSpace(t.Test.Message), "\n")
+	s.Heading(&s.out, fmt.Sprint(t.Test.ID, " ", t.Test.Outcome), message)
+	if t.Test.Assertion != "" {
+		fmt.Fprintf(&s.out, "  %s\n", s.Faint(t.Test.Assertion))
+	}
+	s.Heading(&s.out, fmt.Sprintf("%s:%d", t.Path, t.Line), fmt.Sprintf("%s, call %d of %d, by %s", t.Function, t.Call, t.Calls, t.Granularity))
+	for i, entry := range shown {
+		if i > 0 && entry.Number > shown[i-1].Number+1 {
+			fmt.Fprintf(&s.out, "\n%s\n", s.Faint("… "+english.Plural(entry.Number-shown[i-1].Number-1, "entry", "entries")+" left out: --all shows them"))
+		}
+		s.entry(entry)
+	}
+	if s.out.WriteString("\n"); t.Exit != nil {
+		fmt.Fprintln(&s.out, s.Strong(t.Function+" "+s.value(t.Exit.words())))
+	}
+	for _, note := range t.Notes {
+		fmt.Fprintln(&s.out, report.Plain(note))
+	}
+	legend := "A * marks what changed, and a … in a value marks a cut."
+	if t.Writer != "" {
+		legend += " The verdicts are the opinions of " + t.Writer + ", and may well be wrong."
+	}
+	fmt.Fprintln(&s.out, s.Faint(legend))
+	_, err := io.WriteString(w, s.out.String())
+	return err
+}
+
+// sheet is a trace on its way to a terminal. margin is the width of the line numbers.
+type sheet struct {
+	report.Terminal
+	out    strings.Builder
+	margin int
+	value  func(string) string
+}
+
+func (s *sheet) entry(e *Entry) {
+	heading := fmt.Sprintf("#%d", e.Number)
+	if e.Depth > 0 {
+		heading += fmt.Sprintf(", %s deep", english.Plural(e.Depth, "call", ""))
+	}
+	fmt.Fprintf(&s.out, "\n%s\n", s.Strong(heading))
+	for i, line := range strings.Split(strings.TrimSuffix(e.Code, "\n"), "\n") {
+		fmt.Fprintf(&s.out, "%s %s\n", s.Faint(fmt.Sprintf("%*d │", s.margin, e.Line+i)), report.Plain(line))
+	}
+	for _, v := range e.Variables {
+		switch {
+		case !v.Changed:
+			s.remark("", s.Faint(v.Name+" = "+s.value(v.Before)))
+		case v.Before == "":
+			s.remark("*", s.Strong(v.Name+" = "+s.value(v.After)))
+		default:
+			s.remark("*", s.Strong(v.Name+" = "+s.value(v.Before)+" → "+s.value(v.After)))
+		}
+	}
+	if e.Exit != nil {
+		s.remark("↳", s.Strong(s.value(e.Exit.words())))
+	} else if e.Unfinished {
+		s.remark("↳", "its end was not seen")
+	}
+	if v := e.Verdict; v != nil && v.Correct {
+		s.remark("✓", s.Faint("judged right: "+v.Explanation))
+	} else if v != nil {
+		s.remark("✗", s.Strong("judged wrong: ")+report.Plain(v.Explanation))
+	}
+}
+
+func (s *sheet) remark(mark, text string) { fmt.Fprintf(&s.out, "%*s %s\n", s.margin+2, mark, text) }
+
+func (e Exit) words() string {
+	verb := map[sdk.Event]string{sdk.Returned: "returns", sdk.Thrown: "throws", sdk.Yielded: "yields"}[e.How]
+	return strings.TrimSpace(verb + " " + e.Value)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/ui/desktop"
+	"bugmap/app/internal/ui/web"
+)
+
+func newApp(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "app [FOLDER]",
+		Short: "Open the app in a window",
+		Long:  "App shows where a project is hot, and why. Flags stand in for its settings, and do not change them.",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	flags := addAppFlags(command, console)
+	command.RunE = func(command *cobra.Command, folders []string) error {
+		if err := desktop.Check(); err != nil {
+			return err
+		}
+		return runWorkbench(command, console, flags, folders, desktop.Run)
+	}
+	return command
+}
+
+// appFlags are those of the window, of the server and of the editor's server.
+type appFlags struct {
+	engine    *core.EngineOptions
+	workspace *core.Workspace
+	noHistory *bool
+}
+
+func addAppFlags(command *cobra.Command, console *console) appFlags {
+	options := addEngineFlags(command, console, "auto")
+	addProbeFlag(command, options)
+	return appFlags{options, addWorkspaceFlags(command), addHistoryFlag(command)}
+}
+
+// runWorkbench lets a driver show a workbench, with the folder open if one was named.
+func runWorkbench(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *web.Workbench) error) error {
+	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
+		return err
+	}
+	options := core.Options{Engine: *flags.engine, NoHistory: *flags.noHistory, RefuseNearbyModel: true}
+	c, err := openCore(console, options)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+
+	bench, err := web.New(c, *flags.workspace)
+	if err != nil {
+		return err
+	}
+	defer bench.Close()
+	console.relayNotices(bench.Notify)
+	for _, folder := range folders {
+		if err := bench.Open(command.Context(), folder); err != nil {
+			return err
+		}
+	}
+	return drive(command.Context(), bench)
+}
+
+// keepGivenFlags clears the flags' defaults, which would hide the settings.
+func keepGivenFlags(command *cobra.Command, flags *core.EngineOptions) (err error) {
+	if !command.Flags().Changed("device") {
+		flags.Device = ""
+	}
+	if !command.Flags().Changed("model") {
+		flags.Model = ""
+	} else if _, missing := os.Stat(flags.Model); missing == nil && flags.Model != core.DefaultModel {
+		flags.Model, err = filepath.Abs(flags.Model)
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/report"
+)
+
+func newImport(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "import [RELEASE PATH...] -o SET",
+		Short: "Make a bug set from a public release, or from a repository's history",
+		Long: `Import reads a release that you have downloaded, and writes a bug set.
+
+  RELEASE                 PATH
+  defects4j, bugsinpy     a clone of GumTreeDiff/datasets; add -files to the name for whole files
+  humanevalfix            a clone of bigcode-project/octopack
+  quixbugs                a clone of jkoppel/QuixBugs
+  condefects              a clone of appmlk/ConDefects
+  debugbench              a clone of thunlp/DebugBench
+  manysstubs4j            its sstubs or bugs file, a JSON array
+  tssb, pypibugs          their .jsonl or .jsonl.gz files`,
+		Example:   "  bugmap eval import defects4j datasets -o defects4j.jsonl.zst\n  bugmap eval import --from-history . -o ours.jsonl",
+		ValidArgs: corpus.Releases(),
+	}
+	sources, out, sample := addBugFlags(command, console), addOutputFlags(command, "the `set` to write; a name that ends in .zst compresses it"), 0
+	command.Flags().Var(atLeastZero(&sample, 0), "sample", "keep only this many bugs, drawn at random (default all)")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 1 || len(args)+len(sources.repositories) == 0 {
+			return errors.New("name a release and its path, or --from-history: see `bugmap eval import --help`")
+		}
+		if err := out.check(); err != nil {
+			return err
+		}
+		c, err := openCore(console, core.Options{})
+		if err != nil {
+			return err
+		}
+		defer c.Close()
+		host := c.Plugins()
+		bugs, err := sources.collect(command.Context(), nil, host)
+		if err != nil {
+			return err
+		}
+		for _, path := range args[min(1, len(args)):] {
+			imported, leftOut, err := corpus.Import(command.Context(), args[0], path, host)
+			if err != nil {
+				return err
+			}
+			if bugs = append(bugs, imported...); leftOut > 0 {
+				console.say(fmt.Sprintf("%s: left out %d records that change no code of a function, or are of a kind that is not imported", path, leftOut))
+			}
+		}
+		if bugs = corpus.Sample(bugs, sample, uint64(sources.seed)); len(bugs) == 0 {
+			return errors.New("no small fixes were found")
+		}
+		data, err := corpus.EncodeSet(out.path, bugs)
+		if err == nil {
+			err = out.write(data)
+		}
+		if console.clear(); err == nil {
+			fmt.Fprintf(command.OutOrStdout(), "Wrote %d bugs to %s.\n", len(bugs), report.Plain(out.path))
+		}
+		return err
+	}
+	return command
+}

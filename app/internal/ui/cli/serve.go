@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bugmap/app/internal/ui/web"
+)
+
+func newServe(console *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "serve [FOLDER]",
+		Short: "Give the app to a browser on this machine",
+		Long: "Serve listens on 127.0.0.1, and prints an address that lets one browser in. It runs until Ctrl-C.\n" +
+			"Flags stand in for the app's settings, and do not change them.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	flags := addAppFlags(command, console)
+	port := command.Flags().Uint16("port", 0, "the port to listen on (default any that is free)")
+	command.RunE = func(command *cobra.Command, folders []string) error {
+		return runWorkbench(command, console, flags, folders, func(ctx context.Context, bench *web.Workbench) error {
+			s, err := web.Listen(bench, int(*port))
+			if err != nil {
+				return err
+			}
+			console.say("open this address, which lets one browser in; Ctrl-C stops the server")
+			fmt.Fprintln(command.OutOrStdout(), s.Address())
+			return s.Serve(ctx)
+		})
+	}
+	return command
+}

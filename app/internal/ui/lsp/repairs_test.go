@@ -1,0 +1,115 @@
+package lsp
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun/sandbox"
+)
+
+const (
+	grades     = "def grade(score):\n    if score > 50:\n        return 'pass'\n    return 'fail'\n"
+	gradeTests = "from grades import grade\ndef test_high(): assert grade(51) == 'pass'\ndef test_low(): assert grade(49) == 'fail'\ndef test_edge(): assert grade(50) == 'pass'\n"
+)
+
+func editsIn(actions []codeAction) []codeAction {
+	return slices.DeleteFunc(actions, func(a codeAction) bool { return a.Edit == nil })
+}
+
+func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
+	c := start(t, map[string]string{"grades.py": grades}, nil)
+	at := c.open("grades.py")[0].Range
+	if repairs := editsIn(c.actions("grades.py", at, automatic)); len(repairs) > 0 {
+		t.Errorf("a moving cursor set the model to work: %+v", repairs)
+	}
+	repairs := editsIn(c.actions("grades.py", at, invoked))
+	if len(repairs) == 0 || slices.ContainsFunc(repairs, func(a codeAction) bool { return a.IsPreferred || !strings.HasPrefix(a.Title, "bugmap, unchecked: ") }) {
+		t.Fatalf("%+v", repairs)
+	}
+	c.tell("didChange", "grades.py", grades+"# Not saved.\n")
+	if repairs := editsIn(c.actions("grades.py", at, invoked)); len(repairs) > 0 {
+		t.Errorf("repairs of another text: %+v", repairs)
+	}
+	await[message](c, "window/showMessage", "grades.py is not saved")
+}
+
+func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
+	ran := filepath.Join(t.TempDir(), "ran")
+	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) {
+		o.Tests.Command, o.Tests.Sandbox = []string{"touch", ran}, sandbox.None
+	})
+	actions := c.actions("grades.py", c.open("grades.py")[0].Range, automatic)
+	for _, step := range []struct {
+		answer, outcome string
+		runs            bool
+	}{
+		{"", "this editor cannot ask", false},
+		{"Run nothing", "is not trusted", false},
+		{"Trust it, and run the tests", "Ran 1 test", true},
+		{"", "Ran 1 test", true},
+	} {
+		c.answer = step.answer
+		c.choose(actions, "run the tests")
+		await[message](c, "window/showMessage", step.outcome)
+		if trusted, _ := c.server.core.IsTrusted(c.root); trusted != step.runs || (os.Remove(ran) == nil) != step.runs {
+			t.Fatalf("%+v: trusted is %v", step, trusted)
+		}
+	}
+}
+
+func TestTheTestsCanBeStopped(t *testing.T) {
+	c := start(t, map[string]string{"grades.py": grades}, func(o *setup) { o.Tests.Command = []string{"sleep", "600"} })
+	c.must(c.server.core.SetTrust(c.root, true))
+	at := c.open("grades.py")[0].Range
+	c.choose(c.actions("grades.py", at, automatic), "run the tests")
+	c.choose(c.actions("grades.py", at, automatic), "stop the tests")
+	await[message](c, "window/showMessage", "the tests were stopped")
+}
+
+func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
+	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
+		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
+	}
+	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
+	c.must(c.server.core.SetTrust(c.root, true))
+	c.open("test_grades.py")
+	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
+	blamed := c.hints("grades.py") // which is not open
+	if c.wantLines(blamed, 1); blamed[0].Severity != warningSeverity || !strings.Contains(blamed[0].Message, "`>` to `>=` passes them all") {
+		t.Errorf("%+v", blamed)
+	}
+	await[message](c, "window/showMessage", "grades.py:2 passes all tests (3)")
+
+	c.open("grades.py")
+	if best := c.actions("grades.py", blamed[0].Range, automatic)[0]; best.Title != "bugmap, passes all tests (3): write `if score >= 50:`" || !best.IsPreferred {
+		t.Errorf("%+v", best)
+	}
+	c.tell("didChange", "grades.py", strings.Replace(grades, "'fail'", "'pass'", 1))
+	if repairs := editsIn(c.actions("grades.py", blamed[0].Range, automatic)); len(repairs) > 0 {
+		t.Errorf("%+v", repairs)
+	}
+	c.tell("didSave", "grades.py", "")
+	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "blame") {
+		t.Errorf("the blame outlived a save: %+v", reasons)
+	}
+}
+
+func TestARepairsTitleShowsWhatChanges(t *testing.T) {
+	long := "total = " + strings.Repeat("price + ", 12)
+	for want, texts := range map[string][2]string{
+		"write `a >= b`":         {"  a > b\n", "  a >= b\n"},
+		"drop `b` and add `d`":   {"a\nb\nc\n", "a\nc\nd\n"},
+		"indent anew `b`":        {"a\nb\n", "a\n  b\n"},
+		"write `` `${b}\\x1b ``": {"`${a}\n", "`${b}\x1b\n"},
+		"write `…price + price + price + price + price + fee`": {long + "tax\n", long + "fee\n"},
+	} {
+		if got := describe(repair.Patch{Before: []byte(texts[0]), After: []byte(texts[1])}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"context"
+	"fmt"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/source"
+)
+
+// padLimit is some 3,000 lines, and half a minute of reading on a laptop.
+const padLimit = 128 << 10
+
+// Subject is a file of the project, or with Text the scratch pad, whose Path only says the language.
+type Subject struct {
+	Path string  `json:"path"`
+	Text *string `json:"text"`
+	// Witness is by default the one that ranks the project.
+	Witness score.Method `json:"witness"`
+}
+
+// Read gives the text of a file at once, while its heatmap may have to wait for the reader.
+func (w *Workbench) Read(_ context.Context, path string) (string, error) {
+	e, err := w.entryAt(path)
+	if err != nil {
+		return "", err
+	}
+	file, skip := e.location.Read()
+	if file == nil {
+		return "", core.Skipped{Skip: skip}
+	}
+	return file.Text, nil
+}
+
+// Inspect scores one text, between two batches of any scan that is running.
+func (w *Workbench) Inspect(ctx context.Context, subject Subject) (*Heatmap, error) {
+	if subject.Text == nil {
+		return w.inspectFile(ctx, subject)
+	}
+	if len(*subject.Text) > padLimit {
+		return nil, fmt.Errorf("the scratch pad scores up to %d KiB: save this in a folder, and open that", padLimit>>10)
+	}
+	return w.inspectText(ctx, source.Location{Path: subject.Path, Text: *subject.Text}, subject.Witness)
+}
+
+// inspectText scores by the model alone, with no project's settings or weights.
+func (w *Workbench) inspectText(ctx context.Context, text source.Location, method score.Method) (*Heatmap, error) {
+	var inspection *core.Inspection
+	err := w.runJob(ctx, func(ctx context.Context) (err error) {
+		inspection, err = w.core.Inspect(ctx, core.InspectRequest{Location: text, Method: method})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return heatmapOf(inspection), nil
+}
+
+// inspectFile settles the file too, as the scan may be far from it.
+func (w *Workbench) inspectFile(ctx context.Context, subject Subject) (*Heatmap, error) {
+	p, err := w.current()
+	if err != nil {
+		return nil, err
+	}
+	e, err := w.entryAt(subject.Path)
+	if err != nil {
+		return nil, err
+	}
+	// This comes after the entry: a new scorer replaces every entry, so an old one's findings are never settled.
+	scorer := locked(w, func() *core.Project { return p.scorer })
+	if scorer == nil { // another folder was opened meanwhile
+		return nil, errCancelled
+	}
+	var inspection *core.Inspection
+	err = w.runJob(ctx, func(ctx context.Context) (err error) {
+		inspection, err = scorer.Inspect(ctx, core.InspectRequest{Location: e.location, Method: subject.Witness})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if inspection.RanksProject && len(inspection.Scored.Lines) > 0 {
+		w.settle(e, scored, inspection.Scored.Notes, p.findingsIn(ctx, inspection.File, inspection.Scored))
+	}
+	return heatmapOf(inspection), nil
+}

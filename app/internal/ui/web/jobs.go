@@ -1,0 +1,86 @@
+package web
+
+import (
+	"context"
+	"errors"
+)
+
+var errCancelled = errors.New("it was cancelled")
+
+// job is work that Cancel ends.
+type job struct{ cancel context.CancelCauseFunc }
+
+// runJob runs work that may take long. If the user cancels it, the error is errCancelled.
+func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	j := &job{cancel}
+	w.mutex.Lock()
+	w.jobs[j] = true
+	w.mutex.Unlock()
+
+	err := work(ctx)
+
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	delete(w.jobs, j)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// endingOf gives the phase that a job ends in, and its error as a page shows it.
+func endingOf(err error) (phase, failure string) {
+	switch {
+	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
+		return "stopped", ""
+	case err != nil:
+		return "failed", plainText(err.Error())
+	}
+	return "done", ""
+}
+
+// Cancel ends every job: listing, scanning, inspecting, testing, tracing and downloading. What was scored stays.
+func (w *Workbench) Cancel() {
+	w.change(func() {
+		for j := range w.jobs {
+			j.cancel(errCancelled)
+		}
+		if w.project != nil {
+			w.project.moveFiles(waiting, notReached)
+		}
+	})
+}
+
+// task is something that runs in the background.
+type task struct {
+	cancel context.CancelFunc
+	done   chan struct{}
+}
+
+func start(ctx context.Context, run func(context.Context)) *task {
+	ctx, cancel := context.WithCancel(ctx)
+	t := &task{cancel, make(chan struct{})}
+	go func() {
+		defer close(t.done)
+		defer cancel()
+		run(ctx)
+	}()
+	return t
+}
+
+// abandon ends a task, if there is one, and does not wait.
+func (t *task) abandon() {
+	if t != nil {
+		t.cancel()
+	}
+}
+
+// stop ends a task, if there is one, and waits for it.
+func (t *task) stop() {
+	if t != nil {
+		t.cancel()
+		<-t.done
+	}
+}

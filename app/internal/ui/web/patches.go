@@ -1,0 +1,146 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/source"
+)
+
+// Patch is one of the alternative fixes of a run.
+type Patch struct {
+	ID      int              `json:"id"`
+	Path    string           `json:"path"`
+	Line    int              `json:"line"`
+	Kind    string           `json:"kind"`
+	Verdict core.PatchLabel  `json:"verdict"`
+	Check   *core.PatchCheck `json:"check"`
+	// State is ready, applied, or stale if its file is neither as the patch found it nor as it would leave it.
+	State string `json:"state"`
+}
+
+// Sides holds something of a patch's file without the patch and with it.
+type Sides[T any] struct {
+	Before T `json:"before"`
+	After  T `json:"after"`
+}
+
+type foundPatch struct {
+	core.Patch
+	id        int
+	afterHash string
+}
+
+// propose looks for patches, with the writer of the settings if that opens.
+func (q *inquiry) propose(ctx context.Context, diagnosis *core.Diagnosis) error {
+	request := core.FixRequest{Most: mostPatches, Found: q.addPatch}
+	request.Strategy = locked(q.bench, func() core.Strategy { return q.status.Request.Options.Strategy })
+	writer, err := q.bench.openWriter(ctx, q.progress)
+	if err == nil {
+		defer writer.Close()
+		request.Writer = writer
+	} else if !errors.Is(err, errNoWriter) {
+		request.Notes = []string{fmt.Sprintf("The writer could not be opened: %v.", err)}
+	}
+	q.progress("Looking for a fix", 0, 0)
+	_, err = diagnosis.Fix(ctx, request)
+	return err
+}
+
+func (q *inquiry) addPatch(found core.Patch) {
+	afterHash := source.New(found.Path, found.After).Hash
+	q.bench.change(func() { q.patches = append(q.patches, &foundPatch{found, q.bench.revision, afterHash}) })
+	q.project.compareWithDisk()
+}
+
+func (q *inquiry) shownPatches() []Patch {
+	patches := []Patch{}
+	for _, found := range q.patches {
+		state := "stale"
+		if hash, known := q.hashes[found.Path]; !known || hash == found.Hash {
+			state = "ready"
+		} else if hash == found.afterHash {
+			state = "applied"
+		}
+		patches = append(patches, Patch{found.id, q.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state})
+	}
+	return patches
+}
+
+// patchWith is the only way to a change of the user's source, so a page can write nothing but what a search found.
+func (w *Workbench) patchWith(id int) (*inquiry, *foundPatch, error) {
+	q, err := w.latestInquiry()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, found := range locked(w, func() []*foundPatch { return q.patches }) {
+		if found.id == id {
+			return q, found, nil
+		}
+	}
+	return nil, nil, errors.New("that patch is not among those of the latest run")
+}
+
+// Preview gives a patch's texts at once, while their heat may have to wait for the reader.
+func (w *Workbench) Preview(_ context.Context, id int) (texts Sides[string], err error) {
+	_, found, err := w.patchWith(id)
+	if err != nil {
+		return texts, err
+	}
+	return Sides[string]{source.Decode(found.Before), source.Decode(found.After)}, nil
+}
+
+// InspectPatch scores both texts by the model alone.
+func (w *Workbench) InspectPatch(ctx context.Context, id int) (lines Sides[[]ScoredLine], err error) {
+	_, found, err := w.patchWith(id)
+	if err != nil {
+		return lines, err
+	}
+	linesOf := func(content []byte) ([]ScoredLine, error) {
+		heatmap, err := w.inspectText(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
+		if err != nil {
+			return nil, err
+		}
+		return heatmap.Lines, nil
+	}
+	if lines.Before, err = linesOf(found.Before); err == nil {
+		lines.After, err = linesOf(found.After)
+	}
+	return lines, err
+}
+
+// Apply changes a patch's file, unless that has changed already, and returns the revision that shows it.
+func (w *Workbench) Apply(_ context.Context, id int) (revision int, err error) {
+	q, found, err := w.patchWith(id)
+	if err != nil {
+		return 0, err
+	}
+	return q.project.rewrite(func() error { return w.core.Apply(q.plan.Root, found.Patch) })
+}
+
+// Undo takes back the latest patch of the project, even one that `bugmap fix` applied.
+func (w *Workbench) Undo(context.Context, struct{}) (revision int, err error) {
+	p, err := w.current()
+	if err != nil {
+		return 0, err
+	}
+	tested := locked(w, func() *core.Target { return p.tested })
+	if tested == nil {
+		return 0, core.ErrNothingToUndo
+	}
+	return p.rewrite(func() error {
+		_, err := w.core.Undo(tested.Root)
+		return err
+	})
+}
+
+func (p *openProject) rewrite(write func() error) (revision int, err error) {
+	p.onDisk.Lock()
+	err = write()
+	p.onDisk.Unlock()
+	p.compareWithDisk()
+	p.markStale()
+	return locked(p.bench, p.bench.cursor).Revision, err
+}

@@ -1,0 +1,83 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// Finding is the hottest line of a function, or of a stretch of code outside functions.
+type Finding struct {
+	Line     int     `json:"line"`
+	Function string  `json:"function"`
+	Score    float64 `json:"score"`
+	// Code is the start of the line.
+	Code        string `json:"code"`
+	Fingerprint string `json:"fingerprint"`
+	// Suppression is the reason that a comment in the source gives for passing over it.
+	Suppression string `json:"suppression,omitempty"`
+	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
+	Hottest int `json:"hottest"`
+	placed  *core.Finding
+}
+
+func excerptOf(file *source.File, line int) string { return report.Plain(core.CodeAt(file, line)) }
+
+// startScan scores the files that are waiting, if there are any.
+func (p *openProject) startScan(ctx context.Context) *task {
+	if len(locked(p.bench, p.waitingFiles)) == 0 {
+		return nil
+	}
+	p.bench.change(func() { p.scoring, p.progress, p.failure = true, Progress{}, "" })
+	return start(ctx, func(ctx context.Context) {
+		err := p.bench.runJob(ctx, p.scoreWaiting)
+		p.bench.change(func() {
+			p.scoring = false
+			p.recordFailure(err)
+		})
+	})
+}
+
+func (p *openProject) waitingFiles() map[string]*entry {
+	files := map[string]*entry{}
+	for path, e := range p.files {
+		if e.State == waiting {
+			files[path] = e
+		}
+	}
+	return files
+}
+
+func (p *openProject) scoreWaiting(ctx context.Context) error {
+	p.bench.mutex.Lock()
+	files := p.waitingFiles()
+	scorer := p.scorer
+	p.bench.mutex.Unlock()
+	if len(files) == 0 { // cancelled already, and not worth a download
+		return nil
+	}
+	var locations []source.Location
+	for _, e := range files {
+		locations = append(locations, e.location)
+	}
+	slices.SortFunc(locations, func(a, b source.Location) int {
+		return cmp.Or(files[b.Path].Version-files[a.Path].Version, strings.Compare(a.Path, b.Path))
+	})
+	progress := func(done, total int64) {
+		p.bench.change(func() { p.progress.advance(done, total) })
+	}
+	skips, err := scorer.ScanFiles(ctx, locations, progress, func(file *source.File, result report.Scored) {
+		p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
+	})
+	for _, skip := range skips {
+		if skip.Reason != source.NotReached {
+			p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
+		}
+	}
+	return err
+}
