@@ -26,8 +26,8 @@ type Client struct {
 	Endpoint string
 	// Token may be empty. TokenSource is the variable or the file that it came from.
 	Token, TokenSource string
-	Cache           Cache
-	Offline         bool
+	Cache              Cache
+	Offline            bool
 	// Stall is how long a transfer may go without a byte.
 	Stall time.Duration
 	// Pause is the wait before a failed request is first repeated.
