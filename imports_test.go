@@ -4,12 +4,15 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
+
+const internal = "app/internal/"
 
 // mayImport lists what each top-level folder may import from the others. docs/architecture.md says why.
 var mayImport = map[string][]string{
@@ -21,60 +24,52 @@ var mayImport = map[string][]string{
 	"plugins": {"internal/child"},
 }
 
-// layers are the rows of app/internal, from the bottom up.
-var layers = [][]string{
-	{"source", "evidence", "spectrum", "patch", "slips"},
-	{"engine", "testrun", "sandbox", "writer", "corpus", "vcs", "report", "project", "cache", "stats", "ledger", "churn", "rank", "standalone"},
-	tasks,
-	{"core"},
-	{"workbench"},
-	{"cli", "desktop", "server", "lsp"},
+// layers has the folders of app/internal from the bottom up. A package imports only its own entry and earlier ones.
+// It belongs to the longest entry that holds it.
+var layers = []string{
+	"source", "store", "score", "repair/patch", "repair/slips", "project", "report", "score/rank", "engine", "writer",
+	"testrun", "scan", "findings", "diagnose", "trace", "repair", "core", "lab", "teach", "ui",
 }
 
-var tasks = []string{"locate", "audit", "diagnose", "verify", "repair", "evaluate", "train", "study", "teach"}
-
-// frontEnds reach the product only through core. Each may import the folders of anyFrontEnd, and those listed here.
+// frontEnds reach the product only through core. Each may also import plainData, and what is listed here.
 var frontEnds = map[string][]string{
-	"cli":       {"corpus", "evaluate", "train", "study", "stats", "teach", "workbench", "desktop", "server", "lsp"},
-	"workbench": {"teach/lesson", "study"},
-	"server":    {"workbench"},
-	"desktop":   {"workbench", "server"},
-	"lsp":       {},
+	"ui/cli":     {"lab/...", "teach/...", "ui/..."},
+	"ui/web":     {"teach/lesson", "lab/study"},
+	"ui/desktop": {"ui/web"},
+	"ui/lsp":     {},
 }
 
-var anyFrontEnd = []string{
-	"core", "source", "patch", "evidence", "spectrum", "report", "plugins/sdk", "internal/child", "frontend",
-}
+// plainData are the packages whose values core hands to front ends.
+var plainData = []string{"source", "score", "score/spectrum", "repair/patch", "report", "plugins/sdk"}
 
-// testRunning is what front ends still import to run tests, which core does not do yet.
-var testRunning = []string{"diagnose", "repair", "verify", "testrun", "sandbox"}
-
-// stillImports has the files that also reach past core for trust, a passing commit or a function's name.
-var stillImports = map[string]string{
-	"app/internal/cli/consent.go":           "app/internal/project",
-	"app/internal/cli/inquiry.go":           "app/internal/vcs",
-	"app/internal/lsp/server.go":            "app/internal/project",
-	"app/internal/workbench/testplan.go":    "app/internal/project",
-	"app/internal/workbench/testrequest.go": "app/internal/vcs",
-	"app/internal/workbench/timeline.go":    "app/internal/locate",
+func matches(pattern, folder string) bool {
+	parent, isTree := strings.CutSuffix(pattern, "/...")
+	return folder == parent || isTree && strings.HasPrefix(folder, parent+"/")
 }
 
 func frontEndMayImport(own []string, to string) bool {
-	to = strings.TrimPrefix(to, "app/internal/")
-	return slices.ContainsFunc(slices.Concat(anyFrontEnd, testRunning, own), func(folder string) bool {
-		return to == folder || strings.HasPrefix(to, folder+"/")
+	patterns := slices.Concat([]string{"core", "internal/child", "frontend"}, plainData, own)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return matches(pattern, strings.TrimPrefix(to, internal))
 	})
 }
 
-func appPart(folder string) (name string, layer int) {
-	name, _, _ = strings.Cut(strings.TrimPrefix(folder, "app/internal/"), "/")
-	return name, slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
+// layerOf gives -1 for a folder that is not listed.
+func layerOf(folder string) int {
+	for name := strings.TrimPrefix(folder, internal); name != "."; name = path.Dir(name) {
+		if slices.Contains(layers, name) {
+			return slices.Index(layers, name)
+		}
+	}
+	return -1
 }
 
 func allowed(from, to string) bool {
 	top := func(folder string) string { return strings.Split(folder, "/")[0] }
-	if own, isFrontEnd := frontEnds[strings.TrimPrefix(from, "app/internal/")]; isFrontEnd && top(from) == "app" {
-		return frontEndMayImport(own, to)
+	for name, own := range frontEnds {
+		if matches(internal+name+"/...", from) {
+			return frontEndMayImport(own, to)
+		}
 	}
 	switch {
 	case top(from) != "app":
@@ -82,10 +77,7 @@ func allowed(from, to string) bool {
 	case from == "app" || top(to) != "app":
 		return true
 	}
-	fromName, fromLayer := appPart(from)
-	toName, toLayer := appPart(to)
-	return toLayer >= 0 && toLayer <= fromLayer &&
-		(!slices.Contains(tasks, fromName) || slices.Index(tasks, toName) <= slices.Index(tasks, fromName))
+	return layerOf(to) >= 0 && layerOf(to) <= layerOf(from)
 }
 
 func TestImportsFollowTheDesign(t *testing.T) {
@@ -104,7 +96,7 @@ func TestImportsFollowTheDesign(t *testing.T) {
 		for _, spec := range file.Imports {
 			if to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "bugmap/"); ours {
 				checked++
-				if !allowed(path.Dir(filepath.ToSlash(name)), to) && stillImports[filepath.ToSlash(name)] != to {
+				if !allowed(path.Dir(filepath.ToSlash(name)), to) {
 					t.Errorf("%s may not import %s", name, to)
 				}
 			}
@@ -116,15 +108,33 @@ func TestImportsFollowTheDesign(t *testing.T) {
 	}
 }
 
+func TestEveryFolderOfTheAppHasALayer(t *testing.T) {
+	folders, err := os.ReadDir(internal)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		if layerOf(folder.Name()) < 0 {
+			t.Errorf("%s is in no layer", folder.Name())
+		}
+	}
+}
+
 func TestTheImportRulesForbidSomething(t *testing.T) {
 	for _, pair := range [][2]string{
 		{".", "model"}, {"model/cpu", "gpu"}, {"gpu", "model"}, {"gpu", "model/cpu"}, {"plugins/sdk", "app"},
-		{"app/internal/source", "app/internal/engine"}, {"app/internal/locate", "app/internal/repair"},
-		{"app/internal/engine", "app/internal/cli"}, {"app/internal/unlisted", "app/internal/source"},
-		{"app/internal/cli", "app/internal/engine"}, {"app/internal/lsp", "app/internal/project"},
-		{"app/internal/workbench", "model"}, {"app/internal/cli", "plugins"}, {"app/internal/lsp", "app/internal/train"},
+		{internal + "ui/web", "model"}, {internal + "ui/cli", "plugins"},
 	} {
 		if allowed(pair[0], pair[1]) {
+			t.Errorf("%s may import %s", pair[0], pair[1])
+		}
+	}
+	for _, pair := range [][2]string{
+		{"source", "engine"}, {"scan", "repair"}, {"engine", "ui/cli"}, {"unlisted", "source"}, {"core", "lab/study"},
+		{"score", "diagnose"}, {"ui/cli", "engine"}, {"ui/lsp", "project"}, {"ui/lsp", "lab/train"},
+		{"ui/cli", "diagnose"}, {"ui/web", "repair"}, {"ui/web", "testrun"}, {"ui/lsp", "score/rank"},
+	} {
+		if allowed(internal+pair[0], internal+pair[1]) {
 			t.Errorf("%s may import %s", pair[0], pair[1])
 		}
 	}

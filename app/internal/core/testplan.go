@@ -161,6 +161,7 @@ func (p *Plan) HasTrace() bool { return len(p.trace) > 0 }
 func (p *Plan) SessionOptions() repair.Options {
 	options := p.core.SessionOptions(p.request)
 	options.InScope = p.InScope
+	options.NamesFile = p.NamesFile
 	options.Since = p.since
 	options.Trace = p.trace
 	return options

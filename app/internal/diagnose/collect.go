@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -109,6 +110,13 @@ func (c *collector) open(ctx context.Context, name string) *File {
 	return f
 }
 
+func (c *collector) holdsSettings(file *source.File) bool {
+	if c.NamesFile != nil && c.NamesFile(file.Path) {
+		return false
+	}
+	return project.HasSettingsName(file.Path) || file.HoldsSettings()
+}
+
 // load gives nil for a file that is not source that can be read.
 func (c *collector) load(ctx context.Context, name string) *File {
 	content, err := c.content(name)
@@ -124,6 +132,10 @@ func (c *collector) load(ctx context.Context, name string) *File {
 		if skip.Reason != source.Empty {
 			c.notes.Add("%s is no suspect, as it is %s.", name, skip.Reason)
 		}
+		return nil
+	}
+	if c.holdsSettings(text) {
+		c.notes.Add("%s is no suspect, as it may hold keys. To have it ranked, add it to the paths.", name)
 		return nil
 	}
 	plugin := c.Scan.Plugins.ForFile(name)

@@ -170,3 +170,19 @@ func TestALargeFileIsToldOfAsOversized(t *testing.T) {
 		t.Error(facts.Notes)
 	}
 }
+
+func TestAFileOfKeysIsASuspectOnlyIfItIsNamed(t *testing.T) {
+	runner := newRunner(fake.Test{ID: "edge", Run: func(map[string]string) sdk.Result {
+		return sdk.Result{Outcome: sdk.Failed, Lines: sdk.Lines{"grades.py": {3}, "secrets.py": {1}}}
+	}})
+	runner.Files["secrets.py"] = "API_KEY = 'FAKESECRET'\n"
+	facts := collect(t, runner)
+	if facts.Files["secrets.py"] != nil || !strings.Contains(strings.Join(facts.Notes, "\n"), "secrets.py is no suspect") {
+		t.Errorf("files %v, notes %q", facts.Files, facts.Notes)
+	}
+	options := optionsFor(runner)
+	options.NamesFile = func(path string) bool { return path == "secrets.py" }
+	if must(Collect(t.Context(), runner.Project(), runner, options)).Files["secrets.py"] == nil {
+		t.Error("the named file is no suspect")
+	}
+}

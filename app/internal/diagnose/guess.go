@@ -37,7 +37,7 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Facts, err
 	return c.finish(), nil
 }
 
-func (c *collector) scan(ctx context.Context) (scoring *report.Report, err error) {
+func (c *collector) scan(ctx context.Context) (scanned *report.Report, err error) {
 	const mostFunctions = 5
 	var listing project.Listing
 	for _, name := range c.project.Files {
@@ -53,10 +53,10 @@ func (c *collector) scan(ctx context.Context) (scoring *report.Report, err error
 			c.ShowProgress("Finding the hottest functions", int(done), int(total))
 			yield()
 		}
-		scoring, err = scan.Scan(ctx, eng, listing, options)
+		scanned, err = scan.Scan(ctx, eng, listing, options)
 		return err
 	})
-	return scoring, err
+	return scanned, err
 }
 
 func isNotReached(skip source.Skip) bool { return skip.Reason == source.NotReached }

@@ -39,6 +39,9 @@ type Options struct {
 	Trace []sdk.Frame
 	// InScope limits the suspects to some files. It may be nil.
 	InScope func(path string) bool
+	// NamesFile tells which files the user named one by one. Only those may be suspects though they hold settings or
+	// keys, since reports quote suspects. It may be nil.
+	NamesFile func(path string) bool
 	// First stands in for what the suites' commands select, and Hidden tests count for nothing. Both may be nil.
 	First, Hidden func(test sdk.Test) bool
 

@@ -66,10 +66,15 @@ func judgeProgram(file source.Location, hasPlugin func(name string) bool) source
 			return source.SkipSettings(file.Path)
 		}
 	}
-	if settingsName.MatchString(lower) {
+	if HasSettingsName(file.Path) {
 		return source.SkipSettings(file.Path)
 	}
 	return source.Skip{}
+}
+
+// HasSettingsName reports whether a file's name alone says that it holds settings or keys.
+func HasSettingsName(file string) bool {
+	return settingsName.MatchString(strings.ToLower(path.Base(file)))
 }
 
 func isNotProgramming(language string) bool {

@@ -105,6 +105,11 @@ func (t Target) InScope(file string) bool {
 	return len(t.scope) == 0 || slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
 }
 
+// NamesFile reports whether the user named the file itself, and not just a folder above it.
+func (t Target) NamesFile(file string) bool {
+	return slices.Contains(t.scope, filepath.Join(t.Root, file))
+}
+
 // Holds reports whether a path, which need not exist yet, lies in the project.
 func (t Target) Holds(name string) bool {
 	name, _ = filepath.Abs(name) // it fails only with no current folder, and then so has Aim

@@ -81,23 +81,37 @@ func TestPromisedCommandsAndFlags(t *testing.T) {
 	keep(t, "commands", offered)
 }
 
-func TestPromisedRoutesAndVariables(t *testing.T) {
+// userDocs is the manual without its pages for contributors. Only what it shows is promised.
+func userDocs(t *testing.T) string {
+	t.Helper()
+	var text strings.Builder
+	for _, page := range must(filepath.Glob(filepath.Join(repository, "docs/*.md"))) {
+		if !slices.Contains([]string{"architecture.md", "contributing.md"}, filepath.Base(page)) {
+			text.WriteString(readText(t, page))
+		}
+	}
+	return text.String()
+}
+
+func TestPromisedEditorCommandsAndVariables(t *testing.T) {
 	var offered []string
+	docs := userDocs(t)
 	const variable = `"(BUGMAP_[A-Z_]+)"`
 	for _, place := range []struct{ kind, files, pattern string }{
-		{"route", "app/internal/ui/web/api.go", `(?:Offer|offerAction)\(api, "(\w+)"`},
-		{"editor method", "app/internal/ui/lsp/server.go", `case "([\w/$]+)":`},
-		{"editor command", "app/internal/ui/lsp/actions.go", `= "(bugmap\.\w+)"`},
+		{"editor command", "app/internal/ui/lsp/*.go", `= "(bugmap\.\w+)"`},
 		{"variable", "*/internal/*/*.go", variable},
+		{"variable", "app/internal/*/*/*.go", variable},
 		{"variable", "gpu/*.go", variable},
 	} {
 		for _, name := range sourceFiles(place.files) {
 			for _, match := range regexp.MustCompile(place.pattern).FindAllStringSubmatch(readText(t, name), -1) {
-				offered = append(offered, place.kind+" "+match[1])
+				if strings.Contains(docs, match[1]) {
+					offered = append(offered, place.kind+" "+match[1])
+				}
 			}
 		}
 	}
-	keep(t, "routes", offered)
+	keep(t, "names", offered)
 }
 
 func sourceFiles(pattern string) []string {
@@ -113,7 +127,16 @@ func TestPromisedJSON(t *testing.T) {
 	} {
 		offered = append(offered, fieldsOf(name, reflect.TypeOf(format))...)
 	}
-	keep(t, "json", offered)
+	words := map[string]bool{"*": true}
+	for _, quoted := range regexp.MustCompile("`[^`\n]+`|\"\\w+\":").FindAllString(userDocs(t), -1) {
+		for _, word := range regexp.MustCompile(`\w+`).FindAllString(quoted, -1) {
+			words[word] = true
+		}
+	}
+	keep(t, "json", slices.DeleteFunc(offered, func(field string) bool {
+		path, _, _ := strings.Cut(strings.ReplaceAll(field, "[]", ""), " ")
+		return slices.ContainsFunc(strings.Split(path, ".")[1:], func(key string) bool { return !words[key] })
+	}))
 }
 
 // fieldsOf gives the path and the kind of every value, as encoding/json would write it.
@@ -145,25 +168,16 @@ func fieldsOf(path string, of reflect.Type) (fields []string) {
 	return fields
 }
 
-var unpromised = regexp.MustCompile(`^(build|examples|editors)/|(^|/)(internal|testdata|node_modules)/`)
-
-func TestPromisedGoNames(t *testing.T) {
+// The SDK for plugins is the only Go package that the manual shows.
+func TestPromisedSDKNames(t *testing.T) {
 	var offered []string
-	for _, name := range slices.Concat(sourceFiles("*/*.go"), sourceFiles("*/*/*.go"), sourceFiles("*/*/*/*.go")) {
-		inside := filepath.ToSlash(must(filepath.Rel(repository, name)))
-		if unpromised.MatchString(inside) {
-			continue
-		}
+	for _, name := range sourceFiles("plugins/sdk/*.go") {
 		file := must(parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution))
 		for _, declaration := range file.Decls {
-			for _, promise := range promisesOf(declaration) {
-				if file.Name.Name != "main" {
-					offered = append(offered, filepath.ToSlash(filepath.Dir(inside))+": "+promise)
-				}
-			}
+			offered = append(offered, promisesOf(declaration)...)
 		}
 	}
-	keep(t, "go", offered)
+	keep(t, "sdk", offered)
 }
 
 // spelt gives a type without the names of its parameters, which no caller depends on.
