@@ -14,7 +14,10 @@ conda_packages=(
   shaderc=2026.3 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
   delve=1.26.0 git=2.56.0 golangci-lint=2.12.2 nodejs=22.22.3 nvim=0.12.2
 )
-python_packages=(coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15)
+python_packages=(
+  coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15
+  gguf==0.19.0 ml_dtypes==0.7.0 numpy==2.4.6 safetensors==0.8.0
+)
 # A second Python, which has sys.monitoring, and plugins that would disturb the other tests.
 newest_python=python=3.14.8
 newest_python_packages=(pytest==9.2.0 pytest-cov==7.1.0 pytest-randomly==5.1.0 pytest-xdist==3.9.0)
@@ -56,6 +59,16 @@ install_tools() {
   npm ci --prefix frontend --silent
   npm ci --prefix editors/vscode --silent
   npm ci --prefix app/internal/testrun/testdata/node --silent
+}
+
+# make_gguf writes the default model to a file, as llama.cpp quantises it to Q8_0.
+make_gguf() { # FILE
+  local cache=${HF_HUB_CACHE:-${HF_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/huggingface}/hub}
+  local model=$cache/models--HuggingFaceTB--SmolLM2-135M-Instruct
+  go run . models pull
+  python build/fixtures/default_gguf.py "$model/snapshots/$(cat "$model/refs/main")" "$1.f16"
+  "$tools/llama/bin/llama-quantize" "$1.f16" "$1" Q8_0 >"$1.log" 2>&1 || { cat "$1.log" && return 1; }
+  rm "$1.f16" "$1.log"
 }
 
 # use_software_gpus points Vulkan at lavapipe, under the validation layers with their synchronisation checks.

@@ -83,7 +83,7 @@ func (n *bench) forget() error {
 	})
 }
 
-func (n *bench) fix(program string, b bug) (r run, err error) {
+func (n *bench) fix(program string, b bug, afterScan bool) (r run, err error) {
 	folder := n.project()
 	if *firstUse {
 		folder += "-new" // bugmap keeps builds by the project's path
@@ -92,6 +92,13 @@ func (n *bench) fix(program string, b bug) (r run, err error) {
 		return r, err
 	}
 	defer func() { err = errors.Join(err, n.forget()) }()
+	if afterScan {
+		scan := n.command(program, b, "scan", "--tests")
+		scan.Dir = folder
+		if output, err := scan.CombinedOutput(); err != nil {
+			return r, fmt.Errorf("%s on %s: %w\n%s", program, b.name(), err, output)
+		}
+	}
 	var output, said bytes.Buffer
 	command := n.command(program, b, "fix")
 	command.Dir, command.Stdout = folder, &output

@@ -20,7 +20,7 @@ func TestABugThatFailsNoTestIsNotTimed(t *testing.T) {
 		if err := errors.Join(os.Mkdir(n.cache(), 0o700), os.WriteFile(program, []byte("#!/bin/sh\necho {}\nexit "+exitCode), 0o700)); err != nil {
 			t.Fatal(err)
 		}
-		_, err := n.fix(program, planted)
+		_, err := n.fix(program, planted, false)
 		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "fails no test") {
 			t.Errorf("exit code %s: %v", exitCode, err)
 		}

@@ -21,6 +21,7 @@ var (
 	work     = flag.String("work", "", "a folder for the copies and the cache, which is kept (default a temporary one)")
 	only     = flag.String("only", "", "a regular expression for the bugs' names")
 	turns    = flag.Int("turns", 3, "how often each program mends each bug")
+	resumed  = flag.Bool("after-scan", false, "run `scan --tests`, untimed, before each fix of the -after program")
 	firstUse = flag.Bool("first-use", false, "start each run without bugmap's cache of the project's builds")
 )
 
@@ -67,7 +68,7 @@ func measure(list string) error {
 		var runs [2][]run
 		for turn := range *turns {
 			for _, side := range []int{(i + turn) % 2, (i + turn + 1) % 2} {
-				r, err := bench.fix(programs[side], b)
+				r, err := bench.fix(programs[side], b, *resumed && side == 1)
 				if err != nil {
 					return err
 				}
