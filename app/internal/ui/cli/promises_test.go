@@ -86,7 +86,7 @@ func userDocs(t *testing.T) string {
 	t.Helper()
 	var text strings.Builder
 	for _, page := range must(filepath.Glob(filepath.Join(repository, "docs/*.md"))) {
-		if !slices.Contains([]string{"architecture.md", "contributing.md"}, filepath.Base(page)) {
+		if !slices.Contains([]string{"architecture.md", "contributing.md", "engine.md", "internals.md"}, filepath.Base(page)) {
 			text.WriteString(readText(t, page))
 		}
 	}
