@@ -64,8 +64,10 @@ func TestVerdictsAreEvidenceOnTheHeatmap(t *testing.T) {
 		address, _ := scripted(t, reply)
 		r := scanTested(t, "--tests", "--model", tiny, "--edits", "none", "--writer", address, "--writer-model", "m")
 		file, _ := r.File("evens.py")
+		unjudged, _ := file.Line(2) // weights are against the mean suspect
 		for i, number := range []int{6, 9, 10} {
-			if line, _ := file.Line(number); line.Tests.Weights["verdicts"] != want[i] || want[i] > 0 && !strings.Contains(line.Tests.Why, "judges its block wrong") {
+			line, _ := file.Line(number)
+			if line.Tests.Weights["verdicts"]-unjudged.Tests.Weights["verdicts"] != want[i] || want[i] > 0 && !strings.Contains(line.Tests.Why, "judges its block wrong") {
 				t.Errorf("after %s, line %d has %+v", reply, number, line.Tests)
 			}
 		}
