@@ -30,6 +30,8 @@ type invocation struct {
 	Omitted []string   `json:"omitted,omitempty"`
 	// Exclude has the folders of nested suites.
 	Exclude []string `json:"exclude,omitempty"`
+	// Guessed means that neither the user nor a script gave the command.
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 // Scripts may call each other in a circle.
@@ -37,37 +39,75 @@ const maxScriptDepth = 8
 
 func parseCommand(words []string, scripts map[string]string) (invocation, bool) {
 	var v invocation
-	v.follow(words, nil, scripts, 0)
+	for _, s := range expand(stepOf(words), nil, scripts, 0) {
+		v.readStep(s)
+	}
 	return v, v.Tool != ""
 }
 
-func (v *invocation) follow(words, env []string, scripts map[string]string, depth int) {
-	whole := strings.Join(words, " ")
-	words, env = unwrap(words, slices.Clone(env))
-	if len(words) == 0 {
-		return
+// expandedStep is a step that calls no script.
+type expandedStep struct {
+	step
+	// inherited has the variables that the calling scripts set.
+	inherited []string
+	// callers are the programs that called those scripts, such as npm.
+	callers []string
+	// isPost is set for a step of a script such as posttest.
+	isPost bool
+}
+
+// expand replaces a call of a script with the script's steps, and those of its pre and post scripts.
+func expand(s step, inherited []string, scripts map[string]string, depth int) []expandedStep {
+	words, env := unwrap(s.words, slices.Clone(inherited))
+	unchanged := []expandedStep{{step: s, inherited: inherited}}
+	if len(words) == 0 || depth >= maxScriptDepth {
+		return unchanged
 	}
-	if name, extra, ok := scriptCall(words, scripts); ok && depth < maxScriptDepth {
-		steps := splitScript(scripts[name])
-		if len(steps) > 0 {
-			steps[len(steps)-1] = append(steps[len(steps)-1], extra...)
-		}
-		for _, step := range append(splitScript(scripts["pre"+name]), steps...) {
-			v.follow(step, env, scripts, depth+1)
-		}
-		return
+	name, extra, isCall := scriptCall(words, scripts)
+	if !isCall {
+		return unchanged
 	}
-	if name := toolName(words[0]); len(words) > 1 && (name == "pnpm" || name == "yarn") {
+	steps := splitScript(scripts[name])
+	if len(steps) > 0 && len(extra) > 0 {
+		last := &steps[len(steps)-1]
+		last.words = append(last.words, extra...)
+		last.text += " " + shellLine(extra)
+	}
+	steps = append(splitScript(scripts["pre"+name]), steps...)
+	var expanded []expandedStep
+	for i, inner := range slices.Concat(steps, splitScript(scripts["post"+name])) {
+		for _, e := range expand(inner, env, scripts, depth+1) {
+			e.callers = append(e.callers, toolName(words[0]))
+			e.isPost = e.isPost || i >= len(steps)
+			expanded = append(expanded, e)
+		}
+	}
+	return expanded
+}
+
+// program gives the step's command without its launchers, and all the variables that are set for it.
+func (s expandedStep) program() (words, env []string) {
+	words, env = unwrap(s.words, slices.Clone(s.inherited))
+	if len(words) > 1 && isPnpmOrYarn(toolName(words[0])) {
 		words = words[1:]
 	}
-	switch {
-	case v.Tool == "" && v.readTool(words):
-		v.Env = env
-	case v.Tool == "" && toolName(words[0]) == "tsc" && !slices.Contains(words, "--noEmit"):
-		v.Builds = append(v.Builds, append([]string{}, words[1:]...))
-	default:
-		v.Omitted = append(v.Omitted, whole)
+	return words, env
+}
+
+func (v *invocation) readStep(s expandedStep) {
+	words, env := s.program()
+	if len(words) == 0 || s.isPost {
+		return
 	}
+	if v.Tool == "" && v.readTool(words) {
+		v.Env = env
+		return
+	}
+	if v.Tool == "" && toolName(words[0]) == "tsc" && !slices.Contains(words, "--noEmit") {
+		v.Builds = append(v.Builds, append([]string{}, words[1:]...))
+		return
+	}
+	v.Omitted = append(v.Omitted, strings.Join(s.words, " "))
 }
 
 // toolName is that of a program, or of the script that it starts.
@@ -114,7 +154,9 @@ func dropLeading(words []string, unwanted ...string) []string {
 	return words
 }
 
-func isPackageManager(name string) bool { return name == "npm" || name == "pnpm" || name == "yarn" }
+func isPackageManager(name string) bool { return name == "npm" || isPnpmOrYarn(name) }
+
+func isPnpmOrYarn(name string) bool { return name == "pnpm" || name == "yarn" }
 
 // scriptCall reads `npm test -- x`, `pnpm run unit x`, `node --run test` and their like.
 func scriptCall(words []string, scripts map[string]string) (name string, extra []string, ok bool) {

@@ -27,12 +27,12 @@ func TestCommands(t *testing.T) {
 		"pnpm test cart":       {Tool: jest, Env: []string{"TZ=UTC"}, Args: []string{"-t", "a b", "cart"}, Omitted: []string{"eslint ."}},
 		"npm run built -- a":   {Tool: nodeTest, Args: []string{"dist/**/*.js", "a"}, Builds: [][]string{{"-p", "."}}},
 	} {
-		if got, _ := parseCommand(splitScript(line)[0], scripts); !reflect.DeepEqual(got, want) {
+		if got, _ := parseCommand(splitScript(line)[0].words, scripts); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
 		}
 	}
 	for _, line := range []string{"pytest", "node app.js --test", "npm run piped", "npm run circle", "npm test -w a", "pnpm -r test", "vitest bench", "jest --listTests", "vitest --mergeReports=a", "c8 report", "npx", "jest $FILES"} {
-		if got, ok := parseCommand(splitScript(line)[0], scripts); ok {
+		if got, ok := parseCommand(splitScript(line)[0].words, scripts); ok {
 			t.Errorf("%s is taken for %+v", line, got)
 		}
 	}

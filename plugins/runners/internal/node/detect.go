@@ -69,6 +69,7 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 		switch {
 		case v.Tool != "" && (len(tests) > 0 || scripted && len(nested) == 0):
 			v.Exclude = nested
+			v.Guessed = !scripted
 			suites = append(suites, newSuite(v, folder, command))
 		case folder != ".":
 			above := nearest(packages, path.Dir(folder))

@@ -37,7 +37,7 @@ var workspace = map[string]string{
 }
 
 func TestEachTestBelongsToOneSuite(t *testing.T) {
-	want := []string{`. [npx vitest run] {"tool":"Vitest","args":["run"],"exclude":["own"]}`, `own [pnpm test] {"tool":"Jest"}`}
+	want := []string{`. [npx vitest run] {"tool":"Vitest","args":["run"],"exclude":["own"],"guessed":true}`, `own [pnpm test] {"tool":"Jest"}`}
 	if got := detect(t, workspace, sdk.Project{}); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

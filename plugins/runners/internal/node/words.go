@@ -2,9 +2,27 @@ package node
 
 import "strings"
 
+// step is one command of a script.
+type step struct {
+	// text is as a shell reads it.
+	text  string
+	words []string
+}
+
+func stepOf(words []string) step { return step{text: shellLine(words), words: words} }
+
+// shellLine quotes words for a POSIX shell.
+func shellLine(words []string) string {
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
+	}
+	return strings.Join(quoted, " ")
+}
+
 // splitScript splits a package.json script into the commands that && joins. A command that needs a shell for more
 // than quotes and globs is given as one word, which names no tool.
-func splitScript(script string) (commands [][]string) {
+func splitScript(script string) (commands []step) {
 	var (
 		words          []string
 		word           strings.Builder
@@ -20,13 +38,16 @@ func splitScript(script string) (commands [][]string) {
 		inWord = false
 	}
 	endCommand := func(end int) {
-		if endWord(); opaque || quote != 0 {
-			words = []string{strings.TrimSpace(script[start:end])}
+		endWord()
+		text := strings.TrimSpace(script[start:end])
+		if opaque || quote != 0 {
+			words = []string{text}
 		}
 		if len(words) > 0 {
-			commands = append(commands, words)
+			commands = append(commands, step{text: text, words: words})
 		}
-		words, opaque = nil, false
+		words = nil
+		opaque = false
 	}
 	for i := 0; i < len(script); i++ {
 		switch c := script[i]; {
@@ -37,7 +58,8 @@ func splitScript(script string) (commands [][]string) {
 			word.WriteByte(script[i])
 			inWord = true
 		case quote == 0 && (c == '"' || c == '\''):
-			quote, inWord = c, true
+			quote = c
+			inWord = true
 		case quote == 0 && strings.HasPrefix(script[i:], "&&"):
 			endCommand(i)
 			i++
