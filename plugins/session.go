@@ -59,7 +59,15 @@ func (s *Session) Do(ctx context.Context, job sdk.Job, machine sdk.Machine) (sdk
 	if s.ending != nil {
 		return sdk.Done{}, s.ending
 	}
-	job.Contract, job.Runner = sdk.Contract, manifest.Name
+	job.Contract = sdk.Contract
+	job.Runner = manifest.Name
+	if job.Op == sdk.OpPrepare {
+		helpers, err := s.plugin.helpers()
+		if err != nil {
+			return sdk.Done{}, err
+		}
+		job.Setup.Helpers = helpers
+	}
 	var message any = job
 	for idle := 0; idle < maxIdleCalls; idle++ {
 		call, err := s.turn(ctx, job.Op, message)

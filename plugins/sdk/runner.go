@@ -70,6 +70,8 @@ type Setup struct {
 	Cache string `json:"cache"`
 	// System is as Go's GOOS.
 	System string `json:"system"`
+	// Helpers are the scripts that bugmap holds for a built-in runner, by their paths. An installed runner gets none.
+	Helpers map[string]string `json:"helpers,omitempty"`
 }
 
 // Needs is what a suite's commands must have.

@@ -82,7 +82,7 @@ func outcomeOf(verdict string) sdk.Outcome {
 	return sdk.Failed
 }
 
-// ownOutput parts what a test printed from ctest's preamble, and from what helpers/last_words.c printed.
+// ownOutput parts what a test printed from ctest's preamble, and from what crash_handler.c printed.
 func ownOutput(text, number string) (output string, stack []address, timedOut bool) {
 	var printed strings.Builder
 	started, signals := false, 0

@@ -4,7 +4,6 @@ package ctest
 
 import (
 	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"path"
@@ -14,13 +13,6 @@ import (
 	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
-)
-
-var (
-	//go:embed helpers/coverage.cmake
-	coverageScript []byte
-	//go:embed helpers/last_words.c
-	lastWords []byte
 )
 
 // Runner implements [sdk.Runner].
@@ -55,7 +47,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	if r.cmake == "" || r.ctest == "" {
 		return r.missing("CMake", "cmake"), nil
 	}
-	if err := errors.Join(machine.Write(r.scratch("coverage.cmake"), coverageScript), machine.Write(r.scratch("last_words.c"), lastWords)); err != nil {
+	if _, err := program.Unpack(machine, setup, ".", setup.Scratch); err != nil {
 		return needs, err
 	}
 	ending, err := machine.Run(sdk.Command{Args: r.configureCommand(machine)})
@@ -161,7 +153,7 @@ func (r *Runner) equipCompiler(machine sdk.Machine) (sdk.Needs, error) {
 		return sdk.Needs{}, fmt.Errorf("coverage needs GCC or Clang, and the compiler is %s", family)
 	}
 	machineFlags := slices.DeleteFunc(flags, func(flag string) bool { return flag != "-m32" && flag != "-m64" })
-	args := append([]string{compiler, "-x", "c", "-std=gnu11", "-fPIC", "-c", r.scratch("last_words.c"), "-o", r.scratch("last_words.o")}, machineFlags...)
+	args := append([]string{compiler, "-x", "c", "-std=gnu11", "-fPIC", "-c", r.scratch("crash_handler.c"), "-o", r.scratch("crash_handler.o")}, machineFlags...)
 	ending, err := machine.Run(sdk.Command{Args: args})
 	if err == nil && ending.Code != 0 {
 		err = fmt.Errorf("the helper for crashes did not compile:\n%s", ending.Stderr)

@@ -3,7 +3,6 @@ package gotest
 import (
 	"bugmap/plugins/runners/internal/paths"
 
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,9 +10,6 @@ import (
 	"slices"
 	"strings"
 )
-
-//go:embed flush/flush.go
-var flushSource string
 
 // binary is a package's test binary, or the reason why there is none.
 type binary struct {
@@ -131,7 +127,7 @@ func (r *Runner) coverageFlags(p *testPackage, b *binary) ([]string, error) {
 	}
 
 	helper, overlay := path.Join(path.Dir(b.file), "flush.go"), path.Join(path.Dir(b.file), "overlay.json")
-	_, body, _ := strings.Cut(flushSource, "\npackage flush")
+	_, body, _ := strings.Cut(r.setup.Helpers["flush/flush.go"], "\npackage flush")
 	if err := r.machine.Write(helper, []byte("package "+p.name+"_test"+body)); err != nil {
 		return nil, err
 	}

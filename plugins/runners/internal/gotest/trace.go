@@ -1,7 +1,6 @@
 package gotest
 
 import (
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,9 +10,6 @@ import (
 
 	"bugmap/plugins/sdk"
 )
-
-//go:embed delve/*.star
-var delveScripts embed.FS
 
 // scriptFocus is FOCUS in the scripts.
 type scriptFocus struct {
@@ -95,11 +91,7 @@ func (r *Runner) writeScript(focus sdk.Focus, files ...string) (commands string,
 	// With these two names, the JSON is Starlark. Delve has no way for one script to load another.
 	script := fmt.Appendf(nil, "true, false = True, False\nFOCUS = %s\n", settings)
 	for _, name := range []string{"values", "places", "record", "main"} {
-		part, err := delveScripts.ReadFile("delve/" + name + ".star")
-		if err != nil {
-			return "", err
-		}
-		script = append(script, part...)
+		script = append(script, r.setup.Helpers["delve/"+name+".star"]...)
 	}
 	scriptFile, commands := path.Join(r.setup.Scratch, "trace.star"), path.Join(r.setup.Scratch, "trace.init")
 	return commands, errors.Join(r.machine.Write(scriptFile, script), r.machine.Write(commands, []byte("source "+scriptFile+"\nexit\n")))

@@ -3,7 +3,6 @@
 package maven
 
 import (
-	"embed"
 	"errors"
 	"fmt"
 	"path"
@@ -15,9 +14,6 @@ import (
 	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
-
-//go:embed java
-var helperSources embed.FS
 
 // Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
@@ -89,7 +85,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 
 // firstBuild runs the user's own Maven, with their settings.
 func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Missing, err error) {
-	if _, err := program.Unpack(machine, helperSources, "java", r.scratch("java")); err != nil {
+	if _, err := program.Unpack(machine, r.setup, "java", r.scratch("java")); err != nil {
 		return log, nil, err
 	}
 	named := r.setup.Suite.Command[0]

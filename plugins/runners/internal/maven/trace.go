@@ -2,7 +2,6 @@ package maven
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"path"
@@ -15,11 +14,6 @@ import (
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
-
-// debuggerSources are compiled at the first trace, so that running tests does not need jdk.jdi.
-//
-//go:embed debugger
-var debuggerSources embed.FS
 
 // debuggerSilence is the seconds after which the debugger itself is taken to be stuck. It times the test on its own.
 const debuggerSilence = 600
@@ -61,7 +55,8 @@ func (r *Runner) compileDebugger(machine sdk.Machine) error {
 	if r.hasDebugger {
 		return nil
 	}
-	sources, err := program.Unpack(machine, debuggerSources, "debugger", r.scratch("debugger"))
+	// These are compiled only now, so that running tests does not need jdk.jdi.
+	sources, err := program.Unpack(machine, r.setup, "debugger", r.scratch("debugger"))
 	if err != nil {
 		return err
 	}

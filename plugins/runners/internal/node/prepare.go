@@ -1,7 +1,6 @@
 package node
 
 import (
-	"embed"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,14 +14,11 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-//go:embed scripts/*.cjs scripts/*.mjs
-var scripts embed.FS
-
 const oldestNode = 20
 
 var missingNode = sdk.Missing{Tool: "Node.js 20 or later", Install: "nvm install 22"}
 
-// survey is what scripts/survey.cjs prints.
+// survey is what survey.cjs prints.
 type survey struct {
 	Node         string
 	Major        int
@@ -82,7 +78,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 }
 
 func (r *Runner) writeScripts(machine sdk.Machine, setup sdk.Setup, v invocation) error {
-	if _, err := program.Unpack(machine, scripts, "scripts", r.scripts); err != nil {
+	if _, err := program.Unpack(machine, setup, ".", r.scripts); err != nil {
 		return err
 	}
 	builds := [][]string{}

@@ -1,5 +1,5 @@
 // Package node runs node:test, Jest and Vitest. It reads commands and traces, and leaves the running to the supervisor
-// in scripts/, a Node process that lasts as long as the suite.
+// in helpers/node-test, a Node process that lasts as long as the suite.
 package node
 
 import (
@@ -23,7 +23,7 @@ type Runner struct {
 	notes []string
 }
 
-// request and reply are the supervisor's lines, as scripts/protocol.d.ts has them.
+// request and reply are the supervisor's lines, as protocol.d.ts has them.
 type request struct {
 	sdk.Plan
 	List     bool              `json:"list,omitempty"`

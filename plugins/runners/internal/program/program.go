@@ -2,8 +2,8 @@
 package program
 
 import (
-	"embed"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -59,13 +59,21 @@ func Installer(system, apt, brew, winget string) string {
 	return "sudo apt install " + apt
 }
 
-// Unpack writes a runner's embedded helpers, which lie in one folder, to another. It gives the paths that it wrote.
-func Unpack(machine sdk.Machine, helpers embed.FS, from, to string) (written []string, err error) {
-	files, err := helpers.ReadDir(from)
-	for _, file := range files {
-		content, readErr := helpers.ReadFile(path.Join(from, file.Name()))
-		name := path.Join(to, file.Name())
-		written, err = append(written, name), errors.Join(err, readErr, machine.Write(name, content))
+// Unpack writes the [sdk.Setup.Helpers] that lie in one folder, which may be ".", to another. It gives the paths that
+// it wrote.
+func Unpack(machine sdk.Machine, setup sdk.Setup, from, to string) (written []string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(setup.Helpers)) {
+		if path.Dir(name) != from {
+			continue
+		}
+		target := path.Join(to, path.Base(name))
+		if err := machine.Write(target, []byte(setup.Helpers[name])); err != nil {
+			return nil, err
+		}
+		written = append(written, target)
 	}
-	return written, err
+	if len(written) == 0 {
+		return nil, errors.New("this runner lacks its helper scripts, which bugmap gives only to its built-in copy")
+	}
+	return written, nil
 }

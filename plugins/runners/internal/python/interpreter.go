@@ -14,9 +14,6 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-//go:embed probe.py
-var probeScript string
-
 // interpreter is what probe.py says of a Python.
 type interpreter struct {
 	Executable string   `json:"executable"`
@@ -52,7 +49,7 @@ func (f finder) output(args ...string) string {
 }
 
 func (f finder) probe(python string, flags ...string) *interpreter {
-	output := f.output(slices.Concat([]string{python}, flags, []string{"-c", probeScript})...)
+	output := f.output(slices.Concat([]string{python}, flags, []string{"-c", f.setup.Helpers["probe.py"]})...)
 	found := new(interpreter)
 	if json.Unmarshal([]byte(output[strings.LastIndexByte(output, '\n')+1:]), found) != nil {
 		return nil

@@ -4,7 +4,6 @@ package python
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
 	"path"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
-
-//go:embed bugmap_runner/*.py
-var helpers embed.FS
 
 // Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
@@ -63,7 +59,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		r.notes.Add(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
 	}
 	r.server = newServer(setup, call, python.Executable)
-	_, err := program.Unpack(machine, helpers, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
+	_, err := program.Unpack(machine, setup, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
 	needed := needs(machine, setup, python)
 	needed.Own = ownCommand(setup, call, r.server)
 	if setup.Suite.Options[optionDetected] != "" {

@@ -8,7 +8,7 @@ set(bugmap_flags --coverage -O0 -g1 -fno-lto -w)
 if(NOT bugmap_included)
   set(bugmap_included TRUE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${bugmap_flags}>")
-  add_link_options(--coverage "${CMAKE_CURRENT_LIST_DIR}/last_words.o")
+  add_link_options(--coverage "${CMAKE_CURRENT_LIST_DIR}/crash_handler.o")
 endif()
 
 # The end of the rule comes after whatever options the project sets.
