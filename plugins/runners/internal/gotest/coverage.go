@@ -2,32 +2,32 @@ package gotest
 
 import (
 	"path"
-	"strconv"
 	"strings"
+
+	"golang.org/x/tools/cover"
 
 	"bugmap/plugins/sdk"
 )
 
-// parseProfile gives the blocks that were entered, by file. A line reads "file:3.14,5.2 statements count".
-func parseProfile(profile string) map[string][]block {
-	entered := map[string][]block{}
+// parseProfile gives the blocks that were entered, by file.
+func parseProfile(profile string) (map[string][]block, error) {
+	// Most blocks are not entered, and need no parsing. A process that was killed may have left half a line.
+	var kept strings.Builder
 	for line := range strings.Lines(profile) {
-		line = strings.TrimRight(line, "\r\n")
-		colon := strings.LastIndexByte(line, ':')
-		if colon < 0 || strings.HasSuffix(line, " 0") {
-			continue
+		if strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, " 0\n") {
+			kept.WriteString(line)
 		}
-		fields := strings.FieldsFunc(line[colon+1:], func(c rune) bool { return c < '0' || c > '9' })
-		if len(fields) != 6 {
-			continue
-		}
-		var n [6]int
-		for i, field := range fields {
-			n[i], _ = strconv.Atoi(field)
-		}
-		entered[line[:colon]] = append(entered[line[:colon]], block{positionAt(n[0], n[1]), positionAt(n[2], n[3]), n[5]})
 	}
-	return entered
+	files, err := cover.ParseProfilesFromReader(strings.NewReader(kept.String()))
+	entered := map[string][]block{}
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			start := positionAt(b.StartLine, b.StartCol)
+			end := positionAt(b.EndLine, b.EndCol)
+			entered[file.FileName] = append(entered[file.FileName], block{start, end, b.Count})
+		}
+	}
+	return entered, err
 }
 
 // cover runs one test with coverage.
@@ -53,9 +53,13 @@ func (j *job) cover(p *testPackage, b *binary, name string) error {
 	if err != nil {
 		content = j.salvageProfile(p, b, t, flags, profile)
 	}
+	blocks, err := parseProfile(string(content))
+	if err != nil {
+		j.note("The coverage of " + result.ID + " cannot be read, so its lines are those of its stack: " + err.Error())
+	}
 	result.Lines = sdk.Lines{}
 	stack := t.stack()
-	for name, entered := range parseProfile(string(content)) {
+	for name, entered := range blocks {
 		if l := j.layoutOf(b, name); l != nil {
 			result.Lines[l.file] = l.lines(entered, stack)
 			j.summary.Loaded[l.file] = l.globals

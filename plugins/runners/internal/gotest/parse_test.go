@@ -53,7 +53,11 @@ func f(n int) {
 	}
 }`
 	profile := "mode: atomic\np/f.go:2.15,3.11 1 1\np/f.go:3.11,6.3 1 1\np/f.go:6.8,6.18 1 0\np/f.go:6.18,8.3 1 0\n"
-	if got := newLayout("f.go", []byte(source)).lines(parseProfile(profile)["p/f.go"], nil); !slices.Equal(got, []int{3, 5}) {
+	blocks, err := parseProfile(profile + "p/f.go:6.18,8") // as a killed test leaves it
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := newLayout("f.go", []byte(source)).lines(blocks["p/f.go"], nil); !slices.Equal(got, []int{3, 5}) {
 		t.Errorf("got %v", got)
 	}
 }
