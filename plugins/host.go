@@ -50,8 +50,9 @@ type Options struct {
 // Host holds the plugins, and the processes that run them: one for each call in progress, up to GOMAXPROCS.
 // It is safe for concurrent use.
 type Host struct {
-	pool    *sandbox.Pool
-	plugins []*Plugin
+	pool        *sandbox.Pool
+	plugins     []*Plugin
+	conventions []sdk.Conventions
 }
 
 // Open reads the manifests. It loads no module and starts no process until a plugin is called.
@@ -73,6 +74,7 @@ func Open(options Options) (*Host, error) {
 		entries, problems := store.Installed(options.InstallDir)
 		for _, entry := range entries {
 			host.plugins = append(host.plugins, host.newPlugin(entry, false))
+			host.conventions = append(host.conventions, entry.Manifest.Conventions)
 		}
 		for _, problem := range problems {
 			notify(problem.Error())
@@ -99,6 +101,7 @@ func (h *Host) addBuiltins() error {
 		if err != nil {
 			return fmt.Errorf("built-in %s: %w", manifest, err)
 		}
+		h.conventions = append(h.conventions, entry.Manifest.Conventions)
 		if h.Named(entry.Manifest.Name) == nil {
 			h.plugins = append(h.plugins, h.newPlugin(entry, true))
 		}

@@ -71,6 +71,12 @@ func TestInstallRefuses(t *testing.T) {
 		"give all three":       func(m *sdk.Manifest) { m.Files = nil },
 		"give both":            func(m *sdk.Manifest) { m.Reductions = []sdk.Reduction{sdk.Sum} },
 		"outline or aggregate": func(m *sdk.Manifest) { m.Ops = nil },
+		"end of a folder's":    func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "../a", Treatment: sdk.ShareFolder}} },
+		"one file's name":      func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Contains: "../b"}} },
+		"must be one of":       func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: "move"}} },
+		"folder that holds it": func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: sdk.PackageFolder}} },
+		"regular expression":   func(m *sdk.Manifest) { m.LibraryFolders = []string{"a)(b"} },
+		`"a/b" is not`:         func(m *sdk.Manifest) { m.GeneratedFiles = []string{"a/b"} },
 		", not abc":            func(*sdk.Manifest) {},
 	} {
 		dir, manifest := t.TempDir(), rogueManifest()

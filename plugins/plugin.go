@@ -45,10 +45,13 @@ func (h *Host) newPlugin(entry store.Entry, builtin bool) *Plugin {
 	return &Plugin{pool: h.pool, entry: entry, builtin: builtin, hash: hash}
 }
 
-// Manifest gives a copy of the plugin's manifest. All of it but Example is safe to show.
+// Manifest gives a copy of the plugin's manifest. All of it but Example and Conventions is safe to show.
 func (p *Plugin) Manifest() sdk.Manifest {
 	m := p.entry.Manifest
-	m.Ops, m.Files, m.Reductions = slices.Clone(m.Ops), slices.Clone(m.Files), slices.Clone(m.Reductions)
+	m.Ops = slices.Clone(m.Ops)
+	m.Files = slices.Clone(m.Files)
+	m.Reductions = slices.Clone(m.Reductions)
+	m.Conventions = joinConventions(m.Conventions)
 	return m
 }
 

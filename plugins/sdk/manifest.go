@@ -30,4 +30,6 @@ type Manifest struct {
 	Reductions []Reduction `json:"reductions,omitempty"`
 	// Example is a short, correct text with a function in it, for the conformance suite.
 	Example string `json:"example,omitempty"`
+
+	Conventions
 }

@@ -136,7 +136,8 @@ func (p *Project) readHistory(ctx context.Context) error {
 // ranker takes what gives a file's real path. It serves one goroutine at a time, so whoever shares p holds the lock.
 func (p *Project) ranker(realPath func(shown string) string) *rank.Ranker {
 	top := cmp.Or(p.Workspace.Repository(), p.Workspace.Root)
-	return rank.New(func(shown string) string { return project.NameIn(top, realPath(shown)) }, p.history)
+	nameOf := func(shown string) string { return project.NameIn(top, realPath(shown)) }
+	return rank.New(nameOf, p.history, p.core.plugins.Conventions().GeneratedFiles)
 }
 
 // weigh scales the scores of the file at a location, whose Root and Name say where it is.

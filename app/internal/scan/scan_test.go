@@ -146,7 +146,7 @@ func TestABudgetReadsTheLikeliestFilesFirst(t *testing.T) {
 	write(t, filepath.Join(folder, "c.py"), logic)
 	var order []string
 	scanWith(t.Context(), t, tinyOnCPU, Options{
-		Budget: time.Hour, Ranker: rank.New(filepath.Base, nil),
+		Budget: time.Hour, Ranker: rank.New(filepath.Base, nil, nil),
 		Settled: func(file *source.File, _ report.Scored) { order = append(order, filepath.Base(file.Path)) },
 	}, folder)
 	if want := []string{"c.py", "b.py", "a_test.py"}; !slices.Equal(order, want) {

@@ -53,6 +53,8 @@ type Suite struct {
 	sdk.Suite
 	runner *plugins.Plugin
 	spare  *Spare
+	// folders are the rules of all the plugins, since a project may hold any language's dependencies.
+	folders []sdk.FolderRule
 }
 
 // Name tells suites apart for the user.
@@ -71,9 +73,10 @@ func IsTestCode(suites []Suite, path string) bool {
 // Detect asks every runner for suites. It runs nothing of the project's. With a command it gives at most one.
 func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(string)) ([]Suite, error) {
 	var suites []Suite
+	folders := host.Conventions().Folders
 	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpDetect, Project: p.Project}, notify, func(runner *plugins.Plugin, done sdk.Done) {
 		for _, suite := range done.Suites {
-			suites = append(suites, Suite{suite, runner, p.spare})
+			suites = append(suites, Suite{Suite: suite, runner: runner, spare: p.spare, folders: folders})
 		}
 	})
 	if len(p.Command) == 0 || len(suites) == 0 {

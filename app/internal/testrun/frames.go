@@ -9,26 +9,45 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-var (
-	// unseen matches what a saved log has besides its text: a byte order mark, and a terminal's colours.
-	unseen = regexp.MustCompile(`^\x{feff}|\x1b\[[\d;]*[mK]`)
-	// installed captures the path that Python imports a library's file by. The project may be installed as one.
-	installed = regexp.MustCompile(`(?i)^.*/(?:(?:site|dist)-packages|lib/python\d[\d.]*t?|python\d*/lib)(/.*)`)
-)
+// invisible matches what a saved log has besides its text: a byte order mark, and a terminal's colours.
+var invisible = regexp.MustCompile(`^\x{feff}|\x1b\[[\d;]*[mK]`)
+
+// libraryFolders each match a path up to the end of its last folder of installed libraries.
+type libraryFolders []*regexp.Regexp
+
+func newLibraryFolders(expressions []string) (folders libraryFolders) {
+	for _, expression := range expressions {
+		folders = append(folders, regexp.MustCompile(`(?i)^.*/(?:`+expression+`)/`)) // manifests' are checked
+	}
+	return folders
+}
+
+// importPath gives the rest of a path after the innermost folder of libraries, or "" if it is in none.
+func (folders libraryFolders) importPath(name string) string {
+	start := 0
+	for _, folder := range folders {
+		start = max(start, len(folder.FindString(name)))
+	}
+	if start == 0 {
+		return ""
+	}
+	return name[start:]
+}
 
 // Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
 func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, notify func(string)) ([]sdk.Frame, error) {
 	files := newMatcher(p.Files)
+	libraries := newLibraryFolders(host.Conventions().LibraryFolders)
 	place := func(name string) (string, bool) {
 		file, found := files.byEnding(name, p.Folder)
-		// Flask's app.py is not the project's.
-		if imported := installed.FindStringSubmatch(slashed(name)); imported != nil {
-			found = found && strings.HasSuffix(strings.ToLower("/"+file), strings.ToLower(imported[1]))
+		// A library's app.py is not the project's, though the project may itself be installed as a library.
+		if imported := libraries.importPath(slashed(name)); imported != "" {
+			found = found && strings.HasSuffix(strings.ToLower("/"+file), strings.ToLower("/"+imported))
 		}
 		return file, found
 	}
 	var best []sdk.Frame
-	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: unseen.ReplaceAllString(trace, "")}, notify, func(_ *plugins.Plugin, done sdk.Done) {
+	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: invisible.ReplaceAllString(trace, "")}, notify, func(_ *plugins.Plugin, done sdk.Done) {
 		if found := placeFrames(done.Frames, place); len(found) > len(best) {
 			best = found
 		}

@@ -39,6 +39,7 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 		return nil, ErrNoSuites
 	}
 	options := authorization.Options
+	options.Folders = suites[0].folders
 	if options.Cache == "" {
 		var err error
 		if options.Cache, err = cache.Builds(p.Root); err != nil && options.Notify != nil {

@@ -18,7 +18,7 @@ func (r *Rig) WriteStamp(w io.Writer) {
 		writeTimes(w, path, 1)
 	}
 	for _, d := range r.Drivers {
-		fmt.Fprintln(w, d.Name(), private.Replace(strings.Join(r.box.Inherited(d.machine.view), "\x00")))
+		fmt.Fprintln(w, d.Name(), d.folders, private.Replace(strings.Join(r.box.Inherited(d.machine.view), "\x00")))
 		for _, path := range d.machine.view.Show {
 			// Installing a Python package changes PREFIX/lib/python3.x/site-packages.
 			const depth = 3

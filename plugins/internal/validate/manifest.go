@@ -3,7 +3,6 @@ package validate
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 
@@ -33,12 +32,8 @@ func Manifest(m *sdk.Manifest) error {
 	case m.Language != "" && !IsWord(m.Language):
 		return notWord("language", m.Language)
 	}
-	for _, pattern := range m.Files {
-		if _, err := path.Match(pattern, ""); err != nil || pattern != Printable(pattern) || path.Base(pattern) != pattern {
-			return fmt.Errorf("%q is not a pattern for a file's name", Printable(pattern))
-		}
-	}
-	return errors.Join(words("op", m.Ops), words("reduction", m.Reductions), offers(m))
+	return errors.Join(namePatterns(m.Files), words("op", m.Ops), words("reduction", m.Reductions), offers(m),
+		conventions(m.Conventions))
 }
 
 func offers(m *sdk.Manifest) error {

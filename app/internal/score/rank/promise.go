@@ -30,7 +30,7 @@ func (r *Ranker) Promise(file *source.File) float64 {
 	// With no heat to go by, churn counts for more than it does in the ranking.
 	const churnPower = 1.5
 	density := float64(len(deciding)+1) / float64(len(file.Text)+preamble)
-	if RoleOf(name, file) != "" {
+	if RoleOf(name, file, r.generatedFiles) != "" {
 		return density * math.Exp(score.ProjectWeights["role.set_apart"])
 	}
 	return density * math.Pow(1+r.history.Of(name, file).Mean(deciding), churnPower)

@@ -15,13 +15,14 @@ import (
 // Ranker weighs one file at a time, by nothing but the file and its history. So a shard, or a scan of the changes,
 // scores a function as the whole scan would.
 type Ranker struct {
-	nameOf  func(path string) string
-	history *churn.History
+	nameOf         func(path string) string
+	history        *churn.History
+	generatedFiles []string
 }
 
-// New takes what gives a file's path from the top of the project, and a history or nil.
-func New(nameOf func(path string) string, history *churn.History) *Ranker {
-	return &Ranker{nameOf, history}
+// New takes what gives a file's path from the top of the project, a history or nil, and the patterns of [RoleOf].
+func New(nameOf func(path string) string, history *churn.History, generatedFiles []string) *Ranker {
+	return &Ranker{nameOf, history, generatedFiles}
 }
 
 // History says which commits count, and is nil if none do.
@@ -68,7 +69,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 // factsOf has one candidate for each function, and for each stretch of code outside them.
 func (r *Ranker) factsOf(file *source.File, parts []score.Part) (facts score.Facts) {
 	name := r.nameOf(file.Path)
-	role := RoleOf(name, file)
+	role := RoleOf(name, file, r.generatedFiles)
 	counts := r.history.Of(name, file)
 	for i, part := range parts {
 		context := score.Context{Part: part, Churn: math.Round(100*counts.Mean(part.Lines)) / 100, Role: role}

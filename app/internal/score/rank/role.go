@@ -1,7 +1,9 @@
 package rank
 
 import (
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"bugmap/app/internal/project"
@@ -14,23 +16,32 @@ const headLines = 30
 
 var (
 	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
-	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|(\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|[._]generated\.\w+|\.bundle\.js)$`)
+	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|[._]generated\.\w+$`)
 	generatedMark = regexp.MustCompile(`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
 		`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
 		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`)
 )
 
 // RoleOf tells the code that an audit is seldom about by its path from the top of the project, and by its first lines.
-func RoleOf(name string, file *source.File) score.Role {
+// The patterns are the plugins', for the names of generated files.
+func RoleOf(name string, file *source.File, generatedFiles []string) score.Role {
 	switch {
 	case project.IsInDependency(name) || vendoredPath.MatchString(name):
 		return score.Vendored
-	case generatedPath.MatchString(name) || saysGenerated(file):
+	case generatedPath.MatchString(name) || hasName(name, generatedFiles) || saysGenerated(file):
 		return score.Generated
 	case project.LooksLikeTestCode(name):
 		return score.Test
 	}
 	return ""
+}
+
+func hasName(name string, patterns []string) bool {
+	base := strings.ToLower(path.Base(name))
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToLower(pattern), base) // manifests' patterns are checked
+		return matches
+	})
 }
 
 func saysGenerated(file *source.File) bool {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"bugmap/plugins/sdk"
 )
 
 // What a zero in [Options] stands for.
@@ -44,6 +46,8 @@ type Options struct {
 	CopyBytes int64
 	// Cache is a host folder that outlasts the run, and is writable inside. If empty, it is temporary.
 	Cache string
+	// Folders say which folders are not simply copied.
+	Folders []sdk.FolderRule
 	// Omit, if set, keeps files and folders out of the copy. It gets their paths in the project, with slashes, and is not
 	// asked about what is shown read-only.
 	Omit func(name string) bool

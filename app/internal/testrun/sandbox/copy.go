@@ -31,7 +31,7 @@ func (b *Box) copyProject(ctx context.Context) error {
 		case entry.how == shared:
 			err = b.shareFolder(entry.name)
 		case entry.how == packaged:
-			err = b.sharePackage(entry.name)
+			err = b.sharePackage(entry.name, entry.packages)
 		case entry.info.IsDir():
 			err = os.Mkdir(b.inCopy(entry.name), 0o700)
 		case entry.info.Mode().IsRegular():
@@ -113,20 +113,20 @@ func (b *Box) shareFolder(name string) error {
 	return b.link(path, name)
 }
 
-// sharePackage links one package, so that node_modules itself stays writable and its workspace links lead to the
-// copy. A mount for each package would take seconds, so under bubblewrap all share one. That is named node_modules
+// sharePackage links one package, so that the folder of packages stays writable and its workspace links lead to the
+// copy. A mount for each package would take seconds, so under bubblewrap all share one. That has the folder's name
 // too, for packages to find each other in.
-func (b *Box) sharePackage(name string) error {
-	modules := modulesFolder(name)
-	host := filepath.Join(b.original, modules)
-	all, target := area{seen: host, host: host}, filepath.Join(b.original, name)
+func (b *Box) sharePackage(name, packages string) error {
+	host := filepath.Join(b.original, packages)
+	all := area{seen: host, host: host}
+	target := filepath.Join(b.original, name)
 	if b.kind == Bubblewrap {
-		mountPoint := filepath.Join(modules, ".bugmap", nodeModules)
+		mountPoint := filepath.Join(packages, ".bugmap", filepath.Base(packages))
 		if err := os.MkdirAll(b.inCopy(mountPoint), 0o755); err != nil {
 			return err
 		}
 		all.seen = filepath.Join(b.original, mountPoint)
-		target = filepath.Join(all.seen, name[len(modules):])
+		target = filepath.Join(all.seen, name[len(packages):])
 	}
 	if !slices.Contains(b.dependencies, all) {
 		b.dependencies = append(b.dependencies, all)

@@ -94,7 +94,7 @@ func TestALargeProjectIsRefusedByItsLargestFolder(t *testing.T) {
 	project := folderOf(t, map[string]string{"a/small": "x", "data/1": large, "data/deep/2": large, ".venv/pyvenv.cfg": large + large})
 	temp := folderOf(t, nil)
 	t.Setenv("TMPDIR", temp)
-	if _, err := Open(t.Context(), project, Options{Kind: None, CopyBytes: 1000}); err == nil || !strings.HasSuffix(err.Error(), " data") {
+	if _, err := Open(t.Context(), project, Options{Kind: None, CopyBytes: 1000, Folders: builtinFolders(t)}); err == nil || !strings.HasSuffix(err.Error(), " data") {
 		t.Errorf("got %v", err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"bugmap/plugins/sdk"
 )
 
 const maxCopyEntries = 500_000
@@ -20,7 +22,7 @@ type treatment int
 const (
 	copied   treatment = iota
 	shared             // a dependency folder, shown read-only
-	packaged           // a package in node_modules, which is shared with its neighbours
+	packaged           // a link into a folder of packages, all of which is shown read-only
 	omitted
 )
 
@@ -28,6 +30,8 @@ type item struct {
 	name string // from the project's root
 	info fs.FileInfo
 	how  treatment
+	// packages is the folder of packages, for one that is packaged.
+	packages string
 }
 
 // inventory lists a project before anything is copied, so that one too large is refused quickly.
@@ -54,12 +58,13 @@ func (v *inventory) add(ctx context.Context, folder string) error {
 			v.box.notify("the copy lacks %s: %v", name, err)
 			continue
 		}
-		how := v.treatment(name, info)
+		next := v.itemFor(name, info)
+		how := next.how
 		omit := v.box.options.Omit
 		if how == omitted || how == copied && omit != nil && omit(filepath.ToSlash(name)) {
 			continue
 		}
-		v.items = append(v.items, item{name, info, how})
+		v.items = append(v.items, next)
 		if info.Mode().IsRegular() {
 			v.bytes += info.Size()
 		}
@@ -75,54 +80,57 @@ func (v *inventory) add(ctx context.Context, folder string) error {
 	return nil
 }
 
-// Tools write to these folders of node_modules, and make them again when they are missing.
-var packageCaches = []string{".cache", ".tmp", ".vite", ".vite-temp", ".vitest"}
-
-func (v *inventory) treatment(name string, info fs.FileInfo) treatment {
-	path := filepath.Join(v.box.original, name)
-	has := func(marker string) bool {
-		_, err := os.Lstat(filepath.Join(path, marker))
-		return err == nil
-	}
-	base, inModules := info.Name(), filepath.Base(filepath.Dir(name)) == nodeModules
+// itemFor decides how an entry gets into the copy.
+func (v *inventory) itemFor(name string, info fs.FileInfo) item {
+	entry := item{name: name, info: info, how: copied}
+	isGit := info.Name() == ".git"
 	switch {
 	// With no sandbox, or by a .git file's pointer, git would write to the user's own repository.
-	case base == ".git" && (v.box.kind == None || !info.IsDir()), path == v.box.cache.host:
-		return omitted
-	case info.Mode().IsRegular(), info.Mode()&fs.ModeSymlink != 0:
-		return copied
-	case !info.IsDir():
+	case isGit && (v.box.kind == None || !info.IsDir()), filepath.Join(v.box.original, name) == v.box.cache.host:
+		entry.how = omitted
+	case isGit:
+		entry.how = shared
+	case info.IsDir():
+		entry.how, entry.packages = v.folderTreatment(name)
+	case !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
 		v.box.notify("the copy lacks %s, which is a socket, pipe or device", name)
-		return omitted
-	case inModules && slices.Contains(packageCaches, base):
-		return omitted
-	case inModules && (base == ".bin" || strings.HasPrefix(base, "@")):
-		return copied
-	case inModules && strings.HasPrefix(base, "."): // a store, such as pnpm's
-		return shared
-	case modulesFolder(name) != "":
-		return packaged
-	case base == ".git", base == ".tox", base == ".nox", has("pyvenv.cfg"), has("conda-meta"):
-		return shared
-	case base == "target" && has("CACHEDIR.TAG"):
-		v.box.notify("the copy lacks the build folder %s, so the first build starts from nothing", name)
-		return omitted
+		entry.how = omitted
 	}
-	return copied
+	return entry
 }
 
-const nodeModules = "node_modules"
+// folderTreatment follows the first of [Options.Folders] that matches. For a package it gives the folder of packages.
+func (v *inventory) folderTreatment(name string) (how treatment, packages string) {
+	parts := strings.Split(name, separator)
+	for _, rule := range v.box.options.Folders {
+		first := len(parts) - 1 - strings.Count(rule.Path, "/")
+		if first < 0 {
+			continue
+		}
+		matches, _ := path.Match(rule.Path, strings.Join(parts[first:], "/")) // manifests' patterns are checked
+		if !matches || rule.Contains != "" && !v.exists(filepath.Join(name, rule.Contains)) {
+			continue
+		}
+		switch rule.Treatment {
+		case sdk.CopyFolder:
+			return copied, ""
+		case sdk.ShareFolder:
+			return shared, ""
+		case sdk.PackageFolder:
+			return packaged, filepath.Join(parts[:first+1]...)
+		case sdk.CacheFolder:
+			return omitted, ""
+		case sdk.BuildFolder:
+			v.box.notify("the copy lacks the build folder %s, so the first build starts from nothing", name)
+			return omitted, ""
+		}
+	}
+	return copied, ""
+}
 
-// modulesFolder gives the node_modules that has name as a package, scoped or not, or else "".
-func modulesFolder(name string) string {
-	folder := filepath.Dir(name)
-	if strings.HasPrefix(filepath.Base(folder), "@") {
-		folder = filepath.Dir(folder)
-	}
-	if filepath.Base(folder) != nodeModules {
-		return ""
-	}
-	return folder
+func (v *inventory) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(v.box.original, name))
+	return err == nil
 }
 
 func (v *inventory) checkSize() error {

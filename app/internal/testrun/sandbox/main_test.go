@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
@@ -68,8 +69,17 @@ func folderOf(t testing.TB, files map[string]string) string {
 	return folder
 }
 
+func builtinFolders(t testing.TB) []sdk.FolderRule {
+	t.Helper()
+	host, err := plugins.Open(plugins.Options{})
+	check(t, err)
+	defer host.Close()
+	return host.Conventions().Folders
+}
+
 func open(t testing.TB, project string, options Options) *Box {
 	t.Helper()
+	options.Folders = builtinFolders(t)
 	box, err := Open(t.Context(), project, options)
 	check(t, err)
 	t.Cleanup(func() { check(t, box.Close()) })

@@ -77,7 +77,8 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 func linesOf(file *source.File, scored report.Scored, history *churn.History) (lines []line) {
 	weighed := func(history *churn.History) report.File {
 		own := report.Scored{File: report.File{Lines: slices.Clone(scored.Lines)}, Parts: scored.Parts}
-		rank.New(func(path string) string { return path }, history).Weigh(file, &own)
+		// Generated files are left out already.
+		rank.New(func(path string) string { return path }, history, nil).Weigh(file, &own)
 		return own.File
 	}
 	scans := map[int]report.File{modelOnly: scored.File, withoutHistory: weighed(nil), withHistory: weighed(history)}

@@ -89,13 +89,14 @@ func (p *Past) read(paths []string, host *plugins.Host) (map[string]*source.File
 		}
 	}
 	files := map[string]*source.File{}
+	generatedFiles := host.Conventions().GeneratedFiles
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		text, err := p.repository.Blob(blobs[name], source.SizeLimit)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s at commit %.12s: %w", name, p.commit, err)
 		}
 		location := source.Location{Path: name, Text: text}
-		if file, _ := location.Read(); file == nil || rank.RoleOf(name, file) != "" {
+		if file, _ := location.Read(); file == nil || rank.RoleOf(name, file, generatedFiles) != "" {
 			p.leftOut++
 		} else {
 			files[name], p.listing.Files = file, append(p.listing.Files, location)

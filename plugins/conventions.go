@@ -1,0 +1,19 @@
+package plugins
+
+import (
+	"bugmap/plugins/sdk"
+)
+
+// Conventions joins those of all the manifests: installed, then built in. Those of a built-in plugin hold even if an
+// installed one replaces it.
+func (h *Host) Conventions() sdk.Conventions { return joinConventions(h.conventions...) }
+
+// joinConventions shares no memory with its arguments.
+func joinConventions(parts ...sdk.Conventions) (all sdk.Conventions) {
+	for _, part := range parts {
+		all.Folders = append(all.Folders, part.Folders...)
+		all.LibraryFolders = append(all.LibraryFolders, part.LibraryFolders...)
+		all.GeneratedFiles = append(all.GeneratedFiles, part.GeneratedFiles...)
+	}
+	return all
+}
