@@ -9,7 +9,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Failure is the error of a call that the plugin is to blame for. All of it is safe to show.
+// Failure is the error of a call that failed by the plugin's fault. All of it is safe to show.
 type Failure struct {
 	Plugin string
 	Op     sdk.Op
@@ -50,8 +50,8 @@ func (p *Plugin) failure(op sdk.Op, reason Reason, detail string) *Failure {
 	return &Failure{Plugin: p.entry.Manifest.Name, Op: op, Reason: reason, Detail: validate.Printable(detail)}
 }
 
-// blame turns the sandbox's reason for stopping the plugin into a [*Failure], and leaves other errors alone.
-func (p *Plugin) blame(op sdk.Op, err error) error {
+// asFailure turns the sandbox's reason for stopping the plugin into a [*Failure], and leaves other errors alone.
+func (p *Plugin) asFailure(op sdk.Op, err error) error {
 	if stop, stopped := errors.AsType[*sandbox.Stop](err); stopped {
 		return p.failure(op, reasons[stop.Cause], stop.Detail)
 	}

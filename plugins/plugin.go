@@ -25,7 +25,7 @@ const (
 // Plugin is one plugin of a [Host]. It is safe for concurrent use.
 //
 // Text is UTF-8 with LF line ends and no byte order mark, and may hold invalid bytes. An error is a [*Failure] when
-// the plugin is to blame, and matches [errors.ErrUnsupported] when its manifest does not offer what was asked.
+// the plugin is at fault, and matches [errors.ErrUnsupported] when its manifest does not offer what was asked.
 type Plugin struct {
 	pool    *sandbox.Pool
 	entry   store.Entry
@@ -141,5 +141,5 @@ func (p *Plugin) run(ctx context.Context, request *sdk.Request) ([]byte, error) 
 	if stop.Cause == sandbox.Timeout || stop.Cause == sandbox.Unloadable {
 		p.stalls.Add(1)
 	}
-	return nil, p.blame(request.Op, stop)
+	return nil, p.asFailure(request.Op, stop)
 }

@@ -31,12 +31,12 @@ func (p *Plugin) Start(ctx context.Context) (*Session, error) {
 	}
 	conversation, err := p.pool.Converse(ctx, sandbox.Module{Hash: p.Hash(), Load: p.entry.Module})
 	if err != nil {
-		return nil, p.blame(sdk.OpDetect, err)
+		return nil, p.asFailure(sdk.OpDetect, err)
 	}
 	return &Session{plugin: p, conversation: conversation}, nil
 }
 
-// Switch makes it a session of another plugin that has the same module, and reports whether it could. That spares
+// Switch makes it a session of another plugin that has the same module, and reports whether it could. That avoids
 // loading the module again, for jobs that keep nothing: detect and frames.
 func (s *Session) Switch(other *Plugin) bool {
 	if s.conversation.Ended() || other.Hash() != s.plugin.Hash() || other.entry.Manifest.Kind != sdk.RunnerKind {
@@ -99,7 +99,7 @@ func (s *Session) turn(ctx context.Context, op sdk.Op, message any) (*sdk.Call, 
 	}
 	output, err := s.conversation.Turn(ctx, append(input, '\n'))
 	if err != nil {
-		return nil, s.plugin.blame(op, err)
+		return nil, s.plugin.asFailure(op, err)
 	}
 	call, err := validate.Call(output)
 	if err != nil {

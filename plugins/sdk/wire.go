@@ -96,7 +96,8 @@ func ReadRequest(from io.Reader) (*Request, error) {
 	if head.TextBytes < 0 || head.TextBytes > len(rest) || head.TokenCount > (len(rest)-head.TextBytes)/tokenBytes {
 		return nil, fmt.Errorf("the request is shorter than its header says: %w", io.ErrUnexpectedEOF)
 	}
-	head.Text, rest = rest[:head.TextBytes:head.TextBytes], rest[head.TextBytes:]
+	head.Text = rest[:head.TextBytes:head.TextBytes]
+	rest = rest[head.TextBytes:]
 	for range head.TokenCount {
 		span := Span{int(binary.LittleEndian.Uint32(rest)), int(binary.LittleEndian.Uint32(rest[4:]))}
 		head.Tokens = append(head.Tokens, Token{span, math.Float64frombits(binary.LittleEndian.Uint64(rest[8:]))})

@@ -83,13 +83,15 @@ func Spectra(tests []Ran, file string) map[int]spectrum.Counts {
 		} else if test.Outcome == sdk.Passed {
 			passing = 1
 		}
-		all.OfFailing, all.OfPassing = all.OfFailing+failing, all.OfPassing+passing
+		all.OfFailing = all.OfFailing+failing
+		all.OfPassing = all.OfPassing+passing
 		for _, line := range test.Lines[file] {
 			spectra[line] = spectrum.Counts{Failing: spectra[line].Failing + failing, Passing: spectra[line].Passing + passing}
 		}
 	}
 	for line, counts := range spectra {
-		counts.OfFailing, counts.OfPassing = all.OfFailing, all.OfPassing
+		counts.OfFailing = all.OfFailing
+		counts.OfPassing = all.OfPassing
 		spectra[line] = counts
 	}
 	return spectra

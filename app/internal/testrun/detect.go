@@ -1,5 +1,5 @@
 // Package testrun finds a project's tests and runs them, through runner plugins, on a copy in a sandbox. It gives
-// results whose paths are the project's own. It imports sandbox, project, source and plugins.
+// results whose paths are the project's own. It imports plugins, sandbox, project, source, spectrum and cache.
 package testrun
 
 import (
@@ -99,7 +99,7 @@ func (p Project) askEveryRunner(ctx context.Context, host *plugins.Host, job sdk
 		var done sdk.Done
 		session, err := spare.start(ctx, runner)
 		if err == nil {
-			done, err = session.Do(ctx, job, onlooker{root: p.Root})
+			done, err = session.Do(ctx, job, readOnlyMachine{root: p.Root})
 			spare.keep(session)
 		}
 		if failure, ok := errors.AsType[*plugins.Failure](err); ok {
@@ -112,19 +112,19 @@ func (p Project) askEveryRunner(ctx context.Context, host *plugins.Host, job sdk
 	return nil
 }
 
-// onlooker is the machine of a job that may only read the project.
-type onlooker struct{ root string }
+// readOnlyMachine is the machine of a job that may only read the project.
+type readOnlyMachine struct{ root string }
 
 var errReadOnly = errors.New("this job may only read the project")
 
-func (o onlooker) Read(path string) ([]byte, error) {
+func (o readOnlyMachine) Read(path string) ([]byte, error) {
 	if !fs.ValidPath(path) {
 		return nil, fmt.Errorf("%q is not a clean path inside the project", path)
 	}
 	return source.Location{Root: o.root, Name: path, Path: path}.Bytes()
 }
 
-func (o onlooker) Glob(pattern string) ([]string, error) {
+func (o readOnlyMachine) Glob(pattern string) ([]string, error) {
 	root, err := os.OpenRoot(o.root)
 	if err != nil {
 		return nil, err
@@ -133,14 +133,16 @@ func (o onlooker) Glob(pattern string) ([]string, error) {
 	return doublestar.Glob(root.FS(), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 }
 
-func (onlooker) Write(string, []byte) error          { return errReadOnly }
-func (onlooker) Remove(string) error                 { return errReadOnly }
-func (onlooker) Getenv(string) string                { return "" }
-func (onlooker) Find(string) string                  { return "" }
-func (onlooker) Run(sdk.Command) (sdk.Ending, error) { return sdk.Ending{}, errReadOnly }
-func (onlooker) Start(sdk.Command) (int, error)      { return 0, errReadOnly }
-func (onlooker) Send(int, []byte) error              { return errReadOnly }
-func (onlooker) Stop(int) (sdk.Ending, error)        { return sdk.Ending{}, errReadOnly }
-func (onlooker) Report(sdk.Result)                   {}
+func (readOnlyMachine) Write(string, []byte) error          { return errReadOnly }
+func (readOnlyMachine) Remove(string) error                 { return errReadOnly }
+func (readOnlyMachine) Getenv(string) string                { return "" }
+func (readOnlyMachine) Find(string) string                  { return "" }
+func (readOnlyMachine) Run(sdk.Command) (sdk.Ending, error) { return sdk.Ending{}, errReadOnly }
+func (readOnlyMachine) Start(sdk.Command) (int, error)      { return 0, errReadOnly }
+func (readOnlyMachine) Send(int, []byte) error              { return errReadOnly }
+func (readOnlyMachine) Stop(int) (sdk.Ending, error)        { return sdk.Ending{}, errReadOnly }
+func (readOnlyMachine) Report(sdk.Result)                   {}
 
-func (onlooker) Receive(int, float64) ([]byte, sdk.Reception, error) { return nil, "", errReadOnly }
+func (readOnlyMachine) Receive(int, float64) ([]byte, sdk.Reception, error) {
+	return nil, "", errReadOnly
+}

@@ -60,8 +60,10 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	reported := map[string]bool{}
 	d.machine.report = func(result sdk.Result) {
 		result.File, _ = d.place(result.File)
-		result.Frames, result.Lines = placeFrames(result.Frames, d.place), d.placeLines(result.Lines)
-		result.Message, result.Output = shorten(result.Message), shorten(result.Output)
+		result.Frames = placeFrames(result.Frames, d.place)
+		result.Lines = d.placeLines(result.Lines)
+		result.Message = shorten(result.Message)
+		result.Output = shorten(result.Output)
 		reported[result.ID], run.Results = true, append(run.Results, result)
 		if watch != nil {
 			watch(result)
@@ -72,7 +74,8 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpRun, Plan: plan})
 	run.Summary = done.Summary
 	run.Misses = d.Misses()
-	run.Loaded, run.Broken = d.placeLines(run.Loaded), shorten(run.Broken)
+	run.Loaded = d.placeLines(run.Loaded)
+	run.Broken = shorten(run.Broken)
 
 	stopped := plan.StopAtFailure && slices.ContainsFunc(run.Results, func(r sdk.Result) bool { return IsFailure(r.Outcome) })
 	if err != nil || stopped || plan.TotalSeconds > 0 || run.Broken != "" {
@@ -102,7 +105,7 @@ func (d *Driver) close() {
 	d.machine.stopAll()
 }
 
-// takeChanges gives the files that the runner has yet to hear of.
+// takeChanges gives the files that the runner has not been told about.
 func (d *Driver) takeChanges() []string {
 	defer clear(d.changed)
 	return slices.Sorted(maps.Keys(d.changed))

@@ -22,7 +22,7 @@ var (
 	variable  = regexp.MustCompile(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
 )
 
-// denial is something that a failure's message names, and that the sandbox keeps from tests. It is only a lead: a
+// denial is something that a failure's message names, and that the sandbox keeps from tests. It is only a hint: a
 // message may hold any words. One that has neither a path nor a variable is of the network.
 type denial struct {
 	path, variable string

@@ -31,7 +31,7 @@ func (m *machine) Write(path string, content []byte) error { return m.box.Write(
 func (m *machine) Remove(path string) error                { return m.box.Remove(path) }
 
 func (m *machine) Getenv(name string) string {
-	if !m.view.Survey {
+	if !m.view.SeesAll {
 		return ""
 	}
 	return os.Getenv(name)
@@ -39,14 +39,15 @@ func (m *machine) Getenv(name string) string {
 
 func (m *machine) Find(program string) string {
 	path, err := exec.LookPath(program)
-	if err != nil || !m.view.Survey || !filepath.IsAbs(path) {
+	if err != nil || !m.view.SeesAll || !filepath.IsAbs(path) {
 		return ""
 	}
 	return filepath.ToSlash(path)
 }
 
 func (m *machine) Run(command sdk.Command) (sdk.Ending, error) {
-	command.Folder, command.Seconds = cmp.Or(command.Folder, m.folder), cmp.Or(command.Seconds, 600)
+	command.Folder = cmp.Or(command.Folder, m.folder)
+	command.Seconds = cmp.Or(command.Seconds, 600)
 	return m.box.Run(m.ctx, m.view, command)
 }
 

@@ -25,9 +25,9 @@ func newMatcher(files []string) matcher {
 	return m
 }
 
-func (m matcher) namesakes(name string) []string { return m[strings.ToLower(path.Base(name))] }
+func (m matcher) withBaseName(name string) []string { return m[strings.ToLower(path.Base(name))] }
 
-func (m matcher) has(name string) bool { return slices.Contains(m.namesakes(name), name) }
+func (m matcher) has(name string) bool { return slices.Contains(m.withBaseName(name), name) }
 
 // byEnding finds the file that a tool or a trace means, where one of the two paths ends with the other. The longest
 // match wins, and then the one in the folder. A name that still fits several files fits none.
@@ -37,7 +37,7 @@ func (m matcher) byEnding(name, folder string) (file string, found bool) {
 		return name, true
 	}
 	wanted, best := strings.ToLower("/"+strings.TrimPrefix(name, "/")), 0
-	for _, candidate := range m.namesakes(name) {
+	for _, candidate := range m.withBaseName(name) {
 		own := strings.ToLower("/" + candidate)
 		if !strings.HasSuffix(own, wanted) && !strings.HasSuffix(wanted, own) {
 			continue
@@ -47,7 +47,9 @@ func (m matcher) byEnding(name, folder string) (file string, found bool) {
 			fit++
 		}
 		if fit >= best {
-			file, found, best = candidate, fit > best, fit
+			file = candidate
+			found = fit > best
+			best = fit
 		}
 	}
 	return file, found

@@ -80,7 +80,7 @@ func (r *Rig) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 		return nil, err
 	}
 	d := &Driver{Suite: suite, rig: r, session: session, changed: map[string]bool{}, misses: map[string]bool{}}
-	d.machine = machine{box: r.box, folder: suite.Folder, view: sandbox.View{Survey: true}, processes: map[int]*sandbox.Process{}}
+	d.machine = machine{box: r.box, folder: suite.Folder, view: sandbox.View{SeesAll: true}, processes: map[int]*sandbox.Process{}}
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpPrepare, Setup: setup})
 	d.machine.stopAll()
 	if err == nil && len(done.Needs.Missing) > 0 {
@@ -125,7 +125,8 @@ func (r *Rig) Original(file string) ([]byte, error) {
 // It gives the contents that they replace.
 func (r *Rig) Plant(contents map[string][]byte) (replaced map[string][]byte, err error) {
 	err = r.Edit(contents)
-	replaced, r.originals = r.originals, map[string][]byte{}
+	replaced = r.originals
+	r.originals = map[string][]byte{}
 	return replaced, err
 }
 

@@ -66,7 +66,10 @@ func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(s
 		for _, note := range t.notes {
 			notify(note)
 		}
-		t.Command, t.Options, t.Folder, t.spare = request.Command, request.Options, relative(root, folder), request.Spare
+		t.Command = request.Command
+		t.Options = request.Options
+		t.Folder = relative(root, folder)
+		t.spare = request.Spare
 		if !slices.ContainsFunc(t.Files, func(file string) bool { return within(t.Folder, file) }) {
 			continue // the repository ignores it
 		}
@@ -146,7 +149,7 @@ func realPath(here, name string) (string, error) {
 }
 
 // topOf gives the top of the repository that holds a folder, or else the folder. A home folder that is kept in git
-// is nobody's project.
+// is not a project.
 func topOf(folder string) string {
 	home, _ := os.UserHomeDir()
 	for top := folder; top != home && top != filepath.Dir(top); top = filepath.Dir(top) {

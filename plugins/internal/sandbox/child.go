@@ -26,8 +26,8 @@ func HandOver() {
 	// A running module never yields its thread, and the two watchers below need another.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
 
-	orders := make(chan order)
-	go readOrders(orders)
+	requests := make(chan request)
+	go readRequests(requests)
 	results := gob.NewEncoder(os.Stdout)
 	send := func(answer result) {
 		if err := results.Encode(answer); err != nil {
@@ -37,26 +37,26 @@ func HandOver() {
 	}
 	guests := newGuests(func(output []byte) []byte {
 		send(result{Output: output, Waiting: true})
-		return (<-orders).Input
+		return (<-requests).Input
 	})
-	for next := range orders {
+	for next := range requests {
 		done := make(chan struct{})
 		go watchHeap(next.Limits, done)
-		answer := guests.obey(next)
+		answer := guests.handle(next)
 		close(done)
 		send(answer)
 	}
 }
 
-// readOrders ends the process when the parent closes the pipe or dies, even while a module runs.
-func readOrders(orders chan<- order) {
+// readRequests ends the process when the parent closes the pipe or dies, even while a module runs.
+func readRequests(requests chan<- request) {
 	input := gob.NewDecoder(bufio.NewReader(os.Stdin))
 	for {
-		var next order
+		var next request
 		if input.Decode(&next) != nil {
 			os.Exit(0)
 		}
-		orders <- next
+		requests <- next
 	}
 }
 

@@ -25,7 +25,7 @@ type guest struct {
 }
 
 // compile gives a notice when it had to do without the cache.
-func compile(ctx context.Context, job order) (compiled guest, notice string, err error) {
+func compile(ctx context.Context, job request) (compiled guest, notice string, err error) {
 	wasm, err := decompress(job.Module)
 	if err != nil {
 		return guest{}, "", err

@@ -24,7 +24,7 @@ func newGuests(takeTurn func([]byte) []byte) *guests {
 	return &guests{compiled: map[string]guest{}, takeTurn: takeTurn}
 }
 
-func (g *guests) obey(job order) result {
+func (g *guests) handle(job request) result {
 	ctx := context.Background()
 	if len(job.Module) == 0 {
 		return g.run(ctx, job)
@@ -39,7 +39,7 @@ func (g *guests) obey(job order) result {
 
 // run makes a new instance, so that nothing of one file is left for the next. wazero's defaults grant nothing: no
 // folders, sockets, arguments or variables, a clock that only counts calls, and the same random bytes every time.
-func (g *guests) run(ctx context.Context, job order) (answer result) {
+func (g *guests) run(ctx context.Context, job request) (answer result) {
 	// A cap that is passed before the module starts panics through wazero to here.
 	defer func() {
 		if reason := recover(); reason != nil {
@@ -58,7 +58,9 @@ func (g *guests) run(ctx context.Context, job order) (answer result) {
 	if job.Converse {
 		stdin = &turnReader{unread: job.Input, next: func() []byte {
 			output := stdout.written
-			stdout.written, stderr.written, budget.spent = nil, nil, 0
+			stdout.written = nil
+			stderr.written = nil
+			budget.spent = 0
 			return g.takeTurn(output)
 		}}
 	}

@@ -42,7 +42,7 @@ func NewPool(size int, limits Limits, cacheDir string, notify func(string)) *Poo
 	return pool
 }
 
-// Run gives what the module wrote to standard output. The error is a *Stop when the module is to blame.
+// Run gives what the module wrote to standard output. The error is a *Stop when the module is at fault.
 func (p *Pool) Run(ctx context.Context, module Module, input []byte) ([]byte, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -71,7 +71,7 @@ func (p *Pool) runInTurn(ctx context.Context, module Module, input []byte) ([]by
 	if err := p.compile(ctx, child, module); err != nil {
 		return nil, err
 	}
-	answer, err := child.exchange(ctx, order{Hash: module.Hash, Input: input, Limits: p.limits}, p.limits.Time)
+	answer, err := child.exchange(ctx, request{Hash: module.Hash, Input: input, Limits: p.limits}, p.limits.Time)
 	if answer.Stop != nil {
 		// A new child starts with none of the garbage that this run left.
 		child.kill()
@@ -91,7 +91,7 @@ func (p *Pool) compile(ctx context.Context, child *process, module Module) error
 	if err != nil {
 		return &Stop{Unloadable, err.Error()}
 	}
-	job := order{Hash: module.Hash, Module: content, CacheDir: p.cacheDir, Limits: p.limits}
+	job := request{Hash: module.Hash, Module: content, CacheDir: p.cacheDir, Limits: p.limits}
 	answer, err := child.exchange(ctx, job, compileTime)
 	if stop, ok := errors.AsType[*Stop](err); ok {
 		return &Stop{Unloadable, "compiling it failed: " + stop.Detail}

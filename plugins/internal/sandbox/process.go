@@ -18,7 +18,7 @@ import (
 // process is the parent's end of one child.
 type process struct {
 	command  *exec.Cmd
-	orders   *gob.Encoder
+	requests *gob.Encoder
 	results  *gob.Decoder
 	stderr   firstBytes
 	compiled map[string]bool
@@ -50,7 +50,8 @@ func startProcess() (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.orders, p.results = gob.NewEncoder(stdin), gob.NewDecoder(bufio.NewReader(stdout))
+	p.requests = gob.NewEncoder(stdin)
+	p.results = gob.NewDecoder(bufio.NewReader(stdout))
 
 	started := make(chan error)
 	go func() {
@@ -67,17 +68,17 @@ func startProcess() (*process, error) {
 	return p, <-started
 }
 
-// exchange sends one order and waits for its result. After any error the child is dead.
-func (p *process) exchange(ctx context.Context, job order, allowed time.Duration) (result, error) {
+// exchange sends one request and waits for its result. After any error the child is dead.
+func (p *process) exchange(ctx context.Context, job request, allowed time.Duration) (result, error) {
 	timed, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
-	spare := context.AfterFunc(timed, func() { _ = p.command.Process.Kill() })
+	cancelKill := context.AfterFunc(timed, func() { _ = p.command.Process.Kill() })
 	var answer result
-	err := p.orders.Encode(job)
+	err := p.requests.Encode(job)
 	if err == nil {
 		err = p.results.Decode(&answer)
 	}
-	if spare() && err == nil {
+	if cancelKill() && err == nil {
 		return answer, nil
 	}
 	p.kill()

@@ -27,7 +27,7 @@ const (
 	Crashed
 )
 
-// Stop is the error of a run that the module is to blame for. Detail may quote the module, and is untrusted.
+// Stop is the error of a run that failed by the module's fault. Detail may quote the module, and is untrusted.
 type Stop struct {
 	Cause  Cause
 	Detail string
@@ -35,18 +35,18 @@ type Stop struct {
 
 func (s *Stop) Error() string { return s.Detail }
 
-// order goes from the parent to a child, as gob. With Module set it says to compile; without, to run on Input.
-type order struct {
+// request goes from the parent to a child, as gob. With Module set it says to compile; without, to run on Input.
+type request struct {
 	Hash     string
 	Module   []byte
 	CacheDir string
 	Input    []byte
 	Limits   Limits
-	// Converse keeps the module alive when it has read all of Input: it waits for the Input of the next order.
+	// Converse keeps the module alive when it has read all of Input: it waits for the Input of the next request.
 	Converse bool
 }
 
-// result answers one order.
+// result answers one request.
 type result struct {
 	Output []byte
 	Stop   *Stop

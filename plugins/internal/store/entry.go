@@ -41,7 +41,8 @@ func ReadPinned(source string) (Entry, error) {
 	if info, err := os.Stat(source); err != nil {
 		return Entry{}, err
 	} else if info.IsDir() {
-		folder, name = source, sdk.ManifestFile
+		folder = source
+		name = sdk.ManifestFile
 	}
 	entry, err := Read(os.DirFS(folder), name)
 	var module []byte

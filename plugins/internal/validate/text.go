@@ -11,7 +11,7 @@ import (
 // maxShownRunes caps a name or a message from a plugin.
 const maxShownRunes = 300
 
-// word is the form of every name that a plugin coins. It is safe in a file name, a terminal and a report.
+// word is the form of every name that a plugin chooses. It is safe in a file name, a terminal and a report.
 var word = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
 
 // IsWord reports whether name has the form of a plugin's name.

@@ -55,7 +55,8 @@ func answers(request *sdk.Request, reply *sdk.Reply) error {
 	}
 	for i := range reply.Outline.Functions {
 		function := &reply.Outline.Functions[i]
-		function.Name, function.Owner = Printable(function.Name), Printable(function.Owner)
+		function.Name = Printable(function.Name)
+		function.Owner = Printable(function.Owner)
 	}
 	return outline(&reply.Outline, sdk.Span{End: len(request.Text)})
 }

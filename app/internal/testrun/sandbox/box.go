@@ -61,9 +61,9 @@ type View struct {
 	Show []string
 	// Env is added to the environment, as NAME=VALUE.
 	Env []string
-	// Survey is for finding toolchains: all is readable, and the environment is the user's. The network and writing
+	// SeesAll is for finding toolchains: all is readable, and the environment is the user's. The network and writing
 	// are as closed as ever.
-	Survey bool
+	SeesAll bool
 	// Connections, which may be nil, counts the connections that the command fails to make.
 	Connections *Connections
 
@@ -77,7 +77,7 @@ type Box struct {
 	original string // with no symlinks
 	alias    string // as the user spelled it
 	store    *store
-	janitor  *janitor
+	cleaner  *cleaner
 
 	project, scratch, cache, home, temp area
 	dependencies                        []area
@@ -119,7 +119,7 @@ func Open(ctx context.Context, project string, options Options) (*Box, error) {
 	if b.store, err = newStore(b.original); err != nil {
 		return nil, err
 	}
-	if err = b.furnish(ctx); err != nil {
+	if err = b.populate(ctx); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
@@ -146,8 +146,8 @@ func (b *Box) checkGrants() error {
 	return nil
 }
 
-func (b *Box) furnish(ctx context.Context) (err error) {
-	if b.janitor, err = startJanitor(b.store.folder); err != nil {
+func (b *Box) populate(ctx context.Context) (err error) {
+	if b.cleaner, err = startCleaner(b.store.folder); err != nil {
 		return err
 	}
 	for name, place := range map[string]*area{copyName: &b.project, "scratch": &b.scratch, "cache": &b.cache, "home": &b.home, "tmp": &b.temp} {
@@ -202,7 +202,7 @@ func (b *Box) Close() error {
 		process.(*Process).halt()
 	}
 	err := b.store.remove()
-	b.janitor.dismiss()
+	b.cleaner.stop()
 	return err
 }
 

@@ -16,8 +16,8 @@ import (
 	"bugmap/internal/child"
 )
 
-// bubble is a command in namespaces of its own. When their first process dies, the kernel ends all the others.
-type bubble struct {
+// bubblewrapTree is a command in namespaces of its own. When their first process dies, the kernel ends all the others.
+type bubblewrapTree struct {
 	monitor *exec.Cmd
 	killed  atomic.Bool
 
@@ -44,8 +44,8 @@ func startBubblewrap(l launch, pipes streams) (tree, error) {
 		return nil, err
 	}
 	defer toStatus.Close()
-	b := &bubble{entered: make(chan struct{}), ended: make(chan struct{}), monitor: &exec.Cmd{
-		Path: program, Args: append([]string{bubbleName(l.store), "--args", "3", "--json-status-fd", "4", "--"}, l.args...),
+	b := &bubblewrapTree{entered: make(chan struct{}), ended: make(chan struct{}), monitor: &exec.Cmd{
+		Path: program, Args: append([]string{bubblewrapName(l.store), "--args", "3", "--json-status-fd", "4", "--"}, l.args...),
 		// The command's own variables, such as LD_PRELOAD, must not act on bubblewrap, which starts unconfined.
 		Env: []string{}, Dir: "/", Stdin: pipes.in, Stdout: pipes.out, Stderr: pipes.err,
 		ExtraFiles: child.Only(options, toStatus), SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
@@ -58,7 +58,7 @@ func startBubblewrap(l launch, pipes streams) (tree, error) {
 		defer status.Close()
 		err := b.monitor.Start()
 		if started <- err; err == nil {
-			b.attend(json.NewDecoder(status), l)
+			b.watchStatus(json.NewDecoder(status), l)
 		}
 	}()
 	return b, <-started
@@ -90,7 +90,7 @@ func bubblewrapOptions(l launch) (*os.File, error) {
 	return file, nil
 }
 
-func (b *bubble) attend(status *json.Decoder, l launch) {
+func (b *bubblewrapTree) watchStatus(status *json.Decoder, l launch) {
 	defer close(b.ended)
 	var report struct {
 		First int  `json:"child-pid"`
@@ -120,7 +120,8 @@ func (b *bubble) attend(status *json.Decoder, l launch) {
 	case b.killed.Load():
 		b.code = 128 + int(syscall.SIGKILL)
 	default:
-		b.code, b.failure = codeNotStarted, errors.Join(errors.New("bubblewrap failed"), err)
+		b.code = codeNotStarted
+		b.failure = errors.Join(errors.New("bubblewrap failed"), err)
 	}
 }
 
@@ -132,12 +133,12 @@ func awaitExit(handle uintptr) {
 	}
 }
 
-func (b *bubble) wait() (int, error) {
+func (b *bubblewrapTree) wait() (int, error) {
 	<-b.ended
 	return b.code, b.failure
 }
 
-func (b *bubble) kill() {
+func (b *bubblewrapTree) kill() {
 	select {
 	case <-b.ended:
 	case <-b.entered:
@@ -148,17 +149,17 @@ func (b *bubble) kill() {
 	}
 }
 
-func (b *bubble) exceeds(memoryBytes int64) bool {
+func (b *bubblewrapTree) exceeds(memoryBytes int64) bool {
 	return treeExceeds(b.monitor.Process.Pid, memoryBytes)
 }
 
-// bubbleName is the name that one box's bubblewraps run under.
-func bubbleName(store string) string { return "bwrap for " + store }
+// bubblewrapName is the name that one box's bubblewraps run under.
+func bubblewrapName(store string) string { return "bwrap for " + store }
 
-// killStrays ends a dead box's bubblewraps. One that was still setting up had not yet asked to die with its parent.
-func killStrays(store string) (found int) {
+// killOrphans ends a dead box's bubblewraps. One that was still setting up had not yet asked to die with its parent.
+func killOrphans(store string) (found int) {
 	for _, pid := range processIDs() {
-		if bytes.HasPrefix(procFile(pid, "cmdline"), []byte(bubbleName(store)+"\x00")) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+		if bytes.HasPrefix(procFile(pid, "cmdline"), []byte(bubblewrapName(store)+"\x00")) && syscall.Kill(pid, syscall.SIGKILL) == nil {
 			found++
 		}
 	}

@@ -80,7 +80,7 @@ func TestWorkspaceLinksLeadToTheCopy(t *testing.T) {
 			if err != nil {
 				t.Skip(err)
 			}
-			wantOutput(t, box, View{Survey: true}, sdk.Command{Folder: "packages/app", Args: []string{
+			wantOutput(t, box, View{SeesAll: true}, sdk.Command{Folder: "packages/app", Args: []string{
 				node, "-p", "[require('@x/y').y, require('@x/dep').dep, require('stored').stored].join()",
 			}}, "edited,plain,stored\n")
 		})

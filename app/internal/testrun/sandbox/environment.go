@@ -23,13 +23,13 @@ func (b *Box) environment(view View, own []string, folder, temp string) []string
 			name = strings.ToUpper(name)
 		}
 		passed := slices.Contains(passedVariables, name) || strings.HasPrefix(name, "LC_") || windows && slices.Contains(passedOnWindows, name)
-		return !passed && !view.Survey
+		return !passed && !view.SeesAll
 	})
 	env = append(env, "TMPDIR="+temp, "PWD="+folder, "TERM=dumb", "NO_COLOR=1")
 	if windows {
 		env = append(env, "TEMP="+temp, "TMP="+temp)
 	}
-	if !view.Survey {
+	if !view.SeesAll {
 		env = append(env, "HOME="+b.home.seen)
 		if windows {
 			env = append(env, "USERPROFILE="+b.home.seen, "APPDATA="+b.home.seen, "LOCALAPPDATA="+b.home.seen)

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// feed writes to a process's input in the background, so that one that does not read holds nobody up.
+// feed writes to a process's input in the background, so that one that does not read blocks no caller.
 type feed struct {
 	changed  *sync.Cond
 	queue    []byte
@@ -35,7 +35,8 @@ func (f *feed) take() (content []byte) {
 	for len(f.queue) == 0 && !f.finished {
 		f.changed.Wait()
 	}
-	content, f.queue = f.queue, nil
+	content = f.queue
+	f.queue = nil
 	return content
 }
 

@@ -26,8 +26,8 @@ func (b *Box) fileAreas() []area {
 	return append([]area{b.project, b.scratch, b.cache}, b.dependencies...)
 }
 
-// spot is a file's place with no symlink left in it. Its root holds even if a running test makes one meanwhile.
-type spot struct {
+// resolvedPath is a file's place with no symlink left in it. Its root holds even if a running test makes one meanwhile.
+type resolvedPath struct {
 	root     *os.Root
 	name     string
 	seen     string
@@ -35,7 +35,7 @@ type spot struct {
 }
 
 // at finds a path as commands would, and acts on it. If the path itself is a symlink, followLast says which is meant.
-func (b *Box) at(op, path string, followLast bool, act func(spot) error) (err error) {
+func (b *Box) at(op, path string, followLast bool, act func(resolvedPath) error) (err error) {
 	defer func() {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = inner.Err // its path is not the caller's
@@ -62,18 +62,18 @@ func (b *Box) at(op, path string, followLast bool, act func(spot) error) (err er
 		return err
 	}
 	defer root.Close()
-	return act(spot{root, place.name(seen), seen, place.writable})
+	return act(resolvedPath{root, place.name(seen), seen, place.writable})
 }
 
 // open does not wait for a FIFO's writer.
-func (s spot) open() (*os.File, error) {
+func (s resolvedPath) open() (*os.File, error) {
 	return s.root.OpenFile(s.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 // Read gives a plain file of the copy, its dependencies, the scratch folder or the cache. As for Glob, Write and
 // Remove, the path is as commands see it, and a relative one starts at [Box.Root].
 func (b *Box) Read(path string) (content []byte, err error) {
-	err = b.at("read", path, true, func(s spot) error {
+	err = b.at("read", path, true, func(s resolvedPath) error {
 		file, err := s.open()
 		if err != nil {
 			return err
@@ -106,7 +106,7 @@ func (b *Box) Read(path string) (content []byte, err error) {
 func (b *Box) Write(path string, content []byte) error {
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	return b.at("write", path, true, func(s spot) error {
+	return b.at("write", path, true, func(s resolvedPath) error {
 		old, absent := s.root.Lstat(s.name)
 		switch {
 		case !s.writable:
@@ -149,7 +149,7 @@ func (b *Box) Write(path string, content []byte) error {
 func (b *Box) Remove(path string) error {
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	return b.at("remove", path, false, func(s spot) error {
+	return b.at("remove", path, false, func(s resolvedPath) error {
 		switch {
 		case !s.writable:
 			return errReadOnly

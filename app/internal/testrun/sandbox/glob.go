@@ -22,7 +22,9 @@ func (b *Box) Glob(pattern string) ([]string, error) {
 		if !ok {
 			return nil, &fs.PathError{Op: "glob", Path: pattern, Err: errOutside}
 		}
-		files.top, prefix, rest = place.seen, filepath.ToSlash(place.seen), filepath.ToSlash(place.name(filepath.Clean(pattern)))
+		files.top = place.seen
+		prefix = filepath.ToSlash(place.seen)
+		rest = filepath.ToSlash(place.name(filepath.Clean(pattern)))
 	} else if strings.HasPrefix(rest, "../") {
 		return nil, &fs.PathError{Op: "glob", Path: pattern, Err: errOutside}
 	}
@@ -52,7 +54,7 @@ type boxFiles struct {
 func (boxFiles) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
 
 func (f boxFiles) Stat(name string) (info fs.FileInfo, err error) {
-	err = f.box.at("stat", filepath.Join(f.top, name), true, func(s spot) (err error) {
+	err = f.box.at("stat", filepath.Join(f.top, name), true, func(s resolvedPath) (err error) {
 		info, err = s.root.Stat(s.name)
 		return err
 	})
@@ -60,7 +62,7 @@ func (f boxFiles) Stat(name string) (info fs.FileInfo, err error) {
 }
 
 func (f boxFiles) ReadDir(name string) (entries []fs.DirEntry, err error) {
-	err = f.box.at("list", filepath.Join(f.top, name), true, func(s spot) error {
+	err = f.box.at("list", filepath.Join(f.top, name), true, func(s resolvedPath) error {
 		folder, err := s.open()
 		if err != nil {
 			return err

@@ -14,14 +14,14 @@ import (
 
 const (
 	supervisorFlag = "--sandbox-supervisor"
-	janitorFlag    = "--sandbox-janitor"
+	cleanerFlag    = "--sandbox-cleaner"
 )
 
 func runHelper(args []string) (code int, isHelper bool) {
 	switch {
 	case len(args) == 1 && args[0] == supervisorFlag:
 		return supervise(), true
-	case len(args) == 2 && args[0] == janitorFlag:
+	case len(args) == 2 && args[0] == cleanerFlag:
 		return cleanUpAfterParent(args[1]), true
 	}
 	return 0, false

@@ -44,7 +44,7 @@ func TestNothingOutsideTheCopyIsWritten(t *testing.T) {
 		})
 		before := snapshot(t, outer)
 		box := open(t, outer+"/project", Options{Kind: kind})
-		for _, view := range []View{{}, {Survey: true}, {Show: []string{outer, outer + "/project/a"}}, {Show: []string{"/"}}} {
+		for _, view := range []View{{}, {SeesAll: true}, {Show: []string{outer, outer + "/project/a"}}, {Show: []string{"/"}}} {
 			check(t, box.Write("a", []byte("edited\n")))
 			wantOutput(t, box, view, script(`cat a; echo x >a
 				for f in %[1]s/other %[1]s/new %[1]s/project/a; do (echo x >$f); done
@@ -64,7 +64,7 @@ func TestHomeIsHiddenUnlessShown(t *testing.T) {
 		read := script("cat %[1]s/secret %[1]s/tools/tool; true", home)
 		wantOutput(t, box, View{}, read, "")
 		wantOutput(t, box, View{Show: []string{home + "/tools", home + "/absent"}}, read, "tool ")
-		wantOutput(t, box, View{Survey: true}, read, "secret tool ")
+		wantOutput(t, box, View{SeesAll: true}, read, "secret tool ")
 		wantOutput(t, box, View{}, read, "")
 		wantOutput(t, box, View{}, script("echo home >~/f; echo temp >$TMPDIR/f"), "")
 		wantOutput(t, box, View{}, script("cat ~/f $TMPDIR/f"), "home\ntemp\n")
@@ -86,7 +86,7 @@ func TestTheEnvironmentIsCleared(t *testing.T) {
 		command := script(`echo "$SECRET,$GRANTED,$SET,$VIEW,$OWN,$TERM"`)
 		command.Env = []string{"OWN=own"}
 		wantOutput(t, box, View{Env: []string{"VIEW=view", "OWN=lost"}}, command, ",granted,a=b,view,own,dumb\n")
-		wantOutput(t, box, View{Survey: true}, command, "secret,granted,a=b,,own,dumb\n")
+		wantOutput(t, box, View{SeesAll: true}, command, "secret,granted,a=b,,own,dumb\n")
 	})
 }
 

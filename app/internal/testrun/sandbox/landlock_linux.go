@@ -20,7 +20,7 @@ func landlockVersion() int {
 }
 
 // startConfined makes this process the parent of the command's orphans, and starts it.
-func startConfined(job order) (pid int, err error) {
+func startConfined(job jobSpec) (pid int, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return 0, fmt.Errorf("becoming a subreaper: %w", err)
 	}
@@ -28,7 +28,7 @@ func startConfined(job order) (pid int, err error) {
 		return job.start()
 	}
 	// Only the thread that forks is confined, so the command cannot signal or trace its supervisor.
-	onPassingThread(func() {
+	onTemporaryThread(func() {
 		if err = confineThread(job); err == nil {
 			pid, err = job.start()
 		}
@@ -36,8 +36,8 @@ func startConfined(job order) (pid int, err error) {
 	return pid, err
 }
 
-// onPassingThread runs work on a thread that ends with it.
-func onPassingThread(work func()) {
+// onTemporaryThread runs work on a thread that ends with it.
+func onTemporaryThread(work func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -48,12 +48,12 @@ func onPassingThread(work func()) {
 		}
 		// The main thread never ends. While it is held here, the next try gets another.
 		defer runtime.UnlockOSThread()
-		onPassingThread(work)
+		onTemporaryThread(work)
 	}()
 	<-done
 }
 
-func confineThread(job order) error {
+func confineThread(job jobSpec) error {
 	rules := []landlock.Rule{
 		landlock.RODirs("/proc"),
 		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom").WithIoctlDev().IgnoreIfMissing(),

@@ -40,14 +40,14 @@ func (b *Box) layout(view View) layout {
 		l.show("/etc/resolv.conf", false) // often a link into /run
 	}
 	shown := slices.Clone(view.Show)
-	if view.Survey {
+	if view.SeesAll {
 		// Some version managers, and some desktops' removable disks, are under /run, which is otherwise hidden.
 		shown = slices.Concat(shown, []string{"/", "/run/media"}, filepath.SplitList(os.Getenv("PATH")))
 	}
 	for _, path := range shown {
 		l.show(under(b.Root(), path), false)
 	}
-	if home, err := realPath(os.Getenv("HOME")); err == nil && os.Getenv("HOME") != "" && !view.Survey && !within(home, b.original) {
+	if home, err := realPath(os.Getenv("HOME")); err == nil && os.Getenv("HOME") != "" && !view.SeesAll && !within(home, b.original) {
 		if place, readable := areaOf(l.areas, home); readable {
 			b.notify("tests can read your home folder, because %s is shown to them", place.seen)
 		}

@@ -38,7 +38,7 @@ func (l *layout) mountOptions() ([]string, error) {
 			options = append(options, "--symlink", target, path)
 		case around.seen == l.temp:
 			// The private /tmp outlasts a command, and an older bubblewrap fails on a link that is there already.
-			if err := plantLink(around, path, target); err != nil {
+			if err := ensureLink(around, path, target); err != nil {
 				return nil, err
 			}
 		}
@@ -58,7 +58,7 @@ func refuseLinks(around area, mountPoint string) error {
 	return nil
 }
 
-func plantLink(place area, seen, target string) error {
+func ensureLink(place area, seen, target string) error {
 	root, err := os.OpenRoot(place.host)
 	if err != nil {
 		return err

@@ -20,7 +20,8 @@ func (a area) name(seen string) string { return filepath.Join(".", seen[len(a.se
 func areaOf(areas []area, seen string) (found area, ok bool) {
 	for _, candidate := range areas {
 		if len(candidate.seen) >= len(found.seen) && within(seen, candidate.seen) {
-			found, ok = candidate, true
+			found = candidate
+			ok = true
 		}
 	}
 	return found, ok

@@ -15,8 +15,8 @@ import (
 
 const (
 	memoryCheckEvery = 200 * time.Millisecond
-	// drainPatience is how long a pipe may stay open after its tree has ended, held by a process that got away.
-	drainPatience = 5 * time.Second
+	// drainTimeout is how long a pipe may stay open after its tree has ended, held by a process that got away.
+	drainTimeout = 5 * time.Second
 )
 
 // Process is a running command. Only one goroutine at a time may Receive.
@@ -66,7 +66,7 @@ func startProcess(l launch, input []byte, options Options) (*Process, error) {
 		p.seconds = time.Since(began).Seconds()
 		close(p.exited)
 		p.input.finish()
-		giveUp := time.AfterFunc(drainPatience, func() { closeAll(fromStdout, fromStderr) })
+		giveUp := time.AfterFunc(drainTimeout, func() { closeAll(fromStdout, fromStderr) })
 		readers.Wait()
 		giveUp.Stop()
 		closeAll(toStdin, fromStdout, fromStderr)
@@ -185,7 +185,7 @@ func (p *Process) halt() {
 	<-p.drained
 }
 
-// complaint prefers what a helper printed to the bare fact that it failed.
-func complaint(printed []byte, err error) string {
+// helperError prefers what a helper printed to the bare fact that it failed.
+func helperError(printed []byte, err error) string {
 	return cmp.Or(string(bytes.TrimSpace(printed)), err.Error())
 }

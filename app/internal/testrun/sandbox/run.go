@@ -26,7 +26,7 @@ func (b *Box) Run(ctx context.Context, view View, command sdk.Command) (sdk.Endi
 	case <-p.exited:
 		ending := p.Stop()
 		if p.failure != nil {
-			return ending, fmt.Errorf("%s could not start: %s", command.Args[0], complaint(ending.Stderr, p.failure))
+			return ending, fmt.Errorf("%s could not start: %s", command.Args[0], helperError(ending.Stderr, p.failure))
 		}
 		return ending, nil
 	case <-time.After(allowed):

@@ -27,7 +27,7 @@ func TestACommandGetsItsInputAndFolderAndGivesItsCode(t *testing.T) {
 		if got := run(t, box, View{}, script("kill -TERM $$")); got.Code != 128+15 {
 			t.Errorf("a signal gave code %d", got.Code)
 		}
-		wantOutput(t, box, View{Survey: true}, script("cat sub/a"), "file ")
+		wantOutput(t, box, View{SeesAll: true}, script("cat sub/a"), "file ")
 	})
 }
 

@@ -13,8 +13,8 @@ import (
 	"bugmap/internal/child"
 )
 
-// order tells a supervisor what to run.
-type order struct {
+// jobSpec tells a supervisor what to run.
+type jobSpec struct {
 	Program, Folder string
 	Args, Env       []string
 	// Landlock confines the command to the paths, and off the network unless Network is set.
@@ -22,8 +22,8 @@ type order struct {
 	Readable, Writable []string
 }
 
-func (l launch) order() order {
-	job := order{Program: l.program, Folder: l.folder, Args: l.args, Env: l.env, Landlock: l.kind == Landlock, Network: l.loopback}
+func (l launch) jobSpec() jobSpec {
+	job := jobSpec{Program: l.program, Folder: l.folder, Args: l.args, Env: l.env, Landlock: l.kind == Landlock, Network: l.loopback}
 	for _, place := range l.layout.areas {
 		if place.writable {
 			job.Writable = append(job.Writable, place.host)
@@ -45,24 +45,26 @@ type supervised struct {
 	lifeline, failures *os.File
 }
 
-func startSupervised(job order, pipes streams) (tree, error) {
+func startSupervised(job jobSpec, pipes streams) (tree, error) {
 	supervisor, err := helper(supervisorFlag)
 	if err != nil {
 		return nil, err
 	}
-	orders, lifeline, ordersErr := os.Pipe()
+	specReader, lifeline, specErr := os.Pipe()
 	failures, toFailures, failuresErr := os.Pipe()
-	defer closeAll(orders, toFailures)
-	supervisor.Stdin, supervisor.Stdout, supervisor.Stderr = pipes.in, pipes.out, pipes.err
-	supervisor.ExtraFiles = child.Only(orders, toFailures)
-	if err = errors.Join(ordersErr, failuresErr); err == nil {
+	defer closeAll(specReader, toFailures)
+	supervisor.Stdin = pipes.in
+	supervisor.Stdout = pipes.out
+	supervisor.Stderr = pipes.err
+	supervisor.ExtraFiles = child.Only(specReader, toFailures)
+	if err = errors.Join(specErr, failuresErr); err == nil {
 		err = supervisor.Start()
 	}
 	if err != nil {
 		closeAll(lifeline, failures)
 		return nil, err
 	}
-	orders.Close()
+	specReader.Close()
 	_ = gob.NewEncoder(lifeline).Encode(job) // fails only if the supervisor has died, which wait shows
 	return &supervised{supervisor, lifeline, failures}, nil
 }

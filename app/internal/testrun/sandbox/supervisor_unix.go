@@ -24,7 +24,7 @@ func supervise() int {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 
-	var job order
+	var job jobSpec
 	var child int
 	err := gob.NewDecoder(lifeline).Decode(&job)
 	if err == nil {
@@ -74,7 +74,7 @@ func killTree(child int) {
 	}
 }
 
-func (job order) start() (pid int, err error) {
+func (job jobSpec) start() (pid int, err error) {
 	pid, err = syscall.ForkExec(job.Program, job.Args, &syscall.ProcAttr{
 		Dir: job.Folder, Env: job.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true},
 	})

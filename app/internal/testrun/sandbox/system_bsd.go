@@ -14,14 +14,14 @@ var isolatingKinds = map[string][]Kind{"darwin": {Seatbelt}}[runtime.GOOS]
 
 func probe(ctx context.Context, kind Kind) error { return runTrial(ctx, kind) }
 
-func startTree(l launch, pipes streams) (tree, error) { return startSupervised(l.order(), pipes) }
+func startTree(l launch, pipes streams) (tree, error) { return startSupervised(l.jobSpec(), pipes) }
 
-func startConfined(job order) (pid int, err error) { return job.start() }
+func startConfined(job jobSpec) (pid int, err error) { return job.start() }
 
 func landlockVersion() int { return 0 }
 
-// killStrays finds none here, where every command has a supervisor.
-func killStrays(string) int { return 0 }
+// killOrphans finds none here, where every command has a supervisor.
+func killOrphans(string) int { return 0 }
 
 func listProcesses() (list []processEntry) {
 	table, _ := exec.Command("/bin/ps", "-ax", "-o", "pid=", "-o", "ppid=", "-o", "rss=").Output()

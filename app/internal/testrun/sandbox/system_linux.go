@@ -12,7 +12,7 @@ func startTree(l launch, pipes streams) (tree, error) {
 	if l.kind == Bubblewrap {
 		return startBubblewrap(l, pipes)
 	}
-	return startSupervised(l.order(), pipes)
+	return startSupervised(l.jobSpec(), pipes)
 }
 
 func probe(ctx context.Context, kind Kind) error {

@@ -15,11 +15,11 @@ func landlockVersion() int { return 0 }
 // Windows needs no helpers: a job ends with its last handle, and the next run removes the copy.
 func runHelper([]string) (code int, isHelper bool) { return 0, false }
 
-type janitor struct{}
+type cleaner struct{}
 
-func startJanitor(string) (*janitor, error) { return &janitor{}, nil }
+func startCleaner(string) (*cleaner, error) { return &cleaner{}, nil }
 
-func (*janitor) dismiss() {}
+func (*cleaner) stop() {}
 
 // ownedByUser holds because each user has a temporary folder of their own.
 func ownedByUser(fs.FileInfo) bool { return true }

@@ -29,7 +29,7 @@ func runTrial(ctx context.Context, kind Kind) error {
 		return ctx.Err()
 	}
 	if ending := p.Stop(); ending.Code != 0 {
-		return errors.New(complaint(ending.Stderr, fmt.Errorf("a trial command ended with code %d", ending.Code)))
+		return errors.New(helperError(ending.Stderr, fmt.Errorf("a trial command ended with code %d", ending.Code)))
 	}
 	return nil
 }

@@ -81,13 +81,13 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 
 __attribute__((constructor(101))) static void install(void) {
     static const int fatal[] = {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
-    static char spare[1 << 18]; /* runaway recursion leaves no stack */
+    static char signal_stack[1 << 18]; /* runaway recursion leaves no stack */
     const char *limit = getenv("BUGMAP_TEST_MILLISECONDS");
     if (!limit) {
         return;
     }
     prepare_stack();
-    stack_t stack = {.ss_sp = spare, .ss_size = sizeof spare};
+    stack_t stack = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack};
     stack_t present;
     if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE)) {
         sigaltstack(&stack, NULL);

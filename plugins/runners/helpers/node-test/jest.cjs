@@ -129,7 +129,7 @@ function outlivesEdit(file) {
 
 let jobs = 0;
 process.env.NODE_ENV ??= "test";
-process.on("exit", () => probe.file && probe.lastWords());
+process.on("exit", () => probe.file && probe.reportPosition());
 serve(async (job) => {
   if (jobs++ > 0 && job.changed.map(inRoot).some(outlivesEdit)) {
     emit({ kind: "stale" });
@@ -149,7 +149,7 @@ serve(async (job) => {
     ...unselected, _: Object.keys(job.files).map(inRoot), runTestsByPath: true,
     testNamePattern: job.selected ? given.testNamePattern : undefined,
     // An edit under trial must not write the snapshots that later ones are held to.
-    ci: job.hurried || given.ci,
+    ci: job.failFast || given.ci,
   });
   for (const { testFilePath, testExecError } of results.testResults) {
     if (opened.has(testFilePath)) continue;

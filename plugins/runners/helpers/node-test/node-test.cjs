@@ -131,7 +131,7 @@ function main() {
   process.on("uncaughtExceptionMonitor", (error) => uncaught.push(error));
   process.on("exit", (code) => {
     if (code !== 0 && uncaught.length > 0 && probe.began === undefined && !probe.hasFailed) probe.failFile(uncaught[0]);
-    else if (code !== 0 || probe.began !== undefined) probe.lastWords();
+    else if (code !== 0 || probe.began !== undefined) probe.reportPosition();
   });
 }
 

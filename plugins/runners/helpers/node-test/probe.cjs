@@ -55,7 +55,7 @@ class Probe {
         return write(chunk, ...rest);
       };
     }
-    Object.defineProperty(process, Symbol.for("bugmap.lastWords"), { value: () => this.lastWords() });
+    Object.defineProperty(process, Symbol.for("bugmap.reportPosition"), { value: () => this.reportPosition() });
   }
 
   /** Comes before any of the project's code is loaded. @param {import("./protocol").Job} job */
@@ -65,7 +65,7 @@ class Probe {
     if (job.coverage) this.coverage ??= new (require("./coverage.cjs").Coverage)();
     this.tracer?.stop();
     this.tracer = job.focus && new (require("./tracer.cjs").Tracer)(job.focus);
-    if (!job.hurried && !job.list && !this.watchdog) {
+    if (!job.failFast && !job.list && !this.watchdog) {
       const { Worker } = require("node:worker_threads");
       const workerData = `${process.env.BUGMAP_JOB}.${process.pid}`;
       this.watchdog = new Worker(path.join(__dirname, "watchdog.cjs"), { workerData, execArgv: [], env: {} });
@@ -82,7 +82,7 @@ class Probe {
     this.fixtures = [];
     this.hasLoaded = this.hasFailed = false;
     emit({ kind: "file", file: this.file, pid: process.pid });
-    this.tracer?.inhabit(context);
+    this.tracer?.useContext(context);
     if (this.job.focus?.test === this.file) this.tracer?.start();
   }
 
@@ -102,7 +102,7 @@ class Probe {
 
   /** @param {string} id */
   wants(id) {
-    return !this.job.list && !(this.job.hurried && this.hasFailed) && !this.skip.has(id) && (this.wanted?.has(id) ?? true);
+    return !this.job.list && !(this.job.failFast && this.hasFailed) && !this.skip.has(id) && (this.wanted?.has(id) ?? true);
   }
 
   /** Says whether a suite may hold a wanted test. @param {string[]} names @param {string} position */
@@ -150,10 +150,10 @@ class Probe {
   }
 
   /** Says where a process that hangs or exits has got to. */
-  lastWords() {
+  reportPosition() {
     Error.stackTraceLimit = 100;
     const trace = String(new Error().stack).split("\n").slice(1).filter((line) => !line.includes(__dirname));
-    emit({ kind: "last words", trace: trace.join("\n"), output: this.output, lines: this.lines() });
+    emit({ kind: "position", trace: trace.join("\n"), output: this.output, lines: this.lines() });
   }
 }
 

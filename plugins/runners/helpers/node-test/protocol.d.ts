@@ -105,7 +105,7 @@ export interface Job {
   list?: boolean;
   coverage?: boolean;
   /** Set while edits are tried: stop at a failure, and spend nothing on explaining a hang. */
-  hurried?: boolean;
+  failFast?: boolean;
   focus?: Focus;
   /** The file that events are appended to. It reaches test processes that inherit no pipe. */
   events: string;
@@ -123,7 +123,7 @@ export type Event =
   | { kind: "file error"; file: string; ending: Ending }
   /** An error that the tool puts down to no file. */
   | { kind: "run error"; ending: Ending }
-  | { kind: "last words"; trace: string; output: string; lines?: Lines }
+  | { kind: "position"; trace: string; output: string; lines?: Lines }
   | { kind: "traced"; calls: number; step?: Step; cut?: boolean }
   | { kind: "note"; text: string }
   | { kind: "broken"; text: string }

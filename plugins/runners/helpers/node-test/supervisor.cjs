@@ -6,8 +6,8 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { createInterface } = require("node:readline");
 const { fromRoot, settings } = require("./channel.cjs");
-const { Ledger } = require("./ledger.cjs");
-const { work } = require("./shift.cjs");
+const { ResultTracker } = require("./results.cjs");
+const { work } = require("./job-monitor.cjs");
 const { tool } = require("./tools.cjs");
 
 /** @typedef {import("./protocol").Request} Request */
@@ -42,22 +42,22 @@ async function discover(selected, notes) {
   return { files: own.sort(), complete: !selected || !narrowed };
 }
 
-/** @param {Ledger} ledger @param {boolean} selected @param {number} closing when to start no more tests, as performance.now() */
-async function runPending(ledger, selected, closing) {
-  const { request } = ledger;
+/** @param {ResultTracker} tracker @param {boolean} selected @param {number} stopTime when to start no more tests, as performance.now() */
+async function runPending(tracker, selected, stopTime) {
+  const { request } = tracker;
   const size = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, request.tests?.length ? namedFilesPerJob : Infinity);
-  while (ledger.pending.size > 0 && !ledger.stopped && performance.now() < closing) {
-    const batch = Object.fromEntries([...ledger.pending].slice(0, size));
-    const skip = [...ledger.ended].filter((id) => id.split(" > ", 1)[0] in batch);
-    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, hurried: request.stop_at_failure, focus: request.focus };
-    await work(ledger, job, closing, say);
+  while (tracker.pending.size > 0 && !tracker.stopped && performance.now() < stopTime) {
+    const batch = Object.fromEntries([...tracker.pending].slice(0, size));
+    const skip = [...tracker.ended].filter((id) => id.split(" > ", 1)[0] in batch);
+    const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, failFast: request.stop_at_failure, focus: request.focus };
+    await work(tracker, job, stopTime, say);
     changed.clear();
   }
 }
 
 /** @param {Request} request @returns {Promise<import("./protocol").Summary>} */
 async function answer(request) {
-  const closing = request.total_seconds ? performance.now() + 1000 * request.total_seconds : Infinity;
+  const stopTime = request.total_seconds ? performance.now() + 1000 * request.total_seconds : Infinity;
   for (const file of request.changed ?? []) {
     changed.add(file);
     [built, everyTest] = [false, undefined];
@@ -74,20 +74,20 @@ async function answer(request) {
   const { files, complete } = named ? { files: [], complete: false } : await discover(selected, notes);
   /** @type {{id: string, file: string}[]} */
   const seen = [];
-  const ledger = new Ledger(request, files, (result) => {
+  const tracker = new ResultTracker(request, files, (result) => {
     seen.push({ id: result.id, file: result.file });
     say({ result });
   });
-  ledger.notes = notes;
+  tracker.notes = notes;
   const fixture = await tool.setUp();
   try {
-    await runPending(ledger, selected, closing);
+    await runPending(tracker, selected, stopTime);
   } finally {
     const trouble = await fixture?.tearDown();
     if (trouble) notes.add(trouble);
   }
-  const summary = ledger.close();
-  if (complete && ledger.pending.size === 0 && !summary.broken && !request.reported) everyTest = seen;
+  const summary = tracker.close();
+  if (complete && tracker.pending.size === 0 && !summary.broken && !request.reported) everyTest = seen;
   return summary;
 }
 

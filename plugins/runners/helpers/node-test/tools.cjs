@@ -58,7 +58,7 @@ class NodeTest {
     worker.assign(job);
     // What NODE_OPTIONS preloads comes before the probe, and a spare would hold it from before the next edit.
     const preloads = /(^|\s)(-r|--require)\b/.test(settings.nodeOptions);
-    this.spare = job.hurried && !preloads && !settings.globalSetup ? { key, worker: start() } : undefined;
+    this.spare = job.failFast && !preloads && !settings.globalSetup ? { key, worker: start() } : undefined;
     return worker;
   }
 
@@ -88,7 +88,7 @@ class WarmTool {
 
   /** @param {boolean} selected @param {string[]} changed @param {Set<string>} notes @returns {Promise<{files: string[], narrowed: boolean}>} */
   async discover(selected, changed, notes) {
-    const worker = this.acquire({ discover: true, selected, files: {}, known: {}, skip: [], changed, hurried: true });
+    const worker = this.acquire({ discover: true, selected, files: {}, known: {}, skip: [], changed, failFast: true });
     /** @type {{files: string[], narrowed: boolean}} */
     let found = { files: [], narrowed: false };
     for (;;) {

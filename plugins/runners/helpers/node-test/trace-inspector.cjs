@@ -8,8 +8,8 @@ const { runInContext, runInThisContext } = require("node:vm");
 
 const objectGroup = "bugmap";
 /** Values pass through this, between the debugger and the tracer. Every realm that is traced has it as a global. */
-const tray = { value: /** @type {any} */ (undefined) };
-const trayName = 'globalThis[Symbol.for("bugmap.tray")]';
+const slot = { value: /** @type {any} */ (undefined) };
+const slotName = 'globalThis[Symbol.for("bugmap.slot")]';
 
 // It is never disconnected, which is not safe from within one of its events.
 const session = new Session();
@@ -26,18 +26,18 @@ function ask(method, params) {
 const runIn = (code, context) => (context ? runInContext(code, context) : runInThisContext(code));
 
 /** @param {import("node:vm").Context} [context] */
-function placeTray(context) {
-  Object.defineProperty(runIn("globalThis", context), Symbol.for("bugmap.tray"), { value: tray, configurable: true });
+function exposeSlot(context) {
+  Object.defineProperty(runIn("globalThis", context), Symbol.for("bugmap.slot"), { value: slot, configurable: true });
 }
 
 /** @param {Handle} handle @returns {any} */
 function valueOf({ objectId, value, type, unserializableValue }) {
   if (unserializableValue) return type === "bigint" ? BigInt(unserializableValue.slice(0, -1)) : Number(unserializableValue);
   if (!objectId) return value;
-  const functionDeclaration = `function () { "use strict"; ${trayName}.value = this; }`;
+  const functionDeclaration = `function () { "use strict"; ${slotName}.value = this; }`;
   const answer = ask("Runtime.callFunctionOn", { objectId, functionDeclaration, silent: true });
   if (!answer || answer.exceptionDetails) throw new Error("the function runs in a vm context of its own, whose values cannot be read");
-  return tray.value;
+  return slot.value;
 }
 
 /**
@@ -45,17 +45,17 @@ function valueOf({ objectId, value, type, unserializableValue }) {
  * @param {object} object @returns {Map<string, Handle>} handles that last until releaseHandles
  */
 function hiddenProperties(object) {
-  tray.value = object;
-  const { objectId } = ask("Runtime.evaluate", { expression: `${trayName}.value`, objectGroup }).result;
+  slot.value = object;
+  const { objectId } = ask("Runtime.evaluate", { expression: `${slotName}.value`, objectGroup }).result;
   const { internalProperties = [], privateProperties = [] } = ask("Runtime.getProperties", { objectId, ownProperties: true, nonIndexedPropertiesOnly: true });
   return new Map([...internalProperties, ...privateProperties].filter(({ value }) => value).map(({ name, value }) => [name, value]));
 }
 
 function releaseHandles() {
-  tray.value = undefined;
+  slot.value = undefined;
   ask("Runtime.releaseObjectGroup", { objectGroup });
 }
 
-placeTray();
+exposeSlot();
 
-module.exports = { ask, hiddenProperties, placeTray, releaseHandles, runIn, session, valueOf };
+module.exports = { ask, hiddenProperties, exposeSlot, releaseHandles, runIn, session, valueOf };

@@ -3,7 +3,7 @@
 
 const { emit } = require("./channel.cjs");
 const { valueOf } = require("./trace-inspector.cjs");
-const { findUnseenReturns, foresee } = require("./trace-returns.cjs");
+const { findUnseenReturns, predictReturn } = require("./trace-returns.cjs");
 const { coincide } = require("./trace-subject.cjs");
 const { unprintable } = require("./trace-values.cjs");
 
@@ -47,7 +47,7 @@ class PlainCalls {
     }
     if (frames.length > 1 && !recorder.isRecording) {
       if (this.unseenReturns.length > 0) return this.watchEnds();
-      subject.runFree();
+      subject.runWithoutStepping();
       return "stepOut";
     }
     if (top !== frames.at(-1)) return "stepOut";
@@ -88,7 +88,7 @@ class PlainCalls {
     const offset = this.subject.script.offsetOf(location);
     const statement = this.unseenReturns.find(({ start, end }) => start <= offset && offset < end);
     if (statement?.start === offset) {
-      running.leaving = { statement, value: this.recorder.isRecording ? foresee(statement, callFrameId, this.subject.focus.value_length) : "" };
+      running.leaving = { statement, value: this.recorder.isRecording ? predictReturn(statement, callFrameId, this.subject.focus.value_length) : "" };
     } else if (statement !== running.leaving?.statement && !this.subject.isInFinally(location)) {
       running.leaving = undefined;
     }

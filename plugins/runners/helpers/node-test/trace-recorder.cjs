@@ -98,14 +98,14 @@ class Recorder {
       this.isRecording = false;
       return emit({ kind: "traced", calls: this.calls, cut: true });
     }
-    this.turnTo(call);
+    this.switchTo(call);
     call.line = call.lastLine = line;
     call.columns.clear();
     this.report(call, "line");
   }
 
   /** Steps are told apart only by their depth, so of two calls that take turns at one, each must be seen to give way. @param {Call} call */
-  turnTo(call) {
+  switchTo(call) {
     const other = this.latest[call.depth];
     if (other && other !== call && other.line !== 0) {
       this.report(other, "yield");

@@ -43,11 +43,11 @@ function findUnseenReturns({ script, mentions, stops, returns, end: functionEnd 
 }
 
 /** Gives the text of what a frame is about to return. @param {UnseenReturn} statement @param {string} callFrameId @param {number} limit */
-function foresee({ operand }, callFrameId, limit) {
+function predictReturn({ operand }, callFrameId, limit) {
   if (!operand) return operand ?? unprintable;
   const answer = ask("Debugger.evaluateOnCallFrame", { callFrameId, expression: `(${operand}\n)`, throwOnSideEffect: true, silent: true, timeout: mostMilliseconds });
   if (!answer || answer.exceptionDetails) return unprintable;
   return answer.result.type === "undefined" ? "" : show(valueOf(answer.result), limit);
 }
 
-module.exports = { findUnseenReturns, foresee };
+module.exports = { findUnseenReturns, predictReturn };

@@ -165,7 +165,7 @@ class Subject {
   }
 
   /** Has it stop only after a step, until the next stopAt. Removing the last breakpoint would make V8 miss that step's end. */
-  runFree() {
+  runWithoutStepping() {
     this.stopAt([...this.breakpoints.keys()], false);
     ask("Debugger.setBreakpointsActive", { active: false });
     this.isRunningFree = true;

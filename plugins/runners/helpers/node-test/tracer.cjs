@@ -4,7 +4,7 @@
 const { readFileSync, statSync } = require("node:fs");
 const { emit, fromRoot, inRoot, settings } = require("./channel.cjs");
 const { Script, ownPath } = require("./places.cjs");
-const { ask, placeTray, session } = require("./trace-inspector.cjs");
+const { ask, exposeSlot, session } = require("./trace-inspector.cjs");
 const { PlainCalls } = require("./trace-plain.cjs");
 const { Recorder } = require("./trace-recorder.cjs");
 const { ResumableCalls } = require("./trace-resumable.cjs");
@@ -50,8 +50,8 @@ class Tracer {
   };
 
   /** Comes before a test file is loaded. @param {import("node:vm").Context} [context] where it runs, if not in the main one */
-  inhabit(context) {
-    placeTray(context);
+  useContext(context) {
+    exposeSlot(context);
     if (this.state === "stopped" || this.recorder) return;
     this.resumable?.close();
     const mayResume = /\b(async|yield)\b/.test(this.source.slice(this.focus.first - 1, this.focus.last).join("\n"));

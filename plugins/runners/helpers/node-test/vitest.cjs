@@ -87,7 +87,7 @@ serve(async (job) => {
   for (const { config } of projects) {
     config.testNamePattern = job.selected ? pattern : undefined;
     // An edit under trial must not write the snapshots that later ones are held to.
-    if (job.hurried && config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
+    if (job.failFast && config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
   }
   const specifications = found.filter((specification) => fromRoot(specification.moduleId) in job.files);
   const typeTests = specifications.filter(isTypeTest).sort((a, b) => a.moduleId.localeCompare(b.moduleId));

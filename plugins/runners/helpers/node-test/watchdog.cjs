@@ -12,5 +12,5 @@ const timer = setInterval(() => {
   session.connectToMainThread();
   // A pending answer does not keep a thread alive.
   const alive = setInterval(() => {}, 1000);
-  session.post("Runtime.evaluate", { expression: 'process[Symbol.for("bugmap.lastWords")]()' }, () => clearInterval(alive));
+  session.post("Runtime.evaluate", { expression: 'process[Symbol.for("bugmap.reportPosition")]()' }, () => clearInterval(alive));
 }, 50);

@@ -99,10 +99,10 @@ class Worker {
   }
 
   /** Asks the watchdog of a test process where it is stuck. @param {number} pid */
-  async interrogate(pid) {
+  async askPosition(pid) {
     fs.writeFileSync(`${this.jobFile}.${pid}`, "");
     const event = await this.next(performance.now() + 5000);
-    return event.kind === "last words" ? event : undefined;
+    return event.kind === "position" ? event : undefined;
   }
 
   kill() {

@@ -37,13 +37,16 @@ func (r *Runner) adoptCargo(needs *sdk.Needs) error {
 	if verb < 0 || own[verb+1] != "test" && own[verb+1] != "t" {
 		return nil
 	}
-	own, harness = without(own, "-q", "--quiet", "--no-fail-fast"), without(harness, "-q", "--quiet", "--nocapture", "--no-capture", "--show-output")
+	own = without(own, "-q", "--quiet", "--no-fail-fast")
+	harness = without(harness, "-q", "--quiet", "--nocapture", "--no-capture", "--show-output")
 	start := slices.Concat(own, []string{"--no-fail-fast", "--"})
-	r.command, r.parse = slices.Concat(start, harness), parseRustResults
+	r.command = slices.Concat(start, harness)
+	r.parse = parseRustResults
 	if slices.Contains(own, "--doc") {
 		return nil
 	}
-	r.build, r.list = append(without(own, "--no-run"), "--no-run"), slices.Concat(r.command, []string{"--list"})
+	r.build = append(without(own, "--no-run"), "--no-run")
+	r.list = slices.Concat(r.command, []string{"--list"})
 	r.batch, r.selecting = 100, func(tests []testCase) []string {
 		args := slices.Concat(start, without(harness, "--exact"), []string{"--exact"})
 		for _, test := range tests {
@@ -123,15 +126,18 @@ func parseRustResults(stdout string) (cases []testCase) {
 	details, section := map[string][]string{}, ""
 	for line := range strings.Lines(stdout) {
 		line = strings.TrimRight(line, "\r\n")
-		name, verdict, isResult := strings.Cut(strings.TrimPrefix(line, "test "), " ... ")
+		name, status, isResult := strings.Cut(strings.TrimPrefix(line, "test "), " ... ")
 		switch isResult = isResult && strings.HasPrefix(line, "test "); {
 		case strings.HasPrefix(line, "test result: "):
 			for _, c := range failed {
 				c.Output = strings.TrimSpace(strings.Join(details[c.ID], "\n"))
-				c.Message, c.Frames = rustMessage(c.Output), anyFrames(c.Output)
+				c.Message = rustMessage(c.Output)
+				c.Frames = anyFrames(c.Output)
 				cases = append(cases, c)
 			}
-			failed, details, section = nil, map[string][]string{}, ""
+			failed = nil
+			details = map[string][]string{}
+			section = ""
 		case strings.HasPrefix(line, "---- ") && strings.HasSuffix(line, " stdout ----"):
 			section = strings.TrimSuffix(strings.TrimPrefix(line, "---- "), " stdout ----")
 		case line == "failures:":
@@ -140,11 +146,11 @@ func parseRustResults(stdout string) (cases []testCase) {
 			details[section] = append(details[section], line)
 		case strings.HasPrefix(line, "running "):
 			failed = nil
-		case isResult && strings.HasPrefix(verdict, "ignored"):
+		case isResult && strings.HasPrefix(status, "ignored"):
 			cases = append(cases, rustCase(name, sdk.Skipped))
-		case isResult && strings.HasPrefix(verdict, "FAILED"):
+		case isResult && strings.HasPrefix(status, "FAILED"):
 			failed = append(failed, rustCase(name, sdk.Failed))
-		case isResult && strings.HasPrefix(verdict, "ok"):
+		case isResult && strings.HasPrefix(status, "ok"):
 			cases = append(cases, rustCase(name, sdk.Passed))
 		}
 	}
@@ -160,5 +166,5 @@ func rustMessage(output string) string {
 	if output == "" {
 		return "failed with no message"
 	}
-	return steady(output)
+	return stableMessage(output)
 }

@@ -42,7 +42,8 @@ func anyFrames(text string) (frames []sdk.Frame) {
 			frame := sdk.Frame{File: path.Clean(paths.Slashed(match[1])), Line: number}
 			function := ""
 			if call := jvmCall.FindStringSubmatch(line); call != nil {
-				frame.File, function = strings.ReplaceAll(call[1], ".", "/")+frame.File, call[2]
+				frame.File = strings.ReplaceAll(call[1], ".", "/")+frame.File
+				function = call[2]
 			} else if call := rustCall.FindStringSubmatch(previous); call != nil && strings.HasSuffix(frame.File, ".rs") {
 				function = call[1]
 			}

@@ -24,7 +24,8 @@ func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 	needs.Show = append(needs.Show, path.Join(home, "caches", "modules-2"))
 	needs.Env = append(needs.Env, "GRADLE_USER_HOME="+path.Join(r.setup.Cache, "gradle"), "GRADLE_RO_DEP_CACHE="+path.Join(home, "caches"))
 	if javaHome := r.machine.Getenv("JAVA_HOME"); javaHome != "" {
-		needs.Show, needs.Env = append(needs.Show, paths.Slashed(javaHome)), append(needs.Env, "JAVA_HOME="+javaHome)
+		needs.Show = append(needs.Show, paths.Slashed(javaHome))
+		needs.Env = append(needs.Env, "JAVA_HOME="+javaHome)
 	} else {
 		needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, r.machine.Find("java"))...)
 	}

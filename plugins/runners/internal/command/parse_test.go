@@ -74,7 +74,7 @@ func TestFrames(t *testing.T) {
 }
 
 func TestComplaintHasNoTimings(t *testing.T) {
-	if a, b := complaint("starting\n1 failed in 0.52s\n"), complaint("begin\n1 failed in 11.1s\n"); a != b || !strings.Contains(a, "1 failed") {
+	if a, b := failureMessage("starting\n1 failed in 0.52s\n"), failureMessage("begin\n1 failed in 11.1s\n"); a != b || !strings.Contains(a, "1 failed") {
 		t.Errorf("got %q and %q", a, b)
 	}
 }

@@ -60,7 +60,7 @@ func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
 	if len(a.cases) == 0 && j.parse != nil {
 		a.cases = j.parse(string(a.Stdout))
 	}
-	if a.cases = mergeNamesakes(a.cases); !j.plan.Coverage {
+	if a.cases = mergeDuplicates(a.cases); !j.plan.Coverage {
 		return a, nil
 	}
 	a.lines = sdk.Lines{}
@@ -111,12 +111,12 @@ func (r *Runner) fromJUnit(c junit.Case) testCase {
 	}
 	return testCase{class: c.Class, name: c.Name, Result: sdk.Result{
 		Test: sdk.Test{ID: id, File: r.place(c.File)}, Outcome: c.Outcome, Seconds: c.Seconds,
-		Message: steady(c.Message), Output: strings.TrimSpace(c.Trace + "\n" + c.Output), Frames: anyFrames(c.Trace),
+		Message: stableMessage(c.Message), Output: strings.TrimSpace(c.Trace + "\n" + c.Output), Frames: anyFrames(c.Trace),
 	}}
 }
 
-// mergeNamesakes makes one test of those that share an ID, as no command could select just one of them.
-func mergeNamesakes(cases []testCase) (merged []testCase) {
+// mergeDuplicates makes one test of those that share an ID, as no command could select just one of them.
+func mergeDuplicates(cases []testCase) (merged []testCase) {
 	gravity := map[sdk.Outcome]int{sdk.Passed: 1, sdk.Failed: 2}
 	places := map[string]int{}
 	for _, c := range cases {
@@ -129,14 +129,16 @@ func mergeNamesakes(cases []testCase) (merged []testCase) {
 	return merged
 }
 
-// verdict judges a test by nothing but how its command ended.
-func (a attempt) verdict(test sdk.Test) sdk.Result {
+// resultByExit judges a test by nothing but how its command ended.
+func (a attempt) resultByExit(test sdk.Test) sdk.Result {
 	result := sdk.Result{Test: test, Outcome: sdk.Failed, Seconds: a.Seconds, Output: a.output(), Lines: a.lines}
 	switch {
 	case a.TimedOut:
-		result.Outcome, result.Message = sdk.TimedOut, "timed out"
+		result.Outcome = sdk.TimedOut
+		result.Message = "timed out"
 	case a.Capped != "":
-		result.Outcome, result.Message = sdk.Crashed, "passed the cap on "+a.Capped
+		result.Outcome = sdk.Crashed
+		result.Message = "passed the cap on "+a.Capped
 	case a.Code == 0:
 		result.Outcome = sdk.Passed
 		return result
@@ -144,30 +146,30 @@ func (a attempt) verdict(test sdk.Test) sdk.Result {
 		result.Outcome = sdk.Crashed
 	}
 	result.Frames = anyFrames(result.Output)
-	result.Message = cmp.Or(result.Message, complaint(result.Output), "the command failed")
+	result.Message = cmp.Or(result.Message, failureMessage(result.Output), "the command failed")
 	return result
 }
 
 var (
 	complaining = regexp.MustCompile(`(?i)error|fail|assert|expect|panic|overflow|fault|not ok`)
-	// unsteady matches colours, addresses, process numbers and timings.
-	unsteady = regexp.MustCompile(`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`)
+	// volatile matches colours, addresses, process numbers and timings.
+	volatile = regexp.MustCompile(`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`)
 )
 
 const messageLines = 8
 
-// complaint picks the lines of an output that say what went wrong, or else its last.
-func complaint(output string) string {
+// failureMessage picks the lines of an output that say what went wrong, or else its last.
+func failureMessage(output string) string {
 	lines := strings.Split(output, "\n")
 	lines = lines[max(len(lines)-500, 0):]
 	if picked := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !complaining.MatchString(line) }); len(picked) > 0 {
-		return steady(strings.Join(picked, "\n"))
+		return stableMessage(strings.Join(picked, "\n"))
 	}
-	return steady(strings.Join(lines[max(len(lines)-messageLines, 0):], "\n"))
+	return stableMessage(strings.Join(lines[max(len(lines)-messageLines, 0):], "\n"))
 }
 
-// steady shortens a message, and drops what differs between two runs of the same failure.
-func steady(message string) string {
+// stableMessage shortens a message, and drops what differs between two runs of the same failure.
+func stableMessage(message string) string {
 	lines := strings.SplitN(strings.TrimSpace(message), "\n", messageLines+1)
-	return unsteady.ReplaceAllString(strings.Join(lines[:min(len(lines), messageLines)], "\n"), "")
+	return volatile.ReplaceAllString(strings.Join(lines[:min(len(lines), messageLines)], "\n"), "")
 }

@@ -25,7 +25,8 @@ type job struct {
 
 // Run implements [sdk.Runner].
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
-	r.machine, r.edited = machine, r.edited || len(plan.Changed) > 0
+	r.machine = machine
+	r.edited = r.edited || len(plan.Changed) > 0
 	j := &job{Runner: r, plan: plan, take: machine.Report}
 	err := j.run()
 	return j.summary, err
@@ -115,11 +116,11 @@ func (j *job) runSelection(tests []testCase) (missed []string, err error) {
 			missed = append(missed, more...)
 		case j.build != nil && a.Code != 0 && !a.wasCutShort():
 			// It builds, so it was the test that ended its process.
-			result := a.verdict(test.Test)
+			result := a.resultByExit(test.Test)
 			result.Outcome = sdk.Crashed
 			j.report(result)
 		case a.wasCutShort() || !j.selectionReports && j.setup.Suite.Options["each"] != "":
-			j.report(a.verdict(test.Test))
+			j.report(a.resultByExit(test.Test))
 		case a.Code != 0 && j.edited:
 			j.summary.Broken = a.output() + fmt.Sprint("\nthe command ended with status ", a.Code)
 		default:
@@ -141,7 +142,8 @@ func (j *job) launchFor(args []string, tests int, cold bool) (attempt, error) {
 	overhead := 5 + 2*j.usualSeconds
 	if j.build != nil {
 		// Nothing is left to build, and a test that is cut short gets another run to itself.
-		tests, overhead = 1, 2+2*j.usualSeconds
+		tests = 1
+		overhead = 2+2*j.usualSeconds
 	} else if cold {
 		overhead = firstRunSeconds
 	}

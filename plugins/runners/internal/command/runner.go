@@ -75,7 +75,10 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs, err error) {
-	r.machine, r.setup, r.known, r.unselectable = machine, setup, map[string]testCase{}, map[string]bool{}
+	r.machine = machine
+	r.setup = setup
+	r.known = map[string]testCase{}
+	r.unselectable = map[string]bool{}
 	r.first = firstIDs{}
 	if r.command = r.locate(setup.Suite.Command, &needs); len(needs.Missing) > 0 {
 		return needs, nil
@@ -146,7 +149,10 @@ func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 		return errors.New("the command for each test has none of {test}, {class} and {name}")
 	}
 	// It may build in its own way, as a coverage tool does.
-	each, r.build, r.list, r.selectionIsCold = r.locate(each, needs), nil, nil, true
+	each = r.locate(each, needs)
+	r.build = nil
+	r.list = nil
+	r.selectionIsCold = true
 	r.batch, r.selecting = 1, func(tests []testCase) []string {
 		placeholders := strings.NewReplacer("{test}", tests[0].ID, "{class}", tests[0].class, "{name}", tests[0].name)
 		args := slices.Clone(each)

@@ -14,8 +14,8 @@ func (j *job) runWhole(wanted []string) error {
 	if err != nil {
 		return err
 	}
-	j.first.steady(a.cases)
-	asOne := testCase{Result: a.verdict(sdk.Test{ID: j.wholeID()})}
+	j.first.stabilize(a.cases)
+	asOne := testCase{Result: a.resultByExit(sdk.Test{ID: j.wholeID()})}
 	if slices.Contains(wanted, asOne.ID) {
 		j.report(asOne.Result)
 		if wanted = slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return id == asOne.ID }); len(wanted) == 0 {
@@ -71,7 +71,7 @@ func (j *job) reportWanted(a attempt, ran map[string]sdk.Result, wanted []string
 			j.report(result)
 		} else if a.wasCutShort() {
 			found++
-			result = a.verdict(sdk.Test{ID: id, File: j.known[id].File})
+			result = a.resultByExit(sdk.Test{ID: id, File: j.known[id].File})
 			result.Lines = nil
 			j.report(result)
 		}
@@ -88,13 +88,13 @@ func (j *job) runLeftOut(ran map[string]sdk.Result) error {
 		return err
 	}
 	var left []testCase
-	for _, test := range mergeNamesakes(parseRustListing(string(listing.Stdout))) {
+	for _, test := range mergeDuplicates(parseRustListing(string(listing.Stdout))) {
 		if _, ok := ran[test.ID]; !ok {
 			j.learn(test)
 			left = append(left, test)
 		}
 	}
-	// A few are likely to hold the culprit, which would cut a shared run short again.
+	// A few are likely to include the test that crashed, which would cut a shared run short again.
 	size := j.batch
 	if len(left) < 20 {
 		size = 1

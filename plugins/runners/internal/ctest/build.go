@@ -25,7 +25,8 @@ func (r *Runner) forget(machine sdk.Machine, changed []string) error {
 			touch = append(touch, path.Join(r.setup.Root, file))
 		}
 		if !compiled || path.Ext(file) == ".cmake" {
-			r.tests, r.defaults = nil, nil
+			r.tests = nil
+			r.defaults = nil
 		}
 	}
 	if len(touch) == 3 {

@@ -14,7 +14,7 @@ var (
 	statusLine = regexp.MustCompile(`^ *\d+/\d+ +Test +#(\d+): (.*?) +([\d.]+) sec$`)
 	// A failed regular expression puts the time on a later line.
 	reasonLine = regexp.MustCompile(`^ *\d+/\d+ +Test +#(\d+): (.*\*\*\*.*)()$`)
-	unsteady   = regexp.MustCompile(`0x[0-9a-fA-F]{5,}|==\d+==| \(\d+ ms( total)?\)`)
+	volatile   = regexp.MustCompile(`0x[0-9a-fA-F]{5,}|==\d+==| \(\d+ ms( total)?\)`)
 	telling    = regexp.MustCompile(`(?i)fail|error|assert|expect|what\(\)|terminate called`)
 	severity   = []sdk.Outcome{"", sdk.Skipped, sdk.Passed, sdk.Failed, sdk.Crashed, sdk.TimedOut}
 )
@@ -26,7 +26,7 @@ type address struct{ module, offset string }
 func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []address, found bool) {
 	text := strings.ReplaceAll(string(ending.Stdout), "\r\n", "\n")
 	result.ID = name
-	var number, verdict string
+	var number, status string
 	for line := range strings.SplitSeq(text, "\n") {
 		if !strings.Contains(line, " Test ") {
 			continue
@@ -40,13 +40,16 @@ func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []addr
 		}
 		rest, named := strings.CutPrefix(parts[2], name+" .")
 		if outcome := outcomeOf(rest); named && slices.Index(severity, outcome) > slices.Index(severity, result.Outcome) {
-			result.Outcome, number, verdict = outcome, parts[1], strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(rest, "."), "***", " ")), " ")
+			result.Outcome = outcome
+			number = parts[1]
+			status = strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(rest, "."), "***", " ")), " ")
 			result.Seconds, _ = strconv.ParseFloat(parts[3], 64) // it stays zero if there is none
 		}
 	}
 	switch {
 	case ending.Capped != "":
-		result.Outcome, result.Message = sdk.Crashed, "it passed the cap on "+ending.Capped
+		result.Outcome = sdk.Crashed
+		result.Message = "it passed the cap on "+ending.Capped
 		return result, nil, true
 	case ending.TimedOut:
 		result.Outcome = sdk.TimedOut
@@ -55,12 +58,13 @@ func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []addr
 	}
 	var timedOut bool
 	if result.Output, stack, timedOut = ownOutput(text, number); timedOut || result.Outcome == sdk.TimedOut {
-		result.Outcome, result.Message = sdk.TimedOut, "it did not end in time"
+		result.Outcome = sdk.TimedOut
+		result.Message = "it did not end in time"
 	} else if result.Outcome == sdk.Failed || result.Outcome == sdk.Crashed {
-		if strings.HasPrefix(verdict, "Not Run") {
+		if strings.HasPrefix(status, "Not Run") {
 			result.Output += string(ending.Stderr)
 		}
-		result.Message = message(verdict, result.Output)
+		result.Message = message(status, result.Output)
 	}
 	if result.Outcome == sdk.Failed {
 		stack = nil // it is that of a child, as in a death test
@@ -68,21 +72,21 @@ func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []addr
 	return result, stack, true
 }
 
-func outcomeOf(verdict string) sdk.Outcome {
+func outcomeOf(status string) sdk.Outcome {
 	switch {
-	case !strings.Contains(verdict, "***"):
+	case !strings.Contains(status, "***"):
 		return sdk.Passed
-	case strings.Contains(verdict, "***Skipped"), strings.Contains(verdict, "(Disabled)"):
+	case strings.Contains(status, "***Skipped"), strings.Contains(status, "(Disabled)"):
 		return sdk.Skipped
-	case strings.Contains(verdict, "***Timeout"):
+	case strings.Contains(status, "***Timeout"):
 		return sdk.TimedOut
-	case strings.Contains(verdict, "***Exception"):
+	case strings.Contains(status, "***Exception"):
 		return sdk.Crashed
 	}
 	return sdk.Failed
 }
 
-// ownOutput parts what a test printed from ctest's preamble, and from what crash_handler.c printed.
+// ownOutput separates what a test printed from ctest's preamble, and from what crash_handler.c printed.
 func ownOutput(text, number string) (output string, stack []address, timedOut bool) {
 	var printed strings.Builder
 	started, signals := false, 0
@@ -107,7 +111,7 @@ func ownOutput(text, number string) (output string, stack []address, timedOut bo
 }
 
 // message gives the first lines that tell of the failure, or else the last lines.
-func message(verdict, output string) string {
+func message(status, output string) string {
 	const most = 6
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "[") && strings.Index(line, "]") == len("[ RUN      ") || strings.HasPrefix(line, "Note: Google Test")
@@ -117,8 +121,8 @@ func message(verdict, output string) string {
 		first = max(len(lines)-most, 0)
 	}
 	told := strings.Join(lines[first:min(first+most, len(lines))], "\n")
-	if verdict != "Failed" {
-		told = strings.TrimSpace(verdict + "\n" + told)
+	if status != "Failed" {
+		told = strings.TrimSpace(status + "\n" + told)
 	}
-	return cmp.Or(unsteady.ReplaceAllString(told, "…"), "it failed, and printed nothing")
+	return cmp.Or(volatile.ReplaceAllString(told, "…"), "it failed, and printed nothing")
 }

@@ -64,7 +64,8 @@ func (r *Runner) runOne(machine sdk.Machine, name string, plan sdk.Plan) (result
 	limit, allowed := plan.TestSeconds, plan.TestSeconds+graceSeconds+30
 	if i := slices.IndexFunc(r.tests, func(t test) bool { return t.Name == name }); i >= 0 {
 		if own, _ := strconv.ParseFloat(r.tests[i].property("TIMEOUT"), 64); own > 0 {
-			limit, allowed = min(limit, max(own-0.2, own*0.9)), plan.TestSeconds+graceSeconds+2
+			limit = min(limit, max(own-0.2, own*0.9))
+			allowed = plan.TestSeconds+graceSeconds+2
 		}
 		if r.tests[i].property("FIXTURES_REQUIRED") != "" {
 			allowed = 600

@@ -43,7 +43,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	if len(r.asked.ignored) > 0 {
 		r.notes = append(r.notes, "ctest runs without "+strings.Join(r.asked.ignored, ", "))
 	}
-	r.cmake, r.ctest, r.addr2line = machine.Find("cmake"), machine.Find("ctest"), machine.Find("addr2line")
+	r.cmake = machine.Find("cmake")
+	r.ctest = machine.Find("ctest")
+	r.addr2line = machine.Find("addr2line")
 	if r.cmake == "" || r.ctest == "" {
 		return r.missing("CMake", "cmake"), nil
 	}
@@ -63,13 +65,14 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	default:
 		return needs, errors.New("CMake could not configure the project:\n" + complaint)
 	}
-	if needs, err = r.equipCompiler(machine); err != nil || needs.Missing != nil {
+	if needs, err = r.prepareCompiler(machine); err != nil || needs.Missing != nil {
 		return needs, err
 	}
 	text, err := machine.Read(r.scratch("build/CMakeCache.txt"))
 	found := parseCache(string(text))
 	// Those on the PATH may be scripts that need the user's home, as pip's are.
-	r.cmake, r.ctest = cmp.Or(found.get("CMAKE_COMMAND"), r.cmake), cmp.Or(found.get("CMAKE_CTEST_COMMAND"), r.ctest)
+	r.cmake = cmp.Or(found.get("CMAKE_COMMAND"), r.cmake)
+	r.ctest = cmp.Or(found.get("CMAKE_CTEST_COMMAND"), r.ctest)
 	for _, tool := range []string{r.gcov[0], r.addr2line, found.get("CMAKE_MAKE_PROGRAM"), found.get("CMAKE_C_COMPILER"), found.get("CMAKE_CXX_COMPILER")} {
 		if tool != "" {
 			needs.Show = append(needs.Show, program.Folders(machine, setup, tool)...)
@@ -125,8 +128,8 @@ func (r *Runner) fetchedSources(machine sdk.Machine, build string) (options []st
 	return slices.Compact(options)
 }
 
-// equipCompiler finds the gcov that reads the compiler's counters, and compiles the helper.
-func (r *Runner) equipCompiler(machine sdk.Machine) (sdk.Needs, error) {
+// prepareCompiler finds the gcov that reads the compiler's counters, and compiles the helper.
+func (r *Runner) prepareCompiler(machine sdk.Machine) (sdk.Needs, error) {
 	text, err := machine.Read(r.scratch("compiler"))
 	facts := strings.Split(strings.ReplaceAll(string(text), "\r", ""), "\n")
 	if err != nil || len(facts) < 4 {

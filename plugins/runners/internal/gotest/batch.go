@@ -42,7 +42,7 @@ func (j *job) runSome(p *testPackage, b *binary, names []string) (count int, err
 }
 
 // runTogether runs what the patterns select in one process, and in another whenever a test takes that down. It hands
-// each top-level test to take. The expected tests, if they are known, get the blame when the binary cannot start.
+// each top-level test to take. The expected tests, if they are known, fail when the binary cannot start.
 func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected []string, take func(*transcript, string) error) error {
 	var done []string
 	for !j.isOver() {
@@ -81,7 +81,7 @@ func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected 
 			}
 		}
 		if done = append(done, started...); len(done) == 0 && t.ending.Code != 0 {
-			return j.blameStart(p, t, run, expected, take)
+			return j.failAtStart(p, t, run, expected, take)
 		}
 		if t.complete && t.ending.Code != 0 && !slices.ContainsFunc(t.tests, func(r *record) bool { return r.outcome == sdk.Failed }) {
 			j.note("The tests of " + p.importPath + " passed, but their process then failed: " + summarise(slices.Concat(t.stray, strings.Split(string(t.ending.Stderr), "\n"))))
@@ -93,8 +93,8 @@ func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected 
 	return nil
 }
 
-// blameStart fails the tests of a binary that ended in an init function or TestMain.
-func (j *job) blameStart(p *testPackage, t *transcript, run string, expected []string, take func(*transcript, string) error) error {
+// failAtStart fails the tests of a binary that ended in an init function or TestMain.
+func (j *job) failAtStart(p *testPackage, t *transcript, run string, expected []string, take func(*transcript, string) error) error {
 	if expected == nil {
 		top, err := regexp.Compile(topLevel(run))
 		for _, d := range p.declared {

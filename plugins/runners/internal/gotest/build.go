@@ -89,7 +89,8 @@ func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error)
 	if err := r.compile(p, b, append(flags, "-gcflags="+p.importPath+"=-N -l")); err != nil {
 		return nil, err
 	}
-	p.traceable, p.traceableFolder = b, folder
+	p.traceable = b
+	p.traceableFolder = folder
 	return b, nil
 }
 

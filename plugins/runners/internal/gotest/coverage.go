@@ -51,7 +51,7 @@ func (j *job) cover(p *testPackage, b *binary, name string) error {
 	}
 	content, err := j.machine.Read(profile)
 	if err != nil {
-		content = j.salvageProfile(p, b, t, flags, profile)
+		content = j.recoverProfile(p, b, t, flags, profile)
 	}
 	blocks, err := parseProfile(string(content))
 	if err != nil {
@@ -74,8 +74,8 @@ func (j *job) cover(p *testPackage, b *binary, name string) error {
 	return nil
 }
 
-// salvageProfile gets what it can for a test that ended without writing its profile.
-func (j *job) salvageProfile(p *testPackage, b *binary, t *transcript, flags []string, profile string) []byte {
+// recoverProfile gets what it can for a test that ended without writing its profile.
+func (j *job) recoverProfile(p *testPackage, b *binary, t *transcript, flags []string, profile string) []byte {
 	// os.Exit, and so log.Fatal, leaves the counters in Go's binary format.
 	if counters, _ := j.machine.Glob(path.Join(path.Dir(profile), "covcounters.*")); len(counters) > 0 {
 		if _, err := j.goCommand(nil, "tool", "covdata", "textfmt", "-i="+path.Dir(profile), "-o="+profile); err == nil {

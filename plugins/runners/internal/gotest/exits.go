@@ -44,7 +44,8 @@ func expressions(following []word, depth int) []string {
 			continue
 		}
 		if expression != nil {
-			found, expression = append(found, strings.Join(expression, " ")), nil
+			found = append(found, strings.Join(expression, " "))
+			expression = nil
 		}
 		if w.depth < depth || w.kind == token.SEMICOLON {
 			break

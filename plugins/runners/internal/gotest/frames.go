@@ -21,14 +21,14 @@ var (
 
 // Frames implements [sdk.Runner].
 func (*Runner) Frames(trace string) []sdk.Frame {
-	if frames := blamedStack(trace); len(frames) > 0 {
+	if frames := failingStack(trace); len(frames) > 0 {
 		return slices.DeleteFunc(frames, func(f sdk.Frame) bool { return libraryFile.MatchString(f.File) })
 	}
 	return messageFrames(trace)
 }
 
-// blamedStack is the stack of the goroutine that panicked, and after a timeout or a deadlock, those of the tests.
-func blamedStack(trace string) []sdk.Frame {
+// failingStack is the stack of the goroutine that panicked, and after a timeout or a deadlock, those of the tests.
+func failingStack(trace string) []sdk.Frame {
 	stacks := goroutines(trace)
 	if len(stacks) == 0 {
 		return nil

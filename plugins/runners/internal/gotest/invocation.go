@@ -37,9 +37,11 @@ func parseCommand(command []string) (asked invocation, ours bool) {
 	}
 	args := command[1:]
 	if folder, found := strings.CutPrefix(args[0], "-C="); found {
-		asked.folder, args = folder, args[1:]
+		asked.folder = folder
+		args = args[1:]
 	} else if args[0] == "-C" && len(args) > 1 {
-		asked.folder, args = args[1], args[2:]
+		asked.folder = args[1]
+		args = args[2:]
 	}
 	if len(args) == 0 || args[0] != "test" {
 		return asked, false
@@ -67,7 +69,9 @@ func (v invocation) withArguments(args []string) (_ invocation, ours bool) {
 			if len(args) == 0 {
 				return v, false
 			}
-			value, hasValue, args = args[0], true, args[1:]
+			value = args[0]
+			hasValue = true
+			args = args[1:]
 		}
 		setting := name
 		if hasValue {
@@ -77,7 +81,8 @@ func (v invocation) withArguments(args []string) (_ invocation, ours bool) {
 		case slices.Contains(foreignFlags, name):
 			return v, false
 		case name == "args":
-			v.testFlags, args = append(v.testFlags, args...), nil
+			v.testFlags = append(v.testFlags, args...)
+			args = nil
 		case name == "C":
 			v.folder = value
 		case name == "run":
@@ -91,7 +96,8 @@ func (v invocation) withArguments(args []string) (_ invocation, ours bool) {
 		case slices.Contains(testSwitches, name) || slices.Contains(testSettings, name):
 			v.testFlags = append(v.testFlags, "-test."+setting)
 		case !slices.Contains(droppedSwitches, name) && !slices.Contains(droppedSettings, name):
-			v.testFlags, packagesEnded = append(v.testFlags, arg), true
+			v.testFlags = append(v.testFlags, arg)
+			packagesEnded = true
 		}
 	}
 	return v, true

@@ -44,7 +44,8 @@ func newLayout(file string, source []byte) *layout {
 	inGlobal := false
 	for w := range words(source, 0) {
 		if open != nil && open.colon != 0 {
-			open.body, open = w.at, nil
+			open.body = w.at
+			open = nil
 		}
 		if w.depth == 0 && previous.kind == token.SEMICOLON {
 			inGlobal = w.kind == token.VAR || w.kind == token.CONST
@@ -70,7 +71,8 @@ func newLayout(file string, source []byte) *layout {
 			if s.clauses = append(s.clauses, clause{start: w.at, isDefault: w.kind == token.DEFAULT}); len(s.clauses) == 1 {
 				l.switches = append(l.switches, s)
 			}
-			open, openDepth = &s.clauses[len(s.clauses)-1], w.depth
+			open = &s.clauses[len(s.clauses)-1]
+			openDepth = w.depth
 		}
 		previous = w
 	}
@@ -110,7 +112,8 @@ func (l *layout) reached(b block, stack []sdk.Frame) position {
 			continue
 		}
 		if slices.Contains(l.appendCode(nil, b.start, b.end), frame.Line) {
-			unfinished, last = unfinished+1, max(last, frame.Line)
+			unfinished = unfinished+1
+			last = max(last, frame.Line)
 		}
 	}
 	if i, _ := slices.BinarySearch(l.ends, positionAt(last, 0)); unfinished >= b.count && i < len(l.ends) {
@@ -123,7 +126,8 @@ func (l *layout) appendCode(lines []int, start, end position) []int {
 	i, _ := slices.BinarySearch(l.code, start)
 	for previous := 0; i < len(l.code) && l.code[i] < end; i++ {
 		if line := l.code[i].line(); line != previous {
-			lines, previous = append(lines, line), line
+			lines = append(lines, line)
+			previous = line
 		}
 	}
 	return lines

@@ -20,7 +20,9 @@ var carried = strings.Fields(`GOFLAGS GOEXPERIMENT GOARCH GOAMD64 GOARM64 GOARM 
 
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
-	r.machine, r.setup, r.layouts = machine, setup, map[string]*layout{}
+	r.machine = machine
+	r.setup = setup
+	r.layouts = map[string]*layout{}
 	r.asked, _ = parseCommand(paths.AllInCopy(setup, setup.Suite.Command))
 	if r.goTool = machine.Find(setup.Suite.Command[0]); r.goTool == "" {
 		return missing("go", program.Installer(setup.System, "golang-go", "go", "GoLang.Go")), nil
@@ -45,7 +47,8 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		return missing("Go 1.20 or later", "go install golang.org/dl/go1.26.0@latest"), nil
 	}
 	goRoot := paths.Slashed(settings["GOROOT"])
-	r.goTool, r.guardsLinknames = path.Join(goRoot, "bin", "go"), minor >= 23
+	r.goTool = path.Join(goRoot, "bin", "go")
+	r.guardsLinknames = minor >= 23
 	defaults, _ := invocation{}.withArguments(strings.Fields(settings["GOFLAGS"]))
 	r.linkFlags = strings.TrimSpace(cmp.Or(r.asked.linkFlags, defaults.linkFlags) + " -s -w")
 	r.asked.testFlags = slices.Concat(defaults.testFlags, r.asked.testFlags)

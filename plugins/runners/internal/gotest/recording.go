@@ -20,11 +20,11 @@ const (
 
 // receiveRecording reads what the script says, until it is done or the test hangs, and then ends Delve.
 func receiveRecording(machine sdk.Machine, process int, focus sdk.Focus) (sdk.Recording, error) {
-	l := listener{focus: focus, patience: focus.TestSeconds + loadSeconds}
+	l := listener{focus: focus, timeout: focus.TestSeconds + loadSeconds}
 	state, err := sdk.Received, error(nil)
 	for err == nil && state == sdk.Received && !l.isDone {
 		var line []byte
-		if line, state, err = machine.Receive(process, l.patience); err == nil && state == sdk.Received {
+		if line, state, err = machine.Receive(process, l.timeout); err == nil && state == sdk.Received {
 			err = l.take(string(line))
 		}
 	}
@@ -51,8 +51,8 @@ func receiveRecording(machine sdk.Machine, process int, focus sdk.Focus) (sdk.Re
 type listener struct {
 	focus     sdk.Focus
 	recording sdk.Recording
-	// patience is how many seconds of silence mean that the test hangs.
-	patience float64
+	// timeout is how many seconds of silence mean that the test hangs.
+	timeout float64
 	// stray is what Delve itself said.
 	stray  []string
 	isDone bool
@@ -70,7 +70,7 @@ func (l *listener) take(line string) error {
 	}
 	switch fields := strings.Split(said, "\t"); fields[0] {
 	case "started":
-		l.patience = l.focus.TestSeconds + stepSeconds
+		l.timeout = l.focus.TestSeconds + stepSeconds
 	case "call":
 		l.recording.Calls++
 	case "step":

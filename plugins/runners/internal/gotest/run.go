@@ -116,7 +116,8 @@ func (j *job) runPackage(p *testPackage, b *binary, names []string) error {
 	if names == nil {
 		run, skip := j.asked.run, j.asked.skip
 		if j.plan.Everything {
-			run, skip = "", ""
+			run = ""
+			skip = ""
 		}
 		if !j.plan.Coverage {
 			return j.runTogether(p, b, run, skip, nil, func(t *transcript, name string) error { return j.reportWhole(p, b, t, name) })

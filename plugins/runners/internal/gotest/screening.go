@@ -126,7 +126,7 @@ func (j *job) buildBatch(p *testPackage) (*binary, error) {
 		if err := j.compile(p, b, flags); err != nil || b.broken == "" {
 			return b, err
 		}
-		refused := blame(b.broken, owners)
+		refused := errorsByVariant(b.broken, owners)
 		if len(refused) == 0 || refused[unedited] != "" {
 			break
 		}
@@ -171,8 +171,8 @@ func (j *job) overlayBatch() (flags []string, owners map[string][]int, err error
 
 var variantError = regexp.MustCompile(`(?m)^(\S.*?)\[[^\]]*(bugmap-varied-\d+\.go):(\d+)[:\d]*\](: .*)$`)
 
-// blame gives the compiler's errors by the number of the variant that they are in.
-func blame(output string, owners map[string][]int) map[int]string {
+// errorsByVariant gives the compiler's errors by the number of the variant that they are in.
+func errorsByVariant(output string, owners map[string][]int) map[int]string {
 	refused := map[int]string{}
 	for _, match := range variantError.FindAllStringSubmatch(output, -1) {
 		if line, _ := strconv.Atoi(match[3]); line < len(owners[match[2]]) && owners[match[2]][line] != 0 {

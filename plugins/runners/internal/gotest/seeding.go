@@ -44,7 +44,8 @@ func cacheEntries(rows [][]string) (folder string, patterns []string) {
 		encoded, _, _ := strings.Cut(row[0], "/")
 		action, err := base64.RawURLEncoding.DecodeString(encoded)
 		if output := cachedOutput.FindStringSubmatch(row[1]); err == nil && len(action) > 1 && output != nil {
-			folder, patterns = path.Clean(output[1]), append(patterns, output[2], fmt.Sprintf("%02x/%x*-a", action[0], action))
+			folder = path.Clean(output[1])
+			patterns = append(patterns, output[2], fmt.Sprintf("%02x/%x*-a", action[0], action))
 		}
 	}
 	return folder, patterns

@@ -70,7 +70,8 @@ func declarations(file string, source []byte) (found []declaration) {
 		case w.depth == 0 && w.kind == token.RBRACE:
 			example = declaration{}
 		case w.kind == token.COMMENT && example.name != "" && outputComment.MatchString(w.text):
-			found, example = append(found, example), declaration{}
+			found = append(found, example)
+			example = declaration{}
 		}
 		previous = w
 	}

@@ -109,10 +109,10 @@ func (t *transcript) stack() []sdk.Frame {
 		return nil
 	}
 	stderr := string(t.ending.Stderr)
-	return blamedStack(stderr[crashStart(stderr):])
+	return failingStack(stderr[crashStart(stderr):])
 }
 
-// crashStart skips what the tests wrote before the runtime's last words.
+// crashStart skips what the tests wrote before the runtime's crash report.
 func crashStart(stderr string) int {
 	return max(strings.LastIndex("\n"+stderr, "\npanic: "), strings.LastIndex("\n"+stderr, "\nfatal error: "), 0)
 }
@@ -130,7 +130,8 @@ func (t *transcript) result(p *testPackage, name string) (result sdk.Result, fou
 			return result, false
 		}
 	}
-	result.Outcome, result.Seconds = test.outcome, test.seconds
+	result.Outcome = test.outcome
+	result.Seconds = test.seconds
 	var failing []string
 	for _, inner := range t.tests {
 		if inner != test && isWithin(inner.name, test.name) && runs.IsFailure(inner.outcome) {
@@ -151,9 +152,11 @@ func (t *transcript) result(p *testPackage, name string) (result sdk.Result, fou
 	}
 	if t.wasCutShort(test) {
 		result.Outcome, result.Message = t.cause(said)
-		result.Frames, result.Seconds = append(t.stack(), result.Frames...), t.ending.Seconds
+		result.Frames = append(t.stack(), result.Frames...)
+		result.Seconds = t.ending.Seconds
 	} else if strings.Contains(result.Output, "race detected during") {
-		result.Message, result.Frames = "a data race was detected", blamedStack(string(t.ending.Stderr))
+		result.Message = "a data race was detected"
+		result.Frames = failingStack(string(t.ending.Stderr))
 	}
 	if len(result.Frames) == 0 && declared.file != "" {
 		result.Frames = []sdk.Frame{{File: declared.file, Line: declared.line, Function: declared.name}}
@@ -178,8 +181,8 @@ func (t *transcript) cause(said []string) (sdk.Outcome, string) {
 	return sdk.Crashed, summarise(slices.Concat([]string{fmt.Sprint("exit status ", t.ending.Code)}, said, strings.Split(stderr, "\n")))
 }
 
-// unsteady matches addresses, the log package's times, and the random part of t.TempDir.
-var unsteady = regexp.MustCompile(`0x[0-9a-f]{9,}|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)?|\d{6,}/\d{3}\b`)
+// volatile matches addresses, the log package's times, and the random part of t.TempDir.
+var volatile = regexp.MustCompile(`0x[0-9a-f]{9,}|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)?|\d{6,}/\d{3}\b`)
 
 func summarise(lines []string) string {
 	if len(lines) > messageLines {
@@ -189,5 +192,5 @@ func summarise(lines []string) string {
 	for _, line := range lines {
 		message.WriteString(strings.TrimSpace(line) + "\n")
 	}
-	return unsteady.ReplaceAllString(strings.TrimSpace(message.String()), "…")
+	return volatile.ReplaceAllString(strings.TrimSpace(message.String()), "…")
 }

@@ -88,7 +88,8 @@ func (e element) toCase() Case {
 	for _, p := range append(e.Failures, e.Errors...) {
 		text := strings.TrimSpace(p.Text)
 		firstLine, _, _ := strings.Cut(text, "\n")
-		c.Outcome, c.Message = sdk.Failed, cmp.Or(c.Message, p.Message, firstLine, p.Type, "failed with no message")
+		c.Outcome = sdk.Failed
+		c.Message = cmp.Or(c.Message, p.Message, firstLine, p.Type, "failed with no message")
 		c.Trace = strings.TrimSpace(c.Trace + "\n" + text)
 	}
 	return c

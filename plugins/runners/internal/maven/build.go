@@ -104,7 +104,7 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 		if err = errors.Join(err, globErr); len(classes) == 0 {
 			return true
 		}
-		if r.repository.equip(m); m.framework == "" {
+		if r.repository.addFramework(m); m.framework == "" {
 			r.notes.Add("the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform")
 		}
 		return m.framework == ""

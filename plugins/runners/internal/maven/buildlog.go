@@ -57,7 +57,8 @@ func parseBuildLog(text string) (log buildLog) {
 			current.javaHome = paths.Slashed(strings.TrimSuffix(home, "]"))
 		case strings.HasPrefix(line, "Java version: "):
 			if parts := javaLine.FindStringSubmatch(line); parts != nil && log.javaVersion == "" {
-				log.javaVersion, log.javaHome = parts[1], paths.Slashed(parts[2])
+				log.javaVersion = parts[1]
+				log.javaHome = paths.Slashed(parts[2])
 			}
 		default:
 			configuring = false

@@ -34,7 +34,8 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			return nil, err
 		}
 		folder := path.Dir(file)
-		folders, testFolders = append(folders, folder), append(testFolders, path.Join(folder, "src/test"))
+		folders = append(folders, folder)
+		testFolders = append(testFolders, path.Join(folder, "src/test"))
 		pom = comment.ReplaceAll(pom, nil)
 		if own := testFolderTag.FindSubmatch(pom); own != nil {
 			testFolders = append(testFolders, path.Join(folder, paths.Slashed(string(own[1]))))

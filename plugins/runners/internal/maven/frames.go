@@ -26,12 +26,15 @@ func (*Runner) Frames(text string) []sdk.Frame {
 			suppressedAt = indent
 		case suppressedAt >= 0 && indent >= suppressedAt && (indent > 0 || isFrame):
 		case strings.Contains(line, "Caused by: "):
-			suppressedAt, caused = -1, true
+			suppressedAt = -1
+			caused = true
 		case isFrame:
 			if !wasFrame {
-				chain, section = append(section, chain...), nil
+				chain = append(section, chain...)
+				section = nil
 				if !caused {
-					frames, chain = append(frames, chain...), nil
+					frames = append(frames, chain...)
+					chain = nil
 				}
 			}
 			if frame, found := parseFrame(line); found {

@@ -26,7 +26,8 @@ func (r *repository) newest(coordinates string, fits func(version string) bool) 
 		found := path.Base(path.Dir(candidate))
 		plain := path.Join(strings.ReplaceAll(group, ".", "/"), artifact, found, artifact+"-"+found+".jar")
 		if candidate == plain && fits(found) && (version == "" || compareVersions(found, version) > 0) {
-			version, jar = found, path.Join(r.folder, candidate)
+			version = found
+			jar = path.Join(r.folder, candidate)
 		}
 	}
 	return version, jar
@@ -50,7 +51,8 @@ func (r *repository) jacoco(javaVersion string) []string {
 	oldest, advised := "0.8.8", "0.8.14"
 	switch java := versionNumbers(javaVersion)[0]; {
 	case java > 25:
-		oldest, advised = "0.8.15", "RELEASE"
+		oldest = "0.8.15"
+		advised = "RELEASE"
 	case java > 22:
 		oldest = "0.8.14"
 	case java > 18:
@@ -66,8 +68,8 @@ func (r *repository) jacoco(javaVersion string) []string {
 	return []string{core, asm, r.exactly("org.ow2.asm:asm-commons", version), r.exactly("org.ow2.asm:asm-tree", version)}
 }
 
-// equip chooses a module's framework, and adds the jars that Surefire would.
-func (r *repository) equip(m *module) {
+// addFramework chooses a module's framework, and adds the jars that Surefire would.
+func (r *repository) addFramework(m *module) {
 	add := func(tool, coordinates, version string) {
 		if _, artifact, _ := strings.Cut(coordinates, ":"); versionOn(m.classPath, artifact) != "" {
 			return

@@ -53,7 +53,8 @@ func (r *Runner) discover(machine sdk.Machine, m *module, asked invocation) (ids
 		excludes = []string{"**/*$*"}
 	}
 	if asked.tests != "" {
-		includes, excludes = []string{asked.tests}, nil
+		includes = []string{asked.tests}
+		excludes = nil
 	}
 	wanted, err := parsePatterns(includes, excludes)
 	if err != nil {

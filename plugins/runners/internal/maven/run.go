@@ -81,7 +81,9 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 		}
 		switch answer.Event {
 		case "begin":
-			current, interrupted, p.seconds = answer.ID, false, before+answer.Seconds
+			current = answer.ID
+			interrupted = false
+			p.seconds = before+answer.Seconds
 		case "note":
 			r.notes.Add(answer.Output)
 		case "result":

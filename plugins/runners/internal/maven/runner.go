@@ -51,7 +51,8 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if err != nil || missing != nil {
 		return sdk.Needs{Missing: missing}, err
 	}
-	r.javaHome, r.repository.folder = log.javaHome, log.repository
+	r.javaHome = log.javaHome
+	r.repository.folder = log.repository
 	for _, e := range log.executions {
 		if e.plugin == "compiler" && e.javaHome != "" {
 			r.javaHome = e.javaHome

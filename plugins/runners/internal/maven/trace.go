@@ -122,9 +122,9 @@ func (r *Runner) classFolder(machine sdk.Machine, file string) (string, error) {
 }
 
 // collectSteps listens to the debugger until it has no more to say, and ends it.
-func collectSteps(debugger *server, patience float64) (recording sdk.Recording, err error) {
+func collectSteps(debugger *server, timeout float64) (recording sdk.Recording, err error) {
 	for {
-		answer, err := debugger.receive(patience)
+		answer, err := debugger.receive(timeout)
 		switch answer.Event {
 		case "call":
 			recording.Calls = answer.Calls

@@ -121,7 +121,8 @@ func unwrap(words, env []string) (command, variables []string) {
 		name, _, assigns := strings.Cut(words[0], "=")
 		switch launcher := toolName(words[0]); {
 		case assigns && !strings.ContainsAny(name, "/- "):
-			env, words = append(env, words[0]), words[1:]
+			env = append(env, words[0])
+			words = words[1:]
 		case launcher == "env" || launcher == "cross-env":
 			words = words[1:]
 		case launcher == "npx":
@@ -167,7 +168,8 @@ func scriptCall(words []string, scripts map[string]string) (name string, extra [
 	if rest = dropLeading(rest, "run", "run-script", "--run", "-s", "--silent"); len(rest) == 0 {
 		return "", nil, false
 	}
-	name, extra = rest[0], rest[1:]
+	name = rest[0]
+	extra = rest[1:]
 	if name == "t" && scripts[name] == "" {
 		name = "test"
 	}
@@ -190,12 +192,14 @@ func (v *invocation) readTool(words []string) bool {
 		if hasAnyFlag(words, jestInquiries) {
 			return false
 		}
-		v.Tool, v.Args = jest, words[1:]
+		v.Tool = jest
+		v.Args = words[1:]
 	case "vitest":
 		if hasAnyFlag(words, vitestInquiries) || len(words) > 1 && slices.Contains(vitestCommands, words[1]) {
 			return false
 		}
-		v.Tool, v.Args = vitest, words[1:]
+		v.Tool = vitest
+		v.Args = words[1:]
 	case "node":
 		return v.readNode(words[1:])
 	case "tsx":

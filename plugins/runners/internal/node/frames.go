@@ -32,18 +32,23 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 	line = strings.TrimSuffix(line, " {") // the error's properties follow
 	place, marked := strings.CutPrefix(line, "at ")
 	if rest, found := strings.CutPrefix(line, "❯ "); found {
-		place, marked = rest, true
+		place = rest
+		marked = true
 		if function, file, named := strings.Cut(rest, " "); named && !strings.Contains(function, "/") {
 			if function == "new" {
 				class, after, _ := strings.Cut(file, " ")
-				function, file = "new "+class, after
+				function = "new "+class
+				file = after
 			}
-			frame.Function, place = function, file
+			frame.Function = function
+			place = file
 		}
 	}
 	place = strings.TrimPrefix(place, "async ")
 	if function, file, named := strings.Cut(place, " ("); named && strings.HasSuffix(file, ")") {
-		frame.Function, place, marked = function, strings.TrimSuffix(file, ")"), true
+		frame.Function = function
+		place = strings.TrimSuffix(file, ")")
+		marked = true
 	}
 	for range 2 {
 		colon := strings.LastIndexByte(place, ':')
@@ -51,7 +56,8 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 		if colon < 0 || err != nil {
 			break
 		}
-		place, frame.Line = place[:colon], number
+		place = place[:colon]
+		frame.Line = number
 	}
 	marked = marked || strings.HasPrefix(place, "/") || strings.HasPrefix(place, "file://") || strings.Index(place, `:\`) == 1
 	frame.File = filePath(place)
@@ -74,7 +80,8 @@ func filePath(place string) string {
 		c := address[i]
 		if c == '%' && i+2 < len(address) {
 			if code, err := strconv.ParseUint(address[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(code), i+2
+				c = byte(code)
+				i = i+2
 			}
 		}
 		decoded = append(decoded, c)

@@ -35,7 +35,7 @@ type request struct {
 }
 
 type reply struct {
-	// Running names the test or file to blame if the supervisor dies.
+	// Running names the test or file that counts as crashed if the supervisor dies.
 	Running string `json:"running"`
 	Result  *struct {
 		sdk.Result
@@ -61,7 +61,8 @@ func (r *Runner) List(machine sdk.Machine) (tests []sdk.Test, err error) {
 // Run implements [sdk.Runner].
 func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 	summary, err := r.ask(machine, request{Plan: plan}, machine.Report)
-	summary.Notes, r.notes = append(r.notes, summary.Notes...), nil
+	summary.Notes = append(r.notes, summary.Notes...)
+	r.notes = nil
 	return summary, err
 }
 
@@ -69,7 +70,7 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 func (r *Runner) ask(machine sdk.Machine, asked request, report func(sdk.Result)) (sdk.Summary, error) {
 	asked.Crashed = map[string]string{}
 	for {
-		summary, culprit, err := r.exchange(machine, asked, func(result sdk.Result) {
+		summary, running, err := r.exchange(machine, asked, func(result sdk.Result) {
 			asked.Reported = append(asked.Reported, result.ID)
 			report(result)
 		})
@@ -88,10 +89,10 @@ func (r *Runner) ask(machine sdk.Machine, asked request, report func(sdk.Result)
 		if ending.Capped != "" {
 			why = "passed the cap on " + ending.Capped
 		}
-		if culprit == "" || asked.Crashed[culprit] != "" {
+		if running == "" || asked.Crashed[running] != "" {
 			return sdk.Summary{Broken: why + "\n" + string(ending.Stderr)}, nil
 		}
-		asked.Crashed[culprit] = why
+		asked.Crashed[running] = why
 	}
 }
 

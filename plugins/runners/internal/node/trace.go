@@ -17,7 +17,8 @@ type traced struct {
 func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (recording sdk.Recording, err error) {
 	plan := sdk.Plan{Tests: []string{focus.Test}, StopAtFailure: true, TestSeconds: focus.TestSeconds, Changed: focus.Changed}
 	asked := request{Plan: plan, Focus: &focus, record: func(seen traced) {
-		recording.Calls, recording.Cut = max(recording.Calls, seen.Calls), recording.Cut || seen.Cut
+		recording.Calls = max(recording.Calls, seen.Calls)
+		recording.Cut = recording.Cut || seen.Cut
 		if seen.Step != nil {
 			recording.Steps = append(recording.Steps, *seen.Step)
 		}
@@ -27,6 +28,7 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (recording sdk.Reco
 			recording.Notes = append(recording.Notes, fmt.Sprintf("The test %s while it was traced: %s.", result.Outcome, result.Message))
 		}
 	})
-	recording.Broken, recording.Notes = summary.Broken, append(recording.Notes, summary.Notes...)
+	recording.Broken = summary.Broken
+	recording.Notes = append(recording.Notes, summary.Notes...)
 	return recording, err
 }

@@ -39,7 +39,7 @@ type attempt struct {
 func (a *attempt) follow(r request) error {
 	a.server.send(a.machine, order{Request: &r})
 	for {
-		e, err := a.server.receive(a.machine, a.patience())
+		e, err := a.server.receive(a.machine, a.timeout())
 		if err != nil {
 			return err
 		}
@@ -51,7 +51,8 @@ func (a *attempt) follow(r request) error {
 		case fragile:
 			a.fragile = true
 		case loading:
-			a.current, a.units = e.Test, append(a.units, e.Test)
+			a.current = e.Test
+			a.units = append(a.units, e.Test)
 		case unloadable:
 			a.failedUnits = append(a.failedUnits, e.Result)
 		case collected:
@@ -70,7 +71,8 @@ func (a *attempt) follow(r request) error {
 		case declined:
 			a.declined = true
 		case finished:
-			a.finished, a.modules = true, e.Modules
+			a.finished = true
+			a.modules = e.Modules
 		case exited:
 			a.takeExit(e)
 			return nil
@@ -78,7 +80,7 @@ func (a *attempt) follow(r request) error {
 	}
 }
 
-func (a *attempt) patience() float64 {
+func (a *attempt) timeout() float64 {
 	switch {
 	case a.silences == 1:
 		return interruptSeconds
@@ -95,7 +97,7 @@ func (a *attempt) patience() float64 {
 // escalate asks the process where it is, then has it killed, and at last ends the server.
 func (a *attempt) escalate() event {
 	if a.silences == 0 {
-		a.overdue, a.allowed = a.current, a.patience()
+		a.overdue, a.allowed = a.current, a.timeout()
 	}
 	a.silences++
 	if a.silences > 2 || a.silences == 2 && a.server.once {
@@ -106,7 +108,9 @@ func (a *attempt) escalate() event {
 }
 
 func (a *attempt) takeCollection(e event) {
-	a.collected, a.current, a.listed = true, sdk.Test{}, e.Tests
+	a.collected = true
+	a.current = sdk.Test{}
+	a.listed = e.Tests
 	a.loadSeconds[a.loadKey()] = max(a.loadSeconds[a.loadKey()], e.Elapsed)
 	if a.summary.Loaded == nil {
 		a.summary.Loaded = e.Lines
@@ -128,19 +132,24 @@ func (a *attempt) takeCollection(e event) {
 
 func (a *attempt) takeExit(e event) {
 	a.spent += a.elapsed + a.allowed
-	// A test that ended just as it was interrupted leaves the next one blameless.
+	// A test that ended just as it was interrupted does not make the next one time out.
 	if a.finished || a.declined || a.summary.Broken != "" || a.silences > 0 && a.overdue != a.current {
 		return
 	}
 	if a.fragile && a.last.Lines == nil {
-		a.crashProof, a.repeat = true, true
+		a.crashProof = true
+		a.repeat = true
 		return
 	}
 	result := a.last
-	result.Test, result.Outcome, result.Message = a.current, sdk.Crashed, crashMessage(e)
+	result.Test = a.current
+	result.Outcome = sdk.Crashed
+	result.Message = crashMessage(e)
 	result.Output = cmp.Or(result.Output, e.Text)
 	if a.silences > 0 {
-		result.Outcome, result.Message, result.Seconds = sdk.TimedOut, "it did not end in time", a.allowed
+		result.Outcome = sdk.TimedOut
+		result.Message = "it did not end in time"
+		result.Seconds = a.allowed
 	}
 	if result.Lines == nil {
 		result.Lines = e.Lines

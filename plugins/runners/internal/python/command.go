@@ -45,9 +45,11 @@ func parseCommand(words []string) (call invocation, ours bool) {
 	if len(words) == 0 {
 		return call, false
 	}
-	call.program, words = words[0], words[1:]
+	call.program = words[0]
+	words = words[1:]
 	if pytestName.MatchString(programName(call.program)) {
-		call.tool, call.args = pytest, words
+		call.tool = pytest
+		call.args = words
 		return call, true
 	}
 	if !pythonName.MatchString(programName(call.program)) {
@@ -56,14 +58,18 @@ func parseCommand(words []string) (call invocation, ours bool) {
 	for ; len(words) > 0 && strings.HasPrefix(words[0], "-") && words[0] != "-c"; words = words[1:] {
 		if module, found := strings.CutPrefix(words[0], "-m"); found {
 			if module == "" && len(words) > 1 {
-				module, words = words[1], words[1:]
+				module = words[1]
+				words = words[1:]
 			}
-			call.tool, call.args, call.asModule = module, words[1:], true
+			call.tool = module
+			call.args = words[1:]
+			call.asModule = true
 			return call, module == pytest || module == unittest
 		}
 		call.flags = append(call.flags, words[0])
 		if (words[0] == "-W" || words[0] == "-X") && len(words) > 1 {
-			call.flags, words = append(call.flags, words[1]), words[1:]
+			call.flags = append(call.flags, words[1])
+			words = words[1:]
 		}
 	}
 	return call, false
@@ -82,7 +88,8 @@ func skipManagerFlags(words []string) (rest []string, folder string) {
 			return append([]string{"python", "-m"}, words[1:]...), folder
 		}
 		if !joined && slices.Contains(managerValueFlags, flag) && len(words) > 1 {
-			value, words = words[1], words[1:]
+			value = words[1]
+			words = words[1:]
 		}
 		if flag == "--directory" {
 			folder = paths.Slashed(value)

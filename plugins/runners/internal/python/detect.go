@@ -49,7 +49,8 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 	for _, file := range project.Files {
 		folder, base := path.Dir(file), path.Base(file)
 		if slices.Contains(manifests, base) && !isData(folder) && !l.files[path.Join(folder, "__init__.py")] {
-			packages, folders = append(packages, folder), append(folders, folder)
+			packages = append(packages, folder)
+			folders = append(folders, folder)
 		} else if (base == "tox.ini" || slices.Contains(pytestFiles, base)) && !isData(path.Dir(folder)) {
 			folders = append(folders, folder)
 		}

@@ -39,7 +39,8 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 				seen[frame], frames = true, append(frames, frame)
 			}
 		}
-		stack, innermostFirst = nil, false
+		stack = nil
+		innermostFirst = false
 	}
 	for line := range strings.Lines(trace) {
 		line = strings.TrimRight(line, " \r\n")
@@ -52,7 +53,8 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 		case strings.Contains(line, "(most recent call ") || strings.Contains(line, "the above exception") || strings.Contains(line, "The above exception") ||
 			strings.HasPrefix(line, "_") && failureHeading.MatchString(line):
 			endStack()
-			innermostFirst, function = strings.Contains(line, "most recent call first"), ""
+			innermostFirst = strings.Contains(line, "most recent call first")
+			function = ""
 		case function == "" && strings.Contains(line, "def "):
 			if found := definition.FindStringSubmatch(line); found != nil {
 				function = found[1]
@@ -65,7 +67,8 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 			function = match[3]
 		}
 		number, _ := strconv.Atoi(match[2])
-		stack, function = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: function}), ""
+		stack = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: function})
+		function = ""
 	}
 	endStack()
 	return frames

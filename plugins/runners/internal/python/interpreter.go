@@ -54,7 +54,8 @@ func (f finder) probe(python string, flags ...string) *interpreter {
 	if json.Unmarshal([]byte(output[strings.LastIndexByte(output, '\n')+1:]), found) != nil {
 		return nil
 	}
-	found.Executable, found.Prefix = paths.Slashed(found.Executable), paths.Slashed(found.Prefix)
+	found.Executable = paths.Slashed(found.Executable)
+	found.Prefix = paths.Slashed(found.Prefix)
 	return found
 }
 

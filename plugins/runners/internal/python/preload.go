@@ -22,19 +22,20 @@ func keepQuickest(kept []sdk.Result, result sdk.Result) []sdk.Result {
 }
 
 // preload has the server import what the tests did, so that no later run has to. Importing a library ahead of the
-// project can change what it does, so the witnesses must then end as they did before.
-func (r *Runner) preload(machine sdk.Machine, wanted modules, witnesses []sdk.Result) error {
+// project can change what it does, so the control tests must then end as they did before.
+func (r *Runner) preload(machine sdk.Machine, wanted modules, controls []sdk.Result) error {
 	if !r.server.running || r.server.once || r.server.settings.Warmth == cold {
 		return nil
 	}
 	fit, err := r.server.preload(machine, wanted)
 	if fit && len(wanted.Libraries) > 0 {
-		fit, err = r.endAsBefore(machine, witnesses)
+		fit, err = r.endAsBefore(machine, controls)
 	}
 	if !fit && len(wanted.Libraries) > 0 {
 		r.server.stop(machine)
 		r.notes.Add("the tests' libraries cannot be imported ahead of the project, so each run imports them anew")
-		wanted.Libraries, fit = nil, true
+		wanted.Libraries = nil
+		fit = true
 	}
 	if fit {
 		r.server.preloaded = &wanted
@@ -42,15 +43,16 @@ func (r *Runner) preload(machine sdk.Machine, wanted modules, witnesses []sdk.Re
 	return err
 }
 
-func (r *Runner) endAsBefore(machine sdk.Machine, witnesses []sdk.Result) (bool, error) {
+func (r *Runner) endAsBefore(machine sdk.Machine, controls []sdk.Result) (bool, error) {
 	var plan sdk.Plan
 	outcomes := map[string]sdk.Outcome{}
-	for _, witness := range witnesses {
-		plan.Tests, plan.TestSeconds = append(plan.Tests, witness.ID), max(plan.TestSeconds, 10+3*witness.Seconds)
+	for _, control := range controls {
+		plan.Tests = append(plan.Tests, control.ID)
+		plan.TestSeconds = max(plan.TestSeconds, 10+3*control.Seconds)
 	}
-	if len(witnesses) == 0 {
+	if len(controls) == 0 {
 		return false, nil
 	}
 	err := r.newJob(machine, plan, func(result sdk.Result) { outcomes[result.ID] = result.Outcome }).do()
-	return !slices.ContainsFunc(witnesses, func(witness sdk.Result) bool { return outcomes[witness.ID] != witness.Outcome }), err
+	return !slices.ContainsFunc(controls, func(control sdk.Result) bool { return outcomes[control.ID] != control.Outcome }), err
 }

@@ -145,7 +145,8 @@ func (r *Runner) takeChanges(machine sdk.Machine, changed []string) {
 // prime leaves a process that has loaded the plan's tests, if they are fit for that.
 func (r *Runner) prime(machine sdk.Machine, plan sdk.Plan) error {
 	j := r.newJob(machine, sdk.Plan{Tests: plan.Tests, TestSeconds: plan.TestSeconds, Changed: plan.Changed}, func(sdk.Result) {})
-	j.prime, j.listing = true, true
+	j.prime = true
+	j.listing = true
 	return j.do()
 }
 
@@ -157,16 +158,16 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 			return sdk.Summary{}, err
 		}
 	}
-	var witnesses []sdk.Result
+	var controls []sdk.Result
 	j := r.newJob(machine, plan, func(result sdk.Result) {
-		witnesses = keepQuickest(witnesses, result)
+		controls = keepQuickest(controls, result)
 		machine.Report(result)
 	})
 	j.learn = !r.learnt
 	err := j.do()
 	if err == nil && j.modules != nil {
 		r.learnt = true
-		err = r.preload(machine, *j.modules, witnesses)
+		err = r.preload(machine, *j.modules, controls)
 	}
 	j.summary.Notes = r.notes.Take()
 	return j.summary, err

@@ -69,7 +69,8 @@ func (s *server) start(machine sdk.Machine) (notes []string, err error) {
 			s.settings.Warmth--
 			continue
 		}
-		notes, s.once = answer.Notes, answer.Once
+		notes = answer.Notes
+		s.once = answer.Once
 		if s.once {
 			notes = append(notes, "this Python cannot fork, so each run of the tests starts a new one")
 		} else if s.preloaded != nil {

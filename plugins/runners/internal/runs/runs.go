@@ -39,6 +39,7 @@ func (n *Notes) Add(texts ...string) {
 
 // Take gives those that have not been told.
 func (n *Notes) Take() (texts []string) {
-	texts, n.untold = n.untold, nil
+	texts = n.untold
+	n.untold = nil
 	return texts
 }

@@ -121,12 +121,12 @@ final class Recorder {
             Wire.reply("spent");
             Runtime.getRuntime().halt(0);
         }
-        Wire.reply("begin", "id", blamed(), "seconds", elapsed);
+        Wire.reply("begin", "id", currentId(), "seconds", elapsed);
         lastEvent = System.nanoTime();
     }
 
     /** Outside a test, what goes wrong is laid to the next one, or after the last to the class. */
-    private String blamed() {
+    private String currentId() {
         return current != null ? current : open.isEmpty() ? className : open.keySet().iterator().next();
     }
 
@@ -158,7 +158,7 @@ final class Recorder {
 
     /** Reports the current test at once. The reason's trace is where its thread stands. */
     synchronized void interrupt(String outcome, String message, StackTraceElement[] stack) {
-        String id = blamed();
+        String id = currentId();
         Throwable reason = new Throwable(message) {
             private static final long serialVersionUID = 1;
 

@@ -13,7 +13,7 @@ from . import tracing
 from .wire import Message
 
 _MACHINERY = re.compile(r"[\\/](_pytest|pluggy|unittest|bugmap_runner|importlib)[\\/]|^<frozen ")
-_UNSTEADY = re.compile(r"(?<=at 0x)[0-9a-fA-F]+|(?<=[\\/]pytest-)\d+|(?<= id=')\d+(?='>)|(?<=\.\.\.)[0-9a-fx]{4,}(?=>)")
+_VOLATILE = re.compile(r"(?<=at 0x)[0-9a-fA-F]+|(?<=[\\/]pytest-)\d+|(?<= id=')\d+(?='>)|(?<=\.\.\.)[0-9a-fx]{4,}(?=>)")
 _MOST_CALLS, _MOST_LINKS, _LONGEST_MESSAGE, _LONGEST_TEXT = 60, 8, 2000, 32 << 10
 
 
@@ -29,9 +29,9 @@ class _Call(NamedTuple):
     function: str
 
 
-def steady(message: str) -> str:
+def stable_message(message: str) -> str:
     """Removes what differs between two runs of the same code."""
-    return _UNSTEADY.sub("…", message[:_LONGEST_MESSAGE]).strip()
+    return _VOLATILE.sub("…", message[:_LONGEST_MESSAGE]).strip()
 
 
 def describe(error: BaseException, root: str) -> Failure:
@@ -50,7 +50,7 @@ def describe(error: BaseException, root: str) -> Failure:
         texts.append(_trace(calls) + _headline(link) + "\n")
         frames += reversed(calls)
     trace = "\nThe above exception led to this one:\n\n".join(texts)
-    return Failure(steady(_headline(error)), trace, _as_frames(frames))
+    return Failure(stable_message(_headline(error)), trace, _as_frames(frames))
 
 
 def describe_stack(frame: FrameType | None, root: str) -> Failure:

@@ -31,7 +31,7 @@ _ALWAYS: dict[str, object] = {
 _BY_HISTORY = ("lf", "failedfirst", "newfirst", "testmon")
 
 
-def neutralise(options: Any, request: Request) -> None:
+def disable_options(options: Any, request: Request) -> None:
     known = vars(options)
     known.update({name: value for name, value in _ALWAYS.items() if name in known})
     if known.get("randomly_seed") == "default":
@@ -40,7 +40,7 @@ def neutralise(options: Any, request: Request) -> None:
         known.update({name: False for name in _BY_HISTORY if name in known})
 
 
-def aim(config: Any, request: Request, settings: Settings) -> None:
+def select_tests(config: Any, request: Request, settings: Settings) -> None:
     """Chooses the files to collect."""
     options = config.option
     avoided = set(settings.ignored) | {_file(unit, settings) for unit in request.settled if "::" not in unit}
@@ -101,7 +101,7 @@ def cache_rewritten_code(scratch: str) -> None:
     rewrite.get_cache_dir = folder_for
 
 
-def spare_fixture_search() -> None:
+def skip_needless_fixture_search() -> None:
     """A third of a short run goes to searching pytest's own modules for fixtures. Most have none."""
     for name in pytest_config.default_plugins:
         importlib.import_module("_pytest." + name)
@@ -109,8 +109,8 @@ def spare_fixture_search() -> None:
     own = [module for name, module in sys.modules.items() if name.startswith("_pytest.")]
     barren = {id(module) for module in own if not any(fixtures.getfixturemarker(value) for value in list(vars(module).values()))}
 
-    def search_unless_barren(manager: Any, *rest: Any, **named: Any) -> None:
+    def search_unless_empty(manager: Any, *rest: Any, **named: Any) -> None:
         if barren.isdisjoint(map(id, (*rest, *named.values()))):
             search(manager, *rest, **named)
 
-    setattr(fixtures.FixtureManager, "parsefactories", search_unless_barren)
+    setattr(fixtures.FixtureManager, "parsefactories", search_unless_empty)

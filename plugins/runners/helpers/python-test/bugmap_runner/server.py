@@ -94,14 +94,14 @@ class ForkServer:
         os.ftruncate(self._wire.log, 0)
         self._journal.clear()
         if request.prime:
-            self._dismiss_primed()
+            self._stop_primed()
             primed_input, self._to_primed = os.pipe()
         child = os.fork()
         if child == 0:
             os.setpgid(0, 0)
             self._wire.owner = os.getpid()
             os.close(self._wire.input)
-            self._dismiss_primed()
+            self._stop_primed()
             if request.prime:
                 self._wire.listen_to(primed_input)
             return True
@@ -110,7 +110,7 @@ class ForkServer:
         self._supervise(child, woken)
         return False
 
-    def _dismiss_primed(self) -> None:
+    def _stop_primed(self) -> None:
         """The primed process ends when the last pipe to it closes."""
         if self._to_primed is not None:
             os.close(self._to_primed)
@@ -124,7 +124,7 @@ class ForkServer:
                     pipe.write(encode(order).encode() + b"\n")
                 return
             except BrokenPipeError:
-                self._dismiss_primed()
+                self._stop_primed()
         if "request" in order:
             self._wire.send("declined")
             self._wire.send("exited")

@@ -9,8 +9,8 @@ from typing import Any, Generator
 
 import pytest
 
-from . import pytest_settings, steady_ids, tracing
-from .failures import Failure, steady
+from . import pytest_settings, stable_ids, tracing
+from .failures import Failure, stable_message
 from .progress import Progress, Server
 
 Wrapper = Generator[None, Any, None]
@@ -43,21 +43,21 @@ class _Plugin:
     def pytest_load_initial_conftests(self, early_config: Any) -> Wrapper:
         # The last moment before any of the project is imported.
         self.progress = self._server.serve()
-        pytest_settings.neutralise(early_config.known_args_namespace, self.progress.request)
+        pytest_settings.disable_options(early_config.known_args_namespace, self.progress.request)
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: Any) -> Wrapper:
         request = self.progress.request
-        pytest_settings.neutralise(config.option, request)
-        pytest_settings.aim(config, request, self._settings)
+        pytest_settings.disable_options(config.option, request)
+        pytest_settings.select_tests(config, request, self._settings)
         if request.stop_at_failure and len(request.tests) < 100:
             self._wanted_text = "\n".join(request.tests)
         yield
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> list[object] | None:
-        """Spares the parametrising of functions that are not wanted."""
+        """Skips parametrising functions that are not wanted."""
         if self._wanted_text and name not in self._wanted_text and name.isascii() and name.startswith("test"):
             if self._unit(_path(collector)) not in self.progress.request.tests:
                 return []
@@ -71,7 +71,7 @@ class _Plugin:
         report = (yield).get_result()
         if report.failed:
             excinfo = getattr(getattr(report, "call", None), "excinfo", None)
-            failure = self._describe_load(excinfo.value) if excinfo else _as_told(report)
+            failure = self._describe_load(excinfo.value) if excinfo else _failure_from_report(report)
             self.progress.failed_to_load(self._unit(path), path, failure)
 
     def _describe_load(self, error: BaseException) -> Failure:
@@ -90,7 +90,7 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
-        names = steady_ids.steady([self._id(item) for item in self._collected], self._settings.scratch)
+        names = stable_ids.stabilize([self._id(item) for item in self._collected], self._settings.scratch)
         name_of = dict(zip(map(id, self._collected), names))
         found = {item.nodeid + _path(item): item for item in session.items}.values()
         chosen = self.progress.select([(name_of.get(id(item)) or self._id(item), _path(item), item) for item in found])
@@ -111,7 +111,7 @@ class _Plugin:
 
     def _run(self, name: str, file: str, item: Any, following: Any) -> None:
         self._failure, self._skipped, self._output = None, False, ""
-        self._spare_formatting(item)
+        self._skip_formatting(item)
         uncaptured = item.config.getoption("capture", "no") == "no"
         logged = self.progress.wire.log_size() if uncaptured else 0
         self.progress.begin(name, file)
@@ -121,7 +121,7 @@ class _Plugin:
         output = self.progress.wire.logged(logged) if uncaptured else self._output
         self.progress.end(name, file, self._failure, self._skipped, output)
 
-    def _spare_formatting(self, item: Any) -> None:
+    def _skip_formatting(self, item: Any) -> None:
         """pytest parses the source of every frame for its traceback, which takes longer than most tests."""
         thorough = item._repr_failure_py
 
@@ -145,7 +145,7 @@ class _Plugin:
     def pytest_runtest_logreport(self, report: Any) -> None:
         is_subtest = hasattr(report, "context")
         if report.failed and self._failure is None:
-            self._failure = self._described if self._described and report.longrepr == self._described.trace else _as_told(report)
+            self._failure = self._described if self._described and report.longrepr == self._described.trace else _failure_from_report(report)
         self._skipped |= report.skipped and not is_subtest
         if report.when == "teardown":
             self._output = "".join(f"--- {title} ---\n{text}\n" for title, text in report.sections)
@@ -157,17 +157,17 @@ class _Plugin:
             self.progress.finish()
 
 
-def _as_told(report: Any) -> Failure:
+def _failure_from_report(report: Any) -> Failure:
     """For failures that are no plain exception: doctests, missing fixtures, strict xfails."""
     text = str(report.longrepr)
     lines = text.strip().splitlines() or ["failed"]
     marked = [line[1:].strip() for line in lines if line.startswith("E ")]
-    return Failure(steady("\n".join(marked or lines[-10:])), text + "\n")
+    return Failure(stable_message("\n".join(marked or lines[-10:])), text + "\n")
 
 
 def run(server: Server) -> None:
     settings = server.sources.settings
     pytest_settings.cache_rewritten_code(settings.scratch)
-    pytest_settings.spare_fixture_search()
+    pytest_settings.skip_needless_fixture_search()
     sys.argv = ["pytest", *settings.args]
     pytest.main(list(settings.args), plugins=[_Plugin(server)])

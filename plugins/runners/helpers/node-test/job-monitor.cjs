@@ -16,7 +16,7 @@ const longestPause = new Map();
 /** @type {Record<string, import("./protocol").Places>} The tests that have been met in each file. */
 const known = {};
 
-class Shift {
+class JobMonitor {
   /** @type {string | undefined} */
   file;
   /** @type {string | undefined} */
@@ -25,7 +25,7 @@ class Shift {
   since = performance.now();
   lastTraced = 0;
   /** @type {{trace: string, output: string, lines?: import("./protocol").Lines} | undefined} */
-  lastWords;
+  lastPosition;
   /** @type {Set<string>} */
   opened = new Set();
   /** @type {Set<string>} The files that ran to their end. Jest and Vitest may run one again, for another project. */
@@ -35,29 +35,29 @@ class Shift {
   runError;
 
   /**
-   * @param {import("./ledger.cjs").Ledger} ledger
+   * @param {import("./results.cjs").ResultTracker} tracker
    * @param {Omit<import("./tools.cjs").Job, "known">} job
-   * @param {number} closing when to start no more tests, as performance.now()
+   * @param {number} stopTime when to start no more tests, as performance.now()
    * @param {(message: object) => void} say tells the runner
    */
-  constructor(ledger, job, closing, say) {
-    this.ledger = ledger;
+  constructor(tracker, job, stopTime, say) {
+    this.tracker = tracker;
     this.job = job;
-    this.closing = closing;
+    this.stopTime = stopTime;
     this.say = say;
     const met = Object.keys(job.files).map((file) => [file, known[file] ?? {}]);
     this.worker = tool.acquire({ ...job, known: Object.fromEntries(met) });
   }
 
   deadline() {
-    const { test_seconds: testSeconds } = this.ledger.request;
+    const { test_seconds: testSeconds } = this.tracker.request;
     const pause = longestPause.get(this.file ?? "");
     if (this.test !== undefined) return this.since + 1000 * testSeconds;
     return this.since + 1000 * (testSeconds + (pause === undefined ? patienceSeconds : tool.loadSeconds() + 3 * pause));
   }
 
   async follow() {
-    const { ledger, worker } = this;
+    const { tracker, worker } = this;
     for (;;) {
       const event = await worker.next(this.deadline());
       switch (event.kind) {
@@ -65,7 +65,7 @@ class Shift {
           this.closeFile();
           [this.file, this.pid, this.fileHasFailure] = [event.file, event.pid, false];
           this.opened.add(event.file);
-          this.turnTo(undefined);
+          this.switchTo(undefined);
           break;
         case "checking types":
           this.since += 1000 * typeCheckSeconds;
@@ -78,32 +78,32 @@ class Shift {
           this.runError ??= event.ending;
           break;
         case "start":
-          if (performance.now() > this.closing) return worker.kill();
+          if (performance.now() > this.stopTime) return worker.kill();
           this.notePause();
-          this.turnTo(event.id);
+          this.switchTo(event.id);
           break;
         case "result":
-          ledger.accept(event.result);
+          tracker.accept(event.result);
           this.fileHasFailure ||= event.result.outcome === "failed";
-          if (this.test === undefined || this.test === event.result.id) this.turnTo(undefined);
+          if (this.test === undefined || this.test === event.result.id) this.switchTo(undefined);
           break;
         case "loaded":
-          ledger.loaded = union(ledger.loaded, event.lines);
+          tracker.loaded = union(tracker.loaded, event.lines);
           break;
         case "file error":
           this.notePause();
           if (event.file in this.job.files) this.opened.add(event.file);
-          ledger.failFile(event.file, event.ending);
+          tracker.failFile(event.file, event.ending);
           break;
-        case "last words":
-          this.lastWords = event;
+        case "position":
+          this.lastPosition = event;
           break;
         case "traced":
           this.say({ traced: event });
           this.allowForTracing(event.step ? allowance.step : allowance.call);
           break;
         case "note":
-          ledger.notes.add(event.text);
+          tracker.notes.add(event.text);
           break;
         case "late":
           if (await this.endHang()) continue;
@@ -123,7 +123,7 @@ class Shift {
   }
 
   /** @param {string | undefined} test */
-  turnTo(test) {
+  switchTo(test) {
     [this.test, this.since] = [test, performance.now()];
     this.say({ running: test ?? this.file ?? "" });
   }
@@ -140,24 +140,24 @@ class Shift {
     longestPause.set(this.file, Math.max(longestPause.get(this.file) ?? 0, (performance.now() - this.since) / 1000));
   }
 
-  /** Blames the running test, whose file then goes on in a new process, or else the file. @param {import("./protocol").Ending} ending */
+  /** Fails the running test, whose file then goes on in a new process, or else the file. @param {import("./protocol").Ending} ending */
   interrupt(ending) {
-    const { ledger, file, test } = this;
+    const { tracker, file, test } = this;
     this.closed.delete(file ?? "");
     if (file === undefined) throw new Error(`${settings.tool}: ${ending.message}\n${this.worker.tail}`);
-    const { trace, lines, output = this.worker.tail } = this.lastWords ?? {};
+    const { trace, lines, output = this.worker.tail } = this.lastPosition ?? {};
     const told = { ...ending, trace, lines, output, seconds: (performance.now() - this.since) / 1000 };
-    if (test !== undefined) ledger.accept({ ...told, id: test, file });
-    else if (ledger.awaits(file)) ledger.failFile(file, told);
-    if (test === undefined || !ledger.awaits(file)) ledger.pending.delete(file);
-    this.file = this.test = this.lastWords = undefined;
+    if (test !== undefined) tracker.accept({ ...told, id: test, file });
+    else if (tracker.awaits(file)) tracker.failFile(file, told);
+    if (test === undefined || !tracker.awaits(file)) tracker.pending.delete(file);
+    this.file = this.test = this.lastPosition = undefined;
     this.since = performance.now();
   }
 
   /** Says whether the worker lives on, as it does when the test had a process of its own. */
   async endHang() {
     const alone = this.file !== undefined && this.pid !== this.worker.child.pid;
-    if (this.file !== undefined && !this.job.hurried && !this.job.list) this.lastWords = await this.worker.interrogate(this.pid);
+    if (this.file !== undefined && !this.job.failFast && !this.job.list) this.lastPosition = await this.worker.askPosition(this.pid);
     this.interrupt({ outcome: "timed out", message: this.test === undefined ? "did not finish loading, running hooks or exiting" : "did not finish in time" });
     if (!alone || Object.keys(this.job.files).length > 1) return false;
     killTree(this.pid);
@@ -168,12 +168,12 @@ class Shift {
   }
 
   explainExit() {
-    const { ledger, worker, file } = this;
+    const { tracker, worker, file } = this;
     // What an earlier file left behind has ended it, and a new worker may do better.
     if (file === undefined && (worker.jobs > 1 || this.opened.size > 0)) return;
-    const error = ledger.fileErrors.get(file ?? "");
+    const error = tracker.fileErrors.get(file ?? "");
     // Node says where a syntax error is only as it exits.
-    if (error && settings.tool === "node:test" && isSaidIn(worker.tail, error)) error.trace = worker.tail;
+    if (error && settings.tool === "node:test" && isPrintedIn(worker.tail, error)) error.trace = worker.tail;
     const expected = settings.tool === "node:test" && (worker.exit === "code 0" || (worker.exit === "code 1" && (this.fileHasFailure || error)));
     if (file !== undefined && this.test === undefined && expected) this.closeFile();
     else this.interrupt({ outcome: "crashed", message: `the process ended with ${worker.exit}` });
@@ -186,8 +186,8 @@ class Shift {
 
   /** A file that the tool passes over has failed only if the tool says that something did. @param {string} file */
   giveUp(file) {
-    if (this.runError) this.ledger.failFile(file, { ...this.runError, output: this.worker.tail });
-    else this.ledger.notes.add(`${settings.tool} did not run ${file}, so it has no results`);
+    if (this.runError) this.tracker.failFile(file, { ...this.runError, output: this.worker.tail });
+    else this.tracker.notes.add(`${settings.tool} did not run ${file}, so it has no results`);
     this.closed.add(file);
   }
 
@@ -197,7 +197,7 @@ class Shift {
     for (const file of Object.keys(this.job.files)) {
       // A crash may cut a job short. Files left over get another, unless this one began none.
       if (this.opened.size === 0) this.giveUp(file);
-      if (this.ledger.fileErrors.has(file)) this.closed.add(file);
+      if (this.tracker.fileErrors.has(file)) this.closed.add(file);
     }
     this.worker.hasRecompiled ||= this.job.changed.length > 0;
     if (!reusable) this.worker.kill();
@@ -205,15 +205,15 @@ class Shift {
 }
 
 /** @param {string} printed @param {import("./protocol").Ending} error */
-function isSaidIn(printed, error) {
+function isPrintedIn(printed, error) {
   return printed.includes(error.trace?.split("\n")[0] ?? "");
 }
 
-/** @param {ConstructorParameters<typeof Shift>} args */
+/** @param {ConstructorParameters<typeof JobMonitor>} args */
 async function work(...args) {
-  const shift = new Shift(...args);
-  await shift.follow();
-  for (const file of shift.closed) shift.ledger.pending.delete(file);
+  const monitor = new JobMonitor(...args);
+  await monitor.follow();
+  for (const file of monitor.closed) monitor.tracker.pending.delete(file);
 }
 
 module.exports = { work };

@@ -1,4 +1,4 @@
-// Keeps the account of one request: what is still to run, and what is said of each test and file.
+// Tracks one request: what is still to run, and what is said of each test and file.
 
 const { union } = require("./lines.cjs");
 
@@ -14,7 +14,7 @@ const isSyntaxError = ({ message, trace = "" }) =>
   /SyntaxError|Transform failed|PARSE_ERROR|Parse failure|invalid JS syntax|error\W+TS\d+/.test(`${message} ${trace}`) &&
   !trace.match(/^\s+at .*/m)?.[0].endsWith("(<anonymous>)");
 
-class Ledger {
+class ResultTracker {
   /** @type {Map<string, string[] | null>} The files still to run, with their wanted IDs, or null for all. */
   pending = new Map();
   /** @type {Map<string, Ending>} */
@@ -96,4 +96,4 @@ class Ledger {
   }
 }
 
-module.exports = { Ledger };
+module.exports = { ResultTracker };

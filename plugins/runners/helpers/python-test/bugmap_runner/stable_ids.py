@@ -11,7 +11,7 @@ from typing import Sequence
 _open, _replace = open, os.replace
 
 
-def steady(ids: Sequence[str], scratch: str) -> list[str]:
+def stabilize(ids: Sequence[str], scratch: str) -> list[str]:
     """Takes all the IDs of some test functions, in the order in which they were collected.
 
     A case is followed by its position, and only while its function has as many cases as it had. The first IDs are kept

@@ -11,11 +11,11 @@ import (
 	"time"
 )
 
-// janitor is a helper that waits beside a box, and clears it away if bugmap dies.
-type janitor struct{ command *exec.Cmd }
+// cleaner is a helper that waits beside a box, and removes its files if bugmap dies.
+type cleaner struct{ command *exec.Cmd }
 
-func startJanitor(store string) (*janitor, error) {
-	command, err := helper(janitorFlag, store)
+func startCleaner(store string) (*cleaner, error) {
+	command, err := helper(cleanerFlag, store)
 	if err != nil {
 		return nil, err
 	}
@@ -26,10 +26,10 @@ func startJanitor(store string) (*janitor, error) {
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	return &janitor{command}, nil
+	return &cleaner{command}, nil
 }
 
-func (j *janitor) dismiss() {
+func (j *cleaner) stop() {
 	if j != nil {
 		_ = j.command.Process.Kill() // fails only if it has ended already
 		_ = j.command.Wait()
@@ -43,7 +43,7 @@ func cleanUpAfterParent(store string) int {
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	// Commands that are still dying may write to the folder while it is removed.
 	for range 20 {
-		if strays := killStrays(store); removeFolder(store) == nil && strays == 0 {
+		if orphans := killOrphans(store); removeFolder(store) == nil && orphans == 0 {
 			return 0
 		}
 		time.Sleep(100 * time.Millisecond)
