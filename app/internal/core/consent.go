@@ -15,7 +15,7 @@ type (
 	// Authorization is the user's consent, and the sandbox that it was given for. Its zero value allows nothing.
 	Authorization = testrun.Authorization
 	// Rig is a copy of a project with its suites ready to run, for the lab and for teaching.
-	Rig = testrun.Rig
+	Rig = testrun.Harness
 )
 
 // Asking is how a front end learns what the user agrees to. Its zero value asks nothing, and takes every answer for no.

@@ -115,7 +115,7 @@ func (c *Core) Plan(ctx context.Context, request TestRequest) (_ *Plan, err erro
 	if err != nil {
 		return nil, err
 	}
-	p.Target, err = testrun.Aim(ctx, c.plugins, aim, c.Notice)
+	p.Target, err = testrun.FindTarget(ctx, c.plugins, aim, c.Notice)
 	if err != nil && !errors.Is(err, ErrNoTests) {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ type PlanRunner interface {
 	Run(ctx context.Context, suite string, plan sdk.Plan, watch func(sdk.Result)) (testrun.Run, error)
 }
 
-// Runner is all that collecting facts needs of a project's tests. [testrun.Rig] is the real one.
+// Runner is all that collecting facts needs of a project's tests. [testrun.Harness] is the real one.
 type Runner interface {
 	PlanRunner
 	Suites() []testrun.SuiteInfo

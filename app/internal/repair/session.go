@@ -38,7 +38,7 @@ type Options struct {
 // Session is the work on one failure. It is not safe for concurrent use.
 type Session struct {
 	options Options
-	rig     *testrun.Rig // nil if nothing is to run
+	rig     *testrun.Harness // nil if nothing is to run
 	started time.Time
 
 	facts    *diagnose.Facts
@@ -55,7 +55,7 @@ type Session struct {
 }
 
 // Begin runs the tests on a rig, which may be nil if there is a trace, and gives a first ranking.
-func Begin(ctx context.Context, project testrun.Project, rig *testrun.Rig, options Options) (*Session, error) {
+func Begin(ctx context.Context, project testrun.Project, rig *testrun.Harness, options Options) (*Session, error) {
 	s := newSession(rig, options)
 	var runner diagnose.Runner
 	if rig != nil {
@@ -81,7 +81,7 @@ func Guess(ctx context.Context, project testrun.Project, options Options) (*Sess
 	return s, nil
 }
 
-func newSession(rig *testrun.Rig, options Options) *Session {
+func newSession(rig *testrun.Harness, options Options) *Session {
 	options.Options = options.WithDefaults()
 	s := &Session{
 		options: options, rig: rig, started: options.Now(), deadline: diagnose.NewDeadline(options.Options),

@@ -10,7 +10,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Runner is all that trying edits needs of a project's tests. [testrun.Rig] is the real one.
+// Runner is all that trying edits needs of a project's tests. [testrun.Harness] is the real one.
 type Runner interface {
 	diagnose.PlanRunner
 	// Edit gives these files of the copy these contents, and puts every other file back as it was.

@@ -23,7 +23,7 @@ func (r Ran) Runs(file string, line int) bool {
 	return found
 }
 
-// Results are those of all the suites of a rig.
+// Results are those of all the suites of a harness.
 type Results struct {
 	Tests []Ran
 	// Broken is the output of a suite that did not build or load.
@@ -45,13 +45,13 @@ func (r Results) PassedAll(tests []Ran) bool {
 	return !slices.ContainsFunc(tests, func(t Ran) bool { return !r.Passed(t) })
 }
 
-// RunWith gives files these contents, as [Rig.Edit] does, and runs tests again. With none, it runs what the suites'
+// RunWith gives files these contents, as [Harness.Edit] does, and runs tests again. With none, it runs what the suites'
 // commands select.
-func (r *Rig) RunWith(ctx context.Context, contents map[string][]byte, tests []Ran, plan sdk.Plan) (results Results, err error) {
-	if err := r.Edit(contents); err != nil {
+func (h *Harness) RunWith(ctx context.Context, contents map[string][]byte, tests []Ran, plan sdk.Plan) (results Results, err error) {
+	if err := h.Edit(contents); err != nil {
 		return results, err
 	}
-	for _, driver := range r.Drivers {
+	for _, driver := range h.Drivers {
 		plan.Tests = nil
 		for _, test := range tests {
 			if test.Suite == driver.Name() {
@@ -83,8 +83,8 @@ func Spectra(tests []Ran, file string) map[int]spectrum.Counts {
 		} else if test.Outcome == sdk.Passed {
 			passing = 1
 		}
-		all.OfFailing = all.OfFailing+failing
-		all.OfPassing = all.OfPassing+passing
+		all.OfFailing = all.OfFailing + failing
+		all.OfPassing = all.OfPassing + passing
 		for _, line := range test.Lines[file] {
 			spectra[line] = spectrum.Counts{Failing: spectra[line].Failing + failing, Passing: spectra[line].Passing + passing}
 		}

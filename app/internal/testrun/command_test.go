@@ -20,8 +20,8 @@ func TestCommandWithJUnitAndLCOV(t *testing.T) {
 		"--experimental-test-coverage --test-reporter=lcov --test-reporter-destination=lcov.info --test-name-pattern=^{name}$"))
 	folder, bug := example(t, "javascript/league")
 	options := map[string]string{"junit": "reports/*.xml", "lcov": "lcov.info", "each": string(must(json.Marshal(each)))}
-	rig := openRig(t, folder, "", sdk.Project{Command: command, Options: options})
-	checkRunner(t, rig, rig.Drivers[0], bug)
+	harness := openHarness(t, folder, "", sdk.Project{Command: command, Options: options})
+	checkRunner(t, harness, harness.Drivers[0], bug)
 }
 
 func TestCommandWithJUnitAloneReadsNoStaleReport(t *testing.T) {
@@ -33,34 +33,34 @@ func TestCommandWithJUnitAloneReadsNoStaleReport(t *testing.T) {
 	}
 	// The test file's absolute path must be taken to mean the copy's.
 	command := append(strings.Fields("node --test --test-reporter=junit --test-reporter-destination=new.xml"), filepath.Join(folder, "league.test.js"))
-	rig := openRig(t, folder, sandbox.None, sdk.Project{Command: command, Options: map[string]string{"junit": "*.xml"}})
-	first := runPlan(t, rig.Drivers[0], sdk.Plan{})
+	harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: command, Options: map[string]string{"junit": "*.xml"}})
+	first := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	failing := idsWith(first, IsFailure)
-	if _, err := rig.Original("data.xml"); err != nil || len(failing) != 1 || slices.Contains(idsWith(first, isPass), "stale") {
+	if _, err := harness.Original("data.xml"); err != nil || len(failing) != 1 || slices.Contains(idsWith(first, isPass), "stale") {
 		t.Fatalf("got %+v, %v", first, err)
 	}
-	fixed := bytes.Replace(must(rig.Original(bug.File)), []byte(bug.Buggy), []byte(bug.Fixed), 1)
-	if err := rig.Edit(map[string][]byte{bug.File: fixed}); err != nil {
+	fixed := bytes.Replace(must(harness.Original(bug.File)), []byte(bug.Buggy), []byte(bug.Fixed), 1)
+	if err := harness.Edit(map[string][]byte{bug.File: fixed}); err != nil {
 		t.Fatal(err)
 	}
-	if run := runPlan(t, rig.Drivers[0], sdk.Plan{Tests: failing, Coverage: true}); !slices.Equal(idsWith(run, isPass), failing) || len(run.Notes) != 1 {
+	if run := runPlan(t, harness.Drivers[0], sdk.Plan{Tests: failing, Coverage: true}); !slices.Equal(idsWith(run, isPass), failing) || len(run.Notes) != 1 {
 		t.Errorf("after the fix: %+v", run)
 	}
 }
 
 func TestCommandAsOneTest(t *testing.T) {
 	folder := newProject(t, map[string]string{"a.rb": "", "sub/a.rb": "", "sub/check": "echo 'a.rb:4: assertion failed'; exit 1"})
-	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "sub"})
-	run := runPlan(t, rig.Drivers[0], sdk.Plan{})
+	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "sub"})
+	run := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	if !slices.Equal(idsWith(run, IsFailure), []string{"sh check"}) || len(run.Notes) != 1 ||
 		!slices.Equal(run.Results[0].Frames, []sdk.Frame{{File: "sub/a.rb", Line: 4}}) {
 		t.Fatalf("got %+v", run)
 	}
 	for script, want := range map[string]sdk.Outcome{"exit 0": sdk.Passed, "sleep 600": sdk.TimedOut, "kill -ABRT $$": sdk.Crashed} {
-		if err := rig.Edit(map[string][]byte{"sub/check": []byte(script)}); err != nil {
+		if err := harness.Edit(map[string][]byte{"sub/check": []byte(script)}); err != nil {
 			t.Fatal(err)
 		}
-		if run := runPlan(t, rig.Drivers[0], sdk.Plan{Tests: []string{"sh check"}, TestSeconds: 0.1}); run.Results[0].Outcome != want {
+		if run := runPlan(t, harness.Drivers[0], sdk.Plan{Tests: []string{"sh check"}, TestSeconds: 0.1}); run.Results[0].Outcome != want {
 			t.Errorf("%s gave %+v", script, run)
 		}
 	}
@@ -71,8 +71,8 @@ func TestCommandReportsInAFolderWithBrackets(t *testing.T) {
 		echo '<testsuite><testcase file="[id].rb"/></testsuite>' >junit.xml
 		printf '\357\273\277SF:[id].rb\nDA:2,1\n' >lcov.info`})
 	options := map[string]string{"junit": "junit.xml", "lcov": "lcov.info", "each": `["sh", "check", "{test}"]`}
-	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "[sub]", Options: options})
-	run := runPlan(t, rig.Drivers[0], sdk.Plan{Coverage: true})
+	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "[sub]", Options: options})
+	run := runPlan(t, harness.Drivers[0], sdk.Plan{Coverage: true})
 	if !slices.Equal(idsWith(run, isPass), []string{"(unnamed)"}) || !slices.Equal(run.Results[0].Lines["[sub]/[id].rb"], []int{2}) {
 		t.Errorf("got %+v", run)
 	}
@@ -80,8 +80,8 @@ func TestCommandReportsInAFolderWithBrackets(t *testing.T) {
 
 func TestCommandSaysWhyItListsNoTest(t *testing.T) {
 	folder := newProject(t, map[string]string{"check": "echo no compiler; exit 1"})
-	rig := openRig(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Options: map[string]string{"junit": "junit.xml"}})
-	if _, err := rig.Drivers[0].List(t.Context()); err == nil || !strings.Contains(err.Error(), "no compiler") {
+	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Options: map[string]string{"junit": "junit.xml"}})
+	if _, err := harness.Drivers[0].List(t.Context()); err == nil || !strings.Contains(err.Error(), "no compiler") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -105,8 +105,8 @@ func TestCommandCargo(t *testing.T) {
 	}
 	folder := newProject(t, map[string]string{"Cargo.toml": "[package]\nname = 'sums'\nversion = '0.1.0'\nedition = '2021'\n", "src/lib.rs": crateSource})
 	asked := sdk.Project{Command: []string{"cargo", "test", "-q"}}
-	rig := openRig(t, folder, "", asked)
-	run := runPlan(t, rig.Drivers[0], sdk.Plan{TestSeconds: 3})
+	harness := openHarness(t, folder, "", asked)
+	run := runPlan(t, harness.Drivers[0], sdk.Plan{TestSeconds: 3})
 	got := map[sdk.Outcome][]string{}
 	for _, result := range run.Results {
 		got[result.Outcome] = append(got[result.Outcome], result.ID)
@@ -116,17 +116,17 @@ func TestCommandCargo(t *testing.T) {
 	}
 	halves := sdk.Plan{Tests: []string{"halves"}, StopAtFailure: true}
 	for _, operation := range []string{"n / )", "n / 2"} {
-		if err := rig.Edit(map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))}); err != nil {
+		if err := harness.Edit(map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))}); err != nil {
 			t.Fatal(err)
 		}
-		run = runPlan(t, rig.Drivers[0], halves)
+		run = runPlan(t, harness.Drivers[0], halves)
 		if fixed := operation == "n / 2"; fixed != (run.Broken == "") || fixed != (len(idsWith(run, isPass)) == 1) {
 			t.Errorf("with %s: %+v", operation, run)
 		}
 	}
 	// A new copy shares the cache, which now holds a build of the fix.
 	asked.Command = append(asked.Command, "halves")
-	run = runPlan(t, openRig(t, folder, "", asked).Drivers[0], sdk.Plan{})
+	run = runPlan(t, openHarness(t, folder, "", asked).Drivers[0], sdk.Plan{})
 	if len(idsWith(run, IsFailure)) != 1 || run.Results[0].Frames[0].Line != 8 {
 		t.Errorf("on a new copy: %+v", run)
 	}

@@ -11,7 +11,7 @@ func TestARigDemandsConsent(t *testing.T) {
 	p := must(Survey(t.Context(), newProject(t, map[string]string{"a.py": "a = 1\n"})))
 	p.Command = []string{"go", "version"}
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	open := func(consent Consent) (*Rig, error) {
+	open := func(consent Consent) (*Harness, error) {
 		return Open(t.Context(), p, suites, Authorization{consent, sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()}})
 	}
 	for _, consent := range []Consent{{}, Consent{}.AndEditsWithoutSandbox()} {
@@ -20,10 +20,10 @@ func TestARigDemandsConsent(t *testing.T) {
 		}
 	}
 	for consent, want := range map[Consent]error{Trusted(): ErrNoEdits, Trusted().AndEditsWithoutSandbox(): nil} {
-		rig := must(open(consent))
-		if err := rig.Edit(map[string][]byte{"a.py": nil}); !errors.Is(err, want) {
+		harness := must(open(consent))
+		if err := harness.Edit(map[string][]byte{"a.py": nil}); !errors.Is(err, want) {
 			t.Errorf("%+v gives %v", consent, err)
 		}
-		must(0, rig.Close())
+		must(0, harness.Close())
 	}
 }

@@ -48,11 +48,11 @@ func TestAPluginSaysWhatTheCopyHasOfItsFolders(t *testing.T) {
 	suites := must(Detect(t.Context(), hostWithConventions(t), p, func(message string) { t.Error(message) }))
 	var notes string
 	options := sandbox.Options{Kind: sandbox.Bubblewrap, Cache: t.TempDir(), Notify: func(note string) { notes += note }}
-	rig := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted(), Options: options}))
-	defer rig.Close()
+	harness := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted(), Options: options}))
+	defer harness.Close()
 	const script = `if ! test -s "$0"; then printf absent; elif echo >>"$0"; then printf writable; else printf read-only; fi`
 	for name, state := range want {
-		ending := must(rig.box.Run(t.Context(), sandbox.View{}, sdk.Command{Args: []string{"sh", "-c", script, name}}))
+		ending := must(harness.box.Run(t.Context(), sandbox.View{}, sdk.Command{Args: []string{"sh", "-c", script, name}}))
 		if string(ending.Stdout) != state {
 			t.Errorf("%s is %s, not %s", name, ending.Stdout, state)
 		}

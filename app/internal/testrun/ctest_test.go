@@ -14,8 +14,8 @@ func TestCTestOnTheExamples(t *testing.T) {
 	for path, kind := range map[string]sandbox.Kind{"cpp/thermostat": sandbox.Bubblewrap, "cpp/viewport": sandbox.None} {
 		t.Run(path, func(t *testing.T) {
 			folder, bug := example(t, path)
-			rig := openRig(t, folder, kind, sdk.Project{})
-			checkRunner(t, rig, rig.Drivers[0], bug)
+			harness := openHarness(t, folder, kind, sdk.Project{})
+			checkRunner(t, harness, harness.Drivers[0], bug)
 		})
 	}
 }
@@ -72,8 +72,8 @@ func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 	if output, err := exec.Command("cmake", "-S", folder, "-B", folder+"/out", "-DWITH_TESTS=ON").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	rig := openRig(t, folder, sandbox.Bubblewrap, sdk.Project{Command: strings.Fields("ctest --test-dir out -j2 -E unsel")})
-	d := rig.Drivers[0]
+	harness := openHarness(t, folder, sandbox.Bubblewrap, sdk.Project{Command: strings.Fields("ctest --test-dir out -j2 -E unsel")})
+	d := harness.Drivers[0]
 	run := runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1})
 	checkEndings(t, run, "steps.c", map[string]wantedEnding{
 		"hangs": {sdk.TimedOut, 5}, "aborts": {sdk.Crashed, 6}, "faults": {sdk.Crashed, 8},
@@ -87,7 +87,7 @@ func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 	}
 
 	// The second test's program is left out of the first build.
-	if err := rig.Edit(map[string][]byte{"limit.h": []byte("#define LIMIT 2\n"), "tests/steps_test.c": []byte("int main(void) { return 1; }\n")}); err != nil {
+	if err := harness.Edit(map[string][]byte{"limit.h": []byte("#define LIMIT 2\n"), "tests/steps_test.c": []byte("int main(void) { return 1; }\n")}); err != nil {
 		t.Fatal(err)
 	}
 	for _, id := range []string{"limit.c++", "unselected"} {

@@ -19,14 +19,14 @@ const Vanished sdk.Outcome = "vanished"
 // outputLimit is how many bytes of one test's output are kept.
 const outputLimit = 64 << 10
 
-// Driver runs one suite of a [Rig].
+// Driver runs one suite of a [Harness].
 type Driver struct {
 	Suite
 	// Shortcut is how its runner can screen edits, or empty.
 	Shortcut sdk.Shortcut
 
 	own     *sdk.OwnCommand
-	rig     *Rig
+	harness *Harness
 	session *plugins.Session
 	machine machine
 	changed map[string]bool
@@ -133,10 +133,10 @@ func (d *Driver) Misses() []string { return slices.Sorted(maps.Keys(d.misses)) }
 func (d *Driver) place(name string) (string, bool) {
 	name = path.Clean(slashed(name))
 	if !isAbsolute(name) {
-		if file, found := d.rig.files.byEnding(name, d.Folder); found {
+		if file, found := d.harness.files.byEnding(name, d.Folder); found {
 			return file, true
 		}
-	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.rig.box.Root())+"/"); inside && d.rig.files.has(file) {
+	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.harness.box.Root())+"/"); inside && d.harness.files.has(file) {
 		return file, true
 	}
 	return "", false

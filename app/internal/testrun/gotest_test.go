@@ -14,8 +14,8 @@ func TestGoExamples(t *testing.T) {
 	for path, kind := range map[string]sandbox.Kind{"go/pager": "", "go/retry": sandbox.None, "go/subtitles": ""} {
 		t.Run(path, func(t *testing.T) {
 			folder, bug := example(t, path)
-			rig := openRig(t, folder, kind, sdk.Project{})
-			checkRunner(t, rig, rig.Drivers[0], bug)
+			harness := openHarness(t, folder, kind, sdk.Project{})
+			checkRunner(t, harness, harness.Drivers[0], bug)
 		})
 	}
 }
@@ -123,7 +123,7 @@ func goResults(run Run) (byName map[string]sdk.Result, outcomes map[string]sdk.O
 }
 
 func TestGoCrashesHangsAndSubtests(t *testing.T) {
-	d := openRig(t, newProject(t, map[string]string{
+	d := openHarness(t, newProject(t, map[string]string{
 		"go.mod": "module example.com/trouble\ngo 1.16\n", "trouble.go": goTroubleSource, "trouble_test.go": goTroubleTests,
 	}), "", sdk.Project{}).Drivers[0]
 	want := map[string]sdk.Outcome{
@@ -192,20 +192,20 @@ func TestTagged(t *testing.T) {
 }
 
 func TestGoModulesAreSuitesOfTheirOwn(t *testing.T) {
-	rig := openRig(t, newProject(t, goWorkspace), "", sdk.Project{})
-	if len(rig.Drivers) != 2 {
-		t.Fatalf("%d suites are ready: %v", len(rig.Drivers), rig.Unready)
+	harness := openHarness(t, newProject(t, goWorkspace), "", sdk.Project{})
+	if len(harness.Drivers) != 2 {
+		t.Fatalf("%d suites are ready: %v", len(harness.Drivers), harness.Unready)
 	}
-	if _, got := goResults(runPlan(t, rig.Drivers[0], sdk.Plan{})); !maps.Equal(got, map[string]sdk.Outcome{"TestApp": sdk.Passed}) {
+	if _, got := goResults(runPlan(t, harness.Drivers[0], sdk.Plan{})); !maps.Equal(got, map[string]sdk.Outcome{"TestApp": sdk.Passed}) {
 		t.Errorf("in app: %v", got)
 	}
-	lib := rig.Drivers[1]
+	lib := harness.Drivers[1]
 	results, got := goResults(runPlan(t, lib, sdk.Plan{}))
 	if !maps.Equal(got, map[string]sdk.Outcome{"TestLib": sdk.Passed, "example.com/lib/bad": sdk.Failed}) ||
 		!slices.Equal(results["example.com/lib/bad"].Frames, []sdk.Frame{{File: "lib/bad/bad_test.go", Line: 3}}) {
 		t.Errorf("in lib: %+v", results)
 	}
-	if err := rig.Edit(map[string][]byte{"lib/bad/bad_test.go": []byte("package bad\n")}); err != nil {
+	if err := harness.Edit(map[string][]byte{"lib/bad/bad_test.go": []byte("package bad\n")}); err != nil {
 		t.Fatal(err)
 	}
 	if run := runPlan(t, lib, sdk.Plan{Tests: []string{"example.com/lib/bad"}}); len(idsWith(run, isPass)) != 1 {
@@ -215,8 +215,8 @@ func TestGoModulesAreSuitesOfTheirOwn(t *testing.T) {
 
 func TestGoCommandInAWorkspace(t *testing.T) {
 	command := []string{"go", "test", "-v", "-tags", "extra", "-short", "./app/...", "-run=Tagged"}
-	rig := openRig(t, newProject(t, goWorkspace), sandbox.None, sdk.Project{Command: command, Folder: "."})
-	d := rig.Drivers[0]
+	harness := openHarness(t, newProject(t, goWorkspace), sandbox.None, sdk.Project{Command: command, Folder: "."})
+	d := harness.Drivers[0]
 	run := runPlan(t, d, sdk.Plan{Coverage: true})
 	if len(run.Results) != 1 || run.Results[0].Outcome != sdk.Passed ||
 		!slices.Equal(run.Results[0].Lines["lib/lib.go"], []int{6}) || !slices.Equal(run.Loaded["lib/lib.go"], []int{3}) {
@@ -225,7 +225,7 @@ func TestGoCommandInAWorkspace(t *testing.T) {
 	if listed := must(d.List(t.Context())); len(listed) != 3 {
 		t.Errorf("listed %v", listed)
 	}
-	if err := rig.Edit(map[string][]byte{"lib/lib.go": []byte(goWorkspace["lib/lib.go"] + "func init() { panic(1) }\n")}); err != nil {
+	if err := harness.Edit(map[string][]byte{"lib/lib.go": []byte(goWorkspace["lib/lib.go"] + "func init() { panic(1) }\n")}); err != nil {
 		t.Fatal(err)
 	}
 	run = runPlan(t, d, sdk.Plan{Tests: []string{"example.com/app TestTagged", "example.com/app TestApp"}})

@@ -58,8 +58,8 @@ func newProject(t *testing.T, files map[string]string) string {
 	return folder
 }
 
-// openRig detects and prepares the suites of a folder. Of asked, only the command, its folder and options count.
-func openRig(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Project) *Rig {
+// openHarness detects and prepares the suites of a folder. Of asked, only the command, its folder and options count.
+func openHarness(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Project) *Harness {
 	t.Helper()
 	needToolchains(t)
 	p := must(Survey(t.Context(), folder))
@@ -74,16 +74,16 @@ func openRig(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Project) 
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	rig, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }}})
+	harness, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if err := rig.Close(); err != nil {
+		if err := harness.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	return rig
+	return harness
 }
 
 func runPlan(t *testing.T, d *Driver, plan sdk.Plan) Run {
@@ -130,7 +130,7 @@ func example(t *testing.T, path string) (folder string, bug plantedBug) {
 }
 
 // checkRunner holds a suite with a planted bug to what the host expects of every runner.
-func checkRunner(t *testing.T, rig *Rig, d *Driver, bug plantedBug) {
+func checkRunner(t *testing.T, harness *Harness, d *Driver, bug plantedBug) {
 	t.Helper()
 	first := runPlan(t, d, sdk.Plan{})
 	failing, passing := idsWith(first, IsFailure), idsWith(first, isPass)
@@ -169,13 +169,13 @@ func checkRunner(t *testing.T, rig *Rig, d *Driver, bug plantedBug) {
 		t.Errorf("every test ran as many lines, %v, or paths were missed: %q", sizes, d.Misses())
 	}
 
-	original := must(rig.Original(bug.File))
+	original := must(harness.Original(bug.File))
 	tryWith := func(content []byte) Run {
 		edits := map[string][]byte{bug.File: content}
 		if content == nil {
 			edits = nil
 		}
-		if err := rig.Edit(edits); err != nil {
+		if err := harness.Edit(edits); err != nil {
 			t.Fatal(err)
 		}
 		return runPlan(t, d, sdk.Plan{Tests: failing, StopAtFailure: true})

@@ -30,30 +30,30 @@ type denial struct {
 	advice string
 }
 
-// Hindrance names the grant that would help a test, if its message is to be believed, or else gives "".
-func (r *Rig) Hindrance(result sdk.Result) string { return r.Drivers[0].denialIn(result).advice }
+// SuggestGrant names the grant that would help a test, if its message is to be believed, or else gives "".
+func (h *Harness) SuggestGrant(result sdk.Result) string { return h.Drivers[0].denialIn(result).advice }
 
 func (d *Driver) denialIn(result sdk.Result) denial {
-	r := d.rig
+	h := d.harness
 	message := result.Message
-	confined := r.Sandbox() != sandbox.None
+	confined := h.Sandbox() != sandbox.None
 	switch {
-	case confined && refused.MatchString(message) && !r.grants.Loopback:
+	case confined && refused.MatchString(message) && !h.grants.Loopback:
 		return denial{advice: "it could not connect; if it needs a server on this machine, add --allow-loopback"}
-	case confined && noNetwork.MatchString(message) && !r.grants.Loopback:
+	case confined && noNetwork.MatchString(message) && !h.grants.Loopback:
 		return denial{advice: "it needs the network, which tests do not get"}
 	}
 	if confined && noFile.MatchString(message) {
 		toBeMade := !strings.Contains(strings.ToLower(message), "no such")
 		for _, match := range absolute.FindAllStringSubmatch(message, -1) {
-			path := r.outside(match[1], toBeMade)
+			path := h.outside(match[1], toBeMade)
 			if path != "" {
 				return denial{path: path, advice: fmt.Sprintf("it could not reach %s; add --allow-path %s", match[1], path)}
 			}
 		}
 	}
 	for _, name := range variable.FindAllString(message, -1) {
-		if os.Getenv(name) != "" && !r.box.Gives(d.machine.view, name) {
+		if os.Getenv(name) != "" && !h.box.Gives(d.machine.view, name) {
 			return denial{variable: name, advice: fmt.Sprintf("it needs %s, which tests do not get; add --allow-env %s", name, name)}
 		}
 	}
@@ -61,8 +61,8 @@ func (d *Driver) denialIn(result sdk.Result) denial {
 }
 
 // outside gives a path that the user has outside the project or, for a file that was to be made, its folder.
-func (r *Rig) outside(path string, toBeMade bool) string {
-	for _, own := range append([]string{r.box.Root(), r.box.Scratch()}, r.grants.Paths...) {
+func (h *Harness) outside(path string, toBeMade bool) string {
+	for _, own := range append([]string{h.box.Root(), h.box.Scratch()}, h.grants.Paths...) {
 		if relative, err := filepath.Rel(own, path); err == nil && filepath.IsLocal(relative) {
 			return ""
 		}
@@ -89,8 +89,8 @@ type Isolation struct {
 // CheckIsolation finds, by their IDs, the failures that the sandbox may have caused. A test whose message names
 // something that it is denied runs again, with nothing more granted: its failed connections are counted, and a hidden
 // path or variable gets a placeholder. One that is seen not to use what it names is left out.
-func (r *Rig) CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
-	d := r.Driver(suite)
+func (h *Harness) CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
+	d := h.Driver(suite)
 	found := map[string]Isolation{}
 	view := d.machine.view
 	view.Connections = new(sandbox.Connections)
@@ -115,7 +115,7 @@ func (r *Rig) CheckIsolation(ctx context.Context, suite string, failures []sdk.R
 		return found, nil
 	}
 	// A new driver has no warm process from before the view changed.
-	observed, err := r.prepare(ctx, d.Suite)
+	observed, err := h.prepare(ctx, d.Suite)
 	if err != nil {
 		return nil, err
 	}
@@ -139,10 +139,10 @@ func (d *Driver) prepareToObserve(view *sandbox.View, named denial) (canObserve 
 		view.Env = append(slices.Clone(view.Env), named.variable+"=placeholder")
 		return true, nil
 	case named.path != "":
-		*view, canObserve, err = d.rig.box.WithPlaceholder(*view, named.path)
+		*view, canObserve, err = d.harness.box.WithPlaceholder(*view, named.path)
 		return canObserve, err
 	}
-	return d.rig.Sandbox() == sandbox.Bubblewrap, nil
+	return d.harness.Sandbox() == sandbox.Bubblewrap, nil
 }
 
 // observe reports whether a test uses what its message names.

@@ -28,8 +28,8 @@ func TestMavenOnTheExamples(t *testing.T) {
 				t.Fatal(err)
 			}
 			folder += "[1]"
-			rig := openRig(t, folder, kind, sdk.Project{Command: []string{"mvn", "test", "-f", folder}})
-			checkRunner(t, rig, rig.Drivers[0], bug)
+			harness := openHarness(t, folder, kind, sdk.Project{Command: []string{"mvn", "test", "-f", folder}})
+			checkRunner(t, harness, harness.Drivers[0], bug)
 		})
 	}
 }
@@ -86,8 +86,8 @@ class SetupTest {
 
 func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
 	localRepository(t)
-	rig := openRig(t, newProject(t, twoModules), sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "-q", "test", "-Dfrom.user=c", "-Dtest=*Test,!StepsTest#unsel*"}})
-	d := rig.Drivers[0]
+	harness := openHarness(t, newProject(t, twoModules), sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "-q", "test", "-Dfrom.user=c", "-Dtest=*Test,!StepsTest#unsel*"}})
+	d := harness.Drivers[0]
 	checkEndings(t, runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1}), stepsFile, map[string]wantedEnding{
 		"core:core.StepsTest#hangs": {sdk.TimedOut, 5}, "core:core.StepsTest#exits": {sdk.Crashed, 6}, "core:core.StepsTest#halts": {sdk.Crashed, 0},
 		"core:core.StepsTest#divides": {sdk.Failed, 8}, "core:core.StepsTest#ignored": {sdk.Skipped, 0}, "core:core.StepsTest#hasItsSettings": {sdk.Passed, 0},
@@ -106,7 +106,7 @@ func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
 		{stepsFile, "LIMIT = 1", "LIMIT = 3", "inlines", false, false},
 		{"app/src/main/java/app/Person.java", "age = 1", "age = 2", "generates", true, true},
 	} {
-		if err := rig.Edit(map[string][]byte{edit.file: []byte(strings.Replace(twoModules[edit.file], edit.from, edit.to, 1))}); err != nil {
+		if err := harness.Edit(map[string][]byte{edit.file: []byte(strings.Replace(twoModules[edit.file], edit.from, edit.to, 1))}); err != nil {
 			t.Fatal(err)
 		}
 		run := runPlan(t, d, sdk.Plan{Tests: []string{"app:app.AppTest#" + edit.test}, StopAtFailure: true})

@@ -20,7 +20,7 @@ const (
 )
 
 // openNode opens a project whose tests are run by a command.
-func openNode(t *testing.T, command string, files map[string]string) *Rig {
+func openNode(t *testing.T, command string, files map[string]string) *Harness {
 	t.Helper()
 	needToolchains(t)
 	all := map[string]string{"package.json": `{"type": "module"}`, ".gitignore": "node_modules\n"}
@@ -29,12 +29,12 @@ func openNode(t *testing.T, command string, files map[string]string) *Rig {
 	}
 	maps.Copy(all, files)
 	folder := installPackages(t, newProject(t, all))
-	return openRig(t, folder, sandbox.Bubblewrap, sdk.Project{Command: strings.Fields(command)})
+	return openHarness(t, folder, sandbox.Bubblewrap, sdk.Project{Command: strings.Fields(command)})
 }
 
-func editNode(t *testing.T, rig *Rig, name, text string) {
+func editNode(t *testing.T, harness *Harness, name, text string) {
 	t.Helper()
-	if err := rig.Edit(map[string][]byte{name: []byte(text)}); err != nil {
+	if err := harness.Edit(map[string][]byte{name: []byte(text)}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -81,7 +81,7 @@ func TestNodeRunsTheGlobalSetup(t *testing.T) {
 	if !strings.Contains(string(must(exec.Command("node", "--help").Output())), "--test-global-setup") {
 		t.Skip("needs Node 24")
 	}
-	rig := openNode(t, "node --test --test-timeout 60000 --test-global-setup ./setup.js", map[string]string{
+	harness := openNode(t, "node --test --test-timeout 60000 --test-global-setup ./setup.js", map[string]string{
 		"greeting.js": "export const greeting = 'hi';",
 		"setup.js": `import { mkdirSync, rmdirSync } from 'node:fs';
 			import { greeting } from './greeting.js';
@@ -89,15 +89,15 @@ func TestNodeRunsTheGlobalSetup(t *testing.T) {
 			export function globalTeardown() { rmdirSync('made'); }`,
 		"a.test.js": nodeHead + "import { statSync } from 'node:fs';\ntest('greets', () => { statSync('made'); assert.equal(process.env.GREETING, 'hi'); });",
 	})
-	d := rig.Drivers[0]
+	d := harness.Drivers[0]
 	if run := runPlan(t, d, sdk.Plan{}); len(idsWith(run, isPass)) != 1 || len(run.Notes) > 0 {
 		t.Errorf("got %+v", run)
 	}
-	editNode(t, rig, "greeting.js", "export const greeting = 'bye';")
+	editNode(t, harness, "greeting.js", "export const greeting = 'bye';")
 	if run := runPlan(t, d, sdk.Plan{Tests: []string{"a.test.js > greets"}}); len(idsWith(run, IsFailure)) != 1 {
 		t.Errorf("after an edit: %+v", run)
 	}
-	editNode(t, rig, "greeting.js", "export const greeting = missingName;")
+	editNode(t, harness, "greeting.js", "export const greeting = missingName;")
 	if run := runPlan(t, d, sdk.Plan{}); !strings.Contains(run.Broken, "missingName is not defined") || len(run.Results) > 0 {
 		t.Errorf("with a setup that throws: %+v", run)
 	}
@@ -110,29 +110,29 @@ func TestNodeTypeTests(t *testing.T) {
 		otherFiles = "size.test-d.ts > [types] > other files have no type errors"
 	)
 	head := "import { describe, expectTypeOf, test } from 'vitest';\nimport { size } from './size';\n"
-	rig := openNode(t, "vitest run --typecheck", map[string]string{
+	harness := openNode(t, "vitest run --typecheck", map[string]string{
 		"tsconfig.json":  `{"compilerOptions": {"strict": true, "module": "preserve", "target": "es2022", "skipLibCheck": true, "types": []}}`,
 		"size.ts":        good,
 		"size.test.ts":   head + "test('runs', () => { size(''); });",
 		"size.test-d.ts": head + "describe('size', () => {\n  test('is a number', () => { expectTypeOf(size('')).toBeNumber(); });\n});\n",
 	})
-	d := rig.Drivers[0]
+	d := harness.Drivers[0]
 	listed := must(d.List(t.Context()))
 	run := runPlan(t, d, sdk.Plan{Coverage: true})
 	if passed := idsWith(run, isPass); len(passed) != len(run.Results) || len(passed) != len(listed) || !slices.Contains(passed, typeTest) {
 		t.Fatalf("listed %v, and got %+v", listed, run)
 	}
 
-	editNode(t, rig, "size.ts", strings.Replace(good, "text.length", "text", 1))
+	editNode(t, harness, "size.ts", strings.Replace(good, "text.length", "text", 1))
 	if run := runPlan(t, d, sdk.Plan{}); !slices.Equal(idsWith(run, IsFailure), []string{typeTest}) {
 		t.Errorf("with a wrong type: %+v", run)
 	}
-	editNode(t, rig, "size.ts", good+"export const limit: number = 'none';\n")
+	editNode(t, harness, "size.ts", good+"export const limit: number = 'none';\n")
 	run = runPlan(t, d, sdk.Plan{Tests: []string{otherFiles}})
 	if !slices.Equal(idsWith(run, IsFailure), []string{otherFiles}) || !slices.Contains(run.Results[0].Frames, sdk.Frame{File: "size.ts", Line: 2}) {
 		t.Errorf("with an error in the source: %+v", run)
 	}
-	editNode(t, rig, "size.ts", good)
+	editNode(t, harness, "size.ts", good)
 	if run := runPlan(t, d, sdk.Plan{Tests: []string{typeTest, otherFiles}, StopAtFailure: true}); len(idsWith(run, isPass)) != 2 {
 		t.Errorf("once mended: %+v", run)
 	}
@@ -152,8 +152,8 @@ for (const n of numbers) test('number ' + n, () => {});
 		"jest":        {jestHead + "const numbers = require('./numbers.js');", "module.exports = "},
 	} {
 		t.Run(command, func(t *testing.T) {
-			rig := openNode(t, command, map[string]string{"a.test.js": c.head + tests, "numbers.js": c.export + "[1, 0, 2];"})
-			d := rig.Drivers[0]
+			harness := openNode(t, command, map[string]string{"a.test.js": c.head + tests, "numbers.js": c.export + "[1, 0, 2];"})
+			d := harness.Drivers[0]
 			failing := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 			if len(failing) != 1 {
 				t.Fatalf("%v fail", failing)
@@ -161,7 +161,7 @@ for (const n of numbers) test('number ' + n, () => {});
 			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 || !slices.Equal(idsWith(run, IsFailure), failing) {
 				t.Errorf("asked for again: %+v", run)
 			}
-			editNode(t, rig, "numbers.js", c.export+"[3, 1, 2];")
+			editNode(t, harness, "numbers.js", c.export+"[3, 1, 2];")
 			if run := runPlan(t, d, sdk.Plan{Tests: failing, StopAtFailure: true}); !slices.Equal(idsWith(run, isPass), failing) {
 				t.Errorf("once mended: %+v", run)
 			}
@@ -170,7 +170,7 @@ for (const n of numbers) test('number ' + n, () => {});
 			if len(passed) != 6 || !slices.Contains(passed, failing[0]) || !slices.Contains(passed, "a.test.js > number 3") {
 				t.Errorf("the whole suite passes %v", passed)
 			}
-			editNode(t, rig, "numbers.js", c.export+"[1, 2];")
+			editNode(t, harness, "numbers.js", c.export+"[1, 2];")
 			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 || run.Results[0].Outcome != Vanished {
 				t.Errorf("once it is gone: %+v", run)
 			}

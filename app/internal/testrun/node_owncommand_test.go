@@ -20,13 +20,13 @@ func TestNodeOwnCommandEndsAsTheTestsDo(t *testing.T) {
 			if c.config != "" {
 				files["vitest.config.js"] = c.config
 			}
-			rig := openNode(t, c.command, files)
-			suite := rig.Suites()[0].Name
-			if own := must(rig.RunOwnCommand(t.Context(), suite, 60, nil)); !own.Ended || own.Code != 0 {
+			harness := openNode(t, c.command, files)
+			suite := harness.Suites()[0].Name
+			if own := must(harness.RunOwnCommand(t.Context(), suite, 60, nil)); !own.Ended || own.Code != 0 {
 				t.Errorf("green: %+v", own)
 			}
-			editNode(t, rig, "a.test.js", c.head+fails)
-			if own := must(rig.RunOwnCommand(t.Context(), suite, 60, nil)); !own.Ended || own.Code != 1 {
+			editNode(t, harness, "a.test.js", c.head+fails)
+			if own := must(harness.RunOwnCommand(t.Context(), suite, 60, nil)); !own.Ended || own.Code != 1 {
 				t.Errorf("red: %+v", own)
 			}
 		})

@@ -16,8 +16,8 @@ func TestNodeExamples(t *testing.T) {
 	for path, kind := range map[string]sandbox.Kind{"javascript/league": sandbox.Bubblewrap, "javascript/router": sandbox.None} {
 		t.Run(path, func(t *testing.T) {
 			folder, bug := example(t, path)
-			rig := openRig(t, folder, kind, sdk.Project{})
-			checkRunner(t, rig, rig.Drivers[0], bug)
+			harness := openHarness(t, folder, kind, sdk.Project{})
+			checkRunner(t, harness, harness.Drivers[0], bug)
 		})
 	}
 }
@@ -50,9 +50,9 @@ func TestNodeTypeScript(t *testing.T) {
 		{"vitest", vitestImport, "../src/cart", vitestCart, installPackages, sandbox.Bubblewrap},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			rig := openRig(t, c.install(t, cartProject(t, c.toolImport, c.cartPath, false, c.files)), c.kind, sdk.Project{})
-			d := rig.Drivers[0]
-			checkRunner(t, rig, d, cartBug)
+			harness := openHarness(t, c.install(t, cartProject(t, c.toolImport, c.cartPath, false, c.files)), c.kind, sdk.Project{})
+			d := harness.Drivers[0]
+			checkRunner(t, harness, d, cartBug)
 
 			failing := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 			run := runPlan(t, d, sdk.Plan{Tests: failing, Coverage: true})
@@ -82,9 +82,9 @@ func TestNodeTrouble(t *testing.T) {
 		{"vitest", vitestImport, vitestCart, sandbox.None},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			rig := openRig(t, linkPackages(t, cartProject(t, c.toolImport, "../src/cart.ts", true, c.files)), c.kind, sdk.Project{})
-			checkCartTrouble(t, rig.Drivers[0])
-			checkCartEdits(t, rig, rig.Drivers[0])
+			harness := openHarness(t, linkPackages(t, cartProject(t, c.toolImport, "../src/cart.ts", true, c.files)), c.kind, sdk.Project{})
+			checkCartTrouble(t, harness.Drivers[0])
+			checkCartEdits(t, harness, harness.Drivers[0])
 		})
 	}
 }
@@ -126,10 +126,10 @@ func checkCartTrouble(t *testing.T, d *Driver) {
 	}
 }
 
-func checkCartEdits(t *testing.T, rig *Rig, d *Driver) {
+func checkCartEdits(t *testing.T, harness *Harness, d *Driver) {
 	t.Helper()
 	const twin = "test/cart.test.ts > twin"
-	original := string(must(rig.Original(cartBug.File)))
+	original := string(must(harness.Original(cartBug.File)))
 	for _, c := range []struct {
 		id, old, edit string
 		want          sdk.Outcome
@@ -141,7 +141,7 @@ func checkCartEdits(t *testing.T, rig *Rig, d *Driver) {
 		{"test/unloadable.test.ts", "", "", sdk.Failed},
 		{"test/unloadable.test.ts", "JSON.parse(text)", "{}", sdk.Passed},
 	} {
-		if err := rig.Edit(map[string][]byte{cartBug.File: []byte(strings.Replace(original, c.old, c.edit, 1))}); err != nil {
+		if err := harness.Edit(map[string][]byte{cartBug.File: []byte(strings.Replace(original, c.old, c.edit, 1))}); err != nil {
 			t.Fatal(err)
 		}
 		run := runPlan(t, d, sdk.Plan{Tests: []string{c.id}, StopAtFailure: true, TestSeconds: 1})
@@ -159,7 +159,7 @@ func TestNodeHonoursTheCommandAndSubtests(t *testing.T) {
 			test("other", () => {});`,
 		"b.test.js": `require("node:test").test("elsewhere", () => {});`,
 	})
-	d := openRig(t, folder, "", sdk.Project{Command: []string{"npm", "test", "--", "--test-name-pattern=outer|inner", "a.test.js"}}).Drivers[0]
+	d := openHarness(t, folder, "", sdk.Project{Command: []string{"npm", "test", "--", "--test-name-pattern=outer|inner", "a.test.js"}}).Drivers[0]
 	run := runPlan(t, d, sdk.Plan{})
 	if !slices.Equal(idsWith(run, IsFailure), []string{"a.test.js > outer"}) || len(idsWith(run, isPass)) > 0 || run.Results[0].Message != "said hi" {
 		t.Errorf("got %+v", run)
@@ -174,8 +174,8 @@ func TestNodeHonoursTheCommandAndSubtests(t *testing.T) {
 
 func TestNodeTakesAnAbsolutePathToMeanTheCopy(t *testing.T) {
 	folder, bug := example(t, "javascript/league")
-	rig := openRig(t, folder, sandbox.None, sdk.Project{Command: []string{"node", "--test", filepath.Join(folder, "league.test.js")}})
-	checkRunner(t, rig, rig.Drivers[0], bug)
+	harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: []string{"node", "--test", filepath.Join(folder, "league.test.js")}})
+	checkRunner(t, harness, harness.Drivers[0], bug)
 }
 
 func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
@@ -185,9 +185,9 @@ func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
 		test("greedy", async () => { const held = Buffer.alloc(500 << 20, 1); await new Promise((end) => setTimeout(end, 30000, held)); });
 		test("after", () => {});`})))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	rig := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()}}))
-	defer rig.Close()
-	run := runPlan(t, rig.Drivers[0], sdk.Plan{})
+	harness := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()}}))
+	defer harness.Close()
+	run := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	if len(run.Results) != 3 || len(idsWith(run, isPass)) != 2 || run.Results[1].Outcome != sdk.Crashed {
 		t.Errorf("got %+v", run)
 	}
@@ -215,10 +215,10 @@ func TestNodeInAPnpmWorkspace(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	for _, kind := range []sandbox.Kind{sandbox.Bubblewrap, sandbox.None} {
-		rig := openRig(t, folder, kind, sdk.Project{})
-		if len(rig.Drivers) != 1 {
-			t.Fatalf("there are %d suites", len(rig.Drivers))
+		harness := openHarness(t, folder, kind, sdk.Project{})
+		if len(harness.Drivers) != 1 {
+			t.Fatalf("there are %d suites", len(harness.Drivers))
 		}
-		checkRunner(t, rig, rig.Drivers[0], plantedBug{File: "packages/b/index.js", Line: 5, Buggy: "n + 2", Fixed: "n * 2", Failing: []string{"five"}})
+		checkRunner(t, harness, harness.Drivers[0], plantedBug{File: "packages/b/index.js", Line: 5, Buggy: "n + 2", Fixed: "n * 2", Failing: []string{"five"}})
 	}
 }

@@ -21,12 +21,12 @@ type OwnRun struct {
 
 // RunOwnCommand runs [sdk.Needs.Own] on the copy. A test script may format sources, so the files that are named are
 // put back afterwards.
-func (r *Rig) RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (OwnRun, error) {
-	d := r.Driver(suite)
+func (h *Harness) RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (OwnRun, error) {
+	d := h.Driver(suite)
 	const notFound = 127 // a shell's status
 	contents := map[string][]byte{}
 	for _, file := range restore {
-		content, err := r.box.Read(file)
+		content, err := h.box.Read(file)
 		if err == nil {
 			contents[file] = content
 		}
@@ -47,20 +47,20 @@ func (r *Rig) RunOwnCommand(ctx context.Context, suite string, seconds float64, 
 	} else if ending.Capped != "" {
 		run = OwnRun{Output: "it passed the cap on " + ending.Capped}
 	}
-	return run, r.restore(contents)
+	return run, h.restore(contents)
 }
 
 func outputOf(ending sdk.Ending) string {
 	return shorten(strings.TrimSpace(string(ending.Stdout) + "\n" + string(ending.Stderr)))
 }
 
-func (r *Rig) restore(contents map[string][]byte) error {
+func (h *Harness) restore(contents map[string][]byte) error {
 	for file, content := range contents {
-		now, err := r.box.Read(file)
+		now, err := h.box.Read(file)
 		if err == nil && bytes.Equal(now, content) {
 			continue
 		}
-		if err := r.write(file, content); err != nil {
+		if err := h.write(file, content); err != nil {
 			return err
 		}
 	}

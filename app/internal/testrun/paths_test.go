@@ -28,13 +28,13 @@ func TestPathsMatchByTheirEndings(t *testing.T) {
 	}
 }
 
-func TestAimTakesTheSuitesOfTheFolder(t *testing.T) {
+func TestFindTargetTakesTheSuitesOfTheFolder(t *testing.T) {
 	root := newProject(t, map[string]string{
 		".git/HEAD": "", "go.mod": "module m\n", "m_test.go": "package m\n", "inner/inner.go": "package inner\n",
 		"scripts/tool.py": "", "scripts/test_tool.py": "def test_it(): pass\n",
 	})
 	for folder, want := range map[string][]string{"scripts": {"pytest in scripts"}, "inner": {"go test", "pytest"}, ".": {"go test", "pytest"}} {
-		target := must(Aim(t.Context(), host, Request{Here: filepath.Join(root, folder)}, func(message string) { t.Error(message) }))
+		target := must(FindTarget(t.Context(), host, Request{Here: filepath.Join(root, folder)}, func(message string) { t.Error(message) }))
 		var got []string
 		for _, suite := range target.Suites {
 			got = append(got, suite.Name())
@@ -71,7 +71,7 @@ func TestAFoldersNameIsNoPatternForTestCode(t *testing.T) {
 	}
 }
 
-func TestARigNeedsASuite(t *testing.T) {
+func TestAHarnessNeedsASuite(t *testing.T) {
 	if _, err := Open(t.Context(), Project{Root: t.TempDir()}, nil, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}); !errors.Is(err, ErrNoSuites) {
 		t.Errorf("got %v", err)
 	}

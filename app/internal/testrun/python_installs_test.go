@@ -98,14 +98,14 @@ func TestPythonRunsTheCopy(t *testing.T) {
 				kinds = append(kinds, sandbox.Landlock) // where a finder points at a folder that cannot be read
 			}
 			for _, kind := range slices.DeleteFunc(kinds, func(kind sandbox.Kind) bool { return sandbox.Try(t.Context(), kind) != nil }) {
-				rig := openRig(t, folder, kind, sdk.Project{Command: c.command})
-				run := runPlan(t, rig.Drivers[0], sdk.Plan{Coverage: true})
+				harness := openHarness(t, folder, kind, sdk.Project{Command: c.command})
+				run := runPlan(t, harness.Drivers[0], sdk.Plan{Coverage: true})
 				failing := idsWith(run, IsFailure)
 				if len(failing) != 2 || !slices.Equal(run.Results[0].Lines[code], []int{2}) || !strings.Contains(strings.Join(run.Notes, ""), c.note) {
 					t.Fatalf("under %s: %+v", kind, run)
 				}
-				editPython(t, rig, code, "1", "2")
-				if run := runPlan(t, rig.Drivers[0], sdk.Plan{Tests: failing}); len(idsWith(run, isPass)) != 2 {
+				editPython(t, harness, code, "1", "2")
+				if run := runPlan(t, harness.Drivers[0], sdk.Plan{Tests: failing}); len(idsWith(run, isPass)) != 2 {
 					t.Errorf("under %s, after the fix: %+v", kind, run)
 				}
 			}
@@ -131,12 +131,12 @@ func TestPythonLibrariesThatTouchTheProject(t *testing.T) {
 			if err := os.CopyFS(newVenv(t, folder, true), os.DirFS(newProject(t, library))); err != nil {
 				t.Fatal(err)
 			}
-			rig := openRig(t, folder, sandbox.None, sdk.Project{Command: []string{"uv", "run", "--with", "pytest", "python", "-m", "pytest"}})
+			harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: []string{"uv", "run", "--with", "pytest", "python", "-m", "pytest"}})
 			outcomes := map[string]sdk.Outcome{"test_shop.py::test_price": sdk.Failed, "test_shop.py::test_any": sdk.Passed}
-			wantPython(t, runPlan(t, rig.Drivers[0], sdk.Plan{}), outcomes)
-			editPython(t, rig, "shop.py", "1", "2")
+			wantPython(t, runPlan(t, harness.Drivers[0], sdk.Plan{}), outcomes)
+			editPython(t, harness, "shop.py", "1", "2")
 			outcomes["test_shop.py::test_price"] = sdk.Passed
-			wantPython(t, runPlan(t, rig.Drivers[0], sdk.Plan{}), outcomes)
+			wantPython(t, runPlan(t, harness.Drivers[0], sdk.Plan{}), outcomes)
 		})
 	}
 }
@@ -146,7 +146,7 @@ func TestPythonWithoutFork(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(newVenv(t, folder, true), "no_fork.pth"), []byte("import os; vars(os).pop('fork', None)\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	run := runPlan(t, openRig(t, folder, sandbox.None, sdk.Project{}).Drivers[0], sdk.Plan{TestSeconds: 1})
+	run := runPlan(t, openHarness(t, folder, sandbox.None, sdk.Project{}).Drivers[0], sdk.Plan{TestSeconds: 1})
 	results := wantPython(t, run, map[string]sdk.Outcome{"test_it.py::test_spin": sdk.TimedOut, "test_it.py::test_next": sdk.Passed})
 	if len(results["test_it.py::test_spin"].Frames) == 0 || !strings.Contains(strings.Join(run.Notes, ""), "cannot fork") {
 		t.Errorf("no frames, or no note: %+v", run)
@@ -164,7 +164,7 @@ func TestPythonMonorepo(t *testing.T) {
 	newVenv(t, filepath.Join(folder, "cli"), false)
 	kind, _ := sandbox.Best(t.Context())
 	var ran []string
-	for _, d := range openRig(t, folder, kind, sdk.Project{}).Drivers {
+	for _, d := range openHarness(t, folder, kind, sdk.Project{}).Drivers {
 		for _, id := range idsWith(runPlan(t, d, sdk.Plan{}), isPass) {
 			ran = append(ran, d.Name()+": "+id)
 		}

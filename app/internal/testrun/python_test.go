@@ -12,11 +12,11 @@ import (
 // newestPython has sys.monitoring, the newest pytest, and the plugins that the runner must tame. See .ci/tools.sh.
 const newestPython = "python3.14"
 
-func openPython(t *testing.T, files map[string]string, command ...string) (*Rig, *Driver) {
+func openPython(t *testing.T, files map[string]string, command ...string) (*Harness, *Driver) {
 	t.Helper()
 	kind, _ := sandbox.Best(t.Context())
-	rig := openRig(t, newProject(t, files), kind, sdk.Project{Command: command})
-	return rig, rig.Drivers[0]
+	harness := openHarness(t, newProject(t, files), kind, sdk.Project{Command: command})
+	return harness, harness.Drivers[0]
 }
 
 // wantPython checks that a run had exactly these outcomes, and gives its results by ID.
@@ -34,9 +34,9 @@ func wantPython(t *testing.T, run Run, outcomes map[string]sdk.Outcome) map[stri
 	return results
 }
 
-func editPython(t *testing.T, rig *Rig, file, from, to string) {
+func editPython(t *testing.T, harness *Harness, file, from, to string) {
 	t.Helper()
-	if err := rig.Edit(map[string][]byte{file: []byte(strings.Replace(string(must(rig.Original(file))), from, to, 1))}); err != nil {
+	if err := harness.Edit(map[string][]byte{file: []byte(strings.Replace(string(must(harness.Original(file))), from, to, 1))}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -54,8 +54,8 @@ func TestPythonExamples(t *testing.T) {
 	} {
 		t.Run(c.path, func(t *testing.T) {
 			folder, bug := example(t, c.path)
-			rig := openRig(t, folder, c.kind, sdk.Project{Command: c.command})
-			checkRunner(t, rig, rig.Drivers[0], bug)
+			harness := openHarness(t, folder, c.kind, sdk.Project{Command: c.command})
+			checkRunner(t, harness, harness.Drivers[0], bug)
 		})
 	}
 }
@@ -150,7 +150,7 @@ func TestPytestOutcomes(t *testing.T) {
 		"plugins": {newestPython, "-m", "pytest", "-n", "2", "--cov", "--cov-fail-under=100", "--maxfail=1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			rig, d := openPython(t, variedPytest, command...)
+			harness, d := openPython(t, variedPytest, command...)
 			run := runPlan(t, d, sdk.Plan{Coverage: true})
 			results := wantPython(t, run, map[string]sdk.Outcome{
 				"faulty.py": sdk.Failed, "tests/test_faulty.py": sdk.Failed, "lib.py::lib.double": sdk.Failed,
@@ -167,7 +167,7 @@ func TestPytestOutcomes(t *testing.T) {
 				t.Errorf("frames: %v and %v", results[in+"chained"].Frames, results["tests/test_faulty.py"].Frames)
 			}
 
-			editPython(t, rig, "faulty.py", "undefined", "1")
+			editPython(t, harness, "faulty.py", "undefined", "1")
 			again := []string{"tests/test_faulty.py", in + "odd[a::b]", in + `odd[\xe9 [x] /]`, in + "second"}
 			wantPython(t, runPlan(t, d, sdk.Plan{Tests: again, StopAtFailure: true}),
 				map[string]sdk.Outcome{again[0]: sdk.Passed, again[1]: sdk.Passed, again[2]: sdk.Failed})
@@ -192,7 +192,7 @@ func TestPytestKeepsTheUsersSelectionToTheFirstRun(t *testing.T) {
 }
 
 func TestUnittestOutcomes(t *testing.T) {
-	rig, d := openPython(t, map[string]string{
+	harness, d := openPython(t, map[string]string{
 		"lib.py":               "def connect():\n    return 'db'\n",
 		"faulty.py":            "SIZE = undefined\n",
 		"tests/test_faulty.py": "import faulty\n",
@@ -221,7 +221,7 @@ class B(unittest.TestCase):
 	if plain := wantPython(t, run, outcomes)["test_lib.A.test_plain"]; !slices.Equal(plain.Lines["lib.py"], []int{2}) {
 		t.Errorf("the class's fixture does not count: %+v", plain)
 	}
-	editPython(t, rig, "faulty.py", "undefined", "1")
+	editPython(t, harness, "faulty.py", "undefined", "1")
 	outcomes["test_faulty (import)"] = sdk.Passed
 	wantPython(t, runPlan(t, d, sdk.Plan{Tests: idsWith(run, func(sdk.Outcome) bool { return true })}), outcomes)
 }
@@ -236,20 +236,20 @@ func TestPythonSaysThatOutputIsCut(t *testing.T) {
 }
 
 func TestPythonRunsEveryEdit(t *testing.T) {
-	rig, d := openPython(t, map[string]string{"lib.py": "VALUE = 0\n", "test_lib.py": "import lib\ndef test_it(): raise ValueError(lib.VALUE)\n"})
+	harness, d := openPython(t, map[string]string{"lib.py": "VALUE = 0\n", "test_lib.py": "import lib\ndef test_it(): raise ValueError(lib.VALUE)\n"})
 	plan := sdk.Plan{Tests: []string{"test_lib.py::test_it"}, StopAtFailure: true, TestSeconds: 1}
 	for _, digit := range strings.Split("0123456789", "") {
-		editPython(t, rig, "lib.py", "0", digit)
+		editPython(t, harness, "lib.py", "0", digit)
 		if run := runPlan(t, d, plan); len(run.Results) != 1 || run.Results[0].Message != "ValueError: "+digit {
 			t.Fatalf("with %s: %+v", digit, run)
 		}
 	}
 	for edit, reason := range map[string]string{")": "SyntaxError", "x": "NameError"} {
-		editPython(t, rig, "lib.py", "0", edit)
+		editPython(t, harness, "lib.py", "0", edit)
 		if run := runPlan(t, d, plan); len(run.Results) > 0 || !strings.Contains(run.Broken, reason) {
 			t.Errorf("with %s: %+v", edit, run)
 		}
 	}
-	editPython(t, rig, "lib.py", "0", "0\nwhile True: pass")
+	editPython(t, harness, "lib.py", "0", "0\nwhile True: pass")
 	wantPython(t, runPlan(t, d, plan), map[string]sdk.Outcome{plan.Tests[0]: sdk.TimedOut})
 }

@@ -32,9 +32,9 @@ func ending(run Run) string {
 }
 
 // checkScreening holds the shortcut to what the real files do, on a suite whose tests all fail.
-func checkScreening(t *testing.T, rig *Rig, file string, edits []screenedEdit) {
+func checkScreening(t *testing.T, harness *Harness, file string, edits []screenedEdit) {
 	t.Helper()
-	d, source := rig.Drivers[0], string(must(rig.Original(file)))
+	d, source := harness.Drivers[0], string(must(harness.Original(file)))
 	var splices []sdk.Splice
 	for _, edit := range edits {
 		start := strings.Index(source, edit.from)
@@ -46,7 +46,7 @@ func checkScreening(t *testing.T, rig *Rig, file string, edits []screenedEdit) {
 		t.Fatalf("with no edit: got %+v, want %+v", ready, first)
 	}
 	for i, edit := range edits {
-		if err := rig.Edit(map[string][]byte{file: []byte(strings.Replace(source, edit.from, edit.to, 1))}); err != nil {
+		if err := harness.Edit(map[string][]byte{file: []byte(strings.Replace(source, edit.from, edit.to, 1))}); err != nil {
 			t.Fatal(err)
 		}
 		plan := sdk.Plan{Tests: tests, TestSeconds: 20, Screening: &sdk.Screening{Edit: &splices[i]}}
@@ -114,7 +114,7 @@ func TestCalm(t *testing.T) {
 
 func TestGoScreensManyEditsInOneBuild(t *testing.T) {
 	folder := newProject(t, map[string]string{"go.mod": "module shapes\n\ngo 1.20\n", "shapes.go": strings.ReplaceAll(goShapes, "\n", "\r\n"), "shapes_test.go": goShapesTest})
-	checkScreening(t, openRig(t, folder, "", sdk.Project{}), "shapes.go", []screenedEdit{
+	checkScreening(t, openHarness(t, folder, "", sdk.Project{}), "shapes.go", []screenedEdit{
 		{"return 7", "return 8", true, true},
 		{"items[1:]", "items", true, true},
 		{"items[0]", "items[1]", true, true},
@@ -135,8 +135,8 @@ func TestGoStartsFromTheUsersBuildCache(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	p := must(Survey(t.Context(), folder))
-	rig := must(Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache}}))
-	defer rig.Close()
+	harness := must(Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache}}))
+	defer harness.Close()
 	check := exec.Command("go", "list", "-f", "{{.Stale}}", "testing")
 	check.Env = append(check.Environ(), "GOCACHE="+filepath.Join(cache, "go-build"))
 	if stale := string(must(check.Output())); stale != "false\n" {
@@ -188,8 +188,8 @@ class Shapes(unittest.TestCase):
 func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
 	for _, command := range [][]string{{"python3", "-m", "pytest"}, {"python3", "-m", "unittest"}, {newestPython, "-m", "pytest"}} {
 		t.Run(strings.Join(command, " "), func(t *testing.T) {
-			rig, _ := openPython(t, map[string]string{"shapes.py": pythonShapes, "test_shapes.py": pythonShapesTest}, command...)
-			checkScreening(t, rig, "shapes.py", []screenedEdit{
+			harness, _ := openPython(t, map[string]string{"shapes.py": pythonShapes, "test_shapes.py": pythonShapesTest}, command...)
+			checkScreening(t, harness, "shapes.py", []screenedEdit{
 				{"n / 3", "n / 2", true, true},
 				{"n / 3", "n / 0", true, false},
 				{"n / 3", "n /", true, false},

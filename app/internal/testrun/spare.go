@@ -6,7 +6,7 @@ import (
 	"bugmap/plugins"
 )
 
-// Spare keeps the runner that found the suites for the rig that runs them, as loading one takes a while. It must be
+// Spare keeps the runner that found the suites for the harness that runs them, as loading one takes a while. It must be
 // closed. A nil Spare keeps nothing.
 type Spare struct{ session *plugins.Session }
 
@@ -24,7 +24,7 @@ func (s *Spare) keep(session *plugins.Session) {
 	s.session = session
 }
 
-// Close ends the runner, unless a rig has taken it.
+// Close ends the runner, unless a harness has taken it.
 func (s *Spare) Close() {
 	if s != nil && s.session != nil {
 		s.session.Close()

@@ -10,15 +10,15 @@ import (
 
 // WriteStamp writes what the tests depend on outside the project: the sandbox, the environment, and when the
 // toolchains and the granted paths last changed. It may hold secrets, so only a hash of it should be kept.
-func (r *Rig) WriteStamp(w io.Writer) {
+func (h *Harness) WriteStamp(w io.Writer) {
 	// These differ from run to run.
-	private := strings.NewReplacer(r.box.Root(), "", r.box.Scratch(), "", r.box.Cache(), "")
-	fmt.Fprintln(w, r.Sandbox(), r.MayEdit(), r.grants)
-	for _, path := range r.grants.Paths {
+	private := strings.NewReplacer(h.box.Root(), "", h.box.Scratch(), "", h.box.Cache(), "")
+	fmt.Fprintln(w, h.Sandbox(), h.MayEdit(), h.grants)
+	for _, path := range h.grants.Paths {
 		writeTimes(w, path, 1)
 	}
-	for _, d := range r.Drivers {
-		fmt.Fprintln(w, d.Name(), d.folders, private.Replace(strings.Join(r.box.Inherited(d.machine.view), "\x00")))
+	for _, d := range h.Drivers {
+		fmt.Fprintln(w, d.Name(), d.folders, private.Replace(strings.Join(h.box.Inherited(d.machine.view), "\x00")))
 		for _, path := range d.machine.view.Show {
 			// Installing a Python package changes PREFIX/lib/python3.x/site-packages.
 			const depth = 3

@@ -11,7 +11,7 @@ import (
 
 // SuiteInfo describes a suite that is ready to run, as plain data.
 type SuiteInfo struct {
-	// Name tells it from the others of its rig.
+	// Name tells it from the others of its harness.
 	Name      string
 	TestFiles []string
 	// Shortcut is how its runner can screen edits, or empty.
@@ -28,24 +28,24 @@ func matchesAny(patterns []string, path string) bool {
 }
 
 // Suites describes those that are ready.
-func (r *Rig) Suites() (suites []SuiteInfo) {
-	for _, d := range r.Drivers {
+func (h *Harness) Suites() (suites []SuiteInfo) {
+	for _, d := range h.Drivers {
 		suites = append(suites, SuiteInfo{Name: d.Name(), TestFiles: d.TestFiles, Shortcut: d.Shortcut, Own: d.own})
 	}
 	return suites
 }
 
-// Driver gives the driver of one of [Rig.Suites].
-func (r *Rig) Driver(suite string) *Driver {
-	return r.Drivers[slices.IndexFunc(r.Drivers, func(d *Driver) bool { return d.Name() == suite })]
+// Driver gives the driver of one of [Harness.Suites].
+func (h *Harness) Driver(suite string) *Driver {
+	return h.Drivers[slices.IndexFunc(h.Drivers, func(d *Driver) bool { return d.Name() == suite })]
 }
 
 // List is [Driver.List] for a suite.
-func (r *Rig) List(ctx context.Context, suite string) ([]sdk.Test, error) {
-	return r.Driver(suite).List(ctx)
+func (h *Harness) List(ctx context.Context, suite string) ([]sdk.Test, error) {
+	return h.Driver(suite).List(ctx)
 }
 
 // Run is [Driver.Run] for a suite.
-func (r *Rig) Run(ctx context.Context, suite string, plan sdk.Plan, watch func(sdk.Result)) (Run, error) {
-	return r.Driver(suite).Run(ctx, plan, watch)
+func (h *Harness) Run(ctx context.Context, suite string, plan sdk.Plan, watch func(sdk.Result)) (Run, error) {
+	return h.Driver(suite).Run(ctx, plan, watch)
 }

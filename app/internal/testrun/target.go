@@ -37,9 +37,9 @@ type Target struct {
 // ErrNoSuites means that no runner found tests.
 var ErrNoSuites = errors.New("no tests were found: give the command that runs them after --, as in `-- pytest tests`")
 
-// Aim finds the project and its suites, and runs nothing of it. The project is the whole repository, as a package may
+// FindTarget finds the project and its suites, and runs nothing of it. The project is the whole repository, as a package may
 // need its neighbours. With ErrNoSuites the rest of the target is still of use.
-func Aim(ctx context.Context, host *plugins.Host, request Request, notify func(string)) (t Target, err error) {
+func FindTarget(ctx context.Context, host *plugins.Host, request Request, notify func(string)) (t Target, err error) {
 	if t.here, err = realPath(request.Here, "."); err != nil {
 		return t, err
 	}
@@ -115,7 +115,7 @@ func (t Target) NamesFile(file string) bool {
 
 // Holds reports whether a path, which need not exist yet, lies in the project.
 func (t Target) Holds(name string) bool {
-	name, _ = filepath.Abs(name) // it fails only with no current folder, and then so has Aim
+	name, _ = filepath.Abs(name) // it fails only with no current folder, and then so has FindTarget
 	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 		if resolved, err := filepath.EvalSymlinks(name); err == nil {
 			return holds(t.Root, resolved)

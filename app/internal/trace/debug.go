@@ -33,7 +33,7 @@ type Request struct {
 var ErrNoFailure = errors.New("no test fails, so there is nothing to trace")
 
 // Debug traces a failing test of a diagnosis through a function that it runs. The rig must hold no edit.
-func Debug(ctx context.Context, rig *testrun.Rig, ranking *diagnose.Ranking, request Request) (*Trace, error) {
+func Debug(ctx context.Context, rig *testrun.Harness, ranking *diagnose.Ranking, request Request) (*Trace, error) {
 	failures := ranking.Failures()
 	if len(failures) == 0 {
 		return nil, ErrNoFailure
@@ -60,7 +60,7 @@ func Debug(ctx context.Context, rig *testrun.Rig, ranking *diagnose.Ranking, req
 }
 
 // Follow traces a failure on the copy as it is now, which must hold the subject's text.
-func Follow(ctx context.Context, rig *testrun.Rig, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
+func Follow(ctx context.Context, rig *testrun.Harness, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
 	options.TestTimeout = time.Duration(failure.TestSeconds * float64(time.Second))
 	return Record(ctx, rig.Driver(failure.Suite), subject, TestOf(failure), options)
 }

@@ -49,14 +49,14 @@ func copyOf(t *testing.T, name string) string {
 
 // stage is a project in the best sandbox, and the file of it that is traced.
 type stage struct {
-	*testrun.Rig
+	*testrun.Harness
 	file  string
 	tests []sdk.Test
 }
 
 func openStage(t *testing.T, folder, file string, command ...string) stage {
 	t.Helper()
-	target := must(testrun.Aim(t.Context(), host, testrun.Request{Here: folder, Command: command}, func(message string) { t.Error(message) }))
+	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder, Command: command}, func(message string) { t.Error(message) }))
 	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-rigs")
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)

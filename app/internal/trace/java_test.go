@@ -210,7 +210,7 @@ func TestJavaSaysWhenTheSandboxHasNoLoopback(t *testing.T) {
 		t.Skip("needs a Landlock that stops TCP")
 	}
 	maventest.Repository(t)
-	target := must(testrun.Aim(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }))
+	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }))
 	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()}}))
 	defer rig.Close()
 	s := stage{rig, shopFile, []sdk.Test{{ID: "shop.ShopTest#sums"}}}

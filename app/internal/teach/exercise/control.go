@@ -33,7 +33,7 @@ type controller struct {
 }
 
 // check marks a submission that passes a control which the key's answer fails. It runs that submission on its own rig.
-func (c controller) check(ctx context.Context, rig *testrun.Rig, m *Mark) error {
+func (c controller) check(ctx context.Context, rig *testrun.Harness, m *Mark) error {
 	plan := sdk.Plan{TestSeconds: c.testSeconds}
 	withBug, err := c.reference.RunWith(ctx, c.buggy, nil, plan)
 	if err != nil {

@@ -32,7 +32,7 @@ type Grader struct {
 
 	scope scope
 	// reference runs the handouts and the key's answers, and never a student's code.
-	reference   *testrun.Rig
+	reference   *testrun.Harness
 	tests       []testrun.Ran
 	testSeconds float64
 	// limit is how long one submission's tests may take, with their build.
@@ -47,7 +47,7 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 		return nil, err
 	}
 	g.Progress("Running the tests", 0, 0)
-	err = g.onRig(ctx, func(rig *testrun.Rig) (err error) {
+	err = g.onRig(ctx, func(rig *testrun.Harness) (err error) {
 		g.reference = rig
 		if err := g.rehearse(ctx); err != nil {
 			return err
@@ -101,7 +101,7 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 }
 
 // onRig gives each run a copy and a build cache of its own, so that no student's code can touch another's result.
-func (g *Grader) onRig(ctx context.Context, work func(*testrun.Rig) error) (err error) {
+func (g *Grader) onRig(ctx context.Context, work func(*testrun.Harness) error) (err error) {
 	options := g.Sandbox
 	if options.Cache, err = os.MkdirTemp("", "bugmap-grading-"); err != nil {
 		return err

@@ -60,11 +60,11 @@ type maker struct {
 	key       *Key
 	selection *selection
 	// handedOut is a copy with only the files of a handout.
-	handedOut *testrun.Rig
+	handedOut *testrun.Harness
 }
 
 // Make writes a handout for each student, the list of its contents, and the key. It leaves nothing behind if it fails.
-func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Order) (_ *Key, _ Contents, err error) {
+func Make(ctx context.Context, target testrun.Target, rig *testrun.Harness, order Order) (_ *Key, _ Contents, err error) {
 	m := &maker{Order: order, target: target, scope: scopeOf(target), random: rand.New(rand.NewPCG(order.Seed, 0))}
 	m.key = &Key{Version: Version, Project: m.scope.folder(target), Command: target.Command, Options: target.Options, Seed: order.Seed}
 	if err := m.prepare(ctx, rig); err != nil {
@@ -105,7 +105,7 @@ func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Or
 	return m.key, m.selection.contents, keyIn(m.Class).Write(m.key)
 }
 
-func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) error {
+func (m *maker) prepare(ctx context.Context, rig *testrun.Harness) error {
 	if err := m.takeStock(ctx, rig); err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) error {
 }
 
 // takeStock holds back the hidden tests, and finds what the others run.
-func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
+func (m *maker) takeStock(ctx context.Context, rig *testrun.Harness) (err error) {
 	m.selection, err = newSelection(ctx, m.target, m.Case.Scan.Plugins)
 	if err != nil {
 		return err

@@ -45,7 +45,7 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 	case len(s.changed) == 0:
 		m.Patch = Unchanged
 	default:
-		err = g.onRig(ctx, func(rig *testrun.Rig) error { return g.test(ctx, rig, &m, given, s) })
+		err = g.onRig(ctx, func(rig *testrun.Harness) error { return g.test(ctx, rig, &m, given, s) })
 	}
 	g.markLine(&m, s, given)
 	return m, err
@@ -94,7 +94,7 @@ func (g *Grader) sortChanges(ctx context.Context, m *Mark, s *submission, given 
 	return editedTests, nil
 }
 
-func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given handout, s *submission) error {
+func (g *Grader) test(ctx context.Context, rig *testrun.Harness, m *Mark, given handout, s *submission) error {
 	limited, cancel := context.WithTimeout(ctx, g.limit)
 	defer cancel()
 	// A few tests that hang are enough to know.

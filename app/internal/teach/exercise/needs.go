@@ -219,7 +219,7 @@ func (n needs) try(ctx context.Context, absent, spoiled []string) (trouble strin
 }
 
 // openWithout copies the project, but for some files and folders. What is handed out of such a folder stays.
-func (n needs) openWithout(ctx context.Context, absent []string) (*testrun.Rig, error) {
+func (n needs) openWithout(ctx context.Context, absent []string) (*testrun.Harness, error) {
 	isAbsent := map[string]bool{}
 	for _, name := range absent {
 		isAbsent[name] = true

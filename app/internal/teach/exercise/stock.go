@@ -19,7 +19,7 @@ import (
 
 // Stock is a project whose tests pass, on a rig.
 type Stock struct {
-	rig  *testrun.Rig
+	rig  *testrun.Harness
 	host *plugins.Host
 	// tests are all that pass, with their lines. testSeconds is how long one may take before it is said to hang.
 	tests       []testrun.Ran
@@ -47,7 +47,7 @@ type function struct {
 }
 
 // passingTests runs the project as it is, and gives the time that a test of it may take from then on.
-func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, coverage bool) (tests []testrun.Ran, testSeconds float64, err error) {
+func passingTests(ctx context.Context, rig *testrun.Harness, timeout time.Duration, coverage bool) (tests []testrun.Ran, testSeconds float64, err error) {
 	if err := errors.Join(rig.Unready...); err != nil {
 		return nil, 0, err
 	}
@@ -58,7 +58,7 @@ func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, 
 	case results.Broken != "":
 		return nil, 0, fmt.Errorf("the project's tests do not build or load:\n%s", results.Broken)
 	case len(failures) > 0:
-		advice := rig.Hindrance(failures[0].Result)
+		advice := rig.SuggestGrant(failures[0].Result)
 		if advice == "" {
 			advice = "mend them, or leave them out with a test command after --"
 		}
@@ -81,7 +81,7 @@ func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, 
 var errNoCodeRun = errors.New("the tests that would be handed out were seen to run no code of the project's own")
 
 // TakeStock runs the tests, and lists what can be changed in the files that wanted accepts.
-func TakeStock(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *Stock, err error) {
+func TakeStock(ctx context.Context, rig *testrun.Harness, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *Stock, err error) {
 	s = &Stock{rig: rig, host: host, isHidden: isHidden}
 	if s.tests, s.testSeconds, err = passingTests(ctx, rig, timeout, true); err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func TakeStock(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeou
 	return s, nil
 }
 
-func readFile(ctx context.Context, rig *testrun.Rig, plugin *plugins.Plugin, path string, run map[int]bool) (f *file, err error) {
+func readFile(ctx context.Context, rig *testrun.Harness, plugin *plugins.Plugin, path string, run map[int]bool) (f *file, err error) {
 	f = &file{plugin: plugin, run: run}
 	if f.content, err = rig.Original(path); err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ type Subject struct {
 	Name   string
 	Target testrun.Target
 	// Rig is nil if no test is to be run.
-	Rig *testrun.Rig
+	Rig *testrun.Harness
 	// Path is the file of the Answer, which is nil if it is not known.
 	Path   string
 	Answer *Answer

@@ -22,7 +22,7 @@ type Test struct {
 	Run func(files map[string]string) sdk.Result
 }
 
-// Runner stands in for a [testrun.Rig].
+// Runner stands in for a [testrun.Harness].
 type Runner struct {
 	Files map[string]string
 	Tests []Test

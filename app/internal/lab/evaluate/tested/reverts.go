@@ -19,7 +19,7 @@ import (
 
 // RunReverts takes back the latest fixes of a repository, one at a time, in its tree as it is now, until tests have
 // failed for so many. A fix is a commit that says so, and that changes both source and tests.
-func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *testrun.Rig, most int) (trials []Trial, err error) {
+func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *testrun.Harness, most int) (trials []Trial, err error) {
 	r := reverter{Bench: b, target: target, rig: rig}
 	counted, name := 0, filepath.Base(target.Root)
 	err = vcs.Walk(ctx, target.Root, func(commit vcs.Commit) (bool, error) {
@@ -43,7 +43,7 @@ func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *test
 type reverter struct {
 	*Bench
 	target testrun.Target
-	rig    *testrun.Rig
+	rig    *testrun.Harness
 	// passing and failing are the tests of the tree as it is, once they have been run.
 	passing, failing []sdk.Test
 	// fatal is an error that no later fix could escape.

@@ -46,7 +46,7 @@ func LacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)
 type Staged struct {
 	corpus.Stage
 	Project testrun.Project
-	Rig     *testrun.Rig
+	Rig     *testrun.Harness
 }
 
 // Open lays out a bug with all its tests.
@@ -70,7 +70,7 @@ func (s *Stages) open(ctx context.Context, bug corpus.Bug, name string) (*Staged
 	if err := writeFiles(folder, stage.Files); err != nil {
 		return nil, err
 	}
-	target, err := testrun.Aim(ctx, s.plugins, testrun.Request{Here: folder, Command: stage.Command}, s.notice)
+	target, err := testrun.FindTarget(ctx, s.plugins, testrun.Request{Here: folder, Command: stage.Command}, s.notice)
 	if err != nil {
 		return nil, err
 	}

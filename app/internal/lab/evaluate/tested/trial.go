@@ -69,7 +69,7 @@ type Repair struct {
 // planted is a bug that a rig holds.
 type planted struct {
 	project testrun.Project
-	rig     *testrun.Rig
+	rig     *testrun.Harness
 	// faulty has the faulty lines, and fixed the text with the fix, by file.
 	faulty map[string][]int
 	fixed  map[string]string
@@ -174,7 +174,7 @@ func (b *Bench) judge(ctx context.Context, session *repair.Session, patches []re
 }
 
 // runAll runs what the suites' commands select, on the copy as it is.
-func (b *Bench) runAll(ctx context.Context, rig *testrun.Rig) (passing, failing []sdk.Test, err error) {
+func (b *Bench) runAll(ctx context.Context, rig *testrun.Harness) (passing, failing []sdk.Test, err error) {
 	for _, driver := range rig.Drivers {
 		run, err := driver.Run(ctx, sdk.Plan{TestSeconds: b.Case.TestTimeout.Seconds()}, nil)
 		if err != nil {

@@ -104,7 +104,7 @@ func (s *studio) record(ctx context.Context, e example, course *lesson.Course) (
 	if err := os.CopyFS(folder, os.DirFS(filepath.Join(s.examples, e.Path))); err != nil {
 		return err
 	}
-	target, err := testrun.Aim(ctx, s.options.Scan.Plugins, testrun.Request{Here: folder}, say)
+	target, err := testrun.FindTarget(ctx, s.options.Scan.Plugins, testrun.Request{Here: folder}, say)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 const bugsPerExample, editsPerLine, fewestLines = 14, 8, 6
 
 // plant mends an example, and then plants bugs in it as `bugmap exercise make` does.
-func (s *studio) plant(ctx context.Context, rig *testrun.Rig, e example) (planted []lesson.Planted, err error) {
+func (s *studio) plant(ctx context.Context, rig *testrun.Harness, e example) (planted []lesson.Planted, err error) {
 	content, err := rig.Original(e.File)
 	if err != nil {
 		return nil, err

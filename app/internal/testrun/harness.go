@@ -14,8 +14,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Rig is a copy of a project, with its suites ready to run. It is not safe for concurrent use.
-type Rig struct {
+// Harness is a copy of a project, with its suites ready to run. It is not safe for concurrent use.
+type Harness struct {
 	Drivers []*Driver
 	// Unready says why the other suites cannot run.
 	Unready []error
@@ -31,7 +31,7 @@ type Rig struct {
 }
 
 // Open copies the project and prepares its suites. It fails if none is ready.
-func Open(ctx context.Context, p Project, suites []Suite, authorization Authorization) (*Rig, error) {
+func Open(ctx context.Context, p Project, suites []Suite, authorization Authorization) (*Harness, error) {
 	if !authorization.runTests {
 		return nil, ErrNotTrusted
 	}
@@ -50,37 +50,37 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 	if err != nil {
 		return nil, err
 	}
-	r := &Rig{box: box, consent: authorization.Consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	h := &Harness{box: box, consent: authorization.Consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
 	for _, suite := range suites {
-		driver, err := r.prepare(ctx, suite)
+		driver, err := h.prepare(ctx, suite)
 		if err != nil {
-			r.Unready = append(r.Unready, fmt.Errorf("%s: %w", suite.Name(), err))
+			h.Unready = append(h.Unready, fmt.Errorf("%s: %w", suite.Name(), err))
 			continue
 		}
-		r.Drivers = append(r.Drivers, driver)
+		h.Drivers = append(h.Drivers, driver)
 	}
-	if len(r.Drivers) == 0 || ctx.Err() != nil {
-		return nil, errors.Join(ctx.Err(), errors.Join(r.Unready...), r.Close())
+	if len(h.Drivers) == 0 || ctx.Err() != nil {
+		return nil, errors.Join(ctx.Err(), errors.Join(h.Unready...), h.Close())
 	}
-	return r, nil
+	return h, nil
 }
 
-func (r *Rig) prepare(ctx context.Context, suite Suite) (*Driver, error) {
+func (h *Harness) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 	setup := sdk.Setup{
-		Suite: suite.Suite, Root: filepath.ToSlash(r.box.Root()), Original: filepath.ToSlash(r.box.Original()), System: runtime.GOOS,
-		Scratch: path.Join(filepath.ToSlash(r.box.Scratch()), fmt.Sprint(r.prepared)), Cache: filepath.ToSlash(r.box.Cache()),
+		Suite: suite.Suite, Root: filepath.ToSlash(h.box.Root()), Original: filepath.ToSlash(h.box.Original()), System: runtime.GOOS,
+		Scratch: path.Join(filepath.ToSlash(h.box.Scratch()), fmt.Sprint(h.prepared)), Cache: filepath.ToSlash(h.box.Cache()),
 	}
-	r.prepared++
+	h.prepared++
 	// Writing a file is what makes a folder.
-	if err := r.box.Write(path.Join(setup.Scratch, ".keep"), nil); err != nil {
+	if err := h.box.Write(path.Join(setup.Scratch, ".keep"), nil); err != nil {
 		return nil, err
 	}
 	session, err := suite.spare.start(ctx, suite.runner)
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Suite: suite, rig: r, session: session, changed: map[string]bool{}, misses: map[string]bool{}}
-	d.machine = machine{box: r.box, folder: suite.Folder, view: sandbox.View{SeesAll: true}, processes: map[int]*sandbox.Process{}}
+	d := &Driver{Suite: suite, harness: h, session: session, changed: map[string]bool{}, misses: map[string]bool{}}
+	d.machine = machine{box: h.box, folder: suite.Folder, view: sandbox.View{SeesAll: true}, processes: map[int]*sandbox.Process{}}
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpPrepare, Setup: setup})
 	d.machine.stopAll()
 	if err == nil && len(done.Needs.Missing) > 0 {
@@ -108,68 +108,68 @@ func (missing MissingError) Error() string {
 }
 
 // Sandbox names the isolation that the tests get.
-func (r *Rig) Sandbox() sandbox.Kind { return r.box.Kind() }
+func (h *Harness) Sandbox() sandbox.Kind { return h.box.Kind() }
 
 // Isolation says in a sentence what that keeps from them.
-func (r *Rig) Isolation() string { return r.box.Describe() }
+func (h *Harness) Isolation() string { return h.box.Describe() }
 
 // Original gives a file as it was when the project was copied.
-func (r *Rig) Original(file string) ([]byte, error) {
-	if content, edited := r.originals[file]; edited {
+func (h *Harness) Original(file string) ([]byte, error) {
+	if content, edited := h.originals[file]; edited {
 		return content, nil
 	}
-	return r.box.Read(file)
+	return h.box.Read(file)
 }
 
 // Plant makes these contents the originals of their files, as if the project had held them, and undoes all edits.
 // It gives the contents that they replace.
-func (r *Rig) Plant(contents map[string][]byte) (replaced map[string][]byte, err error) {
-	err = r.Edit(contents)
-	replaced = r.originals
-	r.originals = map[string][]byte{}
+func (h *Harness) Plant(contents map[string][]byte) (replaced map[string][]byte, err error) {
+	err = h.Edit(contents)
+	replaced = h.originals
+	h.originals = map[string][]byte{}
 	return replaced, err
 }
 
 // MayEdit reports whether the user has agreed to edited code being run in this sandbox.
-func (r *Rig) MayEdit() bool { return r.Sandbox() != sandbox.None || r.consent.editWithoutSandbox }
+func (h *Harness) MayEdit() bool { return h.Sandbox() != sandbox.None || h.consent.editWithoutSandbox }
 
 // Edit gives these files of the copy these contents, and puts every other file back as it was.
-func (r *Rig) Edit(contents map[string][]byte) error {
-	if len(contents) > 0 && !r.MayEdit() {
+func (h *Harness) Edit(contents map[string][]byte) error {
+	if len(contents) > 0 && !h.MayEdit() {
 		return ErrNoEdits
 	}
-	for file, original := range r.originals {
+	for file, original := range h.originals {
 		if _, stays := contents[file]; !stays {
-			if err := r.write(file, original); err != nil {
+			if err := h.write(file, original); err != nil {
 				return err
 			}
-			delete(r.originals, file)
+			delete(h.originals, file)
 		}
 	}
 	for file, content := range contents {
-		original, err := r.Original(file)
+		original, err := h.Original(file)
 		if err != nil {
 			return err
 		}
-		r.originals[file] = original
-		if err := r.write(file, content); err != nil {
+		h.originals[file] = original
+		if err := h.write(file, content); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Rig) write(file string, content []byte) error {
-	for _, d := range r.Drivers {
+func (h *Harness) write(file string, content []byte) error {
+	for _, d := range h.Drivers {
 		d.changed[file] = true
 	}
-	return r.box.Write(file, content)
+	return h.box.Write(file, content)
 }
 
 // Close ends every process, and removes the copy.
-func (r *Rig) Close() error {
-	for _, d := range r.Drivers {
+func (h *Harness) Close() error {
+	for _, d := range h.Drivers {
 		d.session.Close()
 	}
-	return r.box.Close()
+	return h.box.Close()
 }
