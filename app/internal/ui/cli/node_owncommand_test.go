@@ -24,7 +24,7 @@ func TestNodeResultsAreCheckedAgainstTheOwnCommand(t *testing.T) {
 	const oneProcess = "node --test --experimental-test-isolation=none"
 	t.Run("green in one process", func(t *testing.T) {
 		enter(t, oneProcess, "1")
-		r := scanTested(t)
+		r := scanTested(t, "--tests")
 		said := strings.Contains(strings.Join(r.Tests.Notes, " "), "but `npm test` passes")
 		if resultOf(t, r, "second").Aside != report.NotReproduced || len(r.Findings) > 0 || !said {
 			t.Errorf("%d findings, and %+v", len(r.Findings), r.Tests)
@@ -32,14 +32,14 @@ func TestNodeResultsAreCheckedAgainstTheOwnCommand(t *testing.T) {
 	})
 	t.Run("red", func(t *testing.T) {
 		enter(t, oneProcess, "3")
-		r := scanTested(t)
+		r := scanTested(t, "--tests")
 		if resultOf(t, r, "first").Aside != "" || len(r.Findings) == 0 {
 			t.Errorf("%d findings, and %+v", len(r.Findings), r.Tests)
 		}
 	})
 	t.Run("green with a linter that fails", func(t *testing.T) {
 		enter(t, "false && node --test a.test.js", "1")
-		r := scanTested(t)
+		r := scanTested(t, "--tests")
 		if resultOf(t, r, "first").Aside != "" || strings.Contains(strings.Join(r.Tests.Notes, " "), "exits with") {
 			t.Errorf("%+v", r.Tests)
 		}
