@@ -19,14 +19,14 @@ const Vanished sdk.Outcome = "vanished"
 // outputLimit is how many bytes of one test's output are kept.
 const outputLimit = 64 << 10
 
-// Driver runs one suite of a [Rig].
+// Driver runs one suite of a [Harness].
 type Driver struct {
 	Suite
 	// Shortcut is how its runner can screen edits, or empty.
 	Shortcut sdk.Shortcut
 
 	own     *sdk.OwnCommand
-	rig     *Rig
+	harness *Harness
 	session *plugins.Session
 	machine machine
 	changed map[string]bool
@@ -60,8 +60,10 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	reported := map[string]bool{}
 	d.machine.report = func(result sdk.Result) {
 		result.File, _ = d.place(result.File)
-		result.Frames, result.Lines = placeFrames(result.Frames, d.place), d.placeLines(result.Lines)
-		result.Message, result.Output = shorten(result.Message), shorten(result.Output)
+		result.Frames = placeFrames(result.Frames, d.place)
+		result.Lines = d.placeLines(result.Lines)
+		result.Message = shorten(result.Message)
+		result.Output = shorten(result.Output)
 		reported[result.ID], run.Results = true, append(run.Results, result)
 		if watch != nil {
 			watch(result)
@@ -72,7 +74,8 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpRun, Plan: plan})
 	run.Summary = done.Summary
 	run.Misses = d.Misses()
-	run.Loaded, run.Broken = d.placeLines(run.Loaded), shorten(run.Broken)
+	run.Loaded = d.placeLines(run.Loaded)
+	run.Broken = shorten(run.Broken)
 
 	stopped := plan.StopAtFailure && slices.ContainsFunc(run.Results, func(r sdk.Result) bool { return IsFailure(r.Outcome) })
 	if err != nil || stopped || plan.TotalSeconds > 0 || run.Broken != "" {
@@ -102,7 +105,7 @@ func (d *Driver) close() {
 	d.machine.stopAll()
 }
 
-// takeChanges gives the files that the runner has yet to hear of.
+// takeChanges gives the files that the runner has not been told about.
 func (d *Driver) takeChanges() []string {
 	defer clear(d.changed)
 	return slices.Sorted(maps.Keys(d.changed))
@@ -130,10 +133,10 @@ func (d *Driver) Misses() []string { return slices.Sorted(maps.Keys(d.misses)) }
 func (d *Driver) place(name string) (string, bool) {
 	name = path.Clean(slashed(name))
 	if !isAbsolute(name) {
-		if file, found := d.rig.files.byEnding(name, d.Folder); found {
+		if file, found := d.harness.files.byEnding(name, d.Folder); found {
 			return file, true
 		}
-	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.rig.box.Root())+"/"); inside && d.rig.files.has(file) {
+	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.harness.box.Root())+"/"); inside && d.harness.files.has(file) {
 		return file, true
 	}
 	return "", false

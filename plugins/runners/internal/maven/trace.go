@@ -2,7 +2,6 @@ package maven
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"path"
@@ -15,11 +14,6 @@ import (
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
-
-// debuggerSources are compiled at the first trace, so that running tests does not need jdk.jdi.
-//
-//go:embed debugger
-var debuggerSources embed.FS
 
 // debuggerSilence is the seconds after which the debugger itself is taken to be stuck. It times the test on its own.
 const debuggerSilence = 600
@@ -61,7 +55,8 @@ func (r *Runner) compileDebugger(machine sdk.Machine) error {
 	if r.hasDebugger {
 		return nil
 	}
-	sources, err := program.Unpack(machine, debuggerSources, "debugger", r.scratch("debugger"))
+	// These are compiled only now, so that running tests does not need jdk.jdi.
+	sources, err := program.Unpack(machine, r.setup, "debugger", r.scratch("debugger"))
 	if err != nil {
 		return err
 	}
@@ -127,9 +122,9 @@ func (r *Runner) classFolder(machine sdk.Machine, file string) (string, error) {
 }
 
 // collectSteps listens to the debugger until it has no more to say, and ends it.
-func collectSteps(debugger *server, patience float64) (recording sdk.Recording, err error) {
+func collectSteps(debugger *server, timeout float64) (recording sdk.Recording, err error) {
 	for {
-		answer, err := debugger.receive(patience)
+		answer, err := debugger.receive(timeout)
 		switch answer.Event {
 		case "call":
 			recording.Calls = answer.Calls

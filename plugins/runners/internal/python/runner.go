@@ -4,7 +4,6 @@ package python
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
 	"path"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"bugmap/plugins/runners/internal/runs"
 	"bugmap/plugins/sdk"
 )
-
-//go:embed bugmap_runner/*.py
-var helpers embed.FS
 
 // Runner implements [sdk.Runner] and [sdk.Tracer].
 type Runner struct {
@@ -63,7 +59,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		r.notes.Add(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
 	}
 	r.server = newServer(setup, call, python.Executable)
-	_, err := program.Unpack(machine, helpers, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
+	_, err := program.Unpack(machine, setup, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
 	needed := needs(machine, setup, python)
 	needed.Own = ownCommand(setup, call, r.server)
 	if setup.Suite.Options[optionDetected] != "" {
@@ -149,7 +145,8 @@ func (r *Runner) takeChanges(machine sdk.Machine, changed []string) {
 // prime leaves a process that has loaded the plan's tests, if they are fit for that.
 func (r *Runner) prime(machine sdk.Machine, plan sdk.Plan) error {
 	j := r.newJob(machine, sdk.Plan{Tests: plan.Tests, TestSeconds: plan.TestSeconds, Changed: plan.Changed}, func(sdk.Result) {})
-	j.prime, j.listing = true, true
+	j.prime = true
+	j.listing = true
 	return j.do()
 }
 
@@ -161,16 +158,16 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 			return sdk.Summary{}, err
 		}
 	}
-	var witnesses []sdk.Result
+	var controls []sdk.Result
 	j := r.newJob(machine, plan, func(result sdk.Result) {
-		witnesses = keepQuickest(witnesses, result)
+		controls = keepQuickest(controls, result)
 		machine.Report(result)
 	})
 	j.learn = !r.learnt
 	err := j.do()
 	if err == nil && j.modules != nil {
 		r.learnt = true
-		err = r.preload(machine, *j.modules, witnesses)
+		err = r.preload(machine, *j.modules, controls)
 	}
 	j.summary.Notes = r.notes.Take()
 	return j.summary, err
