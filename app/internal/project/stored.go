@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/store"
 )
 
 // Stored is a JSON file of what the user decided. It has a "version" at its top.
@@ -94,15 +94,5 @@ func (s Stored) replace(content []byte) error {
 	if err := root.MkdirAll(filepath.Dir(s.Name), 0o777); err != nil {
 		return err
 	}
-	draftName := s.Name + "." + rand.Text()
-	draft, err := root.Create(draftName)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Remove(draftName) }() // in vain, once it is renamed
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return root.Rename(draftName, s.Name)
+	return store.Replace(root, s.Name, store.Options{Mode: 0o666}, store.Bytes(content))
 }

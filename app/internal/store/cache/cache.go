@@ -1,5 +1,5 @@
 // Package cache keeps disposable results on disk, one file each, named by what they were made from.
-// Processes may share it. It imports nothing else of bugmap.
+// Processes may share it. It imports store.
 package cache
 
 import (

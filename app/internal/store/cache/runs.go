@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"bugmap/app/internal/store"
 )
 
 // keepRunsFor is short, as a run has the project's source and what its tests printed.
@@ -55,15 +57,9 @@ func KeepRun(root string, run any) error {
 			_ = os.Remove(other) // the next run tries again
 		}
 	}
-	draft, err := os.CreateTemp(folder, "draft") // with the mode 0600
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	compressed, _ := gzip.NewWriterLevel(draft, gzip.BestSpeed) // the level is valid
-	err = errors.Join(gob.NewEncoder(compressed).Encode(run), compressed.Close(), draft.Close())
-	if err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), filepath.Join(folder, runName(root)))
+	path := filepath.Join(folder, runName(root))
+	return store.Replace(store.Unconfined, path, store.Options{SkipSync: true}, func(w io.Writer) error {
+		compressed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
+		return errors.Join(gob.NewEncoder(compressed).Encode(run), compressed.Close())
+	})
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	wholefile "bugmap/app/internal/store"
 )
 
 const maxFileBytes = 256 << 20
@@ -119,29 +120,16 @@ func (b *Box) Write(path string, content []byte) error {
 		if err := s.root.MkdirAll(filepath.Dir(s.name), 0o755); err != nil {
 			return err
 		}
-		// A rename replaces a read-only file too, and a running test never reads half of one.
-		draft := filepath.Join(filepath.Dir(s.name), ".bugmap-"+rand.Text())
-		file, err := s.root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if err != nil {
-			return err
-		}
-		_, err = file.Write(content)
 		if absent == nil {
 			b.rememberTime(s.seen, old.ModTime())
-			err = errors.Join(err, file.Chmod(old.Mode().Perm()))
 		}
-		err = errors.Join(err, file.Close())
+		options := wholefile.Options{Mode: 0o644, KeepMode: true, SkipSync: true}
 		if before, replaces := b.modified[s.seen]; replaces {
 			b.rememberTime(s.seen, later(before, time.Now()).Truncate(time.Second).Add(time.Second))
-			err = errors.Join(err, s.root.Chtimes(draft, time.Time{}, b.modified[s.seen]))
+			options.Modified = b.modified[s.seen]
 		}
-		if err == nil {
-			err = s.root.Rename(draft, s.name)
-		}
-		if err != nil {
-			_ = s.root.Remove(draft) // the first error says more
-		}
-		return err
+		// A rename replaces a read-only file too, and a running test never reads half of one.
+		return wholefile.Replace(s.root, s.name, options, wholefile.Bytes(content))
 	})
 }
 

@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/store"
 )
 
 // output is a file that a long command makes at its end.
@@ -38,17 +35,14 @@ func (o *output) check() error {
 }
 
 func (o *output) write(data []byte) error {
-	return replaceFile(o.path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return replaceFile(o.path, store.Bytes(data))
 }
 
-func createDraft(path string) (*os.File, error) {
+func checkPlainFile(path string) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a plain file")
+		return cannotWrite(path, errors.New("it is not a plain file"))
 	}
-	return os.OpenFile(filepath.Join(filepath.Dir(path), ".bugmap-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return nil
 }
 
 func cannotWrite(path string, err error) error {
@@ -59,26 +53,21 @@ func cannotWrite(path string, err error) error {
 }
 
 func checkWritable(path string) error {
-	draft, err := createDraft(path)
-	if err == nil {
-		err = cmp.Or(draft.Close(), os.Remove(draft.Name()))
+	if err := checkPlainFile(path); err != nil {
+		return err
 	}
-	return cannotWrite(path, err)
+	return cannotWrite(path, store.CheckWritable(store.Unconfined, path))
 }
 
 // replaceFile leaves the old file or the whole new one. It replaces a link, which a project could have put there, and
-// does not follow it. renameio cannot stream on Windows.
+// does not follow it.
 func replaceFile(path string, write func(io.Writer) error) error {
-	draft, err := createDraft(path)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	defer os.Remove(draft.Name()) // in vain, once it is renamed
-	err = cmp.Or(write(draft), draft.Sync(), draft.Close())
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
-		return cannotWrite(path, err)
-	} else if err != nil {
+	if err := checkPlainFile(path); err != nil {
 		return err
 	}
-	return cannotWrite(path, os.Rename(draft.Name(), path))
+	err := store.Replace(store.Unconfined, path, store.Options{Mode: 0o666}, write)
+	if store.IsFileError(err) {
+		return cannotWrite(path, err)
+	}
+	return err
 }

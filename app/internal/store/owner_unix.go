@@ -1,6 +1,6 @@
 //go:build unix
 
-package patch
+package store
 
 import (
 	"io/fs"
@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// keepOwner matters to root, who would otherwise take over a user's file. Nobody else may give a file away.
+// keepOwner keeps root from taking over a user's file. Only root can change an owner.
 func keepOwner(draft *os.File, old fs.FileInfo) error {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok && os.Geteuid() == 0 {
 		return draft.Chown(int(stat.Uid), int(stat.Gid))

@@ -1,11 +1,11 @@
 //go:build !unix
 
-package patch
+package store
 
 import (
 	"io/fs"
 	"os"
 )
 
-// keepOwner has nothing to do where a new file takes its folder's rights.
+// keepOwner does nothing here, where a new file inherits its folder's permissions.
 func keepOwner(*os.File, fs.FileInfo) error { return nil }
