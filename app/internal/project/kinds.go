@@ -9,7 +9,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// A walk enters every folder but these.
+// A walk enters every folder but these. go-enry's list of vendored paths would also skip users' own cache/, env/ and
+// external/.
 var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
 	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")

@@ -1,5 +1,5 @@
 // Package patch is changes to text as plain data: found by comparing, shown as diffs, and applied to files safely.
-// It imports source.
+// It imports source and store.
 package patch
 
 import (
@@ -53,7 +53,8 @@ func hunksOfLines(before, after []string) (hunks []Hunk, changed int) {
 	return hunks, changed
 }
 
-// diffLines compares whole lines, however long that takes.
+// diffLines compares whole lines, however long that takes. go-udiff's own search stops at about 100 differences, and
+// then reports unchanged lines as changed.
 func diffLines(before, after string) []diffmatchpatch.Diff {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = time.Hour // with no limit at all, the library leaves out a step that speeds up large texts

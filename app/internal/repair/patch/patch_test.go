@@ -50,6 +50,18 @@ func TestGitAppliesEveryDiff(t *testing.T) {
 	}
 }
 
+func TestManyScatteredChangesStaySmall(t *testing.T) {
+	var before, after strings.Builder
+	for i := range 2000 {
+		fmt.Fprintln(&before, i, false)
+		fmt.Fprintln(&after, i, i%20 == 0)
+	}
+	hunks, changed := Hunks(file(before.String()), file(after.String()))
+	if len(hunks) != 100 || changed != 200 {
+		t.Errorf("%d hunks of %d lines", len(hunks), changed)
+	}
+}
+
 func TestRevertLater(t *testing.T) {
 	before, after := file("a\nbug\nc\ngone\nd\n"), file("a\nfix\nc\nd\n")
 	for now, want := range map[string]string{
