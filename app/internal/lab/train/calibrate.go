@@ -3,8 +3,12 @@ package train
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
 
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/score"
@@ -42,8 +46,13 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 		}
 	}
 	mixture := fitMixture(hearings)
+	suspicion, err := fitSuspicion(hearings)
+	if err != nil {
+		return err
+	}
 	p.Calibration = probe.Calibration{
-		Slips: r.slips(), Head: mixture.Head, BAP: mixture.BAP, Surprisal: mixture.Surprisal, Suspicion: fitSuspicion(hearings), RankRates: rankRates(hearings, mixture),
+		Slips: r.slips(), Head: mixture.Head, BAP: mixture.BAP, Surprisal: mixture.Surprisal,
+		Suspicion: suspicion, RankRates: rankRates(hearings, mixture),
 	}
 	return r.use(ctx, p)
 }
@@ -127,35 +136,59 @@ func faultyCount(h hearing) int {
 	return len(slices.DeleteFunc(slices.Clone(h.faulty), func(faulty bool) bool { return !faulty }))
 }
 
-// fitSuspicion is a logistic regression on which of a function and its bystander was fixed. With few
-// such pairs it stays near the heads' own rates. The middle bystander gets a suspicion of 1.
-func fitSuspicion(hearings []hearing) [4]float64 {
-	const rounds, pull = 3000, 2.0
-	prior := [4]float64{1: 1}
-	pairs := slices.DeleteFunc(slices.Clone(hearings), func(h hearing) bool { return h.otherSigns == nil })
-	dot := func(a, b [4]float64) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
-	factors := prior
-	for range rounds {
-		var slope [4]float64
-		for _, h := range pairs {
-			wrongWay := 1 / (1 + math.Exp(dot(factors, h.signs)-dot(factors, *h.otherSigns)))
-			for i := range slope {
-				slope[i] += wrongWay * (h.signs[i] - h.otherSigns[i])
-			}
+// fitSuspicion fits the weights of a function's features. The median control gets a suspicion of 1.
+func fitSuspicion(hearings []hearing) ([4]float64, error) {
+	var differences, controls, all [][]float64
+	for _, h := range hearings {
+		all = append(all, h.signs[:])
+		if h.otherSigns != nil {
+			controls = append(controls, h.otherSigns[:])
+			differences = append(differences, floats.SubTo(make([]float64, len(h.signs)), h.signs[:], h.otherSigns[:]))
 		}
-		for i := range factors {
-			factors[i] += 0.5 * (slope[i] - pull*(factors[i]-prior[i])) / (float64(len(pairs)) + pull)
-		}
+	}
+	weights, err := fitPairs(differences)
+	if err != nil {
+		return [4]float64{}, fmt.Errorf("cannot calibrate the probe: %w", err)
+	}
+	if len(controls) == 0 {
+		controls = all
 	}
 	var levels []float64
-	for _, h := range hearings {
-		if h.otherSigns != nil || len(pairs) == 0 {
-			levels = append(levels, dot(factors, *cmp.Or(h.otherSigns, &h.signs)))
-		}
+	for _, features := range controls {
+		levels = append(levels, floats.Dot(weights, features))
 	}
 	slices.Sort(levels)
-	factors[0] = -levels[len(levels)/2]
-	return factors
+	weights[0] = -levels[len(levels)/2]
+	return [4]float64(weights), nil
+}
+
+// fitPairs is a logistic regression on which of two functions was fixed. A row has the features of the fixed one
+// minus those of the other. With few rows the weights stay near the prior, which trusts the heads' own rates.
+func fitPairs(differences [][]float64) ([]float64, error) {
+	const priorPrecision = 2.0
+	prior := []float64{0, 1, 0, 0}
+	scale := 1 / (float64(len(differences)) + priorPrecision) // so that one threshold suits any number of rows
+	loss := func(gradient, weights []float64) float64 {
+		floats.SubTo(gradient, weights, prior)
+		sum := priorPrecision * floats.Dot(gradient, gradient) / 2
+		floats.Scale(priorPrecision, gradient)
+		for _, row := range differences {
+			margin := floats.Dot(weights, row)
+			sum += floats.LogSumExp([]float64{0, -margin})
+			floats.AddScaled(gradient, -1/(1+math.Exp(margin)), row)
+		}
+		floats.Scale(scale, gradient)
+		return scale * sum
+	}
+	problem := optimize.Problem{
+		Func: func(weights []float64) float64 { return loss(make([]float64, len(weights)), weights) },
+		Grad: func(gradient, weights []float64) { loss(gradient, weights) },
+	}
+	result, err := optimize.Minimize(problem, prior, &optimize.Settings{GradientThreshold: 1e-6}, &optimize.LBFGS{})
+	if err != nil {
+		return nil, err
+	}
+	return result.X, nil
 }
 
 // rankRates counts, for each rank, only the functions that have so many lines.

@@ -56,7 +56,11 @@ func TestCalibrationFindsWhatWasPutIn(t *testing.T) {
 		h.signs, h.otherSigns = a, &b
 		hearings = append(hearings, h)
 	}
-	mixture, factors := fitMixture(hearings), fitSuspicion(hearings)
+	mixture := fitMixture(hearings)
+	factors, err := fitSuspicion(hearings)
+	if err != nil {
+		t.Fatal(err)
+	}
 	rates := rankRates(hearings, mixture)
 	for i, pair := range [][2]float64{{mixture.Head, 0.75}, {mixture.BAP, 0.25}, {factors[1], 0}, {factors[2], 0}, {factors[3], 1}, {rates[0], 0.75}, {rates[1], 0.25}, {rates[2], 0}} {
 		if math.Abs(pair[0]-pair[1]) > 0.12 {

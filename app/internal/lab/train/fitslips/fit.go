@@ -2,7 +2,10 @@ package main
 
 import (
 	"math"
-	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
 
 	"bugmap/app/internal/repair/slips"
 )
@@ -10,8 +13,6 @@ import (
 const (
 	// fewestLines is how many faulty lines must show a feature, which leaves out one project's own names.
 	fewestLines = 12
-	passes      = 12
-	stepSize    = 0.08
 	// shrinkage pulls each weight toward 0, as a normal prior with the inverse of this as its variance.
 	shrinkage = 4.0
 	// leastWeight is the smallest worth keeping.
@@ -54,40 +55,25 @@ func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWit
 	return examples, names, linesWith
 }
 
-// fit is logistic regression by AdaGrad, over the edits of the faulty lines.
-func fit(fixes []*smallFix) slips.Weights {
+// fit is logistic regression over the edits of the faulty lines.
+func fit(fixes []*smallFix) (slips.Weights, error) {
 	examples, names, linesWith := examplesOf(fixes)
-	weights, squares, uses := make([]float64, len(names)), make([]float64, len(names)), make([]float64, len(names))
 	isKind := make([]bool, len(names))
-	for _, e := range examples {
+	for i, e := range examples {
 		isKind[e.features[0]] = true
-		for _, id := range e.features {
-			uses[id]++
-		}
+		examples[i].features = slices.DeleteFunc(e.features, func(id int32) bool { return linesWith[id] < fewestLines })
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for range passes {
-		random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
-		for _, e := range examples {
-			sum := baseLogOdds
-			for _, id := range e.features {
-				sum += weights[id]
-			}
-			miss := 1 / (1 + math.Exp(-sum))
-			if e.isFix {
-				miss--
-			}
-			for _, id := range e.features {
-				if linesWith[id] >= fewestLines {
-					slope := e.weight*miss + shrinkage*weights[id]/uses[id]
-					squares[id] += slope * slope
-					weights[id] -= stepSize * slope / math.Sqrt(1+squares[id])
-				}
-			}
-		}
+	problem := optimize.Problem{
+		Func: func(weights []float64) float64 { return loss(examples, weights, make([]float64, len(weights))) },
+		Grad: func(gradient, weights []float64) { loss(examples, weights, gradient) },
+	}
+	settings := &optimize.Settings{GradientThreshold: 1e-2}
+	result, err := optimize.Minimize(problem, make([]float64, len(names)), settings, &optimize.LBFGS{})
+	if err != nil {
+		return nil, err
 	}
 	fitted := slips.Weights{}
-	for id, weight := range weights {
+	for id, weight := range result.X {
 		if isKind[id] {
 			weight += baseLogOdds
 		}
@@ -95,5 +81,28 @@ func fit(fixes []*smallFix) slips.Weights {
 			fitted[names[id]] = math.Round(100*weight) / 100
 		}
 	}
-	return fitted
+	return fitted, nil
+}
+
+// loss also sets its gradient.
+func loss(examples []example, weights, gradient []float64) float64 {
+	floats.ScaleTo(gradient, shrinkage, weights)
+	sum := shrinkage * floats.Dot(weights, weights) / 2
+	for _, e := range examples {
+		logOdds := baseLogOdds
+		for _, id := range e.features {
+			logOdds += weights[id]
+		}
+		logTotal := max(logOdds, 0) + math.Log1p(math.Exp(-math.Abs(logOdds))) // of 1 + the odds
+		sum += e.weight * logTotal
+		residual := math.Exp(logOdds - logTotal)
+		if e.isFix {
+			sum -= e.weight * logOdds
+			residual--
+		}
+		for _, id := range e.features {
+			gradient[id] += e.weight * residual
+		}
+	}
+	return sum
 }

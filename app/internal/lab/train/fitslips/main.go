@@ -47,7 +47,10 @@ func run(ctx context.Context, paths []string, weightsPath, missesPath string) er
 	if weightsPath == "" {
 		return nil
 	}
-	weights := fit(training)
+	weights, err := fit(training)
+	if err != nil {
+		return err
+	}
 	printRanks(fixes, weights)
 	return writeJSON(weightsPath, weights)
 }
