@@ -60,7 +60,7 @@ func (m *Model) manifest(cache hub.Cache) (manifest hub.Manifest, err error) {
 	return manifest, nil
 }
 
-// Import puts the model of an archive of so many bytes in the hub cache, and gives the name that opens it. The default
+// Import puts the model of an archive of size bytes in the hub cache, and gives the name that opens it. The default
 // model is held to its pinned hashes, and any other to those in the archive. It uses no network.
 func Import(ctx context.Context, in io.Reader, size int64, options Options) (name string, err error) {
 	client, err := hub.FromEnvironment()

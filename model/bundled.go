@@ -5,8 +5,9 @@ import (
 	"path/filepath"
 )
 
-// bundledFolder is where an offline archive has the default model: in "model", beside the program. It is "" unless every
-// file is there at its pinned size, so that another folder of that name is left alone. Verify checks the pinned hashes.
+// bundledFolder is where an offline archive has the default model: in "model", beside the program. It is "" unless
+// every file is there at its pinned size, so that another folder of that name is left alone. Verify checks the pinned
+// hashes.
 func bundledFolder() string {
 	program, err := os.Executable()
 	if err == nil {

@@ -81,12 +81,12 @@ type decoder struct {
 	reader  *Reader
 	cache   *transformer.Cache
 	samples []Sample
-	live    []*growth
+	live    []*pendingSample
 	logits  []float32
 }
 
-// growth is a sample that is being written. The cache has the prompt, and then MaxTokens rows for each sample.
-type growth struct {
+// pendingSample is a sample that is being written. The cache has the prompt, and then MaxTokens rows for each sample.
+type pendingSample struct {
 	index   int
 	sampler *sampling.Sampler
 	// whole is the prompt and the sample. Its last token is not in the cache yet.
@@ -113,7 +113,7 @@ func (d *decoder) readPrompt(ctx context.Context) error {
 		}
 	}
 	for i, seed := range d.Seeds {
-		g := &growth{index: i, sampler: sampling.New(d.Temperature, d.TopP, seed), whole: slices.Clone(d.Prompt)}
+		g := &pendingSample{index: i, sampler: sampling.New(d.Temperature, d.TopP, seed), whole: slices.Clone(d.Prompt)}
 		if err := d.accept(g, nil, d.logits); err != nil {
 			return err
 		} else if !g.ended {
@@ -144,12 +144,12 @@ func (d *decoder) step(ctx context.Context) error {
 		}
 		logits = logits[c.Asked*d.reader.model.config.Vocabulary:]
 	}
-	d.live = slices.DeleteFunc(d.live, func(g *growth) bool { return g.ended })
+	d.live = slices.DeleteFunc(d.live, func(g *pendingSample) bool { return g.ended })
 	return nil
 }
 
 // accept draws a token from each row of logits, for as long as the row before had drafted what was drawn.
-func (d *decoder) accept(g *growth, draft []int32, logits []float32) error {
+func (d *decoder) accept(g *pendingSample, draft []int32, logits []float32) error {
 	m, sample := d.reader.model, &d.samples[g.index]
 	sample.Steps++
 	for row := 0; ; row++ {

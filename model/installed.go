@@ -72,7 +72,7 @@ func installedByOllama() (models []Installation) {
 // those of the default model.
 var ErrNoHash = errors.New("it is not " + Default + ", and no other hash is known for it")
 
-// Verify reads every file of the model whose hash is known, and checks it. If they are sound and there are others, it
+// Verify reads every file of the model whose hash is known, and checks it. If they are intact and there are others, it
 // gives ErrNoHash.
 func (m *Model) Verify() error {
 	if p := m.place; p.file != "" && p.hash == "" {

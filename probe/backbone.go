@@ -9,11 +9,11 @@ import (
 	"bugmap/probe/internal/tape"
 )
 
-// Canary is the text by which a probe knows its reader.
+// Canary is a fixed text whose hidden states identify the reader that a probe was trained on.
 const Canary = "def mean(values):\n    if len(values) <= 0:\n        return None\n    return sum(values) / len(values)\n"
 
-// leastLikeness is between what quantising a reader does to the canary's states, and what fine-tuning does.
-const leastLikeness = 0.95
+// minSimilarity is between what quantising a reader does to the canary's states, and what fine-tuning does.
+const minSimilarity = 0.95
 
 // ErrOtherReader means that a probe was trained on the states of another model.
 var ErrOtherReader = errors.New("it was trained for another reader")
@@ -43,7 +43,8 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 		return nil, err
 	}
 	width, count := backbone.Width, 0.0
-	sums, squares := make([]float64, width), make([]float64, width)
+	sums := make([]float64, width)
+	squares := make([]float64, width)
 	for _, reading := range sample {
 		states, err := reading.States()
 		if err != nil {
@@ -52,7 +53,8 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 		values := states.appendTo(nil, width)
 		for _, token := range reading.Tokens {
 			for i, value := range unitRMS(values[int(token.Row)*width:][:width]) {
-				sums[i], squares[i] = sums[i]+value, squares[i]+value*value
+				sums[i] = sums[i] + value
+				squares[i] = squares[i] + value*value
 			}
 			count++
 		}
@@ -60,11 +62,13 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 	if count == 0 || len(canary) != width*len(backbone.CanaryTokens) {
 		return nil, errors.New("a new probe needs the states of some code, and of each token of the canary")
 	}
-	gain, offset := make([]float32, width), make([]float32, width)
+	gain := make([]float32, width)
+	offset := make([]float32, width)
 	for i := range gain {
 		mean := sums[i] / count
 		spread := math.Sqrt(squares[i]/count - mean*mean + 1e-4)
-		gain[i], offset[i] = float32(1/spread), float32(-mean/spread)
+		gain[i] = float32(1 / spread)
+		offset[i] = float32(-mean / spread)
 	}
 	p := &Probe{Backbone: backbone, Design: design, shared: weights{
 		gainName: {Rows: 1, Cols: width, Values: gain}, offsetName: {Rows: 1, Cols: width, Values: offset},
@@ -77,7 +81,8 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 }
 
 func unitRMS(row []float32) []float64 {
-	squares, scaled := 1e-10, make([]float64, len(row))
+	squares := 1e-10
+	scaled := make([]float64, len(row))
 	for _, value := range row {
 		squares += float64(value) * float64(value)
 	}
@@ -88,7 +93,7 @@ func unitRMS(row []float32) []float64 {
 	return scaled
 }
 
-// CheckShape is the quick half of knowing a reader: its shape and its tokenizer.
+// CheckShape is the quick check of a reader: its shape and its tokenizer.
 func (p *Probe) CheckShape(reader Backbone) error {
 	own := p.Backbone
 	switch {
@@ -116,13 +121,16 @@ func (p *Probe) CheckStates(canary []float32) error {
 	for start := 0; start < len(own); start += width {
 		theirs := unitRMS(canary[start:][:width])
 		for i, value := range unitRMS(own[start:][:width]) {
-			a, b := standard(i, value), standard(i, theirs[i])
-			along, ownSquares, theirSquares = along+a*b, ownSquares+a*a, theirSquares+b*b
+			a := standard(i, value)
+			b := standard(i, theirs[i])
+			along = along + a*b
+			ownSquares = ownSquares + a*a
+			theirSquares = theirSquares + b*b
 		}
 	}
-	if likeness := along / math.Sqrt(ownSquares*theirSquares); !(likeness >= leastLikeness) {
+	if similarity := along / math.Sqrt(ownSquares*theirSquares); !(similarity >= minSimilarity) {
 		return fmt.Errorf("%w, %s: this one has the same shape but other weights (its states are %.2f alike, and %.2f is needed)",
-			ErrOtherReader, p.Backbone.Name, likeness, leastLikeness)
+			ErrOtherReader, p.Backbone.Name, similarity, minSimilarity)
 	}
 	return nil
 }

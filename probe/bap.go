@@ -11,11 +11,11 @@ const (
 	bapWidth     = 64
 )
 
-// verdicts is BAP: one row for each stretch, with the logit that it holds a bug, and the attention that led to it.
+// bapLogits is BAP: one row for each stretch, with the logit that it holds a bug, and the attention that led to it.
 //
-// The last token asks. Its own state is kept from the classifier, which could else succeed while the
+// The last token is the query. Its own state is kept from the classifier, which could otherwise succeed while the
 // attention learnt nothing.
-func (n *network) verdicts(b *batch) (logits, attention tensor.Tensor) {
+func (n *network) bapLogits(b *batch) (logits, attention tensor.Tensor) {
 	states := b.scaledStates(n)
 	perToken := func(name string) tensor.Tensor {
 		const cols = bapKeyGroups * bapHeadWidth
@@ -28,6 +28,6 @@ func (n *network) verdicts(b *batch) (logits, attention tensor.Tensor) {
 	for i, tokens := range b.stretchTokens {
 		op.Sequences = append(op.Sequences, tensor.Sequence{Queries: tensor.Range{Start: i, End: i + 1}, Keys: []tensor.Range{tokens}})
 	}
-	mixed, attention := n.AttendOpenly(op)
+	mixed, attention := n.AttendWithProbabilities(op)
 	return n.linear("logit", n.feedForward("mix", n.linear("output", mixed, bapWidth, 1)), 1, 0.3), attention
 }

@@ -30,32 +30,39 @@ type batch struct {
 
 // pack needs at least one line among the passages.
 func pack(t *tape.Tape, states tensor.Tensor, passages []Passage) *batch {
-	b, rows := &batch{states: states}, 0
+	b := &batch{states: states}
+	rows := 0
 	var tokenValues, lineValues []float32
 	for _, p := range passages {
 		ranges := p.tokenRanges()
 		for _, stretch := range p.Stretches() {
-			lines, tokens := p.Lines[stretch.Start:stretch.End], p.Tokens[ranges[stretch.Start].Start:ranges[stretch.End-1].End]
+			lines := p.Lines[stretch.Start:stretch.End]
+			tokens := p.Tokens[ranges[stretch.Start].Start:ranges[stretch.End-1].End]
 			b.addStretch(lines, tokens, rows)
 			tokenValues = appendTokenFeatures(tokenValues, lines, tokens, !states.IsZero())
 			lineValues = appendLineFeatures(lineValues, lines, tokens, !states.IsZero())
 		}
-		b.passageRows, rows = append(b.passageRows, tensor.Range{Start: rows, End: rows + p.Rows}), rows+p.Rows
+		b.passageRows = append(b.passageRows, tensor.Range{Start: rows, End: rows + p.Rows})
+		rows += p.Rows
 	}
 	b.tokenFeatures, b.lineFeatures = t.Input(tokenValues, len(tokenValues)/len(b.tokenRows)), t.Input(lineValues, len(lineValues)/len(b.lineTokens))
 	return b
 }
 
 func (b *batch) addStretch(lines []Line, tokens []Token, firstRow int) {
-	firstLine, firstToken := len(b.lineTokens), len(b.tokenRows)
+	firstLine := len(b.lineTokens)
+	firstToken := len(b.tokenRows)
 	b.stretchLines = append(b.stretchLines, tensor.Range{Start: firstLine, End: firstLine + len(lines)})
 	b.stretchTokens = append(b.stretchTokens, tensor.Range{Start: firstToken, End: firstToken + len(tokens)})
 	for i, token := range tokens {
-		b.tokenRows, b.previousTokens = append(b.tokenRows, int32(firstRow)+token.Row), append(b.previousTokens, int32(firstToken+max(i-1, 0)))
+		b.tokenRows = append(b.tokenRows, int32(firstRow)+token.Row)
+		b.previousTokens = append(b.previousTokens, int32(firstToken+max(i-1, 0)))
 	}
 	for i, line := range lines {
-		b.lineTokens, b.firstTokens = append(b.lineTokens, tensor.Range{Start: firstToken, End: firstToken + line.Tokens}), append(b.firstTokens, int32(firstToken))
-		b.linesAbove, b.linesBelow = append(b.linesAbove, int32(firstLine+max(i-1, 0))), append(b.linesBelow, int32(firstLine+min(i+1, len(lines)-1)))
+		b.lineTokens = append(b.lineTokens, tensor.Range{Start: firstToken, End: firstToken + line.Tokens})
+		b.firstTokens = append(b.firstTokens, int32(firstToken))
+		b.linesAbove = append(b.linesAbove, int32(firstLine+max(i-1, 0)))
+		b.linesBelow = append(b.linesBelow, int32(firstLine+min(i+1, len(lines)-1)))
 		b.linePositions = append(b.linePositions, int32(i))
 		firstToken += line.Tokens
 	}
@@ -76,7 +83,8 @@ type loader struct{ values []float32 }
 func (l *loader) load(t *tape.Tape, readings []Reading, width int) (states tensor.Tensor, passages []Passage, err error) {
 	l.values = l.values[:0]
 	for _, reading := range readings {
-		if passages = append(passages, reading.Passage); reading.States != nil {
+		passages = append(passages, reading.Passage)
+		if reading.States != nil {
 			compressed, err := reading.States()
 			if err != nil {
 				return states, nil, err

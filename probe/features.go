@@ -26,7 +26,8 @@ func (t Token) gap() float32 { return min(t.Surprisal-t.ExpectedSurprisal, 16) }
 func (t Token) contradiction() float32 { return t.gap() * chance(t.ExpectedSurprisal) }
 
 func appendTokenFeatures(values []float32, lines []Line, tokens []Token, read bool) []float32 {
-	total, seen := map[int32]int{}, map[int32]int{}
+	total := map[int32]int{}
+	seen := map[int32]int{}
 	for _, token := range tokens {
 		total[token.ID]++
 	}
@@ -51,12 +52,13 @@ func appendTokenFeatures(values []float32, lines []Line, tokens []Token, read bo
 }
 
 func appendLineFeatures(values []float32, lines []Line, tokens []Token, read bool) []float32 {
-	text, surprise := wordsOf(lines), surprisesOf(lines, tokens)
+	text := wordsOf(lines)
+	surprise := surprisesOf(lines, tokens)
 	for i, line := range lines {
 		values = text.appendFeatures(appendPlace(values, line), i)
 		start := len(values)
 		for _, measure := range surprise {
-			values = appendStanding(append(values, logCount(measure[i])/2), measure, i)
+			values = appendRelativeRank(append(values, logCount(measure[i])/2), measure, i)
 		}
 		if !read {
 			clear(values[start:])
@@ -88,7 +90,7 @@ func surprisesOf(lines []Line, tokens []Token) (measures [3][]float32) {
 		for _, t := range tokens[:line.Tokens] {
 			sum, gap, contradiction = sum+t.Surprisal, max(gap, t.gap()), max(contradiction, t.contradiction())
 		}
-		// A signature is always new to the reader, and would outshine the body.
+		// A signature is always new to the reader, and would outscore the body.
 		for i, measure := range []float32{sum, gap, contradiction} {
 			measures[i] = append(measures[i], measure*flag(!line.Signature))
 		}
@@ -97,11 +99,13 @@ func surprisesOf(lines []Line, tokens []Token) (measures [3][]float32) {
 	return measures
 }
 
-// appendStanding compares a line's measure with those of the lines near it.
-func appendStanding(values, measures []float32, index int) []float32 {
-	above, highest := 0, float32(1e-3)
+// appendRelativeRank compares a line's measure with those of the lines near it.
+func appendRelativeRank(values, measures []float32, index int) []float32 {
+	above := 0
+	highest := float32(1e-3)
 	for _, other := range near(measures, index) {
-		above, highest = above+int(flag(other > measures[index])), max(highest, other)
+		above = above + int(flag(other > measures[index]))
+		highest = max(highest, other)
 	}
 	return append(values, measures[index]/highest, 1/float32(1+above))
 }
@@ -110,7 +114,7 @@ func near[T any](items []T, index int) []T {
 	return items[max(index-FarLines, 0):min(index+FarLines+1, len(items))]
 }
 
-// lineWords is the words and marks of a stretch.
+// lineWords is the words and symbols of a stretch.
 type lineWords struct {
 	lines   []Line
 	words   [][]string
@@ -125,7 +129,8 @@ type use struct{ id, count, firstLine, secondLine, lastLine int }
 func wordsOf(lines []Line) lineWords {
 	w := lineWords{lines: lines, uses: map[string]*use{}}
 	for i, line := range lines {
-		words, ids := splitWords(line.Code), []int{}
+		words := splitWords(line.Code)
+		ids := []int{}
 		for _, word := range words {
 			u := w.uses[word]
 			if u == nil {
@@ -135,10 +140,13 @@ func wordsOf(lines []Line) lineWords {
 			if u.secondLine < 0 && i > u.firstLine {
 				u.secondLine = i
 			}
-			u.count, u.lastLine, ids = u.count+1, i, append(ids, u.id)
+			u.count++
+			u.lastLine = i
+			ids = append(ids, u.id)
 		}
 		slices.Sort(ids)
-		w.words, w.sets = append(w.words, words), append(w.sets, slices.Compact(ids))
+		w.words = append(w.words, words)
+		w.sets = append(w.sets, slices.Compact(ids))
 		w.lengths = append(w.lengths, float32(len(words))*flag(!line.Signature))
 	}
 	return w
@@ -150,7 +158,7 @@ func isWordByte(c byte) bool {
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-// splitWords gives runs of letters and digits, and every other mark alone.
+// splitWords gives runs of letters and digits, and every other symbol alone.
 func splitWords(code string) (words []string) {
 	for start := 0; start < len(code); {
 		end := start + 1
@@ -176,12 +184,15 @@ func (w lineWords) appendFeatures(values []float32, index int) []float32 {
 			numbers++
 		case isWordByte(word[0]):
 			isParameter := w.lines[u.firstLine].Signature && u.firstLine != index
-			names, lone = names+1, lone+int(flag(u.count == 1))
-			introduced, retired = introduced+int(flag(u.firstLine == index && u.lastLine > index)), retired+int(flag(u.lastLine == index && u.firstLine < index))
-			parameters, firstParameters = parameters+int(flag(isParameter)), firstParameters+int(flag(isParameter && u.secondLine == index))
+			names++
+			lone = lone + int(flag(u.count == 1))
+			introduced = introduced + int(flag(u.firstLine == index && u.lastLine > index))
+			retired = retired + int(flag(u.lastLine == index && u.firstLine < index))
+			parameters = parameters + int(flag(isParameter))
+			firstParameters = firstParameters + int(flag(isParameter && u.secondLine == index))
 		}
 	}
-	values = appendStanding(append(values, logCount(len(w.words[index]))-2, flag(names+numbers == 0)), w.lengths, index)
+	values = appendRelativeRank(append(values, logCount(len(w.words[index]))-2, flag(names+numbers == 0)), w.lengths, index)
 	for _, count := range []int{names, numbers, lone, introduced, retired, parameters, firstParameters} {
 		values = append(values, logCount(count))
 	}
@@ -193,15 +204,16 @@ func (w lineWords) appendFeatures(values []float32, index int) []float32 {
 		values = append(values, logCount(count))
 	}
 
-	copies, likeness := -1, float32(0)
+	copies := -1
+	similarity := float32(0)
 	for _, other := range near(w.sets, index) {
 		if shared := sharedCount(w.sets[index], other); shared == len(other) && shared == len(w.sets[index]) {
 			copies++
 		} else {
-			likeness = max(likeness, float32(shared)/float32(len(other)+len(w.sets[index])-shared))
+			similarity = max(similarity, float32(shared)/float32(len(other)+len(w.sets[index])-shared))
 		}
 	}
-	return append(values, logCount(copies), likeness)
+	return append(values, logCount(copies), similarity)
 }
 
 // sharedCount takes two sorted sets.
@@ -213,7 +225,9 @@ func sharedCount(a, b []int) (count int) {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, count = a[1:], b[1:], count+1
+			a = a[1:]
+			b = b[1:]
+			count++
 		}
 	}
 	return count

@@ -28,7 +28,7 @@ func TestAProbeScoresTheSameFromItsFileAndOnEitherProcessorDevice(t *testing.T) 
 	want, got := scoresOf(t, p, cpu.Reference(), examples), scoresOf(t, parsed, tuned(t), examples)
 	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 5e-3 }
 	for i := range want {
-		if len(want[i].Lines) != 8 || !slices.EqualFunc(got[i].Lines, want[i].Lines, near) || !near(got[i].Verdicts[0], want[i].Verdicts[0]) {
+		if len(want[i].Lines) != 8 || !slices.EqualFunc(got[i].Lines, want[i].Lines, near) || !near(got[i].StretchLogits[0], want[i].StretchLogits[0]) {
 			t.Errorf("got %v, want %v", got[i].Lines, want[i].Lines)
 		}
 	}

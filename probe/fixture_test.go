@@ -80,7 +80,7 @@ func untrained(t *testing.T, design Design, layers Layers) *Probe {
 	must(t, err)
 	p.Calibration.Head = 1
 	for part := range p.parts {
-		_, err := p.Train(t.Context(), cpu.Reference(), layers, Part(part), Lesson{Seed: 1})
+		_, err := p.Train(t.Context(), cpu.Reference(), layers, Part(part), Training{Seed: 1})
 		must(t, err)
 	}
 	return p

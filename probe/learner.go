@@ -48,7 +48,8 @@ func (l *learner) pass(ctx context.Context, examples []Example, learn bool) (los
 	counts := make([]int, len(examples)) // of each one's logits
 	for i, e := range examples {
 		for _, reading := range e.readings(l.part, l.probe.Design) {
-			if readings = append(readings, reading); l.part == BAP {
+			readings = append(readings, reading)
+			if l.part == BAP {
 				counts[i] += len(reading.Stretches())
 			} else {
 				counts[i] += len(reading.Lines) * lineLogitCols
@@ -68,11 +69,12 @@ func (l *learner) pass(ctx context.Context, examples []Example, learn bool) (los
 	if err != nil {
 		return 0, err
 	}
-	gradient, start := make([]float32, len(logits)), 0
+	gradient := make([]float32, len(logits))
+	start := 0
 	for i, e := range examples {
 		end := start + counts[i]
 		if l.part == BAP {
-			loss += verdictLoss(e, logits[start:end], gradient[start:end])
+			loss += bapLoss(e, logits[start:end], gradient[start:end])
 		} else {
 			loss += headLoss(e, logits[start:end], gradient[start:end])
 		}

@@ -78,7 +78,8 @@ func (n *network) norm(name string, x tensor.Tensor) tensor.Tensor {
 
 // feedForward is a residual block.
 func (n *network) feedForward(name string, x tensor.Tensor) tensor.Tensor {
-	normed, inner := n.norm(name, x), 2*x.Cols()
+	normed := n.norm(name, x)
+	inner := 2 * x.Cols()
 	hidden := n.SwiGLU(n.linear(name+".gate", normed, inner, 1), n.linear(name+".up", normed, inner, 1))
 	return n.Add(x, n.linear(name+".down", hidden, x.Cols(), 0.3))
 }

@@ -61,7 +61,8 @@ func (p Passage) Stretches() (stretches []tensor.Range) {
 
 // tokenRanges gives the tokens of each line.
 func (p Passage) tokenRanges() []tensor.Range {
-	ranges, start := make([]tensor.Range, len(p.Lines)), 0
+	ranges := make([]tensor.Range, len(p.Lines))
+	start := 0
 	for i, line := range p.Lines {
 		ranges[i] = tensor.Range{Start: start, End: start + line.Tokens}
 		start += line.Tokens
@@ -94,7 +95,8 @@ func Compress(values []float32, width int) States {
 
 // appendTo appends the values of rows of the given width.
 func (s States) appendTo(values []float32, width int) []float32 {
-	start, count := len(values), len(s)/stateRowBytes(width)*width
+	start := len(values)
+	count := len(s) / stateRowBytes(width) * width
 	values = slices.Grow(values, count)[:start+count]
 	for row := range slices.Chunk(values[start:], width) {
 		for block := range slices.Chunk(row, stateBlock) {

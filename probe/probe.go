@@ -13,7 +13,7 @@ import (
 	"bugmap/probe/internal/tape"
 )
 
-// Probe is trained weights, and all that is needed to use them rightly.
+// Probe is trained weights, and all that is needed to use them.
 type Probe struct {
 	Backbone    Backbone    `json:"backbone"`
 	Design      Design      `json:"design"`
@@ -53,11 +53,11 @@ const (
 	PoolNewline Pooling = "newline"
 )
 
-// Calibration joins the witnesses. It is fitted on bugs that the parts never learnt from.
+// Calibration combines the line heads, BAP and surprisal. It is fitted on bugs that the parts never learnt from.
 type Calibration struct {
 	// A line's rate is that of fixes, plus Slips times that of planted faults.
 	Slips float64 `json:"slips"`
-	// Within a function, a line's part of the heat is this mixture of its parts by each witness.
+	// Within a function, a line's share of the score is this mixture of its share by each of the three.
 	Head      float64 `json:"head"`
 	BAP       float64 `json:"bap"`
 	Surprisal float64 `json:"surprisal"`
@@ -82,14 +82,14 @@ func (p Part) String() string {
 	return fmt.Sprint("head", int(p))
 }
 
-// mostHeads bounds what a file can ask for.
-const mostHeads = 16
+// maxHeads bounds what a file can ask for.
+const maxHeads = 16
 
 // Check reports a design that a reader cannot have.
 func (d Design) Check(b Backbone) error {
 	switch {
-	case d.Heads < 1 || d.Heads > mostHeads:
-		return fmt.Errorf("a probe has from 1 to %d line heads, not %d", mostHeads, d.Heads)
+	case d.Heads < 1 || d.Heads > maxHeads:
+		return fmt.Errorf("a probe has from 1 to %d line heads, not %d", maxHeads, d.Heads)
 	case !slices.Contains([]Pooling{PoolMixed, PoolSum, PoolMean, PoolLast, PoolNewline}, d.Pooling):
 		return fmt.Errorf("there is no pooling %q", d.Pooling)
 	case min(d.Depth, d.AdaptedLayers) < 0 || d.Depth > b.Layers-d.AdaptedLayers:
@@ -113,5 +113,5 @@ func (p *Probe) Clone() *Probe {
 	return &clone
 }
 
-// Forget takes a part back to before any training.
+// Forget resets a part to its untrained state.
 func (p *Probe) Forget(part Part) { p.parts[part] = weights{} }

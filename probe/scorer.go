@@ -16,8 +16,8 @@ type Scores struct {
 	Lines []float32
 	// Attention holds, for each token, the weight that each of BAP's heads gives it: 1 is an even share.
 	Attention [][AttentionHeads]float32
-	// Verdicts holds BAP's logit for each of the passage's Stretches.
-	Verdicts []float32
+	// StretchLogits holds BAP's logit for each of the passage's Stretches.
+	StretchLogits []float32
 }
 
 // Scorer is a probe loaded on a device. It serves one goroutine at a time.
@@ -55,7 +55,7 @@ func (n *network) declare() error {
 
 func (n *network) logits(b *batch) tensor.Tensor {
 	if n.part == BAP {
-		logits, _ := n.verdicts(b)
+		logits, _ := n.bapLogits(b)
 		return logits
 	}
 	return n.lineLogits(b)
@@ -83,7 +83,7 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 		return scores, nil
 	}
 	b := pack(s.tape, states, passages)
-	verdictsOut, attentionOut := s.networks[BAP].verdicts(b)
+	bapOut, attentionOut := s.networks[BAP].bapLogits(b)
 	heads := s.networks[1:]
 	linesOut := heads[0].lineLogits(b)
 	for _, head := range heads[1:] {
@@ -92,26 +92,28 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 	if err := s.tape.Run(ctx); err != nil {
 		return nil, err
 	}
-	verdicts, verdictsErr := s.tape.Read(verdictsOut)
+	bapLogits, bapErr := s.tape.Read(bapOut)
 	attention, attentionErr := s.tape.Read(attentionOut)
 	lines, linesErr := s.tape.Read(linesOut)
-	if err := errors.Join(verdictsErr, attentionErr, linesErr); err != nil {
+	if err := errors.Join(bapErr, attentionErr, linesErr); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(verdicts, notFinite) || slices.ContainsFunc(lines, notFinite) {
+	if slices.ContainsFunc(bapLogits, notFinite) || slices.ContainsFunc(lines, notFinite) {
 		return nil, errors.New("a probe's score is not a finite number")
 	}
 
 	stretch := 0
 	for i, passage := range passages {
 		for range passage.Lines {
-			fix, slip := float64(lines[fixLogit])/float64(len(heads)), float64(lines[slipLogit])/float64(len(heads))
-			scores[i].Lines, lines = append(scores[i].Lines, float32(fix+softplus(slip+math.Log(s.slips)-fix))), lines[lineLogitCols:]
+			fix := float64(lines[fixLogit]) / float64(len(heads))
+			slip := float64(lines[slipLogit]) / float64(len(heads))
+			scores[i].Lines = append(scores[i].Lines, float32(fix+softplus(slip+math.Log(s.slips)-fix)))
+			lines = lines[lineLogitCols:]
 		}
 		for range passage.Stretches() {
 			rows := attention[stretch*AttentionHeads*attentionOut.Cols():]
 			scores[i].Attention = appendAttention(scores[i].Attention, rows, attentionOut.Cols(), b.stretchTokens[stretch].Len())
-			scores[i].Verdicts = append(scores[i].Verdicts, verdicts[stretch])
+			scores[i].StretchLogits = append(scores[i].StretchLogits, bapLogits[stretch])
 			stretch++
 		}
 	}

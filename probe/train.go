@@ -20,14 +20,14 @@ const (
 	batchExamples = 16
 	warmUpSteps   = 50
 	// statesRate slows the weights that take the reader's states, but not their decay. At the full rate,
-	// they learn a few thousand bugs by heart in one epoch.
+	// they memorise a few thousand bugs in one epoch.
 	statesRate = 0.1
 	// patience is how many epochs may pass with no gain on the held-back examples.
 	patience = 2
 )
 
-// Lesson is one stage of training.
-type Lesson struct {
+// Training is the examples and settings of one call of Train.
+type Training struct {
 	Examples []Example
 	// HeldBack picks the epoch to keep, which may be none. With no such examples, the last is kept.
 	HeldBack []Example
@@ -35,7 +35,7 @@ type Lesson struct {
 	// Rate and Decay are AdamW's.
 	Rate, Decay float64
 	Seed        uint64
-	// Checkpoint, if any, is what Save was last given in a run of this very lesson. Training goes on from there.
+	// Checkpoint, if any, is what Save was last given in a run with the same settings. Training goes on from there.
 	Checkpoint []byte
 	// Save, if set, is called after each epoch, with the loss on the held-back examples.
 	Save func(checkpoint []byte, epoch int, loss float64)
@@ -45,22 +45,23 @@ type Lesson struct {
 type progress struct {
 	Epoch, BestEpoch, Steps int
 	BestLoss                float64
-	// Averages follow the values slowly. They are what is judged and kept, so no schedule of rates is needed.
+	// Averages follow the values slowly. They are what is evaluated and kept, so no schedule of rates is needed.
 	Values, Averages, Best map[string][]float32
 	Optimisers             map[string]*tape.AdamW
 }
 
-// Train teaches one part a lesson, and returns the epoch that it kept. Different parts may train at once,
+// Train trains one part, and returns the epoch that it kept. Different parts may train at once,
 // each on a device of its own. With no epochs, it only gives an untrained part its first weights.
-func (p *Probe) Train(ctx context.Context, device tensor.Device, layers Layers, part Part, lesson Lesson) (epoch int, err error) {
-	t := &trainer{learner: learner{network: newNetwork(tape.New(device), p, part, layers)}, Lesson: lesson}
+func (p *Probe) Train(ctx context.Context, device tensor.Device, layers Layers, part Part, training Training) (epoch int, err error) {
+	t := &trainer{learner: learner{network: newNetwork(tape.New(device), p, part, layers)}, Training: training}
 	defer t.Close()
-	t.seed = &lesson.Seed
+	t.seed = &training.Seed
 	if err := t.declare(); err != nil {
 		return 0, err
 	}
 	useless := func(e Example) bool { return !t.canLearnFrom(e) }
-	t.Examples, t.HeldBack = slices.DeleteFunc(slices.Clone(t.Examples), useless), slices.DeleteFunc(slices.Clone(t.HeldBack), useless)
+	t.Examples = slices.DeleteFunc(slices.Clone(t.Examples), useless)
+	t.HeldBack = slices.DeleteFunc(slices.Clone(t.HeldBack), useless)
 	if len(t.Examples) == 0 || t.Epochs == 0 {
 		return 0, nil
 	}
@@ -80,17 +81,19 @@ func (p *Probe) Train(ctx context.Context, device tensor.Device, layers Layers, 
 
 type trainer struct {
 	learner
-	Lesson
+	Training
 	progress
 	names []string
 }
 
 func (t *trainer) begin(ctx context.Context) (err error) {
 	t.names = slices.Sorted(maps.Keys(t.loaded))
-	t.Values, t.Optimisers = map[string][]float32{}, map[string]*tape.AdamW{}
+	t.Values = map[string][]float32{}
+	t.Optimisers = map[string]*tape.AdamW{}
 	for name, parameter := range t.loaded {
 		parameter.Gradient = make([]float32, len(parameter.Values))
-		t.Values[name], t.Optimisers[name] = slices.Clone(parameter.Values), &tape.AdamW{}
+		t.Values[name] = slices.Clone(parameter.Values)
+		t.Optimisers[name] = &tape.AdamW{}
 	}
 	if t.Checkpoint != nil {
 		return gob.NewDecoder(bytes.NewReader(t.Checkpoint)).Decode(&t.progress)
@@ -138,7 +141,8 @@ func (t *trainer) runEpoch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.Epoch++; loss < t.BestLoss || len(t.HeldBack) == 0 {
+	t.Epoch++
+	if loss < t.BestLoss || len(t.HeldBack) == 0 {
 		t.BestEpoch, t.BestLoss, t.Best = t.Epoch, loss, cloneAll(t.Averages)
 	}
 	if t.Save == nil {
@@ -168,10 +172,14 @@ func (t *trainer) step(ctx context.Context, batch []Example) error {
 	// The average looks back over about the last quarter of the steps so far.
 	follow := 4 / float32(3+t.Steps)
 	for _, name := range t.names {
-		parameter, values, averages := t.loaded[name], t.Values[name], t.Averages[name]
-		rate, decay := rate, t.Decay*float64(flag(parameter.Rows > 1))
+		parameter := t.loaded[name]
+		values := t.Values[name]
+		averages := t.Averages[name]
+		rate := rate
+		decay := t.Decay * float64(flag(parameter.Rows > 1))
 		if strings.HasSuffix(name, ".states") {
-			rate, decay = rate*statesRate, decay/statesRate
+			rate = rate * statesRate
+			decay = decay / statesRate
 		}
 		t.Optimisers[name].Step(values, parameter.Gradient, 1/float32(len(batch)), float32(rate), float32(decay))
 		for i, value := range values {

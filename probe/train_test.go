@@ -126,7 +126,7 @@ func TestAPlantedSignalIsLearntAndShuffledLabelsAreNot(t *testing.T) {
 					}
 				}
 				p := untrained(t, Design{Heads: 1, Pooling: PoolMixed}, nil)
-				_, err := p.Train(t.Context(), tuned(t), nil, part, Lesson{Examples: examples, Epochs: 4, Rate: 3e-3, Seed: 1})
+				_, err := p.Train(t.Context(), tuned(t), nil, part, Training{Examples: examples, Epochs: 4, Rate: 3e-3, Seed: 1})
 				must(t, err)
 				// A random line is right one time in eight.
 				if got := topOne(t, p, part, planted(5, 200)); shuffled && got > 0.3 || !shuffled && got < 0.9 {
@@ -138,25 +138,25 @@ func TestAPlantedSignalIsLearntAndShuffledLabelsAreNot(t *testing.T) {
 }
 
 func TestAStoppedLessonResumesToTheSameWeights(t *testing.T) {
-	lesson := Lesson{Examples: planted(1, 64), HeldBack: planted(2, 16), Epochs: 3, Rate: 3e-3, Decay: 0.1, Seed: 1}
+	training := Training{Examples: planted(1, 64), HeldBack: planted(2, 16), Epochs: 3, Rate: 3e-3, Decay: 0.1, Seed: 1}
 	design := Design{Heads: 1, Pooling: PoolMixed}
 	whole, resumed := untrained(t, design, nil), untrained(t, design, nil)
-	_, err := whole.Train(t.Context(), tuned(t), nil, 1, lesson)
+	_, err := whole.Train(t.Context(), tuned(t), nil, 1, training)
 	must(t, err)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var epochs []int
 	var saved []byte
-	lesson.Save = func(checkpoint []byte, epoch int, _ float64) {
+	training.Save = func(checkpoint []byte, epoch int, _ float64) {
 		saved, epochs = checkpoint, append(epochs, epoch)
 		cancel()
 	}
-	if _, err := resumed.Train(ctx, tuned(t), nil, 1, lesson); !errors.Is(err, context.Canceled) {
+	if _, err := resumed.Train(ctx, tuned(t), nil, 1, training); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	lesson.Checkpoint = saved
-	_, err = resumed.Train(t.Context(), tuned(t), nil, 1, lesson)
+	training.Checkpoint = saved
+	_, err = resumed.Train(t.Context(), tuned(t), nil, 1, training)
 	must(t, err)
 	if !slices.Equal(epochs, []int{1, 2, 3}) || !reflect.DeepEqual(resumed.parts, whole.parts) || reflect.DeepEqual(whole.parts, untrained(t, design, nil).parts) {
 		t.Errorf("after epochs %v, the weights are not those of a run that went through", epochs)
@@ -172,7 +172,7 @@ func TestALessonThatOnlyHarmsIsDropped(t *testing.T) {
 		}
 	}
 	ran := 0
-	kept, err := p.Train(t.Context(), tuned(t), nil, 1, Lesson{
+	kept, err := p.Train(t.Context(), tuned(t), nil, 1, Training{
 		Examples: wrong, HeldBack: planted(2, 50), Epochs: 9, Rate: 1e-2, Seed: 1, Save: func([]byte, int, float64) { ran++ },
 	})
 	if must(t, err); kept > 1 || ran != kept+patience {

@@ -47,10 +47,10 @@ func Tiers() []string {
 
 // Open returns the tuned device, once its kernels have agreed with the reference.
 func Open(ctx context.Context, options Options) (tensor.Device, error) {
-	return openFirstSound(ctx, kernel.Supported(), options, tolerance)
+	return openFirstWorking(ctx, kernel.Supported(), options, tolerance)
 }
 
-func openFirstSound(ctx context.Context, sets []*kernel.Set, options Options, tolerance tensortest.Tolerance) (tensor.Device, error) {
+func openFirstWorking(ctx context.Context, sets []*kernel.Set, options Options, tolerance tensortest.Tolerance) (tensor.Device, error) {
 	threads := runtime.GOMAXPROCS(0)
 	if options.Threads > 0 {
 		threads = min(options.Threads, threads)

@@ -72,7 +72,7 @@ func TestHarnessCatchesBrokenDevices(t *testing.T) {
 func TestTiersThatFailTheirSelfCheckAreNamed(t *testing.T) {
 	var notices []string
 	options := Options{Notice: func(message string) { notices = append(notices, message) }}
-	_, err := openFirstSound(t.Context(), kernel.Supported(), options, tensortest.Tolerance{})
+	_, err := openFirstWorking(t.Context(), kernel.Supported(), options, tensortest.Tolerance{})
 	if err == nil || len(notices) != len(Tiers()) || !strings.Contains(notices[0], Tiers()[0]) {
 		t.Errorf("with no tolerance at all: error %v, notices %q", err, notices)
 	}

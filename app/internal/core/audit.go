@@ -65,7 +65,7 @@ func (c *Core) BeginAudit(request AuditRequest) (*Audit, error) {
 	case err != nil:
 		return nil, suggestDisregarding(workspace, err)
 	case request.WriteBaseline && workspace.Disregard && workspace.State == "":
-		return nil, project.ErrNowhere
+		return nil, project.ErrNoStateFolder
 	case request.WriteBaseline && request.Only != report.All:
 		return nil, errors.New("--write-baseline keeps all that is listed, so it takes no --only")
 	}

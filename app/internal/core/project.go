@@ -108,7 +108,7 @@ func (p *Project) List(ctx context.Context, paths ...string) (Listing, error) {
 
 // CheckScanned gives a Skipped for a file, named from the top of the project, that List would pass over.
 func (c *Core) CheckScanned(workspace Workspace, name string) error {
-	skip, err := workspace.PassesOver(name, c.isSource, c.Notice)
+	skip, err := workspace.SkipReason(name, c.isSource, c.Notice)
 	if err != nil || skip.Reason == "" {
 		return err
 	}

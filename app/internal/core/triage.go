@@ -33,7 +33,7 @@ const (
 )
 
 // ErrNowhere means that a workspace has no folder to keep decisions in.
-var ErrNowhere = project.ErrNowhere
+var ErrNowhere = project.ErrNoStateFolder
 
 // Triage gives that of a workspace whose Root is set.
 func (c *Core) Triage(workspace Workspace) Triage {

@@ -50,7 +50,8 @@ func Bench(ctx context.Context, m *model.Model, options Options, batchTokens, ro
 		return Speed{}, err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
-	info, device := opened.Info(), &profiling{Device: opened}
+	info := opened.Info()
+	device := &profiling{Device: opened}
 	windows := max(cmp.Or(batchTokens, info.BatchTokens)/BenchWindow, 1)
 	speed = Speed{Device: info.Kind, DeviceName: info.Name, DeviceTier: info.Tier, BatchTokens: windows * BenchWindow}
 
@@ -62,7 +63,8 @@ func Bench(ctx context.Context, m *model.Model, options Options, batchTokens, ro
 	defer reader.Close()
 	speed.LoadSeconds = time.Since(start).Seconds()
 
-	shape, tokens := m.Shape(), float64(speed.BatchTokens)
+	shape := m.Shape()
+	tokens := float64(speed.BatchTokens)
 	pass := func(context int) func() error {
 		batch := randomWindows(windows, shape.Vocabulary, context)
 		return func() error {
@@ -88,7 +90,8 @@ func Bench(ctx context.Context, m *model.Model, options Options, batchTokens, ro
 }
 
 func randomWindows(count, vocabulary, context int) []model.Window {
-	random, windows := rand.New(rand.NewPCG(1, 1)), make([]model.Window, count)
+	random := rand.New(rand.NewPCG(1, 1))
+	windows := make([]model.Window, count)
 	for i := range windows {
 		windows[i].Context = context
 		for range BenchWindow - 1 {
@@ -148,7 +151,8 @@ func (p *profiling) Run(ctx context.Context, ops []tensor.Op) error {
 	for _, step := range profile.Steps {
 		i := slices.IndexFunc(speed.Steps, func(s StepTime) bool { return s.Name == step.Name })
 		if i < 0 {
-			i, speed.Steps = len(speed.Steps), append(speed.Steps, StepTime{Name: step.Name})
+			i = len(speed.Steps)
+			speed.Steps = append(speed.Steps, StepTime{Name: step.Name})
 		}
 		speed.Steps[i].Count++
 		speed.Steps[i].Seconds += step.Duration.Seconds()

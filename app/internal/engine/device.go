@@ -17,7 +17,7 @@ import (
 // gpuFailure is a GPU that could not be opened. The CPU can stand in for it.
 type gpuFailure struct{ error }
 
-var switches = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx-vnni", "avx512", "avx2", "neon-dot", "neon", "portable"}
+var disableNames = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx-vnni", "avx512", "avx2", "neon-dot", "neon", "portable"}
 
 // disabled lists the APIs and tiers that the user has switched off.
 func disabled() []string {
@@ -26,14 +26,14 @@ func disabled() []string {
 
 func checkDisabled() error {
 	for _, name := range disabled() {
-		if !slices.Contains(switches, name) {
-			return fmt.Errorf("BUGMAP_DISABLE names %q: choose from %s", name, strings.Join(switches, ", "))
+		if !slices.Contains(disableNames, name) {
+			return fmt.Errorf("BUGMAP_DISABLE names %q: choose from %s", name, strings.Join(disableNames, ", "))
 		}
 	}
 	return nil
 }
 
-// openDevice opens the very device that the options name.
+// openDevice opens exactly the device that the options name.
 func openDevice(ctx context.Context, options Options) (tensor.Device, error) {
 	if err := checkDisabled(); err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func Survey(ctx context.Context, options Options) []gpu.Status {
 	return statuses
 }
 
-func surveyCPU(ctx context.Context, options Options, standsBy bool) gpu.Status {
+func surveyCPU(ctx context.Context, options Options, hasGPU bool) gpu.Status {
 	device, err := openCPU(ctx, options, "")
 	if err != nil {
 		return gpu.Status{Selector: "cpu", Why: err.Error()}
@@ -108,8 +108,8 @@ func surveyCPU(ctx context.Context, options Options, standsBy bool) gpu.Status {
 	defer device.Close()
 	status := gpu.Status{Selector: "cpu", Name: device.Info().Name, Tier: device.Info().Tier, Usable: true}
 	status.Chosen, status.Why = true, "no real GPU is usable; agrees with the reference"
-	if standsBy {
-		status.Chosen, status.Why = false, "stands by for the GPU; agrees with the reference"
+	if hasGPU {
+		status.Chosen, status.Why = false, "used if the GPU fails; agrees with the reference"
 	}
 	return status
 }

@@ -1,5 +1,5 @@
 // Package engine owns the model, its probe, and the device that they run on. It imports source,
-// evidence, cache, model, probe and gpu.
+// score, cache, model, probe and gpu.
 package engine
 
 import (
@@ -46,8 +46,8 @@ type Engine struct {
 	device  tensor.Device
 	// reader is loaded for the first batch, so a scan that finds everything cached never pays for it.
 	reader *model.Reader
-	// untold is why the engine left its GPU, if the user has yet to hear of it.
-	untold string
+	// pendingNotice says why the engine left its GPU, until the user has been told.
+	pendingNotice string
 
 	probe                *probe.Probe
 	probeName, probeHash string
@@ -156,9 +156,9 @@ func (e *Engine) WindowBytes() int { return e.model.Shape().WindowTokens }
 // for good and runs work again. If the CPU fails too, the fault may not be the GPU's, so the move is told
 // only if more work follows.
 func (e *Engine) withReader(ctx context.Context, work func() error) error {
-	if e.untold != "" {
-		e.options.notice(e.untold)
-		e.untold = ""
+	if e.pendingNotice != "" {
+		e.options.notice(e.pendingNotice)
+		e.pendingNotice = ""
 	}
 	attempt := func() error {
 		if err := e.load(ctx); err != nil {
@@ -175,12 +175,13 @@ func (e *Engine) withReader(ctx context.Context, work func() error) error {
 		return errors.Join(cause, err)
 	}
 	failed := e.Device().Name
-	_ = e.closeDevice() // whatever is wrong with it has just been seen
+	_ = e.closeDevice() // its failure is reported below
 	e.device = replacement
-	if err = attempt(); err == nil {
+	err = attempt()
+	if err == nil {
 		e.options.notice(fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause))
 	} else {
-		e.untold = fmt.Sprintf("earlier work failed on %s (%v), so the CPU has taken over", failed, cause)
+		e.pendingNotice = fmt.Sprintf("earlier work failed on %s (%v), so the CPU has taken over", failed, cause)
 	}
 	return err
 }

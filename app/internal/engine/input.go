@@ -37,7 +37,7 @@ type Input struct {
 // Rows is what the input adds to a batch.
 func (in Input) Rows() int { return len(in.window.Tokens) + 1 }
 
-// Unread describes the input as far as its text alone can.
+// Unread describes the input from its text alone, without the model's predictions.
 func (in Input) Unread() probe.Passage { return in.passage }
 
 // Prepare tokenises a window. A token that straddles the end of the context is scored, from there on.
@@ -79,7 +79,8 @@ func anchor(text string, token source.Span) int {
 func (in *Input) addToLine(index int, id int32) {
 	p := &in.passage
 	if len(p.Lines) == 0 || in.LineIndexes[len(p.Lines)-1] != index {
-		p.Lines, in.LineIndexes = append(p.Lines, in.text.Lines[index].Line), append(in.LineIndexes, index)
+		p.Lines = append(p.Lines, in.text.Lines[index].Line)
+		in.LineIndexes = append(in.LineIndexes, index)
 	}
 	p.Lines[len(p.Lines)-1].Tokens++
 	p.Tokens = append(p.Tokens, probe.Token{Row: int32(len(in.window.Tokens)), ID: id})
@@ -94,7 +95,10 @@ func (in Input) read(predictions []model.Prediction) probe.Passage {
 	passage.Tokens = make([]probe.Token, len(in.passage.Tokens))
 	for i, token := range in.passage.Tokens {
 		p := predictions[in.scoredIndex(token)]
-		token.Expected, token.Surprisal, token.ExpectedSurprisal, token.Entropy = p.Best, -p.LogProb, -p.BestLogProb, p.Entropy
+		token.Expected = p.Best
+		token.Surprisal = -p.LogProb
+		token.ExpectedSurprisal = -p.BestLogProb
+		token.Entropy = p.Entropy
 		passage.Tokens[i] = token
 	}
 	return passage

@@ -34,7 +34,8 @@ func (e *Engine) openProbe(ctx context.Context) error {
 	case "":
 		err := e.UseProbe(ctx, ShippedProbe, probe.Shipped())
 		if errors.Is(err, probe.ErrOtherReader) {
-			e.options.notice(fmt.Sprintf("%s has no probe, so lines are ranked by surprisal alone, which is far weaker: `bugmap train` makes it one", e.ModelName()))
+			e.options.notice(fmt.Sprintf("%s has no probe, so lines are ranked by surprisal alone, which is far "+
+				"weaker: `bugmap train` can make one", e.ModelName()))
 			return nil
 		}
 		return err
@@ -127,7 +128,7 @@ func (e *Engine) closeScorer() {
 	}
 }
 
-// WithTrainingDevice lends work a CPU device of its own, and the reader's layers on it, which are loaded
+// WithTrainingDevice gives work a CPU device of its own, and the reader's layers on it, which are loaded
 // only if they are asked for. Any number of goroutines may call it.
 func (e *Engine) WithTrainingDevice(ctx context.Context, threads int, work func(tensor.Device, probe.Layers) error) error {
 	options := e.options

@@ -18,7 +18,7 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]score.Token, er
 		case e.probe == nil:
 			readings, err = e.reader.Read(ctx, windowsOf(inputs))
 		case e.options.KeepStates:
-			readings, scores, err = e.scoreKept(ctx, inputs)
+			readings, scores, err = e.scoreFromCache(ctx, inputs)
 		default:
 			readings, scores, err = e.scoreOnDevice(ctx, inputs)
 		}
@@ -53,26 +53,27 @@ func (e *Engine) scoreOnDevice(ctx context.Context, inputs []Input) ([]model.Rea
 	return readings, scores, err
 }
 
-func (e *Engine) scoreKept(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
+func (e *Engine) scoreFromCache(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
 	depth := e.probe.Design.Depth
-	if missing, _ := e.unextracted(inputs, depth); len(missing) > 0 {
+	if missing, _ := e.uncached(inputs, depth); len(missing) > 0 {
 		if err := e.extractBatch(ctx, missing, depth); err != nil {
 			return nil, nil, err
 		}
 	}
-	readings, kept := make([]model.Reading, len(inputs)), make([]probe.Reading, len(inputs))
+	readings := make([]model.Reading, len(inputs))
+	kept := make([]probe.Reading, len(inputs))
 	for i, in := range inputs {
 		var err error
-		if readings[i].Predictions, err = e.keptPredictions(in); err != nil {
+		if readings[i].Predictions, err = e.cachedPredictions(in); err != nil {
 			return nil, nil, err
 		}
-		kept[i] = e.keptReading(in, readings[i].Predictions, depth)
+		kept[i] = e.cachedReading(in, readings[i].Predictions, depth)
 	}
 	scores, err := e.scorer.ScoreReadings(ctx, kept)
 	return readings, scores, err
 }
 
-// addScores hands what the probe said of lines and stretches down to the scored tokens.
+// addScores copies the probe's scores for lines and stretches to their tokens.
 func (in Input) addScores(tokens []score.Token, scores probe.Scores) {
 	const widestLogit = 30
 	next, stretch := 0, -1
@@ -83,8 +84,11 @@ func (in Input) addScores(tokens []score.Token, scores probe.Scores) {
 		rate := math.Exp(float64(min(max(scores.Lines[number], -widestLogit), widestLogit))) / float64(line.Tokens)
 		for i := range line.Tokens {
 			t := &tokens[in.scoredIndex(in.passage.Tokens[next])]
-			t.Line, t.Rate, t.Verdict = int32(number+1), float32(rate), scores.Verdicts[stretch]
-			t.Opens, t.Signature = line.Opens && i == 0, line.Signature
+			t.Line = int32(number + 1)
+			t.Rate = float32(rate)
+			t.Verdict = scores.StretchLogits[stretch]
+			t.Opens = line.Opens && i == 0
+			t.Signature = line.Signature
 			for _, weight := range scores.Attention[next] {
 				t.Attention += weight / probe.AttentionHeads
 			}

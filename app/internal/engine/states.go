@@ -23,26 +23,28 @@ func (e *Engine) readingKey(in Input, part string) cache.Key {
 // there. It tells progress the rows that it has read, and has to read.
 func (e *Engine) Extract(ctx context.Context, inputs []Input, depth int, progress func(done, total int)) error {
 	identity := e.readerIdentity()
-	missing, total := e.unextracted(inputs, depth)
+	missing, total := e.uncached(inputs, depth)
 	for done := 0; len(missing) > 0; {
 		progress(done, total)
-		count, rows := 1, missing[0].Rows()
+		count := 1
+		rows := missing[0].Rows()
 		for ; count < len(missing) && rows+missing[count].Rows() <= e.Device().BatchTokens; count++ {
 			rows += missing[count].Rows()
 		}
 		if err := e.withReader(ctx, func() error { return e.extractBatch(ctx, missing[:count], depth) }); err != nil {
 			return err
 		}
-		missing, done = missing[count:], done+rows
+		missing = missing[count:]
+		done += rows
 	}
 	// A GPU that failed on the way has left states under its own name.
-	if missing, _ := e.unextracted(inputs, depth); len(missing) > 0 && e.readerIdentity() != identity {
+	if missing, _ := e.uncached(inputs, depth); len(missing) > 0 && e.readerIdentity() != identity {
 		return e.Extract(ctx, missing, depth, progress)
 	}
 	return nil
 }
 
-func (e *Engine) unextracted(inputs []Input, depth int) (missing []Input, rows int) {
+func (e *Engine) uncached(inputs []Input, depth int) (missing []Input, rows int) {
 	listed := map[cache.Key]bool{}
 	for _, in := range inputs {
 		key := e.readingKey(in, strconv.Itoa(depth))
@@ -77,19 +79,19 @@ func (e *Engine) extractBatch(ctx context.Context, inputs []Input, depth int) er
 
 // Extracted gives the reading of an input that Extract has seen. Any goroutine may load its states.
 func (e *Engine) Extracted(in Input, depth int) (probe.Reading, error) {
-	predictions, err := e.keptPredictions(in)
+	predictions, err := e.cachedPredictions(in)
 	if err != nil {
 		return probe.Reading{}, err
 	}
-	return e.keptReading(in, predictions, depth), nil
+	return e.cachedReading(in, predictions, depth), nil
 }
 
-func (e *Engine) keptReading(in Input, predictions []model.Prediction, depth int) probe.Reading {
+func (e *Engine) cachedReading(in Input, predictions []model.Prediction, depth int) probe.Reading {
 	key := e.readingKey(in, strconv.Itoa(depth))
 	return probe.Reading{Passage: in.read(predictions), States: func() (probe.States, error) { return e.kept(key) }}
 }
 
-func (e *Engine) keptPredictions(in Input) ([]model.Prediction, error) {
+func (e *Engine) cachedPredictions(in Input) ([]model.Prediction, error) {
 	data, err := e.kept(e.readingKey(in, "predictions"))
 	if err != nil {
 		return nil, err

@@ -6,14 +6,15 @@ import (
 	"bugmap/model"
 )
 
-// Surprisal gives the nats of each window after its context. It needs no probe, and no lines.
+// Surprisal gives the total, in nats, of each window after its context. It needs no probe, and no lines.
 func (e *Engine) Surprisal(ctx context.Context, windows []Window) ([]float64, error) {
 	nats := make([]float64, 0, len(windows))
 	for len(windows) > 0 {
 		var batch []Input
 		for rows := 0; len(windows) > 0; windows = windows[1:] {
 			in := e.Prepare(windows[0])
-			if rows += in.Rows(); rows > e.Device().BatchTokens && len(batch) > 0 {
+			rows += in.Rows()
+			if rows > e.Device().BatchTokens && len(batch) > 0 {
 				break
 			}
 			batch = append(batch, in)

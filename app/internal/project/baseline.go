@@ -35,7 +35,7 @@ type BaselineLine struct {
 
 func (w Workspace) readBaseline() (*Baseline, error) {
 	var baseline Baseline
-	stored, _ := w.decided(baselineName)
+	stored, _ := w.decisionFile(baselineName)
 	if err := stored.Read(&baseline); err != nil || baseline.Version == 0 {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (w Workspace) readBaseline() (*Baseline, error) {
 
 // KeepBaseline replaces the baseline, and gives its path.
 func (w Workspace) KeepBaseline(baseline Baseline) (path string, err error) {
-	stored, err := w.toKeep(baselineName)
+	stored, err := w.writableFile(baselineName)
 	if err != nil {
 		return "", err
 	}

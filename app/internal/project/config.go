@@ -20,7 +20,7 @@ var settable = []string{"top", "min-score", "fail-on", "unit", "context"}
 // configLimit is in bytes. The parser recurses into nested values, so its input is kept short.
 const configLimit = 16 << 10
 
-// Config gives the settings in force, of which a later one wins. Any other key is told of, and has no effect.
+// Config gives the settings in force, of which a later one wins. Any other key gets a notice, and has no effect.
 func (w Workspace) Config(notice func(string)) (settings []Setting, err error) {
 	err = w.eachSetting("config.toml", notice, func(path, text string) error {
 		if len(text) > configLimit {

@@ -16,8 +16,8 @@ var (
 	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
 )
 
-// reasonToPassOver says why a walk leaves an entry out, or "" if it does not.
-func (w *walker) reasonToPassOver(entry fs.DirEntry) source.Reason {
+// reasonToSkip says why a walk leaves an entry out, or "" if it does not.
+func (w *walker) reasonToSkip(entry fs.DirEntry) source.Reason {
 	name := strings.ToLower(entry.Name())
 	switch {
 	case entry.Type()&fs.ModeSymlink != 0:
@@ -40,7 +40,7 @@ func anyName(string) bool { return true }
 
 var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
 
-// IsInDependency reports whether a path lies in a folder that a walk passes over as other people's.
+// IsInDependency reports whether a path lies in a folder that a walk skips as a dependency.
 func IsInDependency(path string) bool {
 	folders := strings.Split(strings.ToLower(path), "/")
 	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return slices.Contains(dependencyFolders, name) })

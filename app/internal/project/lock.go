@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	lockPatience = 30 * time.Second
-	lockRetry    = 5 * time.Millisecond
+	lockTimeout = 30 * time.Second
+	lockRetry   = 5 * time.Millisecond
 )
 
 // lock keeps other writers from the file until the lock is closed. It locks the file's folder, which leaves nothing
 // in the project. Where a folder cannot be locked, as on Windows and NFS, it locks a file in the user's cache.
 func (s Stored) lock() (*flock.Flock, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	folder := filepath.Dir(s.String())
 	if err := os.MkdirAll(folder, 0o777); err != nil {

@@ -28,7 +28,7 @@ var (
 	shebang        = regexp.MustCompile(`^#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*/)?)?([^\s/]+)`)
 )
 
-// keepPrograms moves all that a walk met, and that is not known to be program source, to the skipped.
+// keepPrograms skips each file that is neither named by the user nor known to be program source.
 func (l *Listing) keepPrograms(hasPlugin func(name string) bool) {
 	named := map[string]bool{}
 	for _, path := range l.Named {
@@ -40,7 +40,7 @@ func (l *Listing) keepPrograms(hasPlugin func(name string) bool) {
 			kept = append(kept, file)
 			continue
 		}
-		if skip := judgeProgram(file, hasPlugin); skip.Reason != "" {
+		if skip := skipUnlessProgram(file, hasPlugin); skip.Reason != "" {
 			l.Skipped = append(l.Skipped, skip)
 			continue
 		}
@@ -50,8 +50,8 @@ func (l *Listing) keepPrograms(hasPlugin func(name string) bool) {
 	l.Files = kept
 }
 
-// judgeProgram says why a file is not known to be program source. The Reason is "" for one that is.
-func judgeProgram(file source.Location, hasPlugin func(name string) bool) source.Skip {
+// skipUnlessProgram says why a file is not known to be program source. The Reason is "" for one that is.
+func skipUnlessProgram(file source.Location, hasPlugin func(name string) bool) source.Skip {
 	name := path.Base(file.Path)
 	lower := strings.ToLower(name)
 	if !hasPlugin(lower) && !slices.Contains(programEndings, path.Ext(lower)) {

@@ -113,7 +113,7 @@ func TestAWalkReadsOnlyProgramSource(t *testing.T) {
 		if found, isListed := got[name]; !isListed || found != reason {
 			t.Errorf("%s is skipped as %q, want %q", name, found, reason)
 		}
-		skip, err := workspace.PassesOver(name, hasTestPlugin, func(message string) { t.Error(message) })
+		skip, err := workspace.SkipReason(name, hasTestPlugin, func(message string) { t.Error(message) })
 		if err != nil || skip.Reason != reason {
 			t.Errorf("an editor skips %s as %q, want %q: %v", name, skip.Reason, reason, err)
 		}

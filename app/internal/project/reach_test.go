@@ -32,7 +32,7 @@ func TestOneFileIsPassedOverAsInAWalk(t *testing.T) {
 		t.Fatalf("%+v, %v", listing, err)
 	}
 	for name := range files {
-		skip, err := workspace.PassesOver(name, isSource, notice)
+		skip, err := workspace.SkipReason(name, isSource, notice)
 		isListed := slices.ContainsFunc(listing.Files, func(file source.Location) bool { return file.Path == name })
 		if err != nil || isListed != (skip.Reason == "") || !isListed && !slices.Contains(listing.Skipped, skip) {
 			t.Errorf("%s: %+v, %v", name, skip, err)

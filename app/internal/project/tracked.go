@@ -10,12 +10,13 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// indexes say what git tracks. A repository's index is read when a walk first meets something there that a rule ignores.
+// indexes say what git tracks. A repository's index is read when a walk first meets something there that a rule
+// ignores.
 type indexes struct {
 	// project is the top of the project, or "" to take the folder that the user named for it.
 	project string
 	byTop   map[string]vcs.Tracked
-	// folders hold the indexes that were read, and notes tell of those that could not be.
+	// folders hold the indexes that were read, and notes describe those that could not be.
 	folders, notes []string
 }
 

@@ -46,7 +46,7 @@ func TestWhatGitTracksIsListedThoughARuleIgnoresIt(t *testing.T) {
 		}
 	}
 	for name := range files {
-		skip, err := workspace.PassesOver(name, isSource, notice)
+		skip, err := workspace.SkipReason(name, isSource, notice)
 		if err != nil || slices.Contains(listed, name) != (skip.Reason == "") {
 			t.Errorf("alone, %s gives %+v, %v", name, skip, err)
 		}

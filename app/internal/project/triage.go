@@ -45,7 +45,7 @@ type Twin struct {
 func (d Decision) check() error {
 	switch {
 	case !slices.Contains([]Verdict{"", Bug, FalseAlarm, Later}, d.Verdict):
-		return fmt.Errorf("%q is no verdict: choose %q, %q or %q", d.Verdict, Bug, FalseAlarm, Later)
+		return fmt.Errorf("%q is not a verdict: choose %q, %q or %q", d.Verdict, Bug, FalseAlarm, Later)
 	case utf8.RuneCountInString(d.Comment) > commentLimit:
 		return fmt.Errorf("a comment may have %d characters", commentLimit)
 	}
@@ -62,8 +62,8 @@ const triageName = "triage.json"
 // Triage gives the decisions in force.
 func (w Workspace) Triage() ([]Decision, error) {
 	var file triageFile
-	stored, isKept := w.decided(triageName)
-	if !isKept {
+	stored, hasPlace := w.decisionFile(triageName)
+	if !hasPlace {
 		return nil, nil
 	}
 	if err := stored.Read(&file); err != nil {
@@ -79,8 +79,8 @@ func (w Workspace) Triage() ([]Decision, error) {
 
 // TriagePath gives the file that decisions are kept in, or "" if there is no place for them.
 func (w Workspace) TriagePath() string {
-	stored, isKept := w.decided(triageName)
-	if !isKept {
+	stored, hasPlace := w.decisionFile(triageName)
+	if !hasPlace {
 		return ""
 	}
 	return stored.String()
@@ -89,7 +89,7 @@ func (w Workspace) TriagePath() string {
 // UpdateTriage replaces the decisions with what update makes of them. It holds a lock from reading the file until it
 // is written, so two writers lose nothing. A file that cannot be read is left alone.
 func (w Workspace) UpdateTriage(update func([]Decision) ([]Decision, error)) error {
-	stored, err := w.toKeep(triageName)
+	stored, err := w.writableFile(triageName)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Trust is the user's list of the projects whose tests may be run. It is kept in their own folder, Home, so that no
-// project can vouch for itself.
+// project can mark itself as trusted.
 type Trust struct{ Home string }
 
 type trustFile struct {
@@ -32,7 +32,8 @@ func (t Trust) Set(root string, trusted bool) error {
 	if err := t.stored().Read(&file); err != nil {
 		return err
 	}
-	if file.Projects = slices.DeleteFunc(file.Projects, func(other string) bool { return other == root }); trusted {
+	file.Projects = slices.DeleteFunc(file.Projects, func(other string) bool { return other == root })
+	if trusted {
 		file.Projects = append(file.Projects, root)
 	}
 	return t.stored().Write(file)

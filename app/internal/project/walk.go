@@ -1,6 +1,6 @@
 // Package project finds the files to scan in a project, which it does not trust: it follows no link
 // out of it, and runs nothing in it. It also reads and keeps what people have decided about a project. It imports
-// source, evidence, vcs and sdk.
+// source, store and vcs.
 package project
 
 import (
@@ -15,7 +15,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// Listing is the files found, and what was passed over. A folder passed over stands for all that it holds.
+// Listing is the files found, and what was skipped. A skipped folder stands for everything in it.
 type Listing struct {
 	Files   []source.Location
 	Skipped []source.Skip
@@ -28,7 +28,7 @@ type Listing struct {
 	Named []string
 }
 
-// List walks files and folders. What the user names is taken even if a walk would have passed it over.
+// List walks files and folders. What the user names is taken even if a walk would have skipped it.
 // Of the other files, it takes those whose name, in lower case, isSource claims.
 func List(ctx context.Context, paths []string, isSource func(name string) bool) (Listing, error) {
 	return newWalker(isSource, nil, "").list(ctx, paths)
@@ -118,7 +118,8 @@ func child(folder source.Location, name string) source.Location {
 
 func (w *walker) take(file source.Location) {
 	if !w.seen[realPath(file)] {
-		w.seen[realPath(file)], w.files = true, append(w.files, file)
+		w.seen[realPath(file)] = true
+		w.files = append(w.files, file)
 	}
 }
 
@@ -135,7 +136,7 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules gitR
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())
-		switch skip := w.judge(ctx, location, entry, rules); {
+		switch skip := w.skipOf(ctx, location, entry, rules); {
 		case skip.Reason != "":
 			w.skips[realPath(location)] = skip
 		case entry.IsDir():
@@ -149,9 +150,9 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules gitR
 	return nil
 }
 
-// judge says why an entry is passed over. The Reason is "" for one that is not.
-func (w *walker) judge(ctx context.Context, at source.Location, entry fs.DirEntry, rules gitRules) source.Skip {
-	switch reason := w.reasonToPassOver(entry); {
+// skipOf says why an entry is skipped. The Reason is "" for one that is not.
+func (w *walker) skipOf(ctx context.Context, at source.Location, entry fs.DirEntry, rules gitRules) source.Skip {
+	switch reason := w.reasonToSkip(entry); {
 	case rules.match(realPath(at), entry.IsDir()) && !w.indexes.tracks(ctx, rules.top, at):
 		return source.Skip{Path: at.Path, Reason: source.Ignored}
 	case reason != "":

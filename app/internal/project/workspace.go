@@ -48,7 +48,8 @@ func (w Workspace) Around(paths ...string) (Workspace, error) {
 	return w, nil
 }
 
-// AroundFolder is Around for one real folder, and never falls back on the current one: a window's is often the user's home.
+// AroundFolder is Around for one real folder, and never falls back on the current one: a window's is often the user's
+// home.
 func (w Workspace) AroundFolder(folder string) Workspace {
 	w.Root = cmp.Or(nearest(folder, w.isTop), folder)
 	return w
@@ -97,7 +98,8 @@ func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
 	return rules, err
 }
 
-// List finds the files to scan: those that the user names and, in folders, the program source that no ignore file excludes.
+// List finds the files to scan: those that the user names and, in folders, the program source that no ignore file
+// excludes.
 func (w Workspace) List(ctx context.Context, paths []string, hasPlugin func(name string) bool, notice func(string)) (Listing, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
@@ -163,8 +165,8 @@ const notPlain = "it is not a plain file in a plain folder"
 
 func irregular(path string) string { return path + " was not read: " + notPlain }
 
-// decided finds a file of decisions. There is none if the project's is disregarded, and the user named no folder.
-func (w Workspace) decided(name string) (_ Stored, isKept bool) {
+// decisionFile finds a file of decisions. There is none if the project's is disregarded, and the user named no folder.
+func (w Workspace) decisionFile(name string) (_ Stored, hasPlace bool) {
 	stored := Stored{Root: w.Root, Name: filepath.Join(ownFolder, name), Version: 1}
 	if w.State != "" {
 		stored.Root, stored.Name = w.State, name
@@ -175,13 +177,13 @@ func (w Workspace) decided(name string) (_ Stored, isKept bool) {
 	return stored, w.State != "" || !w.Disregard
 }
 
-// ErrNowhere means that a decision cannot be kept.
-var ErrNowhere = errors.New("with --no-project-config, decisions need a folder of their own: add --state")
+// ErrNoStateFolder means that a decision cannot be kept.
+var ErrNoStateFolder = errors.New("with --no-project-config, decisions need a folder of their own: add --state")
 
-func (w Workspace) toKeep(name string) (Stored, error) {
-	stored, isKept := w.decided(name)
-	if !isKept {
-		return stored, ErrNowhere
+func (w Workspace) writableFile(name string) (Stored, error) {
+	stored, hasPlace := w.decisionFile(name)
+	if !hasPlace {
+		return stored, ErrNoStateFolder
 	}
 	if isIrregular(stored.Root, stored.Name) {
 		return stored, fmt.Errorf("cannot write %s: %s", stored, notPlain)
@@ -189,20 +191,21 @@ func (w Workspace) toKeep(name string) (Stored, error) {
 	return stored, os.MkdirAll(stored.Root, 0o777)
 }
 
-// Decided gives the triage, and the baseline or nil. A file of theirs that is a link or a pipe is told of, and not read.
+// Decided gives the triage, and the baseline or nil. A file of theirs that is a link or a pipe gets a notice, and is
+// not read.
 func (w Workspace) Decided(notice func(string)) (decisions []Decision, baseline *Baseline, err error) {
-	isFit := func(name string) bool {
-		stored, isKept := w.decided(name)
-		if isKept && isIrregular(stored.Root, stored.Name) {
+	isReadable := func(name string) bool {
+		stored, hasPlace := w.decisionFile(name)
+		if hasPlace && isIrregular(stored.Root, stored.Name) {
 			notice(irregular(stored.String()))
 			return false
 		}
-		return isKept
+		return hasPlace
 	}
-	if isFit(triageName) {
+	if isReadable(triageName) {
 		decisions, err = w.Triage()
 	}
-	if err == nil && isFit(baselineName) {
+	if err == nil && isReadable(baselineName) {
 		baseline, err = w.readBaseline()
 	}
 	return decisions, baseline, err

@@ -26,7 +26,7 @@ func (r Range) Covers(line int) bool {
 // Buffer is a text as an editor holds it, with its own line ends and any byte order mark that the editor kept.
 type Buffer struct {
 	*File
-	own string
+	original string
 }
 
 // NewBuffer takes UTF-8.
@@ -35,23 +35,23 @@ func NewBuffer(path, text string) *Buffer { return &Buffer{New(path, []byte(text
 // RangeOfLine gives a line without the white space at its ends.
 func (b *Buffer) RangeOfLine(line int) Range {
 	text := strings.TrimRight(b.Line(line), Whitespace)
-	if line == 1 && strings.HasPrefix(b.own, utf8Mark) {
-		text = utf8Mark + text
+	if line == 1 && strings.HasPrefix(b.original, utf8BOM) {
+		text = utf8BOM + text
 	}
-	indent := len(text) - len(strings.TrimLeft(text, utf8Mark+Whitespace))
+	indent := len(text) - len(strings.TrimLeft(text, utf8BOM+Whitespace))
 	return Range{Position{line - 1, units(text[:indent])}, Position{line - 1, units(text)}}
 }
 
 // Replacement gives edits of Text as the one smallest change of the editor's own text.
 func (b *Buffer) Replacement(edits ...Edit) (Range, string) {
-	whole := Edit{Span{0, len(b.own)}, string(Splice([]byte(b.own), edits...))}.Narrow(b.own)
+	whole := Edit{Span{0, len(b.original)}, string(Splice([]byte(b.original), edits...))}.Narrow(b.original)
 	return Range{b.positionAt(whole.Start), b.positionAt(whole.End)}, whole.Replacement
 }
 
 // positionAt takes an offset into the editor's own text.
 func (b *Buffer) positionAt(offset int) Position {
-	before, lineEnd := b.own[:offset], "\n"
-	if !strings.Contains(b.own, lineEnd) {
+	before, lineEnd := b.original[:offset], "\n"
+	if !strings.Contains(b.original, lineEnd) {
 		lineEnd = "\r"
 	}
 	return Position{strings.Count(before, lineEnd), units(before[strings.LastIndex(before, lineEnd)+1:])}

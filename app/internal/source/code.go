@@ -16,7 +16,8 @@ func (f *File) CodeLines(outline *sdk.Outline) []string {
 			code[i] = ' '
 		}
 	}
-	text, lines := string(code), make([]string, f.LineCount()+1)
+	text := string(code)
+	lines := make([]string, f.LineCount()+1)
 	for line := 1; line < len(lines); line++ {
 		span := f.LineSpan(line)
 		lines[line] = strings.Trim(text[span.Start:span.End], Whitespace)

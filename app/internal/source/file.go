@@ -1,4 +1,4 @@
-// Package source reads a file once, and gives everyone LF text with no byte order mark. Positions are
+// Package source reads a file once, and gives LF text with no byte order mark. Positions are
 // byte offsets into that text, and only this package turns them into lines. It imports the plugins' sdk.
 package source
 

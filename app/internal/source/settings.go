@@ -75,7 +75,8 @@ func (c *lineCounts) add(line string) {
 }
 
 // HoldsSettings reports whether a file in a programming language is there to hold settings or keys, as secrets.py and
-// env.sh often are. The less its name says so, the more its text must: credentials.go, with functions, is code.
+// env.sh often are. The weaker the hint in its name, the stronger its text must be: credentials.go, with functions, is
+// code.
 func (f *File) HoldsSettings() bool {
 	isNamedSo, isHintedAt := settingsInName(f.Path)
 	var counts lineCounts

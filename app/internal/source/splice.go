@@ -23,7 +23,8 @@ func (e Edit) Narrow(text string) Edit {
 		if !strings.HasPrefix(text[e.Start:e.End], e.Replacement[:size]) {
 			break
 		}
-		e.Start, e.Replacement = e.Start+size, e.Replacement[size:]
+		e.Start += size
+		e.Replacement = e.Replacement[size:]
 	}
 	for e.Len() > 0 && e.Replacement != "" {
 		_, size := utf8.DecodeLastRuneInString(e.Replacement)
@@ -31,7 +32,8 @@ func (e Edit) Narrow(text string) Edit {
 		if !strings.HasSuffix(text[e.Start:e.End], e.Replacement[kept:]) {
 			break
 		}
-		e.End, e.Replacement = e.End-size, e.Replacement[:kept]
+		e.End = e.End - size
+		e.Replacement = e.Replacement[:kept]
 	}
 	return e
 }
@@ -42,11 +44,13 @@ func Splice(content []byte, edits ...Edit) []byte {
 	mark, encode := encodingOf(content)
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	var spliced []byte
-	done, own := 0, string(decoded)
+	done := 0
+	original := string(decoded)
 	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Start - b.Start }) {
-		start, end := ownOffset(own, edit.Start), ownOffset(own, edit.End)
+		start := originalOffset(original, edit.Start)
+		end := originalOffset(original, edit.End)
 		replacement := edit.Replacement
-		if !strings.HasSuffix(own, "\n") && !strings.HasSuffix(own, "\r") && own != "" {
+		if !strings.HasSuffix(original, "\n") && !strings.HasSuffix(original, "\r") && original != "" {
 			// Text ends in a newline that the file lacks.
 			if length := len(Decode(content)); edit.End == length {
 				replacement = strings.TrimSuffix(replacement, "\n")
@@ -55,51 +59,53 @@ func Splice(content []byte, edits ...Edit) []byte {
 				}
 			}
 		}
-		from, to := mark+len(encode(own[:start])), mark+len(encode(own[:end]))
-		spliced = slices.Concat(spliced, content[done:from], encode(strings.ReplaceAll(replacement, "\n", lineEndNear(own, start))))
+		from := mark + len(encode(original[:start]))
+		to := mark + len(encode(original[:end]))
+		spliced = slices.Concat(spliced, content[done:from], encode(strings.ReplaceAll(replacement, "\n", lineEndNear(original, start))))
 		done = min(to, len(content))
 	}
 	return append(spliced, content[done:]...)
 }
 
-const utf8Mark = "\xef\xbb\xbf"
+const utf8BOM = "\xef\xbb\xbf"
 
 // encodingOf gives the length of a file's byte order mark, and how to write text as it is written.
 func encodingOf(content []byte) (mark int, encode func(string) []byte) {
 	for prefix, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
 		if bytes.HasPrefix(content, []byte(prefix)) {
 			return len(prefix), func(text string) []byte {
-				encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(text)) // it replaces what it cannot write
+				// It replaces what it cannot write.
+				encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(text))
 				return encoded
 			}
 		}
 	}
-	if bytes.HasPrefix(content, []byte(utf8Mark)) {
-		mark = len(utf8Mark)
+	if bytes.HasPrefix(content, []byte(utf8BOM)) {
+		mark = len(utf8BOM)
 	}
 	return mark, func(text string) []byte { return []byte(text) }
 }
 
-// ownOffset finds an offset of Text in the text that still has its carriage returns.
-func ownOffset(own string, offset int) int {
+// originalOffset finds an offset of Text in the text that still has its carriage returns.
+func originalOffset(original string, offset int) int {
 	at := 0
-	for ; offset > 0 && at < len(own); at, offset = at+1, offset-1 {
-		if strings.HasPrefix(own[at:], "\r\n") {
+	for ; offset > 0 && at < len(original); at, offset = at+1, offset-1 {
+		if strings.HasPrefix(original[at:], "\r\n") {
 			at++
 		}
 	}
 	return at
 }
 
-func lineEndNear(own string, offset int) string {
-	next := strings.IndexByte(own[offset:], '\n') + offset
+func lineEndNear(original string, offset int) string {
+	next := strings.IndexByte(original[offset:], '\n') + offset
 	if next < offset {
-		next = strings.LastIndexByte(own, '\n')
+		next = strings.LastIndexByte(original, '\n')
 	}
 	switch {
-	case next > 0 && own[next-1] == '\r':
+	case next > 0 && original[next-1] == '\r':
 		return "\r\n"
-	case next < 0 && strings.Contains(own, "\r"):
+	case next < 0 && strings.Contains(original, "\r"):
 		return "\r"
 	}
 	return "\n"

@@ -13,9 +13,9 @@ func TestSpliceKeepsHowAFileWasSaved(t *testing.T) {
 		{"mixed line ends", "a\nb\r\nc\n", "b", "x\ny", "a\nx\r\ny\r\nc\n"},
 		{"CR", "a\rb\r", "b\n", "x\ny\n", "a\rx\ry\r"},
 		{"no last newline", "a\nb", "b\n", "x\n", "a\nx"},
-		{"a mark", utf8Mark + "a\nb\n", "a", "é", utf8Mark + "é\nb\n"},
+		{"a mark", utf8BOM + "a\nb\n", "a", "é", utf8BOM + "é\nb\n"},
 		{"Latin-1", "\xe9\xe9\nb\n", "b", "x", "\xe9\xe9\nx\n"},
-		{"a mark and a stray byte", utf8Mark + "\xe9 a\nb\n", "b", "x", utf8Mark + "\xe9 a\nx\n"},
+		{"a mark and a stray byte", utf8BOM + "\xe9 a\nb\n", "b", "x", utf8BOM + "\xe9 a\nx\n"},
 		{"UTF-16LE", "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", "b", "x\ny", "\xff\xfe\xe9\x00\r\x00\n\x00x\x00\r\x00\n\x00y\x00"},
 		{"UTF-16BE", "\xfe\xff\x00a\x00b\x00\n", "b", "x", "\xfe\xff\x00a\x00x\x00\n"},
 	} {

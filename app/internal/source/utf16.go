@@ -6,7 +6,8 @@ import "unicode/utf16"
 // in UTF-16 code units. A byte inside a character maps to its end, so the character goes to the span
 // that starts it. A stray byte counts as one U+FFFD, which is what JSON makes of it.
 func (f *File) UTF16Offsets() []int {
-	offsets, units := make([]int, 0, len(f.Text)+1), 0
+	offsets := make([]int, 0, len(f.Text)+1)
+	units := 0
 	for start, r := range f.Text + "\n" {
 		for len(offsets) <= start {
 			offsets = append(offsets, units)

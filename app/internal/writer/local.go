@@ -43,7 +43,8 @@ func (l local) Write(ctx context.Context, request Request) ([]Reply, error) {
 
 func (l local) promptOf(request Request) (prompt []int32, fills bool, err error) {
 	if gap := request.Gap; gap != nil {
-		if prompt, err = l.engine.Model().InfillPrompt(gap.Before, gap.After); !errors.Is(err, model.ErrNoInfill) {
+		prompt, err = l.engine.Model().InfillPrompt(gap.Before, gap.After)
+		if !errors.Is(err, model.ErrNoInfill) {
 			return prompt, true, err
 		}
 	}

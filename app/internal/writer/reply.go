@@ -13,9 +13,9 @@ import (
 const Fence = "```"
 
 var (
-	thoughts   = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
-	loneDigits = regexp.MustCompile(`^(?:"\D*)?(\d{1,9})\D*$`)
-	fencedCode = regexp.MustCompile("(?s)```[^\n]*\n(.*?\n)[ \t]*```")
+	reasoning    = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
+	singleNumber = regexp.MustCompile(`^(?:"\D*)?(\d{1,9})\D*$`)
+	fencedCode   = regexp.MustCompile("(?s)```[^\n]*\n(.*?\n)[ \t]*```")
 )
 
 // Fenced gives code as a block of a prompt.
@@ -24,7 +24,7 @@ func Fenced(language, code string) string {
 }
 
 // answer gives a reply without the reasoning that some models put before it.
-func answer(reply string) string { return thoughts.ReplaceAllString(reply, "") }
+func answer(reply string) string { return reasoning.ReplaceAllString(reply, "") }
 
 // Objects gives the JSON objects of a reply that decode as a T, whether they stand in lines, lists, fences or prose.
 func Objects[T any](reply string) (objects []T) {
@@ -43,7 +43,7 @@ type Number int
 
 // UnmarshalJSON never fails.
 func (n *Number) UnmarshalJSON(value []byte) error {
-	if found := loneDigits.FindSubmatch(value); found != nil {
+	if found := singleNumber.FindSubmatch(value); found != nil {
 		number, _ := strconv.Atoi(string(found[1])) // nine digits fit
 		*n = Number(number)
 	}

@@ -22,17 +22,17 @@ const KeyVariable = "BUGMAP_WRITER_KEY"
 
 const (
 	tries = 4
-	// longestWait is the most of a Retry-After that is worth sitting through.
-	longestWait = time.Minute
+	// maxRetryWait is the most of a Retry-After that is worth waiting for.
+	maxRetryWait = time.Minute
 )
 
 // server is an OpenAI-compatible server. Each sample is a request of its own, as ollama ignores a request for
 // several, and llama.cpp refuses more than it has slots.
 type server struct {
-	address    *url.URL
-	model, key string
-	client     *http.Client
-	patience   time.Duration
+	address      *url.URL
+	model, key   string
+	client       *http.Client
+	stallTimeout time.Duration
 	// firstWait doubles with each failed try.
 	firstWait time.Duration
 	notice    func(message string)
@@ -57,7 +57,7 @@ func openServer(options Options) (Writer, error) {
 	}
 	s := &server{
 		address: address, model: options.ServerModel, key: strings.TrimSpace(os.Getenv(KeyVariable)),
-		patience: cmp.Or(options.Patience, DefaultPatience), firstWait: time.Second, notice: options.Engine.Notice,
+		stallTimeout: cmp.Or(options.Patience, DefaultPatience), firstWait: time.Second, notice: options.Engine.Notice,
 		// A redirect would send the source to a server that the user did not name.
 		client: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
@@ -74,7 +74,8 @@ func openServer(options Options) (Writer, error) {
 	case address.Scheme == "http":
 		where += ", unencrypted"
 	}
-	s.notice(fmt.Sprintf("whenever the writer is asked, the code in question, the failing tests' messages and any traced values are sent to %s, %s", address, where))
+	s.notice(fmt.Sprintf("whenever the writer is asked, the code in question, the failing tests' messages "+
+		"and any traced values are sent to %s, %s", address, where))
 	return s, nil
 }
 
@@ -133,7 +134,7 @@ func (s *server) takeOnlyModel(response io.Reader, _ func()) error {
 	return nil
 }
 
-// transient is a failure that another try may escape, after a wait that the server may have asked for.
+// transient is a failure that may not recur on another try, after a wait that the server may have asked for.
 type transient struct {
 	error
 	wait time.Duration
@@ -154,7 +155,7 @@ func (s *server) call(ctx context.Context, path string, body any, read func(resp
 		switch {
 		case !isTransient:
 			return err
-		case wait > longestWait:
+		case wait > maxRetryWait:
 			return fmt.Errorf("%w; it asks for a wait of %v", err, wait)
 		case try == tries:
 			return fmt.Errorf("%w, on the last of %d tries", err, tries)
@@ -171,23 +172,25 @@ func (s *server) call(ctx context.Context, path string, body any, read func(resp
 func (s *server) try(ctx context.Context, path string, body any, read func(io.Reader, func()) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stall := time.AfterFunc(s.patience, cancel)
+	stall := time.AfterFunc(s.stallTimeout, cancel)
 	defer stall.Stop()
 	response, err := s.send(ctx, path, body)
 	if err == nil {
 		defer response.Body.Close()
-		if err = refusalIn(response); err == nil {
-			err = read(response.Body, func() { stall.Reset(s.patience) })
+		err = statusError(response)
+		if err == nil {
+			err = read(response.Body, func() { stall.Reset(s.stallTimeout) })
 		}
 	}
 	if err != nil && ctx.Err() != nil {
-		return transient{error: fmt.Errorf("it sent no text for %v", s.patience)}
+		return transient{error: fmt.Errorf("it sent no text for %v", s.stallTimeout)}
 	}
 	return err
 }
 
 func (s *server) send(ctx context.Context, path string, body any) (*http.Response, error) {
-	method, encoded := http.MethodGet, []byte(nil)
+	method := http.MethodGet
+	encoded := []byte(nil)
 	if body != nil {
 		method = http.MethodPost
 		encoded, _ = json.Marshal(body) // it holds only texts and finite numbers
@@ -207,7 +210,7 @@ func (s *server) send(ctx context.Context, path string, body any) (*http.Respons
 	return response, nil
 }
 
-func refusalIn(response *http.Response) error {
+func statusError(response *http.Response) error {
 	status := response.StatusCode
 	if status == http.StatusOK {
 		return nil

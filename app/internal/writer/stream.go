@@ -98,13 +98,14 @@ func (s *stream) take(e event) (more bool, err error) {
 			return false, nil
 		}
 		if choice.Finish != "" {
-			s.finished, s.reply.CutOff = true, choice.Finish == "length" || choice.Finish == "content_filter"
+			s.finished = true
+			s.reply.CutOff = choice.Finish == "length" || choice.Finish == "content_filter"
 		}
 	}
 	return true, nil
 }
 
-// promptWasCut reports whether the server counted too few tokens to have read it all. Ollama cuts without a word.
+// promptWasCut reports whether the server counted too few tokens to have read it all. Ollama truncates silently.
 func (s *stream) promptWasCut() bool {
 	size := 0
 	for _, message := range s.request.Messages {

@@ -31,7 +31,7 @@ type Options struct {
 type Writer interface {
 	// Write gives a reply for each seed.
 	Write(ctx context.Context, request Request) ([]Reply, error)
-	// Name is fit to show. Model names the model alone, wherever it is served.
+	// Name is for display. Model names the model alone, wherever it is served.
 	Name() string
 	Model(ctx context.Context) (string, error)
 	Close() error
@@ -77,7 +77,7 @@ func (o Options) Check() error {
 		_, err := parseAddress(o.Name)
 		return err
 	} else if o.ServerModel != "" {
-		return errors.New("a server's model is named, but the writer is no URL like http://localhost:11434")
+		return errors.New("a server's model is named, but the writer is not a URL like http://localhost:11434")
 	}
 	return nil
 }

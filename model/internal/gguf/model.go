@@ -107,15 +107,15 @@ func (f *File) Source(c transformer.Config) transformer.Source {
 			if strings.HasSuffix(name, ".bias") {
 				outputs = weights.Cols
 			}
-			weights.Data = partPairs(weights.Data, outputs, c.HeadWidth)
+			weights.Data = deinterleaveHeads(weights.Data, outputs, c.HeadWidth)
 		}
 		return weights, nil
 	}
 }
 
-// partPairs puts the even outputs of each head before the odd ones. Llama's files have the values that rope turns
-// together side by side, where the op has them half a head apart.
-func partPairs(data []byte, outputs, headWidth int) []byte {
+// deinterleaveHeads puts the even outputs of each head before the odd ones. Llama's files have the values that rope
+// turns together side by side, where the op has them half a head apart.
+func deinterleaveHeads(data []byte, outputs, headWidth int) []byte {
 	size, parted := len(data)/outputs, make([]byte, 0, len(data))
 	for head := range slices.Chunk(data, headWidth*size) {
 		for i := range headWidth {
@@ -145,7 +145,8 @@ func (f *File) Tokenizer() (*tokenizer.Tokenizer, error) {
 	}
 	family := f.text("tokenizer.ggml.pre")
 	if family == "" || family == "default" { // what a converter leaves when it does not know the tokenizer
-		return nil, errors.New("it does not say how its tokenizer splits text: use the folder or the hub name that it was converted from")
+		return nil, errors.New("it does not say how its tokenizer splits text: use the folder or the " +
+			"hub name that it was converted from")
 	}
 	return tokenizer.OfFamily(family, vocabulary, controls, f.texts("tokenizer.ggml.merges"))
 }

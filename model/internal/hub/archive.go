@@ -79,7 +79,7 @@ type Archive struct {
 	entries *tar.Reader
 }
 
-// OpenArchive reads and checks the manifest of an archive of so many bytes.
+// OpenArchive reads and checks the manifest of an archive of size bytes.
 func OpenArchive(in io.Reader, size int64) (*Archive, error) {
 	a := &Archive{entries: tar.NewReader(in)}
 	if entry, err := a.entries.Next(); err != nil || entry.Name != manifestName || entry.Size > manifestLimit {
@@ -160,7 +160,7 @@ func (c *Client) unpackFile(ctx context.Context, file File, content io.Reader) e
 		if err != nil {
 			return err
 		}
-		defer os.Remove(partial.Name()) // in vain, once it is renamed
+		defer os.Remove(partial.Name()) // fails harmlessly after the rename
 		if err := cmp.Or(copyChecked(partial, content, file), partial.Sync(), partial.Close()); err != nil {
 			return err
 		}

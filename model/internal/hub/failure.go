@@ -34,8 +34,8 @@ func isDenied(response *http.Response) bool {
 	return response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden
 }
 
-// refusal gives the error that a response stands for, if any.
-func (c *Client) refusal(response *http.Response) error {
+// statusError gives the error that a response stands for, if any.
+func (c *Client) statusError(response *http.Response) error {
 	code := response.StatusCode
 	if code < http.StatusBadRequest {
 		return nil
@@ -55,7 +55,8 @@ func (c *Client) refusal(response *http.Response) error {
 func (c *Client) adviceOnAccess(response *http.Response) string {
 	switch {
 	case c.withholdsToken:
-		return "check the name, or unset HF_HUB_DISABLE_IMPLICIT_TOKEN and set HF_TOKEN if the model is private or gated"
+		return "check the name, or unset HF_HUB_DISABLE_IMPLICIT_TOKEN and set " +
+			"HF_TOKEN if the model is private or gated"
 	case response.Header.Get("X-Error-Code") == "GatedRepo":
 		return "ask for access on the model's page, and set HF_TOKEN to a token of that account"
 	case c.Token != "":
@@ -90,7 +91,8 @@ func statusOf(response *http.Response) string {
 // reasonsInBody reads the hub's forms of JSON, and plain text. A page of HTML says nothing that fits a line.
 func reasonsInBody(response *http.Response) (reasons []string) {
 	const longestBody = 64 << 10
-	content, _ := io.ReadAll(io.LimitReader(response.Body, longestBody)) // the status is the error, however much arrives
+	// The status is the error, however much arrives.
+	content, _ := io.ReadAll(io.LimitReader(response.Body, longestBody))
 	var body struct {
 		Error       any
 		Description string `json:"error_description"`

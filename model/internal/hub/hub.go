@@ -37,7 +37,8 @@ type Client struct {
 	// Notice, if set, is told of each retry, and of a token that is not used.
 	Notice func(message string)
 
-	// withholdsToken means that the user has forbidden sending one, and isTokenRefused that the hub answers only without.
+	// withholdsToken means that the user has forbidden sending one, and isTokenRefused that the hub answers only
+	// without.
 	withholdsToken bool
 	isTokenRefused atomic.Bool
 }

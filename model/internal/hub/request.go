@@ -36,7 +36,7 @@ func (c *Client) head(ctx context.Context, repo, revision, name string) (File, e
 		return File{}, unreachable(err, false)
 	}
 	defer response.Body.Close()
-	if err := c.refusal(response); err != nil {
+	if err := c.statusError(response); err != nil {
 		return File{}, err
 	}
 	header := response.Header
@@ -62,7 +62,7 @@ func (c *Client) get(ctx context.Context, file File, from int64, hasBegun bool) 
 	if err != nil {
 		return nil, unreachable(err, hasBegun)
 	}
-	if err := c.refusal(response); err != nil {
+	if err := c.statusError(response); err != nil {
 		return nil, errors.Join(err, response.Body.Close())
 	}
 	return response, nil
@@ -91,7 +91,8 @@ func (c *Client) do(request *http.Request, followToOtherHosts bool) (*http.Respo
 	defer response.Body.Close()
 	if err == nil && anonymous.StatusCode < http.StatusBadRequest {
 		c.isTokenRefused.Store(true)
-		c.notice(fmt.Sprintf("the hub refused the token in %s (%s), so this public model is fetched without it: renew or remove the token",
+		c.notice(fmt.Sprintf("the hub refused the token in %s (%s), so this public model is fetched "+
+			"without it: renew or remove the token",
 			c.TokenSource, statusOf(response)))
 	}
 	return anonymous, err

@@ -12,20 +12,20 @@ import (
 
 // The first two are as in huggingface_hub.
 const (
-	// mostRetries is how many times in a row a request is repeated while nothing new arrives.
-	mostRetries = 5
-	// mostDoublings is how often the pause between two attempts doubles.
-	mostDoublings = 3
-	// longestWait is the most that a hub may ask for. Its limits count requests over five minutes.
-	longestWait = 10 * time.Minute
+	// maxRetries is how many times in a row a request is repeated while nothing new arrives.
+	maxRetries = 5
+	// maxDoublings is how often the pause between two attempts doubles.
+	maxDoublings = 3
+	// maxRetryWait is the most that a hub may ask for. Its limits count requests over five minutes.
+	maxRetryWait = 10 * time.Minute
 )
 
-// temporaryError is a failure that another attempt may not meet.
+// temporaryError is a failure that may not recur on another attempt.
 type temporaryError struct {
 	cause error
 	// advice is for when bugmap gives up.
 	advice string
-	// wait is how long the hub asked to be left alone, or zero.
+	// wait is how long the hub asked to wait, or zero.
 	wait time.Duration
 }
 
@@ -44,13 +44,13 @@ func (c *Client) retry(ctx context.Context, name string, attempt func() (hasAdva
 			retries = 0
 		}
 		failure, isTemporary := errors.AsType[temporaryError](err)
-		if !isTemporary || retries == mostRetries {
+		if !isTemporary || retries == maxRetries {
 			return err
 		}
-		if failure.wait > longestWait {
+		if failure.wait > maxRetryWait {
 			return fmt.Errorf("%w, and asks for a wait of %v: run the command again then", failure.cause, failure.wait)
 		}
-		pause := max(failure.wait, c.Pause<<min(retries, mostDoublings))
+		pause := max(failure.wait, c.Pause<<min(retries, maxDoublings))
 		c.notice(fmt.Sprintf("%s: %v; trying again in %v", name, failure.cause, pause))
 		select {
 		case <-ctx.Done():
@@ -60,13 +60,14 @@ func (c *Client) retry(ctx context.Context, name string, attempt func() (hasAdva
 	}
 }
 
-// spentLimit matches the hub's RateLimit header when no request is left, and gives the seconds until there are more.
-var spentLimit = regexp.MustCompile(`;\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d+)`)
+// exhaustedRateLimit matches the hub's RateLimit header when no request is left, and gives the seconds until there are
+// more.
+var exhaustedRateLimit = regexp.MustCompile(`;\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d+)`)
 
 // askedWait gives the wait that a response asks for, or zero.
 func askedWait(response *http.Response) time.Duration {
 	asked := response.Header.Get("Retry-After")
-	limit := spentLimit.FindStringSubmatch(response.Header.Get("RateLimit"))
+	limit := exhaustedRateLimit.FindStringSubmatch(response.Header.Get("RateLimit"))
 	if limit != nil && response.StatusCode == http.StatusTooManyRequests {
 		asked = limit[1]
 	}

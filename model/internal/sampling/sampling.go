@@ -1,4 +1,5 @@
-// Package sampling picks tokens from logits, and guesses the next ones from those before. It imports nothing else of bugmap.
+// Package sampling picks tokens from logits, and guesses the next ones from those before. It imports nothing else of
+// bugmap.
 package sampling
 
 import (

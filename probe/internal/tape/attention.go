@@ -43,12 +43,18 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 	again := op
 	again.Out, again.Probabilities = b.temporary(op.Out.Rows(), op.Out.Cols()), b.temporary(op.Q.Rows()*op.Heads, probabilityCols(op))
 	b.run(again)
-	probabilities, stride := b.values(again.Probabilities), again.Probabilities.Cols()
-	q, k, v := b.values(op.Q), b.values(op.K), b.values(op.V)
-	dQ, dK, dV := b.gradientOf(op.Q), b.gradientOf(op.K), b.gradientOf(op.V)
+	probabilities := b.values(again.Probabilities)
+	stride := again.Probabilities.Cols()
+	q := b.values(op.Q)
+	k := b.values(op.K)
+	v := b.values(op.V)
+	dQ := b.gradientOf(op.Q)
+	dK := b.gradientOf(op.K)
+	dV := b.gradientOf(op.V)
 
 	// The heads that share keys are one matrix, with a row for each query and head.
-	width, group := op.HeadWidth(), op.Heads/op.KVHeads
+	width := op.HeadWidth()
+	group := op.Heads / op.KVHeads
 	scale := float32(1 / math.Sqrt(float64(width)))
 	for _, sequence := range op.Sequences {
 		for head := range op.KVHeads {

@@ -67,7 +67,8 @@ func (b *backward) step(op tensor.Op, dOut []float32) {
 		addTo(b.gradientOf(op.A), dOut)
 		addTo(b.gradientOf(op.B), dOut)
 	case tensor.Gather:
-		dTable, cols := b.gradientOf(op.Table), op.Out.Cols()
+		dTable := b.gradientOf(op.Table)
+		cols := op.Out.Cols()
 		for i, row := range op.Rows {
 			addTo(dTable[int(row)*cols:][:cols], dOut[i*cols:])
 		}
@@ -133,7 +134,8 @@ func (b *backward) matMul(op tensor.MatMul, dOut []float32) {
 	if b.learnable[op.A] {
 		product := tensor.MatMul{A: onDevice, B: op.B}
 		if op.B.IsConstant() {
-			product.B, product.TransposeB = b.transposeOf(op.B), true
+			product.B = b.transposeOf(op.B)
+			product.TransposeB = true
 		}
 		addTo(b.gradientOf(op.A), b.multiply(op.A.Rows(), op.A.Cols(), product))
 	}
@@ -155,7 +157,8 @@ func (b *backward) transposeOf(constant tensor.Tensor) tensor.Tensor {
 	}
 	values := b.multiply(side, constant.Rows(), tensor.MatMul{A: b.upload(identity, side), B: constant, TransposeB: true})
 	transpose, err := b.device.Load(tensor.WeightsOf(side, constant.Rows(), values, tensor.Product))
-	if b.keep(err); err == nil {
+	b.keep(err)
+	if err == nil {
 		b.transposes[constant] = transpose
 	}
 	return transpose

@@ -81,8 +81,9 @@ func (t *Tape) Attend(op tensor.Attention) tensor.Tensor {
 	return op.Out
 }
 
-// AttendOpenly is Attend that also gives the probabilities, laid out as tensor.Attention says. No gradient flows from those.
-func (t *Tape) AttendOpenly(op tensor.Attention) (out, probabilities tensor.Tensor) {
+// AttendWithProbabilities is Attend that also gives the probabilities, laid out as tensor.Attention says. No gradient
+// flows from those.
+func (t *Tape) AttendWithProbabilities(op tensor.Attention) (out, probabilities tensor.Tensor) {
 	op.Probabilities = t.result(op.Q.Rows()*op.Heads, probabilityCols(op))
 	return t.Attend(op), op.Probabilities
 }

@@ -7,13 +7,19 @@ import (
 )
 
 func (b *backward) rmsNorm(op tensor.RMSNorm, dOut []float32) {
-	in, gain, dIn, dGain := b.values(op.In), b.values(op.Gain), b.gradientOf(op.In), b.gradientOf(op.Gain)
+	in := b.values(op.In)
+	gain := b.values(op.Gain)
+	dIn := b.gradientOf(op.In)
+	dGain := b.gradientOf(op.Gain)
 	width := len(gain)
 	for start := 0; start < len(in); start += width {
-		x, dy, dx := in[start:][:width], dOut[start:][:width], dIn[start:][:width]
+		x := in[start:][:width]
+		dy := dOut[start:][:width]
+		dx := dIn[start:][:width]
 		var squares, along float32
 		for i, value := range x {
-			squares, along = squares+value*value, along+dy[i]*gain[i]*value
+			squares = squares + value*value
+			along = along + dy[i]*gain[i]*value
 		}
 		scale := float32(1 / math.Sqrt(float64(squares/float32(width)+op.Epsilon)))
 		along *= scale * scale / float32(width)
@@ -25,7 +31,9 @@ func (b *backward) rmsNorm(op tensor.RMSNorm, dOut []float32) {
 }
 
 func (b *backward) swiGLU(op tensor.SwiGLU, dOut []float32) {
-	up, dGate, dUp := b.values(op.Up), b.gradientOf(op.Gate), b.gradientOf(op.Up)
+	up := b.values(op.Up)
+	dGate := b.gradientOf(op.Gate)
+	dUp := b.gradientOf(op.Up)
 	for i, gate := range b.values(op.Gate) {
 		sigmoid := float32(1 / (1 + math.Exp(-float64(gate))))
 		dUp[i] += dOut[i] * gate * sigmoid
@@ -34,7 +42,8 @@ func (b *backward) swiGLU(op tensor.SwiGLU, dOut []float32) {
 }
 
 func (b *backward) pool(op tensor.Pool, dOut []float32) {
-	dIn, cols := b.gradientOf(op.In), op.In.Cols()
+	dIn := b.gradientOf(op.In)
+	cols := op.In.Cols()
 	var in, out []float32
 	if op.Mode == tensor.PoolMax {
 		in, out = b.values(op.In), b.values(op.Out)

@@ -29,7 +29,9 @@ func New(device tensor.Device) *Tape {
 
 // Reset starts a new computation. The tensors of the last one are no longer valid.
 func (t *Tape) Reset() {
-	t.ops, t.err, t.results.used = t.ops[:0], nil, 0
+	t.ops = t.ops[:0]
+	t.err = nil
+	t.results.used = 0
 	t.floats.reset()
 }
 
@@ -72,13 +74,14 @@ func (t *Tape) keep(err error) {
 // pool lends tensors of the width asked for, and at least the height.
 type pool struct {
 	tensors []tensor.Tensor
-	used    int // the first so many are lent
+	used    int // tensors[:used] are in use
 }
 
 func (t *Tape) lend(p *pool, rows, cols int) tensor.Tensor {
 	index := slices.IndexFunc(p.tensors[p.used:], func(x tensor.Tensor) bool { return x.Cols() == cols })
 	if index < 0 {
-		index, p.tensors = len(p.tensors)-p.used, append(p.tensors, tensor.Tensor{})
+		index = len(p.tensors) - p.used
+		p.tensors = append(p.tensors, tensor.Tensor{})
 	}
 	slot := &p.tensors[p.used]
 	*slot, p.tensors[p.used+index] = p.tensors[p.used+index], *slot
@@ -104,7 +107,8 @@ func (a *floatArena) reset() { a.used = 0 }
 
 func (a *floatArena) take(count int) []float32 {
 	if a.used+count > len(a.values) {
-		a.values, a.used = make([]float32, 2*(len(a.values)+count)), 0
+		a.values = make([]float32, 2*(len(a.values)+count))
+		a.used = 0
 	}
 	taken := a.values[a.used:][:count:count]
 	a.used += count
@@ -114,7 +118,8 @@ func (a *floatArena) take(count int) []float32 {
 
 // rewind takes back what was handed out since mark was copied from the arena.
 func (a *floatArena) rewind(mark floatArena) {
-	if a.used = mark.used; len(a.values) != len(mark.values) {
+	a.used = mark.used
+	if len(a.values) != len(mark.values) {
 		a.used = 0
 	}
 }

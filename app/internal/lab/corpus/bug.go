@@ -1,5 +1,5 @@
 // Package corpus makes sets of bugs with known faulty lines: from files, from public releases, from the
-// fixes in a repository's history, and by planting faults. It imports source, project, vcs and plugins.
+// fixes in a repository's history, and by planting faults. It imports source, patch, project, vcs, cache and plugins.
 package corpus
 
 import (
@@ -114,10 +114,12 @@ func read(path string, check func(Bug) error) ([]Bug, error) {
 }
 
 func parseSet(text io.Reader, check func(Bug) error) (bugs []Bug, err error) {
-	lines, size := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop))), 0
+	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	size := 0
 	lines.Buffer(nil, recordLimit)
 	for number := 1; lines.Scan(); number++ {
-		if size += len(lines.Bytes()) + 1; size > setLimit {
+		size += len(lines.Bytes()) + 1
+		if size > setLimit {
 			return nil, fmt.Errorf("it holds over %d GiB", setLimit>>30)
 		}
 		if source.IsBlank(lines.Text()) {
@@ -140,7 +142,8 @@ func parseBug(record []byte, check func(Bug) error) (bug Bug, err error) {
 	if err := json.Unmarshal(record, &bug); err != nil {
 		return bug, fmt.Errorf("want one JSON object a line: %w", err)
 	}
-	bug.Language, bug.Unit = strings.ToLower(bug.Language), cmp.Or(strings.ToLower(bug.Unit), "function")
+	bug.Language = strings.ToLower(bug.Language)
+	bug.Unit = cmp.Or(strings.ToLower(bug.Unit), "function")
 	lines := source.New("", []byte(bug.Buggy)).LineCount()
 	switch err := check(bug); {
 	case bug.Version > Version:

@@ -14,9 +14,12 @@ import (
 
 var (
 	saysFix = regexp.MustCompile(`(?i)\b(bug)?fix(e[sd]|ing)?\b`)
-	// hintsAtFix is believed only of a commit that changes a test too.
-	hintsAtFix = regexp.MustCompile(`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|handle|prevent|avoid|should|don't|doesn't|not)\b`)
-	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|deprecat\w+|revert|refactor\w*|clean ?up)\b`)
+	// hintsAtFix counts only for a commit that also changes a test.
+	hintsAtFix = regexp.MustCompile(`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|` +
+		`handle|prevent|avoid|should|don't|doesn't|not)\b`)
+	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|` +
+		`ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|` +
+		`deprecat\w+|revert|refactor\w*|clean ?up)\b`)
 )
 
 // minedFileLimit keeps generated files from slowing the walk.
@@ -83,10 +86,11 @@ func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug,
 		return bug, false, err
 	}
 	plugin := host.ForFile(changes[0].Path)
-	bug, found, err = cutOut(ctx, plugin, pairOf(before, after))
+	bug, found, err = extractBug(ctx, plugin, pairOf(before, after))
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 		err = fmt.Errorf("%s in commit %s: %w", changes[0].Path, commit.ID, failure)
 	}
-	bug.ID, bug.Tested = commit.ID, len(tests) > 0
+	bug.ID = commit.ID
+	bug.Tested = len(tests) > 0
 	return bug, found, err
 }

@@ -13,8 +13,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// mostChangedLines counts lines deleted and lines inserted. A larger change is seldom one fault.
-const mostChangedLines = 20
+// maxChangedLines counts lines deleted and lines inserted. A larger change is seldom one fault.
+const maxChangedLines = 20
 
 // pair is a text and its fix.
 type pair struct{ before, after *source.File }
@@ -39,10 +39,10 @@ func (p pair) codeLines(ctx context.Context, plugin *plugins.Plugin) (code [2][]
 	return code, nil
 }
 
-// cutOut makes a bug of the function that holds most of a small change to a file.
-func cutOut(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, found bool, err error) {
+// extractBug makes a bug of the function that holds most of a small change to a file.
+func extractBug(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, found bool, err error) {
 	hunks, changed := patch.Hunks(p.before, p.after)
-	if changed == 0 || changed > mostChangedLines {
+	if changed == 0 || changed > maxChangedLines {
 		return bug, false, nil
 	}
 	bug, held, err := mostChanged(ctx, plugin, p, hunks)
@@ -61,7 +61,8 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair, hunks []pa
 	if len(inside) == 0 {
 		return bug, 0, nil
 	}
-	top, bottom := inside[0], inside[len(inside)-1]
+	top := inside[0]
+	bottom := inside[len(inside)-1]
 	fixed := after.Lines(function.first+top.NewLine-top.Line, function.last+bottom.NewLine+bottom.Inserted-bottom.Line-bottom.Deleted)
 	bug, err = Label(ctx, plugin, before.Lines(function.first, function.last), fixed)
 	if len(bug.FaultyLines) == 0 {
@@ -88,7 +89,8 @@ func Label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bu
 			for i, line := range deleted {
 				// A line that was only indented anew, to stand inside a new block, is not what was wrong.
 				if isCode(line) && (i == 0 || !slices.Contains(inserted, line)) {
-					bug.FaultyLines, bug.Omission = append(bug.FaultyLines, h.Line+i), false
+					bug.FaultyLines = append(bug.FaultyLines, h.Line+i)
+					bug.Omission = false
 				}
 			}
 		default:
@@ -103,11 +105,11 @@ func Label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bu
 
 func isCode(line string) bool { return line != "" }
 
-var quotedOrMark = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\S`)
+var quotedOrSymbol = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\S`)
 
-// withoutSpace keeps the white space between quotes, which is no matter of layout.
+// withoutSpace keeps the white space between quotes, which is not formatting.
 func withoutSpace(lines []string) string {
-	return strings.Join(quotedOrMark.FindAllString(strings.Join(lines, "\n"), -1), "")
+	return strings.Join(quotedOrSymbol.FindAllString(strings.Join(lines, "\n"), -1), "")
 }
 
 func sizeOf(hunks []patch.Hunk) (size int) {
@@ -117,10 +119,10 @@ func sizeOf(hunks []patch.Hunk) (size int) {
 	return size
 }
 
-// lineRange holds both its ends.
+// lineRange includes both its ends.
 type lineRange struct{ first, last int }
 
-// holds is false of lines inserted just before the range, or just after it.
+// holds is false for lines inserted just before the range, or just after it.
 func (r lineRange) holds(h patch.Hunk) bool {
 	return (r.first < h.Line || r.first == h.Line && h.Deleted > 0) && h.Line+max(h.Deleted, 1)-1 <= r.last
 }
@@ -139,7 +141,7 @@ func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRa
 	return functions
 }
 
-// mostChangedFunction gives, of functions that hold as much, the innermost.
+// mostChangedFunction prefers the innermost function in a tie.
 func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) (best lineRange, inside []patch.Hunk) {
 	for _, function := range slices.Backward(namedFunctions(file, outline)) {
 		held := slices.DeleteFunc(slices.Clone(hunks), func(h patch.Hunk) bool { return !function.holds(h) })
@@ -150,7 +152,7 @@ func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []patch.
 	return best, inside
 }
 
-// bystander draws evenly from the functions, and the code above the first, that no hunk comes near.
+// bystander picks at random from the functions, and the code above the first, that no hunk comes near.
 func bystander(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) string {
 	others := namedFunctions(file, outline)
 	if others[0].first > 1 {

@@ -17,12 +17,13 @@ import (
 )
 
 const (
-	// mostFixedFiles is the most source files that a small fix changes.
-	mostFixedFiles = 3
-	// leastAnchor is how many bytes of code must be the same in a row for a line among them to be the same line.
+	// maxFixedFiles is the most source files that a small fix changes.
+	maxFixedFiles = 3
+	// minMatchBytes is how many bytes of code must be the same in a row for a line among them to be the same line.
 	// A lone brace is in every file.
-	leastAnchor = 20
-	// tracedFormat is part of the cache's keys. Change it with the rules of what a fix is, or of which lines it blames.
+	minMatchBytes = 20
+	// tracedFormat is part of the cache's keys. Change it with the rules of what a fix is, or of which lines it labels
+	// faulty.
 	tracedFormat = "traced/1"
 )
 
@@ -59,7 +60,8 @@ func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, fi
 	if err != nil && !errors.Is(err, vcs.ErrShallow) {
 		return faults, err
 	}
-	tracer, seen := newTracer(files, host), map[string]bool{}
+	tracer := newTracer(files, host)
+	seen := map[string]bool{}
 	err = repository.Walk(ctx, head, func(commit vcs.Commit) (bool, error) {
 		if earlier[commit.ID] {
 			return true, nil
@@ -77,7 +79,8 @@ func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, fi
 		case len(fix.Lines) == 0:
 			faults.Newer++
 		case !seen[key]: // a fix that was carried to another branch is still one fault
-			seen[key], faults.Found = true, append(faults.Found, Fault{commit.ID, fix.Lines})
+			seen[key] = true
+			faults.Found = append(faults.Found, Fault{commit.ID, fix.Lines})
 			progress(len(faults.Found))
 		}
 		return true, nil
@@ -123,8 +126,8 @@ func (t tracer) trace(ctx context.Context, commit vcs.Commit) (tracedFix, error)
 
 // oldFile is nil for a file that the old tree lacks.
 func (t tracer) oldFile(name string) *source.File {
-	if namesakes := t.byStem[stemOf(name)]; t.files[name] == nil && len(namesakes) == 1 {
-		return namesakes[0]
+	if sameName := t.byStem[stemOf(name)]; t.files[name] == nil && len(sameName) == 1 {
+		return sameName[0]
 	}
 	return t.files[name]
 }
@@ -133,10 +136,11 @@ func (t tracer) oldFile(name string) *source.File {
 func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places []Place, isSmall bool, err error) {
-	if len(changes) > mostFixedFiles {
+	if len(changes) > maxFixedFiles {
 		return nil, false, nil
 	}
-	size, versions := 0, make([][2]*source.File, len(changes))
+	size := 0
+	versions := make([][2]*source.File, len(changes))
 	for i, change := range changes {
 		before, after, err := change.Contents(minedFileLimit)
 		if err != nil || before == "" || after == "" {
@@ -144,7 +148,8 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 		}
 		versions[i] = [2]*source.File{source.New(change.Path, []byte(before)), source.New(change.Path, []byte(after))}
 		_, changed := patch.Hunks(versions[i][0], versions[i][1])
-		if size += changed; size > mostChangedLines {
+		size += changed
+		if size > maxChangedLines {
 			return nil, false, nil
 		}
 	}
@@ -154,9 +159,11 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 		if old == nil {
 			continue
 		}
-		origins, plugin := originsOf(before, old), t.host.ForFile(before.Path)
+		origins := originsOf(before, old)
+		plugin := t.host.ForFile(before.Path)
 		hunks, _ := patch.Hunks(before, after)
-		if !slices.ContainsFunc(hunks, func(h patch.Hunk) bool { return isNearOld(h, origins) }) { // not worth two outlines
+		// Not worth two outlines.
+		if !slices.ContainsFunc(hunks, func(h patch.Hunk) bool { return isNearOld(h, origins) }) {
 			continue
 		}
 		bug, err := Label(ctx, plugin, before.Text, after.Text)
@@ -172,7 +179,8 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 	return places, true, nil
 }
 
-// isNearOld reports whether the old tree had a line of a hunk, or one of the next few, which an insertion is blamed on.
+// isNearOld reports whether the old tree had a line of a hunk, or one of the next few, which an insertion labels as
+// faulty.
 func isNearOld(h patch.Hunk, origins []int) bool {
 	const next = 3
 	return slices.ContainsFunc(origins[h.Line:min(h.Line+h.Deleted+next, len(origins))], func(line int) bool { return line > 0 })
@@ -182,14 +190,17 @@ func isNearOld(h patch.Hunk, origins []int) bool {
 func originsOf(later, old *source.File) []int {
 	later, old = unindented(later), unindented(old)
 	hunks, _ := patch.Hunks(old, later)
-	origins, oldLine, laterLine := make([]int, later.LineCount()+1), 1, 1
+	origins := make([]int, later.LineCount()+1)
+	oldLine := 1
+	laterLine := 1
 	for _, h := range append(hunks, patch.Hunk{Line: old.LineCount() + 1, NewLine: later.LineCount() + 1}) {
-		if same := h.NewLine - laterLine; later.LinesSpan(laterLine, h.NewLine-1).Len()-same >= leastAnchor {
+		if same := h.NewLine - laterLine; later.LinesSpan(laterLine, h.NewLine-1).Len()-same >= minMatchBytes {
 			for i := range same {
 				origins[laterLine+i] = oldLine + i
 			}
 		}
-		oldLine, laterLine = h.Line+h.Deleted, h.NewLine+h.Inserted
+		oldLine = h.Line + h.Deleted
+		laterLine = h.NewLine + h.Inserted
 	}
 	return origins
 }

@@ -16,14 +16,14 @@ import (
 
 // A function is worth mutating if it has lines to choose between, and fits one window.
 const (
-	fewestMutatedLines = 4
-	mostMutatedBytes   = 1200
+	minMutatedLines = 4
+	maxMutatedBytes = 1200
 	// linesPerEdit gives a long function more than one fault, since reading it costs the same.
 	linesPerEdit = 12
 )
 
-// editOdds makes the slips that people make most the commonest. Of a built-in plugin only these kinds are planted, since
-// the shipped probe's recipe depends on them. Any other kind, of an installed plugin, has odds of 1.
+// editOdds weighs each kind of edit by how often people make that mistake. Of a built-in plugin only these kinds are
+// planted, since the shipped probe's recipe depends on them. Any other kind, of an installed plugin, has odds of 1.
 var editOdds = map[sdk.EditKind]float64{
 	sdk.SwapOperator: 8, sdk.SwapVariable: 5, sdk.SwapConstant: 4, sdk.DropOperand: 4, sdk.DropStatement: 3,
 	sdk.DropCall: 2, sdk.SwapBuiltin: 2, sdk.SwapMember: 2,
@@ -45,7 +45,7 @@ func Mutants(ctx context.Context, originals []Original, most int, seed uint64, p
 		}
 		random := rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(file.Text)))))
 		functions := slices.DeleteFunc(namedFunctions(file, outline), func(r lineRange) bool {
-			return r.last-r.first+1 < fewestMutatedLines || len(file.Lines(r.first, r.last)) > mostMutatedBytes
+			return r.last-r.first+1 < minMutatedLines || len(file.Lines(r.first, r.last)) > maxMutatedBytes
 		})
 		random.Shuffle(len(functions), func(i, j int) { functions[i], functions[j] = functions[j], functions[i] })
 		for _, function := range functions[:min(2, len(functions))] {
@@ -57,7 +57,8 @@ func Mutants(ctx context.Context, originals []Original, most int, seed uint64, p
 				return nil, fmt.Errorf("%s: %w", file.Path, err)
 			}
 			if len(bug.FaultyLines) > 0 {
-				bug.ID, bug.Synthetic = fmt.Sprintf("mutant of %s:%d", file.Path, function.first), true
+				bug.ID = fmt.Sprintf("mutant of %s:%d", file.Path, function.first)
+				bug.Synthetic = true
 				bug.Project, bug.Group = original.Project, original.Group
 				bugs = append(bugs, bug)
 				progress(len(bugs))
@@ -68,8 +69,8 @@ func Mutants(ctx context.Context, originals []Original, most int, seed uint64, p
 }
 
 func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random *rand.Rand) (Bug, error) {
-	const mostEdits = 2000
-	edits, _, err := plugin.Edits(ctx, []byte(function), sdk.Span{End: len(function)}, mostEdits)
+	const maxEdits = 2000
+	edits, _, err := plugin.Edits(ctx, []byte(function), sdk.Span{End: len(function)}, maxEdits)
 	if err != nil {
 		return Bug{}, err
 	}
@@ -79,7 +80,8 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	for len(edits) > 0 && len(chosen) <= file.LineCount()/linesPerEdit {
 		edit := DrawSlip(edits, random)
 		chosen = append(chosen, withItsLine(file, edit))
-		first, last := file.LineAt(edit.Start), file.LineAt(edit.End)
+		first := file.LineAt(edit.Start)
+		last := file.LineAt(edit.End)
 		edits = slices.DeleteFunc(edits, func(e sdk.Edit) bool { return file.LineAt(e.Start) <= last && first <= file.LineAt(e.End) })
 	}
 	text := []byte(function)
@@ -89,7 +91,7 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 	return Label(ctx, plugin, string(text), function)
 }
 
-// Slips keeps those of a plugin's edits that are fit to plant. It changes the list.
+// Slips keeps those of a plugin's edits that can be planted as bugs. It changes the list.
 func Slips(plugin *plugins.Plugin, edits []sdk.Edit) []sdk.Edit {
 	return slices.DeleteFunc(edits, func(e sdk.Edit) bool { return plugin.Builtin() && editOdds[e.Kind] == 0 })
 }
@@ -103,7 +105,8 @@ func DrawSlip(edits []sdk.Edit, random *rand.Rand) sdk.Edit {
 	chosen, total := edits[0], 0.0
 	for _, edit := range edits {
 		odds := cmp.Or(editOdds[edit.Kind], 1) / counts[edit.Kind]
-		if total += odds; random.Float64()*total < odds {
+		total += odds
+		if random.Float64()*total < odds {
 			chosen = edit
 		}
 	}
@@ -112,7 +115,8 @@ func DrawSlip(edits []sdk.Edit, random *rand.Rand) sdk.Edit {
 
 // withItsLine widens a deletion that would leave a blank line, which would give the fault away.
 func withItsLine(file *source.File, edit sdk.Edit) sdk.Edit {
-	start, end := file.LineSpan(file.LineAt(edit.Start)).Start, file.LineSpan(file.LineAt(max(edit.End-1, edit.Start))).End
+	start := file.LineSpan(file.LineAt(edit.Start)).Start
+	end := file.LineSpan(file.LineAt(max(edit.End-1, edit.Start))).End
 	if strings.Trim(file.Text[start:edit.Start]+string(edit.Replacement)+file.Text[edit.End:end], source.Whitespace+";") == "" {
 		return sdk.Edit{Span: sdk.Span{Start: start, End: end}, Kind: edit.Kind}
 	}

@@ -21,10 +21,11 @@ type Original struct {
 }
 
 // Originals gives the fixed texts of a bug set, or the source files under any other path, tests aside. It
-// also counts what it passed over. Each file is a group, so that a split keeps its mutants together.
+// also counts what it skipped. Each file is a group, so that a split keeps its mutants together.
 func Originals(ctx context.Context, path string, host *plugins.Host) (originals []Original, skipped int, err error) {
 	add := func(name string, original Original) {
-		if original.Plugin = host.ForFile(name); original.Plugin != nil && !project.LooksLikeTestCode(name) {
+		original.Plugin = host.ForFile(name)
+		if original.Plugin != nil && !project.LooksLikeTestCode(name) {
 			originals = append(originals, original)
 		} else {
 			skipped++

@@ -7,19 +7,20 @@ import (
 	"strings"
 )
 
-// Two texts are near-duplicates when most of the shorter's shingles, which are runs of words and marks, are in the other.
+// Two texts are near-duplicates when most of the shorter's shingles, which are runs of words and symbols, are in the
+// other.
 const (
 	shingleWords = 8
 	// One shingle in shingleSample is kept, by its hash.
-	shingleSample  = 3
-	fewestShingles = 8
-	mostlyShared   = 0.7
+	shingleSample = 3
+	minShingles   = 8
+	mostlyShared  = 0.7
 )
 
-var wordOrMark = regexp.MustCompile(`[\pL\pN_]+|\S`)
+var wordOrSymbol = regexp.MustCompile(`[\pL\pN_]+|\S`)
 
-// Words gives the words and marks of a text.
-func Words(text string) []string { return wordOrMark.FindAllString(text, -1) }
+// Words gives the words and symbols of a text.
+func Words(text string) []string { return wordOrSymbol.FindAllString(text, -1) }
 
 func shinglesOf(text string) (shingles []uint64) {
 	words := Words(text)
@@ -34,7 +35,7 @@ func shinglesOf(text string) (shingles []uint64) {
 	return slices.Compact(shingles)
 }
 
-// Reserved is bugs that nothing may be learnt from.
+// Reserved is the bugs that training must exclude.
 type Reserved struct {
 	projects map[string]bool
 	holders  map[uint64][]int32 // the texts that hold each shingle
@@ -58,14 +59,16 @@ func Reserve(bugs []Bug) *Reserved {
 // HasProject reports whether a bug is from the project of a reserved one.
 func (r *Reserved) HasProject(bug Bug) bool { return r.projects[strings.ToLower(bug.Project)] }
 
-// HasText reports whether any text of a bug is a near-duplicate of a reserved one. Texts of a line or two are never that.
+// HasText reports whether any text of a bug is a near-duplicate of a reserved one. Texts of a line or two are never
+// that.
 func (r *Reserved) HasText(bug Bug) bool {
 	return len(r.sizes) > 0 && slices.ContainsFunc([]string{bug.Buggy, bug.Fixed, bug.Bystander}, func(text string) bool {
-		shingles, shared := shinglesOf(text), map[int32]int{}
+		shingles := shinglesOf(text)
+		shared := map[int32]int{}
 		for _, shingle := range shingles {
 			for _, holder := range r.holders[shingle] {
 				shared[holder]++
-				if fewer := min(len(shingles), r.sizes[holder]); fewer >= fewestShingles && float64(shared[holder]) >= mostlyShared*float64(fewer) {
+				if fewer := min(len(shingles), r.sizes[holder]); fewer >= minShingles && float64(shared[holder]) >= mostlyShared*float64(fewer) {
 					return true
 				}
 			}

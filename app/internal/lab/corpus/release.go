@@ -62,13 +62,14 @@ func (im *importer) plugin(language string) (*plugins.Plugin, error) {
 	return nil, errors.New("no plugin has the language " + language)
 }
 
-// addFunction adds the most changed function of any of the pairs. Of identity, it takes the names and the language.
+// addFunction adds the most changed function of any of the pairs. It takes the names and the language from identity.
 func (im *importer) addFunction(identity Bug, pairs ...pair) error {
 	plugin, err := im.plugin(identity.Language)
 	if err != nil {
 		return err
 	}
-	best, most := Bug{}, 0
+	best := Bug{}
+	most := 0
 	for _, p := range pairs {
 		hunks, _ := patch.Hunks(p.before, p.after)
 		bug, held, err := mostChanged(im.ctx, plugin, p, hunks)
@@ -104,7 +105,10 @@ func (im *importer) add(identity, bug Bug) {
 		im.leftOut++
 		return
 	}
-	bug.ID, bug.Project, bug.Group, bug.Synthetic = identity.ID, identity.Project, identity.Group, identity.Synthetic
+	bug.ID = identity.ID
+	bug.Project = identity.Project
+	bug.Group = identity.Group
+	bug.Synthetic = identity.Synthetic
 	bug.Tested = identity.Tested
 	im.bugs = append(im.bugs, bug)
 }

@@ -88,13 +88,14 @@ func (im *importer) quixBugs(folder string) error {
 	return eachMatch(folder, "correct_*_programs/*", func(files fs.FS, name string) error {
 		language := im.languageOf(name)
 		p, err := readPair(files, strings.TrimPrefix(name, "correct_"), name)
-		if language == "" || project.LooksLikeTestCode(name) || errors.Is(err, fs.ErrNotExist) { // the folders hold classes and tests too
+		// The folders hold classes and tests too.
+		if language == "" || project.LooksLikeTestCode(name) || errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
 		// Comments, and the notes after a function, give some of the fixes away.
 		for _, file := range []**source.File{&p.before, &p.after} {
 			if err == nil {
-				*file, err = im.functionsAlone(language, *file)
+				*file, err = im.onlyFunctions(language, *file)
 			}
 		}
 		if err != nil {
@@ -105,7 +106,7 @@ func (im *importer) quixBugs(folder string) error {
 	})
 }
 
-func (im *importer) functionsAlone(language string, file *source.File) (*source.File, error) {
+func (im *importer) onlyFunctions(language string, file *source.File) (*source.File, error) {
 	plugin, err := im.plugin(language)
 	if err != nil {
 		return nil, err

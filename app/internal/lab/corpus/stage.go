@@ -24,9 +24,9 @@ type Stage struct {
 	Command []string
 }
 
-// staging is what the layout of a language goes by.
+// staging is the input of a language's layout.
 type staging struct {
-	// program is the whole of it. tests has each assertion under a condition: that which is its number, below count.
+	// program is the full text. In tests, each assertion runs only if the variable "which" has its number, below count.
 	program, tests string
 	count          int
 	// names are those of the program's functions.
@@ -49,7 +49,8 @@ func StageOf(ctx context.Context, bug Bug, host *plugins.Host) (Stage, error) {
 	if !known || plugin == nil {
 		return Stage{}, fmt.Errorf("the tests of a set are not laid out for %s", bug.Language)
 	}
-	prefix, suffix := source.Decode([]byte(bug.Prefix)), source.Decode([]byte(bug.Suffix))
+	prefix := source.Decode([]byte(bug.Prefix))
+	suffix := source.Decode([]byte(bug.Suffix))
 	s := staging{program: prefix + source.Decode([]byte(bug.Buggy)) + suffix, tests: source.Decode([]byte(bug.Tests))}
 	var outlines [2]*sdk.Outline
 	for i, text := range []string{s.program, s.tests} {
@@ -73,7 +74,8 @@ func StageOf(ctx context.Context, bug Bug, host *plugins.Host) (Stage, error) {
 	}
 	files, program, wrap := how.files(s)
 	stage := Stage{Files: files, Program: program, Command: how.command, Offset: strings.Count(prefix, "\n")}
-	if files[program] = wrap(s.program); bug.Fixed != "" {
+	files[program] = wrap(s.program)
+	if bug.Fixed != "" {
 		stage.Fixed = wrap(prefix + source.Decode([]byte(bug.Fixed)) + suffix)
 	}
 	return stage, nil

@@ -14,7 +14,7 @@ var layouts = map[string]layout{
 	"java":       {"", javaFiles, nil},
 }
 
-func asItIs(text string) string { return text }
+func unchanged(text string) string { return text }
 
 // lastCall is the line that ends a script by running its check.
 var lastCall = regexp.MustCompile(`\n(\w+\(\w*\));?\s*$`)
@@ -32,7 +32,8 @@ var pytestFunction = regexp.MustCompile(`(?m)^def (test\w*)\(\)`)
 func pythonFiles(s staging) (map[string]string, string, func(string) string) {
 	tests, call := s.cutLastCall()
 	if call == "" && s.count > 0 { // bare assertions
-		tests, call = "def check():\n    "+strings.ReplaceAll(tests, "\n", "\n    "), "check()"
+		tests = "def check():\n    " + strings.ReplaceAll(tests, "\n", "\n    ")
+		call = "check()"
 	}
 	tests = "from program import *\nimport unittest\n" + tests + "\nclass Assertions(unittest.TestCase):\n"
 	if call != "" {
@@ -41,13 +42,14 @@ func pythonFiles(s staging) (map[string]string, string, func(string) string) {
 	for _, own := range pytestFunction.FindAllStringSubmatch(s.tests, -1) {
 		tests += "    def " + own[1] + "(self):\n        " + own[1] + "()\n"
 	}
-	return map[string]string{"test_program.py": tests}, "program.py", asItIs
+	return map[string]string{"test_program.py": tests}, "program.py", unchanged
 }
 
 func javascriptFiles(s staging) (map[string]string, string, func(string) string) {
 	tests, call := s.cutLastCall()
 	if call == "" && s.count > 0 { // bare assertions
-		tests, call = "function runAssertions() {\n"+tests+"}", "runAssertions()"
+		tests = "function runAssertions() {\n" + tests + "}"
+		call = "runAssertions()"
 	}
 	names := "{ " + strings.Join(s.names, ", ") + " }"
 	return map[string]string{
@@ -92,7 +94,8 @@ func goFiles(s staging) (map[string]string, string, func(string) string) {
 	}
 	imports := keepUsed(strings.Join(goImport.FindAllString(s.program, -1), "\n"), s.tests)
 	return map[string]string{
-		"go.mod":                        "module program\ngo 1.22\nrequire github.com/stretchr/testify v0.0.0\nreplace github.com/stretchr/testify => ./testdata\n",
+		"go.mod": "module program\ngo 1.22\nrequire github.com/stretchr/testify v0.0.0\nreplace " +
+			"github.com/stretchr/testify => ./testdata\n",
 		"testdata/go.mod":               "module github.com/stretchr/testify\ngo 1.22\n",
 		"testdata/assert/assertions.go": goAssert,
 		"program_test.go": "package main\nimport (\n" + imports + "\n)\n" + goTest.ReplaceAllString(s.tests, "func check(which int, ") +
@@ -102,10 +105,12 @@ func goFiles(s staging) (map[string]string, string, func(string) string) {
 
 func cppFiles(s staging) (map[string]string, string, func(string) string) {
 	return map[string]string{
-		"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(program CXX)\nenable_testing()\nadd_executable(program_test program_test.cpp)\n" +
-			s.each("add_test(NAME assertion_# COMMAND program_test)\nset_tests_properties(assertion_# PROPERTIES ENVIRONMENT WHICH=#)\n"),
+		"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(program " +
+			"CXX)\nenable_testing()\nadd_executable(program_test program_test.cpp)\n" +
+			s.each("add_test(NAME assertion_# COMMAND "+
+				"program_test)\nset_tests_properties(assertion_# PROPERTIES ENVIRONMENT WHICH=#)\n"),
 		"program_test.cpp": "#include \"program.hpp\"\n#include <stdlib.h>\nstatic const int which = atoi(getenv(\"WHICH\"));\n" + s.tests,
-	}, "program.hpp", asItIs
+	}, "program.hpp", unchanged
 }
 
 const pom = `<project><modelVersion>4.0.0</modelVersion><groupId>set</groupId><artifactId>program</artifactId><version>1</version>
@@ -127,7 +132,8 @@ func javaFiles(s staging) (map[string]string, string, func(string) string) {
 	files := map[string]string{"pom.xml": pom, "src/test/java/" + fileOf(s.tests): s.tests}
 	if !hasOwnTests.MatchString(s.tests) {
 		files["src/test/java/"+fileOf(s.tests)] = strings.Join(javaImport.FindAllString(s.program, -1), "\n") + "\n" + s.tests
-		files["src/test/java/MainTest.java"] = "public class MainTest { @org.junit.Test public void all() throws Exception { Main.main(new String[0]); } }\n"
+		files["src/test/java/MainTest.java"] = "public class MainTest { @org.junit.Test public void all() throws " +
+			"Exception { Main.main(new String[0]); } }\n"
 	}
-	return files, "src/main/java/" + fileOf(s.program), asItIs
+	return files, "src/main/java/" + fileOf(s.program), unchanged
 }

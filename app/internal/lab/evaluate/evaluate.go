@@ -1,5 +1,5 @@
 // Package evaluate measures how well lines are ranked on bugs whose faulty lines are known, always
-// beside two baselines. It imports locate, and the parts and data of app.
+// beside two baselines. It imports corpus, stats, scan and the packages below scan.
 package evaluate
 
 import (
@@ -30,20 +30,20 @@ const (
 // Scan is the method that ranks as a user's scan does.
 const Scan = "scan"
 
-// witness is a method that reads a scanned line.
-type witness struct {
+// lineMethod is a named way to score a scanned line.
+type lineMethod struct {
 	name  string
 	score func(score.Line) float64
 }
 
-func witnessesOf(eng *engine.Engine) []witness {
-	witnesses := []witness{{"surprisal", func(l score.Line) float64 { return l.Evidence.Surprisal }}}
+func lineMethodsOf(eng *engine.Engine) []lineMethod {
+	lineMethods := []lineMethod{{"surprisal", func(l score.Line) float64 { return l.Evidence.Surprisal }}}
 	if eng.Probe() != nil {
-		witnesses = append(witnesses,
-			witness{"BAP", func(l score.Line) float64 { return l.Evidence.BAP * l.Suspicion }},
-			witness{"line head", func(l score.Line) float64 { return l.Evidence.Head * l.Suspicion }})
+		lineMethods = append(lineMethods,
+			lineMethod{"BAP", func(l score.Line) float64 { return l.Evidence.BAP * l.Suspicion }},
+			lineMethod{"line head", func(l score.Line) float64 { return l.Evidence.Head * l.Suspicion }})
 	}
-	return append(witnesses, witness{Scan, func(l score.Line) float64 { return l.Score }})
+	return append(lineMethods, lineMethod{Scan, func(l score.Line) float64 { return l.Score }})
 }
 
 // Trial is one bug, as each method, by name, ranks its buggy text and its fixed text.
@@ -55,7 +55,8 @@ type Trial struct {
 // Run scans the bugs as a user's scan would, and measures the result. A stopped run resumes from the cache.
 // If the options have a writer, it is asked about each buggy text too.
 func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options scan.Options) (*Result, error) {
-	listing, unknown := project.Listing{}, map[string]bool{}
+	listing := project.Listing{}
+	unknown := map[string]bool{}
 	for i, bug := range bugs {
 		if len(bug.FaultyLines) > 0 {
 			buggy, fixed := textsOf(i, bug, options.Plugins)
@@ -66,16 +67,20 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options sca
 			}
 		}
 	}
-	options.Unit, options.Reduction, options.Top, options.ContextLines = sdk.ByLine, sdk.Sum, 1, 0
+	options.Unit = sdk.ByLine
+	options.Reduction = sdk.Sum
+	options.Top = 1
+	options.ContextLines = 0
 	scoring, err := scan.Scan(ctx, eng, listing, options)
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(err, ctx.Err())
 	}
 
-	r := ranker{scan: scoring, witnesses: witnessesOf(eng), host: options.Plugins}
+	r := ranker{scan: scoring, lineMethods: lineMethodsOf(eng), host: options.Plugins}
 	if options.Writer != nil {
 		listing.Files = slices.DeleteFunc(listing.Files, func(text source.Location) bool { return !strings.Contains(text.Path, "/buggy/") })
-		if r.prompted, err = scan.Prompt(ctx, listing, options); err != nil || ctx.Err() != nil {
+		r.prompted, err = scan.Prompt(ctx, listing, options)
+		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
@@ -101,7 +106,7 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options sca
 		}
 	}
 	var methods []string
-	for _, w := range r.witnesses {
+	for _, w := range r.lineMethods {
 		methods = append(methods, w.name)
 	}
 	if r.prompted == nil {
@@ -126,7 +131,7 @@ func textsOf(index int, bug corpus.Bug, host *plugins.Host) (buggy, fixed source
 type ranker struct {
 	// prompted may be nil.
 	scan, prompted *report.Report
-	witnesses      []witness
+	lineMethods    []lineMethod
 	host           *plugins.Host
 }
 
@@ -136,16 +141,18 @@ func (r ranker) rank(ctx context.Context, text source.Location, bug corpus.Bug) 
 	if !found {
 		return nil, nil
 	}
-	file, outline := source.New(text.Path, []byte(text.Text)), &sdk.Outline{}
+	file := source.New(text.Path, []byte(text.Text))
+	outline := &sdk.Outline{}
 	if scored.Outline != report.NoOutline {
 		if outline, err = r.host.ForFile(text.Path).Outline(ctx, []byte(file.Text)); err != nil {
 			return nil, err
 		}
 	}
-	code, rankings := file.CodeLines(outline), map[string]stats.Ranking{}
+	code := file.CodeLines(outline)
+	rankings := map[string]stats.Ranking{}
 	for _, line := range scored.Lines {
 		scores := map[string]float64{}
-		for _, w := range r.witnesses {
+		for _, w := range r.lineMethods {
 			scores[w.name] = w.score(line)
 		}
 		if r.prompted != nil {

@@ -45,7 +45,8 @@ func (r *Result) WriteText(out io.Writer) error {
 	if len(r.Groups) > 0 {
 		fmt.Fprintf(table, "Top-k is the percentage of bugs with a faulty line in the first k, ties averaged; lead is top-1\n"+
 			"less the longest body line's. In brackets are 95%% intervals. P@k is on the %d bugs with several\n"+
-			"faulty lines, and AUC on the %d that have their fix.\n%s on %s, with %s context and the probe: %s.\n",
+			"faulty lines, and AUC on the %d that have their fix.\n%s on %s, "+
+			"with %s context and the probe: %s.\n",
 			r.Groups[0].MultiLine, r.Groups[0].Pairs, report.Plain(r.Model), r.Device, r.Context, report.Plain(cmp.Or(r.Probe, "none")))
 	}
 	return table.Flush()

@@ -31,7 +31,7 @@ func (e Estimate) String() string {
 	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
 }
 
-// Mean is the mean of values, which are not none.
+// Mean is the mean of values, which must not be empty.
 func Mean(values []float64) float64 {
 	sum := 0.0
 	for _, value := range values {
@@ -40,9 +40,10 @@ func Mean(values []float64) float64 {
 	return sum / float64(len(values))
 }
 
-// Bootstrap gives the mean of values, which are not none, with a percentile interval from a fixed seed.
+// Bootstrap gives the mean of values, which must not be empty, with a percentile interval from a fixed seed.
 func Bootstrap(values []float64) Estimate {
-	random, means := rand.New(rand.NewPCG(1, 1)), make([]float64, resamples)
+	random := rand.New(rand.NewPCG(1, 1))
+	means := make([]float64, resamples)
 	for i := range means {
 		for range values {
 			means[i] += values[random.IntN(len(values))]

@@ -21,14 +21,15 @@ func (r Ranking) Highest() float64 {
 	return slices.MaxFunc(r, func(a, b Ranked) int { return cmp.Compare(a.Score, b.Score) }).Score
 }
 
-// group counts the items above a score, and those level with it.
+// group counts the items above a score, and those tied with it.
 func (r Ranking) group(score float64) (above, tied, tiedFaulty int) {
 	for _, item := range r {
 		switch {
 		case item.Score > score:
 			above++
 		case item.Score == score && item.Faulty:
-			tied, tiedFaulty = tied+1, tiedFaulty+1
+			tied++
+			tiedFaulty++
 		case item.Score == score:
 			tied++
 		}

@@ -29,8 +29,9 @@ func (s *Study) failingCandidate(ctx context.Context, key Key, task corpus.Bug) 
 				return "", writerFailure{fmt.Errorf("the writer failed: %w", err)}
 			}
 			a := Attempt{Key: key, Arm: Candidate, Number: number, Outcome: CutOff, Tokens: replies[0].Tokens, Code: replies[0].Code()}
-			if task.Buggy = a.Code; !replies[0].CutOff {
-				a.Outcome, err = s.judgeCandidate(ctx, task)
+			task.Buggy = a.Code
+			if !replies[0].CutOff {
+				a.Outcome, err = s.testCandidate(ctx, task)
 			}
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return "", err
@@ -61,8 +62,8 @@ func candidateRequest(task corpus.Bug) writer.Request {
 	return request
 }
 
-// judgeCandidate counts a program that lacks the function, or does not build, as one that did not parse.
-func (s *Study) judgeCandidate(ctx context.Context, task corpus.Bug) (_ Outcome, err error) {
+// testCandidate counts a program that lacks the function, or does not build, as one that did not parse.
+func (s *Study) testCandidate(ctx context.Context, task corpus.Bug) (_ Outcome, err error) {
 	p, _, err := s.open(ctx, task)
 	if p != nil {
 		defer func() { err = errors.Join(err, p.Rig.Close()) }()

@@ -35,20 +35,22 @@ func NeedsReader(localizer string) bool {
 	return runsEdits(localizer) || scans && method != score.Prompt
 }
 
-// writerFailure is no fault of a task's, so it stops the study and leaves nothing out.
+// writerFailure is not caused by a task, so it stops the study and leaves no task out.
 type writerFailure struct{ error }
 
 func (f writerFailure) Unwrap() error { return f.error }
 
-// place takes a task through the funnel.
-func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *program) (err error) {
+// chooseSpans picks a task's suspect and placebo lines, or says why it is left out.
+func (s *Study) chooseSpans(ctx context.Context, task *Task, bug corpus.Bug, p *program) (err error) {
 	if pass, err := p.try(ctx, p.site.File.Text); err != nil || pass {
 		task.LeftOut = NoFailingTest
 		return err
 	}
 	seen, design := p.Staged, s.Log.design
-	if task.LeftOut = NoFailingTest; design.Public {
-		if task.LeftOut = NoPublicTest; bug.ExampleTests == "" {
+	task.LeftOut = NoFailingTest
+	if design.Public {
+		task.LeftOut = NoPublicTest
+		if bug.ExampleTests == "" {
 			return nil
 		}
 		if seen, err = s.stages.OpenPublic(ctx, bug); err != nil {
@@ -57,14 +59,16 @@ func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *progra
 		defer func() { err = errors.Join(err, seen.Rig.Close()) }()
 	}
 	options := s.Case
-	if options.TestTimeout = time.Duration(p.testSeconds * float64(time.Second)); !runsEdits(design.Localizer) {
+	options.TestTimeout = time.Duration(p.testSeconds * float64(time.Second))
+	if !runsEdits(design.Localizer) {
 		options.Order, options.Engine = repair.NoEdits, nil
 	}
 	session, err := repair.Begin(ctx, seen.Project, seen.Rig, options)
 	if err != nil || len(session.Ranking().Failures()) == 0 {
 		return err
 	}
-	if task.LeftOut = NoCoverage; !slices.ContainsFunc(session.Ranking().Failures(), func(f diagnose.Failure) bool { return len(f.Lines) > 0 }) {
+	task.LeftOut = NoCoverage
+	if !slices.ContainsFunc(session.Ranking().Failures(), func(f diagnose.Failure) bool { return len(f.Lines) > 0 }) {
 		return nil
 	}
 	scores, err := s.score(ctx, session, p.site.File, bug.SpecBesideCode())
@@ -74,7 +78,8 @@ func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *progra
 	}
 	// Every writer gets the same placebo.
 	random := rand.New(rand.NewPCG(s.seedOf(bug.ID, Placebo, -1), 0))
-	if task.Suspect, task.Placebo, task.LeftOut = spansOf(body, tied, design.Widen, random); task.LeftOut == "" {
+	task.Suspect, task.Placebo, task.LeftOut = spansOf(body, tied, design.Widen, random)
+	if task.LeftOut == "" {
 		task.Function = function
 	}
 	return nil
@@ -82,7 +87,8 @@ func (s *Study) place(ctx context.Context, task *Task, bug corpus.Bug, p *progra
 
 // score gives the localizer's score of each line that it ranks.
 func (s *Study) score(ctx context.Context, session *repair.Session, file *source.File, spec string) (map[int]float64, error) {
-	scores, localizer := map[int]float64{}, s.Log.design.Localizer
+	scores := map[int]float64{}
+	localizer := s.Log.design.Localizer
 	if method, scans := scanMethods[localizer]; scans {
 		lines, err := s.scan(ctx, file, method)
 		for _, line := range lines {
@@ -115,8 +121,11 @@ func (s *Study) score(ctx context.Context, session *repair.Session, file *source
 }
 
 func (s *Study) scan(ctx context.Context, file *source.File, method score.Method) ([]score.Line, error) {
-	options, location := s.Case.Scan, source.Location{Path: file.Path, Text: file.Text}
-	options.Method, options.Writer, options.Progress = method, s.Writer, func(int64, int64) {}
+	options := s.Case.Scan
+	location := source.Location{Path: file.Path, Text: file.Text}
+	options.Method = method
+	options.Writer = s.Writer
+	options.Progress = func(int64, int64) {}
 	if method != score.Prompt {
 		inspection, err := scan.Inspect(ctx, s.Case.Engine, location, options)
 		if err != nil {

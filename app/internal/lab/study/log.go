@@ -1,6 +1,6 @@
-// Package study asks whether knowing where a bug is helps a writer to repair it. It sets filling in the suspect lines
-// beside filling in random ones, and beside writing the function anew. It imports every task before it, and the parts
-// and data of app.
+// Package study asks whether knowing where a bug is helps a writer to repair it. It compares filling in the suspect
+// lines with filling in random ones, and with rewriting the function. It imports tested, corpus, stats, repair and the
+// packages below repair.
 package study
 
 import (
@@ -48,7 +48,7 @@ type Task struct {
 	Family string `json:"family"`
 	// Hash is of the set's record.
 	Hash string `json:"sha256"`
-	// LeftOut is where it left the funnel, and Detail any error. Such a task has none of the rest.
+	// LeftOut is why the task does not count, and Detail any error. Such a task has none of the rest.
 	LeftOut Stage  `json:"left_out,omitempty"`
 	Detail  string `json:"detail,omitempty"`
 	// The lines are of the program as it is laid out for its tests.
@@ -76,7 +76,7 @@ var stages = []Stage{CannotRun, NoCandidate, NoFailingTest, NoPublicTest, NoCove
 // Arm is a way to ask for a repair.
 type Arm string
 
-// The arms. Candidate is none: it marks the attempts at a description.
+// The arms. Candidate is not one: it marks the attempts at a description.
 const (
 	Blind     Arm = "blind"
 	Localized Arm = "localized"
@@ -148,7 +148,7 @@ func StartLog(path string, design Design) (*Log, error) {
 	case l.design == nil:
 		return l, l.add(entry{Design: &design})
 	case *l.design != design:
-		return nil, fmt.Errorf("%s is of another study, with %s. This one has %s: name another log", path, l.design, design)
+		return nil, fmt.Errorf("%s belongs to another study, with %s. This one has %s: name another log", path, l.design, design)
 	}
 	return l, nil
 }
@@ -186,7 +186,7 @@ func (l *Log) take(e entry) error {
 			l.attempts[a.Key] = map[Arm][]Attempt{}
 		}
 		if next := len(l.attempts[a.Key][a.Arm]); a.Number != next {
-			return fmt.Errorf("the %s attempt %d at %s stands where %d should", a.Arm, a.Number, a.ID, next)
+			return fmt.Errorf("the %s attempt %d at %s is out of order: expected %d", a.Arm, a.Number, a.ID, next)
 		}
 		l.attempts[a.Key][a.Arm] = append(l.attempts[a.Key][a.Arm], a)
 	}

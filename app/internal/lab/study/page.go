@@ -68,7 +68,8 @@ func roundStep(value float64) float64 {
 // axis spans round values around low and high. It gives their ticks, and the pixel of any value.
 func axis(low, high, pixels float64) (ticks []tick, at func(float64) float64) {
 	step := roundStep(high - low)
-	first, last := math.Floor(low/step), math.Ceil(high/step)
+	first := math.Floor(low / step)
+	last := math.Ceil(high / step)
 	at = func(value float64) float64 { return math.Round(10*pixels*(value/step-first)/(last-first)) / 10 }
 	for n := first; n <= last; n++ {
 		ticks = append(ticks, tick{at(n * step), fmt.Sprint(int(math.Round(n * step)))})
@@ -86,7 +87,8 @@ func curvesOf(g Group) (c curves) {
 	tokens, percent := 10.0, 10.0
 	for _, f := range g.Arms {
 		end := f.Curve[len(f.Curve)-1]
-		tokens, percent = max(tokens, float64(end.Tokens)), max(percent, 100*end.Unlocked)
+		tokens = max(tokens, float64(end.Tokens))
+		percent = max(percent, 100*end.Unlocked)
 	}
 	var x, y func(float64) float64
 	c.Across, x = axis(0, tokens, plotWidth)
@@ -117,7 +119,8 @@ func forestOf(g Group) (f forest) {
 	const rowHeight = 32
 	low, high := -10.0, 10.0
 	for _, c := range g.Comparisons {
-		low, high = min(low, 100*c.Lead.Low), max(high, 100*c.Lead.High)
+		low = min(low, 100*c.Lead.Low)
+		high = max(high, 100*c.Lead.High)
 	}
 	var x func(float64) float64
 	f.Across, x = axis(low, high, plotWidth)

@@ -35,12 +35,12 @@ func readProgram(ctx context.Context, staged *tested.Staged, code string, host *
 
 // time gives each test four times what the reference takes for all, and at least a second. It reports whether the
 // tests pass with the fix. With no fix, the reference is the program itself, up to its first failure.
-func (p *program) time(ctx context.Context, patience float64) (sound bool, err error) {
+func (p *program) time(ctx context.Context, timeout float64) (isValid bool, err error) {
 	reference, seconds := p.Fixed, 0.0
 	if reference == "" {
 		reference = p.site.File.Text
 	}
-	results, pass, err := p.Try(ctx, reference, sdk.Plan{StopAtFailure: true, TestSeconds: patience})
+	results, pass, err := p.Try(ctx, reference, sdk.Plan{StopAtFailure: true, TestSeconds: timeout})
 	for _, result := range results {
 		if result.Outcome != sdk.TimedOut {
 			seconds += result.Seconds
@@ -57,7 +57,9 @@ func (p *program) try(ctx context.Context, text string) (pass bool, err error) {
 
 // functions gives the lines of each outermost function of the record, from the one that names it.
 func (p *program) functions() map[Lines]*sdk.Function {
-	file, outline, functions := p.site.File, p.site.Outline, map[Lines]*sdk.Function{}
+	file := p.site.File
+	outline := p.site.Outline
+	functions := map[Lines]*sdk.Function{}
 	for i, function := range outline.Functions {
 		span := repair.LinesOf(file, function)
 		lines := Lines{file.LineAt(span.Start), file.LineAt(span.End - 1)}
@@ -71,19 +73,26 @@ func (p *program) functions() map[Lines]*sdk.Function {
 // hottest gives the function that has the best score, the lines of code of its body, and those of them that have that
 // score. Of equals it takes the entry point, and else the first. Lines with no score come last.
 func (p *program) hottest(scores map[int]float64, entryPoint string) (function Lines, body, tied []int) {
-	file, best, isEntry := p.site.File, math.Inf(-1), false
+	file := p.site.File
+	best := math.Inf(-1)
+	isEntry := false
 	code := file.CodeLines(p.site.Outline)
 	for lines, candidate := range p.functions() {
-		own, highest := []int{}, math.Inf(-1)
+		own := []int{}
+		highest := math.Inf(-1)
 		for line := file.LineAt(candidate.Signature.End-1) + 1; line <= lines.Last; line++ {
 			if score, scored := scores[line]; code[line] != "" && (line < lines.Last || strings.Trim(code[line], "}); ") != "") {
-				if own = append(own, line); scored {
+				own = append(own, line)
+				if scored {
 					highest = max(highest, score)
 				}
 			}
 		}
 		if highest > best || highest == best && body != nil && !isEntry && (candidate.Name == entryPoint || lines.First < function.First) {
-			function, body, best, isEntry = lines, own, highest, candidate.Name == entryPoint
+			function = lines
+			body = own
+			best = highest
+			isEntry = candidate.Name == entryPoint
 		}
 	}
 	return function, body, slices.DeleteFunc(slices.Clone(body), func(line int) bool {
@@ -95,7 +104,8 @@ func (p *program) hottest(scores map[int]float64, entryPoint string) (function L
 func (p *program) question(task Task, arm Arm, spec string) repair.Question {
 	site := p.site
 	site.Function = p.functions()[task.Function]
-	q, lines := repair.Question{Site: &site, Strategy: repair.Infill, Spec: spec}, task.Suspect
+	q := repair.Question{Site: &site, Strategy: repair.Infill, Spec: spec}
+	lines := task.Suspect
 	switch arm {
 	case Blind:
 		q.Strategy, lines = repair.Resample, task.Function

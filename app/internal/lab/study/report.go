@@ -8,9 +8,9 @@ import (
 	"bugmap/app/internal/lab/stats"
 )
 
-// The rule for a win: localized leads the placebo by leastLead in success per attempt, with an adjusted p under
-// highestP, and is ahead of blind, in leastFamilies of models.
-const leastLead, highestP, leastFamilies = 0.05, 0.05, 2
+// The rule for a win: localized leads the placebo by minLead in success per attempt, with an adjusted p under
+// maxP, and is ahead of blind, in minFamilies of models.
+const minLead, maxP, minFamilies = 0.05, 0.05, 2
 
 // Report is the figures of a log. Shares are from 0 to 1.
 type Report struct {
@@ -39,7 +39,7 @@ type Group struct {
 	MeetsRule   bool         `json:"meets_rule"`
 }
 
-// Loss is how many records left the funnel at a stage.
+// Loss is how many records were left out for one reason.
 type Loss struct {
 	Stage Stage `json:"stage"`
 	Count int   `json:"count"`
@@ -68,14 +68,14 @@ type Point struct {
 	Unlocked float64 `json:"unlocked"`
 }
 
-// Comparison sets the localized arm against another.
+// Comparison compares the localized arm with another.
 type Comparison struct {
 	Against Arm `json:"against"`
 	// Lead is in success per attempt. Wins counts the tasks that only localized unlocked, and Losses only the other.
 	Lead   stats.Estimate `json:"lead"`
 	Wins   int            `json:"wins"`
 	Losses int            `json:"losses"`
-	// P is of exact McNemar. Holm's adjustment is over every comparison of the report.
+	// P is from McNemar's exact test. Holm's adjustment is over every comparison of the report.
 	P        float64 `json:"p"`
 	Adjusted float64 `json:"adjusted_p"`
 }
@@ -116,16 +116,17 @@ func (r *Report) conclude() {
 		placebo, blind := &g.Comparisons[0], &g.Comparisons[1]
 		placebo.Adjusted, blind.Adjusted, adjusted = adjusted[0], adjusted[1], adjusted[2:]
 		const rounding = 1e-9
-		g.MeetsRule = placebo.Lead.Mean > leastLead-rounding && placebo.Wins > placebo.Losses && placebo.Adjusted < highestP && blind.Lead.Mean > rounding
+		g.MeetsRule = placebo.Lead.Mean > minLead-rounding && placebo.Wins > placebo.Losses && placebo.Adjusted < maxP && blind.Lead.Mean > rounding
 		if g.MeetsRule && g.Writer != "" && !slices.Contains(r.Families, g.Family) {
 			r.Families = append(r.Families, g.Family)
 		}
 	}
-	r.Win = len(r.Families) >= leastFamilies
+	r.Win = len(r.Families) >= minFamilies
 }
 
 func (l *Log) measure(tasks []Task) Group {
-	g, lost := Group{Records: len(tasks), LeftOut: []Loss{}, Arms: []Figures{}, Comparisons: []Comparison{}}, map[Stage]int{}
+	g := Group{Records: len(tasks), LeftOut: []Loss{}, Arms: []Figures{}, Comparisons: []Comparison{}}
+	lost := map[Stage]int{}
 	var counted []Key
 	for _, task := range tasks {
 		switch {
@@ -142,7 +143,8 @@ func (l *Log) measure(tasks []Task) Group {
 			g.LeftOut = append(g.LeftOut, Loss{stage, lost[stage]})
 		}
 	}
-	if g.Tasks = len(counted); g.Tasks > 0 {
+	g.Tasks = len(counted)
+	if g.Tasks > 0 {
 		for _, arm := range arms {
 			g.Arms = append(g.Arms, l.figuresOf(counted, arm))
 		}
@@ -180,16 +182,25 @@ func clustered(keys []Key, value func(Key) float64) stats.Estimate {
 func (l *Log) figuresOf(keys []Key, arm Arm) Figures {
 	var all []Attempt
 	var costs []int
-	tokens, distinct, mostSpent := 0, 0, 0
+	tokens := 0
+	distinct := 0
+	mostSpent := 0
 	for _, key := range keys {
-		attempts, spent, programs := l.attempts[key][arm], 0, map[string]bool{"": true}
+		attempts := l.attempts[key][arm]
+		spent := 0
+		programs := map[string]bool{"": true}
 		first := slices.IndexFunc(attempts, func(a Attempt) bool { return a.Outcome == Passed })
 		for i, a := range attempts {
-			if spent, programs[a.Program] = spent+a.Tokens, true; i == first {
+			spent += a.Tokens
+			programs[a.Program] = true
+			if i == first {
 				costs = append(costs, spent)
 			}
 		}
-		all, tokens, distinct, mostSpent = append(all, attempts...), tokens+spent, distinct+len(programs)-1, max(mostSpent, spent)
+		all = append(all, attempts...)
+		tokens += spent
+		distinct += len(programs) - 1
+		mostSpent = max(mostSpent, spent)
 	}
 	share := func(n int) float64 { return float64(n) / float64(len(all)) }
 	f := Figures{

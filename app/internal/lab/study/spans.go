@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// widestShare is the most of a function's lines of code that a suspect span may have.
-const widestShare = 0.6
+// maxSpanShare is the most of a function's lines of code that a suspect span may have.
+const maxSpanShare = 0.6
 
 // Lines are from First to Last, counted from 1.
 type Lines struct {
@@ -15,11 +15,13 @@ type Lines struct {
 }
 
 // spansOf takes the lines of code of a function's body, in order, and those of them that tie as the most suspicious.
-// A span's length is its lines of code. The placebo has nothing else, and the suspect span keeps what lies between its own.
+// A span's length is its lines of code. The placebo has nothing else, and the suspect span keeps what lies between its
+// own.
 func spansOf(body, tied []int, widen int, random *rand.Rand) (suspect, placebo Lines, leftOut Stage) {
-	first, last := max(slices.Index(body, slices.Min(tied))-widen, 0), min(slices.Index(body, slices.Max(tied))+widen, len(body)-1)
+	first := max(slices.Index(body, slices.Min(tied))-widen, 0)
+	last := min(slices.Index(body, slices.Max(tied))+widen, len(body)-1)
 	length := last - first + 1
-	if float64(length) > widestShare*float64(len(body)) {
+	if float64(length) > maxSpanShare*float64(len(body)) {
 		return suspect, placebo, TooWide
 	}
 	var choices []Lines

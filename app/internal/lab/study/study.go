@@ -25,7 +25,7 @@ type Study struct {
 	Writer writer.Writer
 	// Family is the writer's line of models. A win must hold in two. The default is guessed from its name.
 	Family string
-	// Case shapes the localizer. Its TestTimeout is only for the run that sets each task's own.
+	// Case has the localizer's options. Its TestTimeout is only for the run that sets each task's own.
 	Case    repair.Options
 	Sandbox testrun.Authorization
 	// Say is told of each task as it ends, and Progress of the tasks done.
@@ -78,10 +78,11 @@ func (s *Study) seedOf(id string, arm Arm, number int) uint64 {
 }
 
 func (s *Study) complete(ctx context.Context, bug corpus.Bug) (err error) {
-	key, hash := Key{s.model, bug.ID}, hashOf([]string{bug.Prefix, bug.Buggy, bug.Suffix, bug.Tests, bug.ExampleTests, bug.Spec})
-	task, isPlaced := s.Log.tasks[key]
+	key := Key{s.model, bug.ID}
+	hash := hashOf([]string{bug.Prefix, bug.Buggy, bug.Suffix, bug.Tests, bug.ExampleTests, bug.Spec})
+	task, hasSpans := s.Log.tasks[key]
 	switch {
-	case !isPlaced:
+	case !hasSpans:
 		task = Task{Key: key, Family: s.Family, Hash: hash}
 	case task.Hash != hash:
 		return errors.New("the log has another record by that id")
@@ -92,9 +93,9 @@ func (s *Study) complete(ctx context.Context, bug corpus.Bug) (err error) {
 	if p != nil {
 		defer func() { err = errors.Join(err, p.Rig.Close()) }()
 	}
-	if !isPlaced {
+	if !hasSpans {
 		if err == nil && p != nil {
-			err = s.place(ctx, &task, bug, p)
+			err = s.chooseSpans(ctx, &task, bug, p)
 		}
 		err = s.record(ctx, &task, err)
 	}
@@ -118,31 +119,33 @@ func (s *Study) complete(ctx context.Context, bug corpus.Bug) (err error) {
 // prepare lays out the record's program, or puts one of the writer's own in its place. With none, the task is left out.
 func (s *Study) prepare(ctx context.Context, task *Task, bug *corpus.Bug) (p *program, err error) {
 	if bug.Tests == "" {
-		return nil, errors.New("it has none")
+		return nil, errors.New("the record has no tests")
 	}
 	if s.Log.design.Candidates > 0 {
-		if bug.Buggy, err = s.failingCandidate(ctx, task.Key, *bug); bug.Buggy == "" {
+		bug.Buggy, err = s.failingCandidate(ctx, task.Key, *bug)
+		if bug.Buggy == "" {
 			task.LeftOut = NoCandidate
 			return nil, err
 		}
 	}
-	p, sound, err := s.open(ctx, *bug)
-	if err == nil && !sound {
-		err = errors.New("they do not build, or do not pass with the fix")
+	p, isValid, err := s.open(ctx, *bug)
+	if err == nil && !isValid {
+		err = errors.New("the tests do not build, or do not pass with the fix")
 	}
 	return p, err
 }
 
 // open gives a program to close, unless it is nil, whatever the error.
-func (s *Study) open(ctx context.Context, bug corpus.Bug) (p *program, sound bool, err error) {
+func (s *Study) open(ctx context.Context, bug corpus.Bug) (p *program, isValid bool, err error) {
 	staged, err := s.stages.Open(ctx, bug)
 	if err != nil {
 		return nil, false, err
 	}
-	if p, err = readProgram(ctx, staged, bug.Buggy, s.Case.Scan.Plugins); err == nil {
-		sound, err = p.time(ctx, s.Case.TestTimeout.Seconds())
+	p, err = readProgram(ctx, staged, bug.Buggy, s.Case.Scan.Plugins)
+	if err == nil {
+		isValid, err = p.time(ctx, s.Case.TestTimeout.Seconds())
 	}
-	return p, sound, err
+	return p, isValid, err
 }
 
 // record logs a task. An error of the task's own leaves it out, and any other is returned.
@@ -151,7 +154,8 @@ func (s *Study) record(ctx context.Context, task *Task, err error) error {
 		return cmp.Or(ctx.Err(), err)
 	}
 	if err != nil {
-		task.LeftOut, task.Detail = CannotRun, fmt.Sprintf("%.300s", err)
+		task.LeftOut = CannotRun
+		task.Detail = fmt.Sprintf("%.300s", err)
 	}
 	if task.LeftOut != "" {
 		s.Say(strings.TrimSuffix(fmt.Sprintf("%s is left out, as %s: %s", task.ID, task.LeftOut, task.Detail), ": "))
@@ -172,7 +176,7 @@ func (s *Study) attempt(ctx context.Context, p *program, key Key, arm Arm, q rep
 		}
 		for _, reply := range replies {
 			a := Attempt{Key: key, Arm: arm, Number: next, Tokens: reply.Tokens, Code: reply.Code()}
-			if err := cmp.Or(p.judge(ctx, q, reply, &a), ctx.Err()); err != nil {
+			if err := cmp.Or(p.testAttempt(ctx, q, reply, &a), ctx.Err()); err != nil {
 				return err
 			}
 			if err := s.Log.add(entry{Attempt: &a}); err != nil {
@@ -184,7 +188,7 @@ func (s *Study) attempt(ctx context.Context, p *program, key Key, arm Arm, q rep
 	return nil
 }
 
-func (p *program) judge(ctx context.Context, q repair.Question, reply writer.Reply, a *Attempt) (err error) {
+func (p *program) testAttempt(ctx context.Context, q repair.Question, reply writer.Reply, a *Attempt) (err error) {
 	draft, usable := q.DraftOf(ctx, reply)
 	switch {
 	case reply.CutOff:

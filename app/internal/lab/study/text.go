@@ -13,8 +13,9 @@ import (
 
 // Rule says what counts as a win.
 func (*Report) Rule() string {
-	return fmt.Sprintf("Localization wins if it leads the placebo by %.0f points of success per attempt, with an adjusted p under %g, "+
-		"and is ahead of blind, in %d families of models.", 100*leastLead, highestP, leastFamilies)
+	return fmt.Sprintf("Localization wins if it leads the placebo by %.0f points of success per "+
+		"attempt, with an adjusted p under %g, "+
+		"and is ahead of blind, in %d families of models.", 100*minLead, maxP, minFamilies)
 }
 
 // Conclusion says whether the rule is met.
@@ -52,7 +53,7 @@ func (r *Report) WriteText(out io.Writer) error {
 				f.Arm, f.Success.Percent(g.Tasks), f.Unlocked, f.UnlockedShare, f.Tokens, 100*f.NoOp, 100*f.Distinct, 100*f.Unparsed, 100*f.CutOff)
 		}
 		for _, c := range g.Comparisons {
-			fmt.Fprintf(table, "  localized less %s: %s points; unlocked by one alone %d to %d, p = %.3g, adjusted %.3g\n",
+			fmt.Fprintf(table, "  localized minus %s: %s points; unlocked by only one of them %d to %d, p = %.3g, adjusted %.3g\n",
 				c.Against, c.Lead.Percent(g.Tasks), c.Wins, c.Losses, c.P, c.Adjusted)
 		}
 		fmt.Fprintln(table)

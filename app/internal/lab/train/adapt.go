@@ -13,8 +13,8 @@ import (
 	"bugmap/probe"
 )
 
-// adaptingSpeed is low, as a team has hundreds of fixes where the probe has seen thousands.
-const adaptingSpeed = 0.3
+// adaptingRateFactor is low, as a team has hundreds of fixes where the probe has seen thousands.
+const adaptingRateFactor = 0.3
 
 // Comparison is how a probe ranks bugs that played no part in adapting it, before and after. Shares are from 0 to 1.
 type Comparison struct {
@@ -25,13 +25,13 @@ type Comparison struct {
 	Gain stats.Estimate
 }
 
-// fewestToJudge is the number of bugs under which a bootstrap interval would mislead.
-const fewestToJudge = 20
+// minBugsToCompare is the number of bugs under which a bootstrap interval would mislead.
+const minBugsToCompare = 20
 
 // Verdict says in words whether adapting helped.
 func (c Comparison) Verdict() string {
 	switch {
-	case c.Bugs < fewestToJudge:
+	case c.Bugs < minBugsToCompare:
 		return "That is too few bugs to tell whether adapting helped."
 	case c.Gain.Low > 0:
 		return "Adapting helped."
@@ -41,23 +41,24 @@ func (c Comparison) Verdict() string {
 	return "Adapting made no clear difference."
 }
 
-// Adapt trains the engine's probe further, and judges the result on the latest bugs of each project,
+// Adapt trains the engine's probe further, and evaluates the result on the latest bugs of each project,
 // which it sets aside first. The engine must keep states, and is left using the new probe.
 func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Options) (*probe.Probe, Comparison, error) {
 	if eng.Probe() == nil {
 		return nil, Comparison{}, errors.New("there is no probe to adapt")
 	}
-	r, p := &run{Options: options, engine: eng}, eng.Probe().Clone()
+	r := &run{Options: options, engine: eng}
+	p := eng.Probe().Clone()
 	r.Design = p.Design
-	bugs, judged := splitLatest(bugs)
+	bugs, testBugs := splitLatest(bugs)
 	if err := r.prepare(ctx, bugs); err != nil {
 		return nil, Comparison{}, err
 	}
-	before, err := r.judge(ctx, judged)
+	before, err := r.evaluateOn(ctx, testBugs)
 	if err != nil {
 		return nil, Comparison{}, err
 	}
-	if err := r.teach(ctx, p, adaptingSpeed); err != nil {
+	if err := r.trainParts(ctx, p, adaptingRateFactor); err != nil {
 		return nil, Comparison{}, err
 	}
 	// The calibration stays, as it came from more bugs than a team can hold back. But a probe that knew
@@ -69,14 +70,14 @@ func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options O
 	if err := r.use(ctx, p); err != nil {
 		return nil, Comparison{}, err
 	}
-	after, err := r.judge(ctx, judged)
+	after, err := r.evaluateOn(ctx, testBugs)
 	if err != nil || len(after.Trials) == 0 {
 		return p, Comparison{}, err
 	}
 	return p, compare(before.Trials, after.Trials), nil
 }
 
-func (r *run) judge(ctx context.Context, bugs []corpus.Bug) (*evaluate.Result, error) {
+func (r *run) evaluateOn(ctx context.Context, bugs []corpus.Bug) (*evaluate.Result, error) {
 	result, err := evaluate.Run(ctx, r.engine, bugs, scan.Options{
 		Context: r.Context, Plugins: r.Plugins, Notice: r.Log, Progress: func(done, total int64) { r.Progress("Judging", done, total) },
 	})

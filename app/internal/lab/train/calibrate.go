@@ -17,14 +17,14 @@ import (
 
 const ratedRanks = 10
 
-// hearing is what the witnesses said of one held-back bug.
-type hearing struct {
+// observation is the model's scores on one held-back bug.
+type observation struct {
 	// lines and faulty are those of the stretch that holds the fault.
 	lines  []score.Witnesses
 	faulty []bool
-	// signs are the stretch's, and otherSigns the bystander's, if there is one.
-	signs      [4]float64
-	otherSigns *[4]float64
+	// features describe that stretch. bystanderFeatures is nil if there is no bystander.
+	features          [4]float64
+	bystanderFeatures *[4]float64
 }
 
 // calibrate fits the probe's Calibration on the held-back bugs: the real ones, if there are any.
@@ -37,22 +37,22 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 	if len(samples) == 0 {
 		samples = r.heldBack
 	}
-	hearings := make([]hearing, len(samples))
+	observations := make([]observation, len(samples))
 	for i, s := range samples {
 		r.Progress("Calibrating", int64(i), int64(len(samples)))
 		var err error
-		if hearings[i], err = r.hear(ctx, s); err != nil {
+		if observations[i], err = r.observe(ctx, s); err != nil {
 			return err
 		}
 	}
-	mixture := fitMixture(hearings)
-	suspicion, err := fitSuspicion(hearings)
+	mixture := fitMixture(observations)
+	suspicion, err := fitSuspicion(observations)
 	if err != nil {
 		return err
 	}
 	p.Calibration = probe.Calibration{
 		Slips: r.slips(), Head: mixture.Head, BAP: mixture.BAP, Surprisal: mixture.Surprisal,
-		Suspicion: suspicion, RankRates: rankRates(hearings, mixture),
+		Suspicion: suspicion, RankRates: rankRates(observations, mixture),
 	}
 	return r.use(ctx, p)
 }
@@ -62,14 +62,14 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 // weight, held-back fixes are still ranked as well as at none.
 const usualSlips = 0.2
 
-// slips silences a kind of logit that had no bugs to learn from.
+// slips gives the weight of planted faults. It turns off a logit that had no bugs to learn from.
 func (r *run) slips() float64 {
-	const overwhelming = 1e6
+	const onlyPlanted = 1e6
 	switch planted := r.count(func(s sample) bool { return s.bug.Synthetic }); planted {
 	case 0:
 		return 0
 	case len(r.kept):
-		return overwhelming
+		return onlyPlanted
 	}
 	return usualSlips
 }
@@ -82,7 +82,7 @@ func (r *run) use(ctx context.Context, p *probe.Probe) error {
 	return r.engine.UseProbe(ctx, "just trained", file)
 }
 
-func (r *run) hear(ctx context.Context, s sample) (h hearing, err error) {
+func (r *run) observe(ctx context.Context, s sample) (h observation, err error) {
 	inputs := []engine.Input{s.buggy.Input}
 	if s.bystander != nil {
 		inputs = append(inputs, s.bystander.Input)
@@ -92,31 +92,32 @@ func (r *run) hear(ctx context.Context, s sample) (h hearing, err error) {
 		return h, err
 	}
 	if s.bystander != nil {
-		h.otherSigns = new(score.Apportion(tokens[1]))
+		h.bystanderFeatures = new(score.Apportion(tokens[1]))
 	}
 	isFaulty := func(t score.Token) bool { return t.Line > 0 && s.faulty[t.Line-1] }
 	stretches := score.Stretches(tokens[0])
 	stretch := stretches[slices.IndexFunc(stretches, func(stretch []score.Token) bool { return slices.ContainsFunc(stretch, isFaulty) })]
-	h.signs = score.Apportion(stretch)
+	h.features = score.Apportion(stretch)
 	tallies := make([]score.Tally, len(s.faulty)+1)
 	for i, token := range stretch {
 		tallies[token.Line].Add(&stretch[i])
 	}
 	for line, tally := range tallies[1:] {
 		if tally != (score.Tally{}) {
-			h.lines, h.faulty = append(h.lines, tally.Part()), append(h.faulty, s.faulty[line])
+			h.lines = append(h.lines, tally.Part())
+			h.faulty = append(h.faulty, s.faulty[line])
 		}
 	}
 	return h, nil
 }
 
-// fitMixture finds, by expectation-maximisation, the weights that give the faulty lines most.
-func fitMixture(hearings []hearing) score.Witnesses {
+// fitMixture finds, by expectation-maximisation, the weights that give the faulty lines the highest likelihood.
+func fitMixture(observations []observation) score.Witnesses {
 	const rounds = 200
 	mixture := score.Witnesses{Surprisal: 1. / 3, BAP: 1. / 3, Head: 1. / 3}
 	for range rounds {
 		credit := score.Witnesses{Surprisal: 1, BAP: 1, Head: 1} // one bug each, so that none is ruled out
-		for _, h := range hearings {
+		for _, h := range observations {
 			for i, line := range h.lines {
 				if h.faulty[i] {
 					scale := 1 / max(line.Dot(mixture), 1e-30) / float64(faultyCount(h))
@@ -132,29 +133,29 @@ func fitMixture(hearings []hearing) score.Witnesses {
 	return mixture
 }
 
-func faultyCount(h hearing) int {
+func faultyCount(h observation) int {
 	return len(slices.DeleteFunc(slices.Clone(h.faulty), func(faulty bool) bool { return !faulty }))
 }
 
-// fitSuspicion fits the weights of a function's features. The median control gets a suspicion of 1.
-func fitSuspicion(hearings []hearing) ([4]float64, error) {
-	var differences, controls, all [][]float64
-	for _, h := range hearings {
-		all = append(all, h.signs[:])
-		if h.otherSigns != nil {
-			controls = append(controls, h.otherSigns[:])
-			differences = append(differences, floats.SubTo(make([]float64, len(h.signs)), h.signs[:], h.otherSigns[:]))
+// fitSuspicion fits the weights of a function's features. The median bystander gets a suspicion of 1.
+func fitSuspicion(observations []observation) ([4]float64, error) {
+	var differences, bystanders, all [][]float64
+	for _, h := range observations {
+		all = append(all, h.features[:])
+		if h.bystanderFeatures != nil {
+			bystanders = append(bystanders, h.bystanderFeatures[:])
+			differences = append(differences, floats.SubTo(make([]float64, len(h.features)), h.features[:], h.bystanderFeatures[:]))
 		}
 	}
 	weights, err := fitPairs(differences)
 	if err != nil {
 		return [4]float64{}, fmt.Errorf("cannot calibrate the probe: %w", err)
 	}
-	if len(controls) == 0 {
-		controls = all
+	if len(bystanders) == 0 {
+		bystanders = all
 	}
 	var levels []float64
-	for _, features := range controls {
+	for _, features := range bystanders {
 		levels = append(levels, floats.Dot(weights, features))
 	}
 	slices.Sort(levels)
@@ -192,16 +193,17 @@ func fitPairs(differences [][]float64) ([]float64, error) {
 }
 
 // rankRates counts, for each rank, only the functions that have so many lines.
-func rankRates(hearings []hearing, mixture score.Witnesses) (rates []float64) {
+func rankRates(observations []observation, mixture score.Witnesses) (rates []float64) {
 	var hits, chances [ratedRanks]float64
-	for _, h := range hearings {
+	for _, h := range observations {
 		order := make([]int, len(h.lines))
 		for i := range order {
 			order[i] = i
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(h.lines[b].Dot(mixture), h.lines[a].Dot(mixture)) })
 		for rank, line := range order[:min(len(order), ratedRanks)] {
-			if chances[rank]++; h.faulty[line] {
+			chances[rank]++
+			if h.faulty[line] {
 				hits[rank]++
 			}
 		}

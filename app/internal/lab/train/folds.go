@@ -31,8 +31,8 @@ const (
 	publishedDecay  = 1
 )
 
-// folded is one bug of a cross-validation.
-type folded struct {
+// foldBug is one bug of a cross-validation.
+type foldBug struct {
 	bug          corpus.Bug
 	fold         int
 	buggy, fixed []scan.Piece
@@ -41,10 +41,10 @@ type folded struct {
 }
 
 // CrossValidate runs BAP's own protocol: each bug is ranked by a probe that learnt, from buggy-or-fixed
-// labels alone, on the other folds. That is done from nothing, and from the engine's probe.
+// labels alone, on the other folds. That is done from scratch, and from the engine's probe.
 func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, folds int, options Options) (*evaluate.Result, error) {
 	if eng.Probe() == nil {
-		return nil, errors.New("cross-validation takes its design from a probe, and this reader has none: `bugmap train` makes it one")
+		return nil, errors.New("cross-validation takes its design from a probe, and this reader has none: `bugmap train` can make one")
 	}
 	r := &run{Options: options, engine: eng}
 	r.Design = eng.Probe().Design
@@ -59,10 +59,10 @@ func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, f
 		}
 	}
 	err = r.inParallel(ctx, folds, func(ctx context.Context, fold int, device tensor.Device, layers probe.Layers) error {
-		lesson := probe.Lesson{Rate: publishedRate, Decay: publishedDecay, Seed: r.Seed + uint64(fold)}
+		training := probe.Training{Rate: publishedRate, Decay: publishedDecay, Seed: r.Seed + uint64(fold)}
 		for i, f := range all {
 			if f.fold != fold {
-				lesson.Examples = append(lesson.Examples, pairs[i])
+				training.Examples = append(training.Examples, pairs[i])
 			}
 		}
 		for _, method := range []string{untrainedBAP, foldedBAP, adaptedBAP} {
@@ -71,12 +71,12 @@ func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, f
 				p.Forget(probe.BAP)
 			}
 			if method != untrainedBAP {
-				lesson.Epochs = publishedEpochs
+				training.Epochs = publishedEpochs
 			}
-			if _, err := p.Train(ctx, device, layers, probe.BAP, lesson); err != nil {
+			if _, err := p.Train(ctx, device, layers, probe.BAP, training); err != nil {
 				return err
 			}
-			if err := r.attend(ctx, p, device, layers, method, slices.DeleteFunc(slices.Clone(all), func(f *folded) bool { return f.fold != fold })); err != nil {
+			if err := r.sumAttention(ctx, p, device, layers, method, slices.DeleteFunc(slices.Clone(all), func(f *foldBug) bool { return f.fold != fold })); err != nil {
 				return err
 			}
 		}
@@ -90,11 +90,11 @@ func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, f
 	return evaluate.Measure(eng, r.Context, methods, trialsOf(all), leftOut), nil
 }
 
-// fold cuts and reads the bugs, and deals them out. A bug's fix stays with it.
-func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*folded, leftOut []evaluate.LeftOut, err error) {
+// fold splits and reads the bugs, and assigns each to a fold. A bug's fix stays with it.
+func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*foldBug, leftOut []evaluate.LeftOut, err error) {
 	var inputs []engine.Input
 	for _, index := range rand.New(rand.NewPCG(r.Seed, 0)).Perm(len(bugs)) {
-		f := &folded{bug: bugs[index], fold: len(all) % folds, scores: map[string]map[int]float64{}}
+		f := &foldBug{bug: bugs[index], fold: len(all) % folds, scores: map[string]map[int]float64{}}
 		var fixedErr error
 		f.buggy, err = r.pieces(ctx, f.bug, f.bug.Buggy)
 		f.fixed, fixedErr = r.pieces(ctx, f.bug, f.bug.Fixed)
@@ -117,13 +117,14 @@ func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*fo
 }
 
 // firstDifference pairs the first windows in which a bug and its fix differ. It never looks at the faulty lines.
-func (r *run) firstDifference(f *folded) (example probe.Example, err error) {
+func (r *run) firstDifference(f *foldBug) (example probe.Example, err error) {
 	sameCode := func(a, b probe.Line) bool { return a.Code == b.Code }
 	index := 0
 	for index+1 < min(len(f.buggy), len(f.fixed)) && slices.EqualFunc(f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines, sameCode) {
 		index++
 	}
-	before, after := f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines
+	before := f.buggy[index].Unread().Lines
+	after := f.fixed[index].Unread().Lines
 	line := 0
 	for line+1 < min(len(before), len(after)) && sameCode(before[line], after[line]) {
 		line++
@@ -133,15 +134,16 @@ func (r *run) firstDifference(f *folded) (example probe.Example, err error) {
 	return s.toExample(r.engine, r.Design.Depth)
 }
 
-// attend sums a probe's attention over the lines of bugs.
-func (r *run) attend(ctx context.Context, p *probe.Probe, device tensor.Device, layers probe.Layers, method string, bugs []*folded) error {
+// sumAttention sums a probe's attention over the lines of bugs.
+func (r *run) sumAttention(ctx context.Context, p *probe.Probe, device tensor.Device, layers probe.Layers, method string, bugs []*foldBug) error {
 	scorer, err := p.Load(device, layers)
 	if err != nil {
 		return err
 	}
 	defer scorer.Close()
 	for _, f := range bugs {
-		whole, body := map[int]float64{}, map[int]float64{}
+		whole := map[int]float64{}
+		body := map[int]float64{}
 		for _, piece := range f.buggy {
 			reading, err := r.engine.Extracted(piece.Input, r.Design.Depth)
 			if err != nil {
@@ -158,7 +160,8 @@ func (r *run) attend(ctx context.Context, p *probe.Probe, device tensor.Device, 
 						whole[piece.Lines[i]] += float64(weight)
 					}
 				}
-				if attention = attention[line.Tokens:]; !line.Signature {
+				attention = attention[line.Tokens:]
+				if !line.Signature {
 					body[piece.Lines[i]] = whole[piece.Lines[i]]
 				}
 			}
@@ -168,9 +171,10 @@ func (r *run) attend(ctx context.Context, p *probe.Probe, device tensor.Device, 
 	return nil
 }
 
-func trialsOf(all []*folded) (trials []evaluate.Trial) {
+func trialsOf(all []*foldBug) (trials []evaluate.Trial) {
 	for _, f := range all {
-		trial, last := evaluate.Trial{Bug: f.bug, Buggy: map[string]stats.Ranking{}}, 0
+		trial := evaluate.Trial{Bug: f.bug, Buggy: map[string]stats.Ranking{}}
+		last := 0
 		for _, piece := range f.buggy {
 			for i, number := range piece.Lines {
 				if number == last { // one long line, in two windows

@@ -30,7 +30,7 @@ type sample struct {
 	faulty []bool // by line of buggy
 	// fixed is there if it has as many lines, so that length does not tell the two apart.
 	fixed, bystander *scan.Piece
-	// unread samples teach from their text alone.
+	// unread samples are used without the model's states.
 	unread bool
 	// example is filled in once the reader has read the sample.
 	example *probe.Example
@@ -61,15 +61,15 @@ func (s sample) pieces() []scan.Piece {
 	return pieces
 }
 
-// cutAll gives the samples of the bugs that have one, in order. Those past the first read bugs are unread.
-func (r *run) cutAll(ctx context.Context, bugs []corpus.Bug, read int) ([]sample, error) {
+// samplesOf gives the samples of the bugs that have one, in order. Those past the first read bugs are unread.
+func (r *run) samplesOf(ctx context.Context, bugs []corpus.Bug, read int) ([]sample, error) {
 	samples := make([]sample, len(bugs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, bug := range bugs {
 		r.Progress("Outlining", int64(i), int64(len(bugs)))
 		group.Go(func() (err error) {
-			samples[i], err = r.cut(ctx, bug, i >= read)
+			samples[i], err = r.sampleOf(ctx, bug, i >= read)
 			return err
 		})
 	}
@@ -90,8 +90,8 @@ func (r *run) pieces(ctx context.Context, bug corpus.Bug, text string) ([]scan.P
 	return scan.Pieces(r.engine, file, outline, r.Context), nil
 }
 
-// cut gives no example to a bug of an unknown language, or with no faulty line of code, or none that is right.
-func (r *run) cut(ctx context.Context, bug corpus.Bug, unread bool) (s sample, err error) {
+// sampleOf gives no example to a bug of an unknown language, or with no faulty line of code, or none that is right.
+func (r *run) sampleOf(ctx context.Context, bug corpus.Bug, unread bool) (s sample, err error) {
 	isFaulty := func(line int) bool { return slices.Contains(bug.FaultyLines, line) }
 	pieces, err := r.pieces(ctx, bug, bug.Buggy)
 	index := slices.IndexFunc(pieces, func(p scan.Piece) bool { return slices.ContainsFunc(p.Lines, isFaulty) })
@@ -107,12 +107,14 @@ func (r *run) cut(ctx context.Context, bug corpus.Bug, unread bool) (s sample, e
 	}
 
 	if !unread && s.buggy.Rows() <= pairedRows {
-		if pieces, err = r.pieces(ctx, bug, bug.Fixed); index < len(pieces) && slices.Equal(pieces[index].Lines, s.buggy.Lines) {
+		pieces, err = r.pieces(ctx, bug, bug.Fixed)
+		if index < len(pieces) && slices.Equal(pieces[index].Lines, s.buggy.Lines) {
 			s.fixed = &pieces[index]
 		}
 	}
 	if draw := int(crc32.ChecksumIEEE([]byte(bug.Buggy)) >> 1); err == nil && (unread || draw%bystanderShare == 0) {
-		if pieces, err = r.pieces(ctx, bug, bug.Bystander); len(pieces) > 0 {
+		pieces, err = r.pieces(ctx, bug, bug.Bystander)
+		if len(pieces) > 0 {
 			s.bystander = &pieces[draw/bystanderShare%len(pieces)]
 		}
 	}

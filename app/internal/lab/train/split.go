@@ -32,7 +32,8 @@ func partition(bugs []corpus.Bug, isHeld func(corpus.Bug) bool) (kept, held []co
 // split holds back the projects that match the patterns or, with none, some drawn at random. With too
 // few projects for that, it holds back the latest bugs of each.
 func split(bugs []corpus.Bug, patterns []string, seed uint64) (kept, held []corpus.Bug, err error) {
-	counts, chosen := map[string]int{}, map[string]bool{}
+	counts := map[string]int{}
+	chosen := map[string]bool{}
 	for _, bug := range bugs {
 		counts[groupOf(bug)]++
 	}
@@ -52,7 +53,8 @@ func split(bugs []corpus.Bug, patterns []string, seed uint64) (kept, held []corp
 		room := len(bugs) / heldBackShare
 		for _, index := range rand.New(rand.NewPCG(seed, 0)).Perm(len(groups)) {
 			if group := groups[index]; counts[group] <= room {
-				chosen[group], room = true, room-counts[group]
+				chosen[group] = true
+				room = room - counts[group]
 			}
 		}
 		if room > len(bugs)/heldBackShare/2 {
@@ -68,7 +70,9 @@ func split(bugs []corpus.Bug, patterns []string, seed uint64) (kept, held []corp
 // faults are held back only where there are no others.
 func splitLatest(bugs []corpus.Bug) (kept, held []corpus.Bug) {
 	anyReal := slices.ContainsFunc(bugs, func(bug corpus.Bug) bool { return !bug.Synthetic })
-	eligible, counts, taken := func(bug corpus.Bug) bool { return bug.Synthetic != anyReal }, map[string]int{}, map[string]int{}
+	eligible := func(bug corpus.Bug) bool { return bug.Synthetic != anyReal }
+	counts := map[string]int{}
+	taken := map[string]int{}
 	for _, bug := range bugs {
 		if eligible(bug) {
 			counts[bug.Project]++
@@ -82,11 +86,11 @@ func splitLatest(bugs []corpus.Bug) (kept, held []corpus.Bug) {
 	})
 }
 
-// byWorth puts planted faults first, as only the reader can see those, and then fixes that a test vouches for.
-func byWorth(a, b corpus.Bug) int {
-	worth := func(bug corpus.Bug) int64 {
+// byPriority puts planted faults first, as only the reader can see those, and then fixes that came with a test.
+func byPriority(a, b corpus.Bug) int {
+	priority := func(bug corpus.Bug) int64 {
 		rank := slices.Index([]bool{bug.Synthetic, bug.Tested, true}, true)
 		return int64(rank)<<32 | int64(crc32.ChecksumIEEE([]byte(bug.Buggy)))
 	}
-	return cmp.Compare(worth(a), worth(b))
+	return cmp.Compare(priority(a), priority(b))
 }

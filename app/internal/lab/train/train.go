@@ -1,5 +1,5 @@
-// Package train makes probes from bugs, and measures how well BAP can be taught. It imports locate and
-// evaluate, and the parts and data of app.
+// Package train makes probes from bugs, and measures how well BAP can be trained. It imports evaluate,
+// corpus, stats, scan and the packages below scan.
 package train
 
 import (
@@ -15,8 +15,8 @@ import (
 	"bugmap/probe"
 )
 
-// fewestBugs leaves some to hold back, twice over.
-const fewestBugs = 20
+// minBugs leaves some to hold back, twice over.
+const minBugs = 20
 
 // Options shape a training run.
 type Options struct {
@@ -25,7 +25,7 @@ type Options struct {
 	Context scan.Context
 	// HoldBack holds patterns for the projects that pick the epochs and calibrate the probe.
 	HoldBack []string
-	// Read, unless zero, is how many real bugs the reader reads. The others teach from their text alone.
+	// Read, unless zero, is how many real bugs the reader reads. The others are used without its states.
 	Read    int
 	Epochs  int
 	Seed    uint64
@@ -45,7 +45,7 @@ type run struct {
 	kept, heldBack []sample
 }
 
-// New trains a probe from nothing. The engine must keep states, and is left using the probe.
+// New trains a probe from scratch. The engine must keep states, and is left using the probe.
 func New(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Options) (*probe.Probe, error) {
 	r := &run{Options: options, engine: eng}
 	if err := r.Design.Check(eng.Backbone()); err != nil {
@@ -58,7 +58,7 @@ func New(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Opt
 	if err != nil {
 		return nil, err
 	}
-	if err := r.teach(ctx, p, 1); err != nil {
+	if err := r.trainParts(ctx, p, 1); err != nil {
 		return nil, err
 	}
 	p.Recipe = r.recipe()
@@ -71,7 +71,8 @@ func (r *run) count(counts func(sample) bool) int {
 }
 
 func (r *run) recipe() string {
-	planted, unread := r.count(func(s sample) bool { return s.bug.Synthetic }), r.count(func(s sample) bool { return s.unread })
+	planted := r.count(func(s sample) bool { return s.bug.Synthetic })
+	unread := r.count(func(s sample) bool { return s.unread })
 	return fmt.Sprintf("%d real bugs (%d from their text alone) and %d planted ones, with %d held back; %s context, seed %d",
 		len(r.kept)-planted, unread, planted, len(r.heldBack), r.Context, r.Seed)
 }
@@ -82,23 +83,24 @@ func (r *run) prepare(ctx context.Context, bugs []corpus.Bug) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(kept, byWorth)
+	slices.SortStableFunc(kept, byPriority)
 	read := len(kept)
 	if firstReal := slices.IndexFunc(kept, func(bug corpus.Bug) bool { return !bug.Synthetic }); r.Read > 0 && firstReal >= 0 {
 		read = firstReal + r.Read
 	}
-	if r.heldBack, err = r.cutAll(ctx, held, len(held)); err != nil {
+	if r.heldBack, err = r.samplesOf(ctx, held, len(held)); err != nil {
 		return err
 	}
-	if r.kept, err = r.cutAll(ctx, kept, read); err != nil {
+	if r.kept, err = r.samplesOf(ctx, kept, read); err != nil {
 		return err
 	}
 	if useless := len(bugs) - len(r.kept) - len(r.heldBack); useless > 0 {
 		r.Log(fmt.Sprintf("left out %d bugs of an unknown language, or whose lines of code are all faulty or all right", useless))
 	}
-	if len(r.kept) < fewestBugs/2 || len(r.heldBack) == 0 {
-		return fmt.Errorf("there are %d bugs to learn from and %d to hold back: training needs about %d in all, and is worth little under a few hundred",
-			len(r.kept), len(r.heldBack), fewestBugs)
+	if len(r.kept) < minBugs/2 || len(r.heldBack) == 0 {
+		return fmt.Errorf("there are %d bugs to learn from and %d to hold back: training needs about %d in "+
+			"all, and is worth little under a few hundred",
+			len(r.kept), len(r.heldBack), minBugs)
 	}
 	return r.extract(ctx, slices.Concat(r.heldBack, r.kept))
 }

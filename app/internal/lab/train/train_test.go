@@ -44,24 +44,24 @@ func TestOneHistoryHoldsBackItsLatestRealFixes(t *testing.T) {
 
 func TestCalibrationFindsWhatWasPutIn(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	var hearings []hearing
+	var observations []observation
 	for i := range 2000 {
 		// The head is right three times in four, BAP the fourth, and surprisal never.
-		h := hearing{lines: []score.Witnesses{{Head: 1}, {BAP: 1}, {Surprisal: 1}}, faulty: []bool{i%4 > 0, i%4 == 0, false}}
+		h := observation{lines: []score.Witnesses{{Head: 1}, {BAP: 1}, {Surprisal: 1}}, faulty: []bool{i%4 > 0, i%4 == 0, false}}
 		// Length is what makes a function likely to be fixed, and the others say nothing.
 		a, b := [4]float64{1, random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}, [4]float64{1, random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
 		if random.Float64() > 1/(1+math.Exp(b[3]-a[3])) {
 			a, b = b, a
 		}
-		h.signs, h.otherSigns = a, &b
-		hearings = append(hearings, h)
+		h.features, h.bystanderFeatures = a, &b
+		observations = append(observations, h)
 	}
-	mixture := fitMixture(hearings)
-	factors, err := fitSuspicion(hearings)
+	mixture := fitMixture(observations)
+	factors, err := fitSuspicion(observations)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rates := rankRates(hearings, mixture)
+	rates := rankRates(observations, mixture)
 	for i, pair := range [][2]float64{{mixture.Head, 0.75}, {mixture.BAP, 0.25}, {factors[1], 0}, {factors[2], 0}, {factors[3], 1}, {rates[0], 0.75}, {rates[1], 0.25}, {rates[2], 0}} {
 		if math.Abs(pair[0]-pair[1]) > 0.12 {
 			t.Errorf("case %d: %v, not %v", i, pair[0], pair[1])

@@ -16,10 +16,11 @@ import (
 const (
 	// format is part of every key of the cache. Change it with anything here that shapes a count.
 	format = "churn/1"
-	// mostCommits bounds the cost of a long history.
-	mostCommits = 1000
-	// mostChanges is the files and folders past which a commit is a sweep, such as a formatter's, and is not counted.
-	mostChanges = 50
+	// maxCommits bounds the cost of a long history.
+	maxCommits = 1000
+	// maxChanges is the files and folders past which a commit is a bulk change, such as a formatter's, and is not
+	// counted.
+	maxChanges = 50
 	// sizeLimit is the bytes past which a version of a file is not compared.
 	sizeLimit = 512 << 10
 )
@@ -50,7 +51,7 @@ type History struct {
 // Closing the History closes the repository.
 func Read(ctx context.Context, repository *vcs.Repository, latest string, store *cache.Store, notice func(string)) (h *History, err error) {
 	h = &History{Latest: latest, repository: repository, store: store, notice: notice}
-	h.index, err = cache.Remember(store, cache.KeyOf(format, "index", latest, repository.Edge()), func() (index, error) { return h.walk(ctx) })
+	h.index, err = cache.Remember(store, cache.KeyOf(format, "index", latest, repository.ShallowBoundary()), func() (index, error) { return h.walk(ctx) })
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +61,8 @@ func Read(ctx context.Context, repository *vcs.Repository, latest string, store 
 	return h, nil
 }
 
-// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a notice,
-// if it cannot be read: that does not stop a scan.
+// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a
+// notice, if it cannot be read: that does not stop a scan.
 func OfHead(ctx context.Context, top string, store *cache.Store, notice func(string)) *History {
 	if top == "" {
 		return nil
@@ -99,18 +100,19 @@ func (h *History) walk(ctx context.Context) (index, error) {
 			found.ByPath[path] = append(found.ByPath[path], r)
 		}
 		found.Commits++
-		return found.Commits < mostCommits, nil
+		return found.Commits < maxCommits, nil
 	})
-	if found.IsCut = errors.Is(err, vcs.ErrShallow); found.IsCut {
+	found.IsCut = errors.Is(err, vcs.ErrShallow)
+	if found.IsCut {
 		return found, nil
 	}
 	return found, err
 }
 
 func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]revision, error) {
-	changes, err := commit.ChangesUpTo(ctx, mostChanges)
+	changes, err := commit.ChangesUpTo(ctx, maxChanges)
 	revisions := map[string]revision{}
-	if errors.Is(err, vcs.ErrSweeping) {
+	if errors.Is(err, vcs.ErrTooManyChanges) {
 		return revisions, nil
 	}
 	for _, change := range changes {
@@ -121,7 +123,7 @@ func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]revision, e
 	return revisions, err
 }
 
-// Close lets go of the repository.
+// Close closes the repository.
 func (h *History) Close() {
 	if h != nil {
 		_ = h.repository.Close() // it was only read

@@ -8,8 +8,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// reach is how many lines from a change still count as near it.
-const reach = 3
+// nearLines is how many lines from a change still count as near it.
+const nearLines = 3
 
 // hashLines names each line by its text, indentation aside.
 func hashLines(text string) (hashes []uint32) {
@@ -40,7 +40,7 @@ func nearChanges(before, after []uint32) (near []uint32) {
 
 func surroundings(lines []uint32, i int) (hash uint64) {
 	const prime = 1099511628211
-	for _, line := range lines[max(i-reach, 0):min(i+reach+1, len(lines))] {
+	for _, line := range lines[max(i-nearLines, 0):min(i+nearLines+1, len(lines))] {
 		hash = (hash + uint64(line) + 1) * prime
 	}
 	return hash
@@ -49,7 +49,7 @@ func surroundings(lines []uint32, i int) (hash uint64) {
 // Counts has, by line number, how many commits changed a line or one near it. It is nil if none did.
 type Counts []int
 
-// unknown is the count of a line whose text stands twice in its file, as a lone brace does.
+// unknown is the count of a line whose text occurs twice in its file, as a lone brace does.
 const unknown = -1
 
 func countsOf(file *source.File, near []uint32) Counts {
@@ -57,7 +57,8 @@ func countsOf(file *source.File, near []uint32) Counts {
 		return nil
 	}
 	hashes := hashLines(file.Text)
-	counts, lineOf := make(Counts, len(hashes)+1), make(map[uint32]int, len(hashes))
+	counts := make(Counts, len(hashes)+1)
+	lineOf := make(map[uint32]int, len(hashes))
 	for i, hash := range hashes {
 		if other, found := lineOf[hash]; found {
 			counts[other], counts[i+1] = unknown, unknown
@@ -77,7 +78,8 @@ func (c Counts) Mean(lines []int) float64 {
 	sum, known := 0, 0
 	for _, line := range lines {
 		if line < len(c) && c[line] != unknown {
-			sum, known = sum+c[line], known+1
+			sum = sum + c[line]
+			known++
 		}
 	}
 	return float64(sum) / float64(max(known, 1))

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// mostObjectFolders bounds the work that a crafted list of alternates can cause.
-const mostObjectFolders = 64
+// maxObjectFolders bounds the work that a crafted list of alternates can cause.
+const maxObjectFolders = 64
 
 // objectFolders are all in which git will look for an object.
 type objectFolders struct {
@@ -28,8 +28,8 @@ func (o *objectFolders) add(folder string) error {
 	if slices.Contains(o.all, folder) {
 		return nil
 	}
-	if len(o.all) == mostObjectFolders {
-		return fmt.Errorf("it borrows objects from over %d folders: %s", mostObjectFolders, stopBorrowing)
+	if len(o.all) == maxObjectFolders {
+		return fmt.Errorf("it borrows objects from over %d folders: %s", maxObjectFolders, adviceOnAlternates)
 	}
 	o.all = append(o.all, folder)
 	if err := checkObjectFolder(folder); err != nil {

@@ -35,8 +35,8 @@ type Change struct {
 // Blobs gives the ids of the file before and after. One is empty where there was no regular file.
 func (c Change) Blobs() (before, after string) { return c.before.blob(), c.after.blob() }
 
-// ErrSweeping means that a commit changes more than was asked for.
-var ErrSweeping = errors.New("the commit changes too many files")
+// ErrTooManyChanges means that a commit changes more than was asked for.
+var ErrTooManyChanges = errors.New("the commit changes too many files")
 
 // Changes lists what differs from the commit's parent.
 func (c Commit) Changes(ctx context.Context) ([]Change, error) {
@@ -46,7 +46,7 @@ func (c Commit) Changes(ctx context.Context) ([]Change, error) {
 // endOfChanges ends a list of changes. `git diff-tree --stdin` repeats any line that is not an id.
 const endOfChanges = "."
 
-// ChangesUpTo is Changes, but gives up with ErrSweeping once more than most files and folders differ.
+// ChangesUpTo is Changes, but gives up with ErrTooManyChanges once more than most files and folders differ.
 func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {
 	const command = "diff-tree --stdin --no-commit-id --raw -r -t -z --no-abbrev --no-renames --ignore-submodules=none"
 	var changes []Change
@@ -67,7 +67,7 @@ func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {
 		return nil, c.repository.unreadable(err)
 	}
 	if count > most {
-		return nil, ErrSweeping
+		return nil, ErrTooManyChanges
 	}
 	return changes, nil
 }
@@ -93,7 +93,7 @@ func readChanges(answers *bufio.Reader, visit func(Change)) error {
 		}
 		words := strings.Fields(summary)
 		if first != ':' || len(words) != 5 {
-			return fmt.Errorf("git gave the strange answer %.80q", summary)
+			return fmt.Errorf("git gave the unexpected answer %.80q", summary)
 		}
 		visit(Change{
 			Path:       strings.TrimSuffix(path, "\x00"),

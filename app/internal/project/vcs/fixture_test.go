@@ -49,11 +49,11 @@ func gitWithInput(t *testing.T, input string, arguments ...string) string {
 	t.Helper()
 	command := exec.Command("git", arguments...)
 	command.Stdin = strings.NewReader(input)
-	var complaints strings.Builder
-	command.Stderr = &complaints
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
-		t.Fatalf("git %q: %v\n%s", arguments, err, &complaints)
+		t.Fatalf("git %q: %v\n%s", arguments, err, &stderr)
 	}
 	return strings.TrimSpace(string(output))
 }

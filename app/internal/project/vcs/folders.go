@@ -38,7 +38,8 @@ func topOf(path string) (string, error) {
 	return top, nil
 }
 
-// findFolders follows the .git of a working tree. It follows no commondir file: a linked worktree's folder is in the common one.
+// findFolders follows the .git of a working tree. It follows no commondir file: a linked worktree's folder is in the
+// common one.
 func findFolders(top string) (folders, error) {
 	tree, err := filepath.EvalSymlinks(top)
 	if err != nil {
@@ -52,10 +53,10 @@ func findFolders(top string) (folders, error) {
 	found := folders{tree: tree, own: own, common: own, isForeign: !isWithin(tree, own)}
 	if exists(filepath.Join(own, "commondir")) {
 		if filepath.Base(filepath.Dir(own)) != "worktrees" {
-			return folders{}, fmt.Errorf("%s names another repository, but is no linked worktree's: use a fresh clone", filepath.Join(own, "commondir"))
+			return folders{}, fmt.Errorf("%s names another repository, but does not belong to a linked worktree: use a fresh clone", filepath.Join(own, "commondir"))
 		}
 		found.common = filepath.Dir(filepath.Dir(own))
-		// A gitdir file inside the working tree is the project's own word.
+		// A gitdir file inside the working tree comes from the project, and proves nothing.
 		isLinked := !isWithin(tree, own) && namesPath(filepath.Join(own, "gitdir"), pointer)
 		found.isForeign = !isLinked && !isWithin(tree, found.common)
 	}
@@ -83,7 +84,8 @@ func gitFolderAt(pointer string) (string, error) {
 	}
 	folder, err := realPathFrom(filepath.Dir(pointer), strings.TrimSpace(path))
 	if err != nil {
-		return "", fmt.Errorf("%s names a repository that cannot be found (%w): if that has moved, `git worktree repair` mends a worktree", pointer, err)
+		return "", fmt.Errorf("%s names a repository that cannot be found (%w): if that has moved, "+
+			"`git worktree repair` fixes a worktree", pointer, err)
 	}
 	return folder, nil
 }

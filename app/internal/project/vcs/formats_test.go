@@ -140,8 +140,8 @@ func TestAShallowCloneEndsAndSaysSo(t *testing.T) {
 	enterClone(t, "--no-local", "--depth=2")
 	r := open(t)
 	got, err := story(t, r)
-	if got != lastChange || !errors.Is(err, ErrShallow) || r.Edge() != git(t, "rev-parse", "HEAD~") {
-		t.Errorf("%q, %v, up to %s", got, err, r.Edge())
+	if got != lastChange || !errors.Is(err, ErrShallow) || r.ShallowBoundary() != git(t, "rev-parse", "HEAD~") {
+		t.Errorf("%q, %v, up to %s", got, err, r.ShallowBoundary())
 	}
 	_, err = r.Fork("HEAD~2")
 	wantError(t, err, "shallow clone")
@@ -224,7 +224,7 @@ func TestALongWalkVisitsEachCommitOnceAndGivesUpOnASweep(t *testing.T) {
 	if len(visited) != commits-1 || len(ids) != commits-1 {
 		t.Fatalf("%d visits of %d commits", len(visited), len(ids))
 	}
-	if _, err := visited[0].ChangesUpTo(t.Context(), 2); !errors.Is(err, ErrSweeping) {
+	if _, err := visited[0].ChangesUpTo(t.Context(), 2); !errors.Is(err, ErrTooManyChanges) {
 		t.Errorf("two files and their folder give %v", err)
 	}
 	if changes, err := visited[0].ChangesUpTo(t.Context(), 3); len(changes) != 2 || err != nil {

@@ -61,7 +61,7 @@ func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (
 		}
 		for line := range strings.Lines(page) {
 			id, parents, hasParent := strings.Cut(strings.TrimSpace(line), " ")
-			if !hasParent && slices.Contains(r.edge, id) {
+			if !hasParent && slices.Contains(r.shallowCommits, id) {
 				ending = ErrShallow
 			}
 			if !hasParent || strings.Contains(parents, " ") {

@@ -29,7 +29,8 @@ func (r *Repository) indexPath() string {
 	return usual
 }
 
-// runOnIndex gives the output of a command that reads the index. Git gets a copy, as it touches a split index's shared file.
+// runOnIndex gives the output of a command that reads the index. Git gets a copy, as it touches a split index's shared
+// file.
 func (r *Repository) runOnIndex(ctx context.Context, arguments ...string) (string, error) {
 	if err := r.prepare(); err != nil {
 		return "", err
@@ -51,7 +52,8 @@ func (r *Repository) runOnIndex(ctx context.Context, arguments ...string) (strin
 	return r.private.run(ctx, []string{"GIT_INDEX_FILE=" + copied}, "", arguments...)
 }
 
-// copySharedIndex copies the file that a split index needs. Git keeps old ones for weeks, and the index holds the id of its own.
+// copySharedIndex copies the file that a split index needs. Git keeps old ones for weeks, and the index holds the id of
+// its own.
 func (r *Repository) copySharedIndex(index string) error {
 	files, err := os.ReadDir(r.folders.own)
 	if err != nil {
@@ -79,8 +81,8 @@ type Tracked struct {
 	sorted []string
 }
 
-// ReadTracked reads the index of the repository at top, which may lie deep in a project. Both are real paths, and no git
-// is run from either.
+// ReadTracked reads the index of the repository at top, which may lie deep in a project. Both are real paths, and no
+// git is run from either.
 func ReadTracked(ctx context.Context, top, project string) (Tracked, error) {
 	r, err := openTop(top, project)
 	if err != nil {

@@ -33,7 +33,7 @@ func readHeader(answers *bufio.Reader) (header, error) {
 		}
 	}
 	if len(words) != 3 {
-		return header{}, fmt.Errorf("git gave the strange answer %.80q", line)
+		return header{}, fmt.Errorf("git gave the unexpected answer %.80q", line)
 	}
 	size, err := strconv.ParseInt(words[2], 10, 64)
 	return header{id: words[0], kind: words[1], size: size}, err
@@ -70,7 +70,7 @@ func (r *Repository) object(ctx context.Context, id, kind string, limit int64) (
 		case found.kind == "missing":
 			return missing(id)
 		case found.kind != kind:
-			return fmt.Errorf("the object %.12s is no %s", id, kind)
+			return fmt.Errorf("the object %.12s is not a %s", id, kind)
 		case found.size < 0 || found.size > limit:
 			return limitError(fmt.Sprintf("the %s %.12s is over the limit of %d MiB", kind, id, limit>>20))
 		}

@@ -10,9 +10,10 @@ import (
 	"strings"
 )
 
-// A project can name any repository of the user's, in its .git file or as an alternate. This file decides what is read of one.
+// A project can name any repository of the user's, in its .git file or as an alternate. This file decides what is read
+// of one.
 
-const stopBorrowing = "run `git repack -a -d`, and then delete .git/objects/info/alternates"
+const adviceOnAlternates = "run `git repack -a -d`, and then delete .git/objects/info/alternates"
 
 // checkOwnership accepts a repository outside the working tree only if it knows that tree: it names it, as a linked
 // worktree's or a submodule's does, or git has used it there, as after `git init --separate-git-dir`.
@@ -26,16 +27,18 @@ func (r *Repository) checkOwnership() error {
 			return r.unreadable(err)
 		}
 		if len(recorded) == 0 {
-			return fmt.Errorf("%s points out of the project, to a repository that does not know this working tree: if they belong together, "+
-				"run `git worktree repair` in a linked worktree, or else `git config core.worktree \"$PWD\"` at its top", filepath.Join(r.Top, dotGit))
+			return fmt.Errorf("%s points out of the project, to a repository that does not know this "+
+				"working tree: if they belong together, "+
+				"run `git worktree repair` in a linked worktree, or else `git config "+
+				"core.worktree \"$PWD\"` at its top", filepath.Join(r.Top, dotGit))
 		}
 	}
 	r.folders.isForeign = false
 	return nil
 }
 
-// CheckOldTextMayBeShown fails if the repository borrows objects, unless git on this machine has put one of those in the
-// working tree. Ids, counts and comparisons show no old text, and need no such check.
+// CheckOldTextMayBeShown fails if the repository borrows objects, unless git on this machine has put one of those in
+// the working tree. Ids, counts and comparisons show no old text, and need no such check.
 func (r *Repository) CheckOldTextMayBeShown() error {
 	if err := r.prepare(); err != nil {
 		return r.unreadable(err)
@@ -53,8 +56,9 @@ func (r *Repository) CheckOldTextMayBeShown() error {
 		return r.unreadable(err)
 	}
 	if len(borrowed) == 0 {
-		return fmt.Errorf("%s borrows objects from %s, but holds no file that git checked out from there, so their text is not read: if the clone is your own, %s",
-			r.Top, alternates[0], stopBorrowing)
+		return fmt.Errorf("%s borrows objects from %s, but holds no file that git checked out from there, so their "+
+			"text is not read: if the clone is your own, %s",
+			r.Top, alternates[0], adviceOnAlternates)
 	}
 	return nil
 }
@@ -62,15 +66,16 @@ func (r *Repository) CheckOldTextMayBeShown() error {
 // indexRecord matches the start of an entry of `git ls-files --stage --debug -z`: its id, path and ctime.
 var indexRecord = regexp.MustCompile(`(?m)^\d+ ([0-9a-f]+) \d\t([^\x00]*)\x00  ctime: (\d+:\d+)$`)
 
-// recordedHere gives the blobs of the files whose ctime is what the index says, to the nanosecond. The system sets that time,
-// and no archive can, so only a git that ran on these very files can have recorded it.
+// recordedHere gives the blobs of the files whose ctime is what the index says, to the nanosecond. The system sets that
+// time, and no archive can, so only a git that ran on these very files can have recorded it.
 func (r *Repository) recordedHere() (map[string]bool, error) {
 	listing, err := r.runOnIndex(context.Background(), "ls-files", "--stage", "--debug", "-z")
 	if err != nil {
 		return nil, err
 	}
 	blobs := map[string]bool{}
-	isDirect := map[string]bool{} // by folder: whether no link is on the way, which could lead to the other repository's own files
+	// By folder: whether no link is on the way, which could lead to the other repository's own files.
+	isDirect := map[string]bool{}
 	for _, record := range indexRecord.FindAllStringSubmatch(listing, -1) {
 		path := filepath.Join(r.folders.tree, record[2])
 		folder := filepath.Dir(path)

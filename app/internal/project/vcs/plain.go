@@ -13,7 +13,8 @@ import (
 const smallFileLimit = 16 << 20
 
 func notPlain(path string) error {
-	return fmt.Errorf("%s is a link or a special file, which bugmap does not read: put a plain file or folder there, or use a fresh clone", path)
+	return fmt.Errorf("%s is a link or a special file, which bugmap does not read: put a plain "+
+		"file or folder there, or use a fresh clone", path)
 }
 
 // readPlain reads a file that is neither a link nor a pipe. One that does not exist is empty.
@@ -38,7 +39,8 @@ func readPlain(path string, limit int64) (string, error) {
 	return string(content), err
 }
 
-// checkPlain fails if a file, or a folder or anything in it, would lead git elsewhere or make it wait. It need not exist.
+// checkPlain fails if a file, or a folder or anything in it, would lead git elsewhere or make it wait. It need not
+// exist.
 func checkPlain(path string) error {
 	return filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
 		switch {

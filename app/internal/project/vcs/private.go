@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// privateRepository is the temporary repository in which git runs. It has the project's objects and refs, a configuration
-// of our own, an empty working tree, and no hooks, attributes, grafts or remotes. What git writes stays in it.
+// privateRepository is the temporary repository in which git runs. It has the project's objects and refs, a
+// configuration of our own, an empty working tree, and no hooks, attributes, grafts or remotes. What git writes stays
+// in it.
 type privateRepository struct {
 	git      program
 	settings settings
@@ -75,10 +76,10 @@ func (p *privateRepository) fill(project folders) error {
 			return err
 		}
 	}
-	if err := showRefs(project.common, p.common); err != nil || p.own == p.common {
+	if err := linkRefs(project.common, p.common); err != nil || p.own == p.common {
 		return err
 	}
-	return showRefs(project.own, p.own)
+	return linkRefs(project.own, p.own)
 }
 
 // readSettings has git parse the project's configuration as data: from its input, and with no repository.
@@ -102,10 +103,11 @@ func writeFile(path, content string) error {
 	return os.WriteFile(path, []byte(content), 0o600)
 }
 
-// showRefs makes the refs and reflogs of one of the project's folders appear in a private one.
-func showRefs(from, to string) error {
-	for name := range strings.FieldsSeq("refs packed-refs reftable logs shallow ORIG_HEAD FETCH_HEAD MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD") {
-		if err := show(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+// linkRefs makes the refs and reflogs of one of the project's folders appear in a private one.
+func linkRefs(from, to string) error {
+	for name := range strings.FieldsSeq("refs packed-refs reftable logs shallow ORIG_HEAD FETCH_HEAD MERGE_HEAD " +
+		"CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD") {
+		if err := linkOrCopy(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
 			return err
 		}
 	}
@@ -117,8 +119,8 @@ func showRefs(from, to string) error {
 	return err
 }
 
-// show links to a plain file or folder, if it exists. Where the user may make no links, as on Windows, it copies.
-func show(from, to string) error {
+// linkOrCopy links to a plain file or folder, if it exists. Where the user may make no links, as on Windows, it copies.
+func linkOrCopy(from, to string) error {
 	if !exists(from) {
 		return nil
 	}

@@ -21,8 +21,8 @@ const (
 	allocationLimit = 256 << 20
 	// outputLimit is the most bytes of one answer: a listing of about a million files.
 	outputLimit = 128 << 20
-	// complaintLimit is how many of the last bytes of git's standard error are kept.
-	complaintLimit = 2 << 10
+	// stderrLimit is how many of the last bytes of git's standard error are kept.
+	stderrLimit = 2 << 10
 	// checkEvery is how often a process that has yet to answer is compared with its limits.
 	checkEvery = 50 * time.Millisecond
 )
@@ -44,21 +44,21 @@ var errOutputLimit = limitError(fmt.Sprintf("git's answer is over the limit of %
 
 // exitError means that git ended with a failure of its own.
 type exitError struct {
-	code      int
-	complaint string
+	code   int
+	stderr string
 }
 
 func (e *exitError) Error() string {
-	if e.complaint == "" {
+	if e.stderr == "" {
 		return fmt.Sprintf("git ended with the status %d", e.code)
 	}
-	return "git says: " + e.complaint
+	return "git says: " + e.stderr
 }
 
-// isNo reports whether git answered a question with no, which it does by the status 1 and silence.
-func isNo(err error) bool {
+// isSilentExitOne reports whether git exited with status 1 and no message, which is how it answers "no".
+func isSilentExitOne(err error) bool {
 	exit, isExit := errors.AsType[*exitError](err)
-	return isExit && exit.code == 1 && exit.complaint == ""
+	return isExit && exit.code == 1 && exit.stderr == ""
 }
 
 // process is one git, which answers one request after another until it is stopped.
@@ -67,10 +67,10 @@ type process struct {
 	limits   limits
 	requests io.WriteCloser
 	// unread is how much more of the present answer may be read.
-	unread     io.LimitedReader
-	answers    *bufio.Reader
-	pipe       io.Closer
-	complaints tail
+	unread  io.LimitedReader
+	answers *bufio.Reader
+	pipe    io.Closer
+	stderr  tail
 }
 
 // start runs git in a folder, with some more variables.
@@ -80,7 +80,7 @@ func (g program) start(folder string, variables []string, arguments ...string) (
 	p.command.Env = slices.Concat(g.environment, variables)
 	p.command.ExtraFiles = child.Only()
 	p.command.SysProcAttr = detached()
-	p.command.Stderr = &p.complaints
+	p.command.Stderr = &p.stderr
 	p.command.WaitDelay = time.Second
 	requests, err := p.command.StdinPipe()
 	if err != nil {
@@ -188,12 +188,12 @@ func (p *process) ending(cause error) error {
 	switch {
 	case !isExit:
 		return errors.Join(cause, err)
-	case strings.Contains(string(p.complaints), "over limit"):
+	case strings.Contains(string(p.stderr), "over limit"):
 		return limitError(fmt.Sprintf("an object or the index is over the limit of %d MiB", allocationLimit>>20))
 	case !exit.Exited():
 		return fmt.Errorf("git was ended (%w)", exit)
 	}
-	return &exitError{exit.ExitCode(), p.complaints.lastLines()}
+	return &exitError{exit.ExitCode(), p.stderr.lastLines()}
 }
 
 // stop ends git, unless it has ended.
@@ -210,7 +210,7 @@ type tail []byte
 
 func (t *tail) Write(text []byte) (int, error) {
 	all := slices.Concat(*t, text)
-	*t = all[max(0, len(all)-complaintLimit):]
+	*t = all[max(0, len(all)-stderrLimit):]
 	return len(text), nil
 }
 

@@ -19,7 +19,8 @@ type program struct {
 	environment []string
 }
 
-// findProgram takes the git that the variable GIT names, or else the first on PATH. It takes none from an untrusted folder.
+// findProgram takes the git that the variable GIT names, or else the first on PATH. It takes none from an untrusted
+// folder.
 func findProgram(untrusted []string) (program, error) {
 	isUntrusted := func(path string) bool {
 		return slices.ContainsFunc(untrusted, func(folder string) bool { return leadsInto(folder, path) })
@@ -74,8 +75,8 @@ func outermostTop(top string) string {
 	return top
 }
 
-// environmentWith drops every variable of git's, as a hook's would lead back to the project's own folder. The rest stay,
-// since git may be a wrapper that needs them.
+// environmentWith drops every variable of git's, as a hook's would lead back to the project's own folder. The rest
+// stay, since git may be a wrapper that needs them.
 func environmentWith(searched []string) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") })
 	return append(inherited,

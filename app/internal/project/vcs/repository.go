@@ -1,6 +1,6 @@
 // Package vcs reads git repositories, which it does not trust. It runs the user's git, within limits, in a private
-// repository that has the project's objects, refs and index, and nothing that can name a program or a server. It imports
-// source and child.
+// repository that has the project's objects, refs and index, and nothing that can name a program or a server. It
+// imports source and child.
 package vcs
 
 import (
@@ -16,8 +16,8 @@ type Repository struct {
 	Top     string
 	folders folders
 	git     program
-	// edge is the commits at which a shallow clone ends.
-	edge []string
+	// shallowCommits is the commits at which a shallow clone ends.
+	shallowCommits []string
 	// private is nil while the repository is closed.
 	private  *privateRepository
 	settings settings
@@ -42,11 +42,11 @@ func openTop(top string, untrusted ...string) (*Repository, error) {
 	if r.git, err = findProgram(append(untrusted, outermostTop(r.folders.tree))); err != nil {
 		return nil, err
 	}
-	edge, err := readPlain(filepath.Join(r.folders.common, "shallow"), smallFileLimit)
+	shallowCommits, err := readPlain(filepath.Join(r.folders.common, "shallow"), smallFileLimit)
 	if err != nil {
 		return nil, err
 	}
-	r.edge = strings.Fields(edge)
+	r.shallowCommits = strings.Fields(shallowCommits)
 	if err := r.prepare(); err != nil {
 		return nil, r.unreadable(err)
 	}
@@ -105,9 +105,10 @@ func (r *Repository) unreadable(cause error) error {
 		return cause
 	case r.private == nil || !isExit && !errors.Is(cause, errMissing):
 		return fmt.Errorf("cannot read the repository of %s: %w", r.Top, cause)
-	case isExit && strings.Contains(exit.complaint, "unknown repository extension"):
+	case isExit && strings.Contains(exit.stderr, "unknown repository extension"):
 		return r.tooOld()
-	case isExit && strings.Contains(exit.complaint, "not a git repository"): // the folder that git names is the private one
+	// The folder that git names is the private one.
+	case isExit && strings.Contains(exit.stderr, "not a git repository"):
 		return fmt.Errorf("cannot read the repository of %s: its HEAD names neither a branch nor a commit", r.Top)
 	case r.private.objects.lost != "":
 		advice = fmt.Sprintf("it borrows objects from %s, which is gone: put that back, or use a fresh clone", r.private.objects.lost)
@@ -125,6 +126,7 @@ func (r *Repository) tooOld() error {
 		need = "keeps its refs in a reftable, which needs git 2.45"
 	}
 	version, _ := r.run(context.Background(), "version") // the path says enough without it
-	return fmt.Errorf("the repository of %s %s or later, and %s is too old (%s): put a newer one first on PATH, or set GIT to its path",
+	return fmt.Errorf("the repository of %s %s or later, and %s is too old (%s): put a newer one "+
+		"first on PATH, or set GIT to its path",
 		r.Top, need, r.git.path, strings.TrimSpace(version))
 }

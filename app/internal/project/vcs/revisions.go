@@ -17,7 +17,7 @@ var needsConfig = regexp.MustCompile(`(?i)@\{(u|upstream|push)\}`)
 // Head gives the commit that is checked out, or "" before the first.
 func (r *Repository) Head() (string, error) {
 	id, err := r.run(context.Background(), "rev-parse", "--quiet", "--verify", "HEAD")
-	if isNo(err) { // this fails too, unless HEAD is a branch with no commit yet
+	if isSilentExitOne(err) { // this fails too, unless HEAD is a branch with no commit yet
 		_, err = r.run(context.Background(), "symbolic-ref", "HEAD")
 	}
 	if err != nil {
@@ -36,11 +36,12 @@ func (r *Repository) Resolve(revision string) (string, error) {
 		return head, err
 	}
 	if needsConfig.MatchString(revision) {
-		return "", fmt.Errorf("%q depends on the repository's configuration, which git is not given: name the branch, as in origin/main", revision)
+		return "", fmt.Errorf("%q depends on the repository's configuration, which git is not given: "+
+			"name the branch, as in origin/main", revision)
 	}
-	lacking := r.lacks(fmt.Sprintf("commit %q", revision))
+	notFound := r.missingCommit(fmt.Sprintf("commit %q", revision))
 	if strings.ContainsAny(revision, "\n\x00") {
-		return "", lacking
+		return "", notFound
 	}
 	found, err := r.describe(revision)
 	if err == nil && found.kind == "tag" {
@@ -50,11 +51,11 @@ func (r *Repository) Resolve(revision string) (string, error) {
 	case errors.Is(err, errAmbiguous):
 		return "", fmt.Errorf("more than one object's id starts with %q: give more of it", revision)
 	case errors.Is(err, errMissing) && r.private.objects.lost == "":
-		return "", lacking
+		return "", notFound
 	case err != nil:
 		return "", r.unreadable(err)
 	case found.kind != "commit":
-		return "", lacking
+		return "", notFound
 	}
 	return found.id, nil
 }
@@ -70,8 +71,8 @@ func (r *Repository) Fork(revision string) (string, error) {
 		return "", err
 	}
 	fork, err := r.run(context.Background(), "merge-base", other, head)
-	if isNo(err) {
-		return "", r.lacks(fmt.Sprintf("commit that HEAD shares with %q", revision))
+	if isSilentExitOne(err) {
+		return "", r.missingCommit(fmt.Sprintf("commit that HEAD shares with %q", revision))
 	}
 	if err != nil {
 		return "", r.unreadable(err)
@@ -79,12 +80,12 @@ func (r *Repository) Fork(revision string) (string, error) {
 	return strings.TrimSpace(fork), nil
 }
 
-func (r *Repository) lacks(what string) error {
-	if len(r.edge) > 0 {
+func (r *Repository) missingCommit(what string) error {
+	if len(r.shallowCommits) > 0 {
 		return fmt.Errorf("there is no %s in this shallow clone: fetch more of its history", what)
 	}
 	return fmt.Errorf("there is no %s in %s", what, r.Top)
 }
 
-// Edge names the commits at which a shallow clone ends. It is empty for a whole one.
-func (r *Repository) Edge() string { return strings.Join(r.edge, "") }
+// ShallowBoundary names the commits at which a shallow clone ends. It is empty for a whole one.
+func (r *Repository) ShallowBoundary() string { return strings.Join(r.shallowCommits, "") }

@@ -58,8 +58,8 @@ func unknownFormat(key, value string) error {
 
 // config is the whole configuration that git gets. It holds no text of the project's.
 //
-// A commit-graph and a multi-pack index only repeat what the objects and packs say. A crafted one could say otherwise, or
-// name a pack elsewhere. Mapped packs count as resident memory, so they are kept well below its limit.
+// A commit-graph and a multi-pack index only repeat what the objects and packs say. A crafted one could say otherwise,
+// or name a pack elsewhere. Mapped packs count as resident memory, so they are kept well below its limit.
 func (s settings) config() string {
 	text := `[core]
 	repositoryformatversion = 1

@@ -70,7 +70,7 @@ func At(folder, revision string) (*Snapshot, error) {
 // Close closes the snapshot's repository. The snapshot can be read again.
 func (s *Snapshot) Close() error { return s.repository.Close() }
 
-// Before gives what a file held then, which is nothing if it is new or was too large for source. Same spares reading
+// Before gives what a file held then, which is nothing if it is new or was too large for source. Same avoids reading
 // a file that is as it was.
 func (s *Snapshot) Before(name string, now []byte) (content []byte, same bool, err error) {
 	name = path.Join(s.prefix, name)

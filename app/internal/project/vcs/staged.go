@@ -18,7 +18,8 @@ type StagedFile struct {
 	isBorrowed bool
 }
 
-// Staged gives the files that the next commit would add to a commit or change, by their paths. The commit is "" before the first.
+// Staged gives the files that the next commit would add to a commit or change, by their paths. The commit is "" before
+// the first.
 func (r *Repository) Staged(ctx context.Context, head string) (map[string]StagedFile, error) {
 	base := cmp.Or(head, r.settings.idOf("tree", nil))
 	listing, err := r.runOnIndex(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index", "--ignore-submodules=all", base, "--")
@@ -55,7 +56,8 @@ func (r *Repository) Staged(ctx context.Context, head string) (map[string]Staged
 	return files, nil
 }
 
-// Text reads the staged text of a file of the working tree. The error is a source.Skip if only this file cannot be read.
+// Text reads the staged text of a file of the working tree. The error is a source.Skip if only this file cannot be
+// read.
 // A crafted index could name any blob of an alternate, so such a text is given only if the working tree has it too.
 func (f StagedFile) Text(file source.Location) (string, error) {
 	content, fits, err := f.repository.blob(f.id, source.SizeLimit)
@@ -70,7 +72,7 @@ func (f StagedFile) Text(file source.Location) (string, error) {
 	}
 	now, err := file.Bytes()
 	if err != nil || source.Decode(now) != source.Decode(content) {
-		detail := "its staged text is another repository's, and differs from the working tree's: `git add` it again, or " + stopBorrowing
+		detail := "its staged text is another repository's, and differs from the working tree's: `git add` it again, or " + adviceOnAlternates
 		return "", source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: detail}
 	}
 	return string(content), nil

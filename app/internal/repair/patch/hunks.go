@@ -27,26 +27,36 @@ func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) 
 
 func hunksOfLines(before, after []string) (hunks []Hunk, changed int) {
 	// Most of a file is the same at both ends, and the diff is slow to find that out.
-	at, open := Hunk{Line: 1, NewLine: 1}, false
+	at := Hunk{Line: 1, NewLine: 1}
+	open := false
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-		before, after, at.Line, at.NewLine = before[1:], after[1:], at.Line+1, at.NewLine+1
+		before = before[1:]
+		after = after[1:]
+		at.Line++
+		at.NewLine++
 	}
 	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
+		before = before[:len(before)-1]
+		after = after[:len(after)-1]
 	}
 	for _, part := range diffLines(strings.Join(before, ""), strings.Join(after, "")) {
 		count := len(linesOf(part.Text))
 		if part.Type == diffmatchpatch.DiffEqual {
-			at.Line, at.NewLine, open = at.Line+count, at.NewLine+count, false
+			at.Line += count
+			at.NewLine += count
+			open = false
 			continue
 		}
 		if !open {
-			hunks, open = append(hunks, at), true
+			hunks = append(hunks, at)
+			open = true
 		}
 		if last := &hunks[len(hunks)-1]; part.Type == diffmatchpatch.DiffDelete {
-			last.Deleted, at.Line = last.Deleted+count, at.Line+count
+			last.Deleted += count
+			at.Line += count
 		} else {
-			last.Inserted, at.NewLine = last.Inserted+count, at.NewLine+count
+			last.Inserted += count
+			at.NewLine += count
 		}
 		changed += count
 	}
@@ -75,7 +85,8 @@ func RevertLater(before, after, now *source.File) (edits []source.Edit, ok bool)
 	for _, h := range made {
 		moved := h
 		for _, later := range since {
-			from, to := max(h.NewLine, later.Line), min(h.NewLine+h.Inserted, later.Line+later.Deleted)
+			from := max(h.NewLine, later.Line)
+			to := min(h.NewLine+h.Inserted, later.Line+later.Deleted)
 			switch {
 			case from < to || from == to && min(h.Inserted, later.Deleted) == 0:
 				return nil, false

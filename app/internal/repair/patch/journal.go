@@ -50,7 +50,7 @@ func (j Journal) Apply(path, hash string, edits []source.Edit) error {
 		err = replace(j.folder(), entryName(j.latest()+1), record)
 	}
 	if err != nil {
-		return fmt.Errorf("%s was left alone, as the patch could not have been undone: %w", path, err)
+		return fmt.Errorf("%s was left alone, as the patch's undo record could not be saved: %w", path, err)
 	}
 	if err := replace(j.Root, path, after); err != nil {
 		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(j.entryPath(j.latest())))

@@ -15,14 +15,17 @@ const nearbyBytes = 600
 type change struct{ before, removed, added, after string }
 
 func changeOf(text string, edit sdk.Edit) change {
-	start, end, added := edit.Start, edit.End, string(edit.Replacement)
+	start := edit.Start
+	end := edit.End
+	added := string(edit.Replacement)
 	for start < end {
 		old, oldRest := firstToken(text[start:end])
 		token, rest := firstToken(added)
 		if old != token {
 			break
 		}
-		start, added = end-len(oldRest), rest
+		start = end - len(oldRest)
+		added = rest
 	}
 	for start < end {
 		old, oldRest := lastToken(text[start:end])
@@ -30,7 +33,8 @@ func changeOf(text string, edit sdk.Edit) change {
 		if old != token {
 			break
 		}
-		end, added = start+len(oldRest), rest
+		end = start + len(oldRest)
+		added = rest
 	}
 	return change{
 		before: text[max(0, start-nearbyBytes):start], after: text[end:min(len(text), end+nearbyBytes)],
@@ -46,7 +50,8 @@ func (c change) usesNearby(phrase string) int {
 
 // Features names what is true of an edit. The first is its kind.
 func Features(text string, edit sdk.Edit) []string {
-	c, kind := changeOf(text, edit), string(edit.Kind)
+	c := changeOf(text, edit)
+	kind := string(edit.Kind)
 	features := append(make([]string, 0, 32), kind)
 	ofKind := func(name, value string) { features = append(features, kind+" "+name+" "+value) }
 	// What holds for every kind is learnt from them all, and a kind with enough fixes corrects it.
@@ -73,14 +78,15 @@ func Features(text string, edit sdk.Edit) []string {
 	ofKind("removed-bytes", magnitude(len(c.removed)))
 	ofKind("added-bytes", magnitude(len(c.added)))
 
-	// Code repeats itself: a fix tends to make a phrase that stands nearby, out of one that does not.
-	lead, trail := lineStart[len(beforePrevious):], lineEnd[:len(lineEnd)-len(afterNext)]
-	echoes := func(middle string) string {
+	// Code repeats itself: a fix tends to make a phrase that occurs nearby, out of one that does not.
+	lead := lineStart[len(beforePrevious):]
+	trail := lineEnd[:len(lineEnd)-len(afterNext)]
+	repeats := func(middle string) string {
 		return magnitude(min(2, c.usesNearby(strings.Trim(lead+middle, blanks)))) +
 			magnitude(min(2, c.usesNearby(strings.Trim(middle+trail, blanks))))
 	}
-	ofAll("old-echoes", echoes(c.removed))
-	ofAll("new-echoes", echoes(c.added))
+	ofAll("old-echoes", repeats(c.removed))
+	ofAll("new-echoes", repeats(c.added))
 	ofAll("old-uses", magnitude(c.usesNearby(c.removed)))
 
 	if name := newName(c); name != "" {

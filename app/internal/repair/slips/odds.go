@@ -1,5 +1,5 @@
-// Package slips knows which small mistakes people make, so that the likely edits can be tried first. It reads
-// words and marks, and knows no language. It imports only the plugins' sdk.
+// Package slips estimates how likely each small mistake is, so that the likely edits can be tried first. It reads
+// words and symbols, and knows no language. It imports only the plugins' sdk.
 package slips
 
 import (

@@ -4,7 +4,7 @@ import "strings"
 
 const (
 	blanks        = " \t\r\n"
-	operatorMarks = "+-*/%<>=!&|^"
+	operatorBytes = "+-*/%<>=!&|^"
 )
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -17,10 +17,10 @@ func isName(token string) bool { return token != "" && isWordByte(token[0]) && !
 
 func inOneToken(left, right byte) bool {
 	return isWordByte(left) && isWordByte(right) ||
-		strings.IndexByte(operatorMarks, left) >= 0 && strings.IndexByte(operatorMarks, right) >= 0 && (right != '-' || left == '-')
+		strings.IndexByte(operatorBytes, left) >= 0 && strings.IndexByte(operatorBytes, right) >= 0 && (right != '-' || left == '-')
 }
 
-// firstToken gives the word, operator or other mark that text begins with, and what follows it.
+// firstToken gives the word, operator or other symbol that text begins with, and what follows it.
 func firstToken(text string) (token, rest string) {
 	text = strings.TrimLeft(text, blanks)
 	end := min(1, len(text))
@@ -41,11 +41,12 @@ func lastToken(text string) (token, rest string) {
 
 // shape hides the names and numbers of a text, but for 0 and 1, and keeps its first few tokens.
 func shape(text string) string {
-	const mostTokens = 5
+	const maxTokens = 5
 	var shaped strings.Builder
-	for range mostTokens {
+	for range maxTokens {
 		var token string
-		switch token, text = firstToken(text); {
+		token, text = firstToken(text)
+		switch {
 		case isName(token):
 			token = "a"
 		case token != "" && isDigit(token[0]) && token != "0" && token != "1":
@@ -71,14 +72,17 @@ func uses(text, phrase string) (count, last int) {
 		if at > 0 && inOneToken(text[at-1], phrase[0]) || end < len(text) && inOneToken(text[end-1], text[end]) {
 			continue
 		}
-		count, last = count+1, at
+		count++
+		last = at
 	}
 	return count, last
 }
 
 // likeness is the share, in quarters, of the longer text that the two have in common at their ends.
 func likeness(a, b string) int {
-	shorter, head, tail := min(len(a), len(b)), 0, 0
+	shorter := min(len(a), len(b))
+	head := 0
+	tail := 0
 	for head < shorter && a[head]|32 == b[head]|32 {
 		head++
 	}

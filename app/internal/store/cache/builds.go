@@ -11,7 +11,7 @@ import (
 // keepBuildsFor is shorter than keepFor, as one project's builds can take hundreds of megabytes.
 const keepBuildsFor = 14 * day
 
-// buildsName keeps the clearing off the user's own folders, should BUGMAP_CACHE hold some.
+// buildsName matches only bugmap's own entries, so that nothing else in BUGMAP_CACHE is deleted.
 var buildsName = regexp.MustCompile(`^[0-9a-f]{24}$`)
 
 // Builds gives the folder for a project's compilers to cache in, and clears away those of projects long unused.
@@ -22,7 +22,8 @@ func Builds(root string) (string, error) {
 		return "", err
 	}
 	all := filepath.Join(folder, "builds")
-	own, now := filepath.Join(all, fmt.Sprintf("%.12x", KeyOf(root))), time.Now()
+	own := filepath.Join(all, fmt.Sprintf("%.12x", KeyOf(root)))
+	now := time.Now()
 	if err := os.MkdirAll(own, 0o700); err != nil {
 		return "", err
 	}

@@ -83,7 +83,7 @@ func (s *Store) Get(key Key) (value []byte, found bool) {
 		return nil, false
 	}
 	if len(data) < crc32.Size || binary.LittleEndian.Uint32(data) != checksum(key, data[crc32.Size:]) {
-		_ = os.Remove(path) // or Has would go on vouching for it
+		_ = os.Remove(path) // or Has would still report it
 		return nil, false
 	}
 	if olderThan(path, day) {
@@ -92,7 +92,7 @@ func (s *Store) Get(key Key) (value []byte, found bool) {
 	return data[crc32.Size:], true
 }
 
-// Put stores an entry. The checksum, not a rename, is what keeps half an entry from being believed.
+// Put stores an entry. The checksum, not a rename, guards against a partial write.
 func (s *Store) Put(key Key, value []byte) error {
 	if s == nil {
 		return nil
@@ -135,7 +135,7 @@ func (s *Store) Trim() error {
 	})
 }
 
-// isEntry keeps Trim off the user's own files, should BUGMAP_CACHE name a folder that has some.
+// isEntry matches only bugmap's own files, so that Trim deletes nothing else in BUGMAP_CACHE.
 func (s *Store) isEntry(path string) bool {
 	key, _ := hex.DecodeString(filepath.Base(filepath.Dir(path)) + filepath.Base(path))
 	return len(key) == len(Key{}) && path == s.path(Key(key))

@@ -14,7 +14,7 @@ func Remember[T any](s *Store, key Key, produce func() (T, error)) (T, error) {
 	}
 	data, err := json.Marshal(value)
 	if err == nil {
-		_ = s.Put(key, data) // it only costs time, and a scan says when its cache takes nothing
+		_ = s.Put(key, data) // it only costs time, and a scan says when its cache cannot be written
 	}
 	return value, err
 }

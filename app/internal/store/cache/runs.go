@@ -22,7 +22,8 @@ func runsFolder() (string, error) {
 
 func runName(root string) string { return fmt.Sprintf("%.12x", KeyOf(root)) }
 
-// ReadRun fills run with what was last kept for the project at root. It reports false if there is none, or it is damaged.
+// ReadRun fills run with what was last kept for the project at root. It reports false if there is none, or it is
+// damaged.
 func ReadRun(root string, run any) bool {
 	folder, err := runsFolder()
 	if err != nil {

@@ -24,8 +24,8 @@ type Ledger[T any] struct {
 	path    string
 	// end is where the next entry goes, and size that of the file: a killed run may have left half an entry between.
 	end, size int64
-	// unended means that the last entry lacks its newline.
-	unended bool
+	// lacksNewline means that the last entry lacks its newline.
+	lacksNewline bool
 }
 
 // Open reads a ledger, which need not exist yet. Check says what is wrong with an entry.
@@ -46,15 +46,19 @@ func Open[T any](path string, check func(T) error) (*Ledger[T], error) {
 	number := 0
 	for line := range bytes.Lines(content) {
 		number++
-		text, ended := source.Decode(line), bytes.HasSuffix(line, []byte("\n"))
+		text := source.Decode(line)
+		ended := bytes.HasSuffix(line, []byte("\n"))
 		if !ended && !json.Valid([]byte(text)) && bytes.HasPrefix([]byte(opening), line[:min(len(line), len(opening))]) {
 			break
 		}
-		if l.end, l.unended = l.end+int64(len(line)), !ended; source.IsBlank(text) {
+		l.end += int64(len(line))
+		l.lacksNewline = !ended
+		if source.IsBlank(text) {
 			continue
 		}
 		var entry T
-		if err = json.Unmarshal([]byte(text), &entry); err == nil {
+		err = json.Unmarshal([]byte(text), &entry)
+		if err == nil {
 			err = check(entry)
 		}
 		if err != nil {
@@ -71,7 +75,8 @@ func (l *Ledger[T]) Add(entry T) error {
 	if err != nil {
 		return err
 	}
-	if line = append(line, '\n'); l.unended {
+	line = append(line, '\n')
+	if l.lacksNewline {
 		line = append([]byte("\n"), line...)
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE, 0o666)
@@ -89,6 +94,8 @@ func (l *Ledger[T]) Add(entry T) error {
 		return err
 	}
 	l.end += int64(len(line))
-	l.Entries, l.size, l.unended = append(l.Entries, entry), l.end, false
+	l.Entries = append(l.Entries, entry)
+	l.size = l.end
+	l.lacksNewline = false
 	return file.Sync()
 }

@@ -13,7 +13,7 @@ import (
 // the tested code is given, as two right answers may differ on other input.
 type assertion struct {
 	source.Span
-	contrary source.Edit
+	inversion source.Edit
 }
 
 // assertions gives those of a known form, in order.
@@ -57,7 +57,7 @@ func (t *testText) assertStatements() (all []assertion) {
 		}
 		parts := t.split(source.Span{Start: span.Start + len("assert"), End: span.End}, afterCondition[t.language])
 		if len(parts) > 0 {
-			all = append(all, assertionsAt(span, t.contrariesOf(parts[0]))...)
+			all = append(all, assertionsAt(span, t.inversionsOf(parts[0]))...)
 		}
 	}
 	return all
@@ -65,12 +65,14 @@ func (t *testText) assertStatements() (all []assertion) {
 
 var (
 	call         = regexp.MustCompile(`((?:[A-Za-z_]\w*\.)*)([A-Za-z_]\w*)!? ?\(`)
-	equalityCall = regexp.MustCompile(`^((\w+\.)*assert\w*(Equals?|_equals?|_eq|_allclose)|assertSame|\w*(ASSERT|EXPECT|CHECK|REQUIRE)\w*_(EQ|STREQ|NEAR|EQUALS?)(_\w+)?|` +
+	equalityCall = regexp.MustCompile(`^((\w+\.)*assert\w*(Equals?|_equals?|_eq|_allclose)|assertSame|\w*(ASSERT|EXPECT|` +
+		`CHECK|REQUIRE)\w*_(EQ|STREQ|NEAR|EQUALS?)(_\w+)?|` +
 		`((\w+\.)*assert(\.strict)?|require|t)\.(\w*[eE]qual|is)|(deep)?[sS]trictEqual|deepEqual)$`)
 	inequalityCall = regexp.MustCompile(`[nN]ot[A-Z_]|Less|Greater|NOT_`)
-	truthCall      = regexp.MustCompile(`^(assert|ok|(\w+\.)*(assert\.ok|assertTrue)|(assert|require)\.True|t\.(ok|true)|(\w+_)?(ASSERT|EXPECT|CHECK|REQUIRE|VERIFY)(_TRUE)?)$`)
-	falsehoodCall  = regexp.MustCompile(`^((\w+\.)*assertFalse|(assert|require)\.False|t\.false|\w+_FALSE)$`)
-	toleranceCall  = regexp.MustCompile(`Almost|almost|NEAR|close`)
+	truthCall      = regexp.MustCompile(`^(assert|ok|(\w+\.)*(assert\.ok|assertTrue)|(assert|require)\.True|t\.(ok|true)|` +
+		`(\w+_)?(ASSERT|EXPECT|CHECK|REQUIRE|VERIFY)(_TRUE)?)$`)
+	falsehoodCall = regexp.MustCompile(`^((\w+\.)*assertFalse|(assert|require)\.False|t\.false|\w+_FALSE)$`)
+	toleranceCall = regexp.MustCompile(`Almost|almost|NEAR|close`)
 	// assertingOwner is what stands before a name that is common outside assertions too.
 	assertingOwner = regexp.MustCompile(`^(\w+\.)*(assert|require)\.$`)
 )
@@ -114,7 +116,7 @@ func (t *testText) assertingCalls() (all []assertion) {
 			all = append(all, t.matcherAfter(whole)...)
 			continue
 		}
-		edits := t.contrariesOfCall(fullName, inner)
+		edits := t.inversionsOfCall(fullName, inner)
 		opposite := opposites[t.code(name)]
 		if assertingOwner.MatchString(owner) {
 			opposite = strings.TrimPrefix(opposites["."+t.code(name)], ".")
@@ -127,8 +129,8 @@ func (t *testText) assertingCalls() (all []assertion) {
 	return all
 }
 
-// contrariesOfCall changes the arguments of an assertion, and so still calls what a submission may have replaced.
-func (t *testText) contrariesOfCall(name string, inner source.Span) []source.Edit {
+// inversionsOfCall changes the arguments of an assertion, and so still calls what a submission may have replaced.
+func (t *testText) inversionsOfCall(name string, inner source.Span) []source.Edit {
 	isEquality := equalityCall.MatchString(name) && !inequalityCall.MatchString(name)
 	if !isEquality && !truthCall.MatchString(name) && !falsehoodCall.MatchString(name) && neverRaised[name] == "" {
 		return nil
@@ -147,7 +149,7 @@ func (t *testText) contrariesOfCall(name string, inner source.Span) []source.Edi
 	case neverRaised[name] != "":
 		return []source.Edit{{Span: arguments[0], Replacement: neverRaised[name]}}
 	case truthCall.MatchString(name):
-		return t.contrariesOf(arguments[0])
+		return t.inversionsOf(arguments[0])
 	case falsehoodCall.MatchString(name):
 		return []source.Edit{t.negated(arguments[0])}
 	case len(arguments) < 2:

@@ -15,7 +15,7 @@ func contrariesIn(t *testing.T, name, before, statement, after string) (changed 
 	plugin := host.ForFile(name)
 	text := newTestText(file, plugin.Manifest().Name, must(plugin.Outline(t.Context(), []byte(file.Text))))
 	for _, a := range text.assertions() {
-		whole := string(source.Splice([]byte(file.Text), a.contrary))
+		whole := string(source.Splice([]byte(file.Text), a.inversion))
 		changed = append(changed, strings.TrimSuffix(strings.TrimPrefix(whole, before), after))
 	}
 	return changed

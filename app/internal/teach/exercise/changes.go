@@ -11,7 +11,7 @@ import (
 )
 
 // change is a way in which a copy can differ and still do the same. It is found from a plugin's edits and from words
-// and marks, so it knows no language, and the tests have the last word on it. It has one of its three parts.
+// and symbols, so it knows no language, and the tests check it. Exactly one of local, mirror and neighbours is set.
 type change struct {
 	file *file
 	// local is a variable of scope, which gets a new name.
@@ -66,7 +66,8 @@ func namesMember(before string) bool {
 // localsOf gives the variables that a function declares in a line that is run, and whose every mention is understood.
 // Parameters are not among them, as a caller may name one.
 func (f *file) localsOf(function function, words map[string][]sdk.Span) (locals []string) {
-	uses, names := map[sdk.Span]bool{}, map[string]bool{}
+	uses := map[sdk.Span]bool{}
+	names := map[string]bool{}
 	for _, edit := range function.edits {
 		if edit.Kind == sdk.SwapVariable {
 			uses[edit.Span], names[f.Text[edit.Start:edit.End]] = true, true
@@ -118,10 +119,13 @@ func (f *file) mirrorsIn(function function) (mirrors []sdk.Edit) {
 		if edit.Kind != sdk.DropOperand || !f.isWithinARunLine(edit) {
 			continue
 		}
-		if sides[edit.Span] = append(sides[edit.Span], string(edit.Replacement)); len(sides[edit.Span]) != 2 {
+		sides[edit.Span] = append(sides[edit.Span], string(edit.Replacement))
+		if len(sides[edit.Span]) != 2 {
 			continue
 		}
-		whole, left, right := f.Text[edit.Start:edit.End], sides[edit.Span][0], sides[edit.Span][1]
+		whole := f.Text[edit.Start:edit.End]
+		left := sides[edit.Span][0]
+		right := sides[edit.Span][1]
 		if !strings.HasPrefix(whole, left) {
 			left, right = right, left
 		}
@@ -140,7 +144,8 @@ func (f *file) mirrorsIn(function function) (mirrors []sdk.Edit) {
 func (f *file) neighbours() (pairs [][2]source.Span) {
 	code := f.CodeLines(f.outline)
 	linesOf := func(function sdk.Function) (span source.Span, indent string, isAlone bool) {
-		first, last := f.LineAt(function.Start), f.LineAt(function.End-1)
+		first := f.LineAt(function.Start)
+		last := f.LineAt(function.End - 1)
 		indent = f.Text[f.LineSpan(first).Start:function.Start]
 		for first > 1 && code[first-1] == "" && !source.IsBlank(f.Line(first-1)) {
 			first--

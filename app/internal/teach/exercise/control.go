@@ -11,10 +11,10 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// mostControls is for one submission. Each costs two runs of the tests that its bug fails.
-const mostControls = 8
+// maxControls is for one submission. Each costs two runs of the tests that its bug fails.
+const maxControls = 8
 
-// control is a run that must fail: some assertions are turned into their contraries, at most one in each function.
+// control is a run that must fail: some assertions are inverted, at most one in each function.
 // It has their indexes among the assertions of each file of the project.
 type control map[string][]int
 
@@ -28,8 +28,8 @@ type testFile struct {
 // controller checks that a submission which passes the tests could have failed them.
 type controller struct {
 	*Grader
-	// buggy, mended and submitted are the editable files of three versions of a handout.
-	buggy, mended, submitted map[string][]byte
+	// buggy, fixed and submitted are the editable files of three versions of a handout.
+	buggy, fixed, submitted map[string][]byte
 }
 
 // check marks a submission that passes a control which the key's answer fails. It runs that submission on its own rig.
@@ -46,7 +46,7 @@ func (c controller) check(ctx context.Context, rig *testrun.Rig, m *Mark) error 
 	}
 	isChecked := false
 	for _, control := range controls {
-		mended, _, err := c.altered(ctx, c.mended, control)
+		fixed, _, err := c.altered(ctx, c.fixed, control)
 		if err != nil {
 			return err
 		}
@@ -54,10 +54,10 @@ func (c controller) check(ctx context.Context, rig *testrun.Rig, m *Mark) error 
 		if err != nil {
 			return err
 		}
-		if mended == nil || submitted == nil {
+		if fixed == nil || submitted == nil {
 			continue
 		}
-		expected, err := c.reference.RunWith(ctx, mended, failing, plan)
+		expected, err := c.reference.RunWith(ctx, fixed, failing, plan)
 		if err != nil {
 			return err
 		}
@@ -131,8 +131,8 @@ func (c controller) controlsFor(ctx context.Context, failing []testrun.Ran) (con
 	}
 	for path, functions := range chosen {
 		for _, indexes := range functions {
-			if len(indexes) > mostControls {
-				indexes = append(indexes[:mostControls-1], indexes[len(indexes)-1])
+			if len(indexes) > maxControls {
+				indexes = append(indexes[:maxControls-1], indexes[len(indexes)-1])
 			}
 			for turn, index := range indexes {
 				if turn == len(controls) {
@@ -210,7 +210,7 @@ func (c controller) altered(ctx context.Context, version map[string][]byte, cont
 		name, _ := c.scope.inner(path)
 		var edits []source.Edit
 		for _, index := range slices.Sorted(slices.Values(control[path])) {
-			edit := f.assertions[index].contrary
+			edit := f.assertions[index].inversion
 			edits = append(edits, edit)
 			places = append(places, fmt.Sprintf("%s:%d", name, f.LineAt(edit.Start)))
 		}

@@ -63,9 +63,9 @@ type original struct {
 
 // add takes a text, and the share of it that makes a copy. A text of a few words is in too many files to tell.
 func (c *copyFinder) add(name, text string, share float64) {
-	const fewestPhrases = 6
+	const minPhrases = 6
 	phrases := phrasesOf(text)
-	if len(phrases) < fewestPhrases {
+	if len(phrases) < minPhrases {
 		return
 	}
 	if c.holders == nil {

@@ -23,35 +23,37 @@ type choice struct {
 	newName string
 }
 
-// wardrobe is the changes that no test has spoken against.
-type wardrobe struct {
-	stock   *Stock
+// changePool is the changes that have not failed a test.
+type changePool struct {
+	tested  *TestedProject
 	changes []*change
 }
 
-func newWardrobe(stock *Stock) *wardrobe {
-	w := &wardrobe{stock: stock}
-	for _, f := range stock.files {
+func newChangePool(tested *TestedProject) *changePool {
+	w := &changePool{tested: tested}
+	for _, f := range tested.files {
 		w.changes = append(w.changes, changesOf(f)...)
 	}
 	return w
 }
 
-// fit draws a disguise that leaves room for a bug, and with which the project passes all its tests.
-func (w *wardrobe) fit(ctx context.Context, bug *Bug, random *rand.Rand) (disguise, error) {
+// drawPassing draws a disguise that leaves room for a bug, and with which the project passes all its tests.
+func (w *changePool) drawPassing(ctx context.Context, bug *Bug, random *rand.Rand) (disguise, error) {
 	d := w.draw(bug, random)
 	for {
-		if passes, err := w.stock.Passes(ctx, d.contents(nil)); err != nil || passes {
+		if passes, err := w.tested.Passes(ctx, d.contents(nil)); err != nil || passes {
 			return d, err
 		}
 		if len(d) == 0 {
-			return nil, errors.New("the project's tests no longer pass with no change at all: some depend on chance, or on earlier runs")
+			return nil, errors.New("the project's tests no longer pass with no change at all: some " +
+				"depend on chance, or on earlier runs")
 		}
-		// The first so many changes pass, and the first so many fail.
-		passing, failing := 0, len(d)
+		// Bisect: d[:passing] passes, and d[:failing] fails.
+		passing := 0
+		failing := len(d)
 		for failing-passing > 1 {
 			middle := (passing + failing) / 2
-			if passes, err := w.stock.Passes(ctx, d[:middle].contents(nil)); err != nil {
+			if passes, err := w.tested.Passes(ctx, d[:middle].contents(nil)); err != nil {
 				return nil, err
 			} else if passes {
 				passing = middle
@@ -64,9 +66,10 @@ func (w *wardrobe) fit(ctx context.Context, bug *Bug, random *rand.Rand) (disgui
 	}
 }
 
-func (w *wardrobe) draw(bug *Bug, random *rand.Rand) (d disguise) {
+func (w *changePool) draw(bug *Bug, random *rand.Rand) (d disguise) {
 	const renamed, others = 0.8, 0.5 // the chance of each
-	mirrors, moved := map[*file][]sdk.Span{bug.file: {bug.edit.Span}}, map[*file]source.Span{}
+	mirrors := map[*file][]sdk.Span{bug.file: {bug.edit.Span}}
+	moved := map[*file]source.Span{}
 	for _, c := range w.changes {
 		switch chance := random.Float64(); {
 		case c.local != "":
@@ -76,10 +79,12 @@ func (w *wardrobe) draw(bug *Bug, random *rand.Rand) (d disguise) {
 		case chance >= others:
 		case c.mirror != nil:
 			if !slices.ContainsFunc(mirrors[c.file], func(s sdk.Span) bool { return s.Start <= c.mirror.End && c.mirror.Start <= s.End }) {
-				d, mirrors[c.file] = append(d, choice{change: c}), append(mirrors[c.file], c.mirror.Span)
+				d = append(d, choice{change: c})
+				mirrors[c.file] = append(mirrors[c.file], c.mirror.Span)
 			}
 		case moved[c.file] != c.neighbours[0]:
-			d, moved[c.file] = append(d, choice{change: c}), c.neighbours[1]
+			d = append(d, choice{change: c})
+			moved[c.file] = c.neighbours[1]
 		}
 	}
 	return d
@@ -94,7 +99,8 @@ var (
 // newName keeps the old name in it, so that the code still explains itself, and follows the style of the text.
 func newName(name, text string, random *rand.Rand) string {
 	const sample = 20 << 10
-	prefix, text := prefixes[random.IntN(len(prefixes))], text[:min(len(text), sample)]
+	prefix := prefixes[random.IntN(len(prefixes))]
+	text := text[:min(len(text), sample)]
 	first, size := utf8.DecodeRuneInString(name)
 	switch {
 	case len(name) <= 2 || !unicode.IsLower(first):
@@ -169,7 +175,8 @@ func (d disguise) editsOf(f *file) (edits []sdk.Edit) {
 
 // renamed gives an edit's replacement with the new names.
 func (d disguise) renamed(edit sdk.Edit, f *file) string {
-	before, text := f.Text[max(edit.Start-2, 0):edit.Start], string(edit.Replacement)
+	before := f.Text[max(edit.Start-2, 0):edit.Start]
+	text := string(edit.Replacement)
 	for _, at := range slices.Backward(word.FindAllStringIndex(text, -1)) {
 		i := slices.IndexFunc(d, func(c choice) bool { return c.local == text[at[0]:at[1]] && c.scope.Holds(edit.Span) })
 		if i >= 0 && !namesMember(before+text[:at[0]]) {

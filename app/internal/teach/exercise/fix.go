@@ -12,25 +12,28 @@ func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixRe
 	if m.Case.Engine == nil {
 		return NotTried, nil
 	}
-	working, err := m.stock.rig.Plant(contents)
+	working, err := m.tested.rig.Plant(contents)
 	if err != nil {
 		return "", err
 	}
 	defer func() {
-		_, unplanted := m.stock.rig.Plant(working)
+		_, unplanted := m.tested.rig.Plant(working)
 		err = errors.Join(err, unplanted)
 	}()
 	options := m.Case
-	options.Progress, options.Hidden, options.ReadOnDemand = nil, m.selection.isHidden, true
-	session, err := repair.Begin(ctx, m.target.Project, m.stock.rig, options)
+	options.Progress = nil
+	options.Hidden = m.selection.isHidden
+	options.ReadOnDemand = true
+	session, err := repair.Begin(ctx, m.target.Project, m.tested.rig, options)
 	if err != nil {
 		return "", err
 	}
 	proposal, err := session.Propose(ctx, repair.Request{Most: 1})
-	if err = errors.Join(err, ctx.Err()); err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
+	err = errors.Join(err, ctx.Err())
+	if err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
 		return NoPatch, err
 	}
-	if passes, err := m.stock.Passes(ctx, map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After}); !passes {
+	if passes, err := m.tested.Passes(ctx, map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After}); !passes {
 		return Overfits, err
 	}
 	return Solves, nil

@@ -49,7 +49,7 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 	g.Progress("Running the tests", 0, 0)
 	err = g.onRig(ctx, func(rig *testrun.Rig) (err error) {
 		g.reference = rig
-		if err := g.rehearse(ctx); err != nil {
+		if err := g.checkKey(ctx); err != nil {
 			return err
 		}
 		marks, err = g.markAll(ctx, handedIn)
@@ -73,13 +73,14 @@ func (g *Grader) markAll(ctx context.Context, handedIn map[string][]string) (mar
 // archiveEnding also matches the kinds that cannot be read, so that their marks say so.
 var archiveEnding = regexp.MustCompile(`\.(zip|rar|7z|tgz|tar(\.\w+)?)$`)
 
-// findSubmissions gives what bears each student's folded name.
+// findSubmissions gives the entries that have each student's name, ignoring case.
 func (g *Grader) findSubmissions() (map[string][]string, error) {
 	entries, err := os.ReadDir(g.Submissions)
 	if err != nil {
 		return nil, err
 	}
-	handedIn, strangers := map[string][]string{}, []string{}
+	handedIn := map[string][]string{}
+	unknownNames := []string{}
 	for _, entry := range entries {
 		name := folded(entry.Name())
 		if entry.Type().IsRegular() {
@@ -88,14 +89,14 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 		isStudent := slices.ContainsFunc(g.Key.Exercises, func(e Exercise) bool { return folded(e.Student) == name })
 		if isStudent && (entry.IsDir() || entry.Type().IsRegular()) {
 			handedIn[name] = append(handedIn[name], entry.Name())
-		} else if !isClutter(entry.Name()) {
-			strangers = append(strangers, entry.Name())
+		} else if !isJunk(entry.Name()) {
+			unknownNames = append(unknownNames, entry.Name())
 		}
 	}
 	if len(handedIn) == 0 {
 		return nil, fmt.Errorf("%s has no folder or zip with a student's name, such as %s", g.Submissions, g.Key.Exercises[0].Student)
-	} else if len(strangers) > 0 {
-		g.Notice("not graded, as no folder or zip with a student's name: " + some(strangers))
+	} else if len(unknownNames) > 0 {
+		g.Notice("not graded, as no folder or zip with a student's name: " + some(unknownNames))
 	}
 	return handedIn, nil
 }
@@ -114,14 +115,14 @@ func (g *Grader) onRig(ctx context.Context, work func(*testrun.Rig) error) (err 
 	return errors.Join(work(rig), rig.Close())
 }
 
-// rehearse finds the tests, and makes sure that a right answer would pass them.
-func (g *Grader) rehearse(ctx context.Context) error {
+// checkKey finds the tests, and makes sure that a right answer would pass them.
+func (g *Grader) checkKey(ctx context.Context) error {
 	e := g.Key.Exercises[0]
 	given, err := g.handoutOf(e)
 	if err != nil {
 		return err
 	}
-	mended, err := mendedFile(e, given)
+	fixed, err := fixedFile(e, given)
 	if err != nil {
 		return err
 	}
@@ -131,21 +132,22 @@ func (g *Grader) rehearse(ctx context.Context) error {
 		return err
 	}
 	g.limit = 5*time.Since(started) + time.Duration(4*g.testSeconds*float64(time.Second))
-	results, err := g.reference.RunWith(ctx, g.contents(given, mended), nil, sdk.Plan{TestSeconds: g.testSeconds})
+	results, err := g.reference.RunWith(ctx, g.contents(given, fixed), nil, sdk.Plan{TestSeconds: g.testSeconds})
 	if err == nil && !results.PassedAll(g.tests) {
-		return fmt.Errorf("the key's own answer fails the tests of %s: put that project back as it was when the exercises were made", g.Key.Project)
+		return fmt.Errorf("the key's own answer fails the tests of %s: put that project back as "+
+			"it was when the exercises were made", g.Key.Project)
 	}
 	return err
 }
 
-// mendedFile gives the key's answer, as a change to a handout.
-func mendedFile(e Exercise, given handout) (map[string][]byte, error) {
+// fixedFile gives the key's answer, as a change to a handout.
+func fixedFile(e Exercise, given handout) (map[string][]byte, error) {
 	buggy := source.New(e.Path, given[e.Path].content)
 	if e.Line < 1 || e.Line > buggy.LineCount() {
 		return nil, fmt.Errorf("the key names a line that the handout of %s lacks", e.Student)
 	}
-	mended := source.Splice(given[e.Path].content, source.Edit{Span: buggy.LineSpan(e.Line), Replacement: e.Fixed + "\n"})
-	return map[string][]byte{e.Path: mended}, nil
+	fixed := source.Splice(given[e.Path].content, source.Edit{Span: buggy.LineSpan(e.Line), Replacement: e.Fixed + "\n"})
+	return map[string][]byte{e.Path: fixed}, nil
 }
 
 func (g *Grader) handoutOf(e Exercise) (handout, error) {

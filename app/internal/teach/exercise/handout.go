@@ -29,7 +29,8 @@ type handoutFile struct {
 	mode    fs.FileMode
 }
 
-// rereadHandout reads one that was written. It heeds no ignore file, as a class may lie in a repository that ignores it.
+// rereadHandout reads one that was written. It applies no ignore file, as a class may lie in a repository that ignores
+// it.
 func rereadHandout(folder string) (handout, error) {
 	files := handout{}
 	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -58,14 +59,14 @@ func firstOf(names []string, most int) string {
 }
 
 // isQuoted reports whether another file has a line of this one, and so would show how it should be. In one of
-// the file's copies, any line tells.
+// the file's copies, any line counts.
 func (h handout) isQuoted(file *source.File, ownName string, line int, copies []string) bool {
-	const telling = 30 // bytes; a shorter line counts only with its neighbours
+	const minQuoteBytes = 30 // bytes; a shorter line counts only with its neighbours
 	quote := strings.TrimSpace(file.Line(line))
 	if slices.ContainsFunc(copies, func(name string) bool { return strings.Contains(source.Decode(h[name].content), quote) }) {
 		return true
 	}
-	if len(quote) < telling {
+	if len(quote) < minQuoteBytes {
 		quote = strings.TrimSpace(file.Lines(max(line-1, 1), min(line+1, file.LineCount())))
 	}
 	for name, other := range h {
@@ -84,7 +85,7 @@ One line of this project has been changed, and now some of its tests fail. Every
 
 %s
 2. Find the faulty line, and name it in ` + answerName + `.
-3. Mend it, so that all the tests pass.%s Leave the tests as they are; put any of your own in a new file.
+3. Fix it, so that all the tests pass.%s Leave the tests as they are; put any of your own in a new file.
 4. Hand in this whole folder, or a zip of it, under its present name.
 `
 

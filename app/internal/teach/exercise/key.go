@@ -1,5 +1,5 @@
 // Package exercise makes homework from a project whose tests pass: a copy for each student, with a bug of its own.
-// It then grades what they hand in. It imports every task before teach, and the parts and data of app.
+// It then grades what they hand in. It imports corpus, stats, repair and the packages below repair.
 package exercise
 
 import (
@@ -49,7 +49,7 @@ type Exercise struct {
 	Buggy  string       `json:"buggy"`
 	Fixed  string       `json:"fixed"`
 	Kind   sdk.EditKind `json:"kind"`
-	Clues
+	Evidence
 	// Failing names the tests of the handout that fail.
 	Failing []string `json:"failing"`
 	// Disguised counts the lines, besides the bug's, that the project does not have.

@@ -18,7 +18,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Order says what to make.
+// Order is the options of Make.
 type Order struct {
 	// Class is the folder to write, which CheckClass has accepted.
 	Class    string
@@ -32,7 +32,7 @@ type Order struct {
 	Include []string
 	// Sandbox is for the copies in which a handout is tried.
 	Sandbox testrun.Authorization
-	// Case shapes the runs of the tests. With an Engine, it also tries `bugmap fix` on each exercise.
+	// Case has the options of the test runs. With an Engine, it also tries `bugmap fix` on each exercise.
 	Case repair.Options
 }
 
@@ -49,12 +49,12 @@ func CheckClass(class string, target testrun.Target) error {
 
 type maker struct {
 	Order
-	target   testrun.Target
-	scope    scope
-	stock    *Stock
-	seeder   *Seeder
-	wardrobe *wardrobe
-	random   *rand.Rand
+	target     testrun.Target
+	scope      scope
+	tested     *TestedProject
+	seeder     *Seeder
+	changePool *changePool
+	random     *rand.Rand
 	// common is a handout before its disguise and its bug.
 	common    handout
 	key       *Key
@@ -70,7 +70,7 @@ func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Or
 	if err := m.prepare(ctx, rig); err != nil {
 		return nil, nil, err
 	}
-	needs := needs{m.selection, m.stock, m.Sandbox}
+	needs := needs{m.selection, m.tested, m.Sandbox}
 	m.handedOut, err = needs.openWithout(ctx, needs.leftOut())
 	if err != nil {
 		return nil, nil, err
@@ -88,7 +88,8 @@ func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Or
 		m.Case.Progress("Making exercises", int64(i), int64(len(m.Students)))
 		e, files, err := m.next(ctx)
 		if errors.Is(err, ErrNoMoreBugs) {
-			return nil, nil, fmt.Errorf("only %d of %d %s could be planted: ask for fewer, allow any --difficulty, or take a project with more tested code",
+			return nil, nil, fmt.Errorf("only %d of %d %s could be planted: ask for fewer, allow any --difficulty, "+
+				"or take a project with more tested code",
 				i, len(m.Students), strings.TrimSpace(string(m.Difficulty)+" bugs"))
 		} else if err != nil {
 			return nil, nil, err
@@ -106,27 +107,27 @@ func Make(ctx context.Context, target testrun.Target, rig *testrun.Rig, order Or
 }
 
 func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) error {
-	if err := m.takeStock(ctx, rig); err != nil {
+	if err := m.runBaseline(ctx, rig); err != nil {
 		return err
 	}
 	if err := m.chooseFiles(ctx); err != nil {
 		return err
 	}
-	for _, f := range m.stock.files {
+	for _, f := range m.tested.files {
 		name, _ := m.scope.inner(f.Path)
 		m.key.Editable = append(m.key.Editable, name)
 	}
 	if m.Case.Engine != nil {
 		m.key.FixSeconds = m.Case.Budget.Seconds()
 	}
-	m.wardrobe = newWardrobe(m.stock)
+	m.changePool = newChangePool(m.tested)
 	copies := map[string][]string{}
 	for name, f := range m.common {
 		for _, original := range m.selection.sources.copiedIn(name, source.Decode(f.content)) {
 			copies[original] = append(copies[original], name)
 		}
 	}
-	m.seeder = NewSeeder(m.stock, m.random, func(file *source.File, line int) bool {
+	m.seeder = NewSeeder(m.tested, m.random, func(file *source.File, line int) bool {
 		name, _ := m.scope.inner(file.Path)
 		return m.target.InScope(file.Path) && !m.common.isQuoted(file, name, line, copies[name])
 	})
@@ -141,8 +142,8 @@ func (m *maker) prepare(ctx context.Context, rig *testrun.Rig) error {
 	return m.common.withTask(commands, len(m.Hidden) > 0)
 }
 
-// takeStock holds back the hidden tests, and finds what the others run.
-func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
+// runBaseline holds back the hidden tests, and finds what the others run.
+func (m *maker) runBaseline(ctx context.Context, rig *testrun.Rig) (err error) {
 	m.selection, err = newSelection(ctx, m.target, m.Case.Scan.Plugins)
 	if err != nil {
 		return err
@@ -155,7 +156,7 @@ func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
 	}
 	m.key.Hidden = m.selection.contents.with(hiddenTests)
 	m.Case.Progress("Running the tests", 0, 0)
-	m.stock, err = TakeStock(ctx, rig, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
+	m.tested, err = NewTestedProject(ctx, rig, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
 	copies := m.selection.contents.with(hiddenCopy)
 	if errors.Is(err, errNoCodeRun) && len(copies) > 0 {
 		return fmt.Errorf("%w, as most lines of the hidden tests are also in %s: to hand out such a file, name it with --include", err, some(copies))
@@ -163,7 +164,7 @@ func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
 	if err != nil {
 		return err
 	}
-	if len(m.Hidden) > 0 && len(m.stock.shown(m.stock.tests)) == len(m.stock.tests) {
+	if len(m.Hidden) > 0 && len(m.tested.shown(m.tested.tests)) == len(m.tested.tests) {
 		return fmt.Errorf("no test that ran is known to be in %s: --hidden takes files of tests", some(m.key.Hidden))
 	}
 	return nil
@@ -171,11 +172,11 @@ func (m *maker) takeStock(ctx context.Context, rig *testrun.Rig) (err error) {
 
 // chooseFiles settles what every handout has.
 func (m *maker) chooseFiles(ctx context.Context) (err error) {
-	if err := m.selection.screenAll(m.stock); err != nil {
+	if err := m.selection.screenAll(m.tested); err != nil {
 		return err
 	}
 	m.Case.Progress("Finding the files that the tests need", 0, 0)
-	if err := (needs{m.selection, m.stock, m.Sandbox}).complete(ctx); err != nil {
+	if err := (needs{m.selection, m.tested, m.Sandbox}).complete(ctx); err != nil {
 		return err
 	}
 	m.common, err = m.selection.handout()
@@ -184,7 +185,8 @@ func (m *maker) chooseFiles(ctx context.Context) (err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.common)) {
 		if !m.selection.named[name] && knownSecret.Match(m.common[name].content) {
-			return fmt.Errorf("the tests run %s, which holds a private key or a token: take that out, or if students may have it, add --include %q", name, name)
+			return fmt.Errorf("the tests run %s, which holds a private key or a token: take that out, or if "+
+				"students may have it, add --include %q", name, name)
 		}
 	}
 	return nil
@@ -197,23 +199,23 @@ func (m *maker) next(ctx context.Context) (e Exercise, files handout, err error)
 		if err != nil {
 			return e, nil, err
 		}
-		d, err := m.wardrobe.fit(ctx, bug, m.random)
+		d, err := m.changePool.drawPassing(ctx, bug, m.random)
 		if err != nil {
 			return e, nil, err
 		}
 		contents := d.contents(bug)
-		results, err := m.stock.rig.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.stock.testSeconds})
+		results, err := m.tested.rig.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.tested.testSeconds})
 		if err != nil {
 			return e, nil, err
 		}
-		if !isFairFailure(results, len(m.stock.tests)) {
+		if !failsCleanly(results, len(m.tested.tests)) {
 			continue
 		}
-		results, err = m.handedOut.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.stock.testSeconds})
+		results, err = m.handedOut.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.tested.testSeconds})
 		if err != nil {
 			return e, nil, err
 		}
-		if !isFairFailure(results, len(m.stock.shown(m.stock.tests))) {
+		if !failsCleanly(results, len(m.tested.shown(m.tested.tests))) {
 			continue
 		}
 		e, files = m.describe(bug, d, contents)
@@ -226,8 +228,9 @@ func (m *maker) next(ctx context.Context) (e Exercise, files handout, err error)
 }
 
 func (m *maker) describe(bug *Bug, d disguise, contents map[string][]byte) (e Exercise, files handout) {
-	e, files = Exercise{Kind: bug.edit.Kind, Clues: bug.Clues, Disguised: -1}, maps.Clone(m.common)
-	for _, f := range m.stock.files {
+	e = Exercise{Kind: bug.edit.Kind, Evidence: bug.Evidence, Disguised: -1}
+	files = maps.Clone(m.common)
+	for _, f := range m.tested.files {
 		content, isChanged := contents[f.Path]
 		if !isChanged {
 			continue
@@ -240,12 +243,14 @@ func (m *maker) describe(bug *Bug, d disguise, contents map[string][]byte) (e Ex
 			}
 		}
 	}
-	mended, isDisguised := d.contents(nil)[bug.Path]
+	withoutBug, isDisguised := d.contents(nil)[bug.Path]
 	if !isDisguised {
-		mended = bug.file.content
+		withoutBug = bug.file.content
 	}
-	buggy, fixed := source.New("", contents[bug.Path]), source.New("", mended)
-	for e.Line = 1; e.Line < buggy.LineCount() && buggy.Line(e.Line) == fixed.Line(e.Line); {
+	buggy := source.New("", contents[bug.Path])
+	fixed := source.New("", withoutBug)
+	e.Line = 1
+	for e.Line < buggy.LineCount() && buggy.Line(e.Line) == fixed.Line(e.Line) {
 		e.Line++
 	}
 	e.Path, _ = m.scope.inner(bug.Path)

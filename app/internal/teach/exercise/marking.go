@@ -101,7 +101,7 @@ func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given hand
 	plan := sdk.Plan{TestSeconds: g.testSeconds, TotalSeconds: g.limit.Seconds() - 2*g.testSeconds}
 	results, err := rig.RunWith(limited, g.contents(given, s.changed), nil, plan)
 	if err != nil && limited.Err() == nil {
-		// What a submission prints or does can be too much for a runner, and the rest of the class must not suffer.
+		// What a submission prints or does can be too much for a runner, which must not stop the grading of the others.
 		m.Notes = append(m.Notes, err.Error())
 	}
 	var failed []string
@@ -110,7 +110,8 @@ func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given hand
 		if name, _ := g.scope.inner(test.File); test.File != "" && given[name].content == nil {
 			tally = &m.Hidden
 		}
-		if tally.Of++; results.Passed(test) {
+		tally.Of++
+		if results.Passed(test) {
 			tally.Passed++
 		} else {
 			failed = append(failed, test.ID)
@@ -118,12 +119,12 @@ func (g *Grader) test(ctx context.Context, rig *testrun.Rig, m *Mark, given hand
 	}
 	switch {
 	case len(failed) == 0:
-		m.Patch = Mended
-		mended, err := mendedFile(m.Exercise, given)
+		m.Patch = Passes
+		fixed, err := fixedFile(m.Exercise, given)
 		if err != nil {
 			return err
 		}
-		c := controller{Grader: g, buggy: g.contents(given, nil), mended: g.contents(given, mended), submitted: g.contents(given, s.changed)}
+		c := controller{Grader: g, buggy: g.contents(given, nil), fixed: g.contents(given, fixed), submitted: g.contents(given, s.changed)}
 		return c.check(ctx, rig, m)
 	case limited.Err() != nil || slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut }):
 		m.Patch = Hangs
@@ -146,10 +147,11 @@ func (g *Grader) markLine(m *Mark, s *submission, given handout) {
 		m.Answer, m.Notes = UnclearLine, append(m.Notes, err.Error())
 		return
 	}
-	m.Named, m.Answer = fmt.Sprintf("%s:%d", file, line), WrongLine
+	m.Named = fmt.Sprintf("%s:%d", file, line)
+	m.Answer = WrongLine
 	if file == m.Path && line == m.Line {
 		m.Answer = RightLine
-	} else if after, isChanged := s.changed[file]; isChanged && m.Patch == Mended && len(s.changed) == 1 {
+	} else if after, isChanged := s.changed[file]; isChanged && m.Patch == Passes && len(s.changed) == 1 {
 		hunks, _ := patch.Hunks(source.New(file, given[file].content), source.New(file, after))
 		if h := hunks[0]; len(hunks) == 1 && h.Deleted <= 1 && h.Line == line {
 			m.Answer = OwnLine

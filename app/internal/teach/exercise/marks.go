@@ -29,7 +29,8 @@ type Tally struct{ Passed, Of int }
 // LineMark is for the line that a student named.
 type LineMark string
 
-// The marks of a line. OwnLine is not where the bug was planted, but is the only place that their passing patch changes.
+// The marks of a line. OwnLine is not where the bug was planted, but is the only place that their passing patch
+// changes.
 const (
 	RightLine   LineMark = "right"
 	OwnLine     LineMark = "mended there"
@@ -43,7 +44,7 @@ type PatchMark string
 
 // The marks of a patch. Only the first accepts it.
 const (
-	Mended       PatchMark = "passes"
+	Passes       PatchMark = "passes"
 	FailsHidden  PatchMark = "fails hidden tests"
 	Fails        PatchMark = "fails"
 	Hangs        PatchMark = "hangs"
@@ -55,7 +56,8 @@ const (
 	Missing      PatchMark = "not handed in"
 )
 
-var markColumns = strings.Fields("student line patch named faulty difficulty bugmap_fix changed_lines tests_passed tests hidden_passed hidden_tests notes")
+var markColumns = strings.Fields("student line patch named faulty difficulty bugmap_fix changed_lines " +
+	"tests_passed tests hidden_passed hidden_tests notes")
 
 // WriteMarks writes CSV.
 func WriteMarks(out io.Writer, marks []Mark) error {
@@ -75,7 +77,7 @@ func WriteMarks(out io.Writer, marks []Mark) error {
 	return sheet.Close()
 }
 
-// WriteText gives the key as a table. It names no line, as the screen may be in a class's sight.
+// WriteText gives the key as a table. It names no line, as the screen may be visible to students.
 func (k *Key) WriteText(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "student\tdifficulty\tfailing tests\tdisguised lines\tbugmap fix")

@@ -42,7 +42,8 @@ func matchesAny(patterns []string, name string) bool {
 }
 
 // copyName matches what people and file managers add to the name of a copy.
-var copyName = regexp.MustCompile(`(?i)^copy of |^(old|orig|backup)[_-]|( ?\([^)]*\)|[ ._-]+(copy|old|orig|original|bak|backup|checkpoint)[ _-]?\d*| \d+)$`)
+var copyName = regexp.MustCompile(`(?i)^copy of |^(old|orig|backup)[_-]|( ?\([^)]*\)|[ ._-]+(copy|old|orig|` +
+	`original|bak|backup|checkpoint)[ _-]?\d*| \d+)$`)
 
 // originalOf gives the file that a name such as "shop (1).py" would be a copy of, or the name itself.
 func originalOf(name string) string {

@@ -17,7 +17,7 @@ import (
 // needs finds, by running the tests, which further files a handout must have.
 type needs struct {
 	*selection
-	stock   *Stock
+	tested  *TestedProject
 	sandbox testrun.Authorization
 }
 
@@ -46,11 +46,11 @@ func (n needs) isLinkedTo(name string) bool {
 	return false
 }
 
-// spoiledContent is valid in no format of data. It is text, so that prose which is only searched for doctests does not
+// invalidContent is valid in no format of data. It is text, so that prose which is only searched for doctests does not
 // count as needed.
-var spoiledContent = []byte("{[< this is not the data\n")
+var invalidContent = []byte("{[< this is not the data\n")
 
-// addWhatIsRead spoils files to see which the tests read. Taking them away would not do: a test that goes through
+// addWhatIsRead corrupts files to see which the tests read. Taking them away would not do: a test that goes through
 // a folder passes when that is empty, and a missing snapshot is written again.
 func (n needs) addWhatIsRead(ctx context.Context) error {
 	var candidates, absent []string
@@ -65,8 +65,8 @@ func (n needs) addWhatIsRead(ctx context.Context) error {
 	if len(candidates) == 0 {
 		return nil
 	}
-	trouble, err := n.try(ctx, absent, candidates)
-	if err != nil || trouble == "" {
+	failure, err := n.try(ctx, absent, candidates)
+	if err != nil || failure == "" {
 		return err
 	}
 	if err := n.addWhatIsMissed(ctx, absent); err != nil {
@@ -87,8 +87,8 @@ func (n needs) addWhatIsRead(ctx context.Context) error {
 
 // addWhatIsMissed runs the tests without some files, and adds those that they cannot do without.
 func (n needs) addWhatIsMissed(ctx context.Context, absent []string) error {
-	trouble, err := n.try(ctx, absent, nil)
-	if err != nil || trouble == "" {
+	failure, err := n.try(ctx, absent, nil)
+	if err != nil || failure == "" {
 		return err
 	}
 	missed, err := bisect(n.groups(absent), func(names []string) (string, error) { return n.try(ctx, names, nil) })
@@ -96,7 +96,8 @@ func (n needs) addWhatIsMissed(ctx context.Context, absent []string) error {
 		return err
 	}
 	if len(missed) == 0 {
-		return fmt.Errorf("the handout's tests do not pass, and no one file that is left out is the cause: add what they need with --include\n%s", trouble)
+		return fmt.Errorf("the handout's tests do not pass, and no one file that is left out is the "+
+			"cause: add what they need with --include\n%s", failure)
 	}
 	for _, name := range missed {
 		if slices.Contains([]reason{unneeded, generated, sourceCopy, backup}, n.contents[name]) && n.isFile(name) {
@@ -105,20 +106,20 @@ func (n needs) addWhatIsMissed(ctx context.Context, absent []string) error {
 			}
 		}
 	}
-	if err := n.refuseWithout(missed, trouble); err != nil {
+	if err := n.refuseWithout(missed, failure); err != nil {
 		return err
 	}
 	return n.addWhatIsMissed(ctx, slices.DeleteFunc(slices.Clone(absent), func(name string) bool { return slices.Contains(missed, name) }))
 }
 
 // refuseWithout gives an error if the tests need a file that only the lecturer may add.
-func (n needs) refuseWithout(missed []string, trouble string) error {
+func (n needs) refuseWithout(missed []string, failure string) error {
 	var withheld, flags []string
 	for _, name := range missed {
 		switch r := n.contents[name]; {
 		case r == hiddenTests:
 			return fmt.Errorf("the handout's tests do not run without %s, which is hidden: "+
-				"let neither the build, the test command nor another test name it\n%s", name, trouble)
+				"let neither the build, the test command nor another test name it\n%s", name, failure)
 		case !r.isHandedOut():
 			withheld = append(withheld, fmt.Sprintf("%s (%s)", name, r))
 			flags = append(flags, fmt.Sprintf("--include %q", name))
@@ -133,7 +134,7 @@ func (n needs) refuseWithout(missed []string, trouble string) error {
 // groups joins the many files of one kind in one folder, or each would cost runs of its own. A file that may be there
 // for the hidden tests stays alone, as does one that is left out for what it holds.
 func (n needs) groups(names []string) (groups [][]string) {
-	const mostTriedAlone = 16
+	const maxTriedAlone = 16
 	var kinds []string
 	byKind := map[string][]string{}
 	for _, name := range names {
@@ -147,7 +148,7 @@ func (n needs) groups(names []string) (groups [][]string) {
 		byKind[kind] = append(byKind[kind], name)
 	}
 	for _, kind := range kinds {
-		if len(byKind[kind]) > mostTriedAlone {
+		if len(byKind[kind]) > maxTriedAlone {
 			groups = append(groups, byKind[kind])
 		} else {
 			groups = slices.AppendSeq(groups, slices.Chunk(byKind[kind], 1))
@@ -168,13 +169,13 @@ func (n needs) isForHiddenTests(name string) bool {
 	return false
 }
 
-// bisect gives the files of each group that is in trouble when it is tried alone.
-func bisect(groups [][]string, try func(names []string) (trouble string, err error)) ([]string, error) {
+// bisect gives the files of each group that causes a failure when it is tried alone.
+func bisect(groups [][]string, try func(names []string) (failure string, err error)) ([]string, error) {
 	if len(groups) == 0 {
 		return nil, nil
 	}
-	trouble, err := try(slices.Concat(groups...))
-	if err != nil || trouble == "" {
+	failure, err := try(slices.Concat(groups...))
+	if err != nil || failure == "" {
 		return nil, err
 	}
 	if len(groups) == 1 {
@@ -188,19 +189,19 @@ func bisect(groups [][]string, try func(names []string) (trouble string, err err
 	return slices.Concat(first, second), err
 }
 
-// try runs the tests that are handed out, in a new copy that lacks some files and has others spoiled. The trouble is
+// try runs the tests that are handed out, in a new copy that lacks some files and has others corrupted. The failure is
 // "" if they all pass.
-func (n needs) try(ctx context.Context, absent, spoiled []string) (trouble string, err error) {
+func (n needs) try(ctx context.Context, absent, corrupted []string) (failure string, err error) {
 	rig, err := n.openWithout(ctx, absent)
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
 	contents := map[string][]byte{}
-	for _, name := range spoiled {
-		contents[n.scope.outer(name)] = spoiledContent
+	for _, name := range corrupted {
+		contents[n.scope.outer(name)] = invalidContent
 	}
-	results, err := rig.RunWith(ctx, contents, nil, sdk.Plan{StopAtFailure: true, TestSeconds: n.stock.testSeconds})
+	results, err := rig.RunWith(ctx, contents, nil, sdk.Plan{StopAtFailure: true, TestSeconds: n.tested.testSeconds})
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}
@@ -210,7 +211,7 @@ func (n needs) try(ctx context.Context, absent, spoiled []string) (trouble strin
 	if failures := results.Failures(); len(failures) > 0 {
 		return failures[0].ID + ": " + failures[0].Message, nil
 	}
-	for _, test := range n.stock.shown(n.stock.tests) {
+	for _, test := range n.tested.shown(n.tested.tests) {
 		if !results.Passed(test) {
 			return test.ID + " did not run", nil
 		}

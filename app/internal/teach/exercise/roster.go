@@ -14,7 +14,7 @@ import (
 // MostStudents is the limit of one class.
 const MostStudents = 2000
 
-// Numbered names so many students student-01 and on.
+// Numbered names count students student-01, student-02 and so on.
 func Numbered(count int) (students []string, err error) {
 	for i := range min(count, MostStudents+1) {
 		students = append(students, fmt.Sprintf("student-%0*d", max(len(strconv.Itoa(count)), 2), i+1))

@@ -15,7 +15,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Difficulty is how little the failing tests say of where a bug is.
+// Difficulty is how hard a bug is to locate from the failing tests.
 type Difficulty string
 
 // The difficulties.
@@ -28,8 +28,8 @@ const (
 // The lowest ranks that are easy, and medium.
 const easyRank, mediumRank = 5, 15
 
-// Clues are what the failing tests say of a faulty line.
-type Clues struct {
+// Evidence is what the failing tests say of a faulty line.
+type Evidence struct {
 	Difficulty Difficulty `json:"difficulty"`
 	// Rank is by Ochiai, with ties averaged. InTrace means that a stack trace names the line.
 	Rank    float64 `json:"ochiai_rank"`
@@ -43,7 +43,7 @@ type Bug struct {
 	// Text is the whole file with the bug, and Function the lines of the one that holds it.
 	Text     string
 	Function struct{ First, Last int }
-	Clues
+	Evidence
 	Failing []testrun.Ran
 	// Ochiai scores the lines of its file that a failing test ran.
 	Ochiai map[int]float64
@@ -62,7 +62,7 @@ type site struct {
 
 // Seeder finds one bug after another. It comes back to a line only when it has been to all the others.
 type Seeder struct {
-	stock  *Stock
+	tested *TestedProject
 	random *rand.Rand
 	queue  []*site
 	tried  map[triedLine]bool
@@ -78,19 +78,20 @@ type triedLine struct {
 var ErrNoMoreBugs = errors.New("there are no more bugs to plant")
 
 // NewSeeder plants bugs in the lines that isFit accepts.
-func NewSeeder(stock *Stock, random *rand.Rand, isFit func(file *source.File, line int) bool) *Seeder {
-	s := &Seeder{stock: stock, random: random, tried: map[triedLine]bool{}}
-	for _, f := range stock.files {
+func NewSeeder(tested *TestedProject, random *rand.Rand, isFit func(file *source.File, line int) bool) *Seeder {
+	s := &Seeder{tested: tested, random: random, tried: map[triedLine]bool{}}
+	for _, f := range tested.files {
 		for _, function := range f.functions {
 			sites := map[int]*site{}
 			for _, edit := range corpus.Slips(f.plugin, slices.Clone(function.edits)) {
 				// A statement that is gone leaves no line to name.
-				if edit.Kind == sdk.DropStatement || !f.isWithinARunLine(edit) || isFarFetched(f.Text, edit) {
+				if edit.Kind == sdk.DropStatement || !f.isWithinARunLine(edit) || isImplausible(f.Text, edit) {
 					continue
 				}
 				line := f.LineAt(edit.Start)
 				if sites[line] == nil {
-					if sites[line] = (&site{file: f, function: function.Span, line: line}); isFit(f.File, line) {
+					sites[line] = (&site{file: f, function: function.Span, line: line})
+					if isFit(f.File, line) {
 						s.queue = append(s.queue, sites[line])
 					}
 				}
@@ -102,26 +103,27 @@ func NewSeeder(stock *Stock, random *rand.Rand, isFit func(file *source.File, li
 	return s
 }
 
-var looks = []*regexp.Regexp{regexp.MustCompile(`^\p{Lu}`), regexp.MustCompile(`\p{Ll}`), regexp.MustCompile(`\s`), regexp.MustCompile(`^["']`)}
+var tokenStyles = []*regexp.Regexp{regexp.MustCompile(`^\p{Lu}`), regexp.MustCompile(`\p{Ll}`), regexp.MustCompile(`\s`), regexp.MustCompile(`^["']`)}
 
-// isFarFetched is true of a swap that nobody would make: of a variable for a class, say, or of a key for a sentence.
-func isFarFetched(text string, edit sdk.Edit) bool {
-	return (edit.Kind == sdk.SwapVariable || edit.Kind == sdk.SwapConstant) && slices.ContainsFunc(looks, func(look *regexp.Regexp) bool {
-		return look.MatchString(text[edit.Start:edit.End]) != look.Match(edit.Replacement)
+// isImplausible is true of a swap that nobody would make: of a variable for a class, say, or of a key for a sentence.
+func isImplausible(text string, edit sdk.Edit) bool {
+	return (edit.Kind == sdk.SwapVariable || edit.Kind == sdk.SwapConstant) && slices.ContainsFunc(tokenStyles, func(style *regexp.Regexp) bool {
+		return style.MatchString(text[edit.Start:edit.End]) != style.Match(edit.Replacement)
 	})
 }
 
 // Next gives a new bug of a difficulty, or of any if that is "".
 func (s *Seeder) Next(ctx context.Context, difficulty Difficulty) (*Bug, error) {
-	const mostMisses = 300
-	for range mostMisses {
+	const maxMisses = 300
+	for range maxMisses {
 		if len(s.queue) == 0 {
 			break
 		}
 		at := s.queue[0]
 		edit := corpus.DrawSlip(at.edits, s.random)
 		at.edits = slices.DeleteFunc(at.edits, func(e sdk.Edit) bool { return e.Span == edit.Span && slices.Equal(e.Replacement, edit.Replacement) })
-		if s.queue = s.queue[1:]; len(at.edits) > 0 {
+		s.queue = s.queue[1:]
+		if len(at.edits) > 0 {
 			s.queue = append(s.queue, at)
 		}
 		bug, err := s.try(ctx, at, edit)
@@ -144,26 +146,26 @@ func (s *Seeder) try(ctx context.Context, at *site, edit sdk.Edit) (*Bug, error)
 
 	// The others do not reach the line, so they run as they did.
 	var reaching, others []testrun.Ran
-	for _, test := range s.stock.shown(s.stock.tests) {
+	for _, test := range s.tested.shown(s.tested.tests) {
 		if test.Runs(f.Path, at.line) {
 			reaching = append(reaching, test)
 		} else {
 			others = append(others, test)
 		}
 	}
-	plan := sdk.Plan{Coverage: true, TestSeconds: s.stock.testSeconds, TotalSeconds: s.stock.testSeconds + 10*secondsOf(reaching)}
-	results, err := s.stock.rig.RunWith(ctx, map[string][]byte{f.Path: f.saved(buggy.Text)}, reaching, plan)
-	if err != nil || !isFairFailure(results, len(reaching)) {
+	plan := sdk.Plan{Coverage: true, TestSeconds: s.tested.testSeconds, TotalSeconds: s.tested.testSeconds + 10*secondsOf(reaching)}
+	results, err := s.tested.rig.RunWith(ctx, map[string][]byte{f.Path: f.saved(buggy.Text)}, reaching, plan)
+	if err != nil || !failsCleanly(results, len(reaching)) {
 		return nil, err
 	}
 	bug := &Bug{Path: f.Path, Line: at.line, Text: buggy.Text, Failing: results.Failures(), file: f, edit: edit}
 	bug.Function.First, bug.Function.Last = f.LineAt(at.function.Start), f.LineAt(at.function.End-1)
-	s.weighClues(bug, slices.Concat(results.Tests, others))
+	s.rateDifficulty(bug, slices.Concat(results.Tests, others))
 	return bug, nil
 }
 
-// isFairFailure reports whether all of so many tests ended, and some failed.
-func isFairFailure(results testrun.Results, expected int) bool {
+// failsCleanly reports whether all the expected tests ended, and some failed.
+func failsCleanly(results testrun.Results, expected int) bool {
 	return results.Broken == "" && len(results.Tests) >= expected && len(results.Failures()) > 0 &&
 		!slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut || t.Outcome == testrun.Vanished })
 }
@@ -175,16 +177,17 @@ func secondsOf(tests []testrun.Ran) (seconds float64) {
 	return seconds
 }
 
-func (s *Seeder) weighClues(bug *Bug, tests []testrun.Ran) {
+func (s *Seeder) rateDifficulty(bug *Bug, tests []testrun.Ran) {
 	var ranking stats.Ranking
 	bug.Ochiai = map[int]float64{}
-	for _, f := range s.stock.files {
+	for _, f := range s.tested.files {
 		for line, counts := range testrun.Spectra(tests, f.Path) {
 			if counts.Failing == 0 {
 				continue
 			}
 			score := spectrum.Ochiai.Score(counts)
-			if ranking = append(ranking, stats.Ranked{Score: score, Faulty: f == bug.file && line == bug.Line}); f == bug.file {
+			ranking = append(ranking, stats.Ranked{Score: score, Faulty: f == bug.file && line == bug.Line})
+			if f == bug.file {
 				bug.Ochiai[line] = score
 			}
 		}

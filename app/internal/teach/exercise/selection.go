@@ -31,7 +31,7 @@ type selection struct {
 	contents Contents
 	// links has the file that each link leads to. A link is handed out as a copy, which survives a zip.
 	links map[string]string
-	// named are the files whose very paths --include gave. Nothing that they hold keeps them out.
+	// named are the files whose exact paths --include gave. Nothing that they hold keeps them out.
 	named map[string]bool
 	// hiddenTexts has the functions of each file of hidden tests.
 	hiddenTexts map[string][]string
@@ -178,7 +178,8 @@ func filesMatching(files fs.FS, pattern string) ([]string, error) {
 	return append(names, inside...), err
 }
 
-// hide holds back the files that patterns name, and the files of tests that are copies of them. A pattern may name a folder.
+// hide holds back the files that patterns name, and the files of tests that are copies of them. A pattern may name a
+// folder.
 func (s *selection) hide(ctx context.Context, patterns []string) error {
 	for _, typed := range patterns {
 		pattern := cleanPattern(typed)
@@ -248,16 +249,17 @@ func (s *selection) mayBeEdited(file string) bool {
 	return isInside && (s.contents[name].isHandedOut() || s.contents[name] == generated)
 }
 
-// screenAll takes the tests and the source that were seen to run. It leaves out any other file that gives something away.
-func (s *selection) screenAll(stock *Stock) error {
+// screenAll takes the tests and the source that were seen to run. It leaves out any other file that gives something
+// away.
+func (s *selection) screenAll(tested *TestedProject) error {
 	isRun := map[string]bool{}
-	for _, f := range stock.files {
+	for _, f := range tested.files {
 		name, _ := s.scope.inner(f.Path)
 		isRun[name] = true
 		s.contents[name] = ownSource
 		s.sources.add(name, strings.Join(functionTexts(f.File, f.outline), "\n"), fileShare)
 	}
-	for _, test := range stock.shown(stock.tests) {
+	for _, test := range tested.shown(tested.tests) {
 		name, isInside := s.scope.inner(test.File)
 		if isInside && s.contents[name] != "" && !isRun[name] {
 			isRun[name] = true
@@ -325,7 +327,8 @@ func (s *selection) handout() (handout, error) {
 		}
 		size += len(f.content)
 		if size > handoutLimit {
-			return nil, fmt.Errorf("the handout would be over %d MiB, which is too much to copy for each student: take a smaller project", handoutLimit>>20)
+			return nil, fmt.Errorf("the handout would be over %d MiB, which is too much to copy for "+
+				"each student: take a smaller project", handoutLimit>>20)
 		}
 		files[name] = f
 	}

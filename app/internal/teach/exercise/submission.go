@@ -84,9 +84,9 @@ func topsOf(files packed, names []string) []string {
 
 // chooseCopy finds the handout, however deep it lies. Of several copies it takes the one that was worked on.
 func chooseCopy(files packed, given handout, editable []string) (*submission, error) {
-	const mostCopies = 20
+	const maxCopies = 20
 	tops := topsOf(files, editable)
-	if len(tops) > mostCopies {
+	if len(tops) > maxCopies {
 		return nil, fmt.Errorf("it has %d copies of the source, such as in %s: leave one", len(tops), some(tops))
 	}
 	if len(tops) == 0 {
@@ -104,9 +104,9 @@ func chooseCopy(files packed, given handout, editable []string) (*submission, er
 			_, isChanged := s.changed[name]
 			return isChanged
 		})
-		// A stray file that has the name of one of the project's is no rival to a whole copy.
-		isLesser := len(workedOn) > 0 && (len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
-		if isChanged && !isLesser {
+		// A stray file that has the name of one of the project's does not count as a second copy.
+		isMinorCopy := len(workedOn) > 0 && (len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
+		if isChanged && !isMinorCopy {
 			workedOn = append(workedOn, s)
 			places = append(places, "./"+top)
 		}
@@ -174,7 +174,7 @@ func (s *submission) take(file packedFile, found, name string, before []byte) er
 	case name == answerName:
 		s.answer = text
 	case text != source.Decode(before):
-		// An editor's encoding and line ends are not the student's doing.
+		// An editor's encoding and line ends do not count as changes.
 		old := source.Decode(before)
 		s.changed[name] = source.Splice(before, source.Edit{Span: source.Span{End: len(old)}, Replacement: text}.Narrow(old))
 	}
@@ -188,7 +188,8 @@ var errNoAnswer = errors.New("no line is named")
 // answerLines gives what the student wrote in the form.
 func (s *submission) answerLines() (answers []string) {
 	for text := range strings.Lines(s.answer) {
-		if text = strings.TrimSpace(text); text != "" && text[0] != '#' {
+		text = strings.TrimSpace(text)
+		if text != "" && text[0] != '#' {
 			answers = append(answers, text)
 		}
 	}

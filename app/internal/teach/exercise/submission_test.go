@@ -32,7 +32,7 @@ var (
 	shopCode = []string{"src/café.py"}
 )
 
-const mendedShop = "a = 1\nb = 3\n"
+const fixedShop = "a = 1\nb = 3\n"
 
 func zipOf(t *testing.T, texts map[string]string) string {
 	t.Helper()
@@ -68,22 +68,22 @@ func handIn(t *testing.T, texts map[string]string) (forms []string) {
 
 func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 	const answer = "src/café.py:2\n"
-	clean := map[string]string{"src/café.py": mendedShop, answerName: answer}
+	clean := map[string]string{"src/café.py": fixedShop, answerName: answer}
 	for name, texts := range map[string]map[string]string{
 		"clean":       clean,
-		"backslashes": {`ana\src\café.py`: mendedShop, `ana\ANSWER.txt`: answer},
-		"folders too": {`ana\`: "", `ana\src\`: "", `ana\src\café.py`: mendedShop, `ana\ANSWER.txt`: answer},
+		"backslashes": {`ana\src\café.py`: fixedShop, `ana\ANSWER.txt`: answer},
+		"folders too": {`ana\`: "", `ana\src\`: "", `ana\src\café.py`: fixedShop, `ana\ANSWER.txt`: answer},
 		"clutter": {
-			"ana/src/café.py": mendedShop, "ana/ANSWER.txt": answer, "Thumbs.db": "x", "Desktop.ini": "x", ".DS_Store": "x",
+			"ana/src/café.py": fixedShop, "ana/ANSWER.txt": answer, "Thumbs.db": "x", "Desktop.ini": "x", ".DS_Store": "x",
 			"__MACOSX/ana/src/._café.py": "x", "ana/src/._café.py": "x", "ana/node_modules/src/café.py": "x",
 		},
-		"nested":         {"a/b/c/d/e/f/g/h/i/j/src/café.py": mendedShop, "a/ANSWER.txt": answer},
-		"dots":           {"./ana/src/café.py": mendedShop, "./ana/ANSWER.txt": answer},
-		"case":           {"Ana/SRC/CAFE\u0301.PY": mendedShop, "Ana/answer.TXT": answer},
-		"old encoding":   {"src/caf\x82.py": mendedShop, answerName: answer},
+		"nested":         {"a/b/c/d/e/f/g/h/i/j/src/café.py": fixedShop, "a/ANSWER.txt": answer},
+		"dots":           {"./ana/src/café.py": fixedShop, "./ana/ANSWER.txt": answer},
+		"case":           {"Ana/SRC/CAFE\u0301.PY": fixedShop, "Ana/answer.TXT": answer},
+		"old encoding":   {"src/caf\x82.py": fixedShop, answerName: answer},
 		"line ends":      {"src/café.py": "\ufeffa = 1\r\nb = 3\r\n", "test_shop.py": "\ufefftest\r\n", answerName: "\ufeff" + answer},
 		"zip in a zip":   {"upload/ana.zip": zipOf(t, clean)},
-		"with a handout": {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine/src/café.py": mendedShop, "mine/ANSWER.txt": answer},
+		"with a handout": {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine/src/café.py": fixedShop, "mine/ANSWER.txt": answer},
 	} {
 		for _, form := range handIn(t, texts) {
 			s, err := readSubmission(form, handoutOf(shop), shopCode)
@@ -93,7 +93,7 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 			}
 			file, line, err := s.namedLine(shopCode)
 			hasStrays := len(s.added) > 0 && !slices.Contains([]string{"nested", "zip in a zip", "with a handout"}, name)
-			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != mendedShop || file != shopCode[0] || line != 2 || hasStrays {
+			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop || file != shopCode[0] || line != 2 || hasStrays {
 				t.Errorf("%s, as %s: %+v, %v", name, filepath.Base(form), s, err)
 			}
 		}
@@ -101,7 +101,7 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 }
 
 func TestTwoDifferentAnswersAreNotGuessedBetween(t *testing.T) {
-	for _, form := range handIn(t, map[string]string{"one/src/café.py": mendedShop, "two/src/café.py": "b = 4\n"}) {
+	for _, form := range handIn(t, map[string]string{"one/src/café.py": fixedShop, "two/src/café.py": "b = 4\n"}) {
 		if _, err := readSubmission(form, handoutOf(shop), shopCode); err == nil || !strings.Contains(err.Error(), "in ./one/ and ./two/") {
 			t.Errorf("%s: %v", form, err)
 		}

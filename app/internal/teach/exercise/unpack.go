@@ -35,19 +35,19 @@ func (f packedFile) read(limit int) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(opened, int64(limit)+1))
 }
 
-const mostFilesHandedIn = 100_000
+const maxSubmittedFiles = 100_000
 
-var errTooManyFiles = fmt.Errorf("it has over %d files", mostFilesHandedIn)
+var errTooManyFiles = fmt.Errorf("it has over %d files", maxSubmittedFiles)
 
-// isClutter is true of what tools and systems leave in a folder.
-func isClutter(name string) bool {
+// isJunk is true of what tools and systems leave in a folder.
+func isJunk(name string) bool {
 	return strings.HasPrefix(name, ".") || project.IsInDependency(name+"/") ||
 		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
-// unpacker lists what a student hands in, without the clutter.
+// unpacker lists what a student hands in, without the junk.
 type unpacker struct {
-	// ownNames has the folded name of each file and folder of the handout. None of those is clutter.
+	// ownNames has the folded name of each file and folder of the handout. None of those is junk.
 	ownNames map[string]bool
 }
 
@@ -61,13 +61,14 @@ func newUnpacker(given handout) unpacker {
 	return u
 }
 
-func (u unpacker) isClutter(name string) bool { return isClutter(name) && !u.ownNames[folded(name)] }
+func (u unpacker) isJunk(name string) bool { return isJunk(name) && !u.ownNames[folded(name)] }
 
-// add takes backslashes for slashes: some Windows tools write them in a zip, and others then unpack them as part of a name.
+// add takes backslashes for slashes: some Windows tools write them in a zip, and others then unpack them as part of a
+// name.
 func (u unpacker) add(files packed, name string, file packedFile) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	clean := path.Clean("/" + name)[1:]
-	if !strings.HasSuffix(name, "/") && !slices.ContainsFunc(strings.Split(clean, "/"), u.isClutter) {
+	if !strings.HasSuffix(name, "/") && !slices.ContainsFunc(strings.Split(clean, "/"), u.isJunk) {
 		files[clean] = file
 	}
 }
@@ -78,9 +79,9 @@ func (u unpacker) listFolder(folder fs.FS) (packed, error) {
 		switch {
 		case err != nil:
 			return err
-		case len(files) > mostFilesHandedIn:
+		case len(files) > maxSubmittedFiles:
 			return errTooManyFiles
-		case entry.IsDir() && name != "." && u.isClutter(entry.Name()):
+		case entry.IsDir() && name != "." && u.isJunk(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir():
 			u.add(files, name, packedFile{entry.Type().IsRegular(), func() (io.ReadCloser, error) { return folder.Open(name) }})
@@ -102,13 +103,14 @@ func (u unpacker) listZip(content io.ReaderAt, size int64) (packed, error) {
 		}
 		name := file.Name
 		if !utf8.ValidString(name) {
-			name, _ = charmap.CodePage437.NewDecoder().String(name) // the format's default, in which every byte is valid
+			// The format's default, in which every byte is valid.
+			name, _ = charmap.CodePage437.NewDecoder().String(name)
 		}
 		if !file.Mode().IsDir() {
 			u.add(files, name, packedFile{file.Mode().IsRegular(), file.Open})
 		}
 	}
-	if len(files) > mostFilesHandedIn {
+	if len(files) > maxSubmittedFiles {
 		return nil, errTooManyFiles
 	}
 	return files, nil

@@ -1,5 +1,5 @@
-// Package lesson records all that bugmap makes of a bug, for the page to teach from, and holds such records of the
-// examples. It imports every task before teach, and the parts and data of app.
+// Package lesson records everything that bugmap finds out about a bug, for the page to teach from, and holds such
+// records of the examples. It imports corpus, stats, repair and the packages below repair.
 //
 // Its types are mirrored in frontend/src/lessons/course.ts. All their text is safe to show.
 package lesson
@@ -54,22 +54,22 @@ type Answer struct {
 	Why   string `json:"why,omitempty"`
 }
 
-// Witness names one way to score lines. Besides these, there are the evidence.Method and spectrum.Formula values.
-type Witness string
+// Method names one way to score lines. Besides these, there are the score.Method and spectrum.Formula values.
+type Method string
 
-// The witnesses of lessons alone. Untrained is BAP before it has learnt anything, and Everything the ranking of
+// The methods that only lessons have. Untrained is BAP before it has learnt anything, and Everything the ranking of
 // `bugmap scan --tests`.
 const (
-	Longest    Witness = "longest"
-	Untrained  Witness = "untrained"
-	Everything Witness = "tests"
+	Longest    Method = "longest"
+	Untrained  Method = "untrained"
+	Everything Method = "tests"
 )
 
 // Line is a line of text. One with no code has no Scores.
 type Line struct {
-	Number int                 `json:"number"`
-	Pieces []Piece             `json:"pieces"`
-	Scores map[Witness]float64 `json:"scores,omitempty"`
+	Number int                `json:"number"`
+	Pieces []Piece            `json:"pieces"`
+	Scores map[Method]float64 `json:"scores,omitempty"`
 }
 
 // Piece is a token of code, or other text.
@@ -104,14 +104,14 @@ type Test struct {
 type Trace struct {
 	Test    trace.Test    `json:"test"`
 	Entries []trace.Entry `json:"entries"`
-	// Wrong is nil unless a run of the mended code is known, and parts from this one.
-	Wrong *Parting `json:"wrong,omitempty"`
+	// Wrong is nil unless a run of the fixed code is known, and differs from this one.
+	Wrong *Divergence `json:"wrong,omitempty"`
 }
 
-// Parting is the first entry that ends otherwise than in the mended code.
-type Parting struct {
+// Divergence is the first entry that ends differently in the fixed code.
+type Divergence struct {
 	Number int `json:"number"`
-	// Should is that entry of the mended run. Next is the line to which that run goes on, if it is another.
+	// Should is that entry of the fixed run. Next is the line to which that run goes on, if it is another.
 	Should trace.Entry `json:"should"`
 	Next   int         `json:"next,omitempty"`
 }

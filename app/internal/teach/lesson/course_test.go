@@ -50,8 +50,8 @@ func TestTheReadersNumbersAreRemade(t *testing.T) {
 	scoring := scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: func(notice string) { t.Error(notice) }}
 	reader, course := must(NewReader(t.Context(), eng, scoring)), must(Stored())
 
-	gaps := map[Witness]*gap{}
-	note := func(name Witness, stored, remade float64) {
+	gaps := map[Method]*gap{}
+	note := func(name Method, stored, remade float64) {
 		if gaps[name] == nil {
 			gaps[name] = &gap{}
 		}
@@ -66,8 +66,8 @@ func TestTheReadersNumbersAreRemade(t *testing.T) {
 			t.Fatalf("%s has other text or tokens than its lesson", stored.Name)
 		}
 		for i, line := range remade.Lines {
-			for witness, score := range line.Scores {
-				note(witness, stored.Lines[i].Scores[witness], score)
+			for method, score := range line.Scores {
+				note(method, stored.Lines[i].Scores[method], score)
 			}
 			for j, piece := range line.Pieces {
 				if was, is := stored.Lines[i].Pieces[j].Token, piece.Token; is != nil {
@@ -121,13 +121,13 @@ func TestRunsPartAtTheFirstDifference(t *testing.T) {
 		return trace.Entry{Number: number, Line: line, Variables: []trace.Variable{{Name: "n", After: value}}}
 	}
 	right := []trace.Entry{entry(1, 2, "0"), entry(2, 3, "1"), entry(3, 5, "2")}
-	if p := partingOf([]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 || p.Next != 0 {
+	if p := divergenceOf([]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 || p.Next != 0 {
 		t.Errorf("a wrong value: %+v", p)
 	}
-	if p := partingOf([]trace.Entry{entry(1, 2, "0"), entry(2, 5, "0")}, right); p.Number != 1 || p.Next != 3 {
+	if p := divergenceOf([]trace.Entry{entry(1, 2, "0"), entry(2, 5, "0")}, right); p.Number != 1 || p.Next != 3 {
 		t.Errorf("a wrong branch: %+v", p)
 	}
-	if p := partingOf(right, right); p != nil {
+	if p := divergenceOf(right, right); p != nil {
 		t.Errorf("equal runs: %+v", p)
 	}
 }

@@ -28,8 +28,10 @@ func ReadNotes(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	markdown, notes := newMarkdown(), []byte(source.Decode(content))
-	document, room := markdown.Parser().Parse(text.NewReader(notes)), pictureLimit
+	markdown := newMarkdown()
+	notes := []byte(source.Decode(content))
+	document := markdown.Parser().Parse(text.NewReader(notes))
+	room := pictureLimit
 	err = ast.Walk(document, func(node ast.Node, entering bool) (_ ast.WalkStatus, err error) {
 		if image, isImage := node.(*ast.Image); isImage && entering {
 			image.Destination, err = embed(filepath.Dir(name), string(image.Destination), &room)
@@ -70,7 +72,8 @@ func embed(folder, address string, room *int) ([]byte, error) {
 	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind) {
 		return nil, fmt.Errorf("the picture %s is not a PNG, JPEG, GIF or WebP", name)
 	}
-	if *room -= len(content); *room < 0 {
+	*room -= len(content)
+	if *room < 0 {
 		return nil, fmt.Errorf("its pictures come to over %d MiB", pictureLimit>>20)
 	}
 	return []byte("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(content)), nil

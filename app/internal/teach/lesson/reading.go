@@ -21,8 +21,8 @@ import (
 	"bugmap/probe"
 )
 
-// mostLines is how many a lesson shows of a file.
-const mostLines = 120
+// maxLines is how many a lesson shows of a file.
+const maxLines = 120
 
 // Reader gives the part of a case that needs no test.
 type Reader struct {
@@ -41,14 +41,14 @@ func NewReader(ctx context.Context, eng *engine.Engine, scoring scan.Options) (r
 	if r.trained, err = eng.Probe().Encode(); err != nil {
 		return nil, err
 	}
-	novice := eng.Probe().Clone()
-	novice.Forget(probe.BAP)
+	untrained := eng.Probe().Clone()
+	untrained.Forget(probe.BAP)
 	err = eng.WithTrainingDevice(ctx, 1, func(device tensor.Device, layers probe.Layers) error {
-		_, err := novice.Train(ctx, device, layers, probe.BAP, probe.Lesson{Seed: 1})
+		_, err := untrained.Train(ctx, device, layers, probe.BAP, probe.Training{Seed: 1})
 		return err
 	})
 	if err == nil {
-		r.untrained, err = novice.Encode()
+		r.untrained, err = untrained.Encode()
 	}
 	return r, err
 }
@@ -71,14 +71,15 @@ func (r *Reader) Read(ctx context.Context, location source.Location, focus int) 
 	}
 	c := &Case{Path: report.Plain(location.Path), Focus: focusAt(file, outline, focus)}
 	first, last := shownOf(file, c.Focus, focus)
-	if c.Focus.First, c.Focus.Last = max(c.Focus.First, first), min(c.Focus.Last, last); last-first+1 < file.LineCount() {
+	c.Focus.First, c.Focus.Last = max(c.Focus.First, first), min(c.Focus.Last, last)
+	if last-first+1 < file.LineCount() {
 		c.Remarks = append(c.Remarks, fmt.Sprintf("Only lines %d to %d of %s are shown, and ranks are among those.", first, last, c.Path))
 	}
 	isShown := func(line int) bool { return first <= line && line <= last }
 
-	seen := map[Witness]*scan.Inspection{}
+	seen := map[Method]*scan.Inspection{}
 	for _, method := range []score.Method{score.Surprisal, score.BAP, score.Head, score.Fused} {
-		if seen[Witness(method)], err = r.inspect(ctx, location, method, isShown); err != nil {
+		if seen[Method(method)], err = r.inspect(ctx, location, method, isShown); err != nil {
 			return nil, err
 		}
 	}
@@ -86,12 +87,12 @@ func (r *Reader) Read(ctx context.Context, location source.Location, focus int) 
 		return nil, err
 	}
 	for number := first; number <= last; number++ {
-		line := Line{Number: number, Pieces: r.piecesOf(seen[Witness(score.BAP)], seen[Untrained], number)}
+		line := Line{Number: number, Pieces: r.piecesOf(seen[Method(score.BAP)], seen[Untrained], number)}
 		if code[number] != "" {
-			line.Scores = map[Witness]float64{Longest: lengthOf(file, outline, code, number)}
-			for witness, inspection := range seen {
+			line.Scores = map[Method]float64{Longest: lengthOf(file, outline, code, number)}
+			for method, inspection := range seen {
 				scored, _ := inspection.Scored.Line(number)
-				line.Scores[witness] = brief(scored.Score)
+				line.Scores[method] = roundToFourDigits(scored.Score)
 			}
 		}
 		c.Lines = append(c.Lines, line)
@@ -139,11 +140,11 @@ func focusAt(file *source.File, outline *sdk.Outline, line int) Focus {
 
 // shownOf counts from the focus's start where it can, so that the faulty line is not always in the middle.
 func shownOf(file *source.File, focus Focus, line int) (first, last int) {
-	first = max(min(focus.First-mostLines/4, file.LineCount()-mostLines+1), line-mostLines+10, 1)
-	return first, min(first+mostLines-1, file.LineCount())
+	first = max(min(focus.First-maxLines/4, file.LineCount()-maxLines+1), line-maxLines+10, 1)
+	return first, min(first+maxLines-1, file.LineCount())
 }
 
-// lengthOf is the baseline of `bugmap eval`: words and marks, but none for a function's first line.
+// lengthOf is the baseline of `bugmap eval`: words and symbols, but none for a function's first line.
 func lengthOf(file *source.File, outline *sdk.Outline, code []string, line int) float64 {
 	if function, found := functionAt(file, outline, line); found && file.LineAt(function.Signature.Start) == line {
 		return 0
@@ -151,17 +152,21 @@ func lengthOf(file *source.File, outline *sdk.Outline, code []string, line int) 
 	return float64(len(corpus.Words(code[line])))
 }
 
-// piecesOf cuts a line at its tokens. A token belongs to the line of its first mark, and takes along any that go on with
-// one character.
+// piecesOf cuts a line at its tokens. A token belongs to the line of its first non-space character, and takes along any
+// that go on with one character.
 func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece {
-	text, span, pieces := trained.File.Text, trained.File.LineSpan(line), []Piece{}
-	done, end := span.Start, span.End-1
+	text := trained.File.Text
+	span := trained.File.LineSpan(line)
+	pieces := []Piece{}
+	done := span.Start
+	end := span.End - 1
 	add := func(upTo int, token *Token) {
 		for upTo < end && !utf8.RuneStart(text[upTo]) {
 			upTo++
 		}
 		if upTo > done {
-			pieces, done = append(pieces, Piece{plainKeepingTabs(text[done:upTo]), token}), upTo
+			pieces = append(pieces, Piece{plainKeepingTabs(text[done:upTo]), token})
+			done = upTo
 		}
 	}
 	from, _ := slices.BinarySearchFunc(trained.Tokens, span.Start, func(t score.Token, start int) int { return t.End - 1 - start })
@@ -172,8 +177,8 @@ func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece
 		}
 		add(t.Start, nil)
 		add(min(t.End, end), &Token{
-			Surprisal: brief(float64(t.Surprisal)), Expected: report.Plain(r.engine.TokenText(t.Expected)),
-			Chance: brief(math.Exp(float64(t.ExpectedLogProb))), Attention: brief(float64(t.Heat.BAP)), Untrained: brief(float64(untrained.Tokens[i].Heat.BAP)),
+			Surprisal: roundToFourDigits(float64(t.Surprisal)), Expected: report.Plain(r.engine.TokenText(t.Expected)),
+			Chance: roundToFourDigits(math.Exp(float64(t.ExpectedLogProb))), Attention: roundToFourDigits(float64(t.Heat.BAP)), Untrained: roundToFourDigits(float64(untrained.Tokens[i].Heat.BAP)),
 		})
 	}
 	add(end, nil)
@@ -188,8 +193,8 @@ func plainKeepingTabs(text string) string {
 	return strings.Join(parts, "\t")
 }
 
-// brief keeps four digits.
-func brief(value float64) float64 {
+// roundToFourDigits keeps four digits.
+func roundToFourDigits(value float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 4, 64), 64) // it reads what it wrote
 	return rounded
 }

@@ -18,8 +18,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// A matrix has room for so many tests, and a lesson for so many patches.
-const mostTests, mostFailing, mostPatches = 12, 4, 4
+// The limits of the coverage matrix, and of the patches that a lesson shows.
+const maxTests, maxFailing, maxPatches = 12, 4, 4
 
 // Subject is a project with a bug.
 type Subject struct {
@@ -65,11 +65,12 @@ func Record(ctx context.Context, reader *Reader, subject Subject, options repair
 		r.remark("No failing test was recorded, so the lessons on tests, traces and patches have nothing to show.")
 		return r.Case, nil
 	}
-	if r.content, err = r.Rig.Original(r.Subject.Path); err == nil {
+	r.content, err = r.Rig.Original(r.Subject.Path)
+	if err == nil {
 		err = r.recordTests(ctx, diagnosis)
 	}
 	if err == nil {
-		err = r.recordTrace(ctx, diagnosis, r.mended(patches), leaders[0].Line)
+		err = r.recordTrace(ctx, diagnosis, r.fixed(patches), leaders[0].Line)
 	}
 	if err == nil {
 		err = r.recordPatches(ctx)
@@ -108,15 +109,16 @@ func (r *recorder) diagnose(ctx context.Context) (*diagnose.Ranking, []repair.Pa
 	return session.Ranking(), nil, nil
 }
 
-// mended gives the file with its known fix, or else with a patch that passes, or nil.
-func (r *recorder) mended(patches []repair.Patch) []byte {
-	answer, file := r.Subject.Answer, source.New("", r.content)
+// fixed gives the file with its known fix, or else with a patch that passes, or nil.
+func (r *recorder) fixed(patches []repair.Patch) []byte {
+	answer := r.Subject.Answer
+	file := source.New("", r.content)
 	if answer != nil && answer.Fixed != "" {
 		return source.Splice(r.content, source.Edit{Span: file.LineSpan(answer.Line), Replacement: answer.Fixed + "\n"})
 	}
 	for _, p := range patches {
 		if p.Verdict == repair.PassesAll && p.Path == r.Subject.Path && (answer == nil || answer.Line == p.Line) {
-			r.remark("The mended run is that of bugmap's own patch at line %d, which passes every test.", p.Line)
+			r.remark("The fixed run is that of bugmap's own patch at line %d, which passes every test.", p.Line)
 			return p.After
 		}
 	}
@@ -140,19 +142,20 @@ func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Ranking)
 		return err
 	}
 	r.choose(results.Tests, diagnosis.Failures())
-	spectra, blame := testrun.Spectra(r.tests, r.Subject.Path), map[int]float64{}
+	spectra := testrun.Spectra(r.tests, r.Subject.Path)
+	suspiciousness := map[int]float64{}
 	diagnosis.EachFile(func(file *source.File, scored report.Scored) {
 		for _, line := range scored.Lines {
 			if file.Path == r.Subject.Path {
-				blame[line.Line] = line.Score
+				suspiciousness[line.Line] = line.Score
 			}
 		}
 	})
 	for _, line := range r.Lines {
 		if line.Scores != nil {
-			line.Scores[Everything] = brief(blame[line.Number])
+			line.Scores[Everything] = roundToFourDigits(suspiciousness[line.Number])
 			for _, formula := range []spectrum.Formula{spectrum.Ochiai, spectrum.Tarantula, spectrum.DStar} {
-				line.Scores[Witness(formula)] = brief(formula.Score(spectra[line.Number]))
+				line.Scores[Method(formula)] = roundToFourDigits(formula.Score(spectra[line.Number]))
 			}
 		}
 	}
@@ -162,23 +165,25 @@ func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Ranking)
 // choose takes the failing tests first, and then those that run something new in the focus, or in what is shown.
 // Every other passing test is held back from the search for patches, as are all the failing ones but the first.
 func (r *recorder) choose(all []testrun.Ran, failures []diagnose.Failure) {
-	for _, f := range failures[:min(len(failures), mostFailing)] {
+	for _, f := range failures[:min(len(failures), maxFailing)] {
 		r.add(testrun.Ran{Suite: f.Suite, Result: f.Result}, f.Assertion, len(r.tests) > 0)
 	}
-	passing, seen, failing := slices.DeleteFunc(slices.Clone(all), func(t testrun.Ran) bool { return t.Outcome != sdk.Passed }), map[string]bool{}, len(r.tests)
-	worth := map[string]int{}
+	passing := slices.DeleteFunc(slices.Clone(all), func(t testrun.Ran) bool { return t.Outcome != sdk.Passed })
+	seen := map[string]bool{}
+	failing := len(r.tests)
+	priority := map[string]int{}
 	for _, test := range passing {
 		lines := r.linesOf(test)
 		isInFocus := slices.ContainsFunc(lines, func(line int) bool { return r.Focus.First <= line && line <= r.Focus.Last })
 		for _, merit := range []bool{len(lines) > 0, isInFocus, !seen[fmt.Sprint(lines)]} {
 			if merit {
-				worth[test.ID]++
+				priority[test.ID]++
 			}
 		}
 		seen[fmt.Sprint(lines)] = true
 	}
-	slices.SortStableFunc(passing, func(a, b testrun.Ran) int { return worth[b.ID] - worth[a.ID] })
-	for i, test := range passing[:min(len(passing), mostTests-failing)] {
+	slices.SortStableFunc(passing, func(a, b testrun.Ran) int { return priority[b.ID] - priority[a.ID] })
+	for i, test := range passing[:min(len(passing), maxTests-failing)] {
 		r.add(test, "", i%2 == 0)
 	}
 	if len(r.tests) < len(all) {
@@ -200,10 +205,10 @@ func (r *recorder) add(test testrun.Ran, assertion string, isHeldBack bool) {
 
 // message keeps the first lines, and no path of the machine that it was recorded on.
 func (r *recorder) message(text string) string {
-	const mostMessageLines = 6
+	const maxMessageLines = 6
 	lines := strings.Split(strings.TrimSpace(withoutAddresses(strings.ReplaceAll(text, r.Target.Root, "."))), "\n")
-	if len(lines) > mostMessageLines {
-		lines = append(lines[:mostMessageLines], "…")
+	if len(lines) > maxMessageLines {
+		lines = append(lines[:maxMessageLines], "…")
 	}
 	for i, line := range lines {
 		lines[i] = report.Plain(line)
@@ -226,7 +231,7 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 	if err != nil || len(weaker.Ranking().Failures()) == 0 {
 		return err
 	}
-	proposal, err := weaker.Propose(ctx, repair.Request{Most: mostPatches})
+	proposal, err := weaker.Propose(ctx, repair.Request{Most: maxPatches})
 	if err != nil {
 		return err
 	}
@@ -249,7 +254,8 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 
 func changedLines(before, after *source.File) Patch {
 	hunks, _ := patch.Hunks(before, after)
-	first, last := hunks[0], hunks[len(hunks)-1]
+	first := hunks[0]
+	last := hunks[len(hunks)-1]
 	plain := func(text string) string {
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		for i, line := range lines {

@@ -51,7 +51,7 @@ func (g *gradeCommand) run(command *cobra.Command, args []string) error {
 		if mark.Answer == exercise.RightLine {
 			right++
 		}
-		if mark.Patch == exercise.Mended {
+		if mark.Patch == exercise.Passes {
 			mended++
 		}
 	}

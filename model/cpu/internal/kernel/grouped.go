@@ -6,15 +6,16 @@ import (
 )
 
 // A processor without VNNI needs a second multiply to widen each step's sums from 16 bits to 32. A grouped product adds
-// groupSteps steps in 16 bits first. Those sums wrap around, and are still exact, because the true value fits: a group is
-// two bytes of each step, and its dot product is at most the product of the two sides' norms, which the scales bound.
+// groupSteps steps in 16 bits first. Those sums wrap around, and are still exact, because the true value fits: a group
+// is two bytes of each step, and its dot product is at most the product of the two sides' norms, which the scales
+// bound.
 //
 // The steps of a group lie an eighth of a row apart, so that the block of one outlier does not fill it. Weights are the
 // unsigned side. What their offset adds to each group follows the row of activations, as 16-bit corrections.
 const groupSteps, weightOffset = 8, 127
 
-// Rounding adds at most 2 to the norm of 16 values, and (208+2) * (154+2) fits 16 bits. It adds at most 1 to the sum of two
-// neighbouring activations, and (128+1) * 2*weightOffset does not saturate VPMADDUBSW.
+// Rounding adds at most 2 to the norm of 16 values, and (208+2) * (154+2) fits 16 bits. It adds at most 1 to the sum of
+// two neighbouring activations, and (128+1) * 2*weightOffset does not saturate VPMADDUBSW.
 const weightNormLimit, activationNormLimit, activationPairLimit = 208, 154, 128
 
 // grouping is the assembly that only a grouped product needs. In both, n is an eighth of the row's length.

@@ -21,7 +21,7 @@ type keyHead struct {
 
 func (d *Device) attention(op tensor.Attention) {
 	var decoding []tensor.Sequence
-	if decoding, op.Sequences = partByDecoding(&op); len(decoding) > 0 {
+	if decoding, op.Sequences = splitByDecoding(&op); len(decoding) > 0 {
 		d.attendInPlace(&op, decoding)
 	}
 	heads := d.layOutHeads(op)

@@ -11,12 +11,12 @@ import (
 const (
 	// decodingQueries is the most queries for which packing a sequence's keys costs more than it saves.
 	decodingQueries = 16
-	// keyRun is how many keys every query meets before any goes on, so that shared keys leave memory once.
+	// keyRun is how many keys every query reads before any moves on, so that shared keys leave memory once.
 	keyRun = 32
 )
 
-// partByDecoding parts the sequences that add a few tokens to those before them from the rest.
-func partByDecoding(op *tensor.Attention) (decoding, rest []tensor.Sequence) {
+// splitByDecoding separates the sequences that add a few tokens to those before them from the rest.
+func splitByDecoding(op *tensor.Attention) (decoding, rest []tensor.Sequence) {
 	for _, s := range op.Sequences {
 		if op.Causal && op.Probabilities.IsZero() && s.Queries.Len() <= decodingQueries && s.KeyCount() > s.Queries.Len() {
 			decoding = append(decoding, s)
@@ -27,8 +27,8 @@ func partByDecoding(op *tensor.Attention) (decoding, rest []tensor.Sequence) {
 	return decoding, rest
 }
 
-// lateQuery is a query of a sequence that is decoding.
-type lateQuery struct {
+// decodingQuery is a query of a sequence that is decoding.
+type decodingQuery struct {
 	row     int
 	keys    []tensor.Range
 	visible int
@@ -38,11 +38,11 @@ type lateQuery struct {
 
 // attendInPlace reads keys and values where they lie. Each thread takes neighbouring heads, and so reads long runs.
 func (d *Device) attendInPlace(op *tensor.Attention, sequences []tensor.Sequence) {
-	var queries []lateQuery
+	var queries []decodingQuery
 	stride := 0
 	for _, s := range sequences {
 		for row := s.Queries.Start; row < s.Queries.End; row++ {
-			q := lateQuery{row: row, keys: s.Keys, visible: s.KeyCount() - (s.Queries.End - 1 - row), scoresAt: stride}
+			q := decodingQuery{row: row, keys: s.Keys, visible: s.KeyCount() - (s.Queries.End - 1 - row), scoresAt: stride}
 			queries, stride = append(queries, q), stride+kernel.RoundUp(q.visible, 16)
 		}
 	}
@@ -52,17 +52,17 @@ func (d *Device) attendInPlace(op *tensor.Attention, sequences []tensor.Sequence
 	})
 }
 
-func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []lateQuery, stride int, heads tensor.Range) {
+func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []decodingQuery, stride int, heads tensor.Range) {
 	width, group, rowStride := op.HeadWidth(), op.Heads/op.KVHeads, op.K.Cols()
 	w.scores = memory.Grow(w.scores, heads.Len()*stride)
-	scoresOf := func(q *lateQuery, head int) []float32 { return w.scores[(head-heads.Start)*stride+q.scoresAt:] }
+	scoresOf := func(q *decodingQuery, head int) []float32 { return w.scores[(head-heads.Start)*stride+q.scoresAt:] }
 	inputs, keys, values, outputs := memory.Values(op.Q), memory.Values(op.K), memory.Values(op.V), memory.Values(op.Out)
-	headOf := func(rows []float32, q *lateQuery, head int) []float32 {
+	headOf := func(rows []float32, q *decodingQuery, head int) []float32 {
 		return rows[(q.row*op.Heads+head)*width:][:width]
 	}
 
 	scale := float32(1 / math.Sqrt(float64(width)))
-	eachKeyRun(queries, func(q *lateQuery, index, row, count int) {
+	eachKeyRun(queries, func(q *decodingQuery, index, row, count int) {
 		for head := heads.Start; head < heads.End; head++ {
 			d.kernels.Dots(scoresOf(q, head)[index:][:count], headOf(inputs, q, head), keys[row*rowStride+head/group*width:], rowStride, scale)
 		}
@@ -74,7 +74,7 @@ func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []lateQ
 			clear(headOf(outputs, q, head))
 		}
 	}
-	eachKeyRun(queries, func(q *lateQuery, index, row, count int) {
+	eachKeyRun(queries, func(q *decodingQuery, index, row, count int) {
 		for head := heads.Start; head < heads.End; head++ {
 			d.kernels.AddRows(headOf(outputs, q, head), scoresOf(q, head)[index:][:count], values[row*rowStride+head/group*width:], rowStride)
 		}
@@ -88,7 +88,7 @@ func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []lateQ
 }
 
 // eachKeyRun visits every query's visible keys in order, as runs of count rows. Index counts the keys before a run.
-func eachKeyRun(queries []lateQuery, visit func(q *lateQuery, index, row, count int)) {
+func eachKeyRun(queries []decodingQuery, visit func(q *decodingQuery, index, row, count int)) {
 	type progress struct{ keys, offset, index int }
 	reached := make([]progress, len(queries))
 	for more := true; more; {

@@ -6,7 +6,7 @@ import (
 	"bugmap/model/tensor"
 )
 
-// blockRows is how many rows meet a panel of weights while it is in the cache.
+// blockRows is how many rows are multiplied by a panel of weights while it is in the cache.
 const blockRows = 16 * kernel.TileRows
 
 // quantized is the left side of integer products, padded to whole tiles.

@@ -41,14 +41,17 @@ type line struct {
 	scores [methodCount]float64
 }
 
-// Measure scans the past as a user's scan would have then, with no commit after it. A stopped run resumes from the cache.
+// Measure scans the past as a user's scan would have then, with no commit after it. A stopped run resumes from the
+// cache.
 func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Options) (*Result, error) {
 	history, err := churn.Read(ctx, p.repository, p.commit, options.Cache, options.Notice)
 	if err != nil {
 		return nil, err
 	}
 	byFile := map[string][]line{}
-	options.Unit, options.Reduction, options.Top = sdk.ByLine, sdk.Sum, 1
+	options.Unit = sdk.ByLine
+	options.Reduction = sdk.Sum
+	options.Top = 1
 	options.Settled = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
 	scoring, err := scan.Scan(ctx, eng, p.listing, options)
 	if err != nil || ctx.Err() != nil {
@@ -60,20 +63,29 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 		first := parts
 		for _, l := range byFile[file.Path] {
 			l.part += first
-			lines, parts = append(lines, l), max(parts, l.part+1)
+			lines = append(lines, l)
+			parts = max(parts, l.part+1)
 		}
 	}
 	result := measure(lines, parts, p.faults.Found)
 	if result.Faults == 0 {
 		return nil, errors.New("no later fix changed a line of code that was there: name an older commit")
 	}
-	result.Commit, result.End, result.Files, result.FilesLeftOut = p.commit, p.end, len(scoring.Files), p.leftOut+len(scoring.Skipped)
-	result.Large, result.Elsewhere = p.faults.Large, p.faults.Newer+len(p.faults.Found)-result.Faults
-	result.Model, result.Device, result.Probe, result.ProbeHash, result.HistoryCommits = scoring.Model, scoring.Device, scoring.Probe, scoring.ProbeHash, history.Commits
+	result.Commit = p.commit
+	result.End = p.end
+	result.Files = len(scoring.Files)
+	result.FilesLeftOut = p.leftOut + len(scoring.Skipped)
+	result.Large = p.faults.Large
+	result.Elsewhere = p.faults.Newer + len(p.faults.Found) - result.Faults
+	result.Model = scoring.Model
+	result.Device = scoring.Device
+	result.Probe = scoring.Probe
+	result.ProbeHash = scoring.ProbeHash
+	result.HistoryCommits = history.Commits
 	return result, nil
 }
 
-// linesOf scores a file, which no ranker has weighed, by every method.
+// linesOf scores a file, whose scores have no project weights yet, by every method.
 func linesOf(file *source.File, scored report.Scored, history *churn.History) (lines []line) {
 	weighed := func(history *churn.History) report.File {
 		own := report.Scored{File: report.File{Lines: slices.Clone(scored.Lines)}, Parts: scored.Parts}

@@ -1,5 +1,5 @@
 // Package hindsight measures the ranking of a whole project: it scans an old commit, and counts the faults that later
-// commits fixed. It imports evaluate, locate, and the parts and data of app.
+// commits fixed. It imports evaluate, corpus, stats, scan and the packages below scan.
 package hindsight
 
 import (
@@ -30,8 +30,8 @@ type Past struct {
 	faults  corpus.Faults
 }
 
-// Recall reads some paths of a clone as they were at a revision, from git's objects, and finds the fixes since.
-func Recall(ctx context.Context, revision string, paths []string, host *plugins.Host, store *cache.Store, progress func(found int)) (_ *Past, err error) {
+// Open reads some paths of a clone as they were at a revision, from git's objects, and finds the fixes since.
+func Open(ctx context.Context, revision string, paths []string, host *plugins.Host, store *cache.Store, progress func(found int)) (_ *Past, err error) {
 	p := &Past{}
 	if p.repository, err = vcs.OpenRepository(paths[0]); err != nil {
 		return nil, err
@@ -54,7 +54,8 @@ func Recall(ctx context.Context, revision string, paths []string, host *plugins.
 	if err != nil {
 		return nil, err
 	}
-	switch p.faults, err = corpus.LaterFaults(ctx, p.repository, p.commit, files, host, store, progress); {
+	p.faults, err = corpus.LaterFaults(ctx, p.repository, p.commit, files, host, store, progress)
+	switch {
 	case errors.Is(err, vcs.ErrShallow):
 		return nil, errors.New("--audit needs the whole history, and the clone is shallow: `git fetch --unshallow` gets the rest")
 	case err == nil && len(p.faults.Found) == 0:
@@ -63,10 +64,11 @@ func Recall(ctx context.Context, revision string, paths []string, host *plugins.
 	return p, err
 }
 
-// Close lets go of the repository.
+// Close closes the repository.
 func (p *Past) Close() { _ = p.repository.Close() } // it was only read
 
-// read leaves out tests and the like. No fault is counted in them, so their lines would flatter any ranking that puts them last.
+// read leaves out tests and the like. No fault is counted in them, so they would inflate the result of any ranking that
+// puts them last.
 func (p *Past) read(paths []string, host *plugins.Host) (map[string]*source.File, error) {
 	blobs, err := p.repository.Blobs(p.commit)
 	if err != nil {
@@ -78,7 +80,8 @@ func (p *Past) read(paths []string, host *plugins.Host) (map[string]*source.File
 		if err != nil {
 			return nil, err
 		}
-		prefix, isFound := project.NameIn(p.repository.Top, absolute), false
+		prefix := project.NameIn(p.repository.Top, absolute)
+		isFound := false
 		for name := range blobs {
 			if (prefix == "." || strings.HasPrefix(name+"/", prefix+"/")) && host.ForFile(name) != nil {
 				wanted[name], isFound = true, true
@@ -98,7 +101,8 @@ func (p *Past) read(paths []string, host *plugins.Host) (map[string]*source.File
 		if file, _ := location.Read(); file == nil || rank.RoleOf(name, file) != "" {
 			p.leftOut++
 		} else {
-			files[name], p.listing.Files = file, append(p.listing.Files, location)
+			files[name] = file
+			p.listing.Files = append(p.listing.Files, location)
 		}
 	}
 	return files, nil

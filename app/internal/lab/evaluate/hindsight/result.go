@@ -23,7 +23,7 @@ var (
 // leadPercent is the share of the lines at which the scan is compared with each other method.
 const leadPercent = 5
 
-// Result is one audit of the past.
+// Result is the evaluation of one old commit.
 type Result struct {
 	Version   int    `json:"version"`
 	Model     string `json:"model"`
@@ -66,11 +66,13 @@ func measure(lines []line, parts int, found []corpus.Fault) *Result {
 		var own, ownParts []int
 		for _, place := range fault.Lines {
 			if i, isCode := indexes[place]; isCode {
-				own, ownParts = append(own, i), append(ownParts, lines[i].part)
+				own = append(own, i)
+				ownParts = append(ownParts, lines[i].part)
 			}
 		}
 		if len(own) > 0 {
-			faultLines, faultParts = append(faultLines, own), append(faultParts, ownParts)
+			faultLines = append(faultLines, own)
+			faultParts = append(faultParts, ownParts)
 		}
 	}
 	result := &Result{Version: Version, Functions: parts, Lines: len(lines), Faults: len(faultLines)}
@@ -79,19 +81,22 @@ func measure(lines []line, parts int, found []corpus.Fault) *Result {
 	}
 	var atLead [methodCount][]float64
 	for method, name := range methodNames {
-		byLine, byPart := make([]float64, len(lines)), make([]float64, parts)
+		byLine := make([]float64, len(lines))
+		byPart := make([]float64, parts)
 		for i, l := range lines {
-			byLine[i], byPart[l.part] = l.scores[method], max(byPart[l.part], l.scores[method])
+			byLine[i] = l.scores[method]
+			byPart[l.part] = max(byPart[l.part], l.scores[method])
 		}
 		m := Measures{Method: name, Lines: map[int]stats.Estimate{}, Functions: map[int]stats.Estimate{}}
 		for _, percent := range linePercents {
-			held := heldByTop(byLine, float64(percent*len(lines))/100, faultLines)
-			if m.Lines[percent] = stats.Bootstrap(held); percent == leadPercent {
+			held := recallAtTop(byLine, float64(percent*len(lines))/100, faultLines)
+			m.Lines[percent] = stats.Bootstrap(held)
+			if percent == leadPercent {
 				atLead[method] = held
 			}
 		}
 		for _, count := range functionCounts {
-			m.Functions[count] = stats.Bootstrap(heldByTop(byPart, float64(count), faultParts))
+			m.Functions[count] = stats.Bootstrap(recallAtTop(byPart, float64(count), faultParts))
 		}
 		result.Methods = append(result.Methods, m)
 	}
@@ -105,9 +110,10 @@ func measure(lines []line, parts int, found []corpus.Fault) *Result {
 	return result
 }
 
-// heldByTop gives the part of each fault that lies among the best items, with ties averaged.
-func heldByTop(scores []float64, top float64, faults [][]int) []float64 {
-	sorted, held := slices.Sorted(slices.Values(scores)), make([]float64, len(faults))
+// recallAtTop gives the part of each fault that lies among the best items, with ties averaged.
+func recallAtTop(scores []float64, top float64, faults [][]int) []float64 {
+	sorted := slices.Sorted(slices.Values(scores))
+	held := make([]float64, len(faults))
 	for i, items := range faults {
 		for _, item := range items {
 			below, _ := slices.BinarySearch(sorted, scores[item])
@@ -124,7 +130,8 @@ func (r *Result) WriteText(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%% of %d faults\ttop 1%% of lines\ttop 5%%\ttop 20%%\ttop 20 functions\ttop 100\tscan's lead at 5%%\n", r.Faults)
 	for method, m := range r.Methods {
-		middle, lead := m.Lines[leadPercent].Percent(r.Faults), m.Lead.Percent(r.Faults)
+		middle := m.Lines[leadPercent].Percent(r.Faults)
+		lead := m.Lead.Percent(r.Faults)
 		switch method {
 		case random:
 			middle = fmt.Sprintf("%.1f", 100*m.Lines[leadPercent].Mean)
@@ -134,9 +141,11 @@ func (r *Result) WriteText(out io.Writer) error {
 		fmt.Fprintf(table, "  %s\t%.1f\t%s\t%.1f\t%.1f\t%.1f\t%s\n", m.Method,
 			100*m.Lines[1].Mean, middle, 100*m.Lines[20].Mean, 100*m.Functions[20].Mean, 100*m.Functions[100].Mean, lead)
 	}
-	fmt.Fprintf(table, "\nScanned at %.12s: %d lines of code, %d functions and stretches between them, %d files; %d commits of history.\n"+
+	fmt.Fprintf(table, "\nScanned at %.12s: %d lines of code, %d functions and stretches between "+
+		"them, %d files; %d commits of history.\n"+
 		"Files left out as tests, generated, vendored or not fit to scan: %d.\n"+
-		"A fault is a small fix up to %.12s, divided evenly among its lines. Not counted: %d large fixes, and %d of other or newer code.\n"+
+		"A fault is a small fix up to %.12s, divided evenly among its lines. Not counted: %d "+
+		"large fixes, and %d of other or newer code.\n"+
 		"Ties are averaged. In brackets are 95%% intervals. %s on %s, with the probe: %s.\n",
 		r.Commit, r.Lines, r.Functions, r.Files, r.HistoryCommits, r.FilesLeftOut, r.End, r.Large, r.Elsewhere,
 		report.Plain(r.Model), r.Device, report.Plain(cmp.Or(r.Probe, "none")))

@@ -10,7 +10,7 @@ import (
 	"bugmap/app/internal/score/spectrum"
 )
 
-// Line is a suspect, with the truth about it.
+// Line is a suspect line, with its label.
 type Line struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
@@ -57,7 +57,7 @@ func (f *recordedFeatures) UnmarshalJSON(text []byte) error {
 		return err
 	}
 	if len(values) != len(listedFeatures) {
-		return fmt.Errorf("a list of signs has %d numbers, and not %d", len(values), len(listedFeatures))
+		return fmt.Errorf("a list of features has %d numbers, not %d", len(values), len(listedFeatures))
 	}
 	*f = recordedFeatures{}
 	for i, name := range listedFeatures {

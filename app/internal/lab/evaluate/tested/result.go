@@ -49,13 +49,13 @@ type Tops struct {
 	Top5Lead stats.Estimate `json:"top5_lead"`
 }
 
-// Repairs counts bugs by their first patch. Runs and Seconds are medians, of those that an edit mends.
+// Repairs counts bugs by their first patch. Runs and Seconds are medians, of those that an edit fixes.
 type Repairs struct {
 	Passing  int `json:"passing"`
 	Real     int `json:"real"`
 	HeldBack int `json:"held_back"`
 	Survive  int `json:"survive"`
-	// Asked counts the bugs that a writer was asked about, and Written those of Passing that it mended.
+	// Asked counts the bugs that a writer was asked about, and Written those of Passing that it fixed.
 	Asked   int     `json:"asked"`
 	Written int     `json:"written"`
 	Runs    float64 `json:"runs"`
@@ -127,13 +127,15 @@ func (t Trial) byFunction(m method) stats.Ranking {
 
 // Measure gives the figures of all trials, and of each group where there are several.
 func Measure(trials []Trial) *Result {
-	result, groups := &Result{Version: Version, Groups: []Group{}, LeftOut: []evaluate.LeftOut{}}, map[string][]Trial{}
+	result := &Result{Version: Version, Groups: []Group{}, LeftOut: []evaluate.LeftOut{}}
+	groups := map[string][]Trial{}
 	var counted []Trial
 	for _, t := range trials {
 		if t.LeftOut != "" {
 			result.LeftOut = append(result.LeftOut, evaluate.LeftOut{ID: t.ID, Reason: t.LeftOut})
 		} else {
-			counted, groups[t.Group] = append(counted, t), append(groups[t.Group], t)
+			counted = append(counted, t)
+			groups[t.Group] = append(groups[t.Group], t)
 		}
 	}
 	if len(counted) > 0 {
@@ -151,11 +153,14 @@ func measure(name string, trials []Trial) Group {
 	group := Group{Name: name, Bugs: len(trials), Methods: []Measures{}, Repairs: countRepairs(trials), Versus: compareWithResampling(trials)}
 	var edits, seconds []float64
 	for _, t := range trials {
-		edits, seconds = append(edits, float64(t.Edits)), append(seconds, t.Seconds)
+		edits = append(edits, float64(t.Edits))
+		seconds = append(seconds, t.Seconds)
 	}
-	group.Edits, group.Seconds = stats.Median(edits), stats.Median(seconds)
+	group.Edits = stats.Median(edits)
+	group.Seconds = stats.Median(seconds)
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Unlabelled })
-	if group.Labelled = len(trials); len(trials) == 0 {
+	group.Labelled = len(trials)
+	if len(trials) == 0 {
 		return group
 	}
 	for _, m := range methods() {
@@ -167,7 +172,8 @@ func measure(name string, trials []Trial) Group {
 func tops(trials []Trial, rank func(Trial, method) stats.Ranking, m method) Tops {
 	var top1, top5, lead1, lead5 []float64
 	for _, t := range trials {
-		own, baseline := rank(t, m), rank(t, ochiai)
+		own := rank(t, m)
+		baseline := rank(t, ochiai)
 		top1, top5 = append(top1, own.TopK(1)), append(top5, own.TopK(5))
 		lead1, lead5 = append(lead1, own.TopK(1)-baseline.TopK(1)), append(lead5, own.TopK(5)-baseline.TopK(5))
 	}
@@ -191,18 +197,21 @@ func countRepairs(trials []Trial) *Repairs {
 		case r.Survives != nil:
 			counts.HeldBack++
 		}
-		if counts.Passing++; t.Repair.Real {
+		counts.Passing++
+		if t.Repair.Real {
 			counts.Real++
 		}
 		if asked {
 			counts.Written++
 		} else {
-			runs, seconds = append(runs, float64(t.Repair.Runs)), append(seconds, t.Repair.Seconds)
+			runs = append(runs, float64(t.Repair.Runs))
+			seconds = append(seconds, t.Repair.Seconds)
 		}
 	}
 	if !slices.ContainsFunc(trials, func(t Trial) bool { return t.Repair != nil }) {
 		return nil
 	}
-	counts.Runs, counts.Seconds = stats.Median(runs), stats.Median(seconds)
+	counts.Runs = stats.Median(runs)
+	counts.Seconds = stats.Median(seconds)
 	return &counts
 }

@@ -17,18 +17,20 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// RunReverts takes back the latest fixes of a repository, one at a time, in its tree as it is now, until tests have
-// failed for so many. A fix is a commit that says so, and that changes both source and tests.
+// RunReverts reverts the latest fixes of a repository, one at a time, in its tree as it is now, until it has
+// the wanted number that fail a test. A fix is a commit that says so, and that changes both source and tests.
 func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *testrun.Rig, most int) (trials []Trial, err error) {
 	r := reverter{Bench: b, target: target, rig: rig}
-	counted, name := 0, filepath.Base(target.Root)
+	counted := 0
+	name := filepath.Base(target.Root)
 	err = vcs.Walk(ctx, target.Root, func(commit vcs.Commit) (bool, error) {
 		sources, tests, err := corpus.ChangesOfFix(ctx, commit, b.Case.Scan.Plugins)
 		if err != nil || len(sources) == 0 || len(tests) == 0 {
 			return true, err
 		}
-		trial, err := b.once(ctx, fmt.Sprintf("%s@%.10s", name, commit.ID), name, func(trial *Trial) error { return r.run(ctx, trial, sources, tests) })
-		if trials = append(trials, trial); trial.LeftOut == "" {
+		trial, err := b.runOnce(ctx, fmt.Sprintf("%s@%.10s", name, commit.ID), name, func(trial *Trial) error { return r.run(ctx, trial, sources, tests) })
+		trials = append(trials, trial)
+		if trial.LeftOut == "" {
 			counted++
 		}
 		return counted < most && r.fatal == nil, cmp.Or(err, r.fatal)
@@ -46,12 +48,13 @@ type reverter struct {
 	rig    *testrun.Rig
 	// passing and failing are the tests of the tree as it is, once they have been run.
 	passing, failing []sdk.Test
-	// fatal is an error that no later fix could escape.
+	// fatal is an error that would fail every later fix too.
 	fatal error
 }
 
 func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, testFiles []string) (err error) {
-	bug, contents := planted{project: r.target.Project, rig: r.rig, faulty: map[string][]int{}, fixed: map[string]string{}}, map[string][]byte{}
+	bug := plantedBug{project: r.target.Project, rig: r.rig, faulty: map[string][]int{}, fixed: map[string]string{}}
+	contents := map[string][]byte{}
 	for _, change := range sources {
 		if applies, err := r.revert(ctx, change, &bug, contents); err != nil || !applies {
 			trial.LeftOut = "it no longer reverts cleanly"
@@ -63,7 +66,8 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 		return nil
 	}
 	if r.passing == nil {
-		if r.passing, r.failing, r.fatal = r.runAll(ctx, r.rig); len(r.passing) == 0 {
+		r.passing, r.failing, r.fatal = r.runAll(ctx, r.rig)
+		if len(r.passing) == 0 {
 			r.fatal = cmp.Or(r.fatal, fmt.Errorf("no test of %s passes as it is: `bugmap scan --tests` says why", r.target.Root))
 			return r.fatal
 		}
@@ -91,7 +95,7 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 }
 
 // revert adds one file's part of a bug.
-func (r *reverter) revert(ctx context.Context, change vcs.Change, bug *planted, contents map[string][]byte) (applies bool, err error) {
+func (r *reverter) revert(ctx context.Context, change vcs.Change, bug *plantedBug, contents map[string][]byte) (applies bool, err error) {
 	before, after, err := change.Contents(source.SizeLimit)
 	content, missing := r.rig.Original(change.Path)
 	if err != nil || missing != nil || before == "" || after == "" {

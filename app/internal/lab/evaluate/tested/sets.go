@@ -32,8 +32,9 @@ func (b *Bench) RunSet(ctx context.Context, bugs []corpus.Bug) (trials []Trial, 
 	}
 	defer func() { err = stages.End(err) }()
 	for _, bug := range bugs {
-		trial, err := b.once(ctx, bug.ID, bug.Language, func(trial *Trial) error {
-			switch trial.Unlabelled = len(bug.FaultyLines) == 0; {
+		trial, err := b.runOnce(ctx, bug.ID, bug.Language, func(trial *Trial) error {
+			trial.Unlabelled = len(bug.FaultyLines) == 0
+			switch {
 			case bug.Tests == "":
 				trial.LeftOut = "it has no tests"
 			case b.Public && bug.ExampleTests == "":
@@ -58,7 +59,7 @@ func (b *Bench) runStaged(ctx context.Context, trial *Trial, bug corpus.Bug, sta
 	}
 	defer func() { err = errors.Join(err, staged.Rig.Close()) }()
 
-	p := planted{project: staged.Project, rig: staged.Rig, faulty: map[string][]int{}}
+	p := plantedBug{project: staged.Project, rig: staged.Rig, faulty: map[string][]int{}}
 	for _, line := range bug.FaultyLines {
 		p.faulty[staged.Program] = append(p.faulty[staged.Program], staged.Offset+line)
 	}

@@ -30,7 +30,8 @@ func NewStages(host *plugins.Host, box testrun.Authorization, notice func(string
 	return &Stages{host, box, notice, folder}, err
 }
 
-// End removes the folder, unless the run failed for want of a tool that is installed in a project. It gives the run's error.
+// End removes the folder, unless the run failed because a tool must be installed in the project. It gives the run's
+// error.
 func (s *Stages) End(err error) error {
 	if LacksTool(err) {
 		return fmt.Errorf("%w\nThe bug's project is kept for that in %s", err, filepath.Join(s.folder, "project"))
@@ -39,7 +40,7 @@ func (s *Stages) End(err error) error {
 	return err
 }
 
-// LacksTool reports a fault of the machine, which is no reason to leave a bug out.
+// LacksTool reports whether the machine lacks a tool. That stops the run, and does not leave a bug out.
 func LacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)) }
 
 // Staged is a bug whose tests are ready to run.
@@ -103,7 +104,8 @@ func (s *Staged) Try(ctx context.Context, program string, plan sdk.Plan) (result
 		if err != nil {
 			return nil, false, err
 		}
-		results, pass = append(results, run.Results...), pass && run.Broken == ""
+		results = append(results, run.Results...)
+		pass = pass && run.Broken == ""
 	}
 	results = slices.DeleteFunc(results, func(r sdk.Result) bool { return r.Outcome == sdk.Skipped })
 	return results, pass && len(results) > 0 && !slices.ContainsFunc(results, func(r sdk.Result) bool { return r.Outcome != sdk.Passed }), nil

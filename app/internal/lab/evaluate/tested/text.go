@@ -16,7 +16,8 @@ func (r *Result) WriteText(out io.Writer) error {
 	const columns = "\tline top-1\ttop-5\tlead\tfunction top-1\ttop-5\tlead"
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, g := range r.Groups {
-		switch fmt.Fprintf(table, "%s (n = %d", report.Plain(g.Name), g.Bugs); g.Labelled {
+		fmt.Fprintf(table, "%s (n = %d", report.Plain(g.Name), g.Bugs)
+		switch g.Labelled {
 		case 0:
 			fmt.Fprintln(table, "): no ranking is measured, as their faulty lines are not known.")
 		case g.Bugs:
@@ -33,9 +34,10 @@ func (r *Result) WriteText(out io.Writer) error {
 		}
 		fmt.Fprintf(table, "The median bug took %.0f edits and %.1f s.\n", g.Edits, g.Seconds)
 		if p := g.Repairs; p != nil {
-			fmt.Fprintf(table, "A patch passes for %d of %d, after a median of %.0f runs and %.1f s. The first one shown is the real fix for %d.\n", p.Passing, g.Bugs, p.Runs, p.Seconds, p.Real)
+			fmt.Fprintf(table, "A patch passes for %d of %d, after a median of %.0f runs and %.1f s. The "+
+				"first one shown is the real fix for %d.\n", p.Passing, g.Bugs, p.Runs, p.Seconds, p.Real)
 			if p.Asked > 0 {
-				fmt.Fprintf(table, "The writer was asked about the %d that no edit mends, and mended %d.\n", p.Asked, p.Written)
+				fmt.Fprintf(table, "The writer was asked about the %d that no edit fixes, and fixed %d.\n", p.Asked, p.Written)
 			}
 			if p.HeldBack > 0 {
 				fmt.Fprintf(table, "It passes the tests held back for %d of %d.\n", p.Survive, p.HeldBack)
@@ -53,7 +55,8 @@ func (r *Result) WriteText(out io.Writer) error {
 	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
 		fmt.Fprintf(table, "Left out %d, as %s: %s.\n", len(leftOut[reason]), report.Plain(reason), strings.Join(leftOut[reason], ", "))
 	}
-	fmt.Fprintln(table, "Figures are in percent, with ties averaged and 95% intervals. Every method ranks the same suspects. Lead is in top-1, over Ochiai.")
+	fmt.Fprintln(table, "Figures are in percent, with ties averaged and 95% intervals. Every method ranks the "+
+		"same suspects. Lead is in top-1, over Ochiai.")
 	return table.Flush()
 }
 

@@ -1,5 +1,6 @@
 // Package tested measures the ranking by tests, and repairs, on bugs that come with failing tests: those of a set,
-// and fixes that are taken back in a real project. It imports repair, diagnose, and the parts and data of app.
+// and fixes that are reverted in a real project. It imports evaluate, corpus, stats, repair and the packages below
+// repair.
 package tested
 
 import (
@@ -27,7 +28,7 @@ type Bench struct {
 	// Public shows it only a bug's example tests and description, and tries the patch on the rest.
 	Repair, HoldBack, Public bool
 	Rewriting                repair.Rewriting
-	// Record, which may be nil, keeps the trials, and spares running again those that it has.
+	// Record, which may be nil, keeps the trials, so that none runs twice.
 	Record *Record
 	// Log is told of each trial as it ends.
 	Log func(message string)
@@ -66,8 +67,8 @@ type Repair struct {
 	Written *repair.Written `json:"written,omitempty"`
 }
 
-// planted is a bug that a rig holds.
-type planted struct {
+// plantedBug is a bug that a rig holds.
+type plantedBug struct {
 	project testrun.Project
 	rig     *testrun.Rig
 	// faulty has the faulty lines, and fixed the text with the fix, by file.
@@ -81,8 +82,10 @@ type planted struct {
 	spec  string
 }
 
-func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
-	options, started, heldBack := b.Case, time.Now(), map[string]bool{}
+func (b *Bench) try(ctx context.Context, trial *Trial, bug plantedBug) error {
+	options := b.Case
+	started := time.Now()
+	heldBack := map[string]bool{}
 	for i, test := range bug.tests {
 		if b.HoldBack && i%3 == 2 {
 			heldBack[test.ID] = true
@@ -101,7 +104,7 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 	if !b.Repair {
 		err = session.Refine(ctx)
 	} else {
-		err = b.mend(ctx, session, trial, bug, heldBack)
+		err = b.runRepair(ctx, session, trial, bug, heldBack)
 	}
 	ranking := session.Ranking()
 	tests := ranking.Tests()
@@ -118,20 +121,21 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug planted) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-func (b *Bench) mend(ctx context.Context, session *repair.Session, trial *Trial, bug planted, heldBack map[string]bool) (err error) {
+func (b *Bench) runRepair(ctx context.Context, session *repair.Session, trial *Trial, bug plantedBug, heldBack map[string]bool) (err error) {
 	propose := func(rewriting repair.Rewriting) (*Repair, error) {
 		rewriting.Spec = bug.spec
 		proposal, err := session.Propose(ctx, repair.Request{Most: 1, Rewriting: rewriting})
 		if err != nil {
 			return nil, err
 		}
-		result, err := b.judge(ctx, session, proposal.Patches, bug, heldBack)
+		result, err := b.checkPatch(ctx, session, proposal.Patches, bug, heldBack)
 		if err == nil {
 			result.Written = proposal.Written
 		}
 		return result, err
 	}
-	if trial.Repair, err = propose(b.Rewriting); err != nil || b.Rewriting.Strategy != repair.LDB || trial.Repair.Written == nil {
+	trial.Repair, err = propose(b.Rewriting)
+	if err != nil || b.Rewriting.Strategy != repair.LDB || trial.Repair.Written == nil {
 		return err
 	}
 	if tokens := trial.Repair.Written.Tokens; tokens > 0 {
@@ -140,7 +144,7 @@ func (b *Bench) mend(ctx context.Context, session *repair.Session, trial *Trial,
 	return err
 }
 
-func (b *Bench) judge(ctx context.Context, session *repair.Session, patches []repair.Patch, bug planted, heldBack map[string]bool) (*Repair, error) {
+func (b *Bench) checkPatch(ctx context.Context, session *repair.Session, patches []repair.Patch, bug plantedBug, heldBack map[string]bool) (*Repair, error) {
 	if len(patches) == 0 || patches[0].Verdict != repair.PassesAll {
 		return &Repair{}, nil
 	}
@@ -149,7 +153,8 @@ func (b *Bench) judge(ctx context.Context, session *repair.Session, patches []re
 	result := &Repair{Passes: true, Diff: first.Diff, Runs: runs, Seconds: after.Seconds()}
 	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
 		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
-		if result.Real = same; err != nil {
+		result.Real = same
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -165,11 +170,11 @@ func (b *Bench) judge(ctx context.Context, session *repair.Session, patches []re
 		return nil, err
 	}
 	passing, _, err := b.runAll(ctx, bug.rig)
-	unpassed := maps.Clone(heldBack)
+	notPassed := maps.Clone(heldBack)
 	for _, test := range passing {
-		delete(unpassed, test.ID)
+		delete(notPassed, test.ID)
 	}
-	result.Survives = new(len(unpassed) == 0)
+	result.Survives = new(len(notPassed) == 0)
 	return result, cmp.Or(err, bug.rig.Edit(nil))
 }
 
@@ -191,8 +196,8 @@ func (b *Bench) runAll(ctx context.Context, rig *testrun.Rig) (passing, failing 
 	return passing, failing, nil
 }
 
-// once gives the trial of that ID from the record, or else runs it and records it.
-func (b *Bench) once(ctx context.Context, id, group string, run func(*Trial) error) (Trial, error) {
+// runOnce gives the trial of that ID from the record, or else runs it and records it.
+func (b *Bench) runOnce(ctx context.Context, id, group string, run func(*Trial) error) (Trial, error) {
 	if b.Record != nil {
 		if i := slices.IndexFunc(b.Record.Entries, func(t Trial) bool { return t.ID == id }); i >= 0 {
 			return b.Record.Entries[i], nil
@@ -207,7 +212,8 @@ func (b *Bench) once(ctx context.Context, id, group string, run func(*Trial) err
 	case err != nil:
 		trial.Notes = append(trial.Notes, err.Error())
 	}
-	if b.Log(trial.summary()); b.Record == nil {
+	b.Log(trial.summary())
+	if b.Record == nil {
 		return trial, nil
 	}
 	return trial, b.Record.Add(trial)

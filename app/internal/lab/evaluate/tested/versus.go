@@ -7,13 +7,13 @@ import (
 	"bugmap/app/internal/lab/stats"
 )
 
-// Versus sets LDB beside plain resampling that may write as many tokens, on the bugs that the writer was asked about.
-// A bug is mended if its patch passes every test, hidden ones too.
+// Versus compares LDB with plain resampling that may write as many tokens, on the bugs that the writer was asked about.
+// A bug is fixed if its patch passes every test, hidden ones too.
 type Versus struct {
-	Bugs       int     `json:"bugs"`
-	LDB        Contest `json:"ldb"`
-	Resampling Contest `json:"resampling"`
-	// P is of exact McNemar.
+	Bugs       int  `json:"bugs"`
+	LDB        Side `json:"ldb"`
+	Resampling Side `json:"resampling"`
+	// P is from McNemar's exact test.
 	P float64 `json:"p"`
 	// Rounds, Blocks and Verdicts are the sums of those of repair.Written.
 	Rounds   int `json:"rounds"`
@@ -21,19 +21,21 @@ type Versus struct {
 	Verdicts int `json:"verdicts"`
 }
 
-// Contest is one side of a Versus. Alone counts the bugs that the other did not mend.
-type Contest struct {
-	Mended int            `json:"mended"`
+// Side is one side of a Versus. Alone counts the bugs that the other did not fix.
+type Side struct {
+	Fixed  int            `json:"mended"`
 	Share  stats.Estimate `json:"share"`
 	Alone  int            `json:"alone"`
 	Tokens int            `json:"tokens"`
 }
 
-func (r *Repair) mends() bool { return r.Passes && (r.Survives == nil || *r.Survives) }
+func (r *Repair) isFixed() bool { return r.Passes && (r.Survives == nil || *r.Survives) }
 
-func (c *Contest) add(own, other *Repair) {
-	if c.Tokens += own.Written.Tokens; own.mends() {
-		if c.Mended++; !other.mends() {
+func (c *Side) add(own, other *Repair) {
+	c.Tokens += own.Written.Tokens
+	if own.isFixed() {
+		c.Fixed++
+		if !other.isFixed() {
 			c.Alone++
 		}
 	}
@@ -44,7 +46,10 @@ func compareWithResampling(trials []Trial) *Versus {
 	for _, t := range trials {
 		if t.Resampled != nil && t.Resampled.Written != nil {
 			written := t.Repair.Written
-			v.Bugs, v.Rounds, v.Blocks, v.Verdicts = v.Bugs+1, v.Rounds+written.Rounds, v.Blocks+written.Blocks, v.Verdicts+written.Verdicts
+			v.Bugs++
+			v.Rounds += written.Rounds
+			v.Blocks += written.Blocks
+			v.Verdicts += written.Verdicts
 			v.LDB.add(t.Repair, t.Resampled)
 			v.Resampling.add(t.Resampled, t.Repair)
 		}
@@ -52,15 +57,16 @@ func compareWithResampling(trials []Trial) *Versus {
 	if v.Bugs == 0 {
 		return nil
 	}
-	v.LDB.Share, v.Resampling.Share = stats.Wilson(v.LDB.Mended, v.Bugs), stats.Wilson(v.Resampling.Mended, v.Bugs)
+	v.LDB.Share = stats.Wilson(v.LDB.Fixed, v.Bugs)
+	v.Resampling.Share = stats.Wilson(v.Resampling.Fixed, v.Bugs)
 	v.P = stats.McNemar(v.LDB.Alone, v.Resampling.Alone)
 	return &v
 }
 
 func (v *Versus) write(out io.Writer) {
-	for i, c := range []Contest{v.LDB, v.Resampling} {
-		fmt.Fprintf(out, "%s mends %d of %d, or %s, with %d tokens.\n", []string{"LDB", "Plain resampling"}[i], c.Mended, v.Bugs, c.Share, c.Tokens)
+	for i, c := range []Side{v.LDB, v.Resampling} {
+		fmt.Fprintf(out, "%s fixes %d of %d, or %s, with %d tokens.\n", []string{"LDB", "Plain resampling"}[i], c.Fixed, v.Bugs, c.Share, c.Tokens)
 	}
-	fmt.Fprintf(out, "Mended by one alone: %d to %d, p = %.3g. In %d rounds, %d of %d blocks got a verdict that could be read.\n",
+	fmt.Fprintf(out, "Fixed by only one of them: %d to %d, p = %.3g. In %d rounds, %d of %d blocks got a readable judgement.\n",
 		v.LDB.Alone, v.Resampling.Alone, v.P, v.Rounds, v.Verdicts, v.Blocks)
 }

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	// fewestLines is how many faulty lines must show a feature, which leaves out one project's own names.
-	fewestLines = 12
+	// minLines is how many faulty lines must show a feature, which leaves out one project's own names.
+	minLines = 12
 	// shrinkage pulls each weight toward 0, as a normal prior with the inverse of this as its variance.
 	shrinkage = 4.0
-	// leastWeight is the smallest worth keeping.
-	leastWeight = 0.05
+	// minWeight is the smallest worth keeping.
+	minWeight = 0.05
 	// baseLogOdds is where every kind starts from.
 	baseLogOdds = -6.0
 )
@@ -29,22 +29,27 @@ type example struct {
 
 // examplesOf gives every set the same total weight.
 func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWith []int) {
-	sizes, ids := map[string]float64{}, map[string]int32{}
+	sizes := map[string]float64{}
+	ids := map[string]int32{}
 	for _, fix := range fixes {
 		sizes[fix.set]++
 	}
 	for _, fix := range fixes {
-		weight, seen := float64(len(fixes))/float64(len(sizes))/sizes[fix.set], map[int32]bool{}
+		weight := float64(len(fixes)) / float64(len(sizes)) / sizes[fix.set]
+		seen := map[int32]bool{}
 		for _, c := range fix.inLine {
 			features := slips.Features(fix.file.Text, c.Edit)
 			numbered := make([]int32, len(features))
 			for i, name := range features {
 				id, known := ids[name]
 				if !known {
-					id, names, linesWith = int32(len(names)), append(names, name), append(linesWith, 0)
+					id = int32(len(names))
+					names = append(names, name)
+					linesWith = append(linesWith, 0)
 					ids[name] = id
 				}
-				if numbered[i] = id; !seen[id] {
+				numbered[i] = id
+				if !seen[id] {
 					seen[id] = true
 					linesWith[id]++
 				}
@@ -61,7 +66,7 @@ func fit(fixes []*smallFix) (slips.Weights, error) {
 	isKind := make([]bool, len(names))
 	for i, e := range examples {
 		isKind[e.features[0]] = true
-		examples[i].features = slices.DeleteFunc(e.features, func(id int32) bool { return linesWith[id] < fewestLines })
+		examples[i].features = slices.DeleteFunc(e.features, func(id int32) bool { return linesWith[id] < minLines })
 	}
 	problem := optimize.Problem{
 		Func: func(weights []float64) float64 { return loss(examples, weights, make([]float64, len(weights))) },
@@ -77,7 +82,7 @@ func fit(fixes []*smallFix) (slips.Weights, error) {
 		if isKind[id] {
 			weight += baseLogOdds
 		}
-		if math.Abs(weight) >= leastWeight {
+		if math.Abs(weight) >= minWeight {
 			fitted[names[id]] = math.Round(100*weight) / 100
 		}
 	}

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// mostHunkLines is how many lines a small fix may remove, and how many it may add.
-	mostHunkLines = 3
-	// mostContextLines cuts a long function, or code outside any, to this many lines each side of the fix.
-	mostContextLines = 30
+	// maxHunkLines is how many lines a small fix may remove, and how many it may add.
+	maxHunkLines = 3
+	// maxContextLines cuts a long function, or code outside any, to this many lines each side of the fix.
+	maxContextLines = 30
 	// One project in heldBackOneIn is kept out of the fit.
 	heldBackOneIn = 4
 )
@@ -47,14 +47,15 @@ type candidate struct {
 func codeLines(text string) (lines []string, numbers []int) {
 	for i, line := range strings.Split(text, "\n") {
 		if !source.IsBlank(line) {
-			lines, numbers = append(lines, line), append(numbers, i+1)
+			lines = append(lines, line)
+			numbers = append(numbers, i+1)
 		}
 	}
 	return lines, numbers
 }
 
-// squeezer gives a function that takes out of a text the white space that means nothing in its language.
-func squeezer(language string) func(string) string {
+// spaceRemover gives a function that takes out of a text the white space that means nothing in its language.
+func spaceRemover(language string) func(string) string {
 	return func(text string) string {
 		squeezed := make([]byte, 0, len(text))
 		for line := range strings.Lines(text) {
@@ -77,10 +78,13 @@ func hunk(buggy, fixed string, squeeze func(string) string) (removed, added []st
 	removed, numbers := codeLines(buggy)
 	added, _ = codeLines(fixed)
 	for len(removed) > 0 && len(added) > 0 && squeeze(removed[0]) == squeeze(added[0]) {
-		removed, added, numbers = removed[1:], added[1:], numbers[min(1, len(numbers)-1):]
+		removed = removed[1:]
+		added = added[1:]
+		numbers = numbers[min(1, len(numbers)-1):]
 	}
 	for len(removed) > 0 && len(added) > 0 && squeeze(removed[len(removed)-1]) == squeeze(added[len(added)-1]) {
-		removed, added = removed[:len(removed)-1], added[:len(added)-1]
+		removed = removed[:len(removed)-1]
+		added = added[:len(added)-1]
 	}
 	if len(numbers) == 0 {
 		return removed, added, 1
@@ -101,11 +105,12 @@ func withoutComments(ctx context.Context, plugin *plugins.Plugin, text string) (
 
 // smallFixOf gives nil if the fix is not small, or the bug is a syntax error.
 func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug corpus.Bug) (*smallFix, error) {
-	buggy, fixed := source.New("", []byte(bug.Buggy)).Text, source.New("", []byte(bug.Fixed)).Text
-	squeeze := squeezer(bug.Language)
+	buggy := source.New("", []byte(bug.Buggy)).Text
+	fixed := source.New("", []byte(bug.Fixed)).Text
+	squeeze := spaceRemover(bug.Language)
 	removed, added, faulty := hunk(buggy, fixed, squeeze)
-	// To comment a statement out is to drop it. Finding comments costs two more parses, so most fixes are spared it.
-	if lines := slices.Concat(removed, added); len(lines) <= 4*mostHunkLines && commentMark.MatchString(strings.Join(lines, "\n")) {
+	// To comment a statement out is to drop it. Finding comments costs two more parses, so most fixes skip it.
+	if lines := slices.Concat(removed, added); len(lines) <= 4*maxHunkLines && commentMark.MatchString(strings.Join(lines, "\n")) {
 		for _, text := range []*string{&buggy, &fixed} {
 			var err error
 			if *text, err = withoutComments(ctx, plugin, *text); err != nil {
@@ -114,8 +119,9 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 		}
 		removed, added, faulty = hunk(buggy, fixed, squeeze)
 	}
-	file, wanted := source.New("", []byte(buggy)), squeeze(fixed)
-	if max(len(removed), len(added)) > mostHunkLines || wanted == squeeze(buggy) || source.IsBlank(buggy) {
+	file := source.New("", []byte(buggy))
+	wanted := squeeze(fixed)
+	if max(len(removed), len(added)) > maxHunkLines || wanted == squeeze(buggy) || source.IsBlank(buggy) {
 		return nil, nil
 	}
 	text := []byte(file.Text)
@@ -135,11 +141,13 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 		heldBack:     crc32.ChecksumIEEE([]byte(bug.Project+"/"+bug.Group))%heldBackOneIn == 0,
 		editsPerLine: float64(len(edits)) / float64(max(1, len(lines))),
 	}
-	candidates, growth := make([]candidate, len(edits)), marks(fixed)-marks(text)
-	firstLine, lastLine := faulty-mostHunkLines, faulty+mostHunkLines
+	candidates := make([]candidate, len(edits))
+	growth := nonSpaceBytes(fixed) - nonSpaceBytes(text)
+	firstLine := faulty - maxHunkLines
+	lastLine := faulty + maxHunkLines
 	for i, edit := range edits {
 		line := file.LineAt(edit.Start)
-		mayFit := line <= lastLine && firstLine <= file.LineAt(edit.End) && marks(edit.Replacement)-marks(text[edit.Start:edit.End]) == growth
+		mayFit := line <= lastLine && firstLine <= file.LineAt(edit.End) && nonSpaceBytes(edit.Replacement)-nonSpaceBytes(text[edit.Start:edit.End]) == growth
 		candidates[i] = candidate{edit, mayFit && squeeze(string(edit.Apply(text))) == wanted}
 		if candidates[i].isFix && fix.kind == "" {
 			faulty, fix.kind = line, edit.Kind
@@ -157,8 +165,8 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 	return fix, nil
 }
 
-// marks counts the bytes that are not white space. Counting rules out most edits without making them.
-func marks[T string | []byte](text T) (count int) {
+// nonSpaceBytes counts the bytes that are not white space. Counting rules out most edits without making them.
+func nonSpaceBytes[T string | []byte](text T) (count int) {
 	for i := range len(text) {
 		if text[i] > ' ' {
 			count++
@@ -167,7 +175,7 @@ func marks[T string | []byte](text T) (count int) {
 	return count
 }
 
-// surroundings gives the innermost named function around a line, or else the text, cut to mostContextLines each way.
+// surroundings gives the innermost named function around a line, or else the text, cut to maxContextLines each way.
 func surroundings(file *source.File, outline *sdk.Outline, line int) sdk.Span {
 	around := sdk.Span{End: len(file.Text)}
 	for _, function := range outline.Functions {
@@ -176,7 +184,7 @@ func surroundings(file *source.File, outline *sdk.Outline, line int) sdk.Span {
 		}
 	}
 	return sdk.Span{
-		Start: max(around.Start, file.LineSpan(max(1, line-mostContextLines)).Start),
-		End:   min(around.End, file.LineSpan(min(file.LineCount(), line+mostContextLines)).End),
+		Start: max(around.Start, file.LineSpan(max(1, line-maxContextLines)).Start),
+		End:   min(around.End, file.LineSpan(min(file.LineCount(), line+maxContextLines)).End),
 	}
 }

@@ -51,12 +51,14 @@ func oneIf(holds bool) float64 {
 }
 
 func printKinds(fixes []*smallFix) {
-	listed, reproduced := map[sdk.EditKind]int{}, map[sdk.EditKind]map[string]int{}
+	listed := map[sdk.EditKind]int{}
+	reproduced := map[sdk.EditKind]map[string]int{}
 	var sets []string
 	forGroups(fixes, bySet, func(set string, _ []*smallFix) { sets = append(sets, set) })
 	for _, fix := range fixes {
 		for _, c := range fix.inLine {
-			if listed[c.Kind]++; reproduced[c.Kind] == nil {
+			listed[c.Kind]++
+			if reproduced[c.Kind] == nil {
 				reproduced[c.Kind] = map[string]int{}
 			}
 		}
@@ -75,7 +77,8 @@ func printKinds(fixes []*smallFix) {
 }
 
 func printRanks(fixes []*smallFix, weights slips.Weights) {
-	fmt.Println("\n| Set, held back | Reproduced | Median rank in the line: source order | by odds | In the function: source order | by odds |")
+	fmt.Println("\n| Set, held back | Reproduced | Median rank in the line: source order | by odds " +
+		"| In the function: source order | by odds |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|")
 	ranked := slices.DeleteFunc(slices.Clone(fixes), func(fix *smallFix) bool { return fix.inFunction == nil })
 	forGroups(ranked, bySet, func(set string, group []*smallFix) {

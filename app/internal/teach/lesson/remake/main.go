@@ -1,4 +1,4 @@
-// Command remake records the stored lessons anew. It needs the default model, pytest, Node, Go and Delve.
+// Command remake records the stored lessons again. It needs the default model, pytest, Node, Go and Delve.
 //
 //	go run ./remake EXAMPLES OUTPUT
 package main
@@ -26,8 +26,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// taught are the examples of the lessons, in their order. The comparison plants its bugs in those in Python.
-var taught = []string{"python/invoice", "python/ratelimit", "javascript/router", "go/pager", "javascript/league", "python/changelog"}
+// lessonExamples are the examples of the lessons, in their order. The comparison plants its bugs in those in Python.
+var lessonExamples = []string{"python/invoice", "python/ratelimit", "javascript/router", "go/pager", "javascript/league", "python/changelog"}
 
 // example is an item of answers.json.
 type example struct {
@@ -35,7 +35,7 @@ type example struct {
 	Line                             int
 }
 
-type studio struct {
+type recorder struct {
 	examples string
 	reader   *lesson.Reader
 	options  repair.Options
@@ -74,12 +74,12 @@ func remake(ctx context.Context, examples, output string) error {
 		return err
 	}
 	defer eng.Close()
-	s := studio{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
+	s := recorder{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
 	if s.reader, err = lesson.NewReader(ctx, eng, s.options.Scan); err != nil {
 		return err
 	}
 	course := lesson.Course{Title: "Where is the bug?", Reader: eng.ModelName(), Comparison: &lesson.Comparison{Edits: editsPerLine}}
-	for _, name := range taught {
+	for _, name := range lessonExamples {
 		say(name)
 		e := answers.Examples[slices.IndexFunc(answers.Examples, func(e example) bool { return e.Path == name })]
 		if err := s.record(ctx, e, &course); err != nil {
@@ -95,7 +95,7 @@ func remake(ctx context.Context, examples, output string) error {
 }
 
 // record works on a copy, or the project would be this whole repository.
-func (s *studio) record(ctx context.Context, e example, course *lesson.Course) (err error) {
+func (s *recorder) record(ctx context.Context, e example, course *lesson.Course) (err error) {
 	folder, err := os.MkdirTemp("", "bugmap-lesson-")
 	if err != nil {
 		return err
@@ -118,7 +118,8 @@ func (s *studio) record(ctx context.Context, e example, course *lesson.Course) (
 	if err != nil {
 		return err
 	}
-	if course.Cases = append(course.Cases, *recorded); e.Language != "python" {
+	course.Cases = append(course.Cases, *recorded)
+	if e.Language != "python" {
 		return nil
 	}
 	planted, err := s.plant(ctx, rig, e)

@@ -15,32 +15,33 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// In a function of under fewestLines, every arm would point at nearly all of them.
-const bugsPerExample, editsPerLine, fewestLines = 14, 8, 6
+// In a function of under minLines, every arm would point at nearly all of them.
+const bugsPerExample, editsPerLine, minLines = 14, 8, 6
 
-// plant mends an example, and then plants bugs in it as `bugmap exercise make` does.
-func (s *studio) plant(ctx context.Context, rig *testrun.Rig, e example) (planted []lesson.Planted, err error) {
+// plant fixes an example, and then plants bugs in it as `bugmap exercise make` does.
+func (s *recorder) plant(ctx context.Context, rig *testrun.Rig, e example) (planted []lesson.Planted, err error) {
 	content, err := rig.Original(e.File)
 	if err != nil {
 		return nil, err
 	}
-	mended := source.Splice(content, source.Edit{Span: source.New("", content).LineSpan(e.Line), Replacement: e.Fixed + "\n"})
-	if _, err := rig.Plant(map[string][]byte{e.File: mended}); err != nil {
+	fixed := source.Splice(content, source.Edit{Span: source.New("", content).LineSpan(e.Line), Replacement: e.Fixed + "\n"})
+	if _, err := rig.Plant(map[string][]byte{e.File: fixed}); err != nil {
 		return nil, err
 	}
-	stock, err := exercise.TakeStock(ctx, rig, s.options.Scan.Plugins, diagnose.DefaultTestTimeout, func(string) bool { return true }, func(sdk.Test) bool { return false })
+	tested, err := exercise.NewTestedProject(ctx, rig, s.options.Scan.Plugins, diagnose.DefaultTestTimeout, func(string) bool { return true }, func(sdk.Test) bool { return false })
 	if err != nil {
 		return nil, err
 	}
-	seeder := exercise.NewSeeder(stock, rand.New(rand.NewPCG(1, 0)), func(*source.File, int) bool { return true })
+	seeder := exercise.NewSeeder(tested, rand.New(rand.NewPCG(1, 0)), func(*source.File, int) bool { return true })
 	for len(planted) < bugsPerExample {
 		bug, err := seeder.Next(ctx, "")
 		if err != nil {
 			return nil, err
 		}
-		if bug.Function.Last-bug.Function.First+1 >= fewestLines {
-			tried, err := s.tryEveryLine(ctx, stock, bug)
-			if planted = append(planted, tried); err != nil {
+		if bug.Function.Last-bug.Function.First+1 >= minLines {
+			tried, err := s.tryEveryLine(ctx, tested, bug)
+			planted = append(planted, tried)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -48,10 +49,11 @@ func (s *studio) plant(ctx context.Context, rig *testrun.Rig, e example) (plante
 	return planted, nil
 }
 
-// tryEveryLine runs the edits that most often mend people's slips, on each line of the bug's function.
-func (s *studio) tryEveryLine(ctx context.Context, stock *exercise.Stock, bug *exercise.Bug) (lesson.Planted, error) {
-	file, first := source.New(bug.Path, []byte(bug.Text)), bug.Function.First
-	planted := lesson.Planted{Path: bug.Path, Text: file.Lines(first, bug.Function.Last), Menders: []int{}, Ochiai: map[int]float64{}}
+// tryEveryLine runs the edits that most often fix people's mistakes, on each line of the bug's function.
+func (s *recorder) tryEveryLine(ctx context.Context, tested *exercise.TestedProject, bug *exercise.Bug) (lesson.Planted, error) {
+	file := source.New(bug.Path, []byte(bug.Text))
+	first := bug.Function.First
+	planted := lesson.Planted{Path: bug.Path, Text: file.Lines(first, bug.Function.Last), FixingLines: []int{}, Ochiai: map[int]float64{}}
 	for line := first + 1; line <= bug.Function.Last; line++ {
 		// An edit that no failing test reaches cannot help.
 		if bug.Ochiai[line] == 0 {
@@ -64,10 +66,10 @@ func (s *studio) tryEveryLine(ctx context.Context, stock *exercise.Stock, bug *e
 		}
 		slices.SortStableFunc(edits, func(a, b sdk.Edit) int { return cmp.Compare(slips.Odds(file.Text, b), slips.Odds(file.Text, a)) })
 		for _, edit := range edits[:min(len(edits), editsPerLine)] {
-			if passes, err := stock.Passes(ctx, map[string][]byte{bug.Path: edit.Apply([]byte(file.Text))}, bug.Failing...); err != nil {
+			if passes, err := tested.Passes(ctx, map[string][]byte{bug.Path: edit.Apply([]byte(file.Text))}, bug.Failing...); err != nil {
 				return planted, err
 			} else if passes {
-				planted.Menders = append(planted.Menders, line-first+1)
+				planted.FixingLines = append(planted.FixingLines, line-first+1)
 				break
 			}
 		}

@@ -17,13 +17,13 @@ import (
 // checkpointFormat is part of the keys of checkpoints: change it with anything that shapes training.
 const checkpointFormat = "checkpoint/1"
 
-// pace is AdamW's rate and decay.
-type pace struct{ rate, decay float64 }
+// optimiser is AdamW's rate and decay.
+type optimiser struct{ rate, decay float64 }
 
 var (
-	headPace = pace{rate: 1e-3, decay: 0.3}
+	headOptimiser = optimiser{rate: 1e-3, decay: 0.3}
 	// A sharper BAP finds more planted faults, and fewer real ones.
-	bapPace = pace{rate: 3e-4, decay: 1}
+	bapOptimiser = optimiser{rate: 3e-4, decay: 1}
 )
 
 func examplesOf(samples []sample) []probe.Example {
@@ -49,26 +49,27 @@ func (r *run) inParallel(ctx context.Context, count int, job func(ctx context.Co
 	return group.Wait()
 }
 
-// teach trains every part of a probe, at some multiple of its pace.
-func (r *run) teach(ctx context.Context, p *probe.Probe, speed float64) error {
+// trainParts trains every part of a probe, at a multiple of its usual learning rate.
+func (r *run) trainParts(ctx context.Context, p *probe.Probe, speed float64) error {
 	identity := r.identity()
 	return r.inParallel(ctx, 1+p.Design.Heads, func(ctx context.Context, index int, device tensor.Device, layers probe.Layers) error {
-		part, pace := probe.Part(index+1), headPace
+		part := probe.Part(index + 1)
+		optimiser := headOptimiser
 		if index == p.Design.Heads { // BAP is the quickest, and evens out the end
-			part, pace = probe.BAP, bapPace
+			part, optimiser = probe.BAP, bapOptimiser
 		}
-		key := cache.KeyOf(checkpointFormat, identity, fmt.Sprint(part, pace, speed))
-		lesson := probe.Lesson{
-			Examples: examplesOf(r.kept), HeldBack: examplesOf(r.heldBack), Epochs: r.Epochs, Rate: speed * pace.rate, Decay: pace.decay, Seed: r.Seed,
+		key := cache.KeyOf(checkpointFormat, identity, fmt.Sprint(part, optimiser, speed))
+		training := probe.Training{
+			Examples: examplesOf(r.kept), HeldBack: examplesOf(r.heldBack), Epochs: r.Epochs, Rate: speed * optimiser.rate, Decay: optimiser.decay, Seed: r.Seed,
 		}
-		lesson.Checkpoint, _ = r.Cache.Get(key)
-		lesson.Save = func(checkpoint []byte, epoch int, loss float64) {
+		training.Checkpoint, _ = r.Cache.Get(key)
+		training.Save = func(checkpoint []byte, epoch int, loss float64) {
 			r.Log(fmt.Sprintf("%s, epoch %d of %d: held-back loss %.4f", part, epoch, r.Epochs, loss))
 			if err := r.Cache.Put(key, checkpoint); err != nil {
 				r.Log(fmt.Sprintf("a stopped run will not resume from this epoch: %v", err))
 			}
 		}
-		kept, err := p.Train(ctx, device, layers, part, lesson)
+		kept, err := p.Train(ctx, device, layers, part, training)
 		if err == nil && kept == 0 {
 			r.Log(fmt.Sprintf("%s learnt nothing that helps on the held-back bugs, and stays as it was", part))
 		}
@@ -76,7 +77,7 @@ func (r *run) teach(ctx context.Context, p *probe.Probe, speed float64) error {
 	})
 }
 
-// identity changes with anything that the run learns from or starts from, so that only the very same run resumes.
+// identity changes with anything that the run learns from or starts from, so that only the same run resumes.
 func (r *run) identity() string {
 	parts := []string{r.engine.Identity(), fmt.Sprint(r.Design, r.Context, r.Epochs, r.Seed, len(r.kept))}
 	for _, s := range slices.Concat(r.kept, r.heldBack) {

@@ -17,8 +17,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Stock is a project whose tests pass, on a rig.
-type Stock struct {
+// TestedProject is a project whose tests pass, on a rig.
+type TestedProject struct {
 	rig  *testrun.Rig
 	host *plugins.Host
 	// tests are all that pass, with their lines. testSeconds is how long one may take before it is said to hang.
@@ -60,7 +60,7 @@ func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, 
 	case len(failures) > 0:
 		advice := rig.Hindrance(failures[0].Result)
 		if advice == "" {
-			advice = "mend them, or leave them out with a test command after --"
+			advice = "fix them, or leave them out with a test command after --"
 		}
 		return nil, 0, fmt.Errorf("exercises need a project that works, and %s with no bug, such as %s: %s",
 			english.Plural(len(failures), "test fails", "tests fail"), failures[0].ID, advice)
@@ -68,21 +68,22 @@ func passingTests(ctx context.Context, rig *testrun.Rig, timeout time.Duration, 
 	slowest := 0.0
 	for _, test := range results.Tests {
 		if test.Outcome == sdk.Passed {
-			tests, slowest = append(tests, test), max(slowest, test.Seconds)
+			tests = append(tests, test)
+			slowest = max(slowest, test.Seconds)
 		}
 	}
 	if len(tests) == 0 {
 		return nil, 0, errors.New("no test ran")
 	}
-	const leastSeconds, slowdown = 5, 20
-	return tests, min(timeout.Seconds(), leastSeconds+slowdown*slowest), nil
+	const minSeconds, slowdown = 5, 20
+	return tests, min(timeout.Seconds(), minSeconds+slowdown*slowest), nil
 }
 
 var errNoCodeRun = errors.New("the tests that would be handed out were seen to run no code of the project's own")
 
-// TakeStock runs the tests, and lists what can be changed in the files that wanted accepts.
-func TakeStock(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *Stock, err error) {
-	s = &Stock{rig: rig, host: host, isHidden: isHidden}
+// NewTestedProject runs the tests, and lists what can be changed in the files that wanted accepts.
+func NewTestedProject(ctx context.Context, rig *testrun.Rig, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *TestedProject, err error) {
+	s = &TestedProject{rig: rig, host: host, isHidden: isHidden}
 	if s.tests, s.testSeconds, err = passingTests(ctx, rig, timeout, true); err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func readFile(ctx context.Context, rig *testrun.Rig, plugin *plugins.Plugin, pat
 	return f, f.listEdits(ctx)
 }
 
-// listEdits finds the functions that are run, and their edits. It passes over test code that stands among them.
+// listEdits finds the functions that are run, and their edits. It skips test code among them.
 func (f *file) listEdits(ctx context.Context) error {
 	end := 0
 	for _, outer := range f.outline.Functions {
@@ -141,8 +142,8 @@ func (f *file) listEdits(ctx context.Context) error {
 			continue
 		}
 		// The basic kinds come first, and no others are wanted.
-		const mostEdits = 5000
-		edits, _, err := f.plugin.Edits(ctx, []byte(f.Text), outer.Body, mostEdits)
+		const maxEdits = 5000
+		edits, _, err := f.plugin.Edits(ctx, []byte(f.Text), outer.Body, maxEdits)
 		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
 			return err
 		}
@@ -172,12 +173,12 @@ func (f *file) saved(text string) []byte {
 }
 
 // shown leaves out the hidden tests.
-func (s *Stock) shown(tests []testrun.Ran) []testrun.Ran {
+func (s *TestedProject) shown(tests []testrun.Ran) []testrun.Ran {
 	return slices.DeleteFunc(slices.Clone(tests), func(t testrun.Ran) bool { return s.isHidden(t.Test) })
 }
 
 // Passes reports whether every test passes with these files changed. It tries the likeliest to fail first, if any.
-func (s *Stock) Passes(ctx context.Context, contents map[string][]byte, first ...testrun.Ran) (bool, error) {
+func (s *TestedProject) Passes(ctx context.Context, contents map[string][]byte, first ...testrun.Ran) (bool, error) {
 	plan := sdk.Plan{StopAtFailure: true, TestSeconds: s.testSeconds}
 	if len(first) > 0 {
 		if results, err := s.rig.RunWith(ctx, contents, first, plan); err != nil || !results.PassedAll(first) {

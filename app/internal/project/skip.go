@@ -10,9 +10,9 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// PassesOver says why a scan would leave a file out of the whole project, without walking the rest of it. The name leads
-// from Root, with slashes. The Reason is "" for a file that would be read.
-func (w Workspace) PassesOver(name string, hasPlugin func(name string) bool, notice func(string)) (source.Skip, error) {
+// SkipReason says why a scan would leave a file out of the whole project, without walking the rest of it. The name
+// leads from Root, with slashes. The Reason is "" for a file that would be read.
+func (w Workspace) SkipReason(name string, hasPlugin func(name string) bool, notice func(string)) (source.Skip, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
 		return source.Skip{}, err
@@ -28,7 +28,7 @@ func (w Workspace) PassesOver(name string, hasPlugin func(name string) bool, not
 		if info == nil { // an editor's new file is judged by its name alone
 			break
 		}
-		skip = walk.judge(context.Background(), at, fs.FileInfoToDirEntry(info), rules)
+		skip = walk.skipOf(context.Background(), at, fs.FileInfoToDirEntry(info), rules)
 		if skip.Reason != "" {
 			break
 		}
@@ -41,7 +41,7 @@ func (w Workspace) PassesOver(name string, hasPlugin func(name string) bool, not
 		return skip, nil
 	}
 	file := source.Location{Root: w.Root, Name: filepath.FromSlash(name), Path: name, Unnamed: true}
-	if skip := judgeProgram(file, hasPlugin); skip.Reason != "" {
+	if skip := skipUnlessProgram(file, hasPlugin); skip.Reason != "" {
 		return skip, nil
 	}
 	if _, skip := file.Read(); skip.Reason == source.Settings {

@@ -14,18 +14,18 @@ var (
 	looseOperator = regexp.MustCompile(`\|\||\b(or|if|not|in|is|lambda)\b|\?|=>`)
 	comparison    = regexp.MustCompile(`[=!]==?|[<>]=|\s[<>]\s`)
 	equalsMethod  = regexp.MustCompile(`\.equals\(`)
-	// contraryOperators are for Python, where an object can say yes to each comparison, and so get past a negation.
-	contraryOperators = map[string]string{"!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+	// inverseOperators are for Python, where an object can say yes to each comparison, and so get past a negation.
+	inverseOperators = map[string]string{"!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 )
 
-// contrariesOf gives, for each part of a condition that holds, an edit that makes it false.
-func (t *testText) contrariesOf(condition source.Span) (edits []source.Edit) {
+// inversionsOf gives, for each part of a condition that holds, an edit that makes it false.
+func (t *testText) inversionsOf(condition source.Span) (edits []source.Edit) {
 	if len(t.outermost(condition, looseOperator)) > 0 {
 		return []source.Edit{t.negated(condition)}
 	}
 	if parts := t.split(condition, conjunction); len(parts) > 1 {
 		for _, part := range parts {
-			edits = append(edits, t.contrariesOf(part)...)
+			edits = append(edits, t.inversionsOf(part)...)
 		}
 		return edits
 	}
@@ -38,7 +38,7 @@ func (t *testText) contrariesOf(condition source.Span) (edits []source.Edit) {
 		if strings.HasPrefix(operator, "==") {
 			edits = t.otherExpected(sides[0], sides[1], false)
 		} else if t.language == "python" {
-			edits = []source.Edit{{Span: operators[0], Replacement: " " + contraryOperators[operator] + " "}}
+			edits = []source.Edit{{Span: operators[0], Replacement: " " + inverseOperators[operator] + " "}}
 		}
 	case len(operators) == 0 && len(methods) == 1 && t.code(condition)[0] != '!':
 		arguments := t.split(t.inside(methods[0].End-1), comma)

@@ -14,11 +14,11 @@ import (
 	"bugmap/app/internal/trace"
 )
 
-// A lesson looks at so many calls for one that goes wrong, and follows each for so many lines.
-const mostCalls, mostSteps = 8, 200
+// A lesson looks at up to maxCalls calls for one that goes wrong, and follows each for maxSteps lines.
+const maxCalls, maxSteps = 8, 200
 
-// recordTrace takes the first call that parts from the mended code's. With no such call, it takes the last.
-func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking, mended []byte, line int) error {
+// recordTrace takes the first call that differs from the fixed code's. With no such call, it takes the last.
+func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking, fixed []byte, line int) error {
 	if err := r.Rig.Edit(nil); err != nil {
 		return err
 	}
@@ -28,21 +28,22 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 		return ctx.Err()
 	}
 	r.Trace = r.shownTrace(last)
-	if mended == nil || !r.Rig.MayEdit() || source.New("", mended).LineCount() != source.New("", r.content).LineCount() {
+	if fixed == nil || !r.Rig.MayEdit() || source.New("", fixed).LineCount() != source.New("", r.content).LineCount() {
 		r.remark("No fix within the same lines is known, so no block of the trace is marked wrong.")
 		return nil
 	}
-	for call := 1; call <= min(last.Calls, mostCalls); call++ {
+	for call := 1; call <= min(last.Calls, maxCalls); call++ {
 		wrong, err := r.follow(ctx, diagnosis, r.content, line, call)
 		if err != nil {
 			return err
 		}
-		right, err := r.follow(ctx, diagnosis, mended, line, call)
+		right, err := r.follow(ctx, diagnosis, fixed, line, call)
 		if err != nil {
-			break // the mended code makes fewer calls
+			break // the fixed code makes fewer calls
 		}
 		trace := r.shownTrace(wrong)
-		if trace.Wrong = partingOf(trace.Entries, r.shownTrace(right).Entries); trace.Wrong != nil {
+		trace.Wrong = divergenceOf(trace.Entries, r.shownTrace(right).Entries)
+		if trace.Wrong != nil {
 			r.Trace = trace
 			return nil
 		}
@@ -53,7 +54,8 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 
 // follow traces the innermost function with a name that holds a line.
 func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, content []byte, line, call int) (*trace.Trace, error) {
-	plugin, file := r.options.Scan.Plugins.ForFile(r.Subject.Path), source.New(r.Subject.Path, content)
+	plugin := r.options.Scan.Plugins.ForFile(r.Subject.Path)
+	file := source.New(r.Subject.Path, content)
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
 	edits := map[string][]byte{file.Path: content}
 	if bytes.Equal(content, r.content) {
@@ -68,7 +70,7 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, cont
 	for _, function := range slices.Backward(outline.Functions) {
 		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
 			subject := trace.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
-			return trace.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: mostSteps})
+			return trace.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: maxSteps})
 		}
 	}
 	return nil, errors.New("the line is in no function")
@@ -85,7 +87,8 @@ func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(traced.Test.ID), value(traced.Test.Assertion), r.message(traced.Test.Message)
 	for i := range shown.Entries {
 		e := &shown.Entries[i]
-		if e.Code = ""; e.Exit != nil {
+		e.Code = ""
+		if e.Exit != nil {
 			e.Exit = &trace.Exit{How: e.Exit.How, Value: value(e.Exit.Value)}
 		}
 		for j, v := range e.Variables {
@@ -95,17 +98,17 @@ func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 	return shown
 }
 
-// partingOf finds the first block that leaves other values in two runs, or sends them to different lines.
-func partingOf(wrong, right []trace.Entry) *Parting {
+// divergenceOf finds the first block that leaves other values in two runs, or sends them to different lines.
+func divergenceOf(wrong, right []trace.Entry) *Divergence {
 	for i := range min(len(wrong), len(right)) {
 		w, r := wrong[i], right[i]
-		parting := &Parting{Number: w.Number, Should: r}
+		divergence := &Divergence{Number: w.Number, Should: r}
 		if i+1 < min(len(wrong), len(right)) && wrong[i+1].Line != right[i+1].Line {
-			parting.Next = right[i+1].Line
+			divergence.Next = right[i+1].Line
 		}
 		endsAlike := w.Unfinished || r.Unfinished || slices.Equal(w.Variables, r.Variables) && reflect.DeepEqual(w.Exit, r.Exit)
-		if parting.Next > 0 || !endsAlike {
-			return parting
+		if divergence.Next > 0 || !endsAlike {
+			return divergence
 		}
 	}
 	return nil
