@@ -46,7 +46,7 @@ func TestTriageThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		`{"version": 2, "other": []}`:                         "update bugmap",
 		`{"decisions": []}`:                                   `no "version"`,
 		`{"version": 1, "decisions": [{"coment": "mine"}]}`:   "coment",
-		`{"version": 1, "decisions": [{"verdict": "maybe"}]}`: "no verdict",
+		`{"version": 1, "decisions": [{"verdict": "maybe"}]}`: "not a verdict",
 		"<<<<<<< HEAD\n":                                      "merge conflict markers",
 	} {
 		root, file := projectWithTriage(t, content)

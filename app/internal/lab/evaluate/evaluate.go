@@ -149,7 +149,7 @@ func (r ranker) rank(ctx context.Context, text source.Location, bug corpus.Bug) 
 		}
 	}
 	code := file.CodeLines(outline)
-	rankings := map[string]stats.Ranking{}
+	rankings = map[string]stats.Ranking{}
 	for _, line := range scored.Lines {
 		scores := map[string]float64{}
 		for _, w := range r.lineMethods {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -19,15 +20,26 @@ import (
 	"bugmap/app/internal/trace"
 )
 
-// Localizers are the witnesses that can choose the suspect span. The first is the paper's.
-var Localizers = []string{"ochiai", "tarantula", "dstar", "trace", "names", "edits", "fusion", "scan", "head", "bap", "surprisal", "prompt", "verdicts"}
+// Localizers names the methods that can choose the suspect span. The first is the paper's.
+func Localizers() []string {
+	names := []string{"ochiai", "tarantula", "dstar"}
+	for _, signal := range tested.Signals() {
+		names = append(names, signal.Name)
+	}
+	return slices.Concat(names, []string{"fusion"}, slices.Sorted(maps.Keys(scanMethods)), []string{"verdicts"})
+}
 
 // scanMethods are the localizers that read the code alone.
 var scanMethods = map[string]score.Method{
 	"scan": score.Fused, "head": score.Head, "bap": score.BAP, "surprisal": score.Surprisal, "prompt": score.Prompt,
 }
 
-func runsEdits(localizer string) bool { return localizer == "edits" || localizer == "fusion" }
+// runsEdits reports whether a localizer needs the edit search, which is also what has the model read the suspects.
+func runsEdits(localizer string) bool {
+	return localizer == "fusion" || slices.ContainsFunc(tested.Signals(), func(signal *score.Signal) bool {
+		return signal.Name == localizer && signal.Needs&(score.NeedsEdits|score.NeedsReadings) != 0
+	})
+}
 
 // NeedsReader reports whether a localizer needs Study.Case.Engine.
 func NeedsReader(localizer string) bool {

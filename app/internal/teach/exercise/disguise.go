@@ -100,7 +100,7 @@ var (
 func newName(name, text string, random *rand.Rand) string {
 	const sample = 20 << 10
 	prefix := prefixes[random.IntN(len(prefixes))]
-	text := text[:min(len(text), sample)]
+	text = text[:min(len(text), sample)]
 	first, size := utf8.DecodeRuneInString(name)
 	switch {
 	case len(name) <= 2 || !unicode.IsLower(first):

@@ -115,7 +115,7 @@ func TestEvalJudgesLDBAndResamplingByHiddenTests(t *testing.T) {
 	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil || len(result.Groups) != 1 {
 		t.Fatalf("%v in %+v", err, o)
 	}
-	if g := result.Groups[0]; g.Repairs.Passing != 1 || g.Versus.LDB.Mended != 0 || g.Versus.Resampling.Alone != 1 || len(g.Methods) > 0 {
+	if g := result.Groups[0]; g.Repairs.Passing != 1 || g.Versus.LDB.Fixed != 0 || g.Versus.Resampling.Alone != 1 || len(g.Methods) > 0 {
 		t.Errorf("%+v", o)
 	}
 	if all, blind := strings.Join(*prompts, ""), (*prompts)[2]; strings.Contains(all, "[2, 4]") || strings.Contains(blind, "[3, 4]") || !strings.Contains(blind, "Add the even ones.") {

@@ -43,7 +43,7 @@ func newStudy(console *console) *cobra.Command {
 	flags.StringVar(&s.log, "log", "", "the `file` that holds every attempt")
 	flags.StringVar(&s.page, "html", "", "the `file` to write the report to (default the log's name, with .html)")
 	flags.Var(atLeastZero(&s.design.Attempts, 16), "attempts", "how many attempts each arm gets at a bug")
-	s.localizer = addChoice(command, "localizer", "the witness that picks the suspect lines", study.Localizers...)
+	s.localizer = addChoice(command, "localizer", "the method that picks the suspect lines", study.Localizers()...)
 	s.tests = addChoice(command, "tests", "which tests the localizer sees: all of a bug's, or its examples", "strong", "public")
 	flags.Var(atLeastZero(&s.design.Widen, 0), "widen", "how many lines to add on each side of the suspect ones")
 	flags.Var(atLeastZero(&s.design.Candidates, 0), "candidates", "repair the writer's own failing program, from up to this many tries at each description")

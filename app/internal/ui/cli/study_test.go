@@ -120,6 +120,7 @@ func TestTheVariantsOfAStudy(t *testing.T) {
 	for name, c := range map[string]struct{ set, flags, want string }{
 		"public":  {records[0] + records[1], "--tests public", `"left_out":"no public test fails"(?s:.*)"suspect":{"first":6,"last":7}`},
 		"widened": {records[0], "--widen 1", `"suspect":{"first":7,"last":8},"placebo":{"first":2,"last":3}`},
+		"signal":  {records[1], "--localizer model --model " + tiny, `"reader":"(?s:.*)"suspect"`},
 		"reader":  {records[1], "--localizer surprisal --model " + tiny, `"reader":"(?s:.*)"suspect"`},
 		"own":     {records[3], "--candidates 2", `"arm":"candidate","number":0,"outcome":"failed"(?s:.*)"suspect":{"first":8,"last":8}`},
 	} {

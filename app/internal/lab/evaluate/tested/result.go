@@ -81,17 +81,22 @@ var (
 	fusion = byWeights("fusion", score.FailureWeights)
 )
 
+// Signals lists the registered signals that a trial can rank by alone. The formulas stand for the spectrum, and a trial
+// has neither a passing commit nor a writer's judgements.
+func Signals() []*score.Signal {
+	return slices.DeleteFunc(score.FailureWeights.Signals(), func(signal *score.Signal) bool {
+		return signal.Name == "spectrum" || signal.Needs&(score.NeedsChanges|score.NeedsJudgements) != 0
+	})
+}
+
 // methods rank only the suspects, so even random knows what the failing tests ran.
 func methods() []method {
 	all := []method{
 		{evaluate.Random, func(Line) float64 { return 0 }}, {"longest line", func(l Line) float64 { return float64(l.Words) }},
 		ochiai, byFormula("Tarantula", spectrum.Tarantula), byFormula("DStar", spectrum.DStar),
 	}
-	for _, signal := range score.FailureWeights.Signals() {
-		// The formulas stand for the spectrum, and a trial has neither a passing commit nor a writer's judgements.
-		if !slices.Contains([]string{"spectrum", "changes", "verdicts"}, signal.Name) {
-			all = append(all, byWeights(signal.Name, score.FailureWeights.Of(signal.Name)))
-		}
+	for _, signal := range Signals() {
+		all = append(all, byWeights(signal.Name, score.FailureWeights.Of(signal.Name)))
 	}
 	return append(all, fusion)
 }
