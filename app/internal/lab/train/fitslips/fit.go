@@ -2,20 +2,21 @@ package main
 
 import (
 	"math"
-	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
 
 	"bugmap/app/internal/repair/slips"
 )
 
 const (
-	// fewestLines is how many faulty lines must show a feature, which leaves out one project's own names.
-	fewestLines = 12
-	passes      = 12
-	stepSize    = 0.08
+	// minLines is how many faulty lines must show a feature, which leaves out one project's own names.
+	minLines = 12
 	// shrinkage pulls each weight toward 0, as a normal prior with the inverse of this as its variance.
 	shrinkage = 4.0
-	// leastWeight is the smallest worth keeping.
-	leastWeight = 0.05
+	// minWeight is the smallest worth keeping.
+	minWeight = 0.05
 	// baseLogOdds is where every kind starts from.
 	baseLogOdds = -6.0
 )
@@ -28,22 +29,27 @@ type example struct {
 
 // examplesOf gives every set the same total weight.
 func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWith []int) {
-	sizes, ids := map[string]float64{}, map[string]int32{}
+	sizes := map[string]float64{}
+	ids := map[string]int32{}
 	for _, fix := range fixes {
 		sizes[fix.set]++
 	}
 	for _, fix := range fixes {
-		weight, seen := float64(len(fixes))/float64(len(sizes))/sizes[fix.set], map[int32]bool{}
+		weight := float64(len(fixes)) / float64(len(sizes)) / sizes[fix.set]
+		seen := map[int32]bool{}
 		for _, c := range fix.inLine {
 			features := slips.Features(fix.file.Text, c.Edit)
 			numbered := make([]int32, len(features))
 			for i, name := range features {
 				id, known := ids[name]
 				if !known {
-					id, names, linesWith = int32(len(names)), append(names, name), append(linesWith, 0)
+					id = int32(len(names))
+					names = append(names, name)
+					linesWith = append(linesWith, 0)
 					ids[name] = id
 				}
-				if numbered[i] = id; !seen[id] {
+				numbered[i] = id
+				if !seen[id] {
 					seen[id] = true
 					linesWith[id]++
 				}
@@ -54,46 +60,54 @@ func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWit
 	return examples, names, linesWith
 }
 
-// fit is logistic regression by AdaGrad, over the edits of the faulty lines.
-func fit(fixes []*smallFix) slips.Weights {
+// fit is logistic regression over the edits of the faulty lines.
+func fit(fixes []*smallFix) (slips.Weights, error) {
 	examples, names, linesWith := examplesOf(fixes)
-	weights, squares, uses := make([]float64, len(names)), make([]float64, len(names)), make([]float64, len(names))
 	isKind := make([]bool, len(names))
-	for _, e := range examples {
+	for i, e := range examples {
 		isKind[e.features[0]] = true
-		for _, id := range e.features {
-			uses[id]++
-		}
+		examples[i].features = slices.DeleteFunc(e.features, func(id int32) bool { return linesWith[id] < minLines })
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for range passes {
-		random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
-		for _, e := range examples {
-			sum := baseLogOdds
-			for _, id := range e.features {
-				sum += weights[id]
-			}
-			miss := 1 / (1 + math.Exp(-sum))
-			if e.isFix {
-				miss--
-			}
-			for _, id := range e.features {
-				if linesWith[id] >= fewestLines {
-					slope := e.weight*miss + shrinkage*weights[id]/uses[id]
-					squares[id] += slope * slope
-					weights[id] -= stepSize * slope / math.Sqrt(1+squares[id])
-				}
-			}
-		}
+	problem := optimize.Problem{
+		Func: func(weights []float64) float64 { return loss(examples, weights, make([]float64, len(weights))) },
+		Grad: func(gradient, weights []float64) { loss(examples, weights, gradient) },
+	}
+	settings := &optimize.Settings{GradientThreshold: 1e-2}
+	result, err := optimize.Minimize(problem, make([]float64, len(names)), settings, &optimize.LBFGS{})
+	if err != nil {
+		return nil, err
 	}
 	fitted := slips.Weights{}
-	for id, weight := range weights {
+	for id, weight := range result.X {
 		if isKind[id] {
 			weight += baseLogOdds
 		}
-		if math.Abs(weight) >= leastWeight {
+		if math.Abs(weight) >= minWeight {
 			fitted[names[id]] = math.Round(100*weight) / 100
 		}
 	}
-	return fitted
+	return fitted, nil
+}
+
+// loss also sets its gradient.
+func loss(examples []example, weights, gradient []float64) float64 {
+	floats.ScaleTo(gradient, shrinkage, weights)
+	sum := shrinkage * floats.Dot(weights, weights) / 2
+	for _, e := range examples {
+		logOdds := baseLogOdds
+		for _, id := range e.features {
+			logOdds += weights[id]
+		}
+		logTotal := max(logOdds, 0) + math.Log1p(math.Exp(-math.Abs(logOdds))) // of 1 + the odds
+		sum += e.weight * logTotal
+		residual := math.Exp(logOdds - logTotal)
+		if e.isFix {
+			sum -= e.weight * logOdds
+			residual--
+		}
+		for _, id := range e.features {
+			gradient[id] += e.weight * residual
+		}
+	}
+	return sum
 }
