@@ -160,8 +160,8 @@ func (p *Project) ScanFiles(
 		locations[location.Path] = location
 	}
 	options := p.core.scoring(p.Config)
-	options.Top = 1 // the findings come through Settled
-	options.Settled = func(file *source.File, scored report.Scored) {
+	options.Top = 1 // the findings come through FileDone
+	options.FileDone = func(file *source.File, scored report.Scored) {
 		p.weigh(locations[file.Path], file, &scored)
 		settled(file, scored)
 	}

@@ -92,7 +92,7 @@ func (a *Audit) list(ctx context.Context, options ScanOptions) (Listing, error) 
 // score reads the listed files. Any shard of a scan that wants some file opens the model, so that all name the same.
 func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options ScanOptions) (*report.Report, error) {
 	scoring := a.Scoring(options)
-	scoring.Settled = a.audit.Add
+	scoring.FileDone = a.audit.Add
 	scoring.Only = func(path string) bool { return a.audit.Wants(path) && shard.Holds(path) }
 	if !slices.ContainsFunc(listing.Files, func(file source.Location) bool { return a.audit.Wants(file.Path) }) {
 		return a.emptyReport(listing, scoring), nil // not worth a download

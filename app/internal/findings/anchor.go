@@ -75,7 +75,7 @@ func (f *File) find(d project.Decision) []position {
 	if d.Twin.Count > 0 {
 		return f.byNeighbours(found, d)
 	}
-	// With no more to go by, it is the line that has the fingerprint in this ranking, or else the first.
+	// Without neighbours to compare, prefer the line that has the fingerprint in this ranking, or else the first.
 	if i := slices.Index(f.fingerprints, d.Fingerprint); i >= 0 {
 		ranked := position{f.scored.Findings[i].Line.Line, f.scored.Findings[i].Function}
 		return append([]position{ranked}, found...)

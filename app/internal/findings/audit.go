@@ -1,5 +1,5 @@
 // Package findings decides what a scan reports. It applies suppressions, triage, the baseline and the changes once, so
-// that no two formats can disagree, and it splits a scan into shards and joins them. It imports locate and all below.
+// that no two formats can disagree, and it splits a scan into shards and joins them. It imports scan and the packages below it.
 package findings
 
 import (
@@ -16,7 +16,7 @@ import (
 	"bugmap/plugins"
 )
 
-// Options shape an audit.
+// Options configure an audit.
 type Options struct {
 	Workspace project.Workspace
 	Plugins   *plugins.Host
@@ -26,7 +26,7 @@ type Options struct {
 	Top      int
 	MinScore float64
 	Only     report.Only
-	// OfFailure is for a ranking by tests or a trace. A failure is a fact, so nothing suppresses or precedes it.
+	// OfFailure is for a ranking by tests or a trace. Suppressions and the baseline do not apply to it.
 	OfFailure bool
 	Notice    func(message string)
 }
@@ -37,16 +37,16 @@ type Audit struct {
 	decisions []project.Decision
 	baseline  *project.Baseline // or nil
 	changes   *changes          // or nil
-	// places has the real path of each listed file, by the path that is shown.
-	places map[string]string
+	// realPaths has the real path of each listed file, by the path that is shown.
+	realPaths map[string]string
 	// scope is the real paths that the user named.
 	scope []string
 	files map[string]*File
 }
 
-// Begin reads what was decided, so that a fault in that is known before the scan and not after.
+// Begin reads the triage and the baseline, so that an error in them is reported before the scan starts.
 func Begin(options Options) (a *Audit, err error) {
-	a = &Audit{Options: options, places: map[string]string{}, files: map[string]*File{}}
+	a = &Audit{Options: options, realPaths: map[string]string{}, files: map[string]*File{}}
 	if a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice); a.OfFailure {
 		a.baseline = nil
 	}
@@ -60,18 +60,18 @@ func (a *Audit) HasBaseline() bool { return a.baseline != nil }
 func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, error) {
 	listing, err := a.Workspace.List(ctx, paths, func(name string) bool { return a.Plugins.ForFile(name) != nil }, a.Notice)
 	for _, location := range listing.Files {
-		a.places[location.Path] = filepath.Join(location.Root, location.Name)
+		a.realPaths[location.Path] = filepath.Join(location.Root, location.Name)
 	}
 	a.scope = listing.Named
 	return listing, err
 }
 
 // RealPath gives where a listed file is.
-func (a *Audit) RealPath(path string) string { return a.places[path] }
+func (a *Audit) RealPath(path string) string { return a.realPaths[path] }
 
 // Add takes a listed file as it is finished.
 func (a *Audit) Add(file *source.File, scored report.Scored) {
-	name := project.NameIn(a.Workspace.Root, a.places[file.Path])
+	name := project.NameIn(a.Workspace.Root, a.realPaths[file.Path])
 	a.files[file.Path] = a.triage().NewFile(context.Background(), name, file, scored)
 }
 
@@ -80,9 +80,9 @@ func (a *Audit) triage() Triage { return Triage{a.Workspace, a.Plugins, a.Notice
 // lapsed gives the decisions whose lines are gone, as far as this scan can tell.
 func (a *Audit) lapsed(placement *Placement) []project.Decision {
 	lapsed := []project.Decision{}
-	isUnjudged := a.unjudged()
+	isOutOfScope := a.outOfScope()
 	for _, d := range placement.Decisions {
-		if d.File == nil && !a.OfFailure && a.changes == nil && !isUnjudged(d.Path) {
+		if d.File == nil && !a.OfFailure && a.changes == nil && !isOutOfScope(d.Path) {
 			lapsed = append(lapsed, d.Decision)
 		}
 	}
@@ -92,11 +92,11 @@ func (a *Audit) lapsed(placement *Placement) []project.Decision {
 // AddAt takes a file that was not listed, with its real path and the one to show.
 func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {
 	renamed := *file
-	renamed.Path, a.places[shown] = shown, place
+	renamed.Path, a.realPaths[shown] = shown, place
 	a.Add(&renamed, scored)
 }
 
-// Conclude replaces the findings of the scan's report, each with so many lines on either side.
+// Conclude replaces the findings of the scan's report, each quoted with contextLines on either side.
 func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLines int) {
 	ctx = context.WithoutCancel(ctx) // a scan that was stopped is reported too
 	about := &report.Audit{
@@ -110,7 +110,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	placement := a.triage().Place(ctx, a.decisions, files...)
 	earlier := a.placeBaseline(ctx, files)
 	top := a.top()
-	about.NameOf = func(path string) string { return project.NameIn(top, a.placeOf(path)) }
+	about.NameOf = func(path string) string { return project.NameIn(top, a.realPathOf(path)) }
 	for _, entry := range result.Files {
 		file := a.files[entry.Path]
 		about.Sources[entry.Path] = file.File
@@ -136,7 +136,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
 	}
 	about.Ranked, about.Lapsed = len(about.Everything), a.lapsed(placement)
-	if a.Only == report.Confirmed { // such a report is handed over, and tells nothing of the others
+	if a.Only == report.Confirmed { // this report is for others to read, so it reveals no other finding
 		about.Suppressed, about.Lapsed = []report.Finding{}, []project.Decision{}
 	}
 	result.Findings, result.Audit = a.choose(about.Everything), about
@@ -151,9 +151,9 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 // top is where the paths of SARIF and of the map start.
 func (a *Audit) top() string { return cmp.Or(a.Workspace.Repository(), a.Workspace.Root) }
 
-// placeOf gives the real path of one that is shown, even if it was skipped or is a link itself.
-func (a *Audit) placeOf(path string) string {
-	if place, isListed := a.places[path]; isListed {
+// realPathOf gives the real path of one that is shown, even if it was skipped or is a link itself.
+func (a *Audit) realPathOf(path string) string {
+	if place, isListed := a.realPaths[path]; isListed {
 		return place
 	}
 	return project.RealPathOf(path)

@@ -44,9 +44,9 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 		listed[KeyOf(d)] = d
 	}
 	var entries []project.Decision
-	isUnjudged := a.unjudged()
+	isOutOfScope := a.outOfScope()
 	for _, name := range slices.Sorted(maps.Keys(a.baseline.Files)) {
-		if isUnchanged[name] || isUnjudged(name) {
+		if isUnchanged[name] || isOutOfScope(name) {
 			continue
 		}
 		file := a.baseline.Files[name]
@@ -148,9 +148,9 @@ func baselineOf(f *File, listed []report.Finding) project.BaselineFile {
 	return project.BaselineFile{Text: hashOf(f.File), Fingerprints: slices.Sorted(maps.Keys(lines)), Lines: lines}
 }
 
-// unjudged matches the names of files that this scan can say nothing of: those that it did not read, unless they
+// outOfScope matches the files that this scan has no information on: those that it did not read, unless they
 // are gone from a folder that it walked.
-func (a *Audit) unjudged() func(name string) bool {
+func (a *Audit) outOfScope() func(name string) bool {
 	known := map[string]bool{}
 	for _, file := range a.files {
 		known[file.Name] = false
@@ -199,11 +199,11 @@ func methodOf(r *report.Report) string {
 // KeepBaseline makes a concluded scan the baseline, and gives its path. Files that it did not read stay as they were.
 func (a *Audit) KeepBaseline(result *report.Report) (string, error) {
 	next := project.Baseline{Method: methodOf(result), Findings: []project.Decision{}, Files: map[string]project.BaselineFile{}}
-	if isUnjudged := a.unjudged(); a.baseline != nil {
+	if isOutOfScope := a.outOfScope(); a.baseline != nil {
 		next.Findings = append(next.Findings, a.baseline.Findings...)
-		next.Findings = slices.DeleteFunc(next.Findings, func(d project.Decision) bool { return !isUnjudged(d.Path) })
+		next.Findings = slices.DeleteFunc(next.Findings, func(d project.Decision) bool { return !isOutOfScope(d.Path) })
 		maps.Copy(next.Files, a.baseline.Files)
-		maps.DeleteFunc(next.Files, func(name string, _ project.BaselineFile) bool { return !isUnjudged(name) })
+		maps.DeleteFunc(next.Files, func(name string, _ project.BaselineFile) bool { return !isOutOfScope(name) })
 	}
 	listed := map[string][]report.Finding{}
 	for _, f := range result.Findings {

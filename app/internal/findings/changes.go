@@ -66,7 +66,7 @@ func (a *Audit) inRepository(work func(*vcs.Repository) error) error {
 	return work(repository)
 }
 
-// LimitToChanges keeps to the functions that differ, committed or not, from where HEAD parted from a revision.
+// LimitToChanges limits the audit to the functions that differ, committed or not, from the merge base of HEAD and a revision.
 func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, revision string) error {
 	return a.inRepository(func(repository *vcs.Repository) error {
 		base, err := repository.Fork(revision)
@@ -78,7 +78,7 @@ func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, rev
 	})
 }
 
-// LimitToStaged keeps to the functions that the next commit would change, and gives the listing the index's texts.
+// LimitToStaged limits the audit to the functions that the next commit would change, and gives the listing the index's texts.
 func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) error {
 	return a.inRepository(func(repository *vcs.Repository) error {
 		base, err := repository.Head()
@@ -103,7 +103,7 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, files map[strin
 	var staged []source.Location
 	var skipped []source.Skip
 	for i, location := range listing.Files {
-		name := project.NameIn(top, a.places[location.Path])
+		name := project.NameIn(top, a.realPaths[location.Path])
 		file, isStaged := files[name]
 		if !isStaged {
 			continue
@@ -122,7 +122,7 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, files map[strin
 	}
 	reasons := map[string]source.Skip{}
 	for _, skip := range listing.Skipped {
-		reasons[a.placeOf(skip.Path)] = skip
+		reasons[a.realPathOf(skip.Path)] = skip
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		place := filepath.Join(top, name)
@@ -158,7 +158,7 @@ func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository,
 			a.changes.before[location.Path] = source.New(location.Path, nil)
 			continue
 		}
-		switch before, err := formerText(base, project.NameIn(repository.Top, a.places[location.Path]), now); {
+		switch before, err := previousText(base, project.NameIn(repository.Top, a.realPaths[location.Path]), now); {
 		case errors.Is(err, vcs.ErrSubmodule):
 			inSubmodules = append(inSubmodules, location.Path)
 		case err != nil:
@@ -168,13 +168,13 @@ func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository,
 		}
 	}
 	if len(inSubmodules) > 0 {
-		a.Notice(fmt.Sprintf("changes in submodules were not looked for: %s, %d files in all", strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "), len(inSubmodules)))
+		a.Notice(fmt.Sprintf("submodules were not checked for changes: %s, %d files in all", strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "), len(inSubmodules)))
 	}
 	return nil
 }
 
-// formerText is nil if the text is as it was, line ends aside, and empty if the file is new.
-func formerText(snapshot *vcs.Snapshot, name string, now []byte) (*source.File, error) {
+// previousText is nil if the text is as it was, line ends aside, and empty if the file is new.
+func previousText(snapshot *vcs.Snapshot, name string, now []byte) (*source.File, error) {
 	content, same, err := snapshot.Before(name, now)
 	if err != nil || same || source.Decode(content) == source.Decode(now) {
 		return nil, err
@@ -196,7 +196,7 @@ func (a *Audit) RecordCommit(about *report.Audit) {
 			return err
 		}
 		for _, path := range slices.Sorted(maps.Keys(about.Sources)) {
-			before, err := formerText(head, about.NameOf(path), []byte(about.Sources[path].Text))
+			before, err := previousText(head, about.NameOf(path), []byte(about.Sources[path].Text))
 			if err != nil && !errors.Is(err, vcs.ErrSubmodule) {
 				return err
 			} else if before != nil {

@@ -40,7 +40,7 @@ type structure struct {
 	// outline is nil if no plugin can give one.
 	outline *sdk.Outline
 	code    []string
-	// regions is that of partsOf.
+	// regions is the result of regionsOf.
 	regions []int
 	// names has the name of the function that owns a line, and then those of the others around it.
 	names [][]string
@@ -76,7 +76,7 @@ func (t Triage) Read(ctx context.Context, name string) (*File, source.Skip) {
 }
 
 func newStructure(f *File, outline *sdk.Outline) *structure {
-	s := &structure{outline: outline, regions: partsOf(f.File, outline)}
+	s := &structure{outline: outline, regions: regionsOf(f.File, outline)}
 	if outline == nil {
 		outline = &sdk.Outline{}
 	}

@@ -17,7 +17,7 @@ type Finding struct {
 	Hottest int
 }
 
-// IsDecided reports whether it has a verdict or a comment.
+// IsDecided reports whether triage has marked it or commented on it.
 func (f Finding) IsDecided() bool { return f.Verdict != "" || f.Comment != "" }
 
 // IsSilenced reports whether it is a false alarm, or suppressed and no confirmed bug.
@@ -35,11 +35,11 @@ func (p *Placement) Findings(f *File) []Finding {
 	for _, d := range unmatched {
 		finding := Finding{Unit: f.unitAt(d.at), File: f, Hottest: d.at.line}
 		finding.adopt(d.Decision)
-		if rival := f.rivalOf(d.at, ranked); rival != nil {
-			finding.Hottest = rival.Hottest
-			finding.Standing = rival.Standing
+		if competitor := f.competitorOf(d.at, ranked); competitor != nil {
+			finding.Hottest = competitor.Hottest
+			finding.Standing = competitor.Standing
 			findings = slices.DeleteFunc(findings, func(other Finding) bool {
-				return other.Fingerprint == "" && other.position() == rival.position()
+				return other.Fingerprint == "" && other.position() == competitor.position()
 			})
 		}
 		findings = append(findings, finding)
@@ -51,14 +51,13 @@ func (p *Placement) Findings(f *File) []Finding {
 	return p.identify(f, findings)
 }
 
-// FindingsOfFailure is Findings for a ranking by tests or a trace. A failure is a fact, so no decision moves one of
-// its findings, and no comment suppresses it.
+// FindingsOfFailure is Findings for a ranking by tests or a trace. A real failure must stay visible, so decisions do not move its findings, and comments do not suppress them.
 func (p *Placement) FindingsOfFailure(f *File) []Finding {
 	findings, _ := p.matchFindings(f)
 	return p.identify(f, findings)
 }
 
-// matchFindings gives the ranking's findings with the decisions on their very lines, and the file's other decisions.
+// matchFindings gives the ranking's findings with the decisions on exactly their lines, and the file's other decisions.
 func (p *Placement) matchFindings(f *File) (findings []Finding, unmatched []Placed) {
 	for _, unit := range f.scored.Findings {
 		findings = append(findings, Finding{Unit: unit, File: f, Hottest: unit.Line.Line})
@@ -85,7 +84,7 @@ func (f *Finding) adopt(d project.Decision) {
 // identify gives each finding its code, and each undecided one a fingerprint that no decision of the file has.
 func (p *Placement) identify(f *File, findings []Finding) []Finding {
 	taken := map[string]bool{}
-	for _, index := range slices.Concat(p.onFile[f], p.keptUnder[f.Name]) {
+	for _, index := range slices.Concat(p.onFile[f], p.byStoredPath[f.Name]) {
 		taken[p.Decisions[index].Fingerprint] = true
 	}
 	usual := map[position]string{}
@@ -107,16 +106,16 @@ func (p *Placement) identify(f *File, findings []Finding) []Finding {
 	return findings
 }
 
-// rivalOf gives the finding that a line competes with, or nil.
-func (f *File) rivalOf(at position, ranked []Finding) *Finding {
-	var rival *Finding
+// competitorOf gives the finding that a line competes with, or nil.
+func (f *File) competitorOf(at position, ranked []Finding) *Finding {
+	var competitor *Finding
 	for i := range ranked {
 		competes := f.structure().compete(at.line, ranked[i].Line.Line)
-		if competes && (rival == nil || rival.Function != at.function && ranked[i].Function == at.function) {
-			rival = &ranked[i]
+		if competes && (competitor == nil || competitor.Function != at.function && ranked[i].Function == at.function) {
+			competitor = &ranked[i]
 		}
 	}
-	return rival
+	return competitor
 }
 
 // unitAt gives a line with its own score, or with that of the smallest unit around it.

@@ -10,20 +10,20 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// fingerprintOf names a line by its function and its text, white space aside. The ordinal tells equal ones apart.
+// fingerprintOf identifies a line by its function and its text, ignoring white space. The ordinal tells equal ones apart.
 func fingerprintOf(function, text string, ordinal int) string {
-	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%d", function, squeeze(text), ordinal))
+	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%d", function, withoutSpaces(text), ordinal))
 	return fmt.Sprintf("%x", hash[:12])
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // fingerprintsOf numbers the findings that have the same function and text by their order in the file.
 func fingerprintsOf(file *source.File, findings []score.Unit) []string {
 	identities := make([]string, len(findings))
 	linesOf := map[string][]int{}
 	for i, finding := range findings {
-		identities[i] = finding.Function + "\n" + squeeze(file.Line(finding.Line.Line))
+		identities[i] = finding.Function + "\n" + withoutSpaces(file.Line(finding.Line.Line))
 		linesOf[identities[i]] = append(linesOf[identities[i]], finding.Line.Line)
 	}
 	fingerprints := make([]string, len(findings))
@@ -72,8 +72,8 @@ func (f *File) indexLines() map[string][]position {
 	return index
 }
 
-// mostWrappedLines is how many lines a formatter is taken to make of one.
-const mostWrappedLines = 10
+// maxWrappedLines is how many lines a formatter is taken to make of one.
+const maxWrappedLines = 10
 
 var trailingComma = regexp.MustCompile(`,([)\]}])`)
 
@@ -88,11 +88,11 @@ func (f *File) indexWrappedLines() map[string][]position {
 		}
 		at := position{line, s.names[line][0]}
 		joined := ""
-		for last := line; last < line+mostWrappedLines && last <= f.LineCount(); last++ {
+		for last := line; last < line+maxWrappedLines && last <= f.LineCount(); last++ {
 			if s.code[last] == "" {
 				break
 			}
-			joined += squeeze(f.Line(last))
+			joined += withoutSpaces(f.Line(last))
 			for text := range spellingsOf(joined) {
 				fingerprint := fingerprintOf(at.function, text, 0)
 				index[fingerprint] = append(index[fingerprint], at)

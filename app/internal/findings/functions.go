@@ -24,7 +24,7 @@ func (a *Audit) changedIn(file *File) func(line int) bool {
 	return func(line int) bool { return touched[regions[line]] }
 }
 
-// suppressionsIn gives the suppressions that count, and tells of the others.
+// suppressionsIn gives the valid suppressions, and warns about the others.
 func (t Triage) suppressionsIn(f *File) (valid []suppression) {
 	if t.Workspace.Disregard || !maySuppress(f.File) {
 		return nil
@@ -62,14 +62,14 @@ func outlineOf(ctx context.Context, host *plugins.Host, file *source.File, notic
 	}
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
 	if err != nil {
-		notice(fmt.Sprintf("the functions of %s are not known, so its decisions, suppressions and changes go by lines: %v", file.Path, err))
+		notice(fmt.Sprintf("the functions of %s are not known, so its decisions, suppressions and changes are matched by line: %v", file.Path, err))
 		return nil
 	}
 	return outline
 }
 
-// partsOf gives each line the index of its function. Each run of lines between functions has a negative number of its own.
-func partsOf(file *source.File, outline *sdk.Outline) []int {
+// regionsOf gives each line the index of its function. Each run of lines between functions has a negative number of its own.
+func regionsOf(file *source.File, outline *sdk.Outline) []int {
 	if outline == nil {
 		outline = &sdk.Outline{}
 	}

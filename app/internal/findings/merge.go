@@ -42,9 +42,9 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 	slices.SortStableFunc(shards, func(a, b shard) int { return a.Shard.Index - b.Shard.Index })
 	first, have := shards[0], map[int]string{}
 	for _, s := range shards {
-		for i, trait := range s.traits() {
-			if other := first.traits()[i]; trait != other {
-				return nil, fmt.Errorf("%s and %s are not of one scan: they differ in %s (%q and %q)", first.file, s.file, trait[0], other[1], trait[1])
+		for i, setting := range s.sharedSettings() {
+			if other := first.sharedSettings()[i]; setting != other {
+				return nil, fmt.Errorf("%s and %s are from different scans: they differ in %s (%q and %q)", first.file, s.file, setting[0], other[1], setting[1])
 			}
 		}
 		if other, isTwice := have[s.Shard.Index]; isTwice {
@@ -64,8 +64,8 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 	return shards, nil
 }
 
-// traits are what all the shards of a scan share, each with its name.
-func (s shard) traits() [][2]string {
+// sharedSettings are the name and value of everything that all shards of a scan must share.
+func (s shard) sharedSettings() [][2]string {
 	r := s.Report
 	return [][2]string{
 		{"the number of shards", fmt.Sprint(s.Shard.Count)}, {"the paths", strings.Join(s.Paths, " ")}, {"the files that were there", s.Tree},
@@ -133,7 +133,7 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 			location, isListed := locations[entry.Path]
 			file, _ := location.Read()
 			if !isListed || file == nil || file.Hash != entry.Hash || !a.Wants(file.Path) {
-				return fmt.Errorf("%s is not here byte for byte as %s has it", entry.Path, s.file)
+				return fmt.Errorf("%s is missing, or differs from the file that %s scanned", entry.Path, s.file)
 			}
 			if a.files[file.Path] != nil || !s.Shard.Holds(file.Path) || !entry.fits(file.LineCount()) {
 				return fmt.Errorf("%s is damaged at %s", s.file, entry.Path)

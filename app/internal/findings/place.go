@@ -25,9 +25,9 @@ func (p Placed) Line() int { return p.at.line }
 type Placement struct {
 	// Decisions are in the order in which they were given.
 	Decisions []Placed
-	// onFile has the indexes of the decisions that were placed on a file, and keptUnder of those with a Path.
-	onFile    map[*File][]int
-	keptUnder map[string][]int
+	// onFile has the indexes of the decisions that were placed on a file, and byStoredPath of those with a Path.
+	onFile       map[*File][]int
+	byStoredPath map[string][]int
 	// followed has the pairs of a former and a present path that some decision has gone between.
 	followed map[[2]string]bool
 }
@@ -35,20 +35,20 @@ type Placement struct {
 // Place finds the line of each decision, whatever the ranking. That is in the decision's own file, or else in another
 // that its function has moved to. A copy of a function does not share its decisions.
 func (t Triage) Place(ctx context.Context, decisions []project.Decision, files ...*File) *Placement {
-	p := &Placement{onFile: map[*File][]int{}, keptUnder: map[string][]int{}, followed: map[[2]string]bool{}}
+	p := &Placement{onFile: map[*File][]int{}, byStoredPath: map[string][]int{}, followed: map[[2]string]bool{}}
 	byName := map[string]*File{}
 	for _, f := range files {
 		byName[f.Name] = f
 	}
 	for i, d := range decisions {
 		p.Decisions = append(p.Decisions, Placed{Decision: d})
-		p.keptUnder[d.Path] = append(p.keptUnder[d.Path], i)
+		p.byStoredPath[d.Path] = append(p.byStoredPath[d.Path], i)
 		if own := byName[d.Path]; own != nil {
 			p.put(i, own, own.find(d))
 		}
 	}
-	// formerFile is nil for one that is gone. One that cannot be read may still have its decisions' lines.
-	formerFile := func(name string) (f *File, isKnown bool) {
+	// previousFile is nil for one that is gone. One that cannot be read may still have its decisions' lines.
+	previousFile := func(name string) (f *File, isKnown bool) {
 		if !filepath.IsLocal(name) {
 			return nil, false
 		}
@@ -61,7 +61,7 @@ func (t Triage) Place(ctx context.Context, decisions []project.Decision, files .
 	// In the second round, code outside functions follows the functions of its file.
 	for range 2 {
 		for i := range p.Decisions {
-			p.follow(i, files, formerFile)
+			p.follow(i, files, previousFile)
 		}
 	}
 	return p
@@ -82,7 +82,7 @@ func (p *Placement) put(index int, f *File, candidates []position) {
 }
 
 // follow looks in other files for a decision that has no place.
-func (p *Placement) follow(index int, files []*File, formerFile func(string) (*File, bool)) {
+func (p *Placement) follow(index int, files []*File, previousFile func(string) (*File, bool)) {
 	d := p.Decisions[index].Decision
 	for _, f := range files {
 		if p.Decisions[index].File != nil {
@@ -91,18 +91,18 @@ func (p *Placement) follow(index int, files []*File, formerFile func(string) (*F
 		if f.Name == d.Path || !f.mayHold(d) {
 			continue
 		}
-		former, isKnown := formerFile(d.Path)
-		if !isKnown || former != nil && former.keeps(d) {
+		previous, isKnown := previousFile(d.Path)
+		if !isKnown || previous != nil && previous.keeps(d) {
 			return
 		}
 		found := f.find(d)
-		if len(found) > 0 && p.hasMoved(d, former, f, found[0]) {
+		if len(found) > 0 && p.hasMoved(d, previous, f, found[0]) {
 			p.put(index, f, found)
 		}
 	}
 }
 
-// mayHold spares most files their outline.
+// mayHold is a cheap filter that avoids outlining most files.
 func (f *File) mayHold(d project.Decision) bool {
 	if d.Function != "" && len(f.functions) > 0 {
 		return f.functions[d.Function]
@@ -124,13 +124,13 @@ func (f *File) keeps(d project.Decision) bool {
 const distinctiveTokens = 10
 
 // hasMoved tells code that has moved to a file from code there that only looks the same. former is nil if it is gone.
-func (p *Placement) hasMoved(d project.Decision, former, f *File, at position) bool {
+func (p *Placement) hasMoved(d project.Decision, previous, f *File, at position) bool {
 	switch {
 	case at.function != "":
-		return former == nil || !former.structure().hasFunction(at.function)
+		return previous == nil || !previous.structure().hasFunction(at.function)
 	case slices.Contains(f.fingerprints, d.Fingerprint), p.followed[[2]string{d.Path, f.Name}]:
 		return true
 	}
 	isDistinctive := len(appendTokens(nil, f.Line(at.line), 0)) >= distinctiveTokens
-	return former == nil && (isDistinctive || path.Base(d.Path) == path.Base(f.Name))
+	return previous == nil && (isDistinctive || path.Base(d.Path) == path.Base(f.Name))
 }

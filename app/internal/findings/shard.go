@@ -21,10 +21,10 @@ import (
 
 const (
 	shardVersion = 1
-	mostShards   = 10_000
+	maxShards    = 10_000
 )
 
-// Shard is one of so many parts of a scan, counted from 1. The zero value is the whole.
+// Shard is one of Count parts of a scan, counted from 1. The zero value is the whole.
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
@@ -38,14 +38,14 @@ func ParseShard(text string) (Shard, error) {
 	if s := (Shard{index, count}); indexErr == nil && countErr == nil && s.isValid() {
 		return s, nil
 	}
-	return Shard{}, fmt.Errorf("write it as 2/8: which part, counted from 1, of how many, up to %d", mostShards)
+	return Shard{}, fmt.Errorf("write it as 2/8: which part, counted from 1, of how many, up to %d", maxShards)
 }
 
-func (s Shard) isValid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= mostShards }
+func (s Shard) isValid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= maxShards }
 
 func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
 
-// Holds goes by a file's path alone. So a file stays in its shard as others come and go, and that shard's cache has it.
+// Holds depends only on a file's path. So a file stays in its shard as others come and go, and that shard's cache has it.
 func (s Shard) Holds(path string) bool {
 	hash := sha256.Sum256([]byte(path))
 	return s.Count == 0 || binary.BigEndian.Uint64(hash[:])%uint64(s.Count) == uint64(s.Index-1)
@@ -92,7 +92,7 @@ func (f shardFile) fits(lineCount int) bool {
 	return !slices.ContainsFunc(lines, func(line int) bool { return line < 1 || line > lineCount })
 }
 
-// TreeHash names the paths and texts of a listing's source.
+// TreeHash hashes the paths and texts of a listing's source.
 func TreeHash(ctx context.Context, listing project.Listing) string {
 	hash := sha256.New()
 	for _, location := range listing.Files {

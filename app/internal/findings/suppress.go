@@ -17,7 +17,7 @@ type suppression struct {
 }
 
 var (
-	// directive must open its comment, so that a comment can speak of one.
+	// directive must start its comment, so that other comments can mention it.
 	directive = regexp.MustCompile(`(?i)^[\s/*#;%!<-]*bugmap: ?ignore(?:[\s:]+(.*)|\*/|$)`)
 	// likelyComment stands in for an outline's comments, where no plugin knows the language.
 	likelyComment = regexp.MustCompile(`(?i)(?://|/\*|#|--|;|%|<!--)[ \t]*bugmap:.*`)

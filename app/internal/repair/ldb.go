@@ -98,10 +98,10 @@ func findingsOf(traced *trace.Trace) string {
 	var wrong []string
 	for _, entry := range traced.Kept() {
 		if entry.Verdict != nil && !entry.Verdict.Correct && len(wrong) < mostBlocks {
-			wrong = append(wrong, fmt.Sprintf("%sThis block is wrong. %s\n", entry.Account(), entry.Verdict.Explanation))
+			wrong = append(wrong, fmt.Sprintf("%sThis block is wrong. %s\n", entry.Describe(), entry.Verdict.Explanation))
 		}
 	}
-	return traced.Ending() + strings.Join(wrong, "")
+	return traced.DescribeExit() + strings.Join(wrong, "")
 }
 
 // about gives the same question, of a draft's function.

@@ -111,7 +111,7 @@ func (q Question) facts() string {
 		fmt.Fprintf(&facts, "What it should do: %s\n", q.Spec)
 	}
 	for _, failure := range q.failures {
-		facts.WriteString(trace.TestOf(failure).Sentence())
+		facts.WriteString(trace.TestOf(failure).Describe())
 	}
 	return facts.String() + q.findings
 }

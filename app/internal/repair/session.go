@@ -239,7 +239,7 @@ func (s *Session) Trace(ctx context.Context, request trace.Request) (*trace.Trac
 // Weigh takes a writer's judgements of a trace of this session as evidence, in place of any earlier ones, and gives the
 // ranking with them.
 func (s *Session) Weigh(traced *trace.Trace) *diagnose.Ranking {
-	path, opinions := traced.Opinions()
+	path, opinions := traced.Judgements()
 	if !s.scores.SetOpinions(s.facts.Files[path], opinions) {
 		s.notes.Add("The writer judged every block wrong, which tells none apart, so its verdicts add no heat.")
 	}

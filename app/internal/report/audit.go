@@ -8,7 +8,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// Audit is what a report tells beyond the scores: which code it is of, and what was decided before.
+// Audit is the context of a report: which code was scanned, and what triage and the baseline say about it.
 type Audit struct {
 	// Tool is bugmap's version, and Project the name of the project's top folder.
 	Tool    string `json:"bugmap"`
@@ -25,7 +25,7 @@ type Audit struct {
 	MinScore    float64 `json:"min_score"`
 	// Ranked counts the findings that have a rank, listed or not.
 	Ranked int `json:"ranked"`
-	// Suppressed have a comment in the source that says so, or the verdict of a false alarm.
+	// Suppressed are the findings with a bugmap:ignore comment, or triaged as false alarms.
 	Suppressed []Finding   `json:"suppressed"`
 	Baseline   *Comparison `json:"baseline,omitempty"`
 	// Lapsed are the decisions whose findings are gone.
@@ -55,7 +55,7 @@ type Comparison struct {
 	Fixed      []project.Decision `json:"fixed"`
 }
 
-// Status is a finding's standing against the baseline.
+// Status is how a finding compares with the baseline.
 type Status string
 
 // The statuses.
@@ -97,8 +97,8 @@ func inFunction(name string) string {
 	return " in " + name
 }
 
-// mostCopiesNamed is for the formats that people read. The others name all.
-const mostCopiesNamed = 5
+// maxCopiesNamed limits the near-copies named in text meant for people. Structured data lists all.
+const maxCopiesNamed = 5
 
 // remarks say what is known of a finding besides its score.
 func (f Finding) remarks() (remarks []string) {
@@ -109,14 +109,14 @@ func (f Finding) remarks() (remarks []string) {
 		remarks = append(remarks, "Suppressed in the source: "+f.Suppression)
 	}
 	if f.Verdict != "" {
-		remarks = append(remarks, "Verdict: "+string(f.Verdict))
+		remarks = append(remarks, "Decision: "+string(f.Verdict))
 	}
 	if f.Comment != "" {
 		remarks = append(remarks, "Comment: "+oneLine(f.Comment))
 	}
 	if len(f.Copies) > 0 {
-		remark := "Near-copies: " + joinPlaces(limit(f.Copies, mostCopiesNamed))
-		if more := len(f.Copies) - mostCopiesNamed; more > 0 {
+		remark := "Near-copies: " + joinPlaces(limit(f.Copies, maxCopiesNamed))
+		if more := len(f.Copies) - maxCopiesNamed; more > 0 {
 			remark += fmt.Sprintf(", and %d more", more)
 		}
 		remarks = append(remarks, remark)
@@ -164,7 +164,7 @@ func (a *Audit) writeText(out *strings.Builder, t Terminal, listed int) {
 		add("fixed", d.Path+inFunction(d.Function))
 	}
 	for _, d := range a.Lapsed {
-		add("triaged, and gone since", d.Path+inFunction(d.Function))
+		add("lapsed decisions", d.Path+inFunction(d.Function))
 	}
 	groups.write(out, t, "Not ranked")
 	if a.Baseline != nil {
@@ -190,7 +190,7 @@ func (a *Audit) listed(listed int) string {
 		text += fmt.Sprintf("; only %s ones", a.Only)
 	}
 	if a.MinScore > 0 {
-		text += fmt.Sprintf("; unless triaged, none that scores under %v", a.MinScore)
+		text += fmt.Sprintf("; only triaged ones and those that score at least %v", a.MinScore)
 	}
 	return text
 }

@@ -11,8 +11,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Builder gathers files in any order into the same report. Of the source, it keeps only the
-// excerpts of the findings that are still in the running.
+// Builder collects scanned files into a report that does not depend on their order. It keeps source excerpts only for findings that can still reach the top.
 type Builder struct {
 	top, contextLines int
 	report            Report
@@ -28,7 +27,7 @@ func NewBuilder(top, contextLines int) *Builder {
 // Skip records paths that were not scanned.
 func (b *Builder) Skip(skips ...source.Skip) { b.report.Skipped = append(b.report.Skipped, skips...) }
 
-// Scored is all that a scan makes of one text, wherever that lies.
+// Scored is the result of scanning one file's text. It does not depend on the path.
 type Scored struct {
 	File
 	Tokens int
@@ -38,7 +37,7 @@ type Scored struct {
 	Parts []score.Part
 }
 
-// CompareUnits puts the hotter first, and of equals the earlier.
+// CompareUnits orders by descending score, and then by position.
 func CompareUnits(a, b score.Unit) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line.Line-b.Line.Line, a.EndLine-b.EndLine, cmp.Compare(a.Function, b.Function))
 }
@@ -61,7 +60,7 @@ func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
 	}
 }
 
-// Quote keeps the finding's lines for showing, and so many on each side.
+// Quote keeps the finding's lines for display, with contextLines on each side.
 func (f *Finding) Quote(file *source.File, contextLines int) {
 	f.excerpt, f.excerptStart = nil, max(f.Line.Line-contextLines, 1)
 	last := min(min(f.EndLine, f.Line.Line+excerptLimit)+contextLines, file.LineCount())
@@ -105,7 +104,7 @@ type Method struct {
 	Reduction               sdk.Reduction
 }
 
-// Report ranks the findings and ends the building.
+// Report ranks the findings and returns the finished report.
 func (b *Builder) Report(m Method) *Report {
 	r := &b.report
 	r.Model, r.Unit, r.Reduction = m.Model, m.Unit, m.Reduction

@@ -10,7 +10,7 @@ func (t Terminal) Heading(out *strings.Builder, place, remark string) {
 	fmt.Fprintln(out, t.paint(bold, Plain(place))+"  "+Plain(remark))
 }
 
-// Diff writes the hunks of a unified diff of one file. Its signs carry the meaning, and colour only helps.
+// Diff writes the hunks of a unified diff of one file. The + and - marks make it readable without colour.
 func (t Terminal) Diff(out *strings.Builder, diff string) {
 	const red, green = "31", "32"
 	_, hunks, _ := strings.Cut(diff, "\n@@")

@@ -38,7 +38,7 @@ func (r *Report) facts() []fact {
 		facts = append(facts, fact{"baseline", a.Baseline.String()})
 	}
 	if a.Disregarded {
-		facts = append(facts, fact{"settings", "the project's own settings and suppressions were disregarded"})
+		facts = append(facts, fact{"settings", "the project's own settings and suppressions were ignored"})
 	}
 	if r.Tests != nil && len(r.Tests.Results) > 0 {
 		facts = append(facts, fact{"tests", r.Tests.Tally()})
@@ -63,10 +63,10 @@ func (r *Report) scoredLines() (lines int) {
 	return lines
 }
 
-// why says what makes a finding hot.
+// why explains a finding's score.
 func (f Finding) why() string {
 	if f.Tests != nil {
-		return fmt.Sprintf("It has %.0f%% of the blame: %s.", 100*f.Score, f.Tests.Why)
+		return fmt.Sprintf("Suspiciousness %.0f%%: %s.", 100*f.Score, f.Tests.Why)
 	}
 	text := fmt.Sprintf("Score %.3g.", f.Score)
 	if f.Suspicion > 0 {

@@ -135,7 +135,7 @@ func (d drawing) hunk(h hunk, file File) {
 		}
 	}
 	if lastFound >= end {
-		fmt.Fprintln(d.out, d.paint(faint, fmt.Sprintf(" … and on to line %d", lastFound)))
+		fmt.Fprintln(d.out, d.paint(faint, fmt.Sprintf(" … continues to line %d", lastFound)))
 	}
 	fmt.Fprintln(d.out)
 }
@@ -160,7 +160,7 @@ func (d drawing) line(mark string, number int, text string, heat float64, scored
 	fmt.Fprintln(d.out, strings.TrimRight(row, " "))
 }
 
-// bar shows heat from 0 to 1 without colour. A cold line keeps a sliver; an unscored one has nothing.
+// bar shows heat from 0 to 1 without colour. A scored line always gets a thin bar; an unscored one gets none.
 func bar(heat float64, scored bool) string {
 	eighths := 0
 	if scored {

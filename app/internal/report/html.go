@@ -12,8 +12,8 @@ import (
 
 // These keep the page small enough to send, and quick to open.
 const (
-	mostSourceBytes = 8 << 20
-	mostOnTheMap    = 50_000 // findings, besides each file's best and those that are listed
+	maxSourceBytes = 8 << 20
+	maxMapFindings = 50_000 // findings, besides each file's best and those that are listed
 )
 
 const pageVersion = 1
@@ -69,29 +69,31 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 	files := map[string]*pageFile{}
 	p := r.page(files)
 
-	held, room := 0, mostSourceBytes
-	for _, path := range r.pathsByWorth() {
+	held, room := 0, maxSourceBytes
+	for _, path := range r.pathsByPriority() {
 		text := r.Audit.Sources[path].Text
 		if len(text) > room {
 			continue
 		}
-		held, room, files[path].Source = held+1, room-len(text), fmt.Sprint("source-", held)
+		files[path].Source = fmt.Sprint("source-", held)
+		held++
+		room -= len(text)
 		scored, _ := r.File(path)
 		if err := document.Add(files[path].Source, object{"text": text, "lines": scored.Lines}); err != nil {
 			return err
 		}
 	}
 	if held < len(r.Files) {
-		why := fmt.Sprintf("those with the best findings, up to %d MiB", mostSourceBytes>>20)
+		why := fmt.Sprintf("those with the best findings, up to %d MiB", maxSourceBytes>>20)
 		if r.Audit.Only != All {
-			why = fmt.Sprintf("those with a listed finding, up to %d MiB", mostSourceBytes>>20)
+			why = fmt.Sprintf("those with a listed finding, up to %d MiB", maxSourceBytes>>20)
 		}
 		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("this page has the source of %d of %s: %s", held, count(len(r.Files), "file"), why)})
 	}
 	return document.End("report", p)
 }
 
-// mapped gives the findings that colour the map. A report of some findings only gives away no others.
+// mapped gives the findings that colour the map. A report filtered by --only must not reveal the others.
 func (r *Report) mapped() []Finding {
 	if r.Audit.Only != All {
 		return r.Findings
@@ -99,8 +101,8 @@ func (r *Report) mapped() []Finding {
 	return r.Audit.Everything
 }
 
-// pathsByWorth lists the files whose source may be shown, in the order in which they get room.
-func (r *Report) pathsByWorth() (paths []string) {
+// pathsByPriority lists the files whose source may be shown, in the order in which they are added until the size limit.
+func (r *Report) pathsByPriority() (paths []string) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if !seen[path] {
@@ -144,7 +146,7 @@ func (r *Report) page(files map[string]*pageFile) page {
 		listed[f.Place()] = true
 	}
 	for i, f := range r.mapped() {
-		if file := files[f.Path]; i < mostOnTheMap || file.Findings == nil || listed[f.Place()] {
+		if file := files[f.Path]; i < maxMapFindings || file.Findings == nil || listed[f.Place()] {
 			shown, file.Findings = shown+1, append(file.Findings, pageFinding{
 				Rank: f.Rank, Line: f.Line.Line, Function: Plain(f.Function), Score: f.Score, Code: Plain(f.Code), Fingerprint: f.Fingerprint,
 			})

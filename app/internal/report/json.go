@@ -30,10 +30,10 @@ func writeJSONAround(out *bufio.Writer, result any, field string, length int, it
 	opening := `"` + field + `":[` // no string holds it, as a string's quotes are escaped
 	end := bytes.Index(data, []byte(opening+"]")) + len(opening)
 	_, _ = out.Write(escaped(data[:end])) // Flush gives any error of writing
-	const together = 32
-	for first := 0; first < length; first += together {
+	const batchSize = 32
+	for first := 0; first < length; first += batchSize {
 		var group errgroup.Group
-		items := make([][]byte, min(together, length-first))
+		items := make([][]byte, min(batchSize, length-first))
 		for i := range items {
 			group.Go(func() error {
 				encoded, err := json.Marshal(item(first + i))
@@ -53,7 +53,7 @@ func writeJSONAround(out *bufio.Writer, result any, field string, length int, it
 	return nil
 }
 
-// escaped is there because JSON allows raw characters in a path that a terminal would obey.
+// escaped escapes the characters that JSON allows raw, but that a terminal would interpret.
 func escaped(data []byte) []byte {
 	var done []byte
 	for at := bytes.IndexFunc(data, isUnsafe); at >= 0; at = bytes.IndexFunc(data, isUnsafe) {

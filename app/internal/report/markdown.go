@@ -8,7 +8,7 @@ import (
 	"bugmap/app/internal/project"
 )
 
-// fenceFor gives more backticks than any run in the text, and at least so many.
+// fenceFor gives more backticks than any run in the text, and no fewer than least.
 func fenceFor(text string, least int) string {
 	fence := strings.Repeat("`", least)
 	for strings.Contains(text, fence) {
@@ -32,9 +32,9 @@ func (r *Report) writeMarkdown(out *bufio.Writer) {
 	for _, fact := range r.facts() {
 		fmt.Fprintf(out, "- **%s:** %s\n", fact.Name, verbatim(oneLine(fact.Value)))
 	}
-	fmt.Fprintf(out, "\nThis is a ranking, not a verdict. In working code, most hot lines are fine.\n\n## Findings\n")
+	fmt.Fprintf(out, "\nA high rank does not prove a bug. In working code, most hot lines are fine.\n\n## Findings\n")
 	if len(r.Findings) == 0 {
-		fmt.Fprintf(out, "\nNone is listed.\n")
+		fmt.Fprintf(out, "\nNo findings are listed.\n")
 	}
 	for _, f := range r.Findings {
 		f.writeMarkdown(out)
@@ -53,7 +53,7 @@ func (r *Report) writeMarkdown(out *bufio.Writer) {
 		return verbatim(a.Suppressed[i].Place().String()) + ": " + strings.Join(a.Suppressed[i].markdownRemarks(), "; ")
 	})
 	section("Fixed since the baseline", len(a.Fixed()), func(i int) string { return decisionInMarkdown(a.Fixed()[i]) })
-	section("Triaged, and gone since", len(a.Lapsed), func(i int) string { return decisionInMarkdown(a.Lapsed[i]) })
+	section("Lapsed decisions", len(a.Lapsed), func(i int) string { return decisionInMarkdown(a.Lapsed[i]) })
 	noted := r.notedFiles()
 	section("Scored another way", len(noted), func(i int) string {
 		return verbatim(noted[i].Path) + ": " + verbatim(strings.Join(noted[i].Notes, "; "))

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// isUnsafe matches what a terminal would obey, or use to reorder or break a line.
+// isUnsafe matches what a terminal would interpret, or use to reorder or break a line.
 func isUnsafe(r rune) bool {
-	if ' ' <= r && r <= '~' { // a large report asks of millions
+	if ' ' <= r && r <= '~' { // fast path: a large report has millions of characters
 		return false
 	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'

@@ -1,5 +1,4 @@
-// Package report is the result of a scan as plain data, and its formats. It imports source, evidence, project,
-// tensor, sdk and the app's page.
+// Package report is the result of a scan as plain data, and its formats. It imports source, score, project, tensor, sdk and, for HTML, standalone.
 package report
 
 import (
@@ -40,13 +39,13 @@ type Report struct {
 	Audit        *Audit        `json:"audit,omitempty"`
 }
 
-// History is the commits whose changes weighed in the ranking.
+// History is the commits whose changes were used in the ranking.
 type History struct {
 	Latest  string `json:"latest"`
 	Commits int    `json:"commits"`
 }
 
-// String takes nil for no history.
+// String accepts a nil History.
 func (h *History) String() string {
 	if h == nil {
 		return "none"

@@ -40,7 +40,7 @@ func (r *Report) writeSARIF(out *bufio.Writer) error {
 		"id": sarifRule, "name": "HotLine", "defaultConfiguration": object{"level": "note"},
 		"shortDescription": message("A line that is worth a second look"),
 		"fullDescription":  message(oneLine(r.caption())),
-		"help": message("This is a ranking, not a verdict. Read the line and its function. If they are right, say why in a comment " +
+		"help": message("A high rank does not prove a bug. Read the line and its function. If they are right, say why in a comment " +
 			"in the function that starts with bugmap:ignore, or mark the finding as a false alarm in bugmap's app."),
 		"properties": object{"precision": "low", "tags": []string{"correctness"}},
 	}
@@ -79,9 +79,9 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 	if f.Status != "" {
 		result["baselineState"] = map[Status]string{New: "new", StillThere: "unchanged"}[f.Status]
 	}
-	const mostRelated = 100 // GitHub shows no more, and refuses a file with a thousand; the properties have all
+	const maxRelated = 100 // GitHub shows no more, and refuses a file with a thousand; the properties have all
 	var related []object
-	for i, place := range limit(f.Copies, mostRelated) {
+	for i, place := range limit(f.Copies, maxRelated) {
 		related = append(related, r.sarifLocation(place, object{"startLine": place.Line}))
 		related[i]["id"], related[i]["message"] = i+1, message("A near-copy")
 	}

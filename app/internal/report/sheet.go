@@ -7,11 +7,10 @@ import (
 	"regexp"
 )
 
-// formula matches where a spreadsheet would start one: at the front of a cell, or after a semicolon, where it cuts
-// cells in much of the world.
+// formula matches where a spreadsheet would start a formula: at the start of a cell, or after a semicolon, which separates cells in many locales.
 var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 
-// Sheet is CSV that a spreadsheet opens with its text as text.
+// Sheet is CSV that a spreadsheet opens without evaluating any cell as a formula.
 type Sheet struct {
 	table   *csv.Writer
 	columns []string

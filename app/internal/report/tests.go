@@ -12,11 +12,11 @@ import (
 
 // Tests is the part of a report that tests, or a pasted trace, add.
 type Tests struct {
-	// Sandbox is empty if nothing was run. Isolation says what it kept from the tests.
+	// Sandbox is empty if nothing was run. Isolation says what it blocked.
 	Sandbox   string           `json:"sandbox,omitempty"`
 	Isolation string           `json:"isolation,omitempty"`
 	Formula   spectrum.Formula `json:"formula"`
-	// Signals says, by name, what each signal of the ranking goes by.
+	// Signals says, by name, what each signal of the ranking measures.
 	Signals map[string]string `json:"signals,omitempty"`
 	Results []Test            `json:"results"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
@@ -35,7 +35,7 @@ type Tests struct {
 type Test struct {
 	Suite string `json:"suite"`
 	sdk.Result
-	// Aside says why a test that did not pass is no evidence, and Advice what to do about that.
+	// Aside says why a test that did not pass is left out of the ranking, and Advice what to do about that.
 	Aside  Aside  `json:"aside,omitempty"`
 	Advice string `json:"advice,omitempty"`
 }
@@ -56,26 +56,26 @@ const (
 	WrongCommand Aside = "wrong command"
 )
 
-// mostTestsShown is how many of the tests that did not pass get a line of text.
-const mostTestsShown = 8
+// maxTestsShown is how many of the tests that did not pass get a line of text.
+const maxTestsShown = 8
 
 // WriteResults lists the tests that did not pass.
 func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
 	if ts == nil || len(ts.Results) == 0 {
 		return
 	}
-	unpassed := slices.DeleteFunc(slices.Clone(ts.Results), func(test Test) bool { return test.Outcome == sdk.Passed || test.Outcome == sdk.Skipped })
+	notPassed := slices.DeleteFunc(slices.Clone(ts.Results), func(test Test) bool { return test.Outcome == sdk.Passed || test.Outcome == sdk.Skipped })
 	// What is set aside comes first, so that it is never cut off.
-	slices.SortStableFunc(unpassed, func(a, b Test) int { return len(b.Advice) - len(a.Advice) })
+	slices.SortStableFunc(notPassed, func(a, b Test) int { return len(b.Advice) - len(a.Advice) })
 	fmt.Fprintln(out, t.paint(bold, ts.Tally()))
-	for _, test := range limit(unpassed, mostTestsShown) {
+	for _, test := range limit(notPassed, maxTestsShown) {
 		message, _, _ := strings.Cut(strings.TrimSpace(test.Message), "\n")
 		fmt.Fprintln(out, t.fit(fmt.Sprintf("  %s %s  %s", test.Outcome, Plain(test.ID), Plain(message))))
 		if test.Aside != "" {
 			fmt.Fprintln(out, t.paint(faint, fmt.Sprintf("    %s: %s", test.Aside, Plain(test.Advice))))
 		}
 	}
-	if more := len(unpassed) - mostTestsShown; more > 0 {
+	if more := len(notPassed) - maxTestsShown; more > 0 {
 		fmt.Fprintf(out, "  and %d more (--format json lists all)\n", more)
 	}
 	fmt.Fprintln(out)
@@ -114,19 +114,18 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 	if ts.Sandbox != "" {
 		tried := fmt.Sprintf("Tried %s in %.1f s", count(ts.Edits, "edit"), ts.Seconds)
 		if ts.Untried > 0 {
-			tried += fmt.Sprintf(", and left %s", count(ts.Untried, "less promising one"))
+			tried += fmt.Sprintf(", and left %s", count(ts.Untried, "lower-ranked one"))
 		}
 		fmt.Fprintln(out, t.paint(faint, tried+".\n"+Plain(ts.Isolation)))
 	}
 }
 
-// Unexplained says what is red and is no evidence, so that no ranking or patch speaks for it. It gives "" if there is
-// nothing of the kind. StillFails, which may be nil, limits that to the tests that fail with a patch too.
+// Unexplained describes the failures that were set aside, which no ranking or patch accounts for, or returns "" if there are none. stillFails, which may be nil, limits that to the tests that also fail with a patch.
 func (ts *Tests) Unexplained(stillFails func(id string) bool) string {
 	var red []Test
 	for _, test := range ts.Results {
-		isRed := test.Aside != "" && test.Aside != NotChosen && test.Aside != NotReproduced
-		if isRed && (stillFails == nil || stillFails(test.ID)) {
+		isUnexplained := test.Aside != "" && test.Aside != NotChosen && test.Aside != NotReproduced
+		if isUnexplained && (stillFails == nil || stillFails(test.ID)) {
 			red = append(red, test)
 		}
 	}
@@ -141,7 +140,7 @@ func (ts *Tests) Unexplained(stillFails func(id string) bool) string {
 	return ""
 }
 
-// WhyNoPatch says how a search for edits ended that found none.
+// WhyNoPatch says why the search for edits found no patch.
 func (ts *Tests) WhyNoPatch() string {
 	switch {
 	case ts.OutOfTime:

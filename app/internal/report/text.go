@@ -41,12 +41,12 @@ func (r *Report) caption() string {
 	heat := map[score.Method]string{
 		score.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
 		score.Head:      "Heat is where fixes tend to land, by the line head alone.",
-		score.BAP:       "Heat is where BAP looks, when asked whether a function has a bug.",
+		score.BAP:       "Heat is the attention of BAP, a probe that predicts whether a function has a bug.",
 		score.Prompt:    "Heat is the order in which a model names lines, when told that a function has a bug.",
 		score.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
 	}[r.Method]
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
-		return "Heat is a line's share of the blame, by every witness. Code that the failure did not reach is not scored."
+		return "Heat is a line's suspiciousness, from all signals combined. Code that the failure did not reach is not scored."
 	}
 	ranked := fmt.Sprintf("Each function is ranked by its hottest %s.", r.Unit)
 	if r.Unit == sdk.ByFunction {
@@ -62,15 +62,15 @@ func count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
-// routine are the reasons that nobody is surprised by. Only the first few of their paths are named.
-var routine = []source.Reason{source.Ignored, source.NotSource, source.Dependency, source.Empty, source.NotReached}
+// routineReasons are the expected reasons to skip a path. Only the first few of their paths are named.
+var routineReasons = []source.Reason{source.Ignored, source.NotSource, source.Dependency, source.Empty, source.NotReached}
 
-// pathGroups lists paths under what is to be said of them.
+// pathGroups groups paths by the label that is printed for them.
 type pathGroups map[pathLabel][]string
 
 type pathLabel struct {
-	text      string
-	mostNamed int
+	text     string
+	maxNamed int
 }
 
 func (r *Report) skipGroups() pathGroups {
@@ -80,8 +80,8 @@ func (r *Report) skipGroups() pathGroups {
 		if skip.Detail != "" {
 			label.text += " (" + skip.Detail + ")"
 		}
-		if slices.Contains(routine, skip.Reason) {
-			label.mostNamed = 5
+		if slices.Contains(routineReasons, skip.Reason) {
+			label.maxNamed = 5
 		}
 		groups[label] = append(groups[label], skip.Path)
 	}
@@ -108,8 +108,8 @@ func (g pathGroups) write(out *strings.Builder, t Terminal, heading string) {
 	}
 	fmt.Fprintln(out, t.paint(bold, heading))
 	for _, label := range slices.SortedFunc(maps.Keys(g), func(a, b pathLabel) int { return strings.Compare(a.text, b.text) }) {
-		fmt.Fprintf(out, "  %s: %s", Plain(label.text), Plain(strings.Join(limit(g[label], label.mostNamed), ", ")))
-		if more := len(g[label]) - label.mostNamed; more > 0 {
+		fmt.Fprintf(out, "  %s: %s", Plain(label.text), Plain(strings.Join(limit(g[label], label.maxNamed), ", ")))
+		if more := len(g[label]) - label.maxNamed; more > 0 {
 			fmt.Fprintf(out, ", and %s more (--format json lists all)", humanize.Comma(int64(more)))
 		}
 		fmt.Fprintln(out)

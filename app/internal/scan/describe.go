@@ -10,23 +10,23 @@ import (
 	"bugmap/probe"
 )
 
-// description is what probes are told of a file's lines, besides what the reader made of them.
+// description holds the features of a file's lines that probes get besides the model's hidden states.
 type description struct {
-	file    *source.File
-	outline *sdk.Outline
-	lines   []probe.Line // by line; one with no code has no Code
-	isProse []bool       // by byte
+	file      *source.File
+	outline   *sdk.Outline
+	lines     []probe.Line // by line; one with no code has no Code
+	isComment []bool       // by byte
 }
 
 func describe(file *source.File, outline *sdk.Outline) *description {
-	d := &description{file: file, outline: outline, lines: make([]probe.Line, file.LineCount()+1), isProse: make([]bool, len(file.Text))}
+	d := &description{file: file, outline: outline, lines: make([]probe.Line, file.LineCount()+1), isComment: make([]bool, len(file.Text))}
 	for line, code := range file.CodeLines(outline) {
 		d.lines[line].Code = code
 	}
-	for _, prose := range slices.Concat(outline.Comments, outline.Docstrings) {
-		d.lines[file.LineAt(prose.Start)].HasComment = true
-		for at := prose.Start; at < prose.End; at++ {
-			d.isProse[at] = true
+	for _, comment := range slices.Concat(outline.Comments, outline.Docstrings) {
+		d.lines[file.LineAt(comment.Start)].HasComment = true
+		for at := comment.Start; at < comment.End; at++ {
+			d.isComment[at] = true
 		}
 	}
 	for line := 2; line < len(d.lines); line++ {
@@ -42,11 +42,11 @@ func describe(file *source.File, outline *sdk.Outline) *description {
 
 	next := 1
 	for _, function := range outermostLines(file, outline) {
-		d.open(lineRange{next, function.first - 1}, false)
-		d.open(function, true)
+		d.markRegion(lineRange{next, function.first - 1}, false)
+		d.markRegion(function, true)
 		next = function.last + 1
 	}
-	d.open(lineRange{next, file.LineCount()}, false)
+	d.markRegion(lineRange{next, file.LineCount()}, false)
 	for _, function := range outline.Functions {
 		if lines := linesOf(file, function.Span); function.Name != "" && !isShortLambda(function, lines) {
 			d.measure(d.codeIn(lines))
@@ -65,8 +65,8 @@ func (d *description) codeIn(lines lineRange) (numbers []int) {
 	return numbers
 }
 
-// open makes one stretch of some lines.
-func (d *description) open(lines lineRange, isFunction bool) {
+// markRegion marks some lines as one function, or one run of code between functions.
+func (d *description) markRegion(lines lineRange, isFunction bool) {
 	numbers := d.codeIn(lines)
 	d.measure(numbers)
 	for i, line := range numbers {
@@ -74,9 +74,9 @@ func (d *description) open(lines lineRange, isFunction bool) {
 	}
 }
 
-// measure places lines among each other. An inner function's own measures replace the outer one's.
+// measure sets each line's position and nesting depth. An inner function's values replace the outer one's.
 func (d *description) measure(numbers []int) {
-	var indents []int // of the lines that the current one stands under
+	var indents []int // of the lines that enclose the current one
 	for i, number := range numbers {
 		text, line := d.file.Line(number), &d.lines[number]
 		indent := len(text) - len(strings.TrimLeft(text, source.Whitespace))
@@ -114,10 +114,10 @@ func (d *description) window(w window) (described engine.Window, numbers []int) 
 			line.Code = strings.Trim(d.file.Text[start:end], source.Whitespace)
 		}
 		for at := start; at < end; at++ {
-			if d.isProse[at] {
+			if d.isComment[at] {
 				continue
 			}
-			if at == start || d.isProse[at-1] {
+			if at == start || d.isComment[at-1] {
 				line.Spans = append(line.Spans, source.Span{Start: at - w.Start})
 			}
 			line.Spans[len(line.Spans)-1].End = at + 1 - w.Start

@@ -21,7 +21,7 @@ type openFile struct {
 	outliner, aggregator *plugins.Plugin
 	outline              *sdk.Outline
 	entry                report.File
-	// degraded means that something failed on the way, so the result is not what the next scan should get.
+	// degraded means that something failed on the way, so the result must not be cached.
 	degraded bool
 
 	windows      []window
@@ -38,7 +38,7 @@ type missingWindow struct {
 	text  cache.Key
 }
 
-// read opens a job's file, or settles the job as skipped and returns nil.
+// read opens a job's file, or records the job as skipped and returns nil.
 func (s *scan) read(j *job) *openFile {
 	file, skip := j.location.Read()
 	if file == nil {
@@ -69,8 +69,10 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 		if s.probe == nil {
 			described.Lines = nil
 		}
-		text, found := keyOfText(described), false
-		if f.windowTokens[i], found = s.recallWindow(text); !found {
+		text := keyOfText(described)
+		tokens, found := s.loadWindow(text)
+		f.windowTokens[i] = tokens
+		if !found {
 			f.missing = append(f.missing, missingWindow{i, s.engine.Prepare(described), text})
 		}
 		f.cachedTokens += len(f.windowTokens[i])
@@ -78,7 +80,7 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 	return nil
 }
 
-// outline gives a file its outline, or an empty one, and starts its entry in the report with which it was.
+// outline sets a file's outline, or an empty one, and records in its report entry how complete that is.
 func (s *scan) outline(ctx context.Context, f *openFile) error {
 	const byLines = "it was read as runs of lines, comments included"
 	f.outline, f.entry = &sdk.Outline{}, report.File{Language: "unknown", Outline: report.NoOutline}

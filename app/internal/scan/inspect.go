@@ -18,7 +18,7 @@ type Inspection struct {
 	Outline *sdk.Outline
 	// Scored is what a scan would report.
 	Scored report.Scored
-	// CachedTokens is how many of its tokens the reader was spared.
+	// CachedTokens is how many of its tokens came from the cache.
 	CachedTokens int
 	Tokens       []score.Token
 	Units        map[sdk.Unit][]score.Unit

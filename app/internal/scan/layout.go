@@ -45,7 +45,7 @@ type layout struct {
 	windows []window
 }
 
-// lineRange holds both its ends.
+// lineRange includes both ends.
 type lineRange struct{ first, last int }
 
 func linesOf(file *source.File, span sdk.Span) lineRange {
@@ -54,9 +54,9 @@ func linesOf(file *source.File, span sdk.Span) lineRange {
 
 // isShortLambda matches the functions that read best as part of their statement.
 func isShortLambda(function sdk.Function, lines lineRange) bool {
-	const mostUnnamedLines = 3
+	const maxUnnamedLines = 3
 	count := lines.last - lines.first + 1
-	return function.Kind == sdk.Lambda && (count == 1 || function.Name == "" && count <= mostUnnamedLines)
+	return function.Kind == sdk.Lambda && (count == 1 || function.Name == "" && count <= maxUnnamedLines)
 }
 
 // outermostLines gives the lines of the functions, joined where they nest or share a line.

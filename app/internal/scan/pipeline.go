@@ -49,8 +49,8 @@ func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
 		return consume(ctx, scored, helpers, func(f *openFile) error {
 			result, err := s.rollUp(ctx, f)
 			if err == nil {
-				s.rememberFile(f, result)
-				s.settle(f, result)
+				s.storeFile(f, result)
+				s.finish(f, result)
 			}
 			return err
 		})
@@ -83,7 +83,7 @@ func send(ctx context.Context, to chan<- *openFile, f *openFile) error {
 	}
 }
 
-// batcher packs the missing windows of any files into batches of the size that the device likes.
+// batcher packs the missing windows of any files into batches of the size that the device prefers.
 type batcher struct {
 	*scan
 	scored chan<- *openFile
@@ -93,7 +93,7 @@ type batcher struct {
 }
 
 func (b *batcher) add(ctx context.Context, f *openFile) error {
-	// Comments, and the windows that were cached, turn out not to be work.
+	// Correct the progress total: comments and cached windows are not scored.
 	b.totalBytes -= f.expectedBytes
 	for _, m := range f.missing {
 		b.totalBytes += int64(f.windows[m.index].scoredBytes())
@@ -126,7 +126,7 @@ func (b *batcher) flush(ctx context.Context) error {
 		index, text := f.missing[0].index, f.missing[0].text
 		f.windowTokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
 		b.doneBytes += int64(f.windows[index].scoredBytes())
-		b.rememberWindow(identity, text, tokens[i])
+		b.storeWindow(identity, text, tokens[i])
 		if len(f.missing) == 0 {
 			if err := send(ctx, b.scored, f); err != nil {
 				return err

@@ -17,8 +17,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// A question shows at most passageLines lines and passageBytes bytes, and asks for mostNamed lines.
-const passageLines, passageBytes, mostNamed = 150, 8000, 3
+// A question shows at most passageLines lines and passageBytes bytes, and asks for maxNamed lines.
+const passageLines, passageBytes, maxNamed = 150, 8000, 3
 
 // passage is lines that a writer is asked about at once.
 type passage struct {
@@ -45,7 +45,7 @@ func Prompt(ctx context.Context, listing project.Listing, options Options) (*rep
 		case err != nil:
 			return nil, err
 		default:
-			s.settle(f, scored)
+			s.finish(f, scored)
 		}
 	}
 	return s.builder.Report(report.Method{
@@ -69,7 +69,7 @@ func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64
 		named := p.linesIn(replies[0].Text, code)
 		for line := p.first; line <= p.last; line++ {
 			if code[line] != "" {
-				scored.Lines = append(scored.Lines, score.Line{Line: line, Score: scoreOfPlace(slices.Index(named, line))})
+				scored.Lines = append(scored.Lines, score.Line{Line: line, Score: scoreOfRank(slices.Index(named, line))})
 			}
 		}
 		if scored.Tokens += replies[0].Tokens; len(named) > 0 {
@@ -83,8 +83,8 @@ func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64
 	return scored, nil
 }
 
-// scoreOfPlace is 1 for the line that is named first, a half for the next, and 0 for one that is not named.
-func scoreOfPlace(index int) float64 {
+// scoreOfRank is 1 for the line that is named first, a half for the next, and 0 for one that is not named.
+func scoreOfRank(index int) float64 {
 	if index < 0 {
 		return 0
 	}
@@ -125,26 +125,28 @@ func (p passage) request(file *source.File, language string) writer.Request {
 		fmt.Fprintf(&numbered, "%d: %s\n", line-p.first+1, file.Line(line))
 	}
 	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich statement is wrong? Name up to %d, the likeliest first. For each, "+
-		`write one line of JSON with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), mostNamed)
+		`write one line of JSON with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), maxNamed)
 	return writer.Request{
 		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
-		ReplyStart: `{"why": "`, Seeds: []uint64{0}, MaxTokens: 80 * mostNamed,
-		Stream: func(_ int, text string) bool { return len(writer.Objects[accusation](text)) < mostNamed },
+		ReplyStart: `{"why": "`, Seeds: []uint64{0}, MaxTokens: 80 * maxNamed,
+		Stream: func(_ int, text string) bool { return len(writer.Objects[namedLine](text)) < maxNamed },
 	}
 }
 
-// accusation gives a reason and quotes its line before it numbers it: asked for bare numbers, a small model counts 1, 2, 3.
-type accusation struct {
+// namedLine is one line of a writer's reply. The prompt asks for a reason and a quote before the number, because a small model that is asked only for numbers counts 1, 2, 3.
+type namedLine struct {
 	Code string
 	Line writer.Number
 }
 
 // linesIn gives the lines of code that a reply names, in its order. Where quote and number differ, the quote counts.
 func (p passage) linesIn(reply string, code []string) (named []int) {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	for _, a := range writer.Objects[accusation](reply) {
+	withoutSpaces := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	for _, a := range writer.Objects[namedLine](reply) {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(a.Code), "\n")
-		quotes := func(line string) bool { return firstLine != "" && strings.Contains(squeeze(line), squeeze(firstLine)) }
+		quotes := func(line string) bool {
+			return firstLine != "" && strings.Contains(withoutSpaces(line), withoutSpaces(firstLine))
+		}
 		line := p.first + int(a.Line) - 1
 		isNumbered := a.Line > 0 && line <= p.last && code[line] != ""
 		if quoted := slices.IndexFunc(code[p.first:p.last+1], quotes); quoted >= 0 && (!isNumbered || !quotes(code[line])) {

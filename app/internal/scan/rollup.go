@@ -11,7 +11,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// rollUp turns the token scores of a file into its lines, units and findings.
+// rollUp aggregates the token scores of a file into its lines, units and findings.
 func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
 	s.gatherTokens(f)
 	scored := report.Scored{File: f.entry, Tokens: len(f.tokens)}
@@ -51,16 +51,15 @@ func (s *scan) gatherTokens(f *openFile) {
 }
 
 // scoredBy gives the file's tokens as plugins take them.
-func (f *openFile) scoredBy(score func(index int) float64) []sdk.Token {
+func (f *openFile) scoredBy(scoreOf func(index int) float64) []sdk.Token {
 	tokens := make([]sdk.Token, len(f.tokens))
 	for i := range tokens {
-		tokens[i] = sdk.Token{Span: sdk.Span(f.tokens[i].Span), Score: score(i)}
+		tokens[i] = sdk.Token{Span: sdk.Span(f.tokens[i].Span), Score: scoreOf(i)}
 	}
 	return tokens
 }
 
-// tallies sums the evidence of each unit, by its index. Every token's score is its own index, so that
-// tokens go to units by the plugins' one rule.
+// tallies sums the evidence of each unit, by its index. It passes each token's index as its score, so that sdk.Aggregate assigns tokens to units exactly as it does for plugins.
 func (f *openFile) tallies(unit sdk.Unit) (map[int]score.Tally, error) {
 	var inOrder []score.Tally
 	scores, err := sdk.Aggregate([]byte(f.file.Text), f.outline, f.scoredBy(func(i int) float64 { return float64(i) }), unit, func(indexes []float64) float64 {

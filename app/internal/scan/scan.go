@@ -1,4 +1,4 @@
-// Package scan is the scan: files in, ranked lines out. It imports the parts and data of app, and plugins.
+// Package scan scores source files with the model, and ranks their lines. It imports engine, writer, project, score, report, source, the cache and plugins.
 package scan
 
 import (
@@ -27,14 +27,14 @@ import (
 	"bugmap/probe"
 )
 
-// Options shape a scan.
+// Options configure a scan.
 type Options struct {
 	// Unit is what is ranked, and Reduction how its tokens make one score. Some plugin must offer it.
 	Unit      sdk.Unit
 	Reduction sdk.Reduction
 	// Method is Fused by default. With an engine that has no probe, it is always Surprisal.
 	Method score.Method
-	// Writer is whom Prompt asks.
+	// Writer is the model that Prompt asks.
 	Writer writer.Writer
 	// Context is FunctionContext by default.
 	Context Context
@@ -42,9 +42,9 @@ type Options struct {
 	Wanted func(line int) bool
 	// Only, if set, limits Scan to the listed files whose paths it accepts. The others are not reported as skipped.
 	Only func(path string) bool
-	// Ranker, if set, weighs each function by its standing in the project.
+	// Ranker, if set, weighs each function by its shape, role and history.
 	Ranker *rank.Ranker
-	// Budget, if set, is how long Scan may take. It then reads first the files that Ranker finds most promising.
+	// Budget, if set, is how long Scan may take. It then reads files in the order of Ranker's Priority.
 	Budget time.Duration
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
@@ -58,14 +58,14 @@ type Options struct {
 	Progress func(done, total int64)
 	// Notice is told of trouble that does not stop the scan.
 	Notice func(message string)
-	// Settled, if set, is called with each file as it is finished, one at a time.
-	Settled func(file *source.File, scored report.Scored)
+	// FileDone, if set, is called with each file as it is finished, one at a time.
+	FileDone func(file *source.File, scored report.Scored)
 }
 
 // Scan scores the listed files. If ctx ends first, the report has the files that were finished, and
 // lists the others as not reached.
 //
-// It first settles every file that the cache knows whole, which also tells how much work is left.
+// It first finishes every file whose whole result is cached, which also tells how much work is left.
 // The others are read again as their turn comes, so memory holds a few files and the results.
 func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, options Options) (*report.Report, error) {
 	s := newScan(eng, options)
@@ -78,19 +78,19 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 		defer cancel()
 	}
 
-	waiting := s.settleKnown(ctx, listing.Files)
-	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.promise, a.promise) })
+	waiting := s.finishCached(ctx, listing.Files)
+	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.priority, a.priority) })
 	if err := s.scoreAll(reading, waiting); err != nil && reading.Err() == nil {
 		return nil, err
 	}
-	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.done })
 	for _, j := range waiting {
 		s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
 	}
 	if len(waiting) > 0 && ctx.Err() == nil {
 		s.Notice(outOfTime(s.Budget, waiting))
 	}
-	s.cacheTrouble(s.Cache.Trim())
+	s.reportCacheError(s.Cache.Trim())
 	result := s.builder.Report(report.Method{
 		Model: eng.ModelName(), Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(), Device: eng.Device(),
 		Ranking: s.Method, Context: string(s.Context), Unit: s.Unit, Reduction: s.Reduction,
@@ -106,7 +106,7 @@ func outOfTime(budget time.Duration, unreached []*job) string {
 	for _, j := range unreached {
 		bytes += uint64(j.expectedBytes)
 	}
-	return fmt.Sprintf("the budget of %v ran out with %s (%s) not reached; the same command goes on from there",
+	return fmt.Sprintf("the budget of %v ran out with %s (%s) not reached; run the same command to resume",
 		budget, english.Plural(len(unreached), "file", ""), humanize.Bytes(bytes))
 }
 
@@ -142,12 +142,12 @@ type scan struct {
 type job struct {
 	location      source.Location
 	expectedBytes int64
-	promise       float64
-	settled       bool
+	priority      float64
+	done          bool
 }
 
-// settleKnown goes through the files on every core, as that is most of a second scan. It gives those that are left.
-func (s *scan) settleKnown(ctx context.Context, files []source.Location) (waiting []*job) {
+// finishCached finishes the cached files, on every core, as that is most of a second scan. It returns the others.
+func (s *scan) finishCached(ctx context.Context, files []source.Location) (waiting []*job) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, location := range files {
@@ -156,55 +156,55 @@ func (s *scan) settleKnown(ctx context.Context, files []source.Location) (waitin
 		}
 		j := &job{location: location}
 		if waiting = append(waiting, j); ctx.Err() == nil {
-			group.Go(func() error { s.settleFromCache(j); return nil })
+			group.Go(func() error { s.finishFromCache(j); return nil })
 		}
 	}
 	_ = group.Wait() // none fails
-	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.settled })
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.done })
 	for _, j := range waiting {
 		s.totalBytes += j.expectedBytes
 	}
 	return waiting
 }
 
-func (s *scan) settleFromCache(j *job) {
+func (s *scan) finishFromCache(j *job) {
 	f := s.read(j)
 	if f == nil {
 		return
 	}
 	j.expectedBytes = int64(len(f.file.Text))
-	if scored, found := s.recallFile(f); found {
+	if scored, found := s.loadFile(f); found {
 		f.cachedTokens = scored.Tokens
-		s.settle(f, scored)
+		s.finish(f, scored)
 	} else if s.Budget > 0 && s.Ranker != nil {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		j.promise = s.Ranker.Promise(f.file)
+		j.priority = s.Ranker.Priority(f.file)
 	}
 }
 
-func (s *scan) settle(f *openFile, scored report.Scored) {
+func (s *scan) finish(f *openFile, scored report.Scored) {
 	if len(scored.Lines) == 0 {
 		s.skip(f.job, source.Skip{Path: f.file.Path, Reason: source.Empty, Detail: "only comments"})
 		return
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	f.settled = true
+	f.done = true
 	scored.Path, scored.Hash = f.file.Path, f.file.Hash
 	if s.Ranker != nil {
 		s.Ranker.Weigh(f.file, &scored)
 	}
 	s.builder.Add(f.file, scored, f.cachedTokens)
-	if s.Settled != nil {
-		s.Settled(f.file, scored)
+	if s.FileDone != nil {
+		s.FileDone(f.file, scored)
 	}
 }
 
 func (s *scan) skip(j *job, skip source.Skip) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	j.settled = true
+	j.done = true
 	s.builder.Skip(skip)
 }
 
@@ -217,7 +217,7 @@ func (s *scan) noticeOnce(kind, message string) {
 	}
 }
 
-func (s *scan) cacheTrouble(err error) {
+func (s *scan) reportCacheError(err error) {
 	if err != nil {
 		s.noticeOnce("cache", fmt.Sprintf("scores are not being cached: %v", err))
 	}

@@ -147,7 +147,7 @@ func TestABudgetReadsTheLikeliestFilesFirst(t *testing.T) {
 	var order []string
 	scanWith(t.Context(), t, tinyOnCPU, Options{
 		Budget: time.Hour, Ranker: rank.New(filepath.Base, nil),
-		Settled: func(file *source.File, _ report.Scored) { order = append(order, filepath.Base(file.Path)) },
+		FileDone: func(file *source.File, _ report.Scored) { order = append(order, filepath.Base(file.Path)) },
 	}, folder)
 	if want := []string{"c.py", "b.py", "a_test.py"}; !slices.Equal(order, want) {
 		t.Errorf("read %v, not %v", order, want)

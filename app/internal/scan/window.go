@@ -83,7 +83,7 @@ func (c *cutter) split(first, last int) {
 		c.emit(first, span)
 		return
 	}
-	// The margin keeps windows from being slivers. Of equal boundaries the middlemost wins, which
+	// The margin keeps windows from being tiny. Of equal boundaries the one nearest the middle wins, which
 	// keeps a file of identical lines from taking quadratic time.
 	margin, middle := c.bodyLimit/4, (first+last+1)/2
 	from, to := c.file.LineAt(span.Start+margin)+1, c.file.LineAt(span.End-margin)
@@ -114,7 +114,7 @@ func (c *cutter) emit(line int, span source.Span) {
 	}
 }
 
-// characterAt steps off the middle of a character, in the given direction.
+// characterAt moves an offset to a character boundary, in the given direction.
 func (c *cutter) characterAt(offset, direction int) int {
 	text := c.file.Text
 	for range utf8.UTFMax - 1 {

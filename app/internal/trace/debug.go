@@ -93,9 +93,9 @@ func (s Subject) isRunBy(failure diagnose.Failure) bool {
 }
 
 func choose(subjects []Subject, wanted string) (Subject, error) {
-	const mostNamed = 8
+	const maxNamed = 8
 	if len(subjects) == 0 {
-		return Subject{}, errors.New("the failing tests ran no function but those of tests and dependencies")
+		return Subject{}, errors.New("the failing tests ran only functions of tests and dependencies")
 	} else if wanted == "" {
 		return subjects[0], nil
 	}
@@ -106,7 +106,7 @@ func choose(subjects []Subject, wanted string) (Subject, error) {
 	_, lineErr := strconv.Atoi(wanted[strings.LastIndexByte(wanted, ':')+1:])
 	switch {
 	case len(named) == 0:
-		return Subject{}, fmt.Errorf("the failure ran no function %s. The most suspicious that it ran: %s", wanted, places(subjects[:min(len(subjects), mostNamed)]))
+		return Subject{}, fmt.Errorf("the failing tests ran no function %s. The most suspicious ones that they ran: %s", wanted, places(subjects[:min(len(subjects), maxNamed)]))
 	case len(named) == 1 || lineErr == nil && named[0].File == named[len(named)-1].File:
 		return named[len(named)-1], nil // the innermost at that line
 	}

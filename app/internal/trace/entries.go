@@ -9,7 +9,7 @@ import (
 
 // Entry is one run of a block, a line or the function.
 type Entry struct {
-	// Number counts from 1. Depth is 0 but in recursive calls.
+	// Number counts from 1. Depth is 0 except in recursive calls.
 	Number int `json:"number"`
 	Depth  int `json:"depth"`
 	// Line and EndLine are those that ran.

@@ -14,7 +14,7 @@ import (
 
 // WriteText writes the kept entries, with long values abridged, or else all as it was recorded.
 func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error {
-	s := sheet{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge}
+	s := textPrinter{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge}
 	shown := t.Kept()
 	if all {
 		s.value, shown = func(text string) string { return text }, nil
@@ -35,29 +35,29 @@ func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error
 		s.entry(entry)
 	}
 	if s.out.WriteString("\n"); t.Exit != nil {
-		fmt.Fprintln(&s.out, s.Strong(t.Function+" "+s.value(t.Exit.words())))
+		fmt.Fprintln(&s.out, s.Strong(t.Function+" "+s.value(t.Exit.describe())))
 	}
 	for _, note := range t.Notes {
 		fmt.Fprintln(&s.out, report.Plain(note))
 	}
 	legend := "A * marks what changed, and a … in a value marks a cut."
 	if t.Writer != "" {
-		legend += " The verdicts are the opinions of " + t.Writer + ", and may well be wrong."
+		legend += " The judgements come from " + t.Writer + ", and may be wrong."
 	}
 	fmt.Fprintln(&s.out, s.Faint(legend))
 	_, err := io.WriteString(w, s.out.String())
 	return err
 }
 
-// sheet is a trace on its way to a terminal. margin is the width of the line numbers.
-type sheet struct {
+// textPrinter formats a trace for a terminal. margin is the width of the line numbers.
+type textPrinter struct {
 	report.Terminal
 	out    strings.Builder
 	margin int
 	value  func(string) string
 }
 
-func (s *sheet) entry(e *Entry) {
+func (s *textPrinter) entry(e *Entry) {
 	heading := fmt.Sprintf("#%d", e.Number)
 	if e.Depth > 0 {
 		heading += fmt.Sprintf(", %s deep", english.Plural(e.Depth, "call", ""))
@@ -77,7 +77,7 @@ func (s *sheet) entry(e *Entry) {
 		}
 	}
 	if e.Exit != nil {
-		s.remark("↳", s.Strong(s.value(e.Exit.words())))
+		s.remark("↳", s.Strong(s.value(e.Exit.describe())))
 	} else if e.Unfinished {
 		s.remark("↳", "its end was not seen")
 	}
@@ -88,9 +88,11 @@ func (s *sheet) entry(e *Entry) {
 	}
 }
 
-func (s *sheet) remark(mark, text string) { fmt.Fprintf(&s.out, "%*s %s\n", s.margin+2, mark, text) }
+func (s *textPrinter) remark(mark, text string) {
+	fmt.Fprintf(&s.out, "%*s %s\n", s.margin+2, mark, text)
+}
 
-func (e Exit) words() string {
+func (e Exit) describe() string {
 	verb := map[sdk.Event]string{sdk.Returned: "returns", sdk.Thrown: "throws", sdk.Yielded: "yields"}[e.How]
 	return strings.TrimSpace(verb + " " + e.Value)
 }

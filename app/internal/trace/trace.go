@@ -1,5 +1,5 @@
 // Package trace traces a failing test through a function, block by block, and has a writer judge each block, as LDB
-// does. It imports diagnose and locate, and the parts and data of app.
+// does. It imports diagnose, scan, testrun, writer, report, score and source.
 package trace
 
 import (
@@ -37,7 +37,7 @@ const (
 	ByFunction Granularity = "function"
 )
 
-// Options shape a trace.
+// Options configure a trace.
 type Options struct {
 	// Granularity is ByBlock by default.
 	Granularity Granularity
@@ -68,14 +68,14 @@ type Trace struct {
 	Exit *Exit `json:"exit,omitempty"`
 	// Cut means that the call went on past the last entry.
 	Cut bool `json:"cut"`
-	// Writer names whoever gave the verdicts.
+	// Writer names the model that judged the entries.
 	Writer string   `json:"writer,omitempty"`
 	Notes  []string `json:"notes"`
 
 	subject Subject
 }
 
-// Test is how the traced test went when it was not traced.
+// Test is the result of the test in the normal run, without tracing.
 type Test struct {
 	ID      string      `json:"id"`
 	Outcome sdk.Outcome `json:"outcome"`
@@ -111,7 +111,8 @@ func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test T
 		Notes: append([]string{}, recording.Notes...), subject: subject,
 	}
 	t.gather(subject, recording.Steps)
-	if stepped := slices.DeleteFunc(recording.Steps, func(s sdk.Step) bool { return s.Event != sdk.AtLine }); t.Cut && len(stepped) >= focus.MostSteps {
+	stepped := slices.DeleteFunc(recording.Steps, func(s sdk.Step) bool { return s.Event != sdk.AtLine })
+	if t.Cut && len(stepped) >= focus.MostSteps {
 		t.Notes = append(t.Notes, fmt.Sprintf("The call went on past %d lines, and the rest was not traced. A larger --steps follows it further.", focus.MostSteps))
 	}
 	return t, nil

@@ -10,7 +10,7 @@ import (
 )
 
 func TestOnlyVerdictsThatSayTrueOrFalseAreRead(t *testing.T) {
-	got := readVerdicts(`<think>{"block": 9, "correct": false}</think>Here they are {in order}:
+	got := parseJudgements(`<think>{"block": 9, "correct": false}</think>Here they are {in order}:
 {"block": 1, "correct": true, "explanation": " It makes {} for \"x\". "}
 {"verdicts": [{"block": "BLOCK-2", "Correct": "False", "explanation": "Off by one."},
   {"block": 2, "correct": true}]}

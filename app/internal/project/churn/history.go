@@ -1,6 +1,6 @@
 // Package churn counts how often the code around each line has changed. It imports vcs, cache and source.
 //
-// Lines are known by their text, so it needs no blame, and uncommitted edits and moved lines do not confuse it.
+// Lines are identified by their text, so it needs no git blame, and uncommitted edits and moved lines do not confuse it.
 package churn
 
 import (
@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	// format is part of every key of the cache. Change it with anything here that shapes a count.
+	// format is part of every key of the cache. Change it with anything here that affects a count.
 	format = "churn/1"
-	// mostCommits bounds the cost of a long history.
-	mostCommits = 1000
-	// mostChanges is the files and folders past which a commit is a sweep, such as a formatter's, and is not counted.
-	mostChanges = 50
-	// sizeLimit is the bytes past which a version of a file is not compared.
+	// maxCommits bounds the cost of a long history.
+	maxCommits = 1000
+	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a formatter's.
+	maxChanges = 50
+	// sizeLimit is the size in bytes above which a version of a file is not compared.
 	sizeLimit = 512 << 10
 )
 
@@ -99,7 +99,7 @@ func (h *History) walk(ctx context.Context) (index, error) {
 			found.ByPath[path] = append(found.ByPath[path], r)
 		}
 		found.Commits++
-		return found.Commits < mostCommits, nil
+		return found.Commits < maxCommits, nil
 	})
 	if found.IsCut = errors.Is(err, vcs.ErrShallow); found.IsCut {
 		return found, nil
@@ -108,7 +108,7 @@ func (h *History) walk(ctx context.Context) (index, error) {
 }
 
 func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]revision, error) {
-	changes, err := commit.ChangesUpTo(ctx, mostChanges)
+	changes, err := commit.ChangesUpTo(ctx, maxChanges)
 	revisions := map[string]revision{}
 	if errors.Is(err, vcs.ErrSweeping) {
 		return revisions, nil
@@ -121,7 +121,7 @@ func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]revision, e
 	return revisions, err
 }
 
-// Close lets go of the repository.
+// Close closes the repository.
 func (h *History) Close() {
 	if h != nil {
 		_ = h.repository.Close() // it was only read

@@ -8,10 +8,10 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// reach is how many lines from a change still count as near it.
-const reach = 3
+// radius is how many lines from a change still count as near it.
+const radius = 3
 
-// hashLines names each line by its text, indentation aside.
+// hashLines hashes each line's text, without its indentation.
 func hashLines(text string) (hashes []uint32) {
 	rest := []byte(text)
 	for line := range strings.Lines(text) {
@@ -40,7 +40,7 @@ func nearChanges(before, after []uint32) (near []uint32) {
 
 func surroundings(lines []uint32, i int) (hash uint64) {
 	const prime = 1099511628211
-	for _, line := range lines[max(i-reach, 0):min(i+reach+1, len(lines))] {
+	for _, line := range lines[max(i-radius, 0):min(i+radius+1, len(lines))] {
 		hash = (hash + uint64(line) + 1) * prime
 	}
 	return hash
@@ -49,7 +49,7 @@ func surroundings(lines []uint32, i int) (hash uint64) {
 // Counts has, by line number, how many commits changed a line or one near it. It is nil if none did.
 type Counts []int
 
-// unknown is the count of a line whose text stands twice in its file, as a lone brace does.
+// unknown is the count of a line whose text appears twice in its file, as a lone brace does.
 const unknown = -1
 
 func countsOf(file *source.File, near []uint32) Counts {

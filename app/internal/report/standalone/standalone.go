@@ -76,8 +76,10 @@ func head() (string, error) {
 	imports := fmt.Sprintf(`{"imports":{"editor":%q}}`, dataURL("text/javascript", files["editor.js"]))
 	script := strings.ReplaceAll(files["index.js"], `"./editor.js"`, `"editor"`)
 	hash := sha256.Sum256([]byte(imports))
+	policy := "default-src 'none'; script-src data: 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'; " +
+		"style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'; form-action 'none'"
 	return fmt.Sprintf(`<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src data: 'sha256-%s'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="%s">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>bugmap</title>
@@ -86,7 +88,7 @@ func head() (string, error) {
 <style>%s</style>
 <script type="importmap">%s</script>
 <script type="module" src="%s"></script>
-`, base64.StdEncoding.EncodeToString(hash[:]), dataURL("image/png", files["appicon.png"]), dataURL("text/plain", licences),
+`, policy, dataURL("image/png", files["appicon.png"]), dataURL("text/plain", licences),
 		style, imports, dataURL("text/javascript", script)), nil
 }
 

@@ -12,52 +12,55 @@ import (
 )
 
 const (
-	// familyReach is how many lines on each side of two findings are compared.
-	familyReach = 4
-	// leastAlike is the share of their pairs of words that near-copies have in common, and leastPairs how many there must be.
-	leastAlike, leastPairs = 0.7, 20
-	// mostFounders bounds the comparisons of a finding whose line has a very common shape.
-	mostFounders = 64
+	// familyRadius is how many lines on each side of two findings are compared.
+	familyRadius = 4
+	// minSimilarity is the share of their pairs of words that near-copies have in common, and minPairs how many there must be.
+	minSimilarity, minPairs = 0.7, 20
+	// maxLeaders bounds the comparisons of a finding whose line has a very common shape.
+	maxLeaders = 64
 )
 
-// founder is the best finding of what may become a family.
-type founder struct {
+// leader is the best-ranked finding of a possible family of near-copies.
+type leader struct {
 	*report.Finding
 	pairs []uint64 // nil until another finding has its shape
 }
 
-// FindFamilies gives the same Family to findings that one look can judge: their lines differ only in names and
+// FindFamilies gives the same Family to findings that are near-copies: their lines differ only in names and
 // numbers, and the code around them is nearly the same. A copy with another operator stays apart, as that may be the
 // fault. The findings are in their order of rank, and a family is named for the place of its best.
 func FindFamilies(findings []report.Finding, fileOf func(path string) *source.File) {
-	seed, byShape := maphash.MakeSeed(), map[string][]*founder{}
+	seed, byShape := maphash.MakeSeed(), map[string][]*leader{}
 	for i := range findings {
 		f := &findings[i]
 		shape := shapeOf(fileOf(f.Path).Line(f.Line.Line))
-		founders, own := byShape[shape], &founder{Finding: f}
-		pairsOf := func(f *founder) []uint64 {
+		leaders, own := byShape[shape], &leader{Finding: f}
+		pairsOf := func(f *leader) []uint64 {
 			if f.pairs == nil {
 				f.pairs = pairsAround(fileOf(f.Path), f.Line.Line, seed)
 			}
 			return f.pairs
 		}
-		if at := slices.IndexFunc(founders, func(other *founder) bool { return areAlike(pairsOf(own), pairsOf(other)) && !other.overlaps(f) }); at >= 0 {
-			best := founders[at]
+		at := slices.IndexFunc(leaders, func(other *leader) bool {
+			return areAlike(pairsOf(own), pairsOf(other)) && !other.overlaps(f)
+		})
+		if at >= 0 {
+			best := leaders[at]
 			best.Family = fmt.Sprint(best.Path, ":", best.Line.Line)
 			f.Family = best.Family
-		} else if len(founders) < mostFounders {
-			byShape[shape] = append(founders, own)
+		} else if len(leaders) < maxLeaders {
+			byShape[shape] = append(leaders, own)
 		}
 	}
 }
 
 // overlaps is true of close neighbours, which are alike only because they have the same lines around them.
-func (f *founder) overlaps(other *report.Finding) bool {
-	return f.Path == other.Path && max(f.Line.Line-other.Line.Line, other.Line.Line-f.Line.Line) < familyReach
+func (f *leader) overlaps(other *report.Finding) bool {
+	return f.Path == other.Path && max(f.Line.Line-other.Line.Line, other.Line.Line-f.Line.Line) < familyRadius
 }
 
-// eachWord visits the words and the marks of a text.
-func eachWord(text string, visit func(word string, isMark bool)) {
+// eachWord visits the words and the punctuation marks of a text.
+func eachWord(text string, visit func(word string, isPunctuation bool)) {
 	start := -1
 	for i, character := range text + " " {
 		if character == '_' || character > unicode.MaxASCII || unicode.IsLetter(character) || unicode.IsDigit(character) {
@@ -75,13 +78,13 @@ func eachWord(text string, visit func(word string, isMark bool)) {
 	}
 }
 
-// operatorWords are no names: a line with another of them does something else.
+// operatorWords are kept in a line's shape, unlike names, because changing one changes what the line does.
 var operatorWords = strings.Fields("and or not in is")
 
 func shapeOf(line string) string {
 	var shape strings.Builder
-	eachWord(line, func(word string, isMark bool) {
-		if !isMark && !slices.Contains(operatorWords, word) {
+	eachWord(line, func(word string, isPunctuation bool) {
+		if !isPunctuation && !slices.Contains(operatorWords, word) {
 			word = "w"
 		}
 		shape.WriteString(word)
@@ -92,7 +95,7 @@ func shapeOf(line string) string {
 // pairsAround gives the hash of each pair of neighbouring words near a line, sorted and once each.
 func pairsAround(file *source.File, line int, seed maphash.Seed) []uint64 {
 	pairs, last := []uint64{}, uint64(0)
-	eachWord(file.Lines(max(line-familyReach, 1), min(line+familyReach, file.LineCount())), func(word string, _ bool) {
+	eachWord(file.Lines(max(line-familyRadius, 1), min(line+familyRadius, file.LineCount())), func(word string, _ bool) {
 		hash := maphash.String(seed, word)
 		pairs, last = append(pairs, 31*last+hash), hash
 	})
@@ -102,7 +105,7 @@ func pairsAround(file *source.File, line int, seed maphash.Seed) []uint64 {
 
 func areAlike(a, b []uint64) bool {
 	shared, larger := 0, float64(max(len(a), len(b)))
-	if float64(min(len(a), len(b))) < max(leastAlike*larger, leastPairs) {
+	if float64(min(len(a), len(b))) < max(minSimilarity*larger, minPairs) {
 		return false
 	}
 	for len(a) > 0 && len(b) > 0 {
@@ -115,5 +118,5 @@ func areAlike(a, b []uint64) bool {
 			a, b, shared = a[1:], b[1:], shared+1
 		}
 	}
-	return float64(shared) >= leastAlike*larger
+	return float64(shared) >= minSimilarity*larger
 }

@@ -1,5 +1,4 @@
-// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report
-// and the data of app.
+// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report, score and source.
 package rank
 
 import (
@@ -12,14 +11,14 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// Ranker weighs one file at a time, by nothing but the file and its history. So a shard, or a scan of the changes,
+// Ranker weighs one file at a time, using only the file and its history. So a shard, or a scan of the changes,
 // scores a function as the whole scan would.
 type Ranker struct {
 	nameOf  func(path string) string
 	history *churn.History
 }
 
-// New takes what gives a file's path from the top of the project, and a history or nil.
+// New takes a function that gives a file's path from the top of the project, and a history or nil.
 func New(nameOf func(path string) string, history *churn.History) *Ranker {
 	return &Ranker{nameOf, history}
 }
@@ -39,7 +38,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	ranking := score.Rank(facts, score.ProjectWeights)
 	byLine := make([]*score.Standing, file.LineCount()+1)
 	for i, context := range facts.Contexts {
-		// The weight is rounded up, so that it is never 0. The margin keeps a round one from gaining a step.
+		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact value up.
 		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
 		standing := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
 		for _, line := range context.Lines {

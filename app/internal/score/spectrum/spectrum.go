@@ -21,7 +21,7 @@ const (
 	DStar     Formula = "dstar"
 )
 
-// Score is from 0 to 1. DStar, which has no upper bound, is squeezed into that range with its order kept.
+// Score is from 0 to 1. DStar, which has no upper bound, is mapped monotonically into that range.
 func (f Formula) Score(c Counts) float64 {
 	failing, passing := float64(c.Failing), float64(c.Passing)
 	switch {

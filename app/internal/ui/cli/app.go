@@ -17,7 +17,7 @@ func newApp(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "app [FOLDER]",
 		Short: "Open the app in a window",
-		Long:  "App shows where a project is hot, and why. Flags stand in for its settings, and do not change them.",
+		Long:  "App shows which code is suspicious, and why. Flags override its settings for this run only.",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	flags := addAppFlags(command, console)
@@ -30,7 +30,7 @@ func newApp(console *console) *cobra.Command {
 	return command
 }
 
-// appFlags are those of the window, of the server and of the editor's server.
+// appFlags are shared by app, serve and lsp.
 type appFlags struct {
 	engine    *core.EngineOptions
 	workspace *core.Workspace
@@ -43,7 +43,7 @@ func addAppFlags(command *cobra.Command, console *console) appFlags {
 	return appFlags{options, addWorkspaceFlags(command), addHistoryFlag(command)}
 }
 
-// runWorkbench lets a driver show a workbench, with the folder open if one was named.
+// runWorkbench creates the app's state, opens the folder if one was given, and calls drive to show it.
 func runWorkbench(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *web.Workbench) error) error {
 	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
 		return err
@@ -69,14 +69,14 @@ func runWorkbench(command *cobra.Command, console *console, flags appFlags, fold
 	return drive(command.Context(), bench)
 }
 
-// keepGivenFlags clears the flags' defaults, which would hide the settings.
+// keepGivenFlags clears the flags' defaults, which would override the app's settings.
 func keepGivenFlags(command *cobra.Command, flags *core.EngineOptions) (err error) {
 	if !command.Flags().Changed("device") {
 		flags.Device = ""
 	}
 	if !command.Flags().Changed("model") {
 		flags.Model = ""
-	} else if _, missing := os.Stat(flags.Model); missing == nil && flags.Model != core.DefaultModel {
+	} else if _, statErr := os.Stat(flags.Model); statErr == nil && flags.Model != core.DefaultModel {
 		flags.Model, err = filepath.Abs(flags.Model)
 	}
 	return err

@@ -14,8 +14,7 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// auditFlags are those that scan and merge share: what is listed, where it goes, and what fails. Those that
-// config.toml can set too have no field: request passes them on by name.
+// auditFlags are shared by scan and merge. Flags that config.toml can also set have no field: request passes them on by name.
 type auditFlags struct {
 	outputs       *reportFlags
 	workspace     *core.Workspace
@@ -27,22 +26,22 @@ type auditFlags struct {
 func addAuditFlags(command *cobra.Command) *auditFlags {
 	f, flags := &auditFlags{outputs: addReportFlags(command), workspace: addWorkspaceFlags(command)}, command.Flags()
 	flags.Var(atLeastZero(new(int), core.DefaultConfig().Top), "top", "how many findings to rank; 0 ranks all")
-	flags.Var(atLeastZero(&f.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a lone file)")
-	flags.Var(new(share), "min-score", "list no finding that scores less")
+	flags.Var(atLeastZero(&f.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a single file)")
+	flags.Var(new(scoreFlag), "min-score", "list only findings with at least this score")
 	f.only = addChoice(command, "only", "which findings to list: all, those not in the baseline, or those triaged as bugs", "all", "new", "confirmed")
 	addChoice(command, "fail-on", "exit with 1 if such a finding is listed", core.FailOnChoices...)
-	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "keep the findings, to compare later scans with")
+	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "save the findings as the baseline for later scans")
 	return f
 }
 
 func addWorkspaceFlags(command *cobra.Command) *core.Workspace {
 	var workspace core.Workspace
 	command.Flags().StringVar(&workspace.State, "state", "", "keep triage and the baseline in this `folder`, and not in the project")
-	command.Flags().BoolVar(&workspace.Disregard, "no-project-config", false, "disregard the project's .bugmap folder, and the suppressions in its source")
+	command.Flags().BoolVar(&workspace.Disregard, "no-project-config", false, "ignore the project's .bugmap folder, and the suppressions in its source")
 	return &workspace
 }
 
-// checkState makes the folder of --state absolute, and says if it is new, as it may be mistyped.
+// checkState makes the folder of --state absolute, and warns if it does not exist, as it may be mistyped.
 func checkState(workspace *core.Workspace, console *console) (err error) {
 	if workspace.State == "" {
 		return nil
@@ -51,25 +50,25 @@ func checkState(workspace *core.Workspace, console *console) (err error) {
 	case errors.Is(err, os.ErrNotExist):
 		console.say(workspace.State + " does not exist yet, so it holds no decisions")
 	case err != nil || !info.IsDir():
-		return fmt.Errorf("--state needs a folder, and %s is none", workspace.State)
+		return fmt.Errorf("--state must be a folder, and %s is not one", workspace.State)
 	}
 	workspace.State, err = filepath.Abs(workspace.State)
 	return err
 }
 
-// share is a flag that takes a number from 0 to 1.
-type share float64
+// scoreFlag is a flag that takes a number from 0 to 1.
+type scoreFlag float64
 
-func (s *share) String() string { return fmt.Sprint(float64(*s)) }
-func (s *share) Type() string   { return "SCORE" }
+func (s *scoreFlag) String() string { return fmt.Sprint(float64(*s)) }
+func (s *scoreFlag) Type() string   { return "SCORE" }
 
-func (s *share) Set(text string) error {
+func (s *scoreFlag) Set(text string) error {
 	value, err := core.ParseScore(text)
-	*s = share(value)
+	*s = scoreFlag(value)
 	return err
 }
 
-// request has the flags that were given, for which the project's config.toml does not count.
+// request collects the flags that were given, which override the project's config.toml.
 func (f *auditFlags) request(command *cobra.Command, console *console) (core.AuditRequest, error) {
 	if err := checkState(f.workspace, console); err != nil {
 		return core.AuditRequest{}, err
@@ -81,8 +80,8 @@ func (f *auditFlags) request(command *cobra.Command, console *console) (core.Aud
 	}, nil
 }
 
-// conclude writes a scan's reports, and gives its outcome.
-func (f *auditFlags) conclude(command *cobra.Command, console *console, a *core.Audit, result *report.Report) error {
+// writeReports writes a scan's reports. Its error decides the exit code.
+func (f *auditFlags) writeReports(command *cobra.Command, console *console, a *core.Audit, result *report.Report) error {
 	if !command.Flags().Changed("around") {
 		f.around = a.DefaultAround(result)
 	}

@@ -16,7 +16,7 @@ func newBench(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "bench",
 		Short: "Time the forward pass, and each op in it",
-		Long: "Bench times batches of 512-token windows on every device that is fit for work, or on the one\n" +
+		Long: "Bench times batches of 512-token windows on every usable device, or on the one\n" +
 			"that --device names. With --shape it uses random weights, and needs no download.",
 		Example: "  bugmap bench\n  bugmap bench --shape smollm2-135m --format json",
 		Args:    cobra.NoArgs,
@@ -26,7 +26,7 @@ func newBench(console *console) *cobra.Command {
 	complete(command, "shape", core.BenchShapes()...)
 	command.MarkFlagsMutuallyExclusive("shape", "model")
 	var batch, rounds int
-	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default what the device asks for)")
+	command.Flags().Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default the device's preferred size)")
 	command.Flags().Var(atLeastZero(&rounds, 5), "rounds", "how many timed rounds to take the best of")
 	format := addChoice(command, "format", "how to write the result", "text", "json")
 

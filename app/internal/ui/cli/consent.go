@@ -12,7 +12,7 @@ import (
 	"bugmap/app/internal/core"
 )
 
-// ask puts a question to whoever is at the terminal. With nobody there, it is not asked, and the answer is no.
+// ask asks a yes-or-no question. Without a terminal, it does not ask, and the answer is no.
 func (c *console) ask(ctx context.Context, question string) (yes, asked bool) {
 	if c.width == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
 		return false, false
@@ -32,7 +32,7 @@ func (c *console) ask(ctx context.Context, question string) (yes, asked bool) {
 	}
 }
 
-// authorize asks all that the user must agree to.
+// authorize asks for the user's consent to run tests and edits.
 func (t *testFlags) authorize(ctx context.Context, plan *core.Plan) (core.Authorization, error) {
 	if !plan.HasTests() {
 		return core.Authorization{}, core.ErrNoTests
@@ -60,8 +60,8 @@ func (t *testFlags) askEdits(ctx context.Context) bool {
 	if core.EditOrder(*t.edits) == core.NoEdits && !t.rewrites {
 		return false
 	}
-	yes, _ := t.console.ask(ctx, "There is no sandbox, and edited code can do what the tests never would, "+
-		"such as delete the wrong file.\nRun edits all the same?")
+	yes, _ := t.console.ask(ctx, "There is no sandbox, and edited code can do things that the original never does, "+
+		"such as delete the wrong file.\nRun edits anyway?")
 	if !yes {
 		t.console.notice("no edits are run, as there is no sandbox: --sandbox none allows them")
 	}

@@ -29,7 +29,7 @@ func terminalOf(w io.Writer) report.Terminal {
 	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
 }
 
-// colouredTerminal obeys the flag --color.
+// colouredTerminal applies --color.
 func colouredTerminal(w io.Writer, when string) report.Terminal {
 	terminal := terminalOf(w)
 	terminal.Colour = when == "always" || when == "auto" && terminal.Colour
@@ -64,7 +64,7 @@ func (c *console) say(message string) {
 	}
 }
 
-// notice says something that the report should carry too.
+// notice prints a message, and records it for the report.
 func (c *console) notice(message string) {
 	c.say(message)
 	c.mutex.Lock()
@@ -75,12 +75,12 @@ func (c *console) notice(message string) {
 	}
 }
 
-// noticeOnce is for what several shards, or several readings of one file, would each say.
+// noticeOnce drops duplicates, which come from several shards or from reading a file twice.
 func (c *console) noticeOnce(message string) {
 	c.mutex.Lock()
-	isSaid := slices.Contains(c.notices, message)
+	isDuplicate := slices.Contains(c.notices, message)
 	c.mutex.Unlock()
-	if !isSaid {
+	if !isDuplicate {
 		c.notice(message)
 	}
 }
@@ -140,7 +140,7 @@ func (c *console) progress(task string, done, total int64) {
 	c.showing = true
 }
 
-// progressBar estimates the time left from the work gained so far, and the time that it took.
+// progressBar estimates the time left from the work done in the elapsed time, which is gained.
 func progressBar(done, total, gained int64, elapsed time.Duration) string {
 	const cells = 16
 	if total == 0 && done == 0 {
@@ -148,9 +148,9 @@ func progressBar(done, total, gained int64, elapsed time.Duration) string {
 	} else if total == 0 {
 		return fmt.Sprintf(" (%d)", done)
 	}
-	share := min(float64(done)/float64(max(total, 1)), 1)
-	filled := int(share * cells)
-	line := fmt.Sprintf(" %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*share))
+	scoreFlag := min(float64(done)/float64(max(total, 1)), 1)
+	filled := int(scoreFlag * cells)
+	line := fmt.Sprintf(" %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*scoreFlag))
 	if gained > 0 && elapsed >= time.Second {
 		left := time.Duration(float64(elapsed) * float64(max(total-done, 0)) / float64(gained))
 		line += fmt.Sprintf(", %v left", left.Round(time.Second))

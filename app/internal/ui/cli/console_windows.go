@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// enableEscapes asks the console to obey escape codes, and reports whether it will.
+// enableEscapes asks the console to interpret escape codes, and reports whether it will.
 func enableEscapes(file *os.File) bool {
 	var mode uint32
 	handle := windows.Handle(file.Fd())

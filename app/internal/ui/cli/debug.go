@@ -36,7 +36,7 @@ func newDebug(console *console) *cobra.Command {
 	flags.StringVar(&d.request.Function, "function", "", "the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)")
 	flags.StringVar(&d.request.Test, "test", "", "a part of the failing test's `name` (default the quickest that runs the function)")
 	flags.Var(atLeastZero(&d.request.Call, 0), "call", "which of the test's calls to follow, from 1 (default the last)")
-	flags.Var(atLeastZero(&d.request.Steps, core.DefaultSteps), "steps", "the most lines to step through")
+	flags.Var(atLeastZero(&d.request.Steps, core.DefaultSteps), "steps", "the maximum number of lines to step through")
 	d.by = addChoice(command, "by", "how much code one entry covers", "block", "line", "function")
 	flags.BoolVar(&d.all, "all", false, "show every entry, and values at the length that was recorded")
 	addProbeFlag(command, d.engine)
@@ -54,12 +54,12 @@ func (d *debugCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if d.request.Steps == 0 || d.request.Steps > core.MostSteps {
-		return fmt.Errorf("--steps is from 1 to %d", core.MostSteps)
+		return fmt.Errorf("--steps must be from 1 to %d", core.MostSteps)
 	}
 	d.request.Granularity = core.Granularity(*d.by)
 	trace, err := d.debug(command.Context(), paths, testCommand)
 	if errors.Is(err, core.ErrNoFailure) {
-		return unmet{err}
+		return unmetError{err}
 	} else if trace == nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (d *debugCommand) run(command *cobra.Command, args []string) error {
 	return cmp.Or(trace.WriteText(out, colouredTerminal(out, *d.colour), d.all), err)
 }
 
-// debug gives a trace with no verdicts, and an error, if only the writer fails.
+// debug returns both a trace, without judgements, and an error if only the writer fails.
 func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *core.Trace, err error) {
 	product, err := openCore(d.console, core.Options{Engine: *d.engine})
 	if err != nil {
@@ -84,7 +84,7 @@ func (d *debugCommand) debug(ctx context.Context, paths, command []string) (_ *c
 	}
 	defer plan.Close()
 	if d.request.Function != "" {
-		*d.edits = string(core.NoEdits) // so that nobody is asked about them
+		*d.edits = string(core.NoEdits) // so that the user is not asked to allow edits
 	}
 	diagnosis, err := d.diagnose(ctx, plan, core.DiagnoseOptions{Purpose: core.ToRank})
 	if err != nil {
@@ -121,10 +121,12 @@ func (d *debugCommand) judge(ctx context.Context, product *core.Core, trace *cor
 		return err
 	}
 	defer closeWriter()
-	show := func(done, total int) { d.console.progress("Asking the writer for verdicts", int64(done), int64(total)) }
+	show := func(done, total int) {
+		d.console.progress("Asking the writer to judge the blocks", int64(done), int64(total))
+	}
 	show(0, 0)
 	if _, err := trace.Judge(ctx, w, d.writer.spec, show); err != nil {
-		return fmt.Errorf("there are no verdicts, as the writer failed: %w", err)
+		return fmt.Errorf("no block was judged, because the writer failed: %w", err)
 	}
 	return nil
 }

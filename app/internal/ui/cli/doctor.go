@@ -15,7 +15,7 @@ func newDoctor(console *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the devices, the model and the cache, and say what a scan would use",
-		Long:  "Doctor uses no network. It exits with 2 if it finds something that needs mending.",
+		Long:  "Doctor uses no network. It exits with 2 if it finds a problem.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			c, err := openCore(console, core.Options{})
@@ -52,7 +52,7 @@ func newDoctor(console *console) *cobra.Command {
 			if err := errors.Join(ctx.Err(), table.Flush()); err != nil || healthy {
 				return err
 			}
-			return errors.New("something above needs mending")
+			return errors.New("a check failed: see the output above")
 		},
 	}
 }

@@ -34,11 +34,11 @@ func newEval(console *console) *cobra.Command {
 		Use:   "eval [SET...] [-- COMMAND]",
 		Short: "Measure the ranking on bugs whose faulty lines are known",
 		Long: "Eval scans each bug of a set (JSON Lines, plain or .zst), or of a repository's history, and says\n" +
-			"how often each witness puts a faulty line first, beside a random line and the longest line.\n\n" +
-			"With --tests or --repair it runs each bug's tests. Of a repository it takes back the latest fixes, one\n" +
-			"at a time, on a copy, and runs its tests, or the command after --.\n\n" +
+			"how often each signal ranks a faulty line first, compared with a random line and the longest line.\n\n" +
+			"With --tests or --repair it runs each bug's tests. For a repository it reverts the latest fixes,\n" +
+			"one at a time, on a copy, and runs its tests, or the command after --.\n\n" +
 			"With --audit it scans an old commit of a clone, and says how many of the faults that later commits\n" +
-			"fixed lie at the top of the ranking.",
+			"fixed are at the top of the ranking.",
 		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl\n  bugmap eval --tests --repair --from-history .\n  bugmap eval --audit v1.0 src",
 		Args:    cobra.ArbitraryArgs,
 	}
@@ -47,12 +47,12 @@ func newEval(console *console) *cobra.Command {
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
 	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
 	flags.BoolVar(&e.engine.KeepStates, "keep-states", false, "cache hidden states, 650 bytes a token, so that other probes are measured quickly")
-	flags.BoolVar(&e.tests, "tests", false, "measure the witnesses that need failing tests, and their fusion")
+	flags.BoolVar(&e.tests, "tests", false, "measure the signals that need failing tests, and their combination")
 	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
 	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
 	flags.BoolVar(&e.public, "public", false, "with --repair, show only a bug's example tests and description, and try the patch on all its tests")
-	flags.BoolVar(&e.prompt, "prompt", false, "measure asking the --writer for the faulty lines, beside the probes")
-	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and do not run again those that it has")
+	flags.BoolVar(&e.prompt, "prompt", false, "measure asking the --writer for the faulty lines, and compare it with the probes")
+	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and skip the trials that it already has")
 	flags.StringVar(&e.audit, "audit", "", "scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it")
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
@@ -68,8 +68,8 @@ func newEval(console *console) *cobra.Command {
 	return command
 }
 
-// figures are the result of either kind of evaluation.
-type figures interface{ WriteText(io.Writer) error }
+// evalResult is the result of either kind of evaluation.
+type evalResult interface{ WriteText(io.Writer) error }
 
 func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
@@ -107,7 +107,7 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	return e.write(command, result, len(result.Groups))
 }
 
-func (e *evalCommand) write(command *cobra.Command, result figures, groups int) (err error) {
+func (e *evalCommand) write(command *cobra.Command, result evalResult, groups int) (err error) {
 	e.console.clear()
 	if *e.format == "json" {
 		err = report.WriteJSON(command.OutOrStdout(), result)

@@ -15,7 +15,7 @@ func (e *evalCommand) runAudit(command *cobra.Command, c *core.Core, paths, test
 		return errors.New("--audit runs no tests")
 	}
 	ctx := command.Context()
-	past, err := hindsight.Recall(ctx, e.audit, orHere(paths), c.Plugins(), c.Cache(), func(found int) {
+	past, err := hindsight.Recall(ctx, e.audit, pathsOrCurrentFolder(paths), c.Plugins(), c.Cache(), func(found int) {
 		e.console.progress("Finding later fixes", int64(found), 0)
 	})
 	if err != nil {

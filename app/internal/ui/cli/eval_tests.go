@@ -9,7 +9,7 @@ import (
 	"bugmap/app/internal/lab/evaluate/tested"
 )
 
-// revertedFixes is how many fixes of a repository are taken back by default. Each takes minutes.
+// revertedFixes is how many fixes of a repository are reverted by default. Each takes minutes.
 const revertedFixes = 10
 
 // measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
@@ -71,7 +71,7 @@ func (e *evalCommand) runReverts(ctx context.Context, c *core.Core, bench *teste
 		return nil, err
 	}
 	if !authorization.AllowsEdits() {
-		return nil, errors.New("every fix has to be taken back and run, so none was measured")
+		return nil, errors.New("nothing was measured: running reverted fixes needs a sandbox, or --sandbox none")
 	}
 	rig, err := e.openRig(ctx, plan, authorization)
 	if err != nil {

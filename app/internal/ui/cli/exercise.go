@@ -78,9 +78,9 @@ func (m *makeCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	m.console.say(contents.Summary() + "The whole list is in " + filepath.Join(m.order.Class, exercise.ContentsName) + ".")
-	const fewestDisguised = 10
-	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < fewestDisguised }) {
-		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, so comparing two may show a bug: a larger project hides it better", fewestDisguised))
+	const minDisguisedLines = 10
+	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < minDisguisedLines }) {
+		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, so comparing two may show a bug: a larger project hides it better", minDisguisedLines))
 	}
 	if len(key.Hidden) == 0 {
 		m.console.notice("all the tests are handed out: --hidden keeps some for grading")
@@ -124,7 +124,7 @@ func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exe
 		return nil, nil, err
 	}
 	if !m.order.Sandbox.AllowsEdits() {
-		return nil, nil, errors.New("every bug has to be run, so no exercise was made")
+		return nil, nil, errors.New("no exercise was made: running planted bugs needs a sandbox, or --sandbox none")
 	}
 	rig, err := m.openRig(ctx, plan, m.order.Sandbox)
 	if err != nil {

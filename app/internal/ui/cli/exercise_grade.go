@@ -46,16 +46,16 @@ func (g *gradeCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	right, mended := 0, 0
+	right, fixed := 0, 0
 	for _, mark := range marks {
 		if mark.Answer == exercise.RightLine {
 			right++
 		}
 		if mark.Patch == exercise.Mended {
-			mended++
+			fixed++
 		}
 	}
-	g.console.say(fmt.Sprintf("of %d students, %d named the right line and %d mended the bug", len(marks), right, mended))
+	g.console.say(fmt.Sprintf("of %d students, %d named the right line and %d fixed the bug", len(marks), right, fixed))
 	if g.output == "" {
 		return exercise.WriteMarks(command.OutOrStdout(), marks)
 	}
@@ -97,7 +97,7 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 		return nil, err
 	}
 	if !box.AllowsEdits() {
-		return nil, errors.New("students' code has to be run, so nothing was graded")
+		return nil, errors.New("nothing was graded: running students' code needs a sandbox, or --sandbox none")
 	}
 	grader := exercise.Grader{
 		Key: key, Class: class, Submissions: submissions, Target: target, Plugins: c.Plugins(), Sandbox: box,

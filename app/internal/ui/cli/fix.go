@@ -30,15 +30,15 @@ func newFix(console *console) *cobra.Command {
 		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
 			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
 			"your files only with --apply.\n\n" +
-			"Exit codes: 0 done, 1 a test stays red, 2 failed, 3 stopped.",
+			"Exit codes: 0 done, 1 a test still fails, 2 failed, 3 stopped.",
 		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
 	}
 	f, flags := &fixCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
 	addProbeFlag(command, f.engine)
 	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
-	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, whatever its verdict (default the first)")
+	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, even if it does not pass all tests (default the first)")
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
-	flags.BoolVar(&f.undo, "undo", false, "take back the latest patch that was applied in this project")
+	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
 	f.writer = addRewriteFlags(command)
 	f.writer.addSpec()
@@ -88,7 +88,7 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 	}
 	f.console.clear()
 	proposal.Notices = append(proposal.Notices, f.console.notices...)
-	return f.deliver(command, c, plan, proposal)
+	return f.outputPatch(command, c, plan, proposal)
 }
 
 func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan) (_ *core.Proposal, err error) {
@@ -99,7 +99,7 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 	defer closeWriter()
 	options := core.DiagnoseOptions{Purpose: core.ToFix, NoTests: f.noTests}
 	if !f.noTests || plan.HasTrace() {
-		options.Ranked = f.showLeaders(plan)
+		options.Ranked = f.showTopLines(plan)
 	}
 	diagnosis, err := f.diagnose(ctx, plan, options)
 	if err != nil {
@@ -113,7 +113,7 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 	return diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
 }
 
-func (f *fixCommand) deliver(command *cobra.Command, c *core.Core, plan *core.Plan, proposal *core.Proposal) (err error) {
+func (f *fixCommand) outputPatch(command *cobra.Command, c *core.Core, plan *core.Plan, proposal *core.Proposal) (err error) {
 	out, index := command.OutOrStdout(), max(f.pick, 1)-1
 	switch *f.format {
 	case "json":
@@ -132,7 +132,7 @@ func (f *fixCommand) deliver(command *cobra.Command, c *core.Core, plan *core.Pl
 	chosen := proposal.Patches[index]
 	wanted := chosen.Verdict == core.PassesAll || f.pick > 0
 	if !wanted && (f.apply || *f.format == "patch") {
-		return unmet{fmt.Errorf("the best patch is labelled %q: to take it all the same, add --pick 1", chosen.Verdict)}
+		return unmetError{fmt.Errorf("the best patch is labelled %q: to use it anyway, add --pick 1", chosen.Verdict)}
 	}
 	if *f.format == "patch" {
 		f.console.say(chosen.Summary())
@@ -144,17 +144,17 @@ func (f *fixCommand) deliver(command *cobra.Command, c *core.Core, plan *core.Pl
 	if err != nil {
 		return err
 	}
-	return stillRed(proposal, chosen)
+	return checkAllPass(proposal, chosen)
 }
 
-// stillRed is the error of a patch with which a test that the command selects is not known to pass.
-func stillRed(proposal *core.Proposal, chosen core.Patch) error {
+// checkAllPass returns an error unless every selected test is known to pass with the patch.
+func checkAllPass(proposal *core.Proposal, chosen core.Patch) error {
 	if chosen.Verdict == core.PassesSome {
-		return unmet{errors.New("no patch passes all tests")}
+		return unmetError{errors.New("no patch passes all tests")}
 	}
 	red := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
 	if red != "" {
-		return unmet{errors.New("with the patch too, " + red)}
+		return unmetError{errors.New("even with the patch,  " + red)}
 	}
 	return nil
 }
@@ -163,27 +163,27 @@ func (f *fixCommand) explainNoPatch(proposal *core.Proposal) error {
 	tests := proposal.Tests
 	switch {
 	case f.noTests && tests.OutOfTime:
-		return unmet{errors.New("time ran out before the model preferred an edit: a larger --budget judges more")}
+		return unmetError{errors.New("time ran out before the model preferred an edit: a larger --budget scores more")}
 	case f.noTests:
-		return unmet{errors.New("the model prefers no edit to the code as it is")}
+		return unmetError{errors.New("the model found no edit that it prefers to the current code")}
 	case tests.Evidence() == 0 && tests.Unexplained(nil) != "":
-		return unmet{errors.New("no patch was looked for: " + tests.Unexplained(nil))}
+		return unmetError{errors.New("no patch was looked for: " + tests.Unexplained(nil))}
 	case tests.Evidence() == 0:
 		f.console.say("the tests that ran pass, so there is nothing to fix")
 		return nil
 	case proposal.Written != nil && proposal.Written.Error != "":
 		return fmt.Errorf("%s, and the writer failed: %s", tests.WhyNoPatch(), proposal.Written.Error)
 	case proposal.Written != nil:
-		return unmet{fmt.Errorf("%s; no rewrite passes either: try more --samples, a --spec, or a larger writer", tests.WhyNoPatch())}
+		return unmetError{fmt.Errorf("%s; no rewrite passes either: try more --samples, a --spec, or a larger writer", tests.WhyNoPatch())}
 	}
-	return unmet{fmt.Errorf("%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes", tests.WhyNoPatch())}
+	return unmetError{fmt.Errorf("%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes", tests.WhyNoPatch())}
 }
 
 func (f *fixCommand) applyPatch(c *core.Core, plan *core.Plan, chosen core.Patch) error {
 	if err := c.Apply(plan.Root, chosen); err != nil {
 		return err
 	}
-	f.console.say(fmt.Sprintf("changed %s; `bugmap fix --undo` takes that back", plan.Shown(chosen.Path)))
+	f.console.say(fmt.Sprintf("changed %s; `bugmap fix --undo` reverts it", plan.Shown(chosen.Path)))
 	return nil
 }
 

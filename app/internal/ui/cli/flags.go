@@ -64,19 +64,19 @@ func (c *choice) Set(word string) (err error) {
 	return err
 }
 
-// natural is a flag that takes a whole number from 0 up.
-type natural int
+// countFlag is a flag that takes a whole number from 0 up.
+type countFlag int
 
-func atLeastZero(target *int, initial int) *natural {
+func atLeastZero(target *int, initial int) *countFlag {
 	*target = initial
-	return (*natural)(target)
+	return (*countFlag)(target)
 }
 
-func (n *natural) String() string { return strconv.Itoa(int(*n)) }
-func (n *natural) Type() string   { return "N" }
+func (n *countFlag) String() string { return strconv.Itoa(int(*n)) }
+func (n *countFlag) Type() string   { return "N" }
 
-func (n *natural) Set(text string) error {
+func (n *countFlag) Set(text string) error {
 	value, err := core.ParseCount(text)
-	*n = natural(value)
+	*n = countFlag(value)
 	return err
 }

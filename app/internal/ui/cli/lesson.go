@@ -31,7 +31,7 @@ func newLesson(console *console) *cobra.Command {
 		Use:   "export -o FILE [PATH...] [-- COMMAND]",
 		Short: "Write the lessons as one HTML file that works offline",
 		Long: "Export writes the app's lessons as a page to hand out, and needs no model for that. With a path, the\n" +
-			"lessons are on your own project instead: it is read, and its tests are run, traced and mended, on a\n" +
+			"lessons are on your own project instead: it is read, and its tests are run, traced and fixed, on a\n" +
 			"copy. The page then holds some of its source.",
 		Example: "  bugmap lesson export -o lessons.html\n  bugmap lesson export -o week3.html --notes week3.md --answer cart.py:42 .",
 	}

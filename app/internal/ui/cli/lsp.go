@@ -25,7 +25,7 @@ func newLSP(console *console) *cobra.Command {
 	shared, tests := addAppFlags(command, console), addTestFlags(command, console)
 	flags.Var(atLeastZero(&options.Top, 3), "top", "how many hints a file gets; 0 gives each function one")
 	flags.DurationVar(&options.GuessTime, "guess-time", 3*time.Second, "how long to look for unchecked repairs of a hint; 0 offers none")
-	flags.Bool("stdio", true, "what some editors add; there is no other way")
+	flags.Bool("stdio", true, "accepted because some editors pass it; stdio is the only transport")
 	cobra.CheckErr(errors.Join(flags.MarkHidden("stdio"), flags.MarkHidden("trust")))
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		var paths []string
@@ -66,12 +66,12 @@ func serveEditor(command *cobra.Command, console *console, flags appFlags, optio
 	server := lsp.New(c, options)
 	console.relayNotices(server.Notify)
 	if err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout()); errors.Is(err, lsp.ErrAbandoned) {
-		return unmet{err}
+		return unmetError{err}
 	}
 	return err
 }
 
-// refuseNearbyFiles keeps a project from planting a model or a probe under a name in the editor's settings. Editors
+// refuseNearbyFiles keeps a project from supplying its own model or probe under a name used in the editor's settings. Editors
 // start a server in the project's folder.
 func refuseNearbyFiles(options core.EngineOptions) error {
 	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe && probe != core.ShippedProbe {

@@ -12,7 +12,7 @@ func newMerge(console *console) *cobra.Command {
 		Short: "Report on a scan that was split by --shard",
 		Long: "Merge joins the files that `bugmap scan --shard` wrote, and reports as one scan would have. It needs no\n" +
 			"model, but reads the source again, so run it in the same folder of the same commit.\n\n" +
-			"Exit codes: 0 done, 1 --fail-on is met, 2 failed, or a shard is missing or of another scan, 3 incomplete.",
+			"Exit codes: 0 done, 1 --fail-on is met, 2 failed, or a shard is missing or from another scan, 3 incomplete.",
 		Example: "  bugmap merge shard-*.jsonl -o report.sarif -o report.html",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -34,7 +34,7 @@ func newMerge(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.conclude(command, console, a, result)
+		return flags.writeReports(command, console, a, result)
 	}
 	return command
 }

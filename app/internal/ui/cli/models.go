@@ -22,7 +22,7 @@ func newModels(console *console) *cobra.Command {
 		&cobra.Command{
 			Use: "pull [NAME]", Short: "Download a model, by default the one that scan uses", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				name, err := core.PullModel(command.Context(), nameIn(args), console.download)
+				name, err := core.PullModel(command.Context(), modelNameIn(args), console.download)
 				if err != nil {
 					return err
 				}
@@ -34,10 +34,10 @@ func newModels(console *console) *cobra.Command {
 		&cobra.Command{
 			Use: "verify [MODEL]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				if err := core.VerifyModel(command.Context(), nameIn(args)); err != nil {
+				if err := core.VerifyModel(command.Context(), modelNameIn(args)); err != nil {
 					return err
 				}
-				fmt.Fprintf(command.OutOrStdout(), "%s is intact.\n", report.Plain(nameIn(args)))
+				fmt.Fprintf(command.OutOrStdout(), "%s is intact.\n", report.Plain(modelNameIn(args)))
 				return nil
 			},
 		},
@@ -46,7 +46,7 @@ func newModels(console *console) *cobra.Command {
 	return models
 }
 
-func nameIn(args []string) string { return append(args, core.DefaultModel)[0] }
+func modelNameIn(args []string) string { return append(args, core.DefaultModel)[0] }
 
 func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
 

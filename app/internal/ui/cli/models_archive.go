@@ -16,7 +16,7 @@ func newModelExport(console *console) *cobra.Command {
 		Use:   "export [NAME] -o ARCHIVE",
 		Short: "Write a downloaded model to one file, for a machine with no network",
 		Long: "Export checks a model of the hub cache, by default the one that scan uses, and writes it as a tar\n" +
-			"file. It prints that file's SHA-256, which `bugmap models import` can hold it to.",
+			"file. It prints that file's SHA-256, which `bugmap models import` can verify.",
 		Example: "  bugmap models pull && bugmap models export -o model.tar",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -27,12 +27,12 @@ func newModelExport(console *console) *cobra.Command {
 		}
 		var hash string
 		err := replaceFile(output.path, func(w io.Writer) (err error) {
-			hash, err = core.ExportModel(command.Context(), nameIn(args), w, console.copying)
+			hash, err = core.ExportModel(command.Context(), modelNameIn(args), w, console.copying)
 			return err
 		})
 		console.clear()
 		if err == nil {
-			fmt.Fprintf(command.OutOrStdout(), "Wrote %s to %s, with sha256 %s.\n", report.Plain(nameIn(args)), report.Plain(output.path), hash)
+			fmt.Fprintf(command.OutOrStdout(), "Wrote %s to %s, with sha256 %s.\n", report.Plain(modelNameIn(args)), report.Plain(output.path), hash)
 		}
 		return err
 	}
@@ -42,13 +42,13 @@ func newModelExport(console *console) *cobra.Command {
 func newModelImport(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import ARCHIVE",
-		Short: "Take in a model that was exported, with no network",
+		Short: "Install an exported model, with no network",
 		Long: "Import checks every file of an archive, and puts the model in the hub cache. The default model is\n" +
-			"held to the hashes that bugmap pins. Any other is held to the archive's own, which show damage\n" +
-			"but not forgery: --sha256 shows both.",
+			"checked against the hashes that bugmap pins. Any other is checked against the archive's own hashes,\n" +
+			"which detect damage but not tampering: --sha256 detects both.",
 		Args: cobra.ExactArgs(1),
 	}
-	hash := command.Flags().String("sha256", "", "refuse any archive but the one with this `hash`, as export printed it")
+	hash := command.Flags().String("sha256", "", "require the archive to have this `hash`, as export printed it")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if command.Flags().Changed("sha256") && len(*hash) != 2*sha256.Size {
 			return fmt.Errorf("--sha256 takes %d hex digits", 2*sha256.Size)

@@ -29,7 +29,7 @@ func addOutputFlags(command *cobra.Command, usage string) *output {
 	return o
 }
 
-// check finds out before the work whether its result can be written.
+// check fails before the work starts if its result could not be written.
 func (o *output) check() error {
 	if info, err := os.Stat(o.path); err == nil && (!o.force || !info.Mode().IsRegular()) {
 		return fmt.Errorf("%s exists: name another output or, if it is a file, add --force", o.path)
@@ -44,7 +44,7 @@ func (o *output) write(data []byte) error {
 	})
 }
 
-func createDraft(path string) (*os.File, error) {
+func createTempBeside(path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a plain file")
 	}
@@ -59,26 +59,26 @@ func cannotWrite(path string, err error) error {
 }
 
 func checkWritable(path string) error {
-	draft, err := createDraft(path)
+	temp, err := createTempBeside(path)
 	if err == nil {
-		err = cmp.Or(draft.Close(), os.Remove(draft.Name()))
+		err = cmp.Or(temp.Close(), os.Remove(temp.Name()))
 	}
 	return cannotWrite(path, err)
 }
 
-// replaceFile leaves the old file or the whole new one. It replaces a link, which a project could have put there, and
+// replaceFile writes a file atomically. It replaces a link, which a project could have put there, and
 // does not follow it. renameio cannot stream on Windows.
 func replaceFile(path string, write func(io.Writer) error) error {
-	draft, err := createDraft(path)
+	temp, err := createTempBeside(path)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	defer os.Remove(draft.Name()) // in vain, once it is renamed
-	err = cmp.Or(write(draft), draft.Sync(), draft.Close())
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
+	defer os.Remove(temp.Name()) // does nothing after the rename
+	err = cmp.Or(write(temp), temp.Sync(), temp.Close())
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == temp.Name() {
 		return cannotWrite(path, err)
 	} else if err != nil {
 		return err
 	}
-	return cannotWrite(path, os.Rename(draft.Name(), path))
+	return cannotWrite(path, os.Rename(temp.Name(), path))
 }

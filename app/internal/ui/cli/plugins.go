@@ -14,7 +14,7 @@ import (
 func newPlugins(console *console) *cobra.Command {
 	list := func(command *cobra.Command, _ []string) error { return listPlugins(command, console) }
 	install := &cobra.Command{Use: "install FOLDER", Short: "Install a plugin, pinned by the hash of its module", Args: cobra.ExactArgs(1)}
-	hash := install.Flags().String("sha256", "", "refuse any module but the one with this hash")
+	hash := install.Flags().String("sha256", "", "require the module to have this hash")
 	install.RunE = func(command *cobra.Command, args []string) error {
 		name, pinned, err := core.InstallPlugin(args[0], *hash)
 		if err == nil {
@@ -38,7 +38,7 @@ func newPlugins(console *console) *cobra.Command {
 		},
 		&cobra.Command{
 			Use: "check NAME|FOLDER [SAMPLE...]", Short: "Run the conformance suite on a plugin", Args: cobra.MinimumNArgs(1),
-			Long: "Check tries a plugin on the example in its manifest, on awkward texts made from it, and on any\n" +
+			Long: "Check tries a plugin on the example in its manifest, on edge cases made from it, and on any\n" +
 				"sample files of correct source. Write a folder that is named like a plugin as ./NAME.",
 			RunE: func(command *cobra.Command, args []string) error {
 				return checkPlugin(command, console, args[0], args[1:])
@@ -82,8 +82,8 @@ func checkPlugin(command *cobra.Command, console *console, name string, samplePa
 		fmt.Fprintf(out, "FAIL  %s\n      %s\n", report.Plain(broken.Rule), report.Plain(broken.Err.Error()))
 	}
 	if len(check.Broken) > 0 {
-		return fmt.Errorf("%s broke %d of %d rules", check.Name, len(check.Broken), check.Rules)
+		return fmt.Errorf("%s fails %d of %d rules", check.Name, len(check.Broken), check.Rules)
 	}
-	fmt.Fprintf(out, "%s keeps all %d rules.\n", check.Name, check.Rules)
+	fmt.Fprintf(out, "%s passes all %d rules.\n", check.Name, check.Rules)
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"bugmap/app/internal/score"
 )
 
-// rankFlags shape the ranking of a project by a scan that has no failure to go by.
+// rankFlags control the ranking of a scan without tests or a stack trace.
 type rankFlags struct {
 	noHistory *bool
 	// budget is 0 unless it was given: the flag's default is for tests.
@@ -28,13 +28,13 @@ func addRankFlags(command *cobra.Command) *rankFlags {
 	return r
 }
 
-func (r *rankFlags) check(budget time.Duration, ofFailure bool, method score.Method) error {
+func (r *rankFlags) check(budget time.Duration, hasFailure bool, method score.Method) error {
 	switch {
-	case !r.budgetFlag.Changed || ofFailure:
+	case !r.budgetFlag.Changed || hasFailure:
 	case method == score.Prompt:
 		return errors.New("--method prompt takes no --budget")
 	case budget <= 0:
-		return errors.New("--budget must be more than nothing, as in 90s or 10m")
+		return errors.New("--budget must be above 0, as in 90s or 10m")
 	default:
 		r.budget = budget
 	}

@@ -27,7 +27,7 @@ func addReportFlags(command *cobra.Command) *reportFlags {
 func (o *reportFlags) check() error {
 	for _, file := range o.files {
 		if report.FormatOf(file) == "" {
-			return fmt.Errorf("cannot tell what to write in %s: end its name in .sarif, .md, .csv, .html, .json or .txt", file)
+			return fmt.Errorf("cannot tell the format of %s: end its name in .sarif, .md, .csv, .html, .json or .txt", file)
 		}
 		if err := checkWritable(file); err != nil {
 			return err

@@ -1,5 +1,5 @@
 // Package cli is the command line: flags in, results on stdout, progress and errors on stderr.
-// It reaches the product through core, and imports the lab and teach besides.
+// It calls the product through core, and also imports lab and teach.
 package cli
 
 import (
@@ -24,11 +24,11 @@ const (
 	exitIncomplete = 3
 )
 
-// incomplete is the error of a command that gave only part of its result.
-type incomplete struct{ error }
+// incompleteError is the error of a command that gave only part of its result.
+type incompleteError struct{ error }
 
-// unmet is the error of a command that worked, and whose answer is no.
-type unmet struct{ error }
+// unmetError is the error of a command that worked, and whose answer is no.
+type unmetError struct{ error }
 
 // Run runs one command, and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -44,7 +44,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitDone
 	}
 	if errors.Is(err, context.Canceled) {
-		err = incomplete{errors.New("stopped: run the same command to go on")}
+		err = incompleteError{errors.New("stopped: run the same command to resume")}
 	}
 	if errors.Is(err, core.ErrOffline) {
 		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, or name a folder with --model", err)
@@ -55,9 +55,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 func exitCodeOf(err error) int {
 	switch {
-	case isA[incomplete](err) || isA[core.IncompleteError](err):
+	case isA[incompleteError](err) || isA[core.IncompleteError](err):
 		return exitIncomplete
-	case isA[unmet](err) || isA[core.FailOnError](err):
+	case isA[unmetError](err) || isA[core.FailOnError](err):
 		return exitUnmet
 	}
 	return exitFailed
@@ -68,14 +68,14 @@ func isA[E error](err error) bool {
 	return ok
 }
 
-// openCore gives the core of one command, which closes it.
+// openCore creates the core for one command. The caller closes it.
 func openCore(console *console, options core.Options) (*core.Core, error) {
 	options.Version = version
 	options.Notice = console.noticeOnce
 	return core.New(options)
 }
 
-// asGroup has a command that only holds others refuse any word that names none of them.
+// asGroup makes a command that only has subcommands show its help, and reject an unknown subcommand.
 func asGroup(command *cobra.Command) *cobra.Command {
 	command.Args, command.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
 	return command
@@ -86,7 +86,7 @@ func newRoot(console *console) *cobra.Command {
 		Use:   "bugmap",
 		Short: "Show where the bug probably is",
 		Long: "bugmap reads source code with a small language model on your own machine, and ranks the\n" +
-			"lines that are most worth a second look. It gives rankings, never verdicts.",
+			"lines that are most worth a second look. A high rank does not prove a bug.",
 		Version:       fmt.Sprintf("%s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -101,8 +101,8 @@ func newRoot(console *console) *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	group("Find and mend:", newScan(console), newFix(console), newDebug(console), newMerge(console), newTriage(console))
-	group("Look:", newApp(console), newServe(console), newLSP(console))
+	group("Find and fix:", newScan(console), newFix(console), newDebug(console), newMerge(console), newTriage(console))
+	group("View:", newApp(console), newServe(console), newLSP(console))
 	group("Teach:", newLesson(console), newExercise(console))
 	group("Measure and train:", newEval(console), newTrain(console), newStudy(console), newBench(console))
 	group("Set up:", newModels(console), newPlugins(console), newDoctor(console))

@@ -43,13 +43,15 @@ func newScan(console *console) *cobra.Command {
 	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
-	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
-	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
+	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
+	const methodUsage = "which signal ranks the lines; fused combines the model's signals, and prompt asks a --writer"
+	s.method = addChoice(command, "method", methodUsage,
+		string(score.Fused), string(score.Head), string(score.BAP), string(score.Surprisal), string(score.Prompt))
 	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
 	s.writer.addSpec()
 	addReadingFlags(command, s.engine)
 	addChoice(command, "unit", "what to rank", core.UnitChoices...)
-	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
+	s.reduction = flags.String("reduce", "sum", "how token scores are combined: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
 	command.RunE = s.run
 	return command
@@ -66,11 +68,11 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err := s.checkWriter(command); err != nil {
 		return err
 	}
-	ofFailure := s.tests || s.trace != ""
-	if err := s.parts.check(command, s.audit.outputs, ofFailure); err != nil {
+	hasFailure := s.tests || s.trace != ""
+	if err := s.parts.check(command, s.audit.outputs, hasFailure); err != nil {
 		return err
 	}
-	if err := s.ranking.check(s.budget, ofFailure, score.Method(*s.method)); err != nil {
+	if err := s.ranking.check(s.budget, hasFailure, score.Method(*s.method)); err != nil {
 		return err
 	}
 	s.engine.Probe, err = core.ProbeFor(score.Method(*s.method), s.engine.Probe)
@@ -81,8 +83,8 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Paths = orHere(paths)
-	request.OfFailure = ofFailure
+	request.Paths = pathsOrCurrentFolder(paths)
+	request.OfFailure = hasFailure
 
 	c, err := openCore(s.console, core.Options{Engine: *s.engine, NoCache: *s.noCache, NoHistory: *s.ranking.noHistory})
 	if err != nil {
@@ -109,7 +111,7 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 
 	var result *report.Report
 	switch {
-	case ofFailure:
+	case hasFailure:
 		result, err = s.scanFailure(command.Context(), c, a, paths, testCommand, a.Scoring(options))
 	case s.parts.shard.Count > 0:
 		return s.scanShard(command, a, options)
@@ -119,10 +121,10 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return s.audit.conclude(command, s.console, a, result)
+	return s.audit.writeReports(command, s.console, a, result)
 }
 
-func orHere(paths []string) []string {
+func pathsOrCurrentFolder(paths []string) []string {
 	if len(paths) == 0 {
 		return []string{"."}
 	}

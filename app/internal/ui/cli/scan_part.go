@@ -39,29 +39,30 @@ func (s *shardFlag) Set(text string) (err error) {
 
 func addPartFlags(command *cobra.Command) *partFlags {
 	p, flags := &partFlags{}, command.Flags()
-	flags.StringVar(&p.diff, "diff", "", "rank only the functions that changed, committed or not, since HEAD parted from this `revision`")
+	flags.StringVar(&p.diff, "diff", "", "rank only the functions that changed, committed or not, since HEAD diverged from this `revision`")
 	flags.BoolVar(&p.staged, "staged", false, "rank only the functions that the next commit would change, as they are staged")
 	flags.Var(&p.shard, "shard", "score one of N parts of the files, into an --output FILE.jsonl for bugmap merge")
 	return p
 }
 
-// The flags that only the run which reports can use, and those that cannot change a score or that a shard records anyway.
 var (
+	// reportingFlags choose and format findings, so with shards they belong to merge.
 	reportingFlags = []string{"top", "around", "min-score", "only", "fail-on", "write-baseline", "format"}
-	neutralFlags   = []string{"shard", "output", "color", "device", "threads", "offline", "no-cache", "model", "probe", "diff", "state", "budget"}
+	// neutralFlags cannot change a score, or are recorded in a shard in another way.
+	neutralFlags = []string{"shard", "output", "color", "device", "threads", "offline", "no-cache", "model", "probe", "diff", "state", "budget"}
 )
 
-// check refuses the flags that do not go together.
-func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, ofFailure bool) error {
+// check rejects flags that cannot be combined.
+func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, hasFailure bool) error {
 	flags := command.Flags()
 	refuse := func(with, why string, names ...string) error {
 		if i := slices.IndexFunc(names, flags.Changed); i >= 0 {
-			return fmt.Errorf("--%s does not go with %s: %s", names[i], with, why)
+			return fmt.Errorf("--%s cannot be used with %s: %s", names[i], with, why)
 		}
 		return nil
 	}
 	switch {
-	case ofFailure:
+	case hasFailure:
 		if err := refuse("tests or a trace", "it is for an audit", "diff", "staged", "shard", "only", "fail-on", "write-baseline"); err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, ofFailur
 	return checkWritable(outputs.files[0])
 }
 
-// scoringFlags lists those that were given and can change a score, which all the shards of a scan must share.
+// scoringFlags lists the given flags that can change a score. All shards of a scan must share them.
 func scoringFlags(command *cobra.Command) []string {
 	flags := []string{}
 	command.Flags().Visit(func(flag *pflag.Flag) {
@@ -97,7 +98,7 @@ func scoringFlags(command *cobra.Command) []string {
 	return flags
 }
 
-// scanShard writes one part of a scan. One that holds no file is fine, as another may.
+// scanShard writes one part of a scan. A shard with no files is not an error.
 func (s *scanCommand) scanShard(command *cobra.Command, a *core.Audit, options core.ScanOptions) error {
 	ctx := command.Context()
 	shard, err := a.ScanShard(ctx, s.parts.shard.Shard, scoringFlags(command), options)
@@ -112,7 +113,7 @@ func (s *scanCommand) scanShard(command *cobra.Command, a *core.Audit, options c
 	}
 	s.console.say(fmt.Sprintf("wrote shard %s, with %d of the files, to %s", &s.parts.shard, len(result.Files), file))
 	if !result.Complete {
-		return cmp.Or[error](ctx.Err(), incomplete{errors.New("the shard is incomplete: some of its files were not read")})
+		return cmp.Or[error](ctx.Err(), incompleteError{errors.New("the shard is incomplete: some of its files were not read")})
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func (s *scanCommand) scanFailure(
 		return nil, core.ErrNoTests
 	}
 	diagnosis, err := s.diagnose(ctx, plan, core.DiagnoseOptions{
-		Purpose: core.ToReport, NoTests: !s.tests, Scoring: &scoring, Ranked: s.showLeaders(plan),
+		Purpose: core.ToReport, NoTests: !s.tests, Scoring: &scoring, Ranked: s.showTopLines(plan),
 	})
 	if err != nil {
 		return nil, err

@@ -12,9 +12,9 @@ import (
 func newServe(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve [FOLDER]",
-		Short: "Give the app to a browser on this machine",
+		Short: "Serve the app to a browser on this machine",
 		Long: "Serve listens on 127.0.0.1, and prints an address that lets one browser in. It runs until Ctrl-C.\n" +
-			"Flags stand in for the app's settings, and do not change them.",
+			"Flags override the app's settings for this run only.",
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := addAppFlags(command, console)

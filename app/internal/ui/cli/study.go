@@ -14,6 +14,7 @@ import (
 	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/lab/study"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 )
 
 // studyCommand holds the flags of study.
@@ -32,7 +33,7 @@ func newStudy(console *console) *cobra.Command {
 		Use:   "study --log FILE [SET...]",
 		Short: "Find out whether localization helps a writer to repair",
 		Long: "Study gives a writer the same attempts at each bug of a set in three ways: blind, at the suspect\n" +
-			"lines, and at as many random ones. Every attempt goes to the log, so the same command goes on\n" +
+			"lines, and at as many random ones. Every attempt goes to the log, so the same command resumes\n" +
 			"after a stop, and with another --writer adds to the study. With no set, it only reports on the log.",
 		Example: "  bugmap study --log study.jsonl --trust --writer qwen2.5-coder:7b bugs.jsonl\n" +
 			"  bugmap study --log probes.jsonl --localizer scan --widen 1 --trust --writer http://localhost:8080 bugs.jsonl\n" +
@@ -43,18 +44,18 @@ func newStudy(console *console) *cobra.Command {
 	flags.StringVar(&s.log, "log", "", "the `file` that holds every attempt")
 	flags.StringVar(&s.page, "html", "", "the `file` to write the report to (default the log's name, with .html)")
 	flags.Var(atLeastZero(&s.design.Attempts, 16), "attempts", "how many attempts each arm gets at a bug")
-	s.localizer = addChoice(command, "localizer", "the witness that picks the suspect lines", study.Localizers...)
+	s.localizer = addChoice(command, "localizer", "the signal that picks the suspect lines", study.Localizers...)
 	s.tests = addChoice(command, "tests", "which tests the localizer sees: all of a bug's, or its examples", "strong", "public")
 	flags.Var(atLeastZero(&s.design.Widen, 0), "widen", "how many lines to add on each side of the suspect ones")
 	flags.Var(atLeastZero(&s.design.Candidates, 0), "candidates", "repair the writer's own failing program, from up to this many tries at each description")
 	flags.StringVar(&s.family, "family", "", "the `name` of the writer's family of models (default the first word of its name)")
 	addProbeFlag(command, s.engine)
 	flags.Var(atLeastZero(&s.sample, 0), "sample", "take only this many records, drawn at random (default all)")
-	flags.Var(atLeastZero(&s.seed, 1), "seed", "the seed of all that is drawn at random")
+	flags.Var(atLeastZero(&s.seed, 1), "seed", "the random seed")
 	s.format = addChoice(command, "format", "how to write the result", "text", "json")
 	cobra.CheckErr(command.MarkFlagRequired("log"))
-	for _, ofProjects := range []string{"junit", "lcov", "each", "formula"} {
-		cobra.CheckErr(flags.MarkHidden(ofProjects))
+	for _, projectFlag := range []string{"junit", "lcov", "each", "formula"} {
+		cobra.CheckErr(flags.MarkHidden(projectFlag))
 	}
 	command.RunE = s.run
 	return command
@@ -67,11 +68,11 @@ func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	case err != nil:
 		return err
 	case !strings.EqualFold(filepath.Ext(s.page), ".html") || strings.EqualFold(filepath.Ext(s.log), ".html"):
-		return errors.New("the name of the report must end in .html, and that of the log must not")
+		return errors.New("the name of the report must end in .html, and the name of the log must not")
 	case len(sets) > 0 != s.writer.isSet():
 		return errors.New("to run a study, name both a bug set and a --writer; to report on a log, neither")
 	case s.design.Attempts == 0 || max(s.design.Attempts, s.design.Candidates) > study.MostAttempts:
-		return fmt.Errorf("--attempts is from 1 to %d, and --candidates at most that", study.MostAttempts)
+		return fmt.Errorf("--attempts must be from 1 to %[1]d, and --candidates at most %[1]d", study.MostAttempts)
 	case len(sets) > 0:
 		if err := checkWritable(s.page); err != nil {
 			return err
@@ -125,7 +126,8 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 		if run.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
 			return err
 		}
-		if run.Case.Engine.Probe() == nil && (s.design.Localizer == "head" || s.design.Localizer == "bap") {
+		method := score.Method(s.design.Localizer)
+		if run.Case.Engine.Probe() == nil && (method == score.Head || method == score.BAP) {
 			return fmt.Errorf("--localizer %s needs a probe", s.design.Localizer)
 		}
 		s.design.Reader = fmt.Sprintf("%s, probe %.12s", run.Case.Engine.ModelName(), cmp.Or(run.Case.Engine.ProbeHash(), "none"))

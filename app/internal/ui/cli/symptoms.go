@@ -25,7 +25,7 @@ func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 	flags := command.Flags()
 	flags.StringVar(&s.since, "since", "", "a `commit` whose tests passed; what changed since, committed or not, is evidence")
 	flags.StringVar(&s.trace, "trace", "", "a `file` with a stack trace, or - for standard input")
-	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not go on from the last run")
+	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")
 	return s
 }
 
@@ -78,8 +78,8 @@ func readTrace(name string) (string, error) {
 	return source.Decode(content), err
 }
 
-// showLeaders says which lines lead as soon as the failing tests have run, and again whenever the first one changes.
-func (s *symptomFlags) showLeaders(plan *core.Plan) func(*core.Diagnosis, *core.Ranking) {
+// showTopLines prints the top lines as soon as the failing tests have run, and again whenever the first one changes.
+func (s *symptomFlags) showTopLines(plan *core.Plan) func(*core.Diagnosis, *core.Ranking) {
 	leader := ""
 	return func(_ *core.Diagnosis, ranking *core.Ranking) {
 		var places []string

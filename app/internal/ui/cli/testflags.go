@@ -37,8 +37,8 @@ func addTestFlags(command *cobra.Command, console *console) *testFlags {
 func addRunFlags(command *cobra.Command, console *console) *testFlags {
 	t, flags := &testFlags{console: console, budget: core.DefaultBudget, formula: new("ochiai"), edits: new("auto")}, command.Flags()
 	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
-	flags.DurationVar(&t.testTimeout, "test-timeout", core.DefaultTestTimeout, "the time after which one test is taken to hang")
-	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto is the best to be had", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
+	flags.DurationVar(&t.testTimeout, "test-timeout", core.DefaultTestTimeout, "the time after which one test counts as hung")
+	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto picks the best available", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
 	flags.BoolVar(&t.grants.Loopback, "allow-loopback", false, "let tests reach servers on this machine")
 	flags.StringArrayVar(&t.grants.Env, "allow-env", nil, "give tests this variable, as `NAME` or NAME=VALUE; may be repeated")
 	flags.StringArrayVar(&t.grants.Paths, "allow-path", nil, "let tests read and write this `path`; may be repeated")
@@ -49,7 +49,7 @@ func addRunFlags(command *cobra.Command, console *console) *testFlags {
 	return t
 }
 
-// request is about the project around a folder.
+// request describes the test run for the project that contains a folder.
 func (t *testFlags) request(here string, paths, command []string) (core.TestRequest, error) {
 	request := core.TestRequest{
 		Here: here, Paths: paths, Command: command, JUnit: t.junit, LCOV: t.lcov, Each: t.each,
@@ -78,7 +78,7 @@ func (t *testFlags) plan(ctx context.Context, c *core.Core, here string, paths, 
 	return c.Plan(ctx, request)
 }
 
-// splitAtDash parts a command's paths from the test command after --.
+// splitAtDash separates a command's paths from the test command after --.
 func splitAtDash(command *cobra.Command, args []string) (paths, testCommand []string, err error) {
 	dash := command.ArgsLenAtDash()
 	if dash < 0 {

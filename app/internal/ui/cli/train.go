@@ -28,7 +28,7 @@ type trainCommand struct {
 	context, pooling *string
 }
 
-// designFlags shape a new probe.
+// designFlags apply only to a new probe.
 var designFlags = []string{"depth", "heads", "pool", "lora"}
 
 func newTrain(console *console) *cobra.Command {
@@ -37,7 +37,7 @@ func newTrain(console *console) *cobra.Command {
 		Short: "Adapt the probe to your own fixes, or make a new one",
 		Long: "Train learns from bug sets, from the fixes in git histories, and from faults that it plants in working\n" +
 			"code. If the reader has a probe, it adapts that, and says whether that helped on the latest fixes.\n" +
-			"A run that was stopped goes on where it was.",
+			"A run that was stopped resumes where it stopped.",
 		Example: "  bugmap train --from-history . -o team.probe\n  bugmap scan --probe team.probe\n" +
 			"  bugmap train --model ./other-model fixes.jsonl --mutants src -o other.probe",
 	}
@@ -45,11 +45,11 @@ func newTrain(console *console) *cobra.Command {
 	flags, o := command.Flags(), &t.options
 	t.context = addReadingFlags(command, t.engine)
 	flags.StringArrayVar(&t.mutants, "mutants", nil, "plant faults in the source under this `path`, or in the fixed texts of this set; may be repeated")
-	flags.Var(atLeastZero(&t.mutantCount, 2000), "mutant-count", "the most mutants to make of each")
+	flags.Var(atLeastZero(&t.mutantCount, 2000), "mutant-count", "the maximum number of mutants for each --mutants")
 	flags.StringArrayVar(&t.exclude, "exclude", nil, "learn from no project of this `set`, nor any near-duplicate of its code; may be repeated")
 	flags.StringArrayVar(&o.HoldBack, "hold-back", nil, "stop and calibrate by the projects that match this `pattern` (default a sixth of the bugs)")
 	flags.Var(atLeastZero(&o.Read, 0), "read", "read only this many real bugs with the model, and learn the others' text alone (default all)")
-	flags.Var(atLeastZero(&o.Epochs, 3), "epochs", "the most passes over the bugs")
+	flags.Var(atLeastZero(&o.Epochs, 3), "epochs", "the maximum number of passes over the bugs")
 	flags.BoolVar(&t.fromScratch, "from-scratch", false, "make a new probe, even if the reader has one")
 	flags.Var(atLeastZero(&o.Design.Depth, 0), "depth", "take states after this many layers (default four fifths of them)")
 	flags.Var(atLeastZero(&o.Design.Heads, 3), "heads", "how many line heads to average")
@@ -66,7 +66,7 @@ func (t *trainCommand) run(command *cobra.Command, sets []string) error {
 	}
 	usesShipped := t.engine.Probe == ""
 	if t.fromScratch && !usesShipped {
-		return errors.New("--probe names one to adapt, so it does not go with --from-scratch")
+		return errors.New("--probe names a probe to adapt, so it cannot be used with --from-scratch")
 	}
 	if usesShipped { // it is added later, as a model that it does not fit needs no notice here
 		t.engine.Probe = core.NoProbe
@@ -89,7 +89,7 @@ func (t *trainCommand) run(command *cobra.Command, sets []string) error {
 		return err
 	}
 	if flag := slices.IndexFunc(designFlags, command.Flags().Changed); flag >= 0 && eng.Probe() != nil {
-		return fmt.Errorf("--%s shapes a new probe: add --from-scratch", designFlags[flag])
+		return fmt.Errorf("--%s applies only to a new probe: add --from-scratch", designFlags[flag])
 	}
 	if !command.Flags().Changed("depth") {
 		t.options.Design.Depth = eng.Backbone().Layers * 4 / 5

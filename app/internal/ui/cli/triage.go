@@ -30,7 +30,7 @@ func newTriage(console *console) *cobra.Command {
 	return command
 }
 
-// withTriage has a command run on the triage of the project around the current folder.
+// withTriage makes a command call run with the triage of the project that contains the current folder.
 func withTriage(command *cobra.Command, console *console, run func(core.Triage, []string) error) *cobra.Command {
 	flags := addWorkspaceFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -121,7 +121,7 @@ func newTriageMove(console *console) *cobra.Command {
 		colon := strings.LastIndex(args[1], ":")
 		line, err := strconv.Atoi(args[1][colon+1:])
 		if err != nil || colon < 1 {
-			return fmt.Errorf("%q is no line: write it as src/cart.py:42", args[1])
+			return fmt.Errorf("%q is not FILE:LINE: write it as src/cart.py:42", args[1])
 		}
 		path, err := filepath.Abs(args[1][:colon])
 		if err != nil {
@@ -158,7 +158,7 @@ func newTriageDelete(console *console) *cobra.Command {
 	})
 }
 
-// findDecisions takes the starts of fingerprints. Copies of a function share one, so @PATH may follow it.
+// findDecisions looks up fingerprint prefixes. Copies of a function share one, so @PATH may follow it.
 func findDecisions(triage core.Triage, ids []string) ([]core.DecisionKey, error) {
 	decisions, err := triage.Workspace.Triage()
 	if err != nil {

@@ -17,12 +17,12 @@ type writerFlags struct {
 	spec    string
 }
 
-// addWriterFlags takes what the writer does in this command.
+// addWriterFlags adds the flags. job says, for the help, what the writer does in this command.
 func addWriterFlags(command *cobra.Command, job string) *writerFlags {
 	w, flags := &writerFlags{command: command}, command.Flags()
 	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that "+job)
 	flags.StringVar(&w.options.ServerModel, "writer-model", "", "the `name` of the model on that server, if it has several")
-	flags.DurationVar(&w.options.Patience, "writer-timeout", core.DefaultWriterTimeout, "how long that server may send no text")
+	flags.DurationVar(&w.options.Patience, "writer-timeout", core.DefaultWriterTimeout, "how long to wait for text from that server")
 	return w
 }
 
@@ -63,8 +63,8 @@ type rewriteFlags struct {
 func addRewriteFlags(command *cobra.Command) *rewriteFlags {
 	r, flags := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}, command.Flags()
 	r.strategy = addChoice(command, "strategy", "whether the writer writes the whole function, the suspect statement, or the function after judging a trace of it", "resample", "infill", "ldb")
-	flags.Var(atLeastZero(&r.rewriting.Samples, core.DefaultSamples), "samples", "the most replies to ask the writer for")
-	flags.Var(atLeastZero(&r.rewriting.Rounds, core.MostRounds), "rounds", "with --strategy ldb, the most times to trace, judge and rewrite")
+	flags.Var(atLeastZero(&r.rewriting.Samples, core.DefaultSamples), "samples", "the maximum number of replies to ask the writer for")
+	flags.Var(atLeastZero(&r.rewriting.Rounds, core.MostRounds), "rounds", "with --strategy ldb, the maximum number of rounds of tracing, judging and rewriting")
 	return r
 }
 

@@ -49,7 +49,7 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 	}
 	byFile := map[string][]line{}
 	options.Unit, options.Reduction, options.Top = sdk.ByLine, sdk.Sum, 1
-	options.Settled = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
+	options.FileDone = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
 	scoring, err := scan.Scan(ctx, eng, p.listing, options)
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(err, ctx.Err())

@@ -14,9 +14,8 @@ import (
 	"bugmap/app/internal/store/cache"
 )
 
-// The cache has two levels. Windows make an edit cheap and let a killed scan resume. Whole files
-// spare an unchanged tree the plugins too. Each format is part of its keys: change it with the
-// encoding, or with anything in this package that shapes the result.
+// The cache has two levels. Windows make an edit cheap and let a killed scan resume. Whole files let an unchanged tree skip the plugins too. Each format is part of its keys: change it with the
+// encoding, or with anything in this package that affects the result.
 const (
 	windowFormat = "window/2"
 	fileFormat   = "file/5"
@@ -28,7 +27,7 @@ type storedToken struct {
 	score.Testimony
 }
 
-// keyOfText covers all that the engine is told of a window.
+// keyOfText hashes all of the engine's input for a window.
 func keyOfText(w engine.Window) cache.Key {
 	return cache.KeyOf(w.Text, fmt.Sprint(w.ContextBytes, w.Lines))
 }
@@ -37,7 +36,7 @@ func windowKey(identity string, text cache.Key) cache.Key {
 	return cache.KeyOf(windowFormat, identity, string(text[:]))
 }
 
-func (s *scan) rememberWindow(identity string, text cache.Key, tokens []score.Token) {
+func (s *scan) storeWindow(identity string, text cache.Key, tokens []score.Token) {
 	if s.Cache == nil {
 		return
 	}
@@ -46,11 +45,11 @@ func (s *scan) rememberWindow(identity string, text cache.Key, tokens []score.To
 		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.Testimony}
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, stored)
-	s.cacheTrouble(cmp.Or(err, s.Cache.Put(windowKey(identity, text), data)))
+	s.reportCacheError(cmp.Or(err, s.Cache.Put(windowKey(identity, text), data)))
 }
 
-// recallWindow can trust what it gets: the cache checks an entry against its key.
-func (s *scan) recallWindow(text cache.Key) ([]score.Token, bool) {
+// loadWindow can trust what it gets: the cache checks an entry against its key.
+func (s *scan) loadWindow(text cache.Key) ([]score.Token, bool) {
 	data, found := s.Cache.Get(windowKey(s.identity, text))
 	stored := make([]storedToken, len(data)/binary.Size(storedToken{}))
 	_, err := binary.Decode(data, binary.LittleEndian, stored)
@@ -69,14 +68,14 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 	return cache.KeyOf(fileFormat, windowFormat, s.identity, outliner, f.aggregator.Hash(), fmt.Sprintln(s.Unit, s.Reduction, s.Method, s.Context), f.file.Text)
 }
 
-func (s *scan) rememberFile(f *openFile, scored report.Scored) {
+func (s *scan) storeFile(f *openFile, scored report.Scored) {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(scored); err == nil && !f.degraded {
-		s.cacheTrouble(s.Cache.Put(s.fileKey(f), data.Bytes()))
+		s.reportCacheError(s.Cache.Put(s.fileKey(f), data.Bytes()))
 	}
 }
 
-func (s *scan) recallFile(f *openFile) (scored report.Scored, found bool) {
+func (s *scan) loadFile(f *openFile) (scored report.Scored, found bool) {
 	data, found := s.Cache.Get(s.fileKey(f))
 	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&scored) == nil
 	return scored, found
