@@ -1,5 +1,6 @@
 // Package findings decides what a scan reports. It applies suppressions, triage, the baseline and the changes once, so
-// that no two formats can disagree, and it splits a scan into shards and joins them. It imports scan and the packages below it.
+// that no two formats can disagree, and it splits a scan into shards and joins them. It imports scan and the packages
+// below it.
 package findings
 
 import (
@@ -47,7 +48,8 @@ type Audit struct {
 // Begin reads the triage and the baseline, so that an error in them is reported before the scan starts.
 func Begin(options Options) (a *Audit, err error) {
 	a = &Audit{Options: options, realPaths: map[string]string{}, files: map[string]*File{}}
-	if a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice); a.OfFailure {
+	a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice)
+	if a.OfFailure {
 		a.baseline = nil
 	}
 	return a, err
@@ -92,7 +94,8 @@ func (a *Audit) lapsed(placement *Placement) []project.Decision {
 // AddAt takes a file that was not listed, with its real path and the one to show.
 func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {
 	renamed := *file
-	renamed.Path, a.realPaths[shown] = shown, place
+	renamed.Path = shown
+	a.realPaths[shown] = place
 	a.Add(&renamed, scored)
 }
 
@@ -104,7 +107,8 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		Suppressed: []report.Finding{}, Sources: map[string]*source.File{},
 	}
 	if a.changes != nil {
-		about.Base, about.Staged = a.changes.base, a.changes.staged
+		about.Base = a.changes.base
+		about.Staged = a.changes.staged
 	}
 	files := slices.Collect(maps.Values(a.files))
 	placement := a.triage().Place(ctx, a.decisions, files...)
@@ -135,11 +139,14 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	if !a.OfFailure {
 		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
 	}
-	about.Ranked, about.Lapsed = len(about.Everything), a.lapsed(placement)
+	about.Ranked = len(about.Everything)
+	about.Lapsed = a.lapsed(placement)
 	if a.Only == report.Confirmed { // this report is for others to read, so it reveals no other finding
-		about.Suppressed, about.Lapsed = []report.Finding{}, []project.Decision{}
+		about.Suppressed = []report.Finding{}
+		about.Lapsed = []project.Decision{}
 	}
-	result.Findings, result.Audit = a.choose(about.Everything), about
+	result.Findings = a.choose(about.Everything)
+	result.Audit = about
 	for i := range result.Findings {
 		result.Findings[i].Quote(a.files[result.Findings[i].Path].File, contextLines)
 	}
@@ -165,7 +172,9 @@ func (a *Audit) choose(ranked []report.Finding) []report.Finding {
 		name   string
 		status report.Status // a new copy must not hide behind an old one
 	}
-	listed, firsts, taken := []report.Finding{}, map[family]int{}, 0
+	listed := []report.Finding{}
+	firsts := map[family]int{}
+	taken := 0
 	for _, f := range ranked {
 		if a.Only == report.OnlyNew && f.Status != report.New || a.Only == report.Confirmed && f.Verdict != project.Bug {
 			continue
@@ -178,7 +187,8 @@ func (a *Audit) choose(ranked []report.Finding) []report.Finding {
 			if f.Family != "" && !hasFirst {
 				firsts[family{f.Family, f.Status}] = len(listed)
 			}
-			listed, taken = append(listed, f), taken+1
+			listed = append(listed, f)
+			taken++
 		}
 	}
 	return listed

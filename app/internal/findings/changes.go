@@ -66,7 +66,8 @@ func (a *Audit) inRepository(work func(*vcs.Repository) error) error {
 	return work(repository)
 }
 
-// LimitToChanges limits the audit to the functions that differ, committed or not, from the merge base of HEAD and a revision.
+// LimitToChanges limits the audit to the functions that differ, committed or not, from the merge base of HEAD and a
+// revision.
 func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, revision string) error {
 	return a.inRepository(func(repository *vcs.Repository) error {
 		base, err := repository.Fork(revision)
@@ -78,7 +79,8 @@ func (a *Audit) LimitToChanges(ctx context.Context, listing project.Listing, rev
 	})
 }
 
-// LimitToStaged limits the audit to the functions that the next commit would change, and gives the listing the index's texts.
+// LimitToStaged limits the audit to the functions that the next commit would change, and gives the listing the index's
+// texts.
 func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) error {
 	return a.inRepository(func(repository *vcs.Repository) error {
 		base, err := repository.Head()
@@ -188,7 +190,8 @@ func (a *Audit) RecordCommit(about *report.Audit) {
 		return
 	}
 	err := a.inRepository(func(repository *vcs.Repository) (err error) {
-		if about.Commit, err = repository.Head(); err != nil || about.Commit == "" {
+		about.Commit, err = repository.Head()
+		if err != nil || about.Commit == "" {
 			return err
 		}
 		head, err := repository.Snapshot(about.Commit)

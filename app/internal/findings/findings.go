@@ -51,7 +51,8 @@ func (p *Placement) Findings(f *File) []Finding {
 	return p.identify(f, findings)
 }
 
-// FindingsOfFailure is Findings for a ranking by tests or a trace. A real failure must stay visible, so decisions do not move its findings, and comments do not suppress them.
+// FindingsOfFailure is Findings for a ranking by tests or a trace. A real failure must stay visible, so decisions do
+// not move its findings, and comments do not suppress them.
 func (p *Placement) FindingsOfFailure(f *File) []Finding {
 	findings, _ := p.matchFindings(f)
 	return p.identify(f, findings)

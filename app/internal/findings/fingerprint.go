@@ -10,7 +10,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// fingerprintOf identifies a line by its function and its text, ignoring white space. The ordinal tells equal ones apart.
+// fingerprintOf identifies a line by its function and its text, ignoring white space. The ordinal tells equal ones
+// apart.
 func fingerprintOf(function, text string, ordinal int) string {
 	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%d", function, withoutSpaces(text), ordinal))
 	return fmt.Sprintf("%x", hash[:12])

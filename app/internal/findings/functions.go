@@ -68,18 +68,19 @@ func outlineOf(ctx context.Context, host *plugins.Host, file *source.File, notic
 	return outline
 }
 
-// regionsOf gives each line the index of its function. Each run of lines between functions has a negative number of its own.
+// regionsOf gives each line the index of its function. Each run of lines between functions has a negative number of its
+// own.
 func regionsOf(file *source.File, outline *sdk.Outline) []int {
 	if outline == nil {
 		outline = &sdk.Outline{}
 	}
-	parts := scan.Owners(file, outline)
-	for line := 1; line < len(parts); line++ {
-		if parts[line] < 0 && parts[line-1] < 0 {
-			parts[line] = parts[line-1]
-		} else if parts[line] < 0 {
-			parts[line] = -line
+	regions := scan.Owners(file, outline)
+	for line := 1; line < len(regions); line++ {
+		if regions[line] < 0 && regions[line-1] < 0 {
+			regions[line] = regions[line-1]
+		} else if regions[line] < 0 {
+			regions[line] = -line
 		}
 	}
-	return parts
+	return regions
 }

@@ -120,14 +120,18 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 		return nil, err
 	}
 	if tree := TreeHash(ctx, listing); tree != shards[0].Tree {
-		return nil, cmp.Or(ctx.Err(), errors.New("the files here are not those that were scanned: merge in the same folder of the same commit, with the same ignore files"))
+		return nil, cmp.Or(ctx.Err(), errors.New("the files here are not those that were scanned: "+
+			"merge in the same folder of the same commit, with the same ignore files"))
 	}
 	locations := map[string]source.Location{}
 	for _, location := range listing.Files {
 		locations[string([]rune(location.Path))] = location // as JSON has it, with U+FFFD for each stray byte
 	}
-	builder, first := report.NewBuilder(1, 0), shards[0].Report
-	skipped, tokens, cached := map[source.Skip]bool{}, 0, 0
+	builder := report.NewBuilder(1, 0)
+	first := shards[0].Report
+	skipped := map[source.Skip]bool{}
+	tokens := 0
+	cached := 0
 	for _, s := range shards {
 		err := s.read(func(entry shardFile) error {
 			location, isListed := locations[entry.Path]
@@ -158,12 +162,15 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 		if r := s.Report; r.Device != first.Device || r.DeviceTier != first.DeviceTier {
 			a.Notice("the shards ran on different kinds of device, whose scores differ a little; the first one's is named")
 		}
-		tokens, cached = tokens+s.Report.Tokens, cached+s.Report.CachedTokens
+		tokens += s.Report.Tokens
+		cached += s.Report.CachedTokens
 	}
 	result := builder.Report(report.Method{
 		Model: first.Model, Probe: first.Probe, ProbeHash: first.ProbeHash, Ranking: first.Method, Context: first.Context,
 		Device: tensor.Info{Kind: first.Device, Name: first.DeviceName, Tier: first.DeviceTier}, Unit: first.Unit, Reduction: first.Reduction,
 	})
-	result.Tokens, result.CachedTokens, result.History = tokens, cached, first.History
+	result.Tokens = tokens
+	result.CachedTokens = cached
+	result.History = first.History
 	return result, nil
 }

@@ -123,7 +123,7 @@ func (f *File) keeps(d project.Decision) bool {
 // distinctiveTokens is the length from which a line is unlikely to be in another file by chance.
 const distinctiveTokens = 10
 
-// hasMoved tells code that has moved to a file from code there that only looks the same. former is nil if it is gone.
+// hasMoved tells code that has moved to a file from code there that only looks the same. previous is nil if it is gone.
 func (p *Placement) hasMoved(d project.Decision, previous, f *File, at position) bool {
 	switch {
 	case at.function != "":

@@ -45,7 +45,8 @@ func (s Shard) isValid() bool { return s.Index >= 1 && s.Index <= s.Count && s.C
 
 func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
 
-// Holds depends only on a file's path. So a file stays in its shard as others come and go, and that shard's cache has it.
+// Holds depends only on a file's path. So a file stays in its shard as others come and go, and that shard's cache has
+// it.
 func (s Shard) Holds(path string) bool {
 	hash := sha256.Sum256([]byte(path))
 	return s.Count == 0 || binary.BigEndian.Uint64(hash[:])%uint64(s.Count) == uint64(s.Index-1)
@@ -116,7 +117,8 @@ type Part struct {
 // WriteShard writes a scan's scores before anything is filtered or ranked, which is left to Merge.
 func (a *Audit) WriteShard(w io.Writer, part Part, result *report.Report) error {
 	header := shardHeader{shardVersion, part.Shard, a.Version, part.Paths, part.Flags, a.Base(), part.Tree, len(result.Files), *result}
-	header.Report.Files, header.Report.Findings = []report.File{}, []report.Finding{}
+	header.Report.Files = []report.File{}
+	header.Report.Findings = []report.Finding{}
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)
 	err := encoder.Encode(header)

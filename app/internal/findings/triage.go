@@ -33,7 +33,8 @@ type Key struct {
 // KeyOf gives a decision's key.
 func KeyOf(d project.Decision) Key { return Key{d.Path, d.Fingerprint} }
 
-// Decide changes the decision on a finding's line, in the triage file as it is now. A decision that is left with both fields empty is deleted.
+// Decide changes the decision on a finding's line, in the triage file as it is now. A decision that is left with both
+// fields empty is deleted.
 func (t Triage) Decide(ctx context.Context, finding Finding, change Change) error {
 	f := finding.File
 	return t.Workspace.UpdateTriage(func(decisions []project.Decision) ([]project.Decision, error) {

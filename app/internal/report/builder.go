@@ -11,7 +11,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Builder collects scanned files into a report that does not depend on their order. It keeps source excerpts only for findings that can still reach the top.
+// Builder collects scanned files into a report that does not depend on their order. It keeps source excerpts only for
+// findings that can still reach the top.
 type Builder struct {
 	top, contextLines int
 	report            Report
@@ -48,8 +49,11 @@ const excerptLimit = 40
 // Add records a file, and how many of its tokens came from the cache.
 func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
 	r := &b.report
-	scored.Path, scored.Hash = file.Path, file.Hash
-	r.Files, r.Tokens, r.CachedTokens = append(r.Files, scored.File), r.Tokens+scored.Tokens, r.CachedTokens+cachedTokens
+	scored.Path = file.Path
+	scored.Hash = file.Hash
+	r.Files = append(r.Files, scored.File)
+	r.Tokens += scored.Tokens
+	r.CachedTokens += cachedTokens
 	for _, unit := range limit(scored.Findings, b.top) {
 		finding := Finding{Path: file.Path, Unit: unit}
 		finding.Quote(file, b.contextLines)
@@ -62,7 +66,8 @@ func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
 
 // Quote keeps the finding's lines for display, with contextLines on each side.
 func (f *Finding) Quote(file *source.File, contextLines int) {
-	f.excerpt, f.excerptStart = nil, max(f.Line.Line-contextLines, 1)
+	f.excerpt = nil
+	f.excerptStart = max(f.Line.Line-contextLines, 1)
 	last := min(min(f.EndLine, f.Line.Line+excerptLimit)+contextLines, file.LineCount())
 	for line := f.excerptStart; line <= last; line++ {
 		f.excerpt = append(f.excerpt, strings.Clone(file.Line(line)))
@@ -107,9 +112,16 @@ type Method struct {
 // Report ranks the findings and returns the finished report.
 func (b *Builder) Report(m Method) *Report {
 	r := &b.report
-	r.Model, r.Unit, r.Reduction = m.Model, m.Unit, m.Reduction
-	r.Probe, r.ProbeHash, r.Method, r.Context = m.Probe, m.ProbeHash, m.Ranking, m.Context
-	r.Device, r.DeviceName, r.DeviceTier = m.Device.Kind, m.Device.Name, m.Device.Tier
+	r.Model = m.Model
+	r.Unit = m.Unit
+	r.Reduction = m.Reduction
+	r.Probe = m.Probe
+	r.ProbeHash = m.ProbeHash
+	r.Method = m.Ranking
+	r.Context = m.Context
+	r.Device = m.Device.Kind
+	r.DeviceName = m.Device.Name
+	r.DeviceTier = m.Device.Tier
 	r.Complete = !slices.ContainsFunc(r.Skipped, source.Skip.IsGap)
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(r.Skipped, func(a, b source.Skip) int {

@@ -8,7 +8,10 @@ import (
 	"bugmap/app/internal/project"
 )
 
-var csvColumns = strings.Fields("kind rank path line end_line function score status verdict comment code family fingerprint note")
+var csvColumns = []string{
+	"kind", "rank", "path", "line", "end_line", "function", "score", "status", "verdict", "comment", "code",
+	"family", "fingerprint", "note",
+}
 
 // writeCSV writes one table, whose first column says what a row is.
 func (r *Report) writeCSV(out *bufio.Writer) error {
@@ -45,8 +48,12 @@ func (f Finding) csvRow(kind string) Row {
 	row := decisionRow(kind, project.Decision{
 		Fingerprint: f.Fingerprint, Path: f.Path, Function: f.Function, Code: f.Code, Verdict: f.Verdict, Comment: f.Comment,
 	})
-	row["line"], row["end_line"], row["score"] = strconv.Itoa(f.Line.Line), strconv.Itoa(f.EndLine), strconv.FormatFloat(f.Score, 'f', -1, 64)
-	row["status"], row["family"], row["note"] = string(f.Status), f.Family, f.Suppression
+	row["line"] = strconv.Itoa(f.Line.Line)
+	row["end_line"] = strconv.Itoa(f.EndLine)
+	row["score"] = strconv.FormatFloat(f.Score, 'f', -1, 64)
+	row["status"] = string(f.Status)
+	row["family"] = f.Family
+	row["note"] = f.Suppression
 	if f.Rank > 0 {
 		row["rank"] = strconv.Itoa(f.Rank)
 	}

@@ -15,7 +15,8 @@ type fact struct {
 // facts are the same in every format.
 func (r *Report) facts() []fact {
 	a := r.Audit
-	commit, probe := cmp.Or(a.Commit, "none"), "none"
+	commit := cmp.Or(a.Commit, "none")
+	probe := "none"
 	if a.Uncommitted > 0 {
 		commit += fmt.Sprintf(", with changes in %s", count(a.Uncommitted, "scanned file"))
 	}

@@ -71,7 +71,8 @@ func hunksOf(findings []Finding) []hunk {
 		}
 		h := &hunks[len(hunks)-1]
 		known := min(h.start+len(h.lines)-f.excerptStart, len(f.excerpt))
-		h.lines, h.findings = append(h.lines, f.excerpt[known:]...), append(h.findings, f)
+		h.lines = append(h.lines, f.excerpt[known:]...)
+		h.findings = append(h.findings, f)
 	}
 	for _, h := range hunks {
 		slices.SortStableFunc(h.findings, func(a, b Finding) int { return a.Rank - b.Rank })
@@ -119,12 +120,15 @@ func (d drawing) hunk(h hunk, file File) {
 		}
 	}
 
-	marks, lastFound, end := make([]string, len(h.lines)), 0, h.start+len(h.lines)
+	marks := make([]string, len(h.lines))
+	lastFound := 0
+	end := h.start + len(h.lines)
 	for _, f := range slices.Backward(h.findings) {
 		for line := f.Line.Line + 1; line <= min(f.EndLine, end-1); line++ {
 			marks[line-h.start] = cmp.Or(marks[line-h.start], "┆")
 		}
-		marks[f.Line.Line-h.start], lastFound = "#"+strconv.Itoa(f.Rank), max(lastFound, f.EndLine)
+		marks[f.Line.Line-h.start] = "#" + strconv.Itoa(f.Rank)
+		lastFound = max(lastFound, f.EndLine)
 	}
 	for i, text := range h.lines {
 		line, scored := file.Line(h.start + i)

@@ -106,7 +106,8 @@ func (r *Report) pathsByPriority() (paths []string) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if !seen[path] {
-			seen[path], paths = true, append(paths, path)
+			seen[path] = true
+			paths = append(paths, path)
 		}
 	}
 	for _, f := range r.Findings {
@@ -147,7 +148,8 @@ func (r *Report) page(files map[string]*pageFile) page {
 	}
 	for i, f := range r.mapped() {
 		if file := files[f.Path]; i < maxMapFindings || file.Findings == nil || listed[f.Place()] {
-			shown, file.Findings = shown+1, append(file.Findings, pageFinding{
+			shown++
+			file.Findings = append(file.Findings, pageFinding{
 				Rank: f.Rank, Line: f.Line.Line, Function: Plain(f.Function), Score: f.Score, Code: Plain(f.Code), Fingerprint: f.Fingerprint,
 			})
 		}

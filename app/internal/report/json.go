@@ -58,7 +58,8 @@ func escaped(data []byte) []byte {
 	var done []byte
 	for at := bytes.IndexFunc(data, isUnsafe); at >= 0; at = bytes.IndexFunc(data, isUnsafe) {
 		character, size := utf8.DecodeRune(data[at:])
-		done, data = fmt.Appendf(done, `%s\u%04x`, data[:at], character), data[at+size:]
+		done = fmt.Appendf(done, `%s\u%04x`, data[:at], character)
+		data = data[at+size:]
 	}
 	return append(done, data...)
 }

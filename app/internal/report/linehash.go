@@ -13,7 +13,8 @@ import (
 var hashedForm = strings.NewReplacer("\r\n", "\n", "\r", "\n", " ", "", "\t", "")
 
 // lineHashes gives GitHub's primaryLocationLineHash for each line of a file, as it is stored. GitHub's upload action
-// computes the same and warns of a difference, so this reads as Node does: in UTF-16 units, with a byte order mark kept.
+// computes the same and warns of a difference, so this reads as Node does: in UTF-16 units, with a byte order mark
+// kept.
 func lineHashes(stored string) (hashes []string) {
 	const (
 		window    = 100 // units, from the start of a line

@@ -1,4 +1,5 @@
-// Package report is the result of a scan as plain data, and its formats. It imports source, score, project, tensor, sdk and, for HTML, standalone.
+// Package report is the result of a scan as plain data, and its formats. It imports source, score, project, tensor, sdk
+// and, for HTML, standalone.
 package report
 
 import (

@@ -40,8 +40,9 @@ func (r *Report) writeSARIF(out *bufio.Writer) error {
 		"id": sarifRule, "name": "HotLine", "defaultConfiguration": object{"level": "note"},
 		"shortDescription": message("A line that is worth a second look"),
 		"fullDescription":  message(oneLine(r.caption())),
-		"help": message("A high rank does not prove a bug. Read the line and its function. If they are right, say why in a comment " +
-			"in the function that starts with bugmap:ignore, or mark the finding as a false alarm in bugmap's app."),
+		"help": message("A high rank does not prove a bug. Read the line and its function. " +
+			"If they are right, say why in a comment in the function that starts with bugmap:ignore, " +
+			"or mark the finding as a false alarm in bugmap's app."),
 		"properties": object{"precision": "low", "tags": []string{"correctness"}},
 	}
 	run := object{
@@ -83,7 +84,8 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 	var related []object
 	for i, place := range limit(f.Copies, maxRelated) {
 		related = append(related, r.sarifLocation(place, object{"startLine": place.Line}))
-		related[i]["id"], related[i]["message"] = i+1, message("A near-copy")
+		related[i]["id"] = i + 1
+		related[i]["message"] = message("A near-copy")
 	}
 	if related != nil {
 		result["relatedLocations"] = related

@@ -7,7 +7,8 @@ import (
 	"regexp"
 )
 
-// formula matches where a spreadsheet would start a formula: at the start of a cell, or after a semicolon, which separates cells in many locales.
+// formula matches where a spreadsheet would start a formula: at the start of a cell, or after a semicolon, which
+// separates cells in many locales.
 var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 
 // Sheet is CSV that a spreadsheet opens without evaluating any cell as a formula.

@@ -93,7 +93,8 @@ func (ts *Tests) Evidence() (count int) {
 
 // Tally counts the results by outcome, in a sentence.
 func (ts *Tests) Tally() string {
-	counts, parts := map[sdk.Outcome]int{}, []string{}
+	counts := map[sdk.Outcome]int{}
+	parts := []string{}
 	for _, test := range ts.Results {
 		counts[test.Outcome]++
 	}
@@ -120,20 +121,21 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 	}
 }
 
-// Unexplained describes the failures that were set aside, which no ranking or patch accounts for, or returns "" if there are none. stillFails, which may be nil, limits that to the tests that also fail with a patch.
+// Unexplained describes the failures that were set aside, which no ranking or patch accounts for, or returns "" if
+// there are none. stillFails, which may be nil, limits that to the tests that also fail with a patch.
 func (ts *Tests) Unexplained(stillFails func(id string) bool) string {
-	var red []Test
+	var unexplained []Test
 	for _, test := range ts.Results {
 		isUnexplained := test.Aside != "" && test.Aside != NotChosen && test.Aside != NotReproduced
 		if isUnexplained && (stillFails == nil || stillFails(test.ID)) {
-			red = append(red, test)
+			unexplained = append(unexplained, test)
 		}
 	}
 	switch {
-	case len(red) == 1:
-		return fmt.Sprintf("%s fails, and is set aside: %s", red[0].ID, red[0].Advice)
-	case len(red) > 1:
-		return fmt.Sprintf("%d tests fail and are set aside, such as %s: %s", len(red), red[0].ID, red[0].Advice)
+	case len(unexplained) == 1:
+		return fmt.Sprintf("%s fails, and is set aside: %s", unexplained[0].ID, unexplained[0].Advice)
+	case len(unexplained) > 1:
+		return fmt.Sprintf("%d tests fail and are set aside, such as %s: %s", len(unexplained), unexplained[0].ID, unexplained[0].Advice)
 	case len(ts.FailedSuites) > 0:
 		return fmt.Sprintf("%s fails outside any test: the notes have its output", strings.Join(ts.FailedSuites, ", "))
 	}

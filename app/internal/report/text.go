@@ -26,7 +26,8 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	r.Tests.WriteNotes(&out, t)
 	if r.Method == score.Prompt {
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
-			"Heat is the order in which it names lines, when told that a function has a bug. It names some in working code too,\nand no function is ranked above another."))
+			"Heat is the order in which it names lines, when told that a function has a bug. "+
+				"It names some in working code too,\nand no function is ranked above another."))
 	} else if len(r.Files) > 0 {
 		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(r.scoredLines(), "line"), count(len(r.Files), "file"),
 			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
@@ -46,7 +47,8 @@ func (r *Report) caption() string {
 		score.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
 	}[r.Method]
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
-		return "Heat is a line's suspiciousness, from all signals combined. Code that the failure did not reach is not scored."
+		return "Heat is a line's suspiciousness, from all signals combined. " +
+			"Code that the failure did not reach is not scored."
 	}
 	ranked := fmt.Sprintf("Each function is ranked by its hottest %s.", r.Unit)
 	if r.Unit == sdk.ByFunction {

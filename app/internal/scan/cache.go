@@ -14,8 +14,9 @@ import (
 	"bugmap/app/internal/store/cache"
 )
 
-// The cache has two levels. Windows make an edit cheap and let a killed scan resume. Whole files let an unchanged tree skip the plugins too. Each format is part of its keys: change it with the
-// encoding, or with anything in this package that affects the result.
+// The cache has two levels. Windows make an edit cheap and let a killed scan resume. Whole files let an unchanged tree
+// skip the plugins too. Each format is part of its keys: change it with the encoding, or with anything in this package
+// that affects the result.
 const (
 	windowFormat = "window/2"
 	fileFormat   = "file/5"

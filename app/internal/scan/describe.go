@@ -31,7 +31,8 @@ func describe(file *source.File, outline *sdk.Outline) *description {
 	}
 	for line := 2; line < len(d.lines); line++ {
 		blank := source.IsBlank(file.Line(line - 1))
-		d.lines[line].AfterBlank, d.lines[line].AfterComment = blank, !blank && d.lines[line-1].Code == ""
+		d.lines[line].AfterBlank = blank
+		d.lines[line].AfterComment = !blank && d.lines[line-1].Code == ""
 	}
 	for _, statement := range slices.Backward(outline.Statements) {
 		d.lines[file.LineAt(statement.Start)].Statement = string(statement.Kind)
@@ -70,7 +71,8 @@ func (d *description) markRegion(lines lineRange, isFunction bool) {
 	numbers := d.codeIn(lines)
 	d.measure(numbers)
 	for i, line := range numbers {
-		d.lines[line].Opens, d.lines[line].InFunction = i == 0, isFunction
+		d.lines[line].Opens = i == 0
+		d.lines[line].InFunction = isFunction
 	}
 }
 
@@ -78,16 +80,22 @@ func (d *description) markRegion(lines lineRange, isFunction bool) {
 func (d *description) measure(numbers []int) {
 	var indents []int // of the lines that enclose the current one
 	for i, number := range numbers {
-		text, line := d.file.Line(number), &d.lines[number]
+		text := d.file.Line(number)
+		line := &d.lines[number]
 		indent := len(text) - len(strings.TrimLeft(text, source.Whitespace))
 		for len(indents) > 0 && indents[len(indents)-1] >= indent {
 			indents = indents[:len(indents)-1]
 		}
-		line.Before, line.After = min(i, probe.FarLines), min(len(numbers)-1-i, probe.FarLines)
-		line.Depth, line.Entering, line.Leaving = len(indents), 0, 0
-		if indents = append(indents, indent); i > 0 {
+		line.Before = min(i, probe.FarLines)
+		line.After = min(len(numbers)-1-i, probe.FarLines)
+		line.Depth = len(indents)
+		line.Entering = 0
+		line.Leaving = 0
+		indents = append(indents, indent)
+		if i > 0 {
 			above := &d.lines[numbers[i-1]]
-			line.Entering, above.Leaving = line.Depth-above.Depth, line.Depth-above.Depth
+			line.Entering = line.Depth - above.Depth
+			above.Leaving = line.Depth - above.Depth
 		}
 	}
 }
@@ -108,8 +116,10 @@ func (d *description) window(w window) (described engine.Window, numbers []int) 
 	described = engine.Window{Text: d.file.Slice(w.Span), ContextBytes: w.contextBytes}
 	scored := sdk.Span{Start: w.Start + w.contextBytes, End: w.End}
 	for _, number := range d.codeIn(linesOf(d.file, scored)) {
-		line, span := engine.Line{Line: d.lines[number]}, d.file.LineSpan(number)
-		start, end := max(span.Start, scored.Start), min(span.End, scored.End)
+		line := engine.Line{Line: d.lines[number]}
+		span := d.file.LineSpan(number)
+		start := max(span.Start, scored.Start)
+		end := min(span.End, scored.End)
 		if end-start < span.Len() { // a line so long that it is cut
 			line.Code = strings.Trim(d.file.Text[start:end], source.Whitespace)
 		}
@@ -122,7 +132,8 @@ func (d *description) window(w window) (described engine.Window, numbers []int) 
 			}
 			line.Spans[len(line.Spans)-1].End = at + 1 - w.Start
 		}
-		described.Lines, numbers = append(described.Lines, line), append(numbers, number)
+		described.Lines = append(described.Lines, line)
+		numbers = append(numbers, number)
 	}
 	return described, numbers
 }

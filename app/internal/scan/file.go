@@ -83,7 +83,8 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 // outline sets a file's outline, or an empty one, and records in its report entry how complete that is.
 func (s *scan) outline(ctx context.Context, f *openFile) error {
 	const byLines = "it was read as runs of lines, comments included"
-	f.outline, f.entry = &sdk.Outline{}, report.File{Language: "unknown", Outline: report.NoOutline}
+	f.outline = &sdk.Outline{}
+	f.entry = report.File{Language: "unknown", Outline: report.NoOutline}
 	if f.outliner == nil {
 		f.entry.Notes = []string{"no plugin knows its language; " + byLines}
 		return nil
@@ -96,11 +97,13 @@ func (s *scan) outline(ctx context.Context, f *openFile) error {
 	case err != nil:
 		f.entry.Notes = []string{s.pluginFailed(f, err, byLines)}
 	case len(outline.Errors) > 0:
-		f.outline, f.entry.Outline = outline, report.PartialOutline
+		f.outline = outline
+		f.entry.Outline = report.PartialOutline
 		f.entry.ParseErrorLine = min(f.file.LineAt(outline.Errors[0].Start), f.file.LineCount())
 		f.entry.Notes = []string{"part of it did not parse; all is scored, but functions may be missed"}
 	default:
-		f.outline, f.entry.Outline = outline, report.FullOutline
+		f.outline = outline
+		f.entry.Outline = report.FullOutline
 	}
 	return nil
 }

@@ -20,16 +20,20 @@ func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *r
 		return nil, nil, err
 	}
 	tallies, err := f.tallies(kind)
-	owners, hottest := Owners(f.file, f.outline), map[int]score.Unit{}
+	owners := Owners(f.file, f.outline)
+	hottest := map[int]score.Unit{}
 	for _, value := range scores {
 		lines := linesOf(f.file, value.Span)
-		group, name, signature := owners[lines.first], "", false
+		group := owners[lines.first]
+		name := ""
+		signature := false
 		if kind == sdk.ByFunction {
 			group = value.Index
 		}
 		if group >= 0 {
 			function := f.outline.Functions[group]
-			name, signature = QualifiedName(function), isSignature(f.file, f.outline, function, value.Span)
+			name = QualifiedName(function)
+			signature = isSignature(f.file, f.outline, function, value.Span)
 		} else {
 			group = f.groupOutsideFunctions(value.Start)
 		}

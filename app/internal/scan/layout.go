@@ -88,7 +88,8 @@ func (l *layout) addLines(first, last int) {
 // addFunction lets the reader see the comment above a function first, if it fits: that is where
 // the author says what the code should do.
 func (l *layout) addFunction(function lineRange, firstFree int) {
-	windows, top := cutLines(l.file, function.first, function.last, l.limit), function.first
+	windows := cutLines(l.file, function.first, function.last, l.limit)
+	top := function.first
 	for top > firstFree && l.code[top-1] == "" && !source.IsBlank(l.file.Line(top-1)) {
 		top--
 	}

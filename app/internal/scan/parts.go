@@ -17,15 +17,18 @@ func (f *openFile) partsOf(lines []score.Line) (parts []score.Part) {
 			lengths[line] = held.last - held.first + 1
 		}
 	}
-	groups, indexes := f.groupsByLine(), map[int]int{}
+	groups := f.groupsByLine()
+	indexes := map[int]int{}
 	for _, line := range lines {
 		group := groups[line.Line]
 		if _, found := indexes[group]; !found {
-			indexes[group], parts = len(parts), append(parts, score.Part{IsFunction: group >= 0, IsTest: true})
+			indexes[group] = len(parts)
+			parts = append(parts, score.Part{IsFunction: group >= 0, IsTest: true})
 		}
 		part := &parts[indexes[group]]
 		part.IsTest = part.IsTest && f.isTestLine(line.Line)
-		part.Lines, part.Sprawl = append(part.Lines, line.Line), part.Sprawl+math.Log(float64(lengths[line.Line]))
+		part.Lines = append(part.Lines, line.Line)
+		part.Sprawl += math.Log(float64(lengths[line.Line]))
 	}
 	for i, part := range parts {
 		parts[i].Sprawl = math.Round(100*math.Exp(part.Sprawl/float64(len(part.Lines)))) / 100

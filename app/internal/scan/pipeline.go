@@ -15,10 +15,13 @@ import (
 func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
 	helpers, queued := 1, 0
 	if s.engine.OnGPU() {
-		helpers, queued = min(max(runtime.GOMAXPROCS(0)/2, 1), 4), 32
+		helpers = min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
+		queued = 32
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	waiting, prepared, scored := make(chan *job, len(jobs)), make(chan *openFile, queued), make(chan *openFile, queued)
+	waiting := make(chan *job, len(jobs))
+	prepared := make(chan *openFile, queued)
+	scored := make(chan *openFile, queued)
 	for _, j := range jobs {
 		waiting <- j
 	}
@@ -107,7 +110,9 @@ func (b *batcher) add(ctx context.Context, f *openFile) error {
 				return err
 			}
 		}
-		b.owners, b.inputs, b.rows = append(b.owners, f), append(b.inputs, m.input), b.rows+m.input.Rows()
+		b.owners = append(b.owners, f)
+		b.inputs = append(b.inputs, m.input)
+		b.rows += m.input.Rows()
 	}
 	return nil
 }
@@ -123,8 +128,11 @@ func (b *batcher) flush(ctx context.Context) error {
 	}
 	identity := b.engine.Identity() // the engine may have changed device
 	for i, f := range b.owners {
-		index, text := f.missing[0].index, f.missing[0].text
-		f.windowTokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
+		index := f.missing[0].index
+		text := f.missing[0].text
+		f.windowTokens[index] = tokens[i]
+		f.missing = f.missing[1:]
+		f.degraded = f.degraded || identity != b.identity
 		b.doneBytes += int64(f.windows[index].scoredBytes())
 		b.storeWindow(identity, text, tokens[i])
 		if len(f.missing) == 0 {
@@ -133,6 +141,8 @@ func (b *batcher) flush(ctx context.Context) error {
 			}
 		}
 	}
-	b.owners, b.inputs, b.rows = nil, nil, 0
+	b.owners = nil
+	b.inputs = nil
+	b.rows = 0
 	return nil
 }

@@ -17,8 +17,12 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// A question shows at most passageLines lines and passageBytes bytes, and asks for maxNamed lines.
-const passageLines, passageBytes, maxNamed = 150, 8000, 3
+// A prompt shows at most passageLines lines and passageBytes bytes, and asks for maxNamed lines.
+const (
+	passageLines = 150
+	passageBytes = 8000
+	maxNamed     = 3
+)
 
 // passage is lines that a writer is asked about at once.
 type passage struct {
@@ -59,7 +63,8 @@ func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64
 		return scored, err
 	}
 	scored.File = f.entry
-	code, unanswered := f.file.CodeLines(f.outline), false
+	code := f.file.CodeLines(f.outline)
+	unanswered := false
 	for _, p := range passagesOf(f.file, f.outline, code) {
 		progress(float64(p.first-1) / float64(f.file.LineCount()))
 		replies, err := s.Writer.Write(ctx, p.request(f.file, f.entry.Language))
@@ -72,7 +77,8 @@ func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64
 				scored.Lines = append(scored.Lines, score.Line{Line: line, Score: scoreOfRank(slices.Index(named, line))})
 			}
 		}
-		if scored.Tokens += replies[0].Tokens; len(named) > 0 {
+		scored.Tokens += replies[0].Tokens
+		if len(named) > 0 {
 			scored.Findings = append(scored.Findings, score.Unit{Line: score.Line{Line: named[0], Score: 1}, EndLine: named[0], Function: p.function})
 		}
 		unanswered = unanswered || len(named) == 0
@@ -124,8 +130,10 @@ func (p passage) request(file *source.File, language string) writer.Request {
 	for line := p.first; line <= p.last; line++ {
 		fmt.Fprintf(&numbered, "%d: %s\n", line-p.first+1, file.Line(line))
 	}
-	task := fmt.Sprintf("This code has a bug. Its lines are numbered.\n%sWhich statement is wrong? Name up to %d, the likeliest first. For each, "+
-		`write one line of JSON with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`, writer.Fenced(language, numbered.String()), maxNamed)
+	const template = "This code has a bug. Its lines are numbered.\n%s" +
+		"Which statement is wrong? Name up to %d, the likeliest first. For each, write one line of JSON " +
+		`with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`
+	task := fmt.Sprintf(template, writer.Fenced(language, numbered.String()), maxNamed)
 	return writer.Request{
 		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
 		ReplyStart: `{"why": "`, Seeds: []uint64{0}, MaxTokens: 80 * maxNamed,
@@ -133,7 +141,8 @@ func (p passage) request(file *source.File, language string) writer.Request {
 	}
 }
 
-// namedLine is one line of a writer's reply. The prompt asks for a reason and a quote before the number, because a small model that is asked only for numbers counts 1, 2, 3.
+// namedLine is one line of a writer's reply. The prompt asks for a reason and a quote before the number, because a
+// small model that is asked only for numbers counts 1, 2, 3.
 type namedLine struct {
 	Code string
 	Line writer.Number

@@ -20,12 +20,14 @@ func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
 		scored.Lines = append(scored.Lines, line.Line)
 	}
 	scored.Parts = f.partsOf(scored.Lines)
-	if scored.Findings = findings; err != nil || s.Unit == sdk.ByLine {
+	scored.Findings = findings
+	if err != nil || s.Unit == sdk.ByLine {
 		return scored, err
 	}
 	units, findings, err := s.unitsOf(ctx, f, s.Unit, &scored.File)
 	if len(units) > 0 {
-		scored.Units, scored.Findings = units, findings
+		scored.Units = units
+		scored.Findings = findings
 	} else {
 		scored.Notes = append(scored.Notes, fmt.Sprintf("no %s was found, so lines are ranked", s.Unit))
 	}
@@ -41,11 +43,13 @@ func (s *scan) gatherTokens(f *openFile) {
 	f.tokens = make([]score.Token, 0, count)
 	for i, w := range f.windows {
 		for _, token := range f.windowTokens[i] {
-			token.Start, token.End = w.Start+token.Start, w.Start+token.End
+			token.Start = w.Start + token.Start
+			token.End = w.Start + token.End
 			f.tokens = append(f.tokens, token)
 		}
 	}
-	if f.windowTokens = nil; s.probe != nil {
+	f.windowTokens = nil
+	if s.probe != nil {
 		score.Weigh(f.tokens, s.probe.Calibration)
 	}
 }
@@ -59,7 +63,8 @@ func (f *openFile) scoredBy(scoreOf func(index int) float64) []sdk.Token {
 	return tokens
 }
 
-// tallies sums the evidence of each unit, by its index. It passes each token's index as its score, so that sdk.Aggregate assigns tokens to units exactly as it does for plugins.
+// tallies sums the evidence of each unit, by its index. It passes each token's index as its score, so that
+// sdk.Aggregate assigns tokens to units exactly as it does for plugins.
 func (f *openFile) tallies(unit sdk.Unit) (map[int]score.Tally, error) {
 	var inOrder []score.Tally
 	scores, err := sdk.Aggregate([]byte(f.file.Text), f.outline, f.scoredBy(func(i int) float64 { return float64(i) }), unit, func(indexes []float64) float64 {
@@ -77,9 +82,11 @@ func (f *openFile) tallies(unit sdk.Unit) (map[int]score.Tally, error) {
 	return tallies, err
 }
 
-// aggregate asks a plugin to reduce the tokens' heat. If that fails, the host does the sums itself, and the entry says so.
+// aggregate asks a plugin to reduce the tokens' heat. If that fails, the host does the sums itself, and the entry says
+// so.
 func (s *scan) aggregate(ctx context.Context, f *openFile, unit sdk.Unit, entry *report.File) ([]sdk.Score, error) {
-	text, tokens := []byte(f.file.Text), f.scoredBy(func(i int) float64 {
+	text := []byte(f.file.Text)
+	tokens := f.scoredBy(func(i int) float64 {
 		if s.Method == score.Surprisal {
 			return float64(f.tokens[i].Surprisal)
 		}
@@ -100,7 +107,8 @@ func (s *scan) aggregate(ctx context.Context, f *openFile, unit sdk.Unit, entry 
 // pluginFailed tells the user, once for each way of failing, and returns a note for the file.
 func (s *scan) pluginFailed(f *openFile, err error, instead string) string {
 	f.degraded = true
-	kind, note := err.Error(), fmt.Sprintf("%v; %s", err, instead)
+	kind := err.Error()
+	note := fmt.Sprintf("%v; %s", err, instead)
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
 		kind = failure.Plugin + string(failure.Reason)
 	}

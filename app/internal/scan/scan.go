@@ -1,4 +1,5 @@
-// Package scan scores source files with the model, and ranks their lines. It imports engine, writer, project, score, report, source, the cache and plugins.
+// Package scan scores source files with the model, and ranks their lines. It imports engine, writer, project, score,
+// report, source, the cache and plugins.
 package scan
 
 import (
@@ -112,7 +113,8 @@ func outOfTime(budget time.Duration, unreached []*job) string {
 
 func newScan(eng *engine.Engine, options Options) *scan {
 	s := &scan{Options: options, engine: eng, probe: eng.Probe(), identity: eng.Identity(), noticed: map[string]bool{}}
-	s.Method, s.Context = cmp.Or(s.Method, score.Fused), cmp.Or(s.Context, FunctionContext)
+	s.Method = cmp.Or(s.Method, score.Fused)
+	s.Context = cmp.Or(s.Context, FunctionContext)
 	if s.Progress == nil {
 		s.Progress = func(_, _ int64) {}
 	}
@@ -155,7 +157,8 @@ func (s *scan) finishCached(ctx context.Context, files []source.Location) (waiti
 			continue
 		}
 		j := &job{location: location}
-		if waiting = append(waiting, j); ctx.Err() == nil {
+		waiting = append(waiting, j)
+		if ctx.Err() == nil {
 			group.Go(func() error { s.finishFromCache(j); return nil })
 		}
 	}
@@ -191,7 +194,8 @@ func (s *scan) finish(f *openFile, scored report.Scored) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	f.done = true
-	scored.Path, scored.Hash = f.file.Path, f.file.Hash
+	scored.Path = f.file.Path
+	scored.Hash = f.file.Hash
 	if s.Ranker != nil {
 		s.Ranker.Weigh(f.file, &scored)
 	}

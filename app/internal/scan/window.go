@@ -85,8 +85,10 @@ func (c *cutter) split(first, last int) {
 	}
 	// The margin keeps windows from being tiny. Of equal boundaries the one nearest the middle wins, which
 	// keeps a file of identical lines from taking quadratic time.
-	margin, middle := c.bodyLimit/4, (first+last+1)/2
-	from, to := c.file.LineAt(span.Start+margin)+1, c.file.LineAt(span.End-margin)
+	margin := c.bodyLimit / 4
+	middle := (first + last + 1) / 2
+	from := c.file.LineAt(span.Start+margin) + 1
+	to := c.file.LineAt(span.End - margin)
 	best := min(max(middle, from), max(to, first+1), last)
 	for line := from; line <= to; line++ {
 		if c.boundaries[line-c.first] < c.boundaries[best-c.first] {
@@ -110,7 +112,8 @@ func (c *cutter) emit(line int, span source.Span) {
 		if !source.IsBlank(c.file.Text[start:end]) {
 			c.windows = append(c.windows, window{source.Span{Start: contextStart, End: end}, start - contextStart})
 		}
-		start, contextStart = end, c.characterAt(max(end-c.contextLimit, span.Start), +1)
+		start = end
+		contextStart = c.characterAt(max(end-c.contextLimit, span.Start), +1)
 	}
 }
 

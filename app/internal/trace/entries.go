@@ -42,7 +42,8 @@ type running struct{ entry, statement int }
 
 // gather joins steps into entries. Debuggers stop several times in some statements, and on lines that hold none.
 func (t *Trace) gather(subject Subject, steps []sdk.Step) {
-	statements, calls := subject.statements(), map[int]running{}
+	statements := subject.statements()
+	calls := map[int]running{}
 	t.Entries = []Entry{}
 	for _, step := range steps {
 		now, isRunning := calls[step.Depth]
@@ -69,12 +70,14 @@ func (t *Trace) gather(subject Subject, steps []sdk.Step) {
 			t.Entries = append(t.Entries, newEntry(now.entry+1, statements[next].first, step))
 		}
 		entry := &t.Entries[now.entry]
-		entry.EndLine, calls[step.Depth] = max(entry.EndLine, statements[next].last), running{now.entry, next}
+		entry.EndLine = max(entry.EndLine, statements[next].last)
+		calls[step.Depth] = running{now.entry, next}
 	}
 	for i := range t.Entries {
 		entry := &t.Entries[i]
 		if t.Granularity == ByFunction {
-			entry.Line, entry.EndLine = t.Line, t.EndLine
+			entry.Line = t.Line
+			entry.EndLine = t.EndLine
 		}
 		entry.Code = subject.File.Lines(entry.Line, entry.EndLine)
 	}
@@ -95,12 +98,15 @@ func newEntry(number, line int, step sdk.Step) Entry {
 
 // finish gives the variables their new values. One that has only gone out of scope has not changed.
 func (e *Entry) finish(variables []sdk.Variable, exit *Exit) {
-	e.Exit, e.Unfinished = exit, false
+	e.Exit = exit
+	e.Unfinished = false
 	for _, v := range variables {
 		i := slices.IndexFunc(e.Variables, func(known Variable) bool { return known.Name == v.Name })
 		if i < 0 {
-			i, e.Variables = len(e.Variables), append(e.Variables, Variable{Name: v.Name})
+			i = len(e.Variables)
+			e.Variables = append(e.Variables, Variable{Name: v.Name})
 		}
-		e.Variables[i].After, e.Variables[i].Changed = v.Value, v.Value != e.Variables[i].Before
+		e.Variables[i].After = v.Value
+		e.Variables[i].Changed = v.Value != e.Variables[i].Before
 	}
 }

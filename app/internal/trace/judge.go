@@ -39,13 +39,16 @@ func (t *Trace) Judge(ctx context.Context, w writer.Writer, spec string, progres
 	if err != nil {
 		return 0, err
 	}
-	judgements, missing := parseJudgements(replies[0].Text), 0
+	judgements := parseJudgements(replies[0].Text)
+	missing := 0
 	for _, entry := range kept {
-		if entry.Verdict = judgements[entry.Number]; entry.Verdict == nil {
+		entry.Verdict = judgements[entry.Number]
+		if entry.Verdict == nil {
 			missing++
 		}
 	}
-	if t.Writer = w.Name(); len(kept) < len(t.Entries) {
+	t.Writer = w.Name()
+	if len(kept) < len(t.Entries) {
 		t.Notes = append(t.Notes, fmt.Sprintf("The writer was shown the first and the last %d of %d entries.", len(kept)/2, len(t.Entries)))
 	}
 	if missing > 0 {
@@ -73,8 +76,8 @@ func (t *Trace) prompt(kept []*Entry, spec string) string {
 		}
 		out.WriteString(entry.Describe())
 	}
-	out.WriteString("\nFor each block, write one line of JSON with the keys \"block\" (its number), \"correct\" (true or false) and " +
-		"\"explanation\" (one short sentence on that block alone).")
+	out.WriteString("\nFor each block, write one line of JSON with the keys \"block\" (its number), " +
+		"\"correct\" (true or false) and \"explanation\" (one short sentence on that block alone).")
 	return out.String()
 }
 
@@ -127,7 +130,8 @@ func parseJudgements(reply string) map[int]*score.Verdict {
 		Correct     any
 		Explanation string
 	}](reply) {
-		number, word := int(parsed.Block), strings.ToLower(fmt.Sprint(parsed.Correct))
+		number := int(parsed.Block)
+		word := strings.ToLower(fmt.Sprint(parsed.Correct))
 		if number > 0 && judgements[number] == nil && (word == "true" || word == "false") {
 			judgements[number] = &score.Verdict{Correct: word == "true", Explanation: strings.TrimSpace(parsed.Explanation)}
 		}

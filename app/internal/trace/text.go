@@ -17,7 +17,8 @@ func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error
 	s := textPrinter{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge}
 	shown := t.Kept()
 	if all {
-		s.value, shown = func(text string) string { return text }, nil
+		s.value = func(text string) string { return text }
+		shown = nil
 		for i := range t.Entries {
 			shown = append(shown, &t.Entries[i])
 		}
@@ -34,7 +35,8 @@ func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error
 		}
 		s.entry(entry)
 	}
-	if s.out.WriteString("\n"); t.Exit != nil {
+	s.out.WriteString("\n")
+	if t.Exit != nil {
 		fmt.Fprintln(&s.out, s.Strong(t.Function+" "+s.value(t.Exit.describe())))
 	}
 	for _, note := range t.Notes {

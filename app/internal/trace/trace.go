@@ -90,7 +90,9 @@ func TestOf(f diagnose.Failure) Test { return Test{f.ID, f.Outcome, f.Assertion,
 // Record traces a test on the driver's copy as it is now, which must hold the subject's text.
 func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test Test, options Options) (*Trace, error) {
 	focus, name := subject.focus(), subject.name()
-	focus.Test, focus.Call, focus.MostSteps = test.ID, max(options.Call, 1), cmp.Or(options.Steps, DefaultSteps)
+	focus.Test = test.ID
+	focus.Call = max(options.Call, 1)
+	focus.MostSteps = cmp.Or(options.Steps, DefaultSteps)
 	focus.TestSeconds = options.TestTimeout.Seconds()
 	recording, err := driver.Trace(ctx, focus)
 	if err == nil && options.Call == 0 && recording.Calls > 1 && test.Outcome != sdk.TimedOut {

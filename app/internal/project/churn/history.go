@@ -1,6 +1,7 @@
 // Package churn counts how often the code around each line has changed. It imports vcs, cache and source.
 //
-// Lines are identified by their text, so it needs no git blame, and uncommitted edits and moved lines do not confuse it.
+// Lines are identified by their text, so it needs no git blame, and uncommitted edits and moved lines do not confuse
+// it.
 package churn
 
 import (
@@ -18,7 +19,8 @@ const (
 	format = "churn/1"
 	// maxCommits bounds the cost of a long history.
 	maxCommits = 1000
-	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a formatter's.
+	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a
+	// formatter's.
 	maxChanges = 50
 	// sizeLimit is the size in bytes above which a version of a file is not compared.
 	sizeLimit = 512 << 10
@@ -60,8 +62,8 @@ func Read(ctx context.Context, repository *vcs.Repository, latest string, store 
 	return h, nil
 }
 
-// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a notice,
-// if it cannot be read: that does not stop a scan.
+// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a
+// notice, if it cannot be read: that does not stop a scan.
 func OfHead(ctx context.Context, top string, store *cache.Store, notice func(string)) *History {
 	if top == "" {
 		return nil
@@ -101,7 +103,8 @@ func (h *History) walk(ctx context.Context) (index, error) {
 		found.Commits++
 		return found.Commits < maxCommits, nil
 	})
-	if found.IsCut = errors.Is(err, vcs.ErrShallow); found.IsCut {
+	found.IsCut = errors.Is(err, vcs.ErrShallow)
+	if found.IsCut {
 		return found, nil
 	}
 	return found, err
@@ -151,7 +154,8 @@ func (h *History) compare(revisions []revision) (near []uint32, err error) {
 			return lastLines, nil
 		}
 		text, err := h.repository.Blob(id, sizeLimit)
-		lastID, lastLines = id, hashLines(source.Decode([]byte(text)))
+		lastID = id
+		lastLines = hashLines(source.Decode([]byte(text)))
 		return lastLines, err
 	}
 	for _, r := range revisions {

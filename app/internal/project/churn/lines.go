@@ -57,10 +57,12 @@ func countsOf(file *source.File, near []uint32) Counts {
 		return nil
 	}
 	hashes := hashLines(file.Text)
-	counts, lineOf := make(Counts, len(hashes)+1), make(map[uint32]int, len(hashes))
+	counts := make(Counts, len(hashes)+1)
+	lineOf := make(map[uint32]int, len(hashes))
 	for i, hash := range hashes {
 		if other, found := lineOf[hash]; found {
-			counts[other], counts[i+1] = unknown, unknown
+			counts[other] = unknown
+			counts[i+1] = unknown
 		}
 		lineOf[hash] = i + 1
 	}
@@ -77,7 +79,8 @@ func (c Counts) Mean(lines []int) float64 {
 	sum, known := 0, 0
 	for _, line := range lines {
 		if line < len(c) && c[line] != unknown {
-			sum, known = sum+c[line], known+1
+			sum += c[line]
+			known++
 		}
 	}
 	return float64(sum) / float64(max(known, 1))

@@ -27,7 +27,8 @@ type Page struct {
 func Begin(out io.Writer) (*Page, error) {
 	bundle, err := head()
 	if err == nil {
-		_, err = fmt.Fprintf(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n%s</head>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n", bundle)
+		_, err = fmt.Fprintf(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n%s</head>\n<body>\n"+
+			"<noscript>This page needs JavaScript.</noscript>\n", bundle)
 	}
 	return &Page{out, gzip.NewWriter(nil)}, err
 }

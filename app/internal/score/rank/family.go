@@ -14,8 +14,10 @@ import (
 const (
 	// familyRadius is how many lines on each side of two findings are compared.
 	familyRadius = 4
-	// minSimilarity is the share of their pairs of words that near-copies have in common, and minPairs how many there must be.
-	minSimilarity, minPairs = 0.7, 20
+	// minSimilarity is the share of their word pairs that near-copies must have in common.
+	minSimilarity = 0.7
+	// minPairs is how many word pairs each must have.
+	minPairs = 20
 	// maxLeaders bounds the comparisons of a finding whose line has a very common shape.
 	maxLeaders = 64
 )
@@ -30,11 +32,13 @@ type leader struct {
 // numbers, and the code around them is nearly the same. A copy with another operator stays apart, as that may be the
 // fault. The findings are in their order of rank, and a family is named for the place of its best.
 func FindFamilies(findings []report.Finding, fileOf func(path string) *source.File) {
-	seed, byShape := maphash.MakeSeed(), map[string][]*leader{}
+	seed := maphash.MakeSeed()
+	byShape := map[string][]*leader{}
 	for i := range findings {
 		f := &findings[i]
 		shape := shapeOf(fileOf(f.Path).Line(f.Line.Line))
-		leaders, own := byShape[shape], &leader{Finding: f}
+		leaders := byShape[shape]
+		own := &leader{Finding: f}
 		pairsOf := func(f *leader) []uint64 {
 			if f.pairs == nil {
 				f.pairs = pairsAround(fileOf(f.Path), f.Line.Line, seed)
@@ -72,7 +76,8 @@ func eachWord(text string, visit func(word string, isPunctuation bool)) {
 		if start >= 0 {
 			visit(text[start:i], false)
 		}
-		if start = -1; character > ' ' {
+		start = -1
+		if character > ' ' {
 			visit(text[i:i+1], true)
 		}
 	}
@@ -97,14 +102,16 @@ func pairsAround(file *source.File, line int, seed maphash.Seed) []uint64 {
 	pairs, last := []uint64{}, uint64(0)
 	eachWord(file.Lines(max(line-familyRadius, 1), min(line+familyRadius, file.LineCount())), func(word string, _ bool) {
 		hash := maphash.String(seed, word)
-		pairs, last = append(pairs, 31*last+hash), hash
+		pairs = append(pairs, 31*last+hash)
+		last = hash
 	})
 	slices.Sort(pairs)
 	return slices.Compact(pairs)
 }
 
 func areAlike(a, b []uint64) bool {
-	shared, larger := 0, float64(max(len(a), len(b)))
+	shared := 0
+	larger := float64(max(len(a), len(b)))
 	if float64(min(len(a), len(b))) < max(minSimilarity*larger, minPairs) {
 		return false
 	}
@@ -115,7 +122,9 @@ func areAlike(a, b []uint64) bool {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, shared = a[1:], b[1:], shared+1
+			a = a[1:]
+			b = b[1:]
+			shared++
 		}
 	}
 	return float64(shared) >= minSimilarity*larger

@@ -14,7 +14,8 @@ var controlWords = map[string]bool{
 	"try": true, "catch": true, "except": true, "return": true,
 }
 
-// Priority estimates a file's faults per byte, so that a scan with a budget reads the best files first. It needs no model and no outline. Only the order of its values is meaningful.
+// Priority estimates a file's faults per byte, so that a scan with a budget reads the best files first. It needs no
+// model and no outline. Only the order of its values is meaningful.
 func (r *Ranker) Priority(file *source.File) float64 {
 	var controlLines []int
 	for line := 1; line <= file.LineCount(); line++ {

@@ -1,4 +1,5 @@
-// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report, score and source.
+// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report,
+// score and source.
 package rank
 
 import (
@@ -38,16 +39,17 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	ranking := score.Rank(facts, score.ProjectWeights)
 	byLine := make([]*score.Standing, file.LineCount()+1)
 	for i, context := range facts.Contexts {
-		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact value up.
+		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact
+		// value up.
 		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
-		standing := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
+		weighting := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
 		for _, line := range context.Lines {
-			byLine[line] = standing
+			byLine[line] = weighting
 		}
 	}
 	scale := func(line *score.Line) {
-		if standing := byLine[line.Line]; standing != nil {
-			line.Scale(standing.Weight)
+		if weighting := byLine[line.Line]; weighting != nil {
+			line.Scale(weighting.Weight)
 		}
 	}
 	for i := range scored.Lines {

@@ -23,7 +23,8 @@ const (
 
 // Score is from 0 to 1. DStar, which has no upper bound, is mapped monotonically into that range.
 func (f Formula) Score(c Counts) float64 {
-	failing, passing := float64(c.Failing), float64(c.Passing)
+	failing := float64(c.Failing)
+	passing := float64(c.Passing)
 	switch {
 	case c.Failing == 0:
 		return 0

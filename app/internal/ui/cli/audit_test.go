@@ -186,23 +186,23 @@ func TestAnAuditorsDecisionsStayOutsideTheProject(t *testing.T) {
 		t.Error(o.stdout)
 	}
 	scanTiny(t, "--no-project-config", "--write-baseline").want(t, exitFailed, "add --state")
-	scanTiny(t, "--state", "a.py").want(t, exitFailed, "needs a folder")
+	scanTiny(t, "--state", "a.py").want(t, exitFailed, "must be a folder")
 }
 
 func TestFlagsThatDoNotGoTogetherAreRefusedBeforeTheScan(t *testing.T) {
 	enterAudited(t, map[string]string{"a.py": function("a")})
 	for want, args := range map[string][]string{
-		"not in a git repository":     {"--diff", "main"},
-		"needs a revision":            {"--diff", ""},
-		"does not go with --staged":   {"--staged", "--diff", "main"},
-		"needs whole files":           {"--diff", "main", "--write-baseline"},
-		"it is for an audit":          {"--tests", "--fail-on", "any"},
-		"write it as 2/8":             {"--shard", "0/8"},
-		"needs one --output":          {"--shard", "1/8"},
-		"give it to `bugmap merge`":   {"--shard", "1/8", "-o", "s.jsonl", "--top", "3"},
-		"cannot tell what to write":   {"-o", "report.pdf"},
-		"cannot write nowhere/r.html": {"-o", "nowhere/r.html"},
-		"from 0 to 1":                 {"--min-score", "NaN"},
+		"not in a git repository":      {"--diff", "main"},
+		"needs a revision":             {"--diff", ""},
+		"cannot be used with --staged": {"--staged", "--diff", "main"},
+		"needs whole files":            {"--diff", "main", "--write-baseline"},
+		"it is for an audit":           {"--tests", "--fail-on", "any"},
+		"write it as 2/8":              {"--shard", "0/8"},
+		"needs one --output":           {"--shard", "1/8"},
+		"give it to `bugmap merge`":    {"--shard", "1/8", "-o", "s.jsonl", "--top", "3"},
+		"cannot tell the format":       {"-o", "report.pdf"},
+		"cannot write nowhere/r.html":  {"-o", "nowhere/r.html"},
+		"from 0 to 1":                  {"--min-score", "NaN"},
 	} {
 		run(t, append([]string{"scan", "--model", "unopened"}, args...)...).want(t, exitFailed, want)
 	}

@@ -14,7 +14,8 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// auditFlags are shared by scan and merge. Flags that config.toml can also set have no field: request passes them on by name.
+// auditFlags are shared by scan and merge. Flags that config.toml can also set have no field: request passes them on by
+// name.
 type auditFlags struct {
 	outputs       *reportFlags
 	workspace     *core.Workspace
@@ -24,7 +25,8 @@ type auditFlags struct {
 }
 
 func addAuditFlags(command *cobra.Command) *auditFlags {
-	f, flags := &auditFlags{outputs: addReportFlags(command), workspace: addWorkspaceFlags(command)}, command.Flags()
+	f := &auditFlags{outputs: addReportFlags(command), workspace: addWorkspaceFlags(command)}
+	flags := command.Flags()
 	flags.Var(atLeastZero(new(int), core.DefaultConfig().Top), "top", "how many findings to rank; 0 ranks all")
 	flags.Var(atLeastZero(&f.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a single file)")
 	flags.Var(new(scoreFlag), "min-score", "list only findings with at least this score")

@@ -64,7 +64,8 @@ func writeSpeeds(out io.Writer, r *core.BenchResult) error {
 		fmt.Fprintf(table, "  load\t%.2f s\n", s.LoadSeconds)
 		steps, total := 0, 0.0
 		for _, step := range s.Steps {
-			steps, total = steps+step.Count, total+step.Seconds
+			steps += step.Count
+			total += step.Seconds
 		}
 		fmt.Fprintf(table, "  a batch\t%d steps, %d barriers, %s moved\n\n", steps, s.Barriers, humanize.Bytes(uint64(s.BytesMoved)))
 		for _, step := range s.Steps {

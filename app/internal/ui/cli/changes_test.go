@@ -69,7 +69,7 @@ func TestASubmoduleHasItsOwnChanges(t *testing.T) {
 	git(t, "-c", "protocol.file.allow=always", "submodule", "add", library, "library")
 	commitAll(t)
 	save(t, map[string]string{"library/a.py": function("a") + edited("b")})
-	scanTiny(t, "--diff", "HEAD").want(t, exitDone, "submodules were not looked for: library/a.py")
+	scanTiny(t, "--diff", "HEAD").want(t, exitDone, "submodules were not checked for changes: library/a.py")
 	wantFunctions(t, audited(t, "--diff", "HEAD", "library").Findings, "b")
 }
 

@@ -116,12 +116,16 @@ func (c *console) scanning(done, total int64) { c.progress("Scanning", done, tot
 func (c *console) progress(task string, done, total int64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	now, interval := time.Now(), 100*time.Millisecond
+	now := time.Now()
+	interval := 100 * time.Millisecond
 	if c.width == 0 {
 		interval = 10 * time.Second
 	}
 	if task != c.task {
-		c.task, c.started, c.startedAt, c.drawn = task, now, done, time.Time{}
+		c.task = task
+		c.started = now
+		c.startedAt = done
+		c.drawn = time.Time{}
 		if c.width == 0 {
 			c.drawn = now
 		}
@@ -130,7 +134,8 @@ func (c *console) progress(task string, done, total int64) {
 		return
 	}
 	c.drawn = now
-	task, bar := report.Plain(task), progressBar(done, total, done-c.startedAt, now.Sub(c.started))
+	task = report.Plain(task)
+	bar := progressBar(done, total, done-c.startedAt, now.Sub(c.started))
 	if c.width == 0 {
 		fmt.Fprintln(c.out, task+bar)
 		return

@@ -30,9 +30,13 @@ func newDebug(console *console) *cobra.Command {
 			"function, or the one that you name. It shows each block that ran, with the variables before and\n" +
 			"after it. A --writer says which blocks it thinks are wrong.\n\n" +
 			"Exit codes: 0 done, 1 no test fails, 2 failed, 3 stopped.",
-		Example: "  bugmap debug\n  bugmap debug --function Cart.total --by line -- pytest -k discount\n  bugmap debug --function cart.py:42 --call 1 --all\n  bugmap debug --writer qwen2.5-coder:7b",
+		Example: "  bugmap debug\n" +
+			"  bugmap debug --function Cart.total --by line -- pytest -k discount\n" +
+			"  bugmap debug --function cart.py:42 --call 1 --all\n" +
+			"  bugmap debug --writer qwen2.5-coder:7b",
 	}
-	d, flags := &debugCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	d := &debugCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
 	flags.StringVar(&d.request.Function, "function", "", "the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)")
 	flags.StringVar(&d.request.Test, "test", "", "a part of the failing test's `name` (default the quickest that runs the function)")
 	flags.Var(atLeastZero(&d.request.Call, 0), "call", "which of the test's calls to follow, from 1 (default the last)")
@@ -50,7 +54,8 @@ func newDebug(console *console) *cobra.Command {
 
 func (d *debugCommand) run(command *cobra.Command, args []string) error {
 	paths, testCommand, err := splitAtDash(command, args)
-	if err = cmp.Or(err, d.writer.check()); err != nil {
+	err = cmp.Or(err, d.writer.check())
+	if err != nil {
 		return err
 	}
 	if d.request.Steps == 0 || d.request.Steps > core.MostSteps {

@@ -23,7 +23,8 @@ func newDoctor(console *console) *cobra.Command {
 				return err
 			}
 			defer c.Close()
-			ctx, table := command.Context(), newTable(command.OutOrStdout())
+			ctx := command.Context()
+			table := newTable(command.OutOrStdout())
 			fmt.Fprintf(table, "bugmap %s\n\nDevices (* is what --device auto takes)\n", command.Root().Version)
 			devices := c.Devices(ctx)
 			for _, d := range devices {
@@ -37,7 +38,8 @@ func newDoctor(console *console) *cobra.Command {
 
 			section := func(title, finding string, err error) {
 				if err != nil {
-					finding, healthy = err.Error(), false
+					finding = err.Error()
+					healthy = false
 				}
 				fmt.Fprintf(table, "\n%s\n  %s\n", title, report.Plain(finding))
 			}

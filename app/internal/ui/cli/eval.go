@@ -39,10 +39,15 @@ func newEval(console *console) *cobra.Command {
 			"one at a time, on a copy, and runs its tests, or the command after --.\n\n" +
 			"With --audit it scans an old commit of a clone, and says how many of the faults that later commits\n" +
 			"fixed are at the top of the ranking.",
-		Example: "  bugmap eval --from-history .\n  bugmap eval --sample 200 bugs.jsonl.zst\n  bugmap eval --folds 10 defects4j.jsonl\n  bugmap eval --tests --repair --from-history .\n  bugmap eval --audit v1.0 src",
-		Args:    cobra.ArbitraryArgs,
+		Example: "  bugmap eval --from-history .\n" +
+			"  bugmap eval --sample 200 bugs.jsonl.zst\n" +
+			"  bugmap eval --folds 10 defects4j.jsonl\n" +
+			"  bugmap eval --tests --repair --from-history .\n" +
+			"  bugmap eval --audit v1.0 src",
+		Args: cobra.ArbitraryArgs,
 	}
-	e, flags := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}, command.Flags()
+	e := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}
+	flags := command.Flags()
 	e.context = addReadingFlags(command, e.engine)
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
 	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
@@ -74,7 +79,8 @@ type evalResult interface{ WriteText(io.Writer) error }
 func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
 	sets, testCommand, err := splitAtDash(command, args)
-	if err = cmp.Or(err, e.writer.check()); err != nil {
+	err = cmp.Or(err, e.writer.check())
+	if err != nil {
 		return err
 	}
 	e.engine.KeepStates = e.engine.KeepStates || e.folds > 0
@@ -90,7 +96,8 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 		return errors.New("--prompt needs --writer, and runs no tests")
 	}
 	e.rewrites = e.writer.isSet() && !e.prompt
-	if e.repair = e.repair || e.holdBack || e.public || e.rewrites; !e.tests && !e.repair && len(testCommand) == 0 {
+	e.repair = e.repair || e.holdBack || e.public || e.rewrites
+	if !e.tests && !e.repair && len(testCommand) == 0 {
 		result, err := e.measure(ctx, c, sets)
 		if err != nil {
 			return err
@@ -126,7 +133,8 @@ func (e *evalCommand) measure(ctx context.Context, c *core.Core, sets []string) 
 		return nil, err
 	}
 	if !slices.ContainsFunc(bugs, func(bug corpus.Bug) bool { return len(bug.FaultyLines) > 0 }) {
-		return nil, errors.New("there is no bug with faulty lines to measure: name a bug set, or --from-history with a repository that has small fixes")
+		return nil, errors.New("there is no bug with faulty lines to measure: name a bug set, " +
+			"or --from-history with a repository that has small fixes")
 	}
 	bugs = corpus.Sample(bugs, e.sample, uint64(e.bugs.seed))
 	eng, err := c.OpenEngine(ctx, nil)

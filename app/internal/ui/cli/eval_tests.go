@@ -24,7 +24,8 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 	}
 	bench := &tested.Bench{Case: c.SessionOptions(request), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
 	if e.record != "" {
-		if bench.Record, err = tested.OpenRecord(e.record); err != nil {
+		bench.Record, err = tested.OpenRecord(e.record)
+		if err != nil {
 			return nil, err
 		}
 		if len(sets)+len(e.bugs.repositories) == 0 {
@@ -40,11 +41,13 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 			return nil, err
 		}
 	}
-	if bench.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
+	bench.Case.Engine, err = c.OpenEngine(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
 	var closeWriter func()
-	if bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, c, e.bugs.seed); err != nil {
+	bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, c, e.bugs.seed)
+	if err != nil {
 		return nil, err
 	}
 	defer closeWriter()

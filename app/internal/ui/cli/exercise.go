@@ -39,7 +39,8 @@ func newExerciseMake(console *console) *cobra.Command {
 		Long: "Make writes a copy of the project for each student, under CLASS/handouts, and the answers to\n" +
 			"CLASS/key.json. Each copy has one bug that a test catches, among harmless changes of its own.\n" +
 			"Paths limit where the bugs go. Only what the project needs is handed out: CLASS/contents.txt lists it.",
-		Example: "  bugmap exercise make --count 30 -o ../class\n  bugmap exercise make --students roster.txt --hidden tests/test_more.py -o ../class src",
+		Example: "  bugmap exercise make --count 30 -o ../class\n" +
+			"  bugmap exercise make --students roster.txt --hidden tests/test_more.py -o ../class src",
 	}
 	m := &makeCommand{testFlags: addRunFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
@@ -67,7 +68,8 @@ func (m *makeCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if m.order.Seed = uint64(m.seed); !command.Flags().Changed("seed") {
+	m.order.Seed = uint64(m.seed)
+	if !command.Flags().Changed("seed") {
 		m.order.Seed = rand.Uint64N(1e9)
 	}
 	if *m.difficulty != "any" {
@@ -80,7 +82,8 @@ func (m *makeCommand) run(command *cobra.Command, args []string) error {
 	m.console.say(contents.Summary() + "The whole list is in " + filepath.Join(m.order.Class, exercise.ContentsName) + ".")
 	const minDisguisedLines = 10
 	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < minDisguisedLines }) {
-		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, so comparing two may show a bug: a larger project hides it better", minDisguisedLines))
+		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, "+
+			"so comparing two may show a bug: a larger project hides it better", minDisguisedLines))
 	}
 	if len(key.Hidden) == 0 {
 		m.console.notice("all the tests are handed out: --hidden keeps some for grading")

@@ -31,9 +31,14 @@ func newFix(console *console) *cobra.Command {
 			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
 			"your files only with --apply.\n\n" +
 			"Exit codes: 0 done, 1 a test still fails, 2 failed, 3 stopped.",
-		Example: "  bugmap fix\n  bugmap fix --apply -- pytest -k discount\n  bugmap fix --writer qwen2.5-coder:7b\n  bugmap fix --undo\n  bugmap fix --format patch | git apply",
+		Example: "  bugmap fix\n" +
+			"  bugmap fix --apply -- pytest -k discount\n" +
+			"  bugmap fix --writer qwen2.5-coder:7b\n" +
+			"  bugmap fix --undo\n" +
+			"  bugmap fix --format patch | git apply",
 	}
-	f, flags := &fixCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	f := &fixCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
 	addProbeFlag(command, f.engine)
 	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
 	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, even if it does not pass all tests (default the first)")
@@ -114,7 +119,8 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 }
 
 func (f *fixCommand) outputPatch(command *cobra.Command, c *core.Core, plan *core.Plan, proposal *core.Proposal) (err error) {
-	out, index := command.OutOrStdout(), max(f.pick, 1)-1
+	out := command.OutOrStdout()
+	index := max(f.pick, 1) - 1
 	switch *f.format {
 	case "json":
 		err = report.WriteJSON(out, proposal)
@@ -152,9 +158,9 @@ func checkAllPass(proposal *core.Proposal, chosen core.Patch) error {
 	if chosen.Verdict == core.PassesSome {
 		return unmetError{errors.New("no patch passes all tests")}
 	}
-	red := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
-	if red != "" {
-		return unmetError{errors.New("even with the patch,  " + red)}
+	unexplained := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
+	if unexplained != "" {
+		return unmetError{errors.New("even with the patch, " + unexplained)}
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ def test_variable(): assert os.getenv('GRADES_DATABASE') == 'here', os.getenv('G
 
 	writeAll(t, map[string]string{"test_grades.py": gradeTests})
 	o, proposal = fixTested(t, "--model", tiny, "--sandbox", "bubblewrap", "--top", "1")
-	if o.exit != exitUnmet || len(proposal.Patches) != 1 || !strings.Contains(o.stderr, "with the patch too, 3 tests fail") {
+	if o.exit != exitUnmet || len(proposal.Patches) != 1 || !strings.Contains(o.stderr, "even with the patch, 3 tests fail") {
 		t.Errorf("beside a real bug: %+v", o)
 	}
 }

@@ -25,10 +25,13 @@ func newImport(console *console) *cobra.Command {
   debugbench              a clone of thunlp/DebugBench
   manysstubs4j            its sstubs or bugs file, a JSON array
   tssb, pypibugs          their .jsonl or .jsonl.gz files`,
-		Example:   "  bugmap eval import defects4j datasets -o defects4j.jsonl.zst\n  bugmap eval import --from-history . -o ours.jsonl",
+		Example: "  bugmap eval import defects4j datasets -o defects4j.jsonl.zst\n" +
+			"  bugmap eval import --from-history . -o ours.jsonl",
 		ValidArgs: corpus.Releases(),
 	}
-	sources, out, sample := addBugFlags(command, console), addOutputFlags(command, "the `set` to write; a name that ends in .zst compresses it"), 0
+	sources := addBugFlags(command, console)
+	out := addOutputFlags(command, "the `set` to write; a name that ends in .zst compresses it")
+	sample := 0
 	command.Flags().Var(atLeastZero(&sample, 0), "sample", "keep only this many bugs, drawn at random (default all)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) == 1 || len(args)+len(sources.repositories) == 0 {
@@ -52,18 +55,21 @@ func newImport(console *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if bugs = append(bugs, imported...); leftOut > 0 {
+			bugs = append(bugs, imported...)
+			if leftOut > 0 {
 				console.say(fmt.Sprintf("%s: left out %d records that change no code of a function, or are of a kind that is not imported", path, leftOut))
 			}
 		}
-		if bugs = corpus.Sample(bugs, sample, uint64(sources.seed)); len(bugs) == 0 {
+		bugs = corpus.Sample(bugs, sample, uint64(sources.seed))
+		if len(bugs) == 0 {
 			return errors.New("no small fixes were found")
 		}
 		data, err := corpus.EncodeSet(out.path, bugs)
 		if err == nil {
 			err = out.write(data)
 		}
-		if console.clear(); err == nil {
+		console.clear()
+		if err == nil {
 			fmt.Fprintf(command.OutOrStdout(), "Wrote %d bugs to %s.\n", len(bugs), report.Plain(out.path))
 		}
 		return err

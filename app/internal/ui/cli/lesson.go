@@ -33,7 +33,8 @@ func newLesson(console *console) *cobra.Command {
 		Long: "Export writes the app's lessons as a page to hand out, and needs no model for that. With a path, the\n" +
 			"lessons are on your own project instead: it is read, and its tests are run, traced and fixed, on a\n" +
 			"copy. The page then holds some of its source.",
-		Example: "  bugmap lesson export -o lessons.html\n  bugmap lesson export -o week3.html --notes week3.md --answer cart.py:42 .",
+		Example: "  bugmap lesson export -o lessons.html\n" +
+			"  bugmap lesson export -o week3.html --notes week3.md --answer cart.py:42 .",
 	}
 	x := &exportCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
@@ -62,15 +63,18 @@ func (x *exportCommand) run(command *cobra.Command, args []string) error {
 		return errors.New("--answer and --no-tests are for your own project: name its folder too")
 	}
 	course, err := lesson.Stored()
-	if err = cmp.Or(err, checkWritable(x.output)); err != nil {
+	err = cmp.Or(err, checkWritable(x.output))
+	if err != nil {
 		return err
 	}
 	if x.notes != "" {
-		if course.Notes, err = lesson.ReadNotes(x.notes); err != nil {
+		course.Notes, err = lesson.ReadNotes(x.notes)
+		if err != nil {
 			return err
 		}
 	}
-	if course.Title = cmp.Or(report.Plain(x.title), course.Title); len(args) > 0 {
+	course.Title = cmp.Or(report.Plain(x.title), course.Title)
+	if len(args) > 0 {
 		if err := x.record(command.Context(), course, paths, testCommand); err != nil {
 			return err
 		}
@@ -97,7 +101,8 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 	target := plan.Target
 	subject := lesson.Subject{Name: filepath.Base(filepath.Join(target.Root, target.Folder)), Target: target}
 	if x.answer != "" {
-		if subject.Path, subject.Answer, err = findAnswer(x.answer, target); err != nil {
+		subject.Path, subject.Answer, err = findAnswer(x.answer, target)
+		if err != nil {
 			return err
 		}
 	}
@@ -130,7 +135,8 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 	for _, remark := range recorded.Remarks {
 		x.console.notice(remark)
 	}
-	course.Cases, course.Reader = []lesson.Case{*recorded}, report.Plain(options.Engine.ModelName())
+	course.Cases = []lesson.Case{*recorded}
+	course.Reader = report.Plain(options.Engine.ModelName())
 	return nil
 }
 

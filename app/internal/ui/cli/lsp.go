@@ -21,15 +21,18 @@ func newLSP(console *console) *cobra.Command {
 			"that code action and trust the project; until then, repairs are labelled unchecked.",
 		Example: "  bugmap lsp\n  bugmap lsp --top 1 --offline -- pytest tests/unit",
 	}
-	options, flags := lsp.Options{Version: version}, command.Flags()
-	shared, tests := addAppFlags(command, console), addTestFlags(command, console)
+	options := lsp.Options{Version: version}
+	flags := command.Flags()
+	shared := addAppFlags(command, console)
+	tests := addTestFlags(command, console)
 	flags.Var(atLeastZero(&options.Top, 3), "top", "how many hints a file gets; 0 gives each function one")
 	flags.DurationVar(&options.GuessTime, "guess-time", 3*time.Second, "how long to look for unchecked repairs of a hint; 0 offers none")
 	flags.Bool("stdio", true, "accepted because some editors pass it; stdio is the only transport")
 	cobra.CheckErr(errors.Join(flags.MarkHidden("stdio"), flags.MarkHidden("trust")))
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		var paths []string
-		switch paths, options.Tests.Command, err = splitAtDash(command, args); {
+		paths, options.Tests.Command, err = splitAtDash(command, args)
+		switch {
 		case err != nil:
 			return err
 		case len(paths) > 0:
@@ -65,14 +68,15 @@ func serveEditor(command *cobra.Command, console *console, flags appFlags, optio
 	defer c.Close()
 	server := lsp.New(c, options)
 	console.relayNotices(server.Notify)
-	if err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout()); errors.Is(err, lsp.ErrAbandoned) {
+	err = server.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout())
+	if errors.Is(err, lsp.ErrAbandoned) {
 		return unmetError{err}
 	}
 	return err
 }
 
-// refuseNearbyFiles keeps a project from supplying its own model or probe under a name used in the editor's settings. Editors
-// start a server in the project's folder.
+// refuseNearbyFiles keeps a project from supplying its own model or probe under a name used in the editor's settings.
+// Editors start a server in the project's folder.
 func refuseNearbyFiles(options core.EngineOptions) error {
 	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe && probe != core.ShippedProbe {
 		return fmt.Errorf("give the full path of the probe %s", probe)

@@ -10,9 +10,9 @@ func newMerge(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "merge SHARD...",
 		Short: "Report on a scan that was split by --shard",
-		Long: "Merge joins the files that `bugmap scan --shard` wrote, and reports as one scan would have. It needs no\n" +
-			"model, but reads the source again, so run it in the same folder of the same commit.\n\n" +
-			"Exit codes: 0 done, 1 --fail-on is met, 2 failed, or a shard is missing or from another scan, 3 incomplete.",
+		Long: "Merge joins the files that `bugmap scan --shard` wrote, and reports as one scan would have.\n" +
+			"It needs no model, but reads the source again, so run it in the same folder of the same commit.\n\n" +
+			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or the shards do not match, 3 incomplete.",
 		Example: "  bugmap merge shard-*.jsonl -o report.sarif -o report.html",
 		Args:    cobra.MinimumNArgs(1),
 	}

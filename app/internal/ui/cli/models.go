@@ -63,7 +63,8 @@ func listModels(out io.Writer) error {
 	for _, m := range models {
 		note := ""
 		if m.Name == core.DefaultModel {
-			if note = "\tdefault"; !strings.HasPrefix(m.Folder, folder) {
+			note = "\tdefault"
+			if !strings.HasPrefix(m.Folder, folder) {
 				note += ", in " + report.Plain(m.Folder)
 			}
 		} else if m.Ollama {

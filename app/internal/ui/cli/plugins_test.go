@@ -71,7 +71,7 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 
 func TestABuiltInPluginPassesItsCheck(t *testing.T) {
 	enter(t, map[string]string{"a.py": strings.ReplaceAll(code, "\n", "\r\n")})
-	if o := run(t, "plugins", "check", "Python", "a.py"); o.exit != exitDone || !strings.Contains(o.stdout, "keeps all") {
+	if o := run(t, "plugins", "check", "Python", "a.py"); o.exit != exitDone || !strings.Contains(o.stdout, "passes all") {
 		t.Errorf("%+v", o)
 	}
 }

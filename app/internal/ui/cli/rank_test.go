@@ -100,7 +100,7 @@ func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	scanTiny(t, "--budget", "10m").want(t, exitDone, "")
-	scanTiny(t, "--budget", "0s").want(t, exitFailed, "more than nothing")
+	scanTiny(t, "--budget", "0s").want(t, exitFailed, "must be above 0")
 }
 
 func TestAnAuditOfThePastSeesNoLaterCommit(t *testing.T) {

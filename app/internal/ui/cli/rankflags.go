@@ -22,7 +22,8 @@ type rankFlags struct {
 
 func addRankFlags(command *cobra.Command) *rankFlags {
 	r := &rankFlags{budgetFlag: command.Flags().Lookup("budget")}
-	r.budgetFlag.Usage = fmt.Sprintf("stop after this long, having read the likeliest files first; with tests, the time for passing tests, the model and edits (then %v by default)", core.DefaultBudget)
+	r.budgetFlag.Usage = fmt.Sprintf("stop after this long, having read the likeliest files first; with tests, "+
+		"the time for passing tests, the model and edits (then %v by default)", core.DefaultBudget)
 	r.budgetFlag.DefValue = "0s" // which the help leaves out
 	r.noHistory = addHistoryFlag(command)
 	return r

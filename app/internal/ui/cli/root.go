@@ -47,7 +47,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = incompleteError{errors.New("stopped: run the same command to resume")}
 	}
 	if errors.Is(err, core.ErrOffline) {
-		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, or name a folder with --model", err)
+		err = fmt.Errorf("%w: run `bugmap models pull` with a network, bring it with `bugmap models import`, "+
+			"or name a folder with --model", err)
 	}
 	console.say(err.Error())
 	return exitCodeOf(err)
@@ -77,7 +78,8 @@ func openCore(console *console, options core.Options) (*core.Core, error) {
 
 // asGroup makes a command that only has subcommands show its help, and reject an unknown subcommand.
 func asGroup(command *cobra.Command) *cobra.Command {
-	command.Args, command.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
+	command.Args = cobra.NoArgs
+	command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 	return command
 }
 

@@ -37,10 +37,17 @@ func newScan(console *console) *cobra.Command {
 			"With --tests, or a test command after --, it runs the tests on a copy, in a sandbox, and ranks\n" +
 			"the lines that the failing ones ran.\n\n" +
 			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or nothing scanned, 3 incomplete.",
-		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --top 50 -o report.html -o report.sarif\n  bugmap scan --diff main",
+		Example: "  bugmap scan src\n" +
+			"  bugmap scan --tests\n" +
+			"  bugmap scan --since main -- pytest -k discount\n" +
+			"  bugmap scan --unit function --reduce mean main.go util.go\n" +
+			"  bugmap scan --top 50 -o report.html -o report.sarif\n" +
+			"  bugmap scan --diff main",
 	}
-	s, flags := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
-	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
+	s := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
+	s.audit = addAuditFlags(command)
+	s.parts = addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
@@ -62,7 +69,8 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if s.tests = s.tests || len(testCommand) > 0; s.since != "" && !s.tests && s.trace == "" {
+	s.tests = s.tests || len(testCommand) > 0
+	if s.since != "" && !s.tests && s.trace == "" {
 		return errors.New("--since needs a failure to explain: add --tests or --trace")
 	}
 	if err := s.checkWriter(command); err != nil {
@@ -137,7 +145,8 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 	case prompts && !s.writer.isSet():
 		return errors.New("--method prompt needs --writer")
 	case prompts && (s.tests || s.trace != "" || slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
-		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, --reduce, --context, --probe or --spec")
+		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, " +
+			"--reduce, --context, --probe or --spec")
 	case !prompts && !s.tests && s.writer.isSet():
 		return errors.New("--writer needs --method prompt, or --tests")
 	}

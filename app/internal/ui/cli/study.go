@@ -36,10 +36,12 @@ func newStudy(console *console) *cobra.Command {
 			"lines, and at as many random ones. Every attempt goes to the log, so the same command resumes\n" +
 			"after a stop, and with another --writer adds to the study. With no set, it only reports on the log.",
 		Example: "  bugmap study --log study.jsonl --trust --writer qwen2.5-coder:7b bugs.jsonl\n" +
-			"  bugmap study --log probes.jsonl --localizer scan --widen 1 --trust --writer http://localhost:8080 bugs.jsonl\n" +
+			"  bugmap study --log probes.jsonl --localizer scan --widen 1 --trust --writer http://localhost:8080 " +
+			"bugs.jsonl\n" +
 			"  bugmap study --log study.jsonl --html report.html",
 	}
-	s, flags := &studyCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
+	s := &studyCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
 	s.writer = addWriterFlags(command, "writes the repairs")
 	flags.StringVar(&s.log, "log", "", "the `file` that holds every attempt")
 	flags.StringVar(&s.page, "html", "", "the `file` to write the report to (default the log's name, with .html)")
@@ -64,7 +66,8 @@ func newStudy(console *console) *cobra.Command {
 func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	s.page = cmp.Or(s.page, strings.TrimSuffix(s.log, filepath.Ext(s.log))+".html")
 	_, err := s.request("", nil, nil)
-	switch err = cmp.Or(err, s.writer.check()); {
+	err = cmp.Or(err, s.writer.check())
+	switch {
 	case err != nil:
 		return err
 	case !strings.EqualFold(filepath.Ext(s.page), ".html") || strings.EqualFold(filepath.Ext(s.log), ".html"):
@@ -92,7 +95,8 @@ func (s *studyCommand) run(command *cobra.Command, sets []string) error {
 	} else {
 		err = result.WriteText(command.OutOrStdout())
 	}
-	if err = cmp.Or(err, replaceFile(s.page, result.WriteHTML)); err == nil {
+	err = cmp.Or(err, replaceFile(s.page, result.WriteHTML))
+	if err == nil {
 		s.console.say("the report is in " + s.page)
 	}
 	return err
@@ -116,14 +120,17 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 		return err
 	}
 	defer c.Close()
-	s.design.Seed, s.design.Localizer, s.design.Public = uint64(s.seed), *s.localizer, *s.tests == "public"
+	s.design.Seed = uint64(s.seed)
+	s.design.Localizer = *s.localizer
+	s.design.Public = *s.tests == "public"
 	run := study.Study{Family: s.family, Case: c.SessionOptions(request), Say: s.console.say, Progress: s.console.progress}
 	run.Sandbox, err = c.AuthorizeSets(ctx, request, s.trust)
 	if err != nil {
 		return err
 	}
 	if study.NeedsReader(s.design.Localizer) {
-		if run.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
+		run.Case.Engine, err = c.OpenEngine(ctx, nil)
+		if err != nil {
 			return err
 		}
 		method := score.Method(s.design.Localizer)
@@ -133,11 +140,13 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 		s.design.Reader = fmt.Sprintf("%s, probe %.12s", run.Case.Engine.ModelName(), cmp.Or(run.Case.Engine.ProbeHash(), "none"))
 	}
 	var closeWriter func()
-	if run.Writer, closeWriter, err = s.writer.open(ctx, c); err != nil {
+	run.Writer, closeWriter, err = s.writer.open(ctx, c)
+	if err != nil {
 		return err
 	}
 	defer closeWriter()
-	if run.Log, err = study.StartLog(s.log, s.design); err != nil {
+	run.Log, err = study.StartLog(s.log, s.design)
+	if err != nil {
 		return err
 	}
 	return run.Run(ctx, corpus.Sample(bugs, s.sample, s.design.Seed))

@@ -35,7 +35,8 @@ func addTestFlags(command *cobra.Command, console *console) *testFlags {
 
 // addRunFlags leaves a diagnosis at its defaults.
 func addRunFlags(command *cobra.Command, console *console) *testFlags {
-	t, flags := &testFlags{console: console, budget: core.DefaultBudget, formula: new("ochiai"), edits: new("auto")}, command.Flags()
+	t := &testFlags{console: console, budget: core.DefaultBudget, formula: new("ochiai"), edits: new("auto")}
+	flags := command.Flags()
 	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
 	flags.DurationVar(&t.testTimeout, "test-timeout", core.DefaultTestTimeout, "the time after which one test counts as hung")
 	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto picks the best available", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")

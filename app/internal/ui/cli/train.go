@@ -35,9 +35,9 @@ func newTrain(console *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "train [SET...] -o PROBE",
 		Short: "Adapt the probe to your own fixes, or make a new one",
-		Long: "Train learns from bug sets, from the fixes in git histories, and from faults that it plants in working\n" +
-			"code. If the reader has a probe, it adapts that, and says whether that helped on the latest fixes.\n" +
-			"A run that was stopped resumes where it stopped.",
+		Long: "Train learns from bug sets, from the fixes in git histories, and from faults that it plants in\n" +
+			"working code. If the reader has a probe, it adapts that, and says whether that helped on the\n" +
+			"latest fixes. A run that was stopped resumes where it was.",
 		Example: "  bugmap train --from-history . -o team.probe\n  bugmap scan --probe team.probe\n" +
 			"  bugmap train --model ./other-model fixes.jsonl --mutants src -o other.probe",
 	}
@@ -131,7 +131,8 @@ func (t *trainCommand) collect(ctx context.Context, sets []string, host *core.Pl
 	if err != nil {
 		return nil, "", err
 	}
-	if bugs, err = t.bugs.collect(ctx, sets, host); err != nil {
+	bugs, err = t.bugs.collect(ctx, sets, host)
+	if err != nil {
 		return nil, "", err
 	}
 	for _, path := range t.mutants {
@@ -164,7 +165,8 @@ func (t *trainCommand) summarise(out io.Writer, outcome train.Outcome) {
 	path := report.Plain(t.output.path)
 	fmt.Fprintf(out, "Wrote %s, from %s.\n", path, report.Plain(trained.Recipe))
 	if c := outcome.Comparison; c != nil {
-		fmt.Fprintf(out, "On the %d latest bugs, which were set aside, the first line was right in %.1f%% before and %.1f%% after\n"+
+		fmt.Fprintf(out, "On the %d latest bugs, which were set aside, the first line was right in %.1f%% before "+
+			"and %.1f%% after\n"+
 			"(a gain of %.1f to %.1f points, at 95%%). The longest line was right in %.1f%%.\n%s\n",
 			c.Bugs, 100*c.Before, 100*c.After, 100*c.Gain.Low, 100*c.Gain.High, 100*c.LongestLine, c.Verdict())
 	} else {

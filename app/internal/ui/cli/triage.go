@@ -24,7 +24,8 @@ func newTriage(console *console) *cobra.Command {
 		Use:   "triage",
 		Short: "List, move and delete decisions on findings",
 		Long: "Triage works on the decisions about the project around the current folder. It needs no model.\n" +
-			"A decision lapses when its line is no longer in its function. It is then kept until you move or delete it.",
+			"A decision lapses when its line is no longer in its function. " +
+			"It is then kept until you move or delete it.",
 	})
 	command.AddCommand(newTriageList(console), newTriageMove(console), newTriageDelete(console))
 	return command

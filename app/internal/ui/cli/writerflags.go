@@ -19,7 +19,8 @@ type writerFlags struct {
 
 // addWriterFlags adds the flags. job says, for the help, what the writer does in this command.
 func addWriterFlags(command *cobra.Command, job string) *writerFlags {
-	w, flags := &writerFlags{command: command}, command.Flags()
+	w := &writerFlags{command: command}
+	flags := command.Flags()
 	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that "+job)
 	flags.StringVar(&w.options.ServerModel, "writer-model", "", "the `name` of the model on that server, if it has several")
 	flags.DurationVar(&w.options.Patience, "writer-timeout", core.DefaultWriterTimeout, "how long to wait for text from that server")
@@ -61,20 +62,26 @@ type rewriteFlags struct {
 }
 
 func addRewriteFlags(command *cobra.Command) *rewriteFlags {
-	r, flags := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}, command.Flags()
-	r.strategy = addChoice(command, "strategy", "whether the writer writes the whole function, the suspect statement, or the function after judging a trace of it", "resample", "infill", "ldb")
+	r := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}
+	flags := command.Flags()
+	const strategyUsage = "whether the writer writes the whole function, the suspect statement, " +
+		"or the function after judging a trace of it"
+	r.strategy = addChoice(command, "strategy", strategyUsage, "resample", "infill", "ldb")
 	flags.Var(atLeastZero(&r.rewriting.Samples, core.DefaultSamples), "samples", "the maximum number of replies to ask the writer for")
 	flags.Var(atLeastZero(&r.rewriting.Rounds, core.MostRounds), "rounds", "with --strategy ldb, the maximum number of rounds of tracing, judging and rewriting")
 	return r
 }
 
 func (r *rewriteFlags) check() error {
-	isLDB, flags := core.Strategy(*r.strategy) == core.LDB, r.command.Flags()
+	isLDB := core.Strategy(*r.strategy) == core.LDB
+	flags := r.command.Flags()
 	switch err := r.writerFlags.check(); {
 	case err != nil:
 		return err
-	case r.rewriting.Samples == 0 || r.rewriting.Rounds == 0 || r.rewriting.Rounds > core.MostRounds:
-		return fmt.Errorf("--samples must be at least 1, and --rounds from 1 to %d", core.MostRounds)
+	case r.rewriting.Samples == 0:
+		return errors.New("--samples must be at least 1")
+	case r.rewriting.Rounds == 0 || r.rewriting.Rounds > core.MostRounds:
+		return fmt.Errorf("--rounds must be from 1 to %d", core.MostRounds)
 	case isLDB && flags.Changed("samples") || !isLDB && flags.Changed("rounds"):
 		return errors.New("--strategy ldb takes --rounds, and the others take --samples")
 	}
@@ -84,7 +91,9 @@ func (r *rewriteFlags) check() error {
 // openRewriting gives what repair needs, and the function that closes the writer.
 func (r *rewriteFlags) openRewriting(ctx context.Context, c *core.Core, seed int) (_ core.Rewriting, closeWriter func(), err error) {
 	rewriting := r.rewriting
-	rewriting.Strategy, rewriting.Seed, rewriting.Spec = core.Strategy(*r.strategy), uint64(seed), r.spec
+	rewriting.Strategy = core.Strategy(*r.strategy)
+	rewriting.Seed = uint64(seed)
+	rewriting.Spec = r.spec
 	rewriting.Writer, closeWriter, err = r.open(ctx, c)
 	return rewriting, closeWriter, err
 }
