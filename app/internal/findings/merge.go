@@ -42,9 +42,9 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 	slices.SortStableFunc(shards, func(a, b shard) int { return a.Shard.Index - b.Shard.Index })
 	first, have := shards[0], map[int]string{}
 	for _, s := range shards {
-		for i, trait := range s.traits() {
-			if other := first.traits()[i]; trait != other {
-				return nil, fmt.Errorf("%s and %s are not of one scan: they differ in %s (%q and %q)", first.file, s.file, trait[0], other[1], trait[1])
+		for i, setting := range s.sharedSettings() {
+			if other := first.sharedSettings()[i]; setting != other {
+				return nil, fmt.Errorf("%s and %s are from different scans: they differ in %s (%q and %q)", first.file, s.file, setting[0], other[1], setting[1])
 			}
 		}
 		if other, isTwice := have[s.Shard.Index]; isTwice {
@@ -64,8 +64,8 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 	return shards, nil
 }
 
-// traits are what all the shards of a scan share, each with its name.
-func (s shard) traits() [][2]string {
+// sharedSettings are the name and value of everything that all shards of a scan must share.
+func (s shard) sharedSettings() [][2]string {
 	r := s.Report
 	return [][2]string{
 		{"the number of shards", fmt.Sprint(s.Shard.Count)}, {"the paths", strings.Join(s.Paths, " ")}, {"the files that were there", s.Tree},
@@ -120,20 +120,24 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 		return nil, err
 	}
 	if tree := TreeHash(ctx, listing); tree != shards[0].Tree {
-		return nil, cmp.Or(ctx.Err(), errors.New("the files here are not those that were scanned: merge in the same folder of the same commit, with the same ignore files"))
+		return nil, cmp.Or(ctx.Err(), errors.New("the files here are not those that were scanned: "+
+			"merge in the same folder of the same commit, with the same ignore files"))
 	}
 	locations := map[string]source.Location{}
 	for _, location := range listing.Files {
 		locations[string([]rune(location.Path))] = location // as JSON has it, with U+FFFD for each stray byte
 	}
-	builder, first := report.NewBuilder(1, 0), shards[0].Report
-	skipped, tokens, cached := map[source.Skip]bool{}, 0, 0
+	builder := report.NewBuilder(1, 0)
+	first := shards[0].Report
+	skipped := map[source.Skip]bool{}
+	tokens := 0
+	cached := 0
 	for _, s := range shards {
 		err := s.read(func(entry shardFile) error {
 			location, isListed := locations[entry.Path]
 			file, _ := location.Read()
 			if !isListed || file == nil || file.Hash != entry.Hash || !a.Wants(file.Path) {
-				return fmt.Errorf("%s is not here byte for byte as %s has it", entry.Path, s.file)
+				return fmt.Errorf("%s is missing, or differs from the file that %s scanned", entry.Path, s.file)
 			}
 			if a.files[file.Path] != nil || !s.Shard.Holds(file.Path) || !entry.fits(file.LineCount()) {
 				return fmt.Errorf("%s is damaged at %s", s.file, entry.Path)
@@ -158,12 +162,15 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 		if r := s.Report; r.Device != first.Device || r.DeviceTier != first.DeviceTier {
 			a.Notice("the shards ran on different kinds of device, whose scores differ a little; the first one's is named")
 		}
-		tokens, cached = tokens+s.Report.Tokens, cached+s.Report.CachedTokens
+		tokens += s.Report.Tokens
+		cached += s.Report.CachedTokens
 	}
 	result := builder.Report(report.Method{
 		Model: first.Model, Probe: first.Probe, ProbeHash: first.ProbeHash, Ranking: first.Method, Context: first.Context,
 		Device: tensor.Info{Kind: first.Device, Name: first.DeviceName, Tier: first.DeviceTier}, Unit: first.Unit, Reduction: first.Reduction,
 	})
-	result.Tokens, result.CachedTokens, result.History = tokens, cached, first.History
+	result.Tokens = tokens
+	result.CachedTokens = cached
+	result.History = first.History
 	return result, nil
 }

@@ -10,28 +10,29 @@ import (
 	"bugmap/probe"
 )
 
-// description is what probes are told of a file's lines, besides what the reader made of them.
+// description holds the features of a file's lines that probes get besides the model's hidden states.
 type description struct {
-	file    *source.File
-	outline *sdk.Outline
-	lines   []probe.Line // by line; one with no code has no Code
-	isProse []bool       // by byte
+	file      *source.File
+	outline   *sdk.Outline
+	lines     []probe.Line // by line; one with no code has no Code
+	isComment []bool       // by byte
 }
 
 func describe(file *source.File, outline *sdk.Outline) *description {
-	d := &description{file: file, outline: outline, lines: make([]probe.Line, file.LineCount()+1), isProse: make([]bool, len(file.Text))}
+	d := &description{file: file, outline: outline, lines: make([]probe.Line, file.LineCount()+1), isComment: make([]bool, len(file.Text))}
 	for line, code := range file.CodeLines(outline) {
 		d.lines[line].Code = code
 	}
-	for _, prose := range slices.Concat(outline.Comments, outline.Docstrings) {
-		d.lines[file.LineAt(prose.Start)].HasComment = true
-		for at := prose.Start; at < prose.End; at++ {
-			d.isProse[at] = true
+	for _, comment := range slices.Concat(outline.Comments, outline.Docstrings) {
+		d.lines[file.LineAt(comment.Start)].HasComment = true
+		for at := comment.Start; at < comment.End; at++ {
+			d.isComment[at] = true
 		}
 	}
 	for line := 2; line < len(d.lines); line++ {
 		blank := source.IsBlank(file.Line(line - 1))
-		d.lines[line].AfterBlank, d.lines[line].AfterComment = blank, !blank && d.lines[line-1].Code == ""
+		d.lines[line].AfterBlank = blank
+		d.lines[line].AfterComment = !blank && d.lines[line-1].Code == ""
 	}
 	for _, statement := range slices.Backward(outline.Statements) {
 		d.lines[file.LineAt(statement.Start)].Statement = string(statement.Kind)
@@ -42,11 +43,11 @@ func describe(file *source.File, outline *sdk.Outline) *description {
 
 	next := 1
 	for _, function := range outermostLines(file, outline) {
-		d.open(lineRange{next, function.first - 1}, false)
-		d.open(function, true)
+		d.markRegion(lineRange{next, function.first - 1}, false)
+		d.markRegion(function, true)
 		next = function.last + 1
 	}
-	d.open(lineRange{next, file.LineCount()}, false)
+	d.markRegion(lineRange{next, file.LineCount()}, false)
 	for _, function := range outline.Functions {
 		if lines := linesOf(file, function.Span); function.Name != "" && !isShortLambda(function, lines) {
 			d.measure(d.codeIn(lines))
@@ -65,29 +66,36 @@ func (d *description) codeIn(lines lineRange) (numbers []int) {
 	return numbers
 }
 
-// open makes one stretch of some lines.
-func (d *description) open(lines lineRange, isFunction bool) {
+// markRegion marks some lines as one function, or one run of code between functions.
+func (d *description) markRegion(lines lineRange, isFunction bool) {
 	numbers := d.codeIn(lines)
 	d.measure(numbers)
 	for i, line := range numbers {
-		d.lines[line].Opens, d.lines[line].InFunction = i == 0, isFunction
+		d.lines[line].Opens = i == 0
+		d.lines[line].InFunction = isFunction
 	}
 }
 
-// measure places lines among each other. An inner function's own measures replace the outer one's.
+// measure sets each line's position and nesting depth. An inner function's values replace the outer one's.
 func (d *description) measure(numbers []int) {
-	var indents []int // of the lines that the current one stands under
+	var indents []int // of the lines that enclose the current one
 	for i, number := range numbers {
-		text, line := d.file.Line(number), &d.lines[number]
+		text := d.file.Line(number)
+		line := &d.lines[number]
 		indent := len(text) - len(strings.TrimLeft(text, source.Whitespace))
 		for len(indents) > 0 && indents[len(indents)-1] >= indent {
 			indents = indents[:len(indents)-1]
 		}
-		line.Before, line.After = min(i, probe.FarLines), min(len(numbers)-1-i, probe.FarLines)
-		line.Depth, line.Entering, line.Leaving = len(indents), 0, 0
-		if indents = append(indents, indent); i > 0 {
+		line.Before = min(i, probe.FarLines)
+		line.After = min(len(numbers)-1-i, probe.FarLines)
+		line.Depth = len(indents)
+		line.Entering = 0
+		line.Leaving = 0
+		indents = append(indents, indent)
+		if i > 0 {
 			above := &d.lines[numbers[i-1]]
-			line.Entering, above.Leaving = line.Depth-above.Depth, line.Depth-above.Depth
+			line.Entering = line.Depth - above.Depth
+			above.Leaving = line.Depth - above.Depth
 		}
 	}
 }
@@ -108,21 +116,24 @@ func (d *description) window(w window) (described engine.Window, numbers []int) 
 	described = engine.Window{Text: d.file.Slice(w.Span), ContextBytes: w.contextBytes}
 	scored := sdk.Span{Start: w.Start + w.contextBytes, End: w.End}
 	for _, number := range d.codeIn(linesOf(d.file, scored)) {
-		line, span := engine.Line{Line: d.lines[number]}, d.file.LineSpan(number)
-		start, end := max(span.Start, scored.Start), min(span.End, scored.End)
+		line := engine.Line{Line: d.lines[number]}
+		span := d.file.LineSpan(number)
+		start := max(span.Start, scored.Start)
+		end := min(span.End, scored.End)
 		if end-start < span.Len() { // a line so long that it is cut
 			line.Code = strings.Trim(d.file.Text[start:end], source.Whitespace)
 		}
 		for at := start; at < end; at++ {
-			if d.isProse[at] {
+			if d.isComment[at] {
 				continue
 			}
-			if at == start || d.isProse[at-1] {
+			if at == start || d.isComment[at-1] {
 				line.Spans = append(line.Spans, source.Span{Start: at - w.Start})
 			}
 			line.Spans[len(line.Spans)-1].End = at + 1 - w.Start
 		}
-		described.Lines, numbers = append(described.Lines, line), append(numbers, number)
+		described.Lines = append(described.Lines, line)
+		numbers = append(numbers, number)
 	}
 	return described, numbers
 }

@@ -45,7 +45,7 @@ type layout struct {
 	windows []window
 }
 
-// lineRange holds both its ends.
+// lineRange includes both ends.
 type lineRange struct{ first, last int }
 
 func linesOf(file *source.File, span sdk.Span) lineRange {
@@ -54,9 +54,9 @@ func linesOf(file *source.File, span sdk.Span) lineRange {
 
 // isShortLambda matches the functions that read best as part of their statement.
 func isShortLambda(function sdk.Function, lines lineRange) bool {
-	const mostUnnamedLines = 3
+	const maxUnnamedLines = 3
 	count := lines.last - lines.first + 1
-	return function.Kind == sdk.Lambda && (count == 1 || function.Name == "" && count <= mostUnnamedLines)
+	return function.Kind == sdk.Lambda && (count == 1 || function.Name == "" && count <= maxUnnamedLines)
 }
 
 // outermostLines gives the lines of the functions, joined where they nest or share a line.
@@ -88,7 +88,8 @@ func (l *layout) addLines(first, last int) {
 // addFunction lets the reader see the comment above a function first, if it fits: that is where
 // the author says what the code should do.
 func (l *layout) addFunction(function lineRange, firstFree int) {
-	windows, top := cutLines(l.file, function.first, function.last, l.limit), function.first
+	windows := cutLines(l.file, function.first, function.last, l.limit)
+	top := function.first
 	for top > firstFree && l.code[top-1] == "" && !source.IsBlank(l.file.Line(top-1)) {
 		top--
 	}

@@ -15,10 +15,13 @@ import (
 func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
 	helpers, queued := 1, 0
 	if s.engine.OnGPU() {
-		helpers, queued = min(max(runtime.GOMAXPROCS(0)/2, 1), 4), 32
+		helpers = min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
+		queued = 32
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	waiting, prepared, scored := make(chan *job, len(jobs)), make(chan *openFile, queued), make(chan *openFile, queued)
+	waiting := make(chan *job, len(jobs))
+	prepared := make(chan *openFile, queued)
+	scored := make(chan *openFile, queued)
 	for _, j := range jobs {
 		waiting <- j
 	}
@@ -49,8 +52,8 @@ func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
 		return consume(ctx, scored, helpers, func(f *openFile) error {
 			result, err := s.rollUp(ctx, f)
 			if err == nil {
-				s.rememberFile(f, result)
-				s.settle(f, result)
+				s.storeFile(f, result)
+				s.finish(f, result)
 			}
 			return err
 		})
@@ -83,7 +86,7 @@ func send(ctx context.Context, to chan<- *openFile, f *openFile) error {
 	}
 }
 
-// batcher packs the missing windows of any files into batches of the size that the device likes.
+// batcher packs the missing windows of any files into batches of the size that the device prefers.
 type batcher struct {
 	*scan
 	scored chan<- *openFile
@@ -93,7 +96,7 @@ type batcher struct {
 }
 
 func (b *batcher) add(ctx context.Context, f *openFile) error {
-	// Comments, and the windows that were cached, turn out not to be work.
+	// Correct the progress total: comments and cached windows are not scored.
 	b.totalBytes -= f.expectedBytes
 	for _, m := range f.missing {
 		b.totalBytes += int64(f.windows[m.index].scoredBytes())
@@ -107,7 +110,9 @@ func (b *batcher) add(ctx context.Context, f *openFile) error {
 				return err
 			}
 		}
-		b.owners, b.inputs, b.rows = append(b.owners, f), append(b.inputs, m.input), b.rows+m.input.Rows()
+		b.owners = append(b.owners, f)
+		b.inputs = append(b.inputs, m.input)
+		b.rows += m.input.Rows()
 	}
 	return nil
 }
@@ -123,16 +128,21 @@ func (b *batcher) flush(ctx context.Context) error {
 	}
 	identity := b.engine.Identity() // the engine may have changed device
 	for i, f := range b.owners {
-		index, text := f.missing[0].index, f.missing[0].text
-		f.windowTokens[index], f.missing, f.degraded = tokens[i], f.missing[1:], f.degraded || identity != b.identity
+		index := f.missing[0].index
+		text := f.missing[0].text
+		f.windowTokens[index] = tokens[i]
+		f.missing = f.missing[1:]
+		f.degraded = f.degraded || identity != b.identity
 		b.doneBytes += int64(f.windows[index].scoredBytes())
-		b.rememberWindow(identity, text, tokens[i])
+		b.storeWindow(identity, text, tokens[i])
 		if len(f.missing) == 0 {
 			if err := send(ctx, b.scored, f); err != nil {
 				return err
 			}
 		}
 	}
-	b.owners, b.inputs, b.rows = nil, nil, 0
+	b.owners = nil
+	b.inputs = nil
+	b.rows = 0
 	return nil
 }

@@ -1,6 +1,7 @@
 // Package churn counts how often the code around each line has changed. It imports vcs, cache and source.
 //
-// Lines are known by their text, so it needs no blame, and uncommitted edits and moved lines do not confuse it.
+// Lines are identified by their text, so it needs no git blame, and uncommitted edits and moved lines do not confuse
+// it.
 package churn
 
 import (
@@ -14,14 +15,14 @@ import (
 )
 
 const (
-	// format is part of every key of the cache. Change it with anything here that shapes a count.
+	// format is part of every key of the cache. Change it with anything here that affects a count.
 	format = "churn/1"
 	// maxCommits bounds the cost of a long history.
 	maxCommits = 1000
-	// maxChanges is the files and folders past which a commit is a bulk change, such as a formatter's, and is not
-	// counted.
+	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a
+	// formatter's.
 	maxChanges = 50
-	// sizeLimit is the bytes past which a version of a file is not compared.
+	// sizeLimit is the size in bytes above which a version of a file is not compared.
 	sizeLimit = 512 << 10
 )
 
@@ -153,7 +154,8 @@ func (h *History) compare(revisions []revision) (near []uint32, err error) {
 			return lastLines, nil
 		}
 		text, err := h.repository.Blob(id, sizeLimit)
-		lastID, lastLines = id, hashLines(source.Decode([]byte(text)))
+		lastID = id
+		lastLines = hashLines(source.Decode([]byte(text)))
 		return lastLines, err
 	}
 	for _, r := range revisions {

@@ -1,5 +1,5 @@
-// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report
-// and the data of app.
+// Package rank turns the scores of single functions into one ranking of a project. It imports churn, project, report,
+// score and source.
 package rank
 
 import (
@@ -12,7 +12,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// Ranker weighs one file at a time, by nothing but the file and its history. So a shard, or a scan of the changes,
+// Ranker weighs one file at a time, using only the file and its history. So a shard, or a scan of the changes,
 // scores a function as the whole scan would.
 type Ranker struct {
 	nameOf         func(path string) string
@@ -40,16 +40,17 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	ranking := score.Rank(facts, score.ProjectWeights)
 	byLine := make([]*score.Standing, file.LineCount()+1)
 	for i, context := range facts.Contexts {
-		// The weight is rounded up, so that it is never 0. The margin keeps a round one from gaining a step.
+		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact
+		// value up.
 		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
-		standing := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
+		weighting := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
 		for _, line := range context.Lines {
-			byLine[line] = standing
+			byLine[line] = weighting
 		}
 	}
 	scale := func(line *score.Line) {
-		if standing := byLine[line.Line]; standing != nil {
-			line.Scale(standing.Weight)
+		if weighting := byLine[line.Line]; weighting != nil {
+			line.Scale(weighting.Weight)
 		}
 	}
 	for i := range scored.Lines {

@@ -15,7 +15,7 @@ func newDoctor(console *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the devices, the model and the cache, and say what a scan would use",
-		Long:  "Doctor uses no network. It exits with 2 if it finds something that needs mending.",
+		Long:  "Doctor uses no network. It exits with 2 if it finds a problem.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			c, err := openCore(console, core.Options{})
@@ -23,7 +23,8 @@ func newDoctor(console *console) *cobra.Command {
 				return err
 			}
 			defer c.Close()
-			ctx, table := command.Context(), newTable(command.OutOrStdout())
+			ctx := command.Context()
+			table := newTable(command.OutOrStdout())
 			fmt.Fprintf(table, "bugmap %s\n\nDevices (* is what --device auto takes)\n", command.Root().Version)
 			devices := c.Devices(ctx)
 			for _, d := range devices {
@@ -37,7 +38,8 @@ func newDoctor(console *console) *cobra.Command {
 
 			section := func(title, finding string, err error) {
 				if err != nil {
-					finding, healthy = err.Error(), false
+					finding = err.Error()
+					healthy = false
 				}
 				fmt.Fprintf(table, "\n%s\n  %s\n", title, report.Plain(finding))
 			}
@@ -52,7 +54,7 @@ func newDoctor(console *console) *cobra.Command {
 			if err := errors.Join(ctx.Err(), table.Flush()); err != nil || healthy {
 				return err
 			}
-			return errors.New("something above needs mending")
+			return errors.New("a check failed: see the output above")
 		},
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"bugmap/app/internal/lab/evaluate/tested"
 )
 
-// revertedFixes is how many fixes of a repository are taken back by default. Each takes minutes.
+// revertedFixes is how many fixes of a repository are reverted by default. Each takes minutes.
 const revertedFixes = 10
 
 // measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
@@ -24,7 +24,8 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 	}
 	bench := &tested.Bench{Case: c.SessionOptions(request), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
 	if e.record != "" {
-		if bench.Record, err = tested.OpenRecord(e.record); err != nil {
+		bench.Record, err = tested.OpenRecord(e.record)
+		if err != nil {
 			return nil, err
 		}
 		if len(sets)+len(e.bugs.repositories) == 0 {
@@ -40,11 +41,13 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 			return nil, err
 		}
 	}
-	if bench.Case.Engine, err = c.OpenEngine(ctx, nil); err != nil {
+	bench.Case.Engine, err = c.OpenEngine(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
 	var closeWriter func()
-	if bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, c, e.bugs.seed); err != nil {
+	bench.Rewriting, closeWriter, err = e.writer.openRewriting(ctx, c, e.bugs.seed)
+	if err != nil {
 		return nil, err
 	}
 	defer closeWriter()
@@ -71,7 +74,7 @@ func (e *evalCommand) runReverts(ctx context.Context, c *core.Core, bench *teste
 		return nil, err
 	}
 	if !authorization.AllowsEdits() {
-		return nil, errors.New("every fix has to be taken back and run, so none was measured")
+		return nil, errors.New("nothing was measured: running reverted fixes needs a sandbox, or --sandbox none")
 	}
 	rig, err := e.openRig(ctx, plan, authorization)
 	if err != nil {

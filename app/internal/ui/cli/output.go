@@ -26,7 +26,7 @@ func addOutputFlags(command *cobra.Command, usage string) *output {
 	return o
 }
 
-// check finds out before the work whether its result can be written.
+// check fails before the work starts if its result could not be written.
 func (o *output) check() error {
 	if info, err := os.Stat(o.path); err == nil && (!o.force || !info.Mode().IsRegular()) {
 		return fmt.Errorf("%s exists: name another output or, if it is a file, add --force", o.path)

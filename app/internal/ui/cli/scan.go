@@ -37,19 +37,28 @@ func newScan(console *console) *cobra.Command {
 			"With --tests, or a test command after --, it runs the tests on a copy, in a sandbox, and ranks\n" +
 			"the lines that the failing ones ran.\n\n" +
 			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or nothing scanned, 3 incomplete.",
-		Example: "  bugmap scan src\n  bugmap scan --tests\n  bugmap scan --since main -- pytest -k discount\n  bugmap scan --unit function --reduce mean main.go util.go\n  bugmap scan --top 50 -o report.html -o report.sarif\n  bugmap scan --diff main",
+		Example: "  bugmap scan src\n" +
+			"  bugmap scan --tests\n" +
+			"  bugmap scan --since main -- pytest -k discount\n" +
+			"  bugmap scan --unit function --reduce mean main.go util.go\n" +
+			"  bugmap scan --top 50 -o report.html -o report.sarif\n" +
+			"  bugmap scan --diff main",
 	}
-	s, flags := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}, command.Flags()
-	s.audit, s.parts = addAuditFlags(command), addPartFlags(command)
+	s := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	flags := command.Flags()
+	s.audit = addAuditFlags(command)
+	s.parts = addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
-	s.noCache = flags.Bool("no-cache", false, "neither read nor keep cached scores")
-	s.method = addChoice(command, "method", "which witness ranks; fused is all of the model's, and prompt asks a --writer", "fused", "head", "bap", "surprisal", "prompt")
+	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
+	const methodUsage = "which signal ranks the lines; fused combines the model's signals, and prompt asks a --writer"
+	s.method = addChoice(command, "method", methodUsage,
+		string(score.Fused), string(score.Head), string(score.BAP), string(score.Surprisal), string(score.Prompt))
 	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
 	s.writer.addSpec()
 	addReadingFlags(command, s.engine)
 	addChoice(command, "unit", "what to rank", core.UnitChoices...)
-	s.reduction = flags.String("reduce", "sum", "how tokens make one score: sum, mean, max, or a plugin's own")
+	s.reduction = flags.String("reduce", "sum", "how token scores are combined: sum, mean, max, or a plugin's own")
 	complete(command, "reduce", "sum", "mean", "max")
 	command.RunE = s.run
 	return command
@@ -60,17 +69,18 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if s.tests = s.tests || len(testCommand) > 0; s.since != "" && !s.tests && s.trace == "" {
+	s.tests = s.tests || len(testCommand) > 0
+	if s.since != "" && !s.tests && s.trace == "" {
 		return errors.New("--since needs a failure to explain: add --tests or --trace")
 	}
 	if err := s.checkWriter(command); err != nil {
 		return err
 	}
-	ofFailure := s.tests || s.trace != ""
-	if err := s.parts.check(command, s.audit.outputs, ofFailure); err != nil {
+	hasFailure := s.tests || s.trace != ""
+	if err := s.parts.check(command, s.audit.outputs, hasFailure); err != nil {
 		return err
 	}
-	if err := s.ranking.check(s.budget, ofFailure, score.Method(*s.method)); err != nil {
+	if err := s.ranking.check(s.budget, hasFailure, score.Method(*s.method)); err != nil {
 		return err
 	}
 	s.engine.Probe, err = core.ProbeFor(score.Method(*s.method), s.engine.Probe)
@@ -81,8 +91,8 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Paths = orHere(paths)
-	request.OfFailure = ofFailure
+	request.Paths = pathsOrCurrentFolder(paths)
+	request.OfFailure = hasFailure
 
 	c, err := openCore(s.console, core.Options{Engine: *s.engine, NoCache: *s.noCache, NoHistory: *s.ranking.noHistory})
 	if err != nil {
@@ -109,7 +119,7 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 
 	var result *report.Report
 	switch {
-	case ofFailure:
+	case hasFailure:
 		result, err = s.scanFailure(command.Context(), c, a, paths, testCommand, a.Scoring(options))
 	case s.parts.shard.Count > 0:
 		return s.scanShard(command, a, options)
@@ -119,10 +129,10 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return s.audit.conclude(command, s.console, a, result)
+	return s.audit.writeReports(command, s.console, a, result)
 }
 
-func orHere(paths []string) []string {
+func pathsOrCurrentFolder(paths []string) []string {
 	if len(paths) == 0 {
 		return []string{"."}
 	}
@@ -135,7 +145,8 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 	case prompts && !s.writer.isSet():
 		return errors.New("--method prompt needs --writer")
 	case prompts && (s.tests || s.trace != "" || slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
-		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, --reduce, --context, --probe or --spec")
+		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, " +
+			"--reduce, --context, --probe or --spec")
 	case !prompts && !s.tests && s.writer.isSet():
 		return errors.New("--writer needs --method prompt, or --tests")
 	}

@@ -52,7 +52,7 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 	options.Unit = sdk.ByLine
 	options.Reduction = sdk.Sum
 	options.Top = 1
-	options.Settled = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
+	options.FileDone = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
 	scoring, err := scan.Scan(ctx, eng, p.listing, options)
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(err, ctx.Err())
