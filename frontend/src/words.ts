@@ -1,7 +1,6 @@
 // Numbers and names as the user reads them.
 
-import type { Formula, Strategy } from './service/testing';
-import type { Progress, Verdict, Witness } from './service/types';
+import type { Formula, Progress, Strategy, Verdict, Method } from './service/types';
 
 export const number = (n: number) => n.toLocaleString('en');
 export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
@@ -39,11 +38,12 @@ export function sentence(error: unknown, { keepsCode = false } = {}) {
 
 export const functionName = (name: string) => name || 'unnamed code';
 
-export const witnessNames: Record<Witness, string> = {
+export const witnessNames: Record<Method, string> = {
   fused: 'All witnesses',
   head: 'Line head',
   bap: 'BAP',
   surprisal: 'Surprisal',
+  prompt: 'Prompt',
 };
 export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
 export const formulaNames: Record<Formula, string> = { ochiai: 'Ochiai', tarantula: 'Tarantula', dstar: 'DStar' };

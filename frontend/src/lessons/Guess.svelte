@@ -56,7 +56,7 @@
     <Code
       path={bug.path}
       lines={bug.lines}
-      ranking={shown && Ranking.by(shown, bug.lines)}
+      ranking={shown ? Ranking.by(shown, bug.lines) : undefined}
       pickLine={guess ? undefined : pick}
       tags={[
         [guess, 'your guess'],

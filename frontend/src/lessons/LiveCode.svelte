@@ -4,7 +4,7 @@
   import ReaderCard from '../home/ReaderCard.svelte';
   import Segments from '../parts/Segments.svelte';
   import { call } from '../service/client';
-  import type { ReaderStatus, Witness } from '../service/types';
+  import type { Method, ReaderStatus } from '../service/types';
   import Editor from '../source/Editor.svelte';
   import { layerOf } from '../source/layer';
   import { Answer } from '../state/answer.svelte';
@@ -16,7 +16,7 @@
 
   let text = $state(untrack(() => start));
   let settled = $state(untrack(() => start));
-  let witness = $state<Witness>('surprisal');
+  let witness = $state<Method>('surprisal');
   let line = $state(1);
   let scrollTop = $state(0);
 

@@ -2,7 +2,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { heatColour, heatInk } from '../heat/ramp';
   import Segments from '../parts/Segments.svelte';
-  import type { Formula } from '../service/testing';
+  import type { Formula } from '../service/types';
   import { count, formulaNames } from '../words';
   import { testName, textOf, type Case, type Test } from './course';
   import { rankLabel, Ranking } from './ranks';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Entry } from '../service/tracing';
+  import type { Entry } from '../service/types';
   import Code from './Code.svelte';
   import { inFocus, type Case } from './course';
   import Failure from './Failure.svelte';

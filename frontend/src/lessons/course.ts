@@ -1,79 +1,23 @@
 // What the lessons run on. app/internal/teach/lesson makes it, and says what each field means.
 
-import type { Formula } from '../service/testing';
-import type { Entry, Trace } from '../service/tracing';
-import type { Witness as Method } from '../service/types';
+import type { LessonCase as Case, LessonComparison, LessonCourse, LessonLine as Line } from '../service/types';
 
-export type Witness = Method | Formula | 'longest' | 'untrained' | 'tests' | 'placebo';
+export type {
+  Estimate,
+  LessonArm as Arm,
+  LessonCase as Case,
+  LessonLine as Line,
+  LessonPatch as Patch,
+  LessonPiece as Piece,
+  LessonTest as Test,
+  LessonToken as Token,
+} from '../service/types';
 
-export interface Token {
-  surprisal: number;
-  expected: string;
-  chance: number;
-  attention: number;
-  untrained: number;
-}
+/** A course that is written out always has its comparison. */
+export type Course = LessonCourse & { comparison: LessonComparison };
 
-export interface Piece {
-  text: string;
-  token?: Token;
-}
-
-export interface Line {
-  number: number;
-  pieces: Piece[];
-  scores?: Partial<Record<Witness, number>>;
-}
-
-export interface Test {
-  id: string;
-  fails: boolean;
-  assertion?: string;
-  message?: string;
-  lines: number[];
-  heldBack: boolean;
-}
-
-export interface Patch {
-  line: number;
-  before: string;
-  after: string;
-  passes: boolean[];
-}
-
-export interface Case {
-  name: string;
-  path: string;
-  lines: Line[];
-  focus: { name: string; first: number; last: number };
-  answer?: { line: number; fixed?: string; why?: string };
-  tests?: Test[];
-  trace?: { test: Trace['test']; entries: Entry[]; wrong?: { number: number; should: Entry; next?: number } };
-  patches?: Patch[];
-  remarks?: string[];
-}
-
-export interface Estimate {
-  mean: number;
-  low: number;
-  high: number;
-}
-
-export interface Arm {
-  witness: Witness;
-  lines: number;
-  mended: Estimate;
-  overPlacebo: Estimate;
-  overLongest: Estimate;
-}
-
-export interface Course {
-  title: string;
-  notes?: string;
-  reader: string;
-  cases: Case[];
-  comparison: { edits: number; bugs: unknown[]; arms: Arm[] };
-}
+/** A method of the model, a formula, or a ranking that only the lessons have. */
+export type Witness = string;
 
 export const textOf = ({ pieces }: Line) => pieces.map(({ text }) => text).join('');
 

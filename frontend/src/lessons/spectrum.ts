@@ -1,6 +1,6 @@
 // The formulas of app/internal/score/spectrum, as the student changes their inputs. A test holds the two together.
 
-import type { Formula } from '../service/testing';
+import type { Formula } from '../service/types';
 import type { Test } from './course';
 
 export interface Counts {

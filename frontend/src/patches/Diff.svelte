@@ -1,8 +1,7 @@
 <!-- A file without a patch and with it, side by side, each under the model's heat. -->
 <script lang="ts">
   import { MergeView } from '@codemirror/merge';
-  import type { Sides } from '../service/testing';
-  import type { ScoredLine } from '../service/types';
+  import type { PatchScores, PatchTexts } from '../service/types';
   import { diffSetup } from '../source/editor';
   import { setOverlay } from '../source/heat';
   import { layerOfLines } from '../source/layer';
@@ -10,8 +9,8 @@
   interface Props {
     path: string;
     name: string;
-    texts: Sides<string>;
-    lines?: Sides<ScoredLine[]>;
+    texts: PatchTexts;
+    lines?: PatchScores;
   }
   let props: Props = $props();
   // Every update of the workbench brings a new patch object, which must not bring a new editor.

@@ -2,7 +2,7 @@
   import Legend from '../heat/Legend.svelte';
   import Banner from '../parts/Banner.svelte';
   import { call } from '../service/client';
-  import type { Patch } from '../service/testing';
+  import type { Patch } from '../service/types';
   import { Answer } from '../state/answer.svelte';
   import { bench } from '../state/bench.svelte';
   import { testing } from '../state/testing.svelte';

@@ -1,6 +1,6 @@
 <!-- What the tests made of a patch. -->
 <script lang="ts">
-  import type { Patch } from '../service/testing';
+  import type { Patch } from '../service/types';
   import { count, number } from '../words';
 
   let { check }: { check: Patch['check'] } = $props();

@@ -5,7 +5,7 @@
   import type { Decision, Finding } from '../service/types';
   import { baseName, verdictNames } from '../words';
 
-  type Props = Finding & Pick<Decision, 'path'> & Partial<Decision> & { isNew?: boolean };
+  type Props = Omit<ListedFinding, 'hottest'> & Pick<Decision, 'path'> & Partial<Decision> & { isNew?: boolean };
   let { path, line, function: name, code, score, rank, suppression, verdict, comment, isNew }: Props = $props();
 
   const isDismissed = $derived(verdict === 'false alarm' || (suppression && verdict !== 'bug'));

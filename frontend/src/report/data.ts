@@ -1,6 +1,7 @@
 // What a report's page holds. app/internal/report/html.go writes it.
 
-import type { File, Finding, ScoredLine, Verdict, Witness } from '../service/types';
+import type { File, ScoredLine, Verdict, Method } from '../service/types';
+import type { ListedFinding } from '../state/ranking';
 
 export interface Place {
   path: string;
@@ -8,7 +9,7 @@ export interface Place {
   function?: string;
 }
 
-export interface ReportedFinding extends Finding, Omit<Place, 'function'> {
+export interface ReportedFinding extends Omit<ListedFinding, 'hottest'>, Omit<Place, 'function'> {
   status?: 'new' | 'still there';
   verdict?: Verdict;
   comment?: string;
@@ -30,7 +31,7 @@ export interface Report {
   commit: string;
   complete: boolean;
   caption: string;
-  method: Witness | 'prompt';
+  method: Method;
   facts: { name: string; value: string }[];
   listed: ReportedFinding[];
   suppressed: ReportedFinding[];

@@ -2,12 +2,12 @@
 
 import { answerHere } from '../service/client';
 import { unpack } from '../service/packed';
-import type { Heatmap, Witness } from '../service/types';
+import type { Heatmap, Method } from '../service/types';
 import { noTokens } from '../source/layer';
 import { bench } from '../state/bench.svelte';
 import type { Report, Source } from './data';
 
-const witnessesOf = ({ method }: Report): Witness[] =>
+const witnessesOf = ({ method }: Report): Method[] =>
   method === 'prompt' ? [] : method === 'fused' ? ['fused', 'head', 'bap', 'surprisal'] : [method];
 
 /** It has lines alone, and does not know how they rank within their functions. */

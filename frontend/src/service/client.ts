@@ -1,5 +1,22 @@
+import type { Course } from '../lessons/course';
 import { keep, recall } from './storage';
-import type { Calls } from './types';
+import type { Calls as ServerCalls } from './types';
+
+type OrNull<Call extends { request: unknown; reply: unknown }> = { request: Call['request']; reply: Call['reply'] | null };
+
+/** The generated calls, and those that only the browser's server or the window has. */
+export interface Calls extends Omit<ServerCalls, 'blame' | 'timeline' | 'lessons'> {
+  lessons: { request: null; reply: Course };
+  blame: OrNull<ServerCalls['blame']>;
+  timeline: OrNull<ServerCalls['timeline']>;
+  /** Trades the token of the server's address for a key. */
+  enter: { request: null; reply: string };
+  /** These two give '' if the user chose nothing. */
+  chooseFolder: { request: null; reply: string };
+  chooseLog: { request: null; reply: string };
+  /** Takes a PNG in base 64. */
+  savePicture: { request: string; reply: null };
+}
 
 /** The server does not know this browser. */
 export class NotLetIn extends Error {}
@@ -9,10 +26,10 @@ let calls = 0;
 
 async function post<Name extends keyof Calls>(
   name: Name,
-  request: Calls[Name][0],
+  request: Calls[Name]['request'],
   secret: string | null,
   signal?: AbortSignal,
-): Promise<Calls[Name][1]> {
+): Promise<Calls[Name]['reply']> {
   const id = `${page}-${++calls}`;
   const abandon = () => void call('abandon', id).catch(() => {}); // a lost connection shows elsewhere
   signal?.addEventListener('abort', abandon);
@@ -30,7 +47,7 @@ async function post<Name extends keyof Calls>(
   }
 }
 
-type Answers = { [Name in keyof Calls]?: (request: Calls[Name][0]) => Promise<Calls[Name][1]> };
+type Answers = { [Name in keyof Calls]?: (request: Calls[Name]['request']) => Promise<Calls[Name]['reply']> };
 let answers: Answers | undefined;
 
 /** Has the page answer its own calls, and ask nothing of a server. */
@@ -39,7 +56,7 @@ export function answerHere(own: Answers) {
 }
 
 /** Calls the workbench. The signal ends the work there too. */
-export function call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], signal?: AbortSignal) {
+export function call<Name extends keyof Calls>(name: Name, request: Calls[Name]['request'], signal?: AbortSignal) {
   if (answers) return answers[name]?.(request) ?? Promise.reject(new Error('A report can only be read.'));
   return post(name, request, recall('key'), signal);
 }

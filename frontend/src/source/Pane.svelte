@@ -2,7 +2,7 @@
 <script lang="ts">
   import Banner from '../parts/Banner.svelte';
   import Segments from '../parts/Segments.svelte';
-  import type { Witness } from '../service/types';
+  import type { Method } from '../service/types';
   import { bench } from '../state/bench.svelte';
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
@@ -57,7 +57,7 @@
         aria-label="Witness"
         title="Witness (W)"
         value={lens.witness}
-        onchange={(event) => lens.see(event.currentTarget.value as Witness)}
+        onchange={(event) => lens.see(event.currentTarget.value as Method)}
       >
         {#each bench.witnesses as witness (witness)}<option value={witness}>
             {reading.blame && witness === bench.witnesses[0] ? 'Tests and model' : witnessNames[witness]}

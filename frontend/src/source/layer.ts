@@ -24,7 +24,6 @@ export const noTokens: Tokens = {
   surprisal: [],
   expected: [],
   expectedChance: [],
-  heads: null,
 };
 
 /** How many ranks the gutter shows, of a function's lines and of a file's larger units or the tests' suspects. */
@@ -79,7 +78,7 @@ export const layerOfLines = (text: string, lines: ScoredLine[], scaledTo: Scored
  * The tests' heat, with the model's tokens and the bounds of its units once those are known. One line often has
  * nearly all of the blame, so a root keeps the others in sight.
  */
-export function heatmapOf({ text, lines }: Blame, model?: Heatmap): Heatmap {
+export function heatmapOf({ text, lines }: Pick<Blame, 'text' | 'lines'>, model?: Heatmap): Heatmap {
   const known = model?.text === text ? model : undefined;
   const summed = (units: Unit[] = []) =>
     units.flatMap((unit) => {

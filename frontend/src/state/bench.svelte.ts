@@ -1,8 +1,7 @@
 // The page's copy of the workbench's state.
 
 import { call, enter, NotLetIn } from '../service/client';
-import type { TestResult } from '../service/testing';
-import type { BlamedFile, Cursor, Example, File, Update, Witness } from '../service/types';
+import type { BlamedFile, Cursor, Example, File, TestResult, Update, Method } from '../service/types';
 import { Files } from './files';
 
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -24,7 +23,7 @@ class Bench {
   #scanned = $state.raw(new Files());
   examples = $state.raw<Example[]>([]);
   #update = $state.raw<Update>();
-  #heldWitnesses = $state.raw<Witness[]>([]);
+  #heldWitnesses = $state.raw<Method[]>([]);
   #awaitingUpdate: (() => void)[] = [];
 
   readonly settings = $derived(this.#update?.settings);
@@ -68,7 +67,7 @@ class Bench {
   }
 
   /** Shows a scan that is over, with no workbench to follow. */
-  hold(files: File[], witnesses: Witness[]) {
+  hold(files: File[], witnesses: Method[]) {
     [this.#scanned, this.#heldWitnesses] = [new Files().with(files), witnesses];
   }
 

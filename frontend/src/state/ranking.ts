@@ -1,7 +1,12 @@
 import type { File, Finding } from '../service/types';
 import { heatOfRank } from '../heat/ramp';
 
-export interface PlacedFinding extends Finding {
+export interface ListedFinding extends Finding {
+  /** Only in a report, which may leave some findings out. It is 0 for one that is suppressed. */
+  rank?: number;
+}
+
+export interface PlacedFinding extends ListedFinding {
   path: string;
   /** Names it within the project. */
   key: string;

@@ -1,7 +1,7 @@
 // The text in sight, which is a file or the scratch pad, and its heatmaps.
 
 import { call } from '../service/client';
-import type { Witness } from '../service/types';
+import type { Method } from '../service/types';
 import { Answer } from './answer.svelte';
 import { bench } from './bench.svelte';
 import { pad } from './pad.svelte';
@@ -45,7 +45,7 @@ class Reading {
     return (lens.witness !== bench.witnesses[0] && this.#others[view.lenses.indexOf(lens)]) || this.main;
   }
 
-  #inspect(wanted: () => Witness | 'main' | undefined) {
+  #inspect(wanted: () => Method | 'main' | undefined) {
     const witness = $derived(wanted());
     const hasText = $derived(this.isPad ? pad.settled.trim() !== '' : this.path !== undefined);
     return new Answer(

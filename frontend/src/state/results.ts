@@ -1,4 +1,4 @@
-import type { TestResult } from '../service/testing';
+import type { TestResult } from '../service/types';
 import { number } from '../words';
 
 export const isFailure = ({ outcome }: TestResult) => outcome !== 'passed' && outcome !== 'skipped';

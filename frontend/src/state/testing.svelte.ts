@@ -1,7 +1,7 @@
 // Asking for tests and fixes, and what the Tests view shows of them.
 
 import { call } from '../service/client';
-import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/testing';
+import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/types';
 import { sentence } from '../words';
 import { goTo } from './actions';
 import { Answer } from './answer.svelte';

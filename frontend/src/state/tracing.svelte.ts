@@ -1,7 +1,7 @@
 // Asking for a trace and for verdicts, and which entry of the timeline is in sight.
 
 import { call } from '../service/client';
-import type { Aim, Entry, Timeline } from '../service/tracing';
+import type { Aim, Entry, Timeline } from '../service/types';
 import { counterpart } from '../timeline/entries';
 import { goTo } from './actions';
 import { Answer } from './answer.svelte';

@@ -1,7 +1,7 @@
 // What the user is looking at.
 
 import { tick } from 'svelte';
-import type { Witness } from '../service/types';
+import type { Method } from '../service/types';
 import { bench } from './bench.svelte';
 
 export const grains = ['token', 'line', 'statement', 'block', 'function'] as const;
@@ -9,20 +9,20 @@ export type Grain = (typeof grains)[number];
 
 /** What one pane of source shows. */
 export class Lens {
-  #wanted = $state<Witness>();
+  #wanted = $state<Method>();
   /** One of BAP's heads, or undefined for them all. */
   head = $state<number>();
 
-  constructor(wanted?: Witness) {
+  constructor(wanted?: Method) {
     this.#wanted = wanted;
   }
 
   /** One that the reader has, once that is known. */
-  get witness(): Witness | undefined {
+  get witness(): Method | undefined {
     return bench.witnesses.find((witness) => witness === this.#wanted) ?? bench.witnesses[0];
   }
 
-  see(witness: Witness | undefined) {
+  see(witness: Method | undefined) {
     [this.#wanted, this.head] = [witness, undefined];
   }
 

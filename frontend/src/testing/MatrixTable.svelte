@@ -1,6 +1,6 @@
 <script lang="ts">
   import { heatOfRank } from '../heat/ramp';
-  import type { Matrix } from '../service/testing';
+  import type { Matrix } from '../service/types';
   import { isFailure, shortName } from '../state/results';
   import { testing } from '../state/testing.svelte';
   import { theme } from '../state/theme.svelte';

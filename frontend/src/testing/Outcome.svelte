@@ -5,7 +5,7 @@
   import Clock from '@lucide/svelte/icons/clock';
   import Minus from '@lucide/svelte/icons/minus';
   import Zap from '@lucide/svelte/icons/zap';
-  import type { TestResult } from '../service/testing';
+  import type { TestResult } from '../service/types';
   import { isEvidence } from '../state/results';
 
   let { result }: { result: TestResult } = $props();

@@ -3,7 +3,7 @@
   import Footprints from '@lucide/svelte/icons/footprints';
   import Banner from '../parts/Banner.svelte';
   import { call } from '../service/client';
-  import type { TestResult } from '../service/testing';
+  import type { TestResult } from '../service/types';
   import { Answer } from '../state/answer.svelte';
   import { adviceOn, isEvidence } from '../state/results';
   import { tracing } from '../state/tracing.svelte';

@@ -1,6 +1,6 @@
 <!-- What would run, and how far it could reach. -->
 <script lang="ts">
-  import type { TestPlan } from '../service/testing';
+  import type { TestPlan } from '../service/types';
   import { bench } from '../state/bench.svelte';
   import { testing } from '../state/testing.svelte';
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Meter from '../parts/Meter.svelte';
   import Prose from '../parts/Prose.svelte';
-  import type { RunStatus } from '../service/testing';
+  import type { RunStatus } from '../service/types';
   import { bench } from '../state/bench.svelte';
   import { tally } from '../state/results';
   import { testing } from '../state/testing.svelte';

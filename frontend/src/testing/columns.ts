@@ -1,4 +1,4 @@
-import type { MatrixRow, TestResult } from '../service/testing';
+import type { MatrixRow, TestResult } from '../service/types';
 import { failingFirst, isFailure } from '../state/results';
 
 /** One test, or several with the same outcome that ran the same rows. */

@@ -5,7 +5,7 @@
   import Flame from '@lucide/svelte/icons/flame';
   import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import Segments from '../parts/Segments.svelte';
-  import type { Aim, Timeline } from '../service/tracing';
+  import type { Aim, Timeline } from '../service/types';
   import { bench } from '../state/bench.svelte';
   import { shortName } from '../state/results';
   import { granularities, tracing } from '../state/tracing.svelte';

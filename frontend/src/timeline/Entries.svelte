@@ -4,7 +4,7 @@
   import Scissors from '@lucide/svelte/icons/scissors';
   import Zap from '@lucide/svelte/icons/zap';
   import List from '../parts/List.svelte';
-  import type { Entry, Timeline } from '../service/tracing';
+  import type { Entry, Timeline } from '../service/types';
   import { tracing } from '../state/tracing.svelte';
   import { number } from '../words';
   import { changesOf, exitWords, inShort } from './entries';

@@ -1,7 +1,7 @@
 <!-- How far a trace or the verdicts have come, or else how the test and the call ended. -->
 <script lang="ts">
   import Meter from '../parts/Meter.svelte';
-  import type { Trace, TraceStatus } from '../service/tracing';
+  import type { Trace, TraceStatus } from '../service/types';
   import { bench } from '../state/bench.svelte';
   import { tracing } from '../state/tracing.svelte';
   import { focusOn } from '../state/view.svelte';

@@ -2,9 +2,9 @@
 <script lang="ts">
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
-  import type { Opinion } from '../service/testing';
+  import type { Judgement } from '../service/types';
 
-  let { verdict }: { verdict: Opinion } = $props();
+  let { verdict }: { verdict: Judgement } = $props();
 </script>
 
 {#if verdict.correct}

@@ -1,10 +1,10 @@
 <!-- A writer's verdict with its explanation, worded as the opinion that it is. -->
 <script lang="ts">
   import Prose from '../parts/Prose.svelte';
-  import type { Opinion } from '../service/testing';
+  import type { Judgement } from '../service/types';
   import Judged from './Judged.svelte';
 
-  let { verdict, about, writer }: { verdict: Opinion; about: string; writer?: string } = $props();
+  let { verdict, about, writer }: { verdict: Judgement; about: string; writer?: string } = $props();
 </script>
 
 <div class={{ wrong: !verdict.correct }}>

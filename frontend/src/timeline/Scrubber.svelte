@@ -2,7 +2,7 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Entry, Trace } from '../service/tracing';
+  import type { Entry, Trace } from '../service/types';
   import { tracing } from '../state/tracing.svelte';
   import { focusOn } from '../state/view.svelte';
   import { number } from '../words';

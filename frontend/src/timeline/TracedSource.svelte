@@ -3,7 +3,7 @@
   import { EditorSelection } from '@codemirror/state';
   import { EditorView } from '@codemirror/view';
   import { untrack } from 'svelte';
-  import type { Entry, Timeline } from '../service/tracing';
+  import type { Entry, Timeline } from '../service/types';
   import { traceSetup } from '../source/editor';
   import { tracing } from '../state/tracing.svelte';
   import { focusOn } from '../state/view.svelte';

@@ -1,6 +1,6 @@
 <!-- All that is known of one entry: every variable before and after it, how it left, and the writer's verdict. -->
 <script lang="ts">
-  import type { Entry, Trace } from '../service/tracing';
+  import type { Entry, Trace } from '../service/types';
   import { count } from '../words';
   import { difference, exitWords } from './entries';
   import Opinion from './Opinion.svelte';

@@ -1,6 +1,6 @@
 // What follows from a trace's entries alone.
 
-import type { Entry, Exit, Variable } from '../service/tracing';
+import type { Entry, Exit, Variable } from '../service/types';
 
 export const thatRan = (entries: Entry[], line: number) =>
   entries.filter((entry) => entry.line <= line && line <= entry.end_line);

@@ -2,7 +2,7 @@
 
 import { StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType, type DecorationSet } from '@codemirror/view';
-import type { Entry } from '../service/tracing';
+import type { Entry } from '../service/types';
 import { abridge, exitWords, inShort, placeVariables } from './entries';
 
 interface Chip {

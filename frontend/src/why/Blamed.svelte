@@ -1,8 +1,7 @@
 <!-- A line's place in the tests' ranking, and what each signal adds to it. -->
 <script lang="ts">
   import Prose from '../parts/Prose.svelte';
-  import type { Tested } from '../service/testing';
-  import type { ScoredLine } from '../service/types';
+  import type { ScoredLine, Tested } from '../service/types';
   import { count, percent } from '../words';
 
   let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();

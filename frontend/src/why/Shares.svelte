@@ -17,7 +17,7 @@
 
 <section aria-labelledby="shares">
   <h3 id="shares" class="caption">{title}</h3>
-  {#each bench.witnesses.filter((witness) => witness !== 'fused') as witness (witness)}
+  {#each bench.witnesses.filter((witness) => witness !== 'fused' && witness !== 'prompt') as witness (witness)}
     {const share = $derived(line.shares[witness] ?? 0)}
     <div class="witness">
       <span>{witnessNames[witness]}</span>

@@ -1,13 +1,13 @@
 <!-- What the witness "verdicts" says of the chosen line. -->
 <script lang="ts">
-  import type { Opinion as Verdict } from '../service/testing';
+  import type { Judgement } from '../service/types';
   import { goTo } from '../state/actions';
   import { tracing } from '../state/tracing.svelte';
   import { view } from '../state/view.svelte';
   import { thatRan } from '../timeline/entries';
   import Opinion from '../timeline/Opinion.svelte';
 
-  let { verdict, weight }: { verdict: Verdict; weight: number } = $props();
+  let { verdict, weight }: { verdict: Judgement; weight: number } = $props();
 
   /** There is none if the verdict came of a search for a fix, or of an earlier trace. */
   const entry = $derived(

@@ -106,7 +106,7 @@ func scoresOfApp(t *testing.T, options core.Options) (listed, inSource scores) {
 	for _, file := range must(bench.Watch(ctx, web.Cursor{})).Files {
 		for _, f := range file.Findings {
 			listed.add(file.Path, f.Line, f.Score)
-			units := must(bench.Inspect(ctx, web.Subject{Path: file.Path})).Units["statement"]
+			units := must(bench.Inspect(ctx, web.Subject{Path: file.Path})).Units.Statement
 			units = slices.DeleteFunc(units, func(u web.Unit) bool { return u.Line != f.Line })
 			best := slices.MaxFunc(units, func(a, b web.Unit) int { return cmp.Compare(a.Score, b.Score) })
 			inSource.add(file.Path, f.Line, best.Score)

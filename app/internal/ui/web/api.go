@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"reflect"
 	"sync"
 )
 
@@ -14,14 +15,21 @@ const requestLimit = 32 << 20
 // API answers a page's calls: POST /api/NAME with JSON, and JSON back. Its JSON is private to the page
 // that is built into the same program, and so has no version. It trusts its caller.
 type API struct {
-	mux *http.ServeMux
+	mux   *http.ServeMux
+	calls map[string]Call
 	// running holds the cancel function of each call, under the id that the page gave it.
 	running sync.Map
 }
 
+// Call has the types of a call's JSON.
+type Call struct{ Request, Reply reflect.Type }
+
+// Calls lists the calls by name. The page's TypeScript types are generated from them.
+func Calls() map[string]Call { return NewAPI(nil).calls }
+
 // NewAPI offers the methods of a workbench.
 func NewAPI(bench *Workbench) *API {
-	api := &API{mux: http.NewServeMux()}
+	api := &API{mux: http.NewServeMux(), calls: map[string]Call{}}
 	Offer(api, "watch", bench.Watch)
 	Offer(api, "examples", bench.Examples)
 	Offer(api, "choices", bench.Choices)
@@ -61,6 +69,7 @@ func NewAPI(bench *Workbench) *API {
 
 // Offer adds a call.
 func Offer[Request, Reply any](api *API, name string, answer func(context.Context, Request) (Reply, error)) {
+	api.calls[name] = Call{reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 	api.mux.HandleFunc("POST /api/"+name, func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, requestLimit)).Decode(&request); err != nil {

@@ -64,7 +64,7 @@ func (q *inquiry) pursue(ctx context.Context, diagnosis *core.Diagnosis) error {
 		return err
 	}
 	q.publishTests(diagnosis)
-	q.bench.change(func() { q.status.Phase = "done" })
+	q.bench.change(func() { q.status.Phase = phaseDone })
 	q.rest(ctx, nil)
 	return nil
 }
@@ -74,7 +74,7 @@ func (q *inquiry) isFixing() bool { return q.status.Request.Fix }
 func (q *inquiry) awaitFix(ctx context.Context) bool {
 	q.bench.change(func() {
 		if !q.isFixing() {
-			q.status.Phase = "done"
+			q.status.Phase = phaseDone
 		}
 	})
 	q.rest(ctx, q.fixWanted)

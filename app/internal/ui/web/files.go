@@ -14,21 +14,22 @@ import (
 	"bugmap/app/internal/source"
 )
 
-type fileState string
+// FileState says how far the scan has come with a file.
+type FileState string
 
 const (
-	waiting    fileState = "waiting"
-	scored     fileState = "scored"
-	skipped    fileState = "skipped"
-	notReached fileState = "not reached"
-	gone       fileState = "gone"
+	waiting    FileState = "waiting"
+	scored     FileState = "scored"
+	skipped    FileState = "skipped"
+	notReached FileState = "not reached"
+	gone       FileState = "gone"
 )
 
 // File is a file of the project, or a folder that was skipped whole.
 type File struct {
 	// Path is from the top of the project, with slashes, and with escapes for what cannot be shown.
 	Path  string    `json:"path"`
-	State fileState `json:"state"`
+	State FileState `json:"state"`
 	// Version changes when the file is saved.
 	Version int   `json:"version"`
 	Bytes   int64 `json:"bytes"`
@@ -91,13 +92,13 @@ func (p *openProject) resendDecided() {
 	}
 }
 
-func (p *openProject) setState(e *entry, state fileState, notes []string, findings []Finding) {
+func (p *openProject) setState(e *entry, state FileState, notes []string, findings []Finding) {
 	e.State, e.Notes, e.Findings = state, notes, findings
 	p.changes = append(p.changes, e.Path)
 }
 
 // settle records how a file came out, unless it was saved or deleted meanwhile, or is settled already.
-func (w *Workbench) settle(e *entry, state fileState, notes []string, findings []Finding) {
+func (w *Workbench) settle(e *entry, state FileState, notes []string, findings []Finding) {
 	w.change(func() {
 		if w.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
 			w.project.setState(e, state, notes, findings)
@@ -106,7 +107,7 @@ func (w *Workbench) settle(e *entry, state fileState, notes []string, findings [
 	})
 }
 
-func (p *openProject) moveFiles(from, to fileState) {
+func (p *openProject) moveFiles(from, to FileState) {
 	for _, e := range p.files {
 		if e.State == from {
 			p.setState(e, to, nil, nil)

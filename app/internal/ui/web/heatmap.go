@@ -13,10 +13,10 @@ import (
 
 // Heatmap is one text as one witness sees it.
 type Heatmap struct {
-	Text   string              `json:"text"`
-	Lines  []ScoredLine        `json:"lines"`
-	Units  map[sdk.Unit][]Unit `json:"units"`
-	Tokens Tokens              `json:"tokens"`
+	Text   string       `json:"text"`
+	Lines  []ScoredLine `json:"lines"`
+	Units  Units        `json:"units"`
+	Tokens Tokens       `json:"tokens"`
 }
 
 // ScoredLine is a line, and its standing in its function or its stretch of code outside functions.
@@ -27,6 +27,13 @@ type ScoredLine struct {
 	Rank    int `json:"rank"`
 	Among   int `json:"among"`
 	Hottest int `json:"hottest"`
+}
+
+// Units are the scored parts of a text that are larger than lines.
+type Units struct {
+	Statement []Unit `json:"statement"`
+	Block     []Unit `json:"block"`
+	Function  []Unit `json:"function"`
 }
 
 // Unit is a statement, a block or a function.
@@ -46,7 +53,7 @@ type Tokens struct {
 	Expected       []string  `json:"expected"`
 	ExpectedChance []float32 `json:"expectedChance"`
 	// Heads has a column for each of BAP's, if that is the witness.
-	Heads [][]float32 `json:"heads"`
+	Heads [][]float32 `json:"heads,omitempty"`
 }
 
 func heatmapOf(inspection *core.Inspection) *Heatmap {
@@ -79,15 +86,15 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 	return lines
 }
 
-func unitsOf(inspection *core.Inspection) map[sdk.Unit][]Unit {
-	units := map[sdk.Unit][]Unit{}
-	for _, kind := range []sdk.Unit{sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
-		units[kind] = []Unit{}
+func unitsOf(inspection *core.Inspection) Units {
+	of := func(kind sdk.Unit) []Unit {
+		units := []Unit{}
 		for _, unit := range inspection.Units[kind] {
-			units[kind] = append(units[kind], Unit{unit.Line.Line, unit.EndLine, unit.Score})
+			units = append(units, Unit{unit.Line.Line, unit.EndLine, unit.Score})
 		}
+		return units
 	}
-	return units
+	return Units{Statement: of(sdk.ByStatement), Block: of(sdk.ByBlock), Function: of(sdk.ByFunction)}
 }
 
 func tokensOf(inspection *core.Inspection) Tokens {

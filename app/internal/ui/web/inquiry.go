@@ -17,15 +17,14 @@ import (
 type RunStatus struct {
 	ID      int         `json:"id"`
 	Request TestRequest `json:"request"`
-	// Phase is running, done, stopped or failed.
-	Phase string `json:"phase"`
-	Error string `json:"error"`
+	Phase   Phase       `json:"phase"`
+	Error   string      `json:"error"`
 	// Stage is what it is doing. A Total of 0 is not known.
 	Stage string `json:"stage"`
 	Done  int64  `json:"done"`
 	Total int64  `json:"total"`
 
-	Formula spectrum.Formula `json:"formula"`
+	Formula spectrum.Formula `json:"formula,omitempty"`
 	Notes   []string         `json:"notes"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Untried int `json:"untried"`
@@ -39,8 +38,6 @@ type RunStatus struct {
 	// Trace is nil until one is asked for.
 	Trace *TraceStatus `json:"trace"`
 }
-
-const running = "running"
 
 // inquiry is one run of the tests, and the traces and the search for a fix that may follow it.
 type inquiry struct {
@@ -142,7 +139,7 @@ func (q *inquiry) start(request TestRequest, options core.DiagnoseOptions) {
 	q.takeBack()
 	q.hasStarted = true
 	w.change(func() {
-		p.inquiry, q.status = q, RunStatus{ID: w.revision, Request: request, Phase: running, Stage: "Starting", Notes: []string{}}
+		p.inquiry, q.status = q, RunStatus{ID: w.revision, Request: request, Phase: phaseRunning, Stage: "Starting", Notes: []string{}}
 	})
 	p.testing = start(context.Background(), func(ctx context.Context) {
 		defer q.turn.Release(1)
@@ -156,7 +153,7 @@ func (q *inquiry) goOnToFix(stamp string, strategy core.Strategy) (taken bool) {
 	}
 	q.bench.change(func() {
 		if taken = q.takesFix && q.stamp == stamp; taken {
-			q.takesFix, q.status.Request.Fix, q.status.Request.Options.Strategy, q.status.Phase = false, true, strategy, running
+			q.takesFix, q.status.Request.Fix, q.status.Request.Options.Strategy, q.status.Phase = false, true, strategy, phaseRunning
 			q.fixWanted <- struct{}{}
 		}
 	})
@@ -165,7 +162,7 @@ func (q *inquiry) goOnToFix(stamp string, strategy core.Strategy) (taken bool) {
 
 func (q *inquiry) end(err error) {
 	q.bench.change(func() {
-		if q.takesFix, q.takesTrace = false, false; q.status.Phase == running { // else it was only resting
+		if q.takesFix, q.takesTrace = false, false; q.status.Phase == phaseRunning { // else it was only resting
 			q.status.Phase, q.status.Error = endingOf(err)
 		}
 	})

@@ -44,7 +44,7 @@ func (p *page) run(request TestRequest) *RunStatus {
 
 func (p *page) untilRunEnds() *RunStatus {
 	p.t.Helper()
-	p.until("the run's end", func() bool { return p.last.Project.Run.Phase != running })
+	p.until("the run's end", func() bool { return p.last.Project.Run.Phase != phaseRunning })
 	return p.last.Project.Run
 }
 

@@ -15,9 +15,9 @@ const padLimit = 128 << 10
 // Subject is a file of the project, or with Text the scratch pad, whose Path only says the language.
 type Subject struct {
 	Path string  `json:"path"`
-	Text *string `json:"text"`
+	Text *string `json:"text,omitempty"`
 	// Witness is by default the one that ranks the project.
-	Witness score.Method `json:"witness"`
+	Witness score.Method `json:"witness,omitempty"`
 }
 
 // Read gives the text of a file at once, while its heatmap may have to wait for the reader.

@@ -7,6 +7,16 @@ import (
 
 var errCancelled = errors.New("it was cancelled")
 
+// Phase is the state of a run of the tests, a trace or a judgement.
+type Phase string
+
+const (
+	phaseRunning Phase = "running"
+	phaseDone    Phase = "done"
+	phaseStopped Phase = "stopped"
+	phaseFailed  Phase = "failed"
+)
+
 // job is work that Cancel ends.
 type job struct{ cancel context.CancelCauseFunc }
 
@@ -31,14 +41,14 @@ func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error
 }
 
 // endingOf gives the phase that a job ends in, and its error as a page shows it.
-func endingOf(err error) (phase, failure string) {
+func endingOf(err error) (phase Phase, failure string) {
 	switch {
 	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
-		return "stopped", ""
+		return phaseStopped, ""
 	case err != nil:
-		return "failed", plainText(err.Error())
+		return phaseFailed, plainText(err.Error())
 	}
-	return "done", ""
+	return phaseDone, ""
 }
 
 // Cancel ends every job: listing, scanning, inspecting, testing, tracing and downloading. What was scored stays.

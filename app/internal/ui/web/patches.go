@@ -17,9 +17,17 @@ type Patch struct {
 	Kind    string           `json:"kind"`
 	Verdict core.PatchLabel  `json:"verdict"`
 	Check   *core.PatchCheck `json:"check"`
-	// State is ready, applied, or stale if its file is neither as the patch found it nor as it would leave it.
-	State string `json:"state"`
+	State   PatchState       `json:"state"`
 }
+
+// PatchState says whether a patch can be applied to its file as that is now.
+type PatchState string
+
+const (
+	patchReady   PatchState = "ready"
+	patchApplied PatchState = "applied"
+	patchStale   PatchState = "stale" // the file is neither as the patch found it nor as it would leave it
+)
 
 // Sides holds something of a patch's file without the patch and with it.
 type Sides[T any] struct {
@@ -58,11 +66,11 @@ func (q *inquiry) addPatch(found core.Patch) {
 func (q *inquiry) shownPatches() []Patch {
 	patches := []Patch{}
 	for _, found := range q.patches {
-		state := "stale"
+		state := patchStale
 		if hash, known := q.hashes[found.Path]; !known || hash == found.Hash {
-			state = "ready"
+			state = patchReady
 		} else if hash == found.afterHash {
-			state = "applied"
+			state = patchApplied
 		}
 		patches = append(patches, Patch{found.id, q.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state})
 	}

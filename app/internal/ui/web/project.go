@@ -13,12 +13,22 @@ import (
 	"bugmap/app/internal/source"
 )
 
+// ScanPhase is the state of the open folder's scan.
+type ScanPhase string
+
+const (
+	scanListing ScanPhase = "listing"
+	scanScoring ScanPhase = "scanning"
+	scanDone    ScanPhase = "done"
+	scanStopped ScanPhase = "stopped" // some files were not reached
+	scanFailed  ScanPhase = "failed"
+)
+
 // ProjectStatus is all that is known of the open folder, but for its files.
 type ProjectStatus struct {
-	Root string `json:"root"`
-	Name string `json:"name"`
-	// Phase is listing, scanning, done, stopped (some files were not reached) or failed.
-	Phase     string     `json:"phase"`
+	Root      string     `json:"root"`
+	Name      string     `json:"name"`
+	Phase     ScanPhase  `json:"phase"`
 	Error     string     `json:"error"`
 	Progress  Progress   `json:"progress"`
 	Decisions []Decision `json:"decisions"`
@@ -198,24 +208,24 @@ func (p *openProject) status() *ProjectStatus {
 	return status
 }
 
-func (p *openProject) phase() string {
+func (p *openProject) phase() ScanPhase {
 	switch {
 	case p.scoring:
-		return "scanning"
+		return scanScoring
 	case p.listing:
-		return "listing"
+		return scanListing
 	case p.failure != "":
-		return "failed"
+		return scanFailed
 	case !p.listed:
-		return "stopped"
+		return scanStopped
 	}
-	phase := "done"
+	phase := scanDone
 	for _, e := range p.files {
 		switch e.State {
 		case waiting: // a scan is about to start
-			return "scanning"
+			return scanScoring
 		case notReached:
-			phase = "stopped"
+			phase = scanStopped
 		}
 	}
 	return phase

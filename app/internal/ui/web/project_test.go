@@ -263,7 +263,7 @@ func TestAChangeOfTheConfigScoresTheProjectAgain(t *testing.T) {
 		t.Errorf("%+v does not lead to %+v", last, finding)
 	}
 
-	_, err = p.Decide(t.Context(), DecisionChange{"a.py", finding.Fingerprint, core.Change{Verdict: new(core.Bug)}})
+	_, err = p.Decide(t.Context(), DecisionChange{"a.py", finding.Fingerprint, new(core.Bug), nil})
 	must(t, err)
 	p.save(config, "unit = 'function'\nmin-score = 1")
 	p.save("b.py", function("other"))

@@ -12,10 +12,9 @@ import (
 // ReaderStatus is the model and the device in use.
 type ReaderStatus struct {
 	// ID changes with the reader and the device of the settings.
-	ID int `json:"id"`
-	// Phase is opening, absent (not downloaded yet), downloading, ready or failed.
-	Phase string `json:"phase"`
-	Error string `json:"error"`
+	ID    int              `json:"id"`
+	Phase core.EnginePhase `json:"phase"`
+	Error string           `json:"error"`
 	// Download is that of File.
 	File     string   `json:"file"`
 	Download Progress `json:"download"`
@@ -24,9 +23,9 @@ type ReaderStatus struct {
 	DeviceName string `json:"deviceName"`
 	DeviceTier string `json:"deviceTier"`
 	// Witnesses starts with the one that ranks the project.
-	Witnesses []score.Method `json:"witnesses"`
+	Witnesses []score.Method `json:"witnesses,omitempty"`
 	// RankRates says how often, in a function with a bug, the line of each rank is a faulty one.
-	RankRates []float64 `json:"rankRates"`
+	RankRates []float64 `json:"rankRates,omitempty"`
 }
 
 // switchReader has the core use the model and the device of the settings, and open them if that needs no download.
@@ -38,14 +37,14 @@ func (w *Workbench) switchReader() {
 	if err := w.core.SetEngine(options); err != nil {
 		w.Notify(fmt.Sprintf("The former model did not close: %v", err))
 	}
-	w.change(func() { w.reader = ReaderStatus{ID: w.revision, Phase: string(core.EngineOpening)} })
+	w.change(func() { w.reader = ReaderStatus{ID: w.revision, Phase: core.EngineOpening} })
 	w.core.OpenIfPresent()
 }
 
 func (w *Workbench) showReader(status core.EngineStatus) {
 	w.change(func() {
 		shown := ReaderStatus{
-			ID: w.reader.ID, Phase: string(status.Phase), File: status.File,
+			ID: w.reader.ID, Phase: status.Phase, File: status.File,
 			Device: status.Device.Kind, DeviceName: status.Device.Name, DeviceTier: status.Device.Tier,
 			Witnesses: status.Methods, RankRates: status.RankRates,
 		}

@@ -18,7 +18,7 @@ type TestResult struct {
 	Outcome sdk.Outcome `json:"outcome"`
 	Seconds float64     `json:"seconds"`
 	// Aside says why it is no evidence, and Advice what to do about that.
-	Aside  report.Aside `json:"aside"`
+	Aside  report.Aside `json:"aside,omitempty"`
 	Advice string       `json:"advice"`
 }
 

@@ -14,15 +14,15 @@ import (
 
 // Aim says what to trace. Its zero value is the quickest failing test, in the most suspicious function.
 type Aim struct {
-	Test string `json:"test"`
+	Test string `json:"test,omitempty"`
 	// Path has the function that holds Line or, with no Line, the one that is called Function.
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Function string `json:"function"`
+	Path     string `json:"path,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Function string `json:"function,omitempty"`
 	// The rest is as in core.TraceOptions.
-	By    core.Granularity `json:"by"`
-	Call  int              `json:"call"`
-	Steps int              `json:"steps"`
+	By    core.Granularity `json:"by,omitempty"`
+	Call  int              `json:"call,omitempty"`
+	Steps int              `json:"steps,omitempty"`
 }
 
 // TraceRequest has the options of the tests too, as they may have to run again.
@@ -36,7 +36,7 @@ type TraceStatus struct {
 	Aim Aim `json:"aim"`
 	// Errand is trace or verdicts. Its Phase, Error, Stage, Done and Total are as a run's.
 	Errand string `json:"errand"`
-	Phase  string `json:"phase"`
+	Phase  Phase  `json:"phase"`
 	Error  string `json:"error"`
 	Stage  string `json:"stage"`
 	Done   int64  `json:"done"`
@@ -149,7 +149,7 @@ func (q *inquiry) record(diagnosis *core.Diagnosis, request core.TraceRequest, f
 func (q *inquiry) startErrand(status *TraceStatus, work func(context.Context) error) (revision int) {
 	w, former := q.bench, q.project.tracing
 	former.abandon()
-	w.change(func() { status.Phase, q.errand = running, status })
+	w.change(func() { status.Phase, q.errand = phaseRunning, status })
 	q.project.tracing = start(context.Background(), func(ctx context.Context) {
 		err := w.runJob(ctx, func(ctx context.Context) error {
 			former.stop()
@@ -186,7 +186,7 @@ func (w *Workbench) StopTrace(context.Context, struct{}) error {
 	if err != nil {
 		return err
 	}
-	isTracing := locked(w, func() bool { return q.errand != nil && q.errand.Errand == "trace" && q.errand.Phase == running })
+	isTracing := locked(w, func() bool { return q.errand != nil && q.errand.Errand == "trace" && q.errand.Phase == phaseRunning })
 	if q.project.tracing.abandon(); isTracing {
 		q.project.testing.stop()
 	}

@@ -41,7 +41,7 @@ func (p *page) writerThat(answer func(prompt string, r *http.Request) string) {
 
 func (p *page) untilErrandEnds() (*TraceStatus, *Timeline) {
 	p.t.Helper()
-	p.until("the errand's end", func() bool { return p.last.Project.Run.Trace.Phase != running })
+	p.until("the errand's end", func() bool { return p.last.Project.Run.Trace.Phase != phaseRunning })
 	timeline, err := p.Timeline(p.t.Context(), struct{}{})
 	must(p.t, err)
 	return p.last.Project.Run.Trace, timeline

@@ -20,15 +20,16 @@ import (
 type Decision struct {
 	Path        string       `json:"path"`
 	Fingerprint string       `json:"fingerprint"`
-	Verdict     core.Verdict `json:"verdict"`
+	Verdict     core.Verdict `json:"verdict" ts:"or-empty"`
 	Comment     string       `json:"comment"`
 }
 
 // DecisionChange sets the verdict or the comment of a finding, and leaves the other as the triage file has it.
 type DecisionChange struct {
-	Path        string `json:"path"`
-	Fingerprint string `json:"fingerprint"`
-	core.Change
+	Path        string        `json:"path"`
+	Fingerprint string        `json:"fingerprint"`
+	Verdict     *core.Verdict `json:"verdict,omitempty" ts:"or-empty"`
+	Comment     *string       `json:"comment,omitempty"`
 }
 
 // DecisionMove puts a lapsed decision on a line of the open folder.
@@ -45,7 +46,7 @@ func (w *Workbench) Decide(ctx context.Context, change DecisionChange) (revision
 		if i < 0 {
 			return errors.New("that finding is gone: its file has changed")
 		}
-		return p.triage().Decide(ctx, *findings[i].placed, change.Change)
+		return p.triage().Decide(ctx, *findings[i].placed, core.Change{Verdict: change.Verdict, Comment: change.Comment})
 	})
 }
 

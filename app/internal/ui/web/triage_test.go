@@ -11,7 +11,7 @@ import (
 )
 
 func mark(path, fingerprint string, verdict project.Verdict) DecisionChange {
-	return DecisionChange{path, fingerprint, findings.Change{Verdict: &verdict}}
+	return DecisionChange{path, fingerprint, &verdict, nil}
 }
 
 // pull replaces a file as git does, by a rename.

@@ -3,8 +3,6 @@ package web
 import (
 	"slices"
 	"testing"
-
-	"bugmap/plugins/sdk"
 )
 
 func TestTestsCountForLessThanTheSameCodeElsewhere(t *testing.T) {
@@ -38,8 +36,8 @@ func TestTheSourceViewHasTheWeightsAtEveryUnit(t *testing.T) {
 	must(t, err)
 	for name, pair := range map[string][2]float64{
 		"line":      {code.Lines[1].Score, test.Lines[1].Score},
-		"statement": {code.Units[sdk.ByStatement][0].Score, test.Units[sdk.ByStatement][0].Score},
-		"function":  {code.Units[sdk.ByFunction][0].Score, test.Units[sdk.ByFunction][0].Score},
+		"statement": {code.Units.Statement[0].Score, test.Units.Statement[0].Score},
+		"function":  {code.Units.Function[0].Score, test.Units.Function[0].Score},
 		"token":     {float64(slices.Max(code.Tokens.Heat)), float64(slices.Max(test.Tokens.Heat))},
 	} {
 		if pair[1] <= 0 || pair[1] >= pair[0] {

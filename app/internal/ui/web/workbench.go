@@ -1,8 +1,8 @@
 // Package web is the state of the app's page, in the window and in the browser: one open project, its scan, its
 // tests, traces and patches, and the user's settings. It is a front end: it calls core, and knows no transport.
 //
-// A page calls its methods, and learns of every change through Watch. Their requests and replies are
-// mirrored in frontend/src/service.
+// A page calls its methods, and learns of every change through Watch. After a change to their requests
+// or replies, `npm run --prefix frontend types` generates the page's types again.
 package web
 
 import (

@@ -123,9 +123,9 @@ func (p *page) until(what string, holds func() bool) {
 	}
 }
 
-func (p *page) untilPhase(phase string) {
+func (p *page) untilPhase(phase ScanPhase) {
 	p.t.Helper()
-	p.until(phase, func() bool { return p.last.Project != nil && p.last.Project.Phase == phase })
+	p.until(string(phase), func() bool { return p.last.Project != nil && p.last.Project.Phase == phase })
 }
 
 func (p *page) untilFunction(path, name string) {
