@@ -73,15 +73,18 @@ func (p *Project) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	lines := report.Scored{Parts: inspection.Scored.Parts, Findings: slices.Clone(inspection.Units[sdk.ByLine])}
 	p.weigh(at, inspection.File, &lines)
 	inspection.weights = map[int]float64{}
+	standings := map[int]*score.Standing{}
 	for _, line := range lines.Findings {
 		if line.Standing != nil {
 			inspection.weights[line.Line.Line] = line.Standing.Weight
+			standings[line.Line.Line] = line.Standing
 		}
 	}
 	for _, units := range inspection.Units {
 		for i, unit := range units {
 			if weight, found := inspection.weights[unit.Line.Line]; found {
 				units[i].Scale(weight)
+				units[i].Standing = standings[unit.Line.Line]
 			}
 		}
 	}
