@@ -6,8 +6,8 @@
 
   let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();
 
-  /** The opinion has a section of its own, which says whose it is. */
-  const why = $derived(tested.why.replace(/(^|; )the writer judges its block wrong.*/s, ''));
+  /** The writer's explanation is quoted in a section of its own. */
+  const why = $derived(tested.verdict?.explanation ? tested.why.replace(`: ${tested.verdict.explanation}`, '') : tested.why);
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
   const widest = $derived(Math.max(...weights.map(([, weight]) => Math.abs(weight)), 2));
   const signed = (weight: number) =>
@@ -27,7 +27,7 @@
   <ul>
     {#each weights as [signal, weight] (signal)}
       <li title={meanings[signal]}>
-        <span class="name">{signal}</span>
+        <span class="name clipped">{signal}</span>
         <span class="track">
           <span class={{ against: weight < 0 }} style:width="{(50 * Math.abs(weight)) / widest}%"></span>
         </span>

@@ -1,4 +1,4 @@
-<!-- What the witness "verdicts" says of the chosen line. -->
+<!-- The writer's judgement of the block that holds the chosen line. -->
 <script lang="ts">
   import type { Judgement } from '../service/types';
   import { goTo } from '../state/actions';
@@ -7,7 +7,7 @@
   import { thatRan } from '../timeline/entries';
   import Opinion from '../timeline/Opinion.svelte';
 
-  let { verdict, weight }: { verdict: Judgement; weight: number } = $props();
+  let { verdict }: { verdict: Judgement } = $props();
 
   /** There is none if the verdict came of a search for a fix, or of an earlier trace. */
   const entry = $derived(
@@ -23,9 +23,7 @@
   <p class="muted">
     {verdict.correct
       ? 'A block that is judged right adds no weight.'
-      : weight !== 0
-        ? 'The first block of a trace that is judged wrong weighs the most, as a wrong value spoils all that follows.'
-        : 'The writer judged every block wrong, which tells none apart, so this adds no weight.'}
+      : 'The first block that is judged wrong weighs the most. If every block is judged wrong, none gains weight.'}
   </p>
   {#if entry}
     <button class="link" onclick={() => (tracing.choose(entry), goTo('timeline'))}>

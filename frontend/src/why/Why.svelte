@@ -7,6 +7,7 @@
   import Behind from './Behind.svelte';
   import Blamed from './Blamed.svelte';
   import Expected from './Expected.svelte';
+  import ProjectWeight from './ProjectWeight.svelte';
   import Shares from './Shares.svelte';
   import Standing from './Standing.svelte';
   import Triage from './Triage.svelte';
@@ -26,7 +27,6 @@
       <Blamed line={reading.blamed} tested={reading.blamed.tests} meanings={reading.blame?.signals ?? {}} />
       {#if reading.blamed.tests.verdict}<Verdict
           verdict={reading.blamed.tests.verdict}
-          weight={reading.blamed.tests.weights.verdicts ?? 0}
         />{/if}
       <Behind />
       {#if heatmap && reading.chosen}
@@ -36,6 +36,7 @@
     {:else if heatmap && reading.chosen}
       {#if reading.blame}<p class="muted">The tests do not accuse this line. What follows is the model’s view.</p>{/if}
       <Standing line={reading.chosen} />
+      {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}
       <Shares line={reading.chosen} />
       <Expected {heatmap} line={view.line} />
     {:else if reading.main.isPending}

@@ -62,7 +62,10 @@ func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 		t.Errorf("with no failure, %+v is first", first)
 	}
 
-	why := whyInApp(t, trace, "a.py")
+	why, unfailed := whyInApp(t, trace, "a.py", "b.py")
+	if line := unfailed.Lines[0]; line.Standing == nil || line.Standing.Why != "its author called it a hack" {
+		t.Errorf("with no failure, the app has %+v", line)
+	}
 	for _, line := range why.Lines {
 		isExplained := strings.Contains(line.Tests.Why, "called it a hack") && line.Tests.Weights["marks"] > 0
 		if isMarked := line.Line.Line == 3; isExplained != isMarked || (line.Rank == 1) != isMarked {
@@ -74,8 +77,8 @@ func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 	}
 }
 
-// whyInApp gives what the app's Why panel is drawn from.
-func whyInApp(t *testing.T, trace, path string) *web.Blame {
+// whyInApp gives what the app's Why panel is drawn from, in a file of the trace and in one outside it.
+func whyInApp(t *testing.T, trace, path, other string) (*web.Blame, *web.Heatmap) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
@@ -86,8 +89,9 @@ func whyInApp(t *testing.T, trace, path string) *web.Blame {
 	check(t, bench.Open(ctx, "."))
 	must(bench.Test(ctx, web.TestRequest{NoTests: true, Options: web.TestOptions{Trace: trace}}))
 	var update web.Update
-	for update.Project == nil || update.Project.Run == nil || update.Project.Run.Phase == "running" {
+	for update.Project == nil || update.Project.Run == nil || update.Project.Run.Phase == "running" ||
+		update.Project.Phase != "done" {
 		update = must(bench.Watch(ctx, update.Cursor))
 	}
-	return must(bench.Blame(ctx, path))
+	return must(bench.Blame(ctx, path)), must(bench.Inspect(ctx, web.Subject{Path: other}))
 }

@@ -56,6 +56,9 @@ func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) s
 			fmt.Sprintf("BAP, %s: a probe that tells buggy code from clean pays it %s of its attention", percent(finding.Shares.BAP), percent(finding.Evidence.BAP)),
 		}, witnesses...)
 	}
+	if finding.Standing != nil && finding.Standing.Why != "" {
+		standing += " " + sentence(finding.Standing.Why)
+	}
 	return paragraphs(standing+"\n"+worth, list("Each witness's share:", witnesses), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
 }
 

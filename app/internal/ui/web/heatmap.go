@@ -27,6 +27,8 @@ type ScoredLine struct {
 	Rank    int `json:"rank"`
 	Among   int `json:"among"`
 	Hottest int `json:"hottest"`
+	// Standing has the weight that the project's signals give its function, and their reasons.
+	Standing *score.Standing `json:"standing,omitempty"`
 }
 
 // Units are the scored parts of a text that are larger than lines.
@@ -79,7 +81,7 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
-			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest})
+			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.Standing})
 		}
 	}
 	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })

@@ -38,6 +38,7 @@ var renamed = map[reflect.Type]string{
 	reflect.TypeFor[web.Sides[[]web.ScoredLine]](): "PatchScores",
 	reflect.TypeOf(core.TracedExit{}.How):          "TraceEvent",
 	reflect.TypeOf(score.Line{}.Shares):            "ByMethod",
+	reflect.TypeFor[score.Standing]():              "ProjectWeight",
 	reflect.TypeOf(core.Trace{}.Test):              "TracedTest",
 }
 
