@@ -4,7 +4,7 @@
   import Banner from '../parts/Banner.svelte';
   import Empty from '../parts/Empty.svelte';
   import Editor from '../source/Editor.svelte';
-  import { heatmapOf, layerOf } from '../source/layer';
+  import { atLeastMapHeat, heatmapOf, layerOf } from '../source/layer';
   import { bench } from '../state/bench.svelte';
   import { reading } from '../state/reading.svelte';
   import { view } from '../state/view.svelte';
@@ -19,7 +19,8 @@
   const text = $derived(reading.text?.replace(/\n$/, ''));
   const heatmap = $derived(reading.main.value);
   const isByTests = $derived(heatmap?.lines[0]?.tests !== undefined);
-  const layer = $derived(heatmap && layerOf(isByTests ? heatmapOf(heatmap) : heatmap, 'line'));
+  const fileLayer = $derived(heatmap && layerOf(isByTests ? heatmapOf(heatmap) : heatmap, 'line'));
+  const layer = $derived(heatmap && fileLayer && atLeastMapHeat(fileLayer, heatmap.lines, bench.files.ranking));
   const reported = $derived([...report.listed, ...report.suppressed].filter((finding) => finding.path === path));
   const current = $derived(reported.find(({ line }) => line === view.line));
   let scrollTop = $derived((void path, 0));

@@ -10,7 +10,7 @@
   import { grains, view, type Lens } from '../state/view.svelte';
   import { verdictNames, witnessNames } from '../words';
   import Editor from './Editor.svelte';
-  import { heatmapOf, layerOf } from './layer';
+  import { atLeastMapHeat, heatmapOf, layerOf } from './layer';
 
   let {
     lens,
@@ -23,7 +23,14 @@
   const answer = $derived(reading.through(lens));
   const blame = $derived(answer === reading.main ? reading.blame : undefined);
   const heatmap = $derived(blame ? heatmapOf(blame, answer.value) : answer.value);
-  const layer = $derived(heatmap && layerOf(heatmap, view.grain, lens.head));
+  const fileLayer = $derived(heatmap && layerOf(heatmap, view.grain, lens.head));
+  const ranking = $derived(bench.files.ranking);
+  /** The lines, if their scores are on the same scale as the map's. */
+  const rankedLines = $derived.by(() => {
+    if (reading.isPad || answer !== reading.main || view.grain !== 'line') return undefined;
+    return bench.testsRank ? blame?.lines : answer.value?.lines;
+  });
+  const layer = $derived(fileLayer && rankedLines ? atLeastMapHeat(fileLayer, rankedLines, ranking) : fileLayer);
   const lacksUnits = $derived(
     heatmap &&
       answer.value &&

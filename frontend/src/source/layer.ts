@@ -1,6 +1,7 @@
 // What a pane paints over a text: a heatmap, seen at one grain.
 
 import type { Blame, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
+import type { Ranking } from '../state/ranking';
 import type { Grain } from '../state/view.svelte';
 
 export interface LineHeat {
@@ -95,6 +96,17 @@ export function heatmapOf({ text, lines }: Pick<Blame, 'text' | 'lines'>, model?
     },
     tokens: known?.tokens ?? noTokens,
   };
+}
+
+/** Raises each line to the heat that its score has on the map, so that a hot finding is never pale in its source. */
+export function atLeastMapHeat(layer: Layer, lines: ScoredLine[], ranking: Ranking): Layer {
+  if (ranking.findings.length === 0) return layer;
+  const raised = layer.lines.slice();
+  for (const { line, score } of lines) {
+    const own = raised[line];
+    if (own) raised[line] = { ...own, heat: Math.max(own.heat, ranking.heatOf(score)) };
+  }
+  return { ...layer, lines: raised };
 }
 
 /** The head, one of BAP's, counts only by token. */
