@@ -2,7 +2,8 @@
 <script lang="ts">
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import Rank from '../heat/Rank.svelte';
-  import type { Decision, Finding } from '../service/types';
+  import type { Decision } from '../service/types';
+  import type { ListedFinding } from '../state/ranking';
   import { baseName, verdictNames } from '../words';
 
   type Props = Omit<ListedFinding, 'hottest'> & Pick<Decision, 'path'> & Partial<Decision> & { isNew?: boolean };
