@@ -14,8 +14,8 @@
   import StatusBar from './shell/StatusBar.svelte';
   import TopBar from './shell/TopBar.svelte';
   import SourceView from './source/SourceView.svelte';
-  import { bench } from './state/bench.svelte';
-  import { obey } from './state/commands';
+  import { store } from './state/store.svelte';
+  import { handleKey } from './state/commands';
   import { study } from './state/study.svelte';
   import { testing } from './state/testing.svelte';
   import { theme } from './state/theme.svelte';
@@ -26,12 +26,12 @@
   import TestsView from './testing/TestsView.svelte';
   import TrustDialog from './testing/TrustDialog.svelte';
   import TimelineView from './timeline/TimelineView.svelte';
-  import VerdictsDialog from './timeline/VerdictsDialog.svelte';
+  import JudgeDialog from './timeline/JudgeDialog.svelte';
   import Why from './why/Why.svelte';
 
-  const title = $derived(bench.project ? `${bench.project.name} – bugmap` : 'bugmap');
+  const title = $derived(store.project ? `${store.project.name} – bugmap` : 'bugmap');
 
-  void bench.follow();
+  void store.follow();
 
   $effect.pre(() => theme.apply(document.documentElement));
   $effect(() => {
@@ -39,7 +39,7 @@
     native?.WindowSetTitle(title);
   });
   $effect(() => {
-    if (!bench.root) return;
+    if (!store.root) return;
     untrack(() => {
       view.enterProject();
       testing.enterProject();
@@ -48,11 +48,11 @@
   });
 </script>
 
-<svelte:window onkeydown={obey} />
+<svelte:window onkeydown={handleKey} />
 
-{#if bench.connection === 'lost' || bench.connection === 'refused'}
+{#if store.connection === 'lost' || store.connection === 'refused'}
   <Disconnected />
-{:else if bench.settings && bench.reader}
+{:else if store.settings && store.reader}
   <TopBar />
   <div class="columns">
     {#if view.showsSidebar}<Sidebar />{/if}
@@ -69,25 +69,25 @@
         <LessonsView />
       {:else if view.screen === 'study' && study.report}
         <StudyView report={study.report} />
-      {:else if bench.project}
-        <MapView project={bench.project} />
+      {:else if store.project}
+        <MapView project={store.project} />
       {/if}
     </main>
     {#if view.showsSource}<Why />{/if}
   </div>
-  <StatusBar reader={bench.reader} settings={bench.settings} />
+  <StatusBar reader={store.reader} settings={store.settings} />
   <Messages />
   <DropTarget />
   {#if view.dialog === 'palette'}
     <Palette />
   {:else if view.dialog === 'settings'}
-    <SettingsDialog settings={bench.settings} />
+    <SettingsDialog settings={store.settings} />
   {:else if view.dialog === 'open'}
     <OpenDialog />
   {:else if view.dialog === 'test options'}
     <OptionsDialog />
-  {:else if view.dialog === 'verdicts'}
-    <VerdictsDialog />
+  {:else if view.dialog === 'judge'}
+    <JudgeDialog />
   {:else if view.dialog === 'study'}
     <StudyDialog />
   {:else if view.dialog === 'trust' && testing.awaiting}

@@ -38,19 +38,19 @@ export function sentence(error: unknown, { keepsCode = false } = {}) {
 
 export const functionName = (name: string) => name || 'unnamed code';
 
-export const witnessNames: Record<Method, string> = {
-  fused: 'All witnesses',
+export const methodNames: Record<Method, string> = {
+  fused: 'All methods',
   head: 'Line head',
   bap: 'BAP',
   surprisal: 'Surprisal',
   prompt: 'Prompt',
 };
-export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
+export const decisionNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
 export const formulaNames: Record<Formula, string> = { ochiai: 'Ochiai', tarantula: 'Tarantula', dstar: 'DStar' };
 
 export const strategyNames: Record<Strategy, string> = { resample: 'Resample', infill: 'Infill', ldb: 'LDB' };
 
-export const bareEditsWarning =
+export const editsWithoutSandboxWarning =
   'With no sandbox, edited code can do what the tests never would, such as delete the wrong file. Without edits the ranking is weaker, and there are no patches.';
 
 /** The languages with syntax colours, by a file name's usual ending. */

@@ -56,7 +56,7 @@ const lessons: Record<string, (page: Page, bug: Required<Case>) => Promise<void>
   async Trace(page, { trace }) {
     for (let block = 1; block < (trace.wrong?.number ?? 0); block++) {
       await button(page, 'It is wrong').click();
-      await expect(page.getByText('the mended code has the same values')).toBeVisible();
+      await expect(page.getByText('the fixed code has the same values')).toBeVisible();
       await button(page, 'It is right').click();
     }
     await button(page, 'It is wrong').click();
@@ -73,7 +73,7 @@ const lessons: Record<string, (page: Page, bug: Required<Case>) => Promise<void>
   async Placebo(page) {
     await page.getByRole('slider').fill('1');
     for (const name of ['Placebo', 'Baseline', 'Ochiai']) await page.getByRole('checkbox', { name }).check();
-    const placebo = course.comparison.arms.find(({ witness, lines }) => witness === 'placebo' && lines === 1);
+    const placebo = course.comparison.arms.find(({ witness: method, lines }) => method === 'placebo' && lines === 1);
     await expect(page.getByRole('row', { name: 'Random lines' })).toContainText(
       `${Math.round(100 * (placebo?.mended.mean ?? NaN))}%`,
     );

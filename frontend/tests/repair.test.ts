@@ -92,7 +92,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
   expect(readFileSync(trusted, 'utf8')).not.toContain(app.project);
 });
 
-test('a writer from the settings mends what no edit can', async ({ app, page }) => {
+test('a writer from the settings fixes what no edit can', async ({ app, page }) => {
   const content = '```python\ndef greet(name):\n    return "Hello, " + name.title()\n```';
   const { address, close } = await scriptedWriter(content);
   app.write({

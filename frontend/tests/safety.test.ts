@@ -40,7 +40,7 @@ test('the address lets in one browser, once', async ({ app, page, browser }) => 
 
   const stranger = await browser.newPage();
   await stranger.goto(app.address);
-  await expect(stranger.getByText('This browser has not been let in')).toBeVisible();
+  await expect(stranger.getByText('This browser is not authorized')).toBeVisible();
   await stranger.close();
 
   await page.goto('about:blank');

@@ -29,7 +29,7 @@ test('a scan fills the map as it runs, lets the scratch pad in, and can be cance
   await expect(app.findings).toHaveCount(1);
   await app.audit('cancelled');
 
-  await page.getByRole('button', { name: 'Go on' }).press('Enter');
+  await page.getByRole('button', { name: 'Resume' }).press('Enter');
   await expect(app.activity).toHaveText('Scanning');
   app.write({ 'z.py': functionNamed('saved') });
   await expect(app.findings.filter({ hasText: 'saved' }), 'a saved file goes first').toHaveCount(1);

@@ -74,16 +74,16 @@ test('a failing test is stepped through, judged, and outdated', async ({ app, pa
     await expect(status).toContainText(`The call returns [['${markup}']]`);
   });
 
-  await test.step('a writer’s verdicts are opinions, and evidence', async () => {
-    await page.getByRole('button', { name: 'Set up verdicts' }).click();
+  await test.step('a writer’s judgements are opinions, and evidence', async () => {
+    await page.getByRole('button', { name: 'Set up a writer' }).click();
     await app.dialog.getByLabel('Writer', { exact: true }).fill(writer.address);
     await app.dialog.getByLabel('Model on that server').fill('coder');
     await app.press('Enter');
     await expect(app.dialog).toBeHidden();
-    await page.getByRole('button', { name: 'Ask for verdicts' }).click();
+    await page.getByRole('button', { name: 'Judge entries' }).click();
     await expect(app.dialog).toContainText(`are sent to ${writer.address}`);
     await app.press('Enter');
-    await page.getByRole('button', { name: 'The writer doubts 1 of 2' }).click();
+    await page.getByRole('button', { name: 'Judged wrong: 1 of 2' }).click();
     await expect(entry).toContainText(/thinks that this block is wrong.\s*It nests <img src=x>/);
     await expect(chosen.getByRole('img', { name: 'judged wrong' })).toBeVisible();
     await app.press('Escape');
@@ -91,7 +91,7 @@ test('a failing test is stepped through, judged, and outdated', async ({ app, pa
     await app.press('s');
     await expect(app.why).toContainText('Why line 5');
     await expect(app.why.getByRole('region', { name: 'Each signal’s weight' })).toContainText(/verdicts\s*\+0\.[1-9]/);
-    await expect(app.why.getByRole('region', { name: 'The writer’s verdict' })).toContainText(`It nests ${markup}`);
+    await expect(app.why.getByRole('region', { name: 'The writer’s judgement' })).toContainText(`It nests ${markup}`);
     await expect(page.locator('img[src=x]')).toHaveCount(0);
     await app.painted();
     await app.audit('verdict');

@@ -46,7 +46,7 @@ test('an example is scanned, and ranked as the command line ranks it', async ({ 
   await app.audit('palette');
 });
 
-test('a line says why it is hot, by each witness and at each grain', async ({ app, page }) => {
+test('a line says why it is hot, by each method and at each grain', async ({ app, page }) => {
   await openInvoice(app);
   await app.command('invoice.py');
   await app.painted();
@@ -84,9 +84,9 @@ test('a line says why it is hot, by each witness and at each grain', async ({ ap
   }
   await app.audit('tokens');
   await app.press('w');
-  await expect(app.source.getByLabel('Witness')).toHaveValue('head');
+  await expect(app.source.getByLabel('Method')).toHaveValue('head');
   await app.painted();
-  seen.push(await paint()); // all witnesses together may be this one alone
+  seen.push(await paint()); // all methods together may be this one alone
   await app.press('w');
   await app.painted();
   await expectNewPaint();
@@ -94,9 +94,9 @@ test('a line says why it is hot, by each witness and at each grain', async ({ ap
   await expect(app.source.getByLabel('Attention head').locator(':checked')).toHaveText('Head 8');
   await expectNewPaint();
 
-  await app.command('Two witnesses side by side');
-  const second = page.getByRole('region', { name: 'second witness' });
-  await expect(second.getByLabel('Witness')).toHaveValue('surprisal');
+  await app.command('Two methods side by side');
+  const second = page.getByRole('region', { name: 'second method' });
+  await expect(second.getByLabel('Method')).toHaveValue('surprisal');
   await app.painted();
   await expect(second.locator('.cm-activeLine')).toContainText('tax = percent_of(subtotal');
   await expect(second.locator('.cm-activeLine')).toBeInViewport();
@@ -142,7 +142,7 @@ test('findings are triaged, and the decisions are there next time', async ({ app
   await app.painted();
   await app.audit('triage');
 
-  await page.getByLabel('Filter by verdict').press('End');
+  await page.getByLabel('Filter by decision').press('End');
   await expect(app.findings).toHaveText([/Later/]);
 });
 

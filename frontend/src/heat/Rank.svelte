@@ -1,15 +1,15 @@
 <!-- A finding's rank in the project, on its colour. -->
 <script lang="ts">
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { theme } from '../state/theme.svelte';
 
   let { score }: { score: number } = $props();
 
-  const heat = $derived(bench.files.ranking.heatOf(score));
+  const heat = $derived(store.files.ranking.heatOf(score));
 </script>
 
 <span style:background={theme.ramp.colour(heat)} style:color={theme.ramp.ink(heat)}>
-  {bench.files.ranking.rankOf(score)}
+  {store.files.ranking.rankOf(score)}
 </span>
 
 <style>

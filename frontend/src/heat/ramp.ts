@@ -30,7 +30,8 @@ export class Ramp {
       const hue = interpolateInferno(dark ? 0.16 + 0.68 * heat : 0.86 - 0.41 * heat);
       return mix(dark ? '#1f222d' : '#eceef2', hue, Math.min(heat * (dark ? 2.5 : 1.5), 1));
     });
-    [this.colours, this.inks] = [channels.map((colour) => `rgb(${colour})`), channels.map(inkOn)];
+    this.colours = channels.map((colour) => `rgb(${colour})`);
+    this.inks = channels.map(inkOn);
   }
 
   colour(heat: number) {

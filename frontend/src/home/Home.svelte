@@ -4,7 +4,7 @@
   import icon from '../../../build/appicon.png';
   import { native } from '../service/native';
   import { chooseFolder, goTo, openFolder, tryExample } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { messages } from '../state/messages.svelte';
   import { study } from '../state/study.svelte';
   import { baseName, folderOf } from '../words';
@@ -35,12 +35,12 @@
       <button class="link" onclick={() => goTo('lessons')}>Learn fault localization</button> ·
       <button class="link" onclick={study.choose}>Read a study’s report</button>
     </p>
-    {#if bench.reader}<ReaderCard reader={bench.reader} />{/if}
-    {#if bench.recent.length > 0}
+    {#if store.reader}<ReaderCard reader={store.reader} />{/if}
+    {#if store.recent.length > 0}
       <section aria-labelledby="recent">
         <h3 id="recent" class="caption">Recent</h3>
         <ul>
-          {#each bench.recent as folder, index (index)}
+          {#each store.recent as folder, index (index)}
             <li>
               <button class="quiet recent" title={folder} onclick={() => messages.attempt(openFolder(folder))}>
                 <b>{baseName(folder)}</b><span class="clipped">{folder}</span>
@@ -55,7 +55,7 @@
   <section aria-labelledby="examples">
     <h3 id="examples" class="caption">Try an example: each has one bug</h3>
     <ul class="examples">
-      {#each bench.examples as { path, about } (path)}
+      {#each store.examples as { path, about } (path)}
         <li>
           <button onclick={() => tryExample(path)}>
             <b>{baseName(path)}</b>

@@ -3,13 +3,13 @@
   import Meter from '../parts/Meter.svelte';
   import type { ReaderStatus } from '../service/types';
   import { fetchReader } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { view } from '../state/view.svelte';
   import { baseName, sentence, size } from '../words';
 
   let { reader }: { reader: ReaderStatus } = $props();
 
-  const name = $derived(baseName(bench.settings?.reader ?? ''));
+  const name = $derived(baseName(store.settings?.reader ?? ''));
 </script>
 
 {#if reader.phase !== 'ready' && reader.phase !== 'opening'}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import { count } from '../words';
-  import { witnessNames, type Arm, type Course, type Estimate, type Witness } from './course';
+  import { methodNames, type Arm, type Course, type Estimate, type Ranker } from './course';
   import Steps from './Steps.svelte';
 
   let { course }: { course: Course } = $props();
@@ -10,10 +10,10 @@
   let hasPlacebo = $state(false);
   let hasBaseline = $state(false);
   let isChecked = $state(false);
-  const believed = new SvelteSet<Witness>();
+  const believed = new SvelteSet<Ranker>();
 
   const { edits, bugs, arms } = $derived(course.comparison);
-  const isControl = ({ witness }: Arm) => witness === 'placebo' || witness === 'longest';
+  const isControl = ({ witness: method }: Arm) => method === 'placebo' || method === 'longest';
   const shown = $derived(
     arms.filter(
       (arm) => arm.lines === lines && (!isControl(arm) || (arm.witness === 'placebo' ? hasPlacebo : hasBaseline)),
@@ -34,7 +34,7 @@
 
 <Steps
   steps={[
-    ['Every method mends some bugs. Add a placebo: as many lines, chosen at random.', hasPlacebo],
+    ['Every method fixes some bugs. Add a placebo: as many lines, chosen at random.', hasPlacebo],
     ['Add a baseline that needs no model and no test: the longest lines.', hasBaseline],
     ['Tick the methods that clearly beat both, and check.', isChecked],
   ]}
@@ -45,7 +45,7 @@
 </Steps>
 <p>
   We planted {bugs.length} bugs in the examples. Each method points at {count(lines, 'line')} of the faulty function, and
-  {edits} small edits are tried on each. A bug is mended if one passes all the tests.
+  {edits} small edits are tried on each. A bug is fixed if one passes all the tests.
 </p>
 <div class="card row">
   <label>
@@ -58,11 +58,11 @@
 </div>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
 <div class="wide" role="group" aria-label="Results" tabindex="0">
-  <table aria-label="Bugs mended">
+  <table aria-label="Bugs fixed">
     <thead>
       <tr>
         <th>Method</th>
-        <th>Mended</th>
+        <th>Fixed</th>
         {#if hasPlacebo}<th class="figure">Over the placebo</th>{/if}
         {#if hasBaseline}<th class="figure">Over the baseline</th>{/if}
       </tr>
@@ -80,7 +80,7 @@
                     (isOn) => (isOn ? believed.add(arm.witness) : believed.delete(arm.witness))
                   }
                 />
-                {witnessNames[arm.witness]}
+                {methodNames[arm.witness]}
               </label>
               {#if isChecked}
                 {const isRight = $derived(believed.has(arm.witness) === isSupported(arm))}
@@ -90,7 +90,7 @@
                     : 'an interval reaches 0'}
                 </p>
               {/if}
-            {:else}{witnessNames[arm.witness]}{/if}
+            {:else}{methodNames[arm.witness]}{/if}
           </th>
           <td class="chart">
             <div>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import Code from './Code.svelte';
-  import { witnessNames, type Case, type Course, type Witness } from './course';
+  import { methodNames, type Case, type Course, type Ranker } from './course';
   import Failure from './Failure.svelte';
   import { linesLabel, rankLabel, Ranking } from './ranks';
   import Steps from './Steps.svelte';
@@ -9,17 +9,17 @@
   let { bug, course }: { bug: Case; course: Course } = $props();
 
   let guess = $state<number>();
-  let shown = $state<Witness>();
+  let shown = $state<Ranker>();
   let source: HTMLElement;
 
-  const witnesses = $derived<Witness[]>([
+  const methods = $derived<Ranker[]>([
     ...(['longest', 'surprisal', 'bap', 'head', 'fused'] as const),
     ...(bug.tests ? (['ochiai', 'tests'] as const) : []),
   ]);
   const failing = $derived(bug.tests?.find(({ fails }) => fails));
   const answered = $derived(course.cases.filter(({ answer }) => answer));
-  const firsts = (witness: Witness) =>
-    answered.filter(({ lines, answer }) => Ranking.by(witness, lines).rankOf(answer?.line ?? 0).last === 1).length;
+  const firsts = (method: Ranker) =>
+    answered.filter(({ lines, answer }) => Ranking.by(method, lines).rankOf(answer?.line ?? 0).last === 1).length;
 
   async function scrollTo(line = 0) {
     await tick();
@@ -32,19 +32,19 @@
     void scrollTo(bug.answer?.line ?? line);
   }
 
-  function show(witness: Witness) {
-    shown = witness;
-    void scrollTo(Ranking.by(witness, bug.lines).leaders[0]);
+  function show(method: Ranker) {
+    shown = method;
+    void scrollTo(Ranking.by(method, bug.lines).leaders[0]);
   }
 </script>
 
 <Steps
   steps={[
     [`${failing ? 'Read the failing test, and choose' : 'Choose'} the line that you would look at first.`, guess],
-    ['Choose a witness to see its heat.', shown],
+    ['Choose a method to see its heat.', shown],
   ]}
 >
-  Each witness gives a ranking, never a verdict.
+  Each method gives a ranking, not proof.
   {#if answered.length > 1}
     Of these {answered.length} bugs, the faulty line is alone in first place for {firsts('fused')} by the model,
     {firsts('ochiai')} by Ochiai, and {firsts('tests')} when edits are run against the tests too. Try another example, and
@@ -74,21 +74,21 @@
           {bug.answer.why}
         </p>
       {/if}
-      <table aria-label="Each witness’s guess">
+      <table aria-label="Each method’s guess">
         <thead>
           <tr>
-            <th>Witness</th>
+            <th>Method</th>
             <th>Its guess</th>
             <th class="figure">Rank of {bug.answer ? 'the fault' : 'yours'}</th>
           </tr>
         </thead>
         <tbody>
-          {#each witnesses as witness (witness)}
-            {const ranking = $derived(Ranking.by(witness, bug.lines))}
+          {#each methods as method (method)}
+            {const ranking = $derived(Ranking.by(method, bug.lines))}
             {const rank = $derived(ranking.rankOf(bug.answer?.line ?? guess))}
             <tr>
               <th scope="row">
-                <button aria-pressed={shown === witness} onclick={() => show(witness)}>{witnessNames[witness]}</button>
+                <button aria-pressed={shown === method} onclick={() => show(method)}>{methodNames[method]}</button>
               </th>
               <td>{linesLabel(ranking.leaders)}</td>
               <td class={['figure', { good: bug.answer && rank.last === 1 }]}>

@@ -1,11 +1,11 @@
-<!-- The lessons in the app, whose workbench holds the course. -->
+<!-- The lessons in the app, whose server holds the course. -->
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
   import { call } from '../service/client';
-  import { Answer } from '../state/answer.svelte';
+  import { Query } from '../state/query.svelte';
   import Lessons from './Lessons.svelte';
 
-  const course = Answer.owned(
+  const course = Query.owned(
     () => 'course',
     (_, signal) => call('lessons', null, signal),
   );

@@ -7,25 +7,25 @@
   import type { Method, ReaderStatus } from '../service/types';
   import Editor from '../source/Editor.svelte';
   import { layerOf } from '../source/layer';
-  import { Answer } from '../state/answer.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { Query } from '../state/query.svelte';
+  import { store } from '../state/store.svelte';
   import { typingPause } from '../state/pad.svelte';
-  import { witnessNames } from '../words';
+  import { methodNames } from '../words';
 
   let { path, start, reader }: { path: string; start: string; reader: ReaderStatus } = $props();
 
   let text = $state(untrack(() => start));
   let settled = $state(untrack(() => start));
-  let witness = $state<Method>('surprisal');
+  let method = $state<Method>('surprisal');
   let line = $state(1);
   let scrollTop = $state(0);
 
   const isReady = $derived(reader.phase === 'ready');
-  const heatmap = Answer.owned(
-    () => (isReady && settled.trim() ? witness : undefined),
-    (_, signal) => call('inspect', { path, text: settled, witness }, signal),
+  const heatmap = Query.owned(
+    () => (isReady && settled.trim() ? method : undefined),
+    (_, signal) => call('inspect', { path, text: settled, method }, signal),
   );
-  const layer = $derived(heatmap.value && layerOf(heatmap.value, witness === 'surprisal' ? 'token' : 'line'));
+  const layer = $derived(heatmap.value && layerOf(heatmap.value, method === 'surprisal' ? 'token' : 'line'));
 
   $effect(() => {
     const typed = text;
@@ -36,7 +36,7 @@
 
 {#if isReady}
   <div class="row">
-    <Segments label="Witness" options={bench.witnesses} names={witnessNames} bind:value={witness} />
+    <Segments label="Method" options={store.methods} names={methodNames} bind:value={method} />
     <span class="small danger">{heatmap.error}</span>
   </div>
   <section class="pane" aria-label="Your copy" aria-busy={heatmap.isPending}>

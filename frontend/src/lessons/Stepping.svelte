@@ -36,7 +36,7 @@
 >
   A test fails at the end, but the run went wrong at one block, and all that follows only carries that along. LDB asks a
   language model the question that you were asked, block by block.
-  {#if wrong}Here the truth comes from running the mended code on the same test. {bug.answer?.why}{/if}
+  {#if wrong}Here the truth comes from running the fixed code on the same test. {bug.answer?.why}{/if}
 </Steps>
 {#if bug.trace && entry}
   <div class="split">
@@ -53,7 +53,7 @@
         {/if}
       </div>
       <p aria-live="polite">
-        {#if outcome === 'too early'}<b class="danger">No:</b> the mended code has the same values here. Go on.
+        {#if outcome === 'too early'}<b class="danger">No:</b> the fixed code has the same values here. Go on.
         {:else if should}
           <b class={outcome === 'found' ? 'good' : 'danger'}>{outcome === 'found' ? 'Right' : 'Look again'}:</b> this is
           the first wrong block.

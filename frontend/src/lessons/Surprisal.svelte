@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { percent } from '../words';
   import Code from './Code.svelte';
   import { inFocus, textOf, type Case, type Line } from './course';
@@ -30,7 +30,8 @@
   });
 
   function moveTo(index: number) {
-    [at, hasMoved] = [index, true];
+    at = index;
+    hasMoved = true;
   }
 
   function chance(nats: number) {
@@ -93,10 +94,10 @@
     </table>
   {/if}
 </div>
-{#if !bench.reader}
+{#if !store.reader}
   <p class="small muted">In bugmap’s app, you can edit this code and watch the heat move.</p>
 {:else if isEditing}
-  <LiveCode path={bug.path} start={lines.map(textOf).join('\n')} reader={bench.reader} />
+  <LiveCode path={bug.path} start={lines.map(textOf).join('\n')} reader={store.reader} />
 {:else}
   <p><button onclick={() => (isEditing = true)}>Edit the code, and watch the heat move</button></p>
 {/if}

@@ -17,7 +17,7 @@ export type {
 export type Course = LessonCourse & { comparison: LessonComparison };
 
 /** A method of the model, a formula, or a ranking that only the lessons have. */
-export type Witness = string;
+export type Ranker = string;
 
 export const textOf = ({ pieces }: Line) => pieces.map(({ text }) => text).join('');
 
@@ -27,7 +27,7 @@ export const inFocus = ({ lines, focus }: Case) =>
 /** A test's own name, without its file or class. */
 export const testName = (id: string) => id.split(/::|\.(?=[Tt]est)| > /).at(-1) ?? id;
 
-export const witnessNames: Record<Witness, string> = {
+export const methodNames: Record<Ranker, string> = {
   longest: 'The longest line',
   surprisal: 'Surprisal',
   untrained: 'BAP, untrained',

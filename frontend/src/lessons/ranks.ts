@@ -1,4 +1,4 @@
-import type { Line, Witness } from './course';
+import type { Line, Ranker } from './course';
 
 /** Lines with equal scores share the places from first to last. */
 export interface Rank {
@@ -12,17 +12,17 @@ export class Ranking {
 
   /** It takes a score for each line's number. */
   constructor(readonly scores: Map<number, number>) {
-    [this.#hottest, this.#coldest] = [Math.max(...scores.values()), Math.min(...scores.values())];
+    this.#hottest = Math.max(...scores.values());
+    this.#coldest = Math.min(...scores.values());
   }
 
-  static by(witness: Witness, lines: Line[]) {
-    return new Ranking(
-      new Map(lines.flatMap(({ number, scores }) => (scores ? [[number, scores[witness] ?? 0]] : []))),
-    );
+  static by(method: Ranker, lines: Line[]) {
+    return new Ranking(new Map(lines.flatMap(({ number, scores }) => (scores ? [[number, scores[method] ?? 0]] : []))));
   }
 
   rankOf(line: number): Rank {
-    const [own, all] = [this.scores.get(line) ?? 0, [...this.scores.values()]];
+    const own = this.scores.get(line) ?? 0;
+    const all = [...this.scores.values()];
     return { first: all.filter((score) => score > own).length + 1, last: all.filter((score) => score >= own).length };
   }
 

@@ -11,7 +11,8 @@ export interface Counts {
 }
 
 export function countsOf(line: number, tests: Test[]): Counts {
-  const [failing, passing] = [tests.filter(({ fails }) => fails), tests.filter(({ fails }) => !fails)];
+  const failing = tests.filter(({ fails }) => fails);
+  const passing = tests.filter(({ fails }) => !fails);
   const ran = (some: Test[]) => some.filter(({ lines }) => lines.includes(line)).length;
   return { failing: ran(failing), passing: ran(passing), ofFailing: failing.length, ofPassing: passing.length };
 }

@@ -3,7 +3,7 @@
   import Empty from '../parts/Empty.svelte';
   import type { ProjectStatus } from '../service/types';
   import { chooseFolder, resume } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
   import { focusOn, view } from '../state/view.svelte';
   import { count, sentence } from '../words';
@@ -12,9 +12,9 @@
 
   let { project }: { project: ProjectStatus } = $props();
 
-  const folder = $derived(bench.files.tree.get(view.zoom) ?? bench.files.tree.get(''));
+  const folder = $derived(store.files.tree.get(view.zoom) ?? store.files.tree.get(''));
   const hasCode = $derived(Boolean(folder?.children?.length));
-  const notReached = $derived(bench.files.counts['not reached']);
+  const notReached = $derived(store.files.counts['not reached']);
 
   // The map is not there to take the keyboard until the folder is listed.
   $effect(() => {
@@ -31,15 +31,15 @@
   </Banner>
 {:else if project.phase === 'stopped'}
   <Banner text="The scan was cancelled{notReached ? `, with ${count(notReached, 'file')} not reached` : ''}.">
-    <button onclick={resume}>Go on</button>
+    <button onclick={resume}>Resume</button>
   </Banner>
 {/if}
 
-{#if bench.blamedFiles.length > 0 && bench.heatBy === 'tests'}
-  {const lapsed = $derived(bench.blamedFiles.filter((file) => file.lapsed).length)}
-  {#if lapsed > 0}
+{#if store.suspectFiles.length > 0 && store.heatBy === 'tests'}
+  {const outdated = $derived(store.suspectFiles.filter((file) => file.outdated).length)}
+  {#if outdated > 0}
     <Banner
-      text="The tests’ ranking has lapsed for {count(lapsed, 'changed file')}{bench.testsRank
+      text="The tests’ ranking is outdated for {count(outdated, 'changed file')}{store.isRankedByTests
         ? ''
         : ', so this is the model’s'}."
     >
@@ -55,7 +55,7 @@
     {project.root} holds nothing that bugmap reads.
     {#snippet actions()}
       <button onclick={chooseFolder}>Open another folder</button>
-      {#if bench.files.counts.skipped > 0}<button onclick={() => (view.sidebar = 'skipped')}>
+      {#if store.files.counts.skipped > 0}<button onclick={() => (view.sidebar = 'skipped')}>
           See what was skipped
         </button>{/if}
     {/snippet}

@@ -3,7 +3,7 @@
   import Legend from '../heat/Legend.svelte';
   import { freshContext } from '../parts/canvas';
   import type { Finding } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { theme } from '../state/theme.svelte';
   import type { Node } from '../state/tree';
   import { focusOn, view } from '../state/view.svelte';
@@ -47,20 +47,20 @@
   );
 
   $effect(() => {
-    if (hasFonts) paint(freshContext(canvas, width, height), top, bench.files, theme.ramp);
+    if (hasFonts) paint(freshContext(canvas, width, height), top, store.files, theme.ramp);
   });
 
   function targetAt(x: number, y: number): Target | undefined {
     const tile = tileAt(top, x, y);
-    const parts = isDetailed ? functionTiles(tile, bench.files.byPath.get(tile.data.path)?.findings) : [];
+    const parts = isDetailed ? functionTiles(tile, store.files.byPath.get(tile.data.path)?.findings) : [];
     const part = parts.find((part) => holds(part, x, y));
     return tile === top ? undefined : { tile, box: part ?? tile, finding: part?.finding };
   }
 
   function describe({ tile: { data }, finding }: Target) {
-    const score = finding?.score ?? bench.files.best.get(data.path);
-    if (score === undefined) return `${data.path} · ${bench.testsRank ? 'not suspected' : 'unscored'}`;
-    const rank = `#${bench.files.ranking.rankOf(score)}`;
+    const score = finding?.score ?? store.files.best.get(data.path);
+    if (score === undefined) return `${data.path} · ${store.isRankedByTests ? 'not suspected' : 'unscored'}`;
+    const rank = `#${store.files.ranking.rankOf(score)}`;
     return finding
       ? `${rank} · ${functionName(finding.function)} · ${data.path}:${finding.line}`
       : `${data.path} · best finding ${rank}`;
@@ -70,7 +70,8 @@
     const from = `translate(${tile.x0}px, ${tile.y0}px) scale(${widthOf(tile) / width}, ${heightOf(tile) / height})`;
     if (!prefersReducedMotion.current)
       canvas.animate({ transform: [from, 'none'] }, { duration: 180, easing: 'ease-out' });
-    [view.zoom, keyboardPath] = [tile.data.path, undefined];
+    view.zoom = tile.data.path;
+    keyboardPath = undefined;
   }
 
   function enter({ tile, finding }: Target) {
@@ -129,7 +130,7 @@
   <span class={['clipped spacer', { muted: !target }]} role="status" aria-label="On the map">
     {target ? describe(target) : 'Click a folder to zoom in, or a file to read it. Arrows and Enter do the same.'}
   </span>
-  <Legend isByTests={bench.testsRank} hottest="hottest in the project" />
+  <Legend isByTests={store.isRankedByTests} hottest="hottest in the project" />
 </div>
 
 <style>

@@ -58,7 +58,8 @@ export function functionTiles(file: Tile, findings: readonly Finding[] = []): Fu
   const parts = hierarchy<Part>({
     children: findings.toSorted((a, b) => a.line - b.line).map((finding) => ({ finding })),
   });
-  const [x, y] = [file.x0 + 3, file.y0 + headingHeight];
+  const x = file.x0 + 3;
+  const y = file.y0 + headingHeight;
   return treemap<Part>()
     .size([widthOf(file) - 6, heightOf(file) - headingHeight - 3])
     .tile(wideTiles)
@@ -78,7 +79,8 @@ export function tileAt(tile: Tile, x: number, y: number): Tile {
 
 /** The nearest tile in a direction, which is one of (±1, 0) and (0, ±1). */
 export function neighbour(from: Tile, [dx, dy]: readonly [number, number]): Tile {
-  let [nearest, least] = [from, Infinity];
+  let nearest = from;
+  let least = Infinity;
   for (const tile of from.parent?.children ?? []) {
     const ahead =
       dx > 0 ? tile.x0 - from.x1 : dx < 0 ? from.x0 - tile.x1 : dy > 0 ? tile.y0 - from.y1 : from.y0 - tile.y1;

@@ -29,12 +29,16 @@ function hatch(context: CanvasRenderingContext2D, colour: string) {
 export function paint(context: CanvasRenderingContext2D, top: Tile, files: Files, ramp: Ramp) {
   const style = getComputedStyle(context.canvas);
   const variable = (name: string) => style.getPropertyValue(`--${name}`);
-  const [panel, border, text, sans] = [variable('panel'), variable('border'), variable('text'), variable('sans')];
+  const panel = variable('panel');
+  const border = variable('border');
+  const text = variable('text');
+  const sans = variable('sans');
   const isDetailed = showsFunctions(top);
   const unscored = hatch(context, variable('faint'));
 
   function fill(box: Box, colour: string | CanvasPattern) {
-    const [width, height] = [widthOf(box), heightOf(box)];
+    const width = widthOf(box);
+    const height = heightOf(box);
     context.fillStyle = colour;
     if (Math.min(width, height) < 24) return context.fillRect(box.x0, box.y0, width, height);
     context.beginPath();
@@ -46,7 +50,8 @@ export function paint(context: CanvasRenderingContext2D, top: Tile, files: Files
   function write(box: Box, baseline: number, line: string, font: string, colour: string) {
     const room = widthOf(box) - 14;
     if (room < 28 || heightOf(box) < baseline + 6) return;
-    [context.font, context.fillStyle] = [font, colour];
+    context.font = font;
+    context.fillStyle = colour;
     const { width } = context.measureText(line);
     const shown = width <= room ? line : `${line.slice(0, Math.floor((line.length * room) / width) - 2)}…`;
     context.fillText(shown, box.x0 + 7, box.y0 + baseline, room);

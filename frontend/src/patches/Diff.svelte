@@ -13,7 +13,7 @@
     lines?: PatchScores;
   }
   let props: Props = $props();
-  // Every update of the workbench brings a new patch object, which must not bring a new editor.
+  // Every update from the server brings a new patch object, which must not bring a new editor.
   const { path, name, texts, lines } = $derived(props);
 
   let merged = $state.raw<MergeView>();

@@ -3,8 +3,8 @@
   import Banner from '../parts/Banner.svelte';
   import { call } from '../service/client';
   import type { Patch } from '../service/types';
-  import { Answer } from '../state/answer.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { Query } from '../state/query.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
   import Place from '../testing/Place.svelte';
   import Diff from './Diff.svelte';
@@ -13,11 +13,11 @@
   let { patch, place }: { patch: Patch; place: number } = $props();
 
   const subject = () => String(patch.id);
-  const texts = Answer.owned(subject, (id, signal) => call('preview', Number(id), signal));
-  const heat = Answer.owned(subject, (id, signal) => call('inspectPatch', Number(id), signal));
+  const texts = Query.owned(subject, (id, signal) => call('preview', Number(id), signal));
+  const heat = Query.owned(subject, (id, signal) => call('inspectPatch', Number(id), signal));
   const tones = { 'passes all tests': 'good', 'passes some': 'danger', unchecked: 'muted' };
   const hasAppliedRival = $derived(
-    bench.run?.patches.some(({ path, state }) => path === patch.path && state === 'applied'),
+    store.run?.patches.some(({ path, state }) => path === patch.path && state === 'applied'),
   );
 </script>
 
@@ -31,7 +31,7 @@
     <!-- One button, so that the keyboard stays on it. -->
     <button
       class={{ primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' }}
-      disabled={patch.state === 'stale' || (patch.state === 'applied' && bench.project?.undoable !== patch.path)}
+      disabled={patch.state === 'stale' || (patch.state === 'applied' && store.project?.undoable !== patch.path)}
       onclick={() => (patch.state === 'applied' ? testing.undo() : testing.apply(patch))}
     >
       {patch.state === 'applied' ? 'Undo' : 'Apply'}

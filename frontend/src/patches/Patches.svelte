@@ -1,7 +1,7 @@
 <!-- The fixes that were found, the best first, or why there are none. -->
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { isEvidence } from '../state/results';
   import { testing } from '../state/testing.svelte';
   import { focusOn, view } from '../state/view.svelte';
@@ -13,7 +13,7 @@
     unchecked:
       'No test has run these. They are only what the model finds more natural, and in working code most are wrong.',
   };
-  const run = $derived(bench.run);
+  const run = $derived(store.run);
   const best = $derived(run?.patches[0]);
   const hasPatches = $derived(best !== undefined);
 
@@ -35,7 +35,7 @@
     {#snippet actions()}<button onclick={testing.fix}>Look for one<kbd>I</kbd></button>{/snippet}
   </Empty>
 {:else if run.phase === 'running'}
-  <Empty title="Looking for a fix…">Each patch comes here as soon as it has its verdict.</Empty>
+  <Empty title="Looking for a fix…">Each patch comes here as soon as it has been checked.</Empty>
 {:else if run.phase !== 'done'}
   <Empty title="No patch was found by then">
     The search {run.phase === 'failed' ? 'failed' : 'was stopped'} before it had one.
@@ -45,12 +45,12 @@
   <Empty title="Time ran out">The model had preferred no edit by then. A larger budget judges more.</Empty>
 {:else if run.request.noTests}
   <Empty title="The model prefers no edit">It finds the hottest code more natural as it is.</Empty>
-{:else if !bench.results.some(isEvidence) && run.unexplained}
+{:else if !store.results.some(isEvidence) && run.unexplained}
   <Empty title="No fix was looked for">
     {run.unexplained}.
     {#snippet actions()}<button onclick={() => (view.dialog = 'test options')}>Options</button>{/snippet}
   </Empty>
-{:else if !bench.results.some(isEvidence)}
+{:else if !store.results.some(isEvidence)}
   <Empty title="Nothing to fix">
     The tests that ran pass.
     {#snippet actions()}<button onclick={testing.guess}>Suggest unchecked edits</button>{/snippet}
@@ -60,7 +60,7 @@
     The ranking still shows where to look. A larger budget, a passing commit, or a writer in the settings may find more.
     {#snippet actions()}
       <button onclick={() => testing.show('matrix')}>See the hottest lines</button>
-      {#if bench.settings?.writer && run.request.options.strategy !== 'ldb'}
+      {#if store.settings?.writer && run.request.options.strategy !== 'ldb'}
         <button onclick={testing.fixByLDB}>Have the writer debug a trace (LDB)</button>
       {/if}
       <button onclick={() => (view.dialog = 'test options')}>Options</button>

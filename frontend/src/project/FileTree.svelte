@@ -7,7 +7,7 @@
   import Rank from '../heat/Rank.svelte';
   import Empty from '../parts/Empty.svelte';
   import List from '../parts/List.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { foldersAbove, type Node } from '../state/tree';
   import { view } from '../state/view.svelte';
   import { folderOf } from '../words';
@@ -29,7 +29,7 @@
     ]);
   }
 
-  const top = $derived(bench.files.tree.get(''));
+  const top = $derived(store.files.tree.get(''));
   const rows = $derived(top ? rowsUnder(top, 1) : []);
   const chosen = $derived(rows.findIndex(({ node }) => node.path === chosenPath));
 
@@ -73,7 +73,7 @@
   >
     {#snippet row({ node, level })}
       {const Icon = $derived(!node.children ? FileCode : expanded.has(node.path) ? ChevronDown : ChevronRight)}
-      {const score = $derived(bench.files.best.get(node.path))}
+      {const score = $derived(store.files.best.get(node.path))}
       <Icon size={14} class="muted" style="margin-left: {14 * (level - 1)}px" />
       <span class="clipped spacer" title={node.path}>{node.name}</span>
       {#if score === undefined}<span class="unscored" role="img" aria-label="unscored"></span>{:else}<Rank

@@ -1,11 +1,11 @@
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
   import List from '../parts/List.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { compareFindings, firstWhere } from '../state/ranking';
   import { triage } from '../state/triage.svelte';
   import { focusOn, view } from '../state/view.svelte';
-  import { count, verdictNames } from '../words';
+  import { count, decisionNames } from '../words';
   import FindingRow from './FindingRow.svelte';
   import LapsedDecisions from './LapsedDecisions.svelte';
 
@@ -31,7 +31,7 @@
       <FindingRow {...finding} {verdict} {comment} />
     {/snippet}
   </List>
-{:else if bench.files.ranking.findings.length > 0}
+{:else if store.files.ranking.findings.length > 0}
   <Empty title="None of these">
     Mark a finding with <kbd>B</kbd>, <kbd>F</kbd> or <kbd>L</kbd>, or choose another filter below.
   </Empty>
@@ -40,11 +40,13 @@
 {/if}
 {#if triage.lapsed.length > 0}<LapsedDecisions />{/if}
 <div class="footer">
-  <span class="muted spacer">{count(triage.listed.length, 'finding')}{bench.testsRank ? ', by the tests' : ''}</span>
-  <select aria-label="Filter by verdict" bind:value={triage.filter}>
+  <span class="muted spacer">
+    {count(triage.listed.length, 'finding')}{store.isRankedByTests ? ', by the tests' : ''}
+  </span>
+  <select aria-label="Filter by decision" bind:value={triage.filter}>
     <option value="all">All</option>
     <option value="">Unmarked</option>
-    {#each Object.entries(verdictNames) as [verdict, name] (verdict)}<option value={verdict}>{name}</option>{/each}
+    {#each Object.entries(decisionNames) as [verdict, name] (verdict)}<option value={verdict}>{name}</option>{/each}
   </select>
 </div>
 

@@ -4,13 +4,13 @@
   import Rank from '../heat/Rank.svelte';
   import type { Decision } from '../service/types';
   import type { ListedFinding } from '../state/ranking';
-  import { baseName, verdictNames } from '../words';
+  import { baseName, decisionNames } from '../words';
 
   type Props = Omit<ListedFinding, 'hottest'> & Pick<Decision, 'path'> & Partial<Decision> & { isNew?: boolean };
   let { path, line, function: name, code, score, rank, suppression, verdict, comment, isNew }: Props = $props();
 
   const isDismissed = $derived(verdict === 'false alarm' || (suppression && verdict !== 'bug'));
-  const tag = $derived(verdict ? verdictNames[verdict] : suppression ? 'Suppressed' : isNew ? 'New' : '');
+  const tag = $derived(verdict ? decisionNames[verdict] : suppression ? 'Suppressed' : isNew ? 'New' : '');
 </script>
 
 {#if rank !== 0}<Rank {score} />{/if}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
-  import { count, verdictNames } from '../words';
+  import { count, decisionNames } from '../words';
 
   const target = $derived(view.screen === 'file' && view.path ? { path: view.path, line: view.line } : undefined);
 </script>
@@ -13,7 +13,7 @@
   <ul aria-label="Lapsed decisions">
     {#each triage.lapsed as decision, index (`${index} ${decision.fingerprint}`)}
       <li>
-        <b>{decision.verdict ? verdictNames[decision.verdict] : 'Comment'}</b>
+        <b>{decision.verdict ? decisionNames[decision.verdict] : 'Comment'}</b>
         <span class="muted">{decision.path}{decision.function ? `, in ${decision.function}` : ''}</span>
         {#if decision.code}<code>{decision.code}</code>{/if}
         {#if decision.comment}<q>{decision.comment}</q>{/if}

@@ -2,15 +2,15 @@
   import Empty from '../parts/Empty.svelte';
   import List from '../parts/List.svelte';
   import type { File } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { number } from '../words';
 
   let chosenPath = $state<string>();
 
   const files = $derived(
-    [...bench.files.byPath.values()].filter((file) => file.notes).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    [...store.files.byPath.values()].filter((file) => file.notes).sort((a, b) => (a.path < b.path ? -1 : 1)),
   );
-  const skipped = $derived(bench.files.counts.skipped);
+  const skipped = $derived(store.files.counts.skipped);
   const chosen = $derived(files.findIndex(({ path }) => path === chosenPath));
 
   const why = ({ state, notes }: File) => `${state === 'scored' ? 'scored, but ' : ''}${notes?.join('; ')}`;

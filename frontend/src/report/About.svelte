@@ -1,6 +1,6 @@
 <!-- How a report was made, and what is gone since the last. -->
 <script lang="ts">
-  import { functionName, verdictNames } from '../words';
+  import { functionName, decisionNames } from '../words';
   import type { Gone, Report } from './data';
 
   let { report }: { report: Report } = $props();
@@ -14,7 +14,7 @@
         <li>
           <p><b>{functionName(item.function ?? '')}</b> <span class="muted">in {item.path}</span></p>
           <pre class="muted">{item.code}</pre>
-          <p>{[item.verdict && verdictNames[item.verdict], item.comment].filter(Boolean).join(': ')}</p>
+          <p>{[item.verdict && decisionNames[item.verdict], item.comment].filter(Boolean).join(': ')}</p>
         </li>
       {/each}
     </ul>

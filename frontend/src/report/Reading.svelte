@@ -5,11 +5,11 @@
   import Empty from '../parts/Empty.svelte';
   import Editor from '../source/Editor.svelte';
   import { atLeastMapHeat, heatmapOf, layerOf } from '../source/layer';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { reading } from '../state/reading.svelte';
   import { view } from '../state/view.svelte';
   import Shares from '../why/Shares.svelte';
-  import { sentence, verdictNames } from '../words';
+  import { sentence, decisionNames } from '../words';
   import type { Report, ReportedFinding } from './data';
   import Remarks from './Remarks.svelte';
 
@@ -20,13 +20,13 @@
   const heatmap = $derived(reading.main.value);
   const isByTests = $derived(heatmap?.lines[0]?.tests !== undefined);
   const fileLayer = $derived(heatmap && layerOf(isByTests ? heatmapOf(heatmap) : heatmap, 'line'));
-  const layer = $derived(heatmap && fileLayer && atLeastMapHeat(fileLayer, heatmap.lines, bench.files.ranking));
+  const layer = $derived(heatmap && fileLayer && atLeastMapHeat(fileLayer, heatmap.lines, store.files.ranking));
   const reported = $derived([...report.listed, ...report.suppressed].filter((finding) => finding.path === path));
   const current = $derived(reported.find(({ line }) => line === view.line));
   let scrollTop = $derived((void path, 0));
 
   const labelOf = ({ rank, verdict }: Partial<ReportedFinding>) =>
-    [rank ? `#${rank}` : 'Suppressed', verdict && verdictNames[verdict]].filter(Boolean).join(' · ');
+    [rank ? `#${rank}` : 'Suppressed', verdict && decisionNames[verdict]].filter(Boolean).join(' · ');
   const labels = $derived(
     new Map([...(reading.file?.findings ?? []), ...reported].map((finding) => [finding.line, labelOf(finding)])),
   );
@@ -50,7 +50,7 @@
       {#if current}<Remarks finding={current} />{/if}
       {#if reading.chosen?.tests}
         {#if !current}<p>{sentence(reading.chosen.tests.why)}</p>{/if}
-      {:else if reading.chosen && bench.witnesses.length > 0}
+      {:else if reading.chosen && store.methods.length > 0}
         <Shares line={reading.chosen} />
       {:else if heatmap && !reading.chosen}
         <Empty title="This line is unscored">Choose a line with a bar beside it.</Empty>

@@ -1,7 +1,7 @@
 <!-- What a report says of one finding. -->
 <script lang="ts">
   import { view } from '../state/view.svelte';
-  import { functionName, number, verdictNames } from '../words';
+  import { functionName, number, decisionNames } from '../words';
   import type { ReportedFinding } from './data';
 
   let { finding }: { finding: ReportedFinding } = $props();
@@ -18,7 +18,7 @@
 {#if finding.verdict || finding.comment}
   <section>
     <h3 class="caption">Triage</h3>
-    {#if finding.verdict}<b class={{ danger: finding.verdict === 'bug' }}>{verdictNames[finding.verdict]}</b>{/if}
+    {#if finding.verdict}<b class={{ danger: finding.verdict === 'bug' }}>{decisionNames[finding.verdict]}</b>{/if}
     {#if finding.comment}<p class="comment">{finding.comment}</p>{/if}
   </section>
 {/if}

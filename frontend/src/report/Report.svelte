@@ -11,7 +11,7 @@
   import Messages from '../shell/Messages.svelte';
   import Presenting from '../shell/Presenting.svelte';
   import Views from '../shell/Views.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { theme } from '../state/theme.svelte';
   import { view } from '../state/view.svelte';
   import About from './About.svelte';
@@ -21,7 +21,7 @@
 
   let { report }: { report: Report } = $props();
 
-  const folder = $derived(bench.files.tree.get(view.zoom));
+  const folder = $derived(store.files.tree.get(view.zoom));
 
   view.enterProject();
   $effect.pre(() => theme.apply(document.documentElement));
@@ -40,7 +40,7 @@
   />
   <span class="spacer"></span>
   <span class="clipped muted">
-    bugmap report{report.commit && ` of ${report.commit.slice(0, 12)}`} · a ranking, not a verdict
+    bugmap report{report.commit && ` of ${report.commit.slice(0, 12)}`} · a ranking, not proof
   </span>
   <Presenting />
 </header>

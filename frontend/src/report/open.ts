@@ -1,13 +1,13 @@
-// A report is the app's page with no server: what it holds stands in for the workbench.
+// A report is the app's page with no server: what it holds replaces the server.
 
-import { answerHere } from '../service/client';
+import { answerLocally } from '../service/client';
 import { unpack } from '../service/packed';
 import type { Heatmap, Method } from '../service/types';
 import { noTokens } from '../source/layer';
-import { bench } from '../state/bench.svelte';
+import { store } from '../state/store.svelte';
 import type { Report, Source } from './data';
 
-const witnessesOf = ({ method }: Report): Method[] =>
+const methodsOf = ({ method }: Report): Method[] =>
   method === 'prompt' ? [] : method === 'fused' ? ['fused', 'head', 'bap', 'surprisal'] : [method];
 
 /** It has lines alone, and does not know how they rank within their functions. */
@@ -28,13 +28,13 @@ export async function openReport() {
     if (!id) throw new Error('Its source was left out of this report. “About” says which files are in it.');
     return unpack<Source>(id);
   }
-  answerHere({
+  answerLocally({
     read: async (path) => (await sourceOf(path)).text,
     inspect: async ({ path }) => heatmapOf(await sourceOf(path)),
   });
-  bench.hold(
+  store.showStatic(
     report.files.map((file) => ({ ...file, version: 0 })),
-    witnessesOf(report),
+    methodsOf(report),
   );
   return report;
 }

@@ -2,12 +2,15 @@ import type { Course } from '../lessons/course';
 import { keep, recall } from './storage';
 import type { Calls as ServerCalls } from './types';
 
-type OrNull<Call extends { request: unknown; reply: unknown }> = { request: Call['request']; reply: Call['reply'] | null };
+type OrNull<Call extends { request: unknown; reply: unknown }> = {
+  request: Call['request'];
+  reply: Call['reply'] | null;
+};
 
 /** The generated calls, and those that only the browser's server or the window has. */
-export interface Calls extends Omit<ServerCalls, 'blame' | 'timeline' | 'lessons'> {
+export interface Calls extends Omit<ServerCalls, 'suspects' | 'timeline' | 'lessons'> {
   lessons: { request: null; reply: Course };
-  blame: OrNull<ServerCalls['blame']>;
+  suspects: OrNull<ServerCalls['suspects']>;
   timeline: OrNull<ServerCalls['timeline']>;
   /** Trades the token of the server's address for a key. */
   enter: { request: null; reply: string };
@@ -19,7 +22,7 @@ export interface Calls extends Omit<ServerCalls, 'blame' | 'timeline' | 'lessons
 }
 
 /** The server does not know this browser. */
-export class NotLetIn extends Error {}
+export class Unauthorized extends Error {}
 
 const page = Math.random().toString(36).slice(2);
 let calls = 0;
@@ -40,7 +43,7 @@ async function post<Name extends keyof Calls>(
       body: JSON.stringify(request),
     });
     const reply = await response.json();
-    if (!response.ok) throw new (response.status === 401 ? NotLetIn : Error)(reply.error);
+    if (!response.ok) throw new (response.status === 401 ? Unauthorized : Error)(reply.error);
     return reply;
   } finally {
     signal?.removeEventListener('abort', abandon);
@@ -51,11 +54,11 @@ type Answers = { [Name in keyof Calls]?: (request: Calls[Name]['request']) => Pr
 let answers: Answers | undefined;
 
 /** Has the page answer its own calls, and ask nothing of a server. */
-export function answerHere(own: Answers) {
+export function answerLocally(own: Answers) {
   answers = own;
 }
 
-/** Calls the workbench. The signal ends the work there too. */
+/** Calls the server. The signal ends the work there too. */
 export function call<Name extends keyof Calls>(name: Name, request: Calls[Name]['request'], signal?: AbortSignal) {
   if (answers) return answers[name]?.(request) ?? Promise.reject(new Error('A report can only be read.'));
   return post(name, request, recall('key'), signal);
@@ -69,6 +72,6 @@ export async function enter() {
   try {
     keep('key', await post('enter', null, token));
   } catch (error) {
-    if (!(error instanceof NotLetIn)) throw error; // this very browser may have spent it, and have the key
+    if (!(error instanceof Unauthorized)) throw error; // this very browser may have spent it, and have the key
   }
 }

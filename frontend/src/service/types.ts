@@ -2,6 +2,7 @@
 
 export type Verdict = 'bug' | 'false alarm' | 'later';
 export type Method = 'bap' | 'fused' | 'head' | 'prompt' | 'surprisal';
+export type Role = 'generated' | 'test' | 'vendored';
 export type Outcome = 'crashed' | 'failed' | 'passed' | 'skipped' | 'timed out';
 export type TraceEvent = 'line' | 'return' | 'throw' | 'yield';
 export type Formula = 'dstar' | 'ochiai' | 'tarantula';
@@ -13,6 +14,7 @@ export type ScanPhase = 'done' | 'failed' | 'listing' | 'scanning' | 'stopped';
 export type Phase = 'done' | 'failed' | 'running' | 'stopped';
 export type PatchLabel = 'passes all tests' | 'passes some' | 'unchecked';
 export type PatchState = 'applied' | 'ready' | 'stale';
+export type TraceTask = 'judge' | 'trace';
 export type FileState = 'gone' | 'not reached' | 'scored' | 'skipped' | 'waiting';
 export type Aside = 'flaky' | 'isolation' | 'lost' | 'not chosen' | 'not reproduced' | 'wrong command';
 
@@ -25,14 +27,6 @@ export interface Calls {
     request: number;
     reply: number;
   };
-  behind: {
-    request: Place;
-    reply: number[];
-  };
-  blame: {
-    request: string;
-    reply: Blame;
-  };
   cancel: {
     request: null;
     reply: null;
@@ -44,6 +38,10 @@ export interface Calls {
   configure: {
     request: Settings;
     reply: number;
+  };
+  coveringTests: {
+    request: Place;
+    reply: number[];
   };
   decide: {
     request: DecisionChange;
@@ -125,6 +123,10 @@ export interface Calls {
     request: string;
     reply: Study;
   };
+  suspects: {
+    request: string;
+    reply: Suspects;
+  };
   test: {
     request: TestRequest;
     reply: number;
@@ -154,16 +156,52 @@ export interface Calls {
     reply: Update;
   };
 }
+export interface Choices {
+  devices: Device[];
+  readers: string[];
+}
+export interface Device {
+  selector: string;
+  name: string;
+  usable: boolean;
+  why: string;
+}
+export interface Settings {
+  device: string;
+  reader: string;
+  theme: string;
+  editor: string;
+  writer: string;
+  writerModel: string;
+}
 export interface Place {
   path: string;
   line: number;
 }
-export interface Blame {
+export interface DecisionChange {
+  path: string;
+  fingerprint: string;
+  verdict?: Verdict | '';
+  comment?: string;
+}
+export interface DecisionKey {
+  path: string;
+  fingerprint: string;
+}
+export interface Example {
+  path: string;
+  about: string;
+}
+export interface Subject {
+  path: string;
+  text?: string;
+  method?: Method;
+}
+export interface Heatmap {
   text: string;
   lines: ScoredLine[];
-  signals: {
-    [k: string]: string;
-  };
+  units: Units;
+  tokens: Tokens;
 }
 export interface ScoredLine {
   line: number;
@@ -176,6 +214,7 @@ export interface ScoredLine {
   rank: number;
   among: number;
   hottest: number;
+  standing?: ProjectWeight;
 }
 export interface ByMethod {
   surprisal: number;
@@ -209,48 +248,11 @@ export interface Judgement {
   correct: boolean;
   explanation: string;
 }
-export interface Choices {
-  devices: Device[];
-  readers: string[];
-}
-export interface Device {
-  selector: string;
-  name: string;
-  usable: boolean;
-  why: string;
-}
-export interface Settings {
-  device: string;
-  reader: string;
-  theme: string;
-  editor: string;
-  writer: string;
-  writerModel: string;
-}
-export interface DecisionChange {
-  path: string;
-  fingerprint: string;
-  verdict?: Verdict | '';
-  comment?: string;
-}
-export interface DecisionKey {
-  path: string;
-  fingerprint: string;
-}
-export interface Example {
-  path: string;
-  about: string;
-}
-export interface Subject {
-  path: string;
-  text?: string;
-  witness?: Method;
-}
-export interface Heatmap {
-  text: string;
-  lines: ScoredLine[];
-  units: Units;
-  tokens: Tokens;
+export interface ProjectWeight {
+  weight: number;
+  churn?: number;
+  role?: Role;
+  why?: string;
 }
 export interface Units {
   statement: Unit[];
@@ -416,9 +418,9 @@ export interface MatrixRow {
   passing: number;
   of_passing: number;
   spectrum: number;
-  blame: number;
+  probability: number;
   tests: number[];
-  lapsed: boolean;
+  outdated: boolean;
 }
 export interface DecisionMove {
   decision: DecisionKey;
@@ -453,7 +455,7 @@ export interface TestOptions {
   loopback: boolean;
   variables: string[];
   paths: string[];
-  bareEdits: boolean;
+  editsWithoutSandbox: boolean;
 }
 export interface TestPlan {
   root: string;
@@ -475,6 +477,13 @@ export interface Study {
   path: string;
   page: string;
 }
+export interface Suspects {
+  text: string;
+  lines: ScoredLine[];
+  signals: {
+    [k: string]: string;
+  };
+}
 export interface TestRequest {
   options: TestOptions;
   fix: boolean;
@@ -483,12 +492,12 @@ export interface TestRequest {
 export interface Timeline {
   id: number;
   recording: number;
-  aim: Aim;
+  target: TraceTarget;
   trace: Trace;
   text: string;
   functions: TracedFunction[];
 }
-export interface Aim {
+export interface TraceTarget {
   test?: string;
   path?: string;
   line?: number;
@@ -520,7 +529,7 @@ export interface TracedFunction {
   name: string;
 }
 export interface TraceRequest {
-  aim: Aim;
+  target: TraceTarget;
   options: TestOptions;
 }
 export interface Consent {
@@ -541,7 +550,7 @@ export interface Update {
   project: ProjectStatus | null;
   files: File[];
   results?: TestResult[];
-  blamed?: BlamedFile[];
+  suspectFiles?: SuspectFile[];
   more: boolean;
 }
 export interface ReaderStatus {
@@ -553,7 +562,7 @@ export interface ReaderStatus {
   device: string;
   deviceName: string;
   deviceTier: string;
-  witnesses?: Method[];
+  methods?: Method[];
   rankRates?: number[];
 }
 export interface Progress {
@@ -628,8 +637,8 @@ export interface PatchCheck {
   unrelated?: string[];
 }
 export interface TraceStatus {
-  aim: Aim;
-  errand: string;
+  target: TraceTarget;
+  task: TraceTask;
   phase: Phase;
   error: string;
   stage: string;
@@ -664,8 +673,8 @@ export interface TestResult {
   aside?: Aside;
   advice: string;
 }
-export interface BlamedFile {
+export interface SuspectFile {
   path: string;
   findings: Finding[];
-  lapsed: boolean;
+  outdated: boolean;
 }

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
 </script>
 
 <main>
   <h1 class="unseen">bugmap</h1>
-  {#if bench.connection === 'refused'}
-    <Empty title="This browser has not been let in">
+  {#if store.connection === 'refused'}
+    <Empty title="This browser is not authorized">
       The address that <code>bugmap serve</code> prints works once. Go back to the browser that used it, or start the server
       again for a new one.
     </Empty>

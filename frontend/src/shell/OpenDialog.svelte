@@ -2,7 +2,7 @@
   import Field from '../parts/Field.svelte';
   import Form from '../parts/Form.svelte';
   import { openFolder } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
 
   let folder = $state('');
 </script>
@@ -12,7 +12,7 @@
     label="Path"
     bind:value={folder}
     placeholder="~/code/my-project"
-    suggestions={bench.recent}
+    suggestions={store.recent}
     hint="A browser cannot tell where a folder is, so type or paste its path. Nothing in it is run."
   />
 </Form>

@@ -2,7 +2,7 @@
   import FileCode from '@lucide/svelte/icons/file-code';
   import fuzzysort from 'fuzzysort';
   import Dialog from '../parts/Dialog.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { commands, keyLabel, type Command } from '../state/commands';
   import { isCode } from '../state/tree';
   import { focusOn, view } from '../state/view.svelte';
@@ -16,7 +16,7 @@
 
   // What it offers is fixed when it opens, so that a scan does not move rows under the keyboard.
   const actions: Entry[] = commands();
-  const entries = actions.concat([...bench.files.byPath.values()].filter(isCode).map(({ path }) => fileEntry(path)));
+  const entries = actions.concat([...store.files.byPath.values()].filter(isCode).map(({ path }) => fileEntry(path)));
 
   let dialog: Dialog;
   let query = $state('');

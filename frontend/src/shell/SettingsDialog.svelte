@@ -6,7 +6,7 @@
   import { call } from '../service/client';
   import type { Choices, Settings } from '../service/types';
   import { configure } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { messages } from '../state/messages.svelte';
   import { sentence } from '../words';
 
@@ -58,15 +58,15 @@
     suggestions={choices?.readers}
     hint="A model’s hub name, folder, GGUF file or name in ollama. One with no probe of its own scores by surprisal alone. Leave it empty for the default."
   />
-  {#if bench.reader?.error}<p class="danger">{sentence(bench.reader.error)}</p>{/if}
+  {#if store.reader?.error}<p class="danger">{sentence(store.reader.error)}</p>{/if}
   <Field
     label="Writer"
     bind:value={draft.writer}
     suggestions={['http://localhost:11434', 'http://localhost:8080', ...(choices?.readers.slice(1) ?? [])]}
     placeholder="None"
     hint={isServer
-      ? 'When no small edit passes, or you ask for verdicts, suspect functions, the lines around them, traced values and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
-      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes, and gives verdicts on a trace.'}
+      ? 'When no small edit passes, or you have a trace judged, suspect functions, the lines around them, traced values and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
+      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes, and judges a trace.'}
   />
   {#if isServer}
     <Field label="Model on that server" bind:value={draft.writerModel} hint="Leave it empty if there is only one." />

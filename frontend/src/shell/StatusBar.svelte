@@ -5,7 +5,7 @@
   import Meter from '../parts/Meter.svelte';
   import type { ReaderStatus, Settings } from '../service/types';
   import { cancel, goTo } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { view } from '../state/view.svelte';
   import { baseName, count, number, size, timeLeft } from '../words';
 
@@ -22,16 +22,16 @@
 
   const isDownloading = $derived(reader.phase === 'downloading');
   const isScanning = $derived(
-    isDownloading || bench.project?.phase === 'listing' || bench.project?.phase === 'scanning',
+    isDownloading || store.project?.phase === 'listing' || store.project?.phase === 'scanning',
   );
-  const progress = $derived(isDownloading ? reader.download : bench.project?.progress);
+  const progress = $derived(isDownloading ? reader.download : store.project?.progress);
   const activity = $derived(
-    isDownloading ? 'Downloading the reader' : bench.project ? phases[bench.project.phase] : 'No folder is open',
+    isDownloading ? 'Downloading the reader' : store.project ? phases[store.project.phase] : 'No folder is open',
   );
 
   const amount = $derived.by(() => {
     if (isDownloading) return `${size(reader.download.done)} of ${size(reader.download.total)}`;
-    const { scored, waiting, 'not reached': notReached } = bench.files.counts;
+    const { scored, waiting, 'not reached': notReached } = store.files.counts;
     const all = scored + waiting + notReached;
     return all === 0 ? '' : `${scored < all ? `${number(scored)} of ` : ''}${count(all, 'file')}`;
   });
@@ -53,14 +53,14 @@
     <button onclick={cancel}>Cancel</button>
     <span class="muted">{timeLeft(progress)}</span>
   {/if}
-  {#if bench.run?.phase === 'running' && view.screen !== 'tests'}
+  {#if store.run?.phase === 'running' && view.screen !== 'tests'}
     <button class="quiet" title="Go to the tests (G)" onclick={() => goTo('tests')}>
-      <FlaskConical size={13} /><span class="clipped">{bench.run.stage}…</span>
+      <FlaskConical size={13} /><span class="clipped">{store.run.stage}…</span>
     </button>
   {/if}
-  {#if bench.run?.trace?.phase === 'running' && view.screen !== 'timeline'}
+  {#if store.run?.trace?.phase === 'running' && view.screen !== 'timeline'}
     <button class="quiet" title="Go to the timeline (Y)" onclick={() => goTo('timeline')}>
-      <Footprints size={13} /><span class="clipped">{bench.run.trace.stage}…</span>
+      <Footprints size={13} /><span class="clipped">{store.run.trace.stage}…</span>
     </button>
   {/if}
   <span class="spacer"></span>

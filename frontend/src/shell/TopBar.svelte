@@ -11,7 +11,7 @@
   import icon from '../../../build/appicon.png';
   import Segments from '../parts/Segments.svelte';
   import { goTo } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { keyLabel } from '../state/commands';
   import { study } from '../state/study.svelte';
   import { view } from '../state/view.svelte';
@@ -19,10 +19,10 @@
   import Views from './Views.svelte';
 
   const screens = $derived([
-    { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: bench.project },
+    { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: store.project },
     { screen: 'file', name: 'Source', Icon: Code, isReady: view.path },
-    { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: bench.project },
-    { screen: 'timeline', name: 'Timeline', Icon: Footprints, isReady: bench.project },
+    { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: store.project },
+    { screen: 'timeline', name: 'Timeline', Icon: Footprints, isReady: store.project },
     { screen: 'pad', name: 'Scratch pad', Icon: PencilLine, isReady: true },
     { screen: 'lessons', name: 'Lessons', Icon: GraduationCap, isReady: true },
     ...(study.report ? [{ screen: 'study', name: 'Study', Icon: ChartLine, isReady: true } as const] : []),
@@ -34,14 +34,14 @@
     <button class="quiet" aria-label="Start page" title="Start page" onclick={() => goTo('home')}>
       <img src={icon} alt="" width="22" height="22" />
     </button>
-    <h1 class="clipped" title={bench.root}>{bench.project?.name ?? 'bugmap'}</h1>
+    <h1 class="clipped" title={store.root}>{store.project?.name ?? 'bugmap'}</h1>
   </div>
   <Views {screens} />
   <span class="spacer"></span>
-  {#if bench.blamed}
+  {#if store.filesByTests}
     <div class="ranking" title="Whose ranking the map, the list and the source show (N)">
       <span class="muted clipped">Heat from</span>
-      <Segments label="Heat from" options={['tests', 'model']} bind:value={bench.heatBy} />
+      <Segments label="Heat from" options={['tests', 'model']} bind:value={store.heatBy} />
     </div>
   {/if}
   <button class="search muted" onclick={() => (view.dialog = 'palette')}>

@@ -36,7 +36,8 @@
     ]);
     const created = new EditorView({ parent, doc: untrack(() => text), extensions });
     created.scrollDOM.addEventListener('scroll', () => (scrollTop = created.scrollDOM.scrollTop));
-    [editor, lineCount] = [created, created.state.doc.lines];
+    editor = created;
+    lineCount = created.state.doc.lines;
     return () => created.destroy();
   }
 

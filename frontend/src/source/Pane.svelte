@@ -1,34 +1,34 @@
-<!-- The text as one witness sees it. -->
+<!-- The text as one method sees it. -->
 <script lang="ts">
   import Banner from '../parts/Banner.svelte';
   import Segments from '../parts/Segments.svelte';
   import type { Method } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
-  import { grains, view, type Lens } from '../state/view.svelte';
-  import { verdictNames, witnessNames } from '../words';
+  import { grains, view, type PaneSettings } from '../state/view.svelte';
+  import { decisionNames, methodNames } from '../words';
   import Editor from './Editor.svelte';
   import { atLeastMapHeat, heatmapOf, layerOf } from './layer';
 
   let {
-    lens,
+    pane,
     path,
     text,
     scrollTop = $bindable(),
-  }: { lens: Lens; path: string; text: string; scrollTop: number } = $props();
+  }: { pane: PaneSettings; path: string; text: string; scrollTop: number } = $props();
 
-  const isFirst = $derived(lens === view.lenses[0]);
-  const answer = $derived(reading.through(lens));
-  const blame = $derived(answer === reading.main ? reading.blame : undefined);
-  const heatmap = $derived(blame ? heatmapOf(blame, answer.value) : answer.value);
-  const fileLayer = $derived(heatmap && layerOf(heatmap, view.grain, lens.head));
-  const ranking = $derived(bench.files.ranking);
+  const isFirst = $derived(pane === view.panes[0]);
+  const answer = $derived(reading.heatmapFor(pane));
+  const suspects = $derived(answer === reading.main ? reading.suspects : undefined);
+  const heatmap = $derived(suspects ? heatmapOf(suspects, answer.value) : answer.value);
+  const fileLayer = $derived(heatmap && layerOf(heatmap, view.grain, pane.head));
+  const ranking = $derived(store.files.ranking);
   /** The lines, if their scores are on the same scale as the map's. */
   const rankedLines = $derived.by(() => {
     if (reading.isPad || answer !== reading.main || view.grain !== 'line') return undefined;
-    return bench.testsRank ? blame?.lines : answer.value?.lines;
+    return store.isRankedByTests ? suspects?.lines : answer.value?.lines;
   });
   const layer = $derived(fileLayer && rankedLines ? atLeastMapHeat(fileLayer, rankedLines, ranking) : fileLayer);
   const lacksUnits = $derived(
@@ -39,14 +39,14 @@
       heatmap.units[view.grain].length === 0,
   );
 
-  /** The project's ranks are the main witness's. */
+  /** The project's ranks are the main method's. */
   const labels = $derived(
     new Map(
       (answer === reading.main ? triage.inFile : []).map((finding) => {
         const { verdict } = triage.of(finding);
         return [
           finding.line,
-          `#${bench.files.ranking.rankOf(finding.score)}${verdict ? ` · ${verdictNames[verdict]}` : ''}`,
+          `#${store.files.ranking.rankOf(finding.score)}${verdict ? ` · ${decisionNames[verdict]}` : ''}`,
         ];
       }),
     ),
@@ -55,26 +55,26 @@
 
 <section
   class={['pane', { second: !isFirst }]}
-  aria-label={isFirst ? 'Source' : 'Source, by the second witness'}
+  aria-label={isFirst ? 'Source' : 'Source, by the second method'}
   aria-busy={answer.isPending}
 >
   <div class="toolbar">
-    {#if bench.witnesses.length > 0}
+    {#if store.methods.length > 0}
       <select
-        aria-label="Witness"
-        title="Witness (W)"
-        value={lens.witness}
-        onchange={(event) => lens.see(event.currentTarget.value as Method)}
+        aria-label="Method"
+        title="Method (W)"
+        value={pane.method}
+        onchange={(event) => pane.setMethod(event.currentTarget.value as Method)}
       >
-        {#each bench.witnesses as witness (witness)}<option value={witness}>
-            {reading.blame && witness === bench.witnesses[0] ? 'Tests and model' : witnessNames[witness]}
+        {#each store.methods as method (method)}<option value={method}>
+            {reading.suspects && method === store.methods[0] ? 'Tests and model' : methodNames[method]}
           </option>{/each}
       </select>
     {/if}
     {#if heatmap?.tokens.heads}
       <select
         aria-label="Attention head"
-        bind:value={() => (view.grain === 'token' ? lens.head : undefined), (head) => lens.attend(head)}
+        bind:value={() => (view.grain === 'token' ? pane.head : undefined), (head) => pane.setHead(head)}
       >
         <option value={undefined}>All heads</option>
         {#each heatmap.tokens.heads.keys() as head (head)}<option value={head}>Head {head + 1}</option>{/each}

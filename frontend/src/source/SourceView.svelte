@@ -7,7 +7,7 @@
   import Empty from '../parts/Empty.svelte';
   import Segments from '../parts/Segments.svelte';
   import { goTo, openInEditor } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
   import { testing } from '../state/testing.svelte';
@@ -50,10 +50,10 @@
       <Footprints size={14} />Trace
     </button>
   {/if}
-  {#if bench.witnesses.length > 1}
+  {#if store.methods.length > 1}
     <button
       aria-pressed={view.sideBySide}
-      title="Two witnesses side by side (V)"
+      title="Two methods side by side (V)"
       onclick={() => (view.sideBySide = !view.sideBySide)}
     >
       <Columns2 size={14} />Compare
@@ -71,18 +71,18 @@
   </Empty>
 {:else}
   {#each reading.file?.notes ?? [] as note, index (index)}<Banner text={sentence(note)} />{/each}
-  {#if bench.heatBy === 'tests' && reading.suspect?.lapsed}
+  {#if store.heatBy === 'tests' && reading.suspect?.outdated}
     <Banner text="This file has changed since the tests ran, so its heat is the model’s.">
       <button onclick={testing.run}>Run the tests again</button>
     </Banner>
-  {:else if bench.testsRank && !reading.isPad && !reading.suspect}
-    <Banner text="The tests accuse no line of this file, so its heat is the model’s." />
+  {:else if store.isRankedByTests && !reading.isPad && !reading.suspect}
+    <Banner text="The tests point to no line of this file, so its heat is the model’s." />
   {/if}
   <div class="panes">
     {#if text !== undefined}
       {#key shown}
-        {#each view.lenses.slice(0, view.comparing ? 2 : 1) as lens (lens)}<Pane
-            {lens}
+        {#each view.panes.slice(0, view.comparing ? 2 : 1) as pane (pane)}<Pane
+            {pane}
             {path}
             {text}
             bind:scrollTop
@@ -93,10 +93,10 @@
   <div class="footer">
     <span class="clipped spacer muted">
       Gutter: {view.grain === 'token' || view.grain === 'line'
-        ? `a line’s rank ${reading.blame ? 'among all suspects' : 'in its function'}`
+        ? `a line’s rank ${reading.suspects ? 'among all suspects' : 'in its function'}`
         : `a ${view.grain}’s rank in this text`}
     </span>
-    <Legend hottest="hottest here" isByTests={reading.blame !== undefined} />
+    <Legend hottest="hottest here" isByTests={reading.suspects !== undefined} />
   </div>
 {/if}
 

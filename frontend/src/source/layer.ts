@@ -1,6 +1,6 @@
 // What a pane paints over a text: a heatmap, seen at one grain.
 
-import type { Blame, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
+import type { Suspects, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
 import type { Ranking } from '../state/ranking';
 import type { Grain } from '../state/view.svelte';
 
@@ -48,7 +48,8 @@ function byLine({ lines }: { lines: ScoredLine[] }, scaledTo = lines) {
 /** Each scored line takes the heat of the smallest unit that holds it. */
 function byUnit(heatmap: Heatmap, units: Unit[]) {
   const heats: Layer['lines'] = [];
-  const [scored, heatOf] = [byLine(heatmap), scaleOf(units)];
+  const scored = byLine(heatmap);
+  const heatOf = scaleOf(units);
   const best = units
     .map(({ score }) => score)
     .sort((a, b) => b - a)
@@ -77,9 +78,9 @@ export const layerOfLines = (text: string, lines: ScoredLine[], scaledTo: Scored
 
 /**
  * The tests' heat, with the model's tokens and the bounds of its units once those are known. One line often has
- * nearly all of the blame, so a root keeps the others in sight.
+ * nearly all of the probability, so a root keeps the others in sight.
  */
-export function heatmapOf({ text, lines }: Pick<Blame, 'text' | 'lines'>, model?: Heatmap): Heatmap {
+export function heatmapOf({ text, lines }: Pick<Suspects, 'text' | 'lines'>, model?: Heatmap): Heatmap {
   const known = model?.text === text ? model : undefined;
   const summed = (units: Unit[] = []) =>
     units.flatMap((unit) => {

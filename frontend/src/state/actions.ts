@@ -3,7 +3,7 @@
 import { call } from '../service/client';
 import { native } from '../service/native';
 import type { Settings } from '../service/types';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 import { messages } from './messages.svelte';
 import { focusOn, view } from './view.svelte';
 
@@ -14,7 +14,7 @@ export function goTo(screen: typeof view.screen) {
 
 /** Another project takes the view to its map when it arrives. The one that is open would not. */
 function showOpened() {
-  if (bench.project) goTo('map');
+  if (store.project) goTo('map');
 }
 
 export const openFolder = (folder: string) => call('open', folder).then(showOpened);
@@ -31,10 +31,10 @@ export function chooseFolder() {
 
 /** It lasts until the page shows the change, or the next one would take it back. */
 export async function configure(change: Partial<Settings>) {
-  if (bench.settings) await bench.reach(await call('configure', { ...bench.settings, ...change }));
+  if (store.settings) await store.waitFor(await call('configure', { ...store.settings, ...change }));
 }
 
 export function openInEditor() {
-  if (!bench.settings?.editor) view.dialog = 'settings';
+  if (!store.settings?.editor) view.dialog = 'settings';
   else if (view.path) void messages.attempt(call('edit', { path: view.path, line: view.line }));
 }

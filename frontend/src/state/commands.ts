@@ -2,9 +2,9 @@
 
 import { tick } from 'svelte';
 import type { Verdict } from '../service/types';
-import { verdictNames, witnessNames } from '../words';
+import { decisionNames, methodNames } from '../words';
 import { cancel, chooseFolder, configure, goTo, openFolder, openInEditor, resume, tryExample } from './actions';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 import { messages } from './messages.svelte';
 import { savePicture } from './picture';
 import { isEvidence } from './results';
@@ -22,13 +22,15 @@ export interface Command {
   run(): unknown;
 }
 
-export const verdictKeys: Record<Verdict, string> = { bug: 'B', 'false alarm': 'F', later: 'L' };
+export const decisionKeys: Record<Verdict, string> = { bug: 'B', 'false alarm': 'F', later: 'L' };
 
 const after = <T>(items: readonly T[], item: T) => items[(items.indexOf(item) + 1) % items.length] as T;
 const when = (condition: unknown, ...commands: Command[]) => (condition ? commands : []);
 
 function showSidebar(list: typeof view.sidebar) {
-  [view.sidebar, view.wantsSidebar, view.sideBySide] = [list, true, false];
+  view.sidebar = list;
+  view.wantsSidebar = true;
+  view.sideBySide = false;
   if (!view.showsSidebar) view.screen = 'map';
   void focusOn('sidebar');
 }
@@ -37,9 +39,9 @@ function triageCommands(): Command[] {
   const finding = triage.current;
   if (!finding) return [];
   return [
-    ...(Object.keys(verdictKeys) as Verdict[]).map((verdict) => ({
-      title: `Mark as ${verdictNames[verdict].toLowerCase()}`,
-      key: verdictKeys[verdict],
+    ...(Object.keys(decisionKeys) as Verdict[]).map((verdict) => ({
+      title: `Mark as ${decisionNames[verdict].toLowerCase()}`,
+      key: decisionKeys[verdict],
       run: () => triage.decide(finding, { verdict }),
     })),
     { title: 'Unmark', key: 'U', run: () => triage.decide(finding, { verdict: '' }) },
@@ -48,18 +50,18 @@ function triageCommands(): Command[] {
 }
 
 function sourceCommands(): Command[] {
-  const [lens] = view.lenses;
+  const [pane] = view.panes;
   return [
     ...when(view.screen === 'file', { title: 'Open in my editor', key: 'E', run: openInEditor }),
     { title: 'Heat by the next unit', key: 'H', run: () => (view.grain = after(grains, view.grain)) },
     ...grains.map((grain) => ({ title: `Heat by ${grain}`, run: () => (view.grain = grain) })),
     ...when(
-      bench.witnesses.length > 1,
-      { title: 'Next witness', key: 'W', run: () => lens.see(after(bench.witnesses, lens.witness)) },
-      { title: 'Two witnesses side by side', key: 'V', run: () => (view.sideBySide = !view.sideBySide) },
-      ...bench.witnesses.map((witness) => ({
-        title: `Witness: ${witnessNames[witness]}`,
-        run: () => lens.see(witness),
+      store.methods.length > 1,
+      { title: 'Next method', key: 'W', run: () => pane.setMethod(after(store.methods, pane.method)) },
+      { title: 'Two methods side by side', key: 'V', run: () => (view.sideBySide = !view.sideBySide) },
+      ...store.methods.map((method) => ({
+        title: `Method: ${methodNames[method]}`,
+        run: () => pane.setMethod(method),
       })),
     ),
   ];
@@ -67,7 +69,7 @@ function sourceCommands(): Command[] {
 
 function testCommands(): Command[] {
   const isHere = view.screen === 'tests';
-  const ready = (bench.run?.patches ?? []).flatMap((patch, index) => (patch.state === 'ready' ? { patch, index } : []));
+  const ready = (store.run?.patches ?? []).flatMap((patch, index) => (patch.state === 'ready' ? { patch, index } : []));
   // A letter changes a file only where its patch is in sight.
   const ifInSight = (key: string) => (isHere && testing.part === 'patches' ? key : undefined);
   return [
@@ -78,18 +80,18 @@ function testCommands(): Command[] {
     { title: 'Go to the timeline', key: 'Y', run: () => goTo('timeline') },
     ...when(tracing.isWorking, { title: 'Stop tracing', run: tracing.stop }),
     ...when(testing.isRunning, { title: 'Stop the tests', run: testing.stop }),
-    ...when(bench.blamed, {
-      title: bench.testsRank ? 'Heat by the model alone' : 'Heat by the tests',
+    ...when(store.filesByTests, {
+      title: store.isRankedByTests ? 'Heat by the model alone' : 'Heat by the tests',
       key: 'N',
-      run: () => (bench.heatBy = bench.testsRank ? 'model' : 'tests'),
+      run: () => (store.heatBy = store.isRankedByTests ? 'model' : 'tests'),
     }),
     ...ready.map(({ patch, index }) => ({
       title: `Apply patch ${index + 1}`,
       key: index === 0 ? ifInSight('A') : undefined,
       run: () => (testing.show('patches'), testing.apply(patch)),
     })),
-    ...when(bench.project?.undoable, {
-      title: `Undo the patch in ${bench.project?.undoable}`,
+    ...when(store.project?.undoable, {
+      title: `Undo the patch in ${store.project?.undoable}`,
       key: isHere ? 'Z' : undefined,
       run: testing.undo,
     }),
@@ -107,13 +109,13 @@ function testCommands(): Command[] {
 /** What D traces depends on what is in sight. */
 function traceCommand(): Command {
   const test = view.screen === 'tests' && testing.part === 'results' ? testing.chosen : undefined;
-  const [what, aim] =
+  const [what, target] =
     view.screen === 'file'
       ? ['this function', { path: view.path, line: view.line }]
       : test && isEvidence(test)
         ? ['this test', { test: test.id }]
         : ['the most suspicious function', {}];
-  return { title: `Trace ${what}`, key: 'D', run: () => tracing.trace(aim) };
+  return { title: `Trace ${what}`, key: 'D', run: () => tracing.trace(target) };
 }
 
 function timelineCommands(): Command[] {
@@ -131,11 +133,11 @@ function timelineCommands(): Command[] {
       { title: 'Next call', key: ']', run: () => tracing.followCall(trace.call + 1) },
     ),
     ...when(tracing.moreSteps, { title: 'Follow the call further', run: tracing.followFurther }),
-    ...when(!tracing.isWorking, { title: 'Ask the writer for verdicts', key: 'V', run: tracing.askForVerdicts }),
-    ...when(tracing.doubted.length, {
-      title: 'Next entry that the writer doubts',
+    ...when(!tracing.isWorking, { title: 'Ask the writer to judge', key: 'V', run: tracing.askToJudge }),
+    ...when(tracing.judgedWrong.length, {
+      title: 'Next entry that is judged wrong',
       key: 'W',
-      run: () => tracing.chooseNext(tracing.doubted),
+      run: () => tracing.chooseNext(tracing.judgedWrong),
     }),
     { title: 'Show this entry on the heatmap', key: 'S', run: tracing.showHeat },
   ];
@@ -155,18 +157,18 @@ function projectCommands(): Command[] {
     { title: 'Go to the file tree', key: 'T', run: () => showSidebar('files') },
     { title: 'Show what was skipped', run: () => showSidebar('skipped') },
     { title: 'Show or hide the sidebar', key: 'Mod+B', run: () => (view.wantsSidebar = !view.wantsSidebar) },
-    ...when(!bench.isBusy, { title: 'Scan again', run: resume }),
+    ...when(!store.isBusy, { title: 'Scan again', run: resume }),
   ];
 }
 
 /** The commands that make sense now, the likeliest first. */
 export function commands(): Command[] {
   return [
-    ...when(bench.isBusy, { title: 'Cancel', key: 'Mod+.', run: cancel }),
+    ...when(store.isBusy, { title: 'Cancel', key: 'Mod+.', run: cancel }),
     ...triageCommands(),
     ...timelineCommands(),
     ...(view.showsSource ? sourceCommands() : []),
-    ...(bench.project ? [...projectCommands(), ...testCommands()] : []),
+    ...(store.project ? [...projectCommands(), ...testCommands()] : []),
     { title: 'Open a folder…', key: 'Mod+O', run: chooseFolder },
     { title: 'Open a study log…', run: study.choose },
     ...when(study.report, { title: 'Go to the study', run: () => goTo('study') }),
@@ -180,8 +182,8 @@ export function commands(): Command[] {
       title: `Theme: ${theme}`,
       run: () => messages.attempt(configure({ theme })),
     })),
-    ...bench.recent.map((folder) => ({ title: `Reopen ${folder}`, run: () => messages.attempt(openFolder(folder)) })),
-    ...bench.examples.map(({ path }) => ({ title: `Try the example ${path}`, run: () => tryExample(path) })),
+    ...store.recent.map((folder) => ({ title: `Reopen ${folder}`, run: () => messages.attempt(openFolder(folder)) })),
+    ...store.examples.map(({ path }) => ({ title: `Try the example ${path}`, run: () => tryExample(path) })),
   ];
 }
 
@@ -190,7 +192,7 @@ const isMac = navigator.userAgent.includes('Mac');
 export const keyLabel = (key: string) => key.replace('Mod+', isMac ? '⌘' : 'Ctrl ');
 
 /** Runs the command of a key press, unless the key is meant for what has the focus. */
-export function obey(event: KeyboardEvent) {
+export function handleKey(event: KeyboardEvent) {
   if (event.defaultPrevented || event.altKey || view.dialog) return;
   const withMod = isMac ? event.metaKey : event.ctrlKey;
   const isTyping = (event.target as Element).matches(

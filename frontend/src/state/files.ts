@@ -1,4 +1,4 @@
-import type { BlamedFile, File } from '../service/types';
+import type { SuspectFile, File } from '../service/types';
 import { Ranking } from './ranking';
 import { bestScores, buildTree, isCode, type Node } from './tree';
 
@@ -31,8 +31,8 @@ export class Files {
   }
 
   /** The same files with only the tests' findings, as those and the model's are not on one scale. */
-  rankedBy(blamed: readonly BlamedFile[]) {
-    const findings = new Map(blamed.map((file) => [file.path, file.findings]));
+  rankedBy(suspects: readonly SuspectFile[]) {
+    const findings = new Map(suspects.map((file) => [file.path, file.findings]));
     const byPath = new Map([...this.byPath].map(([path, file]) => [path, { ...file, findings: findings.get(path) }]));
     return new Files(byPath, new Ranking().with(byPath), this.tree);
   }

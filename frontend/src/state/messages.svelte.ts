@@ -1,11 +1,11 @@
 import { sentence } from '../words';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 
-/** The workbench's notices, which stay until they are dismissed, and why the last thing that was asked for failed. */
+/** The server's notices, which stay until they are dismissed, and why the last thing that was asked for failed. */
 class Messages {
   failure = $state('');
   #dismissed = $state.raw<string[]>([]);
-  readonly notices = $derived(bench.notices.filter((notice) => !this.#dismissed.includes(notice)));
+  readonly notices = $derived(store.notices.filter((notice) => !this.#dismissed.includes(notice)));
 
   /** Waits for something that the user asked for, says so if it fails, and gives whether it worked. */
   async attempt(action: Promise<unknown>) {
@@ -19,7 +19,8 @@ class Messages {
   }
 
   dismiss() {
-    [this.failure, this.#dismissed] = ['', bench.notices];
+    this.failure = '';
+    this.#dismissed = store.notices;
   }
 }
 

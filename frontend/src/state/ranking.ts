@@ -23,7 +23,8 @@ export const compareFindings = (a: PlacedFinding, b: PlacedFinding) =>
 
 /** The first index whose item passes a test that, once passed, stays so. */
 export function firstWhere<T>(items: ArrayLike<T>, passes: (item: T) => boolean) {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(items[middle] as T)) high = middle;

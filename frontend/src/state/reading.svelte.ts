@@ -2,22 +2,22 @@
 
 import { call } from '../service/client';
 import type { Method } from '../service/types';
-import { Answer } from './answer.svelte';
-import { bench } from './bench.svelte';
+import { Query } from './query.svelte';
+import { store } from './store.svelte';
 import { pad } from './pad.svelte';
-import { view, type Lens } from './view.svelte';
+import { view, type PaneSettings } from './view.svelte';
 
 class Reading {
   readonly isPad = $derived(view.screen === 'pad');
   readonly path = $derived(this.isPad ? `scratch.${pad.ending}` : view.screen === 'file' ? view.path : undefined);
-  readonly file = $derived(this.isPad ? undefined : bench.files.byPath.get(this.path ?? ''));
+  readonly file = $derived(this.isPad ? undefined : store.files.byPath.get(this.path ?? ''));
 
   /** Changes whenever the answers would: with the project, the reader, or a save. */
-  readonly #edition = $derived([bench.root, bench.reader?.id, this.file?.version].join());
+  readonly #revision = $derived([store.root, store.reader?.id, this.file?.version].join());
 
-  readonly content = new Answer(
+  readonly content = new Query(
     () => (this.isPad ? undefined : this.path),
-    (path, signal) => (void this.#edition, call('read', path, signal)),
+    (path, signal) => (void this.#revision, call('read', path, signal)),
   );
   readonly text = $derived(this.isPad ? pad.text : this.content.value);
 
@@ -26,38 +26,34 @@ class Reading {
   readonly chosen = $derived(this.main.value?.lines.find(({ line }) => line === view.line));
 
   /** The file's place in the tests' ranking, which it may have lost by changing. */
-  readonly suspect = $derived(this.isPad ? undefined : bench.blamedFiles.find(({ path }) => path === this.path));
-  readonly #blame = new Answer(
-    () => (bench.testsRank && this.suspect?.lapsed === false ? [bench.run?.id, this.path].join() : undefined),
-    (_, signal) => (void bench.ranked, call('blame', this.path ?? '', signal)),
+  readonly suspect = $derived(this.isPad ? undefined : store.suspectFiles.find(({ path }) => path === this.path));
+  readonly #suspects = new Query(
+    () => (store.isRankedByTests && this.suspect?.outdated === false ? [store.run?.id, this.path].join() : undefined),
+    (_, signal) => (void store.ranked, call('suspects', this.path ?? '', signal)),
   );
-  /** It stands in for the main heatmap while the tests' ranking holds for this very text. */
-  readonly blame = $derived((this.#blame.value?.text === this.text && this.#blame.value) || undefined);
-  readonly blamed = $derived(this.blame?.lines.find(({ line }) => line === view.line));
+  /** It replaces the main heatmap while the tests' ranking holds for this exact text. */
+  readonly suspects = $derived((this.#suspects.value?.text === this.text && this.#suspects.value) || undefined);
+  readonly suspectLine = $derived(this.suspects?.lines.find(({ line }) => line === view.line));
 
-  readonly #others = view.lenses.map((lens, index) =>
+  readonly #others = view.panes.map((pane, index) =>
     this.#inspect(() =>
-      lens.witness !== bench.witnesses[0] && (index === 0 || view.comparing) ? lens.witness : undefined,
+      pane.method !== store.methods[0] && (index === 0 || view.comparing) ? pane.method : undefined,
     ),
   );
 
-  through(lens: Lens) {
-    return (lens.witness !== bench.witnesses[0] && this.#others[view.lenses.indexOf(lens)]) || this.main;
+  heatmapFor(pane: PaneSettings) {
+    return (pane.method !== store.methods[0] && this.#others[view.panes.indexOf(pane)]) || this.main;
   }
 
   #inspect(wanted: () => Method | 'main' | undefined) {
-    const witness = $derived(wanted());
+    const method = $derived(wanted());
     const hasText = $derived(this.isPad ? pad.settled.trim() !== '' : this.path !== undefined);
-    return new Answer(
-      () => (witness && hasText ? [witness, view.screen, this.path].join() : undefined),
+    return new Query(
+      () => (method && hasText ? [method, view.screen, this.path].join() : undefined),
       (_, signal) => {
-        void this.#edition;
+        void this.#revision;
         const text = this.isPad ? pad.settled : undefined;
-        return call(
-          'inspect',
-          { path: this.path ?? '', text, witness: witness === 'main' ? undefined : witness },
-          signal,
-        );
+        return call('inspect', { path: this.path ?? '', text, method: method === 'main' ? undefined : method }, signal);
       },
     );
   }

@@ -4,14 +4,14 @@ import { call } from '../service/client';
 import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/types';
 import { sentence } from '../words';
 import { goTo } from './actions';
-import { Answer } from './answer.svelte';
-import { bench } from './bench.svelte';
+import { Query } from './query.svelte';
+import { store } from './store.svelte';
 import { failingFirst } from './results';
 import { view } from './view.svelte';
 
 export const parts = ['suites', 'results', 'matrix', 'patches'] as const;
 type Part = (typeof parts)[number];
-type Wish = Omit<TestRequest, 'options'>;
+type RunKind = Omit<TestRequest, 'options'>;
 
 const defaults: TestOptions = {
   command: '',
@@ -27,7 +27,7 @@ const defaults: TestOptions = {
   loopback: false,
   variables: [],
   paths: [],
-  bareEdits: false,
+  editsWithoutSandbox: false,
 };
 
 class Testing {
@@ -37,25 +37,27 @@ class Testing {
   failure = $state('');
   isAsking = $state(false);
   /** What waits for the user's consent. */
-  awaiting = $state.raw<{ plan: TestPlan; wish: Wish }>();
+  awaiting = $state.raw<{ plan: TestPlan; kind: RunKind }>();
   #picked = $state.raw<{ run?: number; index: number }>();
   #hasAnsweredAboutEdits = false;
 
-  readonly plan = new Answer(
-    () => (view.screen === 'tests' ? bench.root : undefined),
+  readonly plan = new Query(
+    () => (view.screen === 'tests' ? store.root : undefined),
     (_, signal) => call('plan', this.options, signal),
   );
-  readonly isRunning = $derived(bench.run?.phase === 'running');
+  readonly isRunning = $derived(store.run?.phase === 'running');
   /** A fix can be asked of a run that has yet to end. */
-  readonly canFix = $derived(!this.isAsking && !(this.isRunning && bench.run?.request.fix));
-  readonly listed = $derived(failingFirst(bench.results));
+  readonly canFix = $derived(!this.isAsking && !(this.isRunning && store.run?.request.fix));
+  readonly listed = $derived(failingFirst(store.results));
   readonly chosen = $derived(
-    (this.#picked && this.#picked.run === bench.run?.id && bench.results[this.#picked.index]) || this.listed[0],
+    (this.#picked && this.#picked.run === store.run?.id && store.results[this.#picked.index]) || this.listed[0],
   );
 
   enterProject() {
-    [this.options, this.part] = [bench.run?.request.options ?? defaults, bench.run ? 'results' : 'suites'];
-    [this.failure, this.#hasAnsweredAboutEdits] = ['', false];
+    this.options = store.run?.request.options ?? defaults;
+    this.part = store.run ? 'results' : 'suites';
+    this.failure = '';
+    this.#hasAnsweredAboutEdits = false;
   }
 
   show(part: Part) {
@@ -64,7 +66,7 @@ class Testing {
   }
 
   choose({ index }: TestResult) {
-    this.#picked = { run: bench.run?.id, index };
+    this.#picked = { run: store.run?.id, index };
   }
 
   showOutput(result: TestResult) {
@@ -72,10 +74,11 @@ class Testing {
     this.show('results');
   }
 
-  /** Keeps options that the workbench accepts. */
+  /** Keeps options that the server accepts. */
   async configure(options: TestOptions) {
     await call('plan', options);
-    [this.options, this.failure] = [options, ''];
+    this.options = options;
+    this.failure = '';
   }
 
   run = () => this.#ask({ fix: false, noTests: false });
@@ -83,8 +86,8 @@ class Testing {
   fixByLDB = () => ((this.options = { ...this.options, strategy: 'ldb' }), this.fix());
   guess = () => this.#ask({ fix: true, noTests: true });
   stop = () => this.#attempt(() => call('stopTests', null));
-  apply = ({ id }: Patch) => this.#attempt(async () => bench.reach(await call('apply', id)));
-  undo = () => this.#attempt(async () => bench.reach(await call('undo', null)));
+  apply = ({ id }: Patch) => this.#attempt(async () => store.waitFor(await call('apply', id)));
+  undo = () => this.#attempt(async () => store.waitFor(await call('undo', null)));
 
   distrust = () =>
     this.#attempt(async () => {
@@ -94,31 +97,35 @@ class Testing {
       this.show('suites');
     });
 
-  async consent(plan: TestPlan, wish: Wish, bareEdits: boolean) {
+  async consent(plan: TestPlan, kind: RunKind, editsWithoutSandbox: boolean) {
     await call('trust', { root: plan.root, trusted: true });
-    [this.options, this.#hasAnsweredAboutEdits] = [{ ...this.options, bareEdits }, true];
-    await this.#start(wish);
+    this.options = { ...this.options, editsWithoutSandbox };
+    this.#hasAnsweredAboutEdits = true;
+    await this.#start(kind);
   }
 
-  #ask(wish: Wish) {
+  #ask(kind: RunKind) {
     goTo('tests');
     return this.#attempt(async () => {
       const plan = await call('plan', this.options);
-      const asksAboutEdits = plan.sandbox === 'none' && !this.options.bareEdits && !this.#hasAnsweredAboutEdits;
-      if (wish.noTests || plan.suites.length === 0 || (plan.trusted && !asksAboutEdits)) return this.#start(wish);
-      [this.awaiting, view.dialog] = [{ plan, wish }, 'trust'];
+      const asksAboutEdits =
+        plan.sandbox === 'none' && !this.options.editsWithoutSandbox && !this.#hasAnsweredAboutEdits;
+      if (kind.noTests || plan.suites.length === 0 || (plan.trusted && !asksAboutEdits)) return this.#start(kind);
+      this.awaiting = { plan, kind };
+      view.dialog = 'trust';
     });
   }
 
-  async #start(wish: Wish) {
-    await bench.reach(await call('test', { ...wish, options: this.options }));
-    bench.heatBy = 'tests';
-    this.show(wish.fix ? 'patches' : bench.run?.request.noTests ? 'matrix' : 'results');
+  async #start(kind: RunKind) {
+    await store.waitFor(await call('test', { ...kind, options: this.options }));
+    store.heatBy = 'tests';
+    this.show(kind.fix ? 'patches' : store.run?.request.noTests ? 'matrix' : 'results');
   }
 
   async #attempt(action: () => Promise<unknown>) {
     if (this.isAsking) return;
-    [this.failure, this.isAsking] = ['', true];
+    this.failure = '';
+    this.isAsking = true;
     try {
       await action();
     } catch (error) {

@@ -1,7 +1,7 @@
 import { MediaQuery } from 'svelte/reactivity';
 import { innerHeight, innerWidth } from 'svelte/reactivity/window';
 import { Ramp } from '../heat/ramp';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 
 /** A projector enlarges the page until it has the room of the smallest window, or so many times. */
 const [leastWidth, leastHeight, mostScale] = [900, 510, 1.8];
@@ -10,7 +10,7 @@ class Theme {
   /** Larger, with stronger colours, for a room. */
   isProjected = $state(false);
   #systemIsDark = new MediaQuery('prefers-color-scheme: dark');
-  readonly #setting = $derived(bench.settings?.theme ?? 'system');
+  readonly #setting = $derived(store.settings?.theme ?? 'system');
   readonly isDark = $derived(this.#setting === 'system' ? this.#systemIsDark.current : this.#setting === 'dark');
   readonly ramp = $derived(new Ramp(this.isDark));
   readonly scale = $derived.by(() => {

@@ -1,18 +1,18 @@
-// Asking for a trace and for verdicts, and which entry of the timeline is in sight.
+// Asking for a trace and for judgements, and which entry of the timeline is in sight.
 
 import { call } from '../service/client';
-import type { Aim, Entry, Timeline } from '../service/types';
+import type { TraceTarget, Entry, Timeline } from '../service/types';
 import { counterpart } from '../timeline/entries';
 import { goTo } from './actions';
-import { Answer } from './answer.svelte';
-import { bench } from './bench.svelte';
+import { Query } from './query.svelte';
+import { store } from './store.svelte';
 import { messages } from './messages.svelte';
 import { isEvidence } from './results';
 import { testing } from './testing.svelte';
 import { focusOn, view } from './view.svelte';
 
 export const granularities = ['block', 'line', 'function'] as const;
-/** verify.DefaultSteps and verify.MostSteps. */
+/** core.DefaultSteps and core.MostSteps. */
 const [defaultSteps, mostSteps] = [1000, 20000];
 
 class Tracing {
@@ -20,31 +20,32 @@ class Tracing {
   spec = $state('');
   #place = $state.raw<{ timeline: Timeline; entry: Entry }>();
 
-  readonly status = $derived(bench.run?.trace ?? undefined);
+  readonly status = $derived(store.run?.trace ?? undefined);
   readonly isWorking = $derived(this.status?.phase === 'running');
-  readonly failing = $derived(bench.results.filter(isEvidence));
+  readonly failing = $derived(store.results.filter(isEvidence));
   readonly #id = $derived(this.status?.timeline);
-  readonly answer = new Answer(
-    () => (this.#id ? [bench.root, bench.run?.id].join() : undefined),
+  readonly answer = new Query(
+    () => (this.#id ? [store.root, store.run?.id].join() : undefined),
     (_, signal) => (void this.#id, call('timeline', null, signal)),
   );
   readonly timeline = $derived(this.answer.value ?? undefined);
   /** It lasts until the new timeline has come. */
-  readonly isTracing = $derived(this.status?.errand === 'trace' && (this.isWorking || this.answer.isPending));
+  readonly isTracing = $derived(this.status?.task === 'trace' && (this.isWorking || this.answer.isPending));
   readonly isInSight = $derived(view.screen === 'timeline' && this.timeline !== undefined);
   readonly entries = $derived(this.timeline?.trace.entries ?? []);
 
-  /** It keeps its place when verdicts come, and when the same call is traced in another way. */
+  /** It keeps its place when judgements come, and when the same call is traced in another way. */
   readonly entry = $derived.by(() => {
-    const [now, then] = [this.timeline, this.#place];
+    const now = this.timeline;
+    const then = this.#place;
     if (!now || !then || callOf(now) !== callOf(then.timeline)) return this.entries[0];
     if (now.recording === then.timeline.recording) return this.entries[then.entry.number - 1];
     return counterpart(then.entry, then.timeline.trace.entries, this.entries);
   });
-  readonly doubted = $derived(this.entries.filter(({ verdict }) => verdict?.correct === false));
+  readonly judgedWrong = $derived(this.entries.filter(({ verdict }) => verdict?.correct === false));
   /** The next limit of steps, if the trace was cut and there is one. */
   readonly moreSteps = $derived.by(() => {
-    const steps = this.timeline?.aim.steps || defaultSteps;
+    const steps = this.timeline?.target.steps || defaultSteps;
     return this.timeline?.trace.cut && steps < mostSteps ? Math.min(5 * steps, mostSteps) : undefined;
   });
 
@@ -68,14 +69,14 @@ class Tracing {
     this.choose(among.find(({ number }) => number > (this.entry?.number ?? 0)) ?? among[0]);
   }
 
-  async trace(aim: Aim) {
-    const request = { aim: { by: this.timeline?.aim.by, ...aim }, options: testing.options };
-    if (await messages.attempt(call('trace', request).then((revision) => bench.reach(revision)))) goTo('timeline');
+  async trace(target: TraceTarget) {
+    const request = { target: { by: this.timeline?.target.by, ...target }, options: testing.options };
+    if (await messages.attempt(call('trace', request).then((revision) => store.waitFor(revision)))) goTo('timeline');
   }
 
   /** Traces the same with a difference. In a file that has changed, the function's name outlasts its line. */
-  vary(change: Aim) {
-    return this.trace({ ...this.timeline?.aim, ...(this.status?.changed && { line: 0 }), ...change });
+  vary(change: TraceTarget) {
+    return this.trace({ ...this.timeline?.target, ...(this.status?.changed && { line: 0 }), ...change });
   }
 
   followFurther = () => this.vary({ steps: this.moreSteps });
@@ -84,8 +85,8 @@ class Tracing {
   /** Stays in the function if the test runs it, and else goes to the most suspicious one that it does run. */
   async followTest(test: string) {
     const place = { path: this.timeline?.trace.path ?? '', line: this.entries[0]?.line ?? 0 };
-    const ran = await call('behind', place).catch(() => []); // the trace will meet the same trouble, and tell of it
-    await (ran.some((index) => bench.results[index]?.id === test)
+    const ran = await call('coveringTests', place).catch(() => []); // the trace will meet the same trouble, and tell of it
+    await (ran.some((index) => store.results[index]?.id === test)
       ? this.vary({ test, call: 0 })
       : this.trace({ test }));
   }
@@ -96,18 +97,18 @@ class Tracing {
     if (nearest !== call && nearest > 0) void this.vary({ call: nearest });
   }
 
-  askForVerdicts = async () => {
+  askToJudge = async () => {
     await focusOn('main'); // which the dialog gives the keyboard back to
-    view.dialog = bench.settings?.writer ? 'verdicts' : 'settings';
+    view.dialog = store.settings?.writer ? 'judge' : 'settings';
   };
 
   async judge() {
-    await bench.reach(await call('judge', this.spec));
+    await store.waitFor(await call('judge', this.spec));
   }
 
   showHeat = () => {
     if (!this.timeline) return;
-    bench.heatBy = 'tests';
+    store.heatBy = 'tests';
     view.show(this.timeline.trace.path, this.entry?.line);
     void focusOn('main');
   };

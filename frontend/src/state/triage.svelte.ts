@@ -1,6 +1,6 @@
 import { call } from '../service/client';
 import type { Decision, DecisionChange, DecisionKey, Verdict } from '../service/types';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 import { messages } from './messages.svelte';
 import { compareFindings, findingsOf, firstWhere, keyOf, type PlacedFinding } from './ranking';
 import { reading } from './reading.svelte';
@@ -11,12 +11,12 @@ type Change = Partial<Pick<Decision, 'verdict' | 'comment'>>;
 class Triage {
   /** A verdict, '' for the findings with none, or 'all'. */
   filter = $state<Verdict | '' | 'all'>('all');
-  /** Changes that the workbench has yet to show, oldest first, so that quick keys build on each other. */
+  /** Changes that the server has yet to show, oldest first, so that quick keys build on each other. */
   #unconfirmed = $state.raw<DecisionChange[]>([]);
   #saving = Promise.resolve(true);
 
   readonly #decisions = $derived.by(() => {
-    const changes = [...(bench.project?.decisions ?? []), ...this.#unconfirmed];
+    const changes = [...(store.project?.decisions ?? []), ...this.#unconfirmed];
     const byKey: Record<string, Decision> = {};
     for (const change of changes) {
       const key = keyOf(change.path, change.fingerprint);
@@ -25,10 +25,10 @@ class Triage {
     return byKey;
   });
   /** The decisions whose lines are gone. */
-  readonly lapsed = $derived(bench.project?.lapsed ?? []);
+  readonly lapsed = $derived(store.project?.lapsed ?? []);
 
   readonly listed = $derived.by(() => {
-    const [{ findings }, filter, decisions] = [bench.files.ranking, this.filter, this.#decisions];
+    const [{ findings }, filter, decisions] = [store.files.ranking, this.filter, this.#decisions];
     return filter === 'all' ? findings : findings.filter(({ key }) => (decisions[key]?.verdict ?? '') === filter);
   });
 
@@ -37,7 +37,7 @@ class Triage {
   readonly current = $derived(
     this.inFile.find(({ line }) => line === view.line) ??
       this.inFile.find((finding) =>
-        bench.testsRank
+        store.isRankedByTests
           ? finding.function !== '' && finding.function === reading.chosen?.function
           : finding.hottest === reading.chosen?.hottest,
       ),
@@ -52,7 +52,7 @@ class Triage {
     const decision = { path: finding.path, fingerprint: finding.fingerprint, ...change };
     this.#unconfirmed = [...this.#unconfirmed, decision];
     this.#saving = this.#saving.then(async () => {
-      const isSaved = await messages.attempt(call('decide', decision).then((revision) => bench.reach(revision)));
+      const isSaved = await messages.attempt(call('decide', decision).then((revision) => store.waitFor(revision)));
       this.#unconfirmed = this.#unconfirmed.slice(1);
       return isSaved;
     });

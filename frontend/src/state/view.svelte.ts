@@ -2,13 +2,13 @@
 
 import { tick } from 'svelte';
 import type { Method } from '../service/types';
-import { bench } from './bench.svelte';
+import { store } from './store.svelte';
 
 export const grains = ['token', 'line', 'statement', 'block', 'function'] as const;
 export type Grain = (typeof grains)[number];
 
 /** What one pane of source shows. */
-export class Lens {
+export class PaneSettings {
   #wanted = $state<Method>();
   /** One of BAP's heads, or undefined for them all. */
   head = $state<number>();
@@ -18,16 +18,17 @@ export class Lens {
   }
 
   /** One that the reader has, once that is known. */
-  get witness(): Method | undefined {
-    return bench.witnesses.find((witness) => witness === this.#wanted) ?? bench.witnesses[0];
+  get method(): Method | undefined {
+    return store.methods.find((method) => method === this.#wanted) ?? store.methods[0];
   }
 
-  see(witness: Method | undefined) {
-    [this.#wanted, this.head] = [witness, undefined];
+  setMethod(method: Method | undefined) {
+    this.#wanted = method;
+    this.head = undefined;
   }
 
   /** A head attends to tokens, so it is seen by token. */
-  attend(head: number | undefined) {
+  setHead(head: number | undefined) {
     this.head = head;
     if (head !== undefined) view.grain = 'token';
   }
@@ -35,7 +36,7 @@ export class Lens {
 
 class View {
   screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study' | 'lessons'>('home');
-  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'verdicts' | 'study'>();
+  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'judge' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);
 
@@ -46,10 +47,10 @@ class View {
 
   grain = $state<Grain>('line');
   sideBySide = $state(false);
-  readonly lenses = [new Lens(), new Lens('surprisal')] as const;
+  readonly panes = [new PaneSettings(), new PaneSettings('surprisal')] as const;
 
   readonly showsSource = $derived(this.screen === 'file' || this.screen === 'pad');
-  readonly comparing = $derived(this.sideBySide && this.showsSource && bench.witnesses.length > 1);
+  readonly comparing = $derived(this.sideBySide && this.showsSource && store.methods.length > 1);
   readonly showsSidebar = $derived(
     this.wantsSidebar && !this.comparing && ['map', 'file', 'tests'].includes(this.screen),
   );
@@ -64,13 +65,16 @@ class View {
   }
 
   /** Shows a file, by default at its best finding. */
-  show(path: string, line = bench.files.byPath.get(path)?.findings?.[0]?.line ?? 1) {
-    [this.screen, this.path] = ['file', path];
+  show(path: string, line = store.files.byPath.get(path)?.findings?.[0]?.line ?? 1) {
+    this.screen = 'file';
+    this.path = path;
     this.line = line;
   }
 
   enterProject() {
-    [this.screen, this.path, this.zoom] = ['map', undefined, ''];
+    this.screen = 'map';
+    this.path = undefined;
+    this.zoom = '';
   }
 }
 

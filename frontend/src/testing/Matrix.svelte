@@ -5,8 +5,8 @@
   import Empty from '../parts/Empty.svelte';
   import Segments from '../parts/Segments.svelte';
   import { call } from '../service/client';
-  import { Answer } from '../state/answer.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { Query } from '../state/query.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
   import { count, formulaNames, number } from '../words';
   import { columnsOf } from './columns';
@@ -15,40 +15,40 @@
 
   /** In pixels: a test's column, and all the other columns at their narrowest. */
   const [columnWidth, otherColumns] = [24, 660];
-  let order = $state<'blame' | 'spectrum'>('blame');
+  let order = $state<'probability' | 'spectrum'>('probability');
   let width = $state(0);
   let wantedPage = $state(0);
 
-  const answer = Answer.owned(
-    () => (bench.ranked ? String(bench.run?.id) : undefined),
-    (_, signal) => (void bench.ranked, call('matrix', order === 'spectrum', signal)),
+  const answer = Query.owned(
+    () => (store.ranked ? String(store.run?.id) : undefined),
+    (_, signal) => (void store.ranked, call('matrix', order === 'spectrum', signal)),
   );
   const matrix = $derived(answer.value);
   const room = $derived(Math.max(Math.floor((width - otherColumns) / columnWidth), 4));
-  const columns = $derived(columnsOf(matrix?.rows ?? [], bench.results, room));
+  const columns = $derived(columnsOf(matrix?.rows ?? [], store.results, room));
   const pages = $derived(Math.max(Math.ceil(columns.length / room), 1));
   const page = $derived(Math.min(wantedPage, pages - 1));
   const tests = $derived(columns.reduce((sum, column) => sum + column.tests, 0));
 </script>
 
-{#if !bench.run}
+{#if !store.run}
   <NotRun />
 {:else if answer.error}
   <Empty title="The matrix cannot be shown">{answer.error}</Empty>
-{:else if bench.ranked}
+{:else if store.ranked}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <section aria-label="Matrix" aria-busy={answer.isPending} tabindex="0" data-focus="main" bind:clientWidth={width}>
     {#if matrix}
       <MatrixTable
         {matrix}
         columns={columns.slice(page * room, (page + 1) * room)}
-        formula={formulaNames[bench.run.formula || 'ochiai']}
+        formula={formulaNames[store.run.formula || 'ochiai']}
       />
     {/if}
   </section>
   <div class="footer">
     <span class="muted">Rank by</span>
-    <Segments label="Rank by" options={['blame', 'spectrum']} bind:value={order} />
+    <Segments label="Rank by" options={['probability', 'spectrum']} bind:value={order} />
     <span class="muted clipped spacer">
       {#if matrix}
         {matrix.rows.length < matrix.suspects ? `The top ${matrix.rows.length} of ` : ''}{count(
@@ -76,7 +76,7 @@
 {:else if testing.isRunning}
   <Empty title="No ranking yet">The first one comes as soon as the failing tests have ended.</Empty>
 {:else}
-  <Empty title="No line is accused">
+  <Empty title="No line is suspected">
     It takes a failing test, or a pasted stack trace, that reaches this folder’s code.
   </Empty>
 {/if}

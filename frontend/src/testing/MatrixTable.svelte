@@ -36,7 +36,7 @@
       {/each}
       {#each countNames as name (name)}<th class="count"><span class="upright">{name}</span></th>{/each}
       <th class="score caption">{formula}</th>
-      <th class="score caption">Blame</th>
+      <th class="score caption" title="The probability that this line is the fault">Prob.</th>
     </tr>
   </thead>
   <tbody>
@@ -54,7 +54,7 @@
         </td>
         <th scope="row" class="place"><Place path={row.path} line={row.line} isShort /></th>
         <td class="clipped" title={row.code}>
-          {#if row.lapsed}<span class="tag muted">file changed</span>{/if}
+          {#if row.outdated}<span class="tag muted">file changed</span>{/if}
           <code>{row.code}</code>
         </td>
         {#each columns as { first, ran } (first.index)}
@@ -66,7 +66,7 @@
           <td class={['count', { muted: tests === 0 }]}>{tests}</td>
         {/each}
         <td class="score">{row.spectrum.toFixed(3)}</td>
-        <td class="score">{percent(row.blame)}</td>
+        <td class="score">{percent(row.probability)}</td>
       </tr>
     {/each}
   </tbody>

@@ -3,9 +3,9 @@
   import Field from '../parts/Field.svelte';
   import Form from '../parts/Form.svelte';
   import Segments from '../parts/Segments.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
-  import { bareEditsWarning, formulaNames, strategyNames } from '../words';
+  import { editsWithoutSandboxWarning, formulaNames, strategyNames } from '../words';
 
   const { options } = testing;
   const draft = $state({
@@ -71,7 +71,7 @@
       bind:value={draft.formula}
     />
   </div>
-  {#if bench.settings?.writer}
+  {#if store.settings?.writer}
     <div class="choice">
       <span>Strategy</span>
       <Segments
@@ -84,7 +84,11 @@
     </div>
   {/if}
   {#if testing.plan.value?.sandbox === 'none'}
-    <Check label="Run edits with no sandbox" hint={bareEditsWarning} bind:checked={draft.bareEdits} />
+    <Check
+      label="Run edits with no sandbox"
+      hint={editsWithoutSandboxWarning}
+      bind:checked={draft.editsWithoutSandbox}
+    />
   {/if}
   <details open={options.loopback || options.variables.length + options.paths.length > 0}>
     <summary>What tests may reach</summary>

@@ -4,7 +4,7 @@
   import Banner from '../parts/Banner.svelte';
   import { call } from '../service/client';
   import type { TestResult } from '../service/types';
-  import { Answer } from '../state/answer.svelte';
+  import { Query } from '../state/query.svelte';
   import { adviceOn, isEvidence } from '../state/results';
   import { tracing } from '../state/tracing.svelte';
   import { view } from '../state/view.svelte';
@@ -13,7 +13,7 @@
 
   let { run, result }: { run: number; result: TestResult } = $props();
 
-  const answer = Answer.owned(
+  const answer = Query.owned(
     () => `${run} ${result.index}`,
     (subject, signal) => {
       const [run = 0, index = 0] = subject.split(' ').map(Number);

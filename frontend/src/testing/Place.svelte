@@ -1,6 +1,6 @@
 <!-- A file and perhaps a line, which is a link if the source view can show it. -->
 <script lang="ts">
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { isCode } from '../state/tree';
   import { focusOn, view } from '../state/view.svelte';
   import { baseName } from '../words';
@@ -10,7 +10,7 @@
   const text = $derived((isShort ? baseName(path) : path) + (line ? `:${line}` : ''));
 </script>
 
-{#if isCode(bench.files.byPath.get(path))}
+{#if isCode(store.files.byPath.get(path))}
   <button class="link" title={path} onclick={() => (view.show(path, line), focusOn('main'))}>
     <span class="clipped">{text}</span>
   </button>

@@ -1,7 +1,7 @@
 <!-- What would run, and how far it could reach. -->
 <script lang="ts">
   import type { TestPlan } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
 
   let { plan }: { plan: TestPlan } = $props();
@@ -14,7 +14,7 @@
   <dt class="caption">Project</dt>
   <dd>
     <code>{plan.root}</code>
-    {#if plan.root !== bench.root}<p class="muted">It holds the open folder, and all of it is copied.</p>{/if}
+    {#if plan.root !== store.root}<p class="muted">It holds the open folder, and all of it is copied.</p>{/if}
   </dd>
   <dt class="caption">{plan.suites.length === 1 ? 'Suite' : 'Suites'}</dt>
   <dd>

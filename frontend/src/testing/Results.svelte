@@ -2,7 +2,7 @@
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
   import List from '../parts/List.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { labelOf, shortName } from '../state/results';
   import { testing } from '../state/testing.svelte';
   import { focusOn } from '../state/view.svelte';
@@ -18,7 +18,7 @@
       `${test.id} ${test.outcome} ${labelOf(test) ?? ''}`.toLowerCase().includes(wanted),
     );
   });
-  const hasResults = $derived(bench.results.length > 0);
+  const hasResults = $derived(store.results.length > 0);
 
   // The list is not there to take the keyboard until a test has ended.
   $effect(() => {
@@ -26,7 +26,7 @@
   });
 </script>
 
-{#if !bench.run}
+{#if !store.run}
   <NotRun />
 {:else if testing.chosen}
   <div class="results">
@@ -56,12 +56,12 @@
         <input aria-label="Filter the tests" placeholder="Filter" bind:value={filter} />
       </div>
     </div>
-    <Output run={bench.run.id} result={testing.chosen} />
+    <Output run={store.run.id} result={testing.chosen} />
   </div>
 {:else if testing.isRunning}
   <Empty title="No test has ended yet">Each result comes here as its test ends.</Empty>
-{:else if bench.run.request.noTests}
-  <Empty title="No test was run">This run went by {bench.run.ranked ? 'the pasted trace and ' : ''}the model.</Empty>
+{:else if store.run.request.noTests}
+  <Empty title="No test was run">This run went by {store.run.ranked ? 'the pasted trace and ' : ''}the model.</Empty>
 {:else}
   <Empty title="No test ended">
     If the suite needs another command, or something that the sandbox keeps from it, the options can give it that.

@@ -3,7 +3,7 @@
   import Meter from '../parts/Meter.svelte';
   import Prose from '../parts/Prose.svelte';
   import type { RunStatus } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { tally } from '../state/results';
   import { testing } from '../state/testing.svelte';
   import { view } from '../state/view.svelte';
@@ -17,8 +17,8 @@
     run.edits > 0 &&
       `${count(run.edits, 'edit')} tried${run.untried > 0 ? `, ${number(run.untried)} not reached` : ''}`,
   );
-  const isOutdated = $derived(bench.blamedFiles.some((file) => file.lapsed));
-  const leader = $derived(bench.blamed?.ranking.findings[0]);
+  const isOutdated = $derived(store.suspectFiles.some((file) => file.outdated));
+  const leader = $derived(store.filesByTests?.ranking.findings[0]);
 </script>
 
 <div class="state">
@@ -31,7 +31,7 @@
   </span>
   {#if isOutdated}<span class="muted clipped">The code has changed since.</span>{/if}
   {#if leader}
-    <button class="link" onclick={() => ((bench.heatBy = 'tests'), view.show(leader.path, leader.line))}>
+    <button class="link" onclick={() => ((store.heatBy = 'tests'), view.show(leader.path, leader.line))}>
       Hottest{run.phase === 'running' ? ' so far' : ''}: {baseName(leader.path)}:{leader.line}
     </button>
   {/if}

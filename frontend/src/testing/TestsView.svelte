@@ -5,7 +5,7 @@
   import Wrench from '@lucide/svelte/icons/wrench';
   import Segments from '../parts/Segments.svelte';
   import Patches from '../patches/Patches.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { parts, testing } from '../state/testing.svelte';
   import { view } from '../state/view.svelte';
   import { baseName } from '../words';
@@ -17,7 +17,7 @@
 
   const views = { suites: Suites, results: Results, matrix: Matrix, patches: Patches };
   const Shown = $derived(views[testing.part]);
-  const undoable = $derived(bench.project?.undoable);
+  const undoable = $derived(store.project?.undoable);
   const hasOnlyTrace = $derived(testing.plan.value?.suites.length === 0 && testing.options.trace.trim() !== '');
 </script>
 
@@ -41,9 +41,9 @@
   </button>
 </div>
 {#if testing.failure}<p class="danger" role="alert">{testing.failure}</p>{/if}
-{#if bench.run}<RunState run={bench.run} />{/if}
+{#if store.run}<RunState run={store.run} />{/if}
 <Shown />
-{#if bench.run?.notes.length}<Notes notes={bench.run.notes} />{/if}
+{#if store.run?.notes.length}<Notes notes={store.run.notes} />{/if}
 
 <style>
   .toolbar {

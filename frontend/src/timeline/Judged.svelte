@@ -1,4 +1,4 @@
-<!-- A writer's verdict, by shape as well as by colour. -->
+<!-- A writer's judgement, by shape as well as by colour. -->
 <script lang="ts">
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';

@@ -38,7 +38,7 @@
   <div class="track" aria-hidden="true" onpointerdown={scrub} onpointermove={scrub} onclick={() => focusOn('main')}>
     <svg viewBox="0 {trace.line} {total} {trace.end_line - trace.line + 1}" preserveAspectRatio="none">
       <path d={all} />
-      <path class="doubted" d={boxes(tracing.doubted)} />
+      <path class="judged-wrong" d={boxes(tracing.judgedWrong)} />
     </svg>
     <div class="cursor" style:left="{(100 * (entry.number - 1)) / total}%" style:width="{100 / total}%"></div>
   </div>
@@ -82,7 +82,7 @@
     fill: var(--faint);
     will-change: transform; /* its own layer, so that a step does not paint thousands of boxes again */
   }
-  .doubted {
+  .judged-wrong {
     fill: var(--danger);
     stroke: var(--danger);
     stroke-width: 1.5px;

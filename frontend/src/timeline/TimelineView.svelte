@@ -2,15 +2,15 @@
   import Banner from '../parts/Banner.svelte';
   import Empty from '../parts/Empty.svelte';
   import Prose from '../parts/Prose.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { testing } from '../state/testing.svelte';
   import { tracing } from '../state/tracing.svelte';
   import { focusOn, view } from '../state/view.svelte';
   import Notes from '../testing/Notes.svelte';
   import { sentence } from '../words';
-  import AimBar from './AimBar.svelte';
+  import TargetBar from './TargetBar.svelte';
   import Entries from './Entries.svelte';
-  import Errand from './Errand.svelte';
+  import TraceProgress from './TraceProgress.svelte';
   import Scrubber from './Scrubber.svelte';
   import TracedSource from './TracedSource.svelte';
   import Variables from './Variables.svelte';
@@ -26,8 +26,8 @@
 </script>
 
 <h2 class="unseen">Timeline</h2>
-{#if timeline}<div class="toolbar"><AimBar {timeline} /></div>{/if}
-{#if status && (timeline || tracing.isWorking)}<Errand {status} trace={timeline?.trace} />{/if}
+{#if timeline}<div class="toolbar"><TargetBar {timeline} /></div>{/if}
+{#if status && (timeline || tracing.isWorking)}<TraceProgress {status} trace={timeline?.trace} />{/if}
 {#if headline}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="error" role="alert" tabindex="0">
@@ -63,7 +63,7 @@
   <Empty title={!status ? 'Step through a failing test' : status.error ? 'There is no trace' : 'The trace was stopped'}>
     A trace shows each block that a failing test ran in one function, with the variables before and after it.
     {#snippet actions()}
-      {#if status}<button onclick={() => tracing.trace(status.aim)}>Try again</button>{/if}
+      {#if status}<button onclick={() => tracing.trace(status.target)}>Try again</button>{/if}
       <button data-focus="main" onclick={() => tracing.trace({})}>
         Trace the most suspicious function<kbd>D</kbd>
       </button>
@@ -72,10 +72,10 @@
 {:else if testing.isRunning}
   <Empty title="No test has failed yet">A test can be traced once it has failed.</Empty>
 {:else}
-  <Empty title={bench.run ? 'There is no failing test to trace' : 'The tests have not been run'}>
+  <Empty title={store.run ? 'There is no failing test to trace' : 'The tests have not been run'}>
     Once a test fails, you can step through it here, block by block, with the variables before and after each.
     {#snippet actions()}
-      {#if bench.run}<button onclick={() => testing.show('results')}>See the results</button>{/if}
+      {#if store.run}<button onclick={() => testing.show('results')}>See the results</button>{/if}
       <button onclick={testing.run}>Run the tests<kbd>X</kbd></button>
     {/snippet}
   </Empty>

@@ -1,9 +1,9 @@
-<!-- All that is known of one entry: every variable before and after it, how it left, and the writer's verdict. -->
+<!-- All that is known of one entry: every variable before and after it, how it left, and the writer's judgement. -->
 <script lang="ts">
   import type { Entry, Trace } from '../service/types';
   import { count } from '../words';
   import { difference, exitWords } from './entries';
-  import Opinion from './Opinion.svelte';
+  import Explanation from './Explanation.svelte';
 
   let { trace, entry }: { trace: Trace; entry: Entry } = $props();
 </script>
@@ -25,7 +25,7 @@
     {#if entry.exit}<code class={{ danger: entry.exit.how === 'throw' }}>{exitWords(entry.exit)}</code>{/if}
   </header>
   {#if entry.verdict}
-    <Opinion verdict={entry.verdict} about="this {trace.granularity}" writer={trace.writer} />
+    <Explanation verdict={entry.verdict} about="this {trace.granularity}" writer={trace.writer} />
   {/if}
   {#if entry.variables.length > 0}
     <table aria-label="Variables">

@@ -25,10 +25,12 @@ export function abridge(value: string, most = 36) {
 
 /** Of a long value, keeps what differs from another and a little on both sides. */
 function excerpt(value: string, other: string) {
-  const [most, around] = [28, 7];
+  const most = 28;
+  const around = 7;
   if (Math.max(value.length, other.length) <= most) return value;
   const { start, differs, end } = difference(value, other);
-  const [before, after] = [[...start], [...end]];
+  const before = [...start];
+  const after = [...end];
   return [
     before.length > around ? `…${before.slice(-around).join('')}` : start,
     abridge(differs, most - 8),
@@ -44,9 +46,11 @@ export function inShort({ name, before = '', after = '', changed }: Variable) {
 /** Splits a value around the words in which it differs from another. */
 export function difference(value: string, other: string) {
   const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_.]+|./gu) ?? [];
-  const [own, others] = [wordsOf(value), wordsOf(other)];
+  const own = wordsOf(value);
+  const others = wordsOf(other);
   const shorter = Math.min(own.length, others.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shorter && own[start] === others[start]) start++;
   while (start + end < shorter && own.at(-1 - end) === others.at(-1 - end)) end++;
   const part = (from: number, to?: number) => own.slice(from, to).join('');
@@ -61,7 +65,8 @@ export function placeVariables(variables: Variable[], lines: string[]): Variable
   const placed = lines.map((): Variable[] => []);
   for (const variable of variables) {
     const name = `(?<![\\p{L}\\p{N}_$.])${variable.name.replace(/[^\p{L}\p{N}_]/gu, '.')}(?![\\p{L}\\p{N}_$])`;
-    const [mention, change] = [new RegExp(name, 'u'), new RegExp(`${name}([^=(]*[^=!<>(]|\\s*)=(?!=)`, 'u')];
+    const mention = new RegExp(name, 'u');
+    const change = new RegExp(`${name}([^=(]*[^=!<>(]|\\s*)=(?!=)`, 'u');
     const mentioned = lines.findIndex((line) => mention.test(line));
     const assigned = lines.findLastIndex((line) => change.test(line));
     const index = variable.changed ? [assigned, mentioned, lines.length - 1].find((found) => found >= 0) : mentioned;

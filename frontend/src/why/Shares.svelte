@@ -1,12 +1,12 @@
 <script lang="ts">
   import Meter from '../parts/Meter.svelte';
   import type { ScoredLine } from '../service/types';
-  import { bench } from '../state/bench.svelte';
-  import { percent, witnessNames } from '../words';
+  import { store } from '../state/store.svelte';
+  import { percent, methodNames } from '../words';
 
-  let { line, title = 'Each witness’s share' }: { line: ScoredLine; title?: string } = $props();
+  let { line, title = 'Each method’s share' }: { line: ScoredLine; title?: string } = $props();
 
-  const testimony = {
+  const descriptions = {
     head: (part: number) =>
       `A probe that learnt where fixes go puts ${percent(part)} of its suspicion of this function here.`,
     bap: (part: number) =>
@@ -17,19 +17,19 @@
 
 <section aria-labelledby="shares">
   <h3 id="shares" class="caption">{title}</h3>
-  {#each bench.witnesses.filter((witness) => witness !== 'fused' && witness !== 'prompt') as witness (witness)}
-    {const share = $derived(line.shares[witness] ?? 0)}
-    <div class="witness">
-      <span>{witnessNames[witness]}</span>
-      <Meter role="meter" label={witnessNames[witness]} {share} />
+  {#each store.methods.filter((method) => method !== 'fused' && method !== 'prompt') as method (method)}
+    {const share = $derived(line.shares[method] ?? 0)}
+    <div class="method">
+      <span>{methodNames[method]}</span>
+      <Meter role="meter" label={methodNames[method]} {share} />
       <span class="share">{percent(share)}</span>
-      <p class="muted">{testimony[witness](line.evidence[witness] ?? 0)}</p>
+      <p class="muted">{descriptions[method](line.evidence[method] ?? 0)}</p>
     </div>
   {/each}
 </section>
 
 <style>
-  .witness {
+  .method {
     display: grid;
     grid-template-columns: 68px 1fr 40px;
     align-items: center;

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Verdict } from '../service/types';
-  import { bench } from '../state/bench.svelte';
-  import { verdictKeys } from '../state/commands';
+  import { store } from '../state/store.svelte';
+  import { decisionKeys } from '../state/commands';
   import type { PlacedFinding } from '../state/ranking';
   import { triage } from '../state/triage.svelte';
   import { focusOn } from '../state/view.svelte';
-  import { number, verdictNames } from '../words';
+  import { number, decisionNames } from '../words';
 
   let { finding }: { finding: PlacedFinding } = $props();
 
@@ -33,7 +33,7 @@
 
 <section aria-label="Triage">
   <div class="heading">
-    <h3 class="caption spacer">Finding #{number(bench.files.ranking.rankOf(finding.score))}, line {finding.line}</h3>
+    <h3 class="caption spacer">Finding #{number(store.files.ranking.rankOf(finding.score))}, line {finding.line}</h3>
     <button class="quiet" aria-label="Previous finding" title="Previous finding" onclick={() => triage.step(-1)}>
       ↑<kbd>K</kbd>
     </button>
@@ -42,14 +42,14 @@
     </button>
   </div>
   <div class="verdicts">
-    {#each Object.keys(verdictNames) as Verdict[] as verdict (verdict)}
+    {#each Object.keys(decisionNames) as Verdict[] as verdict (verdict)}
       {const isGiven = $derived(decision.verdict === verdict)}
       <button
         aria-pressed={isGiven}
-        aria-keyshortcuts={verdictKeys[verdict]}
+        aria-keyshortcuts={decisionKeys[verdict]}
         onclick={() => triage.decide(finding, { verdict: isGiven ? '' : verdict })}
       >
-        {verdictNames[verdict]}<kbd aria-hidden="true">{verdictKeys[verdict]}</kbd>
+        {decisionNames[verdict]}<kbd aria-hidden="true">{decisionKeys[verdict]}</kbd>
       </button>
     {/each}
   </div>

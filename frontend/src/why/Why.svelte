@@ -4,14 +4,14 @@
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
-  import Behind from './Behind.svelte';
-  import Blamed from './Blamed.svelte';
+  import CoveringTests from './CoveringTests.svelte';
+  import TestSignals from './TestSignals.svelte';
   import Expected from './Expected.svelte';
   import ProjectWeight from './ProjectWeight.svelte';
   import Shares from './Shares.svelte';
-  import Standing from './Standing.svelte';
+  import RankInFunction from './RankInFunction.svelte';
   import Triage from './Triage.svelte';
-  import Verdict from './Verdict.svelte';
+  import BlockJudgement from './BlockJudgement.svelte';
 
   const heatmap = $derived(reading.main.value);
 </script>
@@ -23,19 +23,23 @@
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
-    {#if reading.blamed?.tests}
-      <Blamed line={reading.blamed} tested={reading.blamed.tests} meanings={reading.blame?.signals ?? {}} />
-      {#if reading.blamed.tests.verdict}<Verdict
-          verdict={reading.blamed.tests.verdict}
-        />{/if}
-      <Behind />
+    {#if reading.suspectLine?.tests}
+      <TestSignals
+        line={reading.suspectLine}
+        tested={reading.suspectLine.tests}
+        meanings={reading.suspects?.signals ?? {}}
+      />
+      {#if reading.suspectLine.tests.verdict}<BlockJudgement verdict={reading.suspectLine.tests.verdict} />{/if}
+      <CoveringTests />
       {#if heatmap && reading.chosen}
         <Shares line={reading.chosen} title="Within the model" />
         <Expected {heatmap} line={view.line} />
       {/if}
     {:else if heatmap && reading.chosen}
-      {#if reading.blame}<p class="muted">The tests do not accuse this line. What follows is the model’s view.</p>{/if}
-      <Standing line={reading.chosen} />
+      {#if reading.suspects}<p class="muted">
+          The tests do not point to this line. What follows is the model’s view.
+        </p>{/if}
+      <RankInFunction line={reading.chosen} />
       {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}
       <Shares line={reading.chosen} />
       <Expected {heatmap} line={view.line} />
@@ -47,7 +51,7 @@
       </Empty>
     {:else}
       <Empty title="Nothing to explain yet">
-        Once there is scored code, choose a line to see what each witness makes of it.
+        Once there is scored code, choose a line to see what each method makes of it.
       </Empty>
     {/if}
   </div>

@@ -17,7 +17,8 @@ export function surprisesOn({ text, tokens }: Heatmap, line: number): Surprise[]
 
   const surprises: Surprise[] = [];
   for (let i = firstWhere(tokens.to, (to) => to > start); (tokens.from[i] ?? end) < end; i++) {
-    const [found, expected] = [text.slice(tokens.from[i], tokens.to[i]), tokens.expected[i] ?? ''];
+    const found = text.slice(tokens.from[i], tokens.to[i]);
+    const expected = tokens.expected[i] ?? '';
     // A token that is only a part of a character comes as U+FFFD, and may well be the part that was written.
     if (found.trim() && found.trim() !== expected.trim() && !expected.includes('\ufffd')) {
       surprises.push({ found, expected, chance: tokens.expectedChance[i] ?? 0, nats: tokens.surprisal[i] ?? 0 });

@@ -89,24 +89,24 @@ func scoresOfApp(t *testing.T, options core.Options) (listed, inSource scores) {
 	defer cancel()
 	c := must(core.New(options))
 	defer c.Close()
-	bench := must(web.New(c, core.Workspace{}))
-	defer bench.Close()
-	if err := bench.Open(ctx, "."); err != nil {
+	app := must(web.New(c, core.Workspace{}))
+	defer app.Close()
+	if err := app.Open(ctx, "."); err != nil {
 		t.Fatal(err)
 	}
 	var update web.Update
 	for update.Project == nil || update.Project.Phase != "done" {
-		update = must(bench.Watch(ctx, update.Cursor))
+		update = must(app.Watch(ctx, update.Cursor))
 		if update.Project.Error != "" {
 			t.Fatal(update.Project.Error)
 		}
 	}
 	listed = scores{}
 	inSource = scores{}
-	for _, file := range must(bench.Watch(ctx, web.Cursor{})).Files {
+	for _, file := range must(app.Watch(ctx, web.Cursor{})).Files {
 		for _, f := range file.Findings {
 			listed.add(file.Path, f.Line, f.Score)
-			units := must(bench.Inspect(ctx, web.Subject{Path: file.Path})).Units.Statement
+			units := must(app.Inspect(ctx, web.Subject{Path: file.Path})).Units.Statement
 			units = slices.DeleteFunc(units, func(u web.Unit) bool { return u.Line != f.Line })
 			best := slices.MaxFunc(units, func(a, b web.Unit) int { return cmp.Compare(a.Score, b.Score) })
 			inSource.add(file.Path, f.Line, best.Score)

@@ -25,7 +25,7 @@ func newApp(console *console) *cobra.Command {
 		if err := desktop.Check(); err != nil {
 			return err
 		}
-		return runWorkbench(command, console, flags, folders, desktop.Run)
+		return runApp(command, console, flags, folders, desktop.Run)
 	}
 	return command
 }
@@ -43,8 +43,8 @@ func addAppFlags(command *cobra.Command, console *console) appFlags {
 	return appFlags{options, addWorkspaceFlags(command), addHistoryFlag(command)}
 }
 
-// runWorkbench lets a driver show a workbench, with the folder open if one was named.
-func runWorkbench(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *web.Workbench) error) error {
+// runApp lets a driver show the app, with the folder open if one was named.
+func runApp(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *web.App) error) error {
 	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
 		return err
 	}
@@ -55,18 +55,18 @@ func runWorkbench(command *cobra.Command, console *console, flags appFlags, fold
 	}
 	defer c.Close()
 
-	bench, err := web.New(c, *flags.workspace)
+	app, err := web.New(c, *flags.workspace)
 	if err != nil {
 		return err
 	}
-	defer bench.Close()
-	console.relayNotices(bench.Notify)
+	defer app.Close()
+	console.relayNotices(app.Notify)
 	for _, folder := range folders {
-		if err := bench.Open(command.Context(), folder); err != nil {
+		if err := app.Open(command.Context(), folder); err != nil {
 			return err
 		}
 	}
-	return drive(command.Context(), bench)
+	return drive(command.Context(), app)
 }
 
 // keepGivenFlags clears the flags' defaults, which would hide the settings.

@@ -20,8 +20,8 @@ func newServe(console *console) *cobra.Command {
 	flags := addAppFlags(command, console)
 	port := command.Flags().Uint16("port", 0, "the port to listen on (default any that is free)")
 	command.RunE = func(command *cobra.Command, folders []string) error {
-		return runWorkbench(command, console, flags, folders, func(ctx context.Context, bench *web.Workbench) error {
-			s, err := web.Listen(bench, int(*port))
+		return runApp(command, console, flags, folders, func(ctx context.Context, app *web.App) error {
+			s, err := web.Listen(app, int(*port))
 			if err != nil {
 				return err
 			}

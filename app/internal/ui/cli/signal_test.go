@@ -78,20 +78,20 @@ func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 }
 
 // whyInApp gives what the app's Why panel is drawn from, in a file of the trace and in one outside it.
-func whyInApp(t *testing.T, trace, path, other string) (*web.Blame, *web.Heatmap) {
+func whyInApp(t *testing.T, trace, path, other string) (*web.Suspects, *web.Heatmap) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	c := must(core.New(core.Options{Home: t.TempDir(), Engine: core.EngineOptions{Model: tiny}}))
 	defer c.Close()
-	bench := must(web.New(c, core.Workspace{}))
-	defer bench.Close()
-	check(t, bench.Open(ctx, "."))
-	must(bench.Test(ctx, web.TestRequest{NoTests: true, Options: web.TestOptions{Trace: trace}}))
+	app := must(web.New(c, core.Workspace{}))
+	defer app.Close()
+	check(t, app.Open(ctx, "."))
+	must(app.Test(ctx, web.TestRequest{NoTests: true, Options: web.TestOptions{Trace: trace}}))
 	var update web.Update
 	for update.Project == nil || update.Project.Run == nil || update.Project.Run.Phase == "running" ||
 		update.Project.Phase != "done" {
-		update = must(bench.Watch(ctx, update.Cursor))
+		update = must(app.Watch(ctx, update.Cursor))
 	}
-	return must(bench.Blame(ctx, path)), must(bench.Inspect(ctx, web.Subject{Path: other}))
+	return must(app.Suspects(ctx, path)), must(app.Inspect(ctx, web.Subject{Path: other}))
 }

@@ -131,9 +131,9 @@ func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	}
 	c := must(core.New(core.Options{}))
 	defer c.Close()
-	bench := must(web.New(c, core.Workspace{}))
-	update := must(bench.Watch(t.Context(), web.Cursor{}))
-	bench.Close()
+	app := must(web.New(c, core.Workspace{}))
+	update := must(app.Watch(t.Context(), web.Cursor{}))
+	app.Close()
 	wantWhole(t, "home/bugmap/settings.json", struct {
 		web.Settings
 		Version int      `json:"version"`

@@ -18,4 +18,4 @@ func Check() error {
 }
 
 // Run fails as Check does.
-func Run(context.Context, *web.Workbench) error { return Check() }
+func Run(context.Context, *web.App) error { return Check() }

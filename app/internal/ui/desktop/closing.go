@@ -16,8 +16,8 @@ type closing struct {
 
 func newClosing() *closing { return &closing{loopRuns: make(chan struct{})} }
 
-// refuse answers a request as Wails' OnBeforeClose does. The first one waits for the loop.
-func (c *closing) refuse() bool {
+// shouldPrevent answers a request as Wails' OnBeforeClose does. The first one waits for the loop.
+func (c *closing) shouldPrevent() bool {
 	if c.asked.Swap(true) {
 		return true
 	}

@@ -8,24 +8,24 @@ import (
 
 	window "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"bugmap/app/internal/ui/web"
+	"bugmap/wailsCtx/internal/ui/web"
 )
 
-// offerDialogs adds the calls that only a window can answer.
-func offerDialogs(app context.Context, api *web.API) {
-	web.Offer(api, "chooseFolder", func(context.Context, struct{}) (string, error) {
+// handleDialogs adds the calls that only a window can answer.
+func handleDialogs(wailsCtx context.Context, api *web.API) {
+	web.Handle(api, "chooseFolder", func(context.Context, struct{}) (string, error) {
 		home, _ := os.UserHomeDir() // else GTK starts among recent files, where it takes no typed path
-		return window.OpenDirectoryDialog(app, window.OpenDialogOptions{Title: "Open a folder", DefaultDirectory: home})
+		return window.OpenDirectoryDialog(wailsCtx, window.OpenDialogOptions{Title: "Open a folder", DefaultDirectory: home})
 	})
-	web.Offer(api, "chooseLog", func(context.Context, struct{}) (string, error) {
+	web.Handle(api, "chooseLog", func(context.Context, struct{}) (string, error) {
 		home, _ := os.UserHomeDir()
 		logs := []window.FileFilter{{DisplayName: "Study logs (*.jsonl)", Pattern: "*.jsonl"}}
-		return window.OpenFileDialog(app, window.OpenDialogOptions{Title: "Open a study log", DefaultDirectory: home, Filters: logs})
+		return window.OpenFileDialog(wailsCtx, window.OpenDialogOptions{Title: "Open a study log", DefaultDirectory: home, Filters: logs})
 	})
 	// The window's browser saves no download.
-	web.Offer(api, "savePicture", func(_ context.Context, picture []byte) (any, error) {
+	web.Handle(api, "savePicture", func(_ context.Context, picture []byte) (any, error) {
 		home, _ := os.UserHomeDir()
-		name, err := window.SaveFileDialog(app, window.SaveDialogOptions{Title: "Save a picture", DefaultDirectory: home, DefaultFilename: "bugmap.png"})
+		name, err := window.SaveFileDialog(wailsCtx, window.SaveDialogOptions{Title: "Save a picture", DefaultDirectory: home, DefaultFilename: "bugmap.png"})
 		if err != nil || name == "" {
 			return nil, err
 		}

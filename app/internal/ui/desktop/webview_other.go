@@ -9,4 +9,4 @@ import (
 )
 
 // fallback is nil, as the program is linked to its web view.
-func fallback() func(context.Context, *web.Workbench) error { return nil }
+func fallback() func(context.Context, *web.App) error { return nil }

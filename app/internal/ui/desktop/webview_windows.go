@@ -17,7 +17,7 @@ import (
 const oldestWebView = "94.0.992.31"
 
 // fallback gives what stands in for the window, or nil if there can be one.
-func fallback() func(context.Context, *web.Workbench) error {
+func fallback() func(context.Context, *web.App) error {
 	if hasWebView() {
 		return nil
 	}
@@ -34,8 +34,8 @@ func hasWebView() bool {
 }
 
 // runInBrowser serves the page until the user closes a small window, as the program has no console to be stopped from.
-func runInBrowser(ctx context.Context, bench *web.Workbench) error {
-	s, err := web.Listen(bench, 0)
+func runInBrowser(ctx context.Context, app *web.App) error {
+	s, err := web.Listen(app, 0)
 	if err != nil {
 		return err
 	}

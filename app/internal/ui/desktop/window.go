@@ -35,11 +35,12 @@ func Check() error {
 // Run shows the window until it is closed, or ctx ends. It must be called on the main goroutine.
 //
 // The page makes the same calls as in a browser, but Wails hands them over inside the process: no port is open.
-func Run(ctx context.Context, bench *web.Workbench) error {
+func Run(ctx context.Context, app *web.App) error {
 	if run := fallback(); run != nil {
-		return run(ctx, bench)
+		return run(ctx, app)
 	}
-	api, closing := web.NewAPI(bench), newClosing()
+	api := web.NewAPI(app)
+	closing := newClosing()
 	return wails.Run(&options.App{
 		Title: "bugmap", Width: 1280, Height: 800, MinWidth: 900, MinHeight: 560,
 		AssetServer: &assetserver.Options{Assets: frontend.Bundle(), Handler: api},
@@ -47,16 +48,16 @@ func Run(ctx context.Context, bench *web.Workbench) error {
 		// With acceleration, the window is blank on some of NVIDIA's drivers.
 		Linux:         &linux.Options{ProgramName: "bugmap", Icon: frontend.Icon(), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:           &mac.Options{},
-		OnBeforeClose: func(context.Context) bool { return closing.refuse() },
-		OnStartup: func(app context.Context) {
-			offerDialogs(app, api)
+		OnBeforeClose: func(context.Context) bool { return closing.shouldPrevent() },
+		OnStartup: func(wailsCtx context.Context) {
+			handleDialogs(wailsCtx, api)
 			context.AfterFunc(ctx, func() {
 				// Wails would swallow the second Ctrl-C, which must kill.
 				signal.Reset(os.Interrupt, syscall.SIGTERM)
-				window.Quit(app)
+				window.Quit(wailsCtx)
 			})
 			if runtime.GOOS == "linux" {
-				window.WindowGetSize(app) // only GTK's loop answers this
+				window.WindowGetSize(wailsCtx) // only GTK's loop answers this
 			}
 			close(closing.loopRuns)
 		},

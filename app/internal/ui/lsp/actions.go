@@ -48,11 +48,12 @@ func (s *Server) codeActions(d *document, p documentParams) any {
 	if len(patches) > 0 || p.Context.TriggerKind == automatic || !isWanted(quickFix, p.Context.Only) || s.options.GuessTime == 0 {
 		return offer(s.repairs(d, patches))
 	}
-	at, buffer := s.placeOf(d.path), d.buffer
-	return later(func(ctx context.Context) (any, error) {
+	at := s.placeOf(d.path)
+	buffer := d.buffer
+	return slowResult(func(ctx context.Context) (any, error) {
 		patches, err := s.guess(ctx, at, buffer.File, line)
 		if err != nil && ctx.Err() == nil {
-			s.editor.show(warningMessage, fmt.Sprintf("no repairs were sought: %v", err))
+			s.editor.show(warningMessage, fmt.Sprintf("cannot look for repairs: %v", err))
 		}
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
@@ -85,12 +86,13 @@ func (s *Server) commandsFor(d *document, hints []hint) []codeAction {
 	return actions
 }
 
-// repairs takes patches that were made for the buffer's very text.
+// repairs takes patches that were made for the buffer's current text.
 func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeAction) {
 	for i, found := range patches {
 		place, text := d.buffer.Replacement(found.Edits...)
-		edits, edit := []textEdit{{place, text}}, &workspaceEdit{}
-		if s.editor.can.Workspace.WorkspaceEdit.DocumentChanges {
+		edits := []textEdit{{place, text}}
+		edit := &workspaceEdit{}
+		if s.editor.capabilities.Workspace.WorkspaceEdit.DocumentChanges {
 			edit.DocumentChanges = []documentEdit{{versionedDocument{d.uri, d.version}, edits}}
 		} else {
 			edit.Changes = map[uri][]textEdit{d.uri: edits}
@@ -104,20 +106,25 @@ func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeActio
 // describe shows the lines that a patch writes, from near where they first differ.
 func describe(found core.Patch) string {
 	const widest, lead = 72, 40
-	before, after := source.New("", found.Before), source.New("", found.After)
+	before := source.New("", found.Before)
+	after := source.New("", found.After)
 	hunks, _ := patch.Hunks(before, after)
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	var parts []string
 	for _, h := range hunks {
-		old, code := squeeze(before.Lines(h.Line, h.Line+h.Deleted-1)), squeeze(after.Lines(h.NewLine, h.NewLine+h.Inserted-1))
+		old := squeeze(before.Lines(h.Line, h.Line+h.Deleted-1))
+		code := squeeze(after.Lines(h.NewLine, h.NewLine+h.Inserted-1))
 		verb := "write "
 		switch {
 		case code == "":
-			verb, code, old = "drop ", old, ""
+			verb = "drop "
+			code = old
+			old = ""
 		case old == "":
 			verb = "add "
 		case old == code:
-			verb, old = "indent anew ", ""
+			verb = "reindent "
+			old = ""
 		}
 		same := source.Edit{Span: source.Span{End: len(old)}, Replacement: code}.Narrow(old).Start
 		if width := runewidth.StringWidth(code[:same]); width > lead && runewidth.StringWidth(code) > widest {
@@ -130,7 +137,7 @@ func describe(found core.Patch) string {
 
 // guess gives the small edits at and around a line that the model prefers to the code. It runs nothing.
 func (s *Server) guess(ctx context.Context, at place, file *source.File, line int) ([]core.Patch, error) {
-	if !at.holds(file) {
+	if !at.isOnDisk(file) {
 		return nil, fmt.Errorf("%s is not saved, or not in UTF-8 or UTF-16, or is a link out of the project", at.name)
 	}
 	j := s.editor.startJob(ctx)
@@ -163,5 +170,5 @@ func (s *Server) execute(ctx context.Context, c command) error {
 	case c.Command == markFalseAlarm && d != nil && len(c.Arguments) == 2:
 		return s.markFalseAlarm(ctx, d, c.Arguments[1])
 	}
-	return &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "this is no command of bugmap's on an open file"}
+	return &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "unknown command, or its file is not open"}
 }

@@ -25,12 +25,14 @@ type document struct {
 	// ranking is the model's, of some saved text. It is nil until there is one.
 	ranking     *ranking
 	stopReading context.CancelFunc
-	// guesses are the unchecked repairs of the buffer, by the line that they were sought for.
+	// guesses are the unchecked repairs of the buffer, by the line that they were requested for.
 	guesses map[int][]core.Patch
 }
 
-func (d *document) take(version int, text string) {
-	d.version, d.buffer, d.guesses = version, source.NewBuffer(d.path, text), map[int][]core.Patch{}
+func (d *document) setText(version int, text string) {
+	d.version = version
+	d.buffer = source.NewBuffer(d.path, text)
+	d.guesses = map[int][]core.Patch{}
 }
 
 func (s *Server) open(ctx context.Context, p documentParams) {
@@ -43,9 +45,10 @@ func (s *Server) open(ctx context.Context, p documentParams) {
 		former.stopReading()
 	}
 	d := &document{uri: p.TextDocument.URI, path: core.RealPathOf(path), stopReading: func() {}}
-	d.take(p.TextDocument.Version, p.TextDocument.Text)
-	d.saved, s.documents[d.uri] = d.buffer.File, d
-	if s.run.blames(d.path) {
+	d.setText(p.TextDocument.Version, p.TextDocument.Text)
+	d.saved = d.buffer.File
+	s.documents[d.uri] = d
+	if s.run.hasSuspectsIn(d.path) {
 		s.editor.send(publishDiagnostics, published{URI: uriOf(d.path), Diagnostics: []diagnostic{}}) // the editor may spell it another way
 		s.publish(d)
 	}
@@ -56,9 +59,9 @@ func (s *Server) change(ctx context.Context, d *document, p documentParams) {
 	if len(p.ContentChanges) == 0 {
 		return
 	}
-	d.take(p.TextDocument.Version, p.ContentChanges[len(p.ContentChanges)-1].Text)
+	d.setText(p.TextDocument.Version, p.ContentChanges[len(p.ContentChanges)-1].Text)
 	// An editor tells of a file that another program wrote as a change, and never as a save.
-	if d.buffer.Text != d.saved.Text && s.placeOf(d.path).holds(d.buffer.File) {
+	if d.buffer.Text != d.saved.Text && s.placeOf(d.path).isOnDisk(d.buffer.File) {
 		s.save(ctx, d)
 	}
 	s.publish(d)
@@ -66,7 +69,7 @@ func (s *Server) change(ctx context.Context, d *document, p documentParams) {
 
 func (s *Server) save(ctx context.Context, d *document) {
 	if s.run != nil && d.buffer.Text != d.saved.Text && isInside(s.run.root, d.path) {
-		s.adopt(nil)
+		s.showRun(nil)
 	}
 	d.saved = d.buffer.File
 	s.read(ctx, d)
@@ -76,7 +79,7 @@ func (s *Server) close(d *document) {
 	d.stopReading()
 	delete(s.documents, d.uri)
 	s.editor.send(publishDiagnostics, published{URI: d.uri, Diagnostics: []diagnostic{}})
-	if s.run.blames(d.path) {
+	if s.run.hasSuspectsIn(d.path) {
 		s.publishPath(d.path)
 	}
 }
@@ -90,7 +93,9 @@ func (s *Server) readAll(ctx context.Context) {
 // read scores a document's saved text, in place of any reading of it that is under way.
 func (s *Server) read(ctx context.Context, d *document) {
 	d.stopReading()
-	j, at, file := s.editor.startJob(ctx), s.placeOf(d.path), d.saved
+	j := s.editor.startJob(ctx)
+	at := s.placeOf(d.path)
+	file := d.saved
 	d.stopReading = j.cancel
 	s.work.Go(func() {
 		defer j.end()
@@ -127,14 +132,14 @@ func (s *Server) rank(j *job, at place, file *source.File) (*ranking, error) {
 	for _, note := range inspection.Scored.Notes {
 		s.editor.log(at.name + ": " + note)
 	}
-	return rankingByModel(inspection, s.judge(j.ctx, rules, inspection)), nil
+	return rankingByModel(inspection, s.applyRules(j.ctx, rules, inspection)), nil
 }
 
 func (j *job) downloading(file string, done, total int64) {
 	j.progress(fmt.Sprintf("Downloading %s (%s)", file, humanize.Bytes(uint64(total))), done, total)
 }
 
-// explain says why a file has no hints. That a scan would pass it over too is no news, and goes to the editor's log.
+// explain says why a file has no hints. If a scan would skip it too, that goes only to the editor's log.
 func (s *Server) explain(at place, err error) {
 	switch _, skipped := errors.AsType[core.Skipped](err); {
 	case skipped:

@@ -13,22 +13,23 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// editor is the other end, for all that the server says unasked. It is safe for concurrent use.
+// editor is the client, to which the server sends notifications and requests. It is safe for concurrent use.
 type editor struct {
-	// conn and can are set once, before any work starts.
-	conn *jsonrpc2.Conn
-	can  abilities
+	// conn and capabilities are set once, before any work starts.
+	conn         *jsonrpc2.Conn
+	capabilities clientCapabilities
 
 	mutex    sync.Mutex
 	warnings []string
 	jobs     sync.Map // from a token to its context.CancelFunc
 }
 
-// meet passes on the warnings that came before the editor did.
-func (e *editor) meet(conn *jsonrpc2.Conn, can abilities) {
+// connect also sends the warnings that came before the connection.
+func (e *editor) connect(conn *jsonrpc2.Conn, capabilities clientCapabilities) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	e.conn, e.can = conn, can
+	e.conn = conn
+	e.capabilities = capabilities
 	for _, text := range e.warnings {
 		e.show(warningMessage, text)
 	}
@@ -38,18 +39,18 @@ func (e *editor) send(method string, params any) {
 	_ = e.conn.Notify(context.Background(), method, params) // it can only fail with the connection, which ends Serve
 }
 
-// inert makes one line that may hold a project's text. VS Code would turn a Markdown link in a message into a button
+// safeLine makes one harmless line of a project's text. VS Code would turn a Markdown link in a message into a button
 // that runs a command.
-func inert(text string) string {
+func safeLine(text string) string {
 	return strings.ReplaceAll(report.Plain(strings.Join(strings.Fields(text), " ")), "](", "] (")
 }
 
 func (e *editor) show(kind messageType, text string) {
-	e.send("window/showMessage", message{Type: kind, Message: "bugmap: " + inert(text)})
+	e.send("window/showMessage", message{Type: kind, Message: "bugmap: " + safeLine(text)})
 }
 
 func (e *editor) log(text string) {
-	e.send("window/logMessage", message{Type: infoMessage, Message: inert(text)})
+	e.send("window/logMessage", message{Type: infoMessage, Message: safeLine(text)})
 }
 
 func (e *editor) warnOnce(text string) {
@@ -58,21 +59,22 @@ func (e *editor) warnOnce(text string) {
 	if slices.Contains(e.warnings, text) {
 		return
 	}
-	if e.warnings = append(e.warnings, text); e.conn != nil {
+	e.warnings = append(e.warnings, text)
+	if e.conn != nil {
 		e.show(warningMessage, text)
 	}
 }
 
-// ask puts a question with no first, as some editors choose that one on Enter. The error is that of an editor that
+// ask lists no before yes, as some editors choose the first on Enter. The error is that of an editor that
 // cannot ask.
 func (e *editor) ask(ctx context.Context, question, no, yes string) (bool, error) {
 	var chosen answer
-	err := e.conn.Call(ctx, "window/showMessageRequest", message{warningMessage, "bugmap: " + inert(question), []answer{{no}, {yes}}}, &chosen)
+	err := e.conn.Call(ctx, "window/showMessageRequest", message{warningMessage, "bugmap: " + safeLine(question), []answer{{no}, {yes}}}, &chosen)
 	return err == nil && chosen.Title == yes, err
 }
 
 func (e *editor) watchDecisions(ctx context.Context) {
-	if e.can.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+	if e.capabilities.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 		_ = e.conn.Call(ctx, "client/registerCapability", decisionWatcher, nil) // without it, the next save reads them
 	}
 }
@@ -87,13 +89,13 @@ type job struct {
 	cancel context.CancelFunc
 	token  string
 
-	mutex   sync.Mutex
-	told    time.Time
-	isShown bool
+	mutex      sync.Mutex
+	lastReport time.Time
+	isShown    bool
 }
 
 func (e *editor) startJob(ctx context.Context) *job {
-	j := &job{editor: e, token: rand.Text(), told: time.Now()}
+	j := &job{editor: e, token: rand.Text(), lastReport: time.Now()}
 	j.ctx, j.cancel = context.WithCancel(ctx)
 	e.jobs.Store(j.token, j.cancel)
 	return j
@@ -109,16 +111,18 @@ func (e *editor) cancelJob(token string) {
 func (j *job) progress(stage string, done, total int64) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if !j.editor.can.Window.WorkDoneProgress || time.Since(j.told) < progressInterval {
+	if !j.editor.capabilities.Window.WorkDoneProgress || time.Since(j.lastReport) < progressInterval {
 		return
 	}
-	j.told = time.Now()
-	value := &progressValue{Kind: "report", Message: inert(stage), Cancellable: true, Percentage: new(100 * min(done, total) / max(total, 1))}
+	j.lastReport = time.Now()
+	value := &progressValue{Kind: "report", Message: safeLine(stage), Cancellable: true, Percentage: new(100 * min(done, total) / max(total, 1))}
 	if !j.isShown {
 		if j.editor.conn.Call(j.ctx, "window/workDoneProgress/create", progressParams{Token: j.token}, nil) != nil {
 			return
 		}
-		j.isShown, value.Kind, value.Title = true, "begin", "bugmap"
+		j.isShown = true
+		value.Kind = "begin"
+		value.Title = "bugmap"
 	}
 	j.editor.send("$/progress", progressParams{j.token, value})
 }

@@ -28,19 +28,20 @@ type hint struct {
 	triage core.Finding
 }
 
-// rankingByModel takes a judgement for each finding.
-func rankingByModel(inspection *core.Inspection, judgements []judgement) *ranking {
+// rankingByModel takes the findings of one file.
+func rankingByModel(inspection *core.Inspection, findings []triagedFinding) *ranking {
 	ranked := &ranking{file: inspection.File}
-	for _, verdict := range judgements {
-		if verdict.isQuiet {
+	for _, finding := range findings {
+		if finding.isHidden {
 			continue
 		}
-		h := hint{line: verdict.Line.Line, severity: hintSeverity, triage: verdict.Finding}
-		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(verdict.Finding), verdict.rank)
-		if verdict.Verdict == core.Bug {
-			h.severity, h.message = warningSeverity, "Triaged as a bug"
+		h := hint{line: finding.Line.Line, severity: hintSeverity, triage: finding.Finding}
+		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(finding.Finding), finding.rank)
+		if finding.Verdict == core.Bug {
+			h.severity = warningSeverity
+			h.message = "Triaged as a bug"
 		}
-		h.reasons = paragraphs(modelReasons(inspection, verdict.Finding, verdict.rank), triageReasons(h.triage.Review))
+		h.reasons = paragraphs(modelReasons(inspection, finding.Finding, finding.rank), triageReasons(h.triage.Review))
 		ranked.hints = append(ranked.hints, h)
 	}
 	return ranked
@@ -63,7 +64,8 @@ func (r *ranking) in(now *source.File) (hints []hint) {
 	}
 	hunks, _ := patch.Hunks(r.file, now)
 	for _, h := range r.hints {
-		if h.line = follow(h.line, hunks); h.line > 0 {
+		h.line = follow(h.line, hunks)
+		if h.line > 0 {
 			hints = append(hints, h)
 		}
 	}
@@ -85,7 +87,7 @@ func follow(line int, hunks []patch.Hunk) int {
 
 // hintsOf prefers the tests' hints, where they have any for the file.
 func (s *Server) hintsOf(d *document) []hint {
-	if s.run.blames(d.path) {
+	if s.run.hasSuspectsIn(d.path) {
 		return s.run.rankings[d.path].in(d.buffer.File)
 	}
 	return d.ranking.in(d.buffer.File)
@@ -117,7 +119,7 @@ func (s *Server) publishPath(path string) {
 		return
 	}
 	closed := published{URI: uriOf(path), Diagnostics: []diagnostic{}}
-	if s.run.blames(path) {
+	if s.run.hasSuspectsIn(path) {
 		ranked := s.run.rankings[path]
 		closed.Diagnostics = diagnosticsOf(ranked.hints, source.NewBuffer(path, ranked.file.Text))
 	}

@@ -10,7 +10,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// place is where a file lies.
+// place is a file's position in its project.
 type place struct {
 	// root is the top of its project, and name leads from there, with slashes.
 	root, name string
@@ -70,8 +70,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// holds reports whether the file on the disk has a text. It reads none outside the open folders, where a link may have led.
-func (at place) holds(file *source.File) bool {
+// isOnDisk reports whether the file on the disk has this text. It reads none outside the open folders, where a link may have led.
+func (at place) isOnDisk(file *source.File) bool {
 	if at.isOutside {
 		return false
 	}

@@ -13,13 +13,13 @@ import (
 // These are the parts of the protocol's messages, in version 3.17, that bugmap reads or writes.
 
 type initializeParams struct {
-	RootURI          uri               `json:"rootUri"`
-	WorkspaceFolders []workspaceFolder `json:"workspaceFolders"`
-	Capabilities     abilities         `json:"capabilities"`
+	RootURI          uri                `json:"rootUri"`
+	WorkspaceFolders []workspaceFolder  `json:"workspaceFolders"`
+	Capabilities     clientCapabilities `json:"capabilities"`
 }
 
-// abilities are the editor's.
-type abilities struct {
+// clientCapabilities are the editor's.
+type clientCapabilities struct {
 	Window    struct{ WorkDoneProgress bool }
 	Workspace struct {
 		WorkspaceEdit         struct{ DocumentChanges bool }
@@ -163,7 +163,7 @@ var capabilities = json.RawMessage(`{
 	"workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}}
 }`)
 
-// decisionWatcher asks to be told when another program changes a project's triage or settings.
+// decisionWatcher asks to be lastReport when another program changes a project's triage or settings.
 var decisionWatcher = json.RawMessage(`{"registrations": [{
 	"id": "decisions", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [{"globPattern": "**/.bugmap/*"}]}
 }]}`)

@@ -42,28 +42,28 @@ func quote(code string) string {
 }
 
 func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) string {
-	standing := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
+	summary := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
 		nameOf(finding), rank, len(inspection.Scored.Findings), finding.Score)
-	worth := "This model has no probe, so its surprise alone ranks lines, which is weak."
-	witnesses := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
+	reliability := "This model has no probe, so its surprise alone ranks lines, which is weak."
+	methods := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
 	if inspection.HasProbe {
-		worth = "Most functions have no bug."
+		reliability = "Most functions have no bug."
 		if rates := inspection.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
-			worth = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), worth)
+			reliability = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), reliability)
 		}
-		witnesses = append([]string{
+		methods = append([]string{
 			fmt.Sprintf("line head, %s: a probe that learnt where fixes go puts %s of its suspicion here", percent(finding.Shares.Head), percent(finding.Evidence.Head)),
 			fmt.Sprintf("BAP, %s: a probe that tells buggy code from clean pays it %s of its attention", percent(finding.Shares.BAP), percent(finding.Evidence.BAP)),
-		}, witnesses...)
+		}, methods...)
 	}
 	if finding.Standing != nil && finding.Standing.Why != "" {
-		standing += " " + sentence(finding.Standing.Why)
+		summary += "\n" + sentence(finding.Standing.Why)
 	}
-	return paragraphs(standing+"\n"+worth, list("Each witness's share:", witnesses), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
+	return paragraphs(summary+"\n"+reliability, list("Each method's share:", methods), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
 }
 
-// surprises words the tokens of code on a line where the reader most expected another.
-func surprises(inspection *core.Inspection, line int) (worded []string) {
+// surprises describes the tokens of code on a line where the reader most expected another.
+func surprises(inspection *core.Inspection, line int) (texts []string) {
 	const most = 3
 	span := inspection.File.LineSpan(line)
 	prose := slices.Concat(inspection.Outline.Comments, inspection.Outline.Docstrings)
@@ -75,13 +75,14 @@ func surprises(inspection *core.Inspection, line int) (worded []string) {
 	}
 	slices.SortStableFunc(tokens, func(a, b score.Token) int { return cmp.Compare(b.Surprisal, a.Surprisal) })
 	for _, token := range tokens {
-		found, expected := strings.TrimSpace(inspection.File.Slice(token.Span)), strings.TrimSpace(inspection.Expected(&token))
+		found := strings.TrimSpace(inspection.File.Slice(token.Span))
+		expected := strings.TrimSpace(inspection.Expected(&token))
 		// A token may be only a part of a character.
-		if found != "" && expected != "" && found != expected && utf8.ValidString(found) && utf8.ValidString(expected) && len(worded) < most {
-			worded = append(worded, fmt.Sprintf("%s for %s, %s sure", quote(expected), quote(found), percent(math.Exp(float64(token.ExpectedLogProb)))))
+		if found != "" && expected != "" && found != expected && utf8.ValidString(found) && utf8.ValidString(expected) && len(texts) < most {
+			texts = append(texts, fmt.Sprintf("%s for %s, %s sure", quote(expected), quote(found), percent(math.Exp(float64(token.ExpectedLogProb)))))
 		}
 	}
-	return worded
+	return texts
 }
 
 func endsIn(token score.Token, spans []sdk.Span) bool {
@@ -90,15 +91,15 @@ func endsIn(token score.Token, spans []sdk.Span) bool {
 
 func testReasons(line score.Line) string {
 	weights := line.Tests.Weights
-	var witnesses []string
+	var signals []string
 	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(weights))), func(a, b string) int { return cmp.Compare(weights[b], weights[a]) }) {
 		if math.Abs(weights[name]) >= 0.05 {
-			witnesses = append(witnesses, fmt.Sprintf("%s %+.1f", name, weights[name]))
+			signals = append(signals, fmt.Sprintf("%s %+.1f", name, weights[name]))
 		}
 	}
 	return paragraphs(
-		fmt.Sprintf("bugmap: this line has %s of the blame for the failing tests.\n%s", percent(line.Score), sentence(line.Tests.Why)),
-		list("What each witness adds to its log-odds:", witnesses),
+		fmt.Sprintf("bugmap: this line is %s likely to be the fault behind the failing tests.\n%s", percent(line.Score), sentence(line.Tests.Why)),
+		list("What each signal adds to its log-odds:", signals),
 	)
 }
 
@@ -113,7 +114,7 @@ func triageReasons(decision report.Review) string {
 	if decision.Verdict == "" && decision.Comment == "" {
 		return ""
 	}
-	text := "Triage: " + cmp.Or(string(decision.Verdict), "no verdict")
+	text := "Triage: " + cmp.Or(string(decision.Verdict), "not marked")
 	if decision.Comment != "" {
 		text += ", " + quote(strings.Join(strings.Fields(decision.Comment), " "))
 	}

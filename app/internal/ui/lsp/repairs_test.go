@@ -79,23 +79,23 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 	c.must(c.server.core.SetTrust(c.root, true))
 	c.open("test_grades.py")
 	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
-	blamed := c.hints("grades.py") // which is not open
-	if c.wantLines(blamed, 1); blamed[0].Severity != warningSeverity || !strings.Contains(blamed[0].Message, "`>` to `>=` passes them all") {
-		t.Errorf("%+v", blamed)
+	suspects := c.hints("grades.py") // which is not open
+	if c.wantLines(suspects, 1); suspects[0].Severity != warningSeverity || !strings.Contains(suspects[0].Message, "`>` to `>=` passes them all") {
+		t.Errorf("%+v", suspects)
 	}
 	await[message](c, "window/showMessage", "grades.py:2 passes all tests (3)")
 
 	c.open("grades.py")
-	if best := c.actions("grades.py", blamed[0].Range, automatic)[0]; best.Title != "bugmap, passes all tests (3): write `if score >= 50:`" || !best.IsPreferred {
+	if best := c.actions("grades.py", suspects[0].Range, automatic)[0]; best.Title != "bugmap, passes all tests (3): write `if score >= 50:`" || !best.IsPreferred {
 		t.Errorf("%+v", best)
 	}
 	c.tell("didChange", "grades.py", strings.Replace(grades, "'fail'", "'pass'", 1))
-	if repairs := editsIn(c.actions("grades.py", blamed[0].Range, automatic)); len(repairs) > 0 {
+	if repairs := editsIn(c.actions("grades.py", suspects[0].Range, automatic)); len(repairs) > 0 {
 		t.Errorf("%+v", repairs)
 	}
 	c.tell("didSave", "grades.py", "")
-	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "blame") {
-		t.Errorf("the blame outlived a save: %+v", reasons)
+	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "to be the fault") {
+		t.Errorf("the tests’ hint outlived a save: %+v", reasons)
 	}
 }
 

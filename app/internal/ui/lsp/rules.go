@@ -29,7 +29,8 @@ func (s *Server) rulesAt(at place) (r rules, err error) {
 	if err != nil {
 		return r, err
 	}
-	if r.decisions, _, err = workspace.Decided(s.Notify); err != nil {
+	r.decisions, _, err = workspace.Decided(s.Notify)
+	if err != nil {
 		s.Notify(fmt.Sprintf("hints go on without a file of decisions: %v", err))
 	}
 	return r, nil

@@ -31,7 +31,7 @@ type Options struct {
 	Tests core.TestRequest
 }
 
-// ErrAbandoned means that the editor left without asking for a shutdown.
+// ErrAbandoned means that the editor disconnected without asking for a shutdown.
 var ErrAbandoned = errors.New("the editor left without a shutdown")
 
 // Server serves one editor.
@@ -99,15 +99,15 @@ func (h handler) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 	h(ctx, conn, request)
 }
 
-// later is a result that takes time, and is worked out without the lock.
-type later func(context.Context) (any, error)
+// slowResult is a result that takes time, and is worked out without the lock.
+type slowResult func(context.Context) (any, error)
 
 // handle takes one message at a time, in the editor's order. Its ctx ends with the connection.
 func (s *Server) handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	result, err := s.dispatch(ctx, conn, request)
-	slow, isSlow := result.(later)
+	slow, isSlow := result.(slowResult)
 	if !isSlow {
 		s.reply(ctx, conn, request, result, err)
 		return
@@ -135,7 +135,7 @@ func (s *Server) reply(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrp
 	case hasCode:
 		_ = conn.ReplyWithError(ctx, request.ID, failure)
 	case err != nil:
-		_ = conn.ReplyWithError(ctx, request.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: inert(err.Error())})
+		_ = conn.ReplyWithError(ctx, request.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: safeLine(err.Error())})
 	default:
 		_ = conn.Reply(ctx, request.ID, result)
 	}
@@ -153,11 +153,11 @@ func (s *Server) dispatch(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 	case method == "exit":
 		return nil, conn.Close()
 	case method == "initialize" && s.phase == starting:
-		return answering(request, func(p initializeParams) (any, error) { return s.initialize(conn, p), nil })
+		return onRequest(request, func(p initializeParams) (any, error) { return s.initialize(conn, p), nil })
 	case s.phase == starting:
-		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "initialize comes first"}
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "the server is not initialized"}
 	case method == "initialize" || s.phase == shutDown:
-		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "it is too late for " + method}
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: method + " is not valid at this point"}
 	}
 	switch request.Method {
 	case "initialized":
@@ -165,54 +165,54 @@ func (s *Server) dispatch(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 	case "shutdown":
 		s.phase = shutDown
 	case "$/cancelRequest":
-		return heeding(request, func(p struct{ ID jsonrpc2.ID }) { s.cancelRequest(p.ID) })
+		return onNotification(request, func(p struct{ ID jsonrpc2.ID }) { s.cancelRequest(p.ID) })
 	case "window/workDoneProgress/cancel":
-		return heeding(request, func(p progressParams) { s.editor.cancelJob(p.Token) })
+		return onNotification(request, func(p progressParams) { s.editor.cancelJob(p.Token) })
 	case "workspace/didChangeWorkspaceFolders":
-		return heeding(request, func(p foldersChange) {
+		return onNotification(request, func(p foldersChange) {
 			s.changeFolders(p.Event.Added, p.Event.Removed)
 			s.readAll(ctx)
 		})
 	case "workspace/didChangeWatchedFiles":
 		s.readAll(ctx)
 	case "workspace/executeCommand":
-		return answering(request, func(p command) (any, error) { return nil, s.execute(ctx, p) })
+		return onRequest(request, func(p command) (any, error) { return nil, s.execute(ctx, p) })
 	case "textDocument/didOpen":
-		return heeding(request, func(p documentParams) { s.open(ctx, p) })
+		return onNotification(request, func(p documentParams) { s.open(ctx, p) })
 	case "textDocument/didChange":
-		return aboutDocument(s, request, func(d *document, p documentParams) any { s.change(ctx, d, p); return nil })
+		return withDocument(s, request, func(d *document, p documentParams) any { s.change(ctx, d, p); return nil })
 	case "textDocument/didSave":
-		return aboutDocument(s, request, func(d *document, _ documentParams) any { s.save(ctx, d); return nil })
+		return withDocument(s, request, func(d *document, _ documentParams) any { s.save(ctx, d); return nil })
 	case "textDocument/didClose":
-		return aboutDocument(s, request, func(d *document, _ documentParams) any { s.close(d); return nil })
+		return withDocument(s, request, func(d *document, _ documentParams) any { s.close(d); return nil })
 	case "textDocument/hover":
-		return aboutDocument(s, request, s.hover)
+		return withDocument(s, request, s.hover)
 	case "textDocument/codeAction":
-		return aboutDocument(s, request, s.codeActions)
+		return withDocument(s, request, s.codeActions)
 	default:
-		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "bugmap has no " + request.Method}
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "unknown method " + request.Method}
 	}
 	return nil, nil
 }
 
-func answering[P any](request *jsonrpc2.Request, answer func(P) (any, error)) (any, error) {
+func onRequest[P any](request *jsonrpc2.Request, answer func(P) (any, error)) (any, error) {
 	var params P
 	if request.Params == nil || json.Unmarshal(*request.Params, &params) != nil {
-		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "these are not the parameters of " + request.Method}
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "invalid parameters for " + request.Method}
 	}
 	return answer(params)
 }
 
-func heeding[P any](request *jsonrpc2.Request, heed func(P)) (any, error) {
-	return answering(request, func(params P) (any, error) {
-		heed(params)
+func onNotification[P any](request *jsonrpc2.Request, handle func(P)) (any, error) {
+	return onRequest(request, func(params P) (any, error) {
+		handle(params)
 		return nil, nil
 	})
 }
 
-// aboutDocument has nothing to say of a document that is not open, or is no file.
-func aboutDocument(s *Server, request *jsonrpc2.Request, answer func(*document, documentParams) any) (any, error) {
-	return answering(request, func(p documentParams) (any, error) {
+// withDocument answers null for a document that is not open, or is not a file.
+func withDocument(s *Server, request *jsonrpc2.Request, answer func(*document, documentParams) any) (any, error) {
+	return onRequest(request, func(p documentParams) (any, error) {
 		if d := s.documents[p.TextDocument.URI]; d != nil {
 			return answer(d, p), nil
 		}
@@ -226,6 +226,6 @@ func (s *Server) initialize(conn *jsonrpc2.Conn, p initializeParams) any {
 	}
 	s.changeFolders(p.WorkspaceFolders, nil)
 	s.phase = serving
-	s.editor.meet(conn, p.Capabilities)
+	s.editor.connect(conn, p.Capabilities)
 	return map[string]any{"capabilities": capabilities, "serverInfo": map[string]string{"name": "bugmap", "version": s.options.Version}}
 }

@@ -32,8 +32,9 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 		run, err := s.test(j, at)
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		if s.stopRun = nil; run != nil {
-			s.adopt(run)
+		s.stopRun = nil
+		if run != nil {
+			s.showRun(run)
 			s.editor.show(infoMessage, run.summary)
 		}
 		if errors.Is(err, context.Canceled) {
@@ -45,7 +46,7 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 	return nil
 }
 
-// test runs everything anew, as an editor has no other way to ask for that.
+// test runs everything again, as an editor has no other way to ask for that.
 func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	request := s.options.Tests
 	request.Here = at.folder
@@ -98,8 +99,8 @@ func (s *Server) askTrust(ctx context.Context, plan *core.Plan) (bool, error) {
 	return yes, nil
 }
 
-// adopt shows a run, which may be nil, in place of the last one.
-func (s *Server) adopt(run *testRun) {
+// showRun shows a run, which may be nil, in place of the last one.
+func (s *Server) showRun(run *testRun) {
 	var paths []string
 	for _, shown := range []*testRun{s.run, run} {
 		if shown != nil {

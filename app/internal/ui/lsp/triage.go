@@ -8,17 +8,17 @@ import (
 	"bugmap/app/internal/core"
 )
 
-// judgement is what the rules make of a finding.
-type judgement struct {
+// triagedFinding is a finding, and whether the project's rules hide it.
+type triagedFinding struct {
 	core.Finding
 	// rank is its place in its file, from 1.
-	rank    int
-	isQuiet bool
+	rank     int
+	isHidden bool
 }
 
-// judge takes the top before it silences any, so that a file can be worked down to no hints. As in a scan, a finding
+// applyRules takes the top before it hides any, so that a file can be worked down to no hints. As in a scan, a finding
 // with a decision needs no rank or score.
-func (s *Server) judge(ctx context.Context, r rules, inspection *core.Inspection) (judgements []judgement) {
+func (s *Server) applyRules(ctx context.Context, r rules, inspection *core.Inspection) (findings []triagedFinding) {
 	triage := s.core.Triage(r.project.Workspace)
 	file := triage.NewFile(ctx, r.name, inspection.File, inspection.Scored)
 	ranks := map[int]int{}
@@ -28,9 +28,9 @@ func (s *Server) judge(ctx context.Context, r rules, inspection *core.Inspection
 	for i, finding := range triage.Place(ctx, r.decisions, file).Findings(file) {
 		isPastTop := s.options.Top > 0 && ranks[finding.Hottest] > s.options.Top
 		isLow := isPastTop || finding.Score < r.project.Config.MinScore
-		judgements = append(judgements, judgement{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()})
+		findings = append(findings, triagedFinding{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()})
 	}
-	return judgements
+	return findings
 }
 
 func (s *Server) markFalseAlarm(ctx context.Context, d *document, fingerprint string) error {

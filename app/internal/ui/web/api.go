@@ -27,70 +27,70 @@ type Call struct{ Request, Reply reflect.Type }
 // Calls lists the calls by name. The page's TypeScript types are generated from them.
 func Calls() map[string]Call { return NewAPI(nil).calls }
 
-// NewAPI offers the methods of a workbench.
-func NewAPI(bench *Workbench) *API {
+// NewAPI serves the methods of an app.
+func NewAPI(app *App) *API {
 	api := &API{mux: http.NewServeMux(), calls: map[string]Call{}}
-	Offer(api, "watch", bench.Watch)
-	Offer(api, "examples", bench.Examples)
-	Offer(api, "choices", bench.Choices)
-	Offer(api, "read", bench.Read)
-	Offer(api, "inspect", bench.Inspect)
-	Offer(api, "decide", bench.Decide)
-	Offer(api, "moveDecision", bench.MoveDecision)
-	Offer(api, "deleteDecision", bench.DeleteDecision)
-	Offer(api, "plan", bench.Plan)
-	Offer(api, "test", bench.Test)
-	Offer(api, "output", bench.Output)
-	Offer(api, "blame", bench.Blame)
-	Offer(api, "behind", bench.Behind)
-	Offer(api, "matrix", bench.Matrix)
-	Offer(api, "preview", bench.Preview)
-	Offer(api, "inspectPatch", bench.InspectPatch)
-	Offer(api, "apply", bench.Apply)
-	Offer(api, "undo", bench.Undo)
-	Offer(api, "trace", bench.Trace)
-	Offer(api, "timeline", bench.Timeline)
-	Offer(api, "judge", bench.Judge)
-	Offer(api, "study", bench.Study)
-	Offer(api, "lessons", bench.Lessons)
-	Offer(api, "configure", bench.Configure)
-	offerAction(api, "stopTrace", bench.StopTrace)
-	offerAction(api, "trust", bench.Trust)
-	offerAction(api, "stopTests", bench.StopTests)
-	offerAction(api, "open", bench.Open)
-	offerAction(api, "try", bench.Try)
-	offerAction(api, "resume", bench.Resume)
-	offerAction(api, "fetch", bench.Fetch)
-	offerAction(api, "edit", bench.Edit)
-	offerAction(api, "cancel", func(context.Context, struct{}) error { bench.Cancel(); return nil })
-	offerAction(api, "abandon", api.abandon)
+	Handle(api, "watch", app.Watch)
+	Handle(api, "examples", app.Examples)
+	Handle(api, "choices", app.Choices)
+	Handle(api, "read", app.Read)
+	Handle(api, "inspect", app.Inspect)
+	Handle(api, "decide", app.Decide)
+	Handle(api, "moveDecision", app.MoveDecision)
+	Handle(api, "deleteDecision", app.DeleteDecision)
+	Handle(api, "plan", app.Plan)
+	Handle(api, "test", app.Test)
+	Handle(api, "output", app.Output)
+	Handle(api, "suspects", app.Suspects)
+	Handle(api, "coveringTests", app.CoveringTests)
+	Handle(api, "matrix", app.Matrix)
+	Handle(api, "preview", app.Preview)
+	Handle(api, "inspectPatch", app.InspectPatch)
+	Handle(api, "apply", app.Apply)
+	Handle(api, "undo", app.Undo)
+	Handle(api, "trace", app.Trace)
+	Handle(api, "timeline", app.Timeline)
+	Handle(api, "judge", app.Judge)
+	Handle(api, "study", app.Study)
+	Handle(api, "lessons", app.Lessons)
+	Handle(api, "configure", app.Configure)
+	handleAction(api, "stopTrace", app.StopTrace)
+	handleAction(api, "trust", app.Trust)
+	handleAction(api, "stopTests", app.StopTests)
+	handleAction(api, "open", app.Open)
+	handleAction(api, "try", app.Try)
+	handleAction(api, "resume", app.Resume)
+	handleAction(api, "fetch", app.Fetch)
+	handleAction(api, "edit", app.Edit)
+	handleAction(api, "cancel", func(context.Context, struct{}) error { app.Cancel(); return nil })
+	handleAction(api, "abandon", api.abandon)
 	return api
 }
 
-// Offer adds a call.
-func Offer[Request, Reply any](api *API, name string, answer func(context.Context, Request) (Reply, error)) {
+// Handle adds a call.
+func Handle[Request, Reply any](api *API, name string, answer func(context.Context, Request) (Reply, error)) {
 	api.calls[name] = Call{reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 	api.mux.HandleFunc("POST /api/"+name, func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, requestLimit)).Decode(&request); err != nil {
-			refuse(w, http.StatusBadRequest, fmt.Sprintf("the request cannot be read: %v", err))
+			sendError(w, http.StatusBadRequest, fmt.Sprintf("the request cannot be read: %v", err))
 			return
 		}
 		reply, err := answer(r.Context(), request)
 		if err != nil {
-			refuse(w, http.StatusUnprocessableEntity, err.Error())
+			sendError(w, http.StatusUnprocessableEntity, err.Error())
 			return
 		}
 		send(w, http.StatusOK, reply)
 	})
 }
 
-func offerAction[Request any](api *API, name string, act func(context.Context, Request) error) {
-	Offer(api, name, func(ctx context.Context, request Request) (any, error) { return nil, act(ctx, request) })
+func handleAction[Request any](api *API, name string, act func(context.Context, Request) error) {
+	Handle(api, name, func(ctx context.Context, request Request) (any, error) { return nil, act(ctx, request) })
 }
 
 func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// A page of another origin cannot send this header without asking first, and is never told yes.
+	// A page of another origin cannot send this header without a CORS preflight, which is never granted.
 	id := r.Header.Get("Bugmap-Call")
 	if id == "" {
 		http.NotFound(w, r)
@@ -103,7 +103,7 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	api.mux.ServeHTTP(w, r.WithContext(ctx))
 }
 
-// abandon ends a call. In the window, aborting its request does not.
+// abandon cancels a call. The window needs it, as aborting a request there cancels nothing.
 func (api *API) abandon(_ context.Context, id string) error {
 	if cancel, found := api.running.Load(id); found {
 		cancel.(context.CancelFunc)()
@@ -114,7 +114,7 @@ func (api *API) abandon(_ context.Context, id string) error {
 func send(w http.ResponseWriter, status int, reply any) {
 	body, err := json.Marshal(reply)
 	if err != nil {
-		refuse(w, http.StatusInternalServerError, err.Error())
+		sendError(w, http.StatusInternalServerError, err.Error())
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -122,6 +122,6 @@ func send(w http.ResponseWriter, status int, reply any) {
 	_, _ = w.Write(body) // the page has gone
 }
 
-func refuse(w http.ResponseWriter, status int, message string) {
+func sendError(w http.ResponseWriter, status int, message string) {
 	send(w, status, map[string]string{"error": message})
 }

@@ -22,9 +22,9 @@ type Device struct {
 }
 
 // Choices checks every device, as `bugmap doctor` does.
-func (w *Workbench) Choices(ctx context.Context, _ struct{}) (Choices, error) {
+func (a *App) Choices(ctx context.Context, _ struct{}) (Choices, error) {
 	choices := Choices{Readers: []string{core.DefaultModel}}
-	for _, d := range w.core.Devices(ctx) {
+	for _, d := range a.core.Devices(ctx) {
 		choices.Devices = append(choices.Devices, Device{d.Selector, d.Name, d.Usable, d.Why})
 	}
 	_, installed, err := core.InstalledModels()

@@ -24,12 +24,12 @@ type Place struct {
 }
 
 // Edit opens a place with the editor command of the user's settings.
-func (w *Workbench) Edit(_ context.Context, place Place) error {
-	e, err := w.entryAt(place.Path)
+func (a *App) Edit(_ context.Context, place Place) error {
+	e, err := a.entryAt(place.Path)
 	if err != nil {
 		return err
 	}
-	template := locked(w, func() string { return w.settings.Editor })
+	template := locked(a, func() string { return a.settings.Editor })
 	command, err := editorCommand(template, filepath.Join(e.location.Root, e.location.Name), max(place.Line, 1))
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (w *Workbench) Edit(_ context.Context, place Place) error {
 	}
 	go func() {
 		if err := command.Wait(); err != nil {
-			w.Notify(fmt.Sprintf("The editor failed on %s, at %s: %v", place.Path, time.Now().Format(time.TimeOnly), err))
+			a.Notify(fmt.Sprintf("The editor failed on %s, at %s: %v", place.Path, time.Now().Format(time.TimeOnly), err))
 		}
 	}()
 	return nil

@@ -33,7 +33,7 @@ func openExamples() (fs.FS, error) {
 }
 
 // Examples lists them as their README does.
-func (w *Workbench) Examples(context.Context, struct{}) (examples []Example, err error) {
+func (a *App) Examples(context.Context, struct{}) (examples []Example, err error) {
 	archive, err := openExamples()
 	if err != nil {
 		return nil, err
@@ -46,21 +46,21 @@ func (w *Workbench) Examples(context.Context, struct{}) (examples []Example, err
 }
 
 // Try opens the user's own copy of an example, which keeps their edits from one time to the next.
-func (w *Workbench) Try(ctx context.Context, path string) error {
-	examples, err := w.Examples(ctx, struct{}{})
+func (a *App) Try(ctx context.Context, path string) error {
+	examples, err := a.Examples(ctx, struct{}{})
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(examples, func(e Example) bool { return e.Path == path }) {
 		return fmt.Errorf("there is no example %q", path)
 	}
-	folder := filepath.Join(w.home, "examples", filepath.FromSlash(path))
+	folder := filepath.Join(a.home, "examples", filepath.FromSlash(path))
 	if _, err := os.Stat(folder); err != nil {
 		if err := unpackExample(path, folder); err != nil {
 			return fmt.Errorf("cannot unpack the example: %w", err)
 		}
 	}
-	return w.Open(ctx, folder)
+	return a.Open(ctx, folder)
 }
 
 // unpackExample makes the folder whole, or not at all.

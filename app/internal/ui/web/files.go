@@ -42,7 +42,7 @@ type File struct {
 // entry is one version of a file: saving makes a new one.
 type entry struct {
 	File
-	// location is the zero value for what the walk passed over.
+	// location is the zero value for what the walk skipped.
 	location source.Location
 	modified time.Time
 	// mode changes when a file that could not be read is made readable.
@@ -82,7 +82,7 @@ func (p *openProject) minScore() float64 {
 	return p.scorer.Config.MinScore
 }
 
-// resendDecided has the page told again of the files whose listed findings depend on a decision.
+// resendDecided sends the page again the files whose listed findings depend on a decision.
 func (p *openProject) resendDecided() {
 	if p.minScore() == 0 {
 		return
@@ -93,16 +93,18 @@ func (p *openProject) resendDecided() {
 }
 
 func (p *openProject) setState(e *entry, state FileState, notes []string, findings []Finding) {
-	e.State, e.Notes, e.Findings = state, notes, findings
+	e.State = state
+	e.Notes = notes
+	e.Findings = findings
 	p.changes = append(p.changes, e.Path)
 }
 
-// settle records how a file came out, unless it was saved or deleted meanwhile, or is settled already.
-func (w *Workbench) settle(e *entry, state FileState, notes []string, findings []Finding) {
-	w.change(func() {
-		if w.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
-			w.project.setState(e, state, notes, findings)
-			w.project.markTriageStale()
+// recordResult sets a file's result, unless the file was saved or deleted meanwhile, or has one already.
+func (a *App) recordResult(e *entry, state FileState, notes []string, findings []Finding) {
+	a.change(func() {
+		if a.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
+			a.project.setState(e, state, notes, findings)
+			a.project.markTriageStale()
 		}
 	})
 }
@@ -116,24 +118,24 @@ func (p *openProject) moveFiles(from, to FileState) {
 }
 
 // entryAt is the only way from a path that a page names to the disk, so a page reads nothing but what the walk listed.
-func (w *Workbench) entryAt(path string) (*entry, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.project == nil {
+func (a *App) entryAt(path string) (*entry, error) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.project == nil {
 		return nil, errNoProject
 	}
-	if e := w.project.files[path]; e != nil && e.location.Root != "" {
+	if e := a.project.files[path]; e != nil && e.location.Root != "" {
 		return e, nil
 	}
-	return nil, fmt.Errorf("%s is not among the source files of %s: it may have been moved or deleted", path, filepath.Base(w.project.root))
+	return nil, fmt.Errorf("%s is not among the source files of %s: it may have been moved or deleted", path, filepath.Base(a.project.root))
 }
 
 // relist brings the files and the triage up to date, and reports whether a file has begun to wait.
 func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed bool, err error) {
-	err = p.bench.runJob(ctx, func(ctx context.Context) error {
+	err = p.app.runJob(ctx, func(ctx context.Context) error {
 		started := time.Now()
-		watcher.follow(p.workspace.SettingsFolders(), 0) // first, so that a mended config.toml is noticed
-		scorer, err := p.bench.core.OpenProject(p.workspace)
+		watcher.follow(p.workspace.SettingsFolders(), 0) // first, so that a corrected config.toml is noticed
+		scorer, err := p.app.core.OpenProject(p.workspace)
 		if err != nil {
 			return err
 		}
@@ -146,7 +148,7 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 		watcher.follow(listing.Folders, time.Since(started))
 		p.reloadTriage(ctx)
 		p.compareWithDisk()
-		p.bench.change(func() {
+		p.app.change(func() {
 			if ctx.Err() != nil {
 				return
 			}
@@ -154,7 +156,7 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 			if rescore {
 				p.scorer, scorer = scorer, p.scorer
 			}
-			changed = p.adopt(found, rescore)
+			changed = p.applyListing(found, rescore)
 		})
 		p.markTriageStale()
 		return nil
@@ -163,13 +165,16 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 }
 
 func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
-	entries, top := map[string]*entry{}, strings.TrimSuffix(filepath.ToSlash(p.root), "/")+"/"
+	entries := map[string]*entry{}
+	top := strings.TrimSuffix(filepath.ToSlash(p.root), "/") + "/"
 	shown := func(path string) string { return report.Plain(strings.TrimPrefix(path, top)) }
 	for _, location := range listing.Files {
 		location.Path = shown(location.Path)
 		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
 		if info, err := os.Lstat(filepath.Join(location.Root, location.Name)); err == nil { // else the scan will say why not
-			e.Bytes, e.modified, e.mode = info.Size(), info.ModTime(), info.Mode()
+			e.Bytes = info.Size()
+			e.modified = info.ModTime()
+			e.mode = info.Mode()
 		}
 		entries[e.Path] = e
 	}
@@ -182,9 +187,11 @@ func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	return entries
 }
 
-// adopt takes a listing. With rescore, the files that have not changed wait too.
-func (p *openProject) adopt(found map[string]*entry, rescore bool) (changed bool) {
-	changed, p.resumed, p.listed = p.resumed, false, true
+// applyListing replaces the files. With rescore, those that have not changed are scored again too.
+func (p *openProject) applyListing(found map[string]*entry, rescore bool) (changed bool) {
+	changed = p.resumed
+	p.resumed = false
+	p.listed = true
 	for path := range p.files {
 		if found[path] == nil {
 			delete(p.files, path)
@@ -199,8 +206,10 @@ func (p *openProject) adopt(found map[string]*entry, rescore bool) (changed bool
 		if former != nil && e.State == waiting {
 			e.Findings = former.Findings
 		}
-		e.Version, changed = p.bench.revision, changed || e.State == waiting
-		p.files[path], p.changes = e, append(p.changes, path)
+		e.Version = p.app.revision
+		changed = changed || e.State == waiting
+		p.files[path] = e
+		p.changes = append(p.changes, path)
 	}
 	return changed
 }

@@ -11,7 +11,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Heatmap is one text as one witness sees it.
+// Heatmap is one text as one method scores it.
 type Heatmap struct {
 	Text   string       `json:"text"`
 	Lines  []ScoredLine `json:"lines"`
@@ -19,11 +19,11 @@ type Heatmap struct {
 	Tokens Tokens       `json:"tokens"`
 }
 
-// ScoredLine is a line, and its standing in its function or its stretch of code outside functions.
+// ScoredLine is a line, and its rank in its function or its stretch of code outside functions.
 type ScoredLine struct {
 	score.Line
 	Function string `json:"function"`
-	// Rank counts from 1 among so many lines, and equal scores share one. Hottest is the line of the finding.
+	// Rank counts from 1 among the Among lines, and equal scores share one. Hottest is the line of the finding.
 	Rank    int `json:"rank"`
 	Among   int `json:"among"`
 	Hottest int `json:"hottest"`
@@ -54,7 +54,7 @@ type Tokens struct {
 	// Expected is what the reader thought likeliest in each place, and ExpectedChance how likely.
 	Expected       []string  `json:"expected"`
 	ExpectedChance []float32 `json:"expectedChance"`
-	// Heads has a column for each of BAP's, if that is the witness.
+	// Heads has a column for each of BAP's attention heads, if the method is BAP.
 	Heads [][]float32 `json:"heads,omitempty"`
 }
 
@@ -100,18 +100,19 @@ func unitsOf(inspection *core.Inspection) Units {
 }
 
 func tokensOf(inspection *core.Inspection) Tokens {
-	tokens, offsets := inspection.CodeTokens(), inspection.File.UTF16Offsets()
+	tokens := inspection.CodeTokens()
+	offsets := inspection.File.UTF16Offsets()
 	columns := Tokens{
 		From:           column(tokens, func(t *score.Token) int { return offsets[t.Start] }),
 		To:             column(tokens, func(t *score.Token) int { return offsets[t.End] }),
 		Heat:           column(tokens, func(t *score.Token) float32 { return float32(inspection.Heat(t)) }),
-		Surprisal:      column(tokens, func(t *score.Token) float32 { return brief(t.Surprisal) }),
+		Surprisal:      column(tokens, func(t *score.Token) float32 { return rounded(t.Surprisal) }),
 		Expected:       column(tokens, inspection.Expected),
-		ExpectedChance: column(tokens, func(t *score.Token) float32 { return brief(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
+		ExpectedChance: column(tokens, func(t *score.Token) float32 { return rounded(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
 	}
 	if inspection.Method == score.BAP {
 		for head := range core.AttentionHeads {
-			columns.Heads = append(columns.Heads, column(tokens, func(t *score.Token) float32 { return brief(t.AttentionByHead()[head]) }))
+			columns.Heads = append(columns.Heads, column(tokens, func(t *score.Token) float32 { return rounded(t.AttentionByHead()[head]) }))
 		}
 	}
 	return columns
@@ -125,5 +126,5 @@ func column[T any](tokens []score.Token, of func(*score.Token) T) []T {
 	return values
 }
 
-// brief keeps three decimals, which halves the JSON.
-func brief(value float32) float32 { return float32(math.Round(float64(value)*1000) / 1000) }
+// rounded keeps three decimals, which halves the JSON.
+func rounded(value float32) float32 { return float32(math.Round(float64(value)*1000) / 1000) }

@@ -16,13 +16,13 @@ const padLimit = 128 << 10
 type Subject struct {
 	Path string  `json:"path"`
 	Text *string `json:"text,omitempty"`
-	// Witness is by default the one that ranks the project.
-	Witness score.Method `json:"witness,omitempty"`
+	// Method is by default the one that ranks the project.
+	Method score.Method `json:"method,omitempty"`
 }
 
 // Read gives the text of a file at once, while its heatmap may have to wait for the reader.
-func (w *Workbench) Read(_ context.Context, path string) (string, error) {
-	e, err := w.entryAt(path)
+func (a *App) Read(_ context.Context, path string) (string, error) {
+	e, err := a.entryAt(path)
 	if err != nil {
 		return "", err
 	}
@@ -34,21 +34,21 @@ func (w *Workbench) Read(_ context.Context, path string) (string, error) {
 }
 
 // Inspect scores one text, between two batches of any scan that is running.
-func (w *Workbench) Inspect(ctx context.Context, subject Subject) (*Heatmap, error) {
+func (a *App) Inspect(ctx context.Context, subject Subject) (*Heatmap, error) {
 	if subject.Text == nil {
-		return w.inspectFile(ctx, subject)
+		return a.inspectFile(ctx, subject)
 	}
 	if len(*subject.Text) > padLimit {
 		return nil, fmt.Errorf("the scratch pad scores up to %d KiB: save this in a folder, and open that", padLimit>>10)
 	}
-	return w.inspectText(ctx, source.Location{Path: subject.Path, Text: *subject.Text}, subject.Witness)
+	return a.inspectText(ctx, source.Location{Path: subject.Path, Text: *subject.Text}, subject.Method)
 }
 
 // inspectText scores by the model alone, with no project's settings or weights.
-func (w *Workbench) inspectText(ctx context.Context, text source.Location, method score.Method) (*Heatmap, error) {
+func (a *App) inspectText(ctx context.Context, text source.Location, method score.Method) (*Heatmap, error) {
 	var inspection *core.Inspection
-	err := w.runJob(ctx, func(ctx context.Context) (err error) {
-		inspection, err = w.core.Inspect(ctx, core.InspectRequest{Location: text, Method: method})
+	err := a.runJob(ctx, func(ctx context.Context) (err error) {
+		inspection, err = a.core.Inspect(ctx, core.InspectRequest{Location: text, Method: method})
 		return err
 	})
 	if err != nil {
@@ -57,31 +57,31 @@ func (w *Workbench) inspectText(ctx context.Context, text source.Location, metho
 	return heatmapOf(inspection), nil
 }
 
-// inspectFile settles the file too, as the scan may be far from it.
-func (w *Workbench) inspectFile(ctx context.Context, subject Subject) (*Heatmap, error) {
-	p, err := w.current()
+// inspectFile also records the file's findings, as the scan may not reach it for a while.
+func (a *App) inspectFile(ctx context.Context, subject Subject) (*Heatmap, error) {
+	p, err := a.current()
 	if err != nil {
 		return nil, err
 	}
-	e, err := w.entryAt(subject.Path)
+	e, err := a.entryAt(subject.Path)
 	if err != nil {
 		return nil, err
 	}
-	// This comes after the entry: a new scorer replaces every entry, so an old one's findings are never settled.
-	scorer := locked(w, func() *core.Project { return p.scorer })
+	// This comes after the entry: a new scorer replaces every entry, so an old one's findings are never recorded.
+	scorer := locked(a, func() *core.Project { return p.scorer })
 	if scorer == nil { // another folder was opened meanwhile
 		return nil, errCancelled
 	}
 	var inspection *core.Inspection
-	err = w.runJob(ctx, func(ctx context.Context) (err error) {
-		inspection, err = scorer.Inspect(ctx, core.InspectRequest{Location: e.location, Method: subject.Witness})
+	err = a.runJob(ctx, func(ctx context.Context) (err error) {
+		inspection, err = scorer.Inspect(ctx, core.InspectRequest{Location: e.location, Method: subject.Method})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if inspection.RanksProject && len(inspection.Scored.Lines) > 0 {
-		w.settle(e, scored, inspection.Scored.Notes, p.findingsIn(ctx, inspection.File, inspection.Scored))
+		a.recordResult(e, scored, inspection.Scored.Notes, p.findingsIn(ctx, inspection.File, inspection.Scored))
 	}
 	return heatmapOf(inspection), nil
 }

@@ -46,6 +46,6 @@ func TestTheScratchPadNeedsNoProjectAndHasLimits(t *testing.T) {
 	}
 	_, err = p.Inspect(t.Context(), Subject{Path: "scratch.py", Text: new(strings.Repeat("x\n", padLimit))})
 	wantError(t, err, "up to 128 KiB")
-	_, err = p.Inspect(t.Context(), Subject{Path: "scratch.py", Text: new("x = 1"), Witness: score.BAP})
+	_, err = p.Inspect(t.Context(), Subject{Path: "scratch.py", Text: new("x = 1"), Method: score.BAP})
 	wantError(t, err, "no method")
 }

@@ -21,27 +21,27 @@ const (
 type job struct{ cancel context.CancelCauseFunc }
 
 // runJob runs work that may take long. If the user cancels it, the error is errCancelled.
-func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error) error {
+func (a *App) runJob(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	j := &job{cancel}
-	w.mutex.Lock()
-	w.jobs[j] = true
-	w.mutex.Unlock()
+	a.mutex.Lock()
+	a.jobs[j] = true
+	a.mutex.Unlock()
 
 	err := work(ctx)
 
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	delete(w.jobs, j)
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	delete(a.jobs, j)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
 }
 
-// endingOf gives the phase that a job ends in, and its error as a page shows it.
-func endingOf(err error) (phase Phase, failure string) {
+// phaseAfter gives the phase that a job ends in, and its error as a page shows it.
+func phaseAfter(err error) (phase Phase, failure string) {
 	switch {
 	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
 		return phaseStopped, ""
@@ -52,13 +52,13 @@ func endingOf(err error) (phase Phase, failure string) {
 }
 
 // Cancel ends every job: listing, scanning, inspecting, testing, tracing and downloading. What was scored stays.
-func (w *Workbench) Cancel() {
-	w.change(func() {
-		for j := range w.jobs {
+func (a *App) Cancel() {
+	a.change(func() {
+		for j := range a.jobs {
 			j.cancel(errCancelled)
 		}
-		if w.project != nil {
-			w.project.moveFiles(waiting, notReached)
+		if a.project != nil {
+			a.project.moveFiles(waiting, notReached)
 		}
 	})
 }

@@ -7,6 +7,6 @@ import (
 )
 
 // Lessons gives the stored course, which needs no reader.
-func (w *Workbench) Lessons(context.Context, struct{}) (*lesson.Course, error) {
+func (a *App) Lessons(context.Context, struct{}) (*lesson.Course, error) {
 	return lesson.Stored()
 }

@@ -27,33 +27,35 @@ type MatrixRow struct {
 	Rank int `json:"rank"`
 	Tied int `json:"tied"`
 	spectrum.Counts
-	Spectrum float64 `json:"spectrum"`
-	Blame    float64 `json:"blame"`
+	Spectrum    float64 `json:"spectrum"`
+	Probability float64 `json:"probability"`
 	// Tests are indexes of results.
 	Tests []int `json:"tests"`
-	// Lapsed means that its file has changed since.
-	Lapsed bool `json:"lapsed"`
+	// Outdated means that its file has changed since.
+	Outdated bool `json:"outdated"`
 }
 
 // Matrix ranks by all the evidence or, as a lesson would, by the spectrum alone.
-func (w *Workbench) Matrix(_ context.Context, bySpectrum bool) (*Matrix, error) {
-	q, err := w.latestInquiry()
+func (a *App) Matrix(_ context.Context, bySpectrum bool) (*Matrix, error) {
+	run, err := a.latestRun()
 	if err != nil {
 		return nil, err
 	}
-	w.mutex.Lock()
-	ranking, results := q.ranking, q.results
-	w.mutex.Unlock()
+	a.mutex.Lock()
+	ranking := run.ranking
+	results := run.results
+	a.mutex.Unlock()
 	scoreOf := func(row MatrixRow) float64 {
 		if bySpectrum {
 			return row.Spectrum
 		}
-		return row.Blame
+		return row.Probability
 	}
-	rows, ties := []MatrixRow{}, map[float64]int{}
+	rows := []MatrixRow{}
+	ties := map[float64]int{}
 	for path, f := range ranking {
 		for _, line := range f.lines {
-			row := MatrixRow{Path: path, Line: line.Line, Counts: line.Tests.Counts, Spectrum: line.Tests.Spectrum, Blame: line.Score}
+			row := MatrixRow{Path: path, Line: line.Line, Counts: line.Tests.Counts, Spectrum: line.Tests.Spectrum, Probability: line.Score}
 			rows = append(rows, row)
 			ties[scoreOf(row)]++
 		}
@@ -63,12 +65,16 @@ func (w *Workbench) Matrix(_ context.Context, bySpectrum bool) (*Matrix, error) 
 	})
 	matrix := &Matrix{rows[:min(len(rows), matrixLines)], len(rows)}
 	for i := range matrix.Rows {
-		row, f := &rows[i], ranking[rows[i].Path]
-		if row.Rank, row.Tied = i+1, ties[scoreOf(*row)]; i > 0 && scoreOf(rows[i-1]) == scoreOf(*row) {
+		row := &rows[i]
+		f := ranking[rows[i].Path]
+		row.Rank = i + 1
+		row.Tied = ties[scoreOf(*row)]
+		if i > 0 && scoreOf(rows[i-1]) == scoreOf(*row) {
 			row.Rank = rows[i-1].Rank
 		}
-		row.Code, row.Tests = excerptOf(f.file, row.Line), testsThatRan(results, f, row.Line)
-		row.Lapsed = locked(w, func() bool { return q.hasLapsed(f) })
+		row.Code = excerptOf(f.file, row.Line)
+		row.Tests = testsThatRan(results, f, row.Line)
+		row.Outdated = locked(a, func() bool { return run.isOutdated(f) })
 	}
 	return matrix, nil
 }

@@ -42,58 +42,58 @@ type foundPatch struct {
 }
 
 // propose looks for patches, with the writer of the settings if that opens.
-func (q *inquiry) propose(ctx context.Context, diagnosis *core.Diagnosis) error {
-	request := core.FixRequest{Most: mostPatches, Found: q.addPatch}
-	request.Strategy = locked(q.bench, func() core.Strategy { return q.status.Request.Options.Strategy })
-	writer, err := q.bench.openWriter(ctx, q.progress)
+func (run *testRun) propose(ctx context.Context, diagnosis *core.Diagnosis) error {
+	request := core.FixRequest{Most: mostPatches, Found: run.addPatch}
+	request.Strategy = locked(run.app, func() core.Strategy { return run.status.Request.Options.Strategy })
+	writer, err := run.app.openWriter(ctx, run.progress)
 	if err == nil {
 		defer writer.Close()
 		request.Writer = writer
 	} else if !errors.Is(err, errNoWriter) {
 		request.Notes = []string{fmt.Sprintf("The writer could not be opened: %v.", err)}
 	}
-	q.progress("Looking for a fix", 0, 0)
+	run.progress("Looking for a fix", 0, 0)
 	_, err = diagnosis.Fix(ctx, request)
 	return err
 }
 
-func (q *inquiry) addPatch(found core.Patch) {
+func (run *testRun) addPatch(found core.Patch) {
 	afterHash := source.New(found.Path, found.After).Hash
-	q.bench.change(func() { q.patches = append(q.patches, &foundPatch{found, q.bench.revision, afterHash}) })
-	q.project.compareWithDisk()
+	run.app.change(func() { run.patches = append(run.patches, &foundPatch{found, run.app.revision, afterHash}) })
+	run.project.compareWithDisk()
 }
 
-func (q *inquiry) shownPatches() []Patch {
+func (run *testRun) shownPatches() []Patch {
 	patches := []Patch{}
-	for _, found := range q.patches {
+	for _, found := range run.patches {
 		state := patchStale
-		if hash, known := q.hashes[found.Path]; !known || hash == found.Hash {
+		if hash, known := run.hashes[found.Path]; !known || hash == found.Hash {
 			state = patchReady
 		} else if hash == found.afterHash {
 			state = patchApplied
 		}
-		patches = append(patches, Patch{found.id, q.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state})
+		patches = append(patches, Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state})
 	}
 	return patches
 }
 
 // patchWith is the only way to a change of the user's source, so a page can write nothing but what a search found.
-func (w *Workbench) patchWith(id int) (*inquiry, *foundPatch, error) {
-	q, err := w.latestInquiry()
+func (a *App) patchWith(id int) (*testRun, *foundPatch, error) {
+	run, err := a.latestRun()
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, found := range locked(w, func() []*foundPatch { return q.patches }) {
+	for _, found := range locked(a, func() []*foundPatch { return run.patches }) {
 		if found.id == id {
-			return q, found, nil
+			return run, found, nil
 		}
 	}
 	return nil, nil, errors.New("that patch is not among those of the latest run")
 }
 
 // Preview gives a patch's texts at once, while their heat may have to wait for the reader.
-func (w *Workbench) Preview(_ context.Context, id int) (texts Sides[string], err error) {
-	_, found, err := w.patchWith(id)
+func (a *App) Preview(_ context.Context, id int) (texts Sides[string], err error) {
+	_, found, err := a.patchWith(id)
 	if err != nil {
 		return texts, err
 	}
@@ -101,45 +101,46 @@ func (w *Workbench) Preview(_ context.Context, id int) (texts Sides[string], err
 }
 
 // InspectPatch scores both texts by the model alone.
-func (w *Workbench) InspectPatch(ctx context.Context, id int) (lines Sides[[]ScoredLine], err error) {
-	_, found, err := w.patchWith(id)
+func (a *App) InspectPatch(ctx context.Context, id int) (lines Sides[[]ScoredLine], err error) {
+	_, found, err := a.patchWith(id)
 	if err != nil {
 		return lines, err
 	}
 	linesOf := func(content []byte) ([]ScoredLine, error) {
-		heatmap, err := w.inspectText(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
+		heatmap, err := a.inspectText(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
 		if err != nil {
 			return nil, err
 		}
 		return heatmap.Lines, nil
 	}
-	if lines.Before, err = linesOf(found.Before); err == nil {
+	lines.Before, err = linesOf(found.Before)
+	if err == nil {
 		lines.After, err = linesOf(found.After)
 	}
 	return lines, err
 }
 
 // Apply changes a patch's file, unless that has changed already, and returns the revision that shows it.
-func (w *Workbench) Apply(_ context.Context, id int) (revision int, err error) {
-	q, found, err := w.patchWith(id)
+func (a *App) Apply(_ context.Context, id int) (revision int, err error) {
+	run, found, err := a.patchWith(id)
 	if err != nil {
 		return 0, err
 	}
-	return q.project.rewrite(func() error { return w.core.Apply(q.plan.Root, found.Patch) })
+	return run.project.rewrite(func() error { return a.core.Apply(run.plan.Root, found.Patch) })
 }
 
 // Undo takes back the latest patch of the project, even one that `bugmap fix` applied.
-func (w *Workbench) Undo(context.Context, struct{}) (revision int, err error) {
-	p, err := w.current()
+func (a *App) Undo(context.Context, struct{}) (revision int, err error) {
+	p, err := a.current()
 	if err != nil {
 		return 0, err
 	}
-	tested := locked(w, func() *core.Target { return p.tested })
+	tested := locked(a, func() *core.Target { return p.tested })
 	if tested == nil {
 		return 0, core.ErrNothingToUndo
 	}
 	return p.rewrite(func() error {
-		_, err := w.core.Undo(tested.Root)
+		_, err := a.core.Undo(tested.Root)
 		return err
 	})
 }
@@ -150,5 +151,5 @@ func (p *openProject) rewrite(write func() error) (revision int, err error) {
 	p.onDisk.Unlock()
 	p.compareWithDisk()
 	p.markStale()
-	return locked(p.bench, p.bench.cursor).Revision, err
+	return locked(p.app, p.app.cursor).Revision, err
 }

@@ -17,7 +17,8 @@ func (p *Progress) advance(done, total int64) {
 	if p.started.IsZero() || done < p.Done {
 		*p = Progress{started: time.Now(), startedAt: done}
 	}
-	p.Done, p.Total = done, total
+	p.Done = done
+	p.Total = total
 	if gained, elapsed := done-p.startedAt, time.Since(p.started); gained > 0 && elapsed >= time.Second {
 		p.SecondsLeft = elapsed.Seconds() * float64(max(total-done, 0)) / float64(gained)
 	}

@@ -39,29 +39,29 @@ type ProjectStatus struct {
 	Undoable string     `json:"undoable"`
 }
 
-// openProject is the open folder, which it follows: what is saved there is scored again.
+// openProject is the open folder, which is watched: a file that is saved there is scored again.
 type openProject struct {
-	bench *Workbench
-	id    int
-	root  string
+	app  *App
+	id   int
+	root string
 	// workspace is that of the project around the root, as a scan's would be.
 	workspace core.Workspace
 	following *task
-	// testing, tracing and isClosed are under switching.
+	// testing, tracing and isClosed are under the switching lock.
 	testing, tracing *task
 	isClosed         bool
 	// stale asks for the folder to be listed again.
 	stale chan struct{}
 	// triageStale asks for the decisions to be read and placed again.
 	triageStale chan struct{}
-	// triaging is held from reading the triage file until its decisions are shown. It guards triageFault, the last
+	// triaging is held from reading the triage file until its decisions are shown. It guards triageError, the last
 	// message about a file that could not be read.
 	triaging    sync.Mutex
-	triageFault string
+	triageError string
 	// onDisk is held to patch a file, and from reading what patches may change until that is shown.
 	onDisk sync.Mutex
 
-	// The rest is under the workbench's lock.
+	// The rest is under the app's lock.
 	// scorer has the settings and the history that the files are scored by. It is nil until they are listed.
 	scorer *core.Project
 	files  map[string]*entry
@@ -78,26 +78,26 @@ type openProject struct {
 	decisions []Decision
 	lapsed    []core.Decision
 	tested    *core.Target
-	inquiry   *inquiry
+	testRun   *testRun
 	undoable  string
 }
 
 // Open scans a folder, and leaves the one that was open.
-func (w *Workbench) Open(_ context.Context, folder string) error {
+func (a *App) Open(_ context.Context, folder string) error {
 	root, err := resolveFolder(folder)
 	if err != nil {
 		return err
 	}
-	w.switching.Lock()
-	defer w.switching.Unlock()
-	w.project.close()
-	w.switchProject(root)
-	w.remember(root)
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	a.project.close()
+	a.switchProject(root)
+	a.remember(root)
 	return nil
 }
 
-// findTyped takes a path as people type and paste them: with ~ in front, or in quotes.
-func findTyped(typed string) (path string, info os.FileInfo, err error) {
+// statTypedPath takes a path as people type and paste them: with ~ in front, or in quotes.
+func statTypedPath(typed string) (path string, info os.FileInfo, err error) {
 	path = typed
 	if _, err := os.Stat(path); err != nil {
 		path = strings.Trim(path, "\"' \t\r\n")
@@ -105,30 +105,35 @@ func findTyped(typed string) (path string, info os.FileInfo, err error) {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
 		path = home + path[1:]
 	}
-	if info, err = os.Stat(path); err != nil {
+	info, err = os.Stat(path)
+	if err != nil {
 		return "", nil, fmt.Errorf("cannot open %s: %s", path, source.SkipFor(path, err).Detail)
 	}
 	return path, info, nil
 }
 
 func resolveFolder(typed string) (string, error) {
-	folder, info, err := findTyped(typed)
+	folder, info, err := statTypedPath(typed)
 	if err != nil {
 		return "", err
 	}
 	if !info.IsDir() {
 		return "", fmt.Errorf("%s is a file: open the folder that holds it", folder)
 	}
-	if folder, err = filepath.Abs(folder); err != nil {
+	folder, err = filepath.Abs(folder)
+	if err != nil {
 		return "", err
 	}
 	return filepath.EvalSymlinks(folder)
 }
 
-func (w *Workbench) switchProject(root string) {
-	p := &openProject{bench: w, root: root, workspace: w.workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+func (a *App) switchProject(root string) {
+	p := &openProject{app: a, root: root, workspace: a.workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
 	p.triageStale = make(chan struct{}, 1)
-	w.change(func() { w.project, p.id = p, w.revision })
+	a.change(func() {
+		a.project = p
+		p.id = a.revision
+	})
 	p.following = start(context.Background(), p.follow)
 }
 
@@ -138,19 +143,21 @@ func (p *openProject) close() {
 		p.testing.stop()
 		p.tracing.stop()
 		p.following.stop()
-		locked(p.bench, func() *core.Project { return p.scorer }).Close()
+		locked(p.app, func() *core.Project { return p.scorer }).Close()
 	}
 }
 
 // Resume lists the folder again, and scores the files that a scan did not reach.
-func (w *Workbench) Resume(context.Context, struct{}) (err error) {
-	w.change(func() {
-		p := w.project
+func (a *App) Resume(context.Context, struct{}) (err error) {
+	a.change(func() {
+		p := a.project
 		if p == nil {
 			err = errNoProject
 			return
 		}
-		p.listing, p.resumed, p.failure = true, true, ""
+		p.listing = true
+		p.resumed = true
+		p.failure = ""
 		p.moveFiles(notReached, waiting)
 		p.markStale()
 	})
@@ -167,18 +174,18 @@ func (p *openProject) markStale() {
 // follow lists the folder whenever it may have changed. A change restarts the scan with the changed
 // files first, which costs little, as every window that was read is in the cache.
 func (p *openProject) follow(ctx context.Context) {
-	watcher := newWatcher(p.markStale, p.bench.Notify)
+	watcher := newWatcher(p.markStale, p.app.Notify)
 	defer watcher.close()
 	defer start(ctx, p.followTriage).stop()
 	var scan *task
 	defer func() { scan.stop() }()
 	for {
 		changed, err := p.relist(ctx, watcher)
-		if err == nil && (changed || !locked(p.bench, func() bool { return p.scoring })) {
+		if err == nil && (changed || !locked(p.app, func() bool { return p.scoring })) {
 			scan.stop()
 			scan = p.startScan(ctx)
 		}
-		p.bench.change(func() {
+		p.app.change(func() {
 			p.listing = false
 			p.recordFailure(err)
 		})
@@ -201,9 +208,10 @@ func (p *openProject) status() *ProjectStatus {
 	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, []Decision{}, nil, nil, p.undoable}
 	status.Decisions = append(status.Decisions, p.decisions...)
 	status.Lapsed = append([]core.Decision{}, p.lapsed...)
-	if q := p.inquiry; q != nil {
-		status.Run = new(q.status)
-		status.Run.Patches, status.Run.Trace = q.shownPatches(), q.traceStatus()
+	if run := p.testRun; run != nil {
+		status.Run = new(run.status)
+		status.Run.Patches = run.shownPatches()
+		status.Run.Trace = run.traceStatus()
 	}
 	return status
 }

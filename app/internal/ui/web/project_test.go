@@ -23,7 +23,7 @@ func TestEveryFileIsScoredOrSaysWhyNot(t *testing.T) {
 	})
 	p.untilPhase("done")
 	clean := p.files["src/a.py"].Findings
-	if len(clean) != 1 || !slices.EqualFunc(clean, p.files["crlf.PY"].Findings, Finding.looksLike) {
+	if len(clean) != 1 || !slices.EqualFunc(clean, p.files["crlf.PY"].Findings, Finding.equalAsShown) {
 		t.Errorf("%+v", p.files)
 	}
 	for path, why := range map[string]string{"blob.py": "binary", "notes.md": "not source", "node_modules": "dependency"} {
@@ -104,10 +104,10 @@ func TestGoingOnJoinsTheScanOfASavedFile(t *testing.T) {
 	p.Cancel()
 	p.untilPhase("stopped")
 	p.save("b.py", function("b"))
-	p.until("the scan of b.py", func() bool { return locked(p.Workbench, func() bool { return p.project.scoring }) })
+	p.until("the scan of b.py", func() bool { return locked(p.App, func() bool { return p.project.scoring }) })
 	time.Sleep(3 * settleTime) // for the last listing that the save causes
 	must(t, p.Resume(t.Context(), struct{}{}))
-	p.until("the listing", func() bool { return locked(p.Workbench, func() bool { return !p.project.listing }) })
+	p.until("the listing", func() bool { return locked(p.App, func() bool { return !p.project.listing }) })
 	release()
 	if p.untilPhase("done"); p.files["a.py"].State != scored || p.files["b.py"].State != scored {
 		t.Errorf("%+v", p.files)

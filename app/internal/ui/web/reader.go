@@ -22,49 +22,49 @@ type ReaderStatus struct {
 	Device     string `json:"device"`
 	DeviceName string `json:"deviceName"`
 	DeviceTier string `json:"deviceTier"`
-	// Witnesses starts with the one that ranks the project.
-	Witnesses []score.Method `json:"witnesses,omitempty"`
+	// Methods starts with the one that ranks the project.
+	Methods []score.Method `json:"methods,omitempty"`
 	// RankRates says how often, in a function with a bug, the line of each rank is a faulty one.
 	RankRates []float64 `json:"rankRates,omitempty"`
 }
 
 // switchReader has the core use the model and the device of the settings, and open them if that needs no download.
-func (w *Workbench) switchReader() {
-	options := w.core.EngineOptions()
-	options.Model = w.settings.Reader
-	options.Device = w.settings.Device
+func (a *App) switchReader() {
+	options := a.core.EngineOptions()
+	options.Model = a.settings.Reader
+	options.Device = a.settings.Device
 	options.Download = nil // the page shows it
-	if err := w.core.SetEngine(options); err != nil {
-		w.Notify(fmt.Sprintf("The former model did not close: %v", err))
+	if err := a.core.SetEngine(options); err != nil {
+		a.Notify(fmt.Sprintf("The previous model did not close: %v", err))
 	}
-	w.change(func() { w.reader = ReaderStatus{ID: w.revision, Phase: core.EngineOpening} })
-	w.core.OpenIfPresent()
+	a.change(func() { a.reader = ReaderStatus{ID: a.revision, Phase: core.EngineOpening} })
+	a.core.OpenIfPresent()
 }
 
-func (w *Workbench) showReader(status core.EngineStatus) {
-	w.change(func() {
+func (a *App) showReader(status core.EngineStatus) {
+	a.change(func() {
 		shown := ReaderStatus{
-			ID: w.reader.ID, Phase: status.Phase, File: status.File,
+			ID: a.reader.ID, Phase: status.Phase, File: status.File,
 			Device: status.Device.Kind, DeviceName: status.Device.Name, DeviceTier: status.Device.Tier,
-			Witnesses: status.Methods, RankRates: status.RankRates,
+			Methods: status.Methods, RankRates: status.RankRates,
 		}
 		if status.Err != nil {
 			shown.Error = status.Err.Error()
 		}
 		if status.Phase == core.EngineDownloading {
-			if status.File == w.reader.File {
-				shown.Download = w.reader.Download
+			if status.File == a.reader.File {
+				shown.Download = a.reader.Download
 			}
 			shown.Download.advance(status.Done, status.Total)
 		}
-		w.reader = shown
+		a.reader = shown
 	})
 }
 
 // Fetch downloads the reader ahead of its first use, or tries again one that failed.
-func (w *Workbench) Fetch(ctx context.Context, _ struct{}) error {
-	err := w.runJob(ctx, func(ctx context.Context) error {
-		_, err := w.core.OpenEngine(ctx, nil)
+func (a *App) Fetch(ctx context.Context, _ struct{}) error {
+	err := a.runJob(ctx, func(ctx context.Context) error {
+		_, err := a.core.OpenEngine(ctx, nil)
 		return err
 	})
 	if errors.Is(err, errCancelled) {

@@ -17,7 +17,7 @@ type TestResult struct {
 	ID      string      `json:"id"`
 	Outcome sdk.Outcome `json:"outcome"`
 	Seconds float64     `json:"seconds"`
-	// Aside says why it is no evidence, and Advice what to do about that.
+	// Aside says why the ranking ignores it, and Advice what to do about that.
 	Aside  report.Aside `json:"aside,omitempty"`
 	Advice string       `json:"advice"`
 }
@@ -42,32 +42,36 @@ type result struct {
 	revision int
 }
 
-func (q *inquiry) addResult(test report.Test) {
+func (run *testRun) addResult(test report.Test) {
 	test.Lines = nil // those of the suspects come with the ranking
-	q.bench.change(func() { q.results = append(q.results, result{test, q.bench.revision}) })
+	run.app.change(func() { run.results = append(run.results, result{test, run.app.revision}) })
 }
 
-func (q *inquiry) publishTests(diagnosis *core.Diagnosis) {
+func (run *testRun) publishTests(diagnosis *core.Diagnosis) {
 	tests := diagnosis.Ranking().Tests()
-	q.bench.change(func() { q.adopt(tests) })
+	run.app.change(func() { run.updateResults(tests) })
 }
 
-// adopt takes what a diagnosis has learnt of its tests since they ended: their lines, and which are set aside.
-func (q *inquiry) adopt(tests *report.Tests) {
+// updateResults takes what a diagnosis has learnt since the tests ended: their lines, and which are set aside.
+func (run *testRun) updateResults(tests *report.Tests) {
 	results := make([]result, len(tests.Results))
 	for i, test := range tests.Results {
-		if results[i] = (result{test, q.bench.revision}); i < len(q.results) && q.results[i].Aside == test.Aside {
-			results[i].revision = q.results[i].revision
+		results[i] = (result{test, run.app.revision})
+		if i < len(run.results) && run.results[i].Aside == test.Aside {
+			results[i].revision = run.results[i].revision
 		}
 	}
-	q.results, q.status.Notes = results, tests.Notes
-	q.status.Formula, q.status.Edits, q.status.Untried = tests.Formula, tests.Edits, tests.Untried
-	q.status.OutOfTime = tests.OutOfTime
-	q.status.Unexplained = report.Plain(tests.Unexplained(nil))
+	run.results = results
+	run.status.Notes = tests.Notes
+	run.status.Formula = tests.Formula
+	run.status.Edits = tests.Edits
+	run.status.Untried = tests.Untried
+	run.status.OutOfTime = tests.OutOfTime
+	run.status.Unexplained = report.Plain(tests.Unexplained(nil))
 }
 
-func (q *inquiry) resultsSince(revision int) (results []TestResult) {
-	for i, r := range q.results {
+func (run *testRun) resultsSince(revision int) (results []TestResult) {
+	for i, r := range run.results {
 		if r.revision >= revision {
 			results = append(results, TestResult{i, r.Suite, report.Plain(r.ID), r.Outcome, r.Seconds, r.Aside, r.Advice})
 		}
@@ -76,24 +80,25 @@ func (q *inquiry) resultsSince(revision int) (results []TestResult) {
 }
 
 // Output gives what a test said, and where it failed.
-func (w *Workbench) Output(_ context.Context, place TestPlace) (*TestOutput, error) {
-	q, err := w.latestInquiry()
+func (a *App) Output(_ context.Context, place TestPlace) (*TestOutput, error) {
+	run, err := a.latestRun()
 	if err != nil {
 		return nil, err
 	}
-	w.mutex.Lock()
-	isKnown, results := place.Run == q.status.ID, q.results
-	w.mutex.Unlock()
+	a.mutex.Lock()
+	isKnown := place.Run == run.status.ID
+	results := run.results
+	a.mutex.Unlock()
 	if !isKnown || place.Index < 0 || place.Index >= len(results) {
 		return nil, errors.New("that test is not in the latest run")
 	}
 	test := results[place.Index]
 	output := &TestOutput{Message: plainText(test.Message), Output: plainText(test.Output), Frames: []sdk.Frame{}}
 	if test.File != "" {
-		output.File = q.shown(test.File)
+		output.File = run.shown(test.File)
 	}
 	for _, frame := range test.Frames {
-		output.Frames = append(output.Frames, sdk.Frame{File: q.shown(frame.File), Line: frame.Line, Function: report.Plain(frame.Function)})
+		output.Frames = append(output.Frames, sdk.Frame{File: run.shown(frame.File), Line: frame.Line, Function: report.Plain(frame.Function)})
 	}
 	return output, nil
 }

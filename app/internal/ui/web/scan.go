@@ -19,7 +19,7 @@ type Finding struct {
 	// Code is the start of the line.
 	Code        string `json:"code"`
 	Fingerprint string `json:"fingerprint"`
-	// Suppression is the reason that a comment in the source gives for passing over it.
+	// Suppression is the reason that a comment in the source gives for suppressing it.
 	Suppression string `json:"suppression,omitempty"`
 	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
 	Hottest int `json:"hottest"`
@@ -30,13 +30,17 @@ func excerptOf(file *source.File, line int) string { return report.Plain(core.Co
 
 // startScan scores the files that are waiting, if there are any.
 func (p *openProject) startScan(ctx context.Context) *task {
-	if len(locked(p.bench, p.waitingFiles)) == 0 {
+	if len(locked(p.app, p.waitingFiles)) == 0 {
 		return nil
 	}
-	p.bench.change(func() { p.scoring, p.progress, p.failure = true, Progress{}, "" })
+	p.app.change(func() {
+		p.scoring = true
+		p.progress = Progress{}
+		p.failure = ""
+	})
 	return start(ctx, func(ctx context.Context) {
-		err := p.bench.runJob(ctx, p.scoreWaiting)
-		p.bench.change(func() {
+		err := p.app.runJob(ctx, p.scoreWaiting)
+		p.app.change(func() {
 			p.scoring = false
 			p.recordFailure(err)
 		})
@@ -54,10 +58,10 @@ func (p *openProject) waitingFiles() map[string]*entry {
 }
 
 func (p *openProject) scoreWaiting(ctx context.Context) error {
-	p.bench.mutex.Lock()
+	p.app.mutex.Lock()
 	files := p.waitingFiles()
 	scorer := p.scorer
-	p.bench.mutex.Unlock()
+	p.app.mutex.Unlock()
 	if len(files) == 0 { // cancelled already, and not worth a download
 		return nil
 	}
@@ -69,14 +73,14 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 		return cmp.Or(files[b.Path].Version-files[a.Path].Version, strings.Compare(a.Path, b.Path))
 	})
 	progress := func(done, total int64) {
-		p.bench.change(func() { p.progress.advance(done, total) })
+		p.app.change(func() { p.progress.advance(done, total) })
 	}
 	skips, err := scorer.ScanFiles(ctx, locations, progress, func(file *source.File, result report.Scored) {
-		p.bench.settle(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
+		p.app.recordResult(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
 	})
 	for _, skip := range skips {
 		if skip.Reason != source.NotReached {
-			p.bench.settle(files[skip.Path], skipped, []string{skip.Note()}, nil)
+			p.app.recordResult(files[skip.Path], skipped, []string{skip.Note()}, nil)
 		}
 	}
 	return err

@@ -27,15 +27,15 @@ type Server struct {
 }
 
 // Listen takes a port, or with 0 any that is free.
-func Listen(bench *Workbench, port int) (*Server, error) {
+func Listen(app *App, port int) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return nil, err
 	}
-	return &Server{listener: listener, api: NewAPI(bench), page: http.FileServerFS(frontend.Bundle()), token: rand.Text(), key: rand.Text()}, nil
+	return &Server{listener: listener, api: NewAPI(app), page: http.FileServerFS(frontend.Bundle()), token: rand.Text(), key: rand.Text()}, nil
 }
 
-// Address lets one browser in. The token is in the fragment, which no request line or log carries.
+// Address authorizes one browser. The token is in the fragment, which no request line or log carries.
 func (s *Server) Address() string {
 	return fmt.Sprintf("http://%s/#token=%s", s.listener.Addr(), s.token)
 }
@@ -58,17 +58,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	switch origin := r.Header.Get("Origin"); {
 	case !namesLoopback(r.Host):
-		refuse(w, http.StatusForbidden, "this server answers only as 127.0.0.1 or localhost")
+		sendError(w, http.StatusForbidden, "this server answers only as 127.0.0.1 or localhost")
 	case origin != "" && origin != "http://"+r.Host:
-		refuse(w, http.StatusForbidden, "this server answers only its own page")
+		sendError(w, http.StatusForbidden, "this server answers only its own page")
 	case !strings.HasPrefix(r.URL.Path, "/api/"):
 		s.page.ServeHTTP(w, r)
-	case r.URL.Path == "/api/enter" && bears(r, s.token) && s.tokenSpent.CompareAndSwap(false, true):
+	case r.URL.Path == "/api/enter" && hasBearer(r, s.token) && s.tokenSpent.CompareAndSwap(false, true):
 		send(w, http.StatusOK, s.key)
-	case bears(r, s.key):
+	case hasBearer(r, s.key):
 		s.api.ServeHTTP(w, r)
 	default:
-		refuse(w, http.StatusUnauthorized, "this browser has not been let in")
+		sendError(w, http.StatusUnauthorized, "this browser is not authorized")
 	}
 }
 
@@ -78,6 +78,6 @@ func namesLoopback(host string) bool {
 	return name == "127.0.0.1" || name == "localhost"
 }
 
-func bears(r *http.Request, secret string) bool {
+func hasBearer(r *http.Request, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+secret)) == 1
 }

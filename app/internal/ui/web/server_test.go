@@ -12,18 +12,18 @@ import (
 	"bugmap/app/internal/core"
 )
 
-func newBench(t *testing.T) *Workbench {
+func newApp(t *testing.T) *App {
 	c, err := core.New(core.Options{Home: t.TempDir(), Engine: core.EngineOptions{Model: "none", Device: "reference"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = c.Close() })
-	bench, err := New(c, core.Workspace{})
+	app, err := New(c, core.Workspace{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(bench.Close)
-	return bench
+	t.Cleanup(app.Close)
+	return app
 }
 
 type client struct {
@@ -52,7 +52,7 @@ func (c client) send(method, path, body string, headers ...string) (status int, 
 }
 
 func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
-	s, err := Listen(newBench(t), 0)
+	s, err := Listen(newApp(t), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,14 +102,14 @@ func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
 }
 
 func TestAbandoningACallEndsItsWork(t *testing.T) {
-	api, started := NewAPI(newBench(t)), make(chan struct{})
+	api, started := NewAPI(newApp(t)), make(chan struct{})
 	call := func(name, id, body string) string {
 		request, response := httptest.NewRequest(http.MethodPost, "/api/"+name, strings.NewReader(body)), httptest.NewRecorder()
 		request.Header.Set("Bugmap-Call", id)
 		api.ServeHTTP(response, request)
 		return response.Body.String()
 	}
-	Offer(api, "wait", func(ctx context.Context, _ struct{}) (any, error) {
+	Handle(api, "wait", func(ctx context.Context, _ struct{}) (any, error) {
 		close(started)
 		<-ctx.Done()
 		return nil, ctx.Err()

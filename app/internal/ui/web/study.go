@@ -17,15 +17,16 @@ type Study struct {
 }
 
 // Study reads a log as it is now, even while a study adds to it. It needs no project, and opens no file of another kind.
-func (w *Workbench) Study(_ context.Context, typed string) (*Study, error) {
-	path, info, err := findTyped(typed)
+func (a *App) Study(_ context.Context, typed string) (*Study, error) {
+	path, info, err := statTypedPath(typed)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(path), ".jsonl") {
 		return nil, fmt.Errorf("%s is not a study's log, which is a file whose name ends in .jsonl", path)
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
 	log, err := study.ReadLog(path)

@@ -15,7 +15,7 @@ type TestPlan struct {
 	Suites  []Suite `json:"suites"`
 
 	Sandbox core.Sandbox `json:"sandbox"`
-	// Isolation says what that keeps from the tests, and Weaker why there is no better sandbox.
+	// Isolation says what the sandbox denies the tests, and Weaker why there is no better sandbox.
 	Isolation string   `json:"isolation"`
 	Weaker    []string `json:"weaker"`
 }
@@ -27,8 +27,8 @@ type Suite struct {
 }
 
 // Plan finds the suites and the sandbox, and checks the options. It runs nothing of the project's.
-func (w *Workbench) Plan(ctx context.Context, options TestOptions) (*TestPlan, error) {
-	p, err := w.current()
+func (a *App) Plan(ctx context.Context, options TestOptions) (*TestPlan, error) {
+	p, err := a.current()
 	if err != nil {
 		return nil, err
 	}
@@ -41,11 +41,11 @@ func (w *Workbench) Plan(ctx context.Context, options TestOptions) (*TestPlan, e
 	for _, suite := range found.Suites {
 		plan.Suites = append(plan.Suites, Suite{suite.Name(), append([]string{}, suite.Command...)})
 	}
-	kind, weaker := w.core.BestSandbox(ctx)
+	kind, weaker := a.core.BestSandbox(ctx)
 	plan.Sandbox = kind
 	plan.Isolation = kind.Describe(options.grants())
 	plan.Weaker = append([]string{}, weaker...)
-	plan.Trusted, err = w.core.IsTrusted(found.Root)
+	plan.Trusted, err = a.core.IsTrusted(found.Root)
 	return plan, err
 }
 
@@ -55,34 +55,34 @@ func (p *openProject) planTests(ctx context.Context, options TestOptions) (*core
 	if err != nil {
 		return nil, err
 	}
-	plan, err := p.bench.core.Plan(ctx, request)
+	plan, err := p.app.core.Plan(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	p.bench.change(func() { p.tested = &plan.Target })
+	p.app.change(func() { p.tested = &plan.Target })
 	p.compareWithDisk()
 	return plan, nil
 }
 
-// Consent trusts the project at Root, or takes that back.
+// Consent trusts the project at Root, or revokes that.
 type Consent struct {
 	Root    string `json:"root"`
 	Trusted bool   `json:"trusted"`
 }
 
-// Trust records the user's word on the project of the last plan. Taking it back ends any tests that are running.
-func (w *Workbench) Trust(_ context.Context, consent Consent) error {
-	w.switching.Lock()
-	defer w.switching.Unlock()
-	p, err := w.current()
+// Trust sets whether the user trusts the project of the last plan. Revoking trust ends any tests that are running.
+func (a *App) Trust(_ context.Context, consent Consent) error {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	p, err := a.current()
 	if err != nil {
 		return err
 	}
-	if tested := locked(w, func() *core.Target { return p.tested }); tested == nil || tested.Root != consent.Root {
+	if tested := locked(a, func() *core.Target { return p.tested }); tested == nil || tested.Root != consent.Root {
 		return fmt.Errorf("%s is not the project whose tests were found", consent.Root)
 	}
 	if !consent.Trusted {
 		p.testing.stop()
 	}
-	return w.core.SetTrust(consent.Root, consent.Trusted)
+	return a.core.SetTrust(consent.Root, consent.Trusted)
 }

@@ -33,8 +33,8 @@ type TestOptions struct {
 	Loopback  bool     `json:"loopback"`
 	Variables []string `json:"variables"`
 	Paths     []string `json:"paths"`
-	// BareEdits is the user's yes to running edited code where there is no sandbox.
-	BareEdits bool `json:"bareEdits"`
+	// EditsWithoutSandbox is the user's consent to run edited code where there is no sandbox.
+	EditsWithoutSandbox bool `json:"editsWithoutSandbox"`
 }
 
 // TestRequest asks for a ranking by tests and, with Fix, for patches.

@@ -13,18 +13,18 @@ import (
 
 // Timeline is a trace as a page shows it.
 type Timeline struct {
-	// ID changes with the verdicts too, and Recording only with the entries.
+	// ID changes with the judgements too, and Recording only with the entries.
 	ID        int `json:"id"`
 	Recording int `json:"recording"`
-	// Aim asks for this very trace.
-	Aim Aim `json:"aim"`
+	// Target would record the same trace again.
+	Target TraceTarget `json:"target"`
 	// Trace has text that is safe to show. Its entries have no Code, as Text is the whole file that was traced.
 	Trace core.Trace `json:"trace"`
 	Text  string     `json:"text"`
 	// Functions are those that the test ran, the most suspicious first.
 	Functions []TracedFunction `json:"functions"`
 
-	// recorded has no verdicts, and the case's own paths.
+	// recorded has no judgements, and the diagnosis's own paths.
 	recorded *core.Trace
 }
 
@@ -35,16 +35,17 @@ type TracedFunction struct {
 	Name string `json:"name"`
 }
 
-func (q *inquiry) timelineOf(ranking *core.Ranking, trace *core.Trace, asked Aim) *Timeline {
-	t := &Timeline{Trace: q.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
-	t.Aim = Aim{
+func (run *testRun) timelineOf(ranking *core.Ranking, trace *core.Trace, asked TraceTarget) *Timeline {
+	t := &Timeline{Trace: run.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
+	t.Target = TraceTarget{
 		Test: t.Trace.Test.ID, Path: t.Trace.Path, Function: trace.Function, By: trace.Granularity, Call: trace.Call, Steps: asked.Steps,
 		Line: cmp.Or(asked.Line, trace.Line), // a lambda's first line would name the function around it
 	}
 	failures := ranking.Failures()
 	ran := failures[slices.IndexFunc(failures, func(f core.Failure) bool { return f.ID == trace.Test.ID })].Lines
 	for _, site := range ranking.Sites() {
-		file, function := site.File, site.Function
+		file := site.File
+		function := site.Function
 		if file.Path == trace.Path {
 			t.Text = file.Text
 		}
@@ -52,7 +53,7 @@ func (q *inquiry) timelineOf(ranking *core.Ranking, trace *core.Trace, asked Aim
 			return file.LineAt(function.Body.Start) <= line && line <= file.LineAt(function.Body.End-1)
 		}
 		if function != nil && (len(ran) == 0 || slices.ContainsFunc(ran[file.Path], isInside)) {
-			t.Functions = append(t.Functions, TracedFunction{q.shown(file.Path), file.LineAt(function.Start), report.Plain(core.QualifiedName(*function))})
+			t.Functions = append(t.Functions, TracedFunction{run.shown(file.Path), file.LineAt(function.Start), report.Plain(core.QualifiedName(*function))})
 		}
 	}
 	return t
@@ -60,17 +61,25 @@ func (q *inquiry) timelineOf(ranking *core.Ranking, trace *core.Trace, asked Aim
 
 // shownTrace copies a trace with escapes for what could hide or reorder text, as values are the project's and
 // explanations a model's.
-func (q *inquiry) shownTrace(trace *core.Trace) core.Trace {
+func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 	t := *trace
-	t.Path, t.Function, t.Writer, t.Exit = q.shown(t.Path), report.Plain(t.Function), report.Plain(t.Writer), shownExit(t.Exit)
-	t.Test.ID, t.Test.Assertion, t.Test.Message = report.Plain(t.Test.ID), report.Plain(t.Test.Assertion), plainText(t.Test.Message)
-	t.Notes, t.Entries = slices.Clone(t.Notes), slices.Clone(t.Entries)
+	t.Path = run.shown(t.Path)
+	t.Function = report.Plain(t.Function)
+	t.Writer = report.Plain(t.Writer)
+	t.Exit = shownExit(t.Exit)
+	t.Test.ID = report.Plain(t.Test.ID)
+	t.Test.Assertion = report.Plain(t.Test.Assertion)
+	t.Test.Message = plainText(t.Test.Message)
+	t.Notes = slices.Clone(t.Notes)
+	t.Entries = slices.Clone(t.Entries)
 	for i, note := range t.Notes {
 		t.Notes[i] = plainText(strings.TrimSuffix(note, " A larger --steps follows it further.")) // the page has a button for that
 	}
 	for i := range t.Entries {
 		e := &t.Entries[i]
-		e.Code, e.Exit, e.Variables = "", shownExit(e.Exit), slices.Clone(e.Variables)
+		e.Code = ""
+		e.Exit = shownExit(e.Exit)
+		e.Variables = slices.Clone(e.Variables)
 		for j, v := range e.Variables {
 			e.Variables[j] = core.TracedVariable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
 		}
@@ -88,24 +97,26 @@ func shownExit(exit *core.TracedExit) *core.TracedExit {
 	return &core.TracedExit{How: exit.How, Value: report.Plain(exit.Value)}
 }
 
-// publishTimeline drops the work of an errand that has been abandoned.
-func (q *inquiry) publishTimeline(errand context.Context, t *Timeline) {
-	q.bench.change(func() {
-		if errand.Err() != nil {
+// publishTimeline drops the work of a task that has been abandoned.
+func (run *testRun) publishTimeline(task context.Context, t *Timeline) {
+	run.app.change(func() {
+		if task.Err() != nil {
 			return
 		}
-		if q.timeline, t.ID = t, q.bench.revision; t.Recording == 0 {
+		run.timeline = t
+		t.ID = run.app.revision
+		if t.Recording == 0 {
 			t.Recording = t.ID
 		}
 	})
-	q.project.compareWithDisk()
+	run.project.compareWithDisk()
 }
 
 // Timeline gives the latest trace, or nil if there is none.
-func (w *Workbench) Timeline(context.Context, struct{}) (*Timeline, error) {
-	q, err := w.latestInquiry()
+func (a *App) Timeline(context.Context, struct{}) (*Timeline, error) {
+	run, err := a.latestRun()
 	if err != nil {
 		return nil, err
 	}
-	return locked(w, func() *Timeline { return q.timeline }), nil
+	return locked(a, func() *Timeline { return run.timeline }), nil
 }

@@ -12,8 +12,8 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// Aim says what to trace. Its zero value is the quickest failing test, in the most suspicious function.
-type Aim struct {
+// TraceTarget says what to trace. Its zero value is the quickest failing test, in the most suspicious function.
+type TraceTarget struct {
 	Test string `json:"test,omitempty"`
 	// Path has the function that holds Line or, with no Line, the one that is called Function.
 	Path     string `json:"path,omitempty"`
@@ -27,20 +27,28 @@ type Aim struct {
 
 // TraceRequest has the options of the tests too, as they may have to run again.
 type TraceRequest struct {
-	Aim     Aim         `json:"aim"`
+	Target  TraceTarget `json:"target"`
 	Options TestOptions `json:"options"`
 }
 
-// TraceStatus is the latest thing that was asked about a trace.
+// TraceTask is work on a trace: recording it, or having the writer judge it.
+type TraceTask string
+
+const (
+	taskTrace TraceTask = "trace"
+	taskJudge TraceTask = "judge"
+)
+
+// TraceStatus is the state of the latest TraceTask.
 type TraceStatus struct {
-	Aim Aim `json:"aim"`
-	// Errand is trace or verdicts. Its Phase, Error, Stage, Done and Total are as a run's.
-	Errand string `json:"errand"`
-	Phase  Phase  `json:"phase"`
-	Error  string `json:"error"`
-	Stage  string `json:"stage"`
-	Done   int64  `json:"done"`
-	Total  int64  `json:"total"`
+	Target TraceTarget `json:"target"`
+	// Task has a Phase, Error, Stage, Done and Total as a run does.
+	Task  TraceTask `json:"task"`
+	Phase Phase     `json:"phase"`
+	Error string    `json:"error"`
+	Stage string    `json:"stage"`
+	Done  int64     `json:"done"`
+	Total int64     `json:"total"`
 	// Timeline is the ID of the last one that was made, or 0. Changed means that its file is no longer as it was traced.
 	Timeline int  `json:"timeline"`
 	Changed  bool `json:"changed"`
@@ -48,9 +56,9 @@ type TraceStatus struct {
 
 // Trace follows a failing test through a function, and Watch tells how it goes. The tests run again first if their
 // copy is gone or out of date. It returns the revision that shows it.
-func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision int, err error) {
+func (a *App) Trace(ctx context.Context, request TraceRequest) (revision int, err error) {
 	tests := TestRequest{Options: request.Options}
-	fresh, err := w.newInquiry(ctx, &tests)
+	fresh, err := a.newTestRun(ctx, &tests)
 	if err != nil {
 		return 0, err
 	}
@@ -58,28 +66,28 @@ func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision i
 	if tests.NoTests {
 		return 0, errors.New("a trace needs a failing test, and no tests were found")
 	}
-	wanted, file, err := fresh.requestFor(request.Aim)
+	wanted, file, err := fresh.requestFor(request.Target)
 	if err != nil {
 		return 0, err
 	}
-	w.switching.Lock()
-	defer w.switching.Unlock()
+	a.switching.Lock()
+	defer a.switching.Unlock()
 	options, err := fresh.authorize(ctx, tests)
 	if err != nil {
 		return 0, err
 	}
-	q := fresh.project.inquiry
-	if !q.goOnToTrace(fresh.stamp) {
-		q = fresh
-		q.start(tests, options)
+	run := fresh.project.testRun
+	if !run.continueWithTrace(fresh.inputStamp) {
+		run = fresh
+		run.start(tests, options)
 	}
-	status := &TraceStatus{Aim: request.Aim, Errand: "trace", Stage: "Waiting for the tests"}
-	return q.startErrand(status, func(ctx context.Context) error {
-		wanted.Progress = q.progressOf(status)
-		return q.borrow(ctx, func(diagnosis *core.Diagnosis) error {
-			trace, err := q.record(diagnosis, wanted, file)
+	status := &TraceStatus{Target: request.Target, Task: taskTrace, Stage: "Waiting for the tests"}
+	return run.startTraceTask(status, func(ctx context.Context) error {
+		wanted.Progress = run.progressOf(status)
+		return run.withDiagnosis(ctx, func(diagnosis *core.Diagnosis) error {
+			trace, err := run.record(diagnosis, wanted, file)
 			if err == nil {
-				q.publishTimeline(ctx, q.timelineOf(diagnosis.Ranking(), trace, request.Aim))
+				run.publishTimeline(ctx, run.timelineOf(diagnosis.Ranking(), trace, request.Target))
 			}
 			return err
 		})
@@ -87,45 +95,47 @@ func (w *Workbench) Trace(ctx context.Context, request TraceRequest) (revision i
 }
 
 // requestFor also gives the file as the diagnosis knows it, if one is named.
-func (q *inquiry) requestFor(aim Aim) (request core.TraceRequest, file string, err error) {
-	request = core.TraceRequest{Test: aim.Test, Options: core.TraceOptions{Granularity: aim.By, Call: aim.Call, Steps: aim.Steps}}
+func (run *testRun) requestFor(target TraceTarget) (request core.TraceRequest, file string, err error) {
+	request = core.TraceRequest{Test: target.Test, Options: core.TraceOptions{Granularity: target.By, Call: target.Call, Steps: target.Steps}}
 	switch {
-	case !slices.Contains([]core.Granularity{"", core.ByBlock, core.ByLine, core.ByFunction}, aim.By):
-		return request, "", fmt.Errorf("a trace is by block, line or function, and not by %q", aim.By)
-	case min(aim.Call, aim.Steps) < 0 || aim.Steps > core.MostSteps:
+	case !slices.Contains([]core.Granularity{"", core.ByBlock, core.ByLine, core.ByFunction}, target.By):
+		return request, "", fmt.Errorf("a trace is by block, line or function, and not by %q", target.By)
+	case min(target.Call, target.Steps) < 0 || target.Steps > core.MostSteps:
 		return request, "", fmt.Errorf("calls count from 1, and a trace has at most %d steps", core.MostSteps)
-	case aim.Path == "":
+	case target.Path == "":
 		return request, "", nil
 	}
-	e, err := q.bench.entryAt(aim.Path)
+	e, err := run.app.entryAt(target.Path)
 	if err != nil {
 		return request, "", err
 	}
-	file, err = filepath.Rel(q.plan.Root, filepath.Join(e.location.Root, e.location.Name))
+	file, err = filepath.Rel(run.plan.Root, filepath.Join(e.location.Root, e.location.Name))
 	file = filepath.ToSlash(file)
-	if request.Function = file + ":" + aim.Function; aim.Line > 0 {
-		request.Function = fmt.Sprintf("%s:%d", file, aim.Line)
+	request.Function = file + ":" + target.Function
+	if target.Line > 0 {
+		request.Function = fmt.Sprintf("%s:%d", file, target.Line)
 	}
 	return request, file, err
 }
 
-func (q *inquiry) goOnToTrace(stamp string) (taken bool) {
-	if q == nil {
+func (run *testRun) continueWithTrace(inputStamp string) (accepted bool) {
+	if run == nil {
 		return false
 	}
-	q.bench.change(func() {
-		taken, q.lastTraced = q.takesTrace && q.stamp == stamp && (q.life == nil || q.life.Err() == nil), time.Now()
+	run.app.change(func() {
+		accepted = run.acceptsTrace && run.inputStamp == inputStamp && (run.runCtx == nil || run.runCtx.Err() == nil)
+		run.lastTraced = time.Now()
 	})
-	return taken
+	return accepted
 }
 
-// record works for as long as the run lives, even if another trace is asked for meanwhile: a runner that is
-// interrupted is of no more use.
-func (q *inquiry) record(diagnosis *core.Diagnosis, request core.TraceRequest, file string) (*core.Trace, error) {
-	life := locked(q.bench, func() context.Context { return q.life })
+// record uses the run's context, so it finishes even if another trace is asked for meanwhile: an interrupted runner
+// cannot be used again.
+func (run *testRun) record(diagnosis *core.Diagnosis, request core.TraceRequest, file string) (*core.Trace, error) {
+	runCtx := locked(run.app, func() context.Context { return run.runCtx })
 	if diagnosis != nil && len(diagnosis.Ranking().Failures()) == 0 {
 		return nil, core.ErrNoFailure
-	} else if diagnosis == nil || life.Err() != nil {
+	} else if diagnosis == nil || runCtx.Err() != nil {
 		return nil, errors.New("the run of the tests ended before anything could be traced")
 	}
 	for _, failure := range diagnosis.Ranking().Failures() {
@@ -133,63 +143,78 @@ func (q *inquiry) record(diagnosis *core.Diagnosis, request core.TraceRequest, f
 			request.Test = failure.ID
 		}
 	}
-	trace, err := diagnosis.Trace(life, request)
+	trace, err := diagnosis.Trace(runCtx, request)
 	switch {
-	case life.Err() != nil:
-		return nil, life.Err()
+	case runCtx.Err() != nil:
+		return nil, runCtx.Err()
 	case err != nil:
 		return nil, err
-	case file != "" && trace.Path != file: // a trace takes it for the end of any path
-		return nil, fmt.Errorf("no failing test ran that function of %s", q.shown(file))
+	case file != "" && trace.Path != file: // the request matches any path that ends so
+		return nil, fmt.Errorf("no failing test ran that function of %s", run.shown(file))
 	}
 	return trace, nil
 }
 
-// startErrand needs switching. It takes the place of any errand that is under way, and gives the revision that shows it.
-func (q *inquiry) startErrand(status *TraceStatus, work func(context.Context) error) (revision int) {
-	w, former := q.bench, q.project.tracing
+// startTraceTask must be called with the switching lock held. It replaces any task that is under way, and returns
+// the revision that shows it.
+func (run *testRun) startTraceTask(status *TraceStatus, work func(context.Context) error) (revision int) {
+	a := run.app
+	former := run.project.tracing
 	former.abandon()
-	w.change(func() { status.Phase, q.errand = phaseRunning, status })
-	q.project.tracing = start(context.Background(), func(ctx context.Context) {
-		err := w.runJob(ctx, func(ctx context.Context) error {
+	a.change(func() {
+		status.Phase = phaseRunning
+		run.traceTask = status
+	})
+	run.project.tracing = start(context.Background(), func(ctx context.Context) {
+		err := a.runJob(ctx, func(ctx context.Context) error {
 			former.stop()
 			return work(ctx)
 		})
-		w.change(func() { status.Phase, status.Error = endingOf(err) })
+		a.change(func() {
+			status.Phase, status.Error = phaseAfter(err)
+		})
 	})
-	return locked(w, w.cursor).Revision
+	return locked(a, a.cursor).Revision
 }
 
-func (q *inquiry) progressOf(status *TraceStatus) func(stage string, done, total int64) {
+func (run *testRun) progressOf(status *TraceStatus) func(stage string, done, total int64) {
 	return func(stage string, done, total int64) {
-		q.bench.change(func() { status.Stage, status.Done, status.Total = report.Plain(stage), done, total })
+		run.app.change(func() {
+			status.Stage = report.Plain(stage)
+			status.Done = done
+			status.Total = total
+		})
 	}
 }
 
-func (q *inquiry) traceStatus() *TraceStatus {
-	if q.errand == nil {
+func (run *testRun) traceStatus() *TraceStatus {
+	if run.traceTask == nil {
 		return nil
 	}
-	status := *q.errand
-	if t := q.timeline; t != nil {
-		hash, known := q.hashes[t.recorded.Path]
-		status.Timeline, status.Changed = t.ID, known && hash != t.recorded.Hash
+	status := *run.traceTask
+	if t := run.timeline; t != nil {
+		hash, known := run.hashes[t.recorded.Path]
+		status.Timeline = t.ID
+		status.Changed = known && hash != t.recorded.Hash
 	}
 	return &status
 }
 
-// StopTrace ends the errand. A tracer cannot be ended without its run, but a writer can.
-func (w *Workbench) StopTrace(context.Context, struct{}) error {
-	w.switching.Lock()
-	defer w.switching.Unlock()
-	q, err := w.latestInquiry()
+// StopTrace ends the trace task. Stopping a recording also stops the run of the tests. Stopping a judgement does not.
+func (a *App) StopTrace(context.Context, struct{}) error {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	run, err := a.latestRun()
 	if err != nil {
 		return err
 	}
-	isTracing := locked(w, func() bool { return q.errand != nil && q.errand.Errand == "trace" && q.errand.Phase == phaseRunning })
-	if q.project.tracing.abandon(); isTracing {
-		q.project.testing.stop()
+	isTracing := locked(a, func() bool {
+		return run.traceTask != nil && run.traceTask.Task == taskTrace && run.traceTask.Phase == phaseRunning
+	})
+	run.project.tracing.abandon()
+	if isTracing {
+		run.project.testing.stop()
 	}
-	q.project.tracing.stop()
+	run.project.tracing.stop()
 	return nil
 }

@@ -24,7 +24,7 @@ const (
 )
 
 // patient has no timeout that a slow machine could meet.
-var patient = TestOptions{BareEdits: true, Budget: 600, TestTimeout: 600}
+var patient = TestOptions{EditsWithoutSandbox: true, Budget: 600, TestTimeout: 600}
 
 // writerThat serves whatever answer gives for a prompt, and is the writer of the settings.
 func (p *page) writerThat(answer func(prompt string, r *http.Request) string) {
@@ -39,19 +39,19 @@ func (p *page) writerThat(answer func(prompt string, r *http.Request) string) {
 	must(p.t, p.configure(settings))
 }
 
-func (p *page) untilErrandEnds() (*TraceStatus, *Timeline) {
+func (p *page) untilTaskEnds() (*TraceStatus, *Timeline) {
 	p.t.Helper()
-	p.until("the errand's end", func() bool { return p.last.Project.Run.Trace.Phase != phaseRunning })
+	p.until("the traceTask's end", func() bool { return p.last.Project.Run.Trace.Phase != phaseRunning })
 	timeline, err := p.Timeline(p.t.Context(), struct{}{})
 	must(p.t, err)
 	return p.last.Project.Run.Trace, timeline
 }
 
-func (p *page) trace(aim Aim) (*TraceStatus, *Timeline) {
+func (p *page) trace(target TraceTarget) (*TraceStatus, *Timeline) {
 	p.t.Helper()
-	_, err := p.Trace(p.t.Context(), TraceRequest{aim, patient})
+	_, err := p.Trace(p.t.Context(), TraceRequest{target, patient})
 	must(p.t, err)
-	return p.untilErrandEnds()
+	return p.untilTaskEnds()
 }
 
 func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
@@ -66,12 +66,12 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 	_, err := p.Trace(ctx, TraceRequest{Options: patient})
 	wantError(t, err, "is not trusted")
 	p.trustPlan()
-	for want, aim := range map[string]Aim{"not by": {By: "word"}, "at most": {Steps: trace.MostSteps + 1}, "not among": {Path: "../tests/test_sums.py"}} {
-		_, err := p.Trace(ctx, TraceRequest{aim, patient})
+	for want, target := range map[string]TraceTarget{"not by": {By: "word"}, "at most": {Steps: trace.MostSteps + 1}, "not among": {Path: "../tests/test_sums.py"}} {
+		_, err := p.Trace(ctx, TraceRequest{target, patient})
 		wantError(t, err, want)
 	}
 
-	status, first := p.trace(Aim{Path: "sums.py", Line: 4})
+	status, first := p.trace(TraceTarget{Path: "sums.py", Line: 4})
 	if status.Phase != "done" {
 		t.Fatalf("%+v", status)
 	}
@@ -81,13 +81,13 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 		!slices.Equal(first.Functions, []TracedFunction{{"sums.py", 1, "total"}}) {
 		t.Errorf("%+v", first)
 	}
-	varied := first.Aim
+	varied := first.Target
 	varied.Call, varied.By, varied.Steps = 1, trace.ByLine, 2
-	if _, cut := p.trace(varied); !cut.Trace.Cut || cut.Aim != varied || len(cut.Trace.Notes) != 1 || strings.Contains(cut.Trace.Notes[0], "--steps") {
+	if _, cut := p.trace(varied); !cut.Trace.Cut || cut.Target != varied || len(cut.Trace.Notes) != 1 || strings.Contains(cut.Trace.Notes[0], "--steps") {
 		t.Errorf("%+v", cut)
 	}
-	_, first = p.trace(first.Aim)
-	if status, kept := p.trace(Aim{Path: "sums.py", Line: 8}); !strings.Contains(status.Error, "ran no function src/sums.py:8") || kept != first {
+	_, first = p.trace(first.Target)
+	if status, kept := p.trace(TraceTarget{Path: "sums.py", Line: 8}); !strings.Contains(status.Error, "ran no function src/sums.py:8") || kept != first {
 		t.Errorf("%+v, %+v", status, kept)
 	}
 
@@ -106,34 +106,34 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 	must(t, err)
 	<-asked
 	must(t, p.StopTrace(ctx, struct{}{}))
-	if status, _ := p.untilErrandEnds(); status.Phase != "stopped" {
+	if status, _ := p.untilTaskEnds(); status.Phase != "stopped" {
 		t.Errorf("%+v", status)
 	}
 	for range 2 { // the second verdicts take the place of the first
 		_, err = p.Judge(ctx, "It adds them up.")
 		must(t, err)
-		if _, judged := p.untilErrandEnds(); judged.Recording != first.Recording || judged.Trace.Entries[wrong-1].Verdict == nil || len(judged.Trace.Notes) != 1 {
+		if _, judged := p.untilTaskEnds(); judged.Recording != first.Recording || judged.Trace.Entries[wrong-1].Verdict == nil || len(judged.Trace.Notes) != 1 {
 			t.Errorf("%+v", judged)
 		}
 	}
-	blame, err := p.Blame(ctx, "sums.py")
+	suspects, err := p.Suspects(ctx, "sums.py")
 	must(t, err)
-	for _, line := range blame.Lines {
-		if isDoubted := line.Tests.Weights["verdicts"] > 0 && line.Tests.Verdict.Explanation == "It forgets."; isDoubted != (line.Line.Line == 4) {
+	for _, line := range suspects.Lines {
+		if isJudgedWrong := line.Tests.Weights["verdicts"] > 0 && line.Tests.Verdict.Explanation == "It forgets."; isJudgedWrong != (line.Line.Line == 4) {
 			t.Errorf("line %d has %+v", line.Line.Line, line.Tests)
 		}
 	}
-	if status, _ := p.trace(first.Aim); status.Phase != "done" || p.last.Project.Run.ID != run {
-		t.Errorf("run %d did not outlast its errands: %+v", run, p.last.Project.Run)
+	if status, _ := p.trace(first.Target); status.Phase != "done" || p.last.Project.Run.ID != run {
+		t.Errorf("run %d did not outlast its tasks: %+v", run, p.last.Project.Run)
 	}
 
 	p.save("src/sums.py", "# moved\n"+sums)
 	p.until("the change", func() bool { return p.last.Project.Run.Trace.Changed })
-	if status, again := p.trace(Aim{Path: "sums.py", Function: "total"}); status.Changed || again.Trace.Line != 2 || p.last.Project.Run.ID == run {
+	if status, again := p.trace(TraceTarget{Path: "sums.py", Function: "total"}); status.Changed || again.Trace.Line != 2 || p.last.Project.Run.ID == run {
 		t.Errorf("%+v, %+v", status, again)
 	}
 	p.save("src/sums.py", strings.Replace(sums, "= value", "+= value", 1))
-	if status, none := p.trace(Aim{}); status.Error != trace.ErrNoFailure.Error() || none != nil {
+	if status, none := p.trace(TraceTarget{}); status.Error != trace.ErrNoFailure.Error() || none != nil {
 		t.Errorf("%+v, %+v", status, none)
 	}
 }
@@ -146,7 +146,7 @@ func TestStoppingATraceEndsTheRunThatItWaitsFor(t *testing.T) {
 	must(t, err)
 	p.until("the quick test", func() bool { return len(p.results) == 1 })
 	must(t, p.StopTrace(t.Context(), struct{}{}))
-	if status, _ := p.untilErrandEnds(); status.Phase != "stopped" || p.untilRunEnds().Phase != "stopped" {
+	if status, _ := p.untilTaskEnds(); status.Phase != "stopped" || p.untilRunEnds().Phase != "stopped" {
 		t.Errorf("%+v, %+v", status, p.last.Project.Run)
 	}
 }
@@ -169,7 +169,7 @@ func TestLDBGoesOnFromARunWhichCanStillBeTraced(t *testing.T) {
 	if fix := p.run(TestRequest{Options: options, Fix: true}); fix.ID != first.ID || len(fix.Patches) != 1 || fix.Patches[0].Kind != string(repair.LDB) {
 		t.Errorf("after run %d: %+v", first.ID, fix)
 	}
-	if status, timeline := p.trace(Aim{}); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" || p.last.Project.Run.ID != first.ID {
+	if status, timeline := p.trace(TraceTarget{}); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" || p.last.Project.Run.ID != first.ID {
 		t.Errorf("%+v, %+v", status, timeline)
 	}
 }

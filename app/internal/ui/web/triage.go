@@ -39,9 +39,9 @@ type DecisionMove struct {
 }
 
 // Decide changes a decision in the project's .bugmap folder or the user's own, and returns the revision that shows it.
-func (w *Workbench) Decide(ctx context.Context, change DecisionChange) (revision int, err error) {
-	return w.changeTriage(ctx, func(p *openProject) error {
-		findings := locked(w, func() []Finding { return p.findingsAt(change.Path) })
+func (a *App) Decide(ctx context.Context, change DecisionChange) (revision int, err error) {
+	return a.changeTriage(ctx, func(p *openProject) error {
+		findings := locked(a, func() []Finding { return p.findingsAt(change.Path) })
 		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Fingerprint == change.Fingerprint })
 		if i < 0 {
 			return errors.New("that finding is gone: its file has changed")
@@ -51,9 +51,9 @@ func (w *Workbench) Decide(ctx context.Context, change DecisionChange) (revision
 }
 
 // MoveDecision returns the revision that shows the decision on its new line.
-func (w *Workbench) MoveDecision(ctx context.Context, move DecisionMove) (revision int, err error) {
-	return w.changeTriage(ctx, func(p *openProject) error {
-		e, err := w.entryAt(move.To.Path)
+func (a *App) MoveDecision(ctx context.Context, move DecisionMove) (revision int, err error) {
+	return a.changeTriage(ctx, func(p *openProject) error {
+		e, err := a.entryAt(move.To.Path)
 		if err != nil {
 			return err
 		}
@@ -66,12 +66,12 @@ func (w *Workbench) MoveDecision(ctx context.Context, move DecisionMove) (revisi
 }
 
 // DeleteDecision returns the revision that lacks the decision.
-func (w *Workbench) DeleteDecision(ctx context.Context, key core.DecisionKey) (revision int, err error) {
-	return w.changeTriage(ctx, func(p *openProject) error { return p.triage().Delete(key) })
+func (a *App) DeleteDecision(ctx context.Context, key core.DecisionKey) (revision int, err error) {
+	return a.changeTriage(ctx, func(p *openProject) error { return p.triage().Delete(key) })
 }
 
-func (w *Workbench) changeTriage(ctx context.Context, change func(*openProject) error) (revision int, err error) {
-	p, err := w.current()
+func (a *App) changeTriage(ctx context.Context, change func(*openProject) error) (revision int, err error) {
+	p, err := a.current()
 	if err != nil {
 		return 0, err
 	}
@@ -79,11 +79,11 @@ func (w *Workbench) changeTriage(ctx context.Context, change func(*openProject) 
 		return 0, err
 	}
 	p.reloadTriage(ctx)
-	return locked(w, w.cursor).Revision, nil
+	return locked(a, a.cursor).Revision, nil
 }
 
 func (p *openProject) triage() core.Triage {
-	return p.bench.core.Triage(p.workspace)
+	return p.app.core.Triage(p.workspace)
 }
 
 // prefix leads from the top of the project, where the paths of its decisions start, into the open folder.
@@ -93,7 +93,7 @@ func (p *openProject) prefix() string {
 
 // nameOf gives a path that the page shows from the top of the project.
 func (p *openProject) nameOf(path string) string {
-	e, err := p.bench.entryAt(path)
+	e, err := p.app.entryAt(path)
 	if err != nil {
 		return core.NameIn(p.workspace.Root, filepath.Join(p.root, path))
 	}
@@ -116,7 +116,7 @@ func (p *openProject) placeOn(
 	ctx context.Context, path string, text *source.File, result report.Scored,
 ) (*core.TriagedFile, *core.Placement) {
 	file := p.triage().NewFile(ctx, p.nameOf(path), text, result)
-	stored := locked(p.bench, func() []core.Decision { return p.stored })
+	stored := locked(p.app, func() []core.Decision { return p.stored })
 	return file, p.triage().Place(ctx, stored, file)
 }
 
@@ -141,13 +141,13 @@ func (p *openProject) markTriageStale() {
 
 // followTriage places the decisions again whenever their file, or a scored file, may have changed.
 func (p *openProject) followTriage(ctx context.Context) {
-	watcher := newWatcher(p.markTriageStale, p.bench.Notify)
+	watcher := newWatcher(p.markTriageStale, p.app.Notify)
 	defer watcher.close()
 	for {
 		started := time.Now()
 		watcher.follow(p.triageFolders(), 0)
 		p.reloadTriage(ctx)
-		select { // a scan that settles many files then spends only a part of a core here
+		select { // a scan that finishes many files then spends only a part of a core here
 		case <-time.After(4 * time.Since(started)):
 		case <-ctx.Done():
 		}
@@ -177,20 +177,20 @@ func (p *openProject) reloadTriage(ctx context.Context) {
 	p.triaging.Lock()
 	defer p.triaging.Unlock()
 	stored, err := p.workspace.Triage()
-	former := locked(p.bench, func() []core.Decision { return p.stored })
+	former := locked(p.app, func() []core.Decision { return p.stored })
 	fault := ""
 	if err != nil {
 		stored = former
-		fault = fmt.Sprintf("Triage is off until its file is mended: %v", err)
+		fault = fmt.Sprintf("Triage is off until its file is fixed: %v", err)
 	}
-	if fault != "" && fault != p.triageFault {
-		p.bench.Notify(fault)
+	if fault != "" && fault != p.triageError {
+		p.app.Notify(fault)
 	}
-	p.triageFault = fault
+	p.triageError = fault
 	p.showDecisions(ctx, stored)
 }
 
-// scoredFiles gives the text and scores behind the findings that are shown, by the path that is shown.
+// scoredFiles gives the text and scores coveringTests the findings that are shown, by the path that is shown.
 func (p *openProject) scoredFiles() map[*core.TriagedFile]string {
 	paths := map[*core.TriagedFile]string{}
 	for path, e := range p.files {
@@ -202,27 +202,27 @@ func (p *openProject) scoredFiles() map[*core.TriagedFile]string {
 }
 
 func (p *openProject) showDecisions(ctx context.Context, stored []core.Decision) {
-	w := p.bench
-	if len(stored) == 0 && locked(w, func() bool { return len(p.stored) == 0 }) {
+	a := p.app
+	if len(stored) == 0 && locked(a, func() bool { return len(p.stored) == 0 }) {
 		return
 	}
-	paths := locked(w, p.scoredFiles)
+	paths := locked(a, p.scoredFiles)
 	placement := p.triage().Place(ctx, stored, slices.Collect(maps.Keys(paths))...)
 	findings := map[*core.TriagedFile][]Finding{}
 	for file := range paths {
 		findings[file] = shownFindings(placement.Findings(file))
 	}
-	decisions, lapsed := p.sortOut(placement, paths)
+	decisions, lapsed := p.splitDecisions(placement, paths)
 	replace := func(visit func(*entry, []Finding)) {
 		for file, path := range paths {
 			e := p.files[path]
 			isCurrent := e != nil && len(e.Findings) > 0 && e.Findings[0].placed.File == file
-			if isCurrent && !slices.EqualFunc(e.Findings, findings[file], Finding.looksLike) {
+			if isCurrent && !slices.EqualFunc(e.Findings, findings[file], Finding.equalAsShown) {
 				visit(e, findings[file])
 			}
 		}
 	}
-	hasChanged := locked(w, func() bool {
+	hasChanged := locked(a, func() bool {
 		differs := !slices.Equal(stored, p.stored) || !slices.Equal(decisions, p.decisions) || !slices.Equal(lapsed, p.lapsed)
 		replace(func(*entry, []Finding) { differs = true })
 		return differs
@@ -230,7 +230,7 @@ func (p *openProject) showDecisions(ctx context.Context, stored []core.Decision)
 	if !hasChanged {
 		return
 	}
-	w.change(func() {
+	a.change(func() {
 		p.stored = stored
 		p.resendDecided()
 		p.decisions = decisions
@@ -240,21 +240,21 @@ func (p *openProject) showDecisions(ctx context.Context, stored []core.Decision)
 	})
 }
 
-func (f Finding) looksLike(other Finding) bool {
+func (f Finding) equalAsShown(other Finding) bool {
 	f.placed = other.placed
 	return f == other
 }
 
-// sortOut gives the decisions about the open folder that hold, and those that have lapsed. One in a file that has no
-// scores, and is still there, is taken to hold.
-func (p *openProject) sortOut(placement *core.Placement, paths map[*core.TriagedFile]string) ([]Decision, []core.Decision) {
+// splitDecisions gives the decisions about the open folder that hold, and those that have lapsed. One in a file that has no
+// scores, and is still there, is accepted to hold.
+func (p *openProject) splitDecisions(placement *core.Placement, paths map[*core.TriagedFile]string) ([]Decision, []core.Decision) {
 	var decisions []Decision
 	var lapsed []core.Decision
-	p.bench.mutex.Lock()
-	defer p.bench.mutex.Unlock()
-	judged := map[string]bool{}
+	p.app.mutex.Lock()
+	defer p.app.mutex.Unlock()
+	hasScores := map[string]bool{}
 	for file := range paths {
-		judged[file.Name] = true
+		hasScores[file.Name] = true
 	}
 	for _, d := range placement.Decisions {
 		path, isInside := strings.CutPrefix(d.Path, p.prefix())
@@ -266,7 +266,7 @@ func (p *openProject) sortOut(placement *core.Placement, paths map[*core.Triaged
 		case d.File != nil:
 			decisions = append(decisions, Decision{paths[d.File], d.Fingerprint, d.Verdict, d.Comment})
 		case !isInside:
-		case judged[d.Path] || isEmpty || isMissing:
+		case hasScores[d.Path] || isEmpty || isMissing:
 			lapsed = append(lapsed, d.Decision)
 		default:
 			decisions = append(decisions, Decision{path, d.Fingerprint, d.Verdict, d.Comment})

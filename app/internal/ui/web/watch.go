@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// watchPatience ends a Watch that has nothing to tell, as the window cannot abort a request.
-	watchPatience = 20 * time.Second
+	// watchTimeout ends a Watch that has nothing to tell, as the window cannot abort a request.
+	watchTimeout = 20 * time.Second
 	// filesPerUpdate keeps an update small enough for a page to take in between two frames.
 	filesPerUpdate = 1000
 )
@@ -29,41 +29,42 @@ type Update struct {
 	Project  *ProjectStatus `json:"project"`
 	Files    []File         `json:"files"`
 	Results  []TestResult   `json:"results,omitempty"`
-	// Blamed is the whole of the tests' ranking, if that has moved.
-	Blamed []BlamedFile `json:"blamed,omitempty"`
+	// SuspectFiles is the tests' whole ranking, if that has changed.
+	SuspectFiles []SuspectFile `json:"suspectFiles,omitempty"`
 	// More means that further files are ready to be fetched.
 	More bool `json:"more"`
 }
 
 // Watch waits for something to change, and tells what. A page that is slow, or was reloaded, misses nothing.
-func (w *Workbench) Watch(ctx context.Context, seen Cursor) (Update, error) {
-	w.mutex.Lock()
-	changed, upToDate := w.changed, seen == w.cursor()
-	w.mutex.Unlock()
+func (a *App) Watch(ctx context.Context, seen Cursor) (Update, error) {
+	a.mutex.Lock()
+	changed := a.changed
+	upToDate := seen == a.cursor()
+	a.mutex.Unlock()
 	if upToDate {
 		select {
 		case <-changed:
-		case <-time.After(watchPatience):
+		case <-time.After(watchTimeout):
 		case <-ctx.Done():
 			return Update{}, ctx.Err()
 		}
 	}
-	return locked(w, func() Update { return w.updateSince(seen) }), nil
+	return locked(a, func() Update { return a.updateSince(seen) }), nil
 }
 
-func (w *Workbench) cursor() Cursor {
-	if w.project == nil {
-		return Cursor{Revision: w.revision}
+func (a *App) cursor() Cursor {
+	if a.project == nil {
+		return Cursor{Revision: a.revision}
 	}
-	return Cursor{w.revision, w.project.id, len(w.project.changes)}
+	return Cursor{a.revision, a.project.id, len(a.project.changes)}
 }
 
-func (w *Workbench) updateSince(seen Cursor) Update {
+func (a *App) updateSince(seen Cursor) Update {
 	update := Update{
-		Cursor: w.cursor(), Settings: w.settings, Reader: w.reader, Files: []File{},
-		Recent: append([]string{}, w.recent...), Notices: append([]string{}, w.notices...),
+		Cursor: a.cursor(), Settings: a.settings, Reader: a.reader, Files: []File{},
+		Recent: append([]string{}, a.recent...), Notices: append([]string{}, a.notices...),
 	}
-	p := w.project
+	p := a.project
 	if p == nil {
 		return update
 	}
@@ -73,13 +74,16 @@ func (w *Workbench) updateSince(seen Cursor) Update {
 	} else {
 		seen.Revision = 0
 	}
-	if q := p.inquiry; q != nil {
-		if update.Results = q.resultsSince(seen.Revision); q.status.Ranked >= seen.Revision {
-			update.Blamed = q.blamedFiles()
+	if run := p.testRun; run != nil {
+		update.Results = run.resultsSince(seen.Revision)
+		if run.status.Ranked >= seen.Revision {
+			update.SuspectFiles = run.suspectFiles()
 		}
 	}
 	to := min(from+filesPerUpdate, len(p.changes))
-	update.Project, update.Cursor.Files, update.More = p.status(), to, to < len(p.changes)
+	update.Project = p.status()
+	update.Cursor.Files = to
+	update.More = to < len(p.changes)
 	for _, path := range p.changes[from:to] {
 		update.Files = append(update.Files, p.listedFile(path, update.Project.Decisions))
 	}

@@ -25,7 +25,8 @@ type watcher struct {
 func newWatcher(changed func(), notify func(string)) *watcher {
 	w := &watcher{changed: changed, notify: notify}
 	var err error
-	if w.events, err = fsnotify.NewWatcher(); err != nil {
+	w.events, err = fsnotify.NewWatcher()
+	if err != nil {
 		w.failed(err)
 	} else {
 		go w.relay()

@@ -22,7 +22,7 @@ func TestAFileOpenedAheadOfTheScanHasTheSameFindings(t *testing.T) {
 	_, err := p.Inspect(t.Context(), Subject{Path: "test_a.py"})
 	must(t, err)
 	p.untilPhase("done")
-	if got := p.files["test_a.py"].Findings; !slices.EqualFunc(got, want, Finding.looksLike) || got[0].Suppression == "" {
+	if got := p.files["test_a.py"].Findings; !slices.EqualFunc(got, want, Finding.equalAsShown) || got[0].Suppression == "" {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

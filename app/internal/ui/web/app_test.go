@@ -49,15 +49,15 @@ func function(name string) string {
 	return fmt.Sprintf("def %s(values):\n    total = sum(values)\n    return total / len(values)\n", name)
 }
 
-// page follows a workbench as the frontend does.
+// page follows an app as the frontend does.
 type page struct {
-	*Workbench
-	t       *testing.T
-	folder  string
-	last    Update
-	files   map[string]File
-	results map[string]TestResult
-	blamed  []BlamedFile
+	*App
+	t            *testing.T
+	folder       string
+	last         Update
+	files        map[string]File
+	results      map[string]TestResult
+	suspectFiles []SuspectFile
 }
 
 // findSandbox stands in for trying which sandbox works, unless it is nil.
@@ -72,7 +72,7 @@ func newPage(t *testing.T, home string) *page {
 	must(t, err)
 	t.Cleanup(func() { must(t, c.Close()) })
 	p := &page{t: t, folder: t.TempDir()}
-	p.Workbench, err = New(c, core.Workspace{})
+	p.App, err = New(c, core.Workspace{})
 	must(t, err)
 	t.Cleanup(p.Close)
 	return p
@@ -113,8 +113,8 @@ func (p *page) until(what string, holds func() bool) {
 		for _, result := range update.Results {
 			p.results[result.ID] = result
 		}
-		if update.Blamed != nil {
-			p.blamed = update.Blamed
+		if update.SuspectFiles != nil {
+			p.suspectFiles = update.SuspectFiles
 		}
 		for _, file := range update.Files {
 			p.files[file.Path] = file

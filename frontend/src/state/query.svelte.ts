@@ -5,7 +5,7 @@ import { sentence } from '../words';
  * The reply to a call that depends on state. When that state changes the call is abandoned and made
  * again. The old value stays meanwhile, as long as it is about the same subject.
  */
-export class Answer<T> {
+export class Query<T> {
   error = $state('');
   isPending = $state(false);
   #last = $state.raw<{ subject: string; value: T }>();
@@ -20,7 +20,8 @@ export class Answer<T> {
       const current = $derived(subject());
       $effect(() => {
         void this.#attempts;
-        [this.error, this.isPending] = ['', current !== undefined];
+        this.error = '';
+        this.isPending = current !== undefined;
         if (current === undefined) return;
         const controller = new AbortController();
         void this.#receive(current, ask(current, controller.signal), controller.signal);
@@ -29,9 +30,9 @@ export class Answer<T> {
     });
   }
 
-  /** An answer that ends with the component that makes it. */
-  static owned<T>(...how: ConstructorParameters<typeof Answer<T>>) {
-    const answer = new Answer(...how);
+  /** A query that ends with the component that makes it. */
+  static owned<T>(...how: ConstructorParameters<typeof Query<T>>) {
+    const answer = new Query(...how);
     onDestroy(answer.#end);
     return answer;
   }

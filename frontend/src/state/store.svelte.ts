@@ -1,7 +1,7 @@
-// The page's copy of the workbench's state.
+// The page's copy of the server's state.
 
-import { call, enter, NotLetIn } from '../service/client';
-import type { BlamedFile, Cursor, Example, File, TestResult, Update, Method } from '../service/types';
+import { call, enter, Unauthorized } from '../service/client';
+import type { SuspectFile, Cursor, Example, File, TestResult, Update, Method } from '../service/types';
 import { Files } from './files';
 
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -13,17 +13,17 @@ function withResults(results: readonly TestResult[], changes?: TestResult[]) {
   return merged;
 }
 
-class Bench {
+class Store {
   connection = $state<'opening' | 'open' | 'lost' | 'refused'>('opening');
   /** Those of the latest run, by their index. */
   results = $state.raw<readonly TestResult[]>([]);
-  blamedFiles = $state.raw<readonly BlamedFile[]>([]);
+  suspectFiles = $state.raw<readonly SuspectFile[]>([]);
   /** The ranking that the user wants, if there are two. */
   heatBy = $state<'tests' | 'model'>('tests');
   #scanned = $state.raw(new Files());
   examples = $state.raw<Example[]>([]);
   #update = $state.raw<Update>();
-  #heldWitnesses = $state.raw<Method[]>([]);
+  #staticMethods = $state.raw<Method[]>([]);
   #awaitingUpdate: (() => void)[] = [];
 
   readonly settings = $derived(this.#update?.settings);
@@ -31,18 +31,18 @@ class Bench {
   readonly project = $derived(this.#update?.project);
   readonly recent = $derived(this.#update?.recent ?? []);
   readonly notices = $derived(this.#update?.notices ?? []);
-  readonly witnesses = $derived(this.reader?.witnesses ?? this.#heldWitnesses);
+  readonly methods = $derived(this.reader?.methods ?? this.#staticMethods);
   readonly root = $derived(this.project?.root);
   readonly run = $derived(this.project?.run ?? undefined);
   /** Changes when the tests' ranking does, and is 0 with none. */
   readonly ranked = $derived(this.run?.ranked ?? 0);
   /** The files as the tests rank them, for as long as that holds for any. */
-  readonly blamed = $derived.by(() => {
-    const holding = this.blamedFiles.filter((file) => !file.lapsed);
-    return holding.length > 0 ? this.#scanned.rankedBy(holding) : undefined;
+  readonly filesByTests = $derived.by(() => {
+    const current = this.suspectFiles.filter((file) => !file.outdated);
+    return current.length > 0 ? this.#scanned.rankedBy(current) : undefined;
   });
-  readonly testsRank = $derived(this.heatBy === 'tests' && this.blamed !== undefined);
-  readonly files = $derived((this.testsRank && this.blamed) || this.#scanned);
+  readonly isRankedByTests = $derived(this.heatBy === 'tests' && this.filesByTests !== undefined);
+  readonly files = $derived((this.isRankedByTests && this.filesByTests) || this.#scanned);
   readonly isBusy = $derived(
     this.run?.phase === 'running' ||
       this.run?.trace?.phase === 'running' ||
@@ -59,20 +59,21 @@ class Bench {
         await this.#catchUp();
         this.connection = 'open';
       } catch (error) {
-        this.connection = error instanceof NotLetIn ? 'refused' : 'lost';
+        this.connection = error instanceof Unauthorized ? 'refused' : 'lost';
       }
       for (const resume of this.#awaitingUpdate.splice(0)) resume();
       await pause(this.connection === 'open' ? 100 : 1000); // a fast scan costs ten updates a second, not thousands
     }
   }
 
-  /** Shows a scan that is over, with no workbench to follow. */
-  hold(files: File[], witnesses: Method[]) {
-    [this.#scanned, this.#heldWitnesses] = [new Files().with(files), witnesses];
+  /** Shows a scan that is over, with no server to follow. */
+  showStatic(files: File[], methods: Method[]) {
+    this.#scanned = new Files().with(files);
+    this.#staticMethods = methods;
   }
 
   /** Waits until the copy shows a revision, and no longer, so that no key comes between that and what the caller does. */
-  async reach(revision: number) {
+  async waitFor(revision: number) {
     while (this.connection === 'open' && (this.#update?.cursor.revision ?? 0) < revision)
       await new Promise<void>((resume) => this.#awaitingUpdate.push(resume));
   }
@@ -86,19 +87,25 @@ class Bench {
   async #catchUp() {
     let cursor: Cursor = this.#update?.cursor ?? { revision: 0, project: -1, files: 0 };
     let [files, changes]: [Files, File[]] = [this.#scanned, []];
-    let [run, results, blamed] = [this.run?.id, this.results, this.blamedFiles];
+    let run = this.run?.id;
+    let results = this.results;
+    let suspects = this.suspectFiles;
     let update: Update;
     do {
       update = await call('watch', cursor);
       const isNewProject = update.cursor.project !== cursor.project;
       if (isNewProject) [files, changes] = [new Files(), []];
-      if (isNewProject || update.project?.run?.id !== run) [run, results, blamed] = [update.project?.run?.id, [], []];
-      [results, blamed] = [withResults(results, update.results), update.blamed ?? blamed];
+      if (isNewProject || update.project?.run?.id !== run) [run, results, suspects] = [update.project?.run?.id, [], []];
+      results = withResults(results, update.results);
+      suspects = update.suspectFiles ?? suspects;
       changes.push(...update.files);
       cursor = update.cursor;
     } while (update.more);
-    [this.#scanned, this.results, this.blamedFiles, this.#update] = [files.with(changes), results, blamed, update];
+    this.#scanned = files.with(changes);
+    this.results = results;
+    this.suspectFiles = suspects;
+    this.#update = update;
   }
 }
 
-export const bench = new Bench();
+export const store = new Store();

@@ -1,12 +1,12 @@
 <!-- A line's rank in its function, and what such a rank is worth. -->
 <script lang="ts">
   import type { ScoredLine } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { count, percent } from '../words';
 
   let { line }: { line: ScoredLine } = $props();
 
-  const rates = $derived(bench.reader?.rankRates ?? []);
+  const rates = $derived(store.reader?.rankRates ?? []);
   const rate = $derived(rates[line.rank - 1]);
 </script>
 

@@ -13,8 +13,8 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// mostBlamed stands in for a Top of no limit, as every line that a failing test ran has some blame.
-const mostBlamed = 20
+// mostSuspects applies when Top is 0, as every line that a failing test ran is a suspect.
+const mostSuspects = 20
 
 // testRun is what one run of the tests found. It is never edited, and its methods take nil for no run.
 type testRun struct {
@@ -24,7 +24,7 @@ type testRun struct {
 	patches  map[string][]core.Patch
 }
 
-func (r *testRun) blames(path string) bool { return r != nil && r.rankings[path] != nil }
+func (r *testRun) hasSuspectsIn(path string) bool { return r != nil && r.rankings[path] != nil }
 
 // patchesOf gives none for a text that differs from the one that was tested.
 func (r *testRun) patchesOf(path string, now *source.File) []core.Patch {
@@ -34,8 +34,8 @@ func (r *testRun) patchesOf(path string, now *source.File) []core.Patch {
 	return madeFor(now, r.patches[path])
 }
 
-// runOf gives a hint to the lines with the most blame, and to each line that has a repair. A failing test is news, so no
-// earlier verdict keeps these quiet.
+// runOf gives a hint to the most suspicious lines, and to each line that has a repair. A failing test is new
+// evidence, so no earlier triage decision hides these.
 func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 	run := &testRun{proposal.Root, summaryOf(ranked, proposal), map[string]*ranking{}, map[string][]core.Patch{}}
 	type place struct {
@@ -45,9 +45,10 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 	hinted := map[place]bool{}
 	for _, found := range proposal.Patches {
 		path := filepath.Join(run.root, found.Path)
-		run.patches[path], hinted[place{found.Path, found.Line}] = append(run.patches[path], found), true
+		run.patches[path] = append(run.patches[path], found)
+		hinted[place{found.Path, found.Line}] = true
 	}
-	for _, leader := range ranked.Leaders(cmp.Or(s.options.Top, mostBlamed)) {
+	for _, leader := range ranked.Leaders(cmp.Or(s.options.Top, mostSuspects)) {
 		hinted[place{leader.File, leader.Line}] = true
 	}
 	ranked.EachFile(func(file *source.File, scored report.Scored) {
@@ -55,7 +56,7 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 		slices.SortStableFunc(lines, func(a, b score.Line) int { return cmp.Compare(b.Score, a.Score) })
 		own := &ranking{file: file}
 		for _, line := range lines {
-			message := strings.TrimSuffix(fmt.Sprintf("%s of the blame: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
+			message := strings.TrimSuffix(fmt.Sprintf("%s likely to be the fault: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
 			own.hints = append(own.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
 			run.rankings[filepath.Join(run.root, file.Path)] = own
 		}
@@ -66,7 +67,7 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 	return run
 }
 
-// summaryOf has the notes too, unless a repair passes all the same.
+// summaryOf has the notes too, unless a repair passes all tests.
 func summaryOf(ranked *core.Ranking, proposal *core.Proposal) string {
 	parts := []string{proposal.Tests.Tally()}
 	if len(proposal.Patches) > 0 {

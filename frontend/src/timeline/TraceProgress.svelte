@@ -1,8 +1,8 @@
-<!-- How far a trace or the verdicts have come, or else how the test and the call ended. -->
+<!-- How far a trace or its judgement has come, or else how the test and the call ended. -->
 <script lang="ts">
   import Meter from '../parts/Meter.svelte';
   import type { Trace, TraceStatus } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { tracing } from '../state/tracing.svelte';
   import { focusOn } from '../state/view.svelte';
   import { number } from '../words';
@@ -10,15 +10,15 @@
 
   let { status, trace }: { status: TraceStatus; trace?: Trace } = $props();
 
-  const isWaiting = $derived(status.stage === 'Waiting for the tests' && bench.run?.phase === 'running');
+  const isWaiting = $derived(status.stage === 'Waiting for the tests' && store.run?.phase === 'running');
   const judged = $derived(trace?.entries.filter(({ verdict }) => verdict).length ?? 0);
 </script>
 
-<div class="errand">
+<div class="progress">
   <span class="clipped spacer" role="status" aria-label="Trace">
     {#if status.phase === 'running'}
       <strong>{status.stage}…</strong>
-      {#if isWaiting}<span class="muted">{bench.run?.stage}</span>{/if}
+      {#if isWaiting}<span class="muted">{store.run?.stage}</span>{/if}
     {:else if trace}
       {#if status.phase === 'stopped'}<strong>Stopped.</strong>{/if}
       {#if trace.exit}
@@ -34,21 +34,21 @@
   {#if status.phase === 'running'}
     {#if status.total > 0}<Meter label={status.stage} share={status.done / status.total} />{/if}
     <button onclick={tracing.stop}>Stop</button>
-  {:else if tracing.doubted.length > 0}
+  {:else if tracing.judgedWrong.length > 0}
     <button
       class="link"
       title="Go to the next (W)"
-      onclick={() => (tracing.chooseNext(tracing.doubted), focusOn('main'))}
+      onclick={() => (tracing.chooseNext(tracing.judgedWrong), focusOn('main'))}
     >
-      The writer doubts {number(tracing.doubted.length)} of {number(judged)} judged
+      Judged wrong: {number(tracing.judgedWrong.length)} of {number(judged)}
     </button>
   {:else if judged > 0}
-    <span class="muted summary">The writer doubts 0 of {number(judged)} judged</span>
+    <span class="muted summary">Judged wrong: 0 of {number(judged)}</span>
   {/if}
 </div>
 
 <style>
-  .errand {
+  .progress {
     display: flex;
     flex: none;
     align-items: center;

@@ -58,7 +58,7 @@ func TestNothingRunsWithoutTrust(t *testing.T) {
 	p, ctx := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests}), t.Context()
 	refused := func() {
 		t.Helper()
-		for _, request := range []TestRequest{{}, {Fix: true}, {Options: TestOptions{Command: "pytest", BareEdits: true}}} {
+		for _, request := range []TestRequest{{}, {Fix: true}, {Options: TestOptions{Command: "pytest", EditsWithoutSandbox: true}}} {
 			_, err := p.Test(ctx, request)
 			wantError(t, err, "is not trusted")
 		}
@@ -93,10 +93,10 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	if root := p.trustPlan().Root; filepath.Base(root) != filepath.Base(p.folder) {
 		t.Fatalf("the project is %s", root)
 	}
-	options := TestOptions{BareEdits: true, Budget: 600}
+	options := TestOptions{EditsWithoutSandbox: true, Budget: 600}
 	first := p.run(TestRequest{Options: options})
-	if first.Phase != "done" || len(p.results) != 3 || len(p.blamed) != 1 || p.blamed[0].Path != "ages.py" {
-		t.Fatalf("%+v, %+v, %+v", first, p.results, p.blamed)
+	if first.Phase != "done" || len(p.results) != 3 || len(p.suspectFiles) != 1 || p.suspectFiles[0].Path != "ages.py" {
+		t.Fatalf("%+v, %+v, %+v", first, p.results, p.suspectFiles)
 	}
 	output, err := p.Output(ctx, TestPlace{first.ID, p.results["tests/test_ages.py::test_birthday"].Index})
 	must(t, err)
@@ -110,7 +110,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	if a, b := matrix.Rows[0], matrix.Rows[1]; a.Rank != 1 || b.Rank != 1 || a.Tied < 2 || a.Failing != 1 || a.Passing != 2 || len(a.Tests) != 3 {
 		t.Errorf("%+v", matrix)
 	}
-	_, err = p.Decide(ctx, mark("ages.py", p.blamed[0].Findings[0].Fingerprint, "bug"))
+	_, err = p.Decide(ctx, mark("ages.py", p.suspectFiles[0].Findings[0].Fingerprint, "bug"))
 	must(t, err)
 	must(t, os.RemoveAll(filepath.Join(p.folder, ".bugmap")))
 
@@ -124,7 +124,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	p.save("src/ages.py", ages+"# later\r\n")
 	_, err = p.Apply(ctx, id)
 	wantError(t, err, "has changed")
-	p.until("a stale patch", func() bool { return p.last.Project.Run.Patches[0].State == "stale" && p.blamed[0].Lapsed })
+	p.until("a stale patch", func() bool { return p.last.Project.Run.Patches[0].State == "stale" && p.suspectFiles[0].Outdated })
 
 	p.save("src/ages.py", ages)
 	_, err = p.Apply(ctx, id)
@@ -137,7 +137,7 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	}
 	_, err = p.Undo(ctx, struct{}{})
 	must(t, err)
-	p.until("the ranking again", func() bool { return !p.blamed[0].Lapsed && p.last.Project.Undoable == "" })
+	p.until("the ranking again", func() bool { return !p.suspectFiles[0].Outdated && p.last.Project.Undoable == "" })
 	if restored := p.content("src/ages.py"); restored != ages {
 		t.Errorf("restored to %q", restored)
 	}
@@ -182,9 +182,9 @@ func TestATraceRanksWithNoTestsAndNoTrust(t *testing.T) {
 	if run := p.run(TestRequest{Options: TestOptions{Trace: trace}}); run.Phase != "done" || !run.Request.NoTests {
 		t.Fatalf("%+v", run)
 	}
-	blame, err := p.Blame(t.Context(), "mean.py")
+	suspects, err := p.Suspects(t.Context(), "mean.py")
 	must(t, err)
-	if !slices.ContainsFunc(blame.Lines, func(l ScoredLine) bool { return l.Line.Line == 3 && l.Tests.Frame == 1 }) {
-		t.Errorf("%+v", blame.Lines)
+	if !slices.ContainsFunc(suspects.Lines, func(l ScoredLine) bool { return l.Line.Line == 3 && l.Tests.Frame == 1 }) {
+		t.Errorf("%+v", suspects.Lines)
 	}
 }

@@ -5,11 +5,11 @@
   import { tracing } from '../state/tracing.svelte';
   import { view } from '../state/view.svelte';
   import { thatRan } from '../timeline/entries';
-  import Opinion from '../timeline/Opinion.svelte';
+  import Explanation from '../timeline/Explanation.svelte';
 
   let { verdict }: { verdict: Judgement } = $props();
 
-  /** There is none if the verdict came of a search for a fix, or of an earlier trace. */
+  /** There is none if the judgement came from a search for a fix, or from an earlier trace. */
   const entry = $derived(
     thatRan(tracing.timeline?.trace.path === view.path ? tracing.entries : [], view.line).find(
       (entry) => entry.verdict?.correct === verdict.correct,
@@ -18,8 +18,8 @@
 </script>
 
 <section aria-labelledby="verdict">
-  <h3 id="verdict" class="caption">The writer’s verdict</h3>
-  <Opinion {verdict} about="this line’s block" />
+  <h3 id="verdict" class="caption">The writer’s judgement</h3>
+  <Explanation {verdict} about="this line’s block" />
   <p class="muted">
     {verdict.correct
       ? 'A block that is judged right adds no weight.'

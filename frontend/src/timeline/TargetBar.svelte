@@ -5,8 +5,8 @@
   import Flame from '@lucide/svelte/icons/flame';
   import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import Segments from '../parts/Segments.svelte';
-  import type { Aim, Timeline } from '../service/types';
-  import { bench } from '../state/bench.svelte';
+  import type { TraceTarget, Timeline } from '../service/types';
+  import { store } from '../state/store.svelte';
   import { shortName } from '../state/results';
   import { granularities, tracing } from '../state/tracing.svelte';
   import { baseName, number } from '../words';
@@ -22,9 +22,9 @@
       : [{ path: trace.path, line: trace.line, name: trace.function }, ...timeline.functions],
   );
   /** The choices show what has been asked for, and go back if that fails. */
-  let asked = $state.raw<Aim>();
-  const pending = $derived(asked ?? (tracing.isTracing ? tracing.status?.aim : undefined));
-  const wanted = $derived({ ...timeline.aim, ...pending });
+  let asked = $state.raw<TraceTarget>();
+  const pending = $derived(asked ?? (tracing.isTracing ? tracing.status?.target : undefined));
+  const wanted = $derived({ ...timeline.target, ...pending });
   const functionIndex = $derived.by(() => {
     const index = functions.findIndex(({ path, line }) => path === pending?.path && line === pending.line);
     return index >= 0 ? index : functions.findIndex(isTraced);
@@ -34,7 +34,7 @@
     return path === trace.path && line === trace.line;
   }
 
-  async function ask(change: Aim, answer: Promise<unknown> = tracing.vary(change)) {
+  async function ask(change: TraceTarget, answer: Promise<unknown> = tracing.vary(change)) {
     asked = change;
     await answer;
     asked = undefined;
@@ -104,11 +104,11 @@
 <Segments label="Step by" options={granularities} bind:value={() => wanted.by || 'block', (by) => ask({ by })} />
 <button title="These lines on the heatmap (S)" onclick={tracing.showHeat}><Flame size={14} />Heat</button>
 <button
-  title={bench.settings?.writer ? 'Ask the writer which entries are wrong (V)' : 'Name a writer in the settings first'}
+  title={store.settings?.writer ? 'Ask the writer which entries are wrong (V)' : 'Name a writer in the settings first'}
   disabled={tracing.isWorking || trace.entries.length === 0}
-  onclick={tracing.askForVerdicts}
+  onclick={tracing.askToJudge}
 >
-  <MessageSquareQuote size={14} />{bench.settings?.writer ? 'Ask for verdicts' : 'Set up verdicts'}
+  <MessageSquareQuote size={14} />{store.settings?.writer ? 'Judge entries' : 'Set up a writer'}
 </button>
 
 <style>

@@ -1,13 +1,13 @@
 <script lang="ts">
   import Field from '../parts/Field.svelte';
   import Form from '../parts/Form.svelte';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { tracing } from '../state/tracing.svelte';
 
-  const writer = $derived(bench.settings?.writer ?? '');
+  const writer = $derived(store.settings?.writer ?? '');
 </script>
 
-<Form title="Ask the writer for verdicts" verb="Ask" submit={() => tracing.judge()}>
+<Form title="Ask the writer to judge" verb="Ask" submit={() => tracing.judge()}>
   <p>
     The writer says which entries it thinks are wrong, and their lines get hotter. Of a long trace it sees only the
     first and the last few.

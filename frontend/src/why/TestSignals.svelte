@@ -7,7 +7,9 @@
   let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();
 
   /** The writer's explanation is quoted in a section of its own. */
-  const why = $derived(tested.verdict?.explanation ? tested.why.replace(`: ${tested.verdict.explanation}`, '') : tested.why);
+  const why = $derived(
+    tested.verdict?.explanation ? tested.why.replace(`: ${tested.verdict.explanation}`, '') : tested.why,
+  );
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
   const widest = $derived(Math.max(...weights.map(([, weight]) => Math.abs(weight)), 2));
   const signed = (weight: number) =>
@@ -36,7 +38,7 @@
     {/each}
   </ul>
   <p class="muted unit">
-    In log-odds, against the mean suspect. They give this line {percent(line.score)} of the blame.
+    In log-odds, against the mean suspect. Together they make this line {percent(line.score)} likely to be the fault.
   </p>
 </section>
 

@@ -1,5 +1,5 @@
 // Package web is the state of the app's page, in the window and in the browser: one open project, its scan, its
-// tests, traces and patches, and the user's settings. It is a front end: it calls core, and knows no transport.
+// tests, traces and patches, and the user's settings. It is a front end of core. API and Server carry its calls.
 //
 // A page calls its methods, and learns of every change through Watch. After a change to their requests
 // or replies, `npm run --prefix frontend types` generates the page's types again.
@@ -13,8 +13,8 @@ import (
 	"bugmap/app/internal/core"
 )
 
-// Workbench is safe for concurrent use.
-type Workbench struct {
+// App is the state that a page shows. It is safe for concurrent use.
+type App struct {
 	core *core.Core
 	// home is the folder of the user's trust and undo journal, and of the examples once they are tried.
 	home string
@@ -34,61 +34,61 @@ type Workbench struct {
 	jobs     map[*job]bool
 }
 
-// New starts a workbench with no project, which listens to the core. It uses no network until something has to be
-// scored. The model and the device of the core's options, if set, stand in for the settings until the user changes
+// New starts an app with no project, which listens to the core. It uses no network until something has to be
+// scored. The model and the device of the core's options, if set, override the settings until the user changes
 // those.
-func New(c *core.Core, workspace core.Workspace) (*Workbench, error) {
+func New(c *core.Core, workspace core.Workspace) (*App, error) {
 	home, err := c.Home()
 	if err != nil {
 		return nil, err
 	}
-	w := &Workbench{
+	a := &App{
 		core: c, home: home, workspace: workspace,
 		revision: 1, changed: make(chan struct{}), jobs: map[*job]bool{},
 	}
-	c.Listen(core.Listener{Notice: w.Notify, Engine: w.showReader})
-	w.loadSettings()
-	w.switchReader()
-	return w, nil
+	c.Listen(core.Listener{Notice: a.Notify, Engine: a.showReader})
+	a.loadSettings()
+	a.switchReader()
+	return a, nil
 }
 
 // Close stops the project's work, and waits for it. The core is its owner's to close.
-func (w *Workbench) Close() {
-	w.switching.Lock()
-	defer w.switching.Unlock()
-	w.project.close()
+func (a *App) Close() {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	a.project.close()
 }
 
-// change makes an edit under the lock, and wakes those who watch.
-func (w *Workbench) change(edit func()) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
+// change makes an edit under the lock, and wakes every Watch.
+func (a *App) change(edit func()) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	edit()
-	w.revision++
-	close(w.changed)
-	w.changed = make(chan struct{})
+	a.revision++
+	close(a.changed)
+	a.changed = make(chan struct{})
 }
 
 // locked reads something under the lock.
-func locked[T any](w *Workbench, read func() T) T {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
+func locked[T any](a *App, read func() T) T {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	return read()
 }
 
 // Notify tells the user, once, of trouble that stopped nothing, such as a fallback.
-func (w *Workbench) Notify(text string) {
-	w.change(func() {
-		if !slices.Contains(w.notices, text) {
-			w.notices = append(w.notices, text)
+func (a *App) Notify(text string) {
+	a.change(func() {
+		if !slices.Contains(a.notices, text) {
+			a.notices = append(a.notices, text)
 		}
 	})
 }
 
 var errNoProject = errors.New("no folder is open")
 
-func (w *Workbench) current() (*openProject, error) {
-	if p := locked(w, func() *openProject { return w.project }); p != nil {
+func (a *App) current() (*openProject, error) {
+	if p := locked(a, func() *openProject { return a.project }); p != nil {
 		return p, nil
 	}
 	return nil, errNoProject

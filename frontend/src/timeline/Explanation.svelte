@@ -1,4 +1,4 @@
-<!-- A writer's verdict with its explanation, worded as the opinion that it is. -->
+<!-- A writer's judgement with its explanation, worded as the opinion that it is. -->
 <script lang="ts">
   import Prose from '../parts/Prose.svelte';
   import type { Judgement } from '../service/types';
