@@ -27,7 +27,7 @@ export function timeLeft({ secondsLeft }: Progress) {
   return minutes < 90 ? `${minutes} min left` : `${(minutes / 60).toFixed(1)} h left`;
 }
 
-/** An error as a sentence. The service writes them as the command line does. Prose needs the code kept. */
+/** An error as a sentence. The server writes them as the command line does. Prose needs the code kept. */
 export function sentence(error: unknown, { keepsCode = false } = {}) {
   const text = error instanceof Error ? error.message : String(error);
   return text

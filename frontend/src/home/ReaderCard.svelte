@@ -1,4 +1,4 @@
-<!-- Says what stands between the user and a first scan, if anything does. -->
+<!-- The reader's download or error, if a first scan cannot start yet. -->
 <script lang="ts">
   import Meter from '../parts/Meter.svelte';
   import type { ReaderStatus } from '../service/types';

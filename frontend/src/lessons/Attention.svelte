@@ -8,34 +8,34 @@
 
   let { bug, course }: { bug: Case; course: Course } = $props();
 
-  const ages = { untrained: 'Untrained', attention: 'Trained' };
-  type Age = keyof typeof ages;
+  const trainingNames = { untrained: 'Untrained', attention: 'Trained' };
+  type Training = keyof typeof trainingNames;
   let stage = $state<'tokens' | 'attention' | 'lines'>('tokens');
-  let age = $state<Age>('untrained');
+  let training = $state<Training>('untrained');
 
   /** Each line's share of its function's attention. */
-  function rankingOf(example: Case, age: Age) {
+  function rankingOf(example: Case, training: Training) {
     const lines = inFocus(example).filter(({ scores }) => scores);
-    const shares = lines.map(({ pieces }) => pieces.reduce((sum, { token }) => sum + (token?.[age] ?? 0), 0));
+    const shares = lines.map(({ pieces }) => pieces.reduce((sum, { token }) => sum + (token?.[training] ?? 0), 0));
     return new Ranking(new Map(lines.map(({ number }, index) => [number, shares[index] ?? 0])));
   }
 
   const lines = $derived(inFocus(bug));
   const tokens = $derived(lines.flatMap(({ pieces }) => pieces.flatMap(({ token }) => token ?? [])));
-  const ranking = $derived(rankingOf(bug, age));
-  /** One scale serves both ages, or the untrained probe's small differences would look large. */
+  const ranking = $derived(rankingOf(bug, training));
+  /** One scale serves the untrained and the trained probe, or the untrained probe's small differences would look large. */
   const most = $derived(Math.max(...tokens.flatMap(({ attention, untrained }) => [attention, untrained])));
-  const heatOf = (token: Token) => (stage === 'tokens' ? 0 : Math.sqrt(token[age] / most));
+  const heatOf = (token: Token) => (stage === 'tokens' ? 0 : Math.sqrt(token[training] / most));
   const answered = $derived(course.cases.filter(({ answer }) => answer));
-  const firsts = (age: Age) =>
-    answered.filter((example) => rankingOf(example, age).rankOf(example.answer?.line ?? 0).last === 1).length;
+  const firsts = (training: Training) =>
+    answered.filter((example) => rankingOf(example, training).rankOf(example.answer?.line ?? 0).last === 1).length;
 </script>
 
 <Steps
   steps={[
     ['Go from the tokens to the probe’s attention on them.', stage === 'attention'],
     ['Add the attention up by line.', stage === 'lines'],
-    ['Switch to the trained probe, and see where the attention goes.', age === 'attention'],
+    ['Switch to the trained probe, and see where the attention goes.', training === 'attention'],
   ]}
 >
   The probe was only ever told “buggy” or “clean”. To answer, it has to attend to what tells them apart, and we read
@@ -49,7 +49,7 @@
 <div class="row">
   <Segments label="Stage" options={['tokens', 'attention', 'lines']} bind:value={stage} />
   {#if stage !== 'tokens'}
-    <Segments label="Probe" options={['untrained', 'attention']} names={ages} bind:value={age} />
+    <Segments label="Probe" options={['untrained', 'attention']} names={trainingNames} bind:value={training} />
   {/if}
 </div>
 <div class="split">
@@ -67,7 +67,7 @@
         of those vectors, and says from that alone whether the function is buggy.
       {:else if stage === 'attention'}
         The weights of that mean are its attention. An even share is {(100 / tokens.length).toFixed(1)}%, and the
-        largest here is <b>{(100 * Math.max(...tokens.map((token) => token[age]))).toFixed(1)}%</b>.
+        largest here is <b>{(100 * Math.max(...tokens.map((token) => token[training]))).toFixed(1)}%</b>.
       {:else}
         A line’s heat is the sum for its tokens. The hottest is <b>{linesLabel(ranking.leaders)}</b>, with
         {percent(Math.max(...ranking.scores.values()))} of the attention.
@@ -78,17 +78,17 @@
         <thead>
           <tr>
             <th>Rank of the fault</th>
-            {#each [...Object.values(ages), 'Lines'] as name (name)}<th class="figure">{name}</th>{/each}
+            {#each [...Object.values(trainingNames), 'Lines'] as name (name)}<th class="figure">{name}</th>{/each}
           </tr>
         </thead>
         <tbody>
           {#each answered as example (example.name)}
             <tr>
               <th scope="row">{example.name}</th>
-              {#each Object.keys(ages) as Age[] as column (column)}
+              {#each Object.keys(trainingNames) as Training[] as column (column)}
                 <td class="figure">{rankLabel(rankingOf(example, column).rankOf(example.answer?.line ?? 0))}</td>
               {/each}
-              <td class="figure">{rankingOf(example, age).scores.size}</td>
+              <td class="figure">{rankingOf(example, training).scores.size}</td>
             </tr>
           {/each}
         </tbody>

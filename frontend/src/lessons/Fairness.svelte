@@ -39,8 +39,8 @@
     ['Tick the methods that clearly beat both, and check.', isChecked],
   ]}
 >
-  Repair succeeds somewhere whatever points it there, and the more lines it gets, the less the pointing matters. Only
-  the lead over a placebo is the method’s doing, and only the lead over a cheap baseline is worth its cost. Planted bugs
+  Repair fixes some bugs whichever lines it is given, and the more lines it gets, the less their choice matters. Only
+  the lead over a placebo is due to the method, and only the lead over a cheap baseline is worth its cost. Planted bugs
   flatter every method here. <code>bugmap study</code> asks the same of a language model’s repairs.
 </Steps>
 <p>

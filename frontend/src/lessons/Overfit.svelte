@@ -12,7 +12,7 @@
 
   const tests = $derived(bug.tests ?? []);
   const heldBack = $derived(tests.filter((test) => test.heldBack));
-  /** In the order of the text, as bugmap's own would give its favourite away. */
+  /** In the order of the text, as bugmap's own would reveal its first choice. */
   const patches = $derived(bug.patches?.toSorted((a, b) => a.line - b.line || a.after.length - b.after.length) ?? []);
   const running = $derived(tests.filter((test) => !test.heldBack || added.has(test)));
   const isComplete = $derived(running.length === tests.length);

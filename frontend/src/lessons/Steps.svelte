@@ -16,7 +16,7 @@
   $effect(() => void (next < 0 && progress.finish()));
 </script>
 
-<!-- The moral takes the place of the steps, so that what the student is looking at hardly moves. -->
+<!-- The conclusion takes the place of the steps, so that what the student is looking at hardly moves. -->
 <ol class="steps" aria-label="To do" hidden={next < 0}>
   {#each steps as [task], index (index)}
     <li class={{ muted: index !== next }} aria-current={index === next && 'step'}>
@@ -27,7 +27,7 @@
   {/each}
 </ol>
 <div class="live" role="status" aria-label="What this shows">
-  {#if next < 0}<div class="moral">{@render children()}</div>{/if}
+  {#if next < 0}<div class="conclusion">{@render children()}</div>{/if}
 </div>
 
 <style>
@@ -51,7 +51,7 @@
   .live:not(:has(*)) {
     margin-top: -0.8em;
   }
-  .moral {
+  .conclusion {
     padding: 0.6em 0.9em;
     border-left: 4px solid var(--good);
     border-radius: 0 8px 8px 0;

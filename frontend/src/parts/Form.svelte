@@ -46,7 +46,7 @@
   h2 {
     font-size: 15px;
   }
-  /* It stays in sight under a form that scrolls. */
+  /* It stays on screen under a form that scrolls. */
   .foot {
     position: sticky;
     bottom: 0;

@@ -1,4 +1,4 @@
-<!-- A list of any length, which draws only the rows in sight. The keyboard stays on the list, not on a row. -->
+<!-- A list of any length, which draws only the rows on screen. The keyboard stays on the list, not on a row. -->
 <script lang="ts" generics="Item">
   import { untrack, type Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';

@@ -1,4 +1,4 @@
-<!-- The service's words, which have code between backticks. -->
+<!-- The server's words, which have code between backticks. -->
 <script lang="ts">
   let { text }: { text: string } = $props();
 </script>

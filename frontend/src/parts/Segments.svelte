@@ -1,4 +1,4 @@
-<!-- A choice of one among a few, all in sight. -->
+<!-- A choice of one among a few, all on screen. -->
 <script lang="ts" generics="Value extends string">
   interface Props {
     label: string;

@@ -37,12 +37,12 @@
 {:else if run.phase === 'running'}
   <Empty title="Looking for a fix…">Each patch comes here as soon as it has been checked.</Empty>
 {:else if run.phase !== 'done'}
-  <Empty title="No patch was found by then">
+  <Empty title="No patch was found">
     The search {run.phase === 'failed' ? 'failed' : 'was stopped'} before it had one.
     {#snippet actions()}<button onclick={testing.fix}>Try again</button>{/snippet}
   </Empty>
 {:else if run.request.noTests && run.outOfTime}
-  <Empty title="Time ran out">The model had preferred no edit by then. A larger budget judges more.</Empty>
+  <Empty title="Time ran out">The model had preferred no edit by then. A larger budget lets it read more edits.</Empty>
 {:else if run.request.noTests}
   <Empty title="The model prefers no edit">It finds the hottest code more natural as it is.</Empty>
 {:else if !store.results.some(isEvidence) && run.unexplained}

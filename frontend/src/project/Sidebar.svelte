@@ -6,7 +6,7 @@
   import FindingList from './FindingList.svelte';
   import SkippedList from './SkippedList.svelte';
 
-  /** Stands in for the list of findings. */
+  /** Replaces the list of findings. */
   let { findings }: { findings?: Snippet } = $props();
 </script>
 

@@ -418,7 +418,7 @@ export interface MatrixRow {
   passing: number;
   of_passing: number;
   spectrum: number;
-  probability: number;
+  suspiciousness: number;
   tests: number[];
   outdated: boolean;
 }

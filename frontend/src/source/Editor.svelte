@@ -57,11 +57,11 @@
     if (!editor || line === cursorLine(editor)) return;
     const { from, text: code } = editor.state.doc.line(Math.min(line, editor.state.doc.lines));
     const [{ top }, { scrollTop, clientHeight }] = [editor.lineBlockAt(from), editor.scrollDOM];
-    const isInSight = top > scrollTop && top < scrollTop + clientHeight - 60;
+    const isShown = top > scrollTop && top < scrollTop + clientHeight - 60;
     const anchor = from + code.length - code.trimStart().length;
     editor.dispatch({
       selection: { anchor },
-      effects: isInSight ? [] : EditorView.scrollIntoView(from, { y: 'center' }),
+      effects: isShown ? [] : EditorView.scrollIntoView(from, { y: 'center' }),
     });
   });
 

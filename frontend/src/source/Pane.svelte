@@ -7,7 +7,7 @@
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
-  import { grains, view, type PaneSettings } from '../state/view.svelte';
+  import { heatUnits, view, type PaneSettings } from '../state/view.svelte';
   import { decisionNames, methodNames } from '../words';
   import Editor from './Editor.svelte';
   import { atLeastMapHeat, heatmapOf, layerOf } from './layer';
@@ -23,20 +23,20 @@
   const answer = $derived(reading.heatmapFor(pane));
   const suspects = $derived(answer === reading.main ? reading.suspects : undefined);
   const heatmap = $derived(suspects ? heatmapOf(suspects, answer.value) : answer.value);
-  const fileLayer = $derived(heatmap && layerOf(heatmap, view.grain, pane.head));
+  const fileLayer = $derived(heatmap && layerOf(heatmap, view.heatUnit, pane.head));
   const ranking = $derived(store.files.ranking);
   /** The lines, if their scores are on the same scale as the map's. */
   const rankedLines = $derived.by(() => {
-    if (reading.isPad || answer !== reading.main || view.grain !== 'line') return undefined;
+    if (reading.isPad || answer !== reading.main || view.heatUnit !== 'line') return undefined;
     return store.isRankedByTests ? suspects?.lines : answer.value?.lines;
   });
   const layer = $derived(fileLayer && rankedLines ? atLeastMapHeat(fileLayer, rankedLines, ranking) : fileLayer);
   const lacksUnits = $derived(
     heatmap &&
       answer.value &&
-      view.grain !== 'token' &&
-      view.grain !== 'line' &&
-      heatmap.units[view.grain].length === 0,
+      view.heatUnit !== 'token' &&
+      view.heatUnit !== 'line' &&
+      heatmap.units[view.heatUnit].length === 0,
   );
 
   /** The project's ranks are the main method's. */
@@ -74,19 +74,19 @@
     {#if heatmap?.tokens.heads}
       <select
         aria-label="Attention head"
-        bind:value={() => (view.grain === 'token' ? pane.head : undefined), (head) => pane.setHead(head)}
+        bind:value={() => (view.heatUnit === 'token' ? pane.head : undefined), (head) => pane.setHead(head)}
       >
         <option value={undefined}>All heads</option>
         {#each heatmap.tokens.heads.keys() as head (head)}<option value={head}>Head {head + 1}</option>{/each}
       </select>
     {/if}
     <span class="spacer muted clipped">{answer.isPending ? 'Reading…' : ''}</span>
-    {#if !view.comparing}<Segments label="Heat by" options={grains} bind:value={view.grain} />{/if}
+    {#if !view.comparing}<Segments label="Heat by" options={heatUnits} bind:value={view.heatUnit} />{/if}
   </div>
   {#if answer.error}
     <Banner text="Not scored. {answer.error}"><button onclick={() => answer.retry()}>Try again</button></Banner>
   {:else if lacksUnits}
-    <Banner text="No {view.grain} was found in this text. Choose heat by line to see its scores." />
+    <Banner text="No {view.heatUnit} was found in this text. Choose heat by line to see its scores." />
   {/if}
   <Editor
     {path}

@@ -12,7 +12,7 @@
   import { reading } from '../state/reading.svelte';
   import { testing } from '../state/testing.svelte';
   import { tracing } from '../state/tracing.svelte';
-  import { focusOn, grains, view } from '../state/view.svelte';
+  import { focusOn, heatUnits, view } from '../state/view.svelte';
   import { baseName, folderOf, languageNames, sentence } from '../words';
   import Pane from './Pane.svelte';
 
@@ -41,7 +41,7 @@
   {/if}
   <span class="spacer"></span>
   <!-- Half a pane has no room for it. -->
-  {#if view.comparing}<Segments label="Heat by" options={grains} bind:value={view.grain} />{/if}
+  {#if view.comparing}<Segments label="Heat by" options={heatUnits} bind:value={view.heatUnit} />{/if}
   {#if !reading.isPad && reading.suspect && tracing.failing.length > 0}
     <button
       title="Step through a failing test in the function at line {view.line} (D)"
@@ -92,9 +92,9 @@
   </div>
   <div class="footer">
     <span class="clipped spacer muted">
-      Gutter: {view.grain === 'token' || view.grain === 'line'
+      Gutter: {view.heatUnit === 'token' || view.heatUnit === 'line'
         ? `a line’s rank ${reading.suspects ? 'among all suspects' : 'in its function'}`
-        : `a ${view.grain}’s rank in this text`}
+        : `a ${view.heatUnit}’s rank in this text`}
     </span>
     <Legend hottest="hottest here" isByTests={reading.suspects !== undefined} />
   </div>

@@ -18,7 +18,7 @@ import { syntaxFor } from './syntax';
 
 const forReading = [
   EditorState.readOnly.of(true),
-  // A stray carriage return ends no line in the service's count, so it must not here.
+  // A stray carriage return ends no line in the server's count, so it must not here.
   EditorState.lineSeparator.of('\n'),
 ];
 
@@ -29,13 +29,13 @@ const forTyping = [
   indentUnit.of('    '),
   placeholder('Paste or type some code. It is scored as you type.'),
   EditorView.contentAttributes.of({ 'data-typing': '' }),
-  // The service drops a byte order mark, which would shift every token by one.
+  // The server drops a byte order mark, which would shift every token by one.
   EditorView.clipboardInputFilter.of((text) => text.replace(/^\ufeff/, '')),
 ];
 
 const markedCharacters = highlightSpecialChars({ addSpecialChars: /[\u202a-\u202c\u2068]/ }); // the rest of those that reorder text
 
-/** One side of a diff. Its lines wrap, so that no change is out of sight. */
+/** One side of a diff. Its lines wrap, so that no change is hidden. */
 export const diffSetup = (path: string, label: string): Extension => [
   forReading,
   EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),

@@ -1,4 +1,4 @@
-// Paints a layer in CodeMirror. Only the lines in sight are decorated, so a file's length costs nothing.
+// Paints a layer in CodeMirror. Only the lines on screen are decorated, so a file's length costs nothing.
 
 import {
   ChangeSet,

@@ -1,8 +1,8 @@
-// What a pane paints over a text: a heatmap, seen at one grain.
+// What a pane paints over a text: a heatmap, seen at one unit of heat.
 
 import type { Suspects, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
 import type { Ranking } from '../state/ranking';
-import type { Grain } from '../state/view.svelte';
+import type { HeatUnit } from '../state/view.svelte';
 
 export interface LineHeat {
   /** From 0 for the coldest in the text to 1 for the hottest. */
@@ -63,7 +63,7 @@ function byUnit(heatmap: Heatmap, units: Unit[]) {
   return heats;
 }
 
-/** Scales to the 99th percentile, as one freak token would otherwise leave all the others cold. */
+/** Scales to the 99th percentile, as one outlier would otherwise leave all the others cold. */
 function scaled(values: number[]) {
   const sorted = Float32Array.from(values).sort();
   const hot = sorted[Math.floor(0.99 * sorted.length)] || sorted.at(-1) || 1;
@@ -78,7 +78,7 @@ export const layerOfLines = (text: string, lines: ScoredLine[], scaledTo: Scored
 
 /**
  * The tests' heat, with the model's tokens and the bounds of its units once those are known. One line often has
- * nearly all of the probability, so a root keeps the others in sight.
+ * nearly all of the suspiciousness, so a root keeps the others visible.
  */
 export function heatmapOf({ text, lines }: Pick<Suspects, 'text' | 'lines'>, model?: Heatmap): Heatmap {
   const known = model?.text === text ? model : undefined;
@@ -111,15 +111,15 @@ export function atLeastMapHeat(layer: Layer, lines: ScoredLine[], ranking: Ranki
 }
 
 /** The head, one of BAP's, counts only by token. */
-export function layerOf(heatmap: Heatmap, grain: Grain, head?: number): Layer {
+export function layerOf(heatmap: Heatmap, heatUnit: HeatUnit, head?: number): Layer {
   const { text, tokens, units } = heatmap;
   const attention = head === undefined ? undefined : tokens.heads?.[head];
-  if (grain === 'token') {
+  if (heatUnit === 'token') {
     return {
       text,
       lines: byLine(heatmap),
       tokens: { from: tokens.from, to: tokens.to, heat: scaled(attention ?? tokens.heat) },
     };
   }
-  return { text, lines: grain === 'line' ? byLine(heatmap) : byUnit(heatmap, units[grain]) };
+  return { text, lines: heatUnit === 'line' ? byLine(heatmap) : byUnit(heatmap, units[heatUnit]) };
 }

@@ -13,7 +13,7 @@ import { parts, testing } from './testing.svelte';
 import { theme } from './theme.svelte';
 import { granularities, tracing } from './tracing.svelte';
 import { triage } from './triage.svelte';
-import { focusOn, grains, view } from './view.svelte';
+import { focusOn, heatUnits, view } from './view.svelte';
 
 export interface Command {
   title: string;
@@ -53,8 +53,8 @@ function sourceCommands(): Command[] {
   const [pane] = view.panes;
   return [
     ...when(view.screen === 'file', { title: 'Open in my editor', key: 'E', run: openInEditor }),
-    { title: 'Heat by the next unit', key: 'H', run: () => (view.grain = after(grains, view.grain)) },
-    ...grains.map((grain) => ({ title: `Heat by ${grain}`, run: () => (view.grain = grain) })),
+    { title: 'Heat by the next unit', key: 'H', run: () => (view.heatUnit = after(heatUnits, view.heatUnit)) },
+    ...heatUnits.map((heatUnit) => ({ title: `Heat by ${heatUnit}`, run: () => (view.heatUnit = heatUnit) })),
     ...when(
       store.methods.length > 1,
       { title: 'Next method', key: 'W', run: () => pane.setMethod(after(store.methods, pane.method)) },
@@ -70,8 +70,8 @@ function sourceCommands(): Command[] {
 function testCommands(): Command[] {
   const isHere = view.screen === 'tests';
   const ready = (store.run?.patches ?? []).flatMap((patch, index) => (patch.state === 'ready' ? { patch, index } : []));
-  // A letter changes a file only where its patch is in sight.
-  const ifInSight = (key: string) => (isHere && testing.part === 'patches' ? key : undefined);
+  // A letter changes a file only where its patch is on screen.
+  const ifShown = (key: string) => (isHere && testing.part === 'patches' ? key : undefined);
   return [
     { title: 'Go to the tests', key: 'G', run: () => goTo('tests') },
     { title: 'Run the tests', key: 'X', run: testing.run },
@@ -87,7 +87,7 @@ function testCommands(): Command[] {
     }),
     ...ready.map(({ patch, index }) => ({
       title: `Apply patch ${index + 1}`,
-      key: index === 0 ? ifInSight('A') : undefined,
+      key: index === 0 ? ifShown('A') : undefined,
       run: () => (testing.show('patches'), testing.apply(patch)),
     })),
     ...when(store.project?.undoable, {
@@ -106,7 +106,7 @@ function testCommands(): Command[] {
   ];
 }
 
-/** What D traces depends on what is in sight. */
+/** What D traces depends on what is on screen. */
 function traceCommand(): Command {
   const test = view.screen === 'tests' && testing.part === 'results' ? testing.chosen : undefined;
   const [what, target] =
@@ -120,7 +120,7 @@ function traceCommand(): Command {
 
 function timelineCommands(): Command[] {
   const trace = tracing.timeline?.trace;
-  if (!trace || !tracing.isInSight) return [];
+  if (!trace || !tracing.isShown) return [];
   return [
     {
       title: 'Step by the next unit',
@@ -150,7 +150,7 @@ function projectCommands(): Command[] {
     { title: 'Go to the map', key: 'M', run: () => goTo('map') },
     ...when(view.path, {
       title: 'Go to the source',
-      key: tracing.isInSight ? undefined : 'S',
+      key: tracing.isShown ? undefined : 'S',
       run: () => goTo('file'),
     }),
     { title: 'Go to the ranked list', key: 'R', run: () => showSidebar('findings') },

@@ -1,4 +1,4 @@
-// The text in sight, which is a file or the scratch pad, and its heatmaps.
+// The text on screen, which is a file or the scratch pad, and its heatmaps.
 
 import { call } from '../service/client';
 import type { Method } from '../service/types';

@@ -1,4 +1,4 @@
-// Asking for a trace and for judgements, and which entry of the timeline is in sight.
+// Asking for a trace and for judgements, and which entry of the timeline is on screen.
 
 import { call } from '../service/client';
 import type { TraceTarget, Entry, Timeline } from '../service/types';
@@ -31,7 +31,7 @@ class Tracing {
   readonly timeline = $derived(this.answer.value ?? undefined);
   /** It lasts until the new timeline has come. */
   readonly isTracing = $derived(this.status?.task === 'trace' && (this.isWorking || this.answer.isPending));
-  readonly isInSight = $derived(view.screen === 'timeline' && this.timeline !== undefined);
+  readonly isShown = $derived(view.screen === 'timeline' && this.timeline !== undefined);
   readonly entries = $derived(this.timeline?.trace.entries ?? []);
 
   /** It keeps its place when judgements come, and when the same call is traced in another way. */

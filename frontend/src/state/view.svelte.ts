@@ -4,8 +4,8 @@ import { tick } from 'svelte';
 import type { Method } from '../service/types';
 import { store } from './store.svelte';
 
-export const grains = ['token', 'line', 'statement', 'block', 'function'] as const;
-export type Grain = (typeof grains)[number];
+export const heatUnits = ['token', 'line', 'statement', 'block', 'function'] as const;
+export type HeatUnit = (typeof heatUnits)[number];
 
 /** What one pane of source shows. */
 export class PaneSettings {
@@ -30,7 +30,7 @@ export class PaneSettings {
   /** A head attends to tokens, so it is seen by token. */
   setHead(head: number | undefined) {
     this.head = head;
-    if (head !== undefined) view.grain = 'token';
+    if (head !== undefined) view.heatUnit = 'token';
   }
 }
 
@@ -45,7 +45,7 @@ class View {
   path = $state<string>();
   #lines = $state({ file: 1, pad: 1 });
 
-  grain = $state<Grain>('line');
+  heatUnit = $state<HeatUnit>('line');
   sideBySide = $state(false);
   readonly panes = [new PaneSettings(), new PaneSettings('surprisal')] as const;
 
@@ -55,7 +55,7 @@ class View {
     this.wantsSidebar && !this.comparing && ['map', 'file', 'tests'].includes(this.screen),
   );
 
-  /** The chosen line of the text in sight. */
+  /** The chosen line of the text on screen. */
   get line() {
     return this.#lines[this.screen === 'pad' ? 'pad' : 'file'];
   }

@@ -15,7 +15,7 @@
 
   /** In pixels: a test's column, and all the other columns at their narrowest. */
   const [columnWidth, otherColumns] = [24, 660];
-  let order = $state<'probability' | 'spectrum'>('probability');
+  let order = $state<'overall' | 'spectrum'>('overall');
   let width = $state(0);
   let wantedPage = $state(0);
 
@@ -48,7 +48,7 @@
   </section>
   <div class="footer">
     <span class="muted">Rank by</span>
-    <Segments label="Rank by" options={['probability', 'spectrum']} bind:value={order} />
+    <Segments label="Rank by" options={['overall', 'spectrum']} bind:value={order} />
     <span class="muted clipped spacer">
       {#if matrix}
         {matrix.rows.length < matrix.suspects ? `The top ${matrix.rows.length} of ` : ''}{count(

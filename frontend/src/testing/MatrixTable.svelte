@@ -36,7 +36,7 @@
       {/each}
       {#each countNames as name (name)}<th class="count"><span class="upright">{name}</span></th>{/each}
       <th class="score caption">{formula}</th>
-      <th class="score caption" title="The probability that this line is the fault">Prob.</th>
+      <th class="score caption" title="Suspiciousness, from all signals">Overall</th>
     </tr>
   </thead>
   <tbody>
@@ -66,7 +66,7 @@
           <td class={['count', { muted: tests === 0 }]}>{tests}</td>
         {/each}
         <td class="score">{row.spectrum.toFixed(3)}</td>
-        <td class="score">{percent(row.probability)}</td>
+        <td class="score">{percent(row.suspiciousness)}</td>
       </tr>
     {/each}
   </tbody>

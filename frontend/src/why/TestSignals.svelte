@@ -38,7 +38,7 @@
     {/each}
   </ul>
   <p class="muted unit">
-    In log-odds, against the mean suspect. Together they make this line {percent(line.score)} likely to be the fault.
+    In log-odds, against the mean suspect. Together they give this line a suspiciousness of {percent(line.score)}.
   </p>
 </section>
 

@@ -8,7 +8,7 @@ import (
 
 	window "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"bugmap/wailsCtx/internal/ui/web"
+	"bugmap/app/internal/ui/web"
 )
 
 // handleDialogs adds the calls that only a window can answer.

@@ -70,7 +70,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// isOnDisk reports whether the file on the disk has this text. It reads none outside the open folders, where a link may have led.
+// isOnDisk reports whether the file on the disk has this text. It reads none outside the open folders, where a link may
+// have led.
 func (at place) isOnDisk(file *source.File) bool {
 	if at.isOutside {
 		return false

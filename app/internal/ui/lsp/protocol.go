@@ -154,7 +154,8 @@ const (
 	codeCancelled      = -32800
 )
 
-// capabilities are the server's. Whole texts are sent on each change, and positions are in UTF-16, which every editor knows.
+// capabilities are the server's. Whole texts are sent on each change, and positions are in UTF-16, which every editor
+// knows.
 var capabilities = json.RawMessage(`{
 	"textDocumentSync": {"openClose": true, "change": 1, "save": true},
 	"hoverProvider": true,

@@ -98,7 +98,7 @@ func testReasons(line score.Line) string {
 		}
 	}
 	return paragraphs(
-		fmt.Sprintf("bugmap: this line is %s likely to be the fault behind the failing tests.\n%s", percent(line.Score), sentence(line.Tests.Why)),
+		fmt.Sprintf("bugmap: the failing tests give this line a suspiciousness of %s.\n%s", percent(line.Score), sentence(line.Tests.Why)),
 		list("What each signal adds to its log-odds:", signals),
 	)
 }

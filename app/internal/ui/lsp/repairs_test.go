@@ -94,7 +94,7 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 		t.Errorf("%+v", repairs)
 	}
 	c.tell("didSave", "grades.py", "")
-	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "to be the fault") {
+	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "suspiciousness") {
 		t.Errorf("the tests’ hint outlived a save: %+v", reasons)
 	}
 }

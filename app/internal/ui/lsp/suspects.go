@@ -56,7 +56,7 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 		slices.SortStableFunc(lines, func(a, b score.Line) int { return cmp.Compare(b.Score, a.Score) })
 		own := &ranking{file: file}
 		for _, line := range lines {
-			message := strings.TrimSuffix(fmt.Sprintf("%s likely to be the fault: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
+			message := strings.TrimSuffix(fmt.Sprintf("Suspiciousness %s: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
 			own.hints = append(own.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
 			run.rankings[filepath.Join(run.root, file.Path)] = own
 		}

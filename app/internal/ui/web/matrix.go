@@ -28,7 +28,7 @@ type MatrixRow struct {
 	Tied int `json:"tied"`
 	spectrum.Counts
 	Spectrum    float64 `json:"spectrum"`
-	Probability float64 `json:"probability"`
+	Suspiciousness float64 `json:"suspiciousness"`
 	// Tests are indexes of results.
 	Tests []int `json:"tests"`
 	// Outdated means that its file has changed since.
@@ -49,13 +49,13 @@ func (a *App) Matrix(_ context.Context, bySpectrum bool) (*Matrix, error) {
 		if bySpectrum {
 			return row.Spectrum
 		}
-		return row.Probability
+		return row.Suspiciousness
 	}
 	rows := []MatrixRow{}
 	ties := map[float64]int{}
 	for path, f := range ranking {
 		for _, line := range f.lines {
-			row := MatrixRow{Path: path, Line: line.Line, Counts: line.Tests.Counts, Spectrum: line.Tests.Spectrum, Probability: line.Score}
+			row := MatrixRow{Path: path, Line: line.Line, Counts: line.Tests.Counts, Spectrum: line.Tests.Spectrum, Suspiciousness: line.Score}
 			rows = append(rows, row)
 			ties[scoreOf(row)]++
 		}

@@ -16,7 +16,8 @@ type Study struct {
 	Page string `json:"page"`
 }
 
-// Study reads a log as it is now, even while a study adds to it. It needs no project, and opens no file of another kind.
+// Study reads a log as it is now, even while a study adds to it. It needs no project, and opens no file of another
+// kind.
 func (a *App) Study(_ context.Context, typed string) (*Study, error) {
 	path, info, err := statTypedPath(typed)
 	if err != nil {

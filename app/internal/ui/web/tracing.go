@@ -49,7 +49,8 @@ type TraceStatus struct {
 	Stage string    `json:"stage"`
 	Done  int64     `json:"done"`
 	Total int64     `json:"total"`
-	// Timeline is the ID of the last one that was made, or 0. Changed means that its file is no longer as it was traced.
+	// Timeline is the ID of the last one that was made, or 0. Changed means that its file is no longer as it was
+	// traced.
 	Timeline int  `json:"timeline"`
 	Changed  bool `json:"changed"`
 }

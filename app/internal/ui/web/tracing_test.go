@@ -41,7 +41,7 @@ func (p *page) writerThat(answer func(prompt string, r *http.Request) string) {
 
 func (p *page) untilTaskEnds() (*TraceStatus, *Timeline) {
 	p.t.Helper()
-	p.until("the traceTask's end", func() bool { return p.last.Project.Run.Trace.Phase != phaseRunning })
+	p.until("the task's end", func() bool { return p.last.Project.Run.Trace.Phase != phaseRunning })
 	timeline, err := p.Timeline(p.t.Context(), struct{}{})
 	must(p.t, err)
 	return p.last.Project.Run.Trace, timeline
@@ -109,7 +109,7 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 	if status, _ := p.untilTaskEnds(); status.Phase != "stopped" {
 		t.Errorf("%+v", status)
 	}
-	for range 2 { // the second verdicts take the place of the first
+	for range 2 { // the second judgements take the place of the first
 		_, err = p.Judge(ctx, "It adds them up.")
 		must(t, err)
 		if _, judged := p.untilTaskEnds(); judged.Recording != first.Recording || judged.Trace.Entries[wrong-1].Verdict == nil || len(judged.Trace.Notes) != 1 {

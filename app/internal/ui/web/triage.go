@@ -245,8 +245,8 @@ func (f Finding) equalAsShown(other Finding) bool {
 	return f == other
 }
 
-// splitDecisions gives the decisions about the open folder that hold, and those that have lapsed. One in a file that has no
-// scores, and is still there, is accepted to hold.
+// splitDecisions gives the decisions about the open folder that hold, and those that have lapsed. One in a file that
+// has no scores, and is still there, is assumed to hold.
 func (p *openProject) splitDecisions(placement *core.Placement, paths map[*core.TriagedFile]string) ([]Decision, []core.Decision) {
 	var decisions []Decision
 	var lapsed []core.Decision
