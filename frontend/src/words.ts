@@ -1,7 +1,6 @@
 // Numbers and names as the user reads them.
 
-import type { Formula, Strategy } from './service/testing';
-import type { Progress, Verdict, Witness } from './service/types';
+import type { Formula, Progress, Strategy, Verdict, Method } from './service/types';
 
 export const number = (n: number) => n.toLocaleString('en');
 export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
@@ -28,7 +27,7 @@ export function timeLeft({ secondsLeft }: Progress) {
   return minutes < 90 ? `${minutes} min left` : `${(minutes / 60).toFixed(1)} h left`;
 }
 
-/** An error as a sentence. The service writes them as the command line does. Prose needs the code kept. */
+/** An error as a sentence. The server writes them as the command line does. Prose needs the code kept. */
 export function sentence(error: unknown, { keepsCode = false } = {}) {
   const text = error instanceof Error ? error.message : String(error);
   return text
@@ -39,18 +38,19 @@ export function sentence(error: unknown, { keepsCode = false } = {}) {
 
 export const functionName = (name: string) => name || 'unnamed code';
 
-export const witnessNames: Record<Witness, string> = {
-  fused: 'All witnesses',
+export const methodNames: Record<Method, string> = {
+  fused: 'All methods',
   head: 'Line head',
   bap: 'BAP',
   surprisal: 'Surprisal',
+  prompt: 'Prompt',
 };
-export const verdictNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
+export const decisionNames: Record<Verdict, string> = { bug: 'Bug', 'false alarm': 'False alarm', later: 'Later' };
 export const formulaNames: Record<Formula, string> = { ochiai: 'Ochiai', tarantula: 'Tarantula', dstar: 'DStar' };
 
 export const strategyNames: Record<Strategy, string> = { resample: 'Resample', infill: 'Infill', ldb: 'LDB' };
 
-export const bareEditsWarning =
+export const editsWithoutSandboxWarning =
   'With no sandbox, edited code can do what the tests never would, such as delete the wrong file. Without edits the ranking is weaker, and there are no patches.';
 
 /** The languages with syntax colours, by a file name's usual ending. */

@@ -1,6 +1,6 @@
 // The formulas of app/internal/score/spectrum, as the student changes their inputs. A test holds the two together.
 
-import type { Formula } from '../service/testing';
+import type { Formula } from '../service/types';
 import type { Test } from './course';
 
 export interface Counts {
@@ -11,7 +11,8 @@ export interface Counts {
 }
 
 export function countsOf(line: number, tests: Test[]): Counts {
-  const [failing, passing] = [tests.filter(({ fails }) => fails), tests.filter(({ fails }) => !fails)];
+  const failing = tests.filter(({ fails }) => fails);
+  const passing = tests.filter(({ fails }) => !fails);
   const ran = (some: Test[]) => some.filter(({ lines }) => lines.includes(line)).length;
   return { failing: ran(failing), passing: ran(passing), ofFailing: failing.length, ofPassing: passing.length };
 }

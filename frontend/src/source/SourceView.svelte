@@ -7,12 +7,12 @@
   import Empty from '../parts/Empty.svelte';
   import Segments from '../parts/Segments.svelte';
   import { goTo, openInEditor } from '../state/actions';
-  import { bench } from '../state/bench.svelte';
+  import { store } from '../state/store.svelte';
   import { pad } from '../state/pad.svelte';
   import { reading } from '../state/reading.svelte';
   import { testing } from '../state/testing.svelte';
   import { tracing } from '../state/tracing.svelte';
-  import { focusOn, grains, view } from '../state/view.svelte';
+  import { focusOn, heatUnits, view } from '../state/view.svelte';
   import { baseName, folderOf, languageNames, sentence } from '../words';
   import Pane from './Pane.svelte';
 
@@ -41,7 +41,7 @@
   {/if}
   <span class="spacer"></span>
   <!-- Half a pane has no room for it. -->
-  {#if view.comparing}<Segments label="Heat by" options={grains} bind:value={view.grain} />{/if}
+  {#if view.comparing}<Segments label="Heat by" options={heatUnits} bind:value={view.heatUnit} />{/if}
   {#if !reading.isPad && reading.suspect && tracing.failing.length > 0}
     <button
       title="Step through a failing test in the function at line {view.line} (D)"
@@ -50,10 +50,10 @@
       <Footprints size={14} />Trace
     </button>
   {/if}
-  {#if bench.witnesses.length > 1}
+  {#if store.methods.length > 1}
     <button
       aria-pressed={view.sideBySide}
-      title="Two witnesses side by side (V)"
+      title="Two methods side by side (V)"
       onclick={() => (view.sideBySide = !view.sideBySide)}
     >
       <Columns2 size={14} />Compare
@@ -71,18 +71,18 @@
   </Empty>
 {:else}
   {#each reading.file?.notes ?? [] as note, index (index)}<Banner text={sentence(note)} />{/each}
-  {#if bench.heatBy === 'tests' && reading.suspect?.lapsed}
+  {#if store.heatBy === 'tests' && reading.suspect?.outdated}
     <Banner text="This file has changed since the tests ran, so its heat is the model’s.">
       <button onclick={testing.run}>Run the tests again</button>
     </Banner>
-  {:else if bench.testsRank && !reading.isPad && !reading.suspect}
-    <Banner text="The tests accuse no line of this file, so its heat is the model’s." />
+  {:else if store.isRankedByTests && !reading.isPad && !reading.suspect}
+    <Banner text="The tests point to no line of this file, so its heat is the model’s." />
   {/if}
   <div class="panes">
     {#if text !== undefined}
       {#key shown}
-        {#each view.lenses.slice(0, view.comparing ? 2 : 1) as lens (lens)}<Pane
-            {lens}
+        {#each view.panes.slice(0, view.comparing ? 2 : 1) as pane (pane)}<Pane
+            {pane}
             {path}
             {text}
             bind:scrollTop
@@ -92,11 +92,11 @@
   </div>
   <div class="footer">
     <span class="clipped spacer muted">
-      Gutter: {view.grain === 'token' || view.grain === 'line'
-        ? `a line’s rank ${reading.blame ? 'among all suspects' : 'in its function'}`
-        : `a ${view.grain}’s rank in this text`}
+      Gutter: {view.heatUnit === 'token' || view.heatUnit === 'line'
+        ? `a line’s rank ${reading.suspects ? 'among all suspects' : 'in its function'}`
+        : `a ${view.heatUnit}’s rank in this text`}
     </span>
-    <Legend hottest="hottest here" isByTests={reading.blame !== undefined} />
+    <Legend hottest="hottest here" isByTests={reading.suspects !== undefined} />
   </div>
 {/if}
 

@@ -1,7 +1,8 @@
-// What a pane paints over a text: a heatmap, seen at one grain.
+// What a pane paints over a text: a heatmap, seen at one unit of heat.
 
-import type { Blame, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
-import type { Grain } from '../state/view.svelte';
+import type { Suspects, Heatmap, ScoredLine, Tokens, Unit } from '../service/types';
+import type { Ranking } from '../state/ranking';
+import type { HeatUnit } from '../state/view.svelte';
 
 export interface LineHeat {
   /** From 0 for the coldest in the text to 1 for the hottest. */
@@ -24,7 +25,6 @@ export const noTokens: Tokens = {
   surprisal: [],
   expected: [],
   expectedChance: [],
-  heads: null,
 };
 
 /** How many ranks the gutter shows, of a function's lines and of a file's larger units or the tests' suspects. */
@@ -48,7 +48,8 @@ function byLine({ lines }: { lines: ScoredLine[] }, scaledTo = lines) {
 /** Each scored line takes the heat of the smallest unit that holds it. */
 function byUnit(heatmap: Heatmap, units: Unit[]) {
   const heats: Layer['lines'] = [];
-  const [scored, heatOf] = [byLine(heatmap), scaleOf(units)];
+  const scored = byLine(heatmap);
+  const heatOf = scaleOf(units);
   const best = units
     .map(({ score }) => score)
     .sort((a, b) => b - a)
@@ -62,7 +63,7 @@ function byUnit(heatmap: Heatmap, units: Unit[]) {
   return heats;
 }
 
-/** Scales to the 99th percentile, as one freak token would otherwise leave all the others cold. */
+/** Scales to the 99th percentile, as one outlier would otherwise leave all the others cold. */
 function scaled(values: number[]) {
   const sorted = Float32Array.from(values).sort();
   const hot = sorted[Math.floor(0.99 * sorted.length)] || sorted.at(-1) || 1;
@@ -77,9 +78,9 @@ export const layerOfLines = (text: string, lines: ScoredLine[], scaledTo: Scored
 
 /**
  * The tests' heat, with the model's tokens and the bounds of its units once those are known. One line often has
- * nearly all of the blame, so a root keeps the others in sight.
+ * nearly all of the suspiciousness, so a root keeps the others visible.
  */
-export function heatmapOf({ text, lines }: Blame, model?: Heatmap): Heatmap {
+export function heatmapOf({ text, lines }: Pick<Suspects, 'text' | 'lines'>, model?: Heatmap): Heatmap {
   const known = model?.text === text ? model : undefined;
   const summed = (units: Unit[] = []) =>
     units.flatMap((unit) => {
@@ -98,16 +99,27 @@ export function heatmapOf({ text, lines }: Blame, model?: Heatmap): Heatmap {
   };
 }
 
+/** Raises each line to the heat that its score has on the map, so that a hot finding is never pale in its source. */
+export function atLeastMapHeat(layer: Layer, lines: ScoredLine[], ranking: Ranking): Layer {
+  if (ranking.findings.length === 0) return layer;
+  const raised = layer.lines.slice();
+  for (const { line, score } of lines) {
+    const own = raised[line];
+    if (own) raised[line] = { ...own, heat: Math.max(own.heat, ranking.heatOf(score)) };
+  }
+  return { ...layer, lines: raised };
+}
+
 /** The head, one of BAP's, counts only by token. */
-export function layerOf(heatmap: Heatmap, grain: Grain, head?: number): Layer {
+export function layerOf(heatmap: Heatmap, heatUnit: HeatUnit, head?: number): Layer {
   const { text, tokens, units } = heatmap;
   const attention = head === undefined ? undefined : tokens.heads?.[head];
-  if (grain === 'token') {
+  if (heatUnit === 'token') {
     return {
       text,
       lines: byLine(heatmap),
       tokens: { from: tokens.from, to: tokens.to, heat: scaled(attention ?? tokens.heat) },
     };
   }
-  return { text, lines: grain === 'line' ? byLine(heatmap) : byUnit(heatmap, units[grain]) };
+  return { text, lines: heatUnit === 'line' ? byLine(heatmap) : byUnit(heatmap, units[heatUnit]) };
 }

@@ -1,7 +1,12 @@
 import type { File, Finding } from '../service/types';
 import { heatOfRank } from '../heat/ramp';
 
-export interface PlacedFinding extends Finding {
+export interface ListedFinding extends Finding {
+  /** Only in a report, which may leave some findings out. It is 0 for one that is suppressed. */
+  rank?: number;
+}
+
+export interface PlacedFinding extends ListedFinding {
   path: string;
   /** Names it within the project. */
   key: string;
@@ -18,7 +23,8 @@ export const compareFindings = (a: PlacedFinding, b: PlacedFinding) =>
 
 /** The first index whose item passes a test that, once passed, stays so. */
 export function firstWhere<T>(items: ArrayLike<T>, passes: (item: T) => boolean) {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(items[middle] as T)) high = middle;

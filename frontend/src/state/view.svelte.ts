@@ -1,41 +1,42 @@
 // What the user is looking at.
 
 import { tick } from 'svelte';
-import type { Witness } from '../service/types';
-import { bench } from './bench.svelte';
+import type { Method } from '../service/types';
+import { store } from './store.svelte';
 
-export const grains = ['token', 'line', 'statement', 'block', 'function'] as const;
-export type Grain = (typeof grains)[number];
+export const heatUnits = ['token', 'line', 'statement', 'block', 'function'] as const;
+export type HeatUnit = (typeof heatUnits)[number];
 
 /** What one pane of source shows. */
-export class Lens {
-  #wanted = $state<Witness>();
+export class PaneSettings {
+  #wanted = $state<Method>();
   /** One of BAP's heads, or undefined for them all. */
   head = $state<number>();
 
-  constructor(wanted?: Witness) {
+  constructor(wanted?: Method) {
     this.#wanted = wanted;
   }
 
   /** One that the reader has, once that is known. */
-  get witness(): Witness | undefined {
-    return bench.witnesses.find((witness) => witness === this.#wanted) ?? bench.witnesses[0];
+  get method(): Method | undefined {
+    return store.methods.find((method) => method === this.#wanted) ?? store.methods[0];
   }
 
-  see(witness: Witness | undefined) {
-    [this.#wanted, this.head] = [witness, undefined];
+  setMethod(method: Method | undefined) {
+    this.#wanted = method;
+    this.head = undefined;
   }
 
   /** A head attends to tokens, so it is seen by token. */
-  attend(head: number | undefined) {
+  setHead(head: number | undefined) {
     this.head = head;
-    if (head !== undefined) view.grain = 'token';
+    if (head !== undefined) view.heatUnit = 'token';
   }
 }
 
 class View {
   screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study' | 'lessons'>('home');
-  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'verdicts' | 'study'>();
+  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'judge' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);
 
@@ -44,17 +45,17 @@ class View {
   path = $state<string>();
   #lines = $state({ file: 1, pad: 1 });
 
-  grain = $state<Grain>('line');
+  heatUnit = $state<HeatUnit>('line');
   sideBySide = $state(false);
-  readonly lenses = [new Lens(), new Lens('surprisal')] as const;
+  readonly panes = [new PaneSettings(), new PaneSettings('surprisal')] as const;
 
   readonly showsSource = $derived(this.screen === 'file' || this.screen === 'pad');
-  readonly comparing = $derived(this.sideBySide && this.showsSource && bench.witnesses.length > 1);
+  readonly comparing = $derived(this.sideBySide && this.showsSource && store.methods.length > 1);
   readonly showsSidebar = $derived(
     this.wantsSidebar && !this.comparing && ['map', 'file', 'tests'].includes(this.screen),
   );
 
-  /** The chosen line of the text in sight. */
+  /** The chosen line of the text on screen. */
   get line() {
     return this.#lines[this.screen === 'pad' ? 'pad' : 'file'];
   }
@@ -64,13 +65,16 @@ class View {
   }
 
   /** Shows a file, by default at its best finding. */
-  show(path: string, line = bench.files.byPath.get(path)?.findings?.[0]?.line ?? 1) {
-    [this.screen, this.path] = ['file', path];
+  show(path: string, line = store.files.byPath.get(path)?.findings?.[0]?.line ?? 1) {
+    this.screen = 'file';
+    this.path = path;
     this.line = line;
   }
 
   enterProject() {
-    [this.screen, this.path, this.zoom] = ['map', undefined, ''];
+    this.screen = 'map';
+    this.path = undefined;
+    this.zoom = '';
   }
 }
 

@@ -1,10 +1,10 @@
-<!-- A writer's verdict, by shape as well as by colour. -->
+<!-- A writer's judgement, by shape as well as by colour. -->
 <script lang="ts">
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
-  import type { Opinion } from '../service/testing';
+  import type { Judgement } from '../service/types';
 
-  let { verdict }: { verdict: Opinion } = $props();
+  let { verdict }: { verdict: Judgement } = $props();
 </script>
 
 {#if verdict.correct}

@@ -30,7 +30,7 @@ func (r *Ranker) Priority(file *source.File) float64 {
 	// Without the model's scores, churn counts for more than it does in the ranking.
 	const churnPower = 1.5
 	density := float64(len(controlLines)+1) / float64(len(file.Text)+padding)
-	if RoleOf(name, file) != "" {
+	if RoleOf(name, file, r.generatedFiles) != "" {
 		return density * math.Exp(score.ProjectWeights["role.set_apart"])
 	}
 	return density * math.Pow(1+r.history.Of(name, file).Mean(controlLines), churnPower)

@@ -11,22 +11,31 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Heatmap is one text as one witness sees it.
+// Heatmap is one text as one method scores it.
 type Heatmap struct {
-	Text   string              `json:"text"`
-	Lines  []ScoredLine        `json:"lines"`
-	Units  map[sdk.Unit][]Unit `json:"units"`
-	Tokens Tokens              `json:"tokens"`
+	Text   string       `json:"text"`
+	Lines  []ScoredLine `json:"lines"`
+	Units  Units        `json:"units"`
+	Tokens Tokens       `json:"tokens"`
 }
 
-// ScoredLine is a line, and its standing in its function or its stretch of code outside functions.
+// ScoredLine is a line, and its rank in its function or its stretch of code outside functions.
 type ScoredLine struct {
 	score.Line
 	Function string `json:"function"`
-	// Rank counts from 1 among so many lines, and equal scores share one. Hottest is the line of the finding.
+	// Rank counts from 1 among the Among lines, and equal scores share one. Hottest is the line of the finding.
 	Rank    int `json:"rank"`
 	Among   int `json:"among"`
 	Hottest int `json:"hottest"`
+	// Standing has the weight that the project's signals give its function, and their reasons.
+	Standing *score.Standing `json:"standing,omitempty"`
+}
+
+// Units are the scored parts of a text that are larger than lines.
+type Units struct {
+	Statement []Unit `json:"statement"`
+	Block     []Unit `json:"block"`
+	Function  []Unit `json:"function"`
 }
 
 // Unit is a statement, a block or a function.
@@ -45,8 +54,8 @@ type Tokens struct {
 	// Expected is what the reader thought likeliest in each place, and ExpectedChance how likely.
 	Expected       []string  `json:"expected"`
 	ExpectedChance []float32 `json:"expectedChance"`
-	// Heads has a column for each of BAP's, if that is the witness.
-	Heads [][]float32 `json:"heads"`
+	// Heads has a column for each of BAP's attention heads, if the method is BAP.
+	Heads [][]float32 `json:"heads,omitempty"`
 }
 
 func heatmapOf(inspection *core.Inspection) *Heatmap {
@@ -72,37 +81,38 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
-			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest})
+			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.Standing})
 		}
 	}
 	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })
 	return lines
 }
 
-func unitsOf(inspection *core.Inspection) map[sdk.Unit][]Unit {
-	units := map[sdk.Unit][]Unit{}
-	for _, kind := range []sdk.Unit{sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
-		units[kind] = []Unit{}
+func unitsOf(inspection *core.Inspection) Units {
+	of := func(kind sdk.Unit) []Unit {
+		units := []Unit{}
 		for _, unit := range inspection.Units[kind] {
-			units[kind] = append(units[kind], Unit{unit.Line.Line, unit.EndLine, unit.Score})
+			units = append(units, Unit{unit.Line.Line, unit.EndLine, unit.Score})
 		}
+		return units
 	}
-	return units
+	return Units{Statement: of(sdk.ByStatement), Block: of(sdk.ByBlock), Function: of(sdk.ByFunction)}
 }
 
 func tokensOf(inspection *core.Inspection) Tokens {
-	tokens, offsets := inspection.CodeTokens(), inspection.File.UTF16Offsets()
+	tokens := inspection.CodeTokens()
+	offsets := inspection.File.UTF16Offsets()
 	columns := Tokens{
 		From:           column(tokens, func(t *score.Token) int { return offsets[t.Start] }),
 		To:             column(tokens, func(t *score.Token) int { return offsets[t.End] }),
 		Heat:           column(tokens, func(t *score.Token) float32 { return float32(inspection.Heat(t)) }),
-		Surprisal:      column(tokens, func(t *score.Token) float32 { return brief(t.Surprisal) }),
+		Surprisal:      column(tokens, func(t *score.Token) float32 { return rounded(t.Surprisal) }),
 		Expected:       column(tokens, inspection.Expected),
-		ExpectedChance: column(tokens, func(t *score.Token) float32 { return brief(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
+		ExpectedChance: column(tokens, func(t *score.Token) float32 { return rounded(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
 	}
 	if inspection.Method == score.BAP {
 		for head := range core.AttentionHeads {
-			columns.Heads = append(columns.Heads, column(tokens, func(t *score.Token) float32 { return brief(t.AttentionByHead()[head]) }))
+			columns.Heads = append(columns.Heads, column(tokens, func(t *score.Token) float32 { return rounded(t.AttentionByHead()[head]) }))
 		}
 	}
 	return columns
@@ -116,5 +126,5 @@ func column[T any](tokens []score.Token, of func(*score.Token) T) []T {
 	return values
 }
 
-// brief keeps three decimals, which halves the JSON.
-func brief(value float32) float32 { return float32(math.Round(float64(value)*1000) / 1000) }
+// rounded keeps three decimals, which halves the JSON.
+func rounded(value float32) float32 { return float32(math.Round(float64(value)*1000) / 1000) }

@@ -7,48 +7,58 @@ import (
 
 var errCancelled = errors.New("it was cancelled")
 
+// Phase is the state of a run of the tests, a trace or a judgement.
+type Phase string
+
+const (
+	phaseRunning Phase = "running"
+	phaseDone    Phase = "done"
+	phaseStopped Phase = "stopped"
+	phaseFailed  Phase = "failed"
+)
+
 // job is work that Cancel ends.
 type job struct{ cancel context.CancelCauseFunc }
 
 // runJob runs work that may take long. If the user cancels it, the error is errCancelled.
-func (w *Workbench) runJob(ctx context.Context, work func(context.Context) error) error {
+func (a *App) runJob(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	j := &job{cancel}
-	w.mutex.Lock()
-	w.jobs[j] = true
-	w.mutex.Unlock()
+	a.mutex.Lock()
+	a.jobs[j] = true
+	a.mutex.Unlock()
 
 	err := work(ctx)
 
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	delete(w.jobs, j)
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	delete(a.jobs, j)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
 }
 
-// endingOf gives the phase that a job ends in, and its error as a page shows it.
-func endingOf(err error) (phase, failure string) {
+// phaseAfter gives the phase that a job ends in, and its error as a page shows it.
+func phaseAfter(err error) (phase Phase, failure string) {
 	switch {
 	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
-		return "stopped", ""
+		return phaseStopped, ""
 	case err != nil:
-		return "failed", plainText(err.Error())
+		return phaseFailed, plainText(err.Error())
 	}
-	return "done", ""
+	return phaseDone, ""
 }
 
 // Cancel ends every job: listing, scanning, inspecting, testing, tracing and downloading. What was scored stays.
-func (w *Workbench) Cancel() {
-	w.change(func() {
-		for j := range w.jobs {
+func (a *App) Cancel() {
+	a.change(func() {
+		for j := range a.jobs {
 			j.cancel(errCancelled)
 		}
-		if w.project != nil {
-			w.project.moveFiles(waiting, notReached)
+		if a.project != nil {
+			a.project.moveFiles(waiting, notReached)
 		}
 	})
 }

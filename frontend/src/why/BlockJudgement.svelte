@@ -1,15 +1,15 @@
-<!-- What the witness "verdicts" says of the chosen line. -->
+<!-- The writer's judgement of the block that holds the chosen line. -->
 <script lang="ts">
-  import type { Opinion as Verdict } from '../service/testing';
+  import type { Judgement } from '../service/types';
   import { goTo } from '../state/actions';
   import { tracing } from '../state/tracing.svelte';
   import { view } from '../state/view.svelte';
   import { thatRan } from '../timeline/entries';
-  import Opinion from '../timeline/Opinion.svelte';
+  import Explanation from '../timeline/Explanation.svelte';
 
-  let { verdict, weight }: { verdict: Verdict; weight: number } = $props();
+  let { verdict }: { verdict: Judgement } = $props();
 
-  /** There is none if the verdict came of a search for a fix, or of an earlier trace. */
+  /** There is none if the judgement came from a search for a fix, or from an earlier trace. */
   const entry = $derived(
     thatRan(tracing.timeline?.trace.path === view.path ? tracing.entries : [], view.line).find(
       (entry) => entry.verdict?.correct === verdict.correct,
@@ -18,14 +18,12 @@
 </script>
 
 <section aria-labelledby="verdict">
-  <h3 id="verdict" class="caption">The writer’s verdict</h3>
-  <Opinion {verdict} about="this line’s block" />
+  <h3 id="verdict" class="caption">The writer’s judgement</h3>
+  <Explanation {verdict} about="this line’s block" />
   <p class="muted">
     {verdict.correct
       ? 'A block that is judged right adds no weight.'
-      : weight !== 0
-        ? 'The first block of a trace that is judged wrong weighs the most, as a wrong value spoils all that follows.'
-        : 'The writer judged every block wrong, which tells none apart, so this adds no weight.'}
+      : 'The first block that is judged wrong weighs the most. If every block is judged wrong, none gains weight.'}
   </p>
   {#if entry}
     <button class="link" onclick={() => (tracing.choose(entry), goTo('timeline'))}>

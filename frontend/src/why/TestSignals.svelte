@@ -1,14 +1,15 @@
 <!-- A line's place in the tests' ranking, and what each signal adds to it. -->
 <script lang="ts">
   import Prose from '../parts/Prose.svelte';
-  import type { Tested } from '../service/testing';
-  import type { ScoredLine } from '../service/types';
+  import type { ScoredLine, Tested } from '../service/types';
   import { count, percent } from '../words';
 
   let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();
 
-  /** The opinion has a section of its own, which says whose it is. */
-  const why = $derived(tested.why.replace(/(^|; )the writer judges its block wrong.*/s, ''));
+  /** The writer's explanation is quoted in a section of its own. */
+  const why = $derived(
+    tested.verdict?.explanation ? tested.why.replace(`: ${tested.verdict.explanation}`, '') : tested.why,
+  );
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
   const widest = $derived(Math.max(...weights.map(([, weight]) => Math.abs(weight)), 2));
   const signed = (weight: number) =>
@@ -28,7 +29,7 @@
   <ul>
     {#each weights as [signal, weight] (signal)}
       <li title={meanings[signal]}>
-        <span class="name">{signal}</span>
+        <span class="name clipped">{signal}</span>
         <span class="track">
           <span class={{ against: weight < 0 }} style:width="{(50 * Math.abs(weight)) / widest}%"></span>
         </span>
@@ -37,7 +38,7 @@
     {/each}
   </ul>
   <p class="muted unit">
-    In log-odds, against the mean suspect. They give this line {percent(line.score)} of the blame.
+    In log-odds, against the mean suspect. Together they give this line a suspiciousness of {percent(line.score)}.
   </p>
 </section>
 
