@@ -8,7 +8,7 @@ import process from 'node:process';
 import { resolveConfig } from 'prettier';
 
 const target = join(import.meta.dirname, 'src/service/types.ts');
-const schema = execFileSync('go', ['run', './app/internal/ui/web/typescript'], {
+const schema = execFileSync('go', ['run', './app/internal/ui/typescript'], {
   cwd: join(import.meta.dirname, '..'),
 });
 const types = await compile(JSON.parse(schema), 'Calls', {

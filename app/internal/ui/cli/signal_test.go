@@ -41,7 +41,7 @@ func registerMarks(t *testing.T) {
 func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 	const trace = "Traceback (most recent call last):\n  File \"a.py\", line 2, in mean\nValueError\n"
 	enter(t, map[string]string{
-		"a.py":      "def mean(values):\n    total = sum(value for value in values if value)\n    hack = 1\n    return total / hack\n",
+		"a.py":      "def mean(values):\n    total = sum(value for value in values if value)\n    hack = 1\n    return total / 2\n",
 		"b.py":      "def hack():\n    pass\n",
 		"crash.log": trace,
 	})

@@ -104,7 +104,7 @@ func TestARepairsTitleShowsWhatChanges(t *testing.T) {
 	for want, texts := range map[string][2]string{
 		"write `a >= b`":         {"  a > b\n", "  a >= b\n"},
 		"drop `b` and add `d`":   {"a\nb\nc\n", "a\nc\nd\n"},
-		"indent anew `b`":        {"a\nb\n", "a\n  b\n"},
+		"reindent `b`":           {"a\nb\n", "a\n  b\n"},
 		"write `` `${b}\\x1b ``": {"`${a}\n", "`${b}\x1b\n"},
 		"write `…price + price + price + price + price + fee`": {long + "tax\n", long + "fee\n"},
 	} {
