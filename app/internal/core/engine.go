@@ -311,8 +311,5 @@ func statusOf(eng *Engine) EngineStatus {
 
 // methodsOf lists what an engine can rank by, the best first.
 func methodsOf(eng *Engine) []score.Method {
-	if eng.Probe() == nil {
-		return []score.Method{score.Surprisal}
-	}
-	return []score.Method{score.Fused, score.Head, score.BAP, score.Surprisal}
+	return score.ModelMethods(eng.Probe() != nil)
 }

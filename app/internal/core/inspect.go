@@ -42,7 +42,7 @@ type Inspection struct {
 	HasProbe  bool
 	RankRates []float64
 
-	mixture score.Witnesses
+	mixture score.ModelValues
 	// weights has the weight of each scored line, by its number. It is nil outside a project.
 	weights map[int]float64
 	// expected has the text of each token that the model expected somewhere, as the engine may be closed by now.
@@ -73,18 +73,18 @@ func (p *Project) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	lines := report.Scored{Parts: inspection.Scored.Parts, Findings: slices.Clone(inspection.Units[sdk.ByLine])}
 	p.weigh(at, inspection.File, &lines)
 	inspection.weights = map[int]float64{}
-	standings := map[int]*score.Standing{}
+	projectWeights := map[int]*score.ProjectWeight{}
 	for _, line := range lines.Findings {
-		if line.Standing != nil {
-			inspection.weights[line.Line.Line] = line.Standing.Weight
-			standings[line.Line.Line] = line.Standing
+		if line.ProjectWeight != nil {
+			inspection.weights[line.Line.Line] = line.ProjectWeight.Weight
+			projectWeights[line.Line.Line] = line.ProjectWeight
 		}
 	}
 	for _, units := range inspection.Units {
 		for i, unit := range units {
 			if weight, found := inspection.weights[unit.Line.Line]; found {
 				units[i].Scale(weight)
-				units[i].Standing = standings[unit.Line.Line]
+				units[i].ProjectWeight = projectWeights[unit.Line.Line]
 			}
 		}
 	}

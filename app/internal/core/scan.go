@@ -33,10 +33,10 @@ type ScanOptions struct {
 
 // ProbeFor gives the EngineOptions.Probe that a method needs, from the one that the user chose, or "".
 func ProbeFor(method score.Method, chosen string) (string, error) {
-	switch method {
-	case score.Surprisal:
+	switch {
+	case method == score.Surprisal:
 		return cmp.Or(chosen, NoProbe), nil
-	case score.Head, score.BAP:
+	case method.Signal().IsProbe:
 		if chosen == NoProbe {
 			return "", fmt.Errorf("--method %s needs a probe", method)
 		}

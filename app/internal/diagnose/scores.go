@@ -89,17 +89,17 @@ func (s *Scores) SetEdits(edits []score.EditResults) {
 // Opinion is a writer's judgement of one run of some lines.
 type Opinion struct {
 	First, Last int
-	score.Verdict
+	score.Judgement
 }
 
 // SetOpinions takes a writer's judgements of a suspect file, in the order in which the lines ran, in place of any
 // earlier ones. It reports false if they tell no block from another, as it judged them all wrong.
 func (s *Scores) SetOpinions(file *File, opinions []Opinion) (tellApart bool) {
 	tellApart = len(opinions) <= 1 || slices.ContainsFunc(opinions, func(o Opinion) bool { return o.Correct })
-	judgements := make([]*score.Judgement, len(s.latest.Facts.Candidates))
+	judgements := make([]*score.JudgedLine, len(s.latest.Facts.Candidates))
 	wrong := 0
 	for _, opinion := range opinions {
-		judgement := &score.Judgement{Verdict: opinion.Verdict}
+		judgement := &score.JudgedLine{Judgement: opinion.Judgement}
 		if !opinion.Correct && tellApart {
 			wrong++
 			judgement.WrongAs = wrong

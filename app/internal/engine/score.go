@@ -31,7 +31,7 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]score.Token, er
 	for i, in := range inputs {
 		tokens[i] = make([]score.Token, len(in.scored))
 		for j, p := range readings[i].Predictions {
-			tokens[i][j] = score.Token{Span: in.scored[j], Testimony: score.Testimony{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
+			tokens[i][j] = score.Token{Span: in.scored[j], TokenScores: score.TokenScores{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
 		}
 		if scores != nil {
 			in.addScores(tokens[i], scores[i])
@@ -86,7 +86,7 @@ func (in Input) addScores(tokens []score.Token, scores probe.Scores) {
 			t := &tokens[in.scoredIndex(in.passage.Tokens[next])]
 			t.Line = int32(number + 1)
 			t.Rate = float32(rate)
-			t.Verdict = scores.StretchLogits[stretch]
+			t.FunctionLogit = scores.StretchLogits[stretch]
 			t.Opens = line.Opens && i == 0
 			t.Signature = line.Signature
 			for _, weight := range scores.Attention[next] {

@@ -37,7 +37,7 @@ func (p *Placement) Findings(f *File) []Finding {
 		finding.adopt(d.Decision)
 		if competitor := f.competitorOf(d.at, ranked); competitor != nil {
 			finding.Hottest = competitor.Hottest
-			finding.Standing = competitor.Standing
+			finding.ProjectWeight = competitor.ProjectWeight
 			findings = slices.DeleteFunc(findings, func(other Finding) bool {
 				return other.Fingerprint == "" && other.position() == competitor.position()
 			})

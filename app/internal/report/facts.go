@@ -73,8 +73,8 @@ func (f Finding) why() string {
 	if f.Suspicion > 0 {
 		text += fmt.Sprintf(" Its function is %.1f times as likely to be fixed as a typical one.", f.Suspicion)
 	}
-	if f.Standing != nil && f.Standing.Why != "" {
-		text += " " + strings.ToUpper(f.Standing.Why[:1]) + f.Standing.Why[1:] + "."
+	if f.ProjectWeight != nil && f.ProjectWeight.Why != "" {
+		text += " " + strings.ToUpper(f.ProjectWeight.Why[:1]) + f.ProjectWeight.Why[1:] + "."
 	}
 	return text
 }

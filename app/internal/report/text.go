@@ -39,13 +39,15 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 
 // caption says what the heat is, and what it is not.
 func (r *Report) caption() string {
-	heat := map[score.Method]string{
-		score.Fused:     "Heat is where fixes tend to land, by probes trained on real bugs.",
-		score.Head:      "Heat is where fixes tend to land, by the line head alone.",
-		score.BAP:       "Heat is the attention of BAP, a probe that predicts whether a function has a bug.",
-		score.Prompt:    "Heat is the order in which a model names lines, when told that a function has a bug.",
-		score.Surprisal: fmt.Sprintf("Heat is surprisal (its %s): how unexpected code is to %s.", r.Reduction, Plain(r.Model)),
-	}[r.Method]
+	heat := "Heat is " + r.Method.Signal().Heat + "."
+	switch r.Method {
+	case score.Fused:
+		heat = "Heat is where fixes tend to land, by probes trained on real bugs."
+	case score.Prompt:
+		heat = "Heat is the order in which a model names lines, when told that a function has a bug."
+	case score.Surprisal:
+		heat = fmt.Sprintf("Heat is surprisal (its %s): %s to %s.", r.Reduction, r.Method.Signal().Heat, Plain(r.Model))
+	}
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
 		return "Heat is a line's suspiciousness, from all signals combined. " +
 			"Code that the failure did not reach is not scored."

@@ -44,7 +44,7 @@ func TestTokensBelongToTheLineOfTheirFirstCode(t *testing.T) {
 		var tokens []score.Token
 		at := 0
 		for _, token := range c.tokens {
-			tokens, at = append(tokens, score.Token{Span: source.Span{Start: at, End: at + len(token)}, Testimony: score.Testimony{Surprisal: 1}}), at+len(token)
+			tokens, at = append(tokens, score.Token{Span: source.Span{Start: at, End: at + len(token)}, TokenScores: score.TokenScores{Surprisal: 1}}), at+len(token)
 		}
 		if got := lineSums(t, source.New("f", []byte(strings.Join(c.tokens, ""))), tokens); !maps.Equal(got, c.counts) {
 			t.Errorf("%q: tokens by line are %v, not %v", c.tokens, got, c.counts)
@@ -66,7 +66,7 @@ func TestAlignmentAgreesWithCountingNewlines(t *testing.T) {
 		var tokens []score.Token
 		for start := 0; start < len(text); {
 			end := min(start+1+random.IntN(5), len(text))
-			token := score.Token{Span: source.Span{Start: start, End: end}, Testimony: score.Testimony{Surprisal: float32(1 + random.IntN(9))}}
+			token := score.Token{Span: source.Span{Start: start, End: end}, TokenScores: score.TokenScores{Surprisal: float32(1 + random.IntN(9))}}
 			anchor := start + max(slices.IndexFunc([]byte(text[start:end]), func(b byte) bool { return b > ' ' }), 0)
 			if line := strings.Count(text[:anchor], "\n"); strings.Trim(strings.Split(text, "\n")[line], " \t") != "" {
 				want[line+1] += float64(token.Surprisal)

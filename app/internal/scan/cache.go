@@ -25,7 +25,7 @@ const (
 // storedToken has a fixed size.
 type storedToken struct {
 	Start, End uint32
-	score.Testimony
+	score.TokenScores
 }
 
 // keyOfText hashes all of the engine's input for a window.
@@ -43,7 +43,7 @@ func (s *scan) storeWindow(identity string, text cache.Key, tokens []score.Token
 	}
 	stored := make([]storedToken, len(tokens))
 	for i, token := range tokens {
-		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.Testimony}
+		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.TokenScores}
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, stored)
 	s.reportCacheError(cmp.Or(err, s.Cache.Put(windowKey(identity, text), data)))
@@ -56,7 +56,7 @@ func (s *scan) loadWindow(text cache.Key) ([]score.Token, bool) {
 	_, err := binary.Decode(data, binary.LittleEndian, stored)
 	tokens := make([]score.Token, len(stored))
 	for i, token := range stored {
-		tokens[i] = score.Token{Span: source.Span{Start: int(token.Start), End: int(token.End)}, Testimony: token.Testimony}
+		tokens[i] = score.Token{Span: source.Span{Start: int(token.Start), End: int(token.End)}, TokenScores: token.TokenScores}
 	}
 	return tokens, found && err == nil
 }

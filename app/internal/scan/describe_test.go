@@ -69,7 +69,7 @@ func TestProbesAreToldTheSameOfALineInEitherContext(t *testing.T) {
 	}
 }
 
-func TestEveryLineKeepsEachWitnessesShare(t *testing.T) {
+func TestEveryLineKeepsEachSignalsShare(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the real model, which -short does not download")
 	}
@@ -92,7 +92,7 @@ func TestEveryLineKeepsEachWitnessesShare(t *testing.T) {
 	}
 	fused, head := inspect(engine.Options{Device: "cpu"}, ""), inspect(engine.Options{Device: "cpu"}, score.Head)
 	kept := inspect(engine.Options{Device: "cpu", Cache: store, KeepStates: true}, "")
-	var total score.Witnesses
+	var total score.ModelValues
 	for i, line := range fused.Scored.Lines[1:] {
 		total.BAP, total.Head = total.BAP+line.Evidence.BAP, total.Head+line.Evidence.Head
 		alone, heat := head.Scored.Lines[i+1], line.Evidence.Head*line.Suspicion

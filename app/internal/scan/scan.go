@@ -130,7 +130,7 @@ type scan struct {
 	Options
 	engine  *engine.Engine
 	probe   *probe.Probe // or nil
-	mixture score.Witnesses
+	mixture score.ModelValues
 	// identity is the engine's at the start, which the cache is searched under.
 	identity              string
 	doneBytes, totalBytes int64

@@ -15,7 +15,7 @@ type Facts struct {
 	Changed    []bool
 	Readings   []*Line // the model's, or nil for a line that it has not read
 	Edits      []EditResults
-	Judgements []*Judgement
+	Judgements []*JudgedLine
 	// Contexts has an entry for each function.
 	Contexts []Context
 }
@@ -106,9 +106,9 @@ type HelpfulEdit struct {
 	Odds float64
 }
 
-// Judgement is a writer's opinion of the block that holds a line, in a trace of a failing test.
-type Judgement struct {
-	Verdict
+// JudgedLine has a writer's opinion of the block that holds a line, in a trace of a failing test.
+type JudgedLine struct {
+	Judgement
 	// WrongAs is 1 for the first block that it judged wrong, and so on. It is 0 if the opinion tells nothing.
 	WrongAs int
 }

@@ -169,7 +169,7 @@ func (r *Ranking) Explain(candidate int) *Tested {
 		Weights: r.Contributions(candidate), Why: r.Reason(candidate),
 	}
 	if facts.Judgements != nil && facts.Judgements[candidate] != nil {
-		tested.Verdict = &facts.Judgements[candidate].Verdict
+		tested.Verdict = &facts.Judgements[candidate].Judgement
 	}
 	return tested
 }

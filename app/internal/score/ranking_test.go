@@ -70,7 +70,7 @@ func TestRecordedFeaturesGiveTheSameLogOdds(t *testing.T) {
 func TestASignalIsLeftOutUntilItsFactsAreKnown(t *testing.T) {
 	facts := threeLines()
 	before := Rank(facts, FailureWeights)
-	facts.Judgements = []*Judgement{nil, {WrongAs: 2}, nil}
+	facts.Judgements = []*JudgedLine{nil, {WrongAs: 2}, nil}
 	after := before.Update(facts, NeedsJudgements)
 	if _, isThere := before.Contributions(1)["verdicts"]; isThere || math.Abs(after.LogOdds(1)-before.LogOdds(1)-0.5) > 1e-9 {
 		t.Errorf("%v, and then %v", before.Contributions(1), after.Contributions(1))

@@ -15,15 +15,15 @@ type Tested struct {
 	Edits int        `json:"edits,omitempty"`
 	Edit  *TriedEdit `json:"edit,omitempty"`
 	// Verdict is a writer's opinion of the block that holds it, in a trace of a failing test.
-	Verdict *Verdict `json:"verdict,omitempty"`
-	// Weights is what each witness adds to the line's log-odds, against the mean line that the failing tests ran.
+	Verdict *Judgement `json:"verdict,omitempty"`
+	// Weights is what each signal adds to the line's log-odds, against the mean line that the failing tests ran.
 	Weights map[string]float64 `json:"weights"`
 	// Why says all that in a sentence.
 	Why string `json:"why"`
 }
 
-// Verdict is a writer's opinion of one run of some lines.
-type Verdict struct {
+// Judgement is a writer's opinion of one run of some lines.
+type Judgement struct {
 	Correct     bool   `json:"correct"`
 	Explanation string `json:"explanation"`
 }

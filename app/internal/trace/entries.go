@@ -19,8 +19,8 @@ type Entry struct {
 	Variables []Variable `json:"variables"`
 	Exit      *Exit      `json:"exit,omitempty"`
 	// Unfinished means that its end was not seen, so no variable has an After.
-	Unfinished bool           `json:"unfinished,omitempty"`
-	Verdict    *score.Verdict `json:"verdict,omitempty"`
+	Unfinished bool             `json:"unfinished,omitempty"`
+	Verdict    *score.Judgement `json:"verdict,omitempty"`
 }
 
 // Variable has an empty Before or After where it had no value.

@@ -123,8 +123,8 @@ func (e *Entry) Describe() string {
 }
 
 // parseJudgements gives the first judgement of each entry, by its number. It ignores any that is not true or false.
-func parseJudgements(reply string) map[int]*score.Verdict {
-	judgements := map[int]*score.Verdict{}
+func parseJudgements(reply string) map[int]*score.Judgement {
+	judgements := map[int]*score.Judgement{}
 	for _, parsed := range writer.Objects[struct {
 		Block       writer.Number
 		Correct     any
@@ -133,7 +133,7 @@ func parseJudgements(reply string) map[int]*score.Verdict {
 		number := int(parsed.Block)
 		word := strings.ToLower(fmt.Sprint(parsed.Correct))
 		if number > 0 && judgements[number] == nil && (word == "true" || word == "false") {
-			judgements[number] = &score.Verdict{Correct: word == "true", Explanation: strings.TrimSpace(parsed.Explanation)}
+			judgements[number] = &score.Judgement{Correct: word == "true", Explanation: strings.TrimSpace(parsed.Explanation)}
 		}
 	}
 	return judgements
@@ -143,7 +143,7 @@ func parseJudgements(reply string) map[int]*score.Verdict {
 func (t *Trace) Judgements() (path string, judged []diagnose.Opinion) {
 	for _, entry := range t.Entries {
 		if entry.Verdict != nil {
-			judged = append(judged, diagnose.Opinion{First: entry.Line, Last: entry.EndLine, Verdict: *entry.Verdict})
+			judged = append(judged, diagnose.Opinion{First: entry.Line, Last: entry.EndLine, Judgement: *entry.Verdict})
 		}
 	}
 	return t.subject.File.Path, judged

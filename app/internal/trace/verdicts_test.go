@@ -19,7 +19,7 @@ func TestOnlyVerdictsThatSayTrueOrFalseAreRead(t *testing.T) {
 {"block": "5 and 6", "correct": false}
 {"block": -7, "correct": false}
 {"block": 8, "correct": false, "explanation": "Cut of`)
-	want := map[int]*score.Verdict{1: {Correct: true, Explanation: `It makes {} for "x".`}, 2: {Explanation: "Off by one."}}
+	want := map[int]*score.Judgement{1: {Correct: true, Explanation: `It makes {} for "x".`}, 2: {Explanation: "Off by one."}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%v", got)
 	}

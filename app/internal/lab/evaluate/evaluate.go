@@ -37,11 +37,17 @@ type lineMethod struct {
 }
 
 func lineMethodsOf(eng *engine.Engine) []lineMethod {
-	lineMethods := []lineMethod{{"surprisal", func(l score.Line) float64 { return l.Evidence.Surprisal }}}
-	if eng.Probe() != nil {
-		lineMethods = append(lineMethods,
-			lineMethod{"BAP", func(l score.Line) float64 { return l.Evidence.BAP * l.Suspicion }},
-			lineMethod{"line head", func(l score.Line) float64 { return l.Evidence.Head * l.Suspicion }})
+	var lineMethods []lineMethod
+	for _, signal := range slices.Backward(score.ModelSignals) {
+		if signal.IsProbe && eng.Probe() == nil {
+			continue
+		}
+		lineMethods = append(lineMethods, lineMethod{signal.Label, func(l score.Line) float64 {
+			if signal.IsProbe { // its evidence is a share of the function's total
+				return signal.Of(l.Evidence) * l.Suspicion
+			}
+			return signal.Of(l.Evidence)
+		}})
 	}
 	return append(lineMethods, lineMethod{Scan, func(l score.Line) float64 { return l.Score }})
 }

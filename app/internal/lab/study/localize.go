@@ -30,9 +30,13 @@ func Localizers() []string {
 }
 
 // scanMethods are the localizers that read the code alone.
-var scanMethods = map[string]score.Method{
-	"scan": score.Fused, "head": score.Head, "bap": score.BAP, "surprisal": score.Surprisal, "prompt": score.Prompt,
-}
+var scanMethods = func() map[string]score.Method {
+	methods := map[string]score.Method{"scan": score.Fused, "prompt": score.Prompt}
+	for _, signal := range score.ModelSignals {
+		methods[string(signal.Method)] = signal.Method
+	}
+	return methods
+}()
 
 // runsEdits reports whether a localizer needs the edit search, which is also what has the model read the suspects.
 func runsEdits(localizer string) bool {

@@ -20,7 +20,7 @@ const ratedRanks = 10
 // observation is the model's scores on one held-back bug.
 type observation struct {
 	// lines and faulty are those of the stretch that holds the fault.
-	lines  []score.Witnesses
+	lines  []score.ModelValues
 	faulty []bool
 	// features describe that stretch. bystanderFeatures is nil if there is no bystander.
 	features          [4]float64
@@ -92,12 +92,12 @@ func (r *run) observe(ctx context.Context, s sample) (h observation, err error) 
 		return h, err
 	}
 	if s.bystander != nil {
-		h.bystanderFeatures = new(score.Apportion(tokens[1]))
+		h.bystanderFeatures = new(score.SetHeat(tokens[1]))
 	}
 	isFaulty := func(t score.Token) bool { return t.Line > 0 && s.faulty[t.Line-1] }
 	stretches := score.Stretches(tokens[0])
 	stretch := stretches[slices.IndexFunc(stretches, func(stretch []score.Token) bool { return slices.ContainsFunc(stretch, isFaulty) })]
-	h.features = score.Apportion(stretch)
+	h.features = score.SetHeat(stretch)
 	tallies := make([]score.Tally, len(s.faulty)+1)
 	for i, token := range stretch {
 		tallies[token.Line].Add(&stretch[i])
@@ -112,11 +112,11 @@ func (r *run) observe(ctx context.Context, s sample) (h observation, err error) 
 }
 
 // fitMixture finds, by expectation-maximisation, the weights that give the faulty lines the highest likelihood.
-func fitMixture(observations []observation) score.Witnesses {
+func fitMixture(observations []observation) score.ModelValues {
 	const rounds = 200
-	mixture := score.Witnesses{Surprisal: 1. / 3, BAP: 1. / 3, Head: 1. / 3}
+	mixture := score.ModelValues{Surprisal: 1. / 3, BAP: 1. / 3, Head: 1. / 3}
 	for range rounds {
-		credit := score.Witnesses{Surprisal: 1, BAP: 1, Head: 1} // one bug each, so that none is ruled out
+		credit := score.ModelValues{Surprisal: 1, BAP: 1, Head: 1} // one bug each, so that none is ruled out
 		for _, h := range observations {
 			for i, line := range h.lines {
 				if h.faulty[i] {
@@ -128,7 +128,7 @@ func fitMixture(observations []observation) score.Witnesses {
 			}
 		}
 		total := credit.Surprisal + credit.BAP + credit.Head
-		mixture = score.Witnesses{Surprisal: credit.Surprisal / total, BAP: credit.BAP / total, Head: credit.Head / total}
+		mixture = score.ModelValues{Surprisal: credit.Surprisal / total, BAP: credit.BAP / total, Head: credit.Head / total}
 	}
 	return mixture
 }
@@ -193,7 +193,7 @@ func fitPairs(differences [][]float64) ([]float64, error) {
 }
 
 // rankRates counts, for each rank, only the functions that have so many lines.
-func rankRates(observations []observation, mixture score.Witnesses) (rates []float64) {
+func rankRates(observations []observation, mixture score.ModelValues) (rates []float64) {
 	var hits, chances [ratedRanks]float64
 	for _, h := range observations {
 		order := make([]int, len(h.lines))

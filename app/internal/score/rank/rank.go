@@ -38,12 +38,12 @@ func (r *Ranker) History() *report.History {
 func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	facts := r.factsOf(file, scored.Parts)
 	ranking := score.Rank(facts, score.ProjectWeights)
-	byLine := make([]*score.Standing, file.LineCount()+1)
+	byLine := make([]*score.ProjectWeight, file.LineCount()+1)
 	for i, context := range facts.Contexts {
 		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact
 		// value up.
 		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
-		weighting := &score.Standing{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
+		weighting := &score.ProjectWeight{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
 		for _, line := range context.Lines {
 			byLine[line] = weighting
 		}
@@ -62,7 +62,7 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	for i := range scored.Findings {
 		finding := &scored.Findings[i]
 		scale(&finding.Line)
-		finding.Standing = byLine[finding.Line.Line]
+		finding.ProjectWeight = byLine[finding.Line.Line]
 	}
 	slices.SortFunc(scored.Findings, report.CompareUnits)
 }

@@ -74,7 +74,7 @@ func TestMarkedTestCodeIsWeighedAsATest(t *testing.T) {
 	New(func(path string) string { return path }, nil, nil).Weigh(file, &scored)
 	first := scored.Findings[0]
 	last := scored.Findings[1]
-	if first.Line.Line != 1 || first.Standing.Role != "" || last.Standing.Role != score.Test {
-		t.Errorf("line %d is first, with the role %q, and the other has %q", first.Line.Line, first.Standing.Role, last.Standing.Role)
+	if first.Line.Line != 1 || first.ProjectWeight.Role != "" || last.ProjectWeight.Role != score.Test {
+		t.Errorf("line %d is first, with the role %q, and the other has %q", first.Line.Line, first.ProjectWeight.Role, last.ProjectWeight.Role)
 	}
 }

@@ -23,7 +23,7 @@ func TestAPromptedWritersLinesAreRankedInItsOrder(t *testing.T) {
 	}
 }
 
-func TestEvalMeasuresPromptingBesideTheOtherWitnesses(t *testing.T) {
+func TestEvalMeasuresPromptingBesideTheOtherMethods(t *testing.T) {
 	enter(t, map[string]string{"set.jsonl": bugSet})
 	address, _ := scripted(t, `{"code": "x = a + b", "line": 2}`, "Who knows?")
 	o := run(t, "eval", "--model", tiny, "--prompt", "--writer", address, "--writer-model", "m", "--format", "json", "set.jsonl")

@@ -40,15 +40,15 @@ func TestTestsTablesAndOthersCodeCountForLess(t *testing.T) {
 	})
 	r := audited(t, "--top", "0")
 	own := findingIn(t, r, "z.py")
-	if len(own.Copies) != 3 || own.Standing.Weight != 1 || r.History != nil {
+	if len(own.Copies) != 3 || own.ProjectWeight.Weight != 1 || r.History != nil {
 		t.Errorf("the project's own copy should stand for the other three: %+v", r.Findings)
 	}
-	if table, long := findingIn(t, r, "table.py").Standing, findingIn(t, r, "long.py").Standing; table.Weight > 0.25 || long.Weight >= 1 {
+	if table, long := findingIn(t, r, "table.py").ProjectWeight, findingIn(t, r, "long.py").ProjectWeight; table.Weight > 0.25 || long.Weight >= 1 {
 		t.Errorf("a table has %+v, and a long function %+v", table, long)
 	}
 	for path, role := range map[string]score.Role{"tests/a.py": score.Test, "third_party/a.py": score.Vendored, "made.py": score.Generated} {
-		if f := findingIn(t, audited(t, path), path); f.Standing.Role != role || f.Score > own.Score/5 {
-			t.Errorf("%s scores %v against %v, with %+v", path, f.Score, own.Score, f.Standing)
+		if f := findingIn(t, audited(t, path), path); f.ProjectWeight.Role != role || f.Score > own.Score/5 {
+			t.Errorf("%s scores %v against %v, with %+v", path, f.Score, own.Score, f.ProjectWeight)
 		}
 	}
 }
@@ -67,8 +67,8 @@ func TestCodeThatChangedOftenComesFirst(t *testing.T) {
 	enterChurned(t)
 	cold := audited(t, "--no-cache")
 	// Six lines were near all three changes, and the last change wrote a seventh.
-	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.Standing.Churn-(6*3+1)/9.0) > 0.01 || cold.History.Commits != 3 {
-		t.Errorf("%+v with %+v, after %v", best, best.Standing, cold.History)
+	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.ProjectWeight.Churn-(6*3+1)/9.0) > 0.01 || cold.History.Commits != 3 {
+		t.Errorf("%+v with %+v, after %v", best, best.ProjectWeight, cold.History)
 	}
 	for range 2 {
 		if warm := audited(t); !reflect.DeepEqual(warm.Findings, cold.Findings) {

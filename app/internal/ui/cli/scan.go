@@ -52,8 +52,11 @@ func newScan(console *console) *cobra.Command {
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
 	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
 	const methodUsage = "which signal ranks the lines; fused combines the model's signals, and prompt asks a --writer"
-	s.method = addChoice(command, "method", methodUsage,
-		string(score.Fused), string(score.Head), string(score.BAP), string(score.Surprisal), string(score.Prompt))
+	var methods []string
+	for _, method := range append(score.ModelMethods(true), score.Prompt) {
+		methods = append(methods, string(method))
+	}
+	s.method = addChoice(command, "method", methodUsage, methods...)
 	s.writer = addWriterFlags(command, "names lines for --method prompt or, with tests, judges a trace")
 	s.writer.addSpec()
 	addReadingFlags(command, s.engine)

@@ -58,12 +58,12 @@ func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 	if o := run(t, "scan", "--model", tiny, "--trace", "crash.log"); !strings.Contains(o.stdout, "; its author called it a hack") {
 		t.Errorf("the terminal has %+v", o)
 	}
-	if first := scanTested(t).Findings[0]; first.Path != "b.py" || first.Standing.Why != "its author called it a hack" {
+	if first := scanTested(t).Findings[0]; first.Path != "b.py" || first.ProjectWeight.Why != "its author called it a hack" {
 		t.Errorf("with no failure, %+v is first", first)
 	}
 
 	why, unfailed := whyInApp(t, trace, "a.py", "b.py")
-	if line := unfailed.Lines[0]; line.Standing == nil || line.Standing.Why != "its author called it a hack" {
+	if line := unfailed.Lines[0]; line.ProjectWeight == nil || line.ProjectWeight.Why != "its author called it a hack" {
 		t.Errorf("with no failure, the app has %+v", line)
 	}
 	for _, line := range why.Lines {

@@ -134,7 +134,7 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 			return err
 		}
 		method := score.Method(s.design.Localizer)
-		if run.Case.Engine.Probe() == nil && (method == score.Head || method == score.BAP) {
+		if run.Case.Engine.Probe() == nil && method.Signal().IsProbe {
 			return fmt.Errorf("--localizer %s needs a probe", s.design.Localizer)
 		}
 		s.design.Reader = fmt.Sprintf("%s, probe %.12s", run.Case.Engine.ModelName(), cmp.Or(run.Case.Engine.ProbeHash(), "none"))

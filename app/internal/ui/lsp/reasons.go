@@ -45,19 +45,21 @@ func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) s
 	summary := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
 		nameOf(finding), rank, len(inspection.Scored.Findings), finding.Score)
 	reliability := "This model has no probe, so its surprise alone ranks lines, which is weak."
-	methods := []string{fmt.Sprintf("surprisal, %s: the model's surprise here is %.1f nats", percent(finding.Shares.Surprisal), finding.Evidence.Surprisal)}
+	var methods []string
+	for _, signal := range score.ModelSignals {
+		if inspection.HasProbe || !signal.IsProbe {
+			share := percent(signal.Of(finding.Shares))
+			methods = append(methods, signal.Label+", "+share+": "+signal.Reason(signal.Of(finding.Evidence)))
+		}
+	}
 	if inspection.HasProbe {
 		reliability = "Most functions have no bug."
 		if rates := inspection.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
 			reliability = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), reliability)
 		}
-		methods = append([]string{
-			fmt.Sprintf("line head, %s: a probe that learnt where fixes go puts %s of its suspicion here", percent(finding.Shares.Head), percent(finding.Evidence.Head)),
-			fmt.Sprintf("BAP, %s: a probe that tells buggy code from clean pays it %s of its attention", percent(finding.Shares.BAP), percent(finding.Evidence.BAP)),
-		}, methods...)
 	}
-	if finding.Standing != nil && finding.Standing.Why != "" {
-		summary += "\n" + sentence(finding.Standing.Why)
+	if finding.ProjectWeight != nil && finding.ProjectWeight.Why != "" {
+		summary += "\n" + sentence(finding.ProjectWeight.Why)
 	}
 	return paragraphs(summary+"\n"+reliability, list("Each method's share:", methods), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
 }

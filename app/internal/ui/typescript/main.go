@@ -32,13 +32,11 @@ var renamed = map[reflect.Type]string{
 	reflect.TypeFor[core.DecisionKey]():            "DecisionKey",
 	reflect.TypeFor[core.PatchCheck]():             "PatchCheck",
 	reflect.TypeFor[core.PatchLabel]():             "PatchLabel",
-	reflect.TypeFor[score.Verdict]():               "Judgement",
 	reflect.TypeFor[core.Sandbox]():                "Sandbox",
 	reflect.TypeFor[web.Sides[string]]():           "PatchTexts",
 	reflect.TypeFor[web.Sides[[]web.ScoredLine]](): "PatchScores",
 	reflect.TypeOf(core.TracedExit{}.How):          "TraceEvent",
 	reflect.TypeOf(score.Line{}.Shares):            "ByMethod",
-	reflect.TypeFor[score.Standing]():              "ProjectWeight",
 	reflect.TypeOf(core.Trace{}.Test):              "TracedTest",
 }
 

@@ -27,8 +27,8 @@ type ScoredLine struct {
 	Rank    int `json:"rank"`
 	Among   int `json:"among"`
 	Hottest int `json:"hottest"`
-	// Standing has the weight that the project's signals give its function, and their reasons.
-	Standing *score.Standing `json:"standing,omitempty"`
+	// ProjectWeight has the weight that the project's signals give its function, and their reasons.
+	ProjectWeight *score.ProjectWeight `json:"standing,omitempty"`
 }
 
 // Units are the scored parts of a text that are larger than lines.
@@ -81,7 +81,7 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
-			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.Standing})
+			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.ProjectWeight})
 		}
 	}
 	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })

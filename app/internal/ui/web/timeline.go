@@ -84,7 +84,7 @@ func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 			e.Variables[j] = core.TracedVariable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
 		}
 		if e.Verdict != nil {
-			e.Verdict = &score.Verdict{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}
+			e.Verdict = &score.Judgement{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}
 		}
 	}
 	return t

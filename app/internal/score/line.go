@@ -1,38 +1,8 @@
-// Package score is what witnesses say about tokens and lines, and how that makes one score. It
-// imports source, spectrum and probe.
+// Package score turns evidence on tokens and lines into scores. It has the signals, their weights, and the ranking
+// that they make.
 package score
 
-import (
-	"math"
-
-	"bugmap/probe"
-)
-
-// Method is the witness that ranks, or all of them together.
-type Method string
-
-// The methods.
-const (
-	Fused     Method = "fused"
-	Head      Method = "head"
-	BAP       Method = "bap"
-	Surprisal Method = "surprisal"
-	// Prompt asks a writer, and takes no part in the mixture.
-	Prompt Method = "prompt"
-)
-
-// Mixture gives the weight of each witness.
-func (m Method) Mixture(c probe.Calibration) Witnesses {
-	switch m {
-	case Head:
-		return Witnesses{Head: 1}
-	case BAP:
-		return Witnesses{BAP: 1}
-	case Surprisal:
-		return Witnesses{Surprisal: 1}
-	}
-	return Witnesses{Surprisal: c.Surprisal, BAP: c.BAP, Head: c.Head}
-}
+import "math"
 
 // Line is a scored line.
 type Line struct {
@@ -40,20 +10,13 @@ type Line struct {
 	// Score is from 0 to 1, and compares across files. It is a ranking, not a probability.
 	Score float64 `json:"score"`
 	// Evidence has surprisal in nats, and for each probe the line's part, from 0 to 1, of its function's total.
-	Evidence Witnesses `json:"evidence"`
-	// Shares divide the line's heat among the witnesses.
-	Shares Witnesses `json:"shares"`
+	Evidence ModelValues `json:"evidence"`
+	// Shares divide the line's heat among the model's signals.
+	Shares ModelValues `json:"shares"`
 	// Suspicion is how many times likelier the line's function is to be fixed than a typical one.
 	Suspicion float64 `json:"suspicion,omitempty"`
-	// Tests is there when tests or a trace made the score, which is then the line's share of the blame.
+	// Tests is there when tests or a trace made the score, which is then the line's share of the suspicion.
 	Tests *Tested `json:"tests,omitempty"`
-}
-
-// Witnesses holds a number for each witness.
-type Witnesses struct {
-	Surprisal float64 `json:"surprisal"`
-	BAP       float64 `json:"bap,omitempty"`
-	Head      float64 `json:"head,omitempty"`
 }
 
 // Unit is a scored line, statement, block or function, which starts at its Line.
@@ -64,37 +27,34 @@ type Unit struct {
 	Function string `json:"function,omitempty"`
 	// Family is the same for findings that are near-copies of each other, and empty for one that has none.
 	Family string `json:"family,omitempty"`
-	// Standing is set on the findings of a scan that ranks a project.
-	Standing *Standing `json:"standing,omitempty"`
+	// ProjectWeight is set on the findings of a scan that ranks a project.
+	ProjectWeight *ProjectWeight `json:"standing,omitempty"`
 }
 
-// signatureWeight cools signatures. The reader meets one cold, so its surprisal mostly says how new the names are.
+// signatureWeight discounts signatures. The model reads one with no context, so its surprisal mostly says how new the
+// names are.
 const signatureWeight = 0.25
 
 // Tally sums the tokens of a unit.
 type Tally struct {
 	nats, suspicion float64
-	parts           Witnesses
+	parts           ModelValues
 }
 
 // Add counts a token that Weigh has seen, or that no probe has.
 func (t *Tally) Add(token *Token) {
-	t.nats, t.suspicion = t.nats+float64(token.Surprisal), max(t.suspicion, float64(token.Suspicion))
+	t.nats += float64(token.Surprisal)
+	t.suspicion = max(t.suspicion, float64(token.Suspicion))
 	t.parts.Surprisal += float64(token.Heat.Surprisal)
 	t.parts.BAP += float64(token.Heat.BAP)
 	t.parts.Head += float64(token.Heat.Head)
 }
 
-// Part is the unit's part of its function by each witness.
-func (t Tally) Part() Witnesses { return t.parts }
-
-// Dot is the sum of each witness's number times its weight.
-func (w Witnesses) Dot(weights Witnesses) float64 {
-	return w.Surprisal*weights.Surprisal + w.BAP*weights.BAP + w.Head*weights.Head
-}
+// Part is the unit's part of its function by each of the model's signals.
+func (t Tally) Part() ModelValues { return t.parts }
 
 // Mixed is the heat of a token under a mixture.
-func (t *Token) Mixed(mixture Witnesses) float64 {
+func (t *Token) Mixed(mixture ModelValues) float64 {
 	var tally Tally
 	tally.Add(t)
 	return tally.suspicion * tally.parts.Dot(mixture)
@@ -103,7 +63,7 @@ func (t *Token) Mixed(mixture Witnesses) float64 {
 func (t Tally) line(number int) Line {
 	return Line{
 		Line: number, Suspicion: round(t.suspicion, 1e6),
-		Evidence: Witnesses{Surprisal: round(t.nats, 1e4), BAP: round(t.parts.BAP, 1e6), Head: round(t.parts.Head, 1e6)},
+		Evidence: ModelValues{Surprisal: round(t.nats, 1e4), BAP: round(t.parts.BAP, 1e6), Head: round(t.parts.Head, 1e6)},
 	}
 }
 
@@ -111,10 +71,11 @@ func (t Tally) line(number int) Line {
 func finite(value float64) float64 { return min(max(value, 0), math.MaxFloat32) }
 
 // ByMixture scores a unit whose tokens' Mixed heat was reduced to heat.
-func (t Tally) ByMixture(number int, heat float64, mixture Witnesses) Line {
-	line, total := t.line(number), max(t.parts.Dot(mixture), math.SmallestNonzeroFloat32)
+func (t Tally) ByMixture(number int, heat float64, mixture ModelValues) Line {
+	line := t.line(number)
+	total := max(t.parts.Dot(mixture), math.SmallestNonzeroFloat32)
 	line.Score = round(finite(heat)/(finite(heat)+1), 1e8)
-	line.Shares = Witnesses{
+	line.Shares = ModelValues{
 		Surprisal: round(mixture.Surprisal*t.parts.Surprisal/total, 1e3),
 		BAP:       round(mixture.BAP*t.parts.BAP/total, 1e3), Head: round(mixture.Head*t.parts.Head/total, 1e3),
 	}
@@ -124,8 +85,10 @@ func (t Tally) ByMixture(number int, heat float64, mixture Witnesses) Line {
 // BySurprisal scores a unit whose tokens' surprisal was reduced to nats.
 func (t Tally) BySurprisal(number int, nats float64, isSignature bool) Line {
 	const halfway = 100 // the nats that score 0.5; a typical line has 20
-	line, heat := t.line(number), finite(nats)
-	line.Evidence.Surprisal, line.Shares = round(heat, 1e4), Witnesses{Surprisal: 1}
+	line := t.line(number)
+	heat := finite(nats)
+	line.Evidence.Surprisal = round(heat, 1e4)
+	line.Shares = ModelValues{Surprisal: 1}
 	if isSignature {
 		heat *= signatureWeight
 	}

@@ -21,8 +21,8 @@ const (
 	Vendored  Role = "vendored"
 )
 
-// Standing is what the project says of a function, beyond what the model read in it.
-type Standing struct {
+// ProjectWeight is what the project says of a function, beyond what the model read in it.
+type ProjectWeight struct {
 	// Weight multiplies the heat of all its lines.
 	Weight float64 `json:"weight"`
 	// Churn is how many commits changed the code around a typical line of it.
