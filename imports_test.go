@@ -33,7 +33,7 @@ var layers = []string{
 
 // frontEnds reach the product only through core. Each may also import plainData, and what is listed here.
 var frontEnds = map[string][]string{
-	"ui/cli":     {"lab/...", "teach/...", "ui/..."},
+	"ui/cli":     {"lab/...", "teach/...", "ui/...", "store"},
 	"ui/web":     {"teach/lesson", "lab/study"},
 	"ui/desktop": {"ui/web"},
 	"ui/lsp":     {},
