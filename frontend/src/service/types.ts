@@ -334,7 +334,7 @@ export interface LessonTest {
 export interface LessonTrace {
   test: TracedTest;
   entries: Entry[];
-  wrong?: LessonParting;
+  wrong?: LessonDivergence;
 }
 export interface TracedTest {
   id: string;
@@ -363,7 +363,7 @@ export interface Exit {
   how: TraceEvent;
   value?: string;
 }
-export interface LessonParting {
+export interface LessonDivergence {
   number: number;
   should: Entry;
   next?: number;
