@@ -121,7 +121,7 @@ test('a failing test is stepped through, judged, and outdated', async ({ app, pa
   await app.press('s');
   await app.source.locator('.cm-line').nth(8).click(); // between the two functions
   await app.press('d');
-  await expect(page.getByRole('alert')).toContainText('The failure ran no function nests.py:9.');
+  await expect(page.getByRole('alert')).toContainText('The failing tests ran no function nests.py:9.');
   appendFileSync(join(app.project, 'nests.py'), '# later\n');
   await expect(page.getByText('nests.py has changed since it was traced')).toBeVisible();
   writer.close();

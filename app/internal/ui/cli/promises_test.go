@@ -123,7 +123,6 @@ func TestPromisedJSON(t *testing.T) {
 	for name, format := range map[string]any{
 		"scan": report.Report{}, "fix": repair.Proposal{}, "debug": trace.Trace{}, "study": study.Report{}, "bench": core.BenchResult{},
 		"eval": evaluate.Result{}, "eval-tests": tested.Result{}, "eval-audit": hindsight.Result{}, "bug": corpus.Bug{}, "key": exercise.Key{},
-		"manifest": sdk.Manifest{}, "request": sdk.Request{}, "reply": sdk.Reply{}, "job": sdk.Job{}, "call": sdk.Call{}, "answer": sdk.Answer{},
 	} {
 		offered = append(offered, fieldsOf(name, reflect.TypeOf(format))...)
 	}
@@ -133,10 +132,17 @@ func TestPromisedJSON(t *testing.T) {
 			words[word] = true
 		}
 	}
-	keep(t, "json", slices.DeleteFunc(offered, func(field string) bool {
+	offered = slices.DeleteFunc(offered, func(field string) bool {
 		path, _, _ := strings.Cut(strings.ReplaceAll(field, "[]", ""), " ")
 		return slices.ContainsFunc(strings.Split(path, ".")[1:], func(key string) bool { return !words[key] })
-	}))
+	})
+	// For the plugin contract, the manual points to the SDK.
+	for name, message := range map[string]any{
+		"manifest": sdk.Manifest{}, "request": sdk.Request{}, "reply": sdk.Reply{}, "job": sdk.Job{}, "call": sdk.Call{}, "answer": sdk.Answer{},
+	} {
+		offered = append(offered, fieldsOf(name, reflect.TypeOf(message))...)
+	}
+	keep(t, "json", offered)
 }
 
 // fieldsOf gives the path and the kind of every value, as encoding/json would write it.
