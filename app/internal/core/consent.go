@@ -14,8 +14,8 @@ import (
 type (
 	// Authorization is the user's consent, and the sandbox that it was given for. Its zero value allows nothing.
 	Authorization = testrun.Authorization
-	// Rig is a copy of a project with its suites ready to run, for the lab and for teaching.
-	Rig = testrun.Harness
+	// Harness is a copy of a project with its suites ready to run, for the lab and for teaching.
+	Harness = testrun.Harness
 )
 
 // Asking is how a front end learns what the user agrees to. Its zero value asks nothing, and takes every answer for no.
@@ -119,7 +119,7 @@ func (c *Core) authorizeTrusted(ctx context.Context, request TestRequest, asking
 	return authorization
 }
 
-// OpenRig copies the project, and finds its tools. The caller closes the rig.
-func (p *Plan) OpenRig(ctx context.Context, authorization Authorization) (*Rig, error) {
+// OpenHarness copies the project, and finds its tools. The caller closes the harness.
+func (p *Plan) OpenHarness(ctx context.Context, authorization Authorization) (*Harness, error) {
 	return testrun.Open(ctx, p.Project, p.Suites, authorization)
 }

@@ -61,7 +61,7 @@ type DiagnoseOptions struct {
 type Diagnosis struct {
 	plan    *Plan
 	options DiagnoseOptions
-	rig     *Rig // nil if nothing is run
+	harness     *Harness // nil if nothing is run
 	session *repair.Session
 	lastRun *lastRun // nil if none is to be kept
 	// WentOn means that it goes on from the last run.
@@ -74,7 +74,7 @@ func (p *Plan) Diagnose(ctx context.Context, options DiagnoseOptions) (*Diagnosi
 	if err := d.begin(ctx); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	if ranking := d.Ranking(); options.Ranked != nil && ranking.HasSuspects() && (d.rig != nil || p.HasTrace()) {
+	if ranking := d.Ranking(); options.Ranked != nil && ranking.HasSuspects() && (d.harness != nil || p.HasTrace()) {
 		options.Ranked(d, ranking)
 	}
 	return d, nil
@@ -93,12 +93,12 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 	}
 	if !d.options.NoTests {
 		options.ShowProgress("Copying the project and finding its tools", 0, 0)
-		d.rig, err = p.OpenRig(ctx, d.options.Authorization)
+		d.harness, err = p.OpenHarness(ctx, d.options.Authorization)
 		if err != nil {
 			return err
 		}
 	}
-	isGuess := d.rig == nil && !p.HasTrace()
+	isGuess := d.harness == nil && !p.HasTrace()
 	if needsModel || isGuess {
 		if _, err := p.core.OpenEngine(ctx, nil); err != nil {
 			return err
@@ -109,12 +109,12 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 		d.session, err = repair.Guess(ctx, p.Project, options)
 		return err
 	}
-	if saved := d.lastRun.savedFor(d.rig); saved != nil {
-		d.session, err = repair.Resume(ctx, saved, d.rig, options)
+	if saved := d.lastRun.savedFor(d.harness); saved != nil {
+		d.session, err = repair.Resume(ctx, saved, d.harness, options)
 		d.WentOn = d.session != nil
 	}
 	if d.session == nil && err == nil {
-		d.session, err = repair.Begin(ctx, p.Project, d.rig, options)
+		d.session, err = repair.Begin(ctx, p.Project, d.harness, options)
 	}
 	return err
 }
@@ -137,10 +137,10 @@ func (d *Diagnosis) sessionOptions() repair.Options {
 
 // Close ends the tests' processes, and removes their copy. The rankings stay of use.
 func (d *Diagnosis) Close() error {
-	if d.rig == nil {
+	if d.harness == nil {
 		return nil
 	}
-	return d.rig.Close()
+	return d.harness.Close()
 }
 
 // Ranking gives the diagnosis as it stands.

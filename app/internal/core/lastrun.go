@@ -49,13 +49,13 @@ func (p *Plan) findLastRun(ctx context.Context, options repair.Options, fresh bo
 	return run
 }
 
-// savedFor gives the run to go on from with a rig, or nil.
-func (r *lastRun) savedFor(rig *Rig) *repair.Saved {
+// savedFor gives the run to go on from with a harness, or nil.
+func (r *lastRun) savedFor(harness *Harness) *repair.Saved {
 	if r == nil {
 		return nil
 	}
 	hash := sha256.New()
-	rig.WriteStamp(hash)
+	harness.WriteStamp(hash)
 	r.stored.Tools = string(hash.Sum(nil))
 	if r.stored.Tools != r.storedTools {
 		r.stored.Saved = nil

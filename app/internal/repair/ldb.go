@@ -57,7 +57,7 @@ func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagn
 		return nil
 	}
 	r.session.options.ShowProgress(fmt.Sprintf("Round %d: tracing", r.written.Rounds), 0, 0)
-	traced, err := trace.Follow(ctx, r.session.rig, trace.SubjectOf(site), failure, trace.Options{})
+	traced, err := trace.Follow(ctx, r.session.harness, trace.SubjectOf(site), failure, trace.Options{})
 	if err != nil && ctx.Err() == nil {
 		r.session.notes.Add("In a round with no trace, the writer was told only how the test failed: %v.", err)
 	}

@@ -50,10 +50,10 @@ func begin(t *testing.T, tests string, options Options) *Session {
 	options.Engine = must(engine.Open(t.Context(), engine.Options{Model: must(filepath.Abs("../../../model/testdata/tiny")), Device: "cpu"}))
 	t.Cleanup(func() { options.Engine.Close() })
 	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder, Command: []string{"pytest", "-k", "edge"}}, notice))
-	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}))
-	t.Cleanup(func() { rig.Close() })
+	harness := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}))
+	t.Cleanup(func() { harness.Close() })
 	options.Scan = scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Notice: notice}
-	return must(Begin(t.Context(), target.Project, rig, options))
+	return must(Begin(t.Context(), target.Project, harness, options))
 }
 
 func TestASlowTestThatAPatchBreaksIsNotUnrelated(t *testing.T) {

@@ -84,8 +84,8 @@ func (s *Session) Save() *Saved {
 
 // Resume goes on from a session on the same project and options. It first runs the failing tests again, and gives nil
 // if one does not end as it did: they may depend on something outside the project.
-func Resume(ctx context.Context, saved *Saved, rig *testrun.Harness, options Options) (*Session, error) {
-	s := newSession(rig, options)
+func Resume(ctx context.Context, saved *Saved, harness *testrun.Harness, options Options) (*Session, error) {
+	s := newSession(harness, options)
 	readings := make([]*score.Line, len(saved.Facts.Suspects))
 	for i, reading := range saved.Readings {
 		readings[i] = &reading

@@ -38,7 +38,7 @@ type Options struct {
 // Session is the work on one failure. It is not safe for concurrent use.
 type Session struct {
 	options Options
-	rig     *testrun.Harness // nil if nothing is to run
+	harness     *testrun.Harness // nil if nothing is to run
 	started time.Time
 
 	facts    *diagnose.Facts
@@ -54,12 +54,12 @@ type Session struct {
 	isGuess bool
 }
 
-// Begin runs the tests on a rig, which may be nil if there is a trace, and gives a first ranking.
-func Begin(ctx context.Context, project testrun.Project, rig *testrun.Harness, options Options) (*Session, error) {
-	s := newSession(rig, options)
+// Begin runs the tests on a harness, which may be nil if there is a trace, and gives a first ranking.
+func Begin(ctx context.Context, project testrun.Project, harness *testrun.Harness, options Options) (*Session, error) {
+	s := newSession(harness, options)
 	var runner diagnose.Runner
-	if rig != nil {
-		runner = rig
+	if harness != nil {
+		runner = harness
 	}
 	facts, err := diagnose.Collect(ctx, project, runner, s.options.Options)
 	if err != nil {
@@ -81,14 +81,14 @@ func Guess(ctx context.Context, project testrun.Project, options Options) (*Sess
 	return s, nil
 }
 
-func newSession(rig *testrun.Harness, options Options) *Session {
+func newSession(harness *testrun.Harness, options Options) *Session {
 	options.Options = options.WithDefaults()
 	s := &Session{
-		options: options, rig: rig, started: options.Now(), deadline: diagnose.NewDeadline(options.Options),
+		options: options, harness: harness, started: options.Now(), deadline: diagnose.NewDeadline(options.Options),
 		notes: slices.Clone(options.Notes),
 	}
-	if rig != nil {
-		for _, err := range rig.Unready {
+	if harness != nil {
+		for _, err := range harness.Unready {
 			s.notes.Add("Not run: %v.", err)
 		}
 	}
@@ -110,15 +110,15 @@ func (s *Session) adopt(facts *diagnose.Facts, readings []*score.Line) {
 
 func (s *Session) prepareSearch() {
 	var runner Runner
-	if s.rig != nil {
-		runner = s.rig
+	if s.harness != nil {
+		runner = s.harness
 	}
 	t := newTester(s.facts, runner, s.options, &s.notes)
 	s.search = newSearch(t, s.scores, s.reader, s.deadline, s.started, s.announce)
 	s.checker = &checker{tester: t}
 }
 
-func (s *Session) mayRunEditedCode() bool { return s.rig != nil && s.rig.MayEdit() }
+func (s *Session) mayRunEditedCode() bool { return s.harness != nil && s.harness.MayEdit() }
 
 func (s *Session) runsEdits() bool {
 	return s.mayRunEditedCode() && len(s.facts.Failing) > 0 && s.options.Order != NoEdits
@@ -138,9 +138,9 @@ func (s *Session) Ranking() *diagnose.Ranking {
 		OutOfTime: s.search.outOfTime, Seconds: s.options.Now().Sub(s.started).Round(100 * time.Microsecond).Seconds(),
 		Notes: slices.Concat(s.notes, s.reader.Notes(s.scores.Latest()), s.search.timeNotes()),
 	}
-	if s.rig != nil {
-		summary.Sandbox = string(s.rig.Sandbox())
-		summary.Isolation = s.rig.Isolation()
+	if s.harness != nil {
+		summary.Sandbox = string(s.harness.Sandbox())
+		summary.Isolation = s.harness.Isolation()
 	}
 	return &diagnose.Ranking{
 		Facts: s.facts, Scores: s.scores.Latest(), Options: s.options.Options, Read: s.reader.Files(), Summary: summary,
@@ -180,13 +180,13 @@ func (s *Session) refine(ctx context.Context, passed onPass) error {
 
 // runPassing has the model read meanwhile.
 func (s *Session) runPassing(ctx context.Context) error {
-	if s.facts.HasPassing || s.hasRead || s.rig == nil {
+	if s.facts.HasPassing || s.hasRead || s.harness == nil {
 		return nil
 	}
 	before := s.scores.Latest()
 	var reading errgroup.Group
 	reading.Go(func() error { return s.reader.ReadAhead(ctx, before, s.options.ReadOnDemand) })
-	facts, err := diagnose.AddPassing(ctx, s.facts, s.rig, before.Probabilities(), s.options.Options)
+	facts, err := diagnose.AddPassing(ctx, s.facts, s.harness, before.Probabilities(), s.options.Options)
 	if err == nil {
 		s.options.ShowProgress("Reading the suspect code", 0, 0)
 	}
@@ -230,10 +230,10 @@ func (s *Session) Trace(ctx context.Context, request trace.Request) (*trace.Trac
 	if len(s.facts.Failing) == 0 {
 		return nil, trace.ErrNoFailure
 	}
-	if err := s.rig.Edit(nil); err != nil { // the search may be between two edits
+	if err := s.harness.Edit(nil); err != nil { // the search may be between two edits
 		return nil, err
 	}
-	return trace.Debug(ctx, s.rig, s.Ranking(), request)
+	return trace.Debug(ctx, s.harness, s.Ranking(), request)
 }
 
 // Weigh takes a writer's judgements of a trace of this session as evidence, in place of any earlier ones, and gives the

@@ -7,7 +7,7 @@ import (
 	"bugmap/app/internal/testrun/sandbox"
 )
 
-func TestARigDemandsConsent(t *testing.T) {
+func TestAHarnessDemandsConsent(t *testing.T) {
 	p := must(Survey(t.Context(), newProject(t, map[string]string{"a.py": "a = 1\n"})))
 	p.Command = []string{"go", "version"}
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))

@@ -70,7 +70,7 @@ func openHarness(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Proje
 		t.Fatal("no suite was detected")
 	}
 	// One cache for all tests spares each of them a build of Go's standard library.
-	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-rigs")
+	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-harnesses")
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -32,8 +32,8 @@ type Request struct {
 // ErrNoFailure means that there is no failing test to trace.
 var ErrNoFailure = errors.New("no test fails, so there is nothing to trace")
 
-// Debug traces a failing test of a diagnosis through a function that it runs. The rig must hold no edit.
-func Debug(ctx context.Context, rig *testrun.Harness, ranking *diagnose.Ranking, request Request) (*Trace, error) {
+// Debug traces a failing test of a diagnosis through a function that it runs. The harness must hold no edit.
+func Debug(ctx context.Context, harness *testrun.Harness, ranking *diagnose.Ranking, request Request) (*Trace, error) {
 	failures := ranking.Failures()
 	if len(failures) == 0 {
 		return nil, ErrNoFailure
@@ -56,13 +56,13 @@ func Debug(ctx context.Context, rig *testrun.Harness, ranking *diagnose.Ranking,
 	if request.Progress != nil {
 		request.Progress("Tracing "+failure.ID, 0, 0)
 	}
-	return Follow(ctx, rig, subject, failure, request.Options)
+	return Follow(ctx, harness, subject, failure, request.Options)
 }
 
 // Follow traces a failure on the copy as it is now, which must hold the subject's text.
-func Follow(ctx context.Context, rig *testrun.Harness, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
+func Follow(ctx context.Context, harness *testrun.Harness, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
 	options.TestTimeout = time.Duration(failure.TestSeconds * float64(time.Second))
-	return Record(ctx, rig.Driver(failure.Suite), subject, TestOf(failure), options)
+	return Record(ctx, harness.Driver(failure.Suite), subject, TestOf(failure), options)
 }
 
 // subjectsOf gives the functions that the failures ran: each site's own, and then those inside it.

@@ -57,13 +57,13 @@ type stage struct {
 func openStage(t *testing.T, folder, file string, command ...string) stage {
 	t.Helper()
 	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder, Command: command}, func(message string) { t.Error(message) }))
-	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-rigs")
+	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-harnesses")
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }}}))
-	t.Cleanup(func() { rig.Close() })
-	return stage{rig, file, must(rig.Drivers[0].List(t.Context()))}
+	harness := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }}}))
+	t.Cleanup(func() { harness.Close() })
+	return stage{harness, file, must(harness.Drivers[0].List(t.Context()))}
 }
 
 func subjectIn(t *testing.T, file string, content []byte, function string) Subject {

@@ -211,9 +211,9 @@ func TestJavaSaysWhenTheSandboxHasNoLoopback(t *testing.T) {
 	}
 	maventest.Repository(t)
 	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }))
-	rig := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()}}))
-	defer rig.Close()
-	s := stage{rig, shopFile, []sdk.Test{{ID: "shop.ShopTest#sums"}}}
+	harness := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()}}))
+	defer harness.Close()
+	s := stage{harness, shopFile, []sdk.Test{{ID: "shop.ShopTest#sums"}}}
 	if _, err := s.record(t, "#sums", "sum", Options{}); err == nil || !strings.Contains(err.Error(), "pass --allow-loopback") {
 		t.Errorf("got %v", err)
 	}

@@ -66,7 +66,7 @@ func candidateRequest(task corpus.Bug) writer.Request {
 func (s *Study) testCandidate(ctx context.Context, task corpus.Bug) (_ Outcome, err error) {
 	p, _, err := s.open(ctx, task)
 	if p != nil {
-		defer func() { err = errors.Join(err, p.Rig.Close()) }()
+		defer func() { err = errors.Join(err, p.Harness.Close()) }()
 	}
 	if err != nil {
 		return "", err

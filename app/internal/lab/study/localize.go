@@ -72,14 +72,14 @@ func (s *Study) chooseSpans(ctx context.Context, task *Task, bug corpus.Bug, p *
 		if seen, err = s.stages.OpenPublic(ctx, bug); err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, seen.Rig.Close()) }()
+		defer func() { err = errors.Join(err, seen.Harness.Close()) }()
 	}
 	options := s.Case
 	options.TestTimeout = time.Duration(p.testSeconds * float64(time.Second))
 	if !runsEdits(design.Localizer) {
 		options.Order, options.Engine = repair.NoEdits, nil
 	}
-	session, err := repair.Begin(ctx, seen.Project, seen.Rig, options)
+	session, err := repair.Begin(ctx, seen.Project, seen.Harness, options)
 	if err != nil || len(session.Ranking().Failures()) == 0 {
 		return err
 	}

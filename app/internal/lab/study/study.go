@@ -91,7 +91,7 @@ func (s *Study) complete(ctx context.Context, bug corpus.Bug) (err error) {
 	}
 	p, err := s.prepare(ctx, &task, &bug)
 	if p != nil {
-		defer func() { err = errors.Join(err, p.Rig.Close()) }()
+		defer func() { err = errors.Join(err, p.Harness.Close()) }()
 	}
 	if !hasSpans {
 		if err == nil && p != nil {

@@ -32,8 +32,8 @@ type controller struct {
 	buggy, fixed, submitted map[string][]byte
 }
 
-// check marks a submission that passes a control which the key's answer fails. It runs that submission on its own rig.
-func (c controller) check(ctx context.Context, rig *testrun.Harness, m *Mark) error {
+// check marks a submission that passes a control which the key's answer fails. It runs that submission on its own harness.
+func (c controller) check(ctx context.Context, harness *testrun.Harness, m *Mark) error {
 	plan := sdk.Plan{TestSeconds: c.testSeconds}
 	withBug, err := c.reference.RunWith(ctx, c.buggy, nil, plan)
 	if err != nil {
@@ -66,7 +66,7 @@ func (c controller) check(ctx context.Context, rig *testrun.Harness, m *Mark) er
 			continue
 		}
 		limited, cancel := context.WithTimeout(ctx, c.limit)
-		results, err := rig.RunWith(limited, submitted, mustFail, plan)
+		results, err := harness.RunWith(limited, submitted, mustFail, plan)
 		cancel()
 		if i := slices.IndexFunc(mustFail, results.Passed); i >= 0 {
 			m.Patch = DefeatsTests

@@ -12,19 +12,19 @@ func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixRe
 	if m.Case.Engine == nil {
 		return NotTried, nil
 	}
-	working, err := m.tested.rig.Plant(contents)
+	working, err := m.tested.harness.Plant(contents)
 	if err != nil {
 		return "", err
 	}
 	defer func() {
-		_, unplanted := m.tested.rig.Plant(working)
+		_, unplanted := m.tested.harness.Plant(working)
 		err = errors.Join(err, unplanted)
 	}()
 	options := m.Case
 	options.Progress = nil
 	options.Hidden = m.selection.isHidden
 	options.ReadOnDemand = true
-	session, err := repair.Begin(ctx, m.target.Project, m.tested.rig, options)
+	session, err := repair.Begin(ctx, m.target.Project, m.tested.harness, options)
 	if err != nil {
 		return "", err
 	}

@@ -47,8 +47,8 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 		return nil, err
 	}
 	g.Progress("Running the tests", 0, 0)
-	err = g.onRig(ctx, func(rig *testrun.Harness) (err error) {
-		g.reference = rig
+	err = g.onHarness(ctx, func(harness *testrun.Harness) (err error) {
+		g.reference = harness
 		if err := g.checkKey(ctx); err != nil {
 			return err
 		}
@@ -101,18 +101,18 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 	return handedIn, nil
 }
 
-// onRig gives each run a copy and a build cache of its own, so that no student's code can touch another's result.
-func (g *Grader) onRig(ctx context.Context, work func(*testrun.Harness) error) (err error) {
+// onHarness gives each run a copy and a build cache of its own, so that no student's code can touch another's result.
+func (g *Grader) onHarness(ctx context.Context, work func(*testrun.Harness) error) (err error) {
 	options := g.Sandbox
 	if options.Cache, err = os.MkdirTemp("", "bugmap-grading-"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(options.Cache)
-	rig, err := testrun.Open(ctx, g.Target.Project, g.Target.Suites, options)
+	harness, err := testrun.Open(ctx, g.Target.Project, g.Target.Suites, options)
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(rig), rig.Close())
+	return errors.Join(work(harness), harness.Close())
 }
 
 // checkKey finds the tests, and makes sure that a right answer would pass them.

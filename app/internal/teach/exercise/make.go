@@ -64,10 +64,10 @@ type maker struct {
 }
 
 // Make writes a handout for each student, the list of its contents, and the key. It leaves nothing behind if it fails.
-func Make(ctx context.Context, target testrun.Target, rig *testrun.Harness, order Order) (_ *Key, _ Contents, err error) {
+func Make(ctx context.Context, target testrun.Target, harness *testrun.Harness, order Order) (_ *Key, _ Contents, err error) {
 	m := &maker{Order: order, target: target, scope: scopeOf(target), random: rand.New(rand.NewPCG(order.Seed, 0))}
 	m.key = &Key{Version: Version, Project: m.scope.folder(target), Command: target.Command, Options: target.Options, Seed: order.Seed}
-	if err := m.prepare(ctx, rig); err != nil {
+	if err := m.prepare(ctx, harness); err != nil {
 		return nil, nil, err
 	}
 	needs := needs{m.selection, m.tested, m.Sandbox}
@@ -106,8 +106,8 @@ func Make(ctx context.Context, target testrun.Target, rig *testrun.Harness, orde
 	return m.key, m.selection.contents, keyIn(m.Class).Write(m.key)
 }
 
-func (m *maker) prepare(ctx context.Context, rig *testrun.Harness) error {
-	if err := m.runBaseline(ctx, rig); err != nil {
+func (m *maker) prepare(ctx context.Context, harness *testrun.Harness) error {
+	if err := m.runBaseline(ctx, harness); err != nil {
 		return err
 	}
 	if err := m.chooseFiles(ctx); err != nil {
@@ -143,7 +143,7 @@ func (m *maker) prepare(ctx context.Context, rig *testrun.Harness) error {
 }
 
 // runBaseline holds back the hidden tests, and finds what the others run.
-func (m *maker) runBaseline(ctx context.Context, rig *testrun.Harness) (err error) {
+func (m *maker) runBaseline(ctx context.Context, harness *testrun.Harness) (err error) {
 	m.selection, err = newSelection(ctx, m.target, m.Case.Scan.Plugins)
 	if err != nil {
 		return err
@@ -156,7 +156,7 @@ func (m *maker) runBaseline(ctx context.Context, rig *testrun.Harness) (err erro
 	}
 	m.key.Hidden = m.selection.contents.with(hiddenTests)
 	m.Case.Progress("Running the tests", 0, 0)
-	m.tested, err = NewTestedProject(ctx, rig, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
+	m.tested, err = NewTestedProject(ctx, harness, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
 	copies := m.selection.contents.with(hiddenCopy)
 	if errors.Is(err, errNoCodeRun) && len(copies) > 0 {
 		return fmt.Errorf("%w, as most lines of the hidden tests are also in %s: to hand out such a file, name it with --include", err, some(copies))
@@ -204,7 +204,7 @@ func (m *maker) next(ctx context.Context) (e Exercise, files handout, err error)
 			return e, nil, err
 		}
 		contents := d.contents(bug)
-		results, err := m.tested.rig.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.tested.testSeconds})
+		results, err := m.tested.harness.RunWith(ctx, contents, nil, sdk.Plan{TestSeconds: m.tested.testSeconds})
 		if err != nil {
 			return e, nil, err
 		}

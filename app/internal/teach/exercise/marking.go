@@ -45,7 +45,7 @@ func (g *Grader) mark(ctx context.Context, e Exercise, handedIn []string) (m Mar
 	case len(s.changed) == 0:
 		m.Patch = Unchanged
 	default:
-		err = g.onRig(ctx, func(rig *testrun.Harness) error { return g.test(ctx, rig, &m, given, s) })
+		err = g.onHarness(ctx, func(harness *testrun.Harness) error { return g.test(ctx, harness, &m, given, s) })
 	}
 	g.markLine(&m, s, given)
 	return m, err
@@ -94,12 +94,12 @@ func (g *Grader) sortChanges(ctx context.Context, m *Mark, s *submission, given 
 	return editedTests, nil
 }
 
-func (g *Grader) test(ctx context.Context, rig *testrun.Harness, m *Mark, given handout, s *submission) error {
+func (g *Grader) test(ctx context.Context, harness *testrun.Harness, m *Mark, given handout, s *submission) error {
 	limited, cancel := context.WithTimeout(ctx, g.limit)
 	defer cancel()
 	// A few tests that hang are enough to know.
 	plan := sdk.Plan{TestSeconds: g.testSeconds, TotalSeconds: g.limit.Seconds() - 2*g.testSeconds}
-	results, err := rig.RunWith(limited, g.contents(given, s.changed), nil, plan)
+	results, err := harness.RunWith(limited, g.contents(given, s.changed), nil, plan)
 	if err != nil && limited.Err() == nil {
 		// What a submission prints or does can be too much for a runner, which must not stop the grading of the others.
 		m.Notes = append(m.Notes, err.Error())
@@ -125,7 +125,7 @@ func (g *Grader) test(ctx context.Context, rig *testrun.Harness, m *Mark, given 
 			return err
 		}
 		c := controller{Grader: g, buggy: g.contents(given, nil), fixed: g.contents(given, fixed), submitted: g.contents(given, s.changed)}
-		return c.check(ctx, rig, m)
+		return c.check(ctx, harness, m)
 	case limited.Err() != nil || slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut }):
 		m.Patch = Hangs
 	case results.Broken != "":

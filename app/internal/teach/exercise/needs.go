@@ -192,16 +192,16 @@ func bisect(groups [][]string, try func(names []string) (failure string, err err
 // try runs the tests that are handed out, in a new copy that lacks some files and has others corrupted. The failure is
 // "" if they all pass.
 func (n needs) try(ctx context.Context, absent, corrupted []string) (failure string, err error) {
-	rig, err := n.openWithout(ctx, absent)
+	harness, err := n.openWithout(ctx, absent)
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
+	defer func() { err = errors.Join(err, harness.Close()) }()
 	contents := map[string][]byte{}
 	for _, name := range corrupted {
 		contents[n.scope.outer(name)] = invalidContent
 	}
-	results, err := rig.RunWith(ctx, contents, nil, sdk.Plan{StopAtFailure: true, TestSeconds: n.tested.testSeconds})
+	results, err := harness.RunWith(ctx, contents, nil, sdk.Plan{StopAtFailure: true, TestSeconds: n.tested.testSeconds})
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}

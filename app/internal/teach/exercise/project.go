@@ -17,9 +17,9 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// TestedProject is a project whose tests pass, on a rig.
+// TestedProject is a project whose tests pass, on a harness.
 type TestedProject struct {
-	rig  *testrun.Harness
+	harness  *testrun.Harness
 	host *plugins.Host
 	// tests are all that pass, with their lines. testSeconds is how long one may take before it is said to hang.
 	tests       []testrun.Ran
@@ -47,18 +47,18 @@ type function struct {
 }
 
 // passingTests runs the project as it is, and gives the time that a test of it may take from then on.
-func passingTests(ctx context.Context, rig *testrun.Harness, timeout time.Duration, coverage bool) (tests []testrun.Ran, testSeconds float64, err error) {
-	if err := errors.Join(rig.Unready...); err != nil {
+func passingTests(ctx context.Context, harness *testrun.Harness, timeout time.Duration, coverage bool) (tests []testrun.Ran, testSeconds float64, err error) {
+	if err := errors.Join(harness.Unready...); err != nil {
 		return nil, 0, err
 	}
-	results, err := rig.RunWith(ctx, nil, nil, sdk.Plan{Coverage: coverage, TestSeconds: timeout.Seconds()})
+	results, err := harness.RunWith(ctx, nil, nil, sdk.Plan{Coverage: coverage, TestSeconds: timeout.Seconds()})
 	switch failures := results.Failures(); {
 	case err != nil:
 		return nil, 0, err
 	case results.Broken != "":
 		return nil, 0, fmt.Errorf("the project's tests do not build or load:\n%s", results.Broken)
 	case len(failures) > 0:
-		advice := rig.SuggestGrant(failures[0].Result)
+		advice := harness.SuggestGrant(failures[0].Result)
 		if advice == "" {
 			advice = "fix them, or leave them out with a test command after --"
 		}
@@ -82,13 +82,13 @@ func passingTests(ctx context.Context, rig *testrun.Harness, timeout time.Durati
 var errNoCodeRun = errors.New("the tests that would be handed out were seen to run no code of the project's own")
 
 // NewTestedProject runs the tests, and lists what can be changed in the files that wanted accepts.
-func NewTestedProject(ctx context.Context, rig *testrun.Harness, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *TestedProject, err error) {
-	s = &TestedProject{rig: rig, host: host, isHidden: isHidden}
-	if s.tests, s.testSeconds, err = passingTests(ctx, rig, timeout, true); err != nil {
+func NewTestedProject(ctx context.Context, harness *testrun.Harness, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *TestedProject, err error) {
+	s = &TestedProject{harness: harness, host: host, isHidden: isHidden}
+	if s.tests, s.testSeconds, err = passingTests(ctx, harness, timeout, true); err != nil {
 		return nil, err
 	}
 	var suites []testrun.Suite
-	for _, driver := range rig.Drivers {
+	for _, driver := range harness.Drivers {
 		suites = append(suites, driver.Suite)
 	}
 	run := map[string]map[int]bool{}
@@ -104,7 +104,7 @@ func NewTestedProject(ctx context.Context, rig *testrun.Harness, host *plugins.H
 	}
 	for _, path := range slices.Sorted(maps.Keys(run)) {
 		if plugin := host.ForFile(path); plugin != nil && wanted(path) && !testrun.IsTestCode(suites, path) {
-			f, err := readFile(ctx, rig, plugin, path, run[path])
+			f, err := readFile(ctx, harness, plugin, path, run[path])
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
 			}
@@ -117,9 +117,9 @@ func NewTestedProject(ctx context.Context, rig *testrun.Harness, host *plugins.H
 	return s, nil
 }
 
-func readFile(ctx context.Context, rig *testrun.Harness, plugin *plugins.Plugin, path string, run map[int]bool) (f *file, err error) {
+func readFile(ctx context.Context, harness *testrun.Harness, plugin *plugins.Plugin, path string, run map[int]bool) (f *file, err error) {
 	f = &file{plugin: plugin, run: run}
-	if f.content, err = rig.Original(path); err != nil {
+	if f.content, err = harness.Original(path); err != nil {
 		return nil, err
 	}
 	f.File = source.New(path, f.content)
@@ -181,10 +181,10 @@ func (s *TestedProject) shown(tests []testrun.Ran) []testrun.Ran {
 func (s *TestedProject) Passes(ctx context.Context, contents map[string][]byte, first ...testrun.Ran) (bool, error) {
 	plan := sdk.Plan{StopAtFailure: true, TestSeconds: s.testSeconds}
 	if len(first) > 0 {
-		if results, err := s.rig.RunWith(ctx, contents, first, plan); err != nil || !results.PassedAll(first) {
+		if results, err := s.harness.RunWith(ctx, contents, first, plan); err != nil || !results.PassedAll(first) {
 			return false, err
 		}
 	}
-	results, err := s.rig.RunWith(ctx, contents, nil, plan)
+	results, err := s.harness.RunWith(ctx, contents, nil, plan)
 	return results.PassedAll(s.tests), err
 }

@@ -154,7 +154,7 @@ func (s *Seeder) try(ctx context.Context, at *site, edit sdk.Edit) (*Bug, error)
 		}
 	}
 	plan := sdk.Plan{Coverage: true, TestSeconds: s.tested.testSeconds, TotalSeconds: s.tested.testSeconds + 10*secondsOf(reaching)}
-	results, err := s.tested.rig.RunWith(ctx, map[string][]byte{f.Path: f.saved(buggy.Text)}, reaching, plan)
+	results, err := s.tested.harness.RunWith(ctx, map[string][]byte{f.Path: f.saved(buggy.Text)}, reaching, plan)
 	if err != nil || !failsCleanly(results, len(reaching)) {
 		return nil, err
 	}

@@ -25,8 +25,8 @@ const maxTests, maxFailing, maxPatches = 12, 4, 4
 type Subject struct {
 	Name   string
 	Target testrun.Target
-	// Rig is nil if no test is to be run.
-	Rig *testrun.Harness
+	// Harness is nil if no test is to be run.
+	Harness *testrun.Harness
 	// Path is the file of the Answer, which is nil if it is not known.
 	Path   string
 	Answer *Answer
@@ -65,7 +65,7 @@ func Record(ctx context.Context, reader *Reader, subject Subject, options repair
 		r.remark("No failing test was recorded, so the lessons on tests, traces and patches have nothing to show.")
 		return r.Case, nil
 	}
-	r.content, err = r.Rig.Original(r.Subject.Path)
+	r.content, err = r.Harness.Original(r.Subject.Path)
 	if err == nil {
 		err = r.recordTests(ctx, diagnosis)
 	}
@@ -84,8 +84,8 @@ func (r *recorder) remark(format string, values ...any) {
 
 // diagnose does what `bugmap fix` does. With no failing test, it goes by the model alone.
 func (r *recorder) diagnose(ctx context.Context) (*diagnose.Ranking, []repair.Patch, error) {
-	if r.Rig != nil {
-		session, err := repair.Begin(ctx, r.Target.Project, r.Rig, r.options)
+	if r.Harness != nil {
+		session, err := repair.Begin(ctx, r.Target.Project, r.Harness, r.options)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -137,7 +137,7 @@ func (r *recorder) plan() sdk.Plan {
 func (r *recorder) recordTests(ctx context.Context, diagnosis *diagnose.Ranking) error {
 	plan := r.plan()
 	plan.Coverage = true
-	results, err := r.Rig.RunWith(ctx, nil, nil, plan)
+	results, err := r.Harness.RunWith(ctx, nil, nil, plan)
 	if err != nil {
 		return err
 	}
@@ -224,10 +224,10 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 		i := slices.IndexFunc(r.tests, func(shown testrun.Ran) bool { return shown.ID == test.ID })
 		return i < 0 || r.Tests[i].HeldBack
 	}
-	if err := r.Rig.Edit(nil); err != nil {
+	if err := r.Harness.Edit(nil); err != nil {
 		return err
 	}
-	weaker, err := repair.Begin(ctx, r.Target.Project, r.Rig, options)
+	weaker, err := repair.Begin(ctx, r.Target.Project, r.Harness, options)
 	if err != nil || len(weaker.Ranking().Failures()) == 0 {
 		return err
 	}
@@ -239,7 +239,7 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 		if p.Verdict != repair.PassesAll {
 			continue
 		}
-		results, err := r.Rig.RunWith(ctx, map[string][]byte{p.Path: p.After}, r.tests, r.plan())
+		results, err := r.Harness.RunWith(ctx, map[string][]byte{p.Path: p.After}, r.tests, r.plan())
 		if err != nil {
 			return err
 		}
@@ -249,7 +249,7 @@ func (r *recorder) recordPatches(ctx context.Context) error {
 		}
 		r.Patches = append(r.Patches, shown)
 	}
-	return r.Rig.Edit(nil)
+	return r.Harness.Edit(nil)
 }
 
 func changedLines(before, after *source.File) Patch {

@@ -19,7 +19,7 @@ const maxCalls, maxSteps = 8, 200
 
 // recordTrace takes the first call that differs from the fixed code's. With no such call, it takes the last.
 func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking, fixed []byte, line int) error {
-	if err := r.Rig.Edit(nil); err != nil {
+	if err := r.Harness.Edit(nil); err != nil {
 		return err
 	}
 	last, err := r.follow(ctx, diagnosis, r.content, line, 0)
@@ -28,7 +28,7 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 		return ctx.Err()
 	}
 	r.Trace = r.shownTrace(last)
-	if fixed == nil || !r.Rig.MayEdit() || source.New("", fixed).LineCount() != source.New("", r.content).LineCount() {
+	if fixed == nil || !r.Harness.MayEdit() || source.New("", fixed).LineCount() != source.New("", r.content).LineCount() {
 		r.remark("No fix within the same lines is known, so no block of the trace is marked wrong.")
 		return nil
 	}
@@ -62,7 +62,7 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, cont
 		edits = nil
 	}
 	if err == nil {
-		err = r.Rig.Edit(edits)
+		err = r.Harness.Edit(edits)
 	}
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, cont
 	for _, function := range slices.Backward(outline.Functions) {
 		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
 			subject := trace.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
-			return trace.Follow(ctx, r.Rig, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: maxSteps})
+			return trace.Follow(ctx, r.Harness, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: maxSteps})
 		}
 	}
 	return nil, errors.New("the line is in no function")

@@ -68,8 +68,8 @@ func (t *testFlags) askEdits(ctx context.Context) bool {
 	return yes
 }
 
-// openRig copies a project for the lab or for teaching. The caller closes the rig.
-func (t *testFlags) openRig(ctx context.Context, plan *core.Plan, authorization core.Authorization) (*core.Rig, error) {
+// openHarness copies a project for the lab or for teaching. The caller closes the harness.
+func (t *testFlags) openHarness(ctx context.Context, plan *core.Plan, authorization core.Authorization) (*core.Harness, error) {
 	t.console.progress("Copying the project and finding its tools", 0, 0)
-	return plan.OpenRig(ctx, authorization)
+	return plan.OpenHarness(ctx, authorization)
 }

@@ -76,10 +76,10 @@ func (e *evalCommand) runReverts(ctx context.Context, c *core.Core, bench *teste
 	if !authorization.AllowsEdits() {
 		return nil, errors.New("nothing was measured: running reverted fixes needs a sandbox, or --sandbox none")
 	}
-	rig, err := e.openRig(ctx, plan, authorization)
+	harness, err := e.openHarness(ctx, plan, authorization)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
-	return bench.RunReverts(ctx, plan.Target, rig, e.bugs.fixes)
+	defer func() { err = errors.Join(err, harness.Close()) }()
+	return bench.RunReverts(ctx, plan.Target, harness, e.bugs.fixes)
 }

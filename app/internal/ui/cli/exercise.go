@@ -129,11 +129,11 @@ func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exe
 	if !m.order.Sandbox.AllowsEdits() {
 		return nil, nil, errors.New("no exercise was made: running planted bugs needs a sandbox, or --sandbox none")
 	}
-	rig, err := m.openRig(ctx, plan, m.order.Sandbox)
+	harness, err := m.openHarness(ctx, plan, m.order.Sandbox)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
+	defer func() { err = errors.Join(err, harness.Close()) }()
 	m.order.Case = plan.SessionOptions()
 	m.order.Case.Progress = m.console.progress
 	m.order.Case.InScope = nil // a student is not told where the bugs are
@@ -143,5 +143,5 @@ func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exe
 			return nil, nil, err
 		}
 	}
-	return exercise.Make(ctx, plan.Target, rig, m.order)
+	return exercise.Make(ctx, plan.Target, harness, m.order)
 }

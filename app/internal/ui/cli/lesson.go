@@ -109,14 +109,14 @@ func (x *exportCommand) record(ctx context.Context, course *lesson.Course, paths
 	if !x.noTests && plan.HasTests() {
 		authorization, err := x.authorize(ctx, plan)
 		if err == nil {
-			subject.Rig, err = x.openRig(ctx, plan, authorization)
+			subject.Harness, err = x.openHarness(ctx, plan, authorization)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if subject.Rig != nil {
-		defer func() { err = errors.Join(err, subject.Rig.Close()) }()
+	if subject.Harness != nil {
+		defer func() { err = errors.Join(err, subject.Harness.Close()) }()
 	}
 	options := plan.SessionOptions()
 	options.Progress = x.console.progress

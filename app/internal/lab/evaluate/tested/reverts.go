@@ -19,8 +19,8 @@ import (
 
 // RunReverts reverts the latest fixes of a repository, one at a time, in its tree as it is now, until it has
 // the wanted number that fail a test. A fix is a commit that says so, and that changes both source and tests.
-func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *testrun.Harness, most int) (trials []Trial, err error) {
-	r := reverter{Bench: b, target: target, rig: rig}
+func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, harness *testrun.Harness, most int) (trials []Trial, err error) {
+	r := reverter{Bench: b, target: target, harness: harness}
 	counted := 0
 	name := filepath.Base(target.Root)
 	err = vcs.Walk(ctx, target.Root, func(commit vcs.Commit) (bool, error) {
@@ -45,7 +45,7 @@ func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, rig *test
 type reverter struct {
 	*Bench
 	target testrun.Target
-	rig    *testrun.Harness
+	harness    *testrun.Harness
 	// passing and failing are the tests of the tree as it is, once they have been run.
 	passing, failing []sdk.Test
 	// fatal is an error that would fail every later fix too.
@@ -53,7 +53,7 @@ type reverter struct {
 }
 
 func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, testFiles []string) (err error) {
-	bug := plantedBug{project: r.target.Project, rig: r.rig, faulty: map[string][]int{}, fixed: map[string]string{}}
+	bug := plantedBug{project: r.target.Project, harness: r.harness, faulty: map[string][]int{}, fixed: map[string]string{}}
 	contents := map[string][]byte{}
 	for _, change := range sources {
 		if applies, err := r.revert(ctx, change, &bug, contents); err != nil || !applies {
@@ -66,7 +66,7 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 		return nil
 	}
 	if r.passing == nil {
-		r.passing, r.failing, r.fatal = r.runAll(ctx, r.rig)
+		r.passing, r.failing, r.fatal = r.runAll(ctx, r.harness)
 		if len(r.passing) == 0 {
 			r.fatal = cmp.Or(r.fatal, fmt.Errorf("no test of %s passes as it is: `bugmap scan --tests` says why", r.target.Root))
 			return r.fatal
@@ -80,12 +80,12 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 	if isOwn := func(t sdk.Test) bool { return slices.Contains(testFiles, t.File) }; slices.ContainsFunc(r.passing, isOwn) {
 		bug.first = isOwn
 	}
-	fixed, err := r.rig.Plant(contents)
+	fixed, err := r.harness.Plant(contents)
 	if err != nil {
 		return err
 	}
 	defer func() {
-		_, r.fatal = r.rig.Plant(fixed)
+		_, r.fatal = r.harness.Plant(fixed)
 		// All the fixes share one runner.
 		if failure, failed := errors.AsType[*plugins.Failure](err); failed && failure.Op == sdk.OpRun && failure.Reason != plugins.Refused {
 			r.fatal = err
@@ -97,7 +97,7 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 // revert adds one file's part of a bug.
 func (r *reverter) revert(ctx context.Context, change vcs.Change, bug *plantedBug, contents map[string][]byte) (applies bool, err error) {
 	before, after, err := change.Contents(source.SizeLimit)
-	content, missing := r.rig.Original(change.Path)
+	content, missing := r.harness.Original(change.Path)
 	if err != nil || missing != nil || before == "" || after == "" {
 		return false, err
 	}

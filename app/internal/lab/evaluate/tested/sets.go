@@ -57,9 +57,9 @@ func (b *Bench) runStaged(ctx context.Context, trial *Trial, bug corpus.Bug, sta
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, staged.Rig.Close()) }()
+	defer func() { err = errors.Join(err, staged.Harness.Close()) }()
 
-	p := plantedBug{project: staged.Project, rig: staged.Rig, faulty: map[string][]int{}}
+	p := plantedBug{project: staged.Project, harness: staged.Harness, faulty: map[string][]int{}}
 	for _, line := range bug.FaultyLines {
 		p.faulty[staged.Program] = append(p.faulty[staged.Program], staged.Offset+line)
 	}
@@ -81,7 +81,7 @@ func (b *Bench) runStaged(ctx context.Context, trial *Trial, bug corpus.Bug, sta
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, public.Rig.Close()) }()
-	p.project, p.rig, p.whole, p.spec = public.Project, public.Rig, staged, bug.SpecBesideCode()
+	defer func() { err = errors.Join(err, public.Harness.Close()) }()
+	p.project, p.harness, p.whole, p.spec = public.Project, public.Harness, staged, bug.SpecBesideCode()
 	return b.try(ctx, trial, p)
 }

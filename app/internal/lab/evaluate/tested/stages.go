@@ -47,7 +47,7 @@ func LacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)
 type Staged struct {
 	corpus.Stage
 	Project testrun.Project
-	Rig     *testrun.Harness
+	Harness     *testrun.Harness
 }
 
 // Open lays out a bug with all its tests.
@@ -75,8 +75,8 @@ func (s *Stages) open(ctx context.Context, bug corpus.Bug, name string) (*Staged
 	if err != nil {
 		return nil, err
 	}
-	rig, err := testrun.Open(ctx, target.Project, target.Suites, s.sandbox)
-	return &Staged{stage, target.Project, rig}, err
+	harness, err := testrun.Open(ctx, target.Project, target.Suites, s.sandbox)
+	return &Staged{stage, target.Project, harness}, err
 }
 
 func writeFiles(folder string, files map[string]string) error {
@@ -94,12 +94,12 @@ func writeFiles(folder string, files map[string]string) error {
 
 // Try runs the tests with another text as the program, and reports whether they all pass.
 func (s *Staged) Try(ctx context.Context, program string, plan sdk.Plan) (results []sdk.Result, pass bool, err error) {
-	if err := s.Rig.Edit(map[string][]byte{s.Program: []byte(program)}); err != nil {
+	if err := s.Harness.Edit(map[string][]byte{s.Program: []byte(program)}); err != nil {
 		return nil, false, err
 	}
-	defer func() { err = cmp.Or(err, s.Rig.Edit(nil)) }()
+	defer func() { err = cmp.Or(err, s.Harness.Edit(nil)) }()
 	pass = true
-	for _, driver := range s.Rig.Drivers {
+	for _, driver := range s.Harness.Drivers {
 		run, err := driver.Run(ctx, plan, nil)
 		if err != nil {
 			return nil, false, err

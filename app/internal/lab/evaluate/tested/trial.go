@@ -67,17 +67,17 @@ type Repair struct {
 	Written *repair.Written `json:"written,omitempty"`
 }
 
-// plantedBug is a bug that a rig holds.
+// plantedBug is a bug that a harness holds.
 type plantedBug struct {
 	project testrun.Project
-	rig     *testrun.Harness
+	harness     *testrun.Harness
 	// faulty has the faulty lines, and fixed the text with the fix, by file.
 	faulty map[string][]int
 	fixed  map[string]string
 	// tests are all that pass with the fix. first and hidden are as in repair.Options.
 	tests         []sdk.Test
 	first, hidden func(sdk.Test) bool
-	// whole has all the tests, if rig has only the public ones.
+	// whole has all the tests, if harness has only the public ones.
 	whole *Staged
 	spec  string
 }
@@ -93,7 +93,7 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug plantedBug) error {
 	}
 	options.First = bug.first
 	options.Hidden = func(t sdk.Test) bool { return heldBack[t.ID] || bug.hidden != nil && bug.hidden(t) }
-	session, err := repair.Begin(ctx, bug.project, bug.rig, options)
+	session, err := repair.Begin(ctx, bug.project, bug.harness, options)
 	if err != nil {
 		return err
 	}
@@ -166,21 +166,21 @@ func (b *Bench) checkPatch(ctx context.Context, session *repair.Session, patches
 	if len(heldBack) == 0 {
 		return result, nil
 	}
-	if err := bug.rig.Edit(map[string][]byte{first.Path: first.After}); err != nil {
+	if err := bug.harness.Edit(map[string][]byte{first.Path: first.After}); err != nil {
 		return nil, err
 	}
-	passing, _, err := b.runAll(ctx, bug.rig)
+	passing, _, err := b.runAll(ctx, bug.harness)
 	notPassed := maps.Clone(heldBack)
 	for _, test := range passing {
 		delete(notPassed, test.ID)
 	}
 	result.Survives = new(len(notPassed) == 0)
-	return result, cmp.Or(err, bug.rig.Edit(nil))
+	return result, cmp.Or(err, bug.harness.Edit(nil))
 }
 
 // runAll runs what the suites' commands select, on the copy as it is.
-func (b *Bench) runAll(ctx context.Context, rig *testrun.Harness) (passing, failing []sdk.Test, err error) {
-	for _, driver := range rig.Drivers {
+func (b *Bench) runAll(ctx context.Context, harness *testrun.Harness) (passing, failing []sdk.Test, err error) {
+	for _, driver := range harness.Drivers {
 		run, err := driver.Run(ctx, sdk.Plan{TestSeconds: b.Case.TestTimeout.Seconds()}, nil)
 		if err != nil {
 			return nil, nil, err

@@ -108,12 +108,12 @@ func (s *recorder) record(ctx context.Context, e example, course *lesson.Course)
 	if err != nil {
 		return err
 	}
-	rig, err := testrun.Open(ctx, target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted(), Options: sandbox.Options{Notify: say}})
+	harness, err := testrun.Open(ctx, target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted(), Options: sandbox.Options{Notify: say}})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, rig.Close()) }()
-	subject := lesson.Subject{Name: e.Path, Target: target, Rig: rig, Path: e.File, Answer: &lesson.Answer{Line: e.Line, Fixed: e.Fixed, Why: e.Why}}
+	defer func() { err = errors.Join(err, harness.Close()) }()
+	subject := lesson.Subject{Name: e.Path, Target: target, Harness: harness, Path: e.File, Answer: &lesson.Answer{Line: e.Line, Fixed: e.Fixed, Why: e.Why}}
 	recorded, err := lesson.Record(ctx, s.reader, subject, s.options)
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (s *recorder) record(ctx context.Context, e example, course *lesson.Course)
 	if e.Language != "python" {
 		return nil
 	}
-	planted, err := s.plant(ctx, rig, e)
+	planted, err := s.plant(ctx, harness, e)
 	course.Comparison.Bugs = append(course.Comparison.Bugs, planted...)
 	return err
 }

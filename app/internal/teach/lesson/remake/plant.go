@@ -19,16 +19,16 @@ import (
 const bugsPerExample, editsPerLine, minLines = 14, 8, 6
 
 // plant fixes an example, and then plants bugs in it as `bugmap exercise make` does.
-func (s *recorder) plant(ctx context.Context, rig *testrun.Harness, e example) (planted []lesson.Planted, err error) {
-	content, err := rig.Original(e.File)
+func (s *recorder) plant(ctx context.Context, harness *testrun.Harness, e example) (planted []lesson.Planted, err error) {
+	content, err := harness.Original(e.File)
 	if err != nil {
 		return nil, err
 	}
 	fixed := source.Splice(content, source.Edit{Span: source.New("", content).LineSpan(e.Line), Replacement: e.Fixed + "\n"})
-	if _, err := rig.Plant(map[string][]byte{e.File: fixed}); err != nil {
+	if _, err := harness.Plant(map[string][]byte{e.File: fixed}); err != nil {
 		return nil, err
 	}
-	tested, err := exercise.NewTestedProject(ctx, rig, s.options.Scan.Plugins, diagnose.DefaultTestTimeout, func(string) bool { return true }, func(sdk.Test) bool { return false })
+	tested, err := exercise.NewTestedProject(ctx, harness, s.options.Scan.Plugins, diagnose.DefaultTestTimeout, func(string) bool { return true }, func(sdk.Test) bool { return false })
 	if err != nil {
 		return nil, err
 	}
