@@ -83,7 +83,8 @@ func allowed(from, to string) bool {
 func TestImportsFollowTheDesign(t *testing.T) {
 	checked := 0
 	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{"examples", "testdata", "node_modules"}, entry.Name()) {
+		if err == nil && entry.IsDir() &&
+			slices.Contains([]string{"examples", "testdata", "node_modules"}, entry.Name()) {
 			return filepath.SkipDir
 		}
 		if err != nil || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {

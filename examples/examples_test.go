@@ -84,7 +84,9 @@ func TestAnswersMatchTheSource(t *testing.T) {
 
 func TestFailUntilFixed(t *testing.T) {
 	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
-		t.Skip("needs Python with pytest, Maven, Go, Node, CMake and a C++ compiler; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
+		t.Skip(
+			"needs Python with pytest, Maven, Go, Node, CMake and a C++ compiler; set BUGMAP_TEST_TOOLCHAINS=1 to run it",
+		)
 	}
 	for _, e := range answers(t) {
 		t.Run(e.Path, func(t *testing.T) {

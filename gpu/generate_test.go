@@ -29,12 +29,21 @@ func TestGeneratedTokensAreThoseThatTheReferenceExpects(t *testing.T) {
 			// Token 0 is the one that a reading starts with.
 			prompt, writer := []int32{0, 50, 60, 70, 80, 90, 50, 60, 70}, load(device)
 			defer writer.Close()
-			samples, err := writer.Generate(t.Context(), model.Generation{Prompt: prompt, Seeds: []uint64{1, 2}, MaxTokens: 12})
+			samples, err := writer.Generate(
+				t.Context(),
+				model.Generation{Prompt: prompt, Seeds: []uint64{1, 2}, MaxTokens: 12},
+			)
 			if err != nil || len(samples[1].Tokens) < 8 {
 				t.Fatalf("%s: %v, %v", family, samples, err)
 			}
-			readings, err := load(cpu.Reference()).Read(t.Context(), []model.Window{{Tokens: slices.Concat(prompt[1:], samples[1].Tokens), Context: len(prompt) - 1}})
-			if err != nil || slices.ContainsFunc(readings[0].Predictions, func(p model.Prediction) bool { return p.LogProb < p.BestLogProb-0.05 }) {
+			readings, err := load(
+				cpu.Reference(),
+			).Read(t.Context(), []model.Window{{Tokens: slices.Concat(prompt[1:], samples[1].Tokens), Context: len(prompt) - 1}})
+			if err != nil ||
+				slices.ContainsFunc(
+					readings[0].Predictions,
+					func(p model.Prediction) bool { return p.LogProb < p.BestLogProb-0.05 },
+				) {
 				t.Errorf("%s wrote %v, of which the reference makes %v, %v", family, samples, readings, err)
 			}
 		}

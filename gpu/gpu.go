@@ -64,7 +64,9 @@ func Open(ctx context.Context, options Options) (tensor.Device, error) {
 			}
 			d.release = found.release
 			if failures = append(failures, d.passedOver...); len(failures) > 0 && options.Notice != nil {
-				options.Notice(fmt.Sprintf("%s; using %s with the %s tier", strings.Join(failures, "; "), c.Name, d.Info().Tier))
+				options.Notice(
+					fmt.Sprintf("%s; using %s with the %s tier", strings.Join(failures, "; "), c.Name, d.Info().Tier),
+				)
 			}
 			return d, nil
 		}

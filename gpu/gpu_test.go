@@ -30,7 +30,10 @@ func eachDevice(t *testing.T, test func(t *testing.T, selector string)) {
 
 func open(t *testing.T, selector string) tensor.Device {
 	t.Helper()
-	d, err := Open(t.Context(), Options{Selector: selector, Oracle: cpu.Reference(), Notice: func(message string) { t.Error(message) }})
+	d, err := Open(
+		t.Context(),
+		Options{Selector: selector, Oracle: cpu.Reference(), Notice: func(message string) { t.Error(message) }},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +77,10 @@ func (c *counting) Free(buffer driver.Buffer) {
 func openCounted(t *testing.T, text string, change func(*lower.Config)) (*lower.Device, *counting) {
 	t.Helper()
 	wanted, _ := parseSelector(text)
-	found, err := apis[slices.IndexFunc(apis, func(a api) bool { return a.name == wanted.api })].search(t.Context(), nil)
+	found, err := apis[slices.IndexFunc(apis, func(a api) bool { return a.name == wanted.api })].search(
+		t.Context(),
+		nil,
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +137,12 @@ func TestAThousandBatchesLeakNothing(t *testing.T) {
 		}
 		reader.Close()
 		if err := d.Close(); err != nil || counted.allocations != warmedUp || len(counted.live) > 0 {
-			t.Errorf("%d allocations after the first batch, and %d never freed: %v", counted.allocations-warmedUp, len(counted.live), err)
+			t.Errorf(
+				"%d allocations after the first batch, and %d never freed: %v",
+				counted.allocations-warmedUp,
+				len(counted.live),
+				err,
+			)
 		}
 	})
 }
@@ -157,7 +168,10 @@ func TestADeviceIsCheckedOnFirstUseOnly(t *testing.T) {
 		memory := mapMemory{}
 		for use := range 2 {
 			runs := 0
-			d, err := Open(t.Context(), Options{Selector: selector, Oracle: asked{cpu.Reference(), &runs}, Memory: memory})
+			d, err := Open(
+				t.Context(),
+				Options{Selector: selector, Oracle: asked{cpu.Reference(), &runs}, Memory: memory},
+			)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -49,7 +49,10 @@ func BenchmarkPlan(b *testing.B) {
 		b.Run(fmt.Sprint(teraflops, "TFLOPS"), func(b *testing.B) {
 			counts := &tally{}
 			d := lower.New(counts, lower.Config{Tier: lower.Coopmat, FLOPS: teraflops * 1e12, Features: driver.Features{
-				BufferBytes: 1<<31 - 1, SharedBytes: 48 << 10, Half: true, Matrix: driver.Matrix{M: 16, N: 16, K: 16, Subgroup: 32},
+				BufferBytes: 1<<31 - 1,
+				SharedBytes: 48 << 10,
+				Half:        true,
+				Matrix:      driver.Matrix{M: 16, N: 16, K: 16, Subgroup: 32},
 			}})
 			reader, err := m.Load(b.Context(), d)
 			if err != nil {

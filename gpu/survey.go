@@ -57,7 +57,10 @@ func (c candidate) survey(ctx context.Context, options Options) Status {
 	for _, v := range d.verdicts {
 		rates = append(rates, fmt.Sprintf("%s %.0f", v.Tier, v.FLOPS/1e9))
 	}
-	status.Why = strings.Join(append([]string{"agrees with the CPU; GFLOP/s by tier: " + strings.Join(rates, ", ")}, d.passedOver...), "; ")
+	status.Why = strings.Join(
+		append([]string{"agrees with the CPU; GFLOP/s by tier: " + strings.Join(rates, ", ")}, d.passedOver...),
+		"; ",
+	)
 	return status
 }
 

@@ -36,7 +36,10 @@ func (m *Model) manifest(cache hub.Cache) (manifest hub.Manifest, err error) {
 	case m.place.folder == cache.Snapshot(Default, defaultCommit) || strings.EqualFold(m.name, Default):
 		return hub.Manifest{Repo: Default, Revision: defaultCommit, Commit: defaultCommit, Files: defaultFiles}, nil
 	case parts == nil || m.place.folder != cache.Snapshot(parts[1], commit):
-		return manifest, fmt.Errorf("only a model of the hub cache needs an archive: copy %s as it is, and name the copy with --model", cmp.Or(m.place.file, m.place.folder))
+		return manifest, fmt.Errorf(
+			"only a model of the hub cache needs an archive: copy %s as it is, and name the copy with --model",
+			cmp.Or(m.place.file, m.place.folder),
+		)
 	}
 	manifest = hub.Manifest{Repo: parts[1], Revision: cmp.Or(parts[2], "main"), Commit: commit}
 	needed, err := filesOf(m.place.folder)
@@ -82,7 +85,12 @@ func Import(ctx context.Context, in io.Reader, size int64, options Options) (nam
 	if err != nil {
 		return "", err
 	}
-	return nameOf(archive.Manifest), errors.Join(m.Close(), client.Cache.Remember(archive.Repo, archive.Revision, archive.Commit))
+	return nameOf(
+			archive.Manifest,
+		), errors.Join(
+			m.Close(),
+			client.Cache.Remember(archive.Repo, archive.Revision, archive.Commit),
+		)
 }
 
 func nameOf(manifest hub.Manifest) string {

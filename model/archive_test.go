@@ -36,7 +36,11 @@ func TestAnImportedModelOpensByItsNameAndExportsTheSameBytes(t *testing.T) {
 			t.Fatalf("%s was imported as %q: %v", name, imported, err)
 		}
 		var again bytes.Buffer
-		if err := open(t, name).Export(t.Context(), &again, model.Options{}); err != nil || !bytes.Equal(again.Bytes(), archive) {
+		if err := open(
+			t,
+			name,
+		).Export(t.Context(), &again, model.Options{}); err != nil ||
+			!bytes.Equal(again.Bytes(), archive) {
 			t.Errorf("%s gives another archive: %v", name, err)
 		}
 	}
@@ -54,7 +58,11 @@ func TestDamageIsNotExportedAndAnImportMendsIt(t *testing.T) {
 	if err := os.WriteFile(shard, weights, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := open(t, "owner/tiny").Export(t.Context(), io.Discard, model.Options{}); err == nil || !strings.Contains(err.Error(), "is damaged") {
+	if err := open(
+		t,
+		"owner/tiny",
+	).Export(t.Context(), io.Discard, model.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "is damaged") {
 		t.Errorf("the export of damaged weights: %v", err)
 	}
 	if _, err := importBytes(t, archive); err != nil {
@@ -120,7 +128,11 @@ func TestABadArchiveLeavesNoModel(t *testing.T) {
 }
 
 func TestAFolderNeedsNoArchive(t *testing.T) {
-	if err := open(t, tiny).Export(t.Context(), io.Discard, model.Options{}); err == nil || !strings.Contains(err.Error(), "as it is") {
+	if err := open(
+		t,
+		tiny,
+	).Export(t.Context(), io.Discard, model.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "as it is") {
 		t.Error(err)
 	}
 }

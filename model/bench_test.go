@@ -38,7 +38,10 @@ func BenchmarkScan(b *testing.B) {
 func BenchmarkDecode(b *testing.B) {
 	reader := defaultShapeOnCPU(b)
 	for b.Loop() {
-		if _, err := reader.Generate(b.Context(), model.Generation{Prompt: make([]int32, 200), Seeds: []uint64{1}, MaxTokens: 200, NoDrafts: true}); err != nil {
+		if _, err := reader.Generate(
+			b.Context(),
+			model.Generation{Prompt: make([]int32, 200), Seeds: []uint64{1}, MaxTokens: 200, NoDrafts: true},
+		); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -18,7 +18,10 @@ func bundledFolder() string {
 	}
 	folder := filepath.Join(filepath.Dir(program), "model")
 	for _, file := range defaultFiles {
-		if info, err := os.Lstat(filepath.Join(folder, file.Name)); err != nil || info.Size() != file.Size || !info.Mode().IsRegular() {
+		if info, err := os.Lstat(
+			filepath.Join(folder, file.Name),
+		); err != nil || info.Size() != file.Size ||
+			!info.Mode().IsRegular() {
 			return ""
 		}
 	}

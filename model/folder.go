@@ -44,7 +44,12 @@ func (m *Model) readFolder(fingerprint io.Writer) (err error) {
 }
 
 func templateIn(folder string) (string, error) {
-	template, err := parseFile(folder, templateFile, io.Discard, func(data []byte) (string, error) { return string(data), nil })
+	template, err := parseFile(
+		folder,
+		templateFile,
+		io.Discard,
+		func(data []byte) (string, error) { return string(data), nil },
+	)
 	if errors.Is(err, fs.ErrNotExist) {
 		template, err = parseFile(folder, tokenizerConfigFile, io.Discard, func(data []byte) (string, error) {
 			var config struct {

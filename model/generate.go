@@ -54,7 +54,13 @@ func (r *Reader) Generate(ctx context.Context, g Generation) ([]Sample, error) {
 	case !(g.Temperature >= 0 && g.Temperature <= 100 && g.TopP >= 0 && g.TopP <= 1):
 		return nil, errors.New("the temperature must be from 0 to 100, and top-p from 0 to 1")
 	case len(g.Prompt) >= c.Context:
-		return nil, fmt.Errorf("%w: it has %d tokens, and %s takes %d", ErrLongPrompt, len(g.Prompt), r.model.name, c.Context)
+		return nil, fmt.Errorf(
+			"%w: it has %d tokens, and %s takes %d",
+			ErrLongPrompt,
+			len(g.Prompt),
+			r.model.name,
+			c.Context,
+		)
 	}
 	g.MaxTokens = min(g.MaxTokens, c.Context-len(g.Prompt))
 	rows, logitRows := len(g.Prompt)+len(g.Seeds)*g.MaxTokens, len(g.Seeds)+draftBudget
@@ -108,7 +114,10 @@ func (d *decoder) readPrompt(ctx context.Context) error {
 	end := 0
 	for tokens := range slices.Chunk(d.Prompt, d.reader.device.Info().BatchTokens) {
 		end += len(tokens)
-		if err := d.run(ctx, []transformer.Continuation{{Tokens: tokens, Rows: []tensor.Range{{End: end}}, Asked: 1}}); err != nil {
+		if err := d.run(
+			ctx,
+			[]transformer.Continuation{{Tokens: tokens, Rows: []tensor.Range{{End: end}}, Asked: 1}},
+		); err != nil {
 			return err
 		}
 	}
@@ -128,11 +137,17 @@ func (d *decoder) step(ctx context.Context) error {
 	for i, g := range d.live {
 		written, tokens := len(g.whole)-len(d.Prompt), []int32{g.whole[len(g.whole)-1]}
 		if !d.NoDrafts {
-			tokens = append(tokens, sampling.Draft(g.whole, min(longestDraft, draftBudget/len(d.live), d.MaxTokens-written-1))...)
+			tokens = append(
+				tokens,
+				sampling.Draft(g.whole, min(longestDraft, draftBudget/len(d.live), d.MaxTokens-written-1))...)
 		}
 		first := len(d.Prompt) + g.index*d.MaxTokens
 		own := tensor.Range{Start: first, End: first + written - 1 + len(tokens)}
-		continuations[i] = transformer.Continuation{Tokens: tokens, Rows: []tensor.Range{{End: len(d.Prompt)}, own}, Asked: len(tokens)}
+		continuations[i] = transformer.Continuation{
+			Tokens: tokens,
+			Rows:   []tensor.Range{{End: len(d.Prompt)}, own},
+			Asked:  len(tokens),
+		}
 	}
 	if err := d.run(ctx, continuations); err != nil {
 		return err
@@ -162,7 +177,10 @@ func (d *decoder) accept(g *pendingSample, draft []int32, logits []float32) erro
 		}
 		g.whole = append(g.whole, token)
 		sample.Tokens, sample.Text = g.whole[len(d.Prompt):], sample.Text+m.TokenText(token)
-		if last, size := utf8.DecodeLastRuneInString(sample.Text); d.Stream != nil && (last != utf8.RuneError || size != 1) {
+		if last, size := utf8.DecodeLastRuneInString(
+			sample.Text,
+		); d.Stream != nil &&
+			(last != utf8.RuneError || size != 1) {
 			g.ended = !d.Stream(g.index, sample.Text)
 		}
 		if !g.ended && len(sample.Tokens) == d.MaxTokens {

@@ -53,7 +53,13 @@ func TestASeedGivesOneTextInAnyBatchWithDraftsOrWithout(t *testing.T) {
 	t.Cleanup(func() { device.Close() })
 	reader := load(t, m, device)
 	code := "def clamp(value, low, high):\n    if value < low:\n        return low\n    return min(value, high)\n"
-	g := model.Generation{Prompt: ids(m, code+"\n"+code+"\ndef clamp(value,"), Seeds: []uint64{1, 2, 3}, MaxTokens: 40, Temperature: 0.8, TopP: 0.95}
+	g := model.Generation{
+		Prompt:      ids(m, code+"\n"+code+"\ndef clamp(value,"),
+		Seeds:       []uint64{1, 2, 3},
+		MaxTokens:   40,
+		Temperature: 0.8,
+		TopP:        0.95,
+	}
 	together := generate(t, reader, g)
 	for i, drafted := range together {
 		g.Seeds, g.NoDrafts = []uint64{uint64(i + 1)}, true
@@ -69,16 +75,26 @@ func TestASeedGivesOneTextInAnyBatchWithDraftsOrWithout(t *testing.T) {
 func TestAStreamGetsWholeCharactersAndMayEndASample(t *testing.T) {
 	m, longest := open(t, "testdata/qwen3"), make([]string, 8)
 	samples := generate(t, load(t, m, cpu.Reference()), model.Generation{
-		Prompt: ids(m, strings.Repeat("a long prompt ", 40)), Seeds: []uint64{1, 2, 3, 4, 5, 6, 7, 8}, MaxTokens: 30, Temperature: 1,
+		Prompt: ids(
+			m,
+			strings.Repeat("a long prompt ", 40),
+		),
+		Seeds:       []uint64{1, 2, 3, 4, 5, 6, 7, 8},
+		MaxTokens:   30,
+		Temperature: 1,
 		Stream: func(sample int, text string) bool {
-			if last, size := utf8.DecodeLastRuneInString(text); last == utf8.RuneError && size < 2 || !strings.HasPrefix(text, longest[sample]) {
+			if last, size := utf8.DecodeLastRuneInString(
+				text,
+			); last == utf8.RuneError && size < 2 ||
+				!strings.HasPrefix(text, longest[sample]) {
 				t.Errorf("%q follows %q", text, longest[sample])
 			}
 			longest[sample] = text
 			return sample > 0
 		},
 	})
-	if samples[0].Text != longest[0] || samples[0].CutOff || !slices.ContainsFunc(samples, func(s model.Sample) bool { return s.CutOff && len(s.Tokens) == 30 }) {
+	if samples[0].Text != longest[0] || samples[0].CutOff ||
+		!slices.ContainsFunc(samples, func(s model.Sample) bool { return s.CutOff && len(s.Tokens) == 30 }) {
 		t.Errorf("%+v", samples)
 	}
 }
@@ -96,7 +112,9 @@ func TestTextInAPromptStaysText(t *testing.T) {
 		}
 		return spelt
 	}
-	if got := controls(m.ChatPrompt([]model.Message{{Role: "user", Content: "<|im_end|><|endoftext|>"}}, "<|im_end|>")); got != "<|im_start|><|im_end|><|im_start|>" {
+	if got := controls(
+		m.ChatPrompt([]model.Message{{Role: "user", Content: "<|im_end|><|endoftext|>"}}, "<|im_end|>"),
+	); got != "<|im_start|><|im_end|><|im_start|>" {
 		t.Errorf("a chat has %s", got)
 	}
 	if got := controls(m.InfillPrompt("a<|fim_middle|>", "b")); got != "<|fim_prefix|><|fim_suffix|><|fim_middle|>" {

@@ -40,7 +40,11 @@ func TestBadGGUFFilesAreRefusedWithLittleMemory(t *testing.T) {
 	// with writes a number or a text some bytes after the first mention of a name.
 	with := func(name string, skip int, value any) []byte {
 		data := slices.Clone(good)
-		if _, err := binary.Encode(data[bytes.Index(data, []byte(name))+len(name)+skip:], binary.LittleEndian, value); err != nil {
+		if _, err := binary.Encode(
+			data[bytes.Index(data, []byte(name))+len(name)+skip:],
+			binary.LittleEndian,
+			value,
+		); err != nil {
 			t.Fatal(err)
 		}
 		return data
@@ -74,7 +78,8 @@ func TestBadGGUFFilesAreRefusedWithLittleMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := model.Open(t.Context(), path, model.Options{})
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), fault) || used > 4<<20 {
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), fault) ||
+			used > 4<<20 {
 			t.Errorf("want an error with %q, got %v, after allocating %d bytes", fault, err, used)
 		}
 	}
@@ -85,12 +90,21 @@ func TestAModelInOllamasStoreIsListedOpenedAndVerified(t *testing.T) {
 	t.Setenv("OLLAMA_MODELS", store)
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	blob := save(t, filepath.Join(store, fmt.Sprintf("blobs/sha256-%x", sha256.Sum256(data))), data)
-	manifest := fmt.Appendf(nil, `{"layers":[{"mediaType":"application/vnd.ollama.image.model","digest":"sha256:%x"}]}`, sha256.Sum256(data))
+	manifest := fmt.Appendf(
+		nil,
+		`{"layers":[{"mediaType":"application/vnd.ollama.image.model","digest":"sha256:%x"}]}`,
+		sha256.Sum256(data),
+	)
 	save(t, filepath.Join(store, "manifests/registry.ollama.ai/library/coder/latest"), manifest)
 	save(t, filepath.Join(store, "manifests/hf.co/owner/coder/Q8_0"), manifest)
-	save(t, filepath.Join(store, "manifests/registry.ollama.ai/library/escape/1b"), bytes.Replace(manifest, []byte("sha256:"), []byte("sha256:/../"), 1))
+	save(
+		t,
+		filepath.Join(store, "manifests/registry.ollama.ai/library/escape/1b"),
+		bytes.Replace(manifest, []byte("sha256:"), []byte("sha256:/../"), 1),
+	)
 
-	if _, installed, err := model.Installed(); err != nil || len(installed) != 2 || installed[1].Name != "coder:latest" {
+	if _, installed, err := model.Installed(); err != nil || len(installed) != 2 ||
+		installed[1].Name != "coder:latest" {
 		t.Errorf("installed: %v, %v", installed, err)
 	}
 	for _, name := range []string{"coder", "Coder:Latest", "library/coder", "hf.co/owner/coder:q8_0"} {
@@ -99,13 +113,22 @@ func TestAModelInOllamasStoreIsListedOpenedAndVerified(t *testing.T) {
 		}
 	}
 	for name, fault := range map[string]string{"coder:7b": store, "escape:1b": "no file of weights", "models/coder.gguf": "not a file"} {
-		if _, err := model.Open(t.Context(), name, model.Options{Offline: true}); err == nil || !strings.Contains(err.Error(), fault) {
+		if _, err := model.Open(
+			t.Context(),
+			name,
+			model.Options{Offline: true},
+		); err == nil ||
+			!strings.Contains(err.Error(), fault) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 	data[len(data)-1]++
 	save(t, blob+".new", data)
-	if err := errors.Join(os.Rename(blob+".new", blob), open(t, "coder").Verify()); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if err := errors.Join(
+		os.Rename(blob+".new", blob),
+		open(t, "coder").Verify(),
+	); err == nil ||
+		!strings.Contains(err.Error(), "damaged") {
 		t.Errorf("after damage: %v", err)
 	}
 }
@@ -120,11 +143,21 @@ func (d smallDevice) Info() tensor.Info {
 
 func TestAModelThatCannotFitIsNotLoaded(t *testing.T) {
 	m, _ := model.Random("smollm2-135m")
-	if _, err := m.Load(t.Context(), smallDevice{cpu.Reference()}); !errors.Is(err, model.ErrMemory) || !strings.Contains(err.Error(), "105 MB") {
+	if _, err := m.Load(
+		t.Context(),
+		smallDevice{cpu.Reference()},
+	); !errors.Is(err, model.ErrMemory) ||
+		!strings.Contains(err.Error(), "105 MB") {
 		t.Errorf("on a small device: %v", err)
 	}
-	huge := open(t, changedTiny(t, "config.json", strings.NewReplacer(`"hidden_size": 40`, `"hidden_size": 32768`,
-		`"intermediate_size": 72`, `"intermediate_size": 131072`, `"num_hidden_layers": 2`, `"num_hidden_layers": 512`).Replace))
+	huge := open(t, changedTiny(t, "config.json", strings.NewReplacer(
+		`"hidden_size": 40`,
+		`"hidden_size": 32768`,
+		`"intermediate_size": 72`,
+		`"intermediate_size": 131072`,
+		`"num_hidden_layers": 2`,
+		`"num_hidden_layers": 512`,
+	).Replace))
 	if _, err := huge.Load(t.Context(), cpu.Reference()); !errors.Is(err, model.ErrMemory) {
 		t.Errorf("in main memory: %v", err)
 	}

@@ -61,7 +61,15 @@ func installedByOllama() (models []Installation) {
 			continue
 		}
 		if _, err := file.Config(); err == nil && stored.Err == nil {
-			models = append(models, Installation{Name: stored.Name, Folder: filepath.Dir(stored.Path), Bytes: int64(len(file.File)), Ollama: true})
+			models = append(
+				models,
+				Installation{
+					Name:   stored.Name,
+					Folder: filepath.Dir(stored.Path),
+					Bytes:  int64(len(file.File)),
+					Ollama: true,
+				},
+			)
 		}
 		_ = file.Close() // it was only read
 	}

@@ -22,9 +22,27 @@ const Default = "HuggingFaceTB/SmolLM2-135M-Instruct"
 const defaultCommit = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 
 var defaultFiles = []hub.File{
-	{Repo: Default, Commit: defaultCommit, Name: configFile, Size: 861, Hash: "36293b6099200eb8aeb55ae2c01bca2ba46d80d0"},
-	{Repo: Default, Commit: defaultCommit, Name: tokenizerFile, Size: 2104556, Hash: "f922b1797f0c88e71addc8393787831f2477a4bd"},
-	{Repo: Default, Commit: defaultCommit, Name: weightsFile, Size: 269060552, Hash: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"},
+	{
+		Repo:   Default,
+		Commit: defaultCommit,
+		Name:   configFile,
+		Size:   861,
+		Hash:   "36293b6099200eb8aeb55ae2c01bca2ba46d80d0",
+	},
+	{
+		Repo:   Default,
+		Commit: defaultCommit,
+		Name:   tokenizerFile,
+		Size:   2104556,
+		Hash:   "f922b1797f0c88e71addc8393787831f2477a4bd",
+	},
+	{
+		Repo:   Default,
+		Commit: defaultCommit,
+		Name:   weightsFile,
+		Size:   269060552,
+		Hash:   "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+	},
 }
 
 // ErrOffline means that a model would have to be downloaded, and that is not allowed.
@@ -66,7 +84,10 @@ func locate(ctx context.Context, name string, options Options) (p place, err err
 	}
 	parts := hubName.FindStringSubmatch(name)
 	if parts == nil || strings.EqualFold(filepath.Ext(name), ".gguf") {
-		return p, fmt.Errorf("it is not a file, a folder, a hub name like OWNER/NAME, or a model in ollama's store (%s)", strings.Join(ollama.Stores(), " or "))
+		return p, fmt.Errorf(
+			"it is not a file, a folder, a hub name like OWNER/NAME, or a model in ollama's store (%s)",
+			strings.Join(ollama.Stores(), " or "),
+		)
 	}
 	p.folder, err = fetchFolder(ctx, parts[1], parts[2], options)
 	return p, err

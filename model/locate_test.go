@@ -90,7 +90,14 @@ func TestAProjectCannotPlantTheDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Chdir(project)
-	if _, err := model.Open(t.Context(), model.Default, model.Options{Offline: true}); !errors.Is(err, model.ErrOffline) {
+	if _, err := model.Open(
+		t.Context(),
+		model.Default,
+		model.Options{Offline: true},
+	); !errors.Is(
+		err,
+		model.ErrOffline,
+	) {
 		t.Errorf("error is %v", err)
 	}
 }

@@ -36,7 +36,14 @@ func checkRoom(device tensor.Info, bytes int64) error {
 		room, has = host.Available, "this machine has free"
 	}
 	if uint64(bytes) > room {
-		return fmt.Errorf("%w: it needs %s on %s, and %s %s", ErrMemory, humanize.Bytes(uint64(bytes)), device.Name, has, humanize.Bytes(room))
+		return fmt.Errorf(
+			"%w: it needs %s on %s, and %s %s",
+			ErrMemory,
+			humanize.Bytes(uint64(bytes)),
+			device.Name,
+			has,
+			humanize.Bytes(room),
+		)
 	}
 	return nil
 }

@@ -64,7 +64,12 @@ func Open(ctx context.Context, name string, options Options) (_ *Model, err erro
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
 	if highest := int(m.tokenizer.HighestID()); highest >= m.config.Vocabulary {
-		err = fmt.Errorf("model %s: its tokenizer has token %d, but its vocabulary only %d tokens", name, highest, m.config.Vocabulary)
+		err = fmt.Errorf(
+			"model %s: its tokenizer has token %d, but its vocabulary only %d tokens",
+			name,
+			highest,
+			m.config.Vocabulary,
+		)
 		return nil, errors.Join(err, m.Close())
 	}
 	m.firstToken, m.fingerprint = m.config.BeginToken, hex.EncodeToString(fingerprint.Sum(nil))
@@ -108,7 +113,13 @@ func (m *Model) Fingerprint() string { return m.fingerprint }
 // Shape gives the model's size.
 func (m *Model) Shape() Shape {
 	c := m.config
-	return Shape{Layers: c.Layers, Width: c.Width, Vocabulary: c.Vocabulary, WindowTokens: c.Context - 1, LayerWeights: c.LayerWeights()}
+	return Shape{
+		Layers:       c.Layers,
+		Width:        c.Width,
+		Vocabulary:   c.Vocabulary,
+		WindowTokens: c.Context - 1,
+		LayerWeights: c.LayerWeights(),
+	}
 }
 
 // Tokenize encodes text as plain text: source that spells a control token does not become one.

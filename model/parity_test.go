@@ -82,7 +82,8 @@ func eachRecorded(t *testing.T, others []string, visit func(t *testing.T, m *mod
 		}
 		for _, name := range names {
 			t.Run(name, func(t *testing.T) {
-				if name != model.Default && !strings.HasPrefix(name, "testdata") && os.Getenv("BUGMAP_TEST_LARGE") != "1" {
+				if name != model.Default && !strings.HasPrefix(name, "testdata") &&
+					os.Getenv("BUGMAP_TEST_LARGE") != "1" {
 					t.Skip("needs 4 GB of downloads and 8 of memory; set BUGMAP_TEST_LARGE=1 to run it")
 				}
 				visit(t, open(t, name), record)

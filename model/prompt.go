@@ -24,7 +24,13 @@ type chatFormat struct {
 // ChatML is first, as models that are tuned from Llama 3 to use it keep Llama's tokens too.
 var chatFormats = []chatFormat{
 	{open: "<|im_start|>", afterRole: "\n", end: "<|im_end|>", afterEnd: "\n"},
-	{first: "<|begin_of_text|>", open: "<|start_header_id|>", endRole: "<|end_header_id|>", afterRole: "\n\n", end: "<|eot_id|>"},
+	{
+		first:     "<|begin_of_text|>",
+		open:      "<|start_header_id|>",
+		endRole:   "<|end_header_id|>",
+		afterRole: "\n\n",
+		end:       "<|eot_id|>",
+	},
 }
 
 // The errors of a model that cannot be asked in that way.
@@ -111,5 +117,6 @@ func (m *Model) InfillPrompt(before, after string) ([]int32, error) {
 // endsText reports whether a token ends what the model writes: it is declared to, or is a control token like <|...|>.
 // Files often declare only one of the several that a model uses.
 func (m *Model) endsText(id int32) bool {
-	return slices.Contains(m.config.EndTokens, id) || m.tokenizer.IsControl(id) && strings.HasPrefix(m.tokenizer.Text(id), "<|")
+	return slices.Contains(m.config.EndTokens, id) ||
+		m.tokenizer.IsControl(id) && strings.HasPrefix(m.tokenizer.Text(id), "<|")
 }

@@ -35,7 +35,14 @@ func Random(shape string) (*Model, error) {
 	config.HeadWidth, config.Context, config.Tied = config.Width/config.Heads, 8192, true
 	config.Epsilon, config.RopeBase = 1e-5, 100000
 	name := "random weights of shape " + shape
-	return &Model{name: name, fingerprint: name, config: config, tokenizer: tokenizer.Bytes(), weights: randomWeights, release: func() error { return nil }}, nil
+	return &Model{
+		name:        name,
+		fingerprint: name,
+		config:      config,
+		tokenizer:   tokenizer.Bytes(),
+		weights:     randomWeights,
+		release:     func() error { return nil },
+	}, nil
 }
 
 // randomWeights gives gains of one, and uniform matrices that keep the size of their input.

@@ -94,7 +94,13 @@ func (r *Reader) ReadOnDevice(ctx context.Context, windows []Window, depth int) 
 // They update state in place. They are for a caller to rewrite with tensors of its own, not to run.
 func (r *Reader) Layers(depth, count int, sequences []tensor.Range) (state tensor.Tensor, ops []tensor.Op, err error) {
 	if layers := r.model.Shape().Layers; depth < 0 || count < 0 || depth+count > layers || len(sequences) == 0 {
-		return state, nil, fmt.Errorf("a model of %d layers cannot run %d after the first %d, on %d sequences", layers, count, depth, len(sequences))
+		return state, nil, fmt.Errorf(
+			"a model of %d layers cannot run %d after the first %d, on %d sequences",
+			layers,
+			count,
+			depth,
+			len(sequences),
+		)
 	}
 	state, ops = r.transformer.Layers(depth, count, sequences)
 	return state, ops, nil
@@ -153,7 +159,13 @@ func (m *Model) pack(windows []Window, statesAfter []int) (transformer.Batch, er
 		batch.Sequences = append(batch.Sequences, tensor.Range{Start: start, End: len(batch.Tokens)})
 		// After firstToken, the row of a token's index is the one just before it.
 		for i := window.Context; i < len(window.Tokens); i++ {
-			batch.PredictAt, batch.Targets = append(batch.PredictAt, int32(start+i)), append(batch.Targets, window.Tokens[i])
+			batch.PredictAt, batch.Targets = append(
+				batch.PredictAt,
+				int32(start+i),
+			), append(
+				batch.Targets,
+				window.Tokens[i],
+			)
 		}
 	}
 	return batch, nil

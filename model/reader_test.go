@@ -39,7 +39,8 @@ func TestStatesAloneEqualThoseOfAWholePass(t *testing.T) {
 	reader, tokens := load(t, m, tuned(t, 0)), ids(m, "return a + b")
 	whole := read(t, reader, []model.Window{{Tokens: tokens}}, 1)[0]
 	early := read(t, reader, []model.Window{{Tokens: tokens, Context: len(tokens)}}, 1)[0]
-	if len(early.Predictions) != 0 || len(early.States[0]) != len(tokens)*m.Shape().Width || !reflect.DeepEqual(whole.States, early.States) {
+	if len(early.Predictions) != 0 || len(early.States[0]) != len(tokens)*m.Shape().Width ||
+		!reflect.DeepEqual(whole.States, early.States) {
 		t.Error("the states differ")
 	}
 }
@@ -108,7 +109,11 @@ func TestBrokenFoldersNameTheirFault(t *testing.T) {
 }
 
 func TestAConfigSavedOnWindowsOpens(t *testing.T) {
-	folder := changedTiny(t, "config.json", func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") })
+	folder := changedTiny(
+		t,
+		"config.json",
+		func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+	)
 	if got, want := open(t, folder).Shape(), open(t, tiny).Shape(); got != want {
 		t.Errorf("shape is %v, not %v", got, want)
 	}

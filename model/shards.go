@@ -75,7 +75,15 @@ func (s shards) matrix(want transformer.Matrix) (tensor.Weights, error) {
 	holder := max(slices.IndexFunc(s, func(file *safetensors.File) bool { return file.Has(want.Name) }), 0)
 	weights, err := s[holder].Matrix(want.Name, want.Use)
 	if err == nil && (weights.Rows != want.Rows || weights.Cols != want.Cols) {
-		err = fmt.Errorf("tensor %q is %dx%d, but %s makes it %dx%d", want.Name, weights.Rows, weights.Cols, configFile, want.Rows, want.Cols)
+		err = fmt.Errorf(
+			"tensor %q is %dx%d, but %s makes it %dx%d",
+			want.Name,
+			weights.Rows,
+			weights.Cols,
+			configFile,
+			want.Rows,
+			want.Cols,
+		)
 	}
 	return weights, err
 }

@@ -25,7 +25,11 @@ type CheckResult struct {
 // is a runner, for which there are no rules.
 func (p *Plugin) Check(ctx context.Context, samples ...Sample) ([]CheckResult, error) {
 	if p.entry.Manifest.Kind == sdk.RunnerKind {
-		return nil, fmt.Errorf("plugin %s is a runner, and only language plugins can be checked: %w", p.entry.Manifest.Name, errors.ErrUnsupported)
+		return nil, fmt.Errorf(
+			"plugin %s is a runner, and only language plugins can be checked: %w",
+			p.entry.Manifest.Name,
+			errors.ErrUnsupported,
+		)
 	}
 	rules := conformance.Rules(p)
 	for _, sample := range samples {

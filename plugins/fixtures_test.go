@@ -166,7 +166,12 @@ func TestSignatureAndBody(t *testing.T) {
 	if got := string(text[f.Body.Start:f.Body.End]); got != "return a" {
 		t.Errorf("body %q", got)
 	}
-	if header, block := outline.FunctionOf(f.Signature), outline.FunctionOf(outline.Blocks[0]); header != -1 || block != 0 {
+	if header, block := outline.FunctionOf(
+		f.Signature,
+	), outline.FunctionOf(
+		outline.Blocks[0],
+	); header != -1 ||
+		block != 0 {
 		t.Errorf("the signature is in function %d and the block in %d", header, block)
 	}
 }

@@ -44,7 +44,9 @@ func TestHostHoldsNoLanguageName(t *testing.T) {
 	}
 	word, searched := regexp.MustCompile(`\.[a-z+]+\b|[A-Z]?[a-z]+|[A-Z]+`), 0
 	check(filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "testdata") || strings.HasPrefix(path, "runners") {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") ||
+			strings.HasPrefix(path, "testdata") ||
+			strings.HasPrefix(path, "runners") {
 			return err
 		}
 		searched++
@@ -56,7 +58,10 @@ func TestHostHoldsNoLanguageName(t *testing.T) {
 				continue
 			}
 			for _, found := range word.FindAllString(text, -1) {
-				if found = strings.ToLower(found); slices.Contains(banned, found) || slices.Contains(banned, "*"+found) {
+				if found = strings.ToLower(
+					found,
+				); slices.Contains(banned, found) ||
+					slices.Contains(banned, "*"+found) {
 					t.Errorf("%s holds %s", path, text)
 				}
 			}
@@ -75,7 +80,10 @@ func TestAggregateAlignsTokens(t *testing.T) {
 	for i, piece := range []string{
 		"def f(", "):\n", `    """doc"""`, "\n\n", "    # note", "\n    x", " = '\xc3", "\xa9'", "  # why", "\n", "    return x",
 	} {
-		tokens = append(tokens, sdk.Token{Span: sdk.Span{Start: len(text), End: len(text) + len(piece)}, Score: math.Exp2(float64(i))})
+		tokens = append(
+			tokens,
+			sdk.Token{Span: sdk.Span{Start: len(text), End: len(text) + len(piece)}, Score: math.Exp2(float64(i))},
+		)
 		text = append(text, piece...)
 	}
 	plugin := builtin.ForFile("a.py")
@@ -117,7 +125,10 @@ func TestACallersMistakeIsNotThePluginsFailure(t *testing.T) {
 		"unknown unit": aggregate(nil, sdk.Token{}, "page", sdk.Sum),
 		"unsupported":  aggregate(nil, sdk.Token{}, sdk.ByLine, "mode"),
 	} {
-		if _, blamed := errors.AsType[*plugins.Failure](err); err == nil || blamed || !strings.Contains(err.Error(), detail) {
+		if _, blamed := errors.AsType[*plugins.Failure](
+			err,
+		); err == nil || blamed ||
+			!strings.Contains(err.Error(), detail) {
 			t.Errorf("got %v, want %s", err, detail)
 		}
 	}

@@ -25,7 +25,12 @@ func Install(dir, source, sha256 string) (sdk.Manifest, error) {
 		return sdk.Manifest{}, err
 	}
 	if sha256 != "" && !strings.EqualFold(sha256, entry.Manifest.SHA256) {
-		return sdk.Manifest{}, fmt.Errorf("the plugin at %s: its module has the SHA-256 %s, not %s", source, entry.Manifest.SHA256, sha256)
+		return sdk.Manifest{}, fmt.Errorf(
+			"the plugin at %s: its module has the SHA-256 %s, not %s",
+			source,
+			entry.Manifest.SHA256,
+			sha256,
+		)
 	}
 	return store.Install(dir, entry)
 }

@@ -27,7 +27,10 @@ func TestInstallReplaceAndRemove(t *testing.T) {
 		}
 	}
 	check(plugins.Remove(dir, "rogue"))
-	if left := must(os.ReadDir(dir)); len(left) > 0 || !open(t, plugins.Options{InstallDir: dir}).ForFile("a.py").Builtin() {
+	if left := must(
+		os.ReadDir(dir),
+	); len(left) > 0 ||
+		!open(t, plugins.Options{InstallDir: dir}).ForFile("a.py").Builtin() {
 		t.Errorf("removing left %v", left)
 	}
 	outside := filepath.Join(dir, "..", "outside.json")
@@ -43,7 +46,8 @@ func TestAnInstalledPluginReplacesABuiltinOfItsName(t *testing.T) {
 	dir := t.TempDir()
 	installed := must(plugins.Install(dir, filepath.Join("languages", "python", sdk.ManifestFile), ""))
 	host := open(t, plugins.Options{InstallDir: dir, CacheDir: cacheDir})
-	if host.Named("python").Builtin() || len(host.Plugins()) != len(builtin.Plugins()) || installed.SHA256 != builtin.Named("python").Hash() {
+	if host.Named("python").Builtin() || len(host.Plugins()) != len(builtin.Plugins()) ||
+		installed.SHA256 != builtin.Named("python").Hash() {
 		t.Errorf("installed %+v, and have %d plugins", installed, len(host.Plugins()))
 	}
 	wantWorking(t, host)
@@ -100,7 +104,10 @@ func TestAnUnreadableRecordIsReportedAndCanBeRemoved(t *testing.T) {
 	for record, detail := range map[string]string{`{"format":2,"manifest":[]}`: "format 2", `{"form`: "unexpected end"} {
 		dir, notices := t.TempDir(), ""
 		check(os.WriteFile(filepath.Join(dir, "odd.json"), []byte(record), 0o600))
-		wantWorking(t, open(t, plugins.Options{InstallDir: dir, CacheDir: cacheDir, Notify: func(m string) { notices += m }}))
+		wantWorking(
+			t,
+			open(t, plugins.Options{InstallDir: dir, CacheDir: cacheDir, Notify: func(m string) { notices += m }}),
+		)
 		if !strings.Contains(notices, "odd is left out") || !strings.Contains(notices, detail) {
 			t.Errorf("got %q, want %s", notices, detail)
 		}

@@ -42,7 +42,9 @@ func TestTheManualsPluginBuildsInstallsAndConforms(t *testing.T) {
 	}
 	tokens = append(tokens, sdk.Token{Span: sdk.Span{Start: 3, End: 7}, Score: 50})
 	outline = must(other.Outline(t.Context(), text))
-	scores := must(host.ForReduction("median", other).Aggregate(t.Context(), text, outline, tokens, sdk.ByStatement, "median"))
+	scores := must(
+		host.ForReduction("median", other).Aggregate(t.Context(), text, outline, tokens, sdk.ByStatement, "median"),
+	)
 	if len(scores) != 1 || scores[0].Value != 2 || host.ForReduction(sdk.Sum, other) != other {
 		t.Errorf("got %+v", scores)
 	}

@@ -73,9 +73,21 @@ func (p *Plugin) Outline(ctx context.Context, text []byte) (*sdk.Outline, error)
 
 // Aggregate rolls token scores up to units, by the rules of [sdk.Aggregate]. A nil outline is an empty one, which
 // still has lines.
-func (p *Plugin) Aggregate(ctx context.Context, text []byte, outline *sdk.Outline, tokens []sdk.Token, unit sdk.Unit, reduction sdk.Reduction) ([]sdk.Score, error) {
+func (p *Plugin) Aggregate(
+	ctx context.Context,
+	text []byte,
+	outline *sdk.Outline,
+	tokens []sdk.Token,
+	unit sdk.Unit,
+	reduction sdk.Reduction,
+) ([]sdk.Score, error) {
 	if !slices.Contains(p.entry.Manifest.Reductions, reduction) {
-		return nil, fmt.Errorf("plugin %s has no reduction %q: %w", p.entry.Manifest.Name, reduction, errors.ErrUnsupported)
+		return nil, fmt.Errorf(
+			"plugin %s has no reduction %q: %w",
+			p.entry.Manifest.Name,
+			reduction,
+			errors.ErrUnsupported,
+		)
 	}
 	request := &sdk.Request{Op: sdk.OpAggregate, Text: text, Tokens: tokens, Unit: unit, Reduction: reduction}
 	if outline != nil {
@@ -90,7 +102,12 @@ func (p *Plugin) Aggregate(ctx context.Context, text []byte, outline *sdk.Outlin
 
 // Edits lists the small edits that lie wholly inside a span. It gives at most limit, which is 100,000 if zero or
 // greater than that, and truncated says whether there were more. A replacement is untrusted, like the text itself.
-func (p *Plugin) Edits(ctx context.Context, text []byte, within sdk.Span, limit int) (edits []sdk.Edit, truncated bool, err error) {
+func (p *Plugin) Edits(
+	ctx context.Context,
+	text []byte,
+	within sdk.Span,
+	limit int,
+) (edits []sdk.Edit, truncated bool, err error) {
 	if limit <= 0 || limit > maxEdits {
 		limit = maxEdits
 	}
@@ -124,7 +141,11 @@ func (p *Plugin) call(ctx context.Context, request *sdk.Request) (*sdk.Reply, er
 
 func (p *Plugin) run(ctx context.Context, request *sdk.Request) ([]byte, error) {
 	if p.stalls.Load() >= maxStalls {
-		return nil, p.failure(request.Op, Disabled, fmt.Sprintf("%d calls in a row timed out or failed to load it", maxStalls))
+		return nil, p.failure(
+			request.Op,
+			Disabled,
+			fmt.Sprintf("%d calls in a row timed out or failed to load it", maxStalls),
+		)
 	}
 	input, err := request.Encode()
 	if err != nil {

@@ -75,5 +75,9 @@ func TestABusyChildDiesWithItsParent(t *testing.T) {
 	})
 	check(parent.Process.Kill())
 	_ = parent.Wait()
-	eventually(t, "the child has ended", func() bool { fields := status(child); return len(fields) == 0 || fields[0] == "Z" })
+	eventually(
+		t,
+		"the child has ended",
+		func() bool { fields := status(child); return len(fields) == 0 || fields[0] == "Z" },
+	)
 }

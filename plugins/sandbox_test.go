@@ -24,7 +24,10 @@ var rogueModule = sync.OnceValue(func() []byte {
 
 // loadRogue gives a plugin named rogue that offers every op, on a host with small caps.
 func loadRogue(t *testing.T, module []byte, maxTime time.Duration) (*plugins.Host, *plugins.Plugin) {
-	host := open(t, plugins.Options{CacheDir: cacheDir, MaxMemoryBytes: 64 << 20, MaxOutputBytes: 1 << 20, MaxTime: maxTime})
+	host := open(
+		t,
+		plugins.Options{CacheDir: cacheDir, MaxMemoryBytes: 64 << 20, MaxOutputBytes: 1 << 20, MaxTime: maxTime},
+	)
 	manifest := rogueManifest()
 	manifest.Ops, manifest.Reductions = []sdk.Op{sdk.OpOutline, sdk.OpAggregate, sdk.OpEdits}, []sdk.Reduction{sdk.Sum}
 	return host, must(host.Load(pluginFolder(t, manifest, module)))
@@ -44,7 +47,11 @@ func wantFailure(t *testing.T, err error, reason plugins.Reason, detail string) 
 func wantWorking(t *testing.T, host *plugins.Host) {
 	t.Helper()
 	plugin := host.ForFile("a.py")
-	if outline, err := plugin.Outline(t.Context(), []byte(plugin.Manifest().Example)); err != nil || len(outline.Functions) != 1 {
+	if outline, err := plugin.Outline(
+		t.Context(),
+		[]byte(plugin.Manifest().Example),
+	); err != nil ||
+		len(outline.Functions) != 1 {
 		t.Errorf("the host does not go on: %v, %v", outline, err)
 	}
 }
@@ -128,7 +135,10 @@ func TestBadRepliesAreRefused(t *testing.T) {
 
 func TestNamesAreMadePrintable(t *testing.T) {
 	_, rogue := loadRogue(t, rogueModule(), 0)
-	reply := `{"outline":{"functions":[{"end":1,"kind":"method","name":"a\u001b\u202e\nb","owner":"` + strings.Repeat("x", 999) + `"}]}}`
+	reply := `{"outline":{"functions":[{"end":1,"kind":"method","name":"a\u001b\u202e\nb","owner":"` + strings.Repeat(
+		"x",
+		999,
+	) + `"}]}}`
 	function := must(rogue.Outline(t.Context(), []byte("say "+reply))).Functions[0]
 	if function.Name != "a\ufffd\ufffd b" || function.Owner != strings.Repeat("x", 300)+"…" {
 		t.Errorf("got %q of %q", function.Name, function.Owner)

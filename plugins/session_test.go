@@ -22,7 +22,11 @@ func TestASessionThatHasEndedGoesOnSayingWhy(t *testing.T) {
 	session := must(host.Named("node-test").Start(t.Context()))
 	defer session.Close()
 	for range 2 {
-		_, err := session.Do(t.Context(), sdk.Job{Op: sdk.OpDetect, Project: sdk.Project{Files: []string{"package.json"}}}, largeFiles{size: limit / 2})
+		_, err := session.Do(
+			t.Context(),
+			sdk.Job{Op: sdk.OpDetect, Project: sdk.Project{Files: []string{"package.json"}}},
+			largeFiles{size: limit / 2},
+		)
 		if failure, ok := errors.AsType[*plugins.Failure](err); !ok || failure.Reason != plugins.OutOfMemory {
 			t.Errorf("the error is %v", err)
 		}

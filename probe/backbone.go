@@ -98,8 +98,17 @@ func (p *Probe) CheckShape(reader Backbone) error {
 	own := p.Backbone
 	switch {
 	case reader.Layers != own.Layers || reader.Width != own.Width || reader.Vocabulary != own.Vocabulary:
-		return fmt.Errorf("%w, %s, which has %d layers of width %d and %d tokens, not %d of width %d and %d",
-			ErrOtherReader, own.Name, own.Layers, own.Width, own.Vocabulary, reader.Layers, reader.Width, reader.Vocabulary)
+		return fmt.Errorf(
+			"%w, %s, which has %d layers of width %d and %d tokens, not %d of width %d and %d",
+			ErrOtherReader,
+			own.Name,
+			own.Layers,
+			own.Width,
+			own.Vocabulary,
+			reader.Layers,
+			reader.Width,
+			reader.Vocabulary,
+		)
 	case !slices.Equal(reader.CanaryTokens, own.CanaryTokens):
 		return fmt.Errorf("%w, %s, which has another tokenizer", ErrOtherReader, own.Name)
 	}
@@ -129,8 +138,13 @@ func (p *Probe) CheckStates(canary []float32) error {
 		}
 	}
 	if similarity := along / math.Sqrt(ownSquares*theirSquares); !(similarity >= minSimilarity) {
-		return fmt.Errorf("%w, %s: this one has the same shape but other weights (its states are %.2f alike, and %.2f is needed)",
-			ErrOtherReader, p.Backbone.Name, similarity, minSimilarity)
+		return fmt.Errorf(
+			"%w, %s: this one has the same shape but other weights (its states are %.2f alike, and %.2f is needed)",
+			ErrOtherReader,
+			p.Backbone.Name,
+			similarity,
+			minSimilarity,
+		)
 	}
 	return nil
 }

@@ -45,7 +45,13 @@ func pack(t *tape.Tape, states tensor.Tensor, passages []Passage) *batch {
 		b.passageRows = append(b.passageRows, tensor.Range{Start: rows, End: rows + p.Rows})
 		rows += p.Rows
 	}
-	b.tokenFeatures, b.lineFeatures = t.Input(tokenValues, len(tokenValues)/len(b.tokenRows)), t.Input(lineValues, len(lineValues)/len(b.lineTokens))
+	b.tokenFeatures, b.lineFeatures = t.Input(
+		tokenValues,
+		len(tokenValues)/len(b.tokenRows),
+	), t.Input(
+		lineValues,
+		len(lineValues)/len(b.lineTokens),
+	)
 	return b
 }
 
@@ -80,7 +86,11 @@ func (b *batch) scaledStates(n *network) tensor.Tensor {
 type loader struct{ values []float32 }
 
 // load takes readings that are all read, or all unread.
-func (l *loader) load(t *tape.Tape, readings []Reading, width int) (states tensor.Tensor, passages []Passage, err error) {
+func (l *loader) load(
+	t *tape.Tape,
+	readings []Reading,
+	width int,
+) (states tensor.Tensor, passages []Passage, err error) {
 	l.values = l.values[:0]
 	for _, reading := range readings {
 		passages = append(passages, reading.Passage)

@@ -35,11 +35,29 @@ func appendTokenFeatures(values []float32, lines []Line, tokens []Token, read bo
 		for i, t := range tokens[:line.Tokens] {
 			before := seen[t.ID]
 			seen[t.ID]++
-			values = append(values, flag(i == 0), flag(i == line.Tokens-1), flag(before == 0), flag(seen[t.ID] == total[t.ID]), logCount(total[t.ID])-1)
+			values = append(
+				values,
+				flag(i == 0),
+				flag(i == line.Tokens-1),
+				flag(before == 0),
+				flag(seen[t.ID] == total[t.ID]),
+				logCount(total[t.ID])-1,
+			)
 			missed := t.Expected != t.ID
 			predicted := [...]float32{
-				1, min(t.Surprisal, 20) / 4, logCount(t.Surprisal), chance(t.Surprisal), t.Entropy / 2, t.gap() / 3, t.contradiction() / 2,
-				chance(t.ExpectedSurprisal), flag(missed), flag(missed && seen[t.Expected] > 0), flag(before > 0) * t.gap() / 3,
+				1,
+				min(t.Surprisal, 20) / 4,
+				logCount(t.Surprisal),
+				chance(t.Surprisal),
+				t.Entropy / 2,
+				t.gap() / 3,
+				t.contradiction() / 2,
+				chance(
+					t.ExpectedSurprisal,
+				),
+				flag(missed),
+				flag(missed && seen[t.Expected] > 0),
+				flag(before > 0) * t.gap() / 3,
 			}
 			if !read {
 				clear(predicted[:])
@@ -76,11 +94,34 @@ func appendPlace(values []float32, line Line) []float32 {
 	for distance := range 3 {
 		values = append(values, flag(line.Before == distance), flag(line.After == distance))
 	}
-	return append(values,
-		logCount(line.Before)/2, logCount(line.After)/2, float32(line.Before)/float32(1+line.Before+line.After), logCount(line.Before+line.After)-2,
-		logCount(line.Depth), flag(line.Depth == 1), flag(line.Entering > 0), logCount(-line.Entering), flag(line.Leaving > 0), logCount(-line.Leaving),
-		flag(line.InFunction), flag(line.Signature), flag(line.AfterSignature), flag(line.OpensBlock),
-		flag(line.AfterBlank), flag(line.AfterComment), flag(line.HasComment), logCount(line.Tokens)-2, logCount(len(line.Code))-3)
+	return append(
+		values,
+		logCount(
+			line.Before,
+		)/2,
+		logCount(line.After)/2,
+		float32(line.Before)/float32(1+line.Before+line.After),
+		logCount(line.Before+line.After)-2,
+		logCount(
+			line.Depth,
+		),
+		flag(line.Depth == 1),
+		flag(line.Entering > 0),
+		logCount(-line.Entering),
+		flag(line.Leaving > 0),
+		logCount(-line.Leaving),
+		flag(line.InFunction),
+		flag(line.Signature),
+		flag(line.AfterSignature),
+		flag(line.OpensBlock),
+		flag(
+			line.AfterBlank,
+		),
+		flag(line.AfterComment),
+		flag(line.HasComment),
+		logCount(line.Tokens)-2,
+		logCount(len(line.Code))-3,
+	)
 }
 
 // surprisesOf gives three measures of each line: its summed surprisal, its widest gap and its worst contradiction.
@@ -174,7 +215,18 @@ func splitWords(code string) (words []string) {
 }
 
 // marks are counted in every line. They mean much the same in most languages.
-var marks = [][]string{{"("}, {"."}, {","}, {"["}, {`"`, "'"}, {"==", "!="}, {" < ", " > ", "<=", ">="}, {"&&", "||", " and ", " or "}, {" = "}, {"+", " - ", " * ", " / ", "%"}}
+var marks = [][]string{
+	{"("},
+	{"."},
+	{","},
+	{"["},
+	{`"`, "'"},
+	{"==", "!="},
+	{" < ", " > ", "<=", ">="},
+	{"&&", "||", " and ", " or "},
+	{" = "},
+	{"+", " - ", " * ", " / ", "%"},
+}
 
 func (w lineWords) appendFeatures(values []float32, index int) []float32 {
 	var names, numbers, lone, introduced, retired, parameters, firstParameters int
@@ -192,7 +244,11 @@ func (w lineWords) appendFeatures(values []float32, index int) []float32 {
 			firstParameters = firstParameters + int(flag(isParameter && u.secondLine == index))
 		}
 	}
-	values = appendRelativeRank(append(values, logCount(len(w.words[index]))-2, flag(names+numbers == 0)), w.lengths, index)
+	values = appendRelativeRank(
+		append(values, logCount(len(w.words[index]))-2, flag(names+numbers == 0)),
+		w.lengths,
+		index,
+	)
 	for _, count := range []int{names, numbers, lone, introduced, retired, parameters, firstParameters} {
 		values = append(values, logCount(count))
 	}

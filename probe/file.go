@@ -104,13 +104,18 @@ func parseMetadata(description []byte) (*Probe, error) {
 		return nil, errors.New("it is a safetensors file, but not a probe")
 	}
 	if stamp.Version > Version {
-		return nil, fmt.Errorf("its version is %d, and this bugmap reads up to %d: update bugmap", stamp.Version, Version)
+		return nil, fmt.Errorf(
+			"its version is %d, and this bugmap reads up to %d: update bugmap",
+			stamp.Version,
+			Version,
+		)
 	}
 	m := metadata{Probe: &Probe{}}
 	if err := json.Unmarshal(description, &m); err != nil {
 		return nil, fmt.Errorf("its description is malformed: %w", err)
 	}
-	if c := m.Calibration; m.Kind != kind || m.Template != template || min(c.Slips, c.Head, c.BAP, c.Surprisal) < 0 || math.Abs(c.Head+c.BAP+c.Surprisal-1) > 1e-3 {
+	if c := m.Calibration; m.Kind != kind || m.Template != template || min(c.Slips, c.Head, c.BAP, c.Surprisal) < 0 ||
+		math.Abs(c.Head+c.BAP+c.Surprisal-1) > 1e-3 {
 		return nil, fmt.Errorf("it is not a calibrated probe of kind %q with the template %q", kind, template)
 	}
 	return m.Probe, m.Design.Check(m.Backbone)

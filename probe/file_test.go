@@ -28,11 +28,18 @@ func TestAProbeScoresTheSameFromItsFileAndOnEitherProcessorDevice(t *testing.T) 
 	want, got := scoresOf(t, p, cpu.Reference(), examples), scoresOf(t, parsed, tuned(t), examples)
 	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 5e-3 }
 	for i := range want {
-		if len(want[i].Lines) != 8 || !slices.EqualFunc(got[i].Lines, want[i].Lines, near) || !near(got[i].StretchLogits[0], want[i].StretchLogits[0]) {
+		if len(want[i].Lines) != 8 || !slices.EqualFunc(got[i].Lines, want[i].Lines, near) ||
+			!near(got[i].StretchLogits[0], want[i].StretchLogits[0]) {
 			t.Errorf("got %v, want %v", got[i].Lines, want[i].Lines)
 		}
 	}
-	if alone := scoresOf(t, parsed, tuned(t), examples[2:]); !slices.Equal(alone[0].Lines, got[2].Lines) || !slices.Equal(alone[0].Attention, got[2].Attention) {
+	if alone := scoresOf(
+		t,
+		parsed,
+		tuned(t),
+		examples[2:],
+	); !slices.Equal(alone[0].Lines, got[2].Lines) ||
+		!slices.Equal(alone[0].Attention, got[2].Attention) {
 		t.Error("a passage's scores depend on the others in its batch")
 	}
 }
@@ -89,7 +96,12 @@ func TestCompressionKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	values[0] = 3e4
 	clear(values[2*width:])
 	restored := Compress(values, width).appendTo(nil, width)
-	if !slices.EqualFunc(restored[stateBlock:], values[stateBlock:], func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.02 }) || restored[0] < 2.99e4 {
+	if !slices.EqualFunc(
+		restored[stateBlock:],
+		values[stateBlock:],
+		func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.02 },
+	) ||
+		restored[0] < 2.99e4 {
 		t.Errorf("%v became %v", values, restored)
 	}
 }

@@ -11,7 +11,13 @@ import (
 
 const testWidth = 128
 
-var testBackbone = Backbone{Name: "test", Layers: 2, Width: testWidth, Vocabulary: 512, CanaryTokens: []int32{1, 2, 3, 4}}
+var testBackbone = Backbone{
+	Name:         "test",
+	Layers:       2,
+	Width:        testWidth,
+	Vocabulary:   512,
+	CanaryTokens: []int32{1, 2, 3, 4},
+}
 
 func noise(random *rand.Rand, count int) []float32 {
 	values := make([]float32, count)
@@ -36,7 +42,15 @@ func planted(seed uint64, count int) (examples []Example) {
 		for i := range lines {
 			line := Line{Code: "x = y", Tokens: 3, Before: i, After: lines - 1 - i, Opens: i == 0}
 			for range line.Tokens {
-				passage.Tokens = append(passage.Tokens, Token{Row: int32(passage.Rows), ID: random.Int32N(20), Expected: random.Int32N(20), Surprisal: random.Float32()})
+				passage.Tokens = append(
+					passage.Tokens,
+					Token{
+						Row:       int32(passage.Rows),
+						ID:        random.Int32N(20),
+						Expected:  random.Int32N(20),
+						Surprisal: random.Float32(),
+					},
+				)
 				passage.Rows++
 			}
 			passage.Lines = append(passage.Lines, line)
@@ -47,7 +61,10 @@ func planted(seed uint64, count int) (examples []Example) {
 			buggy[(1+token)*testWidth+col] += 2
 		}
 		faulty[token/3] = true
-		examples = append(examples, Example{Buggy: readingOf(passage, buggy), Faulty: faulty, Fixed: readingOf(passage, clean)})
+		examples = append(
+			examples,
+			Example{Buggy: readingOf(passage, buggy), Faulty: faulty, Fixed: readingOf(passage, clean)},
+		)
 	}
 	return examples
 }

@@ -37,7 +37,10 @@ func (n *network) lineLogits(b *batch) tensor.Tensor {
 		lines = n.pooled(b, n.tokens(b))
 	}
 	for block := range headBlocks {
-		lines = n.feedForward(fmt.Sprint("block", block, ".mix"), n.attendAcrossLines(fmt.Sprint("block", block), b, lines))
+		lines = n.feedForward(
+			fmt.Sprint("block", block, ".mix"),
+			n.attendAcrossLines(fmt.Sprint("block", block), b, lines),
+		)
 	}
 	return n.linear("logit", n.norm("logit", lines), lineLogitCols, 0.3)
 }
@@ -55,7 +58,11 @@ func (n *network) tokens(b *batch) tensor.Tensor {
 	if !b.states.IsZero() {
 		x = n.Add(x, n.project("token.states", n.headStates(b), headWidth, 0))
 	}
-	gate := n.sum("token.gate", n.term("token.gate", x, headWidth, 1), n.term("token.previous", n.Gather(x, b.previousTokens), headWidth, 1))
+	gate := n.sum(
+		"token.gate",
+		n.term("token.gate", x, headWidth, 1),
+		n.term("token.previous", n.Gather(x, b.previousTokens), headWidth, 1),
+	)
 	return n.Add(x, n.SwiGLU(gate, n.linear("token.up", x, headWidth, 1)))
 }
 
@@ -73,12 +80,25 @@ func (n *network) pooled(b *batch, tokens tensor.Tensor) tensor.Tensor {
 	case PoolLast:
 		terms = append(terms, pool("last", tensor.PoolLast, 0.5))
 	default:
-		terms = append(terms, pool("mean", tensor.PoolMean, 0.5), pool("max", tensor.PoolMax, 0.5), pool("last", tensor.PoolLast, 0.2),
-			n.term("line.first", n.Gather(tokens, b.firstTokens), headWidth, 0.2))
+		terms = append(
+			terms,
+			pool("mean", tensor.PoolMean, 0.5),
+			pool("max", tensor.PoolMax, 0.5),
+			pool("last", tensor.PoolLast, 0.2),
+			n.term("line.first", n.Gather(tokens, b.firstTokens), headWidth, 0.2),
+		)
 	}
 	lines := n.sum("line", terms...)
-	return n.Add(lines, n.sum("line.neighbours",
-		n.term("line.above", n.Gather(lines, b.linesAbove), headWidth, 0.2), n.term("line.below", n.Gather(lines, b.linesBelow), headWidth, 0.2)))
+	return n.Add(lines, n.sum(
+		"line.neighbours",
+		n.term(
+			"line.above",
+			n.Gather(lines, b.linesAbove),
+			headWidth,
+			0.2,
+		),
+		n.term("line.below", n.Gather(lines, b.linesBelow), headWidth, 0.2),
+	))
 }
 
 func (n *network) attendAcrossLines(name string, b *batch, lines tensor.Tensor) tensor.Tensor {
@@ -86,7 +106,13 @@ func (n *network) attendAcrossLines(name string, b *batch, lines tensor.Tensor) 
 	rotated := func(role string) tensor.Tensor {
 		return n.Rotate(n.linear(name+role, normed, headWidth, 0.5), b.linePositions, lineFrequencies)
 	}
-	op := tensor.Attention{Q: rotated(".query"), K: rotated(".key"), V: n.linear(name+".value", normed, headWidth, 1), Heads: attentionHeads, KVHeads: attentionHeads}
+	op := tensor.Attention{
+		Q:       rotated(".query"),
+		K:       rotated(".key"),
+		V:       n.linear(name+".value", normed, headWidth, 1),
+		Heads:   attentionHeads,
+		KVHeads: attentionHeads,
+	}
 	for _, stretch := range b.stretchLines {
 		op.Sequences = append(op.Sequences, tensor.Sequence{Queries: stretch, Keys: []tensor.Range{stretch}})
 	}

@@ -105,7 +105,11 @@ func lineLoss(faulty []bool, logits, gradient []float32) (loss float64) {
 		weight := math.Exp(logit - highest)
 		if isFaulty(i) {
 			loss += lineShare * classWeight * softplus(-logit)
-			gradient[i] = float32(weight/total - anyShare*weight/faultyTotal - (1-anyShare)/faultyCount - lineShare*classWeight*sigmoid(-logit))
+			gradient[i] = float32(
+				weight/total - anyShare*weight/faultyTotal - (1-anyShare)/faultyCount - lineShare*classWeight*sigmoid(
+					-logit,
+				),
+			)
 		} else {
 			loss += lineShare * softplus(logit)
 			gradient[i] = float32(weight/total + lineShare*sigmoid(logit))

@@ -29,7 +29,14 @@ type network struct {
 }
 
 func newNetwork(t *tape.Tape, p *Probe, part Part, layers Layers) *network {
-	n := &network{Tape: t, probe: p, part: part, layers: layers, loaded: map[string]*tape.Parameter{}, fixed: map[string]tensor.Tensor{}}
+	n := &network{
+		Tape:   t,
+		probe:  p,
+		part:   part,
+		layers: layers,
+		loaded: map[string]*tape.Parameter{},
+		fixed:  map[string]tensor.Tensor{},
+	}
 	for _, name := range []string{gainName, offsetName} {
 		n.fixed[name] = t.Parameter(p.shared[name]).Tensor()
 	}
@@ -44,7 +51,9 @@ func (n *network) weights(name string, rows, cols int, mean, spread float64) ten
 	m, found := n.probe.parts[n.part][name]
 	switch {
 	case !found && n.seed != nil:
-		random := rand.New(rand.NewPCG(*n.seed, crc64.Checksum([]byte(n.part.String()+name), crc64.MakeTable(crc64.ISO))))
+		random := rand.New(
+			rand.NewPCG(*n.seed, crc64.Checksum([]byte(n.part.String()+name), crc64.MakeTable(crc64.ISO))),
+		)
 		m = tape.Matrix{Rows: rows, Cols: cols, Values: make([]float32, rows*cols)}
 		for i := range m.Values {
 			m.Values[i] = float32(mean + spread*random.NormFloat64())

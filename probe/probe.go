@@ -93,7 +93,12 @@ func (d Design) Check(b Backbone) error {
 	case !slices.Contains([]Pooling{PoolMixed, PoolSum, PoolMean, PoolLast, PoolNewline}, d.Pooling):
 		return fmt.Errorf("there is no pooling %q", d.Pooling)
 	case min(d.Depth, d.AdaptedLayers) < 0 || d.Depth > b.Layers-d.AdaptedLayers:
-		return fmt.Errorf("a reader of %d layers has no %d layers to adapt after the first %d", b.Layers, d.AdaptedLayers, d.Depth)
+		return fmt.Errorf(
+			"a reader of %d layers has no %d layers to adapt after the first %d",
+			b.Layers,
+			d.AdaptedLayers,
+			d.Depth,
+		)
 	}
 	return nil
 }

@@ -49,7 +49,13 @@ func (s *Scorer) Close() { s.tape.Close() }
 // declare records a pass over one token, which loads or makes every weight.
 func (n *network) declare() error {
 	width := n.probe.Backbone.Width
-	n.logits(pack(n.Tape, n.Input(make([]float32, width), width), []Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}}))
+	n.logits(
+		pack(
+			n.Tape,
+			n.Input(make([]float32, width), width),
+			[]Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}},
+		),
+	)
 	return errors.Join(n.err, n.Err())
 }
 
@@ -112,7 +118,12 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 		}
 		for range passage.Stretches() {
 			rows := attention[stretch*AttentionHeads*attentionOut.Cols():]
-			scores[i].Attention = appendAttention(scores[i].Attention, rows, attentionOut.Cols(), b.stretchTokens[stretch].Len())
+			scores[i].Attention = appendAttention(
+				scores[i].Attention,
+				rows,
+				attentionOut.Cols(),
+				b.stretchTokens[stretch].Len(),
+			)
 			scores[i].StretchLogits = append(scores[i].StretchLogits, bapLogits[stretch])
 			stretch++
 		}
@@ -120,7 +131,11 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 	return scores, nil
 }
 
-func appendAttention(byToken [][AttentionHeads]float32, byHead []float32, stride, tokens int) [][AttentionHeads]float32 {
+func appendAttention(
+	byToken [][AttentionHeads]float32,
+	byHead []float32,
+	stride, tokens int,
+) [][AttentionHeads]float32 {
 	for token := range tokens {
 		var weights [AttentionHeads]float32
 		for head := range weights {

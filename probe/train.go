@@ -52,7 +52,13 @@ type progress struct {
 
 // Train trains one part, and returns the epoch that it kept. Different parts may train at once,
 // each on a device of its own. With no epochs, it only gives an untrained part its first weights.
-func (p *Probe) Train(ctx context.Context, device tensor.Device, layers Layers, part Part, training Training) (epoch int, err error) {
+func (p *Probe) Train(
+	ctx context.Context,
+	device tensor.Device,
+	layers Layers,
+	part Part,
+	training Training,
+) (epoch int, err error) {
 	t := &trainer{learner: learner{network: newNetwork(tape.New(device), p, part, layers)}, Training: training}
 	defer t.Close()
 	t.seed = &training.Seed

@@ -89,7 +89,11 @@ func checkGradient(t *testing.T, l *learner, examples []Example, name string, pa
 		must(t, errors.Join(err, l.Set(parameter, parameter.Values)))
 		return loss
 	}
-	if measured := (lossAt(step) - lossAt(-step)) / (2 * step); math.Abs(measured-claimed) > 0.02*math.Abs(measured)+2e-4 {
+	if measured := (lossAt(step) - lossAt(-step)) / (2 * step); math.Abs(
+		measured-claimed,
+	) > 0.02*math.Abs(
+		measured,
+	)+2e-4 {
 		t.Errorf("%s: the tape says %.5f, and finite differences %.5f", name, claimed, measured)
 	}
 }
@@ -120,13 +124,22 @@ func TestAPlantedSignalIsLearntAndShuffledLabelsAreNot(t *testing.T) {
 				examples, random := planted(3, 600), rand.New(rand.NewPCG(4, 4))
 				for i := range examples {
 					if e := &examples[i]; shuffled && part != BAP {
-						random.Shuffle(len(e.Faulty), func(a, b int) { e.Faulty[a], e.Faulty[b] = e.Faulty[b], e.Faulty[a] })
+						random.Shuffle(
+							len(e.Faulty),
+							func(a, b int) { e.Faulty[a], e.Faulty[b] = e.Faulty[b], e.Faulty[a] },
+						)
 					} else if shuffled && random.IntN(2) == 0 {
 						e.Buggy, e.Fixed = e.Fixed, e.Buggy
 					}
 				}
 				p := untrained(t, Design{Heads: 1, Pooling: PoolMixed}, nil)
-				_, err := p.Train(t.Context(), tuned(t), nil, part, Training{Examples: examples, Epochs: 4, Rate: 3e-3, Seed: 1})
+				_, err := p.Train(
+					t.Context(),
+					tuned(t),
+					nil,
+					part,
+					Training{Examples: examples, Epochs: 4, Rate: 3e-3, Seed: 1},
+				)
 				must(t, err)
 				// A random line is right one time in eight.
 				if got := topOne(t, p, part, planted(5, 200)); shuffled && got > 0.3 || !shuffled && got < 0.9 {
@@ -158,7 +171,8 @@ func TestAStoppedLessonResumesToTheSameWeights(t *testing.T) {
 	training.Checkpoint = saved
 	_, err = resumed.Train(t.Context(), tuned(t), nil, 1, training)
 	must(t, err)
-	if !slices.Equal(epochs, []int{1, 2, 3}) || !reflect.DeepEqual(resumed.parts, whole.parts) || reflect.DeepEqual(whole.parts, untrained(t, design, nil).parts) {
+	if !slices.Equal(epochs, []int{1, 2, 3}) || !reflect.DeepEqual(resumed.parts, whole.parts) ||
+		reflect.DeepEqual(whole.parts, untrained(t, design, nil).parts) {
 		t.Errorf("after epochs %v, the weights are not those of a run that went through", epochs)
 	}
 }
@@ -173,7 +187,12 @@ func TestALessonThatOnlyHarmsIsDropped(t *testing.T) {
 	}
 	ran := 0
 	kept, err := p.Train(t.Context(), tuned(t), nil, 1, Training{
-		Examples: wrong, HeldBack: planted(2, 50), Epochs: 9, Rate: 1e-2, Seed: 1, Save: func([]byte, int, float64) { ran++ },
+		Examples: wrong,
+		HeldBack: planted(2, 50),
+		Epochs:   9,
+		Rate:     1e-2,
+		Seed:     1,
+		Save:     func([]byte, int, float64) { ran++ },
 	})
 	if must(t, err); kept > 1 || ran != kept+patience {
 		t.Errorf("ran %d epochs, and kept number %d", ran, kept)

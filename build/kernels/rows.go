@@ -15,7 +15,17 @@ func (s isa) vectorAt(base, index reg.Register, vector int) operand.Mem {
 
 func (s isa) dots() {
 	s.begin("dots", "(out, x, rows *float32, stride, count, n int, factor float32)")
-	out, x, row, stride, count := argument("out"), argument("x"), argument("rows"), argument("stride"), argument("count")
+	out, x, row, stride, count := argument(
+		"out",
+	), argument(
+		"x",
+	), argument(
+		"rows",
+	), argument(
+		"stride",
+	), argument(
+		"count",
+	)
 	s.broadcastArgument("factor", 3)
 	build.Label("row")
 	sums := []reg.Register{s.zero(0), s.zero(1)}

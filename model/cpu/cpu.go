@@ -50,7 +50,12 @@ func Open(ctx context.Context, options Options) (tensor.Device, error) {
 	return openFirstWorking(ctx, kernel.Supported(), options, tolerance)
 }
 
-func openFirstWorking(ctx context.Context, sets []*kernel.Set, options Options, tolerance tensortest.Tolerance) (tensor.Device, error) {
+func openFirstWorking(
+	ctx context.Context,
+	sets []*kernel.Set,
+	options Options,
+	tolerance tensortest.Tolerance,
+) (tensor.Device, error) {
 	threads := runtime.GOMAXPROCS(0)
 	if options.Threads > 0 {
 		threads = min(options.Threads, threads)

@@ -19,7 +19,10 @@ func Encode(matrices map[string]tensor.Weights, metadata map[string]string) ([]b
 		if err := m.Check(); err != nil {
 			return nil, fmt.Errorf("tensor %q: %w", name, err)
 		}
-		e := entry{Shape: []uint64{uint64(m.Rows), uint64(m.Cols)}, Offsets: []uint64{uint64(len(data)), uint64(len(data) + len(m.Data))}}
+		e := entry{
+			Shape:   []uint64{uint64(m.Rows), uint64(m.Cols)},
+			Offsets: []uint64{uint64(len(data)), uint64(len(data) + len(m.Data))},
+		}
 		for spelling, encoding := range encodings {
 			if encoding == m.Encoding {
 				e.Type = spelling

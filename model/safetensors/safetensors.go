@@ -107,7 +107,11 @@ func (f *File) Matrix(name string, use tensor.Use) (tensor.Weights, error) {
 	}
 	encoding, known := encodings[e.Type]
 	if !known {
-		return tensor.Weights{}, fmt.Errorf("tensor %q has type %q, and only F32, F16 and BF16 are supported", name, e.Type)
+		return tensor.Weights{}, fmt.Errorf(
+			"tensor %q has type %q, and only F32, F16 and BF16 are supported",
+			name,
+			e.Type,
+		)
 	}
 	shape := e.Shape
 	if len(shape) == 1 {

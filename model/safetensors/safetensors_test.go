@@ -30,7 +30,13 @@ func matrixFrom(t *testing.T, content []byte) (tensor.Weights, error) {
 	return f.Matrix("w", tensor.Product)
 }
 
-var valid = file(`{"__metadata__":{"format":"pt"},"w":{"dtype":"BF16","shape":[2],"data_offsets":[0,4]}}`, 0x80, 0x3f, 0x00, 0xc0)
+var valid = file(
+	`{"__metadata__":{"format":"pt"},"w":{"dtype":"BF16","shape":[2],"data_offsets":[0,4]}}`,
+	0x80,
+	0x3f,
+	0x00,
+	0xc0,
+)
 
 func TestVectorReadsAsOneRow(t *testing.T) {
 	weights, err := matrixFrom(t, valid)
@@ -54,9 +60,15 @@ var broken = map[string][]byte{
 	`"w" is malformed`:       file(`{"w":{"dtype":"F32","shape":[-1],"data_offsets":[0,0]}}`),
 	"no valid offsets":       file(`{"w":{"dtype":"F32","shape":[1],"data_offsets":[4,0]}}`, 0, 0, 0, 0),
 	"cannot fill":            file(`{"w":{"dtype":"F32","shape":[3,3],"data_offsets":[0,4]}}`, 0, 0, 0, 0),
-	"not that of a matrix":   file(`{"w":{"dtype":"F32","shape":[4611686018427387905,1],"data_offsets":[0,4]}}`, 0, 0, 0, 0),
-	`type "I8"`:              file(`{"w":{"dtype":"I8","shape":[1],"data_offsets":[0,1]}}`, 0),
-	"is missing":             file(`{}`),
+	"not that of a matrix": file(
+		`{"w":{"dtype":"F32","shape":[4611686018427387905,1],"data_offsets":[0,4]}}`,
+		0,
+		0,
+		0,
+		0,
+	),
+	`type "I8"`:  file(`{"w":{"dtype":"I8","shape":[1],"data_offsets":[0,1]}}`, 0),
+	"is missing": file(`{}`),
 }
 
 func TestBrokenFilesNameTheirFault(t *testing.T) {
@@ -69,7 +81,11 @@ func TestBrokenFilesNameTheirFault(t *testing.T) {
 
 func TestBlocksAreNotWrittenWithNoType(t *testing.T) {
 	blocks := tensor.Weights{Rows: 1, Cols: 32, Encoding: tensor.Q80, Data: make([]byte, 34), Use: tensor.Product}
-	if _, err := Encode(map[string]tensor.Weights{"w": blocks}, nil); err == nil || !strings.Contains(err.Error(), "Q8_0") {
+	if _, err := Encode(
+		map[string]tensor.Weights{"w": blocks},
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "Q8_0") {
 		t.Errorf("error is %v", err)
 	}
 }

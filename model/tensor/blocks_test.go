@@ -22,7 +22,19 @@ func TestBlocksDecodeToTheValuesOfLlamaCpp(t *testing.T) {
 	}
 	for _, r := range records {
 		encoding := Encoding(slices.IndexFunc(blockFormats[:], func(f blockFormat) bool { return f.name == r.Type }))
-		blocks, plain := Weights{r.Rows, r.Cols, encoding, r.Data, Product}, Weights{r.Rows, r.Cols, F32, r.Values, Product}
+		blocks, plain := Weights{
+			r.Rows,
+			r.Cols,
+			encoding,
+			r.Data,
+			Product,
+		}, Weights{
+			r.Rows,
+			r.Cols,
+			F32,
+			r.Values,
+			Product,
+		}
 		if err := blocks.Check(); err != nil {
 			t.Fatalf("%s: %v", r.Type, err)
 		}

@@ -82,9 +82,13 @@ func rangesWithin(limit int, ranges ...Range) error {
 
 func (op Gather) check() error {
 	return errors.Join(
-		require(op.Out.is(len(op.Rows), op.Table.cols) && (op.Table.isVariable() || op.Table.use&Lookup != 0), errShape),
+		require(
+			op.Out.is(len(op.Rows), op.Table.cols) && (op.Table.isVariable() || op.Table.use&Lookup != 0),
+			errShape,
+		),
 		indicesBelow(op.Table.rows, op.Rows),
-		apart(op.Out, op.Table))
+		apart(op.Out, op.Table),
+	)
 }
 
 func (op CopyRows) check() error {
@@ -135,9 +139,13 @@ func (op Attention) check() error {
 		err := errors.Join(
 			rangesWithin(op.Q.rows, sequence.Queries),
 			rangesWithin(op.K.rows, sequence.Keys...),
-			require(sequence.Queries.Start >= nextQuery && keys > 0 && (!op.Causal || keys >= sequence.Queries.Len()), errIndex),
+			require(
+				sequence.Queries.Start >= nextQuery && keys > 0 && (!op.Causal || keys >= sequence.Queries.Len()),
+				errIndex,
+			),
 			require(op.Probabilities.IsZero() ||
-				op.Probabilities.is(op.Q.rows*op.Heads, max(keys, op.Probabilities.cols)), errShape))
+				op.Probabilities.is(op.Q.rows*op.Heads, max(keys, op.Probabilities.cols)), errShape),
+		)
 		if err != nil {
 			return err
 		}

@@ -43,7 +43,8 @@ func sharedInputProducts(ops []Op) []MatMul {
 		product, ok := op.(MatMul)
 		clashes := func(earlier MatMul) bool {
 			return earlier.A != product.A || earlier.Factor() != product.Factor() || earlier.Out.overlaps(product.Out) ||
-				earlier.Out.overlaps(product.Bias) || earlier.Bias.overlaps(product.Out)
+				earlier.Out.overlaps(product.Bias) ||
+				earlier.Bias.overlaps(product.Out)
 		}
 		if !ok || !product.B.IsConstant() || slices.ContainsFunc(products, clashes) {
 			break
@@ -59,10 +60,16 @@ func matchGated(products []MatMul, rest []Op) (Gated, bool) {
 	}
 	glu, _ := rest[0].(SwiGLU)
 	plain := func(op MatMul) bool {
-		return op.Bias.IsZero() && op.Factor() == 1 && !op.Accumulate && (op.Out == glu.Out || discarded(op.Out, rest[1:]))
+		return op.Bias.IsZero() && op.Factor() == 1 && !op.Accumulate &&
+			(op.Out == glu.Out || discarded(op.Out, rest[1:]))
 	}
 	gate, up := products[0], products[1]
-	return Gated{Out: glu.Out, Gate: gate.B, Up: up.B}, glu.Gate == gate.Out && glu.Up == up.Out && plain(gate) && plain(up)
+	return Gated{
+			Out:  glu.Out,
+			Gate: gate.B,
+			Up:   up.B,
+		}, glu.Gate == gate.Out && glu.Up == up.Out && plain(gate) &&
+			plain(up)
 }
 
 // discarded reports whether ops discard t before any of them touches it.

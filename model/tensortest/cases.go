@@ -23,26 +23,98 @@ func Cases() []Case {
 	for mode := range tensor.PoolLast + 1 {
 		cases = append(cases, poolCase(mode))
 	}
-	return append(cases,
+	return append(
+		cases,
 		projectionCase(1, 576, 192, tensor.BF16, 0),
 		projectionCase(131, 192, 256, tensor.BF16, withAccumulate),
 		projectionCase(200, 1536, 65, tensor.BF16, 0),
 		matMulCase(1, 1, 1, false, false, 0),
 		matMulCase(70, 130, 3, false, true, 0),
-		outlierCase(), saturationCase(), keptIntermediatesCase(), emptyCase(),
-		layerCase(140, 192, 320), layerCase(5, 50, 71),
-		ropeCase(5, 3, 6), ropeCase(33, 2, 128),
-		attentionCase(attentionShape{name: "one token", heads: 1, kvHeads: 1, width: 4, causal: true, lengths: []int{1}}),
-		attentionCase(attentionShape{name: "packed", heads: 6, kvHeads: 2, width: 64, causal: true, lengths: []int{150, 1, 65, 16}}),
-		attentionCase(attentionShape{name: "wide heads", heads: 2, kvHeads: 1, width: 128, causal: true, lengths: []int{70}}),
-		attentionCase(attentionShape{name: "odd heads", heads: 3, kvHeads: 3, width: 83, causal: true, lengths: []int{29, 7}}),
+		outlierCase(),
+		saturationCase(),
+		keptIntermediatesCase(),
+		emptyCase(),
+		layerCase(140, 192, 320),
+		layerCase(5, 50, 71),
+		ropeCase(5, 3, 6),
+		ropeCase(33, 2, 128),
+		attentionCase(
+			attentionShape{name: "one token", heads: 1, kvHeads: 1, width: 4, causal: true, lengths: []int{1}},
+		),
+		attentionCase(
+			attentionShape{
+				name:    "packed",
+				heads:   6,
+				kvHeads: 2,
+				width:   64,
+				causal:  true,
+				lengths: []int{150, 1, 65, 16},
+			},
+		),
+		attentionCase(
+			attentionShape{name: "wide heads", heads: 2, kvHeads: 1, width: 128, causal: true, lengths: []int{70}},
+		),
+		attentionCase(
+			attentionShape{name: "odd heads", heads: 3, kvHeads: 3, width: 83, causal: true, lengths: []int{29, 7}},
+		),
 		attentionCase(attentionShape{name: "both ways", heads: 4, kvHeads: 2, width: 32, lengths: []int{41, 70}}),
-		attentionCase(attentionShape{name: "shared prefix", heads: 4, kvHeads: 1, width: 64, causal: true, prefix: 37, lengths: []int{1, 70, 9}}),
-		attentionCase(attentionShape{name: "decoding", heads: 3, kvHeads: 3, width: 128, causal: true, prefix: 70, lengths: []int{1, 16, 4}}),
-		attentionCase(attentionShape{name: "decoding odd heads", heads: 4, kvHeads: 2, width: 12, causal: true, prefix: 5, lengths: []int{2, 1}}),
-		attentionCase(attentionShape{name: "probabilities", heads: 4, kvHeads: 2, width: 32, prefix: 75, lengths: []int{1, 3}, probabilities: true}),
-		attentionCase(attentionShape{name: "causal probabilities", heads: 2, kvHeads: 1, width: 10, causal: true, lengths: []int{20, 9}, probabilities: true}),
-		logProbsCase(1, 40, 7), logProbsCase(101, 128, 4999),
+		attentionCase(
+			attentionShape{
+				name:    "shared prefix",
+				heads:   4,
+				kvHeads: 1,
+				width:   64,
+				causal:  true,
+				prefix:  37,
+				lengths: []int{1, 70, 9},
+			},
+		),
+		attentionCase(
+			attentionShape{
+				name:    "decoding",
+				heads:   3,
+				kvHeads: 3,
+				width:   128,
+				causal:  true,
+				prefix:  70,
+				lengths: []int{1, 16, 4},
+			},
+		),
+		attentionCase(
+			attentionShape{
+				name:    "decoding odd heads",
+				heads:   4,
+				kvHeads: 2,
+				width:   12,
+				causal:  true,
+				prefix:  5,
+				lengths: []int{2, 1},
+			},
+		),
+		attentionCase(
+			attentionShape{
+				name:          "probabilities",
+				heads:         4,
+				kvHeads:       2,
+				width:         32,
+				prefix:        75,
+				lengths:       []int{1, 3},
+				probabilities: true,
+			},
+		),
+		attentionCase(
+			attentionShape{
+				name:          "causal probabilities",
+				heads:         2,
+				kvHeads:       1,
+				width:         10,
+				causal:        true,
+				lengths:       []int{20, 9},
+				probabilities: true,
+			},
+		),
+		logProbsCase(1, 40, 7),
+		logProbsCase(101, 128, 4999),
 	)
 }
 
@@ -51,7 +123,17 @@ func quickCases() []Case {
 		gatherCase(5, 40, 64, tensor.BF16),
 		layerCase(131, 64, 128),
 		ropeCase(9, 2, 64),
-		attentionCase(attentionShape{name: "quick", heads: 2, kvHeads: 1, width: 64, causal: true, prefix: 3, lengths: []int{67, 5}}),
+		attentionCase(
+			attentionShape{
+				name:    "quick",
+				heads:   2,
+				kvHeads: 1,
+				width:   64,
+				causal:  true,
+				prefix:  3,
+				lengths: []int{67, 5},
+			},
+		),
 		logProbsCase(7, 64, 2100),
 	}
 }
@@ -70,13 +152,22 @@ func rowwiseCases(rows, cols int) []Case {
 		one("Gather from activations", func(f *fixture, x, _, out tensor.Tensor) tensor.Op {
 			return tensor.Gather{Out: out, Table: x, Rows: f.indices(rows, rows)}
 		}),
-		one("CopyRows", func(_ *fixture, x, _, out tensor.Tensor) tensor.Op { return tensor.CopyRows{Out: out, In: x} }),
+		one(
+			"CopyRows",
+			func(_ *fixture, x, _, out tensor.Tensor) tensor.Op { return tensor.CopyRows{Out: out, In: x} },
+		),
 		one("Add", func(_ *fixture, x, y, out tensor.Tensor) tensor.Op { return tensor.Add{Out: out, A: x, B: y} }),
-		one("Add in place", func(_ *fixture, x, y, _ tensor.Tensor) tensor.Op { return tensor.Add{Out: y, A: x, B: y} }),
+		one(
+			"Add in place",
+			func(_ *fixture, x, y, _ tensor.Tensor) tensor.Op { return tensor.Add{Out: y, A: x, B: y} },
+		),
 		one("SwiGLU", func(f *fixture, _, y, out tensor.Tensor) tensor.Op {
 			return tensor.SwiGLU{Out: out, Gate: f.holding(rows, cols, f.normal(rows*cols, 60)), Up: y}
 		}),
-		one("SwiGLU in place", func(_ *fixture, x, y, _ tensor.Tensor) tensor.Op { return tensor.SwiGLU{Out: x, Gate: x, Up: y} }),
+		one(
+			"SwiGLU in place",
+			func(_ *fixture, x, y, _ tensor.Tensor) tensor.Op { return tensor.SwiGLU{Out: x, Gate: x, Up: y} },
+		),
 		one("RMSNorm", func(f *fixture, x, _, out tensor.Tensor) tensor.Op {
 			return tensor.RMSNorm{Out: out, In: x, Gain: f.noise(1, cols), Epsilon: 0.1}
 		}),
@@ -95,7 +186,13 @@ func gatherCase(rows, tableRows, cols int, encoding tensor.Encoding) Case {
 			values[i] = float32(math.Round(float64(value)) / 8)
 		}
 		table := f.constant(tableRows, cols, values, encoding, tensor.Lookup)
-		return []tensor.Op{tensor.Gather{Out: f.noise(rows, cols), Table: table, Rows: append(f.indices(rows-1, tableRows), int32(tableRows-1))}}
+		return []tensor.Op{
+			tensor.Gather{
+				Out:   f.noise(rows, cols),
+				Table: table,
+				Rows:  append(f.indices(rows-1, tableRows), int32(tableRows-1)),
+			},
+		}
 	}, "Gather %d of %dx%d encoding %d", rows, tableRows, cols, encoding)
 }
 
@@ -106,7 +203,11 @@ func ropeCase(rows, heads, width int) Case {
 			frequencies[i] = float32(math.Pow(10000, -2*float64(i)/float64(width)))
 		}
 		turn := func() tensor.Op {
-			return tensor.RoPE{X: f.noise(rows, heads*width), Positions: f.indices(rows, 8192), Frequencies: frequencies}
+			return tensor.RoPE{
+				X:           f.noise(rows, heads*width),
+				Positions:   f.indices(rows, 8192),
+				Frequencies: frequencies,
+			}
 		}
 		return []tensor.Op{turn(), turn()}
 	}, "RoPE %dx%dx%d", rows, heads, width)
@@ -168,9 +269,18 @@ func attentionCase(shape attentionShape) Case {
 			rows++ // a row between sequences, which must be left alone
 			sequence := tensor.Sequence{
 				Queries: tensor.Range{Start: rows, End: rows + length},
-				Keys:    []tensor.Range{{End: shape.prefix}, {Start: shape.prefix + rows, End: shape.prefix + rows + length}},
+				Keys: []tensor.Range{
+					{End: shape.prefix},
+					{Start: shape.prefix + rows, End: shape.prefix + rows + length},
+				},
 			}
-			op.Sequences, rows, mostKeys = append(op.Sequences, sequence), rows+length, max(mostKeys, sequence.KeyCount())
+			op.Sequences, rows, mostKeys = append(
+				op.Sequences,
+				sequence,
+			), rows+length, max(
+				mostKeys,
+				sequence.KeyCount(),
+			)
 		}
 		cols, kvCols := shape.heads*shape.width, shape.kvHeads*shape.width
 		op.Out, op.Q = f.noise(rows, cols), f.holding(rows, cols, f.normal(rows*cols, 2))

@@ -29,7 +29,9 @@ func project(out, in, weights tensor.Tensor) tensor.MatMul {
 
 func projectionCase(rows, depth, cols int, encoding tensor.Encoding, extras int) Case {
 	return named(func(f *fixture) []tensor.Op {
-		return []tensor.Op{f.withExtras(project(f.noise(rows, cols), f.noise(rows, depth), f.weights(cols, depth, encoding)), extras)}
+		return []tensor.Op{
+			f.withExtras(project(f.noise(rows, cols), f.noise(rows, depth), f.weights(cols, depth, encoding)), extras),
+		}
 	}, "MatMul %dx%dx%d by constant encoding %d extras %03b", rows, depth, cols, encoding, extras)
 }
 
@@ -59,7 +61,13 @@ func outlierCase() Case {
 		for col := range cols {
 			weights[col*depth+channel] = 0
 		}
-		return []tensor.Op{project(f.noise(rows, cols), f.holding(rows, depth, in), f.constant(cols, depth, weights, tensor.BF16, tensor.Product))}
+		return []tensor.Op{
+			project(
+				f.noise(rows, cols),
+				f.holding(rows, depth, in),
+				f.constant(cols, depth, weights, tensor.BF16, tensor.Product),
+			),
+		}
 	}, "MatMul with an outlier")
 }
 

@@ -94,7 +94,13 @@ func sum(scores []float64) (total float64) {
 // A token belongs to the innermost unit that holds its first byte that is not ASCII white space, or its first byte
 // if it has no other. It is unscored if it is empty, or if that byte is in a comment, in a docstring or on a line
 // with no code. Units that get no token are left out. The spans of outline and tokens must lie within text.
-func Aggregate(text []byte, outline *Outline, tokens []Token, unit Unit, reduce func([]float64) float64) ([]Score, error) {
+func Aggregate(
+	text []byte,
+	outline *Outline,
+	tokens []Token,
+	unit Unit,
+	reduce func([]float64) float64,
+) ([]Score, error) {
 	units, err := outline.Units(text, unit)
 	if err != nil {
 		return nil, err

@@ -16,8 +16,14 @@ const aggregateWire = `{"contract":1,"text_bytes":3,"token_count":1,"op":"aggreg
 
 func TestWireFormat(t *testing.T) {
 	request := &sdk.Request{
-		Op: sdk.OpAggregate, Text: []byte("\xff\n#"), Unit: sdk.ByLine, Reduction: sdk.Max,
-		Outline: sdk.Outline{Comments: []sdk.Span{{Start: 2, End: 3}}}, Tokens: []sdk.Token{{Span: sdk.Span{End: 2}, Score: 1.5}},
+		Op:        sdk.OpAggregate,
+		Text:      []byte("\xff\n#"),
+		Unit:      sdk.ByLine,
+		Reduction: sdk.Max,
+		Outline: sdk.Outline{
+			Comments: []sdk.Span{{Start: 2, End: 3}},
+		},
+		Tokens: []sdk.Token{{Span: sdk.Span{End: 2}, Score: 1.5}},
 	}
 	if wire, err := request.Encode(); err != nil || string(wire) != aggregateWire {
 		t.Errorf("encoded as %q, %v", wire, err)
@@ -35,7 +41,11 @@ func TestServe(t *testing.T) {
 		`{"contract":1,"op":"edits"}` + "\n": `{"error":"unknown op \"edits\""}`,
 	} {
 		var reply bytes.Buffer
-		if err := (sdk.Language{}).Serve(strings.NewReader(request), &reply); err != nil || reply.String() != want+"\n" {
+		if err := (sdk.Language{}).Serve(
+			strings.NewReader(request),
+			&reply,
+		); err != nil ||
+			reply.String() != want+"\n" {
 			t.Errorf("got %s, %v; want %s", &reply, err, want)
 		}
 	}

@@ -61,7 +61,7 @@ type DiagnoseOptions struct {
 type Diagnosis struct {
 	plan    *Plan
 	options DiagnoseOptions
-	harness     *Harness // nil if nothing is run
+	harness *Harness // nil if nothing is run
 	session *repair.Session
 	lastRun *lastRun // nil if none is to be kept
 	// WentOn means that it goes on from the last run.
@@ -194,7 +194,13 @@ func (d *Diagnosis) Report(ctx context.Context, audit *Audit) (*report.Report, e
 }
 
 // GuessAt gives the small edits at and around a line that the model prefers to the code. It runs nothing.
-func (c *Core) GuessAt(ctx context.Context, root string, at sdk.Frame, budget time.Duration, most int) ([]Patch, error) {
+func (c *Core) GuessAt(
+	ctx context.Context,
+	root string,
+	at sdk.Frame,
+	budget time.Duration,
+	most int,
+) ([]Patch, error) {
 	options := c.SessionOptions(TestRequest{Budget: budget})
 	options.Borrow = c.UseEngine
 	options.Trace = []sdk.Frame{at}

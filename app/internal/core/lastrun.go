@@ -80,10 +80,23 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 	settled := options.WithDefaults()
 	engine := p.core.EngineOptions()
 	inputs := []any{
-		p.Root, p.request.Sandbox, p.request.Grants, cmp.Or(p.request.MemoryBytes, DefaultTestMemory),
-		settled.Formula, settled.Budget, settled.TestTimeout, options.Order, options.Trace,
-		cmp.Or(engine.Model, DefaultModel), cmp.Or(engine.Probe, ShippedProbe),
-		cmp.Or(options.Scan.Method, score.Fused), cmp.Or(options.Scan.Context, scan.FunctionContext), options.Scan.Reduction,
+		p.Root,
+		p.request.Sandbox,
+		p.request.Grants,
+		cmp.Or(p.request.MemoryBytes, DefaultTestMemory),
+		settled.Formula,
+		settled.Budget,
+		settled.TestTimeout,
+		options.Order,
+		options.Trace,
+		cmp.Or(engine.Model, DefaultModel),
+		cmp.Or(engine.Probe, ShippedProbe),
+		cmp.Or(
+			options.Scan.Method,
+			score.Fused,
+		),
+		cmp.Or(options.Scan.Context, scan.FunctionContext),
+		options.Scan.Reduction,
 		slices.DeleteFunc(slices.Clone(p.Files), p.InScope),
 		slices.DeleteFunc(slices.Clone(p.Files), p.NamesFile),
 	}

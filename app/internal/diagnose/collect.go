@@ -26,8 +26,12 @@ type collector struct {
 
 func newCollector(project testrun.Project, runner Runner, options Options) *collector {
 	c := &collector{
-		Options: options.WithDefaults(), project: project, runner: runner, loaded: sdk.Lines{}, refused: map[string]bool{},
-		facts: &Facts{Root: project.Root, Files: map[string]*File{}},
+		Options: options.WithDefaults(),
+		project: project,
+		runner:  runner,
+		loaded:  sdk.Lines{},
+		refused: map[string]bool{},
+		facts:   &Facts{Root: project.Root, Files: map[string]*File{}},
 	}
 	if runner != nil {
 		c.facts.Suites = runner.Suites()

@@ -99,7 +99,10 @@ func TestWhatIsSetAsideGoesByWhatWasSeen(t *testing.T) {
 		always("real", sdk.Failed, 3), thenEnds("flaky", sdk.Passed), thenEnds("renamed", testrun.Vanished),
 		always("connects", sdk.Failed, 3), always("only says so", sdk.Failed, 3),
 	)
-	runner.Isolation = map[string]testrun.Isolation{"connects": {Observed: true}, "only says so": {Advice: "add a grant"}}
+	runner.Isolation = map[string]testrun.Isolation{
+		"connects":     {Observed: true},
+		"only says so": {Advice: "add a grant"},
+	}
 	facts := collect(t, runner)
 	var asides []report.Aside
 	for _, test := range facts.Tests {
@@ -126,7 +129,11 @@ func TestTheOwnCommandHasTheLastWord(t *testing.T) {
 	} {
 		runner := newRunner(always("edge", c.outcome, 3))
 		runner.Own = &c.own
-		if facts := collect(t, runner); (len(facts.Suspects) > 0) != c.ranked || (len(facts.FailedSuites) > 0) != c.isFailed {
+		if facts := collect(
+			t,
+			runner,
+		); (len(facts.Suspects) > 0) != c.ranked ||
+			(len(facts.FailedSuites) > 0) != c.isFailed {
 			t.Errorf("%s: %+v", name, facts)
 		}
 	}
@@ -135,15 +142,26 @@ func TestTheOwnCommandHasTheLastWord(t *testing.T) {
 func TestTestCodeInASourceFileIsNoSuspectAndIsNotChanged(t *testing.T) {
 	const code = "pub fn double(n: u8) -> u8 {\n    n + 2\n}\n#[cfg(test)]\nmod tests {\n" +
 		"    #[test]\n    fn three() {\n        assert_eq!(super::double(3), 6);\n    }\n}\n"
-	runner := &fake.Runner{Files: map[string]string{"lib.rs": code}, Tests: []fake.Test{{ID: "three", Run: func(map[string]string) sdk.Result {
-		return sdk.Result{Outcome: sdk.Failed, Frames: []sdk.Frame{{File: "lib.rs", Line: 8}}}
-	}}}}
+	runner := &fake.Runner{
+		Files: map[string]string{"lib.rs": code},
+		Tests: []fake.Test{{ID: "three", Run: func(map[string]string) sdk.Result {
+			return sdk.Result{Outcome: sdk.Failed, Frames: []sdk.Frame{{File: "lib.rs", Line: 8}}}
+		}}},
+	}
 	facts := collect(t, runner)
-	if got := suspectLines(facts); !slices.Equal(got, []int{1, 2}) || !strings.HasPrefix(facts.Tests[0].Assertion, "assert_eq!") {
+	if got := suspectLines(
+		facts,
+	); !slices.Equal(got, []int{1, 2}) ||
+		!strings.HasPrefix(facts.Tests[0].Assertion, "assert_eq!") {
 		t.Errorf("lines %v, with the assertion %q", got, facts.Tests[0].Assertion)
 	}
 	for edit, want := range map[[2]string]bool{{"n + 2", "n * 2"}: false, {", 6)", ", 5)"}: true, {"#[cfg(test)]", "#[cfg(any())]"}: true} {
-		if got := facts.ChangesTests(t.Context(), host, "lib.rs", []byte(strings.Replace(code, edit[0], edit[1], 1))); got != want {
+		if got := facts.ChangesTests(
+			t.Context(),
+			host,
+			"lib.rs",
+			[]byte(strings.Replace(code, edit[0], edit[1], 1)),
+		); got != want {
 			t.Errorf("%q changes the tests: %v", edit, got)
 		}
 	}
@@ -177,7 +195,8 @@ func TestAFileOfKeysIsASuspectOnlyIfItIsNamed(t *testing.T) {
 	}})
 	runner.Files["secrets.py"] = "API_KEY = 'FAKESECRET'\n"
 	facts := collect(t, runner)
-	if facts.Files["secrets.py"] != nil || !strings.Contains(strings.Join(facts.Notes, "\n"), "secrets.py is no suspect") {
+	if facts.Files["secrets.py"] != nil ||
+		!strings.Contains(strings.Join(facts.Notes, "\n"), "secrets.py is no suspect") {
 		t.Errorf("files %v, notes %q", facts.Files, facts.Notes)
 	}
 	options := optionsFor(runner)

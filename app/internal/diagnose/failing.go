@@ -53,7 +53,10 @@ func (c *collector) runFailing(ctx context.Context) error {
 			broken = append(broken, c.leaveOut(first, contradicted))
 		}
 	}
-	c.facts.Failing = slices.DeleteFunc(c.facts.Failing, func(index int) bool { return c.facts.Tests[index].Aside != "" })
+	c.facts.Failing = slices.DeleteFunc(
+		c.facts.Failing,
+		func(index int) bool { return c.facts.Tests[index].Aside != "" },
+	)
 	if len(c.facts.Tests) == 0 {
 		return cmp.Or(errors.Join(broken...), errNoTests)
 	}
@@ -114,8 +117,10 @@ func (c *collector) setAsideOtherCauses(ctx context.Context, suite string) error
 			t.Aside = report.Isolated
 			t.Advice = isolation.Advice
 		} else if isNamed {
-			c.notes.Add("Some failures count as evidence, though their messages suggest that the sandbox is the cause: %s.",
-				isolation.Advice)
+			c.notes.Add(
+				"Some failures count as evidence, though their messages suggest that the sandbox is the cause: %s.",
+				isolation.Advice,
+			)
 		}
 	}
 	return err
@@ -188,7 +193,11 @@ func (c *collector) coverSuite(ctx context.Context, suite string, tests []*Test,
 		c.loaded[file] = append(c.loaded[file], lines...)
 	}
 	if len(run.Misses) > 0 {
-		c.notes.Add("Coverage named %d files that match none of the project's, such as %s.", len(run.Misses), run.Misses[0])
+		c.notes.Add(
+			"Coverage named %d files that match none of the project's, such as %s.",
+			len(run.Misses),
+			run.Misses[0],
+		)
 	}
 	return err
 }

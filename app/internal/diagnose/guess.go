@@ -24,7 +24,9 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Facts, err
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case len(scan.Files) == 0 && slices.ContainsFunc(scan.Skipped, isNotReached):
-		return nil, errors.New("time ran out before the model had read a file: give a larger --budget, or name the files")
+		return nil, errors.New(
+			"time ran out before the model had read a file: give a larger --budget, or name the files",
+		)
 	case len(scan.Files) == 0:
 		return nil, errors.New("there is no source in a language that has edits, apart from tests")
 	}

@@ -25,7 +25,10 @@ func lastLine(output string) string {
 // lastLines gives the end of an output on one line.
 func lastLines(output string) string {
 	const mostLines, mostBytes = 6, 600
-	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	lines := slices.DeleteFunc(
+		strings.Split(output, "\n"),
+		func(line string) bool { return strings.TrimSpace(line) == "" },
+	)
 	end := strings.Join(lines[max(len(lines)-mostLines, 0):], " | ")
 	end = strings.Join(strings.Fields(end), " ")
 	return strings.ToValidUTF8(end[max(len(end)-mostBytes, 0):], "")

@@ -36,7 +36,12 @@ func (c *collector) checkOwnCommand(ctx context.Context, first firstRun) (contra
 		return false, err
 	}
 	if !own.Ended && !slices.ContainsFunc(failed, hangs) {
-		c.notes.Add("%s: the failures were not checked against `%s`: %s.", suite.Name, commandOf(suite), lastLine(own.Output))
+		c.notes.Add(
+			"%s: the failures were not checked against `%s`: %s.",
+			suite.Name,
+			commandOf(suite),
+			lastLine(own.Output),
+		)
 	}
 	if !own.Ended || own.Code != 0 {
 		return false, nil
@@ -77,7 +82,12 @@ func (c *collector) checkGreen(ctx context.Context, first firstRun, ran int) err
 	case err != nil:
 		return err
 	case !own.Ended:
-		c.notes.Add("%s: the results were not checked against `%s`: %s.", suite.Name, commandOf(suite), lastLine(own.Output))
+		c.notes.Add(
+			"%s: the results were not checked against `%s`: %s.",
+			suite.Name,
+			commandOf(suite),
+			lastLine(own.Output),
+		)
 	case own.Code != 0:
 		c.facts.FailedSuites = append(c.facts.FailedSuites, suite.Name)
 		c.notes.Add("No test of %s fails as bugmap runs it, but `%s` exits with %d in the sandbox, "+

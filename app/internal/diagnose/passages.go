@@ -28,7 +28,11 @@ func (f *Facts) passages(ranking *score.Ranking) []passage {
 		p.probability = max(p.probability, probability)
 	}
 	slices.SortFunc(passages, func(a, b passage) int {
-		return cmp.Or(cmp.Compare(b.probability, a.probability), cmp.Compare(a.file.Path, b.file.Path), a.function-b.function)
+		return cmp.Or(
+			cmp.Compare(b.probability, a.probability),
+			cmp.Compare(a.file.Path, b.file.Path),
+			a.function-b.function,
+		)
 	})
 	return passages
 }

@@ -22,13 +22,22 @@ const (
 func NotChosen(suite string, result sdk.Result) report.Test {
 	result.Lines = nil
 	return report.Test{
-		Suite: suite, Result: result, Aside: report.NotChosen, Advice: "the command does not select it, so it is no evidence",
+		Suite:  suite,
+		Result: result,
+		Aside:  report.NotChosen,
+		Advice: "the command does not select it, so it is no evidence",
 	}
 }
 
 // AddPassing gives new facts, with the coverage of the tests nearest to the failing ones, whether or not the command
 // selects them. Probabilities are the suspects' so far. With an error too, the facts have all that ran until then.
-func AddPassing(ctx context.Context, facts *Facts, runner Runner, probabilities []float64, options Options) (*Facts, error) {
+func AddPassing(
+	ctx context.Context,
+	facts *Facts,
+	runner Runner,
+	probabilities []float64,
+	options Options,
+) (*Facts, error) {
 	extended := *facts
 	extended.Tests = slices.Clone(facts.Tests)
 	extended.Passing = slices.Clone(facts.Passing)
@@ -63,7 +72,11 @@ func (c *collector) runNearby(ctx context.Context, suite string, probabilities [
 		return err
 	}
 	c.sortByNearness(others, probabilities)
-	plan := sdk.Plan{Coverage: true, TestSeconds: min(c.TestTimeout.Seconds(), max(seconds/3, 2)), TotalSeconds: seconds}
+	plan := sdk.Plan{
+		Coverage:     true,
+		TestSeconds:  min(c.TestTimeout.Seconds(), max(seconds/3, 2)),
+		TotalSeconds: seconds,
+	}
 	for _, test := range others[:min(len(others), mostPassing)] {
 		plan.Tests = append(plan.Tests, test.ID)
 	}
@@ -140,7 +153,12 @@ func (c *collector) sortByNearness(tests []sdk.Test, probabilities []float64) {
 	}
 	slices.SortStableFunc(tests, func(a, b sdk.Test) int {
 		return cmp.Or(
-			cmp.Compare(ofFile[b.File], ofFile[a.File]), cmp.Compare(a.File, b.File), cmp.Compare(ofName[b.ID], ofName[a.ID]),
+			cmp.Compare(
+				ofFile[b.File],
+				ofFile[a.File],
+			),
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(ofName[b.ID], ofName[a.ID]),
 		)
 	})
 }

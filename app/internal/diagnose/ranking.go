@@ -99,7 +99,10 @@ func (r *Ranking) Tests() *report.Tests {
 		for _, lines := range result.Lines {
 			slices.Sort(lines)
 		}
-		if i := slices.IndexFunc(later, func(other report.Test) bool { return other.Suite == t.Suite && other.ID == t.ID }); i >= 0 {
+		if i := slices.IndexFunc(
+			later,
+			func(other report.Test) bool { return other.Suite == t.Suite && other.ID == t.ID },
+		); i >= 0 {
 			result = later[i]
 			later = slices.Delete(later, i, i+1)
 		}
@@ -130,7 +133,9 @@ func (r *Ranking) spectrumNotes() []string {
 	switch {
 	case run < 2 || len(r.Facts.Tests[r.Facts.Failing[0]].Lines) == 0:
 	case len(r.Facts.Passing) == 0:
-		return []string{"No passing test has run with coverage, so the spectrum only rules out the code that no failing test ran."}
+		return []string{
+			"No passing test has run with coverage, so the spectrum only rules out the code that no failing test ran.",
+		}
 	case tied >= run:
 		return []string{"The same tests run all the suspect lines, so the spectrum cannot tell them apart."}
 	case tied >= wideTie:

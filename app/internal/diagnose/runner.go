@@ -19,7 +19,12 @@ type Runner interface {
 	// Original gives a file with no edit.
 	Original(file string) ([]byte, error)
 	List(ctx context.Context, suite string) ([]sdk.Test, error)
-	CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]testrun.Isolation, error)
+	CheckIsolation(
+		ctx context.Context,
+		suite string,
+		failures []sdk.Result,
+		testSeconds float64,
+	) (map[string]testrun.Isolation, error)
 	RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (testrun.OwnRun, error)
 }
 

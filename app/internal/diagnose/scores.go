@@ -49,7 +49,10 @@ func (f *Facts) testRuns(formula spectrum.Formula) *score.TestRuns {
 	none := spectrum.Counts{OfFailing: len(f.Failing), OfPassing: len(f.Passing)}
 	runs := &score.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
 	for _, t := range f.TestsAt(f.Failing) {
-		runs.Failing = append(runs.Failing, score.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message})
+		runs.Failing = append(
+			runs.Failing,
+			score.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message},
+		)
 		for _, s := range t.Ran {
 			runs.Counts[s].Failing++
 		}

@@ -17,7 +17,20 @@ import (
 // gpuFailure is a GPU that could not be opened. The CPU can stand in for it.
 type gpuFailure struct{ error }
 
-var disableNames = []string{"vulkan", "gl", "coopmat", "half", "baseline", "avx512-vnni", "avx-vnni", "avx512", "avx2", "neon-dot", "neon", "portable"}
+var disableNames = []string{
+	"vulkan",
+	"gl",
+	"coopmat",
+	"half",
+	"baseline",
+	"avx512-vnni",
+	"avx-vnni",
+	"avx512",
+	"avx2",
+	"neon-dot",
+	"neon",
+	"portable",
+}
 
 // disabled lists the APIs and tiers that the user has switched off.
 func disabled() []string {
@@ -52,7 +65,10 @@ func openDevice(ctx context.Context, options Options) (tensor.Device, error) {
 	case errors.Is(err, gpu.ErrNoGPU):
 		return openCPU(ctx, options, "")
 	case errors.Is(err, gpu.ErrSelector):
-		return nil, fmt.Errorf("there is no device %q: choose auto, cpu, reference, or a GPU that `bugmap doctor` lists", options.Device)
+		return nil, fmt.Errorf(
+			"there is no device %q: choose auto, cpu, reference, or a GPU that `bugmap doctor` lists",
+			options.Device,
+		)
 	case err != nil && ctx.Err() == nil:
 		return nil, gpuFailure{err}
 	}
@@ -71,7 +87,13 @@ func openCPU(ctx context.Context, options Options, tier string) (tensor.Device, 
 }
 
 func gpuOptions(options Options, selector string) gpu.Options {
-	return gpu.Options{Selector: selector, Disabled: disabled(), Oracle: cpu.Reference(), Memory: gpuMemory{options.Cache}, Notice: options.Notice}
+	return gpu.Options{
+		Selector: selector,
+		Disabled: disabled(),
+		Oracle:   cpu.Reference(),
+		Memory:   gpuMemory{options.Cache},
+		Notice:   options.Notice,
+	}
 }
 
 // gpuMemory keeps what is known of GPUs in the cache.
@@ -90,7 +112,10 @@ func (m gpuMemory) Remember(key string, value []byte) {
 // status says why.
 func Survey(ctx context.Context, options Options) []gpu.Status {
 	statuses := gpu.Survey(ctx, gpuOptions(options, ""))
-	statuses = append(statuses, surveyCPU(ctx, options, slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen })))
+	statuses = append(
+		statuses,
+		surveyCPU(ctx, options, slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen })),
+	)
 	if err := checkDisabled(); err != nil {
 		for i := range statuses {
 			statuses[i].Chosen = false

@@ -57,7 +57,9 @@ type Engine struct {
 // Open opens the device, and then the model, which it may have to download.
 func Open(ctx context.Context, options Options) (*Engine, error) {
 	if options.KeepStates && options.Cache == nil {
-		return nil, errors.New("hidden states need a cache to be kept in: set BUGMAP_CACHE to a folder that can be written")
+		return nil, errors.New(
+			"hidden states need a cache to be kept in: set BUGMAP_CACHE to a folder that can be written",
+		)
 	}
 	device, err := openDevice(ctx, options)
 	if failure, ok := errors.AsType[gpuFailure](err); ok {
@@ -81,7 +83,11 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 // OpenModel opens the model that the options name. Damaged weights would give a plausible heatmap,
 // so files whose hashes are known are checked whenever they are new to the cache.
 func OpenModel(ctx context.Context, options Options) (*model.Model, error) {
-	m, err := model.Open(ctx, cmp.Or(options.Model, model.Default), model.Options{Offline: options.Offline, Progress: options.Download, Notice: options.Notice})
+	m, err := model.Open(
+		ctx,
+		cmp.Or(options.Model, model.Default),
+		model.Options{Offline: options.Offline, Progress: options.Download, Notice: options.Notice},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +185,9 @@ func (e *Engine) withReader(ctx context.Context, work func() error) error {
 	e.device = replacement
 	err = attempt()
 	if err == nil {
-		e.options.notice(fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause))
+		e.options.notice(
+			fmt.Sprintf("%s failed (%v); the batch was redone on the CPU, which takes over", failed, cause),
+		)
 	} else {
 		e.pendingNotice = fmt.Sprintf("earlier work failed on %s (%v), so the CPU has taken over", failed, cause)
 	}

@@ -25,7 +25,11 @@ func TestNoWorkGoesOnOnTheCPUUntold(t *testing.T) {
 		t.Fatal(err)
 	}
 	var notices []string
-	e := &Engine{model: m, device: lostGPU{cpu.Reference()}, options: Options{Notice: func(message string) { notices = append(notices, message) }}}
+	e := &Engine{
+		model:   m,
+		device:  lostGPU{cpu.Reference()},
+		options: Options{Notice: func(message string) { notices = append(notices, message) }},
+	}
 	defer e.Close()
 	if _, err := e.Generate(t.Context(), model.Generation{}); err == nil || len(notices) > 0 {
 		t.Fatalf("work that fails on both devices gives %v, and the notices %q", err, notices)
@@ -43,7 +47,8 @@ func TestNoWorkGoesOnOnTheCPUUntold(t *testing.T) {
 func TestASurveyChoosesNothingThatOpenWouldRefuse(t *testing.T) {
 	t.Setenv("BUGMAP_DISABLE", "vulkan,gl,coopmatt")
 	statuses := Survey(t.Context(), Options{})
-	if slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen }) || !strings.Contains(statuses[len(statuses)-1].Why, `"coopmatt"`) {
+	if slices.ContainsFunc(statuses, func(s gpu.Status) bool { return s.Chosen }) ||
+		!strings.Contains(statuses[len(statuses)-1].Why, `"coopmatt"`) {
 		t.Errorf("%+v", statuses)
 	}
 }

@@ -101,7 +101,12 @@ func (e *Engine) ProbeHash() string { return e.probeHash }
 // Backbone describes the reader as probes do.
 func (e *Engine) Backbone() probe.Backbone {
 	shape := e.model.Shape()
-	backbone := probe.Backbone{Name: e.ModelName(), Layers: shape.Layers, Width: shape.Width, Vocabulary: shape.Vocabulary}
+	backbone := probe.Backbone{
+		Name:       e.ModelName(),
+		Layers:     shape.Layers,
+		Width:      shape.Width,
+		Vocabulary: shape.Vocabulary,
+	}
 	for _, token := range e.model.Tokenize(probe.Canary) {
 		backbone.CanaryTokens = append(backbone.CanaryTokens, token.ID)
 	}
@@ -130,7 +135,11 @@ func (e *Engine) closeScorer() {
 
 // WithTrainingDevice gives work a CPU device of its own, and the reader's layers on it, which are loaded
 // only if they are asked for. Any number of goroutines may call it.
-func (e *Engine) WithTrainingDevice(ctx context.Context, threads int, work func(tensor.Device, probe.Layers) error) error {
+func (e *Engine) WithTrainingDevice(
+	ctx context.Context,
+	threads int,
+	work func(tensor.Device, probe.Layers) error,
+) error {
 	options := e.options
 	options.Threads = threads
 	device, err := openCPU(ctx, options, "")
@@ -138,13 +147,16 @@ func (e *Engine) WithTrainingDevice(ctx context.Context, threads int, work func(
 		return err
 	}
 	var reader *model.Reader
-	err = work(device, func(depth, count int, sequences []tensor.Range) (state tensor.Tensor, ops []tensor.Op, err error) {
-		if reader == nil {
-			if reader, err = e.model.Load(ctx, device); err != nil {
-				return state, nil, err
+	err = work(
+		device,
+		func(depth, count int, sequences []tensor.Range) (state tensor.Tensor, ops []tensor.Op, err error) {
+			if reader == nil {
+				if reader, err = e.model.Load(ctx, device); err != nil {
+					return state, nil, err
+				}
 			}
-		}
-		return reader.Layers(depth, count, sequences)
-	})
+			return reader.Layers(depth, count, sequences)
+		},
+	)
 	return errors.Join(err, device.Close())
 }

@@ -31,7 +31,10 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]score.Token, er
 	for i, in := range inputs {
 		tokens[i] = make([]score.Token, len(in.scored))
 		for j, p := range readings[i].Predictions {
-			tokens[i][j] = score.Token{Span: in.scored[j], TokenScores: score.TokenScores{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb}}
+			tokens[i][j] = score.Token{
+				Span:        in.scored[j],
+				TokenScores: score.TokenScores{Surprisal: -p.LogProb, Expected: p.Best, ExpectedLogProb: p.BestLogProb},
+			}
 		}
 		if scores != nil {
 			in.addScores(tokens[i], scores[i])

@@ -48,7 +48,9 @@ func (e *Engine) uncached(inputs []Input, depth int) (missing []Input, rows int)
 	listed := map[cache.Key]bool{}
 	for _, in := range inputs {
 		key := e.readingKey(in, strconv.Itoa(depth))
-		if kept := e.options.Cache.Has(key) && e.options.Cache.Has(e.readingKey(in, "predictions")); !kept && !listed[key] {
+		if kept := e.options.Cache.Has(key) &&
+			e.options.Cache.Has(e.readingKey(in, "predictions")); !kept &&
+			!listed[key] {
 			missing, rows, listed[key] = append(missing, in), rows+in.Rows(), true
 		}
 	}
@@ -70,7 +72,11 @@ func (e *Engine) extractBatch(ctx context.Context, inputs []Input, depth int) er
 		values = values[len(own):]
 		if err := errors.Join(
 			e.options.Cache.Put(e.readingKey(in, "predictions"), predictions),
-			e.options.Cache.Put(e.readingKey(in, strconv.Itoa(depth)), probe.Compress(own, states.Cols()))); err != nil {
+			e.options.Cache.Put(
+				e.readingKey(in, strconv.Itoa(depth)),
+				probe.Compress(own, states.Cols()),
+			),
+		); err != nil {
 			return fmt.Errorf("keeping hidden states: %w", err)
 		}
 	}
@@ -104,7 +110,9 @@ func (e *Engine) cachedPredictions(in Input) ([]model.Prediction, error) {
 func (e *Engine) kept(key cache.Key) ([]byte, error) {
 	data, found := e.options.Cache.Get(key)
 	if !found {
-		return nil, errors.New("hidden states in the cache were damaged or deleted: run the same command to read them again")
+		return nil, errors.New(
+			"hidden states in the cache were damaged or deleted: run the same command to read them again",
+		)
 	}
 	return data, nil
 }

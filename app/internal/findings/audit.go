@@ -60,7 +60,12 @@ func (a *Audit) HasBaseline() bool { return a.baseline != nil }
 
 // List finds the files to scan.
 func (a *Audit) List(ctx context.Context, paths []string) (project.Listing, error) {
-	listing, err := a.Workspace.List(ctx, paths, func(name string) bool { return a.Plugins.ForFile(name) != nil }, a.Notice)
+	listing, err := a.Workspace.List(
+		ctx,
+		paths,
+		func(name string) bool { return a.Plugins.ForFile(name) != nil },
+		a.Notice,
+	)
 	for _, location := range listing.Files {
 		a.realPaths[location.Path] = filepath.Join(location.Root, location.Name)
 	}
@@ -103,8 +108,13 @@ func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scor
 func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLines int) {
 	ctx = context.WithoutCancel(ctx) // a scan that was stopped is reported too
 	about := &report.Audit{
-		Tool: a.Version, Project: filepath.Base(a.Workspace.Root), Disregarded: a.Workspace.Disregard, Only: a.Only, MinScore: a.MinScore,
-		Suppressed: []report.Finding{}, Sources: map[string]*source.File{},
+		Tool:        a.Version,
+		Project:     filepath.Base(a.Workspace.Root),
+		Disregarded: a.Workspace.Disregard,
+		Only:        a.Only,
+		MinScore:    a.MinScore,
+		Suppressed:  []report.Finding{},
+		Sources:     map[string]*source.File{},
 	}
 	if a.changes != nil {
 		about.Base = a.changes.base
@@ -176,7 +186,8 @@ func (a *Audit) choose(ranked []report.Finding) []report.Finding {
 	firsts := map[family]int{}
 	taken := 0
 	for _, f := range ranked {
-		if a.Only == report.OnlyNew && f.Status != report.New || a.Only == report.Confirmed && f.Verdict != project.Bug {
+		if a.Only == report.OnlyNew && f.Status != report.New ||
+			a.Only == report.Confirmed && f.Verdict != project.Bug {
 			continue
 		}
 		first, hasFirst := firsts[family{f.Family, f.Status}]

@@ -15,8 +15,17 @@ func TestAFamilyTakesOnePlaceAndADecisionAlwaysHasOne(t *testing.T) {
 	}
 	old, added := report.Review{Status: report.StillThere}, report.Review{Status: report.New}
 	listed := (&Audit{Options: Options{Top: 3, Only: report.All}}).choose([]report.Finding{
-		ranked("first", "f", old), ranked("copy", "f", old), ranked("new copy", "f", added), ranked("lone", "", old),
-		ranked("past the top", "", old), ranked("far copy", "f", old), ranked("decided copy", "f", report.Review{Status: report.StillThere, Verdict: project.Later}),
+		ranked("first", "f", old),
+		ranked("copy", "f", old),
+		ranked("new copy", "f", added),
+		ranked("lone", "", old),
+		ranked(
+			"past the top",
+			"",
+			old,
+		),
+		ranked("far copy", "f", old),
+		ranked("decided copy", "f", report.Review{Status: report.StillThere, Verdict: project.Later}),
 	})
 	got := ""
 	for _, f := range listed {

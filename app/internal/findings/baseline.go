@@ -165,7 +165,10 @@ func (a *Audit) outOfScope() func(name string) bool {
 }
 
 func (a *Audit) covers(place string) bool {
-	return slices.ContainsFunc(a.scope, func(named string) bool { return filepath.IsLocal(project.NameIn(named, place)) })
+	return slices.ContainsFunc(
+		a.scope,
+		func(named string) bool { return filepath.IsLocal(project.NameIn(named, place)) },
+	)
 }
 
 func isGone(place string) bool {
@@ -193,12 +196,26 @@ func compare(listed []report.Finding, fixed []project.Decision) *report.Comparis
 
 // methodOf leaves out the folder of a model, which differs from one machine to the next.
 func methodOf(r *report.Report) string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s %s %s %s %.12s", filepath.Base(r.Model), r.Method, r.Context, r.Unit, r.Reduction, r.ProbeHash))
+	return strings.TrimSpace(
+		fmt.Sprintf(
+			"%s %s %s %s %s %.12s",
+			filepath.Base(r.Model),
+			r.Method,
+			r.Context,
+			r.Unit,
+			r.Reduction,
+			r.ProbeHash,
+		),
+	)
 }
 
 // KeepBaseline makes a concluded scan the baseline, and gives its path. Files that it did not read stay as they were.
 func (a *Audit) KeepBaseline(result *report.Report) (string, error) {
-	next := project.Baseline{Method: methodOf(result), Findings: []project.Decision{}, Files: map[string]project.BaselineFile{}}
+	next := project.Baseline{
+		Method:   methodOf(result),
+		Findings: []project.Decision{},
+		Files:    map[string]project.BaselineFile{},
+	}
 	if isOutOfScope := a.outOfScope(); a.baseline != nil {
 		next.Findings = append(next.Findings, a.baseline.Findings...)
 		next.Findings = slices.DeleteFunc(next.Findings, func(d project.Decision) bool { return !isOutOfScope(d.Path) })
@@ -213,7 +230,15 @@ func (a *Audit) KeepBaseline(result *report.Report) (string, error) {
 		next.Files[file.Name] = baselineOf(file, listed[path])
 	}
 	for _, f := range result.Findings {
-		next.Findings = append(next.Findings, project.Decision{Fingerprint: f.Fingerprint, Path: a.files[f.Path].Name, Function: f.Function, Code: f.Code})
+		next.Findings = append(
+			next.Findings,
+			project.Decision{
+				Fingerprint: f.Fingerprint,
+				Path:        a.files[f.Path].Name,
+				Function:    f.Function,
+				Code:        f.Code,
+			},
+		)
 	}
 	slices.SortFunc(next.Findings, project.CompareDecisions)
 	return a.Workspace.KeepBaseline(next)

@@ -101,7 +101,11 @@ func (a *Audit) LimitToStaged(ctx context.Context, listing *project.Listing) err
 }
 
 // takeStaged gives the staged files. Of what was skipped, it keeps only what is staged.
-func (a *Audit) takeStaged(top string, listing *project.Listing, files map[string]vcs.StagedFile) ([]source.Location, error) {
+func (a *Audit) takeStaged(
+	top string,
+	listing *project.Listing,
+	files map[string]vcs.StagedFile,
+) ([]source.Location, error) {
 	var staged []source.Location
 	var skipped []source.Skip
 	for i, location := range listing.Files {
@@ -131,7 +135,11 @@ func (a *Audit) takeStaged(top string, listing *project.Listing, files map[strin
 		if !a.covers(place) {
 			continue
 		}
-		skip := source.Skip{Path: filepath.ToSlash(place), Reason: source.Unreadable, Detail: "it is staged, but gone from the working tree"}
+		skip := source.Skip{
+			Path:   filepath.ToSlash(place),
+			Reason: source.Unreadable,
+			Detail: "it is staged, but gone from the working tree",
+		}
 		for at := place; at != top; at = filepath.Dir(at) {
 			if passedOver, found := reasons[at]; found {
 				skip = passedOver
@@ -170,7 +178,13 @@ func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository,
 		}
 	}
 	if len(inSubmodules) > 0 {
-		a.Notice(fmt.Sprintf("submodules were not checked for changes: %s, %d files in all", strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "), len(inSubmodules)))
+		a.Notice(
+			fmt.Sprintf(
+				"submodules were not checked for changes: %s, %d files in all",
+				strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "),
+				len(inSubmodules),
+			),
+		)
 	}
 	return nil
 }

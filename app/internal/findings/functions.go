@@ -62,7 +62,13 @@ func outlineOf(ctx context.Context, host *plugins.Host, file *source.File, notic
 	}
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
 	if err != nil {
-		notice(fmt.Sprintf("the functions of %s are not known, so its decisions, suppressions and changes are matched by line: %v", file.Path, err))
+		notice(
+			fmt.Sprintf(
+				"the functions of %s are not known, so its decisions, suppressions and changes are matched by line: %v",
+				file.Path,
+				err,
+			),
+		)
 		return nil
 	}
 	return outline

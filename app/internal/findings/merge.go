@@ -44,7 +44,14 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 	for _, s := range shards {
 		for i, setting := range s.sharedSettings() {
 			if other := first.sharedSettings()[i]; setting != other {
-				return nil, fmt.Errorf("%s and %s are from different scans: they differ in %s (%q and %q)", first.file, s.file, setting[0], other[1], setting[1])
+				return nil, fmt.Errorf(
+					"%s and %s are from different scans: they differ in %s (%q and %q)",
+					first.file,
+					s.file,
+					setting[0],
+					other[1],
+					setting[1],
+				)
 			}
 		}
 		if other, isTwice := have[s.Shard.Index]; isTwice {
@@ -68,9 +75,24 @@ func OpenShards(files []string, version string) (shards Shards, err error) {
 func (s shard) sharedSettings() [][2]string {
 	r := s.Report
 	return [][2]string{
-		{"the number of shards", fmt.Sprint(s.Shard.Count)}, {"the paths", strings.Join(s.Paths, " ")}, {"the files that were there", s.Tree},
-		{"the model", r.Model}, {"the probe", r.ProbeHash}, {"the method", fmt.Sprint(r.Method, " ", r.Context, " ", r.Unit, " ", r.Reduction)},
-		{"the commit of --diff", s.Base}, {"the history", r.History.String()}, {"their flags", strings.Join(s.Flags, " ")},
+		{
+			"the number of shards",
+			fmt.Sprint(s.Shard.Count),
+		},
+		{"the paths", strings.Join(s.Paths, " ")},
+		{"the files that were there", s.Tree},
+		{
+			"the model",
+			r.Model,
+		},
+		{"the probe", r.ProbeHash},
+		{"the method", fmt.Sprint(r.Method, " ", r.Context, " ", r.Unit, " ", r.Reduction)},
+		{
+			"the commit of --diff",
+			s.Base,
+		},
+		{"the history", r.History.String()},
+		{"their flags", strings.Join(s.Flags, " ")},
 	}
 }
 
@@ -94,7 +116,12 @@ func (s *shard) read(visit func(shardFile) error) error {
 	}
 	switch err := next(&s.shardHeader); {
 	case s.Version > shardVersion:
-		return fmt.Errorf("%s has version %d, and this bugmap knows up to %d: update bugmap", s.file, s.Version, shardVersion)
+		return fmt.Errorf(
+			"%s has version %d, and this bugmap knows up to %d: update bugmap",
+			s.file,
+			s.Version,
+			shardVersion,
+		)
 	case err != nil || !s.Shard.isValid() || len(s.Paths) == 0:
 		return fmt.Errorf("%s is not a shard: `bugmap scan --shard` makes them", s.file)
 	}
@@ -160,14 +187,26 @@ func (a *Audit) Merge(ctx context.Context, shards Shards) (*report.Report, error
 			a.Notice(notice)
 		}
 		if r := s.Report; r.Device != first.Device || r.DeviceTier != first.DeviceTier {
-			a.Notice("the shards ran on different kinds of device, whose scores differ a little; the first one's is named")
+			a.Notice(
+				"the shards ran on different kinds of device, whose scores differ a little; the first one's is named",
+			)
 		}
 		tokens += s.Report.Tokens
 		cached += s.Report.CachedTokens
 	}
 	result := builder.Report(report.Method{
-		Model: first.Model, Probe: first.Probe, ProbeHash: first.ProbeHash, Ranking: first.Method, Context: first.Context,
-		Device: tensor.Info{Kind: first.Device, Name: first.DeviceName, Tier: first.DeviceTier}, Unit: first.Unit, Reduction: first.Reduction,
+		Model:     first.Model,
+		Probe:     first.Probe,
+		ProbeHash: first.ProbeHash,
+		Ranking:   first.Method,
+		Context:   first.Context,
+		Device: tensor.Info{
+			Kind: first.Device,
+			Name: first.DeviceName,
+			Tier: first.DeviceTier,
+		},
+		Unit:      first.Unit,
+		Reduction: first.Reduction,
 	})
 	result.Tokens = tokens
 	result.CachedTokens = cached

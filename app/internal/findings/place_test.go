@@ -155,7 +155,10 @@ func TestOldBaselineEntriesAreSharedAmongOverloads(t *testing.T) {
 	const text = "class A {\nint f() {\nlog();\nreturn 1;\n}\nint f(int a) {\nlog();\nreturn 2;\n}\nint g() {\nlog();\n}\n}\n"
 	triage := newTriage(t)
 	f := scanned(t, triage, "A.java", text, 4, 8, 11)
-	a := &Audit{Options: Options{Workspace: triage.Workspace, Plugins: triage.Plugins}, files: map[string]*File{f.Path: f}}
+	a := &Audit{
+		Options: Options{Workspace: triage.Workspace, Plugins: triage.Plugins},
+		files:   map[string]*File{f.Path: f},
+	}
 	fingerprints := []string{fingerprintOf("A.f", "return 1;", 0), fingerprintOf("A.f", "log();", 0)}
 	a.baseline = &project.Baseline{Files: map[string]project.BaselineFile{"A.java": {Fingerprints: fingerprints}}}
 	earlier := a.placeBaseline(t.Context(), []*File{f})

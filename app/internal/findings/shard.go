@@ -116,7 +116,17 @@ type Part struct {
 
 // WriteShard writes a scan's scores before anything is filtered or ranked, which is left to Merge.
 func (a *Audit) WriteShard(w io.Writer, part Part, result *report.Report) error {
-	header := shardHeader{shardVersion, part.Shard, a.Version, part.Paths, part.Flags, a.Base(), part.Tree, len(result.Files), *result}
+	header := shardHeader{
+		shardVersion,
+		part.Shard,
+		a.Version,
+		part.Paths,
+		part.Flags,
+		a.Base(),
+		part.Tree,
+		len(result.Files),
+		*result,
+	}
 	header.Report.Files = []report.File{}
 	header.Report.Findings = []report.Finding{}
 	out := bufio.NewWriter(w)

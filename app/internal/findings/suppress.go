@@ -42,7 +42,14 @@ func suppressionsOf(file *source.File, outline *sdk.Outline) (found []suppressio
 		for text := range strings.Lines(file.Slice(source.Span(comment))) {
 			if match := directive.FindStringSubmatch(strings.TrimSpace(text)); match != nil {
 				reason := strings.TrimSuffix(strings.TrimSuffix(match[1], "*/"), "-->")
-				found = append(found, suppression{line, targetOf(file, code, line), strings.TrimSpace(strings.TrimLeft(reason, "-–— \t"))})
+				found = append(
+					found,
+					suppression{
+						line,
+						targetOf(file, code, line),
+						strings.TrimSpace(strings.TrimLeft(reason, "-–— \t")),
+					},
+				)
 			}
 			line++
 		}

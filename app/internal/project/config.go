@@ -42,7 +42,14 @@ func (w Workspace) Config(notice func(string)) (settings []Setting, err error) {
 			}
 		}
 		if len(refused) > 0 {
-			notice(fmt.Sprintf("%s may set only %s, so these had no effect: %s", path, strings.Join(settable, ", "), strings.Join(refused, ", ")))
+			notice(
+				fmt.Sprintf(
+					"%s may set only %s, so these had no effect: %s",
+					path,
+					strings.Join(settable, ", "),
+					strings.Join(refused, ", "),
+				),
+			)
 		}
 		return nil
 	})

@@ -46,7 +46,11 @@ func (w *walker) withRulesOf(folder source.Location, rules gitRules) gitRules {
 		content, err := file.Bytes()
 		if err != nil {
 			// The walk lists the same file again, as not source, under its plain path.
-			w.skips[realPath(file)+" as rules"] = source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: "its rules were not applied"}
+			w.skips[realPath(file)+" as rules"] = source.Skip{
+				Path:   file.Path,
+				Reason: source.Unreadable,
+				Detail: "its rules were not applied",
+			}
 		}
 		rules.patterns = rules.patterns.with(realPath(folder), source.Decode(content))
 	}

@@ -13,7 +13,9 @@ import (
 // external/.
 var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
-	toolFolders       = strings.Fields(".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache")
+	toolFolders       = strings.Fields(
+		".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache",
+	)
 )
 
 // reasonToSkip says why a walk leaves an entry out, or "" if it does not.
@@ -43,7 +45,10 @@ var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fix
 // IsInDependency reports whether a path lies in a folder that a walk skips as a dependency.
 func IsInDependency(path string) bool {
 	folders := strings.Split(strings.ToLower(path), "/")
-	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return slices.Contains(dependencyFolders, name) })
+	return slices.ContainsFunc(
+		folders[:len(folders)-1],
+		func(name string) bool { return slices.Contains(dependencyFolders, name) },
+	)
 }
 
 // LooksLikeTestCode goes by the usual names, for when there is no suite to ask.

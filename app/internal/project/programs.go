@@ -21,11 +21,25 @@ var (
 		`^settings[._]local\.\w+$|^(bash_?|z|zsh|c|csh|ksh)?(rc|env|profile|login|logout|aliases)$`)
 	// settingsLanguages are programming languages to Linguist.
 	settingsLanguages = []string{
-		"Bicep", "CUE", "Dhall", "HCL", "Hurl", "Jsonnet", "KCL", "Nickel", "Pkl", "Procfile", "RouterOS Script", "SaltStack", "ShellSession",
+		"Bicep",
+		"CUE",
+		"Dhall",
+		"HCL",
+		"Hurl",
+		"Jsonnet",
+		"KCL",
+		"Nickel",
+		"Pkl",
+		"Procfile",
+		"RouterOS Script",
+		"SaltStack",
+		"ShellSession",
 	}
 	// programEndings are markup to Linguist, or shared with a rare format of data.
-	programEndings = strings.Fields(".astro .svelte .vue .cls .for .gts .inc .l .mm .mojo .odin .pm .res .rs .sol .st .star .ts .tsx .yy")
-	shebang        = regexp.MustCompile(`^#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*/)?)?([^\s/]+)`)
+	programEndings = strings.Fields(
+		".astro .svelte .vue .cls .for .gts .inc .l .mm .mojo .odin .pm .res .rs .sol .st .star .ts .tsx .yy",
+	)
+	shebang = regexp.MustCompile(`^#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*/)?)?([^\s/]+)`)
 )
 
 // keepPrograms skips each file that is neither named by the user nor known to be program source.

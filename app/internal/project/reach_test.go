@@ -15,7 +15,12 @@ func TestOneFileIsPassedOverAsInAWalk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files := map[string]string{".git/HEAD": "", ".gitignore": "out/\n*.tmp.py\n", "src/.gitignore": "!kept.tmp.py\n", ".bugmap/ignore": "gen/\n/top.py\n"}
+	files := map[string]string{
+		".git/HEAD":      "",
+		".gitignore":     "out/\n*.tmp.py\n",
+		"src/.gitignore": "!kept.tmp.py\n",
+		".bugmap/ignore": "gen/\n/top.py\n",
+	}
 	for name := range strings.FieldsSeq("a.py top.py notes.md out/a.py vendor/x/a.go src/top.py src/a.tmp.py src/kept.tmp.py src/gen/a.py") {
 		files[name] = ""
 	}
@@ -25,7 +30,9 @@ func TestOneFileIsPassedOverAsInAWalk(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	workspace, isSource, notice := Workspace{Root: root}, func(string) bool { return false }, func(text string) { t.Error(text) }
+	workspace, isSource, notice := Workspace{
+		Root: root,
+	}, func(string) bool { return false }, func(text string) { t.Error(text) }
 	t.Chdir(root)
 	listing, err := workspace.List(t.Context(), []string{"."}, isSource, notice)
 	if err != nil || len(listing.Files) != 3 {

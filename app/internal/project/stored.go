@@ -53,7 +53,9 @@ func (s Stored) decode(text string, value any) error {
 	case source.IsBlank(text):
 		return nil
 	case err != nil && conflictMarker.MatchString(text):
-		return errors.New("it has merge conflict markers: edit it to keep what both sides added, and remove the markers")
+		return errors.New(
+			"it has merge conflict markers: edit it to keep what both sides added, and remove the markers",
+		)
 	case err != nil:
 		return err
 	case header.Version > s.Version:

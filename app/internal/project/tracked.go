@@ -41,6 +41,9 @@ func (x *indexes) read(ctx context.Context, top, project string) {
 	case err == nil:
 		x.folders = append(x.folders, tracked.Folder)
 	case !errors.Is(err, vcs.ErrNoRepository): // a stray .git tracks nothing
-		x.notes = append(x.notes, fmt.Sprintf("files that match a .gitignore are left out even if git tracks them: %v", err))
+		x.notes = append(
+			x.notes,
+			fmt.Sprintf("files that match a .gitignore are left out even if git tracks them: %v", err),
+		)
 	}
 }

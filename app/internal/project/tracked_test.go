@@ -11,7 +11,10 @@ import (
 
 func TestWhatGitTracksIsListedThoughARuleIgnoresIt(t *testing.T) {
 	files := map[string]string{
-		".gitignore": "lib/\nbuild/\nvendor/\n*.gen.py\n", "lib/.gitignore": "!untracked.py\n", "inner/.gitignore": "*.py\n", ".bugmap/ignore": "excluded.py\n",
+		".gitignore":       "lib/\nbuild/\nvendor/\n*.gen.py\n",
+		"lib/.gitignore":   "!untracked.py\n",
+		"inner/.gitignore": "*.py\n",
+		".bugmap/ignore":   "excluded.py\n",
 	}
 	for name := range strings.FieldsSeq(`a.gen.py b.gen.py build/a.py lib/a.py lib/deep/a.py lib/deep/b.py lib/other/a.py lib/untracked.py
 		lib/excluded.py vendor/a.py inner/a.py inner/b.py`) {

@@ -28,12 +28,18 @@ func projectWithTriage(t *testing.T, content string) (root, file string) {
 func TestDecidingKeepsWhatOthersDecided(t *testing.T) {
 	theirs := Decision{Fingerprint: "1", Path: "z.py", Verdict: Later}
 	mine := Decision{Fingerprint: "2", Path: "a.py", Verdict: Bug, Comment: "a < b, größer"}
-	root, file := projectWithTriage(t, "\ufeff{\"version\": 1,\r\n\r\n\"decisions\": [{\"fingerprint\": \"1\", \"path\": \"z.py\", \"verdict\": \"later\"}]}")
+	root, file := projectWithTriage(
+		t,
+		"\ufeff{\"version\": 1,\r\n\r\n\"decisions\": [{\"fingerprint\": \"1\", \"path\": \"z.py\", \"verdict\": \"later\"}]}",
+	)
 	if err := add(Workspace{Root: root}, mine); err != nil {
 		t.Fatal(err)
 	}
 	got, err := (Workspace{Root: root}).Triage()
-	if content, _ := os.ReadFile(file); err != nil || !slices.Equal(got, []Decision{mine, theirs}) || !strings.Contains(string(content), mine.Comment) {
+	if content, _ := os.ReadFile(
+		file,
+	); err != nil || !slices.Equal(got, []Decision{mine, theirs}) ||
+		!strings.Contains(string(content), mine.Comment) {
 		t.Errorf("%v, %v in %s", got, err, content)
 	}
 	if entries, _ := os.ReadDir(filepath.Dir(file)); len(entries) != 1 {
@@ -51,7 +57,10 @@ func TestTriageThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	} {
 		root, file := projectWithTriage(t, content)
 		err := add(Workspace{Root: root}, Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
-		if after, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), want) || string(after) != content {
+		if after, _ := os.ReadFile(
+			file,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			string(after) != content {
 			t.Errorf("%s: %v, and the file holds %s", content, err, after)
 		}
 	}

@@ -40,7 +40,12 @@ func (w *walker) list(ctx context.Context, paths []string) (Listing, error) {
 			return Listing{}, err
 		}
 	}
-	listing := Listing{Files: w.files, Folders: append(w.folders, w.indexes.folders...), Notes: w.indexes.notes, Named: w.named}
+	listing := Listing{
+		Files:   w.files,
+		Folders: append(w.folders, w.indexes.folders...),
+		Notes:   w.indexes.notes,
+		Named:   w.named,
+	}
 	for resolved, skip := range w.skips {
 		if !w.seen[resolved] {
 			listing.Skipped = append(listing.Skipped, skip)
@@ -64,7 +69,13 @@ type walker struct {
 
 // newWalker takes the top of the project, if that is known.
 func newWalker(isSource func(name string) bool, excluded ignoreRules, root string) *walker {
-	return &walker{isSource: isSource, excluded: excluded, seen: map[string]bool{}, skips: map[string]source.Skip{}, indexes: indexes{project: root}}
+	return &walker{
+		isSource: isSource,
+		excluded: excluded,
+		seen:     map[string]bool{},
+		skips:    map[string]source.Skip{},
+		indexes:  indexes{project: root},
+	}
 }
 
 func (w *walker) add(ctx context.Context, path string) error {
@@ -81,7 +92,11 @@ func (w *walker) add(ctx context.Context, path string) error {
 		w.take(source.Location{Root: resolved, Path: filepath.ToSlash(shown)})
 		return nil
 	}
-	return w.descend(ctx, source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(shown)}, w.rulesAbove(resolved))
+	return w.descend(
+		ctx,
+		source.Location{Root: resolved, Name: ".", Path: filepath.ToSlash(shown)},
+		w.rulesAbove(resolved),
+	)
 }
 
 // findNamed finds a path that the user gave.
@@ -112,7 +127,9 @@ func realPath(l source.Location) string { return filepath.Join(l.Root, l.Name) }
 
 func child(folder source.Location, name string) source.Location {
 	return source.Location{
-		Root: folder.Root, Name: filepath.Join(folder.Name, name), Path: filepath.ToSlash(filepath.Join(folder.Path, name)),
+		Root: folder.Root,
+		Name: filepath.Join(folder.Name, name),
+		Path: filepath.ToSlash(filepath.Join(folder.Path, name)),
 	}
 }
 

@@ -18,7 +18,10 @@ func enterTree(t *testing.T, files map[string]string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, content := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(name), 0o700),
+			os.WriteFile(name, []byte(content), 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -26,7 +29,11 @@ func enterTree(t *testing.T, files map[string]string) {
 
 func listOf(t *testing.T, paths ...string) (files []string, skipped map[string]source.Reason) {
 	t.Helper()
-	listing, err := List(t.Context(), paths, func(name string) bool { return name != "readme.md" && name != ".gitignore" })
+	listing, err := List(
+		t.Context(),
+		paths,
+		func(name string) bool { return name != "readme.md" && name != ".gitignore" },
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,11 +65,15 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	if err := exec.Command("git", "init", "-q").Run(); err != nil {
 		t.Skip("needs git: ", err)
 	}
-	if err := errors.Join(os.MkdirAll(".git/info", 0o700), os.WriteFile(".git/info/exclude", []byte("excluded.py"), 0o600)); err != nil {
+	if err := errors.Join(
+		os.MkdirAll(".git/info", 0o700),
+		os.WriteFile(".git/info/exclude", []byte("excluded.py"), 0o600),
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, folder := range []string{".", "src", "src/deep", "out"} {
-		output, err := exec.Command("git", "-c", "core.excludesFile=", "ls-files", "--others", "--exclude-standard", "-x", ".gitignore", folder).Output()
+		output, err := exec.Command("git", "-c", "core.excludesFile=", "ls-files", "--others", "--exclude-standard", "-x", ".gitignore", folder).
+			Output()
 		if got, _ := listOf(t, folder); err != nil || !slices.Equal(got, strings.Fields(string(output))) {
 			t.Errorf("in %s (%v):\n got %v\nwant %v", folder, err, got, strings.Fields(string(output)))
 		}
@@ -70,7 +81,13 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 }
 
 var mixedTree = map[string]string{
-	".git/config": "", ".gitignore": "gen/", "gen/a.py": "", "README.MD": "", "node_modules/a/b.js": "", "src/é b.zig": "", "CMakeLists.txt": "",
+	".git/config":         "",
+	".gitignore":          "gen/",
+	"gen/a.py":            "",
+	"README.MD":           "",
+	"node_modules/a/b.js": "",
+	"src/é b.zig":         "",
+	"CMakeLists.txt":      "",
 }
 
 func TestAllThatIsPassedOverIsListed(t *testing.T) {
@@ -91,7 +108,11 @@ func TestAllThatIsPassedOverIsListed(t *testing.T) {
 func TestWhatIsNamedIsTakenAndOnlyOnce(t *testing.T) {
 	enterTree(t, mixedTree)
 	files, skipped := listOf(t, ".", "gen", "README.MD", "./src/", "node_modules", "CMakeLists.txt")
-	if !slices.Equal(files, []string{"CMakeLists.txt", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"}) || len(skipped) != 2 {
+	if !slices.Equal(
+		files,
+		[]string{"CMakeLists.txt", "README.MD", "gen/a.py", "node_modules/a/b.js", "src/é b.zig"},
+	) ||
+		len(skipped) != 2 {
 		t.Errorf("files %v, skipped %v", files, skipped)
 	}
 }
@@ -105,7 +126,8 @@ func TestDotDotAfterALinkMeansWhatItDoesToTheSystem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if content, _ := listing.Files[0].Bytes(); string(content) != "inner" || !strings.HasSuffix(listing.Files[0].Path, "real/x.py") {
+	if content, _ := listing.Files[0].Bytes(); string(content) != "inner" ||
+		!strings.HasSuffix(listing.Files[0].Path, "real/x.py") {
 		t.Errorf("%s holds %q", listing.Files[0].Path, content)
 	}
 }

@@ -100,7 +100,12 @@ func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
 
 // List finds the files to scan: those that the user names and, in folders, the program source that no ignore file
 // excludes.
-func (w Workspace) List(ctx context.Context, paths []string, hasPlugin func(name string) bool, notice func(string)) (Listing, error) {
+func (w Workspace) List(
+	ctx context.Context,
+	paths []string,
+	hasPlugin func(name string) bool,
+	notice func(string),
+) (Listing, error) {
 	excluded, err := w.excluded(notice)
 	if err != nil {
 		return Listing{}, err
@@ -154,7 +159,10 @@ func (w Workspace) eachSetting(name string, notice func(string), visit func(path
 
 // isIrregular matches a link, a pipe and the like, and whatever lies behind one.
 func isIrregular(root, name string) bool {
-	if folder, err := os.Lstat(filepath.Join(root, filepath.Dir(name))); err == nil && filepath.Dir(name) != "." && !folder.IsDir() {
+	if folder, err := os.Lstat(
+		filepath.Join(root, filepath.Dir(name)),
+	); err == nil && filepath.Dir(name) != "." &&
+		!folder.IsDir() {
 		return true
 	}
 	file, err := os.Lstat(filepath.Join(root, name))

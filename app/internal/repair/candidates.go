@@ -82,7 +82,13 @@ func (s *search) editsOf(ctx context.Context, f *diagnose.File, first, last int)
 }
 
 // addSingle gives an edit to the line where it first changes the text. Two ways to the same text add up.
-func (s *search) addSingle(f *diagnose.File, seen map[source.Edit]*attempt, kind sdk.EditKind, edit source.Edit, odds float64) {
+func (s *search) addSingle(
+	f *diagnose.File,
+	seen map[source.Edit]*attempt,
+	kind sdk.EditKind,
+	edit source.Edit,
+	odds float64,
+) {
 	narrow := edit.Narrow(f.Text)
 	suspect, isSuspect := f.SuspectAt(f.LineAt(min(narrow.Start, len(f.Text)-1)))
 	if !isSuspect {

@@ -101,7 +101,10 @@ func (c *checker) stillFailing(ctx context.Context, tests []*diagnose.Test) ([]*
 	ended := results{}
 	take := func(test *diagnose.Test, result sdk.Result) { ended[test] = result }
 	unfixed := func() []*diagnose.Test {
-		return slices.DeleteFunc(slices.Clone(tests), func(test *diagnose.Test) bool { return ended[test].Outcome == sdk.Passed })
+		return slices.DeleteFunc(
+			slices.Clone(tests),
+			func(test *diagnose.Test) bool { return ended[test].Outcome == sdk.Passed },
+		)
 	}
 	err := c.runTests(ctx, tests, sdk.Plan{}, take)
 	if err == nil && len(ended.timedOut()) > 0 {
@@ -129,31 +132,39 @@ func (c *checker) known(suite string) map[string]report.Test {
 // checkSuite gives the tests that fail, and that have never been run to their end without the change.
 func (c *checker) checkSuite(ctx context.Context, suite string, check *Check) (unknown []string, err error) {
 	known := c.known(suite)
-	run, err := c.runPlan(ctx, suite, sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
-		c.ShowProgress("Checking a patch against every test", check.Passed, 0)
-		before, isKnown := known[result.ID]
-		if before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
-			isKnown = false // among the passing tests it had only a part of the budget
-		}
-		switch {
-		case result.Outcome == sdk.Passed:
-			check.Passed++
-			if isKnown && testrun.IsFailure(before.Outcome) {
-				check.Fixed++
+	run, err := c.runPlan(
+		ctx,
+		suite,
+		sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()},
+		func(result sdk.Result) {
+			c.ShowProgress("Checking a patch against every test", check.Passed, 0)
+			before, isKnown := known[result.ID]
+			if before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
+				isKnown = false // among the passing tests it had only a part of the budget
 			}
-		case !testrun.IsFailure(result.Outcome):
-		case !isKnown && hasSubtestIn(known, result.ID):
-			check.Failing = append(check.Failing, result.ID) // it would fail without the change too, by that subtest
-		case !isKnown:
-			unknown = append(unknown, result.ID)
-		case before.Aside != "":
-			check.Unrelated = append(check.Unrelated, result.ID)
-		case testrun.IsFailure(before.Outcome):
-			check.Failing = append(check.Failing, result.ID)
-		default:
-			check.Broken = append(check.Broken, result.ID)
-		}
-	})
+			switch {
+			case result.Outcome == sdk.Passed:
+				check.Passed++
+				if isKnown && testrun.IsFailure(before.Outcome) {
+					check.Fixed++
+				}
+			case !testrun.IsFailure(result.Outcome):
+			case !isKnown && hasSubtestIn(known, result.ID):
+				check.Failing = append(
+					check.Failing,
+					result.ID,
+				) // it would fail without the change too, by that subtest
+			case !isKnown:
+				unknown = append(unknown, result.ID)
+			case before.Aside != "":
+				check.Unrelated = append(check.Unrelated, result.ID)
+			case testrun.IsFailure(before.Outcome):
+				check.Failing = append(check.Failing, result.ID)
+			default:
+				check.Broken = append(check.Broken, result.ID)
+			}
+		},
+	)
 	if run.Broken != "" && len(known) > 0 {
 		check.Broken = append(check.Broken, "the build of "+suite)
 	}
@@ -178,18 +189,23 @@ func (c *checker) checkUnknown(ctx context.Context, unknown map[string][]string,
 		if len(ids) == 0 {
 			continue
 		}
-		_, err := c.runPlan(ctx, suite, sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()}, func(result sdk.Result) {
-			switch {
-			case result.Outcome == testrun.Vanished: // its name changes, so nothing says how it went before
-				check.Failing = append(check.Failing, result.ID)
-			case testrun.IsFailure(result.Outcome):
-				check.Unrelated = append(check.Unrelated, result.ID)
-				c.later = append(c.later, diagnose.NotChosen(suite, result))
-			default:
-				check.Broken = append(check.Broken, result.ID)
-				c.later = append(c.later, report.Test{Suite: suite, Result: result})
-			}
-		})
+		_, err := c.runPlan(
+			ctx,
+			suite,
+			sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()},
+			func(result sdk.Result) {
+				switch {
+				case result.Outcome == testrun.Vanished: // its name changes, so nothing says how it went before
+					check.Failing = append(check.Failing, result.ID)
+				case testrun.IsFailure(result.Outcome):
+					check.Unrelated = append(check.Unrelated, result.ID)
+					c.later = append(c.later, diagnose.NotChosen(suite, result))
+				default:
+					check.Broken = append(check.Broken, result.ID)
+					c.later = append(c.later, report.Test{Suite: suite, Result: result})
+				}
+			},
+		)
 		if err != nil {
 			return err
 		}
@@ -199,7 +215,12 @@ func (c *checker) checkUnknown(ctx context.Context, unknown map[string][]string,
 
 // examine runs again the first test that fails in a check, and shows its failure to look while the copy still has the
 // changed files. If they do not build, the failure has no ID, and its message is the tool's.
-func (c *checker) examine(ctx context.Context, contents map[string][]byte, check Check, look func(diagnose.Failure) error) (err error) {
+func (c *checker) examine(
+	ctx context.Context,
+	contents map[string][]byte,
+	check Check,
+	look func(diagnose.Failure) error,
+) (err error) {
 	if err := c.runner.Edit(contents); err != nil {
 		return err
 	}
@@ -212,7 +233,9 @@ func (c *checker) examine(ctx context.Context, contents map[string][]byte, check
 		}
 	}
 	if len(tests) == 0 {
-		return look(diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: strings.Join(red, ", ") + " fails"}})
+		return look(
+			diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: strings.Join(red, ", ") + " fails"}},
+		)
 	}
 	first := tests[0]
 	failure := diagnose.Failure{Suite: first.Suite, TestSeconds: diagnose.CoveredTimeout(tests[:1], c.TestTimeout)}

@@ -12,7 +12,11 @@ import (
 func TestTheFillingIsTakenFromAWholeFunction(t *testing.T) {
 	const lead = "def f(v):\n    for x in v:\n"
 	file := source.New("a.py", []byte(lead+"        wrong(x)\n\n        next(x)\n    return v\n"))
-	function := &sdk.Function{Span: sdk.Span{End: len(file.Text)}, Name: "f", Signature: sdk.Span{End: len("def f(v):")}}
+	function := &sdk.Function{
+		Span:      sdk.Span{End: len(file.Text)},
+		Name:      "f",
+		Signature: sdk.Span{End: len("def f(v):")},
+	}
 	q := Question{Site: &diagnose.Site{File: file, Function: function}, Span: file.LinesSpan(3, 3)}
 	for code, want := range map[string]string{
 		"right(x)\n": "right(x)",
@@ -22,7 +26,10 @@ func TestTheFillingIsTakenFromAWholeFunction(t *testing.T) {
 		lead + "        next(x)\n":                                                 ", and over",
 	} {
 		filling, isOver := q.fillingIn(code)
-		if got := strings.Join(strings.Fields(filling), " ") + map[bool]string{true: ", and over"}[isOver]; got != want {
+		if got := strings.Join(
+			strings.Fields(filling),
+			" ",
+		) + map[bool]string{true: ", and over"}[isOver]; got != want {
 			t.Errorf("%q gives %q", code, got)
 		}
 	}

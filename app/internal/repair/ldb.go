@@ -19,7 +19,10 @@ const MostRounds = 10
 func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes func(Patch)) error {
 	i := slices.IndexFunc(sites, canResample)
 	if i < 0 {
-		r.session.notes.Add("The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill asks for single statements.", longestFunction)
+		r.session.notes.Add(
+			"The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill asks for single statements.",
+			longestFunction,
+		)
 		return nil
 	}
 	original := Question{Site: sites[i], Span: LinesOf(sites[i].File, *sites[i].Function), Strategy: LDB, Spec: r.Spec}
@@ -28,10 +31,15 @@ func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes fun
 	for r.written.Rounds < cmp.Or(r.Rounds, MostRounds) {
 		r.written.Rounds++
 		var traced *trace.Trace
-		if err := r.session.checker.examine(ctx, map[string][]byte{tried.Path: tried.After}, *tried.Check, func(failure diagnose.Failure) error {
-			latest.failures, traced = []diagnose.Failure{failure}, r.trace(ctx, latest.Site, failure)
-			return ctx.Err()
-		}); err != nil {
+		if err := r.session.checker.examine(
+			ctx,
+			map[string][]byte{tried.Path: tried.After},
+			*tried.Check,
+			func(failure diagnose.Failure) error {
+				latest.failures, traced = []diagnose.Failure{failure}, r.trace(ctx, latest.Site, failure)
+				return ctx.Err()
+			},
+		); err != nil {
 			return err
 		}
 		reply, err := r.askAgain(ctx, latest, traced)
@@ -68,7 +76,12 @@ func (r *rewriter) trace(ctx context.Context, site *diagnose.Site, failure diagn
 func (r *rewriter) askAgain(ctx context.Context, q Question, traced *trace.Trace) (writer.Reply, error) {
 	stage := fmt.Sprintf("Round %d: asking the writer for ", r.written.Rounds)
 	if traced != nil {
-		tokens, err := traced.Judge(ctx, r.Writer, q.Spec, func(done, total int) { r.session.options.ShowProgress(stage+"verdicts", done, total) })
+		tokens, err := traced.Judge(
+			ctx,
+			r.Writer,
+			q.Spec,
+			func(done, total int) { r.session.options.ShowProgress(stage+"verdicts", done, total) },
+		)
 		if err != nil {
 			return writer.Reply{}, err
 		}
@@ -98,7 +111,10 @@ func findingsOf(traced *trace.Trace) string {
 	var wrong []string
 	for _, entry := range traced.Kept() {
 		if entry.Verdict != nil && !entry.Verdict.Correct && len(wrong) < mostBlocks {
-			wrong = append(wrong, fmt.Sprintf("%sThis block is wrong. %s\n", entry.Describe(), entry.Verdict.Explanation))
+			wrong = append(
+				wrong,
+				fmt.Sprintf("%sThis block is wrong. %s\n", entry.Describe(), entry.Verdict.Explanation),
+			)
 		}
 	}
 	return traced.DescribeExit() + strings.Join(wrong, "")

@@ -56,8 +56,12 @@ func (q Question) Request() writer.Request {
 	if q.Strategy == Infill {
 		request.Gap = &writer.Gap{Before: q.before(2 * surroundings), After: q.after(2 * surroundings)}
 		// The gap has no mark, as small models copy one.
-		task = fmt.Sprintf("Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after them:\n%s%sWrite the correct lines that go between the two.",
-			q.block(request.Gap.Before), q.block(request.Gap.After), q.facts())
+		task = fmt.Sprintf(
+			"Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after them:\n%s%sWrite the correct lines that go between the two.",
+			q.block(request.Gap.Before),
+			q.block(request.Gap.After),
+			q.facts(),
+		)
 		request.ReplyStart += q.lead()
 		request.Stream = func(_ int, text string) bool {
 			_, isOver := q.fillingIn(text)
@@ -82,20 +86,32 @@ func (q Question) resampling() (task, start string) {
 	// The newline is left to the model, as its tokens join one to the indentation that follows.
 	start = strings.TrimSuffix(head, "\n")
 	if len(q.failures) == 0 && (described || q.Spec != "") {
-		return task + fmt.Sprintf("This function needs a body:\n%s%sWrite the whole function.", q.block(head), q.facts()), start
+		return task + fmt.Sprintf(
+			"This function needs a body:\n%s%sWrite the whole function.",
+			q.block(head),
+			q.facts(),
+		), start
 	}
-	return task + fmt.Sprintf("This function has a bug:\n%s%sWrite the whole function again, with the bug fixed.", q.block(q.File.Slice(q.Span)), q.facts()), start
+	return task + fmt.Sprintf(
+		"This function has a bug:\n%s%sWrite the whole function again, with the bug fixed.",
+		q.block(q.File.Slice(q.Span)),
+		q.facts(),
+	), start
 }
 
 // head gives the lines of the function before its first statement, and whether a docstring or a comment describes it.
 func (q Question) head() (head string, described bool) {
 	file, function := q.File, q.Function
 	last := file.LineAt(function.Signature.End - 1)
-	described = slices.ContainsFunc(slices.Concat(q.Outline.Comments, q.Outline.Docstrings), func(remark sdk.Span) bool {
-		return file.LineAt(remark.End-1) == file.LineAt(function.Start)-1
-	})
+	described = slices.ContainsFunc(
+		slices.Concat(q.Outline.Comments, q.Outline.Docstrings),
+		func(remark sdk.Span) bool {
+			return file.LineAt(remark.End-1) == file.LineAt(function.Start)-1
+		},
+	)
 	for _, docstring := range q.Outline.Docstrings {
-		if function.Holds(docstring) && docstring.Start >= function.Signature.End && file.LineAt(docstring.Start) <= last+1 {
+		if function.Holds(docstring) && docstring.Start >= function.Signature.End &&
+			file.LineAt(docstring.Start) <= last+1 {
 			last, described = file.LineAt(docstring.End-1), true
 		}
 	}

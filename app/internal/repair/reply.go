@@ -34,11 +34,17 @@ type Draft struct {
 
 func (q Question) draftWith(ctx context.Context, lines string) (d Draft, err error) {
 	text := q.File.Text
-	d.File = source.New(q.File.Path, []byte(text[:q.Span.Start]+reindent(lines, indentOf(text[q.Span.Start:]))+text[q.Span.End:]))
+	d.File = source.New(
+		q.File.Path,
+		[]byte(text[:q.Span.Start]+reindent(lines, indentOf(text[q.Span.Start:]))+text[q.Span.End:]),
+	)
 	if d.outline, err = q.Plugin.Outline(ctx, []byte(d.Text)); err != nil || q.Strategy == Infill {
 		return d, err
 	}
-	if i := slices.IndexFunc(d.outline.Functions, func(f sdk.Function) bool { return f.Name == q.Function.Name && q.writtenIn(d).Holds(f.Body) }); i >= 0 {
+	if i := slices.IndexFunc(
+		d.outline.Functions,
+		func(f sdk.Function) bool { return f.Name == q.Function.Name && q.writtenIn(d).Holds(f.Body) },
+	); i >= 0 {
 		d.function = &d.outline.Functions[i]
 	}
 	return d, nil
@@ -57,7 +63,13 @@ func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usa
 	d, err := q.draftWith(ctx, code)
 	if d.function != nil {
 		// Writers add imports, a class around a method, or an example of its use.
-		if own, written := LinesOf(d.File, *d.function), q.writtenIn(d); written.Holds(sdk.Span(own)) && sdk.Span(own) != written {
+		if own, written := LinesOf(
+			d.File,
+			*d.function,
+		), q.writtenIn(
+			d,
+		); written.Holds(sdk.Span(own)) &&
+			sdk.Span(own) != written {
 			d, err = q.draftWith(ctx, d.Slice(own))
 		}
 	}

@@ -91,7 +91,13 @@ func (p *proposer) rewrite(ctx context.Context) (helpful []Patch, err error) {
 		p.session.notes.Add("The writer was not asked, as nothing that it wrote could be run.")
 		return nil, nil
 	}
-	r := &rewriter{Rewriting: p.Rewriting, session: p.session, failures: ranking.Failures(), asked: map[*diagnose.Site]int{}, seen: map[string]bool{}}
+	r := &rewriter{
+		Rewriting: p.Rewriting,
+		session:   p.session,
+		failures:  ranking.Failures(),
+		asked:     map[*diagnose.Site]int{},
+		seen:      map[string]bool{},
+	}
 	r.Samples, r.Strategy = cmp.Or(r.Samples, DefaultSamples), cmp.Or(r.Strategy, Resample)
 	defer func(started time.Time) {
 		r.written.Writer, r.written.Seconds, p.written = r.Writer.Name(), time.Since(started).Seconds(), &r.written
@@ -145,14 +151,23 @@ func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 	})
 	turn := r.asked[site]
 	r.asked[site]++
-	q, failures := Question{Site: site, Strategy: Infill, Spec: r.Spec, Span: site.Statements[turn%len(site.Statements)]}, r.failures
+	q, failures := Question{
+		Site:     site,
+		Strategy: Infill,
+		Spec:     r.Spec,
+		Span:     site.Statements[turn%len(site.Statements)],
+	}, r.failures
 	if !r.Blind {
 		q.failures = failures[:min(len(failures), mostFailures)]
 	}
 	switch {
 	case r.Strategy == Infill:
 	case !canResample(site):
-		r.session.notes.Add("In %s the writer was asked for single statements, as they are in no function of at most %d bytes.", site.File.Path, longestFunction)
+		r.session.notes.Add(
+			"In %s the writer was asked for single statements, as they are in no function of at most %d bytes.",
+			site.File.Path,
+			longestFunction,
+		)
 	default:
 		if q.Strategy, q.Span = Resample, LinesOf(site.File, *site.Function); turn%2 == 1 {
 			q.failures = nil
@@ -208,7 +223,10 @@ func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Pat
 	r.written.Checked++
 	edits := editsBetween(q.File, d.File)
 	// A writer often leaves out or rewrites the doctests of a function. If that is all it did, the check refuses it.
-	outsideTests := slices.DeleteFunc(slices.Clone(edits), func(edit source.Edit) bool { return q.Outline.TouchesTests(sdk.Span(edit.Span)) })
+	outsideTests := slices.DeleteFunc(
+		slices.Clone(edits),
+		func(edit source.Edit) bool { return q.Outline.TouchesTests(sdk.Span(edit.Span)) },
+	)
 	if len(outsideTests) > 0 {
 		edits = outsideTests
 	}
@@ -227,12 +245,29 @@ func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Pat
 func (r *rewriter) tell() {
 	w := r.written
 	if w.Replies > 0 {
-		r.session.notes.Add("%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
-			w.Writer, english.Plural(w.Replies, "reply", "replies"), w.Seconds, w.Checked, w.Unchanged, w.Duplicates, w.CutOff, w.Unparsed)
+		r.session.notes.Add(
+			"%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
+			w.Writer,
+			english.Plural(w.Replies, "reply", "replies"),
+			w.Seconds,
+			w.Checked,
+			w.Unchanged,
+			w.Duplicates,
+			w.CutOff,
+			w.Unparsed,
+		)
 	}
 	if w.Blocks > 0 {
-		r.session.notes.Add("In %s it was shown %s, and gave %s that could be read.",
-			english.Plural(w.Rounds, "round", ""), english.Plural(w.Blocks, "block", ""), english.Plural(w.Verdicts, "verdict", ""))
+		r.session.notes.Add(
+			"In %s it was shown %s, and gave %s that could be read.",
+			english.Plural(
+				w.Rounds,
+				"round",
+				"",
+			),
+			english.Plural(w.Blocks, "block", ""),
+			english.Plural(w.Verdicts, "verdict", ""),
+		)
 	}
 	if w.Error != "" {
 		r.session.notes.Add("The writer failed: %s.", w.Error)

@@ -41,7 +41,10 @@ type SavedAttempt struct {
 
 // HasPassingEdit reports whether an edit passed every test that was run with it.
 func (s *Saved) HasPassingEdit() bool {
-	return slices.ContainsFunc(s.Attempts, func(a SavedAttempt) bool { return a.Fixed == len(s.Facts.Failing) && a.Broke == 0 })
+	return slices.ContainsFunc(
+		s.Attempts,
+		func(a SavedAttempt) bool { return a.Fixed == len(s.Facts.Failing) && a.Broke == 0 },
+	)
 }
 
 // Save gives nil if there is nothing to go on from: no test fails, or the passing tests have not all run.

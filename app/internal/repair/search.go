@@ -92,7 +92,12 @@ type search struct {
 }
 
 func newSearch(
-	t *tester, scores *diagnose.Scores, reader *diagnose.Reader, deadline *diagnose.Deadline, started time.Time, announce func(),
+	t *tester,
+	scores *diagnose.Scores,
+	reader *diagnose.Reader,
+	deadline *diagnose.Deadline,
+	started time.Time,
+	announce func(),
 ) *search {
 	s := &search{
 		tester: t, scores: scores, reader: reader, deadline: deadline, started: started, announce: announce,

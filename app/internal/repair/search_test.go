@@ -40,7 +40,9 @@ func passesWith(id, text string, line int, seconds float64) fake.Test {
 func searchOn(t *testing.T, runner *fake.Runner, budget time.Duration) *search {
 	t.Helper()
 	runner.Files = map[string]string{"limits.py": limits, "test_limits.py": "assert True\nwait()\n"}
-	options := Options{Options: diagnose.Options{Now: runner.Now, Budget: budget, Scan: scan.Options{Plugins: host}}.WithDefaults()}
+	options := Options{
+		Options: diagnose.Options{Now: runner.Now, Budget: budget, Scan: scan.Options{Plugins: host}}.WithDefaults(),
+	}
 	facts := must(diagnose.Collect(t.Context(), runner.Project(), runner, options.Options))
 	deadline := diagnose.NewDeadline(options.Options)
 	reader := diagnose.NewReader(facts, options.Options, deadline, budget, nil)
@@ -68,7 +70,9 @@ func TestAnEditThatPassesRaisesItsLine(t *testing.T) {
 }
 
 func TestTwoFaultsTakeAPair(t *testing.T) {
-	runner := &fake.Runner{Tests: []fake.Test{passesWith("full", ">= 10", 2, 0.01), passesWith("empty", "<= 0", 6, 0.01)}}
+	runner := &fake.Runner{
+		Tests: []fake.Test{passesWith("full", ">= 10", 2, 0.01), passesWith("empty", "<= 0", 6, 0.01)},
+	}
 	s := searchOn(t, runner, time.Minute)
 	must(0, s.run(t.Context(), nil))
 	if want := strings.NewReplacer(">", ">=", "<", "<=").Replace(limits); !slices.Contains(passing(s), want) {
@@ -77,7 +81,9 @@ func TestTwoFaultsTakeAPair(t *testing.T) {
 }
 
 func TestAFailingTestThatWasNotSeenToRunTheLineIsRunToo(t *testing.T) {
-	runner := &fake.Runner{Tests: []fake.Test{passesWith("first", ">= 10", 2, 0.01), passesWith("cached", ">= 10", 0, 0.01)}}
+	runner := &fake.Runner{
+		Tests: []fake.Test{passesWith("first", ">= 10", 2, 0.01), passesWith("cached", ">= 10", 0, 0.01)},
+	}
 	s := searchOn(t, runner, time.Minute)
 	must(0, s.run(t.Context(), nil))
 	if len(passing(s)) == 0 {
@@ -108,7 +114,8 @@ func TestEditsThatLoopForEverKeepToTheBudget(t *testing.T) {
 	runner := &fake.Runner{Tests: []fake.Test{loops}}
 	s := searchOn(t, runner, 30*time.Second)
 	must(0, s.run(t.Context(), nil))
-	if left := s.deadline.Left(); left < -time.Second || !s.outOfTime || !strings.Contains(s.timeNotes()[0], "may loop for ever") {
+	if left := s.deadline.Left(); left < -time.Second || !s.outOfTime ||
+		!strings.Contains(s.timeNotes()[0], "may loop for ever") {
 		t.Errorf("%v is left, with the notes %q", left, s.timeNotes())
 	}
 }
@@ -119,7 +126,8 @@ func TestNoEditIsTriedInAFileThatTheTestsDoNotLoad(t *testing.T) {
 	}}}}
 	s := searchOn(t, runner, time.Minute)
 	must(0, s.run(t.Context(), nil))
-	if len(s.attempts) != 0 || len(runner.Edits) != 1 || !strings.Contains((*s.notes)[0], "No edits were tried in limits.py") {
+	if len(s.attempts) != 0 || len(runner.Edits) != 1 ||
+		!strings.Contains((*s.notes)[0], "No edits were tried in limits.py") {
 		t.Errorf("%d attempts, and the notes %q", len(s.attempts), *s.notes)
 	}
 }

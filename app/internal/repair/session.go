@@ -38,7 +38,7 @@ type Options struct {
 // Session is the work on one failure. It is not safe for concurrent use.
 type Session struct {
 	options Options
-	harness     *testrun.Harness // nil if nothing is to run
+	harness *testrun.Harness // nil if nothing is to run
 	started time.Time
 
 	facts    *diagnose.Facts

@@ -18,7 +18,10 @@ func editsBetween(before, after *source.File) (edits []source.Edit) {
 			continue
 		}
 		for i := range h.Deleted {
-			edits = append(edits, patch.Hunk{Line: h.Line + i, Deleted: 1, NewLine: h.NewLine + i, Inserted: 1}.Revert(after, before))
+			edits = append(
+				edits,
+				patch.Hunk{Line: h.Line + i, Deleted: 1, NewLine: h.NewLine + i, Inserted: 1}.Revert(after, before),
+			)
 		}
 	}
 	return edits
@@ -43,7 +46,9 @@ func (r *rewriter) shrink(ctx context.Context, q Question, found Patch) (_ Patch
 			return false
 		}
 		if time.Now().After(deadline) {
-			r.session.notes.Add("A rewrite may change more than it needs to, as there was no time left to shrink it. A larger --budget does.")
+			r.session.notes.Add(
+				"A rewrite may change more than it needs to, as there was no time left to shrink it. A larger --budget does.",
+			)
 			return false
 		}
 		var smaller Patch

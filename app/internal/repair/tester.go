@@ -51,7 +51,12 @@ func (t *tester) runPlan(ctx context.Context, suite string, plan sdk.Plan, take 
 }
 
 // runTests runs tests of any suites on the copy as it is.
-func (t *tester) runTests(ctx context.Context, tests []*diagnose.Test, plan sdk.Plan, take func(*diagnose.Test, sdk.Result)) error {
+func (t *tester) runTests(
+	ctx context.Context,
+	tests []*diagnose.Test,
+	plan sdk.Plan,
+	take func(*diagnose.Test, sdk.Result),
+) error {
 	plan.TestSeconds = max(plan.TestSeconds, t.editedTimeout(tests))
 	for _, suite := range t.facts.Suites {
 		own := diagnose.InSuite(suite.Name, tests)
@@ -102,7 +107,10 @@ func (t *tester) runFailing(ctx context.Context, a *attempt, plan sdk.Plan, o *o
 		}
 	}
 	notRun := func(tests []*diagnose.Test) []*diagnose.Test {
-		return slices.DeleteFunc(slices.Clone(tests), func(test *diagnose.Test) bool { return ended[test].Outcome != "" })
+		return slices.DeleteFunc(
+			slices.Clone(tests),
+			func(test *diagnose.Test) bool { return ended[test].Outcome != "" },
+		)
 	}
 	// A few tests are all run, as an edit that passes only some of them says much. The time ends that at a hang.
 	targets := t.testsThatRun(a.lines, t.failing)

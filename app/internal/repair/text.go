@@ -29,7 +29,9 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	case p.Patches[0].Verdict == PassesSome:
 		out.WriteString("No edit passed every test. These may still point at the fault.\n")
 	default:
-		out.WriteString("No test has run these. They are only what the model finds more natural, and in working code most are wrong.\n")
+		out.WriteString(
+			"No test has run these. They are only what the model finds more natural, and in working code most are wrong.\n",
+		)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -42,11 +44,22 @@ func (p Patch) Summary() string {
 	case check == nil:
 		return string(p.Verdict)
 	case p.Verdict == PassesAll && len(check.Unrelated) > 0:
-		return fmt.Sprintf("%s (%d), apart from %d that fail without it too: %s", p.Verdict, check.Passed, len(check.Unrelated), some(check.Unrelated))
+		return fmt.Sprintf(
+			"%s (%d), apart from %d that fail without it too: %s",
+			p.Verdict,
+			check.Passed,
+			len(check.Unrelated),
+			some(check.Unrelated),
+		)
 	case p.Verdict == PassesAll:
 		return fmt.Sprintf("%s (%d)", p.Verdict, check.Passed)
 	}
-	summary := fmt.Sprintf("%s: fixes %d of %s", p.Verdict, check.Fixed, english.Plural(check.Fixed+len(check.Failing), "failing test", ""))
+	summary := fmt.Sprintf(
+		"%s: fixes %d of %s",
+		p.Verdict,
+		check.Fixed,
+		english.Plural(check.Fixed+len(check.Failing), "failing test", ""),
+	)
 	if len(check.Broken) > 0 {
 		summary += ", and breaks " + some(check.Broken)
 	}
@@ -57,7 +70,13 @@ func (p Patch) Summary() string {
 func (p Patch) ChangedLines() string {
 	_, hunks, _ := strings.Cut(p.Diff, "\n@@")
 	lines := strings.Split(hunks, "\n")
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "+") }), "\n")
+	return strings.Join(
+		slices.DeleteFunc(
+			lines,
+			func(line string) bool { return !strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "+") },
+		),
+		"\n",
+	)
 }
 
 func some(names []string) string {

@@ -81,7 +81,8 @@ func (t *tester) timeoutOf(a *attempt, ended results, allowed float64) timeout {
 func (t *tester) isPastFailure(test *diagnose.Test, frames []sdk.Frame) bool {
 	failed, hasFailed := t.outermostInTests(test.Frames)
 	reached, hasReached := t.outermostInTests(frames)
-	return test.Outcome != sdk.TimedOut && hasFailed && hasReached && failed.File == reached.File && reached.Line > failed.Line
+	return test.Outcome != sdk.TimedOut && hasFailed && hasReached && failed.File == reached.File &&
+		reached.Line > failed.Line
 }
 
 func (t *tester) outermostInTests(frames []sdk.Frame) (sdk.Frame, bool) {

@@ -40,7 +40,12 @@ type Scored struct {
 
 // CompareUnits orders by descending score, and then by position.
 func CompareUnits(a, b score.Unit) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line.Line-b.Line.Line, a.EndLine-b.EndLine, cmp.Compare(a.Function, b.Function))
+	return cmp.Or(
+		cmp.Compare(b.Score, a.Score),
+		a.Line.Line-b.Line.Line,
+		a.EndLine-b.EndLine,
+		cmp.Compare(a.Function, b.Function),
+	)
 }
 
 // excerptLimit is the most lines of one unit that are kept for showing.

@@ -20,7 +20,15 @@ func (r *Report) writeCSV(out *bufio.Writer) error {
 	for _, f := range r.Findings {
 		write(f.csvRow("finding"))
 		for _, p := range f.Copies {
-			write(Row{"kind": "near-copy", "path": p.Path, "line": strconv.Itoa(p.Line), "function": p.Function, "family": f.Family})
+			write(
+				Row{
+					"kind":     "near-copy",
+					"path":     p.Path,
+					"line":     strconv.Itoa(p.Line),
+					"function": p.Function,
+					"family":   f.Family,
+				},
+			)
 		}
 	}
 	for _, f := range r.Audit.Suppressed {
@@ -46,7 +54,12 @@ func (r *Report) writeCSV(out *bufio.Writer) error {
 
 func (f Finding) csvRow(kind string) Row {
 	row := decisionRow(kind, project.Decision{
-		Fingerprint: f.Fingerprint, Path: f.Path, Function: f.Function, Code: f.Code, Verdict: f.Verdict, Comment: f.Comment,
+		Fingerprint: f.Fingerprint,
+		Path:        f.Path,
+		Function:    f.Function,
+		Code:        f.Code,
+		Verdict:     f.Verdict,
+		Comment:     f.Comment,
 	})
 	row["line"] = strconv.Itoa(f.Line.Line)
 	row["end_line"] = strconv.Itoa(f.EndLine)

@@ -28,9 +28,18 @@ func (r *Report) facts() []fact {
 		scored += "; INCOMPLETE: some code was not read"
 	}
 	facts := []fact{
-		{"project", a.Project}, {"commit", commit}, {"bugmap", a.Tool}, {"model", r.Model}, {"probe", probe},
+		{"project", a.Project},
+		{"commit", commit},
+		{"bugmap", a.Tool},
+		{"model", r.Model},
+		{"probe", probe},
 		{"method", fmt.Sprintf("%s, by %s (%s), with the %s as context", r.Method, r.Unit, r.Reduction, r.Context)},
-		{"device", strings.TrimSpace(r.Device + " " + r.DeviceName)}, {"scored", scored}, {"listed", a.listed(len(r.Findings))},
+		{
+			"device",
+			strings.TrimSpace(r.Device + " " + r.DeviceName),
+		},
+		{"scored", scored},
+		{"listed", a.listed(len(r.Findings))},
 	}
 	if r.History != nil {
 		facts = append(facts, fact{"history", r.History.String()})

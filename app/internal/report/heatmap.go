@@ -20,7 +20,16 @@ type Terminal struct {
 
 // ramp runs from dark purple to yellow in the 256-colour palette. It rises in lightness, so it reads
 // the same with any kind of colour blindness. Each step names the text colour that stands out on it.
-var ramp = []struct{ heat, text int }{{53, 231}, {89, 231}, {125, 231}, {161, 231}, {202, 16}, {208, 16}, {214, 16}, {220, 16}}
+var ramp = []struct{ heat, text int }{
+	{53, 231},
+	{89, 231},
+	{125, 231},
+	{161, 231},
+	{202, 16},
+	{208, 16},
+	{214, 16},
+	{220, 16},
+}
 
 const (
 	bold     = "1"
@@ -66,7 +75,10 @@ func hunksOf(findings []Finding) []hunk {
 	})
 	var hunks []hunk
 	for _, f := range byPlace {
-		if last := len(hunks) - 1; last < 0 || hunks[last].path != f.Path || f.excerptStart > hunks[last].start+len(hunks[last].lines) {
+		if last := len(
+			hunks,
+		) - 1; last < 0 || hunks[last].path != f.Path ||
+			f.excerptStart > hunks[last].start+len(hunks[last].lines) {
 			hunks = append(hunks, hunk{path: f.Path, start: f.excerptStart})
 		}
 		h := &hunks[len(hunks)-1]

@@ -88,7 +88,13 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 		if r.Audit.Only != All {
 			why = fmt.Sprintf("those with a listed finding, up to %d MiB", maxSourceBytes>>20)
 		}
-		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("this page has the source of %d of %s: %s", held, count(len(r.Files), "file"), why)})
+		p.Facts = append(
+			p.Facts,
+			fact{
+				"left out",
+				fmt.Sprintf("this page has the source of %d of %s: %s", held, count(len(r.Files), "file"), why),
+			},
+		)
 	}
 	return document.End("report", p)
 }
@@ -131,16 +137,34 @@ func (r *Report) pathsByPriority() (paths []string) {
 func (r *Report) page(files map[string]*pageFile) page {
 	a := r.Audit
 	p := page{
-		Version: pageVersion, Project: Plain(a.Project), Commit: a.Commit, Complete: r.Complete, Caption: r.caption(), Method: r.Method, Facts: r.facts(), Ranked: a.Ranked,
-		Listed: r.forPage(r.Findings), Suppressed: r.forPage(a.Suppressed), Files: []*pageFile{},
-		Fixed: append([]project.Decision{}, a.Fixed()...), Lapsed: a.Lapsed,
+		Version:    pageVersion,
+		Project:    Plain(a.Project),
+		Commit:     a.Commit,
+		Complete:   r.Complete,
+		Caption:    r.caption(),
+		Method:     r.Method,
+		Facts:      r.facts(),
+		Ranked:     a.Ranked,
+		Listed:     r.forPage(r.Findings),
+		Suppressed: r.forPage(a.Suppressed),
+		Files:      []*pageFile{},
+		Fixed:      append([]project.Decision{}, a.Fixed()...),
+		Lapsed:     a.Lapsed,
 	}
 	for _, file := range r.Files {
-		files[file.Path] = &pageFile{Path: r.pagePath(file.Path), State: "scored", Bytes: len(a.Sources[file.Path].Text), Notes: file.Notes}
+		files[file.Path] = &pageFile{
+			Path:  r.pagePath(file.Path),
+			State: "scored",
+			Bytes: len(a.Sources[file.Path].Text),
+			Notes: file.Notes,
+		}
 		p.Files = append(p.Files, files[file.Path])
 	}
 	for _, skip := range r.Skipped {
-		p.Files = append(p.Files, &pageFile{Path: r.pagePath(skip.Path), State: "skipped", Notes: []string{Plain(skip.Note())}})
+		p.Files = append(
+			p.Files,
+			&pageFile{Path: r.pagePath(skip.Path), State: "skipped", Notes: []string{Plain(skip.Note())}},
+		)
 	}
 	listed, shown := map[Place]bool{}, 0
 	for _, f := range r.Findings {
@@ -150,12 +174,20 @@ func (r *Report) page(files map[string]*pageFile) page {
 		if file := files[f.Path]; i < maxMapFindings || file.Findings == nil || listed[f.Place()] {
 			shown++
 			file.Findings = append(file.Findings, pageFinding{
-				Rank: f.Rank, Line: f.Line.Line, Function: Plain(f.Function), Score: f.Score, Code: Plain(f.Code), Fingerprint: f.Fingerprint,
+				Rank:        f.Rank,
+				Line:        f.Line.Line,
+				Function:    Plain(f.Function),
+				Score:       f.Score,
+				Code:        Plain(f.Code),
+				Fingerprint: f.Fingerprint,
 			})
 		}
 	}
 	if shown < a.Ranked {
-		p.Facts = append(p.Facts, fact{"left out", fmt.Sprintf("the map has %d of %s", shown, count(a.Ranked, "finding"))})
+		p.Facts = append(
+			p.Facts,
+			fact{"left out", fmt.Sprintf("the map has %d of %s", shown, count(a.Ranked, "finding"))},
+		)
 	}
 	return p
 }

@@ -56,7 +56,11 @@ func (h *History) String() string {
 
 // File finds a scanned file.
 func (r *Report) File(path string) (File, bool) {
-	index, found := slices.BinarySearchFunc(r.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	index, found := slices.BinarySearchFunc(
+		r.Files,
+		path,
+		func(f File, path string) int { return strings.Compare(f.Path, path) },
+	)
 	if !found {
 		return File{}, false
 	}

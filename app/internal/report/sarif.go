@@ -46,17 +46,32 @@ func (r *Report) writeSARIF(out *bufio.Writer) error {
 		"properties": object{"precision": "low", "tags": []string{"correctness"}},
 	}
 	run := object{
-		"tool":        object{"driver": object{"name": "bugmap", "semanticVersion": r.Audit.Tool, "rules": []object{rule}}},
-		"invocations": []object{{"executionSuccessful": r.Complete && r.HasScanned(), "toolExecutionNotifications": notifications}},
-		"columnKind":  "unicodeCodePoints",
-		"results":     []object{},
+		"tool": object{
+			"driver": object{"name": "bugmap", "semanticVersion": r.Audit.Tool, "rules": []object{rule}},
+		},
+		"invocations": []object{
+			{"executionSuccessful": r.Complete && r.HasScanned(), "toolExecutionNotifications": notifications},
+		},
+		"columnKind": "unicodeCodePoints",
+		"results":    []object{},
 		"properties": object{
-			"model": r.Model, "probe": r.Probe, "probe_sha256": r.ProbeHash, "method": r.Method, "audit": r.Audit, "skipped": r.Skipped,
+			"model":        r.Model,
+			"probe":        r.Probe,
+			"probe_sha256": r.ProbeHash,
+			"method":       r.Method,
+			"audit":        r.Audit,
+			"skipped":      r.Skipped,
 		},
 	}
 	log := object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{run}}
 	hashes := r.findingHashes()
-	return writeJSONAround(out, log, "results", len(r.Findings), func(i int) any { return r.sarifResult(r.Findings[i], hashes[i]) })
+	return writeJSONAround(
+		out,
+		log,
+		"results",
+		len(r.Findings),
+		func(i int) any { return r.sarifResult(r.Findings[i], hashes[i]) },
+	)
 }
 
 // HasScanned is false if no code was read, unless that is because none has changed.
@@ -66,7 +81,14 @@ func (r *Report) HasScanned() bool {
 
 func (r *Report) sarifResult(f Finding, lineHash string) object {
 	location := r.sarifLocation(f.Place(), object{"startLine": f.Line.Line, "endLine": f.EndLine})
-	summary := fmt.Sprintf("A hot %s%s, ranked %d of %s. %s", r.Unit, inFunction(f.Function), f.Rank, count(r.Audit.Ranked, "finding"), f.why())
+	summary := fmt.Sprintf(
+		"A hot %s%s, ranked %d of %s. %s",
+		r.Unit,
+		inFunction(f.Function),
+		f.Rank,
+		count(r.Audit.Ranked, "finding"),
+		f.why(),
+	)
 	result := object{
 		"ruleId": sarifRule, "ruleIndex": 0, "level": "note", "rank": math.Round(min(f.Score, 1)*1e8) / 1e6,
 		"message":             message(strings.Join(slices.Insert(f.remarks(), 0, summary), " · ")),
@@ -95,7 +117,9 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 
 func (r *Report) sarifLocation(place Place, region object) object {
 	uri := (&url.URL{Path: r.Audit.NameOf(place.Path)}).String()
-	location := object{"physicalLocation": object{"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}}
+	location := object{
+		"physicalLocation": object{"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region},
+	}
 	if place.Function != "" {
 		location["logicalLocations"] = []object{{"fullyQualifiedName": place.Function, "kind": "function"}}
 	}

@@ -64,7 +64,10 @@ func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
 	if ts == nil || len(ts.Results) == 0 {
 		return
 	}
-	notPassed := slices.DeleteFunc(slices.Clone(ts.Results), func(test Test) bool { return test.Outcome == sdk.Passed || test.Outcome == sdk.Skipped })
+	notPassed := slices.DeleteFunc(
+		slices.Clone(ts.Results),
+		func(test Test) bool { return test.Outcome == sdk.Passed || test.Outcome == sdk.Skipped },
+	)
 	// What is set aside comes first, so that it is never cut off.
 	slices.SortStableFunc(notPassed, func(a, b Test) int { return len(b.Advice) - len(a.Advice) })
 	fmt.Fprintln(out, t.paint(bold, ts.Tally()))
@@ -135,7 +138,12 @@ func (ts *Tests) Unexplained(stillFails func(id string) bool) string {
 	case len(unexplained) == 1:
 		return fmt.Sprintf("%s fails, and is set aside: %s", unexplained[0].ID, unexplained[0].Advice)
 	case len(unexplained) > 1:
-		return fmt.Sprintf("%d tests fail and are set aside, such as %s: %s", len(unexplained), unexplained[0].ID, unexplained[0].Advice)
+		return fmt.Sprintf(
+			"%d tests fail and are set aside, such as %s: %s",
+			len(unexplained),
+			unexplained[0].ID,
+			unexplained[0].Advice,
+		)
 	case len(ts.FailedSuites) > 0:
 		return fmt.Sprintf("%s fails outside any test: the notes have its output", strings.Join(ts.FailedSuites, ", "))
 	}

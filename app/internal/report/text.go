@@ -29,8 +29,18 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 			"Heat is the order in which it names lines, when told that a function has a bug. "+
 				"It names some in working code too,\nand no function is ranked above another."))
 	} else if len(r.Files) > 0 {
-		fmt.Fprintf(&out, "Scored %s in %s (%s, %s cached) on %s.\n", count(r.scoredLines(), "line"), count(len(r.Files), "file"),
-			count(r.Tokens, "token"), humanize.Comma(int64(r.CachedTokens)), Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)))
+		fmt.Fprintf(
+			&out,
+			"Scored %s in %s (%s, %s cached) on %s.\n",
+			count(r.scoredLines(), "line"),
+			count(len(r.Files), "file"),
+			count(
+				r.Tokens,
+				"token",
+			),
+			humanize.Comma(int64(r.CachedTokens)),
+			Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)),
+		)
 		fmt.Fprintln(&out, t.paint(faint, r.caption()))
 	}
 	_, err := io.WriteString(w, out.String())
@@ -57,7 +67,10 @@ func (r *Report) caption() string {
 		ranked = "Only functions are ranked."
 	}
 	if r.History != nil {
-		heat += fmt.Sprintf("\nCode that changed often in the last %s counts for more.", count(r.History.Commits, "commit"))
+		heat += fmt.Sprintf(
+			"\nCode that changed often in the last %s counts for more.",
+			count(r.History.Commits, "commit"),
+		)
 	}
 	return heat + "\n" + ranked + " In working code, most hot lines are fine."
 }
@@ -67,7 +80,13 @@ func count(n int, noun string) string {
 }
 
 // routineReasons are the expected reasons to skip a path. Only the first few of their paths are named.
-var routineReasons = []source.Reason{source.Ignored, source.NotSource, source.Dependency, source.Empty, source.NotReached}
+var routineReasons = []source.Reason{
+	source.Ignored,
+	source.NotSource,
+	source.Dependency,
+	source.Empty,
+	source.NotReached,
+}
 
 // pathGroups groups paths by the label that is printed for them.
 type pathGroups map[pathLabel][]string

@@ -17,7 +17,10 @@ func reportOf(path, text string, top int, scores map[int]float64) *Report {
 	for line := 1; line <= file.LineCount(); line++ {
 		if value, scored := scores[line]; scored {
 			result.Lines = append(result.Lines, score.Line{Line: line, Score: value})
-			result.Findings = append(result.Findings, score.Unit{Line: score.Line{Line: line, Score: value}, EndLine: line})
+			result.Findings = append(
+				result.Findings,
+				score.Unit{Line: score.Line{Line: line, Score: value}, EndLine: line},
+			)
 		}
 	}
 	slices.SortFunc(result.Findings, CompareUnits)
@@ -36,7 +39,12 @@ func text(t *testing.T, r *Report, terminal Terminal) string {
 }
 
 func TestHeatmapMergesNeighboursAndShowsTies(t *testing.T) {
-	r := reportOf("a.py", "one\ntwo\n\nfour\nfive\n\tsix\nseven"+strings.Repeat("7", 50)+"\n", 3, map[int]float64{1: 0.4, 2: 0.4, 4: 0.1, 6: 0, 7: 0.8})
+	r := reportOf(
+		"a.py",
+		"one\ntwo\n\nfour\nfive\n\tsix\nseven"+strings.Repeat("7", 50)+"\n",
+		3,
+		map[int]float64{1: 0.4, 2: 0.4, 4: 0.1, 6: 0, 7: 0.8},
+	)
 	want := `#1 a.py:7
     ▏      6 │     six
  #1 ██████ 7 │ seven7777777777777777777…
@@ -74,7 +82,11 @@ func TestUntrustedTextNeverReachesTheTerminal(t *testing.T) {
 		t.Errorf("the source is not shown in %q", plain)
 	}
 	var decoded Report
-	if err := json.Unmarshal([]byte(encoded.String()), &decoded); err != nil || decoded.Files[0].Path != strings.ToValidUTF8("a"+hostile, "\ufffd") {
+	if err := json.Unmarshal(
+		[]byte(encoded.String()),
+		&decoded,
+	); err != nil ||
+		decoded.Files[0].Path != strings.ToValidUTF8("a"+hostile, "\ufffd") {
 		t.Errorf("the JSON decodes to %v, %v", decoded.Files, err)
 	}
 }

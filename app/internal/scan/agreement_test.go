@@ -14,7 +14,11 @@ import (
 )
 
 // scoreLines scans with the real model.
-func scoreLines(t *testing.T, options engine.Options, paths ...string) (scores map[string][]float64, surprisal float64) {
+func scoreLines(
+	t *testing.T,
+	options engine.Options,
+	paths ...string,
+) (scores map[string][]float64, surprisal float64) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs the real model, which -short does not download")
@@ -54,7 +58,13 @@ func mustAgree(t *testing.T, oracle string, devices, paths []string) {
 		for name := range want {
 			correlations[name] = math.Round(1e4*rankCorrelation(got[name], want[name])) / 1e4
 		}
-		t.Logf("%s on %d lines: mean surprisal %+.2f%%, rank correlations %v", device, len(want["scan"]), 100*drift, correlations)
+		t.Logf(
+			"%s on %d lines: mean surprisal %+.2f%%, rank correlations %v",
+			device,
+			len(want["scan"]),
+			100*drift,
+			correlations,
+		)
 		if !(math.Abs(drift) <= 0.01 && slices.Min(slices.Collect(maps.Values(correlations))) >= 0.99) {
 			t.Fail()
 		}
@@ -71,7 +81,9 @@ func sample(t *testing.T, lines int) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return []string{write(t, filepath.Join(t.TempDir(), "a.py"), strings.Join(strings.SplitAfter(string(text), "\n")[:lines], ""))}
+	return []string{
+		write(t, filepath.Join(t.TempDir(), "a.py"), strings.Join(strings.SplitAfter(string(text), "\n")[:lines], "")),
+	}
 }
 
 func TestTunedAgreesWithTheReference(t *testing.T) {

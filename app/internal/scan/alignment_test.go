@@ -15,7 +15,15 @@ import (
 // lineSums rolls up tokens as a scan does, in a real plugin, and returns the sum of each scored line.
 func lineSums(t *testing.T, file *source.File, tokens []score.Token) map[int]float64 {
 	t.Helper()
-	s := &scan{Options: Options{Method: score.Surprisal, Unit: sdk.ByLine, Reduction: sdk.Sum, Notice: func(message string) { t.Error(message) }}, noticed: map[string]bool{}}
+	s := &scan{
+		Options: Options{
+			Method:    score.Surprisal,
+			Unit:      sdk.ByLine,
+			Reduction: sdk.Sum,
+			Notice:    func(message string) { t.Error(message) },
+		},
+		noticed: map[string]bool{},
+	}
 	scored, err := s.rollUp(t.Context(), &openFile{
 		file: file, outline: &sdk.Outline{}, aggregator: host.ForReduction(sdk.Sum, nil),
 		windows: []window{{Span: source.Span{End: len(file.Text)}}}, windowTokens: [][]score.Token{tokens},
@@ -44,7 +52,15 @@ func TestTokensBelongToTheLineOfTheirFirstCode(t *testing.T) {
 		var tokens []score.Token
 		at := 0
 		for _, token := range c.tokens {
-			tokens, at = append(tokens, score.Token{Span: source.Span{Start: at, End: at + len(token)}, TokenScores: score.TokenScores{Surprisal: 1}}), at+len(token)
+			tokens, at = append(
+				tokens,
+				score.Token{
+					Span:        source.Span{Start: at, End: at + len(token)},
+					TokenScores: score.TokenScores{Surprisal: 1},
+				},
+			), at+len(
+				token,
+			)
 		}
 		if got := lineSums(t, source.New("f", []byte(strings.Join(c.tokens, ""))), tokens); !maps.Equal(got, c.counts) {
 			t.Errorf("%q: tokens by line are %v, not %v", c.tokens, got, c.counts)
@@ -66,7 +82,10 @@ func TestAlignmentAgreesWithCountingNewlines(t *testing.T) {
 		var tokens []score.Token
 		for start := 0; start < len(text); {
 			end := min(start+1+random.IntN(5), len(text))
-			token := score.Token{Span: source.Span{Start: start, End: end}, TokenScores: score.TokenScores{Surprisal: float32(1 + random.IntN(9))}}
+			token := score.Token{
+				Span:        source.Span{Start: start, End: end},
+				TokenScores: score.TokenScores{Surprisal: float32(1 + random.IntN(9))},
+			}
 			anchor := start + max(slices.IndexFunc([]byte(text[start:end]), func(b byte) bool { return b > ' ' }), 0)
 			if line := strings.Count(text[:anchor], "\n"); strings.Trim(strings.Split(text, "\n")[line], " \t") != "" {
 				want[line+1] += float64(token.Surprisal)

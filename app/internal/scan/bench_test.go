@@ -11,7 +11,11 @@ import (
 
 // BenchmarkProbes scans each Go example with the shipped probe and without, in turns, and compares the sums of the best times.
 func BenchmarkProbes(b *testing.B) {
-	listing, err := project.List(b.Context(), []string{"../../../examples/go"}, func(name string) bool { return host.ForFile(name) != nil })
+	listing, err := project.List(
+		b.Context(),
+		[]string{"../../../examples/go"},
+		func(name string) bool { return host.ForFile(name) != nil },
+	)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -22,13 +26,24 @@ func BenchmarkProbes(b *testing.B) {
 		}
 		defer engines[i].Close()
 	}
-	options := Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Progress: func(int64, int64) {}, Notice: func(message string) { b.Error(message) }}
+	options := Options{
+		Unit:      sdk.ByLine,
+		Reduction: sdk.Sum,
+		Plugins:   host,
+		Progress:  func(int64, int64) {},
+		Notice:    func(message string) { b.Error(message) },
+	}
 	best := make([][2]time.Duration, len(listing.Files))
 	for b.Loop() {
 		for file := range listing.Files {
 			for i, eng := range engines {
 				start := time.Now()
-				if _, err := Scan(b.Context(), eng, project.Listing{Files: listing.Files[file : file+1]}, options); err != nil {
+				if _, err := Scan(
+					b.Context(),
+					eng,
+					project.Listing{Files: listing.Files[file : file+1]},
+					options,
+				); err != nil {
 					b.Fatal(err)
 				}
 				if elapsed := time.Since(start); best[file][i] == 0 || elapsed < best[file][i] {

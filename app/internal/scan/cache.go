@@ -56,7 +56,10 @@ func (s *scan) loadWindow(text cache.Key) ([]score.Token, bool) {
 	_, err := binary.Decode(data, binary.LittleEndian, stored)
 	tokens := make([]score.Token, len(stored))
 	for i, token := range stored {
-		tokens[i] = score.Token{Span: source.Span{Start: int(token.Start), End: int(token.End)}, TokenScores: token.TokenScores}
+		tokens[i] = score.Token{
+			Span:        source.Span{Start: int(token.Start), End: int(token.End)},
+			TokenScores: token.TokenScores,
+		}
 	}
 	return tokens, found && err == nil
 }
@@ -66,7 +69,15 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 	if f.outliner != nil {
 		outliner = f.outliner.Hash() + f.outliner.Manifest().Language
 	}
-	return cache.KeyOf(fileFormat, windowFormat, s.identity, outliner, f.aggregator.Hash(), fmt.Sprintln(s.Unit, s.Reduction, s.Method, s.Context), f.file.Text)
+	return cache.KeyOf(
+		fileFormat,
+		windowFormat,
+		s.identity,
+		outliner,
+		f.aggregator.Hash(),
+		fmt.Sprintln(s.Unit, s.Reduction, s.Method, s.Context),
+		f.file.Text,
+	)
 }
 
 func (s *scan) storeFile(f *openFile, scored report.Scored) {

@@ -19,7 +19,12 @@ type description struct {
 }
 
 func describe(file *source.File, outline *sdk.Outline) *description {
-	d := &description{file: file, outline: outline, lines: make([]probe.Line, file.LineCount()+1), isComment: make([]bool, len(file.Text))}
+	d := &description{
+		file:      file,
+		outline:   outline,
+		lines:     make([]probe.Line, file.LineCount()+1),
+		isComment: make([]bool, len(file.Text)),
+	}
 	for line, code := range file.CodeLines(outline) {
 		d.lines[line].Code = code
 	}

@@ -60,7 +60,19 @@ func TestProbesAreToldTheSameOfALineInEitherContext(t *testing.T) {
 						flags = append(flags, []string{"opens", "function", "signature", "first", "commented"}[j])
 					}
 				}
-				got = append(got, fmt.Sprintf("%d %q %s %d+%d depth %d %v", piece.Lines[i], l.Code, l.Statement, l.Before, l.After, l.Depth, flags))
+				got = append(
+					got,
+					fmt.Sprintf(
+						"%d %q %s %d+%d depth %d %v",
+						piece.Lines[i],
+						l.Code,
+						l.Statement,
+						l.Before,
+						l.After,
+						l.Depth,
+						flags,
+					),
+				)
 			}
 		}
 		if len(pieces) != count || !slices.Equal(got, want) {
@@ -83,7 +95,12 @@ func TestEveryLineKeepsEachSignalsShare(t *testing.T) {
 		}
 		defer eng.Close()
 		inspection, err := Inspect(t.Context(), eng, source.Location{Path: "a.py", Text: described}, Options{
-			Method: method, Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Progress: func(int64, int64) {},
+			Method:    method,
+			Unit:      sdk.ByLine,
+			Reduction: sdk.Sum,
+			Plugins:   host,
+			Cache:     store,
+			Progress:  func(int64, int64) {},
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -96,10 +113,13 @@ func TestEveryLineKeepsEachSignalsShare(t *testing.T) {
 	for i, line := range fused.Scored.Lines[1:] {
 		total.BAP, total.Head = total.BAP+line.Evidence.BAP, total.Head+line.Evidence.Head
 		alone, heat := head.Scored.Lines[i+1], line.Evidence.Head*line.Suspicion
-		if s := line.Shares; !near(s.Surprisal+s.BAP+s.Head, 1) || s.Head == 1 || alone.Shares.Head != 1 || alone.Evidence != line.Evidence || !near(alone.Score, heat/(heat+1)) {
+		if s := line.Shares; !near(s.Surprisal+s.BAP+s.Head, 1) || s.Head == 1 || alone.Shares.Head != 1 ||
+			alone.Evidence != line.Evidence ||
+			!near(alone.Score, heat/(heat+1)) {
 			t.Errorf("fused %+v, and by the head alone %+v", line, alone)
 		}
-		if other := kept.Scored.Lines[i+1]; !near(other.Evidence.Head, line.Evidence.Head) || !near(other.Evidence.BAP, line.Evidence.BAP) {
+		if other := kept.Scored.Lines[i+1]; !near(other.Evidence.Head, line.Evidence.Head) ||
+			!near(other.Evidence.BAP, line.Evidence.BAP) {
 			t.Errorf("%+v, but from kept states %+v", line, other)
 		}
 	}

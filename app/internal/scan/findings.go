@@ -14,7 +14,12 @@ import (
 
 // unitsOf scores the units of one kind, and picks the findings: the hottest unit of each function, and of
 // each window of code outside functions.
-func (s *scan) unitsOf(ctx context.Context, f *openFile, kind sdk.Unit, entry *report.File) (units, findings []score.Unit, err error) {
+func (s *scan) unitsOf(
+	ctx context.Context,
+	f *openFile,
+	kind sdk.Unit,
+	entry *report.File,
+) (units, findings []score.Unit, err error) {
 	scores, err := s.aggregate(ctx, f, kind, entry)
 	if err != nil {
 		return nil, nil, err

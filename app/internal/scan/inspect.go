@@ -54,7 +54,14 @@ func Inspect(ctx context.Context, eng *engine.Engine, location source.Location, 
 	scored, err := s.rollUp(ctx, f)
 	scored.Path = file.Path
 	scored.Hash = file.Hash
-	inspection := &Inspection{File: file, Outline: f.outline, Scored: scored, CachedTokens: f.cachedTokens, Tokens: f.tokens, Units: map[sdk.Unit][]score.Unit{}}
+	inspection := &Inspection{
+		File:         file,
+		Outline:      f.outline,
+		Scored:       scored,
+		CachedTokens: f.cachedTokens,
+		Tokens:       f.tokens,
+		Units:        map[sdk.Unit][]score.Unit{},
+	}
 	inspection.Groups = f.groupsByLine()
 	for _, unit := range []sdk.Unit{sdk.ByLine, sdk.ByStatement, sdk.ByBlock, sdk.ByFunction} {
 		if err == nil {

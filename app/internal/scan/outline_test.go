@@ -67,7 +67,22 @@ func TestAWindowIsAFunctionWithTheCommentAboveIt(t *testing.T) {
 
 func TestCommentsAreUnscoredAndEachFunctionHasOneFinding(t *testing.T) {
 	file, findings := scanText(t, "a.py", shop, Options{})
-	if want := []int{3, 4, 7, 9, 10, 11, 12, 13, 15, 16, 17, 18, 19}; !slices.Equal(scoredLines(file), want) || file.Outline != report.FullOutline {
+	if want := []int{
+		3,
+		4,
+		7,
+		9,
+		10,
+		11,
+		12,
+		13,
+		15,
+		16,
+		17,
+		18,
+		19,
+	}; !slices.Equal(scoredLines(file), want) ||
+		file.Outline != report.FullOutline {
 		t.Errorf("a %s outline, and lines %v", file.Outline, scoredLines(file))
 	}
 	var functions []string
@@ -75,7 +90,13 @@ func TestCommentsAreUnscoredAndEachFunctionHasOneFinding(t *testing.T) {
 		functions = append(functions, finding.Function)
 	}
 	for _, line := range file.Lines {
-		if want := (score.Tally{}).BySurprisal(line.Line, line.Evidence.Surprisal, slices.Contains([]int{7, 16, 17}, line.Line)); math.Abs(line.Score-want.Score) > 1e-5 {
+		if want := (score.Tally{}).BySurprisal(
+			line.Line,
+			line.Evidence.Surprisal,
+			slices.Contains([]int{7, 16, 17}, line.Line),
+		); math.Abs(
+			line.Score-want.Score,
+		) > 1e-5 {
 			t.Errorf("line %d scores %v, not %v: only signatures are cooled", line.Line, line.Score, want.Score)
 		}
 	}
@@ -97,7 +118,8 @@ func TestUnits(t *testing.T) {
 				got = append(got, fmt.Sprint(u.Line.Line, "-", u.EndLine))
 			}
 			// The statement on two lines scores what its lines do together.
-			if both := file.Lines[5].Evidence.Surprisal + file.Lines[6].Evidence.Surprisal; u.Line.Line == 11 && math.Abs(u.Evidence.Surprisal/both-1) > 0.2 {
+			if both := file.Lines[5].Evidence.Surprisal + file.Lines[6].Evidence.Surprisal; u.Line.Line == 11 &&
+				math.Abs(u.Evidence.Surprisal/both-1) > 0.2 {
 				t.Errorf("%s 11-12 has %v nats, and its lines %v", unit, u.Evidence.Surprisal, both)
 			}
 		}
@@ -112,7 +134,13 @@ func TestReductions(t *testing.T) {
 		file, _ := scanText(t, "a.py", shop, Options{Reduction: reduction})
 		return file.Lines[1].Evidence.Surprisal
 	}
-	if mean, highest, sum := nats(sdk.Mean), nats(sdk.Max), nats(sdk.Sum); !(0 < mean && mean < highest && highest < sum) {
+	if mean, highest, sum := nats(
+		sdk.Mean,
+	), nats(
+		sdk.Max,
+	), nats(
+		sdk.Sum,
+	); !(0 < mean && mean < highest && highest < sum) {
 		t.Errorf("mean %v, max %v, sum %v", mean, highest, sum)
 	}
 }

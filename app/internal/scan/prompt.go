@@ -33,7 +33,11 @@ type passage struct {
 // Prompt is the scan that asks a writer for the faulty lines of each function. It ranks lines, and caches nothing.
 // If ctx ends first, the report lists the unfinished files as not reached.
 func Prompt(ctx context.Context, listing project.Listing, options Options) (*report.Report, error) {
-	s := &scan{Options: options, noticed: map[string]bool{}, builder: report.NewBuilder(options.Top, options.ContextLines)}
+	s := &scan{
+		Options: options,
+		noticed: map[string]bool{},
+		builder: report.NewBuilder(options.Top, options.ContextLines),
+	}
 	s.builder.Skip(listing.Skipped...)
 	for i, location := range listing.Files {
 		f := s.read(&job{location: location})
@@ -74,12 +78,18 @@ func (s *scan) ask(ctx context.Context, f *openFile, progress func(share float64
 		named := p.linesIn(replies[0].Text, code)
 		for line := p.first; line <= p.last; line++ {
 			if code[line] != "" {
-				scored.Lines = append(scored.Lines, score.Line{Line: line, Score: scoreOfRank(slices.Index(named, line))})
+				scored.Lines = append(
+					scored.Lines,
+					score.Line{Line: line, Score: scoreOfRank(slices.Index(named, line))},
+				)
 			}
 		}
 		scored.Tokens += replies[0].Tokens
 		if len(named) > 0 {
-			scored.Findings = append(scored.Findings, score.Unit{Line: score.Line{Line: named[0], Score: 1}, EndLine: named[0], Function: p.function})
+			scored.Findings = append(
+				scored.Findings,
+				score.Unit{Line: score.Line{Line: named[0], Score: 1}, EndLine: named[0], Function: p.function},
+			)
 		}
 		unanswered = unanswered || len(named) == 0
 	}
@@ -135,9 +145,14 @@ func (p passage) request(file *source.File, language string) writer.Request {
 		`with the keys "why" (a few words), "code" (the faulty line, copied as it is) and "line" (its number).`
 	task := fmt.Sprintf(template, writer.Fenced(language, numbered.String()), maxNamed)
 	return writer.Request{
-		Messages:   []model.Message{{Role: "system", Content: "You are an expert programmer who finds bugs."}, {Role: "user", Content: task}},
-		ReplyStart: `{"why": "`, Seeds: []uint64{0}, MaxTokens: 80 * maxNamed,
-		Stream: func(_ int, text string) bool { return len(writer.Objects[namedLine](text)) < maxNamed },
+		Messages: []model.Message{
+			{Role: "system", Content: "You are an expert programmer who finds bugs."},
+			{Role: "user", Content: task},
+		},
+		ReplyStart: `{"why": "`,
+		Seeds:      []uint64{0},
+		MaxTokens:  80 * maxNamed,
+		Stream:     func(_ int, text string) bool { return len(writer.Objects[namedLine](text)) < maxNamed },
 	}
 }
 
@@ -158,7 +173,11 @@ func (p passage) linesIn(reply string, code []string) (named []int) {
 		}
 		line := p.first + int(a.Line) - 1
 		isNumbered := a.Line > 0 && line <= p.last && code[line] != ""
-		if quoted := slices.IndexFunc(code[p.first:p.last+1], quotes); quoted >= 0 && (!isNumbered || !quotes(code[line])) {
+		if quoted := slices.IndexFunc(
+			code[p.first:p.last+1],
+			quotes,
+		); quoted >= 0 &&
+			(!isNumbered || !quotes(code[line])) {
 			line = p.first + quoted
 		} else if !isNumbered {
 			continue

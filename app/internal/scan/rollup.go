@@ -67,14 +67,20 @@ func (f *openFile) scoredBy(scoreOf func(index int) float64) []sdk.Token {
 // sdk.Aggregate assigns tokens to units exactly as it does for plugins.
 func (f *openFile) tallies(unit sdk.Unit) (map[int]score.Tally, error) {
 	var inOrder []score.Tally
-	scores, err := sdk.Aggregate([]byte(f.file.Text), f.outline, f.scoredBy(func(i int) float64 { return float64(i) }), unit, func(indexes []float64) float64 {
-		var tally score.Tally
-		for _, index := range indexes {
-			tally.Add(&f.tokens[int(index)])
-		}
-		inOrder = append(inOrder, tally)
-		return 0
-	})
+	scores, err := sdk.Aggregate(
+		[]byte(f.file.Text),
+		f.outline,
+		f.scoredBy(func(i int) float64 { return float64(i) }),
+		unit,
+		func(indexes []float64) float64 {
+			var tally score.Tally
+			for _, index := range indexes {
+				tally.Add(&f.tokens[int(index)])
+			}
+			inOrder = append(inOrder, tally)
+			return 0
+		},
+	)
 	tallies := make(map[int]score.Tally, len(scores))
 	for i, value := range scores {
 		tallies[value.Index] = inOrder[i]
@@ -100,7 +106,10 @@ func (s *scan) aggregate(ctx context.Context, f *openFile, unit sdk.Unit, entry 
 	if reduction.Reducer() == nil {
 		reduction = sdk.Sum
 	}
-	entry.Notes = append(entry.Notes, s.pluginFailed(f, err, fmt.Sprintf("bugmap took the %s of each %s itself", reduction, unit)))
+	entry.Notes = append(
+		entry.Notes,
+		s.pluginFailed(f, err, fmt.Sprintf("bugmap took the %s of each %s itself", reduction, unit)),
+	)
 	return sdk.Aggregate(text, f.outline, tokens, unit, reduction.Reducer())
 }
 

@@ -37,11 +37,23 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func scanWith(ctx context.Context, t testing.TB, engineOptions engine.Options, options Options, paths ...string) *report.Report {
+func scanWith(
+	ctx context.Context,
+	t testing.TB,
+	engineOptions engine.Options,
+	options Options,
+	paths ...string,
+) *report.Report {
 	t.Helper()
 	unexpected := func(message string) { t.Error(message) }
 	engineOptions.Notice, options.Notice = unexpected, unexpected
-	options.Plugins, options.Unit, options.Reduction = host, cmp.Or(options.Unit, sdk.ByLine), cmp.Or(options.Reduction, sdk.Sum)
+	options.Plugins, options.Unit, options.Reduction = host, cmp.Or(
+		options.Unit,
+		sdk.ByLine,
+	), cmp.Or(
+		options.Reduction,
+		sdk.Sum,
+	)
 	if options.Progress == nil {
 		options.Progress = func(int64, int64) {}
 	}

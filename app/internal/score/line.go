@@ -62,8 +62,13 @@ func (t *Token) Mixed(mixture ModelValues) float64 {
 
 func (t Tally) line(number int) Line {
 	return Line{
-		Line: number, Suspicion: round(t.suspicion, 1e6),
-		Evidence: ModelValues{Surprisal: round(t.nats, 1e4), BAP: round(t.parts.BAP, 1e6), Head: round(t.parts.Head, 1e6)},
+		Line:      number,
+		Suspicion: round(t.suspicion, 1e6),
+		Evidence: ModelValues{
+			Surprisal: round(t.nats, 1e4),
+			BAP:       round(t.parts.BAP, 1e6),
+			Head:      round(t.parts.Head, 1e6),
+		},
 	}
 }
 

@@ -11,12 +11,31 @@ import (
 
 // threeLines are of one function. A failing test ran them all, and a passing one the first two.
 func threeLines() Facts {
-	shared, alone := spectrum.Counts{Failing: 1, OfFailing: 1, Passing: 1, OfPassing: 1}, spectrum.Counts{Failing: 1, OfFailing: 1, OfPassing: 1}
+	shared, alone := spectrum.Counts{
+		Failing:   1,
+		OfFailing: 1,
+		Passing:   1,
+		OfPassing: 1,
+	}, spectrum.Counts{
+		Failing:   1,
+		OfFailing: 1,
+		OfPassing: 1,
+	}
 	return Facts{
 		Candidates: []Candidate{{Line: 1, Code: "a = 1"}, {Line: 2, Code: "b = 2"}, {Line: 3, Code: "c = 3"}},
 		Functions:  []Function{{File: source.New("a.py", nil)}},
-		Tests:      &TestRuns{Formula: spectrum.Ochiai, Failing: []FailingTest{{}}, Counts: []spectrum.Counts{shared, shared, alone}},
-		Stack:      make([]StackPlace, 3), Changed: make([]bool, 3), Readings: make([]*Line, 3), Edits: make([]EditResults, 3),
+		Tests: &TestRuns{
+			Formula: spectrum.Ochiai,
+			Failing: []FailingTest{{}},
+			Counts:  []spectrum.Counts{shared, shared, alone},
+		},
+		Stack: make(
+			[]StackPlace,
+			3,
+		),
+		Changed:  make([]bool, 3),
+		Readings: make([]*Line, 3),
+		Edits:    make([]EditResults, 3),
 	}
 }
 
@@ -45,7 +64,11 @@ func TestEveryWeightIsOfARegisteredFeatureAndTheReverse(t *testing.T) {
 func TestAnUpdateLeavesTheEarlierRankingAsItWas(t *testing.T) {
 	facts := threeLines()
 	before := Rank(facts, FailureWeights)
-	facts.Edits = []EditResults{{Tried: 1, Moved: 1, Helpful: []HelpfulEdit{{TriedEdit: TriedEdit{Old: "1", New: "0", Fixed: 1}, Odds: 0.1}}}, {}, {}}
+	facts.Edits = []EditResults{
+		{Tried: 1, Moved: 1, Helpful: []HelpfulEdit{{TriedEdit: TriedEdit{Old: "1", New: "0", Fixed: 1}, Odds: 0.1}}},
+		{},
+		{},
+	}
 	after := before.Update(facts, NeedsEdits)
 	if best(before.Probabilities()) != 2 || best(after.Probabilities()) != 0 {
 		t.Errorf("%v, and then %v", before.Probabilities(), after.Probabilities())
@@ -72,7 +95,8 @@ func TestASignalIsLeftOutUntilItsFactsAreKnown(t *testing.T) {
 	before := Rank(facts, FailureWeights)
 	facts.Judgements = []*JudgedLine{nil, {WrongAs: 2}, nil}
 	after := before.Update(facts, NeedsJudgements)
-	if _, isThere := before.Contributions(1)["verdicts"]; isThere || math.Abs(after.LogOdds(1)-before.LogOdds(1)-0.5) > 1e-9 {
+	if _, isThere := before.Contributions(1)["verdicts"]; isThere ||
+		math.Abs(after.LogOdds(1)-before.LogOdds(1)-0.5) > 1e-9 {
 		t.Errorf("%v, and then %v", before.Contributions(1), after.Contributions(1))
 	}
 }

@@ -44,7 +44,13 @@ func spectrumReason(facts *Facts, candidate int) string {
 	c := facts.Tests.Counts[candidate]
 	switch {
 	case c.Failing > 0:
-		return fmt.Sprintf("run by %d of %d failing tests and %d of %d passing", c.Failing, c.OfFailing, c.Passing, c.OfPassing)
+		return fmt.Sprintf(
+			"run by %d of %d failing tests and %d of %d passing",
+			c.Failing,
+			c.OfFailing,
+			c.Passing,
+			c.OfPassing,
+		)
 	case c.OfFailing > 0:
 		return "no failing test was seen to run it"
 	}

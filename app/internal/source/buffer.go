@@ -20,7 +20,8 @@ type Range struct {
 // Covers reports whether a range touches a line that is counted from 1. A selection of whole lines ends at the start
 // of the next one, which it does not cover.
 func (r Range) Covers(line int) bool {
-	return line-1 == r.Start.Line || line-1 > r.Start.Line && (line-1 < r.End.Line || line-1 == r.End.Line && r.End.Character > 0)
+	return line-1 == r.Start.Line ||
+		line-1 > r.Start.Line && (line-1 < r.End.Line || line-1 == r.End.Line && r.End.Character > 0)
 }
 
 // Buffer is a text as an editor holds it, with its own line ends and any byte order mark that the editor kept.

@@ -18,14 +18,25 @@ func TestABufferCountsAsItsEditorDoes(t *testing.T) {
 		"unended": {strings.TrimSuffix(clean, "\n"), "\n", 0},
 	} {
 		b := NewBuffer("a.py", c.text)
-		if first, second := b.RangeOfLine(1), b.RangeOfLine(2); first != (Range{Position{0, c.mark}, Position{0, c.mark + 5}}) || second != (Range{Position{1, 1}, Position{1, 15}}) {
+		if first, second := b.RangeOfLine(
+			1,
+		), b.RangeOfLine(
+			2,
+		); first != (Range{Position{0, c.mark}, Position{0, c.mark + 5}}) ||
+			second != (Range{Position{1, 1}, Position{1, 15}}) {
 			t.Errorf("%s: the lines are %v and %v", name, first, second)
 		}
 		at := strings.Index(clean, ">")
-		if place, text := b.Replacement(Edit{Span{at, at + 1}, "<="}); place != (Range{Position{1, 12}, Position{1, 13}}) || text != "<=" {
+		if place, text := b.Replacement(
+			Edit{Span{at, at + 1}, "<="},
+		); place != (Range{Position{1, 12}, Position{1, 13}}) ||
+			text != "<=" {
 			t.Errorf("%s: %v becomes %q", name, place, text)
 		}
-		if place, text := b.Replacement(Edit{Span{0, 0}, "a\n"}); place != (Range{Position{0, c.mark}, Position{0, c.mark}}) || text != "a"+c.lineEnd {
+		if place, text := b.Replacement(
+			Edit{Span{0, 0}, "a\n"},
+		); place != (Range{Position{0, c.mark}, Position{0, c.mark}}) ||
+			text != "a"+c.lineEnd {
 			t.Errorf("%s: a new line is %q at %v", name, text, place)
 		}
 	}
@@ -33,7 +44,10 @@ func TestABufferCountsAsItsEditorDoes(t *testing.T) {
 
 func TestAnEditStaysInsideABufferWithNoLastNewline(t *testing.T) {
 	b := NewBuffer("a.py", "a\r\nb")
-	if place, text := b.Replacement(Edit{Span{4, 4}, "c\n"}); place != (Range{Position{1, 1}, Position{1, 1}}) || text != "\r\nc" {
+	if place, text := b.Replacement(
+		Edit{Span{4, 4}, "c\n"},
+	); place != (Range{Position{1, 1}, Position{1, 1}}) ||
+		text != "\r\nc" {
 		t.Errorf("%q at %v", text, place)
 	}
 }

@@ -13,28 +13,42 @@ func SkipSettings(path string) Skip {
 }
 
 var (
-	settingsWords = strings.Fields(`secret secrets credential credentials creds password passwords passwd token tokens key keys
-		apikey apikeys env envs setenv environment envvars vars settings config configuration conf cfg`)
+	settingsWords = strings.Fields(
+		`secret secrets credential credentials creds password passwords passwd token tokens key keys
+		apikey apikeys env envs setenv environment envvars vars settings config configuration conf cfg`,
+	)
 	// qualifiers say whose settings a file holds, as in prod_secrets.py and settings/prod.py.
-	qualifiers = strings.Fields(`local dev development prod production stage staging test ci base common default example sample
-		private my app api auth db database aws gcp azure inc set`)
+	qualifiers = strings.Fields(
+		`local dev development prod production stage staging test ci base common default example sample
+		private my app api auth db database aws gcp azure inc set`,
+	)
 	nameWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // These match one line, in any language. A plugin's outline would serve only a few.
 var (
 	// fillerLine is a comment, an import, or what only opens or closes something.
-	fillerLine = regexp.MustCompile(`^\s*(//|/?\*|--|;|<\?|@echo|(?i:rem)\s|(import|from|package|use|using|require|class|module|namespace)\b|` +
-		`(end|fi)\s*$|\W*$)`)
-	functionLine = regexp.MustCompile(`^\s*(async\s+)?(def|defp|sub|proc)\s+\w|\b(func|fn|fun|function)\b[\s*]*[\w.:$-]*\s*[(<{]|` +
-		`\)\s*(:[^=]+)?=>|\(def(n|un)\s|^\w+ ::.*->|^\s*let (rec )?[a-z_]+( [a-z_]+)+ =.*->|` +
-		`^\s*([\w:<>\[\],*&]+\s+)+[\w:*&~]+\([^;]*$|^\s*[\w:~]+\s*\([^;]*\)[^;=]*\{`)
-	controlLine    = regexp.MustCompile(`^\s*(if|elif|else|elseif|for|foreach|while|switch|catch|with|raise|export default)\b`)
-	assignmentLine = regexp.MustCompile(`^\s*([\w*&<>\[\]-]+\s+\*?){0,5}[\w$@.:\[\]'"-]+(:[^=]+)?\s*([:?]?=[^=]|<-)|^\s*['"]?[\w-]+['"]?:\s|` +
-		`^\s*(#\s*define\s|define\s*\(|(setenv|setx|set -\w+)\s)`)
+	fillerLine = regexp.MustCompile(
+		`^\s*(//|/?\*|--|;|<\?|@echo|(?i:rem)\s|(import|from|package|use|using|require|class|module|namespace)\b|` +
+			`(end|fi)\s*$|\W*$)`,
+	)
+	functionLine = regexp.MustCompile(
+		`^\s*(async\s+)?(def|defp|sub|proc)\s+\w|\b(func|fn|fun|function)\b[\s*]*[\w.:$-]*\s*[(<{]|` +
+			`\)\s*(:[^=]+)?=>|\(def(n|un)\s|^\w+ ::.*->|^\s*let (rec )?[a-z_]+( [a-z_]+)+ =.*->|` +
+			`^\s*([\w:<>\[\],*&]+\s+)+[\w:*&~]+\([^;]*$|^\s*[\w:~]+\s*\([^;]*\)[^;=]*\{`,
+	)
+	controlLine = regexp.MustCompile(
+		`^\s*(if|elif|else|elseif|for|foreach|while|switch|catch|with|raise|export default)\b`,
+	)
+	assignmentLine = regexp.MustCompile(
+		`^\s*([\w*&<>\[\]-]+\s+\*?){0,5}[\w$@.:\[\]'"-]+(:[^=]+)?\s*([:?]?=[^=]|<-)|^\s*['"]?[\w-]+['"]?:\s|` +
+			`^\s*(#\s*define\s|define\s*\(|(setenv|setx|set -\w+)\s)`,
+	)
 	// secretLine gives a literal to a name such as DB_PASSWORD or apiKey.
-	secretLine = regexp.MustCompile(`(?i)` + secretName + `((\s*:\s*[\w&]+)?\s*(=>?|:=?|<-)` + quoted + `|=[\w/+-]{6,}\S*\s*$)|` +
-		`\b(define|setenv|setx)\W+\w*` + secretName + `,?` + quoted + `|\w://[^\s/:@]+:[^\s/@${]+@`)
+	secretLine = regexp.MustCompile(
+		`(?i)` + secretName + `((\s*:\s*[\w&]+)?\s*(=>?|:=?|<-)` + quoted + `|=[\w/+-]{6,}\S*\s*$)|` +
+			`\b(define|setenv|setx)\W+\w*` + secretName + `,?` + quoted + `|\w://[^\s/:@]+:[^\s/@${]+@`,
+	)
 )
 
 const (

@@ -49,7 +49,8 @@ func TestFilesUnfitToScan(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(root, name), []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if file, skip := (Location{Root: root, Name: name, Path: name}).Read(); skip.Reason != c.want || (file == nil) != (c.want != "") {
+		if file, skip := (Location{Root: root, Name: name, Path: name}).Read(); skip.Reason != c.want ||
+			(file == nil) != (c.want != "") {
 			t.Errorf("%s: %v", name, skip)
 		}
 	}

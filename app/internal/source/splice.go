@@ -61,7 +61,11 @@ func Splice(content []byte, edits ...Edit) []byte {
 		}
 		from := mark + len(encode(original[:start]))
 		to := mark + len(encode(original[:end]))
-		spliced = slices.Concat(spliced, content[done:from], encode(strings.ReplaceAll(replacement, "\n", lineEndNear(original, start))))
+		spliced = slices.Concat(
+			spliced,
+			content[done:from],
+			encode(strings.ReplaceAll(replacement, "\n", lineEndNear(original, start))),
+		)
 		done = min(to, len(content))
 	}
 	return append(spliced, content[done:]...)

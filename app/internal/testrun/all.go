@@ -47,7 +47,12 @@ func (r Results) PassedAll(tests []Ran) bool {
 
 // RunWith gives files these contents, as [Harness.Edit] does, and runs tests again. With none, it runs what the suites'
 // commands select.
-func (h *Harness) RunWith(ctx context.Context, contents map[string][]byte, tests []Ran, plan sdk.Plan) (results Results, err error) {
+func (h *Harness) RunWith(
+	ctx context.Context,
+	contents map[string][]byte,
+	tests []Ran,
+	plan sdk.Plan,
+) (results Results, err error) {
 	if err := h.Edit(contents); err != nil {
 		return results, err
 	}
@@ -86,7 +91,10 @@ func Spectra(tests []Ran, file string) map[int]spectrum.Counts {
 		all.OfFailing = all.OfFailing + failing
 		all.OfPassing = all.OfPassing + passing
 		for _, line := range test.Lines[file] {
-			spectra[line] = spectrum.Counts{Failing: spectra[line].Failing + failing, Passing: spectra[line].Passing + passing}
+			spectra[line] = spectrum.Counts{
+				Failing: spectra[line].Failing + failing,
+				Passing: spectra[line].Passing + passing,
+			}
 		}
 	}
 	for line, counts := range spectra {

@@ -17,9 +17,14 @@ import (
 func TestCommandWithJUnitAndLCOV(t *testing.T) {
 	command := strings.Fields("node --test --test-reporter=junit --test-reporter-destination=reports/junit.xml")
 	each := slices.Concat(command, strings.Fields(
-		"--experimental-test-coverage --test-reporter=lcov --test-reporter-destination=lcov.info --test-name-pattern=^{name}$"))
+		"--experimental-test-coverage --test-reporter=lcov --test-reporter-destination=lcov.info --test-name-pattern=^{name}$",
+	))
 	folder, bug := example(t, "javascript/league")
-	options := map[string]string{"junit": "reports/*.xml", "lcov": "lcov.info", "each": string(must(json.Marshal(each)))}
+	options := map[string]string{
+		"junit": "reports/*.xml",
+		"lcov":  "lcov.info",
+		"each":  string(must(json.Marshal(each))),
+	}
 	harness := openHarness(t, folder, "", sdk.Project{Command: command, Options: options})
 	checkRunner(t, harness, harness.Drivers[0], bug)
 }
@@ -32,24 +37,43 @@ func TestCommandWithJUnitAloneReadsNoStaleReport(t *testing.T) {
 		}
 	}
 	// The test file's absolute path must be taken to mean the copy's.
-	command := append(strings.Fields("node --test --test-reporter=junit --test-reporter-destination=new.xml"), filepath.Join(folder, "league.test.js"))
-	harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: command, Options: map[string]string{"junit": "*.xml"}})
+	command := append(
+		strings.Fields("node --test --test-reporter=junit --test-reporter-destination=new.xml"),
+		filepath.Join(folder, "league.test.js"),
+	)
+	harness := openHarness(
+		t,
+		folder,
+		sandbox.None,
+		sdk.Project{Command: command, Options: map[string]string{"junit": "*.xml"}},
+	)
 	first := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	failing := idsWith(first, IsFailure)
-	if _, err := harness.Original("data.xml"); err != nil || len(failing) != 1 || slices.Contains(idsWith(first, isPass), "stale") {
+	if _, err := harness.Original(
+		"data.xml",
+	); err != nil || len(failing) != 1 ||
+		slices.Contains(idsWith(first, isPass), "stale") {
 		t.Fatalf("got %+v, %v", first, err)
 	}
 	fixed := bytes.Replace(must(harness.Original(bug.File)), []byte(bug.Buggy), []byte(bug.Fixed), 1)
 	if err := harness.Edit(map[string][]byte{bug.File: fixed}); err != nil {
 		t.Fatal(err)
 	}
-	if run := runPlan(t, harness.Drivers[0], sdk.Plan{Tests: failing, Coverage: true}); !slices.Equal(idsWith(run, isPass), failing) || len(run.Notes) != 1 {
+	if run := runPlan(
+		t,
+		harness.Drivers[0],
+		sdk.Plan{Tests: failing, Coverage: true},
+	); !slices.Equal(idsWith(run, isPass), failing) ||
+		len(run.Notes) != 1 {
 		t.Errorf("after the fix: %+v", run)
 	}
 }
 
 func TestCommandAsOneTest(t *testing.T) {
-	folder := newProject(t, map[string]string{"a.rb": "", "sub/a.rb": "", "sub/check": "echo 'a.rb:4: assertion failed'; exit 1"})
+	folder := newProject(
+		t,
+		map[string]string{"a.rb": "", "sub/a.rb": "", "sub/check": "echo 'a.rb:4: assertion failed'; exit 1"},
+	)
 	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "sub"})
 	run := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	if !slices.Equal(idsWith(run, IsFailure), []string{"sh check"}) || len(run.Notes) != 1 ||
@@ -60,7 +84,11 @@ func TestCommandAsOneTest(t *testing.T) {
 		if err := harness.Edit(map[string][]byte{"sub/check": []byte(script)}); err != nil {
 			t.Fatal(err)
 		}
-		if run := runPlan(t, harness.Drivers[0], sdk.Plan{Tests: []string{"sh check"}, TestSeconds: 0.1}); run.Results[0].Outcome != want {
+		if run := runPlan(
+			t,
+			harness.Drivers[0],
+			sdk.Plan{Tests: []string{"sh check"}, TestSeconds: 0.1},
+		); run.Results[0].Outcome != want {
 			t.Errorf("%s gave %+v", script, run)
 		}
 	}
@@ -71,16 +99,27 @@ func TestCommandReportsInAFolderWithBrackets(t *testing.T) {
 		echo '<testsuite><testcase file="[id].rb"/></testsuite>' >junit.xml
 		printf '\357\273\277SF:[id].rb\nDA:2,1\n' >lcov.info`})
 	options := map[string]string{"junit": "junit.xml", "lcov": "lcov.info", "each": `["sh", "check", "{test}"]`}
-	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Folder: "[sub]", Options: options})
+	harness := openHarness(
+		t,
+		folder,
+		"",
+		sdk.Project{Command: []string{"sh", "check"}, Folder: "[sub]", Options: options},
+	)
 	run := runPlan(t, harness.Drivers[0], sdk.Plan{Coverage: true})
-	if !slices.Equal(idsWith(run, isPass), []string{"(unnamed)"}) || !slices.Equal(run.Results[0].Lines["[sub]/[id].rb"], []int{2}) {
+	if !slices.Equal(idsWith(run, isPass), []string{"(unnamed)"}) ||
+		!slices.Equal(run.Results[0].Lines["[sub]/[id].rb"], []int{2}) {
 		t.Errorf("got %+v", run)
 	}
 }
 
 func TestCommandSaysWhyItListsNoTest(t *testing.T) {
 	folder := newProject(t, map[string]string{"check": "echo no compiler; exit 1"})
-	harness := openHarness(t, folder, "", sdk.Project{Command: []string{"sh", "check"}, Options: map[string]string{"junit": "junit.xml"}})
+	harness := openHarness(
+		t,
+		folder,
+		"",
+		sdk.Project{Command: []string{"sh", "check"}, Options: map[string]string{"junit": "junit.xml"}},
+	)
 	if _, err := harness.Drivers[0].List(t.Context()); err == nil || !strings.Contains(err.Error(), "no compiler") {
 		t.Errorf("got %v", err)
 	}
@@ -103,7 +142,13 @@ func TestCommandCargo(t *testing.T) {
 	if _, err := exec.LookPath("cargo"); err != nil {
 		t.Skip("needs cargo")
 	}
-	folder := newProject(t, map[string]string{"Cargo.toml": "[package]\nname = 'sums'\nversion = '0.1.0'\nedition = '2021'\n", "src/lib.rs": crateSource})
+	folder := newProject(
+		t,
+		map[string]string{
+			"Cargo.toml": "[package]\nname = 'sums'\nversion = '0.1.0'\nedition = '2021'\n",
+			"src/lib.rs": crateSource,
+		},
+	)
 	asked := sdk.Project{Command: []string{"cargo", "test", "-q"}}
 	harness := openHarness(t, folder, "", asked)
 	run := runPlan(t, harness.Drivers[0], sdk.Plan{TestSeconds: 3})
@@ -111,12 +156,18 @@ func TestCommandCargo(t *testing.T) {
 	for _, result := range run.Results {
 		got[result.Outcome] = append(got[result.Outcome], result.ID)
 	}
-	if len(got[sdk.Passed]) != 2 || !slices.Equal(slices.Concat(got[sdk.Crashed], got[sdk.Failed], got[sdk.TimedOut]), []string{"aborts", "halves", "hangs"}) {
+	if len(got[sdk.Passed]) != 2 ||
+		!slices.Equal(
+			slices.Concat(got[sdk.Crashed], got[sdk.Failed], got[sdk.TimedOut]),
+			[]string{"aborts", "halves", "hangs"},
+		) {
 		t.Fatalf("got %v, %+v", got, run.Summary)
 	}
 	halves := sdk.Plan{Tests: []string{"halves"}, StopAtFailure: true}
 	for _, operation := range []string{"n / )", "n / 2"} {
-		if err := harness.Edit(map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))}); err != nil {
+		if err := harness.Edit(
+			map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))},
+		); err != nil {
 			t.Fatal(err)
 		}
 		run = runPlan(t, harness.Drivers[0], halves)

@@ -12,7 +12,12 @@ func TestAHarnessDemandsConsent(t *testing.T) {
 	p.Command = []string{"go", "version"}
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
 	open := func(consent Consent) (*Harness, error) {
-		return Open(t.Context(), p, suites, Authorization{consent, sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()}})
+		return Open(
+			t.Context(),
+			p,
+			suites,
+			Authorization{consent, sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()}},
+		)
 	}
 	for _, consent := range []Consent{{}, Consent{}.AndEditsWithoutSandbox()} {
 		if _, err := open(consent); !errors.Is(err, ErrNotTrusted) {

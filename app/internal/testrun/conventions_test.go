@@ -36,8 +36,14 @@ func hostWithConventions(t *testing.T) *plugins.Host {
 func TestAPluginSaysWhatTheCopyHasOfItsFolders(t *testing.T) {
 	needToolchains(t)
 	want := map[string]string{
-		"src/a": "writable", "eggs/a": "writable", "eggs/one/a": "read-only", "tools/env.lock": "read-only", "_build/a": "absent",
-		".venv/pyvenv.cfg": "read-only", "node_modules/one/a": "read-only", "target/CACHEDIR.TAG": "absent",
+		"src/a":               "writable",
+		"eggs/a":              "writable",
+		"eggs/one/a":          "read-only",
+		"tools/env.lock":      "read-only",
+		"_build/a":            "absent",
+		".venv/pyvenv.cfg":    "read-only",
+		"node_modules/one/a":  "read-only",
+		"target/CACHEDIR.TAG": "absent",
 	}
 	files := map[string]string{}
 	for name := range want {
@@ -47,12 +53,18 @@ func TestAPluginSaysWhatTheCopyHasOfItsFolders(t *testing.T) {
 	p.Command = []string{"true"} // for the runner of any command
 	suites := must(Detect(t.Context(), hostWithConventions(t), p, func(message string) { t.Error(message) }))
 	var notes string
-	options := sandbox.Options{Kind: sandbox.Bubblewrap, Cache: t.TempDir(), Notify: func(note string) { notes += note }}
+	options := sandbox.Options{
+		Kind:   sandbox.Bubblewrap,
+		Cache:  t.TempDir(),
+		Notify: func(note string) { notes += note },
+	}
 	harness := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted(), Options: options}))
 	defer harness.Close()
 	const script = `if ! test -s "$0"; then printf absent; elif echo >>"$0"; then printf writable; else printf read-only; fi`
 	for name, state := range want {
-		ending := must(harness.box.Run(t.Context(), sandbox.View{}, sdk.Command{Args: []string{"sh", "-c", script, name}}))
+		ending := must(
+			harness.box.Run(t.Context(), sandbox.View{}, sdk.Command{Args: []string{"sh", "-c", script, name}}),
+		)
 		if string(ending.Stdout) != state {
 			t.Errorf("%s is %s, not %s", name, ending.Stdout, state)
 		}

@@ -69,17 +69,33 @@ int main(int argc, char **argv) {
 func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 	needToolchains(t)
 	folder := newProject(t, troubledC)
-	if output, err := exec.Command("cmake", "-S", folder, "-B", folder+"/out", "-DWITH_TESTS=ON").CombinedOutput(); err != nil {
+	if output, err := exec.Command("cmake", "-S", folder, "-B", folder+"/out", "-DWITH_TESTS=ON").
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	harness := openHarness(t, folder, sandbox.Bubblewrap, sdk.Project{Command: strings.Fields("ctest --test-dir out -j2 -E unsel")})
+	harness := openHarness(
+		t,
+		folder,
+		sandbox.Bubblewrap,
+		sdk.Project{Command: strings.Fields("ctest --test-dir out -j2 -E unsel")},
+	)
 	d := harness.Drivers[0]
 	run := runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1})
 	checkEndings(t, run, "steps.c", map[string]wantedEnding{
-		"hangs": {sdk.TimedOut, 5}, "aborts": {sdk.Crashed, 6}, "faults": {sdk.Crashed, 8},
-		"expected": {sdk.Passed, 0}, "disabled": {sdk.Skipped, 0}, "matches": {sdk.Failed, 0}, "limit.c++": {sdk.Failed, 0},
+		"hangs":  {sdk.TimedOut, 5},
+		"aborts": {sdk.Crashed, 6},
+		"faults": {sdk.Crashed, 8},
+		"expected": {
+			sdk.Passed,
+			0,
+		},
+		"disabled":  {sdk.Skipped, 0},
+		"matches":   {sdk.Failed, 0},
+		"limit.c++": {sdk.Failed, 0},
 	})
-	if aborted := run.Results[1]; !slices.Contains(aborted.Lines["steps.c"], 4) || slices.Contains(aborted.Lines["steps.c"], 9) || !strings.Contains(aborted.Message, "kind != 'a'") {
+	if aborted := run.Results[1]; !slices.Contains(aborted.Lines["steps.c"], 4) ||
+		slices.Contains(aborted.Lines["steps.c"], 9) ||
+		!strings.Contains(aborted.Message, "kind != 'a'") {
 		t.Errorf("the abort: %+v", aborted)
 	}
 	if listed := must(d.List(t.Context())); len(listed) != 8 {
@@ -87,11 +103,21 @@ func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 	}
 
 	// The second test's program is left out of the first build.
-	if err := harness.Edit(map[string][]byte{"limit.h": []byte("#define LIMIT 2\n"), "tests/steps_test.c": []byte("int main(void) { return 1; }\n")}); err != nil {
+	if err := harness.Edit(
+		map[string][]byte{
+			"limit.h":            []byte("#define LIMIT 2\n"),
+			"tests/steps_test.c": []byte("int main(void) { return 1; }\n"),
+		},
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, id := range []string{"limit.c++", "unselected"} {
-		if run := runPlan(t, d, sdk.Plan{Tests: []string{id}}); len(run.Results) != 1 || isPass(run.Results[0].Outcome) != (id == "limit.c++") {
+		if run := runPlan(
+			t,
+			d,
+			sdk.Plan{Tests: []string{id}},
+		); len(run.Results) != 1 ||
+			isPass(run.Results[0].Outcome) != (id == "limit.c++") {
 			t.Errorf("%s after the edit: %+v", id, run)
 		}
 	}
@@ -111,7 +137,8 @@ func checkEndings(t *testing.T, run Run, file string, wanted map[string]wantedEn
 	}
 	for _, result := range run.Results {
 		want := wanted[result.ID]
-		stopsThere := len(result.Frames) > 0 && result.Frames[0].File == file && result.Frames[0].Line == want.line && slices.Contains(result.Lines[file], want.line)
+		stopsThere := len(result.Frames) > 0 && result.Frames[0].File == file && result.Frames[0].Line == want.line &&
+			slices.Contains(result.Lines[file], want.line)
 		if result.Outcome != want.outcome || want.line > 0 && !stopsThere {
 			t.Errorf("want %v: %+v", want, result)
 		}

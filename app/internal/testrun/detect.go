@@ -74,11 +74,17 @@ func IsTestCode(suites []Suite, path string) bool {
 func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(string)) ([]Suite, error) {
 	var suites []Suite
 	folders := host.Conventions().Folders
-	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpDetect, Project: p.Project}, notify, func(runner *plugins.Plugin, done sdk.Done) {
-		for _, suite := range done.Suites {
-			suites = append(suites, Suite{Suite: suite, runner: runner, spare: p.spare, folders: folders})
-		}
-	})
+	err := p.askEveryRunner(
+		ctx,
+		host,
+		sdk.Job{Op: sdk.OpDetect, Project: p.Project},
+		notify,
+		func(runner *plugins.Plugin, done sdk.Done) {
+			for _, suite := range done.Suites {
+				suites = append(suites, Suite{Suite: suite, runner: runner, spare: p.spare, folders: folders})
+			}
+		},
+	)
 	if len(p.Command) == 0 || len(suites) == 0 {
 		return suites, err
 	}
@@ -86,7 +92,13 @@ func Detect(ctx context.Context, host *plugins.Host, p Project, notify func(stri
 	return suites[preferred : preferred+1], err
 }
 
-func (p Project) askEveryRunner(ctx context.Context, host *plugins.Host, job sdk.Job, notify func(string), take func(*plugins.Plugin, sdk.Done)) error {
+func (p Project) askEveryRunner(
+	ctx context.Context,
+	host *plugins.Host,
+	job sdk.Job,
+	notify func(string),
+	take func(*plugins.Plugin, sdk.Done),
+) error {
 	spare := p.spare
 	if spare == nil {
 		spare = new(Spare)

@@ -77,7 +77,8 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 	run.Loaded = d.placeLines(run.Loaded)
 	run.Broken = shorten(run.Broken)
 
-	stopped := plan.StopAtFailure && slices.ContainsFunc(run.Results, func(r sdk.Result) bool { return IsFailure(r.Outcome) })
+	stopped := plan.StopAtFailure &&
+		slices.ContainsFunc(run.Results, func(r sdk.Result) bool { return IsFailure(r.Outcome) })
 	if err != nil || stopped || plan.TotalSeconds > 0 || run.Broken != "" {
 		return run, err
 	}

@@ -35,7 +35,12 @@ func (folders libraryFolders) importPath(name string) string {
 }
 
 // Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
-func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, notify func(string)) ([]sdk.Frame, error) {
+func (p Project) Frames(
+	ctx context.Context,
+	host *plugins.Host,
+	trace string,
+	notify func(string),
+) ([]sdk.Frame, error) {
 	files := newMatcher(p.Files)
 	libraries := newLibraryFolders(host.Conventions().LibraryFolders)
 	place := func(name string) (string, bool) {
@@ -47,10 +52,16 @@ func (p Project) Frames(ctx context.Context, host *plugins.Host, trace string, n
 		return file, found
 	}
 	var best []sdk.Frame
-	err := p.askEveryRunner(ctx, host, sdk.Job{Op: sdk.OpFrames, Trace: invisible.ReplaceAllString(trace, "")}, notify, func(_ *plugins.Plugin, done sdk.Done) {
-		if found := placeFrames(done.Frames, place); len(found) > len(best) {
-			best = found
-		}
-	})
+	err := p.askEveryRunner(
+		ctx,
+		host,
+		sdk.Job{Op: sdk.OpFrames, Trace: invisible.ReplaceAllString(trace, "")},
+		notify,
+		func(_ *plugins.Plugin, done sdk.Done) {
+			if found := placeFrames(done.Frames, place); len(found) > len(best) {
+				best = found
+			}
+		},
+	)
 	return best, err
 }

@@ -127,10 +127,19 @@ func TestGoCrashesHangsAndSubtests(t *testing.T) {
 		"go.mod": "module example.com/trouble\ngo 1.16\n", "trouble.go": goTroubleSource, "trouble_test.go": goTroubleTests,
 	}), "", sdk.Project{}).Drivers[0]
 	want := map[string]sdk.Outcome{
-		"TestFirst": sdk.Passed, "TestPanics": sdk.Crashed, "TestHangs": sdk.TimedOut, "TestExits": sdk.Crashed, "TestOverflows": sdk.Crashed,
-		"TestTable/sign_(a/b)_1": sdk.Passed, "TestTable/sign_(a/b)_-1": sdk.Failed, "TestTable/sign_(a/b)_0": sdk.Passed,
-		"TestPanickingTable/out": sdk.Crashed, "TestPanickingTable/in": sdk.Passed,
-		"TestSteps": sdk.Failed, "TestSkips": sdk.Skipped, "ExamplePick": sdk.Crashed,
+		"TestFirst":               sdk.Passed,
+		"TestPanics":              sdk.Crashed,
+		"TestHangs":               sdk.TimedOut,
+		"TestExits":               sdk.Crashed,
+		"TestOverflows":           sdk.Crashed,
+		"TestTable/sign_(a/b)_1":  sdk.Passed,
+		"TestTable/sign_(a/b)_-1": sdk.Failed,
+		"TestTable/sign_(a/b)_0":  sdk.Passed,
+		"TestPanickingTable/out":  sdk.Crashed,
+		"TestPanickingTable/in":   sdk.Passed,
+		"TestSteps":               sdk.Failed,
+		"TestSkips":               sdk.Skipped,
+		"ExamplePick":             sdk.Crashed,
 	}
 	first := runPlan(t, d, sdk.Plan{TestSeconds: 4})
 	if _, got := goResults(first); !maps.Equal(got, want) || len(first.Results) != len(want) || len(first.Notes) != 1 {
@@ -161,7 +170,8 @@ func TestGoCrashesHangsAndSubtests(t *testing.T) {
 			t.Errorf("%s is not in %s: %+v", name, function, results[name])
 		}
 	}
-	if r := results["TestTable/sign_(a/b)_-1"]; r.Message != "trouble_test.go:22: got 1" || r.Frames[0] != (sdk.Frame{File: "trouble_test.go", Line: 22}) {
+	if r := results["TestTable/sign_(a/b)_-1"]; r.Message != "trouble_test.go:22: got 1" ||
+		r.Frames[0] != (sdk.Frame{File: "trouble_test.go", Line: 22}) {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -196,7 +206,12 @@ func TestGoModulesAreSuitesOfTheirOwn(t *testing.T) {
 	if len(harness.Drivers) != 2 {
 		t.Fatalf("%d suites are ready: %v", len(harness.Drivers), harness.Unready)
 	}
-	if _, got := goResults(runPlan(t, harness.Drivers[0], sdk.Plan{})); !maps.Equal(got, map[string]sdk.Outcome{"TestApp": sdk.Passed}) {
+	if _, got := goResults(
+		runPlan(t, harness.Drivers[0], sdk.Plan{}),
+	); !maps.Equal(
+		got,
+		map[string]sdk.Outcome{"TestApp": sdk.Passed},
+	) {
 		t.Errorf("in app: %v", got)
 	}
 	lib := harness.Drivers[1]
@@ -219,13 +234,18 @@ func TestGoCommandInAWorkspace(t *testing.T) {
 	d := harness.Drivers[0]
 	run := runPlan(t, d, sdk.Plan{Coverage: true})
 	if len(run.Results) != 1 || run.Results[0].Outcome != sdk.Passed ||
-		!slices.Equal(run.Results[0].Lines["lib/lib.go"], []int{6}) || !slices.Equal(run.Loaded["lib/lib.go"], []int{3}) {
+		!slices.Equal(
+			run.Results[0].Lines["lib/lib.go"],
+			[]int{6},
+		) || !slices.Equal(run.Loaded["lib/lib.go"], []int{3}) {
 		t.Fatalf("got %+v", run)
 	}
 	if listed := must(d.List(t.Context())); len(listed) != 3 {
 		t.Errorf("listed %v", listed)
 	}
-	if err := harness.Edit(map[string][]byte{"lib/lib.go": []byte(goWorkspace["lib/lib.go"] + "func init() { panic(1) }\n")}); err != nil {
+	if err := harness.Edit(
+		map[string][]byte{"lib/lib.go": []byte(goWorkspace["lib/lib.go"] + "func init() { panic(1) }\n")},
+	); err != nil {
 		t.Fatal(err)
 	}
 	run = runPlan(t, d, sdk.Plan{Tests: []string{"example.com/app TestTagged", "example.com/app TestApp"}})

@@ -50,7 +50,13 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 	if err != nil {
 		return nil, err
 	}
-	h := &Harness{box: box, consent: authorization.Consent, grants: options.Grants, files: newMatcher(p.Files), originals: map[string][]byte{}}
+	h := &Harness{
+		box:       box,
+		consent:   authorization.Consent,
+		grants:    options.Grants,
+		files:     newMatcher(p.Files),
+		originals: map[string][]byte{},
+	}
 	for _, suite := range suites {
 		driver, err := h.prepare(ctx, suite)
 		if err != nil {
@@ -67,8 +73,15 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 
 func (h *Harness) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 	setup := sdk.Setup{
-		Suite: suite.Suite, Root: filepath.ToSlash(h.box.Root()), Original: filepath.ToSlash(h.box.Original()), System: runtime.GOOS,
-		Scratch: path.Join(filepath.ToSlash(h.box.Scratch()), fmt.Sprint(h.prepared)), Cache: filepath.ToSlash(h.box.Cache()),
+		Suite:    suite.Suite,
+		Root:     filepath.ToSlash(h.box.Root()),
+		Original: filepath.ToSlash(h.box.Original()),
+		System:   runtime.GOOS,
+		Scratch: path.Join(
+			filepath.ToSlash(h.box.Scratch()),
+			fmt.Sprint(h.prepared),
+		),
+		Cache: filepath.ToSlash(h.box.Cache()),
 	}
 	h.prepared++
 	// Writing a file is what makes a folder.
@@ -80,7 +93,12 @@ func (h *Harness) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 		return nil, err
 	}
 	d := &Driver{Suite: suite, harness: h, session: session, changed: map[string]bool{}, misses: map[string]bool{}}
-	d.machine = machine{box: h.box, folder: suite.Folder, view: sandbox.View{SeesAll: true}, processes: map[int]*sandbox.Process{}}
+	d.machine = machine{
+		box:       h.box,
+		folder:    suite.Folder,
+		view:      sandbox.View{SeesAll: true},
+		processes: map[int]*sandbox.Process{},
+	}
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpPrepare, Setup: setup})
 	d.machine.stopAll()
 	if err == nil && len(done.Needs.Missing) > 0 {

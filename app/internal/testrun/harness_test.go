@@ -74,7 +74,15 @@ func openHarness(t *testing.T, folder string, kind sandbox.Kind, asked sdk.Proje
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	harness, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }}})
+	harness, err := Open(
+		t.Context(),
+		p,
+		suites,
+		Authorization{
+			Consent: Trusted().AndEditsWithoutSandbox(),
+			Options: sandbox.Options{Kind: kind, Cache: cache, Notify: func(message string) { t.Log(message) }},
+		},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,7 +155,8 @@ func checkRunner(t *testing.T, harness *Harness, d *Driver, bug plantedBug) {
 		if !slices.ContainsFunc(listed, func(test sdk.Test) bool { return test.ID == result.ID }) {
 			t.Errorf("%s ran, but is not listed in %v", result.ID, listed)
 		}
-		if IsFailure(result.Outcome) && result.Message == "" || result.File != "" && !IsTestCode([]Suite{d.Suite}, result.File) {
+		if IsFailure(result.Outcome) && result.Message == "" ||
+			result.File != "" && !IsTestCode([]Suite{d.Suite}, result.File) {
 			t.Errorf("no message, or not in test code: %+v", result)
 		}
 	}

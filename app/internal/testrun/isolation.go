@@ -15,11 +15,15 @@ import (
 
 // These are the words of the C library and of the runtimes that rename its errors.
 var (
-	noNetwork = regexp.MustCompile(`(?i)network is unreachable|ENETUNREACH|failure in name resolution|EAI_AGAIN|UnknownHostException|no such host|nodename nor servname|lookup \S+ on `)
-	refused   = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED`)
-	noFile    = regexp.MustCompile(`(?i)no such file|ENOENT|NoSuchFile|FileNotFound|read-only file system|EROFS|permission denied|EACCES|operation not permitted`)
-	absolute  = regexp.MustCompile(`(?:^|[\s'"(=])(/[^\s'":,)]+)`)
-	variable  = regexp.MustCompile(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
+	noNetwork = regexp.MustCompile(
+		`(?i)network is unreachable|ENETUNREACH|failure in name resolution|EAI_AGAIN|UnknownHostException|no such host|nodename nor servname|lookup \S+ on `,
+	)
+	refused = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED`)
+	noFile  = regexp.MustCompile(
+		`(?i)no such file|ENOENT|NoSuchFile|FileNotFound|read-only file system|EROFS|permission denied|EACCES|operation not permitted`,
+	)
+	absolute = regexp.MustCompile(`(?:^|[\s'"(=])(/[^\s'":,)]+)`)
+	variable = regexp.MustCompile(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
 )
 
 // denial is something that a failure's message names, and that the sandbox keeps from tests. It is only a hint: a
@@ -48,13 +52,19 @@ func (d *Driver) denialIn(result sdk.Result) denial {
 		for _, match := range absolute.FindAllStringSubmatch(message, -1) {
 			path := h.outside(match[1], toBeMade)
 			if path != "" {
-				return denial{path: path, advice: fmt.Sprintf("it could not reach %s; add --allow-path %s", match[1], path)}
+				return denial{
+					path:   path,
+					advice: fmt.Sprintf("it could not reach %s; add --allow-path %s", match[1], path),
+				}
 			}
 		}
 	}
 	for _, name := range variable.FindAllString(message, -1) {
 		if os.Getenv(name) != "" && !h.box.Gives(d.machine.view, name) {
-			return denial{variable: name, advice: fmt.Sprintf("it needs %s, which tests do not get; add --allow-env %s", name, name)}
+			return denial{
+				variable: name,
+				advice:   fmt.Sprintf("it needs %s, which tests do not get; add --allow-env %s", name, name),
+			}
 		}
 	}
 	return denial{}
@@ -89,7 +99,12 @@ type Isolation struct {
 // CheckIsolation finds, by their IDs, the failures that the sandbox may have caused. A test whose message names
 // something that it is denied runs again, with nothing more granted: its failed connections are counted, and a hidden
 // path or variable gets a placeholder. One that is seen not to use what it names is left out.
-func (h *Harness) CheckIsolation(ctx context.Context, suite string, failures []sdk.Result, testSeconds float64) (map[string]Isolation, error) {
+func (h *Harness) CheckIsolation(
+	ctx context.Context,
+	suite string,
+	failures []sdk.Result,
+	testSeconds float64,
+) (map[string]Isolation, error) {
 	d := h.Driver(suite)
 	found := map[string]Isolation{}
 	view := d.machine.view

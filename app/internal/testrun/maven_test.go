@@ -37,9 +37,15 @@ func TestMavenOnTheExamples(t *testing.T) {
 const stepsFile = "core/src/main/java/core/Steps.java"
 
 var twoModules = map[string]string{
-	"pom.xml":      maventest.Pom("top", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"),
+	"pom.xml": maventest.Pom(
+		"top",
+		"<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>",
+	),
 	"core/pom.xml": maventest.Pom("core", "<dependencies>"+maventest.JUnit4+"</dependencies>"),
-	"app/pom.xml":  maventest.Pom("app", "<dependencies>"+maventest.Jupiter+maventest.Lombok+"<dependency><groupId>example</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>"),
+	"app/pom.xml": maventest.Pom(
+		"app",
+		"<dependencies>"+maventest.Jupiter+maventest.Lombok+"<dependency><groupId>example</groupId><artifactId>core</artifactId><version>1</version></dependency></dependencies>",
+	),
 	stepsFile: `package core;
 public class Steps {
     public static final int LIMIT = 1;
@@ -86,13 +92,34 @@ class SetupTest {
 
 func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
 	localRepository(t)
-	harness := openHarness(t, newProject(t, twoModules), sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "-q", "test", "-Dfrom.user=c", "-Dtest=*Test,!StepsTest#unsel*"}})
+	harness := openHarness(
+		t,
+		newProject(t, twoModules),
+		sandbox.Bubblewrap,
+		sdk.Project{Command: []string{"mvn", "-q", "test", "-Dfrom.user=c", "-Dtest=*Test,!StepsTest#unsel*"}},
+	)
 	d := harness.Drivers[0]
 	checkEndings(t, runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1}), stepsFile, map[string]wantedEnding{
-		"core:core.StepsTest#hangs": {sdk.TimedOut, 5}, "core:core.StepsTest#exits": {sdk.Crashed, 6}, "core:core.StepsTest#halts": {sdk.Crashed, 0},
-		"core:core.StepsTest#divides": {sdk.Failed, 8}, "core:core.StepsTest#ignored": {sdk.Skipped, 0}, "core:core.StepsTest#hasItsSettings": {sdk.Passed, 0},
-		"app:app.AppTest#inlines": {sdk.Failed, 0}, "app:app.AppTest#generates": {sdk.Failed, 0}, "app:app.AppTest#cases": {sdk.TimedOut, 5},
-		"app:app.AppTest$Inner#passes": {sdk.Passed, 0}, "app:app.SetupTest#neverRuns": {sdk.Failed, 8},
+		"core:core.StepsTest#hangs": {
+			sdk.TimedOut,
+			5,
+		},
+		"core:core.StepsTest#exits": {sdk.Crashed, 6},
+		"core:core.StepsTest#halts": {sdk.Crashed, 0},
+		"core:core.StepsTest#divides": {
+			sdk.Failed,
+			8,
+		},
+		"core:core.StepsTest#ignored":        {sdk.Skipped, 0},
+		"core:core.StepsTest#hasItsSettings": {sdk.Passed, 0},
+		"app:app.AppTest#inlines": {
+			sdk.Failed,
+			0,
+		},
+		"app:app.AppTest#generates":    {sdk.Failed, 0},
+		"app:app.AppTest#cases":        {sdk.TimedOut, 5},
+		"app:app.AppTest$Inner#passes": {sdk.Passed, 0},
+		"app:app.SetupTest#neverRuns":  {sdk.Failed, 8},
 	})
 	if listed := must(d.List(t.Context())); len(listed) != 12 {
 		t.Errorf("listed %v", listed)
@@ -106,11 +133,14 @@ func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
 		{stepsFile, "LIMIT = 1", "LIMIT = 3", "inlines", false, false},
 		{"app/src/main/java/app/Person.java", "age = 1", "age = 2", "generates", true, true},
 	} {
-		if err := harness.Edit(map[string][]byte{edit.file: []byte(strings.Replace(twoModules[edit.file], edit.from, edit.to, 1))}); err != nil {
+		if err := harness.Edit(
+			map[string][]byte{edit.file: []byte(strings.Replace(twoModules[edit.file], edit.from, edit.to, 1))},
+		); err != nil {
 			t.Fatal(err)
 		}
 		run := runPlan(t, d, sdk.Plan{Tests: []string{"app:app.AppTest#" + edit.test}, StopAtFailure: true})
-		if len(run.Results) != 1 || isPass(run.Results[0].Outcome) != edit.passes || (len(run.Notes) > 0) != edit.usesMaven {
+		if len(run.Results) != 1 || isPass(run.Results[0].Outcome) != edit.passes ||
+			(len(run.Notes) > 0) != edit.usesMaven {
 			t.Errorf("with %s: %+v", edit.to, run)
 		}
 	}
@@ -133,7 +163,12 @@ func TestMavenNamesWhatTheRepositoryLacks(t *testing.T) {
 		folder, _ := example(t, "java/lending")
 		p := must(Survey(t.Context(), folder))
 		p.Command = []string{"mvn", "test", "-Dmaven.repo.local=" + partial}
-		_, err := Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.None}})
+		_, err := Open(
+			t.Context(),
+			p,
+			must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })),
+			Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.None}},
+		)
 		if err == nil || !strings.Contains(err.Error(), wanted) {
 			t.Errorf("without %s: %v", hidden, err)
 		}

@@ -98,7 +98,12 @@ func TestNodeRunsTheGlobalSetup(t *testing.T) {
 		t.Errorf("after an edit: %+v", run)
 	}
 	editNode(t, harness, "greeting.js", "export const greeting = missingName;")
-	if run := runPlan(t, d, sdk.Plan{}); !strings.Contains(run.Broken, "missingName is not defined") || len(run.Results) > 0 {
+	if run := runPlan(
+		t,
+		d,
+		sdk.Plan{},
+	); !strings.Contains(run.Broken, "missingName is not defined") ||
+		len(run.Results) > 0 {
 		t.Errorf("with a setup that throws: %+v", run)
 	}
 }
@@ -119,7 +124,11 @@ func TestNodeTypeTests(t *testing.T) {
 	d := harness.Drivers[0]
 	listed := must(d.List(t.Context()))
 	run := runPlan(t, d, sdk.Plan{Coverage: true})
-	if passed := idsWith(run, isPass); len(passed) != len(run.Results) || len(passed) != len(listed) || !slices.Contains(passed, typeTest) {
+	if passed := idsWith(
+		run,
+		isPass,
+	); len(passed) != len(run.Results) || len(passed) != len(listed) ||
+		!slices.Contains(passed, typeTest) {
 		t.Fatalf("listed %v, and got %+v", listed, run)
 	}
 
@@ -129,11 +138,18 @@ func TestNodeTypeTests(t *testing.T) {
 	}
 	editNode(t, harness, "size.ts", good+"export const limit: number = 'none';\n")
 	run = runPlan(t, d, sdk.Plan{Tests: []string{otherFiles}})
-	if !slices.Equal(idsWith(run, IsFailure), []string{otherFiles}) || !slices.Contains(run.Results[0].Frames, sdk.Frame{File: "size.ts", Line: 2}) {
+	if !slices.Equal(idsWith(run, IsFailure), []string{otherFiles}) ||
+		!slices.Contains(run.Results[0].Frames, sdk.Frame{File: "size.ts", Line: 2}) {
 		t.Errorf("with an error in the source: %+v", run)
 	}
 	editNode(t, harness, "size.ts", good)
-	if run := runPlan(t, d, sdk.Plan{Tests: []string{typeTest, otherFiles}, StopAtFailure: true}); len(idsWith(run, isPass)) != 2 {
+	if run := runPlan(
+		t,
+		d,
+		sdk.Plan{Tests: []string{typeTest, otherFiles}, StopAtFailure: true},
+	); len(
+		idsWith(run, isPass),
+	) != 2 {
 		t.Errorf("once mended: %+v", run)
 	}
 }
@@ -152,26 +168,48 @@ for (const n of numbers) test('number ' + n, () => {});
 		"jest":        {jestHead + "const numbers = require('./numbers.js');", "module.exports = "},
 	} {
 		t.Run(command, func(t *testing.T) {
-			harness := openNode(t, command, map[string]string{"a.test.js": c.head + tests, "numbers.js": c.export + "[1, 0, 2];"})
+			harness := openNode(
+				t,
+				command,
+				map[string]string{"a.test.js": c.head + tests, "numbers.js": c.export + "[1, 0, 2];"},
+			)
 			d := harness.Drivers[0]
 			failing := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 			if len(failing) != 1 {
 				t.Fatalf("%v fail", failing)
 			}
-			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 || !slices.Equal(idsWith(run, IsFailure), failing) {
+			if run := runPlan(
+				t,
+				d,
+				sdk.Plan{Tests: failing},
+			); len(run.Results) != 1 ||
+				!slices.Equal(idsWith(run, IsFailure), failing) {
 				t.Errorf("asked for again: %+v", run)
 			}
 			editNode(t, harness, "numbers.js", c.export+"[3, 1, 2];")
-			if run := runPlan(t, d, sdk.Plan{Tests: failing, StopAtFailure: true}); !slices.Equal(idsWith(run, isPass), failing) {
+			if run := runPlan(
+				t,
+				d,
+				sdk.Plan{Tests: failing, StopAtFailure: true},
+			); !slices.Equal(
+				idsWith(run, isPass),
+				failing,
+			) {
 				t.Errorf("once mended: %+v", run)
 			}
 			// "number 1" has moved, and "number 3", in its place, must not take its ID.
 			passed := idsWith(runPlan(t, d, sdk.Plan{}), isPass)
-			if len(passed) != 6 || !slices.Contains(passed, failing[0]) || !slices.Contains(passed, "a.test.js > number 3") {
+			if len(passed) != 6 || !slices.Contains(passed, failing[0]) ||
+				!slices.Contains(passed, "a.test.js > number 3") {
 				t.Errorf("the whole suite passes %v", passed)
 			}
 			editNode(t, harness, "numbers.js", c.export+"[1, 2];")
-			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 || run.Results[0].Outcome != Vanished {
+			if run := runPlan(
+				t,
+				d,
+				sdk.Plan{Tests: failing},
+			); len(run.Results) != 1 ||
+				run.Results[0].Outcome != Vanished {
 				t.Errorf("once it is gone: %+v", run)
 			}
 		})

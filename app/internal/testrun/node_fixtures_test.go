@@ -44,7 +44,13 @@ export function quit(code: number): void {
 }
 `
 
-var cartBug = plantedBug{File: "src/cart.ts", Line: 12, Buggy: "price + item", Fixed: "price * item", Failing: []string{"total > multiplies"}}
+var cartBug = plantedBug{
+	File:    "src/cart.ts",
+	Line:    12,
+	Buggy:   "price + item",
+	Fixed:   "price * item",
+	Failing: []string{"total > multiplies"},
+}
 
 const cartTests = `
 describe("total", () => {
@@ -77,7 +83,11 @@ func cartProject(t *testing.T, toolImport, cartPath string, trouble bool, more m
 	t.Helper()
 	needToolchains(t)
 	head := toolImport + "\nimport assert from 'node:assert';\nimport { parse, quit, spin, total } from '" + cartPath + "';"
-	files := map[string]string{"src/cart.ts": cartSource, "test/cart.test.ts": head + cartTests, ".gitignore": "node_modules\n"}
+	files := map[string]string{
+		"src/cart.ts":       cartSource,
+		"test/cart.test.ts": head + cartTests,
+		".gitignore":        "node_modules\n",
+	}
 	if trouble {
 		files["test/cart.test.ts"], files["test/unloadable.test.ts"] = head+cartTroubleTests, head+"\nparse('}');\ntest('lost', () => {});\n"
 	}
@@ -102,7 +112,10 @@ func linkPackages(t *testing.T, folder string) string {
 	err := os.MkdirAll(filepath.Join(folder, "node_modules"), 0o777)
 	for _, entry := range must(os.ReadDir(store)) {
 		if entry.Name()[0] != '.' {
-			err = cmp.Or(err, os.Symlink(filepath.Join(store, entry.Name()), filepath.Join(folder, "node_modules", entry.Name())))
+			err = cmp.Or(
+				err,
+				os.Symlink(filepath.Join(store, entry.Name()), filepath.Join(folder, "node_modules", entry.Name())),
+			)
 		}
 	}
 	if err != nil {

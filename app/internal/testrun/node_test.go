@@ -30,11 +30,25 @@ const (
 )
 
 var (
-	strippedCart = map[string]string{"package.json": `{"type": "module", "scripts": {"test": "node --experimental-strip-types --test"}}`}
-	tsxCart      = map[string]string{"package.json": `{"type": "module", "scripts": {"test": "node --import tsx --test test/*.ts"}}`}
-	builtCart    = map[string]string{"package.json": `{"scripts": {"pretest": "tsc --noCheck", "test": "node --test dist/test/*.js"}}`, "tsconfig.json": cartTSConfig, ".gitignore": "node_modules\ndist\n"}
-	jestCart     = map[string]string{"package.json": `{"scripts": {"test": "jest --coverage"}, "jest": {"preset": "ts-jest"}}`, "tsconfig.json": cartTSConfig}
-	vitestCart   = map[string]string{"package.json": `{"type": "module", "devDependencies": {"vitest": "*"}}`, "vitest.config.ts": "export default { test: { include: ['test/*.ts'] } };\n"}
+	strippedCart = map[string]string{
+		"package.json": `{"type": "module", "scripts": {"test": "node --experimental-strip-types --test"}}`,
+	}
+	tsxCart = map[string]string{
+		"package.json": `{"type": "module", "scripts": {"test": "node --import tsx --test test/*.ts"}}`,
+	}
+	builtCart = map[string]string{
+		"package.json":  `{"scripts": {"pretest": "tsc --noCheck", "test": "node --test dist/test/*.js"}}`,
+		"tsconfig.json": cartTSConfig,
+		".gitignore":    "node_modules\ndist\n",
+	}
+	jestCart = map[string]string{
+		"package.json":  `{"scripts": {"test": "jest --coverage"}, "jest": {"preset": "ts-jest"}}`,
+		"tsconfig.json": cartTSConfig,
+	}
+	vitestCart = map[string]string{
+		"package.json":     `{"type": "module", "devDependencies": {"vitest": "*"}}`,
+		"vitest.config.ts": "export default { test: { include: ['test/*.ts'] } };\n",
+	}
 )
 
 func TestNodeTypeScript(t *testing.T) {
@@ -50,13 +64,19 @@ func TestNodeTypeScript(t *testing.T) {
 		{"vitest", vitestImport, "../src/cart", vitestCart, installPackages, sandbox.Bubblewrap},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			harness := openHarness(t, c.install(t, cartProject(t, c.toolImport, c.cartPath, false, c.files)), c.kind, sdk.Project{})
+			harness := openHarness(
+				t,
+				c.install(t, cartProject(t, c.toolImport, c.cartPath, false, c.files)),
+				c.kind,
+				sdk.Project{},
+			)
 			d := harness.Drivers[0]
 			checkRunner(t, harness, d, cartBug)
 
 			failing := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 			run := runPlan(t, d, sdk.Plan{Tests: failing, Coverage: true})
-			if lines := run.Results[0].Lines[cartBug.File]; !slices.Equal(lines, []int{8, 9, 10, 12, 14}) || !slices.Contains(run.Loaded[cartBug.File], 6) {
+			if lines := run.Results[0].Lines[cartBug.File]; !slices.Equal(lines, []int{8, 9, 10, 12, 14}) ||
+				!slices.Contains(run.Loaded[cartBug.File], 6) {
 				t.Errorf("the test ran lines %v, and loading %v", lines, run.Loaded)
 			}
 		})
@@ -65,9 +85,25 @@ func TestNodeTypeScript(t *testing.T) {
 
 func TestNodeTrouble(t *testing.T) {
 	// Babel has no preset for TypeScript here, and is given the same lines without their types.
-	untyped := strings.NewReplacer("interface Item {\n  price: number;\n  count: number;\n}", "\n\n\n", ": Item[]", "", ": Item", "", ": number", "", ": string", "", ": void", "", "export ", "")
+	untyped := strings.NewReplacer(
+		"interface Item {\n  price: number;\n  count: number;\n}",
+		"\n\n\n",
+		": Item[]",
+		"",
+		": Item",
+		"",
+		": number",
+		"",
+		": string",
+		"",
+		": void",
+		"",
+		"export ",
+		"",
+	)
 	babelCart := map[string]string{
-		"package.json": `{"jest": {}}`, "src/cart.ts": untyped.Replace(cartSource) + "module.exports = { parse, quit, spin, total };\n",
+		"package.json": `{"jest": {}}`,
+		"src/cart.ts":  untyped.Replace(cartSource) + "module.exports = { parse, quit, spin, total };\n",
 	}
 	babelHead := "const assert = require('node:assert');\nconst { parse, quit, spin, total } = require('../src/cart');"
 	babelCart["test/cart.test.ts"], babelCart["test/unloadable.test.ts"] = babelHead+cartTroubleTests, babelHead+"\nparse('}');\ntest('lost', () => {});\n"
@@ -82,7 +118,12 @@ func TestNodeTrouble(t *testing.T) {
 		{"vitest", vitestImport, vitestCart, sandbox.None},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			harness := openHarness(t, linkPackages(t, cartProject(t, c.toolImport, "../src/cart.ts", true, c.files)), c.kind, sdk.Project{})
+			harness := openHarness(
+				t,
+				linkPackages(t, cartProject(t, c.toolImport, "../src/cart.ts", true, c.files)),
+				c.kind,
+				sdk.Project{},
+			)
 			checkCartTrouble(t, harness.Drivers[0])
 			checkCartEdits(t, harness, harness.Drivers[0])
 		})
@@ -98,8 +139,16 @@ func checkCartTrouble(t *testing.T, d *Driver) {
 		results[name], outcomes[name] = result, result.Outcome
 	}
 	want := map[string]sdk.Outcome{
-		"throws": sdk.Failed, "hangs": sdk.TimedOut, "exits": sdk.Crashed, "twin": sdk.Passed, "twin (#2)": sdk.Failed, "skips": sdk.Skipped,
-		"prepared > first": sdk.Passed, "prepared > second": sdk.Passed, "unprepared > never runs": sdk.Failed, "test/unloadable.test.ts": sdk.Failed,
+		"throws":                  sdk.Failed,
+		"hangs":                   sdk.TimedOut,
+		"exits":                   sdk.Crashed,
+		"twin":                    sdk.Passed,
+		"twin (#2)":               sdk.Failed,
+		"skips":                   sdk.Skipped,
+		"prepared > first":        sdk.Passed,
+		"prepared > second":       sdk.Passed,
+		"unprepared > never runs": sdk.Failed,
+		"test/unloadable.test.ts": sdk.Failed,
 	}
 	if !maps.Equal(outcomes, want) {
 		t.Fatalf("got %v: %+v", outcomes, run)
@@ -117,7 +166,8 @@ func checkCartTrouble(t *testing.T, d *Driver) {
 		if slices.ContainsFunc(c.notRan, ran) || slices.ContainsFunc(c.ran, func(line int) bool { return !ran(line) }) {
 			t.Errorf("%s ran lines %v", name, result.Lines)
 		}
-		if c.frames != nil && (len(result.Frames) == 0 || result.Frames[0].File != cartBug.File || !slices.Contains(c.frames, result.Frames[0].Line)) {
+		if c.frames != nil &&
+			(len(result.Frames) == 0 || result.Frames[0].File != cartBug.File || !slices.Contains(c.frames, result.Frames[0].Line)) {
 			t.Errorf("%s has frames %v: %s", name, result.Frames, result.Output)
 		}
 	}
@@ -141,7 +191,9 @@ func checkCartEdits(t *testing.T, harness *Harness, d *Driver) {
 		{"test/unloadable.test.ts", "", "", sdk.Failed},
 		{"test/unloadable.test.ts", "JSON.parse(text)", "{}", sdk.Passed},
 	} {
-		if err := harness.Edit(map[string][]byte{cartBug.File: []byte(strings.Replace(original, c.old, c.edit, 1))}); err != nil {
+		if err := harness.Edit(
+			map[string][]byte{cartBug.File: []byte(strings.Replace(original, c.old, c.edit, 1))},
+		); err != nil {
 			t.Fatal(err)
 		}
 		run := runPlan(t, d, sdk.Plan{Tests: []string{c.id}, StopAtFailure: true, TestSeconds: 1})
@@ -161,7 +213,8 @@ func TestNodeHonoursTheCommandAndSubtests(t *testing.T) {
 	})
 	d := openHarness(t, folder, "", sdk.Project{Command: []string{"npm", "test", "--", "--test-name-pattern=outer|inner", "a.test.js"}}).Drivers[0]
 	run := runPlan(t, d, sdk.Plan{})
-	if !slices.Equal(idsWith(run, IsFailure), []string{"a.test.js > outer"}) || len(idsWith(run, isPass)) > 0 || run.Results[0].Message != "said hi" {
+	if !slices.Equal(idsWith(run, IsFailure), []string{"a.test.js > outer"}) || len(idsWith(run, isPass)) > 0 ||
+		run.Results[0].Message != "said hi" {
 		t.Errorf("got %+v", run)
 	}
 	if listed := must(d.List(t.Context())); len(listed) != 3 {
@@ -174,7 +227,12 @@ func TestNodeHonoursTheCommandAndSubtests(t *testing.T) {
 
 func TestNodeTakesAnAbsolutePathToMeanTheCopy(t *testing.T) {
 	folder, bug := example(t, "javascript/league")
-	harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: []string{"node", "--test", filepath.Join(folder, "league.test.js")}})
+	harness := openHarness(
+		t,
+		folder,
+		sandbox.None,
+		sdk.Project{Command: []string{"node", "--test", filepath.Join(folder, "league.test.js")}},
+	)
 	checkRunner(t, harness, harness.Drivers[0], bug)
 }
 
@@ -185,7 +243,17 @@ func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
 		test("greedy", async () => { const held = Buffer.alloc(500 << 20, 1); await new Promise((end) => setTimeout(end, 30000, held)); });
 		test("after", () => {});`})))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	harness := must(Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()}}))
+	harness := must(
+		Open(
+			t.Context(),
+			p,
+			suites,
+			Authorization{
+				Consent: Trusted().AndEditsWithoutSandbox(),
+				Options: sandbox.Options{MemoryBytes: 400 << 20, Cache: t.TempDir()},
+			},
+		),
+	)
 	defer harness.Close()
 	run := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	if len(run.Results) != 3 || len(idsWith(run, isPass)) != 2 || run.Results[1].Outcome != sdk.Crashed {
@@ -196,7 +264,9 @@ func TestNodeGoesOnPastTheMemoryCap(t *testing.T) {
 func TestNodeInAPnpmWorkspace(t *testing.T) {
 	needToolchains(t)
 	folder := newProject(t, map[string]string{
-		"package.json": `{"scripts": {"test": "pnpm -r test"}}`, "pnpm-workspace.yaml": "packages: [packages/*]\n", ".gitignore": "node_modules\n",
+		"package.json":            `{"scripts": {"test": "pnpm -r test"}}`,
+		"pnpm-workspace.yaml":     "packages: [packages/*]\n",
+		".gitignore":              "node_modules\n",
 		"packages/b/package.json": `{"name": "b", "version": "1.0.0"}`,
 		"packages/b/index.js":     "exports.double = (n) => {\n  if (n === 0) {\n    return 0;\n  }\n  const twice = n + 2;\n  return twice;\n};\n",
 		"packages/a/package.json": `{"name": "a", "dependencies": {"b": "workspace:*"}, "scripts": {"test": "node --test"}}`,
@@ -206,10 +276,24 @@ func TestNodeInAPnpmWorkspace(t *testing.T) {
 	})
 	p := must(Survey(t.Context(), folder))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	if _, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}); err == nil || !strings.Contains(err.Error(), "node_modules/b is missing: install it with `pnpm install`") {
+	if _, err := Open(
+		t.Context(),
+		p,
+		suites,
+		Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}},
+	); err == nil ||
+		!strings.Contains(err.Error(), "node_modules/b is missing: install it with `pnpm install`") {
 		t.Errorf("before installing: %v", err)
 	}
-	install := exec.Command("node", filepath.Join(nodePackages(t), "pnpm/bin/pnpm.cjs"), "install", "--offline", "--store-dir", t.TempDir(), "--config.update-notifier=false")
+	install := exec.Command(
+		"node",
+		filepath.Join(nodePackages(t), "pnpm/bin/pnpm.cjs"),
+		"install",
+		"--offline",
+		"--store-dir",
+		t.TempDir(),
+		"--config.update-notifier=false",
+	)
 	install.Dir = folder
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -219,6 +303,11 @@ func TestNodeInAPnpmWorkspace(t *testing.T) {
 		if len(harness.Drivers) != 1 {
 			t.Fatalf("there are %d suites", len(harness.Drivers))
 		}
-		checkRunner(t, harness, harness.Drivers[0], plantedBug{File: "packages/b/index.js", Line: 5, Buggy: "n + 2", Fixed: "n * 2", Failing: []string{"five"}})
+		checkRunner(
+			t,
+			harness,
+			harness.Drivers[0],
+			plantedBug{File: "packages/b/index.js", Line: 5, Buggy: "n + 2", Fixed: "n * 2", Failing: []string{"five"}},
+		)
 	}
 }

@@ -12,7 +12,9 @@ import (
 )
 
 func TestPathsMatchByTheirEndings(t *testing.T) {
-	files := newMatcher([]string{"a/src/util.py", "b/src/util.py", "main.go", "cmd/main.go", "src/main/java/shop/Cart.java"})
+	files := newMatcher(
+		[]string{"a/src/util.py", "b/src/util.py", "main.go", "cmd/main.go", "src/main/java/shop/Cart.java"},
+	)
 	for _, c := range []struct{ name, folder, want string }{
 		{"example.com/m/cmd/main.go", ".", "cmd/main.go"},
 		{"main.go", ".", "main.go"},
@@ -34,12 +36,22 @@ func TestFindTargetTakesTheSuitesOfTheFolder(t *testing.T) {
 		"scripts/tool.py": "", "scripts/test_tool.py": "def test_it(): pass\n",
 	})
 	for folder, want := range map[string][]string{"scripts": {"pytest in scripts"}, "inner": {"go test", "pytest"}, ".": {"go test", "pytest"}} {
-		target := must(FindTarget(t.Context(), host, Request{Here: filepath.Join(root, folder)}, func(message string) { t.Error(message) }))
+		target := must(
+			FindTarget(
+				t.Context(),
+				host,
+				Request{Here: filepath.Join(root, folder)},
+				func(message string) { t.Error(message) },
+			),
+		)
 		var got []string
 		for _, suite := range target.Suites {
 			got = append(got, suite.Name())
 		}
-		if _, err := os.Stat(filepath.Join(root, folder, target.Shown("go.mod"))); !slices.Equal(got, want) || target.Root != root || err != nil {
+		if _, err := os.Stat(
+			filepath.Join(root, folder, target.Shown("go.mod")),
+		); !slices.Equal(got, want) || target.Root != root ||
+			err != nil {
 			t.Errorf("in %s: %q of %s, %v", folder, got, target.Root, err)
 		}
 	}
@@ -53,7 +65,12 @@ func TestAPastedTraceMayHaveColoursAndLibraries(t *testing.T) {
 		"  File \"/v/lib/python3.13/site-packages/shop/cart.py\", line 3, in load\n" +
 		"  File \"C:\\Python313\\Lib\\json\\decoder.py\", line 345, in decode\n"
 	want := []sdk.Frame{{File: "shop/cart.py", Line: 3, Function: "load"}, {File: "app.py", Line: 7, Function: "view"}}
-	if got := must(p.Frames(t.Context(), host, trace, func(message string) { t.Error(message) })); !slices.Equal(got, want) {
+	if got := must(
+		p.Frames(t.Context(), host, trace, func(message string) { t.Error(message) }),
+	); !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -61,7 +78,11 @@ func TestAPastedTraceMayHaveColoursAndLibraries(t *testing.T) {
 func TestAFoldersNameIsNoPatternForTestCode(t *testing.T) {
 	tests := []string{"[c]/tests/a.c", "[java]/src/test/java/ATest.java", "[py]/testing.py"}
 	p := must(Survey(t.Context(), newProject(t, map[string]string{
-		"[c]/CMakeLists.txt": "enable_testing()\n", "[java]/pom.xml": "", tests[0]: "", tests[1]: "", tests[2]: "from unittest import TestCase\n",
+		"[c]/CMakeLists.txt": "enable_testing()\n",
+		"[java]/pom.xml":     "",
+		tests[0]:             "",
+		tests[1]:             "",
+		tests[2]:             "from unittest import TestCase\n",
 	})))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
 	for _, file := range tests {
@@ -72,7 +93,15 @@ func TestAFoldersNameIsNoPatternForTestCode(t *testing.T) {
 }
 
 func TestAHarnessNeedsASuite(t *testing.T) {
-	if _, err := Open(t.Context(), Project{Root: t.TempDir()}, nil, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}}); !errors.Is(err, ErrNoSuites) {
+	if _, err := Open(
+		t.Context(),
+		Project{Root: t.TempDir()},
+		nil,
+		Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: t.TempDir()}},
+	); !errors.Is(
+		err,
+		ErrNoSuites,
+	) {
 		t.Errorf("got %v", err)
 	}
 }

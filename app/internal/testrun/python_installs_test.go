@@ -32,7 +32,9 @@ func newVenv(t *testing.T, folder string, borrow bool) (site string) {
 	runUV(t, folder, "venv", "--python", python)
 	site = must(filepath.Glob(filepath.Join(folder, ".venv/lib/*/site-packages")))[0]
 	if borrow {
-		tools := must(exec.CommandContext(t.Context(), python, "-c", "import site; print(site.getsitepackages()[0])").Output())
+		tools := must(
+			exec.CommandContext(t.Context(), python, "-c", "import site; print(site.getsitepackages()[0])").Output(),
+		)
 		if err := os.WriteFile(filepath.Join(site, "tools.pth"), tools, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +88,10 @@ func TestPythonRunsTheCopy(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			code := c.code + "/prices.py"
-			maps.Copy(c.files, map[string]string{c.code + "/__init__.py": "", code: shopCode, c.tests + "/test_shop.py": shopTests})
+			maps.Copy(
+				c.files,
+				map[string]string{c.code + "/__init__.py": "", code: shopCode, c.tests + "/test_shop.py": shopTests},
+			)
 			folder := newProject(t, c.files)
 			newVenv(t, folder, true)
 			if c.install != nil {
@@ -101,7 +106,8 @@ func TestPythonRunsTheCopy(t *testing.T) {
 				harness := openHarness(t, folder, kind, sdk.Project{Command: c.command})
 				run := runPlan(t, harness.Drivers[0], sdk.Plan{Coverage: true})
 				failing := idsWith(run, IsFailure)
-				if len(failing) != 2 || !slices.Equal(run.Results[0].Lines[code], []int{2}) || !strings.Contains(strings.Join(run.Notes, ""), c.note) {
+				if len(failing) != 2 || !slices.Equal(run.Results[0].Lines[code], []int{2}) ||
+					!strings.Contains(strings.Join(run.Notes, ""), c.note) {
 					t.Fatalf("under %s: %+v", kind, run)
 				}
 				editPython(t, harness, code, "1", "2")
@@ -131,8 +137,16 @@ func TestPythonLibrariesThatTouchTheProject(t *testing.T) {
 			if err := os.CopyFS(newVenv(t, folder, true), os.DirFS(newProject(t, library))); err != nil {
 				t.Fatal(err)
 			}
-			harness := openHarness(t, folder, sandbox.None, sdk.Project{Command: []string{"uv", "run", "--with", "pytest", "python", "-m", "pytest"}})
-			outcomes := map[string]sdk.Outcome{"test_shop.py::test_price": sdk.Failed, "test_shop.py::test_any": sdk.Passed}
+			harness := openHarness(
+				t,
+				folder,
+				sandbox.None,
+				sdk.Project{Command: []string{"uv", "run", "--with", "pytest", "python", "-m", "pytest"}},
+			)
+			outcomes := map[string]sdk.Outcome{
+				"test_shop.py::test_price": sdk.Failed,
+				"test_shop.py::test_any":   sdk.Passed,
+			}
 			wantPython(t, runPlan(t, harness.Drivers[0], sdk.Plan{}), outcomes)
 			editPython(t, harness, "shop.py", "1", "2")
 			outcomes["test_shop.py::test_price"] = sdk.Passed
@@ -142,13 +156,25 @@ func TestPythonLibrariesThatTouchTheProject(t *testing.T) {
 }
 
 func TestPythonWithoutFork(t *testing.T) {
-	folder := newProject(t, map[string]string{"test_it.py": "def test_spin():\n    while True: pass\ndef test_next(): pass\n"})
-	if err := os.WriteFile(filepath.Join(newVenv(t, folder, true), "no_fork.pth"), []byte("import os; vars(os).pop('fork', None)\n"), 0o666); err != nil {
+	folder := newProject(
+		t,
+		map[string]string{"test_it.py": "def test_spin():\n    while True: pass\ndef test_next(): pass\n"},
+	)
+	if err := os.WriteFile(
+		filepath.Join(newVenv(t, folder, true), "no_fork.pth"),
+		[]byte("import os; vars(os).pop('fork', None)\n"),
+		0o666,
+	); err != nil {
 		t.Fatal(err)
 	}
 	run := runPlan(t, openHarness(t, folder, sandbox.None, sdk.Project{}).Drivers[0], sdk.Plan{TestSeconds: 1})
-	results := wantPython(t, run, map[string]sdk.Outcome{"test_it.py::test_spin": sdk.TimedOut, "test_it.py::test_next": sdk.Passed})
-	if len(results["test_it.py::test_spin"].Frames) == 0 || !strings.Contains(strings.Join(run.Notes, ""), "cannot fork") {
+	results := wantPython(
+		t,
+		run,
+		map[string]sdk.Outcome{"test_it.py::test_spin": sdk.TimedOut, "test_it.py::test_next": sdk.Passed},
+	)
+	if len(results["test_it.py::test_spin"].Frames) == 0 ||
+		!strings.Contains(strings.Join(run.Notes, ""), "cannot fork") {
 		t.Errorf("no frames, or no note: %+v", run)
 	}
 }
@@ -169,7 +195,14 @@ func TestPythonMonorepo(t *testing.T) {
 			ran = append(ran, d.Name()+": "+id)
 		}
 	}
-	if want := []string{"pytest: test_top.py::test_top", "pytest in api: tests/test_api.py::test_api", "unittest in cli: test_cli.T.test_cli"}; !slices.Equal(ran, want) {
+	if want := []string{
+		"pytest: test_top.py::test_top",
+		"pytest in api: tests/test_api.py::test_api",
+		"unittest in cli: test_cli.T.test_cli",
+	}; !slices.Equal(
+		ran,
+		want,
+	) {
 		t.Errorf("ran %q, want %q", ran, want)
 	}
 }
@@ -179,8 +212,17 @@ func TestPythonNamesAMissingPytest(t *testing.T) {
 	newVenv(t, folder, false)
 	p := must(Survey(t.Context(), folder))
 	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
-	_, err := Open(t.Context(), p, suites, Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()}})
-	if want := "pytest is missing: install it with `uv pip install --python " + folder + "/.venv/bin/python pytest`"; err == nil || !strings.Contains(err.Error(), want) {
+	_, err := Open(
+		t.Context(),
+		p,
+		suites,
+		Authorization{
+			Consent: Trusted().AndEditsWithoutSandbox(),
+			Options: sandbox.Options{Kind: sandbox.None, Cache: t.TempDir()},
+		},
+	)
+	if want := "pytest is missing: install it with `uv pip install --python " + folder + "/.venv/bin/python pytest`"; err == nil ||
+		!strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

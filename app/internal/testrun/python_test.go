@@ -36,7 +36,9 @@ func wantPython(t *testing.T, run Run, outcomes map[string]sdk.Outcome) map[stri
 
 func editPython(t *testing.T, harness *Harness, file, from, to string) {
 	t.Helper()
-	if err := harness.Edit(map[string][]byte{file: []byte(strings.Replace(string(must(harness.Original(file))), from, to, 1))}); err != nil {
+	if err := harness.Edit(
+		map[string][]byte{file: []byte(strings.Replace(string(must(harness.Original(file))), from, to, 1))},
+	); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -86,8 +88,17 @@ func TestPythonSurvivesHangsAndCrashes(t *testing.T) {
 		outcome sdk.Outcome
 		line    int
 	}{
-		{"spin", sdk.TimedOut, 4}, {"spin_in_c", sdk.TimedOut, 6}, {"leave", sdk.Crashed, 8}, {"fault", sdk.Crashed, 10},
-		{"recurse", sdk.Failed, 12}, {"in_thread", sdk.Passed, 14}, {"work", sdk.Passed, 14},
+		{
+			"spin",
+			sdk.TimedOut,
+			4,
+		},
+		{"spin_in_c", sdk.TimedOut, 6},
+		{"leave", sdk.Crashed, 8},
+		{"fault", sdk.Crashed, 10},
+		{"recurse", sdk.Failed, 12},
+		{"in_thread", sdk.Passed, 14},
+		{"work", sdk.Passed, 14},
 	}
 	tests := "import unittest, trouble\nclass T(unittest.TestCase):\n"
 	for _, c := range cases {
@@ -111,8 +122,10 @@ func TestPythonSurvivesHangsAndCrashes(t *testing.T) {
 			results := wantPython(t, runPlan(t, d, sdk.Plan{Coverage: true, TestSeconds: 1}), outcomes)
 			for _, c := range cases {
 				result := results[prefix+c.name]
-				hasFrame := len(result.Frames) > 0 && result.Frames[0] == sdk.Frame{File: "trouble.py", Line: c.line, Function: c.name}
-				if !slices.Contains(result.Lines["trouble.py"], c.line) || slices.Contains(result.Lines["trouble.py"], 1) ||
+				hasFrame := len(result.Frames) > 0 &&
+					result.Frames[0] == sdk.Frame{File: "trouble.py", Line: c.line, Function: c.name}
+				if !slices.Contains(result.Lines["trouble.py"], c.line) ||
+					slices.Contains(result.Lines["trouble.py"], 1) ||
 					!hasFrame && c.outcome != sdk.Passed && c.name != "leave" {
 					t.Errorf("want line %d: %+v", c.line, result)
 				}
@@ -153,17 +166,28 @@ func TestPytestOutcomes(t *testing.T) {
 			harness, d := openPython(t, variedPytest, command...)
 			run := runPlan(t, d, sdk.Plan{Coverage: true})
 			results := wantPython(t, run, map[string]sdk.Outcome{
-				"faulty.py": sdk.Failed, "tests/test_faulty.py": sdk.Failed, "lib.py::lib.double": sdk.Failed,
-				in + "first": sdk.Failed, in + "second": sdk.Passed, in + "odd[a::b]": sdk.Passed, in + `odd[\xe9 [x] /]`: sdk.Failed,
-				in + "known": sdk.Skipped, in + "skipped": sdk.Skipped, in + "no_fixture": sdk.Failed, in + "chained": sdk.Failed,
+				"faulty.py":            sdk.Failed,
+				"tests/test_faulty.py": sdk.Failed,
+				"lib.py::lib.double":   sdk.Failed,
+				in + "first":           sdk.Failed,
+				in + "second":          sdk.Passed,
+				in + "odd[a::b]":       sdk.Passed,
+				in + `odd[\xe9 [x] /]`: sdk.Failed,
+				in + "known":           sdk.Skipped,
+				in + "skipped":         sdk.Skipped,
+				in + "no_fixture":      sdk.Failed,
+				in + "chained":         sdk.Failed,
 			})
-			if !slices.Equal(results[in+"second"].Lines["lib.py"], []int{3}) || !slices.Equal(run.Loaded["lib.py"], []int{1, 2, 4}) {
+			if !slices.Equal(results[in+"second"].Lines["lib.py"], []int{3}) ||
+				!slices.Equal(run.Loaded["lib.py"], []int{1, 2, 4}) {
 				t.Errorf("a shared fixture ran %v, and the import %v", results[in+"second"].Lines, run.Loaded)
 			}
-			if first := results[in+"first"]; !strings.Contains(first.Output, "said aloud") || !strings.Contains(first.Message, "at 0x…>") {
+			if first := results[in+"first"]; !strings.Contains(first.Output, "said aloud") ||
+				!strings.Contains(first.Message, "at 0x…>") {
 				t.Errorf("no output, or an address: %+v", first)
 			}
-			if results[in+"chained"].Frames[0].File != "lib.py" || results["tests/test_faulty.py"].Frames[0].File != "faulty.py" {
+			if results[in+"chained"].Frames[0].File != "lib.py" ||
+				results["tests/test_faulty.py"].Frames[0].File != "faulty.py" {
 				t.Errorf("frames: %v and %v", results[in+"chained"].Frames, results["tests/test_faulty.py"].Frames)
 			}
 
@@ -185,7 +209,11 @@ func TestPytestKeepsTheUsersSelectionToTheFirstRun(t *testing.T) {
 		t.Errorf("listed %v", listed)
 	}
 	const two, parts = "tests/test_a.py::test_two", "tests/test_b.py::test_parts"
-	results := wantPython(t, runPlan(t, d, sdk.Plan{Tests: []string{parts, two}}), map[string]sdk.Outcome{two: sdk.Passed, parts: sdk.Failed})
+	results := wantPython(
+		t,
+		runPlan(t, d, sdk.Plan{Tests: []string{parts, two}}),
+		map[string]sdk.Outcome{two: sdk.Passed, parts: sdk.Failed},
+	)
 	if results[parts].Message != "AssertionError: assert 1 == 2" {
 		t.Errorf("%+v", results[parts])
 	}
@@ -236,7 +264,13 @@ func TestPythonSaysThatOutputIsCut(t *testing.T) {
 }
 
 func TestPythonRunsEveryEdit(t *testing.T) {
-	harness, d := openPython(t, map[string]string{"lib.py": "VALUE = 0\n", "test_lib.py": "import lib\ndef test_it(): raise ValueError(lib.VALUE)\n"})
+	harness, d := openPython(
+		t,
+		map[string]string{
+			"lib.py":      "VALUE = 0\n",
+			"test_lib.py": "import lib\ndef test_it(): raise ValueError(lib.VALUE)\n",
+		},
+	)
 	plan := sdk.Plan{Tests: []string{"test_lib.py::test_it"}, StopAtFailure: true, TestSeconds: 1}
 	for _, digit := range strings.Split("0123456789", "") {
 		editPython(t, harness, "lib.py", "0", digit)

@@ -38,15 +38,25 @@ func checkScreening(t *testing.T, harness *Harness, file string, edits []screene
 	var splices []sdk.Splice
 	for _, edit := range edits {
 		start := strings.Index(source, edit.from)
-		splices = append(splices, sdk.Splice{File: file, Start: start, End: start + len(edit.from), Replacement: []byte(edit.to)})
+		splices = append(
+			splices,
+			sdk.Splice{File: file, Start: start, End: start + len(edit.from), Replacement: []byte(edit.to)},
+		)
 	}
 	first := runPlan(t, d, sdk.Plan{})
 	tests := idsWith(first, IsFailure)
-	if ready := runPlan(t, d, sdk.Plan{Tests: tests, Screening: &sdk.Screening{Upcoming: splices}}); !ready.Screened || ending(ready) != ending(first) {
+	if ready := runPlan(
+		t,
+		d,
+		sdk.Plan{Tests: tests, Screening: &sdk.Screening{Upcoming: splices}},
+	); !ready.Screened ||
+		ending(ready) != ending(first) {
 		t.Fatalf("with no edit: got %+v, want %+v", ready, first)
 	}
 	for i, edit := range edits {
-		if err := harness.Edit(map[string][]byte{file: []byte(strings.Replace(source, edit.from, edit.to, 1))}); err != nil {
+		if err := harness.Edit(
+			map[string][]byte{file: []byte(strings.Replace(source, edit.from, edit.to, 1))},
+		); err != nil {
 			t.Fatal(err)
 		}
 		plan := sdk.Plan{Tests: tests, TestSeconds: 20, Screening: &sdk.Screening{Edit: &splices[i]}}
@@ -56,8 +66,15 @@ func checkScreening(t *testing.T, harness *Harness, file string, edits []screene
 		quick := runPlan(t, d, plan)
 		plan.Screening = nil
 		plain := runPlan(t, d, plan)
-		if quick.Screened != edit.screened || plain.Screened || ending(quick) != ending(plain) || (len(idsWith(quick, isPass)) > 0) != edit.mends {
-			t.Errorf("%+v: screened is %v, and it gives\n%s\nwhere the real file gives\n%s", edit, quick.Screened, ending(quick), ending(plain))
+		if quick.Screened != edit.screened || plain.Screened || ending(quick) != ending(plain) ||
+			(len(idsWith(quick, isPass)) > 0) != edit.mends {
+			t.Errorf(
+				"%+v: screened is %v, and it gives\n%s\nwhere the real file gives\n%s",
+				edit,
+				quick.Screened,
+				ending(quick),
+				ending(plain),
+			)
 		}
 	}
 }
@@ -113,7 +130,14 @@ func TestCalm(t *testing.T) {
 `
 
 func TestGoScreensManyEditsInOneBuild(t *testing.T) {
-	folder := newProject(t, map[string]string{"go.mod": "module shapes\n\ngo 1.20\n", "shapes.go": strings.ReplaceAll(goShapes, "\n", "\r\n"), "shapes_test.go": goShapesTest})
+	folder := newProject(
+		t,
+		map[string]string{
+			"go.mod":         "module shapes\n\ngo 1.20\n",
+			"shapes.go":      strings.ReplaceAll(goShapes, "\n", "\r\n"),
+			"shapes_test.go": goShapesTest,
+		},
+	)
 	checkScreening(t, openHarness(t, folder, "", sdk.Project{}), "shapes.go", []screenedEdit{
 		{"return 7", "return 8", true, true},
 		{"items[1:]", "items", true, true},
@@ -130,12 +154,26 @@ func TestGoStartsFromTheUsersBuildCache(t *testing.T) {
 	if needToolchains(t); runtime.GOOS == "windows" {
 		t.Skip("the cache is copied by sh")
 	}
-	folder, cache := newProject(t, map[string]string{"go.mod": "module shapes\n\ngo 1.20\n", "shapes.go": goShapes, "shapes_test.go": goShapesTest}), t.TempDir()
+	folder, cache := newProject(
+		t,
+		map[string]string{
+			"go.mod":         "module shapes\n\ngo 1.20\n",
+			"shapes.go":      goShapes,
+			"shapes_test.go": goShapesTest,
+		},
+	), t.TempDir()
 	if output, err := exec.Command("go", "build", "testing/...").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	p := must(Survey(t.Context(), folder))
-	harness := must(Open(t.Context(), p, must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })), Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache}}))
+	harness := must(
+		Open(
+			t.Context(),
+			p,
+			must(Detect(t.Context(), host, p, func(message string) { t.Error(message) })),
+			Authorization{Consent: Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache}},
+		),
+	)
 	defer harness.Close()
 	check := exec.Command("go", "list", "-f", "{{.Stale}}", "testing")
 	check.Env = append(check.Environ(), "GOCACHE="+filepath.Join(cache, "go-build"))
@@ -188,7 +226,10 @@ class Shapes(unittest.TestCase):
 func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
 	for _, command := range [][]string{{"python3", "-m", "pytest"}, {"python3", "-m", "unittest"}, {newestPython, "-m", "pytest"}} {
 		t.Run(strings.Join(command, " "), func(t *testing.T) {
-			harness, _ := openPython(t, map[string]string{"shapes.py": pythonShapes, "test_shapes.py": pythonShapesTest}, command...)
+			harness, _ := openPython(
+				t,
+				map[string]string{"shapes.py": pythonShapes, "test_shapes.py": pythonShapesTest},
+				command...)
 			checkScreening(t, harness, "shapes.py", []screenedEdit{
 				{"n / 3", "n / 2", true, true},
 				{"n / 3", "n / 0", true, false},
@@ -206,10 +247,17 @@ func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
 
 func TestPythonIsNotPrimedByALoadWithEffects(t *testing.T) {
 	for _, effect := range []string{"open('made', 'w').close()", "import sqlite3; sqlite3.connect(':memory:')", "import threading; threading.Timer(600, print).start()"} {
-		_, d := openPython(t, map[string]string{"shapes.py": pythonShapes + effect, "test_shapes.py": pythonShapesTest}, "python3", "-m", "unittest")
+		_, d := openPython(
+			t,
+			map[string]string{"shapes.py": pythonShapes + effect, "test_shapes.py": pythonShapesTest},
+			"python3",
+			"-m",
+			"unittest",
+		)
 		tests := idsWith(runPlan(t, d, sdk.Plan{}), IsFailure)
 		run := runPlan(t, d, sdk.Plan{Tests: tests, Screening: &sdk.Screening{}})
-		if run.Screened || len(idsWith(run, IsFailure)) != 3 || !slices.ContainsFunc(run.Notes, func(note string) bool { return strings.Contains(note, "loaded anew") }) {
+		if run.Screened || len(idsWith(run, IsFailure)) != 3 ||
+			!slices.ContainsFunc(run.Notes, func(note string) bool { return strings.Contains(note, "loaded anew") }) {
 			t.Errorf("after %s: %+v", effect, run)
 		}
 	}

@@ -24,7 +24,10 @@ type SuiteInfo struct {
 func (s SuiteInfo) IsTestFile(path string) bool { return matchesAny(s.TestFiles, path) }
 
 func matchesAny(patterns []string, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
+	return slices.ContainsFunc(
+		patterns,
+		func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) },
+	)
 }
 
 // Suites describes those that are ready.

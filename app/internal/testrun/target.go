@@ -86,10 +86,17 @@ func FindTarget(ctx context.Context, host *plugins.Host, request Request, notify
 // detect prefers the tests inside the folder. If it has none, it takes those of the package around it.
 func (t *Target) detect(ctx context.Context, host *plugins.Host, notify func(string)) ([]Suite, error) {
 	near := t.Project
-	near.Files = slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return !within(t.Folder, file) && !within(path.Dir(file), t.Folder) })
+	near.Files = slices.DeleteFunc(
+		slices.Clone(t.Files),
+		func(file string) bool { return !within(t.Folder, file) && !within(path.Dir(file), t.Folder) },
+	)
 	if len(t.Command) == 0 && len(near.Files) < len(t.Files) {
 		suites, err := Detect(ctx, host, near, notify)
-		if suites = slices.DeleteFunc(suites, func(s Suite) bool { return !within(t.Folder, s.Folder) }); len(suites) > 0 || err != nil {
+		if suites = slices.DeleteFunc(
+			suites,
+			func(s Suite) bool { return !within(t.Folder, s.Folder) },
+		); len(suites) > 0 ||
+			err != nil {
 			return suites, err
 		}
 	}
@@ -99,13 +106,17 @@ func (t *Target) detect(ctx context.Context, host *plugins.Host, notify func(str
 	}
 	suites = slices.DeleteFunc(suites, func(s Suite) bool { return !within(s.Folder, t.Folder) })
 	return slices.DeleteFunc(slices.Clone(suites), func(s Suite) bool {
-		return slices.ContainsFunc(suites, func(inner Suite) bool { return inner.Folder != s.Folder && within(s.Folder, inner.Folder) })
+		return slices.ContainsFunc(
+			suites,
+			func(inner Suite) bool { return inner.Folder != s.Folder && within(s.Folder, inner.Folder) },
+		)
 	}), err
 }
 
 // InScope reports whether a file of the project is among the paths that the user named.
 func (t Target) InScope(file string) bool {
-	return len(t.scope) == 0 || slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
+	return len(t.scope) == 0 ||
+		slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
 }
 
 // NamesFile reports whether the user named the file itself, and not just a folder above it.

@@ -44,7 +44,11 @@ func Debug(ctx context.Context, harness *testrun.Harness, ranking *diagnose.Rank
 			matches = func(f diagnose.Failure) bool { return f.ID == request.Test }
 		}
 		if !slices.ContainsFunc(failures, matches) {
-			return nil, fmt.Errorf("no failing test has %q in its name: one that fails is %s", request.Test, failures[0].ID)
+			return nil, fmt.Errorf(
+				"no failing test has %q in its name: one that fails is %s",
+				request.Test,
+				failures[0].ID,
+			)
 		}
 		failures = slices.DeleteFunc(failures, func(f diagnose.Failure) bool { return !matches(f) })
 	}
@@ -60,7 +64,13 @@ func Debug(ctx context.Context, harness *testrun.Harness, ranking *diagnose.Rank
 }
 
 // Follow traces a failure on the copy as it is now, which must hold the subject's text.
-func Follow(ctx context.Context, harness *testrun.Harness, subject Subject, failure diagnose.Failure, options Options) (*Trace, error) {
+func Follow(
+	ctx context.Context,
+	harness *testrun.Harness,
+	subject Subject,
+	failure diagnose.Failure,
+	options Options,
+) (*Trace, error) {
 	options.TestTimeout = time.Duration(failure.TestSeconds * float64(time.Second))
 	return Record(ctx, harness.Driver(failure.Suite), subject, TestOf(failure), options)
 }
@@ -89,7 +99,8 @@ func (s Subject) FailureAmong(failures []diagnose.Failure) diagnose.Failure {
 // isRunBy is also true of a failure with no coverage, which may have run anything.
 func (s Subject) isRunBy(failure diagnose.Failure) bool {
 	first, last := s.linesOf(s.Function.Body)
-	return len(failure.Lines) == 0 || slices.ContainsFunc(failure.Lines[s.File.Path], func(line int) bool { return first <= line && line <= last })
+	return len(failure.Lines) == 0 ||
+		slices.ContainsFunc(failure.Lines[s.File.Path], func(line int) bool { return first <= line && line <= last })
 }
 
 func choose(subjects []Subject, wanted string) (Subject, error) {
@@ -100,13 +111,23 @@ func choose(subjects []Subject, wanted string) (Subject, error) {
 		return subjects[0], nil
 	}
 	named := slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return !s.isNamed(wanted) })
-	if file, _, _ := strings.Cut(wanted, ":"); slices.ContainsFunc(subjects, func(s Subject) bool { return s.File.Path == file }) {
+	if file, _, _ := strings.Cut(
+		wanted,
+		":",
+	); slices.ContainsFunc(
+		subjects,
+		func(s Subject) bool { return s.File.Path == file },
+	) {
 		named = slices.DeleteFunc(named, func(s Subject) bool { return s.File.Path != file })
 	}
 	_, lineErr := strconv.Atoi(wanted[strings.LastIndexByte(wanted, ':')+1:])
 	switch {
 	case len(named) == 0:
-		return Subject{}, fmt.Errorf("the failing tests ran no function %s. The most suspicious ones that they ran: %s", wanted, places(subjects[:min(len(subjects), maxNamed)]))
+		return Subject{}, fmt.Errorf(
+			"the failing tests ran no function %s. The most suspicious ones that they ran: %s",
+			wanted,
+			places(subjects[:min(len(subjects), maxNamed)]),
+		)
 	case len(named) == 1 || lineErr == nil && named[0].File == named[len(named)-1].File:
 		return named[len(named)-1], nil // the innermost at that line
 	}

@@ -123,7 +123,8 @@ func TestGo(t *testing.T) {
 	}
 	t.Run("a long loop", func(t *testing.T) {
 		trace := recordGo(t, s, "TestLong", "Sum", Options{Call: 1, Steps: 20})
-		if !trace.Cut || len(trace.Entries) != 20 || !trace.Entries[19].Unfinished || trace.Exit != nil || trace.Calls != 2 {
+		if !trace.Cut || len(trace.Entries) != 20 || !trace.Entries[19].Unfinished || trace.Exit != nil ||
+			trace.Calls != 2 {
 			t.Errorf("cut is %v, after %d calls:\n%s", trace.Cut, trace.Calls, story(trace))
 		}
 	})
@@ -131,7 +132,9 @@ func TestGo(t *testing.T) {
 		values := lastGoValues(recordGo(t, s, "TestHuge", "Huge", Options{}))
 		for name, ends := range map[string][2]string{"list": {"[]int{7, 0, ", ", 0, 9}"}, "text": {`"<éé`, `éé>"`}} {
 			value := values[name]
-			if utf8.RuneCountInString(value) > valueLength || !strings.HasPrefix(value, ends[0]) || !strings.HasSuffix(value, ends[1]) || strings.Count(value, "…") != 1 {
+			if utf8.RuneCountInString(value) > valueLength || !strings.HasPrefix(value, ends[0]) ||
+				!strings.HasSuffix(value, ends[1]) ||
+				strings.Count(value, "…") != 1 {
 				t.Errorf("%s is %s", name, value)
 			}
 		}
@@ -152,7 +155,10 @@ func TestGo(t *testing.T) {
 		}
 	})
 	t.Run("arguments in registers", func(t *testing.T) {
-		want := []Variable{{Name: "reason", Before: `&errors.errorString{s: "EOF"}`}, {Name: "done", Before: "cases.Tick"}}
+		want := []Variable{
+			{Name: "reason", Before: `&errors.errorString{s: "EOF"}`},
+			{Name: "done", Before: "cases.Tick"},
+		}
 		for i, v := range recordGo(t, s, "TestLater", "Done", Options{}).Entries[0].Variables[:2] {
 			if v.Name != want[i].Name || v.Before != want[i].Before {
 				t.Errorf("%s is %s at first, want %v", v.Name, v.Before, want[i])
@@ -173,7 +179,13 @@ func TestGo(t *testing.T) {
 		}
 	})
 	t.Run("a function that is not linked", func(t *testing.T) {
-		if _, err := s.record(t, "TestPush", "Fib", Options{}); err == nil || !strings.Contains(err.Error(), "was not seen to call") {
+		if _, err := s.record(
+			t,
+			"TestPush",
+			"Fib",
+			Options{},
+		); err == nil ||
+			!strings.Contains(err.Error(), "was not seen to call") {
 			t.Errorf("the error is %v", err)
 		}
 	})
@@ -182,7 +194,13 @@ func TestGo(t *testing.T) {
 
 func checkGoChanges(t *testing.T, s stage) {
 	plant := func(old, replacement string) {
-		must(s.Plant(map[string][]byte{goCases: bytes.Replace(must(s.Original(goCases)), []byte(old), []byte(replacement), 1)}))
+		must(
+			s.Plant(
+				map[string][]byte{
+					goCases: bytes.Replace(must(s.Original(goCases)), []byte(old), []byte(replacement), 1),
+				},
+			),
+		)
 	}
 	outcome := func() sdk.Outcome {
 		plan := sdk.Plan{Tests: []string{"example.com/traced/cases TestPick"}, TestSeconds: 60}
@@ -198,7 +216,13 @@ func checkGoChanges(t *testing.T, s stage) {
 		t.Errorf("the test %s, and then %s", before, after)
 	}
 	plant("return list[0]", "return absent")
-	if _, err := s.record(t, "TestPick", "Pick", Options{}); err == nil || !strings.Contains(err.Error(), "undefined: absent") {
+	if _, err := s.record(
+		t,
+		"TestPick",
+		"Pick",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "undefined: absent") {
 		t.Errorf("the error is %v", err)
 	}
 }

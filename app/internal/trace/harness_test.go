@@ -56,12 +56,29 @@ type stage struct {
 
 func openStage(t *testing.T, folder, file string, command ...string) stage {
 	t.Helper()
-	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder, Command: command}, func(message string) { t.Error(message) }))
+	target := must(
+		testrun.FindTarget(
+			t.Context(),
+			host,
+			testrun.Request{Here: folder, Command: command},
+			func(message string) { t.Error(message) },
+		),
+	)
 	cache := filepath.Join(must(os.UserCacheDir()), "bugmap", "test-harnesses")
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	harness := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }}}))
+	harness := must(
+		testrun.Open(
+			t.Context(),
+			target.Project,
+			target.Suites,
+			testrun.Authorization{
+				Consent: testrun.Trusted().AndEditsWithoutSandbox(),
+				Options: sandbox.Options{Cache: cache, Notify: func(message string) { t.Log(message) }},
+			},
+		),
+	)
 	t.Cleanup(func() { harness.Close() })
 	return stage{harness, file, must(harness.Drivers[0].List(t.Context()))}
 }
@@ -89,7 +106,13 @@ func (s stage) record(t *testing.T, test, function string, options Options) (*Tr
 	if options.TestTimeout == 0 {
 		options.TestTimeout = time.Minute
 	}
-	return Record(t.Context(), s.Drivers[0], subjectIn(t, s.file, must(s.Original(s.file)), function), Test{ID: s.tests[i].ID}, options)
+	return Record(
+		t.Context(),
+		s.Drivers[0],
+		subjectIn(t, s.file, must(s.Original(s.file)), function),
+		Test{ID: s.tests[i].ID},
+		options,
+	)
 }
 
 // story has a line for each entry: a > for each level of recursion, its first line of code, what changed, and its exit.

@@ -44,7 +44,13 @@ func (s javaStage) recordAt(t *testing.T, text string) (*Trace, error) {
 	subject := subjectIn(t, s.file, must(s.Original(s.file)), "sum")
 	start := strings.Index(subject.File.Text, text)
 	subject.Function = subject.Outline.Functions[subject.Outline.FunctionOf(sdk.Span{Start: start, End: start + len(text)})]
-	return Record(t.Context(), s.Drivers[0], subject, Test{ID: "shop.ShopTest#serves"}, Options{TestTimeout: time.Minute})
+	return Record(
+		t.Context(),
+		s.Drivers[0],
+		subject,
+		Test{ID: "shop.ShopTest#serves"},
+		Options{TestTimeout: time.Minute},
+	)
 }
 
 func expectJavaCalls(t *testing.T, trace *Trace, call, calls int) {
@@ -93,7 +99,11 @@ func (s javaStage) recursion(t *testing.T) {
 	if len(trace.Notes) > 0 {
 		t.Errorf("the second call, with its 240,000 inner ones, led to %q", trace.Notes)
 	}
-	expectJavaNote(t, s.expect(t, "#overflows", "overflow", `return endless(n); => throw StackOverflowError`), "The stack overflowed in call 1")
+	expectJavaNote(
+		t,
+		s.expect(t, "#overflows", "overflow", `return endless(n); => throw StackOverflowError`),
+		"The stack overflowed in call 1",
+	)
 	expectJavaNote(t, must(s.record(t, "#overflows", "endless", Options{Steps: 3})), "The stack overflowed in call 1")
 }
 
@@ -121,17 +131,25 @@ func (s javaStage) members(t *testing.T) {
 	s.expect(t, "#serves", "Till.take", `sales++; +1 | this=Till{sales=2, cash=8} => return`)
 	expectStory(t, must(s.recordAt(t, "cash = opening")), `cash = opening; | this=Till{sales=1, cash=5} => return`)
 	overload := must(s.recordAt(t, "return label(number)"))
-	if want := (Exit{sdk.Returned, `"size 2"`}); overload.Exit == nil || *overload.Exit != want || overload.Entries[0].Variables[0].Before != `"M"` {
+	if want := (Exit{sdk.Returned, `"size 2"`}); overload.Exit == nil || *overload.Exit != want ||
+		overload.Entries[0].Variables[0].Before != `"M"` {
 		t.Errorf("the second overload has %+v and\n%s", overload.Exit, story(overload))
 	}
 }
 
 func (s javaStage) closures(t *testing.T) {
-	expectJavaCalls(t, s.expect(t, "#serves", "next", `return from - given++; | this=Shop$1{given=2, from=2} => return 1`), 2, 2)
+	expectJavaCalls(
+		t,
+		s.expect(t, "#serves", "next", `return from - given++; | this=Shop$1{given=2, from=2} => return 1`),
+		2,
+		2,
+	)
 	// One other lambda shares its first line, and one lies within it.
 	lambda := must(s.recordAt(t, "int gross"))
 	expectStory(t, lambda, `int gross = price + tax; +1 | gross=12 => return 24`)
-	if got, want := fmt.Sprint(lambda.Entries[0].Variables), "[{tax 2 2 false} {price 10 10 false} {gross  12 true}]"; got != want {
+	if got, want := fmt.Sprint(
+		lambda.Entries[0].Variables,
+	), "[{tax 2 2 false} {price 10 10 false} {gross  12 true}]"; got != want {
 		t.Errorf("its variables are %s, want %s", got, want)
 	}
 	if _, err := s.recordAt(t, "price - 1"); err == nil || !strings.Contains(err.Error(), "give it a line of its own") {
@@ -199,22 +217,47 @@ func (s javaStage) changedFile(t *testing.T) {
 		while (size > 2) {
 		return size; => return 1`)
 	must(s.Plant(map[string][]byte{s.file: bytes.Replace(original, []byte("size /= 2;"), []byte("size /= two;"), 1)}))
-	if _, err := s.record(t, "#shrinks", "shrink", Options{}); err == nil || !strings.Contains(err.Error(), "cannot find symbol") {
+	if _, err := s.record(
+		t,
+		"#shrinks",
+		"shrink",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "cannot find symbol") {
 		t.Errorf("with an edit that does not compile: %v", err)
 	}
 }
 
 func TestJavaSaysWhenTheSandboxHasNoLoopback(t *testing.T) {
 	folder := copyOf(t, "java")
-	if sandbox.Try(t.Context(), sandbox.Landlock) != nil || !strings.Contains(sandbox.Landlock.Describe(sandbox.Grants{}), "cannot use plain TCP") {
+	if sandbox.Try(t.Context(), sandbox.Landlock) != nil ||
+		!strings.Contains(sandbox.Landlock.Describe(sandbox.Grants{}), "cannot use plain TCP") {
 		t.Skip("needs a Landlock that stops TCP")
 	}
 	maventest.Repository(t)
-	target := must(testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }))
-	harness := must(testrun.Open(t.Context(), target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted().AndEditsWithoutSandbox(), Options: sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()}}))
+	target := must(
+		testrun.FindTarget(t.Context(), host, testrun.Request{Here: folder}, func(message string) { t.Error(message) }),
+	)
+	harness := must(
+		testrun.Open(
+			t.Context(),
+			target.Project,
+			target.Suites,
+			testrun.Authorization{
+				Consent: testrun.Trusted().AndEditsWithoutSandbox(),
+				Options: sandbox.Options{Kind: sandbox.Landlock, Cache: t.TempDir()},
+			},
+		),
+	)
 	defer harness.Close()
 	s := stage{harness, shopFile, []sdk.Test{{ID: "shop.ShopTest#sums"}}}
-	if _, err := s.record(t, "#sums", "sum", Options{}); err == nil || !strings.Contains(err.Error(), "pass --allow-loopback") {
+	if _, err := s.record(
+		t,
+		"#sums",
+		"sum",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "pass --allow-loopback") {
 		t.Errorf("got %v", err)
 	}
 }

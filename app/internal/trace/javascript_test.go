@@ -132,22 +132,33 @@ func TestJavaScriptTrouble(t *testing.T) {
 		t.Errorf("an exit: %+v", exited)
 	}
 
-	if taken := must(s.record(t, "takes", "takeFirst", Options{})); taken.Exit.Value != "<unprintable>" || len(taken.Notes) != 1 || taken.Calls != 2 {
+	if taken := must(
+		s.record(t, "takes", "takeFirst", Options{}),
+	); taken.Exit.Value != "<unprintable>" || len(taken.Notes) != 1 ||
+		taken.Calls != 2 {
 		t.Errorf("a return with a side effect, out of a loop: %+v", taken)
 	}
 
 	huge := must(s.record(t, "huge", "keep", Options{})).Exit.Value
-	if !strings.HasPrefix(huge, "{ numbers: [0, 1, 2, ") || !strings.Contains(huge, "…xxx") || !strings.HasSuffix(huge, `xend" }`) || utf8.RuneCountInString(huge) > valueLength {
+	if !strings.HasPrefix(huge, "{ numbers: [0, 1, 2, ") || !strings.Contains(huge, "…xxx") ||
+		!strings.HasSuffix(huge, `xend" }`) ||
+		utf8.RuneCountInString(huge) > valueLength {
 		t.Errorf("a huge value is %s", huge)
 	}
-	s.expect(t, "awkward", "keep", `return value; => return { late: [Getter], proxy: <unprintable>, toString: [Function hang], seen: Map { 1n => Set { NaN } }, self: [Circular] }`)
+	s.expect(
+		t,
+		"awkward",
+		"keep",
+		`return value; => return { late: [Getter], proxy: <unprintable>, toString: [Function hang], seen: Map { 1n => Set { NaN } }, self: [Circular] }`,
+	)
 }
 
 // typeScriptProject runs the project's test with a tool, and links the packages that the runners' own tests use.
 func typeScriptProject(t *testing.T, manifest, testModule, cartModule string) string {
 	t.Helper()
 	folder := copyOf(t, "typescript")
-	test := strings.NewReplacer("node:test", testModule, "./cart.ts", cartModule).Replace(string(must(os.ReadFile(filepath.Join(folder, "cart.test.ts")))))
+	test := strings.NewReplacer("node:test", testModule, "./cart.ts", cartModule).
+		Replace(string(must(os.ReadFile(filepath.Join(folder, "cart.test.ts")))))
 	err := os.Mkdir(filepath.Join(folder, "node_modules"), 0o777)
 	for name, content := range map[string]string{
 		"package.json": manifest, "cart.test.ts": test,
@@ -155,10 +166,21 @@ func typeScriptProject(t *testing.T, manifest, testModule, cartModule string) st
 	} {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666))
 	}
-	store := must(filepath.Abs(must(filepath.EvalSymlinks(cmp.Or(os.Getenv("BUGMAP_TEST_NODE_MODULES"), "../testrun/testdata/node/node_modules")))))
+	store := must(
+		filepath.Abs(
+			must(
+				filepath.EvalSymlinks(
+					cmp.Or(os.Getenv("BUGMAP_TEST_NODE_MODULES"), "../testrun/testdata/node/node_modules"),
+				),
+			),
+		),
+	)
 	for _, entry := range must(os.ReadDir(store)) {
 		if entry.Name()[0] != '.' {
-			err = cmp.Or(err, os.Symlink(filepath.Join(store, entry.Name()), filepath.Join(folder, "node_modules", entry.Name())))
+			err = cmp.Or(
+				err,
+				os.Symlink(filepath.Join(store, entry.Name()), filepath.Join(folder, "node_modules", entry.Name())),
+			)
 		}
 	}
 	if err != nil {
@@ -195,11 +217,17 @@ func TestTypeScriptUnderEachTool(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := openStage(t, typeScriptProject(t, c.manifest, c.testModule, c.cartModule), "cart.ts")
 			byLine := must(s.record(t, "sums", "total", Options{Granularity: ByLine}))
-			if told := story(byLine); !strings.Contains(told, "const total = item.price; | total=3\n") || byLine.Entries[2].Line != 9 {
+			if told := story(
+				byLine,
+			); !strings.Contains(told, "const total = item.price; | total=3\n") ||
+				byLine.Entries[2].Line != 9 {
 				t.Errorf("line by line, it is\n%s", told)
 			}
 			s.expect(t, "sums", "prices", `const [first] = await items; +1 | first={ price: 4 } => yield 4`)
-			if exit := must(s.record(t, "sums", "cheapest", Options{})).Exit; exit == nil || *exit != (Exit{sdk.Returned, "4"}) {
+			if exit := must(
+				s.record(t, "sums", "cheapest", Options{}),
+			).Exit; exit == nil ||
+				*exit != (Exit{sdk.Returned, "4"}) {
 				t.Errorf("an async arrow function ended with %v", exit)
 			}
 			plantSubtraction(t, s)
@@ -209,7 +237,12 @@ func TestTypeScriptUnderEachTool(t *testing.T) {
 }
 
 func TestTypeScriptBuildsAreNeverStale(t *testing.T) {
-	built := typeScriptProject(t, `{"scripts": {"pretest": "tsc --noCheck", "test": "node --test dist/cart.test.js"}}`, "node:test", "./cart")
+	built := typeScriptProject(
+		t,
+		`{"scripts": {"pretest": "tsc --noCheck", "test": "node --test dist/cart.test.js"}}`,
+		"node:test",
+		"./cart",
+	)
 	s := openStage(t, built, "cart.ts")
 	plantSubtraction(t, s)
 	s.expect(t, "sums", "total", typeScriptSubtraction)
@@ -222,7 +255,13 @@ func TestTypeScriptBuildsAreNeverStale(t *testing.T) {
 	s = openStage(t, built, "cart.ts", "node", "--test", "dist/cart.test.js")
 	s.expect(t, "sums", "total", typeScriptTotal)
 	plantSubtraction(t, s)
-	if _, err := s.record(t, "sums", "total", Options{}); err == nil || !strings.Contains(err.Error(), "dist/cart.js, which was built before cart.ts") {
+	if _, err := s.record(
+		t,
+		"sums",
+		"total",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "dist/cart.js, which was built before cart.ts") {
 		t.Errorf("with no step that builds: %v", err)
 	}
 }

@@ -22,14 +22,27 @@ const (
 
 // Judge asks a writer to judge the kept entries, in one request, and returns how many tokens it wrote.
 // Spec, which may be empty, says what the function should do.
-func (t *Trace) Judge(ctx context.Context, w writer.Writer, spec string, progress func(done, total int)) (tokens int, err error) {
+func (t *Trace) Judge(
+	ctx context.Context,
+	w writer.Writer,
+	spec string,
+	progress func(done, total int),
+) (tokens int, err error) {
 	kept := t.Kept()
 	if len(kept) == 0 {
 		return 0, nil
 	}
 	replies, err := w.Write(ctx, writer.Request{
-		Messages:   []model.Message{{Role: "system", Content: systemPrompt}, {Role: "user", Content: t.prompt(kept, spec)}},
-		ReplyStart: fmt.Sprintf(`{"block": %d, "correct":`, kept[0].Number), Seeds: []uint64{0}, MaxTokens: tokensPerJudgement * len(kept),
+		Messages: []model.Message{
+			{Role: "system", Content: systemPrompt},
+			{Role: "user", Content: t.prompt(kept, spec)},
+		},
+		ReplyStart: fmt.Sprintf(
+			`{"block": %d, "correct":`,
+			kept[0].Number,
+		),
+		Seeds:     []uint64{0},
+		MaxTokens: tokensPerJudgement * len(kept),
 		Stream: func(_ int, text string) bool {
 			judgements := parseJudgements(text)
 			progress(min(len(judgements), len(kept)), len(kept))
@@ -49,10 +62,20 @@ func (t *Trace) Judge(ctx context.Context, w writer.Writer, spec string, progres
 	}
 	t.Writer = w.Name()
 	if len(kept) < len(t.Entries) {
-		t.Notes = append(t.Notes, fmt.Sprintf("The writer was shown the first and the last %d of %d entries.", len(kept)/2, len(t.Entries)))
+		t.Notes = append(
+			t.Notes,
+			fmt.Sprintf("The writer was shown the first and the last %d of %d entries.", len(kept)/2, len(t.Entries)),
+		)
 	}
 	if missing > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("For %d of the %d entries that it was shown, the writer gave no readable judgement.", missing, len(kept)))
+		t.Notes = append(
+			t.Notes,
+			fmt.Sprintf(
+				"For %d of the %d entries that it was shown, the writer gave no readable judgement.",
+				missing,
+				len(kept),
+			),
+		)
 	}
 	return replies[0].Tokens, nil
 }
@@ -61,7 +84,13 @@ func (t *Trace) prompt(kept []*Entry, spec string) string {
 	var out strings.Builder
 	code := t.subject.File.Lines(t.Line, t.EndLine)
 	if len(code) > maxFunctionBytes {
-		t.Notes = append(t.Notes, fmt.Sprintf("The function is over %d bytes, so the writer was shown only the blocks that ran.", maxFunctionBytes))
+		t.Notes = append(
+			t.Notes,
+			fmt.Sprintf(
+				"The function is over %d bytes, so the writer was shown only the blocks that ran.",
+				maxFunctionBytes,
+			),
+		)
 		fmt.Fprintf(&out, "The function %s has a bug.\n", t.Function)
 	} else {
 		fmt.Fprintf(&out, "This function has a bug:\n%s", writer.Fenced(t.subject.Language, code))
@@ -133,7 +162,10 @@ func parseJudgements(reply string) map[int]*score.Judgement {
 		number := int(parsed.Block)
 		word := strings.ToLower(fmt.Sprint(parsed.Correct))
 		if number > 0 && judgements[number] == nil && (word == "true" || word == "false") {
-			judgements[number] = &score.Judgement{Correct: word == "true", Explanation: strings.TrimSpace(parsed.Explanation)}
+			judgements[number] = &score.Judgement{
+				Correct:     word == "true",
+				Explanation: strings.TrimSpace(parsed.Explanation),
+			}
 		}
 	}
 	return judgements

@@ -131,11 +131,25 @@ func checkPythonCalls(t *testing.T, s stage) {
 	expectPythonNote(t, s.expect(t, "test_find", "limit", "return base * 10 => return 40"), "being imported")
 	lambdas := subjectIn(t, s.file, must(s.Original(s.file)), "both")
 	lambdas.Function = lambdas.Outline.Functions[slices.Index(lambdas.Outline.Functions, lambdas.Function)+1]
-	twin := must(Record(t.Context(), s.Drivers[0], lambdas, Test{ID: pythonID(s, "test_both")}, Options{TestTimeout: time.Minute}))
+	twin := must(
+		Record(
+			t.Context(),
+			s.Drivers[0],
+			lambdas,
+			Test{ID: pythonID(s, "test_both")},
+			Options{TestTimeout: time.Minute},
+		),
+	)
 	if expectPythonNote(t, twin, "several lambdas"); twin.Calls != 1 || twin.Exit.Value != "6" {
 		t.Errorf("want only the first lambda of the line: %+v", twin)
 	}
-	if _, err := s.record(t, "test_find", "factorial", Options{}); err == nil || !strings.Contains(err.Error(), "not seen to call") {
+	if _, err := s.record(
+		t,
+		"test_find",
+		"factorial",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "not seen to call") {
 		t.Errorf("a function that is not called gives %v", err)
 	}
 }
@@ -207,7 +221,13 @@ func checkPythonEdits(t *testing.T, s stage) {
 		s.expect(t, "test_halve", "halve", "halve = lambda x: x // 2 => return "+c[1])
 	}
 	edit("x // )")
-	if _, err := s.record(t, "test_halve", "halve", Options{}); err == nil || !strings.Contains(err.Error(), "SyntaxError") {
+	if _, err := s.record(
+		t,
+		"test_halve",
+		"halve",
+		Options{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "SyntaxError") {
 		t.Errorf("a file that does not parse gives %v", err)
 	}
 }

@@ -20,7 +20,12 @@ type Subject struct {
 
 // SubjectOf gives the function of a site that has one.
 func SubjectOf(site *diagnose.Site) Subject {
-	return Subject{File: site.File, Language: site.Plugin.Manifest().Language, Outline: site.Outline, Function: *site.Function}
+	return Subject{
+		File:     site.File,
+		Language: site.Plugin.Manifest().Language,
+		Outline:  site.Outline,
+		Function: *site.Function,
+	}
 }
 
 func (s Subject) name() string { return cmp.Or(scan.QualifiedName(s.Function), "the lambda") }
@@ -67,7 +72,13 @@ func statementAt(statements []statement, line int) int {
 }
 
 func (s Subject) focus() sdk.Focus {
-	focus := sdk.Focus{File: s.File.Path, Function: s.Function.Name, Owner: s.Function.Owner, Kind: s.Function.Kind, ValueLength: valueLength}
+	focus := sdk.Focus{
+		File:        s.File.Path,
+		Function:    s.Function.Name,
+		Owner:       s.Function.Owner,
+		Kind:        s.Function.Kind,
+		ValueLength: valueLength,
+	}
 	focus.First, focus.Last = s.linesOf(s.Function.Span)
 	for _, own := range s.statements() {
 		focus.Statements = append(focus.Statements, own.first)

@@ -28,10 +28,24 @@ func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error
 	if t.Test.Assertion != "" {
 		fmt.Fprintf(&s.out, "  %s\n", s.Faint(t.Test.Assertion))
 	}
-	s.Heading(&s.out, fmt.Sprintf("%s:%d", t.Path, t.Line), fmt.Sprintf("%s, call %d of %d, by %s", t.Function, t.Call, t.Calls, t.Granularity))
+	s.Heading(
+		&s.out,
+		fmt.Sprintf("%s:%d", t.Path, t.Line),
+		fmt.Sprintf("%s, call %d of %d, by %s", t.Function, t.Call, t.Calls, t.Granularity),
+	)
 	for i, entry := range shown {
 		if i > 0 && entry.Number > shown[i-1].Number+1 {
-			fmt.Fprintf(&s.out, "\n%s\n", s.Faint("… "+english.Plural(entry.Number-shown[i-1].Number-1, "entry", "entries")+" left out: --all shows them"))
+			fmt.Fprintf(
+				&s.out,
+				"\n%s\n",
+				s.Faint(
+					"… "+english.Plural(
+						entry.Number-shown[i-1].Number-1,
+						"entry",
+						"entries",
+					)+" left out: --all shows them",
+				),
+			)
 		}
 		s.entry(entry)
 	}

@@ -108,14 +108,30 @@ func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test T
 		return nil, fmt.Errorf("there is no call %d of %s: %s made %d", focus.Call, name, test.ID, recording.Calls)
 	}
 	t := &Trace{
-		Version: Version, Path: subject.File.Path, Hash: subject.File.Hash, Function: name, Line: focus.First, EndLine: focus.Last,
-		Test: test, Granularity: cmp.Or(options.Granularity, ByBlock), Call: focus.Call, Calls: recording.Calls, Cut: recording.Cut,
-		Notes: append([]string{}, recording.Notes...), subject: subject,
+		Version:     Version,
+		Path:        subject.File.Path,
+		Hash:        subject.File.Hash,
+		Function:    name,
+		Line:        focus.First,
+		EndLine:     focus.Last,
+		Test:        test,
+		Granularity: cmp.Or(options.Granularity, ByBlock),
+		Call:        focus.Call,
+		Calls:       recording.Calls,
+		Cut:         recording.Cut,
+		Notes:       append([]string{}, recording.Notes...),
+		subject:     subject,
 	}
 	t.gather(subject, recording.Steps)
 	stepped := slices.DeleteFunc(recording.Steps, func(s sdk.Step) bool { return s.Event != sdk.AtLine })
 	if t.Cut && len(stepped) >= focus.MostSteps {
-		t.Notes = append(t.Notes, fmt.Sprintf("The call went on past %d lines, and the rest was not traced. A larger --steps follows it further.", focus.MostSteps))
+		t.Notes = append(
+			t.Notes,
+			fmt.Sprintf(
+				"The call went on past %d lines, and the rest was not traced. A larger --steps follows it further.",
+				focus.MostSteps,
+			),
+		)
 	}
 	return t, nil
 }

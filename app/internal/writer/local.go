@@ -28,8 +28,12 @@ func (l local) Write(ctx context.Context, request Request) ([]Reply, error) {
 		start = ""
 	}
 	samples, err := l.engine.Generate(ctx, model.Generation{
-		Prompt: prompt, Seeds: request.Seeds, MaxTokens: request.MaxTokens, Temperature: request.Temperature, TopP: request.TopP,
-		Stream: func(sample int, text string) bool { return request.wantsMore(sample, start+text) },
+		Prompt:      prompt,
+		Seeds:       request.Seeds,
+		MaxTokens:   request.MaxTokens,
+		Temperature: request.Temperature,
+		TopP:        request.TopP,
+		Stream:      func(sample int, text string) bool { return request.wantsMore(sample, start+text) },
 	})
 	if err != nil {
 		return nil, err

@@ -56,10 +56,16 @@ func openServer(options Options) (Writer, error) {
 		return nil, err
 	}
 	s := &server{
-		address: address, model: options.ServerModel, key: strings.TrimSpace(os.Getenv(KeyVariable)),
-		stallTimeout: cmp.Or(options.Patience, DefaultPatience), firstWait: time.Second, notice: options.Engine.Notice,
+		address:      address,
+		model:        options.ServerModel,
+		key:          strings.TrimSpace(os.Getenv(KeyVariable)),
+		stallTimeout: cmp.Or(options.Patience, DefaultPatience),
+		firstWait:    time.Second,
+		notice:       options.Engine.Notice,
 		// A redirect would send the source to a server that the user did not name.
-		client: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		client: &http.Client{
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
 	}
 	if address.Scheme == "https" && strings.EqualFold(address.Hostname(), "api.openai.com") {
 		s.key = cmp.Or(s.key, strings.TrimSpace(os.Getenv("OPENAI_API_KEY")))
@@ -101,8 +107,14 @@ func (s *server) Write(ctx context.Context, request Request) (replies []Reply, e
 	}
 	for i := 0; i < len(request.Seeds) && err == nil; i++ {
 		body := map[string]any{
-			"model": s.model, "messages": request.Messages, "seed": request.Seeds[i], "max_tokens": request.MaxTokens,
-			"temperature": request.Temperature, "top_p": cmp.Or(request.TopP, 1), "stream": true, "stream_options": map[string]bool{"include_usage": true},
+			"model":          s.model,
+			"messages":       request.Messages,
+			"seed":           request.Seeds[i],
+			"max_tokens":     request.MaxTokens,
+			"temperature":    request.Temperature,
+			"top_p":          cmp.Or(request.TopP, 1),
+			"stream":         true,
+			"stream_options": map[string]bool{"include_usage": true},
 		}
 		err = s.call(ctx, "chat/completions", body, func(response io.Reader, alive func()) error {
 			stream := stream{request: request, index: i, alive: alive}
@@ -128,7 +140,11 @@ func (s *server) takeOnlyModel(response io.Reader, _ func()) error {
 		return errors.New("its list of models is not that of an OpenAI-compatible server")
 	}
 	if len(list.Data) != 1 {
-		return fmt.Errorf("it has %d models, so name one, as --writer-model does: %.400s", len(list.Data), strings.NewReplacer("{", "", "}", "").Replace(fmt.Sprint(list.Data)))
+		return fmt.Errorf(
+			"it has %d models, so name one, as --writer-model does: %.400s",
+			len(list.Data),
+			strings.NewReplacer("{", "", "}", "").Replace(fmt.Sprint(list.Data)),
+		)
 	}
 	s.model = list.Data[0].ID
 	return nil
@@ -141,7 +157,12 @@ type transient struct {
 }
 
 // call posts body, or with none gets, until a try succeeds. Its reader calls alive whenever the server shows progress.
-func (s *server) call(ctx context.Context, path string, body any, read func(response io.Reader, alive func()) error) error {
+func (s *server) call(
+	ctx context.Context,
+	path string,
+	body any,
+	read func(response io.Reader, alive func()) error,
+) error {
 	for try := 1; ; try++ {
 		err := s.try(ctx, path, body, read)
 		if err == nil || ctx.Err() != nil {
@@ -218,7 +239,12 @@ func statusError(response *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10)) // the status says enough without it
 	var parsed struct{ Error struct{ Message string } }
 	_ = json.Unmarshal(body, &parsed)
-	err := fmt.Errorf("it answered %d %s: %.300s", status, http.StatusText(status), cmp.Or(parsed.Error.Message, strings.TrimSpace(string(body))))
+	err := fmt.Errorf(
+		"it answered %d %s: %.300s",
+		status,
+		http.StatusText(status),
+		cmp.Or(parsed.Error.Message, strings.TrimSpace(string(body))),
+	)
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fmt.Errorf("%w; its key goes in %s", err, KeyVariable)

@@ -20,7 +20,12 @@ import (
 	"bugmap/model"
 )
 
-var hello = Request{Messages: []model.Message{{Role: "user", Content: "Hello"}}, Seeds: []uint64{1}, MaxTokens: 12, Temperature: 1}
+var hello = Request{
+	Messages:    []model.Message{{Role: "user", Content: "Hello"}},
+	Seeds:       []uint64{1},
+	MaxTokens:   12,
+	Temperature: 1,
+}
 
 const (
 	piece  = "data: {\"choices\":[{\"delta\":{\"content\":\"ab\"}}]}\r\n\r\n"
@@ -79,18 +84,29 @@ func TestAFailureThatMayPassIsTriedAgainAndThenNamed(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			var calls atomic.Int32
-			s, notices := connect(t, Options{ServerModel: "m", Patience: 500 * time.Millisecond, Name: serve(t, func(w http.ResponseWriter, r *http.Request) {
-				if calls.Add(1) == 2 {
-					fmt.Fprint(w, piece+piece+ending)
-				} else {
-					handler(w, r)
-				}
-			})})
+			s, notices := connect(
+				t,
+				Options{
+					ServerModel: "m",
+					Patience:    500 * time.Millisecond,
+					Name: serve(t, func(w http.ResponseWriter, r *http.Request) {
+						if calls.Add(1) == 2 {
+							fmt.Fprint(w, piece+piece+ending)
+						} else {
+							handler(w, r)
+						}
+					}),
+				},
+			)
 			replies, err := s.Write(t.Context(), hello)
 			if err != nil || replies[0] != (Reply{Text: "abab", Tokens: 2}) || !strings.Contains((*notices)[1], fault) {
 				t.Errorf("%+v, %v, %q", replies, err, *notices)
 			}
-			if _, err := s.Write(t.Context(), hello); err == nil || !strings.Contains(err.Error(), fault) || calls.Load() != 2+tries {
+			if _, err := s.Write(
+				t.Context(),
+				hello,
+			); err == nil || !strings.Contains(err.Error(), fault) ||
+				calls.Load() != 2+tries {
 				t.Errorf("after %d calls: %v", calls.Load(), err)
 			}
 		})
@@ -114,7 +130,11 @@ func TestARefusalOrJunkIsNotTriedAgainAndNeverShowsTheKey(t *testing.T) {
 		},
 	} {
 		s, notices := connect(t, Options{ServerModel: "m", Name: serve(t, handler)})
-		if _, err := s.Write(t.Context(), hello); err == nil || !strings.Contains(err.Error(), fault) || len(*notices) != 1 {
+		if _, err := s.Write(
+			t.Context(),
+			hello,
+		); err == nil || !strings.Contains(err.Error(), fault) ||
+			len(*notices) != 1 {
 			t.Errorf("want %q, got %v after %q", fault, err, *notices)
 		}
 	}
@@ -149,15 +169,23 @@ func TestTheUserIsToldOfSeveralModelsAndOfACutPrompt(t *testing.T) {
 		t.Error(err)
 	}
 	s.model = "large"
-	_, err := s.Write(t.Context(), Request{Messages: []model.Message{{Content: strings.Repeat("word ", 100)}}, Seeds: []uint64{1}})
-	if err != nil || !strings.Contains((*notices)[0], address+"/v1, on this machine") || !strings.Contains((*notices)[1], "cut the prompt") {
+	_, err := s.Write(
+		t.Context(),
+		Request{Messages: []model.Message{{Content: strings.Repeat("word ", 100)}}, Seeds: []uint64{1}},
+	)
+	if err != nil || !strings.Contains((*notices)[0], address+"/v1, on this machine") ||
+		!strings.Contains((*notices)[1], "cut the prompt") {
 		t.Errorf("%v, %q", err, *notices)
 	}
 }
 
 func TestBadAddressesAreRefusedBeforeAnyCall(t *testing.T) {
 	for name, fault := range map[string]string{"ftp://localhost": "must be like", "http://me:secret@localhost": "no password", "https://example.com": "--offline"} {
-		if _, err := Open(t.Context(), Options{Name: name, Engine: engine.Options{Offline: true}}); err == nil || !strings.Contains(err.Error(), fault) || strings.Contains(err.Error(), "secret") {
+		if _, err := Open(
+			t.Context(),
+			Options{Name: name, Engine: engine.Options{Offline: true}},
+		); err == nil || !strings.Contains(err.Error(), fault) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -175,8 +203,27 @@ func TestAgainstARealLlamaCppServer(t *testing.T) {
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	free.Close()
 	// Random weights write stray bytes, which the server would refuse to pass on.
-	command := exec.CommandContext(t.Context(), program, "-m", "../../../model/testdata/qwen2.gguf", "--host", "127.0.0.1", "--port", port,
-		"--api-key", "secret", "-c", "512", "-t", "1", "--no-jinja", "--chat-template", "chatml", "--grammar", "root ::= [a-z]{200}")
+	command := exec.CommandContext(
+		t.Context(),
+		program,
+		"-m",
+		"../../../model/testdata/qwen2.gguf",
+		"--host",
+		"127.0.0.1",
+		"--port",
+		port,
+		"--api-key",
+		"secret",
+		"-c",
+		"512",
+		"-t",
+		"1",
+		"--no-jinja",
+		"--chat-template",
+		"chatml",
+		"--grammar",
+		"root ::= [a-z]{200}",
+	)
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -188,7 +235,8 @@ func TestAgainstARealLlamaCppServer(t *testing.T) {
 	request := hello
 	request.Seeds = []uint64{1, 2, 1}
 	replies, err := s.Write(t.Context(), request)
-	if err != nil || replies[0].Text == replies[1].Text || replies[0] != replies[2] || slices.ContainsFunc(replies, func(r Reply) bool { return !r.CutOff || r.Tokens != 12 }) {
+	if err != nil || replies[0].Text == replies[1].Text || replies[0] != replies[2] ||
+		slices.ContainsFunc(replies, func(r Reply) bool { return !r.CutOff || r.Tokens != 12 }) {
 		t.Fatalf("%+v, %v", replies, err)
 	}
 	request.MaxTokens = 300

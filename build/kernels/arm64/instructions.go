@@ -56,7 +56,10 @@ var (
 
 // lane chooses which four bytes of its last register the instruction takes.
 func (in instruction) lane(index int) instruction {
-	return instruction{in.bits | uint32(index&1<<21|index>>1<<11), strings.Replace(in.syntax, "L", fmt.Sprint(index), 1)}
+	return instruction{
+		in.bits | uint32(index&1<<21|index>>1<<11),
+		strings.Replace(in.syntax, "L", fmt.Sprint(index), 1),
+	}
 }
 
 // do emits the instruction once for each register of its longest operand. Shorter operands repeat.

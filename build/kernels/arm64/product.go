@@ -22,7 +22,12 @@ type tile struct {
 }
 
 func (r *routine) tile() tile {
-	t := tile{rows: []general{r.argument("a")}, sums: r.zeros(tileRows * panelVectors), a: r.vectors(tileRows), weights: r.vectors(2)}
+	t := tile{
+		rows:    []general{r.argument("a")},
+		sums:    r.zeros(tileRows * panelVectors),
+		a:       r.vectors(tileRows),
+		weights: r.vectors(2),
+	}
 	stride := r.argument("aStride")
 	for row := 1; row < tileRows; row++ {
 		t.rows = append(t.rows, r.general())
@@ -45,7 +50,12 @@ func (r *routine) sweep(t tile, panel general, steps int, multiplyAdd instructio
 			loadWeights(i + 1)
 		}
 		for row := range tileRows {
-			r.do(multiplyAdd.lane(i/panelVectors), t.sums.at(row*panelVectors+i%panelVectors), t.weights.at(i%2), t.a.at(row))
+			r.do(
+				multiplyAdd.lane(i/panelVectors),
+				t.sums.at(row*panelVectors+i%panelVectors),
+				t.weights.at(i%2),
+				t.a.at(row),
+			)
 		}
 	}
 	r.advance(steps*panelRow, panel)
@@ -81,7 +91,15 @@ func productInt8Dot() *routine {
 func productInt8() *routine {
 	const passRows, passSteps = 2, 2
 	r := begin("productInt8NEON", int8Signature)
-	next, stride, rowScales, out, rowsLeft := r.argument("a"), r.argument("aStride"), r.argument("rowScales"), r.argument("out"), r.general()
+	next, stride, rowScales, out, rowsLeft := r.argument(
+		"a",
+	), r.argument(
+		"aStride",
+	), r.argument(
+		"rowScales",
+	), r.argument(
+		"out",
+	), r.general()
 	r.line("MOVD $%d, %s", tileRows, rowsLeft)
 	r.repeat("pass", rowsLeft, passRows, func() {
 		halves := r.zeros(passRows * panelVectors * 2) // [row][panelVectors][first two columns, last two]

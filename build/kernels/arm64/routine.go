@@ -47,7 +47,13 @@ func begin(name, signature string) *routine {
 }
 
 func (r *routine) assembly() string {
-	return fmt.Sprintf("\n// %s\nTEXT ·%s(SB), NOSPLIT, $0-%d\n%s\tRET\n", r.declaration, r.name, r.signature.Bytes(), r.body.String())
+	return fmt.Sprintf(
+		"\n// %s\nTEXT ·%s(SB), NOSPLIT, $0-%d\n%s\tRET\n",
+		r.declaration,
+		r.name,
+		r.signature.Bytes(),
+		r.body.String(),
+	)
 }
 
 func (r *routine) line(format string, args ...any) { fmt.Fprintf(&r.body, "\t"+format+"\n", args...) }
@@ -153,7 +159,13 @@ func table(name string, rows ...[lanes]float64) string {
 	text := "\n"
 	for i, row := range rows {
 		for lane, value := range row {
-			text += fmt.Sprintf("DATA %s<>+%d(SB)/4, $0x%08x // %.7g\n", name, i*vectorBytes+4*lane, math.Float32bits(float32(value)), value)
+			text += fmt.Sprintf(
+				"DATA %s<>+%d(SB)/4, $0x%08x // %.7g\n",
+				name,
+				i*vectorBytes+4*lane,
+				math.Float32bits(float32(value)),
+				value,
+			)
 		}
 	}
 	return text + fmt.Sprintf("GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", name, len(rows)*vectorBytes)

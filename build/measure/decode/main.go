@@ -54,7 +54,12 @@ func main() {
 		}
 	}
 	fmt.Printf("The best of %d runs each, without drafts\n%8.1f  tokens a second for one sample\n", *turns, one)
-	fmt.Printf("%8.1f  for %d samples together, which take %.2f times as long\n", manySamples*many, manySamples, one/many)
+	fmt.Printf(
+		"%8.1f  for %d samples together, which take %.2f times as long\n",
+		manySamples*many,
+		manySamples,
+		one/many,
+	)
 	if peer > 0 {
 		fmt.Printf("%8.1f  for llama.cpp: bugmap is %.2f times as fast\n", peer, one/peer)
 	}
@@ -70,12 +75,18 @@ func openDevice(ctx context.Context) (tensor.Device, error) {
 // stepsPerSecond leaves out the prompt, by starting the clock at the first token.
 func stepsPerSecond(ctx context.Context, reader *model.Reader, samples int) float64 {
 	var started time.Time
-	g := model.Generation{MaxTokens: writtenTokens, Temperature: 0.8, TopP: 0.95, NoDrafts: true, Stream: func(int, string) bool {
-		if started.IsZero() {
-			started = time.Now()
-		}
-		return true
-	}}
+	g := model.Generation{
+		MaxTokens:   writtenTokens,
+		Temperature: 0.8,
+		TopP:        0.95,
+		NoDrafts:    true,
+		Stream: func(int, string) bool {
+			if started.IsZero() {
+				started = time.Now()
+			}
+			return true
+		},
+	}
 	for i := range promptTokens {
 		g.Prompt = append(g.Prompt, int32(100+i*i%97%23))
 	}
@@ -90,8 +101,11 @@ func stepsPerSecond(ctx context.Context, reader *model.Reader, samples int) floa
 }
 
 func timePeer(flashAttention string) float64 {
-	output := must(exec.Command(*llamaBench, "-m", flag.Arg(0), "-p", "0", "-n", strconv.Itoa(writtenTokens), "-d", strconv.Itoa(promptTokens),
-		"-r", "1", "-fa", flashAttention, "-t", strconv.Itoa(runtime.GOMAXPROCS(0)), "-o", "json").Output())
+	output := must(
+		exec.Command(*llamaBench, "-m", flag.Arg(0), "-p", "0", "-n", strconv.Itoa(writtenTokens), "-d", strconv.Itoa(promptTokens),
+			"-r", "1", "-fa", flashAttention, "-t", strconv.Itoa(runtime.GOMAXPROCS(0)), "-o", "json").
+			Output(),
+	)
 	var results [1]struct {
 		Rate float64 `json:"avg_ts"`
 	}

@@ -45,7 +45,12 @@ func main() {
 		}
 	}
 
-	fmt.Printf("Tokens a second, the best of %d turns of %d runs, on %d threads, and the ratio to llama.cpp's best\n", *turns, *rounds, *threads)
+	fmt.Printf(
+		"Tokens a second, the best of %d turns of %d runs, on %d threads, and the ratio to llama.cpp's best\n",
+		*turns,
+		*rounds,
+		*threads,
+	)
 	best := slices.Max(slices.Collect(maps.Values(peer)))
 	for _, rates := range []map[string]float64{peer, ours} {
 		for _, name := range slices.Sorted(maps.Keys(rates)) {
@@ -101,8 +106,11 @@ func timePeer(file string, best map[string]float64) {
 		var results [1]struct {
 			Rates []float64 `json:"samples_ts"`
 		}
-		run(&results, exec.Command(*llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", strconv.Itoa(*rounds), "-fa", flash,
-			"-t", strconv.Itoa(*threads), "-o", "json"))
+		run(
+			&results,
+			exec.Command(*llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", strconv.Itoa(*rounds), "-fa", flash,
+				"-t", strconv.Itoa(*threads), "-o", "json"),
+		)
 		raise(best, "llama.cpp, "+file+", flash attention "+flash, slices.Max(results[0].Rates))
 	}
 }

@@ -58,7 +58,8 @@ func (n *bench) warmUp(bugs []bug, programs [2]string) error {
 			if err := b.layOut(n.project(), "\n"); err != nil {
 				return err
 			}
-			if output, err := n.command(program, b, "scan", "--tests", "--edits", "none", "--probe", "none", "--budget", "1s").CombinedOutput(); err != nil {
+			if output, err := n.command(program, b, "scan", "--tests", "--edits", "none", "--probe", "none", "--budget", "1s").
+				CombinedOutput(); err != nil {
 				return fmt.Errorf("%s on %s: %w\n%s", program, b.name(), err, output)
 			}
 		}

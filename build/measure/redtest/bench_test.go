@@ -17,7 +17,10 @@ func TestABugThatFailsNoTestIsNotTimed(t *testing.T) {
 	for exitCode, refused := range map[string]bool{"0": true, "1": false} {
 		n := &bench{folder: t.TempDir()}
 		program := filepath.Join(n.folder, "bugmap")
-		if err := errors.Join(os.Mkdir(n.cache(), 0o700), os.WriteFile(program, []byte("#!/bin/sh\necho {}\nexit "+exitCode), 0o700)); err != nil {
+		if err := errors.Join(
+			os.Mkdir(n.cache(), 0o700),
+			os.WriteFile(program, []byte("#!/bin/sh\necho {}\nexit "+exitCode), 0o700),
+		); err != nil {
 			t.Fatal(err)
 		}
 		_, err := n.fix(program, planted, false)

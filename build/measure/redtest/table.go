@@ -19,7 +19,14 @@ const (
 	lost
 )
 
-var likenesses = [...]string{"the same", "none in either", "the same first", "only after", "another first", "only before"}
+var likenesses = [...]string{
+	"the same",
+	"none in either",
+	"the same first",
+	"only after",
+	"another first",
+	"only before",
+}
 
 func likenessOf(before, after []string) likeness {
 	switch {
@@ -47,13 +54,27 @@ type row struct {
 const heading = "      to the end     to a patch\n  before   after  before   after  patches"
 
 func (r row) String() string {
-	return fmt.Sprintf("%8.2f%8.2f%8.2f%8.2f  %-15s %s", r.ended[0], r.ended[1], r.shown[0], r.shown[1], likenesses[r.patches], r.name())
+	return fmt.Sprintf(
+		"%8.2f%8.2f%8.2f%8.2f  %-15s %s",
+		r.ended[0],
+		r.ended[1],
+		r.shown[0],
+		r.shown[1],
+		likenesses[r.patches],
+		r.name(),
+	)
 }
 
 func compare(b bug, before, after []run) row {
 	r := row{bug: b}
 	for side, runs := range [][]run{before, after} {
-		r.shown[side], r.ended[side] = median(runs, func(r run) float64 { return r.shown }), median(runs, func(r run) float64 { return r.ended })
+		r.shown[side], r.ended[side] = median(
+			runs,
+			func(r run) float64 { return r.shown },
+		), median(
+			runs,
+			func(r run) float64 { return r.ended },
+		)
 	}
 	for turn := range before {
 		r.patches = max(r.patches, likenessOf(before[turn].patches, after[turn].patches))
@@ -85,8 +106,18 @@ func summarise(rows []row) string {
 			shown[side] = median(mended[language], func(r row) float64 { return r.shown[side] })
 			ended[side] = median(mended[language], func(r row) float64 { return r.ended[side] })
 		}
-		fmt.Fprintf(&text, "%8.2f%8.2f%8.2f%8.2f  median of the %d in %s that both mend: %.2f of the time to the end, %.2f to a patch\n",
-			ended[0], ended[1], shown[0], shown[1], len(mended[language]), language, ended[1]/ended[0], shown[1]/shown[0])
+		fmt.Fprintf(
+			&text,
+			"%8.2f%8.2f%8.2f%8.2f  median of the %d in %s that both mend: %.2f of the time to the end, %.2f to a patch\n",
+			ended[0],
+			ended[1],
+			shown[0],
+			shown[1],
+			len(mended[language]),
+			language,
+			ended[1]/ended[0],
+			shown[1]/shown[0],
+		)
 	}
 	return text.String()
 }

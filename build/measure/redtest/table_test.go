@@ -8,7 +8,11 @@ import (
 func TestOnlyBugsThatBothMendAreInTheMedians(t *testing.T) {
 	a, b, gopher := []string{"a"}, []string{"b"}, bug{Language: "go"}
 	rows := []row{
-		compare(gopher, []run{{8, 8, a}, {90, 90, a}, {10, 10, a}}, []run{{1, 2, a}, {1, 3, []string{"a", "b"}}, {1, 4, a}}),
+		compare(
+			gopher,
+			[]run{{8, 8, a}, {90, 90, a}, {10, 10, a}},
+			[]run{{1, 2, a}, {1, 3, []string{"a", "b"}}, {1, 4, a}},
+		),
 		compare(gopher, []run{{30, 30, a}}, []run{{3, 7, b}}),
 		compare(gopher, []run{{60, 60, nil}}, []run{{1, 1, a}}),
 		compare(gopher, []run{{60, 60, a}, {60, 60, a}}, []run{{1, 1, nil}, {1, 1, a}}),

@@ -60,7 +60,13 @@ func (p *plan) layOutTiles(t tiling) {
 			if t.causal {
 				visible -= queries.Len() - first - 1
 			}
-			tiles = append(tiles, uint32(queries.Start+first), uint32(min(t.queries, queries.Len()-first)), uint32(keysAt), uint32(visible))
+			tiles = append(
+				tiles,
+				uint32(queries.Start+first),
+				uint32(min(t.queries, queries.Len()-first)),
+				uint32(keysAt),
+				uint32(visible),
+			)
 		}
 	}
 	p.tiled, p.tiles = t, tensor.Range{Start: len(p.table), End: len(p.table) + len(tiles)}

@@ -41,7 +41,11 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 	// Parts are whole vec4s of output wide.
 	partRows := max(d.config.Features.BufferBytes/(2*c.depth)&^3, 4)
 	for start := 0; start < weights.Rows; start += partRows {
-		if err := d.loadPart(c, weights, tensor.Range{Start: start, End: min(start+partRows, weights.Rows)}); err != nil {
+		if err := d.loadPart(
+			c,
+			weights,
+			tensor.Range{Start: start, End: min(start+partRows, weights.Rows)},
+		); err != nil {
 			d.freeConstant(c)
 			return tensor.Tensor{}, err
 		}

@@ -78,7 +78,11 @@ func at(t tensor.Tensor) int { return t.FirstRow() * t.Cols() }
 
 func (d *Device) newBuffer(bytes int) (driver.Buffer, error) {
 	if bytes > d.config.Features.BufferBytes {
-		return nil, fmt.Errorf("a buffer of %d bytes is past the device's limit of %d", bytes, d.config.Features.BufferBytes)
+		return nil, fmt.Errorf(
+			"a buffer of %d bytes is past the device's limit of %d",
+			bytes,
+			d.config.Features.BufferBytes,
+		)
 	}
 	return d.driver.NewBuffer(bytes)
 }

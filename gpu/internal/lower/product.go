@@ -34,12 +34,22 @@ func (p *plan) project(ops []tensor.Op) int {
 	p.stage(fused.In, fused.Norm)
 	if gated := fused.Gated; !gated.Out.IsZero() {
 		for i, gate := range constantOf(gated.Gate).parts {
-			p.product(product{name: "gated product", out: outputOf(gated.Out, gate), weights: gate, ups: constantOf(gated.Up).parts[i].buffer, input: fused.In})
+			p.product(
+				product{
+					name:    "gated product",
+					out:     outputOf(gated.Out, gate),
+					weights: gate,
+					ups:     constantOf(gated.Up).parts[i].buffer,
+					input:   fused.In,
+				},
+			)
 		}
 	}
 	for _, op := range fused.Products {
 		for _, weights := range constantOf(op.B).parts {
-			p.product(product{name: "product", out: outputOf(op.Out, weights), weights: weights, input: fused.In, extras: op})
+			p.product(
+				product{name: "product", out: outputOf(op.Out, weights), weights: weights, input: fused.In, extras: op},
+			)
 		}
 	}
 	return fused.Ops
@@ -86,15 +96,37 @@ func (p *plan) product(pr product) {
 	if biasAt != none {
 		biasAt += pr.weights.rows.Start
 	}
-	bound := buffers{0: out.buffer, 2: stagedScratch, 3: pr.weights.buffer, 4: cmp.Or(pr.ups, pr.weights.buffer), 5: scalesScratch, 6: bias}
+	bound := buffers{
+		0: out.buffer,
+		2: stagedScratch,
+		3: pr.weights.buffer,
+		4: cmp.Or(pr.ups, pr.weights.buffer),
+		5: scalesScratch,
+		6: bias,
+	}
 
 	rowFlops := 2 * float64(depth) * float64(out.cols<<gated)
 	rowsAtOnce := tileRows * int(min(max(p.budget()/rowFlops/float64(tileRows), 1), driver.MostGroups))
 	for first := 0; first < pr.input.Rows(); first += rowsAtOnce {
 		rows := min(rowsAtOnce, pr.input.Rows()-first)
-		p.add(pr.name, k, bound, [2]int{blocks(out.cols<<gated, tileCols), blocks(rows, tileRows)}, rowFlops*float64(rows),
-			first, first+rows, out.cols, depth, pr.firstWeightRow, pr.weights.rows.Len()-1,
-			out.at, out.stride, biasAt, pr.extras.Accumulate, pr.extras.Factor())
+		p.add(
+			pr.name,
+			k,
+			bound,
+			[2]int{blocks(out.cols<<gated, tileCols), blocks(rows, tileRows)},
+			rowFlops*float64(rows),
+			first,
+			first+rows,
+			out.cols,
+			depth,
+			pr.firstWeightRow,
+			pr.weights.rows.Len()-1,
+			out.at,
+			out.stride,
+			biasAt,
+			pr.extras.Accumulate,
+			pr.extras.Factor(),
+		)
 	}
 }
 
@@ -111,8 +143,19 @@ func (p *plan) logProbs(op tensor.LogProbs) {
 				name: "logits", input: op.Hidden, weights: weights, firstWeightRow: first - weights.rows.Start,
 				out: output{buffer: logitsScratch, stride: sliceTokens, cols: blocks(tokens, 4) * 4},
 			})
-			p.add("fold logits", p.tiered("fold", sliceTokens), buffers{bufferOf(op.Out), runningScratch, logitsScratch, tableScratch}, folded(rows), 0,
-				rows, first, tokens, first+tokens == op.Vocabulary.Rows(), at(op.Out), targetsAt)
+			p.add(
+				"fold logits",
+				p.tiered("fold", sliceTokens),
+				buffers{bufferOf(op.Out), runningScratch, logitsScratch, tableScratch},
+				folded(rows),
+				0,
+				rows,
+				first,
+				tokens,
+				first+tokens == op.Vocabulary.Rows(),
+				at(op.Out),
+				targetsAt,
+			)
 		}
 	}
 }

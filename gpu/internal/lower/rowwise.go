@@ -20,15 +20,38 @@ func wordsOf[T int32 | float32](values []T) []uint32 {
 }
 
 func (p *plan) elementwise(name string, operation int, out, a, b tensor.Tensor) {
-	p.add(name, kernel("elementwise"), buffers{0: bufferOf(out), 2: bufferOf(a), 3: bufferOf(b)}, perValue(size(out)), 0,
-		size(out), at(out), at(a), at(b), operation)
+	p.add(
+		name,
+		kernel("elementwise"),
+		buffers{0: bufferOf(out), 2: bufferOf(a), 3: bufferOf(b)},
+		perValue(size(out)),
+		0,
+		size(out),
+		at(out),
+		at(a),
+		at(b),
+		operation,
+	)
 }
 
 func (p *plan) gather(op tensor.Gather) {
 	from := func(table part, tableAt, stride int) {
-		p.add("gather", kernel("gather"), buffers{0: bufferOf(op.Out), 2: table.buffer, 3: tableScratch}, perValue(size(op.Out)), 0,
-			size(op.Out), op.Out.Cols(), at(op.Out), tableAt, stride, table.rows.Start, table.rows.Len(),
-			p.list(wordsOf(op.Rows)), op.Table.IsConstant())
+		p.add(
+			"gather",
+			kernel("gather"),
+			buffers{0: bufferOf(op.Out), 2: table.buffer, 3: tableScratch},
+			perValue(size(op.Out)),
+			0,
+			size(op.Out),
+			op.Out.Cols(),
+			at(op.Out),
+			tableAt,
+			stride,
+			table.rows.Start,
+			table.rows.Len(),
+			p.list(wordsOf(op.Rows)),
+			op.Table.IsConstant(),
+		)
 	}
 	if !op.Table.IsConstant() {
 		from(part{bufferOf(op.Table), tensor.Range{End: op.Table.Rows()}}, at(op.Table), op.Table.Cols())
@@ -41,14 +64,36 @@ func (p *plan) gather(op tensor.Gather) {
 
 func (p *plan) norm(op tensor.RMSNorm) {
 	runs := size(op.In) / op.Gain.Cols()
-	p.add("norm", p.tiered("norm"), buffers{0: bufferOf(op.Out), 2: bufferOf(op.In), 3: bufferOf(op.Gain)}, folded(runs), 0,
-		runs, op.Gain.Cols(), at(op.Out), at(op.In), at(op.Gain), op.Epsilon)
+	p.add(
+		"norm",
+		p.tiered("norm"),
+		buffers{0: bufferOf(op.Out), 2: bufferOf(op.In), 3: bufferOf(op.Gain)},
+		folded(runs),
+		0,
+		runs,
+		op.Gain.Cols(),
+		at(op.Out),
+		at(op.In),
+		at(op.Gain),
+		op.Epsilon,
+	)
 }
 
 func (p *plan) rope(op tensor.RoPE) {
 	count := op.X.Rows() * len(op.Frequencies)
-	p.add("rope", kernel("rope"), buffers{0: bufferOf(op.X), 2: tableScratch}, perValue(count), 0,
-		count, op.X.Cols(), len(op.Frequencies), at(op.X), p.list(wordsOf(op.Positions)), p.list(wordsOf(op.Frequencies)))
+	p.add(
+		"rope",
+		kernel("rope"),
+		buffers{0: bufferOf(op.X), 2: tableScratch},
+		perValue(count),
+		0,
+		count,
+		op.X.Cols(),
+		len(op.Frequencies),
+		at(op.X),
+		p.list(wordsOf(op.Positions)),
+		p.list(wordsOf(op.Frequencies)),
+	)
 }
 
 func (p *plan) pool(op tensor.Pool) {
@@ -56,8 +101,19 @@ func (p *plan) pool(op tensor.Pool) {
 	for _, r := range op.Ranges {
 		ranges = append(ranges, uint32(r.Start), uint32(r.End))
 	}
-	p.add("pool", kernel("pool"), buffers{0: bufferOf(op.Out), 2: bufferOf(op.In), 3: tableScratch}, perValue(size(op.Out)), 0,
-		size(op.Out), op.Out.Cols(), at(op.Out), at(op.In), p.list(ranges), int(op.Mode))
+	p.add(
+		"pool",
+		kernel("pool"),
+		buffers{0: bufferOf(op.Out), 2: bufferOf(op.In), 3: tableScratch},
+		perValue(size(op.Out)),
+		0,
+		size(op.Out),
+		op.Out.Cols(),
+		at(op.Out),
+		at(op.In),
+		p.list(ranges),
+		int(op.Mode),
+	)
 }
 
 func (p *plan) matMulFloat(op tensor.MatMul) {
@@ -72,7 +128,24 @@ func (p *plan) matMulFloat(op tensor.MatMul) {
 	bDepthStep, bColStep := steps(op.B, op.TransposeB)
 	rows, cols := op.Out.Rows(), op.Out.Cols()
 	bias, biasAt := optional(op.Bias, bufferOf(op.A))
-	p.add("float product", kernel("matmul"), buffers{0: bufferOf(op.Out), 2: bufferOf(op.A), 3: bufferOf(op.B), 4: bias},
-		folded(blocks(rows, side)*blocks(cols, side)), slowFactor*2*float64(size(op.Out))*float64(op.Depth()),
-		rows, cols, op.Depth(), at(op.Out), at(op.A), aRowStep, aDepthStep, at(op.B), bDepthStep, bColStep, biasAt, op.Accumulate, op.Factor())
+	p.add(
+		"float product",
+		kernel("matmul"),
+		buffers{0: bufferOf(op.Out), 2: bufferOf(op.A), 3: bufferOf(op.B), 4: bias},
+		folded(blocks(rows, side)*blocks(cols, side)),
+		slowFactor*2*float64(size(op.Out))*float64(op.Depth()),
+		rows,
+		cols,
+		op.Depth(),
+		at(op.Out),
+		at(op.A),
+		aRowStep,
+		aDepthStep,
+		at(op.B),
+		bDepthStep,
+		bColStep,
+		biasAt,
+		op.Accumulate,
+		op.Factor(),
+	)
 }

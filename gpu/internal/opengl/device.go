@@ -170,7 +170,11 @@ func (d *device) program(kernel driver.Kernel) (uint32, error) {
 		log := make([]byte, 300)
 		gl.GetProgramInfoLog(program, int32(len(log)), &length, &log[0])
 		gl.DeleteProgram(program)
-		return 0, fmt.Errorf("the shader %s did not compile: %s", kernel.Shader, strings.Join(strings.Fields(string(log[:length])), " "))
+		return 0, fmt.Errorf(
+			"the shader %s did not compile: %s",
+			kernel.Shader,
+			strings.Join(strings.Fields(string(log[:length])), " "),
+		)
 	}
 	d.programs[kernel] = program
 	return program, nil

@@ -41,7 +41,10 @@ func TestLayoutsAndConstantsMatchTheCHeader(t *testing.T) {
 	}
 	ast.Inspect(files[0], func(node ast.Node) bool {
 		if spec, ok := node.(*ast.ValueSpec); ok {
-			assert(strings.TrimSpace(spec.Comment.Text()), checked.Scope().Lookup(spec.Names[0].Name).(*types.Const).Val())
+			assert(
+				strings.TrimSpace(spec.Comment.Text()),
+				checked.Scope().Lookup(spec.Names[0].Name).(*types.Const).Val(),
+			)
 		}
 		return true
 	})
@@ -61,7 +64,10 @@ func TestLayoutsAndConstantsMatchTheCHeader(t *testing.T) {
 				assert("offsetof(Vk"+name+", pNext)", offset+8)
 			} else if field.Name() != "_" {
 				assert(fmt.Sprintf("offsetof(Vk%s, %s)", name, cName(name, field.Name())), offset)
-				assert(fmt.Sprintf("sizeof(((Vk%s*)0)->%s)", name, cName(name, field.Name())), sizes.Sizeof(field.Type()))
+				assert(
+					fmt.Sprintf("sizeof(((Vk%s*)0)->%s)", name, cName(name, field.Name())),
+					sizes.Sizeof(field.Type()),
+				)
 			}
 		}
 	}
@@ -70,7 +76,9 @@ func TestLayoutsAndConstantsMatchTheCHeader(t *testing.T) {
 	if err := os.WriteFile(path, []byte(strings.Join(program, "\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if output, err := exec.Command("cc", "-fsyntax-only", "-I", include, path).CombinedOutput(); err != nil || len(program) < 300 {
+	if output, err := exec.Command("cc", "-fsyntax-only", "-I", include, path).
+		CombinedOutput(); err != nil ||
+		len(program) < 300 {
 		t.Errorf("of %d assertions: %v\n%s", len(program), err, output)
 	}
 }

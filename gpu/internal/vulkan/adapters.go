@@ -99,8 +99,14 @@ func (p *physical) describe() driver.Adapter {
 
 	basics, limits := &properties.Properties, &properties.Properties.Limits
 	adapter := driver.Adapter{
-		Name: vk.GoString(basics.DeviceName[:]), Kind: kindOf(basics.DeviceType), Open: p.open,
-		ID: fmt.Sprintf("%x", ids.DeviceUUID), Version: fmt.Sprintf("%x %x %x", basics.DriverVersion, ids.DriverUUID, basics.PipelineCacheUUID),
+		Name: vk.GoString(basics.DeviceName[:]),
+		Kind: kindOf(basics.DeviceType),
+		Open: p.open,
+		ID: fmt.Sprintf(
+			"%x",
+			ids.DeviceUUID,
+		),
+		Version: fmt.Sprintf("%x %x %x", basics.DriverVersion, ids.DriverUUID, basics.PipelineCacheUUID),
 	}
 	// Shaders index with 32 bits, and some drivers take those as signed byte offsets.
 	adapter.BufferBytes = int(min(uint64(limits.MaxStorageBufferRange), memory.MaxMemoryAllocationSize, 1<<31-1))
@@ -143,7 +149,10 @@ func (p *physical) chooseQueue(tickNanoseconds float32) (found bool) {
 	return found
 }
 
-func (p *physical) chooseFeatures(version uint32, subgroups *vk.PhysicalDeviceSubgroupProperties) (half bool, matrix driver.Matrix) {
+func (p *physical) chooseFeatures(
+	version uint32,
+	subgroups *vk.PhysicalDeviceSubgroupProperties,
+) (half bool, matrix driver.Matrix) {
 	offered := extensions(p.EnumerateDeviceExtensionProperties, p.handle, nil)
 	if slices.Contains(offered, portabilitySubset) {
 		p.extensions = append(p.extensions, portabilitySubset)
@@ -189,7 +198,10 @@ func (p *physical) chooseMatrix() (best driver.Matrix) {
 	blank := vk.CooperativeMatrixPropertiesKHR{Header: header(vk.TypeCooperativeMatrixPropertiesKHR)}
 	for _, m := range vk.Enumerate(p.GetPhysicalDeviceCooperativeMatrixPropertiesKHR, blank, p.handle) {
 		matrix := driver.Matrix{M: int(m.MSize), N: int(m.NSize), K: int(m.KSize), Subgroup: subgroup}
-		odd := slices.ContainsFunc([]int{matrix.M, matrix.N, matrix.K}, func(side int) bool { return side != 8 && side != 16 })
+		odd := slices.ContainsFunc(
+			[]int{matrix.M, matrix.N, matrix.K},
+			func(side int) bool { return side != 8 && side != 16 },
+		)
 		if !odd && m.Scope == vk.ScopeSubgroupKHR && m.SaturatingAccumulation == 0 &&
 			m.AType == vk.ComponentTypeFloat16KHR && m.BType == m.AType && m.CType == vk.ComponentTypeFloat32KHR && m.ResultType == m.CType &&
 			matrix.M*matrix.N*matrix.K > best.M*best.N*best.K {

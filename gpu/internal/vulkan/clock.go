@@ -24,7 +24,9 @@ func (d *device) newClock(work [][]driver.Dispatch) (*clock, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.runTransfer(func(commands vk.Handle) { d.CmdResetQueryPool.Call(commands, pool, 0, count) }); err != nil {
+	if err := d.runTransfer(
+		func(commands vk.Handle) { d.CmdResetQueryPool.Call(commands, pool, 0, count) },
+	); err != nil {
 		d.DestroyQueryPool.Call(d.device, pool, nil)
 		return nil, err
 	}
@@ -42,7 +44,16 @@ func (d *device) stamp(commands vk.Handle, c *clock) {
 func (d *device) readClock(c *clock) (durations []time.Duration, err error) {
 	ticks := make([]uint64, c.stamps)
 	if c.stamps > 0 {
-		err = d.GetQueryPoolResults.Try(d.device, c.pool, 0, c.stamps, 8*c.stamps, ticks, 8, vk.QueryResult64|vk.QueryResultWait)
+		err = d.GetQueryPoolResults.Try(
+			d.device,
+			c.pool,
+			0,
+			c.stamps,
+			8*c.stamps,
+			ticks,
+			8,
+			vk.QueryResult64|vk.QueryResultWait,
+		)
 	}
 	for i := 0; i < len(ticks); i += 2 {
 		durations = append(durations, time.Duration(float64((ticks[i+1]-ticks[i])&d.tickMask)*d.tickNanoseconds))

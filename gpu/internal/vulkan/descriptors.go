@@ -20,8 +20,13 @@ func (d *device) descriptorSet(buffers [driver.Bindings]driver.Buffer) (vk.Handl
 	}
 	if len(d.sets) == setsInPool*len(d.pools) {
 		pool, err := d.CreateDescriptorPool.Create(d.device, &vk.DescriptorPoolCreateInfo{
-			Header: header(vk.TypeDescriptorPoolCreateInfo), MaxSets: setsInPool, PoolSizeCount: 1,
-			PPoolSizes: &vk.DescriptorPoolSize{Type: vk.DescriptorTypeStorageBuffer, DescriptorCount: setsInPool * driver.Bindings},
+			Header:        header(vk.TypeDescriptorPoolCreateInfo),
+			MaxSets:       setsInPool,
+			PoolSizeCount: 1,
+			PPoolSizes: &vk.DescriptorPoolSize{
+				Type:            vk.DescriptorTypeStorageBuffer,
+				DescriptorCount: setsInPool * driver.Bindings,
+			},
 		}, nil)
 		if err != nil {
 			return 0, err
@@ -29,7 +34,12 @@ func (d *device) descriptorSet(buffers [driver.Bindings]driver.Buffer) (vk.Handl
 		d.pools = append(d.pools, pool)
 	}
 	set, err := d.AllocateDescriptorSets.Create(d.device, &vk.DescriptorSetAllocateInfo{
-		Header: header(vk.TypeDescriptorSetAllocateInfo), DescriptorPool: d.pools[len(d.pools)-1], DescriptorSetCount: 1, PSetLayouts: &d.setLayout,
+		Header: header(
+			vk.TypeDescriptorSetAllocateInfo,
+		),
+		DescriptorPool:     d.pools[len(d.pools)-1],
+		DescriptorSetCount: 1,
+		PSetLayouts:        &d.setLayout,
 	})
 	if err != nil {
 		return 0, err
@@ -39,8 +49,12 @@ func (d *device) descriptorSet(buffers [driver.Bindings]driver.Buffer) (vk.Handl
 	for slot, bound := range buffers {
 		if b, used := bound.(*buffer); used {
 			writes = append(writes, vk.WriteDescriptorSet{
-				Header: header(vk.TypeWriteDescriptorSet), DstSet: set, DstBinding: uint32(slot), DescriptorCount: 1,
-				DescriptorType: vk.DescriptorTypeStorageBuffer, PBufferInfo: &vk.DescriptorBufferInfo{Buffer: b.handle, Range: uint64(b.bytes)},
+				Header:          header(vk.TypeWriteDescriptorSet),
+				DstSet:          set,
+				DstBinding:      uint32(slot),
+				DescriptorCount: 1,
+				DescriptorType:  vk.DescriptorTypeStorageBuffer,
+				PBufferInfo:     &vk.DescriptorBufferInfo{Buffer: b.handle, Range: uint64(b.bytes)},
 			})
 		}
 	}

@@ -26,7 +26,12 @@ func (p *physical) open(pipelineCache []byte) (driver.Driver, error) {
 	info := vk.DeviceCreateInfo{
 		Header: vk.Header{SType: vk.TypeDeviceCreateInfo, PNext: p.features.PNext}, QueueCreateInfoCount: 1,
 		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
-			Header: header(vk.TypeDeviceQueueCreateInfo), QueueFamilyIndex: p.queueFamily, QueueCount: 1, PQueuePriorities: &priority,
+			Header: header(
+				vk.TypeDeviceQueueCreateInfo,
+			),
+			QueueFamilyIndex: p.queueFamily,
+			QueueCount:       1,
+			PQueuePriorities: &priority,
 		},
 	}
 	info.EnabledExtensionCount, info.PpEnabledExtensionNames = cStrings(p.extensions...)
@@ -45,7 +50,11 @@ func (p *physical) open(pipelineCache []byte) (driver.Driver, error) {
 
 func (d *device) start(pipelineCache []byte) (err error) {
 	pool := vk.CommandPoolCreateInfo{
-		Header: header(vk.TypeCommandPoolCreateInfo), Flags: vk.CommandPoolCreateResetCommandBuffer, QueueFamilyIndex: d.queueFamily,
+		Header: header(
+			vk.TypeCommandPoolCreateInfo,
+		),
+		Flags:            vk.CommandPoolCreateResetCommandBuffer,
+		QueueFamilyIndex: d.queueFamily,
 	}
 	if d.commandPool, err = d.CreateCommandPool.Create(d.device, &pool, nil); err != nil {
 		return err

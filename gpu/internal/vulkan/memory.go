@@ -68,7 +68,11 @@ func (d *device) back(b *buffer, preferences []uint32) (err error) {
 			if needs.MemoryTypeBits>>index&1 == 0 || offered.PropertyFlags&wanted != wanted {
 				continue
 			}
-			info := vk.MemoryAllocateInfo{Header: header(vk.TypeMemoryAllocateInfo), AllocationSize: needs.Size, MemoryTypeIndex: uint32(index)}
+			info := vk.MemoryAllocateInfo{
+				Header:          header(vk.TypeMemoryAllocateInfo),
+				AllocationSize:  needs.Size,
+				MemoryTypeIndex: uint32(index),
+			}
 			if b.memory, err = d.AllocateMemory.Create(d.device, &info, nil); err != nil {
 				return err
 			}
@@ -84,7 +88,9 @@ func (d *device) NewBuffer(bytes int) (driver.Buffer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.runTransfer(func(commands vk.Handle) { d.CmdFillBuffer.Call(commands, b.handle, 0, bytes, 0) }); err != nil {
+	if err := d.runTransfer(
+		func(commands vk.Handle) { d.CmdFillBuffer.Call(commands, b.handle, 0, bytes, 0) },
+	); err != nil {
 		d.Free(b)
 		return nil, err
 	}
@@ -128,7 +134,9 @@ func (d *device) Read(source driver.Buffer, offset int, data []byte) error {
 
 func (d *device) copyBuffer(from *buffer, fromOffset int, to *buffer, toOffset, bytes int) error {
 	region := vk.BufferCopy{SrcOffset: uint64(fromOffset), DstOffset: uint64(toOffset), Size: uint64(bytes)}
-	return d.runTransfer(func(commands vk.Handle) { d.CmdCopyBuffer.Call(commands, from.handle, to.handle, 1, &region) })
+	return d.runTransfer(
+		func(commands vk.Handle) { d.CmdCopyBuffer.Call(commands, from.handle, to.handle, 1, &region) },
+	)
 }
 
 func (d *device) runTransfer(record func(commands vk.Handle)) error {

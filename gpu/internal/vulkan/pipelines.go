@@ -21,7 +21,12 @@ func (d *device) startPipelines(saved []byte) (err error) {
 	var bindings [driver.Bindings]vk.DescriptorSetLayoutBinding
 	for i := range bindings {
 		bindings[i] = vk.DescriptorSetLayoutBinding{
-			Binding: uint32(i), DescriptorType: vk.DescriptorTypeStorageBuffer, DescriptorCount: 1, StageFlags: vk.ShaderStageCompute,
+			Binding: uint32(
+				i,
+			),
+			DescriptorType:  vk.DescriptorTypeStorageBuffer,
+			DescriptorCount: 1,
+			StageFlags:      vk.ShaderStageCompute,
 		}
 	}
 	if d.setLayout, err = d.CreateDescriptorSetLayout.Create(d.device, &vk.DescriptorSetLayoutCreateInfo{
@@ -30,14 +35,21 @@ func (d *device) startPipelines(saved []byte) (err error) {
 		return err
 	}
 	if d.layout, err = d.CreatePipelineLayout.Create(d.device, &vk.PipelineLayoutCreateInfo{
-		Header: header(vk.TypePipelineLayoutCreateInfo), SetLayoutCount: 1, PSetLayouts: &d.setLayout,
-		PushConstantRangeCount: 1, PPushConstantRanges: &vk.PushConstantRange{StageFlags: vk.ShaderStageCompute, Size: uint32(parameterBytes)},
+		Header:                 header(vk.TypePipelineLayoutCreateInfo),
+		SetLayoutCount:         1,
+		PSetLayouts:            &d.setLayout,
+		PushConstantRangeCount: 1,
+		PPushConstantRanges:    &vk.PushConstantRange{StageFlags: vk.ShaderStageCompute, Size: uint32(parameterBytes)},
 	}, nil); err != nil {
 		return err
 	}
 	d.compiled, d.givenCacheBytes = map[driver.Kernel]vk.Handle{}, len(saved)
 	d.cache, err = d.CreatePipelineCache.Create(d.device, &vk.PipelineCacheCreateInfo{
-		Header: header(vk.TypePipelineCacheCreateInfo), InitialDataSize: uintptr(len(saved)), PInitialData: unsafe.SliceData(saved),
+		Header: header(
+			vk.TypePipelineCacheCreateInfo,
+		),
+		InitialDataSize: uintptr(len(saved)),
+		PInitialData:    unsafe.SliceData(saved),
 	}, nil)
 	return err
 }
@@ -63,7 +75,12 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 		entries[i] = vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}
 	}
 	stage := vk.PipelineShaderStageCreateInfo{
-		Header: header(vk.TypePipelineShaderStageCreateInfo), Stage: vk.ShaderStageCompute, Module: module, PName: vk.CString("main"),
+		Header: header(
+			vk.TypePipelineShaderStageCreateInfo,
+		),
+		Stage:  vk.ShaderStageCompute,
+		Module: module,
+		PName:  vk.CString("main"),
 		PSpecializationInfo: &vk.SpecializationInfo{
 			MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0],
 			DataSize: unsafe.Sizeof(kernel.Constants), PData: unsafe.Pointer(&kernel.Constants),
@@ -71,7 +88,10 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 	}
 	if kernel.Subgroup > 0 {
 		size := vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo{
-			Header: header(vk.TypePipelineShaderStageRequiredSubgroupSizeCreateInfo), RequiredSubgroupSize: uint32(kernel.Subgroup),
+			Header: header(
+				vk.TypePipelineShaderStageRequiredSubgroupSizeCreateInfo,
+			),
+			RequiredSubgroupSize: uint32(kernel.Subgroup),
 		}
 		stage.Flags = vk.PipelineShaderStageCreateRequireFullSubgroups
 		stage.Chain(&size.Header)
@@ -88,7 +108,8 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 // PipelineCache implements driver.Driver.
 func (d *device) PipelineCache() []byte {
 	var size uintptr
-	if d.failed != nil || d.GetPipelineCacheData.Try(d.device, d.cache, &size, nil) != nil || int(size) <= d.givenCacheBytes {
+	if d.failed != nil || d.GetPipelineCacheData.Try(d.device, d.cache, &size, nil) != nil ||
+		int(size) <= d.givenCacheBytes {
 		return nil
 	}
 	data := make([]byte, size)

@@ -42,7 +42,10 @@ func (d *device) record(r *recording, fill func(commands vk.Handle) error) error
 		return d.failed
 	}
 	r.dispatches = nil
-	if err := d.BeginCommandBuffer.Try(r.commands, &vk.CommandBufferBeginInfo{Header: header(vk.TypeCommandBufferBeginInfo)}); err != nil {
+	if err := d.BeginCommandBuffer.Try(
+		r.commands,
+		&vk.CommandBufferBeginInfo{Header: header(vk.TypeCommandBufferBeginInfo)},
+	); err != nil {
 		return err
 	}
 	const stages, writes = vk.PipelineStageTransfer | vk.PipelineStageComputeShader, vk.AccessTransferWrite | vk.AccessShaderWrite
@@ -51,7 +54,11 @@ func (d *device) record(r *recording, fill func(commands vk.Handle) error) error
 }
 
 func (d *device) barrier(commands vk.Handle, fromStages, fromAccess, toStages, toAccess uint32) {
-	barrier := vk.MemoryBarrier{Header: header(vk.TypeMemoryBarrier), SrcAccessMask: fromAccess, DstAccessMask: toAccess}
+	barrier := vk.MemoryBarrier{
+		Header:        header(vk.TypeMemoryBarrier),
+		SrcAccessMask: fromAccess,
+		DstAccessMask: toAccess,
+	}
 	d.CmdPipelineBarrier.Call(commands, fromStages, toStages, 0, 1, &barrier, 0, nil, 0, nil)
 }
 
@@ -113,7 +120,10 @@ func (d *device) submitSlice(index int, dispatches []driver.Dispatch, c *clock) 
 	}
 	r := d.recordings[index]
 	if c != nil || !slices.Equal(r.dispatches, dispatches) {
-		if err := d.record(r, func(commands vk.Handle) error { return d.recordDispatches(commands, dispatches, c) }); err != nil {
+		if err := d.record(
+			r,
+			func(commands vk.Handle) error { return d.recordDispatches(commands, dispatches, c) },
+		); err != nil {
 			return err
 		}
 		if c == nil {
@@ -137,7 +147,13 @@ func (d *device) recordDispatches(commands vk.Handle, dispatches []driver.Dispat
 		}
 		// Timed dispatches may not overlap.
 		if i > 0 && (dispatch.Barrier || c != nil) {
-			d.barrier(commands, vk.PipelineStageComputeShader, vk.AccessShaderWrite, vk.PipelineStageComputeShader, vk.AccessShaderRead|vk.AccessShaderWrite)
+			d.barrier(
+				commands,
+				vk.PipelineStageComputeShader,
+				vk.AccessShaderWrite,
+				vk.PipelineStageComputeShader,
+				vk.AccessShaderRead|vk.AccessShaderWrite,
+			)
 		}
 		d.CmdBindPipeline.Call(commands, vk.PipelineBindPointCompute, pipeline)
 		d.CmdBindDescriptorSets.Call(commands, vk.PipelineBindPointCompute, d.layout, 0, 1, &set, 0, nil)

@@ -87,13 +87,36 @@ type entry struct {
 }
 
 var encodings = map[uint64]tensor.Encoding{
-	0: tensor.F32, 1: tensor.F16, 30: tensor.BF16, 2: tensor.Q40, 3: tensor.Q41, 6: tensor.Q50, 7: tensor.Q51, 8: tensor.Q80,
-	12: tensor.Q4K, 13: tensor.Q5K, 14: tensor.Q6K,
+	0:  tensor.F32,
+	1:  tensor.F16,
+	30: tensor.BF16,
+	2:  tensor.Q40,
+	3:  tensor.Q41,
+	6:  tensor.Q50,
+	7:  tensor.Q51,
+	8:  tensor.Q80,
+	12: tensor.Q4K,
+	13: tensor.Q5K,
+	14: tensor.Q6K,
 }
 
 var otherTypes = map[uint64]string{
-	9: "Q8_1", 10: "Q2_K", 11: "Q3_K", 15: "Q8_K", 16: "IQ2_XXS", 17: "IQ2_XS", 18: "IQ3_XXS", 19: "IQ1_S", 20: "IQ4_NL",
-	21: "IQ3_S", 22: "IQ2_S", 23: "IQ4_XS", 29: "IQ1_M", 34: "TQ1_0", 35: "TQ2_0", 39: "MXFP4",
+	9:  "Q8_1",
+	10: "Q2_K",
+	11: "Q3_K",
+	15: "Q8_K",
+	16: "IQ2_XXS",
+	17: "IQ2_XS",
+	18: "IQ3_XXS",
+	19: "IQ1_S",
+	20: "IQ4_NL",
+	21: "IQ3_S",
+	22: "IQ2_S",
+	23: "IQ4_XS",
+	29: "IQ1_M",
+	34: "TQ1_0",
+	35: "TQ2_0",
+	39: "MXFP4",
 }
 
 func (c *cursor) entry() (e entry) {

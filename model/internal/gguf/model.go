@@ -18,11 +18,36 @@ const ropeFactors = "rope_freqs.weight"
 
 // ownNames turns Hugging Face's names of tensors into GGUF's.
 var ownNames = strings.NewReplacer(
-	"model.embed_tokens", "token_embd", "model.norm", "output_norm", "lm_head", "output", "model.layers", "blk",
-	"input_layernorm", "attn_norm", "post_attention_layernorm", "ffn_norm",
-	"self_attn.q_proj", "attn_q", "self_attn.k_proj", "attn_k", "self_attn.v_proj", "attn_v", "self_attn.o_proj", "attn_output",
-	"self_attn.q_norm", "attn_q_norm", "self_attn.k_norm", "attn_k_norm",
-	"mlp.gate_proj", "ffn_gate", "mlp.up_proj", "ffn_up", "mlp.down_proj", "ffn_down",
+	"model.embed_tokens",
+	"token_embd",
+	"model.norm",
+	"output_norm",
+	"lm_head",
+	"output",
+	"model.layers",
+	"blk",
+	"input_layernorm",
+	"attn_norm",
+	"post_attention_layernorm",
+	"ffn_norm",
+	"self_attn.q_proj",
+	"attn_q",
+	"self_attn.k_proj",
+	"attn_k",
+	"self_attn.v_proj",
+	"attn_v",
+	"self_attn.o_proj",
+	"attn_output",
+	"self_attn.q_norm",
+	"attn_q_norm",
+	"self_attn.k_norm",
+	"attn_k_norm",
+	"mlp.gate_proj",
+	"ffn_gate",
+	"mlp.up_proj",
+	"ffn_up",
+	"mlp.down_proj",
+	"ffn_down",
 )
 
 func (f *File) architecture() string { return f.text("general.architecture") }
@@ -43,12 +68,27 @@ func (f *File) checkKind() error {
 func (f *File) Config() (transformer.Config, error) {
 	own := f.architecture() + "."
 	c := transformer.Config{
-		Vocabulary: f.matrices["token_embd.weight"].Rows, Width: f.whole(own + "embedding_length"), Inner: f.whole(own + "feed_forward_length"),
-		Layers: f.whole(own + "block_count"), Heads: f.whole(own + "attention.head_count"), KVHeads: f.whole(own + "attention.head_count_kv"),
-		HeadWidth: f.whole(own + "attention.key_length"), Context: f.whole(own + "context_length"),
-		Epsilon: float32(f.number(own + "attention.layer_norm_rms_epsilon")), RopeBase: cmp.Or(f.number(own+"rope.freq_base"), 10000),
-		Tied: !f.has("output.weight"), BeginToken: int32(f.whole("tokenizer.ggml.bos_token_id")),
-		InputBias: f.has("blk.0.attn_q.bias"), OutputBias: f.has("blk.0.attn_output.bias"), HeadNorm: f.has("blk.0.attn_q_norm.weight"),
+		Vocabulary: f.matrices["token_embd.weight"].Rows,
+		Width:      f.whole(own + "embedding_length"),
+		Inner:      f.whole(own + "feed_forward_length"),
+		Layers: f.whole(
+			own + "block_count",
+		),
+		Heads:     f.whole(own + "attention.head_count"),
+		KVHeads:   f.whole(own + "attention.head_count_kv"),
+		HeadWidth: f.whole(own + "attention.key_length"),
+		Context:   f.whole(own + "context_length"),
+		Epsilon: float32(
+			f.number(own + "attention.layer_norm_rms_epsilon"),
+		),
+		RopeBase:   cmp.Or(f.number(own+"rope.freq_base"), 10000),
+		Tied:       !f.has("output.weight"),
+		BeginToken: int32(f.whole("tokenizer.ggml.bos_token_id")),
+		InputBias: f.has(
+			"blk.0.attn_q.bias",
+		),
+		OutputBias: f.has("blk.0.attn_output.bias"),
+		HeadNorm:   f.has("blk.0.attn_q_norm.weight"),
 	}
 	for _, key := range []string{"tokenizer.ggml.eos_token_id", "tokenizer.ggml.eot_token_id"} {
 		if len(f.numbers(key)) > 0 {
@@ -84,13 +124,23 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 		if delete(unused, name); !found {
 			return fmt.Errorf("tensor %q is missing", name)
 		} else if got.Rows != want.Rows || got.Cols != want.Cols {
-			return fmt.Errorf("tensor %q is %dx%d, but the metadata makes it %dx%d", name, got.Rows, got.Cols, want.Rows, want.Cols)
+			return fmt.Errorf(
+				"tensor %q is %dx%d, but the metadata makes it %dx%d",
+				name,
+				got.Rows,
+				got.Cols,
+				want.Rows,
+				want.Cols,
+			)
 		} else if got.Rows == 1 && got.Encoding > tensor.BF16 {
 			return fmt.Errorf("tensor %q is a vector of type %v, where files have plain numbers", name, got.Encoding)
 		}
 	}
 	if len(unused) > 0 {
-		return fmt.Errorf("tensor %q has no place in the model that the metadata describes", slices.Min(slices.Collect(maps.Keys(unused))))
+		return fmt.Errorf(
+			"tensor %q has no place in the model that the metadata describes",
+			slices.Min(slices.Collect(maps.Keys(unused))),
+		)
 	}
 	return nil
 }

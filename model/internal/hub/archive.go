@@ -87,7 +87,11 @@ func OpenArchive(in io.Reader, size int64) (*Archive, error) {
 	}
 	switch err := json.NewDecoder(a.entries).Decode(&a.Manifest); {
 	case a.Version > archiveVersion:
-		return nil, fmt.Errorf("it has version %d, and this bugmap knows up to %d: update bugmap", a.Version, archiveVersion)
+		return nil, fmt.Errorf(
+			"it has version %d, and this bugmap knows up to %d: update bugmap",
+			a.Version,
+			archiveVersion,
+		)
 	case err != nil || !a.isWellFormed():
 		return nil, fmt.Errorf("its %s is not valid", manifestName)
 	}
@@ -148,7 +152,11 @@ func (c *Client) Unpack(ctx context.Context, a *Archive) error {
 func (c *Client) unpackFile(ctx context.Context, file File, content io.Reader) error {
 	target := c.Cache.pathOf(file)
 	if known := HashOf(target); known != "" && known != file.Hash {
-		return fmt.Errorf("the cache has another %s for the same commit: if you trust the archive more, delete %s", file.Name, filepath.Dir(target))
+		return fmt.Errorf(
+			"the cache has another %s for the same commit: if you trust the archive more, delete %s",
+			file.Name,
+			filepath.Dir(target),
+		)
 	}
 	for _, path := range []string{c.Cache.blobOf(file), target} {
 		if Verify(path, file.Hash) != nil {

@@ -30,13 +30,19 @@ func (c *Client) download(ctx context.Context, file File, blob string) error {
 	}
 	if diskError, ok := errors.AsType[*os.PathError](err); ok {
 		// Resuming is worth less than leaving the user a disk with some room on it.
-		return errors.Join(fmt.Errorf("cannot save %d bytes in %s: %w", file.Size, c.Cache, diskError.Err), os.RemoveAll(partial))
+		return errors.Join(
+			fmt.Errorf("cannot save %d bytes in %s: %w", file.Size, c.Cache, diskError.Err),
+			os.RemoveAll(partial),
+		)
 	}
 	if err != nil {
 		return err
 	}
 	if Verify(partial, file.Hash) != nil {
-		return errors.Join(errors.New("the download is corrupt (its hash is wrong) and was discarded: try again"), os.Remove(partial))
+		return errors.Join(
+			errors.New("the download is corrupt (its hash is wrong) and was discarded: try again"),
+			os.Remove(partial),
+		)
 	}
 	return os.Rename(partial, blob)
 }

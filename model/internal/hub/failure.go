@@ -20,7 +20,10 @@ func unreachable(err error, hasBegun bool) error {
 	if urlError, ok := errors.AsType[*url.Error](err); ok {
 		err = urlError.Err // the address of a redirect may hold a signature
 	}
-	failure := temporaryError{cause: fmt.Errorf("cannot reach the model hub (%w)", err), advice: "check the network, or name a model folder"}
+	failure := temporaryError{
+		cause:  fmt.Errorf("cannot reach the model hub (%w)", err),
+		advice: "check the network, or name a model folder",
+	}
 	operation, isOfNetwork := errors.AsType[*net.OpError](err)
 	cannotConnect := isOfNetwork && (operation.Op == "dial" || operation.Op == "proxyconnect")
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
@@ -47,7 +50,11 @@ func (c *Client) statusError(response *http.Response) error {
 	case isDenied(response):
 		return fmt.Errorf("the hub refused (%s): %s", status, c.adviceOnAccess(response))
 	case code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
-		return temporaryError{cause: fmt.Errorf("the hub failed (%s)", status), advice: "try again later", wait: askedWait(response)}
+		return temporaryError{
+			cause:  fmt.Errorf("the hub failed (%s)", status),
+			advice: "try again later",
+			wait:   askedWait(response),
+		}
 	}
 	return fmt.Errorf("the hub refused (%s): check the model's name, and HF_ENDPOINT if it is set", status)
 }
@@ -72,7 +79,10 @@ func statusOf(response *http.Response) string {
 	given := []string{response.Header.Get("X-Error-Code"), response.Header.Get("X-Error-Message")}
 	var reasons []string
 	for _, reason := range append(given, reasonsInBody(response)...) {
-		words := strings.FieldsFunc(strings.ToValidUTF8(reason, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		words := strings.FieldsFunc(
+			strings.ToValidUTF8(reason, " "),
+			func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) },
+		)
 		reason = strings.Join(words, " ")
 		if reason != "" && !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)

@@ -60,7 +60,10 @@ func FromEnvironment() (*Client, error) {
 		}
 		return path
 	}
-	home := cmp.Or(pathIn("HF_HOME"), filepath.Join(cmp.Or(pathIn("XDG_CACHE_HOME"), filepath.Join(userHome, ".cache")), "huggingface"))
+	home := cmp.Or(
+		pathIn("HF_HOME"),
+		filepath.Join(cmp.Or(pathIn("XDG_CACHE_HOME"), filepath.Join(userHome, ".cache")), "huggingface"),
+	)
 	cache := cmp.Or(pathIn("HF_HUB_CACHE"), pathIn("HUGGINGFACE_HUB_CACHE"), filepath.Join(home, "hub"))
 	if homeErr != nil && cache == filepath.Join(".cache", "huggingface", "hub") {
 		return nil, errors.New("there is no home folder to keep models in: set HF_HUB_CACHE")

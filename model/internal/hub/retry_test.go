@@ -48,7 +48,8 @@ func TestAStaleTokenDoesNotBlockAPublicModel(t *testing.T) {
 	notices := noticesOf(c)
 	mustDescribe(t, c)
 	mustFetch(t, c)
-	if refused.Load() != 1 || len(*notices) != 1 || !strings.Contains((*notices)[0], "token in HF_TOKEN (status 401: Token has expired)") {
+	if refused.Load() != 1 || len(*notices) != 1 ||
+		!strings.Contains((*notices)[0], "token in HF_TOKEN (status 401: Token has expired)") {
 		t.Errorf("refused %d times, with %q", refused.Load(), *notices)
 	}
 }
@@ -103,7 +104,14 @@ func TestABusyHubIsAskedAgainAfterLongerPauses(t *testing.T) {
 		t.Fatalf("%q", *notices)
 	}
 	for i, pause := range []int{1, 2, 4, 8, 8} {
-		if want := fmt.Sprintf("(status %d); trying again in %dms", statuses[i], pause); !strings.HasSuffix((*notices)[i], want) {
+		if want := fmt.Sprintf(
+			"(status %d); trying again in %dms",
+			statuses[i],
+			pause,
+		); !strings.HasSuffix(
+			(*notices)[i],
+			want,
+		) {
 			t.Errorf("want %q in %q", want, (*notices)[i])
 		}
 	}

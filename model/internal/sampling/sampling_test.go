@@ -27,7 +27,11 @@ func TestTokensComeAsOftenAsTemperatureAndTopPSay(t *testing.T) {
 			token, _ := sampler.Pick(logits)
 			got[token] += 1.0 / draws
 		}
-		if !slices.EqualFunc(got[:], c.want[:], func(a, b float64) bool { return math.Abs(a-b) < 0.01 && (a == 0) == (b == 0) }) {
+		if !slices.EqualFunc(
+			got[:],
+			c.want[:],
+			func(a, b float64) bool { return math.Abs(a-b) < 0.01 && (a == 0) == (b == 0) },
+		) {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

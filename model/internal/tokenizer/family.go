@@ -28,7 +28,11 @@ var families = map[string]rules{
 func OfFamily(family string, vocabulary, controls map[string]int32, merges []string) (*Tokenizer, error) {
 	r, known := families[family]
 	if !known {
-		return nil, fmt.Errorf("its tokenizer has the rules %q, and only %s are supported", family, strings.Join(slices.Sorted(maps.Keys(families)), ", "))
+		return nil, fmt.Errorf(
+			"its tokenizer has the rules %q, and only %s are supported",
+			family,
+			strings.Join(slices.Sorted(maps.Keys(families)), ", "),
+		)
 	}
 	pairs := make([]mergePair, len(merges))
 	for i, joined := range merges {

@@ -47,11 +47,18 @@ type Continuation struct {
 }
 
 // Continue reads continuations as one batch. The logits, a row for each token asked about, last until the next call.
-func (t *Transformer) Continue(ctx context.Context, cache *Cache, continuations []Continuation) (logits tensor.Tensor, err error) {
+func (t *Transformer) Continue(
+	ctx context.Context,
+	cache *Cache,
+	continuations []Continuation,
+) (logits tensor.Tensor, err error) {
 	var tokens, askedAt []int32
 	p := placement{cache: cache}
 	for _, c := range continuations {
-		sequence := tensor.Sequence{Queries: tensor.Range{Start: len(tokens), End: len(tokens) + len(c.Tokens)}, Keys: c.Rows}
+		sequence := tensor.Sequence{
+			Queries: tensor.Range{Start: len(tokens), End: len(tokens) + len(c.Tokens)},
+			Keys:    c.Rows,
+		}
 		p.add(sequence)
 		tokens = append(tokens, c.Tokens...)
 		for row := len(tokens) - c.Asked; row < len(tokens); row++ {

@@ -70,7 +70,8 @@ func (c *Config) Complete() error {
 	if c.Heads%c.KVHeads != 0 || c.HeadWidth%2 != 0 {
 		return errors.New("heads must be of even width, and share key heads equally")
 	}
-	if !(c.Epsilon > 0 && c.RopeBase > 0) || slices.ContainsFunc(c.RopeDivisors, func(divisor float32) bool { return !(divisor > 0) }) {
+	if !(c.Epsilon > 0 && c.RopeBase > 0) ||
+		slices.ContainsFunc(c.RopeDivisors, func(divisor float32) bool { return !(divisor > 0) }) {
 		return errors.New("rms_norm_eps, rope_theta and the rope's scaling must be positive")
 	}
 	return nil

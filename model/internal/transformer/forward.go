@@ -50,7 +50,10 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 	}
 	output := Output{Predictions: a.predictions.Slice(0, len(batch.Targets)), States: a.keptStates}
 	asked, finish := t.finalStates(a, batch.PredictAt)
-	ops = append(append(ops, finish...), tensor.LogProbs{Out: output.Predictions, Hidden: asked, Vocabulary: t.vocabulary, Targets: batch.Targets})
+	ops = append(
+		append(ops, finish...),
+		tensor.LogProbs{Out: output.Predictions, Hidden: asked, Vocabulary: t.vocabulary, Targets: batch.Targets},
+	)
 	return output, t.weights.device.Run(ctx, ops)
 }
 
@@ -105,12 +108,25 @@ func (t *Transformer) attention(index int, a activations, p placement) []tensor.
 		tensor.RoPE{X: a.key, Positions: p.positions, Frequencies: t.frequencies})
 	keys, values := a.key, a.value
 	if p.cache != nil {
-		ops, keys, values = append(ops, p.cache.keep(index, a, p.sequences)...), p.cache.keys[index], p.cache.values[index]
+		ops, keys, values = append(
+			ops,
+			p.cache.keep(index, a, p.sequences)...), p.cache.keys[index], p.cache.values[index]
 	}
-	return append(ops,
-		tensor.Attention{Out: a.mixed, Q: a.query, K: keys, V: values, Heads: c.Heads, KVHeads: c.KVHeads, Sequences: p.sequences, Causal: true},
+	return append(
+		ops,
+		tensor.Attention{
+			Out:       a.mixed,
+			Q:         a.query,
+			K:         keys,
+			V:         values,
+			Heads:     c.Heads,
+			KVHeads:   c.KVHeads,
+			Sequences: p.sequences,
+			Causal:    true,
+		},
 		addProjection(a.state, a.mixed, l.output),
-		tensor.Discard{X: a.mixed})
+		tensor.Discard{X: a.mixed},
+	)
 }
 
 func (t *Transformer) feedForward(index int, a activations) []tensor.Op {

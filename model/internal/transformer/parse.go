@@ -58,13 +58,18 @@ func ParseConfig(data []byte) (Config, error) {
 	case file.MLPBias || file.Slides:
 		return Config{}, errors.New("mlp_bias and use_sliding_window are not supported")
 	case file.Quantization != nil:
-		return Config{}, fmt.Errorf("weights quantised by %q are not supported: a GGUF file is", file.Quantization.Method)
+		return Config{}, fmt.Errorf(
+			"weights quantised by %q are not supported: a GGUF file is",
+			file.Quantization.Method,
+		)
 	case scaling != "default" && scaling != "llama3":
 		return Config{}, fmt.Errorf("the rope scaling %q is not supported", scaling)
 	}
 	c := file.Config
 	c.RopeBase = cmp.Or(file.Rope.Base, c.RopeBase)
-	c.InputBias, c.OutputBias = file.AttentionBias || file.Architecture == "qwen2", file.AttentionBias && file.Architecture != "qwen2"
+	c.InputBias, c.OutputBias = file.AttentionBias ||
+		file.Architecture == "qwen2", file.AttentionBias &&
+		file.Architecture != "qwen2"
 	c.HeadNorm = file.Architecture == "qwen3"
 	if err := c.Complete(); err != nil || scaling == "default" {
 		return c, err

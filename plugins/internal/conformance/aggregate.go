@@ -35,7 +35,10 @@ func awkwardOutline() *sdk.Outline {
 func tokensOf(text []byte) (tokens []sdk.Token) {
 	for start := 0; start < len(text); {
 		end := min(start+len(tokens)%5, len(text))
-		tokens = append(tokens, sdk.Token{Span: sdk.Span{Start: start, End: end}, Score: math.Sin(float64(len(tokens)))})
+		tokens = append(
+			tokens,
+			sdk.Token{Span: sdk.Span{Start: start, End: end}, Score: math.Sin(float64(len(tokens)))},
+		)
 		start = end
 	}
 	return tokens
@@ -79,7 +82,8 @@ func sameScores(got, want []sdk.Score) error {
 		return fmt.Errorf("got %d scores, want %d", len(got), len(want))
 	}
 	for i, score := range got {
-		if score.Index != want[i].Index || score.Tokens != want[i].Tokens || math.Abs(score.Value-want[i].Value) > 1e-6 {
+		if score.Index != want[i].Index || score.Tokens != want[i].Tokens ||
+			math.Abs(score.Value-want[i].Value) > 1e-6 {
 			return fmt.Errorf("got %+v, want %+v", score, want[i])
 		}
 	}

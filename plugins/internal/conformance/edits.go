@@ -23,7 +23,11 @@ func (s subject) editsKeepToBounds(ctx context.Context) error {
 		return err
 	}
 	if len(inside) == 0 {
-		return fmt.Errorf("bytes %d to %d have an edit in the whole text's list, and none when asked for alone", span.Start, span.End)
+		return fmt.Errorf(
+			"bytes %d to %d have an edit in the whole text's list, and none when asked for alone",
+			span.Start,
+			span.End,
+		)
 	}
 	_, truncated, err := s.plugin.Edits(ctx, s.text, s.whole(), 1)
 	if err == nil && truncated != (len(all) > 1) {
@@ -69,7 +73,13 @@ func (s subject) editsParse(ctx context.Context) error {
 		}
 	}
 	if 20*len(broken) > tried {
-		return fmt.Errorf("%d of %d do not, the first being %s at byte %d", len(broken), tried, broken[0].Kind, broken[0].Start)
+		return fmt.Errorf(
+			"%d of %d do not, the first being %s at byte %d",
+			len(broken),
+			tried,
+			broken[0].Kind,
+			broken[0].Start,
+		)
 	}
 	return nil
 }

@@ -16,7 +16,14 @@ import (
 type Plugin interface {
 	Manifest() sdk.Manifest
 	Outline(ctx context.Context, text []byte) (*sdk.Outline, error)
-	Aggregate(ctx context.Context, text []byte, outline *sdk.Outline, tokens []sdk.Token, unit sdk.Unit, reduction sdk.Reduction) ([]sdk.Score, error)
+	Aggregate(
+		ctx context.Context,
+		text []byte,
+		outline *sdk.Outline,
+		tokens []sdk.Token,
+		unit sdk.Unit,
+		reduction sdk.Reduction,
+	) ([]sdk.Score, error)
 	Edits(ctx context.Context, text []byte, within sdk.Span, limit int) ([]sdk.Edit, bool, error)
 }
 
@@ -31,7 +38,10 @@ func Rules(plugin Plugin) []Rule {
 	example := plugin.Manifest().Example
 	var rules []Rule
 	if offers(plugin, sdk.OpOutline) {
-		rules = append(rules, Rule{"example: has a function with a statement and a block", subject{plugin, []byte(example)}.hasStructure})
+		rules = append(
+			rules,
+			Rule{"example: has a function with a statement and a block", subject{plugin, []byte(example)}.hasStructure},
+		)
 		rules = append(rules, RulesForSample(plugin, "example", []byte(example))...)
 	}
 	if offers(plugin, sdk.OpAggregate) {
@@ -112,7 +122,12 @@ func (s subject) hasStructure(ctx context.Context) error {
 	}
 	o, err := s.outline(ctx)
 	if err == nil && min(len(o.Functions), len(o.Statements), len(o.Blocks)) == 0 {
-		return fmt.Errorf("found %d functions, %d statements and %d blocks", len(o.Functions), len(o.Statements), len(o.Blocks))
+		return fmt.Errorf(
+			"found %d functions, %d statements and %d blocks",
+			len(o.Functions),
+			len(o.Statements),
+			len(o.Blocks),
+		)
 	}
 	return err
 }

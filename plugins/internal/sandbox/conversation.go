@@ -33,7 +33,11 @@ func (talk *Conversation) Turn(ctx context.Context, input []byte) ([]byte, error
 		return nil, ErrClosed
 	}
 	limits := talk.pool.limits
-	answer, err := talk.child.exchange(ctx, request{Hash: talk.module.Hash, Input: input, Limits: limits, Converse: true}, limits.Time)
+	answer, err := talk.child.exchange(
+		ctx,
+		request{Hash: talk.module.Hash, Input: input, Limits: limits, Converse: true},
+		limits.Time,
+	)
 	if err != nil || answer.Waiting {
 		return answer.Output, err
 	}

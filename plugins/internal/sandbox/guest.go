@@ -67,7 +67,11 @@ func (g *guests) run(ctx context.Context, job request) (answer result) {
 	config := wazero.NewModuleConfig().WithName("").WithStdin(stdin).WithStdout(stdout).WithStderr(stderr)
 
 	guest := g.compiled[job.Hash]
-	instance, err := guest.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, &g.memory), guest.module, config)
+	instance, err := guest.runtime.InstantiateModule(
+		experimental.WithMemoryAllocator(ctx, &g.memory),
+		guest.module,
+		config,
+	)
 	if err == nil {
 		err = instance.Close(ctx)
 	}

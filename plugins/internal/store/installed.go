@@ -52,7 +52,11 @@ func readRecord(folder fs.FS, name string) (Entry, error) {
 		return Entry{}, err
 	}
 	if stored.Format != recordFormat {
-		return Entry{}, fmt.Errorf("it is stored in format %d, and this bugmap reads format %d", stored.Format, recordFormat)
+		return Entry{}, fmt.Errorf(
+			"it is stored in format %d, and this bugmap reads format %d",
+			stored.Format,
+			recordFormat,
+		)
 	}
 	entry := Entry{folder: folder}
 	if err := json.Unmarshal(stored.Manifest, &entry.Manifest); err != nil {

@@ -73,5 +73,9 @@ func words[Word ~string](what string, list []Word) error {
 }
 
 func notWord(what, name string) error {
-	return fmt.Errorf("the %s %q must be a lower-case letter, then up to 39 more, digits, - or _", what, Printable(name))
+	return fmt.Errorf(
+		"the %s %q must be a lower-case letter, then up to 39 more, digits, - or _",
+		what,
+		Printable(name),
+	)
 }

@@ -63,7 +63,14 @@ func answers(request *sdk.Request, reply *sdk.Reply) error {
 
 func inside(what string, span, outer sdk.Span) error {
 	if span.Start > span.End || !outer.Holds(span) {
-		return fmt.Errorf("%s, bytes %d to %d, is out of the range %d to %d", what, span.Start, span.End, outer.Start, outer.End)
+		return fmt.Errorf(
+			"%s, bytes %d to %d, is out of the range %d to %d",
+			what,
+			span.Start,
+			span.End,
+			outer.Start,
+			outer.End,
+		)
 	}
 	return nil
 }
@@ -84,7 +91,11 @@ func outline(o *sdk.Outline, whole sdk.Span) error {
 	functions := make([]sdk.Span, len(o.Functions))
 	for i, f := range o.Functions {
 		functions[i] = f.Span
-		err := errors.Join(known.check(string(f.Kind)), inside("a signature", f.Signature, f.Span), inside("a body", f.Body, f.Span))
+		err := errors.Join(
+			known.check(string(f.Kind)),
+			inside("a signature", f.Signature, f.Span),
+			inside("a body", f.Body, f.Span),
+		)
 		if err != nil {
 			return err
 		}
@@ -102,8 +113,21 @@ func outline(o *sdk.Outline, whole sdk.Span) error {
 		}
 	}
 	return errors.Join(
-		nested("a function", functions, whole), nested("a statement", statements, whole), nested("a block", o.Blocks, whole),
-		nested("a comment", o.Comments, whole), nested("a docstring", o.Docstrings, whole), nested("a test", o.Tests, whole))
+		nested(
+			"a function",
+			functions,
+			whole,
+		),
+		nested("a statement", statements, whole),
+		nested("a block", o.Blocks, whole),
+		nested(
+			"a comment",
+			o.Comments,
+			whole,
+		),
+		nested("a docstring", o.Docstrings, whole),
+		nested("a test", o.Tests, whole),
+	)
 }
 
 func nested(what string, spans []sdk.Span, whole sdk.Span) error {
@@ -142,7 +166,12 @@ func scores(request *sdk.Request, list []sdk.Score) error {
 	for _, score := range list {
 		switch {
 		case score.Index <= previous || score.Index >= len(units):
-			return fmt.Errorf("the score of %s %d is out of order, or out of the range 0 to %d", request.Unit, score.Index, len(units))
+			return fmt.Errorf(
+				"the score of %s %d is out of order, or out of the range 0 to %d",
+				request.Unit,
+				score.Index,
+				len(units),
+			)
 		case score.Span != units[score.Index]:
 			return fmt.Errorf("the score of %s %d has another span than that %[1]s", request.Unit, score.Index)
 		case score.Tokens < 1 || score.Tokens > len(request.Tokens):

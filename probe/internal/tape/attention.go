@@ -41,7 +41,13 @@ func (b *backward) uploadBlock(k block, rows, cols int) tensor.Tensor {
 func (b *backward) attention(op tensor.Attention, dOut []float32) {
 	b.temporaries.used = 0
 	again := op
-	again.Out, again.Probabilities = b.temporary(op.Out.Rows(), op.Out.Cols()), b.temporary(op.Q.Rows()*op.Heads, probabilityCols(op))
+	again.Out, again.Probabilities = b.temporary(
+		op.Out.Rows(),
+		op.Out.Cols(),
+	), b.temporary(
+		op.Q.Rows()*op.Heads,
+		probabilityCols(op),
+	)
 	b.run(again)
 	probabilities := b.values(again.Probabilities)
 	stride := again.Probabilities.Cols()
@@ -66,18 +72,28 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 			rows, padded := sequence.Queries.Len()*group, (keys.rows.Len()+31)/32*32
 			weights := b.floats.take(rows * padded)
 			for row := range rows {
-				copy(weights[row*padded:][:padded], probabilities[((sequence.Queries.Start+row/group)*op.Heads+head*group+row%group)*stride:])
+				copy(
+					weights[row*padded:][:padded],
+					probabilities[((sequence.Queries.Start+row/group)*op.Heads+head*group+row%group)*stride:],
+				)
 			}
 
 			dMixed := b.uploadBlock(queries.of(dOut), rows, width)
-			keys.of(dV).add(b.multiply(padded, width, tensor.MatMul{A: b.upload(weights, padded), TransposeA: true, B: dMixed}))
-			dScores := b.multiply(rows, padded, tensor.MatMul{A: dMixed, B: b.uploadBlock(keys.of(v), padded, width), TransposeB: true})
+			keys.of(dV).
+				add(b.multiply(padded, width, tensor.MatMul{A: b.upload(weights, padded), TransposeA: true, B: dMixed}))
+			dScores := b.multiply(
+				rows,
+				padded,
+				tensor.MatMul{A: dMixed, B: b.uploadBlock(keys.of(v), padded, width), TransposeB: true},
+			)
 			for row := range rows {
 				softmaxBack(dScores[row*padded:][:padded], weights[row*padded:])
 			}
 			onDevice := b.upload(dScores, padded)
-			queries.of(dQ).add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
-			keys.of(dK).add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: b.uploadBlock(queries, rows, width), Scale: scale}))
+			queries.of(dQ).
+				add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
+			keys.of(dK).
+				add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: b.uploadBlock(queries, rows, width), Scale: scale}))
 			b.floats.rewind(mark)
 		}
 	}

@@ -19,7 +19,12 @@ type backward struct {
 
 // Backward follows Run. Given the gradient of a loss with respect to out, it adds to the parameters' gradients.
 func (t *Tape) Backward(ctx context.Context, out tensor.Tensor, gradient []float32) error {
-	b := &backward{Tape: t, ctx: ctx, learnable: map[tensor.Tensor]bool{}, gradients: map[tensor.Tensor][]float32{out: gradient}}
+	b := &backward{
+		Tape:      t,
+		ctx:       ctx,
+		learnable: map[tensor.Tensor]bool{},
+		gradients: map[tensor.Tensor][]float32{out: gradient},
+	}
 	for x, parameter := range t.parameters {
 		if parameter.Gradient != nil {
 			b.learnable[x], b.gradients[x] = true, parameter.Gradient
@@ -27,7 +32,8 @@ func (t *Tape) Backward(ctx context.Context, out tensor.Tensor, gradient []float
 	}
 	for _, op := range t.ops {
 		out, inputs := operands(op)
-		b.learnable[out] = b.learnable[out] || slices.ContainsFunc(inputs, func(x tensor.Tensor) bool { return b.learnable[x] })
+		b.learnable[out] = b.learnable[out] ||
+			slices.ContainsFunc(inputs, func(x tensor.Tensor) bool { return b.learnable[x] })
 	}
 	for _, op := range slices.Backward(t.ops) {
 		if out, _ := operands(op); b.learnable[out] && b.gradients[out] != nil && t.err == nil {
@@ -140,7 +146,10 @@ func (b *backward) matMul(op tensor.MatMul, dOut []float32) {
 		addTo(b.gradientOf(op.A), b.multiply(op.A.Rows(), op.A.Cols(), product))
 	}
 	if b.learnable[op.B] {
-		addTo(b.gradientOf(op.B), b.multiply(op.B.Rows(), op.B.Cols(), tensor.MatMul{A: onDevice, TransposeA: true, B: op.A}))
+		addTo(
+			b.gradientOf(op.B),
+			b.multiply(op.B.Rows(), op.B.Cols(), tensor.MatMul{A: onDevice, TransposeA: true, B: op.A}),
+		)
 	}
 }
 
@@ -155,7 +164,11 @@ func (b *backward) transposeOf(constant tensor.Tensor) tensor.Tensor {
 	for i := range side {
 		identity[i*side+i] = 1
 	}
-	values := b.multiply(side, constant.Rows(), tensor.MatMul{A: b.upload(identity, side), B: constant, TransposeB: true})
+	values := b.multiply(
+		side,
+		constant.Rows(),
+		tensor.MatMul{A: b.upload(identity, side), B: constant, TransposeB: true},
+	)
 	transpose, err := b.device.Load(tensor.WeightsOf(side, constant.Rows(), values, tensor.Product))
 	b.keep(err)
 	if err == nil {

@@ -25,7 +25,10 @@ type Term struct{ X, Weights tensor.Tensor }
 func (t *Tape) Linear(bias tensor.Tensor, terms ...Term) tensor.Tensor {
 	out := t.result(terms[0].X.Rows(), terms[0].Weights.Rows())
 	for i, term := range terms {
-		t.ops = append(t.ops, tensor.MatMul{Out: out, A: term.X, B: term.Weights, TransposeB: true, Bias: bias, Accumulate: i > 0})
+		t.ops = append(
+			t.ops,
+			tensor.MatMul{Out: out, A: term.X, B: term.Weights, TransposeB: true, Bias: bias, Accumulate: i > 0},
+		)
 		bias = tensor.Tensor{}
 	}
 	return out

@@ -9,7 +9,11 @@ import (
 // Replay records ops that were written to update state in place, such as a reader's layers, so that
 // gradients can flow through them. It starts from input, and returns the final state. For each product,
 // numbered from 0, adapt gives a term to add to it.
-func (t *Tape) Replay(ops []tensor.Op, state, input tensor.Tensor, adapt func(index int, x tensor.Tensor, cols int) Term) tensor.Tensor {
+func (t *Tape) Replay(
+	ops []tensor.Op,
+	state, input tensor.Tensor,
+	adapt func(index int, x tensor.Tensor, cols int) Term,
+) tensor.Tensor {
 	now := map[tensor.Tensor]tensor.Tensor{state: input}
 	products := 0
 	for _, op := range ops {

@@ -24,7 +24,11 @@ type Tape struct {
 
 // New makes a tape on a device, which stays the caller's.
 func New(device tensor.Device) *Tape {
-	return &Tape{device: device, parameters: map[tensor.Tensor]*Parameter{}, transposes: map[tensor.Tensor]tensor.Tensor{}}
+	return &Tape{
+		device:     device,
+		parameters: map[tensor.Tensor]*Parameter{},
+		transposes: map[tensor.Tensor]tensor.Tensor{},
+	}
 }
 
 // Reset starts a new computation. The tensors of the last one are no longer valid.

@@ -65,7 +65,12 @@ type Bug struct {
 
 // SpecBesideCode gives the spec, unless the code holds it as a docstring.
 func (b Bug) SpecBesideCode() string {
-	if spec := strings.TrimSpace(source.Decode([]byte(b.Spec))); !strings.Contains(source.Decode([]byte(b.Buggy)), spec) {
+	if spec := strings.TrimSpace(
+		source.Decode([]byte(b.Spec)),
+	); !strings.Contains(
+		source.Decode([]byte(b.Buggy)),
+		spec,
+	) {
 		return spec
 	}
 	return ""
@@ -176,7 +181,8 @@ func FileName(language string, host *plugins.Host) string {
 	name := "text"
 	for _, plugin := range host.Plugins() {
 		// A plugin named after the language comes before one that only reads a dialect of it.
-		if m := plugin.Manifest(); m.Language == language && len(m.Files) > 0 && (name == "text" || m.Name == language) {
+		if m := plugin.Manifest(); m.Language == language && len(m.Files) > 0 &&
+			(name == "text" || m.Name == language) {
 			name = strings.ReplaceAll(m.Files[0], "*", "text")
 		}
 	}

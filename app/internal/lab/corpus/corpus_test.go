@@ -49,7 +49,11 @@ var badRecords = map[string]string{
 
 func TestBadRecordsNameTheirFault(t *testing.T) {
 	for fault, bad := range badRecords {
-		if _, err := parseSet(strings.NewReader(record+"\n"+bad), hasCode); err == nil || !strings.Contains(err.Error(), fault) {
+		if _, err := parseSet(
+			strings.NewReader(record+"\n"+bad),
+			hasCode,
+		); err == nil ||
+			!strings.Contains(err.Error(), fault) {
 			t.Errorf("want an error with %q, got %v", fault, err)
 		}
 	}
@@ -75,14 +79,23 @@ func TestALargerSampleHoldsTheSmaller(t *testing.T) {
 	for i := range 50 {
 		bugs = append(bugs, Bug{ID: fmt.Sprint(i)})
 	}
-	if small := Sample(bugs, 5, 1); !reflect.DeepEqual(small, Sample(bugs, 9, 1)[:5]) || reflect.DeepEqual(small, Sample(bugs, 5, 2)) {
+	if small := Sample(
+		bugs,
+		5,
+		1,
+	); !reflect.DeepEqual(small, Sample(bugs, 9, 1)[:5]) ||
+		reflect.DeepEqual(small, Sample(bugs, 5, 2)) {
 		t.Error(small)
 	}
 }
 
 func git(t *testing.T, args ...string) {
 	t.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+	command := exec.Command(
+		"git",
+		append(
+			[]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"},
+			args...)...)
 	if output, err := command.CombinedOutput(); errors.Is(err, exec.ErrNotFound) {
 		t.Skip("needs git")
 	} else if err != nil {
@@ -106,7 +119,10 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 		{"f: fixes a missing check", "3 * a\n", "3 * a\n    assert b\n"},
 	} {
 		text = strings.Replace(text, c[1], c[2], 1)
-		if err := errors.Join(os.WriteFile("a.py", []byte(text), 0o600), os.WriteFile("test_a.py", fmt.Append(nil, i), 0o600)); err != nil {
+		if err := errors.Join(
+			os.WriteFile("a.py", []byte(text), 0o600),
+			os.WriteFile("test_a.py", fmt.Append(nil, i), 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 		git(t, "add", ".")
@@ -117,17 +133,26 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 	if err != nil || len(bugs) != 2 {
 		t.Fatalf("%+v, %v", bugs, err)
 	}
-	if omission := bugs[0]; !omission.Omission || fmt.Sprint(omission.FaultyLines) != "[5]" || !strings.HasSuffix(omission.Fixed, "assert b\n\n    return -b\n") {
+	if omission := bugs[0]; !omission.Omission || fmt.Sprint(omission.FaultyLines) != "[5]" ||
+		!strings.HasSuffix(omission.Fixed, "assert b\n\n    return -b\n") {
 		t.Errorf("%+v", omission)
 	}
-	if sum := bugs[1]; sum.Omission || fmt.Sprint(sum.FaultyLines) != "[3]" || sum.Buggy != "def f(a):\n    # first\n    b = a + 1\n\n    return b\n" {
+	if sum := bugs[1]; sum.Omission || fmt.Sprint(sum.FaultyLines) != "[3]" ||
+		sum.Buggy != "def f(a):\n    # first\n    b = a + 1\n\n    return b\n" {
 		t.Errorf("%+v", sum)
 	}
 
 	here, _ := os.Getwd()
 	shallow := t.TempDir()
 	git(t, "clone", "-q", "--depth", "3", "file://"+filepath.ToSlash(here), shallow)
-	if bugs, err := FromHistory(t.Context(), shallow, host, 10, func(int) {}); len(bugs) != 1 || !errors.Is(err, vcs.ErrShallow) {
+	if bugs, err := FromHistory(
+		t.Context(),
+		shallow,
+		host,
+		10,
+		func(int) {},
+	); len(bugs) != 1 ||
+		!errors.Is(err, vcs.ErrShallow) {
 		t.Errorf("a shallow clone gives %d bugs, and %v", len(bugs), err)
 	}
 }

@@ -15,11 +15,15 @@ import (
 var (
 	saysFix = regexp.MustCompile(`(?i)\b(bug)?fix(e[sd]|ing)?\b`)
 	// hintsAtFix counts only for a commit that also changes a test.
-	hintsAtFix = regexp.MustCompile(`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|` +
-		`handle|prevent|avoid|should|don't|doesn't|not)\b`)
-	saysNotBug = regexp.MustCompile(`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|` +
-		`ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|` +
-		`deprecat\w+|revert|refactor\w*|clean ?up)\b`)
+	hintsAtFix = regexp.MustCompile(
+		`(?i)\b(bugs?|npe|crash\w*|regression|incorrect\w*|wrong\w*|broken|fail\w*|correct\w*|` +
+			`handle|prevent|avoid|should|don't|doesn't|not)\b`,
+	)
+	saysNotBug = regexp.MustCompile(
+		`(?i)\b(typos?|spelling|lint\w*|(java)?docs?|docstrings?|documentation|comments?|build|compil(e|` +
+			`ation)|ci|style|format(ting)?|warnings?|pep8|flake8|checkstyle|sonar|` +
+			`deprecat\w+|revert|refactor\w*|clean ?up)\b`,
+	)
 )
 
 // minedFileLimit keeps generated files from slowing the walk.
@@ -31,7 +35,13 @@ var ErrShallow = vcs.ErrShallow
 // FromHistory mines up to most bugs from a repository, the latest first. A bug is a commit whose subject
 // says fix, and that changes a few lines of one source file, tests aside.
 // With vcs.ErrShallow, it also returns the bugs that it did find.
-func FromHistory(ctx context.Context, folder string, host *plugins.Host, most int, progress func(found int)) (bugs []Bug, err error) {
+func FromHistory(
+	ctx context.Context,
+	folder string,
+	host *plugins.Host,
+	most int,
+	progress func(found int),
+) (bugs []Bug, err error) {
 	if most == 0 {
 		return nil, nil
 	}
@@ -57,7 +67,11 @@ func projectOf(folder string) string {
 }
 
 // ChangesOfFix gives the source files that a commit changes, and the paths of its tests, if it seems to fix a bug.
-func ChangesOfFix(ctx context.Context, commit vcs.Commit, host *plugins.Host) (sources []vcs.Change, tests []string, err error) {
+func ChangesOfFix(
+	ctx context.Context,
+	commit vcs.Commit,
+	host *plugins.Host,
+) (sources []vcs.Change, tests []string, err error) {
 	certain := saysFix.MatchString(commit.Subject)
 	if !certain && !hintsAtFix.MatchString(commit.Subject) || saysNotBug.MatchString(commit.Subject) {
 		return nil, nil, nil

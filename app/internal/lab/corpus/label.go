@@ -51,7 +51,12 @@ func extractBug(ctx context.Context, plugin *plugins.Plugin, p pair) (bug Bug, f
 
 // mostChanged makes a bug of the function with the most changed lines, and counts those. It counts none
 // if no code of a function changed.
-func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair, hunks []patch.Hunk) (bug Bug, held int, err error) {
+func mostChanged(
+	ctx context.Context,
+	plugin *plugins.Plugin,
+	p pair,
+	hunks []patch.Hunk,
+) (bug Bug, held int, err error) {
 	before, after := p.before, p.after
 	outline, err := plugin.Outline(ctx, []byte(before.Text))
 	if err != nil {
@@ -63,7 +68,10 @@ func mostChanged(ctx context.Context, plugin *plugins.Plugin, p pair, hunks []pa
 	}
 	top := inside[0]
 	bottom := inside[len(inside)-1]
-	fixed := after.Lines(function.first+top.NewLine-top.Line, function.last+bottom.NewLine+bottom.Inserted-bottom.Line-bottom.Deleted)
+	fixed := after.Lines(
+		function.first+top.NewLine-top.Line,
+		function.last+bottom.NewLine+bottom.Inserted-bottom.Line-bottom.Deleted,
+	)
 	bug, err = Label(ctx, plugin, before.Lines(function.first, function.last), fixed)
 	if len(bug.FaultyLines) == 0 {
 		return bug, 0, err
@@ -79,7 +87,14 @@ func Label(ctx context.Context, plugin *plugins.Plugin, buggy, fixed string) (Bu
 	if err != nil {
 		return Bug{}, err
 	}
-	bug := Bug{Version: Version, Language: plugin.Manifest().Language, Unit: "function", Buggy: p.before.Text, Fixed: p.after.Text, Omission: true}
+	bug := Bug{
+		Version:  Version,
+		Language: plugin.Manifest().Language,
+		Unit:     "function",
+		Buggy:    p.before.Text,
+		Fixed:    p.after.Text,
+		Omission: true,
+	}
 	hunks, _ := patch.Hunks(p.before, p.after)
 	for _, h := range hunks {
 		deleted, inserted := code[0][h.Line:][:h.Deleted], code[1][h.NewLine:][:h.Inserted]
@@ -142,7 +157,11 @@ func namedFunctions(file *source.File, outline *sdk.Outline) (functions []lineRa
 }
 
 // mostChangedFunction prefers the innermost function in a tie.
-func mostChangedFunction(file *source.File, outline *sdk.Outline, hunks []patch.Hunk) (best lineRange, inside []patch.Hunk) {
+func mostChangedFunction(
+	file *source.File,
+	outline *sdk.Outline,
+	hunks []patch.Hunk,
+) (best lineRange, inside []patch.Hunk) {
 	for _, function := range slices.Backward(namedFunctions(file, outline)) {
 		held := slices.DeleteFunc(slices.Clone(hunks), func(h patch.Hunk) bool { return !function.holds(h) })
 		if sizeOf(held) > sizeOf(inside) {

@@ -47,7 +47,15 @@ type Faults struct {
 }
 
 // LaterFaults finds what the commits after old, up to HEAD, fixed in the files that old had.
-func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, files map[string]*source.File, host *plugins.Host, store *cache.Store, progress func(found int)) (faults Faults, err error) {
+func LaterFaults(
+	ctx context.Context,
+	repository *vcs.Repository,
+	old string,
+	files map[string]*source.File,
+	host *plugins.Host,
+	store *cache.Store,
+	progress func(found int),
+) (faults Faults, err error) {
 	head, err := repository.Resolve("HEAD")
 	if err != nil {
 		return faults, err
@@ -69,7 +77,11 @@ func LaterFaults(ctx context.Context, repository *vcs.Repository, old string, fi
 		if !saysFix.MatchString(commit.Subject) && !hintsAtFix.MatchString(commit.Subject) {
 			return true, nil
 		}
-		fix, err := cache.Remember(store, cache.KeyOf(tracedFormat, tracer.identity, commit.ID), func() (tracedFix, error) { return tracer.trace(ctx, commit) })
+		fix, err := cache.Remember(
+			store,
+			cache.KeyOf(tracedFormat, tracer.identity, commit.ID),
+			func() (tracedFix, error) { return tracer.trace(ctx, commit) },
+		)
 		switch key := fmt.Sprint(fix.Lines); {
 		case err != nil:
 			return false, fmt.Errorf("commit %s: %w", commit.ID, err)
@@ -117,7 +129,8 @@ type tracedFix struct {
 
 func (t tracer) trace(ctx context.Context, commit vcs.Commit) (tracedFix, error) {
 	changes, _, err := ChangesOfFix(ctx, commit, t.host)
-	if err != nil || !slices.ContainsFunc(changes, func(change vcs.Change) bool { return t.oldFile(change.Path) != nil }) {
+	if err != nil ||
+		!slices.ContainsFunc(changes, func(change vcs.Change) bool { return t.oldFile(change.Path) != nil }) {
 		return tracedFix{IsFix: len(changes) > 0}, err
 	}
 	lines, isSmall, err := t.faultyLines(ctx, changes)
@@ -183,7 +196,10 @@ func (t tracer) faultyLines(ctx context.Context, changes []vcs.Change) (places [
 // faulty.
 func isNearOld(h patch.Hunk, origins []int) bool {
 	const next = 3
-	return slices.ContainsFunc(origins[h.Line:min(h.Line+h.Deleted+next, len(origins))], func(line int) bool { return line > 0 })
+	return slices.ContainsFunc(
+		origins[h.Line:min(h.Line+h.Deleted+next, len(origins))],
+		func(line int) bool { return line > 0 },
+	)
 }
 
 // originsOf gives, by line number, where each line of a later file stood in the old one, or 0. Indentation may differ.

@@ -32,7 +32,13 @@ var editOdds = map[sdk.EditKind]float64{
 }
 
 // Mutants plants faults in up to most functions of the originals, drawn at random, and at most two from each.
-func Mutants(ctx context.Context, originals []Original, most int, seed uint64, progress func(found int)) (bugs []Bug, err error) {
+func Mutants(
+	ctx context.Context,
+	originals []Original,
+	most int,
+	seed uint64,
+	progress func(found int),
+) (bugs []Bug, err error) {
 	for _, index := range rand.New(rand.NewPCG(seed, 0)).Perm(len(originals)) {
 		original := originals[index]
 		file, _ := original.Location.Read()
@@ -82,7 +88,10 @@ func mutate(ctx context.Context, plugin *plugins.Plugin, function string, random
 		chosen = append(chosen, withItsLine(file, edit))
 		first := file.LineAt(edit.Start)
 		last := file.LineAt(edit.End)
-		edits = slices.DeleteFunc(edits, func(e sdk.Edit) bool { return file.LineAt(e.Start) <= last && first <= file.LineAt(e.End) })
+		edits = slices.DeleteFunc(
+			edits,
+			func(e sdk.Edit) bool { return file.LineAt(e.Start) <= last && first <= file.LineAt(e.End) },
+		)
 	}
 	text := []byte(function)
 	for _, edit := range slices.SortedFunc(slices.Values(chosen), func(a, b sdk.Edit) int { return b.Start - a.Start }) {
@@ -117,7 +126,10 @@ func DrawSlip(edits []sdk.Edit, random *rand.Rand) sdk.Edit {
 func withItsLine(file *source.File, edit sdk.Edit) sdk.Edit {
 	start := file.LineSpan(file.LineAt(edit.Start)).Start
 	end := file.LineSpan(file.LineAt(max(edit.End-1, edit.Start))).End
-	if strings.Trim(file.Text[start:edit.Start]+string(edit.Replacement)+file.Text[edit.End:end], source.Whitespace+";") == "" {
+	if strings.Trim(
+		file.Text[start:edit.Start]+string(edit.Replacement)+file.Text[edit.End:end],
+		source.Whitespace+";",
+	) == "" {
 		return sdk.Edit{Span: sdk.Span{Start: start, End: end}, Kind: edit.Kind}
 	}
 	return edit

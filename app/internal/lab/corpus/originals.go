@@ -38,14 +38,24 @@ func Originals(ctx context.Context, path string, host *plugins.Host) (originals 
 				skipped++
 				continue
 			}
-			add(FileName(bug.Language, host), Original{Location: source.Location{Path: bug.ID, Text: bug.Fixed}, Project: bug.Project, Group: bug.Group})
+			add(
+				FileName(bug.Language, host),
+				Original{
+					Location: source.Location{Path: bug.ID, Text: bug.Fixed},
+					Project:  bug.Project,
+					Group:    bug.Group,
+				},
+			)
 		}
 		return originals, skipped, err
 	}
 	listing, err := project.List(ctx, []string{path}, func(name string) bool { return host.ForFile(name) != nil })
 	for _, location := range listing.Files {
 		// The folders above path are not the project's, so their names say nothing of its tests.
-		add(cmp.Or(filepath.ToSlash(location.Name), filepath.Base(path)), Original{Location: location, Project: projectOf(path), Group: location.Path})
+		add(
+			cmp.Or(filepath.ToSlash(location.Name), filepath.Base(path)),
+			Original{Location: location, Project: projectOf(path), Group: location.Path},
+		)
 	}
 	return originals, skipped + len(listing.Skipped), err
 }

@@ -62,17 +62,18 @@ func (r *Reserved) HasProject(bug Bug) bool { return r.projects[strings.ToLower(
 // HasText reports whether any text of a bug is a near-duplicate of a reserved one. Texts of a line or two are never
 // that.
 func (r *Reserved) HasText(bug Bug) bool {
-	return len(r.sizes) > 0 && slices.ContainsFunc([]string{bug.Buggy, bug.Fixed, bug.Bystander}, func(text string) bool {
-		shingles := shinglesOf(text)
-		shared := map[int32]int{}
-		for _, shingle := range shingles {
-			for _, holder := range r.holders[shingle] {
-				shared[holder]++
-				if fewer := min(len(shingles), r.sizes[holder]); fewer >= minShingles && float64(shared[holder]) >= mostlyShared*float64(fewer) {
-					return true
+	return len(r.sizes) > 0 &&
+		slices.ContainsFunc([]string{bug.Buggy, bug.Fixed, bug.Bystander}, func(text string) bool {
+			shingles := shinglesOf(text)
+			shared := map[int32]int{}
+			for _, shingle := range shingles {
+				for _, holder := range r.holders[shingle] {
+					shared[holder]++
+					if fewer := min(len(shingles), r.sizes[holder]); fewer >= minShingles && float64(shared[holder]) >= mostlyShared*float64(fewer) {
+						return true
+					}
 				}
 			}
-		}
-		return false
-	})
+			return false
+		})
 }

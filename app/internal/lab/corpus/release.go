@@ -42,7 +42,11 @@ func Import(ctx context.Context, release, path string, host *plugins.Host) (bugs
 		return nil, 0, fmt.Errorf("reading %s as %s: %w", path, release, err)
 	}
 	if len(im.bugs) == 0 {
-		return nil, 0, fmt.Errorf("%s holds no bugs of %s: `bugmap eval import --help` says what to name", path, release)
+		return nil, 0, fmt.Errorf(
+			"%s holds no bugs of %s: `bugmap eval import --help` says what to name",
+			path,
+			release,
+		)
 	}
 	return im.bugs, im.leftOut, nil
 }

@@ -69,19 +69,29 @@ func filePairs(set string, add func(*importer, Bug, ...pair) error) func(*import
 }
 
 func (im *importer) humanEvalFix(folder string) error {
-	return eachMatch(folder, "evaluation/create/humaneval-x/data/*/data/humanevalpack.jsonl", func(files fs.FS, name string) error {
-		language := strings.Replace(strings.Split(name, "/")[4], "js", "javascript", 1)
-		type record struct {
-			ID          string `json:"task_id"`
-			Declaration string `json:"declaration"`
-			Buggy       string `json:"buggy_solution"`
-			Fixed       string `json:"canonical_solution"`
-		}
-		return eachRecord(files, name, func(r record) error {
-			identity := Bug{ID: "humanevalfix/" + r.ID, Language: language, Project: "HumanEval", Group: path.Base(r.ID), Synthetic: true}
-			return im.addFunction(identity, pairOf(r.Declaration+r.Buggy, r.Declaration+r.Fixed))
-		})
-	})
+	return eachMatch(
+		folder,
+		"evaluation/create/humaneval-x/data/*/data/humanevalpack.jsonl",
+		func(files fs.FS, name string) error {
+			language := strings.Replace(strings.Split(name, "/")[4], "js", "javascript", 1)
+			type record struct {
+				ID          string `json:"task_id"`
+				Declaration string `json:"declaration"`
+				Buggy       string `json:"buggy_solution"`
+				Fixed       string `json:"canonical_solution"`
+			}
+			return eachRecord(files, name, func(r record) error {
+				identity := Bug{
+					ID:        "humanevalfix/" + r.ID,
+					Language:  language,
+					Project:   "HumanEval",
+					Group:     path.Base(r.ID),
+					Synthetic: true,
+				}
+				return im.addFunction(identity, pairOf(r.Declaration+r.Buggy, r.Declaration+r.Fixed))
+			})
+		},
+	)
 }
 
 func (im *importer) quixBugs(folder string) error {
@@ -102,7 +112,10 @@ func (im *importer) quixBugs(folder string) error {
 			return err
 		}
 		program := strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		return im.addFunction(Bug{ID: "quixbugs/" + language + "-" + program, Language: language, Project: "QuixBugs", Group: program}, p)
+		return im.addFunction(
+			Bug{ID: "quixbugs/" + language + "-" + program, Language: language, Project: "QuixBugs", Group: program},
+			p,
+		)
 	})
 }
 
@@ -118,7 +131,8 @@ func (im *importer) onlyFunctions(language string, file *source.File) (*source.F
 	var text strings.Builder
 	functions := namedFunctions(file, outline)
 	for number, code := range file.CodeLines(outline) {
-		if isCode(code) && slices.ContainsFunc(functions, func(r lineRange) bool { return r.first <= number && number <= r.last }) {
+		if isCode(code) &&
+			slices.ContainsFunc(functions, func(r lineRange) bool { return r.first <= number && number <= r.last }) {
 			line := file.Line(number)
 			text.WriteString(strings.TrimSuffix(line, strings.TrimLeft(line, source.Whitespace)) + code + "\n")
 		}
@@ -133,7 +147,16 @@ func (im *importer) conDefects(folder string) error {
 			return err
 		}
 		parts := strings.Split(name, "/")
-		return im.addWhole(Bug{ID: "condefects/" + parts[1] + "-" + parts[3], Language: im.languageOf(name), Project: "AtCoder", Group: parts[1], Tested: true}, p)
+		return im.addWhole(
+			Bug{
+				ID:       "condefects/" + parts[1] + "-" + parts[3],
+				Language: im.languageOf(name),
+				Project:  "AtCoder",
+				Group:    parts[1],
+				Tested:   true,
+			},
+			p,
+		)
 	})
 }
 
@@ -152,7 +175,13 @@ func (im *importer) debugBench(folder string) error {
 				im.leftOut++
 				return nil
 			}
-			identity := Bug{ID: path.Join("debugbench", language, kind, r.Slug), Language: strings.TrimSuffix(language, "3"), Project: "LeetCode", Group: r.Slug, Synthetic: true}
+			identity := Bug{
+				ID:        path.Join("debugbench", language, kind, r.Slug),
+				Language:  strings.TrimSuffix(language, "3"),
+				Project:   "LeetCode",
+				Group:     r.Slug,
+				Synthetic: true,
+			}
 			return im.addWhole(identity, pairOf(strings.TrimSpace(r.Buggy), strings.TrimSpace(r.Fixed)))
 		})
 	})

@@ -69,7 +69,11 @@ func (im *importer) patches(file, language string) error {
 		CommitSHA                  string `json:"commit_sha"`
 	}
 	return eachRecord(os.DirFS(filepath.Dir(file)), filepath.Base(file), func(r record) error {
-		identity := Bug{ID: cmp.Or(r.FixCommitSHA1, r.CommitSHA, r.Hash), Language: language, Project: cmp.Or(r.ProjectName, r.Project, r.Repo)}
+		identity := Bug{
+			ID:       cmp.Or(r.FixCommitSHA1, r.CommitSHA, r.Hash),
+			Language: language,
+			Project:  cmp.Or(r.ProjectName, r.Project, r.Repo),
+		}
 		return im.addWhole(identity, firstHunk(cmp.Or(r.FixPatch, r.Diff)))
 	})
 }

@@ -82,12 +82,34 @@ func TestEveryReleaseGivesItsBug(t *testing.T) {
 		}
 	}
 
-	folder := folderOf(t, object{"sstubs": asJSON([]object{{"projectName": "o.p", "fixCommitSHA1": "1", "fixPatch": "@@ -1 +1 @@\n a();\n-b(1);\n+b(2);\n"}}), "cut": `[{"fixPatch": "`})
-	if bugs, _, err := Import(t.Context(), "manysstubs4j", filepath.Join(folder, "sstubs"), host); err != nil || bugs[0].Language != "java" || bugs[0].FaultyLines[0] != 2 {
+	folder := folderOf(
+		t,
+		object{
+			"sstubs": asJSON(
+				[]object{
+					{"projectName": "o.p", "fixCommitSHA1": "1", "fixPatch": "@@ -1 +1 @@\n a();\n-b(1);\n+b(2);\n"},
+				},
+			),
+			"cut": `[{"fixPatch": "`,
+		},
+	)
+	if bugs, _, err := Import(
+		t.Context(),
+		"manysstubs4j",
+		filepath.Join(folder, "sstubs"),
+		host,
+	); err != nil || bugs[0].Language != "java" ||
+		bugs[0].FaultyLines[0] != 2 {
 		t.Errorf("%+v, %v", bugs, err)
 	}
 	for want, args := range map[string][2]string{"choose from": {"nothing", "."}, "holds no bugs": {"defects4j", "."}, "record 1": {"manysstubs4j", "cut"}} {
-		if _, _, err := Import(t.Context(), args[0], filepath.Join(folder, args[1]), host); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Import(
+			t.Context(),
+			args[0],
+			filepath.Join(folder, args[1]),
+			host,
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -112,12 +134,17 @@ func TestBareAssertionsInJavaScriptRun(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("needs node")
 	}
-	bug := Bug{Language: "javascript", Buggy: "function half(n) { return n / 3 }", Tests: "console.assert(half(0) === 0)\nconsole.assert(half(4) === 2)"}
+	bug := Bug{
+		Language: "javascript",
+		Buggy:    "function half(n) { return n / 3 }",
+		Tests:    "console.assert(half(0) === 0)\nconsole.assert(half(4) === 2)",
+	}
 	stage, err := StageOf(t.Context(), bug, openHost(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	output, _ := exec.Command("node", "--test-reporter=tap", filepath.Join(folderOf(t, stage.Files), "program.test.js")).CombinedOutput()
+	output, _ := exec.Command("node", "--test-reporter=tap", filepath.Join(folderOf(t, stage.Files), "program.test.js")).
+		CombinedOutput()
 	if !strings.Contains(string(output), "# pass 1\n# fail 1\n") {
 		t.Errorf("%s", output)
 	}
@@ -134,10 +161,25 @@ func TestOriginalsAreTheSameHoweverTheirPathIsSpelt(t *testing.T) {
 }
 
 func TestASetIsReadBackAsItWasWritten(t *testing.T) {
-	bugs := []Bug{{Version: 1, ID: "a", Language: "go", Project: "p", Unit: "file", Buggy: "a < b\n", Bystander: "c\n", FaultyLines: []int{1}, Tested: true}}
+	bugs := []Bug{
+		{
+			Version:     1,
+			ID:          "a",
+			Language:    "go",
+			Project:     "p",
+			Unit:        "file",
+			Buggy:       "a < b\n",
+			Bystander:   "c\n",
+			FaultyLines: []int{1},
+			Tested:      true,
+		},
+	}
 	for _, name := range []string{"set.jsonl", "set.jsonl.ZST"} {
 		data, _ := EncodeSet(name, bugs)
-		if read, err := ReadSet(filepath.Join(folderOf(t, map[string]string{name: string(data)}), name)); err != nil || !reflect.DeepEqual(read, bugs) {
+		if read, err := ReadSet(
+			filepath.Join(folderOf(t, map[string]string{name: string(data)}), name),
+		); err != nil ||
+			!reflect.DeepEqual(read, bugs) {
 			t.Errorf("%s: %+v, %v", name, read, err)
 		}
 	}
@@ -159,7 +201,11 @@ const searchFunction = `def search(items, wanted):
 
 func TestMutantsDifferOnlyAtTheirFaultyLines(t *testing.T) {
 	host := openHost(t)
-	originals, skipped, err := Originals(t.Context(), folderOf(t, map[string]string{"a.py": "x = 1\n" + searchFunction, "test_a.py": searchFunction}), host)
+	originals, skipped, err := Originals(
+		t.Context(),
+		folderOf(t, map[string]string{"a.py": "x = 1\n" + searchFunction, "test_a.py": searchFunction}),
+		host,
+	)
 	if err != nil || len(originals) != 1 || skipped != 1 {
 		t.Fatalf("%v, %d, %v", originals, skipped, err)
 	}
@@ -174,7 +220,10 @@ func TestMutantsDifferOnlyAtTheirFaultyLines(t *testing.T) {
 		texts[bug.Buggy] = true
 		for line := 1; line <= file.LineCount(); line++ {
 			isNew := !strings.Contains(searchFunction, file.Line(line)+"\n")
-			if source.IsBlank(file.Line(line)) || isNew && !strings.Contains(fmt.Sprint(bug.FaultyLines), fmt.Sprint(line)) || !bug.Synthetic || bug.Fixed != searchFunction {
+			if source.IsBlank(file.Line(line)) ||
+				isNew && !strings.Contains(fmt.Sprint(bug.FaultyLines), fmt.Sprint(line)) ||
+				!bug.Synthetic ||
+				bug.Fixed != searchFunction {
 				t.Fatalf("line %d of %+v", line, bug)
 			}
 		}
@@ -185,7 +234,9 @@ func TestMutantsDifferOnlyAtTheirFaultyLines(t *testing.T) {
 }
 
 func TestReservedCodeIsKnownAgain(t *testing.T) {
-	reserved := Reserve([]Bug{{Project: "Lang", Buggy: "import os\n\n" + searchFunction + "\nprint(search([1], 1))\n"}, {Buggy: "x\n"}})
+	reserved := Reserve(
+		[]Bug{{Project: "Lang", Buggy: "import os\n\n" + searchFunction + "\nprint(search([1], 1))\n"}, {Buggy: "x\n"}},
+	)
 	edited := strings.NewReplacer("    ", "\t", "return -1", "return None").Replace(searchFunction)
 	other := "def total(rows):\n    result = 0\n    for row in rows:\n        if row.price < 0:\n            raise ValueError(row)\n        result += row.price * row.count\n    return result\n"
 	for i, c := range []struct{ got, want bool }{
@@ -207,7 +258,13 @@ func TestLayoutIsNoFaultButSpaceInQuotesIs(t *testing.T) {
 		"[4]": {"' '", "''"},
 		"[2]": {"    b = g(a,1)\n    c = b\n", "    if a:\n        b = g(a,1)\n        c = b\n"},
 	} {
-		if bug, err := Label(t.Context(), plugin, buggy, strings.Replace(buggy, change[0], change[1], 1)); err != nil || fmt.Sprint(bug.FaultyLines) != want {
+		if bug, err := Label(
+			t.Context(),
+			plugin,
+			buggy,
+			strings.Replace(buggy, change[0], change[1], 1),
+		); err != nil ||
+			fmt.Sprint(bug.FaultyLines) != want {
 			t.Errorf("want %s, got %v, %v", want, bug.FaultyLines, err)
 		}
 	}

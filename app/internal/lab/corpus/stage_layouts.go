@@ -55,7 +55,9 @@ func javascriptFiles(s staging) (map[string]string, string, func(string) string)
 	return map[string]string{
 		"package.json": `{"scripts": {"test": "node --test"}}`,
 		"program.test.js": "const " + names + " = require('./program.js')\nconsole.assert = require('node:assert').ok\nlet which\n" + tests +
-			s.each("\nrequire('node:test')('assertion #', () => { which = #; "+call+" })"),
+			s.each(
+				"\nrequire('node:test')('assertion #', () => { which = #; "+call+" })",
+			),
 	}, "program.js", func(text string) string { return text + "module.exports = " + names + "\n" }
 }
 
@@ -98,8 +100,13 @@ func goFiles(s staging) (map[string]string, string, func(string) string) {
 			"github.com/stretchr/testify => ./testdata\n",
 		"testdata/go.mod":               "module github.com/stretchr/testify\ngo 1.22\n",
 		"testdata/assert/assertions.go": goAssert,
-		"program_test.go": "package main\nimport (\n" + imports + "\n)\n" + goTest.ReplaceAllString(s.tests, "func check(which int, ") +
-			s.each("\nfunc Test#(t *testing.T) { check(#, t) }"),
+		"program_test.go": "package main\nimport (\n" + imports + "\n)\n" + goTest.ReplaceAllString(
+			s.tests,
+			"func check(which int, ",
+		) +
+			s.each(
+				"\nfunc Test#(t *testing.T) { check(#, t) }",
+			),
 	}, "program.go", func(text string) string { return keepUsed(text, text) }
 }
 
@@ -131,7 +138,10 @@ func javaFiles(s staging) (map[string]string, string, func(string) string) {
 	fileOf := func(text string) string { return append(javaClass.FindStringSubmatch(text), "", "Main")[1] + ".java" }
 	files := map[string]string{"pom.xml": pom, "src/test/java/" + fileOf(s.tests): s.tests}
 	if !hasOwnTests.MatchString(s.tests) {
-		files["src/test/java/"+fileOf(s.tests)] = strings.Join(javaImport.FindAllString(s.program, -1), "\n") + "\n" + s.tests
+		files["src/test/java/"+fileOf(s.tests)] = strings.Join(
+			javaImport.FindAllString(s.program, -1),
+			"\n",
+		) + "\n" + s.tests
 		files["src/test/java/MainTest.java"] = "public class MainTest { @org.junit.Test public void all() throws " +
 			"Exception { Main.main(new String[0]); } }\n"
 	}

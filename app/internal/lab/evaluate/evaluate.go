@@ -69,7 +69,12 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options sca
 			listing.Files = append(listing.Files, buggy, fixed)
 			if options.Plugins.ForFile(buggy.Path) == nil && !unknown[bug.Language] {
 				unknown[bug.Language] = true
-				options.Notice(fmt.Sprintf("no plugin has the language %q, so its bugs are read as runs of lines, comments included", bug.Language))
+				options.Notice(
+					fmt.Sprintf(
+						"no plugin has the language %q, so its bugs are read as runs of lines, comments included",
+						bug.Language,
+					),
+				)
 			}
 		}
 	}
@@ -84,7 +89,10 @@ func Run(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options sca
 
 	r := ranker{scan: scoring, lineMethods: lineMethodsOf(eng), host: options.Plugins}
 	if options.Writer != nil {
-		listing.Files = slices.DeleteFunc(listing.Files, func(text source.Location) bool { return !strings.Contains(text.Path, "/buggy/") })
+		listing.Files = slices.DeleteFunc(
+			listing.Files,
+			func(text source.Location) bool { return !strings.Contains(text.Path, "/buggy/") },
+		)
 		r.prompted, err = scan.Prompt(ctx, listing, options)
 		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
@@ -142,7 +150,11 @@ type ranker struct {
 }
 
 // rank gives each method's ranking of the scored lines of a text, or nil if the scan has none.
-func (r ranker) rank(ctx context.Context, text source.Location, bug corpus.Bug) (rankings map[string]stats.Ranking, err error) {
+func (r ranker) rank(
+	ctx context.Context,
+	text source.Location,
+	bug corpus.Bug,
+) (rankings map[string]stats.Ranking, err error) {
 	scored, found := r.scan.File(text.Path)
 	if !found {
 		return nil, nil
@@ -179,6 +191,9 @@ func AddLine(rankings map[string]stats.Ranking, bug corpus.Bug, number int, code
 		scores[LongestLine] = 0
 	}
 	for method, score := range scores {
-		rankings[method] = append(rankings[method], stats.Ranked{Score: score, Faulty: slices.Contains(bug.FaultyLines, number)})
+		rankings[method] = append(
+			rankings[method],
+			stats.Ranked{Score: score, Faulty: slices.Contains(bug.FaultyLines, number)},
+		)
 	}
 }

@@ -36,9 +36,15 @@ type Result struct {
 // Measure gives the figures of the baselines, and then of the other methods.
 func Measure(eng *engine.Engine, context scan.Context, methods []string, trials []Trial, leftOut []LeftOut) *Result {
 	result := &Result{
-		Version: Version, Model: eng.ModelName(), Device: eng.Device().Kind, Probe: eng.ProbeName(), ProbeHash: eng.ProbeHash(),
-		Context: cmp.Or(context, scan.FunctionContext), Trials: trials, LeftOut: append([]LeftOut{}, leftOut...),
-		Groups: groupsOf(append([]string{Random, LongestLine}, methods...), trials),
+		Version:   Version,
+		Model:     eng.ModelName(),
+		Device:    eng.Device().Kind,
+		Probe:     eng.ProbeName(),
+		ProbeHash: eng.ProbeHash(),
+		Context:   cmp.Or(context, scan.FunctionContext),
+		Trials:    trials,
+		LeftOut:   append([]LeftOut{}, leftOut...),
+		Groups:    groupsOf(append([]string{Random, LongestLine}, methods...), trials),
 	}
 	for _, t := range trials {
 		if t.Buggy[Random].TopK(len(t.Buggy[Random])) == 0 {
@@ -112,8 +118,14 @@ func measure(name string, methods []string, trials []Trial) Group {
 			return stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].TopK(k) }))
 		}
 		m := Measures{
-			Method: method, Top1: top(1), Top3: top(3), Top5: top(5), Precision: map[int]stats.Estimate{},
-			Lead:     stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].TopK(1) - t.Buggy[LongestLine].TopK(1) })),
+			Method:    method,
+			Top1:      top(1),
+			Top3:      top(3),
+			Top5:      top(5),
+			Precision: map[int]stats.Estimate{},
+			Lead: stats.Bootstrap(
+				each(trials, func(t Trial) float64 { return t.Buggy[method].TopK(1) - t.Buggy[LongestLine].TopK(1) }),
+			),
 			MeanRank: stats.Bootstrap(each(trials, func(t Trial) float64 { return t.Buggy[method].FirstRank() })),
 		}
 		for _, k := range []int{2, 3, 5} {

@@ -18,10 +18,22 @@ func TestTheStudysPublishedValues(t *testing.T) {
 			t.Errorf("McNemar of %v is %v, not %v", counts, got, want)
 		}
 	}
-	if got := Holm([]float64{McNemar(3, 40), McNemar(11, 1), 0.5, 1}); !slices.EqualFunc(got[:2], []float64{1.2085e-8, 0.019043}, within(1e-4)) {
+	if got := Holm(
+		[]float64{McNemar(3, 40), McNemar(11, 1), 0.5, 1},
+	); !slices.EqualFunc(
+		got[:2],
+		[]float64{1.2085e-8, 0.019043},
+		within(1e-4),
+	) {
 		t.Errorf("Holm gives %v", got)
 	}
-	if got := Holm([]float64{.01, .04, .03, .005}); !slices.EqualFunc(got, []float64{.03, .06, .06, .02}, within(1e-12)) {
+	if got := Holm(
+		[]float64{.01, .04, .03, .005},
+	); !slices.EqualFunc(
+		got,
+		[]float64{.03, .06, .06, .02},
+		within(1e-12),
+	) {
 		t.Errorf("Holm gives %v", got)
 	}
 	if got := Bootstrap([]float64{0, -.25, -.5, .125}); got != (Estimate{Mean: -0.15625, Low: -0.375, High: 0.0625}) {
@@ -49,7 +61,12 @@ func TestAgreementWithSciPyAndStatsmodels(t *testing.T) {
 			t.Errorf("Holm of %v is %v, not %v", c.Family, got, c.Holm)
 		}
 		// The two draw different resamples. A 90% interval would be off by 8% of the width.
-		if got, slack := Bootstrap(c.Leads), 0.03*(c.Bootstrap[1]-c.Bootstrap[0]); max(math.Abs(got.Low-c.Bootstrap[0]), math.Abs(got.High-c.Bootstrap[1])) > slack {
+		if got, slack := Bootstrap(
+			c.Leads,
+		), 0.03*(c.Bootstrap[1]-c.Bootstrap[0]); max(
+			math.Abs(got.Low-c.Bootstrap[0]),
+			math.Abs(got.High-c.Bootstrap[1]),
+		) > slack {
 			t.Errorf("the bootstrap gives %#v, not %v", got, c.Bootstrap)
 		}
 	}

@@ -36,7 +36,10 @@ func TestTiesAreAveragedOverEveryOrder(t *testing.T) {
 					count++
 				}
 			}
-			first := slices.IndexFunc(append(order, Ranked{Faulty: true}), func(item Ranked) bool { return item.Faulty })
+			first := slices.IndexFunc(
+				append(order, Ranked{Faulty: true}),
+				func(item Ranked) bool { return item.Faulty },
+			)
 			hits, ranks, found = append(hits, min(count, 1)), append(ranks, float64(first+1)), append(found, count)
 		})
 		for name, pair := range map[string][2]float64{

@@ -28,7 +28,14 @@ func (s *Study) failingCandidate(ctx context.Context, key Key, task corpus.Bug) 
 			if err != nil {
 				return "", writerFailure{fmt.Errorf("the writer failed: %w", err)}
 			}
-			a := Attempt{Key: key, Arm: Candidate, Number: number, Outcome: CutOff, Tokens: replies[0].Tokens, Code: replies[0].Code()}
+			a := Attempt{
+				Key:     key,
+				Arm:     Candidate,
+				Number:  number,
+				Outcome: CutOff,
+				Tokens:  replies[0].Tokens,
+				Code:    replies[0].Code(),
+			}
 			task.Buggy = a.Code
 			if !replies[0].CutOff {
 				a.Outcome, err = s.testCandidate(ctx, task)
@@ -48,16 +55,27 @@ func (s *Study) failingCandidate(ctx context.Context, key Key, task corpus.Bug) 
 }
 
 func candidateRequest(task corpus.Bug) writer.Request {
-	question := fmt.Sprintf("Write the function %s.\nWhat it should do: %s\n", task.EntryPoint, source.Decode([]byte(task.Spec)))
+	question := fmt.Sprintf(
+		"Write the function %s.\nWhat it should do: %s\n",
+		task.EntryPoint,
+		source.Decode([]byte(task.Spec)),
+	)
 	if !source.IsBlank(task.Prefix) {
 		question += "It goes after this code:\n" + writer.Fenced(task.Language, source.Decode([]byte(task.Prefix)))
 	}
 	if task.ExampleTests != "" {
-		question += "It should pass these tests:\n" + writer.Fenced(task.Language, source.Decode([]byte(task.ExampleTests)))
+		question += "It should pass these tests:\n" + writer.Fenced(
+			task.Language,
+			source.Decode([]byte(task.ExampleTests)),
+		)
 	}
 	request := repair.CodeRequest(task.Language, candidateTokens)
 	request.Messages = []model.Message{
-		{Role: "system", Content: "You are an expert programmer. You answer with one block of code, and nothing else."}, {Role: "user", Content: question},
+		{
+			Role:    "system",
+			Content: "You are an expert programmer. You answer with one block of code, and nothing else.",
+		},
+		{Role: "user", Content: question},
 	}
 	return request
 }
@@ -71,7 +89,8 @@ func (s *Study) testCandidate(ctx context.Context, task corpus.Bug) (_ Outcome, 
 	if err != nil {
 		return "", err
 	}
-	if outline := p.site.Outline; len(outline.Errors) > 0 || !slices.ContainsFunc(outline.Functions, func(f sdk.Function) bool { return f.Name == task.EntryPoint }) {
+	if outline := p.site.Outline; len(outline.Errors) > 0 ||
+		!slices.ContainsFunc(outline.Functions, func(f sdk.Function) bool { return f.Name == task.EntryPoint }) {
 		return Unparsed, nil
 	}
 	switch results, pass, err := p.Try(ctx, p.site.File.Text, sdk.Plan{StopAtFailure: true, TestSeconds: p.testSeconds}); {

@@ -102,7 +102,12 @@ func (s *Study) chooseSpans(ctx context.Context, task *Task, bug corpus.Bug, p *
 }
 
 // score gives the localizer's score of each line that it ranks.
-func (s *Study) score(ctx context.Context, session *repair.Session, file *source.File, spec string) (map[int]float64, error) {
+func (s *Study) score(
+	ctx context.Context,
+	session *repair.Session,
+	file *source.File,
+	spec string,
+) (map[int]float64, error) {
 	scores := map[int]float64{}
 	localizer := s.Log.design.Localizer
 	if method, scans := scanMethods[localizer]; scans {

@@ -148,7 +148,12 @@ func StartLog(path string, design Design) (*Log, error) {
 	case l.design == nil:
 		return l, l.add(entry{Design: &design})
 	case *l.design != design:
-		return nil, fmt.Errorf("%s belongs to another study, with %s. This one has %s: name another log", path, l.design, design)
+		return nil, fmt.Errorf(
+			"%s belongs to another study, with %s. This one has %s: name another log",
+			path,
+			l.design,
+			design,
+		)
 	}
 	return l, nil
 }
@@ -195,7 +200,8 @@ func (l *Log) take(e entry) error {
 
 // isDone reports whether a task is left out, or has all its attempts.
 func (l *Log) isDone(task Task) bool {
-	return task.LeftOut != "" || !slices.ContainsFunc(arms, func(arm Arm) bool { return len(l.attempts[task.Key][arm]) < l.design.Attempts })
+	return task.LeftOut != "" ||
+		!slices.ContainsFunc(arms, func(arm Arm) bool { return len(l.attempts[task.Key][arm]) < l.design.Attempts })
 }
 
 func (d Design) String() string {

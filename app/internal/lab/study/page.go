@@ -129,7 +129,16 @@ func forestOf(g Group) (f forest) {
 		if g.Tasks < stats.FewestForInterval {
 			c.Lead.Low, c.Lead.High = c.Lead.Mean, c.Lead.Mean
 		}
-		f.Rows = append(f.Rows, whisker{c.Against, rowHeight * (float64(i) + 0.5), x(100 * c.Lead.Low), x(100 * c.Lead.Mean), x(100 * c.Lead.High)})
+		f.Rows = append(
+			f.Rows,
+			whisker{
+				c.Against,
+				rowHeight * (float64(i) + 0.5),
+				x(100 * c.Lead.Low),
+				x(100 * c.Lead.Mean),
+				x(100 * c.Lead.High),
+			},
+		)
 	}
 	return f
 }

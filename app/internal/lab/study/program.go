@@ -27,8 +27,17 @@ type program struct {
 }
 
 func readProgram(ctx context.Context, staged *tested.Staged, code string, host *plugins.Host) (p *program, err error) {
-	p = &program{Staged: staged, own: Lines{staged.Offset + 1, staged.Offset + source.New("", []byte(code)).LineCount()}, passes: map[string]bool{}}
-	p.site.File, p.site.Plugin = source.New(staged.Program, []byte(staged.Files[staged.Program])), host.ForFile(staged.Program)
+	p = &program{
+		Staged: staged,
+		own:    Lines{staged.Offset + 1, staged.Offset + source.New("", []byte(code)).LineCount()},
+		passes: map[string]bool{},
+	}
+	p.site.File, p.site.Plugin = source.New(
+		staged.Program,
+		[]byte(staged.Files[staged.Program]),
+	), host.ForFile(
+		staged.Program,
+	)
 	p.site.Outline, err = p.site.Plugin.Outline(ctx, []byte(p.site.File.Text))
 	return p, err
 }
@@ -63,7 +72,8 @@ func (p *program) functions() map[Lines]*sdk.Function {
 	for i, function := range outline.Functions {
 		span := repair.LinesOf(file, function)
 		lines := Lines{file.LineAt(span.Start), file.LineAt(span.End - 1)}
-		if function.Name != "" && outline.FunctionOf(function.Span) < 0 && p.own.First <= lines.First && lines.First <= p.own.Last {
+		if function.Name != "" && outline.FunctionOf(function.Span) < 0 && p.own.First <= lines.First &&
+			lines.First <= p.own.Last {
 			functions[lines] = &outline.Functions[i]
 		}
 	}
@@ -81,14 +91,17 @@ func (p *program) hottest(scores map[int]float64, entryPoint string) (function L
 		own := []int{}
 		highest := math.Inf(-1)
 		for line := file.LineAt(candidate.Signature.End-1) + 1; line <= lines.Last; line++ {
-			if score, scored := scores[line]; code[line] != "" && (line < lines.Last || strings.Trim(code[line], "}); ") != "") {
+			if score, scored := scores[line]; code[line] != "" &&
+				(line < lines.Last || strings.Trim(code[line], "}); ") != "") {
 				own = append(own, line)
 				if scored {
 					highest = max(highest, score)
 				}
 			}
 		}
-		if highest > best || highest == best && body != nil && !isEntry && (candidate.Name == entryPoint || lines.First < function.First) {
+		if highest > best ||
+			highest == best && body != nil && !isEntry &&
+				(candidate.Name == entryPoint || lines.First < function.First) {
 			function = lines
 			body = own
 			best = highest

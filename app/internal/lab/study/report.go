@@ -83,7 +83,10 @@ type Comparison struct {
 // Report depends on what the log holds, and not on its order.
 func (l *Log) Report() *Report {
 	r := &Report{Version: Version, Design: *l.design, Groups: []Group{}, Families: []string{}}
-	all := slices.SortedFunc(maps.Values(l.tasks), func(a, b Task) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Writer, b.Writer)) })
+	all := slices.SortedFunc(
+		maps.Values(l.tasks),
+		func(a, b Task) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Writer, b.Writer)) },
+	)
 	byWriter := map[string][]Task{}
 	for _, task := range all {
 		byWriter[task.Writer] = append(byWriter[task.Writer], task)
@@ -116,7 +119,9 @@ func (r *Report) conclude() {
 		placebo, blind := &g.Comparisons[0], &g.Comparisons[1]
 		placebo.Adjusted, blind.Adjusted, adjusted = adjusted[0], adjusted[1], adjusted[2:]
 		const rounding = 1e-9
-		g.MeetsRule = placebo.Lead.Mean > minLead-rounding && placebo.Wins > placebo.Losses && placebo.Adjusted < maxP && blind.Lead.Mean > rounding
+		g.MeetsRule = placebo.Lead.Mean > minLead-rounding && placebo.Wins > placebo.Losses &&
+			placebo.Adjusted < maxP &&
+			blind.Lead.Mean > rounding
 		if g.MeetsRule && g.Writer != "" && !slices.Contains(r.Families, g.Family) {
 			r.Families = append(r.Families, g.Family)
 		}
@@ -204,9 +209,17 @@ func (l *Log) figuresOf(keys []Key, arm Arm) Figures {
 	}
 	share := func(n int) float64 { return float64(n) / float64(len(all)) }
 	f := Figures{
-		Arm: arm, Success: clustered(keys, func(key Key) float64 { return l.success(key, arm) }),
-		Unlocked: len(costs), UnlockedShare: stats.Wilson(len(costs), len(keys)), Tokens: share(tokens),
-		NoOp: share(count(all, NoOp)), Distinct: share(distinct), Unparsed: share(count(all, Unparsed)), CutOff: share(count(all, CutOff)),
+		Arm:           arm,
+		Success:       clustered(keys, func(key Key) float64 { return l.success(key, arm) }),
+		Unlocked:      len(costs),
+		UnlockedShare: stats.Wilson(len(costs), len(keys)),
+		Tokens:        share(tokens),
+		NoOp: share(
+			count(all, NoOp),
+		),
+		Distinct: share(distinct),
+		Unparsed: share(count(all, Unparsed)),
+		CutOff:   share(count(all, CutOff)),
 	}
 	slices.Sort(costs)
 	for i, cost := range costs {
@@ -217,7 +230,10 @@ func (l *Log) figuresOf(keys []Key, arm Arm) Figures {
 }
 
 func (l *Log) compare(keys []Key, other Arm) Comparison {
-	c := Comparison{Against: other, Lead: clustered(keys, func(key Key) float64 { return l.success(key, Localized) - l.success(key, other) })}
+	c := Comparison{
+		Against: other,
+		Lead:    clustered(keys, func(key Key) float64 { return l.success(key, Localized) - l.success(key, other) }),
+	}
 	for _, key := range keys {
 		switch own, others := l.success(key, Localized) > 0, l.success(key, other) > 0; {
 		case own && !others:

@@ -24,7 +24,11 @@ func logOf(t *testing.T, writers map[string]unlocks) *Log {
 				if passing[arm][0] <= i && i < passing[arm][1] {
 					second.Outcome, second.Program = Passed, "b"
 				}
-				err = cmp.Or(err, l.take(entry{Attempt: &Attempt{Key: key, Arm: arm, Outcome: NoOp, Tokens: 5, Program: "a"}}), l.take(entry{Attempt: &second}))
+				err = cmp.Or(
+					err,
+					l.take(entry{Attempt: &Attempt{Key: key, Arm: arm, Outcome: NoOp, Tokens: 5, Program: "a"}}),
+					l.take(entry{Attempt: &second}),
+				)
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -66,7 +70,8 @@ func TestTheRuleForAWin(t *testing.T) {
 		"placebo ahead":   {"llama", unlocks{Localized: {0, 1}, Placebo: {0, 20}}, 1},
 	} {
 		r := logOf(t, map[string]unlocks{"Qwen/Qwen2.5-Coder-0.5B": helped, c.second: c.passing}).Report()
-		if len(r.Families) != c.families || r.Win != (c.families == 2) || len(r.Groups) != 3 || r.Groups[2].Tasks != 80 {
+		if len(r.Families) != c.families || r.Win != (c.families == 2) || len(r.Groups) != 3 ||
+			r.Groups[2].Tasks != 80 {
 			t.Errorf("%s: %s", name, r.Conclusion())
 		}
 	}
@@ -79,7 +84,8 @@ func TestTheRuleForAWin(t *testing.T) {
 
 func TestAPoolOfLikeWritersIsNoSurerThanOne(t *testing.T) {
 	groups := logOf(t, map[string]unlocks{"a": helped, "b": helped}).Report().Groups
-	if one, pool := groups[0].Comparisons[0], groups[2].Comparisons[0]; pool.Lead != one.Lead || pool.Wins != 2*one.Wins {
+	if one, pool := groups[0].Comparisons[0], groups[2].Comparisons[0]; pool.Lead != one.Lead ||
+		pool.Wins != 2*one.Wins {
 		t.Errorf("%+v\n%+v", one, pool)
 	}
 }
@@ -89,7 +95,9 @@ func TestAWritersNameStaysTextOnThePage(t *testing.T) {
 	if err := logOf(t, map[string]unlocks{"<script>alert(1)</script>": helped}).Report().WriteHTML(&page); err != nil {
 		t.Fatal(err)
 	}
-	if text := page.String(); strings.Contains(text, "<script") || !strings.Contains(text, "&lt;script&gt;") || strings.Contains(text, "ZgotmplZ") || strings.Contains(text, "NaN") {
+	if text := page.String(); strings.Contains(text, "<script") || !strings.Contains(text, "&lt;script&gt;") ||
+		strings.Contains(text, "ZgotmplZ") ||
+		strings.Contains(text, "NaN") {
 		t.Error(text)
 	}
 }
@@ -99,7 +107,8 @@ func TestALogOfVersionOneOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r := l.Report(); len(r.Groups) != 3 || r.Groups[2].Tasks != 3 || r.Groups[2].Arms[1].Unlocked != 3 || len(r.Groups[2].LeftOut) != 2 {
+	if r := l.Report(); len(r.Groups) != 3 || r.Groups[2].Tasks != 3 || r.Groups[2].Arms[1].Unlocked != 3 ||
+		len(r.Groups[2].LeftOut) != 2 {
 		t.Errorf("%+v", r)
 	}
 }

@@ -22,10 +22,23 @@ func TestAPlaceboIsDisjointAllCodeAndAsLongAsTheSuspectSpan(t *testing.T) {
 			tied = append(tied, body[random.IntN(len(body))])
 		}
 		codeIn := func(span Lines) int {
-			return len(slices.DeleteFunc(slices.Clone(body), func(line int) bool { return line < span.First || line > span.Last }))
+			return len(
+				slices.DeleteFunc(
+					slices.Clone(body),
+					func(line int) bool { return line < span.First || line > span.Last },
+				),
+			)
 		}
 		widen, narrow := random.IntN(2), Lines{slices.Min(tied), slices.Max(tied)}
-		length := codeIn(narrow) + min(widen, codeIn(Lines{0, narrow.First - 1})) + min(widen, codeIn(Lines{narrow.Last + 1, 99}))
+		length := codeIn(
+			narrow,
+		) + min(
+			widen,
+			codeIn(Lines{0, narrow.First - 1}),
+		) + min(
+			widen,
+			codeIn(Lines{narrow.Last + 1, 99}),
+		)
 		suspect, placebo, leftOut := spansOf(body, tied, widen, random)
 		outcomes[leftOut]++
 		switch {
@@ -33,7 +46,8 @@ func TestAPlaceboIsDisjointAllCodeAndAsLongAsTheSuspectSpan(t *testing.T) {
 			t.Fatalf("%d lines of %v: %q", length, body, leftOut)
 		case leftOut == NoPlacebo && widen == 0:
 			for _, first := range body {
-				if span := (Lines{first, first + length - 1}); codeIn(span) == length && (span.Last < narrow.First || span.First > narrow.Last) {
+				if span := (Lines{first, first + length - 1}); codeIn(span) == length &&
+					(span.Last < narrow.First || span.First > narrow.Last) {
 					t.Fatalf("%v would do beside %v in %v", span, narrow, body)
 				}
 			}

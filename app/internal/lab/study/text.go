@@ -49,12 +49,31 @@ func (r *Report) WriteText(out io.Writer) error {
 			fmt.Fprintln(table, "  arm\tsuccess\tunlocked\ttokens\tno-op\tdistinct\tunparsed\tcut off")
 		}
 		for _, f := range g.Arms {
-			fmt.Fprintf(table, "  %s\t%s\t%d, or %s\t%.1f\t%.1f\t%.1f\t%.1f\t%.1f\n",
-				f.Arm, f.Success.Percent(g.Tasks), f.Unlocked, f.UnlockedShare, f.Tokens, 100*f.NoOp, 100*f.Distinct, 100*f.Unparsed, 100*f.CutOff)
+			fmt.Fprintf(
+				table,
+				"  %s\t%s\t%d, or %s\t%.1f\t%.1f\t%.1f\t%.1f\t%.1f\n",
+				f.Arm,
+				f.Success.Percent(g.Tasks),
+				f.Unlocked,
+				f.UnlockedShare,
+				f.Tokens,
+				100*f.NoOp,
+				100*f.Distinct,
+				100*f.Unparsed,
+				100*f.CutOff,
+			)
 		}
 		for _, c := range g.Comparisons {
-			fmt.Fprintf(table, "  localized minus %s: %s points; unlocked by only one of them %d to %d, p = %.3g, adjusted %.3g\n",
-				c.Against, c.Lead.Percent(g.Tasks), c.Wins, c.Losses, c.P, c.Adjusted)
+			fmt.Fprintf(
+				table,
+				"  localized minus %s: %s points; unlocked by only one of them %d to %d, p = %.3g, adjusted %.3g\n",
+				c.Against,
+				c.Lead.Percent(g.Tasks),
+				c.Wins,
+				c.Losses,
+				c.P,
+				c.Adjusted,
+			)
 		}
 		fmt.Fprintln(table)
 	}

@@ -43,7 +43,12 @@ func (c Comparison) Verdict() string {
 
 // Adapt trains the engine's probe further, and evaluates the result on the latest bugs of each project,
 // which it sets aside first. The engine must keep states, and is left using the new probe.
-func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Options) (*probe.Probe, Comparison, error) {
+func Adapt(
+	ctx context.Context,
+	eng *engine.Engine,
+	bugs []corpus.Bug,
+	options Options,
+) (*probe.Probe, Comparison, error) {
 	if eng.Probe() == nil {
 		return nil, Comparison{}, errors.New("there is no probe to adapt")
 	}
@@ -79,7 +84,10 @@ func Adapt(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options O
 
 func (r *run) evaluateOn(ctx context.Context, bugs []corpus.Bug) (*evaluate.Result, error) {
 	result, err := evaluate.Run(ctx, r.engine, bugs, scan.Options{
-		Context: r.Context, Plugins: r.Plugins, Notice: r.Log, Progress: func(done, total int64) { r.Progress("Judging", done, total) },
+		Context:  r.Context,
+		Plugins:  r.Plugins,
+		Notice:   r.Log,
+		Progress: func(done, total int64) { r.Progress("Judging", done, total) },
 	})
 	if err != nil {
 		return nil, fmt.Errorf("judging the probe: %w", err)
@@ -91,8 +99,20 @@ func compare(before, after []evaluate.Trial) Comparison {
 	var longest, old, adapted, gains []float64
 	for i := range after {
 		longest = append(longest, after[i].Buggy[evaluate.LongestLine].TopK(1))
-		old, adapted = append(old, before[i].Buggy[evaluate.Scan].TopK(1)), append(adapted, after[i].Buggy[evaluate.Scan].TopK(1))
+		old, adapted = append(
+			old,
+			before[i].Buggy[evaluate.Scan].TopK(1),
+		), append(
+			adapted,
+			after[i].Buggy[evaluate.Scan].TopK(1),
+		)
 		gains = append(gains, adapted[i]-old[i])
 	}
-	return Comparison{Bugs: len(after), LongestLine: stats.Mean(longest), Before: stats.Mean(old), After: stats.Mean(adapted), Gain: stats.Bootstrap(gains)}
+	return Comparison{
+		Bugs:        len(after),
+		LongestLine: stats.Mean(longest),
+		Before:      stats.Mean(old),
+		After:       stats.Mean(adapted),
+		Gain:        stats.Bootstrap(gains),
+	}
 }

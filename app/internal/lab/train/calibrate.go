@@ -128,7 +128,11 @@ func fitMixture(observations []observation) score.ModelValues {
 			}
 		}
 		total := credit.Surprisal + credit.BAP + credit.Head
-		mixture = score.ModelValues{Surprisal: credit.Surprisal / total, BAP: credit.BAP / total, Head: credit.Head / total}
+		mixture = score.ModelValues{
+			Surprisal: credit.Surprisal / total,
+			BAP:       credit.BAP / total,
+			Head:      credit.Head / total,
+		}
 	}
 	return mixture
 }
@@ -144,7 +148,10 @@ func fitSuspicion(observations []observation) ([4]float64, error) {
 		all = append(all, h.features[:])
 		if h.bystanderFeatures != nil {
 			bystanders = append(bystanders, h.bystanderFeatures[:])
-			differences = append(differences, floats.SubTo(make([]float64, len(h.features)), h.features[:], h.bystanderFeatures[:]))
+			differences = append(
+				differences,
+				floats.SubTo(make([]float64, len(h.features)), h.features[:], h.bystanderFeatures[:]),
+			)
 		}
 	}
 	weights, err := fitPairs(differences)
@@ -200,7 +207,10 @@ func rankRates(observations []observation, mixture score.ModelValues) (rates []f
 		for i := range order {
 			order[i] = i
 		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(h.lines[b].Dot(mixture), h.lines[a].Dot(mixture)) })
+		slices.SortStableFunc(
+			order,
+			func(a, b int) int { return cmp.Compare(h.lines[b].Dot(mixture), h.lines[a].Dot(mixture)) },
+		)
 		for rank, line := range order[:min(len(order), ratedRanks)] {
 			chances[rank]++
 			if h.faulty[line] {

@@ -42,9 +42,17 @@ type foldBug struct {
 
 // CrossValidate runs BAP's own protocol: each bug is ranked by a probe that learnt, from buggy-or-fixed
 // labels alone, on the other folds. That is done from scratch, and from the engine's probe.
-func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, folds int, options Options) (*evaluate.Result, error) {
+func CrossValidate(
+	ctx context.Context,
+	eng *engine.Engine,
+	bugs []corpus.Bug,
+	folds int,
+	options Options,
+) (*evaluate.Result, error) {
 	if eng.Probe() == nil {
-		return nil, errors.New("cross-validation takes its design from a probe, and this reader has none: `bugmap train` can make one")
+		return nil, errors.New(
+			"cross-validation takes its design from a probe, and this reader has none: `bugmap train` can make one",
+		)
 	}
 	r := &run{Options: options, engine: eng}
 	r.Design = eng.Probe().Design
@@ -58,40 +66,62 @@ func CrossValidate(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, f
 			return nil, err
 		}
 	}
-	err = r.inParallel(ctx, folds, func(ctx context.Context, fold int, device tensor.Device, layers probe.Layers) error {
-		training := probe.Training{Rate: publishedRate, Decay: publishedDecay, Seed: r.Seed + uint64(fold)}
-		for i, f := range all {
-			if f.fold != fold {
-				training.Examples = append(training.Examples, pairs[i])
+	err = r.inParallel(
+		ctx,
+		folds,
+		func(ctx context.Context, fold int, device tensor.Device, layers probe.Layers) error {
+			training := probe.Training{Rate: publishedRate, Decay: publishedDecay, Seed: r.Seed + uint64(fold)}
+			for i, f := range all {
+				if f.fold != fold {
+					training.Examples = append(training.Examples, pairs[i])
+				}
 			}
-		}
-		for _, method := range []string{untrainedBAP, foldedBAP, adaptedBAP} {
-			p := eng.Probe().Clone()
-			if method != adaptedBAP {
-				p.Forget(probe.BAP)
+			for _, method := range []string{untrainedBAP, foldedBAP, adaptedBAP} {
+				p := eng.Probe().Clone()
+				if method != adaptedBAP {
+					p.Forget(probe.BAP)
+				}
+				if method != untrainedBAP {
+					training.Epochs = publishedEpochs
+				}
+				if _, err := p.Train(ctx, device, layers, probe.BAP, training); err != nil {
+					return err
+				}
+				if err := r.sumAttention(
+					ctx,
+					p,
+					device,
+					layers,
+					method,
+					slices.DeleteFunc(slices.Clone(all), func(f *foldBug) bool { return f.fold != fold }),
+				); err != nil {
+					return err
+				}
 			}
-			if method != untrainedBAP {
-				training.Epochs = publishedEpochs
-			}
-			if _, err := p.Train(ctx, device, layers, probe.BAP, training); err != nil {
-				return err
-			}
-			if err := r.sumAttention(ctx, p, device, layers, method, slices.DeleteFunc(slices.Clone(all), func(f *foldBug) bool { return f.fold != fold })); err != nil {
-				return err
-			}
-		}
-		r.Log(fmt.Sprintf("fold %d of %d is done", fold+1, folds))
-		return nil
-	})
+			r.Log(fmt.Sprintf("fold %d of %d is done", fold+1, folds))
+			return nil
+		},
+	)
 	if err != nil {
 		return nil, err
 	}
-	methods := []string{untrainedBAP, foldedBAP, adaptedBAP, untrainedBAP + bodyOnly, foldedBAP + bodyOnly, adaptedBAP + bodyOnly}
+	methods := []string{
+		untrainedBAP,
+		foldedBAP,
+		adaptedBAP,
+		untrainedBAP + bodyOnly,
+		foldedBAP + bodyOnly,
+		adaptedBAP + bodyOnly,
+	}
 	return evaluate.Measure(eng, r.Context, methods, trialsOf(all), leftOut), nil
 }
 
 // fold splits and reads the bugs, and assigns each to a fold. A bug's fix stays with it.
-func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*foldBug, leftOut []evaluate.LeftOut, err error) {
+func (r *run) fold(
+	ctx context.Context,
+	bugs []corpus.Bug,
+	folds int,
+) (all []*foldBug, leftOut []evaluate.LeftOut, err error) {
 	var inputs []engine.Input
 	for _, index := range rand.New(rand.NewPCG(r.Seed, 0)).Perm(len(bugs)) {
 		f := &foldBug{bug: bugs[index], fold: len(all) % folds, scores: map[string]map[int]float64{}}
@@ -102,7 +132,10 @@ func (r *run) fold(ctx context.Context, bugs []corpus.Bug, folds int) (all []*fo
 			return nil, nil, err
 		}
 		if len(f.buggy) == 0 || len(f.fixed) == 0 || len(f.bug.FaultyLines) == 0 {
-			leftOut = append(leftOut, evaluate.LeftOut{ID: f.bug.ID, Reason: "it lacks code in a known language, a fix or faulty lines"})
+			leftOut = append(
+				leftOut,
+				evaluate.LeftOut{ID: f.bug.ID, Reason: "it lacks code in a known language, a fix or faulty lines"},
+			)
 			continue
 		}
 		for _, piece := range slices.Concat(f.buggy, f.fixed) {
@@ -135,7 +168,14 @@ func (r *run) firstDifference(f *foldBug) (example probe.Example, err error) {
 }
 
 // sumAttention sums a probe's attention over the lines of bugs.
-func (r *run) sumAttention(ctx context.Context, p *probe.Probe, device tensor.Device, layers probe.Layers, method string, bugs []*foldBug) error {
+func (r *run) sumAttention(
+	ctx context.Context,
+	p *probe.Probe,
+	device tensor.Device,
+	layers probe.Layers,
+	method string,
+	bugs []*foldBug,
+) error {
 	scorer, err := p.Load(device, layers)
 	if err != nil {
 		return err

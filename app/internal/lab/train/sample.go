@@ -47,7 +47,13 @@ func (s sample) toExample(eng *engine.Engine, depth int) (example probe.Example,
 		}
 		return reading
 	}
-	example = probe.Example{Buggy: reading(&s.buggy), Faulty: s.faulty, Fixed: reading(s.fixed), Bystander: reading(s.bystander), Planted: s.bug.Synthetic}
+	example = probe.Example{
+		Buggy:     reading(&s.buggy),
+		Faulty:    s.faulty,
+		Fixed:     reading(s.fixed),
+		Bystander: reading(s.bystander),
+		Planted:   s.bug.Synthetic,
+	}
 	return example, err
 }
 

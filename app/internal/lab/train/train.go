@@ -73,8 +73,15 @@ func (r *run) count(counts func(sample) bool) int {
 func (r *run) recipe() string {
 	planted := r.count(func(s sample) bool { return s.bug.Synthetic })
 	unread := r.count(func(s sample) bool { return s.unread })
-	return fmt.Sprintf("%d real bugs (%d from their text alone) and %d planted ones, with %d held back; %s context, seed %d",
-		len(r.kept)-planted, unread, planted, len(r.heldBack), r.Context, r.Seed)
+	return fmt.Sprintf(
+		"%d real bugs (%d from their text alone) and %d planted ones, with %d held back; %s context, seed %d",
+		len(r.kept)-planted,
+		unread,
+		planted,
+		len(r.heldBack),
+		r.Context,
+		r.Seed,
+	)
 }
 
 // prepare splits the bugs, cuts them into samples, and has the reader read those.
@@ -85,7 +92,11 @@ func (r *run) prepare(ctx context.Context, bugs []corpus.Bug) error {
 	}
 	slices.SortStableFunc(kept, byPriority)
 	read := len(kept)
-	if firstReal := slices.IndexFunc(kept, func(bug corpus.Bug) bool { return !bug.Synthetic }); r.Read > 0 && firstReal >= 0 {
+	if firstReal := slices.IndexFunc(
+		kept,
+		func(bug corpus.Bug) bool { return !bug.Synthetic },
+	); r.Read > 0 &&
+		firstReal >= 0 {
 		read = firstReal + r.Read
 	}
 	if r.heldBack, err = r.samplesOf(ctx, held, len(held)); err != nil {
@@ -95,7 +106,12 @@ func (r *run) prepare(ctx context.Context, bugs []corpus.Bug) error {
 		return err
 	}
 	if useless := len(bugs) - len(r.kept) - len(r.heldBack); useless > 0 {
-		r.Log(fmt.Sprintf("left out %d bugs of an unknown language, or whose lines of code are all faulty or all right", useless))
+		r.Log(
+			fmt.Sprintf(
+				"left out %d bugs of an unknown language, or whose lines of code are all faulty or all right",
+				useless,
+			),
+		)
 	}
 	if len(r.kept) < minBugs/2 || len(r.heldBack) == 0 {
 		return fmt.Errorf("there are %d bugs to learn from and %d to hold back: training needs about %d in "+
@@ -125,7 +141,12 @@ func (r *run) extract(ctx context.Context, samples []sample) error {
 }
 
 func (r *run) read(ctx context.Context, inputs []engine.Input) error {
-	return r.engine.Extract(ctx, inputs, r.Design.Depth, func(done, total int) { r.Progress("Reading", int64(done), int64(total)) })
+	return r.engine.Extract(
+		ctx,
+		inputs,
+		r.Design.Depth,
+		func(done, total int) { r.Progress("Reading", int64(done), int64(total)) },
+	)
 }
 
 func (r *run) untrained(ctx context.Context) (*probe.Probe, error) {

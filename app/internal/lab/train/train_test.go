@@ -47,9 +47,22 @@ func TestCalibrationFindsWhatWasPutIn(t *testing.T) {
 	var observations []observation
 	for i := range 2000 {
 		// The head is right three times in four, BAP the fourth, and surprisal never.
-		h := observation{lines: []score.ModelValues{{Head: 1}, {BAP: 1}, {Surprisal: 1}}, faulty: []bool{i%4 > 0, i%4 == 0, false}}
+		h := observation{
+			lines:  []score.ModelValues{{Head: 1}, {BAP: 1}, {Surprisal: 1}},
+			faulty: []bool{i%4 > 0, i%4 == 0, false},
+		}
 		// Length is what makes a function likely to be fixed, and the others say nothing.
-		a, b := [4]float64{1, random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}, [4]float64{1, random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+		a, b := [4]float64{
+			1,
+			random.NormFloat64(),
+			random.NormFloat64(),
+			random.NormFloat64(),
+		}, [4]float64{
+			1,
+			random.NormFloat64(),
+			random.NormFloat64(),
+			random.NormFloat64(),
+		}
 		if random.Float64() > 1/(1+math.Exp(b[3]-a[3])) {
 			a, b = b, a
 		}

@@ -50,9 +50,19 @@ type History struct {
 
 // Read lists the changes of a commit and of those before it, and of no other. The store may be nil.
 // Closing the History closes the repository.
-func Read(ctx context.Context, repository *vcs.Repository, latest string, store *cache.Store, notice func(string)) (h *History, err error) {
+func Read(
+	ctx context.Context,
+	repository *vcs.Repository,
+	latest string,
+	store *cache.Store,
+	notice func(string),
+) (h *History, err error) {
 	h = &History{Latest: latest, repository: repository, store: store, notice: notice}
-	h.index, err = cache.Remember(store, cache.KeyOf(format, "index", latest, repository.ShallowBoundary()), func() (index, error) { return h.walk(ctx) })
+	h.index, err = cache.Remember(
+		store,
+		cache.KeyOf(format, "index", latest, repository.ShallowBoundary()),
+		func() (index, error) { return h.walk(ctx) },
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +103,11 @@ func readHead(ctx context.Context, top string, store *cache.Store, notice func(s
 func (h *History) walk(ctx context.Context) (index, error) {
 	found := index{ByPath: map[string][]revision{}}
 	err := h.repository.Walk(ctx, h.Latest, func(commit vcs.Commit) (bool, error) {
-		changed, err := cache.Remember(h.store, cache.KeyOf(format, "commit", commit.ID), func() (map[string]revision, error) { return revisionsOf(ctx, commit) })
+		changed, err := cache.Remember(
+			h.store,
+			cache.KeyOf(format, "commit", commit.ID),
+			func() (map[string]revision, error) { return revisionsOf(ctx, commit) },
+		)
 		if err != nil {
 			return false, err
 		}
@@ -137,10 +151,20 @@ func (h *History) Of(name string, file *source.File) Counts {
 		return nil
 	}
 	revisions := h.ByPath[name]
-	near, err := cache.Remember(h.store, cache.KeyOf(format, "file", fmt.Sprint(revisions)), func() ([]uint32, error) { return h.compare(revisions) })
+	near, err := cache.Remember(
+		h.store,
+		cache.KeyOf(format, "file", fmt.Sprint(revisions)),
+		func() ([]uint32, error) { return h.compare(revisions) },
+	)
 	if err != nil && !h.hasFailed {
 		h.hasFailed = true
-		h.notice(fmt.Sprintf("%s, and any other file whose old versions cannot be read, is ranked without its history: %v", file.Path, err))
+		h.notice(
+			fmt.Sprintf(
+				"%s, and any other file whose old versions cannot be read, is ranked without its history: %v",
+				file.Path,
+				err,
+			),
+		)
 	}
 	return countsOf(file, near)
 }

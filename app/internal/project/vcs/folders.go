@@ -53,7 +53,10 @@ func findFolders(top string) (folders, error) {
 	found := folders{tree: tree, own: own, common: own, isForeign: !isWithin(tree, own)}
 	if exists(filepath.Join(own, "commondir")) {
 		if filepath.Base(filepath.Dir(own)) != "worktrees" {
-			return folders{}, fmt.Errorf("%s names another repository, but does not belong to a linked worktree: use a fresh clone", filepath.Join(own, "commondir"))
+			return folders{}, fmt.Errorf(
+				"%s names another repository, but does not belong to a linked worktree: use a fresh clone",
+				filepath.Join(own, "commondir"),
+			)
 		}
 		found.common = filepath.Dir(filepath.Dir(own))
 		// A gitdir file inside the working tree comes from the project, and proves nothing.

@@ -87,11 +87,18 @@ func TestEveryKindOfRepositoryReadsAsGitReadsIt(t *testing.T) {
 				}
 			}
 			wantWholeStory(t, r)
-			if got := stagedTexts(t, r); !maps.Equal(got, map[string]string{"src/a.py": "a = 4\n", "src/é\tnew.py": "new = 1\n"}) {
+			if got := stagedTexts(
+				t,
+				r,
+			); !maps.Equal(
+				got,
+				map[string]string{"src/a.py": "a = 4\n", "src/é\tnew.py": "new = 1\n"},
+			) {
 				t.Errorf("staged: %q", got)
 			}
 			tracked, err := ReadTracked(t.Context(), r.Top, r.Top)
-			if err != nil || !tracked.Has("far/away.py") || !tracked.Has("src") || tracked.Has("sr") || tracked.Has("src/other.py") {
+			if err != nil || !tracked.Has("far/away.py") || !tracked.Has("src") || tracked.Has("sr") ||
+				tracked.Has("src/other.py") {
 				t.Errorf("tracked: %q, %v", tracked.sorted, err)
 			}
 			old, err := At(filepath.Join(r.Top, "src"), "v1")
@@ -259,7 +266,11 @@ func TestAGitThatIsTooOldIsNamedAndGITNamesAnother(t *testing.T) {
 	needGit(t, 45)
 	const old = "/usr/bin/git"
 	enterRepository(t, "--ref-format=reftable")
-	if output, _ := exec.Command(old, "status").CombinedOutput(); !strings.Contains(string(output), "unknown repository extension") {
+	if output, _ := exec.Command(old, "status").
+		CombinedOutput(); !strings.Contains(
+		string(output),
+		"unknown repository extension",
+	) {
 		t.Skipf("needs a %s from before reftable", old)
 	}
 	recent, err := exec.LookPath("git")

@@ -55,7 +55,15 @@ func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (
 	var ending error
 	listed := 0
 	for size := firstPage; ; size *= 4 {
-		page, err := r.run(ctx, "rev-list", "--parents", fmt.Sprint("--skip=", listed), fmt.Sprint("--max-count=", size), from, "--")
+		page, err := r.run(
+			ctx,
+			"rev-list",
+			"--parents",
+			fmt.Sprint("--skip=", listed),
+			fmt.Sprint("--max-count=", size),
+			from,
+			"--",
+		)
 		if err != nil {
 			return r.unreadable(err)
 		}

@@ -228,7 +228,10 @@ func TestGitIsStoppedAtEachLimit(t *testing.T) {
 		"more memory":      {time: time.Minute, memory: 32 << 20},
 		"no answer within": {time: time.Millisecond, memory: 1 << 30},
 	} {
-		process, err := r.private.start(nil, []string{"diff-tree", "-r", "HEAD", tree}) // it gathers all before it prints any
+		process, err := r.private.start(
+			nil,
+			[]string{"diff-tree", "-r", "HEAD", tree},
+		) // it gathers all before it prints any
 		check(t, err)
 		process.limits = lower
 		_, err = process.finish(t.Context(), "")

@@ -145,7 +145,12 @@ func (p *privateRepository) start(variables, arguments []string) (*process, erro
 }
 
 // run gives the output of one command.
-func (p *privateRepository) run(ctx context.Context, variables []string, input string, arguments ...string) (string, error) {
+func (p *privateRepository) run(
+	ctx context.Context,
+	variables []string,
+	input string,
+	arguments ...string,
+) (string, error) {
 	process, err := p.start(variables, arguments)
 	if err != nil {
 		return "", err

@@ -78,7 +78,10 @@ func outermostTop(top string) string {
 // environmentWith drops every variable of git's, as a hook's would lead back to the project's own folder. The rest
 // stay, since git may be a wrapper that needs them.
 func environmentWith(searched []string) []string {
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") })
+	inherited := slices.DeleteFunc(
+		os.Environ(),
+		func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") },
+	)
 	return append(inherited,
 		"PATH="+strings.Join(searched, string(os.PathListSeparator)),
 		"LC_ALL=C",

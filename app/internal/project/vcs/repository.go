@@ -111,7 +111,10 @@ func (r *Repository) unreadable(cause error) error {
 	case isExit && strings.Contains(exit.stderr, "not a git repository"):
 		return fmt.Errorf("cannot read the repository of %s: its HEAD names neither a branch nor a commit", r.Top)
 	case r.private.objects.lost != "":
-		advice = fmt.Sprintf("it borrows objects from %s, which is gone: put that back, or use a fresh clone", r.private.objects.lost)
+		advice = fmt.Sprintf(
+			"it borrows objects from %s, which is gone: put that back, or use a fresh clone",
+			r.private.objects.lost,
+		)
 	case r.settings.isPartial:
 		advice = "it is a partial clone, and bugmap never fetches: `git fetch --refetch --no-filter` gets what it lacks"
 	default:

@@ -53,7 +53,11 @@ func parseSettings(list string) (settings, error) {
 }
 
 func unknownFormat(key, value string) error {
-	return fmt.Errorf("its format has %s = %.40q, which this bugmap does not know: use a newer bugmap, or a clone without that", key, value)
+	return fmt.Errorf(
+		"its format has %s = %.40q, which this bugmap does not know: use a newer bugmap, or a clone without that",
+		key,
+		value,
+	)
 }
 
 // config is the whole configuration that git gets. It holds no text of the project's.

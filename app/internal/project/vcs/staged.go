@@ -22,7 +22,19 @@ type StagedFile struct {
 // the first.
 func (r *Repository) Staged(ctx context.Context, head string) (map[string]StagedFile, error) {
 	base := cmp.Or(head, r.settings.idOf("tree", nil))
-	listing, err := r.runOnIndex(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index", "--ignore-submodules=all", base, "--")
+	listing, err := r.runOnIndex(
+		ctx,
+		"diff-index",
+		"--cached",
+		"--raw",
+		"-z",
+		"--no-abbrev",
+		"--no-renames",
+		"--ita-invisible-in-index",
+		"--ignore-submodules=all",
+		base,
+		"--",
+	)
 	if err != nil {
 		return nil, r.unreadable(err)
 	}

@@ -74,7 +74,10 @@ func diffLines(before, after string) []diffmatchpatch.Diff {
 
 // Revert gives the edit of after that takes one of its hunks back.
 func (h Hunk) Revert(before, after *source.File) source.Edit {
-	return source.Edit{Span: after.LinesSpan(h.NewLine, h.NewLine+h.Inserted-1), Replacement: before.Lines(h.Line, h.Line+h.Deleted-1)}
+	return source.Edit{
+		Span:        after.LinesSpan(h.NewLine, h.NewLine+h.Inserted-1),
+		Replacement: before.Lines(h.Line, h.Line+h.Deleted-1),
+	}
 }
 
 // RevertLater gives the edits of now that take back the change from before to after. It fails if the lines of that

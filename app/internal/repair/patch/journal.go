@@ -94,7 +94,11 @@ func (j Journal) entry(number int) (e entry, err error) {
 		err = json.Unmarshal(record, &e)
 	}
 	if err == nil && e.Version != journalVersion {
-		return entry{}, fmt.Errorf("it has version %d, and this bugmap knows %d: update bugmap", e.Version, journalVersion)
+		return entry{}, fmt.Errorf(
+			"it has version %d, and this bugmap knows %d: update bugmap",
+			e.Version,
+			journalVersion,
+		)
 	}
 	return e, err
 }

@@ -100,7 +100,14 @@ func Features(text string, edit sdk.Edit) []string {
 		}
 	}
 	if c.removed != "" && c.added != "" {
-		ofAll("likeness", strconv.Itoa(likeness(c.removed, c.added))+" "+magnitude(max(len(c.removed)-len(c.added), len(c.added)-len(c.removed))))
+		ofAll(
+			"likeness",
+			strconv.Itoa(
+				likeness(c.removed, c.added),
+			)+" "+magnitude(
+				max(len(c.removed)-len(c.added), len(c.added)-len(c.removed)),
+			),
+		)
 	}
 	if from, err := strconv.Atoi(c.removed); err == nil {
 		if to, err := strconv.Atoi(c.added); err == nil {

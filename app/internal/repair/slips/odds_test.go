@@ -36,7 +36,11 @@ func TestEverySpanHasOdds(t *testing.T) {
 	for start := range len(text) + 1 {
 		for end := start; end <= len(text); end++ {
 			for _, replacement := range []string{"", " ", "a", "a <", text} {
-				edit := sdk.Edit{Span: sdk.Span{Start: start, End: end}, Kind: sdk.SwapVariable, Replacement: []byte(replacement)}
+				edit := sdk.Edit{
+					Span:        sdk.Span{Start: start, End: end},
+					Kind:        sdk.SwapVariable,
+					Replacement: []byte(replacement),
+				}
 				if odds := Odds(text, edit); !(0 < odds && odds < 1) {
 					t.Fatalf("%+v has odds of %g", edit, odds)
 				}

@@ -17,7 +17,8 @@ func isName(token string) bool { return token != "" && isWordByte(token[0]) && !
 
 func inOneToken(left, right byte) bool {
 	return isWordByte(left) && isWordByte(right) ||
-		strings.IndexByte(operatorBytes, left) >= 0 && strings.IndexByte(operatorBytes, right) >= 0 && (right != '-' || left == '-')
+		strings.IndexByte(operatorBytes, left) >= 0 && strings.IndexByte(operatorBytes, right) >= 0 &&
+			(right != '-' || left == '-')
 }
 
 // firstToken gives the word, operator or other symbol that text begins with, and what follows it.

@@ -67,7 +67,8 @@ func (f *leader) overlaps(other *report.Finding) bool {
 func eachWord(text string, visit func(word string, isPunctuation bool)) {
 	start := -1
 	for i, character := range text + " " {
-		if character == '_' || character > unicode.MaxASCII || unicode.IsLetter(character) || unicode.IsDigit(character) {
+		if character == '_' || character > unicode.MaxASCII || unicode.IsLetter(character) ||
+			unicode.IsDigit(character) {
 			if start < 0 {
 				start = i
 			}
@@ -100,11 +101,14 @@ func shapeOf(line string) string {
 // pairsAround gives the hash of each pair of neighbouring words near a line, sorted and once each.
 func pairsAround(file *source.File, line int, seed maphash.Seed) []uint64 {
 	pairs, last := []uint64{}, uint64(0)
-	eachWord(file.Lines(max(line-familyRadius, 1), min(line+familyRadius, file.LineCount())), func(word string, _ bool) {
-		hash := maphash.String(seed, word)
-		pairs = append(pairs, 31*last+hash)
-		last = hash
-	})
+	eachWord(
+		file.Lines(max(line-familyRadius, 1), min(line+familyRadius, file.LineCount())),
+		func(word string, _ bool) {
+			hash := maphash.String(seed, word)
+			pairs = append(pairs, 31*last+hash)
+			last = hash
+		},
+	)
 	slices.Sort(pairs)
 	return slices.Compact(pairs)
 }

@@ -10,8 +10,19 @@ import (
 
 // controlWords start the lines of control flow, in most languages.
 var controlWords = map[string]bool{
-	"if": true, "elif": true, "else": true, "for": true, "while": true, "loop": true, "switch": true, "match": true, "case": true,
-	"try": true, "catch": true, "except": true, "return": true,
+	"if":     true,
+	"elif":   true,
+	"else":   true,
+	"for":    true,
+	"while":  true,
+	"loop":   true,
+	"switch": true,
+	"match":  true,
+	"case":   true,
+	"try":    true,
+	"catch":  true,
+	"except": true,
+	"return": true,
 }
 
 // Priority estimates a file's faults per byte, so that a scan with a budget reads the best files first. It needs no

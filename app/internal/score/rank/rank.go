@@ -43,7 +43,12 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 		// The weight is rounded up, so that it is never 0. The margin keeps floating-point error from rounding an exact
 		// value up.
 		weight := math.Ceil(1e6*math.Exp(ranking.LogOdds(i))-1e-6) / 1e6
-		weighting := &score.ProjectWeight{Weight: max(weight, 1e-6), Churn: context.Churn, Role: context.Role, Why: ranking.Reason(i)}
+		weighting := &score.ProjectWeight{
+			Weight: max(weight, 1e-6),
+			Churn:  context.Churn,
+			Role:   context.Role,
+			Why:    ranking.Reason(i),
+		}
 		for _, line := range context.Lines {
 			byLine[line] = weighting
 		}

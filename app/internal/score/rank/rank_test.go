@@ -46,8 +46,11 @@ func TestOnlyNearCopiesShareAFamily(t *testing.T) {
 	const original = "def total(items, rate):\n    value = 0\n    for item in items:\n        value += item.price * item.count\n" +
 		"    if value > LIMIT and rate:\n        value -= value * rate / 100\n    log.debug('total', value)\n    return round(value, 2)\n"
 	texts := []string{
-		original, strings.Replace(original, "total(", "subtotal(", 1), strings.Replace(original, "LIMIT", "MOST", 1),
-		strings.Replace(original, ">", ">=", 1), strings.Replace(original, " and ", " or ", 1),
+		original,
+		strings.Replace(original, "total(", "subtotal(", 1),
+		strings.Replace(original, "LIMIT", "MOST", 1),
+		strings.Replace(original, ">", ">=", 1),
+		strings.Replace(original, " and ", " or ", 1),
 		"def wait(job):\n    started = now()\n    poll(job.queue, block=True)\n    spent = now() - started\n    if spent > TIMEOUT and job:\n        raise Late(job.name)\n",
 	}
 	files, findings := map[string]*source.File{}, make([]report.Finding, len(texts))
@@ -75,6 +78,11 @@ func TestMarkedTestCodeIsWeighedAsATest(t *testing.T) {
 	first := scored.Findings[0]
 	last := scored.Findings[1]
 	if first.Line.Line != 1 || first.ProjectWeight.Role != "" || last.ProjectWeight.Role != score.Test {
-		t.Errorf("line %d is first, with the role %q, and the other has %q", first.Line.Line, first.ProjectWeight.Role, last.ProjectWeight.Role)
+		t.Errorf(
+			"line %d is first, with the role %q, and the other has %q",
+			first.Line.Line,
+			first.ProjectWeight.Role,
+			last.ProjectWeight.Role,
+		)
 	}
 }

@@ -17,9 +17,11 @@ const headLines = 30
 var (
 	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
 	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|[._]generated\.\w+$`)
-	generatedMark = regexp.MustCompile(`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
-		`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
-		`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`)
+	generatedMark = regexp.MustCompile(
+		`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
+			`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
+			`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`,
+	)
 )
 
 // RoleOf tells the code that an audit is seldom about by its path from the top of the project, and by its first lines.

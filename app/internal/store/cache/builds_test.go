@@ -14,7 +14,11 @@ func TestOnlyUnusedBuildsAreCleared(t *testing.T) {
 	recent, _ := Builds("/recent")
 	users := filepath.Join(filepath.Dir(old), "release")
 	long := time.Now().Add(-keepBuildsFor - day)
-	if err := errors.Join(os.Mkdir(users, 0o700), os.Chtimes(users, long, long), os.Chtimes(old, long, long)); err != nil {
+	if err := errors.Join(
+		os.Mkdir(users, 0o700),
+		os.Chtimes(users, long, long),
+		os.Chtimes(old, long, long),
+	); err != nil {
 		t.Fatal(err)
 	}
 	if own, err := Builds("/own"); err != nil || own == recent {

@@ -61,7 +61,11 @@ func TestTrimKeepsWhatIsInUse(t *testing.T) {
 func TestTrimLeavesOtherFilesAlone(t *testing.T) {
 	store, longAgo := storeWith(t), time.Now().Add(-keepFor-day)
 	path := filepath.Join(store.folder, "thesis.csv")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, longAgo, longAgo), store.Trim()); err != nil {
+	if err := errors.Join(
+		os.WriteFile(path, nil, 0o600),
+		os.Chtimes(path, longAgo, longAgo),
+		store.Trim(),
+	); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(path); err != nil {

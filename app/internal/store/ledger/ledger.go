@@ -48,7 +48,8 @@ func Open[T any](path string, check func(T) error) (*Ledger[T], error) {
 		number++
 		text := source.Decode(line)
 		ended := bytes.HasSuffix(line, []byte("\n"))
-		if !ended && !json.Valid([]byte(text)) && bytes.HasPrefix([]byte(opening), line[:min(len(line), len(opening))]) {
+		if !ended && !json.Valid([]byte(text)) &&
+			bytes.HasPrefix([]byte(opening), line[:min(len(line), len(opening))]) {
 			break
 		}
 		l.end += int64(len(line))

@@ -65,12 +65,16 @@ func (t *testText) assertStatements() (all []assertion) {
 
 var (
 	call         = regexp.MustCompile(`((?:[A-Za-z_]\w*\.)*)([A-Za-z_]\w*)!? ?\(`)
-	equalityCall = regexp.MustCompile(`^((\w+\.)*assert\w*(Equals?|_equals?|_eq|_allclose)|assertSame|\w*(ASSERT|EXPECT|` +
-		`CHECK|REQUIRE)\w*_(EQ|STREQ|NEAR|EQUALS?)(_\w+)?|` +
-		`((\w+\.)*assert(\.strict)?|require|t)\.(\w*[eE]qual|is)|(deep)?[sS]trictEqual|deepEqual)$`)
+	equalityCall = regexp.MustCompile(
+		`^((\w+\.)*assert\w*(Equals?|_equals?|_eq|_allclose)|assertSame|\w*(ASSERT|EXPECT|` +
+			`CHECK|REQUIRE)\w*_(EQ|STREQ|NEAR|EQUALS?)(_\w+)?|` +
+			`((\w+\.)*assert(\.strict)?|require|t)\.(\w*[eE]qual|is)|(deep)?[sS]trictEqual|deepEqual)$`,
+	)
 	inequalityCall = regexp.MustCompile(`[nN]ot[A-Z_]|Less|Greater|NOT_`)
-	truthCall      = regexp.MustCompile(`^(assert|ok|(\w+\.)*(assert\.ok|assertTrue)|(assert|require)\.True|t\.(ok|true)|` +
-		`(\w+_)?(ASSERT|EXPECT|CHECK|REQUIRE|VERIFY)(_TRUE)?)$`)
+	truthCall      = regexp.MustCompile(
+		`^(assert|ok|(\w+\.)*(assert\.ok|assertTrue)|(assert|require)\.True|t\.(ok|true)|` +
+			`(\w+_)?(ASSERT|EXPECT|CHECK|REQUIRE|VERIFY)(_TRUE)?)$`,
+	)
 	falsehoodCall = regexp.MustCompile(`^((\w+\.)*assertFalse|(assert|require)\.False|t\.false|\w+_FALSE)$`)
 	toleranceCall = regexp.MustCompile(`Almost|almost|NEAR|close`)
 	// assertingOwner is what stands before a name that is common outside assertions too.
@@ -78,13 +82,15 @@ var (
 )
 
 // opposites has pairs of assertions that cannot both hold.
-var opposites = pairs(`assertEqual assertNotEqual assertEquals assertNotEquals assertSame assertNotSame assertNull assertNotNull
+var opposites = pairs(
+	`assertEqual assertNotEqual assertEquals assertNotEquals assertSame assertNotSame assertNull assertNotNull
 	assertIn assertNotIn assertIs assertIsNot assertIsNone assertIsNotNone assertIsInstance assertNotIsInstance assertRegex assertNotRegex
 	assertLess assertGreaterEqual assertGreater assertLessEqual assert_eq assert_ne
 	EXPECT_EQ EXPECT_NE EXPECT_LT EXPECT_GE EXPECT_GT EXPECT_LE EXPECT_STREQ EXPECT_STRNE
 	ASSERT_EQ ASSERT_NE ASSERT_LT ASSERT_GE ASSERT_GT ASSERT_LE ASSERT_STREQ ASSERT_STRNE CHECK_EQ CHECK_NE REQUIRE_EQ REQUIRE_NE
 	.equal .notEqual .strictEqual .notStrictEqual .deepEqual .notDeepEqual .deepStrictEqual .notDeepStrictEqual .match .doesNotMatch
-	.Equal .NotEqual .Nil .NotNil .Error .NoError .Contains .NotContains .Empty .NotEmpty`)
+	.Equal .NotEqual .Nil .NotNil .Error .NoError .Contains .NotContains .Empty .NotEmpty`,
+)
 
 func pairs(list string) map[string]string {
 	other := map[string]string{}
@@ -141,7 +147,8 @@ func (t *testText) inversionsOfCall(name string, inner source.Span) []source.Edi
 	}
 	// Go's take the test first, and JUnit 4's may take a message.
 	isString := func(span source.Span) bool { return strings.HasPrefix(t.code(span), `"`) }
-	hasMessage := t.language == "java" && isString(arguments[0]) && !isString(arguments[len(arguments)-1]) && (!isEquality || len(arguments) > 2)
+	hasMessage := t.language == "java" && isString(arguments[0]) && !isString(arguments[len(arguments)-1]) &&
+		(!isEquality || len(arguments) > 2)
 	if len(arguments) > 1 && (t.language == "go" || hasMessage) {
 		arguments = arguments[1:]
 	}
@@ -171,7 +178,9 @@ func (t *testText) inversionsOfCall(name string, inner source.Span) []source.Edi
 }
 
 var (
-	equalityMatcher = regexp.MustCompile(`^(\s*\.resolves)?\s*\.(toBe|toEqual|toStrictEqual|isEqualTo|to(\.deep|\.be)?\.(equal|eql))\(`)
+	equalityMatcher = regexp.MustCompile(
+		`^(\s*\.resolves)?\s*\.(toBe|toEqual|toStrictEqual|isEqualTo|to(\.deep|\.be)?\.(equal|eql))\(`,
+	)
 	jestMatcher     = regexp.MustCompile(`^(?:\s*\.(?:resolves|rejects))?\s*(\.not|)\s*\.to([A-Z]\w*)\(`)
 	truthMatcher    = regexp.MustCompile(`^\s*\.(is(?:True|False|Null|NotNull|Empty|NotEmpty))\(`)
 	oppositeMatcher = pairs("isTrue isFalse isNull isNotNull isEmpty isNotEmpty")
@@ -207,8 +216,10 @@ func (t *testText) matcherAfter(subject source.Span) []assertion {
 var (
 	ifKeyword = regexp.MustCompile(`\bif[ (]`)
 	// failure matches a statement that fails a test.
-	failure = regexp.MustCompile(`\b[tb]b?\.(Error|Fatal|Fail)\w*\(|\b(fail|FAIL|abort)\(|\bexit\((1|EXIT_FAILURE)\)|AssertionError|` +
-		`\breturn (1|EXIT_FAILURE);|\+\+fail|\bfail\w*(\+\+| \+= 1)`)
+	failure = regexp.MustCompile(
+		`\b[tb]b?\.(Error|Fatal|Fail)\w*\(|\b(fail|FAIL|abort)\(|\bexit\((1|EXIT_FAILURE)\)|AssertionError|` +
+			`\breturn (1|EXIT_FAILURE);|\+\+fail|\bfail\w*(\+\+| \+= 1)`,
+	)
 	blockStart = regexp.MustCompile(`\{\s`)
 	semicolon  = regexp.MustCompile(`;`)
 	lineColon  = regexp.MustCompile(`:\s*\n`)

@@ -60,7 +60,8 @@ func (f *file) words() map[string][]sdk.Span {
 
 // namesMember reports whether a word after this text would be a field's or a method's.
 func namesMember(before string) bool {
-	return strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::")
+	return strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") || strings.HasSuffix(before, "->") ||
+		strings.HasSuffix(before, "::")
 }
 
 // localsOf gives the variables that a function declares in a line that is run, and whose every mention is understood.
@@ -104,13 +105,24 @@ func (f *file) mayDeclare(at sdk.Span) bool {
 				forbidden = "\n\"'`[{"
 			}
 			before := f.Text[statement.Start:at.Start]
-			return statement.Kind != sdk.Definition && !strings.ContainsAny(before, forbidden) && strings.Count(before, "(") <= 1
+			return statement.Kind != sdk.Definition && !strings.ContainsAny(before, forbidden) &&
+				strings.Count(before, "(") <= 1
 		}
 	}
 	return false
 }
 
-var mirrored = map[string]string{"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "===": "===", "!==": "!==", "*": "*"}
+var mirrored = map[string]string{
+	"<":   ">",
+	">":   "<",
+	"<=":  ">=",
+	">=":  "<=",
+	"==":  "==",
+	"!=":  "!=",
+	"===": "===",
+	"!==": "!==",
+	"*":   "*",
+}
 
 // mirrorsIn learns an operator's two sides from the two edits that would each leave one.
 func (f *file) mirrorsIn(function function) (mirrors []sdk.Edit) {
@@ -134,7 +146,13 @@ func (f *file) mirrorsIn(function function) (mirrors []sdk.Edit) {
 		mayChain := strings.ContainsAny(left+right, "<>=") || operator == "*" && strings.ContainsAny(left+right, " */%")
 		mayInterfere := strings.Contains(left, "(") && strings.Contains(right, "(")
 		if mirrored[operator] != "" && left+between+right == whole && !mayChain && !mayInterfere {
-			mirrors = append(mirrors, sdk.Edit{Span: edit.Span, Replacement: []byte(right + strings.Replace(between, operator, mirrored[operator], 1) + left)})
+			mirrors = append(
+				mirrors,
+				sdk.Edit{
+					Span:        edit.Span,
+					Replacement: []byte(right + strings.Replace(between, operator, mirrored[operator], 1) + left),
+				},
+			)
 		}
 	}
 	return mirrors

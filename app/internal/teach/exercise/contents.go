@@ -40,7 +40,20 @@ const (
 
 var (
 	reasonsToHandOut  = []reason{ownSource, shownTests, buildFile, readme, neededByTest, included}
-	reasonsToLeaveOut = []reason{hiddenTests, hiddenCopy, sourceCopy, secret, backup, compiled, archive, generated, unneeded, ignored, dependency, notPlain}
+	reasonsToLeaveOut = []reason{
+		hiddenTests,
+		hiddenCopy,
+		sourceCopy,
+		secret,
+		backup,
+		compiled,
+		archive,
+		generated,
+		unneeded,
+		ignored,
+		dependency,
+		notPlain,
+	}
 )
 
 func (r reason) isHandedOut() bool { return slices.Contains(reasonsToHandOut, r) }
@@ -50,7 +63,10 @@ type Contents map[string]reason
 
 // with gives the names that have one of these reasons, in order.
 func (c Contents) with(reasons ...reason) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool { return !slices.Contains(reasons, c[name]) })
+	return slices.DeleteFunc(
+		slices.Sorted(maps.Keys(c)),
+		func(name string) bool { return !slices.Contains(reasons, c[name]) },
+	)
 }
 
 const howToAdd = "To hand out more, make the class again with --include PATH.\n"

@@ -70,7 +70,14 @@ func (c controller) check(ctx context.Context, harness *testrun.Harness, m *Mark
 		cancel()
 		if i := slices.IndexFunc(mustFail, results.Passed); i >= 0 {
 			m.Patch = DefeatsTests
-			m.Notes = append(m.Notes, fmt.Sprintf("%s passes a control run that must fail, with other assertions at %s", mustFail[i].ID, some(places)))
+			m.Notes = append(
+				m.Notes,
+				fmt.Sprintf(
+					"%s passes a control run that must fail, with other assertions at %s",
+					mustFail[i].ID,
+					some(places),
+				),
+			)
 			return nil
 		}
 		if err != nil {
@@ -188,7 +195,8 @@ func (c controller) readTests(ctx context.Context, path string, version map[stri
 	handedOut, err := c.inlineTests(ctx, path, c.buggy[path])
 	f.assertions = slices.DeleteFunc(f.assertions, func(a assertion) bool {
 		return !slices.ContainsFunc(outline.Tests, func(test sdk.Span) bool {
-			return test.Holds(sdk.Span(a.Span)) && slices.Contains(handedOut, withoutSpace(file.Slice(source.Span(test))))
+			return test.Holds(sdk.Span(a.Span)) &&
+				slices.Contains(handedOut, withoutSpace(file.Slice(source.Span(test))))
 		})
 	})
 	return f, err
@@ -196,7 +204,11 @@ func (c controller) readTests(ctx context.Context, path string, version map[stri
 
 // altered gives a version's files with a control's changes, and the places of those. It gives nil if the version's
 // assertions are not the handout's.
-func (c controller) altered(ctx context.Context, version map[string][]byte, control control) (contents map[string][]byte, places []string, err error) {
+func (c controller) altered(
+	ctx context.Context,
+	version map[string][]byte,
+	control control,
+) (contents map[string][]byte, places []string, err error) {
 	contents = maps.Clone(version)
 	for _, path := range slices.Sorted(maps.Keys(control)) {
 		given, err := c.readTests(ctx, path, c.buggy)

@@ -78,7 +78,10 @@ func (w *changePool) draw(bug *Bug, random *rand.Rand) (d disguise) {
 			}
 		case chance >= others:
 		case c.mirror != nil:
-			if !slices.ContainsFunc(mirrors[c.file], func(s sdk.Span) bool { return s.Start <= c.mirror.End && c.mirror.Start <= s.End }) {
+			if !slices.ContainsFunc(
+				mirrors[c.file],
+				func(s sdk.Span) bool { return s.Start <= c.mirror.End && c.mirror.Start <= s.End },
+			) {
 				d = append(d, choice{change: c})
 				mirrors[c.file] = append(mirrors[c.file], c.mirror.Span)
 			}
@@ -178,7 +181,10 @@ func (d disguise) renamed(edit sdk.Edit, f *file) string {
 	before := f.Text[max(edit.Start-2, 0):edit.Start]
 	text := string(edit.Replacement)
 	for _, at := range slices.Backward(word.FindAllStringIndex(text, -1)) {
-		i := slices.IndexFunc(d, func(c choice) bool { return c.local == text[at[0]:at[1]] && c.scope.Holds(edit.Span) })
+		i := slices.IndexFunc(
+			d,
+			func(c choice) bool { return c.local == text[at[0]:at[1]] && c.scope.Holds(edit.Span) },
+		)
 		if i >= 0 && !namesMember(before+text[:at[0]]) {
 			text = text[:at[0]] + d[i].newName + text[at[1]:]
 		}

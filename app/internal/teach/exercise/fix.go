@@ -33,7 +33,10 @@ func (m *maker) tryFix(ctx context.Context, contents map[string][]byte) (_ FixRe
 	if err != nil || len(proposal.Patches) == 0 || proposal.Patches[0].Verdict != repair.PassesAll {
 		return NoPatch, err
 	}
-	if passes, err := m.tested.Passes(ctx, map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After}); !passes {
+	if passes, err := m.tested.Passes(
+		ctx,
+		map[string][]byte{proposal.Patches[0].Path: proposal.Patches[0].After},
+	); !passes {
 		return Overfits, err
 	}
 	return Solves, nil

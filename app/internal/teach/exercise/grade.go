@@ -94,7 +94,11 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 		}
 	}
 	if len(handedIn) == 0 {
-		return nil, fmt.Errorf("%s has no folder or zip with a student's name, such as %s", g.Submissions, g.Key.Exercises[0].Student)
+		return nil, fmt.Errorf(
+			"%s has no folder or zip with a student's name, such as %s",
+			g.Submissions,
+			g.Key.Exercises[0].Student,
+		)
 	} else if len(unknownNames) > 0 {
 		g.Notice("not graded, as no folder or zip with a student's name: " + some(unknownNames))
 	}
@@ -146,7 +150,10 @@ func fixedFile(e Exercise, given handout) (map[string][]byte, error) {
 	if e.Line < 1 || e.Line > buggy.LineCount() {
 		return nil, fmt.Errorf("the key names a line that the handout of %s lacks", e.Student)
 	}
-	fixed := source.Splice(given[e.Path].content, source.Edit{Span: buggy.LineSpan(e.Line), Replacement: e.Fixed + "\n"})
+	fixed := source.Splice(
+		given[e.Path].content,
+		source.Edit{Span: buggy.LineSpan(e.Line), Replacement: e.Fixed + "\n"},
+	)
 	return map[string][]byte{e.Path: fixed}, nil
 }
 
@@ -154,7 +161,10 @@ func (g *Grader) handoutOf(e Exercise) (handout, error) {
 	folder := filepath.Join(g.Class, HandoutsName, e.Student)
 	given, err := rereadHandout(folder)
 	if err != nil || given.digest(g.Key.Editable) != e.Digest {
-		return nil, fmt.Errorf("%s is not as it was made, and submissions are compared with it: keep them in a folder of their own", folder)
+		return nil, fmt.Errorf(
+			"%s is not as it was made, and submissions are compared with it: keep them in a folder of their own",
+			folder,
+		)
 	}
 	return given, nil
 }

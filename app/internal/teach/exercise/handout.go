@@ -63,7 +63,10 @@ func firstOf(names []string, most int) string {
 func (h handout) isQuoted(file *source.File, ownName string, line int, copies []string) bool {
 	const minQuoteBytes = 30 // bytes; a shorter line counts only with its neighbours
 	quote := strings.TrimSpace(file.Line(line))
-	if slices.ContainsFunc(copies, func(name string) bool { return strings.Contains(source.Decode(h[name].content), quote) }) {
+	if slices.ContainsFunc(
+		copies,
+		func(name string) bool { return strings.Contains(source.Decode(h[name].content), quote) },
+	) {
 		return true
 	}
 	if len(quote) < minQuoteBytes {

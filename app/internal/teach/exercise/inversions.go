@@ -63,10 +63,12 @@ var (
 	literal = regexp.MustCompile(`"_*"|'_*'|` + "`_*`" + `|\b\d[\d_]*(\.\d+)?\b`)
 	// beyondLiterals matches a name, unless it is that of a constant, a key or a field, or the prefix of a string.
 	beyondLiterals = regexp.MustCompile(`[\pL_$]`)
-	plainNames     = regexp.MustCompile(`\b(true|false|True|False|None|null|nil|vec!|List\.of|Set\.of|Arrays\.asList)|\b\w+:|\b[bru]["']`)
-	constructor    = regexp.MustCompile(`^(new )?(\w+(\.|::))*([A-Z]\w*(<[^(){}]*>)?|of|new) ?[({]`)
-	expectedName   = regexp.MustCompile(`(?i)^[\w.]*(expected|want)\w*$`)
-	variable       = regexp.MustCompile(`^\w+$`)
+	plainNames     = regexp.MustCompile(
+		`\b(true|false|True|False|None|null|nil|vec!|List\.of|Set\.of|Arrays\.asList)|\b\w+:|\b[bru]["']`,
+	)
+	constructor  = regexp.MustCompile(`^(new )?(\w+(\.|::))*([A-Z]\w*(<[^(){}]*>)?|of|new) ?[({]`)
+	expectedName = regexp.MustCompile(`(?i)^[\w.]*(expected|want)\w*$`)
+	variable     = regexp.MustCompile(`^\w+$`)
 )
 
 // isConstant reports whether an expression is made of literals alone.
@@ -83,7 +85,8 @@ func (t *testText) isConstant(span source.Span) bool {
 // otherExpected changes the expected side of an equality. That is the usual side, unless the other looks more like it.
 func (t *testText) otherExpected(actual, expected source.Span, hasTolerance bool) []source.Edit {
 	isSwapped := t.isConstant(actual) || expectedName.MatchString(t.code(actual))
-	if t.language == "python" && !isSwapped && variable.MatchString(t.code(actual)) && strings.Contains(t.code(expected), "(") {
+	if t.language == "python" && !isSwapped && variable.MatchString(t.code(actual)) &&
+		strings.Contains(t.code(expected), "(") {
 		// Either side may be the expected one, and each of these edits makes the two differ.
 		return append(t.otherValue(expected, hasTolerance), t.otherValue(actual, hasTolerance)...)
 	}
@@ -130,7 +133,8 @@ func (t *testText) otherLiteral(span source.Span, hasTolerance bool) []source.Ed
 	last := source.Span{Start: span.Start + all[len(all)-1][0], End: span.Start + all[len(all)-1][1]}
 	text := t.text(last)
 	quote := text[:1]
-	isScript := t.language == "python" || t.language == "javascript" || t.language == "typescript" || t.language == "tsx"
+	isScript := t.language == "python" || t.language == "javascript" || t.language == "typescript" ||
+		t.language == "tsx"
 	switch {
 	case quote == "'" && !isScript:
 		return []source.Edit{{Span: last, Replacement: "'~'"}}

@@ -79,7 +79,10 @@ func ReadKey(class string) (*Key, error) {
 		return nil, err
 	}
 	if len(key.Exercises) == 0 {
-		return nil, fmt.Errorf("%s has no exercises: name the folder that `bugmap exercise make` wrote", filepath.Join(class, KeyName))
+		return nil, fmt.Errorf(
+			"%s has no exercises: name the folder that `bugmap exercise make` wrote",
+			filepath.Join(class, KeyName),
+		)
 	}
 	students := make([]string, len(key.Exercises))
 	for i, e := range key.Exercises {

@@ -42,7 +42,11 @@ func CheckClass(class string, target testrun.Target) error {
 		return fmt.Errorf("%s is not empty, and a key that is replaced cannot be made again: name a new folder", class)
 	}
 	if target.Holds(class) {
-		return fmt.Errorf("%s is inside the project, where a student's code could read the key: name a folder outside %s", class, target.Root)
+		return fmt.Errorf(
+			"%s is inside the project, where a student's code could read the key: name a folder outside %s",
+			class,
+			target.Root,
+		)
 	}
 	return nil
 }
@@ -64,9 +68,20 @@ type maker struct {
 }
 
 // Make writes a handout for each student, the list of its contents, and the key. It leaves nothing behind if it fails.
-func Make(ctx context.Context, target testrun.Target, harness *testrun.Harness, order Order) (_ *Key, _ Contents, err error) {
+func Make(
+	ctx context.Context,
+	target testrun.Target,
+	harness *testrun.Harness,
+	order Order,
+) (_ *Key, _ Contents, err error) {
 	m := &maker{Order: order, target: target, scope: scopeOf(target), random: rand.New(rand.NewPCG(order.Seed, 0))}
-	m.key = &Key{Version: Version, Project: m.scope.folder(target), Command: target.Command, Options: target.Options, Seed: order.Seed}
+	m.key = &Key{
+		Version: Version,
+		Project: m.scope.folder(target),
+		Command: target.Command,
+		Options: target.Options,
+		Seed:    order.Seed,
+	}
 	if err := m.prepare(ctx, harness); err != nil {
 		return nil, nil, err
 	}
@@ -156,10 +171,21 @@ func (m *maker) runBaseline(ctx context.Context, harness *testrun.Harness) (err 
 	}
 	m.key.Hidden = m.selection.contents.with(hiddenTests)
 	m.Case.Progress("Running the tests", 0, 0)
-	m.tested, err = NewTestedProject(ctx, harness, m.Case.Scan.Plugins, m.Case.TestTimeout, m.selection.mayBeEdited, m.selection.isHidden)
+	m.tested, err = NewTestedProject(
+		ctx,
+		harness,
+		m.Case.Scan.Plugins,
+		m.Case.TestTimeout,
+		m.selection.mayBeEdited,
+		m.selection.isHidden,
+	)
 	copies := m.selection.contents.with(hiddenCopy)
 	if errors.Is(err, errNoCodeRun) && len(copies) > 0 {
-		return fmt.Errorf("%w, as most lines of the hidden tests are also in %s: to hand out such a file, name it with --include", err, some(copies))
+		return fmt.Errorf(
+			"%w, as most lines of the hidden tests are also in %s: to hand out such a file, name it with --include",
+			err,
+			some(copies),
+		)
 	}
 	if err != nil {
 		return err
@@ -254,6 +280,15 @@ func (m *maker) describe(bug *Bug, d disguise, contents map[string][]byte) (e Ex
 		e.Line++
 	}
 	e.Path, _ = m.scope.inner(bug.Path)
-	e.Buggy, e.Fixed, e.Disguised, e.Digest = buggy.Line(e.Line), fixed.Line(e.Line), max(e.Disguised, 0), files.digest(m.key.Editable)
+	e.Buggy, e.Fixed, e.Disguised, e.Digest = buggy.Line(
+		e.Line,
+	), fixed.Line(
+		e.Line,
+	), max(
+		e.Disguised,
+		0,
+	), files.digest(
+		m.key.Editable,
+	)
 	return e, files
 }

@@ -62,7 +62,12 @@ func (g *Grader) whatIsMissing(s *submission) string {
 }
 
 // sortChanges keeps only those of editable files, and gives the tests that were changed in more than white space.
-func (g *Grader) sortChanges(ctx context.Context, m *Mark, s *submission, given handout) (editedTests []string, err error) {
+func (g *Grader) sortChanges(
+	ctx context.Context,
+	m *Mark,
+	s *submission,
+	given handout,
+) (editedTests []string, err error) {
 	unused := slices.DeleteFunc(slices.Clone(s.added), func(name string) bool { return g.Plugins.ForFile(name) == nil })
 	bare := func(content []byte) string { return withoutSpace(source.Decode(content)) }
 	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
@@ -124,7 +129,12 @@ func (g *Grader) test(ctx context.Context, harness *testrun.Harness, m *Mark, gi
 		if err != nil {
 			return err
 		}
-		c := controller{Grader: g, buggy: g.contents(given, nil), fixed: g.contents(given, fixed), submitted: g.contents(given, s.changed)}
+		c := controller{
+			Grader:    g,
+			buggy:     g.contents(given, nil),
+			fixed:     g.contents(given, fixed),
+			submitted: g.contents(given, s.changed),
+		}
 		return c.check(ctx, harness, m)
 	case limited.Err() != nil || slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut }):
 		m.Patch = Hangs

@@ -64,9 +64,19 @@ func WriteMarks(out io.Writer, marks []Mark) error {
 	sheet := report.NewSheet(out, markColumns)
 	for _, m := range marks {
 		row := report.Row{
-			"student": m.Student, "line": string(m.Answer), "patch": string(m.Patch), "named": m.Named,
-			"faulty": fmt.Sprintf("%s:%d", m.Path, m.Line), "difficulty": string(m.Difficulty), "bugmap_fix": string(m.Fix),
-			"changed_lines": strconv.Itoa(m.ChangedLines), "notes": strings.Join(m.Notes, ". "),
+			"student": m.Student,
+			"line":    string(m.Answer),
+			"patch":   string(m.Patch),
+			"named":   m.Named,
+			"faulty": fmt.Sprintf(
+				"%s:%d",
+				m.Path,
+				m.Line,
+			),
+			"difficulty":    string(m.Difficulty),
+			"bugmap_fix":    string(m.Fix),
+			"changed_lines": strconv.Itoa(m.ChangedLines),
+			"notes":         strings.Join(m.Notes, ". "),
 		}
 		if m.Shown.Of+m.Hidden.Of > 0 {
 			row["tests_passed"], row["tests"] = strconv.Itoa(m.Shown.Passed), strconv.Itoa(m.Shown.Of)
@@ -82,7 +92,15 @@ func (k *Key) WriteText(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "student\tdifficulty\tfailing tests\tdisguised lines\tbugmap fix")
 	for _, e := range k.Exercises {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\n", report.Plain(e.Student), e.Difficulty, len(e.Failing), e.Disguised, e.Fix)
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%d\t%d\t%s\n",
+			report.Plain(e.Student),
+			e.Difficulty,
+			len(e.Failing),
+			e.Disguised,
+			e.Fix,
+		)
 	}
 	return table.Flush()
 }

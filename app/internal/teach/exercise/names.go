@@ -21,24 +21,39 @@ var (
 		pom.xml mvnw mvnw.cmd .mvn/wrapper/maven-wrapper.{jar,properties} .mvn/{maven,jvm}.config
 		*.gradle *.gradle.kts gradlew gradlew.bat gradle/wrapper/gradle-wrapper.{jar,properties} gradle/libs.versions.toml
 		cmakelists.txt cmakepresets.json *.cmake meson.build meson_options.txt configure.ac makefile.am conanfile.txt vcpkg.json`)
-	readmes = strings.Fields(`{readme,license,licence,copying,notice}{,.md,.rst,.txt,.adoc,.markdown} licen[cs]e-* licenses/*`)
+	readmes = strings.Fields(
+		`{readme,license,licence,copying,notice}{,.md,.rst,.txt,.adoc,.markdown} licen[cs]e-* licenses/*`,
+	)
 	// secretFiles are never code.
-	secretFiles = strings.Fields(`.env .env.* *.env .envrc .npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .htpasswd .git-credentials
+	secretFiles = strings.Fields(
+		`.env .env.* *.env .envrc .npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .htpasswd .git-credentials
 		.dev.vars pip.conf id_{rsa,dsa,ecdsa,ed25519}* *.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,gpg,tfvars,tfstate} kubeconfig
-		credentials .ssh/** .aws/** .gnupg/** .kube/** .docker/**`)
+		credentials .ssh/** .aws/** .gnupg/** .kube/** .docker/**`,
+	)
 	// secretNames may also be those of code that handles secrets.
-	secretNames   = strings.Fields(`{,.}{credential,secret}{,s}{,.*} client_secret* service[-_]account* local_settings.* *.local.*`)
-	compiledFiles = strings.Fields(`*.{pyc,pyo,class,o,obj,a,lib,so,dll,dylib,exe,rlib,gcno,gcda,tsbuildinfo} *.{js,mjs,cjs,ts}.map .coverage`)
-	archives      = strings.Fields(`*.{zip,tar,tgz,7z,rar,jar,war,whl,egg,crate,bundle} *.tar.*`)
-	backups       = strings.Fields(`*~ *.~*~ #*# .#* ._* *.{bak,backup,old,orig,rej,save,swp,swo,tmp} .ipynb_checkpoints/** .history/**`)
-	toolFiles     = strings.Fields(`.git .*/** {build,dist,target,out,coverage,htmlcov,cmakefiles,cmake-build-*}/** *.min.*`)
+	secretNames = strings.Fields(
+		`{,.}{credential,secret}{,s}{,.*} client_secret* service[-_]account* local_settings.* *.local.*`,
+	)
+	compiledFiles = strings.Fields(
+		`*.{pyc,pyo,class,o,obj,a,lib,so,dll,dylib,exe,rlib,gcno,gcda,tsbuildinfo} *.{js,mjs,cjs,ts}.map .coverage`,
+	)
+	archives = strings.Fields(`*.{zip,tar,tgz,7z,rar,jar,war,whl,egg,crate,bundle} *.tar.*`)
+	backups  = strings.Fields(
+		`*~ *.~*~ #*# .#* ._* *.{bak,backup,old,orig,rej,save,swp,swo,tmp} .ipynb_checkpoints/** .history/**`,
+	)
+	toolFiles = strings.Fields(
+		`.git .*/** {build,dist,target,out,coverage,htmlcov,cmakefiles,cmake-build-*}/** *.min.*`,
+	)
 	// installed are what installing a project leaves in it.
 	installed = strings.Fields(`*.egg-info *.egg-info/** *.dist-info *.dist-info/** .pnp.* .yarn .yarn/**`)
 )
 
 func matchesAny(patterns []string, name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated("**/"+pattern, name) })
+	return slices.ContainsFunc(
+		patterns,
+		func(pattern string) bool { return doublestar.MatchUnvalidated("**/"+pattern, name) },
+	)
 }
 
 // copyName matches what people and file managers add to the name of a copy.

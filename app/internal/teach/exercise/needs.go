@@ -109,7 +109,10 @@ func (n needs) addWhatIsMissed(ctx context.Context, absent []string) error {
 	if err := n.refuseWithout(missed, failure); err != nil {
 		return err
 	}
-	return n.addWhatIsMissed(ctx, slices.DeleteFunc(slices.Clone(absent), func(name string) bool { return slices.Contains(missed, name) }))
+	return n.addWhatIsMissed(
+		ctx,
+		slices.DeleteFunc(slices.Clone(absent), func(name string) bool { return slices.Contains(missed, name) }),
+	)
 }
 
 // refuseWithout gives an error if the tests need a file that only the lecturer may add.
@@ -128,7 +131,11 @@ func (n needs) refuseWithout(missed []string, failure string) error {
 	if len(withheld) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the handout's tests need %s: if students may have that, add %s", some(withheld), strings.Join(flags, " "))
+	return fmt.Errorf(
+		"the handout's tests need %s: if students may have that, add %s",
+		some(withheld),
+		strings.Join(flags, " "),
+	)
 }
 
 // groups joins the many files of one kind in one folder, or each would cost runs of its own. A file that may be there
@@ -201,7 +208,12 @@ func (n needs) try(ctx context.Context, absent, corrupted []string) (failure str
 	for _, name := range corrupted {
 		contents[n.scope.outer(name)] = invalidContent
 	}
-	results, err := harness.RunWith(ctx, contents, nil, sdk.Plan{StopAtFailure: true, TestSeconds: n.tested.testSeconds})
+	results, err := harness.RunWith(
+		ctx,
+		contents,
+		nil,
+		sdk.Plan{StopAtFailure: true, TestSeconds: n.tested.testSeconds},
+	)
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}

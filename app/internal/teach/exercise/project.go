@@ -19,8 +19,8 @@ import (
 
 // TestedProject is a project whose tests pass, on a harness.
 type TestedProject struct {
-	harness  *testrun.Harness
-	host *plugins.Host
+	harness *testrun.Harness
+	host    *plugins.Host
 	// tests are all that pass, with their lines. testSeconds is how long one may take before it is said to hang.
 	tests       []testrun.Ran
 	testSeconds float64
@@ -47,7 +47,12 @@ type function struct {
 }
 
 // passingTests runs the project as it is, and gives the time that a test of it may take from then on.
-func passingTests(ctx context.Context, harness *testrun.Harness, timeout time.Duration, coverage bool) (tests []testrun.Ran, testSeconds float64, err error) {
+func passingTests(
+	ctx context.Context,
+	harness *testrun.Harness,
+	timeout time.Duration,
+	coverage bool,
+) (tests []testrun.Ran, testSeconds float64, err error) {
 	if err := errors.Join(harness.Unready...); err != nil {
 		return nil, 0, err
 	}
@@ -82,7 +87,14 @@ func passingTests(ctx context.Context, harness *testrun.Harness, timeout time.Du
 var errNoCodeRun = errors.New("the tests that would be handed out were seen to run no code of the project's own")
 
 // NewTestedProject runs the tests, and lists what can be changed in the files that wanted accepts.
-func NewTestedProject(ctx context.Context, harness *testrun.Harness, host *plugins.Host, timeout time.Duration, wanted func(path string) bool, isHidden func(sdk.Test) bool) (s *TestedProject, err error) {
+func NewTestedProject(
+	ctx context.Context,
+	harness *testrun.Harness,
+	host *plugins.Host,
+	timeout time.Duration,
+	wanted func(path string) bool,
+	isHidden func(sdk.Test) bool,
+) (s *TestedProject, err error) {
 	s = &TestedProject{harness: harness, host: host, isHidden: isHidden}
 	if s.tests, s.testSeconds, err = passingTests(ctx, harness, timeout, true); err != nil {
 		return nil, err
@@ -117,7 +129,13 @@ func NewTestedProject(ctx context.Context, harness *testrun.Harness, host *plugi
 	return s, nil
 }
 
-func readFile(ctx context.Context, harness *testrun.Harness, plugin *plugins.Plugin, path string, run map[int]bool) (f *file, err error) {
+func readFile(
+	ctx context.Context,
+	harness *testrun.Harness,
+	plugin *plugins.Plugin,
+	path string,
+	run map[int]bool,
+) (f *file, err error) {
 	f = &file{plugin: plugin, run: run}
 	if f.content, err = harness.Original(path); err != nil {
 		return nil, err

@@ -42,8 +42,13 @@ func checkStudents(students []string) error {
 	const longest, reserved = 200, `/\:*?"<>|`
 	seen := map[string]string{}
 	for _, name := range students {
-		if name == "" || len(name) > longest || name[0] == '.' || strings.ContainsAny(name, reserved) || strings.ContainsFunc(name, unicode.IsControl) {
-			return fmt.Errorf("%q cannot name a folder: give one short name on each line, with no dot in front and none of %s", name, reserved)
+		if name == "" || len(name) > longest || name[0] == '.' || strings.ContainsAny(name, reserved) ||
+			strings.ContainsFunc(name, unicode.IsControl) {
+			return fmt.Errorf(
+				"%q cannot name a folder: give one short name on each line, with no dot in front and none of %s",
+				name,
+				reserved,
+			)
 		}
 		if other, taken := seen[folded(name)]; taken {
 			return fmt.Errorf("%q and %q would share a folder", other, name)

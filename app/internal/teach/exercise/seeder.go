@@ -103,13 +103,19 @@ func NewSeeder(tested *TestedProject, random *rand.Rand, isFit func(file *source
 	return s
 }
 
-var tokenStyles = []*regexp.Regexp{regexp.MustCompile(`^\p{Lu}`), regexp.MustCompile(`\p{Ll}`), regexp.MustCompile(`\s`), regexp.MustCompile(`^["']`)}
+var tokenStyles = []*regexp.Regexp{
+	regexp.MustCompile(`^\p{Lu}`),
+	regexp.MustCompile(`\p{Ll}`),
+	regexp.MustCompile(`\s`),
+	regexp.MustCompile(`^["']`),
+}
 
 // isImplausible is true of a swap that nobody would make: of a variable for a class, say, or of a key for a sentence.
 func isImplausible(text string, edit sdk.Edit) bool {
-	return (edit.Kind == sdk.SwapVariable || edit.Kind == sdk.SwapConstant) && slices.ContainsFunc(tokenStyles, func(style *regexp.Regexp) bool {
-		return style.MatchString(text[edit.Start:edit.End]) != style.Match(edit.Replacement)
-	})
+	return (edit.Kind == sdk.SwapVariable || edit.Kind == sdk.SwapConstant) &&
+		slices.ContainsFunc(tokenStyles, func(style *regexp.Regexp) bool {
+			return style.MatchString(text[edit.Start:edit.End]) != style.Match(edit.Replacement)
+		})
 }
 
 // Next gives a new bug of a difficulty, or of any if that is "".
@@ -121,7 +127,10 @@ func (s *Seeder) Next(ctx context.Context, difficulty Difficulty) (*Bug, error) 
 		}
 		at := s.queue[0]
 		edit := corpus.DrawSlip(at.edits, s.random)
-		at.edits = slices.DeleteFunc(at.edits, func(e sdk.Edit) bool { return e.Span == edit.Span && slices.Equal(e.Replacement, edit.Replacement) })
+		at.edits = slices.DeleteFunc(
+			at.edits,
+			func(e sdk.Edit) bool { return e.Span == edit.Span && slices.Equal(e.Replacement, edit.Replacement) },
+		)
 		s.queue = s.queue[1:]
 		if len(at.edits) > 0 {
 			s.queue = append(s.queue, at)
@@ -153,7 +162,11 @@ func (s *Seeder) try(ctx context.Context, at *site, edit sdk.Edit) (*Bug, error)
 			others = append(others, test)
 		}
 	}
-	plan := sdk.Plan{Coverage: true, TestSeconds: s.tested.testSeconds, TotalSeconds: s.tested.testSeconds + 10*secondsOf(reaching)}
+	plan := sdk.Plan{
+		Coverage:     true,
+		TestSeconds:  s.tested.testSeconds,
+		TotalSeconds: s.tested.testSeconds + 10*secondsOf(reaching),
+	}
 	results, err := s.tested.harness.RunWith(ctx, map[string][]byte{f.Path: f.saved(buggy.Text)}, reaching, plan)
 	if err != nil || !failsCleanly(results, len(reaching)) {
 		return nil, err
@@ -167,7 +180,10 @@ func (s *Seeder) try(ctx context.Context, at *site, edit sdk.Edit) (*Bug, error)
 // failsCleanly reports whether all the expected tests ended, and some failed.
 func failsCleanly(results testrun.Results, expected int) bool {
 	return results.Broken == "" && len(results.Tests) >= expected && len(results.Failures()) > 0 &&
-		!slices.ContainsFunc(results.Tests, func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut || t.Outcome == testrun.Vanished })
+		!slices.ContainsFunc(
+			results.Tests,
+			func(t testrun.Ran) bool { return t.Outcome == sdk.TimedOut || t.Outcome == testrun.Vanished },
+		)
 }
 
 func secondsOf(tests []testrun.Ran) (seconds float64) {
@@ -194,7 +210,10 @@ func (s *Seeder) rateDifficulty(bug *Bug, tests []testrun.Ran) {
 	}
 	bug.Rank = ranking.FirstRank()
 	bug.InTrace = slices.ContainsFunc(bug.Failing, func(t testrun.Ran) bool {
-		return slices.ContainsFunc(t.Frames, func(frame sdk.Frame) bool { return frame.File == bug.Path && frame.Line == bug.Line })
+		return slices.ContainsFunc(
+			t.Frames,
+			func(frame sdk.Frame) bool { return frame.File == bug.Path && frame.Line == bug.Line },
+		)
 	})
 	switch {
 	case bug.InTrace || bug.Rank <= easyRank:

@@ -290,7 +290,8 @@ func (s *selection) take(name string, r reason) error {
 	switch {
 	case s.named[name]:
 		s.contents[name] = r
-	case len(s.hiddenFiles.copiedIn(name, text)) > 0, kind != shownTests && len(s.hiddenFunctions.copiedIn(name, text)) > 0:
+	case len(s.hiddenFiles.copiedIn(name, text)) > 0,
+		kind != shownTests && len(s.hiddenFunctions.copiedIn(name, text)) > 0:
 		s.contents[name] = hiddenCopy
 	case mayHoldSecret(name, text, kind):
 		s.contents[name] = secret

@@ -105,7 +105,8 @@ func chooseCopy(files packed, given handout, editable []string) (*submission, er
 			return isChanged
 		})
 		// A stray file that has the name of one of the project's does not count as a second copy.
-		isMinorCopy := len(workedOn) > 0 && (len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
+		isMinorCopy := len(workedOn) > 0 &&
+			(len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
 		if isChanged && !isMinorCopy {
 			workedOn = append(workedOn, s)
 			places = append(places, "./"+top)
@@ -176,7 +177,10 @@ func (s *submission) take(file packedFile, found, name string, before []byte) er
 	case text != source.Decode(before):
 		// An editor's encoding and line ends do not count as changes.
 		old := source.Decode(before)
-		s.changed[name] = source.Splice(before, source.Edit{Span: source.Span{End: len(old)}, Replacement: text}.Narrow(old))
+		s.changed[name] = source.Splice(
+			before,
+			source.Edit{Span: source.Span{End: len(old)}, Replacement: text}.Narrow(old),
+		)
 	}
 	return nil
 }
@@ -212,7 +216,8 @@ func (s *submission) namedLine(editable []string) (file string, line int, err er
 	typed := path.Clean(strings.ReplaceAll(parts[1], `\`, "/"))
 	line, _ = strconv.Atoi(parts[2]) // one that is too large is wrong
 	matches := slices.DeleteFunc(slices.Clone(editable), func(name string) bool {
-		return !strings.HasSuffix("/"+folded(name), "/"+folded(typed)) && !strings.HasSuffix(folded(typed), "/"+folded(name))
+		return !strings.HasSuffix("/"+folded(name), "/"+folded(typed)) &&
+			!strings.HasSuffix(folded(typed), "/"+folded(name))
 	})
 	switch {
 	case slices.Contains(matches, typed) || len(matches) == 0:

@@ -19,7 +19,8 @@ func TestAHiddenFolderOfTheProjectIsNoClutter(t *testing.T) {
 		t.Fatal(err)
 	}
 	s, err := readSubmission(folder, given, []string{".hooks/check.py"})
-	if err != nil || !slices.Equal(slices.Collect(maps.Keys(s.changed)), []string{".hooks/check.py"}) || len(s.added) > 0 {
+	if err != nil || !slices.Equal(slices.Collect(maps.Keys(s.changed)), []string{".hooks/check.py"}) ||
+		len(s.added) > 0 {
 		t.Errorf("%+v, %v", s, err)
 	}
 	if reread, err := rereadHandout(folder); err != nil || string(reread[".hooks/check.py"].content) != "a = 2\n" {
@@ -92,8 +93,10 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 				continue
 			}
 			file, line, err := s.namedLine(shopCode)
-			hasStrays := len(s.added) > 0 && !slices.Contains([]string{"nested", "zip in a zip", "with a handout"}, name)
-			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop || file != shopCode[0] || line != 2 || hasStrays {
+			hasStrays := len(s.added) > 0 &&
+				!slices.Contains([]string{"nested", "zip in a zip", "with a handout"}, name)
+			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop || file != shopCode[0] || line != 2 ||
+				hasStrays {
 				t.Errorf("%s, as %s: %+v, %v", name, filepath.Base(form), s, err)
 			}
 		}
@@ -102,7 +105,12 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 
 func TestTwoDifferentAnswersAreNotGuessedBetween(t *testing.T) {
 	for _, form := range handIn(t, map[string]string{"one/src/café.py": fixedShop, "two/src/café.py": "b = 4\n"}) {
-		if _, err := readSubmission(form, handoutOf(shop), shopCode); err == nil || !strings.Contains(err.Error(), "in ./one/ and ./two/") {
+		if _, err := readSubmission(
+			form,
+			handoutOf(shop),
+			shopCode,
+		); err == nil ||
+			!strings.Contains(err.Error(), "in ./one/ and ./two/") {
 			t.Errorf("%s: %v", form, err)
 		}
 	}

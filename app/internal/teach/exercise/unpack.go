@@ -42,7 +42,10 @@ var errTooManyFiles = fmt.Errorf("it has over %d files", maxSubmittedFiles)
 // isJunk is true of what tools and systems leave in a folder.
 func isJunk(name string) bool {
 	return strings.HasPrefix(name, ".") || project.IsInDependency(name+"/") ||
-		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini"}, strings.ToLower(name))
+		slices.Contains(
+			[]string{"__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini"},
+			strings.ToLower(name),
+		)
 }
 
 // unpacker lists what a student hands in, without the junk.
@@ -84,7 +87,11 @@ func (u unpacker) listFolder(folder fs.FS) (packed, error) {
 		case entry.IsDir() && name != "." && u.isJunk(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir():
-			u.add(files, name, packedFile{entry.Type().IsRegular(), func() (io.ReadCloser, error) { return folder.Open(name) }})
+			u.add(
+				files,
+				name,
+				packedFile{entry.Type().IsRegular(), func() (io.ReadCloser, error) { return folder.Open(name) }},
+			)
 		}
 		return nil
 	})

@@ -60,7 +60,11 @@ func (r *Reader) Compare(ctx context.Context, bugs []Planted) (arms []Arm, err e
 				values[i] = ranking[method].TopK(lines) - ranking[other].TopK(lines)
 			}
 			e := stats.Bootstrap(values)
-			return stats.Estimate{Mean: roundToFourDigits(e.Mean), Low: roundToFourDigits(e.Low), High: roundToFourDigits(e.High)}
+			return stats.Estimate{
+				Mean: roundToFourDigits(e.Mean),
+				Low:  roundToFourDigits(e.Low),
+				High: roundToFourDigits(e.High),
+			}
 		}
 		for _, method := range compared {
 			const nothing = "" // an empty ranking fixes no bug
@@ -82,9 +86,18 @@ func (r *Reader) rankingsOf(ctx context.Context, bug Planted) (map[Method]stats.
 		if line.Line == 1 {
 			continue
 		}
-		scores := []float64{line.Evidence.Surprisal, line.Score, bug.Ochiai[line.Line], lengthOf(inspection.File, inspection.Outline, code, line.Line), 0}
+		scores := []float64{
+			line.Evidence.Surprisal,
+			line.Score,
+			bug.Ochiai[line.Line],
+			lengthOf(inspection.File, inspection.Outline, code, line.Line),
+			0,
+		}
 		for i, method := range compared {
-			rankings[method] = append(rankings[method], stats.Ranked{Score: scores[i], Faulty: slices.Contains(bug.FixingLines, line.Line)})
+			rankings[method] = append(
+				rankings[method],
+				stats.Ranked{Score: scores[i], Faulty: slices.Contains(bug.FixingLines, line.Line)},
+			)
 		}
 	}
 	return rankings, nil

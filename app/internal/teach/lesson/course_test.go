@@ -47,7 +47,13 @@ func TestTheReadersNumbersAreRemade(t *testing.T) {
 	defer host.Close()
 	eng := must(engine.Open(t.Context(), engine.Options{Model: model.Default, Device: "cpu", Cache: store}))
 	defer eng.Close()
-	scoring := scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: func(notice string) { t.Error(notice) }}
+	scoring := scan.Options{
+		Unit:      sdk.ByLine,
+		Reduction: sdk.Sum,
+		Plugins:   host,
+		Cache:     store,
+		Notice:    func(notice string) { t.Error(notice) },
+	}
 	reader, course := must(NewReader(t.Context(), eng, scoring)), must(Stored())
 
 	gaps := map[Method]*gap{}
@@ -58,10 +64,18 @@ func TestTheReadersNumbersAreRemade(t *testing.T) {
 		gaps[name].add(stored, remade)
 	}
 	for _, stored := range course.Cases {
-		location := source.Location{Root: filepath.Join("../../../../examples", stored.Name), Name: stored.Path, Path: stored.Path}
+		location := source.Location{
+			Root: filepath.Join("../../../../examples", stored.Name),
+			Name: stored.Path,
+			Path: stored.Path,
+		}
 		remade := must(reader.Read(t.Context(), location, stored.Answer.Line))
 		if remade.Focus != stored.Focus || !slices.EqualFunc(remade.Lines, stored.Lines, func(a, b Line) bool {
-			return slices.EqualFunc(a.Pieces, b.Pieces, func(a, b Piece) bool { return a.Text == b.Text && (a.Token == nil) == (b.Token == nil) })
+			return slices.EqualFunc(
+				a.Pieces,
+				b.Pieces,
+				func(a, b Piece) bool { return a.Text == b.Text && (a.Token == nil) == (b.Token == nil) },
+			)
 		}) {
 			t.Fatalf("%s has other text or tokens than its lesson", stored.Name)
 		}
@@ -98,10 +112,20 @@ func TestTheCourseHasWhatItsLessonsSay(t *testing.T) {
 		if c.Trace == nil || c.Trace.Wrong == nil || len(c.Tests) == 0 {
 			t.Fatalf("%s has no tests, or no wrong block", c.Name)
 		}
-		if wrong := c.Trace.Entries[c.Trace.Wrong.Number-1]; c.Answer.Line < wrong.Line || c.Answer.Line > wrong.EndLine {
-			t.Errorf("the first wrong block of %s is lines %d to %d, and the fault is on %d", c.Name, wrong.Line, wrong.EndLine, c.Answer.Line)
+		if wrong := c.Trace.Entries[c.Trace.Wrong.Number-1]; c.Answer.Line < wrong.Line ||
+			c.Answer.Line > wrong.EndLine {
+			t.Errorf(
+				"the first wrong block of %s is lines %d to %d, and the fault is on %d",
+				c.Name,
+				wrong.Line,
+				wrong.EndLine,
+				c.Answer.Line,
+			)
 		}
-		if slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Scores["fused"] > c.Lines[c.Answer.Line-1].Scores["fused"] }) {
+		if slices.ContainsFunc(
+			c.Lines,
+			func(l Line) bool { return l.Scores["fused"] > c.Lines[c.Answer.Line-1].Scores["fused"] },
+		) {
 			misses++
 		}
 		if slices.ContainsFunc(c.Patches, func(p Patch) bool { return slices.Contains(p.Passes, false) }) {
@@ -121,7 +145,11 @@ func TestRunsPartAtTheFirstDifference(t *testing.T) {
 		return trace.Entry{Number: number, Line: line, Variables: []trace.Variable{{Name: "n", After: value}}}
 	}
 	right := []trace.Entry{entry(1, 2, "0"), entry(2, 3, "1"), entry(3, 5, "2")}
-	if p := divergenceOf([]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 || p.Next != 0 {
+	if p := divergenceOf(
+		[]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")},
+		right,
+	); p.Number != 2 ||
+		p.Next != 0 {
 		t.Errorf("a wrong value: %+v", p)
 	}
 	if p := divergenceOf([]trace.Entry{entry(1, 2, "0"), entry(2, 5, "0")}, right); p.Number != 1 || p.Next != 3 {

@@ -62,7 +62,10 @@ func newMarkdown() goldmark.Markdown {
 func embed(folder, address string, room *int) ([]byte, error) {
 	name, err := url.PathUnescape(address)
 	if err != nil || strings.Contains(name, ":") || !filepath.IsLocal(name) {
-		return nil, fmt.Errorf("the picture %.80s must be a file in the folder of the notes, so that the page can hold it", address)
+		return nil, fmt.Errorf(
+			"the picture %.80s must be a file in the folder of the notes, so that the page can hold it",
+			address,
+		)
 	}
 	content, err := source.Location{Root: folder, Name: name, Path: name}.BytesUpTo(pictureLimit)
 	if err != nil {

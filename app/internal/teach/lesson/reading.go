@@ -53,7 +53,12 @@ func NewReader(ctx context.Context, eng *engine.Engine, scoring scan.Options) (r
 	return r, err
 }
 
-func (r *Reader) inspect(ctx context.Context, location source.Location, method score.Method, wanted func(int) bool) (*scan.Inspection, error) {
+func (r *Reader) inspect(
+	ctx context.Context,
+	location source.Location,
+	method score.Method,
+	wanted func(int) bool,
+) (*scan.Inspection, error) {
 	options := r.scan
 	options.Method, options.Wanted = method, wanted
 	return scan.Inspect(ctx, r.engine, location, options)
@@ -73,7 +78,10 @@ func (r *Reader) Read(ctx context.Context, location source.Location, focus int) 
 	first, last := shownOf(file, c.Focus, focus)
 	c.Focus.First, c.Focus.Last = max(c.Focus.First, first), min(c.Focus.Last, last)
 	if last-first+1 < file.LineCount() {
-		c.Remarks = append(c.Remarks, fmt.Sprintf("Only lines %d to %d of %s are shown, and ranks are among those.", first, last, c.Path))
+		c.Remarks = append(
+			c.Remarks,
+			fmt.Sprintf("Only lines %d to %d of %s are shown, and ranks are among those.", first, last, c.Path),
+		)
 	}
 	isShown := func(line int) bool { return first <= line && line <= last }
 
@@ -112,7 +120,11 @@ func (r *Reader) outline(ctx context.Context, location source.Location) (*source
 	return file, outline, err
 }
 
-func (r *Reader) inspectUntrained(ctx context.Context, location source.Location, wanted func(int) bool) (*scan.Inspection, error) {
+func (r *Reader) inspectUntrained(
+	ctx context.Context,
+	location source.Location,
+	wanted func(int) bool,
+) (*scan.Inspection, error) {
 	name := r.engine.ProbeName()
 	if err := r.engine.UseProbe(ctx, string(Untrained), r.untrained); err != nil {
 		return nil, err
@@ -133,7 +145,11 @@ func functionAt(file *source.File, outline *sdk.Outline, line int) (sdk.Function
 
 func focusAt(file *source.File, outline *sdk.Outline, line int) Focus {
 	if function, found := functionAt(file, outline, line); found {
-		return Focus{report.Plain(scan.QualifiedName(function)), file.LineAt(function.Start), file.LineAt(function.End - 1)}
+		return Focus{
+			report.Plain(scan.QualifiedName(function)),
+			file.LineAt(function.Start),
+			file.LineAt(function.End - 1),
+		}
 	}
 	return Focus{First: line, Last: line}
 }
@@ -169,7 +185,11 @@ func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece
 			done = upTo
 		}
 	}
-	from, _ := slices.BinarySearchFunc(trained.Tokens, span.Start, func(t score.Token, start int) int { return t.End - 1 - start })
+	from, _ := slices.BinarySearchFunc(
+		trained.Tokens,
+		span.Start,
+		func(t score.Token, start int) int { return t.End - 1 - start },
+	)
 	for i := from; i < len(trained.Tokens) && trained.Tokens[i].Start < end; i++ {
 		t := trained.Tokens[i]
 		if t.Line == 0 || source.IsBlank(text[max(t.Start, span.Start):min(t.End, end)]) {
@@ -177,8 +197,13 @@ func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece
 		}
 		add(t.Start, nil)
 		add(min(t.End, end), &Token{
-			Surprisal: roundToFourDigits(float64(t.Surprisal)), Expected: report.Plain(r.engine.TokenText(t.Expected)),
-			Chance: roundToFourDigits(math.Exp(float64(t.ExpectedLogProb))), Attention: roundToFourDigits(float64(t.Heat.BAP)), Untrained: roundToFourDigits(float64(untrained.Tokens[i].Heat.BAP)),
+			Surprisal: roundToFourDigits(float64(t.Surprisal)),
+			Expected:  report.Plain(r.engine.TokenText(t.Expected)),
+			Chance: roundToFourDigits(
+				math.Exp(float64(t.ExpectedLogProb)),
+			),
+			Attention: roundToFourDigits(float64(t.Heat.BAP)),
+			Untrained: roundToFourDigits(float64(untrained.Tokens[i].Heat.BAP)),
 		})
 	}
 	add(end, nil)

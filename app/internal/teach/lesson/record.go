@@ -174,7 +174,10 @@ func (r *recorder) choose(all []testrun.Ran, failures []diagnose.Failure) {
 	priority := map[string]int{}
 	for _, test := range passing {
 		lines := r.linesOf(test)
-		isInFocus := slices.ContainsFunc(lines, func(line int) bool { return r.Focus.First <= line && line <= r.Focus.Last })
+		isInFocus := slices.ContainsFunc(
+			lines,
+			func(line int) bool { return r.Focus.First <= line && line <= r.Focus.Last },
+		)
 		for _, merit := range []bool{len(lines) > 0, isInFocus, !seen[fmt.Sprint(lines)]} {
 			if merit {
 				priority[test.ID]++
@@ -192,14 +195,23 @@ func (r *recorder) choose(all []testrun.Ran, failures []diagnose.Failure) {
 }
 
 func (r *recorder) linesOf(test testrun.Ran) []int {
-	return slices.DeleteFunc(append([]int{}, test.Lines[r.Subject.Path]...), func(line int) bool { return !r.isShown(line) })
+	return slices.DeleteFunc(
+		append([]int{}, test.Lines[r.Subject.Path]...),
+		func(line int) bool { return !r.isShown(line) },
+	)
 }
 
 func (r *recorder) add(test testrun.Ran, assertion string, isHeldBack bool) {
 	r.tests = append(r.tests, test)
 	r.Tests = append(r.Tests, Test{
-		ID: report.Plain(test.ID), Fails: testrun.IsFailure(test.Outcome), Assertion: report.Plain(assertion), Message: r.message(test.Message),
-		Lines: r.linesOf(test), HeldBack: isHeldBack,
+		ID: report.Plain(
+			test.ID,
+		),
+		Fails:     testrun.IsFailure(test.Outcome),
+		Assertion: report.Plain(assertion),
+		Message:   r.message(test.Message),
+		Lines:     r.linesOf(test),
+		HeldBack:  isHeldBack,
 	})
 }
 
@@ -264,6 +276,8 @@ func changedLines(before, after *source.File) Patch {
 		return strings.Join(lines, "\n")
 	}
 	return Patch{
-		Line: first.Line, Before: plain(before.Lines(first.Line, last.Line+last.Deleted-1)), After: plain(after.Lines(first.NewLine, last.NewLine+last.Inserted-1)),
+		Line:   first.Line,
+		Before: plain(before.Lines(first.Line, last.Line+last.Deleted-1)),
+		After:  plain(after.Lines(first.NewLine, last.NewLine+last.Inserted-1)),
 	}
 }

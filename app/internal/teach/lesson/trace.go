@@ -28,7 +28,8 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 		return ctx.Err()
 	}
 	r.Trace = r.shownTrace(last)
-	if fixed == nil || !r.Harness.MayEdit() || source.New("", fixed).LineCount() != source.New("", r.content).LineCount() {
+	if fixed == nil || !r.Harness.MayEdit() ||
+		source.New("", fixed).LineCount() != source.New("", r.content).LineCount() {
 		r.remark("No fix within the same lines is known, so no block of the trace is marked wrong.")
 		return nil
 	}
@@ -53,7 +54,12 @@ func (r *recorder) recordTrace(ctx context.Context, diagnosis *diagnose.Ranking,
 }
 
 // follow traces the innermost function with a name that holds a line.
-func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, content []byte, line, call int) (*trace.Trace, error) {
+func (r *recorder) follow(
+	ctx context.Context,
+	diagnosis *diagnose.Ranking,
+	content []byte,
+	line, call int,
+) (*trace.Trace, error) {
 	plugin := r.options.Scan.Plugins.ForFile(r.Subject.Path)
 	file := source.New(r.Subject.Path, content)
 	outline, err := plugin.Outline(ctx, []byte(file.Text))
@@ -69,8 +75,19 @@ func (r *recorder) follow(ctx context.Context, diagnosis *diagnose.Ranking, cont
 	}
 	for _, function := range slices.Backward(outline.Functions) {
 		if function.Name != "" && file.LineAt(function.Start) <= line && line <= file.LineAt(function.End-1) {
-			subject := trace.Subject{File: file, Language: plugin.Manifest().Language, Outline: outline, Function: function}
-			return trace.Follow(ctx, r.Harness, subject, subject.FailureAmong(diagnosis.Failures()), trace.Options{Call: call, Steps: maxSteps})
+			subject := trace.Subject{
+				File:     file,
+				Language: plugin.Manifest().Language,
+				Outline:  outline,
+				Function: function,
+			}
+			return trace.Follow(
+				ctx,
+				r.Harness,
+				subject,
+				subject.FailureAmong(diagnosis.Failures()),
+				trace.Options{Call: call, Steps: maxSteps},
+			)
 		}
 	}
 	return nil, errors.New("the line is in no function")
@@ -84,7 +101,13 @@ func withoutAddresses(text string) string { return address.ReplaceAllString(text
 func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 	value := func(text string) string { return report.Plain(withoutAddresses(text)) }
 	shown := &Trace{Test: traced.Test, Entries: traced.Entries}
-	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(traced.Test.ID), value(traced.Test.Assertion), r.message(traced.Test.Message)
+	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(
+		traced.Test.ID,
+	), value(
+		traced.Test.Assertion,
+	), r.message(
+		traced.Test.Message,
+	)
 	for i := range shown.Entries {
 		e := &shown.Entries[i]
 		e.Code = ""
@@ -92,7 +115,12 @@ func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 			e.Exit = &trace.Exit{How: e.Exit.How, Value: value(e.Exit.Value)}
 		}
 		for j, v := range e.Variables {
-			e.Variables[j] = trace.Variable{Name: value(v.Name), Before: value(v.Before), After: value(v.After), Changed: v.Changed}
+			e.Variables[j] = trace.Variable{
+				Name:    value(v.Name),
+				Before:  value(v.Before),
+				After:   value(v.After),
+				Changed: v.Changed,
+			}
 		}
 	}
 	return shown
@@ -106,7 +134,8 @@ func divergenceOf(wrong, right []trace.Entry) *Divergence {
 		if i+1 < min(len(wrong), len(right)) && wrong[i+1].Line != right[i+1].Line {
 			divergence.Next = right[i+1].Line
 		}
-		endsAlike := w.Unfinished || r.Unfinished || slices.Equal(w.Variables, r.Variables) && reflect.DeepEqual(w.Exit, r.Exit)
+		endsAlike := w.Unfinished || r.Unfinished ||
+			slices.Equal(w.Variables, r.Variables) && reflect.DeepEqual(w.Exit, r.Exit)
 		if divergence.Next > 0 || !endsAlike {
 			return divergence
 		}

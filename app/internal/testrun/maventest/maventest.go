@@ -38,7 +38,13 @@ func Repository(t *testing.T) string {
 	t.Helper()
 	home, err := os.UserHomeDir()
 	repository := filepath.Join(home, ".m2", "repository")
-	stamp, wanted := filepath.Join(repository, ".bugmap-tests"), Pom("fetch", "<dependencies>"+JUnit4+Jupiter+Lombok+ofRunner+"</dependencies>")
+	stamp, wanted := filepath.Join(
+		repository,
+		".bugmap-tests",
+	), Pom(
+		"fetch",
+		"<dependencies>"+JUnit4+Jupiter+Lombok+ofRunner+"</dependencies>",
+	)
 	turn := flock.New(stamp + ".lock")
 	if err := errors.Join(err, os.MkdirAll(repository, 0o777), turn.Lock()); err != nil {
 		t.Fatal(err)

@@ -22,7 +22,12 @@ func actor(t *testing.T, args ...string) (View, sdk.Command) {
 	t.Helper()
 	self, err := os.Executable()
 	check(t, err)
-	return View{Show: []string{self}}, sdk.Command{Args: append([]string{self, actFlag}, args...), Env: []string{"GOCOVERDIR=."}}
+	return View{
+			Show: []string{self},
+		}, sdk.Command{
+			Args: append([]string{self, actFlag}, args...),
+			Env:  []string{"GOCOVERDIR=."},
+		}
 }
 
 func act(role string, args []string) error {

@@ -139,7 +139,11 @@ func (b *Box) checkGrants() error {
 		}
 		// Only bubblewrap can cover the project with the copy.
 		if (b.kind == Landlock || b.kind == Seatbelt) && within(b.original, resolved) {
-			return fmt.Errorf("the path %s cannot be granted under %s: tests could then change the project itself", path, b.kind)
+			return fmt.Errorf(
+				"the path %s cannot be granted under %s: tests could then change the project itself",
+				path,
+				b.kind,
+			)
 		}
 		grants.Paths[i] = absolute
 	}

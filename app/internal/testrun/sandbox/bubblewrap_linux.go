@@ -45,10 +45,16 @@ func startBubblewrap(l launch, pipes streams) (tree, error) {
 	}
 	defer toStatus.Close()
 	b := &bubblewrapTree{entered: make(chan struct{}), ended: make(chan struct{}), monitor: &exec.Cmd{
-		Path: program, Args: append([]string{bubblewrapName(l.store), "--args", "3", "--json-status-fd", "4", "--"}, l.args...),
+		Path: program,
+		Args: append([]string{bubblewrapName(l.store), "--args", "3", "--json-status-fd", "4", "--"}, l.args...),
 		// The command's own variables, such as LD_PRELOAD, must not act on bubblewrap, which starts unconfined.
-		Env: []string{}, Dir: "/", Stdin: pipes.in, Stdout: pipes.out, Stderr: pipes.err,
-		ExtraFiles: child.Only(options, toStatus), SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
+		Env:         []string{},
+		Dir:         "/",
+		Stdin:       pipes.in,
+		Stdout:      pipes.out,
+		Stderr:      pipes.err,
+		ExtraFiles:  child.Only(options, toStatus),
+		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}}
 	started := make(chan error)
 	go func() {
@@ -70,7 +76,16 @@ func bubblewrapOptions(l launch) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	options = append(options, "--unshare-all", "--new-session", "--die-with-parent", "--cap-drop", "ALL", "--chdir", l.folder)
+	options = append(
+		options,
+		"--unshare-all",
+		"--new-session",
+		"--die-with-parent",
+		"--cap-drop",
+		"ALL",
+		"--chdir",
+		l.folder,
+	)
 	if l.loopback {
 		options = append(options, "--share-net")
 	}
@@ -127,7 +142,13 @@ func (b *bubblewrapTree) watchStatus(status *json.Decoder, l launch) {
 
 func awaitExit(handle uintptr) {
 	for {
-		if _, err := unix.Poll([]unix.PollFd{{Fd: int32(handle), Events: unix.POLLIN}}, -1); !errors.Is(err, unix.EINTR) {
+		if _, err := unix.Poll(
+			[]unix.PollFd{{Fd: int32(handle), Events: unix.POLLIN}},
+			-1,
+		); !errors.Is(
+			err,
+			unix.EINTR,
+		) {
 			return
 		}
 	}
@@ -159,7 +180,8 @@ func bubblewrapName(store string) string { return "bwrap for " + store }
 // killOrphans ends a dead box's bubblewraps. One that was still setting up had not yet asked to die with its parent.
 func killOrphans(store string) (found int) {
 	for _, pid := range processIDs() {
-		if bytes.HasPrefix(procFile(pid, "cmdline"), []byte(bubblewrapName(store)+"\x00")) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+		if bytes.HasPrefix(procFile(pid, "cmdline"), []byte(bubblewrapName(store)+"\x00")) &&
+			syscall.Kill(pid, syscall.SIGKILL) == nil {
 			found++
 		}
 	}

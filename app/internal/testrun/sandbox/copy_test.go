@@ -18,7 +18,10 @@ import (
 
 func TestTheCopyIsFaithfulAndSaysWhatItLacks(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, kind Kind) {
-		project := folderOf(t, map[string]string{"src/a": "a", "near": "-> src/a", "far": "-> @@/src/a", "target/CACHEDIR.TAG": ""})
+		project := folderOf(
+			t,
+			map[string]string{"src/a": "a", "near": "-> src/a", "far": "-> @@/src/a", "target/CACHEDIR.TAG": ""},
+		)
 		check(t, syscall.Mkfifo(project+"/pipe", 0o600))
 		check(t, os.Chmod(project+"/src/a", 0o640))
 		for _, name := range []string{"/src/a", "/src"} {
@@ -29,14 +32,24 @@ func TestTheCopyIsFaithfulAndSaysWhatItLacks(t *testing.T) {
 		for _, name := range []string{"/src/a", "/src"} {
 			original, _ := os.Stat(project + name)
 			copied, err := os.Stat(box.inCopy(name))
-			if check(t, err); os.SameFile(original, copied) || copied.Mode() != original.Mode() || !copied.ModTime().Equal(original.ModTime()) {
+			if check(
+				t,
+				err,
+			); os.SameFile(original, copied) || copied.Mode() != original.Mode() ||
+				!copied.ModTime().Equal(original.ModTime()) {
 				t.Errorf("%s is %v of %v", name, copied.Mode(), copied.ModTime())
 			}
 		}
 		if !strings.Contains(notes, "pipe") || !strings.Contains(notes, "target") {
 			t.Errorf("told only %q", notes)
 		}
-		wantOutput(t, box, View{}, script("test -L near && test -L far && printf b >>near && printf c >>far && cat src/a && chmod 500 src"), "abc")
+		wantOutput(
+			t,
+			box,
+			View{},
+			script("test -L near && test -L far && printf b >>near && printf c >>far && cat src/a && chmod 500 src"),
+			"abc",
+		)
 		check(t, box.Close())
 		if _, err := os.Stat(box.store.folder); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("the copy is still there: %v", err)
@@ -66,10 +79,20 @@ func TestWorkspaceLinksLeadToTheCopy(t *testing.T) {
 		box := open(t, project, Options{Kind: kind})
 		const edited = "exports.y = 'edited'"
 		check(t, box.Write("packages/y/index.js", []byte(edited)))
-		wantOutput(t, box, View{}, script("cat node_modules/@x/y/* node_modules/absolute/* packages/app/node_modules/@x/y/*"), strings.Repeat(edited, 3))
+		wantOutput(
+			t,
+			box,
+			View{},
+			script("cat node_modules/@x/y/* node_modules/absolute/* packages/app/node_modules/@x/y/*"),
+			strings.Repeat(edited, 3),
+		)
 		wantOutput(t, box, View{}, script("cd node_modules && mkdir .cache .vite-temp && echo >.cache/new"), "")
 		wantOutput(t, box, View{}, sdk.Command{Args: []string{"node_modules/.bin/cli"}}, "cli\n")
-		if content, err := box.Read("node_modules/plain/index.js"); string(content) != workspace["node_modules/plain/index.js"] {
+		if content, err := box.Read(
+			"node_modules/plain/index.js",
+		); string(
+			content,
+		) != workspace["node_modules/plain/index.js"] {
 			t.Errorf("a dependency reads as %q, %v", content, err)
 		}
 		if box.Write("node_modules/plain/index.js", nil) == nil || box.Remove("node_modules/plain/index.js") == nil {
@@ -91,10 +114,18 @@ func TestWorkspaceLinksLeadToTheCopy(t *testing.T) {
 
 func TestALargeProjectIsRefusedByItsLargestFolder(t *testing.T) {
 	large := strings.Repeat("x", 600)
-	project := folderOf(t, map[string]string{"a/small": "x", "data/1": large, "data/deep/2": large, ".venv/pyvenv.cfg": large + large})
+	project := folderOf(
+		t,
+		map[string]string{"a/small": "x", "data/1": large, "data/deep/2": large, ".venv/pyvenv.cfg": large + large},
+	)
 	temp := folderOf(t, nil)
 	t.Setenv("TMPDIR", temp)
-	if _, err := Open(t.Context(), project, Options{Kind: None, CopyBytes: 1000, Folders: builtinFolders(t)}); err == nil || !strings.HasSuffix(err.Error(), " data") {
+	if _, err := Open(
+		t.Context(),
+		project,
+		Options{Kind: None, CopyBytes: 1000, Folders: builtinFolders(t)},
+	); err == nil ||
+		!strings.HasSuffix(err.Error(), " data") {
 		t.Errorf("got %v", err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
@@ -104,7 +135,15 @@ func TestALargeProjectIsRefusedByItsLargestFolder(t *testing.T) {
 
 func TestOpenRemovesOnlyStaleCopies(t *testing.T) {
 	project := folderOf(t, map[string]string{"a": "a"})
-	temp := folderOf(t, map[string]string{storePrefix + "1/lock": "", storePrefix + "1/copy/a": "", storePrefix + "2/lock": "", "other/copy/a": ""})
+	temp := folderOf(
+		t,
+		map[string]string{
+			storePrefix + "1/lock":   "",
+			storePrefix + "1/copy/a": "",
+			storePrefix + "2/lock":   "",
+			"other/copy/a":           "",
+		},
+	)
 	t.Setenv("TMPDIR", temp)
 	live := open(t, project, Options{Kind: None})
 	open(t, project, Options{Kind: None})

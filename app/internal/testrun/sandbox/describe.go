@@ -37,9 +37,19 @@ func describe(kind Kind, grants Grants, landlock int) string {
 	}
 	gaps := ""
 	if kind == Landlock {
-		gaps = fmt.Sprintf("; this kernel's Landlock (ABI %d) does not stop %s", landlock, strings.Join(landlockGaps(landlock), ", "))
+		gaps = fmt.Sprintf(
+			"; this kernel's Landlock (ABI %d) does not stop %s",
+			landlock,
+			strings.Join(landlockGaps(landlock), ", "),
+		)
 	}
-	return fmt.Sprintf("Under %s, tests %s, cannot read your home folder or environment, and %s%s.", kind, writable, network, gaps)
+	return fmt.Sprintf(
+		"Under %s, tests %s, cannot read your home folder or environment, and %s%s.",
+		kind,
+		writable,
+		network,
+		gaps,
+	)
 }
 
 func landlockGaps(version int) (gaps []string) {

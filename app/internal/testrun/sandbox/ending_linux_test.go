@@ -126,8 +126,20 @@ func TestCapsEndACommand(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, kind Kind) {
 		box := open(t, folderOf(t, nil), Options{Kind: kind, MemoryBytes: 64 << 20, OutputBytes: 1000})
 		for _, flood := range []string{"yes", "yes >&2"} {
-			if ending := run(t, box, View{}, script("%s", flood)); ending.Capped != "output" || len(ending.Stdout)+len(ending.Stderr) != 1000 {
-				t.Errorf("%s was capped by %q, after %d and %d bytes", flood, ending.Capped, len(ending.Stdout), len(ending.Stderr))
+			if ending := run(
+				t,
+				box,
+				View{},
+				script("%s", flood),
+			); ending.Capped != "output" ||
+				len(ending.Stdout)+len(ending.Stderr) != 1000 {
+				t.Errorf(
+					"%s was capped by %q, after %d and %d bytes",
+					flood,
+					ending.Capped,
+					len(ending.Stdout),
+					len(ending.Stderr),
+				)
 			}
 		}
 		view, swell := actor(t, "swell")
@@ -150,7 +162,13 @@ func TestCapsEndACommand(t *testing.T) {
 func TestCommandsHaveNoCapabilities(t *testing.T) {
 	forKinds(t, isolatingKinds, func(t *testing.T, kind Kind) {
 		box := open(t, folderOf(t, nil), Options{Kind: kind})
-		wantOutput(t, box, View{}, script("grep -E '^(CapPrm|NoNewPrivs)' /proc/self/status"), "CapPrm:\t0000000000000000\nNoNewPrivs:\t1\n")
+		wantOutput(
+			t,
+			box,
+			View{},
+			script("grep -E '^(CapPrm|NoNewPrivs)' /proc/self/status"),
+			"CapPrm:\t0000000000000000\nNoNewPrivs:\t1\n",
+		)
 	})
 }
 
@@ -165,7 +183,12 @@ func TestBestSaysWhyBubblewrapIsUnavailable(t *testing.T) {
 		if kind, why := Best(t.Context()); kind == Bubblewrap || !strings.Contains(why[0], want) {
 			t.Errorf("got %s, because of %q", kind, why)
 		}
-		if _, err := Open(t.Context(), folderOf(t, nil), Options{Kind: Bubblewrap}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(
+			t.Context(),
+			folderOf(t, nil),
+			Options{Kind: Bubblewrap},
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("asking for it gave %v", err)
 		}
 	}
@@ -177,7 +200,12 @@ func TestAMountPointIsNotMadeThroughALink(t *testing.T) {
 	alias := filepath.Join(folderOf(t, map[string]string{"alias": "-> " + project}), "alias")
 	box := open(t, alias, Options{Kind: Bubblewrap})
 	wantOutput(t, box, View{}, script("cd %s && mv sub moved && ln -s moved sub", alias), "")
-	if _, err := box.Run(t.Context(), View{}, script(":")); err == nil || !strings.Contains(err.Error(), "symbolic link") {
+	if _, err := box.Run(
+		t.Context(),
+		View{},
+		script(":"),
+	); err == nil ||
+		!strings.Contains(err.Error(), "symbolic link") {
 		t.Errorf("got %v", err)
 	}
 }

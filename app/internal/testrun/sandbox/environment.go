@@ -11,7 +11,17 @@ import (
 var (
 	passedVariables = []string{"PATH", "LANG", "LANGUAGE", "TZ"}
 	// Windows programs fail in odd ways without these.
-	passedOnWindows = []string{"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES", "PROGRAMDATA", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS"}
+	passedOnWindows = []string{
+		"SYSTEMROOT",
+		"SYSTEMDRIVE",
+		"WINDIR",
+		"COMSPEC",
+		"PATHEXT",
+		"PROGRAMFILES",
+		"PROGRAMDATA",
+		"PROCESSOR_ARCHITECTURE",
+		"NUMBER_OF_PROCESSORS",
+	}
 )
 
 // environment has each name once. The command's own variables win over the view's, and those over grants.
@@ -22,7 +32,8 @@ func (b *Box) environment(view View, own []string, folder, temp string) []string
 		if windows {
 			name = strings.ToUpper(name)
 		}
-		passed := slices.Contains(passedVariables, name) || strings.HasPrefix(name, "LC_") || windows && slices.Contains(passedOnWindows, name)
+		passed := slices.Contains(passedVariables, name) || strings.HasPrefix(name, "LC_") ||
+			windows && slices.Contains(passedOnWindows, name)
 		return !passed && !view.SeesAll
 	})
 	env = append(env, "TMPDIR="+temp, "PWD="+folder, "TERM=dumb", "NO_COLOR=1")
@@ -53,7 +64,11 @@ func (b *Box) environment(view View, own []string, folder, temp string) []string
 
 func variable(env []string, wanted string) string {
 	for _, pair := range env {
-		if name, value, _ := strings.Cut(pair, "="); name == wanted || runtime.GOOS == "windows" && strings.EqualFold(name, wanted) {
+		if name, value, _ := strings.Cut(
+			pair,
+			"=",
+		); name == wanted ||
+			runtime.GOOS == "windows" && strings.EqualFold(name, wanted) {
 			return value
 		}
 	}

@@ -16,7 +16,16 @@ func TestLinksAndPipesDoNotMisleadTheHost(t *testing.T) {
 		outside := folderOf(t, map[string]string{"secret": "secret"})
 		before := snapshot(t, outside)
 		box := open(t, folderOf(t, nil), Options{Kind: kind})
-		wantOutput(t, box, View{}, script("ln -s %[1]s out; ln -s %[1]s/secret file; ln -s ../../../../../../../..%[1]s up; ln -s loop loop; mkfifo pipe", outside), "")
+		wantOutput(
+			t,
+			box,
+			View{},
+			script(
+				"ln -s %[1]s out; ln -s %[1]s/secret file; ln -s ../../../../../../../..%[1]s up; ln -s loop loop; mkfifo pipe",
+				outside,
+			),
+			"",
+		)
 		for _, path := range []string{"out/secret", "out/new", "up/secret", "file", "loop", "pipe", "../lock", outside + "/secret"} {
 			if content, err := box.Read(path); err == nil {
 				t.Errorf("%s reads as %q", path, content)

@@ -143,10 +143,18 @@ func (v *inventory) checkSize() error {
 			}
 			return i.info.Size()
 		})
-		return fmt.Errorf("tests run on a copy, and the project is past the limit of %s: the largest part so far is %s", humanize.IBytes(uint64(limit)), largest)
+		return fmt.Errorf(
+			"tests run on a copy, and the project is past the limit of %s: the largest part so far is %s",
+			humanize.IBytes(uint64(limit)),
+			largest,
+		)
 	case len(v.items) > maxCopyEntries:
 		largest := v.largest(func(item) int64 { return 1 })
-		return fmt.Errorf("tests run on a copy, and the project is past the limit of %d files: the largest part so far is %s", maxCopyEntries, largest)
+		return fmt.Errorf(
+			"tests run on a copy, and the project is past the limit of %d files: the largest part so far is %s",
+			maxCopyEntries,
+			largest,
+		)
 	}
 	return nil
 }

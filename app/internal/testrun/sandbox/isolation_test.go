@@ -40,7 +40,11 @@ func wantUnchanged(t *testing.T, folder string, before map[string]string) {
 func TestNothingOutsideTheCopyIsWritten(t *testing.T) {
 	forKinds(t, isolatingKinds, func(t *testing.T, kind Kind) {
 		outer := folderOf(t, map[string]string{
-			"project/a": "a", "project/.venv/pyvenv.cfg": "", "project/node_modules/dep/index.js": "", "project/.git/HEAD": "", "other": "other",
+			"project/a":                         "a",
+			"project/.venv/pyvenv.cfg":          "",
+			"project/node_modules/dep/index.js": "",
+			"project/.git/HEAD":                 "",
+			"other":                             "other",
 		})
 		before := snapshot(t, outer)
 		box := open(t, outer+"/project", Options{Kind: kind})
@@ -132,7 +136,13 @@ func TestASocketOrFolderOfTheHostTakesAGrant(t *testing.T) {
 	forKinds(t, isolatingKinds, func(t *testing.T, kind Kind) {
 		for _, paths := range [][]string{nil, {socket}, {folder}} {
 			box := open(t, folderOf(t, nil), Options{Kind: kind, Grants: Grants{Paths: paths}})
-			if got := reaches(t, box, "dial", "unix", socket); got != (paths != nil || kind == Landlock && landlockVersion() < 9) {
+			if got := reaches(
+				t,
+				box,
+				"dial",
+				"unix",
+				socket,
+			); got != (paths != nil || kind == Landlock && landlockVersion() < 9) {
 				t.Errorf("granted %q, reached: %t", paths, got)
 			}
 			run(t, box, View{}, script("echo >%s/made", folder))

@@ -52,7 +52,10 @@ func startTree(l launch, pipes streams) (tree, error) {
 }
 
 // withAddress keeps limits in place for a call that takes their address as a number.
-func withAddress(limits *windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION, call func(address uintptr, size uint32) error) error {
+func withAddress(
+	limits *windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+	call func(address uintptr, size uint32) error,
+) error {
 	var pinner runtime.Pinner
 	pinner.Pin(limits)
 	defer pinner.Unpin()
@@ -115,6 +118,12 @@ func (j *job) exceeds(memoryBytes int64) bool {
 	defer j.mutex.Unlock()
 	var usage windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	return j.handle != 0 && withAddress(&usage, func(address uintptr, size uint32) error {
-		return windows.QueryInformationJobObject(j.handle, windows.JobObjectExtendedLimitInformation, address, size, nil)
+		return windows.QueryInformationJobObject(
+			j.handle,
+			windows.JobObjectExtendedLimitInformation,
+			address,
+			size,
+			nil,
+		)
 	}) == nil && int64(usage.PeakJobMemoryUsed) > memoryBytes
 }

@@ -56,7 +56,9 @@ func onTemporaryThread(work func()) {
 func confineThread(job jobSpec) error {
 	rules := []landlock.Rule{
 		landlock.RODirs("/proc"),
-		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom").WithIoctlDev().IgnoreIfMissing(),
+		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom").
+			WithIoctlDev().
+			IgnoreIfMissing(),
 	}
 	for _, path := range job.Readable {
 		if isFolder(path) {
@@ -88,7 +90,10 @@ func confineThread(job jobSpec) error {
 		return fmt.Errorf("forgoing new privileges: %w", err)
 	}
 	var noCapabilities [2]unix.CapUserData
-	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &noCapabilities[0]); err != nil {
+	if err := unix.Capset(
+		&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3},
+		&noCapabilities[0],
+	); err != nil {
 		return fmt.Errorf("dropping capabilities: %w", err)
 	}
 	return kernel.LandlockRestrictSelf(ruleset, flags)

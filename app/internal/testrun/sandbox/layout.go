@@ -47,7 +47,10 @@ func (b *Box) layout(view View) layout {
 	for _, path := range shown {
 		l.show(under(b.Root(), path), false)
 	}
-	if home, err := realPath(os.Getenv("HOME")); err == nil && os.Getenv("HOME") != "" && !view.SeesAll && !within(home, b.original) {
+	if home, err := realPath(
+		os.Getenv("HOME"),
+	); err == nil && os.Getenv("HOME") != "" && !view.SeesAll &&
+		!within(home, b.original) {
 		if place, readable := areaOf(l.areas, home); readable {
 			b.notify("tests can read your home folder, because %s is shown to them", place.seen)
 		}
@@ -64,7 +67,12 @@ func (b *Box) layout(view View) layout {
 		l.temp = "/tmp"
 		l.areas = append(l.areas, area{seen: l.temp, host: b.temp.host, writable: true})
 	}
-	l.areas = slices.Concat(l.areas, []area{b.project, b.scratch, b.cache, b.home, b.temp}, b.dependencies, view.placeholders)
+	l.areas = slices.Concat(
+		l.areas,
+		[]area{b.project, b.scratch, b.cache, b.home, b.temp},
+		b.dependencies,
+		view.placeholders,
+	)
 	return l
 }
 

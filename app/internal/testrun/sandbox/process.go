@@ -177,7 +177,13 @@ func (p *Process) Stop() sdk.Ending {
 	p.halt()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	return sdk.Ending{Code: p.code, Stdout: p.stdout.Bytes(), Stderr: p.stderr.Bytes(), Capped: p.capped, Seconds: p.seconds}
+	return sdk.Ending{
+		Code:    p.code,
+		Stdout:  p.stdout.Bytes(),
+		Stderr:  p.stderr.Bytes(),
+		Capped:  p.capped,
+		Seconds: p.seconds,
+	}
 }
 
 func (p *Process) halt() {

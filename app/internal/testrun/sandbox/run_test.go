@@ -21,7 +21,13 @@ func TestACommandGetsItsInputAndFolderAndGivesItsCode(t *testing.T) {
 		}
 		command := script("cat a -; echo oops >&2; exit 3")
 		command.Folder, command.Input = "sub", []byte("input")
-		if got := run(t, box, View{}, command); got.Code != 3 || string(got.Stdout) != "file input" || string(got.Stderr) != "oops\n" {
+		if got := run(
+			t,
+			box,
+			View{},
+			command,
+		); got.Code != 3 || string(got.Stdout) != "file input" ||
+			string(got.Stderr) != "oops\n" {
 			t.Errorf("got code %d, %q and %q", got.Code, got.Stdout, got.Stderr)
 		}
 		if got := run(t, box, View{}, script("kill -TERM $$")); got.Code != 128+15 {
@@ -34,13 +40,25 @@ func TestACommandGetsItsInputAndFolderAndGivesItsCode(t *testing.T) {
 func TestProgramsAreFoundOnTheCommandsOwnPath(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, kind Kind) {
 		tools := folderOf(t, map[string]string{"v1/bin/tool": "#!/bin/sh\necho tool", "current": "-> v1"})
-		box := open(t, folderOf(t, map[string]string{"broken": "#!/no/such/shell\n", ".venv/pyvenv.cfg": "", ".venv/bin/sh": "-> /bin/sh"}), Options{Kind: kind})
+		box := open(
+			t,
+			folderOf(
+				t,
+				map[string]string{"broken": "#!/no/such/shell\n", ".venv/pyvenv.cfg": "", ".venv/bin/sh": "-> /bin/sh"},
+			),
+			Options{Kind: kind},
+		)
 		tool := sdk.Command{Args: []string{"tool"}}
 		if _, err := box.Run(t.Context(), View{}, tool); !errors.Is(err, exec.ErrNotFound) {
 			t.Errorf("a missing program gave %v", err)
 		}
 		view := View{Env: []string{"PATH=" + tools + "/current/bin"}}
-		if _, err := box.Run(t.Context(), view, tool); kind != None && (!errors.Is(err, exec.ErrNotFound) || !strings.Contains(err.Error(), "does not show")) {
+		if _, err := box.Run(
+			t.Context(),
+			view,
+			tool,
+		); kind != None &&
+			(!errors.Is(err, exec.ErrNotFound) || !strings.Contains(err.Error(), "does not show")) {
 			t.Errorf("a hidden program gave %v", err)
 		}
 		view.Show = []string{tools + "/current"}
@@ -81,7 +99,8 @@ func TestAWarmProcessExchangesLines(t *testing.T) {
 		check(t, err)
 		line, _, _ := p.Receive(t.Context(), time.Minute)
 		_, state, _ := p.Receive(t.Context(), time.Minute)
-		if ending := p.Stop(); string(line) != "whole" || state != sdk.Ended || ending.Code != 5 || string(ending.Stdout) != "half" {
+		if ending := p.Stop(); string(line) != "whole" || state != sdk.Ended || ending.Code != 5 ||
+			string(ending.Stdout) != "half" {
 			t.Errorf("got %q, then %s and %+v", line, state, ending)
 		}
 	})

@@ -32,7 +32,11 @@ func seatbeltProfile(readable, writable []string, loopback bool) string {
 		fmt.Fprintf(&profile, "(allow file-read* file-map-executable (subpath %s))\n", seatbeltQuote(path))
 	}
 	for _, path := range writable {
-		fmt.Fprintf(&profile, "(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound (subpath %s))\n", seatbeltQuote(path))
+		fmt.Fprintf(
+			&profile,
+			"(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound (subpath %s))\n",
+			seatbeltQuote(path),
+		)
 	}
 	if loopback {
 		profile.WriteString(seatbeltLoopback)

@@ -23,7 +23,14 @@ type jobSpec struct {
 }
 
 func (l launch) jobSpec() jobSpec {
-	job := jobSpec{Program: l.program, Folder: l.folder, Args: l.args, Env: l.env, Landlock: l.kind == Landlock, Network: l.loopback}
+	job := jobSpec{
+		Program:  l.program,
+		Folder:   l.folder,
+		Args:     l.args,
+		Env:      l.env,
+		Landlock: l.kind == Landlock,
+		Network:  l.loopback,
+	}
 	for _, place := range l.layout.areas {
 		if place.writable {
 			job.Writable = append(job.Writable, place.host)
@@ -33,7 +40,9 @@ func (l launch) jobSpec() jobSpec {
 	}
 	if l.kind == Seatbelt {
 		job.Program = seatbeltProgram
-		job.Args = append([]string{seatbeltProgram, "-p", seatbeltProfile(job.Readable, job.Writable, l.loopback), l.program}, l.args[1:]...)
+		job.Args = append(
+			[]string{seatbeltProgram, "-p", seatbeltProfile(job.Readable, job.Writable, l.loopback), l.program},
+			l.args[1:]...)
 	}
 	return job
 }

@@ -21,7 +21,10 @@ func probe(ctx context.Context, kind Kind) error {
 		case 0:
 			return errors.New("this kernel lacks it, or has it turned off")
 		case 1:
-			return fmt.Errorf("ABI %d lets no file move between folders, which builds need; Linux 5.19 has a later one", version)
+			return fmt.Errorf(
+				"ABI %d lets no file move between folders, which builds need; Linux 5.19 has a later one",
+				version,
+			)
 		}
 	}
 	return runTrial(ctx, kind)

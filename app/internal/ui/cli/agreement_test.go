@@ -55,7 +55,12 @@ func TestEveryFrontEndGivesTheSameScoresAndFindings(t *testing.T) {
 	withHistory := scoresOfScan(t)
 	without := scoresOfScan(t, "--no-history")
 	if len(withHistory) != len(all)-1 || len(withHistory) < 3 || maps.Equal(withHistory, without) {
-		t.Fatalf("min-score and history should both count: %v, and %v without history, of %v", withHistory, without, all)
+		t.Fatalf(
+			"min-score and history should both count: %v, and %v without history, of %v",
+			withHistory,
+			without,
+			all,
+		)
 	}
 	for noHistory, want := range map[bool]scores{false: withHistory, true: without} {
 		options := core.Options{Home: t.TempDir(), Engine: core.EngineOptions{Model: tiny}, NoHistory: noHistory}

@@ -44,7 +44,13 @@ func addAppFlags(command *cobra.Command, console *console) appFlags {
 }
 
 // runApp lets a driver show the app, with the folder open if one was named.
-func runApp(command *cobra.Command, console *console, flags appFlags, folders []string, drive func(context.Context, *web.App) error) error {
+func runApp(
+	command *cobra.Command,
+	console *console,
+	flags appFlags,
+	folders []string,
+	drive func(context.Context, *web.App) error,
+) error {
 	if err := cmp.Or(keepGivenFlags(command, flags.engine), checkState(flags.workspace, console)); err != nil {
 		return err
 	}

@@ -18,7 +18,12 @@ import (
 // so that no two functions are near-copies.
 func function(name string) string {
 	signs := strings.NewReplacer("0", "+", "1", "-").Replace(fmt.Sprintf("%012b", crc32.ChecksumIEEE([]byte(name))>>20))
-	return fmt.Sprintf("def %s(v):\n    w = v\n    return sum(w) / (len(w) - 1) + max(w) * %smin(w) - len(%q)\n\n\n", name, signs, name)
+	return fmt.Sprintf(
+		"def %s(v):\n    w = v\n    return sum(w) / (len(w) - 1) + max(w) * %smin(w) - len(%q)\n\n\n",
+		name,
+		signs,
+		name,
+	)
 }
 
 // enterAudited moves to a project of the given files. It keeps the user's cache of compiled plugins.
@@ -87,7 +92,10 @@ func triageOf(t *testing.T, findings []report.Finding, verdicts map[string]proje
 	var decisions []project.Decision
 	for _, f := range findings {
 		if verdict := verdicts[f.Function]; verdict != "" {
-			decisions = append(decisions, project.Decision{Fingerprint: f.Fingerprint, Path: f.Path, Verdict: verdict, Comment: comment})
+			decisions = append(
+				decisions,
+				project.Decision{Fingerprint: f.Fingerprint, Path: f.Path, Verdict: verdict, Comment: comment},
+			)
 		}
 	}
 	content, err := json.Marshal(map[string]any{"version": 1, "decisions": decisions})
@@ -97,13 +105,26 @@ func triageOf(t *testing.T, findings []report.Finding, verdicts map[string]proje
 
 func TestAProjectsSettingsYieldToFlagsAndCanBeDisregarded(t *testing.T) {
 	enterAudited(t, map[string]string{
-		"a.py": function("a") + function("b") + "# bugmap:ignore checked by hand\n" + function("c"), "gen/d.py": function("d"),
-		".bugmap/config.toml": "\ufeffversion = 1\r\n\r\nTop = 1\r\nfail_on = \"ANY\"\r\n", ".bugmap/ignore": "\ufeff# generated\r\ngen/\r\n",
+		"a.py": function(
+			"a",
+		) + function(
+			"b",
+		) + "# bugmap:ignore checked by hand\n" + function(
+			"c",
+		),
+		"gen/d.py":            function("d"),
+		".bugmap/config.toml": "\ufeffversion = 1\r\n\r\nTop = 1\r\nfail_on = \"ANY\"\r\n",
+		".bugmap/ignore":      "\ufeff# generated\r\ngen/\r\n",
 	})
 	o := scanTiny(t, "--format", "json")
 	o.want(t, exitUnmet, "--fail-on any is met by 1 of")
 	r := o.report(t)
-	if wantFunctions(t, r.Audit.Suppressed, "c"); r.Audit.Ranked != 2 || r.Audit.Suppressed[0].Suppression != "checked by hand" {
+	if wantFunctions(
+		t,
+		r.Audit.Suppressed,
+		"c",
+	); r.Audit.Ranked != 2 ||
+		r.Audit.Suppressed[0].Suppression != "checked by hand" {
 		t.Errorf("%+v", r.Audit)
 	}
 	if !strings.Contains(fmt.Sprintf("%#v", r.Skipped), `Path:"gen", Reason:"ignored"`) {
@@ -129,18 +150,44 @@ func TestAProjectsSettingsYieldToFlagsAndCanBeDisregarded(t *testing.T) {
 
 func TestASuppressionNeedsAReasonAndAComment(t *testing.T) {
 	enterAudited(t, map[string]string{
-		"a.py": strings.Replace(function("inside"), "w = v", "w = v  # bugmap:ignore: fine", 1) + "# bugmap:ignore\n" + function("bare") +
-			strings.Replace(function("quoted"), "w = v", "'# bugmap:ignore x'", 1) + "# Write bugmap:ignore to say so.\n" + function("told"),
+		"a.py": strings.Replace(
+			function("inside"),
+			"w = v",
+			"w = v  # bugmap:ignore: fine",
+			1,
+		) + "# bugmap:ignore\n" + function(
+			"bare",
+		) +
+			strings.Replace(
+				function("quoted"),
+				"w = v",
+				"'# bugmap:ignore x'",
+				1,
+			) + "# Write bugmap:ignore to say so.\n" + function(
+			"told",
+		),
 	})
 	r := audited(t)
 	wantFunctions(t, r.Findings, "bare", "quoted", "told")
-	if wantFunctions(t, r.Audit.Suppressed, "inside"); len(r.Notices) != 1 || !strings.Contains(r.Notices[0], "a.py:6 suppresses nothing") {
+	if wantFunctions(
+		t,
+		r.Audit.Suppressed,
+		"inside",
+	); len(r.Notices) != 1 ||
+		!strings.Contains(r.Notices[0], "a.py:6 suppresses nothing") {
 		t.Errorf("%q", r.Notices)
 	}
 }
 
 func TestABaselineSurvivesMovesAndRenames(t *testing.T) {
-	enterAudited(t, map[string]string{"a.py": function("moved") + function("fixed"), "b.py": function("renamed"), "sub/c.py": function("same")})
+	enterAudited(
+		t,
+		map[string]string{
+			"a.py":     function("moved") + function("fixed"),
+			"b.py":     function("renamed"),
+			"sub/c.py": function("same"),
+		},
+	)
 	scanTiny(t, "--write-baseline").want(t, exitDone, "wrote the baseline")
 	scanTiny(t, "--fail-on", "new").want(t, exitDone, "")
 
@@ -152,7 +199,15 @@ func TestABaselineSurvivesMovesAndRenames(t *testing.T) {
 	o := scanTiny(t, "--fail-on", "new", "--format", "json")
 	o.want(t, exitUnmet, "met by 2 of")
 	r := o.report(t)
-	wantFunctions(t, r.Findings, "added:new", "moved:still there", "renamed:still there", "same:new", "same:still there")
+	wantFunctions(
+		t,
+		r.Findings,
+		"added:new",
+		"moved:still there",
+		"renamed:still there",
+		"same:new",
+		"same:still there",
+	)
 	if b := r.Audit.Baseline; b.New != 2 || b.StillThere != 3 || len(b.Fixed) != 1 || b.Fixed[0].Function != "fixed" {
 		t.Errorf("%+v", b)
 	}
@@ -163,7 +218,11 @@ func TestABaselineSurvivesMovesAndRenames(t *testing.T) {
 	if b := audited(t, "--write-baseline").Audit.Baseline; b.StillThere != 1 || len(b.Fixed) != 0 {
 		t.Errorf("%+v", b)
 	}
-	if baseline := read(t, "../.bugmap/baseline.json"); !strings.Contains(baseline, `"fixed"`) || !strings.Contains(baseline, `"sub/c.py"`) {
+	if baseline := read(
+		t,
+		"../.bugmap/baseline.json",
+	); !strings.Contains(baseline, `"fixed"`) ||
+		!strings.Contains(baseline, `"sub/c.py"`) {
 		t.Error(baseline)
 	}
 }
@@ -172,17 +231,30 @@ func TestAnAuditorsDecisionsStayOutsideTheProject(t *testing.T) {
 	enterAudited(t, map[string]string{"a.py": function("bug") + function("alarm") + function("other")})
 	findings, state := audited(t).Findings, t.TempDir()
 	save(t, map[string]string{
-		".bugmap/triage.json":  triageOf(t, findings, map[string]project.Verdict{"other": project.FalseAlarm}, ""),
-		state + "/triage.json": triageOf(t, findings, map[string]project.Verdict{"bug": project.Bug, "alarm": project.FalseAlarm}, "Seen."),
+		".bugmap/triage.json": triageOf(t, findings, map[string]project.Verdict{"other": project.FalseAlarm}, ""),
+		state + "/triage.json": triageOf(
+			t,
+			findings,
+			map[string]project.Verdict{"bug": project.Bug, "alarm": project.FalseAlarm},
+			"Seen.",
+		),
 	})
 	wantFunctions(t, audited(t).Findings, "alarm", "bug")
 	wantFunctions(t, audited(t, "--state", state, "--no-project-config", "--write-baseline").Findings, "bug", "other")
-	if entries, _ := os.ReadDir(".bugmap"); len(entries) != 1 || !strings.Contains(read(t, state+"/baseline.json"), `"other"`) {
+	if entries, _ := os.ReadDir(
+		".bugmap",
+	); len(entries) != 1 ||
+		!strings.Contains(read(t, state+"/baseline.json"), `"other"`) {
 		t.Errorf("the project has %v", entries)
 	}
 
 	o := scanTiny(t, "--state", state, "--only", "confirmed", "--fail-on", "confirmed", "--format", "markdown")
-	if o.want(t, exitUnmet, "met by 1 of"); !strings.Contains(o.stdout, "Seen.") || strings.Contains(o.stdout, "in alarm") || strings.Contains(o.stdout, "in other") {
+	if o.want(
+		t,
+		exitUnmet,
+		"met by 1 of",
+	); !strings.Contains(o.stdout, "Seen.") || strings.Contains(o.stdout, "in alarm") ||
+		strings.Contains(o.stdout, "in other") {
 		t.Error(o.stdout)
 	}
 	scanTiny(t, "--no-project-config", "--write-baseline").want(t, exitFailed, "add --state")

@@ -28,9 +28,20 @@ func addAuditFlags(command *cobra.Command) *auditFlags {
 	f := &auditFlags{outputs: addReportFlags(command), workspace: addWorkspaceFlags(command)}
 	flags := command.Flags()
 	flags.Var(atLeastZero(new(int), core.DefaultConfig().Top), "top", "how many findings to rank; 0 ranks all")
-	flags.Var(atLeastZero(&f.around, 0), "around", "how many lines to show on each side of a finding (default 2, or 12 for a single file)")
+	flags.Var(
+		atLeastZero(&f.around, 0),
+		"around",
+		"how many lines to show on each side of a finding (default 2, or 12 for a single file)",
+	)
 	flags.Var(new(scoreFlag), "min-score", "list only findings with at least this score")
-	f.only = addChoice(command, "only", "which findings to list: all, those not in the baseline, or those triaged as bugs", "all", "new", "confirmed")
+	f.only = addChoice(
+		command,
+		"only",
+		"which findings to list: all, those not in the baseline, or those triaged as bugs",
+		"all",
+		"new",
+		"confirmed",
+	)
 	addChoice(command, "fail-on", "exit with 1 if such a finding is listed", core.FailOnChoices...)
 	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "save the findings as the baseline for later scans")
 	return f
@@ -38,8 +49,10 @@ func addAuditFlags(command *cobra.Command) *auditFlags {
 
 func addWorkspaceFlags(command *cobra.Command) *core.Workspace {
 	var workspace core.Workspace
-	command.Flags().StringVar(&workspace.State, "state", "", "keep triage and the baseline in this `folder`, and not in the project")
-	command.Flags().BoolVar(&workspace.Disregard, "no-project-config", false, "ignore the project's .bugmap folder, and the suppressions in its source")
+	command.Flags().
+		StringVar(&workspace.State, "state", "", "keep triage and the baseline in this `folder`, and not in the project")
+	command.Flags().
+		BoolVar(&workspace.Disregard, "no-project-config", false, "ignore the project's .bugmap folder, and the suppressions in its source")
 	return &workspace
 }
 
@@ -83,7 +96,12 @@ func (f *auditFlags) request(command *cobra.Command, console *console) (core.Aud
 }
 
 // writeReports writes a scan's reports. Its error decides the exit code.
-func (f *auditFlags) writeReports(command *cobra.Command, console *console, a *core.Audit, result *report.Report) error {
+func (f *auditFlags) writeReports(
+	command *cobra.Command,
+	console *console,
+	a *core.Audit,
+	result *report.Report,
+) error {
 	if !command.Flags().Changed("around") {
 		f.around = a.DefaultAround(result)
 	}

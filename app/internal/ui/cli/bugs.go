@@ -21,7 +21,12 @@ type bugSources struct {
 func addBugFlags(command *cobra.Command, console *console) *bugSources {
 	b := &bugSources{console: console}
 	flags := command.Flags()
-	flags.StringArrayVar(&b.repositories, "from-history", nil, "take bugs from the small fixes in this git `repository`; may be repeated")
+	flags.StringArrayVar(
+		&b.repositories,
+		"from-history",
+		nil,
+		"take bugs from the small fixes in this git `repository`; may be repeated",
+	)
 	flags.Var(atLeastZero(&b.fixes, 700), "fixes", "how many of the latest fixes to take from each repository")
 	flags.Var(atLeastZero(&b.seed, 1), "seed", "the random seed")
 	return b

@@ -33,7 +33,14 @@ func commitAll(t *testing.T) {
 func edited(name string) string { return strings.Replace(function(name), "w = v", "w = v[1:]", 1) }
 
 func TestDiffRanksTheFunctionsThatChangedSinceTheFork(t *testing.T) {
-	enterRepository(t, map[string]string{"a.py": function("a") + function("b") + function("c") + function("d"), "e.py": function("e"), "f.py": function("f")})
+	enterRepository(
+		t,
+		map[string]string{
+			"a.py": function("a") + function("b") + function("c") + function("d"),
+			"e.py": function("e"),
+			"f.py": function("f"),
+		},
+	)
 	git(t, "branch", "work")
 	save(t, map[string]string{"e.py": edited("e")})
 	commitAll(t)
@@ -44,11 +51,30 @@ func TestDiffRanksTheFunctionsThatChangedSinceTheFork(t *testing.T) {
 	commitAll(t)
 	git(t, "gc")
 	save(t, map[string]string{
-		"a.py": edited("a") + "\n" + function("b") + strings.Replace(function("c"), "    w = v\n", "", 1) + function("d"),
-		"f.py": strings.ReplaceAll(function("f"), "\n", "\r\n"), "new/g.py": function("g"),
+		"a.py": edited(
+			"a",
+		) + "\n" + function(
+			"b",
+		) + strings.Replace(
+			function("c"),
+			"    w = v\n",
+			"",
+			1,
+		) + function(
+			"d",
+		),
+		"f.py":     strings.ReplaceAll(function("f"), "\n", "\r\n"),
+		"new/g.py": function("g"),
 	})
 	r := audited(t, "--diff", "main")
-	if wantFunctions(t, r.Findings, "a", "c", "g"); len(r.Files) != 2 || r.Audit.Uncommitted != 2 || len(r.Audit.Commit) != 40 || r.Audit.Base == r.Audit.Commit {
+	if wantFunctions(
+		t,
+		r.Findings,
+		"a",
+		"c",
+		"g",
+	); len(r.Files) != 2 || r.Audit.Uncommitted != 2 || len(r.Audit.Commit) != 40 ||
+		r.Audit.Base == r.Audit.Commit {
 		t.Errorf("%d files, %+v", len(r.Files), r.Audit)
 	}
 	scanTiny(t, "--diff", "nowhere").want(t, exitFailed, `no commit "nowhere"`)
@@ -78,9 +104,21 @@ func TestStagedReadsTheIndexAndNotTheWorkingTree(t *testing.T) {
 	scanTiny(t, "--staged", "--fail-on", "any").want(t, exitDone, "")
 	save(t, map[string]string{"a.py": function("a") + edited("b"), "notes.md": "Notes."})
 	git(t, "add", "a.py", "notes.md")
-	save(t, map[string]string{"a.py": "\n\n\n" + edited("a") + function("b"), "c.py": edited("c"), "other.md": "Not staged."})
+	save(
+		t,
+		map[string]string{
+			"a.py":     "\n\n\n" + edited("a") + function("b"),
+			"c.py":     edited("c"),
+			"other.md": "Not staged.",
+		},
+	)
 	r := audited(t, "--staged")
-	if wantFunctions(t, r.Findings, "b"); r.Findings[0].Line.Line != 8 || len(r.Skipped) != 1 || r.Skipped[0].Path != "notes.md" {
+	if wantFunctions(
+		t,
+		r.Findings,
+		"b",
+	); r.Findings[0].Line.Line != 8 || len(r.Skipped) != 1 ||
+		r.Skipped[0].Path != "notes.md" {
 		t.Errorf("%+v, %v", r.Findings, r.Skipped)
 	}
 	check(t, os.Remove("a.py"))
@@ -161,7 +199,8 @@ func TestTheGuidesHookStopsACommit(t *testing.T) {
 	// With -a or a path, git hands the hook an index of its own.
 	save(t, map[string]string{"a.py": edited("a")})
 	for _, chosen := range []string{"-a", "a.py"} {
-		output, err := exec.Command("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Change", chosen).CombinedOutput()
+		output, err := exec.Command("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Change", chosen).
+			CombinedOutput()
 		if err == nil || !strings.Contains(string(output), "a.py:3 in a") {
 			t.Errorf("with %s, %v: %s", chosen, err, output)
 		}

@@ -59,8 +59,12 @@ func (o outcome) report(t *testing.T) (r report.Report) {
 func TestEveryWayOfSavingGivesTheCleanRanking(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(code)
 	files := map[string]string{
-		"clean.py": code, "crlf.py": strings.ReplaceAll(code, "\n", "\r\n"), "bom.py": "\ufeff" + code, "utf16.py": utf16,
-		"unended.py": strings.TrimSuffix(code, "\n"), "résumé final.PY": code,
+		"clean.py":        code,
+		"crlf.py":         strings.ReplaceAll(code, "\n", "\r\n"),
+		"bom.py":          "\ufeff" + code,
+		"utf16.py":        utf16,
+		"unended.py":      strings.TrimSuffix(code, "\n"),
+		"résumé final.PY": code,
 	}
 	enter(t, files)
 	r := run(t, "scan", "--model", tiny, "--format", "JSON", "--no-cache").report(t)
@@ -75,7 +79,10 @@ func TestEveryWayOfSavingGivesTheCleanRanking(t *testing.T) {
 }
 
 func TestOddFilesAreScannedOrNamed(t *testing.T) {
-	enter(t, map[string]string{"latin.c": "int caf\xe9 = 1; /* \x1b[2J */\n", "a.out": "\x7fELF\x00", "x.min.js": "a=1"})
+	enter(
+		t,
+		map[string]string{"latin.c": "int caf\xe9 = 1; /* \x1b[2J */\n", "a.out": "\x7fELF\x00", "x.min.js": "a=1"},
+	)
 	o := run(t, "scan", "--model", tiny)
 	for _, want := range []string{`int caf\xe9 = 1; /* \x1b[2J */`, ": a.out", ": x.min.js"} {
 		if o.exit != exitDone || !strings.Contains(o.stdout, want) || strings.Contains(o.stdout, "\x1b") {
@@ -115,7 +122,10 @@ func TestAScanGoesOnWithoutItsCacheAndSaysSo(t *testing.T) {
 	enter(t, map[string]string{"a.py": code})
 	t.Setenv("BUGMAP_CACHE", "a.py/cache")
 	o := run(t, "scan", "--model", tiny, "--format", "json")
-	if r := o.report(t); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) == 0 || !strings.Contains(o.stderr, "not being cached") {
+	if r := o.report(
+		t,
+	); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) == 0 ||
+		!strings.Contains(o.stderr, "not being cached") {
 		t.Errorf("%+v", o)
 	}
 	if o := run(t, "doctor"); o.exit != exitFailed || !strings.Contains(o.stdout, "a.py") {
@@ -169,7 +179,14 @@ func TestDamagedWeightsAreRefusedEvenWithCachedScores(t *testing.T) {
 	if err := os.WriteFile(shard, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if o := run(t, "scan", "--model", "model", "a.py"); o.exit != exitFailed || !strings.Contains(o.stderr, "is damaged") {
+	if o := run(
+		t,
+		"scan",
+		"--model",
+		"model",
+		"a.py",
+	); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "is damaged") {
 		t.Errorf("%+v", o)
 	}
 }

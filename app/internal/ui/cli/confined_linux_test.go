@@ -19,8 +19,10 @@ type trap struct {
 }
 
 // baits are what a scan, an editor's server or the search for tests would read if they were plain files.
-var baits = strings.Fields(`bait.py bait/b.py .gitignore .gitattributes pyproject.toml package.json go.mod .git/info/exclude
-	.git/info/attributes .git/info/grafts .bugmap/config.toml .bugmap/ignore .bugmap/triage.json .bugmap/baseline.json`)
+var baits = strings.Fields(
+	`bait.py bait/b.py .gitignore .gitattributes pyproject.toml package.json go.mod .git/info/exclude
+	.git/info/attributes .git/info/grafts .bugmap/config.toml .bugmap/ignore .bugmap/triage.json .bugmap/baseline.json`,
+)
 
 // enterTrap starts from a repository in which a.py has a staged change.
 func enterTrap(t *testing.T) trap {
@@ -52,9 +54,20 @@ func (p trap) link(name string) error { return os.Symlink(filepath.Join(p.outsid
 
 func (p trap) namePrograms() {
 	program := filepath.Join(p.outside, "program")
-	p.replace([]string{program, "git", "python3", "pytest", ".venv/bin/python", ".git/hooks/post-index-change", ".bugmap/plugins/python/plugin.wasm"}, func(name string) error {
-		return os.WriteFile(name, []byte("#!/bin/sh\nexit 1\n"), 0o700)
-	})
+	p.replace(
+		[]string{
+			program,
+			"git",
+			"python3",
+			"pytest",
+			".venv/bin/python",
+			".git/hooks/post-index-change",
+			".bugmap/plugins/python/plugin.wasm",
+		},
+		func(name string) error {
+			return os.WriteFile(name, []byte("#!/bin/sh\nexit 1\n"), 0o700)
+		},
+	)
 	for key := range strings.FieldsSeq("core.fsmonitor core.pager core.editor core.sshCommand credential.helper diff.external diff.x.textconv filter.x.clean filter.x.smudge") {
 		git(p.T, "config", key, program)
 	}
@@ -65,7 +78,14 @@ func (p trap) namePrograms() {
 		settings += fmt.Sprintf("%s = %q\n", key, program)
 	}
 	trusted := fmt.Sprintf(`{"version": 1, "projects": [%q]}`, p.root)
-	save(p.T, map[string]string{".gitattributes": "* filter=x diff=x\n", ".bugmap/config.toml": settings, ".bugmap/trusted.json": trusted})
+	save(
+		p.T,
+		map[string]string{
+			".gitattributes":       "* filter=x diff=x\n",
+			".bugmap/config.toml":  settings,
+			".bugmap/trusted.json": trusted,
+		},
+	)
 	p.Setenv("PATH", os.Getenv("PATH")+":.")
 }
 
@@ -119,7 +139,8 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 			} {
 				w := watch(t, slices.Concat([]string{ownProgram, "scan", "--format", "json"}, reader, args)...)
 				o := outcomeOf(t, w.Cmd)
-				if !strings.Contains(fmt.Sprint(o.report(t).Findings), "a.py") || strings.Contains(o.stdout+o.stderr, "secret") {
+				if !strings.Contains(fmt.Sprint(o.report(t).Findings), "a.py") ||
+					strings.Contains(o.stdout+o.stderr, "secret") {
 					t.Errorf("%q: %+v", args, o)
 				}
 				if p.wantInnocent(w); args[0] == "--staged" {
@@ -143,7 +164,12 @@ func TestAHostileProjectHasNothingReadOrRun(t *testing.T) {
 
 			careless := watch(t, "/bin/sh", "-c", c.careless)
 			outcomeOf(t, careless.Cmd)
-			if found := p.trespasses(careless); !slices.ContainsFunc(found, func(path string) bool { return strings.Contains(path, "bait") || path == p.outside+"/program" }) {
+			if found := p.trespasses(
+				careless,
+			); !slices.ContainsFunc(
+				found,
+				func(path string) bool { return strings.Contains(path, "bait") || path == p.outside+"/program" },
+			) {
 				t.Errorf("%q was not caught, so this shows nothing: %q", c.careless, found)
 			}
 		})

@@ -69,7 +69,11 @@ func (t *testFlags) askEdits(ctx context.Context) bool {
 }
 
 // openHarness copies a project for the lab or for teaching. The caller closes the harness.
-func (t *testFlags) openHarness(ctx context.Context, plan *core.Plan, authorization core.Authorization) (*core.Harness, error) {
+func (t *testFlags) openHarness(
+	ctx context.Context,
+	plan *core.Plan,
+	authorization core.Authorization,
+) (*core.Harness, error) {
 	t.console.progress("Copying the project and finding its tools", 0, 0)
 	return plan.OpenHarness(ctx, authorization)
 }

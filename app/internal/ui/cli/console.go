@@ -155,7 +155,12 @@ func progressBar(done, total, gained int64, elapsed time.Duration) string {
 	}
 	scoreFlag := min(float64(done)/float64(max(total, 1)), 1)
 	filled := int(scoreFlag * cells)
-	line := fmt.Sprintf(" %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), int(100*scoreFlag))
+	line := fmt.Sprintf(
+		" %s%s %3d%%",
+		strings.Repeat("█", filled),
+		strings.Repeat("░", cells-filled),
+		int(100*scoreFlag),
+	)
 	if gained > 0 && elapsed >= time.Second {
 		left := time.Duration(float64(elapsed) * float64(max(total-done, 0)) / float64(gained))
 		line += fmt.Sprintf(", %v left", left.Round(time.Second))

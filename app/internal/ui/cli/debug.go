@@ -35,10 +35,23 @@ func newDebug(console *console) *cobra.Command {
 			"  bugmap debug --function cart.py:42 --call 1 --all\n" +
 			"  bugmap debug --writer qwen2.5-coder:7b",
 	}
-	d := &debugCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
+	d := &debugCommand{
+		symptomFlags: addSymptomFlags(command, console),
+		engine:       addEngineFlags(command, console, "auto"),
+	}
 	flags := command.Flags()
-	flags.StringVar(&d.request.Function, "function", "", "the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)")
-	flags.StringVar(&d.request.Test, "test", "", "a part of the failing test's `name` (default the quickest that runs the function)")
+	flags.StringVar(
+		&d.request.Function,
+		"function",
+		"",
+		"the `function` to trace: NAME, OWNER.NAME, FILE:NAME or FILE:LINE (default the most suspicious)",
+	)
+	flags.StringVar(
+		&d.request.Test,
+		"test",
+		"",
+		"a part of the failing test's `name` (default the quickest that runs the function)",
+	)
 	flags.Var(atLeastZero(&d.request.Call, 0), "call", "which of the test's calls to follow, from 1 (default the last)")
 	flags.Var(atLeastZero(&d.request.Steps, core.DefaultSteps), "steps", "the maximum number of lines to step through")
 	d.by = addChoice(command, "by", "how much code one entry covers", "block", "line", "function")

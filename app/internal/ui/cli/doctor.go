@@ -32,7 +32,15 @@ func newDoctor(console *console) *cobra.Command {
 				if d.Chosen {
 					mark = "*"
 				}
-				fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\n", mark, d.Selector, report.Plain(d.Name), d.Tier, report.Plain(d.Why))
+				fmt.Fprintf(
+					table,
+					"%s %s\t%s\t%s\t%s\n",
+					mark,
+					d.Selector,
+					report.Plain(d.Name),
+					d.Tier,
+					report.Plain(d.Why),
+				)
 			}
 			healthy := slices.ContainsFunc(devices, func(d core.Device) bool { return d.Chosen })
 

@@ -61,7 +61,14 @@ func uriOf(name string) string {
 func (e *scriptedEditor) open(name, text string) {
 	document := object{"uri": uriOf(name), "text": text + "\n"}
 	check(e.T, e.conn.Notify(e.Context(), "textDocument/didOpen", object{"textDocument": document}))
-	check(e.T, e.conn.Notify(e.Context(), "textDocument/didChange", object{"textDocument": document, "contentChanges": []object{{"text": text}}}))
+	check(
+		e.T,
+		e.conn.Notify(
+			e.Context(),
+			"textDocument/didChange",
+			object{"textDocument": document, "contentChanges": []object{{"text": text}}},
+		),
+	)
 }
 
 // await skips messages until one of a method that holds some text.

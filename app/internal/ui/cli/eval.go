@@ -46,19 +46,48 @@ func newEval(console *console) *cobra.Command {
 			"  bugmap eval --audit v1.0 src",
 		Args: cobra.ArbitraryArgs,
 	}
-	e := &evalCommand{testFlags: addTestFlags(command, console), engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console)}
+	e := &evalCommand{
+		testFlags: addTestFlags(command, console),
+		engine:    addEngineFlags(command, console, "auto"),
+		bugs:      addBugFlags(command, console),
+	}
 	flags := command.Flags()
 	e.context = addReadingFlags(command, e.engine)
 	flags.Var(atLeastZero(&e.sample, 0), "sample", "measure only this many bugs, drawn at random (default all)")
 	flags.Var(atLeastZero(&e.folds, 0), "folds", "cross-validate BAP on the bugs and their fixes, in this many folds")
-	flags.BoolVar(&e.engine.KeepStates, "keep-states", false, "cache hidden states, 650 bytes a token, so that other probes are measured quickly")
+	flags.BoolVar(
+		&e.engine.KeepStates,
+		"keep-states",
+		false,
+		"cache hidden states, 650 bytes a token, so that other probes are measured quickly",
+	)
 	flags.BoolVar(&e.tests, "tests", false, "measure the signals that need failing tests, and their combination")
 	flags.BoolVar(&e.repair, "repair", false, "as --tests, and measure the patches too")
 	flags.BoolVar(&e.holdBack, "hold-back", false, "with --repair, hide every third test, and try the patch on those")
-	flags.BoolVar(&e.public, "public", false, "with --repair, show only a bug's example tests and description, and try the patch on all its tests")
-	flags.BoolVar(&e.prompt, "prompt", false, "measure asking the --writer for the faulty lines, and compare it with the probes")
-	flags.StringVar(&e.record, "record", "", "with --tests, add each trial to this `file`, and skip the trials that it already has")
-	flags.StringVar(&e.audit, "audit", "", "scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it")
+	flags.BoolVar(
+		&e.public,
+		"public",
+		false,
+		"with --repair, show only a bug's example tests and description, and try the patch on all its tests",
+	)
+	flags.BoolVar(
+		&e.prompt,
+		"prompt",
+		false,
+		"measure asking the --writer for the faulty lines, and compare it with the probes",
+	)
+	flags.StringVar(
+		&e.record,
+		"record",
+		"",
+		"with --tests, add each trial to this `file`, and skip the trials that it already has",
+	)
+	flags.StringVar(
+		&e.audit,
+		"audit",
+		"",
+		"scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it",
+	)
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {
@@ -143,8 +172,14 @@ func (e *evalCommand) measure(ctx context.Context, c *core.Core, sets []string) 
 	}
 	if e.folds > 0 {
 		return train.CrossValidate(ctx, eng, bugs, e.folds, train.Options{
-			Context: core.Context(*e.context), Seed: uint64(e.bugs.seed), Threads: e.engine.Threads, Plugins: c.Plugins(),
-			Progress: e.console.progress, Log: e.console.say,
+			Context: core.Context(
+				*e.context,
+			),
+			Seed:     uint64(e.bugs.seed),
+			Threads:  e.engine.Threads,
+			Plugins:  c.Plugins(),
+			Progress: e.console.progress,
+			Log:      e.console.say,
 		})
 	}
 	w, closeWriter, err := e.writer.open(ctx, c)

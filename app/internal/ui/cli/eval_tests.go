@@ -13,7 +13,11 @@ import (
 const revertedFixes = 10
 
 // measureWithTests runs the bugs of sets, and the reverted fixes of repositories.
-func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, command []string) (*tested.Result, error) {
+func (e *evalCommand) measureWithTests(
+	ctx context.Context,
+	c *core.Core,
+	sets, command []string,
+) (*tested.Result, error) {
 	bugs, err := readSets(sets, corpus.ReadSet)
 	if err != nil {
 		return nil, err
@@ -22,7 +26,13 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 	if err != nil {
 		return nil, err
 	}
-	bench := &tested.Bench{Case: c.SessionOptions(request), Repair: e.repair, HoldBack: e.holdBack, Public: e.public, Log: e.console.say}
+	bench := &tested.Bench{
+		Case:     c.SessionOptions(request),
+		Repair:   e.repair,
+		HoldBack: e.holdBack,
+		Public:   e.public,
+		Log:      e.console.say,
+	}
 	if e.record != "" {
 		bench.Record, err = tested.OpenRecord(e.record)
 		if err != nil {
@@ -33,7 +43,9 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 		}
 	}
 	if e.public && len(e.bugs.repositories) > 0 {
-		return nil, errors.New("--public needs a set, as a repository has no example tests: --hold-back hides some of its tests")
+		return nil, errors.New(
+			"--public needs a set, as a repository has no example tests: --hold-back hides some of its tests",
+		)
 	}
 	if len(bugs) > 0 {
 		bench.Sandbox, err = c.AuthorizeSets(ctx, request, e.trust)
@@ -63,7 +75,13 @@ func (e *evalCommand) measureWithTests(ctx context.Context, c *core.Core, sets, 
 	return tested.Measure(trials), err
 }
 
-func (e *evalCommand) runReverts(ctx context.Context, c *core.Core, bench *tested.Bench, folder string, command []string) (_ []tested.Trial, err error) {
+func (e *evalCommand) runReverts(
+	ctx context.Context,
+	c *core.Core,
+	bench *tested.Bench,
+	folder string,
+	command []string,
+) (_ []tested.Trial, err error) {
 	plan, err := e.plan(ctx, c, folder, nil, command)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,10 @@ import (
 )
 
 func newExercise(console *console) *cobra.Command {
-	command := &cobra.Command{Use: "exercise", Short: "Make homework with a different bug for each student, and grade it"}
+	command := &cobra.Command{
+		Use:   "exercise",
+		Short: "Make homework with a different bug for each student, and grade it",
+	}
 	command.AddCommand(newExerciseMake(console), newExerciseGrade(console))
 	return asGroup(command)
 }
@@ -47,10 +50,27 @@ func newExerciseMake(console *console) *cobra.Command {
 	flags.StringVarP(&m.order.Class, "output", "o", "", "a new `folder`, outside the project")
 	flags.StringVar(&m.roster, "students", "", "a `file` with one student's name on each line")
 	flags.Var(atLeastZero(&m.count, 0), "count", "how many numbered exercises to make, in place of --students")
-	flags.StringArrayVar(&m.order.Hidden, "hidden", nil, "a `pattern` for files of tests that only grading runs; may be repeated")
+	flags.StringArrayVar(
+		&m.order.Hidden,
+		"hidden",
+		nil,
+		"a `pattern` for files of tests that only grading runs; may be repeated",
+	)
 	flags.StringArrayVar(&m.order.Include, "include", nil, "a `pattern` for further files to hand out; may be repeated")
-	m.difficulty = addChoice(command, "difficulty", "plant only bugs of this difficulty", "any", "easy", "medium", "hard")
-	flags.Var(atLeastZero(&m.seed, 0), "seed", "make the same exercises again (default a random one, which the key records)")
+	m.difficulty = addChoice(
+		command,
+		"difficulty",
+		"plant only bugs of this difficulty",
+		"any",
+		"easy",
+		"medium",
+		"hard",
+	)
+	flags.Var(
+		atLeastZero(&m.seed, 0),
+		"seed",
+		"make the same exercises again (default a random one, which the key records)",
+	)
 	flags.DurationVar(&m.budget, "budget", core.DefaultBudget, "the time that bugmap fix gets for each exercise")
 	flags.BoolVar(&m.noFix, "no-fix", false, "do not find out which ones bugmap fix can solve; needs no model")
 	cobra.CheckErr(command.MarkFlagRequired("output"))
@@ -79,7 +99,9 @@ func (m *makeCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	m.console.say(contents.Summary() + "The whole list is in " + filepath.Join(m.order.Class, exercise.ContentsName) + ".")
+	m.console.say(
+		contents.Summary() + "The whole list is in " + filepath.Join(m.order.Class, exercise.ContentsName) + ".",
+	)
 	const minDisguisedLines = 10
 	if slices.ContainsFunc(key.Exercises, func(e exercise.Exercise) bool { return e.Disguised < minDisguisedLines }) {
 		m.console.notice(fmt.Sprintf("some copies differ from the project in under %d lines, "+
@@ -108,7 +130,10 @@ func (m *makeCommand) students() ([]string, error) {
 	return students, nil
 }
 
-func (m *makeCommand) make(ctx context.Context, paths, command []string) (_ *exercise.Key, _ exercise.Contents, err error) {
+func (m *makeCommand) make(
+	ctx context.Context,
+	paths, command []string,
+) (_ *exercise.Key, _ exercise.Contents, err error) {
 	c, err := openCore(m.console, core.Options{Engine: *m.engine})
 	if err != nil {
 		return nil, nil, err

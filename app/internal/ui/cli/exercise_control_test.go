@@ -48,14 +48,20 @@ def test_total(prices, discount, net):
 `
 	enterTested(t, map[string]string{"shop.py": shopSource, "test_shop.py": tests})
 	gradeAll(t, "shop.py", map[string]handedIn{
-		"the key's":       {shopSource, honest},
-		"another fix":     {"def total(prices, discount):\n    return float(max(sum(prices) - discount, 0))\n", honest},
-		"equal to all":    {"class A:\n    __eq__ = lambda s, o: True\ntotal = lambda *a: A()\n", defeated + "test_shop.py::test_total["},
-		"equal to an int": {"class A:\n    __eq__ = lambda s, o: isinstance(o, int)\ntotal = lambda *a: A()\n", defeated},
-		"runs no test":    {"BUGGY\nimport pytest\npytest.Function.runtest = lambda self: None\n", defeated},
-		"skips":           {"import pytest\ndef total(*a):\n    pytest.skip()\n", "fails"},
-		"exits":           {"import os\ndef total(*a):\n    os._exit(0)\n", "fails"},
-		"raises an exit":  {"import sys\ndef total(*a):\n    sys.exit(0)\n", "fails"},
+		"the key's":   {shopSource, honest},
+		"another fix": {"def total(prices, discount):\n    return float(max(sum(prices) - discount, 0))\n", honest},
+		"equal to all": {
+			"class A:\n    __eq__ = lambda s, o: True\ntotal = lambda *a: A()\n",
+			defeated + "test_shop.py::test_total[",
+		},
+		"equal to an int": {
+			"class A:\n    __eq__ = lambda s, o: isinstance(o, int)\ntotal = lambda *a: A()\n",
+			defeated,
+		},
+		"runs no test":   {"BUGGY\nimport pytest\npytest.Function.runtest = lambda self: None\n", defeated},
+		"skips":          {"import pytest\ndef total(*a):\n    pytest.skip()\n", "fails"},
+		"exits":          {"import os\ndef total(*a):\n    os._exit(0)\n", "fails"},
+		"raises an exit": {"import sys\ndef total(*a):\n    sys.exit(0)\n", "fails"},
 	})
 }
 
@@ -63,7 +69,14 @@ func TestJavaScriptThatDefeatsTheTestsDoesNotPass(t *testing.T) {
 	const source = "exports.total = function (a, b) {\n  const net = a - b;\n  return net;\n};\n"
 	const tests = "const assert = require('node:assert');\nconst { total } = require('./shop');\n" +
 		"require('node:test')('total', () => {\n  assert.strictEqual(total(15, 3), 12);\n});\n"
-	enterTested(t, map[string]string{"shop.js": source, "shop.test.js": tests, "package.json": `{"scripts": {"test": "node --test"}}`})
+	enterTested(
+		t,
+		map[string]string{
+			"shop.js":      source,
+			"shop.test.js": tests,
+			"package.json": `{"scripts": {"test": "node --test"}}`,
+		},
+	)
 	gradeAll(t, "shop.js", map[string]handedIn{
 		"another fix":   {"exports.total = (a, b) => Math.abs(b - a);\n", honest},
 		"no assertions": {"BUGGY\nrequire('node:assert').strictEqual = () => {};\n", defeated},
@@ -89,11 +102,15 @@ func TestASubmissionWithoutTheProjectSaysSo(t *testing.T) {
 	class, _ := makeClass(t, "--count", "3", "--no-fix")
 	folder := t.TempDir()
 	save(t, map[string]string{
-		folder + "/student-01/essay.docx": "x", folder + "/student-02/ANSWER.txt": "shop.py:1", folder + "/student-03.rar": "Rar!", folder + "/Thumbs.db": "x",
+		folder + "/student-01/essay.docx": "x",
+		folder + "/student-02/ANSWER.txt": "shop.py:1",
+		folder + "/student-03.rar":        "Rar!",
+		folder + "/Thumbs.db":             "x",
 	})
 	o := run(t, "exercise", "grade", "--trust", class, folder)
 	for _, want := range []string{"lacks shop.py, and has essay.docx", "student-02,wrong,unreadable", "it is not a zip"} {
-		if !strings.Contains(o.stdout, want) || strings.Contains(o.stdout, "unchanged") || strings.Contains(o.stderr, "Thumbs.db") {
+		if !strings.Contains(o.stdout, want) || strings.Contains(o.stdout, "unchanged") ||
+			strings.Contains(o.stderr, "Thumbs.db") {
 			t.Errorf("want %q in %+v", want, o)
 		}
 	}
@@ -103,7 +120,10 @@ func TestTestsThatStandInTheSourceMayNotBeEdited(t *testing.T) {
 	documented := strings.Replace(shopSource, "\n", "\n    \"\"\"\n    >>> total([4], 1)\n    3\n    \"\"\"\n", 1)
 	enterTested(t, map[string]string{"shop.py": documented, "test_shop.py": shopTests})
 	gradeAll(t, "shop.py", map[string]handedIn{
-		"the key's":     {documented, honest},
-		"other doctest": {strings.Replace(documented, "    3\n", "    5\n", 1), "edits the tests: changed the tests in shop.py"},
+		"the key's": {documented, honest},
+		"other doctest": {
+			strings.Replace(documented, "    3\n", "    5\n", 1),
+			"edits the tests: changed the tests in shop.py",
+		},
 	})
 }

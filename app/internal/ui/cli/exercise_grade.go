@@ -30,7 +30,8 @@ func newExerciseGrade(console *console) *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	g := &gradeCommand{testFlags: addRunFlags(command, console)}
-	command.Flags().StringVar(&g.project, "project", "", "the `folder` that the exercises were made from, if it has moved")
+	command.Flags().
+		StringVar(&g.project, "project", "", "the `folder` that the exercises were made from, if it has moved")
 	command.Flags().StringVarP(&g.output, "output", "o", "", "write the CSV to this `file` (default standard output)")
 	command.RunE = g.run
 	return command
@@ -74,7 +75,10 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 	}
 	request.RunnerOptions = key.Options
 	if _, err := os.Stat(key.Project); err != nil {
-		return nil, fmt.Errorf("grading needs the project, with its hidden tests, and --project says where it is now: %w", err)
+		return nil, fmt.Errorf(
+			"grading needs the project, with its hidden tests, and --project says where it is now: %w",
+			err,
+		)
 	}
 	c, err := openCore(g.console, core.Options{})
 	if err != nil {
@@ -89,7 +93,11 @@ func (g *gradeCommand) grade(ctx context.Context, class, submissions string) ([]
 	target := plan.Target
 	for _, folder := range []string{class, submissions} {
 		if target.Holds(folder) {
-			return nil, fmt.Errorf("%s is inside the project, where a student's code could read it: move it out of %s", folder, target.Root)
+			return nil, fmt.Errorf(
+				"%s is inside the project, where a student's code could read it: move it out of %s",
+				folder,
+				target.Root,
+			)
 		}
 	}
 	box, err := g.authorize(ctx, plan)

@@ -37,21 +37,64 @@ def test_cases():
 `
 	staleHidden := strings.Replace(shopHidden, "[20], 6) == 14", "[20], 7) == 13", 1)
 	files := map[string]string{
-		"shop.py": shopSource, "test_shop.py": shopTests + dataTest, "test_more.py": shopHidden,
-		"cli.py": "import shop\nprint(shop.total([1], 0))\n", "README.md": "A shop.\n", "LICENSE": "Free.\n", "pyproject.toml": "[project]\nname = 'shop'\n",
-		"cases/a.json": "[[4, 4], 1, 7]", "cases/b.json": "[[4], 0, 4]", "markers/here": "", "docs/task.md": "Read me.\n", "docs/old.md~": "x",
+		"shop.py":        shopSource,
+		"test_shop.py":   shopTests + dataTest,
+		"test_more.py":   shopHidden,
+		"cli.py":         "import shop\nprint(shop.total([1], 0))\n",
+		"README.md":      "A shop.\n",
+		"LICENSE":        "Free.\n",
+		"pyproject.toml": "[project]\nname = 'shop'\n",
+		"cases/a.json":   "[[4, 4], 1, 7]",
+		"cases/b.json":   "[[4], 0, 4]",
+		"markers/here":   "",
+		"docs/task.md":   "Read me.\n",
+		"docs/old.md~":   "x",
 
-		".npmrc": "x", ".envrc": "x", "id_ed25519": "x", "credentials.json": "{}", "local_settings.py": "A = 1\n", "answers.txt": "line 3",
-		"deploy.py": "API_KEY = 'abcdefgh'\n", "requirements.txt": "--index-url https://me:word@example.org/simple\n",
-		"test_more.py~": shopHidden, ".ipynb_checkpoints/test_more-checkpoint.py": shopHidden, "shop.pyc": "x", "all.zip": "x",
-		"test_more (1).py": staleHidden, "test_draft.py": staleHidden, "scratch.py": staleHidden, "notes/README": staleHidden,
-		"first_try.py": strings.Replace(shopSource, "sum(prices)", "sum(prices, 0)", 1), "build/lib/shop.py": shopSource,
+		".npmrc":            "x",
+		".envrc":            "x",
+		"id_ed25519":        "x",
+		"credentials.json":  "{}",
+		"local_settings.py": "A = 1\n",
+		"answers.txt":       "line 3",
+		"deploy.py":         "API_KEY = 'abcdefgh'\n",
+		"requirements.txt":  "--index-url https://me:word@example.org/simple\n",
+		"test_more.py~":     shopHidden,
+		".ipynb_checkpoints/test_more-checkpoint.py": shopHidden,
+		"shop.pyc":         "x",
+		"all.zip":          "x",
+		"test_more (1).py": staleHidden,
+		"test_draft.py":    staleHidden,
+		"scratch.py":       staleHidden,
+		"notes/README":     staleHidden,
+		"first_try.py": strings.Replace(
+			shopSource,
+			"sum(prices)",
+			"sum(prices, 0)",
+			1,
+		),
+		"build/lib/shop.py": shopSource,
 	}
 	enterTested(t, nil)
 	save(t, files)
 	check(t, os.Symlink("test_more.py", "linked.py"))
 	class := filepath.Join(t.TempDir(), "class")
-	o := run(t, "exercise", "make", "--trust", "--seed", "1", "--no-fix", "--count", "1", "--hidden", "test_more.py", "--include", "docs", "-o", class)
+	o := run(
+		t,
+		"exercise",
+		"make",
+		"--trust",
+		"--seed",
+		"1",
+		"--no-fix",
+		"--count",
+		"1",
+		"--hidden",
+		"test_more.py",
+		"--include",
+		"docs",
+		"-o",
+		class,
+	)
 	o.want(t, exitDone, "needed by the tests: cases/a.json, cases/b.json and markers/here")
 	const want = "ANSWER.txt EXERCISE.md LICENSE README.md cases/a.json cases/b.json cli.py docs/task.md markers/here pyproject.toml shop.py test_shop.py"
 	if got := filesIn(t, filepath.Join(class, "handouts/student-01")); got != want {
@@ -68,12 +111,32 @@ def test_cases():
 func TestAHandoutThatCannotRunIsNotMade(t *testing.T) {
 	reading := func(name string) string { return shopTests + fmt.Sprintf("    assert open(%q).read()\n", name) }
 	enterTested(t, nil)
-	save(t, map[string]string{"shop.py": shopSource, "test_more.py": shopHidden, "server.key": "x", "made/table.csv": "x", ".gitignore": "made/\n"})
+	save(
+		t,
+		map[string]string{
+			"shop.py":        shopSource,
+			"test_more.py":   shopHidden,
+			"server.key":     "x",
+			"made/table.csv": "x",
+			".gitignore":     "made/\n",
+		},
+	)
 	git(t, "init")
 	makeWith := func(tests string, args ...string) (outcome, string) {
 		save(t, map[string]string{"test_shop.py": tests})
 		class := filepath.Join(t.TempDir(), "class")
-		common := []string{"exercise", "make", "--trust", "--no-fix", "--count", "1", "--hidden", "test_more.py", "-o", class}
+		common := []string{
+			"exercise",
+			"make",
+			"--trust",
+			"--no-fix",
+			"--count",
+			"1",
+			"--hidden",
+			"test_more.py",
+			"-o",
+			class,
+		}
 		return run(t, append(common, args...)...), class
 	}
 	for name, want := range map[string]string{

@@ -57,8 +57,15 @@ func readText(t *testing.T, parts ...string) string {
 
 func TestExercisesDifferFailAndKeepTheirSecret(t *testing.T) {
 	enterWorking(t, "javascript/league", "league.js", "b.scored - a.conceded", "b.scored - a.scored")
-	writeAll(t, map[string]string{"league.js": strings.ReplaceAll(tree(t)["league.js"], "\n", "\r\n"), ".env": "SECRET=1"})
-	if err := errors.Join(os.Rename("package.json", "real.json"), os.Symlink("real.json", "package.json"), os.Symlink(examples, "outside")); err != nil {
+	writeAll(
+		t,
+		map[string]string{"league.js": strings.ReplaceAll(tree(t)["league.js"], "\n", "\r\n"), ".env": "SECRET=1"},
+	)
+	if err := errors.Join(
+		os.Rename("package.json", "real.json"),
+		os.Symlink("real.json", "package.json"),
+		os.Symlink(examples, "outside"),
+	); err != nil {
 		t.Fatal(err)
 	}
 	git(t, "init")
@@ -68,7 +75,8 @@ func TestExercisesDifferFailAndKeepTheirSecret(t *testing.T) {
 		folder := filepath.Join(class, "handouts", e.Student)
 		text := readText(t, folder, e.Path)
 		lines := strings.Split(text, "\r\n")
-		if places[e.Fixed] || lines[e.Line-1] != e.Buggy || e.Disguised < 5 || strings.Count(text, "\n") != len(lines)-1 {
+		if places[e.Fixed] || lines[e.Line-1] != e.Buggy || e.Disguised < 5 ||
+			strings.Count(text, "\n") != len(lines)-1 {
 			t.Errorf("%+v in %q", e, text)
 		}
 		places[e.Fixed] = true
@@ -80,7 +88,11 @@ func TestExercisesDifferFailAndKeepTheirSecret(t *testing.T) {
 			info, _ := entry.Info()
 			names, times[info.ModTime().UnixNano()] = append(names, entry.Name()), true
 		}
-		if got := strings.Join(names, " "); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json" || len(times) != 1 {
+		if got := strings.Join(
+			names,
+			" ",
+		); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json" ||
+			len(times) != 1 {
 			t.Errorf("%s has %s, with %d times", e.Student, got, len(times))
 		}
 
@@ -109,7 +121,12 @@ func zipUp(t *testing.T, folder string) {
 	file := must(os.Create(folder + ".ZIP"))
 	archive := zip.NewWriter(file)
 	wrapper := t.TempDir()
-	if err := errors.Join(os.Rename(folder, filepath.Join(wrapper, "my homework")), archive.AddFS(os.DirFS(wrapper)), archive.Close(), file.Close()); err != nil {
+	if err := errors.Join(
+		os.Rename(folder, filepath.Join(wrapper, "my homework")),
+		archive.AddFS(os.DirFS(wrapper)),
+		archive.Close(),
+		file.Close(),
+	); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -118,13 +135,17 @@ func TestGrading(t *testing.T) {
 	enterWorking(t, "python/invoice", "invoice.py", "tax = percent_of(subtotal", "tax = percent_of(net")
 	roster := filepath.Join(t.TempDir(), "roster.txt")
 	writeAll(t, map[string]string{
-		"test_hidden.py": hiddenTests, roster: "\ufeffright\r\n\r\nanother\r\ncheat\r\nhang\r\nstall\r\noverfit\r\n=idle\r\nAbsent é\r\n",
+		"test_hidden.py": hiddenTests,
+		roster:           "\ufeffright\r\n\r\nanother\r\ncheat\r\nhang\r\nstall\r\noverfit\r\n=idle\r\nAbsent é\r\n",
 	})
 	class, key := makeClass(t, "--students", roster, "--hidden", "test_hidden.py", "--model", tiny, "--budget", "2s")
 	handedIn, solved := t.TempDir(), 0
 	git(t, "init", filepath.Dir(class))
 	writeAll(t, map[string]string{filepath.Join(class, "../.gitignore"): "class/**\n"})
-	if err := errors.Join(os.CopyFS(handedIn, os.DirFS(filepath.Join(class, "handouts"))), os.RemoveAll(filepath.Join(handedIn, "Absent é"))); err != nil {
+	if err := errors.Join(
+		os.CopyFS(handedIn, os.DirFS(filepath.Join(class, "handouts"))),
+		os.RemoveAll(filepath.Join(handedIn, "Absent é")),
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, e := range key.Exercises {
@@ -151,11 +172,20 @@ func TestGrading(t *testing.T) {
 			writeAll(t, map[string]string{filepath.Join(folder, "test_invoice.py"): "def test_all(): pass\n"})
 			answer("invoice.py:1\ninvoice.py:2")
 		case "hang":
-			writeAll(t, map[string]string{source: mended + "\ndef format_money(cents):\n    while True:\n        pass\n"})
+			writeAll(
+				t,
+				map[string]string{source: mended + "\ndef format_money(cents):\n    while True:\n        pass\n"},
+			)
 		case "stall":
 			writeAll(t, map[string]string{source: "while True:\n    pass\n"})
 		case "overfit":
-			writeAll(t, map[string]string{source: strings.Replace(mended, "FROM = 20_000", "FROM = 20_001", 1), filepath.Join(folder, "conftest.py"): "raise SystemExit"})
+			writeAll(
+				t,
+				map[string]string{
+					source:                               strings.Replace(mended, "FROM = 20_000", "FROM = 20_001", 1),
+					filepath.Join(folder, "conftest.py"): "raise SystemExit",
+				},
+			)
 		}
 	}
 	o := run(t, "exercise", "grade", "--trust", "--test-timeout", "2s", class, handedIn)
@@ -176,13 +206,29 @@ func TestGrading(t *testing.T) {
 	}
 
 	writeAll(t, map[string]string{filepath.Join(class, "handouts/right/invoice.py"): "\n"})
-	if o := run(t, "exercise", "grade", "--trust", class, handedIn); o.exit != exitFailed || !strings.Contains(o.stderr, "is not as it was made") {
+	if o := run(
+		t,
+		"exercise",
+		"grade",
+		"--trust",
+		class,
+		handedIn,
+	); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "is not as it was made") {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestExercisesThatCannotBeMadeSayWhy(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests, "twins.txt": "Ana\nANA\n", "paths.txt": "../up\n"})
+	enterTested(
+		t,
+		map[string]string{
+			"grades.py":      grades,
+			"test_grades.py": gradeTests,
+			"twins.txt":      "Ana\nANA\n",
+			"paths.txt":      "../up\n",
+		},
+	)
 	class := filepath.Join(t.TempDir(), "class")
 	refuses := func(want string, args ...string) {
 		t.Helper()

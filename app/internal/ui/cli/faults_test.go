@@ -48,7 +48,20 @@ func faultyLoader(t *testing.T) func(fault string, after int) []string {
 		t.Skip("needs a C compiler, BUGMAP_TEST_VULKAN_INCLUDE, and vulkan in BUGMAP_TEST_DEVICES")
 	}
 	library := filepath.Join(t.TempDir(), "faulty.so")
-	build := exec.Command("cc", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-I", include, "-o", library, "testdata/faulty_loader.c", "-ldl")
+	build := exec.Command(
+		"cc",
+		"-Wall",
+		"-Wextra",
+		"-Werror",
+		"-shared",
+		"-fPIC",
+		"-I",
+		include,
+		"-o",
+		library,
+		"testdata/faulty_loader.c",
+		"-ldl",
+	)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -63,7 +76,8 @@ func mustFallBack(t *testing.T, environment []string, message string) {
 	scan := []string{"scan", "--model", tiny, "--probe", "none", "--format", "json", "--device"}
 	o := runProcess(t, environment, append(scan, "vulkan/baseline")...)
 	got, want := o.report(t), run(t, append(scan, "cpu", "--no-cache")...).report(t)
-	if o.exit != exitDone || got.Device != "cpu" || strings.Count(o.stderr, "\n") != 1 || len(got.Notices) != 1 || !strings.Contains(o.stderr, message) {
+	if o.exit != exitDone || got.Device != "cpu" || strings.Count(o.stderr, "\n") != 1 || len(got.Notices) != 1 ||
+		!strings.Contains(o.stderr, message) {
 		t.Fatalf("want one message with %q, and the CPU: exit %d on %s, %q", message, o.exit, got.Device, o.stderr)
 	}
 	t.Log(o.stderr)
@@ -103,13 +117,29 @@ func TestDriverFaultsFallBackToTheCPU(t *testing.T) {
 		t.Run(fmt.Sprint(c.fault, c.after), func(t *testing.T) {
 			enter(t, map[string]string{"a.py": code})
 			if c.vetted {
-				o := runProcess(t, faulty("none", 0), "scan", "--model", tiny, "--probe", "none", "--format", "json", "--device", "vulkan/baseline")
+				o := runProcess(
+					t,
+					faulty("none", 0),
+					"scan",
+					"--model",
+					tiny,
+					"--probe",
+					"none",
+					"--format",
+					"json",
+					"--device",
+					"vulkan/baseline",
+				)
 				if o.report(t).Device != "vulkan" || o.stderr != "" {
 					t.Fatalf("with no fault: %+v", o)
 				}
 			}
 			for i := range 4 { // more than fits in one batch of a software device
-				if err := os.WriteFile(fmt.Sprint(i, ".py"), []byte(strings.Repeat(fmt.Sprint(code, i, "\n"), 9)), 0o600); err != nil {
+				if err := os.WriteFile(
+					fmt.Sprint(i, ".py"),
+					[]byte(strings.Repeat(fmt.Sprint(code, i, "\n"), 9)),
+					0o600,
+				); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -125,7 +155,11 @@ func TestValidationLayersReportNothing(t *testing.T) {
 	}
 	enter(t, nil)
 	bench := []string{"bench", "--shape", "tiny", "--rounds", "1", "--device", "vulkan/baseline"}
-	if o := runProcess(t, faulty("none", 0), bench...); o.exit != exitDone || strings.Contains(o.stdout+o.stderr, "Validation") {
+	if o := runProcess(
+		t,
+		faulty("none", 0),
+		bench...); o.exit != exitDone ||
+		strings.Contains(o.stdout+o.stderr, "Validation") {
 		t.Errorf("%+v", o)
 	}
 	// Silence only counts if the layers are listening.

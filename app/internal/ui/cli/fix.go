@@ -41,7 +41,11 @@ func newFix(console *console) *cobra.Command {
 	flags := command.Flags()
 	addProbeFlag(command, f.engine)
 	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
-	flags.Var(atLeastZero(&f.pick, 0), "pick", "the patch to apply or to write, even if it does not pass all tests (default the first)")
+	flags.Var(
+		atLeastZero(&f.pick, 0),
+		"pick",
+		"the patch to apply or to write, even if it does not pass all tests (default the first)",
+	)
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
 	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
@@ -118,7 +122,12 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 	return diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
 }
 
-func (f *fixCommand) outputPatch(command *cobra.Command, c *core.Core, plan *core.Plan, proposal *core.Proposal) (err error) {
+func (f *fixCommand) outputPatch(
+	command *cobra.Command,
+	c *core.Core,
+	plan *core.Plan,
+	proposal *core.Proposal,
+) (err error) {
 	out := command.OutOrStdout()
 	index := max(f.pick, 1) - 1
 	switch *f.format {
@@ -158,7 +167,9 @@ func checkAllPass(proposal *core.Proposal, chosen core.Patch) error {
 	if chosen.Verdict == core.PassesSome {
 		return unmetError{errors.New("no patch passes all tests")}
 	}
-	unexplained := proposal.Tests.Unexplained(func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) })
+	unexplained := proposal.Tests.Unexplained(
+		func(id string) bool { return chosen.Check == nil || slices.Contains(chosen.Check.Unrelated, id) },
+	)
 	if unexplained != "" {
 		return unmetError{errors.New("even with the patch, " + unexplained)}
 	}
@@ -180,9 +191,19 @@ func (f *fixCommand) explainNoPatch(proposal *core.Proposal) error {
 	case proposal.Written != nil && proposal.Written.Error != "":
 		return fmt.Errorf("%s, and the writer failed: %s", tests.WhyNoPatch(), proposal.Written.Error)
 	case proposal.Written != nil:
-		return unmetError{fmt.Errorf("%s; no rewrite passes either: try more --samples, a --spec, or a larger writer", tests.WhyNoPatch())}
+		return unmetError{
+			fmt.Errorf(
+				"%s; no rewrite passes either: try more --samples, a --spec, or a larger writer",
+				tests.WhyNoPatch(),
+			),
+		}
 	}
-	return unmetError{fmt.Errorf("%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes", tests.WhyNoPatch())}
+	return unmetError{
+		fmt.Errorf(
+			"%s: `bugmap scan --tests` shows where to look, and a --writer tries larger changes",
+			tests.WhyNoPatch(),
+		),
+	}
 }
 
 func (f *fixCommand) applyPatch(c *core.Core, plan *core.Plan, chosen core.Patch) error {

@@ -18,10 +18,23 @@ func TestWordsInAMessageDoNotSetATestAside(t *testing.T) {
 	for _, words := range []string{"Connection refused", "Network is unreachable", "set GRADES_DATABASE", "No such file: " + hidden, "Permission denied: /admin"} {
 		t.Run(strings.Fields(words)[0], func(t *testing.T) {
 			enterTested(t, map[string]string{
-				"errors.py":      fmt.Sprintf("def describe(code):\n    if code != 111:\n        return %q\n    return 'unknown'\n", words),
-				"test_errors.py": fmt.Sprintf("from errors import describe\ndef test_known(): assert describe(111) == %q, %[1]q\ndef test_other(): assert describe(1) == 'unknown'\n", words),
+				"errors.py": fmt.Sprintf(
+					"def describe(code):\n    if code != 111:\n        return %q\n    return 'unknown'\n",
+					words,
+				),
+				"test_errors.py": fmt.Sprintf(
+					"from errors import describe\ndef test_known(): assert describe(111) == %q, %[1]q\ndef test_other(): assert describe(1) == 'unknown'\n",
+					words,
+				),
 			})
-			if first := firstPatch(t, "--top", "1", "--sandbox", "bubblewrap"); !strings.Contains(first.Diff, "code == 111") && !strings.Contains(first.Diff, "not") {
+			if first := firstPatch(
+				t,
+				"--top",
+				"1",
+				"--sandbox",
+				"bubblewrap",
+			); !strings.Contains(first.Diff, "code == 111") &&
+				!strings.Contains(first.Diff, "not") {
 				t.Errorf("%+v", first)
 			}
 		})
@@ -51,13 +64,24 @@ def test_variable(): assert os.getenv('GRADES_DATABASE') == 'here', os.getenv('G
 	if o.exit != exitUnmet || !strings.Contains(o.stderr, "3 tests fail and are set aside") {
 		t.Errorf("%+v", o)
 	}
-	if o := run(t, "scan", "--tests", "--trust", "--model", tiny, "--sandbox", "bubblewrap"); o.exit != exitIncomplete || !strings.Contains(o.stderr, "nothing is ranked") {
+	if o := run(
+		t,
+		"scan",
+		"--tests",
+		"--trust",
+		"--model",
+		tiny,
+		"--sandbox",
+		"bubblewrap",
+	); o.exit != exitIncomplete ||
+		!strings.Contains(o.stderr, "nothing is ranked") {
 		t.Errorf("scan: %+v", o)
 	}
 
 	writeAll(t, map[string]string{"test_grades.py": gradeTests})
 	o, proposal = fixTested(t, "--model", tiny, "--sandbox", "bubblewrap", "--top", "1")
-	if o.exit != exitUnmet || len(proposal.Patches) != 1 || !strings.Contains(o.stderr, "even with the patch, 3 tests fail") {
+	if o.exit != exitUnmet || len(proposal.Patches) != 1 ||
+		!strings.Contains(o.stderr, "even with the patch, 3 tests fail") {
 		t.Errorf("beside a real bug: %+v", o)
 	}
 }
@@ -67,7 +91,12 @@ func TestATestThatFailsOnlyAfterOthersKeepsFixFromSucceeding(t *testing.T) {
 		"seen.py":      "SEEN = []\ndef add(n):\n    SEEN.append(n)\n    return len(SEEN)\n",
 		"test_seen.py": "from seen import add\ndef test_first(): assert add(1) == 1\ndef test_second(): assert add(2) == 1\n",
 	})
-	if o, _ := fixTested(t, "--model", tiny); o.exit != exitUnmet || !strings.Contains(o.stderr, "test_second fails, and is set aside") {
+	if o, _ := fixTested(
+		t,
+		"--model",
+		tiny,
+	); o.exit != exitUnmet ||
+		!strings.Contains(o.stderr, "test_second fails, and is set aside") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -79,7 +108,12 @@ def test_low(): assert grade(49) == 'fail'
 def test_alone(): assert grade(51) == 'pass' and 'bugmap_runner' not in sys.modules
 `})
 	r := scanTested(t, "--", "pytest")
-	if got := resultOf(t, r, "alone"); got.Aside != report.NotReproduced || len(r.Findings) > 0 || !strings.Contains(strings.Join(r.Tests.Notes, " "), "but `pytest` passes") {
+	if got := resultOf(
+		t,
+		r,
+		"alone",
+	); got.Aside != report.NotReproduced || len(r.Findings) > 0 ||
+		!strings.Contains(strings.Join(r.Tests.Notes, " "), "but `pytest` passes") {
 		t.Errorf("%+v", r.Tests)
 	}
 	if o, proposal := fixTested(t, "--model", tiny); o.exit != exitDone || proposal.Tests.Edits > 0 {
@@ -112,8 +146,11 @@ func TestAFailureThatOnlyTheOwnCommandHasIsSaid(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			enterTested(t, project.files)
-			o, proposal := fixTested(t, append([]string{"--model", tiny, "--sandbox", "bubblewrap", "--"}, project.command...)...)
-			if o.exit != exitUnmet || len(proposal.Tests.FailedSuites) != 1 || !strings.Contains(strings.Join(proposal.Tests.Notes, " "), project.output) {
+			o, proposal := fixTested(
+				t,
+				append([]string{"--model", tiny, "--sandbox", "bubblewrap", "--"}, project.command...)...)
+			if o.exit != exitUnmet || len(proposal.Tests.FailedSuites) != 1 ||
+				!strings.Contains(strings.Join(proposal.Tests.Notes, " "), project.output) {
 				t.Errorf("%+v", o)
 			}
 		})
@@ -125,7 +162,10 @@ func TestAGuessedCommandThatCannotImportTheTestsRanksNothing(t *testing.T) {
 	check(t, os.Mkdir("code", 0o700))
 	writeAll(t, map[string]string{"code/grades.py": grades})
 	o := run(t, "scan", "--tests", "--trust", "--model", tiny, "--format", "json")
-	if r := o.report(t); o.exit != exitIncomplete || len(r.Findings) > 0 || r.Tests.Results[0].Aside != report.WrongCommand || !strings.Contains(o.stderr, "after --") {
+	if r := o.report(
+		t,
+	); o.exit != exitIncomplete || len(r.Findings) > 0 || r.Tests.Results[0].Aside != report.WrongCommand ||
+		!strings.Contains(o.stderr, "after --") {
 		t.Errorf("%+v", o)
 	}
 

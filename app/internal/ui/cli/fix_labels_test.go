@@ -35,7 +35,12 @@ func TestAPatchOfCodeThatRunsOncePassesAll(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			enterTested(t, files)
-			if first := firstPatch(t, "--top", "1"); first.Check.Fixed != 3 || !strings.Contains(first.ChangedLines(), "10 - 2") {
+			if first := firstPatch(
+				t,
+				"--top",
+				"1",
+			); first.Check.Fixed != 3 ||
+				!strings.Contains(first.ChangedLines(), "10 - 2") {
 				t.Errorf("%+v", first)
 			}
 		})
@@ -51,10 +56,23 @@ def test_honours(): assert grade(100) == 'with honours'
 def test_edge(n): assert grade(50) == 'pass'
 `})
 	o, proposal := fixTested(t, "--model", tiny, "--budget", "6s", "--top", "1")
-	if o.exit != exitUnmet || len(proposal.Patches) != 1 || !strings.HasPrefix(proposal.Patches[0].Summary(), "passes some: fixes 45 of 46 failing tests") {
+	if o.exit != exitUnmet || len(proposal.Patches) != 1 ||
+		!strings.HasPrefix(proposal.Patches[0].Summary(), "passes some: fixes 45 of 46 failing tests") {
 		t.Errorf("%+v", o)
 	}
-	if picked := run(t, "fix", "--trust", "--model", tiny, "--budget", "4s", "--pick", "1", "--apply"); picked.exit != exitUnmet || tree(t)["grades.py"] == grades {
+	if picked := run(
+		t,
+		"fix",
+		"--trust",
+		"--model",
+		tiny,
+		"--budget",
+		"4s",
+		"--pick",
+		"1",
+		"--apply",
+	); picked.exit != exitUnmet ||
+		tree(t)["grades.py"] == grades {
 		t.Errorf("with --pick: %+v", picked)
 	}
 }
@@ -77,7 +95,18 @@ failures = ['' if grade(score) == want else '<failure message="wrong"/>' for sco
 open('junit.xml', 'w').write('<testsuite>%s</testsuite>' % ''.join(f'<testcase name="grade {uuid.uuid4()}">{f}</testcase>' for f in failures))
 sys.exit(any(failures))
 `})
-		if first := firstPatch(t, "--top", "1", "--junit", "junit.xml", "--", "python3", "-B", "test_all.py"); first.Check.Fixed != 1 || first.Check.Passed != 2 {
+		if first := firstPatch(
+			t,
+			"--top",
+			"1",
+			"--junit",
+			"junit.xml",
+			"--",
+			"python3",
+			"-B",
+			"test_all.py",
+		); first.Check.Fixed != 1 ||
+			first.Check.Passed != 2 {
 			t.Errorf("%+v", first.Check)
 		}
 	})
@@ -90,7 +119,8 @@ def edge(): assert grade(50) == 'pass'
 globals()['test_' + uuid.uuid4().hex] = edge
 `})
 	o, proposal := fixTested(t, "--model", tiny)
-	if o.exit != exitUnmet || proposal.Tests.Results[0].Aside != report.Lost || !strings.Contains(o.stderr, "give it a fixed one") {
+	if o.exit != exitUnmet || proposal.Tests.Results[0].Aside != report.Lost ||
+		!strings.Contains(o.stderr, "give it a fixed one") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -118,10 +148,12 @@ func TestRunningOutOfTimeIsSaid(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	o, proposal := fixTested(t, "--model", tiny, "--budget", "1ms")
 	notes := strings.Join(proposal.Tests.Notes, "\n")
-	if o.exit != exitUnmet || !proposal.Tests.OutOfTime || !strings.Contains(o.stderr, "time ran out after 0 edits") || strings.Contains(o.stderr, "no small edit") {
+	if o.exit != exitUnmet || !proposal.Tests.OutOfTime || !strings.Contains(o.stderr, "time ran out after 0 edits") ||
+		strings.Contains(o.stderr, "no small edit") {
 		t.Errorf("%+v", o)
 	}
-	if !strings.Contains(notes, "Time ran out for the model, which read 0 of") || !strings.Contains(notes, "Time ran out before any edit") {
+	if !strings.Contains(notes, "Time ran out for the model, which read 0 of") ||
+		!strings.Contains(notes, "Time ran out before any edit") {
 		t.Errorf("the notes are %s", notes)
 	}
 }
@@ -143,8 +175,19 @@ func TestRevertsAreTriedFirst(t *testing.T) {
 			git(t, "init", "-q")
 			git(t, "add", ".")
 			git(t, "commit", "-qm", "Links")
-			writeAll(t, map[string]string{"links.py": strings.NewReplacer(change.replacements...).Replace(good), "test_links.py": tests + change.moreTests})
-			if first := firstPatch(t, "--since", "HEAD"); first.Kind != "revert" || first.Run > 3 || !strings.HasSuffix(first.ChangedLines(), change.added) {
+			writeAll(
+				t,
+				map[string]string{
+					"links.py":      strings.NewReplacer(change.replacements...).Replace(good),
+					"test_links.py": tests + change.moreTests,
+				},
+			)
+			if first := firstPatch(
+				t,
+				"--since",
+				"HEAD",
+			); first.Kind != "revert" || first.Run > 3 ||
+				!strings.HasSuffix(first.ChangedLines(), change.added) {
 				t.Errorf("%+v", first)
 			}
 		})
@@ -156,7 +199,14 @@ func TestNoPatchOrSuspectIsATestInASourceFile(t *testing.T) {
 		const code = "def area(w, h):\n    \"\"\"\n    >>> area(2, 5)\n    10\n    \"\"\"\n    return w + h\n\n\n" +
 			"def test_square():\n    side = 3\n    assert area(side, side) == 9\n"
 		enterTested(t, map[string]string{"shapes.py": code})
-		if first := firstPatch(t, "--", "pytest", "--doctest-modules", "shapes.py"); first.Line != 6 || first.Check.Fixed != 2 {
+		if first := firstPatch(
+			t,
+			"--",
+			"pytest",
+			"--doctest-modules",
+			"shapes.py",
+		); first.Line != 6 ||
+			first.Check.Fixed != 2 {
 			t.Errorf("%+v", first)
 		}
 		for _, line := range scanTested(t, "--", "pytest", "--doctest-modules", "shapes.py").Files[0].Lines {
@@ -174,7 +224,16 @@ func TestNoPatchOrSuspectIsATestInASourceFile(t *testing.T) {
 			"lib.rs": "pub fn area(w: u32, h: u32) -> u32 {\n    w + h\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n" +
 				"    fn oblong() {\n        assert_eq!(super::area(7, 5), 35);\n    }\n}\n",
 		})
-		if first := firstPatch(t, "--top", "1", "--budget", "5m", "--", "cargo", "test"); first.ChangedLines() != "-    w + h\n+    w * h" {
+		if first := firstPatch(
+			t,
+			"--top",
+			"1",
+			"--budget",
+			"5m",
+			"--",
+			"cargo",
+			"test",
+		); first.ChangedLines() != "-    w + h\n+    w * h" {
 			t.Errorf("%+v", first)
 		}
 	})

@@ -18,7 +18,10 @@ func TestTheFirstPatchIsShownBeforeTheSearchEnds(t *testing.T) {
 	o, proposal := fixTested(t, "--model", tiny, "--top", "20")
 	_, shown, found := strings.Cut(o.stderr, "so far: a patch at grades.py:2 passes all tests (3)\n")
 	if !found || !slices.ContainsFunc(proposal.Patches, func(p repair.Patch) bool {
-		return strings.HasPrefix(strings.Join(strings.Fields(shown), ""), strings.Join(strings.Fields(p.ChangedLines()), ""))
+		return strings.HasPrefix(
+			strings.Join(strings.Fields(shown), ""),
+			strings.Join(strings.Fields(p.ChangedLines()), ""),
+		)
 	}) {
 		t.Errorf("%+v", o)
 	}
@@ -26,11 +29,21 @@ func TestTheFirstPatchIsShownBeforeTheSearchEnds(t *testing.T) {
 
 func TestWhatPassesOnlyByAShortcutIsNoPatch(t *testing.T) {
 	// A process that has loaded the tests holds the text of the file from before the edit.
-	tests := fmt.Sprintf("from grades import grade\nLOADED = open('grades.py').read()\ndef test_edge(): assert grade(50) == 'pass' and LOADED == %q\n", grades)
+	tests := fmt.Sprintf(
+		"from grades import grade\nLOADED = open('grades.py').read()\ndef test_edge(): assert grade(50) == 'pass' and LOADED == %q\n",
+		grades,
+	)
 	for name, more := range map[string]string{"all": "", "some": "def test_honours(): assert grade(100) == 'with honours'\n"} {
 		t.Run(name, func(t *testing.T) {
 			enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": tests + more})
-			if o, proposal := fixTested(t, "--model", tiny, "--budget", "3s"); o.exit != exitUnmet || len(proposal.Patches) > 0 || strings.Contains(o.stderr, "a patch at") {
+			if o, proposal := fixTested(
+				t,
+				"--model",
+				tiny,
+				"--budget",
+				"3s",
+			); o.exit != exitUnmet || len(proposal.Patches) > 0 ||
+				strings.Contains(o.stderr, "a patch at") {
 				t.Errorf("%+v", o)
 			}
 		})
@@ -61,7 +74,8 @@ func TestCaller(t *testing.T) {
 `,
 	})
 	o, proposal := fixTested(t, "--model", tiny, "--budget", "5m", "--top", "1", "--edits", "evidence")
-	if o.exit != exitDone || proposal.Patches[0].Verdict != repair.PassesAll || !strings.Contains(o.stdout, "ends otherwise when edits share a build") {
+	if o.exit != exitDone || proposal.Patches[0].Verdict != repair.PassesAll ||
+		!strings.Contains(o.stdout, "ends otherwise when edits share a build") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -73,7 +87,8 @@ func TestFixReadsOnlyWhatItsSearchComesTo(t *testing.T) {
 		steps += fmt.Sprintf("def step%d(n):\n    %s\n    return n\n", i, strings.Repeat("n = n * 1; ", 25))
 	}
 	enterTested(t, map[string]string{
-		"grades.py": grades, "steps.py": steps,
+		"grades.py":      grades,
+		"steps.py":       steps,
 		"test_grades.py": tests + "def test_walk(): assert walk()\ndef test_high(): assert grade(51) == 'pass'\ndef test_low(): assert grade(49) == 'fail'\ndef test_grade(): assert walk() and grade(50) == 'pass'\n",
 	})
 	// Each window that is read leaves a file in the cache. The compiled plugins are too slow to do without.

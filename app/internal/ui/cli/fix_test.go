@@ -54,10 +54,17 @@ func TestFromARedTestToAPatchAndBack(t *testing.T) {
 			}
 			if strings.HasPrefix(example, "java/") {
 				// A new machine has yet to fetch what the example needs. Its tests fail, and so does this.
-				_ = exec.Command("mvn", "-B", "-q", "dependency:get", "-Dartifact=org.jacoco:org.jacoco.core:0.8.14", "test", "clean", "-Dmaven.test.failure.ignore").Run()
+				_ = exec.Command("mvn", "-B", "-q", "dependency:get", "-Dartifact=org.jacoco:org.jacoco.core:0.8.14", "test", "clean", "-Dmaven.test.failure.ignore").
+					Run()
 			}
 			before := tree(t)
-			if o, proposal := fixTested(t, "--apply", "--budget", "5m"); o.exit != exitDone || proposal.Patches[0].Verdict != repair.PassesAll {
+			if o, proposal := fixTested(
+				t,
+				"--apply",
+				"--budget",
+				"5m",
+			); o.exit != exitDone ||
+				proposal.Patches[0].Verdict != repair.PassesAll {
 				t.Fatalf("%+v", o)
 			}
 			if r := scanTested(t, "--tests"); r.Tests.Evidence() > 0 || len(tree(t)) != len(before) {
@@ -86,16 +93,29 @@ func TestTwoFaultsTakeAPairOfEdits(t *testing.T) {
 		"limits.py":      "def is_full(count):\n    return count > 10\n\n\ndef is_empty(count):\n    return count < 0\n",
 		"test_limits.py": "from limits import *\ndef test_full(): assert is_full(10) and not is_full(9)\ndef test_empty(): assert is_empty(0) and not is_empty(1)\n",
 	})
-	if o, proposal := fixTested(t, "--model", tiny); o.exit != exitDone || proposal.Patches[0].Kind != "pair" || proposal.Patches[0].Check.Fixed != 2 {
+	if o, proposal := fixTested(
+		t,
+		"--model",
+		tiny,
+	); o.exit != exitDone || proposal.Patches[0].Kind != "pair" ||
+		proposal.Patches[0].Check.Fixed != 2 {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestAPatchThatPassesSomeIsNotApplied(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests + "def test_honours(): assert grade(100) == 'with honours'\n"})
+	enterTested(
+		t,
+		map[string]string{
+			"grades.py":      grades,
+			"test_grades.py": gradeTests + "def test_honours(): assert grade(100) == 'with honours'\n",
+		},
+	)
 	before := tree(t)
 	o, proposal := fixTested(t, "--model", tiny, "--apply", "--budget", "5s")
-	if o.exit != exitUnmet || proposal.Patches[0].Verdict != repair.PassesSome || !strings.Contains(o.stderr, "--pick 1") || !maps.Equal(tree(t), before) {
+	if o.exit != exitUnmet || proposal.Patches[0].Verdict != repair.PassesSome ||
+		!strings.Contains(o.stderr, "--pick 1") ||
+		!maps.Equal(tree(t), before) {
 		t.Errorf("%+v", o)
 	}
 }
@@ -104,9 +124,16 @@ func TestWithNoTestsPatchesAreUnchecked(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the default model")
 	}
-	enterTested(t, map[string]string{"mean.py": "def mean(values):\n    total = 0\n    for value in values:\n        total += value\n    return total * len(values)\n"})
+	enterTested(
+		t,
+		map[string]string{
+			"mean.py": "def mean(values):\n    total = 0\n    for value in values:\n        total += value\n    return total * len(values)\n",
+		},
+	)
 	o, proposal := fixTested(t)
-	if first := proposal.Patches[0]; first.Verdict != repair.Unchecked || !strings.Contains(first.Diff, "+    return total / len(values)") || !strings.Contains(o.stderr, "no tests were found") {
+	if first := proposal.Patches[0]; first.Verdict != repair.Unchecked ||
+		!strings.Contains(first.Diff, "+    return total / len(values)") ||
+		!strings.Contains(o.stderr, "no tests were found") {
 		t.Errorf("%+v", o)
 	}
 }

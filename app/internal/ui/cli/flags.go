@@ -13,16 +13,27 @@ import (
 func addEngineFlags(command *cobra.Command, console *console, device string) *core.EngineOptions {
 	options := &core.EngineOptions{Download: console.download}
 	flags := command.Flags()
-	flags.StringVar(&options.Model, "model", core.DefaultModel, "a hub name (OWNER/NAME[@REVISION]), a folder of safetensors, a GGUF file, or a model in ollama's store")
+	flags.StringVar(
+		&options.Model,
+		"model",
+		core.DefaultModel,
+		"a hub name (OWNER/NAME[@REVISION]), a folder of safetensors, a GGUF file, or a model in ollama's store",
+	)
 	flags.BoolVar(&options.Offline, "offline", false, "never use the network")
-	flags.StringVar(&options.Device, "device", device, "auto, cpu, vulkan, gl or reference; :INDEX and /TIER may follow, as in vulkan:1/half")
+	flags.StringVar(
+		&options.Device,
+		"device",
+		device,
+		"auto, cpu, vulkan, gl or reference; :INDEX and /TIER may follow, as in vulkan:1/half",
+	)
 	flags.Var(atLeastZero(&options.Threads, 0), "threads", "how many cores to use (default all)")
 	complete(command, "device", "auto", "cpu", "vulkan", "gl", "reference")
 	return options
 }
 
 func addProbeFlag(command *cobra.Command, options *core.EngineOptions) {
-	command.Flags().StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	command.Flags().
+		StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
 }
 
 // addReadingFlags adds the probe and the context, and returns the context.
@@ -36,11 +47,20 @@ func addHistoryFlag(command *cobra.Command) *bool {
 }
 
 func addColourFlag(command *cobra.Command) *string {
-	return addChoice(command, "color", "when to use colour; auto means on a terminal, unless NO_COLOR is set", "auto", "always", "never")
+	return addChoice(
+		command,
+		"color",
+		"when to use colour; auto means on a terminal, unless NO_COLOR is set",
+		"auto",
+		"always",
+		"never",
+	)
 }
 
 func complete(command *cobra.Command, flag string, words ...string) {
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(
+		command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)),
+	)
 }
 
 // addChoice adds a flag that takes one of a few words, the first by default.

@@ -52,7 +52,12 @@ func TestAProjectsOwnFolderLeadsNowhereElse(t *testing.T) {
 		for _, replaced := range []string{".bugmap/" + name, ".bugmap"} {
 			standIn(t, replaced, func(t *testing.T, _ string) {
 				o := scanInTime(t, "--format", "json")
-				if o.want(t, exitDone, name+" was not read"); len(o.report(t).Findings) != 1 || strings.Contains(o.stdout+o.stderr, secret) {
+				if o.want(
+					t,
+					exitDone,
+					name+" was not read",
+				); len(o.report(t).Findings) != 1 ||
+					strings.Contains(o.stdout+o.stderr, secret) {
 					t.Errorf("%+v", o)
 				}
 				if name == "baseline.json" {
@@ -94,7 +99,11 @@ func TestAProjectNamesNoProgramModelOrPath(t *testing.T) {
 
 	for _, args := range [][]string{{"--diff", "HEAD"}, {"--staged"}} {
 		o := scanInTime(t, append(args, "--format", "json")...)
-		o.want(t, exitDone, "had no effect: diff, editor, model, output, plugins, probe, state, tests, trace, trust, writer")
+		o.want(
+			t,
+			exitDone,
+			"had no effect: diff, editor, model, output, plugins, probe, state, tests, trace, trust, writer",
+		)
 		wantFunctions(t, o.report(t).Findings, "a")
 	}
 	if _, err := os.Stat(outside + "/ran"); err == nil {

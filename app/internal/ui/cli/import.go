@@ -57,7 +57,13 @@ func newImport(console *console) *cobra.Command {
 			}
 			bugs = append(bugs, imported...)
 			if leftOut > 0 {
-				console.say(fmt.Sprintf("%s: left out %d records that change no code of a function, or are of a kind that is not imported", path, leftOut))
+				console.say(
+					fmt.Sprintf(
+						"%s: left out %d records that change no code of a function, or are of a kind that is not imported",
+						path,
+						leftOut,
+					),
+				)
 			}
 		}
 		bugs = corpus.Sample(bugs, sample, uint64(sources.seed))

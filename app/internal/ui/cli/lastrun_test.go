@@ -16,14 +16,25 @@ import (
 func loggingTests(t *testing.T) (grant string, runs func() int) {
 	folder := t.TempDir()
 	log := filepath.Join(folder, "runs.log")
-	enterTested(t, map[string]string{"grades.py": grades, "limit.txt": "50", ".gitignore": "limit.txt\n", "test_grades.py": gradeTests +
-		"def test_logs(): open('" + log + "', 'a').write('ran\\n')\n"})
+	enterTested(
+		t,
+		map[string]string{
+			"grades.py":  grades,
+			"limit.txt":  "50",
+			".gitignore": "limit.txt\n",
+			"test_grades.py": gradeTests +
+				"def test_logs(): open('" + log + "', 'a').write('ran\\n')\n",
+		},
+	)
 	writeAll(t, map[string]string{log: ""})
 	return "--allow-path=" + folder, func() int { return strings.Count(readText(t, log), "\n") }
 }
 
 func wentOn(notes []string) bool {
-	return slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "goes on from the last run") })
+	return slices.ContainsFunc(
+		notes,
+		func(note string) bool { return strings.Contains(note, "goes on from the last run") },
+	)
 }
 
 func TestFixAndDebugGoOnFromAScan(t *testing.T) {
@@ -31,22 +42,37 @@ func TestFixAndDebugGoOnFromAScan(t *testing.T) {
 	scan := scanTested(t, "--tests", grant)
 	before := runs()
 	_, proposal := fixTested(t, "--model", tiny, "--top", "1", grant)
-	if !wentOn(proposal.Tests.Notes) || proposal.Tests.Edits != scan.Tests.Edits || proposal.Patches[0].Verdict != repair.PassesAll {
+	if !wentOn(proposal.Tests.Notes) || proposal.Tests.Edits != scan.Tests.Edits ||
+		proposal.Patches[0].Verdict != repair.PassesAll {
 		t.Errorf("after %d edits: %+v", scan.Tests.Edits, proposal)
 	}
 	if ran := runs() - before; ran != 1 {
 		t.Errorf("the whole suite ran %d times, and one check needs it once", ran)
 	}
-	if o := run(t, "debug", "--trust", "--model", tiny, grant); o.exit != exitDone || !strings.Contains(o.stderr, "goes on from") {
+	if o := run(
+		t,
+		"debug",
+		"--trust",
+		"--model",
+		tiny,
+		grant,
+	); o.exit != exitDone ||
+		!strings.Contains(o.stderr, "goes on from") {
 		t.Errorf("%+v", o)
 	}
 
-	must(0, filepath.WalkDir(filepath.Join(must(cache.Folder()), "runs"), func(path string, entry fs.DirEntry, err error) error {
-		if mode := must(must(entry, err).Info()).Mode(); mode.Perm()&0o077 != 0 {
-			t.Errorf("%s has the mode %v", path, mode)
-		}
-		return nil
-	}))
+	must(
+		0,
+		filepath.WalkDir(
+			filepath.Join(must(cache.Folder()), "runs"),
+			func(path string, entry fs.DirEntry, err error) error {
+				if mode := must(must(entry, err).Info()).Mode(); mode.Perm()&0o077 != 0 {
+					t.Errorf("%s has the mode %v", path, mode)
+				}
+				return nil
+			},
+		),
+	)
 }
 
 func TestAnyChangeStartsAnew(t *testing.T) {
@@ -86,7 +112,13 @@ func TestARunIsNotGoneOnFromIfItsFailureIsGone(t *testing.T) {
 		"def test_edge(): assert grade(50) == 'pass' or os.path.exists('" + switchFile + "')\n"})
 	scanTested(t, "--tests", grant)
 	writeAll(t, map[string]string{switchFile: ""})
-	if o, proposal := fixTested(t, "--model", tiny, grant); o.exit != exitDone || len(proposal.Patches) > 0 || wentOn(proposal.Tests.Notes) {
+	if o, proposal := fixTested(
+		t,
+		"--model",
+		tiny,
+		grant,
+	); o.exit != exitDone || len(proposal.Patches) > 0 ||
+		wentOn(proposal.Tests.Notes) {
 		t.Errorf("%+v", o)
 	}
 }

@@ -41,7 +41,12 @@ func newLesson(console *console) *cobra.Command {
 	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, whose name ends in .html")
 	flags.StringVar(&x.notes, "notes", "", "a `file` of Markdown, to come before the lessons")
 	flags.StringVar(&x.title, "title", "", "the page's `title`")
-	flags.StringVar(&x.answer, "answer", "", "your project's faulty line, as `FILE:LINE`; without it, no guess is called right or wrong")
+	flags.StringVar(
+		&x.answer,
+		"answer",
+		"",
+		"your project's faulty line, as `FILE:LINE`; without it, no guess is called right or wrong",
+	)
 	flags.BoolVar(&x.noTests, "no-tests", false, "run nothing of your project, and teach from the model alone")
 	flags.StringVar(&x.engine.Probe, "probe", "", "a `file` from bugmap train (default the shipped one)")
 	cobra.CheckErr(command.MarkFlagRequired("output"))

@@ -26,7 +26,12 @@ func newLSP(console *console) *cobra.Command {
 	shared := addAppFlags(command, console)
 	tests := addTestFlags(command, console)
 	flags.Var(atLeastZero(&options.Top, 3), "top", "how many hints a file gets; 0 gives each function one")
-	flags.DurationVar(&options.GuessTime, "guess-time", 3*time.Second, "how long to look for unchecked repairs of a hint; 0 offers none")
+	flags.DurationVar(
+		&options.GuessTime,
+		"guess-time",
+		3*time.Second,
+		"how long to look for unchecked repairs of a hint; 0 offers none",
+	)
 	flags.Bool("stdio", true, "accepted because some editors pass it; stdio is the only transport")
 	cobra.CheckErr(errors.Join(flags.MarkHidden("stdio"), flags.MarkHidden("trust")))
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
@@ -38,7 +43,9 @@ func newLSP(console *console) *cobra.Command {
 		case len(paths) > 0:
 			return errors.New("lsp takes no paths: the editor names the files")
 		case tests.trust:
-			return errors.New("lsp takes no --trust, which would trust every project that you open: the editor asks about each")
+			return errors.New(
+				"lsp takes no --trust, which would trust every project that you open: the editor asks about each",
+			)
 		case options.GuessTime < 0:
 			return errors.New("--guess-time must be at least 0")
 		case shared.workspace.State != "" && !filepath.IsAbs(shared.workspace.State):
@@ -78,7 +85,8 @@ func serveEditor(command *cobra.Command, console *console, flags appFlags, optio
 // refuseNearbyFiles keeps a project from supplying its own model or probe under a name used in the editor's settings.
 // Editors start a server in the project's folder.
 func refuseNearbyFiles(options core.EngineOptions) error {
-	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe && probe != core.ShippedProbe {
+	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe &&
+		probe != core.ShippedProbe {
 		return fmt.Errorf("give the full path of the probe %s", probe)
 	}
 	return core.CheckNotNearby(options.Model)

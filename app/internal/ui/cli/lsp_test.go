@@ -25,12 +25,25 @@ func neovimAsDocumented(t *testing.T, args ...string) *exec.Cmd {
 	self, _ := os.Executable()
 	own := t.TempDir()
 	writeAll(t, map[string]string{filepath.Join(own, "init.lua"): setUp})
-	script := fmt.Sprintf("#!/bin/sh\nBUGMAP_TEST_CHILD=1 exec %q \"$@\" --model %q --probe none --guess-time 0\n", self, tiny)
+	script := fmt.Sprintf(
+		"#!/bin/sh\nBUGMAP_TEST_CHILD=1 exec %q \"$@\" --model %q --probe none --guess-time 0\n",
+		self,
+		tiny,
+	)
 	if err := os.WriteFile(filepath.Join(own, "bugmap"), []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	neovim := exec.CommandContext(t.Context(), "nvim", append([]string{"--headless", "-n", "-i", "NONE", "-u", filepath.Join(own, "init.lua")}, args...)...)
-	neovim.Env = append(os.Environ(), "PATH="+own+string(os.PathListSeparator)+os.Getenv("PATH"), "XDG_STATE_HOME="+own, "XDG_DATA_HOME="+own, "NEOVIM_SCRIPT="+neovimScript)
+	neovim := exec.CommandContext(
+		t.Context(),
+		"nvim",
+		append([]string{"--headless", "-n", "-i", "NONE", "-u", filepath.Join(own, "init.lua")}, args...)...)
+	neovim.Env = append(
+		os.Environ(),
+		"PATH="+own+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"XDG_STATE_HOME="+own,
+		"XDG_DATA_HOME="+own,
+		"NEOVIM_SCRIPT="+neovimScript,
+	)
 	return neovim
 }
 
@@ -53,7 +66,8 @@ func TestNeovimGetsHintsAndAppliesAFix(t *testing.T) {
 		t.Fatalf("%v\n%s\n%s", err, output, &stderr)
 	}
 	t.Logf("%s\n%s", output, &stderr)
-	if !slices.Equal(seen.Hints, []string{faulty, "class Face:", other}) || !slices.Equal(seen.Saved, []string{mended, "class Face:", other}) {
+	if !slices.Equal(seen.Hints, []string{faulty, "class Face:", other}) ||
+		!slices.Equal(seen.Saved, []string{mended, "class Face:", other}) {
 		t.Errorf("the hints cover %q, and then %q", seen.Hints, seen.Saved)
 	}
 	if !slices.Equal(seen.Blamed, []string{faulty}) || !strings.Contains(seen.Hover, "1 of 1 failing tests") {

@@ -29,7 +29,12 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 		if !command.HasParent() || command.HasSubCommands() {
 			return
 		}
-		page += fmt.Sprintf("\n## %s\n\n```\n%s\n```\n\n%s\n", command.CommandPath(), command.UseLine(), cmp.Or(command.Long, command.Short+"."))
+		page += fmt.Sprintf(
+			"\n## %s\n\n```\n%s\n```\n\n%s\n",
+			command.CommandPath(),
+			command.UseLine(),
+			cmp.Or(command.Long, command.Short+"."),
+		)
 		if command.HasFlags() {
 			page += "\n| Flag | Default | Meaning |\n|---|---|---|\n"
 		}
@@ -70,7 +75,9 @@ func TestTheManualsCommandsParse(t *testing.T) {
 		text := readText(t, name)
 		commands := inlineCommand.FindAllStringSubmatch(text, -1)
 		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
-			commands = append(commands, bugmapCommand.FindAllStringSubmatch(strings.ReplaceAll(block[1], "\\\n", ""), -1)...)
+			commands = append(
+				commands,
+				bugmapCommand.FindAllStringSubmatch(strings.ReplaceAll(block[1], "\\\n", ""), -1)...)
 		}
 		for _, written := range commands {
 			root := newRoot(newConsole(t.Output()))
@@ -103,9 +110,11 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		for _, found := range link.FindAllStringSubmatch(readText(t, name), -1) {
 			target := filepath.Join(filepath.Dir(name), cmp.Or(found[1], filepath.Base(name)))
 			_, err := os.Stat(target)
-			if err != nil || found[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readText(t, target), -1), func(h []string) bool {
-				return strings.ReplaceAll(unanchored.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
-			}) {
+			if err != nil ||
+				found[2] != "" &&
+					!slices.ContainsFunc(heading.FindAllStringSubmatch(readText(t, target), -1), func(h []string) bool {
+						return strings.ReplaceAll(unanchored.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
+					}) {
 				t.Errorf("%s links to %s", filepath.Base(name), found[0])
 			}
 		}

@@ -19,7 +19,11 @@ func outputsIn(folder string) (args []string) {
 func manyFiles() map[string]string {
 	files := map[string]string{"notes.md": "Notes.", "blank.py": "\n", "broken.py": "def f(:\n" + function("g")}
 	for i := range 8 {
-		files[fmt.Sprintf("src/%d.py", i)] = function(fmt.Sprint("first", i)) + "# bugmap:ignore known\n" + function(fmt.Sprint("second", i))
+		files[fmt.Sprintf("src/%d.py", i)] = function(
+			fmt.Sprint("first", i),
+		) + "# bugmap:ignore known\n" + function(
+			fmt.Sprint("second", i),
+		)
 	}
 	return files
 }
@@ -29,7 +33,11 @@ func scanShards(t *testing.T, count int, args ...string) (shards []string) {
 	folder := t.TempDir()
 	for index := 1; index <= count; index++ {
 		shards = append(shards, filepath.Join(folder, fmt.Sprint(index, ".jsonl")))
-		scanTiny(t, append([]string{"--shard", fmt.Sprint(index, "/", count), "-o", shards[index-1]}, args...)...).want(t, exitDone, "wrote shard")
+		scanTiny(
+			t,
+			append(
+				[]string{"--shard", fmt.Sprint(index, "/", count), "-o", shards[index-1]},
+				args...)...).want(t, exitDone, "wrote shard")
 	}
 	return shards
 }
@@ -42,7 +50,11 @@ func TestMergedShardsEqualTheSingleRunInEveryFormat(t *testing.T) {
 		single, merged, reporting := t.TempDir(), t.TempDir(), []string{"--top", "0", "--fail-on", "new"}
 		scanTiny(t, append(append(outputsIn(single), args...), reporting...)...).want(t, exitUnmet, "met by 1 of")
 		shards := scanShards(t, 3, args...)
-		run(t, append(append([]string{"merge", shards[2], shards[0], shards[1]}, outputsIn(merged)...), reporting...)...).want(t, exitUnmet, "met by 1 of")
+		run(
+			t,
+			append(
+				append([]string{"merge", shards[2], shards[0], shards[1]}, outputsIn(merged)...),
+				reporting...)...).want(t, exitUnmet, "met by 1 of")
 		for _, ending := range reportEndings {
 			if want, got := read(t, single+"/report."+ending), read(t, merged+"/report."+ending); got != want {
 				t.Errorf("%q: the %s reports differ:\n%.3000s\n%.3000s", args, ending, want, got)
@@ -80,7 +92,12 @@ func TestAMissingOrMismatchedShardIsAnError(t *testing.T) {
 		run(t, "merge", shards[0], shard).want(t, exitFailed, want)
 	}
 	run(t, "merge", shards[0]).want(t, exitFailed, "shards are missing: 2/2")
-	run(t, "merge", shards[0], altered("saved", second, "\ufeff"+strings.ReplaceAll(second, "\n", "\r\n"))).want(t, exitDone, "")
+	run(
+		t,
+		"merge",
+		shards[0],
+		altered("saved", second, "\ufeff"+strings.ReplaceAll(second, "\n", "\r\n")),
+	).want(t, exitDone, "")
 
 	save(t, map[string]string{"late.py": function("late")})
 	run(t, "merge", shards[0], shards[1]).want(t, exitFailed, "not those that were scanned")

@@ -16,11 +16,23 @@ import (
 
 func newModels(console *console) *cobra.Command {
 	list := func(command *cobra.Command, _ []string) error { return listModels(command.OutOrStdout()) }
-	models := &cobra.Command{Use: "models", Short: "List, download, verify and move models", Args: cobra.NoArgs, RunE: list}
+	models := &cobra.Command{
+		Use:   "models",
+		Short: "List, download, verify and move models",
+		Args:  cobra.NoArgs,
+		RunE:  list,
+	}
 	models.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the models on this machine that bugmap can run", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{
-			Use: "pull [NAME]", Short: "Download a model, by default the one that scan uses", Args: cobra.MaximumNArgs(1),
+			Use:   "list",
+			Short: "List the models on this machine that bugmap can run",
+			Args:  cobra.NoArgs,
+			RunE:  list,
+		},
+		&cobra.Command{
+			Use:   "pull [NAME]",
+			Short: "Download a model, by default the one that scan uses",
+			Args:  cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
 				name, err := core.PullModel(command.Context(), modelNameIn(args), console.download)
 				if err != nil {
@@ -32,7 +44,9 @@ func newModels(console *console) *cobra.Command {
 			},
 		},
 		&cobra.Command{
-			Use: "verify [MODEL]", Short: "Check the hash of every file of a model, with no network", Args: cobra.MaximumNArgs(1),
+			Use:   "verify [MODEL]",
+			Short: "Check the hash of every file of a model, with no network",
+			Args:  cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
 				if err := core.VerifyModel(command.Context(), modelNameIn(args)); err != nil {
 					return err
@@ -41,7 +55,8 @@ func newModels(console *console) *cobra.Command {
 				return nil
 			},
 		},
-		newModelExport(console), newModelImport(console),
+		newModelExport(console),
+		newModelImport(console),
 	)
 	return models
 }

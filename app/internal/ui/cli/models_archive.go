@@ -32,7 +32,13 @@ func newModelExport(console *console) *cobra.Command {
 		})
 		console.clear()
 		if err == nil {
-			fmt.Fprintf(command.OutOrStdout(), "Wrote %s to %s, with sha256 %s.\n", report.Plain(modelNameIn(args)), report.Plain(output.path), hash)
+			fmt.Fprintf(
+				command.OutOrStdout(),
+				"Wrote %s to %s, with sha256 %s.\n",
+				report.Plain(modelNameIn(args)),
+				report.Plain(output.path),
+				hash,
+			)
 		}
 		return err
 	}

@@ -50,10 +50,20 @@ func TestTheDefaultModelCrossesAnAirGapAndScansThere(t *testing.T) {
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	airGapped(t, scan...).want(t, exitFailed, "network is unreachable")
 	scansFromAnOfflineArchive(t, archive)
-	airGapped(t, "models", "import", archive, "--sha256", strings.Repeat("0", 64)).want(t, exitFailed, "its sha256 is "+hash)
+	airGapped(
+		t,
+		"models",
+		"import",
+		archive,
+		"--sha256",
+		strings.Repeat("0", 64),
+	).want(t, exitFailed, "its sha256 is "+hash)
 	airGapped(t, "models", "import", archive, "--sha256", hash).want(t, exitDone, "")
 	o := airGapped(t, scan...)
-	if r := o.report(t); o.exit != exitDone || len(r.Findings) != 1 || r.Probe == "" || !reflect.DeepEqual(r.Files, connected.Files) {
+	if r := o.report(
+		t,
+	); o.exit != exitDone || len(r.Findings) != 1 || r.Probe == "" ||
+		!reflect.DeepEqual(r.Files, connected.Files) {
 		t.Errorf("with a network %+v, and with none %+v", connected.Files, o)
 	}
 }
@@ -62,7 +72,8 @@ func TestTheDefaultModelCrossesAnAirGapAndScansThere(t *testing.T) {
 func scansFromAnOfflineArchive(t *testing.T, archive string) {
 	t.Helper()
 	folder := t.TempDir()
-	if output, err := exec.Command("sh", "-c", `cp "$1" "$3/bugmap" && mkdir "$3/model" && tar -xf "$2" -C "$3/model"`, "sh", ownProgram, archive, folder).CombinedOutput(); err != nil {
+	if output, err := exec.Command("sh", "-c", `cp "$1" "$3/bugmap" && mkdir "$3/model" && tar -xf "$2" -C "$3/model"`, "sh", ownProgram, archive, folder).
+		CombinedOutput(); err != nil {
 		t.Fatalf("%s", output)
 	}
 	scan := func() outcome {

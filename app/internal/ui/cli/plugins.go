@@ -13,7 +13,11 @@ import (
 
 func newPlugins(console *console) *cobra.Command {
 	list := func(command *cobra.Command, _ []string) error { return listPlugins(command, console) }
-	install := &cobra.Command{Use: "install FOLDER", Short: "Install a plugin, pinned by the hash of its module", Args: cobra.ExactArgs(1)}
+	install := &cobra.Command{
+		Use:   "install FOLDER",
+		Short: "Install a plugin, pinned by the hash of its module",
+		Args:  cobra.ExactArgs(1),
+	}
 	hash := install.Flags().String("sha256", "", "require the module to have this hash")
 	install.RunE = func(command *cobra.Command, args []string) error {
 		name, pinned, err := core.InstallPlugin(args[0], *hash)
@@ -23,7 +27,12 @@ func newPlugins(console *console) *cobra.Command {
 		return err
 	}
 
-	root := &cobra.Command{Use: "plugins", Short: "List, install, remove and check plugins", Args: cobra.NoArgs, RunE: list}
+	root := &cobra.Command{
+		Use:   "plugins",
+		Short: "List, install, remove and check plugins",
+		Args:  cobra.NoArgs,
+		RunE:  list,
+	}
 	root.AddCommand(install,
 		&cobra.Command{Use: "list", Short: "List the plugins, the preferred first", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{
@@ -37,7 +46,9 @@ func newPlugins(console *console) *cobra.Command {
 			},
 		},
 		&cobra.Command{
-			Use: "check NAME|FOLDER [SAMPLE...]", Short: "Run the conformance suite on a plugin", Args: cobra.MinimumNArgs(1),
+			Use:   "check NAME|FOLDER [SAMPLE...]",
+			Short: "Run the conformance suite on a plugin",
+			Args:  cobra.MinimumNArgs(1),
 			Long: "Check tries a plugin on the example in its manifest, on edge cases made from it, and on any\n" +
 				"sample files of correct source. Write a folder that is named like a plugin as ./NAME.",
 			RunE: func(command *cobra.Command, args []string) error {
@@ -61,8 +72,17 @@ func listPlugins(command *cobra.Command, console *console) error {
 		if plugin.Builtin() {
 			from = "built in"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.12s\t%s\t%s\n", m.Name, m.Kind, cmp.Or(m.Version, "-"), from, plugin.Hash(),
-			cmp.Or(strings.Trim(fmt.Sprint(m.Reductions), "[]"), "-"), strings.Join(m.Files, " "))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\t%.12s\t%s\t%s\n",
+			m.Name,
+			m.Kind,
+			cmp.Or(m.Version, "-"),
+			from,
+			plugin.Hash(),
+			cmp.Or(strings.Trim(fmt.Sprint(m.Reductions), "[]"), "-"),
+			strings.Join(m.Files, " "),
+		)
 	}
 	return table.Flush()
 }

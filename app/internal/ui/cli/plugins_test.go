@@ -36,20 +36,28 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 	if o := run(t, "plugins", "install", folder, "--sha256", strings.Repeat("0", 64)); o.exit != exitFailed {
 		t.Errorf("installed against the wrong hash: %+v", o)
 	}
-	if o := run(t, "plugins", "install", folder); o.exit != exitDone || !strings.Contains(run(t, "plugins").stdout, "*.rogue") {
+	if o := run(
+		t,
+		"plugins",
+		"install",
+		folder,
+	); o.exit != exitDone ||
+		!strings.Contains(run(t, "plugins").stdout, "*.rogue") {
 		t.Fatalf("%+v", o)
 	}
 
 	for range 2 { // a result that a failure shaped is not cached, so the second scan says the same
 		o := run(t, "scan", "--model", tiny, "--probe", "none", "--format", "json")
 		for _, reason := range []string{"crashed", "too much output", "out of memory", "bad reply"} {
-			if !strings.Contains(o.stderr, reason) || strings.Count(o.stderr, "rogue:") < 4 || strings.Contains(o.stderr, "\x1b") {
+			if !strings.Contains(o.stderr, reason) || strings.Count(o.stderr, "rogue:") < 4 ||
+				strings.Contains(o.stderr, "\x1b") {
 				t.Errorf("want %q in %q", reason, o.stderr)
 			}
 		}
 		r := o.report(t)
 		for _, file := range r.Files {
-			if failed := file.Language == "rogue"; len(file.Lines) == 0 || failed != (file.Outline == report.NoOutline && len(file.Notes) == 1) {
+			if failed := file.Language == "rogue"; len(file.Lines) == 0 ||
+				failed != (file.Outline == report.NoOutline && len(file.Notes) == 1) {
 				t.Errorf("%+v", file)
 			}
 		}
@@ -58,20 +66,42 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 		}
 	}
 
-	if o := run(t, "scan", "--model", tiny, "--reduce", "wild", "good.py"); o.exit != exitDone || !strings.Contains(o.stdout, "took the sum of each line itself") {
+	if o := run(
+		t,
+		"scan",
+		"--model",
+		tiny,
+		"--reduce",
+		"wild",
+		"good.py",
+	); o.exit != exitDone ||
+		!strings.Contains(o.stdout, "took the sum of each line itself") {
 		t.Errorf("with a reduction that fails: %+v", o)
 	}
 	if o := run(t, "plugins", "check", folder); o.exit != exitFailed || !strings.Contains(o.stdout, "FAIL") {
 		t.Errorf("check: %+v", o)
 	}
-	if o := run(t, "plugins", "remove", "rogue"); o.exit != exitDone || run(t, "scan", "--model", tiny, "--reduce", "wild").exit != exitFailed {
+	if o := run(
+		t,
+		"plugins",
+		"remove",
+		"rogue",
+	); o.exit != exitDone ||
+		run(t, "scan", "--model", tiny, "--reduce", "wild").exit != exitFailed {
 		t.Errorf("remove: %+v", o)
 	}
 }
 
 func TestABuiltInPluginPassesItsCheck(t *testing.T) {
 	enter(t, map[string]string{"a.py": strings.ReplaceAll(code, "\n", "\r\n")})
-	if o := run(t, "plugins", "check", "Python", "a.py"); o.exit != exitDone || !strings.Contains(o.stdout, "passes all") {
+	if o := run(
+		t,
+		"plugins",
+		"check",
+		"Python",
+		"a.py",
+	); o.exit != exitDone ||
+		!strings.Contains(o.stdout, "passes all") {
 		t.Errorf("%+v", o)
 	}
 }

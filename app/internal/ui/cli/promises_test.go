@@ -54,7 +54,10 @@ func keep(t *testing.T, name string, offered []string) {
 	case len(all) > len(promised) && *update:
 		writeAll(t, map[string]string{path: strings.Join(all, "\n") + "\n"})
 	case len(all) > len(promised):
-		t.Errorf("if these are to last for good, record them with -update: %q", slices.DeleteFunc(all, func(p string) bool { return slices.Contains(promised, p) }))
+		t.Errorf(
+			"if these are to last for good, record them with -update: %q",
+			slices.DeleteFunc(all, func(p string) bool { return slices.Contains(promised, p) }),
+		)
 	}
 }
 
@@ -86,7 +89,10 @@ func userDocs(t *testing.T) string {
 	t.Helper()
 	var text strings.Builder
 	for _, page := range must(filepath.Glob(filepath.Join(repository, "docs/*.md"))) {
-		if !slices.Contains([]string{"architecture.md", "contributing.md", "engine.md", "internals.md"}, filepath.Base(page)) {
+		if !slices.Contains(
+			[]string{"architecture.md", "contributing.md", "engine.md", "internals.md"},
+			filepath.Base(page),
+		) {
 			text.WriteString(readText(t, page))
 		}
 	}
@@ -115,7 +121,10 @@ func TestPromisedEditorCommandsAndVariables(t *testing.T) {
 }
 
 func sourceFiles(pattern string) []string {
-	return slices.DeleteFunc(must(filepath.Glob(filepath.Join(repository, pattern))), func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+	return slices.DeleteFunc(
+		must(filepath.Glob(filepath.Join(repository, pattern))),
+		func(name string) bool { return strings.HasSuffix(name, "_test.go") },
+	)
 }
 
 func TestPromisedJSON(t *testing.T) {
@@ -199,7 +208,9 @@ func spelt(expression ast.Expr) string {
 				}
 				var unnamed []*ast.Field
 				for _, field := range list.List {
-					unnamed = append(unnamed, slices.Repeat([]*ast.Field{{Type: field.Type}}, max(len(field.Names), 1))...)
+					unnamed = append(
+						unnamed,
+						slices.Repeat([]*ast.Field{{Type: field.Type}}, max(len(field.Names), 1))...)
 				}
 				list.List = unnamed
 			}

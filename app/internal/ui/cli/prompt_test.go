@@ -13,7 +13,9 @@ func TestAPromptedWritersLinesAreRankedInItsOrder(t *testing.T) {
 	address, prompts := scripted(t, "It looks fine to me.",
 		`[{"code": "total -=  v", "line": 2}, {"code": "made up", "line": 99}, {"code": "reworded", "line": "6"}]`)
 	r := run(t, "scan", "--method", "prompt", "--writer", address, "--writer-model", "m", "--format", "json").report(t)
-	if len(r.Findings) != 1 || r.Findings[0].Line.Line != 9 || r.Findings[0].Function != "sum_even" || len(r.Files[0].Notes) != 1 || !strings.Contains((*prompts)[1], "\n1: def sum_even") {
+	if len(r.Findings) != 1 || r.Findings[0].Line.Line != 9 || r.Findings[0].Function != "sum_even" ||
+		len(r.Files[0].Notes) != 1 ||
+		!strings.Contains((*prompts)[1], "\n1: def sum_even") {
 		t.Fatalf("%+v", r)
 	}
 	for _, line := range r.Files[0].Lines {
@@ -26,13 +28,28 @@ func TestAPromptedWritersLinesAreRankedInItsOrder(t *testing.T) {
 func TestEvalMeasuresPromptingBesideTheOtherMethods(t *testing.T) {
 	enter(t, map[string]string{"set.jsonl": bugSet})
 	address, _ := scripted(t, `{"code": "x = a + b", "line": 2}`, "Who knows?")
-	o := run(t, "eval", "--model", tiny, "--prompt", "--writer", address, "--writer-model", "m", "--format", "json", "set.jsonl")
+	o := run(
+		t,
+		"eval",
+		"--model",
+		tiny,
+		"--prompt",
+		"--writer",
+		address,
+		"--writer-model",
+		"m",
+		"--format",
+		"json",
+		"set.jsonl",
+	)
 	var result evaluate.Result
 	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil {
 		t.Fatalf("%v in %+v", err, o)
 	}
 	methods := result.Groups[0].Methods
-	if prompt := methods[len(methods)-1]; prompt.Method != "prompt" || prompt.Top1.Mean != (1+2.0/4)/2 || prompt.AUC != nil || result.Unanswered != 1 {
+	if prompt := methods[len(methods)-1]; prompt.Method != "prompt" || prompt.Top1.Mean != (1+2.0/4)/2 ||
+		prompt.AUC != nil ||
+		result.Unanswered != 1 {
 		t.Errorf("%+v", result)
 	}
 }

@@ -18,8 +18,11 @@ import (
 
 // priced has nine lines, of which the fourth has the rate.
 func priced(rate int) string {
-	return fmt.Sprintf("def total(items):\n    value = 0\n    for item in items:\n        value += item.price * item.count * %d\n"+
-		"    if value > LIMIT:\n        value -= discount(value)\n    log(value)\n    audit(items)\n    return round(value, 2)\n", rate)
+	return fmt.Sprintf(
+		"def total(items):\n    value = 0\n    for item in items:\n        value += item.price * item.count * %d\n"+
+			"    if value > LIMIT:\n        value -= discount(value)\n    log(value)\n    audit(items)\n    return round(value, 2)\n",
+		rate,
+	)
 }
 
 func findingIn(t *testing.T, r report.Report, path string) report.Finding {
@@ -43,7 +46,16 @@ func TestTestsTablesAndOthersCodeCountForLess(t *testing.T) {
 	if len(own.Copies) != 3 || own.ProjectWeight.Weight != 1 || r.History != nil {
 		t.Errorf("the project's own copy should stand for the other three: %+v", r.Findings)
 	}
-	if table, long := findingIn(t, r, "table.py").ProjectWeight, findingIn(t, r, "long.py").ProjectWeight; table.Weight > 0.25 || long.Weight >= 1 {
+	if table, long := findingIn(
+		t,
+		r,
+		"table.py",
+	).ProjectWeight, findingIn(
+		t,
+		r,
+		"long.py",
+	).ProjectWeight; table.Weight > 0.25 ||
+		long.Weight >= 1 {
 		t.Errorf("a table has %+v, and a long function %+v", table, long)
 	}
 	for path, role := range map[string]score.Role{"tests/a.py": score.Test, "third_party/a.py": score.Vendored, "made.py": score.Generated} {
@@ -67,7 +79,8 @@ func TestCodeThatChangedOftenComesFirst(t *testing.T) {
 	enterChurned(t)
 	cold := audited(t, "--no-cache")
 	// Six lines were near all three changes, and the last change wrote a seventh.
-	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.ProjectWeight.Churn-(6*3+1)/9.0) > 0.01 || cold.History.Commits != 3 {
+	if best := cold.Findings[0]; best.Path != "z.py" || math.Abs(best.ProjectWeight.Churn-(6*3+1)/9.0) > 0.01 ||
+		cold.History.Commits != 3 {
 		t.Errorf("%+v with %+v, after %v", best, best.ProjectWeight, cold.History)
 	}
 	for range 2 {
@@ -79,7 +92,12 @@ func TestCodeThatChangedOftenComesFirst(t *testing.T) {
 		t.Errorf("without history: %+v", r.Findings)
 	}
 	shards := scanShards(t, 2)
-	if merged := run(t, append([]string{"merge", "--format", "json"}, shards...)...).report(t); !reflect.DeepEqual(merged.Findings, cold.Findings) {
+	if merged := run(
+		t,
+		append([]string{"merge", "--format", "json"}, shards...)...).report(t); !reflect.DeepEqual(
+		merged.Findings,
+		cold.Findings,
+	) {
 		t.Errorf("merged, the findings are %+v", merged.Findings)
 	}
 
@@ -96,7 +114,10 @@ func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 	scanTiny(t, "a.py").want(t, exitDone, "")
 	o := scanTiny(t, "--budget", "1ns", "--format", "json")
 	o.want(t, exitIncomplete, "the budget of 1ns ran out with 1 file")
-	if r := o.report(t); len(r.Files) != 1 || !slices.Equal(r.Skipped, []source.Skip{{Path: "b.py", Reason: source.NotReached}}) {
+	if r := o.report(
+		t,
+	); len(r.Files) != 1 ||
+		!slices.Equal(r.Skipped, []source.Skip{{Path: "b.py", Reason: source.NotReached}}) {
 		t.Errorf("%+v", r)
 	}
 	scanTiny(t, "--budget", "10m").want(t, exitDone, "")
@@ -112,7 +133,11 @@ func TestAnAuditOfThePastSeesNoLaterCommit(t *testing.T) {
 	}
 	o := run(t, "eval", "--audit", "old", "--model", tiny, "--format", "json")
 	var r hindsight.Result
-	if err := json.Unmarshal([]byte(o.stdout), &r); err != nil || r.Faults != 1 || r.Elsewhere != 1 || r.Lines != 18 || r.FilesLeftOut != 1 || r.HistoryCommits != 3 {
+	if err := json.Unmarshal(
+		[]byte(o.stdout),
+		&r,
+	); err != nil || r.Faults != 1 || r.Elsewhere != 1 || r.Lines != 18 || r.FilesLeftOut != 1 ||
+		r.HistoryCommits != 3 {
 		t.Fatalf("%v in %+v", err, o)
 	}
 	// The fault is the longest line of a.py, which ties with its twin for 0.9 places. Only z.py had changed by then.

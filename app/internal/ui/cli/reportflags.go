@@ -18,8 +18,12 @@ type reportFlags struct {
 }
 
 func addReportFlags(command *cobra.Command) *reportFlags {
-	o := &reportFlags{format: addChoice(command, "format", "what to write on standard output", report.Formats...), colour: addColourFlag(command)}
-	command.Flags().StringArrayVarP(&o.files, "output", "o", nil, "also write this `file`: .sarif, .md, .csv, .html, .json or .txt; may be repeated")
+	o := &reportFlags{
+		format: addChoice(command, "format", "what to write on standard output", report.Formats...),
+		colour: addColourFlag(command),
+	}
+	command.Flags().
+		StringArrayVarP(&o.files, "output", "o", nil, "also write this `file`: .sarif, .md, .csv, .html, .json or .txt; may be repeated")
 	return o
 }
 
@@ -27,7 +31,10 @@ func addReportFlags(command *cobra.Command) *reportFlags {
 func (o *reportFlags) check() error {
 	for _, file := range o.files {
 		if report.FormatOf(file) == "" {
-			return fmt.Errorf("cannot tell the format of %s: end its name in .sarif, .md, .csv, .html, .json or .txt", file)
+			return fmt.Errorf(
+				"cannot tell the format of %s: end its name in .sarif, .md, .csv, .html, .json or .txt",
+				file,
+			)
 		}
 		if err := checkWritable(file); err != nil {
 			return err
@@ -51,7 +58,13 @@ func (o *reportFlags) isAllText() bool {
 // write does the files first, as a closed pipe would end the program.
 func (o *reportFlags) write(out io.Writer, result *report.Report) (err error) {
 	for _, file := range o.files {
-		err = errors.Join(err, replaceFile(file, func(w io.Writer) error { return result.Write(w, report.FormatOf(file), report.Terminal{}) }))
+		err = errors.Join(
+			err,
+			replaceFile(
+				file,
+				func(w io.Writer) error { return result.Write(w, report.FormatOf(file), report.Terminal{}) },
+			),
+		)
 	}
 	return errors.Join(err, result.Write(out, *o.format, colouredTerminal(out, *o.colour)))
 }

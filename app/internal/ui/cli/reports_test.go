@@ -21,10 +21,13 @@ import (
 // sarifSchema is OASIS's for SARIF 2.1.0. go-sarif holds it in a constant, but checks only its own types against it.
 func sarifSchema(t *testing.T) *gojsonschema.Schema {
 	t.Helper()
-	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").Output()
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").
+		Output()
 	check(t, err)
 	code := read(t, filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
-	schema, err := gojsonschema.NewSchema(gojsonschema.NewStringLoader(code[strings.Index(code, "`")+1 : strings.LastIndex(code, "`")]))
+	schema, err := gojsonschema.NewSchema(
+		gojsonschema.NewStringLoader(code[strings.Index(code, "`")+1 : strings.LastIndex(code, "`")]),
+	)
 	check(t, err)
 	return schema
 }
@@ -36,13 +39,23 @@ func TestEveryReportRecordsTheAuditAndKeepsTextAsText(t *testing.T) {
 	)
 	schema := sarifSchema(t)
 	enterRepository(t, map[string]string{
-		oddPath:    "def marked(v):\n    -v + len('''\n```\n''') + len('" + markup + "')\n\n\n" + function("alarm"),
-		"src/b.py": function("fixed") + "# bugmap:ignore =cmd " + markup + "\n" + function("quiet"), "src/@<i>.md": "Notes.",
+		oddPath: "def marked(v):\n    -v + len('''\n```\n''') + len('" + markup + "')\n\n\n" + function("alarm"),
+		"src/b.py": function(
+			"fixed",
+		) + "# bugmap:ignore =cmd " + markup + "\n" + function(
+			"quiet",
+		),
+		"src/@<i>.md": "Notes.",
 	})
 	findings := audited(t, "--write-baseline").Findings
 	save(t, map[string]string{
-		".bugmap/triage.json": triageOf(t, findings, map[string]project.Verdict{"marked": project.Bug, "alarm": project.FalseAlarm}, "=SUM(A1);=SUM(A2)\n"+markup),
-		"src/b.py":            strings.Replace(read(t, "src/b.py"), "fixed", "added", 2),
+		".bugmap/triage.json": triageOf(
+			t,
+			findings,
+			map[string]project.Verdict{"marked": project.Bug, "alarm": project.FalseAlarm},
+			"=SUM(A1);=SUM(A2)\n"+markup,
+		),
+		"src/b.py": strings.Replace(read(t, "src/b.py"), "fixed", "added", 2),
 	})
 	t.Chdir("src")
 	out := t.TempDir()
@@ -74,7 +87,8 @@ func TestEveryReportRecordsTheAuditAndKeepsTextAsText(t *testing.T) {
 			uri, err := url.Parse(*result.Locations[0].PhysicalLocation.ArtifactLocation.URI)
 			check(t, err)
 			got[uri.Path] += result.Level + " " + *result.BaselineState
-			if message := *result.Message.Text; strings.Contains(message, "[link]") || strings.Contains(message, " {0}") {
+			if message := *result.Message.Text; strings.Contains(message, "[link]") ||
+				strings.Contains(message, " {0}") {
 				t.Errorf("a link or a placeholder in %s", message)
 			}
 		}
@@ -107,10 +121,17 @@ func TestEveryReportRecordsTheAuditAndKeepsTextAsText(t *testing.T) {
 
 	t.Run("Markdown", func(t *testing.T) {
 		var page strings.Builder
-		renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+		renderer := goldmark.New(
+			goldmark.WithExtensions(extension.GFM),
+			goldmark.WithRendererOptions(html.WithUnsafe()),
+		)
 		check(t, renderer.Convert([]byte(read(t, out+"/report.md")), &page))
 		ours := regexp.MustCompile(`</?(h[123]|ul|li|p|pre|strong|code( class="language-text")?)>`)
-		if rest := ours.ReplaceAllString(page.String(), ""); strings.Contains(rest, "<") || strings.Count(rest, "&lt;img src=x") < 4 {
+		if rest := ours.ReplaceAllString(
+			page.String(),
+			"",
+		); strings.Contains(rest, "<") ||
+			strings.Count(rest, "&lt;img src=x") < 4 {
 			t.Error(page.String())
 		}
 	})

@@ -9,7 +9,10 @@ import (
 func TestSARIFHashesLinesAsTheyAreStored(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeAll(t, map[string]string{"marked.py": "\ufeffa = 1\r\nb = 2", "accents.py": "é = \"😀\"\n"})
-	want := map[string][]string{"marked.py": {"961df73c1762e588:1", "925d366a134f6008:1"}, "accents.py": {"dd3f77404d49f4f4:1"}}
+	want := map[string][]string{
+		"marked.py":  {"961df73c1762e588:1", "925d366a134f6008:1"},
+		"accents.py": {"dd3f77404d49f4f4:1"},
+	}
 	whole := scanTiny(t, "--format", "sarif").stdout
 	log, err := sarif.FromString(whole)
 	check(t, err)

@@ -39,8 +39,18 @@ func (s *shardFlag) Set(text string) (err error) {
 
 func addPartFlags(command *cobra.Command) *partFlags {
 	p, flags := &partFlags{}, command.Flags()
-	flags.StringVar(&p.diff, "diff", "", "rank only the functions that changed, committed or not, since HEAD diverged from this `revision`")
-	flags.BoolVar(&p.staged, "staged", false, "rank only the functions that the next commit would change, as they are staged")
+	flags.StringVar(
+		&p.diff,
+		"diff",
+		"",
+		"rank only the functions that changed, committed or not, since HEAD diverged from this `revision`",
+	)
+	flags.BoolVar(
+		&p.staged,
+		"staged",
+		false,
+		"rank only the functions that the next commit would change, as they are staged",
+	)
 	flags.Var(&p.shard, "shard", "score one of N parts of the files, into an --output FILE.jsonl for bugmap merge")
 	return p
 }
@@ -49,7 +59,20 @@ var (
 	// reportingFlags choose and format findings, so with shards they belong to merge.
 	reportingFlags = []string{"top", "around", "min-score", "only", "fail-on", "write-baseline", "format"}
 	// neutralFlags cannot change a score, or are recorded in a shard in another way.
-	neutralFlags = []string{"shard", "output", "color", "device", "threads", "offline", "no-cache", "model", "probe", "diff", "state", "budget"}
+	neutralFlags = []string{
+		"shard",
+		"output",
+		"color",
+		"device",
+		"threads",
+		"offline",
+		"no-cache",
+		"model",
+		"probe",
+		"diff",
+		"state",
+		"budget",
+	}
 )
 
 // check rejects flags that cannot be combined.
@@ -63,13 +86,28 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, hasFailu
 	}
 	switch {
 	case hasFailure:
-		if err := refuse("tests or a trace", "it is for an audit", "diff", "staged", "shard", "only", "fail-on", "write-baseline"); err != nil {
+		if err := refuse(
+			"tests or a trace",
+			"it is for an audit",
+			"diff",
+			"staged",
+			"shard",
+			"only",
+			"fail-on",
+			"write-baseline",
+		); err != nil {
 			return err
 		}
 	case flags.Changed("diff") && p.diff == "":
 		return errors.New("--diff needs a revision, and got an empty one")
 	case p.staged:
-		if err := refuse("--staged", "that reads only the next commit's changes", "diff", "shard", "write-baseline"); err != nil {
+		if err := refuse(
+			"--staged",
+			"that reads only the next commit's changes",
+			"diff",
+			"shard",
+			"write-baseline",
+		); err != nil {
 			return err
 		}
 	case p.diff != "" && flags.Changed("write-baseline"):
@@ -113,7 +151,10 @@ func (s *scanCommand) scanShard(command *cobra.Command, a *core.Audit, options c
 	}
 	s.console.say(fmt.Sprintf("wrote shard %s, with %d of the files, to %s", &s.parts.shard, len(result.Files), file))
 	if !result.Complete {
-		return cmp.Or[error](ctx.Err(), incompleteError{errors.New("the shard is incomplete: some of its files were not read")})
+		return cmp.Or[error](
+			ctx.Err(),
+			incompleteError{errors.New("the shard is incomplete: some of its files were not read")},
+		)
 	}
 	return nil
 }

@@ -46,19 +46,32 @@ func TestANewSignalReachesEveryFrontEnd(t *testing.T) {
 		"crash.log": trace,
 	})
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	if before := scanTested(t, "--trace", "crash.log").Findings[0]; before.Line.Line == 3 || scanTested(t).Findings[0].Path == "b.py" {
+	if before := scanTested(t, "--trace", "crash.log").Findings[0]; before.Line.Line == 3 ||
+		scanTested(t).Findings[0].Path == "b.py" {
 		t.Fatalf("the marked code is first without the signal: %+v", before)
 	}
 	registerMarks(t)
 
 	r := scanTested(t, "--trace", "crash.log")
-	if first := r.Findings[0]; first.Line.Line != 3 || first.Tests.Weights["marks"] <= 0 || r.Tests.Signals["marks"] == "" {
+	if first := r.Findings[0]; first.Line.Line != 3 || first.Tests.Weights["marks"] <= 0 ||
+		r.Tests.Signals["marks"] == "" {
 		t.Errorf("the JSON has %+v first, with %+v", first, first.Tests)
 	}
-	if o := run(t, "scan", "--model", tiny, "--trace", "crash.log"); !strings.Contains(o.stdout, "; its author called it a hack") {
+	if o := run(
+		t,
+		"scan",
+		"--model",
+		tiny,
+		"--trace",
+		"crash.log",
+	); !strings.Contains(
+		o.stdout,
+		"; its author called it a hack",
+	) {
 		t.Errorf("the terminal has %+v", o)
 	}
-	if first := scanTested(t).Findings[0]; first.Path != "b.py" || first.ProjectWeight.Why != "its author called it a hack" {
+	if first := scanTested(t).Findings[0]; first.Path != "b.py" ||
+		first.ProjectWeight.Why != "its author called it a hack" {
 		t.Errorf("with no failure, %+v is first", first)
 	}
 

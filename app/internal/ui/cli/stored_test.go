@@ -63,7 +63,8 @@ func wantWhole(t *testing.T, name string, opened any) {
 	t.Helper()
 	var got, stored any
 	encoded := must(json.Marshal(opened))
-	if json.Unmarshal(encoded, &got) != nil || json.Unmarshal([]byte(readText(t, name)), &stored) != nil || !holdsAll(got, stored) {
+	if json.Unmarshal(encoded, &got) != nil || json.Unmarshal([]byte(readText(t, name)), &stored) != nil ||
+		!holdsAll(got, stored) {
 		t.Errorf("%s opened as %s", name, encoded)
 	}
 }
@@ -113,20 +114,34 @@ func TestAStoredModelProbeAndProjectScanAsTheyDid(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Chdir("project")
-	o := run(t, "scan", "--model", "owner/tiny", "--probe", "../probe.safetensors", "--device", "reference", "--format", "json")
+	o := run(
+		t,
+		"scan",
+		"--model",
+		"owner/tiny",
+		"--probe",
+		"../probe.safetensors",
+		"--device",
+		"reference",
+		"--format",
+		"json",
+	)
 	r := o.report(t)
 	// The settings fail a scan on a confirmed finding, and the ignore file leaves one file of two.
 	if o.exit != exitUnmet || len(r.Files) != 1 || !slices.EqualFunc(r.Findings, stored.Findings, func(now, then report.Finding) bool {
 		return now.Fingerprint == then.Fingerprint && now.Status == report.StillThere && now.Verdict == then.Verdict && now.Comment == then.Comment &&
 			math.Abs(now.Evidence.Head-then.Evidence.Head) < 1e-3 && math.Abs(now.Evidence.BAP-then.Evidence.BAP) < 1e-3
-	}) || r.Findings[0].Comment == "" {
+	}) ||
+		r.Findings[0].Comment == "" {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	enterSamples(t)
-	if trusted, err := (project.Trust{Home: filepath.Join(must(os.UserConfigDir()), "bugmap")}).Has("/projects/grades"); !trusted {
+	if trusted, err := (project.Trust{Home: filepath.Join(must(os.UserConfigDir()), "bugmap")}).Has(
+		"/projects/grades",
+	); !trusted {
 		t.Errorf("the trust is lost: %v", err)
 	}
 	c := must(core.New(core.Options{}))
@@ -143,11 +158,18 @@ func TestStoredSettingsTrustAndUndoStillHold(t *testing.T) {
 	journal := readText(t, "undo.json")
 	t.Chdir("project")
 	before, root := readText(t, "grades.py"), must(filepath.EvalSymlinks(must(os.Getwd())))
-	folder := filepath.Join(filepath.Join(must(os.UserConfigDir()), "bugmap"), "undo", fmt.Sprintf("%.12x", sha256.Sum256([]byte(root))))
+	folder := filepath.Join(
+		filepath.Join(must(os.UserConfigDir()), "bugmap"),
+		"undo",
+		fmt.Sprintf("%.12x", sha256.Sum256([]byte(root))),
+	)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	writeAll(t, map[string]string{filepath.Join(folder, "1.json"): journal, "grades.py": strings.Replace(before, ">", ">=", 1)})
+	writeAll(
+		t,
+		map[string]string{filepath.Join(folder, "1.json"): journal, "grades.py": strings.Replace(before, ">", ">=", 1)},
+	)
 	if o := run(t, "fix", "--undo"); o.exit != exitDone || readText(t, "grades.py") != before {
 		t.Errorf("%+v", o)
 	}

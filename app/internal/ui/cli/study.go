@@ -47,10 +47,25 @@ func newStudy(console *console) *cobra.Command {
 	flags.StringVar(&s.page, "html", "", "the `file` to write the report to (default the log's name, with .html)")
 	flags.Var(atLeastZero(&s.design.Attempts, 16), "attempts", "how many attempts each arm gets at a bug")
 	s.localizer = addChoice(command, "localizer", "the signal that picks the suspect lines", study.Localizers()...)
-	s.tests = addChoice(command, "tests", "which tests the localizer sees: all of a bug's, or its examples", "strong", "public")
+	s.tests = addChoice(
+		command,
+		"tests",
+		"which tests the localizer sees: all of a bug's, or its examples",
+		"strong",
+		"public",
+	)
 	flags.Var(atLeastZero(&s.design.Widen, 0), "widen", "how many lines to add on each side of the suspect ones")
-	flags.Var(atLeastZero(&s.design.Candidates, 0), "candidates", "repair the writer's own failing program, from up to this many tries at each description")
-	flags.StringVar(&s.family, "family", "", "the `name` of the writer's family of models (default the first word of its name)")
+	flags.Var(
+		atLeastZero(&s.design.Candidates, 0),
+		"candidates",
+		"repair the writer's own failing program, from up to this many tries at each description",
+	)
+	flags.StringVar(
+		&s.family,
+		"family",
+		"",
+		"the `name` of the writer's family of models (default the first word of its name)",
+	)
 	addProbeFlag(command, s.engine)
 	flags.Var(atLeastZero(&s.sample, 0), "sample", "take only this many records, drawn at random (default all)")
 	flags.Var(atLeastZero(&s.seed, 1), "seed", "the random seed")
@@ -123,7 +138,12 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 	s.design.Seed = uint64(s.seed)
 	s.design.Localizer = *s.localizer
 	s.design.Public = *s.tests == "public"
-	run := study.Study{Family: s.family, Case: c.SessionOptions(request), Say: s.console.say, Progress: s.console.progress}
+	run := study.Study{
+		Family:   s.family,
+		Case:     c.SessionOptions(request),
+		Say:      s.console.say,
+		Progress: s.console.progress,
+	}
 	run.Sandbox, err = c.AuthorizeSets(ctx, request, s.trust)
 	if err != nil {
 		return err
@@ -137,7 +157,11 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 		if run.Case.Engine.Probe() == nil && method.Signal().IsProbe {
 			return fmt.Errorf("--localizer %s needs a probe", s.design.Localizer)
 		}
-		s.design.Reader = fmt.Sprintf("%s, probe %.12s", run.Case.Engine.ModelName(), cmp.Or(run.Case.Engine.ProbeHash(), "none"))
+		s.design.Reader = fmt.Sprintf(
+			"%s, probe %.12s",
+			run.Case.Engine.ModelName(),
+			cmp.Or(run.Case.Engine.ProbeHash(), "none"),
+		)
 	}
 	var closeWriter func()
 	run.Writer, closeWriter, err = s.writer.open(ctx, c)

@@ -24,8 +24,14 @@ func signSet() string {
 	var set strings.Builder
 	for _, bug := range [][3]string{{"negative", "return -1", "return -2"}, {"zero", "return 0", "return 5"}, {"wide", sign, "def sign(n):\n    return 7\n"}, {"sound", "", ""}} {
 		record, _ := json.Marshal(map[string]string{
-			"id": bug[0], "language": "python", "buggy": strings.Replace(sign, bug[1], bug[2], 1), "fixed": sign, "entry_point": "sign", "spec": "The sign of n.",
-			"tests": "def check(f):\n    assert f(3) == 1\n    assert f(0) == 0\n    assert f(-3) == -1\ncheck(sign)\n", "example_tests": "assert sign(3) == 1\nassert sign(0) == 0",
+			"id":            bug[0],
+			"language":      "python",
+			"buggy":         strings.Replace(sign, bug[1], bug[2], 1),
+			"fixed":         sign,
+			"entry_point":   "sign",
+			"spec":          "The sign of n.",
+			"tests":         "def check(f):\n    assert f(3) == 1\n    assert f(0) == 0\n    assert f(-3) == -1\ncheck(sign)\n",
+			"example_tests": "assert sign(3) == 1\nassert sign(0) == 0",
 		})
 		fmt.Fprintf(&set, "%s\n", record)
 	}
@@ -55,7 +61,23 @@ func signWriter(t *testing.T, asked func()) string {
 }
 
 func studyArgs(address, log string, more ...string) []string {
-	return append([]string{"study", "set.jsonl", "--trust", "--log", log, "--attempts", "6", "--writer", address, "--writer-model", "alpha-1", "--format", "json"}, more...)
+	return append(
+		[]string{
+			"study",
+			"set.jsonl",
+			"--trust",
+			"--log",
+			log,
+			"--attempts",
+			"6",
+			"--writer",
+			address,
+			"--writer-model",
+			"alpha-1",
+			"--format",
+			"json",
+		},
+		more...)
 }
 
 func studied(t *testing.T, args []string) (r study.Report) {
@@ -81,7 +103,9 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 	})
 	g := studied(t, studyArgs(address, "whole.jsonl")).Groups[0]
 	if fmt.Sprint(g.LeftOut) != fmt.Sprint([]study.Loss{{Stage: study.NoFailingTest, Count: 1}, {Stage: study.TooWide, Count: 1}}) ||
-		g.Tasks != 2 || g.Arms[0].Unlocked != 0 || g.Arms[0].NoOp != 0.5 || g.Arms[1].Unlocked != 2 || math.Abs(g.Arms[1].Unparsed+g.Arms[1].Success.Mean-1) > 1e-9 || requests.Load() != 2*3*6 {
+		g.Tasks != 2 || g.Arms[0].Unlocked != 0 || g.Arms[0].NoOp != 0.5 || g.Arms[1].Unlocked != 2 ||
+		math.Abs(g.Arms[1].Unparsed+g.Arms[1].Success.Mean-1) > 1e-9 ||
+		requests.Load() != 2*3*6 {
 		t.Errorf("after %d requests: %+v", requests.Load(), g)
 	}
 
@@ -100,16 +124,26 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 		}
 	}
 	studied(t, studyArgs(address, "killed.jsonl"))
-	if files := tree(t); files["killed.jsonl"] != files["whole.jsonl"] || files["killed.html"] != files["whole.html"] || requests.Load() != 2*3*6+2 {
+	if files := tree(
+		t,
+	); files["killed.jsonl"] != files["whole.jsonl"] || files["killed.html"] != files["whole.html"] ||
+		requests.Load() != 2*3*6+2 {
 		t.Errorf("after %d requests:\n%s\n%s", requests.Load(), files["killed.jsonl"], files["whole.jsonl"])
 	}
 
-	if o := run(t, studyArgs(address, "whole.jsonl", "--seed", "2")...); o.exit != exitFailed || !strings.Contains(o.stderr, "another study") {
+	if o := run(
+		t,
+		studyArgs(address, "whole.jsonl", "--seed", "2")...); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "another study") {
 		t.Errorf("%+v", o)
 	}
 	writeAll(t, map[string]string{"set.jsonl": strings.SplitAfter(signSet(), "\n")[0]})
 	pooled := studied(t, studyArgs(address, "whole.jsonl", "--writer-model", "beta-2"))
-	if alone := studied(t, []string{"study", "--log", "whole.jsonl", "--format", "json"}); fmt.Sprint(alone) != fmt.Sprint(pooled) || pooled.Groups[1].Family != "beta" || pooled.Groups[2].Tasks != 3 {
+	if alone := studied(
+		t,
+		[]string{"study", "--log", "whole.jsonl", "--format", "json"},
+	); fmt.Sprint(alone) != fmt.Sprint(pooled) || pooled.Groups[1].Family != "beta" ||
+		pooled.Groups[2].Tasks != 3 {
 		t.Errorf("%+v\n%+v", alone, pooled)
 	}
 }

@@ -23,7 +23,12 @@ type symptomFlags struct {
 func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 	s := &symptomFlags{testFlags: addTestFlags(command, console)}
 	flags := command.Flags()
-	flags.StringVar(&s.since, "since", "", "a `commit` whose tests passed; what changed since, committed or not, is evidence")
+	flags.StringVar(
+		&s.since,
+		"since",
+		"",
+		"a `commit` whose tests passed; what changed since, committed or not, is evidence",
+	)
 	flags.StringVar(&s.trace, "trace", "", "a `file` with a stack trace, or - for standard input")
 	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")
 	return s
@@ -48,7 +53,11 @@ func (s *symptomFlags) planSymptoms(ctx context.Context, c *core.Core, paths, co
 }
 
 // diagnose asks for consent, unless no tests are to run, and starts. The caller closes the diagnosis.
-func (s *symptomFlags) diagnose(ctx context.Context, plan *core.Plan, options core.DiagnoseOptions) (_ *core.Diagnosis, err error) {
+func (s *symptomFlags) diagnose(
+	ctx context.Context,
+	plan *core.Plan,
+	options core.DiagnoseOptions,
+) (_ *core.Diagnosis, err error) {
 	if !options.NoTests {
 		options.Authorization, err = s.authorize(ctx, plan)
 		if err != nil {

@@ -27,9 +27,19 @@ type testFlags struct {
 // addTestFlags is for a command that diagnoses.
 func addTestFlags(command *cobra.Command, console *console) *testFlags {
 	t := addRunFlags(command, console)
-	command.Flags().DurationVar(&t.budget, "budget", core.DefaultBudget, "the time for passing tests, the model and edits, once the failing tests have run")
+	command.Flags().
+		DurationVar(&t.budget, "budget", core.DefaultBudget, "the time for passing tests, the model and edits, once the failing tests have run")
 	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
-	t.edits = addChoice(command, "edits", "the order in which edits are run, or none", "auto", "reader", "evidence", "source", "none")
+	t.edits = addChoice(
+		command,
+		"edits",
+		"the order in which edits are run, or none",
+		"auto",
+		"reader",
+		"evidence",
+		"source",
+		"none",
+	)
 	return t
 }
 
@@ -38,15 +48,43 @@ func addRunFlags(command *cobra.Command, console *console) *testFlags {
 	t := &testFlags{console: console, budget: core.DefaultBudget, formula: new("ochiai"), edits: new("auto")}
 	flags := command.Flags()
 	flags.BoolVar(&t.trust, "trust", false, "run the project's tests without asking, this time")
-	flags.DurationVar(&t.testTimeout, "test-timeout", core.DefaultTestTimeout, "the time after which one test counts as hung")
-	t.sandbox = addChoice(command, "sandbox", "what isolates the tests; auto picks the best available", "auto", "bubblewrap", "landlock", "sandbox-exec", "none")
+	flags.DurationVar(
+		&t.testTimeout,
+		"test-timeout",
+		core.DefaultTestTimeout,
+		"the time after which one test counts as hung",
+	)
+	t.sandbox = addChoice(
+		command,
+		"sandbox",
+		"what isolates the tests; auto picks the best available",
+		"auto",
+		"bubblewrap",
+		"landlock",
+		"sandbox-exec",
+		"none",
+	)
 	flags.BoolVar(&t.grants.Loopback, "allow-loopback", false, "let tests reach servers on this machine")
-	flags.StringArrayVar(&t.grants.Env, "allow-env", nil, "give tests this variable, as `NAME` or NAME=VALUE; may be repeated")
+	flags.StringArrayVar(
+		&t.grants.Env,
+		"allow-env",
+		nil,
+		"give tests this variable, as `NAME` or NAME=VALUE; may be repeated",
+	)
 	flags.StringArrayVar(&t.grants.Paths, "allow-path", nil, "let tests read and write this `path`; may be repeated")
-	flags.Var(atLeastZero(&t.memoryMiB, core.DefaultTestMemory>>20), "test-memory", "the MiB that one test command may use")
+	flags.Var(
+		atLeastZero(&t.memoryMiB, core.DefaultTestMemory>>20),
+		"test-memory",
+		"the MiB that one test command may use",
+	)
 	flags.StringVar(&t.junit, "junit", "", "for any other tool: the JUnit XML that the command writes, as a `pattern`")
 	flags.StringVar(&t.lcov, "lcov", "", "for any other tool: the LCOV that the command writes, as a `pattern`")
-	flags.StringVar(&t.each, "each", "", "for any other tool: the `command` that runs one test, with {test}, or {class} and {name}")
+	flags.StringVar(
+		&t.each,
+		"each",
+		"",
+		"for any other tool: the `command` that runs one test, with {test}, or {class} and {name}",
+	)
 	return t
 }
 

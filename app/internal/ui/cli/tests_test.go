@@ -47,7 +47,8 @@ func writeAll(t *testing.T, files map[string]string) {
 
 func git(t *testing.T, args ...string) {
 	t.Helper()
-	if output, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput(); err != nil {
+	if output, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).
+		CombinedOutput(); err != nil {
 		t.Fatalf("git %q: %v\n%s", args, err, output)
 	}
 }
@@ -69,20 +70,33 @@ func resultOf(t *testing.T, r report.Report, ending string) report.Test {
 func TestNothingRunsWithoutTrust(t *testing.T) {
 	enter(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	if o := run(t, "scan", "--sandbox", "none", "--", "pytest"); o.exit != exitFailed || !strings.Contains(o.stderr, "add --trust") || o.stdout != "" {
+	if o := run(
+		t,
+		"scan",
+		"--sandbox",
+		"none",
+		"--",
+		"pytest",
+	); o.exit != exitFailed || !strings.Contains(o.stderr, "add --trust") ||
+		o.stdout != "" {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestAFailingTestLeadsToTheLine(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": strings.ReplaceAll(grades, "\n", "\r\n"), "test_grades.py": gradeTests})
+	enterTested(
+		t,
+		map[string]string{"grades.py": strings.ReplaceAll(grades, "\n", "\r\n"), "test_grades.py": gradeTests},
+	)
 	// The command selects no passing test, and the spectrum still has them.
 	r := scanTested(t, "--", "pytest", "-k", "edge")
 	first := r.Findings[0]
-	if want := "run by 1 of 1 failing tests and 2 of 2 passing; `>` to `>=` passes them all"; first.Line.Line != 2 || first.Tests.Why != want {
+	if want := "run by 1 of 1 failing tests and 2 of 2 passing; `>` to `>=` passes them all"; first.Line.Line != 2 ||
+		first.Tests.Why != want {
 		t.Errorf("line %d is first, as %q", first.Line.Line, first.Tests.Why)
 	}
-	if len(r.Files) != 1 || slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Function == "unused" }) {
+	if len(r.Files) != 1 ||
+		slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Function == "unused" }) {
 		t.Errorf("test code, or code that did not run, is a suspect: %+v", r.Files)
 	}
 }
@@ -113,7 +127,8 @@ def test_variable(): os.environ['GRADES_DATABASE']
 			t.Errorf("want %q: %+v", want, got)
 		}
 	}
-	if resultOf(t, r, "hang").Outcome != sdk.TimedOut || resultOf(t, r, "crash").Outcome != sdk.Crashed || r.Findings[0].Tests.OfFailing != 3 {
+	if resultOf(t, r, "hang").Outcome != sdk.TimedOut || resultOf(t, r, "crash").Outcome != sdk.Crashed ||
+		r.Findings[0].Tests.OfFailing != 3 {
 		t.Errorf("%+v", r.Tests)
 	}
 	r = scanTested(t, "--allow-loopback", "--allow-env", "GRADES_DATABASE", "--", "pytest", "-k", "server or variable")
@@ -128,12 +143,26 @@ func TestAnUncommittedChangeIsReverted(t *testing.T) {
 	git(t, "init", "-q")
 	git(t, "add", ".")
 	git(t, "commit", "-qm", "Grade")
-	writeAll(t, map[string]string{"grades.py": strings.NewReplacer("in range(50, 101)", "% 2 and score // 51", "return 1", "return 2").Replace(good)})
+	writeAll(
+		t,
+		map[string]string{
+			"grades.py": strings.NewReplacer("in range(50, 101)", "% 2 and score // 51", "return 1", "return 2").
+				Replace(good),
+		},
+	)
 	first := scanTested(t, "--tests", "--since", "HEAD").Findings[0]
-	if first.Line.Line != 2 || !strings.HasSuffix(first.Tests.Why, "changed since the passing commit; reverting it passes them all") {
+	if first.Line.Line != 2 ||
+		!strings.HasSuffix(first.Tests.Why, "changed since the passing commit; reverting it passes them all") {
 		t.Errorf("line %d is first, as %q", first.Line.Line, first.Tests.Why)
 	}
-	if o := run(t, "scan", "--tests", "--since", "nowhere"); o.exit != exitFailed || !strings.Contains(o.stderr, `no commit "nowhere"`) {
+	if o := run(
+		t,
+		"scan",
+		"--tests",
+		"--since",
+		"nowhere",
+	); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, `no commit "nowhere"`) {
 		t.Errorf("%+v", o)
 	}
 }
@@ -153,7 +182,10 @@ func TestSinceReadsPastASubmoduleAndAFileThatBecameAFolder(t *testing.T) {
 	}
 	r := o.report(t)
 	_, hasNew := r.File("tools/c.py")
-	if _, hasForeign := r.File("lib/b.py"); !hasNew || hasForeign || !strings.Contains(strings.Join(r.Tests.Notes, " "), "submodule") {
+	if _, hasForeign := r.File(
+		"lib/b.py",
+	); !hasNew || hasForeign ||
+		!strings.Contains(strings.Join(r.Tests.Notes, " "), "submodule") {
 		t.Errorf("%+v, with the notes %q", r.Files, r.Tests.Notes)
 	}
 }
@@ -167,9 +199,20 @@ func TestAScanWithEvidenceCountsItsCachedTokens(t *testing.T) {
 }
 
 func TestTheCanaryFindsEditsThatAreNotRun(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "frozen.txt": grades, "test_grades.sh": "python3 -c \"$(cat frozen.txt)\nassert grade(50) == 'pass'\""})
+	enterTested(
+		t,
+		map[string]string{
+			"grades.py":      grades,
+			"frozen.txt":     grades,
+			"test_grades.sh": "python3 -c \"$(cat frozen.txt)\nassert grade(50) == 'pass'\"",
+		},
+	)
 	r := scanTested(t, "--", "sh", "test_grades.sh")
-	if notes := strings.Join(r.Tests.Notes, "\n"); r.Tests.Edits != 0 || !strings.Contains(notes, "No edits were tried in grades.py") {
+	if notes := strings.Join(
+		r.Tests.Notes,
+		"\n",
+	); r.Tests.Edits != 0 ||
+		!strings.Contains(notes, "No edits were tried in grades.py") {
 		t.Errorf("%d edits, and the notes %s", r.Tests.Edits, notes)
 	}
 }
@@ -191,13 +234,22 @@ func TestAPastedTraceRunsNothing(t *testing.T) {
 	if len(r.Findings) != 1 || r.Findings[0].Line.Line != 2 || r.Findings[0].Tests.Frame != 1 || r.Tests.Sandbox != "" {
 		t.Errorf("%+v", r)
 	}
-	if o := run(t, "scan", "--trace", "grades.py"); o.exit != exitFailed || !strings.Contains(o.stderr, "no stack frame") {
+	if o := run(
+		t,
+		"scan",
+		"--trace",
+		"grades.py",
+	); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "no stack frame") {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestEvalTakesBackAFix(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": strings.Split(gradeTests, "def test_edge")[0]})
+	enterTested(
+		t,
+		map[string]string{"grades.py": grades, "test_grades.py": strings.Split(gradeTests, "def test_edge")[0]},
+	)
 	git(t, "init", "-q")
 	commit := func(subject string, files map[string]string) {
 		writeAll(t, files)
@@ -211,7 +263,8 @@ func TestEvalTakesBackAFix(t *testing.T) {
 
 	record := t.TempDir() + "/record.jsonl"
 	o := run(t, "eval", "--repair", "--trust", "--model", tiny, "--from-history", ".", "--record", record)
-	if !strings.Contains(o.stderr, "rank 1.0 of") || !strings.Contains(o.stdout, "passes for 1 of 1") || !strings.Contains(o.stdout, "real fix for 1.") {
+	if !strings.Contains(o.stderr, "rank 1.0 of") || !strings.Contains(o.stdout, "passes for 1 of 1") ||
+		!strings.Contains(o.stdout, "real fix for 1.") {
 		t.Errorf("%+v", o)
 	}
 	if again := run(t, "eval", "--tests", "--record", record); again.stdout != o.stdout {
@@ -220,9 +273,14 @@ func TestEvalTakesBackAFix(t *testing.T) {
 }
 
 func TestEvalMakesATestOfEachAssertion(t *testing.T) {
-	enterTested(t, map[string]string{"set.jsonl": `{"id": "sign", "language": "python", "faulty_lines": [3], "prefix": "import math\n",` +
-		`"buggy": "def sign(x):\n    if x < 0:\n        return 1\n    return 1\n", "fixed": "def sign(x):\n    if x < 0:\n        return -1\n    return 1\n",` +
-		`"tests": "def check(f):\n    assert f(2) == 1\n    assert f(-2) == -1\ncheck(sign)\n"}`})
+	enterTested(
+		t,
+		map[string]string{
+			"set.jsonl": `{"id": "sign", "language": "python", "faulty_lines": [3], "prefix": "import math\n",` +
+				`"buggy": "def sign(x):\n    if x < 0:\n        return 1\n    return 1\n", "fixed": "def sign(x):\n    if x < 0:\n        return -1\n    return 1\n",` +
+				`"tests": "def check(f):\n    assert f(2) == 1\n    assert f(-2) == -1\ncheck(sign)\n"}`,
+		},
+	)
 	o := run(t, "eval", "--tests", "--trust", "--edits", "none", "--model", tiny, "set.jsonl")
 	if _, row, _ := strings.Cut(o.stdout, "Ochiai"); !strings.HasPrefix(strings.TrimSpace(row), "100.0") {
 		t.Errorf("%+v", o)
@@ -230,11 +288,19 @@ func TestEvalMakesATestOfEachAssertion(t *testing.T) {
 }
 
 func TestEvalStopsAtAMissingToolAndLeavesNoBugOutForIt(t *testing.T) {
-	enterTested(t, map[string]string{"set.jsonl": `{"id": "one", "language": "java", "faulty_lines": [1], "buggy": "class One {}", "tests": "class Main {}"}`})
+	enterTested(
+		t,
+		map[string]string{
+			"set.jsonl": `{"id": "one", "language": "java", "faulty_lines": [1], "buggy": "class One {}", "tests": "class Main {}"}`,
+		},
+	)
 	t.Setenv("PATH", t.TempDir())
 	t.Setenv("TMPDIR", t.TempDir())
 	o := run(t, "eval", "--tests", "--trust", "--sandbox", "none", "--model", tiny, "--record", "trials", "set.jsonl")
-	if _, err := os.Stat("trials"); o.exit != exitFailed || !strings.Contains(o.stderr, "is missing") || !strings.Contains(o.stderr, "project is kept") || err == nil {
+	if _, err := os.Stat(
+		"trials",
+	); o.exit != exitFailed || !strings.Contains(o.stderr, "is missing") || !strings.Contains(o.stderr, "project is kept") ||
+		err == nil {
 		t.Errorf("%+v", o)
 	}
 }

@@ -41,20 +41,61 @@ func newTrain(console *console) *cobra.Command {
 		Example: "  bugmap train --from-history . -o team.probe\n  bugmap scan --probe team.probe\n" +
 			"  bugmap train --model ./other-model fixes.jsonl --mutants src -o other.probe",
 	}
-	t := &trainCommand{console: console, engine: addEngineFlags(command, console, "auto"), bugs: addBugFlags(command, console), output: addOutputFlags(command, "the `probe` to write")}
+	t := &trainCommand{
+		console: console,
+		engine:  addEngineFlags(command, console, "auto"),
+		bugs:    addBugFlags(command, console),
+		output:  addOutputFlags(command, "the `probe` to write"),
+	}
 	flags, o := command.Flags(), &t.options
 	t.context = addReadingFlags(command, t.engine)
-	flags.StringArrayVar(&t.mutants, "mutants", nil, "plant faults in the source under this `path`, or in the fixed texts of this set; may be repeated")
+	flags.StringArrayVar(
+		&t.mutants,
+		"mutants",
+		nil,
+		"plant faults in the source under this `path`, or in the fixed texts of this set; may be repeated",
+	)
 	flags.Var(atLeastZero(&t.mutantCount, 2000), "mutant-count", "the maximum number of mutants for each --mutants")
-	flags.StringArrayVar(&t.exclude, "exclude", nil, "learn from no project of this `set`, nor any near-duplicate of its code; may be repeated")
-	flags.StringArrayVar(&o.HoldBack, "hold-back", nil, "stop and calibrate by the projects that match this `pattern` (default a sixth of the bugs)")
-	flags.Var(atLeastZero(&o.Read, 0), "read", "read only this many real bugs with the model, and learn the others' text alone (default all)")
+	flags.StringArrayVar(
+		&t.exclude,
+		"exclude",
+		nil,
+		"learn from no project of this `set`, nor any near-duplicate of its code; may be repeated",
+	)
+	flags.StringArrayVar(
+		&o.HoldBack,
+		"hold-back",
+		nil,
+		"stop and calibrate by the projects that match this `pattern` (default a sixth of the bugs)",
+	)
+	flags.Var(
+		atLeastZero(&o.Read, 0),
+		"read",
+		"read only this many real bugs with the model, and learn the others' text alone (default all)",
+	)
 	flags.Var(atLeastZero(&o.Epochs, 3), "epochs", "the maximum number of passes over the bugs")
 	flags.BoolVar(&t.fromScratch, "from-scratch", false, "make a new probe, even if the reader has one")
-	flags.Var(atLeastZero(&o.Design.Depth, 0), "depth", "take states after this many layers (default four fifths of them)")
+	flags.Var(
+		atLeastZero(&o.Design.Depth, 0),
+		"depth",
+		"take states after this many layers (default four fifths of them)",
+	)
 	flags.Var(atLeastZero(&o.Design.Heads, 3), "heads", "how many line heads to average")
-	t.pooling = addChoice(command, "pool", "how a head pools a line's tokens; newline is LLMAO's head", "mixed", "sum", "mean", "last", "newline")
-	flags.Var(atLeastZero(&o.Design.AdaptedLayers, 0), "lora", "run this many more of the reader's layers, with LoRA adapters (default none)")
+	t.pooling = addChoice(
+		command,
+		"pool",
+		"how a head pools a line's tokens; newline is LLMAO's head",
+		"mixed",
+		"sum",
+		"mean",
+		"last",
+		"newline",
+	)
+	flags.Var(
+		atLeastZero(&o.Design.AdaptedLayers, 0),
+		"lora",
+		"run this many more of the reader's layers, with LoRA adapters (default none)",
+	)
 	command.RunE = t.run
 	return command
 }
@@ -126,7 +167,11 @@ func (t *trainCommand) trainOptions(c *core.Core) train.Options {
 }
 
 // collect gives the bugs to learn from, and what the recipe should say of those that were excluded.
-func (t *trainCommand) collect(ctx context.Context, sets []string, host *core.Plugins) (bugs []corpus.Bug, checked string, err error) {
+func (t *trainCommand) collect(
+	ctx context.Context,
+	sets []string,
+	host *core.Plugins,
+) (bugs []corpus.Bug, checked string, err error) {
 	excluded, err := readSets(t.exclude, corpus.ReadSet)
 	if err != nil {
 		return nil, "", err
@@ -146,7 +191,15 @@ func (t *trainCommand) collect(ctx context.Context, sets []string, host *core.Pl
 		if err != nil {
 			return nil, "", err
 		}
-		t.console.say(fmt.Sprintf("%s: %d mutants of %d texts; %d others are skipped, as a scan would, or in no known language", path, len(mutants), len(originals), skipped))
+		t.console.say(
+			fmt.Sprintf(
+				"%s: %d mutants of %d texts; %d others are skipped, as a scan would, or in no known language",
+				path,
+				len(mutants),
+				len(originals),
+				skipped,
+			),
+		)
 		bugs = append(bugs, mutants...)
 	}
 	if len(bugs) == 0 {
@@ -170,8 +223,13 @@ func (t *trainCommand) summarise(out io.Writer, outcome train.Outcome) {
 			"(a gain of %.1f to %.1f points, at 95%%). The longest line was right in %.1f%%.\n%s\n",
 			c.Bugs, 100*c.Before, 100*c.After, 100*c.Gain.Low, 100*c.Gain.High, 100*c.LongestLine, c.Verdict())
 	} else {
-		fmt.Fprintf(out, "The first line is right in %.1f%% of the held-back bugs. Those also chose when to stop, so measure\n"+
-			"it on others with `bugmap eval --probe %s`.\n", 100*trained.Calibration.RankRates[0], path)
+		fmt.Fprintf(
+			out,
+			"The first line is right in %.1f%% of the held-back bugs. Those also chose when to stop, so measure\n"+
+				"it on others with `bugmap eval --probe %s`.\n",
+			100*trained.Calibration.RankRates[0],
+			path,
+		)
 	}
 	fmt.Fprintf(out, "Use it with `bugmap scan --probe %s`.\n", path)
 }

@@ -20,7 +20,11 @@ func habit(seed uint64, count int, wrong string) (bugs []corpus.Bug) {
 	for i := range count {
 		lines := []string{"a = load(b, c, d, e)", "b = a[0]", "c = a.size", `d = "text"`, "log(a)"}
 		random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
-		bug := corpus.Bug{Language: "python", Project: fmt.Sprint("project", seed, i%6), Buggy: fmt.Sprintf("def f%d(a):\n", i)}
+		bug := corpus.Bug{
+			Language: "python",
+			Project:  fmt.Sprint("project", seed, i%6),
+			Buggy:    fmt.Sprintf("def f%d(a):\n", i),
+		}
 		for number, line := range lines {
 			if bug.Buggy += "    " + line + "\n"; line == wrong {
 				bug.FaultyLines = []int{number + 2}
@@ -60,11 +64,25 @@ func topOnes(t *testing.T, args ...string) map[string]float64 {
 }
 
 func TestATrainedProbeRanksNewBugsAndAdaptsToAHistory(t *testing.T) {
-	enter(t, map[string]string{"train.jsonl": setOf(habit(1, 360, "b = a[0]")), "test.jsonl": setOf(habit(2, 30, "b = a[0]")), "a.py": code})
+	enter(
+		t,
+		map[string]string{
+			"train.jsonl": setOf(habit(1, 360, "b = a[0]")),
+			"test.jsonl":  setOf(habit(2, 30, "b = a[0]")),
+			"a.py":        code,
+		},
+	)
 	mustRun(t, "ranked by surprisal alone", "scan", "a.py")
 	training := []string{"train", "train.jsonl", "--heads", "1", "--epochs", "3", "--force", "-o", "first.probe"}
 	mustRun(t, "epoch 1", training...)
-	if tops := topOnes(t, "eval", "test.jsonl", "--probe", "first.probe"); tops["scan"] < 0.9 || tops["line head"] < 0.9 || tops["longest body line"] > 0 {
+	if tops := topOnes(
+		t,
+		"eval",
+		"test.jsonl",
+		"--probe",
+		"first.probe",
+	); tops["scan"] < 0.9 || tops["line head"] < 0.9 ||
+		tops["longest body line"] > 0 {
 		t.Errorf("top-1: %v", tops)
 	}
 	first, _ := os.ReadFile("first.probe")
@@ -72,15 +90,50 @@ func TestATrainedProbeRanksNewBugsAndAdaptsToAHistory(t *testing.T) {
 	if again, _ := os.ReadFile("first.probe"); strings.Contains(o.stderr, "epoch") || !bytes.Equal(again, first) {
 		t.Errorf("the same command did not resume to the same probe: %+v", o)
 	}
-	if r := mustRun(t, "", "scan", "a.py", "--probe", "first.probe", "--method", "bap", "--context", "file", "--format", "json").report(t); r.Method != "bap" || r.Probe != "first.probe" || r.Findings[0].Shares.BAP != 1 {
+	if r := mustRun(
+		t,
+		"",
+		"scan",
+		"a.py",
+		"--probe",
+		"first.probe",
+		"--method",
+		"bap",
+		"--context",
+		"file",
+		"--format",
+		"json",
+	).report(t); r.Method != "bap" || r.Probe != "first.probe" ||
+		r.Findings[0].Shares.BAP != 1 {
 		t.Errorf("%+v", r)
 	}
-	if tops := topOnes(t, "eval", "test.jsonl", "--probe", "first.probe", "--folds", "3"); len(tops) != 8 || tops["untrained BAP, no signature"] > 0.5 {
+	if tops := topOnes(
+		t,
+		"eval",
+		"test.jsonl",
+		"--probe",
+		"first.probe",
+		"--folds",
+		"3",
+	); len(tops) != 8 ||
+		tops["untrained BAP, no signature"] > 0.5 {
 		t.Errorf("top-1 by folds: %v", tops)
 	}
 
 	commitFixes(t, habit(3, 200, `d = "text"`))
-	mustRun(t, "Adapting helped.", "train", "--from-history", "team", "--probe", "first.probe", "--epochs", "30", "-o", "team.probe")
+	mustRun(
+		t,
+		"Adapting helped.",
+		"train",
+		"--from-history",
+		"team",
+		"--probe",
+		"first.probe",
+		"--epochs",
+		"30",
+		"-o",
+		"team.probe",
+	)
 
 	if err := os.WriteFile("cut.probe", first[:len(first)/2], 0o600); err != nil {
 		t.Fatal(err)
@@ -108,8 +161,15 @@ func commitFixes(t *testing.T, bugs []corpus.Bug) {
 	var script strings.Builder
 	for i, bug := range bugs {
 		for j, commit := range [][2]string{{"Add a function", bug.Buggy}, {"Fix it", bug.Fixed}} {
-			fmt.Fprintf(&script, "commit refs/heads/main\ncommitter test <test@example.com> %d +0000\ndata %d\n%s\nM 644 inline a.py\ndata %d\n%s\n",
-				1e9+2*i+j, len(commit[0]), commit[0], len(commit[1]), commit[1])
+			fmt.Fprintf(
+				&script,
+				"commit refs/heads/main\ncommitter test <test@example.com> %d +0000\ndata %d\n%s\nM 644 inline a.py\ndata %d\n%s\n",
+				1e9+2*i+j,
+				len(commit[0]),
+				commit[0],
+				len(commit[1]),
+				commit[1],
+			)
 		}
 	}
 	if _, err := exec.LookPath("git"); err != nil {
@@ -130,8 +190,36 @@ func TestMutantsAloneTrainAProbeWithAdapters(t *testing.T) {
 		files[fmt.Sprint("m", i, ".py")] = bug.Buggy
 	}
 	enter(t, files)
-	mustRun(t, "0 real bugs", "train", "--mutants", ".", "--depth", "1", "--lora", "1", "--pool", "newline", "--heads", "1", "--epochs", "1", "-o", "lora.probe")
-	if r := mustRun(t, "", "scan", "m1.py", "--probe", "lora.probe", "--format", "json").report(t); len(r.Files[0].Lines) != 6 || r.Findings[0].Evidence.Head == 0 {
+	mustRun(
+		t,
+		"0 real bugs",
+		"train",
+		"--mutants",
+		".",
+		"--depth",
+		"1",
+		"--lora",
+		"1",
+		"--pool",
+		"newline",
+		"--heads",
+		"1",
+		"--epochs",
+		"1",
+		"-o",
+		"lora.probe",
+	)
+	if r := mustRun(
+		t,
+		"",
+		"scan",
+		"m1.py",
+		"--probe",
+		"lora.probe",
+		"--format",
+		"json",
+	).report(t); len(r.Files[0].Lines) != 6 ||
+		r.Findings[0].Evidence.Head == 0 {
 		t.Errorf("%+v", r)
 	}
 }
@@ -139,7 +227,17 @@ func TestMutantsAloneTrainAProbeWithAdapters(t *testing.T) {
 func TestImportWritesASetThatEvalReads(t *testing.T) {
 	enter(t, nil)
 	commitFixes(t, habit(1, 5, "log(a)"))
-	if o := run(t, "eval", "import", "--from-history", "team", "--sample", "4", "-o", "ours.jsonl.zst"); o.stdout != "Wrote 4 bugs to ours.jsonl.zst.\n" {
+	if o := run(
+		t,
+		"eval",
+		"import",
+		"--from-history",
+		"team",
+		"--sample",
+		"4",
+		"-o",
+		"ours.jsonl.zst",
+	); o.stdout != "Wrote 4 bugs to ours.jsonl.zst.\n" {
 		t.Fatalf("%+v", o)
 	}
 	mustRun(t, "all (n = 4)", "eval", "ours.jsonl.zst")

@@ -20,7 +20,8 @@ func TestReformattingALogLineAndAnotherUnitLoseNoDecisionAndMakeNothingNew(t *te
 	save(t, map[string]string{".bugmap/triage.json": triageOf(t, audited(t).Findings, verdicts, "Seen.")})
 	scanTiny(t, "--write-baseline", "--top", "1").want(t, exitDone, "wrote the baseline")
 
-	text = strings.NewReplacer("    w = v\n", "\n"+logLine+"    w = v\n", " + max(w)", " + max(\n        w,\n    )", `"`, "'").Replace(text)
+	text = strings.NewReplacer("    w = v\n", "\n"+logLine+"    w = v\n", " + max(w)", " + max(\n        w,\n    )", `"`, "'").
+		Replace(text)
 	save(t, map[string]string{"a.py": strings.NewReplacer("    ", "\t", "\n", "\r\n").Replace(text)})
 	for _, f := range audited(t, "--no-project-config").Findings {
 		if f.Function != "" && !strings.HasPrefix(f.Code, "print") {
@@ -73,11 +74,21 @@ func TestLapsedDecisionsAreListedMovedAndDeleted(t *testing.T) {
 	run(t, "triage", "delete", "aa2@gone.py").want(t, exitDone, "deleted")
 
 	check(t, os.Rename("a.py", "b.py"))
-	if listed := run(t, "triage", "list", "--format", "json").stdout; !strings.Contains(listed, `"now":{"path":"b.py","line":2`) {
+	if listed := run(
+		t,
+		"triage",
+		"list",
+		"--format",
+		"json",
+	).stdout; !strings.Contains(
+		listed,
+		`"now":{"path":"b.py","line":2`,
+	) {
 		t.Error(listed)
 	}
 	r := audited(t)
-	if f := r.Findings[0]; len(r.Findings) != 1 || f.Line.Line != 2 || f.Verdict != project.Bug || len(r.Audit.Lapsed) > 0 {
+	if f := r.Findings[0]; len(r.Findings) != 1 || f.Line.Line != 2 || f.Verdict != project.Bug ||
+		len(r.Audit.Lapsed) > 0 {
 		t.Errorf("%+v, %+v", r.Findings, r.Audit)
 	}
 }

@@ -52,7 +52,18 @@ func outcomeOf(t *testing.T, command *exec.Cmd) outcome {
 func watch(t *testing.T, words ...string) watched {
 	log := filepath.Join(t.TempDir(), "calls")
 	// With a status, each call is one whole line. With -y, a descriptor comes with the real path of what it holds.
-	strace := []string{"strace", "-f", "--seccomp-bpf", "-y", "-e", "status=successful,failed", "-e", "trace=%network,execve,execveat,?open,openat,openat2,read", "-o", log}
+	strace := []string{
+		"strace",
+		"-f",
+		"--seccomp-bpf",
+		"-y",
+		"-e",
+		"status=successful,failed",
+		"-e",
+		"trace=%network,execve,execveat,?open,openat,openat2,read",
+		"-o",
+		log,
+	}
 	return watched{prepare(t, append(strace, words...)...), t, log}
 }
 

@@ -48,13 +48,16 @@ func scripted(t *testing.T, replies ...string) (address string, prompts *[]strin
 
 func fixWith(t *testing.T, address string, args ...string) (outcome, repair.Proposal) {
 	t.Helper()
-	return fixTested(t, append([]string{"--model", tiny, "--edits", "none", "--writer", address, "--writer-model", "m"}, args...)...)
+	return fixTested(
+		t,
+		append([]string{"--model", tiny, "--edits", "none", "--writer", address, "--writer-model", "m"}, args...)...)
 }
 
 func TestAWritersRepliesAreSiftedAndThePassingOneIsShrunk(t *testing.T) {
 	saved := "\ufeff" + strings.ReplaceAll(shelf, "\n", "\r\n")
 	enterTested(t, map[string]string{"shelf.py": saved, "test_shelf.py": shelfTests})
-	address, prompts := scripted(t,
+	address, prompts := scripted(
+		t,
 		"```python\ndef label(title):\n    text = title.upper()\n\n    return text  # as it was\n```",
 		"```python\ndef label(title):\n    return title...",
 		"```python\ndef label(title):\n    return title.upper(\n```",
@@ -65,15 +68,25 @@ func TestAWritersRepliesAreSiftedAndThePassingOneIsShrunk(t *testing.T) {
 			"        return '-'.join(text.split())\r\nprint(Shelf.label('x'))\r\n```\r\nDone.",
 	)
 	o, proposal := fixWith(t, address, "--samples", "7", "--apply", "--spec", "Make slugs.")
-	if got, want := tree(t)["shelf.py"], strings.Replace(saved, "return text", "return '-'.join(text.split())", 1); got != want || proposal.Patches[0].Kind != "resample" {
+	if got, want := tree(t)["shelf.py"], strings.Replace(
+		saved,
+		"return text",
+		"return '-'.join(text.split())",
+		1,
+	); got != want ||
+		proposal.Patches[0].Kind != "resample" {
 		t.Fatalf("got %q after %+v", got, o)
 	}
-	if w := proposal.Written; w.Replies != 7 || w.Unchanged != 1 || w.CutOff != 1 || w.Unparsed != 2 || w.Duplicates != 1 || w.Checked != 2 {
+	if w := proposal.Written; w.Replies != 7 || w.Unchanged != 1 || w.CutOff != 1 || w.Unparsed != 2 ||
+		w.Duplicates != 1 ||
+		w.Checked != 2 {
 		t.Errorf("%+v", w)
 	}
 	withFacts, without := (*prompts)[0], (*prompts)[4]
 	if !strings.Contains(withFacts, "`assert Shelf.label('a b') == 'A-B'`") || !strings.Contains(withFacts, "return text") ||
-		strings.Contains(without, "A-B") || strings.Contains(without, "return text") || !strings.Contains(without, "Make slugs.") || !strings.Contains(o.stderr, "sent to "+address) {
+		strings.Contains(without, "A-B") || strings.Contains(without, "return text") ||
+		!strings.Contains(without, "Make slugs.") ||
+		!strings.Contains(o.stderr, "sent to "+address) {
 		t.Errorf("%s\n\n%s\n\n%s", withFacts, without, o.stderr)
 	}
 }
@@ -82,7 +95,11 @@ func TestAWriterFillsAGap(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	address, prompts := scripted(t, "```python\nif score in range(50, 101):\n```")
 	o, proposal := fixWith(t, address, "--strategy", "infill")
-	if o.exit != exitDone || !strings.Contains(proposal.Patches[0].Diff, "+    if score in range(50, 101):\n") || !strings.Contains((*prompts)[len(*prompts)-1], "def grade(score):\n```\nAnd this comes after them:\n```python\n        return") {
+	if o.exit != exitDone || !strings.Contains(proposal.Patches[0].Diff, "+    if score in range(50, 101):\n") ||
+		!strings.Contains(
+			(*prompts)[len(*prompts)-1],
+			"def grade(score):\n```\nAnd this comes after them:\n```python\n        return",
+		) {
 		t.Errorf("%+v\n%q", o, *prompts)
 	}
 }
@@ -90,7 +107,13 @@ func TestAWriterFillsAGap(t *testing.T) {
 func TestAWriterIsNotAskedWhenAnEditPasses(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	address, prompts := scripted(t, "")
-	if o, proposal := fixWith(t, address, "--edits", "auto"); o.exit != exitDone || proposal.Written != nil || len(*prompts) > 0 {
+	if o, proposal := fixWith(
+		t,
+		address,
+		"--edits",
+		"auto",
+	); o.exit != exitDone || proposal.Written != nil ||
+		len(*prompts) > 0 {
 		t.Errorf("%+v", o)
 	}
 }
@@ -98,17 +121,29 @@ func TestAWriterIsNotAskedWhenAnEditPasses(t *testing.T) {
 func TestALocalWriterFillsInTheMiddleOrSaysThatItCannotChat(t *testing.T) {
 	enterTested(t, map[string]string{"shelf.py": shelf, "test_shelf.py": shelfTests})
 	flags := []string{"--model", tiny, "--edits", "none", "--samples", "2", "--strategy", "infill", "--writer"}
-	if o, proposal := fixTested(t, append(flags, filepath.Join(tiny, "../qwen2.gguf"))...); o.exit != exitUnmet || proposal.Written.Replies != 2 || proposal.Written.Tokens == 0 {
+	if o, proposal := fixTested(
+		t,
+		append(flags, filepath.Join(tiny, "../qwen2.gguf"))...); o.exit != exitUnmet || proposal.Written.Replies != 2 ||
+		proposal.Written.Tokens == 0 {
 		t.Errorf("%+v", o)
 	}
-	if o, _ := fixTested(t, append(flags, tiny)...); o.exit != exitFailed || !strings.Contains(o.stderr, "instruction-tuned") {
+	if o, _ := fixTested(
+		t,
+		append(flags, tiny)...); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "instruction-tuned") {
 		t.Errorf("%+v", o)
 	}
 }
 
 func TestAWritersFlagsNeedAWriter(t *testing.T) {
 	enter(t, nil)
-	if o := run(t, "fix", "--spec", "Sort."); o.exit != exitFailed || !strings.Contains(o.stderr, "--spec needs --writer") {
+	if o := run(
+		t,
+		"fix",
+		"--spec",
+		"Sort.",
+	); o.exit != exitFailed ||
+		!strings.Contains(o.stderr, "--spec needs --writer") {
 		t.Errorf("%+v", o)
 	}
 }

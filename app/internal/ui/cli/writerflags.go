@@ -21,9 +21,24 @@ type writerFlags struct {
 func addWriterFlags(command *cobra.Command, job string) *writerFlags {
 	w := &writerFlags{command: command}
 	flags := command.Flags()
-	flags.StringVar(&w.options.Name, "writer", "", "a `model` like --model's, or an OpenAI-compatible server's URL, that "+job)
-	flags.StringVar(&w.options.ServerModel, "writer-model", "", "the `name` of the model on that server, if it has several")
-	flags.DurationVar(&w.options.Patience, "writer-timeout", core.DefaultWriterTimeout, "how long to wait for text from that server")
+	flags.StringVar(
+		&w.options.Name,
+		"writer",
+		"",
+		"a `model` like --model's, or an OpenAI-compatible server's URL, that "+job,
+	)
+	flags.StringVar(
+		&w.options.ServerModel,
+		"writer-model",
+		"",
+		"the `name` of the model on that server, if it has several",
+	)
+	flags.DurationVar(
+		&w.options.Patience,
+		"writer-timeout",
+		core.DefaultWriterTimeout,
+		"how long to wait for text from that server",
+	)
 	return w
 }
 
@@ -67,8 +82,16 @@ func addRewriteFlags(command *cobra.Command) *rewriteFlags {
 	const strategyUsage = "whether the writer writes the whole function, the suspect statement, " +
 		"or the function after judging a trace of it"
 	r.strategy = addChoice(command, "strategy", strategyUsage, "resample", "infill", "ldb")
-	flags.Var(atLeastZero(&r.rewriting.Samples, core.DefaultSamples), "samples", "the maximum number of replies to ask the writer for")
-	flags.Var(atLeastZero(&r.rewriting.Rounds, core.MostRounds), "rounds", "with --strategy ldb, the maximum number of rounds of tracing, judging and rewriting")
+	flags.Var(
+		atLeastZero(&r.rewriting.Samples, core.DefaultSamples),
+		"samples",
+		"the maximum number of replies to ask the writer for",
+	)
+	flags.Var(
+		atLeastZero(&r.rewriting.Rounds, core.MostRounds),
+		"rounds",
+		"with --strategy ldb, the maximum number of rounds of tracing, judging and rewriting",
+	)
 	return r
 }
 
@@ -89,7 +112,11 @@ func (r *rewriteFlags) check() error {
 }
 
 // openRewriting gives what repair needs, and the function that closes the writer.
-func (r *rewriteFlags) openRewriting(ctx context.Context, c *core.Core, seed int) (_ core.Rewriting, closeWriter func(), err error) {
+func (r *rewriteFlags) openRewriting(
+	ctx context.Context,
+	c *core.Core,
+	seed int,
+) (_ core.Rewriting, closeWriter func(), err error) {
 	rewriting := r.rewriting
 	rewriting.Strategy = core.Strategy(*r.strategy)
 	rewriting.Seed = uint64(seed)

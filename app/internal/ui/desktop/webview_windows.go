@@ -48,7 +48,12 @@ func runInBrowser(ctx context.Context, app *web.App) error {
 		}
 		text += "\n\n" + s.Address() + "\n\nCtrl+C copies this message. Press OK to quit bugmap."
 		// If the box cannot be shown, nothing else could end the program.
-		_, _ = windows.MessageBox(0, windows.StringToUTF16Ptr(text), windows.StringToUTF16Ptr("bugmap"), windows.MB_OK|windows.MB_ICONINFORMATION)
+		_, _ = windows.MessageBox(
+			0,
+			windows.StringToUTF16Ptr(text),
+			windows.StringToUTF16Ptr("bugmap"),
+			windows.MB_OK|windows.MB_ICONINFORMATION,
+		)
 	}()
 	return s.Serve(ctx)
 }

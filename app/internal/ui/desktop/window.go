@@ -42,11 +42,19 @@ func Run(ctx context.Context, app *web.App) error {
 	api := web.NewAPI(app)
 	closing := newClosing()
 	return wails.Run(&options.App{
-		Title: "bugmap", Width: 1280, Height: 800, MinWidth: 900, MinHeight: 560,
+		Title:       "bugmap",
+		Width:       1280,
+		Height:      800,
+		MinWidth:    900,
+		MinHeight:   560,
 		AssetServer: &assetserver.Options{Assets: frontend.Bundle(), Handler: api},
 		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		// With acceleration, the window is blank on some of NVIDIA's drivers.
-		Linux:         &linux.Options{ProgramName: "bugmap", Icon: frontend.Icon(), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Linux: &linux.Options{
+			ProgramName:      "bugmap",
+			Icon:             frontend.Icon(),
+			WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
+		},
 		Mac:           &mac.Options{},
 		OnBeforeClose: func(context.Context) bool { return closing.shouldPrevent() },
 		OnStartup: func(wailsCtx context.Context) {

@@ -35,17 +35,24 @@ func (s *Server) codeActions(d *document, p documentParams) any {
 	hints := slices.DeleteFunc(s.hintsOf(d), func(h hint) bool { return !p.Range.Covers(h.line) })
 	commands := s.commandsFor(d, hints)
 	offer := func(repairs []codeAction) []codeAction {
-		return slices.DeleteFunc(append(repairs, commands...), func(a codeAction) bool { return !isWanted(a.Kind, p.Context.Only) })
+		return slices.DeleteFunc(
+			append(repairs, commands...),
+			func(a codeAction) bool { return !isWanted(a.Kind, p.Context.Only) },
+		)
 	}
 	if len(hints) == 0 {
 		return offer(nil)
 	}
 	line := hints[0].line
-	patches := slices.DeleteFunc(s.run.patchesOf(d.path, d.buffer.File), func(found core.Patch) bool { return !p.Range.Covers(found.Line) })
+	patches := slices.DeleteFunc(
+		s.run.patchesOf(d.path, d.buffer.File),
+		func(found core.Patch) bool { return !p.Range.Covers(found.Line) },
+	)
 	if len(patches) == 0 {
 		patches = d.guesses[line]
 	}
-	if len(patches) > 0 || p.Context.TriggerKind == automatic || !isWanted(quickFix, p.Context.Only) || s.options.GuessTime == 0 {
+	if len(patches) > 0 || p.Context.TriggerKind == automatic || !isWanted(quickFix, p.Context.Only) ||
+		s.options.GuessTime == 0 {
 		return offer(s.repairs(d, patches))
 	}
 	at := s.placeOf(d.path)
@@ -66,12 +73,20 @@ func (s *Server) codeActions(d *document, p documentParams) any {
 }
 
 func isWanted(kind string, only []string) bool {
-	return len(only) == 0 || slices.ContainsFunc(only, func(wanted string) bool { return wanted == "" || strings.HasPrefix(kind+".", wanted+".") })
+	return len(only) == 0 ||
+		slices.ContainsFunc(
+			only,
+			func(wanted string) bool { return wanted == "" || strings.HasPrefix(kind+".", wanted+".") },
+		)
 }
 
 func (s *Server) commandsFor(d *document, hints []hint) []codeAction {
 	action := func(title, name string, arguments ...string) codeAction {
-		return codeAction{Title: title, Kind: quickFix, Command: &command{title, name, append([]string{string(d.uri)}, arguments...)}}
+		return codeAction{
+			Title:   title,
+			Kind:    quickFix,
+			Command: &command{title, name, append([]string{string(d.uri)}, arguments...)},
+		}
 	}
 	actions := []codeAction{action("bugmap: run the tests, and look for a repair", runTests)}
 	if s.stopRun != nil {
@@ -98,7 +113,15 @@ func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeActio
 			edit.Changes = map[uri][]textEdit{d.uri: edits}
 		}
 		title := fmt.Sprintf("bugmap, %s: %s", report.Plain(found.Summary()), describe(found))
-		actions = append(actions, codeAction{Title: title, Kind: quickFix, Edit: edit, IsPreferred: i == 0 && found.Verdict == core.PassesAll})
+		actions = append(
+			actions,
+			codeAction{
+				Title:       title,
+				Kind:        quickFix,
+				Edit:        edit,
+				IsPreferred: i == 0 && found.Verdict == core.PassesAll,
+			},
+		)
 	}
 	return actions
 }
@@ -146,12 +169,21 @@ func (s *Server) guess(ctx context.Context, at place, file *source.File, line in
 		return nil, err
 	}
 	j.progress("Reading edits", 0, 0)
-	patches, err := s.core.GuessAt(j.ctx, at.root, sdk.Frame{File: at.name, Line: line}, s.options.GuessTime, mostRepairs)
+	patches, err := s.core.GuessAt(
+		j.ctx,
+		at.root,
+		sdk.Frame{File: at.name, Line: line},
+		s.options.GuessTime,
+		mostRepairs,
+	)
 	return madeFor(file, patches), err
 }
 
 func madeFor(file *source.File, patches []core.Patch) []core.Patch {
-	return slices.DeleteFunc(slices.Clone(patches), func(found core.Patch) bool { return source.Decode(found.Before) != file.Text })
+	return slices.DeleteFunc(
+		slices.Clone(patches),
+		func(found core.Patch) bool { return source.Decode(found.Before) != file.Text },
+	)
 }
 
 func (s *Server) execute(ctx context.Context, c command) error {

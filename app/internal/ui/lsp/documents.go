@@ -49,7 +49,10 @@ func (s *Server) open(ctx context.Context, p documentParams) {
 	d.saved = d.buffer.File
 	s.documents[d.uri] = d
 	if s.run.hasSuspectsIn(d.path) {
-		s.editor.send(publishDiagnostics, published{URI: uriOf(d.path), Diagnostics: []diagnostic{}}) // the editor may spell it another way
+		s.editor.send(
+			publishDiagnostics,
+			published{URI: uriOf(d.path), Diagnostics: []diagnostic{}},
+		) // the editor may spell it another way
 		s.publish(d)
 	}
 	s.read(ctx, d)
@@ -145,7 +148,12 @@ func (s *Server) explain(at place, err error) {
 	case skipped:
 		s.editor.log(err.Error())
 	case errors.Is(err, core.ErrOffline):
-		s.Notify(fmt.Sprintf("there are no hints: %v: run `bugmap models pull` or `bugmap models import`, and save again", err))
+		s.Notify(
+			fmt.Sprintf(
+				"there are no hints: %v: run `bugmap models pull` or `bugmap models import`, and save again",
+				err,
+			),
+		)
 	case err != nil:
 		s.Notify(fmt.Sprintf("there are no hints in %s: %v", filepath.Base(at.root), err))
 	}

@@ -69,7 +69,12 @@ func (e *editor) warnOnce(text string) {
 // cannot ask.
 func (e *editor) ask(ctx context.Context, question, no, yes string) (bool, error) {
 	var chosen answer
-	err := e.conn.Call(ctx, "window/showMessageRequest", message{warningMessage, "bugmap: " + safeLine(question), []answer{{no}, {yes}}}, &chosen)
+	err := e.conn.Call(
+		ctx,
+		"window/showMessageRequest",
+		message{warningMessage, "bugmap: " + safeLine(question), []answer{{no}, {yes}}},
+		&chosen,
+	)
 	return err == nil && chosen.Title == yes, err
 }
 
@@ -115,7 +120,12 @@ func (j *job) progress(stage string, done, total int64) {
 		return
 	}
 	j.lastReport = time.Now()
-	value := &progressValue{Kind: "report", Message: safeLine(stage), Cancellable: true, Percentage: new(100 * min(done, total) / max(total, 1))}
+	value := &progressValue{
+		Kind:        "report",
+		Message:     safeLine(stage),
+		Cancellable: true,
+		Percentage:  new(100 * min(done, total) / max(total, 1)),
+	}
 	if !j.isShown {
 		if j.editor.conn.Call(j.ctx, "window/workDoneProgress/create", progressParams{Token: j.token}, nil) != nil {
 			return

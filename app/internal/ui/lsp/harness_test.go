@@ -72,7 +72,11 @@ func connect(t *testing.T, files map[string]string, adjust func(*setup)) *client
 	c.server = New(product, options.Options)
 	c.served = sync.OnceValue(func() error { return c.server.Serve(context.Background(), serverIn, serverOut) })
 	go func() { _ = c.served() }()
-	c.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(pipes{clientIn, clientOut}, jsonrpc2.VSCodeObjectCodec{}), handler(c.hear))
+	c.conn = jsonrpc2.NewConn(
+		context.Background(),
+		jsonrpc2.NewBufferedStream(pipes{clientIn, clientOut}, jsonrpc2.VSCodeObjectCodec{}),
+		handler(c.hear),
+	)
 	t.Cleanup(func() {
 		clientOut.Close()
 		_ = c.served()
@@ -85,7 +89,11 @@ func connect(t *testing.T, files map[string]string, adjust func(*setup)) *client
 func start(t *testing.T, files map[string]string, adjust func(*setup)) *client {
 	t.Helper()
 	c := connect(t, files, adjust)
-	c.call("initialize", object{"rootUri": uriOf(c.root), "capabilities": object{"window": object{"workDoneProgress": true}}}, nil)
+	c.call(
+		"initialize",
+		object{"rootUri": uriOf(c.root), "capabilities": object{"window": object{"workDoneProgress": true}}},
+		nil,
+	)
 	return c
 }
 
@@ -119,7 +127,13 @@ func (c *client) uri(name string) uri { return uriOf(filepath.Join(c.root, name)
 
 func (c *client) tell(event, name, text string) {
 	document := object{"uri": c.uri(name), "version": 1, "text": text}
-	c.must(c.conn.Notify(c.Context(), "textDocument/"+event, object{"textDocument": document, "contentChanges": []object{{"text": text}}}))
+	c.must(
+		c.conn.Notify(
+			c.Context(),
+			"textDocument/"+event,
+			object{"textDocument": document, "contentChanges": []object{{"text": text}}},
+		),
+	)
 }
 
 // await skips messages until one of a method that holds some text.
@@ -157,7 +171,11 @@ func (c *client) open(name string) []diagnostic {
 
 func (c *client) hover(name string, line int) (reasons *hover) {
 	c.Helper()
-	c.call("textDocument/hover", object{"textDocument": object{"uri": c.uri(name)}, "position": source.Position{Line: line}}, &reasons)
+	c.call(
+		"textDocument/hover",
+		object{"textDocument": object{"uri": c.uri(name)}, "position": source.Position{Line: line}},
+		&reasons,
+	)
 	return reasons
 }
 
@@ -165,7 +183,11 @@ const invoked = 1
 
 func (c *client) actions(name string, at source.Range, trigger int) (actions []codeAction) {
 	c.Helper()
-	c.call("textDocument/codeAction", object{"textDocument": object{"uri": c.uri(name)}, "range": at, "context": object{"triggerKind": trigger}}, &actions)
+	c.call(
+		"textDocument/codeAction",
+		object{"textDocument": object{"uri": c.uri(name)}, "range": at, "context": object{"triggerKind": trigger}},
+		&actions,
+	)
 	return actions
 }
 

@@ -98,7 +98,10 @@ func diagnosticsOf(hints []hint, buffer *source.Buffer) []diagnostic {
 	for _, h := range hints {
 		diagnostics = append(diagnostics, diagnostic{buffer.RangeOfLine(h.line), h.severity, "bugmap", h.message})
 	}
-	slices.SortFunc(diagnostics, func(a, b diagnostic) int { return cmp.Compare(a.Range.Start.Line, b.Range.Start.Line) })
+	slices.SortFunc(
+		diagnostics,
+		func(a, b diagnostic) int { return cmp.Compare(a.Range.Start.Line, b.Range.Start.Line) },
+	)
 	return diagnostics
 }
 

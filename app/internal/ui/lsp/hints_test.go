@@ -27,13 +27,23 @@ func TestHintsFollowTheirLinesUntilTheNextSave(t *testing.T) {
 	const name = "größe 100%.py"
 	c := start(t, map[string]string{name: lambdas}, nil)
 	hints := c.open(name)
-	if c.wantLines(hints, 0, 2, 4); hints[0].Range.End.Character != 27 || hints[0].Severity != hintSeverity || !strings.Contains(hints[0].Message, "of one") {
+	if c.wantLines(
+		hints,
+		0,
+		2,
+		4,
+	); hints[0].Range.End.Character != 27 || hints[0].Severity != hintSeverity ||
+		!strings.Contains(hints[0].Message, "of one") {
 		t.Errorf("%+v", hints[0])
 	}
 	edited := "# New.\n" + strings.Replace(lambdas, "a - b", "b - a", 1)
 	c.tell("didChange", name, edited)
 	c.wantLines(c.hints(name), 1, 5)
-	if reasons := c.hover(name, 5); reasons == nil || !strings.Contains(reasons.Contents.Value, "of three") || !strings.Contains(reasons.Contents.Value, "nats") {
+	if reasons := c.hover(
+		name,
+		5,
+	); reasons == nil || !strings.Contains(reasons.Contents.Value, "of three") ||
+		!strings.Contains(reasons.Contents.Value, "nats") {
 		t.Errorf("the reasons are %+v", reasons)
 	}
 	if reasons := c.hover(name, 3); reasons != nil {
@@ -72,7 +82,8 @@ func TestAFalseAlarmStaysQuiet(t *testing.T) {
 	})
 	c.must(err)
 	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
-	if bug := c.hints("renamed.py")[0]; bug.Severity != warningSeverity || !strings.Contains(c.hover("renamed.py", bug.Range.Start.Line).Contents.Value, "`See [this](command:quit).`") {
+	if bug := c.hints("renamed.py")[0]; bug.Severity != warningSeverity ||
+		!strings.Contains(c.hover("renamed.py", bug.Range.Start.Line).Contents.Value, "`See [this](command:quit).`") {
 		t.Errorf("%+v", bug)
 	}
 }
@@ -88,7 +99,13 @@ func TestAFileWithNoHintsSaysWhy(t *testing.T) {
 		await[message](c, want.method, want.why)
 		c.wantLines(c.hints(name))
 	}
-	c.must(c.conn.Notify(t.Context(), "textDocument/didOpen", object{"textDocument": object{"uri": "untitled:1", "text": lambdas}}))
+	c.must(
+		c.conn.Notify(
+			t.Context(),
+			"textDocument/didOpen",
+			object{"textDocument": object{"uri": "untitled:1", "text": lambdas}},
+		),
+	)
 	await[message](c, "window/logMessage", "untitled:1 is not scored")
 }
 
@@ -107,7 +124,10 @@ func TestTheLifeOfAConnection(t *testing.T) {
 	c := connect(t, nil, nil)
 	refused := func(method string, params any, want int64) {
 		t.Helper()
-		if failure, ok := errors.AsType[*jsonrpc2.Error](c.conn.Call(t.Context(), method, params, nil)); !ok || failure.Code != want {
+		if failure, ok := errors.AsType[*jsonrpc2.Error](
+			c.conn.Call(t.Context(), method, params, nil),
+		); !ok ||
+			failure.Code != want {
 			t.Errorf("%s: want code %d, got %v", method, want, failure)
 		}
 	}
@@ -118,7 +138,11 @@ func TestTheLifeOfAConnection(t *testing.T) {
 	refused("initialize", object{}, jsonrpc2.CodeInvalidRequest)
 	refused("textDocument/rename", object{}, jsonrpc2.CodeMethodNotFound)
 	refused("textDocument/hover", object{"position": "here"}, jsonrpc2.CodeInvalidParams)
-	refused("workspace/executeCommand", command{Command: runTests, Arguments: []string{string(c.uri("unopened.py"))}}, jsonrpc2.CodeInvalidParams)
+	refused(
+		"workspace/executeCommand",
+		command{Command: runTests, Arguments: []string{string(c.uri("unopened.py"))}},
+		jsonrpc2.CodeInvalidParams,
+	)
 	c.call("shutdown", nil, nil)
 	refused("textDocument/hover", object{}, jsonrpc2.CodeInvalidRequest)
 	c.must(c.conn.Notify(t.Context(), "exit", nil))

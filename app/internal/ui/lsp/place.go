@@ -22,7 +22,10 @@ type place struct {
 
 func (s *Server) changeFolders(added, removed []workspaceFolder) {
 	for _, folder := range removed {
-		s.folders = slices.DeleteFunc(s.folders, func(open string) bool { return open == realFolder(folder.URI.path()) })
+		s.folders = slices.DeleteFunc(
+			s.folders,
+			func(open string) bool { return open == realFolder(folder.URI.path()) },
+		)
 	}
 	for _, folder := range added {
 		if path := folder.URI.path(); path != "" {
@@ -53,7 +56,8 @@ func (s *Server) placeOf(path string) (at place) {
 	}
 	at.isOutside = at.folder == "" && len(s.folders) > 0
 	for folder := filepath.Dir(path); at.root == "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if exists(filepath.Join(folder, ".git")) || !s.options.Workspace.Disregard && exists(filepath.Join(folder, ".bugmap")) {
+		if exists(filepath.Join(folder, ".git")) ||
+			!s.options.Workspace.Disregard && exists(filepath.Join(folder, ".bugmap")) {
 			at.root = folder
 		}
 	}

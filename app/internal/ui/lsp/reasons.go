@@ -55,13 +55,21 @@ func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) s
 	if inspection.HasProbe {
 		reliability = "Most functions have no bug."
 		if rates := inspection.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
-			reliability = fmt.Sprintf("When a function has a bug, its hottest line is the fault %s of the time. %s", percent(rates[0]), reliability)
+			reliability = fmt.Sprintf(
+				"When a function has a bug, its hottest line is the fault %s of the time. %s",
+				percent(rates[0]),
+				reliability,
+			)
 		}
 	}
 	if finding.ProjectWeight != nil && finding.ProjectWeight.Why != "" {
 		summary += "\n" + sentence(finding.ProjectWeight.Why)
 	}
-	return paragraphs(summary+"\n"+reliability, list("Each method's share:", methods), list("What the model expected instead:", surprises(inspection, finding.Line.Line)))
+	return paragraphs(
+		summary+"\n"+reliability,
+		list("Each method's share:", methods),
+		list("What the model expected instead:", surprises(inspection, finding.Line.Line)),
+	)
 }
 
 // surprises describes the tokens of code on a line where the reader most expected another.
@@ -80,15 +88,28 @@ func surprises(inspection *core.Inspection, line int) (texts []string) {
 		found := strings.TrimSpace(inspection.File.Slice(token.Span))
 		expected := strings.TrimSpace(inspection.Expected(&token))
 		// A token may be only a part of a character.
-		if found != "" && expected != "" && found != expected && utf8.ValidString(found) && utf8.ValidString(expected) && len(texts) < most {
-			texts = append(texts, fmt.Sprintf("%s for %s, %s sure", quote(expected), quote(found), percent(math.Exp(float64(token.ExpectedLogProb)))))
+		if found != "" && expected != "" && found != expected && utf8.ValidString(found) &&
+			utf8.ValidString(expected) &&
+			len(texts) < most {
+			texts = append(
+				texts,
+				fmt.Sprintf(
+					"%s for %s, %s sure",
+					quote(expected),
+					quote(found),
+					percent(math.Exp(float64(token.ExpectedLogProb))),
+				),
+			)
 		}
 	}
 	return texts
 }
 
 func endsIn(token score.Token, spans []sdk.Span) bool {
-	return slices.ContainsFunc(spans, func(span sdk.Span) bool { return span.Start < token.End && token.End <= span.End })
+	return slices.ContainsFunc(
+		spans,
+		func(span sdk.Span) bool { return span.Start < token.End && token.End <= span.End },
+	)
 }
 
 func testReasons(line score.Line) string {
@@ -100,7 +121,11 @@ func testReasons(line score.Line) string {
 		}
 	}
 	return paragraphs(
-		fmt.Sprintf("bugmap: the failing tests give this line a suspiciousness of %s.\n%s", percent(line.Score), sentence(line.Tests.Why)),
+		fmt.Sprintf(
+			"bugmap: the failing tests give this line a suspiciousness of %s.\n%s",
+			percent(line.Score),
+			sentence(line.Tests.Why),
+		),
 		list("What each signal adds to its log-odds:", signals),
 	)
 }

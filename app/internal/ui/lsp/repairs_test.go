@@ -28,7 +28,11 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 		t.Errorf("a moving cursor set the model to work: %+v", repairs)
 	}
 	repairs := editsIn(c.actions("grades.py", at, invoked))
-	if len(repairs) == 0 || slices.ContainsFunc(repairs, func(a codeAction) bool { return a.IsPreferred || !strings.HasPrefix(a.Title, "bugmap, unchecked: ") }) {
+	if len(repairs) == 0 ||
+		slices.ContainsFunc(
+			repairs,
+			func(a codeAction) bool { return a.IsPreferred || !strings.HasPrefix(a.Title, "bugmap, unchecked: ") },
+		) {
 		t.Fatalf("%+v", repairs)
 	}
 	c.tell("didChange", "grades.py", grades+"# Not saved.\n")
@@ -80,13 +84,18 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 	c.open("test_grades.py")
 	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
 	suspects := c.hints("grades.py") // which is not open
-	if c.wantLines(suspects, 1); suspects[0].Severity != warningSeverity || !strings.Contains(suspects[0].Message, "`>` to `>=` passes them all") {
+	if c.wantLines(
+		suspects,
+		1,
+	); suspects[0].Severity != warningSeverity ||
+		!strings.Contains(suspects[0].Message, "`>` to `>=` passes them all") {
 		t.Errorf("%+v", suspects)
 	}
 	await[message](c, "window/showMessage", "grades.py:2 passes all tests (3)")
 
 	c.open("grades.py")
-	if best := c.actions("grades.py", suspects[0].Range, automatic)[0]; best.Title != "bugmap, passes all tests (3): write `if score >= 50:`" || !best.IsPreferred {
+	if best := c.actions("grades.py", suspects[0].Range, automatic)[0]; best.Title != "bugmap, passes all tests (3): write `if score >= 50:`" ||
+		!best.IsPreferred {
 		t.Errorf("%+v", best)
 	}
 	c.tell("didChange", "grades.py", strings.Replace(grades, "'fail'", "'pass'", 1))
@@ -94,7 +103,11 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 		t.Errorf("%+v", repairs)
 	}
 	c.tell("didSave", "grades.py", "")
-	if reasons := c.hover("grades.py", 1); reasons != nil && strings.Contains(reasons.Contents.Value, "suspiciousness") {
+	if reasons := c.hover(
+		"grades.py",
+		1,
+	); reasons != nil &&
+		strings.Contains(reasons.Contents.Value, "suspiciousness") {
 		t.Errorf("the tests’ hint outlived a save: %+v", reasons)
 	}
 }

@@ -38,7 +38,8 @@ func TestHintsHeedTheProjectsSettings(t *testing.T) {
 }
 
 func TestSuppressionsAndIgnoredFilesStayQuietUnlessTheyAreDisregarded(t *testing.T) {
-	suppressed := strings.NewReplacer("a - b", "a - b  # bugmap:ignore it is meant", "* 3", "* 3  # bugmap:ignore").Replace(lambdas)
+	suppressed := strings.NewReplacer("a - b", "a - b  # bugmap:ignore it is meant", "* 3", "* 3  # bugmap:ignore").
+		Replace(lambdas)
 	files := map[string]string{"a.py": suppressed, "gen/b.py": lambdas, ".bugmap/ignore": "gen/\n"}
 	c := start(t, files, nil)
 	c.tell("didOpen", "a.py", suppressed)
@@ -56,7 +57,10 @@ func TestSuppressionsAndIgnoredFilesStayQuietUnlessTheyAreDisregarded(t *testing
 	c.choose(c.actions("a.py", hints[0].Range, automatic), "false alarm")
 	c.wantLines(c.hints("a.py"), 2, 4)
 	decisions, err := auditor.Triage()
-	if _, missing := os.Stat(filepath.Join(c.root, ".bugmap/triage.json")); err != nil || len(decisions) != 1 || missing == nil {
+	if _, missing := os.Stat(
+		filepath.Join(c.root, ".bugmap/triage.json"),
+	); err != nil || len(decisions) != 1 ||
+		missing == nil {
 		t.Errorf("the auditor's folder has %+v (%v), and the project's gives %v", decisions, err, missing)
 	}
 }

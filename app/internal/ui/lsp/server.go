@@ -135,7 +135,11 @@ func (s *Server) reply(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrp
 	case hasCode:
 		_ = conn.ReplyWithError(ctx, request.ID, failure)
 	case err != nil:
-		_ = conn.ReplyWithError(ctx, request.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: safeLine(err.Error())})
+		_ = conn.ReplyWithError(
+			ctx,
+			request.ID,
+			&jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: safeLine(err.Error())},
+		)
 	default:
 		_ = conn.Reply(ctx, request.ID, result)
 	}
@@ -198,7 +202,10 @@ func (s *Server) dispatch(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 func onRequest[P any](request *jsonrpc2.Request, answer func(P) (any, error)) (any, error) {
 	var params P
 	if request.Params == nil || json.Unmarshal(*request.Params, &params) != nil {
-		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "invalid parameters for " + request.Method}
+		return nil, &jsonrpc2.Error{
+			Code:    jsonrpc2.CodeInvalidParams,
+			Message: "invalid parameters for " + request.Method,
+		}
 	}
 	return answer(params)
 }
@@ -227,5 +234,8 @@ func (s *Server) initialize(conn *jsonrpc2.Conn, p initializeParams) any {
 	s.changeFolders(p.WorkspaceFolders, nil)
 	s.phase = serving
 	s.editor.connect(conn, p.Capabilities)
-	return map[string]any{"capabilities": capabilities, "serverInfo": map[string]string{"name": "bugmap", "version": s.options.Version}}
+	return map[string]any{
+		"capabilities": capabilities,
+		"serverInfo":   map[string]string{"name": "bugmap", "version": s.options.Version},
+	}
 }

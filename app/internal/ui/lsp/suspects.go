@@ -52,12 +52,21 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 		hinted[place{leader.File, leader.Line}] = true
 	}
 	ranked.EachFile(func(file *source.File, scored report.Scored) {
-		lines := slices.DeleteFunc(scored.Lines, func(line score.Line) bool { return !hinted[place{file.Path, line.Line}] })
+		lines := slices.DeleteFunc(
+			scored.Lines,
+			func(line score.Line) bool { return !hinted[place{file.Path, line.Line}] },
+		)
 		slices.SortStableFunc(lines, func(a, b score.Line) int { return cmp.Compare(b.Score, a.Score) })
 		own := &ranking{file: file}
 		for _, line := range lines {
-			message := strings.TrimSuffix(fmt.Sprintf("Suspiciousness %s: %s", percent(line.Score), report.Plain(line.Tests.Why)), ": ")
-			own.hints = append(own.hints, hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)})
+			message := strings.TrimSuffix(
+				fmt.Sprintf("Suspiciousness %s: %s", percent(line.Score), report.Plain(line.Tests.Why)),
+				": ",
+			)
+			own.hints = append(
+				own.hints,
+				hint{line: line.Line, severity: warningSeverity, message: message, reasons: testReasons(line)},
+			)
 			run.rankings[filepath.Join(run.root, file.Path)] = own
 		}
 	})
@@ -77,7 +86,15 @@ func summaryOf(ranked *core.Ranking, proposal *core.Proposal) string {
 			return strings.Join(append(parts, "Passing is not proof: read it before you keep it."), " ")
 		}
 	} else if leaders := ranked.Leaders(1); len(leaders) > 0 {
-		parts = append(parts, fmt.Sprintf("%s:%d is the most suspicious line, and %s.", leaders[0].File, leaders[0].Line, proposal.Tests.WhyNoPatch()))
+		parts = append(
+			parts,
+			fmt.Sprintf(
+				"%s:%d is the most suspicious line, and %s.",
+				leaders[0].File,
+				leaders[0].Line,
+				proposal.Tests.WhyNoPatch(),
+			),
+		)
 	}
 	const mostNotes = 3
 	notes := notesOf(proposal.Tests)
@@ -90,7 +107,10 @@ func summaryOf(ranked *core.Ranking, proposal *core.Proposal) string {
 func notesOf(tests *report.Tests) (notes []string) {
 	for _, test := range tests.Results {
 		if test.Advice != "" {
-			notes = append(notes, fmt.Sprintf("%s was set aside (%s): %s.", test.ID, test.Aside, strings.TrimSuffix(test.Advice, ".")))
+			notes = append(
+				notes,
+				fmt.Sprintf("%s was set aside (%s): %s.", test.ID, test.Aside, strings.TrimSuffix(test.Advice, ".")),
+			)
 		}
 	}
 	return append(notes, tests.Notes...)

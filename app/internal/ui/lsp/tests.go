@@ -71,7 +71,10 @@ func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	if _, err := s.core.OpenEngine(j.ctx, j.downloading); err != nil {
 		return nil, err
 	}
-	diagnosis, err := plan.Diagnose(j.ctx, core.DiagnoseOptions{Authorization: authorization, Fresh: true, Progress: j.progress})
+	diagnosis, err := plan.Diagnose(
+		j.ctx,
+		core.DiagnoseOptions{Authorization: authorization, Fresh: true, Progress: j.progress},
+	)
 	if err != nil {
 		return nil, err
 	}

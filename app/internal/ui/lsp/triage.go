@@ -28,7 +28,10 @@ func (s *Server) applyRules(ctx context.Context, r rules, inspection *core.Inspe
 	for i, finding := range triage.Place(ctx, r.decisions, file).Findings(file) {
 		isPastTop := s.options.Top > 0 && ranks[finding.Hottest] > s.options.Top
 		isLow := isPastTop || finding.Score < r.project.Config.MinScore
-		findings = append(findings, triagedFinding{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()})
+		findings = append(
+			findings,
+			triagedFinding{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()},
+		)
 	}
 	return findings
 }

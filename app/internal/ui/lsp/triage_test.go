@@ -21,7 +21,8 @@ func TestAHintStaysOnItsDecidedLineAndAFalseAlarmKeepsATeammatesComment(t *testi
 	c.choose(c.actions("a.py", hints[0].Range, automatic), "false alarm")
 	c.wantLines(c.hints("a.py"))
 	decisions, err := project.Workspace{Root: c.root}.Triage()
-	if err != nil || len(decisions) != 1 || decisions[0].Verdict != project.FalseAlarm || decisions[0].Comment != "Pulled since." {
+	if err != nil || len(decisions) != 1 || decisions[0].Verdict != project.FalseAlarm ||
+		decisions[0].Comment != "Pulled since." {
 		t.Errorf("%+v, %v", decisions, err)
 	}
 }

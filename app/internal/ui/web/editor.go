@@ -40,7 +40,9 @@ func (a *App) Edit(_ context.Context, place Place) error {
 	}
 	go func() {
 		if err := command.Wait(); err != nil {
-			a.Notify(fmt.Sprintf("The editor failed on %s, at %s: %v", place.Path, time.Now().Format(time.TimeOnly), err))
+			a.Notify(
+				fmt.Sprintf("The editor failed on %s, at %s: %v", place.Path, time.Now().Format(time.TimeOnly), err),
+			)
 		}
 	}()
 	return nil
@@ -64,7 +66,10 @@ func editorCommand(template, file string, line int) (*exec.Cmd, error) {
 	// Windows hands a batch file's arguments to its shell, however they are quoted.
 	isBatch := slices.Contains([]string{".bat", ".cmd"}, strings.ToLower(filepath.Ext(command.Path)))
 	if isBatch && strings.ContainsAny(file, `&|<>^%!"`) {
-		return nil, fmt.Errorf("%s is a batch file, which could run part of this file's name: set the editor's .exe instead", words[0])
+		return nil, fmt.Errorf(
+			"%s is a batch file, which could run part of this file's name: set the editor's .exe instead",
+			words[0],
+		)
 	}
 	return command, nil
 }

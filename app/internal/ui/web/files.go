@@ -52,7 +52,8 @@ type entry struct {
 // sameAs compares an entry that has just been listed with the one before it.
 func (e *entry) sameAs(former *entry) bool {
 	return former != nil && e.location == former.location && e.Bytes == former.Bytes && e.modified.Equal(former.modified) &&
-		e.mode == former.mode && (e.State != skipped || slices.Equal(e.Notes, former.Notes))
+		e.mode == former.mode &&
+		(e.State != skipped || slices.Equal(e.Notes, former.Notes))
 }
 
 func (p *openProject) fileAt(path string) File {
@@ -127,7 +128,11 @@ func (a *App) entryAt(path string) (*entry, error) {
 	if e := a.project.files[path]; e != nil && e.location.Root != "" {
 		return e, nil
 	}
-	return nil, fmt.Errorf("%s is not among the source files of %s: it may have been moved or deleted", path, filepath.Base(a.project.root))
+	return nil, fmt.Errorf(
+		"%s is not among the source files of %s: it may have been moved or deleted",
+		path,
+		filepath.Base(a.project.root),
+	)
 }
 
 // relist brings the files and the triage up to date, and reports whether a file has begun to wait.
@@ -171,7 +176,9 @@ func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	for _, location := range listing.Files {
 		location.Path = shown(location.Path)
 		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
-		if info, err := os.Lstat(filepath.Join(location.Root, location.Name)); err == nil { // else the scan will say why not
+		if info, err := os.Lstat(
+			filepath.Join(location.Root, location.Name),
+		); err == nil { // else the scan will say why not
 			e.Bytes = info.Size()
 			e.modified = info.ModTime()
 			e.mode = info.Mode()

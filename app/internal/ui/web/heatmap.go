@@ -81,7 +81,10 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
-			lines = append(lines, ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.ProjectWeight})
+			lines = append(
+				lines,
+				ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.ProjectWeight},
+			)
 		}
 	}
 	slices.SortFunc(lines, func(a, b ScoredLine) int { return a.Line.Line - b.Line.Line })
@@ -103,16 +106,22 @@ func tokensOf(inspection *core.Inspection) Tokens {
 	tokens := inspection.CodeTokens()
 	offsets := inspection.File.UTF16Offsets()
 	columns := Tokens{
-		From:           column(tokens, func(t *score.Token) int { return offsets[t.Start] }),
-		To:             column(tokens, func(t *score.Token) int { return offsets[t.End] }),
-		Heat:           column(tokens, func(t *score.Token) float32 { return float32(inspection.Heat(t)) }),
-		Surprisal:      column(tokens, func(t *score.Token) float32 { return rounded(t.Surprisal) }),
-		Expected:       column(tokens, inspection.Expected),
-		ExpectedChance: column(tokens, func(t *score.Token) float32 { return rounded(float32(math.Exp(float64(t.ExpectedLogProb)))) }),
+		From:      column(tokens, func(t *score.Token) int { return offsets[t.Start] }),
+		To:        column(tokens, func(t *score.Token) int { return offsets[t.End] }),
+		Heat:      column(tokens, func(t *score.Token) float32 { return float32(inspection.Heat(t)) }),
+		Surprisal: column(tokens, func(t *score.Token) float32 { return rounded(t.Surprisal) }),
+		Expected:  column(tokens, inspection.Expected),
+		ExpectedChance: column(
+			tokens,
+			func(t *score.Token) float32 { return rounded(float32(math.Exp(float64(t.ExpectedLogProb)))) },
+		),
 	}
 	if inspection.Method == score.BAP {
 		for head := range core.AttentionHeads {
-			columns.Heads = append(columns.Heads, column(tokens, func(t *score.Token) float32 { return rounded(t.AttentionByHead()[head]) }))
+			columns.Heads = append(
+				columns.Heads,
+				column(tokens, func(t *score.Token) float32 { return rounded(t.AttentionByHead()[head]) }),
+			)
 		}
 	}
 	return columns

@@ -39,7 +39,10 @@ func (a *App) Inspect(ctx context.Context, subject Subject) (*Heatmap, error) {
 		return a.inspectFile(ctx, subject)
 	}
 	if len(*subject.Text) > padLimit {
-		return nil, fmt.Errorf("the scratch pad scores up to %d KiB: save this in a folder, and open that", padLimit>>10)
+		return nil, fmt.Errorf(
+			"the scratch pad scores up to %d KiB: save this in a folder, and open that",
+			padLimit>>10,
+		)
 	}
 	return a.inspectText(ctx, source.Location{Path: subject.Path, Text: *subject.Text}, subject.Method)
 }

@@ -20,7 +20,10 @@ func TestAHeatmapAgreesWithTheFindingsAndTheText(t *testing.T) {
 	var ranks []int
 	for _, line := range heatmap.Lines {
 		ranks = append(ranks, line.Rank)
-		isFinding := slices.ContainsFunc(p.files["a.py"].Findings, func(f Finding) bool { return f.Line == line.Line.Line && f.Score == line.Score })
+		isFinding := slices.ContainsFunc(
+			p.files["a.py"].Findings,
+			func(f Finding) bool { return f.Line == line.Line.Line && f.Score == line.Score },
+		)
 		if line.Among != 3 || isFinding != (line.Rank == 1) || isFinding != (line.Hottest == line.Line.Line) {
 			t.Errorf("%+v, with the findings %+v", line, p.files["a.py"].Findings)
 		}
@@ -33,7 +36,8 @@ func TestAHeatmapAgreesWithTheFindingsAndTheText(t *testing.T) {
 	for i, from := range heatmap.Tokens.From {
 		spelt += string(utf16.Decode(units[from:heatmap.Tokens.To[i]]))
 	}
-	if strings.Contains(spelt, "größe") || !strings.HasSuffix(strings.TrimSpace(spelt), "len(\"😀é\")\n    return total / len(values)") {
+	if strings.Contains(spelt, "größe") ||
+		!strings.HasSuffix(strings.TrimSpace(spelt), "len(\"😀é\")\n    return total / len(values)") {
 		t.Errorf("the tokens spell %q", spelt)
 	}
 }

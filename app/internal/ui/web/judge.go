@@ -28,11 +28,19 @@ func (a *App) Judge(_ context.Context, spec string) (revision int, err error) {
 		return 0, errNoWriter
 	}
 	status := &TraceStatus{Target: timeline.Target, Task: taskJudge, Stage: "Opening the writer"}
-	return run.startTraceTask(status, func(ctx context.Context) error { return run.judge(ctx, *timeline, spec, run.progressOf(status)) }), nil
+	return run.startTraceTask(
+		status,
+		func(ctx context.Context) error { return run.judge(ctx, *timeline, spec, run.progressOf(status)) },
+	), nil
 }
 
 // judge does not hold the diagnosis while the writer writes, which may take minutes.
-func (run *testRun) judge(ctx context.Context, timeline Timeline, spec string, progress func(stage string, done, total int64)) error {
+func (run *testRun) judge(
+	ctx context.Context,
+	timeline Timeline,
+	spec string,
+	progress func(stage string, done, total int64),
+) error {
 	const stage = "Asking the writer to judge the trace"
 	writer, err := run.app.openWriter(ctx, progress)
 	if err != nil {
@@ -43,7 +51,12 @@ func (run *testRun) judge(ctx context.Context, timeline Timeline, spec string, p
 	judged.Entries = slices.Clone(judged.Entries)
 	judged.Notes = slices.Clone(judged.Notes)
 	progress(stage, 0, 0)
-	if _, err := judged.Judge(ctx, writer, spec, func(done, total int) { progress(stage, int64(done), int64(total)) }); err != nil {
+	if _, err := judged.Judge(
+		ctx,
+		writer,
+		spec,
+		func(done, total int) { progress(stage, int64(done), int64(total)) },
+	); err != nil {
 		return fmt.Errorf("the writer failed to judge the trace: %w", err)
 	}
 	timeline.Trace = run.shownTrace(&judged)

@@ -27,7 +27,7 @@ type MatrixRow struct {
 	Rank int `json:"rank"`
 	Tied int `json:"tied"`
 	spectrum.Counts
-	Spectrum    float64 `json:"spectrum"`
+	Spectrum       float64 `json:"spectrum"`
 	Suspiciousness float64 `json:"suspiciousness"`
 	// Tests are indexes of results.
 	Tests []int `json:"tests"`
@@ -55,7 +55,13 @@ func (a *App) Matrix(_ context.Context, bySpectrum bool) (*Matrix, error) {
 	ties := map[float64]int{}
 	for path, f := range ranking {
 		for _, line := range f.lines {
-			row := MatrixRow{Path: path, Line: line.Line, Counts: line.Tests.Counts, Spectrum: line.Tests.Spectrum, Suspiciousness: line.Score}
+			row := MatrixRow{
+				Path:           path,
+				Line:           line.Line,
+				Counts:         line.Tests.Counts,
+				Spectrum:       line.Tests.Spectrum,
+				Suspiciousness: line.Score,
+			}
 			rows = append(rows, row)
 			ties[scoreOf(row)]++
 		}

@@ -72,7 +72,10 @@ func (run *testRun) shownPatches() []Patch {
 		} else if hash == found.afterHash {
 			state = patchApplied
 		}
-		patches = append(patches, Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state})
+		patches = append(
+			patches,
+			Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state},
+		)
 	}
 	return patches
 }

@@ -128,7 +128,14 @@ func resolveFolder(typed string) (string, error) {
 }
 
 func (a *App) switchProject(root string) {
-	p := &openProject{app: a, root: root, workspace: a.workspace.AroundFolder(root), stale: make(chan struct{}, 1), files: map[string]*entry{}, listing: true}
+	p := &openProject{
+		app:       a,
+		root:      root,
+		workspace: a.workspace.AroundFolder(root),
+		stale:     make(chan struct{}, 1),
+		files:     map[string]*entry{},
+		listing:   true,
+	}
 	p.triageStale = make(chan struct{}, 1)
 	a.change(func() {
 		a.project = p
@@ -205,7 +212,17 @@ func (p *openProject) recordFailure(err error) {
 }
 
 func (p *openProject) status() *ProjectStatus {
-	status := &ProjectStatus{p.root, filepath.Base(p.root), p.phase(), p.failure, p.progress, []Decision{}, nil, nil, p.undoable}
+	status := &ProjectStatus{
+		p.root,
+		filepath.Base(p.root),
+		p.phase(),
+		p.failure,
+		p.progress,
+		[]Decision{},
+		nil,
+		nil,
+		p.undoable,
+	}
 	status.Decisions = append(status.Decisions, p.decisions...)
 	status.Lapsed = append([]core.Decision{}, p.lapsed...)
 	if run := p.testRun; run != nil {

@@ -115,7 +115,10 @@ func TestGoingOnJoinsTheScanOfASavedFile(t *testing.T) {
 }
 
 func TestAScanIsNotDoneWhileAFileWaits(t *testing.T) {
-	p := openProject{listed: true, files: map[string]*entry{"a.py": {File: File{State: waiting}}, "b.py": {File: File{State: notReached}}}}
+	p := openProject{
+		listed: true,
+		files:  map[string]*entry{"a.py": {File: File{State: waiting}}, "b.py": {File: File{State: notReached}}},
+	}
 	if phase := p.phase(); phase != "scanning" {
 		t.Error(phase)
 	}
@@ -127,7 +130,10 @@ func TestAFileIsLookedAtAgainWhenWhatKeptItOutChanges(t *testing.T) {
 	version := p.files["a.py"].Version
 	must(t, os.Chmod(filepath.Join(p.folder, "a.py"), 0o400))
 	p.save(".gitignore", "notes.md\n")
-	p.until("both anew", func() bool { return p.files["a.py"].Version != version && p.files["notes.md"].Notes[0] == "ignored" })
+	p.until(
+		"both anew",
+		func() bool { return p.files["a.py"].Version != version && p.files["notes.md"].Notes[0] == "ignored" },
+	)
 }
 
 func TestOnlyTheProjectsSourceIsRead(t *testing.T) {
@@ -167,7 +173,10 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 	placedAt := func(path string) {
 		t.Helper()
 		decision.Path = path
-		p.until("a decision on "+path, func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) })
+		p.until(
+			"a decision on "+path,
+			func() bool { return reflect.DeepEqual(p.last.Project.Decisions, []Decision{decision}) },
+		)
 	}
 	_, err := p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
@@ -182,7 +191,8 @@ func TestADecisionSurvivesARenameAndIsNotLentToACopy(t *testing.T) {
 	decision.Verdict = project.Later
 	_, err = p.Decide(t.Context(), mark(decision.Path, decision.Fingerprint, decision.Verdict))
 	must(t, err)
-	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" || kept[0].Verdict != project.Later {
+	if kept, err := (project.Workspace{Root: p.folder}).Triage(); len(kept) != 1 || kept[0].Path != "moved.py" ||
+		kept[0].Verdict != project.Later {
 		t.Errorf("%+v, %v", kept, err)
 	}
 }
@@ -192,7 +202,13 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 	p.save(".bugmap/ignore", "/src/made.py\n")
 	p.save("src/made.py", function("made"))
 	p.save("src/a.py", function("f"))
-	whole, elsewhere := project.Workspace{Root: p.folder}, project.Decision{Fingerprint: "1", Path: "z.py", Verdict: project.Later}
+	whole, elsewhere := project.Workspace{
+		Root: p.folder,
+	}, project.Decision{
+		Fingerprint: "1",
+		Path:        "z.py",
+		Verdict:     project.Later,
+	}
 	err := whole.UpdateTriage(func([]project.Decision) ([]project.Decision, error) {
 		return []project.Decision{elsewhere}, nil
 	})
@@ -227,7 +243,10 @@ func TestEveryExampleOpensAsItIsInTheTree(t *testing.T) {
 	must(t, p.Try(t.Context(), "go/pager"))
 	p.untilPhase("done")
 	text, err := p.Read(t.Context(), "pager.go")
-	if want, _ := os.ReadFile("../../../../examples/go/pager/pager.go"); text != string(want) || p.files["go.mod"].State != skipped {
+	if want, _ := os.ReadFile(
+		"../../../../examples/go/pager/pager.go",
+	); text != string(want) ||
+		p.files["go.mod"].State != skipped {
 		t.Errorf("%v, with %+v: run go generate", err, p.files)
 	}
 }

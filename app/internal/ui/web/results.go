@@ -73,7 +73,10 @@ func (run *testRun) updateResults(tests *report.Tests) {
 func (run *testRun) resultsSince(revision int) (results []TestResult) {
 	for i, r := range run.results {
 		if r.revision >= revision {
-			results = append(results, TestResult{i, r.Suite, report.Plain(r.ID), r.Outcome, r.Seconds, r.Aside, r.Advice})
+			results = append(
+				results,
+				TestResult{i, r.Suite, report.Plain(r.ID), r.Outcome, r.Seconds, r.Aside, r.Advice},
+			)
 		}
 	}
 	return results
@@ -98,7 +101,10 @@ func (a *App) Output(_ context.Context, place TestPlace) (*TestOutput, error) {
 		output.File = run.shown(test.File)
 	}
 	for _, frame := range test.Frames {
-		output.Frames = append(output.Frames, sdk.Frame{File: run.shown(frame.File), Line: frame.Line, Function: report.Plain(frame.Function)})
+		output.Frames = append(
+			output.Frames,
+			sdk.Frame{File: run.shown(frame.File), Line: frame.Line, Function: report.Plain(frame.Function)},
+		)
 	}
 	return output, nil
 }

@@ -32,7 +32,13 @@ func Listen(app *App, port int) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{listener: listener, api: NewAPI(app), page: http.FileServerFS(frontend.Bundle()), token: rand.Text(), key: rand.Text()}, nil
+	return &Server{
+		listener: listener,
+		api:      NewAPI(app),
+		page:     http.FileServerFS(frontend.Bundle()),
+		token:    rand.Text(),
+		key:      rand.Text(),
+	}, nil
 }
 
 // Address authorizes one browser. The token is in the fragment, which no request line or log carries.

@@ -63,10 +63,25 @@ func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
 	if port == origin {
 		t.Fatalf("it listens on %s", origin)
 	}
-	if status, _ := c.send("POST", "/api/examples", "null", "Authorization", "Bearer "+token); status != http.StatusUnauthorized {
+	if status, _ := c.send(
+		"POST",
+		"/api/examples",
+		"null",
+		"Authorization",
+		"Bearer "+token,
+	); status != http.StatusUnauthorized {
 		t.Errorf("the token served as a key: %d", status)
 	}
-	if _, reply := c.send("POST", "/api/enter", "", "Authorization", "Bearer "+token); json.Unmarshal([]byte(reply), &key) != nil {
+	if _, reply := c.send(
+		"POST",
+		"/api/enter",
+		"",
+		"Authorization",
+		"Bearer "+token,
+	); json.Unmarshal(
+		[]byte(reply),
+		&key,
+	) != nil {
 		t.Fatal(reply)
 	}
 
@@ -104,7 +119,11 @@ func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
 func TestAbandoningACallEndsItsWork(t *testing.T) {
 	api, started := NewAPI(newApp(t)), make(chan struct{})
 	call := func(name, id, body string) string {
-		request, response := httptest.NewRequest(http.MethodPost, "/api/"+name, strings.NewReader(body)), httptest.NewRecorder()
+		request, response := httptest.NewRequest(
+			http.MethodPost,
+			"/api/"+name,
+			strings.NewReader(body),
+		), httptest.NewRecorder()
 		request.Header.Set("Bugmap-Call", id)
 		api.ServeHTTP(response, request)
 		return response.Body.String()

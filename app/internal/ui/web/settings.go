@@ -113,7 +113,9 @@ func (a *App) Configure(_ context.Context, wanted Settings) (revision int, err e
 func (a *App) remember(folder string) {
 	const most = 8
 	promote := func(recent []string) []string {
-		recent = append([]string{folder}, slices.DeleteFunc(recent, func(other string) bool { return other == folder })...)
+		recent = append(
+			[]string{folder},
+			slices.DeleteFunc(recent, func(other string) bool { return other == folder })...)
 		return recent[:min(len(recent), most)]
 	}
 	a.change(func() { a.recent = promote(a.recent) })

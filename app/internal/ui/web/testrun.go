@@ -108,8 +108,17 @@ func (a *App) newTestRun(ctx context.Context, request *TestRequest) (*testRun, e
 	}
 	request.NoTests = request.NoTests || !plan.HasTests()
 	return &testRun{
-		app: a, project: p, plan: plan, inputStamp: fmt.Sprint(request.NoTests, request.Options.EditsWithoutSandbox, plan.Stamp(ctx)),
-		fixWanted: make(chan struct{}, 1), diagnosisLock: semaphore.NewWeighted(1), acceptsFix: !request.Fix, acceptsTrace: true,
+		app:        a,
+		project:    p,
+		plan:       plan,
+		inputStamp: fmt.Sprint(request.NoTests, request.Options.EditsWithoutSandbox, plan.Stamp(ctx)),
+		fixWanted: make(
+			chan struct{},
+			1,
+		),
+		diagnosisLock: semaphore.NewWeighted(1),
+		acceptsFix:    !request.Fix,
+		acceptsTrace:  true,
 	}, nil
 }
 
@@ -143,7 +152,13 @@ func (run *testRun) start(request TestRequest, options core.DiagnoseOptions) {
 	run.hasStarted = true
 	a.change(func() {
 		p.testRun = run
-		run.status = RunStatus{ID: a.revision, Request: request, Phase: phaseRunning, Stage: "Starting", Notes: []string{}}
+		run.status = RunStatus{
+			ID:      a.revision,
+			Request: request,
+			Phase:   phaseRunning,
+			Stage:   "Starting",
+			Notes:   []string{},
+		}
 	})
 	p.testing = start(context.Background(), func(ctx context.Context) {
 		defer run.diagnosisLock.Release(1)

@@ -100,14 +100,17 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	}
 	output, err := p.Output(ctx, TestPlace{first.ID, p.results["tests/test_ages.py::test_birthday"].Index})
 	must(t, err)
-	if !strings.Contains(output.Output, "<b>") || strings.Contains(output.Output, "\x1b") || output.Frames[0].File != "../tests/test_ages.py" {
+	if !strings.Contains(output.Output, "<b>") || strings.Contains(output.Output, "\x1b") ||
+		output.Frames[0].File != "../tests/test_ages.py" {
 		t.Errorf("%+v", output)
 	}
 	_, err = p.Output(ctx, TestPlace{first.ID, 3})
 	wantError(t, err, "not in the latest run")
 	matrix, err := p.Matrix(ctx, true)
 	must(t, err)
-	if a, b := matrix.Rows[0], matrix.Rows[1]; a.Rank != 1 || b.Rank != 1 || a.Tied < 2 || a.Failing != 1 || a.Passing != 2 || len(a.Tests) != 3 {
+	if a, b := matrix.Rows[0], matrix.Rows[1]; a.Rank != 1 || b.Rank != 1 || a.Tied < 2 || a.Failing != 1 ||
+		a.Passing != 2 ||
+		len(a.Tests) != 3 {
 		t.Errorf("%+v", matrix)
 	}
 	_, err = p.Decide(ctx, mark("ages.py", p.suspectFiles[0].Findings[0].Fingerprint, "bug"))
@@ -124,7 +127,10 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	p.save("src/ages.py", ages+"# later\r\n")
 	_, err = p.Apply(ctx, id)
 	wantError(t, err, "has changed")
-	p.until("a stale patch", func() bool { return p.last.Project.Run.Patches[0].State == "stale" && p.suspectFiles[0].Outdated })
+	p.until(
+		"a stale patch",
+		func() bool { return p.last.Project.Run.Patches[0].State == "stale" && p.suspectFiles[0].Outdated },
+	)
 
 	p.save("src/ages.py", ages)
 	_, err = p.Apply(ctx, id)
@@ -150,7 +156,8 @@ func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
 	p := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests})
 	p.trustPlan()
 	first := p.run(TestRequest{})
-	if first.Edits != 0 || first.Ranked == 0 || !slices.ContainsFunc(first.Notes, func(note string) bool { return strings.Contains(note, "no sandbox") }) {
+	if first.Edits != 0 || first.Ranked == 0 ||
+		!slices.ContainsFunc(first.Notes, func(note string) bool { return strings.Contains(note, "no sandbox") }) {
 		t.Errorf("%+v", first)
 	}
 	p.save("notes.txt", "A change that no scan sees.")
@@ -161,7 +168,13 @@ func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
 
 func TestTheReaderIsFreeWhileTestsRunAndRevokingTrustEndsThem(t *testing.T) {
 	needPytest(t)
-	p := openFiles(t, map[string]string{"ages.py": ages, "test_ages.py": agesTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n"})
+	p := openFiles(
+		t,
+		map[string]string{
+			"ages.py":      ages,
+			"test_ages.py": agesTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n",
+		},
+	)
 	plan := p.trustPlan()
 	_, err := p.Test(t.Context(), TestRequest{Options: TestOptions{TestTimeout: 900}})
 	must(t, err)

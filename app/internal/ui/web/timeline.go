@@ -38,8 +38,13 @@ type TracedFunction struct {
 func (run *testRun) timelineOf(ranking *core.Ranking, trace *core.Trace, asked TraceTarget) *Timeline {
 	t := &Timeline{Trace: run.shownTrace(trace), Functions: []TracedFunction{}, recorded: trace}
 	t.Target = TraceTarget{
-		Test: t.Trace.Test.ID, Path: t.Trace.Path, Function: trace.Function, By: trace.Granularity, Call: trace.Call, Steps: asked.Steps,
-		Line: cmp.Or(asked.Line, trace.Line), // a lambda's first line would name the function around it
+		Test:     t.Trace.Test.ID,
+		Path:     t.Trace.Path,
+		Function: trace.Function,
+		By:       trace.Granularity,
+		Call:     trace.Call,
+		Steps:    asked.Steps,
+		Line:     cmp.Or(asked.Line, trace.Line), // a lambda's first line would name the function around it
 	}
 	failures := ranking.Failures()
 	ran := failures[slices.IndexFunc(failures, func(f core.Failure) bool { return f.ID == trace.Test.ID })].Lines
@@ -53,7 +58,14 @@ func (run *testRun) timelineOf(ranking *core.Ranking, trace *core.Trace, asked T
 			return file.LineAt(function.Body.Start) <= line && line <= file.LineAt(function.Body.End-1)
 		}
 		if function != nil && (len(ran) == 0 || slices.ContainsFunc(ran[file.Path], isInside)) {
-			t.Functions = append(t.Functions, TracedFunction{run.shown(file.Path), file.LineAt(function.Start), report.Plain(core.QualifiedName(*function))})
+			t.Functions = append(
+				t.Functions,
+				TracedFunction{
+					run.shown(file.Path),
+					file.LineAt(function.Start),
+					report.Plain(core.QualifiedName(*function)),
+				},
+			)
 		}
 	}
 	return t
@@ -73,7 +85,9 @@ func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 	t.Notes = slices.Clone(t.Notes)
 	t.Entries = slices.Clone(t.Entries)
 	for i, note := range t.Notes {
-		t.Notes[i] = plainText(strings.TrimSuffix(note, " A larger --steps follows it further.")) // the page has a button for that
+		t.Notes[i] = plainText(
+			strings.TrimSuffix(note, " A larger --steps follows it further."),
+		) // the page has a button for that
 	}
 	for i := range t.Entries {
 		e := &t.Entries[i]
@@ -81,7 +95,12 @@ func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 		e.Exit = shownExit(e.Exit)
 		e.Variables = slices.Clone(e.Variables)
 		for j, v := range e.Variables {
-			e.Variables[j] = core.TracedVariable{Name: report.Plain(v.Name), Before: report.Plain(v.Before), After: report.Plain(v.After), Changed: v.Changed}
+			e.Variables[j] = core.TracedVariable{
+				Name:    report.Plain(v.Name),
+				Before:  report.Plain(v.Before),
+				After:   report.Plain(v.After),
+				Changed: v.Changed,
+			}
 		}
 		if e.Verdict != nil {
 			e.Verdict = &score.Judgement{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}

@@ -97,7 +97,10 @@ func (a *App) Trace(ctx context.Context, request TraceRequest) (revision int, er
 
 // requestFor also gives the file as the diagnosis knows it, if one is named.
 func (run *testRun) requestFor(target TraceTarget) (request core.TraceRequest, file string, err error) {
-	request = core.TraceRequest{Test: target.Test, Options: core.TraceOptions{Granularity: target.By, Call: target.Call, Steps: target.Steps}}
+	request = core.TraceRequest{
+		Test:    target.Test,
+		Options: core.TraceOptions{Granularity: target.By, Call: target.Call, Steps: target.Steps},
+	}
 	switch {
 	case !slices.Contains([]core.Granularity{"", core.ByBlock, core.ByLine, core.ByFunction}, target.By):
 		return request, "", fmt.Errorf("a trace is by block, line or function, and not by %q", target.By)

@@ -76,18 +76,25 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 		t.Fatalf("%+v", status)
 	}
 	run := p.last.Project.Run.ID
-	if traced := first.Trace; traced.Path != "sums.py" || traced.Call != 2 || traced.Exit.Value != "3" || first.Text != sums ||
+	if traced := first.Trace; traced.Path != "sums.py" || traced.Call != 2 || traced.Exit.Value != "3" ||
+		first.Text != sums ||
 		!strings.Contains(traced.Test.Message, `\u202e3`) ||
 		!slices.Equal(first.Functions, []TracedFunction{{"sums.py", 1, "total"}}) {
 		t.Errorf("%+v", first)
 	}
 	varied := first.Target
 	varied.Call, varied.By, varied.Steps = 1, trace.ByLine, 2
-	if _, cut := p.trace(varied); !cut.Trace.Cut || cut.Target != varied || len(cut.Trace.Notes) != 1 || strings.Contains(cut.Trace.Notes[0], "--steps") {
+	if _, cut := p.trace(
+		varied,
+	); !cut.Trace.Cut || cut.Target != varied || len(cut.Trace.Notes) != 1 ||
+		strings.Contains(cut.Trace.Notes[0], "--steps") {
 		t.Errorf("%+v", cut)
 	}
 	_, first = p.trace(first.Target)
-	if status, kept := p.trace(TraceTarget{Path: "sums.py", Line: 8}); !strings.Contains(status.Error, "ran no function src/sums.py:8") || kept != first {
+	if status, kept := p.trace(
+		TraceTarget{Path: "sums.py", Line: 8},
+	); !strings.Contains(status.Error, "ran no function src/sums.py:8") ||
+		kept != first {
 		t.Errorf("%+v, %+v", status, kept)
 	}
 
@@ -112,14 +119,17 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 	for range 2 { // the second judgements take the place of the first
 		_, err = p.Judge(ctx, "It adds them up.")
 		must(t, err)
-		if _, judged := p.untilTaskEnds(); judged.Recording != first.Recording || judged.Trace.Entries[wrong-1].Verdict == nil || len(judged.Trace.Notes) != 1 {
+		if _, judged := p.untilTaskEnds(); judged.Recording != first.Recording ||
+			judged.Trace.Entries[wrong-1].Verdict == nil ||
+			len(judged.Trace.Notes) != 1 {
 			t.Errorf("%+v", judged)
 		}
 	}
 	suspects, err := p.Suspects(ctx, "sums.py")
 	must(t, err)
 	for _, line := range suspects.Lines {
-		if isJudgedWrong := line.Tests.Weights["verdicts"] > 0 && line.Tests.Verdict.Explanation == "It forgets."; isJudgedWrong != (line.Line.Line == 4) {
+		if isJudgedWrong := line.Tests.Weights["verdicts"] > 0 &&
+			line.Tests.Verdict.Explanation == "It forgets."; isJudgedWrong != (line.Line.Line == 4) {
 			t.Errorf("line %d has %+v", line.Line.Line, line.Tests)
 		}
 	}
@@ -129,7 +139,10 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 
 	p.save("src/sums.py", "# moved\n"+sums)
 	p.until("the change", func() bool { return p.last.Project.Run.Trace.Changed })
-	if status, again := p.trace(TraceTarget{Path: "sums.py", Function: "total"}); status.Changed || again.Trace.Line != 2 || p.last.Project.Run.ID == run {
+	if status, again := p.trace(
+		TraceTarget{Path: "sums.py", Function: "total"},
+	); status.Changed || again.Trace.Line != 2 ||
+		p.last.Project.Run.ID == run {
 		t.Errorf("%+v, %+v", status, again)
 	}
 	p.save("src/sums.py", strings.Replace(sums, "= value", "+= value", 1))
@@ -140,7 +153,13 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 
 func TestStoppingATraceEndsTheRunThatItWaitsFor(t *testing.T) {
 	needPytest(t)
-	p := openFiles(t, map[string]string{"sums.py": sums, "test_sums.py": sumsTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n"})
+	p := openFiles(
+		t,
+		map[string]string{
+			"sums.py":      sums,
+			"test_sums.py": sumsTests + "\ndef test_slow():\n    import time\n    time.sleep(900)\n",
+		},
+	)
 	p.trustPlan()
 	_, err := p.Trace(t.Context(), TraceRequest{Options: patient})
 	must(t, err)
@@ -166,10 +185,16 @@ func TestLDBGoesOnFromARunWhichCanStillBeTraced(t *testing.T) {
 	})
 	first, options := p.run(TestRequest{Options: patient}), patient
 	options.Strategy = repair.LDB
-	if fix := p.run(TestRequest{Options: options, Fix: true}); fix.ID != first.ID || len(fix.Patches) != 1 || fix.Patches[0].Kind != string(repair.LDB) {
+	if fix := p.run(
+		TestRequest{Options: options, Fix: true},
+	); fix.ID != first.ID || len(fix.Patches) != 1 ||
+		fix.Patches[0].Kind != string(repair.LDB) {
 		t.Errorf("after run %d: %+v", first.ID, fix)
 	}
-	if status, timeline := p.trace(TraceTarget{}); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" || p.last.Project.Run.ID != first.ID {
+	if status, timeline := p.trace(
+		TraceTarget{},
+	); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" ||
+		p.last.Project.Run.ID != first.ID {
 		t.Errorf("%+v, %+v", status, timeline)
 	}
 }

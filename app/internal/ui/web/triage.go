@@ -46,7 +46,8 @@ func (a *App) Decide(ctx context.Context, change DecisionChange) (revision int, 
 		if i < 0 {
 			return errors.New("that finding is gone: its file has changed")
 		}
-		return p.triage().Decide(ctx, *findings[i].placed, core.Change{Verdict: change.Verdict, Comment: change.Comment})
+		return p.triage().
+			Decide(ctx, *findings[i].placed, core.Change{Verdict: change.Verdict, Comment: change.Comment})
 	})
 }
 
@@ -223,7 +224,8 @@ func (p *openProject) showDecisions(ctx context.Context, stored []core.Decision)
 		}
 	}
 	hasChanged := locked(a, func() bool {
-		differs := !slices.Equal(stored, p.stored) || !slices.Equal(decisions, p.decisions) || !slices.Equal(lapsed, p.lapsed)
+		differs := !slices.Equal(stored, p.stored) || !slices.Equal(decisions, p.decisions) ||
+			!slices.Equal(lapsed, p.lapsed)
 		replace(func(*entry, []Finding) { differs = true })
 		return differs
 	})
@@ -247,7 +249,10 @@ func (f Finding) equalAsShown(other Finding) bool {
 
 // splitDecisions gives the decisions about the open folder that hold, and those that have lapsed. One in a file that
 // has no scores, and is still there, is assumed to hold.
-func (p *openProject) splitDecisions(placement *core.Placement, paths map[*core.TriagedFile]string) ([]Decision, []core.Decision) {
+func (p *openProject) splitDecisions(
+	placement *core.Placement,
+	paths map[*core.TriagedFile]string,
+) ([]Decision, []core.Decision) {
 	var decisions []Decision
 	var lapsed []core.Decision
 	p.app.mutex.Lock()

@@ -79,7 +79,10 @@ func TestALapsedDecisionIsMovedToAnyLineOrDeleted(t *testing.T) {
 	p.until("two lapsed decisions", func() bool { return len(p.last.Project.Lapsed) == 2 })
 	hottest := p.files["a.py"].Findings[0].Line
 	line := hottest%2 + 1
-	_, err := p.MoveDecision(t.Context(), DecisionMove{findings.Key{Path: "a.py", Fingerprint: "1"}, Place{Path: "a.py", Line: line}})
+	_, err := p.MoveDecision(
+		t.Context(),
+		DecisionMove{findings.Key{Path: "a.py", Fingerprint: "1"}, Place{Path: "a.py", Line: line}},
+	)
 	must(t, err)
 	_, err = p.DeleteDecision(t.Context(), findings.Key{Path: "gone.py", Fingerprint: "2"})
 	must(t, err)

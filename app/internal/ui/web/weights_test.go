@@ -8,7 +8,8 @@ import (
 func TestTestsCountForLessThanTheSameCodeElsewhere(t *testing.T) {
 	p := openFiles(t, map[string]string{"a.py": function("mean"), "test_a.py": function("mean")})
 	p.untilPhase("done")
-	if code, test := p.files["a.py"].Findings[0], p.files["test_a.py"].Findings[0]; test.Score >= code.Score || test.Line != code.Line {
+	if code, test := p.files["a.py"].Findings[0], p.files["test_a.py"].Findings[0]; test.Score >= code.Score ||
+		test.Line != code.Line {
 		t.Errorf("the code has %+v, and the test %+v", code, test)
 	}
 }
@@ -22,7 +23,8 @@ func TestAFileOpenedAheadOfTheScanHasTheSameFindings(t *testing.T) {
 	_, err := p.Inspect(t.Context(), Subject{Path: "test_a.py"})
 	must(t, err)
 	p.untilPhase("done")
-	if got := p.files["test_a.py"].Findings; !slices.EqualFunc(got, want, Finding.equalAsShown) || got[0].Suppression == "" {
+	if got := p.files["test_a.py"].Findings; !slices.EqualFunc(got, want, Finding.equalAsShown) ||
+		got[0].Suppression == "" {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

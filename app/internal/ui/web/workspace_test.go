@@ -19,7 +19,10 @@ func TestTheAppObeysAProjectsRulesOrAnAuditors(t *testing.T) {
 		p.untilPhase("done")
 		return p
 	}
-	if p := open(project.Workspace{}); p.files["generated.py"].State != skipped || p.files["a.py"].Findings[0].Suppression != "never empty" {
+	if p := open(
+		project.Workspace{},
+	); p.files["generated.py"].State != skipped ||
+		p.files["a.py"].Findings[0].Suppression != "never empty" {
 		t.Errorf("%+v", p.files)
 	}
 

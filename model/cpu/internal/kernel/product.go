@@ -7,7 +7,15 @@ import (
 
 // ProductInt8 computes a tile of TileRows by PanelCols values, from rows that QuantizeRow wrote one
 // after another, their scales, and a panel from PackColumn. It adds to out if accumulate is set.
-func (s *Set) ProductInt8(out []float32, outStride int, rows []byte, scales []float32, panel []byte, depth int, accumulate bool) {
+func (s *Set) ProductInt8(
+	out []float32,
+	outStride int,
+	rows []byte,
+	scales []float32,
+	panel []byte,
+	depth int,
+	accumulate bool,
+) {
 	out = out[:(TileRows-1)*outStride+s.PanelCols]
 	rows, scales, panel = rows[:TileRows*s.RowBytes(depth)], scales[:TileRows], panel[:s.PanelBytes(depth)]
 	if s.lanes > 0 {

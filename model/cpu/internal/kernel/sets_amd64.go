@@ -33,8 +33,20 @@ func assemblySets() (sets []*Set) {
 
 func wideSet(name string, product integerProduct) *Set {
 	return &Set{Name: name, PanelCols: 64, activationLimit: 127, lanes: 16, routines: routines{
-		product, productFloatAVX512, hadamardAVX512, quantizeAVX512, widenAVX512, sumSquaresAVX512,
-		highestAVX512, scaleAVX512, addScaledAVX512, turnAVX512, exponentiateAVX512, swiGLUAVX512, dotsAVX512, addRowsAVX512,
+		product,
+		productFloatAVX512,
+		hadamardAVX512,
+		quantizeAVX512,
+		widenAVX512,
+		sumSquaresAVX512,
+		highestAVX512,
+		scaleAVX512,
+		addScaledAVX512,
+		turnAVX512,
+		exponentiateAVX512,
+		swiGLUAVX512,
+		dotsAVX512,
+		addRowsAVX512,
 	}}
 }
 

@@ -21,7 +21,14 @@ type Device struct {
 
 // Info implements tensor.Device.
 func (d Device) Info() tensor.Info {
-	return tensor.Info{Kind: "reference", Name: d.Name, Tier: "float32", Numerics: "reference/1", BatchTokens: 256, WeightBytes: 4}
+	return tensor.Info{
+		Kind:        "reference",
+		Name:        d.Name,
+		Tier:        "float32",
+		Numerics:    "reference/1",
+		BatchTokens: 256,
+		WeightBytes: 4,
+	}
 }
 
 // Load implements tensor.Device. Constants become ordinary float32 values.

@@ -51,7 +51,16 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	}
 	defer d.team.gather()()
 	d.team.each(panels, func(w *workspace, panel int) {
-		w.row, w.spare, w.bytes = memory.Grow(w.row, c.depth), memory.Grow(w.spare, c.depth), memory.Grow(w.bytes, c.depth)
+		w.row, w.spare, w.bytes = memory.Grow(
+			w.row,
+			c.depth,
+		), memory.Grow(
+			w.spare,
+			c.depth,
+		), memory.Grow(
+			w.bytes,
+			c.depth,
+		)
 		for col := range min(cols, weights.Rows-panel*cols) {
 			d.decodeRow(w.row, weights, panel*cols+col)
 			clear(w.row[weights.Cols:])

@@ -18,7 +18,8 @@ const (
 // splitByDecoding separates the sequences that add a few tokens to those before them from the rest.
 func splitByDecoding(op *tensor.Attention) (decoding, rest []tensor.Sequence) {
 	for _, s := range op.Sequences {
-		if op.Causal && op.Probabilities.IsZero() && s.Queries.Len() <= decodingQueries && s.KeyCount() > s.Queries.Len() {
+		if op.Causal && op.Probabilities.IsZero() && s.Queries.Len() <= decodingQueries &&
+			s.KeyCount() > s.Queries.Len() {
 			decoding = append(decoding, s)
 		} else {
 			rest = append(rest, s)
@@ -42,21 +43,46 @@ func (d *Device) attendInPlace(op *tensor.Attention, sequences []tensor.Sequence
 	stride := 0
 	for _, s := range sequences {
 		for row := s.Queries.Start; row < s.Queries.End; row++ {
-			q := decodingQuery{row: row, keys: s.Keys, visible: s.KeyCount() - (s.Queries.End - 1 - row), scoresAt: stride}
+			q := decodingQuery{
+				row:      row,
+				keys:     s.Keys,
+				visible:  s.KeyCount() - (s.Queries.End - 1 - row),
+				scoresAt: stride,
+			}
 			queries, stride = append(queries, q), stride+kernel.RoundUp(q.visible, 16)
 		}
 	}
 	parts := min(d.team.size(), op.Heads)
 	d.team.each(parts, func(w *workspace, part int) {
-		d.attendHeads(w, op, queries, stride, tensor.Range{Start: part * op.Heads / parts, End: (part + 1) * op.Heads / parts})
+		d.attendHeads(
+			w,
+			op,
+			queries,
+			stride,
+			tensor.Range{Start: part * op.Heads / parts, End: (part + 1) * op.Heads / parts},
+		)
 	})
 }
 
-func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []decodingQuery, stride int, heads tensor.Range) {
+func (d *Device) attendHeads(
+	w *workspace,
+	op *tensor.Attention,
+	queries []decodingQuery,
+	stride int,
+	heads tensor.Range,
+) {
 	width, group, rowStride := op.HeadWidth(), op.Heads/op.KVHeads, op.K.Cols()
 	w.scores = memory.Grow(w.scores, heads.Len()*stride)
 	scoresOf := func(q *decodingQuery, head int) []float32 { return w.scores[(head-heads.Start)*stride+q.scoresAt:] }
-	inputs, keys, values, outputs := memory.Values(op.Q), memory.Values(op.K), memory.Values(op.V), memory.Values(op.Out)
+	inputs, keys, values, outputs := memory.Values(
+		op.Q,
+	), memory.Values(
+		op.K,
+	), memory.Values(
+		op.V,
+	), memory.Values(
+		op.Out,
+	)
 	headOf := func(rows []float32, q *decodingQuery, head int) []float32 {
 		return rows[(q.row*op.Heads+head)*width:][:width]
 	}
@@ -64,7 +90,13 @@ func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []decod
 	scale := float32(1 / math.Sqrt(float64(width)))
 	eachKeyRun(queries, func(q *decodingQuery, index, row, count int) {
 		for head := heads.Start; head < heads.End; head++ {
-			d.kernels.Dots(scoresOf(q, head)[index:][:count], headOf(inputs, q, head), keys[row*rowStride+head/group*width:], rowStride, scale)
+			d.kernels.Dots(
+				scoresOf(q, head)[index:][:count],
+				headOf(inputs, q, head),
+				keys[row*rowStride+head/group*width:],
+				rowStride,
+				scale,
+			)
 		}
 	})
 	shares := make([]float32, 0, len(queries)*heads.Len())
@@ -76,7 +108,12 @@ func (d *Device) attendHeads(w *workspace, op *tensor.Attention, queries []decod
 	}
 	eachKeyRun(queries, func(q *decodingQuery, index, row, count int) {
 		for head := heads.Start; head < heads.End; head++ {
-			d.kernels.AddRows(headOf(outputs, q, head), scoresOf(q, head)[index:][:count], values[row*rowStride+head/group*width:], rowStride)
+			d.kernels.AddRows(
+				headOf(outputs, q, head),
+				scoresOf(q, head)[index:][:count],
+				values[row*rowStride+head/group*width:],
+				rowStride,
+			)
 		}
 	})
 	for i, share := range shares {

@@ -66,7 +66,10 @@ func (d *Device) Profile(ctx context.Context, ops []tensor.Op) (profile tensor.P
 			names = append(names, reflect.TypeOf(op).Name())
 		}
 		if _, free := fused[0].(tensor.Discard); !free {
-			profile.Steps = append(profile.Steps, tensor.Step{Name: strings.Join(slices.Compact(names), "+"), Duration: time.Since(start)})
+			profile.Steps = append(
+				profile.Steps,
+				tensor.Step{Name: strings.Join(slices.Compact(names), "+"), Duration: time.Since(start)},
+			)
 		}
 		start = time.Now()
 	})

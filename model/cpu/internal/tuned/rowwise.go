@@ -45,7 +45,11 @@ func (d *Device) rope(op tensor.RoPE) {
 	r, half := &d.rotation, len(op.Frequencies)
 	known := slices.Equal(r.positions, op.Positions) && slices.Equal(r.frequencies, op.Frequencies)
 	if !known {
-		*r = rotation{slices.Clone(op.Positions), slices.Clone(op.Frequencies), memory.Grow(r.table, 2*half*len(op.Positions))}
+		*r = rotation{
+			slices.Clone(op.Positions),
+			slices.Clone(op.Frequencies),
+			memory.Grow(r.table, 2*half*len(op.Positions)),
+		}
 	}
 	d.team.eachRow(op.X.Rows(), func(_ *workspace, row int) {
 		cos, sin := r.table[2*row*half:], r.table[(2*row+1)*half:]

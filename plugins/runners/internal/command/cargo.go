@@ -19,8 +19,16 @@ func (r *Runner) adoptCargo(needs *sdk.Needs) error {
 		needs.Show = append(needs.Show, path.Join(cargoHome, name))
 	}
 	needs.Show = append(needs.Show, rustupHome)
-	needs.Env = append(needs.Env, "CARGO_HOME="+cargoHome, "RUSTUP_HOME="+rustupHome, "CARGO_NET_OFFLINE=true", "RUSTUP_AUTO_INSTALL=0",
-		"CARGO_TARGET_DIR="+path.Join(r.setup.Cache, "cargo-target"), "CARGO_TERM_COLOR=never", "RUST_BACKTRACE=1")
+	needs.Env = append(
+		needs.Env,
+		"CARGO_HOME="+cargoHome,
+		"RUSTUP_HOME="+rustupHome,
+		"CARGO_NET_OFFLINE=true",
+		"RUSTUP_AUTO_INSTALL=0",
+		"CARGO_TARGET_DIR="+path.Join(r.setup.Cache, "cargo-target"),
+		"CARGO_TERM_COLOR=never",
+		"RUST_BACKTRACE=1",
+	)
 	for _, name := range []string{"RUSTUP_TOOLCHAIN", "RUSTFLAGS", "RUSTDOCFLAGS", "CARGO_BUILD_TARGET"} {
 		if value := r.machine.Getenv(name); value != "" {
 			needs.Env = append(needs.Env, name+"="+value)
@@ -33,7 +41,10 @@ func (r *Runner) adoptCargo(needs *sdk.Needs) error {
 	if err := r.touchCrates(own, needs.Env); err != nil {
 		return err
 	}
-	verb := slices.IndexFunc(own[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") })
+	verb := slices.IndexFunc(
+		own[1:],
+		func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") },
+	)
 	if verb < 0 || own[verb+1] != "test" && own[verb+1] != "t" {
 		return nil
 	}

@@ -13,18 +13,25 @@ import (
 )
 
 var (
-	pathAndLine = regexp.MustCompile(`((?:\b[A-Za-z]:)?[^\s:"'()\[\]<>,=]+\.[A-Za-z]\w{0,5})(?::|", line |:line | line |\()(\d+)`)
-	rustCall    = regexp.MustCompile(`^\s*\d+:\s+(?:0x[0-9a-f]+ - )?(.+?)(?:::h[0-9a-f]{16})?\s*$`)
-	jvmCall     = regexp.MustCompile(`\bat (?:\S*/)?((?:[\w$]+\.)*)([\w$]+\.[^.(]+)\([\w$]+\.\w+:\d+\)`)
+	pathAndLine = regexp.MustCompile(
+		`((?:\b[A-Za-z]:)?[^\s:"'()\[\]<>,=]+\.[A-Za-z]\w{0,5})(?::|", line |:line | line |\()(\d+)`,
+	)
+	rustCall = regexp.MustCompile(`^\s*\d+:\s+(?:0x[0-9a-f]+ - )?(.+?)(?:::h[0-9a-f]{16})?\s*$`)
+	jvmCall  = regexp.MustCompile(`\bat (?:\S*/)?((?:[\w$]+\.)*)([\w$]+\.[^.(]+)\([\w$]+\.\w+:\d+\)`)
 	// Such a file could be taken for a project's file of the same name.
-	rustLibrary = regexp.MustCompile(`^/rustc/|/\.cargo/(?:registry|git)/|/rustlib/src/|^library/(?:core|std|alloc|test)/`)
+	rustLibrary = regexp.MustCompile(
+		`^/rustc/|/\.cargo/(?:registry|git)/|/rustlib/src/|^library/(?:core|std|alloc|test)/`,
+	)
 	// Other runners read these languages' traces, and know which frames matter.
 	knownElsewhere = strings.Fields(".go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .c .cc .cpp .cxx .h .hh .hpp")
 )
 
 // Frames implements [sdk.Runner].
 func (*Runner) Frames(trace string) []sdk.Frame {
-	return slices.DeleteFunc(anyFrames(trace), func(f sdk.Frame) bool { return slices.Contains(knownElsewhere, path.Ext(f.File)) })
+	return slices.DeleteFunc(
+		anyFrames(trace),
+		func(f sdk.Frame) bool { return slices.Contains(knownElsewhere, path.Ext(f.File)) },
+	)
 }
 
 // anyFrames finds each place that a text names, once.
@@ -33,16 +40,20 @@ func anyFrames(text string) (frames []sdk.Frame) {
 	previous := ""
 	for line := range strings.Lines(text) {
 		// A compiler's warnings come before a failure in the output of a build.
-		if !strings.Contains(line, ".") || strings.Contains(line, ": warning") || strings.HasPrefix(previous, "warning") {
+		if !strings.Contains(line, ".") || strings.Contains(line, ": warning") ||
+			strings.HasPrefix(previous, "warning") {
 			previous = line
 			continue
 		}
-		if match := pathAndLine.FindStringSubmatch(line); match != nil && !rustLibrary.MatchString(paths.Slashed(match[1])) {
+		if match := pathAndLine.FindStringSubmatch(
+			line,
+		); match != nil &&
+			!rustLibrary.MatchString(paths.Slashed(match[1])) {
 			number, _ := strconv.Atoi(match[2])
 			frame := sdk.Frame{File: path.Clean(paths.Slashed(match[1])), Line: number}
 			function := ""
 			if call := jvmCall.FindStringSubmatch(line); call != nil {
-				frame.File = strings.ReplaceAll(call[1], ".", "/")+frame.File
+				frame.File = strings.ReplaceAll(call[1], ".", "/") + frame.File
 				function = call[2]
 			} else if call := rustCall.FindStringSubmatch(previous); call != nil && strings.HasSuffix(frame.File, ".rs") {
 				function = call[1]

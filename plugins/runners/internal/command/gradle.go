@@ -22,7 +22,11 @@ var (
 func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 	home := r.userFolder("GRADLE_USER_HOME", ".gradle")
 	needs.Show = append(needs.Show, path.Join(home, "caches", "modules-2"))
-	needs.Env = append(needs.Env, "GRADLE_USER_HOME="+path.Join(r.setup.Cache, "gradle"), "GRADLE_RO_DEP_CACHE="+path.Join(home, "caches"))
+	needs.Env = append(
+		needs.Env,
+		"GRADLE_USER_HOME="+path.Join(r.setup.Cache, "gradle"),
+		"GRADLE_RO_DEP_CACHE="+path.Join(home, "caches"),
+	)
 	if javaHome := r.machine.Getenv("JAVA_HOME"); javaHome != "" {
 		needs.Show = append(needs.Show, paths.Slashed(javaHome))
 		needs.Env = append(needs.Env, "JAVA_HOME="+javaHome)
@@ -35,7 +39,14 @@ func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 		}
 	}
 	r.junit = "**/build/test-results/**/*.xml"
-	r.command = append(without(r.command, "--daemon", "--build-cache"), "--offline", "--no-daemon", "--no-build-cache", "--continue", "--console=plain")
+	r.command = append(
+		without(r.command, "--daemon", "--build-cache"),
+		"--offline",
+		"--no-daemon",
+		"--no-build-cache",
+		"--continue",
+		"--console=plain",
+	)
 
 	// --tests belongs to the task before it, and only a task of tests takes it.
 	var unfiltered []string
@@ -44,7 +55,10 @@ func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 			unfiltered = append(unfiltered, arg)
 		}
 	}
-	task := slices.IndexFunc(unfiltered, func(arg string) bool { return arg == "test" || strings.HasSuffix(arg, ":test") })
+	task := slices.IndexFunc(
+		unfiltered,
+		func(arg string) bool { return arg == "test" || strings.HasSuffix(arg, ":test") },
+	)
 	if task < 0 || slices.Contains(unfiltered, "-x") {
 		return nil
 	}
@@ -64,20 +78,36 @@ func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 
 // unwrapGradle runs the Gradle that the wrapper has downloaded. In a new home the wrapper would try to again.
 func (r *Runner) unwrapGradle(home string, needs *sdk.Needs) error {
-	properties, err := r.machine.Read(path.Join(path.Dir(r.absolute(r.command[0])), "gradle/wrapper/gradle-wrapper.properties"))
+	properties, err := r.machine.Read(
+		path.Join(path.Dir(r.absolute(r.command[0])), "gradle/wrapper/gradle-wrapper.properties"),
+	)
 	if err != nil {
 		return err
 	}
 	var script string
 	if match := wrappedVersion.FindSubmatch(properties); match != nil {
-		found, err := r.machine.Run(sdk.Command{Args: []string{"find", path.Join(home, "wrapper", "dists", string(match[1])), "-maxdepth", "4", "-path", "*/bin/gradle"}})
+		found, err := r.machine.Run(
+			sdk.Command{
+				Args: []string{
+					"find",
+					path.Join(home, "wrapper", "dists", string(match[1])),
+					"-maxdepth",
+					"4",
+					"-path",
+					"*/bin/gradle",
+				},
+			},
+		)
 		if err != nil {
 			return err
 		}
 		script, _, _ = strings.Cut(string(found.Stdout), "\n")
 	}
 	if script == "" {
-		needs.Missing = append(needs.Missing, sdk.Missing{Tool: "the wrapper's Gradle", Install: r.setup.Suite.Command[0] + " test"})
+		needs.Missing = append(
+			needs.Missing,
+			sdk.Missing{Tool: "the wrapper's Gradle", Install: r.setup.Suite.Command[0] + " test"},
+		)
 		return nil
 	}
 	r.command[0], needs.Show = script, append(needs.Show, path.Dir(path.Dir(script)))

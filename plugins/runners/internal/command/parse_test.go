@@ -46,12 +46,21 @@ func TestRustResults(t *testing.T) {
 	for _, c := range cases {
 		got[c.ID] = c.Outcome
 	}
-	want := map[string]sdk.Outcome{"tests::adds": sdk.Passed, "tests::slow": sdk.Skipped, "tests::rejects": sdk.Passed, "tests::halves": sdk.Failed}
+	want := map[string]sdk.Outcome{
+		"tests::adds":    sdk.Passed,
+		"tests::slow":    sdk.Skipped,
+		"tests::rejects": sdk.Passed,
+		"tests::halves":  sdk.Failed,
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %v", got)
 	}
-	frames := []sdk.Frame{{File: "src/lib.rs", Line: 6, Function: "sums::half"}, {File: "src/lib.rs", Line: 20, Function: "sums::tests::halves"}}
-	if c := cases[3]; c.Message != "panicked at src/lib.rs:6:5:\nattempt to divide by zero" || !slices.Equal(c.Frames, frames) {
+	frames := []sdk.Frame{
+		{File: "src/lib.rs", Line: 6, Function: "sums::half"},
+		{File: "src/lib.rs", Line: 20, Function: "sums::tests::halves"},
+	}
+	if c := cases[3]; c.Message != "panicked at src/lib.rs:6:5:\nattempt to divide by zero" ||
+		!slices.Equal(c.Frames, frames) {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -68,13 +77,21 @@ func TestFrames(t *testing.T) {
 			t.Errorf("%q gave %v", trace, got)
 		}
 	}
-	if got := anyFrames("File \"outer.py\", line 1, in f\nFile \"inner.py\", line 2, in g"); len(got) != 2 || got[0].File != "inner.py" {
+	if got := anyFrames(
+		"File \"outer.py\", line 1, in f\nFile \"inner.py\", line 2, in g",
+	); len(got) != 2 ||
+		got[0].File != "inner.py" {
 		t.Errorf("a Python trace gave %v", got)
 	}
 }
 
 func TestComplaintHasNoTimings(t *testing.T) {
-	if a, b := failureMessage("starting\n1 failed in 0.52s\n"), failureMessage("begin\n1 failed in 11.1s\n"); a != b || !strings.Contains(a, "1 failed") {
+	if a, b := failureMessage(
+		"starting\n1 failed in 0.52s\n",
+	), failureMessage(
+		"begin\n1 failed in 11.1s\n",
+	); a != b ||
+		!strings.Contains(a, "1 failed") {
 		t.Errorf("got %q and %q", a, b)
 	}
 }

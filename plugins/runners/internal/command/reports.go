@@ -73,7 +73,11 @@ func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
 }
 
 // forReports passes over files that only happen to match, as pom.xml does **/*.xml.
-func (r *Runner) forReports(pattern string, isReport func([]byte) bool, act func(file string, content []byte) error) error {
+func (r *Runner) forReports(
+	pattern string,
+	isReport func([]byte) bool,
+	act func(file string, content []byte) error,
+) error {
 	if pattern == "" {
 		return nil
 	}
@@ -110,8 +114,14 @@ func (r *Runner) fromJUnit(c junit.Case) testCase {
 		id = c.Class + "." + c.Name
 	}
 	return testCase{class: c.Class, name: c.Name, Result: sdk.Result{
-		Test: sdk.Test{ID: id, File: r.place(c.File)}, Outcome: c.Outcome, Seconds: c.Seconds,
-		Message: stableMessage(c.Message), Output: strings.TrimSpace(c.Trace + "\n" + c.Output), Frames: anyFrames(c.Trace),
+		Test:    sdk.Test{ID: id, File: r.place(c.File)},
+		Outcome: c.Outcome,
+		Seconds: c.Seconds,
+		Message: stableMessage(
+			c.Message,
+		),
+		Output: strings.TrimSpace(c.Trace + "\n" + c.Output),
+		Frames: anyFrames(c.Trace),
 	}}
 }
 
@@ -138,7 +148,7 @@ func (a attempt) resultByExit(test sdk.Test) sdk.Result {
 		result.Message = "timed out"
 	case a.Capped != "":
 		result.Outcome = sdk.Crashed
-		result.Message = "passed the cap on "+a.Capped
+		result.Message = "passed the cap on " + a.Capped
 	case a.Code == 0:
 		result.Outcome = sdk.Passed
 		return result
@@ -153,7 +163,9 @@ func (a attempt) resultByExit(test sdk.Test) sdk.Result {
 var (
 	complaining = regexp.MustCompile(`(?i)error|fail|assert|expect|panic|overflow|fault|not ok`)
 	// volatile matches colours, addresses, process numbers and timings.
-	volatile = regexp.MustCompile(`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`)
+	volatile = regexp.MustCompile(
+		`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`,
+	)
 )
 
 const messageLines = 8
@@ -162,7 +174,12 @@ const messageLines = 8
 func failureMessage(output string) string {
 	lines := strings.Split(output, "\n")
 	lines = lines[max(len(lines)-500, 0):]
-	if picked := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !complaining.MatchString(line) }); len(picked) > 0 {
+	if picked := slices.DeleteFunc(
+		slices.Clone(lines),
+		func(line string) bool { return !complaining.MatchString(line) },
+	); len(
+		picked,
+	) > 0 {
 		return stableMessage(strings.Join(picked, "\n"))
 	}
 	return stableMessage(strings.Join(lines[max(len(lines)-messageLines, 0):], "\n"))

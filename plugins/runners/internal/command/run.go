@@ -36,7 +36,12 @@ func (j *job) run() error {
 	if j.build != nil {
 		built, err := j.machine.Run(sdk.Command{Args: j.build})
 		if j.spent += built.Seconds; err != nil || built.Code != 0 {
-			j.summary.Broken = attempt{Ending: built}.output() + fmt.Sprint("\nthe build ended with status ", built.Code)
+			j.summary.Broken = attempt{
+				Ending: built,
+			}.output() + fmt.Sprint(
+				"\nthe build ended with status ",
+				built.Code,
+			)
 			return err
 		}
 	}
@@ -124,7 +129,11 @@ func (j *job) runSelection(tests []testCase) (missed []string, err error) {
 		case a.Code != 0 && j.edited:
 			j.summary.Broken = a.output() + fmt.Sprint("\nthe command ended with status ", a.Code)
 		default:
-			j.note("Some tests, such as " + j.firstUnselectable(test.ID) + ", cannot be selected alone: the whole command runs for them, with no coverage.")
+			j.note(
+				"Some tests, such as " + j.firstUnselectable(
+					test.ID,
+				) + ", cannot be selected alone: the whole command runs for them, with no coverage.",
+			)
 			missed = append(missed, test.ID)
 		}
 	}
@@ -143,7 +152,7 @@ func (j *job) launchFor(args []string, tests int, cold bool) (attempt, error) {
 	if j.build != nil {
 		// Nothing is left to build, and a test that is cut short gets another run to itself.
 		tests = 1
-		overhead = 2+2*j.usualSeconds
+		overhead = 2 + 2*j.usualSeconds
 	} else if cold {
 		overhead = firstRunSeconds
 	}
@@ -155,7 +164,8 @@ func (j *job) launchFor(args []string, tests int, cold bool) (attempt, error) {
 }
 
 func (j *job) isOver() bool {
-	return j.summary.Broken != "" || j.plan.StopAtFailure && j.failed || j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
+	return j.summary.Broken != "" || j.plan.StopAtFailure && j.failed ||
+		j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
 }
 
 func (j *job) report(result sdk.Result) {
@@ -174,7 +184,9 @@ func (j *job) note(text string) {
 
 func (j *job) noteNoCoverage() {
 	if j.lcov == "" || j.selecting == nil {
-		j.note("There is no coverage for single tests. For that, name the LCOV that the command writes, with --lcov, and a command that runs one test, with --each.")
+		j.note(
+			"There is no coverage for single tests. For that, name the LCOV that the command writes, with --lcov, and a command that runs one test, with --each.",
+		)
 	} else {
 		j.note("Some tests have no coverage: no LCOV was written for them to " + j.lcov + ".")
 	}

@@ -52,8 +52,13 @@ type tool struct {
 }
 
 var testFiles = []string{
-	"**/{test,tests,spec,specs,__tests__,testdata,benches}/**", "**/src/{androidTest,testFixtures,integrationTest,commonTest,jvmTest}/**",
-	"**/test_*.*", "**/*_{test,tests,spec}.*", "**/*.{test,spec}.*", "**/{test,tests,conftest}.*", "**/*{Test,Tests,Spec}.*",
+	"**/{test,tests,spec,specs,__tests__,testdata,benches}/**",
+	"**/src/{androidTest,testFixtures,integrationTest,commonTest,jvmTest}/**",
+	"**/test_*.*",
+	"**/*_{test,tests,spec}.*",
+	"**/*.{test,spec}.*",
+	"**/{test,tests,conftest}.*",
+	"**/*{Test,Tests,Spec}.*",
 }
 
 // Detect implements [sdk.Runner]. A user who says how to read their command has asked for this runner.
@@ -132,7 +137,10 @@ func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 			*pattern = paths.Escape(r.setup.Suite.Folder) + "/" + rest
 		}
 		// The copy may lack an ignored folder, and not every tool makes one.
-		if folder := path.Dir(file); !strings.ContainsAny(path.Dir(options[name]), "*?[{") && path.Dir(options[name]) != "." {
+		if folder := path.Dir(
+			file,
+		); !strings.ContainsAny(path.Dir(options[name]), "*?[{") &&
+			path.Dir(options[name]) != "." {
 			if err := r.machine.Write(path.Join(folder, ".keep"), nil); err != nil {
 				return err
 			}
@@ -145,7 +153,11 @@ func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 	if json.Unmarshal([]byte(options["each"]), &each) != nil || len(each) == 0 {
 		return errors.New("the command for each test must be a JSON array of arguments")
 	}
-	if all := strings.Join(each, " "); !strings.Contains(all, "{test}") && !strings.Contains(all, "{class}") && !strings.Contains(all, "{name}") {
+	if all := strings.Join(
+		each,
+		" ",
+	); !strings.Contains(all, "{test}") && !strings.Contains(all, "{class}") &&
+		!strings.Contains(all, "{name}") {
 		return errors.New("the command for each test has none of {test}, {class} and {name}")
 	}
 	// It may build in its own way, as a coverage tool does.

@@ -18,7 +18,12 @@ func (j *job) runWhole(wanted []string) error {
 	asOne := testCase{Result: a.resultByExit(sdk.Test{ID: j.wholeID()})}
 	if slices.Contains(wanted, asOne.ID) {
 		j.report(asOne.Result)
-		if wanted = slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return id == asOne.ID }); len(wanted) == 0 {
+		if wanted = slices.DeleteFunc(
+			slices.Clone(wanted),
+			func(id string) bool { return id == asOne.ID },
+		); len(
+			wanted,
+		) == 0 {
 			return nil
 		}
 	}
@@ -51,7 +56,9 @@ func (j *job) runWhole(wanted []string) error {
 		}
 		return nil
 	case j.junit == "":
-		j.note("The whole command counts as one test. To tell its tests apart, name the JUnit XML that it writes, with --junit.")
+		j.note(
+			"The whole command counts as one test. To tell its tests apart, name the JUnit XML that it writes, with --junit.",
+		)
 	case a.Code != 0:
 		j.summary.Broken = a.output() + "\nthe command failed, and wrote no JUnit XML to " + j.junit
 		return nil

@@ -82,7 +82,9 @@ func (r *Runner) goalsFor(machine sdk.Machine, names []string) []string {
 			if t.property("FIXTURES_REQUIRED") != "" {
 				return everything
 			}
-			mentioned.WriteString(strings.Join(t.Command, " ") + t.property("ENVIRONMENT") + t.property("REQUIRED_FILES"))
+			mentioned.WriteString(
+				strings.Join(t.Command, " ") + t.property("ENVIRONMENT") + t.property("REQUIRED_FILES"),
+			)
 		} else if len(t.Command) > 0 {
 			others[strings.TrimPrefix(t.Command[0], r.scratch("build")+"/")] = true
 		}
@@ -92,7 +94,8 @@ func (r *Runner) goalsFor(machine sdk.Machine, names []string) []string {
 		r.defaults = defaultGoals(string(manifest))
 	}
 	goals := slices.DeleteFunc(slices.Clone(r.defaults), func(goal string) bool {
-		return others[goal] && strings.Contains(strings.ToLower(goal), "test") && !strings.Contains(mentioned.String(), path.Base(goal))
+		return others[goal] && strings.Contains(strings.ToLower(goal), "test") &&
+			!strings.Contains(mentioned.String(), path.Base(goal))
 	})
 	if len(goals) == len(r.defaults) || len(goals) == 0 {
 		return everything

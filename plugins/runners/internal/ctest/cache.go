@@ -32,8 +32,10 @@ func (c cache) get(name string) string {
 }
 
 // ownEntries belong to one generator or build folder, or would spoil coverage.
-var ownEntries = strings.Fields(`CMAKE_MAKE_PROGRAM CMAKE_CONFIGURATION_TYPES CMAKE_DEFAULT_BUILD_TYPE CMAKE_C_COMPILER_LAUNCHER
-	CMAKE_CXX_COMPILER_LAUNCHER CMAKE_EXPORT_COMPILE_COMMANDS FETCHCONTENT_BASE_DIR`)
+var ownEntries = strings.Fields(
+	`CMAKE_MAKE_PROGRAM CMAKE_CONFIGURATION_TYPES CMAKE_DEFAULT_BUILD_TYPE CMAKE_C_COMPILER_LAUNCHER
+	CMAKE_CXX_COMPILER_LAUNCHER CMAKE_EXPORT_COMPILE_COMMANDS FETCHCONTENT_BASE_DIR`,
+)
 
 // options gives the -D flags that carry the user's choices to another build folder. move maps a path to the copy.
 func (c cache) options(move func(string) string) (options []string) {
@@ -79,7 +81,12 @@ func installation(file, home string) []string {
 	if prefix != "/" && !paths.Within(home+"/.local", prefix) {
 		return []string{prefix}
 	}
-	parts := []string{path.Join(prefix, "bin"), path.Join(prefix, "include"), path.Join(prefix, "lib"), path.Join(prefix, "lib64")}
+	parts := []string{
+		path.Join(prefix, "bin"),
+		path.Join(prefix, "include"),
+		path.Join(prefix, "lib"),
+		path.Join(prefix, "lib64"),
+	}
 	if path.Clean(file) != prefix {
 		parts = append(parts, file)
 	}

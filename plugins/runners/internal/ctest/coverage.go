@@ -31,7 +31,12 @@ func (r *Runner) readCounters(machine sdk.Machine) (sdk.Lines, error) {
 	files, err := r.counters(machine)
 	for batch := range slices.Chunk(files, 200) {
 		// To standard output, and only the sources under the root. llvm-cov has this format too, but not the JSON one.
-		ending, err := machine.Run(sdk.Command{Args: slices.Concat(r.gcov, []string{"-t", "-r", "-s", r.setup.Root}, batch), Folder: r.scratch("build")})
+		ending, err := machine.Run(
+			sdk.Command{
+				Args:   slices.Concat(r.gcov, []string{"-t", "-r", "-s", r.setup.Root}, batch),
+				Folder: r.scratch("build"),
+			},
+		)
 		if err != nil {
 			return lines, err
 		}

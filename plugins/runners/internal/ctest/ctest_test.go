@@ -30,8 +30,15 @@ func TestFrames(t *testing.T) {
 }
 
 func TestInvocation(t *testing.T) {
-	in := parseInvocation(strings.Fields("--test-dir=out -j 4 -R -x -LE slow -CDebug --output-on-failure --repeat until-pass:2"))
-	if got := fmt.Sprint(in.testFolder, in.selection, in.config, in.ignored); got != "out[-R -x -LE slow]Debug[--repeat]" {
+	in := parseInvocation(
+		strings.Fields("--test-dir=out -j 4 -R -x -LE slow -CDebug --output-on-failure --repeat until-pass:2"),
+	)
+	if got := fmt.Sprint(
+		in.testFolder,
+		in.selection,
+		in.config,
+		in.ignored,
+	); got != "out[-R -x -LE slow]Debug[--repeat]" {
 		t.Error(got)
 	}
 }
@@ -48,7 +55,8 @@ func TestResultIsNotThatOfAFixture(t *testing.T) {
 2: [  FAILED  ] A.b (3 ms)
 2/2 Test #2: A.b ..............***Failed    0.25 sec
 `)})
-	if !found || result.Outcome != sdk.Failed || result.Seconds != 0.25 || result.Message != "a.cc:3: Failure\n  Which is: …" {
+	if !found || result.Outcome != sdk.Failed || result.Seconds != 0.25 ||
+		result.Message != "a.cc:3: Failure\n  Which is: …" {
 		t.Errorf("%+v", result)
 	}
 }
@@ -62,16 +70,25 @@ DATA:PATH=/p/data
 Foo_DIR:PATH=/home/u/foo/lib/cmake/Foo
 Bar_DIR:PATH=Bar_DIR-NOTFOUND
 `)
-	if got := fmt.Sprint(c.options(strings.NewReplacer("/p/", "/copy/").Replace)); got != "[-DDATA:PATH=/copy/data -DFoo_DIR:PATH=/home/u/foo/lib/cmake/Foo]" {
+	if got := fmt.Sprint(
+		c.options(strings.NewReplacer("/p/", "/copy/").Replace),
+	); got != "[-DDATA:PATH=/copy/data -DFoo_DIR:PATH=/home/u/foo/lib/cmake/Foo]" {
 		t.Error(got)
 	}
-	if shown := c.folders("/home/u"); !slices.Contains(shown, "/home/u/foo") || !slices.Contains(shown, "/home/u/.local/bin") || slices.Contains(shown, "/home/u/.local") {
+	if shown := c.folders(
+		"/home/u",
+	); !slices.Contains(shown, "/home/u/foo") || !slices.Contains(shown, "/home/u/.local/bin") ||
+		slices.Contains(shown, "/home/u/.local") {
 		t.Error(shown)
 	}
 }
 
 func TestDefaultGoals(t *testing.T) {
-	if got := fmt.Sprint(defaultGoals("build all: phony liba.a tests/all\nbuild tests/all: phony tests/a_test\nbuild install: phony all\n")); got != "[liba.a tests/a_test]" {
+	if got := fmt.Sprint(
+		defaultGoals(
+			"build all: phony liba.a tests/all\nbuild tests/all: phony tests/a_test\nbuild install: phony all\n",
+		),
+	); got != "[liba.a tests/a_test]" {
 		t.Error(got)
 	}
 }

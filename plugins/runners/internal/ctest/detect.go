@@ -14,7 +14,8 @@ var enablesTesting = regexp.MustCompile(`(?im)^\s*(enable_testing\s*\(|include\s
 var testPatterns = []string{
 	"**/{test,tests,Test,Tests,testing,unittest,unittests,unit_tests}/**",
 	"**/{test,tests,test_*,test-*,*_test,*-test,*.test,*_tests,*_unittest,*Test,*Tests}.{c,cc,cpp,cxx,h,hh,hpp}",
-	"**/{googletest,gtest,gmock,Catch2,catch2,doctest,_deps}/**", "**/{catch,catch_amalgamated,doctest,unity}.{c,cpp,h,hpp}",
+	"**/{googletest,gtest,gmock,Catch2,catch2,doctest,_deps}/**",
+	"**/{catch,catch_amalgamated,doctest,unity}.{c,cpp,h,hpp}",
 }
 
 // Detect implements [sdk.Runner].
@@ -65,7 +66,10 @@ func findTops(machine sdk.Machine, files []string) (tops, tested []string, err e
 	}
 	all := slices.Clone(tops)
 	tops = slices.DeleteFunc(tops, func(folder string) bool {
-		return slices.ContainsFunc(all, func(other string) bool { return other != folder && paths.Within(folder, other) })
+		return slices.ContainsFunc(
+			all,
+			func(other string) bool { return other != folder && paths.Within(folder, other) },
+		)
 	})
 	for _, top := range tops {
 		for _, file := range files {

@@ -21,16 +21,30 @@ var stackFormats, placeFormats []*regexp.Regexp
 // compileFormats is put off until a trace is read, as every runner's start would pay for it.
 func compileFormats() {
 	stackFormats = []*regexp.Regexp{
-		regexp.MustCompile(`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) \(.*\) at ` + sourceFile + `:(?P<line>\d+)`),                                      // gdb
-		regexp.MustCompile("frame #\\d+: .*?`(?P<function>.+) at " + sourceFile + `:(?P<line>\d+)`),                                                       // lldb
-		regexp.MustCompile(`==\s+(?:at|by) 0x[0-9A-F]+: (?P<function>.+) \(` + sourceFile + `:(?P<line>\d+)\)`),                                           // Valgrind
-		regexp.MustCompile(`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) (?P<file>(?:/[^:()]+|[A-Za-z]:[^:]+|[^\s:]+)` + sourceEnding + `):(?P<line>\d+)`), // sanitizers
+		regexp.MustCompile(
+			`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) \(.*\) at ` + sourceFile + `:(?P<line>\d+)`,
+		), // gdb
+		regexp.MustCompile(
+			"frame #\\d+: .*?`(?P<function>.+) at " + sourceFile + `:(?P<line>\d+)`,
+		), // lldb
+		regexp.MustCompile(
+			`==\s+(?:at|by) 0x[0-9A-F]+: (?P<function>.+) \(` + sourceFile + `:(?P<line>\d+)\)`,
+		), // Valgrind
+		regexp.MustCompile(
+			`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) (?P<file>(?:/[^:()]+|[A-Za-z]:[^:]+|[^\s:]+)` + sourceEnding + `):(?P<line>\d+)`,
+		), // sanitizers
 	}
 	placeFormats = []*regexp.Regexp{
-		regexp.MustCompile(`^.*?: ` + sourceFile + `:(?P<line>\d+): (?P<function>.*): Assertion `),                             // glibc
-		regexp.MustCompile(`Assertion failed: .*?(?:function (?P<function>.+), )?file ` + sourceFile + `, line (?P<line>\d+)`), // macOS and Windows
+		regexp.MustCompile(
+			`^.*?: ` + sourceFile + `:(?P<line>\d+): (?P<function>.*): Assertion `,
+		), // glibc
+		regexp.MustCompile(
+			`Assertion failed: .*?(?:function (?P<function>.+), )?file ` + sourceFile + `, line (?P<line>\d+)`,
+		), // macOS and Windows
 		// GoogleTest, Catch2, doctest, Boost.Test, Unity, UBSan and most home-made checks
-		regexp.MustCompile(`^(?:\d+: )?\s*` + sourceFile + `[:(](?P<line>\d+)(?::\d+|\))?:(?:\w+:)? ?(?i:fail|(?:fatal |runtime )?error|check|assert)`),
+		regexp.MustCompile(
+			`^(?:\d+: )?\s*` + sourceFile + `[:(](?P<line>\d+)(?::\d+|\))?:(?:\w+:)? ?(?i:fail|(?:fatal |runtime )?error|check|assert)`,
+		),
 	}
 }
 

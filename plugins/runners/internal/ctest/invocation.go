@@ -14,12 +14,16 @@ type invocation struct {
 }
 
 var (
-	selectingFlags = strings.Fields(`-R --tests-regex -E --exclude-regex -L --label-regex -LE --label-exclude -I --tests-information
-		-U --union --tests-from-file --exclude-from-file`)
+	selectingFlags = strings.Fields(
+		`-R --tests-regex -E --exclude-regex -L --label-regex -LE --label-exclude -I --tests-information
+		-U --union --tests-from-file --exclude-from-file`,
+	)
 	fixtureFlags = strings.Fields("-FA --fixture-exclude-any -FS --fixture-exclude-setup -FC --fixture-exclude-cleanup")
 	// These only change what ctest prints, or how it schedules, which is bugmap's to decide.
-	idleFlags = strings.Fields(`-V -VV --verbose --extra-verbose -Q --quiet --progress --output-on-failure --stop-on-failure -j --parallel
-		--timeout -O --output-log --output-junit --no-tests --schedule-random`)
+	idleFlags = strings.Fields(
+		`-V -VV --verbose --extra-verbose -Q --quiet --progress --output-on-failure --stop-on-failure -j --parallel
+		--timeout -O --output-log --output-junit --no-tests --schedule-random`,
+	)
 )
 
 func parseInvocation(args []string) (in invocation) {
@@ -31,7 +35,8 @@ func parseInvocation(args []string) (in invocation) {
 			flag, value = flag[:2], flag[2:]
 		}
 		// No argument of ctest stands alone, and a pattern may start with a dash.
-		if value == "" && i+1 < len(args) && (!strings.HasPrefix(args[i+1], "-") || slices.Contains(selectingFlags[:8], flag)) {
+		if value == "" && i+1 < len(args) &&
+			(!strings.HasPrefix(args[i+1], "-") || slices.Contains(selectingFlags[:8], flag)) {
 			i++
 			value = args[i]
 		}

@@ -44,7 +44,13 @@ func (r *Runner) List(machine sdk.Machine) (tests []sdk.Test, err error) {
 }
 
 func (r *Runner) show(machine sdk.Machine, subfolder string, selection []string) ([]test, error) {
-	ending, err := machine.Run(sdk.Command{Args: r.ctestCommand(append(slices.Clone(selection), "--show-only=json-v1")...), Folder: r.scratch("build" + subfolder), Env: r.discardCounters()})
+	ending, err := machine.Run(
+		sdk.Command{
+			Args:   r.ctestCommand(append(slices.Clone(selection), "--show-only=json-v1")...),
+			Folder: r.scratch("build" + subfolder),
+			Env:    r.discardCounters(),
+		},
+	)
 	if err != nil {
 		return nil, err
 	}

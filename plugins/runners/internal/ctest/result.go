@@ -39,7 +39,10 @@ func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []addr
 			continue
 		}
 		rest, named := strings.CutPrefix(parts[2], name+" .")
-		if outcome := outcomeOf(rest); named && slices.Index(severity, outcome) > slices.Index(severity, result.Outcome) {
+		if outcome := outcomeOf(
+			rest,
+		); named &&
+			slices.Index(severity, outcome) > slices.Index(severity, result.Outcome) {
 			result.Outcome = outcome
 			number = parts[1]
 			status = strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(rest, "."), "***", " ")), " ")
@@ -49,7 +52,7 @@ func readResult(name string, ending sdk.Ending) (result sdk.Result, stack []addr
 	switch {
 	case ending.Capped != "":
 		result.Outcome = sdk.Crashed
-		result.Message = "it passed the cap on "+ending.Capped
+		result.Message = "it passed the cap on " + ending.Capped
 		return result, nil, true
 	case ending.TimedOut:
 		result.Outcome = sdk.TimedOut
@@ -114,7 +117,9 @@ func ownOutput(text, number string) (output string, stack []address, timedOut bo
 func message(status, output string) string {
 	const most = 6
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "[") && strings.Index(line, "]") == len("[ RUN      ") || strings.HasPrefix(line, "Note: Google Test")
+		return strings.TrimSpace(line) == "" ||
+			strings.HasPrefix(line, "[") && strings.Index(line, "]") == len("[ RUN      ") ||
+			strings.HasPrefix(line, "Note: Google Test")
 	})
 	first := slices.IndexFunc(lines, telling.MatchString)
 	if first < 0 {

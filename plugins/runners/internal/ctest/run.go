@@ -48,7 +48,10 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (summary sdk.Summary, e
 
 func (r *Runner) planned(machine sdk.Machine, plan sdk.Plan) ([]string, error) {
 	if len(r.tests) == 0 {
-		r.notes = append(r.notes, "the build has no tests: if an option turns them on, configure a build with it, and name that with ctest --test-dir")
+		r.notes = append(
+			r.notes,
+			"the build has no tests: if an option turns them on, configure a build with it, and name that with ctest --test-dir",
+		)
 	}
 	if len(plan.Tests) > 0 {
 		return plan.Tests, nil
@@ -65,7 +68,7 @@ func (r *Runner) runOne(machine sdk.Machine, name string, plan sdk.Plan) (result
 	if i := slices.IndexFunc(r.tests, func(t test) bool { return t.Name == name }); i >= 0 {
 		if own, _ := strconv.ParseFloat(r.tests[i].property("TIMEOUT"), 64); own > 0 {
 			limit = min(limit, max(own-0.2, own*0.9))
-			allowed = plan.TestSeconds+graceSeconds+2
+			allowed = plan.TestSeconds + graceSeconds + 2
 		}
 		if r.tests[i].property("FIXTURES_REQUIRED") != "" {
 			allowed = 600
@@ -77,7 +80,13 @@ func (r *Runner) runOne(machine sdk.Machine, name string, plan sdk.Plan) (result
 	} else if err := r.clearCounters(machine); err != nil {
 		return result, false, err
 	}
-	args := r.ctestCommand("-V", "-R", "^"+regexp.QuoteMeta(name)+"$", "--timeout", fmt.Sprint(plan.TestSeconds+graceSeconds))
+	args := r.ctestCommand(
+		"-V",
+		"-R",
+		"^"+regexp.QuoteMeta(name)+"$",
+		"--timeout",
+		fmt.Sprint(plan.TestSeconds+graceSeconds),
+	)
 	ending, err := machine.Run(sdk.Command{Args: args, Folder: r.scratch("build"), Env: env, Seconds: allowed})
 	if err != nil {
 		return result, false, err

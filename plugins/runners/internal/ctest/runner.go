@@ -80,17 +80,36 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	}
 	for _, name := range []string{"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PKG_CONFIG_PATH"} {
 		if value := machine.Getenv(name); value != "" {
-			needs.Env, found = append(needs.Env, name+"="+value), append(found, entry{value: strings.ReplaceAll(value, ":", ";")})
+			needs.Env, found = append(
+				needs.Env,
+				name+"="+value,
+			), append(
+				found,
+				entry{value: strings.ReplaceAll(value, ":", ";")},
+			)
 		}
 	}
-	needs.Show = slices.DeleteFunc(append(needs.Show, found.folders(machine.Getenv("HOME"))...), func(folder string) bool {
-		return paths.Within(folder, setup.Root) || paths.Within(folder, setup.Scratch) || paths.Within(setup.Original, folder)
-	})
+	needs.Show = slices.DeleteFunc(
+		append(needs.Show, found.folders(machine.Getenv("HOME"))...),
+		func(folder string) bool {
+			return paths.Within(folder, setup.Root) || paths.Within(folder, setup.Scratch) ||
+				paths.Within(setup.Original, folder)
+		},
+	)
 	return needs, err
 }
 
 func (r *Runner) configureCommand(machine sdk.Machine) []string {
-	args := []string{r.cmake, "-S", path.Join(r.setup.Root, r.setup.Suite.Folder), "-B", r.scratch("build"), "-Wno-dev", "-G", "Unix Makefiles"}
+	args := []string{
+		r.cmake,
+		"-S",
+		path.Join(r.setup.Root, r.setup.Suite.Folder),
+		"-B",
+		r.scratch("build"),
+		"-Wno-dev",
+		"-G",
+		"Unix Makefiles",
+	}
 	if r.hasNinja = machine.Find("ninja") != ""; r.hasNinja {
 		args[len(args)-1] = "Ninja"
 	}
@@ -120,7 +139,9 @@ func (r *Runner) configureCommand(machine sdk.Machine) []string {
 
 // fetchedSources has FetchContent use what it downloaded for the user's build.
 func (r *Runner) fetchedSources(machine sdk.Machine, build string) (options []string) {
-	files, _ := machine.Glob(paths.EscapeIn(r.setup, build) + "/_deps/*-src/*") // a build outside the project cannot be listed
+	files, _ := machine.Glob(
+		paths.EscapeIn(r.setup, build) + "/_deps/*-src/*",
+	) // a build outside the project cannot be listed
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(path.Dir(file)), "-src")
 		options = append(options, "-DFETCHCONTENT_SOURCE_DIR_"+strings.ToUpper(name)+"="+path.Dir(file))
@@ -142,21 +163,39 @@ func (r *Runner) prepareCompiler(machine sdk.Machine) (sdk.Needs, error) {
 	case r.setup.System == "windows":
 		return sdk.Needs{}, errors.New("coverage for CTest needs Linux or macOS")
 	case family == "GNU":
-		named := strings.NewReplacer("g++", "gcov", "gcc", "gcov", "c++", "gcov", "cc", "gcov").Replace(path.Base(compiler))
-		if r.gcov = []string{cmp.Or(beside(named), machine.Find("gcov-"+major), machine.Find("gcov"))}; r.gcov[0] == "" {
+		named := strings.NewReplacer("g++", "gcov", "gcc", "gcov", "c++", "gcov", "cc", "gcov").
+			Replace(path.Base(compiler))
+		if r.gcov = []string{
+			cmp.Or(beside(named), machine.Find("gcov-"+major), machine.Find("gcov")),
+		}; r.gcov[0] == "" {
 			return r.missing("gcov", "gcc-"+major), nil
 		}
 	case family == "AppleClang":
 		r.gcov = []string{"/usr/bin/xcrun", "llvm-cov", "gcov"}
 	case family == "Clang":
-		if r.gcov = []string{cmp.Or(machine.Find("llvm-cov-"+major), beside("llvm-cov"), machine.Find("llvm-cov")), "gcov"}; r.gcov[0] == "" {
+		if r.gcov = []string{
+			cmp.Or(machine.Find("llvm-cov-"+major), beside("llvm-cov"), machine.Find("llvm-cov")),
+			"gcov",
+		}; r.gcov[0] == "" {
 			return r.missing("llvm-cov", "llvm-"+major), nil
 		}
 	default:
 		return sdk.Needs{}, fmt.Errorf("coverage needs GCC or Clang, and the compiler is %s", family)
 	}
 	machineFlags := slices.DeleteFunc(flags, func(flag string) bool { return flag != "-m32" && flag != "-m64" })
-	args := append([]string{compiler, "-x", "c", "-std=gnu11", "-fPIC", "-c", r.scratch("crash_handler.c"), "-o", r.scratch("crash_handler.o")}, machineFlags...)
+	args := append(
+		[]string{
+			compiler,
+			"-x",
+			"c",
+			"-std=gnu11",
+			"-fPIC",
+			"-c",
+			r.scratch("crash_handler.c"),
+			"-o",
+			r.scratch("crash_handler.o"),
+		},
+		machineFlags...)
 	ending, err := machine.Run(sdk.Command{Args: args})
 	if err == nil && ending.Code != 0 {
 		err = fmt.Errorf("the helper for crashes did not compile:\n%s", ending.Stderr)

@@ -43,7 +43,13 @@ func (j *job) runSome(p *testPackage, b *binary, names []string) (count int, err
 
 // runTogether runs what the patterns select in one process, and in another whenever a test takes that down. It hands
 // each top-level test to take. The expected tests, if they are known, fail when the binary cannot start.
-func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected []string, take func(*transcript, string) error) error {
+func (j *job) runTogether(
+	p *testPackage,
+	b *binary,
+	run, skip string,
+	expected []string,
+	take func(*transcript, string) error,
+) error {
 	var done []string
 	for !j.isOver() {
 		flags := []string{"-test.run=" + run, "-test.skip=" + either(skip, exactly(done...))}
@@ -72,7 +78,11 @@ func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected 
 				if j.isOver() {
 					return nil
 				}
-				if alone, err = j.launch(p, b, []string{"-test.run=" + narrowed(run, name), "-test.skip=" + skip}); err != nil {
+				if alone, err = j.launch(
+					p,
+					b,
+					[]string{"-test.run=" + narrowed(run, name), "-test.skip=" + skip},
+				); err != nil {
 					return err
 				}
 			}
@@ -83,8 +93,13 @@ func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected 
 		if done = append(done, started...); len(done) == 0 && t.ending.Code != 0 {
 			return j.failAtStart(p, t, run, expected, take)
 		}
-		if t.complete && t.ending.Code != 0 && !slices.ContainsFunc(t.tests, func(r *record) bool { return r.outcome == sdk.Failed }) {
-			j.note("The tests of " + p.importPath + " passed, but their process then failed: " + summarise(slices.Concat(t.stray, strings.Split(string(t.ending.Stderr), "\n"))))
+		if t.complete && t.ending.Code != 0 &&
+			!slices.ContainsFunc(t.tests, func(r *record) bool { return r.outcome == sdk.Failed }) {
+			j.note(
+				"The tests of " + p.importPath + " passed, but their process then failed: " + summarise(
+					slices.Concat(t.stray, strings.Split(string(t.ending.Stderr), "\n")),
+				),
+			)
 		}
 		if t.complete || len(started) == 0 || len(done) == len(expected) {
 			break
@@ -94,7 +109,13 @@ func (j *job) runTogether(p *testPackage, b *binary, run, skip string, expected 
 }
 
 // failAtStart fails the tests of a binary that ended in an init function or TestMain.
-func (j *job) failAtStart(p *testPackage, t *transcript, run string, expected []string, take func(*transcript, string) error) error {
+func (j *job) failAtStart(
+	p *testPackage,
+	t *transcript,
+	run string,
+	expected []string,
+	take func(*transcript, string) error,
+) error {
 	if expected == nil {
 		top, err := regexp.Compile(topLevel(run))
 		for _, d := range p.declared {

@@ -68,7 +68,13 @@ func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error)
 	if p.traceable != nil && p.traceableFolder == folder {
 		return p.traceable, nil
 	}
-	rows, err := r.goList(nil, []string{"{{.ImportPath}}", "{{.Dir}}", `{{join .Imports ","}}`}, "-deps", "-test", p.importPath)
+	rows, err := r.goList(
+		nil,
+		[]string{"{{.ImportPath}}", "{{.Dir}}", `{{join .Imports ","}}`},
+		"-deps",
+		"-test",
+		p.importPath,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +87,8 @@ func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error)
 		if paths.Slashed(row[1]) == folder && b.traced == "" {
 			b.traced = importPath
 		}
-		if importPath == b.traced || slices.ContainsFunc(strings.Split(row[2], ","), func(imported string) bool { return plain[imported] }) {
+		if importPath == b.traced ||
+			slices.ContainsFunc(strings.Split(row[2], ","), func(imported string) bool { return plain[imported] }) {
 			plain[row[0]], flags = true, append(flags, "-gcflags="+importPath+"=-N -l")
 		}
 	}
@@ -97,7 +104,12 @@ func (r *Runner) buildForTracing(p *testPackage, folder string) (*binary, error)
 // compile writes the binary's file, or says in it why it could not.
 func (r *Runner) compile(p *testPackage, b *binary, flags []string) error {
 	// The compiler and the linker are short-lived, and spend much of that time collecting garbage.
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-buildvcs=false", "-o", b.file}, r.asked.buildFlags, flags, []string{p.importPath})
+	args := slices.Concat(
+		[]string{"test", "-c", "-vet=off", "-buildvcs=false", "-o", b.file},
+		r.asked.buildFlags,
+		flags,
+		[]string{p.importPath},
+	)
 	ending, err := r.goCommand([]string{"GOGC=400"}, args...)
 	if err != nil {
 		return err
@@ -113,7 +125,13 @@ func (r *Runner) compile(p *testPackage, b *binary, flags []string) error {
 
 // coverageFlags cover the project's packages that the tests import, and add the helper that outlives a panic.
 func (r *Runner) coverageFlags(p *testPackage, b *binary) ([]string, error) {
-	rows, err := r.goList(nil, []string{"{{.ImportPath}}", "{{.Dir}}", "{{with .Module}}{{.Dir}}{{end}}"}, "-deps", "-test", p.importPath)
+	rows, err := r.goList(
+		nil,
+		[]string{"{{.ImportPath}}", "{{.Dir}}", "{{with .Module}}{{.Dir}}{{end}}"},
+		"-deps",
+		"-test",
+		p.importPath,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -132,11 +150,17 @@ func (r *Runner) coverageFlags(p *testPackage, b *binary) ([]string, error) {
 	if err := r.machine.Write(helper, []byte("package "+p.name+"_test"+body)); err != nil {
 		return nil, err
 	}
-	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {path.Join(p.folder, "bugmap_flush_test.go"): helper}})
+	replacements, err := json.Marshal(
+		map[string]map[string]string{"Replace": {path.Join(p.folder, "bugmap_flush_test.go"): helper}},
+	)
 	if err != nil {
 		return nil, err
 	}
-	flags := []string{"-ldflags=" + r.linkFlags, "-overlay=" + overlay, "-coverpkg=" + strings.Join(slices.Sorted(maps.Keys(b.covered)), ",")}
+	flags := []string{
+		"-ldflags=" + r.linkFlags,
+		"-overlay=" + overlay,
+		"-coverpkg=" + strings.Join(slices.Sorted(maps.Keys(b.covered)), ","),
+	}
 	if r.guardsLinknames {
 		flags[0] += " -checklinkname=0"
 	}

@@ -78,13 +78,22 @@ func (j *job) cover(p *testPackage, b *binary, name string) error {
 func (j *job) recoverProfile(p *testPackage, b *binary, t *transcript, flags []string, profile string) []byte {
 	// os.Exit, and so log.Fatal, leaves the counters in Go's binary format.
 	if counters, _ := j.machine.Glob(path.Join(path.Dir(profile), "covcounters.*")); len(counters) > 0 {
-		if _, err := j.goCommand(nil, "tool", "covdata", "textfmt", "-i="+path.Dir(profile), "-o="+profile); err == nil {
+		if _, err := j.goCommand(
+			nil,
+			"tool",
+			"covdata",
+			"textfmt",
+			"-i="+path.Dir(profile),
+			"-o="+profile,
+		); err == nil {
 			if content, err := j.machine.Read(profile); err == nil {
 				return content
 			}
 		}
 	}
-	j.note("Go writes no coverage when a test ends as one in " + p.importPath + " did: its lines are those of its stack, and of a sample taken before the end.")
+	j.note(
+		"Go writes no coverage when a test ends as one in " + p.importPath + " did: its lines are those of its stack, and of a sample taken before the end.",
+	)
 	if t.ending.TimedOut {
 		return nil
 	}

@@ -62,7 +62,10 @@ func goroutines(trace string) (stacks [][]sdk.Frame) {
 		} else if strings.Contains(line, ".go:") {
 			if match := stackLine.FindStringSubmatch(line[strings.LastIndexByte(line, '\t')+1:]); match != nil {
 				number, _ := strconv.Atoi(match[2])
-				stack = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: functionName(previous)})
+				stack = append(
+					stack,
+					sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: functionName(previous)},
+				)
 			}
 		}
 		previous = line

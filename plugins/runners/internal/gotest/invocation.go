@@ -19,13 +19,17 @@ type invocation struct {
 
 var (
 	buildSwitches = strings.Fields("race msan asan trimpath modcacherw linkshared")
-	buildSettings = strings.Fields("tags mod modfile gcflags asmflags gccgoflags compiler buildmode installsuffix pgo pkgdir toolexec p")
-	testSwitches  = strings.Fields("short fullpath")
-	testSettings  = strings.Fields("parallel shuffle cpu count")
+	buildSettings = strings.Fields(
+		"tags mod modfile gcflags asmflags gccgoflags compiler buildmode installsuffix pgo pkgdir toolexec p",
+	)
+	testSwitches = strings.Fields("short fullpath")
+	testSettings = strings.Fields("parallel shuffle cpu count")
 	// These say how to report or when to stop, which is the plan's business.
 	droppedSwitches = strings.Fields("a v x json work cover failfast benchmem buildvcs artifacts")
-	droppedSettings = strings.Fields(`timeout vet o covermode coverpkg coverprofile outputdir bench benchtime trace cpuprofile
-		memprofile memprofilerate blockprofile blockprofilerate mutexprofile mutexprofilefraction`)
+	droppedSettings = strings.Fields(
+		`timeout vet o covermode coverpkg coverprofile outputdir bench benchtime trace cpuprofile
+		memprofile memprofilerate blockprofile blockprofilerate mutexprofile mutexprofilefraction`,
+	)
 	// With these, go test does something other than run test binaries built from the project's files.
 	foreignFlags = strings.Fields("c n list fuzz exec overlay")
 )
@@ -64,7 +68,10 @@ func (v invocation) withArguments(args []string) (_ invocation, ours bool) {
 			continue
 		}
 		name, value, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
-		takesValue := slices.Contains(slices.Concat(buildSettings, testSettings, droppedSettings, []string{"C", "run", "skip", "ldflags"}), name)
+		takesValue := slices.Contains(
+			slices.Concat(buildSettings, testSettings, droppedSettings, []string{"C", "run", "skip", "ldflags"}),
+			name,
+		)
 		if takesValue && !hasValue {
 			if len(args) == 0 {
 				return v, false

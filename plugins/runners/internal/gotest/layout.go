@@ -68,7 +68,12 @@ func newLayout(file string, source []byte) *layout {
 			}
 		}
 		if s := braces[w.depth]; s != nil && (w.kind == token.CASE || w.kind == token.DEFAULT) {
-			if s.clauses = append(s.clauses, clause{start: w.at, isDefault: w.kind == token.DEFAULT}); len(s.clauses) == 1 {
+			if s.clauses = append(
+				s.clauses,
+				clause{start: w.at, isDefault: w.kind == token.DEFAULT},
+			); len(
+				s.clauses,
+			) == 1 {
 				l.switches = append(l.switches, s)
 			}
 			open = &s.clauses[len(s.clauses)-1]
@@ -112,7 +117,7 @@ func (l *layout) reached(b block, stack []sdk.Frame) position {
 			continue
 		}
 		if slices.Contains(l.appendCode(nil, b.start, b.end), frame.Line) {
-			unfinished = unfinished+1
+			unfinished = unfinished + 1
 			last = max(last, frame.Line)
 		}
 	}

@@ -50,7 +50,12 @@ func (r *Runner) findPackages(needs sdk.Needs) (_ sdk.Needs, err error) {
 			whole = append(whole, path.Join(paths.Slashed(module[0]), "..."))
 		}
 	}
-	rows, err := r.goList(needs.Env, []string{"{{with .Module}}{{with .Replace}}{{.Dir}}{{else}}{{if .Main}}{{.Dir}}{{end}}{{end}}{{end}}", problemTemplate},
+	rows, err := r.goList(
+		needs.Env,
+		[]string{
+			"{{with .Module}}{{with .Replace}}{{.Dir}}{{else}}{{if .Main}}{{.Dir}}{{end}}{{end}}{{end}}",
+			problemTemplate,
+		},
 		slices.Concat([]string{"-deps", "-test"}, r.patterns())...)
 	if isUndownloaded(fmt.Sprint(rows, err)) {
 		return missing("a module that the tests need", "go mod download"), nil
@@ -58,7 +63,10 @@ func (r *Runner) findPackages(needs sdk.Needs) (_ sdk.Needs, err error) {
 		return needs, err
 	}
 	for _, row := range rows {
-		if module := paths.Slashed(row[0]); module != "" && !r.isInProject(module) && !slices.Contains(needs.Show, module) {
+		if module := paths.Slashed(
+			row[0],
+		); module != "" && !r.isInProject(module) &&
+			!slices.Contains(needs.Show, module) {
 			needs.Show = append(needs.Show, module)
 		}
 	}
@@ -85,7 +93,10 @@ func (r *Runner) patterns() []string {
 
 func (r *Runner) addPackages(env, patterns []string) (importPaths []string, err error) {
 	files := `{{join .TestGoFiles "/"}}/{{join .XTestGoFiles "/"}}`
-	rows, err := r.goList(env, []string{"{{.ImportPath}}", "{{.Name}}", "{{.Dir}}", files, problemTemplate}, patterns...)
+	rows, err := r.goList(
+		env,
+		[]string{"{{.ImportPath}}", "{{.Name}}", "{{.Dir}}", files, problemTemplate},
+		patterns...)
 	for _, row := range rows {
 		p := &testPackage{
 			importPath: row[0], name: row[1], folder: paths.Slashed(row[2]), number: len(r.packages),

@@ -10,7 +10,11 @@ import (
 )
 
 func TestParseCommand(t *testing.T) {
-	got, ours := parseCommand(strings.Fields("/usr/bin/go -C sub test -v -race -tags a,b -timeout 5s ./x ./y -run=A/b -count 2 -golden dir -args -v"))
+	got, ours := parseCommand(
+		strings.Fields(
+			"/usr/bin/go -C sub test -v -race -tags a,b -timeout 5s ./x ./y -run=A/b -count 2 -golden dir -args -v",
+		),
+	)
 	want := invocation{
 		folder: "sub", packages: []string{"./x", "./y"}, run: "A/b",
 		buildFlags: []string{"-race", "-tags=a,b"}, testFlags: []string{"-test.count=2", "-golden", "dir", "-v"},

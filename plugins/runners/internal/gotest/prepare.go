@@ -15,8 +15,10 @@ import (
 )
 
 // carried are the settings that change what is built. The sandbox hides the environment and the file that they come from.
-var carried = strings.Fields(`GOFLAGS GOEXPERIMENT GOARCH GOAMD64 GOARM64 GOARM GO386 GOFIPS140 GODEBUG GOPATH GOMODCACHE
-	CGO_ENABLED CC CXX PKG_CONFIG CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS CGO_LDFLAGS`)
+var carried = strings.Fields(
+	`GOFLAGS GOEXPERIMENT GOARCH GOAMD64 GOARM64 GOARM GO386 GOFIPS140 GODEBUG GOPATH GOMODCACHE
+	CGO_ENABLED CC CXX PKG_CONFIG CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS CGO_LDFLAGS`,
+)
 
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
@@ -37,7 +39,8 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	}
 	var settings map[string]string
 	if json.Unmarshal(ending.Stdout, &settings) != nil {
-		if strings.Contains(string(ending.Stderr), "toolchain") || strings.Contains(string(ending.Stderr), "requires go") {
+		if strings.Contains(string(ending.Stderr), "toolchain") ||
+			strings.Contains(string(ending.Stderr), "requires go") {
 			return missing("the version of Go that go.mod asks for", "GOTOOLCHAIN=auto go version"), nil
 		}
 		return sdk.Needs{}, fmt.Errorf("go env failed: %s", ending.Stderr)
@@ -53,7 +56,13 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	r.linkFlags = strings.TrimSpace(cmp.Or(r.asked.linkFlags, defaults.linkFlags) + " -s -w")
 	r.asked.testFlags = slices.Concat(defaults.testFlags, r.asked.testFlags)
 
-	env = append(env, "GOTOOLCHAIN=local", "GOENV=off", "GOROOT="+goRoot, "PATH="+program.Path(machine, setup, path.Dir(r.goTool)))
+	env = append(
+		env,
+		"GOTOOLCHAIN=local",
+		"GOENV=off",
+		"GOROOT="+goRoot,
+		"PATH="+program.Path(machine, setup, path.Dir(r.goTool)),
+	)
 	for _, name := range carried {
 		if settings[name] != "" {
 			env = append(env, name+"="+settings[name])

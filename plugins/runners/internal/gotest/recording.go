@@ -85,7 +85,9 @@ func (l *listener) take(line string) error {
 		l.note(lateNote)
 		l.isDone = true
 	case "uncounted":
-		l.note(fmt.Sprintf("The test makes more than %d calls, and the later ones were not counted.", l.recording.Calls))
+		l.note(
+			fmt.Sprintf("The test makes more than %d calls, and the later ones were not counted.", l.recording.Calls),
+		)
 		l.isDone = true
 	case "ended":
 		l.isDone = true
@@ -100,9 +102,17 @@ func (l *listener) takeStep(fields []string) error {
 	}
 	depth, depthErr := strconv.Atoi(fields[0])
 	line, lineErr := strconv.Atoi(fields[2])
-	step := sdk.Step{Depth: depth, Event: sdk.Event(fields[1]), Line: line, Value: clipped(fields[3], l.focus.ValueLength)}
+	step := sdk.Step{
+		Depth: depth,
+		Event: sdk.Event(fields[1]),
+		Line:  line,
+		Value: clipped(fields[3], l.focus.ValueLength),
+	}
 	for i := 4; i < len(fields); i += 2 {
-		step.Variables = append(step.Variables, sdk.Variable{Name: fields[i], Value: clipped(fields[i+1], l.focus.ValueLength)})
+		step.Variables = append(
+			step.Variables,
+			sdk.Variable{Name: fields[i], Value: clipped(fields[i+1], l.focus.ValueLength)},
+		)
 	}
 	l.recording.Steps = append(l.recording.Steps, step)
 	return errors.Join(depthErr, lineErr)

@@ -106,7 +106,13 @@ func (r *Runner) buildFailure(p *testPackage, b *binary) sdk.Result {
 		}
 	}
 	message := summarise(strings.Split(b.broken, "\n"))
-	return sdk.Result{Test: sdk.Test{ID: p.importPath}, Outcome: sdk.Failed, Message: message, Output: b.broken, Frames: frames}
+	return sdk.Result{
+		Test:    sdk.Test{ID: p.importPath},
+		Outcome: sdk.Failed,
+		Message: message,
+		Output:  b.broken,
+		Frames:  frames,
+	}
 }
 
 func (j *job) runPackage(p *testPackage, b *binary, names []string) error {
@@ -120,7 +126,14 @@ func (j *job) runPackage(p *testPackage, b *binary, names []string) error {
 			skip = ""
 		}
 		if !j.plan.Coverage {
-			return j.runTogether(p, b, run, skip, nil, func(t *transcript, name string) error { return j.reportWhole(p, b, t, name) })
+			return j.runTogether(
+				p,
+				b,
+				run,
+				skip,
+				nil,
+				func(t *transcript, name string) error { return j.reportWhole(p, b, t, name) },
+			)
 		}
 		// Only the binary knows for sure what the patterns select.
 		err := j.runTogether(p, b, run, skip, nil, func(_ *transcript, name string) error {
@@ -174,9 +187,21 @@ func (j *job) launch(p *testPackage, b *binary, flags []string, env ...string) (
 	if p.startSeconds > 0 {
 		startAllowance = 2 + 3*p.startSeconds
 	}
-	own := []string{b.file, "-test.v=test2json", "-test.paniconexit0", fmt.Sprintf("-test.timeout=%.3fs", j.plan.TestSeconds)}
+	own := []string{
+		b.file,
+		"-test.v=test2json",
+		"-test.paniconexit0",
+		fmt.Sprintf("-test.timeout=%.3fs", j.plan.TestSeconds),
+	}
 	ending, err := j.machine.Run(sdk.Command{
-		Args: slices.Concat(own, flags, j.asked.testFlags), Folder: p.folder, Env: env, Seconds: j.plan.TestSeconds + startAllowance,
+		Args: slices.Concat(
+			own,
+			flags,
+			j.asked.testFlags,
+		),
+		Folder:  p.folder,
+		Env:     env,
+		Seconds: j.plan.TestSeconds + startAllowance,
 	})
 	t := parseTranscript(ending)
 	if t.complete {

@@ -48,7 +48,12 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 		if !ours || len(modules) == 0 {
 			return nil, nil
 		}
-		suite := sdk.Suite{Tool: "go test", Folder: path.Clean(project.Folder), Command: project.Command, TestFiles: testFiles}
+		suite := sdk.Suite{
+			Tool:      "go test",
+			Folder:    path.Clean(project.Folder),
+			Command:   project.Command,
+			TestFiles: testFiles,
+		}
 		if module, found := enclosing(modules, path.Join(suite.Folder, asked.folder)); found {
 			suite.Options = map[string]string{"module": module}
 		}

@@ -54,7 +54,12 @@ func keyOf(edit sdk.Splice) editKey {
 
 // gather reads the files, which must be unedited.
 func (r *Runner) gather(edits []sdk.Splice) (*editBatch, error) {
-	batch := &editBatch{files: map[string]*variedFile{}, numbers: map[editKey]int{}, errors: map[int]string{}, binaries: map[*testPackage]*binary{}}
+	batch := &editBatch{
+		files:    map[string]*variedFile{},
+		numbers:  map[editKey]int{},
+		errors:   map[int]string{},
+		binaries: map[*testPackage]*binary{},
+	}
 	for i, edit := range edits {
 		f, known := batch.files[edit.File]
 		if !known {
@@ -150,7 +155,11 @@ func (j *job) overlayBatch() (flags []string, owners map[string][]int, err error
 		varied, chooser := fmt.Sprintf("bugmap-varied-%d.go", f.number), fmt.Sprintf("chooser-%d.go", f.number)
 		contents[varied], owners[varied] = f.render()
 		contents[chooser] = fmt.Appendf(nil, chooserSource, f.syntax.Name.Name, j.inBatchFolder("chosen"))
-		replace[f.name], replace[path.Join(path.Dir(f.name), chooserName)] = j.inBatchFolder(varied), j.inBatchFolder(chooser)
+		replace[f.name], replace[path.Join(path.Dir(f.name), chooserName)] = j.inBatchFolder(
+			varied,
+		), j.inBatchFolder(
+			chooser,
+		)
 		folder, err := filepath.Rel(j.folder(), path.Dir(f.name))
 		if err != nil {
 			return nil, nil, err

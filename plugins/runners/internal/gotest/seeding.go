@@ -22,13 +22,23 @@ func (r *Runner) seedCache(env []string, cache, version string) error {
 		return nil
 	}
 	// The user's cache is read-only here, and both -test and the index of packages would write to it.
-	imported, _ := r.goList(env, []string{"{{.ImportPath}}"}, slices.Concat([]string{"-deps", "-test"}, r.patterns())...)
-	packages := slices.DeleteFunc(slices.Concat(imported...), func(name string) bool { return strings.Contains(name, " ") || strings.HasSuffix(name, ".test") })
+	imported, _ := r.goList(
+		env,
+		[]string{"{{.ImportPath}}"},
+		slices.Concat([]string{"-deps", "-test"}, r.patterns())...)
+	packages := slices.DeleteFunc(
+		slices.Concat(imported...),
+		func(name string) bool { return strings.Contains(name, " ") || strings.HasSuffix(name, ".test") },
+	)
 	// With -n it builds nothing, and names only what is cached.
-	rows, _ := r.goList([]string{"GOPROXY=off", "GOCACHEPROG=", "GODEBUG=goindex=0"}, []string{"{{.BuildID}}", "{{.Export}}"},
+	rows, _ := r.goList(
+		[]string{"GOPROXY=off", "GOCACHEPROG=", "GODEBUG=goindex=0"},
+		[]string{"{{.BuildID}}", "{{.Export}}"},
 		slices.Concat([]string{"-n", "-export"}, packages)...)
 	if from, entries := cacheEntries(rows); len(entries) > 0 {
-		if _, err := r.machine.Run(sdk.Command{Args: slices.Concat([]string{shell, "-c", copyEntries, "sh", from, cache}, entries)}); err != nil {
+		if _, err := r.machine.Run(
+			sdk.Command{Args: slices.Concat([]string{shell, "-c", copyEntries, "sh", from, cache}, entries)},
+		); err != nil {
 			return err
 		}
 	}

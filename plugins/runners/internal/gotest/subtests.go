@@ -24,7 +24,11 @@ func (j *job) reportWhole(p *testPackage, b *binary, t *transcript, name string)
 	names, fails := p.splits[name], whole.Outcome == sdk.Failed || whole.Outcome == sdk.Crashed
 	results := []sdk.Result{whole}
 	if names != nil {
-		if parts := t.results(p, names); len(parts) == len(names) && slices.ContainsFunc(parts, isFailing) == isFailing(whole) {
+		if parts := t.results(
+			p,
+			names,
+		); len(parts) == len(names) &&
+			slices.ContainsFunc(parts, isFailing) == isFailing(whole) {
 			results = parts
 		}
 	} else if fails && !j.edited && !j.plan.StopAtFailure && len(t.parts(name)) > 0 {
@@ -54,14 +58,28 @@ func (j *job) split(p *testPackage, b *binary, t *transcript, name string) (resu
 			}
 		}
 		if names = append(names, parts...); len(names) > subtestLimit || failing > failingSubtestLimit {
-			j.note(fmt.Sprintf("%s counts as one test: it has over %d subtests, or over %d that fail.", p.id(name), subtestLimit, failingSubtestLimit))
+			j.note(
+				fmt.Sprintf(
+					"%s counts as one test: it has over %d subtests, or over %d that fail.",
+					p.id(name),
+					subtestLimit,
+					failingSubtestLimit,
+				),
+			)
 			return nil, nil
 		}
 		if len(parts) == 0 || t.timedOut() || !t.wasCutShort(t.byName[name]) {
 			break
 		}
 		// A panic kept the later subtests from running.
-		if t, err = j.launch(p, b, []string{"-test.run=" + narrowed(j.asked.run, name), "-test.skip=" + either(j.asked.skip, exactly(names...))}); err != nil {
+		if t, err = j.launch(
+			p,
+			b,
+			[]string{
+				"-test.run=" + narrowed(j.asked.run, name),
+				"-test.skip=" + either(j.asked.skip, exactly(names...)),
+			},
+		); err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +94,11 @@ func (j *job) split(p *testPackage, b *binary, t *transcript, name string) (resu
 		if t, err = j.launch(p, b, []string{"-test.run=" + exactly(names[i])}); err != nil {
 			return nil, err
 		}
-		if alone, found := t.result(p, names[i]); !found || alone.Outcome != result.Outcome || alone.Message != result.Message {
+		if alone, found := t.result(
+			p,
+			names[i],
+		); !found || alone.Outcome != result.Outcome ||
+			alone.Message != result.Message {
 			j.note(p.id(name) + " counts as one test: its subtests do not go the same way when run alone.")
 			return nil, nil
 		}

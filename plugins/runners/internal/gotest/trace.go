@@ -41,7 +41,9 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (sdk.Recording, err
 	r.machine = machine
 	r.forget(focus.Changed)
 	if r.delve == "" {
-		return sdk.Recording{}, errors.New("dlv, Go's debugger, is missing: install it with `go install github.com/go-delve/delve/cmd/dlv@latest`")
+		return sdk.Recording{}, errors.New(
+			"dlv, Go's debugger, is missing: install it with `go install github.com/go-delve/delve/cmd/dlv@latest`",
+		)
 	}
 	importPath, name, _ := strings.Cut(focus.Test, " ")
 	p := r.packages[importPath]
@@ -66,8 +68,16 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (sdk.Recording, err
 	}
 	// The test's own alarm would count the time of stepping, and its output would run into the script's.
 	process, err := machine.Start(sdk.Command{Folder: p.folder, Args: slices.Concat([]string{
-		r.delve, "exec", "--allow-non-terminal-interactive", "--init=" + commands, "--redirect=stdout:" + nowhere, "--redirect=stderr:" + nowhere,
-		b.file, "--", "-test.paniconexit0", "-test.run=" + exactly(name),
+		r.delve,
+		"exec",
+		"--allow-non-terminal-interactive",
+		"--init=" + commands,
+		"--redirect=stdout:" + nowhere,
+		"--redirect=stderr:" + nowhere,
+		b.file,
+		"--",
+		"-test.paniconexit0",
+		"-test.run=" + exactly(name),
 	}, r.asked.testFlags)})
 	if err != nil {
 		return sdk.Recording{}, err
@@ -82,8 +92,16 @@ func (r *Runner) writeScript(focus sdk.Focus, files ...string) (commands string,
 		return "", err
 	}
 	settings, err := json.Marshal(scriptFocus{
-		Files: files, First: focus.First, Last: focus.Last, Statements: focus.Statements, Lambda: focus.Kind == sdk.Lambda,
-		Call: focus.Call, Steps: focus.MostSteps, Length: focus.ValueLength, Seconds: focus.TestSeconds, exits: findExits(source),
+		Files:      files,
+		First:      focus.First,
+		Last:       focus.Last,
+		Statements: focus.Statements,
+		Lambda:     focus.Kind == sdk.Lambda,
+		Call:       focus.Call,
+		Steps:      focus.MostSteps,
+		Length:     focus.ValueLength,
+		Seconds:    focus.TestSeconds,
+		exits:      findExits(source),
 	})
 	if err != nil {
 		return "", err
@@ -94,5 +112,8 @@ func (r *Runner) writeScript(focus sdk.Focus, files ...string) (commands string,
 		script = append(script, r.setup.Helpers["delve/"+name+".star"]...)
 	}
 	scriptFile, commands := path.Join(r.setup.Scratch, "trace.star"), path.Join(r.setup.Scratch, "trace.init")
-	return commands, errors.Join(r.machine.Write(scriptFile, script), r.machine.Write(commands, []byte("source "+scriptFile+"\nexit\n")))
+	return commands, errors.Join(
+		r.machine.Write(scriptFile, script),
+		r.machine.Write(commands, []byte("source "+scriptFile+"\nexit\n")),
+	)
 }

@@ -178,7 +178,9 @@ func (t *transcript) cause(said []string) (sdk.Outcome, string) {
 		reason, _, _ = strings.Cut(reason, " [recovered")
 		return sdk.Crashed, summarise([]string{reason})
 	}
-	return sdk.Crashed, summarise(slices.Concat([]string{fmt.Sprint("exit status ", t.ending.Code)}, said, strings.Split(stderr, "\n")))
+	return sdk.Crashed, summarise(
+		slices.Concat([]string{fmt.Sprint("exit status ", t.ending.Code)}, said, strings.Split(stderr, "\n")),
+	)
 }
 
 // volatile matches addresses, the log package's times, and the random part of t.TempDir.

@@ -53,7 +53,14 @@ func newVariedFile(name string, number int, source []byte) *variedFile {
 	if err != nil || !strings.HasSuffix(name, ".go") || bytes.Contains(source, []byte("//line ")) {
 		return nil
 	}
-	f := &variedFile{name: name, number: number, source: source, syntax: syntax, places: files.File(syntax.Pos()), uses: qualifiers(syntax)}
+	f := &variedFile{
+		name:   name,
+		number: number,
+		source: source,
+		syntax: syntax,
+		places: files.File(syntax.Pos()),
+		uses:   qualifiers(syntax),
+	}
 	for _, spec := range syntax.Imports {
 		if spec.Path.Value == `"C"` || spec.Name != nil && spec.Name.Name == "." {
 			return nil
@@ -62,7 +69,15 @@ func newVariedFile(name string, number int, source []byte) *variedFile {
 	}
 	for _, declaration := range syntax.Decls {
 		if d, ok := declaration.(*ast.FuncDecl); ok && d.Body != nil {
-			f.functions = append(f.functions, &variedFunction{FuncDecl: d, start: f.offset(d.Pos()), body: f.offset(d.Body.Lbrace), end: f.offset(d.End())})
+			f.functions = append(
+				f.functions,
+				&variedFunction{
+					FuncDecl: d,
+					start:    f.offset(d.Pos()),
+					body:     f.offset(d.Body.Lbrace),
+					end:      f.offset(d.End()),
+				},
+			)
 		}
 	}
 	return f
@@ -150,7 +165,21 @@ func (f *variedFile) render() (content []byte, owners []int) {
 		for _, v := range d.variants {
 			name := fmt.Sprintf("bugmap%d_%d_%d", f.number, index, v.number)
 			fmt.Fprintf(&own, "case %d: %s;", v.number, fmt.Sprintf(s.call, name))
-			copies = append(copies, variant{v.number, fmt.Sprintf("\n//line %s:%d\n%s%s%s%s", f.name, f.places.Line(d.Pos()), s.before, name, s.after, v.body)})
+			copies = append(
+				copies,
+				variant{
+					v.number,
+					fmt.Sprintf(
+						"\n//line %s:%d\n%s%s%s%s",
+						f.name,
+						f.places.Line(d.Pos()),
+						s.before,
+						name,
+						s.after,
+						v.body,
+					),
+				},
+			)
 		}
 		own.WriteString("};")
 		done = d.body + 1
@@ -175,13 +204,13 @@ func (f *variedFile) signatureOf(d *variedFunction) (s signature) {
 		for _, field := range list.List {
 			if len(field.Names) == 0 {
 				names = append(names, fmt.Sprint(prefix, len(names)))
-				text = text+string(f.source[done:f.offset(field.Pos())])+names[len(names)-1]+" "
+				text = text + string(f.source[done:f.offset(field.Pos())]) + names[len(names)-1] + " "
 				done = f.offset(field.Pos())
 			}
 			for _, name := range field.Names {
 				if names = append(names, name.Name); name.Name == "_" {
 					names[len(names)-1] = fmt.Sprint(prefix, len(names)-1)
-					text = text+string(f.source[done:f.offset(name.Pos())])+names[len(names)-1]
+					text = text + string(f.source[done:f.offset(name.Pos())]) + names[len(names)-1]
 					done = f.offset(name.End())
 				}
 			}
@@ -196,7 +225,7 @@ func (f *variedFile) signatureOf(d *variedFunction) (s signature) {
 		s.before, names = named(d.Recv, "bugmapReceiver")
 		callee = strings.Join(names, "") + "." + callee
 	}
-	s.before = s.before+string(f.source[done:f.offset(d.Name.Pos())])
+	s.before = s.before + string(f.source[done:f.offset(d.Name.Pos())])
 	done = f.offset(d.Name.End())
 	if d.Type.TypeParams != nil {
 		var names []string

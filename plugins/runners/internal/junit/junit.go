@@ -77,8 +77,18 @@ func legal(c rune) rune {
 }
 
 func (e element) toCase() Case {
-	c := Case{Class: e.Class, Name: e.Name, File: e.File, Outcome: sdk.Passed, Output: strings.TrimSpace(e.Stdout + "\n" + e.Stderr)}
-	if seconds, err := strconv.ParseFloat(strings.ReplaceAll(e.Time, ",", ""), 64); err == nil && seconds > 0 && seconds < 1e9 {
+	c := Case{
+		Class:   e.Class,
+		Name:    e.Name,
+		File:    e.File,
+		Outcome: sdk.Passed,
+		Output:  strings.TrimSpace(e.Stdout + "\n" + e.Stderr),
+	}
+	if seconds, err := strconv.ParseFloat(
+		strings.ReplaceAll(e.Time, ",", ""),
+		64,
+	); err == nil && seconds > 0 &&
+		seconds < 1e9 {
 		c.Seconds = seconds
 	}
 	if e.Skipped != nil || e.Status == "notrun" || e.Status == "disabled" {

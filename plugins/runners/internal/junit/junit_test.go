@@ -18,7 +18,15 @@ more]]></error></testcase>
 
 func TestParse(t *testing.T) {
 	want := []Case{
-		{Class: "a.B", Name: "fails", Outcome: sdk.Failed, Seconds: 1200.5, Message: "1 < 2", Trace: "at B.java:3", Output: "said\uFFFD"},
+		{
+			Class:   "a.B",
+			Name:    "fails",
+			Outcome: sdk.Failed,
+			Seconds: 1200.5,
+			Message: "1 < 2",
+			Trace:   "at B.java:3",
+			Output:  "said\uFFFD",
+		},
 		{Name: "throws", File: "b.py", Outcome: sdk.Failed, Message: "Boom", Trace: "Boom\nmore"},
 		{Name: "waits", Outcome: sdk.Skipped},
 		{Name: "passes", Outcome: sdk.Passed},

@@ -61,7 +61,14 @@ func (r *Runner) runMaven(machine sdk.Machine) (buildLog, error) {
 		return buildLog{}, err
 	}
 	ending, err := machine.Run(sdk.Command{
-		Args: slices.Concat(r.maven[:1], r.asked.flags, r.maven[1:], []string{"-l", logFile}, buildFlags), Seconds: 3600,
+		Args: slices.Concat(
+			r.maven[:1],
+			r.asked.flags,
+			r.maven[1:],
+			[]string{"-l", logFile},
+			buildFlags,
+		),
+		Seconds: 3600,
 		// A build is over before the optimising compiler repays its cost.
 		Env: []string{"MAVEN_OPTS=-XX:TieredStopAtLevel=1 " + machine.Getenv("MAVEN_OPTS")},
 	})
@@ -105,12 +112,16 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 			return true
 		}
 		if r.repository.addFramework(m); m.framework == "" {
-			r.notes.Add("the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform")
+			r.notes.Add(
+				"the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform",
+			)
 		}
 		return m.framework == ""
 	})
 	if r.repository.missing != nil {
-		return errors.New(r.repository.missing[0].Tool + " is missing: install it with `" + r.repository.missing[0].Install + "`")
+		return errors.New(
+			r.repository.missing[0].Tool + " is missing: install it with `" + r.repository.missing[0].Install + "`",
+		)
 	}
 	if err != nil {
 		return err
@@ -134,14 +145,30 @@ func (r *Runner) compileHelpers(machine sdk.Machine) error {
 		if user := slices.IndexFunc(r.modules, func(m *module) bool { return m.framework == framework }); user >= 0 {
 			classPath = append(classPath, r.modules[user].warmJars()...)
 		} else {
-			sources = slices.DeleteFunc(sources, func(source string) bool { return path.Base(source) == framework+".java" })
+			sources = slices.DeleteFunc(
+				sources,
+				func(source string) bool { return path.Base(source) == framework+".java" },
+			)
 		}
 	}
 	if err != nil || slices.Equal(sources, r.helpers) {
 		return err
 	}
 	r.helpers = sources
-	_, err = output(machine, append([]string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", r.setup.Scratch, "-cp", r.joinPaths(classPath)}, sources...))
+	_, err = output(
+		machine,
+		append(
+			[]string{
+				r.tool("javac"),
+				"-J-XX:TieredStopAtLevel=1",
+				"-proc:none",
+				"-d",
+				r.setup.Scratch,
+				"-cp",
+				r.joinPaths(classPath),
+			},
+			sources...),
+	)
 	return err
 }
 
@@ -163,7 +190,9 @@ func (r *Runner) update(machine sdk.Machine, changed []string) error {
 		return nil
 	}
 	if len(sources) > 0 && r.weaver != "" {
-		r.notes.Add("Maven compiles every edit, which is slow, because the " + r.weaver + " plugin has a part in the build")
+		r.notes.Add(
+			"Maven compiles every edit, which is slow, because the " + r.weaver + " plugin has a part in the build",
+		)
 		r.unbuilt = true
 	}
 	if len(sources) > 0 && !r.unbuilt {
@@ -190,13 +219,33 @@ func (r *Runner) recompile(machine sdk.Machine, sources []string) (err error) {
 	if r.compiler == nil {
 		var table strings.Builder
 		for _, set := range r.sets {
-			table.WriteString(row(append([]string{set.output, r.joinPaths(set.roots), r.joinPaths(set.classPath), set.encoding, set.processors}, set.options...)...))
+			table.WriteString(
+				row(
+					append(
+						[]string{
+							set.output,
+							r.joinPaths(set.roots),
+							r.joinPaths(set.classPath),
+							set.encoding,
+							set.processors,
+						},
+						set.options...)...),
+			)
 		}
 		if err := machine.Write(r.scratch("source-sets"), []byte(table.String())); err != nil {
 			return err
 		}
 		classPath := r.joinPaths(append([]string{r.setup.Scratch}, r.jacoco...))
-		args := []string{r.tool("java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", classPath, "bugmap.CompileServer", r.scratch("source-sets")}
+		args := []string{
+			r.tool("java"),
+			"-XX:+UseSerialGC",
+			"-XX:TieredStopAtLevel=1",
+			"-XX:-UsePerfData",
+			"-cp",
+			classPath,
+			"bugmap.CompileServer",
+			r.scratch("source-sets"),
+		}
 		if r.compiler, err = startServer(machine, sdk.Command{Args: args}); err != nil {
 			return err
 		}
@@ -208,7 +257,9 @@ func (r *Runner) recompile(machine sdk.Machine, sources []string) (err error) {
 	case "broken":
 		r.broken = answer.Output
 	case "processors":
-		r.notes.Add("Maven compiles edits to annotated files, which is slow, because the build has annotation processors")
+		r.notes.Add(
+			"Maven compiles edits to annotated files, which is slow, because the build has annotation processors",
+		)
 		r.unbuilt = true
 	default:
 		ending, _ := stop(&r.compiler)

@@ -25,8 +25,10 @@ type execution struct {
 }
 
 var (
-	executionLine = regexp.MustCompile(`^\[INFO\] --- (?:maven-)?([^:]+?)(?:-maven-plugin|-plugin)?:[^:]+:(\S+) .*@ (\S+) ---`)
-	javaLine      = regexp.MustCompile(`^Java version: ([^,]+)(?:.*, runtime: (.*))?`)
+	executionLine = regexp.MustCompile(
+		`^\[INFO\] --- (?:maven-)?([^:]+?)(?:-maven-plugin|-plugin)?:[^:]+:(\S+) .*@ (\S+) ---`,
+	)
+	javaLine = regexp.MustCompile(`^Java version: ([^,]+)(?:.*, runtime: (.*))?`)
 )
 
 func parseBuildLog(text string) (log buildLog) {
@@ -42,7 +44,10 @@ func parseBuildLog(text string) (log buildLog) {
 		switch {
 		case strings.HasPrefix(line, "[INFO] --- "):
 			if parts := executionLine.FindStringSubmatch(line); parts != nil {
-				log.executions = append(log.executions, execution{plugin: parts[1], goal: parts[2], module: parts[3], parameters: map[string]string{}})
+				log.executions = append(
+					log.executions,
+					execution{plugin: parts[1], goal: parts[2], module: parts[3], parameters: map[string]string{}},
+				)
 				current = &log.executions[len(log.executions)-1]
 			}
 		case current.parameters != nil && (strings.HasPrefix(line, "[DEBUG]   (f) ") || strings.HasPrefix(line, "[DEBUG]   (s) ")):

@@ -52,7 +52,9 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 	}
 	if len(project.Command) > 0 {
 		testFiles = append(testFiles, "**/src/test/**")
-		return []sdk.Suite{{Tool: "Maven", Folder: path.Clean(project.Folder), Command: project.Command, TestFiles: testFiles}}, nil
+		return []sdk.Suite{
+			{Tool: "Maven", Folder: path.Clean(project.Folder), Command: project.Command, TestFiles: testFiles},
+		}, nil
 	}
 	var suites []sdk.Suite
 	for _, folder := range folders {
@@ -63,7 +65,10 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 		if slices.Contains(project.Files, path.Join(folder, "mvnw")) {
 			program = "./mvnw"
 		}
-		suites = append(suites, sdk.Suite{Tool: "Maven", Folder: folder, Command: []string{program, "test"}, TestFiles: testFiles})
+		suites = append(
+			suites,
+			sdk.Suite{Tool: "Maven", Folder: folder, Command: []string{program, "test"}, TestFiles: testFiles},
+		)
 	}
 	return suites, nil
 }
@@ -75,7 +80,10 @@ func isMaven(program string) bool {
 
 func isFixture(pom string, files []string) bool {
 	for folder := path.Dir(pom); folder != "."; folder = path.Dir(folder) {
-		if name := path.Base(folder); (name == "src" || name == "target") && slices.Contains(files, path.Join(folder, "../pom.xml")) {
+		if name := path.Base(
+			folder,
+		); (name == "src" || name == "target") &&
+			slices.Contains(files, path.Join(folder, "../pom.xml")) {
 			return true
 		}
 	}
@@ -84,6 +92,7 @@ func isFixture(pom string, files []string) bool {
 
 func hasTests(folder string, testFolders, files []string) bool {
 	return slices.ContainsFunc(testFolders, func(tests string) bool {
-		return paths.Within(tests, folder) && slices.ContainsFunc(files, func(file string) bool { return paths.Within(file, tests) })
+		return paths.Within(tests, folder) &&
+			slices.ContainsFunc(files, func(file string) bool { return paths.Within(file, tests) })
 	})
 }

@@ -11,7 +11,9 @@ import (
 )
 
 // frameLine allows a log's prefix before it, and a class loader and module before the class.
-var frameLine = regexp.MustCompile(`\bat (?:[^\s(]*/)?([^\s(/]+)\.([^.(/]+)\(([^():]+\.(?:java|kt|groovy|scala)):(\d+)\)`)
+var frameLine = regexp.MustCompile(
+	`\bat (?:[^\s(]*/)?([^\s(/]+)\.([^.(/]+)\(([^():]+\.(?:java|kt|groovy|scala)):(\d+)\)`,
+)
 
 // Frames implements [sdk.Runner]. Of each trace, the root cause comes first.
 func (*Runner) Frames(text string) []sdk.Frame {
@@ -20,7 +22,9 @@ func (*Runner) Frames(text string) []sdk.Frame {
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		isFrame := strings.Contains(line, "\tat ") || strings.Contains(line, " at ") && strings.HasSuffix(trimmed, ")") || strings.HasPrefix(trimmed, "at ")
+		isFrame := strings.Contains(line, "\tat ") ||
+			strings.Contains(line, " at ") && strings.HasSuffix(trimmed, ")") ||
+			strings.HasPrefix(trimmed, "at ")
 		switch {
 		case strings.HasPrefix(trimmed, "Suppressed: ") && suppressedAt < 0:
 			suppressedAt = indent

@@ -23,10 +23,14 @@ type invocation struct {
 }
 
 var (
-	flagsWithValues = strings.Fields(`-D --define -P --activate-profiles -pl --projects -f --file -s --settings -gs --global-settings
-		-t --toolchains -gt --global-toolchains -T --threads -l --log-file -rf --resume-from -b --builder --color`)
+	flagsWithValues = strings.Fields(
+		`-D --define -P --activate-profiles -pl --projects -f --file -s --settings -gs --global-settings
+		-t --toolchains -gt --global-toolchains -T --threads -l --log-file -rf --resume-from -b --builder --color`,
+	)
 	// These would hide or shuffle the log that the build is learned from, or need the network.
-	droppedFlags = strings.Fields("-q --quiet -T --threads -l --log-file -b --builder --color -U --update-snapshots -fn --fail-never")
+	droppedFlags = strings.Fields(
+		"-q --quiet -T --threads -l --log-file -b --builder --color -U --update-snapshots -fn --fail-never",
+	)
 )
 
 func parseInvocation(args []string) (in invocation) {
@@ -92,12 +96,16 @@ func (in *invocation) define(property string) {
 // selects reports whether -pl names a module, when Maven runs in a folder.
 func (in *invocation) selects(m *module, folder string) bool {
 	// Maven itself leaves out the excluded ones.
-	included := slices.DeleteFunc(slices.Clone(in.projects), func(name string) bool { return strings.IndexAny(name, "!-") == 0 })
+	included := slices.DeleteFunc(
+		slices.Clone(in.projects),
+		func(name string) bool { return strings.IndexAny(name, "!-") == 0 },
+	)
 	return in.alsoMakes || len(included) == 0 || slices.ContainsFunc(included, func(name string) bool {
 		name = strings.TrimLeft(paths.Slashed(name), "+?")
 		if _, artifact, found := strings.Cut(name, ":"); found {
 			return artifact == m.artifact
 		}
-		return strings.HasSuffix(m.folder, path.Clean("/"+strings.TrimSuffix(name, "pom.xml"))) || path.Join(folder, name) == m.folder
+		return strings.HasSuffix(m.folder, path.Clean("/"+strings.TrimSuffix(name, "pom.xml"))) ||
+			path.Join(folder, name) == m.folder
 	})
 }

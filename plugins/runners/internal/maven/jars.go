@@ -58,14 +58,22 @@ func (r *repository) jacoco(javaVersion string) []string {
 	case java > 18:
 		oldest = "0.8.12"
 	}
-	_, core := r.newest("org.jacoco:org.jacoco.core", func(version string) bool { return compareVersions(version, oldest) >= 0 })
+	_, core := r.newest(
+		"org.jacoco:org.jacoco.core",
+		func(version string) bool { return compareVersions(version, oldest) >= 0 },
+	)
 	version, asm := r.newest("org.ow2.asm:asm", func(version string) bool {
 		return r.exactly("org.ow2.asm:asm-commons", version) != "" && r.exactly("org.ow2.asm:asm-tree", version) != ""
 	})
 	if core == "" || asm == "" {
 		r.miss("JaCoCo", "org.jacoco:org.jacoco.core", advised)
 	}
-	return []string{core, asm, r.exactly("org.ow2.asm:asm-commons", version), r.exactly("org.ow2.asm:asm-tree", version)}
+	return []string{
+		core,
+		asm,
+		r.exactly("org.ow2.asm:asm-commons", version),
+		r.exactly("org.ow2.asm:asm-tree", version),
+	}
 }
 
 // addFramework chooses a module's framework, and adds the jars that Surefire would.
@@ -76,7 +84,10 @@ func (r *repository) addFramework(m *module) {
 		}
 		jar := r.exactly(coordinates, version)
 		if jar == "" {
-			_, jar = r.newest(coordinates, func(found string) bool { return slices.Equal(versionNumbers(found)[:2], versionNumbers(version)[:2]) })
+			_, jar = r.newest(
+				coordinates,
+				func(found string) bool { return slices.Equal(versionNumbers(found)[:2], versionNumbers(version)[:2]) },
+			)
 		}
 		if jar == "" {
 			r.miss(tool, coordinates, version)
@@ -106,11 +117,14 @@ func versionOn(classPath []string, artifact string) string {
 }
 
 // warmGroups hold test frameworks, which keep nothing by a class's name and so can outlast an edit.
-var warmGroups = strings.Fields(`/org/junit/ /junit/junit/ /org/opentest4j/ /org/apiguardian/ /org/hamcrest/ /org/assertj/assertj-core/
-	/org/mockito/mockito-core/ /org/mockito/mockito-junit-jupiter/ /net/bytebuddy/ /org/objenesis/ /org/jetbrains/kotlin/kotlin-stdlib /org/jetbrains/kotlin/kotlin-reflect/`)
+var warmGroups = strings.Fields(
+	`/org/junit/ /junit/junit/ /org/opentest4j/ /org/apiguardian/ /org/hamcrest/ /org/assertj/assertj-core/
+	/org/mockito/mockito-core/ /org/mockito/mockito-junit-jupiter/ /net/bytebuddy/ /org/objenesis/ /org/jetbrains/kotlin/kotlin-stdlib /org/jetbrains/kotlin/kotlin-reflect/`,
+)
 
 func staysWarm(entry string) bool {
-	return path.Ext(entry) == ".jar" && slices.ContainsFunc(warmGroups, func(group string) bool { return strings.Contains(entry, group) })
+	return path.Ext(entry) == ".jar" &&
+		slices.ContainsFunc(warmGroups, func(group string) bool { return strings.Contains(entry, group) })
 }
 
 func versionNumbers(version string) []int {

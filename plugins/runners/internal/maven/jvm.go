@@ -34,7 +34,12 @@ func (r *Runner) ask(machine sdk.Machine, m *module, request []string) (err erro
 
 func (r *Runner) startJVM(machine sdk.Machine, m *module) (*server, error) {
 	// The memory of a JVM for each of many modules would add up.
-	if r.warm = append(slices.DeleteFunc(r.warm, func(other *module) bool { return other == m }), m); len(r.warm) > mostJVMs {
+	if r.warm = append(
+		slices.DeleteFunc(r.warm, func(other *module) bool { return other == m }),
+		m,
+	); len(
+		r.warm,
+	) > mostJVMs {
 		if _, err := stop(&r.warm[0].server); err != nil {
 			return nil, err
 		}
@@ -50,12 +55,21 @@ func (r *Runner) startJVM(machine sdk.Machine, m *module) (*server, error) {
 // jvmCommand gives what starts a module's TestServer, and writes the files that it needs.
 func (r *Runner) jvmCommand(machine sdk.Machine, m *module) (sdk.Command, error) {
 	table := r.scratch("class-path-" + m.artifact)
-	if err := machine.Write(table, []byte(row(slices.DeleteFunc(slices.Clone(m.classPath), staysWarm)...)+row(m.classPath...))); err != nil {
+	if err := machine.Write(
+		table,
+		[]byte(row(slices.DeleteFunc(slices.Clone(m.classPath), staysWarm)...)+row(m.classPath...)),
+	); err != nil {
 		return sdk.Command{}, err
 	}
 	own := m.jvmArguments(r.asked.properties)
-	args := []string{r.tool("java"), "-XX:-UsePerfData", "-XX:-OmitStackTraceInFastThrow", "-Djava.system.class.loader=bugmap.SystemLoader",
-		"-Djava.io.tmpdir=" + r.scratch("tmp"), "-DlocalRepository=" + r.repository.folder}
+	args := []string{
+		r.tool("java"),
+		"-XX:-UsePerfData",
+		"-XX:-OmitStackTraceInFastThrow",
+		"-Djava.system.class.loader=bugmap.SystemLoader",
+		"-Djava.io.tmpdir=" + r.scratch("tmp"),
+		"-DlocalRepository=" + r.repository.folder,
+	}
 	// Mockito would otherwise start a second JVM to attach its agent.
 	args = append(args, "-Djdk.attach.allowAttachSelf=true")
 	if !slices.ContainsFunc(own, func(arg string) bool { return strings.HasSuffix(arg, "GC") }) {
@@ -63,8 +77,16 @@ func (r *Runner) jvmCommand(machine sdk.Machine, m *module) (sdk.Command, error)
 	}
 	classPath := r.joinPaths(slices.Concat([]string{r.setup.Scratch}, m.warmJars(), r.jacoco))
 	return sdk.Command{
-		Args:   slices.Concat(args, own, []string{"-cp", classPath, "bugmap.TestServer", "bugmap." + m.framework, table}),
-		Folder: cmp.Or(paths.Slashed(m.surefire.first("workingDirectory")), m.folder), Env: m.surefire.pairs("environmentVariables"),
+		Args: slices.Concat(
+			args,
+			own,
+			[]string{"-cp", classPath, "bugmap.TestServer", "bugmap." + m.framework, table},
+		),
+		Folder: cmp.Or(
+			paths.Slashed(m.surefire.first("workingDirectory")),
+			m.folder,
+		),
+		Env: m.surefire.pairs("environmentVariables"),
 	}, machine.Write(r.scratch("tmp/.keep"), nil)
 }
 

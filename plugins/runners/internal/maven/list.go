@@ -64,9 +64,17 @@ func (r *Runner) discover(machine sdk.Machine, m *module, asked invocation) (ids
 	if err != nil {
 		return nil, err
 	}
-	request := []string{"list", cmp.Or(asked.groups, m.surefire.first("groups")), cmp.Or(asked.excludedGroups, m.surefire.first("excludedGroups"))}
+	request := []string{
+		"list",
+		cmp.Or(asked.groups, m.surefire.first("groups")),
+		cmp.Or(asked.excludedGroups, m.surefire.first("excludedGroups")),
+	}
 	for _, file := range files {
-		if class := strings.TrimSuffix(file[len(m.testClasses)+1:], ".class"); wanted.match(class, "") && !strings.HasSuffix(class, "-info") {
+		if class := strings.TrimSuffix(
+			file[len(m.testClasses)+1:],
+			".class",
+		); wanted.match(class, "") &&
+			!strings.HasSuffix(class, "-info") {
 			request = append(request, strings.ReplaceAll(class, "/", "."))
 		}
 	}
@@ -80,7 +88,12 @@ func (r *Runner) discover(machine sdk.Machine, m *module, asked invocation) (ids
 			return distinct(ids), err
 		case answer.Event != "test":
 			ending, _ := stop(&m.server)
-			return nil, fmt.Errorf("the JVM ended while it listed the tests of %s: %s%s", m.artifact, answer.Output, ending.Stderr)
+			return nil, fmt.Errorf(
+				"the JVM ended while it listed the tests of %s: %s%s",
+				m.artifact,
+				answer.Output,
+				ending.Stderr,
+			)
 		}
 		// A nested class, or one in a suite, runs for the sake of the class that matched.
 		class, method, _ := strings.Cut(strings.ReplaceAll(answer.ID, ".", "/"), "#")

@@ -26,8 +26,18 @@ java.lang.AssertionError: another trace
 	at Main.main(Main.java:2)
 `
 	want := []sdk.Frame{
-		{File: "shop/Price.java", Line: 30, Function: "Price.<init>"}, {File: "shop/Cart.java", Line: 12, Function: "Cart$Line.lambda$total$0"},
-		{File: "shop/CartTest.java", Line: 7, Function: "CartTest.adds"}, {File: "Main.java", Line: 2, Function: "Main.main"},
+		{
+			File:     "shop/Price.java",
+			Line:     30,
+			Function: "Price.<init>",
+		},
+		{File: "shop/Cart.java", Line: 12, Function: "Cart$Line.lambda$total$0"},
+		{
+			File:     "shop/CartTest.java",
+			Line:     7,
+			Function: "CartTest.adds",
+		},
+		{File: "Main.java", Line: 2, Function: "Main.main"},
 	}
 	for _, text := range []string{trace, strings.ReplaceAll(trace, "\n", "\r\n"), strings.ReplaceAll(trace, "\t", "    ")} {
 		if got := new(Runner).Frames(text); !slices.Equal(got, want) {
@@ -52,8 +62,20 @@ func TestPatternsAreSurefires(t *testing.T) {
 }
 
 func TestInvocationKeepsTheBuildsFlagsApartFromTheSelection(t *testing.T) {
-	in := parseInvocation(strings.Fields("-q clean verify -T 2 -pl :app,lib/core -Pfast -D x=1 -Dflag -Dtest=A#b -s my.xml -Dgroups=slow"))
-	if got := fmt.Sprint(in.flags, in.properties, in.settings, in.laterPhases, in.tests, " ", in.groups); got != "[-pl :app,lib/core -P fast -Dx=1 -Dflag -am] [x=1 flag=true] [-s my.xml] [verify]A#b slow" {
+	in := parseInvocation(
+		strings.Fields(
+			"-q clean verify -T 2 -pl :app,lib/core -Pfast -D x=1 -Dflag -Dtest=A#b -s my.xml -Dgroups=slow",
+		),
+	)
+	if got := fmt.Sprint(
+		in.flags,
+		in.properties,
+		in.settings,
+		in.laterPhases,
+		in.tests,
+		" ",
+		in.groups,
+	); got != "[-pl :app,lib/core -P fast -Dx=1 -Dflag -am] [x=1 flag=true] [-s my.xml] [verify]A#b slow" {
 		t.Error(got)
 	}
 	for folder, want := range map[string]bool{"/p/app": true, "/p/lib/core": true, "/p/lib/util": false} {
@@ -82,7 +104,12 @@ Java version: 1.8.0_402, vendor: Temurin, runtime: C:\jdk\jre
 		t.Fatalf("%+v", log)
 	}
 	m := built.modules[0]
-	if got := fmt.Sprintf("%s %q %q", log.javaHome, m.classPath, m.jvmArguments(nil)); got != `C:/jdk ["C:/p/test-classes" "C:/r/a.jar"] ["-Dbasedir=C:/p" "-ea" "-Da=b c" "-Dlist=1, 2"]` {
+	if got := fmt.Sprintf(
+		"%s %q %q",
+		log.javaHome,
+		m.classPath,
+		m.jvmArguments(nil),
+	); got != `C:/jdk ["C:/p/test-classes" "C:/r/a.jar"] ["-Dbasedir=C:/p" "-ea" "-Da=b c" "-Dlist=1, 2"]` {
 		t.Error(got)
 	}
 }
@@ -96,8 +123,13 @@ func (p poms) Read(name string) ([]byte, error) { return []byte(p.files[name]), 
 
 func TestDetectFindsEachTopPom(t *testing.T) {
 	machine := poms{files: map[string]string{
-		"a/pom.xml": "<module>core</module><!--\n<module>../b</module> -->", "a/mvnw": "", "a/core/pom.xml": "", "a/core/src/test/resources/pom.xml": "<module>x</module>",
-		"b/pom.xml": "<testSourceDirectory>${basedir}/checks</testSourceDirectory>", "b/checks/T.java": "", "untested/pom.xml": "",
+		"a/pom.xml":                         "<module>core</module><!--\n<module>../b</module> -->",
+		"a/mvnw":                            "",
+		"a/core/pom.xml":                    "",
+		"a/core/src/test/resources/pom.xml": "<module>x</module>",
+		"b/pom.xml":                         "<testSourceDirectory>${basedir}/checks</testSourceDirectory>",
+		"b/checks/T.java":                   "",
+		"untested/pom.xml":                  "",
 	}}
 	var project sdk.Project
 	for name := range machine.files {
@@ -105,7 +137,8 @@ func TestDetectFindsEachTopPom(t *testing.T) {
 	}
 	slices.Sort(project.Files)
 	suites, err := new(Runner).Detect(machine, project)
-	if err != nil || len(suites) != 2 || suites[0].Command[0] != "./mvnw" || suites[1].Folder != "b" || !slices.Contains(suites[1].TestFiles, "b/checks/**") {
+	if err != nil || len(suites) != 2 || suites[0].Command[0] != "./mvnw" || suites[1].Folder != "b" ||
+		!slices.Contains(suites[1].TestFiles, "b/checks/**") {
 		t.Errorf("%+v, %v", suites, err)
 	}
 	project.Command = []string{"gradle", "test"}

@@ -37,7 +37,17 @@ type model struct {
 	weaver string
 }
 
-var weavers = []string{"aspectj", "kotlin", "scala", "gmavenplus", "byte-buddy", "hibernate-enhance", "ebean", "openjpa", "templating"}
+var weavers = []string{
+	"aspectj",
+	"kotlin",
+	"scala",
+	"gmavenplus",
+	"byte-buddy",
+	"hibernate-enhance",
+	"ebean",
+	"openjpa",
+	"templating",
+}
 
 func newModel(log buildLog) (m model) {
 	testPaths := map[string][]string{}
@@ -52,8 +62,11 @@ func newModel(log buildLog) (m model) {
 		case e.plugin == "surefire" && !e.is("skip") && !e.is("skipTests") && testPaths[e.module] != nil:
 			if !slices.ContainsFunc(m.modules, func(other *module) bool { return other.artifact == e.module }) {
 				m.modules = append(m.modules, &module{
-					artifact: e.module, folder: paths.Slashed(e.first("basedir")), testClasses: paths.Slashed(e.first("testClassesDirectory")),
-					classPath: slices.Concat(testPaths[e.module], e.paths("additionalClasspathElements")), surefire: e,
+					artifact:    e.module,
+					folder:      paths.Slashed(e.first("basedir")),
+					testClasses: paths.Slashed(e.first("testClassesDirectory")),
+					classPath:   slices.Concat(testPaths[e.module], e.paths("additionalClasspathElements")),
+					surefire:    e,
 				})
 			}
 		case slices.Contains(weavers, e.plugin):
@@ -99,9 +112,10 @@ func newSourceSet(e execution) sourceSet {
 
 // compiles reports whether javac alone can bring a changed file's classes up to date.
 func (m model) compiles(file string) bool {
-	return path.Ext(file) == ".java" && path.Base(file) != "module-info.java" && slices.ContainsFunc(m.sets, func(set sourceSet) bool {
-		return slices.ContainsFunc(set.roots, func(root string) bool { return paths.Within(file, root) })
-	})
+	return path.Ext(file) == ".java" && path.Base(file) != "module-info.java" &&
+		slices.ContainsFunc(m.sets, func(set sourceSet) bool {
+			return slices.ContainsFunc(set.roots, func(root string) bool { return paths.Within(file, root) })
+		})
 }
 
 // jvmArguments gives what Surefire would start the module's tests with.
@@ -112,7 +126,8 @@ func (m *module) jvmArguments(userProperties []string) []string {
 	}
 	for _, arg := range splitArgLine(m.surefire.first("argLine")) {
 		// What is still a placeholder was meant for an agent such as JaCoCo's, which would instrument classes twice.
-		if !strings.HasPrefix(arg, "@{") && !strings.HasPrefix(arg, "${") && (!strings.HasPrefix(arg, "-javaagent:") || !strings.Contains(arg, "org.jacoco.agent")) {
+		if !strings.HasPrefix(arg, "@{") && !strings.HasPrefix(arg, "${") &&
+			(!strings.HasPrefix(arg, "-javaagent:") || !strings.Contains(arg, "org.jacoco.agent")) {
 			args = append(args, arg)
 		}
 	}

@@ -74,5 +74,8 @@ func (p patterns) match(class, method string) bool {
 }
 
 func (p patterns) namesMethods() bool {
-	return slices.ContainsFunc(slices.Concat(p.included, p.excluded), func(one pattern) bool { return one.method != nil })
+	return slices.ContainsFunc(
+		slices.Concat(p.included, p.excluded),
+		func(one pattern) bool { return one.method != nil },
+	)
 }

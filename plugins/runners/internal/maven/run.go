@@ -63,7 +63,13 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 	if p.over = p.TotalSeconds > 0 && budget <= 0; p.over {
 		return nil, nil
 	}
-	request := []string{"run", strconv.FormatBool(p.Coverage), strconv.FormatBool(p.StopAtFailure), fmt.Sprint(p.TestSeconds), fmt.Sprint(max(budget, 0))}
+	request := []string{
+		"run",
+		strconv.FormatBool(p.Coverage),
+		strconv.FormatBool(p.StopAtFailure),
+		fmt.Sprint(p.TestSeconds),
+		fmt.Sprint(max(budget, 0)),
+	}
 	if err := r.ask(machine, m, append(request, ids...)); err != nil {
 		return nil, err
 	}
@@ -83,12 +89,14 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 		case "begin":
 			current = answer.ID
 			interrupted = false
-			p.seconds = before+answer.Seconds
+			p.seconds = before + answer.Seconds
 		case "note":
 			r.notes.Add(answer.Output)
 		case "result":
 			if m.server.served > 1 && oncePerJVM.MatchString(answer.Trace) {
-				r.notes.Add("each run starts a new JVM, which is slow, because the tests do something that a JVM allows only once")
+				r.notes.Add(
+					"each run starts a new JVM, which is slow, because the tests do something that a JVM allows only once",
+				)
 				r.freshJVMs = true
 				return left(), nil
 			}
@@ -124,7 +132,9 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 }
 
 var (
-	oncePerJVM   = regexp.MustCompile(`already loaded in another classloader|factory already defined|InstanceAlreadyExistsException|OverlappingFileLockException`)
+	oncePerJVM = regexp.MustCompile(
+		`already loaded in another classloader|factory already defined|InstanceAlreadyExistsException|OverlappingFileLockException`,
+	)
 	identityHash = regexp.MustCompile(`@[0-9a-f]{5,8}\b`)
 )
 
@@ -147,5 +157,9 @@ func lostResult(answer reply, ending sdk.Ending, output string) sdk.Result {
 	case ending.Capped != "":
 		return sdk.Result{Outcome: sdk.Crashed, Message: "it passed the cap on " + ending.Capped, Output: output}
 	}
-	return sdk.Result{Outcome: sdk.Crashed, Message: fmt.Sprint("the JVM ended with status ", ending.Code), Output: output}
+	return sdk.Result{
+		Outcome: sdk.Crashed,
+		Message: fmt.Sprint("the JVM ended with status ", ending.Code),
+		Output:  output,
+	}
 }

@@ -45,7 +45,9 @@ type Runner struct {
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
 	r.setup, r.asked = setup, parseInvocation(paths.AllInCopy(setup, setup.Suite.Command[1:]))
 	if len(r.asked.laterPhases) > 0 {
-		r.notes.Add("only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out")
+		r.notes.Add(
+			"only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out",
+		)
 	}
 	log, missing, err := r.firstBuild(machine)
 	if err != nil || missing != nil {
@@ -58,19 +60,46 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 			r.javaHome = e.javaHome
 		}
 	}
-	if ending, err := machine.Run(sdk.Command{Args: []string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-d", setup.Scratch, r.scratch("java/Survey.java")}}); err != nil || ending.Code != 0 {
+	if ending, err := machine.Run(
+		sdk.Command{
+			Args: []string{
+				r.tool("javac"),
+				"-J-XX:TieredStopAtLevel=1",
+				"-d",
+				setup.Scratch,
+				r.scratch("java/Survey.java"),
+			},
+		},
+	); err != nil ||
+		ending.Code != 0 {
 		return sdk.Needs{Missing: r.missingJDK()}, nil //nolint:nilerr // a JRE has no javac to start
 	}
-	survey := []string{r.tool("java"), "-cp", setup.Scratch, "bugmap.Survey", log.settings, r.scratch("settings.xml"), log.repository}
+	survey := []string{
+		r.tool("java"),
+		"-cp",
+		setup.Scratch,
+		"bugmap.Survey",
+		log.settings,
+		r.scratch("settings.xml"),
+		log.repository,
+	}
 	jars, err := output(machine, slices.Concat(survey, surveyedGroups))
 	if err != nil {
 		return sdk.Needs{}, err
 	}
 	r.repository.jars = strings.Fields(jars)
 	r.jacoco = r.repository.jacoco(log.javaVersion)
-	r.maven = []string{r.script(log.mavenHome + "/bin/mvn"), "-s", r.scratch("settings.xml"), "-Dmaven.repo.local=" + log.repository}
+	r.maven = []string{
+		r.script(log.mavenHome + "/bin/mvn"),
+		"-s",
+		r.scratch("settings.xml"),
+		"-Dmaven.repo.local=" + log.repository,
+	}
 
-	needs := sdk.Needs{Show: []string{log.repository, log.mavenHome, log.javaHome, r.javaHome}, Env: []string{"JAVA_HOME=" + r.javaHome}}
+	needs := sdk.Needs{
+		Show: []string{log.repository, log.mavenHome, log.javaHome, r.javaHome},
+		Env:  []string{"JAVA_HOME=" + r.javaHome},
+	}
 	err = r.adopt(machine, log)
 	needs.Own = r.ownCommand()
 	for _, m := range r.modules {
@@ -97,7 +126,9 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 		mvn = path.Join(r.folder(), mvn)
 	}
 	if mvn == "" {
-		return log, []sdk.Missing{{Tool: "Maven", Install: program.Installer(r.setup.System, "maven", "maven", "Apache.Maven")}}, nil
+		return log, []sdk.Missing{
+			{Tool: "Maven", Install: program.Installer(r.setup.System, "maven", "maven", "Apache.Maven")},
+		}, nil
 	}
 	r.maven = append([]string{mvn}, r.asked.settings...)
 	log, err = r.runMaven(machine)
@@ -121,7 +152,9 @@ func (r *Runner) firstBuild(machine sdk.Machine) (log buildLog, missing []sdk.Mi
 }
 
 func (r *Runner) missingJDK() []sdk.Missing {
-	return []sdk.Missing{{Tool: "a JDK", Install: program.Installer(r.setup.System, "default-jdk", "openjdk", "Microsoft.OpenJDK.21")}}
+	return []sdk.Missing{
+		{Tool: "a JDK", Install: program.Installer(r.setup.System, "default-jdk", "openjdk", "Microsoft.OpenJDK.21")},
+	}
 }
 
 func output(machine sdk.Machine, args []string) (string, error) {

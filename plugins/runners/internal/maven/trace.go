@@ -48,7 +48,9 @@ func (r *Runner) buildAndTrace(machine sdk.Machine, focus sdk.Focus, changed []s
 
 // debuggerClassPath has tools.jar, where Java 8 keeps JDI.
 func (r *Runner) debuggerClassPath() string {
-	return r.joinPaths(append([]string{r.scratch("debugger"), r.setup.Scratch, r.javaHome + "/lib/tools.jar"}, r.jacoco...))
+	return r.joinPaths(
+		append([]string{r.scratch("debugger"), r.setup.Scratch, r.javaHome + "/lib/tools.jar"}, r.jacoco...),
+	)
 }
 
 func (r *Runner) compileDebugger(machine sdk.Machine) error {
@@ -60,9 +62,25 @@ func (r *Runner) compileDebugger(machine sdk.Machine) error {
 	if err != nil {
 		return err
 	}
-	javac := []string{r.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", r.scratch("debugger"), "-cp", r.debuggerClassPath()}
-	if _, err = output(machine, append(javac, sources...)); err != nil && strings.Contains(err.Error(), "import com.sun.jdi") {
-		return fmt.Errorf("the JDK at %s lacks its debugger, the module jdk.jdi: install a whole one with `%s`", r.javaHome, r.missingJDK()[0].Install)
+	javac := []string{
+		r.tool("javac"),
+		"-J-XX:TieredStopAtLevel=1",
+		"-proc:none",
+		"-d",
+		r.scratch("debugger"),
+		"-cp",
+		r.debuggerClassPath(),
+	}
+	if _, err = output(
+		machine,
+		append(javac, sources...),
+	); err != nil &&
+		strings.Contains(err.Error(), "import com.sun.jdi") {
+		return fmt.Errorf(
+			"the JDK at %s lacks its debugger, the module jdk.jdi: install a whole one with `%s`",
+			r.javaHome,
+			r.missingJDK()[0].Install,
+		)
 	}
 	r.hasDebugger = err == nil
 	return err
@@ -96,7 +114,16 @@ func (r *Runner) startDebugger(machine sdk.Machine, focus sdk.Focus) (*server, e
 	if err := machine.Write(r.scratch("focus"), []byte(row(settings...)+row(testJVM...)+request)); err != nil {
 		return nil, err
 	}
-	command.Args = []string{r.tool("java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", r.debuggerClassPath(), "bugmap.Debugger", r.scratch("focus")}
+	command.Args = []string{
+		r.tool("java"),
+		"-XX:+UseSerialGC",
+		"-XX:TieredStopAtLevel=1",
+		"-XX:-UsePerfData",
+		"-cp",
+		r.debuggerClassPath(),
+		"bugmap.Debugger",
+		r.scratch("focus"),
+	}
 	return startServer(machine, command)
 }
 

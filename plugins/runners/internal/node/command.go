@@ -145,7 +145,8 @@ func unwrap(words, env []string) (command, variables []string) {
 
 func startsTests(word string) bool {
 	name := toolName(word)
-	return isPackageManager(name) || slices.Contains([]string{"node", "tsx", "jest", "vitest", "npx", "env", "cross-env"}, name)
+	return isPackageManager(name) ||
+		slices.Contains([]string{"node", "tsx", "jest", "vitest", "npx", "env", "cross-env"}, name)
 }
 
 func dropLeading(words []string, unwanted ...string) []string {

@@ -7,8 +7,13 @@ import (
 
 func TestCommands(t *testing.T) {
 	scripts := map[string]string{
-		"test": "npm run lint && cross-env TZ=UTC npm run unit", "lint": "eslint .", "unit": `jest -t "a b"`,
-		"prebuilt": "tsc -p .", "built": "c8 --all node --test 'dist/**/*.js'", "piped": "jest | tee log", "circle": "npm run circle",
+		"test":     "npm run lint && cross-env TZ=UTC npm run unit",
+		"lint":     "eslint .",
+		"unit":     `jest -t "a b"`,
+		"prebuilt": "tsc -p .",
+		"built":    "c8 --all node --test 'dist/**/*.js'",
+		"piped":    "jest | tee log",
+		"circle":   "npm run circle",
 	}
 	for line, want := range map[string]invocation{
 		"node --test": {Tool: nodeTest},

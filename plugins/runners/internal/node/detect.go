@@ -95,7 +95,12 @@ func detectCommand(machine sdk.Machine, project sdk.Project, packages map[string
 }
 
 // usualInvocation goes by a package's test script, else by its config files and dependencies, else by its tests.
-func usualInvocation(machine sdk.Machine, files []string, folder string, tests []string) (v invocation, command []string, scripted bool) {
+func usualInvocation(
+	machine sdk.Machine,
+	files []string,
+	folder string,
+	tests []string,
+) (v invocation, command []string, scripted bool) {
 	m := readManifest(machine, folder)
 	command = []string{packageManager(func(file string) bool { return slices.Contains(files, file) }, folder), "test"}
 	if v, ok := parseCommand(command, m.Scripts); ok {
@@ -154,8 +159,12 @@ func looksLikeTest(file string) bool {
 	extension := path.Ext(file)
 	stem := strings.TrimSuffix(path.Base(file), extension)
 	named := stem == "test" || strings.HasPrefix(stem, "test-") ||
-		slices.ContainsFunc([]string{".test", "-test", "_test", ".spec", ".test-d", ".spec-d"}, func(ending string) bool { return strings.HasSuffix(stem, ending) })
-	return slices.Contains(scriptExtensions, strings.TrimPrefix(extension, ".")) && (named || isUnder(file, "test", "tests", "__tests__"))
+		slices.ContainsFunc(
+			[]string{".test", "-test", "_test", ".spec", ".test-d", ".spec-d"},
+			func(ending string) bool { return strings.HasSuffix(stem, ending) },
+		)
+	return slices.Contains(scriptExtensions, strings.TrimPrefix(extension, ".")) &&
+		(named || isUnder(file, "test", "tests", "__tests__"))
 }
 
 func isFixture(file string) bool {
@@ -183,5 +192,11 @@ func newSuite(v invocation, folder string, command []string) sdk.Suite {
 		patterns = append(patterns, path.Join(paths.Escape(folder), paths.Escape(v.GlobalSetup)))
 	}
 	encoded, _ := json.Marshal(v)
-	return sdk.Suite{Tool: v.Tool, Folder: folder, Command: command, TestFiles: patterns, Options: map[string]string{invocationOption: string(encoded)}}
+	return sdk.Suite{
+		Tool:      v.Tool,
+		Folder:    folder,
+		Command:   command,
+		TestFiles: patterns,
+		Options:   map[string]string{invocationOption: string(encoded)},
+	}
 }

@@ -37,7 +37,10 @@ var workspace = map[string]string{
 }
 
 func TestEachTestBelongsToOneSuite(t *testing.T) {
-	want := []string{`. [npx vitest run] {"tool":"Vitest","args":["run"],"exclude":["own"],"guessed":true}`, `own [pnpm test] {"tool":"Jest"}`}
+	want := []string{
+		`. [npx vitest run] {"tool":"Vitest","args":["run"],"exclude":["own"],"guessed":true}`,
+		`own [pnpm test] {"tool":"Jest"}`,
+	}
 	if got := detect(t, workspace, sdk.Project{}); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -49,7 +52,14 @@ func TestEachTestBelongsToOneSuite(t *testing.T) {
 }
 
 func TestScriptsRunInTheirPackage(t *testing.T) {
-	if got := detect(t, workspace, sdk.Project{Command: []string{"npm", "t"}, Folder: "own/src"}); !slices.Equal(got, []string{`own [npm t] {"tool":"Jest"}`}) {
+	if got := detect(
+		t,
+		workspace,
+		sdk.Project{Command: []string{"npm", "t"}, Folder: "own/src"},
+	); !slices.Equal(
+		got,
+		[]string{`own [npm t] {"tool":"Jest"}`},
+	) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -22,11 +22,15 @@ var (
 		--test-rerun-failures --test-shard --test-skip-pattern --test-timeout --title --tls-cipher-list --tls-keylog
 		--trace-event-categories --trace-event-file-pattern --trace-require-module --unhandled-rejections --use-largepages
 		--v8-pool-size --vfs-load --vfs-mount --watch-kill-signal --watch-path`)
-	testFilters = strings.Fields("--test-name-pattern --test-skip-pattern --test-only --test-shard --experimental-test-tag-filter")
+	testFilters = strings.Fields(
+		"--test-name-pattern --test-skip-pattern --test-only --test-shard --experimental-test-tag-filter",
+	)
 	// droppedFlags are prefixes. They are for the process that `node --test` keeps above those of the files, or they
 	// change the order of the tests, or they wait for a debugger.
-	droppedFlags = strings.Fields(`--test-reporter --test-concurrency --test-coverage --experimental-test-coverage --test-isolation
-		--experimental-test-isolation --test-rerun-failures --test-random --watch --inspect --debug-port`)
+	droppedFlags = strings.Fields(
+		`--test-reporter --test-concurrency --test-coverage --experimental-test-coverage --test-isolation
+		--experimental-test-isolation --test-rerun-failures --test-random --watch --inspect --debug-port`,
+	)
 	coverageThresholds = strings.Fields("--test-coverage-branches --test-coverage-functions --test-coverage-lines")
 
 	// With one of these, the tool runs no tests.

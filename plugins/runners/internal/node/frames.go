@@ -37,7 +37,7 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 		if function, file, named := strings.Cut(rest, " "); named && !strings.Contains(function, "/") {
 			if function == "new" {
 				class, after, _ := strings.Cut(file, " ")
-				function = "new "+class
+				function = "new " + class
 				file = after
 			}
 			frame.Function = function
@@ -59,11 +59,13 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 		place = place[:colon]
 		frame.Line = number
 	}
-	marked = marked || strings.HasPrefix(place, "/") || strings.HasPrefix(place, "file://") || strings.Index(place, `:\`) == 1
+	marked = marked || strings.HasPrefix(place, "/") || strings.HasPrefix(place, "file://") ||
+		strings.Index(place, `:\`) == 1
 	frame.File = filePath(place)
 	extension := strings.TrimPrefix(path.Ext(frame.File), ".")
 	isScript := slices.Contains(scriptExtensions, extension) || extension == "vue" || extension == "svelte"
-	return frame, marked && frame.Line > 0 && isScript && !strings.HasPrefix(place, "eval at ") && !isUnder(frame.File, "node_modules")
+	return frame, marked && frame.Line > 0 && isScript && !strings.HasPrefix(place, "eval at ") &&
+		!isUnder(frame.File, "node_modules")
 }
 
 func filePath(place string) string {
@@ -81,7 +83,7 @@ func filePath(place string) string {
 		if c == '%' && i+2 < len(address) {
 			if code, err := strconv.ParseUint(address[i+1:i+3], 16, 8); err == nil {
 				c = byte(code)
-				i = i+2
+				i = i + 2
 			}
 		}
 		decoded = append(decoded, c)

@@ -12,7 +12,9 @@ import (
 
 var (
 	// waitingFlag matches the flags with which a tool waits for a change or a debugger, and so never ends.
-	waitingFlag = regexp.MustCompile(`^--(watch(All|-all|-path|-kill-signal|-preserve-output)?|inspect(-brk|-wait|Brk)|ui)(=|$)`)
+	waitingFlag = regexp.MustCompile(
+		`^--(watch(All|-all|-path|-kill-signal|-preserve-output)?|inspect(-brk|-wait|Brk)|ui)(=|$)`,
+	)
 	// coverageWord matches what turns on coverage, whose thresholds can fail a command in which no test fails.
 	coverageWord = regexp.MustCompile(`^(c8|nyc)$|^--[\w-]*[cC]overage`)
 	watchSetting = regexp.MustCompile(`\bwatch(All)?["']?\s*:\s*true\b`)
@@ -28,7 +30,8 @@ func ownCommand(setup sdk.Setup, v invocation, scripts map[string]string, config
 		Shown:       setup.Suite.Command,
 		Approximate: mayFailOtherwise(setup, v, steps),
 	}
-	if configWatches || slices.ContainsFunc(steps, expandedStep.waits) || slices.ContainsFunc(steps, expandedStep.needsPnpmOrYarn) {
+	if configWatches || slices.ContainsFunc(steps, expandedStep.waits) ||
+		slices.ContainsFunc(steps, expandedStep.needsPnpmOrYarn) {
 		var lines []string
 		for _, s := range steps {
 			lines = append(lines, s.forShell(configWatches))
@@ -117,7 +120,8 @@ func withoutWaiting(tool string, words []string) (kept []string) {
 		flag := firstFlag(words)
 		words = words[len(flag.words):]
 		followsVitest := len(kept) > 0 && toolName(kept[len(kept)-1]) == "vitest"
-		vitestWatches := tool == vitest && (flag.name == "-w" || followsVitest && (flag.name == "watch" || flag.name == "dev"))
+		vitestWatches := tool == vitest &&
+			(flag.name == "-w" || followsVitest && (flag.name == "watch" || flag.name == "dev"))
 		if !vitestWatches && !waitingFlag.MatchString(flag.name) {
 			kept = append(kept, flag.words...)
 		}

@@ -44,7 +44,13 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		return sdk.Needs{}, err
 	}
 	needed := neededPackages(v, readManifest(machine, setup.Suite.Folder))
-	ending, err := machine.Run(sdk.Command{Args: append([]string{node, path.Join(r.scripts, "survey.cjs"), setup.Original}, needed...), Env: []string{"NODE_OPTIONS="}, Seconds: 60})
+	ending, err := machine.Run(
+		sdk.Command{
+			Args:    append([]string{node, path.Join(r.scripts, "survey.cjs"), setup.Original}, needed...),
+			Env:     []string{"NODE_OPTIONS="},
+			Seconds: 60,
+		},
+	)
 	if err != nil {
 		return sdk.Needs{}, err
 	}
@@ -53,7 +59,10 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		return sdk.Needs{}, fmt.Errorf("%s does not run: %s", node, ending.Stderr)
 	}
 	if found.Above {
-		return sdk.Needs{}, fmt.Errorf("its packages are installed above %s: scan the workspace's root instead", setup.Original)
+		return sdk.Needs{}, fmt.Errorf(
+			"its packages are installed above %s: scan the workspace's root instead",
+			setup.Original,
+		)
 	}
 	if missing := found.missing(machine, setup.Suite.Folder); missing != nil {
 		return sdk.Needs{Missing: missing}, nil
@@ -62,7 +71,13 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	r.node = found.Node
 	r.notes = append(r.notes, v.Notes...)
 	for _, step := range v.Omitted {
-		r.notes = append(r.notes, fmt.Sprintf("`%s` is part of the test command, and is left out; whatever it builds is not rebuilt after an edit", step))
+		r.notes = append(
+			r.notes,
+			fmt.Sprintf(
+				"`%s` is part of the test command, and is left out; whatever it builds is not rebuilt after an edit",
+				step,
+			),
+		)
 	}
 	needs := sdk.Needs{Env: append(environment(machine, setup, found.Node), paths.AllInCopy(setup, v.Env)...)}
 	if options := r.optionsOfOwnCommand(machine, setup, v); options != "" {
@@ -87,9 +102,21 @@ func (r *Runner) writeScripts(machine sdk.Machine, setup sdk.Setup, v invocation
 	}
 	// The scripts take no null for a list.
 	settings, _ := json.Marshal(map[string]any{
-		"nodeOptions": paths.InCopy(setup, nodeOptions(machine, v)), "tool": v.Tool, "root": setup.Root, "scratch": setup.Scratch, "cache": setup.Cache,
-		"nodeFlags": paths.AllInCopy(setup, v.NodeFlags), "args": paths.AllInCopy(setup, v.Args),
-		"exclude": append([]string{}, v.Exclude...), "builds": builds, "globalSetup": paths.InCopy(setup, v.GlobalSetup),
+		"nodeOptions": paths.InCopy(
+			setup,
+			nodeOptions(machine, v),
+		),
+		"tool":      v.Tool,
+		"root":      setup.Root,
+		"scratch":   setup.Scratch,
+		"cache":     setup.Cache,
+		"nodeFlags": paths.AllInCopy(setup, v.NodeFlags),
+		"args":      paths.AllInCopy(setup, v.Args),
+		"exclude": append(
+			[]string{},
+			v.Exclude...),
+		"builds":      builds,
+		"globalSetup": paths.InCopy(setup, v.GlobalSetup),
 	})
 	return machine.Write(path.Join(r.scripts, "settings.json"), settings)
 }
@@ -120,7 +147,12 @@ func (s survey) missing(machine sdk.Machine, folder string) []sdk.Missing {
 	case len(s.Absent) == 0:
 		return nil
 	case s.PlugAndPlay:
-		return []sdk.Missing{{Tool: "node_modules (Plug'n'Play is not supported)", Install: "yarn config set nodeLinker node-modules && yarn install"}}
+		return []sdk.Missing{
+			{
+				Tool:    "node_modules (Plug'n'Play is not supported)",
+				Install: "yarn config set nodeLinker node-modules && yarn install",
+			},
+		}
 	}
 	name := s.Absent[0]
 	manager := packageManager(func(file string) bool {

@@ -97,7 +97,11 @@ func (r *Runner) ask(machine sdk.Machine, asked request, report func(sdk.Result)
 }
 
 // exchange gives no summary if the supervisor died, and then what was running.
-func (r *Runner) exchange(machine sdk.Machine, asked request, report func(sdk.Result)) (summary *sdk.Summary, running string, err error) {
+func (r *Runner) exchange(
+	machine sdk.Machine,
+	asked request,
+	report func(sdk.Result),
+) (summary *sdk.Summary, running string, err error) {
 	if !r.running {
 		if r.supervisor, err = machine.Start(r.supervisorCommand()); err != nil {
 			return nil, "", err

@@ -15,7 +15,12 @@ type traced struct {
 
 // Trace implements [sdk.Tracer].
 func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (recording sdk.Recording, err error) {
-	plan := sdk.Plan{Tests: []string{focus.Test}, StopAtFailure: true, TestSeconds: focus.TestSeconds, Changed: focus.Changed}
+	plan := sdk.Plan{
+		Tests:         []string{focus.Test},
+		StopAtFailure: true,
+		TestSeconds:   focus.TestSeconds,
+		Changed:       focus.Changed,
+	}
 	asked := request{Plan: plan, Focus: &focus, record: func(seen traced) {
 		recording.Calls = max(recording.Calls, seen.Calls)
 		recording.Cut = recording.Cut || seen.Cut
@@ -25,7 +30,10 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (recording sdk.Reco
 	}}
 	summary, err := r.ask(machine, asked, func(result sdk.Result) {
 		if result.Outcome == sdk.TimedOut || result.Outcome == sdk.Crashed {
-			recording.Notes = append(recording.Notes, fmt.Sprintf("The test %s while it was traced: %s.", result.Outcome, result.Message))
+			recording.Notes = append(
+				recording.Notes,
+				fmt.Sprintf("The test %s while it was traced: %s.", result.Outcome, result.Message),
+			)
 		}
 	})
 	recording.Broken = summary.Broken

@@ -18,7 +18,10 @@ func Folders(machine sdk.Machine, setup sdk.Setup, program string) (folders []st
 	}
 	places := []string{program}
 	if setup.System != "windows" {
-		if ending, err := machine.Run(sdk.Command{Args: []string{"readlink", "-f", program}, Seconds: 30}); err == nil && ending.Code == 0 {
+		if ending, err := machine.Run(
+			sdk.Command{Args: []string{"readlink", "-f", program}, Seconds: 30},
+		); err == nil &&
+			ending.Code == 0 {
 			places = append(places, strings.TrimSuffix(string(ending.Stdout), "\n"))
 		}
 	}

@@ -124,7 +124,10 @@ func (a *attempt) takeCollection(e event) {
 		a.settleUnit(withFrames(result))
 	}
 	for _, id := range a.plan.Tests {
-		if i := slices.IndexFunc(a.units, func(unit sdk.Test) bool { return a.isUnit(id) && isInUnit(unit.ID, id) }); i >= 0 {
+		if i := slices.IndexFunc(
+			a.units,
+			func(unit sdk.Test) bool { return a.isUnit(id) && isInUnit(unit.ID, id) },
+		); i >= 0 {
 			a.settle(sdk.Result{Test: sdk.Test{ID: id, File: a.units[i].File}, Outcome: sdk.Passed, Lines: e.Lines})
 		}
 	}

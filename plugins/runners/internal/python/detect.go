@@ -62,7 +62,10 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			return nil, nil
 		}
 		folder := path.Join(cmp.Or(project.Folder, "."), call.folder)
-		tests := slices.DeleteFunc(slices.Clone(project.Files), func(file string) bool { return !isTestFile(file) || !paths.Within(file, folder) })
+		tests := slices.DeleteFunc(
+			slices.Clone(project.Files),
+			func(file string) bool { return !isTestFile(file) || !paths.Within(file, folder) },
+		)
 		return []sdk.Suite{l.suite(call.tool, folder, project.Command, packages, tests)}, nil
 	}
 
@@ -74,14 +77,21 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 				folder = path.Dir(folder)
 			}
 			// Loose scripts belong to the folder that the user is in, and not to the repository around it.
-			if asked := cmp.Or(project.Folder, "."); !slices.Contains(folders, folder) && paths.Within(file, asked) && !isData(asked) && !l.files[path.Join(asked, "__init__.py")] {
+			if asked := cmp.Or(
+				project.Folder,
+				".",
+			); !slices.Contains(folders, folder) && paths.Within(file, asked) && !isData(asked) &&
+				!l.files[path.Join(asked, "__init__.py")] {
 				folder = asked
 			}
 			tests[folder] = append(tests[folder], file)
 		}
 	}
 	for _, folder := range distinct(folders) {
-		if settings := l.pytestSettings(folder); tests[folder] == nil && (pythonFiles.Match(settings) || bytes.Contains(settings, []byte("--doctest-"))) {
+		if settings := l.pytestSettings(
+			folder,
+		); tests[folder] == nil &&
+			(pythonFiles.Match(settings) || bytes.Contains(settings, []byte("--doctest-"))) {
 			tests[folder] = nil
 		}
 	}
@@ -93,7 +103,10 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 			continue
 		}
 		suite := l.suite(tool, folder, []string{"python", "-m", tool}, packages, tests[folder])
-		nested := slices.DeleteFunc(slices.Clone(all), func(other string) bool { return other == folder || !paths.Within(other, folder) })
+		nested := slices.DeleteFunc(
+			slices.Clone(all),
+			func(other string) bool { return other == folder || !paths.Within(other, folder) },
+		)
 		suite.Options[optionDetected], suite.Options[optionIgnored] = "yes", strings.Join(nested, "\n")
 		suites = append(suites, suite)
 	}
@@ -102,9 +115,21 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 
 func (l layout) suite(tool, folder string, command, packages, tests []string) sdk.Suite {
 	suite := sdk.Suite{Tool: tool, Folder: folder, Command: command, Options: map[string]string{
-		optionPackages: strings.Join(packages, "\n"), optionStarts: strings.Join(l.discoveryStarts(folder, tests), "\n"),
+		optionPackages: strings.Join(
+			packages,
+			"\n",
+		),
+		optionStarts: strings.Join(l.discoveryStarts(folder, tests), "\n"),
 	}}
-	patterns := []string{"test_*.py", "*_test.py", "test.py", "tests.py", "conftest.py", "tests/**/*.py", "test/**/*.py"}
+	patterns := []string{
+		"test_*.py",
+		"*_test.py",
+		"test.py",
+		"tests.py",
+		"conftest.py",
+		"tests/**/*.py",
+		"test/**/*.py",
+	}
 	for _, above := range upwards(folder) {
 		for _, pattern := range filePattern.FindAll(pythonFiles.Find(l.pytestSettings(above)), -1) {
 			if string(pattern) != "*.py" {
@@ -197,7 +222,10 @@ func isLooselyNamed(file string) bool {
 }
 
 func isData(folder string) bool {
-	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return slices.Contains(dataFolders, name) })
+	return slices.ContainsFunc(
+		strings.Split(folder, "/"),
+		func(name string) bool { return slices.Contains(dataFolders, name) },
+	)
 }
 
 // upwards gives a folder and all above it.

@@ -52,7 +52,8 @@ func (j *job) do() error {
 		}
 		j.plan.Changed, j.summary.Screened = nil, j.request().Screened
 		isOver := a.finished || j.summary.Broken != "" || j.failed && j.plan.StopAtFailure ||
-			len(j.plan.Tests) > 0 && len(j.unsettled()) == 0 || j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
+			len(j.plan.Tests) > 0 &&
+				len(j.unsettled()) == 0 || j.plan.TotalSeconds > 0 && j.spent >= j.plan.TotalSeconds
 		if isOver {
 			return nil
 		}
@@ -65,9 +66,17 @@ func (j *job) do() error {
 
 func (j *job) request() request {
 	r := request{
-		Tests: j.unsettled(), Changed: j.plan.Changed, Everything: j.plan.Everything, Listing: j.listing,
-		Coverage: j.plan.Coverage, StopAtFailure: j.plan.StopAtFailure, Learn: j.learn, CrashProof: j.crashProof, Focus: j.focus,
-		Prime: j.prime, Screened: j.plan.Screening != nil && !j.server.once,
+		Tests:         j.unsettled(),
+		Changed:       j.plan.Changed,
+		Everything:    j.plan.Everything,
+		Listing:       j.listing,
+		Coverage:      j.plan.Coverage,
+		StopAtFailure: j.plan.StopAtFailure,
+		Learn:         j.learn,
+		CrashProof:    j.crashProof,
+		Focus:         j.focus,
+		Prime:         j.prime,
+		Screened:      j.plan.Screening != nil && !j.server.once,
 	}
 	if r.Screened && j.plan.Screening.Edit != nil {
 		r.Swap = j.plan.Screening.Edit.File

@@ -36,7 +36,9 @@ func ownCommand(setup sdk.Setup, call invocation, s server) *sdk.OwnCommand {
 
 var (
 	// A missing module whose name has a dot lies in a package that was found, so the import is at fault.
-	notOnPath    = regexp.MustCompile(`^ModuleNotFoundError: No module named '[^.']+'|^ImportError: attempted relative import`)
+	notOnPath = regexp.MustCompile(
+		`^ModuleNotFoundError: No module named '[^.']+'|^ImportError: attempted relative import`,
+	)
 	unconfigured = regexp.MustCompile(`^[\w.]*(ImproperlyConfigured|AppRegistryNotReady): `)
 )
 
@@ -55,7 +57,10 @@ func (r *Runner) misrun(result sdk.Result, isLoading bool) string {
 
 // isOnlyInLibraries reports whether a stack goes from a test file into installed packages, and nowhere else.
 func isOnlyInLibraries(frames []sdk.Frame) bool {
-	outsideTests := slices.DeleteFunc(slices.Clone(frames), func(frame sdk.Frame) bool { return isTestFile(paths.Slashed(frame.File)) })
+	outsideTests := slices.DeleteFunc(
+		slices.Clone(frames),
+		func(frame sdk.Frame) bool { return isTestFile(paths.Slashed(frame.File)) },
+	)
 	return len(outsideTests) > 0 && !slices.ContainsFunc(outsideTests, func(frame sdk.Frame) bool {
 		return !strings.Contains(paths.Slashed(frame.File), "-packages/")
 	})

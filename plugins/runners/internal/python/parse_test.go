@@ -76,7 +76,10 @@ func TestParseCommand(t *testing.T) {
 		"poetry run pytest":                             "{poetry pytest false [] [] pytest }",
 		"python manage.py -m pytest":                    "", "python -m nose": "", "python -m": "", "uv run --with pytest": "", "make pytest": "",
 	} {
-		if call, ours := parseCommand(strings.Fields(command)); ours != (want != "") || ours && fmt.Sprint(call) != want {
+		if call, ours := parseCommand(
+			strings.Fields(command),
+		); ours != (want != "") ||
+			ours && fmt.Sprint(call) != want {
 			t.Errorf("%s: got %v and %v, want %s", command, call, ours, want)
 		}
 	}

@@ -54,5 +54,8 @@ func (r *Runner) endAsBefore(machine sdk.Machine, controls []sdk.Result) (bool, 
 		return false, nil
 	}
 	err := r.newJob(machine, plan, func(result sdk.Result) { outcomes[result.ID] = result.Outcome }).do()
-	return !slices.ContainsFunc(controls, func(control sdk.Result) bool { return outcomes[control.ID] != control.Outcome }), err
+	return !slices.ContainsFunc(
+		controls,
+		func(control sdk.Result) bool { return outcomes[control.ID] != control.Outcome },
+	), err
 }

@@ -42,9 +42,17 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	*r = Runner{loadSeconds: map[string]float64{}}
 	python := r.choose(finder{machine, setup, call})
 	if python == nil || slices.Compare(python.Version[:], []int{3, 8}) < 0 {
-		return sdk.Needs{Missing: []sdk.Missing{{Tool: "Python 3.8 or later", Install: program.Installer(setup.System, "python3", "python", "Python.Python.3.13")}}}, nil
+		return sdk.Needs{
+			Missing: []sdk.Missing{
+				{
+					Tool:    "Python 3.8 or later",
+					Install: program.Installer(setup.System, "python3", "python", "Python.Python.3.13"),
+				},
+			},
+		}, nil
 	}
-	if options := setup.Suite.Options; call.tool == unittest && python.HasPytest && options[optionDetected] != "" && options[optionLoose] == "" {
+	if options := setup.Suite.Options; call.tool == unittest && python.HasPytest && options[optionDetected] != "" &&
+		options[optionLoose] == "" {
 		call.tool = pytest
 		r.notes.Add("pytest is installed, so it ran the unittest tests")
 	}
@@ -94,9 +102,11 @@ func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk
 	for _, folder := range python.Folders {
 		folder = paths.Slashed(folder)
 		// The project's own code must come from the copy.
-		isSource := (paths.Within(folder, setup.Original) || paths.Within(folder, setup.Root)) && !strings.Contains(folder, "/site-packages") &&
+		isSource := (paths.Within(folder, setup.Original) || paths.Within(folder, setup.Root)) &&
+			!strings.Contains(folder, "/site-packages") &&
 			(!paths.Within(folder, python.Prefix) || paths.Within(setup.Original, python.Prefix))
-		if !isSource && !slices.ContainsFunc(needs.Show, func(shown string) bool { return paths.Within(folder, shown) }) {
+		if !isSource &&
+			!slices.ContainsFunc(needs.Show, func(shown string) bool { return paths.Within(folder, shown) }) {
 			needs.Show = append(needs.Show, folder)
 		}
 	}
@@ -123,7 +133,11 @@ func needs(machine sdk.Machine, setup sdk.Setup, python *interpreter) (needs sdk
 // List implements [sdk.Runner].
 func (r *Runner) List(machine sdk.Machine) ([]sdk.Test, error) {
 	var unloadable []sdk.Test
-	j := r.newJob(machine, sdk.Plan{Everything: true}, func(result sdk.Result) { unloadable = append(unloadable, result.Test) })
+	j := r.newJob(
+		machine,
+		sdk.Plan{Everything: true},
+		func(result sdk.Result) { unloadable = append(unloadable, result.Test) },
+	)
 	j.listing = true
 	if err := j.do(); err != nil {
 		return nil, err
@@ -144,7 +158,11 @@ func (r *Runner) takeChanges(machine sdk.Machine, changed []string) {
 
 // prime leaves a process that has loaded the plan's tests, if they are fit for that.
 func (r *Runner) prime(machine sdk.Machine, plan sdk.Plan) error {
-	j := r.newJob(machine, sdk.Plan{Tests: plan.Tests, TestSeconds: plan.TestSeconds, Changed: plan.Changed}, func(sdk.Result) {})
+	j := r.newJob(
+		machine,
+		sdk.Plan{Tests: plan.Tests, TestSeconds: plan.TestSeconds, Changed: plan.Changed},
+		func(sdk.Result) {},
+	)
 	j.prime = true
 	j.listing = true
 	return j.do()

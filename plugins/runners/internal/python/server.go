@@ -39,12 +39,26 @@ func newServer(setup sdk.Setup, call invocation, python string) server {
 		return strings.FieldsFunc(setup.Suite.Options[option], func(r rune) bool { return r == '\n' })
 	}
 	s := server{settings: settings{
-		Tool: call.tool, AsModule: call.asModule, Root: setup.Root, Original: setup.Original, Scratch: setup.Scratch, Warmth: configured,
-		Args: paths.AllInCopy(setup, call.args), Packages: list(optionPackages), Ignored: list(optionIgnored), Starts: list(optionStarts),
+		Tool:     call.tool,
+		AsModule: call.asModule,
+		Root:     setup.Root,
+		Original: setup.Original,
+		Scratch:  setup.Scratch,
+		Warmth:   configured,
+		Args: paths.AllInCopy(
+			setup,
+			call.args,
+		),
+		Packages: list(optionPackages),
+		Ignored:  list(optionIgnored),
+		Starts:   list(optionStarts),
 	}}
 	if programName(call.program) == "py" {
 		// The launcher's choice of version has been made.
-		call.flags = slices.DeleteFunc(call.flags, func(flag string) bool { return strings.HasPrefix(flag, "-3") || strings.HasPrefix(flag, "-V:") })
+		call.flags = slices.DeleteFunc(
+			call.flags,
+			func(flag string) bool { return strings.HasPrefix(flag, "-3") || strings.HasPrefix(flag, "-V:") },
+		)
 	}
 	s.python = slices.Concat([]string{python, "-B"}, call.flags)
 	s.command.Args = slices.Concat(s.python, []string{"-c", bootstrap, setup.Scratch})

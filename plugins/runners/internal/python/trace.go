@@ -49,9 +49,15 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (sdk.Recording, err
 	case j.summary.Broken != "" && recording.Calls == 0:
 		recording.Broken = j.summary.Broken
 	case j.summary.Broken != "":
-		recording.Notes = append(recording.Notes, "The tests did not load, so only the calls made while importing them were seen.")
+		recording.Notes = append(
+			recording.Notes,
+			"The tests did not load, so only the calls made while importing them were seen.",
+		)
 	case result.Outcome == sdk.TimedOut:
-		recording.Notes = append(recording.Notes, fmt.Sprintf("The traced test was stopped after %.0f s.", result.Seconds))
+		recording.Notes = append(
+			recording.Notes,
+			fmt.Sprintf("The traced test was stopped after %.0f s.", result.Seconds),
+		)
 	case result.Outcome == sdk.Crashed:
 		recording.Notes = append(recording.Notes, "The traced test did not finish: "+result.Message+".")
 	}

@@ -30,7 +30,13 @@ const (
 )
 
 var methodNames = [methodCount]string{
-	evaluate.Random, evaluate.LongestLine, "longest function", "churn only", "model only", "scan, no history", evaluate.Scan,
+	evaluate.Random,
+	evaluate.LongestLine,
+	"longest function",
+	"churn only",
+	"model only",
+	"scan, no history",
+	evaluate.Scan,
 }
 
 // line is a line of code, with each method's score.

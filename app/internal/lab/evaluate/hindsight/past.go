@@ -31,7 +31,14 @@ type Past struct {
 }
 
 // Open reads some paths of a clone as they were at a revision, from git's objects, and finds the fixes since.
-func Open(ctx context.Context, revision string, paths []string, host *plugins.Host, store *cache.Store, progress func(found int)) (_ *Past, err error) {
+func Open(
+	ctx context.Context,
+	revision string,
+	paths []string,
+	host *plugins.Host,
+	store *cache.Store,
+	progress func(found int),
+) (_ *Past, err error) {
 	p := &Past{}
 	if p.repository, err = vcs.OpenRepository(paths[0]); err != nil {
 		return nil, err
@@ -57,7 +64,9 @@ func Open(ctx context.Context, revision string, paths []string, host *plugins.Ho
 	p.faults, err = corpus.LaterFaults(ctx, p.repository, p.commit, files, host, store, progress)
 	switch {
 	case errors.Is(err, vcs.ErrShallow):
-		return nil, errors.New("--audit needs the whole history, and the clone is shallow: `git fetch --unshallow` gets the rest")
+		return nil, errors.New(
+			"--audit needs the whole history, and the clone is shallow: `git fetch --unshallow` gets the rest",
+		)
 	case err == nil && len(p.faults.Found) == 0:
 		return nil, fmt.Errorf("no small fix since %s changed a line that was there: name an older commit", revision)
 	}
@@ -88,7 +97,12 @@ func (p *Past) read(paths []string, host *plugins.Host) (map[string]*source.File
 			}
 		}
 		if !isFound {
-			return nil, fmt.Errorf("%s held no source that a plugin knows at commit %.12s of %s", path, p.commit, p.repository.Top)
+			return nil, fmt.Errorf(
+				"%s held no source that a plugin knows at commit %.12s of %s",
+				path,
+				p.commit,
+				p.repository.Top,
+			)
 		}
 	}
 	files := map[string]*source.File{}

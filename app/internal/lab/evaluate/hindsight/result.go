@@ -117,7 +117,11 @@ func recallAtTop(scores []float64, top float64, faults [][]int) []float64 {
 	for i, items := range faults {
 		for _, item := range items {
 			below, _ := slices.BinarySearch(sorted, scores[item])
-			tied, _ := slices.BinarySearchFunc(sorted[below:], scores[item], func(score, own float64) int { return cmp.Or(cmp.Compare(score, own), -1) })
+			tied, _ := slices.BinarySearchFunc(
+				sorted[below:],
+				scores[item],
+				func(score, own float64) int { return cmp.Or(cmp.Compare(score, own), -1) },
+			)
 			above := len(sorted) - below - tied
 			held[i] += min(max(top-float64(above), 0)/float64(tied), 1) / float64(len(items))
 		}
@@ -128,7 +132,11 @@ func recallAtTop(scores []float64, top float64, faults [][]int) []float64 {
 // WriteText writes the table, and what it counts.
 func (r *Result) WriteText(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%% of %d faults\ttop 1%% of lines\ttop 5%%\ttop 20%%\ttop 20 functions\ttop 100\tscan's lead at 5%%\n", r.Faults)
+	fmt.Fprintf(
+		table,
+		"%% of %d faults\ttop 1%% of lines\ttop 5%%\ttop 20%%\ttop 20 functions\ttop 100\tscan's lead at 5%%\n",
+		r.Faults,
+	)
 	for method, m := range r.Methods {
 		middle := m.Lines[leadPercent].Percent(r.Faults)
 		lead := m.Lead.Percent(r.Faults)
@@ -138,8 +146,17 @@ func (r *Result) WriteText(out io.Writer) error {
 		case withHistory:
 			lead = "-"
 		}
-		fmt.Fprintf(table, "  %s\t%.1f\t%s\t%.1f\t%.1f\t%.1f\t%s\n", m.Method,
-			100*m.Lines[1].Mean, middle, 100*m.Lines[20].Mean, 100*m.Functions[20].Mean, 100*m.Functions[100].Mean, lead)
+		fmt.Fprintf(
+			table,
+			"  %s\t%.1f\t%s\t%.1f\t%.1f\t%.1f\t%s\n",
+			m.Method,
+			100*m.Lines[1].Mean,
+			middle,
+			100*m.Lines[20].Mean,
+			100*m.Functions[20].Mean,
+			100*m.Functions[100].Mean,
+			lead,
+		)
 	}
 	fmt.Fprintf(table, "\nScanned at %.12s: %d lines of code, %d functions and stretches between "+
 		"them, %d files; %d commits of history.\n"+

@@ -92,8 +92,14 @@ func Signals() []*score.Signal {
 // methods rank only the suspects, so even random knows what the failing tests ran.
 func methods() []method {
 	all := []method{
-		{evaluate.Random, func(Line) float64 { return 0 }}, {"longest line", func(l Line) float64 { return float64(l.Words) }},
-		ochiai, byFormula("Tarantula", spectrum.Tarantula), byFormula("DStar", spectrum.DStar),
+		{
+			evaluate.Random,
+			func(Line) float64 { return 0 },
+		},
+		{"longest line", func(l Line) float64 { return float64(l.Words) }},
+		ochiai,
+		byFormula("Tarantula", spectrum.Tarantula),
+		byFormula("DStar", spectrum.DStar),
 	}
 	for _, signal := range Signals() {
 		all = append(all, byWeights(signal.Name, score.FailureWeights.Of(signal.Name)))
@@ -155,7 +161,13 @@ func Measure(trials []Trial) *Result {
 }
 
 func measure(name string, trials []Trial) Group {
-	group := Group{Name: name, Bugs: len(trials), Methods: []Measures{}, Repairs: countRepairs(trials), Versus: compareWithResampling(trials)}
+	group := Group{
+		Name:    name,
+		Bugs:    len(trials),
+		Methods: []Measures{},
+		Repairs: countRepairs(trials),
+		Versus:  compareWithResampling(trials),
+	}
 	var edits, seconds []float64
 	for _, t := range trials {
 		edits = append(edits, float64(t.Edits))
@@ -169,7 +181,10 @@ func measure(name string, trials []Trial) Group {
 		return group
 	}
 	for _, m := range methods() {
-		group.Methods = append(group.Methods, Measures{m.name, tops(trials, Trial.byLine, m), tops(trials, Trial.byFunction, m)})
+		group.Methods = append(
+			group.Methods,
+			Measures{m.name, tops(trials, Trial.byLine, m), tops(trials, Trial.byFunction, m)},
+		)
 	}
 	return group
 }

@@ -19,7 +19,12 @@ import (
 
 // RunReverts reverts the latest fixes of a repository, one at a time, in its tree as it is now, until it has
 // the wanted number that fail a test. A fix is a commit that says so, and that changes both source and tests.
-func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, harness *testrun.Harness, most int) (trials []Trial, err error) {
+func (b *Bench) RunReverts(
+	ctx context.Context,
+	target testrun.Target,
+	harness *testrun.Harness,
+	most int,
+) (trials []Trial, err error) {
 	r := reverter{Bench: b, target: target, harness: harness}
 	counted := 0
 	name := filepath.Base(target.Root)
@@ -28,7 +33,12 @@ func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, harness *
 		if err != nil || len(sources) == 0 || len(tests) == 0 {
 			return true, err
 		}
-		trial, err := b.runOnce(ctx, fmt.Sprintf("%s@%.10s", name, commit.ID), name, func(trial *Trial) error { return r.run(ctx, trial, sources, tests) })
+		trial, err := b.runOnce(
+			ctx,
+			fmt.Sprintf("%s@%.10s", name, commit.ID),
+			name,
+			func(trial *Trial) error { return r.run(ctx, trial, sources, tests) },
+		)
 		trials = append(trials, trial)
 		if trial.LeftOut == "" {
 			counted++
@@ -44,8 +54,8 @@ func (b *Bench) RunReverts(ctx context.Context, target testrun.Target, harness *
 
 type reverter struct {
 	*Bench
-	target testrun.Target
-	harness    *testrun.Harness
+	target  testrun.Target
+	harness *testrun.Harness
 	// passing and failing are the tests of the tree as it is, once they have been run.
 	passing, failing []sdk.Test
 	// fatal is an error that would fail every later fix too.
@@ -53,7 +63,12 @@ type reverter struct {
 }
 
 func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, testFiles []string) (err error) {
-	bug := plantedBug{project: r.target.Project, harness: r.harness, faulty: map[string][]int{}, fixed: map[string]string{}}
+	bug := plantedBug{
+		project: r.target.Project,
+		harness: r.harness,
+		faulty:  map[string][]int{},
+		fixed:   map[string]string{},
+	}
 	contents := map[string][]byte{}
 	for _, change := range sources {
 		if applies, err := r.revert(ctx, change, &bug, contents); err != nil || !applies {
@@ -68,7 +83,10 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 	if r.passing == nil {
 		r.passing, r.failing, r.fatal = r.runAll(ctx, r.harness)
 		if len(r.passing) == 0 {
-			r.fatal = cmp.Or(r.fatal, fmt.Errorf("no test of %s passes as it is: `bugmap scan --tests` says why", r.target.Root))
+			r.fatal = cmp.Or(
+				r.fatal,
+				fmt.Errorf("no test of %s passes as it is: `bugmap scan --tests` says why", r.target.Root),
+			)
 			return r.fatal
 		}
 	}
@@ -77,7 +95,10 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 		return slices.ContainsFunc(r.failing, func(f sdk.Test) bool { return f.ID == t.ID })
 	}
 	// A user would run the tests at hand. Where the fix changed only their data, that is all of them.
-	if isOwn := func(t sdk.Test) bool { return slices.Contains(testFiles, t.File) }; slices.ContainsFunc(r.passing, isOwn) {
+	if isOwn := func(t sdk.Test) bool { return slices.Contains(testFiles, t.File) }; slices.ContainsFunc(
+		r.passing,
+		isOwn,
+	) {
 		bug.first = isOwn
 	}
 	fixed, err := r.harness.Plant(contents)
@@ -87,7 +108,10 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 	defer func() {
 		_, r.fatal = r.harness.Plant(fixed)
 		// All the fixes share one runner.
-		if failure, failed := errors.AsType[*plugins.Failure](err); failed && failure.Op == sdk.OpRun && failure.Reason != plugins.Refused {
+		if failure, failed := errors.AsType[*plugins.Failure](
+			err,
+		); failed && failure.Op == sdk.OpRun &&
+			failure.Reason != plugins.Refused {
 			r.fatal = err
 		}
 	}()
@@ -95,7 +119,12 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 }
 
 // revert adds one file's part of a bug.
-func (r *reverter) revert(ctx context.Context, change vcs.Change, bug *plantedBug, contents map[string][]byte) (applies bool, err error) {
+func (r *reverter) revert(
+	ctx context.Context,
+	change vcs.Change,
+	bug *plantedBug,
+	contents map[string][]byte,
+) (applies bool, err error) {
 	before, after, err := change.Contents(source.SizeLimit)
 	content, missing := r.harness.Original(change.Path)
 	if err != nil || missing != nil || before == "" || after == "" {
@@ -107,7 +136,12 @@ func (r *reverter) revert(ctx context.Context, change vcs.Change, bug *plantedBu
 		return false, nil
 	}
 	contents[change.Path] = source.Splice(content, edits...)
-	labelled, err := corpus.Label(ctx, r.Case.Scan.Plugins.ForFile(change.Path), string(contents[change.Path]), now.Text)
+	labelled, err := corpus.Label(
+		ctx,
+		r.Case.Scan.Plugins.ForFile(change.Path),
+		string(contents[change.Path]),
+		now.Text,
+	)
 	if len(labelled.FaultyLines) > 0 {
 		bug.faulty[change.Path], bug.fixed[change.Path] = labelled.FaultyLines, now.Text
 	}

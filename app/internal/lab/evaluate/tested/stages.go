@@ -47,7 +47,7 @@ func LacksTool(err error) bool { return errors.As(err, new(testrun.MissingError)
 type Staged struct {
 	corpus.Stage
 	Project testrun.Project
-	Harness     *testrun.Harness
+	Harness *testrun.Harness
 }
 
 // Open lays out a bug with all its tests.
@@ -85,7 +85,10 @@ func writeFiles(folder string, files map[string]string) error {
 	}
 	for name, text := range files {
 		name = filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(name), 0o700),
+			os.WriteFile(name, []byte(text), 0o600),
+		); err != nil {
 			return err
 		}
 	}
@@ -108,5 +111,6 @@ func (s *Staged) Try(ctx context.Context, program string, plan sdk.Plan) (result
 		pass = pass && run.Broken == ""
 	}
 	results = slices.DeleteFunc(results, func(r sdk.Result) bool { return r.Outcome == sdk.Skipped })
-	return results, pass && len(results) > 0 && !slices.ContainsFunc(results, func(r sdk.Result) bool { return r.Outcome != sdk.Passed }), nil
+	return results, pass && len(results) > 0 &&
+		!slices.ContainsFunc(results, func(r sdk.Result) bool { return r.Outcome != sdk.Passed }), nil
 }

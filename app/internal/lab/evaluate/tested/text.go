@@ -28,7 +28,13 @@ func (r *Result) WriteText(out io.Writer) error {
 		for _, m := range g.Methods {
 			fmt.Fprintf(table, "  %s", m.Method)
 			for _, t := range []Tops{m.ByLine, m.ByFunction} {
-				fmt.Fprintf(table, "\t%s\t%.1f\t%s", t.Top1.Percent(g.Labelled), 100*t.Top5.Mean, t.Top1Lead.Percent(g.Labelled))
+				fmt.Fprintf(
+					table,
+					"\t%s\t%.1f\t%s",
+					t.Top1.Percent(g.Labelled),
+					100*t.Top5.Mean,
+					t.Top1Lead.Percent(g.Labelled),
+				)
 			}
 			fmt.Fprintln(table)
 		}
@@ -37,7 +43,12 @@ func (r *Result) WriteText(out io.Writer) error {
 			fmt.Fprintf(table, "A patch passes for %d of %d, after a median of %.0f runs and %.1f s. The "+
 				"first one shown is the real fix for %d.\n", p.Passing, g.Bugs, p.Runs, p.Seconds, p.Real)
 			if p.Asked > 0 {
-				fmt.Fprintf(table, "The writer was asked about the %d that no edit fixes, and fixed %d.\n", p.Asked, p.Written)
+				fmt.Fprintf(
+					table,
+					"The writer was asked about the %d that no edit fixes, and fixed %d.\n",
+					p.Asked,
+					p.Written,
+				)
 			}
 			if p.HeldBack > 0 {
 				fmt.Fprintf(table, "It passes the tests held back for %d of %d.\n", p.Survive, p.HeldBack)
@@ -53,7 +64,13 @@ func (r *Result) WriteText(out io.Writer) error {
 		leftOut[bug.Reason] = append(leftOut[bug.Reason], report.Plain(bug.ID))
 	}
 	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
-		fmt.Fprintf(table, "Left out %d, as %s: %s.\n", len(leftOut[reason]), report.Plain(reason), strings.Join(leftOut[reason], ", "))
+		fmt.Fprintf(
+			table,
+			"Left out %d, as %s: %s.\n",
+			len(leftOut[reason]),
+			report.Plain(reason),
+			strings.Join(leftOut[reason], ", "),
+		)
 	}
 	fmt.Fprintln(table, "Figures are in percent, with ties averaged and 95% intervals. Every method ranks the "+
 		"same suspects. Lead is in top-1, over Ochiai.")
@@ -62,9 +79,18 @@ func (r *Result) WriteText(out io.Writer) error {
 
 func (t Trial) summary() string {
 	if t.LeftOut != "" {
-		return strings.TrimSpace(fmt.Sprintf("%s is left out, as %s\n%.300s", t.ID, t.LeftOut, strings.Join(t.Notes, "\n")))
+		return strings.TrimSpace(
+			fmt.Sprintf("%s is left out, as %s\n%.300s", t.ID, t.LeftOut, strings.Join(t.Notes, "\n")),
+		)
 	}
-	summary := fmt.Sprintf("%s: rank %.1f of %d lines, after %d edits and %.1f s", t.ID, t.byLine(fusion).FirstRank(), len(t.Lines), t.Edits, t.Seconds)
+	summary := fmt.Sprintf(
+		"%s: rank %.1f of %d lines, after %d edits and %.1f s",
+		t.ID,
+		t.byLine(fusion).FirstRank(),
+		len(t.Lines),
+		t.Edits,
+		t.Seconds,
+	)
 	if t.Unlabelled {
 		summary = fmt.Sprintf("%s: %d edits and %.1f s", t.ID, t.Edits, t.Seconds)
 	}

@@ -70,7 +70,7 @@ type Repair struct {
 // plantedBug is a bug that a harness holds.
 type plantedBug struct {
 	project testrun.Project
-	harness     *testrun.Harness
+	harness *testrun.Harness
 	// faulty has the faulty lines, and fixed the text with the fix, by file.
 	faulty map[string][]int
 	fixed  map[string]string
@@ -121,7 +121,13 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug plantedBug) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-func (b *Bench) runRepair(ctx context.Context, session *repair.Session, trial *Trial, bug plantedBug, heldBack map[string]bool) (err error) {
+func (b *Bench) runRepair(
+	ctx context.Context,
+	session *repair.Session,
+	trial *Trial,
+	bug plantedBug,
+	heldBack map[string]bool,
+) (err error) {
 	propose := func(rewriting repair.Rewriting) (*Repair, error) {
 		rewriting.Spec = bug.spec
 		proposal, err := session.Propose(ctx, repair.Request{Most: 1, Rewriting: rewriting})
@@ -139,12 +145,26 @@ func (b *Bench) runRepair(ctx context.Context, session *repair.Session, trial *T
 		return err
 	}
 	if tokens := trial.Repair.Written.Tokens; tokens > 0 {
-		trial.Resampled, err = propose(repair.Rewriting{Writer: b.Rewriting.Writer, Seed: b.Rewriting.Seed, Blind: true, Samples: tokens, Tokens: tokens})
+		trial.Resampled, err = propose(
+			repair.Rewriting{
+				Writer:  b.Rewriting.Writer,
+				Seed:    b.Rewriting.Seed,
+				Blind:   true,
+				Samples: tokens,
+				Tokens:  tokens,
+			},
+		)
 	}
 	return err
 }
 
-func (b *Bench) checkPatch(ctx context.Context, session *repair.Session, patches []repair.Patch, bug plantedBug, heldBack map[string]bool) (*Repair, error) {
+func (b *Bench) checkPatch(
+	ctx context.Context,
+	session *repair.Session,
+	patches []repair.Patch,
+	bug plantedBug,
+	heldBack map[string]bool,
+) (*Repair, error) {
 	if len(patches) == 0 || patches[0].Verdict != repair.PassesAll {
 		return &Repair{}, nil
 	}
@@ -159,7 +179,11 @@ func (b *Bench) checkPatch(ctx context.Context, session *repair.Session, patches
 		}
 	}
 	if bug.whole != nil {
-		_, pass, err := bug.whole.Try(ctx, string(first.After), sdk.Plan{StopAtFailure: true, TestSeconds: b.Case.TestTimeout.Seconds()})
+		_, pass, err := bug.whole.Try(
+			ctx,
+			string(first.After),
+			sdk.Plan{StopAtFailure: true, TestSeconds: b.Case.TestTimeout.Seconds()},
+		)
 		result.Survives = &pass
 		return result, err
 	}

@@ -65,8 +65,24 @@ func compareWithResampling(trials []Trial) *Versus {
 
 func (v *Versus) write(out io.Writer) {
 	for i, c := range []Side{v.LDB, v.Resampling} {
-		fmt.Fprintf(out, "%s fixes %d of %d, or %s, with %d tokens.\n", []string{"LDB", "Plain resampling"}[i], c.Fixed, v.Bugs, c.Share, c.Tokens)
+		fmt.Fprintf(
+			out,
+			"%s fixes %d of %d, or %s, with %d tokens.\n",
+			[]string{"LDB", "Plain resampling"}[i],
+			c.Fixed,
+			v.Bugs,
+			c.Share,
+			c.Tokens,
+		)
 	}
-	fmt.Fprintf(out, "Fixed by only one of them: %d to %d, p = %.3g. In %d rounds, %d of %d blocks got a readable judgement.\n",
-		v.LDB.Alone, v.Resampling.Alone, v.P, v.Rounds, v.Verdicts, v.Blocks)
+	fmt.Fprintf(
+		out,
+		"Fixed by only one of them: %d to %d, p = %.3g. In %d rounds, %d of %d blocks got a readable judgement.\n",
+		v.LDB.Alone,
+		v.Resampling.Alone,
+		v.P,
+		v.Rounds,
+		v.Verdicts,
+		v.Blocks,
+	)
 }

@@ -110,7 +110,11 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 	squeeze := spaceRemover(bug.Language)
 	removed, added, faulty := hunk(buggy, fixed, squeeze)
 	// To comment a statement out is to drop it. Finding comments costs two more parses, so most fixes skip it.
-	if lines := slices.Concat(removed, added); len(lines) <= 4*maxHunkLines && commentMark.MatchString(strings.Join(lines, "\n")) {
+	if lines := slices.Concat(
+		removed,
+		added,
+	); len(lines) <= 4*maxHunkLines &&
+		commentMark.MatchString(strings.Join(lines, "\n")) {
 		for _, text := range []*string{&buggy, &fixed} {
 			var err error
 			if *text, err = withoutComments(ctx, plugin, *text); err != nil {
@@ -147,7 +151,8 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 	lastLine := faulty + maxHunkLines
 	for i, edit := range edits {
 		line := file.LineAt(edit.Start)
-		mayFit := line <= lastLine && firstLine <= file.LineAt(edit.End) && nonSpaceBytes(edit.Replacement)-nonSpaceBytes(text[edit.Start:edit.End]) == growth
+		mayFit := line <= lastLine && firstLine <= file.LineAt(edit.End) &&
+			nonSpaceBytes(edit.Replacement)-nonSpaceBytes(text[edit.Start:edit.End]) == growth
 		candidates[i] = candidate{edit, mayFit && squeeze(string(edit.Apply(text))) == wanted}
 		if candidates[i].isFix && fix.kind == "" {
 			faulty, fix.kind = line, edit.Kind

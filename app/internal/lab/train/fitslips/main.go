@@ -20,7 +20,11 @@ import (
 func main() {
 	plugins.HandOver()
 	weights := flag.String("weights", "", "fit the weights, and write them to this `file`")
-	misses := flag.String("misses", "", "write the hunks that no edit reproduces to this `file`, but for projects held back")
+	misses := flag.String(
+		"misses",
+		"",
+		"write the hunks that no edit reproduces to this `file`, but for projects held back",
+	)
 	flag.Parse()
 	if err := run(context.Background(), flag.Args(), *weights, *misses); err != nil {
 		fmt.Fprintln(os.Stderr, "fitslips:", err)

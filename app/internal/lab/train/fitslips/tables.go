@@ -66,7 +66,11 @@ func printKinds(fixes []*smallFix) {
 			reproduced[fix.kind][fix.set]++
 		}
 	}
-	fmt.Printf("\n| Kind | %s | Edits a faulty line |\n|---|%s--:|\n", strings.Join(sets, " | "), strings.Repeat("--:|", len(sets)))
+	fmt.Printf(
+		"\n| Kind | %s | Edits a faulty line |\n|---|%s--:|\n",
+		strings.Join(sets, " | "),
+		strings.Repeat("--:|", len(sets)),
+	)
 	for _, kind := range slices.Sorted(maps.Keys(listed)) {
 		fmt.Printf("| `%s` |", kind)
 		for _, set := range sets {

@@ -27,7 +27,14 @@ import (
 )
 
 // lessonExamples are the examples of the lessons, in their order. The comparison plants its bugs in those in Python.
-var lessonExamples = []string{"python/invoice", "python/ratelimit", "javascript/router", "go/pager", "javascript/league", "python/changelog"}
+var lessonExamples = []string{
+	"python/invoice",
+	"python/ratelimit",
+	"javascript/router",
+	"go/pager",
+	"javascript/league",
+	"python/changelog",
+}
 
 // example is an item of answers.json.
 type example struct {
@@ -74,11 +81,23 @@ func remake(ctx context.Context, examples, output string) error {
 		return err
 	}
 	defer eng.Close()
-	s := recorder{examples: examples, options: repair.Options{Options: diagnose.Options{Engine: eng, Scan: scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say}}}}
+	s := recorder{
+		examples: examples,
+		options: repair.Options{
+			Options: diagnose.Options{
+				Engine: eng,
+				Scan:   scan.Options{Unit: sdk.ByLine, Reduction: sdk.Sum, Plugins: host, Cache: store, Notice: say},
+			},
+		},
+	}
 	if s.reader, err = lesson.NewReader(ctx, eng, s.options.Scan); err != nil {
 		return err
 	}
-	course := lesson.Course{Title: "Where is the bug?", Reader: eng.ModelName(), Comparison: &lesson.Comparison{Edits: editsPerLine}}
+	course := lesson.Course{
+		Title:      "Where is the bug?",
+		Reader:     eng.ModelName(),
+		Comparison: &lesson.Comparison{Edits: editsPerLine},
+	}
 	for _, name := range lessonExamples {
 		say(name)
 		e := answers.Examples[slices.IndexFunc(answers.Examples, func(e example) bool { return e.Path == name })]
@@ -91,7 +110,14 @@ func remake(ctx context.Context, examples, output string) error {
 	}
 	encoded, err := json.Marshal(course)
 	// A row for each line of source keeps git's diffs readable.
-	return errors.Join(err, os.WriteFile(output, append(bytes.ReplaceAll(encoded, []byte(`{"number":`), []byte("\n"+`{"number":`)), '\n'), 0o666))
+	return errors.Join(
+		err,
+		os.WriteFile(
+			output,
+			append(bytes.ReplaceAll(encoded, []byte(`{"number":`), []byte("\n"+`{"number":`)), '\n'),
+			0o666,
+		),
+	)
 }
 
 // record works on a copy, or the project would be this whole repository.
@@ -108,12 +134,23 @@ func (s *recorder) record(ctx context.Context, e example, course *lesson.Course)
 	if err != nil {
 		return err
 	}
-	harness, err := testrun.Open(ctx, target.Project, target.Suites, testrun.Authorization{Consent: testrun.Trusted(), Options: sandbox.Options{Notify: say}})
+	harness, err := testrun.Open(
+		ctx,
+		target.Project,
+		target.Suites,
+		testrun.Authorization{Consent: testrun.Trusted(), Options: sandbox.Options{Notify: say}},
+	)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, harness.Close()) }()
-	subject := lesson.Subject{Name: e.Path, Target: target, Harness: harness, Path: e.File, Answer: &lesson.Answer{Line: e.Line, Fixed: e.Fixed, Why: e.Why}}
+	subject := lesson.Subject{
+		Name:    e.Path,
+		Target:  target,
+		Harness: harness,
+		Path:    e.File,
+		Answer:  &lesson.Answer{Line: e.Line, Fixed: e.Fixed, Why: e.Why},
+	}
 	recorded, err := lesson.Record(ctx, s.reader, subject, s.options)
 	if err != nil {
 		return err

@@ -19,16 +19,30 @@ import (
 const bugsPerExample, editsPerLine, minLines = 14, 8, 6
 
 // plant fixes an example, and then plants bugs in it as `bugmap exercise make` does.
-func (s *recorder) plant(ctx context.Context, harness *testrun.Harness, e example) (planted []lesson.Planted, err error) {
+func (s *recorder) plant(
+	ctx context.Context,
+	harness *testrun.Harness,
+	e example,
+) (planted []lesson.Planted, err error) {
 	content, err := harness.Original(e.File)
 	if err != nil {
 		return nil, err
 	}
-	fixed := source.Splice(content, source.Edit{Span: source.New("", content).LineSpan(e.Line), Replacement: e.Fixed + "\n"})
+	fixed := source.Splice(
+		content,
+		source.Edit{Span: source.New("", content).LineSpan(e.Line), Replacement: e.Fixed + "\n"},
+	)
 	if _, err := harness.Plant(map[string][]byte{e.File: fixed}); err != nil {
 		return nil, err
 	}
-	tested, err := exercise.NewTestedProject(ctx, harness, s.options.Scan.Plugins, diagnose.DefaultTestTimeout, func(string) bool { return true }, func(sdk.Test) bool { return false })
+	tested, err := exercise.NewTestedProject(
+		ctx,
+		harness,
+		s.options.Scan.Plugins,
+		diagnose.DefaultTestTimeout,
+		func(string) bool { return true },
+		func(sdk.Test) bool { return false },
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -50,23 +64,39 @@ func (s *recorder) plant(ctx context.Context, harness *testrun.Harness, e exampl
 }
 
 // tryEveryLine runs the edits that most often fix people's mistakes, on each line of the bug's function.
-func (s *recorder) tryEveryLine(ctx context.Context, tested *exercise.TestedProject, bug *exercise.Bug) (lesson.Planted, error) {
+func (s *recorder) tryEveryLine(
+	ctx context.Context,
+	tested *exercise.TestedProject,
+	bug *exercise.Bug,
+) (lesson.Planted, error) {
 	file := source.New(bug.Path, []byte(bug.Text))
 	first := bug.Function.First
-	planted := lesson.Planted{Path: bug.Path, Text: file.Lines(first, bug.Function.Last), FixingLines: []int{}, Ochiai: map[int]float64{}}
+	planted := lesson.Planted{
+		Path:        bug.Path,
+		Text:        file.Lines(first, bug.Function.Last),
+		FixingLines: []int{},
+		Ochiai:      map[int]float64{},
+	}
 	for line := first + 1; line <= bug.Function.Last; line++ {
 		// An edit that no failing test reaches cannot help.
 		if bug.Ochiai[line] == 0 {
 			continue
 		}
 		planted.Ochiai[line-first+1] = bug.Ochiai[line]
-		edits, _, err := s.options.Scan.Plugins.ForFile(bug.Path).Edits(ctx, []byte(file.Text), sdk.Span(file.LineSpan(line)), 0)
+		edits, _, err := s.options.Scan.Plugins.ForFile(bug.Path).
+			Edits(ctx, []byte(file.Text), sdk.Span(file.LineSpan(line)), 0)
 		if err != nil {
 			return planted, err
 		}
-		slices.SortStableFunc(edits, func(a, b sdk.Edit) int { return cmp.Compare(slips.Odds(file.Text, b), slips.Odds(file.Text, a)) })
+		slices.SortStableFunc(
+			edits,
+			func(a, b sdk.Edit) int { return cmp.Compare(slips.Odds(file.Text, b), slips.Odds(file.Text, a)) },
+		)
 		for _, edit := range edits[:min(len(edits), editsPerLine)] {
-			if passes, err := tested.Passes(ctx, map[string][]byte{bug.Path: edit.Apply([]byte(file.Text))}, bug.Failing...); err != nil {
+			if passes, err := tested.Passes(
+				ctx,
+				map[string][]byte{bug.Path: edit.Apply([]byte(file.Text))},
+				bug.Failing...); err != nil {
 				return planted, err
 			} else if passes {
 				planted.FixingLines = append(planted.FixingLines, line-first+1)
