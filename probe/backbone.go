@@ -10,7 +10,8 @@ import (
 )
 
 // Canary is a fixed text whose hidden states identify the reader that a probe was trained on.
-const Canary = "def mean(values):\n    if len(values) <= 0:\n        return None\n    return sum(values) / len(values)\n"
+const Canary = "def mean(values):\n    if len(values) <= 0:\n        return None\n    return sum(values) / " +
+	"len(values)\n"
 
 // minSimilarity is between what quantising a reader does to the canary's states, and what fine-tuning does.
 const minSimilarity = 0.95

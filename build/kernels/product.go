@@ -66,7 +66,8 @@ func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(
 	build.JNZ(operand.LabelRef("sweep"))
 }
 
-const int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)"
+const int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, " +
+	"accumulate int)"
 
 func (s isa) panelRow() int { return s.panelVectors * s.vectorBytes() }
 

@@ -15,7 +15,8 @@ const (
 // usual way for any edit, and must for one that the shortcut would get wrong. No patch is checked by a shortcut.
 type Screening struct {
 	// Edit is all that differs from the project. Without one the copy is unedited: the runner drops what it had made
-	// ready, gets ready anew, and runs the tests through the shortcut, so that the host sees whether they end as before.
+	// ready, gets ready anew, and runs the tests through the shortcut, so that the host sees whether they end as
+	// before.
 	Edit *Splice `json:"edit,omitempty"`
 	// Upcoming are the edits to get ready for, the likeliest first, if the shortcut is [Batched].
 	Upcoming []Splice `json:"upcoming,omitempty"`

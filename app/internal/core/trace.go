@@ -46,7 +46,8 @@ func (d *Diagnosis) Trace(ctx context.Context, request TraceRequest) (*Trace, er
 // Weigh takes a writer's judgements of one of its traces as evidence, and gives the ranking with them.
 func (d *Diagnosis) Weigh(judged *Trace) *Ranking { return d.session.Weigh(judged) }
 
-// Consult traces the most suspicious function, and weighs a writer's judgements of it. It does nothing if no test fails.
+// Consult traces the most suspicious function, and weighs a writer's judgements of it. It does nothing if no test
+// fails.
 func (d *Diagnosis) Consult(ctx context.Context, w Writer, spec string) {
 	if len(d.Ranking().Facts.Failing) > 0 && ctx.Err() == nil {
 		d.session.Consult(ctx, w, spec)

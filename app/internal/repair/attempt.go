@@ -96,8 +96,8 @@ func (a *attempt) weight() float64 {
 // plausibility ranks attempts by all but their own test results.
 func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.weight() }
 
-// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
-// test come before all guesses, the smallest first.
+// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a
+// failing test come before all guesses, the smallest first.
 func byPlausibility(attempts []*attempt) []*attempt {
 	revertSize := func(a *attempt) int {
 		if a.kind != revert || a.fixed == 0 {

@@ -17,7 +17,8 @@ import (
 const (
 	// longestFunction is the most bytes that are rewritten whole, and surroundings how many are shown beside them.
 	longestFunction, surroundings = 6000, 1200
-	role                          = "You are an expert programmer who fixes bugs. You answer with one block of code, and nothing else."
+	role                          = "You are an expert programmer who fixes bugs. You answer with one block of " +
+		"code, and nothing else."
 )
 
 // Question is one way to ask for one part of a file again.
@@ -57,7 +58,8 @@ func (q Question) Request() writer.Request {
 		request.Gap = &writer.Gap{Before: q.before(2 * surroundings), After: q.after(2 * surroundings)}
 		// The gap has no mark, as small models copy one.
 		task = fmt.Sprintf(
-			"Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after them:\n%s%sWrite the correct lines that go between the two.",
+			"Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after " +
+				"them:\n%s%sWrite the correct lines that go between the two.",
 			q.block(request.Gap.Before),
 			q.block(request.Gap.After),
 			q.facts(),

@@ -19,7 +19,8 @@ type Request struct {
 	Notes []string
 }
 
-// Propose refines the session, and checks its best edits. If ctx ends first, the proposal has the patches found by then.
+// Propose refines the session, and checks its best edits. If ctx ends first, the proposal has the patches found by
+// then.
 func (s *Session) Propose(ctx context.Context, request Request) (*Proposal, error) {
 	for _, note := range request.Notes {
 		s.notes.Add("%s", note)

@@ -11,8 +11,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// A test that used to fail early may go on to its slow part with a good edit, and the machine may be busy. So edits that
-// only ran out of time are run again, with so many times as long each time.
+// A test that used to fail early may go on to its slow part with a good edit, and the machine may be busy. So edits
+// that only ran out of time are run again, with so many times as long each time.
 const timeoutGrowth = 5
 
 // needsMoreTime reports whether an attempt only ran out of time, and has not had all that a test may take.

@@ -143,7 +143,8 @@ func canResample(site *diagnose.Site) bool {
 	return site.Function != nil && site.Function.End-site.Function.Start <= longestFunction
 }
 
-// nextQuestion shares the questions among sites by their probability. Each is asked with the tests' facts and without, in turn.
+// nextQuestion shares the questions among sites by their probability. Each is asked with the tests' facts and without,
+// in turn.
 func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 	const mostFailures = 3
 	site := slices.MaxFunc(sites, func(a, b *diagnose.Site) int {

@@ -149,8 +149,8 @@ func (s *Session) Ranking() *diagnose.Ranking {
 }
 
 // Refine spends the budget on passing tests, the model and edits, each on what is the most suspicious by then. If ctx
-// ends first, the session keeps what it has, and the error is nil. A later call renews the budget, and spends it on more
-// edits if none has passed yet.
+// ends first, the session keeps what it has, and the error is nil. A later call renews the budget, and spends it on
+// more edits if none has passed yet.
 func (s *Session) Refine(ctx context.Context) error { return s.refine(ctx, nil) }
 
 func (s *Session) refine(ctx context.Context, passed onPass) error {
@@ -215,7 +215,8 @@ func (s *Session) tryEdits(ctx context.Context, passed onPass) error {
 	return s.search.run(ctx, passed)
 }
 
-// FirstPassing gives how many edits had run, and how long that had taken, when one first passed. It gives 0 if none has.
+// FirstPassing gives how many edits had run, and how long that had taken, when one first passed. It gives 0 if none
+// has.
 func (s *Session) FirstPassing() (runs int, after time.Duration) {
 	for _, a := range s.search.attempts {
 		if s.search.passes(a) {

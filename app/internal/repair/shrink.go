@@ -47,7 +47,8 @@ func (r *rewriter) shrink(ctx context.Context, q Question, found Patch) (_ Patch
 		}
 		if time.Now().After(deadline) {
 			r.session.notes.Add(
-				"A rewrite may change more than it needs to, as there was no time left to shrink it. A larger --budget does.",
+				"A rewrite may change more than it needs to, as there was no time left to shrink it. A larger " +
+					"--budget does.",
 			)
 			return false
 		}

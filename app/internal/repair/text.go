@@ -30,7 +30,8 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 		out.WriteString("No edit passed every test. These may still point at the fault.\n")
 	default:
 		out.WriteString(
-			"No test has run these. They are only what the model finds more natural, and in working code most are wrong.\n",
+			"No test has run these. They are only what the model finds more natural, and in working code most " +
+				"are wrong.\n",
 		)
 	}
 	_, err := io.WriteString(w, out.String())

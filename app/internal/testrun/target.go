@@ -37,8 +37,8 @@ type Target struct {
 // ErrNoSuites means that no runner found tests.
 var ErrNoSuites = errors.New("no tests were found: give the command that runs them after --, as in `-- pytest tests`")
 
-// FindTarget finds the project and its suites, and runs nothing of it. The project is the whole repository, as a package may
-// need its neighbours. With ErrNoSuites the rest of the target is still of use.
+// FindTarget finds the project and its suites, and runs nothing of it. The project is the whole repository, as a
+// package may need its neighbours. With ErrNoSuites the rest of the target is still of use.
 func FindTarget(ctx context.Context, host *plugins.Host, request Request, notify func(string)) (t Target, err error) {
 	if t.here, err = realPath(request.Here, "."); err != nil {
 		return t, err

@@ -11,7 +11,8 @@ const (
 	// int8Signature is for six rows of signed bytes and one panel, laid out as kernel.PackColumn says. Signed bytes
 	// have no offset to cancel, so the panel's first row is not read. As the depth is a multiple of kernel.Block,
 	// steps is a multiple of 16.
-	int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)"
+	int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, " +
+		"accumulate int)"
 )
 
 // tile is the registers of a product that takes four bytes of each row, and one row of the panel, in a step.

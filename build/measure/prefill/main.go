@@ -73,7 +73,8 @@ func timePasses(best map[string]float64) {
 	raise(best, "bugmap, with logits for every token", result.Devices[0].Scan)
 }
 
-// timeColdScan counts all that a first scan pays for, from checking the weights and compiling the plugins to the report.
+// timeColdScan counts all that a first scan pays for, from checking the weights and compiling the plugins to the
+// report.
 func timeColdScan(best map[string]float64) {
 	cache, err := os.MkdirTemp("", "bugmap-cold")
 	if err != nil {

@@ -1,5 +1,5 @@
-// Command rescan times a scan after an edit to one function, beside the forward pass of what that scan read. It works on
-// a copy of the project, where it renames WORD in FILE anew for each turn.
+// Command rescan times a scan after an edit to one function, beside the forward pass of what that scan read. It works
+// on a copy of the project, where it renames WORD in FILE anew for each turn.
 //
 //	go run ./build/measure/rescan -bugmap ./bugmap FOLDER FILE WORD
 package main

@@ -54,7 +54,8 @@ func javascriptFiles(s staging) (map[string]string, string, func(string) string)
 	names := "{ " + strings.Join(s.names, ", ") + " }"
 	return map[string]string{
 		"package.json": `{"scripts": {"test": "node --test"}}`,
-		"program.test.js": "const " + names + " = require('./program.js')\nconsole.assert = require('node:assert').ok\nlet which\n" + tests +
+		"program.test.js": "const " + names + " = require('./program.js')\nconsole.assert = " +
+			"require('node:assert').ok\nlet which\n" + tests +
 			s.each(
 				"\nrequire('node:test')('assertion #', () => { which = #; "+call+" })",
 			),
@@ -116,7 +117,8 @@ func cppFiles(s staging) (map[string]string, string, func(string) string) {
 			"CXX)\nenable_testing()\nadd_executable(program_test program_test.cpp)\n" +
 			s.each("add_test(NAME assertion_# COMMAND "+
 				"program_test)\nset_tests_properties(assertion_# PROPERTIES ENVIRONMENT WHICH=#)\n"),
-		"program_test.cpp": "#include \"program.hpp\"\n#include <stdlib.h>\nstatic const int which = atoi(getenv(\"WHICH\"));\n" + s.tests,
+		"program_test.cpp": "#include \"program.hpp\"\n#include <stdlib.h>\nstatic const int which = " +
+			"atoi(getenv(\"WHICH\"));\n" + s.tests,
 	}, "program.hpp", unchanged
 }
 

@@ -84,7 +84,8 @@ func (f StagedFile) Text(file source.Location) (string, error) {
 	}
 	now, err := file.Bytes()
 	if err != nil || source.Decode(now) != source.Decode(content) {
-		detail := "its staged text is another repository's, and differs from the working tree's: `git add` it again, or " + adviceOnAlternates
+		detail := "its staged text is another repository's, and differs from the working tree's: `git add` " +
+			"it again, or " + adviceOnAlternates
 		return "", source.Skip{Path: file.Path, Reason: source.Unreadable, Detail: detail}
 	}
 	return string(content), nil

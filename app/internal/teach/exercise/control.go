@@ -32,7 +32,8 @@ type controller struct {
 	buggy, fixed, submitted map[string][]byte
 }
 
-// check marks a submission that passes a control which the key's answer fails. It runs that submission on its own harness.
+// check marks a submission that passes a control which the key's answer fails. It runs that submission on its own
+// harness.
 func (c controller) check(ctx context.Context, harness *testrun.Harness, m *Mark) error {
 	plan := sdk.Plan{TestSeconds: c.testSeconds}
 	withBug, err := c.reference.RunWith(ctx, c.buggy, nil, plan)

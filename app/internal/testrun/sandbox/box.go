@@ -48,8 +48,8 @@ type Options struct {
 	Cache string
 	// Folders say which folders are not simply copied.
 	Folders []sdk.FolderRule
-	// Omit, if set, keeps files and folders out of the copy. It gets their paths in the project, with slashes, and is not
-	// asked about what is shown read-only.
+	// Omit, if set, keeps files and folders out of the copy. It gets their paths in the project, with slashes, and is
+	// not asked about what is shown read-only.
 	Omit func(name string) bool
 	// Notify hears of what was left out or uncovered, once for each.
 	Notify func(string)

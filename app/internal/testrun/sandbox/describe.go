@@ -13,7 +13,8 @@ func (k Kind) Describe(grants Grants) string { return describe(k, grants, landlo
 
 func describe(kind Kind, grants Grants, landlock int) string {
 	if kind == None {
-		return "Tests run on a copy with no sandbox: they get a cleared environment, but can read and change all that you can, and use the network."
+		return "Tests run on a copy with no sandbox: they get a cleared environment, but can read and change all " +
+			"that you can, and use the network."
 	}
 	writable := "write only to private folders with a copy of the project"
 	if kind == Landlock {

@@ -34,7 +34,8 @@ func seatbeltProfile(readable, writable []string, loopback bool) string {
 	for _, path := range writable {
 		fmt.Fprintf(
 			&profile,
-			"(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound (subpath %s))\n",
+			"(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound " +
+				"(subpath %s))\n",
 			seatbeltQuote(path),
 		)
 	}

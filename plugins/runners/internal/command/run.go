@@ -185,7 +185,8 @@ func (j *job) note(text string) {
 func (j *job) noteNoCoverage() {
 	if j.lcov == "" || j.selecting == nil {
 		j.note(
-			"There is no coverage for single tests. For that, name the LCOV that the command writes, with --lcov, and a command that runs one test, with --each.",
+			"There is no coverage for single tests. For that, name the LCOV that the command writes, with --lcov, " +
+				"and a command that runs one test, with --each.",
 		)
 	} else {
 		j.note("Some tests have no coverage: no LCOV was written for them to " + j.lcov + ".")

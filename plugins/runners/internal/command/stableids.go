@@ -11,8 +11,8 @@ var changing = regexp.MustCompile(`(?i)[0-9a-f]{4}-|[0-9a-f]*\d[0-9a-f]*|[0-9a-f
 // firstIDs has the IDs that whole runs first gave to each group of tests whose names differ only in what changes.
 type firstIDs map[string][]string
 
-// stabilize gives the cases of a whole run the IDs that they first had. A case is followed by its position in its group,
-// and only while the group has the same size. A Rust doctest needs that too, as its name has its line.
+// stabilize gives the cases of a whole run the IDs that they first had. A case is followed by its position in its
+// group, and only while the group has the same size. A Rust doctest needs that too, as its name has its line.
 func (first firstIDs) stabilize(cases []testCase) {
 	groups := map[string][]*testCase{}
 	for i := range cases {

@@ -57,7 +57,8 @@ func (j *job) runWhole(wanted []string) error {
 		return nil
 	case j.junit == "":
 		j.note(
-			"The whole command counts as one test. To tell its tests apart, name the JUnit XML that it writes, with --junit.",
+			"The whole command counts as one test. To tell its tests apart, name the JUnit XML that it writes, " +
+				"with --junit.",
 		)
 	case a.Code != 0:
 		j.summary.Broken = a.output() + "\nthe command failed, and wrote no JUnit XML to " + j.junit

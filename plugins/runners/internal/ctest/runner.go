@@ -34,7 +34,8 @@ type Runner struct {
 	notes  []string
 }
 
-// Prepare implements [sdk.Runner]. It configures, since that finds the compiler and libraries by the user's environment.
+// Prepare implements [sdk.Runner]. It configures, since that finds the compiler and libraries by the user's
+// environment.
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs, err error) {
 	r.setup, r.asked, r.built = setup, parseInvocation(setup.Suite.Command[1:]), map[string]bool{}
 	if r.asked.preset != "" {

@@ -92,7 +92,8 @@ func (j *job) recoverProfile(p *testPackage, b *binary, t *transcript, flags []s
 		}
 	}
 	j.note(
-		"Go writes no coverage when a test ends as one in " + p.importPath + " did: its lines are those of its stack, and of a sample taken before the end.",
+		"Go writes no coverage when a test ends as one in " + p.importPath + " did: its lines are those of its " +
+			"stack, and of a sample taken before the end.",
 	)
 	if t.ending.TimedOut {
 		return nil

@@ -14,7 +14,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// carried are the settings that change what is built. The sandbox hides the environment and the file that they come from.
+// carried are the settings that change what is built. The sandbox hides the environment and the file that they come
+// from.
 var carried = strings.Fields(
 	`GOFLAGS GOEXPERIMENT GOARCH GOAMD64 GOARM64 GOARM GO386 GOFIPS140 GODEBUG GOPATH GOMODCACHE
 	CGO_ENABLED CC CXX PKG_CONFIG CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS CGO_LDFLAGS`,

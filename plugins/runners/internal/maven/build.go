@@ -113,7 +113,8 @@ func (r *Runner) adopt(machine sdk.Machine, log buildLog) error {
 		}
 		if r.repository.addFramework(m); m.framework == "" {
 			r.notes.Add(
-				"the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the JUnit Platform",
+				"the tests of " + m.artifact + " are left out, as it uses neither JUnit 4.8 or later nor the " +
+					"JUnit Platform",
 			)
 		}
 		return m.framework == ""

@@ -95,7 +95,8 @@ func (r *Runner) runSome(machine sdk.Machine, m *module, ids []string, p *progre
 		case "result":
 			if m.server.served > 1 && oncePerJVM.MatchString(answer.Trace) {
 				r.notes.Add(
-					"each run starts a new JVM, which is slow, because the tests do something that a JVM allows only once",
+					"each run starts a new JVM, which is slow, because the tests do something that a JVM " +
+						"allows only once",
 				)
 				r.freshJVMs = true
 				return left(), nil

@@ -121,7 +121,8 @@ func (r *Runner) writeScripts(machine sdk.Machine, setup sdk.Setup, v invocation
 	return machine.Write(path.Join(r.scripts, "settings.json"), settings)
 }
 
-// neededPackages leaves out development dependencies that the command does not name: tests may well run without a linter.
+// neededPackages leaves out development dependencies that the command does not name: tests may well run without a
+// linter.
 func neededPackages(v invocation, m manifest) (names []string) {
 	if v.Tool != nodeTest {
 		names = append(names, strings.ToLower(v.Tool))

@@ -52,7 +52,8 @@ func (r *Runner) misrun(result sdk.Result, isLoading bool) string {
 	if !cannotImport && !unconfigured.MatchString(result.Message) {
 		return ""
 	}
-	return "bugmap guessed `" + r.guess + "`, which cannot load it; give the project's test command after --, even if it is that one"
+	return "bugmap guessed `" + r.guess + "`, which cannot load it; give the project's test command after --, even " +
+		"if it is that one"
 }
 
 // isOnlyInLibraries reports whether a stack goes from a test file into installed packages, and nowhere else.
