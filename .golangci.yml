@@ -15,6 +15,9 @@ linters:
       # These types mirror Vulkan's, whose specification documents them.
       - path: gpu/internal/vk/
         text: comment on exported type
+      # Each constant has its name in Vulkan's header beside it.
+      - path: gpu/internal/vk/constants.go
+        linters: [lll]
       # Tests quote programs and their output line for line.
       - path: _test\.go
         linters: [lll]

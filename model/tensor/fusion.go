@@ -42,7 +42,8 @@ func sharedInputProducts(ops []Op) []MatMul {
 	for _, op := range ops {
 		product, ok := op.(MatMul)
 		clashes := func(earlier MatMul) bool {
-			return earlier.A != product.A || earlier.Factor() != product.Factor() || earlier.Out.overlaps(product.Out) ||
+			return earlier.A != product.A || earlier.Factor() != product.Factor() ||
+				earlier.Out.overlaps(product.Out) ||
 				earlier.Out.overlaps(product.Bias) ||
 				earlier.Bias.overlaps(product.Out)
 		}

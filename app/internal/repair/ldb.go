@@ -20,7 +20,7 @@ func (r *rewriter) debug(ctx context.Context, sites []*diagnose.Site, passes fun
 	i := slices.IndexFunc(sites, canResample)
 	if i < 0 {
 		r.session.notes.Add(
-			"The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill " +
+			"The writer was not asked, as the suspects are in no function of at most %d bytes. --strategy infill "+
 				"asks for single statements.",
 			longestFunction,
 		)

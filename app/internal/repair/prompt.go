@@ -58,7 +58,7 @@ func (q Question) Request() writer.Request {
 		request.Gap = &writer.Gap{Before: q.before(2 * surroundings), After: q.after(2 * surroundings)}
 		// The gap has no mark, as small models copy one.
 		task = fmt.Sprintf(
-			"Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after " +
+			"Faulty lines were taken out of some code. This comes before them:\n%sAnd this comes after "+
 				"them:\n%s%sWrite the correct lines that go between the two.",
 			q.block(request.Gap.Before),
 			q.block(request.Gap.After),

@@ -15,7 +15,8 @@ var Formats = []string{"text", "json", "sarif", "markdown", "csv", "html"}
 func FormatOf(name string) string {
 	ending := filepath.Ext(strings.Replace(strings.ToLower(name), ".sarif.json", ".sarif", 1))
 	return map[string]string{
-		".txt": "text", ".json": "json", ".sarif": "sarif", ".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".html": "html", ".htm": "html",
+		".txt": "text", ".json": "json", ".sarif": "sarif", ".md": "markdown", ".markdown": "markdown",
+		".csv": "csv", ".html": "html", ".htm": "html",
 	}[ending]
 }
 

@@ -137,7 +137,8 @@ func (d *Driver) place(name string) (string, bool) {
 		if file, found := d.harness.files.byEnding(name, d.Folder); found {
 			return file, true
 		}
-	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.harness.box.Root())+"/"); inside && d.harness.files.has(file) {
+	} else if file, inside := strings.CutPrefix(name, filepath.ToSlash(d.harness.box.Root())+"/"); inside &&
+		d.harness.files.has(file) {
 		return file, true
 	}
 	return "", false

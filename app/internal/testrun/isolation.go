@@ -16,11 +16,13 @@ import (
 // These are the words of the C library and of the runtimes that rename its errors.
 var (
 	noNetwork = regexp.MustCompile(
-		`(?i)network is unreachable|ENETUNREACH|failure in name resolution|EAI_AGAIN|UnknownHostException|no such host|nodename nor servname|lookup \S+ on `,
+		`(?i)network is unreachable|ENETUNREACH|failure in name resolution|EAI_AGAIN|UnknownHostException|` +
+			`no such host|nodename nor servname|lookup \S+ on `,
 	)
 	refused = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED`)
 	noFile  = regexp.MustCompile(
-		`(?i)no such file|ENOENT|NoSuchFile|FileNotFound|read-only file system|EROFS|permission denied|EACCES|operation not permitted`,
+		`(?i)no such file|ENOENT|NoSuchFile|FileNotFound|read-only file system|EROFS|permission denied|EACCES|` +
+			`operation not permitted`,
 	)
 	absolute = regexp.MustCompile(`(?:^|[\s'"(=])(/[^\s'":,)]+)`)
 	variable = regexp.MustCompile(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)

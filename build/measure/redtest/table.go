@@ -108,7 +108,7 @@ func summarise(rows []row) string {
 		}
 		fmt.Fprintf(
 			&text,
-			"%8.2f%8.2f%8.2f%8.2f  median of the %d in %s that both mend: %.2f of the time to the end, %.2f " +
+			"%8.2f%8.2f%8.2f%8.2f  median of the %d in %s that both mend: %.2f of the time to the end, %.2f "+
 				"to a patch\n",
 			ended[0],
 			ended[1],

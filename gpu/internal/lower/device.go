@@ -58,7 +58,8 @@ func (d *Device) Info() tensor.Info {
 	// the widest rows in use should still fit a buffer.
 	const flopsPerToken, widestRowBytes = 270e6, 4 * 16384
 	tokens := 512
-	for tokens < 16384 && 2*float64(tokens)*flopsPerToken <= d.config.FLOPS/4 && 2*tokens*widestRowBytes <= d.config.Features.BufferBytes {
+	for tokens < 16384 && 2*float64(tokens)*flopsPerToken <= d.config.FLOPS/4 &&
+		2*tokens*widestRowBytes <= d.config.Features.BufferBytes {
 		tokens *= 2
 	}
 	c := d.config

@@ -177,7 +177,8 @@ func (p *physical) chooseFeatures(
 	can := func(operation uint32) bool {
 		return subgroups.SupportedStages&vk.ShaderStageCompute != 0 && subgroups.SupportedOperations&operation != 0
 	}
-	if matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel&sizeControl.SubgroupSizeControl&sizeControl.ComputeFullSubgroups != 0 &&
+	hasSizeControl := sizeControl.SubgroupSizeControl&sizeControl.ComputeFullSubgroups != 0
+	if matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel != 0 && hasSizeControl &&
 		can(vk.SubgroupFeatureShuffle) {
 		matrix = p.chooseMatrix()
 	}
@@ -203,7 +204,8 @@ func (p *physical) chooseMatrix() (best driver.Matrix) {
 			func(side int) bool { return side != 8 && side != 16 },
 		)
 		if !odd && m.Scope == vk.ScopeSubgroupKHR && m.SaturatingAccumulation == 0 &&
-			m.AType == vk.ComponentTypeFloat16KHR && m.BType == m.AType && m.CType == vk.ComponentTypeFloat32KHR && m.ResultType == m.CType &&
+			m.AType == vk.ComponentTypeFloat16KHR && m.BType == m.AType && m.CType == vk.ComponentTypeFloat32KHR &&
+			m.ResultType == m.CType &&
 			matrix.M*matrix.N*matrix.K > best.M*best.N*best.K {
 			best = matrix
 		}

@@ -103,7 +103,8 @@ func splittersOf(root step) ([]splitter, error) {
 		switch {
 		case s.Type == "Digits" && s.IndividualDigits:
 			splitters = append(splitters, splitDigits)
-		case s.Type == "Split" && s.Behavior == "Isolated" && !s.Invert && (s.Pattern.Regex == llama3Words || s.Pattern.Regex == qwen2Words):
+		case s.Type == "Split" && s.Behavior == "Isolated" && !s.Invert && (s.Pattern.Regex == llama3Words ||
+			s.Pattern.Regex == qwen2Words):
 			splitters = append(splitters, splitAt(s.Pattern.Regex))
 		case s.Type == "ByteLevel" && !s.AddPrefixSpace && i == len(steps)-1:
 			if s.UseRegex == nil || *s.UseRegex {

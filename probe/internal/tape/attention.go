@@ -93,7 +93,8 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 			queries.of(dQ).
 				add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
 			keys.of(dK).
-				add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: b.uploadBlock(queries, rows, width), Scale: scale}))
+				block := b.uploadBlock(queries, rows, width)
+				add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: block, Scale: scale}))
 			b.floats.rewind(mark)
 		}
 	}

@@ -69,7 +69,8 @@ func (r *Reserved) HasText(bug Bug) bool {
 			for _, shingle := range shingles {
 				for _, holder := range r.holders[shingle] {
 					shared[holder]++
-					if fewer := min(len(shingles), r.sizes[holder]); fewer >= minShingles && float64(shared[holder]) >= mostlyShared*float64(fewer) {
+					if fewer := min(len(shingles), r.sizes[holder]); fewer >= minShingles &&
+						float64(shared[holder]) >= mostlyShared*float64(fewer) {
 						return true
 					}
 				}

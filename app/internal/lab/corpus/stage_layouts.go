@@ -124,10 +124,12 @@ func cppFiles(s staging) (map[string]string, string, func(string) string) {
 
 const pom = `<project><modelVersion>4.0.0</modelVersion><groupId>set</groupId><artifactId>program</artifactId><version>1</version>
 <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties>
-<dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency></dependencies>
+<dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
+<scope>test</scope></dependency></dependencies>
 <build><plugins><plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
 <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
-<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version><configuration><includes><include>**/*.java</include></includes></configuration></plugin></plugins></build>
+<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version><configuration><includes>
+<include>**/*.java</include></includes></configuration></plugin></plugins></build>
 </project>`
 
 var (

@@ -96,7 +96,8 @@ func (r *run) observe(ctx context.Context, s sample) (h observation, err error) 
 	}
 	isFaulty := func(t score.Token) bool { return t.Line > 0 && s.faulty[t.Line-1] }
 	stretches := score.Stretches(tokens[0])
-	stretch := stretches[slices.IndexFunc(stretches, func(stretch []score.Token) bool { return slices.ContainsFunc(stretch, isFaulty) })]
+	stretch := stretches[slices.IndexFunc(stretches,
+		func(stretch []score.Token) bool { return slices.ContainsFunc(stretch, isFaulty) })]
 	h.features = score.SetHeat(stretch)
 	tallies := make([]score.Tally, len(s.faulty)+1)
 	for i, token := range stretch {

@@ -153,7 +153,8 @@ func (r *run) fold(
 func (r *run) firstDifference(f *foldBug) (example probe.Example, err error) {
 	sameCode := func(a, b probe.Line) bool { return a.Code == b.Code }
 	index := 0
-	for index+1 < min(len(f.buggy), len(f.fixed)) && slices.EqualFunc(f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines, sameCode) {
+	for index+1 < min(len(f.buggy), len(f.fixed)) &&
+		slices.EqualFunc(f.buggy[index].Unread().Lines, f.fixed[index].Unread().Lines, sameCode) {
 		index++
 	}
 	before := f.buggy[index].Unread().Lines

@@ -63,7 +63,9 @@ func findFolders(top string) (folders, error) {
 		isLinked := !isWithin(tree, own) && namesPath(filepath.Join(own, "gitdir"), pointer)
 		found.isForeign = !isLinked && !isWithin(tree, found.common)
 	}
-	for _, needed := range []string{filepath.Join(own, "HEAD"), filepath.Join(found.common, "objects"), filepath.Join(found.common, "refs")} {
+	for _, needed := range []string{
+		filepath.Join(own, "HEAD"), filepath.Join(found.common, "objects"), filepath.Join(found.common, "refs"),
+	} {
 		if !exists(needed) {
 			return folders{}, fmt.Errorf("%s is %w, as %s is missing", tree, ErrNoRepository, needed)
 		}

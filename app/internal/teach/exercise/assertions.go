@@ -84,7 +84,8 @@ var (
 // opposites has pairs of assertions that cannot both hold.
 var opposites = pairs(
 	`assertEqual assertNotEqual assertEquals assertNotEquals assertSame assertNotSame assertNull assertNotNull
-	assertIn assertNotIn assertIs assertIsNot assertIsNone assertIsNotNone assertIsInstance assertNotIsInstance assertRegex assertNotRegex
+	assertIn assertNotIn assertIs assertIsNot assertIsNone assertIsNotNone assertIsInstance assertNotIsInstance
+	assertRegex assertNotRegex
 	assertLess assertGreaterEqual assertGreater assertLessEqual assert_eq assert_ne
 	EXPECT_EQ EXPECT_NE EXPECT_LT EXPECT_GE EXPECT_GT EXPECT_LE EXPECT_STREQ EXPECT_STRNE
 	ASSERT_EQ ASSERT_NE ASSERT_LT ASSERT_GE ASSERT_GT ASSERT_LE ASSERT_STREQ ASSERT_STRNE CHECK_EQ CHECK_NE REQUIRE_EQ REQUIRE_NE

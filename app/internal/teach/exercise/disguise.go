@@ -108,7 +108,8 @@ func newName(name, text string, random *rand.Rand) string {
 	switch {
 	case len(name) <= 2 || !unicode.IsLower(first):
 		return fmt.Sprint(name, random.IntN(10))
-	case snakeCase.MatchString(name) || !camelCase.MatchString(name) && len(snakeCase.FindAllString(text, -1)) > len(camelCase.FindAllString(text, -1)):
+	case snakeCase.MatchString(name) || !camelCase.MatchString(name) &&
+		len(snakeCase.FindAllString(text, -1)) > len(camelCase.FindAllString(text, -1)):
 		return prefix + "_" + name
 	}
 	return prefix + string(unicode.ToUpper(first)) + name[size:]

@@ -12,10 +12,12 @@ import (
 // These patterns match the ends of paths in lower case.
 var (
 	buildFiles = strings.Fields(`.gitignore .gitattributes .editorconfig makefile gnumakefile
-		pyproject.toml setup.py setup.cfg tox.ini pytest.ini .pytest.ini pytest.toml .pytest.toml manifest.in py.typed .python-version
+		pyproject.toml setup.py setup.cfg tox.ini pytest.ini .pytest.ini pytest.toml .pytest.toml manifest.in
+		py.typed .python-version
 		requirements*.{txt,in} *-requirements.txt requirements/*.txt constraints.txt environment.{yml,yaml}
 		pipfile pipfile.lock poetry.lock uv.lock pdm.lock pylock.toml
-		package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml pnpm-workspace.yaml bun.lock .nvmrc .node-version
+		package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml pnpm-workspace.yaml bun.lock
+		.nvmrc .node-version
 		{ts,js}config.json tsconfig.*.json .babelrc .swcrc .mocharc.* {babel,jest}.config.json
 		go.mod go.sum go.work go.work.sum cargo.toml cargo.lock rust-toolchain rust-toolchain.toml
 		pom.xml mvnw mvnw.cmd .mvn/wrapper/maven-wrapper.{jar,properties} .mvn/{maven,jvm}.config

@@ -13,17 +13,23 @@ import (
 
 // The dependencies that a project may have.
 const (
-	JUnit4  = "<dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency>"
-	Jupiter = "<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.11.4</version><scope>test</scope></dependency>"
-	Lombok  = "<dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.42</version></dependency>"
+	JUnit4 = "<dependency><groupId>junit</groupId><artifactId>junit</artifactId>" +
+		"<version>4.13.2</version><scope>test</scope></dependency>"
+	Jupiter = "<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId>" +
+		"<version>5.11.4</version><scope>test</scope></dependency>"
+	Lombok = "<dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId>" +
+		"<version>1.18.42</version></dependency>"
 
-	ofRunner = "<dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.core</artifactId><version>0.8.14</version></dependency>" +
-		"<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId><version>1.11.4</version></dependency>"
+	ofRunner = "<dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.core</artifactId>" +
+		"<version>0.8.14</version></dependency>" +
+		"<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>" +
+		"<version>1.11.4</version></dependency>"
 )
 
 // Pom pins the plugins that Repository fetches.
 func Pom(artifact, body string) string {
-	return `<project><modelVersion>4.0.0</modelVersion><groupId>example</groupId><artifactId>` + artifact + `</artifactId><version>1</version>
+	return `<project><modelVersion>4.0.0</modelVersion><groupId>example</groupId><artifactId>` + artifact +
+		`</artifactId><version>1</version>
 <properties><maven.compiler.release>17</maven.compiler.release></properties>` + body + `<build><plugins>
 <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
 <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>

@@ -154,7 +154,9 @@ func (b *Box) populate(ctx context.Context) (err error) {
 	if b.cleaner, err = startCleaner(b.store.folder); err != nil {
 		return err
 	}
-	for name, place := range map[string]*area{copyName: &b.project, "scratch": &b.scratch, "cache": &b.cache, "home": &b.home, "tmp": &b.temp} {
+	for name, place := range map[string]*area{
+		copyName: &b.project, "scratch": &b.scratch, "cache": &b.cache, "home": &b.home, "tmp": &b.temp,
+	} {
 		host := filepath.Join(b.store.folder, name)
 		if name == "cache" && b.options.Cache != "" {
 			host = b.options.Cache

@@ -14,7 +14,8 @@ const seatbeltBase = `(version 1)
 (deny default)
 (allow process-exec process-fork sysctl-read file-read-metadata ipc-posix-sem ipc-posix-shm pseudo-tty)
 (allow signal process-info* (target same-sandbox))
-(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.system.logger" "com.apple.system.notification_center"))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.system.logger"
+"com.apple.system.notification_center"))
 (allow file-read* (literal "/" "/dev/random" "/dev/urandom" "/dev/autofs_nowait"))
 (allow file-read* file-write-data file-ioctl (literal "/dev/null" "/dev/zero" "/dev/ptmx" "/dev/dtracehelper") (subpath "/dev/fd"))
 (allow system-socket (socket-domain AF_UNIX))
@@ -34,7 +35,7 @@ func seatbeltProfile(readable, writable []string, loopback bool) string {
 	for _, path := range writable {
 		fmt.Fprintf(
 			&profile,
-			"(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound " +
+			"(allow file-read* file-map-executable file-write* network-bind network-inbound network-outbound "+
 				"(subpath %s))\n",
 			seatbeltQuote(path),
 		)

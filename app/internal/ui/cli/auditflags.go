@@ -50,10 +50,10 @@ func addAuditFlags(command *cobra.Command) *auditFlags {
 func addWorkspaceFlags(command *cobra.Command) *core.Workspace {
 	var workspace core.Workspace
 	command.Flags().
-		StringVar(&workspace.State, "state", "", "keep triage and the baseline in this `folder`, and not in " +
+		StringVar(&workspace.State, "state", "", "keep triage and the baseline in this `folder`, and not in "+
 			"the project")
 	command.Flags().
-		BoolVar(&workspace.Disregard, "no-project-config", false, "ignore the project's .bugmap folder, and the " +
+		BoolVar(&workspace.Disregard, "no-project-config", false, "ignore the project's .bugmap folder, and the "+
 			"suppressions in its source")
 	return &workspace
 }

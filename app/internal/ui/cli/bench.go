@@ -28,7 +28,7 @@ func newBench(console *console) *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("shape", "model")
 	var batch, rounds int
 	command.Flags().
-		Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default the device's " +
+		Var(atLeastZero(&batch, 0), "batch", "tokens in a batch, a multiple of 512 (default the device's "+
 			"preferred size)")
 	command.Flags().Var(atLeastZero(&rounds, 5), "rounds", "how many timed rounds to take the best of")
 	format := addChoice(command, "format", "how to write the result", "text", "json")

@@ -93,7 +93,10 @@ func newEval(console *console) *cobra.Command {
 	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {
 		command.MarkFlagsMutuallyExclusive("prompt", other)
 	}
-	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "prompt", "writer", "sample", "from-history", "fixes", "record", "budget"} {
+	for _, other := range []string{
+		"tests", "repair", "hold-back", "public", "folds", "prompt", "writer", "sample", "from-history", "fixes",
+		"record", "budget",
+	} {
 		command.MarkFlagsMutuallyExclusive("audit", other)
 	}
 	command.MarkFlagsMutuallyExclusive("public", "hold-back")

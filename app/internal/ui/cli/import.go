@@ -59,7 +59,7 @@ func newImport(console *console) *cobra.Command {
 			if leftOut > 0 {
 				console.say(
 					fmt.Sprintf(
-						"%s: left out %d records that change no code of a function, or are of a kind that is " +
+						"%s: left out %d records that change no code of a function, or are of a kind that is "+
 							"not imported",
 						path,
 						leftOut,

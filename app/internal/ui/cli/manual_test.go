@@ -113,7 +113,11 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			if err != nil ||
 				found[2] != "" &&
 					!slices.ContainsFunc(heading.FindAllStringSubmatch(readText(t, target), -1), func(h []string) bool {
-						return strings.ReplaceAll(unanchored.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
+						return strings.ReplaceAll(
+							unanchored.ReplaceAllString(strings.ToLower(h[1]), ""),
+							" ",
+							"-",
+						) == found[2]
 					}) {
 				t.Errorf("%s links to %s", filepath.Base(name), found[0])
 			}

@@ -23,7 +23,7 @@ func addReportFlags(command *cobra.Command) *reportFlags {
 		colour: addColourFlag(command),
 	}
 	command.Flags().
-		StringArrayVarP(&o.files, "output", "o", nil, "also write this `file`: .sarif, .md, .csv, .html, .json or " +
+		StringArrayVarP(&o.files, "output", "o", nil, "also write this `file`: .sarif, .md, .csv, .html, .json or "+
 			".txt; may be repeated")
 	return o
 }

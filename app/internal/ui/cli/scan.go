@@ -147,7 +147,8 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 	switch {
 	case prompts && !s.writer.isSet():
 		return errors.New("--method prompt needs --writer")
-	case prompts && (s.tests || s.trace != "" || slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
+	case prompts && (s.tests || s.trace != "" ||
+		slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
 		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, " +
 			"--reduce, --context, --probe or --spec")
 	case !prompts && !s.tests && s.writer.isSet():

@@ -28,7 +28,7 @@ type testFlags struct {
 func addTestFlags(command *cobra.Command, console *console) *testFlags {
 	t := addRunFlags(command, console)
 	command.Flags().
-		DurationVar(&t.budget, "budget", core.DefaultBudget, "the time for passing tests, the model and edits, once " +
+		DurationVar(&t.budget, "budget", core.DefaultBudget, "the time for passing tests, the model and edits, once "+
 			"the failing tests have run")
 	t.formula = addChoice(command, "formula", "how the spectrum is scored", "ochiai", "tarantula", "dstar")
 	t.edits = addChoice(

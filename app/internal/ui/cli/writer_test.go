@@ -84,7 +84,8 @@ func TestAWritersRepliesAreSiftedAndThePassingOneIsShrunk(t *testing.T) {
 	}
 	withFacts, without := (*prompts)[0], (*prompts)[4]
 	if !strings.Contains(withFacts, "`assert Shelf.label('a b') == 'A-B'`") || !strings.Contains(withFacts, "return text") ||
-		strings.Contains(without, "A-B") || strings.Contains(without, "return text") ||
+		strings.Contains(without, "A-B") ||
+		strings.Contains(without, "return text") ||
 		!strings.Contains(without, "Make slugs.") ||
 		!strings.Contains(o.stderr, "sent to "+address) {
 		t.Errorf("%s\n\n%s\n\n%s", withFacts, without, o.stderr)

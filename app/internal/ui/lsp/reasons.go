@@ -115,7 +115,9 @@ func endsIn(token score.Token, spans []sdk.Span) bool {
 func testReasons(line score.Line) string {
 	weights := line.Tests.Weights
 	var signals []string
-	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(weights))), func(a, b string) int { return cmp.Compare(weights[b], weights[a]) }) {
+	names := slices.Sorted(maps.Keys(weights))
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(weights[b], weights[a]) })
+	for _, name := range names {
 		if math.Abs(weights[name]) >= 0.05 {
 			signals = append(signals, fmt.Sprintf("%s %+.1f", name, weights[name]))
 		}

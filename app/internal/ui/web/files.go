@@ -51,7 +51,8 @@ type entry struct {
 
 // sameAs compares an entry that has just been listed with the one before it.
 func (e *entry) sameAs(former *entry) bool {
-	return former != nil && e.location == former.location && e.Bytes == former.Bytes && e.modified.Equal(former.modified) &&
+	return former != nil && e.location == former.location && e.Bytes == former.Bytes &&
+		e.modified.Equal(former.modified) &&
 		e.mode == former.mode &&
 		(e.State != skipped || slices.Equal(e.Notes, former.Notes))
 }

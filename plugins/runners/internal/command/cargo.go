@@ -79,7 +79,8 @@ func (r *Runner) touchCrates(command, env []string) error {
 	for i, arg := range command {
 		if strings.HasPrefix(arg, "+") && i == 1 {
 			args = slices.Insert(args, 1, arg)
-		} else if strings.HasPrefix(arg, "--manifest-path=") || arg == "--manifest-path" || i > 0 && command[i-1] == "--manifest-path" {
+		} else if strings.HasPrefix(arg, "--manifest-path=") || arg == "--manifest-path" || i > 0 &&
+			command[i-1] == "--manifest-path" {
 			args = append(args, arg)
 		}
 	}

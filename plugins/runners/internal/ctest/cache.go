@@ -42,11 +42,13 @@ func (c cache) options(move func(string) string) (options []string) {
 	build, source := c.get("CMAKE_CACHEFILE_DIR"), c.get("CMAKE_HOME_DIRECTORY")
 	for _, e := range c {
 		switch {
-		case e.kind == "INTERNAL" || e.kind == "STATIC" || e.value == "" || strings.HasSuffix(e.value, "-NOTFOUND") || slices.Contains(ownEntries, e.name):
+		case e.kind == "INTERNAL" || e.kind == "STATIC" || e.value == "" ||
+			strings.HasSuffix(e.value, "-NOTFOUND") || slices.Contains(ownEntries, e.name):
 		case e.name == "CMAKE_PROJECT_INCLUDE":
 			options = append(options, "-DBUGMAP_PROJECT_INCLUDE="+move(e.value))
 		// A package manager's files in the user's build are inputs, but what the build writes there must move.
-		case build != source && paths.Within(e.value, build) && (strings.Contains(e.name, "OUTPUT") || strings.Contains(e.value, "/CMakeFiles/")):
+		case build != source && paths.Within(e.value, build) && (strings.Contains(e.name, "OUTPUT") ||
+			strings.Contains(e.value, "/CMakeFiles/")):
 		default:
 			options = append(options, "-D"+e.name+":"+e.kind+"="+move(e.value))
 		}

@@ -31,7 +31,8 @@ func compileFormats() {
 			`==\s+(?:at|by) 0x[0-9A-F]+: (?P<function>.+) \(` + sourceFile + `:(?P<line>\d+)\)`,
 		), // Valgrind
 		regexp.MustCompile(
-			`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) (?P<file>(?:/[^:()]+|[A-Za-z]:[^:]+|[^\s:]+)` + sourceEnding + `):(?P<line>\d+)`,
+			`#\d+ +(?:0x[0-9a-f]+ in )?(?P<function>.+?) (?P<file>(?:/[^:()]+|[A-Za-z]:[^:]+|` +
+				`[^\s:]+)` + sourceEnding + `):(?P<line>\d+)`,
 		), // sanitizers
 	}
 	placeFormats = []*regexp.Regexp{
@@ -43,7 +44,8 @@ func compileFormats() {
 		), // macOS and Windows
 		// GoogleTest, Catch2, doctest, Boost.Test, Unity, UBSan and most home-made checks
 		regexp.MustCompile(
-			`^(?:\d+: )?\s*` + sourceFile + `[:(](?P<line>\d+)(?::\d+|\))?:(?:\w+:)? ?(?i:fail|(?:fatal |runtime )?error|check|assert)`,
+			`^(?:\d+: )?\s*` + sourceFile + `[:(](?P<line>\d+)(?::\d+|\))?:(?:\w+:)? ?(?i:fail|(?:fatal |` +
+				`runtime )?error|check|assert)`,
 		),
 	}
 }

@@ -50,7 +50,7 @@ func (r *Runner) planned(machine sdk.Machine, plan sdk.Plan) ([]string, error) {
 	if len(r.tests) == 0 {
 		r.notes = append(
 			r.notes,
-			"the build has no tests: if an option turns them on, configure a build with it, and name that with " +
+			"the build has no tests: if an option turns them on, configure a build with it, and name that with "+
 				"ctest --test-dir",
 		)
 	}

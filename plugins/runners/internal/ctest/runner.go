@@ -74,12 +74,16 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	// Those on the PATH may be scripts that need the user's home, as pip's are.
 	r.cmake = cmp.Or(found.get("CMAKE_COMMAND"), r.cmake)
 	r.ctest = cmp.Or(found.get("CMAKE_CTEST_COMMAND"), r.ctest)
-	for _, tool := range []string{r.gcov[0], r.addr2line, found.get("CMAKE_MAKE_PROGRAM"), found.get("CMAKE_C_COMPILER"), found.get("CMAKE_CXX_COMPILER")} {
+	for _, tool := range []string{
+		r.gcov[0], r.addr2line, found.get("CMAKE_MAKE_PROGRAM"), found.get("CMAKE_C_COMPILER"), found.get("CMAKE_CXX_COMPILER"),
+	} {
 		if tool != "" {
 			needs.Show = append(needs.Show, program.Folders(machine, setup, tool)...)
 		}
 	}
-	for _, name := range []string{"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PKG_CONFIG_PATH"} {
+	for _, name := range []string{
+		"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PKG_CONFIG_PATH",
+	} {
 		if value := machine.Getenv(name); value != "" {
 			needs.Env, found = append(
 				needs.Env,

@@ -25,7 +25,9 @@ func (r *Runner) ownCommand() *sdk.OwnCommand {
 		return nil
 	}
 	var selection []string
-	for _, property := range [][2]string{{"test", r.asked.tests}, {"groups", r.asked.groups}, {"excludedGroups", r.asked.excludedGroups}} {
+	for _, property := range [][2]string{
+		{"test", r.asked.tests}, {"groups", r.asked.groups}, {"excludedGroups", r.asked.excludedGroups},
+	} {
 		if property[1] != "" {
 			selection = append(selection, "-D"+property[0]+"="+property[1])
 		}

@@ -119,7 +119,8 @@ func versionOn(classPath []string, artifact string) string {
 // warmGroups hold test frameworks, which keep nothing by a class's name and so can outlast an edit.
 var warmGroups = strings.Fields(
 	`/org/junit/ /junit/junit/ /org/opentest4j/ /org/apiguardian/ /org/hamcrest/ /org/assertj/assertj-core/
-	/org/mockito/mockito-core/ /org/mockito/mockito-junit-jupiter/ /net/bytebuddy/ /org/objenesis/ /org/jetbrains/kotlin/kotlin-stdlib /org/jetbrains/kotlin/kotlin-reflect/`,
+	/org/mockito/mockito-core/ /org/mockito/mockito-junit-jupiter/ /net/bytebuddy/ /org/objenesis/
+	/org/jetbrains/kotlin/kotlin-stdlib /org/jetbrains/kotlin/kotlin-reflect/`,
 )
 
 func staysWarm(entry string) bool {

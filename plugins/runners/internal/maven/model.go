@@ -131,7 +131,8 @@ func (m *module) jvmArguments(userProperties []string) []string {
 			args = append(args, arg)
 		}
 	}
-	for _, property := range slices.Concat(m.surefire.pairs("systemProperties"), m.surefire.pairs("systemPropertyVariables"), userProperties) {
+	for _, property := range slices.Concat(m.surefire.pairs("systemProperties"),
+		m.surefire.pairs("systemPropertyVariables"), userProperties) {
 		if !strings.HasSuffix(property, "=null") {
 			args = append(args, "-D"+property)
 		}

@@ -179,7 +179,8 @@ func newSuite(v invocation, folder string, command []string) sdk.Suite {
 	extension := ".{" + strings.Join(scriptExtensions, ",") + "}"
 	var patterns []string
 	for _, pattern := range []string{
-		"**/{test,test-*,*.test,*-test,*_test,*.spec,*.test-d,*.spec-d}", "**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
+		"**/{test,test-*,*.test,*-test,*_test,*.spec,*.test-d,*.spec-d}",
+		"**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
 	} {
 		patterns = append(patterns, path.Join(paths.Escape(folder), pattern+extension))
 	}

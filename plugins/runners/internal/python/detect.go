@@ -168,7 +168,8 @@ func (l layout) toolFor(folder string, tests []string) string {
 		case has("import pytest") || has("from pytest") || l.files[path.Join(path.Dir(file), "conftest.py")]:
 			return pytest
 		case isLooselyNamed(file) && !has("TestCase"):
-		case has("\ndef test") || bytes.HasPrefix(content, []byte("def test")) || !strings.HasPrefix(path.Base(file), "test") && has("def test"):
+		case has("\ndef test") || bytes.HasPrefix(content, []byte("def test")) ||
+			!strings.HasPrefix(path.Base(file), "test") && has("def test"):
 			return pytest
 		case has("unittest") || has("TestCase"):
 			tool = unittest

@@ -50,7 +50,8 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 			match = nativeFrame.FindStringSubmatch(line)
 		case strings.Contains(line, ".py:"):
 			match = pytestFrame.FindStringSubmatch(line)
-		case strings.Contains(line, "(most recent call ") || strings.Contains(line, "the above exception") || strings.Contains(line, "The above exception") ||
+		case strings.Contains(line, "(most recent call ") || strings.Contains(line, "the above exception") ||
+			strings.Contains(line, "The above exception") ||
 			strings.HasPrefix(line, "_") && failureHeading.MatchString(line):
 			endStack()
 			innermostFirst = strings.Contains(line, "most recent call first")

@@ -153,7 +153,9 @@ func (f finder) mayBeInWorkspace(environment string) bool {
 
 func (f finder) ofManager() *interpreter {
 	manager := cmp.Or(f.call.manager, f.setup.Suite.Options[optionManager])
-	question := map[string][]string{"poetry": {"env", "info", "--executable"}, "pipenv": {"--py"}, "pdm": {"info", "--python"}}[manager]
+	question := map[string][]string{
+		"poetry": {"env", "info", "--executable"}, "pipenv": {"--py"}, "pdm": {"info", "--python"},
+	}[manager]
 	if question == nil {
 		return nil
 	}
