@@ -38,13 +38,13 @@ test('a scan fills the map as it runs, lets the scratch pad in, and can be cance
 });
 
 test('saved files are scored again, and the tree and the map follow', async ({ app, page }) => {
-  app.write({ 'src/cart.py': functionNamed('before'), 'logo.bin': '\0', 'notes.md': 'Hello', 'run.lua': 'print(1)' });
+  app.write({ 'src/cart.py': functionNamed('before'), 'logo.py': '\0', 'notes.md': 'Hello', 'run.lua': 'print(1)' });
   await app.start([app.project, ...tiny]);
   await app.scanned();
   await expect(app.messages).toContainText('has no probe');
   await app.command('Show what was skipped');
   await expect(page.getByRole('listbox').getByRole('option')).toHaveText([
-    /logo.bin\s*binary/,
+    /logo.py\s*binary/,
     /notes.md\s*not source/,
     /run.lua\s*scored, but no plugin/,
   ]);

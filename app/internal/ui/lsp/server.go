@@ -80,10 +80,10 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.phase = shutDown
 	s.mutex.Unlock()
 	s.work.Wait()
-	if last == shutDown || ctx.Err() != nil {
-		return nil
+	if last != shutDown && ctx.Err() == nil {
+		return ErrAbandoned
 	}
-	return ErrAbandoned
+	return nil
 }
 
 type pipes struct {
