@@ -43,7 +43,8 @@ func TestEveryCutIsVisibleAndValuesStayText(t *testing.T) {
 	var short, whole strings.Builder
 	must(0, trace.WriteText(&short, report.Terminal{}, false))
 	must(0, trace.WriteText(&whole, report.Terminal{}, true))
-	if text := short.String(); !strings.Contains(text, "3 entries left out") || !strings.Contains(text, `* x = \x1b[2J → `+strings.Replace(long, "middle", "…", 1)) ||
+	if text := short.String(); !strings.Contains(text, "3 entries left out") ||
+		!strings.Contains(text, `* x = \x1b[2J → `+strings.Replace(long, "middle", "…", 1)) ||
 		!strings.Contains(text, "#5\n") ||
 		strings.Contains(text, "#6\n") ||
 		strings.Contains(text, "#8\n") ||

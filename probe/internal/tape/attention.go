@@ -94,7 +94,7 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 				add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
 			keys.of(dK).
 				block := b.uploadBlock(queries, rows, width)
-				add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: block, Scale: scale}))
+			add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: block, Scale: scale}))
 			b.floats.rewind(mark)
 		}
 	}

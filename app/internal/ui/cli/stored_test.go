@@ -130,7 +130,9 @@ func TestAStoredModelProbeAndProjectScanAsTheyDid(t *testing.T) {
 	// The settings fail a scan on a confirmed finding, and the ignore file leaves one file of two.
 	if o.exit != exitUnmet || len(r.Files) != 1 ||
 		!slices.EqualFunc(r.Findings, stored.Findings, func(now, then report.Finding) bool {
-			return now.Fingerprint == then.Fingerprint && now.Status == report.StillThere && now.Verdict == then.Verdict && now.Comment == then.Comment &&
+			return now.Fingerprint == then.Fingerprint && now.Status == report.StillThere &&
+				now.Verdict == then.Verdict &&
+				now.Comment == then.Comment &&
 				math.Abs(now.Evidence.Head-then.Evidence.Head) < 1e-3 &&
 				math.Abs(now.Evidence.BAP-then.Evidence.BAP) < 1e-3
 		}) ||

@@ -102,8 +102,13 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 		}
 	})
 	g := studied(t, studyArgs(address, "whole.jsonl")).Groups[0]
-	if fmt.Sprint(g.LeftOut) != fmt.Sprint([]study.Loss{{Stage: study.NoFailingTest, Count: 1}, {Stage: study.TooWide, Count: 1}}) ||
-		g.Tasks != 2 || g.Arms[0].Unlocked != 0 ||
+	if fmt.Sprint(
+		g.LeftOut,
+	) != fmt.Sprint(
+		[]study.Loss{{Stage: study.NoFailingTest, Count: 1}, {Stage: study.TooWide, Count: 1}},
+	) ||
+		g.Tasks != 2 ||
+		g.Arms[0].Unlocked != 0 ||
 		g.Arms[0].NoOp != 0.5 ||
 		g.Arms[1].Unlocked != 2 ||
 		math.Abs(g.Arms[1].Unparsed+g.Arms[1].Success.Mean-1) > 1e-9 ||

@@ -83,7 +83,8 @@ func TestAWritersRepliesAreSiftedAndThePassingOneIsShrunk(t *testing.T) {
 		t.Errorf("%+v", w)
 	}
 	withFacts, without := (*prompts)[0], (*prompts)[4]
-	if !strings.Contains(withFacts, "`assert Shelf.label('a b') == 'A-B'`") || !strings.Contains(withFacts, "return text") ||
+	if !strings.Contains(withFacts, "`assert Shelf.label('a b') == 'A-B'`") ||
+		!strings.Contains(withFacts, "return text") ||
 		strings.Contains(without, "A-B") ||
 		strings.Contains(without, "return text") ||
 		!strings.Contains(without, "Make slugs.") ||
