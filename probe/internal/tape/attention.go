@@ -92,9 +92,9 @@ func (b *backward) attention(op tensor.Attention, dOut []float32) {
 			onDevice := b.upload(dScores, padded)
 			queries.of(dQ).
 				add(b.multiply(rows, width, tensor.MatMul{A: onDevice, B: b.uploadBlock(keys, padded, width), Scale: scale}))
-			keys.of(dK).
-				block := b.uploadBlock(queries, rows, width)
-			add(b.multiply(padded, width, tensor.MatMul{A: onDevice, TransposeA: true, B: block, Scale: scale}))
+			queryBlock := b.uploadBlock(queries, rows, width)
+			product := tensor.MatMul{A: onDevice, TransposeA: true, B: queryBlock, Scale: scale}
+			keys.of(dK).add(b.multiply(padded, width, product))
 			b.floats.rewind(mark)
 		}
 	}
