@@ -145,7 +145,7 @@ func appendRelativeRank(values, measures []float32, index int) []float32 {
 	above := 0
 	highest := float32(1e-3)
 	for _, other := range near(measures, index) {
-		above = above + int(flag(other > measures[index]))
+		above += int(flag(other > measures[index]))
 		highest = max(highest, other)
 	}
 	return append(values, measures[index]/highest, 1/float32(1+above))
@@ -237,11 +237,11 @@ func (w lineWords) appendFeatures(values []float32, index int) []float32 {
 		case isWordByte(word[0]):
 			isParameter := w.lines[u.firstLine].Signature && u.firstLine != index
 			names++
-			lone = lone + int(flag(u.count == 1))
-			introduced = introduced + int(flag(u.firstLine == index && u.lastLine > index))
-			retired = retired + int(flag(u.lastLine == index && u.firstLine < index))
-			parameters = parameters + int(flag(isParameter))
-			firstParameters = firstParameters + int(flag(isParameter && u.secondLine == index))
+			lone += int(flag(u.count == 1))
+			introduced += int(flag(u.firstLine == index && u.lastLine > index))
+			retired += int(flag(u.lastLine == index && u.firstLine < index))
+			parameters += int(flag(isParameter))
+			firstParameters += int(flag(isParameter && u.secondLine == index))
 		}
 	}
 	values = appendRelativeRank(

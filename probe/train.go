@@ -184,8 +184,8 @@ func (t *trainer) step(ctx context.Context, batch []Example) error {
 		rate := rate
 		decay := t.Decay * float64(flag(parameter.Rows > 1))
 		if strings.HasSuffix(name, ".states") {
-			rate = rate * statesRate
-			decay = decay / statesRate
+			rate *= statesRate
+			decay /= statesRate
 		}
 		t.Optimisers[name].Step(values, parameter.Gradient, 1/float32(len(batch)), float32(rate), float32(decay))
 		for i, value := range values {

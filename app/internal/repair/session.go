@@ -163,13 +163,14 @@ func (s *Session) refine(ctx context.Context, passed onPass) error {
 	tryEdits := func(ctx context.Context) error { return s.tryEdits(ctx, passed) }
 	for _, stage := range []func(context.Context) error{s.runPassing, s.read, tryEdits} {
 		err := stage(ctx)
-		if ctx.Err() != nil {
+		isStopped := ctx.Err() != nil
+		if isStopped {
 			s.interrupted = true
 			s.notes.Add("It was stopped early, so the ranking has only the evidence gathered by then.")
 		}
 		s.announce()
-		if ctx.Err() != nil {
-			return nil
+		if isStopped {
+			break
 		}
 		if err != nil {
 			return err

@@ -32,7 +32,7 @@ func (e Edit) Narrow(text string) Edit {
 		if !strings.HasSuffix(text[e.Start:e.End], e.Replacement[kept:]) {
 			break
 		}
-		e.End = e.End - size
+		e.End -= size
 		e.Replacement = e.Replacement[:kept]
 	}
 	return e

@@ -88,8 +88,8 @@ func Spectra(tests []Ran, file string) map[int]spectrum.Counts {
 		} else if test.Outcome == sdk.Passed {
 			passing = 1
 		}
-		all.OfFailing = all.OfFailing + failing
-		all.OfPassing = all.OfPassing + passing
+		all.OfFailing += failing
+		all.OfPassing += passing
 		for _, line := range test.Lines[file] {
 			spectra[line] = spectrum.Counts{
 				Failing: spectra[line].Failing + failing,

@@ -54,7 +54,7 @@ func split(bugs []corpus.Bug, patterns []string, seed uint64) (kept, held []corp
 		for _, index := range rand.New(rand.NewPCG(seed, 0)).Perm(len(groups)) {
 			if group := groups[index]; counts[group] <= room {
 				chosen[group] = true
-				room = room - counts[group]
+				room -= counts[group]
 			}
 		}
 		if room > len(bugs)/heldBackShare/2 {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func TestRolesGoByPathAndByMark(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer host.Close()
-	generatedFiles := append(host.Conventions().GeneratedFiles, "*.G.dart")
+	generatedFiles := slices.Concat(host.Conventions().GeneratedFiles, []string{"*.G.dart"})
 	for _, c := range []struct {
 		name, text string
 		want       score.Role

@@ -117,7 +117,7 @@ func (l *layout) reached(b block, stack []sdk.Frame) position {
 			continue
 		}
 		if slices.Contains(l.appendCode(nil, b.start, b.end), frame.Line) {
-			unfinished = unfinished + 1
+			unfinished++
 			last = max(last, frame.Line)
 		}
 	}

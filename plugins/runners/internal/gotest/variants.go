@@ -204,13 +204,13 @@ func (f *variedFile) signatureOf(d *variedFunction) (s signature) {
 		for _, field := range list.List {
 			if len(field.Names) == 0 {
 				names = append(names, fmt.Sprint(prefix, len(names)))
-				text = text + string(f.source[done:f.offset(field.Pos())]) + names[len(names)-1] + " "
+				text += string(f.source[done:f.offset(field.Pos())]) + names[len(names)-1] + " "
 				done = f.offset(field.Pos())
 			}
 			for _, name := range field.Names {
 				if names = append(names, name.Name); name.Name == "_" {
 					names[len(names)-1] = fmt.Sprint(prefix, len(names)-1)
-					text = text + string(f.source[done:f.offset(name.Pos())]) + names[len(names)-1]
+					text += string(f.source[done:f.offset(name.Pos())]) + names[len(names)-1]
 					done = f.offset(name.End())
 				}
 			}
@@ -225,7 +225,7 @@ func (f *variedFile) signatureOf(d *variedFunction) (s signature) {
 		s.before, names = named(d.Recv, "bugmapReceiver")
 		callee = strings.Join(names, "") + "." + callee
 	}
-	s.before = s.before + string(f.source[done:f.offset(d.Name.Pos())])
+	s.before += string(f.source[done:f.offset(d.Name.Pos())])
 	done = f.offset(d.Name.End())
 	if d.Type.TypeParams != nil {
 		var names []string

@@ -83,7 +83,7 @@ func filePath(place string) string {
 		if c == '%' && i+2 < len(address) {
 			if code, err := strconv.ParseUint(address[i+1:i+3], 16, 8); err == nil {
 				c = byte(code)
-				i = i + 2
+				i += 2
 			}
 		}
 		decoded = append(decoded, c)
