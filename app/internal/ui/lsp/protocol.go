@@ -166,7 +166,8 @@ var capabilities = json.RawMessage(`{
 
 // decisionWatcher asks to be lastReport when another program changes a project's triage or settings.
 var decisionWatcher = json.RawMessage(`{"registrations": [{
-	"id": "decisions", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [{"globPattern":
+	"id": "decisions", "method": "workspace/didChangeWatchedFiles",
+	"registerOptions": {"watchers": [{"globPattern":
 	"**/.bugmap/*"}]}
 }]}`)
 
