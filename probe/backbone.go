@@ -55,7 +55,7 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 		for _, token := range reading.Tokens {
 			for i, value := range unitRMS(values[int(token.Row)*width:][:width]) {
 				sums[i] += value
-				squares[i] += value*value
+				squares[i] += value * value
 			}
 			count++
 		}
@@ -133,9 +133,9 @@ func (p *Probe) CheckStates(canary []float32) error {
 		for i, value := range unitRMS(own[start:][:width]) {
 			a := standard(i, value)
 			b := standard(i, theirs[i])
-			along += a*b
-			ownSquares += a*a
-			theirSquares += b*b
+			along += a * b
+			ownSquares += a * a
+			theirSquares += b * b
 		}
 	}
 	if similarity := along / math.Sqrt(ownSquares*theirSquares); !(similarity >= minSimilarity) {

@@ -176,7 +176,7 @@ func (s *Session) refine(ctx context.Context, passed onPass) error {
 			return err
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // a stop keeps what was gathered, and is no failure
 }
 
 // runPassing has the model read meanwhile.

@@ -18,8 +18,8 @@ func (b *backward) rmsNorm(op tensor.RMSNorm, dOut []float32) {
 		dx := dIn[start:][:width]
 		var squares, along float32
 		for i, value := range x {
-			squares += value*value
-			along += dy[i]*gain[i]*value
+			squares += value * value
+			along += dy[i] * gain[i] * value
 		}
 		scale := float32(1 / math.Sqrt(float64(squares/float32(width)+op.Epsilon)))
 		along *= scale * scale / float32(width)
