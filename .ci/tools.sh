@@ -65,8 +65,10 @@ install_tools() {
 make_gguf() { # FILE
   local cache=${HF_HUB_CACHE:-${HF_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/huggingface}/hub}
   local model=$cache/models--HuggingFaceTB--SmolLM2-135M-Instruct
+  local commit
+  commit=$(sed -n 's/^const defaultCommit = "\(.*\)"$/\1/p' model/locate.go)
   go run . models pull
-  python build/fixtures/default_gguf.py "$model/snapshots/$(cat "$model/refs/main")" "$1.f16"
+  python build/fixtures/default_gguf.py "$model/snapshots/$commit" "$1.f16"
   "$tools/llama/bin/llama-quantize" "$1.f16" "$1" Q8_0 >"$1.log" 2>&1 || { cat "$1.log" && return 1; }
   rm "$1.f16" "$1.log"
 }
