@@ -13,13 +13,13 @@ import (
 
 var treatments = []sdk.Treatment{sdk.CopyFolder, sdk.ShareFolder, sdk.PackageFolder, sdk.CacheFolder, sdk.BuildFolder}
 
-func conventions(c sdk.Conventions) error {
-	for _, rule := range c.Folders {
+func conventions(declared sdk.Conventions) error {
+	for _, rule := range declared.Folders {
 		if err := folderRule(rule); err != nil {
 			return err
 		}
 	}
-	for _, expression := range c.LibraryFolders {
+	for _, expression := range declared.LibraryFolders {
 		// The host puts it in a group, and it must not reach out of that.
 		_, aloneErr := regexp.Compile(expression)
 		_, groupedErr := regexp.Compile("(?:" + expression + ")")
@@ -27,7 +27,7 @@ func conventions(c sdk.Conventions) error {
 			return fmt.Errorf("%q, in library_folders, is not a regular expression", Printable(expression))
 		}
 	}
-	return namePatterns(c.GeneratedFiles)
+	return namePatterns(declared.GeneratedFiles)
 }
 
 func folderRule(rule sdk.FolderRule) error {

@@ -66,7 +66,7 @@ func TestLapsedDecisionsAreListedMovedAndDeleted(t *testing.T) {
 	}
 	run(t, "triage", "delete", "aa").want(t, exitFailed, "aa22@gone.py")
 	run(t, "triage", "delete", "aa22", "bb").want(t, exitFailed, "no decision has")
-	for place, want := range map[string]string{"a.py:4": "no code", "a.py": "no line", "b.py:1": "cannot read", "../a.py:1": "outside"} {
+	for place, want := range map[string]string{"a.py:4": "no code", "a.py": "is not FILE:LINE", "b.py:1": "cannot read", "../a.py:1": "outside"} {
 		run(t, "triage", "move", "aa11", place).want(t, exitFailed, want)
 	}
 	run(t, "triage", "move", "aa11", "a.py:2").want(t, exitDone, "moved")
