@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -172,5 +173,39 @@ func TestMavenNamesWhatTheRepositoryLacks(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), wanted) {
 			t.Errorf("without %s: %v", hidden, err)
 		}
+	}
+}
+
+func TestMavenBuildsALongChainOfCalls(t *testing.T) {
+	localRepository(t)
+	chain := `new StringBuilder()` + strings.Repeat(`.append("a")`, 1500)
+	folder := newProject(t, map[string]string{
+		"pom.xml": maventest.Pom("chain", "<dependencies>"+maventest.JUnit4+"</dependencies>"),
+		"src/test/java/ChainTest.java": `public class ChainTest {
+    @org.junit.Test public void appends() { org.junit.Assert.assertEquals(1500, ` + chain + `.length()); }
+}`,
+	})
+	harness := openHarness(t, folder, sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "test"}})
+	run, err := harness.Drivers[0].Run(t.Context(), sdk.Plan{TestSeconds: 10}, nil)
+	if err != nil || len(run.Results) != 1 || run.Results[0].Outcome != sdk.Passed {
+		t.Errorf("%v, %+v", err, run)
+	}
+}
+
+func TestMavenGetsPastALargeFileThatIsBlankedOut(t *testing.T) {
+	localRepository(t)
+	folder, _ := example(t, "java/stockroom")
+	harness := openHarness(t, folder, sandbox.Bubblewrap, sdk.Project{Command: []string{"mvn", "test"}})
+	sources, err := fs.Glob(os.DirFS(folder), "src/main/java/*/*.java")
+	if err != nil || len(sources) == 0 {
+		t.Fatalf("%v: %q", err, sources)
+	}
+	// Work that grows with the square of the blank lines would take hours.
+	if err := harness.Edit(map[string][]byte{sources[0]: []byte(strings.Repeat("\n", 1<<20))}); err != nil {
+		t.Fatal(err)
+	}
+	run, err := harness.Drivers[0].Run(t.Context(), sdk.Plan{TestSeconds: 10}, nil)
+	if err != nil || run.Broken == "" {
+		t.Errorf("%v, %+v", err, run)
 	}
 }

@@ -95,3 +95,16 @@ func TestComplaintHasNoTimings(t *testing.T) {
 		t.Errorf("got %q and %q", a, b)
 	}
 }
+
+func TestAMessageStartsWithTheAssertion(t *testing.T) {
+	const output = `Creating test database for alias 'default'...
+FAIL: test_total (shop.tests.CartTest.test_total)
+    self.assertEqual(cart.total(), 90)
+AssertionError: 100 != 90
+FAILED (failures=1)
+Destroying test database for alias 'default'...`
+	message := failureMessage(output)
+	if !strings.HasPrefix(message, "AssertionError: 100 != 90\n") || strings.Contains(message, "database") {
+		t.Error(message)
+	}
+}

@@ -161,7 +161,9 @@ func (a attempt) resultByExit(test sdk.Test) sdk.Result {
 }
 
 var (
-	complaining = regexp.MustCompile(`(?i)error|fail|assert|expect|panic|overflow|fault|not ok`)
+	complaining = regexp.MustCompile(`(?i)error|fail|assert|expect|panic|overflow|(?:seg|\b)fault|not ok`)
+	// explaining matches the line of an exception or of a failed assertion, which says most.
+	explaining = regexp.MustCompile(`\w(?:Error|Exception): |[aA]ssertion.*failed`)
 	// volatile matches colours, addresses, process numbers and timings.
 	volatile = regexp.MustCompile(
 		`\x1b\[[\d;]*m|0x[0-9a-f]{9,}|(?:' \(|==)\d+(?:\)|==)|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?)\b`,
@@ -170,19 +172,23 @@ var (
 
 const messageLines = 8
 
-// failureMessage picks the lines of an output that say what went wrong, or else its last.
+// failureMessage picks the lines of an output that say what went wrong, the most telling first, or else its last.
 func failureMessage(output string) string {
 	lines := strings.Split(output, "\n")
 	lines = lines[max(len(lines)-500, 0):]
-	if picked := slices.DeleteFunc(
-		slices.Clone(lines),
-		func(line string) bool { return !complaining.MatchString(line) },
-	); len(
-		picked,
-	) > 0 {
-		return stableMessage(strings.Join(picked, "\n"))
+	var explanations, complaints []string
+	for _, line := range lines {
+		if explaining.MatchString(line) {
+			explanations = append(explanations, line)
+		} else if complaining.MatchString(line) {
+			complaints = append(complaints, line)
+		}
 	}
-	return stableMessage(strings.Join(lines[max(len(lines)-messageLines, 0):], "\n"))
+	picked := slices.Concat(explanations, complaints)
+	if len(picked) == 0 {
+		picked = lines[max(len(lines)-messageLines, 0):]
+	}
+	return stableMessage(strings.Join(picked, "\n"))
 }
 
 // stableMessage shortens a message, and drops what differs between two runs of the same failure.

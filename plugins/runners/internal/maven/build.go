@@ -19,6 +19,10 @@ var buildFlags = append([]string{"-X", "-Dtest=BugmapRunsTheTests"}, testPhase..
 var testPhase = strings.Fields(`-B -o -Dstyle.color=never -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false
 	-Dcheckstyle.skip -Dspotless.check.skip -Dspotless.apply.skip -Dformatter.skip -Dfmt.skip -Drat.skip test`)
 
+// compilingOptions are for a JVM that runs javac. A build is over before the optimising compiler repays its cost. Without
+// that, frames are larger, and a long chain of calls in the source would overflow the usual stack.
+var compilingOptions = []string{"-XX:TieredStopAtLevel=1", "-Xss16m"}
+
 // ownCommand has Surefire run the tests. It is nil where Maven would pass whatever they do.
 func (r *Runner) ownCommand() *sdk.OwnCommand {
 	if slices.ContainsFunc(r.modules, func(m *module) bool { return m.surefire.first("testFailureIgnore") == "true" }) {
@@ -35,7 +39,7 @@ func (r *Runner) ownCommand() *sdk.OwnCommand {
 	return &sdk.OwnCommand{
 		Command: sdk.Command{
 			Args: slices.Concat(r.maven[:1], r.asked.flags, r.maven[1:], selection, testPhase),
-			Env:  []string{"MAVEN_OPTS=-XX:TieredStopAtLevel=1"},
+			Env:  []string{"MAVEN_OPTS=" + strings.Join(compilingOptions, " ")},
 		},
 		Shown: r.setup.Suite.Command,
 		// Surefire downloads its provider only when it first runs a test, so offline it may lack that.
@@ -71,8 +75,7 @@ func (r *Runner) runMaven(machine sdk.Machine) (buildLog, error) {
 			buildFlags,
 		),
 		Seconds: 3600,
-		// A build is over before the optimising compiler repays its cost.
-		Env: []string{"MAVEN_OPTS=-XX:TieredStopAtLevel=1 " + machine.Getenv("MAVEN_OPTS")},
+		Env:     []string{"MAVEN_OPTS=" + strings.Join(compilingOptions, " ") + " " + machine.Getenv("MAVEN_OPTS")},
 	})
 	if err != nil {
 		return buildLog{}, err
@@ -239,16 +242,14 @@ func (r *Runner) recompile(machine sdk.Machine, sources []string) (err error) {
 			return err
 		}
 		classPath := r.joinPaths(append([]string{r.setup.Scratch}, r.jacoco...))
-		args := []string{
-			r.tool("java"),
+		args := slices.Concat([]string{r.tool("java")}, compilingOptions, []string{
 			"-XX:+UseSerialGC",
-			"-XX:TieredStopAtLevel=1",
 			"-XX:-UsePerfData",
 			"-cp",
 			classPath,
 			"bugmap.CompileServer",
 			r.scratch("source-sets"),
-		}
+		})
 		if r.compiler, err = startServer(machine, sdk.Command{Args: args}); err != nil {
 			return err
 		}

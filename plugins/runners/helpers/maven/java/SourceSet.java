@@ -45,7 +45,7 @@ final class SourceSet {
     }
 
     private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
-    private static final Pattern PACKAGE = Pattern.compile("(?mU)^\\s*package\\s+([\\w.]+)\\s*;");
+    private static final Pattern PACKAGE = Pattern.compile("(?mU)^\\h*package\\s+([\\w.]+)\\s*;");
 
     private final Path output;
     private final List<Path> roots = new ArrayList<>();
