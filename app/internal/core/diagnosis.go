@@ -124,6 +124,7 @@ func (d *Diagnosis) sessionOptions() repair.Options {
 	if d.options.Scoring != nil {
 		options.Scan = *d.options.Scoring
 	}
+	options.Recent = d.plan.recent
 	options.Borrow = d.plan.core.UseEngine
 	options.ReadOnDemand = d.options.Purpose == ToFix && !d.options.NoTests
 	options.Notes = d.options.Notes

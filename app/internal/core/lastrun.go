@@ -103,6 +103,9 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 	if p.since != nil {
 		inputs = append(inputs, p.since.ID)
 	}
+	for _, base := range p.recent {
+		inputs = append(inputs, base.ID)
+	}
 	for _, suite := range p.Suites {
 		inputs = append(inputs, suite.Suite)
 	}

@@ -98,6 +98,7 @@ type Plan struct {
 	core    *Core
 	request TestRequest
 	since   *vcs.Snapshot // or nil
+	recent  []diagnose.Base
 	trace   []sdk.Frame
 	spare   *testrun.Spare
 }
@@ -126,6 +127,11 @@ func (c *Core) Plan(ctx context.Context, request TestRequest) (_ *Plan, err erro
 		p.since, err = vcs.At(p.Root, request.Since)
 		if err != nil {
 			return nil, err
+		}
+	} else if p.HasTests() {
+		p.recent, err = recentBases(p.Root)
+		if err != nil {
+			c.Notice(fmt.Sprintf("recent changes are no evidence: %v", err))
 		}
 	}
 	if request.TraceName == "" && source.IsBlank(request.Trace) {

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair/patch"
@@ -10,14 +11,80 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// addChanges takes the lines that differ from the passing commit, and records the edits that take them back.
+// changedFile is a source file that differs from a commit.
+type changedFile struct {
+	*File
+	before        *source.File
+	outlineBefore *sdk.Outline
+	hunks         []patch.Hunk
+}
+
+func (f *changedFile) touchesTests(h patch.Hunk) bool {
+	now := h.Revert(f.before, f.File.File).Span
+	old := f.before.LinesSpan(h.Line, h.Line+h.Deleted-1)
+	return f.Outline.TouchesTests(sdk.Span(now)) || f.outlineBefore.TouchesTests(sdk.Span(old))
+}
+
+// addChanges takes the lines that differ from the passing commit, and records the edits that take them back. If the
+// user has named none, it is the first of the recent commits with whose source a failing test passes.
 func (c *collector) addChanges(ctx context.Context) error {
-	if c.Since == nil {
+	if c.Since != nil {
+		return c.addChangesSince(ctx)
+	}
+	if len(c.facts.Failing) == 0 {
 		return nil
 	}
-	defer c.Since.Close()
-	changed := false
-	inSubmodules := 0
+	var tried []*changedFile
+	for _, base := range c.Recent {
+		files, _, err := c.changedFiles(ctx, base.Snapshot)
+		if err != nil {
+			c.notes.Add("%s are no evidence: %v.", base.Changes, err)
+			continue
+		}
+		if len(files) == 0 || slices.EqualFunc(files, tried, haveSameChanges) {
+			continue
+		}
+		tried = files
+		if !c.MayEdit {
+			c.routineNotes.Add("%s are no evidence, as no edits are run to check them. --since takes them on trust.",
+				base.Changes)
+			return nil
+		}
+		breaking, err := c.findBreakingHunks(ctx, files, base.Changes)
+		if len(breaking) > 0 || err != nil {
+			c.addChangedFiles(files, breaking)
+			return err
+		}
+	}
+	return nil
+}
+
+func haveSameChanges(a, b *changedFile) bool { return a.File == b.File && a.before.Text == b.before.Text }
+
+func (c *collector) addChangesSince(ctx context.Context) error {
+	files, inSubmodules, err := c.changedFiles(ctx, c.Since)
+	if err != nil {
+		return err
+	}
+	if inSubmodules > 0 {
+		c.notes.Add("--since does not look for changes in submodules, which hold %d of the source files.", inSubmodules)
+	}
+	var breaking []hunk
+	if c.MayEdit && len(c.facts.Failing) > 0 {
+		breaking, err = c.findBreakingHunks(ctx, files, "The changes since the commit that --since names")
+	}
+	if !c.addChangedFiles(files, breaking) {
+		c.notes.Add("No source file differs from the commit that --since names, so changes are no evidence.")
+	}
+	return err
+}
+
+// changedFiles also counts the source files that it cannot compare, as they are in submodules.
+func (c *collector) changedFiles(
+	ctx context.Context,
+	commit *vcs.Snapshot,
+) (files []*changedFile, inSubmodules int, err error) {
+	defer commit.Close()
 	for _, name := range c.project.Files {
 		isSource := c.Scan.Plugins.ForFile(name) != nil || c.facts.Files[name] != nil
 		if !isSource || c.facts.isTestFile(name) {
@@ -27,49 +94,56 @@ func (c *collector) addChanges(ctx context.Context) error {
 		if err != nil {
 			continue // it is told of if a test ran it
 		}
-		before, same, err := c.Since.Before(name, now)
+		content, same, err := commit.Before(name, now)
 		if errors.Is(err, vcs.ErrSubmodule) {
 			inSubmodules++
 			continue
 		} else if err != nil {
-			return err
+			return nil, 0, err
 		}
-		if same {
+		// A checkout may differ from its commit in line ends alone.
+		if same || source.New(name, content).Text == source.New(name, now).Text {
 			continue
 		}
 		if f := c.open(ctx, name); f != nil {
-			changed = c.addHunks(ctx, f, source.New(name, before)) || changed
+			before := source.New(name, content)
+			hunks, _ := patch.Hunks(before, f.File)
+			files = append(files, &changedFile{f, before, outlineOf(ctx, c.Scan.Plugins, name, before.Text), hunks})
 		}
 	}
-	if inSubmodules > 0 {
-		c.notes.Add("--since does not look for changes in submodules, which hold %d of the source files.", inSubmodules)
+	return files, inSubmodules, nil
+}
+
+// addChangedFiles reports whether any has changed outside its tests.
+func (c *collector) addChangedFiles(files []*changedFile, breaking []hunk) (changed bool) {
+	for _, f := range files {
+		changed = c.addHunks(f) || changed
 	}
-	if !changed {
-		c.notes.Add("No source file differs from the commit that --since names, so changes are no evidence.")
+	for _, h := range breaking {
+		for _, suspect := range c.addHunk(h.file.File, h.Hunk) {
+			c.facts.Suspects[suspect].Breaks = true
+		}
 	}
-	return nil
+	return changed
 }
 
 // addHunks reports whether a file has changed outside its tests.
-func (c *collector) addHunks(ctx context.Context, f *File, before *source.File) (changed bool) {
-	hunks, _ := patch.Hunks(before, f.File)
-	outlineBefore := outlineOf(ctx, c.Scan.Plugins, f.Path, before.Text)
+func (c *collector) addHunks(f *changedFile) (changed bool) {
 	var all Revert
-	for _, whole := range hunks {
+	for _, whole := range f.hunks {
 		// A hunk that is partly in tests can still be taken back line by line.
 		for _, h := range append([]patch.Hunk{whole}, linesOfHunk(whole)...) {
-			edit := h.Revert(before, f.File)
-			old := before.LinesSpan(h.Line, h.Line+h.Deleted-1)
-			if f.Outline.TouchesTests(sdk.Span(edit.Span)) || outlineBefore.TouchesTests(sdk.Span(old)) {
+			if f.touchesTests(h) {
 				continue
 			}
+			edit := h.Revert(f.before, f.File.File)
 			changed = true
-			suspects := c.addHunk(f, h)
+			suspects := c.addHunk(f.File, h)
 			if h == whole {
 				all.Edits = append(all.Edits, edit)
 				all.Suspects = append(all.Suspects, suspects...)
 			}
-			if before.Text != "" && len(suspects) > 0 {
+			if f.before.Text != "" && len(suspects) > 0 {
 				c.facts.Reverts = append(c.facts.Reverts, Revert{Edits: []source.Edit{edit}, Suspects: suspects})
 			}
 		}

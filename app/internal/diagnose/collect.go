@@ -17,7 +17,8 @@ type collector struct {
 	project testrun.Project
 	runner  Runner // nil if nothing is to run
 	facts   *Facts
-	notes   Notes
+	// notes and routineNotes become those of the facts.
+	notes, routineNotes Notes
 	// loaded are the lines that ran before any test did.
 	loaded sdk.Lines
 	// refused has the files that were found unfit to be suspects.
@@ -63,6 +64,7 @@ func Collect(ctx context.Context, project testrun.Project, runner Runner, option
 
 func (c *collector) finish() *Facts {
 	c.facts.Notes = c.notes
+	c.facts.RoutineNotes = c.routineNotes
 	return c.facts
 }
 

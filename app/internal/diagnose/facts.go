@@ -1,5 +1,5 @@
 // Package diagnose gathers the facts of a failure: it runs tests and records what happened, finds the suspect lines,
-// and has the model read them. It weighs nothing and tries no edit.
+// and has the model read them. It weighs nothing, and the only edits that it runs take changes back.
 //
 // [Collect] gives [Facts] as soon as the failing tests have run, and [AddPassing] adds the passing ones. A [Reader] has
 // the model read the suspects. [Scores] hands all that to the scorer, and a [Ranking] shows the result.
@@ -7,6 +7,7 @@ package diagnose
 
 import (
 	"slices"
+	"time"
 
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -14,7 +15,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Facts are what is known of a failure before any edit. They are never changed, and encoding/gob can store them.
+// Facts are what is known of a failure before the search for edits. They are never changed, and encoding/gob can store them.
 type Facts struct {
 	Root string
 	// Suites is empty if nothing was run.
@@ -31,8 +32,10 @@ type Facts struct {
 	Suspects []Suspect
 	Reverts  []Revert
 
-	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence.
-	FailedSuites, Notes []string
+	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
+	FailedSuites, Notes, RoutineNotes []string
+	// Spent is the part of the budget that the search among changes took.
+	Spent time.Duration
 }
 
 // Test is one test's result on the code as it is.
@@ -42,8 +45,8 @@ type Test struct {
 	Steady bool
 	// Ran has the indexes of the suspects that it ran, in order.
 	Ran []int
-	// Code is the text of a failing test up to where it failed, and Assertion that line.
-	Code, Assertion string
+	// Code is the text of a failing test up to where it failed.
+	Code string
 }
 
 // Suspect is a line that may be the fault.
@@ -52,8 +55,9 @@ type Suspect struct {
 	Line int
 	// Frame is its place in a stack trace, from 1, and FunctionFrame that of its function.
 	Frame, FunctionFrame int
-	// Changed means that it differs from the passing commit.
-	Changed bool
+	// Changed means that it differs from the passing commit, and Breaks that it is in the fewest such hunks that make the
+	// tests fail.
+	Changed, Breaks bool
 }
 
 // Revert takes back some of what has changed in a file since the passing commit.
@@ -94,6 +98,18 @@ func (f *Facts) TestsWhere(matches func(*Test) bool) (tests []*Test) {
 		}
 	}
 	return tests
+}
+
+// hasCoverage reports whether any failing test is known to have run lines of a suspect file.
+func (f *Facts) hasCoverage() bool {
+	for _, t := range f.TestsAt(f.Failing) {
+		for name := range t.Lines {
+			if f.Files[name] != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // FileOf gives the file of a suspect.

@@ -104,10 +104,6 @@ func (f *File) functionName(line int) string {
 	return scan.QualifiedName(f.Outline.Functions[f.functions[line]])
 }
 
-func (f *File) isHeader(line int) bool {
-	return f.statements[line] >= 0 && f.Outline.Statements[f.statements[line]].Kind == sdk.Definition
-}
-
 func (f *File) linesOf(span sdk.Span) (first, last int) {
 	return f.LineAt(span.Start), f.LineAt(span.End - 1)
 }

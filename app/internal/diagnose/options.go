@@ -22,6 +22,13 @@ const (
 // EngineWork uses the engine. Between two batches it calls yield, which lets other jobs have a turn.
 type EngineWork = func(ctx context.Context, eng *engine.Engine, yield func()) error
 
+// Base is a commit that the user's work starts from.
+type Base struct {
+	*vcs.Snapshot
+	// Changes names what differs from it, as the subject of a sentence.
+	Changes string
+}
+
 // Options shape a diagnosis.
 type Options struct {
 	// Engine reads the suspect code as Scan says. One that other jobs share is lent by Borrow instead. With neither,
@@ -35,6 +42,9 @@ type Options struct {
 	Budget, TestTimeout time.Duration
 	// Since is the project as it was when its tests passed. It may be nil.
 	Since *vcs.Snapshot
+	// Recent are the commits to try in its place, the latest first. That takes MayEdit, which lets edited code run.
+	Recent  []Base
+	MayEdit bool
 	// Trace is a pasted stack trace, innermost frame first.
 	Trace []sdk.Frame
 	// InScope limits the suspects to some files. It may be nil.
@@ -89,6 +99,9 @@ func NewDeadline(options Options) *Deadline {
 
 // Renew starts the budget again.
 func (d *Deadline) Renew() { d.at = d.now().Add(d.budget) }
+
+// Spend takes time that was used earlier from the budget.
+func (d *Deadline) Spend(used time.Duration) { d.at = d.at.Add(-used) }
 
 // Left is what remains of the budget. It may be negative.
 func (d *Deadline) Left() time.Duration { return d.at.Sub(d.now()) }

@@ -41,7 +41,10 @@ func AddPassing(
 	extended := *facts
 	extended.Tests = slices.Clone(facts.Tests)
 	extended.Passing = slices.Clone(facts.Passing)
-	c := &collector{Options: options.WithDefaults(), runner: runner, facts: &extended, notes: slices.Clone(facts.Notes)}
+	c := &collector{
+		Options: options.WithDefaults(), runner: runner, facts: &extended,
+		notes: slices.Clone(facts.Notes), routineNotes: slices.Clone(facts.RoutineNotes),
+	}
 	var suites []string
 	for _, t := range facts.TestsAt(facts.Failing) {
 		if len(t.Lines) > 0 && !slices.Contains(suites, t.Suite) {
@@ -87,7 +90,7 @@ func (c *collector) runNearby(ctx context.Context, suite string, probabilities [
 		c.takeNearby(suite, known, result)
 	})
 	if reached < len(others) {
-		c.notes.Add("%s: the spectrum has the %d nearest of %d other tests. A larger --budget reaches more.",
+		c.routineNotes.Add("%s: the spectrum has the %d nearest of %d other tests. A larger --budget reaches more.",
 			suite, reached, len(others))
 	}
 	return err

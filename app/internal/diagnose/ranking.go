@@ -44,9 +44,18 @@ func byProbability(probabilities []float64) []int {
 	return order
 }
 
-// Leaders gives the places of the most suspicious lines.
+// Leaders gives the places of the most suspicious lines. As in the findings, a function's hottest line stands for all of it.
 func (r *Ranking) Leaders(most int) (places []sdk.Frame) {
-	order := byProbability(r.Scores.Probabilities())
+	probabilities := r.Scores.Probabilities()
+	shares := r.Scores.FunctionShares()
+	isRaised := make([]bool, len(shares))
+	for _, i := range byProbability(probabilities) {
+		if function := r.Scores.Facts.Candidates[i].Function; !isRaised[function] {
+			isRaised[function] = true
+			probabilities[i] = shares[function]
+		}
+	}
+	order := byProbability(probabilities)
 	for _, i := range order[:min(len(order), most)] {
 		places = append(places, sdk.Frame{File: r.Facts.Suspects[i].Path, Line: r.Facts.Suspects[i].Line})
 	}
@@ -77,8 +86,18 @@ func (r *Ranking) Report(method report.Method) *report.Report {
 	return result
 }
 
+// Confidence is nil until passing tests have had their turn, and with no coverage: it is calibrated on nothing else.
+func (r *Ranking) Confidence() *score.Confidence {
+	if !r.HasSuspects() || !r.Facts.HasPassing || !r.Facts.hasCoverage() {
+		return nil
+	}
+	return r.Scores.Confidence()
+}
+
 // Limits are the notes on what was not run or read.
-func (r *Ranking) Limits() []string { return slices.Concat(r.Facts.Notes, r.Summary.Notes) }
+func (r *Ranking) Limits() []string { 
+	return slices.Concat(r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes)
+}
 
 // Tests gives the results of the tests, and the notes.
 func (r *Ranking) Tests() *report.Tests {
@@ -87,6 +106,8 @@ func (r *Ranking) Tests() *report.Tests {
 	tests.Signals = score.FailureWeights.Meanings()
 	tests.FailedSuites = r.Facts.FailedSuites
 	tests.Notes = append([]string{}, slices.Concat(r.Limits(), r.spectrumNotes())...)
+	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, r.spectrumNotes())
+	tests.Confidence = r.Confidence()
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)
 	for _, t := range r.Facts.Tests {
@@ -131,7 +152,7 @@ func (r *Ranking) spectrumNotes() []string {
 		}
 	}
 	switch {
-	case run < 2 || len(r.Facts.Tests[r.Facts.Failing[0]].Lines) == 0:
+	case run < 2 || !r.Facts.hasCoverage():
 	case len(r.Facts.Passing) == 0:
 		return []string{
 			"No passing test has run with coverage, so the spectrum only rules out the code that no failing test ran.",
@@ -175,11 +196,13 @@ func (r *Ranking) scoreFile(f *File, probabilities []float64) (scored report.Sco
 }
 
 // unitsOf adds up the lines of each unit, which gives the reasons of its hottest. The findings are the hottest unit of
-// each function.
+// each function, with the score of the whole function: ranking them so finds the fault more often than by that unit's.
 func (f *File) unitsOf(lines []score.Line, kind sdk.Unit) (units, findings []score.Unit) {
 	hottestLine := map[sdk.Span]score.Line{}
 	sums := map[sdk.Span]float64{}
+	ofFunction := map[int]float64{}
 	for _, line := range lines {
+		ofFunction[f.functions[line.Line]] += line.Score
 		span := f.unitAt(line.Line, kind)
 		sums[span] += line.Score
 		if other, isTaken := hottestLine[span]; !isTaken || line.Score > other.Score {
@@ -198,7 +221,12 @@ func (f *File) unitsOf(lines []score.Line, kind sdk.Unit) (units, findings []sco
 		}
 	}
 	slices.SortFunc(units, func(a, b score.Unit) int { return cmp.Or(a.Line.Line-b.Line.Line, b.EndLine-a.EndLine) })
-	return units, slices.SortedFunc(maps.Values(hottestUnit), report.CompareUnits)
+	for function, unit := range hottestUnit {
+		unit.Score = ofFunction[function]
+		findings = append(findings, unit)
+	}
+	slices.SortFunc(findings, report.CompareUnits)
+	return units, findings
 }
 
 // Line is a suspect as plain data, for measuring and for fitting the weights.
@@ -214,12 +242,18 @@ type Line struct {
 
 // Lines gives every suspect.
 func (r *Ranking) Lines() (lines []Line) {
-	for i, s := range r.Facts.Suspects {
-		f := r.Facts.Files[s.Path]
-		counts := r.Scores.Facts.Tests.Counts[i]
-		lines = append(lines, Line{s.Path, s.Line, f.HeaderOf(s.Line), f.code[s.Line], counts, r.Scores.Features(i)})
+	for i := range r.Facts.Suspects {
+		lines = append(lines, r.LineOf(i))
 	}
 	return lines
+}
+
+// LineOf gives one suspect.
+func (r *Ranking) LineOf(suspect int) Line {
+	s := r.Facts.Suspects[suspect]
+	f := r.Facts.Files[s.Path]
+	counts := r.Scores.Facts.Tests.Counts[suspect]
+	return Line{s.Path, s.Line, f.HeaderOf(s.Line), f.code[s.Line], counts, r.Scores.Features(suspect)}
 }
 
 // FunctionAt gives what Line.Function would be for any line of a suspect file, and -1 for any other file.

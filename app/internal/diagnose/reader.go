@@ -244,6 +244,9 @@ func (r *Reader) Notes(ranking *score.Ranking) []string {
 	)}
 }
 
+// IsOutOfTime reports whether the budget ended its reading.
+func (r *Reader) IsOutOfTime() bool { return r.outOfTime }
+
 // MethodOf describes an engine that reads as some options say.
 func MethodOf(eng *engine.Engine, options scan.Options) report.Method {
 	method := report.Method{

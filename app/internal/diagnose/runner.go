@@ -18,6 +18,8 @@ type Runner interface {
 	Suites() []testrun.SuiteInfo
 	// Original gives a file with no edit.
 	Original(file string) ([]byte, error)
+	// Edit gives these files of the copy these contents, and puts every other file back as it was.
+	Edit(contents map[string][]byte) error
 	List(ctx context.Context, suite string) ([]sdk.Test, error)
 	CheckIsolation(
 		ctx context.Context,

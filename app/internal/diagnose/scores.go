@@ -18,29 +18,13 @@ type Scores struct {
 func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 	count := len(facts.Suspects)
 	known := score.Facts{
-		Tests: facts.testRuns(formula), Stack: make([]score.StackPlace, count), Changed: make([]bool, count),
+		Tests: facts.testRuns(formula), Stack: make([]score.StackPlace, count), Changes: make([]score.Change, count),
 		Readings: make([]*score.Line, count), Edits: make([]score.EditResults, count),
 	}
-	type function struct {
-		path  string
-		index int
-	}
-	indexOf := map[function]int{}
+	known.Candidates, known.Functions = facts.candidates()
 	for i, s := range facts.Suspects {
-		f := facts.Files[s.Path]
-		// All the lines of a file that are outside functions count as one.
-		own := function{s.Path, f.functions[s.Line]}
-		if _, isKnown := indexOf[own]; !isKnown {
-			indexOf[own] = len(known.Functions)
-			known.Functions = append(known.Functions, score.Function{
-				File: f.File, Name: f.functionName(s.Line), IsOutside: own.index < 0,
-			})
-		}
-		known.Candidates = append(known.Candidates, score.Candidate{
-			Line: s.Line, Code: f.code[s.Line], Function: indexOf[own], IsHeader: f.isHeader(s.Line),
-		})
 		known.Stack[i] = score.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
-		known.Changed[i] = s.Changed
+		known.Changes[i] = score.Change{Differs: s.Changed, Breaks: s.Breaks}
 	}
 	return &Scores{formula: formula, latest: score.Rank(known, score.FailureWeights)}
 }
@@ -49,10 +33,9 @@ func (f *Facts) testRuns(formula spectrum.Formula) *score.TestRuns {
 	none := spectrum.Counts{OfFailing: len(f.Failing), OfPassing: len(f.Passing)}
 	runs := &score.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
 	for _, t := range f.TestsAt(f.Failing) {
-		runs.Failing = append(
-			runs.Failing,
-			score.FailingTest{Name: t.name(), File: t.File, Code: t.Code, Message: t.Message},
-		)
+		runs.Failing = append(runs.Failing, score.FailingTest{
+			Name: t.name(), File: t.File, Code: t.Code, Message: t.Message,
+		})
 		for _, s := range t.Ran {
 			runs.Counts[s].Failing++
 		}

@@ -3,15 +3,10 @@ package diagnose
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 
-	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
-
-// definition finds the name that a line gives a value to.
-var definition = regexp.MustCompile(`([\pL_][\pL\pN_]*)(?:\s*:[^=]+|\[\w*\])?\s*=[^=]`)
 
 // findSuspects takes the lines that failing tests ran, those of stack traces, and those that changed.
 func (c *collector) findSuspects(ctx context.Context) error {
@@ -96,35 +91,6 @@ func nearer(place, other int) int {
 		return other
 	}
 	return min(place, other)
-}
-
-// addDefinitions takes the headers of the suspect functions, and the constants and fields that suspects name. Those
-// run when a file is loaded, or never.
-func (c *collector) addDefinitions(ctx context.Context) {
-	const mostLoadedFiles = 200
-	used := map[string]bool{}
-	for _, s := range slices.Clone(c.facts.Suspects) {
-		f := c.facts.Files[s.Path]
-		for _, name := range source.Identifier.FindAllString(f.code[s.Line], -1) {
-			used[name] = true
-		}
-		c.addStatement(f, f.HeaderOf(s.Line))
-	}
-	if len(c.loaded) <= mostLoadedFiles {
-		for name := range c.loaded {
-			c.open(ctx, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.facts.Files)) {
-		f := c.facts.Files[name]
-		for _, statement := range f.Outline.Statements {
-			line := f.LineAt(statement.Start)
-			defined := definition.FindStringSubmatch(f.code[line])
-			if f.functions[line] < 0 && defined != nil && used[defined[1]] {
-				c.addStatement(f, line)
-			}
-		}
-	}
 }
 
 // addEveryFunction is for when no coverage says which of them ran.

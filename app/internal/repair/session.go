@@ -61,6 +61,7 @@ func Begin(ctx context.Context, project testrun.Project, harness *testrun.Harnes
 	if harness != nil {
 		runner = harness
 	}
+	s.options.MayEdit = s.mayRunEditedCode() && options.Order != NoEdits
 	facts, err := diagnose.Collect(ctx, project, runner, s.options.Options)
 	if err != nil {
 		return nil, err
@@ -138,6 +139,12 @@ func (s *Session) Ranking() *diagnose.Ranking {
 		OutOfTime: s.search.outOfTime, Seconds: s.options.Now().Sub(s.started).Round(100 * time.Microsecond).Seconds(),
 		Notes: slices.Concat(s.notes, s.reader.Notes(s.scores.Latest()), s.search.timeNotes()),
 	}
+	if s.reader.IsOutOfTime() {
+		summary.Routine = s.reader.Notes(s.scores.Latest())
+	}
+	if len(s.search.attempts) > 0 {
+		summary.Routine = append(summary.Routine, s.search.timeNotes()...)
+	}
 	if s.harness != nil {
 		summary.Sandbox = string(s.harness.Sandbox())
 		summary.Isolation = s.harness.Isolation()
@@ -159,6 +166,9 @@ func (s *Session) refine(ctx context.Context, passed onPass) error {
 	}
 	if !s.isGuess {
 		s.deadline.Renew()
+	}
+	if !s.hasRead && !s.hasSearched {
+		s.deadline.Spend(s.facts.Spent)
 	}
 	tryEdits := func(ctx context.Context) error { return s.tryEdits(ctx, passed) }
 	for _, stage := range []func(context.Context) error{s.runPassing, s.read, tryEdits} {

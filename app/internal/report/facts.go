@@ -53,6 +53,9 @@ func (r *Report) facts() []fact {
 	if r.Tests != nil && len(r.Tests.Results) > 0 {
 		facts = append(facts, fact{"tests", r.Tests.Tally()})
 	}
+	if confidence := r.confidence(); confidence != nil {
+		facts = append(facts, fact{"confidence", confidence.Summary})
+	}
 	for _, notice := range r.allNotices() {
 		facts = append(facts, fact{"notice", notice})
 	}

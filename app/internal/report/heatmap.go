@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+
+	"bugmap/app/internal/score"
 )
 
 // Terminal is what the output can show.
@@ -16,6 +18,8 @@ type Terminal struct {
 	Colour bool
 	// Width is in cells. With 0, lines are never cut.
 	Width int
+	// Brief folds the routine notes on a failure, and OnlyRivals its findings that are far behind the first.
+	Brief, OnlyRivals bool
 }
 
 // ramp runs from dark purple to yellow in the 256-colour palette. It rises in lightness, so it reads
@@ -105,8 +109,14 @@ type drawing struct {
 // heatmap draws the findings of a report, in their context.
 func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 	d := drawing{Terminal: t, out: out, hottest: math.SmallestNonzeroFloat32}
-	for _, f := range r.Findings {
-		d.rankWidth = max(d.rankWidth, 1+len(strconv.Itoa(max(f.Rank, len(r.Findings)))))
+	shown := r.Findings
+	if t.OnlyRivals && r.confidence() != nil {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(f Finding) bool {
+			return f.Score < r.Findings[0].Score*score.RivalShare
+		})
+	}
+	for _, f := range shown {
+		d.rankWidth = max(d.rankWidth, 1+len(strconv.Itoa(max(f.Rank, len(shown)))))
 		d.numberWidth = max(d.numberWidth, len(strconv.Itoa(f.excerptStart+len(f.excerpt)-1)))
 		file, _ := r.File(f.Path)
 		for line := f.Line.Line; line <= f.EndLine; line++ {
@@ -114,9 +124,12 @@ func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 			d.hottest = max(d.hottest, scored.Score)
 		}
 	}
-	for _, h := range hunksOf(r.Findings) {
+	for _, h := range hunksOf(shown) {
 		file, _ := r.File(h.path)
 		d.hunk(h, file)
+	}
+	if folded := len(r.Findings) - len(shown); folded > 0 {
+		fmt.Fprintln(out, t.paint(faint, "--verbose shows "+count(folded, "far less likely finding")+"."))
 	}
 }
 

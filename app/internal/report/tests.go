@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/score/spectrum"
 	"bugmap/plugins/sdk"
 )
@@ -29,12 +30,18 @@ type Tests struct {
 	FailedSuites []string `json:"failed_suites,omitempty"`
 	// Notes say what limited the evidence.
 	Notes []string `json:"notes"`
+	// Routine are those of the notes that most runs have.
+	Routine []string `json:"-"`
+	// Confidence is nil unless lines are ranked by the coverage of failing tests, the only ranking that is calibrated.
+	Confidence *score.Confidence `json:"confidence,omitempty"`
 }
 
 // Test is one test's result on the code as it is.
 type Test struct {
 	Suite string `json:"suite"`
 	sdk.Result
+	// Assertion is the line of test code at which it failed, if it is evidence and that is known.
+	Assertion string `json:"assertion,omitempty"`
 	// Aside says why a test that did not pass is left out of the ranking, and Advice what to do about that.
 	Aside  Aside  `json:"aside,omitempty"`
 	Advice string `json:"advice,omitempty"`
@@ -74,6 +81,9 @@ func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
 	for _, test := range limit(notPassed, maxTestsShown) {
 		message, _, _ := strings.Cut(strings.TrimSpace(test.Message), "\n")
 		fmt.Fprintln(out, t.fit(fmt.Sprintf("  %s %s  %s", test.Outcome, Plain(test.ID), Plain(message))))
+		if test.Assertion != "" && test.Assertion != message {
+			fmt.Fprintln(out, t.paint(faint, t.fit("    "+Plain(test.Assertion))))
+		}
 		if test.Aside != "" {
 			fmt.Fprintln(out, t.paint(faint, fmt.Sprintf("    %s: %s", test.Aside, Plain(test.Advice))))
 		}
@@ -107,20 +117,35 @@ func (ts *Tests) Tally() string {
 	return fmt.Sprintf("Ran %s: %s.", count(len(ts.Results), "test"), strings.Join(parts, ", "))
 }
 
+// fullSandbox is the one that stops all that tests should not do. What any other lets through is no routine note.
+const fullSandbox = "bubblewrap"
+
 // WriteNotes says what limited the evidence, and how the tests were isolated.
 func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 	if ts == nil {
 		return
 	}
+	folded := 0
 	for _, note := range ts.Notes {
-		fmt.Fprintln(out, Plain(note))
+		if t.Brief && slices.Contains(ts.Routine, note) {
+			folded++
+		} else {
+			fmt.Fprintln(out, Plain(note))
+		}
+	}
+	if folded > 0 {
+		fmt.Fprintln(out, t.paint(faint, "--verbose shows "+count(folded, "more note")+" on what limited the evidence."))
 	}
 	if ts.Sandbox != "" {
 		tried := fmt.Sprintf("Tried %s in %.1f s", count(ts.Edits, "edit"), ts.Seconds)
 		if ts.Untried > 0 {
 			tried += fmt.Sprintf(", and left %s", count(ts.Untried, "lower-ranked one"))
 		}
-		fmt.Fprintln(out, t.paint(faint, tried+".\n"+Plain(ts.Isolation)))
+		tried += "."
+		if !t.Brief || ts.Sandbox != fullSandbox {
+			tried += "\n" + Plain(ts.Isolation)
+		}
+		fmt.Fprintln(out, t.paint(faint, tried))
 	}
 }
 

@@ -18,6 +18,10 @@ import (
 // WriteText writes the heatmap, what was skipped, and a summary.
 func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	var out strings.Builder
+	confidence := r.confidence()
+	if confidence != nil {
+		fmt.Fprintf(&out, "%s\n\n", t.Strong(confidence.Summary))
+	}
 	r.Tests.WriteResults(&out, t)
 	r.heatmap(&out, t)
 	r.Audit.writeText(&out, t, len(r.Findings))
@@ -28,7 +32,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
 			"Heat is the order in which it names lines, when told that a function has a bug. "+
 				"It names some in working code too,\nand no function is ranked above another."))
-	} else if len(r.Files) > 0 {
+	} else if len(r.Files) > 0 && (!t.Brief || confidence == nil) {
 		fmt.Fprintf(
 			&out,
 			"Scored %s in %s (%s, %s cached) on %s.\n",
@@ -45,6 +49,14 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// confidence may be nil.
+func (r *Report) confidence() *score.Confidence {
+	if r.Tests == nil {
+		return nil
+	}
+	return r.Tests.Confidence
 }
 
 // caption says what the heat is, and what it is not.

@@ -1,6 +1,8 @@
 package score
 
 import (
+	"strings"
+
 	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
 )
@@ -12,7 +14,7 @@ type Facts struct {
 	// Tests is nil until it is known. So are the rest, which have an entry for each candidate.
 	Tests      *TestRuns
 	Stack      []StackPlace
-	Changed    []bool
+	Changes    []Change
 	Readings   []*Line // the model's, or nil for a line that it has not read
 	Edits      []EditResults
 	Judgements []*JudgedLine
@@ -36,7 +38,7 @@ const (
 
 func (f *Facts) known() (known Need) {
 	for need, isKnown := range map[Need]bool{
-		NeedsTests: f.Tests != nil, NeedsStack: f.Stack != nil, NeedsChanges: f.Changed != nil,
+		NeedsTests: f.Tests != nil, NeedsStack: f.Stack != nil, NeedsChanges: f.Changes != nil,
 		NeedsReadings: f.Readings != nil, NeedsEdits: f.Edits != nil, NeedsJudgements: f.Judgements != nil,
 		NeedsContexts: f.Contexts != nil,
 	} {
@@ -56,6 +58,10 @@ type Candidate struct {
 	Function int
 	// IsHeader means that it is part of the signature of a function or a class.
 	IsHeader bool
+	// Continues means that its statement starts on an earlier line.
+	Continues bool
+	// Defines is the name to which its statement gives a value, outside any function, or empty.
+	Defines string
 }
 
 // Function is a function that has candidates, or some code of a file that lies outside its functions.
@@ -64,6 +70,15 @@ type Function struct {
 	// Name has that of its type too. It may be empty.
 	Name      string
 	IsOutside bool
+	// Text has its comments too. Branches counts its conditions, loops and cases, whether or not they ran.
+	Text     string
+	Branches int
+}
+
+// splitName gives the name of its type, which may be empty, and its own.
+func (f *Function) splitName() (owner, own string) {
+	dot := strings.LastIndexByte(f.Name, '.')
+	return f.Name[:max(dot, 0)], f.Name[dot+1:]
 }
 
 func (f *Facts) functionOf(candidate int) *Function {
@@ -86,6 +101,10 @@ type FailingTest struct {
 
 // StackPlace is where a line and its function stand in a stack trace, from 1 for the innermost frame, or 0.
 type StackPlace struct{ Line, Function int }
+
+// Change says whether a line differs from the passing commit, and whether it is in the fewest such hunks that break the
+// tests.
+type Change struct{ Differs, Breaks bool }
 
 // EditResults is what edits of a line did to the tests.
 type EditResults struct {

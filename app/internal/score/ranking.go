@@ -122,6 +122,15 @@ func (r *Ranking) Probabilities(without ...string) []float64 {
 	return odds
 }
 
+// FunctionShares adds up the probabilities of each function's candidates.
+func (r *Ranking) FunctionShares() []float64 {
+	shares := make([]float64, len(r.Facts.Functions))
+	for i, probability := range r.Probabilities() {
+		shares[r.Facts.Candidates[i].Function] += probability
+	}
+	return shares
+}
+
 // Features gives those of a candidate that are not 0, to four decimals.
 func (r *Ranking) Features(candidate int) Features {
 	features := Features{}
@@ -164,7 +173,7 @@ func (r *Ranking) Explain(candidate int) *Tested {
 	counts := facts.Tests.Counts[candidate]
 	tested := &Tested{
 		Counts: counts, Spectrum: round(facts.Tests.Formula.Score(counts), 1e4),
-		Frame: facts.Stack[candidate].Line, Changed: facts.Changed[candidate],
+		Frame: facts.Stack[candidate].Line, Changed: facts.Changes[candidate].Differs,
 		Edits: facts.Edits[candidate].Tried, Edit: bestEdit(facts, candidate),
 		Weights: r.Contributions(candidate), Why: r.Reason(candidate),
 	}

@@ -23,7 +23,7 @@ func threeLines() Facts {
 	}
 	return Facts{
 		Candidates: []Candidate{{Line: 1, Code: "a = 1"}, {Line: 2, Code: "b = 2"}, {Line: 3, Code: "c = 3"}},
-		Functions:  []Function{{File: source.New("a.py", nil)}},
+		Functions:  []Function{{File: source.New("a.py", []byte("a = 1\nb = 2\nc = 3\n"))}},
 		Tests: &TestRuns{
 			Formula: spectrum.Ochiai,
 			Failing: []FailingTest{{}},
@@ -33,7 +33,7 @@ func threeLines() Facts {
 			[]StackPlace,
 			3,
 		),
-		Changed:  make([]bool, 3),
+		Changes:  make([]Change, 3),
 		Readings: make([]*Line, 3),
 		Edits:    make([]EditResults, 3),
 	}

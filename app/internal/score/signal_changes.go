@@ -8,6 +8,7 @@ func init() {
 		Needs: NeedsChanges | NeedsEdits | NeedsTests,
 		Features: []string{
 			"changed",       // it differs from the passing commit
+			"breaks",        // it is in the fewest changed hunks that make the tests fail
 			"revert_passes", // the share of the failing tests that a revert passes, less the more lines that reverts
 		},
 		Compute: computeChanges, Reason: changesReason,
@@ -24,13 +25,17 @@ func computeChanges(facts *Facts) func(int, Setter) {
 				passes = max(passes, float64(edit.Fixed)/failing/math.Pow(float64(edit.Lines), 0.25))
 			}
 		}
-		set("changed", flag(facts.Changed[i]))
+		set("changed", flag(facts.Changes[i].Differs))
+		set("breaks", flag(facts.Changes[i].Breaks))
 		set("revert_passes", passes)
 	}
 }
 
 func changesReason(facts *Facts, candidate int) string {
-	if facts.Changed[candidate] {
+	switch change := facts.Changes[candidate]; {
+	case change.Breaks:
+		return "changed since the passing commit, in a hunk that makes them fail"
+	case change.Differs:
 		return "changed since the passing commit"
 	}
 	return ""

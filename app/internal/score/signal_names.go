@@ -75,7 +75,7 @@ func computeNames(facts *Facts) func(int, Setter) {
 	}
 	return func(i int, set Setter) {
 		function := facts.functionOf(i)
-		ownName := function.Name[strings.LastIndexByte(function.Name, '.')+1:]
+		_, ownName := function.splitName()
 		set("function", source.WordsOf(function.Name).ShareIn(tests.ofNames))
 		set("file", source.WordsOf(source.Stem(function.File.Path)).ShareIn(tests.ofFiles))
 		set("called_by_test", flag(tests.identifiers[ownName]))

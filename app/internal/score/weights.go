@@ -22,14 +22,16 @@ var (
 )
 
 var (
-	// FailureWeights rank the lines that a failing test or a stack trace points to. build/measure/fusion.sh fits them.
-	FailureWeights = mustParse(failureWeights)
+	// FailureWeights rank the lines that a failing test or a stack trace points to. docs/training.md says how they
+	// are fitted.
+	FailureWeights = MustParse(failureWeights)
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
 	// docs/audit.md says how they were chosen.
-	ProjectWeights = mustParse(projectWeights)
+	ProjectWeights = MustParse(projectWeights)
 )
 
-func mustParse(text []byte) (weights Weights) {
+// MustParse reads weights that are part of the program.
+func MustParse(text []byte) (weights Weights) {
 	if err := json.Unmarshal(text, &weights); err != nil {
 		panic(err)
 	}

@@ -31,6 +31,26 @@ func (w Words) Add(texts ...string) {
 	}
 }
 
+// wordEndings are taken off, so that "parses", "parsed" and "parser" are one term.
+var wordEndings = []string{"ing", "ed", "es", "er", "s", "e"}
+
+// TermsOf counts the words of a text, without their endings.
+func TermsOf(text string) map[string]int {
+	const shortestStem = 3
+	terms := map[string]int{}
+	for _, found := range word.FindAllString(text, -1) {
+		term := strings.ToLower(found)
+		for _, ending := range wordEndings {
+			if stem, hasEnding := strings.CutSuffix(term, ending); hasEnding && len(stem) >= shortestStem {
+				term = stem
+				break
+			}
+		}
+		terms[term]++
+	}
+	return terms
+}
+
 // ShareIn gives the share of the words that are in another set too.
 func (w Words) ShareIn(other Words) float64 {
 	shared := 0.0

@@ -58,11 +58,16 @@ func At(folder, revision string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := repository.Snapshot(id)
+	return repository.SnapshotOf(folder, id)
+}
+
+// SnapshotOf gives one of the repository's folders at a commit.
+func (r *Repository) SnapshotOf(folder, id string) (*Snapshot, error) {
+	snapshot, err := r.Snapshot(id)
 	if err != nil {
 		return nil, err
 	}
-	prefix, err := filepath.Rel(repository.Top, folder)
+	prefix, err := filepath.Rel(r.Top, folder)
 	snapshot.prefix = filepath.ToSlash(prefix)
 	return snapshot, err
 }

@@ -21,6 +21,7 @@ type fixCommand struct {
 	most, pick, seed     int
 	apply, undo, noTests bool
 	format, colour       *string
+	verbose              bool
 }
 
 func newFix(console *console) *cobra.Command {
@@ -49,6 +50,7 @@ func newFix(console *console) *cobra.Command {
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
 	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
+	flags.BoolVar(&f.verbose, "verbose", false, "show the routine notes too")
 	f.writer = addRewriteFlags(command)
 	f.writer.addSpec()
 	flags.Var(atLeastZero(&f.seed, 1), "seed", "the seed of the writer's samples")
@@ -134,7 +136,9 @@ func (f *fixCommand) outputPatch(
 	case "json":
 		err = report.WriteJSON(out, proposal)
 	case "text":
-		err = proposal.WriteText(out, colouredTerminal(out, *f.colour), plan.Shown)
+		terminal := colouredTerminal(out, *f.colour)
+		terminal.Brief = !f.verbose
+		err = proposal.WriteText(out, terminal, plan.Shown)
 	}
 	switch {
 	case err != nil || !proposal.Complete:

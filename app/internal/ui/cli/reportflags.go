@@ -15,12 +15,16 @@ import (
 type reportFlags struct {
 	format, colour *string
 	files          []string
+	// verbose and hasTop keep parts of a failure's text from being folded.
+	verbose bool
+	hasTop  func() bool
 }
 
 func addReportFlags(command *cobra.Command) *reportFlags {
 	o := &reportFlags{
 		format: addChoice(command, "format", "what to write on standard output", report.Formats...),
 		colour: addColourFlag(command),
+		hasTop: func() bool { return command.Flags().Changed("top") },
 	}
 	command.Flags().
 		StringArrayVarP(&o.files, "output", "o", nil, "also write this `file`: .sarif, .md, .csv, .html, .json or "+
@@ -67,5 +71,8 @@ func (o *reportFlags) write(out io.Writer, result *report.Report) (err error) {
 			),
 		)
 	}
-	return errors.Join(err, result.Write(out, *o.format, colouredTerminal(out, *o.colour)))
+	terminal := colouredTerminal(out, *o.colour)
+	terminal.Brief = !o.verbose
+	terminal.OnlyRivals = !o.verbose && !o.hasTop()
+	return errors.Join(err, result.Write(out, *o.format, terminal))
 }

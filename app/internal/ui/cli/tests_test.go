@@ -152,7 +152,7 @@ func TestAnUncommittedChangeIsReverted(t *testing.T) {
 	)
 	first := scanTested(t, "--tests", "--since", "HEAD").Findings[0]
 	if first.Line.Line != 2 ||
-		!strings.HasSuffix(first.Tests.Why, "changed since the passing commit; reverting it passes them all") {
+		!strings.HasSuffix(first.Tests.Why, "in a hunk that makes them fail; reverting it passes them all") {
 		t.Errorf("line %d is first, as %q", first.Line.Line, first.Tests.Why)
 	}
 	if o := run(

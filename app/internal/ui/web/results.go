@@ -63,6 +63,9 @@ func (run *testRun) updateResults(tests *report.Tests) {
 	}
 	run.results = results
 	run.status.Notes = tests.Notes
+	if tests.Confidence != nil {
+		run.status.Confidence = report.Plain(tests.Confidence.Summary)
+	}
 	run.status.Formula = tests.Formula
 	run.status.Edits = tests.Edits
 	run.status.Untried = tests.Untried

@@ -26,6 +26,8 @@ type RunStatus struct {
 
 	Formula spectrum.Formula `json:"formula,omitempty"`
 	Notes   []string         `json:"notes"`
+	// Confidence says in a sentence how sure the ranking is, once that is known.
+	Confidence string `json:"confidence,omitempty"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Untried int `json:"untried"`
 	Edits   int `json:"edits"`

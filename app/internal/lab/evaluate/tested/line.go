@@ -3,6 +3,7 @@ package tested
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/lab/corpus"
@@ -21,6 +22,8 @@ type Line struct {
 	Words            int              `json:"words"`
 	Faulty           bool             `json:"faulty,omitempty"`
 	InFaultyFunction bool             `json:"in_faulty_function,omitempty"`
+	// Rest is what the other lines of its function added to its log-odds, in a record that leaves them out.
+	Rest float64 `json:"rest,omitempty"`
 }
 
 // LineOf gives a suspect that is not known to be faulty.
@@ -29,6 +32,19 @@ func LineOf(suspect diagnose.Line) Line {
 		Path: suspect.Path, Line: suspect.Line, Function: suspect.Function, Counts: suspect.Counts,
 		Features: recordedFeatures(suspect.Features), Words: len(corpus.Words(suspect.Code)),
 	}
+}
+
+// Label gives the suspects of a ranking. Faulty has the faulty lines, by file.
+func Label(ranking *diagnose.Ranking, faulty map[string][]int) (lines []Line) {
+	for _, suspect := range ranking.Lines() {
+		line := LineOf(suspect)
+		line.Faulty = slices.Contains(faulty[suspect.Path], suspect.Line)
+		line.InFaultyFunction = slices.ContainsFunc(faulty[suspect.Path], func(at int) bool {
+			return ranking.FunctionAt(suspect.Path, at) == suspect.Function
+		})
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // Named gives its features.

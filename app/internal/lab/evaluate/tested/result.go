@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bugmap/app/internal/lab/evaluate"
 	"bugmap/app/internal/lab/stats"
 	"bugmap/app/internal/score"
@@ -65,20 +67,25 @@ type Repairs struct {
 type method struct {
 	name  string
 	score func(Line) float64
+	// addsUp means that the scores are log-odds, so that a function has the sum of its lines' odds.
+	addsUp bool
 }
 
 func byFormula(name string, formula spectrum.Formula) method {
-	return method{name, func(l Line) float64 { return formula.Score(l.Counts) }}
+	return method{name: name, score: func(l Line) float64 { return formula.Score(l.Counts) }}
 }
 
-func byWeights(name string, weights score.Weights) method {
+func byWeights(name string, weights score.Weights) method { return method{name: name, score: ScoreWith(weights)} }
+
+// ScoreWith gives the log-odds by some weights.
+func ScoreWith(weights score.Weights) func(Line) float64 {
 	weigh := weights.LogOdds()
-	return method{name, func(l Line) float64 { return weigh(l.Named()) }}
+	return func(l Line) float64 { return weigh(l.Named()) }
 }
 
 var (
 	ochiai = byFormula("Ochiai", spectrum.Ochiai)
-	fusion = byWeights("fusion", score.FailureWeights)
+	fusion = method{name: "fusion", score: ScoreWith(score.FailureWeights), addsUp: true}
 )
 
 // Signals lists the registered signals that a trial can rank by alone. The formulas stand for the spectrum, and a trial
@@ -92,11 +99,8 @@ func Signals() []*score.Signal {
 // methods rank only the suspects, so even random knows what the failing tests ran.
 func methods() []method {
 	all := []method{
-		{
-			evaluate.Random,
-			func(Line) float64 { return 0 },
-		},
-		{"longest line", func(l Line) float64 { return float64(l.Words) }},
+		{name: evaluate.Random, score: func(Line) float64 { return 0 }},
+		{name: "longest line", score: func(l Line) float64 { return float64(l.Words) }},
 		ochiai,
 		byFormula("Tarantula", spectrum.Tarantula),
 		byFormula("DStar", spectrum.DStar),
@@ -117,6 +121,13 @@ func ScoreBy(name string) func(Line) float64 {
 	return nil
 }
 
+// Rankings orders a trial's lines by a score. It orders its functions by their hottest lines or, with addsUp, by the sum
+// of their lines' odds.
+func (t Trial) Rankings(score func(Line) float64, addsUp bool) (byLine, byFunction stats.Ranking) {
+	m := method{score: score, addsUp: addsUp}
+	return t.byLine(m), t.byFunction(m)
+}
+
 func (t Trial) byLine(m method) (ranking stats.Ranking) {
 	for _, line := range t.Lines {
 		ranking = append(ranking, stats.Ranked{Score: m.score(line), Faulty: line.Faulty})
@@ -124,14 +135,21 @@ func (t Trial) byLine(m method) (ranking stats.Ranking) {
 	return ranking
 }
 
-// byFunction ranks each function by its hottest line, as findings are.
 func (t Trial) byFunction(m method) stats.Ranking {
 	functions := map[string]stats.Ranked{}
 	for _, line := range t.Lines {
 		key := fmt.Sprint(line.Path, ":", line.Function)
-		if best, known := functions[key]; !known || m.score(line) > best.Score {
-			functions[key] = stats.Ranked{Score: m.score(line), Faulty: line.InFaultyFunction}
+		own := m.score(line)
+		if m.addsUp {
+			own += line.Rest
 		}
+		earlier, isKnown := functions[key]
+		if isKnown && m.addsUp {
+			own = floats.LogSumExp([]float64{own, earlier.Score})
+		} else if isKnown {
+			own = max(own, earlier.Score)
+		}
+		functions[key] = stats.Ranked{Score: own, Faulty: line.InFaultyFunction}
 	}
 	return slices.Collect(maps.Values(functions))
 }

@@ -109,15 +109,7 @@ func (b *Bench) try(ctx context.Context, trial *Trial, bug plantedBug) error {
 	ranking := session.Ranking()
 	tests := ranking.Tests()
 	trial.Edits, trial.Notes, trial.Seconds = tests.Edits, tests.Notes, time.Since(started).Seconds()
-	for _, suspect := range ranking.Lines() {
-		faulty := bug.faulty[suspect.Path]
-		line := LineOf(suspect)
-		line.Faulty = slices.Contains(faulty, suspect.Line)
-		line.InFaultyFunction = slices.ContainsFunc(faulty, func(at int) bool {
-			return ranking.FunctionAt(suspect.Path, at) == suspect.Function
-		})
-		trial.Lines = append(trial.Lines, line)
-	}
+	trial.Lines = Label(ranking, bug.faulty)
 	return cmp.Or(err, ctx.Err())
 }
 

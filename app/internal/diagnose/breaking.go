@@ -1,0 +1,153 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"bugmap/app/internal/repair/patch"
+	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// narrowingShare is the part of the budget that the search among changes may take.
+const narrowingShare = 1.0 / 3
+
+// hunk is one change of a file.
+type hunk struct {
+	file *changedFile
+	patch.Hunk
+}
+
+// narrowing searches for the fewest hunks that make tests fail, by delta debugging (Zeller, 1999).
+type narrowing struct {
+	*collector
+	all []hunk
+	// broken are the failing tests that pass without any of the hunks.
+	broken []*Test
+	ends   time.Time
+}
+
+// findBreakingHunks gives none unless a failing test passes without all the changes, whose name is for the notes.
+func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile, name string) (_ []hunk, err error) {
+	started := c.Now()
+	n := narrowing{collector: c, ends: started.Add(time.Duration(narrowingShare*float64(c.Budget)) - c.facts.Spent)}
+	for _, f := range files {
+		for _, h := range f.hunks {
+			if !f.touchesTests(h) {
+				n.all = append(n.all, hunk{f, h})
+			}
+		}
+	}
+	if len(n.all) == 0 {
+		return nil, nil
+	}
+	defer func() {
+		c.facts.Spent += c.Now().Sub(started)
+		err = cmp.Or(err, c.runner.Edit(nil))
+	}()
+	c.ShowProgress("Running the failing tests without the recent changes", 0, 0)
+	err = n.runWith(ctx, nil, c.facts.TestsAt(c.facts.Failing), func(test *Test, result sdk.Result) {
+		if result.Outcome == sdk.Passed {
+			n.broken = append(n.broken, test)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(n.broken) == 0 {
+		c.routineNotes.Add("%s are not known to be the cause: no failing test passes without them.", name)
+		return nil, nil
+	}
+	breaking, isFewest, err := n.narrow(ctx)
+	c.notes.Add("%s make %s fail. Of %s, it takes %d.",
+		name, english.Plural(len(n.broken), "test", ""), english.Plural(len(n.all), "hunk", ""), len(breaking))
+	if !isFewest {
+		c.notes.Add("Time ran out while narrowing down the hunks. A larger --budget may leave fewer.")
+	}
+	return breaking, err
+}
+
+// narrow drops ever smaller parts of the hunks, as long as the tests fail in the same way without them.
+func (n *narrowing) narrow(ctx context.Context) (breaking []hunk, isFewest bool, err error) {
+	breaking = n.all
+	for size := len(breaking); size > 1; {
+		size = (min(size, len(breaking)) + 1) / 2
+		// From the end, so that a use of a new name goes before its definition.
+		for end := len(breaking); end > 0 && len(breaking) > 1; end -= size {
+			if n.Now().After(n.ends) {
+				return breaking, false, nil
+			}
+			rest := slices.Concat(breaking[:max(end-size, 0)], breaking[end:])
+			if len(rest) == 0 {
+				continue
+			}
+			stillBreaks, err := n.breaks(ctx, rest)
+			if err != nil {
+				return nil, false, err
+			}
+			if stillBreaks {
+				breaking = rest
+			}
+		}
+	}
+	return breaking, true, nil
+}
+
+// breaks reports whether the broken tests all fail as they do now, with only some of the hunks. Another failure is no
+// proof, as a hunk may need one that was left out.
+func (n *narrowing) breaks(ctx context.Context, kept []hunk) (bool, error) {
+	same := 0
+	err := n.runWith(ctx, kept, n.broken, func(test *Test, result sdk.Result) {
+		if result.Outcome == test.Outcome && (!test.Steady || sameButForPlaces(result, test.Result)) {
+			same++
+		}
+	})
+	return same == len(n.broken), err
+}
+
+var lineNumber = regexp.MustCompile(`\.\w+(:\d+)+|line \d+`)
+
+// sameButForPlaces compares two failures. Taking a hunk back moves the lines that a message may name.
+func sameButForPlaces(a, b sdk.Result) bool {
+	return lineNumber.ReplaceAllString(testrun.Symptom(a), "") == lineNumber.ReplaceAllString(testrun.Symptom(b), "")
+}
+
+// runWith runs tests with all but some hunks taken back.
+func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, take func(*Test, sdk.Result)) error {
+	edits := map[*changedFile][]source.Edit{}
+	for _, h := range n.all {
+		if !slices.Contains(kept, h) {
+			edits[h.file] = append(edits[h.file], h.Revert(h.file.before, h.file.File.File))
+		}
+	}
+	contents := map[string][]byte{}
+	for f, own := range edits {
+		contents[f.Path] = source.Splice(f.Content, own...)
+	}
+	if err := n.runner.Edit(contents); err != nil {
+		return err
+	}
+	for _, suite := range n.facts.Suites {
+		own := InSuite(suite.Name, tests)
+		if len(own) == 0 {
+			continue
+		}
+		byID := ByID(own)
+		plan := sdk.Plan{Tests: IDsOf(own), TestSeconds: CoveredTimeout(own, n.TestTimeout)}
+		_, err := n.run(ctx, suite.Name, plan, func(result sdk.Result) {
+			if test := byID[result.ID]; test != nil {
+				take(test, result)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,218 @@
+package redtests
+
+import (
+	_ "embed" // for the priors
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"gonum.org/v1/gonum/floats"
+
+	"bugmap/app/internal/lab/evaluate/tested"
+	"bugmap/app/internal/score"
+)
+
+//go:embed priors.json
+var priorsText []byte
+
+// priors are the weights of 0.1.0, which were fitted mostly to exercises, and 0 for later features. A weight moves from its
+// prior only as far as the bugs demand, so those of changes and verdicts, which they lack, stay as they were set.
+var priors = score.MustParse(priorsText)
+
+const (
+	// spread is the standard deviation of a weight around its prior.
+	spread = 0.35
+	// earlyImportance is what the first ranking of a bug counts for, against its last.
+	earlyImportance = 0.25
+	folds           = 4
+)
+
+// Fitted are the two files of weights.
+type Fitted struct{ Ranking, Confidence score.Weights }
+
+// example is one bug to learn from.
+type example struct {
+	fold        int
+	trial       tested.Trial
+	first, last choice
+	// functions has the index of each suspect's.
+	functions []int
+}
+
+// fitter has the bugs, with their features in the order of names.
+type fitter struct {
+	names    []string
+	examples []example
+}
+
+// Fit fits the weights to the stored bugs of some projects. It writes how they do on projects that they were not fitted
+// to, with all signals and without each, and calibrates the confidence on those rankings.
+func Fit(store Store, projects []Project, out io.Writer) (fitted Fitted, err error) {
+	f, err := newFitter(store, projects)
+	if err != nil {
+		return fitted, err
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%d bugs\tline top-1\ttop-5\tfunction top-1\ttop-5\tloss\n", len(f.examples))
+	held, err := f.crossValidate("")
+	if err != nil {
+		return fitted, err
+	}
+	f.writeRow(table, "all signals", held)
+	fitted.Confidence, err = f.calibrate(held)
+	if err != nil {
+		return fitted, err
+	}
+	for _, signal := range tested.Signals() {
+		without, err := f.crossValidate(signal.Name)
+		if err != nil {
+			return fitted, err
+		}
+		f.writeRow(table, "without "+signal.Name, without)
+	}
+	weights, err := f.fit(-1, "")
+	if err != nil {
+		return fitted, err
+	}
+	fitted.Ranking = named(f.names, weights)
+	return fitted, table.Flush()
+}
+
+func newFitter(store Store, projects []Project) (*fitter, error) {
+	if slices.ContainsFunc(projects, func(p Project) bool { return p.Part == Test }) {
+		return nil, errors.New("a test project may not be fitted to")
+	}
+	f := &fitter{names: slices.Sorted(maps.Keys(score.FailureWeights))}
+	var repositories []string
+	err := store.Each(projects, func(project Project, bug *Bug) {
+		repositories = slices.Compact(append(repositories, project.Repository))
+		ranking := bug.Rank(AfterEdits)
+		e := example{fold: len(repositories) % folds, trial: tested.Trial{Lines: tested.Label(ranking, bug.Faulty)}}
+		e.first = f.choiceOf(tested.Label(bug.Rank(AfterFailingTests), bug.Faulty), earlyImportance)
+		e.last = f.choiceOf(e.trial.Lines, 1)
+		for _, candidate := range ranking.Scores.Facts.Candidates {
+			e.functions = append(e.functions, candidate.Function)
+		}
+		if len(e.functions) > 0 {
+			f.examples = append(f.examples, e)
+		}
+	})
+	if err == nil && len(repositories) < folds {
+		err = fmt.Errorf("a fit takes bugs of at least %d projects: run them first", folds)
+	}
+	return f, err
+}
+
+// choiceOf asks for both a faulty line and a faulty function.
+func (f *fitter) choiceOf(lines []tested.Line, importance float64) choice {
+	c := choice{importance: importance}
+	var faulty, inFaulty []int
+	for i, line := range lines {
+		c.rows = append(c.rows, rowOf(f.names, line.Named()))
+		if line.Faulty {
+			faulty = append(faulty, i)
+		}
+		if line.InFaultyFunction {
+			inFaulty = append(inFaulty, i)
+		}
+	}
+	c.answers = slices.DeleteFunc([][]int{faulty, inFaulty}, func(answer []int) bool { return answer == nil })
+	return c
+}
+
+func rowOf(names []string, values map[string]float64) []float64 {
+	row := make([]float64, len(names))
+	for i, name := range names {
+		row[i] = values[name]
+	}
+	return row
+}
+
+func named(names []string, row []float64) score.Weights {
+	weights := score.Weights{}
+	for i, name := range names {
+		weights[name] = math.Round(100*row[i])/100 + 0 // adding 0 turns -0 into 0
+	}
+	return weights
+}
+
+// fit leaves out the bugs of one fold, and holds the weights of one signal at 0. Either may name none.
+func (f *fitter) fit(fold int, signal string) ([]float64, error) {
+	var choices []choice
+	for _, e := range f.examples {
+		if e.fold != fold {
+			choices = append(choices, e.first, e.last)
+		}
+	}
+	isFixed := make([]bool, len(f.names))
+	prior := rowOf(f.names, priors)
+	for i, name := range f.names {
+		if strings.HasPrefix(name, signal+".") {
+			isFixed[i] = true
+			prior[i] = 0
+		}
+	}
+	return fitSoftmax(choices, prior, isFixed, spread)
+}
+
+// crossValidate gives, for each fold, the weights that were fitted to the others.
+func (f *fitter) crossValidate(without string) (weights [folds][]float64, err error) {
+	for fold := range folds {
+		weights[fold], err = f.fit(fold, without)
+		if err != nil {
+			break
+		}
+	}
+	return weights, err
+}
+
+func (f *fitter) writeRow(out io.Writer, name string, weights [folds][]float64) {
+	var sums [4]float64
+	loss := 0.0
+	for _, e := range f.examples {
+		tops := e.tops(f.names, weights[e.fold])
+		floats.Add(sums[:], tops[:])
+		loss += e.last.addLoss(weights[e.fold], make([]float64, len(f.names)))
+	}
+	count := float64(len(f.examples))
+	fmt.Fprint(out, name)
+	for _, sum := range sums {
+		fmt.Fprintf(out, "\t%.1f", 100*sum/count)
+	}
+	fmt.Fprintf(out, "\t%.2f\n", loss/count)
+}
+
+func (e example) tops(names []string, weights []float64) [4]float64 {
+	return topsOf(e.trial, method{score: tested.ScoreWith(named(names, weights)), addsUp: true})
+}
+
+// calibrate is a logistic regression, which is a choice between a row of features and a row of zeros.
+func (f *fitter) calibrate(weights [folds][]float64) (score.Weights, error) {
+	const wideSpread = 2
+	names := slices.Sorted(maps.Keys(score.ConfidenceWeights))
+	var choices []choice
+	for _, e := range f.examples {
+		logOdds := e.last.logOdds(weights[e.fold])
+		total := floats.LogSumExp(logOdds)
+		shares := make([]float64, slices.Max(e.functions)+1)
+		for i, function := range e.functions {
+			shares[function] += math.Exp(logOdds[i] - total)
+		}
+		answer := 0
+		if e.trial.Lines[slices.Index(e.functions, floats.MaxIdx(shares))].InFaultyFunction {
+			answer = 1
+		}
+		rows := [][]float64{make([]float64, len(names)), rowOf(names, score.ConfidenceFeatures(shares))}
+		choices = append(choices, choice{rows: rows, answers: [][]int{{answer}}, importance: 1})
+	}
+	fitted, err := fitSoftmax(choices, make([]float64, len(names)), make([]bool, len(names)), wideSpread)
+	if err != nil {
+		return nil, err
+	}
+	return named(names, fitted), nil
+}

@@ -1,0 +1,112 @@
+package redtests
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"bugmap/app/internal/lab/corpus"
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/project/vcs"
+	"bugmap/app/internal/repair/patch"
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+)
+
+// A mined fix changes at most so much source.
+const (
+	mostFiles = 3
+	mostLines = 40
+)
+
+// fix is what a commit changes.
+type fix struct {
+	// buggy has the source before it, and faulty the lines of that which it changes, by path.
+	buggy  map[string][]byte
+	faulty map[string][]int
+	// tests are the files of test code and data that it changes.
+	tests        []string
+	changedLines int
+	// hunks are those of all its source files.
+	hunks []patch.Hunk
+}
+
+// fixOf leaves out the source files that a commit adds or deletes.
+func fixOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (*fix, error) {
+	changes, err := commit.Changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f := &fix{buggy: map[string][]byte{}, faulty: map[string][]int{}}
+	for _, change := range changes {
+		plugin := host.ForFile(change.Path)
+		if project.LooksLikeTestCode(change.Path) {
+			f.tests = append(f.tests, change.Path)
+		} else if plugin != nil {
+			if err := f.addSource(ctx, change, plugin); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return f, nil
+}
+
+func (f *fix) addSource(ctx context.Context, change vcs.Change, plugin *plugins.Plugin) error {
+	before, after, err := change.Contents(source.SizeLimit)
+	if err != nil || before == "" {
+		return err
+	}
+	labelled, err := corpus.Label(ctx, plugin, before, after)
+	if err != nil || len(labelled.FaultyLines) == 0 {
+		return err
+	}
+	f.buggy[change.Path] = []byte(before)
+	f.faulty[change.Path] = labelled.FaultyLines
+	hunks, changed := patch.Hunks(source.New("", []byte(before)), source.New("", []byte(after)))
+	f.changedLines += changed
+	f.hunks = append(f.hunks, hunks...)
+	return nil
+}
+
+func readFix(ctx context.Context, clone, revision string, host *plugins.Host) (found *fix, err error) {
+	repository, err := vcs.OpenRepository(clone)
+	if err != nil {
+		return nil, err
+	}
+	defer repository.Close()
+	id, err := repository.Resolve(revision)
+	if err != nil {
+		return nil, err
+	}
+	err = repository.Walk(ctx, id, func(commit vcs.Commit) (bool, error) {
+		if commit.ID == id {
+			found, err = fixOf(ctx, commit, host)
+		}
+		return false, err
+	})
+	if found == nil && err == nil {
+		err = fmt.Errorf("%s has no single parent", revision)
+	}
+	return found, err
+}
+
+// Mine gives the latest commits before a clone's HEAD that say that they are fixes, and that change tests and a little
+// source. Only a run shows which of them have a red test.
+func Mine(ctx context.Context, clone string, host *plugins.Host, most int) (commits []string, err error) {
+	const shortID = 12
+	err = vcs.Walk(ctx, clone, func(commit vcs.Commit) (bool, error) {
+		sources, tests, err := corpus.ChangesOfFix(ctx, commit, host)
+		if err != nil || len(sources) == 0 || len(sources) > mostFiles || len(tests) == 0 {
+			return true, err
+		}
+		f, err := fixOf(ctx, commit, host)
+		if err == nil && len(f.faulty) > 0 && f.changedLines <= mostLines {
+			commits = append(commits, commit.ID[:shortID])
+		}
+		return len(commits) < most, err
+	})
+	if errors.Is(err, vcs.ErrShallow) && len(commits) > 0 {
+		err = nil
+	}
+	return commits, err
+}

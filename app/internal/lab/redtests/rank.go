@@ -1,0 +1,35 @@
+package redtests
+
+import (
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/score/spectrum"
+)
+
+// Stage is how far a diagnosis has come.
+type Stage int
+
+// The first stage and the last.
+const (
+	AfterFailingTests Stage = iota
+	AfterEdits
+)
+
+// Rank ranks a bug that is not left out again, by today's signals and weights, on what was known at a stage.
+func (b *Bug) Rank(stage Stage) *diagnose.Ranking {
+	facts := *b.Facts
+	if stage == AfterFailingTests {
+		facts.Passing = nil
+	}
+	scores := diagnose.NewScores(&facts, spectrum.Ochiai)
+	if stage == AfterEdits {
+		readings := make([]*score.Line, len(facts.Suspects))
+		for suspect, reading := range b.Readings {
+			readings[suspect] = &reading
+		}
+		scores.SetReadings(readings)
+		scores.SetEdits(b.Edits)
+	}
+	return &diagnose.Ranking{Facts: &facts, Scores: scores.Latest()}
+}
+

@@ -1,0 +1,180 @@
+package redtests
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"bugmap/app/internal/core"
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/lab/evaluate/tested"
+	"bugmap/app/internal/repair"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
+	"bugmap/app/internal/testrun"
+	"bugmap/plugins/sdk"
+)
+
+// Runner runs bugs. It checks commits out in the clones, and so discards any change made there.
+type Runner struct {
+	Core *core.Core
+	// Request has the budget and the other options of a diagnosis.
+	Request core.TestRequest
+	// Clones is a folder with OWNER/NAME for each project.
+	Clones string
+	// Prepare, if set, is a shell command that is run in each checkout, as to install what its tests need.
+	Prepare string
+	// Quick leaves out the model and edits. That gives the other signals several times as many bugs to learn from.
+	Quick bool
+	Store Store
+}
+
+// Run gives a bug from the store, or else runs and stores it.
+func (r *Runner) Run(ctx context.Context, repository, commit string) (*Bug, error) {
+	bug, err := r.Store.Load(repository, commit)
+	if bug != nil || err != nil {
+		return bug, err
+	}
+	bug = &Bug{Repository: repository, Commit: commit}
+	clone := r.cloneOf(repository)
+	if err := r.checkOut(ctx, clone, commit); err != nil {
+		return nil, err
+	}
+	err = r.runFix(ctx, clone, bug)
+	if ctx.Err() != nil || tested.LacksTool(err) {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if err != nil {
+		bug = &Bug{Repository: repository, Commit: commit, LeftOut: err.Error()}
+	}
+	return bug, r.Store.save(bug)
+}
+
+func (r *Runner) cloneOf(repository string) string {
+	return filepath.Join(r.Clones, filepath.FromSlash(repository))
+}
+
+func (r *Runner) checkOut(ctx context.Context, clone, commit string) error {
+	commands := [][]string{{"git", "checkout", "--quiet", "--force", "--detach", commit, "--"}}
+	if r.Prepare != "" {
+		commands = append(commands, []string{"sh", "-c", r.Prepare})
+	}
+	for _, words := range commands {
+		command := exec.CommandContext(ctx, words[0], words[1:]...)
+		command.Dir = clone
+		if output, err := command.CombinedOutput(); err != nil {
+			return fmt.Errorf("%q in %s: %w\n%s", words, clone, err, output)
+		}
+	}
+	return nil
+}
+
+// runFix fails if the commit is no bug of the benchmark.
+func (r *Runner) runFix(ctx context.Context, clone string, bug *Bug) error {
+	f, err := readFix(ctx, clone, bug.Commit, r.Core.Plugins())
+	if err != nil {
+		return err
+	}
+	if len(f.faulty) == 0 {
+		return errors.New("it changes no line of code")
+	}
+	bug.Faulty = f.faulty
+	command, err := goCommand(clone, f.tests)
+	if err != nil {
+		return err
+	}
+	return r.inCopy(ctx, clone, command, func(c checkout) error {
+		passing, err := passingWithFix(ctx, c.harness, f.tests, c.options.TestTimeout)
+		if err != nil {
+			return err
+		}
+		if command == nil {
+			c.options.First = func(t sdk.Test) bool { return passing[t.ID] }
+		}
+		c.options.Hidden = func(t sdk.Test) bool { return failsWithFix(t.ID, passing) }
+		if _, err := c.harness.Plant(f.buggy); err != nil {
+			return err
+		}
+		return diagnoseBug(ctx, c, bug)
+	})
+}
+
+// checkout is a clone whose tests are ready to run on a copy.
+type checkout struct {
+	project testrun.Project
+	harness *core.Harness
+	options repair.Options
+}
+
+func (r *Runner) inCopy(ctx context.Context, clone string, command []string, work func(checkout) error) error {
+	request := r.Request
+	request.Here = clone
+	request.Command = command
+	plan, err := r.Core.Plan(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer plan.Close()
+	authorization, err := plan.Authorize(ctx, core.Asking{TrustOnce: true})
+	if err != nil {
+		return err
+	}
+	harness, err := plan.OpenHarness(ctx, authorization)
+	if err != nil {
+		return err
+	}
+	defer harness.Close()
+
+	options := plan.SessionOptions()
+	options.Options = options.WithDefaults()
+	if r.Quick {
+		options.Order = repair.NoEdits
+	} else {
+		options.Borrow = r.Core.UseEngine
+	}
+	return work(checkout{plan.Project, harness, options})
+}
+
+func diagnoseBug(ctx context.Context, c checkout, bug *Bug) error {
+	options := c.options
+	started := time.Now()
+	// Only the first run records new results before the facts are in, and it has no coverage.
+	options.Watch = func(report.Test) {
+		if len(bug.Leaders) == 0 {
+			bug.PlainSeconds = time.Since(started).Seconds()
+		}
+	}
+	options.Ranked = func(ranking *diagnose.Ranking) {
+		first := ranking.Leaders(1)[0]
+		first.Line = ranking.FunctionAt(first.File, first.Line)
+		bug.Leaders = append(bug.Leaders, Leader{first, time.Since(started).Seconds()})
+	}
+	session, err := repair.Begin(ctx, c.project, c.harness, options)
+	if err != nil {
+		return err
+	}
+	if len(session.Ranking().Failures()) == 0 {
+		return errors.New("no test fails without the fix")
+	}
+	if session.Ranking().HasSuspects() {
+		options.Ranked(session.Ranking())
+	}
+	if err := session.Refine(ctx); err != nil {
+		return err
+	}
+	bug.Seconds = time.Since(started).Seconds()
+	ranking := session.Ranking()
+	bug.Facts = ranking.Facts
+	bug.Edits = ranking.Scores.Facts.Edits
+	bug.Readings = map[int]score.Line{}
+	for i, reading := range ranking.Scores.Facts.Readings {
+		if reading != nil {
+			bug.Readings[i] = *reading
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package score
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/source"
+)
+
+func init() {
+	Register(&Signal{
+		Name: "text", Meaning: "How well its text and comments match the failing tests", Order: 26, Needs: NeedsTests,
+		Features: []string{
+			"name_in_function", // the log of the BM25 score of its function, for the failing tests' names
+			"name_nearby",      // the log of the rarity of the terms of those names that the lines around it have
+			"code_nearby",      // the same, of the failing tests' code
+			"message_in_line",  // the same, of their messages and the line alone
+		},
+		Compute: computeText,
+	})
+}
+
+// textIndex has the terms of each function, for a search among them.
+type textIndex struct {
+	terms         []map[string]int
+	lengths       []float64
+	meanLength    float64
+	functionsWith map[string]float64
+}
+
+func newTextIndex(facts *Facts) *textIndex {
+	outside := make([][]string, len(facts.Functions))
+	for i, candidate := range facts.Candidates {
+		if facts.functionOf(i).IsOutside {
+			outside[candidate.Function] = append(outside[candidate.Function], candidate.Code)
+		}
+	}
+	index := &textIndex{lengths: make([]float64, len(facts.Functions)), functionsWith: map[string]float64{}}
+	for i, function := range facts.Functions {
+		terms := source.TermsOf(function.Name + "\n" + function.Text + strings.Join(outside[i], "\n"))
+		index.terms = append(index.terms, terms)
+		for term, count := range terms {
+			index.functionsWith[term]++
+			index.lengths[i] += float64(count)
+		}
+		index.meanLength += index.lengths[i] / float64(len(facts.Functions))
+	}
+	return index
+}
+
+func (x *textIndex) rarity(term string) float64 {
+	with := x.functionsWith[term]
+	return math.Log1p((float64(len(x.terms)) - with + 0.5) / (with + 0.5))
+}
+
+// sharedTerms are sorted, so that sums over them are the same in every run.
+func sharedTerms(terms, query map[string]int) []string {
+	shared := slices.DeleteFunc(slices.Collect(maps.Keys(terms)), func(term string) bool { return query[term] == 0 })
+	slices.Sort(shared)
+	return shared
+}
+
+// bm25 has the usual parameters.
+func (x *textIndex) bm25(function int, query map[string]int) (sum float64) {
+	const k, b = 1.2, 0.75
+	for _, term := range sharedTerms(x.terms[function], query) {
+		count := float64(x.terms[function][term])
+		sum += x.rarity(term) * count * (k + 1) / (count + k*(1-b+b*x.lengths[function]/x.meanLength))
+	}
+	return sum
+}
+
+func (x *textIndex) sharedRarity(terms, query map[string]int) (sum float64) {
+	for _, term := range sharedTerms(terms, query) {
+		sum += x.rarity(term)
+	}
+	return sum
+}
+
+func termsOfTests(tests []FailingTest, part func(FailingTest) string) map[string]int {
+	terms := map[string]int{}
+	for _, test := range tests {
+		maps.Copy(terms, source.TermsOf(part(test)))
+	}
+	delete(terms, "test")
+	return terms
+}
+
+func computeText(facts *Facts) func(int, Setter) {
+	const linesBefore, linesAfter = 3, 2
+	names := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Name })
+	code := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Code })
+	messages := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Message })
+	index := newTextIndex(facts)
+	ofFunction := make([]float64, len(facts.Functions))
+	for i := range ofFunction {
+		ofFunction[i] = math.Log1p(index.bm25(i, names))
+	}
+	return func(i int, set Setter) {
+		candidate := facts.Candidates[i]
+		file := facts.functionOf(i).File
+		nearby := source.TermsOf(file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())))
+		set("name_in_function", ofFunction[candidate.Function])
+		set("name_nearby", math.Log1p(index.sharedRarity(nearby, names)))
+		set("code_nearby", math.Log1p(index.sharedRarity(nearby, code)))
+		set("message_in_line", math.Log1p(index.sharedRarity(source.TermsOf(candidate.Code), messages)))
+	}
+}

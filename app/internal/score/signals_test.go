@@ -1,0 +1,62 @@
+package score
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/score/spectrum"
+	"bugmap/app/internal/source"
+)
+
+// tied has a function for each line of code, or a definition if it starts in capitals. One failing test ran them all.
+func tied(test FailingTest, lines ...string) Facts {
+	const gap = 10
+	file := source.New("a.py", []byte(strings.Join(lines, strings.Repeat("\n", gap))))
+	facts := Facts{Tests: &TestRuns{Formula: spectrum.Ochiai, Failing: []FailingTest{test}}}
+	for i, line := range lines {
+		code, _, _ := strings.Cut(line, "#")
+		candidate := Candidate{Line: 1 + gap*i, Code: code, Function: i}
+		if line[0] < 'a' {
+			candidate.Defines = line[:1]
+		}
+		facts.Candidates = append(facts.Candidates, candidate)
+		facts.Functions = append(facts.Functions, Function{File: file, Text: line})
+		facts.Tests.Counts = append(facts.Tests.Counts, spectrum.Counts{Failing: 1, OfFailing: 1})
+	}
+	return facts
+}
+
+func TestWhatTheSpectrumCannotTellApartIsPartedBy(t *testing.T) {
+	for signal, facts := range map[string]Facts{
+		"text":        tied(FailingTest{Name: "test_escaped_quotes"}, "a = b # trim", "a = c # escaping a quote", "a = d"),
+		"definitions": tied(FailingTest{Code: `unit("kg")`}, "A = 'mm'", "B = 'kg'", "C = 'km'"),
+		"syntax":      tied(FailingTest{}, "a = b", "a = b[n - 1]", "a = c"),
+	} {
+		probabilities := Rank(facts, FailureWeights.Of(signal)).Probabilities()
+		if best(probabilities) != 1 {
+			t.Errorf("%s: %v", signal, probabilities)
+		}
+	}
+}
+
+func TestTiesShareTheirMeanRank(t *testing.T) {
+	rankOf := ranksAmong([]float64{0.5, 0, 1, 0.5})
+	if got := []float64{rankOf(1), rankOf(0.5), rankOf(0)}; !slices.Equal(got, []float64{1, 2.5, 4}) {
+		t.Error(got)
+	}
+}
+
+func TestOnlyAClearLeadIsAStrongSuspect(t *testing.T) {
+	facts := tied(FailingTest{}, "a = b", "a = c", "a = d")
+	facts.Functions[1].Name = "Cart.total"
+	guess := Rank(facts, FailureWeights).Confidence()
+	if guess.Strong || !strings.HasPrefix(guess.Summary, "No strong suspect: the tests do not tell 3 lines apart.") {
+		t.Errorf("%+v", guess)
+	}
+	facts.Changes = []Change{{}, {Differs: true, Breaks: true}, {}}
+	facts.Edits = make([]EditResults, 3)
+	if sure := Rank(facts, FailureWeights).Confidence(); sure.Summary != "One strong suspect (about 95%): Cart.total." {
+		t.Errorf("%+v", sure)
+	}
+}
