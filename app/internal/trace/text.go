@@ -14,7 +14,8 @@ import (
 
 // WriteText writes the kept entries, with long values abridged, or else all as it was recorded.
 func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error {
-	s := textPrinter{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge}
+	s := textPrinter{Terminal: terminal, margin: len(strconv.Itoa(t.EndLine)) + 2, value: abridge, all: all}
+	s.lastValues = map[string]string{}
 	shown := t.Kept()
 	if all {
 		s.value = func(text string) string { return text }
@@ -71,6 +72,9 @@ type textPrinter struct {
 	out    strings.Builder
 	margin int
 	value  func(string) string
+	// Unless all is set, an object is not shown whole again while it has the value that lastValues has under its name.
+	all        bool
+	lastValues map[string]string
 }
 
 func (s *textPrinter) entry(e *Entry) {
@@ -83,14 +87,7 @@ func (s *textPrinter) entry(e *Entry) {
 		fmt.Fprintf(&s.out, "%s %s\n", s.Faint(fmt.Sprintf("%*d │", s.margin, e.Line+i)), report.Plain(line))
 	}
 	for _, v := range e.Variables {
-		switch {
-		case !v.Changed:
-			s.remark("", s.Faint(v.Name+" = "+s.value(v.Before)))
-		case v.Before == "":
-			s.remark("*", s.Strong(v.Name+" = "+s.value(v.After)))
-		default:
-			s.remark("*", s.Strong(v.Name+" = "+s.value(v.Before)+" → "+s.value(v.After)))
-		}
+		s.variable(v)
 	}
 	if e.Exit != nil {
 		s.remark("↳", s.Strong(s.value(e.Exit.describe())))
@@ -101,6 +98,28 @@ func (s *textPrinter) entry(e *Entry) {
 		s.remark("✓", s.Faint("judged right: "+v.Explanation))
 	} else if v != nil {
 		s.remark("✗", s.Strong("judged wrong: ")+report.Plain(v.Explanation))
+	}
+}
+
+func (s *textPrinter) variable(v Variable) {
+	_, isObject := parseObject(v.Before)
+	isBrief := isObject && !s.all
+	isKnown := s.lastValues[v.Name] == v.Before
+	s.lastValues[v.Name] = v.After
+	changes := []Variable{v}
+	if isBrief && v.Changed {
+		changes = changedFields(v)
+	}
+	showsFields := len(changes) == 0 || changes[0].Name != v.Name
+	if (!v.Changed || showsFields) && (!isBrief || !isKnown) {
+		s.remark("", s.Faint(v.Name+" = "+s.value(v.Before)))
+	}
+	for _, change := range changes {
+		if change.Changed && change.Before == "" {
+			s.remark("*", s.Strong(change.Name+" = "+s.value(change.After)))
+		} else if change.Changed {
+			s.remark("*", s.Strong(change.Name+" = "+s.value(change.Before)+" → "+s.value(change.After)))
+		}
 	}
 }
 
