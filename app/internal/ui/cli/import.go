@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bugmap/app/internal/core"
+	"bugmap/app/internal/lab/autofl"
 	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/report"
 )
@@ -24,10 +28,11 @@ func newImport(console *console) *cobra.Command {
   condefects              a clone of appmlk/ConDefects
   debugbench              a clone of thunlp/DebugBench
   manysstubs4j            its sstubs or bugs file, a JSON array
-  tssb, pypibugs          their .jsonl or .jsonl.gz files`,
+  tssb, pypibugs          their .jsonl or .jsonl.gz files
+  autofl                  a clone of coinse/autofl; this ranks its bugs, and writes a record for eval --tests --record`,
 		Example: "  bugmap eval import defects4j datasets -o defects4j.jsonl.zst\n" +
 			"  bugmap eval import --from-history . -o ours.jsonl",
-		ValidArgs: corpus.Releases(),
+		ValidArgs: append(corpus.Releases(), autofl.Release),
 	}
 	sources := addBugFlags(command, console)
 	out := addOutputFlags(command, "the `set` to write; a name that ends in .zst compresses it")
@@ -45,6 +50,12 @@ func newImport(console *console) *cobra.Command {
 			return err
 		}
 		defer c.Close()
+		if len(args) > 0 && strings.EqualFold(args[0], autofl.Release) {
+			if len(args) > 2 || len(sources.repositories) > 0 || sample > 0 {
+				return errors.New("autofl takes one path, and neither --from-history nor --sample")
+			}
+			return importAutoFL(command, console, c, args[1], out)
+		}
 		host := c.Plugins()
 		bugs, err := sources.collect(command.Context(), nil, host)
 		if err != nil {
@@ -82,4 +93,25 @@ func newImport(console *console) *cobra.Command {
 		return err
 	}
 	return command
+}
+
+func importAutoFL(command *cobra.Command, console *console, c *core.Core, clone string, out *output) error {
+	trials, err := autofl.Import(command.Context(), clone, c.Plugins(), func(done, total int) {
+		console.progress("Ranking", int64(done), int64(total))
+	})
+	if err != nil {
+		return err
+	}
+	var record bytes.Buffer
+	for _, trial := range trials {
+		if err := json.NewEncoder(&record).Encode(trial); err != nil {
+			return err
+		}
+	}
+	if err := out.write(record.Bytes()); err != nil {
+		return err
+	}
+	console.clear()
+	fmt.Fprintf(command.OutOrStdout(), "Wrote %d ranked bugs to %s.\n", len(trials), report.Plain(out.path))
+	return nil
 }
