@@ -1,8 +1,6 @@
 package score
 
 import (
-	"strings"
-
 	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
 )
@@ -73,12 +71,6 @@ type Function struct {
 	// Text has its comments too. Branches counts its conditions, loops and cases, whether or not they ran.
 	Text     string
 	Branches int
-}
-
-// splitName gives the name of its type, which may be empty, and its own.
-func (f *Function) splitName() (owner, own string) {
-	dot := strings.LastIndexByte(f.Name, '.')
-	return f.Name[:max(dot, 0)], f.Name[dot+1:]
 }
 
 func (f *Facts) functionOf(candidate int) *Function {

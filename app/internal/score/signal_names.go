@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"bugmap/app/internal/source"
@@ -14,72 +13,51 @@ func init() {
 	Register(&Signal{
 		Name: "names", Meaning: "The words that it shares with the failing tests", Order: 25, Needs: NeedsTests,
 		Features: []string{
-			"function",          // the share of its function's words that are in a failing test's name
-			"file",              // the same, of its file and the test's
-			"called_by_test",    // a failing test's code names its function
-			"words_of_line",     // the log of how many rare words it shares with the failing tests' code and messages
-			"words_of_function", // the same, of its function
+			"function",         // the share of its function's name that is in a failing test's
+			"file",             // the same, of its file and the test's
+			"name_in_function", // the log of the BM25 score of its function's text, for the failing tests' names
+			"name_nearby",      // the log of the rarity of the terms of those names that the lines around it have
+			"code_nearby",      // the same, of the failing tests' code
+			"message_in_line",  // the same, of their messages and the line alone
 		},
 		Compute: computeNames,
 	})
 }
 
-// testWords is what the failing tests say.
-type testWords struct {
-	// ofNames are in their names, ofFiles in their files' paths, and ofAll in their names, code and messages.
-	ofNames, ofFiles, ofAll source.Words
-	// identifiers are those of their code, whole.
-	identifiers map[string]bool
-}
-
-func wordsOfTests(tests []FailingTest) testWords {
-	words := testWords{source.Words{}, source.Words{}, source.Words{}, map[string]bool{}}
+func termsOfTests(tests []FailingTest, part func(FailingTest) string) map[string]int {
+	terms := map[string]int{}
 	for _, test := range tests {
-		words.ofNames.Add(test.Name)
-		words.ofFiles.Add(path.Base(path.Dir(test.File)), strings.TrimSuffix(path.Base(test.File), path.Ext(test.File)))
-		words.ofAll.Add(test.Name, test.Code, test.Message)
-		for _, name := range source.Identifier.FindAllString(test.Code, -1) {
-			words.identifiers[name] = true
-		}
+		maps.Copy(terms, source.TermsOf(part(test)))
 	}
-	return words
+	delete(terms, "test")
+	return terms
 }
 
-// computeNames counts a word for more, the fewer of the functions have it.
 func computeNames(facts *Facts) func(int, Setter) {
-	tests := wordsOfTests(facts.Tests.Failing)
-	ofFunctions := make([]source.Words, len(facts.Functions))
-	for i := range ofFunctions {
-		ofFunctions[i] = source.Words{}
+	const linesBefore, linesAfter = 3, 2
+	names := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Name })
+	code := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Code })
+	messages := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Message })
+	wordsOfNames := source.Words{}
+	wordsOfFiles := source.Words{}
+	for _, test := range facts.Tests.Failing {
+		wordsOfNames.Add(test.Name)
+		wordsOfFiles.Add(path.Base(path.Dir(test.File)), strings.TrimSuffix(path.Base(test.File), path.Ext(test.File)))
 	}
-	for _, candidate := range facts.Candidates {
-		ofFunctions[candidate.Function].Add(candidate.Code)
-	}
-	functionsWith := map[string]float64{}
-	for _, words := range ofFunctions {
-		for word := range words {
-			functionsWith[word]++
-		}
-	}
-	shared := func(words source.Words) (sum float64) {
-		for _, word := range slices.Sorted(maps.Keys(words)) {
-			if tests.ofAll[word] {
-				sum += math.Log(float64(len(ofFunctions)) / functionsWith[word])
-			}
-		}
-		return math.Log1p(sum)
-	}
-	sharedByFunction := make([]float64, len(ofFunctions))
-	for i, words := range ofFunctions {
-		sharedByFunction[i] = shared(words)
+	index := newTextIndex(facts)
+	ofFunction := make([]float64, len(facts.Functions))
+	for i := range ofFunction {
+		ofFunction[i] = math.Log1p(index.bm25(i, names))
 	}
 	return func(i int, set Setter) {
-		function := facts.functionOf(i)
-		_, ownName := function.splitName()
-		set("function", source.WordsOf(function.Name).ShareIn(tests.ofNames))
-		set("file", source.WordsOf(source.Stem(function.File.Path)).ShareIn(tests.ofFiles))
-		set("called_by_test", flag(tests.identifiers[ownName]))
-		set("words_of_line", shared(source.WordsOf(facts.Candidates[i].Code)))
-		set("words_of_function", sharedByFunction[facts.Candidates[i].Function])
+		candidate := facts.Candidates[i]
+		file := facts.functionOf(i).File
+		nearby := source.TermsOf(file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())))
+		set("function", source.WordsOf(facts.functionOf(i).Name).ShareIn(wordsOfNames))
+		set("file", source.WordsOf(source.Stem(file.Path)).ShareIn(wordsOfFiles))
+		set("name_in_function", ofFunction[candidate.Function])
+		set("name_nearby", math.Log1p(index.sharedRarity(nearby, names)))
+		set("code_nearby", math.Log1p(index.sharedRarity(nearby, code)))
+		set("message_in_line", math.Log1p(index.sharedRarity(source.TermsOf(candidate.Code), messages)))
 	}
 }

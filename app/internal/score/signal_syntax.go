@@ -31,8 +31,8 @@ var (
 )
 
 func isConstructor(function *Function) bool {
-	owner, own := function.splitName()
-	return owner != "" && slices.Contains([]string{owner, "__init__", "constructor", "new"}, own)
+	owner, own, isMethod := strings.Cut(function.Name, ".")
+	return isMethod && slices.Contains([]string{owner, "__init__", "constructor", "new"}, own)
 }
 
 func computeSyntax(facts *Facts) func(int, Setter) {

@@ -29,7 +29,7 @@ func tied(test FailingTest, lines ...string) Facts {
 
 func TestWhatTheSpectrumCannotTellApartIsPartedBy(t *testing.T) {
 	for signal, facts := range map[string]Facts{
-		"text":        tied(FailingTest{Name: "test_escaped_quotes"}, "a = b # trim", "a = c # escaping a quote", "a = d"),
+		"names":       tied(FailingTest{Name: "test_escaped_quotes"}, "a = b # trim", "a = c # escaping a quote", "a = d"),
 		"definitions": tied(FailingTest{Code: `unit("kg")`}, "A = 'mm'", "B = 'kg'", "C = 'km'"),
 		"syntax":      tied(FailingTest{}, "a = b", "a = b[n - 1]", "a = c"),
 	} {

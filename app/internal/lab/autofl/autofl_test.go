@@ -70,7 +70,7 @@ func TestEachMethodIsOneLineWithItsCountsAndItsFrame(t *testing.T) {
 			t.Errorf("%+v", total)
 		}
 		if !share.Faulty || share.Line != 21 || share.Counts.Passing != 1 || share.Features["trace.line"] != 1 ||
-			share.Features["names.called_by_test"] != 1 {
+			share.Features["names.code_nearby"] == 0 {
 			t.Errorf("%+v", share)
 		}
 	}

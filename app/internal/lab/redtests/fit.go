@@ -20,13 +20,13 @@ import (
 //go:embed priors.json
 var priorsText []byte
 
-// priors are the weights of 0.1.0, which were fitted mostly to exercises, and 0 for later features. A weight moves from its
+// priors were fitted to exercises, where edits say more than on real bugs. One that is missing is 0. A weight moves from its
 // prior only as far as the bugs demand, so those of changes and verdicts, which they lack, stay as they were set.
 var priors = score.MustParse(priorsText)
 
 const (
 	// spread is the standard deviation of a weight around its prior.
-	spread = 0.35
+	spread = 0.4
 	// earlyImportance is what the first ranking of a bug counts for, against its last.
 	earlyImportance = 0.25
 	folds           = 4

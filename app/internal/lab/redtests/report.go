@@ -26,11 +26,10 @@ type method struct {
 	addsUp bool
 }
 
-// methods end with today's. The priors rank functions by their hottest lines, as 0.1.0 did.
+// methods end with bugmap's own.
 var methods = []method{
 	{"Ochiai", tested.ScoreBy("Ochiai"), false},
-	{"the scoring of 0.1.0", tested.ScoreWith(priors), false},
-	{"today's", tested.ScoreWith(score.FailureWeights), true},
+	{"bugmap", tested.ScoreWith(score.FailureWeights), true},
 }
 
 // firstFunctionTop is the index in tops of the top-1 by function.

@@ -9,19 +9,6 @@ import (
 	"bugmap/app/internal/source"
 )
 
-func init() {
-	Register(&Signal{
-		Name: "text", Meaning: "How well its text and comments match the failing tests", Order: 26, Needs: NeedsTests,
-		Features: []string{
-			"name_in_function", // the log of the BM25 score of its function, for the failing tests' names
-			"name_nearby",      // the log of the rarity of the terms of those names that the lines around it have
-			"code_nearby",      // the same, of the failing tests' code
-			"message_in_line",  // the same, of their messages and the line alone
-		},
-		Compute: computeText,
-	})
-}
-
 // textIndex has the terms of each function, for a search among them.
 type textIndex struct {
 	terms         []map[string]int
@@ -77,34 +64,4 @@ func (x *textIndex) sharedRarity(terms, query map[string]int) (sum float64) {
 		sum += x.rarity(term)
 	}
 	return sum
-}
-
-func termsOfTests(tests []FailingTest, part func(FailingTest) string) map[string]int {
-	terms := map[string]int{}
-	for _, test := range tests {
-		maps.Copy(terms, source.TermsOf(part(test)))
-	}
-	delete(terms, "test")
-	return terms
-}
-
-func computeText(facts *Facts) func(int, Setter) {
-	const linesBefore, linesAfter = 3, 2
-	names := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Name })
-	code := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Code })
-	messages := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Message })
-	index := newTextIndex(facts)
-	ofFunction := make([]float64, len(facts.Functions))
-	for i := range ofFunction {
-		ofFunction[i] = math.Log1p(index.bm25(i, names))
-	}
-	return func(i int, set Setter) {
-		candidate := facts.Candidates[i]
-		file := facts.functionOf(i).File
-		nearby := source.TermsOf(file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())))
-		set("name_in_function", ofFunction[candidate.Function])
-		set("name_nearby", math.Log1p(index.sharedRarity(nearby, names)))
-		set("code_nearby", math.Log1p(index.sharedRarity(nearby, code)))
-		set("message_in_line", math.Log1p(index.sharedRarity(source.TermsOf(candidate.Code), messages)))
-	}
 }
