@@ -25,7 +25,11 @@ func tenFunctions(word string) string {
 }
 
 // collectAfterEdits has all ten functions changed since a commit. The test ends as a function of their text says.
-func collectAfterEdits(t *testing.T, adjust func(*Options), ending func(text string) sdk.Result) (*Facts, *fake.Runner) {
+func collectAfterEdits(
+	t *testing.T,
+	adjust func(*Options),
+	ending func(text string) sdk.Result,
+) (*Facts, *fake.Runner) {
 	t.Helper()
 	folder := t.TempDir()
 	must(0, os.WriteFile(filepath.Join(folder, "ten.py"), []byte(tenFunctions("old")), 0o600))
@@ -79,7 +83,13 @@ func TestOneHunkOfTenIsFoundAndRankedFirst(t *testing.T) {
 		ranking := Ranking{Facts: facts, Scores: NewScores(facts, optionsFor(runner).Formula).Latest()}
 		got := linesWhere(facts, breaks)
 		if !slices.Equal(got, []int{3*n + 2}) || ranking.Leaders(1)[0].Line != 3*n+2 || len(runner.Edits) > 9 {
-			t.Errorf("function %d: lines %v after %d runs, and %v is first", n, got, len(runner.Edits), ranking.Leaders(1))
+			t.Errorf(
+				"function %d: lines %v after %d runs, and %v is first",
+				n,
+				got,
+				len(runner.Edits),
+				ranking.Leaders(1),
+			)
 		}
 	}
 }

@@ -59,7 +59,9 @@ func (c *collector) addChanges(ctx context.Context) error {
 	return nil
 }
 
-func haveSameChanges(a, b *changedFile) bool { return a.File == b.File && a.before.Text == b.before.Text }
+func haveSameChanges(a, b *changedFile) bool {
+	return a.File == b.File && a.before.Text == b.before.Text
+}
 
 func (c *collector) addChangesSince(ctx context.Context) error {
 	files, inSubmodules, err := c.changedFiles(ctx, c.Since)

@@ -95,7 +95,7 @@ func (r *Ranking) Confidence() *score.Confidence {
 }
 
 // Limits are the notes on what was not run or read.
-func (r *Ranking) Limits() []string { 
+func (r *Ranking) Limits() []string {
 	return slices.Concat(r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes)
 }
 

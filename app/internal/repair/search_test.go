@@ -144,7 +144,7 @@ func TestAnEditUnderTheFloorStaysForALaterSearch(t *testing.T) {
 func TestARestoredSearchRunsNoEditTwice(t *testing.T) {
 	tests := []fake.Test{passesWith("full", ">= 10", 2, 0.01), passesWith("empty", "<= 0", 6, 0.01)}
 	first := &fake.Runner{Tests: tests}
-	cut := searchOn(t, first, 100*time.Millisecond)
+	cut := searchOn(t, first, 60*time.Millisecond)
 	must(0, cut.run(t.Context(), nil))
 	if !cut.outOfTime || len(cut.attempts) == 0 {
 		t.Fatalf("%d attempts, and time is left", len(cut.attempts))

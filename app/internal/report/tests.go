@@ -134,7 +134,10 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 		}
 	}
 	if folded > 0 {
-		fmt.Fprintln(out, t.paint(faint, "--verbose shows "+count(folded, "more note")+" on what limited the evidence."))
+		fmt.Fprintln(
+			out,
+			t.paint(faint, "--verbose shows "+count(folded, "more note")+" on what limited the evidence."),
+		)
 	}
 	if ts.Sandbox != "" {
 		tried := fmt.Sprintf("Tried %s in %.1f s", count(ts.Edits, "edit"), ts.Seconds)

@@ -53,8 +53,12 @@ func (r *Ranking) Confidence() *Confidence {
 	case c.Strong:
 		c.Summary = fmt.Sprintf("One strong suspect (about %.0f%%): %s.", percent, name)
 	case rivals > 1:
-		c.Summary = fmt.Sprintf("No strong suspect: the tests do not tell %d lines apart. The first is in %s (about %.0f%%).",
-			rivals, name, percent)
+		c.Summary = fmt.Sprintf(
+			"No strong suspect: the tests do not tell %d lines apart. The first is in %s (about %.0f%%).",
+			rivals,
+			name,
+			percent,
+		)
 	default:
 		c.Summary = fmt.Sprintf("No strong suspect. The first is in %s (about %.0f%%).", name, percent)
 	}

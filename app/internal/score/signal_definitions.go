@@ -11,14 +11,17 @@ import (
 // Coverage says nothing of a constant, a pattern or a table, which runs when its file is loaded or never.
 func init() {
 	Register(&Signal{
-		Name: "definitions", Meaning: "For a constant or a table, what it shares with the failing tests' input", Order: 27,
-		Needs: NeedsTests,
+		Name:    "definitions",
+		Meaning: "For a constant or a table, what it shares with the failing tests' input",
+		Order:   27,
+		Needs:   NeedsTests,
 		Features: []string{
 			"words",   // the share of its words that are in the failing tests' strings, names or messages
 			"string",  // so is one of its strings, whole
 			"pattern", // it has a regular expression
 		},
-		Compute: computeDefinitions, Reason: definitionsReason,
+		Compute: computeDefinitions,
+		Reason:  definitionsReason,
 	})
 }
 

@@ -52,7 +52,9 @@ func computeNames(facts *Facts) func(int, Setter) {
 	return func(i int, set Setter) {
 		candidate := facts.Candidates[i]
 		file := facts.functionOf(i).File
-		nearby := source.TermsOf(file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())))
+		nearby := source.TermsOf(
+			file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())),
+		)
 		set("function", source.WordsOf(facts.functionOf(i).Name).ShareIn(wordsOfNames))
 		set("file", source.WordsOf(source.Stem(file.Path)).ShareIn(wordsOfFiles))
 		set("name_in_function", ofFunction[candidate.Function])

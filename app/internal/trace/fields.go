@@ -72,7 +72,12 @@ func changedFields(v Variable) (fields []Variable) {
 	}
 	for i, name := range after.names {
 		if before.values[i] != after.values[i] {
-			field := Variable{Name: v.Name + "." + name, Before: before.values[i], After: after.values[i], Changed: true}
+			field := Variable{
+				Name:    v.Name + "." + name,
+				Before:  before.values[i],
+				After:   after.values[i],
+				Changed: true,
+			}
 			fields = append(fields, changedFields(field)...)
 		}
 	}

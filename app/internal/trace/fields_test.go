@@ -39,7 +39,8 @@ func TestAnObjectIsShownWholeOnlyOnceUnlessAllIsAskedFor(t *testing.T) {
 		if err := traced.WriteText(&out, report.Terminal{}, all); err != nil {
 			t.Fatal(err)
 		}
-		if strings.Count(out.String(), "Ann") != wholes || strings.Contains(out.String(), "* self.total = 0 → 3") == all {
+		if strings.Count(out.String(), "Ann") != wholes ||
+			strings.Contains(out.String(), "* self.total = 0 → 3") == all {
 			t.Errorf("with all %v:\n%s", all, &out)
 		}
 	}

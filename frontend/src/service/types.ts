@@ -612,6 +612,7 @@ export interface RunStatus {
   total: number;
   formula?: Formula;
   notes: string[];
+  confidence?: string;
   untried: number;
   edits: number;
   outOfTime: boolean;

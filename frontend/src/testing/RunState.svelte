@@ -37,6 +37,7 @@
   {/if}
   {#if run.phase === 'running'}<button class="stop" onclick={testing.stop}>Stop</button>{/if}
 </div>
+{#if run.confidence && !isOutdated}<p class="confidence">{run.confidence}</p>{/if}
 {#if run.error}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="error" role="alert" tabindex="0">
@@ -59,6 +60,12 @@
   }
   strong {
     font-weight: 600;
+  }
+  .confidence {
+    flex: none;
+    padding: 7px 12px;
+    border-bottom: 1px solid var(--border);
+    overflow-wrap: anywhere;
   }
   .stop {
     font-size: 12px;

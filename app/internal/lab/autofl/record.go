@@ -53,7 +53,13 @@ func readMethods(file string) (methods []method, err error) {
 	}
 	for _, m := range methods {
 		if m.FirstLine < 1 || m.LastLine < m.FirstLine || m.LastLine > mostLines {
-			return nil, fmt.Errorf("%s: no method of %s can be on lines %d to %d", file, m.Path, m.FirstLine, m.LastLine)
+			return nil, fmt.Errorf(
+				"%s: no method of %s can be on lines %d to %d",
+				file,
+				m.Path,
+				m.FirstLine,
+				m.LastLine,
+			)
 		}
 	}
 	return methods, nil

@@ -104,7 +104,10 @@ func withHarmlessHunks(
 		if len(changed) < harmlessHunks && isSafe && !touches && !isTaken(place) {
 			changed[place] = true
 			end := file.LineSpan(place.Line).End - 1
-			edits[place.File] = append(edits[place.File], source.Edit{Span: source.Span{Start: end, End: end}, Replacement: " "})
+			edits[place.File] = append(
+				edits[place.File],
+				source.Edit{Span: source.Span{Start: end, End: end}, Replacement: " "},
+			)
 		}
 	}
 	contents = maps.Clone(buggy)

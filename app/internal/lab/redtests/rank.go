@@ -32,4 +32,3 @@ func (b *Bug) Rank(stage Stage) *diagnose.Ranking {
 	}
 	return &diagnose.Ranking{Facts: &facts, Scores: scores.Latest()}
 }
-

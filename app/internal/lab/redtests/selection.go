@@ -42,7 +42,9 @@ func goCommand(clone string, files []string) ([]string, error) {
 		return nil, nil
 	}
 	slices.Sort(folders)
-	return append([]string{"go", "test", "-run", "^(" + strings.Join(names, "|") + ")$"}, slices.Compact(folders)...), nil
+	return append(
+		[]string{"go", "test", "-run", "^(" + strings.Join(names, "|") + ")$"},
+		slices.Compact(folders)...), nil
 }
 
 // failsWithFix takes what passingWithFix gives. It holds for the cases of a table that fails, too.

@@ -14,7 +14,13 @@ import (
 func roguePlugin(t *testing.T) string {
 	t.Helper()
 	folder := t.TempDir()
-	build := exec.Command("go", "build", "-o", filepath.Join(folder, "plugin.wasm"), "../../../../plugins/testdata/rogue")
+	build := exec.Command(
+		"go",
+		"build",
+		"-o",
+		filepath.Join(folder, "plugin.wasm"),
+		"../../../../plugins/testdata/rogue",
+	)
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -33,7 +33,13 @@ func TestRecentChangesCountWithNoFlag(t *testing.T) {
 		first := r.Findings[0]
 		if first.Path != "prices.py" || !strings.Contains(first.Tests.Why, "in a hunk that makes them fail") ||
 			!strings.Contains(strings.Join(r.Tests.Notes, "\n"), note) || !r.Tests.Confidence.Strong {
-			t.Errorf("%s is first, as %q; %+v, and the notes %q", first.Path, first.Tests.Why, r.Tests.Confidence, r.Tests.Notes)
+			t.Errorf(
+				"%s is first, as %q; %+v, and the notes %q",
+				first.Path,
+				first.Tests.Why,
+				r.Tests.Confidence,
+				r.Tests.Notes,
+			)
 		}
 	}
 	wantCause("The uncommitted changes make 1 test fail. Of 2 hunks, it takes 1.")
@@ -57,7 +63,8 @@ func TestAFailuresTextLeadsWithHowSureItIsAndFoldsTheRest(t *testing.T) {
 			t.Errorf("%q is not folded in\n%s\nor not shown in\n%s", folded, brief, verbose)
 		}
 	}
-	if !strings.Contains(brief, "--verbose shows 2 far less likely findings") || !strings.Contains(text("--top", "2"), "#2 ") {
+	if !strings.Contains(brief, "--verbose shows 2 far less likely findings") ||
+		!strings.Contains(text("--top", "2"), "#2 ") {
 		t.Errorf("nothing tells of the folded findings in\n%s\nor --top does not show them", brief)
 	}
 }

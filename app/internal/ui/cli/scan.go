@@ -50,7 +50,12 @@ func newScan(console *console) *cobra.Command {
 	s.parts = addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
-	flags.BoolVar(&s.audit.outputs.verbose, "verbose", false, "with tests, show the unlikely findings and the routine notes too")
+	flags.BoolVar(
+		&s.audit.outputs.verbose,
+		"verbose",
+		false,
+		"with tests, show the unlikely findings and the routine notes too",
+	)
 	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
 	const methodUsage = "which signal ranks the lines; fused combines the model's signals, and prompt asks a --writer"
 	var methods []string

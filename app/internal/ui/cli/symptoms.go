@@ -27,7 +27,7 @@ func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 		&s.since,
 		"since",
 		"",
-		"a `commit` whose tests passed; what changed since, committed or not, is evidence",
+		"a `commit` whose tests passed, in place of HEAD and the main branch; what changed since is evidence",
 	)
 	flags.StringVar(&s.trace, "trace", "", "a `file` with a stack trace, or - for standard input")
 	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")

@@ -75,7 +75,9 @@ func byFormula(name string, formula spectrum.Formula) method {
 	return method{name: name, score: func(l Line) float64 { return formula.Score(l.Counts) }}
 }
 
-func byWeights(name string, weights score.Weights) method { return method{name: name, score: ScoreWith(weights)} }
+func byWeights(name string, weights score.Weights) method {
+	return method{name: name, score: ScoreWith(weights)}
+}
 
 // ScoreWith gives the log-odds by some weights.
 func ScoreWith(weights score.Weights) func(Line) float64 {

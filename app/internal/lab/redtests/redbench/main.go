@@ -33,9 +33,9 @@ A NAME is a repository of the list, a language or a part.
 
 type options struct {
 	list, clones, store, prepare, weights string
-	most, threads                int
-	quick                        bool
-	request                      core.TestRequest
+	most, threads                         int
+	quick                                 bool
+	request                               core.TestRequest
 }
 
 func main() {
@@ -44,7 +44,12 @@ func main() {
 	log.SetFlags(0)
 	var o options
 	flag.StringVar(&o.list, "list", "build/measure/red-tests.json", "the `file` that names the bugs")
-	flag.StringVar(&o.clones, "clones", "", "a `folder` with OWNER/NAME for each project; a run discards changes in them")
+	flag.StringVar(
+		&o.clones,
+		"clones",
+		"",
+		"a `folder` with OWNER/NAME for each project; a run discards changes in them",
+	)
 	flag.StringVar(&o.store, "store", "", "the `folder` that keeps each bug's facts")
 	flag.StringVar(&o.prepare, "prepare", "", "a shell `command` to run in each checkout before its tests")
 	flag.StringVar(&o.weights, "weights", "app/internal/score/weights", "the `folder` for fitted weights")
@@ -132,7 +137,12 @@ func (o options) withRunner(work func(*redtests.Runner) error) error {
 	}
 	defer c.Close()
 	return work(&redtests.Runner{
-		Core: c, Request: o.request, Clones: o.clones, Prepare: o.prepare, Quick: o.quick, Store: redtests.Store(o.store),
+		Core:    c,
+		Request: o.request,
+		Clones:  o.clones,
+		Prepare: o.prepare,
+		Quick:   o.quick,
+		Store:   redtests.Store(o.store),
 	})
 }
 
