@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -65,9 +66,12 @@ func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile,
 		return nil, nil
 	}
 	breaking, isFewest, err := n.narrow(ctx)
-	c.notes.Add("%s make %s fail. Of %s, it takes %d.",
-		name, english.Plural(len(n.broken), "test", ""), english.Plural(len(n.all), "hunk", ""), len(breaking))
-	if !isFewest {
+	note := fmt.Sprintf("%s make %s fail.", name, english.Plural(len(n.broken), "test", ""))
+	if len(n.all) > 1 {
+		note += fmt.Sprintf(" That takes %d of their %d hunks.", len(breaking), len(n.all))
+	}
+	c.notes.Add("%s", note)
+	if !isFewest && err == nil {
 		c.notes.Add("Time ran out while narrowing down the hunks. A larger --budget may leave fewer.")
 	}
 	return breaking, err
@@ -133,6 +137,8 @@ func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, tak
 	if err := n.runner.Edit(contents); err != nil {
 		return err
 	}
+	// What a runner has to say of this code does not hold for the user's.
+	runner := TestRunner{Runner: n.runner, Hidden: n.Hidden, Notes: new(Notes)}
 	for _, suite := range n.facts.Suites {
 		own := InSuite(suite.Name, tests)
 		if len(own) == 0 {
@@ -140,7 +146,7 @@ func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, tak
 		}
 		byID := ByID(own)
 		plan := sdk.Plan{Tests: IDsOf(own), TestSeconds: CoveredTimeout(own, n.TestTimeout)}
-		_, err := n.run(ctx, suite.Name, plan, func(result sdk.Result) {
+		_, err := runner.Run(ctx, suite.Name, plan, func(result sdk.Result) {
 			if test := byID[result.ID]; test != nil {
 				take(test, result)
 			}

@@ -96,17 +96,28 @@ func (a *attempt) weight() float64 {
 // plausibility ranks attempts by all but their own test results.
 func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.weight() }
 
-// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a
-// failing test come before all guesses, the smallest first.
+// undoesWork reports whether it takes back so many lines that the user would rather have them mended.
+func (a *attempt) undoesWork() bool {
+	const mostLines = 3
+	return a.kind == revert && len(a.lines) > mostLines
+}
+
+// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
+// test stand apart, the smallest first: before all guesses or, if they undo work, after them.
 func byPlausibility(attempts []*attempt) []*attempt {
-	revertSize := func(a *attempt) int {
-		if a.kind != revert || a.fixed == 0 {
-			return math.MaxInt
+	placeOf := func(a *attempt) (group, size int) {
+		switch {
+		case a.kind != revert || a.fixed == 0:
+			return 0, 0
+		case a.undoesWork():
+			return 1, a.size()
 		}
-		return a.size()
+		return -1, a.size()
 	}
 	slices.SortStableFunc(attempts, func(a, b *attempt) int {
-		return cmp.Or(cmp.Compare(revertSize(a), revertSize(b)), cmp.Compare(b.plausibility(), a.plausibility()))
+		groupOfA, sizeOfA := placeOf(a)
+		groupOfB, sizeOfB := placeOf(b)
+		return cmp.Or(groupOfA-groupOfB, sizeOfA-sizeOfB, cmp.Compare(b.plausibility(), a.plausibility()))
 	})
 	return attempts
 }

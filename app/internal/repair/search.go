@@ -211,7 +211,7 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 		if err := s.try(ctx, a); err != nil {
 			return err
 		}
-		if s.passes(a) {
+		if s.passes(a) && !a.undoesWork() {
 			toBeat = max(toBeat, a.plausibility())
 		}
 		if toBeat > 0 {
@@ -226,10 +226,11 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 	return nil
 }
 
-// bestPassing gives the plausibility of the best edit that has passed, or 0.
+// bestPassing gives the plausibility of the best edit that has passed, or 0. A revert that undoes work does not count,
+// so the search goes on for a small edit.
 func (s *search) bestPassing() (best float64) {
 	for _, a := range s.attempts {
-		if s.passes(a) {
+		if s.passes(a) && !a.undoesWork() {
 			best = max(best, a.plausibility())
 		}
 	}

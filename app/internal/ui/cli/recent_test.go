@@ -42,7 +42,7 @@ func TestRecentChangesCountWithNoFlag(t *testing.T) {
 			)
 		}
 	}
-	wantCause("The uncommitted changes make 1 test fail. Of 2 hunks, it takes 1.")
+	wantCause("The uncommitted changes make 1 test fail. That takes 1 of their 2 hunks.")
 	commitAll(t)
 	wantCause("The changes since main make 1 test fail.")
 }
@@ -66,5 +66,23 @@ func TestAFailuresTextLeadsWithHowSureItIsAndFoldsTheRest(t *testing.T) {
 	if !strings.Contains(brief, "--verbose shows 2 far less likely findings") ||
 		!strings.Contains(text("--top", "2"), "#2 ") {
 		t.Errorf("nothing tells of the folded findings in\n%s\nor --top does not show them", brief)
+	}
+}
+
+func TestASlipInNewWorkIsMendedBeforeTheWorkIsTakenBack(t *testing.T) {
+	const (
+		before = "def price(count):\n    return count * 3\n"
+		after  = "def price(count):\n    unit = 3\n    if count >= 10:\n        unit = 2\n    amount = count * unit\n" +
+			"    return amount\n"
+		tests = "from prices import price\ndef test_one(): assert price(1) == 3\ndef test_ten(): assert price(10) == 30\n"
+	)
+	enterTested(t, map[string]string{"prices.py": before, "test_prices.py": tests})
+	git(t, "init", "-q")
+	commitAll(t)
+	writeAll(t, map[string]string{"prices.py": after})
+	_, proposal := fixTested(t, "--top", "200")
+	patches := proposal.Patches
+	if len(patches) < 2 || patches[0].Kind == "revert" || patches[len(patches)-1].Kind != "revert" {
+		t.Errorf("%+v", patches)
 	}
 }
