@@ -139,21 +139,6 @@ func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, tak
 	}
 	// What a runner has to say of this code does not hold for the user's.
 	runner := TestRunner{Runner: n.runner, Hidden: n.Hidden, Notes: new(Notes)}
-	for _, suite := range n.facts.Suites {
-		own := InSuite(suite.Name, tests)
-		if len(own) == 0 {
-			continue
-		}
-		byID := ByID(own)
-		plan := sdk.Plan{Tests: IDsOf(own), TestSeconds: CoveredTimeout(own, n.TestTimeout)}
-		_, err := runner.Run(ctx, suite.Name, plan, func(result sdk.Result) {
-			if test := byID[result.ID]; test != nil {
-				take(test, result)
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	planFor := func(own []*Test) sdk.Plan { return sdk.Plan{TestSeconds: CoveredTimeout(own, n.TestTimeout)} }
+	return runner.RunTests(ctx, n.facts.Suites, tests, planFor, take)
 }

@@ -103,12 +103,15 @@ func (c *collector) changedFiles(
 		} else if err != nil {
 			return nil, 0, err
 		}
+		if same {
+			continue
+		}
+		before := source.New(name, content)
 		// A checkout may differ from its commit in line ends alone.
-		if same || source.New(name, content).Text == source.New(name, now).Text {
+		if before.Text == source.New(name, now).Text {
 			continue
 		}
 		if f := c.open(ctx, name); f != nil {
-			before := source.New(name, content)
 			hunks, _ := patch.Hunks(before, f.File)
 			files = append(files, &changedFile{f, before, outlineOf(ctx, c.Scan.Plugins, name, before.Text), hunks})
 		}

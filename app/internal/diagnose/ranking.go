@@ -105,8 +105,9 @@ func (r *Ranking) Tests() *report.Tests {
 	tests.Formula = r.Options.Formula
 	tests.Signals = score.FailureWeights.Meanings()
 	tests.FailedSuites = r.Facts.FailedSuites
-	tests.Notes = append([]string{}, slices.Concat(r.Limits(), r.spectrumNotes())...)
-	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, r.spectrumNotes())
+	spectrumNotes := r.spectrumNotes()
+	tests.Notes = append([]string{}, slices.Concat(r.Limits(), spectrumNotes)...)
+	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, spectrumNotes)
 	tests.Confidence = r.Confidence()
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)

@@ -50,3 +50,31 @@ func (r TestRunner) Run(ctx context.Context, suite string, plan sdk.Plan, take f
 	}
 	return run, err
 }
+
+// RunTests runs tests of any of some suites, a suite at a time. PlanFor gives the plan for those of one, but for their IDs.
+func (r TestRunner) RunTests(
+	ctx context.Context,
+	suites []testrun.SuiteInfo,
+	tests []*Test,
+	planFor func(own []*Test) sdk.Plan,
+	take func(*Test, sdk.Result),
+) error {
+	for _, suite := range suites {
+		own := InSuite(suite.Name, tests)
+		if len(own) == 0 {
+			continue
+		}
+		plan := planFor(own)
+		plan.Tests = IDsOf(own)
+		byID := ByID(own)
+		_, err := r.Run(ctx, suite.Name, plan, func(result sdk.Result) {
+			if test := byID[result.ID]; test != nil {
+				take(test, result)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -15,9 +14,8 @@ import (
 
 // Saved is what a session has found, for another to go on from. encoding/gob can store it.
 type Saved struct {
-	Facts *diagnose.Facts
-	// Readings are the model's, by the index of the suspect.
-	Readings map[int]score.Line
+	Facts    *diagnose.Facts
+	Readings diagnose.StoredReadings
 	Attempts []SavedAttempt
 	Untried  int
 	// SeesEdits is by path. PassedAfterTimeout has indexes of tests.
@@ -63,13 +61,11 @@ func (s *Session) Save() *Saved {
 		return found
 	}
 	saved := &Saved{
-		Facts: s.facts, Readings: map[int]score.Line{}, Untried: s.search.untried(), SeesEdits: s.search.seesEdits,
+		Facts:              s.facts,
+		Readings:           diagnose.StoreReadings(s.reader.Readings()),
+		Untried:            s.search.untried(),
+		SeesEdits:          s.search.seesEdits,
 		PassedAfterTimeout: indexes(slices.Collect(maps.Keys(s.search.passedAfterTimeout))),
-	}
-	for i, reading := range s.reader.Readings() {
-		if reading != nil {
-			saved.Readings[i] = *reading
-		}
 	}
 	for _, a := range s.search.attempts {
 		own := SavedAttempt{
@@ -89,11 +85,7 @@ func (s *Session) Save() *Saved {
 // if one does not end as it did: they may depend on something outside the project.
 func Resume(ctx context.Context, saved *Saved, harness *testrun.Harness, options Options) (*Session, error) {
 	s := newSession(harness, options)
-	readings := make([]*score.Line, len(saved.Facts.Suspects))
-	for i, reading := range saved.Readings {
-		readings[i] = &reading
-	}
-	s.adopt(saved.Facts, readings)
+	s.adopt(saved.Facts, saved.Readings.Restore(saved.Facts))
 	s.options.ShowProgress("Running the failing tests again", 0, 0)
 	failAsBefore, err := s.search.failAsBefore(ctx)
 	if !failAsBefore || err != nil {

@@ -134,16 +134,18 @@ func (s *Session) announce() {
 // Ranking gives the diagnosis as it stands.
 func (s *Session) Ranking() *diagnose.Ranking {
 	s.search.weigh()
+	readerNotes := s.reader.Notes(s.scores.Latest())
+	timeNotes := s.search.timeNotes()
 	summary := report.Tests{
 		Results: slices.Clone(s.checker.later), Edits: len(s.search.attempts), Untried: s.search.untried(),
 		OutOfTime: s.search.outOfTime, Seconds: s.options.Now().Sub(s.started).Round(100 * time.Microsecond).Seconds(),
-		Notes: slices.Concat(s.notes, s.reader.Notes(s.scores.Latest()), s.search.timeNotes()),
+		Notes: slices.Concat(s.notes, readerNotes, timeNotes),
 	}
 	if s.reader.IsOutOfTime() {
-		summary.Routine = s.reader.Notes(s.scores.Latest())
+		summary.Routine = readerNotes
 	}
 	if len(s.search.attempts) > 0 {
-		summary.Routine = append(summary.Routine, s.search.timeNotes()...)
+		summary.Routine = append(summary.Routine, timeNotes...)
 	}
 	if s.harness != nil {
 		summary.Sandbox = string(s.harness.Sandbox())

@@ -46,8 +46,12 @@ func newTester(facts *diagnose.Facts, runner Runner, options Options, notes *dia
 // results are how tests ended with an edit.
 type results map[*diagnose.Test]sdk.Result
 
+func (t *tester) testRunner() diagnose.TestRunner {
+	return diagnose.TestRunner{Runner: t.runner, Hidden: t.Hidden, Notes: t.notes}
+}
+
 func (t *tester) runPlan(ctx context.Context, suite string, plan sdk.Plan, take func(sdk.Result)) (testrun.Run, error) {
-	return diagnose.TestRunner{Runner: t.runner, Hidden: t.Hidden, Notes: t.notes}.Run(ctx, suite, plan, take)
+	return t.testRunner().Run(ctx, suite, plan, take)
 }
 
 // runTests runs tests of any suites on the copy as it is.
@@ -58,27 +62,14 @@ func (t *tester) runTests(
 	take func(*diagnose.Test, sdk.Result),
 ) error {
 	plan.TestSeconds = max(plan.TestSeconds, t.editedTimeout(tests))
-	for _, suite := range t.facts.Suites {
-		own := diagnose.InSuite(suite.Name, tests)
-		if len(own) == 0 {
-			continue
-		}
+	planFor := func(own []*diagnose.Test) sdk.Plan {
 		ownPlan := plan
-		ownPlan.Tests = diagnose.IDsOf(own)
-		if !t.shortcuts[suite.Name].isOpen() {
+		if !t.shortcuts[own[0].Suite].isOpen() {
 			ownPlan.Screening = nil
 		}
-		byID := diagnose.ByID(own)
-		_, err := t.runPlan(ctx, suite.Name, ownPlan, func(result sdk.Result) {
-			if test := byID[result.ID]; test != nil {
-				take(test, result)
-			}
-		})
-		if err != nil {
-			return err
-		}
+		return ownPlan
 	}
-	return nil
+	return t.testRunner().RunTests(ctx, t.facts.Suites, tests, planFor, take)
 }
 
 // runAttempt takes the Screening and the TestSeconds of a plan, and gives what the tests made of the attempt.

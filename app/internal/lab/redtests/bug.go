@@ -25,7 +25,7 @@ type Bug struct {
 
 	Facts *diagnose.Facts
 	// Readings and Edits are by the index of the suspect.
-	Readings map[int]score.Line
+	Readings diagnose.StoredReadings
 	Edits    []score.EditResults
 
 	// PlainSeconds is how long the failing run took with no coverage, and Seconds the whole diagnosis.

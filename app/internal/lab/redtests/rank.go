@@ -2,7 +2,6 @@ package redtests
 
 import (
 	"bugmap/app/internal/diagnose"
-	"bugmap/app/internal/score"
 	"bugmap/app/internal/score/spectrum"
 )
 
@@ -23,11 +22,7 @@ func (b *Bug) Rank(stage Stage) *diagnose.Ranking {
 	}
 	scores := diagnose.NewScores(&facts, spectrum.Ochiai)
 	if stage == AfterEdits {
-		readings := make([]*score.Line, len(facts.Suspects))
-		for suspect, reading := range b.Readings {
-			readings[suspect] = &reading
-		}
-		scores.SetReadings(readings)
+		scores.SetReadings(b.Readings.Restore(&facts))
 		scores.SetEdits(b.Edits)
 	}
 	return &diagnose.Ranking{Facts: &facts, Scores: scores.Latest()}

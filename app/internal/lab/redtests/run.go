@@ -14,7 +14,6 @@ import (
 	"bugmap/app/internal/lab/evaluate/tested"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
-	"bugmap/app/internal/score"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
 )
@@ -170,11 +169,6 @@ func diagnoseBug(ctx context.Context, c checkout, bug *Bug) error {
 	ranking := session.Ranking()
 	bug.Facts = ranking.Facts
 	bug.Edits = ranking.Scores.Facts.Edits
-	bug.Readings = map[int]score.Line{}
-	for i, reading := range ranking.Scores.Facts.Readings {
-		if reading != nil {
-			bug.Readings[i] = *reading
-		}
-	}
+	bug.Readings = diagnose.StoreReadings(ranking.Scores.Facts.Readings)
 	return nil
 }
