@@ -22,6 +22,7 @@
   import { focusOn, view } from './state/view.svelte';
   import StudyDialog from './study/StudyDialog.svelte';
   import StudyView from './study/StudyView.svelte';
+  import IssueDialog from './testing/IssueDialog.svelte';
   import OptionsDialog from './testing/OptionsDialog.svelte';
   import TestsView from './testing/TestsView.svelte';
   import TrustDialog from './testing/TrustDialog.svelte';
@@ -86,6 +87,8 @@
     <OpenDialog />
   {:else if view.dialog === 'test options'}
     <OptionsDialog />
+  {:else if view.dialog === 'issue'}
+    <IssueDialog />
   {:else if view.dialog === 'judge'}
     <JudgeDialog />
   {:else if view.dialog === 'study'}

@@ -27,7 +27,7 @@ type AuditRequest struct {
 	Flags         map[string]string
 	Only          report.Only
 	WriteBaseline bool
-	// OfFailure is for a ranking by tests or a trace, to which config.toml, suppressions and the baseline do not apply.
+	// OfFailure is for a ranking by symptoms, to which config.toml, suppressions and the baseline do not apply.
 	OfFailure bool
 }
 
@@ -128,6 +128,7 @@ func checkComplete(ctx context.Context, result *report.Report) error {
 		if red != "" && !result.HasScanned() {
 			return IncompleteError{errors.New("nothing is ranked: " + red)}
 		}
+	case result.Tests != nil && result.Tests.ByLikeness: // to find nothing is a result
 	case !result.HasScanned():
 		return errors.New("nothing was scanned")
 	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):

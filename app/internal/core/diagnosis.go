@@ -39,8 +39,8 @@ const (
 // DiagnoseOptions say how a plan is to be followed.
 type DiagnoseOptions struct {
 	Purpose Purpose
-	// NoTests runs nothing, and so needs no Authorization. The trace is then the only symptom or, with none, the model
-	// alone finds the suspects.
+	// NoTests runs nothing, and so needs no Authorization. With no other symptom, the model alone then finds the
+	// suspects.
 	NoTests       bool
 	Authorization Authorization
 	// Fresh does not go on from the last run.
@@ -74,7 +74,7 @@ func (p *Plan) Diagnose(ctx context.Context, options DiagnoseOptions) (*Diagnosi
 	if err := d.begin(ctx); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	if ranking := d.Ranking(); options.Ranked != nil && ranking.HasSuspects() && (d.harness != nil || p.HasTrace()) {
+	if ranking := d.Ranking(); options.Ranked != nil && ranking.HasSuspects() && (d.harness != nil || p.HasSymptom()) {
 		options.Ranked(d, ranking)
 	}
 	return d, nil
@@ -83,11 +83,16 @@ func (p *Plan) Diagnose(ctx context.Context, options DiagnoseOptions) (*Diagnosi
 func (d *Diagnosis) begin(ctx context.Context) (err error) {
 	p := d.plan
 	options := d.sessionOptions()
+	if p.IsSearch() {
+		if err := p.addSearches(ctx, &options); err != nil {
+			return err
+		}
+	}
 	if !d.options.NoTests {
 		d.lastRun = p.findLastRun(ctx, options, d.options.Fresh)
 	}
 	// A run that has a passing edit needs no model to check it.
-	needsModel := d.options.Purpose == ToReport || d.options.Purpose == ToFix && !d.lastRun.hasPassingEdit()
+	needsModel := d.options.Purpose == ToReport && d.usesModel() || d.options.Purpose == ToFix && !d.lastRun.hasPassingEdit()
 	if needsModel && d.options.Purpose == ToFix {
 		p.core.Preload(ctx)
 	}
@@ -98,7 +103,7 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	isGuess := d.harness == nil && !p.HasTrace()
+	isGuess := d.harness == nil && !p.HasSymptom()
 	if needsModel || isGuess {
 		if _, err := p.core.OpenEngine(ctx, nil); err != nil {
 			return err
@@ -119,13 +124,20 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 	return err
 }
 
+// usesModel is false for a ranking by a search alone, which the model does not improve.
+func (d *Diagnosis) usesModel() bool {
+	return !d.options.NoTests || !d.plan.IsSearch() || d.options.Purpose == ToFix
+}
+
 func (d *Diagnosis) sessionOptions() repair.Options {
 	options := d.plan.SessionOptions()
 	if d.options.Scoring != nil {
 		options.Scan = *d.options.Scoring
 	}
 	options.Recent = d.plan.recent
-	options.Borrow = d.plan.core.UseEngine
+	if d.usesModel() {
+		options.Borrow = d.plan.core.UseEngine
+	}
 	options.ReadOnDemand = d.options.Purpose == ToFix && !d.options.NoTests
 	options.Notes = d.options.Notes
 	options.Progress = d.options.Progress
@@ -160,7 +172,7 @@ func (d *Diagnosis) Refine(ctx context.Context) error {
 
 // openModel keeps a download from being counted against the budget.
 func (d *Diagnosis) openModel(ctx context.Context) error {
-	if !d.Ranking().HasSuspects() || d.WentOn && d.options.Purpose == ToFix && d.lastRun.hasPassingEdit() {
+	if !d.usesModel() || !d.Ranking().HasSuspects() || d.WentOn && d.options.Purpose == ToFix && d.lastRun.hasPassingEdit() {
 		return nil
 	}
 	_, err := d.plan.core.OpenEngine(ctx, nil)
@@ -180,16 +192,20 @@ func (d *Diagnosis) keep(failure error) {
 
 // Report gives the ranking as a scan's report, with paths as the user would type them, and adds its files to an audit.
 func (d *Diagnosis) Report(ctx context.Context, audit *Audit) (*report.Report, error) {
-	// A diagnosis that was stopped is reported too.
-	eng, err := d.plan.core.OpenEngine(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return nil, err
-	}
 	ranking := d.Ranking()
+	method := d.plan.core.methodWithoutModel(ranking.Options.Scan)
+	if d.usesModel() {
+		// A diagnosis that was stopped is reported too.
+		eng, err := d.plan.core.OpenEngine(context.WithoutCancel(ctx), nil)
+		if err != nil {
+			return nil, err
+		}
+		method = diagnose.MethodOf(eng, ranking.Options.Scan)
+	}
 	ranking.EachFile(func(file *source.File, scored report.Scored) {
 		audit.AddAt(filepath.Join(d.plan.Root, file.Path), d.plan.Shown(file.Path), file, scored)
 	})
-	result := ranking.Report(diagnose.MethodOf(eng, ranking.Options.Scan))
+	result := ranking.Report(method)
 	result.Rename(d.plan.Shown)
 	return result, nil
 }

@@ -89,6 +89,8 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 		settled.TestTimeout,
 		options.Order,
 		options.Trace,
+		p.request.Issue,
+		p.request.Like,
 		cmp.Or(engine.Model, DefaultModel),
 		cmp.Or(engine.Probe, ShippedProbe),
 		cmp.Or(

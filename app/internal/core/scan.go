@@ -124,8 +124,13 @@ func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options
 func (a *Audit) emptyReport(listing Listing, scoring scan.Options) *report.Report {
 	builder := report.NewBuilder(0, 0)
 	builder.Skip(listing.Skipped...)
-	return builder.Report(report.Method{
-		Model: a.core.EngineOptions().Model, Device: tensor.Info{Kind: "none"},
+	return builder.Report(a.core.methodWithoutModel(scoring))
+}
+
+// methodWithoutModel is for a report that the model had no part in.
+func (c *Core) methodWithoutModel(scoring scan.Options) report.Method {
+	return report.Method{
+		Model: c.EngineOptions().Model, Device: tensor.Info{Kind: "none"},
 		Ranking: scoring.Method, Context: string(scoring.Context), Unit: scoring.Unit, Reduction: scoring.Reduction,
-	})
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/score/spectrum"
+	"bugmap/app/internal/search"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/testrun/sandbox"
@@ -57,6 +58,8 @@ type TestRequest struct {
 
 	// Since names a commit whose tests passed. Trace is a text with a stack trace, and TraceName what to call it.
 	Since, Trace, TraceName string
+	// Issue is a bug report. Like is a known fault: a commit that fixes it, or FILE:LINE.
+	Issue, Like string
 
 	Formula             spectrum.Formula
 	Budget, TestTimeout time.Duration
@@ -111,6 +114,11 @@ func (c *Core) Plan(ctx context.Context, request TestRequest) (_ *Plan, err erro
 			p.Close()
 		}
 	}()
+	if request.Issue != "" {
+		if err := search.CheckIssue(request.Issue); err != nil {
+			return nil, err
+		}
+	}
 	aim := testrun.Request{Here: request.Here, Paths: request.Paths, Command: request.Command, Spare: p.spare}
 	aim.Options, err = request.runnerOptions()
 	if err != nil {
@@ -160,8 +168,11 @@ func (p *Plan) Close() { p.spare.Close() }
 // HasTests reports whether any suite was found.
 func (p *Plan) HasTests() bool { return len(p.Suites) > 0 }
 
-// HasTrace reports whether a stack trace was given.
-func (p *Plan) HasTrace() bool { return len(p.trace) > 0 }
+// HasSymptom reports whether anything but tests points to the fault: a stack trace, a bug report or a known fault.
+func (p *Plan) HasSymptom() bool { return len(p.trace) > 0 || p.IsSearch() }
+
+// IsSearch reports whether there is a bug report or a known fault.
+func (p *Plan) IsSearch() bool { return p.request.Issue != "" || p.request.Like != "" }
 
 // SessionOptions gives the options of a diagnosis of the plan. They have no engine.
 func (p *Plan) SessionOptions() repair.Options {

@@ -40,8 +40,8 @@ func newCollector(project testrun.Project, runner Runner, options Options) *coll
 	return c
 }
 
-// Collect runs the tests, and finds the suspect lines. The runner may be nil if there is a trace. If no test fails
-// and there is no trace, there are no suspects.
+// Collect runs the tests, and finds the suspect lines. The runner may be nil if there is another symptom. With none,
+// and no failing test, there are no suspects.
 func Collect(ctx context.Context, project testrun.Project, runner Runner, options Options) (*Facts, error) {
 	c := newCollector(project, runner, options)
 	if runner != nil {
@@ -49,14 +49,18 @@ func Collect(ctx context.Context, project testrun.Project, runner Runner, option
 			return nil, err
 		}
 	}
-	if len(c.facts.Failing) == 0 && len(c.Trace) == 0 {
+	if len(c.facts.Failing) == 0 && len(c.Trace) == 0 && c.Issue == nil && c.Like == nil {
 		c.notes.Add("%s, so no line is ranked. A scan without tests ranks by the model alone.", c.whyNoEvidence())
 		return c.finish(), nil
 	}
 	if err := c.findSuspects(ctx); err != nil {
 		return nil, err
 	}
-	if len(c.facts.Suspects) == 0 {
+	switch {
+	case len(c.facts.Suspects) > 0:
+	case c.Like != nil:
+		c.notes.Add("No other code resembles that fault.")
+	default:
 		c.notes.Add("The failure reached no code but that of tests and dependencies, within the paths that were named.")
 	}
 	return c.finish(), nil
@@ -125,6 +129,11 @@ func (c *collector) holdsSettings(file *source.File) bool {
 
 // load gives nil for a file that is not source that can be read.
 func (c *collector) load(ctx context.Context, name string) *File {
+	if c.Issue != nil && c.runner == nil { // with tests, the text is that of their copy
+		if text, outline := c.Issue.File(name); text != nil {
+			return newFile(text, []byte(text.Stored()), outline)
+		}
+	}
 	content, err := c.content(name)
 	text, skip := source.Location{Path: name, Text: string(content)}.Read()
 	if err != nil {

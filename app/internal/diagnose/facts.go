@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -31,6 +32,11 @@ type Facts struct {
 	Files    map[string]*File
 	Suspects []Suspect
 	Reverts  []Revert
+	// Matches, by function, and LineMatches, by suspect, are nil without a bug report. Likenesses is by suspect too, and
+	// nil without a known fault.
+	Matches     []score.Match
+	LineMatches []score.LineMatch
+	Likenesses  []score.Likeness
 
 	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
 	FailedSuites, Notes, RoutineNotes []string

@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/like"
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/scan"
 	"bugmap/app/internal/score/spectrum"
+	"bugmap/app/internal/search"
 	"bugmap/plugins/sdk"
 )
 
@@ -47,6 +49,9 @@ type Options struct {
 	MayEdit bool
 	// Trace is a pasted stack trace, innermost frame first.
 	Trace []sdk.Frame
+	// Issue is what a bug report matches, and Like the places that resemble a known fault. Each is nil without that symptom.
+	Issue *search.Result
+	Like  []like.Place
 	// InScope limits the suspects to some files. It may be nil.
 	InScope func(path string) bool
 	// NamesFile tells which files the user named one by one. Only those may be suspects though they hold settings or

@@ -86,9 +86,12 @@ func (r *Ranking) Report(method report.Method) *report.Report {
 	return result
 }
 
-// Confidence is nil until passing tests have had their turn, and with no coverage: it is calibrated on nothing else.
+// Confidence is nil but for the rankings that it is calibrated on: by coverage, once passing tests have had their turn,
+// and by a bug report alone.
 func (r *Ranking) Confidence() *score.Confidence {
-	if !r.HasSuspects() || !r.Facts.HasPassing || !r.Facts.hasCoverage() {
+	isByTests := r.Facts.HasPassing && r.Facts.hasCoverage()
+	isByIssue := r.Facts.Matches != nil && len(r.Facts.Failing) == 0 && r.Options.Like == nil && r.Options.Since == nil
+	if !r.HasSuspects() || !isByTests && !isByIssue {
 		return nil
 	}
 	return r.Scores.Confidence()
@@ -103,7 +106,9 @@ func (r *Ranking) Limits() []string {
 func (r *Ranking) Tests() *report.Tests {
 	tests := r.Summary
 	tests.Formula = r.Options.Formula
-	tests.Signals = score.FailureWeights.Meanings()
+	tests.Signals = r.Scores.Weights().Meanings()
+	tests.ByIssue = r.Options.Issue != nil
+	tests.ByLikeness = r.Options.Like != nil
 	tests.FailedSuites = r.Facts.FailedSuites
 	spectrumNotes := r.spectrumNotes()
 	tests.Notes = append([]string{}, slices.Concat(r.Limits(), spectrumNotes)...)

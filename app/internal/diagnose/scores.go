@@ -20,13 +20,14 @@ func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 	known := score.Facts{
 		Tests: facts.testRuns(formula), Stack: make([]score.StackPlace, count), Changes: make([]score.Change, count),
 		Readings: make([]*score.Line, count), Edits: make([]score.EditResults, count),
+		Matches: facts.Matches, LineMatches: facts.LineMatches, Likenesses: facts.Likenesses,
 	}
 	known.Candidates, known.Functions = facts.candidates()
 	for i, s := range facts.Suspects {
 		known.Stack[i] = score.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
 		known.Changes[i] = score.Change{Differs: s.Changed, Breaks: s.Breaks}
 	}
-	return &Scores{formula: formula, latest: score.Rank(known, score.FailureWeights)}
+	return &Scores{formula: formula, latest: score.Rank(known, score.WeightsFor(&known))}
 }
 
 func (f *Facts) testRuns(formula spectrum.Formula) *score.TestRuns {

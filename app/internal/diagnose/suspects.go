@@ -8,7 +8,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// findSuspects takes the lines that failing tests ran, those of stack traces, and those that changed.
+// findSuspects takes the lines that failing tests ran, those of stack traces, those that changed, and those that a
+// search found.
 func (c *collector) findSuspects(ctx context.Context) error {
 	c.ShowProgress("Reading the suspect files", 0, 0)
 	failing := c.facts.TestsAt(c.facts.Failing)
@@ -25,6 +26,10 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		c.addFrames(ctx, t.Frames, len(t.Lines) == 0)
 	}
 	c.addDefinitions(ctx)
+	if !hasCoverage { // else what did not run is not the fault
+		c.addIssueSuspects(ctx)
+		c.addLikeSuspects(ctx)
+	}
 	if err := c.addChanges(ctx); err != nil {
 		return err
 	}
@@ -35,6 +40,8 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		t.Ran = c.facts.suspectsRun(t.Result)
 	}
 	c.quoteFailing(ctx)
+	c.matchIssue()
+	c.matchLike()
 	return ctx.Err()
 }
 

@@ -40,7 +40,9 @@ func (w *walker) reasonToSkip(entry fs.DirEntry) source.Reason {
 
 func anyName(string) bool { return true }
 
-var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|specs?|testdata|fixtures?)[/_.-])|Tests?\.\w+$`)
+// testPath does not match a file that is called just spec.go or fixtures.py, which may well be the product's own code.
+var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|testdata)[/_.-]|` +
+	`(^|/)(specs?|fixtures?)[/_-]|[_.-](specs?|fixtures?)[/_.-])|Tests?\.\w+$`)
 
 // IsInDependency reports whether a path lies in a folder that a walk skips as a dependency.
 func IsInDependency(path string) bool {

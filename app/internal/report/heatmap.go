@@ -155,10 +155,21 @@ func (d drawing) hunk(h hunk, file File) {
 		marks[f.Line.Line-h.start] = "#" + strconv.Itoa(f.Rank)
 		lastFound = max(lastFound, f.EndLine)
 	}
+	// A reason that holds for a whole function is given once.
+	isSaid := map[string]bool{}
+	for _, f := range h.findings {
+		if line, _ := file.Line(f.Line.Line); line.Tests != nil {
+			isSaid[line.Tests.Why] = true
+		}
+	}
 	for i, text := range h.lines {
 		line, scored := file.Line(h.start + i)
 		d.line(marks[i], h.start+i, text, min(line.Score/d.hottest, 1), scored)
-		if line.Tests != nil && (strings.HasPrefix(marks[i], "#") || line.Score >= d.hottest*explainedHeat) {
+		if line.Tests == nil || line.Tests.Why == "" {
+			continue
+		}
+		if strings.HasPrefix(marks[i], "#") || line.Score >= d.hottest*explainedHeat && !isSaid[line.Tests.Why] {
+			isSaid[line.Tests.Why] = true
 			margin := strings.Repeat(" ", d.rankWidth+barCells+d.numberWidth+4)
 			fmt.Fprintln(d.out, margin+d.paint(faint, "│ ↳ "+Plain(line.Tests.Why)))
 		}

@@ -11,12 +11,15 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Tests is the part of a report that tests, or a pasted trace, add.
+// Tests is the part of a report that tests, or other symptoms, add.
 type Tests struct {
 	// Sandbox is empty if nothing was run. Isolation says what it blocked.
 	Sandbox   string           `json:"sandbox,omitempty"`
 	Isolation string           `json:"isolation,omitempty"`
 	Formula   spectrum.Formula `json:"formula"`
+	// ByIssue means that a bug report is evidence, and ByLikeness that a known fault is.
+	ByIssue    bool `json:"by_issue,omitempty"`
+	ByLikeness bool `json:"by_likeness,omitempty"`
 	// Signals says, by name, what each signal of the ranking measures.
 	Signals map[string]string `json:"signals,omitempty"`
 	Results []Test            `json:"results"`
@@ -32,7 +35,7 @@ type Tests struct {
 	Notes []string `json:"notes"`
 	// Routine are those of the notes that most runs have.
 	Routine []string `json:"-"`
-	// Confidence is nil unless lines are ranked by the coverage of failing tests, the only ranking that is calibrated.
+	// Confidence is nil unless lines are ranked by the coverage of failing tests, or by a bug report alone.
 	Confidence *score.Confidence `json:"confidence,omitempty"`
 }
 
@@ -102,6 +105,11 @@ func (ts *Tests) Evidence() (count int) {
 		}
 	}
 	return count
+}
+
+// isSearch reports whether the ranking is by a bug report or a known fault, and by no failing test.
+func (ts *Tests) isSearch() bool {
+	return ts != nil && (ts.ByIssue || ts.ByLikeness) && ts.Evidence() == 0
 }
 
 // Tally counts the results by outcome, in a sentence.

@@ -32,6 +32,8 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
 			"Heat is the order in which it names lines, when told that a function has a bug. "+
 				"It names some in working code too,\nand no function is ranked above another."))
+	} else if len(r.Files) > 0 && r.Tests.isSearch() {
+		fmt.Fprintln(&out, t.paint(faint, r.caption()))
 	} else if len(r.Files) > 0 && (!t.Brief || confidence == nil) {
 		fmt.Fprintf(
 			&out,
@@ -61,6 +63,12 @@ func (r *Report) confidence() *score.Confidence {
 
 // caption says what the heat is, and what it is not.
 func (r *Report) caption() string {
+	if r.Tests.isSearch() && r.Tests.ByIssue {
+		return "Heat is how well the code matches the report, which does not show that it is wrong."
+	}
+	if r.Tests.isSearch() {
+		return "Heat is how much the code resembles the known fault. No change that is shown has been checked."
+	}
 	heat := "Heat is " + r.Method.Signal().Heat + "."
 	switch r.Method {
 	case score.Fused:

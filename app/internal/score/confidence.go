@@ -11,12 +11,20 @@ import (
 // StrongChance is the least probability at which the first function is called a strong suspect.
 const StrongChance = 0.7
 
-//go:embed weights/confidence.json
-var confidenceWeights []byte
+var (
+	//go:embed weights/confidence.json
+	confidenceWeights []byte
+	//go:embed weights/issue_confidence.json
+	issueConfidenceWeights []byte
+)
 
-// ConfidenceWeights turn [ConfidenceFeatures] into log-odds. They are fitted on projects that the ranking's own
-// weights were not, since a ranking is surer of itself than new projects bear out.
-var ConfidenceWeights = MustParse(confidenceWeights)
+// These turn [ConfidenceFeatures] into log-odds, for a ranking by failing tests and for one by a bug report. They are
+// fitted on projects that the ranking's own weights were not, since a ranking is surer of itself than new projects bear
+// out.
+var (
+	ConfidenceWeights      = MustParse(confidenceWeights)
+	IssueConfidenceWeights = MustParse(issueConfidenceWeights)
+)
 
 // Confidence says how far the ranking of a failure can be trusted.
 type Confidence struct {
@@ -37,7 +45,12 @@ func ConfidenceFeatures(functionShares []float64) Features {
 // Confidence is for a ranking that has a candidate.
 func (r *Ranking) Confidence() *Confidence {
 	shares := r.FunctionShares()
-	logOdds := ConfidenceWeights.LogOdds()(ConfidenceFeatures(shares))
+	hasFailure := len(r.Facts.Tests.Failing) > 0
+	calibration := ConfidenceWeights
+	if !hasFailure {
+		calibration = IssueConfidenceWeights
+	}
+	logOdds := calibration.LogOdds()(ConfidenceFeatures(shares))
 	c := &Confidence{Probability: round(1/(1+math.Exp(-logOdds)), 100)}
 	c.Strong = c.Probability >= StrongChance
 
@@ -52,7 +65,7 @@ func (r *Ranking) Confidence() *Confidence {
 	switch {
 	case c.Strong:
 		c.Summary = fmt.Sprintf("One strong suspect (about %.0f%%): %s.", percent, name)
-	case rivals > 1:
+	case rivals > 1 && hasFailure:
 		c.Summary = fmt.Sprintf(
 			"No strong suspect: the tests do not tell %d lines apart. The first is in %s (about %.0f%%).",
 			rivals,

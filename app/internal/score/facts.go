@@ -10,14 +10,17 @@ type Facts struct {
 	Candidates []Candidate
 	Functions  []Function
 	// Tests is nil until it is known. So are the rest, which have an entry for each candidate.
-	Tests      *TestRuns
-	Stack      []StackPlace
-	Changes    []Change
-	Readings   []*Line // the model's, or nil for a line that it has not read
-	Edits      []EditResults
-	Judgements []*JudgedLine
-	// Contexts has an entry for each function.
+	Tests       *TestRuns
+	Stack       []StackPlace
+	Changes     []Change
+	Readings    []*Line // the model's, or nil for a line that it has not read
+	Edits       []EditResults
+	Judgements  []*JudgedLine
+	LineMatches []LineMatch
+	Likenesses  []Likeness
+	// These have an entry for each function.
 	Contexts []Context
+	Matches  []Match
 }
 
 // Need is a set of the kinds of fact.
@@ -32,13 +35,17 @@ const (
 	NeedsEdits
 	NeedsJudgements
 	NeedsContexts
+	NeedsMatches
+	NeedsLineMatches
+	NeedsLikenesses
 )
 
 func (f *Facts) known() (known Need) {
 	for need, isKnown := range map[Need]bool{
 		NeedsTests: f.Tests != nil, NeedsStack: f.Stack != nil, NeedsChanges: f.Changes != nil,
 		NeedsReadings: f.Readings != nil, NeedsEdits: f.Edits != nil, NeedsJudgements: f.Judgements != nil,
-		NeedsContexts: f.Contexts != nil,
+		NeedsContexts: f.Contexts != nil, NeedsMatches: f.Matches != nil, NeedsLineMatches: f.LineMatches != nil,
+		NeedsLikenesses: f.Likenesses != nil,
 	} {
 		if isKnown {
 			known |= need
@@ -76,6 +83,8 @@ type Function struct {
 func (f *Facts) functionOf(candidate int) *Function {
 	return &f.Functions[f.Candidates[candidate].Function]
 }
+
+func (f *Facts) matchOf(candidate int) *Match { return &f.Matches[f.Candidates[candidate].Function] }
 
 // TestRuns is what the tests did on the code as it is.
 type TestRuns struct {

@@ -93,6 +93,9 @@ func (c *column) row(candidate int) []float64 {
 	return c.values[candidate*width : (candidate+1)*width]
 }
 
+// Weights are those that it was ranked by.
+func (r *Ranking) Weights() Weights { return r.weights }
+
 // LogOdds is the sum over all signals.
 func (r *Ranking) LogOdds(candidate int) float64 { return r.logOdds[candidate] }
 

@@ -19,6 +19,10 @@ var (
 	failureWeights []byte
 	//go:embed weights/project.json
 	projectWeights []byte
+	//go:embed weights/issue.json
+	issueWeights []byte
+	//go:embed weights/like.json
+	likeWeights []byte
 )
 
 var (
@@ -28,7 +32,43 @@ var (
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
 	// docs/audit.md says how they were chosen.
 	ProjectWeights = MustParse(projectWeights)
+	// IssueWeights rank functions by a bug report, and LikeWeights lines by a known fault. docs/issues.md says how they
+	// are fitted.
+	IssueWeights = MustParse(issueWeights)
+	LikeWeights  = MustParse(likeWeights)
 )
+
+// issueBesideTests is what a report counts for beside failing tests, which share many of its words. It is set by
+// judgement.
+const issueBesideTests = 0.5
+
+// WeightsFor gives the weights for the symptoms that some facts have.
+func WeightsFor(facts *Facts) Weights {
+	hasIssue := facts.Matches != nil
+	hasExample := facts.Likenesses != nil
+	hasFailure := len(facts.Tests.Failing) > 0
+	weights := maps.Clone(FailureWeights)
+	if !hasFailure && (hasIssue || hasExample) {
+		weights = FailureWeights.Of("changes")
+	}
+	if hasExample {
+		maps.Copy(weights, LikeWeights)
+	}
+	switch {
+	case hasIssue && hasFailure:
+		for name, weight := range IssueWeights {
+			if !strings.HasPrefix(name, "form.") { // the failure's own weights cover that
+				weights[name] = issueBesideTests * weight
+			}
+		}
+		weights["line.odds"] = issueBesideTests
+	case hasIssue:
+		maps.Copy(weights, IssueWeights)
+		weights["line.odds"] = 1
+		weights["line.rivals"] = -1
+	}
+	return weights
+}
 
 // MustParse reads weights that are part of the program.
 func MustParse(text []byte) (weights Weights) {
@@ -73,4 +113,22 @@ func (w Weights) LogOdds() func(Features) float64 {
 		}
 		return sum
 	}
+}
+
+// Row gives the values of some names, in their order.
+func (w Weights) Row(names []string) []float64 {
+	row := make([]float64, len(names))
+	for i, name := range names {
+		row[i] = w[name]
+	}
+	return row
+}
+
+// Rounded is the reverse of [Weights.Row], to two decimals.
+func Rounded(names []string, row []float64) Weights {
+	weights := Weights{}
+	for i, name := range names {
+		weights[name] = round(row[i], 100) + 0 // adding 0 turns -0 into 0
+	}
+	return weights
 }

@@ -1,13 +1,40 @@
 package source
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Identifier matches a name or a number, in any language.
 var Identifier = regexp.MustCompile(`[\pL\pN_]+`)
+
+// EachWord gives what Identifier matches, many times as fast, with the offset of each one's end.
+func EachWord(text string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		start := -1
+		for i, r := range text {
+			if IsInName(r) {
+				if start < 0 {
+					start = i
+				}
+				continue
+			}
+			if start >= 0 && !yield(text[start:i], i) {
+				return
+			}
+			start = -1
+		}
+		if start >= 0 {
+			yield(text[start:], len(text))
+		}
+	}
+}
+
+// IsInName reports whether a character can be part of a name or a number.
+func IsInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 // word is a part of a name, in any of the usual cases.
 var word = regexp.MustCompile(`\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}`)

@@ -39,11 +39,12 @@
   {const outdated = $derived(store.suspectFiles.filter((file) => file.outdated).length)}
   {#if outdated > 0}
     <Banner
-      text="The tests’ ranking is outdated for {count(outdated, 'changed file')}{store.isRankedByTests
-        ? ''
-        : ', so this is the model’s'}."
+      text="{store.evidence.isSearch ? 'The search' : 'The tests’ ranking'} is outdated for {count(
+        outdated,
+        'changed file',
+      )}{store.isRankedByTests ? '' : ', so this is the model’s'}."
     >
-      <button onclick={testing.run}>Run the tests again</button>
+      <button onclick={testing.again}>{store.evidence.isSearch ? 'Search again' : 'Run the tests again'}</button>
     </Banner>
   {/if}
 {/if}

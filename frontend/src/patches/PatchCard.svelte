@@ -27,7 +27,10 @@
     <Place path={patch.path} line={patch.line} />
     <span class={['tag', tones[patch.verdict]]}>{patch.verdict}</span>
     <span class="muted clipped spacer">{patch.kind.replaceAll('_', ' ')}</span>
-    {#if patch.state === 'applied'}<span class="good" role="status">Applied</span>{/if}
+    {#if patch.state === 'applied'}
+      <span class="good" role="status">Applied</span>
+      <button onclick={() => testing.findLike(patch.path, patch.line)}>Where else?</button>
+    {/if}
     <!-- One button, so that the keyboard stays on it. -->
     <button
       class={{ primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' }}

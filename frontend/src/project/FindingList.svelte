@@ -41,7 +41,7 @@
 {#if triage.lapsed.length > 0}<LapsedDecisions />{/if}
 <div class="footer">
   <span class="muted spacer">
-    {count(triage.listed.length, 'finding')}{store.isRankedByTests ? ', by the tests' : ''}
+    {count(triage.listed.length, 'finding')}{store.isRankedByTests ? `, by ${store.evidence.name}` : ''}
   </span>
   <select aria-label="Filter by decision" bind:value={triage.filter}>
     <option value="all">All</option>

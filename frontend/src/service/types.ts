@@ -448,6 +448,8 @@ export interface TestOptions {
   each: string;
   since: string;
   trace: string;
+  issue: string;
+  like: string;
   budget: number;
   testTimeout: number;
   formula: Formula;
@@ -664,6 +666,7 @@ export interface Finding {
   fingerprint: string;
   suppression?: string;
   hottest: number;
+  why?: string;
 }
 export interface TestResult {
   index: number;

@@ -41,7 +41,12 @@
   {#if store.filesByTests}
     <div class="ranking" title="Whose ranking the map, the list and the source show (N)">
       <span class="muted clipped">Heat from</span>
-      <Segments label="Heat from" options={['tests', 'model']} bind:value={store.heatBy} />
+      <Segments
+        label="Heat from"
+        options={['tests', 'model']}
+        names={{ tests: store.evidence.label, model: 'model' }}
+        bind:value={store.heatBy}
+      />
     </div>
   {/if}
   <button class="search muted" onclick={() => (view.dialog = 'palette')}>

@@ -72,11 +72,15 @@
 {:else}
   {#each reading.file?.notes ?? [] as note, index (index)}<Banner text={sentence(note)} />{/each}
   {#if store.heatBy === 'tests' && reading.suspect?.outdated}
-    <Banner text="This file has changed since the tests ran, so its heat is the model’s.">
-      <button onclick={testing.run}>Run the tests again</button>
+    <Banner
+      text="This file has changed since {store.evidence.isSearch
+        ? 'the search'
+        : 'the tests ran'}, so its heat is the model’s."
+    >
+      <button onclick={testing.again}>{store.evidence.isSearch ? 'Search again' : 'Run the tests again'}</button>
     </Banner>
   {:else if store.isRankedByTests && !reading.isPad && !reading.suspect}
-    <Banner text="The tests point to no line of this file, so its heat is the model’s." />
+    <Banner text="{store.evidence.points} no line of this file, so its heat is the model’s." />
   {/if}
   <div class="panes">
     {#if text !== undefined}

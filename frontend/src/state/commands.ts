@@ -45,6 +45,7 @@ function triageCommands(): Command[] {
       run: () => triage.decide(finding, { verdict }),
     })),
     { title: 'Unmark', key: 'U', run: () => triage.decide(finding, { verdict: '' }) },
+    { title: 'Find more like this finding', run: () => testing.findLike(finding.path, finding.line) },
     { title: 'Comment on this finding', key: 'C', run: () => focusOn('comment') },
   ];
 }
@@ -81,7 +82,7 @@ function testCommands(): Command[] {
     ...when(tracing.isWorking, { title: 'Stop tracing', run: tracing.stop }),
     ...when(testing.isRunning, { title: 'Stop the tests', run: testing.stop }),
     ...when(store.filesByTests, {
-      title: store.isRankedByTests ? 'Heat by the model alone' : 'Heat by the tests',
+      title: store.isRankedByTests ? 'Heat by the model alone' : `Heat by ${store.evidence.name}`,
       key: 'N',
       run: () => (store.heatBy = store.isRankedByTests ? 'model' : 'tests'),
     }),
@@ -100,6 +101,7 @@ function testCommands(): Command[] {
       key: isHere ? String(index + 1) : undefined,
       run: () => testing.show(part),
     })),
+    { title: 'Find the code of a bug report…', key: 'Q', run: () => (view.dialog = 'issue') },
     { title: 'Test options…', key: 'O', run: () => (goTo('tests'), (view.dialog = 'test options')) },
     { title: 'Suggest unchecked edits', run: testing.guess },
     { title: 'Stop trusting this project', run: testing.distrust },

@@ -2,6 +2,7 @@
 
 import { call, enter, Unauthorized } from '../service/client';
 import type { SuspectFile, Cursor, Example, File, TestResult, Update, Method } from '../service/types';
+import { evidenceOf } from './evidence';
 import { Files } from './files';
 
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -41,6 +42,7 @@ class Store {
     const current = this.suspectFiles.filter((file) => !file.outdated);
     return current.length > 0 ? this.#scanned.rankedBy(current) : undefined;
   });
+  readonly evidence = $derived(evidenceOf(this.run?.request));
   readonly isRankedByTests = $derived(this.heatBy === 'tests' && this.filesByTests !== undefined);
   readonly files = $derived((this.isRankedByTests && this.filesByTests) || this.#scanned);
   readonly isBusy = $derived(

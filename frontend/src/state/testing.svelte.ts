@@ -20,6 +20,8 @@ const defaults: TestOptions = {
   each: '',
   since: '',
   trace: '',
+  issue: '',
+  like: '',
   budget: 60,
   testTimeout: 60,
   formula: 'ochiai',
@@ -29,6 +31,8 @@ const defaults: TestOptions = {
   paths: [],
   editsWithoutSandbox: false,
 };
+
+const searching: RunKind = { fix: false, noTests: true };
 
 class Testing {
   options = $state.raw(defaults);
@@ -54,7 +58,7 @@ class Testing {
   );
 
   enterProject() {
-    this.options = store.run?.request.options ?? defaults;
+    this.options = { ...(store.run?.request.options ?? defaults), like: '' };
     this.part = store.run ? 'results' : 'suites';
     this.failure = '';
     this.#hasAnsweredAboutEdits = false;
@@ -80,6 +84,23 @@ class Testing {
     this.options = options;
     this.failure = '';
   }
+
+  /** Searches by a bug report, and keeps it for later runs. An empty one takes the last one's place, and starts nothing. */
+  async setIssue(text: string) {
+    const options = { ...this.options, issue: text.trim() };
+    if (!options.issue && !this.options.issue) throw new Error('say what goes wrong, and quote any message');
+    if (options.issue) await this.#start(searching, options);
+    this.options = options;
+    this.failure = '';
+  }
+
+  /** Searches for code that resembles a line or, if that has just been changed, what it was before. */
+  findLike = (path: string, line: number) =>
+    this.#attempt(() => this.#start(searching, { ...defaults, like: `${path}:${line}` }));
+
+  /** Asks for the last ranking anew. */
+  again = () =>
+    store.evidence.isSearch ? this.#attempt(() => this.#start(searching, store.run?.request.options)) : this.run();
 
   run = () => this.#ask({ fix: false, noTests: false });
   fix = () => this.#ask({ fix: true, noTests: false });
@@ -116,10 +137,10 @@ class Testing {
     });
   }
 
-  async #start(kind: RunKind) {
-    await store.waitFor(await call('test', { ...kind, options: this.options }));
+  async #start(kind: RunKind, options = this.options) {
+    await store.waitFor(await call('test', { ...kind, options }));
     store.heatBy = 'tests';
-    this.show(kind.fix ? 'patches' : store.run?.request.noTests ? 'matrix' : 'results');
+    this.show(kind.fix ? 'patches' : store.run?.request.noTests && !store.evidence.isSearch ? 'matrix' : 'results');
   }
 
   async #attempt(action: () => Promise<unknown>) {

@@ -36,7 +36,7 @@ export class PaneSettings {
 
 class View {
   screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study' | 'lessons'>('home');
-  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'judge' | 'study'>();
+  dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'issue' | 'judge' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);
 

@@ -23,10 +23,11 @@
   <Empty title="Looking for tests…">Nothing of the project’s is run to find them.</Empty>
 {:else if plan.suites.length === 0}
   <Empty title="No tests were found">
-    No runner knows a test suite in {plan.root}. Give the command that runs the tests, or paste a stack trace. Without
-    tests, a patch is only the model’s guess.
+    No runner knows a test suite in {plan.root}. Give the command that runs the tests, or paste a stack trace or a bug
+    report. Without tests, a patch is only the model’s guess.
     {#snippet actions()}
       <button onclick={showOptions}>Give a command or a trace</button>
+      <button onclick={() => (view.dialog = 'issue')}>Paste a bug report</button>
       <button onclick={testing.guess}>Suggest unchecked edits</button>
     {/snippet}
   </Empty>

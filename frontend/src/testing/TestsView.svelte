@@ -1,4 +1,5 @@
 <script lang="ts">
+  import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import Play from '@lucide/svelte/icons/play';
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
   import Undo2 from '@lucide/svelte/icons/undo-2';
@@ -9,13 +10,19 @@
   import { parts, testing } from '../state/testing.svelte';
   import { view } from '../state/view.svelte';
   import { baseName } from '../words';
+  import Matches from './Matches.svelte';
   import Matrix from './Matrix.svelte';
   import Notes from './Notes.svelte';
   import Results from './Results.svelte';
   import RunState from './RunState.svelte';
   import Suites from './Suites.svelte';
 
-  const views = { suites: Suites, results: Results, matrix: Matrix, patches: Patches };
+  const views = $derived({
+    suites: Suites,
+    results: store.evidence.isSearch ? Matches : Results,
+    matrix: Matrix,
+    patches: Patches,
+  });
   const Shown = $derived(views[testing.part]);
   const undoable = $derived(store.project?.undoable);
   const hasOnlyTrace = $derived(testing.plan.value?.suites.length === 0 && testing.options.trace.trim() !== '');
@@ -30,6 +37,9 @@
       <Undo2 size={14} /><span class="clipped">Undo in {baseName(undoable)}</span>
     </button>
   {/if}
+  <button title="Find the code of a bug report (Q)" onclick={() => (view.dialog = 'issue')}>
+    <MessageSquareText size={14} />{testing.options.issue ? 'Edit the report' : 'Bug report'}
+  </button>
   <button title="Options (O)" onclick={() => (view.dialog = 'test options')}>
     <SlidersHorizontal size={14} />Options
   </button>

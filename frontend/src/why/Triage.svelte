@@ -4,6 +4,7 @@
   import { store } from '../state/store.svelte';
   import { decisionKeys } from '../state/commands';
   import type { PlacedFinding } from '../state/ranking';
+  import { testing } from '../state/testing.svelte';
   import { triage } from '../state/triage.svelte';
   import { focusOn } from '../state/view.svelte';
   import { number, decisionNames } from '../words';
@@ -62,6 +63,9 @@
     oninput={(event) => (draft = event.currentTarget.value)}
     onblur={save}
     {onkeydown}></textarea>
+  <button class="quiet" onclick={() => testing.findLike(finding.path, finding.line)}>
+    Where else is this mistake?
+  </button>
 </section>
 
 <style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
   import { reading } from '../state/reading.svelte';
+  import { store } from '../state/store.svelte';
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
   import CoveringTests from './CoveringTests.svelte';
@@ -37,7 +38,7 @@
       {/if}
     {:else if heatmap && reading.chosen}
       {#if reading.suspects}<p class="muted">
-          The tests do not point to this line. What follows is the model’s view.
+          {store.evidence.points} other lines. What follows is the model’s view.
         </p>{/if}
       <RankInFunction line={reading.chosen} />
       {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}

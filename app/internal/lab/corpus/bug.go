@@ -3,20 +3,12 @@
 package corpus
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
-
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
@@ -97,71 +89,32 @@ func ReadTasks(path string) ([]Bug, error) {
 }
 
 func read(path string, check func(Bug) error) ([]Bug, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var text io.Reader = file
-	if isCompressed(path) {
-		decoder, err := zstd.NewReader(file)
-		if err != nil {
-			return nil, err
-		}
-		defer decoder.Close()
-		text = decoder
-	}
-	bugs, err := parseSet(text, check)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return bugs, nil
+	return ReadRecords(path, acceptingBugs(check))
 }
 
-func parseSet(text io.Reader, check func(Bug) error) (bugs []Bug, err error) {
-	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
-	size := 0
-	lines.Buffer(nil, recordLimit)
-	for number := 1; lines.Scan(); number++ {
-		size += len(lines.Bytes()) + 1
-		if size > setLimit {
-			return nil, fmt.Errorf("it holds over %d GiB", setLimit>>30)
-		}
-		if source.IsBlank(lines.Text()) {
-			continue
-		}
-		bug, err := parseBug(lines.Bytes(), check)
-		if err != nil {
-			return nil, cmp.Or(lines.Err(), fmt.Errorf("line %d: %w", number, err))
-		}
-		bug.ID = cmp.Or(bug.ID, fmt.Sprint("line ", number))
-		bugs = append(bugs, bug)
+func acceptingBugs(check func(Bug) error) func(*Bug, int) error {
+	return func(bug *Bug, line int) error {
+		bug.ID = cmp.Or(bug.ID, fmt.Sprint("line ", line))
+		return bug.normalise(check)
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("a record is over %d MiB", recordLimit>>20)
-	}
-	return bugs, lines.Err()
 }
 
-func parseBug(record []byte, check func(Bug) error) (bug Bug, err error) {
-	if err := json.Unmarshal(record, &bug); err != nil {
-		return bug, fmt.Errorf("want one JSON object a line: %w", err)
-	}
+func (bug *Bug) normalise(check func(Bug) error) error {
 	bug.Language = strings.ToLower(bug.Language)
 	bug.Unit = cmp.Or(strings.ToLower(bug.Unit), "function")
 	lines := source.New("", []byte(bug.Buggy)).LineCount()
-	switch err := check(bug); {
+	switch err := check(*bug); {
 	case bug.Version > Version:
-		return bug, fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
+		return fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
 	case err != nil:
-		return bug, err
+		return err
 	case bug.Unit != "function" && bug.Unit != "file":
-		return bug, fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
+		return fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
 	case slices.ContainsFunc(bug.FaultyLines, func(line int) bool { return line < 1 || line > lines }):
-		return bug, fmt.Errorf("its faulty lines %v are not all from 1 to %d", bug.FaultyLines, lines)
+		return fmt.Errorf("its faulty lines %v are not all from 1 to %d", bug.FaultyLines, lines)
 	}
 	bug.FaultyLines = slices.Compact(slices.Sorted(slices.Values(bug.FaultyLines)))
-	return bug, nil
+	return nil
 }
 
 // Sample draws count bugs, or with 0 takes all. A larger sample of one seed holds the smaller ones.

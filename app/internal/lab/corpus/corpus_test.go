@@ -49,9 +49,9 @@ var badRecords = map[string]string{
 
 func TestBadRecordsNameTheirFault(t *testing.T) {
 	for fault, bad := range badRecords {
-		if _, err := parseSet(
+		if _, err := parseRecords(
 			strings.NewReader(record+"\n"+bad),
-			hasCode,
+			acceptingBugs(hasCode),
 		); err == nil ||
 			!strings.Contains(err.Error(), fault) {
 			t.Errorf("want an error with %q, got %v", fault, err)
@@ -65,7 +65,7 @@ func FuzzParseSet(f *testing.F) {
 	}
 	f.Add(record)
 	f.Fuzz(func(t *testing.T, text string) {
-		bugs, _ := parseSet(strings.NewReader(text), hasCode)
+		bugs, _ := parseRecords(strings.NewReader(text), acceptingBugs(hasCode))
 		for _, bug := range bugs {
 			if bug.Buggy == "" || len(bug.FaultyLines) > 0 && bug.FaultyLines[len(bug.FaultyLines)-1] > len(bug.Buggy) {
 				t.Fatalf("accepted %+v", bug)

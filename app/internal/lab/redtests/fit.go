@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"bugmap/app/internal/lab/evaluate/tested"
+	"bugmap/app/internal/lab/stats"
 	"bugmap/app/internal/score"
 )
 
@@ -39,7 +40,7 @@ type Fitted struct{ Ranking, Confidence score.Weights }
 type example struct {
 	fold        int
 	trial       tested.Trial
-	first, last choice
+	first, last stats.Choice
 	// functions has the index of each suspect's.
 	functions []int
 }
@@ -79,7 +80,7 @@ func Fit(store Store, projects []Project, out io.Writer) (fitted Fitted, err err
 	if err != nil {
 		return fitted, err
 	}
-	fitted.Ranking = named(f.names, weights)
+	fitted.Ranking = score.Rounded(f.names, weights)
 	return fitted, table.Flush()
 }
 
@@ -109,11 +110,11 @@ func newFitter(store Store, projects []Project) (*fitter, error) {
 }
 
 // choiceOf asks for both a faulty line and a faulty function.
-func (f *fitter) choiceOf(lines []tested.Line, importance float64) choice {
-	c := choice{importance: importance}
+func (f *fitter) choiceOf(lines []tested.Line, importance float64) stats.Choice {
+	c := stats.Choice{Importance: importance}
 	var faulty, inFaulty []int
 	for i, line := range lines {
-		c.rows = append(c.rows, rowOf(f.names, line.Named()))
+		c.Rows = append(c.Rows, score.Weights(line.Named()).Row(f.names))
 		if line.Faulty {
 			faulty = append(faulty, i)
 		}
@@ -121,43 +122,27 @@ func (f *fitter) choiceOf(lines []tested.Line, importance float64) choice {
 			inFaulty = append(inFaulty, i)
 		}
 	}
-	c.answers = slices.DeleteFunc([][]int{faulty, inFaulty}, func(answer []int) bool { return answer == nil })
+	c.Answers = slices.DeleteFunc([][]int{faulty, inFaulty}, func(answer []int) bool { return answer == nil })
 	return c
-}
-
-func rowOf(names []string, values map[string]float64) []float64 {
-	row := make([]float64, len(names))
-	for i, name := range names {
-		row[i] = values[name]
-	}
-	return row
-}
-
-func named(names []string, row []float64) score.Weights {
-	weights := score.Weights{}
-	for i, name := range names {
-		weights[name] = math.Round(100*row[i])/100 + 0 // adding 0 turns -0 into 0
-	}
-	return weights
 }
 
 // fit leaves out the bugs of one fold, and holds the weights of one signal at 0. Either may name none.
 func (f *fitter) fit(fold int, signal string) ([]float64, error) {
-	var choices []choice
+	var choices []stats.Choice
 	for _, e := range f.examples {
 		if e.fold != fold {
 			choices = append(choices, e.first, e.last)
 		}
 	}
 	isFixed := make([]bool, len(f.names))
-	prior := rowOf(f.names, priors)
+	prior := priors.Row(f.names)
 	for i, name := range f.names {
 		if strings.HasPrefix(name, signal+".") {
 			isFixed[i] = true
 			prior[i] = 0
 		}
 	}
-	return fitSoftmax(choices, prior, isFixed, spread)
+	return stats.FitSoftmax(choices, prior, isFixed, spread)
 }
 
 // crossValidate gives, for each fold, the weights that were fitted to the others.
@@ -177,7 +162,7 @@ func (f *fitter) writeRow(out io.Writer, name string, weights [folds][]float64) 
 	for _, e := range f.examples {
 		tops := e.tops(f.names, weights[e.fold])
 		floats.Add(sums[:], tops[:])
-		loss += e.last.addLoss(weights[e.fold], make([]float64, len(f.names)))
+		loss += e.last.AddLoss(weights[e.fold], make([]float64, len(f.names)))
 	}
 	count := float64(len(f.examples))
 	fmt.Fprint(out, name)
@@ -188,31 +173,26 @@ func (f *fitter) writeRow(out io.Writer, name string, weights [folds][]float64) 
 }
 
 func (e example) tops(names []string, weights []float64) [4]float64 {
-	return topsOf(e.trial, method{score: tested.ScoreWith(named(names, weights)), addsUp: true})
+	return topsOf(e.trial, method{score: tested.ScoreWith(score.Rounded(names, weights)), addsUp: true})
 }
 
-// calibrate is a logistic regression, which is a choice between a row of features and a row of zeros.
 func (f *fitter) calibrate(weights [folds][]float64) (score.Weights, error) {
-	const wideSpread = 2
 	names := slices.Sorted(maps.Keys(score.ConfidenceWeights))
-	var choices []choice
+	var rows [][]float64
+	var isRight []bool
 	for _, e := range f.examples {
-		logOdds := e.last.logOdds(weights[e.fold])
+		logOdds := e.last.LogOdds(weights[e.fold])
 		total := floats.LogSumExp(logOdds)
 		shares := make([]float64, slices.Max(e.functions)+1)
 		for i, function := range e.functions {
 			shares[function] += math.Exp(logOdds[i] - total)
 		}
-		answer := 0
-		if e.trial.Lines[slices.Index(e.functions, floats.MaxIdx(shares))].InFaultyFunction {
-			answer = 1
-		}
-		rows := [][]float64{make([]float64, len(names)), rowOf(names, score.ConfidenceFeatures(shares))}
-		choices = append(choices, choice{rows: rows, answers: [][]int{{answer}}, importance: 1})
+		rows = append(rows, score.Weights(score.ConfidenceFeatures(shares)).Row(names))
+		isRight = append(isRight, e.trial.Lines[slices.Index(e.functions, floats.MaxIdx(shares))].InFaultyFunction)
 	}
-	fitted, err := fitSoftmax(choices, make([]float64, len(names)), make([]bool, len(names)), wideSpread)
+	fitted, err := stats.FitLogistic(rows, isRight)
 	if err != nil {
 		return nil, err
 	}
-	return named(names, fitted), nil
+	return score.Rounded(names, fitted), nil
 }

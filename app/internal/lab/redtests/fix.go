@@ -3,7 +3,6 @@ package redtests
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/project"
@@ -68,26 +67,17 @@ func (f *fix) addSource(ctx context.Context, change vcs.Change, plugin *plugins.
 	return nil
 }
 
-func readFix(ctx context.Context, clone, revision string, host *plugins.Host) (found *fix, err error) {
+func readFix(ctx context.Context, clone, revision string, host *plugins.Host) (*fix, error) {
 	repository, err := vcs.OpenRepository(clone)
 	if err != nil {
 		return nil, err
 	}
 	defer repository.Close()
-	id, err := repository.Resolve(revision)
+	commit, err := repository.CommitAt(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	err = repository.Walk(ctx, id, func(commit vcs.Commit) (bool, error) {
-		if commit.ID == id {
-			found, err = fixOf(ctx, commit, host)
-		}
-		return false, err
-	})
-	if found == nil && err == nil {
-		err = fmt.Errorf("%s has no single parent", revision)
-	}
-	return found, err
+	return fixOf(ctx, commit, host)
 }
 
 // Mine gives the latest commits before a clone's HEAD that say that they are fixes, and that change tests and a little

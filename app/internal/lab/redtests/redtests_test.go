@@ -3,7 +3,6 @@ package redtests
 import (
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,16 +75,6 @@ func TestAFixIsMinedRunStoredAndReported(t *testing.T) {
 	must(0, WriteReport(&out, runner.Store, []Project{{Repository: "school/grades", Language: "python", Fixes: fixes}}))
 	if !strings.Contains(out.String(), "python (n = 1)") || !strings.Contains(out.String(), "1 answers are strong") {
 		t.Error(out.String())
-	}
-}
-
-func TestTheFitFindsTheOddsAndKeepsAFixedWeight(t *testing.T) {
-	// The second candidate is right three times as often as the first.
-	rows := [][]float64{{0, 0}, {1, 1}}
-	choices := []choice{{rows, [][]int{{0}}, 100}, {rows, [][]int{{1}}, 300}}
-	weights := must(fitSoftmax(choices, []float64{0, 0.5}, []bool{false, true}, 100))
-	if math.Abs(weights[0]+0.5-math.Log(3)) > 0.01 || weights[1] != 0.5 {
-		t.Error(weights)
 	}
 }
 

@@ -85,3 +85,13 @@ func (c Counts) Mean(lines []int) float64 {
 	}
 	return float64(sum) / float64(max(known, 1))
 }
+
+// LinesNear gives the lines of a file that stood at or near a change between two of its earlier versions.
+func LinesNear(before, after string, file *source.File) (lines []int) {
+	for line, count := range countsOf(file, nearChanges(hashLines(before), hashLines(after))) {
+		if count > 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

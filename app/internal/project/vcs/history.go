@@ -21,9 +21,13 @@ var ErrShallow = errors.New("the clone is shallow, so only part of its history w
 
 // Commit is a commit with one parent.
 type Commit struct {
-	ID, Subject string
-	repository  *Repository
+	// Subject is the first line of its Message.
+	ID, Subject, Message string
+	repository           *Repository
 }
+
+// IsTop reports whether a folder is the top of a repository.
+func IsTop(folder string) bool { return exists(filepath.Join(folder, dotGit)) }
 
 // Walk visits the commits before HEAD that have one parent, the latest first, until visit returns false or fails.
 // Their text may be shown.
@@ -32,7 +36,7 @@ func Walk(ctx context.Context, folder string, visit func(Commit) (bool, error)) 
 	if err != nil {
 		return err
 	}
-	if !exists(filepath.Join(absolute, dotGit)) {
+	if !IsTop(absolute) {
 		return fmt.Errorf("%s is not the top of a git repository", folder)
 	}
 	repository, err := openTop(absolute)
@@ -91,6 +95,25 @@ func (r *Repository) Walk(ctx context.Context, from string, visit func(Commit) (
 	}
 }
 
+// CommitAt finds a revision that has one parent. Its text may be shown.
+func (r *Repository) CommitAt(ctx context.Context, revision string) (found Commit, err error) {
+	if err := r.CheckOldTextMayBeShown(); err != nil {
+		return found, err
+	}
+	id, err := r.Resolve(revision)
+	if err != nil {
+		return found, err
+	}
+	err = r.Walk(ctx, id, func(commit Commit) (bool, error) {
+		found = commit
+		return false, nil
+	})
+	if err == nil && found.ID != id {
+		err = fmt.Errorf("%s is a merge or the first commit: name one that has a single parent", revision)
+	}
+	return found, err
+}
+
 func (r *Repository) commit(ctx context.Context, id string) (Commit, error) {
 	if err := ctx.Err(); err != nil {
 		return Commit{}, err
@@ -101,5 +124,5 @@ func (r *Repository) commit(ctx context.Context, id string) (Commit, error) {
 	}
 	_, message, _ := strings.Cut(string(content), "\n\n")
 	subject, _, _ := strings.Cut(message, "\n")
-	return Commit{ID: id, Subject: subject, repository: r}, nil
+	return Commit{ID: id, Subject: subject, Message: message, repository: r}, nil
 }

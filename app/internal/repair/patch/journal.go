@@ -88,6 +88,15 @@ func (j Journal) Undoable() string {
 	return e.Path
 }
 
+// BeforeLatest gives what a file held before the latest patch, or nil unless that patch made it what it is.
+func (j Journal) BeforeLatest(file *source.File) []byte {
+	e, err := j.entry(j.latest())
+	if err != nil || e.Path != file.Path || e.AfterHash != file.Hash {
+		return nil
+	}
+	return e.Before
+}
+
 func (j Journal) entry(number int) (e entry, err error) {
 	record, err := os.ReadFile(j.entryPath(number))
 	if err == nil {

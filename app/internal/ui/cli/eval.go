@@ -21,7 +21,8 @@ type evalCommand struct {
 	*testFlags
 	tests, repair, holdBack bool
 	public, prompt          bool
-	record, audit           string
+	issues, like            bool
+	record, audit, clones   string
 	engine                  *core.EngineOptions
 	bugs                    *bugSources
 	writer                  *rewriteFlags
@@ -38,11 +39,13 @@ func newEval(console *console) *cobra.Command {
 			"With --tests or --repair it runs each bug's tests. For a repository it reverts the latest fixes,\n" +
 			"one at a time, on a copy, and runs its tests, or the command after --.\n\n" +
 			"With --audit it scans an old commit of a clone, and says how many of the faults that later commits\n" +
-			"fixed are at the top of the ranking.",
+			"fixed are at the top of the ranking.\n\n" +
+			"With --issues or --like it measures those searches of scan, in the code as it was before each fix.",
 		Example: "  bugmap eval --from-history .\n" +
 			"  bugmap eval --sample 200 bugs.jsonl.zst\n" +
 			"  bugmap eval --folds 10 defects4j.jsonl\n" +
 			"  bugmap eval --tests --repair --from-history .\n" +
+			"  bugmap eval --issues --from-history .\n" +
 			"  bugmap eval --audit v1.0 src",
 		Args: cobra.ArbitraryArgs,
 	}
@@ -88,6 +91,9 @@ func newEval(console *console) *cobra.Command {
 		"",
 		"scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it",
 	)
+	flags.BoolVar(&e.issues, "issues", false, "measure the ranking by a bug report, on sets of reports or on fixes' messages")
+	flags.BoolVar(&e.like, "like", false, "measure the search for more of a known fault, on fixes that repeat a change")
+	flags.StringVar(&e.clones, "clones", "", "with --issues, a `folder` with OWNER/NAME for each repository of the sets")
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {
@@ -98,6 +104,11 @@ func newEval(console *console) *cobra.Command {
 		"record", "budget",
 	} {
 		command.MarkFlagsMutuallyExclusive("audit", other)
+	}
+	for _, other := range []string{
+		"tests", "repair", "hold-back", "public", "folds", "prompt", "writer", "sample", "record", "budget", "audit",
+	} {
+		command.MarkFlagsMutuallyExclusive("issues", "like", other)
 	}
 	command.MarkFlagsMutuallyExclusive("public", "hold-back")
 	command.RunE = e.run
@@ -123,6 +134,9 @@ func (e *evalCommand) run(command *cobra.Command, args []string) error {
 	defer c.Close()
 	if command.Flags().Changed("audit") {
 		return e.runAudit(command, c, sets, testCommand)
+	}
+	if e.issues || e.like {
+		return e.runSearches(command, c, sets, testCommand)
 	}
 	if e.prompt && (!e.writer.isSet() || len(testCommand) > 0) {
 		return errors.New("--prompt needs --writer, and runs no tests")

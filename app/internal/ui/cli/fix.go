@@ -109,7 +109,7 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 	}
 	defer closeWriter()
 	options := core.DiagnoseOptions{Purpose: core.ToFix, NoTests: f.noTests}
-	if !f.noTests || plan.HasTrace() {
+	if !f.noTests || plan.HasSymptom() {
 		options.Ranked = f.showTopLines(plan)
 	}
 	diagnosis, err := f.diagnose(ctx, plan, options)

@@ -35,10 +35,13 @@ func newScan(console *console) *cobra.Command {
 			"that is likeliest to hold a bug. It runs nothing in them, and writes only what you ask for. Scores\n" +
 			"are cached, so a second scan, or one that was stopped, reads only what is new.\n\n" +
 			"With --tests, or a test command after --, it runs the tests on a copy, in a sandbox, and ranks\n" +
-			"the lines that the failing ones ran.\n\n" +
+			"the lines that the failing ones ran. With --issue or --about it ranks the code that a bug report\n" +
+			"points to, and with --like the code that resembles a known fault.\n\n" +
 			"Exit codes: 0 done, 1 --fail-on is met, 2 failed or nothing scanned, 3 incomplete.",
 		Example: "  bugmap scan src\n" +
 			"  bugmap scan --tests\n" +
+			"  bugmap scan --about \"the total is wrong when there is a discount\"\n" +
+			"  bugmap scan --like HEAD\n" +
 			"  bugmap scan --since main -- pytest -k discount\n" +
 			"  bugmap scan --unit function --reduce mean main.go util.go\n" +
 			"  bugmap scan --top 50 -o report.html -o report.sarif\n" +
@@ -79,13 +82,13 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	s.tests = s.tests || len(testCommand) > 0
-	if s.since != "" && !s.tests && s.trace == "" {
-		return errors.New("--since needs a failure to explain: add --tests or --trace")
+	hasFailure := s.tests || s.hasSymptom()
+	if s.since != "" && !hasFailure {
+		return errors.New("--since needs a failure to explain: add --tests, --trace or --issue")
 	}
 	if err := s.checkWriter(command); err != nil {
 		return err
 	}
-	hasFailure := s.tests || s.trace != ""
 	if err := s.parts.check(command, s.audit.outputs, hasFailure); err != nil {
 		return err
 	}
@@ -153,10 +156,10 @@ func (s *scanCommand) checkWriter(command *cobra.Command) error {
 	switch {
 	case prompts && !s.writer.isSet():
 		return errors.New("--method prompt needs --writer")
-	case prompts && (s.tests || s.trace != "" ||
+	case prompts && (s.tests || s.hasSymptom() ||
 		slices.ContainsFunc([]string{"unit", "reduce", "context", "probe", "spec"}, command.Flags().Changed)):
-		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests, --trace, --unit, " +
-			"--reduce, --context, --probe or --spec")
+		return errors.New("--method prompt ranks lines from the code alone, so it takes no tests or other symptoms, " +
+			"--unit, --reduce, --context, --probe or --spec")
 	case !prompts && !s.tests && s.writer.isSet():
 		return errors.New("--writer needs --method prompt, or --tests")
 	}

@@ -87,7 +87,7 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, hasFailu
 	switch {
 	case hasFailure:
 		if err := refuse(
-			"tests or a trace",
+			"tests or other symptoms",
 			"it is for an audit",
 			"diff",
 			"staged",

@@ -8,7 +8,7 @@ import (
 	"bugmap/app/internal/report"
 )
 
-// scanFailure is a scan with tests or a trace. If they point to no line, it gives only the tests' results.
+// scanFailure is a scan with tests or other symptoms. If they point to no line, it gives only the tests' results.
 func (s *scanCommand) scanFailure(
 	ctx context.Context, c *core.Core, a *core.Audit, paths, command []string, scoring core.Scoring,
 ) (_ *report.Report, err error) {
@@ -20,9 +20,11 @@ func (s *scanCommand) scanFailure(
 	if s.tests && !plan.HasTests() {
 		return nil, core.ErrNoTests
 	}
-	diagnosis, err := s.diagnose(ctx, plan, core.DiagnoseOptions{
-		Purpose: core.ToReport, NoTests: !s.tests, Scoring: &scoring, Ranked: s.showTopLines(plan),
-	})
+	options := core.DiagnoseOptions{Purpose: core.ToReport, NoTests: !s.tests, Scoring: &scoring}
+	if s.tests || s.trace != "" { // else the first ranking is the last
+		options.Ranked = s.showTopLines(plan)
+	}
+	diagnosis, err := s.diagnose(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,11 +15,14 @@ import (
 	"bugmap/app/internal/source"
 )
 
+const traceLimit = 16 << 20
+
 // symptomFlags are those that scan, fix and debug share.
 type symptomFlags struct {
 	*testFlags
-	since, trace string
-	fresh        bool
+	since, trace, issue, about, like string
+	fresh                            bool
+	isGiven                          func(flag string) bool
 }
 
 func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
@@ -30,6 +35,10 @@ func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 		"a `commit` whose tests passed, in place of HEAD and the main branch; what changed since is evidence",
 	)
 	flags.StringVar(&s.trace, "trace", "", "a `file` with a stack trace, or - for standard input")
+	flags.StringVar(&s.issue, "issue", "", "a `file` with a bug report, or - for standard input")
+	flags.StringVar(&s.about, "about", "", "a bug report in a few words of `text`; it is the title of any --issue")
+	flags.StringVar(&s.like, "like", "", "find code that resembles a known `fault`: the commit that fixed it, or FILE:LINE")
+	s.isGiven = flags.Changed
 	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")
 	return s
 }
@@ -43,10 +52,18 @@ func (s *symptomFlags) planSymptoms(ctx context.Context, c *core.Core, paths, co
 	request.Since = s.since
 	if s.trace != "" {
 		request.TraceName = s.trace
-		request.Trace, err = readTrace(s.trace)
+		request.Trace, err = readSymptom(s.trace, traceLimit, "the trace")
 		if err != nil {
 			return nil, err
 		}
+	}
+	request.Like = s.like
+	if s.isGiven("like") && s.like == "" {
+		return nil, errors.New("--like is empty: give a commit, or FILE:LINE")
+	}
+	request.Issue, err = s.readIssue()
+	if err != nil {
+		return nil, err
 	}
 	s.console.progress("Looking for tests", 0, 0)
 	return c.Plan(ctx, request)
@@ -69,8 +86,30 @@ func (s *symptomFlags) diagnose(
 	return plan.Diagnose(ctx, options)
 }
 
-func readTrace(name string) (string, error) {
-	const limit = 16 << 20
+// hasSymptom reports whether anything but tests is to point to the fault.
+func (s *symptomFlags) hasSymptom() bool {
+	return s.trace != "" || slices.ContainsFunc([]string{"issue", "about", "like"}, s.isGiven)
+}
+
+// readIssue gives "" if no report was asked for.
+func (s *symptomFlags) readIssue() (text string, err error) {
+	switch {
+	case !s.isGiven("issue") && !s.isGiven("about"):
+		return "", nil
+	case s.issue == "-" && s.trace == "-":
+		return "", errors.New("--issue and --trace cannot both read standard input: a report may hold its own trace")
+	case s.issue != "":
+		text, err = readSymptom(s.issue, core.IssueLimit, "the part about the bug")
+	}
+	text = strings.TrimSpace(s.about + "\n" + text)
+	if err == nil && text == "" {
+		err = errors.New("the report is empty: say what goes wrong, and quote any message")
+	}
+	return text, err
+}
+
+// readSymptom reads a file, or standard input, of at most so many whole MiB.
+func readSymptom(name string, limit int, partToKeep string) (string, error) {
 	file := os.Stdin
 	if name != "-" {
 		opened, err := os.Open(name)
@@ -80,9 +119,9 @@ func readTrace(name string) (string, error) {
 		defer opened.Close()
 		file = opened
 	}
-	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if len(content) > limit {
-		return "", fmt.Errorf("%s is over %d MiB: keep only the trace", name, limit>>20)
+		return "", fmt.Errorf("%s is over %d MiB: keep only %s", name, limit>>20, partToKeep)
 	}
 	return source.Decode(content), err
 }

@@ -23,7 +23,9 @@ type Finding struct {
 	Suppression string `json:"suppression,omitempty"`
 	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
 	Hottest int `json:"hottest"`
-	placed  *core.Finding
+	// Why gives the reasons for a finding that has a symptom.
+	Why    string `json:"why,omitempty"`
+	placed *core.Finding
 }
 
 func excerptOf(file *source.File, line int) string { return report.Plain(core.CodeAt(file, line)) }

@@ -31,6 +31,7 @@ type rankedFile struct {
 	file     *source.File
 	lines    []score.Line
 	findings []Finding
+	signals  map[string]string
 }
 
 func (run *testRun) publishRanking(latest *core.Ranking) {
@@ -38,7 +39,7 @@ func (run *testRun) publishRanking(latest *core.Ranking) {
 	tests := latest.Tests()
 	latest.EachFile(func(file *source.File, scored report.Scored) {
 		path := run.shown(file.Path)
-		ranking[path] = &rankedFile{file, scored.Lines, run.project.findingsOfFailure(path, file, scored)}
+		ranking[path] = &rankedFile{file, scored.Lines, run.project.findingsOfFailure(path, file, scored), tests.Signals}
 	})
 	run.app.change(func() {
 		run.updateResults(tests)
@@ -88,7 +89,7 @@ func (a *App) Suspects(_ context.Context, path string) (*Suspects, error) {
 		}
 	}
 	slices.Sort(scores)
-	suspects := &Suspects{Text: f.file.Text, Signals: score.FailureWeights.Meanings()}
+	suspects := &Suspects{Text: f.file.Text, Signals: f.signals}
 	for _, line := range f.lines {
 		better, _ := slices.BinarySearch(scores, -line.Score)
 		suspects.Lines = append(suspects.Lines, ScoredLine{Line: line, Rank: better + 1, Among: len(scores)})

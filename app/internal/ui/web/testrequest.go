@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/shlex"
@@ -23,6 +24,8 @@ type TestOptions struct {
 
 	Since string `json:"since"`
 	Trace string `json:"trace"`
+	Issue string `json:"issue"`
+	Like  string `json:"like"`
 	// Budget and TestTimeout are in seconds.
 	Budget      float64          `json:"budget"`
 	TestTimeout float64          `json:"testTimeout"`
@@ -71,7 +74,8 @@ func (o TestOptions) requestIn(folder string) (core.TestRequest, error) {
 	}
 	return core.TestRequest{
 		Here: folder, Paths: []string{folder}, Command: command, JUnit: o.JUnit, LCOV: o.LCOV, Each: o.Each,
-		Since: o.Since, Trace: o.Trace, Formula: o.Formula, Grants: o.grants(),
+		Since: o.Since, Trace: o.Trace, Issue: strings.TrimSpace(o.Issue), Like: o.Like,
+		Formula: o.Formula, Grants: o.grants(),
 		Budget:      time.Duration(o.Budget * float64(time.Second)),
 		TestTimeout: time.Duration(o.TestTimeout * float64(time.Second)),
 	}, o.check()

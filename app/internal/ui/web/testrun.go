@@ -80,8 +80,8 @@ func (a *App) Test(ctx context.Context, request TestRequest) (revision int, err 
 		return 0, err
 	}
 	defer run.closeUnlessStarted()
-	if request.NoTests && !request.Fix && !run.plan.HasTrace() {
-		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace")
+	if request.NoTests && !request.Fix && !run.plan.HasSymptom() {
+		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace or a bug report")
 	}
 	a.switching.Lock()
 	defer a.switching.Unlock()
@@ -119,7 +119,7 @@ func (a *App) newTestRun(ctx context.Context, request *TestRequest) (*testRun, e
 			1,
 		),
 		diagnosisLock: semaphore.NewWeighted(1),
-		acceptsFix:    !request.Fix,
+		acceptsFix:    !request.Fix && (!request.NoTests || !plan.IsSearch()), // a search alone has no model
 		acceptsTrace:  true,
 	}, nil
 }
@@ -136,6 +136,9 @@ func (run *testRun) authorize(ctx context.Context, request TestRequest) (options
 		return options, errors.New("the folder was closed")
 	}
 	options.NoTests = request.NoTests
+	if request.NoTests && request.Fix {
+		options.Purpose = core.ToFix
+	}
 	if !request.NoTests {
 		options.Authorization, err = run.plan.Authorize(ctx, core.Asking{
 			EditsWithoutSandbox: func(context.Context) bool { return request.Options.EditsWithoutSandbox },

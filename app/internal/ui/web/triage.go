@@ -129,6 +129,9 @@ func shownFindings(placed []core.Finding) []Finding {
 			Code: report.Plain(f.Code), Fingerprint: f.Fingerprint, Suppression: report.Plain(f.Suppression),
 			placed: &placed[i],
 		}
+		if f.Tests != nil {
+			findings[i].Why = report.Plain(f.Tests.Why)
+		}
 	}
 	return findings
 }

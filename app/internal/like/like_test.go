@@ -1,0 +1,82 @@
+package like
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/source"
+	"bugmap/plugins"
+)
+
+func TestMain(m *testing.M) {
+	plugins.HandOver()
+	os.Exit(m.Run())
+}
+
+func fileOf(path, text string) *source.File { return source.New(path, []byte(text)) }
+
+func examplesOf(t *testing.T, before, after string) []Example {
+	t.Helper()
+	host, err := plugins.Open(plugins.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	examples, err := OfFix(t.Context(), host, fileOf("a.py", before), fileOf("a.py", after))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return examples
+}
+
+const buggy = "def first(items):\n    count = len(items)\n    for i in range(1, count):\n        show(items[i])\n"
+
+func TestTheUnfixedCopyComesBeforeTheFixedOne(t *testing.T) {
+	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
+	renamed := strings.NewReplacer("first", "second", "items", "rows").Replace(buggy)
+	files := []*source.File{
+		fileOf("a.py", fixed), fileOf("copy.py", fixed), fileOf("renamed.py", renamed), fileOf("other.py", "import os\nprint(os.name)\n"),
+	}
+	found := Find(files, examplesOf(t, buggy, fixed))
+	if found[0].Path != "renamed.py" || found[0].Line != 3 ||
+		found[0].Preview != "the same change would make it `for i in range(0, count):`" {
+		t.Errorf("%+v", found)
+	}
+	for _, place := range found {
+		if place.Path == "a.py" || place.Path == "other.py" || place.Path == "copy.py" && place.Preview != "" {
+			t.Errorf("%+v is listed", place)
+		}
+	}
+}
+
+func TestAPreviewIsGivenOnlyWhereTheChangeFits(t *testing.T) {
+	for _, c := range []struct{ before, after, line, want string }{
+		{"x = a < b", "x = a <= b", "if p < b:", "the same change would make it `if p <= b:`"},
+		{"x = f(a)", "x = f(a, strict=True)", "    y = g(a)", "the same change would make it `y = g(a, strict=True)`"},
+		{"x = ok", "x = not ok", "y = ok", "the same change would make it `y = not ok`"},
+		{"x = a + 1", "x = a", "y = f(a + 1)", "the same change would make it `y = f(a)`"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the same change would put `if a is None: return` before it"},
+		{"x = a + 1", "x = a + 2", "y = b - 3", ""},
+		{"x = a + 1", "x = a + 2", "y = [1, 1]", ""},
+	} {
+		examples := examplesOf(t, c.before+"\n", c.after+"\n")
+		if got := examples[0].preview(c.line); got != c.want {
+			t.Errorf("%q to %q in %q: %q", c.before, c.after, c.line, got)
+		}
+	}
+}
+
+func TestCommentsAndSpacesAreNoFix(t *testing.T) {
+	if examples := examplesOf(t, "x = f(a,b)  # old\n", "# new\nx = f(a, b)\n"); len(examples) != 0 {
+		t.Errorf("%+v", examples)
+	}
+}
+
+func TestAnExampleFollowsItsLine(t *testing.T) {
+	examples := []Example{{First: 3, Last: 3}}
+	Follow(examples, fileOf("a.py", buggy), fileOf("a.py", "import os\n\n"+buggy+"more()\n"))
+	if examples[0].First != 5 || examples[0].Last != 5 {
+		t.Errorf("%+v", examples)
+	}
+}

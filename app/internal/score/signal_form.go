@@ -1,0 +1,34 @@
+package score
+
+import "math"
+
+func init() {
+	Register(&Signal{
+		Name: "form", Meaning: "How often code of this size and kind is fixed", Order: 38, Needs: NeedsMatches,
+		Features: []string{
+			"length",            // the log of how many lines of code its function has
+			"branches",          // the same, of its conditions and loops
+			"file_length",       // the same, of its file's words
+			"constructor",       // its function makes an object
+			"outside_functions", // it is in no function
+			"set_apart",         // it is generated or vendored, or an example
+		},
+		Compute: computeForm,
+	})
+}
+
+func computeForm(facts *Facts) func(int, Setter) {
+	const usualFileWords = 2000
+	return func(i int, set Setter) {
+		match := facts.matchOf(i)
+		function := facts.functionOf(i)
+		set("length", flag(!function.IsOutside)*math.Log1p(float64(match.CodeLines)))
+		set("branches", flag(!function.IsOutside)*math.Log1p(float64(match.Branches)))
+		if match.FileWords > 0 { // else the search did not rank it
+			set("file_length", math.Log(float64(match.FileWords)/usualFileWords))
+		}
+		set("constructor", flag(isConstructor(function)))
+		set("outside_functions", flag(function.IsOutside))
+		set("set_apart", flag(match.IsSetApart))
+	}
+}

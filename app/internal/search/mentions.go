@@ -1,0 +1,109 @@
+package search
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bugmap/plugins/sdk"
+)
+
+// wordSet is a set of words.
+type wordSet map[word]bool
+
+func setOf(lists ...[]word) wordSet {
+	set := wordSet{}
+	for _, w := range slices.Concat(lists...) {
+		set[w] = true
+	}
+	return set
+}
+
+// matchMentions finds what the report names or quotes exactly.
+func (s *search) matchMentions(files map[*document]*fileMatch) {
+	r := s.result
+	inTitle := setOf(s.title)
+	inCode := setOf(s.wordsOf(s.issue.code))
+	asCode := setOf(s.wordsOf(s.issue.quoted), slices.DeleteFunc(slices.Concat(s.title, s.wordsOf(s.issue.prose)), s.isEnglish))
+	for i, u := range r.units {
+		mentions := &r.matches[i].Mentions
+		certainty := 1 / math.Sqrt(float64(max(len(r.definitions[u.nameWord]), 1)))
+		if inTitle[u.nameWord] {
+			mentions.NameInTitle = certainty
+		}
+		if asCode[u.nameWord] {
+			mentions.NameAsCode = certainty
+		}
+		mentions.OwnerInTitle = inTitle[u.ownerWord]
+		mentions.OwnerInCode = inCode[u.ownerWord]
+		mentions.File = files[u.document].named
+	}
+	s.matchFrames()
+	s.matchPlaces()
+	s.matchQuotations()
+}
+
+// isEnglish is false for a word that only code would have, such as max_size or maxSize.
+func (s *search) isEnglish(w word) bool {
+	spelling := s.vocabulary.spellings[w]
+	return !strings.Contains(spelling, "_") && !strings.ContainsAny(spelling[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+}
+
+func (s *search) matchFrames() {
+	r := s.result
+	place := 0
+	for _, frame := range s.Frames {
+		u := r.unitOfFrame(frame)
+		if u == nil {
+			continue
+		}
+		if r.unitAt(frame.File, frame.Line) == u {
+			r.cited[Place{frame.File, frame.Line}] = true
+		}
+		if mentions := &r.matchOf(u).Mentions; mentions.Frame == 0 {
+			place++
+			mentions.Frame = place
+		}
+	}
+}
+
+// unitOfFrame goes by the function's name where it can, since a report is often of another version.
+func (r *Result) unitOfFrame(frame sdk.Frame) *unit {
+	d := r.documents[frame.File]
+	if d == nil {
+		return nil
+	}
+	found := r.unitAt(frame.File, frame.Line)
+	nearest := math.MaxInt
+	for _, u := range d.units {
+		distance := max(u.lines[0]-frame.Line, frame.Line-u.lines[len(u.lines)-1], 0)
+		if u.name != "" && strings.HasSuffix("."+frame.Function, "."+u.name) && distance < nearest {
+			found = u
+			nearest = distance
+		}
+	}
+	return found
+}
+
+// citation is a path with a line's number, as in a link.
+var citation = regexp.MustCompile(`([\w./\\-]+\.\w+)(?:#L|:)(\d{1,6})`)
+
+// matchPlaces finds the lines that the report cites outside its stack traces.
+func (s *search) matchPlaces() {
+	r := s.result
+	files := newFileNames(s.files)
+	for _, text := range s.issue.lines() {
+		for _, found := range citation.FindAllStringSubmatch(text, -1) {
+			line, _ := strconv.Atoi(found[2]) // it is a few digits
+			for _, d := range files.meantBy(found[1]) {
+				u := r.unitAt(d.Path, line)
+				if u != nil && r.matchOf(u).Mentions.Frame == 0 && !strings.Contains(text, found[0]+" in ") {
+					r.cited[Place{d.Path, line}] = true
+					r.matchOf(u).Mentions.Place = true
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,18 @@
+<script lang="ts">
+  import Field from '../parts/Field.svelte';
+  import Form from '../parts/Form.svelte';
+  import { testing } from '../state/testing.svelte';
+
+  const hadIssue = testing.options.issue !== '';
+  let issue = $state(testing.options.issue);
+  const isRemoval = $derived(hadIssue && issue.trim() === '');
+</script>
+
+<Form title="From a bug report" verb={isRemoval ? 'Remove it' : 'Find the code'} submit={() => testing.setIssue(issue)}>
+  <Field
+    label="What goes wrong?"
+    rows={10}
+    bind:value={issue}
+    hint="A sentence or a whole issue, with its title first. Nothing is run. It also counts when you run the tests."
+  />
+</Form>
