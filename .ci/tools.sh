@@ -15,9 +15,11 @@ conda_packages=(
   delve=1.26.0 git=2.56.0 golangci-lint=2.12.2 nodejs=22.22.3 nvim=0.12.2
 )
 python_packages=(
-  coverage==7.18.0 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15
+  coverage==7.18.0 django==5.2.20 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15
   gguf==0.19.0 ml_dtypes==0.7.0 numpy==2.4.6 safetensors==0.8.0
 )
+# It runs on Debian's JDK.
+gradle=gradle=9.3.1
 # A second Python, which has sys.monitoring, and plugins that would disturb the other tests.
 newest_python=python=3.14.8
 newest_python_packages=(pytest==9.2.0 pytest-cov==7.1.0 pytest-randomly==5.1.0 pytest-xdist==3.9.0)
@@ -34,15 +36,17 @@ install_tools() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
   fi
 
-  local wanted="${conda_packages[*]} ${python_packages[*]} $newest_python ${newest_python_packages[*]} $llama_server $llama_source"
+  local wanted="${conda_packages[*]} ${python_packages[*]} $newest_python ${newest_python_packages[*]} $llama_server $llama_source $gradle"
   if [[ $(cat "$tools/installed" 2>/dev/null) != "$wanted" ]]; then
     command -v micromamba >/dev/null || { echo "install micromamba first: https://mamba.readthedocs.io" >&2 && return 1; }
-    rm -rf "${tools:?}"/{bin,conda,include,llama,python,newest-python}
+    rm -rf "${tools:?}"/{bin,conda,gradle,include,llama,python,newest-python}
     micromamba create -q -y -p "$tools/conda" --override-channels -c conda-forge "${conda_packages[@]}"
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install -q --disable-pip-version-check "${python_packages[@]}"
     mkdir -p "$tools/bin" "$tools/include"
     ln -s "$tools"/conda/bin/{dlv,git,glslc,golangci-lint,node,npm,npx,nvim} "$tools/bin"
+    micromamba create -q -y -p "$tools/gradle" --override-channels -c conda-forge --no-deps "$gradle"
+    ln -s "$tools/gradle/bin/gradle" "$tools/bin"
     micromamba create -q -y -p "$tools/newest-python" --override-channels -c conda-forge "$newest_python" pip
     "$tools/newest-python/bin/python" -m pip install -q --disable-pip-version-check "${newest_python_packages[@]}"
     ln -s "$tools/newest-python/bin/python3.14" "$tools/bin"
@@ -56,6 +60,8 @@ install_tools() {
   fi
   export PATH="$tools/bin:$tools/python/bin:$PATH"
   GOBIN=$tools/bin go install "github.com/wailsapp/wails/v2/cmd/wails@$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2)"
+  command -v rustup >/dev/null || { echo "install rustup first: https://rustup.rs" >&2 && return 1; }
+  rustup -q component add llvm-tools
   npm ci --prefix frontend --silent
   npm ci --prefix editors/vscode --silent
   npm ci --prefix app/internal/testrun/testdata/node --silent

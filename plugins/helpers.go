@@ -6,19 +6,23 @@ import (
 	"path"
 )
 
-// helperFiles has a folder of scripts for each built-in runner that needs any, under the runner's name. They are kept
-// out of the runners' module, so that changing one does not change the module.
+// helperFiles has a folder of scripts for each built-in runner that needs any, under the runner's name or that of
+// its platform. They are kept out of the runners' module, so that changing one does not change the module.
 //
 //go:embed runners/helpers/ctest/*.c runners/helpers/ctest/*.cmake
 //go:embed runners/helpers/go-test/flush/flush.go runners/helpers/go-test/delve/*.star
-//go:embed runners/helpers/maven/*/*.java
+//go:embed runners/helpers/jvm/*/*.java runners/helpers/jvm/gradle/*.gradle
 //go:embed runners/helpers/node-test/*.cjs runners/helpers/node-test/*.mjs
-//go:embed runners/helpers/python-test/*.py runners/helpers/python-test/bugmap_runner/*.py
+//go:embed runners/helpers/python-test/*.py runners/helpers/python-test/*/*.py
 var helperFiles embed.FS
 
 // helpers gives the plugin's scripts, by their paths in its folder.
 func (p *Plugin) helpers() (map[string]string, error) {
-	folder := path.Join("runners/helpers", p.entry.Manifest.Name)
+	name := p.entry.Manifest.Name
+	if name == "maven" || name == "gradle" {
+		name = "jvm"
+	}
+	folder := path.Join("runners/helpers", name)
 	files, _ := fs.Glob(helperFiles, folder+"/*") // a name has no special characters
 	if !p.builtin || len(files) == 0 {
 		return nil, nil

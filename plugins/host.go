@@ -50,8 +50,10 @@ type Options struct {
 // Host holds the plugins, and the processes that run them: one for each call in progress, up to GOMAXPROCS.
 // It is safe for concurrent use.
 type Host struct {
-	pool        *sandbox.Pool
-	plugins     []*Plugin
+	pool    *sandbox.Pool
+	plugins []*Plugin
+	// ofScripts read the scripts in files of markup.
+	ofScripts   []*Plugin
 	conventions []sdk.Conventions
 }
 
@@ -80,7 +82,13 @@ func Open(options Options) (*Host, error) {
 			notify(problem.Error())
 		}
 	}
-	return host, host.addBuiltins()
+	err := host.addBuiltins()
+	for _, plugin := range host.Plugins() {
+		for _, pattern := range plugin.entry.Manifest.ScriptFiles {
+			host.ofScripts = append(host.ofScripts, host.forScripts(plugin, pattern))
+		}
+	}
+	return host, err
 }
 
 func (h *Host) addBuiltins() error {
@@ -131,12 +139,18 @@ func (h *Host) Named(name string) *Plugin {
 // ForFile gives the plugin that outlines files of that name, in any letter case, or nil. It reads no file.
 func (h *Host) ForFile(name string) *Plugin {
 	base := strings.ToLower(filepath.Base(name))
-	return h.first(func(m *sdk.Manifest) bool {
-		return slices.ContainsFunc(m.Files, func(pattern string) bool {
-			matched, err := path.Match(strings.ToLower(pattern), base)
-			return matched && err == nil
-		})
-	})
+	matches := func(pattern string) bool {
+		matched, err := path.Match(strings.ToLower(pattern), base)
+		return matched && err == nil
+	}
+	for _, plugins := range [][]*Plugin{h.plugins, h.ofScripts} {
+		for _, plugin := range plugins {
+			if slices.ContainsFunc(plugin.entry.Manifest.Files, matches) {
+				return plugin
+			}
+		}
+	}
+	return nil
 }
 
 // ForReduction gives the plugin to aggregate with: preferred if it offers the reduction, or else the first that

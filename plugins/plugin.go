@@ -27,11 +27,12 @@ const (
 // Text is UTF-8 with LF line ends and no byte order mark, and may hold invalid bytes. An error is a [*Failure] when
 // the plugin is at fault, and matches [errors.ErrUnsupported] when its manifest does not offer what was asked.
 type Plugin struct {
-	pool    *sandbox.Pool
-	entry   store.Entry
-	builtin bool
-	hash    func() string
-	stalls  atomic.Int32
+	pool         *sandbox.Pool
+	entry        store.Entry
+	builtin      bool
+	hash         func() string
+	stalls       atomic.Int32
+	readsScripts bool
 }
 
 func (h *Host) newPlugin(entry store.Entry, builtin bool) *Plugin {
@@ -50,6 +51,7 @@ func (p *Plugin) Manifest() sdk.Manifest {
 	m := p.entry.Manifest
 	m.Ops = slices.Clone(m.Ops)
 	m.Files = slices.Clone(m.Files)
+	m.ScriptFiles = slices.Clone(m.ScriptFiles)
 	m.Reductions = slices.Clone(m.Reductions)
 	m.Conventions = joinConventions(m.Conventions)
 	return m
@@ -64,9 +66,13 @@ func (p *Plugin) Hash() string { return p.hash() }
 
 // Outline gives the structure of text. Text that does not parse is no error: see [sdk.Outline.Errors].
 func (p *Plugin) Outline(ctx context.Context, text []byte) (*sdk.Outline, error) {
-	reply, err := p.call(ctx, &sdk.Request{Op: sdk.OpOutline, Text: text})
+	code, markup := p.codeOf(text)
+	reply, err := p.call(ctx, &sdk.Request{Op: sdk.OpOutline, Text: code})
 	if err != nil {
 		return nil, err
+	}
+	if markup != nil {
+		addMarkup(&reply.Outline, markup)
 	}
 	return &reply.Outline, nil
 }
@@ -111,7 +117,8 @@ func (p *Plugin) Edits(
 	if limit <= 0 || limit > maxEdits {
 		limit = maxEdits
 	}
-	reply, err := p.call(ctx, &sdk.Request{Op: sdk.OpEdits, Text: text, Span: within, Limit: limit})
+	code, _ := p.codeOf(text)
+	reply, err := p.call(ctx, &sdk.Request{Op: sdk.OpEdits, Text: code, Span: within, Limit: limit})
 	if err != nil {
 		return nil, false, err
 	}

@@ -26,6 +26,9 @@ type Manifest struct {
 	Language string `json:"language,omitempty"`
 	// Files are patterns, as for path.Match, for a file's name without its folder, in any letter case.
 	Files []string `json:"files,omitempty"`
+	// ScriptFiles are patterns too, for files of markup whose <script> elements hold the language. The plugin gets their
+	// text with the rest blanked out.
+	ScriptFiles []string `json:"script_files,omitempty"`
 	// Reductions are those that OpAggregate takes. They are offered for every language.
 	Reductions []Reduction `json:"reductions,omitempty"`
 	// Example is a short, correct text with a function in it, for the conformance suite.

@@ -55,6 +55,17 @@ type Suite struct {
 	Fallback bool `json:"fallback,omitempty"`
 	// Options is the runner's own, and comes back in [Setup].
 	Options map[string]string `json:"options,omitempty"`
+	// Extras are what the suite can use besides its command's program. They are only shown.
+	Extras []Extra `json:"extras,omitempty"`
+}
+
+// Extra is a program without which a part of the runner's work is left out.
+type Extra struct {
+	Missing
+	// Purpose is that part, such as "traces".
+	Purpose string `json:"purpose"`
+	// Places are where the program may be if it is not on the PATH, as patterns for paths in the user's home.
+	Places []string `json:"places,omitempty"`
 }
 
 // Setup says where a suite will run. Its paths are absolute, as commands see them.
@@ -168,6 +179,8 @@ type Result struct {
 	Frames []Frame `json:"frames,omitempty"`
 	// Lines are what it ran, with its fixtures. They should survive a crash or a timeout where the tool allows.
 	Lines Lines `json:"lines,omitempty"`
+	// Uncovered names a process that it started, which may have run the project's code with no record of its lines.
+	Uncovered string `json:"uncovered,omitempty"`
 }
 
 // Frame is one call of a stack trace. File is named as in [Lines].

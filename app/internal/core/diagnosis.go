@@ -92,7 +92,8 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 		d.lastRun = p.findLastRun(ctx, options, d.options.Fresh)
 	}
 	// A run that has a passing edit needs no model to check it.
-	needsModel := d.options.Purpose == ToReport && d.usesModel() || d.options.Purpose == ToFix && !d.lastRun.hasPassingEdit()
+	needsModel := d.options.Purpose == ToReport && d.usesModel() ||
+		d.options.Purpose == ToFix && !d.lastRun.hasPassingEdit()
 	if needsModel && d.options.Purpose == ToFix {
 		p.core.Preload(ctx)
 	}
@@ -172,7 +173,8 @@ func (d *Diagnosis) Refine(ctx context.Context) error {
 
 // openModel keeps a download from being counted against the budget.
 func (d *Diagnosis) openModel(ctx context.Context) error {
-	if !d.usesModel() || !d.Ranking().HasSuspects() || d.WentOn && d.options.Purpose == ToFix && d.lastRun.hasPassingEdit() {
+	if !d.usesModel() || !d.Ranking().HasSuspects() ||
+		d.WentOn && d.options.Purpose == ToFix && d.lastRun.hasPassingEdit() {
 		return nil
 	}
 	_, err := d.plan.core.OpenEngine(ctx, nil)

@@ -132,7 +132,7 @@ func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, tak
 	}
 	contents := map[string][]byte{}
 	for f, own := range edits {
-		contents[f.Path] = source.Splice(f.Content, own...)
+		contents[f.Path] = f.Splice(own...)
 	}
 	if err := n.runner.Edit(contents); err != nil {
 		return err

@@ -139,7 +139,7 @@ func (c *collector) load(ctx context.Context, name string) *File {
 	if err != nil {
 		text = nil
 		skip = source.SkipFor(name, err)
-	} else if len(content) > source.SizeLimit {
+	} else if len(content) > source.SizeLimit && !source.IsNotebook(name) {
 		text = nil
 		skip.Reason = source.Oversized
 	}

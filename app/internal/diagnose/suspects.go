@@ -33,7 +33,14 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	if err := c.addChanges(ctx); err != nil {
 		return err
 	}
-	if !hasCoverage && len(failing) > 0 {
+	uncovered := slices.IndexFunc(failing, func(t *Test) bool { return t.Uncovered != "" })
+	if uncovered >= 0 {
+		c.notes.Add("%s starts `%s` in a way that hides its lines, so every function is a suspect.",
+			failing[uncovered].ID, failing[uncovered].Uncovered)
+		c.addEveryFunction(ctx)
+	} else if !hasCoverage && len(failing) > 0 {
+		c.notes.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
+			"the fault may be in a test, a dependency or a subprocess.")
 		c.addEveryFunction(ctx)
 	}
 	for _, t := range failing {
@@ -103,8 +110,6 @@ func nearer(place, other int) int {
 // addEveryFunction is for when no coverage says which of them ran.
 func (c *collector) addEveryFunction(ctx context.Context) {
 	const mostSuspects = 20_000
-	c.notes.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
-		"the fault may be in a test, a dependency or a subprocess.")
 	for _, name := range c.project.Files {
 		if len(c.facts.Suspects) > mostSuspects {
 			c.notes.Add("Only the files before %s are suspects: name the folders to look in.", name)

@@ -40,7 +40,7 @@ func (f *Facts) ChangesTests(ctx context.Context, host *plugins.Host, name strin
 	if file == nil || len(file.Outline.Tests) == 0 {
 		return false
 	}
-	edited := source.Decode(content)
+	edited := source.New(name, content).Text
 	return !slices.Equal(testsIn(file.Text, file.Outline), testsIn(edited, outlineOf(ctx, host, name, edited)))
 }
 

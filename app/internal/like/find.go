@@ -147,7 +147,11 @@ func (x *index) placesLike(e *Example, most int) (places []Place) {
 	for i, file := range x.files {
 		for line := 1; line <= file.LineCount(); line++ {
 			at := x.starts[i] + line
-			place := Place{file.Path, line, score.Likeness{Before: float64(before[at]), After: float64(after[at]), Example: e.Name}}
+			place := Place{
+				file.Path,
+				line,
+				score.Likeness{Before: float64(before[at]), After: float64(after[at]), Example: e.Name},
+			}
 			if before[at] > before[at-1] && before[at] >= before[at+1] && place.LogOdds() > beforeWeight*leastShare {
 				places = append(places, place)
 			}

@@ -36,7 +36,13 @@ func TestTheUnfixedCopyComesBeforeTheFixedOne(t *testing.T) {
 	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
 	renamed := strings.NewReplacer("first", "second", "items", "rows").Replace(buggy)
 	files := []*source.File{
-		fileOf("a.py", fixed), fileOf("copy.py", fixed), fileOf("renamed.py", renamed), fileOf("other.py", "import os\nprint(os.name)\n"),
+		fileOf(
+			"a.py",
+			fixed,
+		),
+		fileOf("copy.py", fixed),
+		fileOf("renamed.py", renamed),
+		fileOf("other.py", "import os\nprint(os.name)\n"),
 	}
 	found := Find(files, examplesOf(t, buggy, fixed))
 	if found[0].Path != "renamed.py" || found[0].Line != 3 ||

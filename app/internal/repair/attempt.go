@@ -56,7 +56,7 @@ func (a *attempt) hasRun() bool { return a.number > 0 }
 
 // contents gives its file with it.
 func (a *attempt) contents() map[string][]byte {
-	return map[string][]byte{a.file().Path: source.Splice(a.file().Content, a.edits...)}
+	return map[string][]byte{a.file().Path: a.file().Splice(a.edits...)}
 }
 
 // key is the same for two attempts that give the same text by the same edits.

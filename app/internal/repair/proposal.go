@@ -36,8 +36,9 @@ type Proposal struct {
 type Patch struct {
 	Path string `json:"path"`
 	// Hash is the SHA-256 of the file that it was made for.
-	Hash    string  `json:"sha256"`
-	Line    int     `json:"line"`
+	Hash string `json:"sha256"`
+	Line int    `json:"line"`
+	source.CellPlace
 	Kind    string  `json:"kind"`
 	Verdict Verdict `json:"verdict"`
 	// Check is nil if it is unchecked.
@@ -56,16 +57,17 @@ type Patch struct {
 }
 
 func newPatch(file *source.File, content []byte, edits []source.Edit) Patch {
-	after := source.Splice(content, edits...)
+	after := file.Splice(edits...)
 	return Patch{
 		Path: file.Path, Hash: file.Hash, Verdict: Unchecked, Edits: edits, Before: content, After: after,
-		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.Decode(after))),
+		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.New(file.Path, after).Text)),
 	}
 }
 
 func patchOf(a *attempt) Patch {
 	p := newPatch(a.file().File, a.file().Content, a.edits)
 	p.Line = a.lines[0].number
+	p.CellPlace = a.file().CellOf(p.Line)
 	p.Kind = string(a.kind)
 	p.Gain = a.gain
 	p.Run = a.number

@@ -18,7 +18,7 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	var out strings.Builder
 	p.Tests.WriteResults(&out, t)
 	for i, found := range p.Patches {
-		t.Heading(&out, fmt.Sprintf("#%d %s:%d", i+1, shown(found.Path), found.Line), found.Summary())
+		t.Heading(&out, fmt.Sprintf("#%d %s:%d%s", i+1, shown(found.Path), found.Line, found.Suffix()), found.Summary())
 		t.Diff(&out, found.Diff)
 	}
 	p.Tests.WriteNotes(&out, t)

@@ -71,6 +71,7 @@ func (b *Builder) Add(file *source.File, scored Scored, cachedTokens int) {
 
 // Quote keeps the finding's lines for display, with contextLines on each side.
 func (f *Finding) Quote(file *source.File, contextLines int) {
+	f.CellPlace = file.CellOf(f.Line.Line)
 	f.excerpt = nil
 	f.excerptStart = max(f.Line.Line-contextLines, 1)
 	last := min(min(f.EndLine, f.Line.Line+excerptLimit)+contextLines, file.LineCount())

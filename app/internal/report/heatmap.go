@@ -135,7 +135,7 @@ func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 
 func (d drawing) hunk(h hunk, file File) {
 	for _, f := range h.findings {
-		heading := d.paint(bold, fmt.Sprintf("#%d %s:%d", f.Rank, Plain(h.path), f.Line.Line))
+		heading := d.paint(bold, fmt.Sprintf("#%d %s:%d%s", f.Rank, Plain(h.path), f.Line.Line, f.Suffix()))
 		if f.Function != "" {
 			heading += d.paint(faint, " in "+Plain(f.Function))
 		}

@@ -49,7 +49,7 @@ func (r *Report) findingHashes() []string {
 	for path, inFile := range indexes {
 		byLine := lineHashes(r.Audit.Sources[path].Stored())
 		for _, i := range inFile {
-			hashes[i] = byLine[r.Findings[i].Line.Line-1]
+			hashes[i] = byLine[r.storedLine(path, r.Findings[i].Line.Line)-1]
 		}
 	}
 	return hashes

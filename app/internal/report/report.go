@@ -116,6 +116,7 @@ type Finding struct {
 	Rank int    `json:"rank"`
 	Path string `json:"path"`
 	score.Unit
+	source.CellPlace
 	Review
 	// excerpt is the source around it, from excerptStart on.
 	excerpt      []string

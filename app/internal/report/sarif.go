@@ -80,11 +80,14 @@ func (r *Report) HasScanned() bool {
 }
 
 func (r *Report) sarifResult(f Finding, lineHash string) object {
-	location := r.sarifLocation(f.Place(), object{"startLine": f.Line.Line, "endLine": f.EndLine})
+	location := r.sarifLocation(
+		f.Place(),
+		object{"startLine": r.storedLine(f.Path, f.Line.Line), "endLine": r.storedLine(f.Path, f.EndLine)},
+	)
 	summary := fmt.Sprintf(
 		"A hot %s%s, ranked %d of %s. %s",
 		r.Unit,
-		inFunction(f.Function),
+		inFunction(f.Function)+f.Suffix(),
 		f.Rank,
 		count(r.Audit.Ranked, "finding"),
 		f.why(),
@@ -105,7 +108,7 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 	const maxRelated = 100 // GitHub shows no more, and refuses a file with a thousand; the properties have all
 	var related []object
 	for i, place := range limit(f.Copies, maxRelated) {
-		related = append(related, r.sarifLocation(place, object{"startLine": place.Line}))
+		related = append(related, r.sarifLocation(place, object{"startLine": r.storedLine(place.Path, place.Line)}))
 		related[i]["id"] = i + 1
 		related[i]["message"] = message("A near-copy")
 	}
@@ -113,6 +116,14 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 		result["relatedLocations"] = related
 	}
 	return result
+}
+
+// storedLine differs from a line only in a notebook.
+func (r *Report) storedLine(path string, line int) int {
+	if file := r.Audit.Sources[path]; file != nil {
+		return file.StoredLine(line)
+	}
+	return line
 }
 
 func (r *Report) sarifLocation(place Place, region object) object {

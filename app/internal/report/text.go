@@ -80,7 +80,7 @@ func (r *Report) caption() string {
 	}
 	if len(r.Findings) > 0 && r.Findings[0].Tests != nil {
 		return "Heat is a line's suspiciousness, from all signals combined. " +
-			"Code that the failure did not reach is not scored."
+			"Code that is not known to bear on the failure is not scored."
 	}
 	ranked := fmt.Sprintf("Each function is ranked by its hottest %s.", r.Unit)
 	if r.Unit == sdk.ByFunction {

@@ -90,6 +90,11 @@ func (s *scan) outline(ctx context.Context, f *openFile) error {
 		return nil
 	}
 	f.entry.Language = f.outliner.Manifest().Language
+	if f.outliner.ReadsOnlyScripts() {
+		defer func() {
+			f.entry.Notes = append(f.entry.Notes, "only its scripts are scored, and not its markup or styles")
+		}()
+	}
 	outline, err := f.outliner.Outline(ctx, []byte(f.file.Text))
 	switch {
 	case ctx.Err() != nil:

@@ -28,7 +28,10 @@ func (s *search) matchCommits(ctx context.Context) error {
 	const mostCommits, messageBytes = 25, 600
 	var messages []tally
 	for _, commit := range s.Commits {
-		messages = append(messages, s.query.count(s.vocabulary.wordsOf(commit.Message[:min(len(commit.Message), messageBytes)])))
+		messages = append(
+			messages,
+			s.query.count(s.vocabulary.wordsOf(commit.Message[:min(len(commit.Message), messageBytes)])),
+		)
 	}
 	relevance := relative(messages, s.query.weigh(s.stressed, s.query.rarityAmong(messages)))
 	for place, i := range best(relevance, mostCommits) {

@@ -81,7 +81,9 @@ func (s *search) chooseFiles(matches map[*document]*fileMatch) (chosen []*docume
 	for _, i := range descending(promises) {
 		if bytes > outlinedBytes {
 			s.result.RoutineNotes = append(s.result.RoutineNotes, fmt.Sprintf(
-				"Of %d files, only the functions of the %d that match the report best are ranked.", len(s.files), len(chosen),
+				"Of %d files, only the functions of the %d that match the report best are ranked.",
+				len(s.files),
+				len(chosen),
 			))
 			break
 		}

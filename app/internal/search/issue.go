@@ -27,8 +27,10 @@ var (
 	prompt     = regexp.MustCompile(`^\s*(>>>|\.\.\.|In \[\d+\]:|\$) `)
 
 	// templateLine is a heading, a line in bold, a tick box, or what a form puts in an empty field.
-	templateLine = regexp.MustCompile(`^\s*(#{1,6} [^` + "`" + `_(]*$|\*\*[^*` + "`" + `]+\*\*:?\s*$|[-*] \[[ xX]\]|_No response_)`)
-	versionLine  = regexp.MustCompile(
+	templateLine = regexp.MustCompile(
+		`^\s*(#{1,6} [^` + "`" + `_(]*$|\*\*[^*` + "`" + `]+\*\*:?\s*$|[-*] \[[ xX]\]|_No response_)`,
+	)
+	versionLine = regexp.MustCompile(
 		`(?i)^[\s|*-]*[\w@/.-]+( \w+){0,2}\**(\s*(:|==|\|)\**\s*|\s+|[@-])(v?\d+\.\d+[\w.+-]*|none\s*$|not installed)[^(=]{0,40}$`,
 	)
 	mailHeader = regexp.MustCompile(`(?i)^(from|to|cc|date|sent|reply-to|message-id|content-type|mime-version): `)

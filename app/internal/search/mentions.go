@@ -26,7 +26,10 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 	r := s.result
 	inTitle := setOf(s.title)
 	inCode := setOf(s.wordsOf(s.issue.code))
-	asCode := setOf(s.wordsOf(s.issue.quoted), slices.DeleteFunc(slices.Concat(s.title, s.wordsOf(s.issue.prose)), s.isEnglish))
+	asCode := setOf(
+		s.wordsOf(s.issue.quoted),
+		slices.DeleteFunc(slices.Concat(s.title, s.wordsOf(s.issue.prose)), s.isEnglish),
+	)
 	for i, u := range r.units {
 		mentions := &r.matches[i].Mentions
 		certainty := 1 / math.Sqrt(float64(max(len(r.definitions[u.nameWord]), 1)))

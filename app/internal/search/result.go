@@ -53,7 +53,10 @@ func (r *Result) addUnits(documents []*document) {
 		for _, u := range d.units {
 			r.indexes[u] = len(r.units)
 			r.units = append(r.units, u)
-			r.matches = append(r.matches, score.Match{CodeLines: u.codeLines, Branches: u.branches, FileWords: len(d.words)})
+			r.matches = append(
+				r.matches,
+				score.Match{CodeLines: u.codeLines, Branches: u.branches, FileWords: len(d.words)},
+			)
 			if u.name != "" {
 				r.definitions[u.nameWord] = append(r.definitions[u.nameWord], u)
 			}

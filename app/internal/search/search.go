@@ -137,7 +137,13 @@ func (s *Searcher) begin(request Request) *search {
 	run.tests = documentsOf(request.Tests)
 	run.all = run.wordsOf(run.issue.lines())
 	run.title = run.wordsOf(run.issue.title)
-	run.stressed = slices.Concat(run.all, run.title, run.title, run.wordsOf(run.issue.quoted), run.wordsOf(run.issue.prose))
+	run.stressed = slices.Concat(
+		run.all,
+		run.title,
+		run.title,
+		run.wordsOf(run.issue.quoted),
+		run.wordsOf(run.issue.prose),
+	)
 	run.query = newQuery(s.vocabulary, run.all)
 	run.result = newResult(run.query)
 	return run

@@ -77,7 +77,8 @@ func (s *search) termsInside(weights []float64, nameOf func(*unit) string) []flo
 		name := strings.ToLower(nameOf(u))
 		for _, number := range numbers {
 			stem := s.vocabulary.stems[s.query.terms[number]]
-			if min(len(stem), len(name)) >= shortest && (strings.Contains(name, stem) || strings.HasPrefix(stem, name)) {
+			if min(len(stem), len(name)) >= shortest &&
+				(strings.Contains(name, stem) || strings.HasPrefix(stem, name)) {
 				sums[i] += weights[number]
 			}
 		}

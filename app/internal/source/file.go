@@ -3,6 +3,7 @@
 package source
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"sort"
@@ -29,12 +30,20 @@ type File struct {
 	lineStarts []int // ends with len(Text)
 	// stored is the file's own bytes. It shares its memory with Text where the two are equal.
 	stored string
+	// cells are those of a notebook, whose Text is their code. unreadable says why a notebook has none.
+	cells      []cell
+	unreadable error
 }
 
-// New decodes a file's bytes.
+// New decodes a file's bytes. For a notebook it also takes the Text that it gave before.
 func New(path string, content []byte) *File {
 	hash := sha256.Sum256(content)
-	f := &File{Path: path, Text: Decode(content), Hash: hex.EncodeToString(hash[:]), lineStarts: []int{0}}
+	f := &File{Path: path, Hash: hex.EncodeToString(hash[:]), lineStarts: []int{0}}
+	if IsNotebook(path) && !bytes.HasPrefix(content, []byte(cellHeading)) {
+		f.Text, f.cells, f.unreadable = readNotebook(content)
+	} else {
+		f.Text = Decode(content)
+	}
 	f.stored = f.Text
 	if string(content) != f.Text {
 		f.stored = string(content)

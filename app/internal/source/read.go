@@ -38,6 +38,10 @@ func (l Location) Read() (*File, Skip) {
 	}
 	file := New(l.Path, content)
 	switch {
+	case file.unreadable != nil:
+		return nil, Skip{l.Path, NotSource, file.unreadable.Error()}
+	case len(file.Text) > SizeLimit && file.cells != nil:
+		return nil, Skip{l.Path, Oversized, fmt.Sprintf("the limit is %d MiB of code", SizeLimit>>20)}
 	case strings.Contains(file.Text, "\x00"):
 		return nil, Skip{l.Path, Binary, "it has NUL bytes; UTF-16 needs a byte order mark"}
 	case IsBlank(file.Text):
@@ -51,7 +55,12 @@ func (l Location) Read() (*File, Skip) {
 }
 
 // Bytes reads a regular file within the size limit.
-func (l Location) Bytes() ([]byte, error) { return l.BytesUpTo(SizeLimit) }
+func (l Location) Bytes() ([]byte, error) {
+	if IsNotebook(l.Path) {
+		return l.BytesUpTo(notebookLimit)
+	}
+	return l.BytesUpTo(SizeLimit)
+}
 
 // BytesUpTo reads a regular file within a limit of whole MiB.
 func (l Location) BytesUpTo(limit int64) ([]byte, error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,60 +124,18 @@ func TestCommandSaysWhyItListsNoTest(t *testing.T) {
 	}
 }
 
-const crateSource = `/// ` + "```" + `
-/// assert_eq!(sums::half(0), 0);
-/// ` + "```" + `
-pub fn half(n: u32) -> u32 {
-    n / 3
-}
-#[test] fn aborts() { std::process::abort() }
-#[test] fn halves() { assert_eq!(half(4), 2) }
-#[test] fn hangs() { loop { std::thread::park() } }
-#[test] fn passes() {}
-`
-
-func TestCommandCargo(t *testing.T) {
-	needToolchains(t)
-	if _, err := exec.LookPath("cargo"); err != nil {
-		t.Skip("needs cargo")
-	}
-	folder := newProject(
-		t,
-		map[string]string{
-			"Cargo.toml": "[package]\nname = 'sums'\nversion = '0.1.0'\nedition = '2021'\n",
-			"src/lib.rs": crateSource,
-		},
+func TestAMistypedCommandIsNotFound(t *testing.T) {
+	p := must(Survey(t.Context(), newProject(t, map[string]string{"a.py": "a = 1"})))
+	p.Command = []string{"pytset"}
+	suites := must(Detect(t.Context(), host, p, func(message string) { t.Error(message) }))
+	_, err := Open(
+		t.Context(),
+		p,
+		suites,
+		Authorization{Consent: Trusted(), Options: sandbox.Options{Kind: sandbox.None}},
 	)
-	asked := sdk.Project{Command: []string{"cargo", "test", "-q"}}
-	harness := openHarness(t, folder, "", asked)
-	run := runPlan(t, harness.Drivers[0], sdk.Plan{TestSeconds: 3})
-	got := map[sdk.Outcome][]string{}
-	for _, result := range run.Results {
-		got[result.Outcome] = append(got[result.Outcome], result.ID)
-	}
-	if len(got[sdk.Passed]) != 2 ||
-		!slices.Equal(
-			slices.Concat(got[sdk.Crashed], got[sdk.Failed], got[sdk.TimedOut]),
-			[]string{"aborts", "halves", "hangs"},
-		) {
-		t.Fatalf("got %v, %+v", got, run.Summary)
-	}
-	halves := sdk.Plan{Tests: []string{"halves"}, StopAtFailure: true}
-	for _, operation := range []string{"n / )", "n / 2"} {
-		if err := harness.Edit(
-			map[string][]byte{"src/lib.rs": []byte(strings.Replace(crateSource, "n / 3", operation, 1))},
-		); err != nil {
-			t.Fatal(err)
-		}
-		run = runPlan(t, harness.Drivers[0], halves)
-		if fixed := operation == "n / 2"; fixed != (run.Broken == "") || fixed != (len(idsWith(run, isPass)) == 1) {
-			t.Errorf("with %s: %+v", operation, run)
-		}
-	}
-	// A new copy shares the cache, which now holds a build of the fix.
-	asked.Command = append(asked.Command, "halves")
-	run = runPlan(t, openHarness(t, folder, "", asked).Drivers[0], sdk.Plan{})
-	if len(idsWith(run, IsFailure)) != 1 || run.Results[0].Frames[0].Line != 8 {
-		t.Errorf("on a new copy: %+v", run)
+	if err == nil || !strings.Contains(err.Error(), "pytset was not found") ||
+		strings.Contains(err.Error(), "install") {
+		t.Error(err)
 	}
 }

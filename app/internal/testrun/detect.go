@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -46,6 +48,22 @@ func Survey(ctx context.Context, folder string) (Project, error) {
 	}
 	slices.Sort(p.Files)
 	return p, nil
+}
+
+// ignoredPaths tells of a file or folder whether it holds nothing of the project's, but for what keeps a folder in git.
+func (p Project) ignoredPaths() func(name string) bool {
+	own := map[string]bool{}
+	for _, file := range p.Files {
+		own[file] = true
+		base := strings.ToLower(path.Base(file))
+		if strings.HasPrefix(base, ".") || strings.HasPrefix(base, "readme") {
+			continue
+		}
+		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+			own[folder] = true
+		}
+	}
+	return func(name string) bool { return !own[name] }
 }
 
 // Suite is the tests of one package, and the plugin that runs them.

@@ -2,7 +2,9 @@ package testrun
 
 import (
 	"context"
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"bugmap/plugins"
@@ -52,16 +54,46 @@ func (p Project) Frames(
 		return file, found
 	}
 	var best []sdk.Frame
-	err := p.askEveryRunner(
-		ctx,
-		host,
-		sdk.Job{Op: sdk.OpFrames, Trace: invisible.ReplaceAllString(trace, "")},
-		notify,
-		func(_ *plugins.Plugin, done sdk.Done) {
-			if found := placeFrames(done.Frames, place); len(found) > len(best) {
-				best = found
+	trace = invisible.ReplaceAllString(trace, "")
+	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
+	for _, text := range slices.Compact([]string{invisible.ReplaceAllString(unescape(trace), ""), trace}) {
+		err := p.askEveryRunner(
+			ctx,
+			host,
+			sdk.Job{Op: sdk.OpFrames, Trace: text},
+			notify,
+			func(_ *plugins.Plugin, done sdk.Done) {
+				if found := placeFrames(done.Frames, place); len(found) > len(best) {
+					best = found
+				}
+			},
+		)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return best, nil
+}
+
+// quotedString takes in the end of a word before it, as in File "a.py". That is then no JSON.
+var quotedString = regexp.MustCompile(`(\w )?"(?:[^"\\]|\\.)*"`)
+
+// unescape replaces each line of a log that holds escaped text, as JSON and logfmt do, with that text.
+func unescape(log string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(log) {
+		held := ""
+		for _, quoted := range quotedString.FindAllString(line, -1) {
+			var text string
+			if strings.Contains(quoted, `\`) && json.Unmarshal([]byte(quoted), &text) == nil {
+				held += unescape(strings.TrimSuffix(text, "\n") + "\n")
 			}
-		},
-	)
-	return best, err
+		}
+		// With no escaped line end or quote, the string is only a name or a path.
+		if held == "" || !strings.Contains(line, `\n`) && !strings.Contains(line, `\"`) {
+			held = line
+		}
+		plain.WriteString(held)
+	}
+	return plain.String()
 }

@@ -40,6 +40,7 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 	}
 	options := authorization.Options
 	options.Folders = suites[0].folders
+	options.IsIgnored = p.ignoredPaths()
 	if options.Cache == "" {
 		var err error
 		if options.Cache, err = cache.Builds(p.Root); err != nil && options.Notify != nil {

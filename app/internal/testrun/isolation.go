@@ -74,7 +74,8 @@ func (d *Driver) denialIn(result sdk.Result) denial {
 
 // outside gives a path that the user has outside the project or, for a file that was to be made, its folder.
 func (h *Harness) outside(path string, toBeMade bool) string {
-	for _, own := range append([]string{h.box.Root(), h.box.Scratch()}, h.grants.Paths...) {
+	writable, _ := h.grants.SplitPaths()
+	for _, own := range append([]string{h.box.Root(), h.box.Scratch()}, writable...) {
 		if relative, err := filepath.Rel(own, path); err == nil && filepath.IsLocal(relative) {
 			return ""
 		}

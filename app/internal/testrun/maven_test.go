@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -150,12 +149,16 @@ func TestMavenWithTwoModulesHangsAndCrashes(t *testing.T) {
 func TestMavenNamesWhatTheRepositoryLacks(t *testing.T) {
 	full := localRepository(t)
 	for hidden, wanted := range map[string]string{
-		"jacoco":     "JaCoCo is missing: install it with `mvn dependency:get -Dartifact=org.jacoco:org.jacoco.core:",
-		"opentest4j": "org.opentest4j:opentest4j:jar:1.3.0 is missing: install it with `mvn ",
+		"ow2/asm/asm-tree": "ASM is missing: install it with `mvn dependency:get -Dartifact=org.ow2.asm:asm-tree:",
+		"opentest4j":       "org.opentest4j:opentest4j:jar:1.3.0 is missing: install it with `mvn ",
 	} {
-		partial := newProject(t, map[string]string{"org/.keep": ""})
-		for _, folder := range slices.Concat(must(filepath.Glob(full+"/*")), must(filepath.Glob(full+"/org/*"))) {
-			if name := filepath.Base(folder); name != "org" && name != hidden {
+		partial := newProject(t, map[string]string{"org/ow2/asm/.keep": ""})
+		var folders []string
+		for _, parent := range []string{"", "/org", "/org/ow2", "/org/ow2/asm"} {
+			folders = append(folders, must(filepath.Glob(full+parent+"/*"))...)
+		}
+		for _, folder := range folders {
+			if !strings.HasPrefix(full+"/org/ow2/asm/", folder+"/") && folder != full+"/org/"+hidden {
 				if err := os.Symlink(folder, partial+folder[len(full):]); err != nil {
 					t.Fatal(err)
 				}

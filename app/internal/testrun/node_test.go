@@ -26,6 +26,7 @@ const (
 	nodeTestImport = "import { before as beforeAll, describe, test } from 'node:test';"
 	jestImport     = "import { beforeAll, describe, test } from '@jest/globals';"
 	vitestImport   = "import { beforeAll, describe, test } from 'vitest';"
+	mochaImport    = "const { before: beforeAll, describe, it: test } = globalThis as any;"
 	cartTSConfig   = `{"compilerOptions": {"target": "es2022", "module": "commonjs", "esModuleInterop": true, "skipLibCheck": true, "sourceMap": true, "outDir": "dist", "types": ["node"]}}`
 )
 
@@ -45,6 +46,10 @@ var (
 		"package.json":  `{"scripts": {"test": "jest --coverage"}, "jest": {"preset": "ts-jest"}}`,
 		"tsconfig.json": cartTSConfig,
 	}
+	mochaCart = map[string]string{
+		"package.json":  `{"type": "module", "scripts": {"test": "mocha --parallel --bail"}}`,
+		".mocharc.json": `{"spec": "test/*.ts", "node-option": ["experimental-strip-types"]}`,
+	}
 	vitestCart = map[string]string{
 		"package.json":     `{"type": "module", "devDependencies": {"vitest": "*"}}`,
 		"vitest.config.ts": "export default { test: { include: ['test/*.ts'] } };\n",
@@ -62,6 +67,7 @@ func TestNodeTypeScript(t *testing.T) {
 		{"tsc", nodeTestImport, "../src/cart", builtCart, linkPackages, sandbox.None},
 		{"ts-jest", jestImport, "../src/cart", jestCart, installPackages, sandbox.Bubblewrap},
 		{"vitest", vitestImport, "../src/cart", vitestCart, installPackages, sandbox.Bubblewrap},
+		{"mocha", mochaImport, "../src/cart.ts", mochaCart, installPackages, sandbox.Bubblewrap},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			harness := openHarness(
@@ -116,6 +122,7 @@ func TestNodeTrouble(t *testing.T) {
 		{"strip-types", nodeTestImport, strippedCart, sandbox.Bubblewrap},
 		{"babel-jest", "", babelCart, sandbox.None},
 		{"vitest", vitestImport, vitestCart, sandbox.None},
+		{"mocha", mochaImport, mochaCart, sandbox.None},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			harness := openHarness(

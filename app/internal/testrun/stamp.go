@@ -14,7 +14,7 @@ func (h *Harness) WriteStamp(w io.Writer) {
 	// These differ from run to run.
 	private := strings.NewReplacer(h.box.Root(), "", h.box.Scratch(), "", h.box.Cache(), "")
 	fmt.Fprintln(w, h.Sandbox(), h.MayEdit(), h.grants)
-	for _, path := range h.grants.Paths {
+	for _, path := range h.grants.AllPaths() {
 		writeTimes(w, path, 1)
 	}
 	for _, d := range h.Drivers {

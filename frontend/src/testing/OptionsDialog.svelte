@@ -105,7 +105,7 @@
           bind:value={draft.variables}
           hint="As --allow-env: NAME or NAME=VALUE, one a line."
         />
-        <Field label="Paths" rows={2} bind:value={draft.paths} hint="As --allow-path: to read and write, one a line." />
+        <Field label="Paths" rows={2} bind:value={draft.paths} hint="As --allow-path: one a line, with :ro to only read." />
       </div>
     </div>
   </details>

@@ -32,8 +32,14 @@ func Manifest(m *sdk.Manifest) error {
 	case m.Language != "" && !IsWord(m.Language):
 		return notWord("language", m.Language)
 	}
-	return errors.Join(namePatterns(m.Files), words("op", m.Ops), words("reduction", m.Reductions), offers(m),
-		conventions(m.Conventions))
+	return errors.Join(
+		namePatterns(m.Files),
+		namePatterns(m.ScriptFiles),
+		words("op", m.Ops),
+		words("reduction", m.Reductions),
+		offers(m),
+		conventions(m.Conventions),
+	)
 }
 
 func offers(m *sdk.Manifest) error {

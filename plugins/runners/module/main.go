@@ -4,10 +4,11 @@
 package main
 
 import (
+	"bugmap/plugins/runners/internal/cargo"
 	"bugmap/plugins/runners/internal/command"
 	"bugmap/plugins/runners/internal/ctest"
 	"bugmap/plugins/runners/internal/gotest"
-	"bugmap/plugins/runners/internal/maven"
+	"bugmap/plugins/runners/internal/jvm"
 	"bugmap/plugins/runners/internal/node"
 	"bugmap/plugins/runners/internal/python"
 	"bugmap/plugins/sdk"
@@ -16,6 +17,7 @@ import (
 func main() {
 	sdk.Runners{
 		"command": new(command.Runner), "ctest": new(ctest.Runner), "go-test": new(gotest.Runner),
-		"maven": new(maven.Runner), "node-test": new(node.Runner), "python-test": new(python.Runner),
+		"cargo": new(cargo.Runner), "gradle": new(jvm.Gradle), "maven": new(jvm.Maven),
+		"node-test": new(node.Runner), "python-test": new(python.Runner),
 	}.Main()
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -57,6 +58,9 @@ func (c Case) fixedFiles(tree map[string]*source.File) (map[string]*source.File,
 		if before == nil || change.IsDelete {
 			continue
 		}
+		for _, fragment := range change.TextFragments {
+			moveToMatch(fragment, before.Stored())
+		}
 		var after bytes.Buffer
 		if err := gitdiff.Apply(&after, strings.NewReader(before.Stored()), change); err != nil {
 			return nil, fmt.Errorf("its patch does not fit %s: %w", before.Path, err)
@@ -64,6 +68,27 @@ func (c Case) fixedFiles(tree map[string]*source.File) (map[string]*source.File,
 		fixed[before.Path] = source.New(before.Path, after.Bytes())
 	}
 	return fixed, nil
+}
+
+// moveToMatch puts a hunk at the nearest place that has its old lines, as git does. A set may have made a patch against a
+// later commit than it names.
+func moveToMatch(fragment *gitdiff.TextFragment, text string) {
+	var old []string
+	for _, line := range fragment.Lines {
+		if line.Old() {
+			old = append(old, line.Line)
+		}
+	}
+	lines := slices.Collect(strings.Lines(text))
+	stated := int(fragment.OldPosition) - 1
+	for distance := range len(lines) {
+		for _, start := range []int{stated - distance, stated + distance} {
+			if start >= 0 && start+len(old) <= len(lines) && slices.Equal(lines[start:start+len(old)], old) {
+				fragment.OldPosition = int64(start + 1)
+				return
+			}
+		}
+	}
 }
 
 // FromHistory makes cases of the latest fixes of a clone that change a few source files. A fix's message stands in for
@@ -80,7 +105,12 @@ func FromHistory(ctx context.Context, clone string, host *plugins.Host, most int
 }
 
 // eachFix visits the fixes of a clone, each with its changes to source, until visit returns false or fails.
-func eachFix(ctx context.Context, clone string, host *plugins.Host, visit func(Case, []vcs.Change) (bool, error)) error {
+func eachFix(
+	ctx context.Context,
+	clone string,
+	host *plugins.Host,
+	visit func(Case, []vcs.Change) (bool, error),
+) error {
 	absolute, err := filepath.Abs(clone)
 	if err != nil {
 		return err

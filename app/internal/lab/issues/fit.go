@@ -144,7 +144,10 @@ func (f *fitter) writeRow(out io.Writer, name string, logOdds [][]float64) {
 		for j, function := range t.Ranked {
 			functions = append(functions, stats.Ranked{Score: logOdds[i][j], Faulty: function.Faulty})
 		}
-		floats.Add(sums, []float64{functions.TopK(1), functions.TopK(5), share(t.Ranked[floats.MaxIdx(logOdds[i])].FaultyFile)})
+		floats.Add(
+			sums,
+			[]float64{functions.TopK(1), functions.TopK(5), share(t.Ranked[floats.MaxIdx(logOdds[i])].FaultyFile)},
+		)
 	}
 	floats.Scale(100/float64(len(f.trials)), sums)
 	fmt.Fprintf(out, "%s\t%.1f\t%.1f\t%.1f\n", name, sums[0], sums[1], sums[2])

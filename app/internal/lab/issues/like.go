@@ -55,7 +55,11 @@ func RepeatedFixes(ctx context.Context, clone string, host *plugins.Host, most i
 }
 
 // repeatedFix gives nil if there is none.
-func (c Case) repeatedFix(ctx context.Context, host *plugins.Host, before map[string]*source.File) (*repeatedFix, error) {
+func (c Case) repeatedFix(
+	ctx context.Context,
+	host *plugins.Host,
+	before map[string]*source.File,
+) (*repeatedFix, error) {
 	fixed, err := c.fixedFiles(before)
 	if err != nil {
 		return nil, err

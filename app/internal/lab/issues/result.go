@@ -51,7 +51,11 @@ type outcome struct {
 
 func newResult(outcomes []outcome, leftOut []LeftOut, measures []string, legend string) *Result {
 	result := &Result{
-		Version: Version, Groups: []Group{}, LeftOut: append([]LeftOut{}, leftOut...), measures: measures, legend: legend,
+		Version:  Version,
+		Groups:   []Group{},
+		LeftOut:  append([]LeftOut{}, leftOut...),
+		measures: measures,
+		legend:   legend,
 	}
 	byRepository := map[string][]outcome{}
 	for _, o := range outcomes {

@@ -146,8 +146,13 @@ func (r *repository) try(ctx context.Context, c Case, before *tree) (*Trial, err
 		function := result.Function(i)
 		inFaultyFile := f.lines[function.Path] != nil
 		trial.Ranked = append(trial.Ranked, RankedFunction{
-			LogOdds: result.Scores.LogOdds(i), BM25: bm25, Features: result.Scores.Features(i), FaultyFile: inFaultyFile,
-			Faulty: f.functions[function] || len(f.functions) == 0 && inFaultyFile && function.Index < 0,
+			LogOdds: result.Scores.LogOdds(
+				i,
+			),
+			BM25:       bm25,
+			Features:   result.Scores.Features(i),
+			FaultyFile: inFaultyFile,
+			Faulty:     f.functions[function] || len(f.functions) == 0 && inFaultyFile && function.Index < 0,
 		})
 	}
 	return trial, r.rankLines(ctx, result, f, trial)
@@ -183,7 +188,11 @@ func (r *repository) rankLines(ctx context.Context, result *search.Result, f *fa
 	if err != nil {
 		return err
 	}
-	ranking := diagnose.Ranking{Facts: facts, Options: options, Scores: diagnose.NewScores(facts, options.Formula).Latest()}
+	ranking := diagnose.Ranking{
+		Facts:   facts,
+		Options: options,
+		Scores:  diagnose.NewScores(facts, options.Formula).Latest(),
+	}
 	trial.Confidence = ranking.Confidence()
 	scored := &ranking.Scores.Facts
 	hasFault := map[int]bool{}

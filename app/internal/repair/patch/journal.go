@@ -38,10 +38,11 @@ func (j Journal) Apply(path, hash string, edits []source.Edit) error {
 	if err != nil {
 		return err
 	}
-	if source.New(path, before).Hash != hash {
+	file := source.New(path, before)
+	if file.Hash != hash {
 		return fmt.Errorf("%s has changed since the patch was made, so it was left alone: look for a patch again", path)
 	}
-	after := source.Splice(before, edits...)
+	after := file.Splice(edits...)
 	record, err := json.Marshal(entry{journalVersion, j.Root, path, before, source.New(path, after).Hash})
 	if err == nil {
 		err = os.MkdirAll(j.folder(), 0o700)

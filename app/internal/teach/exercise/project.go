@@ -115,7 +115,10 @@ func NewTestedProject(
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(run)) {
-		if plugin := host.ForFile(path); plugin != nil && wanted(path) && !testrun.IsTestCode(suites, path) {
+		if plugin := host.ForFile(
+			path,
+		); plugin != nil && wanted(path) && !source.IsNotebook(path) &&
+			!testrun.IsTestCode(suites, path) {
 			f, err := readFile(ctx, harness, plugin, path, run[path])
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)

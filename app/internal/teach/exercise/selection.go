@@ -75,7 +75,7 @@ func (s *selection) reasonFor(name string) reason {
 		return byName
 	case s.host.ForFile(name) == nil && matchesAny(secretNames, name):
 		return secret
-	case s.host.ForFile(name) == nil:
+	case s.host.ForFile(name) == nil || source.IsNotebook(name): // its outputs may give the answer away
 		return unneeded
 	case testrun.IsTestCode(s.target.Suites, s.scope.outer(name)):
 		return shownTests

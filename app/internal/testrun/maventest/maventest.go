@@ -20,8 +20,8 @@ const (
 	Lombok = "<dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId>" +
 		"<version>1.18.42</version></dependency>"
 
-	ofRunner = "<dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.core</artifactId>" +
-		"<version>0.8.14</version></dependency>" +
+	ofRunner = "<dependency><groupId>org.ow2.asm</groupId><artifactId>asm-tree</artifactId>" +
+		"<version>9.9</version></dependency>" +
 		"<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>" +
 		"<version>1.11.4</version></dependency>"
 )

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,9 +30,27 @@ type Grants struct {
 	Loopback bool
 	// Env holds NAME, to pass on the user's value, or NAME=VALUE.
 	Env []string
-	// Paths are readable and writable, and their sockets can be reached.
+	// Paths are readable and writable, and their sockets can be reached. One that ends in [ReadOnly] is only readable.
 	Paths []string
 }
+
+// ReadOnly ends a granted path that tests may not change.
+const ReadOnly = ":ro"
+
+// SplitPaths gives the granted paths by what tests may do, without the mark.
+func (g Grants) SplitPaths() (writable, readable []string) {
+	for _, path := range g.Paths {
+		if plain, isReadOnly := strings.CutSuffix(path, ReadOnly); isReadOnly {
+			readable = append(readable, plain)
+		} else {
+			writable = append(writable, path)
+		}
+	}
+	return writable, readable
+}
+
+// AllPaths gives them together.
+func (g Grants) AllPaths() []string { return slices.Concat(g.SplitPaths()) }
 
 // Options shape a [Box].
 type Options struct {
@@ -51,6 +70,9 @@ type Options struct {
 	// Omit, if set, keeps files and folders out of the copy. It gets their paths in the project, with slashes, and is
 	// not asked about what is shown read-only.
 	Omit func(name string) bool
+	// IsIgnored, if set, tells of the files and folders that hold none of the project's own files. It gets paths as Omit
+	// does. Those that are large are shown read-only.
+	IsIgnored func(name string) bool
 	// Notify hears of what was left out or uncovered, once for each.
 	Notify func(string)
 }
@@ -81,6 +103,8 @@ type Box struct {
 
 	project, scratch, cache, home, temp area
 	dependencies                        []area
+	// linksOut counts those that the user has been told of.
+	linksOut int
 
 	told sync.Map // by message
 
@@ -128,7 +152,8 @@ func Open(ctx context.Context, project string, options Options) (*Box, error) {
 func (b *Box) checkGrants() error {
 	grants := &b.options.Grants
 	grants.Paths = slices.Clone(grants.Paths)
-	for i, path := range grants.Paths {
+	for i, granted := range grants.Paths {
+		path, isReadOnly := strings.CutSuffix(granted, ReadOnly)
 		absolute, err := filepath.Abs(path)
 		if err != nil {
 			return err
@@ -138,14 +163,14 @@ func (b *Box) checkGrants() error {
 			return fmt.Errorf("the path %s cannot be granted: %w", path, err)
 		}
 		// Only bubblewrap can cover the project with the copy.
-		if (b.kind == Landlock || b.kind == Seatbelt) && within(b.original, resolved) {
+		if (b.kind == Landlock || b.kind == Seatbelt) && within(b.original, resolved) && !isReadOnly {
 			return fmt.Errorf(
 				"the path %s cannot be granted under %s: tests could then change the project itself",
 				path,
 				b.kind,
 			)
 		}
-		grants.Paths[i] = absolute
+		grants.Paths[i] = absolute + granted[len(path):]
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -29,7 +30,7 @@ func (b *Box) copyProject(ctx context.Context) error {
 		}
 		switch {
 		case entry.how == shared:
-			err = b.shareFolder(entry.name)
+			err = b.share(entry)
 		case entry.how == packaged:
 			err = b.sharePackage(entry.name, entry.packages)
 		case entry.info.IsDir():
@@ -94,9 +95,30 @@ func (b *Box) copyLink(name string) error {
 			if target, err = filepath.Rel(filepath.Dir(path), target); err != nil {
 				return err
 			}
+		} else {
+			b.explainLinkOut(name, target)
 		}
 	}
 	return b.link(target, name)
+}
+
+// explainLinkOut names the grant that a link needs, if it leads to what tests do not see. Runners show what the links
+// among installed packages lead to.
+func (b *Box) explainLinkOut(name, target string) {
+	const mostExplained = 3
+	resolved, err := filepath.EvalSymlinks(target)
+	if err != nil || b.kind == None || b.linksOut >= mostExplained || strings.Contains(name, "node_modules") {
+		return
+	}
+	for _, shown := range slices.Concat(systemPaths, b.options.Grants.AllPaths()) {
+		folder, err := filepath.EvalSymlinks(shown)
+		if err == nil && within(resolved, folder) {
+			return
+		}
+	}
+	b.linksOut++
+	b.notify("the link %s leads out of the project, so tests cannot follow it: if they need to, add --allow-path %s%s",
+		name, target, ReadOnly)
 }
 
 func (b *Box) link(target, name string) error {
@@ -107,13 +129,25 @@ func (b *Box) link(target, name string) error {
 	return err
 }
 
-func (b *Box) shareFolder(name string) error {
-	path := filepath.Join(b.original, name)
+// share shows a folder or a file of the user's in the copy, read-only.
+func (b *Box) share(entry item) error {
+	path := filepath.Join(b.original, entry.name)
 	b.dependencies = append(b.dependencies, area{seen: path, host: path})
-	if b.kind == Bubblewrap {
-		return os.Mkdir(b.inCopy(name), 0o755)
+	if entry.isData && b.kind == None {
+		b.notify(
+			"%s is large and ignored, so it is not copied: with no sandbox, tests can change the original",
+			entry.name,
+		)
+	} else if entry.isData {
+		b.notify("%s is large and ignored, so it is not copied: tests can read it, and cannot change it", entry.name)
 	}
-	return b.link(path, name)
+	switch {
+	case b.kind != Bubblewrap:
+		return b.link(path, entry.name)
+	case entry.info.IsDir():
+		return os.Mkdir(b.inCopy(entry.name), 0o755)
+	}
+	return os.WriteFile(b.inCopy(entry.name), nil, 0o600)
 }
 
 // sharePackage links one package, so that the folder of packages stays writable and its workspace links lead to the

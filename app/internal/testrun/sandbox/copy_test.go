@@ -164,3 +164,45 @@ func TestTheCacheOutlastsABox(t *testing.T) {
 		}
 	})
 }
+
+func TestLargeIgnoredDataIsShownReadOnly(t *testing.T) {
+	forKinds(t, []Kind{Bubblewrap, Landlock}, func(t *testing.T, kind Kind) {
+		project := folderOf(
+			t,
+			map[string]string{"a": "", "var/one.bin": "1", "var/log": "", "shards/1": "2", "shards/2": ""},
+		)
+		check(t, os.Truncate(project+"/var/one.bin", 3<<30))
+		check(t, os.Truncate(project+"/shards/1", 200<<20))
+		check(t, os.Truncate(project+"/shards/2", 200<<20))
+		notes := ""
+		box := open(t, project, Options{
+			Kind:      kind,
+			IsIgnored: func(name string) bool { return name != "a" },
+			Notify:    func(note string) { notes += note },
+		})
+		const tries = "head -c1 var/one.bin; head -c1 shards/1; echo >>var/log && printf w; ! (echo >>var/one.bin || echo >shards/3) 2>&-"
+		wantOutput(t, box, View{}, script(tries), "12w")
+		if !strings.Contains(notes, "var/one.bin is large") || !strings.Contains(notes, "shards is large") {
+			t.Errorf("told only %q", notes)
+		}
+	})
+}
+
+func TestALinkOutIsNamedUntilItIsGranted(t *testing.T) {
+	forKinds(t, []Kind{Bubblewrap, Landlock}, func(t *testing.T, kind Kind) {
+		outer := folderOf(t, map[string]string{"app/lib": "-> ../shared", "shared/k": "k"})
+		notes := ""
+		options := Options{Kind: kind, Notify: func(note string) { notes += note }}
+		wantOutput(t, open(t, outer+"/app", options), View{}, script("! cat lib/k 2>&-"), "")
+		grant := outer + "/shared" + ReadOnly
+		if !strings.HasSuffix(notes, "--allow-path "+grant) {
+			t.Errorf("told only %q", notes)
+		}
+		notes = ""
+		options.Grants.Paths = []string{grant}
+		wantOutput(t, open(t, outer+"/app", options), View{}, script("cat lib/k && ! (echo >lib/k) 2>&-"), "k")
+		if notes != "" {
+			t.Errorf("told %q", notes)
+		}
+	})
+}

@@ -17,11 +17,15 @@ func describe(kind Kind, grants Grants, landlock int) string {
 			"that you can, and use the network."
 	}
 	writable := "write only to private folders with a copy of the project"
+	granted, readable := grants.SplitPaths()
 	if kind == Landlock {
-		grants.Paths = append([]string{"/dev/shm"}, grants.Paths...)
+		granted = append([]string{"/dev/shm"}, granted...)
 	}
-	if len(grants.Paths) > 0 {
-		writable += " and to " + strings.Join(grants.Paths, ", ")
+	if len(granted) > 0 {
+		writable += " and to " + strings.Join(granted, ", ")
+	}
+	if len(readable) > 0 {
+		writable += ", may read " + strings.Join(readable, ", ")
 	}
 	network := "have no network"
 	switch {

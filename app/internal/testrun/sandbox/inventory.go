@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -14,14 +15,22 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-const maxCopyEntries = 500_000
+const (
+	maxCopyEntries = 500_000
+	// Ignored data past either of these is not copied.
+	maxDataBytes   = 256 << 20
+	maxDataEntries = 50_000
+)
+
+// buildFolders are ignored too, and may be as large, but builds write to them.
+var buildFolders = strings.Fields("build dist out target node_modules .gradle .next .nuxt .svelte-kit")
 
 // treatment is how an entry of the project gets into the copy.
 type treatment int
 
 const (
 	copied   treatment = iota
-	shared             // a dependency folder, shown read-only
+	shared             // a dependency folder or large data, shown read-only
 	packaged           // a link into a folder of packages, all of which is shown read-only
 	omitted
 )
@@ -32,6 +41,8 @@ type item struct {
 	how  treatment
 	// packages is the folder of packages, for one that is packaged.
 	packages string
+	// isData means that it is shared for its size.
+	isData bool
 }
 
 // inventory lists a project before anything is copied, so that one too large is refused quickly.
@@ -39,6 +50,58 @@ type inventory struct {
 	box   *Box
 	items []item // a folder comes before its entries
 	bytes int64
+	// data are where the ignored entries that are being listed start, the outermost first.
+	data []mark
+}
+
+// mark is the size of an inventory before some entry.
+type mark struct {
+	items int
+	bytes int64
+}
+
+// isDataTooLarge is of the innermost ignored entry, so that no more is made read-only than must be.
+func (v *inventory) isDataTooLarge() bool {
+	if len(v.data) == 0 {
+		return false
+	}
+	start := v.data[len(v.data)-1]
+	return v.bytes-start.bytes > maxDataBytes || len(v.items)-start.items > maxDataEntries
+}
+
+func (v *inventory) isData(name string) bool {
+	isIgnored := v.box.options.IsIgnored
+	isBuilt := slices.ContainsFunc(
+		strings.Split(name, separator),
+		func(part string) bool { return slices.Contains(buildFolders, part) },
+	)
+	return isIgnored != nil && !isBuilt && isIgnored(filepath.ToSlash(name))
+}
+
+// addEntry lists an entry with all that is in it, or shares it if it turns out to be large data.
+func (v *inventory) addEntry(ctx context.Context, entry item) error {
+	start := mark{len(v.items), v.bytes}
+	isData := entry.how == copied && v.isData(entry.name)
+	if isData {
+		v.data = append(v.data, start)
+		defer func() { v.data = v.data[:len(v.data)-1] }()
+	}
+	v.items = append(v.items, entry)
+	if entry.info.Mode().IsRegular() {
+		v.bytes += entry.info.Size()
+	}
+	if entry.how == copied && entry.info.IsDir() {
+		if err := v.add(ctx, entry.name); err != nil {
+			return err
+		}
+	}
+	if isData && v.isDataTooLarge() {
+		entry.how = shared
+		entry.isData = true
+		v.items = append(v.items[:start.items], entry)
+		v.bytes = start.bytes
+	}
+	return nil
 }
 
 func (v *inventory) add(ctx context.Context, folder string) error {
@@ -64,17 +127,11 @@ func (v *inventory) add(ctx context.Context, folder string) error {
 		if how == omitted || how == copied && omit != nil && omit(filepath.ToSlash(name)) {
 			continue
 		}
-		v.items = append(v.items, next)
-		if info.Mode().IsRegular() {
-			v.bytes += info.Size()
+		if err := v.addEntry(ctx, next); err != nil || v.isDataTooLarge() {
+			return err
 		}
 		if err := v.checkSize(); err != nil {
 			return err
-		}
-		if how == copied && info.IsDir() {
-			if err := v.add(ctx, name); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -31,6 +31,11 @@ func startTree(l launch, pipes streams) (tree, error) {
 		// It is suspended so that it starts no child before it is in the job.
 		SysProcAttr: &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW},
 	}}
+	if isBatchFile(l.program) {
+		if err := j.useShell(l); err != nil {
+			return nil, errors.Join(err, windows.CloseHandle(handle))
+		}
+	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	err = withAddress(&limits, func(address uintptr, size uint32) error {
@@ -49,6 +54,17 @@ func startTree(l launch, pipes streams) (tree, error) {
 		return nil, err
 	}
 	return j, nil
+}
+
+// useShell starts a batch file through the system's own cmd.exe.
+func (j *job) useShell(l launch) error {
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
+	}
+	j.command.Path = system + `\cmd.exe`
+	j.command.SysProcAttr.CmdLine, err = batchCommandLine(l.program, l.args[1:])
+	return err
 }
 
 // withAddress keeps limits in place for a call that takes their address as a number.

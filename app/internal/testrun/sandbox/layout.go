@@ -39,7 +39,8 @@ func (b *Box) layout(view View) layout {
 	if b.options.Grants.Loopback {
 		l.show("/etc/resolv.conf", false) // often a link into /run
 	}
-	shown := slices.Clone(view.Show)
+	writable, readable := b.options.Grants.SplitPaths()
+	shown := slices.Concat(view.Show, readable)
 	if view.SeesAll {
 		// Some version managers, and some desktops' removable disks, are under /run, which is otherwise hidden.
 		shown = slices.Concat(shown, []string{"/", "/run/media"}, filepath.SplitList(os.Getenv("PATH")))
@@ -51,7 +52,7 @@ func (b *Box) layout(view View) layout {
 		os.Getenv("HOME"),
 	); err == nil && os.Getenv("HOME") != "" && !view.SeesAll &&
 		!within(home, b.original) {
-		if place, readable := areaOf(l.areas, home); readable {
+		if place, isShown := areaOf(l.areas, home); isShown {
 			b.notify("tests can read your home folder, because %s is shown to them", place.seen)
 		}
 	}
@@ -60,7 +61,7 @@ func (b *Box) layout(view View) layout {
 		l.areas = slices.DeleteFunc(l.areas, func(a area) bool { return within(a.seen, b.original) })
 		l.trace(b.alias)
 	}
-	for _, path := range b.options.Grants.Paths {
+	for _, path := range writable {
 		l.show(path, true)
 	}
 	if l.mounted && !slices.ContainsFunc(l.areas, func(a area) bool { return a.seen == "/tmp" }) {

@@ -9,7 +9,8 @@ import (
 
 const seatbeltProgram = "/usr/bin/sandbox-exec"
 
-// seatbeltBase is what any program needs. Resolving a path takes the metadata of every folder above it.
+// seatbeltBase is what any program needs. Resolving a path takes the metadata of every folder above it. Apple's
+// launcher of Java asks which processor a program suits by a call that counts as a write.
 const seatbeltBase = `(version 1)
 (deny default)
 (allow process-exec process-fork sysctl-read file-read-metadata ipc-posix-sem ipc-posix-shm pseudo-tty)
@@ -18,6 +19,7 @@ const seatbeltBase = `(version 1)
 "com.apple.system.notification_center"))
 (allow file-read* (literal "/" "/dev/random" "/dev/urandom" "/dev/autofs_nowait"))
 (allow file-read* file-write-data file-ioctl (literal "/dev/null" "/dev/zero" "/dev/ptmx" "/dev/dtracehelper") (subpath "/dev/fd"))
+(allow sysctl-write (sysctl-name "kern.grade_cputype"))
 (allow system-socket (socket-domain AF_UNIX))
 `
 

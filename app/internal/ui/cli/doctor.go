@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,7 +17,7 @@ import (
 func newDoctor(console *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the devices, the model and the cache, and say what a scan would use",
+		Short: "Check the devices, the model, the cache and the tools for the tests here, and say what a scan would use",
 		Long:  "Doctor uses no network. It exits with 2 if it finds a problem.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -58,11 +61,37 @@ func newDoctor(console *console) *cobra.Command {
 			}
 			folder, err := core.CheckCache()
 			section("Cache", folder+" is writable, and safe to delete", err)
+			writeTools(ctx, table, c)
 
 			if err := errors.Join(ctx.Err(), table.Flush()); err != nil || healthy {
 				return err
 			}
 			return errors.New("a check failed: see the output above")
 		},
+	}
+}
+
+// writeTools finds no problem, since a scan needs none of them.
+func writeTools(ctx context.Context, w io.Writer, c *core.Core) {
+	fmt.Fprintln(w, "\nTools for the tests here")
+	tools, err := c.Tools(ctx, ".")
+	if err != nil {
+		fmt.Fprintln(w, " ", report.Plain(err.Error()))
+	} else if len(tools) == 0 {
+		fmt.Fprintln(w, "  no tests were found in this folder")
+	}
+	for _, tool := range tools {
+		missing := "not found"
+		if tool.Install != "" {
+			missing += ": install it with `" + tool.Install + "`"
+		}
+		fmt.Fprintf(
+			w,
+			"  %s\t%s, for %s\t%s\n",
+			report.Plain(tool.Suite),
+			report.Plain(tool.Program),
+			report.Plain(tool.Purpose),
+			report.Plain(cmp.Or(tool.Path, missing)),
+		)
 	}
 }

@@ -91,9 +91,19 @@ func newEval(console *console) *cobra.Command {
 		"",
 		"scan a clone as it was at this `revision`, and count the faults fixed since; the arguments are paths in it",
 	)
-	flags.BoolVar(&e.issues, "issues", false, "measure the ranking by a bug report, on sets of reports or on fixes' messages")
+	flags.BoolVar(
+		&e.issues,
+		"issues",
+		false,
+		"measure the ranking by a bug report, on sets of reports or on fixes' messages",
+	)
 	flags.BoolVar(&e.like, "like", false, "measure the search for more of a known fault, on fixes that repeat a change")
-	flags.StringVar(&e.clones, "clones", "", "with --issues, a `folder` with OWNER/NAME for each repository of the sets")
+	flags.StringVar(
+		&e.clones,
+		"clones",
+		"",
+		"with --issues, a `folder` with OWNER/NAME for each repository of the sets",
+	)
 	e.writer = addRewriteFlags(command)
 	e.format = addChoice(command, "format", "how to write the result", "text", "json")
 	for _, other := range []string{"tests", "repair", "hold-back", "public", "folds", "strategy", "samples"} {

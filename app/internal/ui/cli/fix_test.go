@@ -54,7 +54,7 @@ func TestFromARedTestToAPatchAndBack(t *testing.T) {
 			}
 			if strings.HasPrefix(example, "java/") {
 				// A new machine has yet to fetch what the example needs. Its tests fail, and so does this.
-				_ = exec.Command("mvn", "-B", "-q", "dependency:get", "-Dartifact=org.jacoco:org.jacoco.core:0.8.14", "test", "clean", "-Dmaven.test.failure.ignore").
+				_ = exec.Command("mvn", "-B", "-q", "dependency:get", "-Dartifact=org.ow2.asm:asm-tree:9.9", "test", "clean", "-Dmaven.test.failure.ignore").
 					Run()
 			}
 			before := tree(t)

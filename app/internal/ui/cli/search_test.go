@@ -63,17 +63,37 @@ func wantFirst(t *testing.T, r report.Report, place, reason string) {
 }
 
 func TestAReportFindsCodeByWhatItQuotesNamesOrTraces(t *testing.T) {
-	enter(t, map[string]string{"headers.py": headers, "pages.py": pages, "test_headers.py": "def test_colon_split(): pass\n"})
-	wantFirst(t, search(t, "--about", "ValueError: no colon in 'Host', so it cannot be split"), "headers.py:8", "quotes words")
-	wantFirst(t, search(t, "--about", "wrong at https://example.com/o/r/blob/main/pages.py#L7"), "pages.py:7", "this line's number")
+	enter(
+		t,
+		map[string]string{
+			"headers.py":      headers,
+			"pages.py":        pages,
+			"test_headers.py": "def test_colon_split(): pass\n",
+		},
+	)
+	wantFirst(
+		t,
+		search(t, "--about", "ValueError: no colon in 'Host', so it cannot be split"),
+		"headers.py:8",
+		"quotes words",
+	)
+	wantFirst(
+		t,
+		search(t, "--about", "wrong at https://example.com/o/r/blob/main/pages.py#L7"),
+		"pages.py:7",
+		"this line's number",
+	)
 
 	named := search(t, "--about", "`write_cookie` gives nothing")
 	if first := named.Findings[0]; first.Function != "write_cookie" || !strings.Contains(first.Tests.Why, "names `write_cookie`") ||
-		!named.Tests.Confidence.Strong || !named.Tests.ByIssue || named.Device != "none" {
+		!named.Tests.Confidence.Strong ||
+		!named.Tests.ByIssue ||
+		named.Device != "none" {
 		t.Errorf("%+v, %+v", first, named.Tests)
 	}
 	called := search(t, "--about", "parse_header loses a letter")
-	if second := called.Findings[1]; second.Function != "cut" || !strings.Contains(second.Tests.Why, "`parse_header`, which") {
+	if second := called.Findings[1]; second.Function != "cut" ||
+		!strings.Contains(second.Tests.Why, "`parse_header`, which") {
 		t.Errorf("%+v", second.Tests)
 	}
 	// The line's number is of another version.
@@ -104,7 +124,10 @@ func TestAReportIsTheSameHoweverItIsSavedOrPadded(t *testing.T) {
 
 func TestASearchThatCannotWorkSaysWhy(t *testing.T) {
 	enter(t, map[string]string{
-		"headers.py": headers, "empty.md": " \n", "form.md": "<!-- x -->\n### Steps\n", "long.md": strings.Repeat("a ", 1<<20),
+		"headers.py": headers,
+		"empty.md":   " \n",
+		"form.md":    "<!-- x -->\n### Steps\n",
+		"long.md":    strings.Repeat("a ", 1<<20),
 	})
 	for want, flags := range map[string][]string{
 		"the report is empty":      {"--issue", "empty.md"},
@@ -119,7 +142,10 @@ func TestASearchThatCannotWorkSaysWhy(t *testing.T) {
 		"can be no commit":         {"--like", "HEAD"},
 		"--like is empty":          {"--like", ""},
 	} {
-		if o := run(t, append([]string{"scan"}, flags...)...); o.exit != exitFailed || !strings.Contains(o.stderr, want) {
+		if o := run(
+			t,
+			append([]string{"scan"}, flags...)...); o.exit != exitFailed ||
+			!strings.Contains(o.stderr, want) {
 			t.Errorf("%q: want %q in %+v", flags, want, o)
 		}
 	}
@@ -128,7 +154,8 @@ func TestASearchThatCannotWorkSaysWhy(t *testing.T) {
 func TestAReportsTextNeverReachesTheTerminal(t *testing.T) {
 	enter(t, map[string]string{"headers.py": headers})
 	o := run(t, "scan", "--about", "cookie \x1b[2J\x1b]0;jar\x07 key")
-	if o.exit != exitDone || strings.ContainsAny(o.stdout+o.stderr, "\x1b\x07") || !strings.Contains(o.stdout, "write_cookie") {
+	if o.exit != exitDone || strings.ContainsAny(o.stdout+o.stderr, "\x1b\x07") ||
+		!strings.Contains(o.stdout, "write_cookie") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -144,7 +171,11 @@ func TestAPastCommitLendsItsWords(t *testing.T) {
 	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
 	git(t, "init", "-q")
 	commitAll(t)
-	commitAs(t, "Keep the login alive", map[string]string{"headers.py": strings.Replace(headers, `key + "="`, `str(key) + "="`, 1)})
+	commitAs(
+		t,
+		"Keep the login alive",
+		map[string]string{"headers.py": strings.Replace(headers, `key + "="`, `str(key) + "="`, 1)},
+	)
 	commitAs(t, "Tidy", map[string]string{"pages.py": pages + "\nSIZE = 3\n"})
 	const about = "the login is not kept alive for a line"
 	weightOfCookie := func(r report.Report) float64 {
@@ -155,7 +186,12 @@ func TestAPastCommitLendsItsWords(t *testing.T) {
 		}
 		return -1
 	}
-	if with, without := weightOfCookie(search(t, "--about", about)), weightOfCookie(search(t, "--about", about, "--no-history")); with < 1 || without != 0 {
+	if with, without := weightOfCookie(
+		search(t, "--about", about),
+	), weightOfCookie(
+		search(t, "--about", about, "--no-history"),
+	); with < 1 ||
+		without != 0 {
 		t.Errorf("history adds %v, and none adds %v", with, without)
 	}
 }
@@ -163,12 +199,14 @@ func TestAPastCommitLendsItsWords(t *testing.T) {
 func TestAReportJoinsFailingTests(t *testing.T) {
 	const code = "def gross(a):\n    return a * 2\n\n\ndef shipping(a):\n    return a * 3\n\n\ndef unused_rebate(a):\n    return a\n"
 	enterTested(t, map[string]string{
-		"sums.py": code, "test_sums.py": "from sums import *\ndef test_it():\n    assert gross(1) + shipping(1) == 99\n",
+		"sums.py":      code,
+		"test_sums.py": "from sums import *\ndef test_it():\n    assert gross(1) + shipping(1) == 99\n",
 	})
 	for _, function := range []string{"gross", "shipping"} {
 		r := scanTested(t, "--tests", "--edits", "none", "--about", "`"+function+"` is too low, unlike the rebate")
 		first := r.Findings[0]
-		if first.Function != function || !strings.Contains(first.Tests.Why, "failing") || !strings.Contains(first.Tests.Why, "report names") ||
+		if first.Function != function || !strings.Contains(first.Tests.Why, "failing") ||
+			!strings.Contains(first.Tests.Why, "report names") ||
 			len(r.Findings) != 2 {
 			t.Errorf("for %s: %+v, %+v", function, r.Findings, first.Tests)
 		}
@@ -179,7 +217,13 @@ func TestAKnownFaultFindsItsTwin(t *testing.T) {
 	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
 	const preview = "would make it `return [cells[i] for i in range(0, last) if i < size]`"
 	wantFirst(t, search(t, "--like", "pages.py:3"), "pages.py:12", "it resembles pages.py:3")
-	if o := run(t, "scan", "--like", "pages.py:7"); o.exit != exitDone || !strings.Contains(o.stdout, "No other code resembles") {
+	if o := run(
+		t,
+		"scan",
+		"--like",
+		"pages.py:7",
+	); o.exit != exitDone ||
+		!strings.Contains(o.stdout, "No other code resembles") {
 		t.Errorf("%+v", o)
 	}
 
@@ -203,7 +247,11 @@ func TestEvalMeasuresBothSearches(t *testing.T) {
 	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
 	git(t, "init", "-q")
 	commitAll(t)
-	commitAs(t, "Fix write_cookie for a missing key", map[string]string{"headers.py": strings.Replace(headers, `return ""`, "return None", 1)})
+	commitAs(
+		t,
+		"Fix write_cookie for a missing key",
+		map[string]string{"headers.py": strings.Replace(headers, `return ""`, "return None", 1)},
+	)
 	commitAs(t, "Fix the zebra", map[string]string{"pages.py": strings.ReplaceAll(pages, "range(1,", "range(0,")})
 	measure := func(flags ...string) (result issues.Result) {
 		t.Helper()
@@ -214,10 +262,12 @@ func TestEvalMeasuresBothSearches(t *testing.T) {
 		return result
 	}
 	// The second message matches nothing, which is a miss.
-	if all := measure("--issues", "--from-history", ".").Groups[0]; all.Cases != 2 || all.Methods["bugmap"]["function_top1"].Mean != 0.5 {
+	if all := measure("--issues", "--from-history", ".").Groups[0]; all.Cases != 2 ||
+		all.Methods["bugmap"]["function_top1"].Mean != 0.5 {
 		t.Errorf("%+v", all)
 	}
-	if all := measure("--like", "--from-history", ".").Groups[0]; all.Cases != 1 || all.Methods["bugmap"]["top1"].Mean != 1 {
+	if all := measure("--like", "--from-history", ".").Groups[0]; all.Cases != 1 ||
+		all.Methods["bugmap"]["top1"].Mean != 1 {
 		t.Errorf("%+v", all)
 	}
 
@@ -233,7 +283,8 @@ func TestEvalMeasuresBothSearches(t *testing.T) {
 	second, _ := json.Marshal(missing)
 	writeAll(t, map[string]string{"set.jsonl": string(first) + "\n" + string(second)})
 	result := measure("--issues", "--clones", "..", "set.jsonl")
-	if len(result.LeftOut) != 1 || result.LeftOut[0].ID != "missing" || result.Groups[0].Methods["bugmap"]["line_top1"].Mean != 1 {
+	if len(result.LeftOut) != 1 || result.LeftOut[0].ID != "missing" ||
+		result.Groups[0].Methods["bugmap"]["line_top1"].Mean != 1 {
 		t.Errorf("%+v", result)
 	}
 }

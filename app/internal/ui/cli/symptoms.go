@@ -37,7 +37,12 @@ func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 	flags.StringVar(&s.trace, "trace", "", "a `file` with a stack trace, or - for standard input")
 	flags.StringVar(&s.issue, "issue", "", "a `file` with a bug report, or - for standard input")
 	flags.StringVar(&s.about, "about", "", "a bug report in a few words of `text`; it is the title of any --issue")
-	flags.StringVar(&s.like, "like", "", "find code that resembles a known `fault`: the commit that fixed it, or FILE:LINE")
+	flags.StringVar(
+		&s.like,
+		"like",
+		"",
+		"find code that resembles a known `fault`: the commit that fixed it, or FILE:LINE",
+	)
 	s.isGiven = flags.Changed
 	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")
 	return s

@@ -72,7 +72,12 @@ func addRunFlags(command *cobra.Command, console *console) *testFlags {
 		nil,
 		"give tests this variable, as `NAME` or NAME=VALUE; may be repeated",
 	)
-	flags.StringArrayVar(&t.grants.Paths, "allow-path", nil, "let tests read and write this `path`; may be repeated")
+	flags.StringArrayVar(
+		&t.grants.Paths,
+		"allow-path",
+		nil,
+		"let tests read and write this `path`, or only read PATH:ro; may be repeated",
+	)
 	flags.Var(
 		atLeastZero(&t.memoryMiB, core.DefaultTestMemory>>20),
 		"test-memory",

@@ -100,7 +100,7 @@ func (a *App) Preview(_ context.Context, id int) (texts Sides[string], err error
 	if err != nil {
 		return texts, err
 	}
-	return Sides[string]{source.Decode(found.Before), source.Decode(found.After)}, nil
+	return Sides[string]{source.New(found.Path, found.Before).Text, source.New(found.Path, found.After).Text}, nil
 }
 
 // InspectPatch scores both texts by the model alone.
@@ -110,7 +110,7 @@ func (a *App) InspectPatch(ctx context.Context, id int) (lines Sides[[]ScoredLin
 		return lines, err
 	}
 	linesOf := func(content []byte) ([]ScoredLine, error) {
-		heatmap, err := a.inspectText(ctx, source.Location{Path: found.Path, Text: source.Decode(content)}, "")
+		heatmap, err := a.inspectText(ctx, source.Location{Path: found.Path, Text: string(content)}, "")
 		if err != nil {
 			return nil, err
 		}

@@ -39,7 +39,12 @@ func (run *testRun) publishRanking(latest *core.Ranking) {
 	tests := latest.Tests()
 	latest.EachFile(func(file *source.File, scored report.Scored) {
 		path := run.shown(file.Path)
-		ranking[path] = &rankedFile{file, scored.Lines, run.project.findingsOfFailure(path, file, scored), tests.Signals}
+		ranking[path] = &rankedFile{
+			file,
+			scored.Lines,
+			run.project.findingsOfFailure(path, file, scored),
+			tests.Signals,
+		}
 	})
 	run.app.change(func() {
 		run.updateResults(tests)

@@ -81,7 +81,9 @@ func (a *App) Test(ctx context.Context, request TestRequest) (revision int, err 
 	}
 	defer run.closeUnlessStarted()
 	if request.NoTests && !request.Fix && !run.plan.HasSymptom() {
-		return 0, errors.New("there are no tests to run: give the command that runs them, or paste a stack trace or a bug report")
+		return 0, errors.New(
+			"there are no tests to run: give the command that runs them, or paste a stack trace or a bug report",
+		)
 	}
 	a.switching.Lock()
 	defer a.switching.Unlock()

@@ -1,7 +1,6 @@
 // Line coverage from V8's block counters, which needs no package and no instrumented code.
 
 const { Session } = require("node:inspector");
-const { emit } = require("./channel.cjs");
 const { Script, firstFrom, ownPath } = require("./places.cjs");
 const { findGaps, unwoundFrames } = require("./unwinding.cjs");
 
@@ -16,8 +15,9 @@ class Coverage {
   exits = new Map();
   throws = 0;
 
-  /** Code that is compiled before this has no counters. */
-  constructor() {
+  /** Code that is compiled before this has no counters. @param {(text: string) => void} note tells the user */
+  constructor(note) {
+    this.note = note;
     this.session.connect();
     this.session.on("Debugger.scriptParsed", ({ params }) => {
       const file = ownPath(params.url);
@@ -53,7 +53,7 @@ class Coverage {
     const entry = this.scripts.get(scriptId);
     if (entry && !entry.script) {
       entry.script = new Script(entry.file, this.ask("Debugger.getScriptSource", { scriptId })?.scriptSource ?? "", entry.parsed);
-      if (entry.script.note) emit({ kind: "note", text: entry.script.note });
+      if (entry.script.note) this.note(entry.script.note);
     }
     return entry?.script;
   }

@@ -1,4 +1,4 @@
-// The part of a test process that all three tools share: it names and selects tests, and says how each went.
+// The part of a test process that all tools share: it names and selects tests, and says how each went.
 
 const path = require("node:path");
 const { inspect, stripVTControlCharacters } = require("node:util");
@@ -17,13 +17,16 @@ function failure(thrown) {
   const name = thrown?.name && thrown.name !== "Error" ? `${thrown.name}: ` : "";
   const message = stripVTControlCharacters(thrown?.message ? name + thrown.message : plain).trim();
   const stack = typeof thrown?.stack === "string" ? stripVTControlCharacters(thrown.stack) : "";
-  const trace = stack.includes(message.slice(name.length)) ? stack : `${message}\n${stack}`;
+  const cause = typeof thrown?.cause?.stack === "string" ? `\nCaused by: ${stripVTControlCharacters(thrown.cause.stack)}` : "";
+  const trace = (stack.includes(message.slice(name.length)) ? stack : `${message}\n${stack}`) + cause;
   return { outcome: "failed", message: message.split("\n").slice(0, 40).join("\n").slice(0, 2000) || "failed without a message", trace };
 }
 
 class Probe {
   /** @type {import("./coverage.cjs").Coverage | undefined} */
   coverage;
+  /** @type {import("./children.cjs").Children | undefined} */
+  children;
   /** @type {import("./tracer.cjs").Tracer | undefined} */
   tracer;
   /** @type {import("node:worker_threads").Worker | undefined} */
@@ -62,7 +65,7 @@ class Probe {
   take(job) {
     this.job = job;
     this.skip = new Set(job.skip);
-    if (job.coverage) this.coverage ??= new (require("./coverage.cjs").Coverage)();
+    if (job.coverage) this.coverage ??= new (require("./coverage.cjs").Coverage)((text) => emit({ kind: "note", text }));
     this.tracer?.stop();
     this.tracer = job.focus && new (require("./tracer.cjs").Tracer)(job.focus);
     if (!job.failFast && !job.list && !this.watchdog) {
@@ -71,14 +74,20 @@ class Probe {
       this.watchdog = new Worker(path.join(__dirname, "watchdog.cjs"), { workerData, execArgv: [], env: {} });
       this.watchdog.unref();
     }
+    if (job.coverage) this.children ??= new (require("./children.cjs").Children)();
   }
 
-  /** @param {string} file @param {import("node:vm").Context} [context] where it runs, if not in the main one */
-  openFile(file, context) {
+  /** Makes a file the one whose tests are named. @param {string} file */
+  chooseFile(file) {
     this.file = fromRoot(file);
     const wanted = this.job.files[this.file];
     this.wanted = wanted ? new Set(wanted) : undefined;
     this.names = new Names(this.file, this.job.known[this.file] ?? {});
+  }
+
+  /** @param {string} file @param {import("node:vm").Context} [context] where it runs, if not in the main one */
+  openFile(file, context) {
+    this.chooseFile(file);
     this.fixtures = [];
     this.hasLoaded = this.hasFailed = false;
     emit({ kind: "file", file: this.file, pid: process.pid });
@@ -146,7 +155,7 @@ class Probe {
   }
 
   lines() {
-    return this.coverage && union(this.coverage.take(), ...this.fixtures.map((fixture) => fixture.lines));
+    return this.coverage && union(this.coverage.take(), this.children?.take(), ...this.fixtures.map((fixture) => fixture.lines));
   }
 
   /** Says where a process that hangs or exits has got to. */

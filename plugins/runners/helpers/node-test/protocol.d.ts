@@ -4,7 +4,7 @@ export type Lines = Record<string, number[]>;
 
 /** The same for every process of a suite. Paths are absolute. */
 export interface Settings {
-  tool: "node:test" | "Jest" | "Vitest";
+  tool: "node:test" | "Jest" | "Vitest" | "Mocha";
   root: string;
   scratch: string;
   cache: string;

@@ -45,7 +45,9 @@ async function discover(selected, notes) {
 /** @param {ResultTracker} tracker @param {boolean} selected @param {number} stopTime when to start no more tests, as performance.now() */
 async function runPending(tracker, selected, stopTime) {
   const { request } = tracker;
-  const size = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, request.tests?.length ? namedFilesPerJob : Infinity);
+  const usual = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, request.tests?.length ? namedFilesPerJob : Infinity);
+  // Mocha loads every file for each job.
+  const size = settings.tool === "Mocha" ? Infinity : usual;
   while (tracker.pending.size > 0 && !tracker.stopped && performance.now() < stopTime) {
     const batch = Object.fromEntries([...tracker.pending].slice(0, size));
     const skip = [...tracker.ended].filter((id) => id.split(" > ", 1)[0] in batch);

@@ -68,7 +68,7 @@ class NodeTest {
   }
 }
 
-/** One process serves job after job, and is told what has changed. */
+/** One process serves job after job, for as long as it says that it is fit to, and is told what has changed. */
 class WarmTool {
   filesPerJob = Infinity;
   /** @type {Worker | undefined} */
@@ -81,7 +81,7 @@ class WarmTool {
     this.inBand = inBand;
   }
 
-  /** Jest and Vitest run their own global setup. */
+  /** These tools run their own global setup. */
   async setUp() {
     return undefined;
   }
@@ -95,8 +95,10 @@ class WarmTool {
       const event = await worker.next(performance.now() + 300_000);
       if (event.kind === "files") found = event;
       else if (event.kind === "note") notes.add(event.text);
-      else if (event.kind === "done") return found;
-      else {
+      else if (event.kind === "done") {
+        if (!event.reusable) worker.kill();
+        return found;
+      } else {
         worker.kill();
         if (event.kind === "stale") return this.discover(selected, changed, notes);
         throw new Error(event.kind === "broken" ? event.text : worker.tail || `${settings.tool} did not name its test files`);
@@ -120,6 +122,11 @@ class WarmTool {
   }
 }
 
-const tools = { "node:test": () => new NodeTest(), Jest: () => new WarmTool("jest.cjs", true), Vitest: () => new WarmTool("vitest.cjs", false) };
+const tools = {
+  "node:test": () => new NodeTest(),
+  Jest: () => new WarmTool("jest.cjs", true),
+  Vitest: () => new WarmTool("vitest.cjs", false),
+  Mocha: () => new WarmTool("mocha.cjs", true),
+};
 
 module.exports = { tool: tools[settings.tool]() };

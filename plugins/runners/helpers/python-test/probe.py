@@ -34,6 +34,7 @@ answer = {
     "folders": sorted({folder for folder in folders if os.path.exists(folder)}),
     "user_base": site.getuserbase() if site.ENABLE_USER_SITE else "",
     "has_pytest": importlib.util.find_spec("pytest") is not None,
+    "has_django": importlib.util.find_spec("django") is not None,
     "made_by_uv": made_by_uv,
     "in_workspace": os.path.exists(os.path.join(os.path.dirname(sys.prefix), "uv.lock")),
 }

@@ -1,43 +1,27 @@
 package command
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"bugmap/plugins/runners/internal/program"
+	"bugmap/plugins/runners/internal/toolchains"
 	"bugmap/plugins/sdk"
 )
 
-var (
-	wrappedVersion = regexp.MustCompile(`(?m)^distributionUrl\s*=.*/([^/\s]+)\.zip`)
-	// A display name, or that of one run of a parameterised test, selects nothing.
-	methodName = regexp.MustCompile(`^([\pL_$][\pL\d_$]*)(?:\(.*\))?(?:\[.*\])?$`)
-)
+// A display name, or that of one run of a parameterised test, selects nothing.
+var methodName = regexp.MustCompile(`^([\pL_$][\pL\d_$]*)(?:\(.*\))?(?:\[.*\])?$`)
 
-// adoptGradle gives Gradle a home that it can write to, with the user's downloads as a read-only cache.
+// adoptGradle makes any Gradle command work offline, and selects single tests by its filter.
 func (r *Runner) adoptGradle(needs *sdk.Needs) error {
-	home := r.userFolder("GRADLE_USER_HOME", ".gradle")
-	needs.Show = append(needs.Show, path.Join(home, "caches", "modules-2"))
-	needs.Env = append(
-		needs.Env,
-		"GRADLE_USER_HOME="+path.Join(r.setup.Cache, "gradle"),
-		"GRADLE_RO_DEP_CACHE="+path.Join(home, "caches"),
-	)
-	if javaHome := r.machine.Getenv("JAVA_HOME"); javaHome != "" {
-		needs.Show = append(needs.Show, paths.Slashed(javaHome))
-		needs.Env = append(needs.Env, "JAVA_HOME="+javaHome)
-	} else {
-		needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, r.machine.Find("java"))...)
+	gradle, err := toolchains.FindGradle(r.machine, r.setup)
+	needs.Missing = gradle.Missing
+	if err != nil || needs.Missing != nil {
+		return err
 	}
-	if r.setup.Suite.Tool == "gradlew" && r.setup.System != "windows" {
-		if err := r.unwrapGradle(home, needs); err != nil {
-			return err
-		}
-	}
+	needs.Show = append(needs.Show, gradle.Show...)
+	needs.Env = append(needs.Env, gradle.Env...)
+	r.command[0] = gradle.Program
 	r.junit = "**/build/test-results/**/*.xml"
 	r.command = append(
 		without(r.command, "--daemon", "--build-cache"),
@@ -76,40 +60,6 @@ func (r *Runner) adoptGradle(needs *sdk.Needs) error {
 	return nil
 }
 
-// unwrapGradle runs the Gradle that the wrapper has downloaded. In a new home the wrapper would try to again.
-func (r *Runner) unwrapGradle(home string, needs *sdk.Needs) error {
-	properties, err := r.machine.Read(
-		path.Join(path.Dir(r.absolute(r.command[0])), "gradle/wrapper/gradle-wrapper.properties"),
-	)
-	if err != nil {
-		return err
-	}
-	var script string
-	if match := wrappedVersion.FindSubmatch(properties); match != nil {
-		found, err := r.machine.Run(
-			sdk.Command{
-				Args: []string{
-					"find",
-					path.Join(home, "wrapper", "dists", string(match[1])),
-					"-maxdepth",
-					"4",
-					"-path",
-					"*/bin/gradle",
-				},
-			},
-		)
-		if err != nil {
-			return err
-		}
-		script, _, _ = strings.Cut(string(found.Stdout), "\n")
-	}
-	if script == "" {
-		needs.Missing = append(
-			needs.Missing,
-			sdk.Missing{Tool: "the wrapper's Gradle", Install: r.setup.Suite.Command[0] + " test"},
-		)
-		return nil
-	}
-	r.command[0], needs.Show = script, append(needs.Show, path.Dir(path.Dir(script)))
-	return nil
+func without(args []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return slices.Contains(unwanted, arg) })
 }

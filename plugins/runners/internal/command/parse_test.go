@@ -1,69 +1,13 @@
 package command
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"bugmap/plugins/runners/internal/places"
 	"bugmap/plugins/sdk"
 )
-
-const cargoOutput = `
-running 4 tests
-test tests::adds ... ok
-test tests::slow ... ignored, takes a day
-test tests::rejects - should panic ... ok
-test tests::halves ... FAILED
-
-failures:
-
----- tests::halves stdout ----
-test printed ... ok
-
-thread 'tests::halves' (4711) panicked at src/lib.rs:6:5:
-attempt to divide by zero
-stack backtrace:
-   0: core::panicking::panic_fmt
-             at /rustc/5980/library/core/src/panicking.rs:80:14
-   1: sums::half
-             at ./src/lib.rs:6:5
-   2: sums::tests::halves
-             at ./src/lib.rs:20:20
-
-failures:
-    tests::halves
-
-test result: FAILED. 2 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.02s
-
-running 2 tests
-test cut_short ... FAILED
-test hangs ... `
-
-func TestRustResults(t *testing.T) {
-	cases := parseRustResults(strings.ReplaceAll(cargoOutput, "\n", "\r\n"))
-	got := map[string]sdk.Outcome{}
-	for _, c := range cases {
-		got[c.ID] = c.Outcome
-	}
-	want := map[string]sdk.Outcome{
-		"tests::adds":    sdk.Passed,
-		"tests::slow":    sdk.Skipped,
-		"tests::rejects": sdk.Passed,
-		"tests::halves":  sdk.Failed,
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got %v", got)
-	}
-	frames := []sdk.Frame{
-		{File: "src/lib.rs", Line: 6, Function: "sums::half"},
-		{File: "src/lib.rs", Line: 20, Function: "sums::tests::halves"},
-	}
-	if c := cases[3]; c.Message != "panicked at src/lib.rs:6:5:\nattempt to divide by zero" ||
-		!slices.Equal(c.Frames, frames) {
-		t.Errorf("got %+v", c)
-	}
-}
 
 func TestFrames(t *testing.T) {
 	for trace, want := range map[string][]sdk.Frame{
@@ -77,7 +21,7 @@ func TestFrames(t *testing.T) {
 			t.Errorf("%q gave %v", trace, got)
 		}
 	}
-	if got := anyFrames(
+	if got := places.Find(
 		"File \"outer.py\", line 1, in f\nFile \"inner.py\", line 2, in g",
 	); len(got) != 2 ||
 		got[0].File != "inner.py" {

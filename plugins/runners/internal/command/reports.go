@@ -9,6 +9,7 @@ import (
 	"bugmap/plugins/runners/internal/junit"
 	"bugmap/plugins/runners/internal/lcov"
 	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/places"
 	"bugmap/plugins/sdk"
 )
 
@@ -56,9 +57,6 @@ func (j *job) launch(args []string, seconds float64) (a attempt, err error) {
 	})
 	if err != nil {
 		return a, err
-	}
-	if len(a.cases) == 0 && j.parse != nil {
-		a.cases = j.parse(string(a.Stdout))
 	}
 	if a.cases = mergeDuplicates(a.cases); !j.plan.Coverage {
 		return a, nil
@@ -121,17 +119,17 @@ func (r *Runner) fromJUnit(c junit.Case) testCase {
 			c.Message,
 		),
 		Output: strings.TrimSpace(c.Trace + "\n" + c.Output),
-		Frames: anyFrames(c.Trace),
+		Frames: places.Find(c.Trace),
 	}}
 }
 
 // mergeDuplicates makes one test of those that share an ID, as no command could select just one of them.
 func mergeDuplicates(cases []testCase) (merged []testCase) {
 	gravity := map[sdk.Outcome]int{sdk.Passed: 1, sdk.Failed: 2}
-	places := map[string]int{}
+	indexes := map[string]int{}
 	for _, c := range cases {
-		if i, seen := places[c.ID]; !seen {
-			places[c.ID], merged = len(merged), append(merged, c)
+		if i, seen := indexes[c.ID]; !seen {
+			indexes[c.ID], merged = len(merged), append(merged, c)
 		} else if gravity[c.Outcome] > gravity[merged[i].Outcome] {
 			merged[i] = c
 		}
@@ -155,7 +153,7 @@ func (a attempt) resultByExit(test sdk.Test) sdk.Result {
 	case a.Code > 128:
 		result.Outcome = sdk.Crashed
 	}
-	result.Frames = anyFrames(result.Output)
+	result.Frames = places.Find(result.Output)
 	result.Message = cmp.Or(result.Message, failureMessage(result.Output), "the command failed")
 	return result
 }

@@ -33,18 +33,6 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 }
 
 func (j *job) run() error {
-	if j.build != nil {
-		built, err := j.machine.Run(sdk.Command{Args: j.build})
-		if j.spent += built.Seconds; err != nil || built.Code != 0 {
-			j.summary.Broken = attempt{
-				Ending: built,
-			}.output() + fmt.Sprint(
-				"\nthe build ended with status ",
-				built.Code,
-			)
-			return err
-		}
-	}
 	if j.plan.Everything {
 		j.note("Only the tests that the command selects are known.")
 	}
@@ -113,17 +101,12 @@ func (j *job) runSelection(tests []testCase) (missed []string, err error) {
 		case i >= 0 && (a.cases[i].Outcome != sdk.Skipped || test.Outcome == sdk.Skipped):
 			a.cases[i].Lines = a.lines
 			j.report(a.cases[i].Result)
-		case len(tests) > 1 && (a.wasCutShort() || j.build != nil && a.Code != 0):
+		case len(tests) > 1 && a.wasCutShort():
 			more, err := j.runSelection([]testCase{test})
 			if err != nil {
 				return nil, err
 			}
 			missed = append(missed, more...)
-		case j.build != nil && a.Code != 0 && !a.wasCutShort():
-			// It builds, so it was the test that ended its process.
-			result := a.resultByExit(test.Test)
-			result.Outcome = sdk.Crashed
-			j.report(result)
 		case a.wasCutShort() || !j.selectionReports && j.setup.Suite.Options["each"] != "":
 			j.report(a.resultByExit(test.Test))
 		case a.Code != 0 && j.edited:
@@ -149,11 +132,7 @@ func (j *job) firstUnselectable(id string) string {
 // launchFor allows a command its tests' time, and twice what any run has needed, which stands for the build.
 func (j *job) launchFor(args []string, tests int, cold bool) (attempt, error) {
 	overhead := 5 + 2*j.usualSeconds
-	if j.build != nil {
-		// Nothing is left to build, and a test that is cut short gets another run to itself.
-		tests = 1
-		overhead = 2 + 2*j.usualSeconds
-	} else if cold {
+	if cold {
 		overhead = firstRunSeconds
 	}
 	a, err := j.launch(args, j.plan.TestSeconds*float64(min(tests, 10))+overhead)

@@ -1,9 +1,8 @@
 // Package command is the runner for any command that no other runner knows. It learns of single tests from JUnit XML
-// and LCOV, and knows the habits of cargo and Gradle. It imports only the SDK and the runners' shared packages.
+// and LCOV, and lets cargo and Gradle run offline. It imports only the SDK and the runners' shared packages.
 package command
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"bugmap/plugins/runners/internal/paths"
+	"bugmap/plugins/runners/internal/places"
 	"bugmap/plugins/runners/internal/program"
 	"bugmap/plugins/sdk"
 )
@@ -45,10 +45,6 @@ type tool struct {
 	// selecting gives a command for up to batch chosen tests.
 	selecting func([]testCase) []string
 	batch     int
-	// build compiles what command runs, and list prints its tests' names as Rust's test harness does.
-	build, list []string
-	// parse finds results in a command's standard output.
-	parse func(stdout string) []testCase
 }
 
 var testFiles = []string{
@@ -78,6 +74,18 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 	}}, nil
 }
 
+// Other runners read these languages' traces, and know which frames matter.
+var knownElsewhere = strings.Fields(
+	".go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .c .cc .cpp .cxx .h .hh .hpp .rs",
+)
+
+// Frames implements [sdk.Runner].
+func (*Runner) Frames(trace string) []sdk.Frame {
+	return slices.DeleteFunc(places.Find(trace), func(f sdk.Frame) bool {
+		return slices.Contains(knownElsewhere, path.Ext(f.File))
+	})
+}
+
 // Prepare implements [sdk.Runner].
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs, err error) {
 	r.machine = machine
@@ -85,8 +93,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 	r.known = map[string]testCase{}
 	r.unselectable = map[string]bool{}
 	r.first = firstIDs{}
-	if r.command = r.locate(setup.Suite.Command, &needs); len(needs.Missing) > 0 {
-		return needs, nil
+	r.command, err = r.locate(setup.Suite.Command, &needs)
+	if err != nil {
+		return needs, err
 	}
 	switch setup.Suite.Tool {
 	case "cargo":
@@ -101,25 +110,21 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (needs sdk.Needs,
 }
 
 // locate points a command at the copy, and has its program shown.
-func (r *Runner) locate(command []string, needs *sdk.Needs) []string {
+func (r *Runner) locate(command []string, needs *sdk.Needs) ([]string, error) {
 	command = paths.AllInCopy(r.setup, command)
 	name := paths.Slashed(command[0])
 	if strings.Contains(name, "/") {
 		if paths.IsAbsolute(name) && !paths.Within(name, r.setup.Root) {
 			needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, name)...)
 		}
-		return command
+		return command, nil
 	}
 	found := r.machine.Find(name)
 	if found == "" {
-		install := program.Installer(r.setup.System, name, name, name)
-		if name == "cargo" {
-			install = "rustup default stable"
-		}
-		needs.Missing = append(needs.Missing, sdk.Missing{Tool: name, Install: install})
+		return nil, fmt.Errorf("the command %s was not found: check its spelling, and that it is on the PATH", name)
 	}
 	needs.Show = append(needs.Show, program.Folders(r.machine, r.setup, found)...)
-	return command
+	return command, nil
 }
 
 func (r *Runner) adoptOptions(needs *sdk.Needs) error {
@@ -160,10 +165,10 @@ func (r *Runner) adoptOptions(needs *sdk.Needs) error {
 		!strings.Contains(all, "{name}") {
 		return errors.New("the command for each test has none of {test}, {class} and {name}")
 	}
-	// It may build in its own way, as a coverage tool does.
-	each = r.locate(each, needs)
-	r.build = nil
-	r.list = nil
+	each, err := r.locate(each, needs)
+	if err != nil {
+		return err
+	}
 	r.selectionIsCold = true
 	r.batch, r.selecting = 1, func(tests []testCase) []string {
 		placeholders := strings.NewReplacer("{test}", tests[0].ID, "{class}", tests[0].class, "{name}", tests[0].name)
@@ -196,10 +201,4 @@ func (r *Runner) absolute(name string) string {
 		return path.Clean(name)
 	}
 	return path.Join(r.setup.Root, r.setup.Suite.Folder, name)
-}
-
-// userFolder is what a variable names, or else a folder in the user's home.
-func (r *Runner) userFolder(variable, inHome string) string {
-	home := cmp.Or(r.machine.Getenv("HOME"), r.machine.Getenv("USERPROFILE"))
-	return paths.Slashed(cmp.Or(r.machine.Getenv(variable), home+"/"+inHome))
 }

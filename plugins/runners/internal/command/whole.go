@@ -3,7 +3,6 @@ package command
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"bugmap/plugins/sdk"
 )
@@ -40,11 +39,6 @@ func (j *job) runWhole(wanted []string) error {
 	if wanted != nil {
 		j.reportWanted(a, ran, wanted)
 		return nil
-	}
-	if j.list != nil && a.Code != 0 {
-		if err := j.runLeftOut(ran); err != nil || len(j.order) > 0 {
-			return err
-		}
 	}
 	switch {
 	case a.wasCutShort() && !j.failed:
@@ -87,36 +81,6 @@ func (j *job) reportWanted(a attempt, ran map[string]sdk.Result, wanted []string
 	if found == 0 && a.Code != 0 {
 		j.summary.Broken = a.output() + fmt.Sprint("\nthe command ended with status ", a.Code)
 	}
-}
-
-// runLeftOut runs the tests that a hang or a crash kept from giving a result.
-func (j *job) runLeftOut(ran map[string]sdk.Result) error {
-	listing, err := j.machine.Run(sdk.Command{Args: j.list})
-	if err != nil {
-		return err
-	}
-	var left []testCase
-	for _, test := range mergeDuplicates(parseRustListing(string(listing.Stdout))) {
-		if _, ok := ran[test.ID]; !ok {
-			j.learn(test)
-			left = append(left, test)
-		}
-	}
-	// A few are likely to include the test that crashed, which would cut a shared run short again.
-	size := j.batch
-	if len(left) < 20 {
-		size = 1
-	}
-	for tests := range slices.Chunk(left, size) {
-		missed, err := j.runSelection(tests)
-		if err != nil {
-			return err
-		}
-		if len(missed) > 0 {
-			j.note("The command was cut short before " + strings.Join(missed, ", ") + ", which cannot be run alone.")
-		}
-	}
-	return nil
 }
 
 func (r *Runner) learn(c testCase) {

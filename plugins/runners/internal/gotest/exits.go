@@ -13,7 +13,7 @@ type exits struct {
 	Yields map[int][][]string `json:"yields"`
 	// Returns has the results of each return statement that starts a line.
 	Returns map[int][]string `json:"returns"`
-	// Closers are the lines that start with a closing brace.
+	// Closers are the lines that start with a closing brace, but for those that call the function literal which ends there.
 	Closers []int `json:"closers"`
 }
 
@@ -27,7 +27,7 @@ func findExits(source []byte) exits {
 			found.Yields[line] = append(found.Yields[line], expressions(all[i+2:], w.depth+1))
 		case w.kind == token.RETURN && previous.at.line() < line:
 			found.Returns[line] = expressions(all[i+1:], w.depth)
-		case w.kind == token.RBRACE && previous.at.line() < line:
+		case w.kind == token.RBRACE && previous.at.line() < line && next.kind != token.LPAREN:
 			found.Closers = append(found.Closers, line)
 		}
 	}

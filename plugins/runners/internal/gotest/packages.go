@@ -75,6 +75,9 @@ func (r *Runner) findPackages(needs sdk.Needs) (_ sdk.Needs, err error) {
 		return needs, err
 	}
 	r.everything, err = r.addPackages(needs.Env, slices.Concat(whole, r.patterns()))
+	if err == nil && len(r.selected) == 0 {
+		err = r.explainTags()
+	}
 	return needs, err
 }
 

@@ -53,6 +53,7 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 			Folder:    path.Clean(project.Folder),
 			Command:   project.Command,
 			TestFiles: testFiles,
+			Extras:    []sdk.Extra{delve},
 		}
 		if module, found := enclosing(modules, path.Join(suite.Folder, asked.folder)); found {
 			suite.Options = map[string]string{"module": module}
@@ -70,7 +71,7 @@ func (*Runner) Detect(_ sdk.Machine, project sdk.Project) ([]sdk.Suite, error) {
 			seen[module] = true
 			suites = append(suites, sdk.Suite{
 				Tool: "go test", Folder: module, Command: []string{"go", "test", "./..."}, TestFiles: testFiles,
-				Options: map[string]string{"module": module},
+				Options: map[string]string{"module": module}, Extras: []sdk.Extra{delve},
 			})
 		}
 	}

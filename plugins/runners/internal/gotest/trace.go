@@ -26,6 +26,11 @@ type scriptFocus struct {
 	exits
 }
 
+var delve = sdk.Extra{
+	Missing: sdk.Missing{Tool: "dlv", Install: "go install github.com/go-delve/delve/cmd/dlv@latest"},
+	Purpose: "traces", Places: []string{"go/bin/dlv*"},
+}
+
 // findDelve also looks where go install puts it, which is often not on the PATH.
 func findDelve(machine sdk.Machine, settings map[string]string) string {
 	for _, place := range []string{"dlv", settings["GOBIN"] + "/dlv", settings["GOPATH"] + "/bin/dlv"} {
@@ -41,9 +46,7 @@ func (r *Runner) Trace(machine sdk.Machine, focus sdk.Focus) (sdk.Recording, err
 	r.machine = machine
 	r.forget(focus.Changed)
 	if r.delve == "" {
-		return sdk.Recording{}, errors.New(
-			"dlv, Go's debugger, is missing: install it with `go install github.com/go-delve/delve/cmd/dlv@latest`",
-		)
+		return sdk.Recording{}, fmt.Errorf("dlv, Go's debugger, is missing: install it with `%s`", delve.Install)
 	}
 	importPath, name, _ := strings.Cut(focus.Test, " ")
 	p := r.packages[importPath]

@@ -1,4 +1,4 @@
-// Package junit reads test reports in JUnit's XML, as the many tools that write it do. It imports only the SDK.
+// Package junit reads test reports in JUnit's XML, as the many tools that write it do. Of bugmap it imports only the SDK.
 package junit
 
 import (
@@ -6,9 +6,15 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"bugmap/plugins/sdk"
 )
@@ -43,11 +49,16 @@ type element struct {
 
 // IsReport tells a report from other XML.
 func IsReport(content []byte) bool {
+	content = withoutMark(content)
 	return bytes.Contains(content, []byte("<testsuite")) || bytes.Contains(content, []byte("<testcase"))
 }
 
 // Parse gives the cases of a report. With an error, it still gives those that came before it.
 func Parse(report []byte) (cases []Case, err error) {
+	report, err = asUTF8(report)
+	if err != nil {
+		return nil, err
+	}
 	// Tools copy colour codes and stray bytes into their reports, though XML forbids them.
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.Map(legal, report)))
 	decoder.Strict = false
@@ -67,6 +78,28 @@ func Parse(report []byte) (cases []Case, err error) {
 			cases = append(cases, e.toCase())
 		}
 	}
+}
+
+// withoutMark decodes a text that has a byte order mark.
+func withoutMark(content []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it cannot read
+	return decoded
+}
+
+var declaredEncoding = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+
+// asUTF8 goes by a byte order mark, and else by the declaration. A declaration that can be read as ASCII is not in
+// UTF-16, whatever it says, as .NET's writers do.
+func asUTF8(report []byte) ([]byte, error) {
+	declared := declaredEncoding.FindSubmatch(report)
+	if declared == nil || bytes.HasPrefix(bytes.ToLower(declared[1]), []byte("utf")) {
+		return withoutMark(report), nil
+	}
+	encoding, err := htmlindex.Get(string(declared[1]))
+	if err != nil {
+		return nil, fmt.Errorf("its encoding, %s, is not known", declared[1])
+	}
+	return encoding.NewDecoder().Bytes(report)
 }
 
 func legal(c rune) rune {

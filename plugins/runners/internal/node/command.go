@@ -12,6 +12,7 @@ const (
 	nodeTest = "node:test"
 	jest     = "Jest"
 	vitest   = "Vitest"
+	mocha    = "Mocha"
 )
 
 // invocation is what a test command comes down to, once scripts and launchers are seen through.
@@ -146,7 +147,7 @@ func unwrap(words, env []string) (command, variables []string) {
 func startsTests(word string) bool {
 	name := toolName(word)
 	return isPackageManager(name) ||
-		slices.Contains([]string{"node", "tsx", "jest", "vitest", "npx", "env", "cross-env"}, name)
+		slices.Contains([]string{"node", "tsx", "jest", "vitest", "mocha", "_mocha", "npx", "env", "cross-env"}, name)
 }
 
 func dropLeading(words []string, unwanted ...string) []string {
@@ -201,6 +202,12 @@ func (v *invocation) readTool(words []string) bool {
 		}
 		v.Tool = vitest
 		v.Args = words[1:]
+	case "mocha", "_mocha":
+		if hasAnyFlag(words, mochaInquiries) || len(words) > 1 && words[1] == "init" {
+			return false
+		}
+		v.Tool = mocha
+		v.Args = withoutWaiting(mocha, words[1:])
 	case "node":
 		return v.readNode(words[1:])
 	case "tsx":

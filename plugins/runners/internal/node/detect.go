@@ -115,6 +115,8 @@ func usualInvocation(
 		command = []string{"npx", "vitest", "run"}
 	case configured("jest"), m.dependsOn("jest"), m.Jest != nil && m.Scripts["test"] == "":
 		command = []string{"npx", "jest"}
+	case m.dependsOn("mocha"):
+		command = []string{"npx", "mocha"}
 	case importsNodeTest(machine, tests):
 		command = []string{"node", "--test"}
 	}
@@ -180,12 +182,14 @@ func newSuite(v invocation, folder string, command []string) sdk.Suite {
 	var patterns []string
 	for _, pattern := range []string{
 		"**/{test,test-*,*.test,*-test,*_test,*.spec,*.test-d,*.spec-d}",
-		"**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}",
+		"**/{test,tests,__tests__,__mocks__}/**/*", "**/{jest,vitest}.{config,setup}", "**/.mocharc",
 	} {
 		patterns = append(patterns, path.Join(paths.Escape(folder), pattern+extension))
 	}
 	for _, arg := range v.Args {
-		if v.Tool == nodeTest && !strings.HasPrefix(arg, "-") && !path.IsAbs(arg) {
+		// Mocha's other words may be the values of flags, such as a module to require.
+		namesTests := v.Tool == nodeTest || v.Tool == mocha && strings.Contains(arg, "*")
+		if namesTests && !strings.HasPrefix(arg, "-") && !path.IsAbs(arg) {
 			patterns = append(patterns, path.Join(paths.Escape(folder), arg))
 		}
 	}

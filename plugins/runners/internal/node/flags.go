@@ -36,6 +36,7 @@ var (
 	// With one of these, the tool runs no tests.
 	jestInquiries   = strings.Fields("-h --help --version --clearCache --collectTests --init --listTests --showConfig")
 	vitestInquiries = strings.Fields("-h --help -v --version --clearCache --listTags --mergeReports --merge-reports")
+	mochaInquiries  = strings.Fields("-h --help -V --version --list-interfaces --list-reporters --dry-run")
 	vitestCommands  = strings.Fields("bench complete init list typecheck")
 )
 
@@ -88,7 +89,7 @@ func hasAnyFlag(args, flags []string) bool {
 	})
 }
 
-// readNode reads Node's arguments, which may start its own test runner, Jest or Vitest.
+// readNode reads Node's arguments, which may start its own test runner or another tool.
 func (v *invocation) readNode(args []string) bool {
 	var flags, selection, notes []string
 	var globalSetup string
@@ -127,7 +128,7 @@ func (v *invocation) readNode(args []string) bool {
 // readScript reads a command such as `node --experimental-vm-modules jest.js`, from the script on.
 func (v *invocation) readScript(words, nodeFlags []string) bool {
 	script := toolName(words[0])
-	if script != "jest" && script != "vitest" {
+	if !slices.Contains([]string{"jest", "vitest", "mocha", "_mocha"}, script) {
 		return false
 	}
 	isTool := v.readTool(words)

@@ -2,6 +2,7 @@ package node
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +14,17 @@ import (
 // Frames implements [sdk.Runner].
 func (*Runner) Frames(trace string) []sdk.Frame { return readFrames(trace) }
 
+// causeHeading starts the stack of an error that caused the one before, or that is one of its errors.
+var causeHeading = regexp.MustCompile(`^\s*(\[cause\]|\[errors\]|Caused by|Cause):`)
+
+// readFrames puts a cause before what it led to.
 func readFrames(trace string) (frames []sdk.Frame) {
+	var effects []sdk.Frame
 	for line := range strings.Lines(trace) {
+		if causeHeading.MatchString(line) {
+			effects = append(frames, effects...)
+			frames = nil
+		}
 		frame, ok := readFrame(strings.TrimSpace(withoutColour(line)))
 		// Node heads an uncaught error with its place, which is then the first frame again.
 		if last := len(frames) - 1; ok && last >= 0 && frames[last] == (sdk.Frame{File: frame.File, Line: frame.Line}) {
@@ -23,7 +33,7 @@ func readFrames(trace string) (frames []sdk.Frame) {
 			frames = append(frames, frame)
 		}
 	}
-	return frames
+	return append(frames, effects...)
 }
 
 // readFrame reads V8's and Jest's "at f (file:1:2)" and "at file:1:2", Vitest's "❯ f file:1:2", the "f (file:1:2)" of

@@ -122,7 +122,8 @@ func withoutWaiting(tool string, words []string) (kept []string) {
 		followsVitest := len(kept) > 0 && toolName(kept[len(kept)-1]) == "vitest"
 		vitestWatches := tool == vitest &&
 			(flag.name == "-w" || followsVitest && (flag.name == "watch" || flag.name == "dev"))
-		if !vitestWatches && !waitingFlag.MatchString(flag.name) {
+		mochaWatches := tool == mocha && flag.name == "-w"
+		if !vitestWatches && !mochaWatches && !waitingFlag.MatchString(flag.name) {
 			kept = append(kept, flag.words...)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package node runs node:test, Jest and Vitest. It reads commands and traces, and leaves the running to the supervisor
+// Package node runs node:test, Jest, Vitest and Mocha. It reads commands and traces, and leaves the running to the supervisor
 // in helpers/node-test, a Node process that lasts as long as the suite.
 package node
 

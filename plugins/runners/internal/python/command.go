@@ -12,6 +12,7 @@ import (
 const (
 	pytest   = "pytest"
 	unittest = "unittest"
+	django   = "Django"
 )
 
 // invocation is a test command, taken apart.
@@ -24,6 +25,8 @@ type invocation struct {
 	// flags are Python's, and args the tool's.
 	flags, args []string
 	tool        string
+	// script is manage.py, if the command has it.
+	script string
 	// folder is where the manager was told to run it.
 	folder string
 }
@@ -36,7 +39,7 @@ var (
 
 func programName(program string) string { return strings.ToLower(paths.Program(program)) }
 
-// parseCommand reports whether a command runs pytest or unittest.
+// parseCommand reports whether a command runs pytest, unittest or Django's tests.
 func parseCommand(words []string) (call invocation, ours bool) {
 	if len(words) > 2 && slices.Contains(managers, programName(words[0])) && words[1] == "run" {
 		call.manager = programName(words[0])
@@ -53,13 +56,23 @@ func parseCommand(words []string) (call invocation, ours bool) {
 		return call, true
 	}
 	if !pythonName.MatchString(programName(call.program)) {
-		return call, false
+		script := call.program
+		if programName(script) == "manage.py" {
+			call.program = "python"
+		}
+		isDjango := call.readDjango(script, words)
+		return call, isDjango
 	}
 	for ; len(words) > 0 && strings.HasPrefix(words[0], "-") && words[0] != "-c"; words = words[1:] {
 		if module, found := strings.CutPrefix(words[0], "-m"); found {
 			if module == "" && len(words) > 1 {
 				module = words[1]
 				words = words[1:]
+			}
+			if module == "django" {
+				call.asModule = true
+				isDjango := call.readDjango("django-admin", words[1:])
+				return call, isDjango
 			}
 			call.tool = module
 			call.args = words[1:]
@@ -72,7 +85,22 @@ func parseCommand(words []string) (call invocation, ours bool) {
 			words = words[1:]
 		}
 	}
-	return call, false
+	isDjango := len(words) > 0 && call.readDjango(words[0], words[1:])
+	return call, isDjango
+}
+
+// readDjango reports whether a script with its arguments runs Django's tests.
+func (call *invocation) readDjango(script string, args []string) bool {
+	name := programName(script)
+	if name != "manage.py" && name != "django-admin" || len(args) == 0 || args[0] != "test" {
+		return false
+	}
+	call.tool = django
+	call.args = args
+	if name == "manage.py" {
+		call.script = script
+	}
+	return true
 }
 
 // managerValueFlags are followed by a value, which may well be "pytest".

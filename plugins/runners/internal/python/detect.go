@@ -69,6 +69,8 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 		return []sdk.Suite{l.suite(call.tool, folder, project.Command, packages, tests)}, nil
 	}
 
+	managed := l.djangoFolders(project.Files)
+	folders = append(folders, managed...)
 	tests := map[string][]string{}
 	for _, file := range project.Files {
 		if isTestFile(file) {
@@ -102,7 +104,12 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 		if tool == "" {
 			continue
 		}
-		suite := l.suite(tool, folder, []string{"python", "-m", tool}, packages, tests[folder])
+		command := []string{"python", "-m", tool}
+		if slices.Contains(managed, folder) {
+			tool = django
+			command = []string{"python", "manage.py", "test"}
+		}
+		suite := l.suite(tool, folder, command, packages, tests[folder])
 		nested := slices.DeleteFunc(
 			slices.Clone(all),
 			func(other string) bool { return other == folder || !paths.Within(other, folder) },
@@ -111,6 +118,25 @@ func (*Runner) Detect(machine sdk.Machine, project sdk.Project) ([]sdk.Suite, er
 		suites = append(suites, suite)
 	}
 	return suites, nil
+}
+
+// djangoFolders gives those with a manage.py, and with tests that do not need pytest.
+func (l layout) djangoFolders(files []string) (folders []string) {
+	for _, file := range files {
+		folder := path.Dir(file)
+		if path.Base(file) != "manage.py" || isData(path.Dir(folder)) ||
+			!bytes.Contains(l.read(file), []byte("django")) {
+			continue
+		}
+		tests := slices.DeleteFunc(
+			slices.Clone(files),
+			func(test string) bool { return !isTestFile(test) || !paths.Within(test, folder) },
+		)
+		if l.toolFor(folder, tests) == unittest {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func (l layout) suite(tool, folder string, command, packages, tests []string) sdk.Suite {

@@ -24,20 +24,54 @@ var (
 // Frames implements [sdk.Runner].
 func (*Runner) Frames(trace string) []sdk.Frame { return parseFrames(trace) }
 
-// parseFrames gives the stacks in the order they were printed, which puts a cause before what it led to.
+// printedStack is innermost first. Its margin grows with each exception group around it.
+type printedStack struct {
+	frames []sdk.Frame
+	margin int
+}
+
+// parseFrames gives the stacks in the order they were printed, which puts a cause before what it led to. The members of
+// an exception group are printed after it, and are put before it.
 func parseFrames(trace string) (frames []sdk.Frame) {
+	var groups []printedStack
+	seen := map[sdk.Frame]bool{}
+	take := func(stack printedStack) {
+		for _, frame := range stack.frames {
+			if !seen[frame] {
+				seen[frame] = true
+				frames = append(frames, frame)
+			}
+		}
+	}
+	for _, stack := range append(parseStacks(trace), printedStack{}) {
+		for len(groups) > 0 && (groups[len(groups)-1].margin >= stack.margin || groups[len(groups)-1].margin == 0) {
+			take(groups[len(groups)-1])
+			groups = groups[:len(groups)-1]
+		}
+		groups = append(groups, stack)
+	}
+	return frames
+}
+
+// groupMargin is what stands before the heading of a stack in an exception group.
+var groupMargin = regexp.MustCompile(` +[|+] (?:Exception Group )?Traceback `)
+
+func marginOf(heading string) int {
+	margin := groupMargin.FindString(heading)
+	return len(margin) - len(strings.TrimLeft(margin, " "))
+}
+
+func parseStacks(trace string) (stacks []printedStack) {
+	var margin int
 	var stack []sdk.Frame
 	var innermostFirst bool
 	var function string
-	seen := map[sdk.Frame]bool{}
 	endStack := func() {
 		if !innermostFirst {
 			slices.Reverse(stack)
 		}
-		for _, frame := range stack {
-			if !seen[frame] {
-				seen[frame], frames = true, append(frames, frame)
-			}
+		if stack != nil {
+			stacks = append(stacks, printedStack{stack, margin})
 		}
 		stack = nil
 		innermostFirst = false
@@ -54,6 +88,7 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 			strings.Contains(line, "The above exception") ||
 			strings.HasPrefix(line, "_") && failureHeading.MatchString(line):
 			endStack()
+			margin = marginOf(line)
 			innermostFirst = strings.Contains(line, "most recent call first")
 			function = ""
 		case function == "" && strings.Contains(line, "def "):
@@ -72,5 +107,5 @@ func parseFrames(trace string) (frames []sdk.Frame) {
 		function = ""
 	}
 	endStack()
-	return frames
+	return stacks
 }

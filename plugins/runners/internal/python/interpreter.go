@@ -22,9 +22,14 @@ type interpreter struct {
 	Folders    []string `json:"folders"`
 	UserBase   string   `json:"user_base"`
 	HasPytest  bool     `json:"has_pytest"`
+	HasDjango  bool     `json:"has_django"`
 	MadeByUV   bool     `json:"made_by_uv"`
 	// InWorkspace is set for the environment of a uv project.
 	InWorkspace bool `json:"in_workspace"`
+}
+
+func (i *interpreter) has(tool string) bool {
+	return tool == unittest || tool == pytest && i.HasPytest || tool == django && i.HasDjango
 }
 
 // finder looks for the Python that a suite is meant to run in.

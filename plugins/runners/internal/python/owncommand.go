@@ -19,8 +19,10 @@ func ownCommand(setup sdk.Setup, call invocation, s server) *sdk.OwnCommand {
 		return nil // alone it may find none of the tests, and then it passes
 	}
 	start := []string{"-c", asScript}
-	if call.asModule {
-		start = []string{"-m", call.tool}
+	if call.script != "" {
+		start = []string{s.settings.Script}
+	} else if call.asModule || call.tool == django {
+		start = []string{"-m", s.settings.Tool}
 	}
 	own := &sdk.OwnCommand{
 		Command: sdk.Command{Args: slices.Concat(s.python, start, paths.AllInCopy(setup, call.args))},
@@ -28,7 +30,9 @@ func ownCommand(setup sdk.Setup, call invocation, s server) *sdk.OwnCommand {
 		// Only the runner leads an editable install to a copy that is in another place.
 		Approximate: guessed || setup.Root != setup.Original,
 	}
-	if guessed {
+	if call.tool == django {
+		own.Args = append(own.Args, "--noinput")
+	} else if guessed {
 		own.Shown = []string{"python", "-m", call.tool}
 	}
 	return own

@@ -1,4 +1,4 @@
-// Package python is the runner for pytest and unittest. It keeps a server from bugmap_runner alive in the project's
+// Package python is the runner for pytest, unittest and Django. It keeps a server from bugmap_runner alive in the project's
 // own Python, which forks for each run. It imports only the SDK and the runners' shared packages.
 package python
 
@@ -37,7 +37,7 @@ var passedOn = []string{
 func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error) {
 	call, ours := parseCommand(setup.Suite.Command)
 	if !ours {
-		return sdk.Needs{}, fmt.Errorf("%q runs neither pytest nor unittest", setup.Suite.Command)
+		return sdk.Needs{}, fmt.Errorf("%q runs neither pytest, unittest nor Django", setup.Suite.Command)
 	}
 	*r = Runner{loadSeconds: map[string]float64{}}
 	python := r.choose(finder{machine, setup, call})
@@ -56,21 +56,24 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		call.tool = pytest
 		r.notes.Add("pytest is installed, so it ran the unittest tests")
 	}
-	if call.tool == pytest && !python.HasPytest {
-		install := quoted(python.Executable) + " -m pip install pytest"
+	if !python.has(call.tool) {
+		install := quoted(python.Executable) + " -m pip install " + call.tool
 		if python.MadeByUV {
-			install = "uv pip install --python " + quoted(python.Executable) + " pytest"
+			install = "uv pip install --python " + quoted(python.Executable) + " " + call.tool
 		}
-		return sdk.Needs{Missing: []sdk.Missing{{Tool: pytest, Install: install}}}, nil
+		return sdk.Needs{Missing: []sdk.Missing{{Tool: call.tool, Install: install}}}, nil
 	}
 	if call.manager != "" {
 		r.notes.Add(fmt.Sprintf("the tests ran in %s as it is, without `%s run`", python.Prefix, call.manager))
 	}
 	r.server = newServer(setup, call, python.Executable)
 	_, err := program.Unpack(machine, setup, "bugmap_runner", path.Join(setup.Scratch, "bugmap_runner"))
+	if err == nil {
+		_, err = program.Unpack(machine, setup, "for_children", path.Join(setup.Scratch, "for_children"))
+	}
 	needed := needs(machine, setup, python)
 	needed.Own = ownCommand(setup, call, r.server)
-	if setup.Suite.Options[optionDetected] != "" {
+	if setup.Suite.Options[optionDetected] != "" && call.tool != django {
 		r.guess = "python -m " + call.tool
 	}
 	return needed, err
@@ -78,11 +81,11 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 
 func (r *Runner) choose(f finder) *interpreter {
 	named := f.ofCommand()
-	if named != nil && (named.HasPytest || f.call.tool == unittest) {
+	if named != nil && named.has(f.call.tool) {
 		return named
 	}
 	own := f.ofProject()
-	if named != nil && (own == nil || !own.HasPytest) {
+	if named != nil && (own == nil || !own.has(f.call.tool)) {
 		return named
 	}
 	if own != nil && f.call.manager == "" && f.setup.Suite.Options[optionDetected] == "" {

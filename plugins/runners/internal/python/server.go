@@ -39,7 +39,8 @@ func newServer(setup sdk.Setup, call invocation, python string) server {
 		return strings.FieldsFunc(setup.Suite.Options[option], func(r rune) bool { return r == '\n' })
 	}
 	s := server{settings: settings{
-		Tool:     call.tool,
+		Tool:     strings.ToLower(call.tool),
+		Script:   paths.InCopy(setup, call.script),
 		AsModule: call.asModule,
 		Root:     setup.Root,
 		Original: setup.Original,

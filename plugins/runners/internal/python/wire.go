@@ -13,6 +13,7 @@ type order struct {
 
 type settings struct {
 	Tool     string   `json:"tool"`
+	Script   string   `json:"script"`
 	Args     []string `json:"args"`
 	AsModule bool     `json:"as_module"`
 	Root     string   `json:"root"`

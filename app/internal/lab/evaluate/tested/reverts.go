@@ -135,7 +135,7 @@ func (r *reverter) revert(
 	if !applies {
 		return false, nil
 	}
-	contents[change.Path] = source.Splice(content, edits...)
+	contents[change.Path] = now.Splice(edits...)
 	labelled, err := corpus.Label(
 		ctx,
 		r.Case.Scan.Plugins.ForFile(change.Path),

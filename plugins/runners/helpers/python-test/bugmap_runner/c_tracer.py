@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from .sources import Sources
-from .tracing import Journal, Seen, Tracer
+from .tracing import Journal, Recorder, Seen, Tracer, start
 from .wire import Wire
 
 
@@ -19,6 +19,7 @@ class _Borrowed(Tracer):
 
     def __init__(self, sources: Sources, journal: Journal, extension: Any) -> None:
         super().__init__(sources, journal)
+        self._sources = sources
         self._extension = extension
         self._data: dict[str, Any] = {}
         self._dispositions: dict[str, object] = {}
@@ -34,6 +35,9 @@ class _Borrowed(Tracer):
             self._main = self._start_here()
             threading.settrace(self._start_thread)
         return seen
+
+    def continue_in_fork(self, journal: Recorder) -> None:
+        start(self._sources, journal, True)
 
     def _start_here(self) -> Any:
         tracer = self._extension.CTracer()

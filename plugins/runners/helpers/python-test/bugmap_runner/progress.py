@@ -1,4 +1,4 @@
-"""Tells the runner how a request is going, in the same way for both tools."""
+"""Tells the runner how a request is going, in the same way for all tools."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from time import perf_counter
 from types import FrameType
 from typing import Callable, NoReturn, Protocol, Sequence, TypeVar
 
-from . import c_tracer, failures, tracing
+from . import c_tracer, children, failures, tracing
 from .failures import Failure
 from .preload import Observer
 from .sources import Sources
@@ -53,16 +53,19 @@ class Progress:
         faulthandler.enable(wire.log, all_threads=False)
         borrowed = c_tracer.borrow(sources, journal, wire) if request.coverage and not request.crash_proof else None
         self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
+        self._children = children.Watcher(sources, self._tracer) if request.coverage else None
         self._stepper = Stepper(request.focus, sources, wire) if request.focus else None
         self._priming: tuple[Load, Callable[[], Request]] | None = None
         self.screened = False
+        # Why a tool's process must not be forked for each edit, if it must not.
+        self.objection = ""
 
     def prime(self, serve: Callable[[], Request]) -> None:
         """Has this process call serve once the tests are loaded. That returns in a fork, for each screened request."""
         self._priming = Load(self.sources), serve
 
     def _screen(self, load: Load, serve: Callable[[], Request], loaded: set[str]) -> None:
-        objection = load.end()
+        objection = load.end() or self.objection
         if objection:
             self.note(f"{objection}, so the tests are loaded anew for each edit")
         if objection or self._unloadable:
@@ -118,12 +121,16 @@ class Progress:
         self._tracer.take()
         self._journal.clear()
         self._lines = {}
+        if self._children:
+            self._children.uncovered = ""
         self.wire.send("began", id=name, file=file, elapsed=self._elapsed())
         self._began = _CLOCK[0]()
 
     def take_lines(self) -> tracing.Seen:
         """Gives what ran since the last call, for a fixture that later tests share. This test keeps it too."""
         lines = self._tracer.take()
+        if self._children:
+            tracing.merge(lines, self._children.take())
         self.credit(lines)
         return lines
 
@@ -145,6 +152,7 @@ class Progress:
         return {
             "id": name, "file": file, "outcome": outcome, "seconds": _CLOCK[0]() - self._began, "message": message,
             "output": trace + output, "frames": frames, "lines": tracing.listed(lines),
+            "uncovered": self._children.uncovered if self._children else "",
         }  # fmt: skip
 
     def _elapsed(self) -> float:

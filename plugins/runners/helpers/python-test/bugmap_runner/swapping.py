@@ -37,6 +37,8 @@ class Load:
         self._ran[id(code)] = code
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "sqlite3.connect" and ("mode=memory" in str(arguments[0]) or arguments[0] == ":memory:"):
+            return
         if self._watching and (event in _OPENINGS or event in _WRITINGS and self._is_write(event, arguments)):
             frame: FrameType | None = sys._getframe()
             while frame and not self._sources.name(frame.f_code.co_filename):

@@ -7,7 +7,7 @@ import mmap
 import sys
 import threading
 from types import CodeType, FrameType
-from typing import Any, Callable, Dict, Set
+from typing import Any, Callable, Dict, Protocol, Set
 
 from .sources import Sources
 from .wire import Lines
@@ -23,6 +23,11 @@ def merge(into: Seen, more: Seen) -> None:
 
 def listed(seen: Seen) -> Lines:
     return {name: list(numbers) for name, numbers in list(seen.items())}
+
+
+class Recorder(Protocol):
+    def add(self, name: str, line: int) -> None:
+        """Hears of each line as it first runs."""
 
 
 class Journal:
@@ -58,7 +63,7 @@ class Journal:
 class Tracer:
     """Sees nothing. It serves runs without coverage."""
 
-    def __init__(self, sources: Sources, journal: Journal) -> None:
+    def __init__(self, sources: Sources, journal: Recorder) -> None:
         self._name, self._journal = sources.name, journal
         self._seen: Seen = {}
 
@@ -67,6 +72,10 @@ class Tracer:
         seen, self._seen = self._seen, {}
         self._arm()
         return seen
+
+    def continue_in_fork(self, journal: Recorder) -> None:
+        self._journal = journal
+        self.take()
 
     def _arm(self) -> None:
         pass
@@ -80,7 +89,7 @@ class Tracer:
 class _Monitor(Tracer):
     """For Python 3.12 and later. Only the project's code gets line events, and each switches itself off."""
 
-    def __init__(self, sources: Sources, journal: Journal) -> None:
+    def __init__(self, sources: Sources, journal: Recorder) -> None:
         super().__init__(sources, journal)
         self._api = api = getattr(sys, "monitoring")
         # Debuggers, coverage.py and Hypothesis take the lower numbers.
@@ -112,7 +121,7 @@ class _Monitor(Tracer):
 class _SetTrace(Tracer):
     """Declines frames outside the project, and those of code with no line left to see."""
 
-    def __init__(self, sources: Sources, journal: Journal) -> None:
+    def __init__(self, sources: Sources, journal: Recorder) -> None:
         super().__init__(sources, journal)
         self._touched: list[tuple[set[int], frozenset[int]]] = []
         self._on_call = self._call_tracer()
@@ -163,7 +172,7 @@ class _SetTrace(Tracer):
         return unseen, on_line, code
 
 
-def start(sources: Sources, journal: Journal, wanted: bool) -> Tracer:
+def start(sources: Sources, journal: Recorder, wanted: bool) -> Tracer:
     kind = Tracer if not wanted else _Monitor if hasattr(sys, "monitoring") else _SetTrace
     tracer = kind(sources, journal)
     tracer.take()

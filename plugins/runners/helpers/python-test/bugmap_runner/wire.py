@@ -17,7 +17,9 @@ class Settings:
     """What stays the same for all requests."""
 
     def __init__(self, given: Message) -> None:
+        self.given = given
         self.tool: str = given["tool"]
+        self.script: str = given["script"]
         self.args: list[str] = given["args"] or []
         self.as_module: bool = given["as_module"]
         self.root: str = os.path.realpath(given["root"])

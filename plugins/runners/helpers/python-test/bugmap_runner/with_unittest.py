@@ -19,15 +19,15 @@ from .sources import file_of
 _UNIT = " (import)"
 
 
-def _flatten(suite: Any) -> Iterator[Any]:
+def flatten(suite: Any) -> Iterator[Any]:
     if isinstance(suite, unittest.BaseTestSuite):
         for member in suite:
-            yield from _flatten(member)
+            yield from flatten(member)
     elif type(suite).__module__ != "unittest.loader" or hasattr(suite, "_exception"):
         yield suite
 
 
-class _Loader(unittest.TestLoader):
+class Loader(unittest.TestLoader):
     """Tells of each module that it imports, and keeps the exception where unittest keeps only its text."""
 
     def __init__(self, progress: Progress) -> None:
@@ -50,9 +50,18 @@ class _Loader(unittest.TestLoader):
 
     def module_tests(self, name: str) -> list[Any]:
         try:
-            return list(_flatten(self.loadTestsFromModule(self._get_module_from_name(name))))
+            return list(flatten(self.loadTestsFromModule(self._get_module_from_name(name))))
         except unittest.SkipTest:
             return []
+
+    def named_tests(self) -> list[Any] | None:
+        """Gives the tests in the modules of the request's IDs, or None if only a discovery can find them all."""
+        names = self._progress.request.tests
+        modules = dict.fromkeys(_module_in(name[: -len(_UNIT)] if name.endswith(_UNIT) else name) for name in names)
+        tests = [test for module in modules if module for test in self.module_tests(module)]
+        missing = {name for name in names if not name.endswith(_UNIT)} - {test.id() for test in tests}
+        # A load_tests function can give tests that are not named after its module.
+        return tests if not missing or self.unloadable else None
 
     def loadTestsFromName(self, name: str, module: ModuleType | None = None) -> unittest.TestSuite:
         if module is None:
@@ -91,25 +100,22 @@ def _collect(progress: Progress) -> list[Any]:
     if command.discovers and (settings.args or not places):
         places = [(command.start, command.pattern, command.top)]
     named = [] if command.discovers else command.testNames
-    loader = _Loader(progress)
+    loader = Loader(progress)
 
     if request.tests:
         sys.path[:0] = [os.path.abspath(top or start) for start, _, top in places if os.path.isdir(top or start)]
-        modules = dict.fromkeys(_module_in(name[: -len(_UNIT)] if name.endswith(_UNIT) else name) for name in request.tests)
-        tests = [test for module in modules if module for test in loader.module_tests(module)]
-        missing = {name for name in request.tests if not name.endswith(_UNIT)} - {test.id() for test in tests}
-        # A load_tests function can give tests that are not named after its module.
-        if not missing or loader.unloadable:
-            return tests
+        wanted = loader.named_tests()
+        if wanted is not None:
+            return wanted
     elif not request.everything:
         loader.testNamePatterns = command.testNamePatterns or None
         if named:
-            return list(_flatten(loader.loadTestsFromNames(named)))
+            return list(flatten(loader.loadTestsFromNames(named)))
 
     tests = []
     for start, pattern, top in places:
         setattr(loader, "_top_level_dir", None)
-        tests += _flatten(loader.discover(start, pattern, top))
+        tests += flatten(loader.discover(start, pattern, top))
     found = {test.id() for test in tests}
     for module in dict.fromkeys(map(_module_in, named)):
         tests += [test for test in loader.module_tests(module) if test.id() not in found]
@@ -181,12 +187,18 @@ class _Suite(unittest.TestSuite):
             progress.end(name, file, result.failure, result.was_skipped, progress.wire.logged(logged))
 
 
-def run(server: Server) -> None:
-    progress = server.serve()
-    tests = _collect(progress)
-    chosen = progress.select([(test.id(), file_of(sys.modules.get(type(test).__module__)), test) for test in tests])
+def select(progress: Progress, tests: list[Any]) -> list[tuple[str, str, Any]]:
+    return progress.select([(test.id(), file_of(sys.modules.get(type(test).__module__)), test) for test in tests])
+
+
+def run_chosen(progress: Progress, chosen: list[tuple[str, str, Any]]) -> unittest.TestResult:
     if not sys.warnoptions:
         warnings.simplefilter("default")
     result = _Result(progress)
-    _Suite(progress, chosen, result).run(result)
+    return _Suite(progress, chosen, result).run(result)
+
+
+def run(server: Server) -> None:
+    progress = server.serve()
+    run_chosen(progress, select(progress, _collect(progress)))
     progress.finish()
