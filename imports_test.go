@@ -28,7 +28,7 @@ var mayImport = map[string][]string{
 // It belongs to the longest entry that holds it.
 var layers = []string{
 	"source", "store", "score", "repair/patch", "repair/slips", "project", "report", "score/rank", "engine", "writer",
-	"testrun", "scan", "findings", "search", "like", "diagnose", "trace", "repair", "core", "lab", "teach", "ui",
+	"testrun", "scan", "findings", "search", "like", "diagnose", "trace", "repair", "brief", "core", "lab", "teach", "ui",
 }
 
 // frontEnds reach the product only through core. Each may also import plainData, and what is listed here.
@@ -37,6 +37,7 @@ var frontEnds = map[string][]string{
 	"ui/web":     {"teach/lesson", "lab/study"},
 	"ui/desktop": {"ui/web"},
 	"ui/lsp":     {},
+	"ui/mcp": {},
 }
 
 // plainData are the packages whose values core hands to front ends.

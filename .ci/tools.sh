@@ -15,7 +15,7 @@ conda_packages=(
   delve=1.26.0 git=2.56.0 golangci-lint=2.12.2 nodejs=22.22.3 nvim=0.12.2
 )
 python_packages=(
-  coverage==7.18.0 django==5.2.20 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15
+  coverage==7.18.0 django==5.2.20 mcp==2.4.1 mypy==1.18.2 pytest==8.4.2 ruff==0.14.4 setuptools==80.9.0 uv==0.13.15
   gguf==0.19.0 ml_dtypes==0.7.0 numpy==2.4.6 safetensors==0.8.0
 )
 # It runs on Debian's JDK.

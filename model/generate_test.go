@@ -130,6 +130,9 @@ func TestWhatAModelCannotWriteIsNamed(t *testing.T) {
 	if _, err := m.InfillPrompt("", ""); !errors.Is(err, model.ErrNoInfill) {
 		t.Error(err)
 	}
+	if _, err := open(t, "testdata/qwen3").InfillPrompt("", ""); !errors.Is(err, model.ErrNoInfill) {
+		t.Error(err)
+	}
 	long := model.Generation{Prompt: make([]int32, 4096), Seeds: []uint64{1}, MaxTokens: 1}
 	if _, err := load(t, m, cpu.Reference()).Generate(t.Context(), long); !errors.Is(err, model.ErrLongPrompt) {
 		t.Error(err)

@@ -36,7 +36,7 @@ var chatFormats = []chatFormat{
 // The errors of a model that cannot be asked in that way.
 var (
 	ErrNoChat   = errors.New("its chat template is neither ChatML nor Llama 3's")
-	ErrNoInfill = errors.New("it has no tokens for filling in the middle")
+	ErrNoInfill = errors.New("it was not trained to fill in the middle")
 )
 
 // prompt joins control tokens and plain text. Text is encoded in whole runs, as a template's output would be.
@@ -104,7 +104,8 @@ func (m *Model) ChatPrompt(messages []Message, replyStart string) ([]int32, erro
 // InfillPrompt asks for the text between two others.
 func (m *Model) InfillPrompt(before, after string) ([]int32, error) {
 	marks, p := []string{"<|fim_prefix|>", "<|fim_suffix|>", "<|fim_middle|>"}, prompt{model: m}
-	if !m.hasControls(marks...) {
+	// Qwen3, the one family with normalised heads, has these tokens from the vocabulary that it shares with its coders.
+	if !m.hasControls(marks...) || m.config.HeadNorm {
 		return nil, fmt.Errorf("model %s: %w", m.name, ErrNoInfill)
 	}
 	for i, text := range []string{before, after, ""} {

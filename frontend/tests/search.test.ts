@@ -55,6 +55,16 @@ test('a bug report and a finding each lead to code, with reasons', async ({ app,
     await app.audit('why');
   });
 
+  await test.step('the ranking is copied for an assistant', async () => {
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await app.press('g');
+    const copy = page.getByRole('button', { name: 'Copy for an assistant' });
+    await copy.click();
+    await expect(copy).toHaveText('Copied');
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^# bugmap brief[^]*3> +raise ValueError/);
+    await app.press('s');
+  });
+
   await test.step('a finding leads to the code that resembles it', async () => {
     await app.findings.filter({ hasText: 'first_page' }).click();
     await app.why.getByRole('button', { name: 'Where else is this mistake?' }).click();

@@ -44,6 +44,9 @@ func byProbability(probabilities []float64) []int {
 	return order
 }
 
+// ByProbability gives the indexes of the suspects, the most suspicious first.
+func (r *Ranking) ByProbability() []int { return byProbability(r.Scores.Probabilities()) }
+
 // Leaders gives the places of the most suspicious lines. As in the findings, a function's hottest line stands for all of it.
 func (r *Ranking) Leaders(most int) (places []sdk.Frame) {
 	probabilities := r.Scores.Probabilities()

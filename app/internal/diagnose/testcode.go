@@ -44,6 +44,12 @@ func (f *Facts) ChangesTests(ctx context.Context, host *plugins.Host, name strin
 	return !slices.Equal(testsIn(file.Text, file.Outline), testsIn(edited, outlineOf(ctx, host, name, edited)))
 }
 
+// IsTestChange is ChangesTests for any file, a suspect or not.
+func (f *Facts) IsTestChange(ctx context.Context, host *plugins.Host, before, after *source.File) bool {
+	testsOf := func(file *source.File) []string { return testsIn(file.Text, outlineOf(ctx, host, file.Path, file.Text)) }
+	return f.isTestFile(after.Path) || !slices.Equal(testsOf(before), testsOf(after))
+}
+
 // outlineOf gives an empty outline where no plugin can give one.
 func outlineOf(ctx context.Context, host *plugins.Host, name, text string) *sdk.Outline {
 	plugin := host.ForFile(name)

@@ -32,6 +32,8 @@ type attempt struct {
 	judged bool
 	// gain is how many nats likelier the model finds the code with it, or nil if it was not asked.
 	gain *float64
+	// warned is its warning, once that has been asked for.
+	warned *string
 
 	// number is its place among those that were run, from 1, and after is the time from the start of the session.
 	number int
@@ -102,11 +104,16 @@ func (a *attempt) undoesWork() bool {
 	return a.kind == revert && len(a.lines) > mostLines
 }
 
+// isLastResort means that the search goes on for a better one, even if it passes.
+func (a *attempt) isLastResort() bool { return a.undoesWork() || a.warning() != "" }
+
 // byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
-// test stand apart, the smallest first: before all guesses or, if they undo work, after them.
+// test stand apart, the smallest first: before all guesses or, if they undo work, after them. Edits with a warning come last.
 func byPlausibility(attempts []*attempt) []*attempt {
 	placeOf := func(a *attempt) (group, size int) {
 		switch {
+		case a.fixed > 0 && a.warning() != "":
+			return 2, 0
 		case a.kind != revert || a.fixed == 0:
 			return 0, 0
 		case a.undoesWork():

@@ -55,10 +55,21 @@ func (s *search) draft(ctx context.Context, l *line) error {
 	if s.Order != SourceOrder && s.Order != EvidenceOrder {
 		s.addExpected(f, seen, f.LinesSpan(first, last))
 	}
+	for _, proposed := range s.hostEdits(f, first, last) {
+		s.addSingle(f, seen, proposed.kind, proposed.Edit, proposed.odds)
+	}
 	for _, member := range s.neighbours(l) {
 		member.drafted = true
 	}
 	return nil
+}
+
+// hostEdits need a failing test, as most are wrong.
+func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
+	if len(s.failing) == 0 || !f.IsOutlined {
+		return nil
+	}
+	return append(s.siblingEdits(f, first, last), expectedEdits(f.File, f.LinesSpan(first, last), s.failing[0].Message)...)
 }
 
 func (s *search) editsOf(ctx context.Context, f *diagnose.File, first, last int) []sdk.Edit {

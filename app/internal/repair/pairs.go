@@ -30,6 +30,7 @@ func (s *search) queuePairs(base *attempt) {
 		return
 	}
 	s.bases = append(s.bases, base)
+	s.queueSamePlaces(base)
 	// This is about the chance that the base is one half of the fix.
 	credence := float64(base.fixed) / float64(len(s.failing)) * min(10*base.weight(), 0.5)
 	for _, suspect := range base.file().SuspectsIn(1, base.file().LineCount()) {

@@ -40,6 +40,9 @@ type Patch struct {
 	Line int    `json:"line"`
 	source.CellPlace
 	Kind    string  `json:"kind"`
+	Origin Origin `json:"origin"`
+	// Warning says how it may pass by doing less. Such a patch is applied only if it is picked.
+	Warning string `json:"warning,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Check is nil if it is unchecked.
 	Check *Check `json:"check,omitempty"`
@@ -56,19 +59,24 @@ type Patch struct {
 	Before, After []byte `json:"-"`
 }
 
-func newPatch(file *source.File, content []byte, edits []source.Edit) Patch {
+func newPatch(file *source.File, edits []source.Edit) Patch {
 	after := file.Splice(edits...)
 	return Patch{
-		Path: file.Path, Hash: file.Hash, Verdict: Unchecked, Edits: edits, Before: content, After: after,
+		Path: file.Path, Hash: file.Hash, Verdict: Unchecked, Edits: edits, Before: []byte(file.Stored()), After: after,
 		Diff: patch.Unified(file.Path, []byte(file.Text), []byte(source.New(file.Path, after).Text)),
 	}
 }
 
 func patchOf(a *attempt) Patch {
-	p := newPatch(a.file().File, a.file().Content, a.edits)
+	p := newPatch(a.file().File, a.edits)
 	p.Line = a.lines[0].number
 	p.CellPlace = a.file().CellOf(p.Line)
 	p.Kind = string(a.kind)
+	p.Origin = FromEdit
+	if a.kind == revert {
+		p.Origin = FromRevert
+	}
+	p.Warning = a.warning()
 	p.Gain = a.gain
 	p.Run = a.number
 	p.Seconds = a.after.Seconds()

@@ -54,7 +54,7 @@ type proposer struct {
 
 // checkEarly is an [onPass].
 func (p *proposer) checkEarly(ctx context.Context, a *attempt) error {
-	if p.First == nil || p.hasShownFirst {
+	if p.First == nil || p.hasShownFirst || a.warning() != "" {
 		return nil
 	}
 	check, err := p.session.checker.check(ctx, a.contents())
@@ -67,9 +67,8 @@ func (p *proposer) checkEarly(ctx context.Context, a *attempt) error {
 	}
 	if check.Passes() {
 		p.hasShownFirst = true
-		first := newPatch(a.file().File, a.file().Content, a.edits)
+		first := newPatch(a.file().File, a.edits)
 		first.Line = a.lines[0].number
-		first.Kind = string(a.kind)
 		first.label(check)
 		p.First(first)
 	}

@@ -82,6 +82,8 @@ type search struct {
 	reverts        []*attempt
 	// bases has the attempts that pairs were built on.
 	bases []*attempt
+	// donors are nil until they are first needed.
+	donors []donor
 	// seesEdits is by path, for the files that have had their canary.
 	seesEdits map[string]bool
 	judging   judgingCost
@@ -211,7 +213,7 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 		if err := s.try(ctx, a); err != nil {
 			return err
 		}
-		if s.passes(a) && !a.undoesWork() {
+		if s.passes(a) && !a.isLastResort() {
 			toBeat = max(toBeat, a.plausibility())
 		}
 		if toBeat > 0 {
@@ -226,11 +228,10 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 	return nil
 }
 
-// bestPassing gives the plausibility of the best edit that has passed, or 0. A revert that undoes work does not count,
-// so the search goes on for a small edit.
+// bestPassing gives the plausibility of the best edit that has passed, or 0. A last resort does not count.
 func (s *search) bestPassing() (best float64) {
 	for _, a := range s.attempts {
-		if s.passes(a) && !a.undoesWork() {
+		if s.passes(a) && !a.isLastResort() {
 			best = max(best, a.plausibility())
 		}
 	}

@@ -28,7 +28,9 @@ func editsBetween(before, after *source.File) (edits []source.Edit) {
 }
 
 func (r *rewriter) check(ctx context.Context, q Question, edits []source.Edit) (Patch, error) {
-	found := newPatch(q.File, q.Content, edits)
+	found := newPatch(q.File, edits)
+	found.Origin = FromWriter
+	found.Warning = warningOf(q.File, source.New(found.Path, found.After))
 	found.Kind, found.Line = string(q.Strategy), min(q.File.LineAt(edits[0].Start), q.File.LineCount())
 	check, err := r.session.checker.check(ctx, map[string][]byte{found.Path: found.After})
 	if err != nil {

@@ -18,7 +18,10 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	var out strings.Builder
 	p.Tests.WriteResults(&out, t)
 	for i, found := range p.Patches {
-		t.Heading(&out, fmt.Sprintf("#%d %s:%d%s", i+1, shown(found.Path), found.Line, found.Suffix()), found.Summary())
+		t.Heading(&out, fmt.Sprintf("#%d %s:%d%s", i+1, shown(found.Path), found.Line, found.Suffix()), found.Summary()+found.Origin.suffix())
+		if found.Warning != "" {
+			fmt.Fprintln(&out, t.Strong("Warning: "+found.Warning+", which passes tests more often than it mends a bug."))
+		}
 		t.Diff(&out, found.Diff)
 	}
 	p.Tests.WriteNotes(&out, t)
@@ -36,6 +39,10 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func (o Origin) suffix() string {
+	return "; " + map[Origin]string{FromRevert: "a revert", FromEdit: "a small edit", FromWriter: "by the writer"}[o]
 }
 
 // Summary gives the verdict with its counts.

@@ -11,6 +11,9 @@ import (
 // Formats are the names that Write takes.
 var Formats = []string{"text", "json", "sarif", "markdown", "csv", "html"}
 
+// BriefFormat is one more, for a report that has a Brief.
+const BriefFormat = "brief"
+
 // FormatOf gives the format that a file's name asks for, or "".
 func FormatOf(name string) string {
 	ending := filepath.Ext(strings.Replace(strings.ToLower(name), ".sarif.json", ".sarif", 1))
@@ -33,6 +36,8 @@ func (r *Report) Write(w io.Writer, format string, t Terminal) error {
 		err = r.writeSARIF(out)
 	case "markdown":
 		r.writeMarkdown(out)
+	case BriefFormat:
+		_, err = out.WriteString(r.Brief)
 	case "csv":
 		err = r.writeCSV(out)
 	case "html":

@@ -17,8 +17,8 @@ func fenceFor(text string, least int) string {
 	return fence
 }
 
-// verbatim makes a code span: the one place where no renderer finds markup, a link or a mention.
-func verbatim(text string) string {
+// CodeSpan makes a code span: the one place where no renderer finds markup, a link or a mention.
+func CodeSpan(text string) string {
 	text = Plain(text)
 	fence := fenceFor(text, 1)
 	if len(fence) > 1 || text == "" {
@@ -27,10 +27,16 @@ func verbatim(text string) string {
 	return fence + text + fence
 }
 
+// CodeBlock fences lines that have been made [Plain].
+func CodeBlock(lines string) string {
+	fence := fenceFor(lines, 3)
+	return fence + "\n" + lines + "\n" + fence + "\n"
+}
+
 func (r *Report) writeMarkdown(out *bufio.Writer) {
 	fmt.Fprintf(out, "# bugmap report\n\n")
 	for _, fact := range r.facts() {
-		fmt.Fprintf(out, "- **%s:** %s\n", fact.Name, verbatim(oneLine(fact.Value)))
+		fmt.Fprintf(out, "- **%s:** %s\n", fact.Name, CodeSpan(oneLine(fact.Value)))
 	}
 	fmt.Fprintf(out, "\nA high rank does not prove a bug. In working code, most hot lines are fine.\n\n## Findings\n")
 	if len(r.Findings) == 0 {
@@ -50,16 +56,16 @@ func (r *Report) writeMarkdown(out *bufio.Writer) {
 	}
 	a := r.Audit
 	section("Suppressed", len(a.Suppressed), func(i int) string {
-		return verbatim(a.Suppressed[i].Place().String()) + ": " + strings.Join(a.Suppressed[i].markdownRemarks(), "; ")
+		return CodeSpan(a.Suppressed[i].Place().String()) + ": " + strings.Join(a.Suppressed[i].markdownRemarks(), "; ")
 	})
 	section("Fixed since the baseline", len(a.Fixed()), func(i int) string { return decisionInMarkdown(a.Fixed()[i]) })
 	section("Lapsed decisions", len(a.Lapsed), func(i int) string { return decisionInMarkdown(a.Lapsed[i]) })
 	noted := r.notedFiles()
 	section("Scored another way", len(noted), func(i int) string {
-		return verbatim(noted[i].Path) + ": " + verbatim(strings.Join(noted[i].Notes, "; "))
+		return CodeSpan(noted[i].Path) + ": " + CodeSpan(strings.Join(noted[i].Notes, "; "))
 	})
 	section("Skipped", len(r.Skipped), func(i int) string {
-		return verbatim(r.Skipped[i].Path) + ": " + verbatim(r.Skipped[i].Note())
+		return CodeSpan(r.Skipped[i].Path) + ": " + CodeSpan(r.Skipped[i].Note())
 	})
 }
 
@@ -76,7 +82,7 @@ func (f Finding) markdownRemarks() []string {
 	remarks := f.remarks()
 	for i, remark := range remarks {
 		label, text, _ := strings.Cut(remark, ": ")
-		remarks[i] = label + ": " + verbatim(text)
+		remarks[i] = label + ": " + CodeSpan(text)
 	}
 	return remarks
 }
@@ -84,9 +90,9 @@ func (f Finding) markdownRemarks() []string {
 func (f Finding) writeMarkdown(out *bufio.Writer) {
 	why := f.why()
 	if f.Tests != nil { // it quotes the source
-		why = verbatim(why)
+		why = CodeSpan(why)
 	}
-	fmt.Fprintf(out, "\n### #%d %s\n\n- %s\n", f.Rank, verbatim(f.Place().String()), why)
+	fmt.Fprintf(out, "\n### #%d %s\n\n- %s\n", f.Rank, CodeSpan(f.Place().String()), why)
 	for _, remark := range f.markdownRemarks() {
 		fmt.Fprintf(out, "- %s\n", remark)
 	}
@@ -104,7 +110,7 @@ func (f Finding) writeMarkdown(out *bufio.Writer) {
 }
 
 func decisionInMarkdown(d project.Decision) string {
-	text := verbatim(d.Path+inFunction(d.Function)) + ": " + verbatim(d.Code)
+	text := CodeSpan(d.Path+inFunction(d.Function)) + ": " + CodeSpan(d.Code)
 	for _, remark := range (Finding{Review: Review{Verdict: d.Verdict, Comment: d.Comment}}).markdownRemarks() {
 		text += "; " + remark
 	}

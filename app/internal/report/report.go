@@ -38,6 +38,8 @@ type Report struct {
 	Tests        *Tests        `json:"tests,omitempty"`
 	History      *History      `json:"history,omitempty"`
 	Audit        *Audit        `json:"audit,omitempty"`
+	// Brief is the page that [BriefFormat] writes.
+	Brief string `json:"-"`
 }
 
 // History is the commits whose changes were used in the ranking.

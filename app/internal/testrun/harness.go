@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -26,6 +27,8 @@ type Harness struct {
 	grants  sandbox.Grants
 	// originals has the first content of each file that is edited now.
 	originals map[string][]byte
+	// added has those of them that the project lacks.
+	added map[string]bool
 	// prepared counts the drivers so far, each of which has a scratch folder.
 	prepared int
 }
@@ -57,6 +60,7 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 		grants:    options.Grants,
 		files:     newMatcher(p.Files),
 		originals: map[string][]byte{},
+		added: map[string]bool{},
 	}
 	for _, suite := range suites {
 		driver, err := h.prepare(ctx, suite)
@@ -163,11 +167,19 @@ func (h *Harness) Edit(contents map[string][]byte) error {
 				return err
 			}
 			delete(h.originals, file)
+			if h.added[file] {
+				delete(h.added, file)
+				if err := h.box.Remove(file); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	for file, content := range contents {
 		original, err := h.Original(file)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			h.added[file] = true
+		} else if err != nil {
 			return err
 		}
 		h.originals[file] = original

@@ -13,7 +13,8 @@ import (
 const Fence = "```"
 
 var (
-	reasoning    = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
+	// Some chat templates open the reasoning themselves, so that the reply has only its end.
+	reasoning    = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)|^.*?</think>[ \t]*\r?\n`)
 	singleNumber = regexp.MustCompile(`^(?:"\D*)?(\d{1,9})\D*$`)
 	fencedCode   = regexp.MustCompile("(?s)```[^\n]*\n(.*?\n)[ \t]*```")
 )

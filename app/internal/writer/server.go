@@ -36,6 +36,7 @@ type server struct {
 	// firstWait doubles with each failed try.
 	firstWait time.Duration
 	notice    func(message string)
+	dialect dialect
 }
 
 func parseAddress(name string) (*url.URL, error) {
@@ -105,33 +106,47 @@ func (s *server) Write(ctx context.Context, request Request) (replies []Reply, e
 	if _, err := s.Model(ctx); err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(request.Seeds) && err == nil; i++ {
-		body := map[string]any{
-			"model":          s.model,
-			"messages":       request.Messages,
-			"seed":           request.Seeds[i],
-			"max_tokens":     request.MaxTokens,
-			"temperature":    request.Temperature,
-			"top_p":          cmp.Or(request.TopP, 1),
-			"stream":         true,
-			"stream_options": map[string]bool{"include_usage": true},
+	for sample := range request.Seeds {
+		reply, err := s.writeOne(ctx, request, sample)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.address, err)
 		}
-		err = s.call(ctx, "chat/completions", body, func(response io.Reader, alive func()) error {
-			stream := stream{request: request, index: i, alive: alive}
-			err := stream.read(response)
-			if err == nil {
-				replies = append(replies, stream.reply)
-			}
-			if err == nil && stream.promptWasCut() {
-				s.notice("the writer's server seems to have cut the prompt: give its model a longer context")
-			}
-			return err
-		})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.address, err)
+		replies = append(replies, reply)
 	}
 	return replies, nil
+}
+
+// writeOne asks again whenever an answer shows what else the server needs.
+func (s *server) writeOne(ctx context.Context, request Request, sample int) (Reply, error) {
+	for {
+		var last stream
+		err := s.call(ctx, "chat/completions", s.dialect.body(s.model, request, sample), func(response io.Reader, alive func()) error {
+			last = stream{request: request, index: sample, limit: s.dialect.limit(request), alive: alive}
+			return last.read(response)
+		})
+		if complaint, isRefusal := errors.AsType[refusal](err); isRefusal {
+			notice, canRetry := s.dialect.adapt(complaint.Error())
+			if notice != "" {
+				s.notice(notice)
+			}
+			if canRetry {
+				continue
+			}
+		}
+		switch {
+		case err != nil:
+			return Reply{}, err
+		case last.onlyReasoned() && s.dialect.reasons:
+			return Reply{}, fmt.Errorf("its model spent %d tokens on reasoning, and gave no answer: choose one that can do without", last.limit)
+		case last.onlyReasoned():
+			s.dialect.reasons = true
+			s.notice(fmt.Sprintf("the writer's model reasons before it answers, so each reply may take %d more tokens", reasoningTokens))
+			continue
+		case last.promptWasCut():
+			s.notice("the writer's server seems to have cut the prompt: give its model a longer context")
+		}
+		return last.reply, nil
+	}
 }
 
 func (s *server) takeOnlyModel(response io.Reader, _ func()) error {
@@ -156,6 +171,9 @@ type transient struct {
 	wait time.Duration
 }
 
+// refusal is a complaint about a request's content.
+type refusal struct{ error }
+
 // call posts body, or with none gets, until a try succeeds. Its reader calls alive whenever the server shows progress.
 func (s *server) call(
 	ctx context.Context,
@@ -169,11 +187,14 @@ func (s *server) call(
 			return ctx.Err()
 		}
 		failure, isTransient := errors.AsType[transient](err)
+		_, isRefusal := errors.AsType[refusal](err)
 		if s.key != "" {
 			err = errors.New(strings.ReplaceAll(err.Error(), s.key, "[the key]"))
 		}
 		wait := max(failure.wait, s.firstWait<<(try-1))
 		switch {
+		case isRefusal:
+			return refusal{err}
 		case !isTransient:
 			return err
 		case wait > maxRetryWait:
@@ -248,6 +269,8 @@ func statusError(response *http.Response) error {
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fmt.Errorf("%w; its key goes in %s", err, KeyVariable)
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+		return refusal{err}
 	case status/100 == 3:
 		return fmt.Errorf("it redirects to %.200q, which is not followed", response.Header.Get("Location"))
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 )
 
 const (
@@ -15,13 +16,18 @@ const (
 	tokenBytes = 16
 )
 
-// stream gathers one reply from a server's events.
+// stream gathers one reply from a server's events. It reads on past a complete reply: what looked like one may turn
+// out to have been reasoning, and the usage comes last.
 type stream struct {
 	request Request
-	index   int
+	// limit is the most tokens that the server was asked for.
+	index, limit int
 	alive   func()
 
 	reply Reply
+	// text is all that it has written. Once the request wants no more of that, the reply isComplete.
+	text string
+	isComplete, hasReasoned bool
 	// received counts bytes of text and of reasoning, which a server may send apart.
 	received, promptTokens int
 	finished               bool
@@ -38,6 +44,9 @@ type event struct {
 	Usage struct {
 		Prompt     int `json:"prompt_tokens"`
 		Completion int `json:"completion_tokens"`
+		Details struct {
+			Reasoning int `json:"reasoning_tokens"`
+		} `json:"completion_tokens_details"`
 	}
 	Error json.RawMessage
 }
@@ -71,7 +80,7 @@ func (s *stream) read(response io.Reader) error {
 }
 
 func (s *stream) end() error {
-	if !s.finished {
+	if !s.finished && !s.isComplete {
 		return transient{error: errors.New("its stream ended before its reply did")}
 	}
 	return nil
@@ -84,25 +93,46 @@ func (s *stream) take(e event) (more bool, err error) {
 	if e.Usage.Prompt > 0 {
 		s.promptTokens, s.reply.Tokens = e.Usage.Prompt, e.Usage.Completion
 	}
+	s.hasReasoned = s.hasReasoned || e.Usage.Details.Reasoning > 0
 	for _, choice := range e.Choices {
 		delta := choice.Delta
-		if size := len(delta.Content) + len(delta.Reasoning) + len(delta.OtherReasoning); size > 0 {
+		reasoningBytes := len(delta.Reasoning) + len(delta.OtherReasoning)
+		s.hasReasoned = s.hasReasoned || reasoningBytes > 0
+		if len(delta.Content)+reasoningBytes > 0 {
 			s.alive()
-			s.received, s.reply.Tokens, s.reply.Text = s.received+size, s.reply.Tokens+1, s.reply.Text+delta.Content
+			s.received += len(delta.Content) + reasoningBytes
+			s.reply.Tokens++
 		}
-		if s.received > tokenBytes*s.request.MaxTokens {
-			s.reply.CutOff = true
-			return false, nil
-		}
-		if delta.Content != "" && !s.request.wantsMore(s.index, s.reply.Text) {
+		s.add(delta.Content)
+		if s.received > tokenBytes*s.limit {
+			s.reply.CutOff = !s.isComplete
 			return false, nil
 		}
 		if choice.Finish != "" {
 			s.finished = true
-			s.reply.CutOff = choice.Finish == "length" || choice.Finish == "content_filter"
+			s.reply.CutOff = !s.isComplete && (choice.Finish == "length" || choice.Finish == "content_filter")
 		}
 	}
 	return true, nil
+}
+
+func (s *stream) add(content string) {
+	if content == "" {
+		return
+	}
+	s.text += content
+	if s.isComplete && !strings.HasPrefix(answer(s.text), answer(s.reply.Text)) {
+		s.isComplete = false
+	}
+	if !s.isComplete {
+		s.reply.Text = s.text
+		s.isComplete = !s.request.wantsMore(s.index, s.text)
+	}
+}
+
+// onlyReasoned reports whether the limit came before any answer.
+func (s *stream) onlyReasoned() bool {
+	return s.reply.CutOff && strings.TrimSpace(answer(s.text)) == "" && (s.hasReasoned || answer(s.text) != s.text)
 }
 
 // promptWasCut reports whether the server counted too few tokens to have read it all. Ollama truncates silently.

@@ -15,7 +15,7 @@
   const subject = () => String(patch.id);
   const texts = Query.owned(subject, (id, signal) => call('preview', Number(id), signal));
   const heat = Query.owned(subject, (id, signal) => call('inspectPatch', Number(id), signal));
-  const tones = { 'passes all tests': 'good', 'passes some': 'danger', unchecked: 'muted' };
+  const tones: Record<string, string> = { 'passes all tests': 'good', 'passes some': 'danger', unchecked: 'muted' };
   const hasAppliedRival = $derived(
     store.run?.patches.some(({ path, state }) => path === patch.path && state === 'applied'),
   );
@@ -26,14 +26,14 @@
     <h3>#{place}</h3>
     <Place path={patch.path} line={patch.line} />
     <span class={['tag', tones[patch.verdict]]}>{patch.verdict}</span>
-    <span class="muted clipped spacer">{patch.kind.replaceAll('_', ' ')}</span>
+    <span class="muted clipped spacer">{patch.origin === patch.kind ? '' : `${patch.origin}: `}{patch.kind.replaceAll('_', ' ')}</span>
     {#if patch.state === 'applied'}
       <span class="good" role="status">Applied</span>
       <button onclick={() => testing.findLike(patch.path, patch.line)}>Where else?</button>
     {/if}
     <!-- One button, so that the keyboard stays on it. -->
     <button
-      class={{ primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' }}
+      class={{ primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' && !patch.warning }}
       disabled={patch.state === 'stale' || (patch.state === 'applied' && store.project?.undoable !== patch.path)}
       onclick={() => (patch.state === 'applied' ? testing.undo() : testing.apply(patch))}
     >
@@ -46,6 +46,9 @@
     <Banner text="{patch.path} has changed since this patch was made, so it cannot be applied.">
       <button disabled={!testing.canFix} onclick={testing.fix}>Look again</button>
     </Banner>
+  {/if}
+  {#if patch.warning}
+    <Banner text="Warning: {patch.warning}, which passes tests more often than it mends a bug." />
   {/if}
   {#if texts.error || heat.error}
     <Banner text={texts.error || `Not scored. ${heat.error}`}>

@@ -42,6 +42,8 @@ class Testing {
   isAsking = $state(false);
   /** What waits for the user's consent. */
   awaiting = $state.raw<{ plan: TestPlan; kind: RunKind }>();
+  /** Set for a moment after the brief is put on the clipboard. */
+  hasCopied = $state(false);
   #picked = $state.raw<{ run?: number; index: number }>();
   #hasAnsweredAboutEdits = false;
 
@@ -109,6 +111,13 @@ class Testing {
   stop = () => this.#attempt(() => call('stopTests', null));
   apply = ({ id }: Patch) => this.#attempt(async () => store.waitFor(await call('apply', id)));
   undo = () => this.#attempt(async () => store.waitFor(await call('undo', null)));
+
+  copyBrief = () =>
+    this.#attempt(async () => {
+      await navigator.clipboard.writeText(await call('brief', null));
+      this.hasCopied = true;
+      setTimeout(() => (this.hasCopied = false), 3000);
+    });
 
   distrust = () =>
     this.#attempt(async () => {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ClipboardCopy from '@lucide/svelte/icons/clipboard-copy';
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import Play from '@lucide/svelte/icons/play';
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
@@ -35,6 +36,11 @@
   {#if undoable}
     <button class="undo" title="Put {undoable} back as it was (Z)" onclick={testing.undo}>
       <Undo2 size={14} /><span class="clipped">Undo in {baseName(undoable)}</span>
+    </button>
+  {/if}
+  {#if store.run?.ranked}
+    <button aria-label="Copy for an assistant" title="Copy for an assistant" onclick={testing.copyBrief}>
+      <ClipboardCopy size={14} /><span role="status">{testing.hasCopied ? 'Copied' : ''}</span>
     </button>
   {/if}
   <button title="Find the code of a bug report (Q)" onclick={() => (view.dialog = 'issue')}>

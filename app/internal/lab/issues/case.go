@@ -3,15 +3,10 @@
 package issues
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/project/vcs"
@@ -45,50 +40,23 @@ func ReadSet(path, clones string) ([]Case, error) {
 
 // fixedFiles gives the text after the fix of each file that it changes, of those that a tree has.
 func (c Case) fixedFiles(tree map[string]*source.File) (map[string]*source.File, error) {
-	changes, _, err := gitdiff.Parse(strings.NewReader(c.Patch))
+	diffs, err := patch.ReadDiff(c.Patch)
 	if err != nil {
-		return nil, fmt.Errorf("its patch cannot be read: %w", err)
+		return nil, err
 	}
 	fixed := map[string]*source.File{}
-	for _, change := range changes {
-		before := tree[change.OldName]
-		if before == nil { // only a diff with git's own header loses its a/ and b/
-			before = tree[strings.TrimPrefix(strings.TrimPrefix(change.OldName, "a/"), "b/")]
-		}
-		if before == nil || change.IsDelete {
+	for _, diff := range diffs {
+		before := tree[diff.Path]
+		if before == nil || diff.IsMoved || source.IsNotebook(diff.Path) {
 			continue
 		}
-		for _, fragment := range change.TextFragments {
-			moveToMatch(fragment, before.Stored())
+		edits, err := diff.Edits(before)
+		if err != nil {
+			return nil, err
 		}
-		var after bytes.Buffer
-		if err := gitdiff.Apply(&after, strings.NewReader(before.Stored()), change); err != nil {
-			return nil, fmt.Errorf("its patch does not fit %s: %w", before.Path, err)
-		}
-		fixed[before.Path] = source.New(before.Path, after.Bytes())
+		fixed[before.Path] = source.New(before.Path, before.Splice(edits...))
 	}
 	return fixed, nil
-}
-
-// moveToMatch puts a hunk at the nearest place that has its old lines, as git does. A set may have made a patch against a
-// later commit than it names.
-func moveToMatch(fragment *gitdiff.TextFragment, text string) {
-	var old []string
-	for _, line := range fragment.Lines {
-		if line.Old() {
-			old = append(old, line.Line)
-		}
-	}
-	lines := slices.Collect(strings.Lines(text))
-	stated := int(fragment.OldPosition) - 1
-	for distance := range len(lines) {
-		for _, start := range []int{stated - distance, stated + distance} {
-			if start >= 0 && start+len(old) <= len(lines) && slices.Equal(lines[start:start+len(old)], old) {
-				fragment.OldPosition = int64(start + 1)
-				return
-			}
-		}
-	}
 }
 
 // FromHistory makes cases of the latest fixes of a clone that change a few source files. A fix's message stands in for

@@ -24,8 +24,8 @@ type auditFlags struct {
 	writeBaseline bool
 }
 
-func addAuditFlags(command *cobra.Command) *auditFlags {
-	f := &auditFlags{outputs: addReportFlags(command), workspace: addWorkspaceFlags(command)}
+func addAuditFlags(command *cobra.Command, moreFormats ...string) *auditFlags {
+	f := &auditFlags{outputs: addReportFlags(command, moreFormats), workspace: addWorkspaceFlags(command)}
 	flags := command.Flags()
 	flags.Var(atLeastZero(new(int), core.DefaultConfig().Top), "top", "how many findings to rank; 0 ranks all")
 	flags.Var(

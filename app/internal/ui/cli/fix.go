@@ -22,6 +22,8 @@ type fixCommand struct {
 	apply, undo, noTests bool
 	format, colour       *string
 	verbose              bool
+	// check names a patch of the user's. brief is the page of --format brief.
+	check, brief string
 }
 
 func newFix(console *console) *cobra.Command {
@@ -35,6 +37,7 @@ func newFix(console *console) *cobra.Command {
 		Example: "  bugmap fix\n" +
 			"  bugmap fix --apply -- pytest -k discount\n" +
 			"  bugmap fix --writer qwen2.5-coder:7b\n" +
+			"  git diff main other | bugmap fix --check -\n" +
 			"  bugmap fix --undo\n" +
 			"  bugmap fix --format patch | git apply",
 	}
@@ -47,16 +50,20 @@ func newFix(console *console) *cobra.Command {
 		"pick",
 		"the patch to apply or to write, even if it does not pass all tests (default the first)",
 	)
-	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests")
+	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests and has no warning")
 	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
 	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
 	flags.BoolVar(&f.verbose, "verbose", false, "show the routine notes too")
 	f.writer = addRewriteFlags(command)
 	f.writer.addSpec()
 	flags.Var(atLeastZero(&f.seed, 1), "seed", "the seed of the writer's samples")
-	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json")
+	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json", report.BriefFormat)
 	f.colour = addColourFlag(command)
-	command.MarkFlagsMutuallyExclusive("apply", "undo")
+	flags.StringVar(&f.check, "check", "", "check your own patch: a `file` with a unified diff, or - for standard input")
+	command.MarkFlagsMutuallyExclusive("apply", "undo", "check")
+	for _, other := range []string{"no-tests", "pick", "writer"} {
+		command.MarkFlagsMutuallyExclusive("check", other)
+	}
 	command.RunE = f.run
 	return command
 }
@@ -88,6 +95,9 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 	defer plan.Close()
 	if f.undo {
 		return f.undoLatest(c, plan)
+	}
+	if command.Flags().Changed("check") {
+		return f.checkPatch(command, plan)
 	}
 	if !plan.HasTests() && !f.noTests {
 		f.noTests = true
@@ -121,7 +131,11 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 		place := fmt.Sprintf("%s:%d", plan.Shown(first.Path), first.Line)
 		f.console.say(fmt.Sprintf("so far: a patch at %s %s\n%s", place, first.Summary(), first.ChangedLines()))
 	}
-	return diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
+	proposal, err := diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
+	if err == nil && *f.format == report.BriefFormat {
+		f.brief = diagnosis.Brief(ctx, proposal.Patches)
+	}
+	return proposal, err
 }
 
 func (f *fixCommand) outputPatch(
@@ -135,6 +149,8 @@ func (f *fixCommand) outputPatch(
 	switch *f.format {
 	case "json":
 		err = report.WriteJSON(out, proposal)
+	case report.BriefFormat:
+		_, err = fmt.Fprint(out, f.brief)
 	case "text":
 		terminal := colouredTerminal(out, *f.colour)
 		terminal.Brief = !f.verbose
@@ -152,6 +168,9 @@ func (f *fixCommand) outputPatch(
 	wanted := chosen.Verdict == core.PassesAll || f.pick > 0
 	if !wanted && (f.apply || *f.format == "patch") {
 		return unmetError{fmt.Errorf("the best patch is labelled %q: to use it anyway, add --pick 1", chosen.Verdict)}
+	}
+	if chosen.Warning != "" && f.pick == 0 && (f.apply || *f.format == "patch") {
+		return unmetError{fmt.Errorf("the best patch passes, but %s: to use it anyway, add --pick 1", chosen.Warning)}
 	}
 	if *f.format == "patch" {
 		f.console.say(chosen.Summary())

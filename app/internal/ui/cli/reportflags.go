@@ -20,9 +20,9 @@ type reportFlags struct {
 	hasTop  func() bool
 }
 
-func addReportFlags(command *cobra.Command) *reportFlags {
+func addReportFlags(command *cobra.Command, moreFormats []string) *reportFlags {
 	o := &reportFlags{
-		format: addChoice(command, "format", "what to write on standard output", report.Formats...),
+		format: addChoice(command, "format", "what to write on standard output", slices.Concat(report.Formats, moreFormats)...),
 		colour: addColourFlag(command),
 		hasTop: func() bool { return command.Flags().Changed("top") },
 	}

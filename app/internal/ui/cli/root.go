@@ -104,7 +104,7 @@ func newRoot(console *console) *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	group("Find and fix:", newScan(console), newFix(console), newDebug(console), newMerge(console), newTriage(console))
-	group("View:", newApp(console), newServe(console), newLSP(console))
+	group("View:", newApp(console), newServe(console), newLSP(console), newMCP(console))
 	group("Teach:", newLesson(console), newExercise(console))
 	group("Measure and train:", newEval(console), newTrain(console), newStudy(console), newBench(console))
 	group("Set up:", newModels(console), newPlugins(console), newDoctor(console))

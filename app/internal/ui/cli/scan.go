@@ -49,7 +49,7 @@ func newScan(console *console) *cobra.Command {
 	}
 	s := &scanCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
-	s.audit = addAuditFlags(command)
+	s.audit = addAuditFlags(command, report.BriefFormat)
 	s.parts = addPartFlags(command)
 	s.ranking = addRankFlags(command)
 	flags.BoolVar(&s.tests, "tests", false, "find and run the tests, and take the failing ones as evidence")
@@ -85,6 +85,9 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	hasFailure := s.tests || s.hasSymptom()
 	if s.since != "" && !hasFailure {
 		return errors.New("--since needs a failure to explain: add --tests, --trace or --issue")
+	}
+	if *s.audit.outputs.format == report.BriefFormat && !hasFailure {
+		return errors.New("--format brief needs a failure to explain: add --tests, --trace or --issue")
 	}
 	if err := s.checkWriter(command); err != nil {
 		return err

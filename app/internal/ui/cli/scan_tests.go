@@ -35,5 +35,9 @@ func (s *scanCommand) scanFailure(
 	if scoring.Writer != nil {
 		diagnosis.Consult(ctx, scoring.Writer, s.writer.spec)
 	}
-	return diagnosis.Report(ctx, a)
+	result, err := diagnosis.Report(ctx, a)
+	if err == nil && *s.audit.outputs.format == report.BriefFormat {
+		result.Brief = diagnosis.Brief(ctx, nil)
+	}
+	return result, err
 }

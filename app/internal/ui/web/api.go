@@ -44,6 +44,7 @@ func NewAPI(app *App) *API {
 	Handle(api, "suspects", app.Suspects)
 	Handle(api, "coveringTests", app.CoveringTests)
 	Handle(api, "matrix", app.Matrix)
+	Handle(api, "brief", app.Brief)
 	Handle(api, "preview", app.Preview)
 	Handle(api, "inspectPatch", app.InspectPatch)
 	Handle(api, "apply", app.Apply)

@@ -18,6 +18,9 @@ type Patch struct {
 	Verdict core.PatchLabel  `json:"verdict"`
 	Check   *core.PatchCheck `json:"check"`
 	State   PatchState       `json:"state"`
+	// Origin is revert, edit or writer. Warning says how it may pass by doing less, or is empty.
+	Origin string `json:"origin"`
+	Warning string `json:"warning"`
 }
 
 // PatchState says whether a patch can be applied to its file as that is now.
@@ -74,7 +77,7 @@ func (run *testRun) shownPatches() []Patch {
 		}
 		patches = append(
 			patches,
-			Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state},
+			Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state, string(found.Origin), found.Warning},
 		)
 	}
 	return patches

@@ -49,6 +49,7 @@ func (run *testRun) publishRanking(latest *core.Ranking) {
 	run.app.change(func() {
 		run.updateResults(tests)
 		run.ranking = ranking
+		run.latest = latest
 		run.status.Ranked = run.app.revision
 	})
 	run.project.compareWithDisk()

@@ -27,6 +27,7 @@ A NAME is a repository of the list, a language or a part.
   mine      print the commits that may be bugs, before each clone's HEAD
   run       run the bugs that the store lacks
   report    rank the stored bugs again, and print their figures
+  briefs    print how often the brief of a stored bug has a faulty line
   hunks     run stored bugs again, each as one of ten uncommitted hunks
   fit       write the weights that fit the stored bugs into the -weights folder, and print what each signal adds
 `
@@ -99,6 +100,8 @@ func (o options) do(ctx context.Context, command string, names []string) error {
 		return o.withRunner(func(runner *redtests.Runner) error { return o.hunks(ctx, runner, projects) })
 	case "report":
 		return redtests.WriteReport(os.Stdout, redtests.Store(o.store), projects)
+	case "briefs":
+		return o.briefs(ctx, projects)
 	case "fit":
 		return o.fit(projects)
 	}
@@ -128,6 +131,20 @@ func (o options) mine(ctx context.Context, projects []redtests.Project) error {
 		}
 	}
 	return nil
+}
+
+func (o options) briefs(ctx context.Context, projects []redtests.Project) error {
+	c, err := o.openCore()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	eng, err := c.OpenEngine(ctx, nil)
+	if err != nil {
+		return err
+	}
+	countTokens := func(text string) int { return len(eng.Model().Tokenize(text)) }
+	return redtests.WriteBriefs(os.Stdout, redtests.Store(o.store), projects, countTokens)
 }
 
 func (o options) withRunner(work func(*redtests.Runner) error) error {

@@ -1,0 +1,117 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
+)
+
+// Change is a file without and with a patch that the user brought. Before is empty if the file is new.
+type Change struct{ Before, After *source.File }
+
+// The verdicts that only such a patch can have.
+const (
+	FixesNothing  Verdict = "fixes no test"
+	BreaksNothing Verdict = "breaks no test"
+	Breaks        Verdict = "breaks tests"
+)
+
+// Checked is what the tests make of such a patch. docs/formats.md describes its fields.
+type Checked struct {
+	Version int      `json:"version"`
+	Paths   []string `json:"paths"`
+	Verdict Verdict  `json:"verdict"`
+	Check   Check    `json:"check"`
+	Warning string   `json:"warning,omitempty"`
+	// Failure is the first test that does not pass with it. It has no ID if the code does not build.
+	Failure *CheckedFailure `json:"failure,omitempty"`
+}
+
+// CheckedFailure is how a test fails with a patch.
+type CheckedFailure struct {
+	ID        string `json:"id,omitempty"`
+	Message   string `json:"message"`
+	Assertion string `json:"assertion,omitempty"`
+}
+
+// IsGood reports whether no test speaks against the patch.
+func (c *Checked) IsGood() bool { return c.Verdict == PassesAll || c.Verdict == BreaksNothing }
+
+// CheckChanges runs the tests on a copy that has some changes.
+func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checked, err error) {
+	if !s.mayRunEditedCode() {
+		return nil, errors.New("there is no sandbox, so a patch is not run: start bugmap with --sandbox none to allow that")
+	}
+	checked := &Checked{Version: Version}
+	contents := map[string][]byte{}
+	for _, change := range changes {
+		name := change.After.Path
+		if s.facts.IsTestChange(ctx, s.options.Scan.Plugins, change.Before, change.After) {
+			return nil, fmt.Errorf("the patch changes test code in %s, so passing would prove nothing: leave that part out", name)
+		}
+		contents[name] = []byte(change.After.Stored())
+		checked.Paths = append(checked.Paths, name)
+		checked.Warning = cmp.Or(checked.Warning, warningOf(change.Before, change.After))
+	}
+	checked.Check, err = s.checker.check(ctx, contents)
+	if err != nil {
+		return nil, err
+	}
+	checked.Verdict = verdictOf(checked.Check)
+	if checked.IsGood() {
+		return checked, nil
+	}
+	return checked, s.checker.examine(ctx, contents, checked.Check, func(failure diagnose.Failure) error {
+		checked.Failure = &CheckedFailure{failure.ID, failure.Message, failure.Assertion}
+		return nil
+	})
+}
+
+func verdictOf(check Check) Verdict {
+	switch {
+	case check.Passes():
+		return PassesAll
+	case check.Fixed > 0:
+		return PassesSome
+	case len(check.Failing) > 0:
+		return FixesNothing
+	case len(check.Broken) > 0:
+		return Breaks
+	}
+	return BreaksNothing
+}
+
+// WriteText writes the verdict, and what stands against the patch.
+func (c *Checked) WriteText(w io.Writer) error {
+	lines := []string{fmt.Sprintf("The patch %s: %d pass, of which %d failed before.", c.Verdict, c.Check.Passed, c.Check.Fixed)}
+	for _, list := range []struct {
+		heading string
+		ids     []string
+	}{{"Still failing", c.Check.Failing}, {"Broken", c.Check.Broken}, {"Failing without it too", c.Check.Unrelated}} {
+		if len(list.ids) > 0 {
+			lines = append(lines, list.heading+": "+some(list.ids))
+		}
+	}
+	if f := c.Failure; f != nil {
+		lines = append(lines, cmp.Or(f.ID, "The build")+":")
+		for line := range strings.Lines(strings.TrimSpace(f.Assertion + "\n" + f.Message)) {
+			lines = append(lines, "  "+strings.TrimSuffix(line, "\n"))
+		}
+	}
+	if c.Warning != "" {
+		lines = append(lines, "Warning: "+c.Warning+".")
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(w, report.Plain(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package patch
+
+import (
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/source"
+)
+
+func TestADiffIsReadAsPeopleAndModelsWriteIt(t *testing.T) {
+	const body = " b\n\n-c\n+C\n+D\n"
+	const plain = "--- a/x.py\n+++ b/x.py\n@@ -2,3 +2,4 @@\n" + body
+	file := source.New("x.py", []byte("\ufeffa\r\nb\r\n\r\nc\r\ne"))
+	for _, text := range []string{
+		plain,
+		"\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"diff --git a/x.py b/x.py\nindex 1..2 100644\n" + plain + "-- \n2.56.0\n",
+		"Here it is:\n```diff\n--- x.py\n+++ x.py\n@@ -40,9 +40,1 @@ def f():\n" + body + "```\n",
+		"--- a/x.py\n+++ b/x.py\n@@ ... @@\n" + body + "\n\n",
+	} {
+		diffs, err := ReadDiff(text)
+		if err != nil || len(diffs) != 1 || diffs[0].Path != "x.py" {
+			t.Fatalf("%q: %+v, %v", text, diffs, err)
+		}
+		edits, err := diffs[0].Edits(file)
+		if got := string(file.Splice(edits...)); err != nil || got != "\ufeffa\r\nb\r\n\r\nC\r\nD\r\ne" {
+			t.Errorf("%q gave %q, %v", text, got, err)
+		}
+	}
+	if _, err := ReadDiff("change c to C"); err == nil {
+		t.Error("prose was read")
+	}
+	diffs, _ := ReadDiff(strings.Replace(plain, "-c", "-z", 1))
+	if _, err := diffs[0].Edits(file); err == nil || !strings.Contains(err.Error(), "hunk 1 does not fit x.py") {
+		t.Error(err)
+	}
+}

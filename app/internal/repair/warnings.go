@@ -1,0 +1,75 @@
+package repair
+
+import (
+	"regexp"
+	"strings"
+
+	"bugmap/app/internal/repair/patch"
+	"bugmap/app/internal/source"
+)
+
+// Origin is where a patch comes from.
+type Origin string
+
+// The origins.
+const (
+	FromRevert Origin = "revert"
+	FromEdit   Origin = "edit"
+	FromWriter Origin = "writer"
+)
+
+var (
+	// checkWord matches code that refuses something, in any of the languages.
+	checkWord = regexp.MustCompile(`\b(assert\w*|raise|throw|panic|bail|ensure|abort)\b|\bErr\(|` +
+		`\berrors\.New\(|\bfmt\.Errorf\(|\breturn\b.*\berr\b`)
+	constantCondition = regexp.MustCompile(`\b(if|elif)[ (]+([Tt]rue|[Ff]alse|[01])[ )]*(:|\{|$|&&|\|\||and\b|or\b)|` +
+		`\bwhile[ (]+([Ff]alse|0)\b|(&&|\band) +[Ff]alse\b|(\|\||\bor) +[Tt]rue\b`)
+	logicalOperator = regexp.MustCompile(`&&|\|\||\b(and|or)\b`)
+)
+
+// warningOf says how a change may pass tests by doing less, or gives "".
+func warningOf(before, after *source.File) string {
+	hunks, _ := patch.Hunks(before, after)
+	var removed, added string
+	weakens := false
+	for _, h := range hunks {
+		oldLines := before.Lines(h.Line, h.Line+h.Deleted-1)
+		newLines := after.Lines(h.NewLine, h.NewLine+h.Inserted-1)
+		removed += oldLines
+		added += newLines
+		guarded := before.Lines(h.Line, min(h.Line+h.Deleted, before.LineCount()))
+		weakens = weakens || h.Deleted == h.Inserted && checkWord.MatchString(guarded) &&
+			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
+	}
+	switch {
+	case countIn(constantCondition, added) > countIn(constantCondition, removed):
+		return "it makes a branch dead"
+	case countIn(checkWord, added) < countIn(checkWord, removed):
+		return "it deletes a check"
+	case weakens:
+		return "it deletes a part of a check"
+	}
+	return ""
+}
+
+func countIn(pattern *regexp.Regexp, code string) (count int) {
+	for line := range strings.Lines(code) {
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
+			count += len(pattern.FindAllStringIndex(line, -1))
+		}
+	}
+	return count
+}
+
+// warning is "" for a revert, which brings back what the user had.
+func (a *attempt) warning() string {
+	if a.warned == nil && a.kind != revert {
+		f := a.file()
+		a.warned = new(warningOf(f.File, source.New(f.Path, f.Splice(a.edits...))))
+	}
+	if a.warned == nil {
+		return ""
+	}
+	return *a.warned
+}

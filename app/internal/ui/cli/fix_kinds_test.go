@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"bugmap/app/internal/repair"
+)
+
+func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
+	for kind, c := range map[string]struct{ code, tests, added string }{
+		"sibling_statement": {
+			"def first(rows):\n    if rows is None:\n        return 'none'\n    rows = sorted(rows)\n    return rows[0]\n\n\n" +
+				"def last(rows):\n    rows = sorted(rows)\n    return rows[-1]\n",
+			"def test_none(): assert last(None) == 'none'\ndef test_some(): assert last([2, 1]) == 2\n",
+			"+    if rows is None:\n+        return 'none'\n",
+		},
+		"expected_text": {
+			"def greet(name):\n    return 'Good evning, %s' % name\n",
+			"def test_greet(): assert greet('A') == 'Good evening, A'\n",
+			"'Good evening, %s'",
+		},
+		"same_places": {
+			"def a(n):\n    return size(n) > 9\ndef b(n):\n    return size(n) > 9\ndef c(n):\n    return size(n) > 9\ndef size(n):\n    return n\n",
+			"def test_a(): assert a(9) and not a(8)\ndef test_b(): assert b(9) and not b(8)\ndef test_c(): assert c(9) and not c(8)\n" +
+				"def test_size(): assert size(9) == 9\n",
+			"+    return size(n)",
+		},
+	} {
+		enterTested(t, map[string]string{"lib.py": c.code, "test_lib.py": "from lib import *\n" + c.tests})
+		o, proposal := fixTested(t, "--model", tiny, "--top", "1")
+		if o.exit != exitDone || proposal.Patches[0].Kind != kind || !strings.Contains(proposal.Patches[0].Diff, c.added) {
+			t.Errorf("want %s: %+v", kind, proposal.Patches)
+		}
+	}
+}
+
+func TestAPatchThatDeletesACheckIsNotAppliedUnasked(t *testing.T) {
+	const code = "def parse(text):\n    if not text.isdigit():\n        raise ValueError(text)\n    return int(text)\n"
+	enterTested(t, map[string]string{
+		"lib.py": code, "test_lib.py": "from lib import *\ndef test_plain(): assert parse('1') == 1\ndef test_minus(): assert parse('-1') == -1\n",
+	})
+	o, proposal := fixTested(t, "--model", tiny, "--top", "50", "--pick", "50")
+	isWarned := false
+	for _, found := range proposal.Patches {
+		if isWarned && found.Warning == "" || found.Origin != repair.FromEdit {
+			t.Errorf("a warning does not come last: %+v", proposal.Patches)
+		}
+		isWarned = isWarned || found.Warning != ""
+	}
+	if !isWarned {
+		t.Fatalf("no warning: %+v", o)
+	}
+
+	const closed = "def parse(text):\n    raise ValueError\n    return 5\n"
+	enterTested(t, map[string]string{"lib.py": closed, "test_lib.py": "from lib import *\ndef test_it(): assert parse('') == 5\n"})
+	o = run(t, "fix", "--trust", "--model", tiny, "--edits", "evidence", "--apply", "--top", "50")
+	if applied := tree(t)["lib.py"]; !strings.Contains(applied, "raise") || !strings.Contains(o.stdout, "Warning: it deletes a check") {
+		t.Errorf("%q after %+v", applied, o)
+	}
+}
