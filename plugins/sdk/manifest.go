@@ -33,6 +33,8 @@ type Manifest struct {
 	Reductions []Reduction `json:"reductions,omitempty"`
 	// Example is a short, correct text with a function in it, for the conformance suite.
 	Example string `json:"example,omitempty"`
+	// Templates give edits that add a check.
+	Templates Templates `json:"templates,omitzero"`
 
 	Conventions
 }

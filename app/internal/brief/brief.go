@@ -4,8 +4,10 @@ package brief
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/repair"
@@ -13,8 +15,17 @@ import (
 	"bugmap/app/internal/trace"
 )
 
-// Limit is the most bytes of a page.
-const Limit = 5600
+// Limit is the most tokens of a page, as [Tokens] counts them.
+const Limit = 2000
+
+// token matches about what a model takes for one, but never more than one digit or mark.
+var token = regexp.MustCompile(` ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,2}| ?[[:punct:]]|\n *|(?s:.)`)
+
+// Tokens estimates how many a text has. It is meant to be too high for any model, rather than too low.
+func Tokens(text string) int {
+	extraBytes := len(text) - utf8.RuneCountInString(text)
+	return len(token.FindAllStringIndex(text, -1)) + extraBytes
+}
 
 // Brief is what a page is made of. Its Trace and Patches may be nil.
 type Brief struct {
@@ -33,11 +44,11 @@ func (b Brief) String() string {
 	return page
 }
 
-// Write gives a page of at most some bytes, and the lines of source that it has, by path.
+// Write gives a page of at most some tokens, and the lines of source that it has, by path.
 func (b Brief) Write(limit int) (page string, lines map[string][]int) {
 	head := heading + b.failures()
 	tail := b.values() + b.edits() + b.limits()
-	suspects, lines := b.suspects(limit - len(head) - len(tail))
+	suspects, lines := b.suspects(limit - Tokens(head) - Tokens(tail))
 	return head + suspects + tail, lines
 }
 

@@ -26,15 +26,15 @@ type function struct {
 	lines   []int
 }
 
-// suspects gives as many of the likeliest lines as fit in some bytes, by function.
+// suspects gives as many of the likeliest lines as fit in some tokens, by function.
 func (b Brief) suspects(room int) (text string, lines map[string][]int) {
 	if !b.Ranking.HasSuspects() {
 		return "", nil
 	}
 	order := b.byWorth()
-	// More lines never take fewer bytes, so the most that fit can be found by halving.
-	count, _ := slices.BinarySearchFunc(countsUpTo(min(len(order), room)), room+1, func(count, limit int) int {
-		return len(b.writeFunctions(b.functionsOf(order[:count]))) - limit
+	// More lines never take fewer tokens, so the most that fit can be found by halving.
+	count, _ := slices.BinarySearchFunc(countsUpTo(min(len(order), max(room, 0))), room+1, func(count, limit int) int {
+		return Tokens(b.writeFunctions(b.functionsOf(order[:count]))) - limit
 	})
 	functions := b.functionsOf(order[:max(count-1, 0)])
 	lines = map[string][]int{}

@@ -10,7 +10,7 @@ import (
 	"bugmap/app/internal/source"
 )
 
-// These were chosen on repeated fixes of five repositories: see docs/issues.md.
+// These were chosen on repeated fixes of five repositories: see docs/training.md.
 const (
 	// brokenWeight multiplies that of a gram which the fix does away with.
 	brokenWeight = 3

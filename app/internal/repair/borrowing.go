@@ -70,14 +70,24 @@ func donorsIn(f *diagnose.File) (donors []donor) {
 var usedName = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\w+|\w+\(|\b([a-z_]\w*)`)
 
 var keywords = strings.Fields(`if else not is in and or return raise throw new continue break null nil true false undefined
-	self this typeof instanceof pass let const var f`)
+	self this typeof instanceof pass let const var f for while yield with as try def func range int`)
+
+// variablesOf gives each name once, in their order.
+func variablesOf(code string) (names []string) {
+	for _, found := range usedName.FindAllStringSubmatch(code, -1) {
+		if name := found[1]; name != "" && !slices.Contains(keywords, name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // fits reports whether a function has every variable that the donor uses, and not the donor itself.
 func (d donor) fits(function string) bool {
 	text := d.file.Lines(d.first, d.last)
 	own := source.Identifier.FindAllString(function, -1)
-	for _, found := range usedName.FindAllStringSubmatch(text, -1) {
-		if name := found[1]; name != "" && !slices.Contains(keywords, name) && !slices.Contains(own, name) {
+	for _, name := range variablesOf(text) {
+		if !slices.Contains(own, name) {
 			return false
 		}
 	}

@@ -69,7 +69,11 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 	if len(s.failing) == 0 || !f.IsOutlined {
 		return nil
 	}
-	return append(s.siblingEdits(f, first, last), expectedEdits(f.File, f.LinesSpan(first, last), s.failing[0].Message)...)
+	return slices.Concat(
+		s.siblingEdits(f, first, last),
+		expectedEdits(f.File, f.LinesSpan(first, last), s.failing[0].Message),
+		templateEdits(s.Scan.Plugins.ForFile(f.Path).Manifest().Templates, f, first, last, s.failing[0]),
+	)
 }
 
 func (s *search) editsOf(ctx context.Context, f *diagnose.File, first, last int) []sdk.Edit {

@@ -32,7 +32,7 @@ var (
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
 	// docs/audit.md says how they were chosen.
 	ProjectWeights = MustParse(projectWeights)
-	// IssueWeights rank functions by a bug report, and LikeWeights lines by a known fault. docs/issues.md says how they
+	// IssueWeights rank functions by a bug report, and LikeWeights lines by a known fault. docs/training.md says how they
 	// are fitted.
 	IssueWeights = MustParse(issueWeights)
 	LikeWeights  = MustParse(likeWeights)

@@ -68,6 +68,12 @@ var goStories = []struct {
 		return list[i] => throw runtime error: index out of range [2] with length 0`},
 	{"a panic that the function recovers from", "TestDivide", "Divide", 0, 1, `
 		defer func() { +5 | err=&errors.errorString{s: "by zero"} => return 0, &errors.errorString{s: "by zero"}`},
+	{"a literal that is called at once", "TestAtOnce", "AtOnce", 0, 1, `
+		func() { +4 => return 1`},
+	{"a panic that a callee recovers from", "TestAfterRecovery", "AfterRecovery", 0, 1, `
+		quotient, _ := Divide(1, a) +2 | quotient=2 => return 2`},
+	{"a slice that holds itself", "TestItself", "Itself", 0, 1, `
+		list := make([]any, 1) +2 | list=[]any{<cycle>} => return 1`},
 	{"an iterator", "TestSquares", "squares", 0, 1, `
 		for i := 1; i <= n; i++ { | i=1
 		if !yield(i * i) { => yield 1

@@ -16,7 +16,7 @@ type dialect struct {
 	reasons bool
 }
 
-// optionalParameters may be left out. OpenAI's reasoning models refuse all but the last.
+// optionalParameters may be left out. OpenAI's reasoning models refuse the first three, and its other models the last.
 var optionalParameters = []string{"max_tokens", "temperature", "top_p", "reasoning_effort"}
 
 func (d *dialect) limit(request Request) int {

@@ -39,6 +39,7 @@ func Manifest(m *sdk.Manifest) error {
 		words("reduction", m.Reductions),
 		offers(m),
 		conventions(m.Conventions),
+		templates(m.Templates),
 	)
 }
 

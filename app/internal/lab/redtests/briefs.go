@@ -10,8 +10,8 @@ import (
 	"bugmap/app/internal/diagnose"
 )
 
-// restOfBrief is the most bytes of a trace and of edits, which stored bugs lack. The measured page leaves room for them.
-const restOfBrief = 900
+// restOfBrief is about the tokens of a trace and of edits, which stored bugs lack. The measured page leaves room for them.
+const restOfBrief = 300
 
 // WriteBriefs writes how often a brief has a faulty line, beside the source of the functions at the frames of the
 // failing tests. CountTokens is that of any model.

@@ -32,6 +32,8 @@ type Bug struct {
 	PlainSeconds, Seconds float64
 	// Leaders has each ranking that was announced.
 	Leaders []Leader
+	// Repairs is nil unless patches were looked for.
+	Repairs *Repairs
 }
 
 // Leader is the function that was first in a ranking, by the line of its signature.

@@ -20,9 +20,10 @@ const (
 
 // fix is what a commit changes.
 type fix struct {
-	// buggy has the source before it, and faulty the lines of that which it changes, by path.
+	// buggy has the source before it, and faulty the lines of that which it changes, by path. fixed has it after.
 	buggy  map[string][]byte
 	faulty map[string][]int
+	fixed map[string]string
 	// tests are the files of test code and data that it changes.
 	tests        []string
 	changedLines int
@@ -36,7 +37,7 @@ func fixOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (*fix, er
 	if err != nil {
 		return nil, err
 	}
-	f := &fix{buggy: map[string][]byte{}, faulty: map[string][]int{}}
+	f := &fix{buggy: map[string][]byte{}, faulty: map[string][]int{}, fixed: map[string]string{}}
 	for _, change := range changes {
 		plugin := host.ForFile(change.Path)
 		if project.LooksLikeTestCode(change.Path) {
@@ -60,6 +61,7 @@ func (f *fix) addSource(ctx context.Context, change vcs.Change, plugin *plugins.
 		return err
 	}
 	f.buggy[change.Path] = []byte(before)
+	f.fixed[change.Path] = after
 	f.faulty[change.Path] = labelled.FaultyLines
 	hunks, changed := patch.Hunks(source.New("", []byte(before)), source.New("", []byte(after)))
 	f.changedLines += changed

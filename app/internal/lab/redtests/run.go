@@ -29,6 +29,8 @@ type Runner struct {
 	Prepare string
 	// Quick leaves out the model and edits. That gives the other signals several times as many bugs to learn from.
 	Quick bool
+	// Repair also checks the edits that pass, as fix does.
+	Repair bool
 	Store Store
 }
 
@@ -98,7 +100,7 @@ func (r *Runner) runFix(ctx context.Context, clone string, bug *Bug) error {
 		if _, err := c.harness.Plant(f.buggy); err != nil {
 			return err
 		}
-		return diagnoseBug(ctx, c, bug)
+		return r.diagnoseBug(ctx, c, f, bug)
 	})
 }
 
@@ -138,7 +140,7 @@ func (r *Runner) inCopy(ctx context.Context, clone string, command []string, wor
 	return work(checkout{plan.Project, harness, options})
 }
 
-func diagnoseBug(ctx context.Context, c checkout, bug *Bug) error {
+func (r *Runner) diagnoseBug(ctx context.Context, c checkout, f *fix, bug *Bug) error {
 	options := c.options
 	started := time.Now()
 	// Only the first run records new results before the facts are in, and it has no coverage.
@@ -162,7 +164,12 @@ func diagnoseBug(ctx context.Context, c checkout, bug *Bug) error {
 	if session.Ranking().HasSuspects() {
 		options.Ranked(session.Ranking())
 	}
-	if err := session.Refine(ctx); err != nil {
+	if r.Repair {
+		bug.Repairs, err = r.propose(ctx, session, f)
+	} else {
+		err = session.Refine(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	bug.Seconds = time.Since(started).Seconds()

@@ -79,7 +79,7 @@ func TestABriefHasTheFailureTheLinesTheValuesAndTheEdits(t *testing.T) {
 	for _, command := range [][]string{{"scan", "--tests"}, {"fix"}} {
 		o := run(t, append(command, "--trust", "--model", tiny, "--format", "brief")...)
 		for _, want := range []string{"`test_grades.py::test_edge`", "2> if score > 50:", "score = 50", "## Edits that helped", "\n``````\n"} {
-			if !strings.Contains(o.stdout, want) || len(o.stdout) > brief.Limit || strings.Contains(o.stdout, "\x1b") {
+			if !strings.Contains(o.stdout, want) || brief.Tokens(o.stdout) > brief.Limit || strings.Contains(o.stdout, "\x1b") {
 				t.Fatalf("want %q in %+v", want, o)
 			}
 		}

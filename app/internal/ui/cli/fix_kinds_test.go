@@ -20,6 +20,21 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 			"def test_greet(): assert greet('A') == 'Good evening, A'\n",
 			"'Good evening, %s'",
 		},
+		"early_exit": {
+			"def host(url):\n    name = url.split('/')[2]\n    return name.lower()\n",
+			"def test_none(): assert host(None) is None\ndef test_some(): assert host('a://B') == 'b'\n",
+			"+    if url is None:\n+        return None\n",
+		},
+		"expected_error": {
+			"def take(rows, n):\n    '''The first n.'''\n    return rows[:n]\n",
+			"import pytest\ndef test_minus():\n    with pytest.raises(ValueError):\n        take([1], -1)\ndef test_zero(): assert take([1], 0) == []\n",
+			"+    if n < 0:\n+        raise ValueError(",
+		},
+		"wider_handler": {
+			"def number(x):\n    try:\n        return int(x)\n    except ValueError as e:\n        return 0\n",
+			"def test_inf(): assert number(float('inf')) == 0\ndef test_text(): assert (number('a'), number('2'), number(3.5)) == (0, 2, 3)\n",
+			"+    except (ValueError, OverflowError) as e:",
+		},
 		"same_places": {
 			"def a(n):\n    return size(n) > 9\ndef b(n):\n    return size(n) > 9\ndef c(n):\n    return size(n) > 9\ndef size(n):\n    return n\n",
 			"def test_a(): assert a(9) and not a(8)\ndef test_b(): assert b(9) and not b(8)\ndef test_c(): assert c(9) and not c(8)\n" +

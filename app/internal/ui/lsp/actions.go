@@ -113,13 +113,16 @@ func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeActio
 			edit.Changes = map[uri][]textEdit{d.uri: edits}
 		}
 		title := fmt.Sprintf("bugmap, %s: %s", report.Plain(found.Summary()), describe(found))
+		if found.Warning != "" {
+			title += " (warning: " + found.Warning + ")"
+		}
 		actions = append(
 			actions,
 			codeAction{
 				Title:       title,
 				Kind:        quickFix,
 				Edit:        edit,
-				IsPreferred: i == 0 && found.Verdict == core.PassesAll,
+				IsPreferred: i == 0 && found.Verdict == core.PassesAll && found.Warning == "",
 			},
 		)
 	}

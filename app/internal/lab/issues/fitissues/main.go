@@ -1,4 +1,4 @@
-// Command fitissues fits the ranking by a bug report. docs/issues.md has the steps.
+// Command fitissues fits the ranking by a bug report. docs/training.md has the steps.
 package main
 
 import (

@@ -28,6 +28,7 @@ A NAME is a repository of the list, a language or a part.
   run       run the bugs that the store lacks
   report    rank the stored bugs again, and print their figures
   briefs    print how often the brief of a stored bug has a faulty line
+  repairs   print the patches of stored bugs that were run with -repair, and their figures
   hunks     run stored bugs again, each as one of ten uncommitted hunks
   fit       write the weights that fit the stored bugs into the -weights folder, and print what each signal adds
 `
@@ -35,7 +36,7 @@ A NAME is a repository of the list, a language or a part.
 type options struct {
 	list, clones, store, prepare, weights string
 	most, threads                         int
-	quick                                 bool
+	quick, repair bool
 	request                               core.TestRequest
 }
 
@@ -56,6 +57,7 @@ func main() {
 	flag.StringVar(&o.weights, "weights", "app/internal/score/weights", "the `folder` for fitted weights")
 	flag.IntVar(&o.most, "most", 1000, "take only so many bugs of each project")
 	flag.BoolVar(&o.quick, "quick", false, "run neither the model nor edits")
+	flag.BoolVar(&o.repair, "repair", false, "check the edits that pass, as fix does")
 	flag.IntVar(&o.threads, "threads", 0, "the model's threads")
 	flag.DurationVar(&o.request.Budget, "budget", core.DefaultBudget, "as for scan")
 	flag.DurationVar(&o.request.TestTimeout, "test-timeout", core.DefaultTestTimeout, "as for scan")
@@ -102,6 +104,8 @@ func (o options) do(ctx context.Context, command string, names []string) error {
 		return redtests.WriteReport(os.Stdout, redtests.Store(o.store), projects)
 	case "briefs":
 		return o.briefs(ctx, projects)
+	case "repairs":
+		return redtests.WriteRepairs(os.Stdout, redtests.Store(o.store), projects)
 	case "fit":
 		return o.fit(projects)
 	}
@@ -159,6 +163,7 @@ func (o options) withRunner(work func(*redtests.Runner) error) error {
 		Clones:  o.clones,
 		Prepare: o.prepare,
 		Quick:   o.quick,
+		Repair: o.repair,
 		Store:   redtests.Store(o.store),
 	})
 }

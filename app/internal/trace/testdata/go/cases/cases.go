@@ -167,3 +167,23 @@ func Done(reason error, done func()) error { done(); return reason }
 func Names(yield func(int, string) bool) {
 	yield(1, Name(1))
 }
+
+func AtOnce(a int) int {
+	func() {
+		defer func() { _ = recover() }()
+		a = 1 / a
+	}()
+	return a + 1
+}
+
+func AfterRecovery(a int) int {
+	quotient, _ := Divide(1, a)
+	quotient += 2
+	return quotient
+}
+
+func Itself() int {
+	list := make([]any, 1)
+	list[0] = list
+	return len(list)
+}

@@ -41,3 +41,7 @@ func TestForever(t *testing.T) {
 		Name(0)
 	}
 }
+
+func TestAtOnce(t *testing.T)        { AtOnce(0) }
+func TestAfterRecovery(t *testing.T) { AfterRecovery(0) }
+func TestItself(t *testing.T)        { Itself() }

@@ -1,0 +1,22 @@
+package sdk
+
+// Templates say how a language writes the checks that fixes most often add. The host fills them in from the failing
+// test and the function, and tries them as edits. Any may be left out.
+type Templates struct {
+	// Guard runs $body if $condition holds. Its lines end with newlines, and a tab stands for a level of indentation.
+	Guard string `json:"guard,omitempty"`
+	// Absent are conditions that $name has no value, Present that it has one, and Invalid that it is out of range.
+	Absent  []string `json:"absent,omitempty"`
+	Present []string `json:"present,omitempty"`
+	Invalid []string `json:"invalid,omitempty"`
+	// Exits leave a function or a turn of a loop, and may use $name. The function's own exits are tried too.
+	Exits []string `json:"exits,omitempty"`
+	// Raise raises an $error with a $message, which has only letters, digits, spaces and underscores.
+	Raise string `json:"raise,omitempty"`
+	// ExpectsError is a regular expression for a test's line that demands an error, whose name is its first group.
+	ExpectsError string `json:"expects_error,omitempty"`
+	// Handler is one for a handler's header, whose first group is the errors that it catches. WiderHandler stands for
+	// that group, with the $errors and one more $error.
+	Handler      string `json:"handler,omitempty"`
+	WiderHandler string `json:"wider_handler,omitempty"`
+}
