@@ -5,6 +5,7 @@
   import MapView from './map/MapView.svelte';
   import Sidebar from './project/Sidebar.svelte';
   import { native } from './service/native';
+  import Address from './shell/Address.svelte';
   import Disconnected from './shell/Disconnected.svelte';
   import DropTarget from './shell/DropTarget.svelte';
   import Messages from './shell/Messages.svelte';
@@ -19,9 +20,11 @@
   import { study } from './state/study.svelte';
   import { testing } from './state/testing.svelte';
   import { theme } from './state/theme.svelte';
+  import { triage } from './state/triage.svelte';
   import { focusOn, view } from './state/view.svelte';
   import StudyDialog from './study/StudyDialog.svelte';
   import StudyView from './study/StudyView.svelte';
+  import Evidence from './testing/Evidence.svelte';
   import IssueDialog from './testing/IssueDialog.svelte';
   import OptionsDialog from './testing/OptionsDialog.svelte';
   import TestsView from './testing/TestsView.svelte';
@@ -39,11 +42,12 @@
     document.title = title;
     native?.WindowSetTitle(title);
   });
-  $effect(() => {
+  $effect.pre(() => {
     if (!store.root) return;
     untrack(() => {
       view.enterProject();
       testing.enterProject();
+      triage.filter = 'all';
     });
     void focusOn('main');
   });
@@ -54,10 +58,12 @@
 {#if store.connection === 'lost' || store.connection === 'refused'}
   <Disconnected />
 {:else if store.settings && store.reader}
+  <Address />
   <TopBar />
   <div class="columns">
     {#if view.showsSidebar}<Sidebar />{/if}
     <main>
+      {#if view.screen === 'map'}<Evidence />{/if}
       {#if view.screen === 'home'}
         <Home />
       {:else if view.showsSource}

@@ -107,6 +107,11 @@ export class App {
     await this.press('Enter');
   }
 
+  /** Opens the figures of Why, for every line from now on. */
+  async showDetails() {
+    await this.page.getByText('Details', { exact: true }).dispatchEvent('click'); // the source keeps the keyboard
+  }
+
   /** Waits until every pane has its heat. */
   async painted() {
     await expect(this.source.locator('.cm-scored').first()).toBeVisible();

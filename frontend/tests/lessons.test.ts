@@ -5,7 +5,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Case, Course } from '../src/lessons/course';
+import type { Case, Course, Line } from '../src/lessons/course';
+import { wrongPieces } from '../src/lessons/fault';
 import { countsOf, scoreOf } from '../src/lessons/spectrum';
 import { expect, program, repository, test, type App } from './app';
 
@@ -77,7 +78,11 @@ const lessons: Record<string, (page: Page, bug: Required<Case>) => Promise<void>
     await expect(page.getByRole('row', { name: 'Random lines' })).toContainText(
       `${Math.round(100 * (placebo?.mended.mean ?? NaN))}%`,
     );
+    await page.getByRole('checkbox', { name: 'Surprisal' }).check();
     await button(page, 'Check').click();
+    await expect(moralOn(page)).toBeEmpty();
+    const wrong = page.getByRole('row').filter({ hasText: 'No:' }).getByRole('checkbox');
+    while ((await wrong.count()) > 0) await wrong.first().click();
   },
 };
 
@@ -112,6 +117,7 @@ async function takePicture({ page }: App, name: string) {
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save a picture').click()]);
   const path = test.info().outputPath(`${name}.png`);
   await download.saveAs(path);
+  expect(download.suggestedFilename()).toMatch(/^bugmap-[a-z]+.*\.png$/);
   return page.evaluate(
     async (bytes) => {
       const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))]));
@@ -137,12 +143,30 @@ test('the page’s formulas are the product’s', () => {
   expect(Math.max(...gaps)).toBeLessThan(1e-4);
 });
 
+test('the token that Surprisal accepts is the one that each example’s fix changes', () => {
+  const accepted = course.cases.map(({ name, lines, answer }) => {
+    const line = lines.find(({ number }) => number === answer?.line) as Line;
+    return [name, wrongPieces(line, answer?.fixed ?? '').map(({ text }) => text.trim())];
+  });
+  expect(Object.fromEntries(accepted)).toEqual({
+    'python/invoice': ['sub', 'total'],
+    'python/ratelimit': ['max'],
+    'javascript/router': ['+', '1'],
+    'go/pager': ['<'],
+    'javascript/league': ['con', 'ced'],
+    'python/changelog': ['r', '.', 'version'],
+  });
+});
+
 test('the lessons are done in the app, on a projector, and their code can be edited', async ({ app, page }) => {
   await app.start();
   await button(page, 'Learn fault localization').click();
   await button(page, 'Projector mode').click();
   expect((await button(page, 'Projector mode').boundingBox())?.height).toBeGreaterThan(35);
-  await completeEveryLesson(app, (name) => app.audit(`projector-${name}`));
+  await completeEveryLesson(app, async (name) => {
+    await app.audit(`projector-${name}`);
+    await takePicture(app, `picture-${name}`);
+  });
 
   await button(page, /Surprisal/).click();
   await button(page, /^Edit the code/).click();

@@ -48,6 +48,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await app.findings.first().click();
     await expect(app.why).toContainText('Why line 68');
     await expect(app.why).toContainText(/Run by 2 of 2 failing tests .* subtotal to net passes them all/);
+    await app.showDetails();
     await expect(app.why.getByRole('region', { name: 'Each signal’s weight' })).toContainText(/edits\s*\+\d/);
     await expect(app.why.getByRole('region', { name: 'Tests that ran it' })).toContainText('discounted_order');
     await app.painted();
@@ -181,9 +182,10 @@ test('with no tests there is a trace, and unchecked patches', async ({ app, page
     .fill('Traceback (most recent call last):\n  File "/srv/mean.py", line 4, in mean\nTypeError: no\n');
   await app.dialog.getByRole('button', { name: 'Save' }).click();
   await page.getByRole('button', { name: 'Rank by the trace' }).click();
-  await expect(app.matrix).toBeVisible(); // until then, the run that is done may be the one before
+  const matches = page.getByRole('region', { name: 'Matches' });
+  await expect(matches).toBeVisible(); // until then, the run that is done may be the one before
   await app.ran();
-  await app.matrix.getByRole('button', { name: 'mean.py:4' }).click();
+  await matches.getByRole('button', { name: 'mean.py:4' }).click();
   await expect(app.why).toContainText('innermost frame');
 });
 

@@ -65,6 +65,13 @@ test('a report opens from a file with no network, and its text stays text', asyn
   await expect(app.source.locator('.cm-line')).toHaveText(risky.trimEnd().split('\n'));
   await expect(app.source.locator('[data-label]')).toHaveAttribute('data-label', '#1 · Later');
   await expect(why).toContainText(markup);
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.reload();
+  await expect(app.source.getByText('risky', { exact: true })).toBeInViewport({ ratio: 1 });
+  await app.audit('phone', ['light']);
+  const [picture] = await Promise.all([page.waitForEvent('download'), page.getByLabel('Save a picture').click()]);
+  await picture.saveAs(test.info().outputPath('picture.png'));
+  await page.setViewportSize({ width: 1280, height: 720 });
   await expectNoMarkup();
   await app.audit('report-source');
 
@@ -85,5 +92,5 @@ test('a report opens from a file with no network, and its text stays text', asyn
   await page.getByRole('radio', { name: 'files' }).check();
   await page.getByRole('treeitem', { name: 'cart.py' }).click();
   await expect(app.source).toContainText('Its source was left out');
-  expect([rank, asked]).toEqual([3, [pathToFileURL(whole).href, pathToFileURL(confirmed).href]]);
+  expect([rank, asked]).toEqual([3, [whole, whole, confirmed].map((file) => pathToFileURL(file).href)]);
 });

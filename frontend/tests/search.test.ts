@@ -50,6 +50,7 @@ test('a bug report and a finding each lead to code, with reasons', async ({ app,
     await app.audit('matches');
     await matches.first().getByRole('button').click();
     await expect(app.why).toContainText('Why line 3');
+    await app.showDetails();
     await expect(app.why.getByRole('region', { name: 'Each signal’s weight' })).toContainText('mentions');
     await app.painted();
     await app.audit('why');
@@ -61,7 +62,9 @@ test('a bug report and a finding each lead to code, with reasons', async ({ app,
     const copy = page.getByRole('button', { name: 'Copy for an assistant' });
     await copy.click();
     await expect(copy).toHaveText('Copied');
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^# bugmap brief[^]*3> +raise ValueError/);
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+      /^# bugmap brief[^]*3> +raise ValueError/,
+    );
     await app.press('s');
   });
 

@@ -90,6 +90,7 @@ test('a failing test is stepped through, judged, and outdated', async ({ app, pa
     await app.audit('timeline');
     await app.press('s');
     await expect(app.why).toContainText('Why line 5');
+    await app.showDetails();
     await expect(app.why.getByRole('region', { name: 'Each signal’s weight' })).toContainText(/verdicts\s*\+0\.[1-9]/);
     await expect(app.why.getByRole('region', { name: 'The writer’s judgement' })).toContainText(`It nests ${markup}`);
     await expect(page.locator('img[src=x]')).toHaveCount(0);

@@ -52,6 +52,10 @@ test('a line says why it is hot, by each method and at each grain', async ({ app
   await app.painted();
   await expect(app.why).toContainText(/Rank 1 of \d+ lines?/);
   await expect(app.why).toContainText(/a line of this rank is the fault\s+\d+% of the time/);
+  await expect(app.why.getByRole('region').first()).toContainText('What to check');
+  await expect(app.why.getByText(/nats/)).toBeHidden();
+  await app.audit('plain');
+  await app.showDetails();
   const shares = await app.why
     .getByRole('meter')
     .evaluateAll((meters) => meters.map((meter) => Number(meter.ariaValueNow)));
@@ -153,6 +157,7 @@ test('the scratch pad scores again as it is typed in', async ({ app, page }) => 
   await app.audit('empty-pad');
   await page.keyboard.insertText('def mean(values):\n    größe = "😀"  # unused\n    return sum(values) / len(values)');
   await expect(app.why).toContainText('of 3 lines');
+  await app.showDetails();
   const surprise = async () => Number((await app.why.innerText()).match(/([\d.]+) nats/)?.[1] ?? 0);
   const before = await surprise();
 
@@ -164,7 +169,7 @@ test('the scratch pad scores again as it is typed in', async ({ app, page }) => 
 
   await page.reload();
   await expect(app.activity).toBeVisible();
-  await app.press('p');
+  await page.getByRole('textbox', { name: 'Scratch pad' }).focus();
   await expect(page.getByRole('textbox', { name: 'Scratch pad' })).toContainText('len(values) - zebra');
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

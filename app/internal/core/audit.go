@@ -3,6 +3,8 @@ package core
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"fmt"
 	"slices"
 
@@ -101,6 +103,13 @@ func (a *Audit) DefaultAround(result *report.Report) int {
 // Conclude gives a report the findings that it lists, each with so many lines on either side.
 func (a *Audit) Conclude(ctx context.Context, result *report.Report, around int) {
 	a.audit.Conclude(ctx, result, around)
+	if len(a.request.Paths) != 1 {
+		return
+	}
+	folder := project.RealPathOf(a.request.Paths[0])
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		result.Audit.Folder = filepath.Base(folder)
+	}
 }
 
 // RecordCommit gives a concluded report its commit, and counts the files that differ from that.

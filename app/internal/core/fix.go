@@ -76,6 +76,15 @@ func (c *Core) Undo(root string) (path string, err error) {
 	return journal.Undo()
 }
 
+// ForgetUndo makes the latest patch of a project final, so that the one before it can be undone.
+func (c *Core) ForgetUndo(root string) error {
+	journal, err := c.journal(root)
+	if err != nil {
+		return err
+	}
+	return journal.Forget()
+}
+
 // Undoable gives the file that Undo would change, or "".
 func (c *Core) Undoable(root string) string {
 	journal, err := c.journal(root)

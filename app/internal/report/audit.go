@@ -13,6 +13,8 @@ type Audit struct {
 	// Tool is bugmap's version, and Project the name of the project's top folder.
 	Tool    string `json:"bugmap"`
 	Project string `json:"project"`
+	// Folder is the name of the one that was scanned, if it was only one.
+	Folder string `json:"-"`
 	Commit  string `json:"commit,omitempty"`
 	// Uncommitted counts the scanned files that differ from Commit.
 	Uncommitted int `json:"uncommitted_files"`

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"bufio"
 	"fmt"
 	"slices"
@@ -138,7 +139,7 @@ func (r *Report) page(files map[string]*pageFile) page {
 	a := r.Audit
 	p := page{
 		Version:    pageVersion,
-		Project:    Plain(a.Project),
+		Project:    Plain(cmp.Or(a.Folder, a.Project)),
 		Commit:     a.Commit,
 		Complete:   r.Complete,
 		Caption:    r.caption(),

@@ -4,14 +4,18 @@
   import Code from './Code.svelte';
   import { inFocus, type Case, type Course, type Token } from './course';
   import { linesLabel, rankLabel, Ranking } from './ranks';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug, course }: { bug: Case; course: Course } = $props();
 
   const trainingNames = { untrained: 'Untrained', attention: 'Trained' };
   type Training = keyof typeof trainingNames;
-  let stage = $state<'tokens' | 'attention' | 'lines'>('tokens');
-  let training = $state<Training>('untrained');
+  const work = keptWork('work', {
+    stage: 'tokens' as 'tokens' | 'attention' | 'lines',
+    training: 'untrained' as Training,
+  });
+  const { stage, training } = $derived(work);
 
   /** Each line's share of its function's attention. */
   function rankingOf(example: Case, training: Training) {
@@ -47,9 +51,9 @@
   {/if}
 </Steps>
 <div class="row">
-  <Segments label="Stage" options={['tokens', 'attention', 'lines']} bind:value={stage} />
+  <Segments label="Stage" options={['tokens', 'attention', 'lines']} bind:value={work.stage} />
   {#if stage !== 'tokens'}
-    <Segments label="Probe" options={['untrained', 'attention']} names={trainingNames} bind:value={training} />
+    <Segments label="Probe" options={['untrained', 'attention']} names={trainingNames} bind:value={work.training} />
   {/if}
 </div>
 <div class="split">

@@ -1,16 +1,19 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
   import { count } from '../words';
   import { methodNames, type Arm, type Course, type Estimate, type Ranker } from './course';
+  import { keptWork, toggled } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { course }: { course: Course } = $props();
 
-  let lines = $state(3);
-  let hasPlacebo = $state(false);
-  let hasBaseline = $state(false);
-  let isChecked = $state(false);
-  const believed = new SvelteSet<Ranker>();
+  const work = keptWork('work', {
+    lines: 3,
+    hasPlacebo: false,
+    hasBaseline: false,
+    isChecked: false,
+    believed: [] as Ranker[],
+  });
+  const { lines, hasPlacebo, hasBaseline, isChecked, believed } = $derived(work);
 
   const { edits, bugs, arms } = $derived(course.comparison);
   const isControl = ({ witness: method }: Arm) => method === 'placebo' || method === 'longest';
@@ -20,6 +23,9 @@
     ),
   );
   const isSupported = ({ overPlacebo, overLongest }: Arm) => overPlacebo.low > 0 && overLongest.low > 0;
+  const isAllRight = $derived(
+    shown.every((arm) => isControl(arm) || believed.includes(arm.witness) === isSupported(arm)),
+  );
 
   const points = (share: number) => Math.round(100 * share);
   const signed = (share: number) =>
@@ -36,7 +42,7 @@
   steps={[
     ['Every method fixes some bugs. Add a placebo: as many lines, chosen at random.', hasPlacebo],
     ['Add a baseline that needs no model and no test: the longest lines.', hasBaseline],
-    ['Tick the methods that clearly beat both, and check.', isChecked],
+    ['Tick the methods that clearly beat both, and check.', isChecked && isAllRight],
   ]}
 >
   Repair fixes some bugs whichever lines it is given, and the more lines it gets, the less their choice matters. Only
@@ -50,11 +56,11 @@
 <div class="card row">
   <label>
     Lines
-    <input type="range" min="1" max={Math.max(...arms.map((arm) => arm.lines))} bind:value={lines} />
+    <input type="range" min="1" max={Math.max(...arms.map((arm) => arm.lines))} bind:value={work.lines} />
     <b aria-hidden="true">{lines}</b>
   </label>
-  <label><input type="checkbox" bind:checked={hasPlacebo} />Placebo</label>
-  <label><input type="checkbox" bind:checked={hasBaseline} />Baseline</label>
+  <label><input type="checkbox" bind:checked={work.hasPlacebo} />Placebo</label>
+  <label><input type="checkbox" bind:checked={work.hasBaseline} />Baseline</label>
 </div>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
 <div class="wide" role="group" aria-label="Results" tabindex="0">
@@ -76,14 +82,14 @@
                 <input
                   type="checkbox"
                   bind:checked={
-                    () => believed.has(arm.witness),
-                    (isOn) => (isOn ? believed.add(arm.witness) : believed.delete(arm.witness))
+                    () => believed.includes(arm.witness),
+                    (isOn) => (work.believed = toggled(believed, arm.witness, isOn))
                   }
                 />
                 {methodNames[arm.witness]}
               </label>
               {#if isChecked}
-                {const isRight = $derived(believed.has(arm.witness) === isSupported(arm))}
+                {const isRight = $derived(believed.includes(arm.witness) === isSupported(arm))}
                 <p class={['small', isRight ? 'good' : 'danger']}>
                   {isRight ? 'Right' : 'No'}: {isSupported(arm)
                     ? 'both intervals are above 0'
@@ -113,7 +119,7 @@
   <p class="small muted spacer">
     Leads are in points, on the same bugs. Ranges are 95% bootstrap intervals, and ties are averaged.
   </p>
-  {#if hasPlacebo && hasBaseline && !isChecked}<button class="primary" onclick={() => (isChecked = true)}>
+  {#if hasPlacebo && hasBaseline && !isChecked}<button class="primary" onclick={() => (work.isChecked = true)}>
       Check
     </button>{/if}
 </div>

@@ -4,12 +4,13 @@
   import { methodNames, type Case, type Course, type Ranker } from './course';
   import Failure from './Failure.svelte';
   import { linesLabel, rankLabel, Ranking } from './ranks';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug, course }: { bug: Case; course: Course } = $props();
 
-  let guess = $state<number>();
-  let shown = $state<Ranker>();
+  const work = keptWork('work', { guess: undefined as number | undefined, shown: undefined as Ranker | undefined });
+  const { guess, shown } = $derived(work);
   let source: HTMLElement;
 
   const methods = $derived<Ranker[]>([
@@ -28,12 +29,12 @@
   }
 
   function pick(line: number) {
-    guess = line;
+    work.guess = line;
     void scrollTo(bug.answer?.line ?? line);
   }
 
   function show(method: Ranker) {
-    shown = method;
+    work.shown = method;
     void scrollTo(Ranking.by(method, bug.lines).leaders[0]);
   }
 </script>
@@ -107,6 +108,9 @@
 <style>
   .source {
     --code-height: max(22em, 100cqh - 16em);
+  }
+  :global(.pictured) .source {
+    --code-height: none;
   }
   button {
     min-height: 24px;

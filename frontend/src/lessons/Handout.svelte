@@ -2,12 +2,16 @@
 <script lang="ts">
   import Messages from '../shell/Messages.svelte';
   import Presenting from '../shell/Presenting.svelte';
+  import { followAddress } from '../state/address.svelte';
   import { theme } from '../state/theme.svelte';
+  import { view } from '../state/view.svelte';
   import type { Course } from './course';
   import Lessons from './Lessons.svelte';
 
   let { course }: { course: Course } = $props();
 
+  view.screen = 'lessons';
+  followAddress(['lessons']);
   $effect.pre(() => theme.apply(document.documentElement));
 </script>
 

@@ -1,22 +1,29 @@
 <!-- The lessons of a course, in the app or in a page of their own. -->
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import { drafts } from '../state/drafts.svelte';
   import { focusOn } from '../state/view.svelte';
   import type { Course } from './course';
   import './lessons.css';
-  import { progress } from './progress.svelte';
+  import { progress, setSubject, tickOf } from './progress.svelte';
   import { syllabusOf } from './syllabus';
 
   let { course }: { course: Course } = $props();
 
   const syllabus = $derived(syllabusOf(course));
   const pages = $derived([...(course.notes ? ['Notes'] : []), ...syllabus.map(({ name }) => name)]);
-  const page = $derived(progress.page ?? pages[0]);
+  const page = $derived(pages.find((name) => name === progress.page) ?? pages[0]);
   const lesson = $derived(syllabus.find(({ name }) => name === page));
   const bug = $derived(lesson?.cases.find(({ name }) => name === progress.cases[lesson.name]) ?? lesson?.cases[0]);
   const following = $derived(pages[pages.indexOf(page ?? '') + 1]);
 
-  $effect.pre(() => void (progress.page = page));
+  const isDone = (name: string | undefined) => drafts.get(tickOf(course, name)) !== '';
+
+  setSubject(() => ({ course, bug: lesson?.suits && bug }));
+  $effect.pre(() => {
+    progress.page = page;
+    if (lesson?.suits && bug) progress.cases[lesson.name] = bug.name;
+  });
 
   function turnTo(name: string) {
     progress.page = name;
@@ -28,7 +35,7 @@
   <nav aria-label="Lessons">
     {#each pages as name, index (name)}
       <button class="quiet" aria-current={name === page && 'page'} onclick={() => turnTo(name)}>
-        {#if progress.finished.has(name)}<Check size="1em" class="good" role="img" aria-label="Done:" />
+        {#if isDone(name)}<Check size="1em" class="good" role="img" aria-label="Done:" />
         {:else if name !== 'Notes'}{course.notes ? index : index + 1}.{/if}
         {name}
       </button>
@@ -58,7 +65,7 @@
           {#if lesson}These are stored results of bugmap, with {course.reader}.{/if}
         </span>
         {#if following}
-          <button class={{ primary: !lesson || progress.finished.has(page) }} onclick={() => turnTo(following)}>
+          <button class={{ primary: !lesson || isDone(page) }} onclick={() => turnTo(following)}>
             Next: {following}
           </button>
         {/if}

@@ -11,11 +11,13 @@
   import { store } from '../state/store.svelte';
   import { typingPause } from '../state/pad.svelte';
   import { methodNames } from '../words';
+  import { keptWork } from './progress.svelte';
 
   let { path, start, reader }: { path: string; start: string; reader: ReaderStatus } = $props();
 
-  let text = $state(untrack(() => start));
-  let settled = $state(untrack(() => start));
+  const work = keptWork('code', { text: untrack(() => start) });
+  const text = $derived(work.text);
+  let settled = $state(work.text);
   let method = $state<Method>('surprisal');
   let line = $state(1);
   let scrollTop = $state(0);
@@ -46,7 +48,7 @@
       {layer}
       labels={new Map()}
       label="Your copy"
-      edit={(typed) => (text = typed)}
+      edit={(typed) => (work.text = typed)}
       bind:line
       bind:scrollTop
     />

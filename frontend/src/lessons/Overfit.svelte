@@ -1,20 +1,20 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
   import { count } from '../words';
   import Code from './Code.svelte';
-  import { inFocus, testName, type Case, type Patch, type Test } from './course';
+  import { inFocus, testName, type Case, type Patch } from './course';
+  import { keptWork, toggled } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();
 
-  let accepted = $state.raw<Patch | 'none'>();
-  const added = new SvelteSet<Test>();
+  const work = keptWork('work', { accepted: undefined as number | 'none' | undefined, added: [] as string[] });
+  const { accepted, added } = $derived(work);
 
   const tests = $derived(bug.tests ?? []);
   const heldBack = $derived(tests.filter((test) => test.heldBack));
   /** In the order of the text, as bugmap's own would reveal its first choice. */
   const patches = $derived(bug.patches?.toSorted((a, b) => a.line - b.line || a.after.length - b.after.length) ?? []);
-  const running = $derived(tests.filter((test) => !test.heldBack || added.has(test)));
+  const running = $derived(tests.filter((test) => !test.heldBack || added.includes(test.id)));
   const isComplete = $derived(running.length === tests.length);
   const failedBy = ({ passes }: Patch) => running.filter((test) => !passes[tests.indexOf(test)]);
   const marked = (sign: string, text: string) => text.replace(/^\s*/gm, `${sign} `);
@@ -24,7 +24,7 @@
   steps={[
     [
       `With ${count(tests.length - heldBack.length, 'test')}, bugmap found these patches. Choose the one you would accept.`,
-      accepted,
+      accepted !== undefined,
     ],
     ['Run the tests that were held back.', isComplete],
   ]}
@@ -51,9 +51,9 @@
             {#if isComplete && patch.line === bug.answer?.line && patch.after === bug.answer.fixed}and is the real fix{/if}
           </span>
           <button
-            aria-pressed={accepted === patch}
-            disabled={added.size > 0 && accepted !== patch}
-            onclick={() => (accepted = patch)}
+            aria-pressed={accepted === index}
+            disabled={added.length > 0 && accepted !== index}
+            onclick={() => (work.accepted = index)}
           >
             Accept
           </button>
@@ -67,27 +67,27 @@
     <p>
       <button
         aria-pressed={accepted === 'none'}
-        disabled={added.size > 0 && accepted !== 'none'}
-        onclick={() => (accepted = 'none')}
+        disabled={added.length > 0 && accepted !== 'none'}
+        onclick={() => (work.accepted = 'none')}
       >
         None of them
       </button>
     </p>
   </div>
   <div class="stack">
-    {#if accepted}
+    {#if accepted !== undefined}
       <fieldset class="card stack">
         <legend>Tests that were held back</legend>
         {#each heldBack as test (test)}
           <label>
             <input
               type="checkbox"
-              bind:checked={() => added.has(test), (isOn) => (isOn ? added.add(test) : added.delete(test))}
+              bind:checked={() => added.includes(test.id), (isOn) => (work.added = toggled(added, test.id, isOn))}
             />
             <span class="small">{testName(test.id)}</span>
           </label>
         {/each}
-        <p><button onclick={() => heldBack.forEach((test) => added.add(test))}>Run them all</button></p>
+        <p><button onclick={() => (work.added = heldBack.map(({ id }) => id))}>Run them all</button></p>
       </fieldset>
     {/if}
     <Code path={bug.path} lines={inFocus(bug)} />

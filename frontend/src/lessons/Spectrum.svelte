@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
   import { heatColour, heatInk } from '../heat/ramp';
   import Segments from '../parts/Segments.svelte';
   import type { Formula } from '../service/types';
@@ -7,17 +6,21 @@
   import { testName, textOf, type Case, type Test } from './course';
   import { rankLabel, Ranking } from './ranks';
   import { countsOf, scoreOf, written } from './spectrum';
+  import { keptWork, toggled } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();
 
-  let formula = $state<Formula>('ochiai');
-  let typed = $state<{ failing?: number | null; passing?: number | null }>({});
-  let isBuilt = $state(false);
-  const off = new SvelteSet<Test>();
+  const work = keptWork('work', {
+    formula: 'ochiai' as Formula,
+    typed: {} as { failing?: number | null; passing?: number | null },
+    isBuilt: false,
+    off: [] as string[],
+  });
+  const { formula, typed, isBuilt, off } = $derived(work);
 
   const all = $derived(bug.tests ?? []);
-  const tests = $derived(all.filter((test) => !off.has(test)));
+  const tests = $derived(all.filter((test) => !off.includes(test.id)));
   const rows = $derived(bug.lines.filter(({ number, scores }) => scores && countsOf(number, all).failing > 0));
   const rankingBy = (some: Test[]) =>
     new Ranking(new Map(rows.map(({ number }) => [number, scoreOf(formula, countsOf(number, some))])));
@@ -32,7 +35,7 @@
   const isTyped = $derived(typeof typed.failing === 'number' && typeof typed.passing === 'number');
   const hasMoved = $derived(rankLabel(rank) !== rankLabel(rankingBy(all).rankOf(worked)));
 
-  $effect(() => void (typed.failing === counts.failing && typed.passing === counts.passing && (isBuilt = true)));
+  $effect(() => void (typed.failing === counts.failing && typed.passing === counts.passing && (work.isBuilt = true)));
 </script>
 
 <Steps
@@ -47,15 +50,23 @@
 </Steps>
 <div class="card row">
   {#if isBuilt}
-    <Segments label="Formula" options={['ochiai', 'tarantula', 'dstar']} names={formulaNames} bind:value={formula} />
+    <Segments
+      label="Formula"
+      options={['ochiai', 'tarantula', 'dstar']}
+      names={formulaNames}
+      bind:value={work.formula}
+    />
     <p aria-live="polite">
       Line {worked}: <code>{written(formula)}</code> = <code>{written(formula, counts)}</code> =
       <b>{scoreOf(formula, counts).toFixed(2)}</b>, rank <b>{rankLabel(rank)}</b>
     </p>
     {#if formula === 'dstar'}<p class="small muted">DStar is squeezed into 0 to 1 here. Its order is kept.</p>{/if}
+    {#if formula === 'tarantula' && (counts.ofPassing === 0 || counts.failing === 0)}
+      <p class="small muted">A share of no tests is 0/0, which counts as 0 here.</p>
+    {/if}
   {:else}
-    <label>Failing tests, <i>f</i><input type="number" min="0" bind:value={typed.failing} /></label>
-    <label>Passing tests, <i>p</i><input type="number" min="0" bind:value={typed.passing} /></label>
+    <label>Failing tests, <i>f</i><input type="number" min="0" bind:value={work.typed.failing} /></label>
+    <label>Passing tests, <i>p</i><input type="number" min="0" bind:value={work.typed.passing} /></label>
     <p class={isTyped ? 'danger' : 'muted'} aria-live="polite">
       {isTyped ? 'Not yet: count the marks in its row.' : ''}
       In all, <i>F</i> = {count(counts.ofFailing, 'test')} fail{counts.ofFailing === 1 ? 's' : ''}, and <i>P</i> =
@@ -76,7 +87,7 @@
               <input
                 type="checkbox"
                 disabled={!isBuilt}
-                bind:checked={() => !off.has(test), (isOn) => (isOn ? off.delete(test) : off.add(test))}
+                bind:checked={() => !off.includes(test.id), (isOn) => (work.off = toggled(off, test.id, !isOn))}
               />
             </label>
           </th>
@@ -91,10 +102,12 @@
         {const own = $derived(countsOf(line.number, tests))}
         {const heat = $derived(scoreOf(formula, own) ** 2)}
         <tr class={{ worked: line.number === worked }}>
-          <th scope="row" class="line clipped"><b>{line.number}</b> <code>{textOf(line).trim()}</code></th>
+          <th scope="row" class="line">
+            <div class="clipped"><b>{line.number}</b> <code>{textOf(line).trim()}</code></div>
+          </th>
           {#each all as test (test)}
-            <td class={['mark', off.has(test) ? 'unscored' : test.fails ? 'danger' : 'good']}>
-              {#if test.lines.includes(line.number) && !off.has(test)}{test.fails ? '✗' : '✓'}{/if}
+            <td class={['mark', off.includes(test.id) ? 'unscored' : test.fails ? 'danger' : 'good']}>
+              {#if test.lines.includes(line.number) && !off.includes(test.id)}{test.fails ? '✗' : '✓'}{/if}
             </td>
           {/each}
           {#if isBuilt}

@@ -3,12 +3,13 @@
   import Code from './Code.svelte';
   import { inFocus, type Case } from './course';
   import Failure from './Failure.svelte';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();
 
-  let at = $state(0);
-  let outcome = $state<'found' | 'too early' | 'missed'>();
+  const work = keptWork('work', { at: 0, outcome: undefined as 'found' | 'too early' | 'missed' | undefined });
+  const { at, outcome } = $derived(work);
 
   const entries = $derived(bug.trace?.entries ?? []);
   const entry = $derived(entries[at]);
@@ -19,8 +20,8 @@
   const next = $derived(entries[at + 1]?.line);
 
   function pass() {
-    if (isFirstWrong) outcome = 'missed';
-    else [at, outcome] = [at + 1, undefined];
+    if (isFirstWrong) work.outcome = 'missed';
+    else Object.assign(work, { at: at + 1, outcome: undefined });
   }
 
   const afterIn = ({ variables }: Entry, name: string) => variables.find((variable) => variable.name === name)?.after;
@@ -46,10 +47,10 @@
         <h3 class="spacer">Block {entry.number} of {entries.length}</h3>
         {#if wrong && !isOver}
           <button onclick={pass}>It is right</button>
-          <button onclick={() => (outcome = isFirstWrong ? 'found' : 'too early')}>It is wrong</button>
+          <button onclick={() => (work.outcome = isFirstWrong ? 'found' : 'too early')}>It is wrong</button>
         {:else}
-          <button disabled={at === 0} onclick={() => at--}>Back</button>
-          <button disabled={next === undefined} onclick={() => at++}>Forward</button>
+          <button disabled={at === 0} onclick={() => work.at--}>Back</button>
+          <button disabled={next === undefined} onclick={() => work.at++}>Forward</button>
         {/if}
       </div>
       <p aria-live="polite">

@@ -3,24 +3,29 @@
   import Circle from '@lucide/svelte/icons/circle';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import type { Snippet } from 'svelte';
-  import { SvelteSet } from 'svelte/reactivity';
-  import { progress } from './progress.svelte';
+  import { drafts } from '../state/drafts.svelte';
+  import { getSubject, keptWork, progress, tickOf } from './progress.svelte';
 
   let { steps, children }: { steps: [task: string, isDone: unknown][]; children: Snippet } = $props();
 
   /** A step stays done when its control is put back. */
-  const done = new SvelteSet<number>();
-  const next = $derived(steps.findIndex((_, index) => !done.has(index)));
+  const work = keptWork('steps', { done: [] as number[] });
+  const next = $derived(steps.findIndex((_, index) => !work.done.includes(index)));
+  const tick = tickOf(getSubject()().course, progress.page);
 
-  $effect(() => steps.forEach(([, isDone], index) => isDone && done.add(index)));
-  $effect(() => void (next < 0 && progress.finish()));
+  $effect(() => {
+    for (const [index, [, isDone]] of steps.entries()) if (isDone && !work.done.includes(index)) work.done.push(index);
+  });
+  $effect(() => {
+    if (next < 0) drafts.set(tick, 'done');
+  });
 </script>
 
 <!-- The conclusion takes the place of the steps, so that what the student is looking at hardly moves. -->
 <ol class="steps" aria-label="To do" hidden={next < 0}>
   {#each steps as [task], index (index)}
     <li class={{ muted: index !== next }} aria-current={index === next && 'step'}>
-      {#if done.has(index)}<CircleCheck size="1.15em" role="img" aria-label="Done:" class="good" />
+      {#if work.done.includes(index)}<CircleCheck size="1.15em" role="img" aria-label="Done:" class="good" />
       {:else}<Circle size="1.15em" />{/if}
       {task}
     </li>

@@ -3,14 +3,15 @@
   import { percent } from '../words';
   import Code from './Code.svelte';
   import { inFocus, textOf, type Case, type Line } from './course';
+  import { wrongPieces } from './fault';
   import LiveCode from './LiveCode.svelte';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();
 
-  let at = $state(0);
-  let hasMoved = $state(false);
-  let isEditing = $state(false);
+  const work = keptWork('work', { at: 0, hasMoved: false, isEditing: false });
+  const { at, hasMoved, isEditing } = $derived(work);
 
   const lines = $derived(inFocus(bug));
   const tokens = $derived(
@@ -21,17 +22,17 @@
   const placeOf = (nats: number) => tokens.filter(({ surprisal }) => surprisal > nats).length + 1;
   const totalOf = ({ pieces }: Line) => pieces.reduce((sum, { token }) => sum + (token?.surprisal ?? 0), 0);
 
-  /** The first token that the fix does not keep. */
-  const faulty = $derived.by(() => {
+  const wrong = $derived.by(() => {
     const line = lines.find(({ number }) => number === bug.answer?.line);
-    let read = '';
-    const piece = line?.pieces.find(({ text }) => bug.answer?.fixed?.startsWith((read += text)) === false);
-    return tokens.find((token) => token.piece === piece);
+    const pieces = line && bug.answer?.fixed ? wrongPieces(line, bug.answer.fixed) : [];
+    return tokens.filter(({ piece }) => pieces.includes(piece));
   });
+  const isWrongChosen = $derived(chosen !== undefined && wrong.includes(chosen));
+  const faulty = $derived(isWrongChosen ? chosen : wrong[0]);
 
   function moveTo(index: number) {
-    at = index;
-    hasMoved = true;
+    work.at = index;
+    work.hasMoved = true;
   }
 
   function chance(nats: number) {
@@ -45,7 +46,7 @@
     ['Move along the tokens, and see what the model expected in each place.', hasMoved],
     ['Find the most surprising token.', hasMoved && chosen?.surprisal === most],
     ...(faulty
-      ? [[`Find the token that is wrong, on line ${faulty.line.number}.`, chosen === faulty] as [string, boolean]]
+      ? [[`Find the token that is wrong, on line ${faulty.line.number}.`, isWrongChosen] as [string, boolean]]
       : []),
   ]}
 >
@@ -87,7 +88,7 @@
           <th scope="row">The model expected</th><td><code>{chosen.expected}</code> at {percent(chosen.chance)}</td>
         </tr>
         <tr><th scope="row">Line {chosen.line.number} in all</th><td>{totalOf(chosen.line).toFixed(1)} nats</td></tr>
-        {#if chosen === faulty}
+        {#if isWrongChosen}
           <tr><th scope="row" class="danger">It should be</th><td><code>{bug.answer?.fixed?.trim()}</code></td></tr>
         {/if}
       </tbody>
@@ -99,7 +100,7 @@
 {:else if isEditing}
   <LiveCode path={bug.path} start={lines.map(textOf).join('\n')} reader={store.reader} />
 {:else}
-  <p><button onclick={() => (isEditing = true)}>Edit the code, and watch the heat move</button></p>
+  <p><button onclick={() => (work.isEditing = true)}>Edit the code, and watch the heat move</button></p>
 {/if}
 
 <style>

@@ -32,7 +32,7 @@ export function written(formula: Formula, counts?: Counts) {
   const { failing: f, passing: p, ofFailing: F, ofPassing: P } = counts ?? letters;
   return {
     ochiai: `${f} / √(${F} × (${f} + ${p}))`,
-    tarantula: `(${f}/${F}) / (${f}/${F} + ${p}/${P || 1})`,
+    tarantula: `(${f}/${F}) / (${f}/${F} + ${p}/${P})`,
     dstar: `${f}² / (${f}² + ${p} + ${F} − ${f})`,
   }[formula];
 }

@@ -12,13 +12,18 @@
   }: { title: string; verb: string; submit: () => Promise<unknown>; children: Snippet } = $props();
   let dialog: Dialog | undefined;
   let failure = $state('');
+  let isSubmitting = $state(false);
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    submit().then(
-      () => dialog?.close(),
-      (error) => (failure = sentence(error)),
-    );
+    if (isSubmitting) return;
+    isSubmitting = true;
+    submit()
+      .then(
+        () => dialog?.close(),
+        (error) => (failure = sentence(error)),
+      )
+      .finally(() => (isSubmitting = false));
   }
 </script>
 
@@ -30,7 +35,7 @@
       {#if failure}<p class="danger" role="alert">{failure}</p>{/if}
       <div class="buttons">
         <button type="button" onclick={() => dialog?.close()}>Cancel</button>
-        <button class="primary">{verb}</button>
+        <button class="primary" aria-disabled={isSubmitting}>{verb}</button>
       </div>
     </div>
   </form>

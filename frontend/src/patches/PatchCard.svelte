@@ -26,14 +26,18 @@
     <h3>#{place}</h3>
     <Place path={patch.path} line={patch.line} />
     <span class={['tag', tones[patch.verdict]]}>{patch.verdict}</span>
-    <span class="muted clipped spacer">{patch.origin === patch.kind ? '' : `${patch.origin}: `}{patch.kind.replaceAll('_', ' ')}</span>
+    <span class="muted clipped spacer">
+      {patch.origin === patch.kind ? '' : `${patch.origin}: `}{patch.kind.replaceAll('_', ' ')}
+    </span>
     {#if patch.state === 'applied'}
       <span class="good" role="status">Applied</span>
       <button onclick={() => testing.findLike(patch.path, patch.line)}>Where else?</button>
     {/if}
     <!-- One button, so that the keyboard stays on it. -->
     <button
-      class={{ primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' && !patch.warning }}
+      class={{
+        primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' && !patch.warning,
+      }}
       disabled={patch.state === 'stale' || (patch.state === 'applied' && store.project?.undoable !== patch.path)}
       onclick={() => (patch.state === 'applied' ? testing.undo() : testing.apply(patch))}
     >

@@ -7,7 +7,7 @@
   import { focusOn, view } from '../state/view.svelte';
   import PatchCard from './PatchCard.svelte';
 
-  const cautions = {
+  const cautions: Record<string, string> = {
     'passes all tests': 'Passing is not proof: read a patch before you keep it.',
     'passes some': 'No edit passed every test. These may still point at the fault.',
     unchecked:
@@ -50,6 +50,8 @@
     {run.unexplained}.
     {#snippet actions()}<button onclick={() => (view.dialog = 'test options')}>Options</button>{/snippet}
   </Empty>
+{:else if store.results.length === 0}
+  <Empty title="No fix was looked for">No test ran. The notes below say why.</Empty>
 {:else if !store.results.some(isEvidence)}
   <Empty title="Nothing to fix">
     The tests that ran pass.

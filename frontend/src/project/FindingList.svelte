@@ -31,6 +31,12 @@
       <FindingRow {...finding} {verdict} {comment} />
     {/snippet}
   </List>
+{:else if triage.filter === 'changed' && triage.changes.error}
+  <Empty title="Your changes cannot be told">{triage.changes.error}</Empty>
+{:else if triage.filter === 'changed'}
+  <Empty title={triage.changes.isPending ? 'Comparing…' : 'None in your changes'}>
+    This lists the functions that differ from the last commit.
+  </Empty>
 {:else if store.files.ranking.findings.length > 0}
   <Empty title="None of these">
     Mark a finding with <kbd>B</kbd>, <kbd>F</kbd> or <kbd>L</kbd>, or choose another filter below.
@@ -45,6 +51,7 @@
   </span>
   <select aria-label="Filter by decision" bind:value={triage.filter}>
     <option value="all">All</option>
+    <option value="changed">Changed</option>
     <option value="">Unmarked</option>
     {#each Object.entries(decisionNames) as [verdict, name] (verdict)}<option value={verdict}>{name}</option>{/each}
   </select>

@@ -8,7 +8,9 @@
   import { store } from '../state/store.svelte';
   import { reading } from '../state/reading.svelte';
   import { view } from '../state/view.svelte';
+  import Details from '../why/Details.svelte';
   import Shares from '../why/Shares.svelte';
+  import WhatToCheck from '../why/WhatToCheck.svelte';
   import { sentence, decisionNames } from '../words';
   import type { Report, ReportedFinding } from './data';
   import Remarks from './Remarks.svelte';
@@ -49,9 +51,10 @@
     <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
       {#if current}<Remarks finding={current} />{/if}
       {#if reading.chosen?.tests}
-        {#if !current}<p>{sentence(reading.chosen.tests.why)}</p>{/if}
+        {#if !current}<WhatToCheck line={reading.chosen} {heatmap} />{/if}
       {:else if reading.chosen && store.methods.length > 0}
-        <Shares line={reading.chosen} />
+        <WhatToCheck line={reading.chosen} {heatmap} />
+        <Details><Shares line={reading.chosen} /></Details>
       {:else if heatmap && !reading.chosen}
         <Empty title="This line is unscored">Choose a line with a bar beside it.</Empty>
       {/if}
@@ -84,5 +87,20 @@
     display: grid;
     grid-template-columns: 100%;
     gap: 6px;
+  }
+  @container (max-width: 1000px) {
+    .columns {
+      flex-direction: column;
+    }
+    .pane,
+    .why {
+      min-height: 0;
+    }
+    .why {
+      width: auto;
+      height: 36%;
+      border-top: 1px solid var(--border);
+      border-left: none;
+    }
   }
 </style>

@@ -11,6 +11,7 @@
   import Messages from '../shell/Messages.svelte';
   import Presenting from '../shell/Presenting.svelte';
   import Views from '../shell/Views.svelte';
+  import { followAddress } from '../state/address.svelte';
   import { store } from '../state/store.svelte';
   import { theme } from '../state/theme.svelte';
   import { view } from '../state/view.svelte';
@@ -21,9 +22,10 @@
 
   let { report }: { report: Report } = $props();
 
-  const folder = $derived(store.files.tree.get(view.zoom));
+  const folder = $derived(store.files.tree.get(view.zoom) ?? store.files.tree.get(''));
 
   view.enterProject();
+  followAddress(['home', 'map', 'file']);
   $effect.pre(() => theme.apply(document.documentElement));
 </script>
 
@@ -71,5 +73,21 @@
     width: clamp(200px, 23cqw - 20px, 270px);
     font-size: 14px;
     font-weight: 600;
+  }
+  @container (max-width: 760px) {
+    h1 {
+      width: auto;
+    }
+    header > .muted {
+      display: none;
+    }
+    .columns {
+      flex-direction: column-reverse;
+    }
+    .columns > :global(aside) {
+      width: auto;
+      height: 26%;
+      border-top: 1px solid var(--border);
+    }
   }
 </style>

@@ -12,7 +12,8 @@ export type Granularity = 'block' | 'function' | 'line';
 export type EnginePhase = 'absent' | 'downloading' | 'failed' | 'opening' | 'ready';
 export type ScanPhase = 'done' | 'failed' | 'listing' | 'scanning' | 'stopped';
 export type Phase = 'done' | 'failed' | 'running' | 'stopped';
-export type PatchLabel = 'passes all tests' | 'passes some' | 'unchecked';
+export type PatchLabel =
+  'breaks tests' | 'breaks no test' | 'fixes no test' | 'passes all tests' | 'passes some' | 'unchecked';
 export type PatchState = 'applied' | 'ready' | 'stale';
 export type TraceTask = 'judge' | 'trace';
 export type FileState = 'gone' | 'not reached' | 'scored' | 'skipped' | 'waiting';
@@ -27,9 +28,17 @@ export interface Calls {
     request: number;
     reply: number;
   };
+  brief: {
+    request: null;
+    reply: string;
+  };
   cancel: {
     request: null;
     reply: null;
+  };
+  changes: {
+    request: null;
+    reply: ChangedFunction[];
   };
   choices: {
     request: null;
@@ -50,6 +59,12 @@ export interface Calls {
   deleteDecision: {
     request: DecisionKey;
     reply: number;
+  };
+  drafts: {
+    request: null;
+    reply: {
+      [k: string]: string;
+    };
   };
   edit: {
     request: Place;
@@ -74,6 +89,14 @@ export interface Calls {
   judge: {
     request: string;
     reply: number;
+  };
+  keepChanges: {
+    request: null;
+    reply: null;
+  };
+  keepDraft: {
+    request: Draft;
+    reply: null;
   };
   lessons: {
     request: null;
@@ -155,6 +178,10 @@ export interface Calls {
     request: Cursor;
     reply: Update;
   };
+}
+export interface ChangedFunction {
+  path: string;
+  function: string;
 }
 export interface Choices {
   devices: Device[];
@@ -276,6 +303,10 @@ export interface Tokens {
 export interface PatchScores {
   before: ScoredLine[];
   after: ScoredLine[];
+}
+export interface Draft {
+  name: string;
+  text: string;
 }
 export interface LessonCourse {
   title: string;
@@ -615,6 +646,7 @@ export interface RunStatus {
   formula?: Formula;
   notes: string[];
   confidence?: string;
+  outdated: boolean;
   untried: number;
   edits: number;
   outOfTime: boolean;
@@ -631,6 +663,8 @@ export interface Patch {
   verdict: PatchLabel;
   check: PatchCheck | null;
   state: PatchState;
+  origin: string;
+  warning: string;
 }
 export interface PatchCheck {
   passed: number;

@@ -21,7 +21,12 @@
   const screens = $derived([
     { screen: 'map', name: 'Map', Icon: LayoutDashboard, isReady: store.project },
     { screen: 'file', name: 'Source', Icon: Code, isReady: view.path },
-    { screen: 'tests', name: 'Tests', Icon: FlaskConical, isReady: store.project },
+    {
+      screen: 'tests',
+      name: store.evidence.isSearch ? 'Matches' : 'Tests',
+      Icon: FlaskConical,
+      isReady: store.project,
+    },
     { screen: 'timeline', name: 'Timeline', Icon: Footprints, isReady: store.project },
     { screen: 'pad', name: 'Scratch pad', Icon: PencilLine, isReady: true },
     { screen: 'lessons', name: 'Lessons', Icon: GraduationCap, isReady: true },

@@ -1,5 +1,7 @@
 <!-- CodeMirror, kept in step with the text, the heat and the chosen line. -->
 <script lang="ts">
+  import { diff } from '@codemirror/merge';
+  import { Transaction } from '@codemirror/state';
   import { EditorView, type ViewUpdate } from '@codemirror/view';
   import { untrack } from 'svelte';
   import { editorSetup } from './editor';
@@ -15,7 +17,7 @@
     /** Without it, the text can only be read. */
     edit?: (text: string) => void;
   }
-  let { path, label, text, layer, labels, line = $bindable(), scrollTop = $bindable(), edit }: Props = $props();
+  let { path, label, text, layer, labels, marked, line = $bindable(), scrollTop = $bindable(), edit }: Props = $props();
 
   let editor = $state.raw<EditorView>();
   let lineCount = $state(1);
@@ -25,7 +27,8 @@
   function report({ view, state, docChanged, transactions }: ViewUpdate) {
     lineCount = state.doc.lines;
     if (!transactions.some((transaction) => transaction.selection || (docChanged && edit))) return;
-    if (docChanged) edit?.(state.doc.toString());
+    if (docChanged && !transactions.some((transaction) => transaction.annotation(Transaction.remote)))
+      edit?.(state.doc.toString());
     line = cursorLine(view);
   }
 
@@ -42,18 +45,26 @@
   }
 
   $effect(() => {
-    if (editor && text !== editor.state.doc.toString())
-      editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text } });
+    if (!editor || text === editor.state.doc.toString()) return;
+    // With only the differences, the cursor and the scroll stay with their code.
+    const differences = diff(editor.state.doc.toString(), text, { timeout: 200 });
+    const changes = differences.map(({ fromA, toA, fromB, toB }) => ({
+      from: fromA,
+      to: toA,
+      insert: text.slice(fromB, toB),
+    }));
+    const changeSet = editor.state.changes(changes);
+    const selection = { anchor: changeSet.mapPos(editor.state.selection.main.head, 1) };
+    editor.dispatch({ changes: changeSet, selection, annotations: Transaction.remote.of(true) });
   });
 
   // A layer of an older text is left as it is painted, until the one for this text comes.
   $effect(() => {
     if (!layer || layer.text === text || layer.text === `${text}\n`)
-      editor?.dispatch({ effects: setOverlay.of({ layer, labels }) });
+      editor?.dispatch({ effects: setOverlay.of({ layer, labels, marked }) });
   });
 
   $effect(() => {
-    void text; // a new text loses the cursor
     if (!editor || line === cursorLine(editor)) return;
     const { from, text: code } = editor.state.doc.line(Math.min(line, editor.state.doc.lines));
     const [{ top }, { scrollTop, clientHeight }] = [editor.lineBlockAt(from), editor.scrollDOM];

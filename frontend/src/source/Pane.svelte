@@ -8,6 +8,7 @@
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
   import { heatUnits, view, type PaneSettings } from '../state/view.svelte';
+  import { tokenToCheck } from '../why/surprises';
   import { decisionNames, methodNames } from '../words';
   import Editor from './Editor.svelte';
   import { atLeastMapHeat, heatmapOf, layerOf } from './layer';
@@ -39,6 +40,13 @@
       heatmap.units[view.heatUnit].length === 0,
   );
 
+  const marked = $derived.by(() => {
+    const token = !suspects && answer === reading.main && answer.value && tokenToCheck(answer.value, view.line);
+    if (!token) return undefined;
+    const to = token.from + token.found.length;
+    return { from: to - token.found.trimStart().length, to };
+  });
+
   /** The project's ranks are the main method's. */
   const labels = $derived(
     new Map(
@@ -67,7 +75,7 @@
         onchange={(event) => pane.setMethod(event.currentTarget.value as Method)}
       >
         {#each store.methods as method (method)}<option value={method}>
-            {reading.suspects && method === store.methods[0] ? 'Tests and model' : methodNames[method]}
+            {reading.suspects && method === store.methods[0] ? 'All the evidence' : methodNames[method]}
           </option>{/each}
       </select>
     {/if}
@@ -93,6 +101,7 @@
     {text}
     {layer}
     {labels}
+    {marked}
     label={reading.isPad ? 'Scratch pad' : path}
     edit={reading.isPad && isFirst ? (text) => pad.edit(text) : undefined}
     bind:line={view.line}

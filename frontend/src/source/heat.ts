@@ -19,6 +19,8 @@ export interface Overlay {
   layer?: Layer;
   /** Words to put at the end of a line, by its number. */
   labels: ReadonlyMap<number, string>;
+  /** A token to point out, by its offsets in the layer's text. */
+  marked?: { from: number; to: number };
 }
 
 /** Sets what is painted. The layer must be of the text that the editor has. */
@@ -42,18 +44,23 @@ function asScored(state: EditorState, line: Line) {
     former,
     heat: overlay.layer?.lines[former.number],
     tokens: overlay.layer?.tokens,
+    marked: overlay.marked,
     label: overlay.labels.get(former.number),
   };
 }
 
 function decorateLine(state: EditorState, line: Line): Range<Decoration>[] {
-  const { former, heat, tokens, label } = asScored(state, line) ?? {};
+  const { former, heat, tokens, label, marked } = asScored(state, line) ?? {};
   if (!former || !heat) return [];
   const attributes = {
     ...(!tokens && { style: `background-color: ${heatTint(heat.heat)}` }),
     ...(label && { 'data-label': label }),
   };
   const ranges = [Decoration.line({ attributes }).range(line.from)];
+  if (marked && marked.from >= former.from && marked.to <= former.to) {
+    const shift = line.from - former.from;
+    ranges.push(Decoration.mark({ class: 'cm-to-check' }).range(marked.from + shift, marked.to + shift));
+  }
   if (!tokens) return ranges;
 
   for (let i = firstWhere(tokens.to, (to) => to > former.from); (tokens.from[i] ?? Infinity) < former.to; i++) {

@@ -3,7 +3,7 @@
 import type { TestRequest } from '../service/types';
 
 export interface Evidence {
-  /** A search goes by a bug report or a known fault, and runs no tests. */
+  /** A search goes by a stack trace, a bug report or a known fault, and runs no tests. */
   isSearch: boolean;
   /** One word, a noun with its article, and the start of a sentence that goes on with what it points to. */
   label: string;
@@ -17,6 +17,9 @@ export function evidenceOf(request: TestRequest | undefined): Evidence {
   }
   if (request?.noTests && request.options.issue) {
     return { isSearch: true, label: 'report', name: 'the report', points: 'The report points to' };
+  }
+  if (request?.noTests && request.options.trace) {
+    return { isSearch: true, label: 'trace', name: 'the trace', points: 'The trace points to' };
   }
   return { isSearch: false, label: 'tests', name: 'the tests', points: 'The tests point to' };
 }

@@ -1,28 +1,29 @@
-import { keep, recall } from '../service/storage';
+import { drafts } from './drafts.svelte';
 
 export const typingPause = 250; // milliseconds
 
-/** The scratch pad. It is kept in the page's own storage, so it outlives a reload. */
+/** The scratch pad. */
 class Pad {
-  text = $state(recall('pad') ?? '');
+  readonly text = $derived(drafts.get('pad'));
+  #beforeTyping = $state<string>();
   /** The text as it was when typing last paused. */
-  settled = $state(this.text);
-  #ending = $state(recall('pad ending') ?? 'py');
+  readonly settled = $derived(this.#beforeTyping ?? this.text);
   #timer?: ReturnType<typeof setTimeout>;
 
   /** The ending of a file name, which says the language. */
   get ending() {
-    return this.#ending;
+    return drafts.get('pad ending') || 'py';
   }
 
   set ending(ending) {
-    keep('pad ending', (this.#ending = ending));
+    drafts.set('pad ending', ending);
   }
 
   edit(text: string) {
-    this.text = text;
+    this.#beforeTyping = this.settled;
+    drafts.set('pad', text);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => keep('pad', (this.settled = text)), typingPause);
+    this.#timer = setTimeout(() => (this.#beforeTyping = undefined), typingPause);
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { call, enter, Unauthorized } from '../service/client';
 import type { SuspectFile, Cursor, Example, File, TestResult, Update, Method } from '../service/types';
+import { drafts } from './drafts.svelte';
 import { evidenceOf } from './evidence';
 import { Files } from './files';
 
@@ -82,6 +83,7 @@ class Store {
 
   async #connect() {
     await enter();
+    await drafts.load();
     this.examples = await call('examples', null);
     this.#update = undefined;
   }

@@ -1,6 +1,7 @@
 // Asking for tests and fixes, and what the Tests view shows of them.
 
 import { call } from '../service/client';
+import { keep, recall } from '../service/storage';
 import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/types';
 import { sentence } from '../words';
 import { goTo } from './actions';
@@ -11,6 +12,8 @@ import { view } from './view.svelte';
 
 export const parts = ['suites', 'results', 'matrix', 'patches'] as const;
 type Part = (typeof parts)[number];
+export const symptoms = ['tests', 'trace', 'issue', 'since'] as const;
+type Symptom = (typeof symptoms)[number];
 type RunKind = Omit<TestRequest, 'options'>;
 
 const defaults: TestOptions = {
@@ -34,8 +37,18 @@ const defaults: TestOptions = {
 
 const searching: RunKind = { fix: false, noTests: true };
 
+/** Options may hold secrets and a command, so they are kept for this tab alone. */
+const optionsKey = () => `options: ${store.root}`;
+
+/** A sentence has a run of plain words, which the lines of a trace but for its message lack. */
+const countSentences = (text: string) => text.match(/^\s*(?:[\p{L}’',]+ ){5}/gmu)?.length ?? 0;
+
 class Testing {
-  options = $state.raw(defaults);
+  #options = $state.raw(defaults);
+  /** The evidence that the user has given, and then switched off. */
+  #off = $state.raw<Symptom[]>([]);
+  #hasRunTests = $state(false);
+  hasUndoFailed = $state(false);
   part = $state<Part>('suites');
   /** Why the last thing that was asked for here did not happen. */
   failure = $state('');
@@ -59,8 +72,35 @@ class Testing {
     (this.#picked && this.#picked.run === store.run?.id && store.results[this.#picked.index]) || this.listed[0],
   );
 
+  get options() {
+    return this.#options;
+  }
+
+  set options(options) {
+    this.#options = options;
+    keep(optionsKey(), JSON.stringify(options), 'sessionStorage');
+  }
+
+  has = (symptom: Symptom) => (symptom === 'tests' ? this.#hasRunTests : this.options[symptom] !== '');
+  isOn = (symptom: Symptom) => this.has(symptom) && !this.#off.includes(symptom);
+
+  /** Ranks again by the evidence that is left, or by the model if none is. */
+  switchEvidence(symptom: Symptom, isOn: boolean) {
+    this.#off = [...this.#off.filter((other) => other !== symptom), ...(isOn ? [] : [symptom])];
+    if (!this.isOn('tests') && !this.isOn('trace') && !this.isOn('issue')) store.heatBy = 'model';
+    else void this.#attempt(() => this.#begin({ fix: false, noTests: !this.isOn('tests') }, this.#inForce()));
+  }
+
+  #inForce() {
+    const left = Object.fromEntries(this.#off.flatMap((symptom) => (symptom === 'tests' ? [] : [[symptom, '']])));
+    return { ...this.options, ...left };
+  }
+
   enterProject() {
-    this.options = { ...(store.run?.request.options ?? defaults), like: '' };
+    const kept = JSON.parse(recall(optionsKey(), 'sessionStorage') ?? 'null');
+    this.#options = { ...defaults, ...(kept ?? store.run?.request.options), like: '' };
+    this.#off = [];
+    this.#hasRunTests = store.run?.request.noTests === false;
     this.part = store.run ? 'results' : 'suites';
     this.failure = '';
     this.#hasAnsweredAboutEdits = false;
@@ -87,13 +127,28 @@ class Testing {
     this.failure = '';
   }
 
-  /** Searches by a bug report, and keeps it for later runs. An empty one takes the last one's place, and starts nothing. */
+  /** Searches by a stack trace or a bug report, and keeps it for later runs. An empty text removes both, and starts nothing. */
   async setIssue(text: string) {
-    const options = { ...this.options, issue: text.trim() };
-    if (!options.issue && !this.options.issue) throw new Error('say what goes wrong, and quote any message');
-    if (options.issue) await this.#start(searching, options);
+    const given = text.trim();
+    if (!given && !this.has('issue') && !this.has('trace'))
+      throw new Error('say what goes wrong, and quote any message');
+    const isTrace = await this.#isTrace(given);
+    const options = {
+      ...this.options,
+      ...(given ? { [isTrace ? 'trace' : 'issue']: given } : { issue: '', trace: '' }),
+    };
+    if (given) await this.#start(searching, options);
     this.options = options;
+    this.#off = this.#off.filter((symptom) => symptom === 'since');
+    if (this.#hasRunTests && given) this.#off = [...this.#off, 'tests'];
     this.failure = '';
+  }
+
+  /** A report that holds a trace is still a report, whose frames count too. */
+  async #isTrace(text: string) {
+    if (!text || countSentences(text) > 0) return false;
+    const [plan] = await Promise.allSettled([call('plan', { ...defaults, trace: text })]); // it fails with no frame
+    return plan.status === 'fulfilled';
   }
 
   /** Searches for code that resembles a line or, if that has just been changed, what it was before. */
@@ -110,7 +165,13 @@ class Testing {
   guess = () => this.#ask({ fix: true, noTests: true });
   stop = () => this.#attempt(() => call('stopTests', null));
   apply = ({ id }: Patch) => this.#attempt(async () => store.waitFor(await call('apply', id)));
-  undo = () => this.#attempt(async () => store.waitFor(await call('undo', null)));
+  undo = () =>
+    this.#attempt(async () => {
+      this.hasUndoFailed = true;
+      await store.waitFor(await call('undo', null));
+      this.hasUndoFailed = false;
+    });
+  keepChanges = () => this.#attempt(() => call('keepChanges', null));
 
   copyBrief = () =>
     this.#attempt(async () => {
@@ -146,15 +207,24 @@ class Testing {
     });
   }
 
-  async #start(kind: RunKind, options = this.options) {
+  async #begin(kind: RunKind, options: TestOptions) {
     await store.waitFor(await call('test', { ...kind, options }));
     store.heatBy = 'tests';
+    if (store.run?.request.noTests === false) {
+      this.#hasRunTests = true;
+      this.#off = this.#off.filter((symptom) => symptom !== 'tests');
+    }
+  }
+
+  async #start(kind: RunKind, options = this.#inForce()) {
+    await this.#begin(kind, options);
     this.show(kind.fix ? 'patches' : store.run?.request.noTests && !store.evidence.isSearch ? 'matrix' : 'results');
   }
 
   async #attempt(action: () => Promise<unknown>) {
     if (this.isAsking) return;
     this.failure = '';
+    this.hasUndoFailed = false;
     this.isAsking = true;
     try {
       await action();

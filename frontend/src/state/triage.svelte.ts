@@ -3,14 +3,22 @@ import type { Decision, DecisionChange, DecisionKey, Verdict } from '../service/
 import { store } from './store.svelte';
 import { messages } from './messages.svelte';
 import { compareFindings, findingsOf, firstWhere, keyOf, type PlacedFinding } from './ranking';
+import { Query } from './query.svelte';
 import { reading } from './reading.svelte';
 import { view } from './view.svelte';
 
 type Change = Partial<Pick<Decision, 'verdict' | 'comment'>>;
 
 class Triage {
-  /** A verdict, '' for the findings with none, or 'all'. */
-  filter = $state<Verdict | '' | 'all'>('all');
+  /** A verdict, '' for the findings with none, 'changed' for those of uncommitted changes, or 'all'. */
+  filter = $state<Verdict | '' | 'changed' | 'all'>('all');
+  /** The finding whose comment has the keyboard. It stays on screen, whatever a save makes of the others. */
+  commented = $state.raw<PlacedFinding>();
+  readonly #isScanned = $derived(store.project?.phase === 'done');
+  readonly changes = new Query(
+    () => (this.filter === 'changed' ? store.root : undefined),
+    (_, signal) => (void this.#isScanned, call('changes', null, signal)),
+  );
   /** Changes that the server has yet to show, oldest first, so that quick keys build on each other. */
   #unconfirmed = $state.raw<DecisionChange[]>([]);
   #saving = Promise.resolve(true);
@@ -29,10 +37,17 @@ class Triage {
 
   readonly listed = $derived.by(() => {
     const [{ findings }, filter, decisions] = [store.files.ranking, this.filter, this.#decisions];
+    if (filter === 'changed') {
+      const changed = (this.changes.value ?? []).map((place) => keyOf(place.path, place.function));
+      return findings.filter((finding) => changed.includes(keyOf(finding.path, finding.function)));
+    }
     return filter === 'all' ? findings : findings.filter(({ key }) => (decisions[key]?.verdict ?? '') === filter);
   });
 
-  readonly inFile = $derived(findingsOf(reading.file));
+  /** A file that was saved has the findings of its old text until it is scored again. */
+  readonly inFile = $derived(
+    reading.file?.state === 'waiting' && !store.isRankedByTests ? [] : findingsOf(reading.file),
+  );
   /** The finding of the function that holds the chosen line. */
   readonly current = $derived(
     this.inFile.find(({ line }) => line === view.line) ??
@@ -42,6 +57,12 @@ class Triage {
           : finding.hottest === reading.chosen?.hottest,
       ),
   );
+
+  toggleChanges = () => {
+    this.filter = this.filter === 'changed' ? 'all' : 'changed';
+    view.sidebar = 'findings';
+    view.wantsSidebar = true;
+  };
 
   of({ key, path, fingerprint }: PlacedFinding): Decision {
     return this.#decisions[key] ?? { path, fingerprint, verdict: '', comment: '' };

@@ -1,9 +1,11 @@
 // What the user is looking at.
 
+import { EditorView } from '@codemirror/view';
 import { tick } from 'svelte';
 import type { Method } from '../service/types';
 import { store } from './store.svelte';
 
+export const screens = ['home', 'map', 'file', 'tests', 'timeline', 'pad', 'study', 'lessons'] as const;
 export const heatUnits = ['token', 'line', 'statement', 'block', 'function'] as const;
 export type HeatUnit = (typeof heatUnits)[number];
 
@@ -35,10 +37,11 @@ export class PaneSettings {
 }
 
 class View {
-  screen = $state<'home' | 'map' | 'file' | 'tests' | 'timeline' | 'pad' | 'study' | 'lessons'>('home');
+  screen = $state<(typeof screens)[number]>('home');
   dialog = $state<'palette' | 'settings' | 'open' | 'trust' | 'test options' | 'issue' | 'judge' | 'study'>();
   sidebar = $state<'findings' | 'files' | 'skipped'>('findings');
   wantsSidebar = $state(true);
+  showsDetails = $state(false);
 
   /** The folder that fills the map. */
   zoom = $state('');
@@ -83,5 +86,8 @@ export const view = new View();
 /** Moves the keyboard to the element marked with data-focus, once it is there. */
 export async function focusOn(part: 'main' | 'sidebar' | 'comment') {
   await tick();
-  document.querySelector<HTMLElement>(`[data-focus=${part}]`)?.focus();
+  const element = document.querySelector<HTMLElement>(`[data-focus=${part}]`);
+  // Left to itself, the browser puts the cursor at an editor's start, which a busy page takes for the user's choice.
+  const editor = element?.matches('.cm-content') ? EditorView.findFromDOM(element) : null;
+  (editor ?? element)?.focus();
 }

@@ -3,16 +3,20 @@
   import Form from '../parts/Form.svelte';
   import { testing } from '../state/testing.svelte';
 
-  const hadIssue = testing.options.issue !== '';
-  let issue = $state(testing.options.issue);
-  const isRemoval = $derived(hadIssue && issue.trim() === '');
+  const earlier = testing.options.issue || testing.options.trace;
+  let issue = $state(earlier);
+  const isRemoval = $derived(earlier !== '' && issue.trim() === '');
 </script>
 
-<Form title="From a bug report" verb={isRemoval ? 'Remove it' : 'Find the code'} submit={() => testing.setIssue(issue)}>
+<Form
+  title="From a trace or a bug report"
+  verb={isRemoval ? 'Remove it' : 'Find the code'}
+  submit={() => testing.setIssue(issue)}
+>
   <Field
     label="What goes wrong?"
     rows={10}
     bind:value={issue}
-    hint="A sentence or a whole issue, with its title first. Nothing is run. It also counts when you run the tests."
+    hint="A stack trace, a sentence, or a whole issue with its title first. Nothing is run. It also counts when you run the tests."
   />
 </Form>

@@ -1,4 +1,4 @@
-<!-- The best functions of a search by a bug report or a known fault, with their reasons. -->
+<!-- The best functions of a search by a stack trace, a bug report or a known fault, with their reasons. -->
 <script lang="ts">
   import Empty from '../parts/Empty.svelte';
   import Prose from '../parts/Prose.svelte';

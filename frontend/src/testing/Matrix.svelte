@@ -75,6 +75,10 @@
   </div>
 {:else if testing.isRunning}
   <Empty title="No ranking yet">The first one comes as soon as the failing tests have ended.</Empty>
+{:else if store.run?.phase !== 'done'}
+  <Empty title="There is no ranking">
+    The run {store.run?.phase === 'stopped' ? 'was stopped' : 'failed'} before it had one.
+  </Empty>
 {:else}
   <Empty title="No line is suspected">
     It takes a failing test, or a pasted stack trace, that reaches this folder’s code.

@@ -105,7 +105,12 @@
           bind:value={draft.variables}
           hint="As --allow-env: NAME or NAME=VALUE, one a line."
         />
-        <Field label="Paths" rows={2} bind:value={draft.paths} hint="As --allow-path: one a line, with :ro to only read." />
+        <Field
+          label="Paths"
+          rows={2}
+          bind:value={draft.paths}
+          hint="As --allow-path: one a line, with :ro to only read."
+        />
       </div>
     </div>
   </details>

@@ -64,7 +64,9 @@
   <Empty title="No test was run">This run went by {store.run.ranked ? 'the pasted trace and ' : ''}the model.</Empty>
 {:else}
   <Empty title="No test ended">
-    If the suite needs another command, or something that the sandbox keeps from it, the options can give it that.
+    {#if store.run.phase === 'stopped'}The run was stopped before any did.
+    {:else if store.run.error}The message above says why.
+    {:else}The notes below say why. The options can give the suite another command, or what the sandbox keeps from it.{/if}
     {#snippet actions()}<button onclick={testing.run}>Try again</button>{/snippet}
   </Empty>
 {/if}

@@ -17,7 +17,7 @@
     run.edits > 0 &&
       `${count(run.edits, 'edit')} tried${run.untried > 0 ? `, ${number(run.untried)} not reached` : ''}`,
   );
-  const isOutdated = $derived(store.suspectFiles.some((file) => file.outdated));
+  const isOutdated = $derived(run.outdated);
   const leader = $derived(store.filesByTests?.ranking.findings[0]);
 </script>
 
@@ -27,7 +27,12 @@
   </strong>
   {#if run.phase === 'running' && run.total > 0}<Meter label={run.stage} share={run.done / run.total} />{/if}
   <span class="muted clipped spacer">
-    {[tally(testing.listed), edits].filter(Boolean).join(' · ')}
+    {[
+      isOutdated && testing.listed.length > 0 ? `Before the change: ${tally(testing.listed)}` : tally(testing.listed),
+      edits,
+    ]
+      .filter(Boolean)
+      .join(' · ')}
   </span>
   {#if isOutdated}<span class="muted clipped">The code has changed since.</span>{/if}
   {#if leader}

@@ -30,8 +30,10 @@
 </script>
 
 <div class="toolbar">
-  <h2 class="unseen">Tests</h2>
-  <Segments label="Part" options={parts} bind:value={testing.part} />
+  <h2 class="unseen">{store.evidence.isSearch ? 'Matches' : 'Tests'}</h2>
+  {#if !store.evidence.isSearch || testing.part !== 'results'}
+    <Segments label="Part" options={parts} bind:value={testing.part} />
+  {/if}
   <span class="spacer"></span>
   {#if undoable}
     <button class="undo" title="Put {undoable} back as it was (Z)" onclick={testing.undo}>
@@ -43,8 +45,8 @@
       <ClipboardCopy size={14} /><span role="status">{testing.hasCopied ? 'Copied' : ''}</span>
     </button>
   {/if}
-  <button title="Find the code of a bug report (Q)" onclick={() => (view.dialog = 'issue')}>
-    <MessageSquareText size={14} />{testing.options.issue ? 'Edit the report' : 'Bug report'}
+  <button title="Find the code of a stack trace or a bug report (Q)" onclick={() => (view.dialog = 'issue')}>
+    <MessageSquareText size={14} />{testing.options.issue ? 'Edit the report' : 'Trace or report'}
   </button>
   <button title="Options (O)" onclick={() => (view.dialog = 'test options')}>
     <SlidersHorizontal size={14} />Options
@@ -56,7 +58,12 @@
     <Play size={13} />{hasOnlyTrace ? 'Rank by the trace' : 'Run tests'}
   </button>
 </div>
-{#if testing.failure}<p class="danger" role="alert">{testing.failure}</p>{/if}
+{#if testing.failure}
+  <p class="danger" role="alert">
+    {testing.failure}
+    {#if testing.hasUndoFailed && undoable}<button onclick={testing.keepChanges}>Keep my changes</button>{/if}
+  </p>
+{/if}
 {#if store.run}<RunState run={store.run} />{/if}
 <Shown />
 {#if store.run?.notes.length}<Notes notes={store.run.notes} />{/if}

@@ -11,7 +11,8 @@
       `A probe that learnt where fixes go puts ${percent(part)} of its suspicion of this function here.`,
     bap: (part: number) =>
       `A probe that tells buggy code from clean pays ${percent(part)} of its attention to this line.`,
-    surprisal: (nats: number) => `The reader’s surprise at this line is ${nats.toFixed(1)} nats.`,
+    surprisal: (nats: number) =>
+      `The reader’s surprise at this line is ${nats.toFixed(1)} nats. Each nat makes it 2.7 times less likely.`,
   };
 </script>
 

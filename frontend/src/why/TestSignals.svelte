@@ -1,27 +1,21 @@
 <!-- A line's place in the tests' ranking, and what each signal adds to it. -->
 <script lang="ts">
-  import Prose from '../parts/Prose.svelte';
   import type { ScoredLine, Tested } from '../service/types';
   import { count, percent } from '../words';
 
   let { line, tested, meanings }: { line: ScoredLine; tested: Tested; meanings: Record<string, string> } = $props();
 
-  /** The writer's explanation is quoted in a section of its own. */
-  const why = $derived(
-    tested.verdict?.explanation ? tested.why.replace(`: ${tested.verdict.explanation}`, '') : tested.why,
-  );
   const weights = $derived(Object.entries(tested.weights).sort(([, a], [, b]) => b - a));
   const widest = $derived(Math.max(...weights.map(([, weight]) => Math.abs(weight)), 2));
   const signed = (weight: number) =>
     Math.abs(weight) < 0.05 ? '0' : `${weight < 0 ? '−' : '+'}${Math.abs(weight).toFixed(1)}`;
 </script>
 
-<section aria-label="Rank by the tests">
+<section aria-label="Rank among the suspects">
   <p>
     <strong>Rank {line.rank}</strong>
     <span class="muted">of {count(line.among, 'suspect line')}</span>
   </p>
-  {#if why}<p><Prose text="{why.charAt(0).toUpperCase()}{why.slice(1)}." /></p>{/if}
 </section>
 
 <section aria-labelledby="weights">

@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import type { Verdict } from '../service/types';
   import { store } from '../state/store.svelte';
   import { decisionKeys } from '../state/commands';
+  import { drafts } from '../state/drafts.svelte';
   import type { PlacedFinding } from '../state/ranking';
   import { testing } from '../state/testing.svelte';
   import { triage } from '../state/triage.svelte';
@@ -14,19 +15,24 @@
   /** The box loses the keyboard, and saves, after the next finding has taken this one's place. */
   const commented = untrack(() => finding);
   const decision = $derived(triage.of(finding));
-  /** What is being typed. It stays if saving it fails, so that it can be copied or tried again. */
-  let draft = $state<string>();
+  /** What is being typed is kept until it is saved or discarded. It starts with a mark, so that it is never empty. */
+  const draftName = `comment: ${store.root} ${commented.key}`;
+  const draft = $derived(drafts.get(draftName));
 
   async function save() {
-    const comment = draft;
-    if (comment === undefined) return;
-    if ((await triage.decide(commented, { comment })) && draft === comment) draft = undefined;
+    // The box also loses the keyboard while it is being removed, when no state may change.
+    await tick();
+    triage.commented = undefined;
+    const typed = drafts.get(draftName);
+    if (!typed) return;
+    const isSaved = await triage.decide(commented, { comment: typed.slice(1) });
+    if (isSaved && drafts.get(draftName) === typed) drafts.set(draftName, '');
   }
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     if (event.isComposing || !(event.key === 'Escape' || (event.key === 'Enter' && !event.shiftKey))) return;
     event.preventDefault();
-    if (event.key === 'Escape') draft = undefined;
+    if (event.key === 'Escape') drafts.set(draftName, '');
     event.currentTarget.blur(); // the source may not be there yet to take the keyboard
     void focusOn('main');
   }
@@ -59,8 +65,9 @@
     placeholder="Comment (C). Enter saves it."
     data-focus="comment"
     rows="2"
-    value={draft ?? decision.comment}
-    oninput={(event) => (draft = event.currentTarget.value)}
+    value={draft ? draft.slice(1) : decision.comment}
+    oninput={(event) => drafts.set(draftName, `>${event.currentTarget.value}`)}
+    onfocus={() => (triage.commented = commented)}
     onblur={save}
     {onkeydown}></textarea>
   <button class="quiet" onclick={() => testing.findLike(finding.path, finding.line)}>

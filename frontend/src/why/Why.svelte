@@ -7,6 +7,8 @@
   import { view } from '../state/view.svelte';
   import CoveringTests from './CoveringTests.svelte';
   import TestSignals from './TestSignals.svelte';
+  import Details from './Details.svelte';
+  import WhatToCheck from './WhatToCheck.svelte';
   import Expected from './Expected.svelte';
   import ProjectWeight from './ProjectWeight.svelte';
   import Shares from './Shares.svelte';
@@ -15,6 +17,9 @@
   import BlockJudgement from './BlockJudgement.svelte';
 
   const heatmap = $derived(reading.main.value);
+  const finding = $derived(
+    triage.commented && triage.commented.path === reading.path ? triage.commented : triage.current,
+  );
 </script>
 
 <aside aria-label="Why">
@@ -25,25 +30,31 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
     {#if reading.suspectLine?.tests}
-      <TestSignals
-        line={reading.suspectLine}
-        tested={reading.suspectLine.tests}
-        meanings={reading.suspects?.signals ?? {}}
-      />
+      <WhatToCheck line={reading.suspectLine} {heatmap} />
       {#if reading.suspectLine.tests.verdict}<BlockJudgement verdict={reading.suspectLine.tests.verdict} />{/if}
       <CoveringTests />
-      {#if heatmap && reading.chosen}
-        <Shares line={reading.chosen} title="Within the model" />
-        <Expected {heatmap} line={view.line} />
-      {/if}
+      <Details>
+        <TestSignals
+          line={reading.suspectLine}
+          tested={reading.suspectLine.tests}
+          meanings={reading.suspects?.signals ?? {}}
+        />
+        {#if heatmap && reading.chosen}
+          <Shares line={reading.chosen} title="Within the model" />
+          <Expected {heatmap} line={view.line} />
+        {/if}
+      </Details>
     {:else if heatmap && reading.chosen}
       {#if reading.suspects}<p class="muted">
           {store.evidence.points} other lines. What follows is the model’s view.
         </p>{/if}
+      <WhatToCheck line={reading.chosen} {heatmap} />
       <RankInFunction line={reading.chosen} />
-      {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}
-      <Shares line={reading.chosen} />
-      <Expected {heatmap} line={view.line} />
+      <Details>
+        {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}
+        <Shares line={reading.chosen} />
+        <Expected {heatmap} line={view.line} />
+      </Details>
     {:else if reading.main.isPending}
       <Empty title="Reading…">The evidence comes when this text is scored.</Empty>
     {:else if heatmap}
@@ -56,7 +67,7 @@
       </Empty>
     {/if}
   </div>
-  {#if triage.current}{#key triage.current.key}<Triage finding={triage.current} />{/key}{/if}
+  {#if finding}{#key finding.key}<Triage {finding} />{/key}{/if}
 </aside>
 
 <style>

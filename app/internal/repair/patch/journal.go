@@ -83,6 +83,14 @@ func (j Journal) Undo() (path string, err error) {
 	return e.Path, os.Remove(j.entryPath(latest))
 }
 
+// Forget drops the latest patch from the journal, and leaves its file alone.
+func (j Journal) Forget() error {
+	if j.latest() == 0 {
+		return ErrNothingToUndo
+	}
+	return os.Remove(j.entryPath(j.latest()))
+}
+
 // Undoable names the file that Undo would restore, or gives "".
 func (j Journal) Undoable() string {
 	e, _ := j.entry(j.latest())

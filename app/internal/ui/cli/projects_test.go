@@ -74,3 +74,11 @@ func TestANotebookIsPatchedInItsCell(t *testing.T) {
 		t.Errorf("%s after %+v", got, o)
 	}
 }
+
+func TestPassingTestsRunThoughLoadingTakesAllTheirTime(t *testing.T) {
+	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": "import time\ntime.sleep(1.5)\n" + gradeTests})
+	r := scanTested(t, "--tests", "--edits", "none", "--budget", "4s")
+	if tested := r.Findings[0].Tests; tested.OfPassing == 0 {
+		t.Errorf("no passing test ran: %+v", r.Tests)
+	}
+}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"maps"
+	"time"
 
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -55,4 +56,26 @@ func (run *testRun) filesInUse() map[string]bool {
 		names[run.timeline.recorded.Path] = true
 	}
 	return names
+}
+
+// noteChange takes a file that a listing has found to be new or gone. The run may be nil.
+func (run *testRun) noteChange(e *entry, at time.Time) {
+	if run != nil && e.State != skipped && at.After(run.began) {
+		run.saved[e.Path] = true
+	}
+}
+
+// hasChangedSource goes by content for the files of the ranking, which may have been put back.
+func (run *testRun) hasChangedSource() bool {
+	for path := range run.saved {
+		if run.ranking[path] == nil {
+			return true
+		}
+	}
+	for _, f := range run.ranking {
+		if run.isOutdated(f) {
+			return true
+		}
+	}
+	return false
 }

@@ -202,6 +202,7 @@ func (p *openProject) applyListing(found map[string]*entry, rescore bool) (chang
 	p.listed = true
 	for path := range p.files {
 		if found[path] == nil {
+			p.testRun.noteChange(p.files[path], time.Now())
 			delete(p.files, path)
 			p.changes = append(p.changes, path)
 		}
@@ -214,6 +215,7 @@ func (p *openProject) applyListing(found map[string]*entry, rescore bool) (chang
 		if former != nil && e.State == waiting {
 			e.Findings = former.Findings
 		}
+		p.testRun.noteChange(e, e.modified)
 		e.Version = p.app.revision
 		changed = changed || e.State == waiting
 		p.files[path] = e

@@ -151,6 +151,20 @@ func (a *App) Undo(context.Context, struct{}) (revision int, err error) {
 	})
 }
 
+// KeepChanges gives up the undo of the latest patch, and leaves its file as it is.
+func (a *App) KeepChanges(context.Context, struct{}) error {
+	p, err := a.current()
+	if err != nil {
+		return err
+	}
+	tested := locked(a, func() *core.Target { return p.tested })
+	if tested == nil {
+		return core.ErrNothingToUndo
+	}
+	_, err = p.rewrite(func() error { return a.core.ForgetUndo(tested.Root) })
+	return err
+}
+
 func (p *openProject) rewrite(write func() error) (revision int, err error) {
 	p.onDisk.Lock()
 	err = write()

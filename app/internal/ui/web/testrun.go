@@ -28,6 +28,8 @@ type RunStatus struct {
 	Notes   []string         `json:"notes"`
 	// Confidence says in a sentence how sure the ranking is, once that is known.
 	Confidence string `json:"confidence,omitempty"`
+	// Outdated means that source has changed since the run began, so its results may no longer hold.
+	Outdated bool `json:"outdated"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Untried int `json:"untried"`
 	Edits   int `json:"edits"`
@@ -71,6 +73,9 @@ type testRun struct {
 	patches                  []*foundPatch
 	// hashes has what is now on the disk, for the files of the ranking, the patches and the timeline.
 	hashes map[string]string
+	// saved has the page's paths of the source that has been saved or deleted since it began.
+	saved map[string]bool
+	began time.Time
 }
 
 // Test starts a run in place of the last one, and Watch tells how it goes. A fix that is asked for while nothing
@@ -160,6 +165,8 @@ func (run *testRun) start(request TestRequest, options core.DiagnoseOptions) {
 	run.hasStarted = true
 	a.change(func() {
 		p.testRun = run
+		run.saved = map[string]bool{}
+		run.began = time.Now()
 		run.status = RunStatus{
 			ID:      a.revision,
 			Request: request,

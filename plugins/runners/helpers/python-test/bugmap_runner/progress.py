@@ -41,7 +41,7 @@ class Progress:
         self.request, self.wire, self.sources = request, wire, sources
         self.collected = False
         self._journal = journal
-        self._started = self._began = _CLOCK[0]()
+        self._started = self._collected = self._began = _CLOCK[0]()
         self._has_failed = False
         self._lines: tracing.Seen = {}
         self._loaded: tracing.Seen = {}
@@ -112,10 +112,13 @@ class Progress:
             self.wire.send("unloadable", result=self._result(unit, file, "failed", failure, "", lines))
         tests = [{"id": name, "file": file} for name, file, _ in chosen] if self.request.listing else []
         self.wire.send("collected", tests=tests, count=len(chosen), lines=tracing.listed(self._loaded), elapsed=self._elapsed())
+        self._collected = _CLOCK[0]()
         return [] if self.request.listing else chosen
 
     def may_go_on(self) -> bool:
-        return not (self._has_failed and self.request.stop_at_failure) and self._elapsed() < self.request.seconds
+        """However long the tests took to load, they get half of the time to run."""
+        has_time = self._elapsed() < self.request.seconds or _CLOCK[0]() - self._collected < self.request.seconds / 2
+        return has_time and not (self._has_failed and self.request.stop_at_failure)
 
     def begin(self, name: str, file: str) -> None:
         self._tracer.take()

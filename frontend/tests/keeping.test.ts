@@ -1,0 +1,152 @@
+// The page keeps the user's place and work, and tells the truth after a change.
+
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, tiny } from './app';
+import { functionNamed, longFile } from './samples';
+
+const grades = `def grade(score):\n    if score > 50:\n        return 'pass'\n    return 'fail'\n`;
+const gradeTests = `from grades import grade
+def test_high(): assert grade(51) == 'pass'
+def test_low(): assert grade(49) == 'fail'
+def test_edge(): assert grade(50) == 'pass'
+`;
+
+test('Reload, Back and a link keep the place, and a restart keeps what was typed', async ({ app, page }) => {
+  app.write({ 'a.py': longFile(50), 'b.py': functionNamed('other') });
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  await app.findings.filter({ hasText: 'other' }).click();
+  await app.command('a.py');
+  await app.painted();
+  await app.source.getByRole('textbox').focus();
+  await app.press('ControlOrMeta+Home', ...Array<string>(12).fill('ArrowDown'));
+  await expect(app.why).toContainText('Why line 13');
+  const link = new URL(page.url()).hash;
+  await app.press('c');
+  await page.keyboard.type('half a thought');
+
+  await page.reload();
+  await expect(app.why).toContainText('Why line 13');
+  await expect(app.why.getByLabel('Comment')).toHaveValue('half a thought');
+  await page.goBack();
+  await expect(page.getByRole('heading', { name: 'b.py' })).toBeVisible();
+
+  await app.command('Test options');
+  await app.dialog.getByLabel('Budget').fill('77');
+  await app.dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(app.dialog).toBeHidden();
+  await page.reload();
+  await page.getByRole('button', { name: 'Options' }).click();
+  await expect(app.dialog.getByLabel('Budget')).toHaveValue('77');
+  await app.press('Escape');
+
+  await app.command('Go to the lessons');
+  await page.getByRole('button', { name: /^68 / }).click();
+  await page.getByRole('button', { name: 'Ochiai', exact: true }).click();
+  await app.command('Go to the scratch pad');
+  await page.getByRole('textbox', { name: 'Scratch pad' }).fill('kept = 1');
+  await expect.poll(() => readFileSync(join(app.home, 'bugmap/drafts.json'), 'utf8')).toContain('kept = 1');
+
+  await app.stop();
+  await app.start([...tiny, app.project]);
+  await app.command('Go to the scratch pad');
+  await expect(page.getByRole('textbox', { name: 'Scratch pad' })).toHaveText('kept = 1');
+  await app.command('Go to the lessons');
+  await expect(page.getByText('Right: it is line 68.')).toBeVisible();
+  await expect(page.getByRole('navigation', { name: 'Lessons' }).getByRole('img', { name: 'Done:' })).toHaveCount(1);
+  await page.goto(new URL(link, page.url()).href);
+  await expect(app.why).toContainText('Why line 13');
+});
+
+test('after a save from outside, the cursor and a comment stay with their function', async ({ app, page }) => {
+  app.write({ 'a.py': longFile(400) });
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  await app.command('a.py');
+  await app.painted();
+  await app.press('ControlOrMeta+End', 'ArrowUp', 'ArrowUp');
+  await expect(app.why).toContainText('step_79');
+  await app.press('c');
+  await page.keyboard.type('looks ');
+  app.write({ 'a.py': functionNamed('added') + longFile(400) });
+  await expect(app.why).toContainText('Why line 403');
+  await page.keyboard.type('bad');
+  await app.press('Enter');
+  await expect(app.why).toContainText('step_79');
+  await expect(app.source.getByText('step_79')).toBeInViewport();
+  await expect.poll(() => app.decisions()).toMatchObject([{ function: 'step_79', comment: 'looks bad' }]);
+});
+
+test('a project opens on its symptoms, whose evidence adds up', async ({ app, page }) => {
+  app.write({ 'grades.py': grades, 'test_grades.py': gradeTests, 'other.py': functionNamed('same') });
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd: app.project });
+  git('init', '-b', 'main');
+  git('add', '.');
+  git('commit', '-m', 'start');
+  appendFileSync(join(app.project, 'other.py'), 'def fresh(n):\n    return n + 2\n');
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  const bar = page.getByRole('region', { name: 'Evidence in force' });
+  await app.audit('start');
+
+  await test.step('my changes', async () => {
+    await bar.getByRole('button', { name: 'Look at my changes' }).click();
+    await expect(app.findings).toHaveText([/fresh/]);
+    await bar.getByRole('button', { name: 'Look at my changes' }).click();
+  });
+
+  await test.step('a trace is told from a report', async () => {
+    await bar.getByRole('button', { name: 'I have a trace or a report' }).click();
+    await app.dialog
+      .getByLabel('What goes wrong?')
+      .fill('Traceback (most recent call last):\n  File "/srv/grades.py", line 2, in grade\nTypeError: no\n');
+    await app.dialog.getByRole('button', { name: 'Find the code' }).click();
+    await expect(page.getByRole('region', { name: 'Matches' })).toContainText('innermost frame');
+    await app.ran();
+    await app.press('m');
+    await expect(bar.getByRole('checkbox')).toHaveAccessibleName('Stack trace');
+  });
+
+  await test.step('two clicks start one run, and each part can be switched off', async () => {
+    let runs = 0;
+    page.on('request', (request) => void (request.url().endsWith('/api/test') && runs++));
+    await bar.getByRole('button', { name: 'A test fails' }).click();
+    await app.dialog.getByRole('button', { name: 'Trust and run' }).dblclick();
+    await expect(app.tests).toHaveCount(3);
+    await app.ran();
+    expect(runs).toBe(1);
+    await app.press('m');
+    await app.audit('evidence');
+    await bar.getByLabel('Stack trace').uncheck();
+    await expect(bar.getByLabel('Tests')).toBeEnabled();
+    await app.press('g');
+    await app.ran();
+    await page.getByRole('button', { name: 'Hottest: grades.py:2' }).click();
+    await expect(app.why).toContainText('Run by 1 of 1 failing');
+    await expect(app.why).not.toContainText('innermost frame');
+  });
+
+  await test.step('results say when they are of other code, and a refused undo has a way out', async () => {
+    await app.press('i');
+    await page.getByRole('article', { name: 'Patch 1' }).getByRole('button', { name: 'Apply' }).click();
+    await expect(page.getByText('Before the change: 1 failed')).toBeVisible();
+    await app.press('x');
+    await expect(page.getByText(/^3 passed/)).toBeVisible();
+    await app.ran();
+    appendFileSync(join(app.project, 'grades.py'), '# mine\n');
+    await expect(page.getByText('Before the change: 3 passed')).toBeVisible();
+    await app.press('z');
+    await page.getByRole('button', { name: 'Keep my changes' }).click();
+    await expect(page.getByRole('button', { name: /^Undo in/ })).toBeHidden();
+    expect(readFileSync(join(app.project, 'grades.py'), 'utf8')).toContain('# mine');
+  });
+
+  await test.step('a filter does not carry into the next folder', async () => {
+    await page.getByLabel('Filter by decision').selectOption('bug');
+    await app.command('Try the example go/pager');
+    await expect(app.findings.first()).toBeVisible();
+  });
+});
