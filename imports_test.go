@@ -27,8 +27,29 @@ var mayImport = map[string][]string{
 // layers has the folders of app/internal from the bottom up. A package imports only its own entry and earlier ones.
 // It belongs to the longest entry that holds it.
 var layers = []string{
-	"source", "store", "score", "repair/patch", "repair/slips", "project", "report", "score/rank", "engine", "writer",
-	"testrun", "scan", "findings", "search", "like", "diagnose", "trace", "repair", "brief", "core", "lab", "teach", "ui",
+	"source",
+	"store",
+	"score",
+	"repair/patch",
+	"repair/slips",
+	"project",
+	"report",
+	"score/rank",
+	"engine",
+	"writer",
+	"testrun",
+	"scan",
+	"findings",
+	"search",
+	"like",
+	"diagnose",
+	"trace",
+	"repair",
+	"brief",
+	"core",
+	"lab",
+	"teach",
+	"ui",
 }
 
 // frontEnds reach the product only through core. Each may also import plainData, and what is listed here.
@@ -37,7 +58,7 @@ var frontEnds = map[string][]string{
 	"ui/web":     {"teach/lesson", "lab/study"},
 	"ui/desktop": {"ui/web"},
 	"ui/lsp":     {},
-	"ui/mcp": {},
+	"ui/mcp":     {},
 }
 
 // plainData are the packages whose values core hands to front ends.

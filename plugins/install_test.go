@@ -79,7 +79,7 @@ func TestInstallRefuses(t *testing.T) {
 		"one file's name":      func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Contains: "../b"}} },
 		"must be one of":       func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: "move"}} },
 		"folder that holds it": func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: sdk.PackageFolder}} },
-		"with a group": func(m *sdk.Manifest) { m.Templates.Handler = "catch" },
+		"with a group":         func(m *sdk.Manifest) { m.Templates.Handler = "catch" },
 		"regular expression":   func(m *sdk.Manifest) { m.LibraryFolders = []string{"a)(b"} },
 		`"a/b" is not`:         func(m *sdk.Manifest) { m.GeneratedFiles = []string{"a/b"} },
 		", not abc":            func(*sdk.Manifest) {},

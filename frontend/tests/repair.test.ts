@@ -114,7 +114,7 @@ test('a writer from the settings fixes what no edit can', async ({ app, page }) 
   await app.ran();
   await app.press('i');
   const patch = page.getByRole('article', { name: 'Patch 1' });
-  await expect(patch).toContainText(/passes all tests\s*resample/, { timeout: 120_000 });
+  await expect(patch).toContainText(/passes all tests\s*writer: resample/, { timeout: 120_000 });
   await expect(page.getByText(`are sent to ${address}/v1`)).toBeVisible();
   await app.audit('rewritten');
   close();
@@ -185,8 +185,8 @@ test('with no tests there is a trace, and unchecked patches', async ({ app, page
   const matches = page.getByRole('region', { name: 'Matches' });
   await expect(matches).toBeVisible(); // until then, the run that is done may be the one before
   await app.ran();
-  await matches.getByRole('button', { name: 'mean.py:4' }).click();
-  await expect(app.why).toContainText('innermost frame');
+  await matches.getByRole('button', { name: 'mean.py:' }).click();
+  await expect(app.why).toContainText(/innermost frame|in the stack trace/);
 });
 
 test('a missing tool is named, with the command that installs it', async ({ app, page }) => {

@@ -20,11 +20,6 @@ test('screenshots', async ({ app, page }) => {
   await app.scanned();
 
   await shoot('map');
-
-  await page.emulateMedia({ colorScheme: 'light' });
-  await app.press('j');
-  await app.painted();
-  await shoot('source');
 });
 
 test('the tests view', async ({ app, page }) => {
@@ -39,6 +34,11 @@ test('the tests view', async ({ app, page }) => {
   await page.getByRole('radio', { name: 'matrix' }).check();
   await expect(app.matrix).toBeVisible();
   await page.screenshot({ path: join(repository, 'docs/images/tests.png') });
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.getByRole('button', { name: /^Hottest/ }).click();
+  await app.painted();
+  await page.screenshot({ path: join(repository, 'docs/images/source.png') });
 });
 
 test('the timeline', async ({ app, page }) => {

@@ -111,7 +111,15 @@ func (b Brief) values() string {
 	if t.Exit != nil {
 		lines = append(lines, fmt.Sprint(t.Exit.How, " ", cut(t.Exit.Value, longestValue)))
 	}
-	return fmt.Sprintf("\n## Values in %s, call %d of %d\n", span(t.Function, 60), t.Call, t.Calls) + block(strings.Join(lines, "\n"), 600)
+	return fmt.Sprintf(
+		"\n## Values in %s, call %d of %d\n",
+		span(t.Function, 60),
+		t.Call,
+		t.Calls,
+	) + block(
+		strings.Join(lines, "\n"),
+		600,
+	)
 }
 
 func (b Brief) edits() string {
@@ -135,14 +143,29 @@ func (b Brief) edits() string {
 		s := b.Ranking.Facts.Suspects[suspect]
 		edit := b.Ranking.Scores.Explain(suspect).Edit
 		if edit != nil {
-			shown = append(shown, fmt.Sprintf("%s: %s to %s passes %d failing tests, and breaks %d\n",
-				span(fmt.Sprintf("%s:%d", b.Shown(s.Path), s.Line), 100), span(edit.Old, 60), span(edit.New, 60), edit.Fixed, edit.Broke))
+			shown = append(shown, fmt.Sprintf(
+				"%s: %s to %s passes %d failing tests, and breaks %d\n",
+				span(
+					fmt.Sprintf("%s:%d", b.Shown(s.Path), s.Line),
+					100,
+				),
+				span(edit.Old, 60),
+				span(edit.New, 60),
+				edit.Fixed,
+				edit.Broke,
+			))
 		}
 	}
 	if shown == nil {
 		return fmt.Sprintf("\n## Edits\n\nNone of %d small edits of the top lines made a failing test pass.\n", tried)
 	}
-	return fmt.Sprintf("\n## Edits that helped, of %d tried\n\nPassing is not proof.\n\n", tried) + strings.Join(shown, "\n")
+	return fmt.Sprintf(
+		"\n## Edits that helped, of %d tried\n\nPassing is not proof.\n\n",
+		tried,
+	) + strings.Join(
+		shown,
+		"\n",
+	)
 }
 
 // limits has the notes that are not routine.

@@ -77,7 +77,12 @@ func (b Brief) functionsOf(suspects []int) (functions []*function) {
 		line := b.Ranking.Facts.Suspects[i].Line
 		f := byIndex[index]
 		if f == nil {
-			f = &function{file: b.Ranking.Facts.FileOf(i), name: scores.Facts.Functions[index].Name, share: shares[index], hottest: i}
+			f = &function{
+				file:    b.Ranking.Facts.FileOf(i),
+				name:    scores.Facts.Functions[index].Name,
+				share:   shares[index],
+				hottest: i,
+			}
 			if header := f.file.HeaderOf(line); header > 0 {
 				f.lines = []int{header}
 			}
@@ -127,7 +132,10 @@ func (f *function) code(hottest int) string {
 			mark = ">"
 		}
 		level := strings.Repeat(" ", slices.Index(indents, indentOf(line)))
-		lines = append(lines, fmt.Sprint(line, mark, level, cut(report.Plain(strings.TrimSpace(f.file.Line(line))), longestLine)))
+		lines = append(
+			lines,
+			fmt.Sprint(line, mark, level, cut(report.Plain(strings.TrimSpace(f.file.Line(line))), longestLine)),
+		)
 	}
 	return strings.Join(lines, "\n")
 }

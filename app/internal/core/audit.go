@@ -3,9 +3,9 @@ package core
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"fmt"
 	"slices"
 
 	"bugmap/app/internal/findings"

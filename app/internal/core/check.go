@@ -57,9 +57,15 @@ func (p *Plan) fileToPatch(diff patch.Diff) (*source.File, error) {
 	case err != nil:
 		return nil, err
 	case diff.IsMoved:
-		return nil, fmt.Errorf("the patch deletes or renames %s, which cannot be checked: change files in place", diff.Path)
+		return nil, fmt.Errorf(
+			"the patch deletes or renames %s, which cannot be checked: change files in place",
+			diff.Path,
+		)
 	case p.isTestFile(name):
-		return nil, fmt.Errorf("the patch changes the test file %s, so passing would prove nothing: leave that part out", diff.Path)
+		return nil, fmt.Errorf(
+			"the patch changes the test file %s, so passing would prove nothing: leave that part out",
+			diff.Path,
+		)
 	case p.core.plugins.ForFile(name) == nil || source.IsNotebook(name):
 		return nil, fmt.Errorf("%s is not a plain source file, and only changes of those are checked", diff.Path)
 	}

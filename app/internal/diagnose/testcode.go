@@ -46,7 +46,9 @@ func (f *Facts) ChangesTests(ctx context.Context, host *plugins.Host, name strin
 
 // IsTestChange is ChangesTests for any file, a suspect or not.
 func (f *Facts) IsTestChange(ctx context.Context, host *plugins.Host, before, after *source.File) bool {
-	testsOf := func(file *source.File) []string { return testsIn(file.Text, outlineOf(ctx, host, file.Path, file.Text)) }
+	testsOf := func(file *source.File) []string {
+		return testsIn(file.Text, outlineOf(ctx, host, file.Path, file.Text))
+	}
 	return f.isTestFile(after.Path) || !slices.Equal(testsOf(before), testsOf(after))
 }
 

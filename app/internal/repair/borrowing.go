@@ -48,7 +48,8 @@ func donorsIn(f *diagnose.File) (donors []donor) {
 		first := f.LineAt(statement.Start)
 		last := f.LineAt(statement.End - 1)
 		isGuard := statement.Kind == sdk.Branch && strings.HasPrefix(code[first], "if")
-		if !isGuard && statement.Kind != sdk.Simple || f.HeaderOf(first) == 0 || f.Outline.TouchesTests(statement.Span) {
+		if !isGuard && statement.Kind != sdk.Simple || f.HeaderOf(first) == 0 ||
+			f.Outline.TouchesTests(statement.Span) {
 			continue
 		}
 		indent := indentOf(f.Line(first))
@@ -69,8 +70,10 @@ func donorsIn(f *diagnose.File) (donors []donor) {
 // usedName matches a name that may be a variable: not a member, a call, a type or the inside of a string.
 var usedName = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\w+|\w+\(|\b([a-z_]\w*)`)
 
-var keywords = strings.Fields(`if else not is in and or return raise throw new continue break null nil true false undefined
-	self this typeof instanceof pass let const var f for while yield with as try def func range int`)
+var keywords = strings.Fields(
+	`if else not is in and or return raise throw new continue break null nil true false undefined
+	self this typeof instanceof pass let const var f for while yield with as try def func range int`,
+)
 
 // variablesOf gives each name once, in their order.
 func variablesOf(code string) (names []string) {
@@ -135,7 +138,10 @@ func (s *search) siblingEdits(f *diagnose.File, first, last int) (edits []propos
 			}
 			if like >= leastLikeness && path.Ext(d.file.Path) == path.Ext(f.Path) && d.fits(function) {
 				// One that goes after a statement takes that in, so that it belongs to a line that ran.
-				edit := source.Edit{Span: source.Span{Start: statement.Start, End: at}, Replacement: d.indented(indentOf(f.Line(line)))}
+				edit := source.Edit{
+					Span:        source.Span{Start: statement.Start, End: at},
+					Replacement: d.indented(indentOf(f.Line(line))),
+				}
 				edit.Start = min(edit.Start, at)
 				edit.Replacement = f.Slice(edit.Span) + edit.Replacement
 				edits = append(edits, proposedEdit{edit, siblingStatement, oddsIfSame * like * like})
@@ -169,7 +175,10 @@ func expectedEdits(f *source.File, within source.Span, message string) (edits []
 			for _, sides := range [][2]string{{before, ""}, {"", after}} {
 				old := sides[0] + got[change.Start:change.End] + sides[1]
 				for _, at := range placesInStrings(f, within, old) {
-					edit := source.Edit{Span: source.Span{Start: at, End: at + len(old)}, Replacement: sides[0] + change.Replacement + sides[1]}
+					edit := source.Edit{
+						Span:        source.Span{Start: at, End: at + len(old)},
+						Replacement: sides[0] + change.Replacement + sides[1],
+					}
 					edits = append(edits, proposedEdit{edit, expectedText, odds / 2})
 				}
 			}
@@ -203,14 +212,26 @@ func (s *search) queueSamePlaces(base *attempt) {
 	start := max(edit.Start-around, line.Start+len(indentOf(f.Slice(line))))
 	start = min(start, edit.Start)
 	old := f.Text[start:min(edit.End+around, line.End)]
-	all := &attempt{kind: samePlaces, lines: slices.Clone(base.lines), edits: []source.Edit{edit}, odds: odds, judged: true}
+	all := &attempt{
+		kind:   samePlaces,
+		lines:  slices.Clone(base.lines),
+		edits:  []source.Edit{edit},
+		odds:   odds,
+		judged: true,
+	}
 	for _, suspect := range f.SuspectsIn(1, f.LineCount()) {
 		l := s.lines[suspect]
 		span := f.LineSpan(l.number)
 		at := strings.Index(f.Slice(span), old)
 		if at >= 0 && span != line && slices.ContainsFunc(base.unfixed, l.isRunBy) {
 			shift := span.Start + at - start
-			all.edits = append(all.edits, source.Edit{Span: source.Span{Start: edit.Start + shift, End: edit.End + shift}, Replacement: edit.Replacement})
+			all.edits = append(
+				all.edits,
+				source.Edit{
+					Span:        source.Span{Start: edit.Start + shift, End: edit.End + shift},
+					Replacement: edit.Replacement,
+				},
+			)
 			all.lines = append(all.lines, l)
 		}
 	}

@@ -47,14 +47,19 @@ func (c *Checked) IsGood() bool { return c.Verdict == PassesAll || c.Verdict == 
 // CheckChanges runs the tests on a copy that has some changes.
 func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checked, err error) {
 	if !s.mayRunEditedCode() {
-		return nil, errors.New("there is no sandbox, so a patch is not run: start bugmap with --sandbox none to allow that")
+		return nil, errors.New(
+			"there is no sandbox, so a patch is not run: start bugmap with --sandbox none to allow that",
+		)
 	}
 	checked := &Checked{Version: Version}
 	contents := map[string][]byte{}
 	for _, change := range changes {
 		name := change.After.Path
 		if s.facts.IsTestChange(ctx, s.options.Scan.Plugins, change.Before, change.After) {
-			return nil, fmt.Errorf("the patch changes test code in %s, so passing would prove nothing: leave that part out", name)
+			return nil, fmt.Errorf(
+				"the patch changes test code in %s, so passing would prove nothing: leave that part out",
+				name,
+			)
 		}
 		contents[name] = []byte(change.After.Stored())
 		checked.Paths = append(checked.Paths, name)
@@ -90,7 +95,9 @@ func verdictOf(check Check) Verdict {
 
 // WriteText writes the verdict, and what stands against the patch.
 func (c *Checked) WriteText(w io.Writer) error {
-	lines := []string{fmt.Sprintf("The patch %s: %d pass, of which %d failed before.", c.Verdict, c.Check.Passed, c.Check.Fixed)}
+	lines := []string{
+		fmt.Sprintf("The patch %s: %d pass, of which %d failed before.", c.Verdict, c.Check.Passed, c.Check.Fixed),
+	}
 	for _, list := range []struct {
 		heading string
 		ids     []string

@@ -39,10 +39,10 @@ type Patch struct {
 	Hash string `json:"sha256"`
 	Line int    `json:"line"`
 	source.CellPlace
-	Kind    string  `json:"kind"`
+	Kind   string `json:"kind"`
 	Origin Origin `json:"origin"`
 	// Warning says how it may pass by doing less. Such a patch is applied only if it is picked.
-	Warning string `json:"warning,omitempty"`
+	Warning string  `json:"warning,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Check is nil if it is unchecked.
 	Check *Check `json:"check,omitempty"`

@@ -43,7 +43,9 @@ func templateEdits(templates sdk.Templates, f *diagnose.File, first, last int, f
 	return slices.Concat(t.guards(), t.expectedErrors(), t.widerHandlers())
 }
 
-func fill(template string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(template) }
+func fill(template string, pairs ...string) string {
+	return strings.NewReplacer(pairs...).Replace(template)
+}
 
 // firstGroup gives where a pattern's first group is. A plugin's patterns were checked when it was loaded.
 func firstGroup(pattern, text string) (group source.Span, isFound bool) {
@@ -61,7 +63,17 @@ func (t templater) guard(statement sdk.Statement, condition, body string) string
 	outer := indentOf(t.file.Line(t.file.HeaderOf(line)))
 	level := strings.TrimPrefix(indentOf(t.file.Line(t.file.LineAt(t.statements[0].Start))), outer)
 	level = cmp.Or(level, "\t")
-	return fill(strings.TrimSuffix(t.Guard, "\n"), "\n", "\n"+indent, "\t", level, "$condition", condition, "$body", body)
+	return fill(
+		strings.TrimSuffix(t.Guard, "\n"),
+		"\n",
+		"\n"+indent,
+		"\t",
+		level,
+		"$condition",
+		condition,
+		"$body",
+		body,
+	)
 }
 
 func (t templater) guardBefore(statement sdk.Statement, condition, body string) source.Edit {
@@ -120,7 +132,10 @@ func (t templater) guards() (edits []proposedEdit) {
 				continue
 			}
 			for i, present := range t.Present {
-				edit := source.Edit{Span: source.Span(statement.Span), Replacement: t.guard(statement, fill(present, "$name", name), text)}
+				edit := source.Edit{
+					Span:        source.Span(statement.Span),
+					Replacement: t.guard(statement, fill(present, "$name", name), text),
+				}
 				edits = append(edits, proposedEdit{edit, skipStatement, odds / float64(i+2)})
 			}
 		}
@@ -130,7 +145,8 @@ func (t templater) guards() (edits []proposedEdit) {
 
 func (t templater) crashedIn(statement sdk.Statement) bool {
 	return slices.ContainsFunc(t.failing.Frames, func(frame sdk.Frame) bool {
-		return frame.File == t.file.Path && frame.Line >= t.file.LineAt(statement.Start) && frame.Line <= t.file.LineAt(statement.End-1)
+		return frame.File == t.file.Path && frame.Line >= t.file.LineAt(statement.Start) &&
+			frame.Line <= t.file.LineAt(statement.End-1)
 	})
 }
 
@@ -155,7 +171,14 @@ func (t templater) expectedErrors() (edits []proposedEdit) {
 		}
 		raise := fill(t.Raise, "$error", demand[group.Start:group.End], "$message", "invalid "+name)
 		for i, condition := range slices.Concat(t.Invalid, t.Absent) {
-			edits = append(edits, proposedEdit{t.guardBefore(start, fill(condition, "$name", name), raise), expectedError, odds / float64(i+1)})
+			edits = append(
+				edits,
+				proposedEdit{
+					t.guardBefore(start, fill(condition, "$name", name), raise),
+					expectedError,
+					odds / float64(i+1),
+				},
+			)
 		}
 	}
 	return edits
@@ -173,18 +196,18 @@ func (t templater) widerHandlers() []proposedEdit {
 	}
 	from := t.statements[crash].Start
 	for header := t.file.LineAt(from) + 1; header <= t.last; header++ {
-			group, isFound := firstGroup(t.Handler, t.file.Line(header))
-			if !isFound {
-				continue
-			}
-			caught := strings.Trim(t.file.Line(header)[group.Start:group.End], "()")
-			start := t.file.LineSpan(header).Start
-			kept := source.Span{Start: from, End: start + group.Start}
-			edit := source.Edit{
-				Span:        source.Span{Start: kept.Start, End: start + group.End},
-				Replacement: t.file.Slice(kept) + fill(t.WiderHandler, "$errors", caught, "$error", raised[1]),
-			}
-			return []proposedEdit{{edit, widerHandler, odds}}
+		group, isFound := firstGroup(t.Handler, t.file.Line(header))
+		if !isFound {
+			continue
+		}
+		caught := strings.Trim(t.file.Line(header)[group.Start:group.End], "()")
+		start := t.file.LineSpan(header).Start
+		kept := source.Span{Start: from, End: start + group.Start}
+		edit := source.Edit{
+			Span:        source.Span{Start: kept.Start, End: start + group.End},
+			Replacement: t.file.Slice(kept) + fill(t.WiderHandler, "$errors", caught, "$error", raised[1]),
+		}
+		return []proposedEdit{{edit, widerHandler, odds}}
 	}
 	return nil
 }

@@ -18,9 +18,16 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	var out strings.Builder
 	p.Tests.WriteResults(&out, t)
 	for i, found := range p.Patches {
-		t.Heading(&out, fmt.Sprintf("#%d %s:%d%s", i+1, shown(found.Path), found.Line, found.Suffix()), found.Summary()+found.Origin.suffix())
+		t.Heading(
+			&out,
+			fmt.Sprintf("#%d %s:%d%s", i+1, shown(found.Path), found.Line, found.Suffix()),
+			found.Summary()+found.Origin.suffix(),
+		)
 		if found.Warning != "" {
-			fmt.Fprintln(&out, t.Strong("Warning: "+found.Warning+", which passes tests more often than it mends a bug."))
+			fmt.Fprintln(
+				&out,
+				t.Strong("Warning: "+found.Warning+", which passes tests more often than it mends a bug."),
+			)
 		}
 		t.Diff(&out, found.Diff)
 	}

@@ -22,8 +22,8 @@ var (
 	// checkWord matches code that refuses something, in any of the languages.
 	checkWord = regexp.MustCompile(`\b(assert\w*|raise|throw|panic|bail|ensure|abort)\b|\bErr\(|` +
 		`\berrors\.New\(|\bfmt\.Errorf\(|\breturn\b.*\berr\b`)
-	constantCondition = regexp.MustCompile(`\b(if|elif)[ (]+([Tt]rue|[Ff]alse|[01])[ )]*(:|\{|$|&&|\|\||and\b|or\b)|` +
-		`\bwhile[ (]+([Ff]alse|0)\b|(&&|\band) +[Ff]alse\b|(\|\||\bor) +[Tt]rue\b`)
+	constantCondition = regexp.MustCompile(`(?i)\b(if|elif)[ (]+(true|false|[01])[ )]*(:|\{|$|&&|\|\||and\b|or\b)|` +
+		`\bwhile[ (]+(false|0)\b|(&&|\band) +false\b|(\|\||\bor) +true\b`)
 	logicalOperator = regexp.MustCompile(`&&|\|\||\b(and|or)\b`)
 )
 

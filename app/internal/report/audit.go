@@ -15,7 +15,7 @@ type Audit struct {
 	Project string `json:"project"`
 	// Folder is the name of the one that was scanned, if it was only one.
 	Folder string `json:"-"`
-	Commit  string `json:"commit,omitempty"`
+	Commit string `json:"commit,omitempty"`
 	// Uncommitted counts the scanned files that differ from Commit.
 	Uncommitted int `json:"uncommitted_files"`
 	// Base is set if only the functions that differ from that commit are ranked, and Staged if those are the index's.

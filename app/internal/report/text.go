@@ -28,13 +28,14 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 	r.noteGroups().write(&out, t, "Scored another way")
 	r.skipGroups().write(&out, t, "Skipped")
 	r.Tests.WriteNotes(&out, t)
-	if r.Method == score.Prompt {
+	switch {
+	case r.Method == score.Prompt:
 		fmt.Fprintf(&out, "Asked %s about %s.\n%s\n", Plain(r.Model), count(len(r.Files), "file"), t.paint(faint,
 			"Heat is the order in which it names lines, when told that a function has a bug. "+
 				"It names some in working code too,\nand no function is ranked above another."))
-	} else if len(r.Files) > 0 && r.Tests.isSearch() {
+	case len(r.Files) > 0 && r.Tests.isSearch():
 		fmt.Fprintln(&out, t.paint(faint, r.caption()))
-	} else if len(r.Files) > 0 && (!t.Brief || confidence == nil) {
+	case len(r.Files) > 0 && (!t.Brief || confidence == nil):
 		fmt.Fprintf(
 			&out,
 			"Scored %s in %s (%s, %s cached) on %s.\n",

@@ -32,10 +32,10 @@ var (
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
 	// docs/audit.md says how they were chosen.
 	ProjectWeights = MustParse(projectWeights)
-	// IssueWeights rank functions by a bug report, and LikeWeights lines by a known fault. docs/training.md says how they
-	// are fitted.
+	// IssueWeights rank functions by a bug report. docs/training.md says how they are fitted.
 	IssueWeights = MustParse(issueWeights)
-	LikeWeights  = MustParse(likeWeights)
+	// LikeWeights rank lines by a known fault.
+	LikeWeights = MustParse(likeWeights)
 )
 
 // issueBesideTests is what a report counts for beside failing tests, which share many of its words. It is set by

@@ -60,7 +60,7 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 		grants:    options.Grants,
 		files:     newMatcher(p.Files),
 		originals: map[string][]byte{},
-		added: map[string]bool{},
+		added:     map[string]bool{},
 	}
 	for _, suite := range suites {
 		driver, err := h.prepare(ctx, suite)

@@ -51,7 +51,8 @@ func (d *dialect) body(model string, request Request, sample int) map[string]any
 // adapt takes a server's complaint of a request. If that names a parameter that can be left out, it gives a notice.
 func (d *dialect) adapt(complaint string) (notice string, canRetry bool) {
 	for _, name := range optionalParameters {
-		isNamed := strings.Contains(complaint, name) || name == "reasoning_effort" && strings.Contains(complaint, "reasoning")
+		isNamed := strings.Contains(complaint, name) ||
+			name == "reasoning_effort" && strings.Contains(complaint, "reasoning")
 		// A limit that is too high for the model is named too, and leaving that out would lift it.
 		isRenamed := name != "max_tokens" || strings.Contains(complaint, "max_completion_tokens")
 		if !isNamed || !isRenamed || d.refused[name] {

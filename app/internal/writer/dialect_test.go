@@ -14,7 +14,11 @@ import (
 const codeReply = "```py\nright\n```\n"
 
 // writeTo asks for code from a server that answers a decoded request with events, or with a refusal.
-func writeTo(t *testing.T, prompt string, answer func(body map[string]any) (events, refusal string)) ([]Reply, string, error) {
+func writeTo(
+	t *testing.T,
+	prompt string,
+	answer func(body map[string]any) (events, refusal string),
+) ([]Reply, string, error) {
 	t.Helper()
 	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body map[string]any
@@ -29,8 +33,13 @@ func writeTo(t *testing.T, prompt string, answer func(body map[string]any) (even
 	defer mock.Close()
 	s, notices := connect(t, Options{ServerModel: "m", Name: mock.URL})
 	replies, err := s.Write(t.Context(), Request{
-		Messages: []model.Message{{Role: "user", Content: prompt}}, Seeds: []uint64{1, 2}, MaxTokens: 50, Temperature: 0.8,
-		Stream: func(_ int, text string) bool { return !HasCode(text) },
+		Messages: []model.Message{
+			{Role: "user", Content: prompt},
+		},
+		Seeds:       []uint64{1, 2},
+		MaxTokens:   50,
+		Temperature: 0.8,
+		Stream:      func(_ int, text string) bool { return !HasCode(text) },
 	})
 	return replies, strings.Join(*notices, "\n"), err
 }
@@ -67,7 +76,11 @@ func TestOllamaIsAskedNotToReason(t *testing.T) {
 
 func TestAModelThatOnlyReasonsIsAnError(t *testing.T) {
 	for field, text := range map[string]string{"reasoning": "Hmm.\n", "content": "<think>Hmm.\n"} {
-		_, _, err := writeTo(t, "fix", func(map[string]any) (string, string) { return streamed(field, text, "length", 0), "" })
+		_, _, err := writeTo(
+			t,
+			"fix",
+			func(map[string]any) (string, string) { return streamed(field, text, "length", 0), "" },
+		)
 		if err == nil || !strings.Contains(err.Error(), "reasoning, and gave no answer") {
 			t.Error(err)
 		}
@@ -99,7 +112,12 @@ func TestOpenAIsRefusalsAreFollowed(t *testing.T) {
 
 func TestReasoningWithOnlyItsClosingTagIsNoAnswer(t *testing.T) {
 	replies, _, err := writeTo(t, "fix", func(map[string]any) (string, string) {
-		return streamed("content", "Perhaps:\n```py\nwrong\n```\nNo.\n</think>\n\n"+codeReply+"That is it.", "stop", 0), ""
+		return streamed(
+			"content",
+			"Perhaps:\n```py\nwrong\n```\nNo.\n</think>\n\n"+codeReply+"That is it.",
+			"stop",
+			0,
+		), ""
 	})
 	wantCode(t, replies, err)
 	const quoting = "end = \"</think>\"\n"

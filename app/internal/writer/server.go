@@ -36,7 +36,7 @@ type server struct {
 	// firstWait doubles with each failed try.
 	firstWait time.Duration
 	notice    func(message string)
-	dialect dialect
+	dialect   dialect
 }
 
 func parseAddress(name string) (*url.URL, error) {
@@ -120,10 +120,15 @@ func (s *server) Write(ctx context.Context, request Request) (replies []Reply, e
 func (s *server) writeOne(ctx context.Context, request Request, sample int) (Reply, error) {
 	for {
 		var last stream
-		err := s.call(ctx, "chat/completions", s.dialect.body(s.model, request, sample), func(response io.Reader, alive func()) error {
-			last = stream{request: request, index: sample, limit: s.dialect.limit(request), alive: alive}
-			return last.read(response)
-		})
+		err := s.call(
+			ctx,
+			"chat/completions",
+			s.dialect.body(s.model, request, sample),
+			func(response io.Reader, alive func()) error {
+				last = stream{request: request, index: sample, limit: s.dialect.limit(request), alive: alive}
+				return last.read(response)
+			},
+		)
 		if complaint, isRefusal := errors.AsType[refusal](err); isRefusal {
 			notice, canRetry := s.dialect.adapt(complaint.Error())
 			if notice != "" {
@@ -137,10 +142,18 @@ func (s *server) writeOne(ctx context.Context, request Request, sample int) (Rep
 		case err != nil:
 			return Reply{}, err
 		case last.onlyReasoned() && s.dialect.reasons:
-			return Reply{}, fmt.Errorf("its model spent %d tokens on reasoning, and gave no answer: choose one that can do without", last.limit)
+			return Reply{}, fmt.Errorf(
+				"its model spent %d tokens on reasoning, and gave no answer: choose one that can do without",
+				last.limit,
+			)
 		case last.onlyReasoned():
 			s.dialect.reasons = true
-			s.notice(fmt.Sprintf("the writer's model reasons before it answers, so each reply may take %d more tokens", reasoningTokens))
+			s.notice(
+				fmt.Sprintf(
+					"the writer's model reasons before it answers, so each reply may take %d more tokens",
+					reasoningTokens,
+				),
+			)
 			continue
 		case last.promptWasCut():
 			s.notice("the writer's server seems to have cut the prompt: give its model a longer context")

@@ -22,11 +22,11 @@ type stream struct {
 	request Request
 	// limit is the most tokens that the server was asked for.
 	index, limit int
-	alive   func()
+	alive        func()
 
 	reply Reply
 	// text is all that it has written. Once the request wants no more of that, the reply isComplete.
-	text string
+	text                    string
 	isComplete, hasReasoned bool
 	// received counts bytes of text and of reasoning, which a server may send apart.
 	received, promptTokens int
@@ -44,7 +44,7 @@ type event struct {
 	Usage struct {
 		Prompt     int `json:"prompt_tokens"`
 		Completion int `json:"completion_tokens"`
-		Details struct {
+		Details    struct {
 			Reasoning int `json:"reasoning_tokens"`
 		} `json:"completion_tokens_details"`
 	}

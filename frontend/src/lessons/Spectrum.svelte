@@ -137,8 +137,10 @@
   }
   .wide .line {
     width: 100%;
+  }
+  .line > div {
     min-width: 2.4em;
-    max-width: 0;
+    contain: inline-size;
   }
   .wide .mark {
     min-width: 1.9em;

@@ -99,21 +99,21 @@ func acceptingBugs(check func(Bug) error) func(*Bug, int) error {
 	}
 }
 
-func (bug *Bug) normalise(check func(Bug) error) error {
-	bug.Language = strings.ToLower(bug.Language)
-	bug.Unit = cmp.Or(strings.ToLower(bug.Unit), "function")
-	lines := source.New("", []byte(bug.Buggy)).LineCount()
-	switch err := check(*bug); {
-	case bug.Version > Version:
-		return fmt.Errorf("its version is %d, and this bugmap reads up to %d", bug.Version, Version)
+func (b *Bug) normalise(check func(Bug) error) error {
+	b.Language = strings.ToLower(b.Language)
+	b.Unit = cmp.Or(strings.ToLower(b.Unit), "function")
+	lines := source.New("", []byte(b.Buggy)).LineCount()
+	switch err := check(*b); {
+	case b.Version > Version:
+		return fmt.Errorf("its version is %d, and this bugmap reads up to %d", b.Version, Version)
 	case err != nil:
 		return err
-	case bug.Unit != "function" && bug.Unit != "file":
-		return fmt.Errorf(`its unit is %q, not "function" or "file"`, bug.Unit)
-	case slices.ContainsFunc(bug.FaultyLines, func(line int) bool { return line < 1 || line > lines }):
-		return fmt.Errorf("its faulty lines %v are not all from 1 to %d", bug.FaultyLines, lines)
+	case b.Unit != "function" && b.Unit != "file":
+		return fmt.Errorf(`its unit is %q, not "function" or "file"`, b.Unit)
+	case slices.ContainsFunc(b.FaultyLines, func(line int) bool { return line < 1 || line > lines }):
+		return fmt.Errorf("its faulty lines %v are not all from 1 to %d", b.FaultyLines, lines)
 	}
-	bug.FaultyLines = slices.Compact(slices.Sorted(slices.Values(bug.FaultyLines)))
+	b.FaultyLines = slices.Compact(slices.Sorted(slices.Values(b.FaultyLines)))
 	return nil
 }
 

@@ -18,8 +18,9 @@ import (
 	"bugmap/plugins"
 )
 
-const likeLegend = `Each case is a commit that makes the same change in several functions. Given the first of them, top1 and top5 are the
-shares of cases with another in so many functions. "text" is the cosine of whole functions' words, weighted by TF-IDF.`
+const likeLegend = `Each case is a commit that makes the same change in several functions. Given the first of them,
+top1 and top5 are the shares of cases with another in so many functions.
+"text" is the cosine of whole functions' words, weighted by TF-IDF.`
 
 // repeatedFix is one change that a commit makes in several functions.
 type repeatedFix struct {

@@ -25,7 +25,12 @@ func WriteBriefs(w io.Writer, store Store, projects []Project, countTokens func(
 			names = append(names, project.Repository)
 		}
 		ranking := bug.Rank(AfterEdits)
-		page, lines := brief.Brief{Ranking: ranking, Shown: func(path string) string { return path }}.Write(brief.Limit - restOfBrief)
+		page, lines := brief.Brief{
+			Ranking: ranking,
+			Shown:   func(path string) string { return path },
+		}.Write(
+			brief.Limit - restOfBrief,
+		)
 		for _, t := range []*tally{tallies["all"], tallies[project.Repository]} {
 			t.bugs++
 			t.mostTokens = max(t.mostTokens, countTokens(page))
@@ -63,7 +68,8 @@ func isAtAFrame(ranking *diagnose.Ranking, path string, line int) bool {
 	for _, failure := range ranking.Failures() {
 		for _, frame := range failure.Frames {
 			function := ranking.FunctionAt(path, line)
-			if frame.File == path && (frame.Line == line || function > 0 && function == ranking.FunctionAt(path, frame.Line)) {
+			if frame.File == path &&
+				(frame.Line == line || function > 0 && function == ranking.FunctionAt(path, frame.Line)) {
 				return true
 			}
 		}

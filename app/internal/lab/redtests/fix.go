@@ -23,7 +23,7 @@ type fix struct {
 	// buggy has the source before it, and faulty the lines of that which it changes, by path. fixed has it after.
 	buggy  map[string][]byte
 	faulty map[string][]int
-	fixed map[string]string
+	fixed  map[string]string
 	// tests are the files of test code and data that it changes.
 	tests        []string
 	changedLines int

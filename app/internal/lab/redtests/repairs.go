@@ -35,7 +35,12 @@ func (r *Runner) propose(ctx context.Context, session *repair.Session, f *fix) (
 		if found.Verdict != repair.PassesAll {
 			continue
 		}
-		isSame, err := corpus.SameCode(ctx, r.Core.Plugins().ForFile(found.Path), string(found.After), f.fixed[found.Path])
+		isSame, err := corpus.SameCode(
+			ctx,
+			r.Core.Plugins().ForFile(found.Path),
+			string(found.After),
+			f.fixed[found.Path],
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +79,15 @@ func WriteRepairs(w io.Writer, store Store, projects []Project) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "Of %d bugs, a patch passes for %d, and --apply would take it for %d. The real fix is first for %d, "+
-		"and among the patches for %d.\n", bugs, passing, applied, firstIsReal, anyIsReal)
+	_, err = fmt.Fprintf(
+		w,
+		"Of %d bugs, a patch passes for %d, and --apply would take it for %d. The real fix is first for %d, "+
+			"and among the patches for %d.\n",
+		bugs,
+		passing,
+		applied,
+		firstIsReal,
+		anyIsReal,
+	)
 	return err
 }

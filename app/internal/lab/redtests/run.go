@@ -31,7 +31,7 @@ type Runner struct {
 	Quick bool
 	// Repair also checks the edits that pass, as fix does.
 	Repair bool
-	Store Store
+	Store  Store
 }
 
 // Run gives a bug from the store, or else runs and stores it.

@@ -77,8 +77,13 @@ func (r *Report) WriteText(out io.Writer) error {
 		}
 		fmt.Fprintln(table)
 	}
-	fmt.Fprintf(table, "%s\n%s\nRates are in percent of the attempts, with 95%% intervals. Success is averaged over bugs: "+
-		"the pool counts a bug once, however many writers tried it. The study has %s.\n",
-		report.Plain(r.Conclusion()), r.Rule(), report.Plain(r.Design.String()))
+	fmt.Fprintf(
+		table,
+		"%s\n%s\nRates are in percent of the attempts, with 95%% intervals. Success is averaged over bugs: "+
+			"the pool counts a bug once, however many writers tried it. The study has %s.\n",
+		report.Plain(r.Conclusion()),
+		r.Rule(),
+		report.Plain(r.Design.String()),
+	)
 	return table.Flush()
 }

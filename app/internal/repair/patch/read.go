@@ -29,17 +29,25 @@ func ReadDiff(text string) (diffs []Diff, err error) {
 	}
 	hasGitHeader := strings.Contains("\n"+text, "\ndiff --git ")
 	for _, file := range files {
-		d := Diff{Path: file.NewName, IsNew: file.IsNew, IsMoved: file.IsDelete || file.IsRename || file.IsCopy, hunks: file.TextFragments}
+		d := Diff{
+			Path:    file.NewName,
+			IsNew:   file.IsNew,
+			IsMoved: file.IsDelete || file.IsRename || file.IsCopy,
+			hunks:   file.TextFragments,
+		}
 		if d.IsMoved {
 			d.Path = file.OldName
 		}
-		if !hasGitHeader && (strings.HasPrefix(d.Path, "a/") || strings.HasPrefix(d.Path, "b/")) && strings.Contains(text, "+++ b/") {
+		if !hasGitHeader && (strings.HasPrefix(d.Path, "a/") || strings.HasPrefix(d.Path, "b/")) &&
+			strings.Contains(text, "+++ b/") {
 			d.Path = d.Path[len("b/"):]
 		}
 		diffs = append(diffs, d)
 	}
 	if len(diffs) == 0 {
-		return nil, errors.New("the patch is not a unified diff: it needs the lines --- a/FILE and +++ b/FILE, and hunks that start with @@")
+		return nil, errors.New(
+			"the patch is not a unified diff: it needs the lines --- a/FILE and +++ b/FILE, and hunks that start with @@",
+		)
 	}
 	return diffs, nil
 }
@@ -49,7 +57,8 @@ var hunkHeader = regexp.MustCompile(`^@@(?: -(\d+)(?:,\d+)? \+(\d+))?`)
 func recount(text string) string {
 	lines := slices.Collect(strings.Lines(text))
 	startsFile := func(i int) bool {
-		return strings.HasPrefix(lines[i], "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ") || lines[i] == "-- \n"
+		return strings.HasPrefix(lines[i], "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ") ||
+			lines[i] == "-- \n"
 	}
 	for i, line := range lines {
 		header := hunkHeader.FindStringSubmatch(line)

@@ -17,15 +17,32 @@ func TestTheOfficialClientGoesFromARedTestToACheckedPatch(t *testing.T) {
 	outside := t.TempDir()
 	runs := filepath.Join(outside, "runs")
 	counting := "import pytest\n@pytest.fixture(autouse=True)\ndef count():\n    open('" + runs + "', 'a').write('.')\n"
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests, "conftest.py": counting, runs: ""})
+	enterTested(
+		t,
+		map[string]string{"grades.py": grades, "test_grades.py": gradeTests, "conftest.py": counting, runs: ""},
+	)
 	writeAll(t, map[string]string{filepath.Join(outside, "other.py"): grades})
 	if err := os.Symlink(filepath.Join(outside, "other.py"), "link.py"); err != nil {
 		t.Fatal(err)
 	}
 	self, _ := os.Executable()
 	play := func(scenario string) {
-		client := exec.CommandContext(t.Context(), "python3", mcpClient, scenario, self, "mcp", "--model", tiny, "--probe", "none",
-			"--test-timeout", "10m", "--allow-path", runs)
+		client := exec.CommandContext(
+			t.Context(),
+			"python3",
+			mcpClient,
+			scenario,
+			self,
+			"mcp",
+			"--model",
+			tiny,
+			"--probe",
+			"none",
+			"--test-timeout",
+			"10m",
+			"--allow-path",
+			runs,
+		)
 		client.Env = append(os.Environ(), "BUGMAP_TEST_CHILD=1", "RUNS="+runs)
 		if output, err := client.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", scenario, err, output)
@@ -57,9 +74,9 @@ func TestFixChecksAPatchOfTheUsers(t *testing.T) {
 	const head = "--- a/grades.py\n+++ b/grades.py\n@@ -2 +2 @@\n-    if score > 50:\n"
 	for diff, want := range map[string]outcome{
 		newFile + head + "+    from marks import LEAST\n+    if score >= LEAST:\n": {exitDone, "passes all tests: 3 pass, of which 1 failed before", ""},
-		head + "+    if score > 51:\n": {exitUnmet, "Still failing: test_grades.py::test_edge", ""},
-		head + "+    if True:\n":       {exitUnmet, "Warning: it makes a branch dead", ""},
-		strings.ReplaceAll(head, "grades.py", "pytest.ini"): {exitFailed, "", "not a plain source file"},
+		head + "+    if score > 51:\n":                                             {exitUnmet, "Still failing: test_grades.py::test_edge", ""},
+		head + "+    if True:\n":                                                   {exitUnmet, "Warning: it makes a branch dead", ""},
+		strings.ReplaceAll(head, "grades.py", "pytest.ini"):                        {exitFailed, "", "not a plain source file"},
 	} {
 		file := filepath.Join(t.TempDir(), "fix.diff")
 		writeAll(t, map[string]string{file: diff})
@@ -79,7 +96,8 @@ func TestABriefHasTheFailureTheLinesTheValuesAndTheEdits(t *testing.T) {
 	for _, command := range [][]string{{"scan", "--tests"}, {"fix"}} {
 		o := run(t, append(command, "--trust", "--model", tiny, "--format", "brief")...)
 		for _, want := range []string{"`test_grades.py::test_edge`", "2> if score > 50:", "score = 50", "## Edits that helped", "\n``````\n"} {
-			if !strings.Contains(o.stdout, want) || brief.Tokens(o.stdout) > brief.Limit || strings.Contains(o.stdout, "\x1b") {
+			if !strings.Contains(o.stdout, want) || brief.Tokens(o.stdout) > brief.Limit ||
+				strings.Contains(o.stdout, "\x1b") {
 				t.Fatalf("want %q in %+v", want, o)
 			}
 		}

@@ -57,9 +57,22 @@ func newFix(console *console) *cobra.Command {
 	f.writer = addRewriteFlags(command)
 	f.writer.addSpec()
 	flags.Var(atLeastZero(&f.seed, 1), "seed", "the seed of the writer's samples")
-	f.format = addChoice(command, "format", "how to write the result; patch is for git apply", "text", "patch", "json", report.BriefFormat)
+	f.format = addChoice(
+		command,
+		"format",
+		"how to write the result; patch is for git apply",
+		"text",
+		"patch",
+		"json",
+		report.BriefFormat,
+	)
 	f.colour = addColourFlag(command)
-	flags.StringVar(&f.check, "check", "", "check your own patch: a `file` with a unified diff, or - for standard input")
+	flags.StringVar(
+		&f.check,
+		"check",
+		"",
+		"check your own patch: a `file` with a unified diff, or - for standard input",
+	)
 	command.MarkFlagsMutuallyExclusive("apply", "undo", "check")
 	for _, other := range []string{"no-tests", "pick", "writer"} {
 		command.MarkFlagsMutuallyExclusive("check", other)
@@ -131,7 +144,10 @@ func (f *fixCommand) propose(ctx context.Context, c *core.Core, plan *core.Plan)
 		place := fmt.Sprintf("%s:%d", plan.Shown(first.Path), first.Line)
 		f.console.say(fmt.Sprintf("so far: a patch at %s %s\n%s", place, first.Summary(), first.ChangedLines()))
 	}
-	proposal, err := diagnosis.Fix(ctx, core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst})
+	proposal, err := diagnosis.Fix(
+		ctx,
+		core.FixRequest{Most: max(f.most, f.pick), Rewriting: rewriting, First: showFirst},
+	)
 	if err == nil && *f.format == report.BriefFormat {
 		f.brief = diagnosis.Brief(ctx, proposal.Patches)
 	}

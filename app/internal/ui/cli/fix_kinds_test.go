@@ -44,7 +44,8 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 	} {
 		enterTested(t, map[string]string{"lib.py": c.code, "test_lib.py": "from lib import *\n" + c.tests})
 		o, proposal := fixTested(t, "--model", tiny, "--top", "1")
-		if o.exit != exitDone || proposal.Patches[0].Kind != kind || !strings.Contains(proposal.Patches[0].Diff, c.added) {
+		if o.exit != exitDone || proposal.Patches[0].Kind != kind ||
+			!strings.Contains(proposal.Patches[0].Diff, c.added) {
 			t.Errorf("want %s: %+v", kind, proposal.Patches)
 		}
 	}
@@ -53,7 +54,8 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 func TestAPatchThatDeletesACheckIsNotAppliedUnasked(t *testing.T) {
 	const code = "def parse(text):\n    if not text.isdigit():\n        raise ValueError(text)\n    return int(text)\n"
 	enterTested(t, map[string]string{
-		"lib.py": code, "test_lib.py": "from lib import *\ndef test_plain(): assert parse('1') == 1\ndef test_minus(): assert parse('-1') == -1\n",
+		"lib.py":      code,
+		"test_lib.py": "from lib import *\ndef test_plain(): assert parse('1') == 1\ndef test_minus(): assert parse('-1') == -1\n",
 	})
 	o, proposal := fixTested(t, "--model", tiny, "--top", "50", "--pick", "50")
 	isWarned := false
@@ -68,9 +70,13 @@ func TestAPatchThatDeletesACheckIsNotAppliedUnasked(t *testing.T) {
 	}
 
 	const closed = "def parse(text):\n    raise ValueError\n    return 5\n"
-	enterTested(t, map[string]string{"lib.py": closed, "test_lib.py": "from lib import *\ndef test_it(): assert parse('') == 5\n"})
+	enterTested(
+		t,
+		map[string]string{"lib.py": closed, "test_lib.py": "from lib import *\ndef test_it(): assert parse('') == 5\n"},
+	)
 	o = run(t, "fix", "--trust", "--model", tiny, "--edits", "evidence", "--apply", "--top", "50")
-	if applied := tree(t)["lib.py"]; !strings.Contains(applied, "raise") || !strings.Contains(o.stdout, "Warning: it deletes a check") {
+	if applied := tree(t)["lib.py"]; !strings.Contains(applied, "raise") ||
+		!strings.Contains(o.stdout, "Warning: it deletes a check") {
 		t.Errorf("%q after %+v", applied, o)
 	}
 }

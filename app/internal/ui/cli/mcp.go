@@ -49,7 +49,14 @@ func newMCP(console *console) *cobra.Command {
 			return err
 		}
 		defer c.Close()
-		return mcp.Serve(command.Context(), c, options, command.InOrStdin(), command.OutOrStdout(), console.relayNotices)
+		return mcp.Serve(
+			command.Context(),
+			c,
+			options,
+			command.InOrStdin(),
+			command.OutOrStdout(),
+			console.relayNotices,
+		)
 	}
 	return command
 }

@@ -31,7 +31,17 @@ func TestTheTagsOfGoTestsAreNamed(t *testing.T) {
 		"m.go":      "package m\n",
 		"m_test.go": "//go:build integration && !plan9\n\npackage m\n\nimport \"testing\"\n\nfunc TestIt(t *testing.T) {}\n",
 	})
-	if o := run(t, "scan", "--tests", "--trust", "--model", tiny); !strings.Contains(o.stderr+o.stdout, "-tags integration") {
+	if o := run(
+		t,
+		"scan",
+		"--tests",
+		"--trust",
+		"--model",
+		tiny,
+	); !strings.Contains(
+		o.stderr+o.stdout,
+		"-tags integration",
+	) {
 		t.Errorf("%+v", o)
 	}
 	if o := run(t, "doctor"); !strings.Contains(o.stdout, "dlv, for traces") {
@@ -41,10 +51,21 @@ func TestTheTagsOfGoTestsAreNamed(t *testing.T) {
 
 func TestATraceWithOnlyTestFramesSuggestsRunningThem(t *testing.T) {
 	enter(t, map[string]string{
-		"grades.py": grades, "test_grades.py": gradeTests,
-		"crash.log": "Traceback (most recent call last):\n  File \"test_grades.py\", line 2, in test_edge\nAssertionError\n",
+		"grades.py":      grades,
+		"test_grades.py": gradeTests,
+		"crash.log":      "Traceback (most recent call last):\n  File \"test_grades.py\", line 2, in test_edge\nAssertionError\n",
 	})
-	if o := run(t, "scan", "--trace", "crash.log", "--model", tiny); !strings.Contains(o.stdout+o.stderr, "`bugmap scan --tests`") {
+	if o := run(
+		t,
+		"scan",
+		"--trace",
+		"crash.log",
+		"--model",
+		tiny,
+	); !strings.Contains(
+		o.stdout+o.stderr,
+		"`bugmap scan --tests`",
+	) {
 		t.Errorf("%+v", o)
 	}
 }
@@ -70,13 +91,19 @@ func TestANotebookIsPatchedInItsCell(t *testing.T) {
 		"    exec(''.join(json.load(open('n.ipynb'))['cells'][1]['source']), scope)\n    assert scope['mean']([1, 2]) == 1.5\n"
 	enterTested(t, map[string]string{"n.ipynb": notebook, "test_n.py": tests})
 	o := run(t, "fix", "--trust", "--model", tiny, "--apply")
-	if got, _ := os.ReadFile("n.ipynb"); string(got) != strings.Replace(notebook, "*", "/", 1) || !strings.Contains(o.stdout, "cell 2") {
+	if got, _ := os.ReadFile(
+		"n.ipynb",
+	); string(got) != strings.Replace(notebook, "*", "/", 1) ||
+		!strings.Contains(o.stdout, "cell 2") {
 		t.Errorf("%s after %+v", got, o)
 	}
 }
 
 func TestPassingTestsRunThoughLoadingTakesAllTheirTime(t *testing.T) {
-	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": "import time\ntime.sleep(1.5)\n" + gradeTests})
+	enterTested(
+		t,
+		map[string]string{"grades.py": grades, "test_grades.py": "import time\ntime.sleep(1.5)\n" + gradeTests},
+	)
 	r := scanTested(t, "--tests", "--edits", "none", "--budget", "4s")
 	if tested := r.Findings[0].Tests; tested.OfPassing == 0 {
 		t.Errorf("no passing test ran: %+v", r.Tests)

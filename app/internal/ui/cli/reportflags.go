@@ -22,7 +22,11 @@ type reportFlags struct {
 
 func addReportFlags(command *cobra.Command, moreFormats []string) *reportFlags {
 	o := &reportFlags{
-		format: addChoice(command, "format", "what to write on standard output", slices.Concat(report.Formats, moreFormats)...),
+		format: addChoice(
+			command,
+			"format",
+			"what to write on standard output",
+			slices.Concat(report.Formats, moreFormats)...),
 		colour: addColourFlag(command),
 		hasTop: func() bool { return command.Flags().Changed("top") },
 	}

@@ -85,7 +85,8 @@ func TestAReportFindsCodeByWhatItQuotesNamesOrTraces(t *testing.T) {
 	)
 
 	named := search(t, "--about", "`write_cookie` gives nothing")
-	if first := named.Findings[0]; first.Function != "write_cookie" || !strings.Contains(first.Tests.Why, "names `write_cookie`") ||
+	if first := named.Findings[0]; first.Function != "write_cookie" ||
+		!strings.Contains(first.Tests.Why, "names `write_cookie`") ||
 		!named.Tests.Confidence.Strong ||
 		!named.Tests.ByIssue ||
 		named.Device != "none" {

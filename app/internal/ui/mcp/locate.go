@@ -142,14 +142,26 @@ func (s *server) explain(ctx context.Context, input explainInput) (result explai
 	if err != nil {
 		return result, err
 	}
-	err = fmt.Errorf("%s:%d is no suspect: it is test code, has no code, or nothing ties it to the failure", input.Path, input.Line)
+	err = fmt.Errorf(
+		"%s:%d is no suspect: it is test code, has no code, or nothing ties it to the failure",
+		input.Path,
+		input.Line,
+	)
 	r.diagnosis.Ranking().EachFile(func(file *source.File, scored report.Scored) {
 		line, isScored := scored.Line(input.Line)
 		if file.Path != name || !isScored {
 			return
 		}
 		t := line.Tests
-		result = explained{plain(file.Line(line.Line), 300), rounded(line.Score), plain(t.Why, longestMessage), t.Failing, t.Passing, t.Edits, t.Weights}
+		result = explained{
+			plain(file.Line(line.Line), 300),
+			rounded(line.Score),
+			plain(t.Why, longestMessage),
+			t.Failing,
+			t.Passing,
+			t.Edits,
+			t.Weights,
+		}
 		err = nil
 	})
 	return result, err

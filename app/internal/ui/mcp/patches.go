@@ -41,7 +41,10 @@ func (s *server) propose(ctx context.Context, _ struct{}) (result proposed, err 
 	for _, found := range r.proposal.Patches {
 		// A diff must keep its tabs, to be applied.
 		if found.Check != nil {
-			result.Patches = append(result.Patches, patch{found.Diff, string(found.Verdict), string(found.Origin), found.Warning})
+			result.Patches = append(
+				result.Patches,
+				patch{found.Diff, string(found.Verdict), string(found.Origin), found.Warning},
+			)
 		}
 	}
 	if tests.Evidence() == 0 {

@@ -55,11 +55,16 @@ func (s *server) plan(ctx context.Context, given symptoms) (*core.Plan, error) {
 // authorize asks on every call, as the user may take trust back.
 func (s *server) authorize(ctx context.Context, plan *core.Plan) (core.Authorization, error) {
 	if !plan.HasTests() {
-		return core.Authorization{}, errors.New("no tests were found: the user can name their command, as in `bugmap mcp -- make test`")
+		return core.Authorization{}, errors.New(
+			"no tests were found: the user can name their command, as in `bugmap mcp -- make test`",
+		)
 	}
 	return plan.Authorize(ctx, core.Asking{Trust: func(context.Context) (bool, error) {
-		return false, fmt.Errorf("the user has not trusted %s, so its tests were not run. Only they can: ask them to run "+
-			"`bugmap scan --tests` in a terminal there, and to answer yes. Until then, locate takes a trace or a report", plan.Root)
+		return false, fmt.Errorf(
+			"the user has not trusted %s, so its tests were not run. Only they can: ask them to run "+
+				"`bugmap scan --tests` in a terminal there, and to answer yes. Until then, locate takes a trace or a report",
+			plan.Root,
+		)
 	}})
 }
 
@@ -82,8 +87,14 @@ func (s *server) diagnose(ctx context.Context, plan *core.Plan, given symptoms, 
 		return nil, err
 	}
 	s.run = &run{
-		symptoms: given, plan: plan, diagnosis: diagnosis, stamp: stamp, hasTests: withTests, isRefined: diagnosis.WentOn,
-		traces: map[traceInput]*core.Trace{}, checks: map[string]*core.Checked{},
+		symptoms:  given,
+		plan:      plan,
+		diagnosis: diagnosis,
+		stamp:     stamp,
+		hasTests:  withTests,
+		isRefined: diagnosis.WentOn,
+		traces:    map[traceInput]*core.Trace{},
+		checks:    map[string]*core.Checked{},
 	}
 	return s.run, nil
 }

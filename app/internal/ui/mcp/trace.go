@@ -11,7 +11,7 @@ import (
 const traceDescription = "Run a failing test under a debugger, and give the values in one call of one function, block by block."
 
 type traceInput struct {
-	Function string `json:"function,omitempty" jsonschema:"NAME, OWNER.NAME, FILE:NAME or FILE:LINE; the default is the most suspicious"`
+	Function string `json:"function,omitempty" jsonschema:"NAME, OWNER.NAME, FILE:NAME or FILE:LINE; by default the likeliest"`
 	Test     string `json:"test,omitempty" jsonschema:"a part of a failing test's ID"`
 	Call     int    `json:"call,omitempty" jsonschema:"which of the test's calls to follow, from 1; the default is the last"`
 	Page     int    `json:"page,omitempty" jsonschema:"which fifteen blocks to give, from 1"`
@@ -63,7 +63,13 @@ func (s *server) trace(ctx context.Context, input traceInput) (result traced, er
 	entries, next := pageOf(t.Entries, page, pageSize)
 	result.NextPage = next
 	for i, entry := range entries {
-		b := block{Line: entry.Line, Depth: entry.Depth, Code: plain(entry.Code, 600), Before: map[string]string{}, Sets: map[string]string{}}
+		b := block{
+			Line:   entry.Line,
+			Depth:  entry.Depth,
+			Code:   plain(entry.Code, 600),
+			Before: map[string]string{},
+			Sets:   map[string]string{},
+		}
 		for _, v := range entry.Variables {
 			if i == 0 && v.Before != "" {
 				b.Before[report.Plain(v.Name)] = plain(v.Before, 300)
@@ -77,7 +83,11 @@ func (s *server) trace(ctx context.Context, input traceInput) (result traced, er
 	return result, nil
 }
 
-func (r *run) traceOnce(ctx context.Context, input traceInput, progress func(string, int64, int64)) (*core.Trace, error) {
+func (r *run) traceOnce(
+	ctx context.Context,
+	input traceInput,
+	progress func(string, int64, int64),
+) (*core.Trace, error) {
 	if known := r.traces[input]; known != nil {
 		return known, nil
 	}

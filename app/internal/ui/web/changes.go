@@ -22,7 +22,10 @@ func (a *App) Changes(ctx context.Context, _ struct{}) ([]ChangedFunction, error
 		return nil, err
 	}
 	audit, err := a.core.BeginAudit(core.AuditRequest{
-		Workspace: p.workspace, Paths: []string{p.root}, Flags: map[string]string{"top": "0", "fail-on": "none"}, Only: report.All,
+		Workspace: p.workspace,
+		Paths:     []string{p.root},
+		Flags:     map[string]string{"top": "0", "fail-on": "none"},
+		Only:      report.All,
 	})
 	if err != nil {
 		return nil, err
@@ -35,7 +38,10 @@ func (a *App) Changes(ctx context.Context, _ struct{}) ([]ChangedFunction, error
 	top := strings.TrimSuffix(filepath.ToSlash(p.root), "/") + "/"
 	changed := []ChangedFunction{}
 	for _, finding := range result.Findings {
-		changed = append(changed, ChangedFunction{report.Plain(strings.TrimPrefix(finding.Path, top)), finding.Function})
+		changed = append(
+			changed,
+			ChangedFunction{report.Plain(strings.TrimPrefix(finding.Path, top)), finding.Function},
+		)
 	}
 	return changed, ctx.Err()
 }

@@ -19,7 +19,7 @@ type Patch struct {
 	Check   *core.PatchCheck `json:"check"`
 	State   PatchState       `json:"state"`
 	// Origin is revert, edit or writer. Warning says how it may pass by doing less, or is empty.
-	Origin string `json:"origin"`
+	Origin  string `json:"origin"`
 	Warning string `json:"warning"`
 }
 
@@ -77,7 +77,17 @@ func (run *testRun) shownPatches() []Patch {
 		}
 		patches = append(
 			patches,
-			Patch{found.id, run.shown(found.Path), found.Line, found.Kind, found.Verdict, found.Check, state, string(found.Origin), found.Warning},
+			Patch{
+				found.id,
+				run.shown(found.Path),
+				found.Line,
+				found.Kind,
+				found.Verdict,
+				found.Check,
+				state,
+				string(found.Origin),
+				found.Warning,
+			},
 		)
 	}
 	return patches

@@ -69,7 +69,7 @@ type testRun struct {
 	timeline                 *Timeline // replaced, never edited
 	results                  []result
 	ranking                  map[string]*rankedFile // by the page's path; replaced, never edited
-	latest *core.Ranking // nil until there is one
+	latest                   *core.Ranking          // nil until there is one
 	patches                  []*foundPatch
 	// hashes has what is now on the disk, for the files of the ranking, the patches and the timeline.
 	hashes map[string]string

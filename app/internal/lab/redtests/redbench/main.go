@@ -36,7 +36,7 @@ A NAME is a repository of the list, a language or a part.
 type options struct {
 	list, clones, store, prepare, weights string
 	most, threads                         int
-	quick, repair bool
+	quick, repair                         bool
 	request                               core.TestRequest
 }
 
@@ -163,7 +163,7 @@ func (o options) withRunner(work func(*redtests.Runner) error) error {
 		Clones:  o.clones,
 		Prepare: o.prepare,
 		Quick:   o.quick,
-		Repair: o.repair,
+		Repair:  o.repair,
 		Store:   redtests.Store(o.store),
 	})
 }

@@ -14,8 +14,8 @@ from .with_unittest import Loader, flatten, run_chosen, select
 
 def _take_over(progress: Progress) -> None:
     """Replaces two steps of Django's runner. A project's own runner derives from that one."""
-    from django.db import connections
-    from django.test.runner import DiscoverRunner
+    from django.db import connections  # type: ignore[import-untyped]
+    from django.test.runner import DiscoverRunner  # type: ignore[import-untyped]
 
     request = progress.request
     discover = DiscoverRunner.build_suite
@@ -57,7 +57,7 @@ def _take_over(progress: Progress) -> None:
 def run(server: Server) -> None:
     settings = server.sources.settings
     # Only this much is sure to read no settings.
-    import django.core.management
+    import django.core.management  # type: ignore[import-untyped]
 
     progress = server.serve()
     set_up = django.setup

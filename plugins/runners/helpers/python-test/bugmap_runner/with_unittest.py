@@ -112,7 +112,7 @@ def _collect(progress: Progress) -> list[Any]:
         if named:
             return list(flatten(loader.loadTestsFromNames(named)))
 
-    tests = []
+    tests: list[unittest.TestCase] = []
     for start, pattern, top in places:
         setattr(loader, "_top_level_dir", None)
         tests += flatten(loader.discover(start, pattern, top))
