@@ -48,8 +48,8 @@ func TestEveryWeightIsOfARegisteredFeatureAndTheReverse(t *testing.T) {
 			features = append(features, signal.weightName(feature))
 		}
 	}
-	var weighed []string
-	for _, weights := range []Weights{FailureWeights, ProjectWeights} {
+	weighed := []string{"line.odds", "line.rivals"} // WeightsFor sets these
+	for _, weights := range []Weights{FailureWeights, ProjectWeights, IssueWeights, LikeWeights} {
 		for name := range weights {
 			weighed = append(weighed, name)
 		}

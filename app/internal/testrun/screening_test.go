@@ -246,7 +246,7 @@ func TestPythonScreensEditsInALoadedProcess(t *testing.T) {
 }
 
 func TestPythonIsNotPrimedByALoadWithEffects(t *testing.T) {
-	for _, effect := range []string{"open('made', 'w').close()", "import sqlite3; sqlite3.connect(':memory:')", "import threading; threading.Timer(600, print).start()"} {
+	for _, effect := range []string{"open('made', 'w').close()", "import sqlite3; sqlite3.connect('made.db')", "import threading; threading.Timer(600, print).start()"} {
 		_, d := openPython(
 			t,
 			map[string]string{"shapes.py": pythonShapes + effect, "test_shapes.py": pythonShapesTest},

@@ -51,7 +51,7 @@ func TestALabelCountsTheFailingTestsThatAreNotFollowed(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": `import pytest
 from grades import grade
 def test_low(): assert grade(49) == 'fail'
-def test_honours(): assert grade(100) == 'with honours'
+def test_honours(): assert len(grade(100)) == 41
 @pytest.mark.parametrize('n', range(45))
 def test_edge(n): assert grade(50) == 'pass'
 `})

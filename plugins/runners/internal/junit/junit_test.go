@@ -28,7 +28,7 @@ func TestParse(t *testing.T) {
 			Seconds: 1200.5,
 			Message: "1 < 2",
 			Trace:   "at B.java:3",
-			Output:  "said\uFFFD",
+			Output:  "saidÿ",
 		},
 		{Name: "throws", File: "b.py", Outcome: sdk.Failed, Message: "Boom", Trace: "Boom\nmore"},
 		{Name: "waits", Outcome: sdk.Skipped},

@@ -31,7 +31,7 @@ ValueError
   +-+---------------- 1 ----------------
     | Traceback (most recent call last):
     |   File "b.py", line 2, in task
-`, "[{a.py 4 run} {b.py 2 task}]"},
+`, "[{b.py 2 task} {a.py 4 run}]"},
 		"syntax error": {"  File \"a.py\", line 2\n    )\nSyntaxError: unmatched ')'\n", "[{a.py 2 }]"},
 		"faulthandler": {"Stack (most recent call first):\n  File \"b.py\", line 2 in inner\n  File \"a.py\", line 4 in outer\n", "[{b.py 2 inner} {a.py 4 outer}]"},
 		"pytest, long and short": {`______ test_one ______
@@ -68,12 +68,13 @@ tests/test_a.py:8: in test_two
 
 func TestParseCommand(t *testing.T) {
 	for command, want := range map[string]string{
-		"pytest -k a":                                   "{ pytest false [] [-k a] pytest }",
-		"python3.12 -W error -m unittest -v":            "{ python3.12 true [-W error] [-v] unittest }",
-		`venv\Scripts\python.exe -mpytest`:              `{ venv\Scripts\python.exe true [] [] pytest }`,
-		"uv run --with pytest --directory api pytest a": "{uv pytest false [] [a] pytest api}",
-		"uv run -m pytest":                              "{uv python true [] [] pytest }",
-		"poetry run pytest":                             "{poetry pytest false [] [] pytest }",
+		"pytest -k a":                                   "{ pytest false [] [-k a] pytest  }",
+		"python3.12 -W error -m unittest -v":            "{ python3.12 true [-W error] [-v] unittest  }",
+		`venv\Scripts\python.exe -mpytest`:              `{ venv\Scripts\python.exe true [] [] pytest  }`,
+		"uv run --with pytest --directory api pytest a": "{uv pytest false [] [a] pytest  api}",
+		"uv run -m pytest":                              "{uv python true [] [] pytest  }",
+		"python manage.py test shop":                    "{ python false [] [test shop] Django manage.py }",
+		"poetry run pytest":                             "{poetry pytest false [] [] pytest  }",
 		"python manage.py -m pytest":                    "", "python -m nose": "", "python -m": "", "uv run --with pytest": "", "make pytest": "",
 	} {
 		if call, ours := parseCommand(
