@@ -48,6 +48,9 @@ func (b Brief) String() string {
 func (b Brief) Write(limit int) (page string, lines map[string][]int) {
 	head := heading + b.failures()
 	tail := b.values() + b.edits() + b.limits()
+	if Tokens(head+tail) > limit*3/4 { // as in a script that takes a token for each byte
+		tail = "\nThe values and the edits are left out, to make room for the code.\n" + b.limits()
+	}
 	suspects, lines := b.suspects(limit - Tokens(head) - Tokens(tail))
 	return head + suspects + tail, lines
 }
