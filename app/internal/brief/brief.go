@@ -55,22 +55,10 @@ func (b Brief) Write(limit int) (page string, lines map[string][]int) {
 	return head + suspects + tail, lines
 }
 
-// cut shortens text that has been made plain.
-func cut(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
-
-func span(text string, most int) string { return report.CodeSpan(cut(report.Plain(text), most)) }
+func span(text string, most int) string { return report.CodeSpan(report.Cut(report.Plain(text), most)) }
 
 func block(text string, most int) string {
-	var plain []string
-	for line := range strings.Lines(strings.TrimSpace(text)) {
-		plain = append(plain, report.Plain(strings.TrimRight(line, "\r\n")))
-	}
-	return report.CodeBlock(cut(strings.Join(plain, "\n"), most))
+	return report.CodeBlock(report.Cut(report.PlainLines(strings.TrimSpace(text)), most))
 }
 
 func (b Brief) failures() string {
@@ -98,21 +86,21 @@ func (b Brief) values() string {
 		var values []string
 		for _, v := range entry.Variables {
 			if i == 0 && v.Before != "" {
-				values = append(values, v.Name+" = "+cut(v.Before, longestValue))
+				values = append(values, v.Name+" = "+report.Cut(v.Before, longestValue))
 			}
 			if v.Changed {
-				values = append(values, v.Name+" becomes "+cut(v.After, longestValue))
+				values = append(values, v.Name+" becomes "+report.Cut(v.After, longestValue))
 			}
 		}
 		if values != nil {
-			lines = append(lines, cut(fmt.Sprintf("line %d: %s", entry.Line, strings.Join(values, ", ")), 160))
+			lines = append(lines, report.Cut(fmt.Sprintf("line %d: %s", entry.Line, strings.Join(values, ", ")), 160))
 		}
 	}
 	if len(lines) > mostEntries {
 		lines = slices.Concat(lines[:1], []string{"…"}, lines[len(lines)-mostEntries+1:])
 	}
 	if t.Exit != nil {
-		lines = append(lines, fmt.Sprint(t.Exit.How, " ", cut(t.Exit.Value, longestValue)))
+		lines = append(lines, fmt.Sprint(t.Exit.How, " ", report.Cut(t.Exit.Value, longestValue)))
 	}
 	return fmt.Sprintf(
 		"\n## Values in %s, call %d of %d\n",

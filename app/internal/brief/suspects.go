@@ -134,7 +134,7 @@ func (f *function) code(hottest int) string {
 		level := strings.Repeat(" ", slices.Index(indents, indentOf(line)))
 		lines = append(
 			lines,
-			fmt.Sprint(line, mark, level, cut(report.Plain(strings.TrimSpace(f.file.Line(line))), longestLine)),
+			fmt.Sprint(line, mark, level, report.Cut(report.Plain(strings.TrimSpace(f.file.Line(line))), longestLine)),
 		)
 	}
 	return strings.Join(lines, "\n")

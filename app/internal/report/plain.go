@@ -35,3 +35,20 @@ func Plain(text string) string {
 	}
 	return plain.String()
 }
+
+// PlainLines is Plain for many lines. It keeps the line ends between them, as LF.
+func PlainLines(text string) string {
+	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Plain(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Cut shortens text that has been made plain to some bytes, and marks the cut.
+func Cut(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

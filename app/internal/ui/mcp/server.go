@@ -127,15 +127,7 @@ const longestMessage = 2000
 
 // plain makes text safe and short, and keeps its line ends.
 func plain(text string, most int) string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	for i, line := range lines {
-		lines[i] = report.Plain(line)
-	}
-	text = strings.Join(lines, "\n")
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
+	return report.Cut(report.PlainLines(strings.TrimSpace(text)), most)
 }
 
 // progressOf gives nil unless the client asked for progress. The stages have totals of their own, so it counts messages.

@@ -2,8 +2,6 @@ package web
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
@@ -35,13 +33,9 @@ func (a *App) Changes(ctx context.Context, _ struct{}) ([]ChangedFunction, error
 		return nil, err
 	}
 	audit.Conclude(ctx, result, 0)
-	top := strings.TrimSuffix(filepath.ToSlash(p.root), "/") + "/"
 	changed := []ChangedFunction{}
 	for _, finding := range result.Findings {
-		changed = append(
-			changed,
-			ChangedFunction{report.Plain(strings.TrimPrefix(finding.Path, top)), finding.Function},
-		)
+		changed = append(changed, ChangedFunction{p.shown(finding.Path), finding.Function})
 	}
 	return changed, ctx.Err()
 }

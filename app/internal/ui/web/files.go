@@ -170,12 +170,16 @@ func (p *openProject) relist(ctx context.Context, watcher *watcher) (changed boo
 	return changed, err
 }
 
+// shown gives a listed path as the page knows it.
+func (p *openProject) shown(path string) string {
+	top := strings.TrimSuffix(filepath.ToSlash(p.root), "/") + "/"
+	return report.Plain(strings.TrimPrefix(path, top))
+}
+
 func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	entries := map[string]*entry{}
-	top := strings.TrimSuffix(filepath.ToSlash(p.root), "/") + "/"
-	shown := func(path string) string { return report.Plain(strings.TrimPrefix(path, top)) }
 	for _, location := range listing.Files {
-		location.Path = shown(location.Path)
+		location.Path = p.shown(location.Path)
 		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
 		if info, err := os.Lstat(
 			filepath.Join(location.Root, location.Name),
@@ -188,7 +192,7 @@ func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	}
 	for _, skip := range listing.Skipped {
 		// Rules that could not be read are listed twice, and the failure is what matters.
-		if path := shown(skip.Path); entries[path] == nil || skip.IsGap() {
+		if path := p.shown(skip.Path); entries[path] == nil || skip.IsGap() {
 			entries[path] = &entry{File: File{Path: path, State: skipped, Notes: []string{skip.Note()}}}
 		}
 	}

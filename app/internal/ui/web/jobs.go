@@ -3,6 +3,8 @@ package web
 import (
 	"context"
 	"errors"
+
+	"bugmap/app/internal/report"
 )
 
 var errCancelled = errors.New("it was cancelled")
@@ -46,7 +48,7 @@ func phaseAfter(err error) (phase Phase, failure string) {
 	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
 		return phaseStopped, ""
 	case err != nil:
-		return phaseFailed, plainText(err.Error())
+		return phaseFailed, report.PlainLines(err.Error())
 	}
 	return phaseDone, ""
 }

@@ -147,6 +147,20 @@ func (a *App) Apply(_ context.Context, id int) (revision int, err error) {
 
 // Undo takes back the latest patch of the project, even one that `bugmap fix` applied.
 func (a *App) Undo(context.Context, struct{}) (revision int, err error) {
+	return a.changeJournal(func(root string) error {
+		_, err := a.core.Undo(root)
+		return err
+	})
+}
+
+// KeepChanges gives up the undo of the latest patch, and leaves its file as it is.
+func (a *App) KeepChanges(context.Context, struct{}) error {
+	_, err := a.changeJournal(a.core.ForgetUndo)
+	return err
+}
+
+// changeJournal gives change the root of the project whose patches can be undone.
+func (a *App) changeJournal(change func(root string) error) (revision int, err error) {
 	p, err := a.current()
 	if err != nil {
 		return 0, err
@@ -155,24 +169,7 @@ func (a *App) Undo(context.Context, struct{}) (revision int, err error) {
 	if tested == nil {
 		return 0, core.ErrNothingToUndo
 	}
-	return p.rewrite(func() error {
-		_, err := a.core.Undo(tested.Root)
-		return err
-	})
-}
-
-// KeepChanges gives up the undo of the latest patch, and leaves its file as it is.
-func (a *App) KeepChanges(context.Context, struct{}) error {
-	p, err := a.current()
-	if err != nil {
-		return err
-	}
-	tested := locked(a, func() *core.Target { return p.tested })
-	if tested == nil {
-		return core.ErrNothingToUndo
-	}
-	_, err = p.rewrite(func() error { return a.core.ForgetUndo(tested.Root) })
-	return err
+	return p.rewrite(func() error { return change(tested.Root) })
 }
 
 func (p *openProject) rewrite(write func() error) (revision int, err error) {

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
@@ -99,7 +98,11 @@ func (a *App) Output(_ context.Context, place TestPlace) (*TestOutput, error) {
 		return nil, errors.New("that test is not in the latest run")
 	}
 	test := results[place.Index]
-	output := &TestOutput{Message: plainText(test.Message), Output: plainText(test.Output), Frames: []sdk.Frame{}}
+	output := &TestOutput{
+		Message: report.PlainLines(test.Message),
+		Output:  report.PlainLines(test.Output),
+		Frames:  []sdk.Frame{},
+	}
 	if test.File != "" {
 		output.File = run.shown(test.File)
 	}
@@ -110,13 +113,4 @@ func (a *App) Output(_ context.Context, place TestPlace) (*TestOutput, error) {
 		)
 	}
 	return output, nil
-}
-
-// plainText is report.Plain for many lines.
-func plainText(text string) string {
-	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
-	for i, line := range lines {
-		lines[i] = report.Plain(strings.TrimSuffix(line, "\r"))
-	}
-	return strings.Join(lines, "\n")
 }

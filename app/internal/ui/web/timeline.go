@@ -81,11 +81,11 @@ func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 	t.Exit = shownExit(t.Exit)
 	t.Test.ID = report.Plain(t.Test.ID)
 	t.Test.Assertion = report.Plain(t.Test.Assertion)
-	t.Test.Message = plainText(t.Test.Message)
+	t.Test.Message = report.PlainLines(t.Test.Message)
 	t.Notes = slices.Clone(t.Notes)
 	t.Entries = slices.Clone(t.Entries)
 	for i, note := range t.Notes {
-		t.Notes[i] = plainText(
+		t.Notes[i] = report.PlainLines(
 			strings.TrimSuffix(note, " A larger --steps follows it further."),
 		) // the page has a button for that
 	}
@@ -103,7 +103,10 @@ func (run *testRun) shownTrace(trace *core.Trace) core.Trace {
 			}
 		}
 		if e.Verdict != nil {
-			e.Verdict = &score.Judgement{Correct: e.Verdict.Correct, Explanation: plainText(e.Verdict.Explanation)}
+			e.Verdict = &score.Judgement{
+				Correct:     e.Verdict.Correct,
+				Explanation: report.PlainLines(e.Verdict.Explanation),
+			}
 		}
 	}
 	return t
