@@ -19,7 +19,7 @@ var mayImport = map[string][]string{
 	".":       {"app"},
 	"model":   {},
 	"shaders": {},
-	"gpu":     {"model/tensor", "model/tensortest", "shaders"},
+	"gpu":     {"model/tensor", "model/tensortest", "shaders", "internal/child"},
 	"probe":   {"model/tensor", "model/safetensors"},
 	"plugins": {"internal/child"},
 }

@@ -10,6 +10,8 @@ import (
 	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/app/internal/ui/cli"
 	"bugmap/app/internal/ui/desktop"
+	"bugmap/gpu"
+	"bugmap/model/cpu"
 	"bugmap/plugins"
 )
 
@@ -17,6 +19,7 @@ import (
 func Main() int {
 	plugins.HandOver()
 	sandbox.HandOver()
+	gpu.HandOver(cpu.Reference)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first Ctrl-C stops cleanly. A second one kills.

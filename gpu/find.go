@@ -3,7 +3,6 @@ package gpu
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,7 +18,7 @@ import (
 
 type api struct {
 	name string
-	find func() (adapters []driver.Adapter, release func(), err error)
+	find func(driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error)
 }
 
 // apis are in order of preference.
@@ -28,24 +27,54 @@ var apis = []api{{"vulkan", vulkan.Find}, {"gl", opengl.Find}}
 // searchTimeout leaves time for a sleeping laptop GPU to wake.
 const searchTimeout = 10 * time.Second
 
-var errSlow = errors.New("its driver did not answer in time")
+var errSlow = failure{"its driver did not answer in time", true}
 
 // found is the adapters of one API.
 type found struct {
 	api      string
 	adapters []driver.Adapter
 	release  func()
+	// matrixFailures says, by an adapter's ID, why its cooperative matrices are not known.
+	matrixFailures map[string]error
 }
 
-// search lists an API's adapters. A driver that hangs cannot be stopped, only left behind.
-func (a api) search(ctx context.Context, disabled []string) (found, error) {
+// search lists an API's adapters.
+func (a api) search(ctx context.Context, disabled []string, g *guard) (result found, err error) {
 	if slices.Contains(disabled, a.name) {
 		return found{}, fmt.Errorf("%s is switched off", a.name)
 	}
-	result, done := found{api: a.name}, make(chan error, 1)
+	matrixFailures := map[string]error{}
+	matrixQuery := func(adapter driver.Adapter, query func()) {
+		if !slices.Contains(disabled, string(lower.Coopmat)) {
+			matrixFailures[adapter.ID] = g.try(
+				driverKey(a.name, adapter)+"/matrices",
+				func() error { query(); return nil },
+			)
+		}
+	}
+	err = g.try(a.name, func() (err error) {
+		result, err = a.findInTime(ctx, matrixQuery)
+		return err
+	})
+	if isFault(err) {
+		err = fmt.Errorf("%s: %w", a.name, err)
+	}
+	result.matrixFailures = matrixFailures
+	return result, err
+}
+
+// driverKey changes with the device and with its driver.
+func driverKey(api string, adapter driver.Adapter) string {
+	return strings.Join([]string{api, adapter.ID, adapter.Version}, "/")
+}
+
+// findInTime cannot stop a driver that hangs, only leave it behind.
+func (a api) findInTime(ctx context.Context, matrixQuery driver.MatrixQuery) (found, error) {
+	result := found{api: a.name}
+	done := make(chan error, 1)
 	go func() {
 		var err error
-		result.adapters, result.release, err = a.find()
+		result.adapters, result.release, err = a.find(matrixQuery)
 		if err == nil && len(result.adapters) == 0 {
 			result.release()
 			err = fmt.Errorf("%s has no devices", a.name)
@@ -58,7 +87,7 @@ func (a api) search(ctx context.Context, disabled []string) (found, error) {
 	case <-ctx.Done():
 		return found{}, ctx.Err()
 	case <-time.After(searchTimeout):
-		return found{}, fmt.Errorf("%s: %w", a.name, errSlow)
+		return found{}, errSlow
 	}
 }
 
@@ -89,7 +118,7 @@ func (f found) candidates(wanted selector) (candidates []candidate) {
 	for index, adapter := range f.adapters {
 		softwareWillDo := wanted.all || wanted.api != "" && !hasHardware
 		if index == wanted.index || wanted.index == anyIndex && (adapter.Kind != driver.Software || softwareWillDo) {
-			candidates = append(candidates, candidate{adapter, f.api, index})
+			candidates = append(candidates, candidate{adapter, f.api, index, f.matrixFailures[adapter.ID]})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.Kind, a.Kind) })

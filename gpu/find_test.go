@@ -38,11 +38,11 @@ func TestADriverThatHangsIsLeftBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stuck := make(chan struct{})
 		defer close(stuck)
-		hanging := api{"vulkan", func() ([]driver.Adapter, func(), error) {
+		hanging := api{"vulkan", func(driver.MatrixQuery) ([]driver.Adapter, func(), error) {
 			<-stuck
 			return nil, nil, errors.New("late")
 		}}
-		if _, err := hanging.search(t.Context(), nil); !errors.Is(err, errSlow) {
+		if _, err := hanging.search(t.Context(), nil, newGuard(nil)); !errors.Is(err, errSlow) {
 			t.Errorf("error is %v", err)
 		}
 	})
@@ -54,6 +54,7 @@ func TestTiersHaveAnOffSwitch(t *testing.T) {
 		t.Context(),
 		"",
 		Options{Disabled: []string{"half", "baseline"}},
+		newGuard(nil),
 	); err == nil ||
 		!strings.Contains(err.Error(), "switched off") {
 		t.Errorf("error is %v", err)

@@ -1,5 +1,5 @@
 // Package gpu finds, checks and opens GPUs as tensor devices, through Vulkan or OpenGL.
-// It imports tensor, tensortest and shaders.
+// It imports tensor, tensortest, shaders and child.
 package gpu
 
 import (
@@ -40,6 +40,17 @@ type Memory interface {
 
 // Open returns the best device that the selector allows and that agrees with the oracle.
 func Open(ctx context.Context, options Options) (tensor.Device, error) {
+	if _, err := parseSelector(options.Selector); err != nil {
+		return nil, err
+	}
+	g := newGuard(options.Memory)
+	if err := g.tryInChild(ctx, request{Selector: options.Selector, Disabled: options.Disabled}); err != nil {
+		return nil, err
+	}
+	return openBest(ctx, options, g)
+}
+
+func openBest(ctx context.Context, options Options, g *guard) (tensor.Device, error) {
 	wanted, err := parseSelector(options.Selector)
 	if err != nil {
 		return nil, err
@@ -49,15 +60,19 @@ func Open(ctx context.Context, options Options) (tensor.Device, error) {
 		if wanted.api != "" && wanted.api != api.name {
 			continue
 		}
-		found, err := api.search(ctx, options.Disabled)
+		found, err := api.search(ctx, options.Disabled, g)
 		if err != nil {
-			if wanted.api != "" || errors.Is(err, errSlow) {
+			if wanted.api != "" || isFault(err) {
 				failures = append(failures, err.Error())
 			}
 			continue
 		}
 		for _, c := range found.candidates(wanted) {
-			d, err := c.open(ctx, wanted.tier, options)
+			d, err := c.open(ctx, wanted.tier, options, g)
+			if errors.Is(err, errAlreadyVetted) {
+				found.release()
+				return nil, err
+			}
 			if err != nil {
 				failures = append(failures, fmt.Sprintf("%s: %v", c.Name, err))
 				continue

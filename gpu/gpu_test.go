@@ -80,6 +80,7 @@ func openCounted(t *testing.T, text string, change func(*lower.Config)) (*lower.
 	found, err := apis[slices.IndexFunc(apis, func(a api) bool { return a.name == wanted.api })].search(
 		t.Context(),
 		nil,
+		newGuard(nil),
 	)
 	if err != nil {
 		t.Fatal(err)

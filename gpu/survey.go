@@ -17,17 +17,24 @@ type Status struct {
 }
 
 // Survey opens and checks every device afresh. It ignores Options.Selector.
-func Survey(ctx context.Context, options Options) (statuses []Status) {
-	options.Memory = relearning{options.Memory}
+func Survey(ctx context.Context, options Options) []Status {
+	g := newGuard(relearning{options.Memory})
+	if err := g.tryInChild(ctx, request{Disabled: options.Disabled, IsSurvey: true}); err != nil {
+		return []Status{{Selector: "gpu", Why: err.Error()}}
+	}
+	return survey(ctx, options, g)
+}
+
+func survey(ctx context.Context, options Options, g *guard) (statuses []Status) {
 	taken := false
 	for _, api := range apis {
-		found, err := api.search(ctx, options.Disabled)
+		found, err := api.search(ctx, options.Disabled, g)
 		if err != nil {
 			statuses = append(statuses, Status{Selector: api.name, Why: err.Error()})
 			continue
 		}
 		for _, c := range found.candidates(selector{api: api.name, index: anyIndex, all: true}) {
-			status := c.survey(ctx, options)
+			status := c.survey(ctx, options, g)
 			switch {
 			case !status.Usable:
 			case status.Software:
@@ -44,9 +51,9 @@ func Survey(ctx context.Context, options Options) (statuses []Status) {
 	return statuses
 }
 
-func (c candidate) survey(ctx context.Context, options Options) Status {
+func (c candidate) survey(ctx context.Context, options Options, g *guard) Status {
 	status := Status{Selector: fmt.Sprintf("%s:%d", c.api, c.index), Name: c.Name, Software: c.Kind == driver.Software}
-	d, err := c.open(ctx, "", options)
+	d, err := c.open(ctx, "", options, g)
 	if err != nil {
 		status.Why = err.Error()
 		return status
@@ -64,10 +71,13 @@ func (c candidate) survey(ctx context.Context, options Options) Status {
 	return status
 }
 
-// relearning is a Memory that recalls nothing, and so has all that it holds written anew.
+// relearning is a Memory that forgets whatever it is asked for, and so has that written anew.
 type relearning struct{ memory Memory }
 
-func (relearning) Recall(string) []byte { return nil }
+func (r relearning) Recall(key string) []byte {
+	r.Remember(key, nil)
+	return nil
+}
 
 func (r relearning) Remember(key string, value []byte) {
 	if r.memory != nil {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
 	"bugmap/gpu/internal/driver"
@@ -42,7 +41,12 @@ type candidate struct {
 	driver.Adapter
 	api   string
 	index int
+	// matrixFailure, unless nil, is why its cooperative matrices are not known.
+	matrixFailure error
 }
+
+// errAlreadyVetted ends a child's work early, as there is nothing new to try.
+var errAlreadyVetted = errors.New("every tier has passed its check before")
 
 // verdict says that a tier agreed with the oracle, and how fast it multiplied.
 type verdict struct {
@@ -74,6 +78,12 @@ func (c candidate) allowedTiers(only lower.Tier, disabled []string) ([]lower.Tie
 	if c.Unfit != "" {
 		return nil, errors.New(c.Unfit)
 	}
+	if only == lower.Coopmat && c.matrixFailure != nil {
+		return nil, c.matrixFailure
+	}
+	if slices.Contains(disabled, string(only)) {
+		return nil, fmt.Errorf("the %s tier is switched off", only)
+	}
 	tiers := lower.Tiers(c.Features)
 	if only != "" {
 		if !slices.Contains(tiers, only) {
@@ -89,37 +99,52 @@ func (c candidate) allowedTiers(only lower.Tier, disabled []string) ([]lower.Tie
 }
 
 // open vets the tiers that are allowed, and opens the fastest of those that pass.
-func (c candidate) open(ctx context.Context, only lower.Tier, options Options) (*device, error) {
+func (c candidate) open(ctx context.Context, only lower.Tier, options Options, g *guard) (*device, error) {
 	tiers, err := c.allowedTiers(only, options.Disabled)
 	if err != nil {
 		return nil, err
 	}
-	memory := cmp.Or[Memory](options.Memory, relearning{})
 	config := lower.Config{
-		Kind: c.api, Name: c.Name, Features: c.Features,
-		Numerics: strings.Join([]string{c.api, c.ID, c.Version, kernelsVersion()}, "/"),
+		Kind: c.api, Name: c.Name, Features: c.Features, Numerics: driverKey(c.api, c.Adapter) + "/" + kernelsVersion(),
+	}
+	keyOf := func(tier lower.Tier) string { return config.Numerics + "/" + string(tier) }
+	isNew := func(tier lower.Tier) bool { return len(g.memory.Recall(keyOf(tier))) == 0 }
+	if g.tell != nil && !slices.ContainsFunc(tiers, isNew) {
+		return nil, errAlreadyVetted
 	}
 	pipelinesKey := config.Numerics + "/pipelines"
-	opened, err := c.Open(memory.Recall(pipelinesKey))
+	var opened driver.Driver
+	err = g.try(config.Numerics+"/open", func() (err error) {
+		opened, err = c.Open(g.memory.Recall(pipelinesKey))
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	d := &device{shut: func() {
 		if pipelines := opened.PipelineCache(); pipelines != nil {
-			memory.Remember(pipelinesKey, pipelines)
+			g.memory.Remember(pipelinesKey, pipelines)
 		}
 		opened.Close()
 	}}
+	if only == "" && c.matrixFailure != nil {
+		d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier is left out (%v)", lower.Coopmat, c.matrixFailure))
+	}
 
 	for _, config.Tier = range tiers {
-		// Only a pass is remembered: a failure may have been a busy moment.
-		v, key := verdict{Tier: config.Tier}, config.Numerics+"/"+string(config.Tier)
-		if json.Unmarshal(memory.Recall(key), &v.FLOPS) != nil {
-			if v.FLOPS, err = vet(ctx, lower.New(opened, config), options.Oracle); err != nil {
+		// Wrong numbers are not remembered: they may have come of a busy moment.
+		v := verdict{Tier: config.Tier}
+		key := keyOf(config.Tier)
+		if json.Unmarshal(g.memory.Recall(key), &v.FLOPS) != nil {
+			err = g.try(key, func() (err error) {
+				v.FLOPS, err = vet(ctx, lower.New(opened, config), options.Oracle)
+				return err
+			})
+			if err != nil {
 				d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier failed its check (%v)", config.Tier, err))
 				continue
 			}
-			memory.Remember(key, fmt.Append(nil, v.FLOPS))
+			g.memory.Remember(key, fmt.Append(nil, v.FLOPS))
 		}
 		d.verdicts = append(d.verdicts, v)
 	}

@@ -31,11 +31,14 @@ type Adapter struct {
 	Open func(pipelineCache []byte) (Driver, error)
 }
 
+// MatrixQuery runs an adapter's query for its cooperative matrices, or leaves it out. It is reported to crash a driver.
+type MatrixQuery func(adapter Adapter, query func())
+
 // Features are what shaders may rely on.
 type Features struct {
 	// BufferBytes is the most that one buffer may hold.
 	BufferBytes int
-	// MemoryBytes is the size of its largest heap, or 0 if the API does not say.
+	// MemoryBytes is the room for buffers, or 0 if the API does not say.
 	MemoryBytes int64
 	// SharedBytes is a workgroup's memory.
 	SharedBytes int

@@ -9,6 +9,6 @@ import (
 )
 
 // Find reports that this build has no OpenGL.
-func Find() (adapters []driver.Adapter, release func(), err error) {
+func Find(driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error) {
 	return nil, nil, errors.New("this build has no OpenGL: on Linux, build with -tags egl")
 }

@@ -54,7 +54,7 @@ import (
 )
 
 // Find lists the devices that give an OpenGL 4.3 context.
-func Find() (adapters []driver.Adapter, release func(), err error) {
+func Find(driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error) {
 	for index, count := C.int(0), C.int(1); index < count; index++ {
 		display := C.displayOf(index, &count)
 		if t, err := startThread(display); err == nil {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 
@@ -106,21 +107,28 @@ func GoString(text []byte) string {
 // Loader is vkGetInstanceProcAddr.
 type Loader Command
 
-// Load opens the system's Vulkan loader, or the library that BUGMAP_VULKAN_LIBRARY names.
-func Load() (Loader, error) {
+// Load opens the system's Vulkan libraries, or those that BUGMAP_VULKAN_LIBRARY lists, one at a time, until use
+// succeeds with one. Otherwise it gives the last error.
+func Load(use func(Loader) error) error {
 	if reflect.TypeFor[Handle]().Size() != 8 {
-		return 0, errors.New("a 32-bit bugmap cannot use Vulkan")
+		return errors.New("a 32-bit bugmap cannot use Vulkan")
 	}
-	names := libraryNames()
-	if name := os.Getenv("BUGMAP_VULKAN_LIBRARY"); name != "" {
-		names = []string{name}
+	names := filepath.SplitList(os.Getenv("BUGMAP_VULKAN_LIBRARY"))
+	if len(names) == 0 {
+		names = libraryNames()
 	}
+	failure := fmt.Errorf("no Vulkan loader is installed (%s)", names[0])
 	for _, name := range names {
-		if entry, err := findSymbol(name, "vkGetInstanceProcAddr"); err == nil {
-			return Loader(entry), nil
+		entry, err := findSymbol(name, "vkGetInstanceProcAddr")
+		if err != nil {
+			continue
+		}
+		failure = use(Loader(entry))
+		if failure == nil {
+			break
 		}
 	}
-	return 0, fmt.Errorf("no Vulkan loader is installed (%s)", names[0])
+	return failure
 }
 
 // Resolve fills a struct of Commands, each named like its entry point without "vk". Global commands

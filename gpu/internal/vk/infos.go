@@ -1,7 +1,5 @@
 package vk
 
-import "unsafe"
-
 // The structs that a driver is given. Fields that stay zero are blank.
 type (
 	ApplicationInfo struct {
@@ -56,17 +54,7 @@ type (
 		Header
 		Flags    uint32
 		CodeSize uintptr
-		PCode    *byte
-	}
-	SpecializationMapEntry struct {
-		ConstantID, Offset uint32
-		Size               uintptr
-	}
-	SpecializationInfo struct {
-		MapEntryCount uint32
-		PMapEntries   *SpecializationMapEntry
-		DataSize      uintptr
-		PData         unsafe.Pointer
+		PCode    *uint32
 	}
 	PipelineShaderStageRequiredSubgroupSizeCreateInfo struct {
 		Header
@@ -74,10 +62,10 @@ type (
 	}
 	PipelineShaderStageCreateInfo struct {
 		Header
-		Flags, Stage        uint32
-		Module              Handle
-		PName               *byte
-		PSpecializationInfo *SpecializationInfo
+		Flags, Stage uint32
+		Module       Handle
+		PName        *byte
+		_            uintptr
 	}
 	ComputePipelineCreateInfo struct {
 		Header

@@ -18,12 +18,21 @@ const (
 
 const cooperativeMatrix = "VK_KHR_cooperative_matrix"
 
-// Find lists the adapters. Call release once they are no longer needed and their drivers are closed.
-func Find() (adapters []driver.Adapter, release func(), err error) {
-	loader, err := vk.Load()
-	if err != nil {
-		return nil, nil, err
-	}
+// Find lists the adapters of the first library that has any: on macOS a loader with no driver may stand before the
+// bundled MoltenVK. Call release once they are no longer needed and their drivers are closed.
+func Find(matrixQuery driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error) {
+	err = vk.Load(func(loader vk.Loader) (err error) {
+		adapters, release, err = findWith(loader, matrixQuery)
+		if err == nil && len(adapters) == 0 {
+			release()
+			return errors.New("vulkan has no devices")
+		}
+		return err
+	})
+	return adapters, release, err
+}
+
+func findWith(loader vk.Loader, matrixQuery driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error) {
 	var global vk.GlobalCommands
 	if loader.Resolve(0, &global); global.EnumerateInstanceVersion == 0 {
 		return nil, nil, errors.New("the Vulkan loader is older than 1.1")
@@ -42,7 +51,7 @@ func Find() (adapters []driver.Adapter, release func(), err error) {
 	i := &instance{}
 	loader.Resolve(handle, &i.Commands)
 	for _, adapter := range vk.Enumerate(i.EnumeratePhysicalDevices, vk.Handle(0), handle) {
-		adapters = append(adapters, (&physical{instance: i, handle: adapter}).describe())
+		adapters = append(adapters, (&physical{instance: i, handle: adapter}).describe(matrixQuery))
 	}
 	return adapters, func() {
 		if !i.abandoned {
@@ -79,6 +88,8 @@ type physical struct {
 	*instance
 	handle      vk.Handle
 	queueFamily uint32
+	// sharesMemory means that the host's memory serves it as well as its own.
+	sharesMemory bool
 	// tickMask is zero if the queue has no clock.
 	tickNanoseconds float64
 	tickMask        uint64
@@ -87,7 +98,7 @@ type physical struct {
 	extensions []string
 }
 
-func (p *physical) describe() driver.Adapter {
+func (p *physical) describe(matrixQuery driver.MatrixQuery) driver.Adapter {
 	properties := vk.PhysicalDeviceProperties2{Header: header(vk.TypeProperties2)}
 	ids := vk.PhysicalDeviceIDProperties{Header: header(vk.TypeIDProperties)}
 	memory := vk.PhysicalDeviceMaintenance3Properties{Header: header(vk.TypeMaintenance3Properties)}
@@ -110,7 +121,9 @@ func (p *physical) describe() driver.Adapter {
 	}
 	// Shaders index with 32 bits, and some drivers take those as signed byte offsets.
 	adapter.BufferBytes = int(min(uint64(limits.MaxStorageBufferRange), memory.MaxMemoryAllocationSize, 1<<31-1))
-	adapter.SharedBytes, adapter.MemoryBytes = int(limits.MaxComputeSharedMemorySize), p.localMemory()
+	adapter.SharedBytes = int(limits.MaxComputeSharedMemorySize)
+	p.sharesMemory = adapter.Kind == driver.Integrated
+	adapter.MemoryBytes = p.room()
 	switch {
 	case basics.APIVersion < vk.APIVersion11:
 		adapter.Unfit = "its driver is older than Vulkan 1.1"
@@ -120,7 +133,11 @@ func (p *physical) describe() driver.Adapter {
 	case !p.chooseQueue(limits.TimestampPeriod):
 		adapter.Unfit = "it has no compute queue"
 	default:
-		adapter.Half, adapter.Matrix = p.chooseFeatures(basics.APIVersion, &subgroups)
+		var hasMatrices bool
+		adapter.Half, hasMatrices = p.chooseFeatures(basics.APIVersion, &subgroups)
+		if hasMatrices {
+			matrixQuery(adapter, func() { adapter.Matrix = p.chooseMatrix() })
+		}
 	}
 	return adapter
 }
@@ -152,7 +169,7 @@ func (p *physical) chooseQueue(tickNanoseconds float32) (found bool) {
 func (p *physical) chooseFeatures(
 	version uint32,
 	subgroups *vk.PhysicalDeviceSubgroupProperties,
-) (half bool, matrix driver.Matrix) {
+) (half, hasMatrices bool) {
 	offered := extensions(p.EnumerateDeviceExtensionProperties, p.handle, nil)
 	if slices.Contains(offered, portabilitySubset) {
 		p.extensions = append(p.extensions, portabilitySubset)
@@ -178,11 +195,9 @@ func (p *physical) chooseFeatures(
 		return subgroups.SupportedStages&vk.ShaderStageCompute != 0 && subgroups.SupportedOperations&operation != 0
 	}
 	hasSizeControl := sizeControl.SubgroupSizeControl&sizeControl.ComputeFullSubgroups != 0
-	if matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel != 0 && hasSizeControl &&
-		can(vk.SubgroupFeatureShuffle) {
-		matrix = p.chooseMatrix()
-	}
-	return float16.ShaderFloat16 != 0 && can(vk.SubgroupFeatureArithmetic), matrix
+	hasMatrices = matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel != 0 && hasSizeControl &&
+		can(vk.SubgroupFeatureShuffle)
+	return float16.ShaderFloat16 != 0 && can(vk.SubgroupFeatureArithmetic), hasMatrices
 }
 
 // chooseMatrix takes the largest product of halves into floats whose sides the shaders can tile with.

@@ -9,7 +9,10 @@ import (
 	"bugmap/gpu/internal/vk"
 )
 
-const stagingBytes = 4 << 20
+const (
+	stagingBytes = 4 << 20
+	hostMemory   = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent
+)
 
 type memory struct {
 	memoryTypes []vk.MemoryType
@@ -30,8 +33,7 @@ func (d *device) startMemory() (err error) {
 	d.GetPhysicalDeviceMemoryProperties.Call(d.handle, &properties)
 	d.memoryTypes, d.buffers = properties.MemoryTypes[:properties.MemoryTypeCount], map[*buffer]struct{}{}
 
-	const shared = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent
-	if d.staging, err = d.allocate(stagingBytes, shared|vk.MemoryPropertyHostCached, shared); err != nil {
+	if d.staging, err = d.allocate(stagingBytes, hostMemory|vk.MemoryPropertyHostCached, hostMemory); err != nil {
 		return err
 	}
 	var mapped *byte
@@ -42,7 +44,7 @@ func (d *device) startMemory() (err error) {
 	return nil
 }
 
-// allocate makes a buffer in the first memory that has one of the given sets of properties.
+// allocate makes a buffer in the first memory that has one of the given sets of properties, and room.
 func (d *device) allocate(bytes int, preferences ...uint32) (*buffer, error) {
 	handle, err := d.CreateBuffer.Create(d.device, &vk.BufferCreateInfo{
 		Header: header(vk.TypeBufferCreateInfo), Size: uint64(bytes),
@@ -60,7 +62,8 @@ func (d *device) allocate(bytes int, preferences ...uint32) (*buffer, error) {
 	return b, nil
 }
 
-func (d *device) back(b *buffer, preferences []uint32) (err error) {
+func (d *device) back(b *buffer, preferences []uint32) error {
+	err := errors.New("it has no suitable kind of memory")
 	var needs vk.MemoryRequirements
 	d.GetBufferMemoryRequirements.Call(d.device, b.handle, &needs)
 	for _, wanted := range preferences {
@@ -73,18 +76,30 @@ func (d *device) back(b *buffer, preferences []uint32) (err error) {
 				AllocationSize:  needs.Size,
 				MemoryTypeIndex: uint32(index),
 			}
-			if b.memory, err = d.AllocateMemory.Create(d.device, &info, nil); err != nil {
+			b.memory, err = d.AllocateMemory.Create(d.device, &info, nil)
+			if err == nil {
+				return d.BindBufferMemory.Try(d.device, b.handle, b.memory, 0)
+			}
+			if !errors.Is(err, vk.ErrorOutOfDeviceMemory) {
 				return err
 			}
-			return d.BindBufferMemory.Try(d.device, b.handle, b.memory, 0)
 		}
 	}
-	return errors.New("it has no suitable kind of memory")
+	return err
+}
+
+// bufferMemory lists the kinds of memory for buffers, the best first. An integrated GPU may have only a few hundred
+// megabytes of its own.
+func (p *physical) bufferMemory() []uint32 {
+	if p.sharesMemory {
+		return []uint32{vk.MemoryPropertyDeviceLocal, hostMemory}
+	}
+	return []uint32{vk.MemoryPropertyDeviceLocal}
 }
 
 // NewBuffer implements driver.Driver.
 func (d *device) NewBuffer(bytes int) (driver.Buffer, error) {
-	b, err := d.allocate(bytes, vk.MemoryPropertyDeviceLocal)
+	b, err := d.allocate(bytes, d.bufferMemory()...)
 	if err != nil {
 		return nil, err
 	}
@@ -152,12 +167,15 @@ func (d *device) runTransfer(record func(commands vk.Handle)) error {
 	return err
 }
 
-// localMemory is the size of the largest heap that weights could go in.
-func (p *physical) localMemory() (bytes int64) {
+// room is the size of the largest heap that weights could go in.
+func (p *physical) room() (bytes int64) {
 	var properties vk.PhysicalDeviceMemoryProperties
 	p.GetPhysicalDeviceMemoryProperties.Call(p.handle, &properties)
 	for _, kind := range properties.MemoryTypes[:properties.MemoryTypeCount] {
-		if kind.PropertyFlags&vk.MemoryPropertyDeviceLocal != 0 {
+		if slices.ContainsFunc(
+			p.bufferMemory(),
+			func(wanted uint32) bool { return kind.PropertyFlags&wanted == wanted },
+		) {
 			bytes = max(bytes, int64(properties.MemoryHeaps[kind.HeapIndex].Size))
 		}
 	}

@@ -62,18 +62,15 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 	if err != nil {
 		return 0, err
 	}
+	words := specialise(code, kernel.Constants[:])
 	module, err := d.CreateShaderModule.Create(d.device, &vk.ShaderModuleCreateInfo{
-		Header: header(vk.TypeShaderModuleCreateInfo), CodeSize: uintptr(len(code)), PCode: &code[0],
+		Header: header(vk.TypeShaderModuleCreateInfo), CodeSize: uintptr(len(code)), PCode: &words[0],
 	}, nil)
 	if err != nil {
 		return 0, err
 	}
 	defer d.DestroyShaderModule.Call(d.device, module, nil)
 
-	var entries [len(kernel.Constants)]vk.SpecializationMapEntry
-	for i := range entries {
-		entries[i] = vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}
-	}
 	stage := vk.PipelineShaderStageCreateInfo{
 		Header: header(
 			vk.TypePipelineShaderStageCreateInfo,
@@ -81,10 +78,6 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 		Stage:  vk.ShaderStageCompute,
 		Module: module,
 		PName:  vk.CString("main"),
-		PSpecializationInfo: &vk.SpecializationInfo{
-			MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0],
-			DataSize: unsafe.Sizeof(kernel.Constants), PData: unsafe.Pointer(&kernel.Constants),
-		},
 	}
 	if kernel.Subgroup > 0 {
 		size := vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo{

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"bugmap/app/internal/testrun/sandbox"
+	"bugmap/gpu"
+	"bugmap/model/cpu"
 	"bugmap/plugins"
 )
 
@@ -19,6 +21,7 @@ func TestMain(m *testing.M) {
 	plugins.HandOver()
 	sandbox.HandOver()
 	if os.Getenv("BUGMAP_TEST_CHILD") != "" {
+		gpu.HandOver(cpu.Reference)
 		os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 	}
 	os.Exit(m.Run())
@@ -108,6 +111,8 @@ func TestDriverFaultsFallBackToTheCPU(t *testing.T) {
 		message string
 	}{
 		{"wrong", 3, false, "wrong numbers"},
+		{"crash-search", 0, false, "vulkan: its driver crashed"},
+		{"crash-compile", 2, false, "its driver crashed"},
 		{"lost", 0, false, "the device was lost"},
 		{"memory", 0, false, "out of memory"},
 		{"memory", 10, true, "out of memory); the batch was redone"},
@@ -145,6 +150,59 @@ func TestDriverFaultsFallBackToTheCPU(t *testing.T) {
 			}
 			mustFallBack(t, faulty(c.fault, c.after), c.message)
 		})
+	}
+}
+
+// scanOn scans with a device, and fails unless that is the GPU.
+func scanOn(t *testing.T, device string, environment []string) (tier, stderr string) {
+	t.Helper()
+	o := runProcess(t, environment, "scan", "--model", tiny, "--probe", "none", "--format", "json", "--device", device)
+	result := o.report(t)
+	if result.Device != "vulkan" {
+		t.Fatalf("it ran on %s: %s", result.Device, o.stderr)
+	}
+	return result.DeviceTier, o.stderr
+}
+
+func TestDriverQuirksStillLeaveTheGPUInUse(t *testing.T) {
+	faulty := faultyLoader(t)
+	withoutDriver := faulty("no-driver", 0)
+	withoutDriver[0] += string(os.PathListSeparator) + "libvulkan.so.1"
+	for name, environment := range map[string][]string{
+		"a small heap of its own":        faulty("small-heap", 0),
+		"ignored constants":              faulty("constants", 0),
+		"a loader with no driver before": withoutDriver,
+		"matrices switched off":          append(faulty("crash-matrices", 0), "BUGMAP_DISABLE=gl,coopmat,half"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, map[string]string{"a.py": code})
+			log := filepath.Join(t.TempDir(), "crashes")
+			if _, stderr := scanOn(t, "vulkan/baseline", append(environment, "FAULT_LOG="+log)); stderr != "" {
+				t.Errorf("it says %q", stderr)
+			}
+			if _, err := os.Stat(log); err == nil {
+				t.Error("the driver crashed")
+			}
+		})
+	}
+}
+
+func TestDriverCrashesAreRememberedUntilTheDoctorFindsNone(t *testing.T) {
+	faulty := faultyLoader(t)
+	enter(t, map[string]string{"a.py": code})
+	log := filepath.Join(t.TempDir(), "crashes")
+	crashing := append(faulty("crash-matrices", 0), "FAULT_LOG="+log, "BUGMAP_DISABLE=gl,half")
+	for _, want := range []string{"(its driver crashed)", "crashed in an earlier run"} {
+		tier, stderr := scanOn(t, "vulkan", crashing)
+		crashes, _ := os.ReadFile(log)
+		if tier != "baseline" || !strings.Contains(stderr, want) || string(crashes) != "crash\n" {
+			t.Fatalf("want %q and one crash: the %s tier, %q, %q", want, tier, stderr, crashes)
+		}
+	}
+	mended := append(faulty("none", 0), "BUGMAP_DISABLE=gl,half,baseline")
+	runProcess(t, mended, "doctor")
+	if tier, stderr := scanOn(t, "vulkan", mended); tier != "coopmat" || stderr != "" {
+		t.Errorf("after the doctor: the %s tier, %q", tier, stderr)
 	}
 }
 

@@ -1,6 +1,8 @@
 // A Vulkan loader that passes every call to the real one, but for the fault named in FAULT. It lets
 // tests break a driver underneath an unchanged bugmap. FAULT_AFTER calls succeed first.
 #include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vulkan_core.h>
@@ -10,10 +12,70 @@ static PFN_vkAllocateMemory allocate;
 static PFN_vkCmdDispatch dispatch;
 static PFN_vkCmdPipelineBarrier barrier;
 static PFN_vkCmdPushConstants push;
+static PFN_vkEnumeratePhysicalDevices search;
+static PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR matrices;
+static PFN_vkCreateComputePipelines compile;
+static PFN_vkGetPhysicalDeviceProperties2 properties;
+static PFN_vkGetPhysicalDeviceMemoryProperties heaps;
+static PFN_vkGetBufferMemoryRequirements needs;
 
 static int strikes(const char *fault) {
     static int calls;
     return strcmp(getenv("FAULT"), fault) == 0 && ++calls > atoi(getenv("FAULT_AFTER"));
+}
+
+// Each crash adds a line to the file that FAULT_LOG names, if any.
+static void crash_on(const char *fault) {
+    if (!strikes(fault)) return;
+    FILE *log = getenv("FAULT_LOG") ? fopen(getenv("FAULT_LOG"), "a") : NULL;
+    if (log) {
+        fputs("crash\n", log);
+        fclose(log);
+    }
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
+static VkResult faulty_search(VkInstance instance, uint32_t *count, VkPhysicalDevice *devices) {
+    crash_on("crash-search");
+    if (!strikes("no-driver")) return search(instance, count, devices);
+    *count = 0;
+    return VK_SUCCESS;
+}
+
+static VkResult faulty_matrices(VkPhysicalDevice device, uint32_t *count, VkCooperativeMatrixPropertiesKHR *shapes) {
+    crash_on("crash-matrices");
+    return matrices(device, count, shapes);
+}
+
+static VkResult faulty_compile(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos,
+                               const VkAllocationCallbacks *callbacks, VkPipeline *pipelines) {
+    crash_on("crash-compile");
+    VkComputePipelineCreateInfo info = infos[0];
+    if (count != 1) abort();
+    if (strikes("constants")) info.stage.pSpecializationInfo = NULL;
+    return compile(device, cache, 1, &info, callbacks, pipelines);
+}
+
+// With small-heap, the device is an integrated GPU. Its own memory, type 0, holds nothing, and type 1 is the host's.
+static void faulty_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *found) {
+    properties(device, found);
+    if (strikes("small-heap")) found->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+}
+
+static void faulty_heaps(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *found) {
+    heaps(device, found);
+    if (!strikes("small-heap")) return;
+    found->memoryHeapCount = found->memoryTypeCount = 2;
+    found->memoryHeaps[1] = found->memoryHeaps[0];
+    found->memoryHeaps[0].size = 1024;
+    found->memoryTypes[0] = (VkMemoryType){VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+    found->memoryTypes[1] = (VkMemoryType){VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 1};
+}
+
+static void faulty_needs(VkDevice device, VkBuffer buffer, VkMemoryRequirements *found) {
+    needs(device, buffer, found);
+    if (strikes("small-heap")) found->memoryTypeBits = 3;
 }
 
 static VkResult faulty_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos, VkFence fence) {
@@ -22,7 +84,12 @@ static VkResult faulty_submit(VkQueue queue, uint32_t count, const VkSubmitInfo 
 
 static VkResult faulty_allocate(VkDevice device, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *callbacks,
                                 VkDeviceMemory *memory) {
-    return strikes("memory") ? VK_ERROR_OUT_OF_DEVICE_MEMORY : allocate(device, info, callbacks, memory);
+    VkMemoryAllocateInfo real = *info;
+    if (strikes("small-heap")) {
+        if (info->memoryTypeIndex == 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+        real.memoryTypeIndex = 0;
+    }
+    return strikes("memory") ? VK_ERROR_OUT_OF_DEVICE_MEMORY : allocate(device, &real, callbacks, memory);
 }
 
 static void faulty_dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
@@ -62,5 +129,11 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
     WRAP(vkCmdDispatch, dispatch)
     WRAP(vkCmdPipelineBarrier, barrier)
     WRAP(vkCmdPushConstants, push)
+    WRAP(vkEnumeratePhysicalDevices, search)
+    WRAP(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR, matrices)
+    WRAP(vkCreateComputePipelines, compile)
+    WRAP(vkGetPhysicalDeviceProperties2, properties)
+    WRAP(vkGetPhysicalDeviceMemoryProperties, heaps)
+    WRAP(vkGetBufferMemoryRequirements, needs)
     return found;
 }
