@@ -7,7 +7,7 @@ debian_packages=(
   binutils-aarch64-linux-gnu ca-certificates git gcc g++ make pkg-config qemu-user shellcheck zstd
   libvulkan1 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
   bubblewrap cmake default-jdk-headless maven python3 python3-venv strace
-  chromium dpkg-dev fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
+  chromium dpkg-dev firefox-esr fonts-dejavu-core libgtk-3-dev libwebkit2gtk-4.1-dev xdotool xvfb
 )
 # Debian's builds of these predate cooperative matrices, reftable, Vite or vim.lsp.config.
 conda_packages=(

@@ -115,22 +115,29 @@ func (r *Reader) forward(ctx context.Context, windows []Window, statesAfter []in
 	if err != nil {
 		return nil, nil, err
 	}
-	values, err := r.download(output.Predictions)
+	predictions, err := r.downloadPredictions(output.Predictions)
 	if err != nil {
 		return nil, nil, err
 	}
 	readings := make([]Reading, len(windows))
 	for i, window := range windows {
-		readings[i].Predictions = make([]Prediction, len(window.Tokens)-window.Context)
-		for j := range readings[i].Predictions {
-			readings[i].Predictions[j] = Prediction{
-				LogProb: values[tensor.TargetLogProb], Entropy: values[tensor.Entropy],
-				Best: int32(values[tensor.BestToken]), BestLogProb: values[tensor.BestLogProb],
-			}
-			values = values[tensor.LogProbsWidth:]
-		}
+		count := len(window.Tokens) - window.Context
+		readings[i].Predictions = predictions[:count:count]
+		predictions = predictions[count:]
 	}
 	return readings, output.States, nil
+}
+
+func (r *Reader) downloadPredictions(t tensor.Tensor) ([]Prediction, error) {
+	values, err := r.download(t)
+	predictions := make([]Prediction, 0, t.Rows())
+	for row := range slices.Chunk(values, tensor.LogProbsWidth) {
+		predictions = append(predictions, Prediction{
+			LogProb: row[tensor.TargetLogProb], Entropy: row[tensor.Entropy],
+			Best: int32(row[tensor.BestToken]), BestLogProb: row[tensor.BestLogProb],
+		})
+	}
+	return predictions, err
 }
 
 func (r *Reader) download(t tensor.Tensor) ([]float32, error) {

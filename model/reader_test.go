@@ -1,9 +1,11 @@
 package model_test
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,5 +118,32 @@ func TestAConfigSavedOnWindowsOpens(t *testing.T) {
 	)
 	if got, want := open(t, folder).Shape(), open(t, tiny).Shape(); got != want {
 		t.Errorf("shape is %v, not %v", got, want)
+	}
+}
+
+func TestAVariantReadsAsItsWholeTextWould(t *testing.T) {
+	m := open(t, tiny)
+	reader := load(t, m, cpu.Reference())
+	original := ids(m, "total = price * count + tax;\nreturn total;\n")
+	variants := [][]int32{
+		ids(m, "total = price / count + tax;\nreturn"),
+		ids(m, "sum = price"),
+		original[:5],
+		append(slices.Clone(original), original[0]),
+	}
+	got, err := reader.ReadVariants(t.Context(), original, variants)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(got[0]) >= len(variants[0]) || len(got[1]) != len(variants[1]) || len(got[2]) != 0 || len(got[3]) != 1 {
+		t.Fatalf("the predictions are not of the tokens that differ: %v", got)
+	}
+	for i, variant := range variants {
+		whole := read(t, reader, []model.Window{{Tokens: variant, Context: len(variant) - len(got[i])}})
+		for j, want := range whole[0].Predictions {
+			if math.Abs(float64(got[i][j].LogProb-want.LogProb)) > 1e-4 {
+				t.Errorf("token %d of variant %d has %v, not %v", j, i, got[i][j].LogProb, want.LogProb)
+			}
+		}
 	}
 }

@@ -28,6 +28,8 @@ type Backbone struct {
 	Vocabulary int    `json:"vocabulary"`
 	// CanaryTokens is the Canary, as the reader's tokenizer encodes it.
 	CanaryTokens []int32 `json:"canary_tokens"`
+	// Level is the reader's mean surprisal at a token of LevelText. Only a portable probe has it.
+	Level float64 `json:"level,omitempty"`
 }
 
 // The shared matrices.
@@ -75,9 +77,7 @@ func New(backbone Backbone, design Design, canary []float32, sample []Reading) (
 		gainName: {Rows: 1, Cols: width, Values: gain}, offsetName: {Rows: 1, Cols: width, Values: offset},
 		canaryName: tape.Matrix{Rows: len(backbone.CanaryTokens), Cols: width, Values: canary},
 	}}
-	for range 1 + design.Heads {
-		p.parts = append(p.parts, weights{})
-	}
+	p.parts = untrainedParts(design)
 	return p, nil
 }
 

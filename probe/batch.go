@@ -5,8 +5,8 @@ import (
 	"bugmap/probe/internal/tape"
 )
 
-// Reading is a passage with a way to load its compressed states. Without one, it was never read: a line
-// head can still learn from its text, at a fraction of the cost.
+// Reading is a passage with a way to load its compressed states. It has none if it is for a portable
+// probe, or was never read: a line head can still learn from its text, at a fraction of the cost.
 type Reading struct {
 	Passage
 	States func() (States, error)
@@ -14,7 +14,7 @@ type Reading struct {
 
 // batch is passages packed one after another, as the networks take them.
 type batch struct {
-	states      tensor.Tensor // [rows, reader's width], or zero if the passages are unread
+	states      tensor.Tensor // [rows, reader's width], or zero if the passages have none
 	passageRows []tensor.Range
 	scaled      tensor.Tensor // [tokens, reader's width], once a network has asked
 
@@ -39,8 +39,8 @@ func pack(t *tape.Tape, states tensor.Tensor, passages []Passage) *batch {
 			lines := p.Lines[stretch.Start:stretch.End]
 			tokens := p.Tokens[ranges[stretch.Start].Start:ranges[stretch.End-1].End]
 			b.addStretch(lines, tokens, rows)
-			tokenValues = appendTokenFeatures(tokenValues, lines, tokens, !states.IsZero())
-			lineValues = appendLineFeatures(lineValues, lines, tokens, !states.IsZero())
+			tokenValues = appendTokenFeatures(tokenValues, lines, tokens, !p.IsUnread)
+			lineValues = appendLineFeatures(lineValues, lines, tokens, !p.IsUnread)
 		}
 		b.passageRows = append(b.passageRows, tensor.Range{Start: rows, End: rows + p.Rows})
 		rows += p.Rows
@@ -85,7 +85,7 @@ func (b *batch) scaledStates(n *network) tensor.Tensor {
 // loader puts the states of readings on a tape.
 type loader struct{ values []float32 }
 
-// load takes readings that are all read, or all unread.
+// load takes readings that all have states, or all lack them.
 func (l *loader) load(
 	t *tape.Tape,
 	readings []Reading,

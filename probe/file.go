@@ -22,7 +22,6 @@ const Version = 1
 
 const (
 	metadataKey = "bugmap.probe"
-	kind        = "bap+head"
 	// template is what the reader is given: its own first token, and then the source as it stands.
 	template = "{source}"
 )
@@ -33,6 +32,13 @@ var shipped string
 // Shipped gives the file of the probe for the default reader.
 func Shipped() []byte { return []byte(shipped) }
 
+func (d Design) kind() string {
+	if d.Portable {
+		return "portable head"
+	}
+	return "bap+head"
+}
+
 type metadata struct {
 	Version  int    `json:"version"`
 	Kind     string `json:"kind"`
@@ -42,7 +48,7 @@ type metadata struct {
 
 // Encode gives the probe's file: safetensors, with the weights as halves.
 func (p *Probe) Encode() ([]byte, error) {
-	description, err := json.Marshal(metadata{Version, kind, template, p})
+	description, err := json.Marshal(metadata{Version, p.Design.kind(), template, p})
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +95,9 @@ func Parse(data []byte) (*Probe, error) {
 			p.shared[name] = matrix
 		}
 	}
+	if p.Design.Portable {
+		return p, nil
+	}
 	for name, rows := range map[string]int{gainName: 1, offsetName: 1, canaryName: len(p.Backbone.CanaryTokens)} {
 		if m := p.shared[name]; m.Values == nil || m.Rows != rows || m.Cols != p.Backbone.Width {
 			return nil, fmt.Errorf("tensor %q is missing, or has the wrong shape", name)
@@ -114,8 +123,10 @@ func parseMetadata(description []byte) (*Probe, error) {
 	if err := json.Unmarshal(description, &m); err != nil {
 		return nil, fmt.Errorf("its description is malformed: %w", err)
 	}
-	if c := m.Calibration; m.Kind != kind || m.Template != template || min(c.Slips, c.Head, c.BAP, c.Surprisal) < 0 ||
-		math.Abs(c.Head+c.BAP+c.Surprisal-1) > 1e-3 {
+	c := m.Calibration
+	kind := m.Design.kind()
+	isCalibrated := min(c.Slips, c.Head, c.BAP, c.Surprisal) >= 0 && math.Abs(c.Head+c.BAP+c.Surprisal-1) <= 1e-3
+	if m.Kind != kind || m.Template != template || !isCalibrated || m.Design.Portable && m.Backbone.Level <= 0 {
 		return nil, fmt.Errorf("it is not a calibrated probe of kind %q with the template %q", kind, template)
 	}
 	return m.Probe, m.Design.Check(m.Backbone)

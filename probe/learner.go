@@ -18,7 +18,7 @@ func (l *learner) canLearnFrom(e Example) bool { return e.readings(l.part, l.pro
 
 // loss sums the losses of examples. With learn set, it adds their gradients to the parameters'.
 func (l *learner) loss(ctx context.Context, examples []Example, learn bool) (total float64, err error) {
-	var passes [2][]Example // the read and the unread cannot share a pass
+	var passes [2][]Example // those with states and those without cannot share a pass
 	var rows [2]int
 	flush := func(kind int) {
 		if len(passes[kind]) > 0 && err == nil {

@@ -37,8 +37,10 @@ func newNetwork(t *tape.Tape, p *Probe, part Part, layers Layers) *network {
 		loaded: map[string]*tape.Parameter{},
 		fixed:  map[string]tensor.Tensor{},
 	}
-	for _, name := range []string{gainName, offsetName} {
-		n.fixed[name] = t.Parameter(p.shared[name]).Tensor()
+	if !p.Design.Portable {
+		for _, name := range []string{gainName, offsetName} {
+			n.fixed[name] = t.Parameter(p.shared[name]).Tensor()
+		}
 	}
 	return n
 }

@@ -14,6 +14,8 @@ type Passage struct {
 	Rows   int
 	Lines  []Line
 	Tokens []Token
+	// IsUnread means that the tokens lack the reader's predictions.
+	IsUnread bool
 }
 
 // Token is one token of code, and what the reader made of it.

@@ -2,10 +2,12 @@
 // tensor and safetensors.
 //
 // A probe has two kinds of part. BAP learns from buggy-or-clean labels alone, and its attention points
-// at tokens. The line heads learn from faulty lines, and their logits are averaged.
+// at tokens. The line heads learn from faulty lines, and their logits are averaged. A portable probe has line
+// heads alone, and they see only the text and the reader's predictions, so it serves any reader.
 package probe
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,6 +39,8 @@ type Design struct {
 	Pooling Pooling `json:"pooling"`
 	// AdaptedLayers, unless zero, is how many more of the reader's layers each head runs, with LoRA adapters.
 	AdaptedLayers int `json:"adapted_layers"`
+	// Portable means that it takes no hidden states, and has no BAP.
+	Portable bool `json:"portable,omitempty"`
 }
 
 // Pooling is how a line head makes one vector of a line's tokens.
@@ -92,6 +96,8 @@ func (d Design) Check(b Backbone) error {
 		return fmt.Errorf("a probe has from 1 to %d line heads, not %d", maxHeads, d.Heads)
 	case !slices.Contains([]Pooling{PoolMixed, PoolSum, PoolMean, PoolLast, PoolNewline}, d.Pooling):
 		return fmt.Errorf("there is no pooling %q", d.Pooling)
+	case d.Portable && (d.Depth != 0 || d.AdaptedLayers != 0 || d.Pooling == PoolNewline):
+		return errors.New("a portable probe takes no hidden states, so it has no depth, adapters or newline pooling")
 	case min(d.Depth, d.AdaptedLayers) < 0 || d.Depth > b.Layers-d.AdaptedLayers:
 		return fmt.Errorf(
 			"a reader of %d layers has no %d layers to adapt after the first %d",
@@ -101,6 +107,24 @@ func (d Design) Check(b Backbone) error {
 		)
 	}
 	return nil
+}
+
+// Parts lists the line heads, and then BAP if the design has it.
+func (d Design) Parts() (parts []Part) {
+	for head := range d.Heads {
+		parts = append(parts, Part(head+1))
+	}
+	if !d.Portable {
+		parts = append(parts, BAP)
+	}
+	return parts
+}
+
+func untrainedParts(d Design) (parts []weights) {
+	for range 1 + d.Heads {
+		parts = append(parts, weights{})
+	}
+	return parts
 }
 
 // Clone makes a copy to train further.

@@ -10,7 +10,7 @@ import (
 	"bugmap/probe/internal/tape"
 )
 
-// Scores are what a probe says of one passage.
+// Scores are what a probe says of one passage. With no hidden states, it gives only Lines.
 type Scores struct {
 	// Lines holds, for each line, the log of the rate at which such lines are faulty. It compares across passages.
 	Lines []float32
@@ -22,23 +22,28 @@ type Scores struct {
 
 // Scorer is a probe loaded on a device. It serves one goroutine at a time.
 type Scorer struct {
-	tape     *tape.Tape
-	networks []*network // by part
-	width    int
-	slips    float64
-	loader   loader
+	tape   *tape.Tape
+	heads  []*network
+	bap    *network // or nil
+	width  int
+	slips  float64
+	loader loader
 }
 
 // Load puts a trained probe on a device, which stays the caller's.
 func (p *Probe) Load(device tensor.Device, layers Layers) (*Scorer, error) {
 	s := &Scorer{tape: tape.New(device), width: p.Backbone.Width, slips: p.Calibration.Slips}
-	for part := range p.parts {
-		n := newNetwork(s.tape, p, Part(part), layers)
+	for _, part := range p.Design.Parts() {
+		n := newNetwork(s.tape, p, part, layers)
 		if err := n.declare(); err != nil {
 			s.Close()
 			return nil, err
 		}
-		s.networks = append(s.networks, n)
+		if part == BAP {
+			s.bap = n
+		} else {
+			s.heads = append(s.heads, n)
+		}
 	}
 	return s, nil
 }
@@ -48,14 +53,11 @@ func (s *Scorer) Close() { s.tape.Close() }
 
 // declare records a pass over one token, which loads or makes every weight.
 func (n *network) declare() error {
-	width := n.probe.Backbone.Width
-	n.logits(
-		pack(
-			n.Tape,
-			n.Input(make([]float32, width), width),
-			[]Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}},
-		),
-	)
+	var states tensor.Tensor
+	if width := n.probe.Backbone.Width; !n.probe.Design.Portable {
+		states = n.Input(make([]float32, width), width)
+	}
+	n.logits(pack(n.Tape, states, []Passage{{Rows: 1, Lines: []Line{{Tokens: 1}}, Tokens: []Token{{}}}}))
 	return errors.Join(n.err, n.Err())
 }
 
@@ -67,7 +69,8 @@ func (n *network) logits(b *batch) tensor.Tensor {
 	return n.lineLogits(b)
 }
 
-// Score takes the states of the passages, one after another, on the scorer's device.
+// Score takes the states of the passages, one after another, on the scorer's device. They are zero for a
+// portable probe, and for passages that are unread.
 func (s *Scorer) Score(ctx context.Context, states tensor.Tensor, passages []Passage) ([]Scores, error) {
 	s.tape.Reset()
 	return s.score(ctx, states, passages)
@@ -89,46 +92,57 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 		return scores, nil
 	}
 	b := pack(s.tape, states, passages)
-	bapOut, attentionOut := s.networks[BAP].bapLogits(b)
-	heads := s.networks[1:]
-	linesOut := heads[0].lineLogits(b)
-	for _, head := range heads[1:] {
+	linesOut := s.heads[0].lineLogits(b)
+	for _, head := range s.heads[1:] {
 		linesOut = s.tape.Add(linesOut, head.lineLogits(b))
+	}
+	var bapOut, attentionOut tensor.Tensor
+	hasBAP := s.bap != nil && !states.IsZero()
+	if hasBAP {
+		bapOut, attentionOut = s.bap.bapLogits(b)
 	}
 	if err := s.tape.Run(ctx); err != nil {
 		return nil, err
 	}
-	bapLogits, bapErr := s.tape.Read(bapOut)
-	attention, attentionErr := s.tape.Read(attentionOut)
-	lines, linesErr := s.tape.Read(linesOut)
-	if err := errors.Join(bapErr, attentionErr, linesErr); err != nil {
+	lines, err := s.readFinite(linesOut)
+	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(bapLogits, notFinite) || slices.ContainsFunc(lines, notFinite) {
-		return nil, errors.New("a probe's score is not a finite number")
-	}
-
-	stretch := 0
 	for i, passage := range passages {
 		for range passage.Lines {
-			fix := float64(lines[fixLogit]) / float64(len(heads))
-			slip := float64(lines[slipLogit]) / float64(len(heads))
+			fix := float64(lines[fixLogit]) / float64(len(s.heads))
+			slip := float64(lines[slipLogit]) / float64(len(s.heads))
 			scores[i].Lines = append(scores[i].Lines, float32(fix+softplus(slip+math.Log(s.slips)-fix)))
 			lines = lines[lineLogitCols:]
 		}
+	}
+	if !hasBAP {
+		return scores, nil
+	}
+	bapLogits, bapErr := s.readFinite(bapOut)
+	attention, attentionErr := s.tape.Read(attentionOut)
+	if err := errors.Join(bapErr, attentionErr); err != nil {
+		return nil, err
+	}
+	stretch := 0
+	for i, passage := range passages {
 		for range passage.Stretches() {
 			rows := attention[stretch*AttentionHeads*attentionOut.Cols():]
-			scores[i].Attention = appendAttention(
-				scores[i].Attention,
-				rows,
-				attentionOut.Cols(),
-				b.stretchTokens[stretch].Len(),
-			)
+			tokens := b.stretchTokens[stretch].Len()
+			scores[i].Attention = appendAttention(scores[i].Attention, rows, attentionOut.Cols(), tokens)
 			scores[i].StretchLogits = append(scores[i].StretchLogits, bapLogits[stretch])
 			stretch++
 		}
 	}
 	return scores, nil
+}
+
+func (s *Scorer) readFinite(t tensor.Tensor) ([]float32, error) {
+	values, err := s.tape.Read(t)
+	if err == nil && slices.ContainsFunc(values, notFinite) {
+		err = errors.New("a probe's score is not a finite number")
+	}
+	return values, err
 }
 
 func appendAttention(

@@ -63,7 +63,7 @@
   <div class="columns">
     {#if view.showsSidebar}<Sidebar />{/if}
     <main>
-      {#if view.screen === 'map'}<Evidence />{/if}
+      {#if view.screen === 'map' || (view.screen === 'file' && store.run)}<Evidence />{/if}
       {#if view.screen === 'home'}
         <Home />
       {:else if view.showsSource}

@@ -11,7 +11,7 @@ import { createInterface } from 'node:readline';
 
 export const repository = join(import.meta.dirname, '../..');
 export const program = process.env.BUGMAP_TEST_PROGRAM as string;
-/** A random model that is fast enough for very large inputs. It has no probe. */
+/** A random model that is fast enough for very large inputs. It gets the portable probe. */
 export const tiny = ['--model', join(repository, 'model/testdata/tiny')];
 
 export class App {

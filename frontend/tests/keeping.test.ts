@@ -4,14 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, tiny } from './app';
-import { functionNamed, longFile } from './samples';
-
-const grades = `def grade(score):\n    if score > 50:\n        return 'pass'\n    return 'fail'\n`;
-const gradeTests = `from grades import grade
-def test_high(): assert grade(51) == 'pass'
-def test_low(): assert grade(49) == 'fail'
-def test_edge(): assert grade(50) == 'pass'
-`;
+import { functionNamed, grades, gradeTests, longFile } from './samples';
 
 test('Reload, Back and a link keep the place, and a restart keeps what was typed', async ({ app, page }) => {
   app.write({ 'a.py': longFile(50), 'b.py': functionNamed('other') });
@@ -106,6 +99,7 @@ test('a project opens on its symptoms, whose evidence adds up', async ({ app, pa
     await app.dialog.getByRole('button', { name: 'Find the code' }).click();
     await expect(page.getByRole('region', { name: 'Matches' })).toContainText('innermost frame');
     await app.ran();
+    await expect(page.getByRole('main')).not.toContainText(/\btests?\b/i);
     await app.press('m');
     await expect(bar.getByRole('checkbox')).toHaveAccessibleName('Stack trace');
   });
@@ -129,6 +123,18 @@ test('a project opens on its symptoms, whose evidence adds up', async ({ app, pa
     await expect(app.why).not.toContainText('innermost frame');
   });
 
+  await test.step('the link to the hottest line lands there on a slow machine too', async () => {
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send('Emulation.setCPUThrottlingRate', { rate: 6 });
+    for (let turn = 0; turn < 8; turn++) {
+      await app.press('g');
+      await page.getByRole('button', { name: 'Hottest: grades.py:2' }).click();
+      await app.painted();
+      await expect(app.why).toContainText('Why line 2');
+    }
+    await devTools.send('Emulation.setCPUThrottlingRate', { rate: 1 });
+  });
+
   await test.step('results say when they are of other code, and a refused undo has a way out', async () => {
     await app.press('i');
     await page.getByRole('article', { name: 'Patch 1' }).getByRole('button', { name: 'Apply' }).click();
@@ -149,4 +155,66 @@ test('a project opens on its symptoms, whose evidence adds up', async ({ app, pa
     await app.command('Try the example go/pager');
     await expect(app.findings.first()).toBeVisible();
   });
+});
+
+test('a run that has no results gives its true cause', async ({ app, page }) => {
+  app.write({ 'grades.py': grades, 'test_grades.py': `import time\ntime.sleep(50)\n${gradeTests}` });
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  await app.trustAndRun();
+  await page.getByRole('main').getByRole('button', { name: 'Stop', exact: true }).click();
+  await expect(app.run).toHaveText('Stopped');
+  await expect(page.getByRole('main')).toContainText('The run was stopped before any did.');
+
+  app.write({ 'test_grades.py': `import missing_module\n${gradeTests}` });
+  await app.press('i');
+  await expect(app.run).toHaveText(/Done|The run failed/);
+  await expect(page.getByRole('main')).toContainText('missing_module');
+  await expect(page.getByRole('main')).not.toContainText('The tests that ran pass');
+});
+
+test('near-copies take one place in the list, until one has a decision of its own', async ({ app }) => {
+  const copy = (name: string) =>
+    `def total(items, rate):\n    value = 0\n    for item in items:\n        value += item.price * item.count\n` +
+    `    if value > LIMIT and rate:\n        value -= value * rate / 100\n    log.debug('total', value)\n` +
+    `    return round(value, 2)  # ${name}\n`;
+  app.write({ 'a.py': copy('a'), 'b.py': copy('b'), 'c.py': copy('c'), 'other.py': grades });
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  await expect(app.findings).toHaveCount(2);
+  await app.findings.filter({ hasText: '+2' }).click();
+  const copies = app.why.getByRole('region', { name: 'Near-copies' }).getByRole('button');
+  await expect(copies).toHaveCount(2);
+  await app.audit('copies');
+  await copies.last().click();
+  await app.painted();
+  await app.press('b');
+  await expect(app.findings).toHaveCount(3);
+});
+
+test('a link keeps the step of a lesson', async ({ app, page }) => {
+  await app.start();
+  await app.command('Go to the lessons');
+  await page.getByRole('navigation', { name: 'Lessons' }).getByRole('button', { name: /Trace/ }).click();
+  await page.getByRole('button', { name: 'It is right' }).click();
+  await expect(page.getByRole('heading', { name: /^Block 2 of/ })).toBeVisible();
+  await expect(page).toHaveURL(/&step=2$/);
+  await page.goto(page.url().replace('step=2', 'step=1'));
+  await expect(page.getByRole('heading', { name: /^Block 1 of/ })).toBeVisible();
+  await page.reload();
+  await expect(page.getByRole('heading', { name: /^Block 1 of/ })).toBeVisible();
+});
+
+test('at 1024 pixels a row keeps its line number, and a long line its badge', async ({ app, page }) => {
+  const long = 'a_name_that_goes_on_and_on_'.repeat(4);
+  app.write({ [`${long}.py`]: `def ${long}(values):\n    return ${Array(9).fill(`len(${long})`).join(' + ')}\n` });
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await app.start([...tiny, app.project]);
+  await app.scanned();
+  await app.findings.first().click();
+  await app.painted();
+  const place = app.findings.first().locator('.file');
+  expect(await place.evaluate((element) => element.scrollWidth <= element.clientWidth)).toBe(true);
+  await expect(place).toContainText(/:\d$/);
+  await expect(app.source.getByText('#1', { exact: true })).toBeInViewport({ ratio: 1 });
 });

@@ -9,6 +9,7 @@ import type { Case, Course, Line } from '../src/lessons/course';
 import { wrongPieces } from '../src/lessons/fault';
 import { countsOf, scoreOf } from '../src/lessons/spectrum';
 import { expect, program, repository, test, type App } from './app';
+import { expectPictureOfScreen } from './pictures';
 
 const course: Course = JSON.parse(readFileSync(join(repository, 'app/internal/teach/lesson/course.json'), 'utf8'));
 
@@ -112,24 +113,6 @@ async function openExport(app: App, args: string[], variables = {}) {
   return asked;
 }
 
-/** Saves the view, and gives the picture's width and how many colours it has. */
-async function takePicture({ page }: App, name: string) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save a picture').click()]);
-  const path = test.info().outputPath(`${name}.png`);
-  await download.saveAs(path);
-  expect(download.suggestedFilename()).toMatch(/^bugmap-[a-z]+.*\.png$/);
-  return page.evaluate(
-    async (bytes) => {
-      const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))]));
-      const context = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
-      context?.drawImage(picture, 0, 0);
-      const pixels = new Uint32Array(context?.getImageData(0, 0, picture.width, picture.height).data.buffer ?? []);
-      return { width: picture.width, colours: new Set(pixels).size };
-    },
-    readFileSync(path, 'base64'),
-  );
-}
-
 test('the page’s formulas are the product’s', () => {
   const formulas = ['ochiai', 'tarantula', 'dstar'] as const;
   const gaps = course.cases.flatMap(({ lines, tests = [] }) =>
@@ -165,7 +148,7 @@ test('the lessons are done in the app, on a projector, and their code can be edi
   expect((await button(page, 'Projector mode').boundingBox())?.height).toBeGreaterThan(35);
   await completeEveryLesson(app, async (name) => {
     await app.audit(`projector-${name}`);
-    await takePicture(app, `picture-${name}`);
+    await expectPictureOfScreen(page, name);
   });
 
   await button(page, /Surprisal/).click();
@@ -182,16 +165,15 @@ test('the lessons are done in the app, on a projector, and their code can be edi
   await app.map.click({ position: { x: 100, y: 100 } });
   await app.painted();
   await app.audit('projector-source');
-  const { width, colours } = await takePicture(app, 'picture-source');
-  expect([width > 1800, colours > 500]).toEqual([true, true]);
+  expect(await expectPictureOfScreen(page, 'source')).toMatch(/^bugmap-invoice-py-\d+\.png$/);
 });
 
 test('the lessons are done on a phone, from a file, with no model and no network', async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 740 });
   const asked = await openExport(app, [], { HF_HUB_CACHE: app.home, HF_HUB_OFFLINE: '1' });
   await completeEveryLesson(app, (name) => app.audit(`phone-${name}`, ['light']));
-  const { width, colours } = await takePicture(app, 'picture-lesson');
-  expect([width, colours > 100, asked]).toEqual([750, true, [app.address]]);
+  await expectPictureOfScreen(page, 'lesson');
+  expect(asked).toEqual([app.address]);
 });
 
 test('a lecturer’s project and notes make lessons, and their text stays text', async ({ app, page }) => {

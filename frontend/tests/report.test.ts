@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, program, test, tiny, type App } from './app';
+import { expectPictureOfScreen } from './pictures';
+import { withSlip } from './samples';
 
 const markup = '</script><img src=x onerror=alert(1)>';
 const risky = `def risky(values):\n    return "${markup}" + str(sum(values) / (len(values) - 1))\n`;
@@ -69,9 +71,8 @@ test('a report opens from a file with no network, and its text stays text', asyn
   await page.reload();
   await expect(app.source.getByText('risky', { exact: true })).toBeInViewport({ ratio: 1 });
   await app.audit('phone', ['light']);
-  const [picture] = await Promise.all([page.waitForEvent('download'), page.getByLabel('Save a picture').click()]);
-  await picture.saveAs(test.info().outputPath('picture.png'));
   await page.setViewportSize({ width: 1280, height: 720 });
+  await expectPictureOfScreen(page, 'report');
   await expectNoMarkup();
   await app.audit('report-source');
 
@@ -93,4 +94,19 @@ test('a report opens from a file with no network, and its text stays text', asyn
   await page.getByRole('treeitem', { name: 'cart.py' }).click();
   await expect(app.source).toContainText('Its source was left out');
   expect([rank, asked]).toEqual([3, [whole, whole, confirmed].map((file) => pathToFileURL(file).href)]);
+});
+
+test('a report is named for the scanned folder, and says first what to check', async ({ app, page }) => {
+  app.write({ 'shapes/boxes.py': withSlip });
+  const report = join(app.home, 'report.html');
+  const env = { ...process.env, BUGMAP_DISABLE: 'vulkan,gl' };
+  expect(spawnSync(program, ['scan', 'project/shapes', '-o', report], { cwd: app.home, env }).status).toBe(0);
+  await page.goto((app.address = pathToFileURL(report).href));
+  await expect(page).toHaveTitle('shapes – bugmap report');
+  await app.findings.filter({ hasText: 'Slip?' }).click();
+  await app.painted();
+  const why = page.getByRole('group', { name: 'Evidence' });
+  await expect(why).toHaveText(/^\s*What to check\s*x here; y fits far better/);
+  await expect(app.source.locator('.cm-to-check')).toHaveText('x');
+  await app.audit('report-slip');
 });

@@ -14,3 +14,18 @@ export const manyFiles = (count: number) =>
       longFile(5 + 5 * (n % 3), `file${n}`),
     ]),
   );
+
+/** A function with one slip, and its tests, of which the last fails. */
+export const grades = `def grade(score):\n    if score > 50:\n        return 'pass'\n    return 'fail'\n`;
+export const gradeTests = `from grades import grade
+def test_high(): assert grade(51) == 'pass'
+def test_low(): assert grade(49) == 'fail'
+def test_edge(): assert grade(50) == 'pass'
+`;
+
+/** The last b.x should be b.y. */
+export const withSlip = `def distance(a, b):
+    dx = a.x - b.x
+    dy = a.y - b.x
+    return math.sqrt(dx * dx + dy * dy)
+`;

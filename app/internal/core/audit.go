@@ -142,6 +142,8 @@ func checkComplete(ctx context.Context, result *report.Report) error {
 		return errors.New("nothing was scanned")
 	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):
 		return IncompleteError{errors.New("the scan is incomplete: some files were not reached")}
+	case result.UnreadLines() > 0:
+		return IncompleteError{errors.New("the scan is incomplete: the model has not read all the code")}
 	case !result.Complete:
 		return IncompleteError{errors.New("the scan is incomplete: some paths could not be read")}
 	}

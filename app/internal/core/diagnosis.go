@@ -212,7 +212,7 @@ func (d *Diagnosis) Report(ctx context.Context, audit *Audit) (*report.Report, e
 	return result, nil
 }
 
-// GuessAt gives the small edits at and around a line that the model prefers to the code. It runs nothing.
+// GuessAt gives the patches for the likely slips at and around a line. It runs nothing.
 func (c *Core) GuessAt(
 	ctx context.Context,
 	root string,

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"os"
 
 	"bugmap/app/internal/project"
@@ -12,38 +13,48 @@ type draftsFile struct {
 	Drafts  map[string]string `json:"drafts"`
 }
 
-func (c *Core) readDrafts() (project.Stored, draftsFile, error) {
-	const version, limit = 1, 16 << 20
-	file := draftsFile{Version: version}
+const draftsVersion = 1
+
+func (c *Core) storedDrafts() (project.Stored, error) {
+	const limit = 16 << 20
 	home, err := c.Home()
-	stored := project.Stored{Root: home, Name: "drafts.json", Version: version, Limit: limit}
+	return project.Stored{Root: home, Name: "drafts.json", Version: draftsVersion, Limit: limit}, err
+}
+
+// Drafts gives all that was kept.
+func (c *Core) Drafts() (map[string]string, error) {
+	var file draftsFile
+	stored, err := c.storedDrafts()
 	if err == nil {
 		err = stored.Read(&file)
 	}
 	if file.Drafts == nil {
 		file.Drafts = map[string]string{}
 	}
-	return stored, file, err
-}
-
-// Drafts gives all that was kept.
-func (c *Core) Drafts() (map[string]string, error) {
-	_, file, err := c.readDrafts()
 	return file.Drafts, err
 }
 
-// KeepDraft reads the file afresh, so that another window's drafts stay. An empty text deletes one.
+// KeepDraft reads the file afresh under a lock, so that another window's drafts stay. An empty text deletes one.
 func (c *Core) KeepDraft(name, text string) error {
-	stored, file, err := c.readDrafts()
+	stored, err := c.storedDrafts()
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(stored.Root, 0o700); err != nil {
 		return err
 	}
-	file.Drafts[name] = text
-	if text == "" {
-		delete(file.Drafts, name)
+	lock, err := stored.Lock()
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", stored, err)
 	}
-	return stored.Write(file)
+	defer lock.Close()
+	drafts, err := c.Drafts()
+	if err != nil {
+		return err
+	}
+	drafts[name] = text
+	if text == "" {
+		delete(drafts, name)
+	}
+	return stored.Write(draftsFile{draftsVersion, drafts})
 }

@@ -26,8 +26,9 @@ const DefaultModel = model.Default
 
 // The values of EngineOptions.Probe that name no file.
 const (
-	NoProbe      = engine.NoProbe
-	ShippedProbe = engine.ShippedProbe
+	NoProbe       = engine.NoProbe
+	ShippedProbe  = engine.ShippedProbe
+	PortableProbe = engine.PortableProbe
 )
 
 // ErrOffline means that a model is not on this machine, and could not be fetched.
@@ -311,5 +312,5 @@ func statusOf(eng *Engine) EngineStatus {
 
 // methodsOf lists what an engine can rank by, the best first.
 func methodsOf(eng *Engine) []score.Method {
-	return score.ModelMethods(eng.Probe() != nil)
+	return score.ModelMethods(eng.Probe())
 }

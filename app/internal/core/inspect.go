@@ -41,6 +41,8 @@ type Inspection struct {
 	// HasProbe is false if surprisal is all that there is. RankRates are as in EngineStatus.
 	HasProbe  bool
 	RankRates []float64
+	// Methods are those that the engine has.
+	Methods []score.Method
 
 	mixture score.ModelValues
 	// weights has the weight of each scored line, by its number. It is nil outside a project.
@@ -95,12 +97,14 @@ func (c *Core) inspect(ctx context.Context, request InspectRequest, options scan
 	result := &Inspection{expected: map[int32]string{}}
 	err := c.UseEngine(ctx, func(ctx context.Context, eng *Engine, yield func()) (err error) {
 		methods := methodsOf(eng)
+		result.Methods = methods
 		result.Method = cmp.Or(request.Method, methods[0])
 		result.RanksProject = result.Method == methods[0]
 		if !slices.Contains(methods, result.Method) {
 			return fmt.Errorf("this model has no method %q", result.Method)
 		}
 		options.Method = result.Method
+		options.Slips = true
 		options.Progress = thenYield(request.Progress, yield)
 		result.Inspection, err = scan.Inspect(ctx, eng, request.Location, options)
 		if err != nil {

@@ -147,11 +147,22 @@ func (p *Project) weigh(at source.Location, file *source.File, scored *report.Sc
 	p.ranker(func(string) string { return filepath.Join(at.Root, at.Name) }).Weigh(file, scored)
 }
 
-// ScanFiles scores listed files in their order, and calls settled with each as it is finished. It shares the engine
-// between batches. It gives the files that were skipped, among them those that were not reached before ctx ended.
+// ScanEvents are what ScanFiles tells as it goes.
+type ScanEvents struct {
+	// Progress is told the bytes that the model has read and has to read.
+	Progress func(done, total int64)
+	// Scored is called with each file as it is finished.
+	Scored func(*source.File, report.Scored)
+	// Estimated, if set, asks for a first map. It is called whenever a file that is not finished has new scores.
+	Estimated func(*source.File, report.Scored)
+}
+
+// ScanFiles scores listed files in their order or, with a first map, by their promise. It shares the engine between
+// batches. It gives the files that were skipped, among them those that were not reached before ctx ended.
 func (p *Project) ScanFiles(
-	ctx context.Context, files []source.Location, progress func(done, total int64),
-	settled func(*source.File, report.Scored),
+	ctx context.Context,
+	files []source.Location,
+	events ScanEvents,
 ) (skipped []source.Skip, err error) {
 	if err := p.readHistory(ctx); err != nil {
 		return nil, err
@@ -162,12 +173,17 @@ func (p *Project) ScanFiles(
 	}
 	options := p.core.scoring(p.Config)
 	options.Top = 1 // the findings come through FileDone
+	options.Weigh = func(file *source.File, scored *report.Scored) { p.weigh(locations[file.Path], file, scored) }
+	options.Slips = true
+	options.FirstMap = events.Estimated != nil
+	options.FileEstimated = events.Estimated
 	options.FileDone = func(file *source.File, scored report.Scored) {
-		p.weigh(locations[file.Path], file, &scored)
-		settled(file, scored)
+		if scored.UnreadLines == 0 {
+			events.Scored(file, scored)
+		}
 	}
 	err = p.core.UseEngine(ctx, func(ctx context.Context, eng *Engine, yield func()) error {
-		options.Progress = thenYield(progress, yield)
+		options.Progress = thenYield(events.Progress, yield)
 		result, err := scan.Scan(ctx, eng, Listing{Files: files}, options)
 		if err == nil {
 			skipped = result.Skipped

@@ -21,7 +21,7 @@ type ScanOptions struct {
 	Reduction sdk.Reduction
 	// Writer is whom the method Prompt asks.
 	Writer Writer
-	// Budget, if set, is how long the scan may take. It then reads the likeliest files first.
+	// Budget, if set, is how long the scan may take. It then ranks all code from its text, and reads the likeliest first.
 	Budget time.Duration
 	// Diff keeps to the functions that changed since HEAD parted from a revision, and Staged to those that the next
 	// commit would change.
@@ -36,10 +36,9 @@ func ProbeFor(method score.Method, chosen string) (string, error) {
 	switch {
 	case method == score.Surprisal:
 		return cmp.Or(chosen, NoProbe), nil
-	case method.Signal().IsProbe:
-		if chosen == NoProbe {
-			return "", fmt.Errorf("--method %s needs a probe", method)
-		}
+	case method.Signal().IsProbe && chosen == NoProbe:
+		return "", fmt.Errorf("--method %s needs a probe", method)
+	case method.Signal().NeedsStates:
 		return cmp.Or(chosen, ShippedProbe), nil
 	}
 	return chosen, nil
@@ -106,11 +105,19 @@ func (a *Audit) score(ctx context.Context, listing Listing, shard Shard, options
 	if err != nil {
 		return nil, err
 	}
+	if !options.Method.Signal().IsGivenWith(eng.Probe()) {
+		return nil, fmt.Errorf(
+			"--method %s needs a probe of the model's own, which a portable one is not",
+			options.Method,
+		)
+	}
 	p := a.core.newProject(a.audit.Workspace, a.Config)
 	defer p.Close()
 	_ = p.readHistory(ctx) // if ctx has ended, the report says that no file was reached
 	scoring.Ranker = p.ranker(a.audit.RealPath)
+	scoring.Slips = true
 	scoring.Budget = options.Budget
+	scoring.FirstMap = options.Budget > 0
 
 	var result *report.Report
 	err = a.core.UseEngine(context.WithoutCancel(ctx), func(_ context.Context, _ *Engine, yield func()) (err error) {

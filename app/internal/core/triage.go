@@ -3,6 +3,7 @@ package core
 import (
 	"bugmap/app/internal/findings"
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
 
@@ -39,6 +40,9 @@ var ErrNowhere = project.ErrNoStateFolder
 func (c *Core) Triage(workspace Workspace) Triage {
 	return Triage{Workspace: workspace, Plugins: c.plugins, Notice: c.Notice}
 }
+
+// Families groups the near-copies among the findings of some files. Each has its best first.
+func Families(byPath map[string][]Finding) [][]report.Finding { return findings.Families(byPath) }
 
 // KeyOf gives a decision's key.
 func KeyOf(d Decision) DecisionKey { return findings.KeyOf(d) }

@@ -50,6 +50,7 @@ func (c *collector) scan(ctx context.Context) (scanned *report.Report, err error
 	err = c.Borrow(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) (err error) {
 		options := c.Scan
 		options.Top = mostFunctions
+		options.Slips = true
 		options.Budget = c.Budget / 2
 		options.Progress = func(done, total int64) {
 			c.ShowProgress("Finding the hottest functions", int(done), int(total))

@@ -18,7 +18,7 @@ import (
 type Options struct {
 	Model   string
 	Offline bool
-	// Probe is a file, ShippedProbe or NoProbe. By default it is the shipped one, if that fits the model.
+	// Probe is a file, ShippedProbe, PortableProbe or NoProbe. By default it is the first of those that fits the model.
 	Probe string
 	// KeepStates has every window's hidden states kept in the Cache, where any probe of the same depth finds them.
 	KeepStates bool
@@ -52,6 +52,8 @@ type Engine struct {
 	probe                *probe.Probe
 	probeName, probeHash string
 	scorer               *probe.Scorer
+	// scale is the level of the reader that a portable probe learnt from, over that of this one. Otherwise it is 1.
+	scale float32
 }
 
 // Open opens the device, and then the model, which it may have to download.
@@ -73,7 +75,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, errors.Join(err, device.Close())
 	}
-	e := &Engine{options: options, model: m, device: device}
+	e := &Engine{options: options, model: m, device: device, scale: 1}
 	if err := e.openProbe(ctx); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
@@ -148,10 +150,11 @@ func (e *Engine) OnGPU() bool { return e.Device().Kind != "cpu" && e.Device().Ki
 
 // Identity changes with anything in the engine that shapes a score.
 func (e *Engine) Identity() string {
-	return fmt.Sprint(e.readerIdentity(), " ", e.probeHash, " ", e.options.KeepStates)
+	return fmt.Sprint(e.ReaderIdentity(), " ", e.probeHash, " ", e.options.KeepStates)
 }
 
-func (e *Engine) readerIdentity() string {
+// ReaderIdentity changes with anything that shapes the model's own predictions.
+func (e *Engine) ReaderIdentity() string {
 	return e.model.Fingerprint() + " " + e.device.Info().Numerics
 }
 

@@ -64,6 +64,7 @@ func (e *Engine) Prepare(w Window) Input {
 		}
 	}
 	in.passage.Rows = in.Rows()
+	in.passage.IsUnread = true
 	return in
 }
 
@@ -89,9 +90,10 @@ func (in *Input) addToLine(index int, id int32) {
 // scoredIndex finds a token of the passage among the scored ones. Row 0 is the reader's own first token.
 func (in Input) scoredIndex(token probe.Token) int { return int(token.Row) - 1 - in.window.Context }
 
-// read completes the passage with the reader's predictions.
-func (in Input) read(predictions []model.Prediction) probe.Passage {
+// read completes the passage with the reader's predictions, brought to the level that the probe learnt from.
+func (in Input) read(predictions []model.Prediction, scale float32) probe.Passage {
 	passage := in.passage
+	passage.IsUnread = false
 	passage.Tokens = make([]probe.Token, len(in.passage.Tokens))
 	for i, token := range in.passage.Tokens {
 		p := predictions[in.scoredIndex(token)]
@@ -99,7 +101,7 @@ func (in Input) read(predictions []model.Prediction) probe.Passage {
 		token.Surprisal = -p.LogProb
 		token.ExpectedSurprisal = -p.BestLogProb
 		token.Entropy = p.Entropy
-		passage.Tokens[i] = token
+		passage.Tokens[i] = token.Scaled(scale)
 	}
 	return passage
 }

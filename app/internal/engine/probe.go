@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 
 	"bugmap/app/internal/store/cache"
 	"bugmap/model"
@@ -17,6 +18,8 @@ import (
 // The names of Options.Probe that are not files.
 const (
 	ShippedProbe = "shipped"
+	// PortableProbe serves any model.
+	PortableProbe = "portable"
 	// NoProbe scores by surprisal alone.
 	NoProbe = "none"
 )
@@ -24,19 +27,21 @@ const (
 // probeLimit is many times the size of a probe with the most heads, for the widest reader.
 const probeLimit = 512 << 20
 
-// openProbe refuses a named probe that does not fit. If the shipped one does not, it says so and goes on without.
+// openProbe refuses a named probe that does not fit. If the shipped one does not, it says so and takes the
+// portable one.
 func (e *Engine) openProbe(ctx context.Context) error {
 	switch name := e.options.Probe; name {
 	case NoProbe:
 		return nil
 	case ShippedProbe:
 		return e.UseProbe(ctx, name, probe.Shipped())
+	case PortableProbe:
+		return e.UseProbe(ctx, name, probe.Portable())
 	case "":
 		err := e.UseProbe(ctx, ShippedProbe, probe.Shipped())
 		if errors.Is(err, probe.ErrOtherReader) {
-			e.options.notice(fmt.Sprintf("%s has no probe, so lines are ranked by surprisal alone, which is far "+
-				"weaker: `bugmap train` can make one", e.ModelName()))
-			return nil
+			e.options.notice(fmt.Sprintf("%s has no probe of its own, so the portable one ranks lines", e.ModelName()))
+			return e.UseProbe(ctx, PortableProbe, probe.Portable())
 		}
 		return err
 	default:
@@ -59,7 +64,14 @@ func (e *Engine) openProbe(ctx context.Context) error {
 func (e *Engine) UseProbe(ctx context.Context, name string, file []byte) error {
 	hash := sha256.Sum256(file)
 	p, err := probe.Parse(file)
-	if err == nil {
+	scale := 1.0
+	switch {
+	case err != nil:
+	case p.Design.Portable:
+		var level float64
+		level, err = e.Level(ctx)
+		scale = p.Backbone.Level / level
+	default:
 		err = e.checkBackbone(ctx, p, hex.EncodeToString(hash[:]))
 	}
 	if err != nil {
@@ -67,7 +79,25 @@ func (e *Engine) UseProbe(ctx context.Context, name string, file []byte) error {
 	}
 	e.closeScorer()
 	e.probe, e.probeName, e.probeHash = p, name, hex.EncodeToString(hash[:])
+	e.scale = float32(scale)
 	return nil
+}
+
+// Level gives the reader's mean surprisal at a token of probe.LevelText. It is remembered, as a match is.
+func (e *Engine) Level(ctx context.Context) (float64, error) {
+	key := cache.KeyOf("level", e.ReaderIdentity(), probe.LevelText)
+	if kept, found := e.options.Cache.Get(key); found {
+		return strconv.ParseFloat(string(kept), 64)
+	}
+	text := probe.LevelText[:min(len(probe.LevelText), e.WindowBytes())]
+	nats, err := e.Surprisal(ctx, []Window{{Text: text}})
+	if err != nil {
+		return 0, err
+	}
+	const least = 0.1 // far under any real reader's
+	level := max(nats[0]/float64(len(e.model.Tokenize(text))), least)
+	_ = e.options.Cache.Put(key, fmt.Append(nil, level)) // it only costs the next run a reading
+	return level, nil
 }
 
 // checkBackbone remembers a match, so that a scan that finds everything cached never loads the reader.
@@ -92,7 +122,7 @@ func (e *Engine) checkBackbone(ctx context.Context, p *probe.Probe, hash string)
 // Probe is the probe in use, or nil.
 func (e *Engine) Probe() *probe.Probe { return e.probe }
 
-// ProbeName is ShippedProbe, the name of a file, or "" if there is no probe.
+// ProbeName is ShippedProbe, PortableProbe, the name of a file, or "" if there is no probe.
 func (e *Engine) ProbeName() string { return e.probeName }
 
 // ProbeHash is the SHA-256 of the probe's file.

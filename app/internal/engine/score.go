@@ -6,6 +6,7 @@ import (
 
 	"bugmap/app/internal/score"
 	"bugmap/model"
+	"bugmap/model/tensor"
 	"bugmap/probe"
 )
 
@@ -44,22 +45,35 @@ func (e *Engine) Score(ctx context.Context, inputs []Input) ([][]score.Token, er
 }
 
 func (e *Engine) scoreOnDevice(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
-	readings, states, err := e.reader.ReadOnDevice(ctx, windowsOf(inputs), e.probe.Design.Depth)
+	readings, states, err := e.readFor(ctx, inputs, e.probe.Design)
 	if err != nil {
 		return nil, nil, err
 	}
 	passages := make([]probe.Passage, len(inputs))
 	for i, in := range inputs {
-		passages[i] = in.read(readings[i].Predictions)
+		passages[i] = in.read(readings[i].Predictions, e.scale)
 	}
 	scores, err := e.scorer.Score(ctx, states, passages)
 	return readings, scores, err
 }
 
+// readFor leaves the states that a design takes on the device. For a portable one they are zero.
+func (e *Engine) readFor(
+	ctx context.Context,
+	inputs []Input,
+	design probe.Design,
+) (readings []model.Reading, states tensor.Tensor, err error) {
+	if design.Portable {
+		readings, err = e.reader.Read(ctx, windowsOf(inputs))
+		return readings, states, err
+	}
+	return e.reader.ReadOnDevice(ctx, windowsOf(inputs), design.Depth)
+}
+
 func (e *Engine) scoreFromCache(ctx context.Context, inputs []Input) ([]model.Reading, []probe.Scores, error) {
-	depth := e.probe.Design.Depth
-	if missing, _ := e.uncached(inputs, depth); len(missing) > 0 {
-		if err := e.extractBatch(ctx, missing, depth); err != nil {
+	design := e.probe.Design
+	if missing, _ := e.uncached(inputs, design); len(missing) > 0 {
+		if err := e.extractBatch(ctx, missing, design); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -70,7 +84,7 @@ func (e *Engine) scoreFromCache(ctx context.Context, inputs []Input) ([]model.Re
 		if readings[i].Predictions, err = e.cachedPredictions(in); err != nil {
 			return nil, nil, err
 		}
-		kept[i] = e.cachedReading(in, readings[i].Predictions, depth)
+		kept[i] = e.cachedReading(in, readings[i].Predictions, design)
 	}
 	scores, err := e.scorer.ScoreReadings(ctx, kept)
 	return readings, scores, err
@@ -89,16 +103,22 @@ func (in Input) addScores(tokens []score.Token, scores probe.Scores) {
 			t := &tokens[in.scoredIndex(in.passage.Tokens[next])]
 			t.Line = int32(number + 1)
 			t.Rate = float32(rate)
-			t.FunctionLogit = scores.StretchLogits[stretch]
 			t.Opens = line.Opens && i == 0
 			t.Signature = line.Signature
-			for _, weight := range scores.Attention[next] {
-				t.Attention += weight / probe.AttentionHeads
-			}
-			for head, weight := range scores.Attention[next] {
-				t.HeadShares[head] = uint8(0.5 + math.MaxUint8*weight/max(probe.AttentionHeads*t.Attention, 1e-30))
+			if scores.Attention != nil {
+				t.FunctionLogit = scores.StretchLogits[stretch]
+				addAttention(t, scores.Attention[next])
 			}
 			next++
 		}
+	}
+}
+
+func addAttention(t *score.Token, weights [probe.AttentionHeads]float32) {
+	for _, weight := range weights {
+		t.Attention += weight / probe.AttentionHeads
+	}
+	for head, weight := range weights {
+		t.HeadShares[head] = uint8(0.5 + math.MaxUint8*weight/max(probe.AttentionHeads*t.Attention, 1e-30))
 	}
 }

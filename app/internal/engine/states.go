@@ -16,14 +16,19 @@ import (
 const statesFormat = "states/1"
 
 func (e *Engine) readingKey(in Input, part string) cache.Key {
-	return cache.KeyOf(statesFormat, e.readerIdentity(), part, strconv.Itoa(in.text.ContextBytes), in.text.Text)
+	return cache.KeyOf(statesFormat, e.ReaderIdentity(), part, strconv.Itoa(in.text.ContextBytes), in.text.Text)
 }
 
-// Extract reads the inputs whose states after depth layers are not yet in the cache, and keeps them
-// there. It tells progress the rows that it has read, and has to read.
-func (e *Engine) Extract(ctx context.Context, inputs []Input, depth int, progress func(done, total int)) error {
-	identity := e.readerIdentity()
-	missing, total := e.uncached(inputs, depth)
+// Extract reads the inputs whose predictions, or the states that a design takes, are not yet in the cache, and keeps
+// them there. It tells progress the rows that it has read, and has to read.
+func (e *Engine) Extract(
+	ctx context.Context,
+	inputs []Input,
+	design probe.Design,
+	progress func(done, total int),
+) error {
+	identity := e.ReaderIdentity()
+	missing, total := e.uncached(inputs, design)
 	for done := 0; len(missing) > 0; {
 		progress(done, total)
 		count := 1
@@ -31,52 +36,56 @@ func (e *Engine) Extract(ctx context.Context, inputs []Input, depth int, progres
 		for ; count < len(missing) && rows+missing[count].Rows() <= e.Device().BatchTokens; count++ {
 			rows += missing[count].Rows()
 		}
-		if err := e.withReader(ctx, func() error { return e.extractBatch(ctx, missing[:count], depth) }); err != nil {
+		if err := e.withReader(ctx, func() error { return e.extractBatch(ctx, missing[:count], design) }); err != nil {
 			return err
 		}
 		missing = missing[count:]
 		done += rows
 	}
 	// A GPU that failed on the way has left states under its own name.
-	if missing, _ := e.uncached(inputs, depth); len(missing) > 0 && e.readerIdentity() != identity {
-		return e.Extract(ctx, missing, depth, progress)
+	if missing, _ := e.uncached(inputs, design); len(missing) > 0 && e.ReaderIdentity() != identity {
+		return e.Extract(ctx, missing, design, progress)
 	}
 	return nil
 }
 
-func (e *Engine) uncached(inputs []Input, depth int) (missing []Input, rows int) {
+func (e *Engine) uncached(inputs []Input, design probe.Design) (missing []Input, rows int) {
 	listed := map[cache.Key]bool{}
 	for _, in := range inputs {
-		key := e.readingKey(in, strconv.Itoa(depth))
-		if kept := e.options.Cache.Has(key) &&
-			e.options.Cache.Has(e.readingKey(in, "predictions")); !kept &&
-			!listed[key] {
-			missing, rows, listed[key] = append(missing, in), rows+in.Rows(), true
+		key := e.readingKey(in, "predictions")
+		hasStates := design.Portable || e.options.Cache.Has(e.readingKey(in, strconv.Itoa(design.Depth)))
+		if isKept := hasStates && e.options.Cache.Has(key); !isKept && !listed[key] {
+			missing = append(missing, in)
+			rows += in.Rows()
+			listed[key] = true
 		}
 	}
 	return missing, rows
 }
 
-func (e *Engine) extractBatch(ctx context.Context, inputs []Input, depth int) error {
-	readings, states, err := e.reader.ReadOnDevice(ctx, windowsOf(inputs), depth)
+func (e *Engine) extractBatch(ctx context.Context, inputs []Input, design probe.Design) error {
+	readings, states, err := e.readFor(ctx, inputs, design)
 	if err != nil {
 		return err
+	}
+	for i, in := range inputs {
+		predictions, _ := binary.Append(nil, binary.LittleEndian, readings[i].Predictions) // they have a fixed size
+		if err := e.options.Cache.Put(e.readingKey(in, "predictions"), predictions); err != nil {
+			return fmt.Errorf("keeping the model's predictions: %w", err)
+		}
+	}
+	if design.Portable {
+		return nil
 	}
 	values := make([]float32, states.Rows()*states.Cols())
 	if err := e.device.Read(states, values); err != nil {
 		return err
 	}
-	for i, in := range inputs {
-		predictions, _ := binary.Append(nil, binary.LittleEndian, readings[i].Predictions) // they have a fixed size
+	for _, in := range inputs {
 		own := values[:in.Rows()*states.Cols()]
 		values = values[len(own):]
-		if err := errors.Join(
-			e.options.Cache.Put(e.readingKey(in, "predictions"), predictions),
-			e.options.Cache.Put(
-				e.readingKey(in, strconv.Itoa(depth)),
-				probe.Compress(own, states.Cols()),
-			),
-		); err != nil {
+		key := e.readingKey(in, strconv.Itoa(design.Depth))
+		if err := e.options.Cache.Put(key, probe.Compress(own, states.Cols())); err != nil {
 			return fmt.Errorf("keeping hidden states: %w", err)
 		}
 	}
@@ -84,17 +93,21 @@ func (e *Engine) extractBatch(ctx context.Context, inputs []Input, depth int) er
 }
 
 // Extracted gives the reading of an input that Extract has seen. Any goroutine may load its states.
-func (e *Engine) Extracted(in Input, depth int) (probe.Reading, error) {
+func (e *Engine) Extracted(in Input, design probe.Design) (probe.Reading, error) {
 	predictions, err := e.cachedPredictions(in)
 	if err != nil {
 		return probe.Reading{}, err
 	}
-	return e.cachedReading(in, predictions, depth), nil
+	return e.cachedReading(in, predictions, design), nil
 }
 
-func (e *Engine) cachedReading(in Input, predictions []model.Prediction, depth int) probe.Reading {
-	key := e.readingKey(in, strconv.Itoa(depth))
-	return probe.Reading{Passage: in.read(predictions), States: func() (probe.States, error) { return e.kept(key) }}
+func (e *Engine) cachedReading(in Input, predictions []model.Prediction, design probe.Design) probe.Reading {
+	reading := probe.Reading{Passage: in.read(predictions, e.scale)}
+	if !design.Portable {
+		key := e.readingKey(in, strconv.Itoa(design.Depth))
+		reading.States = func() (probe.States, error) { return e.kept(key) }
+	}
+	return reading
 }
 
 func (e *Engine) cachedPredictions(in Input) ([]model.Prediction, error) {

@@ -17,9 +17,9 @@ const (
 	lockRetry   = 5 * time.Millisecond
 )
 
-// lock keeps other writers from the file until the lock is closed. It locks the file's folder, which leaves nothing
+// Lock keeps other writers from the file until the lock is closed. It locks the file's folder, which leaves nothing
 // in the project. Where a folder cannot be locked, as on Windows and NFS, it locks a file in the user's cache.
-func (s Stored) lock() (*flock.Flock, error) {
+func (s Stored) Lock() (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	folder := filepath.Dir(s.String())

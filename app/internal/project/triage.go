@@ -93,7 +93,7 @@ func (w Workspace) UpdateTriage(update func([]Decision) ([]Decision, error)) err
 	if err != nil {
 		return err
 	}
-	lock, err := stored.lock()
+	lock, err := stored.Lock()
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", stored, err)
 	}

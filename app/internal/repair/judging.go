@@ -24,7 +24,7 @@ func (s *search) judgesFirst() bool {
 	if s.judging.edits > 0 {
 		perEdit = s.judging.time / time.Duration(s.judging.edits)
 	}
-	return s.runner == nil || s.Order == ReaderOrder || s.Order == AutoOrder && s.pace > readingsPerRun*perEdit
+	return s.Order == ReaderOrder || s.Order == AutoOrder && s.pace > readingsPerRun*perEdit
 }
 
 // judge has the model say how much likelier each edit makes the code, where it has not yet. Past the budget it judges
@@ -92,25 +92,4 @@ func (a *attempt) excerpts() (before, after string) {
 	header := min(f.HeaderOf(a.lines[0].number), first)
 	span := f.LinesSpan(max(first-linesBefore, header, 1), min(last+linesAfter, f.LineCount()))
 	return f.Slice(span), f.Text[span.Start:edit.Start] + edit.Replacement + f.Text[edit.End:span.End]
-}
-
-// preferred has the model judge the likeliest edits, and gives those that it prefers to the code as it is. None is run.
-func (s *search) preferred(ctx context.Context) (preferred []*attempt, err error) {
-	const mostJudged = 150
-	s.weigh()
-	for s.judging.edits < mostJudged {
-		s.ShowProgress("Reading edits", s.judging.edits, mostJudged)
-		a, err := s.next(ctx, 0)
-		if err != nil {
-			return nil, err
-		}
-		if a == nil {
-			break
-		}
-	}
-	s.outOfTime = s.deadline.Left() <= 0
-	for _, l := range s.lines {
-		preferred = append(preferred, l.singles...)
-	}
-	return slices.DeleteFunc(preferred, func(a *attempt) bool { return a.gain == nil || *a.gain <= 0 }), nil
 }

@@ -185,14 +185,3 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	}
 	return ctx.Err()
 }
-
-func (p *proposer) guess(ctx context.Context) error {
-	preferred, err := p.session.search.preferred(ctx)
-	for _, a := range byPlausibility(preferred) {
-		p.add(patchOf(a))
-	}
-	if p.Writer != nil {
-		p.session.notes.Add("The writer was not asked, as there is no failing test to check its work.")
-	}
-	return err
-}

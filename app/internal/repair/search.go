@@ -298,9 +298,6 @@ func (s *search) next(ctx context.Context, floor float64) (*attempt, error) {
 		if a.hasRun() {
 			continue // a revert is queued at each of its lines
 		}
-		if s.runner == nil {
-			return a, nil
-		}
 		isSeen, err := s.checkSeesEdits(ctx, l)
 		if err != nil {
 			return nil, err

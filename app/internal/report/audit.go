@@ -103,7 +103,8 @@ func inFunction(name string) string {
 const maxCopiesNamed = 5
 
 // remarks say what is known of a finding besides its score.
-func (f Finding) remarks() (remarks []string) {
+func (f Finding) remarks() []string {
+	remarks := f.modelRemarks()
 	if f.Status != "" {
 		remarks = append(remarks, "Baseline: "+string(f.Status))
 	}
@@ -125,6 +126,19 @@ func (f Finding) remarks() (remarks []string) {
 	}
 	return remarks
 }
+
+// modelRemarks say where a score is not the usual heat.
+func (f Finding) modelRemarks() []string {
+	switch {
+	case f.Slip != nil:
+		return []string{"Possible slip: " + f.Slip.Reason(inBackticks), "With the change: " + f.Slip.Preview}
+	case f.Unread:
+		return []string{"Not read by the model: its place is an estimate from the text alone"}
+	}
+	return nil
+}
+
+func inBackticks(code string) string { return "`" + code + "`" }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 

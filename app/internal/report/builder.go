@@ -128,7 +128,7 @@ func (b *Builder) Report(m Method) *Report {
 	r.Device = m.Device.Kind
 	r.DeviceName = m.Device.Name
 	r.DeviceTier = m.Device.Tier
-	r.Complete = !slices.ContainsFunc(r.Skipped, source.Skip.IsGap)
+	r.Complete = !slices.ContainsFunc(r.Skipped, source.Skip.IsGap) && r.UnreadLines() == 0
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(r.Skipped, func(a, b source.Skip) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func (f Finding) csvRow(kind string) Row {
 	row["score"] = strconv.FormatFloat(f.Score, 'f', -1, 64)
 	row["status"] = string(f.Status)
 	row["family"] = f.Family
-	row["note"] = f.Suppression
+	row["note"] = cmp.Or(f.Suppression, strings.Join(f.modelRemarks(), ". "))
 	if f.Rank > 0 {
 		row["rank"] = strconv.Itoa(f.Rank)
 	}

@@ -82,7 +82,7 @@ func (f Finding) why() string {
 		return fmt.Sprintf("Suspiciousness %.0f%%: %s.", 100*f.Score, f.Tests.Why)
 	}
 	text := fmt.Sprintf("Score %.3g.", f.Score)
-	if f.Suspicion > 0 {
+	if f.Suspicion > 0 && !f.Unread {
 		text += fmt.Sprintf(" Its function is %.1f times as likely to be fixed as a typical one.", f.Suspicion)
 	}
 	if f.ProjectWeight != nil && f.ProjectWeight.Why != "" {

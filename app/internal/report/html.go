@@ -9,6 +9,7 @@ import (
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report/standalone"
 	"bugmap/app/internal/score"
+	"bugmap/app/internal/source"
 )
 
 // These keep the page small enough to send, and quick to open.
@@ -26,7 +27,7 @@ type page struct {
 	Commit     string             `json:"commit"`
 	Complete   bool               `json:"complete"`
 	Caption    string             `json:"caption"`
-	Method     score.Method       `json:"method"`
+	Methods    []score.Method     `json:"methods"`
 	Facts      []fact             `json:"facts"`
 	Ranked     int                `json:"ranked"`
 	Listed     []pageFinding      `json:"listed"`
@@ -50,6 +51,8 @@ type pageFinding struct {
 	Suppression string          `json:"suppression,omitempty"`
 	Why         string          `json:"why,omitempty"`
 	Copies      []Place         `json:"copies,omitempty"`
+	IsSlip      bool            `json:"isSlip,omitempty"`
+	Unread      bool            `json:"unread,omitempty"`
 }
 
 type pageFile struct {
@@ -70,6 +73,10 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 	files := map[string]*pageFile{}
 	p := r.page(files)
 
+	byPath := map[string][]Finding{}
+	for _, f := range r.mapped() {
+		byPath[f.Path] = append(byPath[f.Path], f)
+	}
 	held, room := 0, maxSourceBytes
 	for _, path := range r.pathsByPriority() {
 		text := r.Audit.Sources[path].Text
@@ -80,7 +87,12 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 		held++
 		room -= len(text)
 		scored, _ := r.File(path)
-		if err := document.Add(files[path].Source, object{"text": text, "lines": scored.Lines}); err != nil {
+		content := object{
+			"text":      text,
+			"lines":     scored.Lines,
+			"surprises": pageSurprises(r.Audit.Sources[path], byPath[path]),
+		}
+		if err := document.Add(files[path].Source, content); err != nil {
 			return err
 		}
 	}
@@ -98,6 +110,38 @@ func (r *Report) writeHTML(out *bufio.Writer) error {
 		)
 	}
 	return document.End("report", p)
+}
+
+// methods lists the report's own, and then the model's signals that have a part in it.
+func (r *Report) methods() []score.Method {
+	if r.Method == score.Prompt {
+		return []score.Method{}
+	}
+	methods := []score.Method{r.Method}
+	for _, signal := range score.ModelSignals {
+		hasPart := func(line score.Line) bool { return signal.Of(line.Evidence) > 0 }
+		isInFile := func(file File) bool { return slices.ContainsFunc(file.Lines, hasPart) }
+		if r.Method == score.Fused && slices.ContainsFunc(r.Files, isInFile) {
+			methods = append(methods, signal.Method)
+		}
+	}
+	return methods
+}
+
+// pageSurprises are in the order of the text, which a page counts in UTF-16.
+func pageSurprises(file *source.File, findings []Finding) []score.Surprise {
+	offsets := file.UTF16Offsets()
+	surprises := []score.Surprise{}
+	for _, f := range findings {
+		// A shard's numbers are not to be trusted.
+		if s := f.Surprise; s != nil && 0 <= s.Start && s.Start <= s.End && s.End < len(offsets) {
+			surprises = append(surprises, score.Surprise{
+				Start: offsets[s.Start], End: offsets[s.End], Expected: Plain(s.Expected), Chance: s.Chance,
+			})
+		}
+	}
+	slices.SortFunc(surprises, func(a, b score.Surprise) int { return a.Start - b.Start })
+	return surprises
 }
 
 // mapped gives the findings that colour the map. A report filtered by --only must not reveal the others.
@@ -143,7 +187,7 @@ func (r *Report) page(files map[string]*pageFile) page {
 		Commit:     a.Commit,
 		Complete:   r.Complete,
 		Caption:    r.caption(),
-		Method:     r.Method,
+		Methods:    r.methods(),
 		Facts:      r.facts(),
 		Ranked:     a.Ranked,
 		Listed:     r.forPage(r.Findings),
@@ -181,6 +225,8 @@ func (r *Report) page(files map[string]*pageFile) page {
 				Score:       f.Score,
 				Code:        Plain(f.Code),
 				Fingerprint: f.Fingerprint,
+				IsSlip:      f.Slip != nil,
+				Unread:      f.Unread,
 			})
 		}
 	}
@@ -205,7 +251,7 @@ func (r *Report) forPage(findings []Finding) []pageFinding {
 		}
 		converted[i] = pageFinding{
 			f.Rank, r.pagePath(f.Path), f.Line.Line, Plain(f.Function), f.Score, Plain(f.Code), f.Fingerprint,
-			f.Status, f.Verdict, f.Comment, Plain(f.Suppression), Plain(f.why()), copies,
+			f.Status, f.Verdict, f.Comment, Plain(f.Suppression), Plain(f.why()), copies, f.Slip != nil, f.Unread,
 		}
 	}
 	return converted

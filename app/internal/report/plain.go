@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"bugmap/app/internal/score"
 )
 
 // isUnsafe matches what a terminal would interpret, or use to reorder or break a line.
@@ -51,4 +53,16 @@ func Cut(text string, most int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+// PlainSlip gives a copy of a slip, or nil, whose texts are safe to show.
+func PlainSlip(slip *score.Slip) *score.Slip {
+	if slip == nil {
+		return nil
+	}
+	shown := *slip
+	shown.Old = Plain(slip.Old)
+	shown.New = Plain(slip.New)
+	shown.Preview = Plain(slip.Preview)
+	return &shown
 }

@@ -69,6 +69,14 @@ func (r *Report) File(path string) (File, bool) {
 	return r.Files[index], true
 }
 
+// UnreadLines counts the lines that are scored from their text alone.
+func (r *Report) UnreadLines() (lines int) {
+	for _, file := range r.Files {
+		lines += file.UnreadLines
+	}
+	return lines
+}
+
 // Rename gives every scanned file another path.
 func (r *Report) Rename(shown func(path string) string) {
 	for i := range r.Files {
@@ -87,6 +95,8 @@ type File struct {
 	Hash           string  `json:"sha256"`
 	Outline        Outline `json:"outline"`
 	ParseErrorLine int     `json:"parse_error_line,omitempty"`
+	// UnreadLines counts those of Lines that are scored from their text alone.
+	UnreadLines int `json:"unread_lines,omitempty"`
 	// Notes say how the file was read, if not in the usual way.
 	Notes []string     `json:"notes,omitempty"`
 	Lines []score.Line `json:"lines"`

@@ -48,6 +48,10 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 			humanize.Comma(int64(r.CachedTokens)),
 			Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)),
 		)
+		if unread := r.UnreadLines(); unread > 0 {
+			fmt.Fprintf(&out, "The model has not read %s of them, whose scores are estimates from their text.\n",
+				humanize.Comma(int64(unread)))
+		}
 		fmt.Fprintln(&out, t.paint(faint, r.caption()))
 	}
 	_, err := io.WriteString(w, out.String())
@@ -93,7 +97,12 @@ func (r *Report) caption() string {
 			count(r.History.Commits, "commit"),
 		)
 	}
-	return heat + "\n" + ranked + " In working code, most hot lines are fine."
+	meaning := "This is only an order to read in: in working code, most hot lines are fine."
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Slip != nil }) {
+		meaning = "No test has checked the possible slips. The rest is only an order to read in.\n" +
+			"In working code, most of either are fine."
+	}
+	return heat + "\n" + ranked + " " + meaning
 }
 
 func count(n int, noun string) string {

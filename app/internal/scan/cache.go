@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/gob"
 	"fmt"
@@ -19,13 +18,36 @@ import (
 // that affects the result.
 const (
 	windowFormat = "window/2"
-	fileFormat   = "file/5"
+	fileFormat   = "file/6"
 )
 
 // storedToken has a fixed size.
 type storedToken struct {
 	Start, End uint32
 	score.TokenScores
+}
+
+func encodeTokens(tokens []score.Token) []byte {
+	stored := make([]storedToken, len(tokens))
+	for i, token := range tokens {
+		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.TokenScores}
+	}
+	data, _ := binary.Append(nil, binary.LittleEndian, stored) // they have a fixed size
+	return data
+}
+
+// decodeTokens can trust what it gets: the cache checks an entry against its key.
+func decodeTokens(data []byte) (tokens []score.Token, hasAny bool) {
+	stored := make([]storedToken, len(data)/binary.Size(storedToken{}))
+	_, err := binary.Decode(data, binary.LittleEndian, stored)
+	tokens = make([]score.Token, len(stored))
+	for i, token := range stored {
+		tokens[i] = score.Token{
+			Span:        source.Span{Start: int(token.Start), End: int(token.End)},
+			TokenScores: token.TokenScores,
+		}
+	}
+	return tokens, err == nil && len(tokens) > 0
 }
 
 // keyOfText hashes all of the engine's input for a window.
@@ -37,31 +59,20 @@ func windowKey(identity string, text cache.Key) cache.Key {
 	return cache.KeyOf(windowFormat, identity, string(text[:]))
 }
 
-func (s *scan) storeWindow(identity string, text cache.Key, tokens []score.Token) {
-	if s.Cache == nil {
-		return
+func (s *scan) storeWindow(f *openFile, identity string, text cache.Key, tokens []score.Token) {
+	err := s.Cache.Put(windowKey(identity, text), encodeTokens(tokens))
+	s.reportCacheError(err)
+	if isLost := s.Cache == nil || err != nil || identity != s.identity; isLost && len(f.unread) > 0 {
+		f.read[text] = tokens
 	}
-	stored := make([]storedToken, len(tokens))
-	for i, token := range tokens {
-		stored[i] = storedToken{uint32(token.Start), uint32(token.End), token.TokenScores}
-	}
-	data, err := binary.Append(nil, binary.LittleEndian, stored)
-	s.reportCacheError(cmp.Or(err, s.Cache.Put(windowKey(identity, text), data)))
 }
 
-// loadWindow can trust what it gets: the cache checks an entry against its key.
-func (s *scan) loadWindow(text cache.Key) ([]score.Token, bool) {
-	data, found := s.Cache.Get(windowKey(s.identity, text))
-	stored := make([]storedToken, len(data)/binary.Size(storedToken{}))
-	_, err := binary.Decode(data, binary.LittleEndian, stored)
-	tokens := make([]score.Token, len(stored))
-	for i, token := range stored {
-		tokens[i] = score.Token{
-			Span:        source.Span{Start: int(token.Start), End: int(token.End)},
-			TokenScores: token.TokenScores,
-		}
+func (s *scan) loadWindow(f *openFile, text cache.Key) ([]score.Token, bool) {
+	if tokens, found := f.read[text]; found {
+		return tokens, true
 	}
-	return tokens, found && err == nil
+	data, _ := s.Cache.Get(windowKey(s.identity, text))
+	return decodeTokens(data)
 }
 
 func (s *scan) fileKey(f *openFile) cache.Key {
@@ -76,6 +87,7 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 		outliner,
 		f.aggregator.Hash(),
 		fmt.Sprintln(s.Unit, s.Reduction, s.Method, s.Context),
+		s.finderIdentity(),
 		f.file.Text,
 	)
 }

@@ -28,7 +28,10 @@ type openFile struct {
 	windowTokens [][]score.Token // each placed in its window's text
 	tokens       []score.Token   // all of those, placed in the file
 	cachedTokens int
-	missing      []missingWindow
+	// missing are for the model to read now, and unread are left for a later round.
+	missing, unread []missingWindow
+	// found are the likely slips in its windows.
+	found []*score.Slip
 }
 
 // missingWindow is one that the model has yet to read.
@@ -49,6 +52,11 @@ func (s *scan) read(j *job) *openFile {
 }
 
 func (s *scan) open(j *job, file *source.File) *openFile {
+	if j.slips == nil {
+		j.slips = map[int][]*score.Slip{}
+		j.isNew = map[cache.Key]bool{}
+		j.read = map[cache.Key][]score.Token{}
+	}
 	outliner := s.Plugins.ForFile(file.Path)
 	return &openFile{job: j, file: file, outliner: outliner, aggregator: s.Plugins.ForReduction(s.Reduction, outliner)}
 }
@@ -70,12 +78,19 @@ func (s *scan) prepare(ctx context.Context, f *openFile) error {
 			described.Lines = nil
 		}
 		text := keyOfText(described)
-		tokens, found := s.loadWindow(text)
-		f.windowTokens[i] = tokens
-		if !found {
+		tokens, found := s.loadWindow(f, text)
+		switch {
+		case found:
+			f.windowTokens[i] = tokens
+			if !f.isNew[text] {
+				f.cachedTokens += len(tokens)
+			}
+		case f.toRead == nil || f.toRead[i]:
 			f.missing = append(f.missing, missingWindow{i, s.engine.Prepare(described), text})
+			f.isNew[text] = true
+		default:
+			f.unread = append(f.unread, missingWindow{i, s.engine.Prepare(described), text})
 		}
-		f.cachedTokens += len(f.windowTokens[i])
 	}
 	return nil
 }

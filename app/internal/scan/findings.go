@@ -3,8 +3,11 @@ package scan
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"sort"
+	"strings"
+	"unicode/utf8"
 
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/score"
@@ -26,7 +29,7 @@ func (s *scan) unitsOf(
 	}
 	tallies, err := f.tallies(kind)
 	owners := Owners(f.file, f.outline)
-	hottest := map[int]score.Unit{}
+	groups := make([]int, 0, len(scores))
 	for _, value := range scores {
 		lines := linesOf(f.file, value.Span)
 		group := owners[lines.first]
@@ -48,12 +51,61 @@ func (s *scan) unitsOf(
 		} else {
 			unit.Line = tally.ByMixture(lines.first, value.Value, s.mixture)
 		}
-		if holder, taken := hottest[group]; !taken || unit.Score > holder.Score {
-			hottest[group] = unit
-		}
 		units = append(units, unit)
+		groups = append(groups, group)
 	}
-	return units, slices.SortedFunc(maps.Values(hottest), report.CompareUnits), err
+	hottest := hottestOf(units, groups)
+	if len(f.found) > 0 {
+		for i, unit := range units {
+			if slip := f.slipIn(lineRange{unit.Line.Line, unit.EndLine}); slip != nil {
+				units[i].MarkSlip(slip, hottest[groups[i]].Score)
+			}
+		}
+		hottest = hottestOf(units, groups)
+	}
+	findings = slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
+	for i, finding := range findings {
+		findings[i].Surprise = s.surpriseOn(f, f.file.LineSpan(finding.Line.Line))
+	}
+	return units, findings, err
+}
+
+// hottestOf gives the first unit of each group that has its highest score.
+func hottestOf(units []score.Unit, groups []int) map[int]score.Unit {
+	hottest := map[int]score.Unit{}
+	for i, unit := range units {
+		if holder, taken := hottest[groups[i]]; !taken || unit.Score > holder.Score {
+			hottest[groups[i]] = unit
+		}
+	}
+	return hottest
+}
+
+// surpriseOn gives the most surprising token of code on a line, among those in whose place the model was fairly sure of
+// another. It may be nil.
+func (s *scan) surpriseOn(f *openFile, line source.Span) (surprise *score.Surprise) {
+	const leastChance = 0.5
+	var mostNats float32
+	first := sort.Search(len(f.tokens), func(i int) bool { return f.tokens[i].End > line.Start })
+	for _, token := range f.tokens[first:] {
+		if token.Start >= line.End {
+			break
+		}
+		chance := math.Exp(float64(token.ExpectedLogProb))
+		if token.Line == 0 || token.Surprisal <= mostNats || chance < leastChance {
+			continue
+		}
+		found := strings.TrimSpace(f.file.Slice(token.Span))
+		expected := strings.TrimSpace(s.engine.TokenText(token.Expected))
+		// A token may be only a part of a character.
+		if found != "" && expected != "" && found != expected && utf8.ValidString(found) && utf8.ValidString(expected) {
+			mostNats = token.Surprisal
+			surprise = &score.Surprise{
+				Start: token.Start, End: token.End, Expected: expected, Chance: math.Round(1000*chance) / 1000,
+			}
+		}
+	}
+	return surprise
 }
 
 // groupOutsideFunctions numbers the windows from -1 down, apart from the functions' indexes. A window has a second

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"bugmap/app/internal/engine"
+	"bugmap/app/internal/repair/slips"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
@@ -24,6 +26,9 @@ type Inspection struct {
 	Units        map[sdk.Unit][]score.Unit
 	// Groups has the same number, by line number, for the lines that compete for one finding.
 	Groups []int
+	// Windows divide the tokens as the model read them. They are of use while the engine is open.
+	Windows []slips.Window
+	slips   []*score.Slip
 }
 
 // Skipped is the error of inspecting a file that a scan would skip.
@@ -35,7 +40,31 @@ func (s Skipped) Error() string {
 
 // Inspect scores one file, from the cached windows where it can, and keeps every token.
 func Inspect(ctx context.Context, eng *engine.Engine, location source.Location, options Options) (*Inspection, error) {
+	return newScan(eng, options).inspect(ctx, location)
+}
+
+// FindSlips gives the likely slips of one file, whatever the method. If thorough, it reads the best candidates of every
+// window, and not only those that are worth a scan's time.
+func FindSlips(
+	ctx context.Context,
+	eng *engine.Engine,
+	location source.Location,
+	options Options,
+	thorough bool,
+) ([]*score.Slip, error) {
 	s := newScan(eng, options)
+	s.Slips = true
+	if thorough {
+		s.slipMargin = math.Inf(-1)
+	}
+	inspection, err := s.inspect(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return inspection.slips, nil
+}
+
+func (s *scan) inspect(ctx context.Context, location source.Location) (*Inspection, error) {
 	file, skip := location.Read()
 	if file == nil {
 		return nil, Skipped{skip}
@@ -60,6 +89,8 @@ func Inspect(ctx context.Context, eng *engine.Engine, location source.Location, 
 		Scored:       scored,
 		CachedTokens: f.cachedTokens,
 		Tokens:       f.tokens,
+		Windows:      f.slipWindows(s.engine),
+		slips:        f.found,
 		Units:        map[sdk.Unit][]score.Unit{},
 	}
 	inspection.Groups = f.groupsByLine()

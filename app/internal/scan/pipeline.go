@@ -12,9 +12,13 @@ import (
 
 // scoreAll takes files through three stages at once: prepare, score and roll up. On a CPU the middle
 // one is nearly all the work. A GPU needs several of each of the others, and queues, to keep it fed.
-func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
+// With onlyEstimates the middle one has nothing to do.
+func (s *scan) scoreAll(ctx context.Context, jobs []*job, onlyEstimates bool) error {
 	helpers, queued := 1, 0
-	if s.engine.OnGPU() {
+	switch {
+	case onlyEstimates:
+		helpers = runtime.GOMAXPROCS(0)
+	case s.isOnGPU:
 		helpers = min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
 		queued = 32
 	}
@@ -49,16 +53,25 @@ func (s *scan) scoreAll(ctx context.Context, jobs []*job) error {
 		return b.flush(ctx)
 	})
 	group.Go(func() error {
-		return consume(ctx, scored, helpers, func(f *openFile) error {
-			result, err := s.rollUp(ctx, f)
-			if err == nil {
-				s.storeFile(f, result)
-				s.finish(f, result)
-			}
-			return err
-		})
+		return consume(ctx, scored, helpers, func(f *openFile) error { return s.conclude(ctx, f) })
 	})
 	return group.Wait()
+}
+
+// conclude finishes a file or, if it has unread windows, keeps its estimate.
+func (s *scan) conclude(ctx context.Context, f *openFile) error {
+	result, err := s.rollUp(ctx, f)
+	switch {
+	case err != nil:
+	case len(f.unread) > 0:
+		e := f.estimateOf(result)
+		s.storeEstimate(f, e)
+		s.keepEstimate(f, e)
+	default:
+		s.storeFile(f, result)
+		s.finish(f, result)
+	}
+	return err
 }
 
 // consume runs work on every item, in several goroutines. Work fails only when the whole scan does.
@@ -96,6 +109,12 @@ type batcher struct {
 }
 
 func (b *batcher) add(ctx context.Context, f *openFile) error {
+	if len(f.missing) == 0 && len(f.unread) > 0 {
+		b.engineMutex.Lock()
+		b.Progress(b.doneBytes, b.totalBytes) // others may be waiting for the engine
+		b.engineMutex.Unlock()
+		return send(ctx, b.scored, f)
+	}
 	// Correct the progress total: comments and cached windows are not scored.
 	b.totalBytes -= f.expectedBytes
 	for _, m := range f.missing {
@@ -105,7 +124,7 @@ func (b *batcher) add(ctx context.Context, f *openFile) error {
 		return send(ctx, b.scored, f)
 	}
 	for _, m := range f.missing {
-		if b.rows+m.input.Rows() > b.engine.Device().BatchTokens {
+		if b.rows+m.input.Rows() > b.batchTokens {
 			if err := b.flush(ctx); err != nil {
 				return err
 			}
@@ -121,12 +140,15 @@ func (b *batcher) flush(ctx context.Context) error {
 	if len(b.inputs) == 0 {
 		return nil
 	}
+	b.engineMutex.Lock()
 	b.Progress(b.doneBytes, b.totalBytes)
 	tokens, err := b.engine.Score(ctx, b.inputs)
+	identity := b.engine.Identity() // the engine may have changed device
+	b.batchTokens = b.engine.Device().BatchTokens
+	b.engineMutex.Unlock()
 	if err != nil {
 		return err
 	}
-	identity := b.engine.Identity() // the engine may have changed device
 	for i, f := range b.owners {
 		index := f.missing[0].index
 		text := f.missing[0].text
@@ -134,7 +156,7 @@ func (b *batcher) flush(ctx context.Context) error {
 		f.missing = f.missing[1:]
 		f.degraded = f.degraded || identity != b.identity
 		b.doneBytes += int64(f.windows[index].scoredBytes())
-		b.storeWindow(identity, text, tokens[i])
+		b.storeWindow(f, identity, text, tokens[i])
 		if len(f.missing) == 0 {
 			if err := send(ctx, b.scored, f); err != nil {
 				return err

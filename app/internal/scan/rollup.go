@@ -13,11 +13,25 @@ import (
 
 // rollUp aggregates the token scores of a file into its lines, units and findings.
 func (s *scan) rollUp(ctx context.Context, f *openFile) (report.Scored, error) {
+	if err := s.estimateUnread(ctx, f); err != nil {
+		return report.Scored{}, err
+	}
 	s.gatherTokens(f)
-	scored := report.Scored{File: f.entry, Tokens: len(f.tokens)}
+	if err := s.findSlips(ctx, f); err != nil {
+		return report.Scored{}, err
+	}
+	scored := report.Scored{File: f.entry}
+	for i := range f.tokens {
+		if !f.tokens[i].IsUnread {
+			scored.Tokens++
+		}
+	}
 	lines, findings, err := s.unitsOf(ctx, f, sdk.ByLine, &scored.File)
 	for _, line := range lines {
 		scored.Lines = append(scored.Lines, line.Line)
+		if line.Unread {
+			scored.UnreadLines++
+		}
 	}
 	scored.Parts = f.partsOf(scored.Lines)
 	scored.Findings = findings
@@ -98,6 +112,10 @@ func (s *scan) aggregate(ctx context.Context, f *openFile, unit sdk.Unit, entry 
 		}
 		return f.tokens[i].Mixed(s.mixture)
 	})
+	if reducer := s.Reduction.Reducer(); len(f.unread) > 0 &&
+		reducer != nil { // an estimate is not worth a plugin's time
+		return sdk.Aggregate(text, f.outline, tokens, unit, reducer)
+	}
 	scores, err := f.aggregator.Aggregate(ctx, text, f.outline, tokens, unit, s.Reduction)
 	if err == nil || ctx.Err() != nil {
 		return scores, err

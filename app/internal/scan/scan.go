@@ -45,8 +45,15 @@ type Options struct {
 	Only func(path string) bool
 	// Ranker, if set, weighs each function by its shape, role and history.
 	Ranker *rank.Ranker
-	// Budget, if set, is how long Scan may take. It then reads files in the order of Ranker's Priority.
+	// Weigh stands in for Ranker's, for a caller that shares its history with other goroutines.
+	Weigh func(file *source.File, scored *report.Scored)
+	// Budget, if set, is how long Scan may take. It then takes files in the order of Ranker's Priority.
 	Budget time.Duration
+	// FirstMap has Scan score every file from its text alone, and then read the most promising windows first. If it
+	// ends early, what it has not read is reported by those estimates. It needs the method Fused, and is otherwise off.
+	FirstMap bool
+	// Slips has the method Fused look for likely slips too.
+	Slips bool
 	// Top is how many findings to keep; 0 keeps all.
 	Top int
 	// ContextLines is how many lines to keep on each side of a finding.
@@ -61,6 +68,8 @@ type Options struct {
 	Notice func(message string)
 	// FileDone, if set, is called with each file as it is finished, one at a time.
 	FileDone func(file *source.File, scored report.Scored)
+	// FileEstimated, if set, is called likewise whenever a file that is not finished has new scores.
+	FileEstimated func(file *source.File, scored report.Scored)
 }
 
 // Scan scores the listed files. If ctx ends first, the report has the files that were finished, and
@@ -81,12 +90,22 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 
 	waiting := s.finishCached(ctx, listing.Files)
 	slices.SortStableFunc(waiting, func(a, b *job) int { return cmp.Compare(b.priority, a.priority) })
-	if err := s.scoreAll(reading, waiting); err != nil && reading.Err() == nil {
+	var err error
+	if s.FirstMap {
+		err = s.scoreByPromise(reading, waiting)
+	} else {
+		err = s.scoreAll(reading, waiting, false)
+	}
+	if err != nil && reading.Err() == nil {
 		return nil, err
 	}
 	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.done })
 	for _, j := range waiting {
-		s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
+		if j.latest == nil {
+			s.skip(j, source.Skip{Path: j.location.Path, Reason: source.NotReached})
+		} else {
+			s.add(j.latest.file, j.latest.Scored, j.latest.cachedTokens)
+		}
 	}
 	if len(waiting) > 0 && ctx.Err() == nil {
 		s.Notice(outOfTime(s.Budget, waiting))
@@ -102,13 +121,19 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 	return result, nil
 }
 
-func outOfTime(budget time.Duration, unreached []*job) string {
-	var bytes uint64
-	for _, j := range unreached {
-		bytes += uint64(j.expectedBytes)
+func outOfTime(budget time.Duration, unfinished []*job) string {
+	var bytes int64
+	for _, j := range unfinished {
+		if j.latest == nil {
+			bytes += j.expectedBytes
+			continue
+		}
+		for _, w := range j.latest.Unread {
+			bytes += int64(w.Bytes)
+		}
 	}
-	return fmt.Sprintf("the budget of %v ran out with %s (%s) not reached; run the same command to resume",
-		budget, english.Plural(len(unreached), "file", ""), humanize.Bytes(bytes))
+	return fmt.Sprintf("the budget of %v ran out with %s of %s not read; run the same command to resume",
+		budget, humanize.Bytes(uint64(bytes)), english.Plural(len(unfinished), "file", ""))
 }
 
 func newScan(eng *engine.Engine, options Options) *scan {
@@ -118,11 +143,18 @@ func newScan(eng *engine.Engine, options Options) *scan {
 	if s.Progress == nil {
 		s.Progress = func(_, _ int64) {}
 	}
+	if s.Ranker != nil {
+		s.Weigh = s.Ranker.Weigh
+	}
 	if s.probe == nil {
 		s.Method = score.Surprisal
 	} else {
 		s.mixture = s.Method.Mixture(s.probe.Calibration)
 	}
+	s.FirstMap = s.FirstMap && s.Method == score.Fused && eng.CanEstimate()
+	s.Slips = s.Slips && s.Method == score.Fused
+	s.batchTokens = eng.Device().BatchTokens
+	s.isOnGPU = eng.OnGPU()
 	return s
 }
 
@@ -134,10 +166,19 @@ type scan struct {
 	// identity is the engine's at the start, which the cache is searched under.
 	identity              string
 	doneBytes, totalBytes int64
+	// slipMargin is what a candidate for a slip needs of the first stage to be read.
+	slipMargin float64
+	// batchTokens and isOnGPU are of the device that the scan began on.
+	batchTokens int
+	isOnGPU     bool
+	// engineMutex is held to use the engine, or to lend it.
+	engineMutex sync.Mutex
 
 	mutex   sync.Mutex // guards the rest
 	builder *report.Builder
 	noticed map[string]bool
+	// estimators are those that are not in use.
+	estimators []*engine.Estimator
 }
 
 // job is one listed file.
@@ -146,6 +187,16 @@ type job struct {
 	expectedBytes int64
 	priority      float64
 	done          bool
+
+	// The rest is for a first map. toRead has the indexes of the windows that the model is to read now.
+	toRead map[int]bool
+	latest *fileEstimate
+	// isNew marks the windows that this scan has read, by their text.
+	isNew map[cache.Key]bool
+	// read has the windows of earlier rounds, by their text, where the cache cannot give them back.
+	read map[cache.Key][]score.Token
+	// slips has those of each window that has been searched, by its index.
+	slips map[int][]*score.Slip
 }
 
 // finishCached finishes the cached files, on every core, as that is most of a second scan. It returns the others.
@@ -179,7 +230,16 @@ func (s *scan) finishFromCache(j *job) {
 	if scored, found := s.loadFile(f); found {
 		f.cachedTokens = scored.Tokens
 		s.finish(f, scored)
-	} else if s.Budget > 0 && s.Ranker != nil {
+		return
+	}
+	if s.FirstMap {
+		if kept, found := s.loadEstimate(f); found {
+			f.cachedTokens = kept.Scored.Tokens
+			s.keepEstimate(f, kept)
+			return
+		}
+	}
+	if s.Budget > 0 && s.Ranker != nil {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		j.priority = s.Ranker.Priority(f.file)
@@ -193,15 +253,23 @@ func (s *scan) finish(f *openFile, scored report.Scored) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	f.done = true
-	scored.Path = f.file.Path
-	scored.Hash = f.file.Hash
-	if s.Ranker != nil {
-		s.Ranker.Weigh(f.file, &scored)
+	*f.job = job{location: f.location, done: true}
+	s.weigh(f.file, &scored)
+	s.add(f.file, scored, f.cachedTokens)
+}
+
+func (s *scan) weigh(file *source.File, scored *report.Scored) {
+	scored.Path = file.Path
+	scored.Hash = file.Hash
+	if s.Weigh != nil {
+		s.Weigh(file, scored)
 	}
-	s.builder.Add(f.file, scored, f.cachedTokens)
+}
+
+func (s *scan) add(file *source.File, scored report.Scored, cachedTokens int) {
+	s.builder.Add(file, scored, cachedTokens)
 	if s.FileDone != nil {
-		s.FileDone(f.file, scored)
+		s.FileDone(file, scored)
 	}
 }
 

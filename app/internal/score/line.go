@@ -15,6 +15,10 @@ type Line struct {
 	Shares ModelValues `json:"shares"`
 	// Suspicion is how many times likelier the line's function is to be fixed than a typical one.
 	Suspicion float64 `json:"suspicion,omitempty"`
+	// Unread means that the model has not read it, so its score is an estimate from the text alone.
+	Unread bool `json:"unread,omitempty"`
+	// Slip is there if a likely slip made the score.
+	Slip *Slip `json:"slip,omitempty"`
 	// Tests is there when tests or a trace made the score, which is then the line's share of the suspicion.
 	Tests *Tested `json:"tests,omitempty"`
 }
@@ -25,10 +29,22 @@ type Unit struct {
 	EndLine int `json:"end_line"`
 	// Function names the function that it is in, if that has a name.
 	Function string `json:"function,omitempty"`
+	// Surprise is set on a finding where the model was fairly sure of another token.
+	Surprise *Surprise `json:"surprise,omitempty"`
 	// Family is the same for findings that are near-copies of each other, and empty for one that has none.
 	Family string `json:"family,omitempty"`
 	// ProjectWeight is set on the findings of a scan that ranks a project.
 	ProjectWeight *ProjectWeight `json:"standing,omitempty"`
+}
+
+// Surprise is a token of code in whose place the model expected another.
+type Surprise struct {
+	// Start and End are byte offsets in the file's text, as UTF-8 with LF line ends.
+	Start    int    `json:"start"`
+	End      int    `json:"end"`
+	Expected string `json:"expected"`
+	// Chance is how likely the model thought that other token.
+	Chance float64 `json:"chance"`
 }
 
 // signatureWeight discounts signatures. The model reads one with no context, so its surprisal mostly says how new the
@@ -39,10 +55,12 @@ const signatureWeight = 0.25
 type Tally struct {
 	nats, suspicion float64
 	parts           ModelValues
+	isUnread        bool
 }
 
 // Add counts a token that Weigh has seen, or that no probe has.
 func (t *Tally) Add(token *Token) {
+	t.isUnread = t.isUnread || token.IsUnread
 	t.nats += float64(token.Surprisal)
 	t.suspicion = max(t.suspicion, float64(token.Suspicion))
 	t.parts.Surprisal += float64(token.Heat.Surprisal)
@@ -55,6 +73,9 @@ func (t Tally) Part() ModelValues { return t.parts }
 
 // Mixed is the heat of a token under a mixture.
 func (t *Token) Mixed(mixture ModelValues) float64 {
+	if t.IsUnread {
+		mixture = ModelValues{Head: 1}
+	}
 	var tally Tally
 	tally.Add(t)
 	return tally.suspicion * tally.parts.Dot(mixture)
@@ -63,6 +84,7 @@ func (t *Token) Mixed(mixture ModelValues) float64 {
 func (t Tally) line(number int) Line {
 	return Line{
 		Line:      number,
+		Unread:    t.isUnread,
 		Suspicion: round(t.suspicion, 1e6),
 		Evidence: ModelValues{
 			Surprisal: round(t.nats, 1e4),

@@ -32,7 +32,8 @@ type ModelSignal struct {
 	Method Method
 	// Label is its name for users, and Heat says what a heatmap of it alone shows.
 	Label, Heat string
-	IsProbe     bool
+	// IsProbe means that a probe gives it, and NeedsStates that a portable one does not.
+	IsProbe, NeedsStates bool
 	// Of picks its number.
 	Of func(ModelValues) float64
 	// Reason says in a clause what it found, given its number in a line's Evidence.
@@ -50,7 +51,7 @@ var ModelSignals = []ModelSignal{
 		},
 	},
 	{
-		Method: BAP, Label: "BAP", IsProbe: true,
+		Method: BAP, Label: "BAP", IsProbe: true, NeedsStates: true,
 		Heat: "the attention of BAP, a probe that predicts whether a function has a bug",
 		Of:   func(v ModelValues) float64 { return v.BAP },
 		Reason: func(share float64) string {
@@ -65,19 +66,30 @@ var ModelSignals = []ModelSignal{
 	},
 }
 
-// ModelMethods lists what the model can rank by, with a probe or with none, the best first.
-func ModelMethods(hasProbe bool) []Method {
+// IsGivenWith reports whether a scan with a probe, or with nil, has the signal.
+func (s ModelSignal) IsGivenWith(p *probe.Probe) bool {
+	if p == nil {
+		return !s.IsProbe
+	}
+	return !s.NeedsStates || !p.Design.Portable
+}
+
+// ModelMethods lists what the model can rank by with a probe, or with nil, the best first.
+func ModelMethods(p *probe.Probe) []Method {
 	var methods []Method
-	if hasProbe {
+	if p != nil {
 		methods = append(methods, Fused)
 	}
 	for _, signal := range ModelSignals {
-		if hasProbe || !signal.IsProbe {
+		if signal.IsGivenWith(p) {
 			methods = append(methods, signal.Method)
 		}
 	}
 	return methods
 }
+
+// AllModelMethods lists what the model can rank by with a probe of its own.
+func AllModelMethods() []Method { return ModelMethods(&probe.Probe{}) }
 
 // Signal gives the one signal that a method ranks by. It is the zero value for [Fused] and [Prompt].
 func (m Method) Signal() ModelSignal {

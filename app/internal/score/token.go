@@ -15,6 +15,8 @@ type Token struct {
 	Heat struct{ Surprisal, BAP, Head float32 }
 	// Suspicion is how many times likelier its function is to be fixed than a typical one.
 	Suspicion float32
+	// IsUnread means that the model has not read it, so its Rate comes from the text alone, and is all that it has.
+	IsUnread bool
 }
 
 // TokenScores is what the model and the probe say of a token, from its own window alone.

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { toggled } from '../state/lists';
   import { count } from '../words';
   import { methodNames, type Arm, type Course, type Estimate, type Ranker } from './course';
-  import { keptWork, toggled } from './progress.svelte';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { course }: { course: Course } = $props();

@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { toggled } from '../state/lists';
   import { count } from '../words';
   import Code from './Code.svelte';
   import { inFocus, testName, type Case, type Patch } from './course';
-  import { keptWork, toggled } from './progress.svelte';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();

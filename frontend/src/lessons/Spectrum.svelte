@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { toggled } from '../state/lists';
   import { heatColour, heatInk } from '../heat/ramp';
   import Segments from '../parts/Segments.svelte';
   import type { Formula } from '../service/types';
@@ -6,7 +7,7 @@
   import { testName, textOf, type Case, type Test } from './course';
   import { rankLabel, Ranking } from './ranks';
   import { countsOf, scoreOf, written } from './spectrum';
-  import { keptWork, toggled } from './progress.svelte';
+  import { keptWork } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();

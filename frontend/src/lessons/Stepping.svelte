@@ -1,9 +1,10 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Entry } from '../service/types';
   import Code from './Code.svelte';
   import { inFocus, type Case } from './course';
   import Failure from './Failure.svelte';
-  import { keptWork } from './progress.svelte';
+  import { keptWork, progress } from './progress.svelte';
   import Steps from './Steps.svelte';
 
   let { bug }: { bug: Case } = $props();
@@ -18,6 +19,17 @@
   const isOver = $derived(outcome === 'found' || outcome === 'missed');
   const should = $derived(isOver && isFirstWrong ? wrong?.should : undefined);
   const next = $derived(entries[at + 1]?.line);
+
+  $effect(() => {
+    const wanted = progress.step;
+    untrack(() => {
+      // A link cannot lead past the block that is to be found.
+      const number = Math.min(Math.max(wanted ?? at + 1, 1), wrong?.number ?? entries.length);
+      if (wanted && wanted !== at + 1) Object.assign(work, { at: number - 1, outcome: undefined });
+    });
+  });
+  $effect(() => void (progress.step = at + 1));
+  $effect(() => () => (progress.step = undefined));
 
   function pass() {
     if (isFirstWrong) work.outcome = 'missed';

@@ -8,6 +8,8 @@ class Progress {
   page = $state<string>();
   /** The name of the case that the student has chosen in each lesson. */
   readonly cases = $state<Record<string, string>>({});
+  /** The block on screen, from 1, while a lesson steps through a run. */
+  step = $state<number>();
 }
 
 export const progress = new Progress();
@@ -30,9 +32,3 @@ export function keptWork<T extends object>(part: string, initial: T): T {
   });
   return work;
 }
-
-/** Gives a list with or without an item. */
-export const toggled = <T>(items: T[], item: T, isIn: boolean) => [
-  ...items.filter((other) => other !== item),
-  ...(isIn ? [item] : []),
-];

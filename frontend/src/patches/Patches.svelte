@@ -42,9 +42,9 @@
     {#snippet actions()}<button onclick={testing.fix}>Try again</button>{/snippet}
   </Empty>
 {:else if run.request.noTests && run.outOfTime}
-  <Empty title="Time ran out">The model had preferred no edit by then. A larger budget lets it read more edits.</Empty>
+  <Empty title="Time ran out">The model had found no slip by then. A larger budget lets it read more.</Empty>
 {:else if run.request.noTests}
-  <Empty title="The model prefers no edit">It finds the hottest code more natural as it is.</Empty>
+  <Empty title="The model found no slip">It is sure enough of no change. A failing test lets it try far more.</Empty>
 {:else if !store.results.some(isEvidence) && run.unexplained}
   <Empty title="No fix was looked for">
     {run.unexplained}.
@@ -55,7 +55,7 @@
 {:else if !store.results.some(isEvidence)}
   <Empty title="Nothing to fix">
     The tests that ran pass.
-    {#snippet actions()}<button onclick={testing.guess}>Suggest unchecked edits</button>{/snippet}
+    {#snippet actions()}<button onclick={testing.guess}>Look for slips</button>{/snippet}
   </Empty>
 {:else}
   <Empty title={run.outOfTime ? 'Time ran out' : run.edits > 0 ? 'No small edit helps' : 'No edit was run'}>

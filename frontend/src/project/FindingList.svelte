@@ -28,7 +28,7 @@
   >
     {#snippet row(finding)}
       {const { verdict, comment } = $derived(triage.of(finding))}
-      <FindingRow {...finding} {verdict} {comment} />
+      <FindingRow {...finding} {verdict} {comment} copies={triage.copiesOf(finding)} />
     {/snippet}
   </List>
 {:else if triage.filter === 'changed' && triage.changes.error}

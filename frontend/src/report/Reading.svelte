@@ -10,6 +10,7 @@
   import { view } from '../state/view.svelte';
   import Details from '../why/Details.svelte';
   import Shares from '../why/Shares.svelte';
+  import { spanToCheck } from '../why/surprises';
   import WhatToCheck from '../why/WhatToCheck.svelte';
   import { sentence, decisionNames } from '../words';
   import type { Report, ReportedFinding } from './data';
@@ -25,6 +26,7 @@
   const layer = $derived(heatmap && fileLayer && atLeastMapHeat(fileLayer, heatmap.lines, store.files.ranking));
   const reported = $derived([...report.listed, ...report.suppressed].filter((finding) => finding.path === path));
   const current = $derived(reported.find(({ line }) => line === view.line));
+  const marked = $derived(heatmap && !isByTests ? spanToCheck(heatmap, view.line) : undefined);
   let scrollTop = $derived((void path, 0));
 
   const labelOf = ({ rank, verdict }: Partial<ReportedFinding>) =>
@@ -41,7 +43,16 @@
     {#if reading.content.error}
       <Empty title="This file cannot be shown">{reading.content.error}</Empty>
     {:else if text !== undefined}
-      {#key path}<Editor {path} {text} {layer} {labels} label={path} bind:line={view.line} bind:scrollTop />{/key}
+      {#key path}<Editor
+          {path}
+          {text}
+          {layer}
+          {labels}
+          {marked}
+          label={path}
+          bind:line={view.line}
+          bind:scrollTop
+        />{/key}
       <div class="footer"><span class="spacer"></span><Legend hottest="hottest here" {isByTests} /></div>
     {/if}
   </section>
@@ -49,11 +60,11 @@
     <div class="toolbar"><h2>Why line {view.line}</h2></div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
     <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
-      {#if current}<Remarks finding={current} />{/if}
-      {#if reading.chosen?.tests}
-        {#if !current}<WhatToCheck line={reading.chosen} {heatmap} />{/if}
-      {:else if reading.chosen && store.methods.length > 0}
+      {#if reading.chosen && (reading.chosen.tests ? !current : store.methods.length > 0)}
         <WhatToCheck line={reading.chosen} {heatmap} />
+      {/if}
+      {#if current}<Remarks finding={current} />{/if}
+      {#if reading.chosen && !reading.chosen.tests && store.methods.length > 0}
         <Details><Shares line={reading.chosen} /></Details>
       {:else if heatmap && !reading.chosen}
         <Empty title="This line is unscored">Choose a line with a bar beside it.</Empty>

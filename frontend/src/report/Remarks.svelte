@@ -1,6 +1,6 @@
 <!-- What a report says of one finding. -->
 <script lang="ts">
-  import { view } from '../state/view.svelte';
+  import Copies from '../why/Copies.svelte';
   import { functionName, number, decisionNames } from '../words';
   import type { ReportedFinding } from './data';
 
@@ -28,20 +28,7 @@
     <p>{finding.suppression}</p>
   </section>
 {/if}
-{#if finding.copies}
-  <section>
-    <h3 class="caption">Near-copies</h3>
-    <ul>
-      {#each finding.copies as copy (copy)}
-        <li>
-          <button class="link" onclick={() => view.show(copy.path, copy.line)}>
-            <span class="clipped">{copy.path}:{copy.line}</span>
-          </button>
-        </li>
-      {/each}
-    </ul>
-  </section>
-{/if}
+{#if finding.copies}<Copies copies={finding.copies} />{/if}
 
 <style>
   strong {

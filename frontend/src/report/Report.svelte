@@ -49,7 +49,9 @@
 <div class="columns">
   <Sidebar>{#snippet findings()}<Listed {report} />{/snippet}</Sidebar>
   <main>
-    {#if !report.complete}<Banner text="This scan is incomplete: some code was not read. “Skipped” lists it." />{/if}
+    {#if !report.complete}<Banner
+        text="This scan is incomplete: some code was not read. It is marked “Unread”, or listed in “Skipped”."
+      />{/if}
     {#if view.screen === 'home'}
       <About {report} />
     {:else if view.screen === 'file' && view.path}

@@ -31,7 +31,8 @@ export interface Report {
   commit: string;
   complete: boolean;
   caption: string;
-  method: Method;
+  /** Those that have a share in the scores. */
+  methods: Method[];
   facts: { name: string; value: string }[];
   listed: ReportedFinding[];
   suppressed: ReportedFinding[];
@@ -43,5 +44,7 @@ export interface Report {
 
 export interface Source {
   text: string;
-  lines: Pick<ScoredLine, 'line' | 'score' | 'evidence' | 'shares' | 'tests'>[];
+  lines: Pick<ScoredLine, 'line' | 'score' | 'evidence' | 'shares' | 'tests' | 'slip' | 'unread'>[];
+  /** The token to check on each finding’s line that has one. */
+  surprises: { start: number; end: number; expected: string; chance: number }[];
 }

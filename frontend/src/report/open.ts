@@ -2,21 +2,24 @@
 
 import { answerLocally } from '../service/client';
 import { unpack } from '../service/packed';
-import type { Heatmap, Method } from '../service/types';
+import type { Heatmap } from '../service/types';
 import { noTokens } from '../source/layer';
 import { store } from '../state/store.svelte';
 import type { Report, Source } from './data';
 
-const methodsOf = ({ method }: Report): Method[] =>
-  method === 'prompt' ? [] : method === 'fused' ? ['fused', 'head', 'bap', 'surprisal'] : [method];
-
-/** It has lines alone, and does not know how they rank within their functions. */
-function heatmapOf({ text, lines }: Source): Heatmap {
+/** It has only the tokens to check, and does not know how lines rank within their functions. */
+function heatmapOf({ text, lines, surprises }: Source): Heatmap {
   return {
     text,
     lines: lines.map((line) => ({ ...line, function: '', rank: Infinity, among: 0, hottest: 0 })),
     units: { statement: [], block: [], function: [] },
-    tokens: noTokens,
+    tokens: {
+      ...noTokens,
+      from: surprises.map(({ start }) => start),
+      to: surprises.map(({ end }) => end),
+      expected: surprises.map(({ expected }) => expected),
+      expectedChance: surprises.map(({ chance }) => chance),
+    },
   };
 }
 
@@ -34,7 +37,7 @@ export async function openReport() {
   });
   store.showStatic(
     report.files.map((file) => ({ ...file, version: 0 })),
-    methodsOf(report),
+    report.methods,
   );
   return report;
 }

@@ -18,7 +18,7 @@ export interface Calls extends Omit<ServerCalls, 'suspects' | 'timeline' | 'less
   chooseFolder: { request: null; reply: string };
   chooseLog: { request: null; reply: string };
   /** Takes a PNG in base 64. */
-  savePicture: { request: string; reply: null };
+  savePicture: { request: { name: string; bytes: string }; reply: null };
 }
 
 /** The server does not know this browser. */

@@ -74,6 +74,10 @@ export interface Calls {
     request: null;
     reply: Example[];
   };
+  families: {
+    request: null;
+    reply: Copy[][];
+  };
   fetch: {
     request: null;
     reply: null;
@@ -219,6 +223,11 @@ export interface Example {
   path: string;
   about: string;
 }
+export interface Copy {
+  path: string;
+  line: number;
+  fingerprint: string;
+}
 export interface Subject {
   path: string;
   text?: string;
@@ -236,6 +245,8 @@ export interface ScoredLine {
   evidence: ByMethod;
   shares: ByMethod;
   suspicion?: number;
+  unread?: boolean;
+  slip?: Slip;
   tests?: Tested;
   function: string;
   rank: number;
@@ -247,6 +258,13 @@ export interface ByMethod {
   surprisal: number;
   bap?: number;
   head?: number;
+}
+export interface Slip {
+  old: string;
+  new: string;
+  preview: string;
+  gain: number;
+  margin: number;
 }
 export interface Tested {
   failing: number;
@@ -701,6 +719,8 @@ export interface Finding {
   suppression?: string;
   hottest: number;
   why?: string;
+  unread?: boolean;
+  isSlip?: boolean;
 }
 export interface TestResult {
   index: number;

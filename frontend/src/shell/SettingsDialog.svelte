@@ -56,7 +56,7 @@
     label="Reader"
     bind:value={draft.reader}
     suggestions={choices?.readers}
-    hint="A model’s hub name, folder, GGUF file or name in ollama. One with no probe of its own scores by surprisal alone. Leave it empty for the default."
+    hint="A model’s hub name, folder, GGUF file or name in ollama. One with no probe of its own gets the portable one. Leave it empty for the default."
   />
   {#if store.reader?.error}<p class="danger">{sentence(store.reader.error)}</p>{/if}
   <Field

@@ -8,7 +8,7 @@
   import { reading } from '../state/reading.svelte';
   import { triage } from '../state/triage.svelte';
   import { heatUnits, view, type PaneSettings } from '../state/view.svelte';
-  import { tokenToCheck } from '../why/surprises';
+  import { spanToCheck } from '../why/surprises';
   import { decisionNames, methodNames } from '../words';
   import Editor from './Editor.svelte';
   import { atLeastMapHeat, heatmapOf, layerOf } from './layer';
@@ -40,12 +40,9 @@
       heatmap.units[view.heatUnit].length === 0,
   );
 
-  const marked = $derived.by(() => {
-    const token = !suspects && answer === reading.main && answer.value && tokenToCheck(answer.value, view.line);
-    if (!token) return undefined;
-    const to = token.from + token.found.length;
-    return { from: to - token.found.trimStart().length, to };
-  });
+  const marked = $derived(
+    !suspects && answer === reading.main && answer.value ? spanToCheck(answer.value, view.line) : undefined,
+  );
 
   /** The project's ranks are the main method's. */
   const labels = $derived(

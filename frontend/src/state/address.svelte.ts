@@ -4,9 +4,14 @@ import { untrack } from 'svelte';
 import { progress } from '../lessons/progress.svelte';
 import { store } from './store.svelte';
 import { parts, testing } from './testing.svelte';
+import { tracing } from './tracing.svelte';
 import { screens, view } from './view.svelte';
 
 function currentAddress() {
+  const stepsByScreen: Partial<Record<typeof view.screen, number>> = {
+    lessons: progress.step,
+    timeline: tracing.number,
+  };
   const fields = {
     view: view.screen,
     project: store.project?.name,
@@ -15,6 +20,7 @@ function currentAddress() {
     part: view.screen === 'tests' && testing.part,
     lesson: view.screen === 'lessons' && progress.page,
     example: view.screen === 'lessons' && progress.cases[progress.page ?? ''],
+    step: stepsByScreen[view.screen]?.toString(),
     line: view.screen === 'file' && String(view.line),
   };
   return new URLSearchParams(
@@ -34,20 +40,23 @@ function goToAddress(available: readonly string[]) {
   view.screen = screen;
   if (screen === 'map') view.zoom = fields.folder ?? '';
   testing.part = parts.find((part) => part === fields.part) ?? testing.part;
+  const step = Number.parseInt(fields.step ?? '') || undefined;
+  if (screen === 'lessons') progress.step = step;
+  if (screen === 'timeline' && step) tracing.goToNumber(step);
   if (fields.lesson) progress.page = fields.lesson;
   if (fields.lesson && fields.example) progress.cases[fields.lesson] = fields.example;
 }
 
-const withoutLine = (address: string) => address.replace(/&line=\d+$/, '');
+const withoutPosition = (address: string) => address.replace(/&(line|step)=\d+$/, '');
 
-/** Keeps the address and the view in step while the calling component lives. A move within a file is no step back. */
+/** Keeps the address and the view in step while the calling component lives. A move within a file or a run is no step back. */
 export function followAddress(available: readonly string[] = screens) {
   let hasStarted = false;
   $effect(() => {
     if (!hasStarted) untrack(() => goToAddress(available));
     const address = currentAddress();
     const shown = location.hash.slice(1);
-    const isNewPlace = hasStarted && withoutLine(address) !== withoutLine(shown);
+    const isNewPlace = hasStarted && withoutPosition(address) !== withoutPosition(shown);
     hasStarted = true;
     try {
       if (isNewPlace) history.pushState(null, '', `#${address}`);

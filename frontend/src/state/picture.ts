@@ -47,7 +47,7 @@ async function capture(subject: HTMLElement) {
 async function save() {
   if (document.querySelector('iframe')) throw new Error('A study’s report is a page of its own: print its HTML file.');
   const picture = await capture(document.querySelector<HTMLElement>('[data-picture]') ?? document.body);
-  if (native) await call('savePicture', picture.slice(picture.indexOf(',') + 1));
+  if (native) await call('savePicture', { name: fileName(), bytes: picture.slice(picture.indexOf(',') + 1) });
   else Object.assign(document.createElement('a'), { href: picture, download: fileName() }).click();
 }
 

@@ -5,6 +5,7 @@ import { keep, recall } from '../service/storage';
 import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/types';
 import { sentence } from '../words';
 import { goTo } from './actions';
+import { toggled } from './lists';
 import { Query } from './query.svelte';
 import { store } from './store.svelte';
 import { failingFirst } from './results';
@@ -86,7 +87,7 @@ class Testing {
 
   /** Ranks again by the evidence that is left, or by the model if none is. */
   switchEvidence(symptom: Symptom, isOn: boolean) {
-    this.#off = [...this.#off.filter((other) => other !== symptom), ...(isOn ? [] : [symptom])];
+    this.#off = toggled(this.#off, symptom, !isOn);
     if (!this.isOn('tests') && !this.isOn('trace') && !this.isOn('issue')) store.heatBy = 'model';
     else void this.#attempt(() => this.#begin({ fix: false, noTests: !this.isOn('tests') }, this.#inForce()));
   }

@@ -19,6 +19,8 @@ class Tracing {
   /** What the user has said that the function should do. */
   spec = $state('');
   #place = $state.raw<{ timeline: Timeline; entry: Entry }>();
+  /** The entry that an address names, until the user chooses one or asks for another trace. */
+  #linked = $state<number>();
 
   readonly status = $derived(store.run?.trace ?? undefined);
   readonly isWorking = $derived(this.status?.phase === 'running');
@@ -38,10 +40,12 @@ class Tracing {
   readonly entry = $derived.by(() => {
     const now = this.timeline;
     const then = this.#place;
+    if (this.#linked) return this.entries[this.#linked - 1] ?? this.entries[0];
     if (!now || !then || callOf(now) !== callOf(then.timeline)) return this.entries[0];
     if (now.recording === then.timeline.recording) return this.entries[then.entry.number - 1];
     return counterpart(then.entry, then.timeline.trace.entries, this.entries);
   });
+  readonly number = $derived(this.entry?.number ?? this.#linked);
   readonly judgedWrong = $derived(this.entries.filter(({ verdict }) => verdict?.correct === false));
   /** The next limit of steps, if the trace was cut and there is one. */
   readonly moreSteps = $derived.by(() => {
@@ -50,7 +54,13 @@ class Tracing {
   });
 
   choose(entry: Entry | undefined) {
-    if (entry && this.timeline) this.#place = { timeline: this.timeline, entry };
+    if (!entry || !this.timeline) return;
+    this.#place = { timeline: this.timeline, entry };
+    this.#linked = undefined;
+  }
+
+  goToNumber(number: number) {
+    this.#linked = number;
   }
 
   step(by: number) {
@@ -70,6 +80,8 @@ class Tracing {
   }
 
   async trace(target: TraceTarget) {
+    this.choose(this.entry);
+    this.#linked = undefined;
     const request = { target: { by: this.timeline?.target.by, ...target }, options: testing.options };
     if (await messages.attempt(call('trace', request).then((revision) => store.waitFor(revision)))) goTo('timeline');
   }

@@ -19,6 +19,16 @@ class Triage {
     () => (this.filter === 'changed' ? store.root : undefined),
     (_, signal) => (void this.#isScanned, call('changes', null, signal)),
   );
+  readonly #families = new Query(
+    () => (store.isRankedByTests ? undefined : store.root),
+    (_, signal) => (void this.#isScanned, call('families', null, signal)),
+  );
+  /** The near-copies of each finding that has any, itself among them and the best first. */
+  readonly #familyByKey = $derived(
+    new Map(
+      this.#families.value?.flatMap((family) => family.map((copy) => [keyOf(copy.path, copy.fingerprint), family])),
+    ),
+  );
   /** Changes that the server has yet to show, oldest first, so that quick keys build on each other. */
   #unconfirmed = $state.raw<DecisionChange[]>([]);
   #saving = Promise.resolve(true);
@@ -41,8 +51,24 @@ class Triage {
       const changed = (this.changes.value ?? []).map((place) => keyOf(place.path, place.function));
       return findings.filter((finding) => changed.includes(keyOf(finding.path, finding.function)));
     }
-    return filter === 'all' ? findings : findings.filter(({ key }) => (decisions[key]?.verdict ?? '') === filter);
+    return this.#withoutCopies(
+      filter === 'all' ? findings : findings.filter(({ key }) => (decisions[key]?.verdict ?? '') === filter),
+    );
   });
+
+  /** A family takes one place in the list, as in a report. A copy with a decision of its own has one too. */
+  #withoutCopies(findings: readonly PlacedFinding[]) {
+    const firsts = new Map(findings.toReversed().map(({ key }) => [this.#familyByKey.get(key), key]));
+    return findings.filter(({ key }) => {
+      const family = this.#familyByKey.get(key);
+      const decision = this.#decisions[key];
+      return !family || firsts.get(family) === key || decision?.verdict || decision?.comment;
+    });
+  }
+
+  copiesOf({ key }: PlacedFinding) {
+    return this.#familyByKey.get(key)?.filter((copy) => keyOf(copy.path, copy.fingerprint) !== key) ?? [];
+  }
 
   /** A file that was saved has the findings of its old text until it is scored again. */
   readonly inFile = $derived(

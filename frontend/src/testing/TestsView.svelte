@@ -25,13 +25,14 @@
     patches: Patches,
   });
   const Shown = $derived(views[testing.part]);
+  const showsMatches = $derived(store.evidence.isSearch && testing.part === 'results');
   const undoable = $derived(store.project?.undoable);
   const hasOnlyTrace = $derived(testing.plan.value?.suites.length === 0 && testing.options.trace.trim() !== '');
 </script>
 
 <div class="toolbar">
   <h2 class="unseen">{store.evidence.isSearch ? 'Matches' : 'Tests'}</h2>
-  {#if !store.evidence.isSearch || testing.part !== 'results'}
+  {#if !showsMatches}
     <Segments label="Part" options={parts} bind:value={testing.part} />
   {/if}
   <span class="spacer"></span>
@@ -48,15 +49,17 @@
   <button title="Find the code of a stack trace or a bug report (Q)" onclick={() => (view.dialog = 'issue')}>
     <MessageSquareText size={14} />{testing.options.issue ? 'Edit the report' : 'Trace or report'}
   </button>
-  <button title="Options (O)" onclick={() => (view.dialog = 'test options')}>
-    <SlidersHorizontal size={14} />Options
-  </button>
-  <button title="Find a fix (I)" disabled={!testing.canFix} onclick={testing.fix}>
-    <Wrench size={14} />Find a fix
-  </button>
-  <button class="primary" title="Run (X)" onclick={testing.run}>
-    <Play size={13} />{hasOnlyTrace ? 'Rank by the trace' : 'Run tests'}
-  </button>
+  {#if !showsMatches}
+    <button title="Options (O)" onclick={() => (view.dialog = 'test options')}>
+      <SlidersHorizontal size={14} />Options
+    </button>
+    <button title="Find a fix (I)" disabled={!testing.canFix} onclick={testing.fix}>
+      <Wrench size={14} />Find a fix
+    </button>
+    <button class="primary" title="Run (X)" onclick={testing.run}>
+      <Play size={13} />{hasOnlyTrace ? 'Rank by the trace' : 'Run tests'}
+    </button>
+  {/if}
 </div>
 {#if testing.failure}
   <p class="danger" role="alert">

@@ -18,7 +18,7 @@
     </span>
   </p>
   {#if rates.length === 0}
-    <p class="muted">This reader has no probe, so how often this rank is the fault has not been measured.</p>
+    <p class="muted">No probe is in use, so how often this rank is the fault has not been measured.</p>
   {:else if rate === undefined}
     <p class="muted">How often a rank is the fault was measured down to rank {rates.length} only.</p>
   {:else}

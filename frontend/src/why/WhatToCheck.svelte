@@ -21,6 +21,18 @@
   {#if tested}
     {#if why}<p><Prose text={sentence(why, { keepsCode: true })} /></p>{/if}
     <p class="muted">This line has {percent(line.score)} of all the suspicion. {store.run?.confidence}</p>
+  {:else if line.slip}
+    <p>
+      {#if line.slip.new}
+        <code>{line.slip.old}</code> here; <code>{line.slip.new}</code> fits far better:
+      {:else}
+        The code fits far better without <code>{line.slip.old}</code>:
+      {/if}
+    </p>
+    <p><code>{line.slip.preview}</code></p>
+    <p class="muted">No test has checked this. In working code, most possible slips are false alarms.</p>
+  {:else if line.unread}
+    <p>The model has not read this line. Its heat is an estimate from the text alone.</p>
   {:else if token}
     <p>Is <code>{token.found.trim()}</code> right? The model expected <code>{token.expected.trim()}</code> there.</p>
     <p class="muted">Most such surprises are harmless.</p>

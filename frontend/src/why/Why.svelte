@@ -5,6 +5,7 @@
   import { store } from '../state/store.svelte';
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
+  import Copies from './Copies.svelte';
   import CoveringTests from './CoveringTests.svelte';
   import TestSignals from './TestSignals.svelte';
   import Details from './Details.svelte';
@@ -20,6 +21,7 @@
   const finding = $derived(
     triage.commented && triage.commented.path === reading.path ? triage.commented : triage.current,
   );
+  const copies = $derived(finding ? triage.copiesOf(finding) : []);
 </script>
 
 <aside aria-label="Why">
@@ -50,6 +52,7 @@
         </p>{/if}
       <WhatToCheck line={reading.chosen} {heatmap} />
       <RankInFunction line={reading.chosen} />
+      {#if copies.length > 0}<Copies {copies} />{/if}
       <Details>
         {#if reading.chosen.standing}<ProjectWeight {...reading.chosen.standing} />{/if}
         <Shares line={reading.chosen} />

@@ -11,10 +11,15 @@ export interface Surprise {
   nats: number;
 }
 
-/** The tokens of code on a line where the reader expected another, the most surprising first. */
-export function surprisesOn({ text, tokens }: Heatmap, line: number): Surprise[] {
+function startOf(text: string, line: number) {
   let start = 0;
   for (let before = 1; before < line; before++) start = text.indexOf('\n', start) + 1;
+  return start;
+}
+
+/** The tokens of code on a line where the reader expected another, the most surprising first. */
+export function surprisesOn({ text, tokens }: Heatmap, line: number): Surprise[] {
+  const start = startOf(text, line);
   const end = text.indexOf('\n', start);
 
   const surprises: Surprise[] = [];
@@ -38,3 +43,21 @@ export function surprisesOn({ text, tokens }: Heatmap, line: number): Surprise[]
 /** The most surprising token of a line, among those in whose place the reader was fairly sure of another. */
 export const tokenToCheck = (heatmap: Heatmap, line: number) =>
   surprisesOn(heatmap, line).find(({ expected, chance }) => chance >= 0.5 && expected.trim() !== '');
+
+/** Where a line’s slip is in the text, or else its token to check. */
+export function spanToCheck(heatmap: Heatmap, line: number) {
+  const { text, lines } = heatmap;
+  const slip = lines.find((scored) => scored.line === line)?.slip;
+  if (slip) {
+    const start = startOf(text, line);
+    const code = start + text.slice(start).search(/\S/);
+    let same = 0;
+    while (same < slip.preview.length && slip.preview[same] === text[code + same]) same++;
+    const from = text.lastIndexOf(slip.old, code + same);
+    return from >= code ? { from, to: from + slip.old.length } : undefined;
+  }
+  const token = tokenToCheck(heatmap, line);
+  if (!token) return undefined;
+  const to = token.from + token.found.length;
+  return { from: to - token.found.trimStart().length, to };
+}

@@ -11,6 +11,8 @@ import (
 type Batch struct {
 	Tokens    []int32
 	Sequences []tensor.Range
+	// Prefixes, if set, has for each sequence the rows of an earlier one that it goes on from, and sees too.
+	Prefixes []tensor.Range
 	// The state at row PredictAt[i] is asked about the token Targets[i].
 	PredictAt, Targets []int32
 	// StatesAfter lists the depths to return states at: 0 is the embedding, Layers the last layer.
@@ -29,7 +31,7 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 	if err != nil {
 		return Output{}, err
 	}
-	p := layOut(batch.Sequences)
+	p := layOut(batch.Sequences, batch.Prefixes)
 	depth := t.config.Layers
 	if len(batch.Targets) == 0 {
 		depth = slices.Max(append([]int{0}, batch.StatesAfter...))
@@ -59,7 +61,7 @@ func (t *Transformer) Forward(ctx context.Context, batch Batch) (Output, error) 
 
 // Layers lists the ops of some layers, on activations that have a shape and no memory.
 func (t *Transformer) Layers(first, count int, rows []tensor.Range) (state tensor.Tensor, ops []tensor.Op) {
-	p := layOut(rows)
+	p := layOut(rows, nil)
 	a := newActivations(t.config, func(cols int) tensor.Tensor { return tensor.New(new(byte), len(p.positions), cols) })
 	for i := first; i < first+count; i++ {
 		ops = slices.Concat(ops, t.attention(i, a, p), t.feedForward(i, a))
@@ -82,9 +84,13 @@ func (p *placement) add(sequence tensor.Sequence) {
 	}
 }
 
-func layOut(packed []tensor.Range) (p placement) {
-	for _, rows := range packed {
-		p.add(tensor.Sequence{Queries: rows, Keys: []tensor.Range{rows}})
+func layOut(packed, prefixes []tensor.Range) (p placement) {
+	for i, rows := range packed {
+		keys := []tensor.Range{rows}
+		if prefixes != nil && prefixes[i].Len() > 0 {
+			keys = []tensor.Range{prefixes[i], rows}
+		}
+		p.add(tensor.Sequence{Queries: rows, Keys: keys})
 	}
 	return p
 }

@@ -39,7 +39,7 @@ type lineMethod struct {
 func lineMethodsOf(eng *engine.Engine) []lineMethod {
 	var lineMethods []lineMethod
 	for _, signal := range slices.Backward(score.ModelSignals) {
-		if signal.IsProbe && eng.Probe() == nil {
+		if !signal.IsGivenWith(eng.Probe()) {
 			continue
 		}
 		lineMethods = append(lineMethods, lineMethod{signal.Label, func(l score.Line) float64 {

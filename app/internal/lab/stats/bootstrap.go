@@ -42,16 +42,25 @@ func Mean(values []float64) float64 {
 
 // Bootstrap gives the mean of values, which must not be empty, with a percentile interval from a fixed seed.
 func Bootstrap(values []float64) Estimate {
+	return BootstrapGroups(values, slices.Repeat([]float64{1}, len(values)))
+}
+
+// BootstrapGroups is Bootstrap for values that come in groups, which are resampled whole. It takes each group's sum and
+// size, and gives the mean of all the values.
+func BootstrapGroups(sums, sizes []float64) Estimate {
 	random := rand.New(rand.NewPCG(1, 1))
 	means := make([]float64, resamples)
 	for i := range means {
-		for range values {
-			means[i] += values[random.IntN(len(values))]
+		size := 0.0
+		for range sums {
+			drawn := random.IntN(len(sums))
+			means[i] += sums[drawn]
+			size += sizes[drawn]
 		}
-		means[i] /= float64(len(values))
+		means[i] /= size
 	}
 	slices.Sort(means)
-	return Estimate{Mean: Mean(values), Low: means[resamples/40], High: means[resamples-1-resamples/40]}
+	return Estimate{Mean: Mean(sums) / Mean(sizes), Low: means[resamples/40], High: means[resamples-1-resamples/40]}
 }
 
 // Median is the middle of values, or 0 if there are none.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bugmap/app/internal/lab/stats"
 )
 
@@ -171,17 +173,18 @@ func (l *Log) success(key Key, arm Arm) float64 {
 	return float64(count(l.attempts[key][arm], Passed)) / float64(len(l.attempts[key][arm]))
 }
 
-// clustered resamples records, never attempts. What several writers made of one record is one value.
+// clustered gives the mean over tasks. It resamples records, so what several writers made of one is drawn together.
 func clustered(keys []Key, value func(Key) float64) stats.Estimate {
 	byRecord := map[string][]float64{}
 	for _, key := range keys {
 		byRecord[key.ID] = append(byRecord[key.ID], value(key))
 	}
-	var means []float64
+	var sums, sizes []float64
 	for _, id := range slices.Sorted(maps.Keys(byRecord)) {
-		means = append(means, stats.Mean(byRecord[id]))
+		sums = append(sums, floats.Sum(byRecord[id]))
+		sizes = append(sizes, float64(len(byRecord[id])))
 	}
-	return stats.Bootstrap(means)
+	return stats.BootstrapGroups(sums, sizes)
 }
 
 func (l *Log) figuresOf(keys []Key, arm Arm) Figures {

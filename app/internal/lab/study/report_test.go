@@ -90,6 +90,16 @@ func TestAPoolOfLikeWritersIsNoSurerThanOne(t *testing.T) {
 	}
 }
 
+func TestPooledSuccessIsTheShareOfAllAttempts(t *testing.T) {
+	l := logOf(t, map[string]unlocks{"a": helped, "b": helped})
+	for i := 12; i < 40; i++ { // b has only the tasks that it unlocks
+		delete(l.tasks, Key{"b", fmt.Sprint(i)})
+	}
+	if got, want := l.Report().Groups[2].Arms[1].Success.Mean, 24.0/104; math.Abs(got-want) > 1e-9 {
+		t.Errorf("it is %v, not %v", got, want)
+	}
+}
+
 func TestAWritersNameStaysTextOnThePage(t *testing.T) {
 	var page strings.Builder
 	if err := logOf(t, map[string]unlocks{"<script>alert(1)</script>": helped}).Report().WriteHTML(&page); err != nil {

@@ -46,6 +46,10 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 		}
 	}
 	mixture := fitMixture(observations)
+	if p.Design.Portable { // it has no BAP
+		total := mixture.Head + mixture.Surprisal
+		mixture = score.ModelValues{Head: mixture.Head / total, Surprisal: mixture.Surprisal / total}
+	}
 	suspicion, err := fitSuspicion(observations)
 	if err != nil {
 		return err

@@ -49,9 +49,9 @@ func CrossValidate(
 	folds int,
 	options Options,
 ) (*evaluate.Result, error) {
-	if eng.Probe() == nil {
+	if eng.Probe() == nil || eng.Probe().Design.Portable {
 		return nil, errors.New(
-			"cross-validation takes its design from a probe, and this reader has none: `bugmap train` can make one",
+			"cross-validation takes its design from a probe with BAP, and this reader has none: `bugmap train` can make one",
 		)
 	}
 	r := &run{Options: options, engine: eng}
@@ -165,7 +165,7 @@ func (r *run) firstDifference(f *foldBug) (example probe.Example, err error) {
 	}
 	s := sample{buggy: f.buggy[index], fixed: &f.fixed[index], faulty: make([]bool, len(before))}
 	s.faulty[line] = true // BAP takes from this only which function it is
-	return s.toExample(r.engine, r.Design.Depth)
+	return s.toExample(r.engine, r.Design)
 }
 
 // sumAttention sums a probe's attention over the lines of bugs.
@@ -186,7 +186,7 @@ func (r *run) sumAttention(
 		whole := map[int]float64{}
 		body := map[int]float64{}
 		for _, piece := range f.buggy {
-			reading, err := r.engine.Extracted(piece.Input, r.Design.Depth)
+			reading, err := r.engine.Extracted(piece.Input, r.Design)
 			if err != nil {
 				return err
 			}

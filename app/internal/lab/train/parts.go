@@ -60,14 +60,15 @@ func (r *run) inParallel(
 // trainParts trains every part of a probe, at a multiple of its usual learning rate.
 func (r *run) trainParts(ctx context.Context, p *probe.Probe, speed float64) error {
 	identity := r.identity()
+	parts := p.Design.Parts() // BAP is the quickest, and evens out the end
 	return r.inParallel(
 		ctx,
-		1+p.Design.Heads,
+		len(parts),
 		func(ctx context.Context, index int, device tensor.Device, layers probe.Layers) error {
-			part := probe.Part(index + 1)
+			part := parts[index]
 			optimiser := headOptimiser
-			if index == p.Design.Heads { // BAP is the quickest, and evens out the end
-				part, optimiser = probe.BAP, bapOptimiser
+			if part == probe.BAP {
+				optimiser = bapOptimiser
 			}
 			key := cache.KeyOf(checkpointFormat, identity, fmt.Sprint(part, optimiser, speed))
 			training := probe.Training{

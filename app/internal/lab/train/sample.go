@@ -36,14 +36,14 @@ type sample struct {
 	example *probe.Example
 }
 
-func (s sample) toExample(eng *engine.Engine, depth int) (example probe.Example, err error) {
+func (s sample) toExample(eng *engine.Engine, design probe.Design) (example probe.Example, err error) {
 	reading := func(piece *scan.Piece) (reading probe.Reading) {
 		switch {
 		case piece == nil || err != nil:
 		case s.unread:
 			reading.Passage = piece.Unread()
 		default:
-			reading, err = eng.Extracted(piece.Input, depth)
+			reading, err = eng.Extracted(piece.Input, design)
 		}
 		return reading
 	}
@@ -112,7 +112,8 @@ func (r *run) sampleOf(ctx context.Context, bug corpus.Bug, unread bool) (s samp
 		return s, nil
 	}
 
-	if !unread && s.buggy.Rows() <= pairedRows {
+	needsFix := bug.Synthetic || !r.Design.Portable // only BAP sees the fix of a real bug
+	if !unread && needsFix && s.buggy.Rows() <= pairedRows {
 		pieces, err = r.pieces(ctx, bug, bug.Fixed)
 		if index < len(pieces) && slices.Equal(pieces[index].Lines, s.buggy.Lines) {
 			s.fixed = &pieces[index]

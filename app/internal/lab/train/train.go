@@ -134,7 +134,7 @@ func (r *run) extract(ctx context.Context, samples []sample) error {
 	err := r.read(ctx, inputs)
 	for _, s := range samples {
 		if err == nil {
-			*s.example, err = s.toExample(r.engine, r.Design.Depth)
+			*s.example, err = s.toExample(r.engine, r.Design)
 		}
 	}
 	return err
@@ -144,12 +144,19 @@ func (r *run) read(ctx context.Context, inputs []engine.Input) error {
 	return r.engine.Extract(
 		ctx,
 		inputs,
-		r.Design.Depth,
+		r.Design,
 		func(done, total int) { r.Progress("Reading", int64(done), int64(total)) },
 	)
 }
 
 func (r *run) untrained(ctx context.Context) (*probe.Probe, error) {
+	if r.Design.Portable {
+		level, err := r.engine.Level(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return probe.NewPortable(probe.Backbone{Name: r.engine.ModelName(), Level: level}, r.Design)
+	}
 	const scaleBugs = 300
 	var readings []probe.Reading
 	for i, s := range r.kept {

@@ -12,7 +12,11 @@ import (
 const nearbyBytes = 600
 
 // change is an edit without the tokens that it leaves as they were.
-type change struct{ before, removed, added, after string }
+type change struct {
+	before, removed, added, after string
+	// start and end place what is removed, with the blanks around it.
+	start, end int
+}
 
 func changeOf(text string, edit sdk.Edit) change {
 	start := edit.Start
@@ -38,7 +42,7 @@ func changeOf(text string, edit sdk.Edit) change {
 	}
 	return change{
 		before: text[max(0, start-nearbyBytes):start], after: text[end:min(len(text), end+nearbyBytes)],
-		removed: strings.Trim(text[start:end], blanks), added: strings.Trim(added, blanks),
+		removed: strings.Trim(text[start:end], blanks), added: strings.Trim(added, blanks), start: start, end: end,
 	}
 }
 

@@ -1,5 +1,6 @@
-// Package slips estimates how likely each small mistake is, so that the likely edits can be tried first. It reads
-// words and symbols, and knows no language. It imports only the plugins' sdk.
+// Package slips estimates how likely each small mistake is. [Odds] orders the edits that tests will check, and a
+// [Finder] picks, with no test, the few that are worth showing. It reads words and symbols, and parses no language.
+// It imports source, score and the plugins' sdk.
 package slips
 
 import (

@@ -34,8 +34,8 @@ type Reader struct {
 
 // NewReader takes an engine with a probe.
 func NewReader(ctx context.Context, eng *engine.Engine, scoring scan.Options) (r *Reader, err error) {
-	if eng.Probe() == nil {
-		return nil, errors.New("lessons need a model with a probe: use the default one, or name a --probe")
+	if eng.Probe() == nil || eng.Probe().Design.Portable {
+		return nil, errors.New("lessons need a model with a probe of its own: use the default one, or name a --probe")
 	}
 	r = &Reader{engine: eng, scan: scoring}
 	if r.trained, err = eng.Probe().Encode(); err != nil {

@@ -52,7 +52,12 @@ func newFix(console *console) *cobra.Command {
 	)
 	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests and has no warning")
 	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
-	flags.BoolVar(&f.noTests, "no-tests", false, "run nothing, and show the edits that the model prefers, unchecked")
+	flags.BoolVar(
+		&f.noTests,
+		"no-tests",
+		false,
+		"run nothing, and show only the possible slips that the model finds, unchecked",
+	)
 	flags.BoolVar(&f.verbose, "verbose", false, "show the routine notes too")
 	f.writer = addRewriteFlags(command)
 	f.writer.addSpec()
@@ -219,9 +224,11 @@ func (f *fixCommand) explainNoPatch(proposal *core.Proposal) error {
 	tests := proposal.Tests
 	switch {
 	case f.noTests && tests.OutOfTime:
-		return unmetError{errors.New("time ran out before the model preferred an edit: a larger --budget scores more")}
+		return unmetError{errors.New("time ran out before the model found a slip: a larger --budget reads more")}
 	case f.noTests:
-		return unmetError{errors.New("the model found no edit that it prefers to the current code")}
+		return unmetError{
+			errors.New("the model found no slip that it is sure enough of: a failing test lets it try far more"),
+		}
 	case tests.Evidence() == 0 && tests.Unexplained(nil) != "":
 		return unmetError{errors.New("no patch was looked for: " + tests.Unexplained(nil))}
 	case tests.Evidence() == 0:

@@ -32,8 +32,8 @@ func addEngineFlags(command *cobra.Command, console *console, device string) *co
 }
 
 func addProbeFlag(command *cobra.Command, options *core.EngineOptions) {
-	command.Flags().
-		StringVar(&options.Probe, "probe", "", "a `file` from bugmap train, or none (default the shipped one)")
+	const usage = "a `file` from bugmap train, portable or none (default the shipped one if it fits, else portable)"
+	command.Flags().StringVar(&options.Probe, "probe", "", usage)
 }
 
 // addReadingFlags adds the probe and the context, and returns the context.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -85,9 +86,9 @@ func serveEditor(command *cobra.Command, console *console, flags appFlags, optio
 // refuseNearbyFiles keeps a project from supplying its own model or probe under a name used in the editor's settings.
 // Editors start a server in the project's folder.
 func refuseNearbyFiles(options core.EngineOptions) error {
-	if probe := options.Probe; !filepath.IsAbs(probe) && probe != "" && probe != core.NoProbe &&
-		probe != core.ShippedProbe {
-		return fmt.Errorf("give the full path of the probe %s", probe)
+	names := []string{"", core.NoProbe, core.ShippedProbe, core.PortableProbe}
+	if !filepath.IsAbs(options.Probe) && !slices.Contains(names, options.Probe) {
+		return fmt.Errorf("give the full path of the probe %s", options.Probe)
 	}
 	return core.CheckNotNearby(options.Model)
 }

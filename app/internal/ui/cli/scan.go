@@ -62,7 +62,7 @@ func newScan(console *console) *cobra.Command {
 	s.noCache = flags.Bool("no-cache", false, "neither read nor write cached scores")
 	const methodUsage = "which signal ranks the lines; fused combines the model's signals, and prompt asks a --writer"
 	var methods []string
-	for _, method := range append(score.ModelMethods(true), score.Prompt) {
+	for _, method := range append(score.AllModelMethods(), score.Prompt) {
 		methods = append(methods, string(method))
 	}
 	s.method = addChoice(command, "method", methodUsage, methods...)

@@ -154,8 +154,8 @@ func (s *studyCommand) study(ctx context.Context, sets []string) error {
 			return err
 		}
 		method := score.Method(s.design.Localizer)
-		if run.Case.Engine.Probe() == nil && method.Signal().IsProbe {
-			return fmt.Errorf("--localizer %s needs a probe", s.design.Localizer)
+		if !method.Signal().IsGivenWith(run.Case.Engine.Probe()) {
+			return fmt.Errorf("--localizer %s needs a probe that has it", s.design.Localizer)
 		}
 		s.design.Reader = fmt.Sprintf(
 			"%s, probe %.12s",

@@ -29,7 +29,7 @@ type trainCommand struct {
 }
 
 // designFlags apply only to a new probe.
-var designFlags = []string{"depth", "heads", "pool", "lora"}
+var designFlags = []string{"depth", "heads", "pool", "lora", "portable"}
 
 func newTrain(console *console) *cobra.Command {
 	command := &cobra.Command{
@@ -96,6 +96,7 @@ func newTrain(console *console) *cobra.Command {
 		"lora",
 		"run this many more of the reader's layers, with LoRA adapters (default none)",
 	)
+	flags.BoolVar(&o.Design.Portable, "portable", false, "take no hidden states, so that the probe serves any model")
 	command.RunE = t.run
 	return command
 }
@@ -132,7 +133,7 @@ func (t *trainCommand) run(command *cobra.Command, sets []string) error {
 	if flag := slices.IndexFunc(designFlags, command.Flags().Changed); flag >= 0 && eng.Probe() != nil {
 		return fmt.Errorf("--%s applies only to a new probe: add --from-scratch", designFlags[flag])
 	}
-	if !command.Flags().Changed("depth") {
+	if !command.Flags().Changed("depth") && !t.options.Design.Portable {
 		t.options.Design.Depth = eng.Backbone().Layers * 4 / 5
 	}
 

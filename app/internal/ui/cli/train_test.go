@@ -72,7 +72,11 @@ func TestATrainedProbeRanksNewBugsAndAdaptsToAHistory(t *testing.T) {
 			"a.py":        code,
 		},
 	)
-	mustRun(t, "ranked by surprisal alone", "scan", "a.py")
+	mustRun(t, "the portable one ranks lines", "scan", "a.py")
+	mustRun(t, "Wrote", "train", "train.jsonl", "--portable", "--heads", "1", "--epochs", "3", "-o", "any.probe")
+	if tops := topOnes(t, "eval", "test.jsonl", "--probe", "any.probe"); tops["scan"] < 0.9 || len(tops) != 5 {
+		t.Errorf("top-1 of a portable probe, which has no BAP: %v", tops)
+	}
 	training := []string{"train", "train.jsonl", "--heads", "1", "--epochs", "3", "--force", "-o", "first.probe"}
 	mustRun(t, "epoch 1", training...)
 	if tops := topOnes(

@@ -5,11 +5,18 @@ package desktop
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	window "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"bugmap/app/internal/ui/web"
 )
+
+// picture is a PNG file, and the name to suggest for it.
+type picture struct {
+	Name  string `json:"name"`
+	Bytes []byte `json:"bytes"`
+}
 
 // handleDialogs adds the calls that only a window can answer.
 func handleDialogs(wailsCtx context.Context, api *web.API) {
@@ -29,15 +36,19 @@ func handleDialogs(wailsCtx context.Context, api *web.API) {
 		)
 	})
 	// The window's browser saves no download.
-	web.Handle(api, "savePicture", func(_ context.Context, picture []byte) (any, error) {
+	web.Handle(api, "savePicture", func(_ context.Context, saved picture) (any, error) {
 		home, _ := os.UserHomeDir()
 		name, err := window.SaveFileDialog(
 			wailsCtx,
-			window.SaveDialogOptions{Title: "Save a picture", DefaultDirectory: home, DefaultFilename: "bugmap.png"},
+			window.SaveDialogOptions{
+				Title:            "Save a picture",
+				DefaultDirectory: home,
+				DefaultFilename:  filepath.Base(saved.Name),
+			},
 		)
 		if err != nil || name == "" {
 			return nil, err
 		}
-		return nil, os.WriteFile(name, picture, 0o666)
+		return nil, os.WriteFile(name, saved.Bytes, 0o666)
 	})
 }

@@ -29,7 +29,6 @@ func TestTheWindowScansAnExample(t *testing.T) {
 	if err := app.Start(); err != nil {
 		t.Fatal(err)
 	}
-	titled := func(title string) bool { return xdotool("search", "--onlyvisible", "--name", title, "windowfocus") }
 	eventually(t, "a window", func() bool { return titled("^bugmap$") })
 	eventually(t, "the example open", func() bool {
 		xdotool("key", "Escape", "ctrl+k", "sleep", "1", "type", "example python/invoice")
@@ -46,6 +45,10 @@ func TestTheWindowScansAnExample(t *testing.T) {
 	if d := decisions[0]; d.Verdict != project.Bug || !strings.HasSuffix(d.Path, "invoice.py") {
 		t.Errorf("%+v", d)
 	}
+
+	t.Run("the folder dialog", useFolderDialog)
+	t.Run("a dropped folder", dropFolder)
+	t.Run("a saved picture", savePicture)
 
 	if err := app.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
@@ -106,6 +109,11 @@ func startDisplay(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return ":" + strings.TrimSpace(number)
+}
+
+// titled gives the keyboard to a window, if there is one.
+func titled(title string) bool {
+	return xdotool("search", "--onlyvisible", "--name", title, "windowfocus")
 }
 
 func xdotool(arguments ...string) bool { return exec.Command("xdotool", arguments...).Run() == nil }

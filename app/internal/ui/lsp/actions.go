@@ -161,7 +161,7 @@ func describe(found core.Patch) string {
 	return strings.Join(parts, " and ")
 }
 
-// guess gives the small edits at and around a line that the model prefers to the code. It runs nothing.
+// guess gives the patches for the likely slips at and around a line. It runs nothing.
 func (s *Server) guess(ctx context.Context, at place, file *source.File, line int) ([]core.Patch, error) {
 	if !at.isOnDisk(file) {
 		return nil, fmt.Errorf("%s is not saved, or not in UTF-8 or UTF-16, or is a link out of the project", at.name)

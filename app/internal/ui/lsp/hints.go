@@ -37,6 +37,9 @@ func rankingByModel(inspection *core.Inspection, findings []triagedFinding) *ran
 		}
 		h := hint{line: finding.Line.Line, severity: hintSeverity, triage: finding.Finding}
 		h.message = fmt.Sprintf("Worth a second look: %s (#%d in this file)", nameOf(finding.Finding), finding.rank)
+		if finding.Slip != nil {
+			h.message = "Possible slip: " + finding.Slip.Reason(quote)
+		}
 		if finding.Verdict == core.Bug {
 			h.severity = warningSeverity
 			h.message = "Triaged as a bug"

@@ -44,10 +44,10 @@ func quote(code string) string {
 func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) string {
 	summary := fmt.Sprintf("bugmap: %s, and #%d of %d in this file. Its score is %.3g.",
 		nameOf(finding), rank, len(inspection.Scored.Findings), finding.Score)
-	reliability := "This model has no probe, so its surprise alone ranks lines, which is weak."
+	reliability := "No probe is in use, so the model's surprise alone ranks lines, which is weak."
 	var methods []string
 	for _, signal := range score.ModelSignals {
-		if inspection.HasProbe || !signal.IsProbe {
+		if slices.Contains(inspection.Methods, signal.Method) {
 			share := percent(signal.Of(finding.Shares))
 			methods = append(methods, signal.Label+", "+share+": "+signal.Reason(signal.Of(finding.Evidence)))
 		}
@@ -65,7 +65,12 @@ func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) s
 	if finding.ProjectWeight != nil && finding.ProjectWeight.Why != "" {
 		summary += "\n" + sentence(finding.ProjectWeight.Why)
 	}
+	slip := ""
+	if finding.Slip != nil {
+		slip = "Possible slip: " + finding.Slip.Reason(quote) + ". No test has checked that."
+	}
 	return paragraphs(
+		slip,
 		summary+"\n"+reliability,
 		list("Each method's share:", methods),
 		list("What the model expected instead:", surprises(inspection, finding.Line.Line)),

@@ -45,6 +45,7 @@ func NewAPI(app *App) *API {
 	Handle(api, "coveringTests", app.CoveringTests)
 	Handle(api, "matrix", app.Matrix)
 	Handle(api, "changes", app.Changes)
+	Handle(api, "families", app.Families)
 	Handle(api, "drafts", app.Drafts)
 	Handle(api, "brief", app.Brief)
 	Handle(api, "preview", app.Preview)

@@ -47,6 +47,8 @@ type entry struct {
 	modified time.Time
 	// mode changes when a file that could not be read is made readable.
 	mode os.FileMode
+	// isEstimated means that its findings are of this version, though the model has not read all of it.
+	isEstimated bool
 }
 
 // sameAs compares an entry that has just been listed with the one before it.
@@ -101,10 +103,15 @@ func (p *openProject) setState(e *entry, state FileState, notes []string, findin
 	p.changes = append(p.changes, e.Path)
 }
 
-// recordResult sets a file's result, unless the file was saved or deleted meanwhile, or has one already.
+// recordResult sets a file's result, unless the file was saved or deleted meanwhile, or has one already. With the
+// state waiting it is an estimate.
 func (a *App) recordResult(e *entry, state FileState, notes []string, findings []Finding) {
 	a.change(func() {
 		if a.project.files[e.Path] == e && (e.State == waiting || e.State == notReached) {
+			e.isEstimated = state == waiting
+			if e.isEstimated {
+				state = e.State
+			}
 			a.project.setState(e, state, notes, findings)
 			a.project.markTriageStale()
 		}
@@ -113,7 +120,11 @@ func (a *App) recordResult(e *entry, state FileState, notes []string, findings [
 
 func (p *openProject) moveFiles(from, to FileState) {
 	for _, e := range p.files {
-		if e.State == from {
+		switch {
+		case e.State != from:
+		case e.isEstimated:
+			p.setState(e, to, e.Notes, e.Findings)
+		default:
 			p.setState(e, to, nil, nil)
 		}
 	}

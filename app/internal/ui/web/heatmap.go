@@ -81,6 +81,7 @@ func rankLines(inspection *core.Inspection) []ScoredLine {
 			if i == 0 || unit.Score != group[i-1].Score {
 				rank = i + 1
 			}
+			unit.Slip = report.PlainSlip(unit.Slip)
 			lines = append(
 				lines,
 				ScoredLine{unit.Line, report.Plain(unit.Function), rank, len(group), hottest, unit.ProjectWeight},

@@ -24,9 +24,15 @@ type Finding struct {
 	// Hottest is the line that the ranking chose. It differs from Line if a decision is on another line.
 	Hottest int `json:"hottest"`
 	// Why gives the reasons for a finding that has a symptom.
-	Why    string `json:"why,omitempty"`
+	Why string `json:"why,omitempty"`
+	// Unread means that its score is an estimate from the text, and IsSlip that a possible slip made it.
+	Unread bool `json:"unread,omitempty"`
+	IsSlip bool `json:"isSlip,omitempty"`
 	placed *core.Finding
 }
+
+// firstMapBytes is about half a minute of reading on a laptop's CPU. Less than that is not worth estimating first.
+const firstMapBytes = 150 << 10
 
 func excerptOf(file *source.File, line int) string { return report.Plain(core.CodeAt(file, line)) }
 
@@ -68,18 +74,27 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 		return nil
 	}
 	var locations []source.Location
+	var bytes int64
 	for _, e := range files {
 		locations = append(locations, e.location)
+		bytes += e.Bytes
 	}
 	slices.SortFunc(locations, func(a, b source.Location) int {
 		return cmp.Or(files[b.Path].Version-files[a.Path].Version, strings.Compare(a.Path, b.Path))
 	})
-	progress := func(done, total int64) {
-		p.app.change(func() { p.progress.advance(done, total) })
+	recordAs := func(state FileState) func(*source.File, report.Scored) {
+		return func(file *source.File, result report.Scored) {
+			p.app.recordResult(files[file.Path], state, result.Notes, p.findingsIn(ctx, file, result))
+		}
 	}
-	skips, err := scorer.ScanFiles(ctx, locations, progress, func(file *source.File, result report.Scored) {
-		p.app.recordResult(files[file.Path], scored, result.Notes, p.findingsIn(ctx, file, result))
-	})
+	events := core.ScanEvents{
+		Progress: func(done, total int64) { p.app.change(func() { p.progress.advance(done, total) }) },
+		Scored:   recordAs(scored),
+	}
+	if bytes >= firstMapBytes {
+		events.Estimated = recordAs(waiting)
+	}
+	skips, err := scorer.ScanFiles(ctx, locations, events)
 	for _, skip := range skips {
 		if skip.Reason != source.NotReached {
 			p.app.recordResult(files[skip.Path], skipped, []string{skip.Note()}, nil)

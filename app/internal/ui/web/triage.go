@@ -127,7 +127,7 @@ func shownFindings(placed []core.Finding) []Finding {
 		findings[i] = Finding{
 			Line: f.Line.Line, Hottest: f.Hottest, Function: report.Plain(f.Function), Score: f.Score,
 			Code: report.Plain(f.Code), Fingerprint: f.Fingerprint, Suppression: report.Plain(f.Suppression),
-			placed: &placed[i],
+			Unread: f.Unread, IsSlip: f.Slip != nil, placed: &placed[i],
 		}
 		if f.Tests != nil {
 			findings[i].Why = report.Plain(f.Tests.Why)
@@ -194,7 +194,7 @@ func (p *openProject) reloadTriage(ctx context.Context) {
 	p.showDecisions(ctx, stored)
 }
 
-// scoredFiles gives the text and scores coveringTests the findings that are shown, by the path that is shown.
+// scoredFiles gives the text and scores behind the findings that are shown, by the path that is shown.
 func (p *openProject) scoredFiles() map[*core.TriagedFile]string {
 	paths := map[*core.TriagedFile]string{}
 	for path, e := range p.files {
