@@ -106,7 +106,7 @@ test('a report is named for the scanned folder, and says first what to check', a
   await app.findings.filter({ hasText: 'Slip?' }).click();
   await app.painted();
   const why = page.getByRole('group', { name: 'Evidence' });
-  await expect(why).toHaveText(/^\s*What to check\s*x here; y fits far better/);
-  await expect(app.source.locator('.cm-to-check')).toHaveText('x');
+  await expect(why).toHaveText(/^\s*What to check\s*low here; high fits far better/);
+  await expect(app.source.locator('.cm-to-check')).toHaveText('low');
   await app.audit('report-slip');
 });

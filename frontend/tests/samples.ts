@@ -23,9 +23,11 @@ def test_low(): assert grade(49) == 'fail'
 def test_edge(): assert grade(50) == 'pass'
 `;
 
-/** The last b.x should be b.y. */
-export const withSlip = `def distance(a, b):
-    dx = a.x - b.x
-    dy = a.y - b.x
-    return math.sqrt(dx * dx + dy * dy)
+/** The second `return low` should be `return high`. */
+export const withSlip = `def clamp(value, low, high):
+    if value < low:
+        return low
+    if value > high:
+        return low
+    return value
 `;

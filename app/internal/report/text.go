@@ -99,8 +99,8 @@ func (r *Report) caption() string {
 	}
 	meaning := "This is only an order to read in: in working code, most hot lines are fine."
 	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Slip != nil }) {
-		meaning = "No test has checked the possible slips. The rest is only an order to read in.\n" +
-			"In working code, most of either are fine."
+		meaning = "This is only an order to read in, and no test has checked the possible slips.\n" +
+			"In working code, most hot lines are fine, and most slips are false alarms."
 	}
 	return heat + "\n" + ranked + " " + meaning
 }

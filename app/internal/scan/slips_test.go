@@ -8,10 +8,12 @@ import (
 	"bugmap/app/internal/engine"
 )
 
-const geometry = `def distance(a, b):
-    dx = a.x - b.x
-    dy = a.y - b.x
-    return math.sqrt(dx * dx + dy * dy)
+const geometry = `def clamp(value, low, high):
+    if value < low:
+        return low
+    if value > high:
+        return low
+    return value
 
 
 def describe(shape, units):
@@ -27,11 +29,11 @@ func TestASlipComesFirstWithItsReplacementAndItsFixHasNone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "geometry.py")
 	for _, saved := range []string{geometry, "\ufeff" + strings.ReplaceAll(geometry, "\n", "\r\n")} {
 		first := scanWith(t.Context(), t, engine.Options{Device: "cpu"}, Options{Slips: true}, write(t, path, saved)).Findings[0]
-		if first.Line.Line != 3 || first.Slip == nil || first.Slip.Preview != "dy = a.y - b.y" {
+		if first.Line.Line != 5 || first.Slip == nil || first.Slip.Preview != "return high" {
 			t.Errorf("the first finding is at line %d, with %+v", first.Line.Line, first.Slip)
 		}
 	}
-	write(t, path, strings.Replace(geometry, "a.y - b.x", "a.y - b.y", 1))
+	write(t, path, strings.Replace(geometry, "low\n    return", "high\n    return", 1))
 	for _, finding := range scanWith(t.Context(), t, engine.Options{Device: "cpu"}, Options{Slips: true}, path).Findings {
 		if finding.Slip != nil {
 			t.Errorf("right code has the slip %+v", finding.Slip)

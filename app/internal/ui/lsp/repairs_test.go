@@ -26,24 +26,25 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the default model")
 	}
-	const distance = "def distance(a, b):\n    dx = a.x - b.x\n    dy = a.y - b.x\n    return math.sqrt(dx * dx + dy * dy)\n"
+	const clamp = "def clamp(value, low, high):\n    if value < low:\n        return low\n    if value > high:\n" +
+"        return low\n    return value\n"
 	files := map[string]string{
-		"distance.py": distance,
-		"right.py":    strings.Replace(distance, "a.y - b.x", "a.y - b.y", 1),
+		"clamp.py": clamp,
+		"right.py":    strings.Replace(clamp, "low\n    return", "high\n    return", 1),
 	}
 	c := start(t, files, func(o *setup) { o.Engine = core.EngineOptions{Device: "cpu"} })
 	if repairs := editsIn(c.actions("right.py", c.open("right.py")[0].Range, invoked)); len(repairs) > 0 {
 		t.Errorf("repairs of right code: %+v", repairs)
 	}
-	hint := c.open("distance.py")[0]
-	if !strings.HasPrefix(hint.Message, "Possible slip: `x` here; `y` fits far better") {
+	hint := c.open("clamp.py")[0]
+	if !strings.HasPrefix(hint.Message, "Possible slip: `low` here; `high` fits far better") {
 		t.Errorf("the hint says %q", hint.Message)
 	}
 	at := hint.Range
-	if repairs := editsIn(c.actions("distance.py", at, automatic)); len(repairs) > 0 {
+	if repairs := editsIn(c.actions("clamp.py", at, automatic)); len(repairs) > 0 {
 		t.Errorf("a moving cursor set the model to work: %+v", repairs)
 	}
-	repairs := editsIn(c.actions("distance.py", at, invoked))
+	repairs := editsIn(c.actions("clamp.py", at, invoked))
 	if len(repairs) == 0 ||
 		slices.ContainsFunc(
 			repairs,
@@ -51,11 +52,11 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 		) {
 		t.Fatalf("%+v", repairs)
 	}
-	c.tell("didChange", "distance.py", distance+"# Not saved.\n")
-	if repairs := editsIn(c.actions("distance.py", at, invoked)); len(repairs) > 0 {
+	c.tell("didChange", "clamp.py", clamp+"# Not saved.\n")
+	if repairs := editsIn(c.actions("clamp.py", at, invoked)); len(repairs) > 0 {
 		t.Errorf("repairs of another text: %+v", repairs)
 	}
-	await[message](c, "window/showMessage", "distance.py is not saved")
+	await[message](c, "window/showMessage", "clamp.py is not saved")
 }
 
 func TestNothingRunsUnlessTheUserTrustsTheProject(t *testing.T) {
