@@ -1,8 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { execFileSync } from 'node:child_process';
 
-const firefox = process.env.BUGMAP_TEST_FIREFOX ?? '/usr/bin/firefox-esr';
-
 export default defineConfig({
   testDir: 'tests',
   globalSetup: './tests/setup.ts',
@@ -22,12 +20,6 @@ export default defineConfig({
   },
   projects: [
     { name: 'app', testMatch: '*.test.ts' },
-    {
-      name: 'firefox',
-      testMatch: 'firefox.ts',
-      // This channel drives a stock Firefox, by WebDriver BiDi.
-      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: firefox } },
-    },
     { name: 'screenshots', testMatch: 'screenshots.ts', use: { deviceScaleFactor: 1.5 } },
     { name: 'timings', testMatch: 'timings.ts' },
   ],

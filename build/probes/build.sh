@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Rebuilds the shipped probe: build/probes/build.sh FOLDER [FLAGS OF bugmap train...]
-# FOLDER keeps the clones and the bug sets. It takes about an hour and a half on two cores, and a
+# Rebuilds the shipped probes: build/probes/build.sh FOLDER [FLAGS OF bugmap train...]
+# FOLDER keeps the clones and the bug sets. It takes about two hours on two cores, and a
 # stopped run goes on where it was. Another processor rounds differently, so the bytes will differ.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -33,3 +33,7 @@ done
   --exclude=sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl \
   --hold-back={zxing,spoon,dask,caddy,'abc2[23]*','c*-*'} \
   --read 4000 --from-scratch --force -o "$here/../../probe/shipped/smollm2-135m.safetensors" "${@:2}"
+
+./bugmap train sets/fixes.jsonl --mutants sets/fixes.jsonl --mutant-count 700 \
+  --exclude=sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl --hold-back={zxing,caddy} \
+  --read 1500 --portable --heads 2 --from-scratch --force -o "$here/../../probe/shipped/portable.safetensors" "${@:2}"

@@ -57,11 +57,15 @@ export class App {
   }
 
   async start(args: string[] = [], variables: Record<string, string> = {}) {
+    await this.serve(args, variables);
+    await this.page.goto(this.address);
+    await expect(this.activity).toBeVisible();
+  }
+
+  async serve(args: string[], variables: Record<string, string> = {}) {
     const env = { ...process.env, XDG_CONFIG_HOME: this.home, BUGMAP_DISABLE: 'vulkan,gl', ...variables };
     const server = (this.#server = spawn(program, ['serve', ...args], { env, stdio: ['ignore', 'pipe', 'ignore'] }));
     [this.address] = await once(createInterface(server.stdout), 'line');
-    await this.page.goto(this.address);
-    await expect(this.activity).toBeVisible();
   }
 
   /** Ends the server as Ctrl-C does, and gives its exit code. */

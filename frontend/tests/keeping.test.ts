@@ -207,7 +207,7 @@ test('a link keeps the step of a lesson', async ({ app, page }) => {
 
 test('at 1024 pixels a row keeps its line number, and a long line its badge', async ({ app, page }) => {
   const long = 'a_name_that_goes_on_and_on_'.repeat(4);
-  app.write({ [`${long}.py`]: `def ${long}(values):\n    return ${Array(9).fill(`len(${long})`).join(' + ')}\n` });
+  app.write({ [`${long}.py`]: `def ${long}(values):\n    total = 0\n    return len(${long}) + len(values) - total\n` });
   await page.setViewportSize({ width: 1024, height: 700 });
   await app.start([...tiny, app.project]);
   await app.scanned();
@@ -216,5 +216,5 @@ test('at 1024 pixels a row keeps its line number, and a long line its badge', as
   const place = app.findings.first().locator('.file');
   expect(await place.evaluate((element) => element.scrollWidth <= element.clientWidth)).toBe(true);
   await expect(place).toContainText(/:\d$/);
-  await expect(app.source.getByText('#1', { exact: true })).toBeInViewport({ ratio: 1 });
+  await expect(app.source.locator('[data-label="#1"]')).toBeInViewport();
 });

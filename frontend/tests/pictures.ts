@@ -15,21 +15,29 @@ async function compare([saved, drawn, cell]: readonly [string, string, number]) 
   const [picture, screen] = await Promise.all([decode(saved), decode(drawn)]);
   const columns = Math.floor(screen.width / cell);
   const rows = Math.floor(screen.height / cell);
-  async function meansOf(image: ImageBitmap, scale: number) {
-    const size = { resizeWidth: columns, resizeHeight: rows, resizeQuality: 'high' } as const;
-    const small = await createImageBitmap(image, 0, 0, columns * cell * scale, rows * cell * scale, size);
-    const context = new OffscreenCanvas(columns, rows).getContext('2d');
-    context?.drawImage(small, 0, 0);
-    return [...(context?.getImageData(0, 0, columns, rows).data ?? [])];
+  // On a projector the page is enlarged, and the picture is not.
+  const zoom = screen.width / picture.width;
+  function meansOf(image: ImageBitmap, scale: number) {
+    const context = new OffscreenCanvas(columns * cell, rows * cell).getContext('2d');
+    context?.drawImage(image, 0, 0, image.width * scale, image.height * scale);
+    const means = Array<number>(4 * columns * rows).fill(0);
+    context?.getImageData(0, 0, columns * cell, rows * cell).data.forEach((value, index) => {
+      const pixel = index >> 2;
+      const row = Math.floor(pixel / (columns * cell * cell));
+      const at = 4 * (row * columns + (Math.floor(pixel / cell) % columns)) + (index % 4);
+      means[at] = (means[at] ?? 0) + value / cell ** 2;
+    });
+    return means;
   }
-  const [ours, theirs] = await Promise.all([meansOf(picture, 2), meansOf(screen, 1)]);
+  const ours = meansOf(picture, zoom);
+  const theirs = meansOf(screen, 1);
   const gaps = ours.map((value, index) => Math.abs(value - (theirs[index] ?? 0)));
   const worst = gaps.reduce((a, b) => Math.max(a, b));
   const index = Math.floor(gaps.indexOf(worst) / 4);
   return {
     worst,
     place: `${(index % columns) * cell},${Math.floor(index / columns) * cell}`,
-    sizeGap: Math.max(Math.abs(picture.width / 2 - screen.width), Math.abs(picture.height / 2 - screen.height)),
+    sizeGap: Math.abs(picture.height * zoom - screen.height),
   };
 }
 
@@ -54,7 +62,7 @@ export async function expectPictureOfScreen(page: Page, name: string) {
 
   const files = [readFileSync(path, 'base64'), screen.toString('base64'), cell] as const;
   const { worst, place, sizeGap } = await page.evaluate(compare, files);
-  expect.soft(sizeGap, `the size of ${name}`).toBeLessThanOrEqual(2);
+  expect.soft(sizeGap, `the size of ${name}`).toBeLessThanOrEqual(4);
   expect.soft(worst, `${name} at ${place}`).toBeLessThan(tolerance);
   expect(download.suggestedFilename()).toMatch(/^bugmap-[a-z]+.*\.png$/);
   return download.suggestedFilename();

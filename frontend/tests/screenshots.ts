@@ -34,8 +34,15 @@ test('the tests view', async ({ app, page }) => {
   await page.getByRole('radio', { name: 'matrix' }).check();
   await expect(app.matrix).toBeVisible();
   await page.screenshot({ path: join(repository, 'docs/images/tests.png') });
+});
 
-  await page.emulateMedia({ colorScheme: 'light' });
+test('a real bug, found from its red test', async ({ app, page }) => {
+  const project = process.env.BUGMAP_REAL_BUG;
+  test.skip(!project, 'docs/contributing.md says what BUGMAP_REAL_BUG should name');
+  await app.start([project ?? '']);
+  await app.scanned();
+  await app.trustAndRun();
+  await app.ran();
   await page.getByRole('button', { name: /^Hottest/ }).click();
   await app.painted();
   await page.screenshot({ path: join(repository, 'docs/images/source.png') });

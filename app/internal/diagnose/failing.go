@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"bugmap/app/internal/report"
@@ -105,7 +106,12 @@ func (c *collector) setAsideOtherCauses(ctx context.Context, suite string) error
 	for _, t := range failing {
 		if t.Misrun != "" {
 			t.Aside = report.WrongCommand
-			t.Advice = t.Misrun
+			cause, _, _ := strings.Cut(strings.TrimSpace(t.Message), "\n")
+			t.Advice = fmt.Sprintf(
+				"%s. If the project's own command says so too, mend that. Otherwise, %s",
+				cause,
+				t.Misrun,
+			)
 		} else {
 			failures = append(failures, t.Result)
 		}

@@ -46,7 +46,7 @@
 {/if}
 {#if triage.lapsed.length > 0}<LapsedDecisions />{/if}
 <div class="footer">
-  <span class="muted spacer">
+  <span class="muted spacer clipped">
     {count(triage.listed.length, 'finding')}{store.isRankedByTests ? `, by ${store.evidence.name}` : ''}
   </span>
   <select aria-label="Filter by decision" bind:value={triage.filter}>

@@ -117,7 +117,10 @@
     border-left: 1px solid var(--border);
   }
   .toolbar {
-    overflow: auto hidden;
+    flex-wrap: wrap;
+    height: auto;
+    min-height: 40px;
+    padding-block: 5px;
   }
   select {
     font-size: 12px;

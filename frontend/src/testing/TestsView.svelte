@@ -73,7 +73,10 @@
 
 <style>
   .toolbar {
-    overflow: auto hidden;
+    flex-wrap: wrap;
+    height: auto;
+    min-height: 40px;
+    padding-block: 5px;
   }
   button {
     font-size: 12px;

@@ -68,7 +68,7 @@ func (c *Code) addLexemes(start, end int) {
 			return
 		}
 		start = end - len(rest) - len(text)
-		if strings.Contains("\"'`", text) {
+		if strings.ContainsAny(text, "\"'`") {
 			text = c.file.Text[start:][:max(len(quoted.FindString(c.file.Text[start:end])), 1)]
 		}
 		c.lexemes = append(c.lexemes, lexeme{source.Span{Start: start, End: start + len(text)}, text})

@@ -27,10 +27,10 @@ func TestRepairsWithNoTestsAreLabelledUnchecked(t *testing.T) {
 		t.Skip("needs the default model")
 	}
 	const clamp = "def clamp(value, low, high):\n    if value < low:\n        return low\n    if value > high:\n" +
-"        return low\n    return value\n"
+		"        return low\n    return value\n"
 	files := map[string]string{
 		"clamp.py": clamp,
-		"right.py":    strings.Replace(clamp, "low\n    return", "high\n    return", 1),
+		"right.py": strings.Replace(clamp, "low\n    return", "high\n    return", 1),
 	}
 	c := start(t, files, func(o *setup) { o.Engine = core.EngineOptions{Device: "cpu"} })
 	if repairs := editsIn(c.actions("right.py", c.open("right.py")[0].Range, invoked)); len(repairs) > 0 {
