@@ -52,8 +52,11 @@ func (s *scan) read(j *job) *openFile {
 }
 
 func (s *scan) open(j *job, file *source.File) *openFile {
-	if j.slips == nil {
+	if j.slips == nil || j.slipsHash != file.Hash { // a file may be saved between two rounds
 		j.slips = map[int][]*score.Slip{}
+		j.slipsHash = file.Hash
+	}
+	if j.isNew == nil {
 		j.isNew = map[cache.Key]bool{}
 		j.read = map[cache.Key][]score.Token{}
 	}

@@ -109,10 +109,13 @@ type batcher struct {
 }
 
 func (b *batcher) add(ctx context.Context, f *openFile) error {
-	if len(f.missing) == 0 && len(f.unread) > 0 {
+	// Estimates and slips take time too, while others may be waiting for the engine.
+	if len(f.missing) == 0 && (len(f.unread) > 0 || b.Slips) {
 		b.engineMutex.Lock()
-		b.Progress(b.doneBytes, b.totalBytes) // others may be waiting for the engine
+		b.Progress(b.doneBytes, b.totalBytes)
 		b.engineMutex.Unlock()
+	}
+	if len(f.missing) == 0 && len(f.unread) > 0 {
 		return send(ctx, b.scored, f)
 	}
 	// Correct the progress total: comments and cached windows are not scored.

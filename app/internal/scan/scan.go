@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"golang.org/x/sync/errgroup"
 
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/project"
@@ -73,7 +71,7 @@ type Options struct {
 }
 
 // Scan scores the listed files. If ctx ends first, the report has the files that were finished, and
-// lists the others as not reached.
+// the others by their estimates or else as not reached.
 //
 // It first finishes every file whose whole result is cached, which also tells how much work is left.
 // The others are read again as their turn comes, so memory holds a few files and the results.
@@ -179,105 +177,6 @@ type scan struct {
 	noticed map[string]bool
 	// estimators are those that are not in use.
 	estimators []*engine.Estimator
-}
-
-// job is one listed file.
-type job struct {
-	location      source.Location
-	expectedBytes int64
-	priority      float64
-	done          bool
-
-	// The rest is for a first map. toRead has the indexes of the windows that the model is to read now.
-	toRead map[int]bool
-	latest *fileEstimate
-	// isNew marks the windows that this scan has read, by their text.
-	isNew map[cache.Key]bool
-	// read has the windows of earlier rounds, by their text, where the cache cannot give them back.
-	read map[cache.Key][]score.Token
-	// slips has those of each window that has been searched, by its index.
-	slips map[int][]*score.Slip
-}
-
-// finishCached finishes the cached files, on every core, as that is most of a second scan. It returns the others.
-func (s *scan) finishCached(ctx context.Context, files []source.Location) (waiting []*job) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, location := range files {
-		if s.Only != nil && !s.Only(location.Path) {
-			continue
-		}
-		j := &job{location: location}
-		waiting = append(waiting, j)
-		if ctx.Err() == nil {
-			group.Go(func() error { s.finishFromCache(j); return nil })
-		}
-	}
-	_ = group.Wait() // none fails
-	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return j.done })
-	for _, j := range waiting {
-		s.totalBytes += j.expectedBytes
-	}
-	return waiting
-}
-
-func (s *scan) finishFromCache(j *job) {
-	f := s.read(j)
-	if f == nil {
-		return
-	}
-	j.expectedBytes = int64(len(f.file.Text))
-	if scored, found := s.loadFile(f); found {
-		f.cachedTokens = scored.Tokens
-		s.finish(f, scored)
-		return
-	}
-	if s.FirstMap {
-		if kept, found := s.loadEstimate(f); found {
-			f.cachedTokens = kept.Scored.Tokens
-			s.keepEstimate(f, kept)
-			return
-		}
-	}
-	if s.Budget > 0 && s.Ranker != nil {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		j.priority = s.Ranker.Priority(f.file)
-	}
-}
-
-func (s *scan) finish(f *openFile, scored report.Scored) {
-	if len(scored.Lines) == 0 {
-		s.skip(f.job, source.Skip{Path: f.file.Path, Reason: source.Empty, Detail: "only comments"})
-		return
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	*f.job = job{location: f.location, done: true}
-	s.weigh(f.file, &scored)
-	s.add(f.file, scored, f.cachedTokens)
-}
-
-func (s *scan) weigh(file *source.File, scored *report.Scored) {
-	scored.Path = file.Path
-	scored.Hash = file.Hash
-	if s.Weigh != nil {
-		s.Weigh(file, scored)
-	}
-}
-
-func (s *scan) add(file *source.File, scored report.Scored, cachedTokens int) {
-	s.builder.Add(file, scored, cachedTokens)
-	if s.FileDone != nil {
-		s.FileDone(file, scored)
-	}
-}
-
-func (s *scan) skip(j *job, skip source.Skip) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	j.done = true
-	s.builder.Skip(skip)
 }
 
 func (s *scan) noticeOnce(kind, message string) {

@@ -82,7 +82,7 @@ func isClose(a, b float64) bool { return max(a, b)-min(a, b) < 1e-6 }
 func scoresOfScan(t *testing.T, args ...string) scores {
 	t.Helper()
 	found := scores{}
-	for _, f := range audited(t, args...).Findings {
+	for _, f := range audited(t, append(args, "--probe", "portable")...).Findings {
 		found.add(f.Path, f.Line.Line, f.Score)
 	}
 	return found

@@ -113,7 +113,7 @@ func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 	enterAudited(t, map[string]string{"a.py": priced(1), "b.py": priced(2) + "# " + t.TempDir() + "\n"}) // never cached
 	scanTiny(t, "a.py").want(t, exitDone, "")
 	o := scanTiny(t, "--budget", "1ns", "--format", "json")
-	o.want(t, exitIncomplete, "the budget of 1ns ran out with 1 file")
+	o.want(t, exitIncomplete, " of 1 file not read; run the same command to resume")
 	if r := o.report(
 		t,
 	); len(r.Files) != 1 ||

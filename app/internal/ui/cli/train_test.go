@@ -144,7 +144,7 @@ func TestATrainedProbeRanksNewBugsAndAdaptsToAHistory(t *testing.T) {
 	}
 	for want, args := range map[string][]string{
 		"cut.probe: it is not a whole":      {"scan", "a.py", "--probe", "cut.probe"},
-		"was trained for another reader":    {"scan", "a.py", "--method", "head"},
+		"was trained for another reader":    {"scan", "a.py", "--method", "bap"},
 		"first.probe exists":                {"train", "train.jsonl", "-o", "first.probe"},
 		"cannot write":                      {"train", "train.jsonl", "-o", "nowhere/x"},
 		"add --from-scratch":                {"train", "train.jsonl", "--probe", "first.probe", "--lora", "1", "-o", "x"},
