@@ -3,7 +3,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, repository, test, tiny } from './app';
-import { functionNamed } from './samples';
+import { functionNamed, withSlip } from './samples';
 import { scriptedWriter } from './writer';
 
 test('from a red test to an applied patch, and back', async ({ app, page }) => {
@@ -167,12 +167,12 @@ test('2,000 tests, some of them odd', async ({ app, page }) => {
 });
 
 test('with no tests there is a trace, and unchecked patches', async ({ app, page }) => {
-  app.write({ 'mean.py': functionNamed('mean').replace('/ len', '* len') });
+  app.write({ 'mean.py': functionNamed('mean'), 'clamp.py': withSlip });
   await app.start([app.project]);
   await app.scanned();
   await app.liftBudget();
   await expect(page.getByText('No tests were found')).toBeVisible();
-  await page.getByRole('button', { name: 'Suggest unchecked edits' }).click();
+  await page.getByRole('button', { name: 'Look for slips' }).click();
   await expect(page.getByRole('article', { name: 'Patch 1' })).toContainText('unchecked', { timeout: 240_000 });
   await expect(page.getByText('No test has run these')).toBeVisible();
 

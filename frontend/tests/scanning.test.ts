@@ -9,12 +9,13 @@ import { basename, join } from 'node:path';
 import { expect, program, test, tiny } from './app';
 import { functionNamed, longFile } from './samples';
 
-test('a scan fills the map as it runs, lets the scratch pad in, and can be cancelled', async ({ app, page }) => {
-  // Many minutes of work for the real model, behind a file that is soon done.
-  app.write({ 'a.py': functionNamed('first'), 'b/long.py': longFile(20_000), 'b/longer.py': longFile(30_000, 'more') });
+test('a scan starts with a map from the text, lets the scratch pad in, and can be cancelled', async ({ app, page }) => {
+  // Many minutes of work for the real model.
+  app.write({ 'b/long.py': longFile(8_000), 'b/longer.py': longFile(12_000, 'more') });
   await app.start([app.project]);
-  await expect(app.findings).toHaveText([/first/]);
-  await expect(page.getByRole('contentinfo')).toContainText(/Scanning\s*1 of 3 files.*left/);
+  await expect(app.findings.first()).toContainText('Unread');
+  await expect(page.getByText('4,000 findings')).toBeVisible();
+  await expect(page.getByRole('contentinfo')).toContainText(/Scanning\s*0 of 2 files.*left/);
 
   await app.press('p');
   await page.keyboard.insertText('x = 1');
@@ -26,13 +27,13 @@ test('a scan fills the map as it runs, lets the scratch pad in, and can be cance
   await app.press('ControlOrMeta+.');
   await expect(app.activity).toHaveText('Cancelled');
   await expect(page.getByText('with 2 files not reached')).toBeVisible();
-  await expect(app.findings).toHaveCount(1);
+  await expect(page.getByText('4,000 findings')).toBeVisible();
   await app.audit('cancelled');
 
   await page.getByRole('button', { name: 'Resume' }).press('Enter');
   await expect(app.activity).toHaveText('Scanning');
   app.write({ 'z.py': functionNamed('saved') });
-  await expect(app.findings.filter({ hasText: 'saved' }), 'a saved file goes first').toHaveCount(1);
+  await expect(page.getByRole('contentinfo'), 'a saved file goes first').toContainText('1 of 3 files');
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(app.activity).toHaveText('Cancelled');
 });

@@ -104,7 +104,7 @@ function testCommands(): Command[] {
     { title: 'Find the code of a bug report…', key: 'Q', run: () => (view.dialog = 'issue') },
     { title: 'Copy for an assistant', run: testing.copyBrief },
     { title: 'Test options…', key: 'O', run: () => (goTo('tests'), (view.dialog = 'test options')) },
-    { title: 'Suggest unchecked edits', run: testing.guess },
+    { title: 'Look for slips', run: testing.guess },
     { title: 'Stop trusting this project', run: testing.distrust },
   ];
 }

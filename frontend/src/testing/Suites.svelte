@@ -28,7 +28,7 @@
     {#snippet actions()}
       <button onclick={showOptions}>Give a command or a trace</button>
       <button onclick={() => (view.dialog = 'issue')}>Paste a bug report</button>
-      <button onclick={testing.guess}>Suggest unchecked edits</button>
+      <button onclick={testing.guess}>Look for slips</button>
     {/snippet}
   </Empty>
 {:else}

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,8 +71,19 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 	files := p.waitingFiles()
 	scorer := p.scorer
 	p.app.mutex.Unlock()
-	if len(files) == 0 { // cancelled already, and not worth a download
-		return nil
+	// A first map would put a file that was just saved among all the others.
+	saved := maps.Clone(files)
+	maps.DeleteFunc(saved, func(_ string, e *entry) bool { return e.Version == 0 })
+	maps.DeleteFunc(files, func(_ string, e *entry) bool { return e.Version > 0 })
+	if err := p.score(ctx, scorer, saved); err != nil {
+		return err
+	}
+	return p.score(ctx, scorer, files)
+}
+
+func (p *openProject) score(ctx context.Context, scorer *core.Project, files map[string]*entry) error {
+	if len(files) == 0 || ctx.Err() != nil { // not worth a download
+		return nil //nolint:nilerr // a scan that is cancelled has not failed
 	}
 	var locations []source.Location
 	var bytes int64
