@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -72,9 +73,13 @@ func (p *openProject) scoreWaiting(ctx context.Context) error {
 	scorer := p.scorer
 	p.app.mutex.Unlock()
 	// A first map would put a file that was just saved among all the others.
+	oldest := math.MaxInt
+	for _, e := range files {
+		oldest = min(oldest, e.Version)
+	}
 	saved := maps.Clone(files)
-	maps.DeleteFunc(saved, func(_ string, e *entry) bool { return e.Version == 0 })
-	maps.DeleteFunc(files, func(_ string, e *entry) bool { return e.Version > 0 })
+	maps.DeleteFunc(saved, func(_ string, e *entry) bool { return e.Version == oldest })
+	maps.DeleteFunc(files, func(_ string, e *entry) bool { return e.Version > oldest })
 	if err := p.score(ctx, scorer, saved); err != nil {
 		return err
 	}
