@@ -38,8 +38,7 @@ type Inspection struct {
 	Method score.Method
 	// RanksProject means that Method is the default, so Scored is what a scan gives.
 	RanksProject bool
-	// HasProbe is false if surprisal is all that there is. RankRates are as in EngineStatus.
-	HasProbe  bool
+	// RankRates are as in EngineStatus.
 	RankRates []float64
 	// Methods are those that the engine has.
 	Methods []score.Method
@@ -111,7 +110,6 @@ func (c *Core) inspect(ctx context.Context, request InspectRequest, options scan
 			return err
 		}
 		if eng.Probe() != nil {
-			result.HasProbe = true
 			result.RankRates = eng.Probe().Calibration.RankRates
 			result.mixture = result.Method.Mixture(eng.Probe().Calibration)
 		}

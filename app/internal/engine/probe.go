@@ -131,16 +131,13 @@ func (e *Engine) ProbeHash() string { return e.probeHash }
 // Backbone describes the reader as probes do.
 func (e *Engine) Backbone() probe.Backbone {
 	shape := e.model.Shape()
-	backbone := probe.Backbone{
-		Name:       e.ModelName(),
-		Layers:     shape.Layers,
-		Width:      shape.Width,
-		Vocabulary: shape.Vocabulary,
+	return probe.Backbone{
+		Name:         e.ModelName(),
+		Layers:       shape.Layers,
+		Width:        shape.Width,
+		Vocabulary:   shape.Vocabulary,
+		CanaryTokens: idsOf(e.model.Tokenize(probe.Canary)),
 	}
-	for _, token := range e.model.Tokenize(probe.Canary) {
-		backbone.CanaryTokens = append(backbone.CanaryTokens, token.ID)
-	}
-	return backbone
 }
 
 // Canary gives the reader's states for probe.Canary.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"bugmap/app/internal/engine"
-	"bugmap/app/internal/report"
 	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/store/cache"
@@ -92,15 +91,16 @@ func (s *scan) fileKey(f *openFile) cache.Key {
 	)
 }
 
-func (s *scan) storeFile(f *openFile, scored report.Scored) {
+// storeResult keeps a file's scores or its estimate, unless something failed on the way to them.
+func (s *scan) storeResult(f *openFile, key cache.Key, result any) {
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(scored); err == nil && !f.degraded {
-		s.reportCacheError(s.Cache.Put(s.fileKey(f), data.Bytes()))
+	if err := gob.NewEncoder(&data).Encode(result); err == nil && !f.degraded {
+		s.reportCacheError(s.Cache.Put(key, data.Bytes()))
 	}
 }
 
-func (s *scan) loadFile(f *openFile) (scored report.Scored, found bool) {
-	data, found := s.Cache.Get(s.fileKey(f))
-	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&scored) == nil
-	return scored, found
+func loadResult[T any](store *cache.Store, key cache.Key) (result T, found bool) {
+	data, found := store.Get(key)
+	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&result) == nil
+	return result, found
 }

@@ -1,10 +1,8 @@
 package scan
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"math"
 	"slices"
@@ -194,17 +192,4 @@ type fileEstimate struct {
 func (s *scan) estimateKey(f *openFile) cache.Key {
 	key := s.fileKey(f)
 	return cache.KeyOf("estimate", string(key[:]))
-}
-
-func (s *scan) storeEstimate(f *openFile, e *estimate) {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(e); err == nil && !f.degraded {
-		s.reportCacheError(s.Cache.Put(s.estimateKey(f), data.Bytes()))
-	}
-}
-
-func (s *scan) loadEstimate(f *openFile) (e *estimate, found bool) {
-	data, found := s.Cache.Get(s.estimateKey(f))
-	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&e) == nil
-	return e, found
 }

@@ -60,13 +60,13 @@ func (s *scan) finishFromCache(j *job) {
 		return
 	}
 	j.expectedBytes = int64(len(f.file.Text))
-	if scored, found := s.loadFile(f); found {
+	if scored, found := loadResult[report.Scored](s.Cache, s.fileKey(f)); found {
 		f.cachedTokens = scored.Tokens
 		s.finish(f, scored)
 		return
 	}
 	if s.FirstMap {
-		if kept, found := s.loadEstimate(f); found {
+		if kept, found := loadResult[*estimate](s.Cache, s.estimateKey(f)); found {
 			f.cachedTokens = kept.Scored.Tokens
 			s.keepEstimate(f, kept)
 			return

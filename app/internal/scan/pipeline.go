@@ -65,10 +65,10 @@ func (s *scan) conclude(ctx context.Context, f *openFile) error {
 	case err != nil:
 	case len(f.unread) > 0:
 		e := f.estimateOf(result)
-		s.storeEstimate(f, e)
+		s.storeResult(f, s.estimateKey(f), e)
 		s.keepEstimate(f, e)
 	default:
-		s.storeFile(f, result)
+		s.storeResult(f, s.fileKey(f), result)
 		s.finish(f, result)
 	}
 	return err

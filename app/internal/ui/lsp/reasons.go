@@ -52,7 +52,7 @@ func modelReasons(inspection *core.Inspection, finding core.Finding, rank int) s
 			methods = append(methods, signal.Label+", "+share+": "+signal.Reason(signal.Of(finding.Evidence)))
 		}
 	}
-	if inspection.HasProbe {
+	if slices.Contains(inspection.Methods, score.Fused) {
 		reliability = "Most functions have no bug."
 		if rates := inspection.RankRates; len(rates) > 0 && len(inspection.Scored.Units) == 0 {
 			reliability = fmt.Sprintf(
