@@ -41,13 +41,20 @@ async function compare([saved, drawn, cell]: readonly [string, string, number]) 
   };
 }
 
+/** A page hears of its new size with its next frame, and a projector's scale follows from that size. */
+async function resize(page: Page, size: { width: number; height: number }) {
+  await page.setViewportSize(size);
+  await page.waitForFunction((height) => window.innerHeight === height, size.height);
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+}
+
 /** Saves the view, compares it with the screen, and gives the file's name. */
 export async function expectPictureOfScreen(page: Page, name: string) {
   const size = page.viewportSize() ?? { width: 0, height: 0 };
   const lesson = page.locator('[data-picture]');
   const isLesson = (await lesson.count()) > 0;
   // A lesson comes out whole, so the screen is made to hold it all.
-  if (isLesson) await page.setViewportSize({ ...size, height: 5000 });
+  if (isLesson) await resize(page, { ...size, height: 5000 });
   const saving = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save a picture' }).dispatchEvent('click');
   const download = await saving;
@@ -58,7 +65,7 @@ export async function expectPictureOfScreen(page: Page, name: string) {
   await subject.evaluate((element) => element.classList.add('pictured'));
   const screen = await subject.screenshot({ path: test.info().outputPath(`screen-${name}.png`) });
   await subject.evaluate((element) => element.classList.remove('pictured'));
-  await page.setViewportSize(size);
+  await resize(page, size);
 
   const files = [readFileSync(path, 'base64'), screen.toString('base64'), cell] as const;
   const { worst, place, sizeGap } = await page.evaluate(compare, files);
