@@ -13,7 +13,7 @@ import (
 // ErrMemory means that a model, or the text that it is to write, does not fit a device.
 var ErrMemory = errors.New("there is not enough memory")
 
-// bytesOn is the room that the weights and one batch take. It follows the device, and not the size of the file.
+// bytesOn is the room that the weights and one batch take.
 func (m *Model) bytesOn(device tensor.Info) int64 {
 	c := m.config
 	activations := device.BatchTokens * (2*c.Width + 2*(c.Heads+c.KVHeads)*c.HeadWidth + 2*c.Inner)
@@ -22,7 +22,12 @@ func (m *Model) bytesOn(device tensor.Info) int64 {
 	if !c.Tied && device.Kind != "cpu" {
 		weights += c.Vocabulary * c.Width
 	}
-	return int64(device.WeightBytes)*int64(weights) + 4*int64(activations)
+	bytes := 4 * int64(activations)
+	if device.FourBitBytes > 0 {
+		bytes += int64(device.FourBitBytes * float64(m.fourBitWeights))
+		weights -= m.fourBitWeights
+	}
+	return bytes + int64(device.WeightBytes)*int64(weights)
 }
 
 // checkRoom refuses at once what would otherwise end in swapping, or in a killed process.

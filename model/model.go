@@ -29,7 +29,9 @@ type Model struct {
 	// firstToken starts every window, so that its first real token has a prediction too.
 	firstToken int32
 	weights    transformer.Source
-	release    func() error
+	// fourBitWeights counts the weights of products that are stored in four bits.
+	fourBitWeights int
+	release        func() error
 	// template is the chat template, or "".
 	template string
 }
@@ -91,6 +93,7 @@ func (m *Model) readGGUF(fingerprint io.Writer) error {
 		return errors.Join(err, file.Close())
 	}
 	m.weights, m.release, m.template = file.Source(m.config), file.Close, file.ChatTemplate()
+	m.fourBitWeights = file.FourBitWeights(m.config)
 	return nil
 }
 

@@ -12,7 +12,8 @@ import (
 )
 
 func main() {
-	narrow, wide := isa{suffix: "AVX2", lanes: 8, panelVectors: 2}, isa{suffix: "AVX512", lanes: 16, panelVectors: 4}
+	narrow := isa{suffix: "AVX2", lanes: 8, panelVectors: 2, rows: tileRows}
+	wide := isa{suffix: "AVX512", lanes: 16, panelVectors: 4, rows: tileRows}
 	for _, set := range []isa{narrow, wide} {
 		set.productFloat()
 		set.hadamard()
@@ -27,6 +28,7 @@ func main() {
 		set.swiGLU()
 		set.dots()
 		set.addRows()
+		set.fourBitProducts("", nil)
 	}
 	wide.productInt8("VNNI", dotBytes)
 	wide.productInt8("BW", wide.dotBytesInWords)
@@ -35,6 +37,9 @@ func main() {
 	narrow.productGrouped()
 	narrow.groupBounds()
 	narrow.groupCorrections()
+	wide.fourBitProducts("VNNI", dotBytes)
+	narrow.fourBitProducts("VNNI", dotBytesVEX)
+	narrow.fourBitProducts("EVEX", dotBytes)
 	build.Generate()
 }
 
@@ -43,6 +48,7 @@ type isa struct {
 	suffix       string
 	lanes        int // float32 values in a register
 	panelVectors int // registers across one panel of a product
+	rows         int // rows of a product
 }
 
 func (s isa) wide() bool { return s.lanes == 16 }

@@ -17,7 +17,7 @@ func (s isa) panelRegister(vector int) reg.Register { return s.vec(tileRows*s.pa
 func (s isa) spare(index int) reg.Register { return s.vec((tileRows+1)*s.panelVectors + index) }
 
 func (s isa) eachAccumulator(body func(row, vector int, accumulator reg.Register)) {
-	for row := range tileRows {
+	for row := range s.rows {
 		for vector := range s.panelVectors {
 			body(row, vector, s.accumulator(row, vector))
 		}

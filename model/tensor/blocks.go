@@ -6,59 +6,83 @@ import (
 	"github.com/x448/float16"
 )
 
-// blockFormat is how an encoding stores a run of values.
+// GroupValues is how many values a Group has.
+const GroupValues = 32
+
+// Group is a run of weights as small unsigned integers. Each weight is Scale times its value, plus Offset.
+type Group struct {
+	Scale, Offset float32
+	Values        [GroupValues]byte
+}
+
+// blockFormat is how an encoding stores a run of values. Encodings of single values have neither function.
 type blockFormat struct {
 	name          string
 	values, bytes int
-	// decode is nil for the encodings of single values.
+	// group reads one of a block's groups, and decode a block that is not made of groups.
+	group  func(block []byte, index int) Group
 	decode func(out []float32, block []byte)
 }
 
 var blockFormats = [...]blockFormat{
-	F32: {"F32", 1, 4, nil}, F16: {"F16", 1, 2, nil}, BF16: {"BF16", 1, 2, nil},
-	Q80: {"Q8_0", 32, 34, func(out []float32, b []byte) {
-		scale := half(b)
-		for i, q := range b[2:34] {
-			out[i] = scale * float32(int8(q))
-		}
+	F32:  {name: "F32", values: 1, bytes: 4},
+	F16:  {name: "F16", values: 1, bytes: 2},
+	BF16: {name: "BF16", values: 1, bytes: 2},
+	Q80:  {name: "Q8_0", values: 32, bytes: 34, decode: decodeEightBits},
+	Q40: {name: "Q4_0", values: 32, bytes: 18, group: func(b []byte, _ int) Group {
+		return onlyGroup(b[2:], 0, half(b), -8*half(b))
 	}},
-	Q40: {"Q4_0", 32, 18, func(out []float32, b []byte) { decodeNibbles(out, b[2:], 0, half(b), -8*half(b)) }},
-	Q41: {"Q4_1", 32, 20, func(out []float32, b []byte) { decodeNibbles(out, b[4:], 0, half(b), half(b[2:])) }},
-	Q50: {"Q5_0", 32, 22, func(out []float32, b []byte) {
-		decodeNibbles(out, b[6:], binary.LittleEndian.Uint32(b[2:]), half(b), -16*half(b))
+	Q41: {name: "Q4_1", values: 32, bytes: 20, group: func(b []byte, _ int) Group {
+		return onlyGroup(b[4:], 0, half(b), half(b[2:]))
 	}},
-	Q51: {"Q5_1", 32, 24, func(out []float32, b []byte) {
-		decodeNibbles(out, b[8:], binary.LittleEndian.Uint32(b[4:]), half(b), half(b[2:]))
+	Q50: {name: "Q5_0", values: 32, bytes: 22, group: func(b []byte, _ int) Group {
+		return onlyGroup(b[6:], binary.LittleEndian.Uint32(b[2:]), half(b), -16*half(b))
 	}},
-	Q4K: {"Q4_K", 256, 144, func(out []float32, b []byte) { decodeGroups(out, b, b[16:], &[32]byte{}) }},
-	Q5K: {"Q5_K", 256, 176, func(out []float32, b []byte) { decodeGroups(out, b, b[48:], (*[32]byte)(b[16:])) }},
-	Q6K: {"Q6_K", 256, 210, decodeSixBits},
+	Q51: {name: "Q5_1", values: 32, bytes: 24, group: func(b []byte, _ int) Group {
+		return onlyGroup(b[8:], binary.LittleEndian.Uint32(b[4:]), half(b), half(b[2:]))
+	}},
+	Q4K: {name: "Q4_K", values: 256, bytes: 144, group: func(b []byte, index int) Group {
+		return groupOfEight(b, b[16:], &[32]byte{}, index)
+	}},
+	Q5K: {name: "Q5_K", values: 256, bytes: 176, group: func(b []byte, index int) Group {
+		return groupOfEight(b, b[48:], (*[32]byte)(b[16:]), index)
+	}},
+	Q6K: {name: "Q6_K", values: 256, bytes: 210, decode: decodeSixBits},
 }
 
 func half(data []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(data)).Float32() }
 
-// decodeNibbles reads 32 values: the low halves of 16 bytes, then the high halves, each with its bit of fifths.
-func decodeNibbles(out []float32, nibbles []byte, fifths uint32, scale, offset float32) {
-	for i, pair := range nibbles[:16] {
-		out[i] = scale*float32(uint32(pair&15)|fifths>>i&1<<4) + offset
-		out[i+16] = scale*float32(uint32(pair>>4)|fifths>>(i+16)&1<<4) + offset
+func decodeEightBits(out []float32, block []byte) {
+	scale := half(block)
+	for i, value := range block[2:34] {
+		out[i] = scale * float32(int8(value))
 	}
 }
 
-// decodeGroups reads eight groups of 32 values. The block starts with two halves, and twelve bytes that give each
-// group a 6-bit multiple of the one as its scale, and of the other as its minimum.
-func decodeGroups(out []float32, block, nibbles []byte, fifths *[32]byte) {
-	packed := block[4:16]
-	for group := range 8 {
-		scaleSteps, minimumSteps := packed[group]&63, packed[group+4]&63
-		if group >= 4 {
-			scaleSteps, minimumSteps = packed[group+4]&15|packed[group-4]>>6<<4, packed[group+4]>>4|packed[group]>>6<<4
-		}
-		scale, minimum := half(block)*float32(scaleSteps), half(block[2:])*float32(minimumSteps)
-		for i, pair := range nibbles[group/2*32:][:32] {
-			out[32*group+i] = scale*float32(pair>>(group%2*4)&15|fifths[i]>>group&1<<4) - minimum
-		}
+// onlyGroup reads 32 values: the low halves of 16 bytes, then the high halves, each with its bit of fifths.
+func onlyGroup(nibbles []byte, fifths uint32, scale, offset float32) Group {
+	group := Group{Scale: scale, Offset: offset}
+	for i, pair := range nibbles[:16] {
+		group.Values[i] = pair&15 | byte(fifths>>i&1<<4)
+		group.Values[i+16] = pair>>4 | byte(fifths>>(i+16)&1<<4)
 	}
+	return group
+}
+
+// groupOfEight reads one of a block's eight groups. The block starts with two halves, and twelve bytes that give each
+// group a 6-bit multiple of the one as its scale, and of the other as its minimum.
+func groupOfEight(block, nibbles []byte, fifths *[32]byte, index int) Group {
+	packed := block[4:16]
+	scaleSteps, minimumSteps := packed[index]&63, packed[index+4]&63
+	if index >= 4 {
+		scaleSteps = packed[index+4]&15 | packed[index-4]>>6<<4
+		minimumSteps = packed[index+4]>>4 | packed[index]>>6<<4
+	}
+	group := Group{Scale: half(block) * float32(scaleSteps), Offset: -half(block[2:]) * float32(minimumSteps)}
+	for i, pair := range nibbles[index/2*32:][:32] {
+		group.Values[i] = pair>>(index%2*4)&15 | fifths[i]>>index&1<<4
+	}
+	return group
 }
 
 // decodeSixBits reads 128 bytes of low nibbles, 64 of high pairs of bits, a scale for every 16 values, and a half.

@@ -3,6 +3,7 @@ package tensor
 import (
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
 )
 
@@ -41,6 +42,9 @@ func (e Encoding) RowBytes(cols int) int {
 	}
 	return cols / blockFormats[e].values * blockFormats[e].bytes
 }
+
+// IsFourBit reports whether rows are groups whose values are under 16.
+func (e Encoding) IsFourBit() bool { return e == Q40 || e == Q41 || e == Q4K }
 
 // Use says what a constant is for, so that a device keeps only the forms that it needs.
 type Use int
@@ -89,23 +93,44 @@ func (w Weights) Row(row int) []byte {
 // DecodeRow writes one row into out[:Cols].
 func (w Weights) DecodeRow(out []float32, row int) {
 	data, out := w.Row(row), out[:w.Cols]
-	switch w.Encoding {
-	case F32:
+	format := blockFormats[w.Encoding]
+	switch {
+	case w.Encoding == F32:
 		for i := range out {
 			out[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		}
-	case F16:
+	case w.Encoding == F16:
 		for i := range out {
 			out[i] = half(data[2*i:])
 		}
-	case BF16:
+	case w.Encoding == BF16:
 		for i := range out {
 			out[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(data[2*i:])) << 16)
 		}
+	case format.group != nil:
+		for index, group := range w.Groups(row) {
+			for i, value := range group.Values {
+				out[index*GroupValues+i] = group.Scale*float32(value) + group.Offset
+			}
+		}
 	default:
-		format := blockFormats[w.Encoding]
 		for block := range w.Cols / format.values {
 			format.decode(out[block*format.values:], data[block*format.bytes:])
+		}
+	}
+}
+
+// Groups gives the groups of one row, with their indices. The encoding has four or five bits.
+func (w Weights) Groups(row int) iter.Seq2[int, Group] {
+	data, format := w.Row(row), blockFormats[w.Encoding]
+	perBlock := format.values / GroupValues
+	return func(yield func(int, Group) bool) {
+		for block := range w.Cols / format.values {
+			for i := range perBlock {
+				if !yield(block*perBlock+i, format.group(data[block*format.bytes:], i)) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -34,8 +34,11 @@ func Cases() []Case {
 		saturationCase(),
 		keptIntermediatesCase(),
 		emptyCase(),
-		layerCase(140, 192, 320),
-		layerCase(5, 50, 71),
+		layerCase(140, 192, 320, tensor.BF16),
+		layerCase(5, 50, 71, tensor.BF16),
+		layerCase(104, 96, 160, tensor.Q41),
+		projectionCase(1, 576, 192, tensor.Q41, 0),
+		projectionCase(11, 96, 101, tensor.Q41, allExtras),
 		ropeCase(5, 3, 6),
 		ropeCase(33, 2, 128),
 		attentionCase(
@@ -113,15 +116,17 @@ func Cases() []Case {
 				probabilities: true,
 			},
 		),
-		logProbsCase(1, 40, 7),
-		logProbsCase(101, 128, 4999),
+		logProbsCase(1, 40, 7, tensor.BF16),
+		logProbsCase(8, 128, 700, tensor.Q41),
+		logProbsCase(101, 128, 4999, tensor.BF16),
 	)
 }
 
 func quickCases() []Case {
 	return []Case{
 		gatherCase(5, 40, 64, tensor.BF16),
-		layerCase(131, 64, 128),
+		layerCase(131, 64, 128, tensor.BF16),
+		projectionCase(7, 64, 64, tensor.Q41, 0),
 		ropeCase(9, 2, 64),
 		attentionCase(
 			attentionShape{
@@ -134,7 +139,7 @@ func quickCases() []Case {
 				lengths: []int{67, 5},
 			},
 		),
-		logProbsCase(7, 64, 2100),
+		logProbsCase(7, 64, 2100, tensor.BF16),
 	}
 }
 
@@ -220,7 +225,7 @@ func poolCase(mode tensor.PoolMode) Case {
 	}, "Pool mode %d", mode)
 }
 
-func logProbsCase(rows, width, tokens int) Case {
+func logProbsCase(rows, width, tokens int, encoding tensor.Encoding) Case {
 	return named(func(f *fixture) []tensor.Op {
 		vocabulary := f.normal(tokens*width, 1)
 		// Each row is aimed at one token, so that rounding cannot change which is best.
@@ -232,10 +237,10 @@ func logProbsCase(rows, width, tokens int) Case {
 		}
 		return []tensor.Op{tensor.LogProbs{
 			Out: f.logProbsOutput(rows), Hidden: f.holding(rows, width, hidden),
-			Vocabulary: f.constant(tokens, width, vocabulary, tensor.BF16, tensor.Product|tensor.Lookup),
+			Vocabulary: f.constant(tokens, width, vocabulary, encoding, tensor.Product|tensor.Lookup),
 			Targets:    append(f.indices(rows-1, tokens), int32(tokens-1)),
 		}}
-	}, "LogProbs %dx%d over %d", rows, width, tokens)
+	}, "LogProbs %dx%d over %d %v", rows, width, tokens, encoding)
 }
 
 func emptyCase() Case {

@@ -1,11 +1,8 @@
 package tensortest
 
 import (
-	"encoding/binary"
 	"math"
 	"math/rand/v2"
-
-	"github.com/x448/float16"
 
 	"bugmap/model/tensor"
 )
@@ -95,14 +92,7 @@ func (f *fixture) weights(rows, cols int, encoding tensor.Encoding) tensor.Tenso
 func (f *fixture) constant(rows, cols int, values []float32, encoding tensor.Encoding, use tensor.Use) tensor.Tensor {
 	weights := tensor.WeightsOf(rows, cols, values, use)
 	if encoding != tensor.F32 {
-		weights.Encoding, weights.Data = encoding, nil
-		for _, value := range values {
-			bits := uint16(math.Float32bits(value) >> 16)
-			if encoding == tensor.F16 {
-				bits = float16.Fromfloat32(value).Bits()
-			}
-			weights.Data = binary.LittleEndian.AppendUint16(weights.Data, bits)
-		}
+		weights.Encoding, weights.Data = encoding, encode(values, encoding)
 	}
 	f.packed = f.packed || use&tensor.Product != 0
 	var t tensor.Tensor

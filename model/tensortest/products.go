@@ -88,27 +88,28 @@ func saturationCase() Case {
 	}, "MatMul at the limits of narrow types")
 }
 
-// layerCase is a transformer layer without its attention, in the form that devices fuse.
-func layerCase(rows, width, inner int) Case {
+// layerCase is a transformer layer without its attention, in the form that devices fuse. As in real files, the products
+// that share an input need not share an encoding: some have the given one, and the rest BF16.
+func layerCase(rows, width, inner int, encoding tensor.Encoding) Case {
 	return named(func(f *fixture) []tensor.Op {
 		x, normed, gate, up := f.noise(rows, width), f.noise(rows, width), f.noise(rows, inner), f.noise(rows, inner)
 		norm := func() tensor.Op { return tensor.RMSNorm{Out: normed, In: x, Gain: f.noise(1, width), Epsilon: 1e-5} }
-		down := project(f.noise(rows, width), gate, f.weights(width, inner, tensor.BF16))
+		down := project(f.noise(rows, width), gate, f.weights(width, inner, encoding))
 		down.Accumulate = true
 		return []tensor.Op{
 			norm(),
-			project(f.noise(rows, width), normed, f.weights(width, width, tensor.BF16)),
+			project(f.noise(rows, width), normed, f.weights(width, width, encoding)),
 			project(f.noise(rows, inner/2), normed, f.weights(inner/2, width, tensor.BF16)),
 			tensor.Discard{X: normed},
 			norm(),
 			project(gate, normed, f.weights(inner, width, tensor.BF16)),
-			project(up, normed, f.weights(inner, width, tensor.BF16)),
+			project(up, normed, f.weights(inner, width, encoding)),
 			tensor.SwiGLU{Out: gate, Gate: gate, Up: up},
 			tensor.Discard{X: normed}, tensor.Discard{X: up},
 			down,
 			tensor.Discard{X: gate},
 		}
-	}, "fused layer %dx%dx%d", rows, width, inner)
+	}, "fused layer %dx%dx%d %v", rows, width, inner, encoding)
 }
 
 // keptIntermediatesCase looks like layerCase but discards nothing, so every result must be stored.

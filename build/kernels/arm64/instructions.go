@@ -17,6 +17,7 @@ var (
 	fabs   = instruction{0x4ea0f800, "fabs vD.4s, vN.4s"}
 	fadd   = instruction{0x4e20d400, "fadd vD.4s, vN.4s, vM.4s"}
 	faddp  = instruction{0x6e20d400, "faddp vD.4s, vN.4s, vM.4s"}
+	fcvtl  = instruction{0x0e217800, "fcvtl vD.4s, vN.4h"}
 	fcvtns = instruction{0x4e21a800, "fcvtns vD.4s, vN.4s"}
 	fdiv   = instruction{0x6e20fc00, "fdiv vD.4s, vN.4s, vM.4s"}
 	fmax   = instruction{0x4e20f400, "fmax vD.4s, vN.4s, vM.4s"}
@@ -48,6 +49,9 @@ var (
 	shll2      = instruction{0x6e613800, "shll2 vD.4s, vN.8h, #16"}
 	evenHalves = instruction{0x4e401800, "uzp1 vD.8h, vN.8h, vM.8h"}
 	evenBytes  = instruction{0x4e001800, "uzp1 vD.16b, vN.16b, vM.16b"}
+
+	shiftBytesLeft4  = instruction{0x4f0c5400, "shl vD.16b, vN.16b, #4"}
+	shiftBytesRight4 = instruction{0x6f0c0400, "ushr vD.16b, vN.16b, #4"}
 
 	fmlaBy = instruction{0x4f801000, "fmla vD.4s, vN.4s, vM.s[L]"}
 	fmulBy = instruction{0x4f809000, "fmul vD.4s, vN.4s, vM.s[L]"}

@@ -1,5 +1,5 @@
 // Command arm64 writes the arm64 assembly of the tuned CPU device, and its Go declarations, into the folder
-// that it is given. The two tiers differ only in the integer product.
+// that it is given. The two tiers differ only in their integer products.
 package main
 
 import (
@@ -18,6 +18,7 @@ func main() {
 	for _, r := range []*routine{
 		productInt8Dot(), productInt8(), productFloat(), hadamard(), quantize(), widen(), sumSquares(), highest(),
 		scale(), addScaled(), turn(), exponentiate(), swiGLU(), dots(), addRows(),
+		fourBitDot("fourBitTileDot", tileRows), fourBitDot("fourBitRowDot", 1),
 	} {
 		assembly += r.assembly()
 		declarations += "\n//go:noescape\n" + r.declaration + "\n"

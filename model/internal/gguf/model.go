@@ -145,6 +145,16 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 	return nil
 }
 
+// FourBitWeights counts the weights of products that the file stores in four bits.
+func (f *File) FourBitWeights(c transformer.Config) (count int) {
+	for _, matrix := range c.Matrices() {
+		if matrix.Use&tensor.Product != 0 && f.matrices[ownNames.Replace(matrix.Name)].Encoding.IsFourBit() {
+			count += matrix.Rows * matrix.Cols
+		}
+	}
+	return count
+}
+
 // Source gives the weights of the model that Config described.
 func (f *File) Source(c transformer.Config) transformer.Source {
 	return func(matrix transformer.Matrix) (tensor.Weights, error) {

@@ -21,6 +21,8 @@ type Set struct {
 	signed bool
 	// grouped is set where the product adds several steps in 16 bits.
 	grouped *grouping
+	// fourBit is nil where weights of four bits must be widened.
+	fourBit *fourBitRoutines
 	// lanes is the multiple of values that the routines take; zero when there are no routines.
 	lanes int
 	routines

@@ -42,6 +42,12 @@ func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n 
 func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
+func fourBitTileAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
 func productFloatAVX512(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 
 //go:noescape
@@ -81,6 +87,12 @@ func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, 
 func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
+func fourBitTileAVX512(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowAVX512(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
 func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
@@ -100,3 +112,21 @@ func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares f
 
 //go:noescape
 func groupCorrectionsAVX2(row *byte, n int)
+
+//go:noescape
+func fourBitTileAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitTileAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitTileAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)

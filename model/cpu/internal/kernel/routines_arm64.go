@@ -46,3 +46,9 @@ func dotsNEON(out, x, rows *float32, stride, count, n int, factor float32)
 
 //go:noescape
 func addRowsNEON(out, weights, rows *float32, stride, count, n int)
+
+//go:noescape
+func fourBitTileDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func fourBitRowDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)

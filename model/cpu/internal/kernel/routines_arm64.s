@@ -1516,3 +1516,713 @@ row:
 	SUBS $64, R3
 	BGT loop
 	RET
+
+// func fourBitTileDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+TEXT ·fourBitTileDot(SB), NOSPLIT, $0-48
+	MOVD a+16(FP), R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD aStride+24(FP), R1
+	ADD R1, R0, R2
+	ADD R1, R2, R3
+	ADD R1, R3, R4
+	ADD R1, R4, R5
+	ADD R1, R5, R6
+	MOVD panel+32(FP), R7
+	MOVD groups+40(FP), R8
+
+group:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
+	FMOVQ 64(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	FMOVQ 80(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	FMOVQ 96(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	FMOVQ 112(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
+	FMOVQ 128(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	FMOVQ 144(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	FMOVQ 160(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	FMOVQ 176(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
+	FMOVQ 192(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	FMOVQ 208(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	FMOVQ 224(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	FMOVQ 240(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
+	FMOVQ 256(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	FMOVQ 272(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	FMOVQ 288(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	FMOVQ 304(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	FMOVD 0(R7), F30
+	FMOVD 32(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989000 // fmul v0.4s, v0.4s, v24.s[0]
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x4fb813e0 // fmla v0.4s, v31.4s, v24.s[1]
+	WORD $0x4f999084 // fmul v4.4s, v4.4s, v25.s[0]
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4fb913e4 // fmla v4.4s, v31.4s, v25.s[1]
+	WORD $0x4f9a9108 // fmul v8.4s, v8.4s, v26.s[0]
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4fba13e8 // fmla v8.4s, v31.4s, v26.s[1]
+	WORD $0x4f9b918c // fmul v12.4s, v12.4s, v27.s[0]
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x4fbb13ec // fmla v12.4s, v31.4s, v27.s[1]
+	WORD $0x4f9c9210 // fmul v16.4s, v16.4s, v28.s[0]
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4fbc13f0 // fmla v16.4s, v31.4s, v28.s[1]
+	WORD $0x4f9d9294 // fmul v20.4s, v20.4s, v29.s[0]
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	WORD $0x4fbd13f4 // fmla v20.4s, v31.4s, v29.s[1]
+	FMOVD 8(R7), F30
+	FMOVD 40(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989021 // fmul v1.4s, v1.4s, v24.s[0]
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4fb813e1 // fmla v1.4s, v31.4s, v24.s[1]
+	WORD $0x4f9990a5 // fmul v5.4s, v5.4s, v25.s[0]
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4fb913e5 // fmla v5.4s, v31.4s, v25.s[1]
+	WORD $0x4f9a9129 // fmul v9.4s, v9.4s, v26.s[0]
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4fba13e9 // fmla v9.4s, v31.4s, v26.s[1]
+	WORD $0x4f9b91ad // fmul v13.4s, v13.4s, v27.s[0]
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x4fbb13ed // fmla v13.4s, v31.4s, v27.s[1]
+	WORD $0x4f9c9231 // fmul v17.4s, v17.4s, v28.s[0]
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x4fbc13f1 // fmla v17.4s, v31.4s, v28.s[1]
+	WORD $0x4f9d92b5 // fmul v21.4s, v21.4s, v29.s[0]
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	WORD $0x4fbd13f5 // fmla v21.4s, v31.4s, v29.s[1]
+	FMOVD 16(R7), F30
+	FMOVD 48(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989042 // fmul v2.4s, v2.4s, v24.s[0]
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4fb813e2 // fmla v2.4s, v31.4s, v24.s[1]
+	WORD $0x4f9990c6 // fmul v6.4s, v6.4s, v25.s[0]
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4fb913e6 // fmla v6.4s, v31.4s, v25.s[1]
+	WORD $0x4f9a914a // fmul v10.4s, v10.4s, v26.s[0]
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4fba13ea // fmla v10.4s, v31.4s, v26.s[1]
+	WORD $0x4f9b91ce // fmul v14.4s, v14.4s, v27.s[0]
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x4fbb13ee // fmla v14.4s, v31.4s, v27.s[1]
+	WORD $0x4f9c9252 // fmul v18.4s, v18.4s, v28.s[0]
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x4fbc13f2 // fmla v18.4s, v31.4s, v28.s[1]
+	WORD $0x4f9d92d6 // fmul v22.4s, v22.4s, v29.s[0]
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4fbd13f6 // fmla v22.4s, v31.4s, v29.s[1]
+	FMOVD 24(R7), F30
+	FMOVD 56(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989063 // fmul v3.4s, v3.4s, v24.s[0]
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4fb813e3 // fmla v3.4s, v31.4s, v24.s[1]
+	WORD $0x4f9990e7 // fmul v7.4s, v7.4s, v25.s[0]
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4fb913e7 // fmla v7.4s, v31.4s, v25.s[1]
+	WORD $0x4f9a916b // fmul v11.4s, v11.4s, v26.s[0]
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4fba13eb // fmla v11.4s, v31.4s, v26.s[1]
+	WORD $0x4f9b91ef // fmul v15.4s, v15.4s, v27.s[0]
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4fbb13ef // fmla v15.4s, v31.4s, v27.s[1]
+	WORD $0x4f9c9273 // fmul v19.4s, v19.4s, v28.s[0]
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4fbc13f3 // fmla v19.4s, v31.4s, v28.s[1]
+	WORD $0x4f9d92f7 // fmul v23.4s, v23.4s, v29.s[0]
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4fbd13f7 // fmla v23.4s, v31.4s, v29.s[1]
+	MOVD out+0(FP), R9
+	MOVD outStride+8(FP), R10
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	ADD R10, R9
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
+	ADD R10, R9
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	FSTPQ (F8, F9), 0(R9)
+	FSTPQ (F10, F11), 32(R9)
+	ADD R10, R9
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FSTPQ (F12, F13), 0(R9)
+	FSTPQ (F14, F15), 32(R9)
+	ADD R10, R9
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FSTPQ (F16, F17), 0(R9)
+	FSTPQ (F18, F19), 32(R9)
+	ADD R10, R9
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FSTPQ (F20, F21), 0(R9)
+	FSTPQ (F22, F23), 32(R9)
+	ADD R10, R9
+	ADD $320, R7
+	SUBS $1, R8
+	BGT group
+	RET
+
+// func fourBitRowDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+TEXT ·fourBitRowDot(SB), NOSPLIT, $0-48
+	MOVD a+16(FP), R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD aStride+24(FP), R1
+	ADD R1, R0, R2
+	ADD R1, R2, R3
+	ADD R1, R3, R4
+	ADD R1, R4, R5
+	ADD R1, R5, R6
+	MOVD panel+32(FP), R7
+	MOVD groups+40(FP), R8
+
+group:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FMOVD.P 8(R0), F24
+	FMOVQ 64(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	FMOVQ 80(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	FMOVQ 96(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	FMOVQ 112(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVQ 128(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	FMOVQ 144(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	FMOVQ 160(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	FMOVQ 176(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVQ 192(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	FMOVQ 208(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	FMOVQ 224(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	FMOVQ 240(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVQ 256(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	FMOVQ 272(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	FMOVQ 288(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	FMOVQ 304(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	FMOVD.P 8(R0), F24
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVD 0(R7), F30
+	FMOVD 32(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989000 // fmul v0.4s, v0.4s, v24.s[0]
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x4fb813e0 // fmla v0.4s, v31.4s, v24.s[1]
+	FMOVD 8(R7), F30
+	FMOVD 40(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989021 // fmul v1.4s, v1.4s, v24.s[0]
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4fb813e1 // fmla v1.4s, v31.4s, v24.s[1]
+	FMOVD 16(R7), F30
+	FMOVD 48(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989042 // fmul v2.4s, v2.4s, v24.s[0]
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4fb813e2 // fmla v2.4s, v31.4s, v24.s[1]
+	FMOVD 24(R7), F30
+	FMOVD 56(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
+	WORD $0x4f989063 // fmul v3.4s, v3.4s, v24.s[0]
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4fb813e3 // fmla v3.4s, v31.4s, v24.s[1]
+	MOVD out+0(FP), R9
+	MOVD outStride+8(FP), R10
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	ADD R10, R9
+	ADD $320, R7
+	SUBS $1, R8
+	BGT group
+	RET

@@ -13,5 +13,6 @@ func assemblySets() []*Set {
 	}
 	dot := neon
 	dot.Name, dot.productInt8 = "neon-dot", productInt8Dot
+	dot.fourBit = &fourBitRoutines{fourBitTileDot, fourBitRowDot}
 	return []*Set{&dot, &neon}
 }

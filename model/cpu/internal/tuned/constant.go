@@ -15,8 +15,10 @@ type constant struct {
 	// table is the caller's own data, kept only for a Lookup.
 	table tensor.Weights
 	// packed lies outside Go's heap, where it would let garbage pile up to the size of the model.
-	packed            mmap.MMap
-	panelBytes, depth int
+	packed     mmap.MMap
+	panelBytes int
+	// fourBit is set if the panels hold a file's four-bit values, and not rotated bytes.
+	fourBit bool
 }
 
 func constantOf(t tensor.Tensor) *constant { return t.Storage().(*constant) }
@@ -44,30 +46,42 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	cols := d.kernels.PanelCols
 	panels := blocks(weights.Rows, cols)
-	c.depth = kernel.RoundUp(weights.Cols, kernel.Block)
-	c.panelBytes = d.kernels.PanelBytes(c.depth)
-	if c.packed, err = reserve(panels * c.panelBytes); err != nil {
+	c.fourBit = weights.Encoding.IsFourBit() && d.kernels.HasFourBit()
+	c.panelBytes = d.kernels.PanelBytes(kernel.RoundUp(weights.Cols, kernel.Block))
+	if c.fourBit {
+		c.panelBytes = d.kernels.FourBitPanelBytes(weights.Cols)
+	}
+	c.packed, err = reserve(panels * c.panelBytes)
+	if err != nil {
 		return fmt.Errorf("no memory for %dx%d weights: %w", weights.Rows, weights.Cols, err)
 	}
 	defer d.team.gather()()
 	d.team.each(panels, func(w *workspace, panel int) {
-		w.row, w.spare, w.bytes = memory.Grow(
-			w.row,
-			c.depth,
-		), memory.Grow(
-			w.spare,
-			c.depth,
-		), memory.Grow(
-			w.bytes,
-			c.depth,
-		)
 		for col := range min(cols, weights.Rows-panel*cols) {
-			d.decodeRow(w.row, weights, panel*cols+col)
-			clear(w.row[weights.Cols:])
-			d.kernels.PackColumn(c.panel(panel), col, w.row, w.spare, w.bytes)
+			if c.fourBit {
+				d.packFourBit(c.panel(panel), col, weights, panel*cols+col)
+			} else {
+				d.packRotated(w, c.panel(panel), col, weights, panel*cols+col)
+			}
 		}
 	})
 	return nil
+}
+
+func (d *Device) packFourBit(panel []byte, col int, weights tensor.Weights, row int) {
+	for index, group := range weights.Groups(row) {
+		d.kernels.PackGroup(panel, col, index, group.Scale, group.Offset, &group.Values)
+	}
+}
+
+func (d *Device) packRotated(w *workspace, panel []byte, col int, weights tensor.Weights, row int) {
+	depth := kernel.RoundUp(weights.Cols, kernel.Block)
+	w.row = memory.Grow(w.row, depth)
+	w.spare = memory.Grow(w.spare, depth)
+	w.bytes = memory.Grow(w.bytes, depth)
+	d.decodeRow(w.row, weights, row)
+	clear(w.row[weights.Cols:])
+	d.kernels.PackColumn(panel, col, w.row, w.spare, w.bytes)
 }
 
 func (d *Device) decodeRow(out []float32, weights tensor.Weights, row int) {

@@ -37,10 +37,14 @@ func New(name string, kernels *kernel.Set, threads int) *Device {
 
 // Info implements tensor.Device.
 func (d *Device) Info() tensor.Info {
-	return tensor.Info{
-		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/1/" + d.kernels.Name,
+	info := tensor.Info{
+		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/2/" + d.kernels.Name,
 		BatchTokens: min(max(256*d.team.size(), 512), 2048), WeightBytes: 1,
 	}
+	if d.kernels.HasFourBit() {
+		info.FourBitBytes = kernel.FourBitBytes
+	}
+	return info
 }
 
 // Close implements tensor.Device.

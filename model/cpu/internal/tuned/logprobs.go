@@ -40,7 +40,7 @@ func (d *Device) logProbs(op tensor.LogProbs) {
 	rows, tokens := op.Out.Rows(), op.Vocabulary.Rows()
 	shares := blocks(tokens, shareTokens)
 	parts := make([]softmaxPart, shares*rows) // [share][row]
-	d.quantize(op.Hidden, tensor.RMSNorm{})
+	d.quantize(op.Hidden, tensor.RMSNorm{}, op.Vocabulary)
 	d.team.each(blocks(rows, blockRows)*shares, func(w *workspace, item int) {
 		start, share := item/shares*blockRows, item%shares
 		block := tensor.Range{Start: start, End: min(start+blockRows, rows)}
@@ -67,7 +67,7 @@ func (d *Device) foldSlice(w *workspace, op *tensor.LogProbs, block tensor.Range
 	count, width := min(sliceTokens, op.Vocabulary.Rows()-first), d.kernels.PanelCols
 	w.scores = memory.Grow(w.scores, blockRows*stride)
 	for col := 0; col < count; col += width {
-		d.tiles(w.scores[col:], stride, block, constantOf(op.Vocabulary).panel((first+col)/width))
+		d.tiles(w.scores[col:], stride, block, constantOf(op.Vocabulary), (first+col)/width)
 	}
 	for row := block.Start; row < block.End; row++ {
 		logits := w.scores[(row-block.Start)*stride:][:count]

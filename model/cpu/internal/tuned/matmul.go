@@ -24,7 +24,7 @@ func (d *Device) matMulFloat(op tensor.MatMul) {
 			} else {
 				d.kernels.ProductFloat(w.tile, width, w.row, depth, d.panels[panel*depth*width:], depth)
 			}
-			d.storeTile(&op, w.tile, row, panel*width, op.Factor())
+			d.storeTile(&op, w.tile, row, panel*width)
 		}
 	})
 }

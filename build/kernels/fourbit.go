@@ -1,0 +1,116 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The routines here are those of the kernel package's fourbit.go, which has the layouts and the same constants.
+const groupValues, activationGroupBytes = 32, 40
+
+// prefetchBytes is how far ahead a single row asks for weights, as it waits on memory and nothing else.
+const prefetchBytes = 2048
+
+// dotProduct adds the products of unsigned and signed bytes to the 32-bit sums in accumulator.
+type dotProduct func(unsigned, signed, accumulator reg.Register)
+
+// fourBitProducts writes the routines for a tile and for one row. With no dot product, a group is added up in 16 bits,
+// which its 16 products of at most 15*127 fit.
+func (s isa) fourBitProducts(variant string, dot dotProduct) {
+	s.suffix += variant
+	s.fourBitProduct("fourBitTile", dot)
+	s.rows = 1
+	s.fourBitProduct("fourBitRow", dot)
+}
+
+func (s isa) fourBitProduct(name string, dot dotProduct) {
+	s.begin(name, "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)")
+	out, a := rowsOf("out", "outStride"), rowsOf("a", "aStride")
+	panel, groups := argument("panel"), argument("groups")
+	groupBytes := 5 * s.panelRow()
+	build.Label("group")
+	if s.rows == 1 {
+		for offset := 0; offset < groupBytes; offset += 64 {
+			build.PREFETCHT0(operand.Mem{Base: panel, Disp: prefetchBytes + offset})
+		}
+	}
+	for step := range groupValues / 4 {
+		s.loadFourBits(operand.Mem{Base: panel, Disp: (1 + step/2) * s.panelRow()}, step%2 == 1)
+		s.fourBitStep(a, step, dot)
+	}
+	if dot == nil {
+		build.VMOVUPS(wordOnes(), s.spare(0))
+		s.eachAccumulator(func(_, _ int, accumulator reg.Register) {
+			build.VPMADDWD(s.spare(0), accumulator, accumulator)
+		})
+	}
+	s.addGroup(out, a, panel)
+	build.ADDQ(operand.U8(activationGroupBytes), a.first)
+	build.ADDQ(operand.U8(activationGroupBytes), a.fourth)
+	build.ADDQ(operand.U32(groupBytes), panel)
+	build.DECQ(groups)
+	build.JNZ(operand.LabelRef("group"))
+	end()
+}
+
+// loadFourBits fills the panel's registers with the low or the high halves of a row's bytes.
+func (s isa) loadFourBits(row operand.Mem, high bool) {
+	for vector := range s.panelVectors {
+		weights := s.panelRegister(vector)
+		build.VMOVUPS(row.Offset(vector*s.vectorBytes()), weights)
+		if high {
+			build.VPSRLW(operand.U8(4), weights, weights)
+		}
+		build.VANDPS(splatBits(0x0f0f0f0f), weights, weights)
+	}
+}
+
+func (s isa) fourBitStep(a rows, step int, dot dotProduct) {
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		weights, activations := s.panelRegister(vector), s.spare(0)
+		if vector == 0 {
+			build.VBROADCASTSS(a.at(row, 4*step), activations)
+		}
+		switch {
+		case dot != nil:
+			if step == 0 {
+				build.VXORPS(accumulator, accumulator, accumulator)
+			}
+			dot(weights, activations, accumulator)
+		case step == 0:
+			build.VPMADDUBSW(activations, weights, accumulator)
+		default:
+			build.VPMADDUBSW(activations, weights, s.spare(1))
+			build.VPADDW(s.spare(1), accumulator, accumulator)
+		}
+	})
+}
+
+// addGroup adds to out a group's sums times both scales, and its offsets times the sums of its activations.
+func (s isa) addGroup(out, a rows, panel reg.Register) {
+	s.loadHalves(operand.Mem{Base: panel})
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		if vector == 0 {
+			build.VBROADCASTSS(a.at(row, groupValues), s.spare(0))
+		}
+		build.VCVTDQ2PS(accumulator, accumulator)
+		build.VMULPS(s.spare(0), accumulator, accumulator)
+		build.VFMADD213PS(out.at(row, vector*s.vectorBytes()), s.panelRegister(vector), accumulator)
+	})
+	s.loadHalves(operand.Mem{Base: panel, Disp: s.panelRow() / 2})
+	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
+		if vector == 0 {
+			build.VBROADCASTSS(a.at(row, groupValues+4), s.spare(0))
+		}
+		build.VFMADD231PS(s.spare(0), s.panelRegister(vector), accumulator)
+		build.VMOVUPS(accumulator, out.at(row, vector*s.vectorBytes()))
+	})
+}
+
+// loadHalves fills the panel's registers with a float16 for each column. Every processor with AVX2 has F16C.
+func (s isa) loadHalves(from operand.Mem) {
+	for vector := range s.panelVectors {
+		build.VCVTPH2PS(from.Offset(vector*s.vectorBytes()/2), s.panelRegister(vector))
+	}
+}

@@ -1,0 +1,87 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// Whole numbers with scales that are powers of two leave nothing to round, so a lost step or an overflow shows.
+func TestFourBitIntegerProductsAreExact(t *testing.T) {
+	eachAssemblySet(t, func(t *testing.T, set *Set) {
+		if !set.HasFourBit() {
+			return
+		}
+		random := rand.New(rand.NewPCG(1, 2))
+		checkFourBitTile(t, set, random.IntN)
+		checkFourBitTile(t, set, func(limit int) int { return limit - 1 })
+	})
+}
+
+func checkFourBitTile(t *testing.T, set *Set, draw func(limit int) int) {
+	t.Helper()
+	const groups, depth = 3, 3 * groupValues
+	rows, left := make([]byte, TileRows*FourBitRowBytes(depth)), make([]float32, TileRows*depth)
+	for i := range left {
+		value := draw(255) - 127
+		if i%groupValues == 0 {
+			value = 127
+		}
+		left[i] = float32(value << (i / groupValues % 2))
+	}
+	set.QuantizeGroups(rows, left)
+
+	stride := set.PanelCols + 3
+	panel, want := make([]byte, set.FourBitPanelBytes(depth)), make([]float32, TileRows*stride)
+	for col := range set.PanelCols {
+		for group := range groups {
+			scale, offset := float32(draw(5)-2), float32(draw(9)-8)
+			var values [groupValues]byte
+			for i := range values {
+				values[i] = byte(draw(16))
+				for row := range TileRows {
+					want[row*stride+col] += left[row*depth+group*groupValues+i] * (scale*float32(values[i]) + offset)
+				}
+			}
+			set.PackGroup(panel, col, group, scale, offset, &values)
+		}
+	}
+	for count := 1; count <= TileRows; count++ {
+		got := make([]float32, len(want))
+		set.ProductFourBit(got, stride, rows, count, panel, depth)
+		if !slices.Equal(got[:count*stride], want[:count*stride]) {
+			t.Errorf("%d rows:\ngot  %v\nwant %v", count, got, want)
+		}
+	}
+}
+
+func TestFourBitRowsRoundAlikeInAnyBatchAndKeepANaN(t *testing.T) {
+	eachAssemblySet(t, func(t *testing.T, set *Set) {
+		if !set.HasFourBit() {
+			return
+		}
+		const depth = 5 * groupValues
+		random := rand.New(rand.NewPCG(1, 2))
+		left := make([]float32, TileRows*depth)
+		for i := range left {
+			left[i] = float32(random.NormFloat64())
+		}
+		left[len(left)-2] = float32(math.NaN())
+		rows, panel := make([]byte, TileRows*FourBitRowBytes(depth)), make([]byte, set.FourBitPanelBytes(depth))
+		set.QuantizeGroups(rows, left)
+		for i := range set.PanelCols * depth / groupValues {
+			values := [groupValues]byte{byte(i % 16), 7, 31: 15}
+			set.PackGroup(panel, i%set.PanelCols, i/set.PanelCols, random.Float32(), -random.Float32(), &values)
+		}
+		alone, together := make([]float32, TileRows*set.PanelCols), make([]float32, TileRows*set.PanelCols)
+		set.ProductFourBit(alone, set.PanelCols, rows, 1, panel, depth)
+		set.ProductFourBit(together, set.PanelCols, rows, TileRows, panel, depth)
+		if !slices.Equal(alone[:set.PanelCols], together[:set.PanelCols]) {
+			t.Errorf("alone %v\ntogether %v", alone, together)
+		}
+		if last := together[len(together)-1]; !math.IsNaN(float64(last)) {
+			t.Errorf("a NaN became %v", last)
+		}
+	})
+}
