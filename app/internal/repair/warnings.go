@@ -2,7 +2,6 @@ package repair
 
 import (
 	"regexp"
-	"strings"
 
 	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/source"
@@ -24,7 +23,6 @@ var (
 		`\berrors\.New\(|\bfmt\.Errorf\(|\breturn\b.*\berr\b`)
 	constantCondition = regexp.MustCompile(`(?i)\b(if|elif)[ (]+(true|false|[01])[ )]*(:|\{|$|&&|\|\||and\b|or\b)|` +
 		`\bwhile[ (]+(false|0)\b|(&&|\band) +false\b|(\|\||\bor) +true\b`)
-	logicalOperator = regexp.MustCompile(`&&|\|\||\b(and|or)\b`)
 )
 
 // warningOf says how a change may pass tests by doing less, or gives "".
@@ -41,25 +39,20 @@ func warningOf(before, after *source.File) string {
 		weakens = weakens || h.Deleted == h.Inserted && checkWord.MatchString(guarded) &&
 			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
 	}
+	// A statement that is put before a guard's exit loses no exit, and so is no deletion.
+	lostGuards := countGuards(before.Text) - countGuards(after.Text)
+	lostExits := countIn(exitWord, removed) - countIn(exitWord, added)
 	switch {
 	case countIn(constantCondition, added) > countIn(constantCondition, removed):
 		return "it makes a branch dead"
-	case countIn(checkWord, added) < countIn(checkWord, removed):
+	case countSelfComparisons(added) > countSelfComparisons(removed):
+		return "it compares a value with itself"
+	case countIn(checkWord, added) < countIn(checkWord, removed), lostGuards > 0 && lostExits > 0:
 		return "it deletes a check"
-	case weakens:
+	case weakens, countRepeatedOperands(added) > countRepeatedOperands(removed):
 		return "it deletes a part of a check"
 	}
 	return ""
-}
-
-func countIn(pattern *regexp.Regexp, code string) (count int) {
-	for line := range strings.Lines(code) {
-		line = strings.TrimSpace(line)
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
-			count += len(pattern.FindAllStringIndex(line, -1))
-		}
-	}
-	return count
 }
 
 // warning is "" for a revert, which brings back what the user had.
