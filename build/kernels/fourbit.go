@@ -9,32 +9,18 @@ import (
 // The routines here are those of the kernel package's fourbit.go, which has the layouts and the same constants.
 const groupValues, activationGroupBytes = 32, 40
 
-// prefetchBytes is how far ahead a single row asks for weights, as it waits on memory and nothing else.
-const prefetchBytes = 2048
-
 // dotProduct adds the products of unsigned and signed bytes to the 32-bit sums in accumulator.
 type dotProduct func(unsigned, signed, accumulator reg.Register)
 
-// fourBitProducts writes the routines for a tile and for one row. With no dot product, a group is added up in 16 bits,
-// which its 16 products of at most 15*127 fit.
-func (s isa) fourBitProducts(variant string, dot dotProduct) {
+// productFourBit, with no dot product, adds up a group in 16 bits, which its 16 products of at most 15*127 fit.
+func (s isa) productFourBit(variant string, dot dotProduct) {
 	s.suffix += variant
-	s.fourBitProduct("fourBitTile", dot)
-	s.rows = 1
-	s.fourBitProduct("fourBitRow", dot)
-}
-
-func (s isa) fourBitProduct(name string, dot dotProduct) {
-	s.begin(name, "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)")
+	s.beginProduct("FourBit", "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)")
 	out, a := rowsOf("out", "outStride"), rowsOf("a", "aStride")
 	panel, groups := argument("panel"), argument("groups")
 	groupBytes := 5 * s.panelRow()
 	build.Label("group")
-	if s.rows == 1 {
-		for offset := 0; offset < groupBytes; offset += 64 {
-			build.PREFETCHT0(operand.Mem{Base: panel, Disp: prefetchBytes + offset})
-		}
-	}
+	s.prefetchForRow(panel, groupBytes)
 	for step := range groupValues / 4 {
 		s.loadFourBits(operand.Mem{Base: panel, Disp: (1 + step/2) * s.panelRow()}, step%2 == 1)
 		s.fourBitStep(a, step, dot)

@@ -11,7 +11,7 @@ const groupSteps, weightOffset = 8, 127
 
 // productGrouped keeps its 32-bit sums on the stack, as the 16-bit ones take the registers.
 func (s isa) productGrouped() {
-	s.begin("productGrouped", int8Signature)
+	s.beginProduct("Grouped", int8Signature)
 	totals := build.GP64()
 	build.LEAQ(build.AllocLocal((tileRows*s.panelVectors+1)*s.vectorBytes()).Offset(s.vectorBytes()), totals)
 	build.ANDQ(operand.I8(-s.vectorBytes()), totals)
@@ -29,6 +29,7 @@ func (s isa) productGrouped() {
 	build.SUBQ(operand.U8(4), back)
 
 	build.Label("group")
+	s.prefetchForRow(weights, groupSteps*s.panelRow())
 	for step := range groupSteps {
 		s.groupStep(a, operand.Mem{Base: weights, Disp: step * s.panelRow()}, step == 0)
 		build.ADDQ(hop, a.first)

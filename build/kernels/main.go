@@ -28,18 +28,23 @@ func main() {
 		set.swiGLU()
 		set.dots()
 		set.addRows()
-		set.fourBitProducts("", nil)
 	}
-	wide.productInt8("VNNI", dotBytes)
-	wide.productInt8("BW", wide.dotBytesInWords)
-	narrow.productInt8("VNNI", dotBytesVEX)
-	narrow.productInt8("EVEX", dotBytes)
-	narrow.productGrouped()
 	narrow.groupBounds()
 	narrow.groupCorrections()
-	wide.fourBitProducts("VNNI", dotBytes)
-	narrow.fourBitProducts("VNNI", dotBytesVEX)
-	narrow.fourBitProducts("EVEX", dotBytes)
+	for _, rows := range []int{tileRows, 1} {
+		narrow.rows = rows
+		wide.rows = rows
+		wide.productInt8("VNNI", dotBytes)
+		wide.productInt8("BW", wide.dotBytesInWords)
+		narrow.productInt8("VNNI", dotBytesVEX)
+		narrow.productInt8("EVEX", dotBytes)
+		narrow.productGrouped()
+		wide.productFourBit("VNNI", dotBytes)
+		wide.productFourBit("BW", nil)
+		narrow.productFourBit("VNNI", dotBytesVEX)
+		narrow.productFourBit("EVEX", dotBytes)
+		narrow.productFourBit("", nil)
+	}
 	build.Generate()
 }
 
@@ -48,7 +53,7 @@ type isa struct {
 	suffix       string
 	lanes        int // float32 values in a register
 	panelVectors int // registers across one panel of a product
-	rows         int // rows of a product
+	rows         int // rows of a product: those of a tile, or one
 }
 
 func (s isa) wide() bool { return s.lanes == 16 }

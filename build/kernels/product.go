@@ -24,6 +24,28 @@ func (s isa) eachAccumulator(body func(row, vector int, accumulator reg.Register
 	}
 }
 
+// beginProduct names the routine for a tile productKIND, and that for one row rowKIND.
+func (s isa) beginProduct(kind, signature string) {
+	if s.rows == 1 {
+		s.begin("row"+kind, signature)
+	} else {
+		s.begin("product"+kind, signature)
+	}
+}
+
+const cacheLine = 64
+
+// prefetchForRow asks early for so many bytes of weights, as a single row waits on memory and nothing else.
+func (s isa) prefetchForRow(weights reg.Register, bytes int) {
+	const ahead = 2048
+	if s.rows > 1 {
+		return
+	}
+	for offset := 0; offset < bytes; offset += cacheLine {
+		build.PREFETCHT0(operand.Mem{Base: weights, Disp: ahead + offset})
+	}
+}
+
 // rows addresses six strided rows from two pointers, as x86 scales an index by 1 and 2 but not by 3 or 5.
 type rows struct{ first, fourth, stride reg.Register }
 
@@ -50,6 +72,7 @@ func (r rows) at(row, offset int) operand.Mem {
 func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(a, b, accumulator reg.Register)) {
 	a, steps := rowsOf("a", "aStride"), argument("steps")
 	build.Label("sweep")
+	s.prefetchForRow(panel, s.panelRow())
 	for vector := range s.panelVectors {
 		build.VMOVUPS(operand.Mem{Base: panel, Disp: vector * s.vectorBytes()}, s.panelRegister(vector))
 	}
@@ -71,10 +94,10 @@ const int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowSc
 
 func (s isa) panelRow() int { return s.panelVectors * s.vectorBytes() }
 
-// productInt8 multiplies six rows of unsigned bytes by one panel, laid out as kernel.PackColumn says.
+// productInt8 multiplies rows of unsigned bytes by one panel, laid out as kernel.PackColumn says.
 func (s isa) productInt8(variant string, multiplyAdd func(a, b, accumulator reg.Register)) {
 	s.suffix += variant
-	s.begin("productInt8", int8Signature)
+	s.beginProduct("Int8", int8Signature)
 	header, weights := argument("panel"), build.GP64()
 	s.eachAccumulator(func(_, vector int, accumulator reg.Register) {
 		build.VMOVUPS(operand.Mem{Base: header, Disp: vector * s.vectorBytes()}, accumulator)
@@ -82,7 +105,7 @@ func (s isa) productInt8(variant string, multiplyAdd func(a, b, accumulator reg.
 	build.LEAQ(operand.Mem{Base: header, Disp: 2 * s.panelRow()}, weights)
 	s.sweep(weights, operand.U32(s.panelRow()), func(a, b, accumulator reg.Register) {
 		// On the servers that have AVX-512 without VNNI, one core cannot keep enough loads in flight by itself.
-		if vector := int(number(accumulator)); variant == "BW" && vector < s.panelVectors {
+		if vector := int(number(accumulator)); variant == "BW" && s.rows > 1 && vector < s.panelVectors {
 			build.PREFETCHT1(operand.Mem{Base: weights, Disp: 4096 + vector*s.vectorBytes()})
 		}
 		multiplyAdd(a, b, accumulator)

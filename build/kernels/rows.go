@@ -13,23 +13,24 @@ func (s isa) vectorAt(base, index reg.Register, vector int) operand.Mem {
 	return floatAt(base, index).Offset(vector * s.vectorBytes())
 }
 
+// prefetchLaterRow asks for one step of the eighth row from here, as the processor foresees strides poorly.
+func prefetchLaterRow(row, index, stride reg.Register) {
+	later := build.GP64()
+	build.LEAQ(operand.Mem{Base: row, Index: stride, Scale: 8}, later)
+	for offset := 0; offset < 4*rowStep; offset += cacheLine {
+		build.PREFETCHT0(floatAt(later, index).Offset(offset))
+	}
+}
+
 func (s isa) dots() {
 	s.begin("dots", "(out, x, rows *float32, stride, count, n int, factor float32)")
-	out, x, row, stride, count := argument(
-		"out",
-	), argument(
-		"x",
-	), argument(
-		"rows",
-	), argument(
-		"stride",
-	), argument(
-		"count",
-	)
+	out, x, row := argument("out"), argument("x"), argument("rows")
+	stride, count := argument("stride"), argument("count")
 	s.broadcastArgument("factor", 3)
 	build.Label("row")
 	sums := []reg.Register{s.zero(0), s.zero(1)}
 	eachStep(rowStep, func(index reg.Register) {
+		prefetchLaterRow(row, index, stride)
 		for vector := range rowStep / s.lanes {
 			build.VMOVUPS(s.vectorAt(x, index, vector), s.vec(2))
 			build.VFMADD231PS(s.vectorAt(row, index, vector), s.vec(2), sums[vector%2])
@@ -55,6 +56,7 @@ func (s isa) addRows() {
 			build.VMOVUPS(s.vectorAt(out, index, vector), s.vec(vector))
 		}
 		build.Label("row")
+		prefetchLaterRow(row, index, stride)
 		build.VBROADCASTSS(operand.Mem{Base: weight}, s.vec(vectors))
 		for vector := range vectors {
 			build.VFMADD231PS(s.vectorAt(row, index, vector), s.vec(vectors), s.vec(vector))

@@ -8,9 +8,7 @@ const groupValues = 32
 // fourBitDot multiplies so many rows by a panel of four-bit weights.
 func fourBitDot(name string, rows int) *routine {
 	r := begin(name, "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)")
-	t, panel := r.tile(), r.argument("panel")
-	t.rows = t.rows[:rows]
-	t.sums = t.sums[:rows*panelVectors]
+	t, panel := r.tile(rows), r.argument("panel")
 	r.repeat("group", r.argument("groups"), 1, func() {
 		r.do(zero, t.sums)
 		for pair := range groupValues / 8 {

@@ -16,9 +16,10 @@ func main() {
 	}
 	assembly, declarations := notice+"#include \"textflag.h\"\n"+signsTable()+exponentTable(), notice+"package kernel\n"
 	for _, r := range []*routine{
-		productInt8Dot(), productInt8(), productFloat(), hadamard(), quantize(), widen(), sumSquares(), highest(),
+		int8Dot("productInt8Dot", tileRows), int8Dot("rowInt8Dot", 1),
+		productInt8(), productFloat(), hadamard(), quantize(), widen(), sumSquares(), highest(),
 		scale(), addScaled(), turn(), exponentiate(), swiGLU(), dots(), addRows(),
-		fourBitDot("fourBitTileDot", tileRows), fourBitDot("fourBitRowDot", 1),
+		fourBitDot("productFourBitDot", tileRows), fourBitDot("rowFourBitDot", 1),
 	} {
 		assembly += r.assembly()
 		declarations += "\n//go:noescape\n" + r.declaration + "\n"

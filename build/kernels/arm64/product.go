@@ -22,15 +22,15 @@ type tile struct {
 	a, weights vectors
 }
 
-func (r *routine) tile() tile {
+func (r *routine) tile(rows int) tile {
 	t := tile{
 		rows:    []general{r.argument("a")},
-		sums:    r.zeros(tileRows * panelVectors),
+		sums:    r.zeros(rows * panelVectors),
 		a:       r.vectors(tileRows),
 		weights: r.vectors(2),
 	}
 	stride := r.argument("aStride")
-	for row := 1; row < tileRows; row++ {
+	for row := 1; row < rows; row++ {
 		t.rows = append(t.rows, r.general())
 		r.line("ADD %s, %s, %s", stride, t.rows[row-1], t.rows[row])
 	}
@@ -50,7 +50,7 @@ func (r *routine) sweep(t tile, panel general, steps int, multiplyAdd instructio
 		if i+1 < steps*panelVectors {
 			loadWeights(i + 1)
 		}
-		for row := range tileRows {
+		for row := range t.rows {
 			r.do(
 				multiplyAdd.lane(i/panelVectors),
 				t.sums.at(row*panelVectors+i%panelVectors),
@@ -65,7 +65,7 @@ func (r *routine) sweep(t tile, panel general, steps int, multiplyAdd instructio
 // productFloat multiplies six rows of floats by one panel of floats.
 func productFloat() *routine {
 	r := begin("productFloatNEON", "(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)")
-	t, panel, steps, odd := r.tile(), r.argument("panel"), r.argument("steps"), r.general()
+	t, panel, steps, odd := r.tile(tileRows), r.argument("panel"), r.argument("steps"), r.general()
 	r.line("AND $%d, %s, %s", lanes-1, steps, odd)
 	r.line("SUB %s, %s", odd, steps)
 	r.line("CBZ %s, rest", steps)
@@ -78,9 +78,9 @@ func productFloat() *routine {
 	return r
 }
 
-func productInt8Dot() *routine {
-	r := begin("productInt8Dot", int8Signature)
-	t, panel := r.tile(), r.argument("panel")
+func int8Dot(name string, rows int) *routine {
+	r := begin(name, int8Signature)
+	t, panel := r.tile(rows), r.argument("panel")
 	r.advance(2*panelRow, panel)
 	r.repeat("sweep", r.argument("steps"), lanes, func() { r.sweep(t, panel, lanes, sdotBy) })
 	r.finishRows(t.sums, t.a, r.argument("rowScales"), r.argument("out"))

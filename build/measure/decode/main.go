@@ -1,4 +1,4 @@
-// Command decode times bugmap's decoding beside llama.cpp's, on one GGUF file, after a prompt of 256 tokens. The two
+// Command decode times bugmap's decoding beside ik_llama.cpp's, on one GGUF file, after a prompt of 256 tokens. The two
 // take turns, so that a noisy machine slows both alike. With no peer named, it times bugmap alone.
 //
 //	go run ./build/measure/decode -llama-bench PATH MODEL.gguf
@@ -25,7 +25,7 @@ import (
 const promptTokens, writtenTokens, manySamples = 256, 48, 8
 
 var (
-	llamaBench = flag.String("llama-bench", "", "llama.cpp's benchmark, built for this processor")
+	llamaBench = flag.String("llama-bench", "", "ik_llama.cpp's benchmark, built for this processor")
 	selector   = flag.String("gpu", "", "a GPU to use in place of the CPU")
 	tier       = flag.String("tier", "", "the CPU's tier")
 	turns      = flag.Int("turns", 3, "how often each takes a turn")
@@ -61,7 +61,7 @@ func main() {
 		one/many,
 	)
 	if peer > 0 {
-		fmt.Printf("%8.1f  for llama.cpp: bugmap is %.2f times as fast\n", peer, one/peer)
+		fmt.Printf("%8.1f  for ik_llama.cpp: bugmap is %.2f times as fast\n", peer, one/peer)
 	}
 }
 
@@ -100,12 +100,12 @@ func stepsPerSecond(ctx context.Context, reader *model.Reader, samples int) floa
 	return (writtenTokens - 1) / time.Since(started).Seconds()
 }
 
-func timePeer(flashAttention string) float64 {
-	output := must(
-		exec.Command(*llamaBench, "-m", flag.Arg(0), "-p", "0", "-n", strconv.Itoa(writtenTokens), "-d", strconv.Itoa(promptTokens),
-			"-r", "1", "-fa", flashAttention, "-t", strconv.Itoa(runtime.GOMAXPROCS(0)), "-o", "json").
-			Output(),
-	)
+// timePeer runs it with flash attention. Repacking interleaves the rows of its weights as it loads them.
+func timePeer(repack string) float64 {
+	command := exec.Command(*llamaBench, "-m", flag.Arg(0), "-p", "0", "-n", "0",
+		"-gp", fmt.Sprintf("%d,%d", promptTokens, writtenTokens), "-r", "1", "-fa", "1", "-rtr", repack,
+		"-t", strconv.Itoa(runtime.GOMAXPROCS(0)), "-o", "json")
+	output := must(command.Output())
 	var results [1]struct {
 		Rate float64 `json:"avg_ts"`
 	}

@@ -1,4 +1,4 @@
-// Command prefill times bugmap beside llama.cpp at the same work: 512-token windows, all layers,
+// Command prefill times bugmap beside ik_llama.cpp at the same work: 512-token windows, all layers,
 // logits for the last token. The two take turns, so that a noisy machine slows both alike.
 //
 //	go run ./build/measure/prefill -bugmap ./bugmap -llama-bench PATH [-scan FOLDER] MODEL.gguf...
@@ -21,7 +21,7 @@ import (
 var (
 	bugmap     = flag.String("bugmap", "./bugmap", "the bugmap program")
 	model      = flag.String("model", "", "the model that the GGUF files hold, if not the default one")
-	llamaBench = flag.String("llama-bench", "llama-bench", "llama.cpp's benchmark, built for this processor")
+	llamaBench = flag.String("llama-bench", "llama-bench", "ik_llama.cpp's benchmark, built for this processor")
 	device     = flag.String("device", "cpu", "bugmap's device")
 	threads    = flag.Int("threads", runtime.GOMAXPROCS(0), "threads for both")
 	turns      = flag.Int("turns", 3, "how often each takes a turn")
@@ -46,7 +46,7 @@ func main() {
 	}
 
 	fmt.Printf(
-		"Tokens a second, the best of %d turns of %d runs, on %d threads, and the ratio to llama.cpp's best\n",
+		"Tokens a second, the best of %d turns of %d runs, on %d threads, and the ratio to ik_llama.cpp's best\n",
 		*turns,
 		*rounds,
 		*threads,
@@ -101,18 +101,18 @@ func bugmapCommand(args ...string) *exec.Cmd {
 	return exec.Command(*bugmap, args...)
 }
 
-// timePeer times a model file with flash attention and without.
+// timePeer times a model file with flash attention, as it is stored and with its rows interleaved.
 func timePeer(file string, best map[string]float64) {
-	for _, flash := range []string{"0", "1"} {
+	for _, repack := range []string{"0", "1"} {
 		var results [1]struct {
 			Rates []float64 `json:"samples_ts"`
 		}
 		run(
 			&results,
-			exec.Command(*llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", strconv.Itoa(*rounds), "-fa", flash,
-				"-t", strconv.Itoa(*threads), "-o", "json"),
+			exec.Command(*llamaBench, "-m", file, "-p", "512", "-n", "0", "-r", strconv.Itoa(*rounds), "-fa", "1",
+				"-rtr", repack, "-t", strconv.Itoa(*threads), "-o", "json"),
 		)
-		raise(best, "llama.cpp, "+file+", flash attention "+flash, slices.Max(results[0].Rates))
+		raise(best, "ik_llama.cpp, "+file+", repacking "+repack, slices.Max(results[0].Rates))
 	}
 }
 

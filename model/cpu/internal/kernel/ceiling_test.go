@@ -18,7 +18,7 @@ func BenchmarkCeiling(b *testing.B) {
 				}
 				out, scales := make([]float32, TileRows*set.PanelCols), make([]float32, TileRows)
 				for pb.Next() {
-					set.ProductInt8(out, set.PanelCols, rows, scales, panel, depth, false)
+					set.ProductInt8(out, set.PanelCols, rows, scales, TileRows, panel, depth, false)
 				}
 			})
 			b.ReportMetric(float64(2*TileRows*set.PanelCols*depth*b.N)/1e9/b.Elapsed().Seconds(), "GFLOP/s")

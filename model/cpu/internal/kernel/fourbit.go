@@ -19,17 +19,8 @@ const (
 	FourBitBytes = float64(weightGroupBytes) / groupValues
 )
 
-// mostSingleRows is the most rows that are faster one at a time than as a tile.
-const mostSingleRows = 3
-
-// fourBitProduct adds to out. Strides are in bytes.
-type fourBitProduct func(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-
-// fourBitRoutines multiply TileRows rows, and one. Both round alike, so a row's result does not depend on its batch.
-type fourBitRoutines struct{ tile, row fourBitProduct }
-
 // HasFourBit reports whether the set has ProductFourBit.
-func (s *Set) HasFourBit() bool { return s.fourBit != nil }
+func (s *Set) HasFourBit() bool { return s.fourBit.tile != nil }
 
 // FourBitRowBytes is the size of a row from QuantizeGroups.
 func FourBitRowBytes(depth int) int { return depth / groupValues * activationGroupBytes }
@@ -73,14 +64,17 @@ func (s *Set) PackGroup(panel []byte, col, index int, scale, offset float32, val
 func (s *Set) ProductFourBit(out []float32, outStride int, rows []byte, count int, panel []byte, depth int) {
 	stride, groups := FourBitRowBytes(depth), depth/groupValues
 	rows, panel = rows[:TileRows*stride], panel[:s.FourBitPanelBytes(depth)]
-	for row := range TileRows {
+	if count > mostSingleRows {
+		count = TileRows
+	}
+	for row := range count {
 		clear(out[row*outStride:][:s.PanelCols])
 	}
-	if count > mostSingleRows {
+	if count == TileRows {
 		s.fourBit.tile(&out[0], 4*outStride, &rows[0], stride, &panel[0], groups)
 		return
 	}
 	for row := range count {
-		s.fourBit.row(&out[row*outStride], 4*outStride, &rows[row*stride], stride, &panel[0], groups)
+		s.fourBit.row(&out[row*outStride], 0, &rows[row*stride], 0, &panel[0], groups)
 	}
 }

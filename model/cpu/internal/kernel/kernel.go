@@ -21,18 +21,33 @@ type Set struct {
 	signed bool
 	// grouped is set where the product adds several steps in 16 bits.
 	grouped *grouping
-	// fourBit is nil where weights of four bits must be widened.
-	fourBit *fourBitRoutines
 	// lanes is the multiple of values that the routines take; zero when there are no routines.
 	lanes int
+	integerProducts
 	routines
 }
 
-type integerProduct func(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+// integerProducts are the assembly in which tiers of one instruction set differ. Each product has a routine for a tile,
+// and one for a single row. Both round alike, so a row's result does not depend on its batch.
+type integerProducts struct {
+	// eightBit may have no routine for a row, and fourBit none at all. A four-bit product adds to out.
+	eightBit eightBitRoutines
+	fourBit  fourBitRoutines
+}
 
-// routines are the entry points of the assembly. Strides are in bytes, and n is positive.
+type eightBitRoutines struct {
+	tile, row func(out *float32, outStride int, a *byte, aStride int, scales *float32, panel *byte, steps, accumulate int)
+}
+
+type fourBitRoutines struct {
+	tile, row func(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+}
+
+// mostSingleRows is the most rows that are faster one at a time than as a tile.
+const mostSingleRows = 3
+
+// routines are the rest of the assembly. Strides are in bytes, and n is positive.
 type routines struct {
-	productInt8  integerProduct
 	productFloat func(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 	hadamard     func(out, x *float32, n int) float32
 	quantize     func(out *byte, x *float32, n int, factor float32, offset int32) float32

@@ -65,10 +65,12 @@ func checkTile(t *testing.T, s *Set, depth int, fill func(i, depth int, random *
 			want[row*s.PanelCols+col] = float32(sum) * scale * scales[row]
 		}
 	}
-	got := make([]float32, len(want))
-	s.ProductInt8(got, s.PanelCols, rows, scales, panel, depth, false)
-	if !slices.Equal(got, want) {
-		t.Errorf("depth %d:\ngot  %v\nwant %v", depth, got, want)
+	for _, count := range []int{1, mostSingleRows, TileRows} {
+		got := make([]float32, len(want))
+		s.ProductInt8(got, s.PanelCols, rows, scales, count, panel, depth, false)
+		if !slices.Equal(got[:count*s.PanelCols], want[:count*s.PanelCols]) {
+			t.Errorf("%d rows of depth %d:\ngot  %v\nwant %v", count, depth, got, want)
+		}
 	}
 }
 

@@ -5,13 +5,14 @@ import (
 	"math"
 )
 
-// ProductInt8 computes a tile of TileRows by PanelCols values, from rows that QuantizeRow wrote one
-// after another, their scales, and a panel from PackColumn. It adds to out if accumulate is set.
+// ProductInt8 computes at least the first count rows of a tile of TileRows by PanelCols values, from rows that
+// QuantizeRow wrote one after another, their scales, and a panel from PackColumn. It adds to out if accumulate is set.
 func (s *Set) ProductInt8(
 	out []float32,
 	outStride int,
 	rows []byte,
 	scales []float32,
+	count int,
 	panel []byte,
 	depth int,
 	accumulate bool,
@@ -23,7 +24,14 @@ func (s *Set) ProductInt8(
 		if accumulate {
 			flag = 1
 		}
-		s.productInt8(&out[0], 4*outStride, &rows[0], s.RowBytes(depth), &scales[0], &panel[0], depth/4, flag)
+		stride := s.RowBytes(depth)
+		if count > mostSingleRows || s.eightBit.row == nil {
+			s.eightBit.tile(&out[0], 4*outStride, &rows[0], stride, &scales[0], &panel[0], depth/4, flag)
+			return
+		}
+		for row := range count {
+			s.eightBit.row(&out[row*outStride], 0, &rows[row*stride], 0, &scales[row], &panel[0], depth/4, flag)
+		}
 		return
 	}
 	stride := 4 * s.PanelCols

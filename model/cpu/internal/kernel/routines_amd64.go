@@ -42,12 +42,6 @@ func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n 
 func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
-func fourBitTileAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-
-//go:noescape
-func fourBitRowAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-
-//go:noescape
 func productFloatAVX512(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 
 //go:noescape
@@ -87,10 +81,10 @@ func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, 
 func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
-func fourBitTileAVX512(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares float32)
 
 //go:noescape
-func fourBitRowAVX512(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func groupCorrectionsAVX2(row *byte, n int)
 
 //go:noescape
 func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
@@ -108,25 +102,46 @@ func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowS
 func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
-func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares float32)
+func productFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func groupCorrectionsAVX2(row *byte, n int)
+func productFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func fourBitTileAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func fourBitRowAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func fourBitTileAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func fourBitRowAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
-func fourBitTileAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 
 //go:noescape
-func fourBitRowAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+
+//go:noescape
+func rowFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func rowFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func rowFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func rowFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+
+//go:noescape
+func rowFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)

@@ -6,6 +6,9 @@ package kernel
 func productInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
 
 //go:noescape
+func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+
+//go:noescape
 func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
 
 //go:noescape
@@ -48,7 +51,7 @@ func dotsNEON(out, x, rows *float32, stride, count, n int, factor float32)
 func addRowsNEON(out, weights, rows *float32, stride, count, n int)
 
 //go:noescape
-func fourBitTileDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
 
 //go:noescape
-func fourBitRowDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)

@@ -356,6 +356,91 @@ store:
 	ADD R11, R10
 	RET
 
+// func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+TEXT ·rowInt8Dot(SB), NOSPLIT, $0-64
+	MOVD a+16(FP), R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD aStride+24(FP), R1
+	MOVD panel+40(FP), R2
+	ADD $128, R2
+	MOVD steps+48(FP), R3
+
+sweep:
+	FMOVQ 0(R2), F10
+	FMOVQ.P 16(R0), F4
+	FMOVQ 16(R2), F11
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	FMOVQ 32(R2), F10
+	WORD $0x4f84e161 // sdot v1.4s, v11.16b, v4.4b[0]
+	FMOVQ 48(R2), F11
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	FMOVQ 64(R2), F10
+	WORD $0x4f84e163 // sdot v3.4s, v11.16b, v4.4b[0]
+	FMOVQ 80(R2), F11
+	WORD $0x4fa4e140 // sdot v0.4s, v10.16b, v4.4b[1]
+	FMOVQ 96(R2), F10
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	FMOVQ 112(R2), F11
+	WORD $0x4fa4e142 // sdot v2.4s, v10.16b, v4.4b[1]
+	FMOVQ 128(R2), F10
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVQ 144(R2), F11
+	WORD $0x4f84e940 // sdot v0.4s, v10.16b, v4.4b[2]
+	FMOVQ 160(R2), F10
+	WORD $0x4f84e961 // sdot v1.4s, v11.16b, v4.4b[2]
+	FMOVQ 176(R2), F11
+	WORD $0x4f84e942 // sdot v2.4s, v10.16b, v4.4b[2]
+	FMOVQ 192(R2), F10
+	WORD $0x4f84e963 // sdot v3.4s, v11.16b, v4.4b[2]
+	FMOVQ 208(R2), F11
+	WORD $0x4fa4e940 // sdot v0.4s, v10.16b, v4.4b[3]
+	FMOVQ 224(R2), F10
+	WORD $0x4fa4e961 // sdot v1.4s, v11.16b, v4.4b[3]
+	FMOVQ 240(R2), F11
+	WORD $0x4fa4e942 // sdot v2.4s, v10.16b, v4.4b[3]
+	WORD $0x4fa4e963 // sdot v3.4s, v11.16b, v4.4b[3]
+	ADD $256, R2
+	SUBS $4, R3
+	BGT sweep
+	MOVD rowScales+32(FP), R4
+	MOVD out+0(FP), R5
+	MOVD outStride+8(FP), R6
+	MOVD panel+40(FP), R7
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVS.P 4(R4), F8
+	WORD $0x4f889000 // fmul v0.4s, v0.4s, v8.s[0]
+	WORD $0x4f889021 // fmul v1.4s, v1.4s, v8.s[0]
+	WORD $0x4f889042 // fmul v2.4s, v2.4s, v8.s[0]
+	WORD $0x4f889063 // fmul v3.4s, v3.4s, v8.s[0]
+	MOVD accumulate+56(FP), R8
+	CBZ R8, store
+	MOVD R5, R9
+	FLDPQ 0(R9), (F4, F5)
+	FLDPQ 32(R9), (F6, F7)
+	ADD R6, R9
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+
+store:
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
+	ADD R6, R5
+	RET
+
 // func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
 TEXT ·productInt8NEON(SB), NOSPLIT, $0-64
 	MOVD a+16(FP), R0
@@ -1517,8 +1602,8 @@ row:
 	BGT loop
 	RET
 
-// func fourBitTileDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-TEXT ·fourBitTileDot(SB), NOSPLIT, $0-48
+// func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+TEXT ·productFourBitDot(SB), NOSPLIT, $0-48
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -2037,192 +2122,167 @@ group:
 	BGT group
 	RET
 
-// func fourBitRowDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-TEXT ·fourBitRowDot(SB), NOSPLIT, $0-48
+// func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+TEXT ·rowFourBitDot(SB), NOSPLIT, $0-48
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
 	MOVD aStride+24(FP), R1
-	ADD R1, R0, R2
-	ADD R1, R2, R3
-	ADD R1, R3, R4
-	ADD R1, R4, R5
-	ADD R1, R5, R6
-	MOVD panel+32(FP), R7
-	MOVD groups+40(FP), R8
+	MOVD panel+32(FP), R2
+	MOVD groups+40(FP), R3
 
 group:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVD.P 8(R0), F24
-	FMOVQ 64(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	FMOVQ 80(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	FMOVQ 96(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	FMOVQ 112(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	FMOVD.P 8(R0), F24
-	FMOVQ 128(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	FMOVQ 144(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	FMOVQ 160(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	FMOVQ 176(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	FMOVD.P 8(R0), F24
-	FMOVQ 192(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	FMOVQ 208(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	FMOVQ 224(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	FMOVQ 240(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	FMOVD.P 8(R0), F24
-	FMOVQ 256(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	FMOVQ 272(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	FMOVQ 288(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	FMOVQ 304(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R0), F4
+	FMOVQ 64(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	FMOVQ 80(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	FMOVQ 96(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	FMOVQ 112(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
+	FMOVQ 128(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	FMOVQ 144(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	FMOVQ 160(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	FMOVQ 176(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
+	FMOVQ 192(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	FMOVQ 208(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	FMOVQ 224(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	FMOVQ 240(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
+	FMOVQ 256(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	FMOVQ 272(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	FMOVQ 288(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	FMOVQ 304(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVD 0(R7), F30
-	FMOVD 32(R7), F31
-	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
-	WORD $0x4f989000 // fmul v0.4s, v0.4s, v24.s[0]
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	WORD $0x4fb813e0 // fmla v0.4s, v31.4s, v24.s[1]
-	FMOVD 8(R7), F30
-	FMOVD 40(R7), F31
-	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
-	WORD $0x4f989021 // fmul v1.4s, v1.4s, v24.s[0]
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	WORD $0x4fb813e1 // fmla v1.4s, v31.4s, v24.s[1]
-	FMOVD 16(R7), F30
-	FMOVD 48(R7), F31
-	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
-	WORD $0x4f989042 // fmul v2.4s, v2.4s, v24.s[0]
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x4fb813e2 // fmla v2.4s, v31.4s, v24.s[1]
-	FMOVD 24(R7), F30
-	FMOVD 56(R7), F31
-	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
-	WORD $0x4f989063 // fmul v3.4s, v3.4s, v24.s[0]
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x4fb813e3 // fmla v3.4s, v31.4s, v24.s[1]
-	MOVD out+0(FP), R9
-	MOVD outStride+8(FP), R10
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	ADD R10, R9
-	ADD $320, R7
-	SUBS $1, R8
+	FMOVD 0(R2), F10
+	FMOVD 32(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4f849000 // fmul v0.4s, v0.4s, v4.s[0]
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4fa41160 // fmla v0.4s, v11.4s, v4.s[1]
+	FMOVD 8(R2), F10
+	FMOVD 40(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4f849021 // fmul v1.4s, v1.4s, v4.s[0]
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4fa41161 // fmla v1.4s, v11.4s, v4.s[1]
+	FMOVD 16(R2), F10
+	FMOVD 48(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4f849042 // fmul v2.4s, v2.4s, v4.s[0]
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4fa41162 // fmla v2.4s, v11.4s, v4.s[1]
+	FMOVD 24(R2), F10
+	FMOVD 56(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4f849063 // fmul v3.4s, v3.4s, v4.s[0]
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4fa41163 // fmla v3.4s, v11.4s, v4.s[1]
+	MOVD out+0(FP), R4
+	MOVD outStride+8(FP), R5
+	FLDPQ 0(R4), (F4, F5)
+	FLDPQ 32(R4), (F6, F7)
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FSTPQ (F0, F1), 0(R4)
+	FSTPQ (F2, F3), 32(R4)
+	ADD R5, R4
+	ADD $320, R2
+	SUBS $1, R3
 	BGT group
 	RET

@@ -32,18 +32,27 @@ func (d *Device) project(ops []tensor.Op) int {
 // tile multiplies the tile of d.input that starts at row by one panel. Only rotated weights can accumulate.
 func (d *Device) tile(out []float32, outStride, row int, c *constant, panel int, accumulate bool) {
 	q := &d.input
+	count, weights := min(kernel.TileRows, q.rows-row), c.panel(panel)
 	if c.fourBit {
-		count := min(kernel.TileRows, q.rows-row)
-		d.kernels.ProductFourBit(out, outStride, q.groups.from(row), count, c.panel(panel), q.cols)
+		d.kernels.ProductFourBit(out, outStride, q.groups.from(row), count, weights, q.cols)
 		return
 	}
-	d.kernels.ProductInt8(out, outStride, q.rotated.from(row), q.scales[row:], c.panel(panel), q.depth, accumulate)
+	d.kernels.ProductInt8(out, outStride, q.rotated.from(row), q.scales[row:], count, weights, q.depth, accumulate)
 }
 
-// eachBlock runs work on every pair of a block of d.input's rows and a panel. Threads claim runs of
-// panels 64 columns wide, so that no two write to one cache line.
+// panelRun is how many panels a thread claims at once. They are 64 columns wide, so that no two threads write to one
+// cache line. But a few rows wait on memory, which is fastest read in long runs.
+func (d *Device) panelRun(panels int) int {
+	if d.input.rows > kernel.TileRows {
+		return 64 / d.kernels.PanelCols
+	}
+	const runsPerThread = 2
+	return blocks(panels, runsPerThread*d.team.size())
+}
+
+// eachBlock runs work on every pair of a block of d.input's rows and a panel.
 func (d *Device) eachBlock(panels int, work func(w *workspace, rows tensor.Range, panel int)) {
-	run := 64 / d.kernels.PanelCols
+	run := d.panelRun(panels)
 	runs := blocks(panels, run)
 	d.team.each(blocks(d.input.rows, blockRows)*runs, func(w *workspace, item int) {
 		start, first := item/runs*blockRows, item%runs*run
