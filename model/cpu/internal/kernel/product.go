@@ -19,18 +19,18 @@ func (s *Set) ProductInt8(
 ) {
 	out = out[:(TileRows-1)*outStride+s.PanelCols]
 	rows, scales, panel = rows[:TileRows*s.RowBytes(depth)], scales[:TileRows], panel[:s.PanelBytes(depth)]
+	rowBytes := s.RowBytes(depth)
 	if s.lanes > 0 {
 		flag := 0
 		if accumulate {
 			flag = 1
 		}
-		stride := s.RowBytes(depth)
 		if count > mostSingleRows || s.eightBit.row == nil {
-			s.eightBit.tile(&out[0], 4*outStride, &rows[0], stride, &scales[0], &panel[0], depth/4, flag)
+			s.eightBit.tile(&out[0], 4*outStride, &rows[0], rowBytes, &scales[0], &panel[0], depth/4, flag)
 			return
 		}
 		for row := range count {
-			s.eightBit.row(&out[row*outStride], 0, &rows[row*stride], 0, &scales[row], &panel[0], depth/4, flag)
+			s.eightBit.row(&out[row*outStride], 0, &rows[row*rowBytes], 0, &scales[row], &panel[0], depth/4, flag)
 		}
 		return
 	}
@@ -42,7 +42,7 @@ func (s *Set) ProductInt8(
 			w := (*[4]byte)(column[(2+step)*stride:])
 			w0, w1, w2, w3 := int32(int8(w[0])), int32(int8(w[1])), int32(int8(w[2])), int32(int8(w[3]))
 			for row := range sums {
-				a := (*[4]byte)(rows[row*depth+4*step:])
+				a := (*[4]byte)(rows[row*rowBytes+4*step:])
 				sums[row] += int32(a[0])*w0 + int32(a[1])*w1 + int32(a[2])*w2 + int32(a[3])*w3
 			}
 		}

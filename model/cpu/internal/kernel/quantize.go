@@ -19,12 +19,15 @@ const weightLimit = 127
 // smallestScale keeps the factor of a row of zeros finite.
 const smallestScale = 1e-30
 
-// RowBytes is the size of a quantised row.
+// RowBytes is the size of a quantised row. It is an odd number of cache lines, or else the rows of a tile can compete for
+// the same few sets of the cache, which halves the speed of a grouped product at a depth of 8,192.
 func (s *Set) RowBytes(depth int) int {
+	const cacheLine = 64
+	bytes := depth
 	if s.grouped != nil {
-		return depth + depth/groupSteps
+		bytes += depth / groupSteps
 	}
-	return depth
+	return RoundUp(bytes, cacheLine) | cacheLine
 }
 
 // QuantizeRow writes x, whose length is a multiple of Block, as one row of the left side of
