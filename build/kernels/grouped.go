@@ -12,6 +12,7 @@ const groupSteps, weightOffset = 8, 127
 // productGrouped keeps its 32-bit sums on the stack, as the 16-bit ones take the registers.
 func (s isa) productGrouped() {
 	s.beginProduct("Grouped", int8Signature)
+	s.prefetchOutput()
 	totals := build.GP64()
 	build.LEAQ(build.AllocLocal((tileRows*s.panelVectors+1)*s.vectorBytes()).Offset(s.vectorBytes()), totals)
 	build.ANDQ(operand.I8(-s.vectorBytes()), totals)

@@ -46,6 +46,16 @@ func (s isa) prefetchForRow(weights reg.Register, bytes int) {
 	}
 }
 
+// prefetchOutput asks for the tile's output at the start, so that it has come by the time of the stores.
+func (s isa) prefetchOutput() {
+	out := rowsOf("out", "outStride")
+	for row := range s.rows {
+		for offset := 0; offset < s.panelRow(); offset += cacheLine {
+			build.PREFETCHT0(out.at(row, offset))
+		}
+	}
+}
+
 // rows addresses six strided rows from two pointers, as x86 scales an index by 1 and 2 but not by 3 or 5.
 type rows struct{ first, fourth, stride reg.Register }
 
@@ -98,6 +108,7 @@ func (s isa) panelRow() int { return s.panelVectors * s.vectorBytes() }
 func (s isa) productInt8(variant string, multiplyAdd func(a, b, accumulator reg.Register)) {
 	s.suffix += variant
 	s.beginProduct("Int8", int8Signature)
+	s.prefetchOutput()
 	header, weights := argument("panel"), build.GP64()
 	s.eachAccumulator(func(_, vector int, accumulator reg.Register) {
 		build.VMOVUPS(operand.Mem{Base: header, Disp: vector * s.vectorBytes()}, accumulator)

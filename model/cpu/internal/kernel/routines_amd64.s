@@ -1426,39 +1426,67 @@ DATA splat7f7f7f7f<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL splat7f7f7f7f<>(SB), RODATA|NOPTR, $64
 
 // func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·productInt8AVX512VNNI(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	VMOVUPS (AX), Z12
-	VMOVUPS 64(AX), Z13
-	VMOVUPS 128(AX), Z14
-	VMOVUPS 192(AX), Z15
-	VMOVUPS (AX), Z16
-	VMOVUPS 64(AX), Z17
-	VMOVUPS 128(AX), Z18
-	VMOVUPS 192(AX), Z19
-	VMOVUPS (AX), Z20
-	VMOVUPS 64(AX), Z21
-	VMOVUPS 128(AX), Z22
-	VMOVUPS 192(AX), Z23
-	LEAQ    512(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), SI
-	LEAQ    (SI)(SI*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), DI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 64(AX)(DX*1)
+	PREFETCHT0 128(AX)(DX*1)
+	PREFETCHT0 192(AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 64(AX)(DX*2)
+	PREFETCHT0 128(AX)(DX*2)
+	PREFETCHT0 192(AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	PREFETCHT0 64(CX)(DX*2)
+	PREFETCHT0 128(CX)(DX*2)
+	PREFETCHT0 192(CX)(DX*2)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	VMOVUPS    (AX), Z12
+	VMOVUPS    64(AX), Z13
+	VMOVUPS    128(AX), Z14
+	VMOVUPS    192(AX), Z15
+	VMOVUPS    (AX), Z16
+	VMOVUPS    64(AX), Z17
+	VMOVUPS    128(AX), Z18
+	VMOVUPS    192(AX), Z19
+	VMOVUPS    (AX), Z20
+	VMOVUPS    64(AX), Z21
+	VMOVUPS    128(AX), Z22
+	VMOVUPS    192(AX), Z23
+	LEAQ       512(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), SI
+	LEAQ       (SI)(SI*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), DI
 
 sweep:
 	VMOVUPS      (CX), Z24
@@ -1642,37 +1670,65 @@ store:
 // func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·productInt8AVX512BW(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	VMOVUPS (AX), Z12
-	VMOVUPS 64(AX), Z13
-	VMOVUPS 128(AX), Z14
-	VMOVUPS 192(AX), Z15
-	VMOVUPS (AX), Z16
-	VMOVUPS 64(AX), Z17
-	VMOVUPS 128(AX), Z18
-	VMOVUPS 192(AX), Z19
-	VMOVUPS (AX), Z20
-	VMOVUPS 64(AX), Z21
-	VMOVUPS 128(AX), Z22
-	VMOVUPS 192(AX), Z23
-	LEAQ    512(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), SI
-	LEAQ    (SI)(SI*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), DI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 64(AX)(DX*1)
+	PREFETCHT0 128(AX)(DX*1)
+	PREFETCHT0 192(AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 64(AX)(DX*2)
+	PREFETCHT0 128(AX)(DX*2)
+	PREFETCHT0 192(AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	PREFETCHT0 64(CX)(DX*2)
+	PREFETCHT0 128(CX)(DX*2)
+	PREFETCHT0 192(CX)(DX*2)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	VMOVUPS    (AX), Z12
+	VMOVUPS    64(AX), Z13
+	VMOVUPS    128(AX), Z14
+	VMOVUPS    192(AX), Z15
+	VMOVUPS    (AX), Z16
+	VMOVUPS    64(AX), Z17
+	VMOVUPS    128(AX), Z18
+	VMOVUPS    192(AX), Z19
+	VMOVUPS    (AX), Z20
+	VMOVUPS    64(AX), Z21
+	VMOVUPS    128(AX), Z22
+	VMOVUPS    192(AX), Z23
+	LEAQ       512(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), SI
+	LEAQ       (SI)(SI*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), DI
 
 sweep:
 	VMOVUPS      (CX), Z24
@@ -1916,27 +1972,37 @@ DATA splat00010001<>+56(SB)/8, $0x0001000100010001
 GLOBL splat00010001<>(SB), RODATA|NOPTR, $64
 
 // func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·productInt8AVX2VNNI(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS (AX), Y10
-	VMOVUPS 32(AX), Y11
-	LEAQ    128(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), SI
-	LEAQ    (SI)(SI*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), DI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    (AX), Y10
+	VMOVUPS    32(AX), Y11
+	LEAQ       128(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), SI
+	LEAQ       (SI)(SI*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), DI
 
 sweep:
 	VMOVUPS      (CX), Y12
@@ -2092,27 +2158,37 @@ store:
 	RET
 
 // func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
-// Requires: AVX, AVX512VL, AVX512VNNI
+// Requires: AVX, AVX512VL, AVX512VNNI, MMX+
 TEXT ·productInt8AVX2EVEX(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS (AX), Y10
-	VMOVUPS 32(AX), Y11
-	LEAQ    128(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), SI
-	LEAQ    (SI)(SI*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), DI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    (AX), Y10
+	VMOVUPS    32(AX), Y11
+	LEAQ       128(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), SI
+	LEAQ       (SI)(SI*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), DI
 
 sweep:
 	VMOVUPS      (CX), Y12
@@ -2220,34 +2296,44 @@ store:
 	RET
 
 // func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·productGroupedAVX2(SB), NOSPLIT, $416-64
-	LEAQ    32(SP), AX
-	ANDQ    $-32, AX
-	VXORPS  Y0, Y0, Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS Y0, 64(AX)
-	VMOVUPS Y0, 96(AX)
-	VMOVUPS Y0, 128(AX)
-	VMOVUPS Y0, 160(AX)
-	VMOVUPS Y0, 192(AX)
-	VMOVUPS Y0, 224(AX)
-	VMOVUPS Y0, 256(AX)
-	VMOVUPS Y0, 288(AX)
-	VMOVUPS Y0, 320(AX)
-	VMOVUPS Y0, 352(AX)
-	MOVQ    panel+40(FP), CX
-	MOVQ    a+16(FP), BX
-	MOVQ    aStride+24(FP), DI
-	LEAQ    (DI)(DI*2), SI
-	ADDQ    BX, SI
-	LEAQ    128(CX), DX
-	MOVQ    steps+48(FP), R8
-	MOVQ    steps+48(FP), R9
-	SHRQ    $0x01, R9
-	IMUL3Q  $0x08, R9, R10
-	SUBQ    $0x04, R10
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	LEAQ       32(SP), AX
+	ANDQ       $-32, AX
+	VXORPS     Y0, Y0, Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    Y0, 64(AX)
+	VMOVUPS    Y0, 96(AX)
+	VMOVUPS    Y0, 128(AX)
+	VMOVUPS    Y0, 160(AX)
+	VMOVUPS    Y0, 192(AX)
+	VMOVUPS    Y0, 224(AX)
+	VMOVUPS    Y0, 256(AX)
+	VMOVUPS    Y0, 288(AX)
+	VMOVUPS    Y0, 320(AX)
+	VMOVUPS    Y0, 352(AX)
+	MOVQ       panel+40(FP), CX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DI
+	LEAQ       (DI)(DI*2), SI
+	ADDQ       BX, SI
+	LEAQ       128(CX), DX
+	MOVQ       steps+48(FP), R8
+	MOVQ       steps+48(FP), R9
+	SHRQ       $0x01, R9
+	IMUL3Q     $0x08, R9, R10
+	SUBQ       $0x04, R10
 
 group:
 	VMOVUPS      (DX), Y12
@@ -5199,17 +5285,25 @@ group:
 // func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·rowInt8AVX512VNNI(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	LEAQ    512(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), BX
-	LEAQ    (BX)(BX*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), CX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	LEAQ       512(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), SI
 
 sweep:
 	PREFETCHT0   2048(CX)
@@ -5267,17 +5361,25 @@ store:
 // func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·rowInt8AVX512BW(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	LEAQ    512(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), BX
-	LEAQ    (BX)(BX*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), CX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	LEAQ       512(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), SI
 
 sweep:
 	PREFETCHT0   2048(CX)
@@ -5343,15 +5445,20 @@ store:
 // func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, MMX+
 TEXT ·rowInt8AVX2VNNI(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	LEAQ    128(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), BX
-	LEAQ    (BX)(BX*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), CX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	LEAQ       128(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), SI
 
 sweep:
 	PREFETCHT0   2048(CX)
@@ -5400,15 +5507,20 @@ store:
 // func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX512VL, AVX512VNNI, MMX+
 TEXT ·rowInt8AVX2EVEX(SB), NOSPLIT, $0-64
-	MOVQ    panel+40(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	LEAQ    128(AX), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    aStride+24(FP), BX
-	LEAQ    (BX)(BX*2), BX
-	ADDQ    DX, BX
-	MOVQ    steps+48(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), CX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	MOVQ       panel+40(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	LEAQ       128(AX), CX
+	MOVQ       a+16(FP), DX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), BX
+	ADDQ       DX, BX
+	MOVQ       steps+48(FP), SI
 
 sweep:
 	PREFETCHT0   2048(CX)
@@ -5449,22 +5561,27 @@ store:
 // func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·rowGroupedAVX2(SB), NOSPLIT, $416-64
-	LEAQ    32(SP), AX
-	ANDQ    $-32, AX
-	VXORPS  Y0, Y0, Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	MOVQ    panel+40(FP), CX
-	MOVQ    a+16(FP), BX
-	MOVQ    aStride+24(FP), DX
-	LEAQ    (DX)(DX*2), SI
-	ADDQ    BX, SI
-	LEAQ    128(CX), DX
-	MOVQ    steps+48(FP), DI
-	MOVQ    steps+48(FP), R8
-	SHRQ    $0x01, R8
-	IMUL3Q  $0x08, R8, R9
-	SUBQ    $0x04, R9
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), CX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	LEAQ       32(SP), AX
+	ANDQ       $-32, AX
+	VXORPS     Y0, Y0, Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	MOVQ       panel+40(FP), CX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DX
+	LEAQ       (DX)(DX*2), SI
+	ADDQ       BX, SI
+	LEAQ       128(CX), DX
+	MOVQ       steps+48(FP), DI
+	MOVQ       steps+48(FP), R8
+	SHRQ       $0x01, R8
+	IMUL3Q     $0x08, R8, R9
+	SUBQ       $0x04, R9
 
 group:
 	PREFETCHT0   2048(DX)

@@ -50,15 +50,14 @@ func (d *Device) panelRun(panels int) int {
 	return blocks(panels, runsPerThread*d.team.size())
 }
 
-// eachBlock runs work on every pair of a block of d.input's rows and a panel.
-func (d *Device) eachBlock(panels int, work func(w *workspace, rows tensor.Range, panel int)) {
+// eachBlock runs work on every pair of a block of d.input's rows and a run of panels.
+func (d *Device) eachBlock(panels int, work func(w *workspace, rows, panels tensor.Range)) {
 	run := d.panelRun(panels)
 	runs := blocks(panels, run)
 	d.team.each(blocks(d.input.rows, blockRows)*runs, func(w *workspace, item int) {
 		start, first := item/runs*blockRows, item%runs*run
-		for panel := first; panel < min(first+run, panels); panel++ {
-			work(w, tensor.Range{Start: start, End: min(start+blockRows, d.input.rows)}, panel)
-		}
+		rows := tensor.Range{Start: start, End: min(start+blockRows, d.input.rows)}
+		work(w, rows, tensor.Range{Start: first, End: min(first+run, panels)})
 	})
 }
 
@@ -68,12 +67,15 @@ func (d *Device) multiply(products []tensor.MatMul) {
 	for _, op := range products {
 		total += panelsOf(op)
 	}
-	d.eachBlock(total, func(w *workspace, rows tensor.Range, panel int) {
-		index := 0
-		for ; panel >= panelsOf(products[index]); index++ {
-			panel -= panelsOf(products[index])
+	d.eachBlock(total, func(w *workspace, rows, panels tensor.Range) {
+		index, first := 0, 0
+		for panel := panels.Start; panel < panels.End; panel++ {
+			for panel >= first+panelsOf(products[index]) {
+				first += panelsOf(products[index])
+				index++
+			}
+			d.multiplyPanel(w, &products[index], rows, panel-first)
 		}
-		d.multiplyPanel(w, &products[index], rows, panel)
 	})
 }
 
@@ -107,16 +109,22 @@ func (d *Device) storeTile(op *tensor.MatMul, tile []float32, row, col int) {
 	}
 }
 
+// multiplyGated takes a whole run of panels before each SwiGLU, as the call would cost more than one panel's values.
 func (d *Device) multiplyGated(op tensor.Gated) {
 	width, stride, out := d.kernels.PanelCols, op.Out.Cols(), memory.Values(op.Out)
-	d.eachBlock(blocks(stride, width), func(w *workspace, rows tensor.Range, panel int) {
-		w.tile = memory.Grow(w.tile, 2*blockRows*width)
-		gate, up := w.tile[:blockRows*width], w.tile[blockRows*width:]
-		d.tiles(gate, width, rows, constantOf(op.Gate), panel)
-		d.tiles(up, width, rows, constantOf(op.Up), panel)
-		col := panel * width
+	d.eachBlock(blocks(stride, width), func(w *workspace, rows, panels tensor.Range) {
+		runCols := panels.Len() * width
+		size := kernel.RoundUp(rows.Len(), kernel.TileRows) * runCols
+		w.tile = memory.Grow(w.tile, 2*size)
+		gate, up := w.tile[:size], w.tile[size:]
+		for i := range panels.Len() {
+			d.tiles(gate[i*width:], runCols, rows, constantOf(op.Gate), panels.Start+i)
+			d.tiles(up[i*width:], runCols, rows, constantOf(op.Up), panels.Start+i)
+		}
+		col := panels.Start * width
 		for i := range rows.Len() {
-			d.kernels.SwiGLU(out[(rows.Start+i)*stride+col:][:min(width, stride-col)], gate[i*width:], up[i*width:])
+			target := out[(rows.Start+i)*stride+col:][:min(runCols, stride-col)]
+			d.kernels.SwiGLU(target, gate[i*runCols:], up[i*runCols:])
 		}
 	})
 }
