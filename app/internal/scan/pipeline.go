@@ -18,6 +18,7 @@ func (s *scan) scoreAll(ctx context.Context, jobs []*job, onlyEstimates bool) er
 	switch {
 	case onlyEstimates:
 		helpers = runtime.GOMAXPROCS(0)
+		queued = helpers
 	case s.isOnGPU:
 		helpers = min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
 		queued = 32

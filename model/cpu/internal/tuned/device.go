@@ -125,6 +125,11 @@ func (d *Device) apply(op tensor.Op) error {
 		d.attention(op)
 	case tensor.LogProbs:
 		d.logProbs(op)
+	case tensor.Pool:
+		if op.Mode != tensor.PoolSum && op.Mode != tensor.PoolMean {
+			return reference.Apply(op)
+		}
+		d.pool(op)
 	case tensor.Discard:
 	default:
 		return reference.Apply(op)

@@ -15,18 +15,29 @@ func (d *Device) matMulFloat(op tensor.MatMul) {
 		copyBlock(d.panels[panel*depth*width:], op.B, op.TransposeB, 0, depth, panel*width, width)
 	})
 	d.team.each(blocks(op.Out.Rows(), kernel.TileRows), func(w *workspace, item int) {
-		row := item * kernel.TileRows
-		w.row, w.tile = memory.Grow(w.row, kernel.TileRows*depth), memory.Grow(w.tile, kernel.TileRows*width)
-		copyBlock(w.row, op.A, op.TransposeA, row, kernel.TileRows, 0, depth)
-		for panel := range panels {
-			if depth == 0 {
-				clear(w.tile)
-			} else {
-				d.kernels.ProductFloat(w.tile, width, w.row, depth, d.panels[panel*depth*width:], depth)
+		row, cols := item*kernel.TileRows, panels*width
+		w.tile = memory.Grow(w.tile, kernel.TileRows*cols)
+		if depth == 0 {
+			clear(w.tile)
+		} else {
+			left := leftTile(w, &op, row)
+			for panel := range panels {
+				d.kernels.ProductFloat(w.tile[panel*width:], cols, left, depth, d.panels[panel*depth*width:], depth)
 			}
-			d.storeTile(&op, w.tile, row, panel*width)
 		}
+		d.storeTile(&op, w.tile, cols, row, 0)
 	})
+}
+
+// leftTile gives TileRows rows of a product's left side. It copies them only if it must transpose or pad them.
+func leftTile(w *workspace, op *tensor.MatMul, row int) []float32 {
+	depth := op.Depth()
+	if !op.TransposeA && row+kernel.TileRows <= op.A.Rows() {
+		return memory.Values(op.A)[row*depth:]
+	}
+	w.row = memory.Grow(w.row, kernel.TileRows*depth)
+	copyBlock(w.row, op.A, op.TransposeA, row, kernel.TileRows, 0, depth)
+	return w.row
 }
 
 // copyBlock writes a rows by cols block of t, or of its transpose, with zeros past the edges.

@@ -90,21 +90,25 @@ func (d *Device) multiplyPanel(w *workspace, op *tensor.MatMul, rows tensor.Rang
 		}
 		w.tile = memory.Grow(w.tile, kernel.TileRows*width)
 		d.tile(w.tile, width, row, weights, panel, false)
-		d.storeTile(op, w.tile, row, col)
+		d.storeTile(op, w.tile, width, row, col)
 	}
 }
 
-// storeTile finishes a tile that the kernel could not write straight to the output.
-func (d *Device) storeTile(op *tensor.MatMul, tile []float32, row, col int) {
-	width := d.kernels.PanelCols
+// storeTile finishes TileRows rows of so many values, which the kernel could not write straight to the output.
+func (d *Device) storeTile(op *tensor.MatMul, tile []float32, width, row, col int) {
+	values, stride, factor := memory.Values(op.Out), op.Out.Cols(), op.Factor()
+	var bias []float32
+	if !op.Bias.IsZero() {
+		bias = memory.Values(op.Bias)[col:]
+	}
 	for i := range min(kernel.TileRows, op.Out.Rows()-row) {
-		out := memory.Row(op.Out, row+i)[col:min(col+width, op.Out.Cols())]
+		out := values[(row+i)*stride:][col:min(col+width, stride)]
 		if !op.Accumulate {
 			clear(out)
 		}
-		d.kernels.AddScaled(out, out, tile[i*width:], op.Factor())
-		if !op.Bias.IsZero() {
-			d.kernels.AddScaled(out, out, memory.Values(op.Bias)[col:], 1)
+		d.kernels.AddScaled(out, out, tile[i*width:], factor)
+		if bias != nil {
+			d.kernels.AddScaled(out, out, bias, 1)
 		}
 	}
 }

@@ -34,6 +34,21 @@ func (d *Device) normalize(out []float32, op tensor.RMSNorm, row int) {
 	}
 }
 
+// pool takes the modes that add rows up.
+func (d *Device) pool(op tensor.Pool) {
+	d.team.eachRow(len(op.Ranges), func(_ *workspace, index int) {
+		out, rows := memory.Row(op.Out, index), op.Ranges[index]
+		factor := float32(1)
+		if op.Mode == tensor.PoolMean {
+			factor /= float32(rows.Len())
+		}
+		clear(out)
+		for row := rows.Start; row < rows.End; row++ {
+			d.kernels.AddScaled(out, out, memory.Row(op.In, row), factor)
+		}
+	})
+}
+
 // rotation remembers the angles of the last RoPE, as every layer asks for the same ones.
 type rotation struct {
 	positions   []int32
