@@ -21,7 +21,7 @@ const (
 	firstRoundBytes = 16 << 10
 	roundTime       = 10 * time.Second
 	// heatPower is how steeply the chance of a place among the first findings grows with a window's estimated heat.
-	heatPower = 3
+	heatPower = 2
 )
 
 // estimate is the result for a file of which the model has not read every window.
@@ -191,5 +191,5 @@ type fileEstimate struct {
 // estimateKey holds the latest estimate of a file, so that a scan that is run again goes straight on reading.
 func (s *scan) estimateKey(f *openFile) cache.Key {
 	key := s.fileKey(f)
-	return cache.KeyOf("estimate", string(key[:]))
+	return cache.KeyOf("estimate/2", string(key[:]))
 }

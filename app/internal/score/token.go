@@ -92,10 +92,24 @@ func SetHeat(stretch []Token) (features [4]float64) {
 	return [4]float64{1, math.Log(rate), logit / count, math.Log(min(count, maxLength))}
 }
 
+// unreadShortfall is how far below the model's log-odds an estimate from the text alone lies. It was from 0.45 to 0.69
+// in six projects that no test set has. Without it, a dull function that has been read outranks a hot one that has not.
+const unreadShortfall = 0.5
+
+func unreadShare(stretch []Token) float64 {
+	unread := 0
+	for i := range stretch {
+		if stretch[i].IsUnread {
+			unread++
+		}
+	}
+	return float64(unread) / float64(max(len(stretch), 1))
+}
+
 // Weigh sets the Heat and Suspicion of a text's tokens.
 func Weigh(tokens []Token, calibration probe.Calibration) {
 	for _, stretch := range Stretches(tokens) {
-		logOdds := 0.0
+		logOdds := unreadShortfall * unreadShare(stretch)
 		for i, feature := range SetHeat(stretch) {
 			logOdds += calibration.Suspicion[i] * feature
 		}
