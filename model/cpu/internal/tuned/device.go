@@ -126,9 +126,6 @@ func (d *Device) apply(op tensor.Op) error {
 	case tensor.LogProbs:
 		d.logProbs(op)
 	case tensor.Pool:
-		if op.Mode != tensor.PoolSum && op.Mode != tensor.PoolMean {
-			return reference.Apply(op)
-		}
 		d.pool(op)
 	case tensor.Discard:
 	default:

@@ -34,17 +34,25 @@ func (d *Device) normalize(out []float32, op tensor.RMSNorm, row int) {
 	}
 }
 
-// pool takes the modes that add rows up.
 func (d *Device) pool(op tensor.Pool) {
+	values, cols := memory.Values(op.In), op.In.Cols()
 	d.team.eachRow(len(op.Ranges), func(_ *workspace, index int) {
 		out, rows := memory.Row(op.Out, index), op.Ranges[index]
-		factor := float32(1)
-		if op.Mode == tensor.PoolMean {
-			factor /= float32(rows.Len())
-		}
 		clear(out)
 		for row := rows.Start; row < rows.End; row++ {
-			d.kernels.AddScaled(out, out, memory.Row(op.In, row), factor)
+			in := values[row*cols:][:len(out)]
+			switch {
+			case op.Mode == tensor.PoolSum:
+				d.kernels.AddScaled(out, out, in, 1)
+			case op.Mode == tensor.PoolMean:
+				d.kernels.AddScaled(out, out, in, 1/float32(rows.Len()))
+			case op.Mode == tensor.PoolLast || row == rows.Start:
+				copy(out, in)
+			default:
+				for col, value := range in {
+					out[col] = max(out[col], value)
+				}
+			}
 		}
 	})
 }
