@@ -40,14 +40,14 @@ func warningOf(before, after *source.File) string {
 			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
 	}
 	// A statement that is put before a guard's exit loses no exit, and so is no deletion.
-	lostGuards := countGuards(before.Text) - countGuards(after.Text)
-	lostExits := countIn(exitWord, removed) - countIn(exitWord, added)
+	losesExit := countIn(exitWord, added) < countIn(exitWord, removed)
+	deletesGuard := losesExit && countGuards(after.Text) < countGuards(before.Text)
 	switch {
 	case countIn(constantCondition, added) > countIn(constantCondition, removed):
 		return "it makes a branch dead"
 	case countSelfComparisons(added) > countSelfComparisons(removed):
 		return "it compares a value with itself"
-	case countIn(checkWord, added) < countIn(checkWord, removed), lostGuards > 0 && lostExits > 0:
+	case countIn(checkWord, added) < countIn(checkWord, removed), deletesGuard:
 		return "it deletes a check"
 	case weakens, countRepeatedOperands(added) > countRepeatedOperands(removed):
 		return "it deletes a part of a check"

@@ -18,8 +18,8 @@ func (s *Set) ProductInt8(
 	accumulate bool,
 ) {
 	out = out[:(TileRows-1)*outStride+s.PanelCols]
-	rows, scales, panel = rows[:TileRows*s.RowBytes(depth)], scales[:TileRows], panel[:s.PanelBytes(depth)]
 	rowBytes := s.RowBytes(depth)
+	rows, scales, panel = rows[:TileRows*rowBytes], scales[:TileRows], panel[:s.PanelBytes(depth)]
 	if s.lanes > 0 {
 		flag := 0
 		if accumulate {
