@@ -136,6 +136,7 @@ func (d *Diagnosis) sessionOptions() repair.Options {
 		options.Scan = *d.options.Scoring
 	}
 	options.Recent = d.plan.recent
+	options.ReadHistory = d.plan.HistoryUpTo("HEAD")
 	if d.usesModel() {
 		options.Borrow = d.plan.core.UseEngine
 	}

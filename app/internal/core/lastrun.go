@@ -91,6 +91,7 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 		options.Trace,
 		p.request.Issue,
 		p.request.Like,
+		p.core.options.NoHistory,
 		cmp.Or(engine.Model, DefaultModel),
 		cmp.Or(engine.Probe, ShippedProbe),
 		cmp.Or(

@@ -123,7 +123,7 @@ func (p *Project) readHistory(ctx context.Context) error {
 	if p.hasHistory || p.core.options.NoHistory {
 		return nil
 	}
-	history := churn.OfHead(ctx, p.Workspace.Repository(), p.core.Cache(), p.core.Notice)
+	history := churn.UpTo(ctx, p.Workspace.Repository(), "HEAD", p.core.Cache(), p.core.Notice)
 	if ctx.Err() != nil {
 		history.Close()
 		return ctx.Err()

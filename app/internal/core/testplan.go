@@ -11,6 +11,7 @@ import (
 	"github.com/google/shlex"
 
 	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/project/churn"
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/score/spectrum"
@@ -173,6 +174,16 @@ func (p *Plan) HasSymptom() bool { return len(p.trace) > 0 || p.IsSearch() }
 
 // IsSearch reports whether there is a bug report or a known fault.
 func (p *Plan) IsSearch() bool { return p.request.Issue != "" || p.request.Like != "" }
+
+// HistoryUpTo gives a diagnosis the commits up to a revision. It is nil if history is switched off.
+func (p *Plan) HistoryUpTo(revision string) diagnose.HistoryReader {
+	if p.core.options.NoHistory {
+		return nil
+	}
+	return func(ctx context.Context, notice func(string)) *churn.History {
+		return churn.UpTo(ctx, p.Root, revision, p.core.Cache(), notice)
+	}
+}
 
 // SessionOptions gives the options of a diagnosis of the plan. They have no engine.
 func (p *Plan) SessionOptions() repair.Options {

@@ -2,9 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -32,13 +29,7 @@ func collectAfterEdits(
 ) (*Facts, *fake.Runner) {
 	t.Helper()
 	folder := t.TempDir()
-	must(0, os.WriteFile(filepath.Join(folder, "ten.py"), []byte(tenFunctions("old")), 0o600))
-	const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm Start"
-	command := exec.Command("sh", "-c", commit)
-	command.Dir = folder
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Skipf("needs sh and git: %v: %s", err, output)
-	}
+	commitFiles(t, folder, "Start", map[string]string{"ten.py": tenFunctions("old")})
 	runner := &fake.Runner{Files: map[string]string{"ten.py": tenFunctions("new")}, Tests: []fake.Test{{
 		ID: "all",
 		Run: func(files map[string]string) sdk.Result {

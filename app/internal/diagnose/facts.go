@@ -37,6 +37,7 @@ type Facts struct {
 	Matches     []score.Match
 	LineMatches []score.LineMatch
 	Likenesses  []score.Likeness
+	Past        []score.PastCommit
 
 	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
 	FailedSuites, Notes, RoutineNotes []string

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +56,13 @@ func (c *collector) quoteFailing(ctx context.Context) {
 	}
 }
 
-func (t *Test) name() string { return strings.TrimPrefix(t.ID, t.File) }
+// packageOfID matches the start of a Go test's ID, up to its name, and that of a JVM test's, up to its class.
+var packageOfID = regexp.MustCompile(`^(?:\S+ ((?:Test|Example|Fuzz).*)|(?:[a-z_]\w*\.)+([A-Z].*))$`)
+
+// name is its ID without its file or its package, whose words all its neighbours share.
+func (t *Test) name() string {
+	return packageOfID.ReplaceAllString(strings.TrimPrefix(t.ID, t.File), "$1$2")
+}
 
 // codeOfTest gives the end of the function where a test failed or, without a frame, the function that its ID names.
 func (f *File) codeOfTest(t *Test) string {

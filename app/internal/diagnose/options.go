@@ -7,6 +7,7 @@ import (
 
 	"bugmap/app/internal/engine"
 	"bugmap/app/internal/like"
+	"bugmap/app/internal/project/churn"
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/scan"
@@ -23,6 +24,9 @@ const (
 
 // EngineWork uses the engine. Between two batches it calls yield, which lets other jobs have a turn.
 type EngineWork = func(ctx context.Context, eng *engine.Engine, yield func()) error
+
+// HistoryReader gives the commits that led to the code, or nil. It tells notice of any that it cannot read.
+type HistoryReader = func(ctx context.Context, notice func(string)) *churn.History
 
 // Base is a commit that the user's work starts from.
 type Base struct {
@@ -47,6 +51,8 @@ type Options struct {
 	// Recent are the commits to try in its place, the latest first. That takes MayEdit, which lets edited code run.
 	Recent  []Base
 	MayEdit bool
+	// ReadHistory may be nil.
+	ReadHistory HistoryReader
 	// Trace is a pasted stack trace, innermost frame first.
 	Trace []sdk.Frame
 	// Issue is what a bug report matches, and Like the places that resemble a known fault. Each is nil without that symptom.

@@ -20,7 +20,7 @@ func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 	known := score.Facts{
 		Tests: facts.testRuns(formula), Stack: make([]score.StackPlace, count), Changes: make([]score.Change, count),
 		Readings: make([]*score.Line, count), Edits: make([]score.EditResults, count),
-		Matches: facts.Matches, LineMatches: facts.LineMatches, Likenesses: facts.Likenesses,
+		Matches: facts.Matches, LineMatches: facts.LineMatches, Likenesses: facts.Likenesses, Past: facts.Past,
 	}
 	known.Candidates, known.Functions = facts.candidates()
 	for i, s := range facts.Suspects {

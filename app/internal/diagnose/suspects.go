@@ -49,6 +49,7 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	c.quoteFailing(ctx)
 	c.matchIssue()
 	c.matchLike()
+	c.addPast(ctx)
 	return ctx.Err()
 }
 

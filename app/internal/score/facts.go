@@ -21,6 +21,8 @@ type Facts struct {
 	// These have an entry for each function.
 	Contexts []Context
 	Matches  []Match
+	// Past is nil without any commit that bears on the failing tests.
+	Past []PastCommit
 }
 
 // Need is a set of the kinds of fact.
@@ -38,6 +40,7 @@ const (
 	NeedsMatches
 	NeedsLineMatches
 	NeedsLikenesses
+	NeedsPast
 )
 
 func (f *Facts) known() (known Need) {
@@ -45,7 +48,7 @@ func (f *Facts) known() (known Need) {
 		NeedsTests: f.Tests != nil, NeedsStack: f.Stack != nil, NeedsChanges: f.Changes != nil,
 		NeedsReadings: f.Readings != nil, NeedsEdits: f.Edits != nil, NeedsJudgements: f.Judgements != nil,
 		NeedsContexts: f.Contexts != nil, NeedsMatches: f.Matches != nil, NeedsLineMatches: f.LineMatches != nil,
-		NeedsLikenesses: f.Likenesses != nil,
+		NeedsLikenesses: f.Likenesses != nil, NeedsPast: f.Past != nil,
 	} {
 		if isKnown {
 			known |= need
@@ -96,7 +99,7 @@ type TestRuns struct {
 
 // FailingTest is the text of a failing test.
 type FailingTest struct {
-	// Name is its ID without its File. Code leads up to where it failed.
+	// Name is its ID without its File or package. Code leads up to where it failed.
 	Name, File, Code, Message string
 }
 
@@ -131,6 +134,20 @@ type JudgedLine struct {
 	Judgement
 	// WrongAs is 1 for the first block that it judged wrong, and so on. It is 0 if the opinion tells nothing.
 	WrongAs int
+}
+
+// PastCommit is a commit that changed the file of a failing test, or whose subject has words of such a test's name.
+type PastCommit struct {
+	ID string
+	// Age counts the commits since, and Files the source files that it changed, tests among them.
+	Age, Files  int
+	ChangesTest bool
+	// Rarity is the sum, over those words, of the log of how few subjects have each.
+	Rarity float64
+	// Paths are the candidates' files that it changed. Functions and Candidates are the indexes of those that stood at
+	// or near its changes.
+	Paths                 []string
+	Functions, Candidates []int
 }
 
 // Context is what the project says of a function.

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,13 +13,15 @@ import (
 func init() {
 	Register(&Signal{
 		Name:    "definitions",
-		Meaning: "For a constant or a table, what it shares with the failing tests' input",
+		Meaning: "For a constant or a table, the code that reads it and what it shares with the failing tests' input",
 		Order:   27,
 		Needs:   NeedsTests,
 		Features: []string{
 			"words",   // the share of its words that are in the failing tests' strings, names or messages
 			"string",  // so is one of its strings, whole
 			"pattern", // it has a regular expression
+			"reader",  // the log of the spectrum's best score of a line that reads it, against the best of any function's
+			"ran",     // the share of the failing tests that ran it, which a test does merely by being the first to load it
 		},
 		Compute: computeDefinitions,
 		Reason:  definitionsReason,
@@ -39,15 +42,50 @@ func computeDefinitions(facts *Facts) func(int, Setter) {
 		text := quoted[1 : len(quoted)-1]
 		return len(text) > 1 && strings.Contains(input, text)
 	}
+	scoreOfReaders := scoresOfReaders(facts)
 	return func(i int, set Setter) {
 		candidate := facts.Candidates[i]
 		if candidate.Defines == "" {
 			return
 		}
+		counts := facts.Tests.Counts[i]
+		set("reader", math.Log(0.05+scoreOfReaders[candidate.Defines]))
+		set("ran", float64(counts.Failing)/float64(max(counts.OfFailing, 1)))
 		set("words", source.WordsOf(candidate.Code).ShareIn(words))
 		set("string", flag(slices.ContainsFunc(stringLiteral.FindAllString(candidate.Code, -1), isInInput)))
 		set("pattern", flag(patternSyntax.MatchString(candidate.Code)))
 	}
+}
+
+// scoresOfReaders gives, by name, the best score in the spectrum of a function's line that has it, from 0 to 1. A
+// definition passes most of its score on to the names in it.
+func scoresOfReaders(facts *Facts) map[string]float64 {
+	const passedOn, mostSteps = 0.8, 2
+	scores := map[string]float64{}
+	raise := func(code string, score float64) {
+		for name := range source.EachWord(code) {
+			scores[name] = max(scores[name], score)
+		}
+	}
+	best := 1e-9
+	for i, candidate := range facts.Candidates {
+		if !facts.functionOf(i).IsOutside {
+			score := facts.Tests.Formula.Score(facts.Tests.Counts[i])
+			best = max(best, score)
+			raise(candidate.Code, score)
+		}
+	}
+	for range mostSteps {
+		for _, candidate := range facts.Candidates {
+			if candidate.Defines != "" {
+				raise(candidate.Code, passedOn*scores[candidate.Defines])
+			}
+		}
+	}
+	for name := range scores {
+		scores[name] /= best
+	}
+	return scores
 }
 
 func definitionsReason(facts *Facts, candidate int) string {

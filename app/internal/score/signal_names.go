@@ -13,8 +13,7 @@ func init() {
 	Register(&Signal{
 		Name: "names", Meaning: "The words that it shares with the failing tests", Order: 25, Needs: NeedsTests,
 		Features: []string{
-			"function",         // the share of its function's name that is in a failing test's
-			"file",             // the same, of its file and the test's
+			"file",             // the share of its file's name that is in a failing test's, unless past commits say more
 			"name_in_function", // the log of the BM25 score of its function's text, for the failing tests' names
 			"name_nearby",      // the log of the rarity of the terms of those names that the lines around it have
 			"code_nearby",      // the same, of the failing tests' code
@@ -38,10 +37,8 @@ func computeNames(facts *Facts) func(int, Setter) {
 	names := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Name })
 	code := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Code })
 	messages := termsOfTests(facts.Tests.Failing, func(t FailingTest) string { return t.Message })
-	wordsOfNames := source.Words{}
 	wordsOfFiles := source.Words{}
 	for _, test := range facts.Tests.Failing {
-		wordsOfNames.Add(test.Name)
 		wordsOfFiles.Add(path.Base(path.Dir(test.File)), strings.TrimSuffix(path.Base(test.File), path.Ext(test.File)))
 	}
 	index := newTextIndex(facts)
@@ -55,8 +52,9 @@ func computeNames(facts *Facts) func(int, Setter) {
 		nearby := source.TermsOf(
 			file.Lines(max(candidate.Line-linesBefore, 1), min(candidate.Line+linesAfter, file.LineCount())),
 		)
-		set("function", source.WordsOf(facts.functionOf(i).Name).ShareIn(wordsOfNames))
-		set("file", source.WordsOf(source.Stem(file.Path)).ShareIn(wordsOfFiles))
+		if facts.Past == nil {
+			set("file", source.WordsOf(source.Stem(file.Path)).ShareIn(wordsOfFiles))
+		}
 		set("name_in_function", ofFunction[candidate.Function])
 		set("name_nearby", math.Log1p(index.sharedRarity(nearby, names)))
 		set("code_nearby", math.Log1p(index.sharedRarity(nearby, code)))

@@ -16,6 +16,7 @@ func init() {
 			"rank",          // the log of its mean rank by that score
 			"function_rank", // the same, of its function among the functions
 			"failing_share", // the share of the failing tests that ran it
+			"function_runs", // the log of how many passing tests ran its function
 			"never_passing", // no passing test ran it, though some were run
 		},
 		Compute: computeSpectrum, Reason: spectrumReason,
@@ -26,12 +27,14 @@ func computeSpectrum(facts *Facts) func(int, Setter) {
 	tests := facts.Tests
 	best := 0.0
 	bestOfFunction := make([]float64, len(facts.Functions))
+	runsOfFunction := make([]int, len(facts.Functions))
 	scores := make([]float64, len(facts.Candidates))
 	for i, candidate := range facts.Candidates {
 		score := tests.Formula.Score(tests.Counts[i])
 		scores[i] = score
 		best = max(best, score)
 		bestOfFunction[candidate.Function] = max(bestOfFunction[candidate.Function], score)
+		runsOfFunction[candidate.Function] = max(runsOfFunction[candidate.Function], tests.Counts[i].Passing)
 	}
 	againstBest := func(score float64) float64 { return math.Log(0.05 + score/max(best, 1e-9)) }
 	rankOfLine := ranksAmong(scores)
@@ -45,6 +48,7 @@ func computeSpectrum(facts *Facts) func(int, Setter) {
 		set("rank", math.Log(rankOfLine(score)))
 		set("function_rank", math.Log(rankOfFunction(bestOfFunction[facts.Candidates[i].Function])))
 		set("failing_share", float64(counts.Failing)/float64(max(counts.OfFailing, 1)))
+		set("function_runs", math.Log1p(float64(runsOfFunction[facts.Candidates[i].Function])))
 		set("never_passing", flag(counts.OfPassing > 0 && counts.Passing == 0 && counts.Failing > 0))
 	}
 }

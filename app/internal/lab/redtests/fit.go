@@ -27,8 +27,8 @@ var priors = score.MustParse(priorsText)
 
 const (
 	// spread is the standard deviation of a weight around its prior.
-	spread = 0.4
-	// earlyImportance is what the first ranking of a bug counts for, against its last.
+	spread = 0.5
+	// earlyImportance is what the ranking by the failing tests alone counts for, against its last.
 	earlyImportance = 0.25
 	folds           = 4
 )
@@ -94,7 +94,7 @@ func newFitter(store Store, projects []Project) (*fitter, error) {
 		repositories = slices.Compact(append(repositories, project.Repository))
 		ranking := bug.Rank(AfterEdits)
 		e := example{fold: len(repositories) % folds, trial: tested.Trial{Lines: tested.Label(ranking, bug.Faulty)}}
-		e.first = f.choiceOf(tested.Label(bug.Rank(AfterFailingTests), bug.Faulty), earlyImportance)
+		e.first = f.choiceOf(tested.Label(bug.Rank(FailingTestsAlone), bug.Faulty), earlyImportance)
 		e.last = f.choiceOf(e.trial.Lines, 1)
 		for _, candidate := range ranking.Scores.Facts.Candidates {
 			e.functions = append(e.functions, candidate.Function)

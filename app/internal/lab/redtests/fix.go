@@ -24,6 +24,8 @@ type fix struct {
 	buggy  map[string][]byte
 	faulty map[string][]int
 	fixed  map[string]string
+	// supporting is as in [labels].
+	supporting map[string][]int
 	// tests are the files of test code and data that it changes.
 	tests        []string
 	changedLines int
@@ -37,7 +39,10 @@ func fixOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (*fix, er
 	if err != nil {
 		return nil, err
 	}
-	f := &fix{buggy: map[string][]byte{}, faulty: map[string][]int{}, fixed: map[string]string{}}
+	f := &fix{
+		buggy: map[string][]byte{}, fixed: map[string]string{},
+		faulty: map[string][]int{}, supporting: map[string][]int{},
+	}
 	for _, change := range changes {
 		plugin := host.ForFile(change.Path)
 		if project.LooksLikeTestCode(change.Path) {
@@ -48,6 +53,9 @@ func fixOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (*fix, er
 			}
 		}
 	}
+	if len(f.faulty) == 0 {
+		f.faulty = f.supporting
+	}
 	return f, nil
 }
 
@@ -56,13 +64,18 @@ func (f *fix) addSource(ctx context.Context, change vcs.Change, plugin *plugins.
 	if err != nil || before == "" {
 		return err
 	}
-	labelled, err := corpus.Label(ctx, plugin, before, after)
-	if err != nil || len(labelled.FaultyLines) == 0 {
+	labelled, err := labelsOf(ctx, plugin, before, after)
+	if err != nil || len(labelled.faulty)+len(labelled.supporting) == 0 {
 		return err
 	}
 	f.buggy[change.Path] = []byte(before)
 	f.fixed[change.Path] = after
-	f.faulty[change.Path] = labelled.FaultyLines
+	if labelled.faulty != nil {
+		f.faulty[change.Path] = labelled.faulty
+	}
+	if labelled.supporting != nil {
+		f.supporting[change.Path] = labelled.supporting
+	}
 	hunks, changed := patch.Hunks(source.New("", []byte(before)), source.New("", []byte(after)))
 	f.changedLines += changed
 	f.hunks = append(f.hunks, hunks...)

@@ -8,17 +8,18 @@ import (
 // Stage is how far a diagnosis has come.
 type Stage int
 
-// The first stage and the last.
+// The least that is known, which is the failing tests in a project with no history, and the most.
 const (
-	AfterFailingTests Stage = iota
+	FailingTestsAlone Stage = iota
 	AfterEdits
 )
 
 // Rank ranks a bug that is not left out again, by today's signals and weights, on what was known at a stage.
 func (b *Bug) Rank(stage Stage) *diagnose.Ranking {
 	facts := *b.Facts
-	if stage == AfterFailingTests {
+	if stage == FailingTestsAlone {
 		facts.Passing = nil
+		facts.Past = nil
 	}
 	scores := diagnose.NewScores(&facts, spectrum.Ochiai)
 	if stage == AfterEdits {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -88,20 +89,39 @@ func (r *Runner) runFix(ctx context.Context, clone string, bug *Bug) error {
 	if err != nil {
 		return err
 	}
-	return r.inCopy(ctx, clone, command, func(c checkout) error {
+	if command != nil {
+		return r.runGoFix(ctx, clone, command, f, bug)
+	}
+	return r.inCopy(ctx, clone, nil, func(c checkout) error {
 		passing, err := passingWithFix(ctx, c.harness, f.tests, c.options.TestTimeout)
 		if err != nil {
 			return err
 		}
-		if command == nil {
-			c.options.First = func(t sdk.Test) bool { return passing[t.ID] }
-		}
-		c.options.Hidden = func(t sdk.Test) bool { return failsWithFix(t.ID, passing) }
+		c.options.First = func(t sdk.Test) bool { return passing[t.ID] }
 		if _, err := c.harness.Plant(f.buggy); err != nil {
 			return err
 		}
-		return r.diagnoseBug(ctx, c, f, bug)
+		return r.diagnoseBug(ctx, c, passing, f, bug)
 	})
+}
+
+// runGoFix takes the fix back in the clone itself, and makes a new copy. The runner splits a table into its cases only
+// before the first edit of its copy.
+func (r *Runner) runGoFix(ctx context.Context, clone string, command []string, f *fix, bug *Bug) error {
+	var passing map[string]bool
+	err := r.inCopy(ctx, clone, command, func(c checkout) (err error) {
+		passing, err = passingWithFix(ctx, c.harness, f.tests, c.options.TestTimeout)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for name, content := range f.buggy {
+		if err := os.WriteFile(filepath.Join(clone, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	return r.inCopy(ctx, clone, command, func(c checkout) error { return r.diagnoseBug(ctx, c, passing, f, bug) })
 }
 
 // checkout is a clone whose tests are ready to run on a copy.
@@ -132,6 +152,7 @@ func (r *Runner) inCopy(ctx context.Context, clone string, command []string, wor
 
 	options := plan.SessionOptions()
 	options.Options = options.WithDefaults()
+	options.ReadHistory = plan.HistoryUpTo("HEAD^") // the fix itself would give the fault away
 	if r.Quick {
 		options.Order = repair.NoEdits
 	} else {
@@ -140,8 +161,10 @@ func (r *Runner) inCopy(ctx context.Context, clone string, command []string, wor
 	return work(checkout{plan.Project, harness, options})
 }
 
-func (r *Runner) diagnoseBug(ctx context.Context, c checkout, f *fix, bug *Bug) error {
+// diagnoseBug takes what passingWithFix gives.
+func (r *Runner) diagnoseBug(ctx context.Context, c checkout, passing map[string]bool, f *fix, bug *Bug) error {
 	options := c.options
+	options.Hidden = func(t sdk.Test) bool { return failsWithFix(t.ID, passing) }
 	started := time.Now()
 	// Only the first run records new results before the facts are in, and it has no coverage.
 	options.Watch = func(report.Test) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/source"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// format is part of every key of the cache. Change it with anything here that affects a count.
-	format = "churn/1"
+	format = "churn/2"
 	// maxCommits bounds the cost of a long history.
 	maxCommits = 1000
 	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a
@@ -24,17 +25,25 @@ const (
 	maxChanges = 50
 	// sizeLimit is the size in bytes above which a version of a file is not compared.
 	sizeLimit = 512 << 10
+	// subjectLimit is how many bytes of a commit's subject are kept.
+	subjectLimit = 200
 )
 
-// revision is one commit's change to a file, as the ids of two blobs.
-type revision struct{ Before, After string }
+// Revision is one commit's change to a file, as the ids of two blobs. Before is empty if it adds the file.
+type Revision struct{ Before, After string }
+
+// Commit has the revisions of files by their paths from the top of the repository. A bulk edit has none.
+type Commit struct {
+	ID, Subject string
+	Revisions   map[string]Revision
+}
 
 // index is the commits that count. A file's versions are compared only when it is asked for.
 type index struct {
-	Commits int
+	// Commits has the latest first.
+	Commits []Commit
 	// IsCut means that a shallow clone ended the walk.
-	IsCut  bool
-	ByPath map[string][]revision
+	IsCut bool
 }
 
 // History is the latest commits up to one. A nil History has none. It is for one goroutine at a time.
@@ -42,6 +51,8 @@ type History struct {
 	// Latest is the id of that commit.
 	Latest string
 	index
+	// byPath leaves out the revisions that add files.
+	byPath     map[string][]Revision
 	repository *vcs.Repository
 	store      *cache.Store
 	notice     func(string)
@@ -66,33 +77,47 @@ func Read(
 	if err != nil {
 		return nil, err
 	}
+	h.byPath = map[string][]Revision{}
+	for _, commit := range h.Commits {
+		for path, r := range commit.Revisions {
+			if r.Before != "" {
+				h.byPath[path] = append(h.byPath[path], r)
+			}
+		}
+	}
 	if h.IsCut {
 		notice("the clone is shallow, so the ranking has only part of its history, or none")
 	}
 	return h, nil
 }
 
-// OfHead reads the history of the repository at top, which may be "". It is nil if there is none, and also, with a
-// notice, if it cannot be read: that does not stop a scan.
-func OfHead(ctx context.Context, top string, store *cache.Store, notice func(string)) *History {
-	if top == "" {
+// UpTo reads the history of the repository that holds a folder, which may be "", up to a revision such as HEAD. It is
+// nil if there is none, and also, with a notice, if it cannot be read: that does not stop a scan.
+func UpTo(ctx context.Context, folder, revision string, store *cache.Store, notice func(string)) *History {
+	if folder == "" {
 		return nil
 	}
-	history, err := readHead(ctx, top, store, notice)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, vcs.ErrNoCommits) {
+	history, err := readUpTo(ctx, folder, revision, store, notice)
+	hasNone := errors.Is(err, vcs.ErrNoRepository) || errors.Is(err, vcs.ErrNoCommits)
+	if err != nil && ctx.Err() == nil && !hasNone {
 		notice(fmt.Sprintf("ranking without history: %v", err))
 	}
 	return history
 }
 
-func readHead(ctx context.Context, top string, store *cache.Store, notice func(string)) (history *History, err error) {
-	repository, err := vcs.OpenRepository(top)
+func readUpTo(
+	ctx context.Context,
+	folder, revision string,
+	store *cache.Store,
+	notice func(string),
+) (history *History, err error) {
+	repository, err := vcs.OpenRepository(folder)
 	if err != nil {
 		return nil, err
 	}
-	head, err := repository.Resolve("HEAD")
+	latest, err := repository.Resolve(revision)
 	if err == nil {
-		history, err = Read(ctx, repository, head, store, notice)
+		history, err = Read(ctx, repository, latest, store, notice)
 	}
 	if err != nil {
 		return nil, errors.Join(err, repository.Close())
@@ -101,21 +126,19 @@ func readHead(ctx context.Context, top string, store *cache.Store, notice func(s
 }
 
 func (h *History) walk(ctx context.Context) (index, error) {
-	found := index{ByPath: map[string][]revision{}}
+	var found index
 	err := h.repository.Walk(ctx, h.Latest, func(commit vcs.Commit) (bool, error) {
 		changed, err := cache.Remember(
 			h.store,
 			cache.KeyOf(format, "commit", commit.ID),
-			func() (map[string]revision, error) { return revisionsOf(ctx, commit) },
+			func() (map[string]Revision, error) { return revisionsOf(ctx, commit) },
 		)
 		if err != nil {
 			return false, err
 		}
-		for path, r := range changed {
-			found.ByPath[path] = append(found.ByPath[path], r)
-		}
-		found.Commits++
-		return found.Commits < maxCommits, nil
+		subject := commit.Subject[:min(len(commit.Subject), subjectLimit)]
+		found.Commits = append(found.Commits, Commit{commit.ID, strings.Clone(subject), changed})
+		return len(found.Commits) < maxCommits, nil
 	})
 	found.IsCut = errors.Is(err, vcs.ErrShallow)
 	if found.IsCut {
@@ -124,15 +147,15 @@ func (h *History) walk(ctx context.Context) (index, error) {
 	return found, err
 }
 
-func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]revision, error) {
+func revisionsOf(ctx context.Context, commit vcs.Commit) (map[string]Revision, error) {
 	changes, err := commit.ChangesUpTo(ctx, maxChanges)
-	revisions := map[string]revision{}
+	revisions := map[string]Revision{}
 	if errors.Is(err, vcs.ErrTooManyChanges) {
 		return revisions, nil
 	}
 	for _, change := range changes {
-		if before, after := change.Blobs(); before != "" && after != "" && before != after {
-			revisions[change.Path] = revision{before, after}
+		if before, after := change.Blobs(); after != "" && before != after {
+			revisions[change.Path] = Revision{before, after}
 		}
 	}
 	return revisions, err
@@ -147,10 +170,24 @@ func (h *History) Close() {
 
 // Of gives the churn of a file, whose name is its path from the top of the repository.
 func (h *History) Of(name string, file *source.File) Counts {
-	if h == nil || len(h.ByPath[name]) == 0 {
+	if h == nil || len(h.byPath[name]) == 0 {
 		return nil
 	}
-	revisions := h.ByPath[name]
+	return h.countsOf(h.byPath[name], file)
+}
+
+// LinesNear gives the lines of a file that stood at or near the changes of one of its revisions.
+func (h *History) LinesNear(r Revision, file *source.File) []int {
+	if r.Before == "" {
+		return nil
+	}
+	return h.countsOf([]Revision{r}, file).changedLines()
+}
+
+// Top is the folder that the paths of revisions start from.
+func (h *History) Top() string { return h.repository.Top }
+
+func (h *History) countsOf(revisions []Revision, file *source.File) Counts {
 	near, err := cache.Remember(
 		h.store,
 		cache.KeyOf(format, "file", fmt.Sprint(revisions)),
@@ -170,7 +207,7 @@ func (h *History) Of(name string, file *source.File) Counts {
 }
 
 // compare gives the lines near each revision's changes, one list after another.
-func (h *History) compare(revisions []revision) (near []uint32, err error) {
+func (h *History) compare(revisions []Revision) (near []uint32, err error) {
 	var lastID string
 	var lastLines []uint32
 	read := func(id string) ([]uint32, error) { // one revision's Before is mostly the next one's After

@@ -87,8 +87,12 @@ func (c Counts) Mean(lines []int) float64 {
 }
 
 // LinesNear gives the lines of a file that stood at or near a change between two of its earlier versions.
-func LinesNear(before, after string, file *source.File) (lines []int) {
-	for line, count := range countsOf(file, nearChanges(hashLines(before), hashLines(after))) {
+func LinesNear(before, after string, file *source.File) []int {
+	return countsOf(file, nearChanges(hashLines(before), hashLines(after))).changedLines()
+}
+
+func (c Counts) changedLines() (lines []int) {
+	for line, count := range c {
 		if count > 0 {
 			lines = append(lines, line)
 		}

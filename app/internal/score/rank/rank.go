@@ -27,10 +27,10 @@ func New(nameOf func(path string) string, history *churn.History, generatedFiles
 
 // History says which commits count, and is nil if none do.
 func (r *Ranker) History() *report.History {
-	if r.history == nil || r.history.Commits == 0 {
+	if r.history == nil || len(r.history.Commits) == 0 {
 		return nil
 	}
-	return &report.History{Latest: r.history.Latest, Commits: r.history.Commits}
+	return &report.History{Latest: r.history.Latest, Commits: len(r.history.Commits)}
 }
 
 // Weigh scales the scores of a file in place. All the lines of a function get one weight, so a new commit elsewhere

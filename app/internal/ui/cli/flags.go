@@ -43,7 +43,7 @@ func addReadingFlags(command *cobra.Command, options *core.EngineOptions) *strin
 }
 
 func addHistoryFlag(command *cobra.Command) *bool {
-	return command.Flags().Bool("no-history", false, "do not favour code that has changed often")
+	return command.Flags().Bool("no-history", false, "take no evidence from past commits")
 }
 
 func addColourFlag(command *cobra.Command) *string {

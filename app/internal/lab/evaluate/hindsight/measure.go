@@ -87,7 +87,7 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 	result.Device = scoring.Device
 	result.Probe = scoring.Probe
 	result.ProbeHash = scoring.ProbeHash
-	result.HistoryCommits = history.Commits
+	result.HistoryCommits = len(history.Commits)
 	return result, nil
 }
 
