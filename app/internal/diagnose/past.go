@@ -26,7 +26,7 @@ func (c *collector) addPast(ctx context.Context) {
 		return
 	}
 	c.ShowProgress("Reading the history", 0, 0)
-	history := c.ReadHistory(ctx, func(message string) { c.routineNotes.Add("History: %s.", message) })
+	history := c.ReadHistory(ctx, func(message string) { c.notes.Add("Past commits: %s.", message) })
 	if history == nil {
 		return
 	}

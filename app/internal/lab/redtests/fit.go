@@ -69,7 +69,7 @@ func Fit(store Store, projects []Project, out io.Writer) (fitted Fitted, err err
 	if err != nil {
 		return fitted, err
 	}
-	for _, signal := range tested.Signals() {
+	for _, signal := range tested.SignalsWithout(0) {
 		without, err := f.crossValidate(signal.Name)
 		if err != nil {
 			return fitted, err

@@ -90,11 +90,15 @@ var (
 	fusion = method{name: "fusion", score: ScoreWith(score.FailureWeights), addsUp: true}
 )
 
-// Signals lists the registered signals that a trial can rank by alone. The formulas stand for the spectrum, and a trial
-// has neither a passing commit nor a writer's judgements.
-func Signals() []*score.Signal {
+// Signals lists the registered signals that a trial can rank by alone. A trial has no history, as that would hold its fix.
+func Signals() []*score.Signal { return SignalsWithout(score.NeedsPast) }
+
+// SignalsWithout leaves out those that need some facts, a passing commit or a writer's judgements. It leaves out the
+// spectrum too, which the formulas stand for.
+func SignalsWithout(lacking score.Need) []*score.Signal {
+	lacking |= score.NeedsChanges | score.NeedsJudgements
 	return slices.DeleteFunc(score.FailureWeights.Signals(), func(signal *score.Signal) bool {
-		return signal.Name == "spectrum" || signal.Needs&(score.NeedsChanges|score.NeedsJudgements) != 0
+		return signal.Name == "spectrum" || signal.Needs&lacking != 0
 	})
 }
 
