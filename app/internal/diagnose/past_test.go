@@ -48,13 +48,16 @@ func TestPastCommitsPartFunctionsThatTheTestsDoNot(t *testing.T) {
 		}
 		commitFiles(t, top, test.subject, map[string]string{"shop/ten.py": changed, "shop/" + test.otherFile: "pass\n"})
 
-		runner := &fake.Runner{Files: map[string]string{"ten.py": changed, "test_ten.py": "pass\n"}, Tests: []fake.Test{{
-			ID: "test_discount_is_rounded",
-			Run: func(map[string]string) sdk.Result {
-				lines := sdk.Lines{"ten.py": {8, 38, 50}}
-				return sdk.Result{Test: sdk.Test{File: "test_ten.py"}, Outcome: sdk.Failed, Lines: lines}
-			},
-		}}}
+		runner := &fake.Runner{
+			Files: map[string]string{"ten.py": changed, "test_ten.py": "pass\n"},
+			Tests: []fake.Test{{
+				ID: "test_discount_is_rounded",
+				Run: func(map[string]string) sdk.Result {
+					lines := sdk.Lines{"ten.py": {8, 38, 50}}
+					return sdk.Result{Test: sdk.Test{File: "test_ten.py"}, Outcome: sdk.Failed, Lines: lines}
+				},
+			}},
+		}
 		project := runner.Project()
 		project.Root = filepath.Join(top, "shop")
 		options := optionsFor(runner)
