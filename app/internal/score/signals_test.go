@@ -60,3 +60,15 @@ func TestOnlyAClearLeadIsAStrongSuspect(t *testing.T) {
 		t.Errorf("%+v", sure)
 	}
 }
+
+func TestALikelyEditThatPassesPutsEvenAConstantFirst(t *testing.T) {
+	facts := tied(FailingTest{Name: "test_count_of_days"}, "D = 24 * M", "count = int(days[:-1])", "total += count * 2")
+	facts.Functions[0].IsOutside = true
+	facts.Tests.Counts[0].Failing = 0
+	facts.Readings = make([]*Line, 3)
+	passing := HelpfulEdit{TriedEdit: TriedEdit{Fixed: 1}, Checked: 2, Odds: 0.3}
+	facts.Edits = []EditResults{{Tried: 20, Moved: 20, Helpful: []HelpfulEdit{passing}}, {Tried: 20}, {Tried: 20}}
+	if probabilities := Rank(facts, FailureWeights).Probabilities(); best(probabilities) != 0 {
+		t.Error(probabilities)
+	}
+}

@@ -25,6 +25,10 @@ var priorsText []byte
 // prior only as far as the bugs demand, so those of changes and verdicts, which they lack, stay as they were set.
 var priors = score.MustParse(priorsText)
 
+// keptAtPriors are the weights of an edit that passes. Committed bugs are seldom the slips that such an edit pins down,
+// and that users make while they work. Fitted to them, it no longer puts its line first in a small project.
+var keptAtPriors = []string{"edits.passes", "edits.helps", "edits.helps_safely", "edits.likely"}
+
 const (
 	// spread is the standard deviation of a weight around its prior.
 	spread = 0.5
@@ -137,6 +141,7 @@ func (f *fitter) fit(fold int, signal string) ([]float64, error) {
 	isFixed := make([]bool, len(f.names))
 	prior := priors.Row(f.names)
 	for i, name := range f.names {
+		isFixed[i] = slices.Contains(keptAtPriors, name)
 		if strings.HasPrefix(name, signal+".") {
 			isFixed[i] = true
 			prior[i] = 0
