@@ -37,7 +37,8 @@ type Facts struct {
 	Matches     []score.Match
 	LineMatches []score.LineMatch
 	Likenesses  []score.Likeness
-	Past        []score.PastCommit
+	// Past has the commits that bear on the failing tests, the latest first.
+	Past []score.PastCommit
 
 	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
 	FailedSuites, Notes, RoutineNotes []string

@@ -48,9 +48,8 @@ func computeDefinitions(facts *Facts) func(int, Setter) {
 		if candidate.Defines == "" {
 			return
 		}
-		counts := facts.Tests.Counts[i]
 		set("reader", math.Log(0.05+scoreOfReaders[candidate.Defines]))
-		set("ran", float64(counts.Failing)/float64(max(counts.OfFailing, 1)))
+		set("ran", facts.Tests.Counts[i].FailingShare())
 		set("words", source.WordsOf(candidate.Code).ShareIn(words))
 		set("string", flag(slices.ContainsFunc(stringLiteral.FindAllString(candidate.Code, -1), isInInput)))
 		set("pattern", flag(patternSyntax.MatchString(candidate.Code)))

@@ -47,7 +47,7 @@ func computeSpectrum(facts *Facts) func(int, Setter) {
 		set("best", flag(score == best))
 		set("rank", math.Log(rankOfLine(score)))
 		set("function_rank", math.Log(rankOfFunction(bestOfFunction[facts.Candidates[i].Function])))
-		set("failing_share", float64(counts.Failing)/float64(max(counts.OfFailing, 1)))
+		set("failing_share", counts.FailingShare())
 		set("function_runs", math.Log1p(float64(runsOfFunction[facts.Candidates[i].Function])))
 		set("never_passing", flag(counts.OfPassing > 0 && counts.Passing == 0 && counts.Failing > 0))
 	}

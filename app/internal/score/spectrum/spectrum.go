@@ -11,6 +11,9 @@ type Counts struct {
 	OfPassing int `json:"of_passing"`
 }
 
+// FailingShare is the share of the failing tests that ran the line, or 0 if none fails.
+func (c Counts) FailingShare() float64 { return float64(c.Failing) / float64(max(c.OfFailing, 1)) }
+
 // Formula turns counts into a score.
 type Formula string
 
