@@ -17,7 +17,7 @@ import (
 // that affects the result.
 const (
 	windowFormat = "window/2"
-	fileFormat   = "file/6"
+	fileFormat   = "file/7"
 )
 
 // storedToken has a fixed size.

@@ -147,7 +147,8 @@ func (s site) replacements() (found []replacement) {
 	number, err := strconv.Atoi(s.text)
 	switch expected := strings.Trim(s.window.TextOf(s.tokens[0].Expected), blanks); {
 	case err == nil:
-		add("number", "0", "1", strconv.Itoa(number+1), strconv.Itoa(max(number-1, 0)))
+		// Only its neighbours: the model prefers 0 and 1 to any limit or size that an author chose.
+		add("number", strconv.Itoa(number+1), strconv.Itoa(max(number-1, 0)))
 	case s.text == "!" || s.text == "not":
 		whole := source.Span{Start: s.Start, End: s.code.lexemes[min(s.index+1, len(s.code.lexemes)-1)].Start}
 		return []replacement{{source.Edit{Span: whole}, "negation"}}

@@ -45,16 +45,19 @@ func TestOnlyOneTokenOfLogicMakesAOneTokenFix(t *testing.T) {
 	}
 }
 
-func TestCandidatesChangeOnlyTheLogicOfABody(t *testing.T) {
+func surprisingWindow(text string) Window {
 	w := Window{TextOf: func(int32) string { return " hi" }}
-	for at := range len(function) {
+	for at := range len(text) {
 		w.Tokens = append(w.Tokens, score.Token{
 			Span: source.Span{Start: at, End: at + 1}, TokenScores: score.TokenScores{Surprisal: 3},
 		})
 	}
-	code := codeOf(function)
+	return w
+}
+
+func TestCandidatesChangeOnlyTheLogicOfABody(t *testing.T) {
 	var edited []string
-	for _, c := range code.Candidates(w) {
+	for _, c := range codeOf(function).Candidates(surprisingWindow(function)) {
 		text := function[:c.Start] + c.Replacement + function[c.End:]
 		edited = append(edited, text)
 		if !strings.HasPrefix(text, "def f(low, high):") || !strings.Contains(text, "# a < b") ||
@@ -66,5 +69,18 @@ func TestCandidatesChangeOnlyTheLogicOfABody(t *testing.T) {
 		if !slices.Contains(edited, strings.Replace(function, change[0], change[1], 1)) {
 			t.Errorf("no candidate changes %q to %q", change[0], change[1])
 		}
+	}
+}
+
+func TestANumberIsOnlyEverOffByOne(t *testing.T) {
+	text := strings.Replace(function, "< 1", "< 8", 1)
+	var numbers []string
+	for _, c := range codeOf(text).Candidates(surprisingWindow(text)) {
+		if text[c.Start:c.End] == "8" {
+			numbers = append(numbers, c.Replacement)
+		}
+	}
+	if !slices.Equal(numbers, []string{"9", "7"}) {
+		t.Errorf("8 may become %q", numbers)
 	}
 }
