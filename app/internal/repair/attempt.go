@@ -32,6 +32,8 @@ type attempt struct {
 	judged bool
 	// gain is how many nats likelier the model finds the code with it, or nil if it was not asked.
 	gain *float64
+	// base is the first edit of a pair.
+	base *attempt
 	// warned is its warning, once that has been asked for.
 	warned *string
 
@@ -78,6 +80,9 @@ func (a *attempt) size() (bytes int) {
 	}
 	return bytes
 }
+
+// addsNothing is for a pair that passes no more tests than its first edit does alone.
+func (a *attempt) addsNothing() bool { return a.base != nil && a.fixed <= a.base.fixed }
 
 // reject records that more tests fail with it than were first run.
 func (a *attempt) reject(failures int) {
@@ -129,10 +134,19 @@ func byPlausibility(attempts []*attempt) []*attempt {
 	return attempts
 }
 
-// asEvidence is for an attempt that has passed a failing test.
-func (a *attempt) asEvidence() score.HelpfulEdit {
+// editAt gives the edit that is nearest to one of its lines.
+func (a *attempt) editAt(l *line) source.Edit {
+	distance := func(edit source.Edit) int {
+		line := l.file.LineAt(min(edit.Narrow(l.file.Text).Start, len(l.file.Text)-1))
+		return max(line-l.number, l.number-line)
+	}
+	return slices.MinFunc(a.edits, func(x, y source.Edit) int { return distance(x) - distance(y) })
+}
+
+// asEvidence is for one line of an attempt that has passed a failing test.
+func (a *attempt) asEvidence(l *line) score.HelpfulEdit {
 	text := a.file().Text
-	edit := widen(text, a.edits[0].Narrow(text))
+	edit := widen(text, a.editAt(l).Narrow(text))
 	return score.HelpfulEdit{
 		TriedEdit: score.TriedEdit{
 			Kind: string(a.kind), Old: text[edit.Start:edit.End], New: edit.Replacement, Fixed: a.fixed, Broke: a.broke,

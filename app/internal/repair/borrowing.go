@@ -16,7 +16,6 @@ import (
 // These add what is missing, which a plugin cannot see from one function. Their odds were set by judgement.
 const (
 	siblingStatement sdk.EditKind = "sibling_statement" // one that a similar function has beside a line like this one
-	expectedText     sdk.EditKind = "expected_text"     // a string, changed as the failure's message asks
 	samePlaces       sdk.EditKind = "same_places"       // an edit that passes some tests, at every line like its own
 )
 
@@ -150,53 +149,6 @@ func (s *search) siblingEdits(f *diagnose.File, first, last int) (edits []propos
 	}
 	slices.SortStableFunc(edits, func(a, b proposedEdit) int { return cmp.Compare(b.odds, a.odds) })
 	return edits[:min(len(edits), most)]
-}
-
-var quotedText = regexp.MustCompile(`"((?:[^"\\\n]|\\.)+)"|'((?:[^'\\\n]|\\.)+)'|<([^<>\n]+)>`)
-
-// expectedEdits finds two texts in a failure's message that differ in one place, and makes that change in the strings
-// of some lines that have the text around that place.
-func expectedEdits(f *source.File, within source.Span, message string) (edits []proposedEdit) {
-	const mostTexts, contextBytes, odds = 4, 6, 0.05
-	var texts []string
-	// JUnit marks the difference with brackets.
-	for _, found := range quotedText.FindAllStringSubmatch(message, mostTexts) {
-		texts = append(texts, found[1]+found[2]+strings.NewReplacer("[", "", "]", "").Replace(found[3]))
-	}
-	for i, got := range texts {
-		for _, wanted := range slices.Delete(slices.Clone(texts), i, i+1) {
-			change := source.Edit{Span: source.Span{End: len(got)}, Replacement: wanted}.Narrow(got)
-			if got == wanted || change.Len() == len(got) {
-				continue
-			}
-			// The string may end where the change does, so each side is tried alone.
-			before := got[max(change.Start-contextBytes, 0):change.Start]
-			after := got[change.End:min(change.End+contextBytes, len(got))]
-			for _, sides := range [][2]string{{before, ""}, {"", after}} {
-				old := sides[0] + got[change.Start:change.End] + sides[1]
-				for _, at := range placesInStrings(f, within, old) {
-					edit := source.Edit{
-						Span:        source.Span{Start: at, End: at + len(old)},
-						Replacement: sides[0] + change.Replacement + sides[1],
-					}
-					edits = append(edits, proposedEdit{edit, expectedText, odds / 2})
-				}
-			}
-		}
-	}
-	return edits
-}
-
-func placesInStrings(f *source.File, within source.Span, text string) (offsets []int) {
-	const shortest = 3
-	code := f.Slice(within)
-	for _, quoted := range quotedText.FindAllStringIndex(code, -1) {
-		at := strings.Index(code[quoted[0]+1:quoted[1]-1], text)
-		if at >= 0 && len(text) >= shortest && code[quoted[0]] != '<' {
-			offsets = append(offsets, within.Start+quoted[0]+1+at)
-		}
-	}
-	return offsets
 }
 
 // queueSamePlaces follows up an edit within one line that passes only some tests: it makes the same change at the other

@@ -71,7 +71,7 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 	}
 	return slices.Concat(
 		s.siblingEdits(f, first, last),
-		expectedEdits(f.File, f.LinesSpan(first, last), s.failing[0].Message),
+		statedEdits(f.File, f.LinesSpan(first, last), s.failing),
 		templateEdits(s.Scan.Plugins.ForFile(f.Path).Manifest().Templates, f, first, last, s.failing[0]),
 	)
 }

@@ -155,7 +155,7 @@ func (p *proposer) check(ctx context.Context, a *attempt) (err error) {
 // settleForSome gives the edits and rewrites that help the most, when none passes every test.
 func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	helpful := slices.DeleteFunc(byPlausibility(p.session.search.helpful()), func(a *attempt) bool {
-		return a.broke >= a.fixed && p.checked[a].Check == nil
+		return a.addsNothing() || a.broke >= a.fixed && p.checked[a].Check == nil
 	})
 	slices.SortStableFunc(helpful, func(a, b *attempt) int { return (b.fixed - b.broke) - (a.fixed - a.broke) })
 	var best []Patch

@@ -46,6 +46,7 @@ type line struct {
 	suspect int
 	file    *diagnose.File
 	number  int
+	crash
 	// priority is its probability without the rewardsOfPassing.
 	priority float64
 	// singles has all of the plugin's and the model's edits, run or not, once it is drafted.
@@ -106,7 +107,11 @@ func newSearch(
 		earlier: map[string]*attempt{}, seesEdits: map[string]bool{}, judging: judgingCost{nats: map[string]float64{}},
 	}
 	for i, suspect := range t.facts.Suspects {
-		s.lines = append(s.lines, &line{suspect: i, file: t.facts.FileOf(i), number: suspect.Line})
+		f := t.facts.FileOf(i)
+		s.lines = append(
+			s.lines,
+			&line{suspect: i, file: f, number: suspect.Line, crash: t.crashAt(f, suspect.Line)},
+		)
 	}
 	s.queueReverts()
 	return s
@@ -124,8 +129,8 @@ func (s *search) weigh() {
 			if a.moved {
 				results.Moved++
 			}
-			if a.fixed > 0 {
-				results.Helpful = append(results.Helpful, a.asEvidence())
+			if a.fixed > 0 && !a.addsNothing() {
+				results.Helpful = append(results.Helpful, a.asEvidence(l))
 			}
 		}
 	}

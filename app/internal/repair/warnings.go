@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"regexp"
 
 	"bugmap/app/internal/repair/patch"
@@ -55,14 +56,12 @@ func warningOf(before, after *source.File) string {
 	return ""
 }
 
-// warning is "" for a revert, which brings back what the user had.
+// warning says how an attempt may pass by doing less, or gives "".
 func (a *attempt) warning() string {
-	if a.warned == nil && a.kind != revert {
-		f := a.file()
-		a.warned = new(warningOf(f.File, source.New(f.Path, f.Splice(a.edits...))))
-	}
 	if a.warned == nil {
-		return ""
+		f := a.file()
+		byText := warningOf(f.File, source.New(f.Path, f.Splice(a.edits...)))
+		a.warned = new(cmp.Or(byText, a.crashWarning()))
 	}
 	return *a.warned
 }

@@ -120,7 +120,7 @@ type EditResults struct {
 // HelpfulEdit is an edit that passed a failing test.
 type HelpfulEdit struct {
 	TriedEdit
-	// IsRevert means that it takes back a change since the passing commit, of so many Lines.
+	// IsRevert means that it takes back a change since the passing commit. Lines counts the suspects that it changes.
 	IsRevert bool
 	Lines    int
 	// Checked counts the passing tests that were run with it.

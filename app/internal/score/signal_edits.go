@@ -109,6 +109,9 @@ func editsReason(facts *Facts, candidate int) string {
 	if edit.Broke > 0 {
 		effect += fmt.Sprintf(", but breaks %d", edit.Broke)
 	}
+	if edit.Lines > 1 && !edit.IsRevert {
+		return edit.Describe() + ", with an edit elsewhere, " + effect
+	}
 	return edit.Describe() + " " + effect
 }
 

@@ -56,7 +56,10 @@ func pastReason(facts *Facts, candidate int) string {
 	for _, commit := range facts.Past {
 		_, isNear := slices.BinarySearch(commit.Candidates, candidate)
 		if isNear && commit.ChangesTest {
-			return fmt.Sprintf("commit %.9s changed this code together with a failing test's file", commit.ID)
+			return fmt.Sprintf(
+				"commit %.9s changed code here or nearby, together with a failing test's file",
+				commit.ID,
+			)
 		}
 	}
 	return ""

@@ -20,6 +20,16 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 			"def test_greet(): assert greet('A') == 'Good evening, A'\n",
 			"'Good evening, %s'",
 		},
+		"expected_number": {
+			"FEES = {'eu': 9, 'us': 4}\n\n\ndef fee(region):\n    return FEES[region]\n",
+			"def test_eu(): assert fee('eu') == 17\ndef test_us(): assert fee('us') == 4\n",
+			"'eu': 17,",
+		},
+		"pair": {
+			"def hello(name):\n    return 'Helo there, ' + name\n\n\ndef bye(name):\n    return 'Godbye now, ' + name\n",
+			"def test_hello(): assert hello('A') == 'Hello there, A'\ndef test_bye(): assert bye('A') == 'Goodbye now, A'\n",
+			"'Goodbye now, '",
+		},
 		"early_exit": {
 			"def host(url):\n    name = url.split('/')[2]\n    return name.lower()\n",
 			"def test_none(): assert host(None) is None\ndef test_some(): assert host('a://B') == 'b'\n",
