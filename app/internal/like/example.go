@@ -34,6 +34,8 @@ type Example struct {
 	// replacement is the text that the fix puts there. isInsertion means that it is whole lines, and that none goes.
 	replacement string
 	isInsertion bool
+	// fixedLine has the tokens of a fix that rewrites one line, with any comment.
+	fixedLine []token
 }
 
 // codeOf gives a file's lines without their comments, by number.
@@ -93,6 +95,9 @@ func OfFix(ctx context.Context, host *plugins.Host, before, after *source.File) 
 			from: len(above) + prefix, to: len(above) + len(removed) - suffix, isInsertion: len(removed) == 0,
 			replacement: textOf(newCode, added[prefix:len(added)-suffix]),
 		}
+		if h.Deleted == 1 && h.Inserted == 1 {
+			e.fixedLine = appendTokens(nil, after.Line(h.NewLine), 0)
+		}
 		if len(e.before) > 0 {
 			examples = append(examples, e)
 		}
@@ -135,6 +140,11 @@ func (e *Example) Change() string {
 
 // Line is the line of the fault, as it was numbered before any fix.
 func (e *Example) Line() int { return e.before[min(e.from, len(e.before)-1)].line }
+
+// isFixedLine reports whether a line is the one that the fix wrote, as in a copy of its file or after a rename.
+func (e *Example) isFixedLine(line string) bool {
+	return e.fixedLine != nil && slices.EqualFunc(appendTokens(nil, line, 0), e.fixedLine, sameText)
+}
 
 // Follow moves the lines of some examples from one version of their file to a later one.
 func Follow(examples []Example, then, now *source.File) {

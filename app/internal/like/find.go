@@ -161,7 +161,8 @@ func (x *index) placesLike(e *Example, most int) (places []Place) {
 	return places[:min(most, len(places))]
 }
 
-// Find gives the places that most resemble any of some examples, the best first, but for the examples' own lines.
+// Find gives the places that most resemble any of some examples, the best first, but for the examples' own lines
+// and the lines that read as their fixes do.
 func Find(files []*source.File, examples []Example) (found []Place) {
 	const most = 50
 	x := newIndex(files, examples)
@@ -172,8 +173,9 @@ func Find(files []*source.File, examples []Example) (found []Place) {
 	for _, e := range examples {
 		for _, place := range x.placesLike(&e, most+len(examples)) {
 			isKnown := func(e Example) bool { return e.Path == place.Path && e.First-1 <= place.Line && place.Line <= e.Last+1 }
-			if !slices.ContainsFunc(examples, isKnown) {
-				place.Preview = e.preview(byPath[place.Path].Line(place.Line))
+			line := byPath[place.Path].Line(place.Line)
+			if !slices.ContainsFunc(examples, isKnown) && !e.isFixedLine(line) {
+				place.Preview = e.preview(line)
 				found = append(found, place)
 			}
 		}

@@ -32,7 +32,7 @@ func examplesOf(t *testing.T, before, after string) []Example {
 
 const buggy = "def first(items):\n    count = len(items)\n    for i in range(1, count):\n        show(items[i])\n"
 
-func TestTheUnfixedCopyComesBeforeTheFixedOne(t *testing.T) {
+func TestTheUnfixedCopyIsFoundAndTheFixedOneIsNot(t *testing.T) {
 	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
 	renamed := strings.NewReplacer("first", "second", "items", "rows").Replace(buggy)
 	files := []*source.File{
@@ -50,7 +50,7 @@ func TestTheUnfixedCopyComesBeforeTheFixedOne(t *testing.T) {
 		t.Errorf("%+v", found)
 	}
 	for _, place := range found {
-		if place.Path == "a.py" || place.Path == "other.py" || place.Path == "copy.py" && place.Preview != "" {
+		if place.Path == "a.py" || place.Path == "other.py" || place.Path == "copy.py" {
 			t.Errorf("%+v is listed", place)
 		}
 	}
@@ -62,7 +62,10 @@ func TestAPreviewIsGivenOnlyWhereTheChangeFits(t *testing.T) {
 		{"x = f(a)", "x = f(a, strict=True)", "    y = g(a)", "the same change would make it `y = g(a, strict=True)`"},
 		{"x = ok", "x = not ok", "y = ok", "the same change would make it `y = not ok`"},
 		{"x = a + 1", "x = a", "y = f(a + 1)", "the same change would make it `y = f(a)`"},
-		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the same change would put `if a is None: return` before it"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "keep(a)", "the same change would put `if a is None: return` before it"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the fix put `if a is None: return` before such a line"},
+		{"x = a > n", "x = a >= n", "y = b >= m", ""},
+		{"x = ok", "x = not ok", "y = not ok", ""},
 		{"x = a + 1", "x = a + 2", "y = b - 3", ""},
 		{"x = a + 1", "x = a + 2", "y = [1, 1]", ""},
 	} {
