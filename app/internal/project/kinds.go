@@ -41,8 +41,10 @@ func (w *walker) reasonToSkip(entry fs.DirEntry) source.Reason {
 func anyName(string) bool { return true }
 
 // testPath does not match a file that is called just spec.go or fixtures.py, which may well be the product's own code.
+// So may task_spec.py or spec_parser.go: a file's name marks it as a spec only in JavaScript, TypeScript and Ruby.
 var testPath = regexp.MustCompile(`(?i:(^|[/_.-])(_*tests?_*|testdata)[/_.-]|` +
-	`(^|/)(specs?|fixtures?)[/_-]|[_.-](specs?|fixtures?)[/_.-])|Tests?\.\w+$`)
+	`(^|/)fixtures?[/_-]|[_.-]fixtures?[/_.-]|(^|/)specs?/|` +
+	`((^|/)specs?[_-][^/]*|[_.-]specs?([_.-][^/]*)?)\.([cm]?[jt]sx?|rb)$)|Tests?\.\w+$`)
 
 // IsInDependency reports whether a path lies in a folder that a walk skips as a dependency.
 func IsInDependency(path string) bool {
