@@ -51,10 +51,15 @@ func (r *Ranking) Confidence() *Confidence {
 		calibration = IssueConfidenceWeights
 	}
 	logOdds := calibration.LogOdds()(ConfidenceFeatures(shares))
-	c := &Confidence{Probability: round(1/(1+math.Exp(-logOdds)), 100)}
+	probability := 1 / (1 + math.Exp(-logOdds))
+	first := slices.Index(shares, slices.Max(shares))
+	if !hasFailure && r.Facts.Matches != nil {
+		probability = min(probability, r.Facts.Matches[first].ceiling())
+	}
+	c := &Confidence{Probability: round(probability, 100)}
 	c.Strong = c.Probability >= StrongChance
 
-	function := r.Facts.Functions[slices.Index(shares, slices.Max(shares))]
+	function := r.Facts.Functions[first]
 	name := function.Name
 	if name == "" {
 		name = "the code in " + path.Base(function.File.Path)

@@ -5,7 +5,7 @@ package score
 type Match struct {
 	Words    WordMatch
 	Mentions Mentions
-	// Called is how much the functions that the report names use this one, and Caller is the one that counts most.
+	// Called is how much the functions that match the report use this one, and Caller is the one that counts most.
 	Called float64
 	Caller string
 	// Tested is how well the tests that are named after its file match the report.
@@ -15,24 +15,43 @@ type Match struct {
 	Changed, FileChanged float64
 	Commit               string
 
-	CodeLines, Branches, FileWords int
+	// Names counts the different words of its code.
+	CodeLines, Branches, Names, FileWords int
 	// IsSetApart is for generated and vendored code, examples and the like.
 	IsSetApart bool
 }
 
+// ceiling is the most confidence that a match deserves. Relative measures make a leader even of a function that has one
+// word of the report by chance.
+func (m *Match) ceiling() float64 {
+	isPointedAt := m.Mentions.Frame > 0 || m.Mentions.Place || m.Mentions.NameAsCode > 0
+	if m.Words.Terms > 1 || isPointedAt {
+		return 1
+	}
+	return m.Words.Covered
+}
+
 // WordMatch compares a report's terms with a function's.
 type WordMatch struct {
-	// These are relative, of the function's text: for the whole report, its title, its prose, and what it has in backticks.
-	Text, Title, Prose, Quoted float64
-	// Passage is relative, of its best few lines.
-	Passage float64
-	// Name and Owner are relative, of its name and its type's. NameShare is the share of its name's parts that the
-	// report has.
-	Name, Owner, NameShare float64
-	// File and Path are relative, of its file's text and path, for the title. FileText is for the whole report.
-	File, Path, FileText float64
-	// NameHolds and PathHolds count the title's terms that stand inside those names, as "type" does in typecheck.
-	NameHolds, PathHolds float64
+	// These are relative, of the function's text: for the whole report, and for what it has in backticks.
+	Text, Quoted float64
+	// These are relative too: of its best few lines, and of its conditions.
+	Passage, Conditions float64
+	// TitleCovered is the share of the title's terms, by weight, that its text, its type or its path has. ProseCovered is
+	// the same for the prose, and SampleCovered for what both the prose and a code sample have, each against the best.
+	TitleCovered, ProseCovered, SampleCovered float64
+	// Terms counts the report's terms that those have, and Covered is their share of it by weight.
+	Terms   int
+	Covered float64
+	// QualifiedName is relative, of its path, type and name together, and Owner of its type alone. NameShare is the
+	// share of its name's parts that the report has.
+	QualifiedName, Owner, NameShare float64
+	// NameAndPlace means that the title has a term of its name, and another of its type or path.
+	NameAndPlace bool
+	// UnnamedPath is the sum of the rarities of its path's terms that the report lacks.
+	UnnamedPath float64
+	// File and FileText are relative, of its file's text: for the title, and for the whole report.
+	File, FileText float64
 	// Shared are the words that count most, as the report spells them.
 	Shared []string
 }
@@ -47,9 +66,12 @@ type Mentions struct {
 	Place bool
 	// Frame is its place in a stack trace, from 1 for the innermost, or 0.
 	Frame int
-	// Pairs, Triples and Lines count the runs of two and of three words, and the whole lines, that both have.
-	Pairs, Triples, Lines float64
+	// Triples and Lines count the runs of three words, and the whole lines, that both have.
+	Triples, Lines float64
 }
+
+// FrameNearness is 1 for the innermost frame, less for each further one, and 0 for a function that is in no trace.
+func (m Mentions) FrameNearness() float64 { return flag(m.Frame > 0) / float64(max(m.Frame, 1)) }
 
 // LineMatch is what a bug report has in common with a line.
 type LineMatch struct {

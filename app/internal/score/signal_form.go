@@ -8,8 +8,10 @@ func init() {
 		Features: []string{
 			"length",            // the log of how many lines of code its function has
 			"branches",          // the same, of its conditions and loops
+			"names",             // the same, of the different words of its code
 			"file_length",       // the same, of its file's words
 			"constructor",       // its function makes an object
+			"unnamed",           // its function has no name
 			"outside_functions", // it is in no function
 			"set_apart",         // it is generated or vendored, or an example
 		},
@@ -24,10 +26,12 @@ func computeForm(facts *Facts) func(int, Setter) {
 		function := facts.functionOf(i)
 		set("length", flag(!function.IsOutside)*math.Log1p(float64(match.CodeLines)))
 		set("branches", flag(!function.IsOutside)*math.Log1p(float64(match.Branches)))
+		set("names", math.Log1p(float64(match.Names)))
 		if match.FileWords > 0 { // else the search did not rank it
 			set("file_length", math.Log(float64(match.FileWords)/usualFileWords))
 		}
 		set("constructor", flag(isConstructor(function)))
+		set("unnamed", flag(!function.IsOutside && function.Name == ""))
 		set("outside_functions", flag(function.IsOutside))
 		set("set_apart", flag(match.IsSetApart))
 	}

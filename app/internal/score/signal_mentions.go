@@ -9,10 +9,10 @@ import (
 func init() {
 	Register(&Signal{
 		Name: "mentions", Meaning: "What the report names or quotes", Order: 30, Needs: NeedsMatches,
-		// Each is a field of Mentions. The frame is 1 over its place, and the last three are logs.
+		// Each is a field of Mentions. The frame is 1 over its place, and the last two are logs.
 		Features: []string{
 			"name_in_title", "name_as_code", "owner_in_title", "owner_in_code", "file", "place", "frame",
-			"pairs", "triples", "lines",
+			"triples", "lines",
 		},
 		Compute: computeMentions, Reason: mentionsReason,
 	})
@@ -27,8 +27,7 @@ func computeMentions(facts *Facts) func(int, Setter) {
 		set("owner_in_code", flag(mentions.OwnerInCode))
 		set("file", mentions.File)
 		set("place", flag(mentions.Place))
-		set("frame", flag(mentions.Frame > 0)/float64(max(mentions.Frame, 1)))
-		set("pairs", math.Log1p(mentions.Pairs))
+		set("frame", mentions.FrameNearness())
 		set("triples", math.Log1p(mentions.Triples))
 		set("lines", math.Log1p(mentions.Lines))
 	}
@@ -38,11 +37,14 @@ func mentionsReason(facts *Facts, candidate int) string {
 	mentions := facts.matchOf(candidate).Mentions
 	name := facts.functionOf(candidate).Name
 	owner, _, hasOwner := strings.Cut(name, ".")
+	ownName := name[strings.LastIndex(name, ".")+1:]
 	switch {
 	case mentions.Frame > 0:
 		return fmt.Sprintf("its function is frame %d of the report's stack trace", mentions.Frame)
-	case mentions.NameInTitle > 0 || mentions.NameAsCode > 0:
-		return fmt.Sprintf("the report names `%s`", name[strings.LastIndex(name, ".")+1:])
+	case mentions.NameAsCode > 0:
+		return fmt.Sprintf("the report names `%s`", ownName)
+	case mentions.NameInTitle > 0:
+		return fmt.Sprintf("the report's title has the word `%s`", ownName)
 	case hasOwner && (mentions.OwnerInTitle || mentions.OwnerInCode):
 		return fmt.Sprintf("the report names `%s`", owner)
 	case mentions.File > 0 || mentions.Place:

@@ -9,7 +9,7 @@ func init() {
 	Register(&Signal{
 		Name: "related", Meaning: "The callers and the tests that match the report", Order: 34, Needs: NeedsMatches,
 		Features: []string{
-			"called", // the root of how much the functions that the report names use it
+			"called", // the root of how much the functions that match the report use it
 			"tested", // how well the tests of its file match the report
 		},
 		Compute: computeRelated, Reason: relatedReason,
@@ -25,8 +25,8 @@ func computeRelated(facts *Facts) func(int, Setter) {
 
 func relatedReason(facts *Facts, candidate int) string {
 	const leastWorthSaying = 0.1
-	if match := facts.matchOf(candidate); match.Called >= leastWorthSaying {
-		return fmt.Sprintf("`%s`, which the report names, seems to call its function", match.Caller)
+	if match := facts.matchOf(candidate); match.Called >= leastWorthSaying && match.Caller != "" {
+		return fmt.Sprintf("`%s`, which matches the report, seems to call its function", match.Caller)
 	}
 	return ""
 }

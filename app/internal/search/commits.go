@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/project/churn"
 	"bugmap/app/internal/project/vcs"
@@ -33,7 +35,10 @@ func (s *search) matchCommits(ctx context.Context) error {
 			s.query.count(s.vocabulary.wordsOf(commit.Message[:min(len(commit.Message), messageBytes)])),
 		)
 	}
-	relevance := relative(messages, s.query.weigh(s.stressed, s.query.rarityAmong(messages)))
+	rarity := s.query.rarityAmong(messages)
+	relevance := relative(messages, s.query.weigh(s.stressed, rarity))
+	floats.Add(relevance, relative(messages, s.query.weigh(s.title, rarity)))
+	relevance = againstBest(relevance)
 	for place, i := range best(relevance, mostCommits) {
 		if err := s.creditCommit(ctx, s.Commits[i], relevance[i]*relevance[i]/math.Sqrt(float64(place+1))); err != nil {
 			return err

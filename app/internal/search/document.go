@@ -41,8 +41,15 @@ type unit struct {
 	words     []word
 	// uses are the words of its code, each once, and calls those that stand before a parenthesis.
 	uses, calls []word
-	branches    int
+	// branches counts its conditions, loops and cases, and conditionWords are the words on their lines.
+	branches       int
+	conditionWords []word
 }
+
+// place has the words of a unit's path and type.
+func (u *unit) place() []word { return slices.Concat(u.document.pathWords, []word{u.ownerWord}) }
+
+func (u *unit) qualifiedName() []word { return append(u.place(), u.nameWord) }
 
 func (v *vocabulary) newDocument(file *source.File) *document {
 	d := &document{File: file, lineEnds: make([]int32, 1, file.LineCount()+1)}
@@ -99,6 +106,8 @@ func (v *vocabulary) divide(d *document, outline *sdk.Outline) {
 		u := byIndex[owners[d.LineAt(statement.Start)]]
 		if u != nil && slices.Contains([]sdk.StatementKind{sdk.Branch, sdk.Loop, sdk.Case}, statement.Kind) {
 			u.branches++
+			words := d.wordsOn(d.LineAt(statement.Start), d.LineAt(statement.End-1))
+			u.conditionWords = append(u.conditionWords, words...)
 		}
 	}
 	d.units = slices.DeleteFunc(d.units, func(u *unit) bool { return u.codeLines == 0 })

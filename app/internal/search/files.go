@@ -2,10 +2,7 @@ package search
 
 import (
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // passageLines is about the length of a function.
@@ -45,7 +42,7 @@ func (s *search) matchFiles() map[*document]*fileMatch {
 	byPath := relative(paths, q.weigh(s.stressed, pathRarity))
 	pathByTitle := relative(paths, q.weigh(s.title, pathRarity))
 
-	files := newFileNames(s.files)
+	files := s.fileNames(s.files)
 	named := files.namedIn(slices.Concat(s.issue.title, s.issue.prose))
 	namedElsewhere := files.namedIn(slices.Concat(s.issue.code, s.issue.trace))
 	matches := map[*document]*fileMatch{}
@@ -91,65 +88,4 @@ func (s *search) chooseFiles(matches map[*document]*fileMatch) (chosen []*docume
 		bytes += len(s.files[i].Text)
 	}
 	return chosen, nil
-}
-
-// fileNames has files by their names without the extension.
-type fileNames map[string][]*document
-
-// qualifiedName is a path, or the name of a module.
-var qualifiedName = regexp.MustCompile(`[\w-]+(?:(?:[./\\]|::)[\w-]+)+`)
-
-func newFileNames(files []*document) fileNames {
-	names := fileNames{}
-	for _, d := range files {
-		name := strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path))
-		names[name] = append(names[name], d)
-	}
-	return names
-}
-
-// namedIn gives each file that some lines name 1 over the number of files that its name may mean.
-func (n fileNames) namedIn(lines []string) map[*document]float64 {
-	named := map[*document]float64{}
-	names := qualifiedName.FindAllString(strings.Join(lines, "\n"), -1)
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		files := n.meantBy(name)
-		for _, d := range files {
-			named[d] = max(named[d], 1/float64(len(files)))
-		}
-	}
-	return named
-}
-
-// meantBy gives the files whose paths agree with the most parts of a name in a row, if that is two or more.
-func (n fileNames) meantBy(name string) (files []*document) {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(`./\:`, r) })
-	most := 2
-	for last, part := range parts {
-		for _, d := range n[part] {
-			agreeing := agreement(d.Path, parts, last)
-			if agreeing > most {
-				most = agreeing
-				files = nil
-			}
-			if agreeing == most {
-				files = append(files, d)
-			}
-		}
-	}
-	return files
-}
-
-// agreement counts the parts that agree with a path, if that at an index is the file's name.
-func agreement(file string, parts []string, index int) (count int) {
-	extension := path.Ext(file)
-	own := strings.Split(strings.TrimSuffix(file, extension), "/")
-	for count <= index && count < len(own) && parts[index-count] == own[len(own)-1-count] {
-		count++
-	}
-	if index+1 < len(parts) && "."+parts[index+1] == extension {
-		count++
-	}
-	return count
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bugmap/app/internal/source"
 )
 
 func TestAReportIsDividedAndLosesWhatIsNoEvidence(t *testing.T) {
@@ -61,5 +63,33 @@ func TestCommonTermsAreThoseOfManyProjects(t *testing.T) {
 	}
 	if common := CommonTerms(reports); len(common) != 1 || common["expect"] != 0.94 {
 		t.Error(common)
+	}
+}
+
+func TestWhatOnlyLooksLikeBoilerplateIsKept(t *testing.T) {
+	for _, report := range []string{
+		"Wrong\nrebate returns 0.5 instead of 95", "Wrong\nThe rebate is 10.5 times too large", "Wrong\nrebate: 0.5",
+		"Wrong\nrebate: None", "Wrong\nIt fails when a<b.\n\nSee rebate\n\n>>> x", "Wrong\n`<!--` and rebate and `-->`",
+		"Date: the rebate is swapped", "**The rebate is wrong**", "## The rebate is wrong",
+		"Wrong\n**The rebate is lost**", "Wrong\n- [ ] `rebate` divides by ten", "Wrong\nX-Price: rebate",
+		"调用rebate时出错", "Crash\n\x1b[31mrebate\x1b[0m failed", `12:00 {"title":"Wrong","body":"Steps:\nrebate is low"}`,
+		`File "C:\new\rebate\a.py", line 3`,
+	} {
+		kept := strings.Join(parseIssue(report).lines(), "\n")
+		if !slices.Contains(source.Identifier.FindAllString(kept, -1), "rebate") {
+			t.Errorf("%q is read as %q", report, kept)
+		}
+	}
+}
+
+func TestBoilerplateIsDroppedInEveryForm(t *testing.T) {
+	for _, report := range []string{
+		"Return-Path: <a@example.com>\nReceived: by a\n\tand b\nSubject: Wrong", "**Describe the bug**\nWrong",
+		"Wrong\nPython 3.11.4 (main, Jun 7 2023)", "Wrong\nnumpy version: 1.26", "Wrong\nnumpy: 1.26\nscipy: None",
+		"Wrong\nTraceback (most recent call last):", "Wrong\n<details open><img width=3 src=\"a.png\"></details>",
+	} {
+		if kept := parseIssue(report).lines(); !slices.Equal(kept, []string{"Wrong"}) {
+			t.Errorf("%q is read as %q", report, kept)
+		}
 	}
 }

@@ -91,13 +91,16 @@ func (r *Result) unitOfFrame(frame sdk.Frame) *unit {
 }
 
 // citation is a path with a line's number, as in a link.
-var citation = regexp.MustCompile(`([\w./\\-]+\.\w+)(?:#L|:)(\d{1,6})`)
+var citation = regexp.MustCompile(`([\w./\\@-]+\.\w+)(?:#L|:)(\d{1,6})`)
+
+// frameWithoutFolder is a frame of the JVM, whose file's name alone may be that of any library's class.
+var frameWithoutFolder = regexp.MustCompile(`\w\(\w+\.\w+:\d+\)`)
 
 // matchPlaces finds the lines that the report cites outside its stack traces.
 func (s *search) matchPlaces() {
 	r := s.result
-	files := newFileNames(s.files)
-	for _, text := range s.issue.lines() {
+	files := s.fileNames(s.files)
+	for _, text := range slices.DeleteFunc(s.issue.lines(), frameWithoutFolder.MatchString) {
 		for _, found := range citation.FindAllStringSubmatch(text, -1) {
 			line, _ := strconv.Atoi(found[2]) // it is a few digits
 			for _, d := range files.meantBy(found[1]) {

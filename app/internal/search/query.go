@@ -14,7 +14,7 @@ type query struct {
 	numbers []int32
 	// novelty is by number. It is near 1 for most terms, and low for those that reports on any project have.
 	novelty []float64
-	// spellings is by number too. It has the first word with each term.
+	// spellings is by number too. It has each term as the text first spells it.
 	spellings []string
 	// counts is scratch space for [query.count].
 	counts []float64
@@ -34,7 +34,7 @@ func newQuery(v *vocabulary, words []word) *query {
 			if q.numbers[t] == 0 {
 				q.terms = append(q.terms, t)
 				q.novelty = append(q.novelty, noveltyOf(v.stems[t]))
-				q.spellings = append(q.spellings, v.spellings[w])
+				q.spellings = append(q.spellings, v.spellingOf(w, t))
 				q.numbers[t] = int32(len(q.terms))
 			}
 		}
@@ -43,11 +43,13 @@ func newQuery(v *vocabulary, words []word) *query {
 	return q
 }
 
+func (q *query) has(t term) bool { return int(t) < len(q.numbers) && q.numbers[t] != 0 }
+
 func (q *query) count(words []word) tally {
 	counted := tally{length: float64(len(words))}
 	for _, w := range words {
 		for _, t := range q.vocabulary.termsOf[w] {
-			if int(t) >= len(q.numbers) || q.numbers[t] == 0 {
+			if !q.has(t) {
 				continue
 			}
 			number := q.numbers[t] - 1
@@ -98,6 +100,17 @@ func (t tally) sum(weights []float64) (sum float64) {
 	return sum
 }
 
+func (t tally) has(number int32) bool { return slices.Contains(t.numbers, number) }
+
+// keep gives the weights of the terms that a text has, and 0 for the rest.
+func (t tally) keep(weights []float64) []float64 {
+	kept := make([]float64, len(weights))
+	for _, number := range t.numbers {
+		kept[number] = weights[number]
+	}
+	return kept
+}
+
 // bm25 scores each text. The weights are by number, and have the rarity in them.
 func bm25(tallies []tally, weights []float64) []float64 {
 	const k, b = 1.2, 0.75
@@ -129,6 +142,15 @@ func againstBest(scores []float64) []float64 {
 // relative gives BM25 scores against the best of them.
 func relative(tallies []tally, weights []float64) []float64 {
 	return againstBest(bm25(tallies, weights))
+}
+
+// relativeSums gives the weight of the terms that each text has, against the best of them.
+func relativeSums(tallies []tally, weights []float64) []float64 {
+	sums := make([]float64, len(tallies))
+	for i, t := range tallies {
+		sums[i] = t.sum(weights)
+	}
+	return againstBest(sums)
 }
 
 // descending gives the indexes of some scores, the highest first.

@@ -5,10 +5,8 @@ import (
 	"strings"
 )
 
-// phrase is two or three words in a row. The third of a pair is noWord.
+// phrase is three words in a row.
 type phrase [3]word
-
-const noWord word = -1
 
 // quotations are the phrases and the lines of a report. A message is found by the words between its placeholders.
 type quotations struct {
@@ -44,23 +42,17 @@ func (q *quotations) eachPhrase(words []word, visit func(phrase)) {
 	has := func(i int) bool { return i >= 0 && int(words[i]) < len(q.hasWord) && q.hasWord[words[i]] }
 	terms := func(i int) int { return len(q.vocabulary.termsOf[words[i]]) }
 	for i := range words {
-		if !has(i) || !has(i-1) {
-			continue
-		}
-		if terms(i-1) > 0 && terms(i) > 0 {
-			visit(phrase{words[i-1], words[i], noWord})
-		}
-		if has(i-2) && terms(i-2)+terms(i-1)+terms(i) > 1 {
+		if has(i) && has(i-1) && has(i-2) && terms(i-2)+terms(i-1)+terms(i) > 1 {
 			visit(phrase(words[i-2 : i+1]))
 		}
 	}
 }
 
-// phrasesIn gives the report's phrases of so many words that a text has, each once.
-func (q *quotations) phrasesIn(words []word, length int) (found []phrase) {
+// phrasesIn gives the report's phrases that a text has, each once.
+func (q *quotations) phrasesIn(words []word) (found []phrase) {
 	seen := map[phrase]bool{}
 	q.eachPhrase(words, func(p phrase) {
-		if q.phrases[p] && !seen[p] && (p[2] == noWord) == (length == 2) {
+		if q.phrases[p] && !seen[p] {
 			seen[p] = true
 			found = append(found, p)
 		}
@@ -81,11 +73,9 @@ func (q *quotations) linesIn(u *unit) (found []string) {
 func (s *search) matchQuotations() {
 	r := s.result
 	r.quotations = s.findQuotations()
-	pairs := shareOut(r.units, func(u *unit) []phrase { return r.quotations.phrasesIn(u.words, 2) })
-	triples := shareOut(r.units, func(u *unit) []phrase { return r.quotations.phrasesIn(u.words, 3) })
+	triples := shareOut(r.units, func(u *unit) []phrase { return r.quotations.phrasesIn(u.words) })
 	lines := shareOut(r.units, r.quotations.linesIn)
 	for i := range r.units {
-		r.matches[i].Mentions.Pairs = pairs[i]
 		r.matches[i].Mentions.Triples = triples[i]
 		r.matches[i].Mentions.Lines = lines[i]
 	}

@@ -53,10 +53,9 @@ func (r *Result) addUnits(documents []*document) {
 		for _, u := range d.units {
 			r.indexes[u] = len(r.units)
 			r.units = append(r.units, u)
-			r.matches = append(
-				r.matches,
-				score.Match{CodeLines: u.codeLines, Branches: u.branches, FileWords: len(d.words)},
-			)
+			r.matches = append(r.matches, score.Match{
+				CodeLines: u.codeLines, Branches: u.branches, Names: len(u.uses), FileWords: len(d.words),
+			})
 			if u.name != "" {
 				r.definitions[u.nameWord] = append(r.definitions[u.nameWord], u)
 			}
@@ -78,10 +77,14 @@ func (r *Result) unitAt(path string, line int) *unit {
 // sideFolder holds code that a report on the product is seldom about.
 var sideFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?|tutorials?)/`)
 
+// javaPackage is the end of a path whose folders are a package's name, which com.example.demo often is.
+var javaPackage = regexp.MustCompile(`(^|/)(java|com|org)/.*`)
+
 func (r *Result) rank(generatedFiles []string) {
 	isSetApart := map[*document]bool{}
 	for _, d := range r.documents {
-		isSetApart[d] = rank.RoleOf(d.Path, d.File, generatedFiles) != "" || sideFolder.MatchString(d.Path)
+		isInSideFolder := sideFolder.MatchString(javaPackage.ReplaceAllString(d.Path, "/"))
+		isSetApart[d] = isInSideFolder || rank.RoleOf(d.Path, d.File, generatedFiles) != ""
 	}
 	facts := score.Facts{Matches: r.matches}
 	for i, u := range r.units {
@@ -146,7 +149,7 @@ func (r *Result) LineMatchAt(at Place) score.LineMatch {
 		Words:        r.query.count(words).sum(r.weights) / r.bestPassage,
 		Nearby:       r.query.count(d.wordsOn(at.Line-2, at.Line+2)).sum(r.weights) / r.bestPassage,
 		IsQuoted:     r.quotations.lines[strings.TrimSpace(d.Line(at.Line))],
-		SharesPhrase: len(r.quotations.phrasesIn(words, 3)) > 0,
+		SharesPhrase: len(r.quotations.phrasesIn(words)) > 0,
 		IsCited:      r.cited[at],
 		WasChanged:   r.changed[at],
 	}

@@ -111,6 +111,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (*Result, error)
 	run.matchMentions(matches)
 	run.matchCalls()
 	run.matchTests()
+	run.noteNamedTests()
 	if err := run.matchCommits(ctx); err != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("Past commits are no evidence: %v.", err))
 	}

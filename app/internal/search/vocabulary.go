@@ -40,6 +40,14 @@ func (v *vocabulary) wordsOf(text string) (words []word) {
 	return words
 }
 
+func (v *vocabulary) distinctTerms(words []word) (terms []term) {
+	for _, w := range words {
+		terms = append(terms, v.termsOf[w]...)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
 func (v *vocabulary) word(spelling string) word {
 	if known, isKnown := v.words[spelling]; isKnown {
 		return known
@@ -58,13 +66,27 @@ var (
 	namePart           = regexp.MustCompile(`\p{Lu}+\p{Ll}*|[\p{Ll}\p{Lo}]+`)
 )
 
+func partsOf(name string) []string {
+	return namePart.FindAllString(capitalsBeforeWord.ReplaceAllString(name, "${1}_$2"), -1)
+}
+
+// spellingOf gives the part of a word that one of its terms stands for, which may be all of it.
+func (v *vocabulary) spellingOf(w word, t term) string {
+	for _, part := range partsOf(v.spellings[w]) {
+		if known, isKnown := v.ofPart[strings.ToLower(part)]; isKnown && known == t {
+			return part
+		}
+	}
+	return v.spellings[w]
+}
+
 // split gives the terms of a word. Numbers, single letters and words such as "the" have none.
 func (v *vocabulary) split(spelling string) (terms []term) {
 	const longestName = 80
 	if spelling == "" || len(spelling) > longestName || unicode.IsDigit(rune(spelling[0])) {
 		return nil
 	}
-	parts := namePart.FindAllString(capitalsBeforeWord.ReplaceAllString(spelling, "${1}_$2"), -1)
+	parts := partsOf(spelling)
 	for _, part := range parts {
 		part = strings.ToLower(part)
 		if len(part) > 1 && !english.IsStopWord(part) {

@@ -2,45 +2,62 @@ package search
 
 import (
 	"slices"
-	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"bugmap/app/internal/score"
-	"bugmap/app/internal/source"
 )
 
 // matchWords compares the report's terms with each unit's.
 func (s *search) matchWords(files map[*document]*fileMatch) {
 	q := s.query
 	r := s.result
-	var texts, codes, names, owners []tally
+	var texts, conditions []tally
 	for _, u := range r.units {
 		texts = append(texts, q.count(u.words))
-		codes = append(codes, q.count(u.uses))
-		names = append(names, q.count([]word{u.nameWord}))
-		owners = append(owners, q.count([]word{u.ownerWord}))
+		conditions = append(conditions, q.count(u.conditionWords))
 	}
 	r.weights = q.weigh(s.stressed, s.rarity)
-	titleWeights := q.weigh(s.title, s.rarity)
 	byText := relative(texts, q.weigh(slices.Compact(slices.Sorted(slices.Values(s.all))), s.rarity))
-	byTitle := relative(codes, titleWeights)
-	byProse := relative(texts, q.weigh(s.wordsOf(s.issue.prose), s.rarity))
 	byQuoted := relative(texts, q.weigh(s.wordsOf(s.issue.quoted), s.rarity))
-	byName := relative(names, r.weights)
-	byOwner := relative(owners, r.weights)
+	byConditions := relative(conditions, r.weights)
 	byPassage := s.bestPassages(byText)
-	nameHolds := s.termsInside(titleWeights, func(u *unit) string { return u.name })
-	pathHolds := s.termsInside(titleWeights, func(u *unit) string { return source.Stem(u.document.Path) })
 	for i, u := range r.units {
 		file := files[u.document]
 		r.matches[i].Words = score.WordMatch{
-			Text: byText[i], Title: byTitle[i], Prose: byProse[i], Quoted: byQuoted[i], Passage: byPassage[i],
-			Name: byName[i], Owner: byOwner[i],
-			NameShare: names[i].sum(q.novelty) / float64(max(len(s.vocabulary.termsOf[u.nameWord]), 1)),
-			File:      file.textByTitle, Path: file.pathByTitle, FileText: file.text,
-			NameHolds: nameHolds[i], PathHolds: pathHolds[i], Shared: s.sharedWords(texts[i]),
+			Text: byText[i], Quoted: byQuoted[i], Conditions: byConditions[i], Passage: byPassage[i],
+			File: file.textByTitle, FileText: file.text, Shared: s.sharedWords(texts[i]),
 		}
 	}
+	s.matchCoverage()
+	s.matchNames()
 	r.baseline = bm25(texts, s.plainWeights())
+}
+
+// matchCoverage measures how much of the report each unit has, counting its type and its path. Unlike BM25 it gives
+// nothing for a repeated term, and so finds the one function in which all the terms meet.
+func (s *search) matchCoverage() {
+	q := s.query
+	r := s.result
+	var wholes []tally
+	for _, u := range r.units {
+		wholes = append(wholes, q.count(slices.Concat(u.words, u.qualifiedName())))
+	}
+	ofTitle := q.weigh(s.title, s.rarity)
+	ofProse := q.count(slices.Concat(s.title, s.wordsOf(s.issue.prose))).keep(r.weights)
+	ofSample := q.count(s.wordsOf(s.issue.code)).keep(ofProse)
+	wholeTitle := max(floats.Sum(ofTitle), 1e-9)
+	wholeReport := max(floats.Sum(r.weights), 1e-9)
+	byProse := relativeSums(wholes, ofProse)
+	bySample := relativeSums(wholes, ofSample)
+	for i, whole := range wholes {
+		words := &r.matches[i].Words
+		words.TitleCovered = whole.sum(ofTitle) / wholeTitle
+		words.Covered = whole.sum(r.weights) / wholeReport
+		words.Terms = len(whole.numbers)
+		words.ProseCovered = byProse[i]
+		words.SampleCovered = bySample[i]
+	}
 }
 
 // plainWeights are those of BM25 alone.
@@ -67,37 +84,20 @@ func (s *search) bestPassages(byText []float64) []float64 {
 	return againstBest(weights)
 }
 
-// termsInside weighs the terms that stand inside some name of each unit, or that start with all of it.
-func (s *search) termsInside(weights []float64, nameOf func(*unit) string) []float64 {
-	const shortest, mostTerms = 4, 30
-	sums := make([]float64, len(s.result.units))
-	numbers := descending(weights)
-	numbers = numbers[:min(mostTerms, len(numbers))]
-	for i, u := range s.result.units {
-		name := strings.ToLower(nameOf(u))
-		for _, number := range numbers {
-			stem := s.vocabulary.stems[s.query.terms[number]]
-			if min(len(stem), len(name)) >= shortest &&
-				(strings.Contains(name, stem) || strings.HasPrefix(stem, name)) {
-				sums[i] += weights[number]
-			}
-		}
-	}
-	return againstBest(sums)
-}
-
 // sharedWords gives the report's words for the terms of a text that count most.
-func (s *search) sharedWords(text tally) (words []string) {
+func (s *search) sharedWords(text tally) []string {
 	const most = 3
+	var words []string
 	weights := make([]float64, len(text.numbers))
 	for i, number := range text.numbers {
 		weights[i] = s.result.weights[number]
 	}
 	for _, i := range best(againstBest(weights), 2*most) {
-		spelling := s.query.spellings[text.numbers[i]]
-		if len(words) < most && !slices.Contains(words, spelling) {
-			words = append(words, spelling)
-		}
+		words = append(words, s.query.spellings[text.numbers[i]])
 	}
-	return words
+	isPartOfAnother := func(part string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return w != part && slices.Contains(partsOf(w), part) })
+	}
+	whole := slices.DeleteFunc(slices.Clone(words), isPartOfAnother)
+	return whole[:min(most, len(whole))]
 }

@@ -7,34 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
-
-// invisible matches what a saved log has besides its text: a byte order mark, and a terminal's colours.
-var invisible = regexp.MustCompile(`^\x{feff}|\x1b\[[\d;]*[mK]`)
-
-// libraryFolders each match a path up to the end of its last folder of installed libraries.
-type libraryFolders []*regexp.Regexp
-
-func newLibraryFolders(expressions []string) (folders libraryFolders) {
-	for _, expression := range expressions {
-		folders = append(folders, regexp.MustCompile(`(?i)^.*/(?:`+expression+`)/`)) // manifests' are checked
-	}
-	return folders
-}
-
-// importPath gives the rest of a path after the innermost folder of libraries, or "" if it is in none.
-func (folders libraryFolders) importPath(name string) string {
-	start := 0
-	for _, folder := range folders {
-		start = max(start, len(folder.FindString(name)))
-	}
-	if start == 0 {
-		return ""
-	}
-	return name[start:]
-}
 
 // Frames reads a pasted stack trace, and gives its frames in the project's files, innermost first.
 func (p Project) Frames(
@@ -44,19 +21,19 @@ func (p Project) Frames(
 	notify func(string),
 ) ([]sdk.Frame, error) {
 	files := newMatcher(p.Files)
-	libraries := newLibraryFolders(host.Conventions().LibraryFolders)
+	libraries := project.NewLibraryFolders(host.Conventions().LibraryFolders)
 	place := func(name string) (string, bool) {
 		file, found := files.byEnding(name, p.Folder)
 		// A library's app.py is not the project's, though the project may itself be installed as a library.
-		if imported := libraries.importPath(slashed(name)); imported != "" {
+		if imported := libraries.ImportPath(slashed(name)); imported != "" {
 			found = found && strings.HasSuffix(strings.ToLower("/"+file), strings.ToLower("/"+imported))
 		}
 		return file, found
 	}
 	var best []sdk.Frame
-	trace = invisible.ReplaceAllString(trace, "")
+	trace = source.WithoutColours(trace)
 	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
-	for _, text := range slices.Compact([]string{invisible.ReplaceAllString(unescape(trace), ""), trace}) {
+	for _, text := range slices.Compact([]string{source.WithoutColours(unescape(trace)), trace}) {
 		err := p.askEveryRunner(
 			ctx,
 			host,

@@ -25,6 +25,8 @@ type Case struct {
 	Patch  string `json:"patch"`
 	// Clone is the folder that has the repository.
 	Clone string `json:"-"`
+	// fix is known if the case comes from a history.
+	fix vcs.Commit
 }
 
 // ReadSet reads JSON Lines, plain or under zstd. The clones are a folder with OWNER/NAME for each repository.
@@ -91,7 +93,7 @@ func eachFix(
 		}
 		c := Case{
 			ID: commit.ID[:12], Repository: filepath.Base(absolute), Commit: commit.ID + "~", Report: commit.Message,
-			Clone: clone,
+			Clone: clone, fix: commit,
 		}
 		c.Patch, err = patchOf(sources)
 		if err != nil || c.Patch == "" {

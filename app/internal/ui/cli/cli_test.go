@@ -35,11 +35,7 @@ func enter(t *testing.T, files map[string]string) {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	t.Setenv("BUGMAP_DISABLE", "vulkan,gl")
 	t.Chdir(t.TempDir())
-	for name, content := range files {
-		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writeAll(t, files)
 }
 
 func run(t *testing.T, args ...string) outcome {

@@ -36,6 +36,7 @@ var heldOut = strings.Fields(`astropy/astropy django/django matplotlib/matplotli
 type options struct {
 	set, clones, store, source string
 	fixes                      int
+	samples                    bool
 }
 
 func main() {
@@ -47,6 +48,7 @@ func main() {
 	flag.StringVar(&o.store, "store", "", "the `folder` that keeps each search")
 	flag.StringVar(&o.source, "source", "app/internal", "the `folder` of the packages that get the results")
 	flag.IntVar(&o.fixes, "fixes", 20, "how many fixes to take from each history")
+	flag.BoolVar(&o.samples, "samples", false, "make a report of a fix's subject and its test, and not of its message")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage, "\n")
 		flag.PrintDefaults()
@@ -118,8 +120,12 @@ func (o options) run(ctx context.Context, histories []string) error {
 		return err
 	}
 	defer c.Close()
+	mine := issues.FromHistory
+	if o.samples {
+		mine = issues.WithSamples
+	}
 	for _, name := range histories {
-		mined, err := issues.FromHistory(ctx, filepath.Join(o.clones, name), c.Plugins(), o.fixes)
+		mined, err := mine(ctx, filepath.Join(o.clones, name), c.Plugins(), o.fixes)
 		if err := errors.Join(checkNotHeldOut(name), err); err != nil {
 			return err
 		}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestOneWordByChanceMakesNoStrongSuspect(t *testing.T) {
+	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
+	for about, want := range map[string]bool{
+		"the server hangs after a power cut": false,
+		"`cut` hangs the server":             true,
+	} {
+		r := search(t, "--about", about)
+		if r.Findings[0].Function != "cut" || r.Tests.Confidence.Strong != want {
+			t.Errorf("%q gives %s, as %+v", about, r.Findings[0].Function, r.Tests.Confidence)
+		}
+	}
+}
+
+func TestAReasonHasOnlyThePartOfANameThatIsShared(t *testing.T) {
+	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
+	why := search(t, "--about", "bake_cookie is slow").Findings[0].Tests.Why
+	if !strings.Contains(why, "(cookie)") {
+		t.Error(why)
+	}
+}
+
+func TestALibrarysFileIsNotTakenForTheProjects(t *testing.T) {
+	enter(t, map[string]string{
+		"src/user.js":      "function greet(name) {\n  return name.trim();\n}\n",
+		"src/lib.rs":       "fn half(n: u8) -> u8 {\n    n / 2\n}\n",
+		"src/Billing.java": "class Billing {\n  int total() { return 1; }\n}\n",
+	})
+	for text, isOwn := range map[string]bool{
+		"see src/user.js:2":                         true,
+		"see /app/node_modules/other/src/user.js:2": false,
+		"see /home/u/.cargo/registry/src/index.crates.io-6f/serde-1.0.1/src/lib.rs:2:15": false,
+		"Crash\n\tat org.other.Billing.print(Billing.java:2)":                            false,
+	} {
+		why := search(t, "--about", text).Findings[0].Tests.Why
+		if isCredited := strings.Contains(why, "line's number") ||
+			strings.Contains(why, "this file"); isCredited != isOwn {
+			t.Errorf("%q: %s", text, why)
+		}
+	}
+}
+
+func TestANamedFileThatCountsAsATestIsMentioned(t *testing.T) {
+	enter(t, map[string]string{"headers.py": headers, "ab_test_router.py": pages})
+	o := run(t, "scan", "--about", "the cookie in ab_test_router.py is wrong")
+	if !strings.Contains(o.stdout+o.stderr, "ab_test_router.py, which the report names, is named like a test") {
+		t.Errorf("%+v", o)
+	}
+}
+
+func TestAJavaPackageCalledExampleIsNoExample(t *testing.T) {
+	const cart = "class Cart {\n  int discount(int total) { return total - 1; }\n}\n"
+	enter(t, map[string]string{
+		"src/main/java/com/example/Cart.java": cart,
+		"src/main/java/com/acme/Cart.java":    cart,
+		"examples/java/com/acme/Cart.java":    cart,
+	})
+	form := map[string]float64{}
+	for _, finding := range search(t, "--about", "the discount is wrong").Findings {
+		if finding.Function == "Cart.discount" {
+			form[finding.Path] = finding.Tests.Weights["form"]
+		}
+	}
+	usual := form["src/main/java/com/acme/Cart.java"]
+	if form["src/main/java/com/example/Cart.java"] != usual || form["examples/java/com/acme/Cart.java"] >= usual {
+		t.Error(form)
+	}
+}
