@@ -32,8 +32,8 @@ type attempt struct {
 	judged bool
 	// gain is how many nats likelier the model finds the code with it, or nil if it was not asked.
 	gain *float64
-	// base is the first edit of a pair.
-	base *attempt
+	// fixedByBase counts the failing tests that the first edit of a pair passes alone.
+	fixedByBase int
 	// warned is its warning, once that has been asked for.
 	warned *string
 
@@ -82,7 +82,7 @@ func (a *attempt) size() (bytes int) {
 }
 
 // addsNothing is for a pair that passes no more tests than its first edit does alone.
-func (a *attempt) addsNothing() bool { return a.base != nil && a.fixed <= a.base.fixed }
+func (a *attempt) addsNothing() bool { return a.kind == pair && a.fixed <= a.fixedByBase }
 
 // reject records that more tests fail with it than were first run.
 func (a *attempt) reject(failures int) {

@@ -62,9 +62,10 @@ func (a *attempt) crashWarning() string {
 		return ""
 	}
 	f := a.file()
+	lastByte := len(f.Text) - 1
 	for _, l := range a.lines {
 		edit := a.editAt(l)
-		around := f.LinesSpan(f.LineAt(edit.Start), f.LineAt(min(edit.End, len(f.Text)-1)))
+		around := f.LinesSpan(f.LineAt(min(edit.Start, lastByte)), f.LineAt(min(edit.End, lastByte)))
 		before := f.Slice(around)
 		after := f.Text[around.Start:edit.Start] + edit.Replacement + f.Text[edit.End:max(around.End, edit.End)]
 		switch {

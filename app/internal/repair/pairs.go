@@ -44,7 +44,7 @@ func (s *search) queuePairs(base *attempt) {
 				continue
 			}
 			both := &attempt{
-				kind: pair, base: base, lines: slices.Compact(append([]*line{l}, base.lines...)),
+				kind: pair, fixedByBase: base.fixed, lines: slices.Compact(append([]*line{l}, base.lines...)),
 				edits: slices.Concat(second.edits, base.edits), odds: credence * second.weight(), judged: true,
 			}
 			if completes(base, second) {

@@ -32,6 +32,7 @@ type SavedAttempt struct {
 	Gain                  *float64
 	After                 time.Duration
 	Fixed, Broke, Checked int
+	FixedByBase           int
 	Built, Moved          bool
 	Unfixed, Broken       []int
 	Timeout               timeout
@@ -69,7 +70,7 @@ func (s *Session) Save() *Saved {
 	}
 	for _, a := range s.search.attempts {
 		own := SavedAttempt{
-			Kind: a.kind, Edits: a.edits, Odds: a.odds, Gain: a.gain, After: a.after,
+			Kind: a.kind, Edits: a.edits, Odds: a.odds, Gain: a.gain, After: a.after, FixedByBase: a.fixedByBase,
 			Fixed: a.fixed, Broke: a.broke, Checked: a.checked, Built: a.built, Moved: a.moved,
 			Unfixed: indexes(a.unfixed), Broken: indexes(a.broken), Timeout: a.timeout,
 		}
@@ -120,7 +121,7 @@ func (s *search) restore(saved *Saved) {
 		reverts[a.key()] = a
 	}
 	for _, own := range saved.Attempts {
-		a := &attempt{kind: own.Kind, edits: own.Edits, odds: own.Odds}
+		a := &attempt{kind: own.Kind, edits: own.Edits, odds: own.Odds, fixedByBase: own.FixedByBase}
 		for _, suspect := range own.Suspects {
 			a.lines = append(a.lines, s.lines[suspect])
 		}

@@ -9,9 +9,11 @@ import (
 )
 
 var (
-	// codeOrHTML matches code in backticks too, so that no HTML is found inside that.
-	codeOrHTML = regexp.MustCompile("(?is)```.*?```|`[^`\n]*`|<!--.*?-->|" +
-		`</?(details|summary|img|br|p|pre|code|b|a)(\s+open|\s+[\w-]+=("[^"]*"|'[^']*'|[^\s>]+))*\s*/?>`)
+	// codeOrComment matches code in backticks too, so that no comment is found inside that.
+	codeOrComment = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|<!--.*?-->")
+	htmlTag       = regexp.MustCompile(
+		`(?i)</?(details|summary|img|br|p|pre|code|b|a)(\s+open|\s+[\w-]+=("[^"]*"|'[^']*'|[^\s>]+))*\s*/?>`,
+	)
 	link = regexp.MustCompile(`https?://[^\s)>\]]+`)
 	// linkedFile is the end of a link to a source file, with any line.
 	linkedFile = regexp.MustCompile(`/(?:blob|blame|tree|src)/[^/]+/(\S+)`)
@@ -28,7 +30,7 @@ func plainText(report string) string {
 		decoded.WriteString(decodeJSON(line))
 	}
 	text := source.WithoutColours(decoded.String())
-	text = codeOrHTML.ReplaceAllStringFunc(text, keepCode)
+	text = htmlTag.ReplaceAllString(withoutComments(text), " ")
 	text = unspacedScript.ReplaceAllString(text, " $0 ")
 	return link.ReplaceAllStringFunc(text, keepLinkedFile)
 }
@@ -48,6 +50,17 @@ func decodeJSON(line string) string {
 		}
 	}
 	return strings.Join(values, "\n") + "\n"
+}
+
+// withoutComments looks no further than the last end of a comment. Past it, each start would cost a search of all the rest.
+func withoutComments(text string) string {
+	const commentEnd = "-->"
+	last := strings.LastIndex(text, commentEnd)
+	if last < 0 {
+		return text
+	}
+	end := last + len(commentEnd)
+	return codeOrComment.ReplaceAllStringFunc(text[:end], keepCode) + text[end:]
 }
 
 func keepCode(found string) string {
