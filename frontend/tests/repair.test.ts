@@ -67,6 +67,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await app.ran();
     await expect(patch.getByRole('textbox', { name: 'after' })).toContainText('percent_of(net, self.tax_percent)');
     await expect(patch.locator('.cm-merge-b .cm-scored').first()).toBeVisible();
+    await expect(patch).toContainText(/Beyond the tests: Invoice\(.*\)\.totals\(\)\s+before: returns Totals/);
     await expect(page.getByText('Passing is not proof')).toHaveCount(1);
     await app.audit('patches');
     await app.press('a');

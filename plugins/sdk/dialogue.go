@@ -14,6 +14,8 @@ type Job struct {
 	Setup   Setup   `json:"setup,omitzero"`
 	Plan    Plan    `json:"plan,omitzero"`
 	Focus   Focus   `json:"focus,omitzero"`
+
+	Comparison Comparison `json:"comparison,omitzero"`
 }
 
 // Verb names a method of [Machine], or the end of a job.
@@ -58,6 +60,7 @@ type Done struct {
 	Tests     []Test    `json:"tests,omitempty"`
 	Summary   Summary   `json:"summary,omitzero"`
 	Recording Recording `json:"recording,omitzero"`
+	Inputs    []Input   `json:"inputs,omitempty"`
 }
 
 // Answer is the host's line after a [Call]: Error, or what the verb's method gives.

@@ -43,6 +43,7 @@ func (r Runners) Serve(input io.Reader, output io.Writer) error {
 func (r Runners) do(machine Machine, job *Job) (done Done, err error) {
 	runner := r[job.Runner]
 	tracer, traces := runner.(Tracer)
+	comparer, compares := runner.(Comparer)
 	switch {
 	case job.Contract != Contract:
 		err = fmt.Errorf("the job is for contract %d, not %d", job.Contract, Contract)
@@ -60,6 +61,8 @@ func (r Runners) do(machine Machine, job *Job) (done Done, err error) {
 		done.Summary, err = runner.Run(machine, job.Plan)
 	case job.Op == OpTrace && traces:
 		done.Recording, err = tracer.Trace(machine, job.Focus)
+	case job.Op == OpCompare && compares:
+		done.Inputs, err = comparer.Compare(machine, job.Comparison)
 	default:
 		err = fmt.Errorf("unknown op %q", job.Op)
 	}

@@ -9,6 +9,12 @@ type Templates struct {
 	Absent  []string `json:"absent,omitempty"`
 	Present []string `json:"present,omitempty"`
 	Invalid []string `json:"invalid,omitempty"`
+	// HasIndex are conditions that $name[$index] is there.
+	HasIndex []string `json:"has_index,omitempty"`
+	// And and Or stand between two conditions, and Not before one, with any space that it needs. They go together.
+	And string `json:"and,omitempty"`
+	Or  string `json:"or,omitempty"`
+	Not string `json:"not,omitempty"`
 	// Exits leave a function or a turn of a loop, and may use $name. The function's own exits are tried too.
 	Exits []string `json:"exits,omitempty"`
 	// Raise raises an $error with a $message, which has only letters, digits, spaces and underscores.
@@ -19,4 +25,15 @@ type Templates struct {
 	// that group, with the $errors and one more $error.
 	Handler      string `json:"handler,omitempty"`
 	WiderHandler string `json:"wider_handler,omitempty"`
+	// Defaults are expressions for $name or, if it has no value, another value.
+	Defaults []string `json:"defaults,omitempty"`
+	// Uninterpolated is a regular expression whose first group is a string that holds a name to fill in, and does not
+	// fill it in. Interpolated is that $string as one that does.
+	Uninterpolated string `json:"uninterpolated,omitempty"`
+	Interpolated   string `json:"interpolated,omitempty"`
+	// Undefined is a regular expression for the error of a name that is not defined, which is its first group.
+	// ImportLine is one for the start of an import, whose first group goes before the names. Imports import $name.
+	Undefined  string   `json:"undefined,omitempty"`
+	ImportLine string   `json:"import_line,omitempty"`
+	Imports    []string `json:"imports,omitempty"`
 }

@@ -30,12 +30,24 @@ type attempt struct {
 	// odds is the chance that it is the fix if its line is the fault, before the model has judged it.
 	odds   float64
 	judged bool
+	// urgency has it run that many times sooner, as something speaks for its passing. That is not for its being right.
+	urgency float64
 	// gain is how many nats likelier the model finds the code with it, or nil if it was not asked.
 	gain *float64
 	// fixedByBase counts the failing tests that the first edit of a pair passes alone.
 	fixedByBase int
-	// warned is its warning, once that has been asked for.
+	// hasConditions means that its second stage has been queued.
+	hasConditions bool
+	// mustKeep are tests that its first stage broke, which it is likely to break too.
+	mustKeep []*diagnose.Test
+	// isUnrelated means that its condition was searched for, and asks about no value of the code that it decides on.
+	isUnrelated bool
+	// isRemovable means that the tests also pass with the code of its line removed.
+	isRemovable bool
+	// warned is the warning that its text calls for, once that has been asked for.
 	warned *string
+	// behaviour is nil unless it passes, and has been compared with others that do.
+	behaviour *behaviour
 
 	// number is its place among those that were run, from 1, and after is the time from the start of the session.
 	number int
@@ -81,8 +93,10 @@ func (a *attempt) size() (bytes int) {
 	return bytes
 }
 
-// addsNothing is for a pair that passes no more tests than its first edit does alone.
-func (a *attempt) addsNothing() bool { return a.kind == pair && a.fixed <= a.fixedByBase }
+// addsNothing is for a trial, and for a pair that passes no more tests than its first edit does alone.
+func (a *attempt) addsNothing() bool {
+	return a.kind == trialExit || a.kind == pair && a.fixed <= a.fixedByBase
+}
 
 // reject records that more tests fail with it than were first run.
 func (a *attempt) reject(failures int) {
@@ -100,8 +114,16 @@ func (a *attempt) weight() float64 {
 	return a.odds * math.Exp(gainWeight*min(max(*a.gain-typicalGain, -10), 15))
 }
 
+// turn orders the edits of a line.
+func (a *attempt) turn() float64 {
+	if a.hasRun() {
+		return a.weight()
+	}
+	return a.weight() * max(a.urgency, 1)
+}
+
 // plausibility ranks attempts by all but their own test results.
-func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.weight() }
+func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.turn() }
 
 // undoesWork reports whether it takes back so many lines that the user would rather have them mended.
 func (a *attempt) undoesWork() bool {

@@ -59,6 +59,9 @@ func (s *search) draft(ctx context.Context, l *line) error {
 		s.addSingle(f, seen, proposed.kind, proposed.Edit, proposed.odds)
 	}
 	for _, member := range s.neighbours(l) {
+		if !member.drafted && f.IsOutlined {
+			member.singles = append(member.singles, s.importAttempts(member)...)
+		}
 		member.drafted = true
 	}
 	return nil
@@ -72,7 +75,10 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 	return slices.Concat(
 		s.siblingEdits(f, first, last),
 		statedEdits(f.File, f.LinesSpan(first, last), s.failing),
-		templateEdits(s.Scan.Plugins.ForFile(f.Path).Manifest().Templates, f, first, last, s.failing[0]),
+		s.templaterOf(f, first, last).edits(),
+		patternEdits(f, f.LinesSpan(first, last), s.failing),
+		valueEdits(f.File, f.LinesSpan(first, last), s.failing),
+		memberEdits(s.codeOf(f), f.LinesSpan(first, last)),
 	)
 }
 
@@ -124,6 +130,10 @@ func (s *search) addSingle(
 	}
 	l := s.lines[suspect]
 	seen[narrow] = s.orEarlier(&attempt{kind: kind, lines: []*line{l}, edits: []source.Edit{edit}, odds: odds})
+	seen[narrow].judged = seen[narrow].judged || kind == trialExit
+	if kind == sdk.ForceCondition {
+		seen[narrow].urgency = trialUrgency
+	}
 	l.singles = append(l.singles, seen[narrow])
 }
 
@@ -132,7 +142,7 @@ func (s *search) sortQueue(l *line) {
 		if s.Order == SourceOrder {
 			return a.edits[0].Start - b.edits[0].Start
 		}
-		return cmp.Compare(b.weight(), a.weight())
+		return cmp.Compare(b.turn(), a.turn())
 	})
 }
 
@@ -152,9 +162,11 @@ func (s *search) surpriseAt(f *diagnose.File, span source.Span) float64 {
 // lexeme matches a token that is a word, in its first group, or an operator.
 var lexeme = regexp.MustCompile(`^\s*(?:([\pL\pN_]+)|([-+*/%<>=!&|^~]+))$`)
 
+var wordBefore = regexp.MustCompile(`[\pL\pN_]+$`)
+
 // addExpected puts what the model expected in place of a surprising word or operator.
 func (s *search) addExpected(f *diagnose.File, seen map[source.Edit]*attempt, span source.Span) {
-	const leastNats, oddsIfCertain = 2, 0.03
+	const leastNats, oddsIfCertain, shareIfUnknown = 2, 0.03, 0.1
 	for _, token := range s.reader.TokensIn(f.Path, span) {
 		actual := lexeme.FindStringSubmatch(f.Slice(token.Span))
 		wanted := lexeme.FindStringSubmatch(s.reader.ExpectedText(token))
@@ -167,10 +179,16 @@ func (s *search) addExpected(f *diagnose.File, seen map[source.Edit]*attempt, sp
 		}
 		start := token.End - len(strings.TrimSpace(actual[0]))
 		edit := source.Edit{Span: source.Span{Start: start, End: token.End}, Replacement: strings.TrimSpace(wanted[0])}
+		odds := oddsIfCertain * math.Exp(float64(token.ExpectedLogProb))
 		if isWord {
 			// The token may be only the start of a word.
 			edit.End = start + len(source.Identifier.FindString(f.Text[start:]))
+			// So may the expected one, which then makes a name that nothing has.
+			word := wordBefore.FindString(f.Text[f.LineSpan(f.LineAt(start)).Start:start]) + edit.Replacement
+			if _, isNumber := numberIn(word); !isNumber && !s.codeOf(f).names[word] {
+				odds *= shareIfUnknown
+			}
 		}
-		s.addSingle(f, seen, expected, edit, oddsIfCertain*math.Exp(float64(token.ExpectedLogProb)))
+		s.addSingle(f, seen, expected, edit, odds)
 	}
 }

@@ -2,12 +2,14 @@ package repair
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // These read the text of a line, in any of the languages.
 var (
 	logicalOperator = regexp.MustCompile(`&&|\|\||\b(and|or)\b`)
+	conjunction     = regexp.MustCompile(`&&|\band\b`)
 	comparison      = regexp.MustCompile(`[=!]==?|[<>]=?|\bis( not)?\b`)
 	// aroundCondition matches the keyword or the assignment before a condition, and what ends it.
 	aroundCondition = regexp.MustCompile(`^.*\b(if|elif|while|for|return)\b|^[\w. ]+ :?= |[:{;]\s*$`)
@@ -43,6 +45,21 @@ func isSameTerm(a, b string) bool {
 // operandsOf splits a line's condition at its logical operators.
 func operandsOf(line string) []string {
 	return logicalOperator.Split(aroundCondition.ReplaceAllString(line, ""), -1)
+}
+
+// returnsTrueMoreOften reports whether a return has lost one of the operands that all had to hold, and gained none.
+func returnsTrueMoreOften(before, after string) bool {
+	before = strings.TrimSpace(before)
+	after = strings.TrimSpace(after)
+	if !strings.HasPrefix(before, "return") || !strings.HasPrefix(after, "return") {
+		return false
+	}
+	isNew := func(operand string) bool {
+		return !slices.ContainsFunc(operandsOf(before), func(old string) bool { return isSameTerm(old, operand) })
+	}
+	hasFewer := len(operandsOf(after)) < len(operandsOf(before)) &&
+		countIn(conjunction, after) < countIn(conjunction, before)
+	return hasFewer && !slices.ContainsFunc(operandsOf(after), isNew)
 }
 
 // countSelfComparisons counts the likes of x == x.

@@ -3,6 +3,7 @@ package repair
 import (
 	"context"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -46,6 +47,8 @@ func (s *search) judge(ctx context.Context, attempts []*attempt) error {
 	return err
 }
 
+var indentation = regexp.MustCompile(`(?m)^[ \t]+`)
+
 func (s *search) judgeWith(ctx context.Context, eng *engine.Engine, attempts []*attempt) error {
 	const mostBytes = 1500
 	var windows []engine.Window
@@ -75,8 +78,10 @@ func (s *search) judgeWith(ctx context.Context, eng *engine.Engine, attempts []*
 	}
 	for _, a := range judged {
 		// Any shorter text is likelier, so each byte that goes or comes is given the worth of a mean one.
+		// Indentation costs the model nothing, and is not counted.
 		before, after := a.excerpts()
-		gain := s.judging.nats[before]*float64(len(after))/float64(len(before)) - s.judging.nats[after]
+		added := len(indentation.ReplaceAllString(after, "")) - len(indentation.ReplaceAllString(before, ""))
+		gain := s.judging.nats[before]*float64(len(before)+added)/float64(len(before)) - s.judging.nats[after]
 		a.gain = new(math.Round(gain*1e4) / 1e4)
 	}
 	return nil

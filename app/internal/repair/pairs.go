@@ -21,7 +21,7 @@ const (
 func (s *search) mayBeBase(a *attempt) bool {
 	passesSome := a.fixed > 0 && a.broke == 0 && len(a.unfixed) > 0
 	hasRoom := len(s.bases) < mostBases && !slices.Contains(s.bases, a)
-	return passesSome && hasRoom && a.kind != pair && s.Order != SourceOrder
+	return passesSome && hasRoom && a.kind != pair && a.kind != trialExit && s.Order != SourceOrder
 }
 
 // queuePairs follows up such an edit with a second one, where the tests that still fail run.
@@ -40,12 +40,13 @@ func (s *search) queuePairs(base *attempt) {
 		}
 		var pairs []*attempt
 		for _, second := range l.singles {
-			if overlap(base.edits, second.edits) {
+			if second.kind == trialExit || overlap(base.edits, second.edits) {
 				continue
 			}
 			both := &attempt{
 				kind: pair, fixedByBase: base.fixed, lines: slices.Compact(append([]*line{l}, base.lines...)),
 				edits: slices.Concat(second.edits, base.edits), odds: credence * second.weight(), judged: true,
+				isUnrelated: base.isUnrelated,
 			}
 			if completes(base, second) {
 				both.odds *= completingOdds

@@ -51,12 +51,22 @@ type Patch struct {
 	// Run is how many edits had been run when it was found, and Seconds how long that had taken.
 	Run     int     `json:"run,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Example is nil unless the runner could call the function on more inputs, and one of them shows a change.
+	Example *Example `json:"example,omitempty"`
+	// Alike is nil unless an earlier patch did the same on those inputs.
+	Alike *Alike `json:"alike,omitempty"`
 	// Diff is of the text with LF line ends, for showing.
 	Diff string `json:"diff"`
 
 	Edits []source.Edit `json:"-"`
 	// Before and After are the file's own bytes.
 	Before, After []byte `json:"-"`
+}
+
+// Alike names a patch by its place, from 1, and counts the inputs that were compared.
+type Alike struct {
+	Patch  int `json:"patch"`
+	Inputs int `json:"inputs"`
 }
 
 func newPatch(file *source.File, edits []source.Edit) Patch {
@@ -77,6 +87,7 @@ func patchOf(a *attempt) Patch {
 		p.Origin = FromRevert
 	}
 	p.Warning = a.warning()
+	p.Example = a.behaviour.example()
 	p.Gain = a.gain
 	p.Run = a.number
 	p.Seconds = a.after.Seconds()

@@ -112,11 +112,19 @@ func (p *proposer) choose(ctx context.Context) error {
 func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 	search := p.session.search
 	search.weigh()
-	for _, a := range byPlausibility(search.helpful()) {
+	passing := slices.DeleteFunc(byPlausibility(search.helpful()), func(a *attempt) bool {
 		_, isChecked := p.checked[a]
-		if isChecked || !search.passes(a) || len(p.patches) == p.Most {
-			continue
+		return isChecked || !search.passes(a)
+	})
+	if ctx.Err() == nil {
+		if err := p.session.comparePassing(ctx, passing); err != nil {
+			return err
 		}
+	}
+	alike := map[*attempt]*Alike{}
+	for len(passing) > 0 && len(p.patches) < p.Most {
+		a := passing[0]
+		passing = passing[1:]
 		_, isCheckedEarly := p.early[a]
 		if len(p.patches) > 0 && search.deadline.Left() <= 0 && !isCheckedEarly {
 			p.session.notes.Add("More edits passed the failing tests, but there was no time left to check them. " +
@@ -129,10 +137,36 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 			return failure
 		}
 		if p.checked[a].Verdict == PassesAll {
-			p.add(p.checked[a])
+			found := p.checked[a]
+			found.Alike = alike[a]
+			p.add(found)
+			p.deferAlike(a, passing, alike)
 		}
 	}
 	return failure
+}
+
+// deferAlike marks the edits that behave as the latest patch does, and moves them behind those that offer something
+// else. The last resorts stay last.
+func (p *proposer) deferAlike(latest *attempt, others []*attempt, alike map[*attempt]*Alike) {
+	for _, other := range others {
+		if alike[other] == nil && latest.behaviour.isAlike(other.behaviour) {
+			alike[other] = &Alike{Patch: len(p.patches), Inputs: len(*latest.behaviour.inputs)}
+		}
+	}
+	placeOf := func(a *attempt) (place int) {
+		if a.warning() != "" {
+			place += 4
+		}
+		if a.undoesWork() {
+			place += 2
+		}
+		if alike[a] != nil {
+			place++
+		}
+		return place
+	}
+	slices.SortStableFunc(others, func(a, b *attempt) int { return placeOf(a) - placeOf(b) })
 }
 
 func (p *proposer) check(ctx context.Context, a *attempt) (err error) {

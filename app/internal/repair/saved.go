@@ -34,6 +34,7 @@ type SavedAttempt struct {
 	Fixed, Broke, Checked int
 	FixedByBase           int
 	Built, Moved          bool
+	IsUnrelated           bool
 	Unfixed, Broken       []int
 	Timeout               timeout
 }
@@ -42,7 +43,9 @@ type SavedAttempt struct {
 func (s *Saved) HasPassingEdit() bool {
 	return slices.ContainsFunc(
 		s.Attempts,
-		func(a SavedAttempt) bool { return a.Fixed == len(s.Facts.Failing) && a.Broke == 0 },
+		func(a SavedAttempt) bool {
+			return a.Fixed == len(s.Facts.Failing) && a.Broke == 0 && a.Kind != trialExit
+		},
 	)
 }
 
@@ -72,7 +75,7 @@ func (s *Session) Save() *Saved {
 		own := SavedAttempt{
 			Kind: a.kind, Edits: a.edits, Odds: a.odds, Gain: a.gain, After: a.after, FixedByBase: a.fixedByBase,
 			Fixed: a.fixed, Broke: a.broke, Checked: a.checked, Built: a.built, Moved: a.moved,
-			Unfixed: indexes(a.unfixed), Broken: indexes(a.broken), Timeout: a.timeout,
+			Unfixed: indexes(a.unfixed), Broken: indexes(a.broken), Timeout: a.timeout, IsUnrelated: a.isUnrelated,
 		}
 		for _, l := range a.lines {
 			own.Suspects = append(own.Suspects, l.suspect)
@@ -130,6 +133,7 @@ func (s *search) restore(saved *Saved) {
 		}
 		a.gain = own.Gain
 		a.judged = true
+		a.isUnrelated = own.IsUnrelated
 		a.number = len(s.attempts) + 1
 		a.after = own.After
 		a.outcome = outcome{

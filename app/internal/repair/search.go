@@ -85,6 +85,7 @@ type search struct {
 	bases []*attempt
 	// donors are nil until they are first needed.
 	donors []donor
+	code   map[*diagnose.File]*fileCode
 	// seesEdits is by path, for the files that have had their canary.
 	seesEdits map[string]bool
 	judging   judgingCost
@@ -105,6 +106,7 @@ func newSearch(
 	s := &search{
 		tester: t, scores: scores, reader: reader, deadline: deadline, started: started, announce: announce,
 		earlier: map[string]*attempt{}, seesEdits: map[string]bool{}, judging: judgingCost{nats: map[string]float64{}},
+		code: map[*diagnose.File]*fileCode{},
 	}
 	for i, suspect := range t.facts.Suspects {
 		f := t.facts.FileOf(i)
@@ -119,10 +121,14 @@ func newSearch(
 
 // weigh hands the results so far to the scorer, and takes the lines' priorities from it.
 func (s *search) weigh() {
+	s.markRemovable()
 	edits := make([]score.EditResults, len(s.lines))
 	for _, a := range s.attempts {
 		for _, l := range a.lines {
 			results := &edits[l.suspect]
+			if a.kind == trialExit {
+				continue
+			}
 			if a.built {
 				results.Tried++
 			}
@@ -152,6 +158,9 @@ func (s *search) run(ctx context.Context, passed onPass) (err error) {
 	if err := s.queueEarlierPairs(ctx); err != nil {
 		return err
 	}
+	if err := s.queueEarlierConditions(ctx); err != nil {
+		return err
+	}
 	// The second round takes what the retries leave of the time that was kept for them.
 	for _, reserved := range []func() time.Duration{s.timeForRetries, func() time.Duration { return 0 }} {
 		if err := s.tryQueued(ctx, reserved); err != nil {
@@ -170,7 +179,9 @@ func (s *search) run(ctx context.Context, passed onPass) (err error) {
 }
 
 // passes reports whether an attempt passed every test that was run with it.
-func (s *search) passes(a *attempt) bool { return a.fixed == len(s.failing) && a.broke == 0 }
+func (s *search) passes(a *attempt) bool {
+	return a.fixed == len(s.failing) && a.broke == 0 && a.kind != trialExit
+}
 
 func (s *search) anyPasses() bool { return slices.ContainsFunc(s.attempts, s.passes) }
 
@@ -218,13 +229,13 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 		if err := s.try(ctx, a); err != nil {
 			return err
 		}
-		if s.passes(a) && !a.isLastResort() {
-			toBeat = max(toBeat, a.plausibility())
+		s.weigh()
+		if a.fixed > 0 {
+			toBeat = s.bestPassing()
 		}
 		if toBeat > 0 {
 			rivals++
 		}
-		s.weigh()
 		if s.passes(a) || s.Now().Sub(announced) > announceEvery {
 			s.announce()
 			announced = s.Now()
@@ -262,11 +273,30 @@ func (s *search) try(ctx context.Context, a *attempt) error {
 	s.attempts = append(s.attempts, a)
 	a.number = len(s.attempts)
 	a.after = s.Now().Sub(s.started)
+	s.queueConditions(a)
+	s.hastenForcing(a)
+	s.hastenRemovals(a)
 	if s.passes(a) && s.Order != SourceOrder {
-		return s.takePassing(ctx, a)
+		err := s.takePassing(ctx, a)
+		s.hastenOtherOperators(a)
+		return err
 	}
 	s.queuePairs(a)
 	return nil
+}
+
+// hastenOtherOperators has the other operators tried where one passes, as tests seldom tell > from >=.
+func (s *search) hastenOtherOperators(a *attempt) {
+	if a.kind != sdk.SwapOperator {
+		return
+	}
+	l := a.lines[0]
+	for _, other := range l.queue {
+		if other.kind == a.kind && other.edits[0].Span == a.edits[0].Span {
+			other.urgency = max(other.urgency, a.weight()/other.weight())
+		}
+	}
+	s.sortQueue(l)
 }
 
 // takePassing hands on an attempt that passes, while the model judges it.
@@ -345,7 +375,7 @@ func (s *search) bestLine() (best *line) {
 		}
 		plausibility := l.priority * unlistedOdds
 		if len(l.queue) > 0 {
-			plausibility = l.priority * l.queue[0].weight()
+			plausibility = l.queue[0].turn() * l.priority
 		}
 		isBetter := plausibility > most
 		if s.Order == SourceOrder {

@@ -13,8 +13,8 @@ import (
 
 // These fill in a language's [sdk.Templates].
 const (
-	earlyExit     sdk.EditKind = "early_exit"     // leaves before a statement, if a variable of it has no value
-	skipStatement sdk.EditKind = "skip_statement" // runs a statement only if one has
+	earlyExit     sdk.EditKind = "early_exit"     // leaves before a statement, under some condition
+	skipStatement sdk.EditKind = "skip_statement" // runs a statement only under one
 	expectedError sdk.EditKind = "expected_error" // raises the error that the test demands, for a bad argument
 	widerHandler  sdk.EditKind = "wider_handler"  // also catches the error that the test met
 )
@@ -22,14 +22,17 @@ const (
 // templater makes the edits of one function.
 type templater struct {
 	sdk.Templates
-	file        *diagnose.File
+	file        *fileCode
 	first, last int
-	failing     *diagnose.Test
+	failing     []*diagnose.Test
 	statements  []sdk.Statement
 }
 
-func templateEdits(templates sdk.Templates, f *diagnose.File, first, last int, failing *diagnose.Test) []proposedEdit {
-	t := templater{Templates: templates, file: f, first: first, last: last, failing: failing}
+func (s *search) templaterOf(f *diagnose.File, first, last int) templater {
+	t := templater{
+		Templates: s.Scan.Plugins.ForFile(f.Path).Manifest().Templates,
+		file:      s.codeOf(f), first: first, last: last, failing: s.failing,
+	}
 	for _, statement := range f.Outline.Statements {
 		line := f.LineAt(statement.Start)
 		startsLine := statement.Start == f.LineSpan(line).Start+len(indentOf(f.Line(line)))
@@ -37,10 +40,18 @@ func templateEdits(templates sdk.Templates, f *diagnose.File, first, last int, f
 			t.statements = append(t.statements, statement)
 		}
 	}
+	return t
+}
+
+func (t templater) edits() []proposedEdit {
 	if t.Guard == "" || len(t.statements) == 0 {
 		return nil
 	}
-	return slices.Concat(t.guards(), t.expectedErrors(), t.widerHandlers())
+	edits := slices.Concat(t.guards(), t.expectedErrors(), t.widerHandlers(), t.defaultValues(), t.interpolations())
+	if t.Not != "" {
+		edits = append(edits, t.trialExits()...)
+	}
+	return edits
 }
 
 func fill(template string, pairs ...string) string {
@@ -82,7 +93,45 @@ func (t templater) guardBefore(statement sdk.Statement, condition, body string) 
 	return source.Edit{Span: at, Replacement: t.guard(statement, condition, body) + "\n" + indent}
 }
 
-// variablesIn gives the first few variables of a statement that the function has met before it.
+// guarded runs a statement only under a condition.
+func (t templater) guarded(statement sdk.Statement, condition string) source.Edit {
+	const mark = "\x00"
+	span := source.Span(statement.Span)
+	indent := indentOf(t.file.Line(t.file.LineAt(statement.Start)))
+	before, after, _ := strings.Cut(t.guard(statement, condition, mark), mark)
+	deeper := before[strings.LastIndex(before, "\n")+1:]
+	body := strings.ReplaceAll(t.file.Slice(span), "\n"+indent, "\n"+deeper)
+	return source.Edit{Span: span, Replacement: before + body + after}
+}
+
+func (t templater) takesGuard(statement sdk.Statement) bool {
+	isElse := elseBranch.MatchString(t.file.Slice(source.Span(statement.Span)))
+	return statement.Kind != sdk.Case && statement.Kind != sdk.Definition && !isElse
+}
+
+// mayLeaveBy is false for continue and break outside a loop. It goes by indentation.
+func (t templater) mayLeaveBy(exit string, statement sdk.Statement) bool {
+	if !strings.HasPrefix(exit, "continue") && !strings.HasPrefix(exit, "break") {
+		return true
+	}
+	depth := len(indentOf(t.file.Line(t.file.LineAt(statement.Start))))
+	for _, outer := range slices.Backward(t.statements) {
+		outerDepth := len(indentOf(t.file.Line(t.file.LineAt(outer.Start))))
+		if outer.Start >= statement.Start || outerDepth >= depth {
+			continue
+		}
+		if outer.Kind == sdk.Loop {
+			return true
+		}
+		depth = outerDepth
+	}
+	return false
+}
+
+var elseBranch = regexp.MustCompile(`^(else|elif)\b`)
+
+// variablesIn gives the first few variables of a statement that the function has met before it. Where a test crashed,
+// it also gives their fields.
 func (t templater) variablesIn(statement sdk.Statement) (names []string) {
 	const most = 3
 	earlier := source.Identifier.FindAllString(t.file.Text[t.file.LineSpan(t.first).Start:statement.Start], -1)
@@ -90,6 +139,10 @@ func (t templater) variablesIn(statement sdk.Statement) (names []string) {
 		if slices.Contains(earlier, name) && len(names) < most {
 			names = append(names, name)
 		}
+	}
+	if t.crashedIn(statement) {
+		paths := pathsOf(t.file.Slice(source.Span(statement.Span)), earlier)
+		names = append(names, paths[:min(len(paths), most)]...)
 	}
 	return names
 }
@@ -113,8 +166,7 @@ func (t templater) guards() (edits []proposedEdit) {
 	const usualOdds, oddsAtCrash = 0.002, 0.04
 	exits := t.exits()
 	for _, statement := range t.statements {
-		text := t.file.Slice(source.Span(statement.Span))
-		if statement.Kind == sdk.Case || statement.Kind == sdk.Definition || strings.HasPrefix(text, "el") {
+		if !t.takesGuard(statement) {
 			continue
 		}
 		odds := usualOdds
@@ -124,18 +176,18 @@ func (t templater) guards() (edits []proposedEdit) {
 		for _, name := range t.variablesIn(statement) {
 			for i, absent := range t.Absent {
 				for j, exit := range exits {
+					if !t.mayLeaveBy(exit, statement) {
+						continue
+					}
 					edit := t.guardBefore(statement, fill(absent, "$name", name), fill(exit, "$name", name))
 					edits = append(edits, proposedEdit{edit, earlyExit, odds / float64((i+1)*(j+1))})
 				}
 			}
-			if statement.Kind != sdk.Simple || strings.Contains(text, "\n") {
+			if statement.Kind != sdk.Simple {
 				continue
 			}
 			for i, present := range t.Present {
-				edit := source.Edit{
-					Span:        source.Span(statement.Span),
-					Replacement: t.guard(statement, fill(present, "$name", name), text),
-				}
+				edit := t.guarded(statement, fill(present, "$name", name))
 				edits = append(edits, proposedEdit{edit, skipStatement, odds / float64(i+2)})
 			}
 		}
@@ -144,22 +196,46 @@ func (t templater) guards() (edits []proposedEdit) {
 }
 
 func (t templater) crashedIn(statement sdk.Statement) bool {
-	return slices.ContainsFunc(t.failing.Frames, func(frame sdk.Frame) bool {
+	return slices.ContainsFunc(t.failing, func(test *diagnose.Test) bool { return t.passesThrough(test, statement) })
+}
+
+// passesThrough reports whether a statement is in the stack trace of a test.
+func (t templater) passesThrough(test *diagnose.Test, statement sdk.Statement) bool {
+	return slices.ContainsFunc(test.Frames, func(frame sdk.Frame) bool {
 		return frame.File == t.file.Path && frame.Line >= t.file.LineAt(statement.Start) &&
 			frame.Line <= t.file.LineAt(statement.End-1)
 	})
 }
 
+// demandedError gives the first error that a failing test demands, or "".
+func (t templater) demandedError() string {
+	for _, test := range t.failing {
+		demand := test.Assertion + "\n" + test.Message
+		if group, isFound := firstGroup(t.ExpectsError, demand); isFound {
+			return demand[group.Start:group.End]
+		}
+	}
+	return ""
+}
+
+// demandedRaises has a statement that raises that error, if there is one.
+func (t templater) demandedRaises() []string {
+	demanded := t.demandedError()
+	if demanded == "" || t.Raise == "" {
+		return nil
+	}
+	return []string{fill(t.Raise, "$error", demanded, "$message", "invalid value")}
+}
+
 // expectedErrors check each parameter before the first statement that runs.
 func (t templater) expectedErrors() (edits []proposedEdit) {
 	const odds = 0.05
-	demand := t.failing.Assertion + "\n" + t.failing.Message
-	group, isFound := firstGroup(t.ExpectsError, demand)
+	demanded := t.demandedError()
 	at := slices.IndexFunc(t.statements, func(statement sdk.Statement) bool {
 		_, isSuspect := t.file.SuspectAt(t.file.LineAt(statement.Start))
 		return isSuspect && t.file.Outline.FunctionOf(statement.Span) >= 0
 	})
-	if !isFound || at < 0 {
+	if demanded == "" || at < 0 {
 		return nil
 	}
 	start := t.statements[at]
@@ -169,7 +245,7 @@ func (t templater) expectedErrors() (edits []proposedEdit) {
 		if !slices.Contains(used, name) {
 			continue
 		}
-		raise := fill(t.Raise, "$error", demand[group.Start:group.End], "$message", "invalid "+name)
+		raise := fill(t.Raise, "$error", demanded, "$message", "invalid "+name)
 		for i, condition := range slices.Concat(t.Invalid, t.Absent) {
 			edits = append(
 				edits,
@@ -188,9 +264,21 @@ var raisedError = regexp.MustCompile(`^(?:\w+\.)*(\w*(?:Error|Exception))\b`)
 
 // widerHandlers change the header of a handler. That may not have run, so the edit starts at the line that crashed.
 func (t templater) widerHandlers() []proposedEdit {
+	for _, test := range t.failing {
+		if edits := t.widerHandlerFor(test); edits != nil {
+			return edits
+		}
+	}
+	return nil
+}
+
+func (t templater) widerHandlerFor(test *diagnose.Test) []proposedEdit {
 	const odds = 0.2
-	raised := raisedError.FindStringSubmatch(t.failing.Message)
-	crash := slices.IndexFunc(t.statements, t.crashedIn)
+	raised := raisedError.FindStringSubmatch(test.Message)
+	crash := slices.IndexFunc(
+		t.statements,
+		func(statement sdk.Statement) bool { return t.passesThrough(test, statement) },
+	)
 	if raised == nil || crash < 0 {
 		return nil
 	}

@@ -80,7 +80,10 @@ func (t *tester) runAttempt(ctx context.Context, a *attempt, plan sdk.Plan) (out
 	}
 	ended := results{}
 	err := t.runFailing(ctx, a, plan, &o, ended)
-	if err == nil && o.fixed > 0 {
+	if err == nil && o.fixed > 0 && len(a.mustKeep) > 0 {
+		err = t.runLikelyBroken(ctx, a, plan, &o, ended)
+	}
+	if err == nil && o.fixed > 0 && o.broke == 0 {
 		err = t.runPassing(ctx, a, plan, &o, ended)
 	}
 	o.timeout = t.timeoutOf(a, ended, plan.TestSeconds)
@@ -133,14 +136,29 @@ func (t *tester) runPassing(ctx context.Context, a *attempt, plan sdk.Plan, o *o
 	}
 	plan.TotalSeconds = t.pace.Seconds() + seconds
 	tests := within(t.testsThatRun(a.lines, t.passing), seconds, mostTests)
-	return t.runTests(ctx, tests, plan, func(test *diagnose.Test, result sdk.Result) {
+	return t.runTests(ctx, tests, plan, o.countPassing(ended))
+}
+
+// runLikelyBroken saves the run of all passing tests for most edits of a second stage.
+func (t *tester) runLikelyBroken(ctx context.Context, a *attempt, plan sdk.Plan, o *outcome, ended results) error {
+	plan.StopAtFailure = true
+	err := t.runTests(ctx, a.mustKeep, plan, o.countPassing(ended))
+	if o.broke == 0 {
+		o.checked = 0 // they run again with the rest
+	}
+	return err
+}
+
+// countPassing counts the results of tests that pass with no edit.
+func (o *outcome) countPassing(ended results) func(*diagnose.Test, sdk.Result) {
+	return func(test *diagnose.Test, result sdk.Result) {
 		ended[test] = result
 		o.checked++
 		if testrun.IsFailure(result.Outcome) {
 			o.broke++
 			o.broken = append(o.broken, test)
 		}
-	})
+	}
 }
 
 // testsThatRun picks the tests that an edit of some lines may affect. Any may, if no failing test is seen to run one.

@@ -29,7 +29,7 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 				t.Strong("Warning: "+found.Warning+", which passes tests more often than it mends a bug."),
 			)
 		}
-		t.Diff(&out, found.Diff)
+		found.writeChange(&out, t)
 	}
 	p.Tests.WriteNotes(&out, t)
 	switch {
@@ -46,6 +46,42 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// String gives three lines that are safe to show, or "" for nil.
+func (e *Example) String() string {
+	if e == nil {
+		return ""
+	}
+	return fmt.Sprintf(
+		"Beyond the tests: %s\n  before: %s\n  after:  %s",
+		report.Plain(e.Call),
+		report.Plain(e.Before),
+		report.Plain(e.After),
+	)
+}
+
+// String gives a sentence, or "" for nil.
+func (a *Alike) String() string {
+	if a == nil {
+		return ""
+	}
+	return fmt.Sprintf("It does the same as #%d on all %d inputs that were tried.", a.Patch, a.Inputs)
+}
+
+// writeChange folds a patch that behaves as an earlier one does to its changed lines.
+func (p Patch) writeChange(out *strings.Builder, t report.Terminal) {
+	if p.Alike != nil {
+		for line := range strings.SplitSeq(p.ChangedLines()+"\n"+p.Alike.String(), "\n") {
+			fmt.Fprintln(out, t.Faint(line))
+		}
+		out.WriteString("\n")
+		return
+	}
+	t.Diff(out, p.Diff)
+	if p.Example != nil {
+		fmt.Fprint(out, p.Example.String(), "\n\n")
+	}
 }
 
 func (o Origin) suffix() string {

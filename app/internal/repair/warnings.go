@@ -39,6 +39,7 @@ func warningOf(before, after *source.File) string {
 		guarded := before.Lines(h.Line, min(h.Line+h.Deleted, before.LineCount()))
 		weakens = weakens || h.Deleted == h.Inserted && checkWord.MatchString(guarded) &&
 			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
+		weakens = weakens || returnsTrueMoreOften(oldLines, newLines)
 	}
 	// A statement that is put before a guard's exit loses no exit, and so is no deletion.
 	losesExit := countIn(exitWord, added) < countIn(exitWord, removed)
@@ -63,5 +64,13 @@ func (a *attempt) warning() string {
 		byText := warningOf(f.File, source.New(f.Path, f.Splice(a.edits...)))
 		a.warned = new(cmp.Or(byText, a.crashWarning()))
 	}
-	return *a.warned
+	switch {
+	case *a.warned != "":
+		return *a.warned
+	case a.isRemovable:
+		return "it does no more for the tests than removing that code"
+	case a.isUnrelated:
+		return "it adds a condition on a value that the code there does not use"
+	}
+	return ""
 }

@@ -64,6 +64,9 @@
     <span>After{heat.isPending ? ' · reading…' : ''}</span>
   </div>
   {#if texts.value}<Diff path={patch.path} name="Patch {place}" texts={texts.value} lines={heat.value} />{/if}
+  {#if patch.example || patch.alike}
+    <p class="behaviour">{patch.alike || patch.example}</p>
+  {/if}
   <footer>
     <PatchTests check={patch.check} />
     <Legend hottest="hottest, by the model alone" />
@@ -90,6 +93,13 @@
   }
   .sides span {
     padding: 6px 12px 0;
+  }
+  .behaviour {
+    padding: 7px 12px;
+    border-top: 1px solid var(--border);
+    font-size: 12px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
   footer {
     display: flex;

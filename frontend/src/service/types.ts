@@ -683,6 +683,8 @@ export interface Patch {
   state: PatchState;
   origin: string;
   warning: string;
+  example: string;
+  alike: string;
 }
 export interface PatchCheck {
   passed: number;

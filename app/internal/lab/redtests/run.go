@@ -153,6 +153,7 @@ func (r *Runner) inCopy(ctx context.Context, clone string, command []string, wor
 	options := plan.SessionOptions()
 	options.Options = options.WithDefaults()
 	options.ReadHistory = plan.HistoryUpTo("HEAD^") // the fix itself would give the fault away
+	options.ReadOnDemand = r.Repair
 	if r.Quick {
 		options.Order = repair.NoEdits
 	} else {

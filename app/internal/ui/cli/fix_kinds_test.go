@@ -32,8 +32,9 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 		},
 		"early_exit": {
 			"def host(url):\n    name = url.split('/')[2]\n    return name.lower()\n",
-			"def test_none(): assert host(None) is None\ndef test_some(): assert host('a://B') == 'b'\n",
-			"+    if url is None:\n+        return None\n",
+			"def test_none(): assert host(None) is None\ndef test_some(): assert host('a://B') == 'b'\n" +
+				"import pytest\ndef test_empty():\n    with pytest.raises(IndexError):\n        host('')\n",
+			"+    if url is None:\n+        return ",
 		},
 		"expected_error": {
 			"def take(rows, n):\n    '''The first n.'''\n    return rows[:n]\n",
@@ -44,6 +45,37 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 			"def number(x):\n    try:\n        return int(x)\n    except ValueError as e:\n        return 0\n",
 			"def test_inf(): assert number(float('inf')) == 0\ndef test_text(): assert (number('a'), number('2'), number(3.5)) == (0, 2, 3)\n",
 			"+    except (ValueError, OverflowError) as e:",
+		},
+		"change_pattern": {
+			"import re\nNAME = re.compile(r'[a-z]+$')\n\n\ndef is_name(text):\n    return bool(NAME.match(text))\n",
+			"def test_dot(): assert is_name('a.b')\ndef test_plain(): assert is_name('ab')\ndef test_other(): assert not is_name('a b')\n",
+			"[a-z.]+$",
+		},
+		"another_value": {
+			"def is_yes(text):\n    return text in ('yes', 'true')\n",
+			"def test_on(): assert is_yes('on')\ndef test_yes(): assert is_yes('yes') and is_yes('true') and not is_yes('no')\n",
+			"('yes', 'true', 'on')",
+		},
+		"sibling_member": {
+			"class Box:\n    def __init__(self):\n        self.left_edge = 17\n        self.right_edge = 40\n\n" +
+				"    def right(self):\n        return self.left_edge\n",
+			"def test_right(): assert Box().right() == 40\ndef test_left(): assert Box().left_edge == 17\n",
+			"+        return self.right_edge",
+		},
+		"add_import": {
+			"from __future__ import annotations\nfrom os import (\n    sep,\n)\n\n\ndef tally(rows):\n    return Counter(rows)\n",
+			"def test_tally(): assert tally('aa')['a'] == 2\n",
+			" )\n+from collections import Counter\n",
+		},
+		"default_value": {
+			"def clamp(line):\n    return max(line, 1) * 3\n",
+			"def test_none(): assert clamp(None) == 3\ndef test_some(): assert (clamp(4), clamp(-2)) == (12, 3)\n",
+			"max(line or 0, 1)",
+		},
+		"interpolate": {
+			"def greet(user, day):\n    return ('Hello {user}, '\n            'it is {day}')\n",
+			"def test_greet(): assert greet('A', 'B') == 'Hello A, it is B'\n",
+			"+    return (f'Hello {user}, '\n+            f'it is {day}')",
 		},
 		"same_places": {
 			"def a(n):\n    return size(n) > 9\ndef b(n):\n    return size(n) > 9\ndef c(n):\n    return size(n) > 9\ndef size(n):\n    return n\n",

@@ -22,6 +22,7 @@ type patch struct {
 	Verdict string `json:"verdict"`
 	Origin  string `json:"origin"`
 	Warning string `json:"warning,omitempty"`
+	Example string `json:"example,omitempty" jsonschema:"a call beyond the tests that the patch changes"`
 }
 
 func (s *server) propose(ctx context.Context, _ struct{}) (result proposed, err error) {
@@ -43,7 +44,7 @@ func (s *server) propose(ctx context.Context, _ struct{}) (result proposed, err 
 		if found.Check != nil {
 			result.Patches = append(
 				result.Patches,
-				patch{found.Diff, string(found.Verdict), string(found.Origin), found.Warning},
+				patch{found.Diff, string(found.Verdict), string(found.Origin), found.Warning, found.Example.String()},
 			)
 		}
 	}

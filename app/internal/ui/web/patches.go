@@ -21,6 +21,9 @@ type Patch struct {
 	// Origin is revert, edit or writer. Warning says how it may pass by doing less, or is empty.
 	Origin  string `json:"origin"`
 	Warning string `json:"warning"`
+	// Example and Alike say what it does beyond the tests, or are empty.
+	Example string `json:"example"`
+	Alike   string `json:"alike"`
 }
 
 // PatchState says whether a patch can be applied to its file as that is now.
@@ -87,6 +90,8 @@ func (run *testRun) shownPatches() []Patch {
 				state,
 				string(found.Origin),
 				found.Warning,
+				found.Example.String(),
+				found.Alike.String(),
 			},
 		)
 	}

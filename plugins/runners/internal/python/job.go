@@ -19,6 +19,7 @@ type job struct {
 	listing, learn bool
 	prime          bool
 	focus          *sdk.Focus
+	comparison     *sdk.Comparison
 	report         func(sdk.Result)
 
 	settled    map[string]bool
@@ -75,6 +76,7 @@ func (j *job) request() request {
 		Learn:         j.learn,
 		CrashProof:    j.crashProof,
 		Focus:         j.focus,
+		Comparison:    j.comparison,
 		Prime:         j.prime,
 		Screened:      j.plan.Screening != nil && !j.server.once,
 	}
@@ -135,7 +137,7 @@ func (j *job) loadKey() string {
 	if len(j.plan.Tests) == 0 {
 		return fmt.Sprint(j.plan.Everything, j.plan.Coverage)
 	}
-	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests), j.focus != nil, j.prime)
+	return fmt.Sprint(j.plan.Tests[0], len(j.plan.Tests), j.focus != nil, j.comparison != nil, j.prime)
 }
 
 // loadAllowance is in seconds, for one unit. It is short where an edit may have made an import loop for ever.

@@ -15,7 +15,7 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Runner implements [sdk.Runner] and [sdk.Tracer].
+// Runner implements [sdk.Runner], [sdk.Tracer] and [sdk.Comparer].
 type Runner struct {
 	server server
 	notes  runs.Notes

@@ -53,6 +53,8 @@ type request struct {
 	Swap     string `json:"swap,omitempty"`
 	// Focus asks for a trace.
 	Focus *sdk.Focus `json:"focus,omitempty"`
+	// Comparison asks for the calls of a function's versions.
+	Comparison *sdk.Comparison `json:"comparison,omitempty"`
 }
 
 // modules are names for import.

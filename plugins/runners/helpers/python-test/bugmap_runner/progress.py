@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Callable, NoReturn, Protocol, Sequence, TypeVar
 
 from . import c_tracer, children, failures, tracing
+from .comparing import Comparer
 from .failures import Failure
 from .preload import Observer
 from .sources import Sources
@@ -55,6 +56,7 @@ class Progress:
         self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
         self._children = children.Watcher(sources, self._tracer) if request.coverage else None
         self._stepper = Stepper(request.focus, sources, wire) if request.focus else None
+        self._comparer = Comparer(request.comparison, sources) if request.comparison else None
         self._priming: tuple[Load, Callable[[], Request]] | None = None
         self.screened = False
         # Why a tool's process must not be forked for each edit, if it must not.
@@ -126,6 +128,8 @@ class Progress:
         self._lines = {}
         if self._children:
             self._children.uncovered = ""
+        if self._comparer:
+            self._comparer.begin(name)
         self.wire.send("began", id=name, file=file, elapsed=self._elapsed())
         self._began = _CLOCK[0]()
 

@@ -87,8 +87,8 @@ class Load:
             if _own_part(old) != _own_part(new) or not all(map(self._swap, _nested(old), _nested(new))):
                 return False
         elif not functions or _signature(old) != _signature(new):
-            # A decorator has made other code of it, or may have gone by what it was.
-            return False
+            # A decorator has made other code of it, or may have gone by what it was. Lines put in above it change nothing.
+            return _has_only_moved(old, new)
         for function in functions:
             function.__code__ = new
         return True
@@ -96,6 +96,10 @@ class Load:
 
 def _nested(code: CodeType) -> list[CodeType]:
     return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+
+
+def _has_only_moved(old: CodeType, new: CodeType) -> bool:
+    return _own_part(old) == _own_part(new) and all(map(_has_only_moved, _nested(old), _nested(new)))
 
 
 def _signature(code: CodeType) -> object:

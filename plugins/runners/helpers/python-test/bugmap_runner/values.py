@@ -53,6 +53,11 @@ class Printer:
         tail = self._one_end(value, kept, backwards=True)
         return head[: self._length - 1 - kept] + _ELLIPSIS + tail[len(tail) - kept :]
 
+    def own_fields(self, value: object) -> dict[str, Any]:
+        """Gives none unless the value is an object of the project's own."""
+        kind = type(value)
+        return {} if issubclass(kind, (Enum, type)) or self._is_foreign(kind) else _fields(value)
+
     def _one_end(self, value: object, length: int, backwards: bool) -> str:
         text = ""
         for piece in self._pieces(value, backwards, ()):

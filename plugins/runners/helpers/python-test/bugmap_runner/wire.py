@@ -48,6 +48,19 @@ class Focus:
         self.value_length: int = given["value_length"]
 
 
+class Comparison:
+    """What to compare, as the SDK's Comparison has it."""
+
+    def __init__(self, given: Message) -> None:
+        self.tests: list[str] = given["tests"]
+        self.file: str = given["file"]
+        self.function: str = given["function"]
+        self.first: int = given["first"]
+        self.last: int = given["last"]
+        self.versions: list[str] = given["versions"]
+        self.seconds: float = given["seconds"]
+
+
 class Request:
     """One run of tests, or a listing. With no tests named, it is of everything or of what the command selects."""
 
@@ -65,6 +78,7 @@ class Request:
         self.swap: str = given.get("swap", "")
         self.seconds: float = given.get("seconds", float("inf"))
         self.focus = Focus(given["focus"]) if "focus" in given else None
+        self.comparison = Comparison(given["comparison"]) if "comparison" in given else None
 
 
 class Wire:
@@ -96,7 +110,7 @@ class Wire:
                 return {}
             self._unread += more
         line, _, self._unread = self._unread.partition(b"\n")
-        message: Message = _decode(line.decode())
+        message: Message = decode(line.decode())
         return message
 
     def send(self, event: str, **fields: Any) -> None:
@@ -126,4 +140,4 @@ class Wire:
 
 # Tests replace these with mocks.
 _write, _getpid, _fstat, _open = os.write, os.getpid, os.fstat, open
-encode, _decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
+encode, decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
