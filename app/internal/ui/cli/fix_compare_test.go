@@ -29,6 +29,12 @@ func TestAPatchHasAnExampleOfWhatElseItChanges(t *testing.T) {
 				"def test_high(): assert paid(200) == 190\n",
 			repair.Example{Call: "Cart(total=100).pay(9)", Before: "leaves self.total = 100", After: "leaves self.total = 91"},
 		},
+		"a function that calls itself through a cache": {
+			"import functools\n@functools.cache\ndef steps(n):\n    if n < 0:\n        return 0\n    return 1 + steps(n - 1)\n",
+			"def test_two(): assert steps(2) == 2\ndef test_large(): assert steps(40) == 40\n" +
+				"def test_negative(): assert steps(-9) == 0\n",
+			repair.Example{Call: "steps(9)", Before: "returns 10", After: "returns 9"},
+		},
 		"a generator that calls itself": {
 			"def down(n):\n    if n > 0:\n        yield n\n        yield from down(n - 1)\n",
 			"def test_two(): assert list(down(2)) == [2, 1, 0]\ndef test_zero(): assert list(down(0)) == [0]\n" +

@@ -1,11 +1,13 @@
-"""Calls one version of a function on some arguments and their variations, and says how it behaved. It runs only in a fork."""
+"""Calls one version of a function on some arguments and their variations, and says how it behaved. The calls are made in a fork."""
 
 from __future__ import annotations
 
 import copy
+import gc
 import io
 import sys
 from dis import opname
+from functools import lru_cache
 from hashlib import sha256
 from inspect import CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from itertools import islice
@@ -24,6 +26,7 @@ _MOST_INTERRUPTIONS = 3
 _CALL_SECONDS = 0.03
 _SHOWN_LENGTH = 140
 _COMPARED_LENGTH = 1000
+_CACHE = type(lru_cache(len))
 
 
 class Signature:
@@ -68,6 +71,8 @@ class Caller:
         constants = [value for code in versions for value in code.co_consts if value != function.__doc__]
         self._variations = Variations(constants, self._short.own_fields)
         self._globals = sorted({name for code in versions for name in code.co_names})
+        near = [*gc.get_referrers(function), *function.__globals__.values()]
+        self._caches = [thing for thing in near if type(thing) is _CACHE]
 
     def call_all(self, version: CodeType, arguments: Arguments, backwards: bool, confinement: Confinement) -> Iterator[Any]:
         """Gives the text of each call with its behaviour, which is empty if it is unknown."""
@@ -87,6 +92,9 @@ class Caller:
             yield call, behaviour if confinement.interruptions == interruptions else {}
 
     def _call(self, given: Arguments, confinement: Confinement) -> Message:
+        # A cache around the function or its helpers has the results of another version.
+        for cache in self._caches:
+            cache.cache_clear()
         arguments = copy.deepcopy(given)
         positional, keywords = self._signature.split(arguments)
         printed = io.StringIO()
