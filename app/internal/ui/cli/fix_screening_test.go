@@ -36,13 +36,12 @@ func TestWhatPassesOnlyByAShortcutIsNoPatch(t *testing.T) {
 	for name, more := range map[string]string{"all": "", "some": "def test_honours(): assert grade(100) == 'with honours'\n"} {
 		t.Run(name, func(t *testing.T) {
 			enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": tests + more})
-			if o, proposal := fixTested(
-				t,
-				"--model",
-				tiny,
-				"--budget",
-				"3s",
-			); o.exit != exitUnmet || len(proposal.Patches) > 0 ||
+			o, proposal := fixTested(t, "--model", tiny, "--budget", "3s")
+			// A patch may truly pass the other test.
+			isByShortcut := func(found repair.Patch) bool {
+				return found.Check.Fixed == 0 || !slices.Contains(found.Check.Failing, "test_grades.py::test_edge")
+			}
+			if o.exit != exitUnmet || slices.ContainsFunc(proposal.Patches, isByShortcut) ||
 				strings.Contains(o.stderr, "a patch at") {
 				t.Errorf("%+v", o)
 			}
