@@ -21,7 +21,7 @@ type behaviour struct {
 }
 
 // behavioursOf gives one for each edit. A variation that a test also makes is left out, as that test checks it.
-func behavioursOf(inputs []sdk.Input, edits int, isFailing func(test string) bool) (behaviours []*behaviour) {
+func behavioursOf(inputs []sdk.Input, edits int, failingIDs []string) (behaviours []*behaviour) {
 	isTested := map[string]bool{}
 	for _, input := range inputs {
 		isTested[input.Call] = isTested[input.Call] || !input.IsVaried
@@ -33,7 +33,7 @@ func behavioursOf(inputs []sdk.Input, edits int, isFailing func(test string) boo
 		isRepeated := isTaken[input.Call] || input.IsVaried && isTested[input.Call]
 		if isKnown && !isRepeated {
 			isTaken[input.Call] = true
-			compared = append(compared, comparedInput{input, isFailing(input.Test)})
+			compared = append(compared, comparedInput{input, slices.Contains(failingIDs, input.Test)})
 		}
 	}
 	for i := range edits {

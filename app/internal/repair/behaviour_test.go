@@ -19,7 +19,7 @@ func comparedEdits(original string, edits ...string) (attempts []*attempt) {
 		}
 		inputs = append(inputs, input)
 	}
-	for _, b := range behavioursOf(inputs, len(edits), func(string) bool { return false }) {
+	for _, b := range behavioursOf(inputs, len(edits), nil) {
 		attempts = append(attempts, &attempt{behaviour: b, warned: new("")})
 	}
 	return attempts

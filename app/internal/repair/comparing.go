@@ -90,8 +90,7 @@ func (s *Session) compare(ctx context.Context, f function, attempts []*attempt) 
 	if err != nil && ctx.Err() == nil {
 		s.notes.Add("The patches of %s were not compared on more inputs: %v.", f.Name, err)
 	}
-	isFailing := func(id string) bool { return slices.Contains(diagnose.IDsOf(failing), id) }
-	for i, b := range behavioursOf(inputs, len(attempts), isFailing) {
+	for i, b := range behavioursOf(inputs, len(attempts), diagnose.IDsOf(failing)) {
 		attempts[i].behaviour = b
 	}
 	return nil

@@ -33,7 +33,7 @@ func (s *search) importAttempts(l *line) (attempts []*attempt) {
 	}
 	importLine := regexp.MustCompile(templates.ImportLine)
 	for _, name := range names {
-		for i, statement := range s.importsOf(name, l.file, templates) {
+		for i, statement := range s.importsOf(name, l.file, importLine, templates.Imports) {
 			edits := []source.Edit{importEdit(s.codeOf(l.file), importLine, statement)}
 			a := &attempt{kind: addImport, lines: []*line{l}, edits: edits, odds: odds / float64(i+1), judged: true}
 			attempts = append(attempts, s.orEarlier(a))
@@ -43,8 +43,12 @@ func (s *search) importAttempts(l *line) (attempts []*attempt) {
 }
 
 // importsOf gives the ways in which the other suspect files import a name, and then the templates' own.
-func (s *search) importsOf(name string, f *diagnose.File, templates sdk.Templates) (statements []string) {
-	importLine := regexp.MustCompile(templates.ImportLine)
+func (s *search) importsOf(
+	name string,
+	f *diagnose.File,
+	importLine *regexp.Regexp,
+	templates []string,
+) (statements []string) {
 	for _, other := range slices.Sorted(maps.Keys(s.facts.Files)) {
 		if path.Ext(other) != path.Ext(f.Path) {
 			continue
@@ -59,7 +63,7 @@ func (s *search) importsOf(name string, f *diagnose.File, templates sdk.Template
 			}
 		}
 	}
-	for _, template := range templates.Imports {
+	for _, template := range templates {
 		if statement := fill(template, "$name", name); !slices.Contains(statements, statement) {
 			statements = append(statements, statement)
 		}

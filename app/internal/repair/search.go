@@ -124,11 +124,11 @@ func (s *search) weigh() {
 	s.markRemovable()
 	edits := make([]score.EditResults, len(s.lines))
 	for _, a := range s.attempts {
+		if a.kind == trialExit {
+			continue
+		}
 		for _, l := range a.lines {
 			results := &edits[l.suspect]
-			if a.kind == trialExit {
-				continue
-			}
 			if a.built {
 				results.Tried++
 			}

@@ -15,6 +15,7 @@ from typing import Any
 from . import confining
 from .calling import Caller, Signature
 from .sources import Sources
+from .stepping import ignore, outer_call
 from .variations import Arguments
 from .wire import Comparison, Message, encode
 
@@ -50,10 +51,11 @@ class Comparer:
         if not _is_wanted(code, self._comparison) or self._sources.name(code.co_filename) != self._comparison.file:
             return None
         is_resumed = frame.f_trace is not None
-        if not is_resumed and len(self._seen) < _MOST_SEEN and not _is_recursive(frame):
+        if not is_resumed and len(self._seen) < _MOST_SEEN and outer_call(frame) is None:
             self._take_call(frame)
         frame.f_trace_lines = False
-        return _mark
+        # The mark keeps a generator from being taken each time that it resumes.
+        return ignore
 
     def _take_call(self, frame: FrameType) -> None:
         signature = Signature(frame.f_code)
@@ -94,20 +96,8 @@ class Comparer:
         ]
 
 
-def _mark(_frame: FrameType, _event: str, _arg: Any) -> Any:
-    """Is the trace function of a frame that has been seen, so that a generator is taken only at its start."""
-    return None
-
-
 def _is_wanted(code: CodeType, comparison: Comparison) -> bool:
     return code.co_name == comparison.function and code.co_firstlineno == comparison.first
-
-
-def _is_recursive(frame: FrameType) -> bool:
-    caller = frame.f_back
-    while caller is not None and caller.f_code is not frame.f_code:
-        caller = caller.f_back
-    return caller is not None
 
 
 def _compile_versions(comparison: Comparison, path: str) -> list[CodeType]:

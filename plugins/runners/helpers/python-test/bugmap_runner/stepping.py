@@ -43,8 +43,8 @@ class Stepper:
         sys.settrace(self._hook)
 
     def _leave_fork(self) -> None:
-        self._hook = _ignore
-        threading.settrace(_ignore)
+        self._hook = ignore
+        threading.settrace(ignore)
         sys.settrace(None)
 
     def end_stage(self) -> None:
@@ -60,9 +60,7 @@ class Stepper:
             return None
         if frame.f_trace is not None:
             return frame.f_trace  # It resumes.
-        caller = frame.f_back
-        while caller is not None and caller.f_code is not code:
-            caller = caller.f_back
+        caller = outer_call(frame)
         if caller is None:
             if self.recording.count_call() == self.focus.call:
                 if self._is_loading:
@@ -72,7 +70,7 @@ class Stepper:
             return _Call(self, caller.f_trace.depth + 1)
         frame.f_trace_lines = False
         # The mark keeps a generator from being counted each time that it resumes.
-        return _ignore if code.co_flags & exits.RESUMABLE else None
+        return ignore if code.co_flags & exits.RESUMABLE else None
 
     def _adopt(self, code: CodeType) -> bool:
         """Reports whether code is the function's. A module that is imported again has it anew."""
@@ -100,7 +98,15 @@ class Stepper:
         known = frame.f_locals
 
 
-def _ignore(_frame: FrameType, _event: str, _arg: Any) -> Any:
+def outer_call(frame: FrameType) -> FrameType | None:
+    """Gives the nearest call of the same function that this one is made within."""
+    caller = frame.f_back
+    while caller is not None and caller.f_code is not frame.f_code:
+        caller = caller.f_back
+    return caller
+
+
+def ignore(_frame: FrameType, _event: str, _arg: Any) -> Any:
     return None
 
 
