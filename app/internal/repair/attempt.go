@@ -134,24 +134,41 @@ func (a *attempt) undoesWork() bool {
 // isLastResort means that the search goes on for a better one, even if it passes.
 func (a *attempt) isLastResort() bool { return a.undoesWork() || a.warning() != "" }
 
-// byPlausibility sorts attempts in place, the most plausible first, and returns them. Reverts that have passed a failing
-// test stand apart, the smallest first: before all guesses or, if they undo work, after them. Edits with a warning come last.
-func byPlausibility(attempts []*attempt) []*attempt {
-	placeOf := func(a *attempt) (group, size int) {
-		switch {
-		case a.fixed > 0 && a.warning() != "":
-			return 2, 0
-		case a.kind != revert || a.fixed == 0:
-			return 0, 0
-		case a.undoesWork():
-			return 1, a.size()
-		}
-		return -1, a.size()
+// tier orders attempts before their plausibility does.
+type tier int
+
+// An attempt that has passed no failing test is ordinary.
+const (
+	smallRevert tier = iota
+	ordinary
+	largeRevert
+	withWarning
+)
+
+func (a *attempt) tier() tier {
+	switch {
+	case a.fixed > 0 && a.warning() != "":
+		return withWarning
+	case a.kind != revert || a.fixed == 0:
+		return ordinary
+	case a.undoesWork():
+		return largeRevert
 	}
+	return smallRevert
+}
+
+// byPlausibility sorts attempts in place, by tier and then the most plausible first, and returns them. Of reverts, the
+// smallest is first.
+func byPlausibility(attempts []*attempt) []*attempt {
 	slices.SortStableFunc(attempts, func(a, b *attempt) int {
-		groupOfA, sizeOfA := placeOf(a)
-		groupOfB, sizeOfB := placeOf(b)
-		return cmp.Or(groupOfA-groupOfB, sizeOfA-sizeOfB, cmp.Compare(b.plausibility(), a.plausibility()))
+		if a.tier() != b.tier() {
+			return cmp.Compare(a.tier(), b.tier())
+		}
+		isRevert := a.tier() == smallRevert || a.tier() == largeRevert
+		if isRevert && a.size() != b.size() {
+			return a.size() - b.size()
+		}
+		return cmp.Compare(b.plausibility(), a.plausibility())
 	})
 	return attempts
 }

@@ -154,13 +154,8 @@ func (p *proposer) deferAlike(latest *attempt, others []*attempt, alike map[*att
 			alike[other] = &Alike{Patch: len(p.patches), Inputs: len(*latest.behaviour.inputs)}
 		}
 	}
-	placeOf := func(a *attempt) (place int) {
-		if a.warning() != "" {
-			place += 4
-		}
-		if a.undoesWork() {
-			place += 2
-		}
+	placeOf := func(a *attempt) int {
+		place := 2 * int(max(a.tier(), ordinary))
 		if alike[a] != nil {
 			place++
 		}

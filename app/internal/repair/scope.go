@@ -141,20 +141,11 @@ func isEnclosed(code string) bool {
 	return strings.HasPrefix(code, "(") && strings.HasSuffix(code, ")") && isBalanced(code[1:len(code)-1])
 }
 
-// memberPath matches the likes of a.b.c, with the parenthesis of a call. It takes in strings, which have no group.
-var memberPath = regexp.MustCompile(stringLiteral.String() + `|\b([a-z_]\w*(?:\.[A-Za-z_]\w*)+)(\(?)`)
-
 // pathsOf gives each path of fields that starts at the receiver or at one of some variables. A method is left off.
 func pathsOf(code string, roots []string) (paths []string) {
-	for _, found := range memberPath.FindAllStringSubmatch(code, -1) {
-		parts := strings.Split(found[1], ".")
-		if found[2] != "" {
-			parts = parts[:len(parts)-1]
-		}
-		path := strings.Join(parts, ".")
-		isKnown := parts[0] == "self" || parts[0] == "this" || slices.Contains(roots, parts[0])
-		if len(parts) > 1 && isKnown && !slices.Contains(paths, path) {
-			paths = append(paths, path)
+	for _, value := range valuesOf(code, roots) {
+		if strings.Contains(value, ".") && !slices.Contains(paths, value) {
+			paths = append(paths, value)
 		}
 	}
 	return paths

@@ -26,7 +26,7 @@ func computeCommits(facts *Facts) func(int, Setter) {
 func commitsReason(facts *Facts, candidate int) string {
 	const leastWorthSaying = 0.25
 	if match := facts.matchOf(candidate); match.Changed >= leastWorthSaying {
-		return fmt.Sprintf("commit %.9s, whose message is like the report, changed code here or nearby", match.Commit)
+		return fmt.Sprintf("commit %.9s, whose message is like the report, changed lines here or nearby", match.Commit)
 	}
 	return ""
 }

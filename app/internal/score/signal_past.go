@@ -57,7 +57,7 @@ func pastReason(facts *Facts, candidate int) string {
 		_, isNear := slices.BinarySearch(commit.Candidates, candidate)
 		if isNear && commit.ChangesTest {
 			return fmt.Sprintf(
-				"commit %.9s changed code here or nearby, together with a failing test's file",
+				"commit %.9s changed lines here or nearby, together with a failing test's file",
 				commit.ID,
 			)
 		}
