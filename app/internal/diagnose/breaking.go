@@ -34,10 +34,14 @@ type narrowing struct {
 	ends   time.Time
 }
 
+func (c *collector) endOfNarrowing() time.Time {
+	return c.Now().Add(time.Duration(narrowingShare*float64(c.Budget)) - c.facts.Spent)
+}
+
 // findBreakingHunks gives none unless a failing test passes without all the changes, whose name is for the notes.
 func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile, name string) (_ []hunk, err error) {
 	started := c.Now()
-	n := narrowing{collector: c, ends: started.Add(time.Duration(narrowingShare*float64(c.Budget)) - c.facts.Spent)}
+	n := narrowing{collector: c, ends: c.endOfNarrowing()}
 	for _, f := range files {
 		for _, h := range f.hunks {
 			if !f.touchesTests(h) {
@@ -62,7 +66,6 @@ func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile,
 		return nil, err
 	}
 	if len(n.broken) == 0 {
-		c.routineNotes.Add("%s are not known to be the cause: no failing test passes without them.", name)
 		return nil, nil
 	}
 	breaking, isFewest, err := n.narrow(ctx)
@@ -134,11 +137,21 @@ func (n *narrowing) runWith(ctx context.Context, kept []hunk, tests []*Test, tak
 	for f, own := range edits {
 		contents[f.Path] = f.Splice(own...)
 	}
-	if err := n.runner.Edit(contents); err != nil {
+	return n.runEdited(ctx, contents, tests, take)
+}
+
+// runEdited runs tests with other contents in some files.
+func (c *collector) runEdited(
+	ctx context.Context,
+	contents map[string][]byte,
+	tests []*Test,
+	take func(*Test, sdk.Result),
+) error {
+	if err := c.runner.Edit(contents); err != nil {
 		return err
 	}
 	// What a runner has to say of this code does not hold for the user's.
-	runner := TestRunner{Runner: n.runner, Hidden: n.Hidden, Notes: new(Notes)}
-	planFor := func(own []*Test) sdk.Plan { return sdk.Plan{TestSeconds: CoveredTimeout(own, n.TestTimeout)} }
-	return runner.RunTests(ctx, n.facts.Suites, tests, planFor, take)
+	runner := TestRunner{Runner: c.runner, Hidden: c.Hidden, Notes: new(Notes)}
+	planFor := func(own []*Test) sdk.Plan { return sdk.Plan{TestSeconds: CoveredTimeout(own, c.TestTimeout)} }
+	return runner.RunTests(ctx, c.facts.Suites, tests, planFor, take)
 }

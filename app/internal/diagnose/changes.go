@@ -41,22 +41,37 @@ func (c *collector) addChanges(ctx context.Context) error {
 			c.notes.Add("%s are no evidence: %v.", base.Changes, err)
 			continue
 		}
-		if len(files) == 0 || slices.EqualFunc(files, tried, haveSameChanges) {
-			continue
+		if slices.EqualFunc(files, tried, haveSameChanges) {
+			files = nil
+		} else {
+			tried = files
 		}
-		tried = files
-		if !c.MayEdit {
+		if c.MayEdit {
+			isFound, err := c.addBreakingChanges(ctx, base, files)
+			if isFound || err != nil {
+				return err
+			}
+		} else if len(files) > 0 {
 			c.routineNotes.Add("%s are no evidence, as no edits are run to check them. --since takes them on trust.",
 				base.Changes)
 			return nil
 		}
-		breaking, err := c.findBreakingHunks(ctx, files, base.Changes)
-		if len(breaking) > 0 || err != nil {
-			c.addChangedFiles(files, breaking)
-			return err
-		}
 	}
 	return nil
+}
+
+// addBreakingChanges tries a commit's source files first, and then its others. It reports whether they make a test fail.
+func (c *collector) addBreakingChanges(ctx context.Context, base Base, files []*changedFile) (isFound bool, err error) {
+	breaking, err := c.findBreakingHunks(ctx, files, base.Changes)
+	if len(breaking) > 0 || err != nil {
+		c.addChangedFiles(files, breaking)
+		return true, err
+	}
+	isFound, err = c.addOtherChanges(ctx, base)
+	if !isFound && len(files) > 0 {
+		c.routineNotes.Add("%s are not known to be the cause: no failing test passes without them.", base.Changes)
+	}
+	return isFound, err
 }
 
 func haveSameChanges(a, b *changedFile) bool {
@@ -71,14 +86,25 @@ func (c *collector) addChangesSince(ctx context.Context) error {
 	if inSubmodules > 0 {
 		c.notes.Add("--since does not look for changes in submodules, which hold %d of the source files.", inSubmodules)
 	}
-	var breaking []hunk
 	if c.MayEdit && len(c.facts.Failing) > 0 {
-		breaking, err = c.findBreakingHunks(ctx, files, "The changes since the commit that --since names")
+		isFound, err := c.addBreakingChanges(
+			ctx,
+			Base{c.Since, "The changes since the commit that --since names"},
+			files,
+		)
+		// Once a cause is found, it stands for the changes. Only a rewritten test leaves all of the source in question.
+		if isFound && len(c.facts.Caveats) == 0 || err != nil {
+			return err
+		}
 	}
-	if !c.addChangedFiles(files, breaking) {
+	if !c.addChangedFiles(files, nil) {
 		c.notes.Add("No source file differs from the commit that --since names, so changes are no evidence.")
 	}
-	return err
+	return nil
+}
+
+func (c *collector) isSource(name string) bool {
+	return c.Scan.Plugins.ForFile(name) != nil || c.facts.Files[name] != nil
 }
 
 // changedFiles also counts the source files that it cannot compare, as they are in submodules.
@@ -88,8 +114,7 @@ func (c *collector) changedFiles(
 ) (files []*changedFile, inSubmodules int, err error) {
 	defer commit.Close()
 	for _, name := range c.project.Files {
-		isSource := c.Scan.Plugins.ForFile(name) != nil || c.facts.Files[name] != nil
-		if !isSource || c.facts.isTestFile(name) {
+		if !c.isSource(name) || c.facts.isTestFile(name) {
 			continue
 		}
 		now, err := c.content(name)
@@ -103,20 +128,20 @@ func (c *collector) changedFiles(
 		} else if err != nil {
 			return nil, 0, err
 		}
-		if same {
-			continue
-		}
-		before := source.New(name, content)
-		// A checkout may differ from its commit in line ends alone.
-		if before.Text == source.New(name, now).Text {
+		if same || hasSameText(content, now) {
 			continue
 		}
 		if f := c.open(ctx, name); f != nil {
-			hunks, _ := patch.Hunks(before, f.File)
-			files = append(files, &changedFile{f, before, outlineOf(ctx, c.Scan.Plugins, name, before.Text), hunks})
+			files = append(files, c.compare(ctx, f, content))
 		}
 	}
 	return files, inSubmodules, nil
+}
+
+func (c *collector) compare(ctx context.Context, f *File, former []byte) *changedFile {
+	before := source.New(f.Path, former)
+	hunks, _ := patch.Hunks(before, f.File)
+	return &changedFile{f, before, outlineOf(ctx, c.Scan.Plugins, f.Path, before.Text), hunks}
 }
 
 // addChangedFiles reports whether any has changed outside its tests.
@@ -125,11 +150,28 @@ func (c *collector) addChangedFiles(files []*changedFile, breaking []hunk) (chan
 		changed = c.addHunks(f) || changed
 	}
 	for _, h := range breaking {
-		for _, suspect := range c.addHunk(h.file.File, h.Hunk) {
-			c.facts.Suspects[suspect].Breaks = true
+		for _, i := range c.addHunk(h.file.File, h.Hunk) {
+			suspect := &c.facts.Suspects[i]
+			suspect.Breaks = true
+			if name := h.file.newFunctionAt(suspect.Line); name != "" {
+				suspect.IsNew = true
+				c.facts.NewFunctions = slices.Compact(append(c.facts.NewFunctions, name))
+			}
 		}
 	}
 	return changed
+}
+
+// newFunctionAt gives the name of a line's function if the commit lacks that, or else "".
+func (f *changedFile) newFunctionAt(line int) string {
+	if f.functions[line] < 0 {
+		return ""
+	}
+	name := f.Outline.Functions[f.functions[line]].Name
+	if slices.ContainsFunc(f.outlineBefore.Functions, func(old sdk.Function) bool { return old.Name == name }) {
+		return ""
+	}
+	return name
 }
 
 // addHunks reports whether a file has changed outside its tests.

@@ -32,6 +32,8 @@ type Facts struct {
 	Files    map[string]*File
 	Suspects []Suspect
 	Reverts  []Revert
+	// NewFunctions names those that the passing commit lacks, in the hunks that break the tests.
+	NewFunctions []string
 	// Matches, by function, and LineMatches, by suspect, are nil without a bug report. Likenesses is by suspect too, and
 	// nil without a known fault.
 	Matches     []score.Match
@@ -42,6 +44,10 @@ type Facts struct {
 
 	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
 	FailedSuites, Notes, RoutineNotes []string
+	// Doubts are signs that the cause may lie in none of the suspects. Caveats say what the ranking takes on trust.
+	Doubts, Caveats Notes
+	// Withheld has the environment variables that a doubt names.
+	Withheld []string
 	// Spent is the part of the budget that the search among changes took.
 	Spent time.Duration
 }
@@ -66,6 +72,8 @@ type Suspect struct {
 	// Changed means that it differs from the passing commit, and Breaks that it is in the fewest such hunks that make the
 	// tests fail.
 	Changed, Breaks bool
+	// IsNew means that it breaks them, and that the passing commit lacks its function.
+	IsNew bool
 }
 
 // Revert takes back some of what has changed in a file since the passing commit.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"bugmap/app/internal/report"
@@ -99,20 +99,28 @@ func (c *collector) leaveOut(first firstRun, ownCommandPasses bool) error {
 	return fmt.Errorf("%s did not build or load:\n%s", name, first.Broken)
 }
 
-// setAsideOtherCauses sets aside the failures of a suite that come from a guessed command, or from the sandbox.
+// unexpectedPass matches the words of pytest, unittest, Jest and Vitest.
+var unexpectedPass = regexp.MustCompile(
+	`^(Error: )?(\[XPASS\(strict\)\]|(Failed: )?[Uu]nexpected success$|Failing test passed even though|Expect test to fail$)`,
+)
+
+// setAsideOtherCauses sets aside the failures of a suite that come from a guessed command, from a mark or from the sandbox.
 func (c *collector) setAsideOtherCauses(ctx context.Context, suite string) error {
 	failing := InSuite(suite, c.facts.TestsWhere((*Test).IsEvidence))
 	var failures []sdk.Result
 	for _, t := range failing {
-		if t.Misrun != "" {
+		switch {
+		case t.Misrun != "":
 			t.Aside = report.WrongCommand
-			cause, _, _ := strings.Cut(strings.TrimSpace(t.Message), "\n")
 			t.Advice = fmt.Sprintf(
 				"%s. If the project's own command says so too, mend that. Otherwise, %s",
-				cause,
+				firstLine(t.Message),
 				t.Misrun,
 			)
-		} else {
+		case unexpectedPass.MatchString(firstLine(t.Message)):
+			t.Aside = report.UnexpectedPass
+			t.Advice = "it is marked as expected to fail, and passes; if its bug is mended, remove the mark"
+		default:
 			failures = append(failures, t.Result)
 		}
 	}

@@ -97,12 +97,12 @@ func (r *Ranking) Confidence() *score.Confidence {
 	if !r.HasSuspects() || !isByTests && !isByIssue {
 		return nil
 	}
-	return r.Scores.Confidence()
+	return r.Scores.Confidence(len(r.Facts.Doubts) > 0)
 }
 
-// Limits are the notes on what was not run or read.
+// Limits are the doubts, and the notes on what was not run or read.
 func (r *Ranking) Limits() []string {
-	return slices.Concat(r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes)
+	return slices.Concat(r.Facts.Doubts, r.Facts.Caveats, r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes)
 }
 
 // Tests gives the results of the tests, and the notes.
@@ -116,6 +116,7 @@ func (r *Ranking) Tests() *report.Tests {
 	spectrumNotes := r.spectrumNotes()
 	tests.Notes = append([]string{}, slices.Concat(r.Limits(), spectrumNotes)...)
 	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, spectrumNotes)
+	tests.Leading = slices.Concat(r.Facts.Doubts, r.Facts.Caveats)
 	tests.Confidence = r.Confidence()
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)

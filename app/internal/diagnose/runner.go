@@ -27,6 +27,8 @@ type Runner interface {
 		failures []sdk.Result,
 		testSeconds float64,
 	) (map[string]testrun.Isolation, error)
+	// Withholds reports whether the user has an environment variable that a suite's tests do not get.
+	Withholds(suite, variable string) bool
 	RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (testrun.OwnRun, error)
 }
 

@@ -25,7 +25,7 @@ func NewScores(facts *Facts, formula spectrum.Formula) *Scores {
 	known.Candidates, known.Functions = facts.candidates()
 	for i, s := range facts.Suspects {
 		known.Stack[i] = score.StackPlace{Line: s.Frame, Function: s.FunctionFrame}
-		known.Changes[i] = score.Change{Differs: s.Changed, Breaks: s.Breaks}
+		known.Changes[i] = score.Change{Differs: s.Changed, Breaks: s.Breaks, IsNew: s.IsNew}
 	}
 	return &Scores{formula: formula, latest: score.Rank(known, score.WeightsFor(&known))}
 }
@@ -35,7 +35,7 @@ func (f *Facts) testRuns(formula spectrum.Formula) *score.TestRuns {
 	runs := &score.TestRuns{Formula: formula, Counts: slices.Repeat([]spectrum.Counts{none}, len(f.Suspects))}
 	for _, t := range f.TestsAt(f.Failing) {
 		runs.Failing = append(runs.Failing, score.FailingTest{
-			Name: t.name(), File: t.File, Code: t.Code, Message: t.Message,
+			Name: t.name(), File: t.File, Code: t.Code, Message: t.Message, Ran: t.Ran,
 		})
 		for _, s := range t.Ran {
 			runs.Counts[s].Failing++

@@ -39,7 +39,7 @@ func (c *collector) findSuspects(ctx context.Context) error {
 			failing[uncovered].ID, failing[uncovered].Uncovered)
 		c.addEveryFunction(ctx)
 	} else if !hasCoverage && len(failing) > 0 {
-		c.notes.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
+		c.facts.Doubts.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
 			"the fault may be in a test, a dependency or a subprocess.")
 		c.addEveryFunction(ctx)
 	}
@@ -47,6 +47,8 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		t.Ran = c.facts.suspectsRun(t.Result)
 	}
 	c.quoteFailing(ctx)
+	c.doubtTestErrors()
+	c.doubtWithheldVariables()
 	c.matchIssue()
 	c.matchLike()
 	c.addPast(ctx)

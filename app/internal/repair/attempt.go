@@ -42,6 +42,8 @@ type attempt struct {
 	mustKeep []*diagnose.Test
 	// isUnrelated means that its condition was searched for, and asks about no value of the code that it decides on.
 	isUnrelated bool
+	// dropsNewCall means that it takes out a call of a function that the breaking changes add. That hides any fault there.
+	dropsNewCall bool
 	// isRemovable means that the tests also pass with the code of its line removed.
 	isRemovable bool
 	// warned is the warning that its text calls for, once that has been asked for.
@@ -93,6 +95,20 @@ func (a *attempt) size() (bytes int) {
 	return bytes
 }
 
+// dropsName reports whether it takes one of some names out of its lines.
+func (a *attempt) dropsName(names []string) bool {
+	f := a.file()
+	for _, edit := range a.edits {
+		kept := source.Identifier.FindAllString(edit.Replacement, -1)
+		for _, name := range source.Identifier.FindAllString(f.Slice(edit.Span), -1) {
+			if slices.Contains(names, name) && !slices.Contains(kept, name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // addsNothing is for a trial, and for a pair that passes no more tests than its first edit does alone.
 func (a *attempt) addsNothing() bool {
 	return a.kind == trialExit || a.kind == pair && a.fixed <= a.fixedByBase
@@ -125,10 +141,10 @@ func (a *attempt) turn() float64 {
 // plausibility ranks attempts by all but their own test results.
 func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.turn() }
 
-// undoesWork reports whether it takes back so many lines that the user would rather have them mended.
+// undoesWork reports whether it takes back so much that the user would rather have it mended.
 func (a *attempt) undoesWork() bool {
 	const mostLines = 3
-	return a.kind == revert && len(a.lines) > mostLines
+	return a.kind == revert && (len(a.lines) > mostLines || a.dropsNewCall)
 }
 
 // isLastResort means that the search goes on for a better one, even if it passes.

@@ -17,6 +17,10 @@ func (s *search) checkSeesEdits(ctx context.Context, l *line) (bool, error) {
 	if isSeen, isKnown := s.seesEdits[f.Path]; isKnown {
 		return isSeen, nil
 	}
+	if s.isOnlyBreakingFile(f) {
+		s.seesEdits[f.Path] = true
+		return true, nil
+	}
 	if err := s.runner.Edit(map[string][]byte{f.Path: bytes.Repeat([]byte("\n"), len(f.Content))}); err != nil {
 		return false, err
 	}
@@ -38,6 +42,18 @@ func (s *search) checkSeesEdits(ctx context.Context, l *line) (bool, error) {
 	s.seesEdits[f.Path] = unmoved < len(tests)
 	s.noteIfIgnored(f.Path)
 	return s.seesEdits[f.Path], nil
+}
+
+// isOnlyBreakingFile reports whether a failing test has passed with changes taken back in that file alone. That is proof too.
+func (s *search) isOnlyBreakingFile(f *diagnose.File) bool {
+	isFound := false
+	for _, suspect := range s.facts.Suspects {
+		if suspect.Breaks && suspect.Path != f.Path {
+			return false
+		}
+		isFound = isFound || suspect.Breaks
+	}
+	return isFound
 }
 
 func (s *search) noteIfIgnored(path string) {

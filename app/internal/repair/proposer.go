@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
+
+	"bugmap/app/internal/diagnose"
 )
 
 // Request says what patches are wanted.
@@ -54,7 +58,7 @@ type proposer struct {
 
 // checkEarly is an [onPass].
 func (p *proposer) checkEarly(ctx context.Context, a *attempt) error {
-	if p.First == nil || p.hasShownFirst || a.warning() != "" {
+	if p.First == nil || p.hasShownFirst || a.warning() != "" || len(p.session.facts.Withheld) > 0 {
 		return nil
 	}
 	check, err := p.session.checker.check(ctx, a.contents())
@@ -79,6 +83,9 @@ func (p *proposer) add(found Patch) {
 	isRepeated := slices.ContainsFunc(p.patches, func(other Patch) bool { return other.Diff == found.Diff })
 	if len(p.patches) == p.Most || isRepeated {
 		return
+	}
+	if withheld := p.session.facts.Withheld; len(withheld) > 0 && found.Warning == "" {
+		found.Warning = "it may only make up for the tests' lack of " + english.WordSeries(withheld, "and")
 	}
 	p.patches = append(p.patches, found)
 	if p.Found != nil {
@@ -188,6 +195,7 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 	})
 	slices.SortStableFunc(helpful, func(a, b *attempt) int { return (b.fixed - b.broke) - (a.fixed - a.broke) })
 	var best []Patch
+	helpful = distinctFirst(helpful, p.session.search.failing)
 	for _, a := range helpful[:min(len(helpful), p.Most)] {
 		found, isChecked := p.checked[a]
 		if !isChecked {
@@ -213,4 +221,23 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 		p.add(found)
 	}
 	return ctx.Err()
+}
+
+// distinctFirst moves to the front each attempt that passes a test which no earlier one does, as that may have a fault of
+// its own.
+func distinctFirst(attempts []*attempt, failing []*diagnose.Test) []*attempt {
+	var distinct, rest []*attempt
+	for _, a := range attempts {
+		left := slices.DeleteFunc(
+			slices.Clone(failing),
+			func(t *diagnose.Test) bool { return !slices.Contains(a.unfixed, t) },
+		)
+		if len(left) < len(failing) {
+			distinct = append(distinct, a)
+			failing = left
+		} else {
+			rest = append(rest, a)
+		}
+	}
+	return append(distinct, rest...)
 }

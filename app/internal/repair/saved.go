@@ -133,6 +133,7 @@ func (s *search) restore(saved *Saved) {
 		}
 		a.gain = own.Gain
 		a.judged = true
+		a.dropsNewCall = a.dropsName(s.facts.NewFunctions)
 		a.isUnrelated = own.IsUnrelated
 		a.number = len(s.attempts) + 1
 		a.after = own.After

@@ -135,7 +135,7 @@ func (s *search) weigh() {
 			if a.moved {
 				results.Moved++
 			}
-			if a.fixed > 0 && !a.addsNothing() {
+			if a.fixed > 0 && !a.addsNothing() && (!a.dropsNewCall || a.kind == revert) {
 				results.Helpful = append(results.Helpful, a.asEvidence(l))
 			}
 		}
@@ -270,6 +270,7 @@ func (s *search) try(ctx context.Context, a *attempt) error {
 			break
 		}
 	}
+	a.dropsNewCall = a.dropsName(s.facts.NewFunctions)
 	s.attempts = append(s.attempts, a)
 	a.number = len(s.attempts)
 	a.after = s.Now().Sub(s.started)

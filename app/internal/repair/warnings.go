@@ -67,6 +67,8 @@ func (a *attempt) warning() string {
 	switch {
 	case *a.warned != "":
 		return *a.warned
+	case a.dropsNewCall && a.kind != revert:
+		return "it takes out the call of a new function"
 	case a.isRemovable:
 		return "it does no more for the tests than removing that code"
 	case a.isUnrelated:

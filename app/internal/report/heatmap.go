@@ -112,7 +112,7 @@ func (r *Report) heatmap(out *strings.Builder, t Terminal) {
 	shown := r.Findings
 	if t.OnlyRivals && r.confidence() != nil {
 		shown = slices.DeleteFunc(slices.Clone(shown), func(f Finding) bool {
-			return f.Score < r.Findings[0].Score*score.RivalShare
+			return f.Score < r.Findings[0].Score*score.RivalShare && !r.confidence().Names(f.Path, f.Function)
 		})
 	}
 	for _, f := range shown {

@@ -33,8 +33,8 @@ type Tests struct {
 	FailedSuites []string `json:"failed_suites,omitempty"`
 	// Notes say what limited the evidence.
 	Notes []string `json:"notes"`
-	// Routine are those of the notes that most runs have.
-	Routine []string `json:"-"`
+	// Routine are those of the notes that most runs have, and Leading those to read before the ranking.
+	Routine, Leading []string `json:"-"`
 	// Confidence is nil unless lines are ranked by the coverage of failing tests, or by a bug report alone.
 	Confidence *score.Confidence `json:"confidence,omitempty"`
 }
@@ -64,15 +64,20 @@ const (
 	NotReproduced Aside = "not reproduced"
 	// WrongCommand could not be loaded by a command that bugmap guessed.
 	WrongCommand Aside = "wrong command"
+	// UnexpectedPass fails only as it is marked to, and does not.
+	UnexpectedPass Aside = "unexpected pass"
 )
 
 // maxTestsShown is how many of the tests that did not pass get a line of text.
 const maxTestsShown = 8
 
-// WriteResults lists the tests that did not pass.
+// WriteResults gives the leading notes, and lists the tests that did not pass.
 func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
 	if ts == nil || len(ts.Results) == 0 {
 		return
+	}
+	for _, note := range ts.Leading {
+		fmt.Fprintf(out, "%s\n\n", Plain(note))
 	}
 	notPassed := slices.DeleteFunc(
 		slices.Clone(ts.Results),
@@ -135,9 +140,11 @@ func (ts *Tests) WriteNotes(out *strings.Builder, t Terminal) {
 	}
 	folded := 0
 	for _, note := range ts.Notes {
-		if t.Brief && slices.Contains(ts.Routine, note) {
+		switch {
+		case slices.Contains(ts.Leading, note):
+		case t.Brief && slices.Contains(ts.Routine, note):
 			folded++
-		} else {
+		default:
 			fmt.Fprintln(out, Plain(note))
 		}
 	}

@@ -1,11 +1,15 @@
 package score
 
 import (
+	"cmp"
 	_ "embed" // for the calibration
 	"fmt"
 	"math"
 	"path"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
 )
 
 // StrongChance is the least probability at which the first function is called a strong suspect.
@@ -18,9 +22,8 @@ var (
 	issueConfidenceWeights []byte
 )
 
-// These turn [ConfidenceFeatures] into log-odds, for a ranking by failing tests and for one by a bug report. They are
-// fitted on projects that the ranking's own weights were not, since a ranking is surer of itself than new projects bear
-// out.
+// These turn features into log-odds: [Ranking.ConfidenceFeatures] for a ranking by failing tests, and [LeadFeatures] for
+// one by a bug report. A ranking's own shares are surer than real bugs bear out.
 var (
 	ConfidenceWeights      = MustParse(confidenceWeights)
 	IssueConfidenceWeights = MustParse(issueConfidenceWeights)
@@ -31,46 +34,82 @@ type Confidence struct {
 	// Probability is the chance that the fault is in the function of the first finding.
 	Probability float64 `json:"probability"`
 	Strong      bool    `json:"strong"`
-	// Summary says that in a sentence.
+	// Others account for the failing tests that never run that function.
+	Others []Cause `json:"others,omitempty"`
+	// Summary says all that in words.
 	Summary string `json:"summary"`
 }
 
-// ConfidenceFeatures describe the lead of the first function, from the shares of them all.
-func ConfidenceFeatures(functionShares []float64) Features {
-	const surest = 0.999
-	share := min(slices.Max(functionShares), surest)
-	return Features{"constant": 1, "share": math.Log(share / (1 - share))}
+// Names reports whether a function is one of the other causes.
+func (c *Confidence) Names(path, function string) bool {
+	return slices.ContainsFunc(
+		c.Others,
+		func(cause Cause) bool { return cause.Path == path && cause.Function == function },
+	)
 }
 
-// Confidence is for a ranking that has a candidate.
-func (r *Ranking) Confidence() *Confidence {
+// LeadFeatures describe the lead of the first function, from its share.
+func LeadFeatures(share float64) Features {
+	return Features{"constant": 1, "share": logit(share)}
+}
+
+func logit(share float64) float64 {
+	const least = 0.001
+	share = min(max(share, least), 1-least)
+	return math.Log(share / (1 - share))
+}
+
+// ConfidenceFeatures describe the lead of a failure's first function. An edit that passes gives its function nearly all
+// of the suspicion, even if it only hides a fault elsewhere. So the share that the function has without that is a feature too.
+func (r *Ranking) ConfidenceFeatures() Features {
 	shares := r.FunctionShares()
-	hasFailure := len(r.Facts.Tests.Failing) > 0
-	calibration := ConfidenceWeights
-	if !hasFailure {
-		calibration = IssueConfidenceWeights
+	first := floats.MaxIdx(shares)
+	features := LeadFeatures(r.Facts.shareAmongRivals(first, shares))
+	features["share_without_edits"] = logit(r.Facts.shareAmongRivals(first, r.FunctionShares(HelpfulEditFeatures...)))
+	return features
+}
+
+func (r *Ranking) probability(shares []float64) float64 {
+	logistic := func(calibration Weights, features Features) float64 {
+		return 1 / (1 + math.Exp(-calibration.LogOdds()(features)))
 	}
-	logOdds := calibration.LogOdds()(ConfidenceFeatures(shares))
-	probability := 1 / (1 + math.Exp(-logOdds))
-	first := slices.Index(shares, slices.Max(shares))
-	if !hasFailure && r.Facts.Matches != nil {
-		probability = min(probability, r.Facts.Matches[first].ceiling())
+	if len(r.Facts.Tests.Failing) > 0 {
+		return logistic(ConfidenceWeights, r.ConfidenceFeatures())
 	}
-	c := &Confidence{Probability: round(probability, 100)}
+	probability := logistic(IssueConfidenceWeights, LeadFeatures(slices.Max(shares)))
+	if r.Facts.Matches != nil {
+		probability = min(probability, r.Facts.Matches[floats.MaxIdx(shares)].ceiling())
+	}
+	return probability
+}
+
+// Confidence is for a ranking that has a candidate. IsInDoubt says that the cause may lie in none of them, which the
+// calibration knows nothing of. The chance is then halved, and is not put in words.
+func (r *Ranking) Confidence(isInDoubt bool) *Confidence {
+	shares := r.FunctionShares()
+	probability := r.probability(shares)
+	if isInDoubt {
+		probability /= 2
+	}
+	c := &Confidence{Probability: round(probability, 100), Others: r.Facts.otherCauses(shares)}
 	c.Strong = c.Probability >= StrongChance
 
-	function := r.Facts.Functions[first]
-	name := function.Name
-	if name == "" {
-		name = "the code in " + path.Base(function.File.Path)
-	}
+	first := r.Facts.Functions[floats.MaxIdx(shares)]
+	name := nameOf(first.File.Path, first.Name)
 	// The benchmark is too small to tell finer steps apart, or to show that anything is certain.
 	percent := min(max(5*math.Round(20*c.Probability), 5), 95)
 	rivals := r.countRivals()
 	switch {
+	case isInDoubt:
+		c.Summary = fmt.Sprintf(
+			"No strong suspect: the cause may lie outside the ranked code. The first is in %s.",
+			name,
+		)
+	case c.Strong && len(c.Others) > 0:
+		c.Summary = fmt.Sprintf("A strong suspect (about %.0f%%): %s.", percent, name)
 	case c.Strong:
 		c.Summary = fmt.Sprintf("One strong suspect (about %.0f%%): %s.", percent, name)
-	case rivals > 1 && hasFailure:
+	case rivals > 1 && len(r.Facts.Tests.Failing) > 0 && len(c.Others) == 0:
 		c.Summary = fmt.Sprintf(
 			"No strong suspect: the tests do not tell %d lines apart. The first is in %s (about %.0f%%).",
 			rivals,
@@ -80,7 +119,31 @@ func (r *Ranking) Confidence() *Confidence {
 	default:
 		c.Summary = fmt.Sprintf("No strong suspect. The first is in %s (about %.0f%%).", name, percent)
 	}
+	c.Summary += describeOthers(c.Others)
 	return c
+}
+
+func nameOf(file, function string) string {
+	return cmp.Or(function, path.Base(file))
+}
+
+// describeOthers gives a sentence with a space before it, or "".
+func describeOthers(causes []Cause) string {
+	const mostNames = 3
+	tests := 0
+	var names []string
+	for _, cause := range causes {
+		tests += cause.Tests
+		names = append(names, nameOf(cause.Path, cause.Function))
+	}
+	if tests == 0 {
+		return ""
+	}
+	if len(names) > mostNames {
+		names = append(names[:mostNames], fmt.Sprint(len(names)-mostNames, " more"))
+	}
+	return fmt.Sprintf(" It is not run by %s, so look also at %s.",
+		english.Plural(tests, "failing test", ""), english.WordSeries(names, "and"))
 }
 
 // RivalShare is the least part of the first line's or finding's score that another needs, to be worth a look.

@@ -97,18 +97,20 @@ type TestRuns struct {
 	Counts []spectrum.Counts
 }
 
-// FailingTest is the text of a failing test.
+// FailingTest is the text of a failing test, and its coverage.
 type FailingTest struct {
 	// Name is its ID without its File or package. Code leads up to where it failed.
 	Name, File, Code, Message string
+	// Ran has the indexes of the candidates that it ran.
+	Ran []int
 }
 
 // StackPlace is where a line and its function stand in a stack trace, from 1 for the innermost frame, or 0.
 type StackPlace struct{ Line, Function int }
 
 // Change says whether a line differs from the passing commit, and whether it is in the fewest such hunks that break the
-// tests.
-type Change struct{ Differs, Breaks bool }
+// tests. IsNew adds that the commit lacks its function.
+type Change struct{ Differs, Breaks, IsNew bool }
 
 // EditResults is what edits of a line did to the tests.
 type EditResults struct {

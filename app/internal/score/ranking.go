@@ -126,9 +126,9 @@ func (r *Ranking) Probabilities(without ...string) []float64 {
 }
 
 // FunctionShares adds up the probabilities of each function's candidates.
-func (r *Ranking) FunctionShares() []float64 {
+func (r *Ranking) FunctionShares(without ...string) []float64 {
 	shares := make([]float64, len(r.Facts.Functions))
-	for i, probability := range r.Probabilities() {
+	for i, probability := range r.Probabilities(without...) {
 		shares[r.Facts.Candidates[i].Function] += probability
 	}
 	return shares

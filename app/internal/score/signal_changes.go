@@ -17,17 +17,25 @@ func init() {
 
 func computeChanges(facts *Facts) func(int, Setter) {
 	failing := float64(len(facts.Tests.Failing))
-	return func(i int, set Setter) {
+	passes := make([]float64, len(facts.Candidates))
+	best := 0.0
+	for i, results := range facts.Edits {
 		// What a revert breaks does not count: taking a change back may well undo what other tests ask for.
-		passes := 0.0
-		for _, edit := range facts.Edits[i].Helpful {
+		for _, edit := range results.Helpful {
 			if edit.IsRevert {
-				passes = max(passes, float64(edit.Fixed)/failing/math.Pow(float64(edit.Lines), 0.25))
+				passes[i] = max(passes[i], float64(edit.Fixed)/failing/math.Pow(float64(edit.Lines), 0.25))
 			}
+		}
+		best = max(best, passes[i])
+	}
+	return func(i int, set Setter) {
+		// A new function cannot be taken back while it is called, and the revert of its call does not clear it.
+		if facts.Changes[i].IsNew && facts.Tests.Counts[i].Failing > 0 {
+			passes[i] = best
 		}
 		set("changed", flag(facts.Changes[i].Differs))
 		set("breaks", flag(facts.Changes[i].Breaks))
-		set("revert_passes", passes)
+		set("revert_passes", passes[i])
 	}
 }
 

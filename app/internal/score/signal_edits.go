@@ -2,15 +2,18 @@ package score
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-runewidth"
 
 	"bugmap/app/internal/source"
 )
+
+// HelpfulEditFeatures name what a line gets for an edit that mends failing tests.
+var HelpfulEditFeatures = []string{"edits.passes", "edits.helps", "edits.helps_safely", "edits.likely"}
 
 func init() {
 	Register(&Signal{
@@ -103,11 +106,11 @@ func editsReason(facts *Facts, candidate int) string {
 		return ""
 	}
 	effect := "passes them all"
-	if edit.Fixed < len(facts.Tests.Failing) {
-		effect = fmt.Sprintf("passes %d of them", edit.Fixed)
+	if edit.Fixed < len(facts.Tests.Failing) || edit.Broke > 0 {
+		effect = "mends " + english.Plural(edit.Fixed, "failing test", "")
 	}
 	if edit.Broke > 0 {
-		effect += fmt.Sprintf(", but breaks %d", edit.Broke)
+		effect += ", but breaks " + english.Plural(edit.Broke, "passing test", "")
 	}
 	if edit.Lines > 1 && !edit.IsRevert {
 		return edit.Describe() + ", with an edit elsewhere, " + effect

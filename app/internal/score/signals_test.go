@@ -50,13 +50,16 @@ func TestTiesShareTheirMeanRank(t *testing.T) {
 func TestOnlyAClearLeadIsAStrongSuspect(t *testing.T) {
 	facts := tied(FailingTest{}, "a = b", "a = c", "a = d")
 	facts.Functions[1].Name = "Cart.total"
-	guess := Rank(facts, FailureWeights).Confidence()
+	guess := Rank(facts, FailureWeights).Confidence(false)
 	if guess.Strong || !strings.HasPrefix(guess.Summary, "No strong suspect: the tests do not tell 3 lines apart.") {
 		t.Errorf("%+v", guess)
 	}
 	facts.Changes = []Change{{}, {Differs: true, Breaks: true}, {}}
 	facts.Edits = make([]EditResults, 3)
-	if sure := Rank(facts, FailureWeights).Confidence(); sure.Summary != "One strong suspect (about 95%): Cart.total." {
+	if sure := Rank(
+		facts,
+		FailureWeights,
+	).Confidence(false); sure.Summary != "One strong suspect (about 95%): Cart.total." {
 		t.Errorf("%+v", sure)
 	}
 }

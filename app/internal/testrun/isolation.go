@@ -62,7 +62,7 @@ func (d *Driver) denialIn(result sdk.Result) denial {
 		}
 	}
 	for _, name := range variable.FindAllString(message, -1) {
-		if os.Getenv(name) != "" && !h.box.Gives(d.machine.view, name) {
+		if d.withholds(name) {
 			return denial{
 				variable: name,
 				advice:   fmt.Sprintf("it needs %s, which tests do not get; add --allow-env %s", name, name),
@@ -70,6 +70,13 @@ func (d *Driver) denialIn(result sdk.Result) denial {
 		}
 	}
 	return denial{}
+}
+
+// Withholds reports whether the user has an environment variable that a suite's tests do not get.
+func (h *Harness) Withholds(suite, variable string) bool { return h.Driver(suite).withholds(variable) }
+
+func (d *Driver) withholds(variable string) bool {
+	return os.Getenv(variable) != "" && !d.harness.box.Gives(d.machine.view, variable)
 }
 
 // outside gives a path that the user has outside the project or, for a file that was to be made, its folder.

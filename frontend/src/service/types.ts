@@ -17,7 +17,8 @@ export type PatchLabel =
 export type PatchState = 'applied' | 'ready' | 'stale';
 export type TraceTask = 'judge' | 'trace';
 export type FileState = 'gone' | 'not reached' | 'scored' | 'skipped' | 'waiting';
-export type Aside = 'flaky' | 'isolation' | 'lost' | 'not chosen' | 'not reproduced' | 'wrong command';
+export type Aside =
+  'flaky' | 'isolation' | 'lost' | 'not chosen' | 'not reproduced' | 'unexpected pass' | 'wrong command';
 
 export interface Calls {
   abandon: {

@@ -51,3 +51,5 @@ func (r *replay) List(context.Context, string) ([]sdk.Test, error) { return nil,
 func (r *replay) RunOwnCommand(context.Context, string, float64, []string) (testrun.OwnRun, error) {
 	return testrun.OwnRun{}, errRecorded
 }
+
+func (r *replay) Withholds(string, string) bool { return false }

@@ -160,7 +160,7 @@ func (f *fitter) calibrate(logOdds [][]float64) (score.Weights, error) {
 	for i, t := range f.trials {
 		sorted := slices.Sorted(slices.Values(logOdds[i]))
 		first := math.Exp(slices.Max(sorted) - floats.LogSumExp(sorted[max(len(sorted)-suspectFunctions, 0):]))
-		rows = append(rows, score.Weights(score.ConfidenceFeatures([]float64{first})).Row(names))
+		rows = append(rows, score.Weights(score.LeadFeatures(first)).Row(names))
 		isRight = append(isRight, t.Ranked[floats.MaxIdx(logOdds[i])].Faulty)
 	}
 	weights, err := stats.FitLogistic(rows, isRight)

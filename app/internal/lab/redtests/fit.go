@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -27,7 +26,7 @@ var priors = score.MustParse(priorsText)
 
 // keptAtPriors are the weights of an edit that passes. Committed bugs are seldom the slips that such an edit pins down,
 // and that users make while they work. Fitted to them, it no longer puts its line first in a small project.
-var keptAtPriors = []string{"edits.passes", "edits.helps", "edits.helps_safely", "edits.likely"}
+var keptAtPriors = score.HelpfulEditFeatures
 
 const (
 	// spread is the standard deviation of a weight around its prior.
@@ -37,16 +36,11 @@ const (
 	folds           = 4
 )
 
-// Fitted are the two files of weights.
-type Fitted struct{ Ranking, Confidence score.Weights }
-
 // example is one bug to learn from.
 type example struct {
 	fold        int
 	trial       tested.Trial
 	first, last stats.Choice
-	// functions has the index of each suspect's.
-	functions []int
 }
 
 // fitter has the bugs, with their features in the order of names.
@@ -56,41 +50,43 @@ type fitter struct {
 }
 
 // Fit fits the weights to the stored bugs of some projects. It writes how they do on projects that they were not fitted
-// to, with all signals and without each, and calibrates the confidence on those rankings.
-func Fit(store Store, projects []Project, out io.Writer) (fitted Fitted, err error) {
+// to, with all signals and without each.
+func Fit(store Store, projects []Project, out io.Writer) (score.Weights, error) {
 	f, err := newFitter(store, projects)
 	if err != nil {
-		return fitted, err
+		return nil, err
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%d bugs\tline top-1\ttop-5\tfunction top-1\ttop-5\tloss\n", len(f.examples))
 	held, err := f.crossValidate("")
 	if err != nil {
-		return fitted, err
+		return nil, err
 	}
 	f.writeRow(table, "all signals", held)
-	fitted.Confidence, err = f.calibrate(held)
-	if err != nil {
-		return fitted, err
-	}
 	for _, signal := range tested.SignalsWithout(0) {
 		without, err := f.crossValidate(signal.Name)
 		if err != nil {
-			return fitted, err
+			return nil, err
 		}
 		f.writeRow(table, "without "+signal.Name, without)
 	}
 	weights, err := f.fit(-1, "")
 	if err != nil {
-		return fitted, err
+		return nil, err
 	}
-	fitted.Ranking = score.Rounded(f.names, weights)
-	return fitted, table.Flush()
+	return score.Rounded(f.names, weights), table.Flush()
+}
+
+func refuseTestProjects(projects []Project) error {
+	if slices.ContainsFunc(projects, func(p Project) bool { return p.Part == Test }) {
+		return errors.New("a test project may not be fitted to")
+	}
+	return nil
 }
 
 func newFitter(store Store, projects []Project) (*fitter, error) {
-	if slices.ContainsFunc(projects, func(p Project) bool { return p.Part == Test }) {
-		return nil, errors.New("a test project may not be fitted to")
+	if err := refuseTestProjects(projects); err != nil {
+		return nil, err
 	}
 	f := &fitter{names: slices.Sorted(maps.Keys(score.FailureWeights))}
 	var repositories []string
@@ -100,10 +96,7 @@ func newFitter(store Store, projects []Project) (*fitter, error) {
 		e := example{fold: len(repositories) % folds, trial: tested.Trial{Lines: tested.Label(ranking, bug.Faulty)}}
 		e.first = f.choiceOf(tested.Label(bug.Rank(FailingTestsAlone), bug.Faulty), earlyImportance)
 		e.last = f.choiceOf(e.trial.Lines, 1)
-		for _, candidate := range ranking.Scores.Facts.Candidates {
-			e.functions = append(e.functions, candidate.Function)
-		}
-		if len(e.functions) > 0 {
+		if ranking.HasSuspects() {
 			f.examples = append(f.examples, e)
 		}
 	})
@@ -179,25 +172,4 @@ func (f *fitter) writeRow(out io.Writer, name string, weights [folds][]float64) 
 
 func (e example) tops(names []string, weights []float64) [4]float64 {
 	return topsOf(e.trial, method{score: tested.ScoreWith(score.Rounded(names, weights)), addsUp: true})
-}
-
-func (f *fitter) calibrate(weights [folds][]float64) (score.Weights, error) {
-	names := slices.Sorted(maps.Keys(score.ConfidenceWeights))
-	var rows [][]float64
-	var isRight []bool
-	for _, e := range f.examples {
-		logOdds := e.last.LogOdds(weights[e.fold])
-		total := floats.LogSumExp(logOdds)
-		shares := make([]float64, slices.Max(e.functions)+1)
-		for i, function := range e.functions {
-			shares[function] += math.Exp(logOdds[i] - total)
-		}
-		rows = append(rows, score.Weights(score.ConfidenceFeatures(shares)).Row(names))
-		isRight = append(isRight, e.trial.Lines[slices.Index(e.functions, floats.MaxIdx(shares))].InFaultyFunction)
-	}
-	fitted, err := stats.FitLogistic(rows, isRight)
-	if err != nil {
-		return nil, err
-	}
-	return score.Rounded(names, fitted), nil
 }

@@ -83,6 +83,10 @@ func TestNothingIsFittedToATestProject(t *testing.T) {
 	if !strings.Contains(fmt.Sprint(err), "test project") {
 		t.Error(err)
 	}
+	_, _, err = Calibrate(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}})
+	if !strings.Contains(fmt.Sprint(err), "test project") {
+		t.Error(err)
+	}
 }
 
 func TestTheListNamesEachProjectOnce(t *testing.T) {

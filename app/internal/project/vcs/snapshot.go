@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bugmap/app/internal/source"
@@ -74,6 +75,19 @@ func (r *Repository) SnapshotOf(folder, id string) (*Snapshot, error) {
 
 // Close closes the snapshot's repository. The snapshot can be read again.
 func (s *Snapshot) Close() error { return s.repository.Close() }
+
+// Files names the regular files of its folder, in order.
+func (s *Snapshot) Files() (names []string) {
+	folder := strings.TrimPrefix(path.Join(s.prefix, ".")+"/", "./")
+	for name, item := range s.entries {
+		own, isInFolder := strings.CutPrefix(name, folder)
+		if isInFolder && item.isRegular() {
+			names = append(names, own)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
 
 // Before gives what a file held then, which is nothing if it is new or was too large for source. Same avoids reading
 // a file that is as it was.

@@ -29,6 +29,8 @@ type Runner struct {
 	// Own, if set, is how the suite's own command ends. Isolation is what a check of that finds.
 	Own       *testrun.OwnRun
 	Isolation map[string]testrun.Isolation
+	// Withheld are the environment variables that its tests are said not to get.
+	Withheld []string
 	// Plans has every plan that was run, and Edits every set of files that was put in place.
 	Plans []sdk.Plan
 	Edits []map[string]string
@@ -114,6 +116,9 @@ func (r *Runner) Run(_ context.Context, _ string, plan sdk.Plan, watch func(sdk.
 func (r *Runner) CheckIsolation(context.Context, string, []sdk.Result, float64) (map[string]testrun.Isolation, error) {
 	return r.Isolation, nil
 }
+
+// Withholds goes by Withheld.
+func (r *Runner) Withholds(_, variable string) bool { return slices.Contains(r.Withheld, variable) }
 
 // RunOwnCommand gives Own.
 func (r *Runner) RunOwnCommand(context.Context, string, float64, []string) (testrun.OwnRun, error) {

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
@@ -63,7 +64,8 @@ func (run *testRun) updateResults(tests *report.Tests) {
 	run.results = results
 	run.status.Notes = tests.Notes
 	if tests.Confidence != nil {
-		run.status.Confidence = report.Plain(tests.Confidence.Summary)
+		sentences := append([]string{tests.Confidence.Summary}, tests.Leading...)
+		run.status.Confidence = report.Plain(strings.Join(sentences, " "))
 	}
 	run.status.Formula = tests.Formula
 	run.status.Edits = tests.Edits

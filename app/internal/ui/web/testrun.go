@@ -26,7 +26,7 @@ type RunStatus struct {
 
 	Formula spectrum.Formula `json:"formula,omitempty"`
 	Notes   []string         `json:"notes"`
-	// Confidence says in a sentence how sure the ranking is, once that is known.
+	// Confidence says how sure the ranking is, and what puts it in doubt, once that is known.
 	Confidence string `json:"confidence,omitempty"`
 	// Outdated means that source has changed since the run began, so its results may no longer hold.
 	Outdated bool `json:"outdated"`

@@ -31,6 +31,7 @@ A NAME is a repository of the list, a language or a part.
   repairs   print the patches of stored bugs that were run with -repair, and their figures
   hunks     run stored bugs again, each as one of ten uncommitted hunks
   fit       write the weights that fit the stored bugs into the -weights folder, and print what each signal adds
+  calibrate write the confidence that fits the stored bugs on which edits ran, into the same folder
 `
 
 type options struct {
@@ -108,6 +109,8 @@ func (o options) do(ctx context.Context, command string, names []string) error {
 		return redtests.WriteRepairs(os.Stdout, redtests.Store(o.store), projects)
 	case "fit":
 		return o.fit(projects)
+	case "calibrate":
+		return o.calibrate(projects)
 	}
 	return fmt.Errorf("there is no command %q", command)
 }
@@ -222,18 +225,26 @@ func (o options) hunks(ctx context.Context, runner *redtests.Runner, projects []
 }
 
 func (o options) fit(projects []redtests.Project) error {
-	fitted, err := redtests.Fit(redtests.Store(o.store), projects, os.Stdout)
+	weights, err := redtests.Fit(redtests.Store(o.store), projects, os.Stdout)
 	if err != nil {
 		return err
 	}
-	for name, weights := range map[string]score.Weights{"failure.json": fitted.Ranking, "confidence.json": fitted.Confidence} {
-		text, err := json.MarshalIndent(weights, "", "  ")
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(o.weights, name), append(text, '\n'), 0o666); err != nil {
-			return err
-		}
+	return o.writeWeights("failure.json", weights)
+}
+
+func (o options) calibrate(projects []redtests.Project) error {
+	weights, bugs, err := redtests.Calibrate(redtests.Store(o.store), projects)
+	if err != nil {
+		return err
 	}
-	return nil
+	fmt.Printf("The confidence is fitted to %d bugs.\n", bugs)
+	return o.writeWeights("confidence.json", weights)
+}
+
+func (o options) writeWeights(name string, weights score.Weights) error {
+	text, err := json.MarshalIndent(weights, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(o.weights, name), append(text, '\n'), 0o666)
 }

@@ -1,0 +1,130 @@
+package diagnose
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
+)
+
+// A ranking only compares lines, so it has a first one even if none is at fault. This file looks for signs that the
+// cause lies elsewhere.
+
+// somethingMissing matches the first line of an error for a name, a parameter, a module or a file that does not exist.
+// A member of an empty value is left out, as the code may well have given that value.
+var somethingMissing = regexp.MustCompile(
+	`^[\w.]*\b(NameError|UnboundLocalError|ReferenceError|ImportError|ModuleNotFoundError|FileNotFoundError|` +
+		`FileNotFoundException|NoSuchFileException|NoSuchMethodError)\b|^(Error: )?(ENOENT|Cannot find module)\b|` +
+		`^fixture '.*' not found|^AttributeError: (module|type object|'[A-Z]\w*' object).* has no attribute|` +
+		`^TypeError: .*(unexpected keyword argument|positional argument|is not a (function|constructor))`,
+)
+
+// missesSomething reports whether a test failed in test code, for want of something.
+func (c *collector) missesSomething(t *Test) bool {
+	isInSuspect := func(frame sdk.Frame) bool {
+		_, isSuspect := c.facts.Files[frame.File].SuspectAt(frame.Line)
+		return isSuspect
+	}
+	message := firstLine(t.Message)
+	return somethingMissing.MatchString(message) && !strings.Contains(message, "'NoneType'") &&
+		!slices.ContainsFunc(t.Frames, isInSuspect)
+}
+
+// doubtTestErrors is for when every failing test misses something.
+func (c *collector) doubtTestErrors() {
+	failing := c.facts.TestsAt(c.facts.Failing)
+	hasOtherFailure := slices.ContainsFunc(failing, func(t *Test) bool { return !c.missesSomething(t) })
+	if len(failing) == 0 || hasOtherFailure {
+		return
+	}
+	c.facts.Doubts.Add(
+		"%s stops in test code, on something that is not there (%s). The test may be wrong, or need what is "+
+			"yet to be written.",
+		failing[0].ID,
+		firstLine(failing[0].Message),
+	)
+}
+
+// variableName matches a name in capitals that is a whole string or a member of env, in one of its groups.
+var variableName = regexp.MustCompile("[\"'`]([A-Z][A-Z0-9_]+)[\"'`]" + `|\benv\.([A-Z][A-Z0-9_]+)\b`)
+
+// variablesIn gives the names of environment variables that a line may read. A single word is too often something else,
+// unless the line speaks of the environment.
+func variablesIn(line string) (names []string) {
+	speaksOfEnvironment := strings.Contains(strings.ToLower(line), "env")
+	for _, found := range variableName.FindAllStringSubmatch(line, -1) {
+		name := found[1] + found[2]
+		if speaksOfEnvironment || strings.Contains(name, "_") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// setsVariable matches a line that gives an environment variable a value, or takes it away.
+var setsVariable = regexp.MustCompile(
+	`(?i)(set|del|unset|stub|put)_?env|patch\.dict|(set|remove)_var|env\w*(\[[^\]]*\]|\.\w+) *=[^=]|\benv *[=:] *[{d]`,
+)
+
+// doubtWithheldVariables names the user's environment variables that the sandbox keeps from a failing test, though its
+// code or a suspect reads them. Nothing can be run to check that, as their values may be secret.
+func (c *collector) doubtWithheldVariables() {
+	places := map[string]string{}
+	for _, t := range c.facts.TestsAt(c.facts.Failing) {
+		read, set := c.variablesOf(t)
+		for name, place := range read {
+			if !set[name] && places[name] == "" && c.runner.Withholds(t.Suite, name) {
+				places[name] = place
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		c.facts.Withheld = append(c.facts.Withheld, name)
+		c.facts.Doubts.Add(
+			"%s names %s, which you have set and tests do not get. If they pass for you, add --allow-env %s.",
+			places[name],
+			name,
+			name,
+		)
+	}
+}
+
+// variablesOf gives the file that reads each variable for a test, and the variables that the test sets for itself.
+func (c *collector) variablesOf(t *Test) (read map[string]string, set map[string]bool) {
+	read = map[string]string{}
+	set = map[string]bool{}
+	take := func(path, line string) {
+		for _, name := range variablesIn(line) {
+			if setsVariable.MatchString(line) {
+				set[name] = true
+			} else if read[name] == "" {
+				read[name] = path
+			}
+		}
+	}
+	for i, s := range c.facts.Suspects {
+		// A definition outside functions is a suspect for being read, and not for being run.
+		if f := c.facts.FileOf(i); t.Runs(i) || f.functions[s.Line] < 0 {
+			take(s.Path, f.code[s.Line])
+		}
+	}
+	for line := range strings.Lines(t.Code) {
+		take(t.File, line)
+	}
+	for _, path := range slices.Sorted(maps.Keys(t.Lines)) {
+		if !c.facts.isTestFile(path) {
+			continue
+		}
+		content, _ := c.content(path) // a file that cannot be read has no lines
+		file := source.New(path, content)
+		for _, line := range t.Lines[path] {
+			if line >= 1 && line <= file.LineCount() {
+				take(path, file.Line(line))
+			}
+		}
+	}
+	return read, set
+}
