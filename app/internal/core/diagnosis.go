@@ -84,7 +84,7 @@ func (d *Diagnosis) begin(ctx context.Context) (err error) {
 	p := d.plan
 	options := d.sessionOptions()
 	if p.IsSearch() {
-		if err := p.addSearches(ctx, &options); err != nil {
+		if err := p.addSearches(ctx, &options, !d.options.NoTests); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/project/vcs"
@@ -18,6 +19,19 @@ import (
 
 // IssueLimit is the most bytes of a bug report.
 const IssueLimit = search.IssueLimit
+
+// issueText gives "" if there is no bug report.
+func (r TestRequest) issueText() (string, error) {
+	if r.About == "" && r.Issue == "" {
+		return "", nil
+	}
+	text, err := search.Decode(r.Issue)
+	if err != nil {
+		return "", err
+	}
+	text = strings.TrimSpace(r.About + "\n" + text)
+	return text, search.CheckIssue(text)
+}
 
 // sources is the project's code, as a search by a bug report or by a known fault reads it.
 type sources struct {
@@ -69,8 +83,9 @@ func (s *sources) notes() (notes []string) {
 	return notes
 }
 
-// addSearches gives some options the results of the request's bug report and known fault.
-func (p *Plan) addSearches(ctx context.Context, options *repair.Options) error {
+// addSearches gives some options the results of the request's bug report and known fault. A report that matches
+// nothing is an error only if there is no other evidence.
+func (p *Plan) addSearches(ctx context.Context, options *repair.Options, runsTests bool) error {
 	options.ShowProgress("Searching the code", 0, 0)
 	code, err := p.readSources(ctx)
 	if err != nil {
@@ -80,8 +95,12 @@ func (p *Plan) addSearches(ctx context.Context, options *repair.Options) error {
 	if p.request.Issue != "" {
 		options.Issue, err = p.searchIssue(ctx, code)
 	}
+	if errors.Is(err, search.ErrNoMatch) && (runsTests || len(p.trace) > 0 || p.request.Like != "") {
+		options.Notes = append(options.Notes, "The report is no evidence, as none of its words is in this code.")
+		err = nil
+	}
 	if p.request.Like != "" && err == nil {
-		options.Like, err = p.findLike(ctx, code)
+		err = p.addLike(ctx, code, options)
 	}
 	return err
 }

@@ -6,39 +6,53 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"bugmap/app/internal/like"
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/project/vcs"
+	"bugmap/app/internal/repair"
 	"bugmap/app/internal/source"
 )
 
 // fileAndLine tells FILE:LINE from a commit.
 var fileAndLine = regexp.MustCompile(`^(.+):(\d{1,9})$`)
 
-// findLike gives the places that resemble the request's known fault.
-func (p *Plan) findLike(ctx context.Context, code *sources) (places []like.Place, err error) {
+// addLike gives some options the places that resemble the request's known fault.
+func (p *Plan) addLike(ctx context.Context, code *sources, options *repair.Options) (err error) {
 	const mostExamples = 20
 	var examples []like.Example
+	var tooLarge []string
 	if found := fileAndLine.FindStringSubmatch(p.request.Like); found != nil {
 		line, _ := strconv.Atoi(found[2]) // it is a few digits
 		examples, err = p.exampleAt(ctx, found[1], line)
 	} else {
-		examples, err = p.examplesOfCommit(ctx, p.request.Like)
+		examples, tooLarge, err = p.examplesOfCommit(ctx, p.request.Like)
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return err
+	case len(examples) == 0 && len(tooLarge) > 0:
+		return fmt.Errorf("%s makes no small change to code: %s", p.request.Like, describeTooLarge(tooLarge))
 	case len(examples) == 0:
-		return nil, fmt.Errorf("%s makes no small change to code, apart from tests and new files", p.request.Like)
+		return fmt.Errorf("%s makes no small change to code, apart from tests, new files, comments and indentation: "+
+			"name a line of the fault as FILE:LINE", p.request.Like)
 	case len(examples) > mostExamples:
-		return nil, fmt.Errorf("%s changes %d places, and at most %d are compared: name one as FILE:LINE",
+		return fmt.Errorf("%s changes %d places, and at most %d are compared: name one as FILE:LINE",
 			p.request.Like, len(examples), mostExamples)
+	case len(tooLarge) > 0:
+		options.Notes = append(options.Notes, "Part of the commit was left out: "+describeTooLarge(tooLarge)+".")
 	}
-	places = like.Find(code.files, examples)
-	return append([]like.Place{}, places...), ctx.Err()
+	options.Like = append([]like.Place{}, like.Find(code.files, examples)...)
+	return ctx.Err()
+}
+
+func describeTooLarge(places []string) string {
+	subject := "its change at " + places[0] + " is"
+	if len(places) > 1 {
+		subject = fmt.Sprintf("its changes at %s and %d more are", places[0], len(places)-1)
+	}
+	return subject + " too large to be taken for one fault, so name a line of that as FILE:LINE"
 }
 
 func (p *Plan) readSource(name string) (*source.File, error) {
@@ -100,53 +114,61 @@ func (p *Plan) uncommittedFixes(ctx context.Context, file *source.File) ([]like.
 			return nil, err
 		}
 	}
-	return like.OfFix(ctx, p.core.plugins, source.New(file.Path, before), file)
+	fix, err := like.OfFix(ctx, p.core.plugins, source.New(file.Path, before), file)
+	return fix.Examples, err
 }
 
-func (p *Plan) examplesOfCommit(ctx context.Context, revision string) (examples []like.Example, err error) {
+// examplesOfCommit also gives the places of the changes that are too large to be examples.
+func (p *Plan) examplesOfCommit(
+	ctx context.Context,
+	revision string,
+) (examples []like.Example, tooLarge []string, err error) {
 	repository, err := vcs.OpenRepository(p.Root)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not FILE:LINE, and can be no commit: %w", revision, err)
+		return nil, nil, fmt.Errorf("%s is not FILE:LINE, and can be no commit: %w", revision, err)
 	}
 	defer repository.Close()
 	commit, err := repository.CommitAt(ctx, revision)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	changes, err := commit.Changes(ctx)
+	changes, err := commit.ChangesWithRenames(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, change := range changes {
 		name := project.NameIn(p.Root, filepath.Join(repository.Top, change.Path))
 		if p.core.plugins.ForFile(name) == nil || p.isTestFile(name) {
 			continue
 		}
-		own, err := p.examplesOfChange(ctx, change, name)
+		fix, err := p.fixOfChange(ctx, change, name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		for i, e := range own {
-			own[i].Name = fmt.Sprintf("%s:%d as it was before %.9s", p.Shown(name), e.Line(), commit.ID)
+		for _, e := range fix.Examples {
+			e.Name = fmt.Sprintf("%s:%d as it was before %.9s", p.Shown(name), e.Line(), commit.ID)
+			examples = append(examples, e)
 		}
-		examples = slices.Concat(examples, own)
+		for _, line := range fix.TooLarge {
+			tooLarge = append(tooLarge, fmt.Sprintf("%s:%d", p.Shown(name), line))
+		}
 	}
-	return examples, nil
+	return examples, tooLarge, nil
 }
 
-func (p *Plan) examplesOfChange(ctx context.Context, change vcs.Change, name string) ([]like.Example, error) {
+func (p *Plan) fixOfChange(ctx context.Context, change vcs.Change, name string) (like.Fix, error) {
 	oldText, newText, err := change.Contents(source.SizeLimit)
 	if err != nil {
-		return nil, err
+		return like.Fix{}, err
 	}
 	before := source.New(name, []byte(oldText))
 	after := source.New(name, []byte(newText))
 	if before.HoldsSettings() || after.HoldsSettings() { // a preview would quote it
-		return nil, nil
+		return like.Fix{}, nil
 	}
-	examples, err := like.OfFix(ctx, p.core.plugins, before, after)
+	fix, err := like.OfFix(ctx, p.core.plugins, before, after)
 	if now, unreadable := p.readSource(name); unreadable == nil {
-		like.Follow(examples, after, now)
+		fix.Follow(before, after, now)
 	}
-	return examples, err
+	return fix, err
 }

@@ -137,7 +137,7 @@ func (a *Audit) emptyReport(listing Listing, scoring scan.Options) *report.Repor
 // methodWithoutModel is for a report that the model had no part in.
 func (c *Core) methodWithoutModel(scoring scan.Options) report.Method {
 	return report.Method{
-		Model: c.EngineOptions().Model, Device: tensor.Info{Kind: "none"},
+		Model: c.EngineOptions().Model, Device: tensor.Info{Kind: report.NoDevice},
 		Ranking: scoring.Method, Context: string(scoring.Context), Unit: scoring.Unit, Reduction: scoring.Reduction,
 	}
 }

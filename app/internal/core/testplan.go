@@ -15,7 +15,6 @@ import (
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/score/spectrum"
-	"bugmap/app/internal/search"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 	"bugmap/app/internal/testrun/sandbox"
@@ -59,8 +58,10 @@ type TestRequest struct {
 
 	// Since names a commit whose tests passed. Trace is a text with a stack trace, and TraceName what to call it.
 	Since, Trace, TraceName string
-	// Issue is a bug report. Like is a known fault: a commit that fixes it, or FILE:LINE.
-	Issue, Like string
+	// Issue is a bug report, as text, an e-mail or a web page. About is a title to put before it.
+	Issue, About string
+	// Like is a known fault: a commit that fixes it, or FILE:LINE.
+	Like string
 
 	Formula             spectrum.Formula
 	Budget, TestTimeout time.Duration
@@ -115,10 +116,9 @@ func (c *Core) Plan(ctx context.Context, request TestRequest) (_ *Plan, err erro
 			p.Close()
 		}
 	}()
-	if request.Issue != "" {
-		if err := search.CheckIssue(request.Issue); err != nil {
-			return nil, err
-		}
+	p.request.Issue, err = request.issueText()
+	if err != nil {
+		return nil, err
 	}
 	aim := testrun.Request{Here: request.Here, Paths: request.Paths, Command: request.Command, Spare: p.spare}
 	aim.Options, err = request.runnerOptions()

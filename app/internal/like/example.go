@@ -5,6 +5,7 @@ package like
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type Example struct {
 	Path        string
 	First, Last int
 
+	// hunk is its fix, if that is known.
+	hunk patch.Hunk
 	// before and after have their context. The fix replaces before[from:to].
 	before, after []token
 	from, to      int
@@ -69,40 +72,51 @@ func At(ctx context.Context, host *plugins.Host, file *source.File, line int) (E
 	return e, nil
 }
 
-// OfFix makes an example of each small change to a file's code. Their lines are those of after.
-func OfFix(ctx context.Context, host *plugins.Host, before, after *source.File) (examples []Example, err error) {
+// Fix is the changes to a file's code. Their lines are those of the fixed file.
+type Fix struct {
+	Examples []Example
+	// TooLarge has the first line of each change that is too large to be taken for one fault.
+	TooLarge []int
+}
+
+// OfFix makes an example of each small change of tokens.
+func OfFix(ctx context.Context, host *plugins.Host, before, after *source.File) (fix Fix, err error) {
 	oldCode, err := codeOf(ctx, host, before)
 	if err != nil {
-		return nil, err
+		return fix, err
 	}
 	newCode, err := codeOf(ctx, host, after)
 	if err != nil {
-		return nil, err
+		return fix, err
 	}
 	hunks, _ := patch.Hunks(before, after)
 	for _, h := range hunks {
 		removed := tokensOn(oldCode, h.Line, h.Line+h.Deleted-1)
 		added := tokensOn(newCode, h.NewLine, h.NewLine+h.Inserted-1)
-		if h.Size() > mostChangedLines || slices.EqualFunc(removed, added, sameText) {
+		if slices.EqualFunc(removed, added, sameText) {
+			continue
+		}
+		if h.Size() > mostChangedLines {
+			fix.TooLarge = append(fix.TooLarge, h.NewLine)
 			continue
 		}
 		above := tokensOn(oldCode, h.Line-contextLines, h.Line-1)
 		below := tokensOn(oldCode, h.Line+h.Deleted, h.Line+h.Deleted+contextLines-1)
 		prefix, suffix := commonEnds(removed, added)
 		e := Example{
-			Path: after.Path, First: h.NewLine, Last: h.NewLine + max(h.Inserted-1, 0),
+			Path: after.Path, First: h.NewLine, Last: h.NewLine + max(h.Inserted-1, 0), hunk: h,
 			before: slices.Concat(above, removed, below), after: slices.Concat(above, added, below),
 			from: len(above) + prefix, to: len(above) + len(removed) - suffix, isInsertion: len(removed) == 0,
-			replacement: textOf(newCode, added[prefix:len(added)-suffix]),
+			replacement: textOf(newCode, added, prefix, len(added)-suffix),
 		}
 		if h.Deleted == 1 && h.Inserted == 1 {
 			e.fixedLine = appendTokens(nil, after.Line(h.NewLine), 0)
 		}
 		if len(e.before) > 0 {
-			examples = append(examples, e)
+			fix.Examples = append(fix.Examples, e)
 		}
 	}
-	return examples, nil
+	return fix, nil
 }
 
 // commonEnds counts the tokens that two lists start with, and those of the rest that they end with.
@@ -117,14 +131,20 @@ func commonEnds(a, b []token) (prefix, suffix int) {
 	return prefix, suffix
 }
 
-// textOf gives some tokens on one line, each after a space if it had any before it.
-func textOf(code []string, tokens []token) string {
+// textOf gives tokens[from:to] with their line ends, and each after a space if it had any before it.
+func textOf(code []string, tokens []token, from, to int) string {
 	var text strings.Builder
-	for i, t := range tokens {
-		if t.start > 0 && code[t.line][t.start-1] == ' ' || t.start == 0 && i > 0 {
+	for i := from; i < to; i++ {
+		t := tokens[i]
+		if i > 0 && t.line != tokens[i-1].line {
+			text.WriteByte('\n')
+		} else if t.start > 0 && code[t.line][t.start-1] == ' ' {
 			text.WriteByte(' ')
 		}
 		text.WriteString(t.text)
+	}
+	if from < to && to < len(tokens) && tokens[to].line != tokens[to-1].line {
+		text.WriteByte('\n')
 	}
 	return text.String()
 }
@@ -146,15 +166,37 @@ func (e *Example) isFixedLine(line string) bool {
 	return e.fixedLine != nil && slices.EqualFunc(appendTokens(nil, line, 0), e.fixedLine, sameText)
 }
 
-// Follow moves the lines of some examples from one version of their file to a later one.
-func Follow(examples []Example, then, now *source.File) {
-	hunks, _ := patch.Hunks(then, now)
-	for i, e := range examples {
-		for _, h := range hunks {
+// Follow moves the lines of a fix's examples to today's file. One whose fault still stands there, as after a revert or on
+// another branch, is left with no lines, so that its own place is found too.
+func (f Fix) Follow(before, after, now *source.File) {
+	sinceFault, _ := patch.Hunks(before, now)
+	sinceFix, _ := patch.Hunks(after, now)
+	for i, e := range f.Examples {
+		if touches(sinceFix, e.hunk.NewLine, e.hunk.Inserted) && !touches(sinceFault, e.hunk.Line, e.hunk.Deleted) {
+			f.Examples[i].Path = ""
+			continue
+		}
+		for _, h := range sinceFix {
 			if h.Line+h.Deleted <= e.First {
-				examples[i].First += h.Inserted - h.Deleted
-				examples[i].Last += h.Inserted - h.Deleted
+				f.Examples[i].First += h.Inserted - h.Deleted
+				f.Examples[i].Last += h.Inserted - h.Deleted
 			}
 		}
 	}
+}
+
+// touches reports whether a hunk changes some of count lines, or the code right beside them.
+func touches(hunks []patch.Hunk, first, count int) bool {
+	return slices.ContainsFunc(
+		hunks,
+		func(h patch.Hunk) bool { return h.Line <= first+count && first <= h.Line+h.Deleted },
+	)
+}
+
+// distanceTo counts the lines between a place and the example's own, which are at 0.
+func (e *Example) distanceTo(path string, line int) int {
+	if e.Path != path {
+		return math.MaxInt
+	}
+	return max(e.First-line, line-e.Last, 0)
 }

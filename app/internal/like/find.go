@@ -2,6 +2,7 @@ package like
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -20,6 +21,8 @@ const (
 	offByOne = 0.7
 	// leastShare of the fault's code makes a place worth a look.
 	leastShare = 0.2
+	// twinShare of the changed line's own code makes a line a place, even beside a better one.
+	twinShare = 0.5
 )
 
 var (
@@ -32,6 +35,8 @@ type Place struct {
 	Path string
 	Line int
 	score.Likeness
+	// isTwin means that it resembles the fault's line, apart from what stands around it.
+	isTwin bool
 }
 
 // LogOdds is what the scorer will make of it.
@@ -58,7 +63,11 @@ func newIndex(files []*source.File, examples []Example) *index {
 	for _, file := range files {
 		tokens = tokens[:0]
 		for line := 1; line <= file.LineCount(); line++ {
-			tokens = appendTokens(tokens, file.Line(line), x.size+line)
+			// A fixed line would make its neighbours look fixed too.
+			isFixed := func(e Example) bool { return e.hunk.Inserted > 0 && e.distanceTo(file.Path, line) == 0 }
+			if !slices.ContainsFunc(examples, isFixed) {
+				tokens = appendTokens(tokens, file.Line(line), x.size+line)
+			}
 		}
 		eachGram(tokens, func(g gram, _, last int) {
 			lines, isWanted := x.lines[g]
@@ -77,6 +86,8 @@ type clue struct {
 	gram   gram
 	offset int
 	weight float64
+	// isOwn means that all of it is on the fault's line, and isBroken that the fix does away with it.
+	isOwn, isBroken bool
 }
 
 func (x *index) rarity(g gram) float64 { return math.Log(float64(x.size) / float64(len(x.lines[g])+1)) }
@@ -94,10 +105,12 @@ func (x *index) cluesOf(e *Example) (before, added []clue) {
 	eachGram(e.before, func(g gram, first, last int) {
 		distance := max(e.from-1-last, first-e.to, 0)
 		weight := x.rarity(g) / (1 + float64(distance)/halvingDistance)
-		if distance == 0 && inAfter[g] < inBefore[g] {
+		isBroken := distance == 0 && inAfter[g] < inBefore[g]
+		if isBroken {
 			weight *= brokenWeight
 		}
-		before = append(before, clue{g, e.before[last].line - e.Line(), weight})
+		isOwn := e.before[first].line == e.Line() && e.before[last].line == e.Line()
+		before = append(before, clue{g, e.before[last].line - e.Line(), weight, isOwn, isBroken})
 	})
 	eachGram(e.after, func(g gram, _, last int) {
 		if inBefore[g] > 0 {
@@ -105,7 +118,7 @@ func (x *index) cluesOf(e *Example) (before, added []clue) {
 		}
 		// The two texts may be numbered differently, so this counts from where the fix starts.
 		offset := e.after[last].line - e.after[min(e.from, len(e.after)-1)].line
-		added = append(added, clue{g, min(max(offset, 0), mostChangedLines), x.rarity(g)})
+		added = append(added, clue{gram: g, offset: min(max(offset, 0), mostChangedLines), weight: x.rarity(g)})
 	})
 	return before, added
 }
@@ -139,11 +152,31 @@ func (x *index) shares(clues []clue) []float32 {
 	return shares
 }
 
-// placesLike gives the lines that resemble an example more than their neighbours do.
+// twins gives the lines that have much of the fault's own line, and some of what the fix does away with.
+func (x *index) twins(clues []clue) map[int]bool {
+	total := 0.0
+	sums := map[int]float64{}
+	twins := map[int]bool{}
+	for _, c := range clues {
+		if !c.isOwn {
+			continue
+		}
+		total += c.weight
+		for _, line := range x.lines[c.gram] {
+			sums[int(line)] += c.weight
+			twins[int(line)] = twins[int(line)] || c.isBroken
+		}
+	}
+	maps.DeleteFunc(twins, func(line int, _ bool) bool { return sums[line] < twinShare*total })
+	return twins
+}
+
+// placesLike gives an example's twins, and the lines that resemble it more than their neighbours do.
 func (x *index) placesLike(e *Example, most int) (places []Place) {
 	beforeClues, addedClues := x.cluesOf(e)
 	before := x.shares(beforeClues)
 	after := x.shares(addedClues)
+	twins := x.twins(beforeClues)
 	for i, file := range x.files {
 		for line := 1; line <= file.LineCount(); line++ {
 			at := x.starts[i] + line
@@ -151,8 +184,10 @@ func (x *index) placesLike(e *Example, most int) (places []Place) {
 				file.Path,
 				line,
 				score.Likeness{Before: float64(before[at]), After: float64(after[at]), Example: e.Name},
+				twins[at],
 			}
-			if before[at] > before[at-1] && before[at] >= before[at+1] && place.LogOdds() > beforeWeight*leastShare {
+			isPeak := before[at] > before[at-1] && before[at] >= before[at+1]
+			if (isPeak || place.isTwin) && place.LogOdds() > beforeWeight*leastShare {
 				places = append(places, place)
 			}
 		}
@@ -162,7 +197,7 @@ func (x *index) placesLike(e *Example, most int) (places []Place) {
 }
 
 // Find gives the places that most resemble any of some examples, the best first, but for the examples' own lines
-// and the lines that read as their fixes do.
+// and the lines that have their fixes already.
 func Find(files []*source.File, examples []Example) (found []Place) {
 	const most = 50
 	x := newIndex(files, examples)
@@ -172,9 +207,13 @@ func Find(files []*source.File, examples []Example) (found []Place) {
 	}
 	for _, e := range examples {
 		for _, place := range x.placesLike(&e, most+len(examples)) {
-			isKnown := func(e Example) bool { return e.Path == place.Path && e.First-1 <= place.Line && place.Line <= e.Last+1 }
-			line := byPath[place.Path].Line(place.Line)
-			if !slices.ContainsFunc(examples, isKnown) && !e.isFixedLine(line) {
+			isKnown := func(e Example) bool {
+				distance := e.distanceTo(place.Path, place.Line)
+				return distance == 0 || distance == 1 && !place.isTwin
+			}
+			file := byPath[place.Path]
+			line := file.Line(place.Line)
+			if !slices.ContainsFunc(examples, isKnown) && !e.isFixedLine(line) && !e.isGuarded(file, place.Line) {
 				place.Preview = e.preview(line)
 				found = append(found, place)
 			}

@@ -2,6 +2,7 @@ package like
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,11 +24,11 @@ func examplesOf(t *testing.T, before, after string) []Example {
 		t.Fatal(err)
 	}
 	defer host.Close()
-	examples, err := OfFix(t.Context(), host, fileOf("a.py", before), fileOf("a.py", after))
+	fix, err := OfFix(t.Context(), host, fileOf("a.py", before), fileOf("a.py", after))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return examples
+	return fix.Examples
 }
 
 const buggy = "def first(items):\n    count = len(items)\n    for i in range(1, count):\n        show(items[i])\n"
@@ -62,8 +63,9 @@ func TestAPreviewIsGivenOnlyWhereTheChangeFits(t *testing.T) {
 		{"x = f(a)", "x = f(a, strict=True)", "    y = g(a)", "the same change would make it `y = g(a, strict=True)`"},
 		{"x = ok", "x = not ok", "y = ok", "the same change would make it `y = not ok`"},
 		{"x = a + 1", "x = a", "y = f(a + 1)", "the same change would make it `y = f(a)`"},
-		{"use(a)", "if a is None:\n    return\nuse(a)", "keep(a)", "the same change would put `if a is None: return` before it"},
-		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the fix put `if a is None: return` before such a line"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "keep(a)", "the same change would put `if a is None: ↵ return` before it"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the fix put `if a is None: ↵ return` before such a line"},
+		{"return f()", "x = f()\nlog(x)\nreturn x", "return f()", "the same change would make it `x = f() ↵ log(x) ↵ return x`"},
 		{"x = a > n", "x = a >= n", "y = b >= m", ""},
 		{"x = ok", "x = not ok", "y = not ok", ""},
 		{"x = a + 1", "x = a + 2", "y = b - 3", ""},
@@ -83,9 +85,59 @@ func TestCommentsAndSpacesAreNoFix(t *testing.T) {
 }
 
 func TestAnExampleFollowsItsLine(t *testing.T) {
-	examples := []Example{{First: 3, Last: 3}}
-	Follow(examples, fileOf("a.py", buggy), fileOf("a.py", "import os\n\n"+buggy+"more()\n"))
-	if examples[0].First != 5 || examples[0].Last != 5 {
-		t.Errorf("%+v", examples)
+	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
+	fix := Fix{Examples: examplesOf(t, buggy, fixed)}
+	fix.Follow(fileOf("a.py", buggy), fileOf("a.py", fixed), fileOf("a.py", "import os\n\n"+fixed+"more()\n"))
+	if e := fix.Examples[0]; e.Path != "a.py" || e.First != 5 || e.Last != 5 {
+		t.Errorf("%+v", e)
+	}
+}
+
+// filler makes the tokens of a small test file rare.
+var filler = fileOf("filler.py", strings.Repeat("pass\n", 50))
+
+func linesFound(text string, examples []Example) (lines []int) {
+	for _, place := range Find([]*source.File{fileOf("a.py", text), filler}, examples) {
+		lines = append(lines, place.Line)
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestAFaultWhoseFixIsNotAppliedIsFoundItself(t *testing.T) {
+	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
+	fix := Fix{Examples: examplesOf(t, buggy, fixed)}
+	fix.Follow(fileOf("a.py", buggy), fileOf("a.py", fixed), fileOf("a.py", buggy))
+	if lines := linesFound(buggy, fix.Examples); !slices.Equal(lines, []int{3}) {
+		t.Error(lines)
+	}
+}
+
+func TestTwinsOnTheNextLinesAreAllFound(t *testing.T) {
+	const size = "def size(opts):\n    width = int(opts.get('width'))\n    height = int(opts.get('height'))\n" +
+		"    depth = int(opts.get('depth'))\n    return width, height, depth\n"
+	fixed := strings.Replace(size, "int(", "float(", 1)
+	if lines := linesFound(fixed, examplesOf(t, size, fixed)); !slices.Equal(lines, []int{3, 4}) {
+		t.Error(lines)
+	}
+}
+
+func TestAGuardIsNotOfferedWhereItStandsAlready(t *testing.T) {
+	const (
+		head  = "def mean(items):\n"
+		guard = "    if not items:\n        return 0\n"
+		total = "    total = sum(items)\n"
+		mean  = "    return total / len(items)\n"
+	)
+	examples := examplesOf(t, head+total+mean, head+total+guard+mean)
+	examples[0].Path = "elsewhere.py"
+	for text, want := range map[string]bool{
+		head + total + mean:         true,
+		head + guard + total + mean: false,
+		head + guard + "    items = valid(items)\n" + total + mean: true,
+	} {
+		if lines := linesFound(text, examples); slices.Contains(lines, strings.Count(text, "\n")) != want {
+			t.Errorf("%v in\n%s", lines, text)
+		}
 	}
 }

@@ -17,9 +17,9 @@ func (e *Example) preview(line string) string {
 	case e.after == nil || len(e.replacement) > longest:
 		return ""
 	case e.isInsertion && e.needsOtherNames(tokens):
-		return fmt.Sprintf("the fix put `%s` before such a line", strings.TrimSpace(e.replacement))
+		return fmt.Sprintf("the fix put `%s` before such a line", oneLine(e.replacement))
 	case e.isInsertion:
-		return fmt.Sprintf("the same change would put `%s` before it", strings.TrimSpace(e.replacement))
+		return fmt.Sprintf("the same change would put `%s` before it", oneLine(e.replacement))
 	}
 	// More of the tokens around the change are asked for until they tell one place from the others.
 	for _, margin := range [][2]int{{0, 0}, {1, 1}, {1, 0}, {0, 1}, {2, 2}} {
@@ -32,13 +32,48 @@ func (e *Example) preview(line string) string {
 		if e.isMadeAt(tokens, first) {
 			return ""
 		}
-		changed := strings.TrimSpace(replaceTokens(line, tokens, first, first+e.to-e.from, e.replacement))
+		changed := oneLine(replaceTokens(line, tokens, first, first+e.to-e.from, e.replacement))
 		if changed == "" {
 			return "the same change would delete it"
 		}
 		return fmt.Sprintf("the same change would make it `%s`", changed)
 	}
 	return ""
+}
+
+// oneLine shows where the lines of some code end.
+func oneLine(code string) string { return strings.ReplaceAll(strings.TrimSpace(code), "\n", " ↵ ") }
+
+// isGuarded reports whether the lines that the fix inserts stand shortly before a line, in its own block.
+func (e *Example) isGuarded(file *source.File, line int) bool {
+	const mostLines = 15
+	if !e.isInsertion {
+		return false
+	}
+	indentOf := func(line int) int { return len(file.Line(line)) - len(strings.TrimLeft(file.Line(line), " \t")) }
+	var above []token
+	for other := line - 1; other >= max(line-mostLines, 1); other-- {
+		if !source.IsBlank(file.Line(other)) && indentOf(other) < indentOf(line) {
+			break
+		}
+		above = append(appendTokens(nil, file.Line(other), other), above...)
+	}
+	// An earlier check does not hold for a value that is set again, as Go's err is.
+	inserted := appendTokens(nil, e.replacement, 0)
+	starts := occurrences(above, inserted)
+	return len(starts) > 0 && !assignsAny(above[starts[len(starts)-1]+len(inserted):], inserted)
+}
+
+// assignsAny reports whether one of some names stands before an equals sign on its line.
+func assignsAny(tokens, names []token) bool {
+	for i, t := range tokens {
+		isName := func(other token) bool { return sameText(t, other) && source.Identifier.MatchString(t.text) }
+		isEqualsSign := func(later token) bool { return later.line == t.line && later.text == "=" }
+		if slices.ContainsFunc(names, isName) && slices.ContainsFunc(tokens[i:], isEqualsSign) {
+			return true
+		}
+	}
+	return false
 }
 
 // needsOtherNames reports whether inserted code shares a name with the line after it that some other line lacks.

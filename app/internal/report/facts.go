@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// NoDevice is the device of a report for which no model was run.
+const NoDevice = "none"
+
 // fact is one thing that a reader needs to know of how a report was made.
 type fact struct {
 	Name  string `json:"name"`
@@ -31,16 +34,22 @@ func (r *Report) facts() []fact {
 		{"project", a.Project},
 		{"commit", commit},
 		{"bugmap", a.Tool},
-		{"model", r.Model},
-		{"probe", probe},
-		{"method", fmt.Sprintf("%s, by %s (%s), with the %s as context", r.Method, r.Unit, r.Reduction, r.Context)},
-		{
-			"device",
-			strings.TrimSpace(r.Device + " " + r.DeviceName),
-		},
-		{"scored", scored},
-		{"listed", a.listed(len(r.Findings))},
 	}
+	if r.Tests != nil && r.Device == NoDevice {
+		facts = append(facts, fact{"model", "none was run"})
+	} else {
+		facts = append(
+			facts,
+			fact{"model", r.Model},
+			fact{"probe", probe},
+			fact{
+				"method",
+				fmt.Sprintf("%s, by %s (%s), with the %s as context", r.Method, r.Unit, r.Reduction, r.Context),
+			},
+			fact{"device", strings.TrimSpace(r.Device + " " + r.DeviceName)},
+		)
+	}
+	facts = append(facts, fact{"scored", scored}, fact{"listed", a.listed(len(r.Findings))})
 	if r.History != nil {
 		facts = append(facts, fact{"history", r.History.String()})
 	}
@@ -79,7 +88,7 @@ func (r *Report) scoredLines() (lines int) {
 // why explains a finding's score.
 func (f Finding) why() string {
 	if f.Tests != nil {
-		return fmt.Sprintf("Suspiciousness %.0f%%: %s.", 100*f.Score, f.Tests.Why)
+		return fmt.Sprintf("It has %.0f%% of the suspicion: %s.", 100*f.Score, f.Tests.Why)
 	}
 	text := fmt.Sprintf("Score %.3g.", f.Score)
 	if f.Suspicion > 0 && !f.Unread {

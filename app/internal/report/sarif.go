@@ -92,6 +92,9 @@ func (r *Report) sarifResult(f Finding, lineHash string) object {
 		count(r.Audit.Ranked, "finding"),
 		f.why(),
 	)
+	if confidence := r.confidence(); confidence != nil && f.Rank == 1 {
+		summary += " " + Plain(confidence.Summary)
+	}
 	result := object{
 		"ruleId": sarifRule, "ruleIndex": 0, "level": "note", "rank": math.Round(min(f.Score, 1)*1e8) / 1e6,
 		"message":             message(strings.Join(slices.Insert(f.remarks(), 0, summary), " · ")),

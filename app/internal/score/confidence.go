@@ -78,7 +78,8 @@ func (r *Ranking) probability(shares []float64) float64 {
 	}
 	probability := logistic(IssueConfidenceWeights, LeadFeatures(slices.Max(shares)))
 	if r.Facts.Matches != nil {
-		probability = min(probability, r.Facts.Matches[floats.MaxIdx(shares)].ceiling())
+		first := floats.MaxIdx(shares)
+		probability = min(probability, r.Facts.Matches[first].ceiling(r.Facts.Functions[first].IsOutside))
 	}
 	return probability
 }

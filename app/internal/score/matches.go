@@ -22,10 +22,18 @@ type Match struct {
 }
 
 // ceiling is the most confidence that a match deserves. Relative measures make a leader even of a function that has one
-// word of the report by chance.
-func (m *Match) ceiling() float64 {
-	isPointedAt := m.Mentions.Frame > 0 || m.Mentions.Place || m.Mentions.NameAsCode > 0
-	if m.Words.Terms > 1 || isPointedAt {
+// word of the report by chance, or of a file's tables, which have many words far apart.
+func (m *Match) ceiling(isOutside bool) float64 {
+	// A message shows where a fault was noticed, and in real reports the fix is most often elsewhere.
+	const ofMessage = 0.3
+	switch {
+	case m.Mentions.Frame > 0 || m.Mentions.Place || m.Mentions.NameAsCode > 0:
+		return 1
+	case m.Mentions.Message && m.Mentions.Share > 0.5:
+		return ofMessage
+	case isOutside:
+		return m.Words.PassageCovered
+	case m.Words.Terms > 1:
 		return 1
 	}
 	return m.Words.Covered
@@ -40,9 +48,10 @@ type WordMatch struct {
 	// TitleCovered is the share of the title's terms, by weight, that its text, its type or its path has. ProseCovered is
 	// the same for the prose, and SampleCovered for what both the prose and a code sample have, each against the best.
 	TitleCovered, ProseCovered, SampleCovered float64
-	// Terms counts the report's terms that those have, and Covered is their share of it by weight.
-	Terms   int
-	Covered float64
+	// Terms counts the report's terms that those have, and Covered is their share of it by weight. PassageCovered is the
+	// share that its best few lines have.
+	Terms                   int
+	Covered, PassageCovered float64
 	// QualifiedName is relative, of its path, type and name together, and Owner of its type alone. NameShare is the
 	// share of its name's parts that the report has.
 	QualifiedName, Owner, NameShare float64
@@ -68,6 +77,10 @@ type Mentions struct {
 	Frame int
 	// Triples and Lines count the runs of three words, and the whole lines, that both have.
 	Triples, Lines float64
+	// Message means that the report quotes a message that it makes.
+	Message bool
+	// Share is how much of the report the line is that has its Place or its Message.
+	Share float64
 }
 
 // FrameNearness is 1 for the innermost frame, less for each further one, and 0 for a function that is in no trace.
@@ -80,8 +93,8 @@ type LineMatch struct {
 	Words, Nearby float64
 	// IsQuoted means that the report has the whole line, and SharesPhrase that it has three of its words in a row.
 	IsQuoted, SharesPhrase bool
-	// IsCited means that a frame or a link has its number.
-	IsCited bool
+	// IsCited means that a frame or a link has its number, and HasMessage that the report quotes a message that it makes.
+	IsCited, HasMessage bool
 	// WasChanged means that a commit with a message like the report changed it, or a line near it.
 	WasChanged bool
 }

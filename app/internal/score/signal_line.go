@@ -29,10 +29,17 @@ func IssueLineFeatures(facts *Facts, candidate int) Features {
 	match := facts.LineMatches[candidate]
 	line := facts.Candidates[candidate]
 	return Features{
-		"words": math.Sqrt(match.Words), "nearby": math.Sqrt(match.Nearby),
-		"quoted": flag(match.IsQuoted), "phrase": flag(match.SharesPhrase), "cited": flag(match.IsCited),
-		"changed": flag(match.WasChanged), "header": flag(line.IsHeader), "continues": flag(line.Continues),
-		"length": math.Log(float64(min(max(len(line.Code), 1), 100))),
+		"words":  math.Sqrt(match.Words),
+		"nearby": math.Sqrt(match.Nearby),
+		"quoted": flag(
+			match.IsQuoted || match.HasMessage,
+		),
+		"phrase":    flag(match.SharesPhrase),
+		"cited":     flag(match.IsCited),
+		"changed":   flag(match.WasChanged),
+		"header":    flag(line.IsHeader),
+		"continues": flag(line.Continues),
+		"length":    math.Log(float64(min(max(len(line.Code), 1), 100))),
 	}
 }
 
@@ -57,6 +64,8 @@ func lineReason(facts *Facts, candidate int) string {
 	switch match := facts.LineMatches[candidate]; {
 	case match.IsQuoted:
 		return "the report quotes this line"
+	case match.HasMessage:
+		return "the report quotes this line's message"
 	case match.IsCited:
 		return "the report has this line's number"
 	case match.SharesPhrase:

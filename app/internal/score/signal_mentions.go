@@ -9,9 +9,10 @@ import (
 func init() {
 	Register(&Signal{
 		Name: "mentions", Meaning: "What the report names or quotes", Order: 30, Needs: NeedsMatches,
-		// Each is a field of Mentions. The frame is 1 over its place, and the last two are logs.
+		// Each is a field of Mentions. The frame is 1 over its place, and the last two are logs. The share is
+		// squared, as a message tells next to nothing in a report that has more to say.
 		Features: []string{
-			"name_in_title", "name_as_code", "owner_in_title", "owner_in_code", "file", "place", "frame",
+			"name_in_title", "name_as_code", "owner_in_title", "owner_in_code", "file", "place", "frame", "share",
 			"triples", "lines",
 		},
 		Compute: computeMentions, Reason: mentionsReason,
@@ -28,6 +29,7 @@ func computeMentions(facts *Facts) func(int, Setter) {
 		set("file", mentions.File)
 		set("place", flag(mentions.Place))
 		set("frame", mentions.FrameNearness())
+		set("share", mentions.Share*mentions.Share)
 		set("triples", math.Log1p(mentions.Triples))
 		set("lines", math.Log1p(mentions.Lines))
 	}

@@ -39,12 +39,15 @@ var (
 	versionEntry = regexp.MustCompile(`(?i)^[\s|*-]*[\w@/.-]+( \w+){0,2}\**(\s*(:|==|\|)\**\s*|\s+|[@-])` +
 		`(v?\d+\.\d+[\w.+-]*|none|not installed)([\s|,]+\S*\d\S*)*[\s|,.]*([(\[].*)?$`)
 	surelyVersion = regexp.MustCompile(`(?i)\d\.\d+\.\d|\bv\d|version|==\d`)
+	// endsSentence matches a number after two words of which the second is not "version".
+	endsSentence = regexp.MustCompile(`^\s*\w+ (?:[a-uw-z]\w*|\w+ \w+):? v?\d`)
 )
 
-// isVersion takes a line such as "total: 0.5" or "result: None" for a version only in a list of them.
+// isVersion takes a line such as "total: 0.5" or "unknown protocol 1.2.0" for a version only in a list of them.
 func isVersion(lines []string, index int) bool {
 	isEntry := func(i int) bool { return i >= 0 && i < len(lines) && versionEntry.MatchString(lines[i]) }
-	return isEntry(index) && (surelyVersion.MatchString(lines[index]) || isEntry(index-1) || isEntry(index+1))
+	isSure := surelyVersion.MatchString(lines[index]) && !endsSentence.MatchString(lines[index])
+	return isEntry(index) && (isSure || isEntry(index-1) || isEntry(index+1))
 }
 
 var (

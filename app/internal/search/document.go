@@ -44,6 +44,8 @@ type unit struct {
 	// branches counts its conditions, loops and cases, and conditionWords are the words on their lines.
 	branches       int
 	conditionWords []word
+	// messages has the fixed parts of each message in its code, by line.
+	messages map[int][]string
 }
 
 // place has the words of a unit's path and type.
@@ -101,6 +103,9 @@ func (v *vocabulary) divide(d *document, outline *sdk.Outline) {
 		u.lines = append(u.lines, line)
 		u.words = append(u.words, words...)
 		v.addCode(u, code[line])
+		if parts := fixedParts(code[line]); parts != nil {
+			u.messages[line] = parts
+		}
 	}
 	for _, statement := range outline.Statements {
 		u := byIndex[owners[d.LineAt(statement.Start)]]
@@ -131,7 +136,7 @@ func ownersWithComments(file *source.File, outline *sdk.Outline, code []string) 
 }
 
 func newUnit(d *document, index int) *unit {
-	u := &unit{document: d, index: index}
+	u := &unit{document: d, index: index, messages: map[int][]string{}}
 	if index < 0 {
 		return u
 	}

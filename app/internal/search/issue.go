@@ -14,6 +14,8 @@ type issue struct {
 	title, prose, code, trace []string
 	// quoted has what stands between backticks in the title and the prose.
 	quoted []string
+	// length is that of all the lines.
+	length int
 }
 
 var (
@@ -47,6 +49,9 @@ func parseIssue(text string) *issue {
 			parsed.addQuoted(line)
 		}
 	}
+	for _, line := range parsed.lines() {
+		parsed.length += len(strings.TrimSpace(line))
+	}
 	return parsed
 }
 
@@ -57,3 +62,8 @@ func (i *issue) addQuoted(line string) {
 }
 
 func (i *issue) lines() []string { return slices.Concat(i.title, i.prose, i.code, i.trace) }
+
+// shareOf gives the part of the report that one of its lines is, by length.
+func (i *issue) shareOf(line string) float64 {
+	return min(float64(len(strings.TrimSpace(line)))/float64(i.length), 1)
+}

@@ -31,9 +31,10 @@ func plainText(report string) string {
 	}
 	text := source.WithoutColours(decoded.String())
 	text = htmlTag.ReplaceAllString(withoutComments(text), " ")
-	text = unspacedScript.ReplaceAllString(text, " $0 ")
-	return link.ReplaceAllStringFunc(text, keepLinkedFile)
+	return link.ReplaceAllStringFunc(spaceOutScripts(text), keepLinkedFile)
 }
+
+func spaceOutScripts(text string) string { return unspacedScript.ReplaceAllString(text, " $0 ") }
 
 // decodeJSON gives the strings of a line that ends in a JSON object with escapes, as a log's does. It keeps any other.
 func decodeJSON(line string) string {

@@ -46,6 +46,7 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 	s.matchFrames()
 	s.matchPlaces()
 	s.matchQuotations()
+	s.matchMessages()
 }
 
 // isEnglish is false for a word that only code would have, such as max_size or maxSize.
@@ -105,9 +106,16 @@ func (s *search) matchPlaces() {
 			line, _ := strconv.Atoi(found[2]) // it is a few digits
 			for _, d := range files.meantBy(found[1]) {
 				u := r.unitAt(d.Path, line)
-				if u != nil && r.matchOf(u).Mentions.Frame == 0 && !strings.Contains(text, found[0]+" in ") {
+				if u == nil || strings.Contains(text, found[0]+" in ") {
+					continue
+				}
+				mentions := &r.matchOf(u).Mentions
+				if mentions.Frame == 0 {
 					r.cited[Place{d.Path, line}] = true
-					r.matchOf(u).Mentions.Place = true
+					mentions.Place = true
+				}
+				if mentions.Frame <= 1 { // a path and a line alone pass for a trace of one frame
+					mentions.Share = max(mentions.Share, s.issue.shareOf(text))
 				}
 			}
 		}

@@ -38,12 +38,14 @@ type Result struct {
 	bestPassage    float64
 	quotations     *quotations
 	cited, changed map[Place]bool
+	// quotedMessages has the lines that make a message of the report.
+	quotedMessages map[Place]bool
 }
 
 func newResult(q *query) *Result {
 	return &Result{
 		query: q, indexes: map[*unit]int{}, documents: map[string]*document{}, definitions: map[word][]*unit{},
-		cited: map[Place]bool{}, changed: map[Place]bool{},
+		cited: map[Place]bool{}, changed: map[Place]bool{}, quotedMessages: map[Place]bool{},
 	}
 }
 
@@ -150,6 +152,7 @@ func (r *Result) LineMatchAt(at Place) score.LineMatch {
 		Nearby:       r.query.count(d.wordsOn(at.Line-2, at.Line+2)).sum(r.weights) / r.bestPassage,
 		IsQuoted:     r.quotations.lines[strings.TrimSpace(d.Line(at.Line))],
 		SharesPhrase: len(r.quotations.phrasesIn(words)) > 0,
+		HasMessage:   r.quotedMessages[at],
 		IsCited:      r.cited[at],
 		WasChanged:   r.changed[at],
 	}

@@ -9,6 +9,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -72,6 +74,7 @@ type search struct {
 	// all has every word of the report, and stressed has those of its title, prose and backticks again.
 	all, stressed, title []word
 	files, tests         []*document
+	extensions           map[string]bool
 	// rarity is that of each term among passages as long as a function.
 	rarity []float64
 	result *Result
@@ -120,7 +123,10 @@ func (s *Searcher) Search(ctx context.Context, request Request) (*Result, error)
 }
 
 func (s *Searcher) begin(request Request) *search {
-	run := &search{Searcher: s, Request: request, issue: parseIssue(request.Issue)}
+	run := &search{Searcher: s, Request: request, issue: parseIssue(request.Issue), extensions: map[string]bool{}}
+	for _, file := range request.Files {
+		run.extensions[path.Ext(file.Path)] = true
+	}
 	earlier := s.documents
 	s.documents = map[*source.File]*document{}
 	documentsOf := func(files []*source.File) (documents []*document) {
@@ -150,8 +156,18 @@ func (s *Searcher) begin(request Request) *search {
 	return run
 }
 
+// dottedEnd matches what may be a file's extension, with the parenthesis of a call.
+var dottedEnd = regexp.MustCompile(`\.\w+\(?`)
+
+// wordsOf leaves out the extensions of the project's files: a report on flag.go is not about going.
 func (s *search) wordsOf(lines []string) []word {
-	return s.vocabulary.wordsOf(strings.Join(lines, "\n"))
+	text := dottedEnd.ReplaceAllStringFunc(strings.Join(lines, "\n"), func(end string) string {
+		if s.extensions[end] {
+			return " "
+		}
+		return end
+	})
+	return s.vocabulary.wordsOf(text)
 }
 
 // outline divides the documents that no earlier search did. One that its plugin fails on is all one unit.

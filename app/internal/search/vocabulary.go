@@ -72,6 +72,9 @@ func partsOf(name string) []string {
 
 // spellingOf gives the part of a word that one of its terms stands for, which may be all of it.
 func (v *vocabulary) spellingOf(w word, t term) string {
+	if unspacedScript.MatchString(v.stems[t]) {
+		return v.stems[t]
+	}
 	for _, part := range partsOf(v.spellings[w]) {
 		if known, isKnown := v.ofPart[strings.ToLower(part)]; isKnown && known == t {
 			return part
@@ -83,6 +86,9 @@ func (v *vocabulary) spellingOf(w word, t term) string {
 // split gives the terms of a word. Numbers, single letters and words such as "the" have none.
 func (v *vocabulary) split(spelling string) (terms []term) {
 	const longestName = 80
+	if unspacedScript.MatchString(spelling) {
+		return v.splitUnspaced(spelling)
+	}
 	if spelling == "" || len(spelling) > longestName || unicode.IsDigit(rune(spelling[0])) {
 		return nil
 	}
@@ -97,6 +103,21 @@ func (v *vocabulary) split(spelling string) (terms []term) {
 	whole := strings.ToLower(strings.ReplaceAll(spelling, "_", ""))
 	if len(parts) > 0 && len(whole) > len(parts[0]) {
 		terms = append(terms, v.stemOf(whole))
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// splitUnspaced takes each two characters in a row for a term, as nothing shows where the words of such a script end.
+func (v *vocabulary) splitUnspaced(spelling string) (terms []term) {
+	for _, run := range unspacedScript.FindAllString(spelling, -1) {
+		characters := []rune(run)
+		for start := range max(len(characters)-1, 1) {
+			terms = append(terms, v.stemOf(string(characters[start:min(start+2, len(characters))])))
+		}
+	}
+	for _, other := range unspacedScript.Split(spelling, -1) {
+		terms = append(terms, v.split(other)...)
 	}
 	slices.Sort(terms)
 	return slices.Compact(terms)

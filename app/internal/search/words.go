@@ -54,6 +54,7 @@ func (s *search) matchCoverage() {
 		words := &r.matches[i].Words
 		words.TitleCovered = whole.sum(ofTitle) / wholeTitle
 		words.Covered = whole.sum(r.weights) / wholeReport
+		words.PassageCovered = words.Passage * r.bestPassage / wholeReport
 		words.Terms = len(whole.numbers)
 		words.ProseCovered = byProse[i]
 		words.SampleCovered = bySample[i]

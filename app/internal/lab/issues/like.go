@@ -68,7 +68,7 @@ func (c Case) repeatedFix(
 	var fixes []*repeatedFix
 	byChange := map[string]*repeatedFix{}
 	for _, path := range slices.Sorted(maps.Keys(fixed)) {
-		examples, err := like.OfFix(ctx, host, before[path], fixed[path])
+		changes, err := like.OfFix(ctx, host, before[path], fixed[path])
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (c Case) repeatedFix(
 			return nil, err
 		}
 		owners := scan.Owners(before[path], outline)
-		for _, e := range examples {
+		for _, e := range changes.Examples {
 			function := search.Function{Path: path, Index: owners[e.Line()]}
 			switch fix := byChange[e.Change()]; {
 			case function.Index < 0:

@@ -159,7 +159,11 @@ func (r *repository) try(ctx context.Context, c Case, before *tree) (*Trial, err
 }
 
 func (r *repository) search(ctx context.Context, c Case, before *tree) (result *search.Result, err error) {
-	request := search.Request{Issue: c.Report}
+	var request search.Request
+	request.Issue, err = search.Decode(c.Report)
+	if err != nil {
+		return nil, err
+	}
 	listed := testrun.Project{Root: r.repository.Top}
 	listed.Folder = "."
 	for _, file := range before.files {
@@ -170,7 +174,7 @@ func (r *repository) search(ctx context.Context, c Case, before *tree) (result *
 			request.Files = append(request.Files, file)
 		}
 	}
-	request.Frames, err = listed.Frames(ctx, r.host, c.Report, r.notice)
+	request.Frames, err = listed.Frames(ctx, r.host, request.Issue, r.notice)
 	if err != nil {
 		return nil, err
 	}

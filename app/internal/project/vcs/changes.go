@@ -48,7 +48,16 @@ const endOfChanges = "."
 
 // ChangesUpTo is Changes, but gives up with ErrTooManyChanges once more than most files and folders differ.
 func (c Commit) ChangesUpTo(ctx context.Context, most int) ([]Change, error) {
-	const command = "diff-tree --stdin --no-commit-id --raw -r -t -z --no-abbrev --no-renames --ignore-submodules=none"
+	return c.changes(ctx, "--no-renames", most)
+}
+
+// ChangesWithRenames is Changes, but takes a file that was moved and changed for a modified one at its new path.
+func (c Commit) ChangesWithRenames(ctx context.Context) ([]Change, error) {
+	return c.changes(ctx, "--find-renames", math.MaxInt)
+}
+
+func (c Commit) changes(ctx context.Context, renameFlag string, most int) ([]Change, error) {
+	command := "diff-tree --stdin --no-commit-id --raw -r -t -z --no-abbrev --ignore-submodules=none " + renameFlag
 	var changes []Change
 	count := 0
 	err := c.repository.ask(ctx, command, c.ID+"\n"+endOfChanges, func(answers *bufio.Reader) error {
@@ -94,6 +103,12 @@ func readChanges(answers *bufio.Reader, visit func(Change)) error {
 		words := strings.Fields(summary)
 		if first != ':' || len(words) != 5 {
 			return fmt.Errorf("git gave the unexpected answer %.80q", summary)
+		}
+		if words[4][0] == 'R' { // the new path follows the old one
+			path, err = answers.ReadString(0)
+			if err != nil {
+				return err
+			}
 		}
 		visit(Change{
 			Path:       strings.TrimSuffix(path, "\x00"),

@@ -75,7 +75,7 @@ func TestAReportFindsCodeByWhatItQuotesNamesOrTraces(t *testing.T) {
 		t,
 		search(t, "--about", "ValueError: no colon in 'Host', so it cannot be split"),
 		"headers.py:8",
-		"quotes words",
+		"this line's message",
 	)
 	wantFirst(
 		t,

@@ -66,6 +66,7 @@ func (s *symptomFlags) planSymptoms(ctx context.Context, c *core.Core, paths, co
 	if s.isGiven("like") && s.like == "" {
 		return nil, errors.New("--like is empty: give a commit, or FILE:LINE")
 	}
+	request.About = s.about
 	request.Issue, err = s.readIssue()
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func (s *symptomFlags) hasSymptom() bool {
 	return s.trace != "" || slices.ContainsFunc([]string{"issue", "about", "like"}, s.isGiven)
 }
 
-// readIssue gives "" if no report was asked for.
+// readIssue gives the text of --issue, if any.
 func (s *symptomFlags) readIssue() (text string, err error) {
 	switch {
 	case !s.isGiven("issue") && !s.isGiven("about"):
@@ -106,8 +107,7 @@ func (s *symptomFlags) readIssue() (text string, err error) {
 	case s.issue != "":
 		text, err = readSymptom(s.issue, core.IssueLimit, "the part about the bug")
 	}
-	text = strings.TrimSpace(s.about + "\n" + text)
-	if err == nil && text == "" {
+	if err == nil && source.IsBlank(s.about+text) {
 		err = errors.New("the report is empty: say what goes wrong, and quote any message")
 	}
 	return text, err
