@@ -26,13 +26,7 @@ func (s *search) hastenRemovals(a *attempt) {
 	if !s.passes(a) || !a.needsTests() || s.Order == SourceOrder {
 		return
 	}
-	l := a.lines[0]
-	for _, removal := range l.queue {
-		if removal.standsFor(a) {
-			removal.urgency = urgency
-		}
-	}
-	s.sortQueue(l)
+	s.hasten(a.lines[0], urgency, func(removal *attempt) bool { return removal.standsFor(a) })
 }
 
 // markRemovable marks each passing edit that a passing removal stands for, and that removal.

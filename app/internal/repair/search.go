@@ -300,6 +300,16 @@ func (s *search) hastenOtherOperators(a *attempt) {
 	s.sortQueue(l)
 }
 
+// hasten gives some of a line's queued edits at least some urgency.
+func (s *search) hasten(l *line, urgency float64, isChosen func(*attempt) bool) {
+	for _, queued := range l.queue {
+		if isChosen(queued) {
+			queued.urgency = max(queued.urgency, urgency)
+		}
+	}
+	s.sortQueue(l)
+}
+
 // takePassing hands on an attempt that passes, while the model judges it.
 func (s *search) takePassing(ctx context.Context, a *attempt) error {
 	var judging errgroup.Group

@@ -77,13 +77,7 @@ func (s *search) hastenForcing(a *attempt) {
 	if a.fixed == 0 || a.kind != sdk.NegateCondition && a.kind != sdk.DropStatement {
 		return
 	}
-	l := a.lines[0]
-	for _, other := range l.queue {
-		if other.kind == sdk.ForceCondition {
-			other.urgency = max(other.urgency, urgency)
-		}
-	}
-	s.sortQueue(l)
+	s.hasten(a.lines[0], urgency, func(other *attempt) bool { return other.kind == sdk.ForceCondition })
 }
 
 // queueEarlierConditions follows up the first stages of a stored run.
