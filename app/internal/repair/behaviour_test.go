@@ -20,7 +20,7 @@ func comparedEdits(original string, edits ...string) (attempts []*attempt) {
 		inputs = append(inputs, input)
 	}
 	for _, b := range behavioursOf(inputs, len(edits), nil) {
-		attempts = append(attempts, &attempt{fixed: 1, behaviour: b, warned: new("")})
+		attempts = append(attempts, &attempt{outcome: outcome{fixed: 1}, behaviour: b, warned: new("")})
 	}
 	return attempts
 }
