@@ -63,25 +63,47 @@ func splitBy(function int, tests [][]bool) (running, others [][]bool) {
 	return running, others
 }
 
-// shareAmongRivals leaves out the functions that share no failing test with this one, as they may be faulty besides it.
-func (f *Facts) shareAmongRivals(function int, shares []float64) float64 {
-	running, others := splitBy(function, f.functionsRun())
+// commonCause gives the likeliest function that all the failing tests run, if it rivals the likeliest one for some of
+// them. One fault there is likelier than two elsewhere. Edits do not count, as one test alone is easily passed by luck.
+func (r *Ranking) commonCause(all, some [][]bool) (function int, isFound bool) {
+	among := sharesAmong(r.FunctionShares(HelpfulEditFeatures...), some)
+	least := RivalShare * floats.Max(among)
+	for function := range among {
+		if slices.ContainsFunc(all, func(ran []bool) bool { return !ran[function] }) {
+			among[function] = 0
+		}
+	}
+	function = floats.MaxIdx(among)
+	return function, among[function] >= least
+}
+
+// shareAmongRivals leaves out the functions that share no failing test with this one, if they may be faulty besides it.
+func (r *Ranking) shareAmongRivals(function int, shares []float64) float64 {
+	tests := r.Facts.functionsRun()
+	running, others := splitBy(function, tests)
 	if len(others) == 0 {
+		return shares[function]
+	}
+	if _, hasCommonCause := r.commonCause(tests, others); hasCommonCause {
 		return shares[function]
 	}
 	return sharesAmong(shares, running)[function]
 }
 
 // otherCauses accounts for the failing tests that never run the first function.
-func (f *Facts) otherCauses(shares []float64) (causes []Cause) {
-	_, left := splitBy(floats.MaxIdx(shares), f.functionsRun())
+func (r *Ranking) otherCauses(shares []float64) (causes []Cause) {
+	tests := r.Facts.functionsRun()
+	_, left := splitBy(floats.MaxIdx(shares), tests)
 	for len(left) > 0 {
-		next := floats.MaxIdx(sharesAmong(shares, left))
+		next, isCommon := r.commonCause(tests, left)
+		if !isCommon {
+			next = floats.MaxIdx(sharesAmong(shares, left))
+		}
 		running, others := splitBy(next, left)
 		if len(running) == 0 {
 			break
 		}
-		function := f.Functions[next]
+		function := r.Facts.Functions[next]
 		causes = append(causes, Cause{function.File.Path, function.Name, len(running)})
 		left = others
 	}

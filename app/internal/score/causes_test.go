@@ -28,6 +28,7 @@ func TestFailingTestsThatNeverRunTheFirstFunctionGetTheirOwn(t *testing.T) {
 		{[][]int{{0, 1}, {0, 2}}, nil},
 		{[][]int{{0, 1}, {2}, {2}}, []Cause{{"a.py", "c", 2}}},
 		{[][]int{{0}, {1, 2}, {2}}, []Cause{{"a.py", "b", 1}, {"a.py", "c", 1}}},
+		{[][]int{{0, 2}, {1, 2}}, []Cause{{"a.py", "c", 1}}},
 		{[][]int{{0, 1, 2}, nil}, nil},
 	} {
 		confidence := Rank(threeFunctions(c.ran...), FailureWeights).Confidence(false)
@@ -56,11 +57,21 @@ func TestAPassingEditIsSurerWhereOtherEvidenceAgrees(t *testing.T) {
 		}
 		return Rank(facts, FailureWeights).Confidence(false)
 	}
-	if agreed := withEditIn(0); !agreed.Strong {
-		t.Errorf("%+v", agreed)
+	agreed := withEditIn(0)
+	alone := withEditIn(2)
+	if !agreed.Strong || !strings.HasSuffix(alone.Summary, ": c.") || alone.Probability > agreed.Probability-0.1 {
+		t.Errorf("%+v, and alone %+v", agreed, alone)
 	}
-	if alone := withEditIn(2); alone.Strong || !strings.Contains(alone.Summary, "The first is in c") {
-		t.Errorf("%+v", alone)
+}
+
+func TestAPairOfEditsInTwoFunctionsDoesNotClearTheFunctionThatAllRun(t *testing.T) {
+	facts := threeFunctions([]int{0, 2}, []int{1, 2})
+	facts.Stack = nil
+	lucky := EditResults{Tried: 1, Helpful: []HelpfulEdit{{TriedEdit: TriedEdit{Fixed: 2}, Lines: 2, Odds: 0.1}}}
+	facts.Edits = []EditResults{lucky, lucky, {}}
+	confidence := Rank(facts, FailureWeights).Confidence(false)
+	if confidence.Strong || !slices.Equal(confidence.Others, []Cause{{"a.py", "c", 1}}) {
+		t.Errorf("%+v", confidence)
 	}
 }
 

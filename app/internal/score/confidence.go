@@ -64,8 +64,8 @@ func logit(share float64) float64 {
 func (r *Ranking) ConfidenceFeatures() Features {
 	shares := r.FunctionShares()
 	first := floats.MaxIdx(shares)
-	features := LeadFeatures(r.Facts.shareAmongRivals(first, shares))
-	features["share_without_edits"] = logit(r.Facts.shareAmongRivals(first, r.FunctionShares(HelpfulEditFeatures...)))
+	features := LeadFeatures(r.shareAmongRivals(first, shares))
+	features["share_without_edits"] = logit(r.shareAmongRivals(first, r.FunctionShares(HelpfulEditFeatures...)))
 	return features
 }
 
@@ -92,7 +92,7 @@ func (r *Ranking) Confidence(isInDoubt bool) *Confidence {
 	if isInDoubt {
 		probability /= 2
 	}
-	c := &Confidence{Probability: round(probability, 100), Others: r.Facts.otherCauses(shares)}
+	c := &Confidence{Probability: round(probability, 100), Others: r.otherCauses(shares)}
 	c.Strong = c.Probability >= StrongChance
 
 	first := r.Facts.Functions[floats.MaxIdx(shares)]
