@@ -93,3 +93,15 @@ func TestBoilerplateIsDroppedInEveryForm(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportOnMailOrHTMLIsNotTakenForIt(t *testing.T) {
+	for _, report := range []string{
+		"Bug: the body is lost\nContent-Transfer-Encoding: base64\n\nis the header that it fails on.\n",
+		"<html> is dropped from <html><body></body></html> by `clean`",
+		"A title shows &quot; twice",
+	} {
+		if text, err := Decode(report); text != report || err != nil {
+			t.Errorf("%q became %q, %v", report, text, err)
+		}
+	}
+}

@@ -19,9 +19,12 @@ import (
 func init() { message.CharsetReader = charset.NewReaderLabel }
 
 var (
-	// mimeHeader matches headers up to one that only a mail program writes.
-	mimeHeader = regexp.MustCompile(`(?i)\A(([\w-]+:|[ \t]).*\n)*(mime-version|content-transfer-encoding):`)
-	pageStart  = regexp.MustCompile(`(?i)\A\s*<(!doctype html|html[\s>])`)
+	// leadingHeaders matches the lines at the start of a text that look like an e-mail's headers.
+	leadingHeaders = regexp.MustCompile(`\A(([\w-]+:|[ \t]).*\n)*`)
+	mimeHeader     = regexp.MustCompile(`(?im)^(mime-version|content-transfer-encoding):`)
+	senderHeader   = regexp.MustCompile(`(?im)^from:`)
+	// wholePage needs both ends, as a report may start with a tag that it is about.
+	wholePage = regexp.MustCompile(`(?is)\A\s*<(!doctype html|html[\s>]).*</html>\s*(<!--.*-->\s*)?\z`)
 	// escapedQuotes are the sign of a line that was copied from a page's source. One alone may be what a report is about.
 	escapedQuotes = regexp.MustCompile(`(?m)^.*&(quot|#34|#39|#x27);.*&(quot|#34|#39|#x27);.*$`)
 	spaces        = regexp.MustCompile(`\s+`)
@@ -37,16 +40,21 @@ func Decode(report string) (string, error) {
 		return "", ErrTooLong
 	case strings.Count(report, "\x00") > len(report)/10:
 		return "", ErrNotText
-	case mimeHeader.MatchString(report):
+	case isMail(report):
 		text, err := textOfMail(report)
 		if err != nil {
 			return "", fmt.Errorf("the report is an e-mail that cannot be read, so paste its text: %w", err)
 		}
 		return text, nil
-	case pageStart.MatchString(report):
+	case wholePage.MatchString(report):
 		return textOfPage(report)
 	}
 	return escapedQuotes.ReplaceAllStringFunc(report, html.UnescapeString), nil
+}
+
+func isMail(report string) bool {
+	headers := leadingHeaders.FindString(report)
+	return mimeHeader.MatchString(headers) && senderHeader.MatchString(headers)
 }
 
 // textOfMail gives the subject, and the parts that are text, such as an attached log. HTML serves only if the mail has no

@@ -11,6 +11,7 @@ import (
 	"bugmap/app/internal/report"
 )
 
+// No model reads the edits here: one with random weights would order them by the name of the temporary folder.
 func TestWordsInAMessageDoNotSetATestAside(t *testing.T) {
 	hidden := filepath.Join(t.TempDir(), "secret")
 	writeAll(t, map[string]string{hidden: "text"})
@@ -27,14 +28,8 @@ func TestWordsInAMessageDoNotSetATestAside(t *testing.T) {
 					words,
 				),
 			})
-			if first := firstPatch(
-				t,
-				"--top",
-				"1",
-				"--sandbox",
-				"bubblewrap",
-			); !strings.Contains(first.Diff, "code == 111") &&
-				!strings.Contains(first.Diff, "not") {
+			first := firstPatch(t, "--top", "1", "--sandbox", "bubblewrap", "--edits", "evidence")
+			if !strings.Contains(first.Diff, "code == 111") && !strings.Contains(first.Diff, "not") {
 				t.Errorf("%+v", first)
 			}
 		})

@@ -71,7 +71,7 @@ func TestASavedPageOrMailGivesWhatItsTextDoes(t *testing.T) {
 		trace = "Traceback (most recent call last):\n  File \"save.py\", line 2, in save\n"
 	)
 	page := "<!DOCTYPE html><title>" + title + "</title><style>.widget { left: 0 }</style><nav>quota limit</nav><pre>" +
-		html.EscapeString(trace) + "</pre>"
+		html.EscapeString(trace) + "</pre></html>\n"
 	mail := func(kind, body string) string {
 		return "From: a@example.com\r\nSubject: =?utf-8?q?Saving_fails?=\r\nMIME-Version: 1.0\r\n" +
 			"Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\nContent-Type: " + kind + "; charset=iso-8859-1\r\n" +
