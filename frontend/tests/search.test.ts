@@ -44,7 +44,7 @@ test('a bug report and a finding each lead to code, with reasons', async ({ app,
   await test.step('a report finds the line whose message it quotes', async () => {
     await search('<b>Checkout</b> fails <script>\nValueError: a discount cannot be over one hundred');
     await expect(matches.first()).toContainText('prices.py:3');
-    await expect(matches.first()).toContainText('The report quotes words of this line');
+    await expect(matches.first()).toContainText("The report quotes this line's message");
     await expect(page.getByText(/suspect.*apply_discount/)).toBeVisible();
     await expect(page.getByRole('radio', { name: 'report' })).toBeChecked();
     await app.audit('matches');

@@ -28,7 +28,7 @@ func TestWordsInAMessageDoNotSetATestAside(t *testing.T) {
 					words,
 				),
 			})
-			first := firstPatch(t, "--top", "1", "--sandbox", "bubblewrap", "--edits", "evidence")
+			first := firstPatch(t, "--top", "1", "--sandbox", "bubblewrap", "--edits", "source")
 			if !strings.Contains(first.Diff, "code == 111") && !strings.Contains(first.Diff, "not") {
 				t.Errorf("%+v", first)
 			}
