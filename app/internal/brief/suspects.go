@@ -118,10 +118,9 @@ func (b Brief) writeFunctions(functions []*function) string {
 
 // code has a space for each level of indentation that its lines have among themselves.
 func (f *function) code(hottest int) string {
-	indentOf := func(line int) int { return len(f.file.Line(line)) - len(strings.TrimLeft(f.file.Line(line), " \t")) }
 	var indents []int
 	for _, line := range f.lines {
-		indents = append(indents, indentOf(line))
+		indents = append(indents, f.file.Indent(line))
 	}
 	slices.Sort(indents)
 	indents = slices.Compact(indents)
@@ -131,7 +130,7 @@ func (f *function) code(hottest int) string {
 		if line == hottest {
 			mark = ">"
 		}
-		level := strings.Repeat(" ", slices.Index(indents, indentOf(line)))
+		level := strings.Repeat(" ", slices.Index(indents, f.file.Indent(line)))
 		lines = append(
 			lines,
 			fmt.Sprint(line, mark, level, report.Cut(report.Plain(strings.TrimSpace(f.file.Line(line))), longestLine)),

@@ -66,14 +66,13 @@ func tokensOf(code []string) (tokens []token) {
 }
 
 func withoutWrappingParentheses(file *source.File, code []string) []string {
-	indent := func(line int) int { return len(file.Line(line)) - len(strings.TrimLeft(file.Line(line), " \t")) }
 	code = slices.Clone(code)
 	for first := range code {
 		if !strings.HasSuffix(code[first], " (") {
 			continue
 		}
 		last := first + 1
-		for last < len(code) && (code[last] == "" || indent(last) > indent(first)) {
+		for last < len(code) && (code[last] == "" || file.Indent(last) > file.Indent(first)) {
 			last++
 		}
 		if last < len(code) && slices.Contains([]string{")", "):", ");", "),"}, code[last]) {

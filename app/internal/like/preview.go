@@ -50,10 +50,9 @@ func (e *Example) isGuarded(file *source.File, line int) bool {
 	if !e.isInsertion {
 		return false
 	}
-	indentOf := func(line int) int { return len(file.Line(line)) - len(strings.TrimLeft(file.Line(line), " \t")) }
 	var above []token
 	for other := line - 1; other >= max(line-mostLines, 1); other-- {
-		if !source.IsBlank(file.Line(other)) && indentOf(other) < indentOf(line) {
+		if !source.IsBlank(file.Line(other)) && file.Indent(other) < file.Indent(line) {
 			break
 		}
 		above = append(appendTokens(nil, file.Line(other), other), above...)

@@ -32,7 +32,7 @@ func patternEdits(f *diagnose.File, within source.Span, failing []*diagnose.Test
 	const odds = 0.02
 	code := f.Slice(within)
 	marks := valuesLike([]string{`""`}, failing)
-	for _, found := range stringLiteral.FindAllStringIndex(code, -1) {
+	for _, found := range source.StringLiteral.FindAllStringIndex(code, -1) {
 		pattern := code[found[0]+1 : found[1]-1]
 		if !patternSyntax.MatchString(pattern) {
 			continue

@@ -116,12 +116,10 @@ func wholeOperands(condition string) (operands []string) {
 	return operands
 }
 
-var stringLiteral = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`")
-
 // isBalanced reports whether code closes each bracket and quotation mark that it opens, and no other.
 func isBalanced(code string) bool {
 	depth := 0
-	for _, mark := range stringLiteral.ReplaceAllString(code, "") {
+	for _, mark := range source.StringLiteral.ReplaceAllString(code, "") {
 		switch mark {
 		case '(', '[', '{':
 			depth++

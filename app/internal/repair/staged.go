@@ -220,7 +220,7 @@ func (t templater) newTerms(terms []term, condition string) []term {
 	}
 	operands := wholeOperands(condition)
 	for _, operand := range operands {
-		literal := stringLiteral.FindString(operand)
+		literal := source.StringLiteral.FindString(operand)
 		if literal == "" {
 			continue
 		}

@@ -157,7 +157,7 @@ func (t templater) negated(condition string) string {
 }
 
 // valuePath matches a name with its members, and the parenthesis of a call. It takes in strings, which have no group.
-var valuePath = regexp.MustCompile(stringLiteral.String() + `|([A-Za-z_]\w*(?:\.\w+)*)(\(?)`)
+var valuePath = regexp.MustCompile(source.StringLiteral.String() + `|([A-Za-z_]\w*(?:\.\w+)*)(\(?)`)
 
 // valuesOf gives the variables and paths of fields that some code reads or writes. A method is left off.
 func valuesOf(code string, locals []string) (values []string) {

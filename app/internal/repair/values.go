@@ -18,9 +18,9 @@ const anotherValue sdk.EditKind = "another_value"
 func testTexts(failing []*diagnose.Test) (texts []string) {
 	const mostTests, mostTexts = 3, 12
 	for _, test := range failing[:min(len(failing), mostTests)] {
-		inCode := stringLiteral.FindAllString(test.Code, -1)
+		inCode := source.StringLiteral.FindAllString(test.Code, -1)
 		slices.Reverse(inCode)
-		literals := slices.Concat(stringLiteral.FindAllString(test.Assertion+"\n"+test.Message, -1), inCode)
+		literals := slices.Concat(source.StringLiteral.FindAllString(test.Assertion+"\n"+test.Message, -1), inCode)
 		for _, literal := range literals[:min(len(literals), mostTexts)] {
 			texts = append(texts, literal[1:len(literal)-1])
 		}
@@ -64,7 +64,7 @@ func valuesLike(literals []string, failing []*diagnose.Test) (values []string) {
 var literalSeries = regexp.MustCompile(fill(
 	`(?:\bcase |(?:\bin |= |\(|string)[(\[{]\s*)((?:$literal)(?:,\s*(?:$literal))*),?\s*[:)\]}]`,
 	"$literal",
-	stringLiteral.String(),
+	source.StringLiteral.String(),
 ))
 
 func valueEdits(f *source.File, within source.Span, failing []*diagnose.Test) (edits []proposedEdit) {
@@ -72,7 +72,7 @@ func valueEdits(f *source.File, within source.Span, failing []*diagnose.Test) (e
 	code := f.Slice(within)
 	for _, found := range literalSeries.FindAllStringSubmatchIndex(code, -1) {
 		series := code[found[2]:found[3]]
-		literals := stringLiteral.FindAllString(series, -1)
+		literals := source.StringLiteral.FindAllString(series, -1)
 		if len(literals) < 2 && !strings.HasPrefix(code[found[0]:], "case") {
 			continue
 		}

@@ -77,17 +77,17 @@ func (r *Ranking) commonCause(all, some [][]bool) (function int, isFound bool) {
 	return function, among[function] >= least
 }
 
-// shareAmongRivals leaves out the functions that share no failing test with this one, if they may be faulty besides it.
-func (r *Ranking) shareAmongRivals(function int, shares []float64) float64 {
+// separateTests gives the failing tests that run a function, if the others may have a fault of their own, or else nil.
+func (r *Ranking) separateTests(function int) [][]bool {
 	tests := r.Facts.functionsRun()
 	running, others := splitBy(function, tests)
 	if len(others) == 0 {
-		return shares[function]
+		return nil
 	}
 	if _, hasCommonCause := r.commonCause(tests, others); hasCommonCause {
-		return shares[function]
+		return nil
 	}
-	return sharesAmong(shares, running)[function]
+	return running
 }
 
 // otherCauses accounts for the failing tests that never run the first function.

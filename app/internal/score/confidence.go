@@ -64,8 +64,14 @@ func logit(share float64) float64 {
 func (r *Ranking) ConfidenceFeatures() Features {
 	shares := r.FunctionShares()
 	first := floats.MaxIdx(shares)
-	features := LeadFeatures(r.shareAmongRivals(first, shares))
-	features["share_without_edits"] = logit(r.shareAmongRivals(first, r.FunctionShares(HelpfulEditFeatures...)))
+	withoutEdits := r.FunctionShares(HelpfulEditFeatures...)
+	// A function that only another fault's tests run is no rival.
+	if tests := r.separateTests(first); tests != nil {
+		shares = sharesAmong(shares, tests)
+		withoutEdits = sharesAmong(withoutEdits, tests)
+	}
+	features := LeadFeatures(shares[first])
+	features["share_without_edits"] = logit(withoutEdits[first])
 	return features
 }
 

@@ -2,7 +2,6 @@ package score
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,13 +27,11 @@ func init() {
 	})
 }
 
-var stringLiteral = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`")
-
 func computeDefinitions(facts *Facts) func(int, Setter) {
 	var parts []string
 	for _, test := range facts.Tests.Failing {
 		parts = append(parts, test.Name, test.Message)
-		parts = append(parts, stringLiteral.FindAllString(test.Code, -1)...)
+		parts = append(parts, source.StringLiteral.FindAllString(test.Code, -1)...)
 	}
 	input := strings.Join(parts, "\n")
 	words := source.WordsOf(input)
@@ -51,7 +48,7 @@ func computeDefinitions(facts *Facts) func(int, Setter) {
 		set("reader", math.Log(0.05+scoreOfReaders[candidate.Defines]))
 		set("ran", facts.Tests.Counts[i].FailingShare())
 		set("words", source.WordsOf(candidate.Code).ShareIn(words))
-		set("string", flag(slices.ContainsFunc(stringLiteral.FindAllString(candidate.Code, -1), isInInput)))
+		set("string", flag(slices.ContainsFunc(source.StringLiteral.FindAllString(candidate.Code, -1), isInInput)))
 		set("pattern", flag(patternSyntax.MatchString(candidate.Code)))
 	}
 }

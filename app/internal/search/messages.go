@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"bugmap/app/internal/source"
 )
 
 // This file finds the lines of code that make a message which the report quotes.
 
 var (
-	stringLiteral = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
 	// placeholder matches what a message does not show as it is written: the fields of each style of formatting, and escapes.
 	placeholder = regexp.MustCompile(
 		`[$#]?\{[^{}]*\}|%(?:\(\w+\)|\[\d\]|\d\$)?[-+#0-9.*]*(?:ll?|hh?|z)?[a-zA-Z%]|\\.`,
@@ -22,7 +23,7 @@ var (
 // message, as a key or a single word is.
 func fixedParts(code string) (parts []string) {
 	const leastLetters = 10
-	for _, literal := range stringLiteral.FindAllString(code, -1) {
+	for _, literal := range source.StringLiteral.FindAllString(code, -1) {
 		for _, part := range placeholder.Split(literal[1:len(literal)-1], -1) {
 			// People leave off a full stop, and so on, when they quote.
 			if part := strings.TrimFunc(part, isNoLetter); part != "" {

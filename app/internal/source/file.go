@@ -87,6 +87,12 @@ func (f *File) LineSpan(line int) Span { return Span{f.lineStarts[line-1], f.lin
 // Line returns the text of a line, without its newline.
 func (f *File) Line(line int) string { return strings.TrimSuffix(f.Slice(f.LineSpan(line)), "\n") }
 
+// Indent counts the spaces and tabs that a line starts with.
+func (f *File) Indent(line int) int {
+	text := f.Line(line)
+	return len(text) - len(strings.TrimLeft(text, " \t"))
+}
+
 // Whitespace is what does not count as code when tokens are given to lines.
 const Whitespace = " \t\n\r\v\f"
 

@@ -11,6 +11,9 @@ import (
 // Identifier matches a name or a number, in any language.
 var Identifier = regexp.MustCompile(`[\pL\pN_]+`)
 
+// StringLiteral matches a string in any quotes that ends on its own line.
+var StringLiteral = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`")
+
 // EachWord gives what Identifier matches, many times as fast, with the offset of each one's end.
 func EachWord(text string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"bugmap/app/internal/lab/evaluate/tested"
 	"bugmap/app/internal/lab/stats"
 	"bugmap/app/internal/score"
 )
@@ -22,9 +23,10 @@ func Calibrate(store Store, projects []Project) (weights score.Weights, bugs int
 		if !slices.ContainsFunc(bug.Edits, func(results score.EditResults) bool { return results.Tried > 0 }) {
 			return
 		}
-		features := bug.Rank(AfterEdits).Scores.ConfidenceFeatures()
-		rows = append(rows, score.Weights(features).Row(names))
-		isRight = append(isRight, bug.outcome().tops[len(methods)-1][firstFunctionTop] > 0.5)
+		ranking := bug.Rank(AfterEdits)
+		trial := tested.Trial{Lines: tested.Label(ranking, bug.Faulty)}
+		rows = append(rows, score.Weights(ranking.Scores.ConfidenceFeatures()).Row(names))
+		isRight = append(isRight, topsOf(trial, methods[len(methods)-1])[firstFunctionTop] > 0.5)
 	})
 	if err != nil {
 		return nil, 0, err
