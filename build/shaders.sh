@@ -8,11 +8,14 @@ compile() { # SOURCE OUTPUT FLAGS...
 }
 
 rm -f spirv/*.spv
-for name in attention elementwise fold gather matmul norm pool product rope stage; do
+for name in attention elementwise fold gather matmul norm pool product product_rows rope stage; do
   compile "$name" "$name" --target-env=vulkan1.1
 done
 for name in fold norm product stage; do
   compile "$name" "${name}_half" --target-env=vulkan1.2 -DHALF
+done
+for name in product_dot product_rows_dot stage_dot; do
+  compile "$name" "$name" --target-env=vulkan1.1 -DDOT
 done
 for name in attention_coopmat product_coopmat; do
   compile "$name" "$name" --target-env=vulkan1.2 -DHALF

@@ -101,7 +101,7 @@ type selector struct {
 
 const anyIndex = -1
 
-var selectorPattern = regexp.MustCompile(`^(?:(vulkan|gl)(?::(\d{1,3}))?(?:/(baseline|half|coopmat))?)?$`)
+var selectorPattern = regexp.MustCompile(`^(?:(vulkan|gl)(?::(\d{1,3}))?(?:/(baseline|half|dot|coopmat))?)?$`)
 
 func parseSelector(text string) (selector, error) {
 	parts := selectorPattern.FindStringSubmatch(strings.ToLower(text))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"bugmap/gpu/internal/lower"
 	"bugmap/model"
 	"bugmap/model/cpu"
 	"bugmap/model/tensor"
@@ -13,6 +14,10 @@ import (
 func TestGeneratedTokensAreThoseThatTheReferenceExpects(t *testing.T) {
 	eachDevice(t, func(t *testing.T, selector string) {
 		device := open(t, selector)
+		margin := float32(0.05)
+		if device.Info().Tier == string(lower.Dot) {
+			margin = 0.2 // bytes round more than halves
+		}
 		for _, family := range []string{"llama3", "qwen2", "qwen3"} {
 			m, err := model.Open(t.Context(), "../model/testdata/"+family+".gguf", model.Options{})
 			if err != nil {
@@ -42,7 +47,7 @@ func TestGeneratedTokensAreThoseThatTheReferenceExpects(t *testing.T) {
 			if err != nil ||
 				slices.ContainsFunc(
 					readings[0].Predictions,
-					func(p model.Prediction) bool { return p.LogProb < p.BestLogProb-0.05 },
+					func(p model.Prediction) bool { return p.LogProb < p.BestLogProb-margin },
 				) {
 				t.Errorf("%s wrote %v, of which the reference makes %v, %v", family, samples, readings, err)
 			}

@@ -15,7 +15,7 @@ import (
 var ErrNoGPU = errors.New("there is no GPU")
 
 // ErrSelector means that a selector is not well formed.
-var ErrSelector = errors.New("write vulkan or gl, then perhaps :INDEX, then perhaps /baseline, /half or /coopmat")
+var ErrSelector = errors.New("write vulkan or gl, then perhaps :INDEX, then perhaps /baseline, /half, /dot or /coopmat")
 
 // Options say which GPU to open, and how to check it.
 type Options struct {

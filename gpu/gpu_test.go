@@ -45,7 +45,7 @@ func open(t *testing.T, selector string) tensor.Device {
 func runCases(t *testing.T, d tensor.Device) {
 	t.Helper()
 	for _, c := range tensortest.Cases() {
-		if err := c.Compare(t.Context(), d, cpu.Reference(), tolerance); err != nil {
+		if err := c.Compare(t.Context(), d, cpu.Reference(), toleranceOf(lower.Tier(d.Info().Tier))); err != nil {
 			t.Error(err)
 		}
 	}

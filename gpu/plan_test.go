@@ -48,12 +48,19 @@ func BenchmarkPlan(b *testing.B) {
 	for _, teraflops := range []float64{1, 10, 100} {
 		b.Run(fmt.Sprint(teraflops, "TFLOPS"), func(b *testing.B) {
 			counts := &tally{}
-			d := lower.New(counts, lower.Config{Tier: lower.Coopmat, FLOPS: teraflops * 1e12, Features: driver.Features{
-				BufferBytes: 1<<31 - 1,
-				SharedBytes: 48 << 10,
-				Half:        true,
-				Matrix:      driver.Matrix{M: 16, N: 16, K: 16, Subgroup: 32},
-			}})
+			d := lower.New(
+				counts,
+				lower.Config{
+					Tier:   lower.Coopmat,
+					Tuning: lower.Tuning{FLOPS: teraflops * 1e12},
+					Features: driver.Features{
+						BufferBytes: 1<<31 - 1,
+						SharedBytes: 48 << 10,
+						Half:        true,
+						Matrix:      driver.Matrix{M: 16, N: 16, K: 16, Subgroup: 32},
+					},
+				},
+			)
 			reader, err := m.Load(b.Context(), d)
 			if err != nil {
 				b.Fatal(err)

@@ -18,12 +18,18 @@ import (
 	"bugmap/shaders"
 )
 
-// tolerance is how far a GPU may be from the oracle. Operands of products are halves, and Vulkan
+// toleranceOf says how far a tier may be from the oracle. Operands of products are halves or bytes, and Vulkan
 // promises a sine only to 2^-11.
-var tolerance = tensortest.Tolerance{Float: 2e-3, Attention: 1e-2, Packed: 1e-2}
+func toleranceOf(tier lower.Tier) tensortest.Tolerance {
+	tolerance := tensortest.Tolerance{Float: 2e-3, Attention: 1e-2, Packed: 1e-2}
+	if tier == lower.Dot {
+		tolerance.Packed = 0.09
+	}
+	return tolerance
+}
 
 // loweringVersion changes with any change to package lower that could alter results.
-const loweringVersion = 1
+const loweringVersion = 2
 
 // kernelsVersion tells this build's kernels from those of any other.
 var kernelsVersion = sync.OnceValue(func() string {
@@ -50,8 +56,8 @@ var errAlreadyVetted = errors.New("every tier has passed its check before")
 
 // verdict says that a tier agreed with the oracle, and how fast it multiplied.
 type verdict struct {
-	Tier  lower.Tier
-	FLOPS float64
+	Tier lower.Tier
+	lower.Tuning
 }
 
 // device is a vetted GPU, which owns its driver.
@@ -135,16 +141,17 @@ func (c candidate) open(ctx context.Context, only lower.Tier, options Options, g
 		// Wrong numbers are not remembered: they may have come of a busy moment.
 		v := verdict{Tier: config.Tier}
 		key := keyOf(config.Tier)
-		if json.Unmarshal(g.memory.Recall(key), &v.FLOPS) != nil {
+		if json.Unmarshal(g.memory.Recall(key), &v.Tuning) != nil {
 			err = g.try(key, func() (err error) {
-				v.FLOPS, err = vet(ctx, lower.New(opened, config), options.Oracle)
+				v.Tuning, err = vet(ctx, lower.New(opened, config), options.Oracle)
 				return err
 			})
 			if err != nil {
 				d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier failed its check (%v)", config.Tier, err))
 				continue
 			}
-			g.memory.Remember(key, fmt.Append(nil, v.FLOPS))
+			remembered, _ := json.Marshal(v.Tuning) // it is plain data
+			g.memory.Remember(key, remembered)
 		}
 		d.verdicts = append(d.verdicts, v)
 	}
@@ -153,16 +160,17 @@ func (c candidate) open(ctx context.Context, only lower.Tier, options Options, g
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("it failed its check against the CPU (%w)", err))
 	}
 	best := slices.MaxFunc(d.verdicts, func(a, b verdict) int { return cmp.Compare(a.FLOPS, b.FLOPS) })
-	config.Tier, config.FLOPS = best.Tier, best.FLOPS
+	config.Tier, config.Tuning = best.Tier, best.Tuning
 	d.Device = lower.New(opened, config)
 	return d, nil
 }
 
-// vet compares a device with the oracle, and returns the rate of its products.
-func vet(ctx context.Context, d *lower.Device, oracle tensor.Device) (flops float64, err error) {
+// vet tunes a device, and then compares it with the oracle, so that the kernels that are checked are those that will run.
+func vet(ctx context.Context, d *lower.Device, oracle tensor.Device) (lower.Tuning, error) {
 	defer d.Close()
-	if err := tensortest.SelfCheck(ctx, d, oracle, tolerance); err != nil {
-		return 0, err
+	tuning, err := d.Tune(ctx)
+	if err != nil {
+		return lower.Tuning{}, err
 	}
-	return d.MeasureProducts(ctx)
+	return tuning, tensortest.SelfCheck(ctx, d, oracle, toleranceOf(lower.Tier(d.Info().Tier)))
 }

@@ -18,16 +18,16 @@ func (m *Model) bytesOn(device tensor.Info) int64 {
 	c := m.config
 	activations := device.BatchTokens * (2*c.Width + 2*(c.Heads+c.KVHeads)*c.HeadWidth + 2*c.Inner)
 	weights := c.LayerWeights() + c.Vocabulary*c.Width
-	// The CPU looks tokens up in the mapped file, where other devices hold a copy of the table.
-	if !c.Tied && device.Kind != "cpu" {
-		weights += c.Vocabulary * c.Width
-	}
 	bytes := 4 * int64(activations)
+	// The CPU looks tokens up in the mapped file, where other devices hold a copy of the table, as halves at most.
+	if !c.Tied && device.Kind != "cpu" {
+		bytes += 2 * int64(c.Vocabulary) * int64(c.Width)
+	}
 	if device.FourBitBytes > 0 {
 		bytes += int64(device.FourBitBytes * float64(m.fourBitWeights))
 		weights -= m.fourBitWeights
 	}
-	return bytes + int64(device.WeightBytes)*int64(weights)
+	return bytes + int64(device.WeightBytes*float64(weights))
 }
 
 // checkRoom refuses at once what would otherwise end in swapping, or in a killed process.

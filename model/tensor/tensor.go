@@ -41,7 +41,7 @@ type Info struct {
 	// BatchTokens is how many tokens one batch needs to keep the device busy.
 	BatchTokens int
 	// WeightBytes is the room that one value of a constant takes.
-	WeightBytes int
+	WeightBytes float64
 	// FourBitBytes is that room for a constant of four bits, or 0 if the device widens those like any other.
 	FourBitBytes float64
 	// MemoryBytes is the size of the device's own memory, or 0 if it uses the host's or cannot tell.

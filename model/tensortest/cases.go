@@ -14,10 +14,12 @@ func Cases() []Case {
 		cases = append(cases, rowwiseCases(shape[0], shape[1])...)
 	}
 	for _, encoding := range []tensor.Encoding{tensor.F32, tensor.F16, tensor.BF16} {
-		cases = append(cases, gatherCase(9, 1301, 67, encoding), projectionCase(13, 70, 101, encoding, 0))
+		cases = append(cases, gatherCase(9, 1301, 67, encoding), projectionCase(13, 70, 101, encoding, 0),
+			projectionCase(21, 70, 101, encoding, 0))
 	}
 	for extras := range allExtras + 1 {
 		cases = append(cases, projectionCase(8, 128, 96, tensor.BF16, extras),
+			projectionCase(20, 128, 96, tensor.BF16, extras),
 			matMulCase(19, 37, 70, extras&withBias != 0, extras&withScale != 0, extras))
 	}
 	for mode := range tensor.PoolLast + 1 {
@@ -37,6 +39,9 @@ func Cases() []Case {
 		layerCase(140, 192, 320, tensor.BF16),
 		layerCase(5, 50, 71, tensor.BF16),
 		layerCase(104, 96, 160, tensor.Q41),
+		layerCase(2, 96, 160, tensor.Q41),
+		tiedCase(tensor.BF16),
+		tiedCase(tensor.Q41),
 		projectionCase(1, 576, 192, tensor.Q41, 0),
 		projectionCase(11, 96, 101, tensor.Q41, allExtras),
 		ropeCase(5, 3, 6),
@@ -126,7 +131,8 @@ func quickCases() []Case {
 	return []Case{
 		gatherCase(5, 40, 64, tensor.BF16),
 		layerCase(131, 64, 128, tensor.BF16),
-		projectionCase(7, 64, 64, tensor.Q41, 0),
+		layerCase(1, 64, 64, tensor.Q41),
+		projectionCase(19, 64, 64, tensor.Q41, 0),
 		ropeCase(9, 2, 64),
 		attentionCase(
 			attentionShape{
@@ -137,6 +143,17 @@ func quickCases() []Case {
 				causal:  true,
 				prefix:  3,
 				lengths: []int{67, 5},
+			},
+		),
+		attentionCase(
+			attentionShape{
+				name:    "quick decoding",
+				heads:   2,
+				kvHeads: 1,
+				width:   64,
+				causal:  true,
+				prefix:  35,
+				lengths: []int{1},
 			},
 		),
 		logProbsCase(7, 64, 2100, tensor.BF16),
@@ -199,6 +216,15 @@ func gatherCase(rows, tableRows, cols int, encoding tensor.Encoding) Case {
 			},
 		}
 	}, "Gather %d of %dx%d encoding %d", rows, tableRows, cols, encoding)
+}
+
+// tiedCase looks tokens up in a table that products use too, and that a device may therefore round.
+func tiedCase(encoding tensor.Encoding) Case {
+	const rows, tokens, width = 9, 50, 160
+	return named(func(f *fixture) []tensor.Op {
+		table := f.constant(tokens, width, f.normal(tokens*width, 1), encoding, tensor.Product|tensor.Lookup)
+		return []tensor.Op{tensor.Gather{Out: f.noise(rows, width), Table: table, Rows: f.indices(rows, tokens)}}
+	}, "Gather from a tied table %v", encoding)
 }
 
 func ropeCase(rows, heads, width int) Case {

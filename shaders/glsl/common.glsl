@@ -19,6 +19,10 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #endif
 
+#ifdef DOT
+#extension GL_EXT_integer_dot_product : require
+#endif
+
 #define OUTPUT(slot, type, name) layout(std430, binding = slot) buffer Buffer##slot { type name[]; }
 #define INPUT(slot, type, name) layout(std430, binding = slot) readonly buffer Buffer##slot { type name[]; }
 

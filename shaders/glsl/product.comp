@@ -2,10 +2,12 @@
 // A product on plain arithmetic. 16 by 16 threads each keep a block of sums in registers, and take
 // their operands from tiles in shared memory.
 #include "common.glsl"
+#include "formats.glsl"
 #include "product.glsl"
+#include "halves.glsl"
+#include "store.glsl"
 
 layout(local_size_x = 256) in;
-OUTPUT(0, float, outputs);
 
 #ifdef HALF
 #define QUAD f16vec4
@@ -14,7 +16,6 @@ const uint STEP = 4; // eighths of depth in a tile
 #define QUAD vec4
 const uint STEP = 2;
 #endif
-#define UNPACK(pair) QUAD(vec4(unpackHalf2x16(pair.x), unpackHalf2x16(pair.y)))
 
 const uint ROWS = TILE_ROWS / 16, COLS = TILE_COLS / 16;
 const uint STRIDE = 2 * STEP + 1; // odd, against bank conflicts
@@ -29,8 +30,8 @@ void main() {
         for (uint i = THREAD; i < (TILE_ROWS + TILE_COLS) * STEP; i += 256) {
             uint line = i / STEP, at = line * STRIDE + 2 * (i % STEP);
             uvec4 eight = line < TILE_ROWS ? loadStaged(line, eighth + i % STEP) : loadWeights(line - TILE_ROWS, eighth + i % STEP);
-            tile[at] = UNPACK(eight.xy);
-            tile[at + 1] = UNPACK(eight.zw);
+            tile[at] = QUAD(unpackHalves(eight.xy));
+            tile[at + 1] = QUAD(unpackHalves(eight.zw));
         }
         barrier();
         for (uint k = 0; k < 2 * STEP; k++) {
@@ -47,16 +48,8 @@ void main() {
     }
 
     UNROLL for (uint i = 0; i < ROWS; i++) {
-        uint row = TILE_TOP + y + 16 * i;
-        float scale = factor * scales[min(row, endRow - 1)];
         UNROLL for (uint j = 0; j < OUT_COLS / 16; j++) {
-            uint col = TILE_LEFT + x + 16 * j, at = outAt + row * outStride + col;
-            float value = scale * sums[i * COLS + j];
-            if (GATED != 0) value = SILU(value) * scale * sums[i * COLS + j + GATED * COLS / 2];
-            if (row < endRow && col < cols) {
-                if (biasAt != NONE) value += biases[biasAt + col];
-                outputs[at] = accumulate != 0 ? outputs[at] + value : value;
-            }
+            store(y + 16 * i, x + 16 * j, sums[i * COLS + j], sums[i * COLS + j + GATED * COLS / 2]);
         }
     }
 }

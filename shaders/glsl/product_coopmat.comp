@@ -3,10 +3,12 @@
 // over the tile. The next step's operands travel to registers while this step's are multiplied.
 #include "common.glsl"
 #include "coopmat.glsl"
+#include "formats.glsl"
 #include "product.glsl"
+#include "halves.glsl"
 
-CONSTANT(3, GRID_COLS, 2);
-CONSTANT(4, STEP, 4); // eighths of depth in a tile
+CONSTANT(5, GRID_COLS, 2);
+CONSTANT(6, STEP, 4); // eighths of depth in a tile
 
 OUTPUT(0, vec4, outputs);
 

@@ -21,6 +21,7 @@ var disableNames = []string{
 	"vulkan",
 	"gl",
 	"coopmat",
+	"dot",
 	"half",
 	"baseline",
 	"avx512-vnni",

@@ -44,6 +44,8 @@ type Features struct {
 	SharedBytes int
 	// Half means float16 in shaders, and subgroup arithmetic.
 	Half bool
+	// IntegerDot means dot products of four bytes in a word.
+	IntegerDot bool
 	// Matrix is zero unless there are cooperative matrices.
 	Matrix Matrix
 }

@@ -1,11 +1,8 @@
 package lower
 
 import (
-	"encoding/binary"
-	"math"
+	"runtime"
 	"sync"
-
-	"github.com/x448/float16"
 
 	"bugmap/gpu/internal/driver"
 	"bugmap/model/tensor"
@@ -17,7 +14,7 @@ func paddedDepth(cols int) int {
 	return blocks(cols, step) * step
 }
 
-// constant is a loaded matrix, as rows of halves. It is split by rows to fit the buffer limit.
+// constant is a loaded matrix. It is split by rows to fit the buffer limit.
 type constant struct {
 	depth int
 	parts []part
@@ -25,6 +22,7 @@ type constant struct {
 
 type part struct {
 	buffer driver.Buffer
+	format format
 	rows   tensor.Range
 }
 
@@ -38,14 +36,11 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 		return tensor.Tensor{}, err
 	}
 	c := &constant{depth: paddedDepth(weights.Cols)}
-	// Parts are whole vec4s of output wide.
-	partRows := max(d.config.Features.BufferBytes/(2*c.depth)&^3, 4)
+	// Parts are whole vec4s of output wide. Every format is split alike, so that the parts of a gate and its ups match.
+	partRows := max(d.config.Features.BufferBytes/halves.rowBytes(c.depth)&^3, 4)
 	for start := 0; start < weights.Rows; start += partRows {
-		if err := d.loadPart(
-			c,
-			weights,
-			tensor.Range{Start: start, End: min(start+partRows, weights.Rows)},
-		); err != nil {
+		rows := tensor.Range{Start: start, End: min(start+partRows, weights.Rows)}
+		if err := d.loadPart(c, weights, rows); err != nil {
 			d.freeConstant(c)
 			return tensor.Tensor{}, err
 		}
@@ -54,48 +49,42 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 }
 
 func (d *Device) loadPart(c *constant, weights tensor.Weights, rows tensor.Range) error {
-	buffer, err := d.newBuffer(2 * c.depth * rows.Len())
+	f := formatOn(d.config.Tier, weights)
+	rowBytes := f.rowBytes(c.depth)
+	buffer, err := d.newBuffer(rowBytes * rows.Len())
 	if err != nil {
 		return err
 	}
-	c.parts = append(c.parts, part{buffer, rows})
+	c.parts = append(c.parts, part{buffer, f, rows})
 
-	const halvesAtOnce = 2 << 20
-	rowsAtOnce := min(max(halvesAtOnce/c.depth, 1), rows.Len())
-	halves, spare := make([]uint16, rowsAtOnce*c.depth), make([]float32, weights.Cols)
+	const bytesAtOnce = 4 << 20
+	rowsAtOnce := min(max(bytesAtOnce/rowBytes, 1), rows.Len())
+	converted := make([]byte, rowsAtOnce*rowBytes)
 	for first := 0; first < rows.Len(); first += rowsAtOnce {
-		count := min(rowsAtOnce, rows.Len()-first)
-		for i := range count {
-			toHalves(halves[i*c.depth:][:weights.Cols], weights, rows.Start+first+i, spare)
-		}
-		if err := d.driver.Write(buffer, 2*c.depth*first, bytesOf(halves[:count*c.depth])); err != nil {
+		batch := converted[:min(rowsAtOnce, rows.Len()-first)*rowBytes]
+		convertRows(batch, weights, f, rows.Start+first)
+		if err := d.driver.Write(buffer, rowBytes*first, batch); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// halfOfBF16 is several times quicker than converting each weight.
-var halfOfBF16 = sync.OnceValue(func() *[1 << 16]uint16 {
-	var table [1 << 16]uint16
-	for bits := range table {
-		table[bits] = float16.Fromfloat32(math.Float32frombits(uint32(bits) << 16)).Bits()
+// convertRows fills out with the rows from first on, on all cores.
+func convertRows(out []byte, weights tensor.Weights, f format, first int) {
+	rowBytes := f.rowBytes(paddedDepth(weights.Cols))
+	count := len(out) / rowBytes
+	share := blocks(count, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for start := 0; start < count; start += share {
+		workers.Go(func() {
+			writer := newRowWriter(weights, f)
+			for i := start; i < min(start+share, count); i++ {
+				writer.write(out[i*rowBytes:][:rowBytes], first+i)
+			}
+		})
 	}
-	return &table
-})
-
-func toHalves(out []uint16, weights tensor.Weights, row int, spare []float32) {
-	if weights.Encoding == tensor.BF16 {
-		data, table := weights.Row(row), halfOfBF16()
-		for i := range out {
-			out[i] = table[binary.LittleEndian.Uint16(data[2*i:])]
-		}
-		return
-	}
-	weights.DecodeRow(spare, row)
-	for i, value := range spare {
-		out[i] = float16.Fromfloat32(value).Bits()
-	}
+	workers.Wait()
 }
 
 func (d *Device) freeConstant(c *constant) {

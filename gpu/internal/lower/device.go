@@ -14,22 +14,27 @@ import (
 // Tier is a family of kernels.
 type Tier string
 
-// The tiers. Each needs the features of the one before it.
+// The tiers. Coopmat needs the features of Half too.
 const (
 	Baseline Tier = "baseline"
 	Half     Tier = "half"
+	Dot      Tier = "dot"
 	Coopmat  Tier = "coopmat"
 )
 
 // Tiers lists the tiers that the features allow, the likeliest to be fastest first.
 func Tiers(features driver.Features) []Tier {
-	switch {
-	case features.Half && features.Matrix.M > 0:
-		return []Tier{Coopmat, Half, Baseline}
-	case features.Half:
-		return []Tier{Half, Baseline}
+	var tiers []Tier
+	if features.Half && features.Matrix.M > 0 {
+		tiers = append(tiers, Coopmat)
 	}
-	return []Tier{Baseline}
+	if features.IntegerDot {
+		tiers = append(tiers, Dot)
+	}
+	if features.Half {
+		tiers = append(tiers, Half)
+	}
+	return append(tiers, Baseline)
 }
 
 // Config is what a device was found to be good at.
@@ -37,8 +42,7 @@ type Config struct {
 	Kind, Name, Numerics string
 	Features             driver.Features
 	Tier                 Tier
-	// FLOPS is the measured rate of products. It sizes batches and submissions, and may be zero.
-	FLOPS float64
+	Tuning
 }
 
 // Device runs tensor ops on a driver.
@@ -65,7 +69,9 @@ func (d *Device) Info() tensor.Info {
 	c := d.config
 	return tensor.Info{
 		Kind: c.Kind, Name: c.Name, Tier: string(c.Tier), Numerics: c.Numerics + "/" + string(c.Tier),
-		BatchTokens: tokens, WeightBytes: 2, MemoryBytes: c.Features.MemoryBytes,
+		BatchTokens: tokens, MemoryBytes: c.Features.MemoryBytes,
+		WeightBytes:  formatOn(c.Tier, tensor.Weights{Use: tensor.Product}).weightBytes(),
+		FourBitBytes: fourBits.weightBytes(),
 	}
 }
 
@@ -100,7 +106,7 @@ func (d *Device) Alloc(rows, cols int) (tensor.Tensor, error) {
 	return tensor.New(&variable{buffer}, rows, cols), nil
 }
 
-func bytesOf[T float32 | uint32 | uint16](values []T) []byte {
+func bytesOf[T float32 | uint32](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
 }
 

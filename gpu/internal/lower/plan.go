@@ -137,7 +137,7 @@ func kernel(shader string, constants ...int) driver.Kernel {
 
 // tiered picks the build of a shader that uses halves and subgroups, where the tier has them.
 func (p *plan) tiered(shader string, constants ...int) driver.Kernel {
-	if p.Tier != Baseline {
+	if p.Tier == Half || p.Tier == Coopmat {
 		shader += "_half"
 	}
 	return kernel(shader, constants...)

@@ -39,7 +39,7 @@ func (p *plan) project(ops []tensor.Op) int {
 					name:    "gated product",
 					out:     outputOf(gated.Out, gate),
 					weights: gate,
-					ups:     constantOf(gated.Up).parts[i].buffer,
+					ups:     constantOf(gated.Up).parts[i],
 					input:   fused.In,
 				},
 			)
@@ -62,7 +62,11 @@ func (p *plan) stage(input tensor.Tensor, norm tensor.RMSNorm) {
 	p.need(stagedScratch, 2*rows*depth)
 	p.need(scalesScratch, 4*rows)
 	gain, gainAt := optional(norm.Gain, bufferOf(input))
-	p.add("stage", p.tiered("stage", blocks(depth/2, reduceThreads)),
+	k := p.tiered("stage", blocks(depth/2, reduceThreads))
+	if p.Tier == Dot {
+		k = kernel("stage_dot")
+	}
+	p.add("stage", k,
 		buffers{stagedScratch, scalesScratch, bufferOf(input), gain}, folded(rows), 0,
 		rows, input.Cols(), depth, at(input), gainAt, norm.Epsilon)
 }
@@ -75,9 +79,14 @@ type product struct {
 	weights part
 	// firstWeightRow is counted from the start of the part.
 	firstWeightRow int
-	ups            driver.Buffer // nil unless gated
+	ups            part          // zero unless gated
 	extras         tensor.MatMul // for its bias, scale and accumulation
 }
+
+func (pr product) isGated() bool { return pr.ups.buffer != nil }
+
+// upsOrWeights is what a kernel is given as its ups, which it needs even if it reads none.
+func (pr product) upsOrWeights() part { return cmp.Or(pr.ups, pr.weights) }
 
 // output is some columns of a buffer.
 type output struct {
@@ -90,8 +99,8 @@ func outputOf(t tensor.Tensor, weights part) output {
 }
 
 func (p *plan) product(pr product) {
-	out, depth, gated := pr.out, paddedDepth(pr.input.Cols()), bit(pr.ups != nil)
-	k, tileRows, tileCols := p.productKernel(out, gated)
+	out, depth, gated := pr.out, paddedDepth(pr.input.Cols()), bit(pr.isGated())
+	k, t := p.productKernel(pr)
 	bias, biasAt := optional(pr.extras.Bias, scalesScratch)
 	if biasAt != none {
 		biasAt += pr.weights.rows.Start
@@ -100,20 +109,20 @@ func (p *plan) product(pr product) {
 		0: out.buffer,
 		2: stagedScratch,
 		3: pr.weights.buffer,
-		4: cmp.Or(pr.ups, pr.weights.buffer),
+		4: pr.upsOrWeights().buffer,
 		5: scalesScratch,
 		6: bias,
 	}
 
 	rowFlops := 2 * float64(depth) * float64(out.cols<<gated)
-	rowsAtOnce := tileRows * int(min(max(p.budget()/rowFlops/float64(tileRows), 1), driver.MostGroups))
+	rowsAtOnce := t.rows * int(min(max(p.budget()/rowFlops/float64(t.rows), 1), driver.MostGroups))
 	for first := 0; first < pr.input.Rows(); first += rowsAtOnce {
 		rows := min(rowsAtOnce, pr.input.Rows()-first)
 		p.add(
 			pr.name,
 			k,
 			bound,
-			[2]int{blocks(out.cols<<gated, tileCols), blocks(rows, tileRows)},
+			[2]int{blocks(out.cols<<gated, t.cols), blocks(rows, t.rows)},
 			rowFlops*float64(rows),
 			first,
 			first+rows,

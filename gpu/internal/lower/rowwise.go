@@ -35,7 +35,7 @@ func (p *plan) elementwise(name string, operation int, out, a, b tensor.Tensor) 
 }
 
 func (p *plan) gather(op tensor.Gather) {
-	from := func(table part, tableAt, stride int) {
+	from := func(table part, tableAt, depth int) {
 		p.add(
 			"gather",
 			kernel("gather"),
@@ -46,15 +46,16 @@ func (p *plan) gather(op tensor.Gather) {
 			op.Out.Cols(),
 			at(op.Out),
 			tableAt,
-			stride,
+			depth,
 			table.rows.Start,
 			table.rows.Len(),
 			p.list(wordsOf(op.Rows)),
-			op.Table.IsConstant(),
+			int(table.format),
 		)
 	}
 	if !op.Table.IsConstant() {
-		from(part{bufferOf(op.Table), tensor.Range{End: op.Table.Rows()}}, at(op.Table), op.Table.Cols())
+		floats := part{buffer: bufferOf(op.Table), format: none, rows: tensor.Range{End: op.Table.Rows()}}
+		from(floats, at(op.Table), 0)
 		return
 	}
 	for _, table := range constantOf(op.Table).parts {

@@ -7,7 +7,7 @@ type scratchKind int
 
 const (
 	tableScratch   scratchKind = iota // ids, positions and ranges from the host
-	stagedScratch                     // the input of a product, as halves
+	stagedScratch                     // the input of a product, as halves or bytes
 	scalesScratch                     // one float for each staged row
 	logitsScratch                     // one slice of logits
 	runningScratch                    // the running softmax of each row

@@ -76,6 +76,10 @@ type (
 		ShaderFloat16 uint32
 		_             uint32
 	}
+	PhysicalDeviceShaderIntegerDotProductFeatures struct {
+		Header
+		ShaderIntegerDotProduct uint32
+	}
 	PhysicalDeviceVulkanMemoryModelFeatures struct {
 		Header
 		VulkanMemoryModel uint32

@@ -16,7 +16,11 @@ const (
 	portabilitySubset      = "VK_KHR_portability_subset"
 )
 
-const cooperativeMatrix = "VK_KHR_cooperative_matrix"
+// The extensions that tiers need. Vulkan 1.3 has the second built in.
+const (
+	cooperativeMatrix = "VK_KHR_cooperative_matrix"
+	integerDotProduct = "VK_KHR_shader_integer_dot_product"
+)
 
 // Find lists the adapters of the first library that has any: on macOS a loader with no driver may stand before the
 // bundled MoltenVK. Call release once they are no longer needed and their drivers are closed.
@@ -133,9 +137,10 @@ func (p *physical) describe(matrixQuery driver.MatrixQuery) driver.Adapter {
 	case !p.chooseQueue(limits.TimestampPeriod):
 		adapter.Unfit = "it has no compute queue"
 	default:
-		var hasMatrices bool
-		adapter.Half, hasMatrices = p.chooseFeatures(basics.APIVersion, &subgroups)
-		if hasMatrices {
+		has := p.chooseFeatures(basics.APIVersion, &subgroups)
+		adapter.Half = has.half
+		adapter.IntegerDot = has.integerDot
+		if has.matrices {
 			matrixQuery(adapter, func() { adapter.Matrix = p.chooseMatrix() })
 		}
 	}
@@ -166,10 +171,10 @@ func (p *physical) chooseQueue(tickNanoseconds float32) (found bool) {
 	return found
 }
 
-func (p *physical) chooseFeatures(
-	version uint32,
-	subgroups *vk.PhysicalDeviceSubgroupProperties,
-) (half, hasMatrices bool) {
+// abilities say which tiers' features an adapter has.
+type abilities struct{ half, integerDot, matrices bool }
+
+func (p *physical) chooseFeatures(version uint32, subgroups *vk.PhysicalDeviceSubgroupProperties) abilities {
 	offered := extensions(p.EnumerateDeviceExtensionProperties, p.handle, nil)
 	if slices.Contains(offered, portabilitySubset) {
 		p.extensions = append(p.extensions, portabilitySubset)
@@ -179,8 +184,16 @@ func (p *physical) chooseFeatures(
 	memoryModel := vk.PhysicalDeviceVulkanMemoryModelFeatures{Header: header(vk.TypeVulkanMemoryModelFeatures)}
 	sizeControl := vk.PhysicalDeviceSubgroupSizeControlFeatures{Header: header(vk.TypeSubgroupSizeControlFeatures)}
 	matrices := vk.PhysicalDeviceCooperativeMatrixFeaturesKHR{Header: header(vk.TypeCooperativeMatrixFeaturesKHR)}
+	dot := vk.PhysicalDeviceShaderIntegerDotProductFeatures{Header: header(vk.TypeShaderIntegerDotProductFeatures)}
 	if version >= vk.APIVersion12 {
 		query.Chain(&float16.Header)
+	}
+	switch {
+	case version >= vk.APIVersion13:
+		query.Chain(&dot.Header)
+	case slices.Contains(offered, integerDotProduct):
+		p.extensions = append(p.extensions, integerDotProduct)
+		query.Chain(&dot.Header)
 	}
 	if version >= vk.APIVersion13 && slices.Contains(offered, cooperativeMatrix) {
 		p.extensions = append(p.extensions, cooperativeMatrix)
@@ -195,9 +208,12 @@ func (p *physical) chooseFeatures(
 		return subgroups.SupportedStages&vk.ShaderStageCompute != 0 && subgroups.SupportedOperations&operation != 0
 	}
 	hasSizeControl := sizeControl.SubgroupSizeControl&sizeControl.ComputeFullSubgroups != 0
-	hasMatrices = matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel != 0 && hasSizeControl &&
-		can(vk.SubgroupFeatureShuffle)
-	return float16.ShaderFloat16 != 0 && can(vk.SubgroupFeatureArithmetic), hasMatrices
+	return abilities{
+		half:       float16.ShaderFloat16 != 0 && can(vk.SubgroupFeatureArithmetic),
+		integerDot: dot.ShaderIntegerDotProduct != 0,
+		matrices: matrices.CooperativeMatrix&memoryModel.VulkanMemoryModel != 0 && hasSizeControl &&
+			can(vk.SubgroupFeatureShuffle),
+	}
 }
 
 // chooseMatrix takes the largest product of halves into floats whose sides the shaders can tile with.

@@ -191,7 +191,7 @@ func TestDriverCrashesAreRememberedUntilTheDoctorFindsNone(t *testing.T) {
 	faulty := faultyLoader(t)
 	enter(t, map[string]string{"a.py": code})
 	log := filepath.Join(t.TempDir(), "crashes")
-	crashing := append(faulty("crash-matrices", 0), "FAULT_LOG="+log, "BUGMAP_DISABLE=gl,half")
+	crashing := append(faulty("crash-matrices", 0), "FAULT_LOG="+log, "BUGMAP_DISABLE=gl,dot,half")
 	for _, want := range []string{"(its driver crashed)", "crashed in an earlier run"} {
 		tier, stderr := scanOn(t, "vulkan", crashing)
 		crashes, _ := os.ReadFile(log)
@@ -199,7 +199,7 @@ func TestDriverCrashesAreRememberedUntilTheDoctorFindsNone(t *testing.T) {
 			t.Fatalf("want %q and one crash: the %s tier, %q, %q", want, tier, stderr, crashes)
 		}
 	}
-	mended := append(faulty("none", 0), "BUGMAP_DISABLE=gl,half,baseline")
+	mended := append(faulty("none", 0), "BUGMAP_DISABLE=gl,dot,half,baseline")
 	runProcess(t, mended, "doctor")
 	if tier, stderr := scanOn(t, "vulkan", mended); tier != "coopmat" || stderr != "" {
 		t.Errorf("after the doctor: the %s tier, %q", tier, stderr)
