@@ -38,6 +38,8 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		c.notes.Add("%s starts `%s` in a way that hides its lines, so every function is a suspect.",
 			failing[uncovered].ID, failing[uncovered].Uncovered)
 		c.addEveryFunction(ctx)
+	} else if unparsed := c.unparsedSuspect(); !hasCoverage && unparsed != "" {
+		c.facts.Doubts.Add("%s does not parse, so the tests ran none of it. Mend its syntax first.", unparsed)
 	} else if !hasCoverage && len(failing) > 0 {
 		c.facts.Doubts.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
 			"the fault may be in a test, a dependency or a subprocess.")
@@ -53,6 +55,27 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	c.matchLike()
 	c.addPast(ctx)
 	return ctx.Err()
+}
+
+// unparsedSuspect gives the path of a file that a failing test stops in and that has a syntax error, or "".
+func (c *collector) unparsedSuspect() string {
+	for _, t := range c.facts.TestsAt(c.facts.Failing) {
+		for _, frame := range t.Frames {
+			f := c.facts.Files[frame.File]
+			if f != nil && f.hasSyntaxErrorNear(frame.Line) && !c.facts.isTestFile(frame.File) {
+				return f.Path
+			}
+		}
+	}
+	return ""
+}
+
+// hasSyntaxErrorNear allows a line either way, as a compiler and the outline may each blame another.
+func (f *File) hasSyntaxErrorNear(line int) bool {
+	return slices.ContainsFunc(f.Outline.Errors, func(span sdk.Span) bool {
+		lastByte := len(f.Text) - 1
+		return f.LineAt(min(span.Start, lastByte))-1 <= line && line <= f.LineAt(min(span.End, lastByte))+1
+	})
 }
 
 // addStatement makes suspects of the statement at a line of a file, which may be nil, and gives their indexes.

@@ -17,11 +17,13 @@ type Check struct {
 	// Passed counts the tests that pass with it, and Fixed those of them that failed before.
 	Passed int `json:"passed"`
 	Fixed  int `json:"fixed"`
-	// Failing names the tests that still fail, and Broken those that did not before.
+	// Failing names the tests that still fail, and Broken those that passed before and now fail or do not run.
 	Failing []string `json:"failing,omitempty"`
 	Broken  []string `json:"broken,omitempty"`
 	// Unrelated names the tests that fail with it and without, and were never evidence.
 	Unrelated []string `json:"unrelated,omitempty"`
+	// buildOutput is the tool's, if a suite did not build or load.
+	buildOutput string
 }
 
 // Passes reports whether nothing speaks against the change.
@@ -53,7 +55,7 @@ func (c *checker) check(ctx context.Context, contents map[string][]byte) (check 
 	check = Check{}
 	unknown := map[string][]string{}
 	for _, suite := range c.facts.Suites {
-		unknown[suite.Name], err = c.checkSuite(ctx, suite.Name, &check)
+		unknown[suite.Name], err = c.checkSuite(ctx, suite.Name, contents, &check)
 		if err != nil {
 			return check, err
 		}
@@ -130,14 +132,24 @@ func (c *checker) known(suite string) map[string]report.Test {
 }
 
 // checkSuite gives the tests that fail, and that have never been run to their end without the change.
-func (c *checker) checkSuite(ctx context.Context, suite string, check *Check) (unknown []string, err error) {
+func (c *checker) checkSuite(
+	ctx context.Context,
+	suite string,
+	contents map[string][]byte,
+	check *Check,
+) (unknown []string, err error) {
+	if err := c.runner.Edit(contents); err != nil {
+		return nil, err
+	}
 	known := c.known(suite)
+	var ended []sdk.Result
 	run, err := c.runPlan(
 		ctx,
 		suite,
 		sdk.Plan{Everything: true, TestSeconds: c.TestTimeout.Seconds()},
 		func(result sdk.Result) {
 			c.ShowProgress("Checking a patch against every test", check.Passed, 0)
+			ended = append(ended, result)
 			before, isKnown := known[result.ID]
 			if before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
 				isKnown = false // among the passing tests it had only a part of the budget
@@ -165,9 +177,16 @@ func (c *checker) checkSuite(ctx context.Context, suite string, check *Check) (u
 			}
 		},
 	)
+	if err != nil {
+		return nil, err
+	}
 	if run.Broken != "" && len(known) > 0 {
 		check.Broken = append(check.Broken, "the build of "+suite)
+		check.buildOutput = run.Broken
+		return unknown, nil
 	}
+	lost, err := c.confirmLost(ctx, suite, unreported(known, ended), contents)
+	check.Broken = append(check.Broken, lost...)
 	return unknown, err
 }
 
@@ -233,9 +252,8 @@ func (c *checker) examine(
 		}
 	}
 	if len(tests) == 0 {
-		return look(
-			diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: strings.Join(red, ", ") + " fails"}},
-		)
+		message := cmp.Or(check.buildOutput, strings.Join(red, ", ")+" fails")
+		return look(diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: message}})
 	}
 	first := tests[0]
 	failure := diagnose.Failure{Suite: first.Suite, TestSeconds: diagnose.CoveredTimeout(tests[:1], c.TestTimeout)}
@@ -249,9 +267,14 @@ func (c *checker) examine(
 	if err != nil {
 		return err
 	}
-	if failure.ID == "" {
+	switch failure.Outcome {
+	case "":
 		failure.Outcome = sdk.Failed
 		failure.Message = run.Broken
+	case sdk.Skipped:
+		failure.Message = strings.TrimSpace("It is skipped with the patch. " + failure.Message)
+	case testrun.Vanished:
+		failure.Message = "With the patch there is no such test, or its whole file is skipped."
 	}
 	return look(failure)
 }

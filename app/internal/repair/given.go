@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"bugmap/app/internal/diagnose"
@@ -30,6 +31,8 @@ type Checked struct {
 	Verdict Verdict  `json:"verdict"`
 	Check   Check    `json:"check"`
 	Warning string   `json:"warning,omitempty"`
+	// Unjudged says why some red tests can say nothing of it, and what to do about that.
+	Unjudged string `json:"unjudged,omitempty"`
 	// Failure is the first test that does not pass with it. It has no ID if the code does not build.
 	Failure *CheckedFailure `json:"failure,omitempty"`
 }
@@ -70,11 +73,19 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 		return nil, err
 	}
 	checked.Verdict = verdictOf(checked.Check)
+	checked.Unjudged = s.Ranking().Tests().Unexplained(
+		func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
+	)
 	if checked.IsGood() {
 		return checked, nil
 	}
 	return checked, s.checker.examine(ctx, contents, checked.Check, func(failure diagnose.Failure) error {
 		checked.Failure = &CheckedFailure{failure.ID, failure.Message, failure.Assertion}
+		if failure.ID == "" && checked.Verdict == FixesNothing {
+			// No test ran, so none is known to fail still.
+			checked.Check = Check{Broken: []string{"the build of " + failure.Suite}}
+			checked.Verdict = Breaks
+		}
 		return nil
 	})
 }
@@ -111,6 +122,9 @@ func (c *Checked) WriteText(w io.Writer) error {
 		for line := range strings.Lines(strings.TrimSpace(f.Assertion + "\n" + f.Message)) {
 			lines = append(lines, "  "+strings.TrimSuffix(line, "\n"))
 		}
+	}
+	if c.Unjudged != "" {
+		lines = append(lines, "Not judged: "+c.Unjudged+".")
 	}
 	if c.Warning != "" {
 		lines = append(lines, "Warning: "+c.Warning+".")

@@ -87,6 +87,9 @@ func patchOf(a *attempt) Patch {
 		p.Origin = FromRevert
 	}
 	p.Warning = a.warning()
+	if p.Warning == "" && a.undoesWork() {
+		p.Warning = "it takes back your recent work there, and does not mend it"
+	}
 	p.Example = a.behaviour.example()
 	p.Gain = a.gain
 	p.Run = a.number

@@ -14,10 +14,11 @@ func (a *attempt) standsFor(other *attempt) bool {
 	return a.isRemoval() && !other.isRemoval() && (a.kind == trialExit) == (other.kind == earlyExit)
 }
 
-// needsTests is false for a revert, and for so common a slip that it is likely on its own.
+// needsTests is false for a revert, and for so common a slip that it is likely on its own. Dropping a call is
+// common, but it is also the easiest way to spoil a condition.
 func (a *attempt) needsTests() bool {
 	const commonOdds = 0.1
-	return a.kind != revert && a.odds < commonOdds
+	return a.kind != revert && (a.odds < commonOdds || a.kind == sdk.DropCall)
 }
 
 // hastenRemovals has the removals at the line of a passing edit run next.

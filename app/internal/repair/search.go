@@ -47,6 +47,7 @@ type line struct {
 	file    *diagnose.File
 	number  int
 	crash
+	isOnlyRunByFailing bool
 	// priority is its probability without the rewardsOfPassing.
 	priority float64
 	// singles has all of the plugin's and the model's edits, run or not, once it is drafted.
@@ -110,10 +111,10 @@ func newSearch(
 	}
 	for i, suspect := range t.facts.Suspects {
 		f := t.facts.FileOf(i)
-		s.lines = append(
-			s.lines,
-			&line{suspect: i, file: f, number: suspect.Line, crash: t.crashAt(f, suspect.Line)},
-		)
+		s.lines = append(s.lines, &line{
+			suspect: i, file: f, number: suspect.Line,
+			crash: t.crashAt(f, suspect.Line), isOnlyRunByFailing: t.isOnlyRunByFailing(i),
+		})
 	}
 	s.queueReverts()
 	return s

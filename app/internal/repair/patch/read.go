@@ -1,9 +1,9 @@
 package patch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +23,11 @@ type Diff struct {
 
 // ReadDiff takes any line ends, and hunks whose headers miscount their lines, as models often write them.
 func ReadDiff(text string) (diffs []Diff, err error) {
-	files, _, err := gitdiff.Parse(strings.NewReader(recount(source.Decode([]byte(text)))))
+	tidied, err := tidy(source.Decode([]byte(text)))
+	if err != nil {
+		return nil, err
+	}
+	files, _, err := gitdiff.Parse(strings.NewReader(tidied))
 	if err != nil {
 		return nil, fmt.Errorf("the patch is not a unified diff: %w", err)
 	}
@@ -52,67 +56,72 @@ func ReadDiff(text string) (diffs []Diff, err error) {
 	return diffs, nil
 }
 
-var hunkHeader = regexp.MustCompile(`^@@(?: -(\d+)(?:,\d+)? \+(\d+))?`)
-
-func recount(text string) string {
-	lines := slices.Collect(strings.Lines(text))
-	startsFile := func(i int) bool {
-		return strings.HasPrefix(lines[i], "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ") ||
-			lines[i] == "-- \n"
-	}
-	for i, line := range lines {
-		header := hunkHeader.FindStringSubmatch(line)
-		if header == nil {
-			continue
-		}
-		end := i + 1
-		for end < len(lines) && strings.ContainsAny(lines[end][:1], " +-\\\n") && !startsFile(end) {
-			end++
-		}
-		for end > i+1 && lines[end-1] == "\n" {
-			end--
-		}
-		counts := map[byte]int{}
-		for _, own := range lines[i+1 : end] {
-			counts[own[0]]++
-		}
-		if header[1] == "" {
-			header = []string{"", "1", "1"}
-		}
-		kept := counts[' '] + counts['\n']
-		lines[i] = fmt.Sprintf("@@ -%s,%d +%s,%d @@\n", header[1], kept+counts['-'], header[2], kept+counts['+'])
-	}
-	return strings.Join(lines, "")
-}
-
 // Edits gives the diff as edits of a file's text. A hunk goes to the nearest place that has its old lines, as in git.
 func (d Diff) Edits(file *source.File) (edits []source.Edit, err error) {
+	hunks := slices.Clone(d.hunks)
+	slices.SortStableFunc(
+		hunks,
+		func(a, b *gitdiff.TextFragment) int { return cmp.Compare(a.OldPosition, b.OldPosition) },
+	)
+	// Rough line numbers may be out of order where the hunks are not, so the order as written comes first.
+	edits, err = d.place(d.hunks, file)
+	if err == nil {
+		return edits, nil
+	}
+	edits, sortedErr := d.place(hunks, file)
+	if sortedErr != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+// place fits hunks into a file one below the other.
+func (d Diff) place(hunks []*gitdiff.TextFragment, file *source.File) (edits []source.Edit, err error) {
 	next := 1 // the first line that no hunk has taken
-	for number, hunk := range d.hunks {
-		var old []string
-		replacement := ""
-		for _, line := range hunk.Lines {
-			text := strings.TrimPrefix(strings.TrimSuffix(line.Line, "\n"), "\ufeff") + "\n"
-			if line.Old() {
-				old = append(old, text)
-			}
-			if line.New() {
-				replacement += text
-			}
-		}
+	for number, hunk := range hunks {
+		old, replacement := sidesOf(hunk)
 		stated := int(hunk.OldPosition)
 		if old == nil { // it names the line before it
 			stated++
 		}
 		first := nearestPlace(file, old, stated, next)
 		if first == 0 {
-			return nil, fmt.Errorf("hunk %d does not fit %s: the file does not have its old lines", number+1, d.Path)
+			return nil, fmt.Errorf("hunk %d does not fit %s: %s", number+1, d.Path, whyNoPlace(file, old, replacement))
 		}
 		next = first + len(old)
-		edit := source.Edit{Span: file.LinesSpan(first, next-1), Replacement: replacement}
+		edit := source.Edit{Span: file.LinesSpan(first, next-1), Replacement: strings.Join(replacement, "")}
 		edits = append(edits, edit.Narrow(file.Text))
 	}
 	return edits, nil
+}
+
+func sidesOf(hunk *gitdiff.TextFragment) (old, replacement []string) {
+	for _, line := range hunk.Lines {
+		text := strings.TrimPrefix(strings.TrimSuffix(line.Line, "\n"), "\ufeff") + "\n"
+		if line.Old() {
+			old = append(old, text)
+		}
+		if line.New() {
+			replacement = append(replacement, text)
+		}
+	}
+	return old, replacement
+}
+
+func whyNoPlace(file *source.File, old, replacement []string) string {
+	has := func(lines ...string) bool { return len(lines) > 0 && nearestPlace(file, lines, 1, 1) > 0 }
+	switch {
+	case has(old...):
+		return "its old lines are those of an earlier hunk, or come before them"
+	case has(replacement...):
+		return "the file has this change already, so give the patch before you apply it"
+	}
+	for _, line := range old {
+		if !has(line) {
+			return fmt.Sprintf("the file has no line %q", strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return "the file has its old lines, but not one after the other"
 }
 
 // nearestPlace gives the first line of some lines in a file, or 0.

@@ -35,3 +35,36 @@ func TestADiffIsReadAsPeopleAndModelsWriteIt(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestNoChangeOfADiffIsLeftOut(t *testing.T) {
+	file := source.New("x.py", []byte("a\nb\nc\nd\ne\n"))
+	const head = "--- a/x.py\n+++ b/x.py\n"
+	const first, last = "@@ -1,2 +1,2 @@\n-a\n+A\n b\n", "@@ -5 +5 @@\n-e\n+E\n"
+	for text, want := range map[string]string{
+		head + last + first:                               "A\nb\nc\nd\nE\n",
+		head + first + "\n- it is now a capital\n":        "A\nb\nc\nd\ne\n",
+		head + first + "\nWhy:\n- it is now a capital\n":  "A\nb\nc\nd\ne\n",
+		head + first + "```\n+ one more remark\n":         "A\nb\nc\nd\ne\n",
+		"--- x.py\t2020-01-01\n+++ /else/y.py\n" + first:  "A\nb\nc\nd\ne\n",
+		"--- x.py\n+++ -\n" + first:                       "A\nb\nc\nd\ne\n",
+		head + "@@ -1,4 +1,4 @@\n-a\n+A\n b\nc\n-d\n+D\n": "line 7 of the patch is inside a hunk",
+		head + first + "c\n-d\n":                          "line 7 of the patch is inside a hunk",
+		head + "@@ -1,2 +1,2 @@\n-z\n+a\n b\n":            "the file has this change already",
+		head + "@@ -1,2 +1,2 @@\n-a\n+A\n  b\n":           `the file has no line " b"`,
+		head + "@@ -1,2 +1,2 @@\n-a\n+A\n c\n":            "not one after the other",
+		head + first + first:                              "those of an earlier hunk",
+	} {
+		var edits []source.Edit
+		diffs, err := ReadDiff(text)
+		if err == nil && diffs[0].Path == "x.py" {
+			edits, err = diffs[0].Edits(file)
+		}
+		got := string(file.Splice(edits...))
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q gave %q, not %q", text, got, want)
+		}
+	}
+}

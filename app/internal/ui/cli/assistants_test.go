@@ -78,9 +78,7 @@ func TestFixChecksAPatchOfTheUsers(t *testing.T) {
 		head + "+    if True:\n":                                                   {exitUnmet, "Warning: it makes a branch dead", ""},
 		strings.ReplaceAll(head, "grades.py", "pytest.ini"):                        {exitFailed, "", "not a plain source file"},
 	} {
-		file := filepath.Join(t.TempDir(), "fix.diff")
-		writeAll(t, map[string]string{file: diff})
-		o := run(t, "fix", "--trust", "--check", file)
+		o := checkDiff(t, diff)
 		if o.exit != want.exit || !strings.Contains(o.stdout, want.stdout) || !strings.Contains(o.stderr, want.stderr) {
 			t.Errorf("want %+v, got %+v", want, o)
 		}

@@ -27,15 +27,8 @@ func TestAPatchThatOnlyAvoidsAnErrorHasAWarning(t *testing.T) {
 			t,
 			map[string]string{"lib.py": c.code, "test_lib.py": "import pytest\nfrom lib import *\n" + c.tests},
 		)
-		_, proposal := fixTested(t, "--model", tiny, "--top", "30")
-		warning := "no such patch"
-		for _, found := range proposal.Patches {
-			if strings.Contains(found.Diff, c.added) {
-				warning = found.Warning
-			}
-		}
-		if warning != c.warning {
-			t.Errorf("%q has %q, among %+v", c.added, warning, proposal.Patches)
+		if warning := warningOfPatchWith(t, c.added); warning != c.warning {
+			t.Errorf("%q has %q", c.added, warning)
 		}
 	}
 }
@@ -78,4 +71,56 @@ func TestEachLineOfAPairHasItsOwnEditAsItsReason(t *testing.T) {
 			t.Errorf("%s: %s", finding.Function, why)
 		}
 	}
+}
+
+func TestAPatchThatOnlyReturnsWhatTheTestExpectsHasAWarning(t *testing.T) {
+	const copied = "it writes the failing test's expected value into a return that no passing test reaches"
+	for _, c := range []struct{ code, tests, added, warning string }{
+		{
+			"def is_admin(name):\n    if name in ['root', 'ann']:\n        return True\n    return False\n",
+			"def test_case(): assert is_admin('Ann')\ndef test_root(): assert is_admin('root')\n",
+			"+    return True\n", "it makes every return of the function give the same value",
+		},
+		{
+			"RATES = {'de': 7}\ndef cost(land):\n    if land in RATES:\n        return RATES[land]\n    return 20\n",
+			"def test_case(): assert cost('Germany') == 7\n", "+    return 7\n", copied,
+		},
+		{
+			"def grade(mark):\n    if mark < 70:\n        return 'pass'\n    return 'distiction'\n",
+			"def test_high(): assert grade(80) == 'distinction'\n", "+    return 'distinction'\n", "",
+		},
+	} {
+		enterTested(t, map[string]string{"lib.py": c.code, "test_lib.py": "from lib import *\n" + c.tests})
+		if warning := warningOfPatchWith(t, c.added); warning != c.warning {
+			t.Errorf("%q has %q", c.added, warning)
+		}
+	}
+}
+
+func TestALargeRevertIsNotAppliedUnasked(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py":      "def total(xs):\n    return sum(xs)\n",
+		"test_lib.py": "from lib import *\ndef test_it(): assert total([1, 2]) == 3\n",
+	})
+	git(t, "init", "-q")
+	commitAll(t)
+	const work = "def total(xs):\n    net = sum(xs)\n    tax = net / 5\n    gross = net + tax\n    return '%.2f EUR' % gross\n"
+	writeAll(t, map[string]string{"lib.py": work})
+	o := run(t, "fix", "--trust", "--model", tiny, "--budget", "3s", "--apply")
+	if o.exit != exitUnmet || !strings.Contains(o.stderr, "takes back your recent work") || tree(t)["lib.py"] != work {
+		t.Errorf("%+v", o)
+	}
+}
+
+// warningOfPatchWith runs fix, and gives the warning of the patch that has some text in its diff.
+func warningOfPatchWith(t *testing.T, text string) string {
+	t.Helper()
+	_, proposal := fixTested(t, "--model", tiny, "--top", "30")
+	for _, found := range proposal.Patches {
+		if strings.Contains(found.Diff, text) {
+			return found.Warning
+		}
+	}
+	t.Fatalf("no patch has %q: %+v", text, proposal.Patches)
+	return ""
 }

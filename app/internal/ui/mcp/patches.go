@@ -74,6 +74,7 @@ type checked struct {
 	Unrelated testList `json:"unrelated"`
 	Failure   *failure `json:"first_failure,omitempty" jsonschema:"it has no id if the code does not build"`
 	Warning   string   `json:"warning,omitempty"`
+	Unjudged  string   `json:"unjudged,omitempty" jsonschema:"why some red tests can say nothing of the patch"`
 }
 
 type testList struct {
@@ -116,6 +117,7 @@ func (s *server) check(ctx context.Context, input checkInput) (result checked, e
 	result = checked{
 		Verdict: string(c.Verdict), Passed: c.Check.Passed, Fixed: c.Check.Fixed, Warning: c.Warning,
 		Failing: listOf(c.Check.Failing), Broken: listOf(c.Check.Broken), Unrelated: listOf(c.Check.Unrelated),
+		Unjudged: report.Plain(c.Unjudged),
 	}
 	if f := c.Failure; f != nil {
 		result.Failure = new(newFailure(f.ID, f.Assertion, f.Message))

@@ -109,7 +109,14 @@ func (r *Runner) addPackages(env, patterns []string) (importPaths []string, err 
 		if p.folder == "" {
 			return nil, fmt.Errorf("go list cannot find %s: %s", p.importPath, row[4])
 		}
-		if len(p.testFiles) == 0 || !r.isInProject(p.folder) {
+		if !r.isInProject(p.folder) {
+			continue
+		}
+		if len(p.testFiles) == 0 {
+			// One that go list has a problem with, such as a folder with no Go files, did not build before either.
+			if row[4] == "" && !slices.Contains(r.untested, p.importPath) {
+				r.untested = append(r.untested, p.importPath)
+			}
 			continue
 		}
 		if r.packages[p.importPath] == nil {

@@ -54,7 +54,7 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 			continue
 		}
 		p.unbuildable = p.unbuildable || !r.edited && !plan.Coverage
-		switch failure := r.buildFailure(p, b); {
+		switch failure := r.buildFailure(p.importPath, b.broken); {
 		case slices.Contains(names[importPath], ""):
 			j.report(failure)
 		case plan.StopAtFailure:
@@ -74,7 +74,10 @@ func (r *Runner) Run(machine sdk.Machine, plan sdk.Plan) (sdk.Summary, error) {
 			j.note("The tests of " + failure.ID + " did not build: " + failure.Message)
 		}
 	}
-	return j.summary, nil
+	if j.summary.Broken != "" || j.isOver() {
+		return j.summary, nil
+	}
+	return j.summary, j.runUntested()
 }
 
 // work gives the packages to run, and the names of the tests in each if the plan has any.
@@ -98,19 +101,19 @@ func (j *job) work() (importPaths []string, names map[string][]string) {
 	return importPaths, names
 }
 
-func (r *Runner) buildFailure(p *testPackage, b *binary) sdk.Result {
-	frames := messageFrames(b.broken)
+func (r *Runner) buildFailure(importPath, output string) sdk.Result {
+	frames := messageFrames(output)
 	for i, frame := range frames {
 		if !paths.IsAbsolute(frame.File) {
 			frames[i].File = path.Join(r.folder(), frame.File)
 		}
 	}
-	message := summarise(strings.Split(b.broken, "\n"))
+	message := summarise(strings.Split(output, "\n"))
 	return sdk.Result{
-		Test:    sdk.Test{ID: p.importPath},
+		Test:    sdk.Test{ID: importPath},
 		Outcome: sdk.Failed,
 		Message: message,
-		Output:  b.broken,
+		Output:  output,
 		Frames:  frames,
 	}
 }

@@ -25,6 +25,8 @@ type Runner struct {
 	packages map[string]*testPackage // by import path
 	// selected and everything are import paths, in the order of go list.
 	selected, everything []string
+	// untested are the import paths of the packages that have no test files.
+	untested []string
 	// edited is whether any file has ever changed.
 	edited bool
 	// layouts are by the name that coverage profiles give a file.

@@ -64,7 +64,7 @@ async def red_test(tools):
     assert broken["verdict"] == "passes some" and broken["broken"]["first"] == ["test_grades.py::test_low"], broken
     assert "'pass' == 'fail'" in broken["first_failure"]["message"], broken
     unbuilt = await tools.data("check_patch", diff=FIX.replace(">= 50", ">"))
-    assert unbuilt["verdict"] == "fixes no test" and "SyntaxError" in unbuilt["first_failure"]["message"], unbuilt
+    assert unbuilt["verdict"] == "breaks tests" and "SyntaxError" in unbuilt["first_failure"]["message"], unbuilt
     await tools.refuses("not a unified diff", "check_patch", diff="use >=")
     await tools.refuses("does not fit", "check_patch", diff=FIX.replace("> 50", "> 60"))
     await tools.refuses("test file", "check_patch", diff=FIX.replace("grades.py", "test_grades.py"))

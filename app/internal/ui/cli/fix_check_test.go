@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func checkDiff(t *testing.T, diff string) outcome {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "fix.diff")
+	writeAll(t, map[string]string{file: diff})
+	return run(t, "fix", "--trust", "--check", file)
+}
+
+func TestAPatchThatSilencesATestOrDoesNotBuildBreaksTests(t *testing.T) {
+	const tests = "import pytest\nimport lib\n" +
+		"@pytest.mark.parametrize('size', lib.SIZES)\ndef test_size(size): assert size\n" +
+		"@pytest.mark.skipif(not lib.ON, reason='off')\ndef test_on(): pass\n"
+	enterTested(t, map[string]string{"lib.py": "SIZES = [1, 2]\nON = True\n", "test_lib.py": tests})
+	const head = "--- a/lib.py\n+++ b/lib.py\n@@ @@\n"
+	for change, want := range map[string]outcome{
+		"-SIZES = [1, 2]\n+SIZES = [1]\n":    {exit: exitUnmet, stdout: "Broken: test_lib.py::test_size[2]"},
+		"-SIZES = [1, 2]\n+SIZES = [1, 3]\n": {exit: exitDone, stdout: "breaks no test: 3 pass"},
+		"-ON = True\n+ON = False\n":          {exit: exitUnmet, stdout: "It is skipped with the patch."},
+		"-ON = True\n+ON = (\n":              {exit: exitUnmet, stdout: "SyntaxError"},
+	} {
+		if o := checkDiff(t, head+change); o.exit != want.exit || !strings.Contains(o.stdout, want.stdout) {
+			t.Errorf("%q: want %+v, got %+v", change, want, o)
+		}
+	}
+}
+
+func TestACheckSaysWhyATestCannotJudgeThePatch(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py":      "import os\ndef url():\n    return os.environ['SHOP_URL'] + '/v1'\n",
+		"test_lib.py": "from lib import *\ndef test_url(): assert url().endswith('/v1')\ndef test_ok(): pass\n",
+	})
+	t.Setenv("SHOP_URL", "x")
+	o := checkDiff(t, "--- a/lib.py\n+++ b/lib.py\n@@ @@\n-import os\n+import os, sys\n")
+	if !strings.Contains(o.stdout, "Not judged: test_lib.py::test_url") ||
+		!strings.Contains(o.stdout, "--allow-env SHOP_URL") {
+		t.Errorf("%+v", o)
+	}
+}
+
+func TestAPatchMustLeaveGoPackagesWithNoTestsBuilding(t *testing.T) {
+	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") == "" {
+		t.Skip("set BUGMAP_TEST_TOOLCHAINS=1 to run go test on a project")
+	}
+	enterTested(t, map[string]string{
+		"go.mod":      "module x\n\ngo 1.22\n",
+		"x.go":        "package x\n\nfunc One() int { return 1 }\n\nfunc Two() int { return 2 }\n",
+		"x_test.go":   "package x\n\nimport \"testing\"\n\nfunc TestOne(t *testing.T) { One() }\n",
+		"cmd/main.go": "package main\n\nimport \"x\"\n\nfunc main() { x.Two() }\n",
+		"old/old.go":  "package old\n\nvar a = missing\n",
+	})
+	const head = "--- a/x.go\n+++ b/x.go\n@@ @@\n-func Two() int { return 2 }\n"
+	o := checkDiff(t, head+"+func Three() int { return 3 }\n")
+	if o.exit != exitUnmet || !strings.Contains(o.stdout, "Broken: x/cmd\n") ||
+		!strings.Contains(o.stdout, "undefined: x.Two") {
+		t.Errorf("%+v", o)
+	}
+	o = checkDiff(t, head+"+func Two() int { return 1 + 1 }\n")
+	if o.exit != exitDone || !strings.Contains(o.stdout, "Failing without it too: x/old") {
+		t.Errorf("%+v", o)
+	}
+}
+
+func TestAFileThatDoesNotParseIsNamedAsTheCause(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py":      "def add(a, b)\n    return a + b\n",
+		"test_lib.py": "from lib import *\ndef test_it(): assert add(1, 2)\n",
+	})
+	o := run(t, "fix", "--trust", "--model", tiny)
+	if !strings.Contains(o.stdout, "lib.py does not parse") || strings.Contains(o.stdout, "subprocess") {
+		t.Errorf("%+v", o)
+	}
+}
