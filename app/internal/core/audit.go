@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/findings"
 	"bugmap/app/internal/project"
@@ -121,10 +122,33 @@ func (a *Audit) Finish(ctx context.Context, result *report.Report) (baseline str
 	if err := checkComplete(ctx, result); err != nil {
 		return "", err
 	}
-	if a.request.WriteBaseline {
-		return a.audit.KeepBaseline(result)
+	if !a.request.WriteBaseline {
+		return "", a.checkGate(result)
 	}
-	return "", checkFailOn(a.Config.FailOn, result.Findings)
+	baseline, err = a.audit.KeepBaseline(result)
+	if err != nil {
+		return "", err
+	}
+	if a.Config.FailOn == "new" { // nothing is new to the baseline just written
+		return baseline, nil
+	}
+	return baseline, a.checkGate(result)
+}
+
+// checkGate applies --fail-on.
+func (a *Audit) checkGate(result *report.Report) error {
+	if err := checkFailOn(a.Config.FailOn, result.Findings); err != nil || a.Config.FailOn != "confirmed" {
+		return err
+	}
+	if unchecked := a.audit.UncheckedBugs(result.Skipped); len(unchecked) > 0 {
+		return IncompleteError{
+			fmt.Errorf(
+				"a confirmed bug may still be in %s, which the scan skipped: remove the cause that the report gives, or delete the decision",
+				strings.Join(unchecked, ", "),
+			),
+		}
+	}
+	return nil
 }
 
 // checkComplete keeps a scan that missed code from looking like a clean one.
@@ -138,10 +162,10 @@ func checkComplete(ctx context.Context, result *report.Report) error {
 			return IncompleteError{errors.New("nothing is ranked: " + red)}
 		}
 	case result.Tests != nil && result.Tests.ByLikeness: // to find nothing is a result
-	case !result.HasScanned():
-		return errors.New("nothing was scanned")
 	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):
 		return IncompleteError{errors.New("the scan is incomplete: some files were not reached")}
+	case !result.HasScanned():
+		return errors.New("nothing was scanned")
 	case result.UnreadLines() > 0:
 		return IncompleteError{errors.New("the scan is incomplete: the model has not read all the code")}
 	case !result.Complete:

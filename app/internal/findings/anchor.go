@@ -34,6 +34,7 @@ func shorten(line string, most int) string {
 func (f *File) anchor(at position, fingerprint string) project.Decision {
 	d := project.Decision{Fingerprint: fingerprint, Path: f.Name, Function: at.function}
 	d.Code = shorten(f.Line(at.line), keptCode)
+	d.Peers = f.peersOf(at)
 	twins := f.lineIndex()[fingerprintOf(at.function, f.Line(at.line), 0)]
 	if len(twins) > 1 {
 		d.Twin = project.Twin{Index: slices.Index(twins, at) + 1, Count: len(twins)}

@@ -96,6 +96,18 @@ func (a *Audit) lapsed(placement *Placement) []project.Decision {
 	return lapsed
 }
 
+// UncheckedBugs gives the files with a confirmed bug that a scan skipped, so that it cannot tell if the bug is still there.
+func (a *Audit) UncheckedBugs(skipped []source.Skip) (paths []string) {
+	for _, skip := range skipped {
+		name := project.NameIn(a.Workspace.Root, a.realPathOf(skip.Path))
+		isBugThere := func(d project.Decision) bool { return d.Path == name && d.Verdict == project.Bug }
+		if skip.Reason != source.Empty && slices.ContainsFunc(a.decisions, isBugThere) {
+			paths = append(paths, skip.Path)
+		}
+	}
+	return paths
+}
+
 // AddAt takes a file that was not listed, with its real path and the one to show.
 func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {
 	renamed := *file
@@ -132,7 +144,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 		if a.OfFailure {
 			findingsOf = placement.FindingsOfFailure
 		}
-		isChanged := a.changedIn(file)
+		isChanged := a.changedIn(ctx, file)
 		for _, placed := range findingsOf(file) {
 			finding := report.Finding{Path: file.Path, Unit: placed.Unit, Review: placed.Review}
 			finding.Status = earlier.statusOf(placed)

@@ -46,14 +46,15 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 	var entries []project.Decision
 	isOutOfScope := a.outOfScope()
 	for _, name := range slices.Sorted(maps.Keys(a.baseline.Files)) {
-		if isUnchanged[name] || isOutOfScope(name) {
+		// A file that is gone may have moved into the paths that were named.
+		if isUnchanged[name] || isOutOfScope(name) && !a.isGone(name) {
 			continue
 		}
 		file := a.baseline.Files[name]
 		for _, fingerprint := range file.Fingerprints {
 			entry := listed[Key{name, fingerprint}]
 			if line, isKept := file.Lines[fingerprint]; isKept {
-				entry = project.Decision{Function: line.Function, Code: line.Code, Twin: line.Twin}
+				entry = project.Decision{Function: line.Function, Code: line.Code, Twin: line.Twin, Peers: line.Peers}
 			}
 			entry.Path = name
 			entry.Fingerprint = fingerprint
@@ -63,7 +64,7 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 	b.placement = a.triage().Place(ctx, entries, changed...)
 	b.placement.spread()
 	for _, entry := range b.placement.Decisions {
-		if d, wasListed := listed[KeyOf(entry.Decision)]; wasListed && entry.File == nil {
+		if d, wasListed := listed[KeyOf(entry.Decision)]; wasListed && entry.File == nil && !isOutOfScope(d.Path) {
 			b.fixed = append(b.fixed, d)
 		}
 	}
@@ -127,7 +128,9 @@ func baselineOf(f *File, listed []report.Finding) project.BaselineFile {
 			fingerprint = f.unusedFingerprint(at, taken)
 		}
 		anchor := f.anchor(at, fingerprint)
-		lines[fingerprint] = project.BaselineLine{Function: anchor.Function, Code: anchor.Code, Twin: anchor.Twin}
+		lines[fingerprint] = project.BaselineLine{
+			Function: anchor.Function, Code: anchor.Code, Twin: anchor.Twin, Peers: anchor.Peers,
+		}
 		taken[fingerprint] = true
 		covered[s.regions[at.line]] = true
 		kept[at] = true
@@ -157,11 +160,14 @@ func (a *Audit) outOfScope() func(name string) bool {
 	}
 	return func(name string) bool {
 		if _, isKnown := known[name]; !isKnown {
-			place := filepath.Join(a.Workspace.Root, name)
-			known[name] = !filepath.IsLocal(name) || !a.covers(place) || !isGone(place)
+			known[name] = !a.isGone(name) || !a.covers(filepath.Join(a.Workspace.Root, name))
 		}
 		return known[name]
 	}
+}
+
+func (a *Audit) isGone(name string) bool {
+	return filepath.IsLocal(name) && isGone(filepath.Join(a.Workspace.Root, name))
 }
 
 func (a *Audit) covers(place string) bool {

@@ -24,21 +24,57 @@ type changes struct {
 	before map[string]*source.File
 }
 
-// linesOf gives the changed lines. Lines that were only deleted count as the one above them. Blank ones do not count.
-func (c *changes) linesOf(file *source.File) (lines []int) {
+// linesOf gives the lines that were added or changed, and for each function or run of other code that lost a line, one
+// that it still has. Blank lines do not count. regionsIn gives what regionsOf does, for the former text.
+func (c *changes) linesOf(file *source.File, regionsIn func(*source.File) []int) (lines []int) {
 	before := c.before[file.Path]
 	hunks, _ := patch.Hunks(before, file)
+	var deleted []int
 	for _, h := range hunks {
-		if h.Inserted == 0 && !source.IsBlank(before.Lines(h.Line, h.Line+h.Deleted-1)) {
-			lines = append(lines, max(h.NewLine-1, 1))
-		}
-		for line := h.NewLine; line < h.NewLine+h.Inserted; line++ {
-			if !source.IsBlank(file.Line(line)) {
-				lines = append(lines, line)
-			}
+		lines = append(lines, nonBlank(file, h.NewLine, h.Inserted)...)
+		deleted = append(deleted, nonBlank(before, h.Line, h.Deleted)...)
+	}
+	if len(deleted) == 0 {
+		return lines
+	}
+	regions := regionsIn(before)
+	hasLostLine := map[int]bool{}
+	for _, line := range deleted {
+		hasLostLine[regions[line]] = true
+	}
+	for old, now := range keptLines(hunks, before.LineCount()) {
+		if now > 0 && hasLostLine[regions[old]] && !source.IsBlank(before.Line(old)) {
+			lines = append(lines, now)
+			delete(hasLostLine, regions[old])
 		}
 	}
 	return lines
+}
+
+func nonBlank(file *source.File, first, count int) (lines []int) {
+	for line := first; line < first+count; line++ {
+		if !source.IsBlank(file.Line(line)) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// keptLines gives the present number of each former line, or 0 if it was deleted or changed.
+func keptLines(hunks []patch.Hunk, count int) []int {
+	kept := make([]int, count+1)
+	line, shift := 1, 0
+	for _, h := range hunks {
+		for ; line < h.Line; line++ {
+			kept[line] = line + shift
+		}
+		line += h.Deleted
+		shift += h.Inserted - h.Deleted
+	}
+	for ; line <= count; line++ {
+		kept[line] = line + shift
+	}
+	return kept
 }
 
 // Wants reports whether a listed file is to be scanned.

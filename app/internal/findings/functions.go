@@ -12,13 +12,14 @@ import (
 )
 
 // changedIn tells which lines of a file lie in changed functions.
-func (a *Audit) changedIn(file *File) func(line int) bool {
+func (a *Audit) changedIn(ctx context.Context, file *File) func(line int) bool {
 	if a.changes == nil {
 		return func(int) bool { return true }
 	}
 	regions := file.structure().regions
 	touched := map[int]bool{}
-	for _, line := range a.changes.linesOf(file.File) {
+	regionsIn := func(text *source.File) []int { return regionsOf(text, outlineOf(ctx, a.Plugins, text, a.Notice)) }
+	for _, line := range a.changes.linesOf(file.File, regionsIn) {
 		touched[regions[line]] = true
 	}
 	return func(line int) bool { return touched[regions[line]] }
@@ -41,17 +42,23 @@ func (t Triage) suppressionsIn(f *File) (valid []suppression) {
 }
 
 // suppressionOf gives the reason for which a finding is suppressed, or "". A comment in a function or just above it
-// stands for the whole function, as adding it can make another line the hottest.
+// stands for the whole function, with those inside it, as adding it can make another line the hottest.
 func (f *File) suppressionOf(unit score.Unit) (reason string) {
 	for _, s := range f.suppressions() {
-		regions := f.structure().regions
-		isInFunction := regions[s.Target] >= 0 && regions[s.Target] == regions[unit.Line.Line]
-		isOnLines := regions[s.Target] < 0 && s.Target >= unit.Line.Line && s.Target <= unit.EndLine
+		region := f.structure().regions[s.Target]
+		isInFunction := region >= 0 && f.functionHolds(region, unit.Line.Line)
+		isOnLines := region < 0 && s.Target >= unit.Line.Line && s.Target <= unit.EndLine
 		if isInFunction || isOnLines {
 			reason = s.Reason
 		}
 	}
 	return reason
+}
+
+func (f *File) functionHolds(index, line int) bool {
+	s := f.structure()
+	owner := s.regions[line]
+	return owner >= 0 && s.outline.Functions[index].Holds(s.outline.Functions[owner].Span)
 }
 
 // outlineOf is nil if no plugin can give one.

@@ -127,7 +127,8 @@ const distinctiveTokens = 10
 func (p *Placement) hasMoved(d project.Decision, previous, f *File, at position) bool {
 	switch {
 	case at.function != "":
-		return previous == nil || !previous.structure().hasFunction(at.function)
+		hasLeft := previous == nil || !previous.structure().hasFunction(at.function)
+		return hasLeft && f.hasPeers(at, d.Peers)
 	case slices.Contains(f.fingerprints, d.Fingerprint), p.followed[[2]string{d.Path, f.Name}]:
 		return true
 	}

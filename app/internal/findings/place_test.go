@@ -199,3 +199,21 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 		t.Errorf("%+v", decisions)
 	}
 }
+
+func TestADecisionDoesNotFollowANamesakeThatSharesOnlyItsLine(t *testing.T) {
+	const old = "def main():\n    config = load()\n    migrate(config)\n    return 0\n"
+	for text, moves := range map[string]bool{
+		old: true,
+		strings.Replace(old, "    return", "    log('done')\n    return", 1):     true,
+		strings.Replace(old, "load()", "load(PATH)", 1):                          true,
+		"def main():\n    server = listen(80)\n    server.run()\n    return 0\n": false,
+	} {
+		triage := newTriage(t)
+		markBug(t, triage, scanned(t, triage, "old.py", old, 4))
+		must(t, os.Remove(filepath.Join(triage.Workspace.Root, "old.py")))
+		other := scanned(t, triage, "new.py", text, 2)
+		if hasMoved := placed(t, triage, other).Decisions[0].File == other; hasMoved != moves {
+			t.Errorf("to %q it moves: %v", text, hasMoved)
+		}
+	}
+}

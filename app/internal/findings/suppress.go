@@ -18,9 +18,9 @@ type suppression struct {
 
 var (
 	// directive must start its comment, so that other comments can mention it.
-	directive = regexp.MustCompile(`(?i)^[\s/*#;%!<-]*bugmap: ?ignore(?:[\s:]+(.*)|\*/|$)`)
+	directive = regexp.MustCompile(`(?i)^[\s/*#;%!'<-]*bugmap: ?ignore(?:[\s:]+(.*)|\*/|$)`)
 	// likelyComment stands in for an outline's comments, where no plugin knows the language.
-	likelyComment = regexp.MustCompile(`(?i)(?://|/\*|#|--|;|%|<!--)[ \t]*bugmap:.*`)
+	likelyComment = regexp.MustCompile(`(?i)(?://|/\*|#|--|;|%|<!--|!|')[ \t]*bugmap:.*`)
 )
 
 // maySuppress is false if a file has no suppression, and needs no outline to tell.
@@ -57,11 +57,23 @@ func suppressionsOf(file *source.File, outline *sdk.Outline) (found []suppressio
 	return found
 }
 
-func targetOf(file *source.File, code []string, line int) int {
-	for ; line <= file.LineCount() && !source.IsBlank(file.Line(line)); line++ {
-		if code[line] != "" {
-			return line
+// targetOf gives the code beside or just below a comment. One that is indented more than that ends the block above it.
+func targetOf(file *source.File, code []string, comment int) int {
+	line := comment
+	for line <= file.LineCount() && code[line] == "" && !source.IsBlank(file.Line(line)) {
+		line++
+	}
+	if line > file.LineCount() || code[line] == "" {
+		return 0
+	}
+	if file.Indent(comment) > file.Indent(line) {
+		above := comment - 1
+		for above >= 1 && code[above] == "" {
+			above--
+		}
+		if above >= 1 && file.Indent(above) >= file.Indent(comment) {
+			return above
 		}
 	}
-	return 0
+	return line
 }

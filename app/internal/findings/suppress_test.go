@@ -12,6 +12,8 @@ func TestSuppressionsInALanguageThatNoPluginKnows(t *testing.T) {
 		"x = 1 -- bugmap:ignore a constant\n":           {{1, 1, "a constant"}},
 		"/* BugMap: ignore - by design */\r\nx;\r\n":    {{1, 2, "by design"}},
 		"<!-- bugmap:ignore: old markup -->\n<p>\n":     {{1, 2, "old markup"}},
+		"x = 1 ! bugmap:ignore in Fortran\n":            {{1, 1, "in Fortran"}},
+		"' bugmap:ignore in Basic\nx = 1\n":             {{1, 2, "in Basic"}},
 		"/* bugmap:ignore */\nx;\n":                     {{1, 2, ""}},
 		"# bugmap:ignore nothing follows\n\nx\n":        {{1, 0, "nothing follows"}},
 		"# bugmap:ignored, and see bugmap:ignore\nx;\n": nil,

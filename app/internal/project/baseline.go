@@ -31,6 +31,7 @@ type BaselineLine struct {
 	Function string `json:"function,omitempty"`
 	Code     string `json:"code"`
 	Twin     Twin   `json:"twin,omitzero"`
+	Peers    string `json:"peers,omitempty"`
 }
 
 func (w Workspace) readBaseline() (*Baseline, error) {

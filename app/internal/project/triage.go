@@ -25,11 +25,13 @@ type Decision struct {
 	// Path is where the finding was, from the top of the project. It tells copies of one function apart.
 	Path string `json:"path"`
 	// Function and Code find the line again after a formatter has changed it.
-	Function string  `json:"function,omitempty"`
-	Code     string  `json:"code,omitempty"`
-	Twin     Twin    `json:"twin,omitzero"`
-	Verdict  Verdict `json:"verdict,omitempty"`
-	Comment  string  `json:"comment,omitempty"`
+	Function string `json:"function,omitempty"`
+	Code     string `json:"code,omitempty"`
+	Twin     Twin   `json:"twin,omitzero"`
+	// Peers tell its function from one of the same name in another file. They are hashes of some of its other lines.
+	Peers   string  `json:"peers,omitempty"`
+	Verdict Verdict `json:"verdict,omitempty"`
+	Comment string  `json:"comment,omitempty"`
 }
 
 // Twin tells a line from others with the same text, in functions of the same name. It is zero for a line with none.

@@ -55,11 +55,14 @@ func (l Location) Read() (*File, Skip) {
 }
 
 // Bytes reads a regular file within the size limit.
-func (l Location) Bytes() ([]byte, error) {
-	if IsNotebook(l.Path) {
-		return l.BytesUpTo(notebookLimit)
+func (l Location) Bytes() ([]byte, error) { return l.BytesUpTo(SizeLimitOf(l.Path)) }
+
+// SizeLimitOf gives the most bytes that a file of some name may have.
+func SizeLimitOf(name string) int64 {
+	if IsNotebook(name) {
+		return notebookLimit
 	}
-	return l.BytesUpTo(SizeLimit)
+	return SizeLimit
 }
 
 // BytesUpTo reads a regular file within a limit of whole MiB.

@@ -645,6 +645,7 @@ export interface StoredDecision {
   function?: string;
   code?: string;
   twin?: Twin;
+  peers?: string;
   verdict?: Verdict;
   comment?: string;
 }

@@ -2,7 +2,9 @@
 #include "outline.h"
 
 static uint32_t start_with_wrappers(const Node *node) {
+  bool takes_prefixes = is(node, FUNCTION);
   while (is(node->parent, WRAPPER) && last_named(node->parent) == node) node = node->parent;
+  while (takes_prefixes && is(node->previous, PREFIX)) node = node->previous;
   return node->span.start;
 }
 

@@ -23,6 +23,7 @@ typedef enum {
   LAMBDA,
   TYPE,     // a class or the like: its functions are methods
   WRAPPER,  // what stands around a definition and belongs to it: decorators, a template's header
+  PREFIX,   // what belongs to the function that is its next sibling: an attribute, a decorator
   NAME,     // a step on the way down from a definition, or from what a lambda is assigned to, to its name
   OWNER,    // the type that a method defined outside its class belongs to
   DOCUMENTED, // a sequence whose first statement, if a string, is a docstring

@@ -15,11 +15,13 @@ const Table table = {
         [LAMBDA] = "arrow_function function_expression generator_function",
         [TYPE] = "class_declaration class " MORE_TYPE,
         [WRAPPER] = "export_statement",
+        [PREFIX] = "decorator",
         [NAME] = "function_declaration.name generator_function_declaration.name method_definition.name "
                  "function_expression.name generator_function.name class_declaration.name class.name "
                  "variable_declarator.name assignment_expression.left pair.key " MORE_NAME,
 
         [SEQUENCE] = "program statement_block class_body switch_body else_clause finally_clause",
+        [HEAD] = "decorator",
         [BRANCH] = "if_statement switch_statement try_statement",
         [LOOP] = LOOPS,
         [TESTS_LAST] = "do_statement",

@@ -12,6 +12,7 @@ const Table table = {
         [FUNCTION] = "function_item",
         [LAMBDA] = "closure_expression",
         [TYPE] = "impl_item trait_item",
+        [PREFIX] = "attribute_item",
         [NAME] = "function_item.name impl_item.type trait_item.name generic_type.type reference_type.type "
                  "scoped_type_identifier.name let_declaration.pattern",
 

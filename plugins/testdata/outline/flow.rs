@@ -1,7 +1,7 @@
 impl<T> Stack<T> { // want definition
     /// Documented by a comment.
-    #[inline]
-    fn find(&self, goal: i32) -> i32 { // want method Stack.find+15; definition
+    #[inline] // want method Stack.find+16; definition+1
+    fn find(&self, goal: i32) -> i32 {
         let double = |x| x * 2; // want simple; block+3; lambda double; simple; block
         let Some(n) = self.top() else { // want branch+2
             return 0; // want exit; block

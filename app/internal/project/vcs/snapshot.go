@@ -105,7 +105,7 @@ func (s *Snapshot) Before(name string, now []byte) (content []byte, same bool, e
 	if former.id == s.repository.settings.idOf("blob", now) {
 		return now, true, nil
 	}
-	content, _, err = s.repository.blob(former.id, source.SizeLimit)
+	content, _, err = s.repository.blob(former.id, source.SizeLimitOf(name))
 	return content, false, err
 }
 

@@ -72,7 +72,7 @@ func (r *Repository) Staged(ctx context.Context, head string) (map[string]Staged
 // read.
 // A crafted index could name any blob of an alternate, so such a text is given only if the working tree has it too.
 func (f StagedFile) Text(file source.Location) (string, error) {
-	content, fits, err := f.repository.blob(f.id, source.SizeLimit)
+	content, fits, err := f.repository.blob(f.id, source.SizeLimitOf(file.Path))
 	if err != nil {
 		return "", err
 	}

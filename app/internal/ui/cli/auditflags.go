@@ -123,7 +123,7 @@ func (f *auditFlags) writeReports(
 	baseline, err := a.Finish(command.Context(), result)
 	switch {
 	case !f.writeBaseline:
-	case err != nil:
+	case baseline == "":
 		console.say("the baseline was left as it was")
 	default:
 		console.say("wrote the baseline to " + baseline)
