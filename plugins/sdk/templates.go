@@ -36,4 +36,12 @@ type Templates struct {
 	Undefined  string   `json:"undefined,omitempty"`
 	ImportLine string   `json:"import_line,omitempty"`
 	Imports    []string `json:"imports,omitempty"`
+	// Missing is a regular expression for the first line of an error for a name, a parameter, a module or a file that
+	// does not exist. EmptyValue is one for such a line that is only about a value that the code left empty.
+	Missing    string `json:"missing,omitempty"`
+	EmptyValue string `json:"empty_value,omitempty"`
+	// MissingArgument is one for the error of a call that lacks an argument. Its groups are named: function, parameter,
+	// and named, which matches if the argument must be passed by name. Constructor is what it calls a class's function.
+	MissingArgument string `json:"missing_argument,omitempty"`
+	Constructor     string `json:"constructor,omitempty"`
 }

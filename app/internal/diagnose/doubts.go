@@ -7,20 +7,22 @@ import (
 	"strings"
 
 	"bugmap/app/internal/source"
+	"bugmap/plugins"
 	"bugmap/plugins/sdk"
 )
 
 // A ranking only compares lines, so it has a first one even if none is at fault. This file looks for signs that the
 // cause lies elsewhere.
 
-// somethingMissing matches the first line of an error for a name, a parameter, a module or a file that does not exist.
-// A member of an empty value is left out, as the code may well have given that value.
-var somethingMissing = regexp.MustCompile(
-	`^[\w.]*\b(NameError|UnboundLocalError|ReferenceError|ImportError|ModuleNotFoundError|FileNotFoundError|` +
-		`FileNotFoundException|NoSuchFileException|NoSuchMethodError)\b|^(Error: )?(ENOENT|Cannot find module)\b|` +
-		`^fixture '.*' not found|^AttributeError: (module|type object|'[A-Z]\w*' object).* has no attribute|` +
-		`^TypeError: .*(unexpected keyword argument|positional argument|is not a (function|constructor))`,
-)
+// tellsOfSomethingMissing reports whether the first line of an error, in any language, is about a name, a parameter, a
+// module or a file that does not exist. A member of an empty value is left out, as the code may well have given that value.
+func (c *collector) tellsOfSomethingMissing(message string) bool {
+	matches := func(pattern string) bool { return pattern != "" && regexp.MustCompile(pattern).MatchString(message) }
+	return slices.ContainsFunc(c.Scan.Plugins.Plugins(), func(plugin *plugins.Plugin) bool {
+		templates := plugin.Manifest().Templates
+		return matches(templates.Missing) && !matches(templates.EmptyValue)
+	})
+}
 
 // missesSomething reports whether a test failed in test code, for want of something.
 func (c *collector) missesSomething(t *Test) bool {
@@ -28,9 +30,7 @@ func (c *collector) missesSomething(t *Test) bool {
 		_, isSuspect := c.facts.Files[frame.File].SuspectAt(frame.Line)
 		return isSuspect
 	}
-	message := firstLine(t.Message)
-	return somethingMissing.MatchString(message) && !strings.Contains(message, "'NoneType'") &&
-		!slices.ContainsFunc(t.Frames, isInSuspect)
+	return c.tellsOfSomethingMissing(firstLine(t.Message)) && !slices.ContainsFunc(t.Frames, isInSuspect)
 }
 
 // doubtTestErrors is for when every failing test misses something.

@@ -114,7 +114,7 @@ func (c *collector) isNamedAsMissing(name string) bool {
 	}
 	return slices.ContainsFunc(c.facts.TestsAt(c.facts.Failing), func(t *Test) bool {
 		message := firstLine(t.Message)
-		isMissing := somethingMissing.MatchString(message) || strings.Contains(strings.ToLower(message), "no such file")
+		isMissing := c.tellsOfSomethingMissing(message) || strings.Contains(strings.ToLower(message), "no such file")
 		return isMissing && regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(called)+`($|[^\w/\\])`).MatchString(message)
 	})
 }

@@ -13,23 +13,42 @@ import (
 // namedArgument gives a call the argument that an error asks for, from a variable or a field of that name.
 const namedArgument sdk.EditKind = "named_argument"
 
-// missingArgument matches Python's error, with the function, the kind of parameter and its name. Elsewhere such a call
-// does not build, or is no error.
-var missingArgument = regexp.MustCompile(`(\w+)\(\) missing 1 required (positional|keyword-only) argument: '(\w+)'`)
+// missingArgument is what an error says that a call lacks.
+type missingArgument struct {
+	function, parameter string
+	mustBeNamed         bool
+}
 
-func argumentEdits(f *fileCode, first, last int, failing []*diagnose.Test) (edits []proposedEdit) {
+func missingArgumentIn(message string, templates sdk.Templates) (missing missingArgument, isFound bool) {
+	if templates.MissingArgument == "" {
+		return missing, false
+	}
+	pattern := regexp.MustCompile(templates.MissingArgument)
+	found := pattern.FindStringSubmatchIndex(message)
+	if found == nil {
+		return missing, false
+	}
+	group := func(name string) string { return string(pattern.ExpandString(nil, "${"+name+"}", message, found)) }
+	return missingArgument{group("function"), group("parameter"), group("named") != ""}, true
+}
+
+func argumentEdits(
+	f *fileCode,
+	templates sdk.Templates,
+	first, last int,
+	failing []*diagnose.Test,
+) (edits []proposedEdit) {
 	const odds = 0.5
 	for _, test := range failing {
-		found := missingArgument.FindStringSubmatch(test.Message)
-		if found == nil || len(test.Frames) == 0 {
+		missing, isMissing := missingArgumentIn(test.Message, templates)
+		if !isMissing || len(test.Frames) == 0 {
 			continue
 		}
 		frame := test.Frames[0]
 		if frame.File != f.Path || frame.Line < first || frame.Line > last {
 			continue
 		}
-		function, kind, parameter := found[1], found[2], found[3]
-		arguments, isFound := argumentsOfCall(f, frame.Line, function)
+		arguments, isFound := argumentsOfCall(f, frame.Line, missing.function, templates.Constructor)
 		if !isFound {
 			continue
 		}
@@ -39,10 +58,10 @@ func argumentEdits(f *fileCode, first, last int, failing []*diagnose.Test) (edit
 		if given != "" {
 			prefix = ", "
 		}
-		if kind == "keyword-only" || strings.Contains(given, "=") {
-			prefix += parameter + "="
+		if missing.mustBeNamed || strings.Contains(given, "=") {
+			prefix += missing.parameter + "="
 		}
-		for _, value := range valuesCalled(parameter, f, frame.Line) {
+		for _, value := range valuesCalled(missing.parameter, f, frame.Line) {
 			edit := source.Edit{Span: source.Span{Start: end, End: end}, Replacement: prefix + value}
 			if proposed := (proposedEdit{edit, namedArgument, odds}); !slices.Contains(edits, proposed) {
 				edits = append(edits, proposed)
@@ -54,12 +73,13 @@ func argumentEdits(f *fileCode, first, last int, failing []*diagnose.Test) (edit
 
 // argumentsOfCall gives what stands between the parentheses of the first call of a function that starts on a line. The
 // error names a constructor by its method, so that stands for the line's first call of a class.
-func argumentsOfCall(f *fileCode, line int, function string) (arguments source.Span, isFound bool) {
+func argumentsOfCall(f *fileCode, line int, function, constructor string) (arguments source.Span, isFound bool) {
 	const longest = 2000
-	if function == "__init__" {
-		function = `(?:__init__|[A-Z]\w*)`
+	callee := regexp.QuoteMeta(function)
+	if function == constructor {
+		callee += `|[A-Z]\w*`
 	}
-	call := regexp.MustCompile(`\b` + function + `\(`).FindStringIndex(f.Line(line))
+	call := regexp.MustCompile(`\b(?:` + callee + `)\(`).FindStringIndex(f.Line(line))
 	if call == nil {
 		return arguments, false
 	}

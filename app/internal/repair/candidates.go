@@ -79,7 +79,7 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 		patternEdits(f, f.LinesSpan(first, last), s.failing),
 		valueEdits(f.File, f.LinesSpan(first, last), s.failing),
 		memberEdits(s.codeOf(f), f.LinesSpan(first, last)),
-		argumentEdits(s.codeOf(f), first, last, s.failing),
+		argumentEdits(s.codeOf(f), s.Scan.Plugins.ForFile(f.Path).Manifest().Templates, first, last, s.failing),
 	)
 }
 

@@ -11,6 +11,7 @@ import (
 func templates(declared sdk.Templates) error {
 	expressions := []string{
 		declared.ExpectsError, declared.Handler, declared.Uninterpolated, declared.Undefined, declared.ImportLine,
+		declared.Missing, declared.EmptyValue, declared.MissingArgument,
 	}
 	for _, expression := range expressions {
 		compiled, err := regexp.Compile(expression)
