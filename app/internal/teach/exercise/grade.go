@@ -61,7 +61,7 @@ func (g *Grader) Grade(ctx context.Context) (marks []Mark, err error) {
 func (g *Grader) markAll(ctx context.Context, handedIn map[string][]string) (marks []Mark, err error) {
 	for i, e := range g.Key.Exercises {
 		g.Progress("Grading", int64(i), int64(len(g.Key.Exercises)))
-		mark, err := g.mark(ctx, e, handedIn[folded(e.Student)])
+		mark, err := g.mark(ctx, e, handedIn[studentKey(e.Student)])
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("%s: %w", e.Student, err)
 		}
@@ -86,7 +86,11 @@ func (g *Grader) findSubmissions() (map[string][]string, error) {
 		if entry.Type().IsRegular() {
 			name = archiveEnding.ReplaceAllString(name, "")
 		}
-		isStudent := slices.ContainsFunc(g.Key.Exercises, func(e Exercise) bool { return folded(e.Student) == name })
+		name = studentKey(name)
+		isStudent := slices.ContainsFunc(
+			g.Key.Exercises,
+			func(e Exercise) bool { return studentKey(e.Student) == name },
+		)
 		if isStudent && (entry.IsDir() || entry.Type().IsRegular()) {
 			handedIn[name] = append(handedIn[name], entry.Name())
 		} else if !isJunk(entry.Name()) {

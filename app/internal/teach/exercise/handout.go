@@ -58,11 +58,25 @@ func firstOf(names []string, most int) string {
 	return english.WordSeries(names, "and")
 }
 
-// isQuoted reports whether another file has a line of this one, and so would show how it should be. In one of
+// quotesItself reports whether a file has a line of its code after other text, as in a comment.
+func quotesItself(file *source.File, code string) bool {
+	const minQuoteBytes = 16
+	for text := range strings.Lines(file.Text) {
+		if len(code) >= minQuoteBytes && strings.Index(strings.TrimSpace(text), code) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isQuoted reports whether any file quotes a line of this one, and so would show how it should be. In one of
 // the file's copies, any line counts.
 func (h handout) isQuoted(file *source.File, ownName string, line int, copies []string) bool {
 	const minQuoteBytes = 30 // bytes; a shorter line counts only with its neighbours
 	quote := strings.TrimSpace(file.Line(line))
+	if quotesItself(file, quote) {
+		return true
+	}
 	if slices.ContainsFunc(
 		copies,
 		func(name string) bool { return strings.Contains(source.Decode(h[name].content), quote) },

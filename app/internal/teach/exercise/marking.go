@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,9 +57,15 @@ func (g *Grader) whatIsMissing(s *submission) string {
 	missing := slices.DeleteFunc(slices.Clone(g.Key.Editable), func(name string) bool { return s.found[name] })
 	has := slices.Concat(slices.Sorted(maps.Keys(s.found)), s.added)
 	if len(has) == 0 {
-		return "the project was not found, as no files were handed in"
+		return "the project was not found, as no files were handed in outside hidden folders and those of dependencies"
 	}
 	return fmt.Sprintf("the project was not found: it lacks %s, and has %s", some(missing), some(has))
+}
+
+// mayHoldWork is true of source, also under one more ending such as .txt, and of archives.
+func (g *Grader) mayHoldWork(name string) bool {
+	return g.Plugins.ForFile(name) != nil || g.Plugins.ForFile(strings.TrimSuffix(name, path.Ext(name))) != nil ||
+		archiveEnding.MatchString(strings.ToLower(name))
 }
 
 // sortChanges keeps only those of editable files, and gives the tests that were changed in more than white space.
@@ -68,7 +75,7 @@ func (g *Grader) sortChanges(
 	s *submission,
 	given handout,
 ) (editedTests []string, err error) {
-	unused := slices.DeleteFunc(slices.Clone(s.added), func(name string) bool { return g.Plugins.ForFile(name) == nil })
+	unused := slices.DeleteFunc(slices.Clone(s.added), func(name string) bool { return !g.mayHoldWork(name) })
 	bare := func(content []byte) string { return withoutSpace(source.Decode(content)) }
 	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
 		if slices.Contains(g.Key.Editable, name) {
@@ -150,14 +157,15 @@ func (g *Grader) test(ctx context.Context, harness *testrun.Harness, m *Mark, gi
 }
 
 func (g *Grader) markLine(m *Mark, s *submission, given handout) {
-	file, line, err := s.namedLine(g.Key.Editable)
+	named, err := namedLine(s.answers, given, g.Key.Editable)
 	if errors.Is(err, errNoAnswer) {
 		return
 	} else if err != nil {
 		m.Answer, m.Notes = UnclearLine, append(m.Notes, err.Error())
 		return
 	}
-	m.Named = fmt.Sprintf("%s:%d", file, line)
+	file, line := named.file, named.line
+	m.Named = named.String()
 	m.Answer = WrongLine
 	if file == m.Path && line == m.Line {
 		m.Answer = RightLine

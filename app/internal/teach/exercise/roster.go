@@ -3,9 +3,11 @@ package exercise
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -24,6 +26,9 @@ func Numbered(count int) (students []string, err error) {
 
 // Roster reads one name from each line that is not blank.
 func Roster(text string) (students []string, err error) {
+	if !utf8.ValidString(text) {
+		return nil, errors.New("its encoding cannot be told: save it as UTF-8")
+	}
 	for line := range strings.Lines(text) {
 		if name := strings.TrimSpace(line); name != "" {
 			students = append(students, name)
@@ -50,12 +55,20 @@ func checkStudents(students []string) error {
 				reserved,
 			)
 		}
-		if other, taken := seen[folded(name)]; taken {
+		if other, taken := seen[studentKey(name)]; taken {
 			return fmt.Errorf("%q and %q would share a folder", other, name)
 		}
-		seen[folded(name)] = name
+		seen[studentKey(name)] = name
 	}
 	return nil
+}
+
+// moodleEnding is what Moodle adds to a student's name, for the folder of their files.
+var moodleEnding = regexp.MustCompile(`_\d+_assignsubmission_file_?$`)
+
+// studentKey is the same for a student's name and for what systems make of it. Windows drops a dot at the end.
+func studentKey(name string) string {
+	return strings.TrimRight(moodleEnding.ReplaceAllString(folded(name), ""), ". ")
 }
 
 // folded is the same for names that some file systems take to be one.

@@ -1,14 +1,10 @@
 package exercise
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bugmap/app/internal/source"
@@ -18,9 +14,10 @@ import (
 type submission struct {
 	changed map[string][]byte
 	// found has the handout's files that were handed in, and added names the others.
-	found  map[string]bool
-	added  []string
-	answer string
+	found map[string]bool
+	added []string
+	// answers has the text of each form.
+	answers string
 }
 
 // readSubmission opens a folder or a zip, and follows no link out of it.
@@ -52,10 +49,13 @@ func readSubmission(name string, given handout, editable []string) (*submission,
 			return nil, err
 		}
 	}
-	if len(topsOf(files, editable)) == 0 {
-		if err := u.addInnerZip(files); err != nil {
-			return nil, err
-		}
+	s, err := chooseCopy(files, given, editable)
+	if err != nil || s.changesAny(editable) {
+		return s, err
+	}
+	// The work may be in a zip, alone or beside the untouched handout.
+	if err := u.addInnerZip(files); err != nil {
+		return nil, err
 	}
 	return chooseCopy(files, given, editable)
 }
@@ -100,14 +100,10 @@ func chooseCopy(files packed, given handout, editable []string) (*submission, er
 			return nil, err
 		}
 		copies = append(copies, s)
-		isChanged := slices.ContainsFunc(editable, func(name string) bool {
-			_, isChanged := s.changed[name]
-			return isChanged
-		})
 		// A stray file that has the name of one of the project's does not count as a second copy.
 		isMinorCopy := len(workedOn) > 0 &&
 			(len(s.found) < len(workedOn[0].found)/2 || maps.EqualFunc(s.changed, workedOn[0].changed, slices.Equal))
-		if isChanged && !isMinorCopy {
+		if s.changesAny(editable) && !isMinorCopy {
 			workedOn = append(workedOn, s)
 			places = append(places, "./"+top)
 		}
@@ -116,21 +112,16 @@ func chooseCopy(files packed, given handout, editable []string) (*submission, er
 		return nil, fmt.Errorf("it has copies with different changes, in %s: leave the one to grade", some(places))
 	}
 	chosen := slices.Concat(workedOn, copies)[0]
-	return chosen, chosen.findAnswer(files)
+	var err error
+	chosen.answers, err = readAnswers(files)
+	return chosen, err
 }
 
-// findAnswer looks beside the copy too, if the copy's own form is blank.
-func (s *submission) findAnswer(files packed) error {
-	for _, found := range slices.Sorted(maps.Keys(files)) {
-		isForm := slices.Contains([]string{folded(answerName), folded(answerName + ".txt")}, folded(path.Base(found)))
-		if !isForm || !files[found].isPlain || len(s.answerLines()) > 0 {
-			continue
-		}
-		if err := s.take(files[found], found, answerName, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *submission) changesAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, isChanged := s.changed[name]
+		return isChanged
+	})
 }
 
 // compare reads the copy in one folder. A name in other letter case stands for the handout's, unless that is there too.
@@ -172,9 +163,7 @@ func (s *submission) take(file packedFile, found, name string, before []byte) er
 		return fmt.Errorf("%s: %w", found, err)
 	case len(content) > limit:
 		return fmt.Errorf("%s has grown by over %d MiB", found, source.SizeLimit>>20)
-	case name == answerName:
-		s.answer = text
-	case text != source.Decode(before):
+	case name != answerName && text != source.Decode(before):
 		// An editor's encoding and line ends do not count as changes.
 		old := source.Decode(before)
 		s.changed[name] = source.Splice(
@@ -183,47 +172,4 @@ func (s *submission) take(file packedFile, found, name string, before []byte) er
 		)
 	}
 	return nil
-}
-
-var place = regexp.MustCompile("(?i)^[`'\"]?(.+?)[`'\"]?(?:\\s*:\\s*|,?\\s+line\\s+)(\\d+)\\b")
-
-var errNoAnswer = errors.New("no line is named")
-
-// answerLines gives what the student wrote in the form.
-func (s *submission) answerLines() (answers []string) {
-	for text := range strings.Lines(s.answer) {
-		text = strings.TrimSpace(text)
-		if text != "" && text[0] != '#' {
-			answers = append(answers, text)
-		}
-	}
-	return answers
-}
-
-// namedLine reads the answer. Its file may be the end of a path, if only one of the editable ones ends so.
-func (s *submission) namedLine(editable []string) (file string, line int, err error) {
-	answers := s.answerLines()
-	if len(answers) == 0 {
-		return "", 0, errNoAnswer
-	}
-	named := slices.DeleteFunc(slices.Clone(answers), func(text string) bool { return !place.MatchString(text) })
-	if len(named) == 0 {
-		return "", 0, fmt.Errorf("%s has no FILE:LINE, but %.80q", answerName, answers[0])
-	} else if len(named) > 1 {
-		return "", 0, fmt.Errorf("%s names %d lines", answerName, len(named))
-	}
-	parts := place.FindStringSubmatch(named[0])
-	typed := path.Clean(strings.ReplaceAll(parts[1], `\`, "/"))
-	line, _ = strconv.Atoi(parts[2]) // one that is too large is wrong
-	matches := slices.DeleteFunc(slices.Clone(editable), func(name string) bool {
-		return !strings.HasSuffix("/"+folded(name), "/"+folded(typed)) &&
-			!strings.HasSuffix(folded(typed), "/"+folded(name))
-	})
-	switch {
-	case slices.Contains(matches, typed) || len(matches) == 0:
-		return typed, line, nil
-	case len(matches) > 1:
-		return "", 0, fmt.Errorf("%s could be %s", typed, strings.Join(matches, " or "))
-	}
-	return matches[0], line, nil
 }

@@ -78,13 +78,15 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 			"ana/src/café.py": fixedShop, "ana/ANSWER.txt": answer, "Thumbs.db": "x", "Desktop.ini": "x", ".DS_Store": "x",
 			"__MACOSX/ana/src/._café.py": "x", "ana/src/._café.py": "x", "ana/node_modules/src/café.py": "x",
 		},
-		"nested":         {"a/b/c/d/e/f/g/h/i/j/src/café.py": fixedShop, "a/ANSWER.txt": answer},
-		"dots":           {"./ana/src/café.py": fixedShop, "./ana/ANSWER.txt": answer},
-		"case":           {"Ana/SRC/CAFE\u0301.PY": fixedShop, "Ana/answer.TXT": answer},
-		"old encoding":   {"src/caf\x82.py": fixedShop, answerName: answer},
-		"line ends":      {"src/café.py": "\ufeffa = 1\r\nb = 3\r\n", "test_shop.py": "\ufefftest\r\n", answerName: "\ufeff" + answer},
-		"zip in a zip":   {"upload/ana.zip": zipOf(t, clean)},
-		"with a handout": {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine/src/café.py": fixedShop, "mine/ANSWER.txt": answer},
+		"nested":               {"a/b/c/d/e/f/g/h/i/j/src/café.py": fixedShop, "a/ANSWER.txt": answer},
+		"dots":                 {"./ana/src/café.py": fixedShop, "./ana/ANSWER.txt": answer},
+		"case":                 {"Ana/SRC/CAFE\u0301.PY": fixedShop, "Ana/answer.TXT": answer},
+		"old encoding":         {"src/caf\x82.py": fixedShop, answerName: answer},
+		"line ends":            {"src/café.py": "\ufeffa = 1\r\nb = 3\r\n", "test_shop.py": "\ufefftest\r\n", answerName: "\ufeff" + answer},
+		"zip beside a handout": {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine.zip": zipOf(t, clean)},
+		"copied form":          {"src/café.py": fixedShop, answerName: answerForm, "ANSWER (1).txt": answer},
+		"zip in a zip":         {"upload/ana.zip": zipOf(t, clean)},
+		"with a handout":       {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine/src/café.py": fixedShop, "mine/ANSWER.txt": answer},
 	} {
 		for _, form := range handIn(t, texts) {
 			s, err := readSubmission(form, handoutOf(shop), shopCode)
@@ -92,10 +94,14 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 				t.Errorf("%s, as %s: %v", name, filepath.Base(form), err)
 				continue
 			}
-			file, line, err := s.namedLine(shopCode)
+			place, err := namedLine(s.answers, handoutOf(shop), shopCode)
 			hasStrays := len(s.added) > 0 &&
-				!slices.Contains([]string{"nested", "zip in a zip", "with a handout"}, name)
-			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop || file != shopCode[0] || line != 2 ||
+				!slices.Contains(
+					[]string{"nested", "zip in a zip", "with a handout", "zip beside a handout", "copied form"},
+					name,
+				)
+			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop ||
+				place != (namedPlace{shopCode[0], 2}) ||
 				hasStrays {
 				t.Errorf("%s, as %s: %+v, %v", name, filepath.Base(form), s, err)
 			}

@@ -126,7 +126,7 @@ func (u unpacker) listZip(content io.ReaderAt, size int64) (packed, error) {
 // addInnerZip lists the one zip among some files as if it were a folder. Course sites wrap an upload so.
 func (u unpacker) addInnerZip(files packed) error {
 	zips := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
-		return !files[name].isPlain || !strings.EqualFold(path.Ext(name), ".zip")
+		return !files[name].isPlain || !strings.EqualFold(path.Ext(name), ".zip") || u.ownNames[folded(path.Base(name))]
 	})
 	if len(zips) != 1 {
 		return nil
@@ -143,6 +143,7 @@ func (u unpacker) addInnerZip(files packed) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", zips[0], err)
 	}
+	delete(files, zips[0])
 	for name, file := range inner {
 		files[zips[0]+"/"+name] = file
 	}
