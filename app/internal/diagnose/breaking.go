@@ -68,7 +68,7 @@ func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile,
 	if len(n.broken) == 0 {
 		return nil, nil
 	}
-	breaking, isFewest, err := n.narrow(ctx)
+	breaking, isFewest, err := n.narrowAll(ctx)
 	note := fmt.Sprintf("%s make %s fail.", name, english.Plural(len(n.broken), "test", ""))
 	if len(n.all) > 1 {
 		note += fmt.Sprintf(" That takes %d of their %d hunks.", len(breaking), len(n.all))
@@ -80,9 +80,25 @@ func (c *collector) findBreakingHunks(ctx context.Context, files []*changedFile,
 	return breaking, err
 }
 
-// narrow drops ever smaller parts of the hunks, as long as the tests fail in the same way without them.
-func (n *narrowing) narrow(ctx context.Context) (breaking []hunk, isFewest bool, err error) {
-	breaking = n.all
+// narrowAll goes on among the other hunks for as long as they break the tests too, as two faults may each do alone.
+func (n *narrowing) narrowAll(ctx context.Context) (breaking []hunk, isFewest bool, err error) {
+	for left := n.all; ; {
+		found, isFewest, err := n.narrow(ctx, left)
+		breaking = append(breaking, found...)
+		left = slices.DeleteFunc(slices.Clone(left), func(h hunk) bool { return slices.Contains(found, h) })
+		if err != nil || !isFewest || len(left) == 0 || n.Now().After(n.ends) {
+			return breaking, isFewest, err
+		}
+		stillBreaks, err := n.breaks(ctx, left)
+		if err != nil || !stillBreaks {
+			return breaking, true, err
+		}
+	}
+}
+
+// narrow drops ever smaller parts of some hunks, as long as the tests fail in the same way without them.
+func (n *narrowing) narrow(ctx context.Context, hunks []hunk) (breaking []hunk, isFewest bool, err error) {
+	breaking = hunks
 	for size := len(breaking); size > 1; {
 		size = (min(size, len(breaking)) + 1) / 2
 		// From the end, so that a use of a new name goes before its definition.

@@ -73,7 +73,7 @@ func TestOneHunkOfTenIsFoundAndRankedFirst(t *testing.T) {
 		facts, runner := collectAfterEdits(t, func(*Options) {}, failsWith(fmt.Sprint("new", n)))
 		ranking := Ranking{Facts: facts, Scores: NewScores(facts, optionsFor(runner).Formula).Latest()}
 		got := linesWhere(facts, breaks)
-		if !slices.Equal(got, []int{3*n + 2}) || ranking.Leaders(1)[0].Line != 3*n+2 || len(runner.Edits) > 9 {
+		if !slices.Equal(got, []int{3*n + 2}) || ranking.Leaders(1)[0].Line != 3*n+2 || len(runner.Edits) > 10 {
 			t.Errorf(
 				"function %d: lines %v after %d runs, and %v is first",
 				n,

@@ -69,7 +69,11 @@ func (c *collector) addBreakingChanges(ctx context.Context, base Base, files []*
 	}
 	isFound, err = c.addOtherChanges(ctx, base)
 	if !isFound && len(files) > 0 {
-		c.routineNotes.Add("%s are not known to be the cause: no failing test passes without them.", base.Changes)
+		notes := &c.routineNotes
+		if c.Since != nil { // the user took that commit for a passing one
+			notes = &c.notes
+		}
+		notes.Add("%s are not known to be the cause: no failing test passes without them.", base.Changes)
 	}
 	return isFound, err
 }

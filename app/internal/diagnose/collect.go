@@ -60,6 +60,7 @@ func Collect(ctx context.Context, project testrun.Project, runner Runner, option
 	case len(c.facts.Suspects) > 0:
 	case c.Like != nil:
 		c.notes.Add("No other code resembles that fault.")
+	case runner == nil && len(c.facts.Doubts) > 0: // they give the cause
 	case runner == nil && len(c.Trace) > 0:
 		c.notes.Add("The trace has frames only in tests and dependencies, within the paths that were named. " +
 			"`bugmap scan --tests` runs the tests, and ranks the code that they reach.")

@@ -21,9 +21,9 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		}
 	}
 	hasCoverage := len(c.facts.Suspects) > 0
-	c.addFrames(ctx, c.Trace, true)
+	c.addPastedFrames(ctx)
 	for _, t := range failing {
-		c.addFrames(ctx, t.Frames, len(t.Lines) == 0)
+		c.addFrames(ctx, t.Frames, len(t.Lines) == 0, nil)
 	}
 	c.addDefinitions(ctx)
 	if !hasCoverage { // else what did not run is not the fault
@@ -99,29 +99,50 @@ func (c *collector) addFunction(f *File, inside int) {
 	}
 }
 
-// addFrames takes the lines of a stack trace and, where nothing says what ran, the rest of their functions.
-func (c *collector) addFrames(ctx context.Context, frames []sdk.Frame, wholeFunctions bool) {
+// addFrames takes the lines of a stack trace and, where nothing says what ran, the rest of their functions. In a stale
+// file it takes only the function that a frame names.
+func (c *collector) addFrames(ctx context.Context, frames []sdk.Frame, wholeFunctions bool, isStale map[string]bool) {
 	place := 0
 	seen := map[sdk.Frame]bool{}
 	for _, frame := range frames {
+		if seen[frame] {
+			continue
+		}
+		seen[frame] = true
 		f := c.open(ctx, frame.File)
-		added := c.addStatement(f, frame.Line)
-		if len(added) == 0 || seen[frame] {
+		var added []int
+		function := -1
+		if isStale[frame.File] {
+			function = f.functionNamedBy(frame)
+		} else {
+			added = c.addStatement(f, frame.Line)
+		}
+		if len(added) > 0 {
+			function = f.functions[frame.Line]
+		} else if function < 0 {
 			continue
 		}
 		place++
-		seen[frame] = true
 		for _, s := range added {
 			c.facts.Suspects[s].Frame = nearer(c.facts.Suspects[s].Frame, place)
 		}
-		if wholeFunctions {
-			c.addFunction(f, frame.Line)
+		if function >= 0 {
+			c.markFunction(f, function, place, wholeFunctions)
 		}
-		for line, function := range f.functions {
-			s := f.suspects[line]
-			if s >= 0 && function >= 0 && function == f.functions[frame.Line] {
-				c.facts.Suspects[s].FunctionFrame = nearer(c.facts.Suspects[s].FunctionFrame, place)
-			}
+	}
+}
+
+// markFunction gives the suspects of a function its place in a trace, and may first make suspects of all its lines.
+func (c *collector) markFunction(f *File, function, place int, isWhole bool) {
+	for line, owner := range f.functions {
+		if owner != function {
+			continue
+		}
+		if isWhole {
+			c.addStatement(f, line)
+		}
+		if s := f.suspects[line]; s >= 0 {
+			c.facts.Suspects[s].FunctionFrame = nearer(c.facts.Suspects[s].FunctionFrame, place)
 		}
 	}
 }

@@ -206,7 +206,8 @@ func (a *attempt) asEvidence(l *line) score.HelpfulEdit {
 		TriedEdit: score.TriedEdit{
 			Kind: string(a.kind), Old: text[edit.Start:edit.End], New: edit.Replacement, Fixed: a.fixed, Broke: a.broke,
 		},
-		IsRevert: a.kind == revert, Lines: len(a.lines), Checked: a.checked, Odds: a.weight(),
+		IsRevert: a.kind == revert, Lines: len(a.lines), Places: len(a.edits),
+		Checked: a.checked, Odds: a.weight(),
 	}
 }
 

@@ -73,11 +73,14 @@ const maxTestsShown = 8
 
 // WriteResults gives the leading notes, and lists the tests that did not pass.
 func (ts *Tests) WriteResults(out *strings.Builder, t Terminal) {
-	if ts == nil || len(ts.Results) == 0 {
+	if ts == nil {
 		return
 	}
 	for _, note := range ts.Leading {
 		fmt.Fprintf(out, "%s\n\n", Plain(note))
+	}
+	if len(ts.Results) == 0 {
+		return
 	}
 	notPassed := slices.DeleteFunc(
 		slices.Clone(ts.Results),

@@ -125,6 +125,8 @@ type HelpfulEdit struct {
 	// IsRevert means that it takes back a change since the passing commit. Lines counts the suspects that it changes.
 	IsRevert bool
 	Lines    int
+	// Places counts the separate places that it changes.
+	Places int
 	// Checked counts the passing tests that were run with it.
 	Checked int
 	// Odds is the chance that it is the fix if its line is the fault.

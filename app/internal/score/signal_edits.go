@@ -112,6 +112,9 @@ func editsReason(facts *Facts, candidate int) string {
 	if edit.Broke > 0 {
 		effect += ", but breaks " + english.Plural(edit.Broke, "passing test", "")
 	}
+	if edit.IsRevert && edit.Places > 1 {
+		return edit.Describe() + ", with the other changes of its file, " + effect
+	}
 	if edit.Lines > 1 && !edit.IsRevert {
 		return edit.Describe() + ", with an edit elsewhere, " + effect
 	}

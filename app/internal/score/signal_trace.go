@@ -15,8 +15,16 @@ func init() {
 
 func computeTrace(facts *Facts) func(int, Setter) {
 	inverse := func(place int) float64 { return flag(place > 0) / float64(max(place, 1)) }
+	hasLine := make([]bool, len(facts.Functions))
+	for i, candidate := range facts.Candidates {
+		hasLine[candidate.Function] = hasLine[candidate.Function] || facts.Stack[i].Line > 0
+	}
 	return func(i int, set Setter) {
-		set("line", inverse(facts.Stack[i].Line))
+		place := facts.Stack[i].Line
+		if !hasLine[facts.Candidates[i].Function] { // a trace of another version names only the function
+			place = facts.Stack[i].Function
+		}
+		set("line", inverse(place))
 		set("function", inverse(facts.Stack[i].Function))
 	}
 }

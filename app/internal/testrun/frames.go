@@ -31,7 +31,7 @@ func (p Project) Frames(
 		return file, found
 	}
 	var best []sdk.Frame
-	trace = source.WithoutColours(trace)
+	trace = withoutLogPrefixes(source.WithoutColours(trace))
 	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
 	for _, text := range slices.Compact([]string{source.WithoutColours(unescape(trace)), trace}) {
 		err := p.askEveryRunner(
@@ -50,6 +50,18 @@ func (p Project) Frames(
 		}
 	}
 	return best, nil
+}
+
+// logPrefix matches what GitHub Actions, Kubernetes, Jenkins and Docker Compose put before each line of a log.
+var logPrefix = regexp.MustCompile(`(?m)^(?:` +
+	`(?:[^\t\n]*\t[^\t\n]*\t)?\[?\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)\]?(?: std(?:out|err) [FP])?(?: |$)|` +
+	`\w[\w.-]* +\|(?: |$))+`)
+
+// syslogEscapes are rsyslog's, for a message of several lines.
+var syslogEscapes = strings.NewReplacer("#012", "\n", "#011", "\t", "#015", "")
+
+func withoutLogPrefixes(log string) string {
+	return syslogEscapes.Replace(logPrefix.ReplaceAllString(log, ""))
 }
 
 // quotedString takes in the end of a word before it, as in File "a.py". That is then no JSON.

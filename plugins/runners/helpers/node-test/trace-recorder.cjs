@@ -3,7 +3,7 @@
 const { emit } = require("./channel.cjs");
 const { releaseHandles, valueOf } = require("./trace-inspector.cjs");
 const { show } = require("./trace-values.cjs");
-const { readFrame } = require("./trace-variables.cjs");
+const { innerMark, readFrame, unusedName } = require("./trace-variables.cjs");
 
 /** @typedef {import("node:inspector").Debugger.CallFrame} Frame */
 /** @typedef {import("./protocol").Step} Step */
@@ -136,9 +136,14 @@ class Recorder {
 
   /** @param {Call} call @param {Step["event"]} event @param {string} [value] */
   report(call, event, value) {
-    // An inner variable hides an outer one of its name, even if a compiler has renamed it.
-    const named = new Map(Array.from(call.values, ([name, held]) => [this.subject.sourceName(name), held]));
-    const variables = [...named].flatMap(([name, held]) => (name === undefined ? [] : [{ name, value: this.show(held) }]));
+    // A compiler may have renamed an inner variable, which in the source has the name of an outer one.
+    /** @type {import("./trace-variables.cjs").Values} */
+    const named = new Map();
+    for (const [name, held] of call.values) {
+      const written = this.subject.sourceName(name.replaceAll(innerMark, ""));
+      if (written !== undefined) named.set(unusedName(written, named), held);
+    }
+    const variables = Array.from(named, ([name, held]) => ({ name, value: this.show(held) }));
     emit({ kind: "traced", calls: this.calls, step: { depth: call.depth, event, line: call.lastLine, variables, value } });
     releaseHandles();
   }

@@ -4,6 +4,15 @@ const { hiddenProperties, valueOf } = require("./trace-inspector.cjs");
 
 /** @typedef {Map<string, unknown>} Values By the names that the running code has for them, from the outermost scope in. */
 
+/** Follows the name of a variable that hides another, once for each that it hides. */
+const innerMark = " (inner)";
+
+/** @param {string} name @param {Values} taken */
+function unusedName(name, taken) {
+  while (taken.has(name)) name += innerMark;
+  return name;
+}
+
 /** Gives the variables of a scope. One that V8 knows to be unset throws when it is read. @param {Record<string, unknown>} scope */
 function entriesOf(scope) {
   return Object.getOwnPropertyNames(scope).flatMap((name) => {
@@ -23,6 +32,8 @@ function entriesOf(scope) {
 function readFrame(subject, frame, line) {
   /** @type {Values} */
   const values = new Map();
+  /** @type {Map<string, number>} */
+  const declaredAt = new Map();
   if (subject.sourceWords.has("this") && frame.this.type !== "undefined") values.set("this", valueOf(frame.this));
   const own = frame.scopeChain.slice(0, frame.scopeChain.findIndex((scope) => scope.type === "local") + 1);
   for (const { type, object, startLocation = subject.location } of own.reverse()) {
@@ -34,7 +45,10 @@ function readFrame(subject, frame, line) {
       const mention = subject.firstMention(name, startLocation);
       const isAhead = mention.line >= line && mention.line > subject.focus.first;
       if (isAhead && (value === undefined || (type === "block" && mention.declares && mention.line !== subject.lineOf(startLocation)))) continue;
-      values.set(name, value);
+      // V8 may keep a loop's variable in two scopes, which are of one declaration.
+      const isOwn = mention.declares && mention.line !== declaredAt.get(name);
+      declaredAt.set(name, mention.line);
+      values.set(isOwn ? unusedName(name, values) : name, value);
     }
   }
   return values;
@@ -45,9 +59,15 @@ function rereadGenerator(values, generator) {
   const handle = hiddenProperties(generator).get("[[Scopes]]");
   /** @type {{description: string, object: Record<string, unknown>}[]} */
   const scopes = handle ? Array.from(valueOf(handle)) : [];
+  /** @type {Values} */
+  const reread = new Map();
   for (const { object } of scopes.slice(0, scopes.findIndex(({ description }) => description.startsWith("Local")) + 1).reverse()) {
-    for (const { name, value } of entriesOf(object)) if (values.has(name)) values.set(name, value);
+    for (const { name, value } of entriesOf(object)) {
+      const inner = unusedName(name, reread);
+      reread.set(values.has(inner) ? inner : name, value);
+    }
   }
+  for (const [name, value] of reread) if (values.has(name)) values.set(name, value);
 }
 
-module.exports = { readFrame, rereadGenerator };
+module.exports = { innerMark, readFrame, rereadGenerator, unusedName };

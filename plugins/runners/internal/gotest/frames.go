@@ -34,7 +34,7 @@ func failingStack(trace string) []sdk.Frame {
 		return nil
 	}
 	if !strings.Contains(trace, timeoutPanic) && !strings.Contains(trace, "all goroutines are asleep") {
-		return stacks[0]
+		return causeFirst(stacks[0])
 	}
 	var frames []sdk.Frame
 	// A subtest's goroutine comes after the one that waits for it.
@@ -47,6 +47,16 @@ func failingStack(trace string) []sdk.Frame {
 		return slices.Concat(stacks...)
 	}
 	return frames
+}
+
+// causeFirst starts at the first panic. A deferred function that panics again stands above that.
+func causeFirst(stack []sdk.Frame) []sdk.Frame {
+	for i, frame := range slices.Backward(stack) {
+		if frame.Function == "panic" {
+			return slices.Concat(stack[i:], stack[:i])
+		}
+	}
+	return stack
 }
 
 func goroutines(trace string) (stacks [][]sdk.Frame) {

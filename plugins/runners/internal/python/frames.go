@@ -28,24 +28,37 @@ func (*Runner) Frames(trace string) []sdk.Frame { return parseFrames(trace) }
 type printedStack struct {
 	frames []sdk.Frame
 	margin int
+	// isUnrelated means that it is a traceback of its own, which no earlier error led to.
+	isUnrelated bool
 }
 
-// parseFrames gives the stacks in the order they were printed, which puts a cause before what it led to. The members of
-// an exception group are printed after it, and are put before it.
+// parseFrames puts the last of several unrelated tracebacks first, as a program went on after the others.
 func parseFrames(trace string) (frames []sdk.Frame) {
-	var groups []printedStack
+	stacks := parseStacks(trace)
 	seen := map[sdk.Frame]bool{}
-	take := func(stack printedStack) {
-		for _, frame := range stack.frames {
+	end := len(stacks)
+	for start := end - 1; start >= 0; start-- {
+		if start > 0 && !stacks[start].isUnrelated {
+			continue
+		}
+		for _, frame := range causesFirst(stacks[start:end]) {
 			if !seen[frame] {
 				seen[frame] = true
 				frames = append(frames, frame)
 			}
 		}
+		end = start
 	}
-	for _, stack := range append(parseStacks(trace), printedStack{}) {
+	return frames
+}
+
+// causesFirst gives stacks in the order they were printed, which puts a cause before what it led to. The members of an
+// exception group are printed after it, and are put before it.
+func causesFirst(stacks []printedStack) (frames []sdk.Frame) {
+	var groups []printedStack
+	for _, stack := range append(slices.Clone(stacks), printedStack{}) {
 		for len(groups) > 0 && (groups[len(groups)-1].margin >= stack.margin || groups[len(groups)-1].margin == 0) {
-			take(groups[len(groups)-1])
+			frames = append(frames, groups[len(groups)-1].frames...)
 			groups = groups[:len(groups)-1]
 		}
 		groups = append(groups, stack)
@@ -64,14 +77,14 @@ func marginOf(heading string) int {
 func parseStacks(trace string) (stacks []printedStack) {
 	var margin int
 	var stack []sdk.Frame
-	var innermostFirst bool
+	var innermostFirst, isUnrelated, followsCause bool
 	var function string
 	endStack := func() {
 		if !innermostFirst {
 			slices.Reverse(stack)
 		}
 		if stack != nil {
-			stacks = append(stacks, printedStack{stack, margin})
+			stacks = append(stacks, printedStack{stack, margin, isUnrelated})
 		}
 		stack = nil
 		innermostFirst = false
@@ -89,6 +102,8 @@ func parseStacks(trace string) (stacks []printedStack) {
 			strings.HasPrefix(line, "_") && failureHeading.MatchString(line):
 			endStack()
 			margin = marginOf(line)
+			isUnrelated = margin == 0 && !followsCause && strings.Contains(line, "(most recent call last)")
+			followsCause = strings.Contains(line, "above exception")
 			innermostFirst = strings.Contains(line, "most recent call first")
 			function = ""
 		case function == "" && strings.Contains(line, "def "):

@@ -116,9 +116,17 @@ def variables(run, call, frame = 0, has_results = True):
     known = [v for v in arguments if has_results or not int(v.Flags) & RESULT]
     known += [v for v in own if v.DeclLine < set_before]
 
-    # The last of a name hides the others. The compiler's own names are no identifiers.
-    visible = {v.Name: v for v in known if v.Name[:1] not in "~#." and v.Name != "_"}
-    return {name: show(run["reader"], v) for name, v in visible.items()}, results
+    # The compiler's own names are no identifiers. Of one declaration it may keep several copies, and the last is true.
+    declared = {(v.DeclLine, v.Name): v for v in known if v.Name[:1] not in "~#." and v.Name != "_"}
+    shown = {}
+    for v in declared.values():
+        shown[unused_name(v.Name, shown)] = show(run["reader"], v)
+    return shown, results
+
+def unused_name(name, taken):
+    """Tells a variable from the outer ones that it hides."""
+    names = [name + " (inner)" * depth for depth in range(len(taken) + 1)]
+    return [candidate for candidate in names if candidate not in taken][0]
 
 def note_panic(run):
     """Keeps what each call would say if the panic left it, since its frame is gone by the time that is known."""

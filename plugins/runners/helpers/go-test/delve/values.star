@@ -91,12 +91,20 @@ def written(reader, v, room, typed):
     if kind == "ptr":
         return within(reader, v, v.Children[0].Addr, lambda: "&" + written(reader, loaded(reader, v.Children[0]), room - 1, True))
     if kind == "struct" and v.Type == "time.Time" and v.Children:
-        return as_delve_writes(v).removeprefix("time.Time(").split(")")[0].split(",")[0]
+        return written_time(v)
     if kind in CONTENTS:
         name = short_type(v) if typed else ""
         whole = lambda: "%s{%s}" % (name, CONTENTS[kind](reader, v, room - len(name) - 2))
         return whole() if kind in ("struct", "array") else within(reader, v, v.Base, whole)
     return written_scalar(v)
+
+def written_time(v):
+    """Delve leaves out the fraction of a second, which is in the low 30 bits of the first field."""
+    text = as_delve_writes(v).removeprefix("time.Time(").split(")")[0].split(",")[0]
+    nanoseconds = v.Children[0].Value & ((1 << 30) - 1)
+    fraction = ("." + str(1000000000 + nanoseconds)[1:]).rstrip("0").rstrip(".")
+    seconds_end = len("2006-01-02T15:04:05")
+    return text[:seconds_end] + fraction + text[seconds_end:]
 
 def written_scalar(v):
     """Delve names any constant that has the value. One from outside the type's own package is most likely a coincidence."""
