@@ -143,7 +143,7 @@ func (a *Audit) checkGate(result *report.Report) error {
 	if unchecked := a.audit.UncheckedBugs(result.Skipped); len(unchecked) > 0 {
 		return IncompleteError{
 			fmt.Errorf(
-				"a confirmed bug may still be in %s, which the scan skipped: remove the cause that the report gives, or delete the decision",
+				"a confirmed bug may still be in %s, which the scan skipped: mend the cause of that, or delete the decision",
 				strings.Join(unchecked, ", "),
 			),
 		}

@@ -39,6 +39,10 @@ var goStories = []struct {
 		if n > 0 {
 		n-- | n=0
 		return name => return "one"`},
+	{"a variable that hides another, and a fraction of a second", "TestHide", "Hide", 0, 1, `
+		at := time.Unix(0, 5e8).UTC() +1 | at=1970-01-01T00:00:00.5Z
+		n := 5 +2 | n (inner)=6
+		return n => return 6`},
 	{"the first of two calls", "TestFind", "Find", 1, 2, `
 		for i, word := range words {
 		return -1, errors.New("none") => return -1, &errors.errorString{s: "none"}`},

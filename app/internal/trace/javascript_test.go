@@ -38,6 +38,10 @@ func TestJavaScriptFlow(t *testing.T) {
 			for (const price of prices) { | price=7
 			if (price > limit) {
 			return -1; => return -1`},
+		{"hides", "hide", 0, 1, `
+			if (n > 0) {
+			let n = 5; +2 | n (inner)=6
+			return n; => return 6`},
 		{"factorial", "factorial", 0, 1, `
 			if (n < 2) {
 			const rest = factorial(n - 1); +1 | rest=2 => return 6

@@ -117,3 +117,14 @@ function keep(value) {
 }
 
 module.exports = { Till, count, countdown, doubled, factorial, fetchAll, fibonacci, find, flatten, halve, keep, pages, parse, takeFirst, total };
+
+module.exports.hide = function hide(n) {
+  if (n > 0) {
+    let n = 5;
+    n += 1;
+    if (n > 5) {
+      return n;
+    }
+  }
+  return n;
+};

@@ -46,3 +46,4 @@ test("awkward", () => {
   value.self = value;
   shop.keep(value);
 });
+test("hides", () => void shop.hide(1));

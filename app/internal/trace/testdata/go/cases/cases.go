@@ -187,3 +187,15 @@ func Itself() int {
 	list[0] = list
 	return len(list)
 }
+
+func Hide(n int) int {
+	at := time.Unix(0, 5e8).UTC()
+	if n > 0 {
+		n := 5
+		n += at.Second() + 1
+		if n > 5 {
+			return n
+		}
+	}
+	return n
+}

@@ -45,3 +45,4 @@ func TestForever(t *testing.T) {
 func TestAtOnce(t *testing.T)        { AtOnce(0) }
 func TestAfterRecovery(t *testing.T) { AfterRecovery(0) }
 func TestItself(t *testing.T)        { Itself() }
+func TestHide(t *testing.T)          { Hide(1) }
