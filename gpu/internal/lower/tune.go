@@ -1,8 +1,8 @@
 package lower
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -23,7 +23,7 @@ const (
 	mostMeasuredRows = 4096
 )
 
-// Tune times products with each size of tile, and keeps the fastest. It takes under a second, once shaders are compiled.
+// Tune times products with each size of tile, and keeps the fastest.
 func (d *Device) Tune(ctx context.Context) (Tuning, error) {
 	values := make([]float32, measuredSide*measuredSide)
 	for i := range values {
@@ -35,7 +35,7 @@ func (d *Device) Tune(ctx context.Context) (Tuning, error) {
 	defer d.Free(in)
 	out, outErr := d.Alloc(mostMeasuredRows, measuredSide)
 	defer d.Free(out)
-	if err := errors.Join(loadErr, inErr, outErr); err != nil {
+	if err := cmp.Or(loadErr, inErr, outErr); err != nil {
 		return Tuning{}, err
 	}
 	product := tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true}
