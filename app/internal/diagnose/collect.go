@@ -3,6 +3,7 @@ package diagnose
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
@@ -156,6 +157,10 @@ func (c *collector) load(ctx context.Context, name string) *File {
 	if c.holdsSettings(text) {
 		c.notes.Add("%s is no suspect, as it may hold keys. To have it ranked, add it to the paths.", name)
 		return nil
+	}
+	if stray := strings.IndexByte(text.Text, '\r'); stray >= 0 && c.runner != nil {
+		c.facts.Doubts.Add("%s:%d has a stray carriage return. Some languages count it as a line end, and their "+
+			"coverage below it is then off by a line: remove it.", name, text.LineAt(stray))
 	}
 	plugin := c.Scan.Plugins.ForFile(name)
 	if plugin == nil {

@@ -35,13 +35,23 @@ func NewBuffer(path, text string) *Buffer { return &Buffer{New(path, []byte(text
 
 // RangeOfLine gives a line without the white space at its ends.
 func (b *Buffer) RangeOfLine(line int) Range {
-	text := strings.TrimRight(b.Line(line), Whitespace)
+	text, _, _ := strings.Cut(b.Line(line), "\r")
+	text = strings.TrimRight(text, Whitespace)
 	if line == 1 && strings.HasPrefix(b.original, utf8BOM) {
 		text = utf8BOM + text
 	}
 	indent := len(text) - len(strings.TrimLeft(text, utf8BOM+Whitespace))
-	return Range{Position{line - 1, units(text[:indent])}, Position{line - 1, units(text)}}
+	at := b.editorLine(line)
+	return Range{Position{at, units(text[:indent])}, Position{at, units(text)}}
 }
+
+// editorLine counts from 0. For an editor, a stray carriage return ends a line too.
+func (b *Buffer) editorLine(line int) int {
+	return line - 1 + strings.Count(b.Lines(1, line-1), "\r")
+}
+
+// Touches reports whether a range of the editor covers a line of Text.
+func (b *Buffer) Touches(r Range, line int) bool { return r.Covers(b.editorLine(line) + 1) }
 
 // Replacement gives edits of Text as the one smallest change of the editor's own text.
 func (b *Buffer) Replacement(edits ...Edit) (Range, string) {
@@ -51,11 +61,8 @@ func (b *Buffer) Replacement(edits ...Edit) (Range, string) {
 
 // positionAt takes an offset into the editor's own text.
 func (b *Buffer) positionAt(offset int) Position {
-	before, lineEnd := b.original[:offset], "\n"
-	if !strings.Contains(b.original, lineEnd) {
-		lineEnd = "\r"
-	}
-	return Position{strings.Count(before, lineEnd), units(before[strings.LastIndex(before, lineEnd)+1:])}
+	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(b.original[:offset])
+	return Position{strings.Count(before, "\n"), units(before[strings.LastIndex(before, "\n")+1:])}
 }
 
 func units(text string) (count int) {

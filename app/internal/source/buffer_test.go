@@ -59,3 +59,13 @@ func TestASelectionOfWholeLinesCoversOnlyThose(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrayCarriageReturnEndsALineForTheEditor(t *testing.T) {
+	b := NewBuffer("a.py", "# a\r# b\nx = 1\n")
+	one := strings.Index(b.Text, "1")
+	changed, _ := b.Replacement(Edit{Span{one, one + 1}, "2"})
+	line := b.RangeOfLine(2)
+	if changed.Start != (Position{2, 4}) || line != (Range{Position{2, 0}, Position{2, 5}}) || !b.Touches(changed, 2) {
+		t.Errorf("the edit is at %v, and its line at %v", changed, line)
+	}
+}

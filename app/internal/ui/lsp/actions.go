@@ -32,7 +32,7 @@ const (
 const mostRepairs = 3
 
 func (s *Server) codeActions(d *document, p documentParams) any {
-	hints := slices.DeleteFunc(s.hintsOf(d), func(h hint) bool { return !p.Range.Covers(h.line) })
+	hints := slices.DeleteFunc(s.hintsOf(d), func(h hint) bool { return !d.buffer.Touches(p.Range, h.line) })
 	commands := s.commandsFor(d, hints)
 	offer := func(repairs []codeAction) []codeAction {
 		return slices.DeleteFunc(
@@ -46,7 +46,7 @@ func (s *Server) codeActions(d *document, p documentParams) any {
 	line := hints[0].line
 	patches := slices.DeleteFunc(
 		s.run.patchesOf(d.path, d.buffer.File),
-		func(found core.Patch) bool { return !p.Range.Covers(found.Line) },
+		func(found core.Patch) bool { return !d.buffer.Touches(p.Range, found.Line) },
 	)
 	if len(patches) == 0 {
 		patches = d.guesses[line]

@@ -44,6 +44,7 @@ func (s *Server) open(ctx context.Context, p documentParams) {
 	if former := s.documents[p.TextDocument.URI]; former != nil {
 		former.stopReading()
 	}
+	s.dropOutdatedRun()
 	d := &document{uri: p.TextDocument.URI, path: core.RealPathOf(path), stopReading: func() {}}
 	d.setText(p.TextDocument.Version, p.TextDocument.Text)
 	d.saved = d.buffer.File
@@ -87,7 +88,9 @@ func (s *Server) close(d *document) {
 	}
 }
 
+// readAll follows a change of files or folders outside the editor.
 func (s *Server) readAll(ctx context.Context) {
+	s.dropOutdatedRun()
 	for _, d := range s.documents {
 		s.read(ctx, d)
 	}

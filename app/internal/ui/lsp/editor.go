@@ -53,10 +53,14 @@ func (e *editor) log(text string) {
 	e.send("window/logMessage", message{Type: infoMessage, Message: safeLine(text)})
 }
 
+// warnOnce shows a text the first time, and after that only logs it.
 func (e *editor) warnOnce(text string) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if slices.Contains(e.warnings, text) {
+		if e.conn != nil {
+			e.log(text)
+		}
 		return
 	}
 	e.warnings = append(e.warnings, text)

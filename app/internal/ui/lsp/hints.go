@@ -88,12 +88,14 @@ func follow(line int, hunks []patch.Hunk) int {
 	return moved
 }
 
-// hintsOf prefers the tests' hints, where they have any for the file.
+// hintsOf prefers the tests' hints, where they have any for the file. A confirmed bug stays beside them.
 func (s *Server) hintsOf(d *document) []hint {
-	if s.run.hasSuspectsIn(d.path) {
-		return s.run.rankings[d.path].in(d.buffer.File)
+	byModel := d.ranking.in(d.buffer.File)
+	if !s.run.hasSuspectsIn(d.path) {
+		return byModel
 	}
-	return d.ranking.in(d.buffer.File)
+	bugs := slices.DeleteFunc(byModel, func(h hint) bool { return h.triage.Verdict != core.Bug })
+	return append(s.run.rankings[d.path].in(d.buffer.File), bugs...)
 }
 
 func diagnosticsOf(hints []hint, buffer *source.Buffer) []diagnostic {
@@ -135,7 +137,7 @@ func (s *Server) publishPath(path string) {
 // hover is plain text, so that nothing in the source can become a link or a picture.
 func (s *Server) hover(d *document, p documentParams) any {
 	for _, h := range s.hintsOf(d) {
-		if (source.Range{Start: p.Position, End: p.Position}).Covers(h.line) {
+		if d.buffer.Touches(source.Range{Start: p.Position, End: p.Position}, h.line) {
 			return hover{d.buffer.RangeOfLine(h.line), markup{"plaintext", h.reasons}}
 		}
 	}

@@ -81,5 +81,5 @@ func (at place) isOnDisk(file *source.File) bool {
 		return false
 	}
 	content, err := source.Location{Root: at.root, Name: at.name}.Bytes()
-	return err == nil && source.Decode(content) == file.Text
+	return err == nil && source.New(at.name, content).Text == file.Text
 }

@@ -16,6 +16,9 @@ import (
 // mostSuspects applies when Top is 0, as every line that a failing test ran is a suspect.
 const mostSuspects = 20
 
+// leastSuspiciousness is the least that does not read as 0%.
+const leastSuspiciousness = 0.005
+
 // testRun is what one run of the tests found. It is never edited, and its methods take nil for no run.
 type testRun struct {
 	root, summary string
@@ -42,20 +45,20 @@ func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
 		name string
 		line int
 	}
-	hinted := map[place]bool{}
+	hasPatch, isLeader := map[place]bool{}, map[place]bool{}
 	for _, found := range proposal.Patches {
 		path := filepath.Join(run.root, found.Path)
 		run.patches[path] = append(run.patches[path], found)
-		hinted[place{found.Path, found.Line}] = true
+		hasPatch[place{found.Path, found.Line}] = true
 	}
 	for _, leader := range ranked.Leaders(cmp.Or(s.options.Top, mostSuspects)) {
-		hinted[place{leader.File, leader.Line}] = true
+		isLeader[place{leader.File, leader.Line}] = true
 	}
 	ranked.EachFile(func(file *source.File, scored report.Scored) {
-		lines := slices.DeleteFunc(
-			scored.Lines,
-			func(line score.Line) bool { return !hinted[place{file.Path, line.Line}] },
-		)
+		lines := slices.DeleteFunc(scored.Lines, func(line score.Line) bool {
+			at := place{file.Path, line.Line}
+			return !hasPatch[at] && (!isLeader[at] || line.Score < leastSuspiciousness)
+		})
 		slices.SortStableFunc(lines, func(a, b score.Line) int { return cmp.Compare(b.Score, a.Score) })
 		own := &ranking{file: file}
 		for _, line := range lines {

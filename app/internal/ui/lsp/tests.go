@@ -33,7 +33,12 @@ func (s *Server) startTests(ctx context.Context, at place) error {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.stopRun = nil
-		if run != nil {
+		if s.isOutdated(run) {
+			s.editor.show(
+				warningMessage,
+				"the code changed while the tests ran, so their result is not shown: run them again",
+			)
+		} else if run != nil {
 			s.showRun(run)
 			s.editor.show(infoMessage, run.summary)
 		}
@@ -100,6 +105,25 @@ func (s *Server) askTrust(ctx context.Context, plan *core.Plan) (bool, error) {
 		))
 	}
 	return yes, nil
+}
+
+// isOutdated reports whether a file that a run has hints in has changed on the disk, or left the open folders.
+func (s *Server) isOutdated(run *testRun) bool {
+	if run == nil {
+		return false
+	}
+	for path, ranked := range run.rankings {
+		if !s.placeOf(path).isOnDisk(ranked.file) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Server) dropOutdatedRun() {
+	if s.isOutdated(s.run) {
+		s.showRun(nil)
+	}
 }
 
 // showRun shows a run, which may be nil, in place of the last one.

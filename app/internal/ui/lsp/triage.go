@@ -33,6 +33,10 @@ func (s *Server) applyRules(ctx context.Context, r rules, inspection *core.Inspe
 			triagedFinding{finding, i + 1, finding.IsSilenced() || isLow && !finding.IsDecided()},
 		)
 	}
+	isShown := func(finding triagedFinding) bool { return !finding.isHidden }
+	if len(findings) > 0 && !slices.ContainsFunc(findings, isShown) {
+		s.editor.log(r.name + " has no hints: each finding is a false alarm, suppressed, or under min-score")
+	}
 	return findings
 }
 

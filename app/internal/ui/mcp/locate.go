@@ -142,8 +142,14 @@ func (s *server) explain(ctx context.Context, input explainInput) (result explai
 	if err != nil {
 		return result, err
 	}
+	if !slices.Contains(r.plan.Files, name) {
+		return result, fmt.Errorf("%s is not a file of the project", input.Path)
+	}
+	if len(r.diagnosis.Ranking().Leaders(1)) == 0 {
+		return result, errors.New("no line is a suspect: locate says why")
+	}
 	err = fmt.Errorf(
-		"%s:%d is no suspect: it is test code, has no code, or nothing ties it to the failure",
+		"%s:%d is no suspect: it is past the file's end, is test code, has no code, or nothing ties it to the failure",
 		input.Path,
 		input.Line,
 	)

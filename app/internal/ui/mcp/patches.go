@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"context"
+	"strings"
+	"unicode/utf8"
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
@@ -23,6 +25,27 @@ type patch struct {
 	Origin  string `json:"origin"`
 	Warning string `json:"warning,omitempty"`
 	Example string `json:"example,omitempty" jsonschema:"a call beyond the tests that the patch changes"`
+	Note    string `json:"note,omitempty"`
+}
+
+// newPatch keeps the file's own tabs, line ends and byte order mark, so that the diff applies.
+func newPatch(found core.Patch) patch {
+	p := patch{
+		Verdict: string(
+			found.Verdict,
+		),
+		Origin:  string(found.Origin),
+		Warning: found.Warning,
+		Example: found.Example.String(),
+	}
+	var exact strings.Builder
+	err := found.WritePatch(&exact)
+	p.Diff = exact.String()
+	if err != nil || !utf8.ValidString(p.Diff) {
+		p.Diff = found.Diff
+		p.Note = "The file is not in UTF-8, so this diff does not apply as it is. `bugmap fix --apply` keeps its encoding."
+	}
+	return p
 }
 
 func (s *server) propose(ctx context.Context, _ struct{}) (result proposed, err error) {
@@ -40,12 +63,8 @@ func (s *server) propose(ctx context.Context, _ struct{}) (result proposed, err 
 	tests := r.proposal.Tests
 	result = proposed{Patches: []patch{}, EditsTried: tests.Edits}
 	for _, found := range r.proposal.Patches {
-		// A diff must keep its tabs, to be applied.
 		if found.Check != nil {
-			result.Patches = append(
-				result.Patches,
-				patch{found.Diff, string(found.Verdict), string(found.Origin), found.Warning, found.Example.String()},
-			)
+			result.Patches = append(result.Patches, newPatch(found))
 		}
 	}
 	if tests.Evidence() == 0 {
