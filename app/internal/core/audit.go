@@ -141,12 +141,7 @@ func (a *Audit) checkGate(result *report.Report) error {
 		return err
 	}
 	if unchecked := a.audit.UncheckedBugs(result.Skipped); len(unchecked) > 0 {
-		return IncompleteError{
-			fmt.Errorf(
-				"a confirmed bug may still be in %s, which the scan skipped: mend the cause of that, or delete the decision",
-				strings.Join(unchecked, ", "),
-			),
-		}
+		return IncompleteError{errors.New(strings.Join(unchecked, "; "))}
 	}
 	return nil
 }

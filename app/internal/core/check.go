@@ -30,7 +30,10 @@ func (p *Plan) ReadPatch(text string) (changes []FileChange, err error) {
 	if len(text) > PatchLimit {
 		return nil, fmt.Errorf("the patch is over %d MiB", PatchLimit>>20)
 	}
-	diffs, err := patch.ReadDiff(text)
+	diffs, err := patch.ReadDiff(text, func(path string) bool {
+		name, err := p.NameOf(path)
+		return err == nil && slices.Contains(p.Files, name)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,8 @@ type Audit struct {
 	// scope is the real paths that the user named.
 	scope []string
 	files map[string]*File
+	// unapplied is set by Conclude.
+	unapplied []unapplied
 }
 
 // Begin reads the triage and the baseline, so that an error in them is reported before the scan starts.
@@ -94,18 +96,6 @@ func (a *Audit) lapsed(placement *Placement) []project.Decision {
 		}
 	}
 	return lapsed
-}
-
-// UncheckedBugs gives the files with a confirmed bug that a scan skipped, so that it cannot tell if the bug is still there.
-func (a *Audit) UncheckedBugs(skipped []source.Skip) (paths []string) {
-	for _, skip := range skipped {
-		name := project.NameIn(a.Workspace.Root, a.realPathOf(skip.Path))
-		isBugThere := func(d project.Decision) bool { return d.Path == name && d.Verdict == project.Bug }
-		if skip.Reason != source.Empty && slices.ContainsFunc(a.decisions, isBugThere) {
-			paths = append(paths, skip.Path)
-		}
-	}
-	return paths
 }
 
 // AddAt takes a file that was not listed, with its real path and the one to show.
@@ -160,6 +150,7 @@ func (a *Audit) Conclude(ctx context.Context, result *report.Report, contextLine
 	report.Rank(about.Everything)
 	if !a.OfFailure {
 		rank.FindFamilies(about.Everything, func(path string) *source.File { return a.files[path].File })
+		a.unapplied = a.findUnapplied()
 	}
 	about.Ranked = len(about.Everything)
 	about.Lapsed = a.lapsed(placement)

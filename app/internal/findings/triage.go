@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/source"
 	"bugmap/plugins"
 )
 
@@ -124,8 +125,15 @@ func (f *File) keepDistinct(decisions []project.Decision, index int, at position
 	}
 }
 
+// Listed is a decision, and where its line is on disk.
+type Listed struct {
+	Placed
+	// Unread is why its file cannot be read, so that it is not known whether the line is there. Otherwise it is "".
+	Unread string
+}
+
 // List places every decision on the project as it is on disk. It needs no model.
-func (t Triage) List(ctx context.Context) ([]Placed, error) {
+func (t Triage) List(ctx context.Context) ([]Listed, error) {
 	decisions, err := t.Workspace.Triage()
 	if err != nil || len(decisions) == 0 {
 		return nil, err
@@ -143,10 +151,18 @@ func (t Triage) List(ctx context.Context) ([]Placed, error) {
 		names[d.Path] = true
 	}
 	var files []*File
+	unread := map[string]string{}
 	for name := range names {
-		if f, _ := t.Read(ctx, name); f != nil {
+		f, skip := t.Read(ctx, name)
+		if f != nil {
 			files = append(files, f)
+		} else if skip.Reason != source.Empty && filepath.IsLocal(name) && !isGone(filepath.Join(t.Workspace.Root, name)) {
+			unread[name] = skip.Note()
 		}
 	}
-	return t.Place(ctx, decisions, files...).Decisions, ctx.Err()
+	var listed []Listed
+	for _, placed := range t.Place(ctx, decisions, files...).Decisions {
+		listed = append(listed, Listed{placed, unread[placed.Path]})
+	}
+	return listed, ctx.Err()
 }

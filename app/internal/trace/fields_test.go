@@ -45,3 +45,18 @@ func TestAnObjectIsShownWholeOnlyOnceUnlessAllIsAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeInTheMiddleOfALongValueIsShown(t *testing.T) {
+	side := strings.Repeat("0, ", 40)
+	changed := Variable{Name: "cells", Before: "[" + side + "7, " + side + "]", After: "[" + side + "8, " + side + "]"}
+	changed.Changed = true
+	traced := Trace{Entries: []Entry{{Number: 1, Variables: []Variable{changed}}}}
+	var out strings.Builder
+	if err := traced.WriteText(&out, report.Terminal{}, false); err != nil {
+		t.Fatal(err)
+	}
+	before, after, _ := strings.Cut(out.String(), " → ")
+	if !strings.Contains(before, "0, 7, 0") || !strings.Contains(after, "0, 8, 0") {
+		t.Error(out.String())
+	}
+}

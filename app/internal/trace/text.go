@@ -57,7 +57,7 @@ func (t *Trace) WriteText(w io.Writer, terminal report.Terminal, all bool) error
 	for _, note := range t.Notes {
 		fmt.Fprintln(&s.out, report.Plain(note))
 	}
-	legend := "A * marks what changed, and a … in a value marks a cut."
+	legend := "A * marks what changed. A … marks a cut, which may hide a change."
 	if t.Writer != "" {
 		legend += " The judgements come from " + t.Writer + ", and may be wrong."
 	}
@@ -118,7 +118,11 @@ func (s *textPrinter) variable(v Variable) {
 		if change.Changed && change.Before == "" {
 			s.remark("*", s.Strong(change.Name+" = "+s.value(change.After)))
 		} else if change.Changed {
-			s.remark("*", s.Strong(change.Name+" = "+s.value(change.Before)+" → "+s.value(change.After)))
+			before, after := change.Before, change.After
+			if !s.all {
+				before, after = nearChange(before, after)
+			}
+			s.remark("*", s.Strong(change.Name+" = "+s.value(before)+" → "+s.value(after)))
 		}
 	}
 }

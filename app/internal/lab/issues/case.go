@@ -42,7 +42,7 @@ func ReadSet(path, clones string) ([]Case, error) {
 
 // fixedFiles gives the text after the fix of each file that it changes, of those that a tree has.
 func (c Case) fixedFiles(tree map[string]*source.File) (map[string]*source.File, error) {
-	diffs, err := patch.ReadDiff(c.Patch)
+	diffs, err := patch.ReadDiff(c.Patch, func(path string) bool { return tree[path] != nil })
 	if err != nil {
 		return nil, err
 	}

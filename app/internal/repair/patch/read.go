@@ -21,9 +21,10 @@ type Diff struct {
 	hunks          []*gitdiff.TextFragment
 }
 
-// ReadDiff takes any line ends, and hunks whose headers miscount their lines, as models often write them.
-func ReadDiff(text string) (diffs []Diff, err error) {
-	tidied, err := tidy(source.Decode([]byte(text)))
+// ReadDiff takes any line ends, and hunks whose headers miscount their lines, as models often write them. Where the
+// old and the new file have different paths, isFile tells which is the project's.
+func ReadDiff(text string, isFile func(path string) bool) (diffs []Diff, err error) {
+	tidied, err := tidy(source.Decode([]byte(text)), isFile)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func ReadDiff(text string) (diffs []Diff, err error) {
 			d.Path = file.OldName
 		}
 		if !hasGitHeader && (strings.HasPrefix(d.Path, "a/") || strings.HasPrefix(d.Path, "b/")) &&
-			strings.Contains(text, "+++ b/") {
+			strings.Contains(tidied, "+++ b/") {
 			d.Path = d.Path[len("b/"):]
 		}
 		diffs = append(diffs, d)

@@ -18,7 +18,7 @@ func TestADiffIsReadAsPeopleAndModelsWriteIt(t *testing.T) {
 		"Here it is:\n```diff\n--- x.py\n+++ x.py\n@@ -40,9 +40,1 @@ def f():\n" + body + "```\n",
 		"--- a/x.py\n+++ b/x.py\n@@ ... @@\n" + body + "\n\n",
 	} {
-		diffs, err := ReadDiff(text)
+		diffs, err := ReadDiff(text, isFile)
 		if err != nil || len(diffs) != 1 || diffs[0].Path != "x.py" {
 			t.Fatalf("%q: %+v, %v", text, diffs, err)
 		}
@@ -27,10 +27,10 @@ func TestADiffIsReadAsPeopleAndModelsWriteIt(t *testing.T) {
 			t.Errorf("%q gave %q, %v", text, got, err)
 		}
 	}
-	if _, err := ReadDiff("change c to C"); err == nil {
+	if _, err := ReadDiff("change c to C", isFile); err == nil {
 		t.Error("prose was read")
 	}
-	diffs, _ := ReadDiff(strings.Replace(plain, "-c", "-z", 1))
+	diffs, _ := ReadDiff(strings.Replace(plain, "-c", "-z", 1), isFile)
 	if _, err := diffs[0].Edits(file); err == nil || !strings.Contains(err.Error(), "hunk 1 does not fit x.py") {
 		t.Error(err)
 	}
@@ -55,7 +55,7 @@ func TestNoChangeOfADiffIsLeftOut(t *testing.T) {
 		head + first + first:                              "those of an earlier hunk",
 	} {
 		var edits []source.Edit
-		diffs, err := ReadDiff(text)
+		diffs, err := ReadDiff(text, isFile)
 		if err == nil && diffs[0].Path == "x.py" {
 			edits, err = diffs[0].Edits(file)
 		}
@@ -66,5 +66,32 @@ func TestNoChangeOfADiffIsLeftOut(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q gave %q, not %q", text, got, want)
 		}
+	}
+}
+
+func isFile(path string) bool { return path == "x.py" || path == "src/y.py" }
+
+func TestADiffOfTwoCopiesNamesTheProjectsFile(t *testing.T) {
+	const hunk = "@@ -1 +1 @@\n-a\n+A\n"
+	for head, want := range map[string]string{
+		"diff -ru old/src/y.py new/src/y.py\n--- old/src/y.py\t2020-01-01\n+++ new/src/y.py\t2020-01-02\n": "src/y.py",
+		"--- /one/shop/src/y.py\n+++ /two/shop/src/y.py\n":                                                 "src/y.py",
+		"--- ./src/y.py\n+++ ../mended/src/y.py\n":                                                         "src/y.py",
+		"--- src/y.py\n+++ mended/y.py\n":                                                                  "src/y.py",
+		"--- src/y.py.orig\n+++ src/y.py\n":                                                                "src/y.py",
+		"diff --git i/src/y.py w/src/y.py\n--- i/src/y.py\n+++ w/src/y.py\n":                               "src/y.py",
+		"--- old/src/z.py\n+++ new/src/z.py\n":                                                             "src/z.py",
+	} {
+		diffs, err := ReadDiff(head+hunk, isFile)
+		if err != nil || diffs[0].Path != want {
+			t.Errorf("%q gave %+v and %v, not %s", head, diffs, err, want)
+		}
+	}
+	diffs, err := ReadDiff(
+		"--- old/z.py\t1970-01-01 00:00:00.000000000 +0000\n+++ new/z.py\n@@ -0,0 +1 @@\n+a\n",
+		isFile,
+	)
+	if err != nil || diffs[0].Path != "z.py" || !diffs[0].IsNew {
+		t.Errorf("a new file gave %+v and %v", diffs, err)
 	}
 }

@@ -3,7 +3,6 @@ package patch
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,11 +30,11 @@ func (lines rawDiff) endsHunks(i int) bool {
 }
 
 // tidy gives each hunk the counts that its lines have, and each file a name inside the project.
-func tidy(text string) (string, error) {
+func tidy(text string, isFile func(path string) bool) (string, error) {
 	lines := rawDiff(slices.Collect(strings.Lines(text)))
 	for i, line := range lines {
 		if lines.startsFile(i) {
-			lines[i+1] = nameInProject(line, lines[i+1])
+			lines.nameInProject(i, isFile)
 		}
 		if header := hunkHeader.FindStringSubmatch(line); header != nil {
 			if err := lines.recount(i, header); err != nil {
@@ -46,19 +45,35 @@ func tidy(text string) (string, error) {
 	return strings.Join(lines, ""), nil
 }
 
-// nameInProject gives the line that names the new file. One that was compared from elsewhere, or from standard input,
-// takes the old one's name.
-func nameInProject(oldLine, newLine string) string {
-	nameOf := func(line string) string {
-		name, _, _ := strings.Cut(strings.TrimSpace(line[len("--- "):]), "\t")
-		return name
+// nameInProject makes the two lines that start a file's part name one file. diff writes the paths that it was given: of a
+// copy elsewhere, of standard input, or of the file in two copies of the project.
+func (lines rawDiff) nameInProject(start int, isFile func(path string) bool) {
+	// The time after a name tells a file that is new or deleted.
+	oldName, oldTime, _ := strings.Cut(strings.TrimSpace(lines[start][len("--- "):]), "\t")
+	newName, newTime, _ := strings.Cut(strings.TrimSpace(lines[start+1][len("+++ "):]), "\t")
+	isGits := strings.HasPrefix(oldName, "a/") && strings.HasPrefix(newName, "b/")
+	if isGits || oldName == newName || oldName == "/dev/null" || newName == "/dev/null" {
+		return
 	}
-	oldName, newName := nameOf(oldLine), nameOf(newLine)
-	isElsewhere := newName == "-" || filepath.IsAbs(newName) && newName != "/dev/null"
-	if isElsewhere && filepath.IsLocal(oldName) {
-		return "+++ " + oldLine[len("--- "):]
+	shared := sharedEnds(oldName, newName)
+	names := slices.Concat(shared, []string{newName, oldName})
+	index := slices.IndexFunc(names, isFile)
+	if index < 0 && len(shared) == 0 {
+		return
 	}
-	return newLine
+	name := names[max(index, 0)]
+	lines[start] = strings.TrimSpace("--- a/"+name+"\t"+oldTime) + "\n"
+	lines[start+1] = strings.TrimSpace("+++ b/"+name+"\t"+newTime) + "\n"
+}
+
+// sharedEnds gives the paths that two paths end with, the longest first.
+func sharedEnds(first, second string) (ends []string) {
+	for end, isLeft := first, true; isLeft; _, end, isLeft = strings.Cut(end, "/") {
+		if strings.HasSuffix("/"+second, "/"+end) {
+			ends = append(ends, end)
+		}
+	}
+	return ends
 }
 
 // sizeOf gives how many old and new lines some lines of a hunk stand for, as a header writes that.

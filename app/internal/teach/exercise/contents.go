@@ -24,18 +24,19 @@ const (
 
 // The reasons to leave one out.
 const (
-	hiddenTests reason = "hidden tests"
-	hiddenCopy  reason = "like the hidden tests"
-	sourceCopy  reason = "like the source without its bug"
-	secret      reason = "may hold a key or a password"
-	backup      reason = "backups"
-	compiled    reason = "compiled files"
-	archive     reason = "archives"
-	generated   reason = "tools' files"
-	unneeded    reason = "not needed by the tests"
-	ignored     reason = "ignored by git"
-	dependency  reason = "dependencies"
-	notPlain    reason = "not a readable file of the project"
+	hiddenTests  reason = "hidden tests"
+	hiddenCopy   reason = "like the hidden tests"
+	hiddenHelper reason = "used only by the hidden tests"
+	sourceCopy   reason = "like the source without its bug"
+	secret       reason = "may hold a key or a password"
+	backup       reason = "backups"
+	compiled     reason = "compiled files"
+	archive      reason = "archives"
+	generated    reason = "tools' files"
+	unneeded     reason = "not needed by the tests"
+	ignored      reason = "ignored by git"
+	dependency   reason = "dependencies"
+	notPlain     reason = "not a readable file of the project"
 )
 
 var (
@@ -43,6 +44,7 @@ var (
 	reasonsToLeaveOut = []reason{
 		hiddenTests,
 		hiddenCopy,
+		hiddenHelper,
 		sourceCopy,
 		secret,
 		backup,

@@ -100,7 +100,8 @@ func (n needs) addWhatIsMissed(ctx context.Context, absent []string) error {
 			"cause: add what they need with --include\n%s", failure)
 	}
 	for _, name := range missed {
-		if slices.Contains([]reason{unneeded, generated, sourceCopy, backup}, n.contents[name]) && n.isFile(name) {
+		mayBeTaken := slices.Contains([]reason{unneeded, generated, sourceCopy, backup, hiddenHelper}, n.contents[name])
+		if mayBeTaken && n.isFile(name) {
 			if err := n.take(name, neededByTest); err != nil {
 				return err
 			}

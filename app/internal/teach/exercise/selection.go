@@ -274,7 +274,7 @@ func (s *selection) screenAll(tested *TestedProject) error {
 			return err
 		}
 	}
-	return nil
+	return s.holdBackHelpers(isRun)
 }
 
 // take hands a file out for a reason, unless its content gives something away.

@@ -108,6 +108,45 @@ def test_cases():
 	}
 }
 
+func TestTheCasesOfHiddenTestsAreNotHandedOut(t *testing.T) {
+	const hidden = `from shop import total
+from cases import ROWS
+from carts import large_cart
+def test_hidden():
+    for prices, discount, net in ROWS:
+        assert total(prices, discount) == net
+    assert total(large_cart(), 1) == 89
+`
+	enterTested(t, nil)
+	save(t, map[string]string{
+		"shop.py":            shopSource,
+		"conftest.py":        "",
+		"tests/test_more.py": hidden,
+		"tests/cases.py":     "ROWS = [([7], 2, 5), ([8, 9], 4, 13)]\n",
+		"tests/carts.py":     "def small_cart():\n    return [1, 2]\ndef large_cart():\n    return [40, 50]\n",
+		"tests/test_shop.py": "from carts import small_cart\n" + shopTests + "    assert total(small_cart(), 1) == 2\n",
+	})
+	class := filepath.Join(t.TempDir(), "class")
+	o := run(
+		t,
+		"exercise",
+		"make",
+		"--trust",
+		"--no-fix",
+		"--count",
+		"1",
+		"--hidden",
+		"tests/test_more.py",
+		"-o",
+		class,
+	)
+	o.want(t, exitDone, "used only by the hidden tests: tests/cases.py\n")
+	const want = "ANSWER.txt EXERCISE.md conftest.py shop.py tests/carts.py tests/test_shop.py"
+	if got := filesIn(t, filepath.Join(class, "handouts/student-01")); got != want {
+		t.Errorf("handed out %s\n%s", got, o.stderr)
+	}
+}
+
 func TestAHandoutThatCannotRunIsNotMade(t *testing.T) {
 	reading := func(name string) string { return shopTests + fmt.Sprintf("    assert open(%q).read()\n", name) }
 	enterTested(t, nil)

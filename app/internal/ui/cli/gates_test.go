@@ -73,4 +73,29 @@ func TestAConfirmedBugInASkippedFileDoesNotPassTheGate(t *testing.T) {
 		".bugmap/triage.json": `{"version": 1, "decisions": [{"fingerprint": "ab", "path": "a.py", "verdict": "bug"}]}`,
 	})
 	scanTiny(t, "--fail-on", "confirmed").want(t, exitIncomplete, "a confirmed bug may still be in a.py")
+	if listed := run(t, "triage", "list"); !strings.Contains(listed.stdout, "in a.py, which was not read") {
+		t.Errorf("got %s", listed.stdout)
+	}
+	run(t, "triage", "list", "--lapsed").want(t, exitDone, "no decisions to list")
+}
+
+func TestAConfirmedBugOfAProjectInsideOrAroundDoesNotPassTheGate(t *testing.T) {
+	enterAudited(t, map[string]string{
+		"inner/a.py":                function("a"),
+		"other/b.py":                function("b"),
+		"plain/c.py":                function("c"),
+		"inner/.bugmap/triage.json": `{"version": 1, "decisions": [{"fingerprint": "ab", "path": "a.py", "verdict": "bug"}]}`,
+		"other/.bugmap/ignore":      "",
+		".bugmap/triage.json":       `{"version": 1, "decisions": [{"fingerprint": "cd", "path": "other/b.py", "verdict": "bug"}]}`,
+	})
+	scanTiny(t).want(t, exitDone, "are another project's, and do not apply here")
+	scanTiny(
+		t,
+		"--fail-on",
+		"confirmed",
+		"inner",
+		"plain",
+	).want(t, exitIncomplete, "inner, which has its own decisions")
+	scanTiny(t, "--fail-on", "confirmed", "other").want(t, exitIncomplete, "which has its own decisions")
+	scanTiny(t, "--fail-on", "confirmed", "plain").want(t, exitDone, "")
 }

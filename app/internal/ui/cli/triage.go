@@ -57,6 +57,7 @@ type listedDecision struct {
 	core.Decision
 	Lapsed bool          `json:"lapsed"`
 	Now    *report.Place `json:"now,omitempty"`
+	Unread string        `json:"unread,omitempty"`
 }
 
 func newTriageList(console *console) *cobra.Command {
@@ -70,11 +71,12 @@ func newTriageList(console *console) *cobra.Command {
 		}
 		listed := []listedDecision{}
 		for _, d := range placed {
-			if d.File == nil {
-				listed = append(listed, listedDecision{Decision: d.Decision, Lapsed: true})
-			} else if !*onlyLapsed {
-				now := &report.Place{Path: d.File.Name, Line: d.Line(), Function: d.Function}
-				listed = append(listed, listedDecision{Decision: d.Decision, Now: now})
+			entry := listedDecision{Decision: d.Decision, Lapsed: d.File == nil && d.Unread == "", Unread: d.Unread}
+			if d.File != nil {
+				entry.Now = &report.Place{Path: d.File.Name, Line: d.Line(), Function: d.Function}
+			}
+			if entry.Lapsed || !*onlyLapsed {
+				listed = append(listed, entry)
 			}
 		}
 		if *format == "json" {
@@ -93,6 +95,8 @@ func writeDecisions(out io.Writer, listed []listedDecision) error {
 		place := "lapsed, was in " + strings.TrimSuffix(d.Path+", "+d.Function, ", ")
 		if d.Now != nil {
 			place = d.Now.String()
+		} else if d.Unread != "" {
+			place = "in " + d.Path + ", which was not read: " + d.Unread
 		}
 		heading := fmt.Sprintf("%.*s  %s  %s", shownID, d.Fingerprint, cmp.Or(d.Verdict, "comment"), place)
 		fmt.Fprintln(&text, report.Plain(heading))
