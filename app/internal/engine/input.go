@@ -51,7 +51,7 @@ func (e *Engine) Prepare(w Window) Input {
 			}
 		}
 	}
-	for _, token := range e.model.Tokenize(w.Text) {
+	for _, token := range e.tokenize(w.Text) {
 		in.window.Tokens = append(in.window.Tokens, token.ID)
 		if token.End <= w.ContextBytes {
 			in.window.Context++
@@ -68,12 +68,13 @@ func (e *Engine) Prepare(w Window) Input {
 	return in
 }
 
-// anchor is the byte that decides where a token belongs, by the rule of sdk.Aggregate.
+// anchor is the byte that decides where a token belongs. It is on the line that the rule of sdk.Aggregate gives.
 func anchor(text string, token source.Span) int {
 	if rest := strings.TrimLeft(text[token.Start:token.End], source.Whitespace); rest != "" {
 		return token.End - len(rest)
 	}
-	return token.Start
+	// Spaces before the end of a line may belong to a comment, which the end itself does not.
+	return token.Start + max(strings.IndexByte(text[token.Start:token.End], '\n'), 0)
 }
 
 // addToLine gives the latest token to a line of the window.

@@ -13,7 +13,7 @@ import (
 )
 
 // statesFormat is part of the keys of kept readings: change it with their encoding.
-const statesFormat = "states/1"
+const statesFormat = "states/2"
 
 func (e *Engine) readingKey(in Input, part string) cache.Key {
 	return cache.KeyOf(statesFormat, e.ReaderIdentity(), part, strconv.Itoa(in.text.ContextBytes), in.text.Text)

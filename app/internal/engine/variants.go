@@ -13,12 +13,12 @@ func (e *Engine) ReadVariants(ctx context.Context, text string, variants []strin
 	tokenised := make([][]model.Token, len(variants))
 	ids := make([][]int32, len(variants))
 	for i, variant := range variants {
-		tokenised[i] = e.model.Tokenize(variant)
+		tokenised[i] = e.tokenize(variant)
 		ids[i] = idsOf(tokenised[i])
 	}
 	var predictions [][]model.Prediction
 	err := e.withReader(ctx, func() (err error) {
-		predictions, err = e.reader.ReadVariants(ctx, idsOf(e.model.Tokenize(text)), ids)
+		predictions, err = e.reader.ReadVariants(ctx, idsOf(e.tokenize(text)), ids)
 		return err
 	})
 	if err != nil {

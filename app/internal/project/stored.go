@@ -49,6 +49,7 @@ var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
 
 func (s Stored) decode(text string, value any) error {
 	var header struct{ Version int }
+	var syntax *json.SyntaxError
 	switch err := json.Unmarshal([]byte(text), &header); {
 	case source.IsBlank(text):
 		return nil
@@ -56,6 +57,9 @@ func (s Stored) decode(text string, value any) error {
 		return errors.New(
 			"it has merge conflict markers: edit it to keep what both sides added, and remove the markers",
 		)
+	case errors.As(err, &syntax):
+		line := 1 + strings.Count(text[:syntax.Offset-1], "\n")
+		return fmt.Errorf("line %d is not valid JSON: %w", line, err)
 	case err != nil:
 		return err
 	case header.Version > s.Version:

@@ -53,6 +53,7 @@ func TestTriageThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		`{"decisions": []}`:                                   `no "version"`,
 		`{"version": 1, "decisions": [{"coment": "mine"}]}`:   "coment",
 		`{"version": 1, "decisions": [{"verdict": "maybe"}]}`: "not a verdict",
+		"{\"version\": 1,\n\"decisions\": [],\n}":             "line 3 is not valid JSON",
 		"<<<<<<< HEAD\n":                                      "merge conflict markers",
 	} {
 		root, file := projectWithTriage(t, content)

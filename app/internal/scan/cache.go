@@ -16,8 +16,8 @@ import (
 // skip the plugins too. Each format is part of its keys: change it with the encoding, or with anything in this package
 // that affects the result.
 const (
-	windowFormat = "window/2"
-	fileFormat   = "file/7"
+	windowFormat = "window/3"
+	fileFormat   = "file/8"
 )
 
 // storedToken has a fixed size.

@@ -13,7 +13,7 @@ import (
 )
 
 // variantFormat is part of the keys of the readings of candidates.
-const variantFormat = "variant/1"
+const variantFormat = "variant/2"
 
 func (s *scan) finderIdentity() string {
 	if !s.Slips {

@@ -1,7 +1,9 @@
 package scan
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,5 +40,25 @@ func TestASlipComesFirstWithItsReplacementAndItsFixHasNone(t *testing.T) {
 		if finding.Slip != nil {
 			t.Errorf("right code has the slip %+v", finding.Slip)
 		}
+	}
+}
+
+func TestSpacesAtTheEndsOfLinesChangeNoScore(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the default model")
+	}
+	path := filepath.Join(t.TempDir(), "geometry.py")
+	scoresOf := func(text string) (scores []string) {
+		result := scanWith(t.Context(), t, engine.Options{Device: "cpu"}, Options{Slips: true}, write(t, path, text))
+		for _, finding := range result.Findings {
+			scores = append(scores, fmt.Sprint(finding.Line.Line, finding.Score, finding.Slip != nil))
+		}
+		return scores
+	}
+	clean := strings.Replace(geometry, "shape.name", "shape.name  # as it is", 1)
+	want := scoresOf(clean)
+	got := scoresOf(strings.ReplaceAll(clean, "\n", " \t\n"))
+	if len(want) != 2 || !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -74,7 +74,7 @@ func boundaryAbove(file *source.File, line int) boundary {
 		badness += 1 << 20
 	}
 	// The hash breaks ties the same way wherever the line stands.
-	return boundary(badness)<<32 | boundary(crc32.ChecksumIEEE([]byte(text)))
+	return boundary(badness)<<32 | boundary(crc32.ChecksumIEEE([]byte(strings.TrimRight(text, source.Whitespace))))
 }
 
 func (c *cutter) split(first, last int) {

@@ -31,6 +31,7 @@ func (p Project) Frames(
 		return file, found
 	}
 	var best []sdk.Frame
+	trace = strings.ReplaceAll(trace, "\u00a0", " ") // as copied from a web page or a mail
 	trace = withoutLogPrefixes(source.WithoutColours(trace))
 	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
 	for _, text := range slices.Compact([]string{source.WithoutColours(unescape(trace)), trace}) {
