@@ -28,7 +28,13 @@ func main() {
 		set.swiGLU()
 		set.dots()
 		set.addRows()
+		set.pairUp()
+		set.narrow()
+		set.productWords("", set.dotWordsInTwoSteps)
 	}
+	wide.productWords("VNNI", dotWords)
+	narrow.productWords("VNNI", dotWordsVEX)
+	narrow.productWords("EVEX", dotWords)
 	narrow.groupBounds()
 	narrow.groupCorrections()
 	for _, rows := range []int{tileRows, 1} {

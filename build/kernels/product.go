@@ -77,7 +77,7 @@ func (r rows) at(row, offset int) operand.Mem {
 	return address
 }
 
-// sweep is the inner loop of both products. One step takes four bytes of each row of a, and one row
+// sweep is the inner loop of a product. One step takes four bytes of each row of a, and one row
 // of the panel; the argument steps must be positive.
 func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(a, b, accumulator reg.Register)) {
 	a, steps := rowsOf("a", "aStride"), argument("steps")
@@ -128,10 +128,12 @@ func number(r reg.Register) byte { return byte(r.(reg.Physical).PhysicalIndex())
 
 func dotBytes(a, b, accumulator reg.Register) { build.VPDPBUSD(b, a, accumulator) }
 
-// dotBytesVEX is VPDPBUSD as processors without AVX-512 know it. Go's assembler has only the EVEX form.
-func dotBytesVEX(a, b, accumulator reg.Register) {
-	out, unsigned, signed := number(accumulator), number(a), number(b)
-	for _, code := range []byte{0xC4, ^out&8<<4 | ^signed&8<<2 | 0x42, ^unsigned&15<<3 | 0x05, 0x50, 0xC0 | out&7<<3 | signed&7} {
+func dotBytesVEX(a, b, accumulator reg.Register) { encodeVEX(0x50, a, b, accumulator) }
+
+// encodeVEX writes a VNNI instruction as processors without AVX-512 know it. Go's assembler has only the EVEX form.
+func encodeVEX(opcode byte, a, b, accumulator reg.Register) {
+	out, left, right := number(accumulator), number(a), number(b)
+	for _, code := range []byte{0xC4, ^out&8<<4 | ^right&8<<2 | 0x42, ^left&15<<3 | 0x05, opcode, 0xC0 | out&7<<3 | right&7} {
 		build.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []operand.Op{operand.U8(code)}})
 	}
 }
@@ -144,17 +146,23 @@ func (s isa) dotBytesInWords(a, b, accumulator reg.Register) {
 
 func wordOnes() operand.Mem { return splatBits(0x00010001) }
 
-// scaleAndStore ends an integer product, whose sums are in the accumulators.
-func (s isa) scaleAndStore(header reg.Register) {
-	rowScales, out := argument("rowScales"), rowsOf("out", "outStride")
+// scaleSums turns the integers in the accumulators into floats, by the scales of their columns and rows.
+func (s isa) scaleSums(colScales operand.Mem) {
+	rowScales := argument("rowScales")
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
 		if vector == 0 {
 			build.VBROADCASTSS(operand.Mem{Base: rowScales, Disp: 4 * row}, s.spare(0))
 		}
 		build.VCVTDQ2PS(accumulator, accumulator)
-		build.VMULPS(operand.Mem{Base: header, Disp: s.panelRow() + vector*s.vectorBytes()}, accumulator, accumulator)
+		build.VMULPS(colScales.Offset(vector*s.vectorBytes()), accumulator, accumulator)
 		build.VMULPS(s.spare(0), accumulator, accumulator)
 	})
+}
+
+// scaleAndStore ends a product of bytes, whose sums are in the accumulators.
+func (s isa) scaleAndStore(header reg.Register) {
+	s.scaleSums(operand.Mem{Base: header, Disp: s.panelRow()})
+	out := rowsOf("out", "outStride")
 	build.CMPQ(argument("accumulate"), operand.U8(0))
 	build.JE(operand.LabelRef("store"))
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {

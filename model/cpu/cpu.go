@@ -20,8 +20,8 @@ import (
 )
 
 // tolerance is how far the tuned device may be from the reference. Its 8-bit products are off by
-// about 1% of a typical value.
-var tolerance = tensortest.Tolerance{Float: 1e-4, Attention: 1e-4, Packed: 0.09}
+// about 1% of a typical value, and its 16-bit attention by a tenth of that.
+var tolerance = tensortest.Tolerance{Float: 1e-4, Attention: 5e-3, Packed: 0.09}
 
 // Options choose how the tuned device runs. The zero value is the fastest.
 type Options struct {

@@ -1,4 +1,4 @@
-// Package kernel holds the inner loops of the tuned device. Each has a portable form, which also
+// Package kernel holds the inner loops of the tuned device. Most have a portable form, which also
 // finishes whatever tail the assembly leaves. It imports nothing else of bugmap.
 package kernel
 
@@ -33,6 +33,8 @@ type integerProducts struct {
 	// eightBit may have no routine for a row, and fourBit none at all. A four-bit product adds to out.
 	eightBit eightBitRoutines
 	fourBit  fourBitRoutines
+	// words may have no routines.
+	words wordRoutines
 }
 
 type eightBitRoutines struct {

@@ -42,6 +42,15 @@ func dotsAVX2(out *float32, x *float32, rows *float32, stride int, count int, n 
 func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, count int, n int)
 
 //go:noescape
+func pairUpAVX2(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
+
+//go:noescape
+func narrowAVX2(out *int32, x *float32, gain *float32, n int, factor float32)
+
+//go:noescape
+func productWordsAVX2(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+
+//go:noescape
 func productFloatAVX512(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 
 //go:noescape
@@ -79,6 +88,24 @@ func dotsAVX512(out *float32, x *float32, rows *float32, stride int, count int, 
 
 //go:noescape
 func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, count int, n int)
+
+//go:noescape
+func pairUpAVX512(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
+
+//go:noescape
+func narrowAVX512(out *int32, x *float32, gain *float32, n int, factor float32)
+
+//go:noescape
+func productWordsAVX512(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+
+//go:noescape
+func productWordsAVX512VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+
+//go:noescape
+func productWordsAVX2VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+
+//go:noescape
+func productWordsAVX2EVEX(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
 
 //go:noescape
 func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares float32)

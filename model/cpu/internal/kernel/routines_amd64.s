@@ -720,6 +720,188 @@ row:
 	VZEROUPPER
 	RET
 
+// func pairUpAVX2(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
+// Requires: AVX, AVX2
+TEXT ·pairUpAVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         low+8(FP), CX
+	MOVQ         high+16(FP), DX
+	VBROADCASTSS lowFactor+32(FP), Y2
+	VBROADCASTSS highFactor+36(FP), Y3
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+loop:
+	VMULPS    (CX)(SI*4), Y2, Y0
+	VMULPS    (DX)(SI*4), Y3, Y1
+	VCVTPS2DQ Y0, Y0
+	VCVTPS2DQ Y1, Y1
+	VANDPS    splat0000ffff<>+0(SB), Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VORPS     Y1, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*4)
+	ADDQ      $0x00000008, SI
+	CMPQ      SI, BX
+	JL        loop
+	VZEROUPPER
+	RET
+
+DATA splat0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+32(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+40(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+48(SB)/8, $0x0000ffff0000ffff
+DATA splat0000ffff<>+56(SB)/8, $0x0000ffff0000ffff
+GLOBL splat0000ffff<>(SB), RODATA|NOPTR, $64
+
+// func narrowAVX2(out *int32, x *float32, gain *float32, n int, factor float32)
+// Requires: AVX, AVX2
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-36
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         gain+16(FP), DX
+	VBROADCASTSS factor+32(FP), Y1
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+loop:
+	VMULPS       (DX)(SI*4), Y1, Y0
+	VMULPS       (CX)(SI*4), Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VPACKSSDW    X2, X0, X0
+	VMOVUPS      X0, (AX)(SI*2)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, BX
+	JL           loop
+	VZEROUPPER
+	RET
+
+// func productWordsAVX2(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+// Requires: AVX, AVX2
+TEXT ·productWordsAVX2(SB), NOSPLIT, $0-64
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   panel+40(FP), AX
+	MOVQ   a+16(FP), CX
+	MOVQ   aStride+24(FP), BX
+	LEAQ   (BX)(BX*2), DX
+	ADDQ   CX, DX
+	MOVQ   steps+56(FP), SI
+
+sweep:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSS (CX), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VBROADCASTSS (CX)(BX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y3, Y3
+	VBROADCASTSS (CX)(BX*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y5, Y5
+	VBROADCASTSS (DX), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y7, Y7
+	VBROADCASTSS (DX)(BX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y9, Y9
+	VBROADCASTSS (DX)(BX*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y10, Y10
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y11, Y11
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000040, AX
+	DECQ         SI
+	JNZ          sweep
+	MOVQ         colScales+48(FP), AX
+	MOVQ         rowScales+32(FP), CX
+	VBROADCASTSS (CX), Y14
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (AX), Y0, Y0
+	VMULPS       Y14, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       Y14, Y1, Y1
+	VBROADCASTSS 4(CX), Y14
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (AX), Y2, Y2
+	VMULPS       Y14, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(AX), Y3, Y3
+	VMULPS       Y14, Y3, Y3
+	VBROADCASTSS 8(CX), Y14
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (AX), Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VBROADCASTSS 12(CX), Y14
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (AX), Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(AX), Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VBROADCASTSS 16(CX), Y14
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       (AX), Y8, Y8
+	VMULPS       Y14, Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       32(AX), Y9, Y9
+	VMULPS       Y14, Y9, Y9
+	VBROADCASTSS 20(CX), Y14
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       (AX), Y10, Y10
+	VMULPS       Y14, Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       32(AX), Y11, Y11
+	VMULPS       Y14, Y11, Y11
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, (AX)(DX*1)
+	VMOVUPS      Y3, 32(AX)(DX*1)
+	VMOVUPS      Y4, (AX)(DX*2)
+	VMOVUPS      Y5, 32(AX)(DX*2)
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      Y7, 32(CX)
+	VMOVUPS      Y8, (CX)(DX*1)
+	VMOVUPS      Y9, 32(CX)(DX*1)
+	VMOVUPS      Y10, (CX)(DX*2)
+	VMOVUPS      Y11, 32(CX)(DX*2)
+	VZEROUPPER
+	RET
+
 // func productFloatAVX512(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·productFloatAVX512(SB), NOSPLIT, $0-48
@@ -1271,6 +1453,717 @@ row:
 	VZEROUPPER
 	RET
 
+// func pairUpAVX512(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·pairUpAVX512(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         low+8(FP), CX
+	MOVQ         high+16(FP), DX
+	VBROADCASTSS lowFactor+32(FP), Z2
+	VBROADCASTSS highFactor+36(FP), Z3
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+loop:
+	VMULPS    (CX)(SI*4), Z2, Z0
+	VMULPS    (DX)(SI*4), Z3, Z1
+	VCVTPS2DQ Z0, Z0
+	VCVTPS2DQ Z1, Z1
+	VANDPS    splat0000ffff<>+0(SB), Z0, Z0
+	VPSLLD    $0x10, Z1, Z1
+	VORPS     Z1, Z0, Z0
+	VMOVUPS   Z0, (AX)(SI*4)
+	ADDQ      $0x00000010, SI
+	CMPQ      SI, BX
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func narrowAVX512(out *int32, x *float32, gain *float32, n int, factor float32)
+// Requires: AVX, AVX512F
+TEXT ·narrowAVX512(SB), NOSPLIT, $0-36
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         gain+16(FP), DX
+	VBROADCASTSS factor+32(FP), Z1
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+loop:
+	VMULPS    (DX)(SI*4), Z1, Z0
+	VMULPS    (CX)(SI*4), Z0, Z0
+	VCVTPS2DQ Z0, Z0
+	VPMOVSDW  Z0, (AX)(SI*2)
+	ADDQ      $0x00000010, SI
+	CMPQ      SI, BX
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func productWordsAVX512(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·productWordsAVX512(SB), NOSPLIT, $0-64
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	VXORPS Z20, Z20, Z20
+	VXORPS Z21, Z21, Z21
+	VXORPS Z22, Z22, Z22
+	VXORPS Z23, Z23, Z23
+	MOVQ   panel+40(FP), AX
+	MOVQ   a+16(FP), CX
+	MOVQ   aStride+24(FP), BX
+	LEAQ   (BX)(BX*2), DX
+	ADDQ   CX, DX
+	MOVQ   steps+56(FP), SI
+
+sweep:
+	VMOVUPS      (AX), Z24
+	VMOVUPS      64(AX), Z25
+	VMOVUPS      128(AX), Z26
+	VMOVUPS      192(AX), Z27
+	VBROADCASTSS (CX), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z0, Z0
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z1, Z1
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z2, Z2
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z3, Z3
+	VBROADCASTSS (CX)(BX*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z4, Z4
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z5, Z5
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z6, Z6
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z7, Z7
+	VBROADCASTSS (CX)(BX*2), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z8, Z8
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z9, Z9
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z10, Z10
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z11, Z11
+	VBROADCASTSS (DX), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z12, Z12
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z13, Z13
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z14, Z14
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z15, Z15
+	VBROADCASTSS (DX)(BX*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z16, Z16
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z17, Z17
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z18, Z18
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z19, Z19
+	VBROADCASTSS (DX)(BX*2), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z20, Z20
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z21, Z21
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z22, Z22
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z23, Z23
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000100, AX
+	DECQ         SI
+	JNZ          sweep
+	MOVQ         colScales+48(FP), AX
+	MOVQ         rowScales+32(FP), CX
+	VBROADCASTSS (CX), Z28
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       (AX), Z0, Z0
+	VMULPS       Z28, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       64(AX), Z1, Z1
+	VMULPS       Z28, Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       128(AX), Z2, Z2
+	VMULPS       Z28, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(AX), Z3, Z3
+	VMULPS       Z28, Z3, Z3
+	VBROADCASTSS 4(CX), Z28
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       (AX), Z4, Z4
+	VMULPS       Z28, Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       64(AX), Z5, Z5
+	VMULPS       Z28, Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       128(AX), Z6, Z6
+	VMULPS       Z28, Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       192(AX), Z7, Z7
+	VMULPS       Z28, Z7, Z7
+	VBROADCASTSS 8(CX), Z28
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       (AX), Z8, Z8
+	VMULPS       Z28, Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       64(AX), Z9, Z9
+	VMULPS       Z28, Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       128(AX), Z10, Z10
+	VMULPS       Z28, Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       192(AX), Z11, Z11
+	VMULPS       Z28, Z11, Z11
+	VBROADCASTSS 12(CX), Z28
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       (AX), Z12, Z12
+	VMULPS       Z28, Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       64(AX), Z13, Z13
+	VMULPS       Z28, Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       128(AX), Z14, Z14
+	VMULPS       Z28, Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       192(AX), Z15, Z15
+	VMULPS       Z28, Z15, Z15
+	VBROADCASTSS 16(CX), Z28
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       (AX), Z16, Z16
+	VMULPS       Z28, Z16, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       64(AX), Z17, Z17
+	VMULPS       Z28, Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       128(AX), Z18, Z18
+	VMULPS       Z28, Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       192(AX), Z19, Z19
+	VMULPS       Z28, Z19, Z19
+	VBROADCASTSS 20(CX), Z28
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       (AX), Z20, Z20
+	VMULPS       Z28, Z20, Z20
+	VCVTDQ2PS    Z21, Z21
+	VMULPS       64(AX), Z21, Z21
+	VMULPS       Z28, Z21, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       128(AX), Z22, Z22
+	VMULPS       Z28, Z22, Z22
+	VCVTDQ2PS    Z23, Z23
+	VMULPS       192(AX), Z23, Z23
+	VMULPS       Z28, Z23, Z23
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(DX*1)
+	VMOVUPS      Z5, 64(AX)(DX*1)
+	VMOVUPS      Z6, 128(AX)(DX*1)
+	VMOVUPS      Z7, 192(AX)(DX*1)
+	VMOVUPS      Z8, (AX)(DX*2)
+	VMOVUPS      Z9, 64(AX)(DX*2)
+	VMOVUPS      Z10, 128(AX)(DX*2)
+	VMOVUPS      Z11, 192(AX)(DX*2)
+	VMOVUPS      Z12, (CX)
+	VMOVUPS      Z13, 64(CX)
+	VMOVUPS      Z14, 128(CX)
+	VMOVUPS      Z15, 192(CX)
+	VMOVUPS      Z16, (CX)(DX*1)
+	VMOVUPS      Z17, 64(CX)(DX*1)
+	VMOVUPS      Z18, 128(CX)(DX*1)
+	VMOVUPS      Z19, 192(CX)(DX*1)
+	VMOVUPS      Z20, (CX)(DX*2)
+	VMOVUPS      Z21, 64(CX)(DX*2)
+	VMOVUPS      Z22, 128(CX)(DX*2)
+	VMOVUPS      Z23, 192(CX)(DX*2)
+	VZEROUPPER
+	RET
+
+// func productWordsAVX512VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·productWordsAVX512VNNI(SB), NOSPLIT, $0-64
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	VXORPS Z20, Z20, Z20
+	VXORPS Z21, Z21, Z21
+	VXORPS Z22, Z22, Z22
+	VXORPS Z23, Z23, Z23
+	MOVQ   panel+40(FP), AX
+	MOVQ   a+16(FP), CX
+	MOVQ   aStride+24(FP), BX
+	LEAQ   (BX)(BX*2), DX
+	ADDQ   CX, DX
+	MOVQ   steps+56(FP), SI
+
+sweep:
+	VMOVUPS      (AX), Z24
+	VMOVUPS      64(AX), Z25
+	VMOVUPS      128(AX), Z26
+	VMOVUPS      192(AX), Z27
+	VBROADCASTSS (CX), Z28
+	VPDPWSSD     Z24, Z28, Z0
+	VPDPWSSD     Z25, Z28, Z1
+	VPDPWSSD     Z26, Z28, Z2
+	VPDPWSSD     Z27, Z28, Z3
+	VBROADCASTSS (CX)(BX*1), Z28
+	VPDPWSSD     Z24, Z28, Z4
+	VPDPWSSD     Z25, Z28, Z5
+	VPDPWSSD     Z26, Z28, Z6
+	VPDPWSSD     Z27, Z28, Z7
+	VBROADCASTSS (CX)(BX*2), Z28
+	VPDPWSSD     Z24, Z28, Z8
+	VPDPWSSD     Z25, Z28, Z9
+	VPDPWSSD     Z26, Z28, Z10
+	VPDPWSSD     Z27, Z28, Z11
+	VBROADCASTSS (DX), Z28
+	VPDPWSSD     Z24, Z28, Z12
+	VPDPWSSD     Z25, Z28, Z13
+	VPDPWSSD     Z26, Z28, Z14
+	VPDPWSSD     Z27, Z28, Z15
+	VBROADCASTSS (DX)(BX*1), Z28
+	VPDPWSSD     Z24, Z28, Z16
+	VPDPWSSD     Z25, Z28, Z17
+	VPDPWSSD     Z26, Z28, Z18
+	VPDPWSSD     Z27, Z28, Z19
+	VBROADCASTSS (DX)(BX*2), Z28
+	VPDPWSSD     Z24, Z28, Z20
+	VPDPWSSD     Z25, Z28, Z21
+	VPDPWSSD     Z26, Z28, Z22
+	VPDPWSSD     Z27, Z28, Z23
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000100, AX
+	DECQ         SI
+	JNZ          sweep
+	MOVQ         colScales+48(FP), AX
+	MOVQ         rowScales+32(FP), CX
+	VBROADCASTSS (CX), Z28
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       (AX), Z0, Z0
+	VMULPS       Z28, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       64(AX), Z1, Z1
+	VMULPS       Z28, Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       128(AX), Z2, Z2
+	VMULPS       Z28, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(AX), Z3, Z3
+	VMULPS       Z28, Z3, Z3
+	VBROADCASTSS 4(CX), Z28
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       (AX), Z4, Z4
+	VMULPS       Z28, Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       64(AX), Z5, Z5
+	VMULPS       Z28, Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       128(AX), Z6, Z6
+	VMULPS       Z28, Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       192(AX), Z7, Z7
+	VMULPS       Z28, Z7, Z7
+	VBROADCASTSS 8(CX), Z28
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       (AX), Z8, Z8
+	VMULPS       Z28, Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       64(AX), Z9, Z9
+	VMULPS       Z28, Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       128(AX), Z10, Z10
+	VMULPS       Z28, Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       192(AX), Z11, Z11
+	VMULPS       Z28, Z11, Z11
+	VBROADCASTSS 12(CX), Z28
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       (AX), Z12, Z12
+	VMULPS       Z28, Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       64(AX), Z13, Z13
+	VMULPS       Z28, Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       128(AX), Z14, Z14
+	VMULPS       Z28, Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       192(AX), Z15, Z15
+	VMULPS       Z28, Z15, Z15
+	VBROADCASTSS 16(CX), Z28
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       (AX), Z16, Z16
+	VMULPS       Z28, Z16, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       64(AX), Z17, Z17
+	VMULPS       Z28, Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       128(AX), Z18, Z18
+	VMULPS       Z28, Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       192(AX), Z19, Z19
+	VMULPS       Z28, Z19, Z19
+	VBROADCASTSS 20(CX), Z28
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       (AX), Z20, Z20
+	VMULPS       Z28, Z20, Z20
+	VCVTDQ2PS    Z21, Z21
+	VMULPS       64(AX), Z21, Z21
+	VMULPS       Z28, Z21, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       128(AX), Z22, Z22
+	VMULPS       Z28, Z22, Z22
+	VCVTDQ2PS    Z23, Z23
+	VMULPS       192(AX), Z23, Z23
+	VMULPS       Z28, Z23, Z23
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(DX*1)
+	VMOVUPS      Z5, 64(AX)(DX*1)
+	VMOVUPS      Z6, 128(AX)(DX*1)
+	VMOVUPS      Z7, 192(AX)(DX*1)
+	VMOVUPS      Z8, (AX)(DX*2)
+	VMOVUPS      Z9, 64(AX)(DX*2)
+	VMOVUPS      Z10, 128(AX)(DX*2)
+	VMOVUPS      Z11, 192(AX)(DX*2)
+	VMOVUPS      Z12, (CX)
+	VMOVUPS      Z13, 64(CX)
+	VMOVUPS      Z14, 128(CX)
+	VMOVUPS      Z15, 192(CX)
+	VMOVUPS      Z16, (CX)(DX*1)
+	VMOVUPS      Z17, 64(CX)(DX*1)
+	VMOVUPS      Z18, 128(CX)(DX*1)
+	VMOVUPS      Z19, 192(CX)(DX*1)
+	VMOVUPS      Z20, (CX)(DX*2)
+	VMOVUPS      Z21, 64(CX)(DX*2)
+	VMOVUPS      Z22, 128(CX)(DX*2)
+	VMOVUPS      Z23, 192(CX)(DX*2)
+	VZEROUPPER
+	RET
+
+// func productWordsAVX2VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+// Requires: AVX
+TEXT ·productWordsAVX2VNNI(SB), NOSPLIT, $0-64
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   panel+40(FP), AX
+	MOVQ   a+16(FP), CX
+	MOVQ   aStride+24(FP), BX
+	LEAQ   (BX)(BX*2), DX
+	ADDQ   CX, DX
+	MOVQ   steps+56(FP), SI
+
+sweep:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSS (CX), Y14
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xc4
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xcd
+	VBROADCASTSS (CX)(BX*1), Y14
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xd4
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xdd
+	VBROADCASTSS (CX)(BX*2), Y14
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xe4
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xed
+	VBROADCASTSS (DX), Y14
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xf4
+	BYTE         $0xc4
+	BYTE         $0xc2
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xfd
+	VBROADCASTSS (DX)(BX*1), Y14
+	BYTE         $0xc4
+	BYTE         $0x42
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xc4
+	BYTE         $0xc4
+	BYTE         $0x42
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xcd
+	VBROADCASTSS (DX)(BX*2), Y14
+	BYTE         $0xc4
+	BYTE         $0x42
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xd4
+	BYTE         $0xc4
+	BYTE         $0x42
+	BYTE         $0x0d
+	BYTE         $0x52
+	BYTE         $0xdd
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000040, AX
+	DECQ         SI
+	JNZ          sweep
+	MOVQ         colScales+48(FP), AX
+	MOVQ         rowScales+32(FP), CX
+	VBROADCASTSS (CX), Y14
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (AX), Y0, Y0
+	VMULPS       Y14, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       Y14, Y1, Y1
+	VBROADCASTSS 4(CX), Y14
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (AX), Y2, Y2
+	VMULPS       Y14, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(AX), Y3, Y3
+	VMULPS       Y14, Y3, Y3
+	VBROADCASTSS 8(CX), Y14
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (AX), Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VBROADCASTSS 12(CX), Y14
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (AX), Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(AX), Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VBROADCASTSS 16(CX), Y14
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       (AX), Y8, Y8
+	VMULPS       Y14, Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       32(AX), Y9, Y9
+	VMULPS       Y14, Y9, Y9
+	VBROADCASTSS 20(CX), Y14
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       (AX), Y10, Y10
+	VMULPS       Y14, Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       32(AX), Y11, Y11
+	VMULPS       Y14, Y11, Y11
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, (AX)(DX*1)
+	VMOVUPS      Y3, 32(AX)(DX*1)
+	VMOVUPS      Y4, (AX)(DX*2)
+	VMOVUPS      Y5, 32(AX)(DX*2)
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      Y7, 32(CX)
+	VMOVUPS      Y8, (CX)(DX*1)
+	VMOVUPS      Y9, 32(CX)(DX*1)
+	VMOVUPS      Y10, (CX)(DX*2)
+	VMOVUPS      Y11, 32(CX)(DX*2)
+	VZEROUPPER
+	RET
+
+// func productWordsAVX2EVEX(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·productWordsAVX2EVEX(SB), NOSPLIT, $0-64
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   panel+40(FP), AX
+	MOVQ   a+16(FP), CX
+	MOVQ   aStride+24(FP), BX
+	LEAQ   (BX)(BX*2), DX
+	ADDQ   CX, DX
+	MOVQ   steps+56(FP), SI
+
+sweep:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSS (CX), Y14
+	VPDPWSSD     Y12, Y14, Y0
+	VPDPWSSD     Y13, Y14, Y1
+	VBROADCASTSS (CX)(BX*1), Y14
+	VPDPWSSD     Y12, Y14, Y2
+	VPDPWSSD     Y13, Y14, Y3
+	VBROADCASTSS (CX)(BX*2), Y14
+	VPDPWSSD     Y12, Y14, Y4
+	VPDPWSSD     Y13, Y14, Y5
+	VBROADCASTSS (DX), Y14
+	VPDPWSSD     Y12, Y14, Y6
+	VPDPWSSD     Y13, Y14, Y7
+	VBROADCASTSS (DX)(BX*1), Y14
+	VPDPWSSD     Y12, Y14, Y8
+	VPDPWSSD     Y13, Y14, Y9
+	VBROADCASTSS (DX)(BX*2), Y14
+	VPDPWSSD     Y12, Y14, Y10
+	VPDPWSSD     Y13, Y14, Y11
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000040, AX
+	DECQ         SI
+	JNZ          sweep
+	MOVQ         colScales+48(FP), AX
+	MOVQ         rowScales+32(FP), CX
+	VBROADCASTSS (CX), Y14
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (AX), Y0, Y0
+	VMULPS       Y14, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       Y14, Y1, Y1
+	VBROADCASTSS 4(CX), Y14
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (AX), Y2, Y2
+	VMULPS       Y14, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(AX), Y3, Y3
+	VMULPS       Y14, Y3, Y3
+	VBROADCASTSS 8(CX), Y14
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (AX), Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VBROADCASTSS 12(CX), Y14
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (AX), Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(AX), Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VBROADCASTSS 16(CX), Y14
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       (AX), Y8, Y8
+	VMULPS       Y14, Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       32(AX), Y9, Y9
+	VMULPS       Y14, Y9, Y9
+	VBROADCASTSS 20(CX), Y14
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       (AX), Y10, Y10
+	VMULPS       Y14, Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       32(AX), Y11, Y11
+	VMULPS       Y14, Y11, Y11
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, (AX)(DX*1)
+	VMOVUPS      Y3, 32(AX)(DX*1)
+	VMOVUPS      Y4, (AX)(DX*2)
+	VMOVUPS      Y5, 32(AX)(DX*2)
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      Y7, 32(CX)
+	VMOVUPS      Y8, (CX)(DX*1)
+	VMOVUPS      Y9, 32(CX)(DX*1)
+	VMOVUPS      Y10, (CX)(DX*2)
+	VMOVUPS      Y11, 32(CX)(DX*2)
+	VZEROUPPER
+	RET
+
 // func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares float32)
 // Requires: AVX, FMA3, SSE
 TEXT ·groupBoundsAVX2(SB), NOSPLIT, $0-32
@@ -1529,10 +2422,6 @@ sweep:
 	DECQ         DI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), SI
-	LEAQ         (SI)(SI*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       256(AX), Z0, Z0
@@ -1611,59 +2500,63 @@ sweep:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       448(AX), Z23, Z23
 	VMULPS       Z28, Z23, Z23
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), BX
+	CMPQ         BX, $0x00
 	JE           store
-	VADDPS       (DX), Z0, Z0
-	VADDPS       64(DX), Z1, Z1
-	VADDPS       128(DX), Z2, Z2
-	VADDPS       192(DX), Z3, Z3
-	VADDPS       (DX)(SI*1), Z4, Z4
-	VADDPS       64(DX)(SI*1), Z5, Z5
-	VADDPS       128(DX)(SI*1), Z6, Z6
-	VADDPS       192(DX)(SI*1), Z7, Z7
-	VADDPS       (DX)(SI*2), Z8, Z8
-	VADDPS       64(DX)(SI*2), Z9, Z9
-	VADDPS       128(DX)(SI*2), Z10, Z10
-	VADDPS       192(DX)(SI*2), Z11, Z11
-	VADDPS       (BX), Z12, Z12
-	VADDPS       64(BX), Z13, Z13
-	VADDPS       128(BX), Z14, Z14
-	VADDPS       192(BX), Z15, Z15
-	VADDPS       (BX)(SI*1), Z16, Z16
-	VADDPS       64(BX)(SI*1), Z17, Z17
-	VADDPS       128(BX)(SI*1), Z18, Z18
-	VADDPS       192(BX)(SI*1), Z19, Z19
-	VADDPS       (BX)(SI*2), Z20, Z20
-	VADDPS       64(BX)(SI*2), Z21, Z21
-	VADDPS       128(BX)(SI*2), Z22, Z22
-	VADDPS       192(BX)(SI*2), Z23, Z23
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       128(AX), Z2, Z2
+	VADDPS       192(AX), Z3, Z3
+	VADDPS       (AX)(DX*1), Z4, Z4
+	VADDPS       64(AX)(DX*1), Z5, Z5
+	VADDPS       128(AX)(DX*1), Z6, Z6
+	VADDPS       192(AX)(DX*1), Z7, Z7
+	VADDPS       (AX)(DX*2), Z8, Z8
+	VADDPS       64(AX)(DX*2), Z9, Z9
+	VADDPS       128(AX)(DX*2), Z10, Z10
+	VADDPS       192(AX)(DX*2), Z11, Z11
+	VADDPS       (CX), Z12, Z12
+	VADDPS       64(CX), Z13, Z13
+	VADDPS       128(CX), Z14, Z14
+	VADDPS       192(CX), Z15, Z15
+	VADDPS       (CX)(DX*1), Z16, Z16
+	VADDPS       64(CX)(DX*1), Z17, Z17
+	VADDPS       128(CX)(DX*1), Z18, Z18
+	VADDPS       192(CX)(DX*1), Z19, Z19
+	VADDPS       (CX)(DX*2), Z20, Z20
+	VADDPS       64(CX)(DX*2), Z21, Z21
+	VADDPS       128(CX)(DX*2), Z22, Z22
+	VADDPS       192(CX)(DX*2), Z23, Z23
 
 store:
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, 128(DX)
-	VMOVUPS Z3, 192(DX)
-	VMOVUPS Z4, (DX)(SI*1)
-	VMOVUPS Z5, 64(DX)(SI*1)
-	VMOVUPS Z6, 128(DX)(SI*1)
-	VMOVUPS Z7, 192(DX)(SI*1)
-	VMOVUPS Z8, (DX)(SI*2)
-	VMOVUPS Z9, 64(DX)(SI*2)
-	VMOVUPS Z10, 128(DX)(SI*2)
-	VMOVUPS Z11, 192(DX)(SI*2)
-	VMOVUPS Z12, (BX)
-	VMOVUPS Z13, 64(BX)
-	VMOVUPS Z14, 128(BX)
-	VMOVUPS Z15, 192(BX)
-	VMOVUPS Z16, (BX)(SI*1)
-	VMOVUPS Z17, 64(BX)(SI*1)
-	VMOVUPS Z18, 128(BX)(SI*1)
-	VMOVUPS Z19, 192(BX)(SI*1)
-	VMOVUPS Z20, (BX)(SI*2)
-	VMOVUPS Z21, 64(BX)(SI*2)
-	VMOVUPS Z22, 128(BX)(SI*2)
-	VMOVUPS Z23, 192(BX)(SI*2)
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (AX)(DX*1)
+	VMOVUPS Z5, 64(AX)(DX*1)
+	VMOVUPS Z6, 128(AX)(DX*1)
+	VMOVUPS Z7, 192(AX)(DX*1)
+	VMOVUPS Z8, (AX)(DX*2)
+	VMOVUPS Z9, 64(AX)(DX*2)
+	VMOVUPS Z10, 128(AX)(DX*2)
+	VMOVUPS Z11, 192(AX)(DX*2)
+	VMOVUPS Z12, (CX)
+	VMOVUPS Z13, 64(CX)
+	VMOVUPS Z14, 128(CX)
+	VMOVUPS Z15, 192(CX)
+	VMOVUPS Z16, (CX)(DX*1)
+	VMOVUPS Z17, 64(CX)(DX*1)
+	VMOVUPS Z18, 128(CX)(DX*1)
+	VMOVUPS Z19, 192(CX)(DX*1)
+	VMOVUPS Z20, (CX)(DX*2)
+	VMOVUPS Z21, 64(CX)(DX*2)
+	VMOVUPS Z22, 128(CX)(DX*2)
+	VMOVUPS Z23, 192(CX)(DX*2)
 	VZEROUPPER
 	RET
 
@@ -1823,10 +2716,6 @@ sweep:
 	DECQ         DI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), SI
-	LEAQ         (SI)(SI*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       256(AX), Z0, Z0
@@ -1905,59 +2794,63 @@ sweep:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       448(AX), Z23, Z23
 	VMULPS       Z28, Z23, Z23
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), BX
+	CMPQ         BX, $0x00
 	JE           store
-	VADDPS       (DX), Z0, Z0
-	VADDPS       64(DX), Z1, Z1
-	VADDPS       128(DX), Z2, Z2
-	VADDPS       192(DX), Z3, Z3
-	VADDPS       (DX)(SI*1), Z4, Z4
-	VADDPS       64(DX)(SI*1), Z5, Z5
-	VADDPS       128(DX)(SI*1), Z6, Z6
-	VADDPS       192(DX)(SI*1), Z7, Z7
-	VADDPS       (DX)(SI*2), Z8, Z8
-	VADDPS       64(DX)(SI*2), Z9, Z9
-	VADDPS       128(DX)(SI*2), Z10, Z10
-	VADDPS       192(DX)(SI*2), Z11, Z11
-	VADDPS       (BX), Z12, Z12
-	VADDPS       64(BX), Z13, Z13
-	VADDPS       128(BX), Z14, Z14
-	VADDPS       192(BX), Z15, Z15
-	VADDPS       (BX)(SI*1), Z16, Z16
-	VADDPS       64(BX)(SI*1), Z17, Z17
-	VADDPS       128(BX)(SI*1), Z18, Z18
-	VADDPS       192(BX)(SI*1), Z19, Z19
-	VADDPS       (BX)(SI*2), Z20, Z20
-	VADDPS       64(BX)(SI*2), Z21, Z21
-	VADDPS       128(BX)(SI*2), Z22, Z22
-	VADDPS       192(BX)(SI*2), Z23, Z23
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       128(AX), Z2, Z2
+	VADDPS       192(AX), Z3, Z3
+	VADDPS       (AX)(DX*1), Z4, Z4
+	VADDPS       64(AX)(DX*1), Z5, Z5
+	VADDPS       128(AX)(DX*1), Z6, Z6
+	VADDPS       192(AX)(DX*1), Z7, Z7
+	VADDPS       (AX)(DX*2), Z8, Z8
+	VADDPS       64(AX)(DX*2), Z9, Z9
+	VADDPS       128(AX)(DX*2), Z10, Z10
+	VADDPS       192(AX)(DX*2), Z11, Z11
+	VADDPS       (CX), Z12, Z12
+	VADDPS       64(CX), Z13, Z13
+	VADDPS       128(CX), Z14, Z14
+	VADDPS       192(CX), Z15, Z15
+	VADDPS       (CX)(DX*1), Z16, Z16
+	VADDPS       64(CX)(DX*1), Z17, Z17
+	VADDPS       128(CX)(DX*1), Z18, Z18
+	VADDPS       192(CX)(DX*1), Z19, Z19
+	VADDPS       (CX)(DX*2), Z20, Z20
+	VADDPS       64(CX)(DX*2), Z21, Z21
+	VADDPS       128(CX)(DX*2), Z22, Z22
+	VADDPS       192(CX)(DX*2), Z23, Z23
 
 store:
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, 128(DX)
-	VMOVUPS Z3, 192(DX)
-	VMOVUPS Z4, (DX)(SI*1)
-	VMOVUPS Z5, 64(DX)(SI*1)
-	VMOVUPS Z6, 128(DX)(SI*1)
-	VMOVUPS Z7, 192(DX)(SI*1)
-	VMOVUPS Z8, (DX)(SI*2)
-	VMOVUPS Z9, 64(DX)(SI*2)
-	VMOVUPS Z10, 128(DX)(SI*2)
-	VMOVUPS Z11, 192(DX)(SI*2)
-	VMOVUPS Z12, (BX)
-	VMOVUPS Z13, 64(BX)
-	VMOVUPS Z14, 128(BX)
-	VMOVUPS Z15, 192(BX)
-	VMOVUPS Z16, (BX)(SI*1)
-	VMOVUPS Z17, 64(BX)(SI*1)
-	VMOVUPS Z18, 128(BX)(SI*1)
-	VMOVUPS Z19, 192(BX)(SI*1)
-	VMOVUPS Z20, (BX)(SI*2)
-	VMOVUPS Z21, 64(BX)(SI*2)
-	VMOVUPS Z22, 128(BX)(SI*2)
-	VMOVUPS Z23, 192(BX)(SI*2)
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (AX)(DX*1)
+	VMOVUPS Z5, 64(AX)(DX*1)
+	VMOVUPS Z6, 128(AX)(DX*1)
+	VMOVUPS Z7, 192(AX)(DX*1)
+	VMOVUPS Z8, (AX)(DX*2)
+	VMOVUPS Z9, 64(AX)(DX*2)
+	VMOVUPS Z10, 128(AX)(DX*2)
+	VMOVUPS Z11, 192(AX)(DX*2)
+	VMOVUPS Z12, (CX)
+	VMOVUPS Z13, 64(CX)
+	VMOVUPS Z14, 128(CX)
+	VMOVUPS Z15, 192(CX)
+	VMOVUPS Z16, (CX)(DX*1)
+	VMOVUPS Z17, 64(CX)(DX*1)
+	VMOVUPS Z18, 128(CX)(DX*1)
+	VMOVUPS Z19, 192(CX)(DX*1)
+	VMOVUPS Z20, (CX)(DX*2)
+	VMOVUPS Z21, 64(CX)(DX*2)
+	VMOVUPS Z22, 128(CX)(DX*2)
+	VMOVUPS Z23, 192(CX)(DX*2)
 	VZEROUPPER
 	RET
 
@@ -2079,10 +2972,6 @@ sweep:
 	DECQ         DI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), SI
-	LEAQ         (SI)(SI*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(AX), Y0, Y0
@@ -2125,35 +3014,39 @@ sweep:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       96(AX), Y11, Y11
 	VMULPS       Y14, Y11, Y11
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), BX
+	CMPQ         BX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
-	VADDPS       (DX)(SI*1), Y2, Y2
-	VADDPS       32(DX)(SI*1), Y3, Y3
-	VADDPS       (DX)(SI*2), Y4, Y4
-	VADDPS       32(DX)(SI*2), Y5, Y5
-	VADDPS       (BX), Y6, Y6
-	VADDPS       32(BX), Y7, Y7
-	VADDPS       (BX)(SI*1), Y8, Y8
-	VADDPS       32(BX)(SI*1), Y9, Y9
-	VADDPS       (BX)(SI*2), Y10, Y10
-	VADDPS       32(BX)(SI*2), Y11, Y11
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
+	VADDPS       (AX)(DX*1), Y2, Y2
+	VADDPS       32(AX)(DX*1), Y3, Y3
+	VADDPS       (AX)(DX*2), Y4, Y4
+	VADDPS       32(AX)(DX*2), Y5, Y5
+	VADDPS       (CX), Y6, Y6
+	VADDPS       32(CX), Y7, Y7
+	VADDPS       (CX)(DX*1), Y8, Y8
+	VADDPS       32(CX)(DX*1), Y9, Y9
+	VADDPS       (CX)(DX*2), Y10, Y10
+	VADDPS       32(CX)(DX*2), Y11, Y11
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, (DX)(SI*1)
-	VMOVUPS Y3, 32(DX)(SI*1)
-	VMOVUPS Y4, (DX)(SI*2)
-	VMOVUPS Y5, 32(DX)(SI*2)
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, (BX)(SI*1)
-	VMOVUPS Y9, 32(BX)(SI*1)
-	VMOVUPS Y10, (BX)(SI*2)
-	VMOVUPS Y11, 32(BX)(SI*2)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, (AX)(DX*1)
+	VMOVUPS Y3, 32(AX)(DX*1)
+	VMOVUPS Y4, (AX)(DX*2)
+	VMOVUPS Y5, 32(AX)(DX*2)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, (CX)(DX*1)
+	VMOVUPS Y9, 32(CX)(DX*1)
+	VMOVUPS Y10, (CX)(DX*2)
+	VMOVUPS Y11, 32(CX)(DX*2)
 	VZEROUPPER
 	RET
 
@@ -2217,10 +3110,6 @@ sweep:
 	DECQ         DI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), SI
-	LEAQ         (SI)(SI*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(AX), Y0, Y0
@@ -2263,35 +3152,39 @@ sweep:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       96(AX), Y11, Y11
 	VMULPS       Y14, Y11, Y11
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), BX
+	CMPQ         BX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
-	VADDPS       (DX)(SI*1), Y2, Y2
-	VADDPS       32(DX)(SI*1), Y3, Y3
-	VADDPS       (DX)(SI*2), Y4, Y4
-	VADDPS       32(DX)(SI*2), Y5, Y5
-	VADDPS       (BX), Y6, Y6
-	VADDPS       32(BX), Y7, Y7
-	VADDPS       (BX)(SI*1), Y8, Y8
-	VADDPS       32(BX)(SI*1), Y9, Y9
-	VADDPS       (BX)(SI*2), Y10, Y10
-	VADDPS       32(BX)(SI*2), Y11, Y11
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
+	VADDPS       (AX)(DX*1), Y2, Y2
+	VADDPS       32(AX)(DX*1), Y3, Y3
+	VADDPS       (AX)(DX*2), Y4, Y4
+	VADDPS       32(AX)(DX*2), Y5, Y5
+	VADDPS       (CX), Y6, Y6
+	VADDPS       32(CX), Y7, Y7
+	VADDPS       (CX)(DX*1), Y8, Y8
+	VADDPS       32(CX)(DX*1), Y9, Y9
+	VADDPS       (CX)(DX*2), Y10, Y10
+	VADDPS       32(CX)(DX*2), Y11, Y11
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, (DX)(SI*1)
-	VMOVUPS Y3, 32(DX)(SI*1)
-	VMOVUPS Y4, (DX)(SI*2)
-	VMOVUPS Y5, 32(DX)(SI*2)
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, (BX)(SI*1)
-	VMOVUPS Y9, 32(BX)(SI*1)
-	VMOVUPS Y10, (BX)(SI*2)
-	VMOVUPS Y11, 32(BX)(SI*2)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, (AX)(DX*1)
+	VMOVUPS Y3, 32(AX)(DX*1)
+	VMOVUPS Y4, (AX)(DX*2)
+	VMOVUPS Y5, 32(AX)(DX*2)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, (CX)(DX*1)
+	VMOVUPS Y9, 32(CX)(DX*1)
+	VMOVUPS Y10, (CX)(DX*2)
+	VMOVUPS Y11, 32(CX)(DX*2)
 	VZEROUPPER
 	RET
 
@@ -2657,10 +3550,6 @@ group:
 	SUBQ         $0x08, R8
 	JNZ          group
 	MOVQ         rowScales+32(FP), AX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), SI
-	LEAQ         (SI)(SI*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (AX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(CX), Y0, Y0
@@ -2703,35 +3592,39 @@ group:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       96(CX), Y11, Y11
 	VMULPS       Y14, Y11, Y11
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), DX
+	LEAQ         (DX)(DX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), BX
+	CMPQ         BX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
-	VADDPS       (DX)(SI*1), Y2, Y2
-	VADDPS       32(DX)(SI*1), Y3, Y3
-	VADDPS       (DX)(SI*2), Y4, Y4
-	VADDPS       32(DX)(SI*2), Y5, Y5
-	VADDPS       (BX), Y6, Y6
-	VADDPS       32(BX), Y7, Y7
-	VADDPS       (BX)(SI*1), Y8, Y8
-	VADDPS       32(BX)(SI*1), Y9, Y9
-	VADDPS       (BX)(SI*2), Y10, Y10
-	VADDPS       32(BX)(SI*2), Y11, Y11
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
+	VADDPS       (AX)(DX*1), Y2, Y2
+	VADDPS       32(AX)(DX*1), Y3, Y3
+	VADDPS       (AX)(DX*2), Y4, Y4
+	VADDPS       32(AX)(DX*2), Y5, Y5
+	VADDPS       (CX), Y6, Y6
+	VADDPS       32(CX), Y7, Y7
+	VADDPS       (CX)(DX*1), Y8, Y8
+	VADDPS       32(CX)(DX*1), Y9, Y9
+	VADDPS       (CX)(DX*2), Y10, Y10
+	VADDPS       32(CX)(DX*2), Y11, Y11
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, (DX)(SI*1)
-	VMOVUPS Y3, 32(DX)(SI*1)
-	VMOVUPS Y4, (DX)(SI*2)
-	VMOVUPS Y5, 32(DX)(SI*2)
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, (BX)(SI*1)
-	VMOVUPS Y9, 32(BX)(SI*1)
-	VMOVUPS Y10, (BX)(SI*2)
-	VMOVUPS Y11, 32(BX)(SI*2)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, (AX)(DX*1)
+	VMOVUPS Y3, 32(AX)(DX*1)
+	VMOVUPS Y4, (AX)(DX*2)
+	VMOVUPS Y5, 32(AX)(DX*2)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, (CX)(DX*1)
+	VMOVUPS Y9, 32(CX)(DX*1)
+	VMOVUPS Y10, (CX)(DX*2)
+	VMOVUPS Y11, 32(CX)(DX*2)
 	VZEROUPPER
 	RET
 
@@ -5325,10 +6218,6 @@ sweep:
 	DECQ         SI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), BX
-	LEAQ         (BX)(BX*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       256(AX), Z0, Z0
@@ -5342,19 +6231,23 @@ sweep:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       448(AX), Z3, Z3
 	VMULPS       Z28, Z3, Z3
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), CX
+	LEAQ         (CX)(CX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), CX
+	CMPQ         CX, $0x00
 	JE           store
-	VADDPS       (DX), Z0, Z0
-	VADDPS       64(DX), Z1, Z1
-	VADDPS       128(DX), Z2, Z2
-	VADDPS       192(DX), Z3, Z3
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       128(AX), Z2, Z2
+	VADDPS       192(AX), Z3, Z3
 
 store:
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, 128(DX)
-	VMOVUPS Z3, 192(DX)
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VZEROUPPER
 	RET
 
@@ -5409,10 +6302,6 @@ sweep:
 	DECQ         SI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), BX
-	LEAQ         (BX)(BX*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       256(AX), Z0, Z0
@@ -5426,19 +6315,23 @@ sweep:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       448(AX), Z3, Z3
 	VMULPS       Z28, Z3, Z3
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), CX
+	LEAQ         (CX)(CX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), CX
+	CMPQ         CX, $0x00
 	JE           store
-	VADDPS       (DX), Z0, Z0
-	VADDPS       64(DX), Z1, Z1
-	VADDPS       128(DX), Z2, Z2
-	VADDPS       192(DX), Z3, Z3
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       128(AX), Z2, Z2
+	VADDPS       192(AX), Z3, Z3
 
 store:
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, 128(DX)
-	VMOVUPS Z3, 192(DX)
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VZEROUPPER
 	RET
 
@@ -5481,10 +6374,6 @@ sweep:
 	DECQ         SI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), BX
-	LEAQ         (BX)(BX*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(AX), Y0, Y0
@@ -5492,15 +6381,19 @@ sweep:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       96(AX), Y1, Y1
 	VMULPS       Y14, Y1, Y1
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), CX
+	LEAQ         (CX)(CX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), CX
+	CMPQ         CX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -5535,10 +6428,6 @@ sweep:
 	DECQ         SI
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), BX
-	LEAQ         (BX)(BX*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(AX), Y0, Y0
@@ -5546,15 +6435,19 @@ sweep:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       96(AX), Y1, Y1
 	VMULPS       Y14, Y1, Y1
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), CX
+	LEAQ         (CX)(CX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), CX
+	CMPQ         CX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -5678,10 +6571,6 @@ group:
 	SUBQ         $0x08, DI
 	JNZ          group
 	MOVQ         rowScales+32(FP), AX
-	MOVQ         out+0(FP), DX
-	MOVQ         outStride+8(FP), BX
-	LEAQ         (BX)(BX*2), BX
-	ADDQ         DX, BX
 	VBROADCASTSS (AX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       64(CX), Y0, Y0
@@ -5689,15 +6578,19 @@ group:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       96(CX), Y1, Y1
 	VMULPS       Y14, Y1, Y1
-	MOVQ         accumulate+56(FP), AX
-	CMPQ         AX, $0x00
+	MOVQ         out+0(FP), AX
+	MOVQ         outStride+8(FP), CX
+	LEAQ         (CX)(CX*2), CX
+	ADDQ         AX, CX
+	MOVQ         accumulate+56(FP), CX
+	CMPQ         CX, $0x00
 	JE           store
-	VADDPS       (DX), Y0, Y0
-	VADDPS       32(DX), Y1, Y1
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
 
 store:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
 	VZEROUPPER
 	RET
 

@@ -16,24 +16,28 @@ func assemblySets() (sets []*Set) {
 		sets = append(sets, wideSet("avx512-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX512VNNI, rowInt8AVX512VNNI},
 			fourBitRoutines{productFourBitAVX512VNNI, rowFourBitAVX512VNNI},
+			wordRoutines{productWordsAVX512VNNI, pairUpAVX512, narrowAVX512},
 		}))
 	}
 	if cpu.X86.HasAVXVNNI {
 		sets = append(sets, narrowSet("avx-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX2VNNI, rowInt8AVX2VNNI},
 			fourBitRoutines{productFourBitAVX2VNNI, rowFourBitAVX2VNNI},
+			wordRoutines{productWordsAVX2VNNI, pairUpAVX2, narrowAVX2},
 		}))
 	} else if avx512VNNI {
 		// The same instructions in their other encoding let more machines test this tier.
 		sets = append(sets, narrowSet("avx-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX2EVEX, rowInt8AVX2EVEX},
 			fourBitRoutines{productFourBitAVX2EVEX, rowFourBitAVX2EVEX},
+			wordRoutines{productWordsAVX2EVEX, pairUpAVX2, narrowAVX2},
 		}))
 	}
 	if avx512 {
 		set := wideSet("avx512", integerProducts{
 			eightBitRoutines{productInt8AVX512BW, rowInt8AVX512BW},
 			fourBitRoutines{productFourBitAVX512BW, rowFourBitAVX512BW},
+			wordRoutines{productWordsAVX512, pairUpAVX512, narrowAVX512},
 		})
 		set.activationLimit, set.pairLimit = narrowActivations, narrowPairs
 		sets = append(sets, set)
@@ -41,6 +45,7 @@ func assemblySets() (sets []*Set) {
 	avx2 := narrowSet("avx2", integerProducts{
 		eightBitRoutines{productGroupedAVX2, rowGroupedAVX2},
 		fourBitRoutines{productFourBitAVX2, rowFourBitAVX2},
+		wordRoutines{productWordsAVX2, pairUpAVX2, narrowAVX2},
 	})
 	avx2.grouped = &grouping{groupBoundsAVX2, groupCorrectionsAVX2}
 	return append(sets, avx2)

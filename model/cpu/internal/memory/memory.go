@@ -48,7 +48,7 @@ func Row(t tensor.Tensor, row int) []float32 {
 }
 
 // aligned makes a slice that starts on a cache line, so that no vector load straddles two.
-func aligned[T float32 | byte](length int) []T {
+func aligned[T float32 | int32 | byte](length int) []T {
 	const cacheLine = 64
 	padded := make([]T, length+cacheLine)
 	start := int(-uintptr(unsafe.Pointer(&padded[0])) % cacheLine / unsafe.Sizeof(padded[0]))
@@ -56,7 +56,7 @@ func aligned[T float32 | byte](length int) []T {
 }
 
 // Grow returns buffer with the given length, and makes a new one if it is too small. Contents are not kept.
-func Grow[T float32 | byte](buffer []T, length int) []T {
+func Grow[T float32 | int32 | byte](buffer []T, length int) []T {
 	if cap(buffer) < length {
 		return aligned[T](length + length/4)[:length]
 	}

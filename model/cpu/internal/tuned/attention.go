@@ -1,6 +1,7 @@
 package tuned
 
 import (
+	"iter"
 	"math"
 
 	"bugmap/model/cpu/internal/kernel"
@@ -11,135 +12,102 @@ import (
 // queryRun is how many queries a thread claims at once.
 const queryRun = 4 * kernel.TileRows
 
-// keyHead is the keys and values of one head of one sequence, as panels for ProductFloat.
+// keyHead is one head of the keys and values of one sequence, which has count keys.
 type keyHead struct {
 	sequence    tensor.Sequence
 	head, count int
-	keys        []float32 // [panel of keys][head width][PanelCols], divided by sqrt(head width)
-	values      []float32 // [panel of the head's width][key][PanelCols]
+}
+
+// rows gives the index of each key, and its row.
+func (h keyHead) rows() iter.Seq2[int, int] {
+	return func(yield func(index, row int) bool) {
+		index := 0
+		for _, keys := range h.sequence.Keys {
+			for row := keys.Start; row < keys.End; row++ {
+				if !yield(index, row) {
+					return
+				}
+				index++
+			}
+		}
+	}
+}
+
+// visible is how many keys a query sees. Queries are counted from the start of their sequence.
+func (h *keyHead) visible(op *tensor.Attention, query int) int {
+	if op.Causal {
+		return h.count - h.sequence.Queries.Len() + query + 1
+	}
+	return h.count
 }
 
 func (d *Device) attention(op tensor.Attention) {
-	var decoding []tensor.Sequence
-	if decoding, op.Sequences = splitByDecoding(&op); len(decoding) > 0 {
+	decoding, rest := splitByDecoding(&op)
+	if len(decoding) > 0 {
 		d.attendInPlace(&op, decoding)
 	}
-	heads := d.layOutHeads(op)
-	d.team.each(len(heads), func(_ *workspace, item int) { d.packHead(&op, &heads[item]) })
-
-	type run struct {
-		head  *keyHead
-		first int
+	var keyHeads []keyHead
+	for _, sequence := range rest {
+		for head := range op.KVHeads {
+			keyHeads = append(keyHeads, keyHead{sequence, head, sequence.KeyCount()})
+		}
 	}
+	if d.attendsInWords(&op) {
+		heads := d.layOutWordHeads(keyHeads, op.HeadWidth())
+		d.team.each(len(heads), func(w *workspace, i int) { d.packWordHead(w, &op, &heads[i]) })
+		d.eachTile(&op, keyHeads, func(w *workspace, i, head, first int) { d.attendInWords(w, &op, &heads[i], head, first) })
+		return
+	}
+	heads := d.layOutFloatHeads(keyHeads, op.HeadWidth())
+	d.team.each(len(heads), func(_ *workspace, i int) { d.packFloatHead(&op, &heads[i]) })
+	d.eachTile(&op, keyHeads, func(w *workspace, i, head, first int) { d.attendInFloats(w, &op, &heads[i], head, first) })
+}
+
+// eachTile runs attend for every tile of queries, and every head of those. It passes the index of their key head.
+func (d *Device) eachTile(op *tensor.Attention, keyHeads []keyHead, attend func(w *workspace, index, head, first int)) {
+	type run struct{ index, first int }
 	var runs []run
-	for i := range heads {
+	for index, h := range keyHeads {
 		// Late queries see the most keys. Taking them first leaves short items to even out the end.
-		for first := (blocks(heads[i].sequence.Queries.Len(), queryRun) - 1) * queryRun; first >= 0; first -= queryRun {
-			runs = append(runs, run{&heads[i], first})
+		for first := (blocks(h.sequence.Queries.Len(), queryRun) - 1) * queryRun; first >= 0; first -= queryRun {
+			runs = append(runs, run{index, first})
 		}
 	}
 	group := op.Heads / op.KVHeads
 	d.team.each(len(runs), func(w *workspace, item int) {
-		h, first := runs[item].head, runs[item].first
-		for ; first < min(runs[item].first+queryRun, h.sequence.Queries.Len()); first += kernel.TileRows {
+		r := runs[item]
+		h := &keyHeads[r.index]
+		for first := r.first; first < min(r.first+queryRun, h.sequence.Queries.Len()); first += kernel.TileRows {
 			for head := h.head * group; head < (h.head+1)*group; head++ {
-				d.attend(w, &op, h, head, first)
+				attend(w, r.index, head, first)
 			}
 		}
 	})
 }
 
-// layOutHeads gives every key head its share of d.panels.
-func (d *Device) layOutHeads(op tensor.Attention) []keyHead {
-	width, cols := op.HeadWidth(), d.kernels.PanelCols
-	sizes := func(count int) (keys, values int) {
-		return kernel.RoundUp(count, cols) * width, count * kernel.RoundUp(width, cols)
-	}
-	total := 0
-	for _, sequence := range op.Sequences {
-		keys, values := sizes(sequence.KeyCount())
-		total += op.KVHeads * (keys + values)
-	}
-	d.panels = memory.Grow(d.panels, total)
-
-	heads, free := make([]keyHead, 0, len(op.Sequences)*op.KVHeads), d.panels
-	for _, sequence := range op.Sequences {
-		count := sequence.KeyCount()
-		keys, values := sizes(count)
-		for head := range op.KVHeads {
-			heads = append(heads, keyHead{sequence, head, count, free[:keys], free[keys:][:values]})
-			free = free[keys+values:]
-		}
-	}
-	return heads
+// columns is one head's part of each row of a tensor.
+type columns struct {
+	values        []float32
+	stride, width int
 }
 
-func (d *Device) packHead(op *tensor.Attention, h *keyHead) {
-	width, cols := op.HeadWidth(), d.kernels.PanelCols
-	scale := float32(1 / math.Sqrt(float64(width)))
-	// Padding is computed and thrown away, but stale denormal numbers in it would be slow.
-	clear(h.keys[len(h.keys)-width*cols:])
-	index := 0
-	for _, keys := range h.sequence.Keys {
-		for row := keys.Start; row < keys.End; row++ {
-			column := h.keys[index/cols*width*cols+index%cols:]
-			for i, value := range memory.Row(op.K, row)[h.head*width:][:width] {
-				column[i*cols] = value * scale
-			}
-			value := memory.Row(op.V, row)[h.head*width:][:width]
-			for col := 0; col < width; col += cols {
-				panelRow := h.values[col*h.count+index*cols:][:cols]
-				clear(panelRow[copy(panelRow, value[col:]):])
-			}
-			index++
-		}
-	}
+func headColumns(t tensor.Tensor, head, width int) columns {
+	return columns{memory.Values(t)[head*width:], t.Cols(), width}
 }
 
-// attend computes one head for a tile of queries, counted from the start of their sequence.
-func (d *Device) attend(w *workspace, op *tensor.Attention, h *keyHead, head, first int) {
-	width, cols, queries := op.HeadWidth(), d.kernels.PanelCols, h.sequence.Queries
-	rows, firstRow := min(kernel.TileRows, queries.Len()-first), queries.Start+first
-	visible := func(i int) int {
-		if op.Causal {
-			return h.count - queries.Len() + first + i + 1
-		}
-		return h.count
-	}
-	most := visible(rows - 1)
-	stride := kernel.RoundUp(most, cols) + 16 // the odd cache line keeps rows out of each other's sets
+func (c columns) from(row int) []float32 { return c.values[row*c.stride:] }
 
-	w.row, w.scores = memory.Grow(w.row, kernel.TileRows*width), memory.Grow(w.scores, kernel.TileRows*stride)
-	clear(w.row[rows*width:])
-	for i := range rows {
-		copy(w.row[i*width:][:width], memory.Row(op.Q, firstRow+i)[head*width:])
-	}
-	for key := 0; key < most; key += cols {
-		d.kernels.ProductFloat(w.scores[key:], stride, w.row, width, h.keys[key*width:], width)
-	}
+func (c columns) at(row int) []float32 { return c.from(row)[:c.width] }
 
-	var shares [kernel.TileRows]float32
-	for i := range rows {
-		scores := w.scores[i*stride:][:stride]
-		shares[i] = 1 / d.softmaxNumerators(scores, visible(i))
-		clear(scores[visible(i):most])
-		if !op.Probabilities.IsZero() {
-			out := memory.Row(op.Probabilities, (firstRow+i)*op.Heads+head)
-			clear(out)
-			d.kernels.AddScaled(out[:most], out, scores, shares[i])
-		}
-	}
-
-	w.tile = memory.Grow(w.tile, kernel.TileRows*cols)
-	for col := 0; col < width; col += cols {
-		d.kernels.ProductFloat(w.tile, cols, w.scores, stride, h.values[col*h.count:], most)
-		for i := range rows {
-			out := memory.Row(op.Out, firstRow+i)[head*width+col:][:min(cols, width-col)]
-			clear(out)
-			d.kernels.AddScaled(out, out, w.tile[i*cols:], shares[i])
-		}
-	}
+// take removes so many values from the start of a buffer, and returns them.
+func take[T any](free *[]T, length int) []T {
+	taken := (*free)[:length]
+	*free = (*free)[length:]
+	return taken
 }
+
+// scoreStride has room for whole panels of keys. The odd cache line keeps rows out of each other's sets.
+func scoreStride(keys, cols int) int { return kernel.RoundUp(keys, cols) + 16 }
 
 // softmaxNumerators exponentiates scores[:count] and returns their sum. It pads them to whole
 // vectors first, as the scalar tail would cost more than all the rest.

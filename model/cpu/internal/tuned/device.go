@@ -27,6 +27,7 @@ type Device struct {
 	// Buffers that the whole team shares, kept between ops.
 	input    quantized
 	panels   []float32
+	pairs    []int32
 	rotation rotation
 }
 
@@ -38,7 +39,7 @@ func New(name string, kernels *kernel.Set, threads int) *Device {
 // Info implements tensor.Device.
 func (d *Device) Info() tensor.Info {
 	info := tensor.Info{
-		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/2/" + d.kernels.Name,
+		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/3/" + d.kernels.Name,
 		BatchTokens: min(max(256*d.team.size(), 512), 2048), WeightBytes: 1,
 	}
 	if d.kernels.HasFourBit() {

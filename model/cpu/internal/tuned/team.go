@@ -18,6 +18,7 @@ type team struct {
 // workspace is one thread's scratch memory.
 type workspace struct {
 	row, spare, tile, scores []float32
+	pairs                    []int32
 	bytes                    []byte
 }
 
