@@ -29,6 +29,8 @@ type Check struct {
 // Passes reports whether nothing speaks against the change.
 func (c Check) Passes() bool { return c.Fixed > 0 && len(c.Failing)+len(c.Broken) == 0 }
 
+func (c Check) ranEveryTest() bool { return c.Passed > c.Fixed || len(c.Failing) == 0 }
+
 // checker labels changes by running the real files, with no shortcut.
 type checker struct {
 	*tester
@@ -52,7 +54,11 @@ func (c *checker) check(ctx context.Context, contents map[string][]byte) (check 
 	if err != nil || len(check.Failing) > 0 {
 		return check, err
 	}
-	check = Check{}
+	return c.checkSuites(ctx, contents, len(c.failing))
+}
+
+// checkSuites runs every test of every suite on changed files, which are known to fix so many.
+func (c *checker) checkSuites(ctx context.Context, contents map[string][]byte, fixed int) (check Check, err error) {
 	unknown := map[string][]string{}
 	for _, suite := range c.facts.Suites {
 		unknown[suite.Name], err = c.checkSuite(ctx, suite.Name, contents, &check)
@@ -60,7 +66,7 @@ func (c *checker) check(ctx context.Context, contents map[string][]byte) (check 
 			return check, err
 		}
 	}
-	check.Fixed = max(check.Fixed, len(c.failing))
+	check.Fixed = max(check.Fixed, fixed)
 	return check, c.checkUnknown(ctx, unknown, &check)
 }
 
@@ -84,8 +90,7 @@ func (c *checker) checkFailing(ctx context.Context) (Check, error) {
 // passing tests that run its lines are run too.
 func (c *checker) checkPartial(ctx context.Context, a *attempt) (check Check, err error) {
 	check, err = c.check(ctx, a.contents())
-	ranEveryTest := check.Passed > check.Fixed || len(check.Failing) == 0
-	if err != nil || check.Fixed == 0 || ranEveryTest {
+	if err != nil || check.Fixed == 0 || check.ranEveryTest() {
 		return check, err
 	}
 	if err := c.runner.Edit(a.contents()); err != nil {
@@ -96,6 +101,18 @@ func (c *checker) checkPartial(ctx context.Context, a *attempt) (check Check, er
 	check.Passed += o.checked - o.broke
 	check.Broken = diagnose.IDsOf(o.broken)
 	return check, cmp.Or(err, c.runner.Edit(nil))
+}
+
+// complete runs every test for a check that passed only some of the failing ones, to see what the change breaks.
+func (c *checker) complete(ctx context.Context, contents map[string][]byte, check Check) (Check, error) {
+	if check.Fixed == 0 || check.ranEveryTest() {
+		return check, nil
+	}
+	whole, err := c.checkSuites(ctx, contents, check.Fixed)
+	// A test that failed once with the change counts against it, however it ends among the others.
+	whole.Failing = check.Failing
+	whole.Fixed = check.Fixed
+	return whole, cmp.Or(err, c.runner.Edit(nil))
 }
 
 // stillFailing runs tests on the copy as it is. If they only run out of time, they run again with more.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
@@ -72,6 +74,10 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 	if err != nil {
 		return nil, err
 	}
+	checked.Check, err = s.checker.complete(ctx, contents, checked.Check)
+	if err != nil {
+		return nil, err
+	}
 	checked.Verdict = verdictOf(checked.Check)
 	checked.Unjudged = s.Ranking().Tests().Unexplained(
 		func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
@@ -104,11 +110,21 @@ func verdictOf(check Check) Verdict {
 	return BreaksNothing
 }
 
+// Summary gives the verdict, with the harm that it would hide.
+func (c *Checked) Summary() string {
+	if c.Verdict == PassesSome && len(c.Check.Broken) > 0 {
+		return fmt.Sprintf("%s, but breaks %s", c.Verdict, english.Plural(len(c.Check.Broken), "test", ""))
+	}
+	return string(c.Verdict)
+}
+
 // WriteText writes the verdict, and what stands against the patch.
 func (c *Checked) WriteText(w io.Writer) error {
-	lines := []string{
-		fmt.Sprintf("The patch %s: %d pass, of which %d failed before.", c.Verdict, c.Check.Passed, c.Check.Fixed),
+	counts := fmt.Sprintf("%d pass, of which %d failed before", c.Check.Passed, c.Check.Fixed)
+	if !c.Check.ranEveryTest() && c.Check.Fixed == 0 {
+		counts = "only the failing tests were run"
 	}
+	lines := []string{fmt.Sprintf("The patch %s: %s.", c.Summary(), counts)}
 	for _, list := range []struct {
 		heading string
 		ids     []string

@@ -34,7 +34,7 @@ func (s *search) importAttempts(l *line) (attempts []*attempt) {
 	importLine := regexp.MustCompile(templates.ImportLine)
 	for _, name := range names {
 		for i, statement := range s.importsOf(name, l.file, importLine, templates.Imports) {
-			edits := []source.Edit{importEdit(s.codeOf(l.file), importLine, statement)}
+			edits := []source.Edit{importEdit(l.file.File, l.file.Outline, importLine, statement)}
 			a := &attempt{kind: addImport, lines: []*line{l}, edits: edits, odds: odds / float64(i+1), judged: true}
 			attempts = append(attempts, s.orEarlier(a))
 		}
@@ -72,11 +72,12 @@ func (s *search) importsOf(
 }
 
 // importEdit puts a statement after the imports that the file starts with, or else before its first code.
-func importEdit(f *fileCode, importLine *regexp.Regexp, statement string) source.Edit {
+func importEdit(f *source.File, outline *sdk.Outline, importLine *regexp.Regexp, statement string) source.Edit {
+	code := f.CodeLines(outline)
 	at := -1
-	for _, existing := range f.Outline.Statements {
+	for _, existing := range outline.Statements {
 		line := f.LineAt(existing.Start)
-		if f.code[line] == "" {
+		if code[line] == "" {
 			continue
 		}
 		if !importLine.MatchString(f.Line(line)) {
@@ -87,7 +88,7 @@ func importEdit(f *fileCode, importLine *regexp.Regexp, statement string) source
 	if at >= 0 {
 		return source.Edit{Span: source.Span{Start: at, End: at}, Replacement: statement + "\n"}
 	}
-	firstCode := slices.IndexFunc(f.code, func(code string) bool { return code != "" })
+	firstCode := slices.IndexFunc(code, func(line string) bool { return line != "" })
 	at = f.LineSpan(firstCode).Start
 	return source.Edit{Span: source.Span{Start: at, End: at}, Replacement: statement + "\n\n"}
 }

@@ -104,3 +104,6 @@ func (p *Patch) label(check Check) {
 		p.Verdict = PassesAll
 	}
 }
+
+// help is how many more tests a checked patch fixes than it breaks.
+func (p Patch) help() int { return p.Check.Fixed - len(p.Check.Broken) }

@@ -210,9 +210,19 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 			best = append(best, found)
 		}
 	}
-	best = append(best, rewrites...)
-	help := func(found Patch) int { return found.Check.Fixed - len(found.Check.Broken) }
-	slices.SortStableFunc(best, func(a, b Patch) int { return help(b) - help(a) })
+	rewrites, err := p.checkRewrites(ctx, rewrites)
+	if err != nil {
+		return err
+	}
+	for _, found := range rewrites {
+		if found.help() > 0 {
+			best = append(best, found)
+		}
+	}
+	if len(best) == 0 {
+		p.tellOfHarmful(rewrites)
+	}
+	slices.SortStableFunc(best, func(a, b Patch) int { return b.help() - a.help() })
 	// An edit that the search saw pass only some tests may yet pass all of them from real files.
 	if slices.ContainsFunc(best, func(found Patch) bool { return found.Verdict == PassesAll }) {
 		best = slices.DeleteFunc(best, func(found Patch) bool { return found.Verdict != PassesAll })
@@ -221,6 +231,50 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 		p.add(found)
 	}
 	return ctx.Err()
+}
+
+// checkRewrites gives the rewrites that help the most, each with the tests that it breaks.
+func (p *proposer) checkRewrites(ctx context.Context, rewrites []Patch) ([]Patch, error) {
+	slices.SortStableFunc(rewrites, func(a, b Patch) int { return b.help() - a.help() })
+	helpful := 0
+	for i, found := range rewrites {
+		if helpful == p.Most {
+			return rewrites[:i], nil
+		}
+		check, err := p.session.checker.complete(ctx, map[string][]byte{found.Path: found.After}, *found.Check)
+		if err != nil {
+			return nil, err
+		}
+		rewrites[i].label(check)
+		if rewrites[i].help() > 0 {
+			helpful++
+		}
+	}
+	return rewrites, nil
+}
+
+// tellOfHarmful names a change that breaks as many tests as it fixes. Those tests may contradict each other.
+func (p *proposer) tellOfHarmful(rewrites []Patch) {
+	const note = "%s at %s:%d fixes %s but breaks %s, so it is not shown."
+	if len(rewrites) > 0 {
+		found := rewrites[0]
+		fixed := english.Plural(found.Check.Fixed, "failing test", "")
+		p.session.notes.Add(note, "A rewrite", found.Path, found.Line, fixed, some(found.Check.Broken))
+	}
+	for _, a := range byPlausibility(p.session.search.helpful()) {
+		if !a.addsNothing() && len(a.broken) > 0 {
+			fixed := english.Plural(a.fixed, "failing test", "")
+			p.session.notes.Add(
+				note,
+				"An edit",
+				a.file().Path,
+				a.lines[0].number,
+				fixed,
+				some(diagnose.IDsOf(a.broken)),
+			)
+			return
+		}
+	}
 }
 
 // distinctFirst moves to the front each attempt that passes a test which no earlier one does, as that may have a fault of

@@ -10,68 +10,60 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-func indentOf(lines string) string { return lines[:len(lines)-len(strings.TrimLeft(lines, " \t"))] }
-
-// reindent moves lines sideways, so that the first has the given indentation.
-func reindent(lines, indent string) string {
-	var moved strings.Builder
-	for line := range strings.Lines(lines) {
-		if rest, isUnder := strings.CutPrefix(line, indentOf(lines)); isUnder && !source.IsBlank(line) {
-			line = indent + rest
-		}
-		moved.WriteString(line)
-	}
-	return moved.String()
-}
-
 // Draft is a file with a reply put in it.
 type Draft struct {
 	*source.File
 	outline *sdk.Outline
 	// function is the one that was written, unless a gap was filled.
 	function *sdk.Function
+	// written is where the reply stands.
+	written sdk.Span
 }
 
-func (q Question) draftWith(ctx context.Context, lines string) (d Draft, err error) {
+// draftWith puts lines in the place of the span, and makes some edits above that.
+func (q Question) draftWith(ctx context.Context, lines string, above ...source.Edit) (d Draft, err error) {
 	text := q.File.Text
-	d.File = source.New(
-		q.File.Path,
-		[]byte(text[:q.Span.Start]+reindent(lines, indentOf(text[q.Span.Start:]))+text[q.Span.End:]),
-	)
-	if d.outline, err = q.Plugin.Outline(ctx, []byte(d.Text)); err != nil || q.Strategy == Infill {
+	before := string(source.Splice([]byte(text[:q.Span.Start]), above...))
+	lines = reindent(lines, indentOf(text[q.Span.Start:]))
+	d.File = source.New(q.File.Path, []byte(before+lines+text[q.Span.End:]))
+	d.written = sdk.Span{Start: len(before), End: len(before) + len(lines)}
+	d.outline, err = q.Plugin.Outline(ctx, []byte(d.Text))
+	if err != nil || q.Strategy == Infill {
 		return d, err
 	}
-	if i := slices.IndexFunc(
-		d.outline.Functions,
-		func(f sdk.Function) bool { return f.Name == q.Function.Name && q.writtenIn(d).Holds(f.Body) },
-	); i >= 0 {
+	i := slices.IndexFunc(d.outline.Functions, func(f sdk.Function) bool {
+		return f.Name == q.Function.Name && d.written.Holds(f.Body)
+	})
+	if i >= 0 {
 		d.function = &d.outline.Functions[i]
 	}
 	return d, nil
 }
 
-func (q Question) writtenIn(d Draft) sdk.Span {
-	return sdk.Span{Start: q.Span.Start, End: q.Span.End + len(d.Text) - len(q.File.Text)}
+// DraftOf puts a reply in the file. Writers quote the faulty code before they mend it, so it takes the first block
+// that changes something. A block is not usable if it lacks the function, or adds to what does not parse.
+func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usable bool) {
+	blocks := reply.Blocks()
+	for _, code := range blocks {
+		if q.Strategy == Infill && !reply.Filled {
+			code, _ = q.fillingIn(code)
+		}
+		next, fits := q.draftOfBlock(ctx, code, blocks)
+		if fits && q.Changes(next) {
+			return next, true
+		}
+		if !usable {
+			d = next
+			usable = fits
+		}
+	}
+	return d, usable
 }
 
-// DraftOf puts a reply in the file. It is not usable if it lacks the function, or adds to what does not parse.
-func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usable bool) {
-	code := reply.Code()
-	if q.Strategy == Infill && !reply.Filled {
-		code, _ = q.fillingIn(code)
-	}
+func (q Question) draftOfBlock(ctx context.Context, code string, blocks []string) (d Draft, usable bool) {
 	d, err := q.draftWith(ctx, code)
 	if d.function != nil {
-		// Writers add imports, a class around a method, or an example of its use.
-		if own, written := LinesOf(
-			d.File,
-			*d.function,
-		), q.writtenIn(
-			d,
-		); written.Holds(sdk.Span(own)) &&
-			sdk.Span(own) != written {
-			d, err = q.draftWith(ctx, d.Slice(own))
-		}
+		d, err = q.keepNeeded(ctx, d, blocks)
 	}
 	if q.Strategy != Infill && d.function == nil {
 		return d, false

@@ -116,16 +116,16 @@ func (r *rewriter) sample(ctx context.Context, sites []*diagnose.Site, p *propos
 	hasRoom := func() bool { return r.written.Replies < r.Samples && (r.Tokens == 0 || r.written.Tokens < r.Tokens) }
 	for len(p.patches) == 0 && hasRoom() && ctx.Err() == nil {
 		q := r.nextQuestion(sites)
-		replies, err := r.ask(ctx, q)
-		if err != nil {
-			return r.giveUp(ctx, err)
-		}
-		for i := 0; i < len(replies) && len(p.patches) < p.Most && hasRoom(); i++ {
+		replies, failure := r.ask(ctx, q)
+		for i := 0; i < len(replies) && len(p.patches) < p.Most && hasRoom() && ctx.Err() == nil; i++ {
 			if draft, isNew := r.sift(ctx, q, replies[i]); isNew {
 				if _, err := r.try(ctx, q, draft, p.add); err != nil {
 					return err
 				}
 			}
+		}
+		if failure != nil {
+			return r.giveUp(ctx, failure)
 		}
 	}
 	return ctx.Err()
@@ -223,6 +223,10 @@ func (r *rewriter) sift(ctx context.Context, q Question, reply writer.Reply) (d 
 func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Patch)) (Patch, error) {
 	r.written.Checked++
 	edits := editsBetween(q.File, d.File)
+	written := withoutElisions(q.File, edits)
+	if len(written) > 0 {
+		edits = written
+	}
 	// A writer often leaves out or rewrites the doctests of a function. If that is all it did, the check refuses it.
 	outsideTests := slices.DeleteFunc(
 		slices.Clone(edits),
@@ -237,7 +241,7 @@ func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Pat
 	case found.Verdict == PassesAll:
 		found, err = r.shrink(ctx, q, found)
 		passes(found)
-	case found.Check.Fixed > len(found.Check.Broken):
+	case found.Check.Fixed > 0:
 		r.helpful = append(r.helpful, found)
 	}
 	return found, err
@@ -247,7 +251,8 @@ func (r *rewriter) tell() {
 	w := r.written
 	if w.Replies > 0 {
 		r.session.notes.Add(
-			"%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that did not parse.",
+			"%s wrote %s in %.0f s: %d checked, %d unchanged, %d repeated, %d cut off, %d that lacked the code "+
+				"or did not parse.",
 			w.Writer,
 			english.Plural(w.Replies, "reply", "replies"),
 			w.Seconds,

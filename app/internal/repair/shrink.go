@@ -31,7 +31,10 @@ func (r *rewriter) check(ctx context.Context, q Question, edits []source.Edit) (
 	found := newPatch(q.File, edits)
 	found.Origin = FromWriter
 	found.Warning = warningOf(q.File, source.New(found.Path, found.After))
-	found.Kind, found.Line = string(q.Strategy), min(q.File.LineAt(edits[0].Start), q.File.LineCount())
+	found.Kind = string(q.Strategy)
+	// The imports and helpers above the function are not where the fault is.
+	first := slices.IndexFunc(edits, func(edit source.Edit) bool { return edit.End > q.Span.Start })
+	found.Line = min(q.File.LineAt(edits[max(first, 0)].Start), q.File.LineCount())
 	check, err := r.session.checker.check(ctx, map[string][]byte{found.Path: found.After})
 	if err != nil {
 		check = Check{}

@@ -31,11 +31,13 @@ func warningOf(before, after *source.File) string {
 	hunks, _ := patch.Hunks(before, after)
 	var removed, added string
 	weakens := false
+	leavesOut := false
 	for _, h := range hunks {
 		oldLines := before.Lines(h.Line, h.Line+h.Deleted-1)
 		newLines := after.Lines(h.NewLine, h.NewLine+h.Inserted-1)
 		removed += oldLines
 		added += newLines
+		leavesOut = leavesOut || elides(oldLines, newLines)
 		guarded := before.Lines(h.Line, min(h.Line+h.Deleted, before.LineCount()))
 		weakens = weakens || h.Deleted == h.Inserted && checkWord.MatchString(guarded) &&
 			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
@@ -45,6 +47,8 @@ func warningOf(before, after *source.File) string {
 	losesExit := countIn(exitWord, added) < countIn(exitWord, removed)
 	deletesGuard := losesExit && countGuards(after.Text) < countGuards(before.Text)
 	switch {
+	case leavesOut:
+		return "it leaves out code, and has a remark in its place"
 	case countIn(constantCondition, added) > countIn(constantCondition, removed):
 		return "it makes a branch dead"
 	case countSelfComparisons(added) > countSelfComparisons(removed):

@@ -68,3 +68,17 @@ func (r Reply) Code() string {
 	}
 	return strings.TrimRight(strings.TrimLeft(code, "\n"), source.Whitespace) + "\n"
 }
+
+// Blocks gives Code, and then the code of each later block that is closed.
+func (r Reply) Blocks() []string {
+	blocks := []string{r.Code()}
+	if r.Filled {
+		return blocks
+	}
+	for i, block := range fencedCode.FindAllString(answer(source.Decode([]byte(r.Text+r.Rest))), -1) {
+		if i > 0 {
+			blocks = append(blocks, Reply{Text: block}.Code())
+		}
+	}
+	return blocks
+}

@@ -109,7 +109,7 @@ func (s *server) Write(ctx context.Context, request Request) (replies []Reply, e
 	for sample := range request.Seeds {
 		reply, err := s.writeOne(ctx, request, sample)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.address, err)
+			return replies, fmt.Errorf("%s: %w", s.address, err)
 		}
 		replies = append(replies, reply)
 	}

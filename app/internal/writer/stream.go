@@ -128,6 +128,7 @@ func (s *stream) add(content string) {
 		s.reply.Text = s.text
 		s.isComplete = !s.request.wantsMore(s.index, s.text)
 	}
+	s.reply.Rest = s.text[len(s.reply.Text):]
 }
 
 // onlyReasoned reports whether the limit came before any answer.

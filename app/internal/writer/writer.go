@@ -29,7 +29,7 @@ type Options struct {
 
 // Writer serves one goroutine at a time.
 type Writer interface {
-	// Write gives a reply for each seed.
+	// Write gives a reply for each seed or, with an error, those that it had by then.
 	Write(ctx context.Context, request Request) ([]Reply, error)
 	// Name is for display. Model names the model alone, wherever it is served.
 	Name() string
@@ -58,6 +58,8 @@ type Gap struct{ Before, After string }
 // Reply is one sample.
 type Reply struct {
 	Text string
+	// Rest is what a server went on to write, when the request wanted no more.
+	Rest string
 	// Filled means that Text is what goes in the Gap, and no answer to the messages.
 	Filled bool
 	// CutOff means that a limit of tokens ended it.

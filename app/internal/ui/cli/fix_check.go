@@ -40,7 +40,7 @@ func (f *fixCommand) checkPatch(command *cobra.Command, plan *core.Plan) (err er
 		err = checked.WriteText(command.OutOrStdout())
 	}
 	if err == nil && !checked.IsGood() {
-		return unmetError{fmt.Errorf("the patch %s", checked.Verdict)}
+		return unmetError{fmt.Errorf("the patch %s", checked.Summary())}
 	}
 	return err
 }
