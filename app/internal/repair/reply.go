@@ -43,6 +43,7 @@ func (q Question) draftWith(ctx context.Context, lines string, above ...source.E
 // DraftOf puts a reply in the file. Writers quote the faulty code before they mend it, so it takes the first block
 // that changes something. A block is not usable if it lacks the function, or adds to what does not parse.
 func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usable bool) {
+	reply.Text = withStrayBytes(reply.Text, q.File.Text)
 	blocks := reply.Blocks()
 	for _, code := range blocks {
 		if q.Strategy == Infill && !reply.Filled {

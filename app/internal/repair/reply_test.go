@@ -108,3 +108,21 @@ func TestElidedCodeIsKeptOrWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyKeepsTheAccentsOfAFileInLatin1OrIsWarnedOf(t *testing.T) {
+	const text = "def f(n):\n    return n + 1, 'caf\xe9 cr\xe8me'  # \xe0 \xe9\n"
+	q := questionOn(t, "a.py", text)
+	draftOf := func(line string) Draft {
+		d, _ := q.DraftOf(t.Context(), writer.Reply{Text: writer.Fenced("", "def f(n):\n    "+line+"\n")})
+		return d
+	}
+	kept := draftOf("return n - 1, 'caf\ufffd cr\ufffdme'")
+	if kept.Line(2) != "    return n - 1, 'caf\xe9 cr\xe8me'" || warningOf(q.File, kept.File) != "" {
+		t.Errorf("got %q, with the warning %q", kept.Text, warningOf(q.File, kept.File))
+	}
+	for _, line := range []string{"return n - 1, 'café crème'", "return n - 1  # \ufffd \ufffd"} {
+		if warning := warningOf(q.File, draftOf(line).File); !strings.Contains(warning, "another encoding") {
+			t.Errorf("%q has the warning %q", line, warning)
+		}
+	}
+}

@@ -26,7 +26,7 @@ var (
 		`\bwhile[ (]+(false|0)\b|(&&|\band) +false\b|(\|\||\bor) +true\b`)
 )
 
-// warningOf says how a change may pass tests by doing less, or gives "".
+// warningOf says how a change may pass tests by doing less or may spoil text, or gives "".
 func warningOf(before, after *source.File) string {
 	hunks, _ := patch.Hunks(before, after)
 	var removed, added string
@@ -49,6 +49,8 @@ func warningOf(before, after *source.File) string {
 	switch {
 	case leavesOut:
 		return "it leaves out code, and has a remark in its place"
+	case mixesEncodings(before.Text, after.Text):
+		return "it writes UTF-8 into a file that has another encoding"
 	case countIn(constantCondition, added) > countIn(constantCondition, removed):
 		return "it makes a branch dead"
 	case countSelfComparisons(added) > countSelfComparisons(removed):
