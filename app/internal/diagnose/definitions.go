@@ -45,15 +45,20 @@ type fileLine struct {
 	line int
 }
 
-// addDefinitions takes the headers of the suspect functions, the constants and fields that suspects name, and those
-// that these name in turn. They run when a file is loaded, or never.
-func (c *collector) addDefinitions(ctx context.Context) {
-	const mostLoadedFiles, mostNamesakes = 200, 3
-	if len(c.loaded) <= mostLoadedFiles {
+// openLoaded opens the files that ran before any test did, unless there are too many.
+func (c *collector) openLoaded(ctx context.Context) {
+	const mostFiles = 200
+	if len(c.loaded) <= mostFiles {
 		for name := range c.loaded {
 			c.open(ctx, name)
 		}
 	}
+}
+
+// addDefinitions takes the headers of the suspect functions, the constants and fields that suspects name, and those
+// that these name in turn. They run when a file is loaded, or never.
+func (c *collector) addDefinitions(ctx context.Context) {
+	const mostNamesakes = 3
 	definitions := map[string][]fileLine{}
 	for _, name := range slices.Sorted(maps.Keys(c.facts.Files)) {
 		c.facts.Files[name].addDefinitionsTo(definitions)

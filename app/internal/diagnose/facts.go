@@ -32,6 +32,8 @@ type Facts struct {
 	Files    map[string]*File
 	Suspects []Suspect
 	Reverts  []Revert
+	// Preparations have the suspects that ran only while files were loaded.
+	Preparations []Preparation
 	// NewFunctions names those that the passing commit lacks, in the hunks that break the tests.
 	NewFunctions []string
 	// Matches, by function, and LineMatches, by suspect, are nil without a bug report. Likenesses is by suspect too, and
@@ -61,6 +63,8 @@ type Test struct {
 	Ran []int
 	// Code is the text of a failing test up to where it failed.
 	Code string
+	// After has the tests that must run before it, in one process, for it to fail. Its Lines include theirs.
+	After []sdk.Result
 }
 
 // Suspect is a line that may be the fault.

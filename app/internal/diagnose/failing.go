@@ -180,8 +180,17 @@ func (c *collector) cover(ctx context.Context) error {
 		if err := c.coverSuite(ctx, suite.Name, tests, CoveredTimeout(failing, c.TestTimeout)); err != nil {
 			return err
 		}
+		if err := c.followOrder(ctx, suite.Name, tests); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+func (c *collector) addLoaded(loaded sdk.Lines) {
+	for file, lines := range loaded {
+		c.loaded[file] = append(c.loaded[file], lines...)
+	}
 }
 
 func (c *collector) coverSuite(ctx context.Context, suite string, tests []*Test, testSeconds float64) error {
@@ -203,9 +212,7 @@ func (c *collector) coverSuite(ctx context.Context, suite string, tests []*Test,
 	if run.Broken != "" {
 		c.notes.Add("%s did not build with coverage: %s", suite, lastLine(run.Broken))
 	}
-	for file, lines := range run.Loaded {
-		c.loaded[file] = append(c.loaded[file], lines...)
-	}
+	c.addLoaded(run.Loaded)
 	if len(run.Misses) > 0 {
 		c.notes.Add(
 			"Coverage named %d files that match none of the project's, such as %s.",

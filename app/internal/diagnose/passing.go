@@ -114,7 +114,8 @@ func (c *collector) otherTests(ctx context.Context, suite string, known map[stri
 			others = append(others, t.Result.Test)
 		}
 	}
-	return others, err
+	isPartOfFailure := func(test sdk.Test) bool { return c.facts.leadsToFailure(suite, test.ID) }
+	return slices.DeleteFunc(others, isPartOfFailure), err
 }
 
 func (c *collector) takeNearby(suite string, known map[string]int, result sdk.Result) {

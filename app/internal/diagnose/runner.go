@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"context"
+	"slices"
 
 	"bugmap/app/internal/testrun"
 	"bugmap/plugins/sdk"
@@ -62,21 +63,52 @@ func (r TestRunner) RunTests(
 	take func(*Test, sdk.Result),
 ) error {
 	for _, suite := range suites {
-		own := InSuite(suite.Name, tests)
-		if len(own) == 0 {
-			continue
-		}
-		plan := planFor(own)
-		plan.Tests = IDsOf(own)
-		byID := ByID(own)
-		_, err := r.Run(ctx, suite.Name, plan, func(result sdk.Result) {
-			if test := byID[result.ID]; test != nil {
-				take(test, result)
+		for _, group := range groupByEarlier(InSuite(suite.Name, tests)) {
+			if err := r.runGroup(ctx, group, planFor(group), take); err != nil {
+				return err
 			}
-		})
-		if err != nil {
-			return err
 		}
 	}
 	return nil
+}
+
+// groupByEarlier puts together the tests that need no others before them. Each of the rest is a group of its own.
+func groupByEarlier(tests []*Test) (groups [][]*Test) {
+	var free []*Test
+	for _, t := range tests {
+		if t.After == nil {
+			free = append(free, t)
+		} else {
+			groups = append(groups, []*Test{t})
+		}
+	}
+	if len(free) > 0 {
+		groups = slices.Insert(groups, 0, free)
+	}
+	return groups
+}
+
+// runGroup first runs the tests that the group needs before it. If one of those no longer gets as far as it did, a
+// pass says nothing, and is left out.
+func (r TestRunner) runGroup(ctx context.Context, group []*Test, plan sdk.Plan, take func(*Test, sdk.Result)) error {
+	earlier := group[0].After
+	plan.Tests = append(idsOfResults(earlier), IDsOf(group)...)
+	if earlier != nil {
+		plan.StopAtFailure = false
+		plan.TotalSeconds = 0
+		plan.TestSeconds += 5 * secondsOf(earlier)
+	}
+	byID := ByID(group)
+	isPrepared := true
+	_, err := r.Run(ctx, group[0].Suite, plan, func(result sdk.Result) {
+		i := slices.IndexFunc(earlier, func(before sdk.Result) bool { return before.ID == result.ID })
+		if i >= 0 && result.Outcome != sdk.Passed && result.Outcome != earlier[i].Outcome {
+			isPrepared = false
+		}
+		test := byID[result.ID]
+		if test != nil && (isPrepared || result.Outcome != sdk.Passed) {
+			take(test, result)
+		}
+	})
+	return err
 }

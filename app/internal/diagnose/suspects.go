@@ -25,6 +25,9 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	for _, t := range failing {
 		c.addFrames(ctx, t.Frames, len(t.Lines) == 0, nil)
 	}
+	c.quoteFailing(ctx)
+	c.openLoaded(ctx)
+	c.addPreparations(ctx)
 	c.addDefinitions(ctx)
 	if !hasCoverage { // else what did not run is not the fault
 		c.addIssueSuspects(ctx)
@@ -42,13 +45,12 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		c.facts.Doubts.Add("%s does not parse, so the tests ran none of it. Mend its syntax first.", unparsed)
 	} else if !hasCoverage && len(failing) > 0 {
 		c.facts.Doubts.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
-			"the fault may be in a test, a dependency or a subprocess.")
+			"the fault may be in a test, a dependency, a subprocess or code that runs on import.")
 		c.addEveryFunction(ctx)
 	}
 	for _, t := range failing {
 		t.Ran = c.facts.suspectsRun(t.Result)
 	}
-	c.quoteFailing(ctx)
 	c.doubtTestErrors()
 	c.doubtWithheldVariables()
 	c.matchIssue()
@@ -198,5 +200,5 @@ func (f *Facts) suspectsRun(result sdk.Result) (ran []int) {
 		mark(f.Files[frame.File], frame.Line)
 	}
 	slices.Sort(ran)
-	return slices.Clone(slices.Compact(ran))
+	return f.withPreparations(result.File, ran)
 }

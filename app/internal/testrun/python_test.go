@@ -134,6 +134,35 @@ func TestPythonSurvivesHangsAndCrashes(t *testing.T) {
 	}
 }
 
+func TestPythonLeavesOutWhatWordsAFailure(t *testing.T) {
+	files := map[string]string{
+		"box.py": "class Box:\n    def __init__(self):\n        self.n = 1\n    def __repr__(self):\n        return 'box'\n",
+		"test_it.py": `import unittest
+from box import Box
+class T(unittest.TestCase):
+    def test_plain(self): assert [Box()] == [Box()]
+    def test_method(self): self.assertEqual({1: Box()}, {})
+    def test_asks(self): self.assertEqual(repr(Box()), "crate")
+`,
+	}
+	for _, command := range [][]string{{newestPython, "-m", "pytest"}, {"python3", "-m", "pytest"}, {"python3", "-S", "-m", "unittest"}} {
+		_, d := openPython(t, files, command...)
+		run := runPlan(t, d, sdk.Plan{Coverage: true})
+		if len(idsWith(run, IsFailure)) != 3 {
+			t.Fatalf("%v: %+v", command, run)
+		}
+		for _, result := range run.Results {
+			want := []int{3}
+			if strings.HasSuffix(result.ID, "asks") {
+				want = []int{3, 5}
+			}
+			if !slices.Equal(result.Lines["box.py"], want) {
+				t.Errorf("%v: %s ran %v, want %v", command, result.ID, result.Lines["box.py"], want)
+			}
+		}
+	}
+}
+
 var variedPytest = map[string]string{
 	"pytest.ini":           "[pytest]\naddopts = --strict-config --doctest-modules\nfilterwarnings = error\n",
 	"lib.py":               "LIMIT = 1\ndef connect():\n    return 'db'\ndef double(n):\n    '''\n    >>> double(2)\n    5\n    '''\n    return 2 * n\n",
@@ -185,6 +214,11 @@ func TestPytestOutcomes(t *testing.T) {
 			if first := results[in+"first"]; !strings.Contains(first.Output, "said aloud") ||
 				!strings.Contains(first.Message, "at 0x…>") {
 				t.Errorf("no output, or an address: %+v", first)
+			}
+			example := results["lib.py::lib.double"]
+			if example.Message != "expected 5, got 4" ||
+				!slices.Equal(example.Frames, []sdk.Frame{{File: "lib.py", Line: 6, Function: "lib.double"}}) {
+				t.Errorf("the doctest: %+v", example)
 			}
 			if results[in+"chained"].Frames[0].File != "lib.py" ||
 				results["tests/test_faulty.py"].Frames[0].File != "faulty.py" {

@@ -37,13 +37,13 @@ class JobMonitor {
   /**
    * @param {import("./results.cjs").ResultTracker} tracker
    * @param {Omit<import("./tools.cjs").Job, "known">} job
-   * @param {number} stopTime when to start no more tests, as performance.now()
+   * @param {import("./time-limit.cjs").TimeLimit} time
    * @param {(message: object) => void} say tells the runner
    */
-  constructor(tracker, job, stopTime, say) {
+  constructor(tracker, job, time, say) {
     this.tracker = tracker;
     this.job = job;
-    this.stopTime = stopTime;
+    this.time = time;
     this.say = say;
     const met = Object.keys(job.files).map((file) => [file, known[file] ?? {}]);
     this.worker = tool.acquire({ ...job, known: Object.fromEntries(met) });
@@ -78,7 +78,8 @@ class JobMonitor {
           this.runError ??= event.ending;
           break;
         case "start":
-          if (performance.now() > this.stopTime) return worker.kill();
+          if (this.time.isSpent()) return worker.kill();
+          this.time.noteStart();
           this.notePause();
           this.switchTo(event.id);
           break;

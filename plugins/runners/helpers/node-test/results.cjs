@@ -86,7 +86,9 @@ class ResultTracker {
     }
     for (const [file, ending] of errors) {
       const ids = this.wanted ? [...this.wanted].filter((id) => fileOf(id) === file) : [file];
-      for (const id of ids) if (!this.ended.has(id)) this.report({ ...ending, id, file });
+      // An error that comes late, as a rejection that nothing handles does, may stem from any test of the file.
+      const lines = union(ending.lines, this.wholes.get(file)?.lines);
+      for (const id of ids) if (!this.ended.has(id)) this.report({ ...ending, id, file, lines });
     }
     for (const [file, ending] of this.wholes) {
       const cutShort = this.pending.has(file) && !isFailure(ending);

@@ -8,6 +8,7 @@ const { createInterface } = require("node:readline");
 const { fromRoot, settings } = require("./channel.cjs");
 const { ResultTracker } = require("./results.cjs");
 const { work } = require("./job-monitor.cjs");
+const { TimeLimit } = require("./time-limit.cjs");
 const { tool } = require("./tools.cjs");
 
 /** @typedef {import("./protocol").Request} Request */
@@ -42,24 +43,24 @@ async function discover(selected, notes) {
   return { files: own.sort(), complete: !selected || !narrowed };
 }
 
-/** @param {ResultTracker} tracker @param {boolean} selected @param {number} stopTime when to start no more tests, as performance.now() */
-async function runPending(tracker, selected, stopTime) {
+/** @param {ResultTracker} tracker @param {boolean} selected @param {TimeLimit} time */
+async function runPending(tracker, selected, time) {
   const { request } = tracker;
   const usual = request.stop_at_failure ? 1 : Math.min(tool.filesPerJob, request.tests?.length ? namedFilesPerJob : Infinity);
   // Mocha loads every file for each job.
   const size = settings.tool === "Mocha" ? Infinity : usual;
-  while (tracker.pending.size > 0 && !tracker.stopped && performance.now() < stopTime) {
+  while (tracker.pending.size > 0 && !tracker.stopped && !time.isSpent()) {
     const batch = Object.fromEntries([...tracker.pending].slice(0, size));
     const skip = [...tracker.ended].filter((id) => id.split(" > ", 1)[0] in batch);
     const job = { selected, files: batch, skip, changed: [...changed], list: request.list, coverage: request.coverage, failFast: request.stop_at_failure, focus: request.focus };
-    await work(tracker, job, stopTime, say);
+    await work(tracker, job, time, say);
     changed.clear();
   }
 }
 
 /** @param {Request} request @returns {Promise<import("./protocol").Summary>} */
 async function answer(request) {
-  const stopTime = request.total_seconds ? performance.now() + 1000 * request.total_seconds : Infinity;
+  const time = new TimeLimit(request.total_seconds || Infinity);
   for (const file of request.changed ?? []) {
     changed.add(file);
     [built, everyTest] = [false, undefined];
@@ -83,7 +84,7 @@ async function answer(request) {
   tracker.notes = notes;
   const fixture = await tool.setUp();
   try {
-    await runPending(tracker, selected, stopTime);
+    await runPending(tracker, selected, time);
   } finally {
     const trouble = await fixture?.tearDown();
     if (trouble) notes.add(trouble);

@@ -46,6 +46,16 @@ func FuzzIt(f *testing.F) {}`
 	}
 }
 
+func TestAnExampleTellsOfBothOutputsOnOneLine(t *testing.T) {
+	for _, heading := range []string{"want:", "want (unordered):"} {
+		output := marker + "=== RUN   ExampleTop\n" + marker + "--- FAIL: ExampleTop (0.00s)\ngot:\n1\n2\n" + heading + "\n5\n" + marker + "FAIL\n"
+		result, _ := parseTranscript(sdk.Ending{Stdout: []byte(output), Code: 1}).result(&testPackage{}, "ExampleTop")
+		if want := `got "1\n2", want "5"`; result.Message != want {
+			t.Errorf("got %q, want %q", result.Message, want)
+		}
+	}
+}
+
 func TestBracesAndCommentsAreNotCredited(t *testing.T) {
 	source := `package p
 func f(n int) {

@@ -143,7 +143,7 @@ func (t *transcript) result(p *testPackage, name string) (result sdk.Result, fou
 	if result.Outcome == sdk.Passed || result.Outcome == sdk.Skipped {
 		return result, true
 	}
-	result.Message = cmp.Or(summarise(said), "failed with no message")
+	result.Message = cmp.Or(exampleMessage(name, said), summarise(said), "failed with no message")
 	for _, frame := range slices.Backward(messageFrames(result.Output)) {
 		if !strings.Contains(frame.File, "/") {
 			frame.File = path.Join(p.folder, frame.File)
@@ -163,6 +163,21 @@ func (t *transcript) result(p *testPackage, name string) (result sdk.Result, fou
 	}
 	result.Output = strings.TrimSpace(result.Output + "\n" + string(t.ending.Stderr))
 	return result, true
+}
+
+// exampleReport matches what the testing package prints for an example with the wrong output.
+var exampleReport = regexp.MustCompile(`(?s)^got:(.*)\nwant(?: \(unordered\))?:(.*)$`)
+
+// exampleMessage puts both outputs of an example on one line, as the first line of a message stands for it. It gives ""
+// for any other failure.
+func exampleMessage(name string, said []string) string {
+	found := exampleReport.FindStringSubmatch(strings.Join(said, "\n"))
+	if found == nil || !strings.HasPrefix(name, "Example") {
+		return ""
+	}
+	return summarise(
+		[]string{fmt.Sprintf("got %.500q, want %.500q", strings.TrimSpace(found[1]), strings.TrimSpace(found[2]))},
+	)
 }
 
 // cause says why the process ended early.

@@ -13,6 +13,7 @@ from typing import Callable, NoReturn, Protocol, Sequence, TypeVar
 from . import c_tracer, children, failures, tracing
 from .comparing import Comparer
 from .failures import Failure
+from .formatting import WithoutFormatting
 from .preload import Observer
 from .sources import Sources
 from .stepping import Stepper
@@ -53,8 +54,9 @@ class Progress:
             self.give_up(errors)
         faulthandler.enable(wire.log, all_threads=False)
         borrowed = c_tracer.borrow(sources, journal, wire) if request.coverage and not request.crash_proof else None
-        self._tracer = borrowed or tracing.start(sources, journal, request.coverage)
-        self._children = children.Watcher(sources, self._tracer) if request.coverage else None
+        tracer = borrowed or tracing.start(sources, journal, request.coverage)
+        self._tracer: tracing.Tracer | WithoutFormatting = WithoutFormatting(tracer) if request.coverage else tracer
+        self._children = children.Watcher(sources, tracer) if request.coverage else None
         self._stepper = Stepper(request.focus, sources, wire) if request.focus else None
         self._comparer = Comparer(request.comparison, sources) if request.comparison else None
         self._priming: tuple[Load, Callable[[], Request]] | None = None

@@ -9,7 +9,7 @@ from typing import Any, Generator
 
 import pytest
 
-from . import pytest_settings, stable_ids, tracing
+from . import doctests, pytest_settings, stable_ids, tracing
 from .failures import Failure, stable_message
 from .progress import Progress, Server
 
@@ -112,6 +112,7 @@ class _Plugin:
     def _run(self, name: str, file: str, item: Any, following: Any) -> None:
         self._failure, self._skipped, self._output = None, False, ""
         self._skip_formatting(item)
+        self._describe_examples(item)
         uncaptured = item.config.getoption("capture", "no") == "no"
         logged = self.progress.wire.log_size() if uncaptured else 0
         self.progress.begin(name, file)
@@ -132,6 +133,21 @@ class _Plugin:
             return self._described.trace
 
         item._repr_failure_py = brief
+
+    def _describe_examples(self, item: Any) -> None:
+        """pytest's report of a doctest starts with the numbered lines of its docstring, and has no frames."""
+        if not hasattr(item, "dtest"):
+            return
+        thorough = item.repr_failure
+
+        def described(excinfo: Any) -> object:
+            failure = doctests.describe(excinfo.value, self._settings.root)
+            if failure is None:
+                return thorough(excinfo)
+            self._described = failure
+            return failure.trace
+
+        item.repr_failure = described
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
@@ -158,7 +174,7 @@ class _Plugin:
 
 
 def _failure_from_report(report: Any) -> Failure:
-    """For failures that are no plain exception: doctests, missing fixtures, strict xfails."""
+    """For failures that are no plain exception: missing fixtures, strict xfails."""
     text = str(report.longrepr)
     lines = text.strip().splitlines() or ["failed"]
     marked = [line[1:].strip() for line in lines if line.startswith("E ")]
