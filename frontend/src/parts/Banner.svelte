@@ -2,13 +2,14 @@
 <script lang="ts">
   import Info from '@lucide/svelte/icons/info';
   import type { Snippet } from 'svelte';
+  import Prose from './Prose.svelte';
 
   let { text, children }: { text: string; children?: Snippet } = $props();
 </script>
 
 <div role="status">
   <Info size={14} />
-  <p class="spacer">{text}</p>
+  <p class="spacer"><Prose {text} /></p>
   {@render children?.()}
 </div>
 

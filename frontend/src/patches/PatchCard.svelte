@@ -16,6 +16,7 @@
   const texts = Query.owned(subject, (id, signal) => call('preview', Number(id), signal));
   const heat = Query.owned(subject, (id, signal) => call('inspectPatch', Number(id), signal));
   const tones: Record<string, string> = { 'passes all tests': 'good', 'passes some': 'danger', unchecked: 'muted' };
+  const isCheckOutdated = $derived(patch.state === 'ready' && patch.check && store.run?.outdated);
   const hasAppliedRival = $derived(
     store.run?.patches.some(({ path, state }) => path === patch.path && state === 'applied'),
   );
@@ -25,7 +26,7 @@
   <header class="toolbar">
     <h3>#{place}</h3>
     <Place path={patch.path} line={patch.line} />
-    <span class={['tag', tones[patch.verdict]]}>{patch.verdict}</span>
+    <span class={['tag', isCheckOutdated ? 'muted' : tones[patch.verdict]]}>{patch.verdict}</span>
     <span class="muted clipped spacer">
       {patch.origin === patch.kind ? '' : `${patch.origin}: `}{patch.kind.replaceAll('_', ' ')}
     </span>
@@ -35,9 +36,7 @@
     {/if}
     <!-- One button, so that the keyboard stays on it. -->
     <button
-      class={{
-        primary: patch.state === 'ready' && place === 1 && patch.verdict === 'passes all tests' && !patch.warning,
-      }}
+      class={{ primary: testing.isRecommended(patch) }}
       disabled={patch.state === 'stale' || (patch.state === 'applied' && store.project?.undoable !== patch.path)}
       onclick={() => (patch.state === 'applied' ? testing.undo() : testing.apply(patch))}
     >
@@ -50,7 +49,12 @@
     <Banner text="{patch.path} has changed since this patch was made, so it cannot be applied.">
       <button disabled={!testing.canFix} onclick={testing.fix}>Look again</button>
     </Banner>
+  {:else if isCheckOutdated}
+    <Banner text="Other code has changed since the tests checked this patch, so its label may no longer hold.">
+      <button disabled={!testing.canFix} onclick={testing.fix}>Look again</button>
+    </Banner>
   {/if}
+  {#if patch.unexplained}<Banner text="Even with this patch, {patch.unexplained}." />{/if}
   {#if patch.warning}
     <Banner text="Warning: {patch.warning}, which passes tests more often than it mends a bug." />
   {/if}

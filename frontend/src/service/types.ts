@@ -666,6 +666,7 @@ export interface RunStatus {
   formula?: Formula;
   notes: string[];
   confidence?: string;
+  doubts: string[];
   outdated: boolean;
   untried: number;
   edits: number;
@@ -687,6 +688,7 @@ export interface Patch {
   warning: string;
   example: string;
   alike: string;
+  unexplained: string;
 }
 export interface PatchCheck {
   passed: number;

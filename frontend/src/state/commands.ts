@@ -88,7 +88,7 @@ function testCommands(): Command[] {
     }),
     ...ready.map(({ patch, index }) => ({
       title: `Apply patch ${index + 1}`,
-      key: index === 0 && !patch.warning ? ifShown('A') : undefined,
+      key: testing.isRecommended(patch) ? ifShown('A') : undefined,
       run: () => (testing.show('patches'), testing.apply(patch)),
     })),
     ...when(store.project?.undoable, {

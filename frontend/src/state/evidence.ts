@@ -2,6 +2,12 @@
 
 import type { TestRequest } from '../service/types';
 
+export const symptoms = ['tests', 'trace', 'issue', 'since'] as const;
+export type Symptom = (typeof symptoms)[number];
+
+export const symptomsOf = (request: TestRequest | undefined) =>
+  symptoms.filter((symptom) => request && (symptom === 'tests' ? !request.noTests : request.options[symptom] !== ''));
+
 export interface Evidence {
   /** A search goes by a stack trace, a bug report or a known fault, and runs no tests. */
   isSearch: boolean;

@@ -5,6 +5,7 @@ import { keep, recall } from '../service/storage';
 import type { Patch, TestOptions, TestPlan, TestRequest, TestResult } from '../service/types';
 import { sentence } from '../words';
 import { goTo } from './actions';
+import { symptoms, symptomsOf, type Symptom } from './evidence';
 import { toggled } from './lists';
 import { Query } from './query.svelte';
 import { store } from './store.svelte';
@@ -13,8 +14,6 @@ import { view } from './view.svelte';
 
 export const parts = ['suites', 'results', 'matrix', 'patches'] as const;
 type Part = (typeof parts)[number];
-export const symptoms = ['tests', 'trace', 'issue', 'since'] as const;
-type Symptom = (typeof symptoms)[number];
 type RunKind = Omit<TestRequest, 'options'>;
 
 const defaults: TestOptions = {
@@ -40,14 +39,17 @@ const searching: RunKind = { fix: false, noTests: true };
 
 /** Options may hold secrets and a command, so they are kept for this tab alone. */
 const optionsKey = () => `options: ${store.root}`;
+const offKey = () => `evidence off: ${store.root}`;
 
 /** A sentence has a run of plain words, which the lines of a trace but for its message lack. */
 const countSentences = (text: string) => text.match(/^\s*(?:[\p{L}’',]+ ){5}/gmu)?.length ?? 0;
 
 class Testing {
   #options = $state.raw(defaults);
-  /** The evidence that the user has given, and then switched off. */
-  #off = $state.raw<Symptom[]>([]);
+  /** The evidence that the user has switched off, which this tab's next runs leave out. */
+  #off: Symptom[] = [];
+  /** The evidence that has been switched on, until its run is shown. */
+  #switched = $state.raw<Symptom[]>();
   #hasRunTests = $state(false);
   hasUndoFailed = $state(false);
   part = $state<Part>('suites');
@@ -82,14 +84,36 @@ class Testing {
     keep(optionsKey(), JSON.stringify(options), 'sessionStorage');
   }
 
-  has = (symptom: Symptom) => (symptom === 'tests' ? this.#hasRunTests : this.options[symptom] !== '');
-  isOn = (symptom: Symptom) => this.has(symptom) && !this.#off.includes(symptom);
+  /** It goes by the run, which may be from another tab, or from before the options changed. */
+  readonly #shownEvidence = $derived(
+    this.#switched ?? (store.heatBy === 'tests' ? symptomsOf(store.run?.request) : []),
+  );
+
+  has = (symptom: Symptom) =>
+    this.isOn(symptom) || (symptom === 'tests' ? this.#hasRunTests : this.options[symptom] !== '');
+  isOn = (symptom: Symptom) => this.#shownEvidence.includes(symptom);
 
   /** Ranks again by the evidence that is left, or by the model if none is. */
-  switchEvidence(symptom: Symptom, isOn: boolean) {
-    this.#off = toggled(this.#off, symptom, !isOn);
-    if (!this.isOn('tests') && !this.isOn('trace') && !this.isOn('issue')) store.heatBy = 'model';
-    else void this.#attempt(() => this.#begin({ fix: false, noTests: !this.isOn('tests') }, this.#inForce()));
+  async switchEvidence(symptom: Symptom, isOn: boolean) {
+    const wanted = toggled(this.#shownEvidence, symptom, isOn);
+    this.#hasRunTests = this.has('tests');
+    this.#leaveOut(symptoms.filter((other) => this.has(other) && !wanted.includes(other)));
+    if (wanted.every((other) => other === 'since')) {
+      store.heatBy = 'model';
+      return;
+    }
+    for (const other of wanted) {
+      if (other !== 'tests' && !this.options[other])
+        this.options = { ...this.options, [other]: store.run?.request.options[other] };
+    }
+    this.#switched = wanted;
+    await this.#attempt(() => this.#begin({ fix: false, noTests: !wanted.includes('tests') }, this.#inForce()));
+    this.#switched = undefined;
+  }
+
+  #leaveOut(off: Symptom[]) {
+    this.#off = off;
+    keep(offKey(), JSON.stringify(off), 'sessionStorage');
   }
 
   #inForce() {
@@ -97,10 +121,18 @@ class Testing {
     return { ...this.options, ...left };
   }
 
+  /** Whether one key may apply it. `bugmap fix --apply` takes no other unless it is picked. */
+  isRecommended = (patch: Patch) =>
+    patch.id === store.run?.patches[0]?.id &&
+    patch.state === 'ready' &&
+    patch.verdict === 'passes all tests' &&
+    !patch.warning &&
+    !store.run.outdated;
+
   enterProject() {
     const kept = JSON.parse(recall(optionsKey(), 'sessionStorage') ?? 'null');
     this.#options = { ...defaults, ...(kept ?? store.run?.request.options), like: '' };
-    this.#off = [];
+    this.#off = JSON.parse(recall(offKey(), 'sessionStorage') ?? '[]');
     this.#hasRunTests = store.run?.request.noTests === false;
     this.part = store.run ? 'results' : 'suites';
     this.failure = '';
@@ -124,6 +156,7 @@ class Testing {
   /** Keeps options that the server accepts. */
   async configure(options: TestOptions) {
     await call('plan', options);
+    this.#leaveOut(this.#off.filter((symptom) => symptom === 'tests' || options[symptom] === this.options[symptom]));
     this.options = options;
     this.failure = '';
   }
@@ -140,8 +173,8 @@ class Testing {
     };
     if (given) await this.#start(searching, options);
     this.options = options;
-    this.#off = this.#off.filter((symptom) => symptom === 'since');
-    if (this.#hasRunTests && given) this.#off = [...this.#off, 'tests'];
+    this.#leaveOut(this.#off.filter((symptom) => symptom === 'since'));
+    if (!given && store.evidence.isSearch) store.heatBy = 'model';
     this.failure = '';
   }
 
@@ -211,10 +244,7 @@ class Testing {
   async #begin(kind: RunKind, options: TestOptions) {
     await store.waitFor(await call('test', { ...kind, options }));
     store.heatBy = 'tests';
-    if (store.run?.request.noTests === false) {
-      this.#hasRunTests = true;
-      this.#off = this.#off.filter((symptom) => symptom !== 'tests');
-    }
+    if (store.run?.request.noTests === false) this.#hasRunTests = true;
   }
 
   async #start(kind: RunKind, options = this.#inForce()) {

@@ -1,9 +1,11 @@
 <!-- The ways to start from a symptom, and then the evidence that is in force. -->
 <script lang="ts">
+  import { symptoms } from '../state/evidence';
   import { store } from '../state/store.svelte';
-  import { symptoms, testing } from '../state/testing.svelte';
+  import { testing } from '../state/testing.svelte';
   import { triage } from '../state/triage.svelte';
   import { view } from '../state/view.svelte';
+  import Doubts from './Doubts.svelte';
 
   const names = { tests: 'Tests', trace: 'Stack trace', issue: 'Bug report', since: 'Changes since a commit' };
   const given = $derived(symptoms.filter((symptom) => testing.has(symptom)));
@@ -16,7 +18,7 @@
       <label>
         <input
           type="checkbox"
-          disabled={testing.isAsking}
+          disabled={testing.isAsking || (symptom === 'since' && !given.some(testing.isOn))}
           bind:checked={() => testing.isOn(symptom), (isOn) => testing.switchEvidence(symptom, isOn)}
         />
         {names[symptom]}
@@ -31,6 +33,7 @@
   <button aria-pressed={triage.filter === 'changed'} onclick={triage.toggleChanges}>Look at my changes</button>
   {#if !store.run}<span class="muted">With no symptom, this map is only a reading order.</span>{/if}
 </section>
+{#if store.isRankedByTests}<Doubts />{/if}
 
 <style>
   section,

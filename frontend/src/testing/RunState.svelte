@@ -8,6 +8,7 @@
   import { testing } from '../state/testing.svelte';
   import { view } from '../state/view.svelte';
   import { baseName, count, number } from '../words';
+  import Doubts from './Doubts.svelte';
 
   let { run }: { run: RunStatus } = $props();
 
@@ -43,6 +44,7 @@
   {#if run.phase === 'running'}<button class="stop" onclick={testing.stop}>Stop</button>{/if}
 </div>
 {#if run.confidence && !isOutdated}<p class="confidence">{run.confidence}</p>{/if}
+<Doubts />
 {#if run.error}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
   <div class="error" role="alert" tabindex="0">

@@ -20,7 +20,10 @@
   <h3 id="what-to-check" class="caption">What to check</h3>
   {#if tested}
     {#if why}<p><Prose text={sentence(why, { keepsCode: true })} /></p>{/if}
-    <p class="muted">This line has {percent(line.score)} of all the suspicion. {store.run?.confidence}</p>
+    <p class="muted">
+      This line has {percent(line.score)} of all the suspicion.
+      {store.run?.outdated ? 'The code has changed since this ranking was made.' : store.run?.confidence}
+    </p>
   {:else if line.slip}
     <p>
       {#if line.slip.new}
@@ -37,6 +40,6 @@
     <p>Is <code>{token.found.trim()}</code> right? The model expected <code>{token.expected.trim()}</code> there.</p>
     <p class="muted">Most such surprises are harmless.</p>
   {:else}
-    <p>No symptom points here. The heat is the model’s alone, and in working code most hot lines are fine.</p>
+    <p>The heat here is the model’s alone, and in working code most hot lines are fine.</p>
   {/if}
 </section>

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"bugmap/app/internal/core"
+	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 )
 
@@ -24,6 +26,8 @@ type Patch struct {
 	// Example and Alike say what it does beyond the tests, or are empty.
 	Example string `json:"example"`
 	Alike   string `json:"alike"`
+	// Unexplained says what still fails with it, and is set aside. It may be empty.
+	Unexplained string `json:"unexplained"`
 }
 
 // PatchState says whether a patch can be applied to its file as that is now.
@@ -78,6 +82,7 @@ func (run *testRun) shownPatches() []Patch {
 		} else if hash == found.afterHash {
 			state = patchApplied
 		}
+		stillFails := func(id string) bool { return found.Check == nil || slices.Contains(found.Check.Unrelated, id) }
 		patches = append(
 			patches,
 			Patch{
@@ -92,6 +97,7 @@ func (run *testRun) shownPatches() []Patch {
 				found.Warning,
 				found.Example.String(),
 				found.Alike.String(),
+				report.Plain(run.tests.Unexplained(stillFails)),
 			},
 		)
 	}

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
@@ -62,10 +62,18 @@ func (run *testRun) updateResults(tests *report.Tests) {
 		}
 	}
 	run.results = results
-	run.status.Notes = tests.Notes
+	run.tests = tests
+	run.status.Notes = []string{}
+	run.status.Doubts = []string{}
+	for _, note := range tests.Notes {
+		if slices.Contains(tests.Leading, note) {
+			run.status.Doubts = append(run.status.Doubts, report.Plain(note))
+		} else {
+			run.status.Notes = append(run.status.Notes, note)
+		}
+	}
 	if tests.Confidence != nil {
-		sentences := append([]string{tests.Confidence.Summary}, tests.Leading...)
-		run.status.Confidence = report.Plain(strings.Join(sentences, " "))
+		run.status.Confidence = report.Plain(tests.Confidence.Summary)
 	}
 	run.status.Formula = tests.Formula
 	run.status.Edits = tests.Edits

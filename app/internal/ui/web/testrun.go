@@ -26,8 +26,10 @@ type RunStatus struct {
 
 	Formula spectrum.Formula `json:"formula,omitempty"`
 	Notes   []string         `json:"notes"`
-	// Confidence says how sure the ranking is, and what puts it in doubt, once that is known.
+	// Confidence says how sure the ranking is, if that is known.
 	Confidence string `json:"confidence,omitempty"`
+	// Doubts are to be read before the ranking, and are not among the notes.
+	Doubts []string `json:"doubts"`
 	// Outdated means that source has changed since the run began, so its results may no longer hold.
 	Outdated bool `json:"outdated"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
@@ -68,6 +70,7 @@ type testRun struct {
 	traceTask                *TraceStatus
 	timeline                 *Timeline // replaced, never edited
 	results                  []result
+	tests                    *report.Tests          // nil until a diagnosis has them
 	ranking                  map[string]*rankedFile // by the page's path; replaced, never edited
 	latest                   *core.Ranking          // nil until there is one
 	patches                  []*foundPatch
@@ -173,6 +176,7 @@ func (run *testRun) start(request TestRequest, options core.DiagnoseOptions) {
 			Phase:   phaseRunning,
 			Stage:   "Starting",
 			Notes:   []string{},
+			Doubts:  []string{},
 		}
 	})
 	p.testing = start(context.Background(), func(ctx context.Context) {
