@@ -19,14 +19,24 @@ type Failure struct {
 	Assertion string
 	// TestSeconds is enough for it to run again, slowed by coverage or a tracer.
 	TestSeconds float64
+	// After has the IDs of the tests that must run before it, for it to fail.
+	After []string
 }
 
 // Failures describes the failing tests, the quickest first.
 func (f *Facts) Failures(testTimeout time.Duration) (failures []Failure) {
 	for _, t := range f.TestsAt(f.Failing) {
-		failures = append(failures, Failure{t.Result, t.Suite, t.Assertion, CoveredTimeout([]*Test{t}, testTimeout)})
+		failure := t.NewFailure(testTimeout)
+		failure.Result = t.Result
+		failure.Assertion = t.Assertion
+		failures = append(failures, failure)
 	}
 	return failures
+}
+
+// NewFailure has what it takes to run a test again, and no result.
+func (t *Test) NewFailure(testTimeout time.Duration) Failure {
+	return Failure{Suite: t.Suite, TestSeconds: CoveredTimeout([]*Test{t}, testTimeout), After: idsOfResults(t.After)}
 }
 
 // AssertionOf gives the innermost line of test code in a result's stack, or "". Read gives the content of a file.

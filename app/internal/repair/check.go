@@ -273,8 +273,8 @@ func (c *checker) examine(
 		return look(diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: message}})
 	}
 	first := tests[0]
-	failure := diagnose.Failure{Suite: first.Suite, TestSeconds: diagnose.CoveredTimeout(tests[:1], c.TestTimeout)}
-	plan := sdk.Plan{Tests: []string{first.ID}, TestSeconds: failure.TestSeconds}
+	failure := first.NewFailure(c.TestTimeout)
+	plan := sdk.Plan{Tests: append(slices.Clone(failure.After), first.ID), TestSeconds: failure.TestSeconds}
 	run, err := c.runPlan(ctx, first.Suite, plan, func(result sdk.Result) {
 		if result.ID == first.ID {
 			failure.Result = result

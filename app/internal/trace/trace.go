@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"bugmap/app/internal/diagnose"
@@ -82,10 +83,14 @@ type Test struct {
 	// Assertion is the line of test code at which it failed.
 	Assertion string `json:"assertion,omitempty"`
 	Message   string `json:"message,omitempty"`
+	// after names the tests that must run before it, for it to fail.
+	after string
 }
 
 // TestOf takes what a trace keeps of a failure.
-func TestOf(f diagnose.Failure) Test { return Test{f.ID, f.Outcome, f.Assertion, f.Message} }
+func TestOf(f diagnose.Failure) Test {
+	return Test{f.ID, f.Outcome, f.Assertion, f.Message, strings.Join(f.After, ", ")}
+}
 
 // Record traces a test on the driver's copy as it is now, which must hold the subject's text.
 func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test Test, options Options) (*Trace, error) {
@@ -121,6 +126,9 @@ func Record(ctx context.Context, driver *testrun.Driver, subject Subject, test T
 		Cut:         recording.Cut,
 		Notes:       append([]string{}, recording.Notes...),
 		subject:     subject,
+	}
+	if test.after != "" {
+		t.Notes = append(t.Notes, "This is the test run alone, when it passes. It fails only after "+test.after+".")
 	}
 	t.gather(subject, recording.Steps)
 	stepped := slices.DeleteFunc(recording.Steps, func(s sdk.Step) bool { return s.Event != sdk.AtLine })

@@ -126,6 +126,9 @@ func (j Journal) read(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is a link, so it was left alone", path)
 	}
 	content, err := source.Location{Root: j.Root, Name: path, Path: path}.Bytes()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has been moved or deleted", path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}

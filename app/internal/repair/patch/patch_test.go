@@ -136,7 +136,8 @@ func TestAnUndoWhoseFileIsGoneSaysHowToGetPastIt(t *testing.T) {
 	j, path := newJournal(t)
 	must(t, j.Apply("a.py", file(original).Hash, toTwo))
 	must(t, os.Remove(path))
-	if _, err := j.Undo(); err == nil || !strings.Contains(err.Error(), "delete "+j.entryPath(1)) {
+	if _, err := j.Undo(); err == nil ||
+		err.Error() != "a.py has been moved or deleted; to give up this undo, delete "+j.entryPath(1) {
 		t.Error(err)
 	}
 }

@@ -55,12 +55,20 @@ func (d *Device) attention(op tensor.Attention) {
 	if d.attendsInWords(&op) {
 		heads := d.layOutWordHeads(keyHeads, op.HeadWidth())
 		d.team.each(len(heads), func(w *workspace, i int) { d.packWordHead(w, &op, &heads[i]) })
-		d.eachTile(&op, keyHeads, func(w *workspace, i, head, first int) { d.attendInWords(w, &op, &heads[i], head, first) })
+		d.eachTile(
+			&op,
+			keyHeads,
+			func(w *workspace, i, head, first int) { d.attendInWords(w, &op, &heads[i], head, first) },
+		)
 		return
 	}
 	heads := d.layOutFloatHeads(keyHeads, op.HeadWidth())
 	d.team.each(len(heads), func(_ *workspace, i int) { d.packFloatHead(&op, &heads[i]) })
-	d.eachTile(&op, keyHeads, func(w *workspace, i, head, first int) { d.attendInFloats(w, &op, &heads[i], head, first) })
+	d.eachTile(
+		&op,
+		keyHeads,
+		func(w *workspace, i, head, first int) { d.attendInFloats(w, &op, &heads[i], head, first) },
+	)
 }
 
 // eachTile runs attend for every tile of queries, and every head of those. It passes the index of their key head.

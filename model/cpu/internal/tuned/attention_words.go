@@ -131,7 +131,16 @@ func (d *Device) attendInWords(w *workspace, op *tensor.Attention, h *wordHead, 
 		scales[i] = d.roundKey(w.pairs[i*half:], inputs.at(firstRow+i)) / float32(math.Sqrt(float64(width)))
 	}
 	for key := 0; key < most; key += cols {
-		d.kernels.ProductWords(w.scores[key:], stride, w.pairs, half, &scales, h.keys[key*half:], h.keyScales[key:], half)
+		d.kernels.ProductWords(
+			w.scores[key:],
+			stride,
+			w.pairs,
+			half,
+			&scales,
+			h.keys[key*half:],
+			h.keyScales[key:],
+			half,
+		)
 	}
 
 	steps := blocks(most, 2)
