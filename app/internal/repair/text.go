@@ -26,7 +26,7 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 		if found.Warning != "" {
 			fmt.Fprintln(
 				&out,
-				t.Strong("Warning: "+found.Warning+", which passes tests more often than it mends a bug."),
+				t.Strong("Warning: "+found.Warning+". Such a patch often passes the tests and is still wrong."),
 			)
 		}
 		found.writeChange(&out, t)

@@ -56,7 +56,7 @@
   {/if}
   {#if patch.unexplained}<Banner text="Even with this patch, {patch.unexplained}." />{/if}
   {#if patch.warning}
-    <Banner text="Warning: {patch.warning}, which passes tests more often than it mends a bug." />
+    <Banner text="Warning: {patch.warning}. Such a patch often passes the tests and is still wrong." />
   {/if}
   {#if texts.error || heat.error}
     <Banner text={texts.error || `Not scored. ${heat.error}`}>

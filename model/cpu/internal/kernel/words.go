@@ -4,9 +4,10 @@ package kernel
 // An int32 holds a pair of words, which is one step of a product.
 
 type wordRoutines struct {
-	product func(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-	pairUp  func(out *int32, low, high *float32, n int, lowFactor, highFactor float32)
-	narrow  func(out *int32, x, gain *float32, n int, factor float32)
+	product func(out *float32, outStride int, a *int32, aStride int, rowScales *float32,
+		panel *int32, colScales *float32, steps int)
+	pairUp func(out *int32, low, high *float32, n int, lowFactor, highFactor float32)
+	narrow func(out *int32, x, gain *float32, n int, factor float32)
 }
 
 // WordStep is the multiple of values that PairUp and Narrow take.
