@@ -29,10 +29,10 @@ func returnedValues(code string) (values []string) {
 	return values
 }
 
-// isOneLiteral reports whether several returns all give the same literal.
+// isOneLiteral reports whether there are returns, and all give the same literal.
 func isOneLiteral(values []string) bool {
 	distinct := slices.Compact(slices.Clone(values))
-	return len(values) > 1 && len(distinct) == 1 && literal.MatchString(distinct[0])
+	return len(distinct) == 1 && literal.MatchString(distinct[0])
 }
 
 // returnWarning is "" for a revert, which brings back code that has worked.

@@ -81,17 +81,14 @@ def test_variable(): assert os.getenv('GRADES_DATABASE') == 'here', os.getenv('G
 	}
 }
 
-func TestATestThatFailsOnlyAfterOthersKeepsFixFromSucceeding(t *testing.T) {
+func TestAConstantThatHidesAFailureAfterOtherTestsIsNotApplied(t *testing.T) {
 	enterTested(t, map[string]string{
 		"seen.py":      "SEEN = []\ndef add(n):\n    SEEN.append(n)\n    return len(SEEN)\n",
 		"test_seen.py": "from seen import add\ndef test_first(): assert add(1) == 1\ndef test_second(): assert add(2) == 1\n",
 	})
-	if o, _ := fixTested(
-		t,
-		"--model",
-		tiny,
-	); o.exit != exitUnmet ||
-		!strings.Contains(o.stderr, "test_second fails, and is set aside") {
+	o := run(t, "fix", "--trust", "--model", tiny, "--apply")
+	if o.exit != exitUnmet || !strings.Contains(o.stdout, "every return of the function give the same value") ||
+		!strings.Contains(readText(t, ".", "seen.py"), "return len(SEEN)") {
 		t.Errorf("%+v", o)
 	}
 }
