@@ -52,6 +52,9 @@ func oneColumn(value float64) func(row, col int) float64 {
 }
 
 func TestAttentionHoldsAtTheLimitsOfItsIntegers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the reference is slow on long sequences")
+	}
 	biased := func(row, col int) float64 { return noise(4)(row, col) + oneColumn(100)(row, col) }
 	for name, fills := range map[string][3]func(row, col int) float64{
 		"equal weights on values of one number": {oneColumn(3), oneColumn(-3), oneColumn(-7)},
