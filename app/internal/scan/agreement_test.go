@@ -100,7 +100,14 @@ func TestGPUsAgreeWithTheCPU(t *testing.T) {
 	if len(devices) == 0 {
 		t.Skip(`name the GPUs to test, as in BUGMAP_TEST_DEVICES="vulkan/half gl"`)
 	}
-	mustAgree(t, "cpu", devices, sample(t, 36))
+	for _, device := range devices {
+		lines := 36
+		// This tier rounds to eight bits as the CPU does. On so few lines, the two errors together would decide by chance.
+		if strings.HasSuffix(device, "/dot") {
+			lines = 72
+		}
+		mustAgree(t, "cpu", []string{device}, sample(t, lines))
+	}
 }
 
 func TestAGGUFOfTheDefaultGivesItsHeatmap(t *testing.T) {
