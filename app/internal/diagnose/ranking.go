@@ -102,7 +102,11 @@ func (r *Ranking) Confidence() *score.Confidence {
 
 // Limits are the doubts, and the notes on what was not run or read.
 func (r *Ranking) Limits() []string {
-	return slices.Concat(r.Facts.Doubts, r.Facts.Caveats, r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes)
+	var limits Notes
+	for _, note := range slices.Concat(r.Facts.Doubts, r.Facts.Caveats, r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes) {
+		limits.Add("%s", note) // a runner says the same again in a later run
+	}
+	return limits
 }
 
 // Tests gives the results of the tests, and the notes.
