@@ -49,6 +49,10 @@ func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usa
 		if q.Strategy == Infill && !reply.Filled {
 			code, _ = q.fillingIn(code)
 		}
+		patched, isDiff := q.patchedSpan(code)
+		if isDiff && q.Strategy != Infill {
+			code = patched
+		}
 		next, fits := q.draftOfBlock(ctx, code, blocks)
 		if fits && q.Changes(next) {
 			return next, true

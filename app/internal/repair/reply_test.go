@@ -46,6 +46,14 @@ func TestAWrittenFunctionIsTakenWithWhatItNeeds(t *testing.T) {
 		"after a quote": {"a.py", box, []string{"return self.n // 10", pages("self.n // 10"), pages("1"), pages("2")}, boxWith("1")},
 		"tabs":          {"a.py", box, []string{strings.ReplaceAll(pages("1"), "    ", "\t")}, boxWith("1")},
 		"two spaces":    {"a.py", box, []string{strings.ReplaceAll(pages("1"), "    ", "  ")}, boxWith("1")},
+		"a diff": {
+			"a.py", box, []string{"diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -3,2 +3,2 @@\n             audit(self)\n" +
+				"-        return self.n // 10\n+        return 1\n"}, boxWith("1"),
+		},
+		"a diff with no headers": {"a.py", box, []string{"-        return self.n // 10\n+        return 1\n"}, boxWith("1")},
+		"after a diff of other code": {
+			"a.py", box, []string{"-import os\n+import sys\n", pages("2")}, boxWith("2"),
+		},
 		"an import apart": {
 			"a.py", box, []string{"import math\nimport os\nimport re", pages("math.e or os.sep")},
 			boxWith("math.e or os.sep", "import os\n", "import os\nimport math\n"),
