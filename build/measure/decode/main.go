@@ -22,13 +22,14 @@ import (
 	"bugmap/model/tensor"
 )
 
-const promptTokens, writtenTokens, manySamples = 256, 48, 8
+const promptTokens, writtenTokens = 256, 48
 
 var (
-	llamaBench = flag.String("llama-bench", "", "ik_llama.cpp's benchmark, built for this processor")
-	selector   = flag.String("gpu", "", "a GPU to use in place of the CPU")
-	tier       = flag.String("tier", "", "the CPU's tier")
-	turns      = flag.Int("turns", 3, "how often each takes a turn")
+	llamaBench  = flag.String("llama-bench", "", "ik_llama.cpp's benchmark, built for this processor")
+	selector    = flag.String("gpu", "", "a GPU to use in place of the CPU")
+	tier        = flag.String("tier", "", "the CPU's tier")
+	turns       = flag.Int("turns", 3, "how often each takes a turn")
+	manySamples = flag.Int("samples", 8, "how many samples the second run writes together")
 )
 
 func must[T any](value T, err error) T {
@@ -48,7 +49,7 @@ func main() {
 	reader := must(m.Load(ctx, must(openDevice(ctx))))
 	var one, many, peer float64
 	for range *turns {
-		one, many = max(one, stepsPerSecond(ctx, reader, 1)), max(many, stepsPerSecond(ctx, reader, manySamples))
+		one, many = max(one, stepsPerSecond(ctx, reader, 1)), max(many, stepsPerSecond(ctx, reader, *manySamples))
 		if *llamaBench != "" {
 			peer = max(peer, timePeer("0"), timePeer("1"))
 		}
@@ -56,8 +57,8 @@ func main() {
 	fmt.Printf("The best of %d runs each, without drafts\n%8.1f  tokens a second for one sample\n", *turns, one)
 	fmt.Printf(
 		"%8.1f  for %d samples together, which take %.2f times as long\n",
-		manySamples*many,
-		manySamples,
+		float64(*manySamples)*many,
+		*manySamples,
 		one/many,
 	)
 	if peer > 0 {

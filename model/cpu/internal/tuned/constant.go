@@ -55,6 +55,7 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	if err != nil {
 		return fmt.Errorf("no memory for %dx%d weights: %w", weights.Rows, weights.Cols, err)
 	}
+	preferHugePages(c.packed) // every step of decoding reads all the weights
 	defer d.team.gather()()
 	d.team.each(panels, func(w *workspace, panel int) {
 		for col := range min(cols, weights.Rows-panel*cols) {
@@ -97,13 +98,6 @@ func (d *Device) lookUp(op tensor.Gather) {
 	d.team.eachRow(len(op.Rows), func(_ *workspace, row int) {
 		d.decodeRow(memory.Row(op.Out, row), table, int(op.Rows[row]))
 	})
-}
-
-// Free implements tensor.Device.
-func (d *Device) Free(t tensor.Tensor) {
-	if t.IsConstant() {
-		d.release(constantOf(t))
-	}
 }
 
 func (d *Device) release(c *constant) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/edsrzf/mmap-go"
+
 	"bugmap/model/cpu/internal/kernel"
 	"bugmap/model/cpu/internal/memory"
 	"bugmap/model/cpu/internal/reference"
@@ -23,6 +25,8 @@ type Device struct {
 	kernels   *kernel.Set
 	team      *team
 	constants map[*constant]struct{}
+	// mapped has the memory of each large tensor, by its storage.
+	mapped map[*[]float32]mmap.MMap
 
 	// Buffers that the whole team shares, kept between ops.
 	input    quantized
@@ -33,7 +37,10 @@ type Device struct {
 
 // New makes a device for the processor of the given name.
 func New(name string, kernels *kernel.Set, threads int) *Device {
-	return &Device{name: name, kernels: kernels, team: newTeam(threads), constants: map[*constant]struct{}{}}
+	return &Device{
+		name: name, kernels: kernels, team: newTeam(threads),
+		constants: map[*constant]struct{}{}, mapped: map[*[]float32]mmap.MMap{},
+	}
 }
 
 // Info implements tensor.Device.
@@ -52,6 +59,9 @@ func (d *Device) Info() tensor.Info {
 func (d *Device) Close() error {
 	for c := range d.constants {
 		d.release(c)
+	}
+	for values := range d.mapped {
+		d.unmap(values)
 	}
 	return nil
 }

@@ -5,11 +5,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// reserve asks for huge pages, which only private memory gets. Every step of decoding reads all the weights.
-func reserve(size int) (mmap.MMap, error) {
-	region, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
-	if err == nil {
-		_ = unix.Madvise(region, unix.MADV_HUGEPAGE) // only advice, which a kernel may decline
-	}
-	return region, err
+// reserve gives zeros outside Go's heap. They are private, as shared memory gets no huge pages.
+func reserve(size int) (mmap.MMap, error) { return mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0) }
+
+func preferHugePages(region mmap.MMap) {
+	_ = unix.Madvise(region, unix.MADV_HUGEPAGE) // only advice, which a kernel may decline
 }
