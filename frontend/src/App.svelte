@@ -53,7 +53,8 @@
   });
 </script>
 
-<svelte:window onkeydown={handleKey} />
+<!-- A commit saves no file, so nothing else tells that the uncommitted changes are others now. -->
+<svelte:window onkeydown={handleKey} onfocus={() => triage.changes.retry()} />
 
 {#if store.connection === 'lost' || store.connection === 'refused'}
   <Disconnected />

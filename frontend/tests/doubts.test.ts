@@ -96,6 +96,6 @@ test('a patch tells what still fails, and when its check is outdated', async ({ 
   await app.audit('outdated', ['light']);
   await app.press('a');
   await page.getByRole('button', { name: 'Hottest: ages.py:2' }).click();
-  await expect(app.why).toContainText('The code has changed since this ranking was made.');
+  await expect(app.why).toContainText('The project has changed since this ranking was made.');
   expect(readFileSync(join(app.project, 'ages.py'), 'utf8')).toBe(ages);
 });

@@ -88,6 +88,10 @@ test('a project opens on its symptoms, whose evidence adds up', async ({ app, pa
   await test.step('my changes', async () => {
     await bar.getByRole('button', { name: 'Look at my changes' }).click();
     await expect(app.findings).toHaveText([/fresh/]);
+    git('commit', '-am', 'more');
+    await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+    await expect(page.getByText('None in your changes')).toBeVisible();
+    git('reset', 'HEAD^');
     await bar.getByRole('button', { name: 'Look at my changes' }).click();
   });
 

@@ -121,7 +121,7 @@ func (c *collector) isNamedAsMissing(name string) bool {
 
 // isUnreadProse is for a document that no suspect file names. A run without its changes would cost a build for nothing.
 func (c *collector) isUnreadProse(name string) bool {
-	if !slices.Contains([]string{".md", ".rst", ".adoc"}, strings.ToLower(path.Ext(name))) {
+	if !project.IsProse(name) {
 		return false
 	}
 	for _, f := range c.facts.Files {

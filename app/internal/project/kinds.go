@@ -2,6 +2,7 @@ package project
 
 import (
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,6 +58,11 @@ func IsInDependency(path string) bool {
 
 // LooksLikeTestCode goes by the usual names, for when there is no suite to ask.
 func LooksLikeTestCode(path string) bool { return testPath.MatchString(path) }
+
+// IsProse reports whether a file's name is that of a document.
+func IsProse(name string) bool {
+	return slices.Contains([]string{".md", ".rst", ".adoc"}, strings.ToLower(filepath.Ext(name)))
+}
 
 // IsToolFolder reports whether a folder of this name holds only a tool's own state, such as a cache or git's objects.
 func IsToolFolder(name string) bool { return slices.Contains(toolFolders, strings.ToLower(name)) }

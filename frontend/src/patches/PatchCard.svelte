@@ -50,7 +50,7 @@
       <button disabled={!testing.canFix} onclick={testing.fix}>Look again</button>
     </Banner>
   {:else if isCheckOutdated}
-    <Banner text="Other code has changed since the tests checked this patch, so its label may no longer hold.">
+    <Banner text="Other files have changed since this patch was tested, so its label may no longer hold.">
       <button disabled={!testing.canFix} onclick={testing.fix}>Look again</button>
     </Banner>
   {/if}

@@ -35,7 +35,7 @@
       .filter(Boolean)
       .join(' · ')}
   </span>
-  {#if isOutdated}<span class="muted clipped">The code has changed since.</span>{/if}
+  {#if isOutdated}<span class="muted clipped">The project has changed since.</span>{/if}
   {#if leader}
     <button class="link" onclick={() => ((store.heatBy = 'tests'), view.show(leader.path, leader.line))}>
       Hottest{run.phase === 'running' ? ' so far' : ''}: {baseName(leader.path)}:{leader.line}

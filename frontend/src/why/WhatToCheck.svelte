@@ -22,7 +22,7 @@
     {#if why}<p><Prose text={sentence(why, { keepsCode: true })} /></p>{/if}
     <p class="muted">
       This line has {percent(line.score)} of all the suspicion.
-      {store.run?.outdated ? 'The code has changed since this ranking was made.' : store.run?.confidence}
+      {store.run?.outdated ? 'The project has changed since this ranking was made.' : store.run?.confidence}
     </p>
   {:else if line.slip}
     <p>

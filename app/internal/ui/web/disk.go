@@ -2,6 +2,7 @@ package web
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"bugmap/app/internal/report"
@@ -30,15 +31,30 @@ func (p *openProject) compareWithDisk() {
 		content, _ := source.Location{Root: run.plan.Root, Name: name, Path: name}.Bytes() // what is gone has changed
 		hashes[name] = source.New(name, content).Hash
 	}
+	changedData := run.findChangedData()
 	a.change(func() {
 		p.undoable = undoable
-		if run != nil && !maps.Equal(hashes, run.hashes) {
+		if run == nil {
+			return
+		}
+		run.changedData = changedData
+		if !maps.Equal(hashes, run.hashes) {
 			run.hashes = hashes
 			if run.ranking != nil {
 				run.status.Ranked = a.revision
 			}
 		}
 	})
+}
+
+func (run *testRun) findChangedData() (paths []string) {
+	if run == nil {
+		return nil
+	}
+	for _, name := range run.data.Changed() {
+		paths = append(paths, run.shown(name))
+	}
+	return paths
 }
 
 func (run *testRun) filesInUse() map[string]bool {
@@ -65,9 +81,9 @@ func (run *testRun) noteChange(e *entry, at time.Time) {
 	}
 }
 
-// hasChangedSource goes by content for the files of the ranking, which may have been put back.
-func (run *testRun) hasChangedSource() bool {
-	for path := range run.saved {
+// hasChangedFiles goes by content for the files of the ranking, which may have been put back.
+func (run *testRun) hasChangedFiles() bool {
+	for _, path := range slices.Concat(slices.Collect(maps.Keys(run.saved)), run.changedData) {
 		if run.ranking[path] == nil {
 			return true
 		}

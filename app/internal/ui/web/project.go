@@ -228,7 +228,7 @@ func (p *openProject) status() *ProjectStatus {
 	if run := p.testRun; run != nil {
 		status.Run = new(run.status)
 		status.Run.Patches = run.shownPatches()
-		status.Run.Outdated = run.hasChangedSource()
+		status.Run.Outdated = run.hasChangedFiles()
 		status.Run.Trace = run.traceStatus()
 	}
 	return status

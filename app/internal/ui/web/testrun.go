@@ -30,7 +30,7 @@ type RunStatus struct {
 	Confidence string `json:"confidence,omitempty"`
 	// Doubts are to be read before the ranking, and are not among the notes.
 	Doubts []string `json:"doubts"`
-	// Outdated means that source has changed since the run began, so its results may no longer hold.
+	// Outdated means that source or data has changed since the run began, so its results may no longer hold.
 	Outdated bool `json:"outdated"`
 	// Edits is how many were run, and Untried how many were listed and not reached.
 	Untried int `json:"untried"`
@@ -55,7 +55,9 @@ type testRun struct {
 	hasStarted bool
 	// inputStamp changes with anything that would make another run differ from this one.
 	inputStamp string
-	fixWanted  chan struct{}
+	// data is as it was before the tests ran. A run with no tests has none.
+	data      core.DataFiles
+	fixWanted chan struct{}
 	// diagnosisLock is held to use the diagnosis, which is nil until there is a ranking.
 	diagnosisLock *semaphore.Weighted
 	diagnosis     *core.Diagnosis
@@ -78,7 +80,9 @@ type testRun struct {
 	hashes map[string]string
 	// saved has the page's paths of the source that has been saved or deleted since it began.
 	saved map[string]bool
-	began time.Time
+	// changedData is the same for the project's data.
+	changedData []string
+	began       time.Time
 }
 
 // Test starts a run in place of the last one, and Watch tells how it goes. A fix that is asked for while nothing
@@ -120,15 +124,17 @@ func (a *App) newTestRun(ctx context.Context, request *TestRequest) (*testRun, e
 		return nil, err
 	}
 	request.NoTests = request.NoTests || !plan.HasTests()
+	var data core.DataFiles
+	if !request.NoTests {
+		data = plan.DataFiles()
+	}
 	return &testRun{
-		app:        a,
-		project:    p,
-		plan:       plan,
-		inputStamp: fmt.Sprint(request.NoTests, request.Options.EditsWithoutSandbox, plan.Stamp(ctx)),
-		fixWanted: make(
-			chan struct{},
-			1,
-		),
+		app:           a,
+		project:       p,
+		plan:          plan,
+		data:          data,
+		inputStamp:    fmt.Sprint(request.NoTests, request.Options.EditsWithoutSandbox, plan.Stamp(ctx)),
+		fixWanted:     make(chan struct{}, 1),
 		diagnosisLock: semaphore.NewWeighted(1),
 		acceptsFix:    !request.Fix && (!request.NoTests || !plan.IsSearch()), // a search alone has no model
 		acceptsTrace:  true,

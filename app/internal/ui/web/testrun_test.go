@@ -149,6 +149,26 @@ func TestFromARedTestToAPatchAndBackBelowTheProjectsRoot(t *testing.T) {
 	}
 }
 
+func TestAChangeOfDataMakesARunOutdatedAndOneOfADocumentDoesNot(t *testing.T) {
+	needPytest(t)
+	p := openFiles(t, map[string]string{
+		"ages.py": ages, "test_ages.py": agesTests, "data/limits.json": "[18]", "README.md": "Ages", "server.log": "",
+	})
+	p.trustPlan()
+	p.run(TestRequest{})
+	p.save("README.md", "Ages, and who is an adult")
+	p.save("server.log", "Started")
+	p.project.compareWithDisk()
+	if locked(p.App, p.App.project.status).Run.Outdated {
+		t.Error("a document or a log made the run outdated")
+	}
+	p.save("data/limits.json", "[18, 21]")
+	p.until("an outdated run", func() bool { return p.last.Project.Run.Outdated })
+	if p.run(TestRequest{}).Outdated {
+		t.Error("a new run is outdated")
+	}
+}
+
 func TestWithNoSandboxEditsNeedTheirOwnYes(t *testing.T) {
 	needPytest(t)
 	findSandbox = func(context.Context) (sandbox.Kind, []string) { return sandbox.None, nil }
