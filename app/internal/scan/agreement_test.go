@@ -49,9 +49,10 @@ func rankCorrelation(a, b []float64) float64 {
 	return 1 - 6*squares/(n*(n*n-1))
 }
 
-func mustAgree(t *testing.T, oracle string, devices, paths []string) {
+// mustAgree compares with the reference, as a tuned CPU would add its own rounding to a GPU's.
+func mustAgree(t *testing.T, devices, paths []string) {
 	t.Helper()
-	want, wantSurprisal := scoreLines(t, engine.Options{Device: oracle}, paths...)
+	want, wantSurprisal := scoreLines(t, engine.Options{Device: "reference"}, paths...)
 	for _, device := range devices {
 		got, gotSurprisal := scoreLines(t, engine.Options{Device: device}, paths...)
 		drift, correlations := gotSurprisal/wantSurprisal-1, map[string]float64{}
@@ -92,22 +93,15 @@ func TestTunedAgreesWithTheReference(t *testing.T) {
 		devices = append(devices, "cpu/"+tier)
 	}
 	// The portable tier rounds as the first does, and is slow: it runs only where it is all there is.
-	mustAgree(t, "reference", devices[:max(len(devices)-1, 1)], sample(t, 70))
+	mustAgree(t, devices[:max(len(devices)-1, 1)], sample(t, 70))
 }
 
-func TestGPUsAgreeWithTheCPU(t *testing.T) {
+func TestGPUsAgreeWithTheReference(t *testing.T) {
 	devices := strings.Fields(os.Getenv("BUGMAP_TEST_DEVICES"))
 	if len(devices) == 0 {
 		t.Skip(`name the GPUs to test, as in BUGMAP_TEST_DEVICES="vulkan/half gl"`)
 	}
-	for _, device := range devices {
-		lines := 36
-		// This tier rounds to eight bits as the CPU does. On so few lines, the two errors together would decide by chance.
-		if strings.HasSuffix(device, "/dot") {
-			lines = 72
-		}
-		mustAgree(t, "cpu", []string{device}, sample(t, lines))
-	}
+	mustAgree(t, devices, sample(t, 36))
 }
 
 func TestAGGUFOfTheDefaultGivesItsHeatmap(t *testing.T) {
