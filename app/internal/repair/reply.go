@@ -46,12 +46,14 @@ func (q Question) DraftOf(ctx context.Context, reply writer.Reply) (d Draft, usa
 	reply.Text = withStrayBytes(reply.Text, q.File.Text)
 	blocks := reply.Blocks()
 	for _, code := range blocks {
-		if q.Strategy == Infill && !reply.Filled {
+		switch {
+		case q.Strategy != Infill:
+			patched, isDiff := q.patchedSpan(code)
+			if isDiff {
+				code = patched
+			}
+		case !reply.Filled:
 			code, _ = q.fillingIn(code)
-		}
-		patched, isDiff := q.patchedSpan(code)
-		if isDiff && q.Strategy != Infill {
-			code = patched
 		}
 		next, fits := q.draftOfBlock(ctx, code, blocks)
 		if fits && q.Changes(next) {
