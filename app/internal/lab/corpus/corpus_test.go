@@ -129,7 +129,7 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 		git(t, "commit", "-qm", c[0])
 	}
 
-	bugs, err := FromHistory(t.Context(), ".", host, 10, func(int) {})
+	bugs, err := FromHistory(t.Context(), ".", host, 10, func(int) {}, nil)
 	if err != nil || len(bugs) != 2 {
 		t.Fatalf("%+v, %v", bugs, err)
 	}
@@ -151,6 +151,7 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 		host,
 		10,
 		func(int) {},
+		nil,
 	); len(bugs) != 1 ||
 		!errors.Is(err, vcs.ErrShallow) {
 		t.Errorf("a shallow clone gives %d bugs, and %v", len(bugs), err)

@@ -34,13 +34,14 @@ var ErrShallow = vcs.ErrShallow
 
 // FromHistory mines up to most bugs from a repository, the latest first. A bug is a commit whose subject
 // says fix, and that changes a few lines of one source file, tests aside.
-// With vcs.ErrShallow, it also returns the bugs that it did find.
+// With vcs.ErrShallow, it also returns the bugs that it did find. It tells notice of each fix that it cannot outline.
 func FromHistory(
 	ctx context.Context,
 	folder string,
 	host *plugins.Host,
 	most int,
 	progress func(found int),
+	notice func(message string),
 ) (bugs []Bug, err error) {
 	if most == 0 {
 		return nil, nil
@@ -49,14 +50,28 @@ func FromHistory(
 	seen := map[string]bool{}
 	err = vcs.Walk(ctx, folder, func(commit vcs.Commit) (bool, error) {
 		bug, found, err := bugOf(ctx, commit, host)
+		if err != nil {
+			return true, skipFailure(err, commit, notice)
+		}
 		if found && !seen[bug.Buggy] {
 			seen[bug.Buggy], bug.Project = true, projectOf(folder)
 			bugs = append(bugs, bug)
 			progress(len(bugs))
 		}
-		return len(bugs) < most, err
+		return len(bugs) < most, nil
 	})
 	return bugs, err
+}
+
+// skipFailure tells notice of a plugin's failure on one commit's file, which need not end a walk of the history. It
+// returns any other error as it is.
+func skipFailure(err error, commit vcs.Commit, notice func(message string)) error {
+	failure, isFailure := errors.AsType[*plugins.Failure](err)
+	if !isFailure || failure.Reason == plugins.Unloadable || failure.Reason == plugins.Disabled {
+		return err
+	}
+	notice(fmt.Sprintf("commit %.12s is left out: %v", commit.ID, failure))
+	return nil
 }
 
 func projectOf(folder string) string {
@@ -101,9 +116,6 @@ func bugOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (bug Bug,
 	}
 	plugin := host.ForFile(changes[0].Path)
 	bug, found, err = extractBug(ctx, plugin, pairOf(before, after))
-	if failure, ok := errors.AsType[*plugins.Failure](err); ok {
-		err = fmt.Errorf("%s in commit %s: %w", changes[0].Path, commit.ID, failure)
-	}
 	bug.ID = commit.ID
 	bug.Tested = len(tests) > 0
 	return bug, found, err

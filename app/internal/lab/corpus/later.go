@@ -55,6 +55,7 @@ func LaterFaults(
 	host *plugins.Host,
 	store *cache.Store,
 	progress func(found int),
+	notice func(message string),
 ) (faults Faults, err error) {
 	head, err := repository.Resolve("HEAD")
 	if err != nil {
@@ -82,6 +83,7 @@ func LaterFaults(
 			cache.KeyOf(tracedFormat, tracer.identity, commit.ID),
 			func() (tracedFix, error) { return tracer.trace(ctx, commit) },
 		)
+		err = skipFailure(err, commit, notice)
 		switch key := fmt.Sprint(fix.Lines); {
 		case err != nil:
 			return false, fmt.Errorf("commit %s: %w", commit.ID, err)
@@ -134,7 +136,10 @@ func (t tracer) trace(ctx context.Context, commit vcs.Commit) (tracedFix, error)
 		return tracedFix{IsFix: len(changes) > 0}, err
 	}
 	lines, isSmall, err := t.faultyLines(ctx, changes)
-	return tracedFix{IsFix: true, IsLarge: !isSmall, Lines: lines}, err
+	if err != nil {
+		return tracedFix{}, err
+	}
+	return tracedFix{IsFix: true, IsLarge: !isSmall, Lines: lines}, nil
 }
 
 // oldFile is nil for a file that the old tree lacks.

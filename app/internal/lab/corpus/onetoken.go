@@ -14,7 +14,12 @@ const mostOneTokenFiles = 3
 
 // OneTokenFixes mines a whole history for the files in which a fix changes one word or symbol of a function's logic,
 // and nothing else. Each bug is a whole file.
-func OneTokenFixes(ctx context.Context, folder string, host *plugins.Host) (bugs []Bug, err error) {
+func OneTokenFixes(
+	ctx context.Context,
+	folder string,
+	host *plugins.Host,
+	notice func(message string),
+) (bugs []Bug, err error) {
 	seen := map[string]bool{}
 	err = vcs.Walk(ctx, folder, func(commit vcs.Commit) (bool, error) {
 		changes, _, err := ChangesOfFix(ctx, commit, host)
@@ -30,7 +35,7 @@ func OneTokenFixes(ctx context.Context, folder string, host *plugins.Host) (bugs
 			plugin := host.ForFile(change.Path)
 			line, err := OneTokenLine(ctx, plugin, p.before, p.after)
 			if err != nil {
-				return false, err
+				return true, skipFailure(err, commit, notice)
 			}
 			if line == 0 || seen[p.before.Line(line)] {
 				continue

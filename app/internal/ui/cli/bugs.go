@@ -49,9 +49,8 @@ func (b *bugSources) collect(ctx context.Context, sets []string, host *core.Plug
 		return nil, err
 	}
 	for _, folder := range b.repositories {
-		bugs, err := corpus.FromHistory(ctx, folder, host, b.fixes, func(found int) {
-			b.console.progress("Finding fixes in "+folder, int64(found), int64(b.fixes))
-		})
+		progress := func(found int) { b.console.progress("Finding fixes in "+folder, int64(found), int64(b.fixes)) }
+		bugs, err := corpus.FromHistory(ctx, folder, host, b.fixes, progress, b.console.notice)
 		if errors.Is(err, corpus.ErrShallow) {
 			b.console.notice(fmt.Sprintf("%s: %v", folder, err))
 		} else if err != nil {

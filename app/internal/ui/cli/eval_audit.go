@@ -15,9 +15,9 @@ func (e *evalCommand) runAudit(command *cobra.Command, c *core.Core, paths, test
 		return errors.New("--audit runs no tests")
 	}
 	ctx := command.Context()
-	past, err := hindsight.Open(ctx, e.audit, pathsOrCurrentFolder(paths), c.Plugins(), c.Cache(), func(found int) {
-		e.console.progress("Finding later fixes", int64(found), 0)
-	})
+	progress := func(found int) { e.console.progress("Finding later fixes", int64(found), 0) }
+	paths = pathsOrCurrentFolder(paths)
+	past, err := hindsight.Open(ctx, e.audit, paths, c.Plugins(), c.Cache(), progress, e.console.notice)
 	if err != nil {
 		return err
 	}

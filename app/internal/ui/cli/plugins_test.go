@@ -111,3 +111,25 @@ func TestABuiltInPluginPassesItsCheck(t *testing.T) {
 		t.Errorf("%+v", o)
 	}
 }
+
+func TestAFileThatAPluginFailsOnDoesNotEndAWalkOfTheHistory(t *testing.T) {
+	folder := roguePlugin(t)
+	const lasting = "\nthis line stays as it was\n"
+	enterRepository(t, map[string]string{"a.py": priced(1), "b.rogue": "panic now, at the first try" + lasting})
+	git(t, "tag", "old")
+	run(t, "plugins", "install", folder).want(t, exitDone, "")
+	for _, files := range []map[string]string{{"a.py": priced(2)}, {"b.rogue": "panic again" + lasting}} {
+		save(t, files)
+		git(t, "commit", "-am", "Fix it")
+	}
+	o := run(t, "eval", "import", "--from-history", ".", "-o", "fixes.jsonl")
+	o.want(t, exitDone, "is left out: plugin rogue")
+	if !strings.Contains(o.stdout, "Wrote 1 bug") {
+		t.Errorf("%+v", o)
+	}
+	o = run(t, "eval", "--audit", "old", "--model", tiny)
+	o.want(t, exitDone, "is left out: plugin rogue")
+	if !strings.Contains(o.stdout, "of 1 fault") {
+		t.Errorf("%+v", o)
+	}
+}

@@ -38,6 +38,7 @@ func Open(
 	host *plugins.Host,
 	store *cache.Store,
 	progress func(found int),
+	notice func(message string),
 ) (_ *Past, err error) {
 	p := &Past{}
 	if p.repository, err = vcs.OpenRepository(paths[0]); err != nil {
@@ -61,7 +62,7 @@ func Open(
 	if err != nil {
 		return nil, err
 	}
-	p.faults, err = corpus.LaterFaults(ctx, p.repository, p.commit, files, host, store, progress)
+	p.faults, err = corpus.LaterFaults(ctx, p.repository, p.commit, files, host, store, progress, notice)
 	switch {
 	case errors.Is(err, vcs.ErrShallow):
 		return nil, errors.New(

@@ -26,13 +26,15 @@ func main() {
 	}
 }
 
+func say(message string) { fmt.Fprintln(os.Stderr, message) }
+
 func run(ctx context.Context, model, output string, args []string) error {
 	if len(args) < 2 || args[0] != "measure" && output == "" {
 		return errors.New("write -o SET mine CLONE, -o FINDER fit SET..., or measure SET")
 	}
 	c, err := core.New(core.Options{
 		Engine: core.EngineOptions{Model: model, Probe: core.NoProbe},
-		Notice: func(message string) { fmt.Fprintln(os.Stderr, message) },
+		Notice: say,
 	})
 	if err != nil {
 		return err
@@ -50,7 +52,7 @@ func run(ctx context.Context, model, output string, args []string) error {
 }
 
 func mine(ctx context.Context, c *core.Core, clone, output string) error {
-	bugs, err := corpus.OneTokenFixes(ctx, clone, c.Plugins())
+	bugs, err := corpus.OneTokenFixes(ctx, clone, c.Plugins(), say)
 	if err != nil {
 		return err
 	}
