@@ -10,10 +10,14 @@ func (h *Host) Conventions() sdk.Conventions { return joinConventions(h.conventi
 
 // joinConventions shares no memory with its arguments.
 func joinConventions(parts ...sdk.Conventions) (all sdk.Conventions) {
+	all.Formatters = map[string][]string{}
 	for _, part := range parts {
 		all.Folders = append(all.Folders, part.Folders...)
 		all.LibraryFolders = append(all.LibraryFolders, part.LibraryFolders...)
 		all.GeneratedFiles = append(all.GeneratedFiles, part.GeneratedFiles...)
+		for name, uses := range part.Formatters {
+			all.Formatters[name] = append(all.Formatters[name], uses...)
+		}
 	}
 	return all
 }

@@ -1,7 +1,7 @@
 package sdk
 
-// Conventions say where a language's tools keep things. They are part of a [Manifest] of any kind, and hold for every
-// project, whichever runner it has.
+// Conventions say where a language's tools keep things, and what it calls them. They are part of a [Manifest] of
+// any kind, and hold for every project, whichever runner it has.
 type Conventions struct {
 	// Folders say what the tests' copy of a project has of its dependencies and builds. The first that matches counts.
 	Folders []FolderRule `json:"folders,omitempty"`
@@ -10,6 +10,9 @@ type Conventions struct {
 	LibraryFolders []string `json:"library_folders,omitempty"`
 	// GeneratedFiles are patterns like [Manifest.Files], for the files that a tool writes. They rank low.
 	GeneratedFiles []string `json:"generated_files,omitempty"`
+	// Formatters has the names of the methods that turn a value into text, which a failing test calls to print it. With
+	// each are the pieces of code by which a test asks for that text on purpose.
+	Formatters map[string][]string `json:"formatters,omitempty"`
 }
 
 // FolderRule says how some folders get into the tests' copy of a project.

@@ -20,7 +20,7 @@ func (f *Facts) candidates() (candidates []score.Candidate, functions []score.Fu
 		own := function{s.Path, file.functions[s.Line]}
 		if _, isKnown := indexOf[own]; !isKnown {
 			indexOf[own] = len(functions)
-			functions = append(functions, file.describeFunction(s.Line))
+			functions = append(functions, file.describeFunction(s.Line, f.Formatters))
 		}
 		candidate := file.describeLine(s.Line)
 		candidate.Function = indexOf[own]
@@ -40,12 +40,13 @@ func (f *File) describeLine(line int) score.Candidate {
 	return candidate
 }
 
-func (f *File) describeFunction(line int) score.Function {
+func (f *File) describeFunction(line int, formatters map[string][]string) score.Function {
 	index := f.functions[line]
 	function := score.Function{File: f.File, Name: f.functionName(line), IsOutside: index < 0}
 	if index < 0 {
 		return function
 	}
+	function.FormatterUses = formatters[f.Outline.Functions[index].Name]
 	span := f.Outline.Functions[index].Span
 	function.Text = f.Text[span.Start:span.End]
 	first, last := f.linesOf(span)

@@ -35,6 +35,7 @@ func newCollector(project testrun.Project, runner Runner, options Options) *coll
 		refused: map[string]bool{},
 		facts:   &Facts{Root: project.Root, Files: map[string]*File{}},
 	}
+	c.facts.Formatters = options.Scan.Plugins.Conventions().Formatters
 	if runner != nil {
 		c.facts.Suites = runner.Suites()
 	}

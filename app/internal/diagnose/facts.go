@@ -32,6 +32,8 @@ type Facts struct {
 	Files    map[string]*File
 	Suspects []Suspect
 	Reverts  []Revert
+	// Formatters are those of the plugins' conventions.
+	Formatters map[string][]string
 	// Preparations have the suspects that ran only while files were loaded.
 	Preparations []Preparation
 	// NewFunctions names those that the passing commit lacks, in the hunks that break the tests.

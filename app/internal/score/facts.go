@@ -81,6 +81,8 @@ type Function struct {
 	// Text has its comments too. Branches counts its conditions, loops and cases, whether or not they ran.
 	Text     string
 	Branches int
+	// FormatterUses is nil unless it turns a value into text. It has the code by which a test asks for that text.
+	FormatterUses []string
 }
 
 func (f *Facts) functionOf(candidate int) *Function {

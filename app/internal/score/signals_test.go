@@ -75,3 +75,29 @@ func TestALikelyEditThatPassesPutsEvenAConstantFirst(t *testing.T) {
 		t.Error(probabilities)
 	}
 }
+
+func TestAFormatterCountsForLessUnlessATestUsesIt(t *testing.T) {
+	for why, c := range map[string]struct {
+		test      FailingTest
+		passing   int
+		frame     int
+		isDemoted bool
+	}{
+		"nothing uses it":        {test: FailingTest{Name: "TestShare", Code: `t.Errorf("%v", got)`}, isDemoted: true},
+		"the test calls it":      {test: FailingTest{Name: "TestShare", Code: `got := a.String()`}},
+		"the test is named so":   {test: FailingTest{Name: "Test_string_of_zero"}},
+		"a passing test runs it": {passing: 1},
+		"it crashed":             {frame: 1},
+	} {
+		facts := tied(c.test, "a = b", "a = c")
+		facts.Functions[1].Name = "Amount.String"
+		facts.Functions[1].FormatterUses = []string{".String()"}
+		facts.Tests.Counts[1].Passing = c.passing
+		facts.Stack = []StackPlace{{}, {Function: c.frame}}
+		ranking := Rank(facts, FailureWeights.Of("formatting"))
+		if isDemoted := ranking.LogOdds(1) < ranking.LogOdds(0); isDemoted != c.isDemoted ||
+			(ranking.Reason(1) != "") != c.isDemoted {
+			t.Errorf("%s: %v, %q", why, ranking.Probabilities(), ranking.Reason(1))
+		}
+	}
+}

@@ -27,6 +27,11 @@ func conventions(declared sdk.Conventions) error {
 			return fmt.Errorf("%q, in library_folders, is not a regular expression", Printable(expression))
 		}
 	}
+	for name, uses := range declared.Formatters {
+		if len(uses) == 0 || slices.Contains(uses, "") {
+			return fmt.Errorf("the formatter %q needs a list of the code that asks for it", Printable(name))
+		}
+	}
 	return namePatterns(declared.GeneratedFiles)
 }
 

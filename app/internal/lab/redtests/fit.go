@@ -26,7 +26,8 @@ var priors = score.MustParse(priorsText)
 
 // keptAtPriors are the weights of an edit that passes. Committed bugs are seldom the slips that such an edit pins down,
 // and that users make while they work. Fitted to them, it no longer puts its line first in a small project.
-var keptAtPriors = score.HelpfulEditFeatures
+// Too few bugs have a formatter that only reports to fit its weight.
+var keptAtPriors = append([]string{"formatting.only_reports"}, score.HelpfulEditFeatures...)
 
 const (
 	// spread is the standard deviation of a weight around its prior.
