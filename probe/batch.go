@@ -19,6 +19,8 @@ type batch struct {
 	scaled      tensor.Tensor // [tokens, reader's width], once a network has asked
 
 	tokenFeatures, lineFeatures tensor.Tensor
+	// lineValues is lineFeatures on the host.
+	lineValues []float32
 	// By token.
 	tokenRows, previousTokens []int32
 	// By line.
@@ -32,26 +34,18 @@ type batch struct {
 func pack(t *tape.Tape, states tensor.Tensor, passages []Passage) *batch {
 	b := &batch{states: states}
 	rows := 0
-	var tokenValues, lineValues []float32
+	var tokenValues []float32
 	for _, p := range passages {
-		ranges := p.tokenRanges()
-		for _, stretch := range p.Stretches() {
-			lines := p.Lines[stretch.Start:stretch.End]
-			tokens := p.Tokens[ranges[stretch.Start].Start:ranges[stretch.End-1].End]
+		for lines, tokens := range p.byStretch() {
 			b.addStretch(lines, tokens, rows)
 			tokenValues = appendTokenFeatures(tokenValues, lines, tokens, !p.IsUnread)
-			lineValues = appendLineFeatures(lineValues, lines, tokens, !p.IsUnread)
 		}
+		b.lineValues = p.appendLineFeatures(b.lineValues)
 		b.passageRows = append(b.passageRows, tensor.Range{Start: rows, End: rows + p.Rows})
 		rows += p.Rows
 	}
-	b.tokenFeatures, b.lineFeatures = t.Input(
-		tokenValues,
-		len(tokenValues)/len(b.tokenRows),
-	), t.Input(
-		lineValues,
-		len(lineValues)/len(b.lineTokens),
-	)
+	b.tokenFeatures = t.Input(tokenValues, len(tokenValues)/len(b.tokenRows))
+	b.lineFeatures = t.Input(b.lineValues, lineFeatureCount)
 	return b
 }
 

@@ -69,6 +69,19 @@ func appendTokenFeatures(values []float32, lines []Line, tokens []Token, read bo
 	return values
 }
 
+// A line's features are those of its text, and then those of the reader's predictions.
+const (
+	textFeatureCount = 54
+	lineFeatureCount = textFeatureCount + 9
+)
+
+func (p Passage) appendLineFeatures(values []float32) []float32 {
+	for lines, tokens := range p.byStretch() {
+		values = appendLineFeatures(values, lines, tokens, !p.IsUnread)
+	}
+	return values
+}
+
 func appendLineFeatures(values []float32, lines []Line, tokens []Token, read bool) []float32 {
 	text := wordsOf(lines)
 	surprise := surprisesOf(lines, tokens)

@@ -18,7 +18,8 @@ import (
 )
 
 // Version is that of the probe file. It covers the features and the networks as well as the layout.
-const Version = 1
+// Version 1 is the same but has no prior.
+const Version = 2
 
 const (
 	metadataKey = "bugmap.probe"
@@ -58,14 +59,22 @@ func (p *Probe) Encode() ([]byte, error) {
 	}
 	for i, part := range p.parts {
 		for name, m := range part {
-			halves := tensor.Weights{Rows: m.Rows, Cols: m.Cols, Encoding: tensor.F16, Use: tensor.Product}
-			for _, value := range m.Values {
-				halves.Data = binary.LittleEndian.AppendUint16(halves.Data, float16.Fromfloat32(value).Bits())
-			}
-			matrices[Part(i).String()+"."+name] = halves
+			matrices[Part(i).String()+"."+name] = asHalves(m)
 		}
 	}
+	if p.Prior != nil {
+		matrices[priorTermsName] = asHalves(p.Prior.terms)
+		matrices[priorFeaturesName] = asHalves(p.Prior.features)
+	}
 	return safetensors.Encode(matrices, map[string]string{metadataKey: string(description)})
+}
+
+func asHalves(m tape.Matrix) tensor.Weights {
+	halves := tensor.Weights{Rows: m.Rows, Cols: m.Cols, Encoding: tensor.F16, Use: tensor.Product}
+	for _, value := range m.Values {
+		halves.Data = binary.LittleEndian.AppendUint16(halves.Data, float16.Fromfloat32(value).Bits())
+	}
+	return halves
 }
 
 // Parse reads a probe's file.
@@ -94,6 +103,13 @@ func Parse(data []byte) (*Probe, error) {
 		} else {
 			p.shared[name] = matrix
 		}
+	}
+	p.Prior, err = takePrior(p.shared)
+	if err != nil {
+		return nil, err
+	}
+	if p.Prior == nil && p.Calibration.Prior > 0 {
+		return nil, fmt.Errorf("its calibration gives a share to a prior, but tensor %q is missing", priorTermsName)
 	}
 	if p.Design.Portable {
 		return p, nil
@@ -125,7 +141,8 @@ func parseMetadata(description []byte) (*Probe, error) {
 	}
 	c := m.Calibration
 	kind := m.Design.kind()
-	isCalibrated := min(c.Slips, c.Head, c.BAP, c.Surprisal) >= 0 && math.Abs(c.Head+c.BAP+c.Surprisal-1) <= 1e-3
+	isCalibrated := min(c.Slips, c.Prior, 1-c.Prior, c.Head, c.BAP, c.Surprisal) >= 0 &&
+		math.Abs(c.Head+c.BAP+c.Surprisal-1) <= 1e-3
 	if m.Kind != kind || m.Template != template || !isCalibrated || m.Design.Portable && m.Backbone.Level <= 0 {
 		return nil, fmt.Errorf("it is not a calibrated probe of kind %q with the template %q", kind, template)
 	}

@@ -51,7 +51,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"cut short":                     file[:len(file)-1],
 		"ends inside its header":        file[:100],
 		"ends before its header":        nil,
-		"version is 2, and this bugmap": swap(`version\":1`, `version\":2`),
+		"version is 3, and this bugmap": swap(`version\":2`, `version\":3`),
 		"but not a probe":               swap(metadataKey, "bugmap.other"),
 		"there is no pooling":           swap("mixed", "mixer"),
 		"from 1 to 16 line heads":       swap(`heads\":2`, `heads\":0`),
@@ -110,7 +110,8 @@ func TestTheShippedProbeLoadsAndIsSmall(t *testing.T) {
 	p, err := Parse(Shipped())
 	must(t, err)
 	_, err = p.Load(cpu.Reference(), nil)
-	if must(t, err); len(Shipped()) > 10e6 || !strings.Contains(p.Recipe, "checked against") {
+	if must(t, err); len(Shipped()) > 10e6 || !strings.Contains(p.Recipe, "checked against") ||
+		!strings.Contains(p.PriorRecipe, "checked against") {
 		t.Errorf("it has %d bytes, and the recipe %q", len(Shipped()), p.Recipe)
 	}
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
 	"slices"
 
@@ -61,15 +62,22 @@ func (p Passage) Stretches() (stretches []tensor.Range) {
 	return stretches
 }
 
-// tokenRanges gives the tokens of each line.
-func (p Passage) tokenRanges() []tensor.Range {
-	ranges := make([]tensor.Range, len(p.Lines))
-	start := 0
-	for i, line := range p.Lines {
-		ranges[i] = tensor.Range{Start: start, End: start + line.Tokens}
-		start += line.Tokens
+// byStretch gives the lines and the tokens of each stretch.
+func (p Passage) byStretch() iter.Seq2[[]Line, []Token] {
+	return func(yield func([]Line, []Token) bool) {
+		tokens := p.Tokens
+		for _, stretch := range p.Stretches() {
+			lines := p.Lines[stretch.Start:stretch.End]
+			count := 0
+			for _, line := range lines {
+				count += line.Tokens
+			}
+			if !yield(lines, tokens[:count]) {
+				return
+			}
+			tokens = tokens[count:]
+		}
 	}
-	return ranges
 }
 
 // States are hidden states in 9 bits a value: each run of stateBlock values of a row is a float32

@@ -4,6 +4,7 @@
 // A probe has two kinds of part. BAP learns from buggy-or-clean labels alone, and its attention points
 // at tokens. The line heads learn from faulty lines, and their logits are averaged. A portable probe has line
 // heads alone, and they see only the text and the reader's predictions, so it serves any reader.
+// Either kind may also have a prior, which knows from text alone what lines tend to be fixed.
 package probe
 
 import (
@@ -22,6 +23,9 @@ type Probe struct {
 	Calibration Calibration `json:"calibration"`
 	// Recipe says, for people, how it was trained.
 	Recipe string `json:"recipe"`
+	// Prior may be nil. Training leaves it as it is.
+	Prior       *Prior `json:"-"`
+	PriorRecipe string `json:"prior_recipe,omitempty"`
 
 	// shared is not learnt by descent: the scale of the states, and the canary's states.
 	shared weights
@@ -61,6 +65,8 @@ const (
 type Calibration struct {
 	// A line's rate is that of fixes, plus Slips times that of planted faults.
 	Slips float64 `json:"slips"`
+	// Prior is the prior's share, from 0 to 1, in the log of the rate of fixes. The line heads have the rest.
+	Prior float64 `json:"prior,omitempty"`
 	// Within a function, a line's share of the score is this mixture of its share by each of the three.
 	Head      float64 `json:"head"`
 	BAP       float64 `json:"bap"`

@@ -22,17 +22,26 @@ type Scores struct {
 
 // Scorer is a probe loaded on a device. It serves one goroutine at a time.
 type Scorer struct {
-	tape   *tape.Tape
-	heads  []*network
-	bap    *network // or nil
-	width  int
-	slips  float64
-	loader loader
+	tape  *tape.Tape
+	heads []*network
+	bap   *network // or nil
+	width int
+	slips float64
+	// prior may be nil. priorShare is its part in the logit of a fix.
+	prior      *Prior
+	priorShare float64
+	loader     loader
 }
 
 // Load puts a trained probe on a device, which stays the caller's.
 func (p *Probe) Load(device tensor.Device, layers Layers) (*Scorer, error) {
-	s := &Scorer{tape: tape.New(device), width: p.Backbone.Width, slips: p.Calibration.Slips}
+	s := &Scorer{
+		tape:       tape.New(device),
+		width:      p.Backbone.Width,
+		slips:      p.Calibration.Slips,
+		prior:      p.Prior,
+		priorShare: p.Calibration.Prior,
+	}
 	for _, part := range p.Design.Parts() {
 		n := newNetwork(s.tape, p, part, layers)
 		if err := n.declare(); err != nil {
@@ -108,13 +117,10 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 	if err != nil {
 		return nil, err
 	}
+	rates := s.logRates(lines, passages, b)
 	for i, passage := range passages {
-		for range passage.Lines {
-			fix := float64(lines[fixLogit]) / float64(len(s.heads))
-			slip := float64(lines[slipLogit]) / float64(len(s.heads))
-			scores[i].Lines = append(scores[i].Lines, float32(fix+softplus(slip+math.Log(s.slips)-fix)))
-			lines = lines[lineLogitCols:]
-		}
+		scores[i].Lines = slices.Clip(rates[:len(passage.Lines)])
+		rates = rates[len(passage.Lines):]
 	}
 	if !hasBAP {
 		return scores, nil
@@ -135,6 +141,22 @@ func (s *Scorer) score(ctx context.Context, states tensor.Tensor, passages []Pas
 		}
 	}
 	return scores, nil
+}
+
+// logRates takes the sums of the heads' logits, and gives the log of each line's rate of faults.
+func (s *Scorer) logRates(sums []float32, passages []Passage, b *batch) []float32 {
+	rates := make([]float32, len(sums)/lineLogitCols)
+	priors := make([]float32, len(rates))
+	if s.priorShare > 0 {
+		priors = s.prior.logits(priorLinesOf(passages, b.lineValues))
+	}
+	for i := range rates {
+		fix := float64(sums[i*lineLogitCols+fixLogit]) / float64(len(s.heads))
+		slip := float64(sums[i*lineLogitCols+slipLogit]) / float64(len(s.heads))
+		fix += s.priorShare * (float64(priors[i]) - fix)
+		rates[i] = float32(fix + softplus(slip+math.Log(s.slips)-fix))
+	}
+	return rates
 }
 
 func (s *Scorer) readFinite(t tensor.Tensor) ([]float32, error) {

@@ -175,12 +175,9 @@ func (t *trainer) step(ctx context.Context, batch []Example) error {
 	}
 	t.Steps++
 	rate := t.Rate * min(float64(t.Steps)/warmUpSteps, 1)
-	// The average looks back over about the last quarter of the steps so far.
-	follow := 4 / float32(3+t.Steps)
 	for _, name := range t.names {
 		parameter := t.loaded[name]
 		values := t.Values[name]
-		averages := t.Averages[name]
 		rate := rate
 		decay := t.Decay * float64(flag(parameter.Rows > 1))
 		if strings.HasSuffix(name, ".states") {
@@ -188,9 +185,15 @@ func (t *trainer) step(ctx context.Context, batch []Example) error {
 			decay /= statesRate
 		}
 		t.Optimisers[name].Step(values, parameter.Gradient, 1/float32(len(batch)), float32(rate), float32(decay))
-		for i, value := range values {
-			averages[i] += follow * (value - averages[i])
-		}
+		follow(t.Averages[name], values, t.Steps)
 	}
 	return nil
+}
+
+// follow moves running averages towards the values of a step. They look back over about the last quarter of the steps.
+func follow(averages, values []float32, step int) {
+	share := 4 / float32(3+step)
+	for i, value := range values {
+		averages[i] += share * (value - averages[i])
+	}
 }

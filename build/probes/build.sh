@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Rebuilds the shipped probes: build/probes/build.sh FOLDER [FLAGS OF bugmap train...]
-# FOLDER keeps the clones and the bug sets. It takes about two hours on two cores, and a
+# FOLDER keeps the clones and the bug sets. It takes about two and a half hours on two cores, and a
 # stopped run goes on where it was. Another processor rounds differently, so the bytes will differ.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-mkdir -p "${1:?name a folder to work in}"/{clones,sets,fixes}
+mkdir -p "${1:?name a folder to work in}"/{clones,sets}
 work=$(cd "$1" && pwd)
 go build -C "$here/../.." -o "$work/bugmap" .
+go build -C "$here/../.." -o "$work/fitprior" ./app/internal/lab/train/fitprior
+shipped=$here/../../probe/shipped
 cd "$work"
 
 clone() { # OWNER/NAME COMMIT
@@ -14,13 +16,19 @@ clone() { # OWNER/NAME COMMIT
   git -C "clones/${1#*/}" checkout --quiet --detach "$2"
 }
 
-grep -v '^#' "$here/histories.txt" | while read -r repository commit count; do
-  name=${repository#*/}
-  [[ -f fixes/$name.jsonl ]] && continue
-  clone "$repository" "$commit"
-  ./bugmap eval import --from-history "clones/$name" --fixes "$count" -o "fixes/$name.jsonl"
-done
-cat fixes/*.jsonl >sets/fixes.jsonl
+mine() { # LIST SET
+  mkdir -p "$2"
+  grep -v '^#' "$here/$1" | while read -r repository commit count; do
+    name=${repository#*/}
+    [[ -f $2/$name.jsonl ]] && continue
+    clone "$repository" "$commit"
+    ./bugmap eval import --from-history "clones/$name" --fixes "$count" -o "$2/$name.jsonl"
+  done
+  cat "$2"/*.jsonl >"sets/$2.jsonl"
+}
+
+mine histories.txt fixes
+mine prior-histories.txt prior-fixes
 
 grep -v '^#' "$here/releases.txt" | while read -r release repository commit count; do
   [[ -f sets/$release.jsonl ]] && continue
@@ -32,8 +40,15 @@ done
 ./bugmap train sets/{fixes,condefects,debugbench}.jsonl --mutants sets/fixes.jsonl --mutants sets/debugbench.jsonl \
   --exclude=sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl \
   --hold-back={zxing,spoon,dask,caddy,'abc2[23]*','c*-*'} \
-  --read 4000 --from-scratch --force -o "$here/../../probe/shipped/smollm2-135m.safetensors" "${@:2}"
+  --read 4000 --from-scratch --force -o "$shipped/smollm2-135m.safetensors" "${@:2}"
 
 ./bugmap train sets/fixes.jsonl --mutants sets/fixes.jsonl --mutant-count 700 \
   --exclude=sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl --hold-back={zxing,caddy} \
-  --read 1500 --portable --heads 2 --from-scratch --force -o "$here/../../probe/shipped/portable.safetensors" "${@:2}"
+  --read 1500 --portable --heads 2 --from-scratch --force -o "$shipped/portable.safetensors" "${@:2}"
+
+# Each probe is calibrated on projects that neither its heads nor its prior learnt from.
+cat sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl >sets/tests.jsonl
+./fitprior -fixes sets/prior-fixes.jsonl -exclude sets/tests.jsonl -hold-back zxing,spoon,dask,caddy,pdfbox,dvc \
+  "$shipped/smollm2-135m.safetensors"
+./fitprior -fixes sets/prior-fixes.jsonl -exclude sets/tests.jsonl -hold-back zxing,caddy,pdfbox,dvc \
+  "$shipped/portable.safetensors"

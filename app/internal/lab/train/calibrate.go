@@ -27,23 +27,12 @@ type observation struct {
 	bystanderFeatures *[4]float64
 }
 
-// calibrate fits the probe's Calibration on the held-back bugs: the real ones, if there are any.
-func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
-	p.Calibration = probe.Calibration{Slips: r.slips(), Head: 1}
-	if err := r.use(ctx, p); err != nil {
+// calibrate fits the probe's Calibration, but for the weight of slips, on the held-back bugs.
+func (r *run) calibrate(ctx context.Context, p *probe.Probe, slips float64) error {
+	p.Calibration = probe.Calibration{Slips: slips, Head: 1}
+	observations, err := r.choosePriorShare(ctx, p)
+	if err != nil {
 		return err
-	}
-	samples := slices.DeleteFunc(slices.Clone(r.heldBack), func(s sample) bool { return s.bug.Synthetic })
-	if len(samples) == 0 {
-		samples = r.heldBack
-	}
-	observations := make([]observation, len(samples))
-	for i, s := range samples {
-		r.Progress("Calibrating", int64(i), int64(len(samples)))
-		var err error
-		if observations[i], err = r.observe(ctx, s); err != nil {
-			return err
-		}
 	}
 	mixture := fitMixture(observations)
 	if p.Design.Portable { // it has no BAP
@@ -54,11 +43,32 @@ func (r *run) calibrate(ctx context.Context, p *probe.Probe) error {
 	if err != nil {
 		return err
 	}
-	p.Calibration = probe.Calibration{
-		Slips: r.slips(), Head: mixture.Head, BAP: mixture.BAP, Surprisal: mixture.Surprisal,
-		Suspicion: suspicion, RankRates: rankRates(observations, mixture),
-	}
+	p.Calibration.Head = mixture.Head
+	p.Calibration.BAP = mixture.BAP
+	p.Calibration.Surprisal = mixture.Surprisal
+	p.Calibration.Suspicion = suspicion
+	p.Calibration.RankRates = rankRates(observations, mixture)
 	return r.use(ctx, p)
+}
+
+// observeAll scores the held-back bugs with a probe: the real ones, if there are any.
+func (r *run) observeAll(ctx context.Context, p *probe.Probe) (observations []observation, err error) {
+	if err := r.use(ctx, p); err != nil {
+		return nil, err
+	}
+	samples := slices.DeleteFunc(slices.Clone(r.heldBack), func(s sample) bool { return s.bug.Synthetic })
+	if len(samples) == 0 {
+		samples = r.heldBack
+	}
+	observations = make([]observation, len(samples))
+	for i, s := range samples {
+		r.Progress("Calibrating", int64(i), int64(len(samples)))
+		observations[i], err = r.observe(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return observations, nil
 }
 
 // usualSlips weighs planted faults against real ones. Fixes in a history got past review and tests, so they

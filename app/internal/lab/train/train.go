@@ -61,8 +61,13 @@ func New(ctx context.Context, eng *engine.Engine, bugs []corpus.Bug, options Opt
 	if err := r.trainParts(ctx, p, 1); err != nil {
 		return nil, err
 	}
+	prior, err := shippedPrior()
+	if err != nil {
+		return nil, err
+	}
 	p.Recipe = r.recipe()
-	return p, r.calibrate(ctx, p)
+	prior.addTo(p)
+	return p, r.calibrate(ctx, p, r.slips())
 }
 
 // count is of the samples that are learnt from.

@@ -19,6 +19,7 @@ import (
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/repair"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/teach/exercise"
 	"bugmap/app/internal/trace"
 	"bugmap/app/internal/ui/web"
@@ -138,6 +139,19 @@ func TestAStoredModelProbeAndProjectScanAsTheyDid(t *testing.T) {
 		}) ||
 		r.Findings[0].Comment == "" {
 		t.Errorf("%+v", o)
+	}
+}
+
+func TestAStoredProbeWithAPriorScoresAsItDid(t *testing.T) {
+	second := filepath.Join(samples, "..", "2")
+	var stored report.Report
+	check(t, json.Unmarshal([]byte(readText(t, filepath.Join(second, "scan.json"))), &stored))
+	enter(t, map[string]string{"words.py": readText(t, filepath.Join(second, "words.py"))})
+	probe := filepath.Join(second, "probe.safetensors")
+	r := scanTiny(t, "--probe", probe, "--device", "reference", "--format", "json").report(t)
+	if len(stored.Files[0].Lines) == 0 || !slices.EqualFunc(r.Files[0].Lines, stored.Files[0].Lines,
+		func(now, then score.Line) bool { return math.Abs(now.Evidence.Head-then.Evidence.Head) < 1e-3 }) {
+		t.Errorf("%+v", r.Files[0].Lines)
 	}
 }
 
