@@ -68,11 +68,11 @@ func (p *Project) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	if request.Name != "" {
 		at = source.Location{Root: p.Workspace.Root, Name: request.Name}
 	}
-	p.weigh(at, inspection.File, &inspection.Scored)
-
 	// The ranker tells the weight of a finding, so every line is given to it as one.
 	lines := report.Scored{Parts: inspection.Scored.Parts, Findings: slices.Clone(inspection.Units[sdk.ByLine])}
+	lines.Lines = slices.Clone(inspection.Scored.Lines)
 	p.weigh(at, inspection.File, &lines)
+	p.weigh(at, inspection.File, &inspection.Scored)
 	inspection.weights = map[int]float64{}
 	projectWeights := map[int]*score.ProjectWeight{}
 	for _, line := range lines.Findings {

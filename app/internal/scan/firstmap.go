@@ -51,6 +51,9 @@ func (s *scan) scoreByPromise(ctx context.Context, jobs []*job) (err error) {
 	if err := s.scoreAll(ctx, fresh, true); err != nil {
 		return err
 	}
+	if s.OnlyFirstMap {
+		return nil
+	}
 	for size := firstRoundBytes; ctx.Err() == nil; {
 		round := s.planRound(jobs, size)
 		if len(round) == 0 {

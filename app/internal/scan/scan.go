@@ -50,6 +50,8 @@ type Options struct {
 	// FirstMap has Scan score every file from its text alone, and then read the most promising windows first. If it
 	// ends early, what it has not read is reported by those estimates. It needs the method Fused, and is otherwise off.
 	FirstMap bool
+	// OnlyFirstMap ends such a scan before the model reads anything.
+	OnlyFirstMap bool
 	// Slips has the method Fused look for likely slips too.
 	Slips bool
 	// Top is how many findings to keep; 0 keeps all.
@@ -105,7 +107,7 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 			s.add(j.latest.file, j.latest.Scored, j.latest.cachedTokens)
 		}
 	}
-	if len(waiting) > 0 && ctx.Err() == nil {
+	if len(waiting) > 0 && ctx.Err() == nil && !s.OnlyFirstMap {
 		s.Notice(outOfTime(s.Budget, waiting))
 	}
 	s.reportCacheError(s.Cache.Trim())

@@ -159,7 +159,15 @@ type PastCommit struct {
 // Context is what the project says of a function.
 type Context struct {
 	Part
-	// Churn is how many commits changed the code around a typical line of it.
-	Churn float64
-	Role  Role
+	Role Role
+	// Heat is the mean of its lines' heat, by the model.
+	Heat float64
+	// Churn is how many commits changed the code around a typical line of it. In RecentChurn, old ones count less.
+	Churn, RecentChurn float64
+	// Fixes counts the fixes that changed the code around any of its lines.
+	Fixes int
+	// FileCommits and FolderCommits are those of AllCommits that changed its file, and any file of its folder.
+	FileCommits, FolderCommits, AllCommits int
+	// FolderFixes is how many fixes its folder had, for each file that changed.
+	FolderFixes float64
 }

@@ -32,6 +32,13 @@ type ProjectWeight struct {
 	Why string `json:"why,omitempty"`
 }
 
+// Heat is the odds of a line's score.
+func (l Line) Heat() float64 {
+	const highest = 1 - 1e-8 // a score is rounded to eight places
+	score := min(l.Score, highest)
+	return score / (1 - score)
+}
+
 // Scale multiplies the heat behind a line's score.
 func (l *Line) Scale(weight float64) {
 	l.Score = round(weight*l.Score/(weight*l.Score+1-l.Score), 1e8)

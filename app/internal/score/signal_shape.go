@@ -2,8 +2,6 @@ package score
 
 import "math"
 
-// A steeper weight for length does as well by line, but fills the top of the list with short functions that hold few
-// faults.
 func init() {
 	Register(&Signal{
 		Name: "shape", Meaning: "The length and the form of its function", Order: 50, Needs: NeedsContexts,

@@ -92,7 +92,7 @@ func SetHeat(stretch []Token) (features [4]float64) {
 	return [4]float64{1, math.Log(rate), logit / count, math.Log(min(count, maxLength))}
 }
 
-// unreadShortfall is how far below the model's log-odds an estimate from the text alone lies. It was from 0.45 to 0.69
+// unreadShortfall is how far below the model's log-odds an estimate from the text alone lies. It was from 0.41 to 0.52
 // in six projects that no test set has. Without it, a dull function that has been read outranks a hot one that has not.
 const unreadShortfall = 0.5
 

@@ -30,7 +30,7 @@ var (
 	// are fitted.
 	FailureWeights = MustParse(failureWeights)
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
-	// docs/audit.md says how they were chosen.
+	// docs/training.md says how they are fitted.
 	ProjectWeights = MustParse(projectWeights)
 	// IssueWeights rank functions by a bug report. docs/training.md says how they are fitted.
 	IssueWeights = MustParse(issueWeights)

@@ -17,7 +17,7 @@ import (
 
 const (
 	// format is part of every key of the cache. Change it with anything here that affects a count.
-	format = "churn/2"
+	format = "churn/3"
 	// maxCommits bounds the cost of a long history.
 	maxCommits = 1000
 	// maxChanges is the most files and folders that a counted commit may change. Larger ones are bulk edits, such as a
@@ -51,8 +51,10 @@ type History struct {
 	// Latest is the id of that commit.
 	Latest string
 	index
-	// byPath leaves out the revisions that add files.
-	byPath     map[string][]Revision
+	// byPath has the ages of the commits that changed each file, but for one that added it.
+	byPath     map[string][]int
+	byFolder   map[string]*folder
+	isFix      []bool // by age
 	repository *vcs.Repository
 	store      *cache.Store
 	notice     func(string)
@@ -77,14 +79,7 @@ func Read(
 	if err != nil {
 		return nil, err
 	}
-	h.byPath = map[string][]Revision{}
-	for _, commit := range h.Commits {
-		for path, r := range commit.Revisions {
-			if r.Before != "" {
-				h.byPath[path] = append(h.byPath[path], r)
-			}
-		}
-	}
+	h.indexPaths()
 	if h.IsCut {
 		notice("the clone is shallow, so the ranking has only part of its history, or none")
 	}
@@ -169,11 +164,15 @@ func (h *History) Close() {
 }
 
 // Of gives the churn of a file, whose name is its path from the top of the repository.
-func (h *History) Of(name string, file *source.File) Counts {
+func (h *History) Of(name string, file *source.File) Changes {
 	if h == nil || len(h.byPath[name]) == 0 {
-		return nil
+		return Changes{}
 	}
-	return h.countsOf(h.byPath[name], file)
+	var revisions []Revision
+	for _, age := range h.byPath[name] {
+		revisions = append(revisions, h.Commits[age].Revisions[name])
+	}
+	return changesOf(file, h.nearChanges(revisions, file.Path), h.byPath[name])
 }
 
 // LinesNear gives the lines of a file that stood at or near the changes of one of its revisions.
@@ -181,33 +180,35 @@ func (h *History) LinesNear(r Revision, file *source.File) []int {
 	if r.Before == "" {
 		return nil
 	}
-	return h.countsOf([]Revision{r}, file).changedLines()
+	return changesOf(file, h.nearChanges([]Revision{r}, file.Path), []int{0}).changedLines()
 }
 
 // Top is the folder that the paths of revisions start from.
 func (h *History) Top() string { return h.repository.Top }
 
-func (h *History) countsOf(revisions []Revision, file *source.File) Counts {
+// nearChanges is compare, by way of the cache. It gives nothing if a version cannot be read.
+func (h *History) nearChanges(revisions []Revision, path string) [][]uint32 {
 	near, err := cache.Remember(
 		h.store,
 		cache.KeyOf(format, "file", fmt.Sprint(revisions)),
-		func() ([]uint32, error) { return h.compare(revisions) },
+		func() ([][]uint32, error) { return h.compare(revisions) },
 	)
 	if err != nil && !h.hasFailed {
 		h.hasFailed = true
 		h.notice(
 			fmt.Sprintf(
 				"%s, and any other file whose old versions cannot be read, is ranked without its history: %v",
-				file.Path,
+				path,
 				err,
 			),
 		)
 	}
-	return countsOf(file, near)
+	return near
 }
 
-// compare gives the lines near each revision's changes, one list after another.
-func (h *History) compare(revisions []Revision) (near []uint32, err error) {
+// compare gives the lines near each revision's changes.
+func (h *History) compare(revisions []Revision) ([][]uint32, error) {
+	near := make([][]uint32, len(revisions))
 	var lastID string
 	var lastLines []uint32
 	read := func(id string) ([]uint32, error) { // one revision's Before is mostly the next one's After
@@ -219,14 +220,14 @@ func (h *History) compare(revisions []Revision) (near []uint32, err error) {
 		lastLines = hashLines(source.Decode([]byte(text)))
 		return lastLines, err
 	}
-	for _, r := range revisions {
+	for i, r := range revisions {
 		after, afterErr := read(r.After)
 		before, beforeErr := read(r.Before)
 		if err := errors.Join(afterErr, beforeErr); err != nil {
 			return nil, err
 		}
 		if len(before) > 0 {
-			near = append(near, nearChanges(before, after)...)
+			near[i] = nearChanges(before, after)
 		}
 	}
 	return near, nil

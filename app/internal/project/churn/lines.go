@@ -2,6 +2,7 @@ package churn
 
 import (
 	"hash/crc32"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,54 +47,82 @@ func surroundings(lines []uint32, i int) (hash uint64) {
 	return hash
 }
 
-// Counts has, by line number, how many commits changed a line or one near it. It is nil if none did.
-type Counts []int
+// Changes says which commits changed each line of a file, or one near it. A commit is known by its age, which is its
+// index in [History.Commits]. The zero value has no changes.
+type Changes struct {
+	// These are by line number. A line whose text stands twice in its file, as a lone brace does, says nothing.
+	ages       [][]int
+	isRepeated []bool
+}
 
-// unknown is the count of a line whose text appears twice in its file, as a lone brace does.
-const unknown = -1
-
-func countsOf(file *source.File, near []uint32) Counts {
-	if len(near) == 0 {
-		return nil
-	}
+// changesOf takes the lines near each revision's changes, and the age of each revision.
+func changesOf(file *source.File, near [][]uint32, ages []int) Changes {
 	hashes := hashLines(file.Text)
-	counts := make(Counts, len(hashes)+1)
+	changes := Changes{ages: make([][]int, len(hashes)+1), isRepeated: make([]bool, len(hashes)+1)}
 	lineOf := make(map[uint32]int, len(hashes))
 	for i, hash := range hashes {
 		if other, found := lineOf[hash]; found {
-			counts[other] = unknown
-			counts[i+1] = unknown
+			changes.isRepeated[other] = true
+			changes.isRepeated[i+1] = true
 		}
 		lineOf[hash] = i + 1
 	}
-	for _, hash := range near {
-		if line, found := lineOf[hash]; found && counts[line] != unknown {
-			counts[line]++
+	for revision, own := range near {
+		for _, hash := range own {
+			if line, found := lineOf[hash]; found && !changes.isRepeated[line] {
+				changes.ages[line] = append(changes.ages[line], ages[revision])
+			}
 		}
 	}
-	return counts
+	return changes
 }
 
-// Mean is the mean count of some lines.
-func (c Counts) Mean(lines []int) float64 {
-	sum, known := 0, 0
+// Mean is how many commits changed a typical one of some lines.
+func (c Changes) Mean(lines []int) float64 {
+	return c.meanBy(lines, func(int) float64 { return 1 })
+}
+
+// RecentMean is [Changes.Mean] with each commit counting less for its age.
+func (c Changes) RecentMean(lines []int) float64 {
+	const commitsToFade = 300 // by a factor of e
+	return c.meanBy(lines, func(age int) float64 { return math.Exp(-float64(age) / commitsToFade) })
+}
+
+func (c Changes) meanBy(lines []int, weightOf func(age int) float64) float64 {
+	sum := 0.0
+	known := 0
 	for _, line := range lines {
-		if line < len(c) && c[line] != unknown {
-			sum += c[line]
-			known++
+		if line >= len(c.ages) || c.isRepeated[line] {
+			continue
+		}
+		known++
+		for _, age := range c.ages[line] {
+			sum += weightOf(age)
 		}
 	}
-	return float64(sum) / float64(max(known, 1))
+	return sum / float64(max(known, 1))
+}
+
+// agesOf gives the commits that changed any of some lines, each once.
+func (c Changes) agesOf(lines []int) (ages []int) {
+	for _, line := range lines {
+		if line < len(c.ages) {
+			ages = append(ages, c.ages[line]...)
+		}
+	}
+	slices.Sort(ages)
+	return slices.Compact(ages)
 }
 
 // LinesNear gives the lines of a file that stood at or near a change between two of its earlier versions.
 func LinesNear(before, after string, file *source.File) []int {
-	return countsOf(file, nearChanges(hashLines(before), hashLines(after))).changedLines()
+	near := nearChanges(hashLines(before), hashLines(after))
+	return changesOf(file, [][]uint32{near}, []int{0}).changedLines()
 }
 
-func (c Counts) changedLines() (lines []int) {
-	for line, count := range c {
-		if count > 0 {
+func (c Changes) changedLines() (lines []int) {
+	for line, ages := range c.ages {
+		if len(ages) > 0 {
 			lines = append(lines, line)
 		}
 	}

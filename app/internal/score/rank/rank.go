@@ -36,7 +36,7 @@ func (r *Ranker) History() *report.History {
 // Weigh scales the scores of a file in place. All the lines of a function get one weight, so a new commit elsewhere
 // never moves a finding to another line.
 func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
-	facts := r.factsOf(file, scored.Parts)
+	facts := r.FactsOf(file, scored)
 	ranking := score.Rank(facts, score.ProjectWeights)
 	byLine := make([]*score.ProjectWeight, file.LineCount()+1)
 	for i, context := range facts.Contexts {
@@ -72,13 +72,26 @@ func (r *Ranker) Weigh(file *source.File, scored *report.Scored) {
 	slices.SortFunc(scored.Findings, report.CompareUnits)
 }
 
-// factsOf has one candidate for each function, and for each stretch of code outside them.
-func (r *Ranker) factsOf(file *source.File, parts []score.Part) (facts score.Facts) {
+// FactsOf has one candidate for each function, and for each stretch of code outside them. The scores must have no
+// weights yet.
+func (r *Ranker) FactsOf(file *source.File, scored *report.Scored) (facts score.Facts) {
 	name := r.nameOf(file.Path)
 	role := RoleOf(name, file, r.generatedFiles)
-	counts := r.history.Of(name, file)
-	for i, part := range parts {
-		context := score.Context{Part: part, Churn: math.Round(100*counts.Mean(part.Lines)) / 100, Role: role}
+	changes := r.history.Of(name, file)
+	activity := r.history.ActivityAround(name)
+	for i, part := range scored.Parts {
+		context := score.Context{
+			Part:          part,
+			Role:          role,
+			Heat:          meanHeat(scored, part),
+			Churn:         math.Round(100*changes.Mean(part.Lines)) / 100,
+			RecentChurn:   changes.RecentMean(part.Lines),
+			Fixes:         r.history.FixesOf(changes, part.Lines),
+			FileCommits:   activity.FileCommits,
+			FolderCommits: activity.FolderCommits,
+			AllCommits:    activity.AllCommits,
+			FolderFixes:   activity.FolderFixes,
+		}
 		if role == "" && part.IsTest {
 			context.Role = score.Test
 		}
@@ -88,4 +101,12 @@ func (r *Ranker) factsOf(file *source.File, parts []score.Part) (facts score.Fac
 		facts.Contexts = append(facts.Contexts, context)
 	}
 	return facts
+}
+
+func meanHeat(scored *report.Scored, part score.Part) (mean float64) {
+	for _, number := range part.Lines {
+		line, _ := scored.Line(number)
+		mean += line.Heat() / float64(len(part.Lines))
+	}
+	return mean
 }

@@ -72,9 +72,8 @@ func TestMarkedTestCodeIsWeighedAsATest(t *testing.T) {
 	scored := report.Scored{
 		Parts: []score.Part{{Lines: []int{1}, Sprawl: 1}, {Lines: []int{2}, Sprawl: 1, IsTest: true}},
 	}
-	for _, line := range []int{2, 1} {
-		scored.Findings = append(scored.Findings, score.Unit{Line: score.Line{Line: line, Score: float64(line)}})
-	}
+	scored.Lines = []score.Line{{Line: 1, Score: 0.1}, {Line: 2, Score: 0.5}}
+	scored.Findings = []score.Unit{{Line: scored.Lines[1]}, {Line: scored.Lines[0]}}
 	New(func(path string) string { return path }, nil, nil).Weigh(file, &scored)
 	first := scored.Findings[0]
 	last := scored.Findings[1]

@@ -43,7 +43,7 @@ func TestTestsTablesAndOthersCodeCountForLess(t *testing.T) {
 	})
 	r := audited(t, "--top", "0")
 	own := findingIn(t, r, "z.py")
-	if len(own.Copies) != 3 || own.ProjectWeight.Weight != 1 || r.History != nil {
+	if len(own.Copies) != 3 || own.ProjectWeight.Role != "" || r.History != nil {
 		t.Errorf("the project's own copy should stand for the other three: %+v", r.Findings)
 	}
 	if table, long := findingIn(
@@ -107,6 +107,20 @@ func TestCodeThatChangedOftenComesFirst(t *testing.T) {
 	git(t, "clone", "--depth", "2", "file://"+filepath.ToSlash(here), ".")
 	scanTiny(t).want(t, exitDone, "the clone is shallow")
 	run(t, "merge", shards[0], scanShards(t, 2)[1]).want(t, exitFailed, "differ in the history")
+}
+
+func TestCodeThatWasFixedComesBeforeCodeThatWasOnlyChanged(t *testing.T) {
+	enterRepository(t, map[string]string{"a.py": priced(0), "z.py": priced(0)})
+	for rate := 1; rate <= 2; rate++ {
+		save(t, map[string]string{"z.py": priced(rate)})
+		git(t, "commit", "-am", "Fix the rate")
+		save(t, map[string]string{"a.py": priced(rate)})
+		git(t, "commit", "-am", "Add a prefix")
+	}
+	const why = "2 earlier fixes changed lines in or next to this code"
+	if best := audited(t).Findings[0]; best.Path != "z.py" || best.ProjectWeight.Why != why {
+		t.Errorf("%+v with %+v", best, best.ProjectWeight)
+	}
 }
 
 func TestABudgetSaysWhatItDidNotReach(t *testing.T) {

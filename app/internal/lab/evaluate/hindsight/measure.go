@@ -100,12 +100,12 @@ func linesOf(file *source.File, scored report.Scored, history *churn.History) (l
 		return own.File
 	}
 	scans := map[int]report.File{modelOnly: scored.File, withoutHistory: weighed(nil), withHistory: weighed(history)}
-	counts := history.Of(file.Path, file)
+	changes := history.Of(file.Path, file)
 	for index, part := range scored.Parts {
-		changes := counts.Mean(part.Lines)
+		meanChanges := changes.Mean(part.Lines)
 		for i, number := range part.Lines {
 			l := line{Place: corpus.Place{Path: file.Path, Line: number}, part: index}
-			l.scores[churnOnly] = changes
+			l.scores[churnOnly] = meanChanges
 			if part.IsFunction {
 				l.scores[longestFunction] = float64(len(part.Lines))
 			}

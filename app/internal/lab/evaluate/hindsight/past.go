@@ -74,6 +74,9 @@ func Open(
 	return p, err
 }
 
+// End is the last commit whose fixes count.
+func (p *Past) End() string { return p.end }
+
 // Close closes the repository.
 func (p *Past) Close() { _ = p.repository.Close() } // it was only read
 

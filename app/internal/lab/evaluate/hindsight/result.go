@@ -55,13 +55,12 @@ type Measures struct {
 	Lead stats.Estimate `json:"lead"`
 }
 
-// measure divides each fault evenly among its lines, so that a random 5% of the lines holds 5% of the faults.
-func measure(lines []line, parts int, found []corpus.Fault) *Result {
+// placeFaults gives the indexes of each fault's lines, and those of the lines' parts. It leaves out the faults with none.
+func placeFaults(lines []line, found []corpus.Fault) (faultLines, faultParts [][]int) {
 	indexes := make(map[corpus.Place]int, len(lines))
 	for i, l := range lines {
 		indexes[l.Place] = i
 	}
-	var faultLines, faultParts [][]int
 	for _, fault := range found {
 		var own, ownParts []int
 		for _, place := range fault.Lines {
@@ -75,6 +74,12 @@ func measure(lines []line, parts int, found []corpus.Fault) *Result {
 			faultParts = append(faultParts, ownParts)
 		}
 	}
+	return faultLines, faultParts
+}
+
+// measure divides each fault evenly among its lines, so that a random 5% of the lines holds 5% of the faults.
+func measure(lines []line, parts int, found []corpus.Fault) *Result {
+	faultLines, faultParts := placeFaults(lines, found)
 	result := &Result{Version: Version, Functions: parts, Lines: len(lines), Faults: len(faultLines)}
 	if result.Faults == 0 {
 		return result
