@@ -66,6 +66,7 @@ const lessons: Record<string, (page: Page, bug: Required<Case>) => Promise<void>
   },
 
   async Patches(page, { patches }) {
+    expect(patches.some(({ passes }) => passes.includes(false))).toBe(true);
     await expect(page.getByText(/✓ passes/)).toHaveCount(patches.length);
     await button(page, 'Accept').first().click();
     await button(page, 'Run them all').click();

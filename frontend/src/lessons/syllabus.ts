@@ -14,8 +14,8 @@ export interface Lesson {
   View: Component<{ bug: Case; course: Course }>;
   /** Whether a case has what the lesson needs. Without it, the lesson is not about a case. */
   suits?: (bug: Case) => unknown;
-  /** The cases that make its point best come first. */
-  favours?: (bug: Case) => unknown;
+  /** What makes its point in a case. The cases with the most of these come first. */
+  favours?: (bug: Case) => unknown[];
 }
 
 const hasTokens = (bug: Case) => inFocus(bug).some(({ pieces }) => pieces.some(({ token }) => token));
@@ -36,14 +36,14 @@ const lessons: Lesson[] = [
     title: 'Step to the first wrong block',
     View: Stepping,
     suits: ({ trace }) => trace?.entries.length,
-    favours: ({ trace }) => trace?.wrong && trace.wrong.number > 2 && trace.wrong.number < trace.entries.length,
+    favours: ({ trace }) => [trace?.wrong && trace.wrong.number > 2 && trace.wrong.number < trace.entries.length],
   },
   {
     name: 'Patches',
     title: 'A patch that passes, and is wrong',
     View: Overfit,
     suits: ({ patches, tests }) => patches && tests?.some(({ heldBack }) => heldBack),
-    favours: ({ patches }) => patches?.some(isWrong) && !patches.every(isWrong),
+    favours: ({ patches }) => [patches?.some(isWrong), patches?.some(isWrong) && !patches.every(isWrong)],
   },
   { name: 'Placebo', title: 'A fair comparison', View: Fairness },
 ];
@@ -51,7 +51,7 @@ const lessons: Lesson[] = [
 /** The lessons that a course has the results for, each with its cases. */
 export function syllabusOf({ cases }: Course) {
   return lessons.flatMap((lesson) => {
-    const merit = (bug: Case) => (lesson.favours?.(bug) ? 1 : 0);
+    const merit = (bug: Case) => lesson.favours?.(bug).filter(Boolean).length ?? 0;
     const suited = cases.filter((bug) => lesson.suits?.(bug) ?? !lesson.suits).sort((a, b) => merit(b) - merit(a));
     return suited.length > 0 ? { ...lesson, cases: suited } : [];
   });
