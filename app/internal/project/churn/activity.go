@@ -3,6 +3,8 @@ package churn
 import (
 	"path"
 	"regexp"
+
+	"bugmap/app/internal/store/cache"
 )
 
 // saysFix matches the subject of a commit that mends a fault.
@@ -64,9 +66,10 @@ type Activity struct {
 	FolderFixes float64
 }
 
-// ActivityAround takes a file's path from the top of the repository.
+// ActivityAround takes a file's path from the top of the repository. It is zero in a folder that is not committed: that
+// has no history, which is not the same as a quiet one.
 func (h *History) ActivityAround(name string) Activity {
-	if h == nil {
+	if h == nil || !h.hasFolder(path.Dir(name)) {
 		return Activity{}
 	}
 	activity := Activity{FileCommits: len(h.byPath[name]), AllCommits: len(h.Commits)}
@@ -75,6 +78,19 @@ func (h *History) ActivityAround(name string) Activity {
 		activity.FolderFixes = float64(own.fixes) / float64(own.files)
 	}
 	return activity
+}
+
+func (h *History) hasFolder(name string) bool {
+	if name == "." || h.byFolder[name] != nil {
+		return true
+	}
+	has, err := cache.Remember(
+		h.store,
+		cache.KeyOf(format, "folder", h.Latest, name),
+		func() (bool, error) { return h.repository.HasFolder(h.Latest, name) },
+	)
+	h.reportFailure(name, err)
+	return has
 }
 
 // FixesOf counts the fixes among a file's changes that changed any of some lines, or one near them.

@@ -193,17 +193,18 @@ func (h *History) nearChanges(revisions []Revision, path string) [][]uint32 {
 		cache.KeyOf(format, "file", fmt.Sprint(revisions)),
 		func() ([][]uint32, error) { return h.compare(revisions) },
 	)
-	if err != nil && !h.hasFailed {
-		h.hasFailed = true
-		h.notice(
-			fmt.Sprintf(
-				"%s, and any other file whose old versions cannot be read, is ranked without its history: %v",
-				path,
-				err,
-			),
-		)
-	}
+	h.reportFailure(path, err)
 	return near
+}
+
+// reportFailure tells of the first error, unless that is nil.
+func (h *History) reportFailure(path string, err error) {
+	if err == nil || h.hasFailed {
+		return
+	}
+	h.hasFailed = true
+	const message = "%s, and any other file whose old versions cannot be read, is ranked without its history: %v"
+	h.notice(fmt.Sprintf(message, path, err))
 }
 
 // compare gives the lines near each revision's changes.

@@ -65,7 +65,4 @@ func TestAFolderCountsACommitOnce(t *testing.T) {
 	if got := h.ActivityAround("src/a.go"); got != want {
 		t.Errorf("%+v", got)
 	}
-	if got := h.ActivityAround("new/e.go"); got != (Activity{AllCommits: 4}) {
-		t.Errorf("a new folder has %+v", got)
-	}
 }

@@ -60,6 +60,18 @@ func (r *Repository) Resolve(revision string) (string, error) {
 	return found.id, nil
 }
 
+// HasFolder reports whether a commit has a folder, given by its path from the top. A submodule is none.
+func (r *Repository) HasFolder(commitID, folder string) (bool, error) {
+	if strings.ContainsAny(folder, "\n\x00") { // git cannot be asked for such a name
+		return false, nil
+	}
+	_, err := r.describe(commitID + ":" + folder + "/")
+	if errors.Is(err, errMissing) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // Fork gives the latest commit that HEAD shares with a revision.
 func (r *Repository) Fork(revision string) (string, error) {
 	other, err := r.Resolve(revision)

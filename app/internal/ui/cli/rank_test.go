@@ -123,6 +123,22 @@ func TestCodeThatWasFixedComesBeforeCodeThatWasOnlyChanged(t *testing.T) {
 	}
 }
 
+func TestANewFolderIsNotTakenForAQuietOne(t *testing.T) {
+	enterRepository(t, map[string]string{"quiet one/deep/a.py": priced(1), "z.py": priced(0)})
+	for rate := 1; rate <= 3; rate++ {
+		save(t, map[string]string{"z.py": priced(rate)})
+		commitAll(t)
+	}
+	save(t, map[string]string{"new/a.py": priced(1)})
+	weightOf := func(path string, flags ...string) float64 {
+		return findingIn(t, audited(t, append(flags, path)...), path).ProjectWeight.Weight
+	}
+	neutral := weightOf("new/a.py", "--no-history")
+	if fresh, quiet := weightOf("new/a.py"), weightOf("quiet one/deep/a.py"); fresh != neutral || quiet >= neutral {
+		t.Errorf("the new folder has %v, the quiet one %v, and either has %v with no history", fresh, quiet, neutral)
+	}
+}
+
 func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 	enterAudited(t, map[string]string{"a.py": priced(1), "b.py": priced(2) + "# " + t.TempDir() + "\n"}) // never cached
 	scanTiny(t, "a.py").want(t, exitDone, "")
