@@ -13,7 +13,9 @@ import (
 )
 
 // HelpfulEditFeatures name what a line gets for an edit that mends failing tests.
-var HelpfulEditFeatures = []string{"edits.passes", "edits.helps", "edits.helps_safely", "edits.likely"}
+var HelpfulEditFeatures = []string{
+	"edits.passes", "edits.helps", "edits.helps_safely", "edits.helps_unseen", "edits.likely",
+}
 
 func init() {
 	Register(&Signal{
@@ -21,6 +23,7 @@ func init() {
 		Features: []string{
 			"helps",             // the most that one of its edits helps
 			"helps_safely",      // the same, of edits that break nothing
+			"helps_unseen",      // the same, if no failing test was seen to run it: the edit shows that they depend on it
 			"helps_in_function", // the most that an edit of its function helps
 			"moved",             // the share of its edits that change how a failing test ends
 			"without_effect",    // the log of how many were tried, if none did
@@ -70,6 +73,7 @@ func computeEdits(facts *Facts) func(int, Setter) {
 		tried := math.Log1p(float64(results.Tried))
 		set("helps", summary.help)
 		set("helps_safely", summary.safeHelp)
+		set("helps_unseen", summary.safeHelp*flag(facts.Tests.Counts[i].Failing == 0))
 		set("moved", float64(results.Moved+1)/float64(results.Tried+2)-0.5)
 		set("without_effect", tried*flag(results.Moved == 0))
 		set("tried", tried)

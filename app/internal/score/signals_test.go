@@ -101,3 +101,13 @@ func TestAFormatterCountsForLessUnlessATestUsesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatPassesMakesUpForCoverageThatMissedItsLine(t *testing.T) {
+	facts := tied(FailingTest{}, "A = b", "B = c")
+	facts.Tests.Counts[1].Failing = 0
+	passing := EditResults{Tried: 1, Moved: 1, Helpful: []HelpfulEdit{{TriedEdit: TriedEdit{Fixed: 1}, Odds: 0.02}}}
+	facts.Edits = []EditResults{passing, passing}
+	if ranking := Rank(facts, FailureWeights.Of("edits")); ranking.LogOdds(1) < ranking.LogOdds(0)+1 {
+		t.Errorf("%v", ranking.Probabilities())
+	}
+}
