@@ -8,7 +8,7 @@ import (
 	"bugmap/probe/internal/tape"
 )
 
-// These were chosen on held-back projects, where rates three times as high or as low did nearly as well.
+// On held-back projects, rates for terms from 0.003 to 0.03 did nearly alike, and six epochs no better than three.
 const (
 	priorEpochs      = 3
 	priorBatch       = 64

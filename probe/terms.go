@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"hash/fnv"
 	"math"
 	"slices"
 	"strings"
@@ -37,14 +38,12 @@ func termsOf(code string) []uint16 {
 
 // bucketOf is the FNV-1a hash of two words, folded into the buckets.
 func bucketOf(first, second string) uint16 {
-	const offset, prime = 2166136261, 16777619
-	hash := uint32(offset)
-	for _, word := range [...]string{first, " ", second} {
-		for i := range len(word) {
-			hash = (hash ^ uint32(word[i])) * prime
-		}
-	}
-	return uint16((hash ^ hash>>16) % termBuckets)
+	hash := fnv.New32a()
+	hash.Write([]byte(first))
+	hash.Write([]byte(" "))
+	hash.Write([]byte(second))
+	sum := hash.Sum32()
+	return uint16((sum ^ sum>>16) % termBuckets)
 }
 
 // joinStrings puts one word in the place of each quoted string, which says only what kind of text it holds.

@@ -33,11 +33,7 @@ type ProjectWeight struct {
 }
 
 // Heat is the odds of a line's score.
-func (l Line) Heat() float64 {
-	const highest = 1 - 1e-8 // a score is rounded to eight places
-	score := min(l.Score, highest)
-	return score / (1 - score)
-}
+func (l Line) Heat() float64 { return l.Score / max(1-l.Score, 1e-9) }
 
 // Scale multiplies the heat behind a line's score.
 func (l *Line) Scale(weight float64) {

@@ -38,7 +38,7 @@ func computeModel(facts *Facts) func(int, Setter) {
 // heatOf is the model's or, until it has read the line, the line's length, which is most of what it would say.
 func heatOf(facts *Facts, candidate int) float64 {
 	if reading := facts.Readings[candidate]; reading != nil {
-		return reading.Score/max(1-reading.Score, 1e-9) + 1e-12
+		return reading.Heat() + 1e-12
 	}
 	return 1e-3 * float64(min(len(facts.Candidates[candidate].Code), 100))
 }

@@ -172,7 +172,7 @@ func (h *History) Of(name string, file *source.File) Changes {
 	for _, age := range h.byPath[name] {
 		revisions = append(revisions, h.Commits[age].Revisions[name])
 	}
-	return changesOf(file, h.nearChanges(revisions, file.Path), h.byPath[name])
+	return changesOf(file, h.compareOnce(revisions, file.Path), h.byPath[name])
 }
 
 // LinesNear gives the lines of a file that stood at or near the changes of one of its revisions.
@@ -180,14 +180,14 @@ func (h *History) LinesNear(r Revision, file *source.File) []int {
 	if r.Before == "" {
 		return nil
 	}
-	return changesOf(file, h.nearChanges([]Revision{r}, file.Path), []int{0}).changedLines()
+	return changesOf(file, h.compareOnce([]Revision{r}, file.Path), []int{0}).changedLines()
 }
 
 // Top is the folder that the paths of revisions start from.
 func (h *History) Top() string { return h.repository.Top }
 
-// nearChanges is compare, by way of the cache. It gives nothing if a version cannot be read.
-func (h *History) nearChanges(revisions []Revision, path string) [][]uint32 {
+// compareOnce is compare, by way of the cache. It gives nothing if a version cannot be read.
+func (h *History) compareOnce(revisions []Revision, path string) [][]uint32 {
 	near, err := cache.Remember(
 		h.store,
 		cache.KeyOf(format, "file", fmt.Sprint(revisions)),

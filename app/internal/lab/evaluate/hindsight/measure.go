@@ -55,13 +55,10 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 		return nil, err
 	}
 	byFile := map[string][]line{}
-	options.Unit = sdk.ByLine
-	options.Reduction = sdk.Sum
-	options.Top = 1
 	options.FileDone = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
-	scoring, err := scan.Scan(ctx, eng, p.listing, options)
-	if err != nil || ctx.Err() != nil {
-		return nil, cmp.Or(err, ctx.Err())
+	scoring, err := p.scanByLine(ctx, eng, options)
+	if err != nil {
+		return nil, err
 	}
 	var lines []line
 	parts := 0
@@ -89,6 +86,15 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 	result.ProbeHash = scoring.ProbeHash
 	result.HistoryCommits = len(history.Commits)
 	return result, nil
+}
+
+// scanByLine fails if ctx ends, as a part of the past would give a wrong figure.
+func (p *Past) scanByLine(ctx context.Context, eng *engine.Engine, options scan.Options) (*report.Report, error) {
+	options.Unit = sdk.ByLine
+	options.Reduction = sdk.Sum
+	options.Top = 1
+	scoring, err := scan.Scan(ctx, eng, p.listing, options)
+	return scoring, cmp.Or(err, ctx.Err())
 }
 
 // linesOf scores a file, whose scores have no project weights yet, by every method.

@@ -1,7 +1,6 @@
 package hindsight
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"bugmap/app/internal/score"
 	"bugmap/app/internal/score/rank"
 	"bugmap/app/internal/source"
-	"bugmap/plugins/sdk"
 )
 
 // Sample is a past as a fit takes it.
@@ -41,9 +39,6 @@ func (p *Past) Sample(ctx context.Context, eng *engine.Engine, options scan.Opti
 	}
 	ranker := rank.New(func(path string) string { return path }, history, nil)
 	byFile := map[string]Sample{}
-	options.Unit = sdk.ByLine
-	options.Reduction = sdk.Sum
-	options.Top = 1
 	options.FirstMap = true
 	options.OnlyFirstMap = true
 	options.FileDone = func(file *source.File, scored report.Scored) {
@@ -53,8 +48,8 @@ func (p *Past) Sample(ctx context.Context, eng *engine.Engine, options scan.Opti
 		}
 	}
 	options.FileEstimated = options.FileDone
-	if _, err := scan.Scan(ctx, eng, p.listing, options); err != nil || ctx.Err() != nil {
-		return nil, cmp.Or(err, ctx.Err())
+	if _, err := p.scanByLine(ctx, eng, options); err != nil {
+		return nil, err
 	}
 	all := &Sample{}
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
