@@ -8,15 +8,15 @@ compile() { # SOURCE OUTPUT FLAGS...
 }
 
 rm -f spirv/*.spv
-for name in attention elementwise fold gather matmul norm pool product product_rows rope stage; do
+for name in attention attention_rows copy elementwise fold gather matmul norm pool product product_rows rope stage; do
   compile "$name" "$name" --target-env=vulkan1.1
 done
-for name in fold norm product stage; do
+for name in fold norm stage; do
   compile "$name" "${name}_half" --target-env=vulkan1.2 -DHALF
 done
-for name in product_dot product_rows_dot stage_dot; do
+for name in product_dot stage_dot; do
   compile "$name" "$name" --target-env=vulkan1.1 -DDOT
 done
-for name in attention_coopmat product_coopmat; do
+for name in attention_coopmat product_coopmat product_half; do
   compile "$name" "$name" --target-env=vulkan1.2 -DHALF
 done

@@ -3,6 +3,7 @@ package gpu
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -82,5 +83,67 @@ func BenchmarkPlan(b *testing.B) {
 				b.ReportMetric(float64(count), unit)
 			}
 		})
+	}
+}
+
+// repeats is a driver that counts the runs whose dispatches differ from those of the run before.
+type repeats struct {
+	tally
+	last    []driver.Dispatch
+	changes int
+}
+
+func (r *repeats) Run(_ context.Context, work [][]driver.Dispatch, _ bool) ([]time.Duration, error) {
+	dispatches := slices.Concat(work...)
+	if !slices.Equal(dispatches, r.last) {
+		r.changes++
+	}
+	r.last = dispatches
+	return nil, nil
+}
+
+func TestStepsOfDecodingRepeatTheirFewDispatches(t *testing.T) {
+	m, _ := model.Random("tiny")
+	for _, seeds := range [][]uint64{{1}, {1, 2, 3, 4}} {
+		runs := &repeats{}
+		features := driver.Features{BufferBytes: 1 << 30, SharedBytes: 32 << 10}
+		reader, err := m.Load(t.Context(), lower.New(runs, lower.Config{Tier: lower.Dot, Features: features}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := model.Generation{Prompt: make([]int32, 20), Seeds: seeds, MaxTokens: 100, Temperature: 1, NoDrafts: true}
+		samples, err := reader.Generate(t.Context(), g)
+		if err != nil || samples[0].Steps < 50 {
+			t.Fatal(samples, err)
+		}
+		// A layer has six products, two turns, a copy and an attention. Lookups, a norm and logits are around the layers.
+		if most := 10*m.Shape().Layers + 4; len(runs.last) > most || runs.changes > 10 {
+			t.Errorf(
+				"%d samples: %d dispatches a step, which changed %d times",
+				len(seeds),
+				len(runs.last),
+				runs.changes,
+			)
+		}
+	}
+}
+
+// BenchmarkDecodingSteps is the host's time for 100 steps of decoding, which a fast GPU waits for.
+func BenchmarkDecodingSteps(b *testing.B) {
+	m, _ := model.Random("smollm2-135m")
+	d := lower.New(&tally{}, lower.Config{
+		Tier: lower.Half, Tuning: lower.Tuning{FLOPS: 10e12},
+		Features: driver.Features{BufferBytes: 1<<31 - 1, SharedBytes: 48 << 10},
+	})
+	reader, err := m.Load(b.Context(), d)
+	if err != nil {
+		b.Fatal(err)
+	}
+	g := model.Generation{Prompt: make([]int32, 512), Seeds: []uint64{1}, MaxTokens: 100, NoDrafts: true}
+	for b.Loop() {
+		samples, err := reader.Generate(b.Context(), g)
+		if err != nil || samples[0].Steps != g.MaxTokens {
+			b.Fatal(samples, err)
+		}
 	}
 }

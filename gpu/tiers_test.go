@@ -59,6 +59,8 @@ func TestWeightsTakeTheRoomThatADeviceStates(t *testing.T) {
 	}{
 		{lower.Half, tensor.BF16, 2},
 		{lower.Half, tensor.Q4K, 0.625},
+		{lower.Half, tensor.Q80, 1.125},
+		{lower.Coopmat, tensor.Q6K, 1.125},
 		{lower.Dot, tensor.BF16, 1.125},
 		{lower.Dot, tensor.Q40, 0.625},
 	} {
@@ -68,10 +70,7 @@ func TestWeightsTakeTheRoomThatADeviceStates(t *testing.T) {
 			Rows: rows, Cols: cols, Encoding: c.encoding, Use: tensor.Product,
 			Data: make([]byte, rows*c.encoding.RowBytes(cols)),
 		})
-		stated := d.Info().WeightBytes
-		if c.encoding.IsFourBit() {
-			stated = d.Info().FourBitBytes
-		}
+		stated := d.Info().BytesOfWeight(c.encoding)
 		if taken := float64(counts.bytesUp) / (rows * cols); err != nil || taken != c.want || stated != c.want {
 			t.Errorf(
 				"%v on %s takes %v bytes a weight, and is said to take %v: %v",
@@ -99,6 +98,53 @@ func (d *timed) Run(_ context.Context, work [][]driver.Dispatch, _ bool) ([]time
 		}
 	}
 	return nil, nil
+}
+
+// waking is a driver that runs nothing. Its matrices are three times as fast as the rest, and all is five times as slow
+// until it has worked for a while.
+type waking struct {
+	tally
+	workToWake time.Duration
+}
+
+func (d *waking) Run(_ context.Context, work [][]driver.Dispatch, _ bool) ([]time.Duration, error) {
+	for _, dispatch := range slices.Concat(work...) {
+		if !strings.HasPrefix(dispatch.Kernel.Shader, "product") {
+			continue
+		}
+		taken := 10 * time.Duration(dispatch.Parameters[1]-dispatch.Parameters[0])
+		if dispatch.Kernel.Shader != "product_coopmat" {
+			taken *= 3
+		}
+		if d.workToWake > 0 {
+			taken *= 5
+		}
+		d.workToWake -= taken
+		time.Sleep(taken)
+	}
+	return nil, nil
+}
+
+func TestATierThatWasTunedAtAnIdleClockIsNotTakenForSlow(t *testing.T) {
+	features := driver.Features{
+		BufferBytes: 1 << 30, SharedBytes: 48 << 10, Matrix: driver.Matrix{M: 16, N: 16, K: 16, Subgroup: 32},
+	}
+	for _, workToWake := range []time.Duration{0, 300 * time.Millisecond} {
+		synctest.Test(t, func(t *testing.T) {
+			const whenAwake = 2 << 20 * 1e9 / 10
+			v := vetting{
+				driver: &waking{workToWake: workToWake}, config: lower.Config{Features: features}, guard: newGuard(nil),
+				verdicts: []verdict{
+					{Tier: lower.Coopmat, Tuning: lower.Tuning{FLOPS: whenAwake / 5}},
+					{Tier: lower.Dot, Tuning: lower.Tuning{FLOPS: whenAwake / 3}},
+				},
+			}
+			v.timeAgain(t.Context())
+			if ratio := v.verdicts[0].FLOPS / v.verdicts[1].FLOPS; math.Abs(ratio-3) > 0.1 {
+				t.Errorf("waking after %v, matrices seem %.2f times as fast", workToWake, ratio)
+			}
+		})
+	}
 }
 
 func TestTuningTakesATileThatIsClearlyFaster(t *testing.T) {

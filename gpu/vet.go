@@ -1,21 +1,15 @@
 package gpu
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
-	"sync"
 
 	"bugmap/gpu/internal/driver"
 	"bugmap/gpu/internal/lower"
 	"bugmap/model/tensor"
 	"bugmap/model/tensortest"
-	"bugmap/shaders"
 )
 
 // toleranceOf says how far a tier may be from the oracle. Operands of products are halves or bytes, and Vulkan
@@ -28,149 +22,116 @@ func toleranceOf(tier lower.Tier) tensortest.Tolerance {
 	return tolerance
 }
 
-// loweringVersion changes with any change to package lower that could alter results.
-const loweringVersion = 2
-
-// kernelsVersion tells this build's kernels from those of any other.
-var kernelsVersion = sync.OnceValue(func() string {
-	hash := sha256.New()
-	names, _ := fs.Glob(shaders.Files, "glsl/*") // embedded files cannot fail
-	for _, name := range names {
-		text, _ := shaders.Files.ReadFile(name)
-		hash.Write(text)
-	}
-	return fmt.Sprintf("%d-%.8x", loweringVersion, hash.Sum(nil))
-})
-
-// candidate is an adapter that has yet to prove itself.
-type candidate struct {
-	driver.Adapter
-	api   string
-	index int
-	// matrixFailure, unless nil, is why its cooperative matrices are not known.
-	matrixFailure error
-}
-
-// errAlreadyVetted ends a child's work early, as there is nothing new to try.
-var errAlreadyVetted = errors.New("every tier has passed its check before")
-
 // verdict says that a tier agreed with the oracle, and how fast it multiplied.
 type verdict struct {
 	Tier lower.Tier
 	lower.Tuning
 }
 
-// device is a vetted GPU, which owns its driver.
-type device struct {
-	*lower.Device
-	verdicts   []verdict
-	passedOver []string // why tiers failed
-	// shut closes the driver, and release, if set, the API behind it.
-	shut, release func()
+// tierKey names a tier's step for the guard, and its verdict in memory.
+func tierKey(config lower.Config, tier lower.Tier) string {
+	return config.Numerics + "/" + string(tier)
 }
 
-// Close implements tensor.Device.
-func (d *device) Close() error {
-	err := d.Device.Close()
-	d.shut()
-	if d.release != nil {
-		d.release()
-	}
-	return err
+// vetting checks and times the tiers of an open driver.
+type vetting struct {
+	driver driver.Driver
+	config lower.Config
+	oracle tensor.Device
+	guard  *guard
+
+	verdicts    []verdict
+	passedOver  []string // why tiers failed
+	lastFailure error
 }
 
-// allowedTiers lists the tiers that may be tried, or says why there is none.
-func (c candidate) allowedTiers(only lower.Tier, disabled []string) ([]lower.Tier, error) {
-	if c.Unfit != "" {
-		return nil, errors.New(c.Unfit)
-	}
-	if only == lower.Coopmat && c.matrixFailure != nil {
-		return nil, c.matrixFailure
-	}
-	if slices.Contains(disabled, string(only)) {
-		return nil, fmt.Errorf("the %s tier is switched off", only)
-	}
-	tiers := lower.Tiers(c.Features)
-	if only != "" {
-		if !slices.Contains(tiers, only) {
-			return nil, fmt.Errorf("it has no %s tier, only %v", only, tiers)
-		}
-		tiers = []lower.Tier{only}
-	}
-	tiers = slices.DeleteFunc(tiers, func(tier lower.Tier) bool { return slices.Contains(disabled, string(tier)) })
-	if len(tiers) == 0 {
-		return nil, errors.New("every tier that it could use is switched off")
-	}
-	return tiers, nil
-}
-
-// open vets the tiers that are allowed, and opens the fastest of those that pass.
-func (c candidate) open(ctx context.Context, only lower.Tier, options Options, g *guard) (*device, error) {
-	tiers, err := c.allowedTiers(only, options.Disabled)
-	if err != nil {
-		return nil, err
-	}
-	config := lower.Config{
-		Kind: c.api, Name: c.Name, Features: c.Features, Numerics: driverKey(c.api, c.Adapter) + "/" + kernelsVersion(),
-	}
-	keyOf := func(tier lower.Tier) string { return config.Numerics + "/" + string(tier) }
-	isNew := func(tier lower.Tier) bool { return len(g.memory.Recall(keyOf(tier))) == 0 }
-	if g.tell != nil && !slices.ContainsFunc(tiers, isNew) {
-		return nil, errAlreadyVetted
-	}
-	pipelinesKey := config.Numerics + "/pipelines"
-	var opened driver.Driver
-	err = g.try(config.Numerics+"/open", func() (err error) {
-		opened, err = c.Open(g.memory.Recall(pipelinesKey))
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	d := &device{shut: func() {
-		if pipelines := opened.PipelineCache(); pipelines != nil {
-			g.memory.Remember(pipelinesKey, pipelines)
-		}
-		opened.Close()
-	}}
-	if only == "" && c.matrixFailure != nil {
-		d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier is left out (%v)", lower.Coopmat, c.matrixFailure))
-	}
-
-	for _, config.Tier = range tiers {
-		// Wrong numbers are not remembered: they may have come of a busy moment.
-		v := verdict{Tier: config.Tier}
-		key := keyOf(config.Tier)
-		if json.Unmarshal(g.memory.Recall(key), &v.Tuning) != nil {
-			err = g.try(key, func() (err error) {
-				v.Tuning, err = vet(ctx, lower.New(opened, config), options.Oracle)
-				return err
-			})
+// run finds the verdicts, or recalls them. Wrong numbers are not remembered: they may have come of a busy moment.
+func (v *vetting) run(ctx context.Context, tiers []lower.Tier) {
+	hasNew := false
+	for _, tier := range tiers {
+		found, key := verdict{Tier: tier}, tierKey(v.config, tier)
+		if json.Unmarshal(v.guard.memory.Recall(key), &found.Tuning) != nil {
+			err := v.guard.try(key, func() error { return v.tuneAndCheck(ctx, &found) })
 			if err != nil {
-				d.passedOver = append(d.passedOver, fmt.Sprintf("the %s tier failed its check (%v)", config.Tier, err))
+				v.passOver(tier, err)
 				continue
 			}
-			remembered, _ := json.Marshal(v.Tuning) // it is plain data
-			g.memory.Remember(key, remembered)
+			hasNew = true
 		}
-		d.verdicts = append(d.verdicts, v)
+		v.verdicts = append(v.verdicts, found)
 	}
-	if len(d.verdicts) == 0 || ctx.Err() != nil {
-		d.shut()
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("it failed its check against the CPU (%w)", err))
+	if !hasNew {
+		return
 	}
-	best := slices.MaxFunc(d.verdicts, func(a, b verdict) int { return cmp.Compare(a.FLOPS, b.FLOPS) })
-	config.Tier, config.Tuning = best.Tier, best.Tuning
-	d.Device = lower.New(opened, config)
-	return d, nil
+	v.timeAgain(ctx)
+	for _, found := range v.verdicts {
+		remembered, _ := json.Marshal(found.Tuning) // it is plain data
+		v.guard.memory.Remember(tierKey(v.config, found.Tier), remembered)
+	}
 }
 
-// vet tunes a device, and then compares it with the oracle, so that the kernels that are checked are those that will run.
-func vet(ctx context.Context, d *lower.Device, oracle tensor.Device) (lower.Tuning, error) {
-	defer d.Close()
-	tuning, err := d.Tune(ctx)
+func (v *vetting) passOver(tier lower.Tier, why error) {
+	v.passedOver = append(v.passedOver, fmt.Sprintf("the %s tier failed its check (%v)", tier, why))
+	v.lastFailure = why
+}
+
+func (v *vetting) deviceFor(tier lower.Tier, tuning lower.Tuning) *lower.Device {
+	config := v.config
+	config.Tier = tier
+	config.Tuning = tuning
+	return lower.New(v.driver, config)
+}
+
+// tuneAndCheck tunes first, so that the kernels that are compared with the oracle are those that will run.
+func (v *vetting) tuneAndCheck(ctx context.Context, found *verdict) (err error) {
+	tuned := v.deviceFor(found.Tier, lower.Tuning{})
+	defer tuned.Close()
+	found.Tuning, err = tuned.Tune(ctx)
 	if err != nil {
-		return lower.Tuning{}, err
+		return err
 	}
-	return tuning, tensortest.SelfCheck(ctx, d, oracle, toleranceOf(lower.Tier(d.Info().Tier)))
+	// Small products take the small tile, whichever was chosen. With no rate, a device keeps to the one that it is given.
+	for _, size := range slices.Compact([]lower.TileSize{found.Tile, lower.SmallTile}) {
+		d := v.deviceFor(found.Tier, lower.Tuning{Tile: size})
+		err := tensortest.SelfCheck(ctx, d, v.oracle, toleranceOf(found.Tier))
+		d.Close()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeAgain times the tiers by turns, until each repeats its best rate. An idle GPU can run at a fifth of its clock, and
+// take a second of work to raise it. So a tier that was tuned after a pause may have seemed the slowest.
+func (v *vetting) timeAgain(ctx context.Context) {
+	const mostTurns, noise = 10, 1.25
+	for range mostTurns {
+		isSteady := true
+		var passed []verdict
+		for _, found := range v.verdicts {
+			rate, err := v.rate(ctx, found)
+			if err != nil {
+				v.passOver(found.Tier, err)
+				continue
+			}
+			isSteady = isSteady && rate < noise*found.FLOPS && found.FLOPS < noise*rate
+			found.FLOPS = max(found.FLOPS, rate)
+			passed = append(passed, found)
+		}
+		v.verdicts = passed
+		if isSteady {
+			return
+		}
+	}
+}
+
+func (v *vetting) rate(ctx context.Context, found verdict) (flops float64, err error) {
+	d := v.deviceFor(found.Tier, found.Tuning)
+	defer d.Close()
+	err = v.guard.try(tierKey(v.config, found.Tier), func() (err error) {
+		flops, err = d.Rate(ctx)
+		return err
+	})
+	return flops, err
 }

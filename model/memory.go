@@ -23,9 +23,9 @@ func (m *Model) bytesOn(device tensor.Info) int64 {
 	if !c.Tied && device.Kind != "cpu" {
 		bytes += 2 * int64(c.Vocabulary) * int64(c.Width)
 	}
-	if device.FourBitBytes > 0 {
-		bytes += int64(device.FourBitBytes * float64(m.fourBitWeights))
-		weights -= m.fourBitWeights
+	for encoding, count := range m.weightCounts {
+		bytes += int64(device.BytesOfWeight(encoding) * float64(count))
+		weights -= count
 	}
 	return bytes + int64(device.WeightBytes*float64(weights))
 }

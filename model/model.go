@@ -15,6 +15,7 @@ import (
 	"bugmap/model/internal/gguf"
 	"bugmap/model/internal/tokenizer"
 	"bugmap/model/internal/transformer"
+	"bugmap/model/tensor"
 )
 
 // documentBreak is the token that stands before a file in the training data of the models that have it.
@@ -29,9 +30,9 @@ type Model struct {
 	// firstToken starts every window, so that its first real token has a prediction too.
 	firstToken int32
 	weights    transformer.Source
-	// fourBitWeights counts the weights of products that are stored in four bits.
-	fourBitWeights int
-	release        func() error
+	// weightCounts counts the weights of products by their encoding, if the file may have quantised ones.
+	weightCounts map[tensor.Encoding]int
+	release      func() error
 	// template is the chat template, or "".
 	template string
 }
@@ -93,7 +94,7 @@ func (m *Model) readGGUF(fingerprint io.Writer) error {
 		return errors.Join(err, file.Close())
 	}
 	m.weights, m.release, m.template = file.Source(m.config), file.Close, file.ChatTemplate()
-	m.fourBitWeights = file.FourBitWeights(m.config)
+	m.weightCounts = file.CountWeights(m.config)
 	return nil
 }
 

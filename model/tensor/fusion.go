@@ -37,17 +37,26 @@ func MatchProjection(ops []Op) (p Projection, found bool) {
 	return p, norm.In.IsZero() || norm.Out == p.In && norm.Gain.cols == p.In.cols && discarded(p.In, ops[p.Ops:])
 }
 
+func isProductByConstant(op Op) bool {
+	product, isProduct := op.(MatMul)
+	return isProduct && product.B.IsConstant()
+}
+
 func sharedInputProducts(ops []Op) []MatMul {
-	var products []MatMul
+	if len(ops) == 0 || !isProductByConstant(ops[0]) {
+		return nil
+	}
+	const usualMost = 3 // queries, keys and values
+	products := make([]MatMul, 0, usualMost)
 	for _, op := range ops {
-		product, ok := op.(MatMul)
+		product, _ := op.(MatMul)
 		clashes := func(earlier MatMul) bool {
 			return earlier.A != product.A || earlier.Factor() != product.Factor() ||
 				earlier.Out.overlaps(product.Out) ||
 				earlier.Out.overlaps(product.Bias) ||
 				earlier.Bias.overlaps(product.Out)
 		}
-		if !ok || !product.B.IsConstant() || slices.ContainsFunc(products, clashes) {
+		if !isProductByConstant(op) || slices.ContainsFunc(products, clashes) {
 			break
 		}
 		products = append(products, product)

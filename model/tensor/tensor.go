@@ -3,6 +3,7 @@
 package tensor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -44,8 +45,21 @@ type Info struct {
 	WeightBytes float64
 	// FourBitBytes is that room for a constant of four bits, or 0 if the device widens those like any other.
 	FourBitBytes float64
+	// QuantisedBytes is that room for a constant of five to eight bits, or 0 likewise.
+	QuantisedBytes float64
 	// MemoryBytes is the size of the device's own memory, or 0 if it uses the host's or cannot tell.
 	MemoryBytes int64
+}
+
+// BytesOfWeight is the room that one weight of a product takes, given how its file stores it.
+func (i Info) BytesOfWeight(encoding Encoding) float64 {
+	switch {
+	case encoding.IsFourBit():
+		return cmp.Or(i.FourBitBytes, i.WeightBytes)
+	case encoding.IsQuantised():
+		return cmp.Or(i.QuantisedBytes, i.WeightBytes)
+	}
+	return i.WeightBytes
 }
 
 // Tensor is a handle on rows of a matrix that a device holds. The zero Tensor means "none".

@@ -43,6 +43,9 @@ func (e Encoding) RowBytes(cols int) int {
 	return cols / blockFormats[e].values * blockFormats[e].bytes
 }
 
+// IsQuantised reports whether rows are blocks of small integers.
+func (e Encoding) IsQuantised() bool { return e >= Q80 }
+
 // IsFourBit reports whether rows are groups whose values are under 16.
 func (e Encoding) IsFourBit() bool { return e == Q40 || e == Q41 || e == Q4K }
 

@@ -10,11 +10,15 @@ import (
 	"bugmap/model/tensor"
 )
 
-// encode stores values as F16, BF16 or Q4_1. The last stands for every encoding of four bits.
+// encode stores values as F16, BF16, Q8_0 or Q4_1. The last two stand for every encoding of small integers.
 func encode(values []float32, encoding tensor.Encoding) (data []byte) {
-	if encoding == tensor.Q41 {
+	if encoding.IsQuantised() {
+		appendGroup := appendEightBits
+		if encoding.IsFourBit() {
+			appendGroup = appendFourBits
+		}
 		for group := range slices.Chunk(values, tensor.GroupValues) {
-			data = appendFourBits(data, group)
+			data = appendGroup(data, group)
 		}
 		return data
 	}
@@ -30,6 +34,15 @@ func encode(values []float32, encoding tensor.Encoding) (data []byte) {
 
 func appendHalf(data []byte, value float32) []byte {
 	return binary.LittleEndian.AppendUint16(data, float16.Fromfloat32(value).Bits())
+}
+
+func appendEightBits(data []byte, group []float32) []byte {
+	scale := max(slices.Max(group), -slices.Min(group)) / math.MaxInt8
+	data = appendHalf(data, scale)
+	for _, value := range group {
+		data = append(data, byte(int8(math.Round(float64(value/scale)))))
+	}
+	return data
 }
 
 func appendFourBits(data []byte, group []float32) []byte {

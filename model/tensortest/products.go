@@ -112,6 +112,22 @@ func layerCase(rows, width, inner int, encoding tensor.Encoding) Case {
 	}, "fused layer %dx%dx%d %v", rows, width, inner, encoding)
 }
 
+// overwrittenInputCase adds a product of few rows to those very rows, which a device that skips the norm's own output
+// could change while it still reads them.
+func overwrittenInputCase() Case {
+	const rows, width = 2, 512
+	return named(func(f *fixture) []tensor.Op {
+		x, normed := f.noise(rows, width), f.noise(rows, width)
+		product := project(x, normed, f.weights(width, width, tensor.BF16))
+		product.Accumulate = true
+		return []tensor.Op{
+			tensor.RMSNorm{Out: normed, In: x, Gain: f.noise(1, width), Epsilon: 1e-5},
+			product,
+			tensor.Discard{X: normed},
+		}
+	}, "MatMul into the input of its norm")
+}
+
 // keptIntermediatesCase looks like layerCase but discards nothing, so every result must be stored.
 func keptIntermediatesCase() Case {
 	const rows, width = 9, 64

@@ -1,4 +1,4 @@
-// The interface of both attention kernels. A workgroup takes one head of one tile of queries, and
+// The interface of the attention kernels. A workgroup takes one head of one tile of queries, and
 // walks over the keys with a running softmax, so no matrix of scores is ever stored.
 
 CONSTANT(0, WIDTH, 64);   // of a head
@@ -24,6 +24,9 @@ Tile myTile() {
 }
 
 uint visibleKeys(Tile tile, uint query) { return tile.firstVisible + causal * min(query, tile.queries - 1); }
+
+// visibleToFour is visibleKeys of a query and the three after it.
+uvec4 visibleToFour(Tile tile, uint query) { return tile.firstVisible + causal * min(query + uvec4(0, 1, 2, 3), tile.queries - 1); }
 
 // These give where a head starts in its row. Past an edge they repeat the last row.
 uint queryStart(Tile tile, uint query) { return ((tile.firstQuery + min(query, tile.queries - 1)) * heads + tile.head) * WIDTH; }

@@ -8,10 +8,12 @@
 #define CONSTANT(id, name, example) layout(constant_id = id) const uint name = example
 #extension GL_EXT_control_flow_attributes : require
 #define UNROLL [[unroll]]
+#define WORKGROUP_SIZE(id) layout(local_size_x_id = id) in
 #else
 #define PARAMETERS layout(std140, binding = 0) uniform Parameters
 #define CONSTANT(id, name, example) const uint name = CONSTANT_##id
 #define UNROLL
+#define WORKGROUP_SIZE(id) layout(local_size_x = CONSTANT_##id) in
 #endif
 
 #ifdef HALF
@@ -35,3 +37,6 @@
 #define LOWEST -1e30
 // The clamp keeps exp finite, which some drivers need for the quotient to be zero.
 #define SILU(x) ((x) / (1.0 + exp(min(-(x), 80.0))))
+
+// addDot is sum + dot(a, b), in four instructions and not five.
+float addDot(float sum, vec4 a, vec4 b) { return fma(a.w, b.w, fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, sum)))); }

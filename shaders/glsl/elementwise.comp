@@ -1,5 +1,5 @@
 #version 430
-// CopyRows, Add and SwiGLU: one thread a value.
+// Add and SwiGLU: one thread a value.
 #include "common.glsl"
 
 layout(local_size_x = 256) in;
@@ -8,10 +8,10 @@ INPUT(2, float, as);
 INPUT(3, float, bs);
 PARAMETERS { uint count, outAt, aAt, bAt, operation; };
 
-const uint COPY = 0, ADD = 1;
+const uint ADD = 0;
 
 void main() {
     if (ITEM >= count) return;
     float a = as[aAt + ITEM], b = bs[bAt + ITEM];
-    outputs[outAt + ITEM] = operation == COPY ? a : operation == ADD ? a + b : SILU(a) * b;
+    outputs[outAt + ITEM] = operation == ADD ? a + b : SILU(a) * b;
 }

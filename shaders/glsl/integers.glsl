@@ -1,6 +1,9 @@
 // The operands of a product on integers. Staged rows are as stage_dot.comp writes them, and weights
 // are EIGHT_BITS or FOUR_BITS.
 
+INPUT(2, uvec4, staged);
+INPUT(5, float, scales);
+
 // Group is GROUP_VALUES signed bytes of either operand.
 struct Group {
     ivec4 first, second;
@@ -11,7 +14,7 @@ struct Group {
 
 Group loadStagedGroup(uint row, uint group) {
     uint groups = depth / GROUP_VALUES;
-    uint start = stagedRow(row) * (2 * groups + groups / 2);
+    uint start = inputRow(row) * (2 * groups + groups / 2);
     vec4 twoGroups = uintBitsToFloat(staged[start + 2 * groups + group / 2]);
     vec2 scaleAndSum = group % 2 == 0 ? twoGroups.xy : twoGroups.zw;
     return Group(ivec4(staged[start + 2 * group]), ivec4(staged[start + 2 * group + 1]), scaleAndSum.x, scaleAndSum.y);

@@ -1,4 +1,4 @@
-// The interface of the kernels that multiply staged rows by weights. A workgroup makes a tile of
+// The interface of the kernels that multiply rows by weights. A workgroup makes a tile of
 // TILE_ROWS by TILE_COLS products. When GATED, the first half of those columns comes from the
 // weights and the second from the ups, and the two make half as many outputs.
 
@@ -9,21 +9,21 @@ CONSTANT(3, TILE_ROWS, 128);
 CONSTANT(4, TILE_COLS, 128);
 const uint OUT_COLS = TILE_COLS / (1 + GATED);
 
-INPUT(2, uvec4, staged);
 INPUT(3, uvec4, weights);
 INPUT(4, uvec4, ups);
-INPUT(5, float, scales);
 INPUT(6, float, biases);
 PARAMETERS {
     uint firstRow, endRow, cols, depth, firstWeightRow, lastWeightRow, outAt, outStride, biasAt, accumulate;
     float factor;
+    uint inAt, inCols, gainAt; // these and epsilon are for the kernel that takes its rows unstaged
+    float epsilon;
 };
 
 #define TILE_TOP (firstRow + gl_WorkGroupID.y * TILE_ROWS)
 #define TILE_LEFT (gl_WorkGroupID.x * OUT_COLS)
 
 // Past an edge the last row is read again, and the result is dropped. The same goes for columns.
-uint stagedRow(uint row) { return min(TILE_TOP + row, endRow - 1); }
+uint inputRow(uint row) { return min(TILE_TOP + row, endRow - 1); }
 
 // Column is the row of weights that makes one column of the tile.
 struct Column {

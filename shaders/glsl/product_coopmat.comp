@@ -5,6 +5,7 @@
 #include "coopmat.glsl"
 #include "formats.glsl"
 #include "product.glsl"
+#include "floats.glsl"
 #include "halves.glsl"
 
 CONSTANT(5, GRID_COLS, 2);
@@ -23,7 +24,7 @@ uvec4 next[LOADS];
 void fetch(uint eighth) {
     UNROLL for (uint i = 0; i < LOADS; i++) {
         uint line = (i * THREADS + THREAD) / STEP, at = eighth + THREAD % STEP;
-        next[i] = i < ROW_LOADS ? loadStaged(line, at) : loadWeights(line - TILE_ROWS, at);
+        next[i] = i < ROW_LOADS ? loadStaged(line, at) : loadHalfWeights(line - TILE_ROWS, at);
     }
 }
 

@@ -37,7 +37,7 @@ void main() {
 
     UNROLL for (uint i = 0; i < ROWS; i++) {
         UNROLL for (uint j = 0; j < OUT_COLS / 16; j++) {
-            store(y + 16 * i, x + 16 * j, sums[i * COLS + j], sums[i * COLS + j + GATED * COLS / 2]);
+            store(y + 16 * i, x + 16 * j, scales[inputRow(y + 16 * i)], sums[i * COLS + j], sums[i * COLS + j + GATED * COLS / 2]);
         }
     }
 }

@@ -13,7 +13,8 @@ INPUT(2, float, inputs);
 INPUT(3, float, gains);
 PARAMETERS { uint rows, cols, depth, inAt, gainAt; float epsilon; };
 
-const float LARGEST_STAGED = 256.0;
+// It leaves room for the half tier, which sums up to 64 products with weights in halves.
+const float LARGEST_STAGED = 64.0;
 
 void main() {
     if (GROUP >= rows) return;

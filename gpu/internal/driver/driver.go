@@ -90,7 +90,8 @@ type Dispatch struct {
 	Barrier bool
 }
 
-// Driver is an open device. Each call returns when its work is done, and the next call sees that work.
+// Driver is an open device. Each call sees the work of those before it, and keeps none of their slices. Write may
+// return before its work is done, and a later call then reports its failure.
 type Driver interface {
 	// NewBuffer makes a buffer of zeros. Sizes and offsets are multiples of four bytes.
 	NewBuffer(bytes int) (Buffer, error)

@@ -2,7 +2,7 @@ package lower
 
 import (
 	"math"
-	"reflect"
+	"slices"
 
 	"bugmap/model/tensor"
 )
@@ -10,11 +10,20 @@ import (
 // tileWords is the size of one tile's entry in the table, as myTile in attention.glsl reads it.
 const tileWords = 4
 
+// keyRoom is what a sequence's list of keys is padded to a multiple of.
+const keyRoom = 64
+
 // tiling is all that decides the tiles of an attention.
 type tiling struct {
 	sequences []tensor.Sequence
 	causal    bool
 	queries   int
+}
+
+func (t tiling) equals(other tiling) bool {
+	isSame := func(a, b tensor.Sequence) bool { return a.Queries == b.Queries && slices.Equal(a.Keys, b.Keys) }
+	return t.causal == other.causal && t.queries == other.queries &&
+		slices.EqualFunc(t.sequences, other.sequences, isSame)
 }
 
 func (p *plan) attention(op tensor.Attention) error {
@@ -43,7 +52,7 @@ func (p *plan) attention(op tensor.Attention) error {
 
 // layOutTiles puts the rows of each sequence's keys in the table, and then its tiles of queries.
 func (p *plan) layOutTiles(t tiling) {
-	if reflect.DeepEqual(t, p.tiled) {
+	if t.equals(p.tiled) {
 		return
 	}
 	var tiles []uint32
@@ -54,6 +63,8 @@ func (p *plan) layOutTiles(t tiling) {
 				p.table = append(p.table, uint32(row))
 			}
 		}
+		// With room to grow, the table keeps its layout from one step of decoding to the next, and so do the dispatches.
+		p.table = append(p.table, make([]uint32, blocks(sequence.KeyCount(), keyRoom)*keyRoom-sequence.KeyCount())...)
 		// Late queries see the most keys. Starting them first leaves short tiles to even out the end.
 		for first := (blocks(queries.Len(), t.queries) - 1) * t.queries; first >= 0; first -= t.queries {
 			visible := sequence.KeyCount()

@@ -51,6 +51,7 @@ type Device struct {
 	config Config
 	// scratch holds buffers that live between the dispatches of one run.
 	scratch [scratchKinds]scratchBuffer
+	latest  plan
 }
 
 // New makes a device on a driver, which stays the caller's.
@@ -70,8 +71,9 @@ func (d *Device) Info() tensor.Info {
 	return tensor.Info{
 		Kind: c.Kind, Name: c.Name, Tier: string(c.Tier), Numerics: c.Numerics + "/" + string(c.Tier),
 		BatchTokens: tokens, MemoryBytes: c.Features.MemoryBytes,
-		WeightBytes:  formatOn(c.Tier, tensor.Weights{Use: tensor.Product}).weightBytes(),
-		FourBitBytes: fourBits.weightBytes(),
+		WeightBytes:    formatOn(c.Tier, tensor.Weights{Use: tensor.Product}).weightBytes(),
+		FourBitBytes:   fourBits.weightBytes(),
+		QuantisedBytes: eightBits.weightBytes(),
 	}
 }
 
@@ -166,7 +168,7 @@ func (d *Device) Profile(ctx context.Context, ops []tensor.Op) (tensor.Profile, 
 		if durations != nil {
 			profile.Steps[i].Duration = durations[i]
 		}
-		if s.Barrier {
+		if p.dispatches[i].Barrier {
 			profile.Barriers++
 		}
 	}

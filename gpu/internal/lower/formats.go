@@ -22,13 +22,13 @@ const (
 // groupWordBytes is the size of a group's scale and offset.
 const groupWordBytes = 4
 
-// formatOn is the format of weights on a tier. Four bits stay as they are. A table that is only looked up is not rounded
-// to eight, which would save no time.
+// formatOn is the format of weights on a tier. Four bits stay as they are, and five to eight take eight. A table of floats
+// that is only looked up is not rounded to eight, which would save no time.
 func formatOn(tier Tier, weights tensor.Weights) format {
 	switch {
 	case weights.Encoding.IsFourBit():
 		return fourBits
-	case tier == Dot && weights.Use&tensor.Product != 0:
+	case weights.Encoding.IsQuantised(), tier == Dot && weights.Use&tensor.Product != 0:
 		return eightBits
 	}
 	return halves

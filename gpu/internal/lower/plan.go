@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +12,8 @@ import (
 // plan is the dispatches of one run.
 type plan struct {
 	Config
+	// steps has an item for each dispatch.
+	dispatches   []driver.Dispatch
 	steps        []step
 	scratchBytes [scratchKinds]int
 	// table is uploaded before the run. Every layer asks for the same lists, which it holds once.
@@ -24,7 +25,6 @@ type plan struct {
 }
 
 type step struct {
-	driver.Dispatch
 	name  string
 	flops float64
 }
@@ -35,19 +35,18 @@ type buffers = [driver.Bindings]driver.Buffer
 // none is the offset of an operand that is absent.
 const none = math.MaxUint32
 
-// plan lowers ops, and readies the device's buffers for them.
+// plan lowers ops, and readies the device's buffers for them. It uses the last plan's memory again, as a fast GPU waits
+// for this at every step of decoding.
 func (d *Device) plan(ops []tensor.Op) (*plan, error) {
 	if err := tensor.Check(ops); err != nil {
 		return nil, err
 	}
-	p := &plan{Config: d.config}
+	p := &d.latest
+	*p = plan{Config: d.config, dispatches: p.dispatches[:0], steps: p.steps[:0], table: p.table[:0]}
 	for len(ops) > 0 {
-		count := p.project(ops)
-		if count == 0 {
-			if err := p.lower(ops[0]); err != nil {
-				return nil, err
-			}
-			count = 1
+		count, err := p.lowerHead(ops)
+		if err != nil {
+			return nil, err
 		}
 		ops = ops[count:]
 	}
@@ -58,10 +57,11 @@ func (d *Device) plan(ops []tensor.Op) (*plan, error) {
 			return nil, err
 		}
 	}
-	for i := range p.steps {
-		for slot, buffer := range p.steps[i].Buffers {
+	for i := range p.dispatches {
+		bound := &p.dispatches[i].Buffers
+		for slot, buffer := range bound {
 			if kind, isScratch := buffer.(scratchKind); isScratch {
-				p.steps[i].Buffers[slot] = d.scratch[kind].buffer
+				bound[slot] = d.scratch[kind].buffer
 			}
 		}
 	}
@@ -72,12 +72,28 @@ func (d *Device) plan(ops []tensor.Op) (*plan, error) {
 	return p, d.driver.Write(d.scratch[tableScratch].buffer, 0, bytesOf(p.table))
 }
 
+// lowerHead lowers the first op, with those after it that run together with it, and returns how many it took.
+func (p *plan) lowerHead(ops []tensor.Op) (int, error) {
+	if fused, found := tensor.MatchProjection(ops); found {
+		p.project(fused)
+		return fused.Ops, nil
+	}
+	if rope, isRoPE := ops[0].(tensor.RoPE); isRoPE {
+		copies := matchCopiesOf(rope.X, ops[1:])
+		p.rope(rope, copies)
+		return 1 + len(copies), nil
+	}
+	if copies := matchCopies(ops); len(copies) > 0 {
+		p.copyRows(copies)
+		return len(copies), nil
+	}
+	return 1, p.lower(ops[0])
+}
+
 func (p *plan) lower(op tensor.Op) error {
 	switch op := op.(type) {
 	case tensor.Gather:
 		p.gather(op)
-	case tensor.CopyRows:
-		p.elementwise("copy", copyValues, op.Out, op.In, op.In)
 	case tensor.Add:
 		p.elementwise("add", addValues, op.Out, op.A, op.B)
 	case tensor.SwiGLU:
@@ -86,8 +102,6 @@ func (p *plan) lower(op tensor.Op) error {
 		p.norm(op)
 	case tensor.MatMul:
 		p.matMulFloat(op)
-	case tensor.RoPE:
-		p.rope(op)
 	case tensor.Attention:
 		return p.attention(op)
 	case tensor.Pool:
@@ -106,7 +120,7 @@ func (p *plan) add(name string, kernel driver.Kernel, bound buffers, groups [2]i
 	if groups[0]*groups[1] == 0 {
 		return
 	}
-	s := step{Dispatch: driver.Dispatch{Kernel: kernel, Buffers: bound, Groups: groups}, name: name, flops: flops}
+	s := driver.Dispatch{Kernel: kernel, Buffers: bound, Groups: groups}
 	for i, parameter := range parameters {
 		switch value := parameter.(type) {
 		case float32:
@@ -117,7 +131,8 @@ func (p *plan) add(name string, kernel driver.Kernel, bound buffers, groups [2]i
 			s.Parameters[i] = uint32(value.(int))
 		}
 	}
-	p.steps = append(p.steps, s)
+	p.dispatches = append(p.dispatches, s)
+	p.steps = append(p.steps, step{name: name, flops: flops})
 }
 
 func bit(set bool) int {
@@ -177,43 +192,4 @@ func (p *plan) list(words []uint32) int {
 	start := len(p.table)
 	p.table, p.lists = append(p.table, words...), append(p.lists, tensor.Range{Start: start, End: start + len(words)})
 	return start
-}
-
-// placeBarriers makes a dispatch wait only if it shares a buffer with one since the last barrier,
-// and either of the two writes it.
-func (p *plan) placeBarriers() {
-	written := map[driver.Buffer]bool{} // of every buffer touched since the last barrier
-	for i := range p.steps {
-		s := &p.steps[i]
-		for slot, buffer := range s.Buffers {
-			wasWritten, touched := written[buffer]
-			s.Barrier = s.Barrier || buffer != nil && touched && (wasWritten || slot < driver.WrittenBindings)
-		}
-		if s.Barrier {
-			clear(written)
-		}
-		for slot, buffer := range s.Buffers {
-			written[buffer] = written[buffer] || slot < driver.WrittenBindings
-		}
-	}
-}
-
-// budget is the work of one submission. Windows resets a GPU that is busy for two seconds, and a
-// desktop stutters long before that, so a submission aims at 10 ms of products.
-func (p *plan) budget() float64 { return cmp.Or(p.FLOPS, unmeasuredFLOPS) / 100 }
-
-// unmeasuredFLOPS is about the slowest GPU in use.
-const unmeasuredFLOPS = 100e9
-
-func (p *plan) slices() [][]driver.Dispatch {
-	const mostDispatches = 128 // the device starts on one slice while the next is recorded
-	var all [][]driver.Dispatch
-	spent := 0.0
-	for _, s := range p.steps {
-		if spent += s.flops; len(all) == 0 || spent > p.budget() || len(all[len(all)-1]) == mostDispatches {
-			all, spent = append(all, nil), s.flops
-		}
-		all[len(all)-1] = append(all[len(all)-1], s.Dispatch)
-	}
-	return all
 }

@@ -10,8 +10,6 @@ import (
 const (
 	// slowFactor is how much longer other arithmetic is taken to run than the same count in a tiled product.
 	slowFactor = 8
-	// reduceThreads is THREADS in reduce.glsl.
-	reduceThreads = 64
 	// sliceTokens is how many logits of a row exist at once.
 	sliceTokens = 2048
 )
@@ -25,56 +23,30 @@ func optional(t tensor.Tensor, standIn driver.Buffer) (driver.Buffer, int) {
 	return bufferOf(t), at(t)
 }
 
-// project lowers the products with constants at the head of ops, and returns how many ops it took, or 0.
-func (p *plan) project(ops []tensor.Op) int {
-	fused, found := tensor.MatchProjection(ops)
-	if !found {
-		return 0
-	}
-	p.stage(fused.In, fused.Norm)
+// project lowers products with constants that share their input.
+func (p *plan) project(fused tensor.Projection) {
+	in := productInput{rows: cmp.Or(fused.Norm.In, fused.In), norm: fused.Norm}
+	in.isStaged = !in.suitsRowsKernel() || in.isOverwrittenBy(fused)
+	p.stage(in)
 	if gated := fused.Gated; !gated.Out.IsZero() {
 		for i, gate := range constantOf(gated.Gate).parts {
+			ups := constantOf(gated.Up).parts[i]
 			p.product(
-				product{
-					name:    "gated product",
-					out:     outputOf(gated.Out, gate),
-					weights: gate,
-					ups:     constantOf(gated.Up).parts[i],
-					input:   fused.In,
-				},
+				product{name: "gated product", input: in, out: outputOf(gated.Out, gate), weights: gate, ups: ups},
 			)
 		}
 	}
 	for _, op := range fused.Products {
 		for _, weights := range constantOf(op.B).parts {
-			p.product(
-				product{name: "product", out: outputOf(op.Out, weights), weights: weights, input: fused.In, extras: op},
-			)
+			p.product(product{name: "product", input: in, out: outputOf(op.Out, weights), weights: weights, extras: op})
 		}
 	}
-	return fused.Ops
 }
 
-// stage fills the staged buffer from input, or, given a norm, from what that would have written to input.
-func (p *plan) stage(input tensor.Tensor, norm tensor.RMSNorm) {
-	input = cmp.Or(norm.In, input)
-	rows, depth := input.Rows(), paddedDepth(input.Cols())
-	p.need(stagedScratch, 2*rows*depth)
-	p.need(scalesScratch, 4*rows)
-	gain, gainAt := optional(norm.Gain, bufferOf(input))
-	k := p.tiered("stage", blocks(depth/2, reduceThreads))
-	if p.Tier == Dot {
-		k = kernel("stage_dot")
-	}
-	p.add("stage", k,
-		buffers{stagedScratch, scalesScratch, bufferOf(input), gain}, folded(rows), 0,
-		rows, input.Cols(), depth, at(input), gainAt, norm.Epsilon)
-}
-
-// product is the staged input times one part of a constant.
+// product is an input times one part of a constant.
 type product struct {
 	name    string
-	input   tensor.Tensor // for its shape
+	input   productInput
 	out     output
 	weights part
 	// firstWeightRow is counted from the start of the part.
@@ -99,9 +71,10 @@ func outputOf(t tensor.Tensor, weights part) output {
 }
 
 func (p *plan) product(pr product) {
-	out, depth, gated := pr.out, paddedDepth(pr.input.Cols()), bit(pr.isGated())
+	input, out := pr.input.rows, pr.out
+	depth, gated := paddedDepth(input.Cols()), bit(pr.isGated())
 	k, t := p.productKernel(pr)
-	bias, biasAt := optional(pr.extras.Bias, scalesScratch)
+	bias, biasAt := optional(pr.extras.Bias, pr.weights.buffer)
 	if biasAt != none {
 		biasAt += pr.weights.rows.Start
 	}
@@ -113,11 +86,16 @@ func (p *plan) product(pr product) {
 		5: scalesScratch,
 		6: bias,
 	}
+	gain, gainAt := optional(pr.input.norm.Gain, bufferOf(input))
+	if !pr.input.isStaged {
+		bound[2] = bufferOf(input)
+		bound[5] = gain
+	}
 
 	rowFlops := 2 * float64(depth) * float64(out.cols<<gated)
 	rowsAtOnce := t.rows * int(min(max(p.budget()/rowFlops/float64(t.rows), 1), driver.MostGroups))
-	for first := 0; first < pr.input.Rows(); first += rowsAtOnce {
-		rows := min(rowsAtOnce, pr.input.Rows()-first)
+	for first := 0; first < input.Rows(); first += rowsAtOnce {
+		rows := min(rowsAtOnce, input.Rows()-first)
 		p.add(
 			pr.name,
 			k,
@@ -135,13 +113,19 @@ func (p *plan) product(pr product) {
 			biasAt,
 			pr.extras.Accumulate,
 			pr.extras.Factor(),
+			at(input),
+			input.Cols(),
+			gainAt,
+			pr.input.norm.Epsilon,
 		)
 	}
 }
 
 func (p *plan) logProbs(op tensor.LogProbs) {
 	rows := op.Out.Rows()
-	p.stage(op.Hidden, tensor.RMSNorm{})
+	in := productInput{rows: op.Hidden}
+	in.isStaged = !in.suitsRowsKernel()
+	p.stage(in)
 	p.need(logitsScratch, 4*rows*sliceTokens)
 	p.need(runningScratch, 16*rows)
 	targetsAt := p.list(wordsOf(op.Targets))
@@ -149,7 +133,7 @@ func (p *plan) logProbs(op tensor.LogProbs) {
 		for first := weights.rows.Start; first < weights.rows.End; first += sliceTokens {
 			tokens := min(sliceTokens, weights.rows.End-first)
 			p.product(product{
-				name: "logits", input: op.Hidden, weights: weights, firstWeightRow: first - weights.rows.Start,
+				name: "logits", input: in, weights: weights, firstWeightRow: first - weights.rows.Start,
 				out: output{buffer: logitsScratch, stride: sliceTokens, cols: blocks(tokens, 4) * 4},
 			})
 			p.add(

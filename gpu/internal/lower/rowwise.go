@@ -8,8 +8,7 @@ import (
 
 // The operations of elementwise.comp.
 const (
-	copyValues = iota
-	addValues
+	addValues = iota
 	swiGLUValues
 )
 
@@ -80,21 +79,23 @@ func (p *plan) norm(op tensor.RMSNorm) {
 	)
 }
 
-func (p *plan) rope(op tensor.RoPE) {
-	count := op.X.Rows() * len(op.Frequencies)
-	p.add(
-		"rope",
-		kernel("rope"),
-		buffers{0: bufferOf(op.X), 2: tableScratch},
-		perValue(count),
-		0,
-		count,
-		op.X.Cols(),
-		len(op.Frequencies),
-		at(op.X),
-		p.list(wordsOf(op.Positions)),
-		p.list(wordsOf(op.Frequencies)),
-	)
+// rope also makes the copies, if any. They are of all its rows, in order.
+func (p *plan) rope(op tensor.RoPE, copies []tensor.CopyRows) {
+	// A thread that turns many heads finds its sine only once. A few rows need a thread for each head, to be quick.
+	shares := 1
+	if op.X.Rows() <= fewRows {
+		shares = op.X.Cols() / (2 * len(op.Frequencies))
+	}
+	bound := buffers{bufferOf(op.X), bufferOf(op.X), tableScratch}
+	copyRowsAt := none
+	if len(copies) > 0 {
+		bound[1] = bufferOf(copies[0].Out)
+		copyRowsAt = p.list(rowPairs(copies))
+	}
+	count := op.X.Rows() * shares * len(op.Frequencies)
+	p.add("rope", kernel("rope"), bound, perValue(count), 0,
+		count, op.X.Cols(), len(op.Frequencies), at(op.X),
+		p.list(wordsOf(op.Positions)), p.list(wordsOf(op.Frequencies)), shares, copyRowsAt)
 }
 
 func (p *plan) pool(op tensor.Pool) {

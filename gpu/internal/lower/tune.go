@@ -23,8 +23,8 @@ const (
 	mostMeasuredRows = 4096
 )
 
-// Tune times products with each size of tile, and keeps the fastest.
-func (d *Device) Tune(ctx context.Context) (Tuning, error) {
+// withProduct lends work a product to measure.
+func (d *Device) withProduct(work func(tensor.MatMul) error) error {
 	values := make([]float32, measuredSide*measuredSide)
 	for i := range values {
 		values[i] = rand.Float32() - 0.5
@@ -36,20 +36,37 @@ func (d *Device) Tune(ctx context.Context) (Tuning, error) {
 	out, outErr := d.Alloc(mostMeasuredRows, measuredSide)
 	defer d.Free(out)
 	if err := cmp.Or(loadErr, inErr, outErr); err != nil {
-		return Tuning{}, err
+		return err
 	}
-	product := tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true}
+	return work(tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true})
+}
 
+// Rate times products again with the device's tile, and gives their FLOP/s.
+func (d *Device) Rate(ctx context.Context) (flops float64, err error) {
+	err = d.withProduct(func(product tensor.MatMul) (err error) {
+		flops, err = d.measure(ctx, product, d.config.Tile)
+		return err
+	})
+	return flops, err
+}
+
+// Tune times products with each size of tile, and keeps the fastest.
+func (d *Device) Tune(ctx context.Context) (Tuning, error) {
 	// A GPU's clock rises as it works, so the size that was timed first is timed last too.
 	sizes := append(TileSizes(d.config.Tier), UsualTile)
 	rates := map[TileSize]float64{}
-	for _, size := range sizes {
-		d.config.Tuning = Tuning{Tile: size}
-		rate, err := d.measure(ctx, product)
-		if err != nil {
-			return Tuning{}, err
+	err := d.withProduct(func(product tensor.MatMul) error {
+		for _, size := range sizes {
+			rate, err := d.measure(ctx, product, size)
+			if err != nil {
+				return err
+			}
+			rates[size] = max(rates[size], rate)
 		}
-		rates[size] = max(rates[size], rate)
+		return nil
+	})
+	if err != nil {
+		return Tuning{}, err
 	}
 	// A smaller lead may be noise.
 	const leastLead = 1.05
@@ -64,7 +81,9 @@ func (d *Device) Tune(ctx context.Context) (Tuning, error) {
 }
 
 // measure returns the FLOP/s of a product. It grows the work until the time can be trusted.
-func (d *Device) measure(ctx context.Context, whole tensor.MatMul) (flops float64, err error) {
+func (d *Device) measure(ctx context.Context, whole tensor.MatMul, size TileSize) (flops float64, err error) {
+	defer func(before Tuning) { d.config.Tuning = before }(d.config.Tuning)
+	d.config.Tuning = Tuning{Tile: size}
 	const enough = 15 * time.Millisecond
 	// The first round compiles the shaders, and so does not end the measurement.
 	for round, rows := 0, 128; ; round++ {

@@ -73,6 +73,9 @@ func (d *device) hung() bool { return errors.Is(d.failed, vk.Timeout) }
 
 // Close implements driver.Driver. Destroying a null handle is allowed, so it also undoes half a start.
 func (d *device) Close() {
+	if d.transfer != nil {
+		_ = d.wait(d.transfer) // only a hang matters now
+	}
 	if d.hung() {
 		d.abandoned = true
 		return

@@ -115,6 +115,7 @@ func (d *device) NewBuffer(bytes int) (driver.Buffer, error) {
 // Free implements driver.Driver.
 func (d *device) Free(handle driver.Buffer) {
 	b := handle.(*buffer)
+	_ = d.wait(d.transfer) // the queue keeps its error for the next call
 	if _, live := d.buffers[b]; !live || d.hung() {
 		return
 	}
@@ -124,11 +125,14 @@ func (d *device) Free(handle driver.Buffer) {
 	d.FreeMemory.Call(d.device, b.memory, nil)
 }
 
-// Write implements driver.Driver.
+// Write implements driver.Driver. It does not wait for its last copy, so the next run can be submitted right behind it.
 func (d *device) Write(target driver.Buffer, offset int, data []byte) error {
 	for chunk := range slices.Chunk(data, stagingBytes) {
+		if err := d.wait(d.transfer); err != nil {
+			return err
+		}
 		copy(d.mapped, chunk)
-		if err := d.copyBuffer(d.staging, 0, target.(*buffer), offset, len(chunk)); err != nil {
+		if err := d.startCopy(d.staging, 0, target.(*buffer), offset, len(chunk)); err != nil {
 			return err
 		}
 		offset += len(chunk)
@@ -139,7 +143,10 @@ func (d *device) Write(target driver.Buffer, offset int, data []byte) error {
 // Read implements driver.Driver.
 func (d *device) Read(source driver.Buffer, offset int, data []byte) error {
 	for chunk := range slices.Chunk(data, stagingBytes) {
-		if err := d.copyBuffer(source.(*buffer), offset, d.staging, 0, len(chunk)); err != nil {
+		if err := d.startCopy(source.(*buffer), offset, d.staging, 0, len(chunk)); err != nil {
+			return err
+		}
+		if err := d.wait(d.transfer); err != nil {
 			return err
 		}
 		offset += copy(chunk, d.mapped)
@@ -147,24 +154,34 @@ func (d *device) Read(source driver.Buffer, offset int, data []byte) error {
 	return nil
 }
 
-func (d *device) copyBuffer(from *buffer, fromOffset int, to *buffer, toOffset, bytes int) error {
+func (d *device) startCopy(from *buffer, fromOffset int, to *buffer, toOffset, bytes int) error {
 	region := vk.BufferCopy{SrcOffset: uint64(fromOffset), DstOffset: uint64(toOffset), Size: uint64(bytes)}
-	return d.runTransfer(
+	return d.startTransfer(
 		func(commands vk.Handle) { d.CmdCopyBuffer.Call(commands, from.handle, to.handle, 1, &region) },
 	)
 }
 
 func (d *device) runTransfer(record func(commands vk.Handle)) error {
+	if err := d.startTransfer(record); err != nil {
+		return err
+	}
+	return d.wait(d.transfer)
+}
+
+func (d *device) startTransfer(record func(commands vk.Handle)) error {
+	if err := d.wait(d.transfer); err != nil {
+		return err
+	}
 	err := d.record(d.transfer, func(commands vk.Handle) error {
 		record(commands)
 		d.barrier(commands, vk.PipelineStageTransfer, vk.AccessTransferWrite, vk.PipelineStageHost, vk.AccessHostRead)
 		return nil
 	})
-	if err == nil {
-		d.submit(d.transfer)
-		err = d.wait(d.transfer)
+	if err != nil {
+		return err
 	}
-	return err
+	d.submit(d.transfer)
+	return d.failed
 }
 
 // room is the size of the largest heap that weights could go in.

@@ -104,6 +104,7 @@ func (d *device) Run(ctx context.Context, work [][]driver.Dispatch, timed bool) 
 	for _, r := range d.recordings {
 		err = cmp.Or(d.wait(r), err)
 	}
+	err = cmp.Or(d.wait(d.transfer), err)
 	if err != nil || c == nil {
 		return nil, err
 	}
@@ -127,7 +128,7 @@ func (d *device) submitSlice(index int, dispatches []driver.Dispatch, c *clock) 
 			return err
 		}
 		if c == nil {
-			r.dispatches = dispatches
+			r.dispatches = slices.Clone(dispatches)
 		}
 	}
 	d.submit(r)

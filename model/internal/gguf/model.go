@@ -145,14 +145,15 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 	return nil
 }
 
-// FourBitWeights counts the weights of products that the file stores in four bits.
-func (f *File) FourBitWeights(c transformer.Config) (count int) {
+// CountWeights counts the weights of products, by how the file stores them.
+func (f *File) CountWeights(c transformer.Config) map[tensor.Encoding]int {
+	counts := map[tensor.Encoding]int{}
 	for _, matrix := range c.Matrices() {
-		if matrix.Use&tensor.Product != 0 && f.matrices[ownNames.Replace(matrix.Name)].Encoding.IsFourBit() {
-			count += matrix.Rows * matrix.Cols
+		if matrix.Use&tensor.Product != 0 {
+			counts[f.matrices[ownNames.Replace(matrix.Name)].Encoding] += matrix.Rows * matrix.Cols
 		}
 	}
-	return count
+	return counts
 }
 
 // Source gives the weights of the model that Config described.

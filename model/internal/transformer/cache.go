@@ -2,7 +2,6 @@ package transformer
 
 import (
 	"context"
-	"slices"
 
 	"bugmap/model/tensor"
 )
@@ -13,6 +12,8 @@ type Cache struct {
 	arena
 	keys, values []tensor.Tensor // [rows, KVHeads*HeadWidth] for each layer
 	logits       tensor.Tensor   // [the most that one step asks for, Vocabulary]
+	// ops are the last step's, kept for their memory.
+	ops []tensor.Op
 }
 
 // CacheBytes is the size of a Cache.
@@ -69,23 +70,31 @@ func (t *Transformer) Continue(
 	if err != nil {
 		return logits, err
 	}
-	ops := []tensor.Op{tensor.Gather{Out: a.state, Table: t.embedding, Rows: tokens}}
+	ops := cache.ops[:0]
+	ops = append(ops, tensor.Gather{Out: a.state, Table: t.embedding, Rows: tokens})
 	for i := range t.layers {
 		ops = append(append(ops, t.attention(i, a, p)...), t.feedForward(i, a)...)
 	}
 	asked, finish := t.finalStates(a, askedAt)
 	logits = cache.logits.Slice(0, len(askedAt))
-	ops = slices.Concat(ops, finish, []tensor.Op{project(logits, asked, linear{weights: t.vocabulary})})
+	ops = append(ops, finish...)
+	ops = append(ops, project(logits, asked, linear{weights: t.vocabulary}))
+	cache.ops = ops
 	return logits, t.weights.device.Run(ctx, ops)
 }
 
 // keep lists the ops that add one layer's new keys and values to the cache.
 func (c *Cache) keep(layer int, a activations, sequences []tensor.Sequence) (ops []tensor.Op) {
-	for _, s := range sequences {
-		from, end := s.Queries, s.Keys[len(s.Keys)-1].End
-		ops = append(ops,
-			tensor.CopyRows{Out: c.keys[layer].Slice(end-from.Len(), end), In: a.key.Slice(from.Start, from.End)},
-			tensor.CopyRows{Out: c.values[layer].Slice(end-from.Len(), end), In: a.value.Slice(from.Start, from.End)})
+	// A device can join the copies between two tensors if they follow one another.
+	for _, pair := range [][2]tensor.Tensor{{c.keys[layer], a.key}, {c.values[layer], a.value}} {
+		kept, fresh := pair[0], pair[1]
+		for _, s := range sequences {
+			from, end := s.Queries, s.Keys[len(s.Keys)-1].End
+			ops = append(
+				ops,
+				tensor.CopyRows{Out: kept.Slice(end-from.Len(), end), In: fresh.Slice(from.Start, from.End)},
+			)
+		}
 	}
 	return ops
 }
