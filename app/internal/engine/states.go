@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"bugmap/app/internal/store/cache"
 	"bugmap/model"
@@ -81,13 +85,17 @@ func (e *Engine) extractBatch(ctx context.Context, inputs []Input, design probe.
 	if err := e.device.Read(states, values); err != nil {
 		return err
 	}
+	// One core compresses states more slowly than a GPU makes them.
+	var writers errgroup.Group
+	writers.SetLimit(cmp.Or(e.options.Threads, runtime.GOMAXPROCS(0)))
 	for _, in := range inputs {
 		own := values[:in.Rows()*states.Cols()]
 		values = values[len(own):]
 		key := e.readingKey(in, strconv.Itoa(design.Depth))
-		if err := e.options.Cache.Put(key, probe.Compress(own, states.Cols())); err != nil {
-			return fmt.Errorf("keeping hidden states: %w", err)
-		}
+		writers.Go(func() error { return e.options.Cache.Put(key, probe.Compress(own, states.Cols())) })
+	}
+	if err := writers.Wait(); err != nil {
+		return fmt.Errorf("keeping hidden states: %w", err)
 	}
 	return nil
 }
