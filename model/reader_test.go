@@ -131,11 +131,14 @@ func TestAVariantReadsAsItsWholeTextWould(t *testing.T) {
 		original[:5],
 		append(slices.Clone(original), original[0]),
 	}
-	got, err := reader.ReadVariants(t.Context(), original, variants)
+	other := model.Varied{Original: ids(m, "if a < b:\n    return a"), Variants: [][]int32{ids(m, "if a < b:\n    return b")}}
+	got, err := reader.ReadVariants(t.Context(), []model.Varied{{Original: original, Variants: variants}, other})
+	variants = append(variants, other.Variants...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(got[0]) >= len(variants[0]) || len(got[1]) != len(variants[1]) || len(got[2]) != 0 || len(got[3]) != 1 {
+	if len(got[0]) >= len(variants[0]) || len(got[1]) != len(variants[1]) || len(got[2]) != 0 || len(got[3]) != 1 ||
+		len(got[4]) != 1 {
 		t.Fatalf("the predictions are not of the tokens that differ: %v", got)
 	}
 	for i, variant := range variants {

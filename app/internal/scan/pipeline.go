@@ -128,7 +128,7 @@ func (b *batcher) add(ctx context.Context, f *openFile) error {
 		return send(ctx, b.scored, f)
 	}
 	for _, m := range f.missing {
-		if b.rows+m.input.Rows() > b.batchTokens {
+		if !b.fitsBatch(b.rows + m.input.Rows()) {
 			if err := b.flush(ctx); err != nil {
 				return err
 			}
@@ -148,7 +148,7 @@ func (b *batcher) flush(ctx context.Context) error {
 	b.Progress(b.doneBytes, b.totalBytes)
 	tokens, err := b.engine.Score(ctx, b.inputs)
 	identity := b.engine.Identity() // the engine may have changed device
-	b.batchTokens = b.engine.Device().BatchTokens
+	b.batchTokens.Store(int64(b.engine.Device().BatchTokens))
 	b.engineMutex.Unlock()
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -153,7 +154,7 @@ func newScan(eng *engine.Engine, options Options) *scan {
 	}
 	s.FirstMap = s.FirstMap && s.Method == score.Fused && eng.CanEstimate()
 	s.Slips = s.Slips && s.Method == score.Fused
-	s.batchTokens = eng.Device().BatchTokens
+	s.batchTokens.Store(int64(eng.Device().BatchTokens))
 	s.isOnGPU = eng.OnGPU()
 	return s
 }
@@ -168,8 +169,8 @@ type scan struct {
 	doneBytes, totalBytes int64
 	// slipMargin is what a candidate for a slip needs of the first stage to be read.
 	slipMargin float64
-	// batchTokens and isOnGPU are of the device that the scan began on.
-	batchTokens int
+	// batchTokens follows the engine's device, and isOnGPU is of the one that the scan began on.
+	batchTokens atomic.Int64
 	isOnGPU     bool
 	// engineMutex is held to use the engine, or to lend it.
 	engineMutex sync.Mutex
@@ -180,6 +181,8 @@ type scan struct {
 	// estimators are those that are not in use.
 	estimators []*engine.Estimator
 }
+
+func (s *scan) fitsBatch(rows int) bool { return int64(rows) <= s.batchTokens.Load() }
 
 func (s *scan) noticeOnce(kind, message string) {
 	s.mutex.Lock()

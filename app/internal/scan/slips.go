@@ -9,11 +9,7 @@ import (
 	"bugmap/app/internal/repair/slips"
 	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
-	"bugmap/app/internal/store/cache"
 )
-
-// variantFormat is part of the keys of the readings of candidates.
-const variantFormat = "variant/2"
 
 func (s *scan) finderIdentity() string {
 	if !s.Slips {
@@ -22,36 +18,63 @@ func (s *scan) finderIdentity() string {
 	return slips.Identity()
 }
 
-// findSlips searches the windows that the model has read.
+// findSlips searches the windows that the model has read. It gathers their candidates into batches, as a GPU takes
+// little longer for fifty windows than for one.
 func (s *scan) findSlips(ctx context.Context, f *openFile) error {
 	if !s.Slips {
 		return nil
 	}
 	code := sync.OnceValue(func() *slips.Code { return slips.NewCode(f.file, f.outline) })
-	for i, w := range f.slipWindows(s.engine) {
-		if _, isSearched := f.slips[i]; !isSearched && len(w.Tokens) > 0 && !w.Tokens[0].IsUnread {
-			found, err := s.slipsIn(ctx, f, code(), w)
-			if err != nil {
+	windows := f.slipWindows(s.engine)
+	batch := slipBatch{}
+	for i, w := range windows {
+		if _, isSearched := f.slips[i]; isSearched || len(w.Tokens) == 0 || w.Tokens[0].IsUnread {
+			continue
+		}
+		shortlist := Shortlist{Window: w, Candidates: slips.Shipped().Shortlist(code().Candidates(w), s.slipMargin)}
+		if !s.fitsBatch(batch.rows + shortlist.mostRows()) {
+			if err := s.judge(ctx, f, batch); err != nil {
 				return err
 			}
-			f.slips[i] = found
+			batch = slipBatch{}
 		}
+		batch.windows = append(batch.windows, i)
+		batch.shortlists = append(batch.shortlists, shortlist)
+		batch.rows += shortlist.mostRows()
+	}
+	if err := s.judge(ctx, f, batch); err != nil {
+		return err
+	}
+	for i := range windows {
 		f.found = append(f.found, f.slips[i]...)
 	}
 	return nil
 }
 
-func (s *scan) slipsIn(ctx context.Context, f *openFile, code *slips.Code, w slips.Window) ([]*score.Slip, error) {
-	finder := slips.Shipped()
-	candidates := finder.Shortlist(code.Candidates(w), s.slipMargin)
-	if len(candidates) == 0 {
-		return nil, nil
+// slipBatch is the shortlists of some windows of a file, with the windows' indices.
+type slipBatch struct {
+	windows    []int
+	shortlists []Shortlist
+	rows       int
+}
+
+// judge has the model read the candidates, and keeps those that are slips.
+func (s *scan) judge(ctx context.Context, f *openFile, batch slipBatch) error {
+	if batch.rows > 0 {
+		s.engineMutex.Lock()
+		err := ReadCandidates(ctx, s.engine, s.Cache, f.file, batch.shortlists...)
+		s.engineMutex.Unlock()
+		if err != nil {
+			return err
+		}
 	}
-	s.engineMutex.Lock()
-	err := ReadCandidates(ctx, s.engine, s.Cache, f.file, w, candidates)
-	s.engineMutex.Unlock()
-	found := finder.Slips(f.file, candidates)
-	return slices.DeleteFunc(found, func(slip *score.Slip) bool { return f.isBrokenBy(ctx, slip.Edit) }), err
+	for i, shortlist := range batch.shortlists {
+		found := slips.Shipped().Slips(f.file, shortlist.Candidates)
+		f.slips[batch.windows[i]] = slices.DeleteFunc(found, func(slip *score.Slip) bool {
+			return f.isBrokenBy(ctx, slip.Edit)
+		})
+	}
+	return nil
 }
 
 // isBrokenBy reports whether less of the file parses with an edit. The finder knows no grammar.
@@ -86,43 +109,4 @@ func (f *openFile) slipWindows(eng *engine.Engine) []slips.Window {
 		tokens = tokens[count:]
 	}
 	return windows
-}
-
-// ReadCandidates has the model read a window with each candidate, unless the cache has that reading.
-func ReadCandidates(
-	ctx context.Context,
-	eng *engine.Engine,
-	store *cache.Store,
-	file *source.File,
-	w slips.Window,
-	candidates []slips.Candidate,
-) error {
-	original := file.Text[w.Start:w.Tokens[len(w.Tokens)-1].End]
-	keyOf := func(variant string) cache.Key {
-		return cache.KeyOf(variantFormat, eng.ReaderIdentity(), original, variant)
-	}
-	var variants []string
-	var unread []*slips.Candidate
-	for i := range candidates {
-		c := &candidates[i]
-		variant := file.Text[w.Start:c.Start] + c.Replacement + file.Text[c.End:c.ReadUntil(w)]
-		data, _ := store.Get(keyOf(variant))
-		tokens, isKept := decodeTokens(data)
-		switch {
-		case isKept:
-			c.AddReading(file, w, tokens)
-		case len(variant) <= eng.WindowBytes():
-			variants = append(variants, variant)
-			unread = append(unread, c)
-		}
-	}
-	if len(unread) == 0 {
-		return nil
-	}
-	readings, err := eng.ReadVariants(ctx, original, variants)
-	for i, tokens := range readings {
-		_ = store.Put(keyOf(variants[i]), encodeTokens(tokens)) // the scan tells of a cache that cannot be written
-		unread[i].AddReading(file, w, tokens)
-	}
-	return err
 }

@@ -43,6 +43,26 @@ func TestASlipComesFirstWithItsReplacementAndItsFixHasNone(t *testing.T) {
 	}
 }
 
+func TestEachFunctionOfABatchGetsItsOwnSlip(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the default model")
+	}
+	var text string
+	for _, name := range []string{"clamp", "clip", "bound"} {
+		text += strings.Replace(geometry, "clamp", name, 1) + "\n\n"
+	}
+	path := write(t, filepath.Join(t.TempDir(), "geometry.py"), text)
+	var lines []int
+	for _, finding := range scanWith(t.Context(), t, engine.Options{Device: "cpu"}, Options{Slips: true}, path).Findings {
+		if finding.Slip != nil && finding.Slip.Preview == "return high" {
+			lines = append(lines, finding.Line.Line)
+		}
+	}
+	if slices.Sort(lines); !slices.Equal(lines, []int{5, 19, 33}) {
+		t.Errorf("the slips are on lines %v", lines)
+	}
+}
+
 func TestSpacesAtTheEndsOfLinesChangeNoScore(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the default model")

@@ -74,7 +74,8 @@ func fit(ctx context.Context, c *core.Core, fixes []fix) (*slips.Finder, error) 
 		t := &trials[i]
 		t.candidates = finder.Shortlist(t.candidates, 0)
 		if len(t.candidates) > 0 {
-			err = errors.Join(err, scan.ReadCandidates(ctx, eng, c.Cache(), t.buggy, t.window, t.candidates))
+			shortlist := scan.Shortlist{Window: t.window, Candidates: t.candidates}
+			err = errors.Join(err, scan.ReadCandidates(ctx, eng, c.Cache(), t.buggy, shortlist))
 		}
 	}
 	if err != nil {
@@ -115,7 +116,8 @@ func withVisibleFixes(ctx context.Context, c *core.Core, eng *core.Engine, trial
 			continue
 		}
 		read := []slips.Candidate{{Edit: t.candidates[at].Edit}}
-		if err := scan.ReadCandidates(ctx, eng, c.Cache(), t.buggy, t.window, read); err != nil {
+		shortlist := scan.Shortlist{Window: t.window, Candidates: read}
+		if err := scan.ReadCandidates(ctx, eng, c.Cache(), t.buggy, shortlist); err != nil {
 			return nil, err
 		}
 		if read[0].Gain < visibleGain {
