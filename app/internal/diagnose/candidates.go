@@ -1,7 +1,9 @@
 package diagnose
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/score"
 	"bugmap/plugins/sdk"
@@ -40,15 +42,27 @@ func (f *File) describeLine(line int) score.Candidate {
 	return candidate
 }
 
+// usesOfFormatter gives nil unless a function is a formatter. A key may have, after its name and a space, a word that the
+// function must have too: operator<< also shifts numbers.
+func usesOfFormatter(formatters map[string][]string, name, text string) (uses []string) {
+	for _, key := range slices.Sorted(maps.Keys(formatters)) {
+		wanted, word, _ := strings.Cut(key, " ")
+		if wanted == name && strings.Contains(text, word) {
+			uses = append(uses, formatters[key]...)
+		}
+	}
+	return uses
+}
+
 func (f *File) describeFunction(line int, formatters map[string][]string) score.Function {
 	index := f.functions[line]
 	function := score.Function{File: f.File, Name: f.functionName(line), IsOutside: index < 0}
 	if index < 0 {
 		return function
 	}
-	function.FormatterUses = formatters[f.Outline.Functions[index].Name]
 	span := f.Outline.Functions[index].Span
 	function.Text = f.Text[span.Start:span.End]
+	function.FormatterUses = usesOfFormatter(formatters, f.Outline.Functions[index].Name, function.Text)
 	first, last := f.linesOf(span)
 	for line := first; line <= last; line++ {
 		statement := f.statements[line]

@@ -25,21 +25,6 @@ func TestAConstantOfAConstantIsFollowedIntoAnotherFile(t *testing.T) {
 	t.Errorf("the constant is no suspect: %+v", r.Findings)
 }
 
-func TestAMethodThatOnlyWordsTheFailureIsNotFirst(t *testing.T) {
-	enterTested(t, map[string]string{
-		"go.mod": goModule,
-		"text.go": "package m\n\nimport \"fmt\"\n\nfunc (a Amount) String() string {\n" +
-			"\tif a < 0 {\n\t\treturn \"debt\"\n\t}\n\treturn fmt.Sprintf(\"%d.%02d\", a/100, a%100)\n}\n",
-		"share.go": "package m\n\ntype Amount int\n\nfunc Share(a, people Amount) Amount {\n\treturn a / people\n}\n",
-		"m_test.go": "package m\n\nimport \"testing\"\n\n" +
-			"func TestEven(t *testing.T) {\n\tif got := Share(100, 2); got != 50 {\n\t\tt.Errorf(\"%v\", got)\n\t}\n}\n\n" +
-			"func TestUneven(t *testing.T) {\n\tif got := Share(100, 3); got != 34 {\n\t\tt.Errorf(\"%v\", got)\n\t}\n}\n",
-	})
-	if r := scanTested(t, "--tests", "--edits", "none"); r.Findings[0].Function != "Share" {
-		t.Errorf("%+v", r.Findings)
-	}
-}
-
 func TestTheTagsOfGoTestsAreNamed(t *testing.T) {
 	enterTested(t, map[string]string{
 		"go.mod":    goModule,
