@@ -1,7 +1,6 @@
 package probe
 
 import (
-	_ "embed"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -26,12 +25,6 @@ const (
 	// template is what the reader is given: its own first token, and then the source as it stands.
 	template = "{source}"
 )
-
-//go:embed shipped/smollm2-135m.safetensors
-var shipped string
-
-// Shipped gives the file of the probe for the default reader.
-func Shipped() []byte { return []byte(shipped) }
 
 func (d Design) kind() string {
 	if d.Portable {

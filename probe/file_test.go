@@ -106,12 +106,22 @@ func TestCompressionKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	}
 }
 
-func TestTheShippedProbeLoadsAndIsSmall(t *testing.T) {
-	p, err := Parse(Shipped())
-	must(t, err)
-	_, err = p.Load(cpu.Reference(), nil)
-	if must(t, err); len(Shipped()) > 10e6 || !strings.Contains(p.Recipe, "checked against") ||
-		!strings.Contains(p.PriorRecipe, "checked against") {
-		t.Errorf("it has %d bytes, and the recipe %q", len(Shipped()), p.Recipe)
+func TestEachShippedProbeIsFoundByItsShapeAndLoadsAndIsSmall(t *testing.T) {
+	for _, reader := range []Backbone{
+		{Name: "HuggingFaceTB/SmolLM2-135M-Instruct", Layers: 30, Width: 576},
+		{Name: "HuggingFaceTB/SmolLM2-360M-Instruct", Layers: 32, Width: 960},
+	} {
+		file := ShippedFor(reader)
+		p, err := Parse(file)
+		must(t, err)
+		_, err = p.Load(cpu.Reference(), nil)
+		must(t, err)
+		if own := p.Backbone; own.Name != reader.Name || own.Layers != reader.Layers || own.Width != reader.Width {
+			t.Errorf("%s gets the probe of %+v", reader.Name, own)
+		}
+		if len(file) > 10e6 || !strings.Contains(p.Recipe, "checked against") ||
+			!strings.Contains(p.PriorRecipe, "checked against") {
+			t.Errorf("it has %d bytes, and the recipe %q", len(file), p.Recipe)
+		}
 	}
 }

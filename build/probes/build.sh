@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Rebuilds the shipped probes: build/probes/build.sh FOLDER [FLAGS OF bugmap train...]
-# FOLDER keeps the clones and the bug sets. It takes about two and a half hours on two cores, and a
+# FOLDER keeps the clones and the bug sets. It takes about three hours on two cores, and a
 # stopped run goes on where it was. Another processor rounds differently, so the bytes will differ.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -52,3 +52,17 @@ cat sets/{defects4j-files,bugsinpy-files,humanevalfix,quixbugs}.jsonl >sets/test
   "$shipped/smollm2-135m.safetensors"
 ./fitprior -fixes sets/prior-fixes.jsonl -exclude sets/tests.jsonl -hold-back zxing,caddy,pdfbox,dvc \
   "$shipped/portable.safetensors"
+
+# A new probe takes the prior of the portable one that is built in. This one's heads learn from the latest fixes of the
+# prior's histories, and are calibrated on all of those that it held back.
+go build -C "$here/../.." -o "$work/bugmap" .
+for set in prior-fixes/*.jsonl; do
+  case $(basename "$set" .jsonl) in
+    zxing | caddy | pdfbox | dvc) cat "$set" ;;
+    *) head -n 100 "$set" ;;
+  esac
+done >sets/wide.jsonl
+./bugmap train --model HuggingFaceTB/SmolLM2-360M-Instruct sets/{wide,condefects,debugbench}.jsonl \
+  --mutants sets/wide.jsonl --mutants sets/debugbench.jsonl --exclude sets/tests.jsonl \
+  --hold-back={zxing,caddy,pdfbox,dvc,'abc2[23]*','c*-*'} \
+  --read 4000 --from-scratch --force -o "$shipped/smollm2-360m.safetensors" "${@:2}"

@@ -34,11 +34,11 @@ func (e *Engine) openProbe(ctx context.Context) error {
 	case NoProbe:
 		return nil
 	case ShippedProbe:
-		return e.UseProbe(ctx, name, probe.Shipped())
+		return e.UseProbe(ctx, name, probe.ShippedFor(e.Backbone()))
 	case PortableProbe:
 		return e.UseProbe(ctx, name, probe.Portable())
 	case "":
-		err := e.UseProbe(ctx, ShippedProbe, probe.Shipped())
+		err := e.UseProbe(ctx, ShippedProbe, probe.ShippedFor(e.Backbone()))
 		if errors.Is(err, probe.ErrOtherReader) {
 			e.options.notice(fmt.Sprintf("%s has no probe of its own, so the portable one ranks lines", e.ModelName()))
 			return e.UseProbe(ctx, PortableProbe, probe.Portable())

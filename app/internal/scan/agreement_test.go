@@ -116,3 +116,14 @@ func TestAGGUFOfTheDefaultGivesItsHeatmap(t *testing.T) {
 		t.Fail()
 	}
 }
+
+func TestTheLargerReaderGetsItsOwnProbe(t *testing.T) {
+	if os.Getenv("BUGMAP_TEST_LARGE") != "1" {
+		t.Skip("needs 700 MB of downloads; set BUGMAP_TEST_LARGE=1 to run it")
+	}
+	options := engine.Options{Device: "cpu", Model: "HuggingFaceTB/SmolLM2-360M-Instruct"}
+	result := scanWith(t.Context(), t, options, Options{}, write(t, filepath.Join(t.TempDir(), "a.py"), geometry))
+	if result.Probe != engine.ShippedProbe || result.Findings[0].Line.Line != 5 {
+		t.Errorf("the probe is %q, and the first finding %+v", result.Probe, result.Findings[0])
+	}
+}

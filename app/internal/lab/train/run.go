@@ -16,7 +16,7 @@ type Pooling = probe.Pooling
 
 // UseShippedProbe gives an engine the shipped probe to adapt, unless that does not fit its model.
 func UseShippedProbe(ctx context.Context, eng *engine.Engine) error {
-	err := eng.UseProbe(ctx, engine.ShippedProbe, probe.Shipped())
+	err := eng.UseProbe(ctx, engine.ShippedProbe, probe.ShippedFor(eng.Backbone()))
 	if errors.Is(err, probe.ErrOtherReader) {
 		return nil
 	}
