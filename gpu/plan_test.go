@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"bugmap/gpu/internal/driver"
 	"bugmap/gpu/internal/lower"
 	"bugmap/model"
+	"bugmap/model/tensor"
 )
 
 // tally is a driver that runs nothing, and counts what it is asked to do.
@@ -124,6 +126,25 @@ func TestStepsOfDecodingRepeatTheirFewDispatches(t *testing.T) {
 				len(runs.last),
 				runs.changes,
 			)
+		}
+	}
+}
+
+func TestAHugeVocabularyTakesNoMoreWorkgroupsThanDriversAllow(t *testing.T) {
+	const rows, tokens, width = 4, 300_000, 8
+	runs := &repeats{}
+	features := driver.Features{BufferBytes: 1 << 30, SharedBytes: 32 << 10}
+	d := lower.New(runs, lower.Config{Tier: lower.Baseline, Features: features})
+	weights, loadErr := d.Load(tensor.WeightsOf(tokens, width, make([]float32, tokens*width), tensor.Product))
+	in, inErr := d.Alloc(rows, width)
+	out, outErr := d.Alloc(rows, tokens)
+	product := tensor.MatMul{Out: out, A: in, B: weights, TransposeB: true}
+	if err := errors.Join(loadErr, inErr, outErr, d.Run(t.Context(), []tensor.Op{product})); err != nil {
+		t.Fatal(err)
+	}
+	for _, dispatch := range runs.last {
+		if slices.Max(dispatch.Groups[:]) > driver.MostGroups {
+			t.Errorf("%s has %v workgroups", dispatch.Kernel.Shader, dispatch.Groups)
 		}
 	}
 }

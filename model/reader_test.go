@@ -131,7 +131,10 @@ func TestAVariantReadsAsItsWholeTextWould(t *testing.T) {
 		original[:5],
 		append(slices.Clone(original), original[0]),
 	}
-	other := model.Varied{Original: ids(m, "if a < b:\n    return a"), Variants: [][]int32{ids(m, "if a < b:\n    return b")}}
+	other := model.Varied{
+		Original: ids(m, "if a < b:\n    return a"),
+		Variants: [][]int32{ids(m, "if a < b:\n    return b")},
+	}
 	got, err := reader.ReadVariants(t.Context(), []model.Varied{{Original: original, Variants: variants}, other})
 	variants = append(variants, other.Variants...)
 	if err != nil {

@@ -27,7 +27,7 @@ const (
 // probeLimit is many times the size of a probe with the most heads, for the widest reader.
 const probeLimit = 512 << 20
 
-// openProbe refuses a named probe that does not fit. If the shipped one does not, it says so and takes the
+// openProbe refuses a named probe that does not fit. If no shipped one does, it says so and takes the
 // portable one.
 func (e *Engine) openProbe(ctx context.Context) error {
 	switch name := e.options.Probe; name {

@@ -14,11 +14,14 @@ func paddedDepth(cols int) int {
 	return blocks(cols, step) * step
 }
 
-// constant is a loaded matrix. It is split by rows to fit the buffer limit.
+// constant is a loaded matrix. It is split by rows to fit the limits on buffers and on workgroups.
 type constant struct {
 	depth int
 	parts []part
 }
+
+// mostPartRows allows for the narrowest tile of a product, which has two outputs.
+const mostPartRows = 2 * driver.MostGroups
 
 type part struct {
 	buffer driver.Buffer
@@ -37,7 +40,7 @@ func (d *Device) Load(weights tensor.Weights) (tensor.Tensor, error) {
 	}
 	c := &constant{depth: paddedDepth(weights.Cols)}
 	// Parts are whole vec4s of output wide. Every format is split alike, so that the parts of a gate and its ups match.
-	partRows := max(d.config.Features.BufferBytes/halves.rowBytes(c.depth)&^3, 4)
+	partRows := max(min(d.config.Features.BufferBytes/halves.rowBytes(c.depth), mostPartRows)&^3, 4)
 	for start := 0; start < weights.Rows; start += partRows {
 		rows := tensor.Range{Start: start, End: min(start+partRows, weights.Rows)}
 		if err := d.loadPart(c, weights, rows); err != nil {
