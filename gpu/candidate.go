@@ -126,7 +126,6 @@ func (c candidate) open(ctx context.Context, only lower.Tier, options Options, g
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("it failed its check against the CPU (%w)", v.lastFailure))
 	}
 	best := slices.MaxFunc(d.verdicts, func(a, b verdict) int { return cmp.Compare(a.FLOPS, b.FLOPS) })
-	config.Tier, config.Tuning = best.Tier, best.Tuning
-	d.Device = lower.New(opened, config)
+	d.Device = v.deviceFor(best.Tier, best.Tuning)
 	return d, nil
 }

@@ -43,6 +43,7 @@ func ReadCandidates(
 	file *source.File,
 	shortlists ...Shortlist,
 ) error {
+	identity := eng.ReaderIdentity()
 	var texts []engine.Varied
 	var unread []unreadCandidate
 	for _, shortlist := range shortlists {
@@ -51,7 +52,7 @@ func ReadCandidates(
 		for i := range shortlist.Candidates {
 			c := &shortlist.Candidates[i]
 			variant := file.Text[w.Start:c.Start] + c.Replacement + file.Text[c.End:c.ReadUntil(w)]
-			key := cache.KeyOf(variantFormat, eng.ReaderIdentity(), text.Original, variant)
+			key := cache.KeyOf(variantFormat, identity, text.Original, variant)
 			data, _ := store.Get(key)
 			tokens, isKept := decodeTokens(data)
 			switch {
@@ -69,10 +70,10 @@ func ReadCandidates(
 	if len(unread) == 0 {
 		return nil
 	}
-	identity := eng.ReaderIdentity()
 	readings, err := eng.ReadVariants(ctx, texts)
+	isSameReader := eng.ReaderIdentity() == identity // or else a GPU failed, and another device read them
 	for i, tokens := range readings {
-		if eng.ReaderIdentity() == identity { // or else a GPU failed, and another device read them
+		if isSameReader {
 			_ = store.Put(unread[i].key, encodeTokens(tokens)) // the scan tells of a cache that cannot be written
 		}
 		unread[i].AddReading(file, unread[i].window, tokens)

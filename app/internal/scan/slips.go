@@ -18,8 +18,8 @@ func (s *scan) finderIdentity() string {
 	return slips.Identity()
 }
 
-// findSlips searches the windows that the model has read. It gathers their candidates into batches, as a GPU takes
-// little longer for fifty windows than for one.
+// findSlips searches the windows that the model has read. It gathers their candidates into batches, as one window
+// leaves most of a GPU idle.
 func (s *scan) findSlips(ctx context.Context, f *openFile) error {
 	if !s.Slips {
 		return nil

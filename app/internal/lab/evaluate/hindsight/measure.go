@@ -55,7 +55,12 @@ func (p *Past) Measure(ctx context.Context, eng *engine.Engine, options scan.Opt
 		return nil, err
 	}
 	byFile := map[string][]line{}
-	options.FileDone = func(file *source.File, scored report.Scored) { byFile[file.Path] = linesOf(file, scored, history) }
+	options.FileDone = func(file *source.File, scored report.Scored) {
+		lines := linesOf(file, scored, history)
+		setScores(lines, withoutHistory, weighed(file, scored, nil))
+		setScores(lines, withHistory, weighed(file, scored, history))
+		byFile[file.Path] = lines
+	}
 	scoring, err := p.scanByLine(ctx, eng, options)
 	if err != nil {
 		return nil, err
@@ -97,15 +102,23 @@ func (p *Past) scanByLine(ctx context.Context, eng *engine.Engine, options scan.
 	return scoring, cmp.Or(err, ctx.Err())
 }
 
-// linesOf scores a file, whose scores have no project weights yet, by every method.
-func linesOf(file *source.File, scored report.Scored, history *churn.History) (lines []line) {
-	weighed := func(history *churn.History) report.File {
-		own := report.Scored{File: report.File{Lines: slices.Clone(scored.Lines)}, Parts: scored.Parts}
-		// Generated files are left out already.
-		rank.New(func(path string) string { return path }, history, nil).Weigh(file, &own)
-		return own.File
+// weighed gives a copy of a file's lines, with the project's weights.
+func weighed(file *source.File, scored report.Scored, history *churn.History) report.File {
+	own := report.Scored{File: report.File{Lines: slices.Clone(scored.Lines)}, Parts: scored.Parts}
+	// Generated files are left out already.
+	rank.New(func(path string) string { return path }, history, nil).Weigh(file, &own)
+	return own.File
+}
+
+func setScores(lines []line, method int, scanned report.File) {
+	for i := range lines {
+		scoredLine, _ := scanned.Line(lines[i].Line)
+		lines[i].scores[method] = scoredLine.Score
 	}
-	scans := map[int]report.File{modelOnly: scored.File, withoutHistory: weighed(nil), withHistory: weighed(history)}
+}
+
+// linesOf scores a file, whose scores have no project weights yet, by the methods that need none.
+func linesOf(file *source.File, scored report.Scored, history *churn.History) (lines []line) {
 	changes := history.Of(file.Path, file)
 	for index, part := range scored.Parts {
 		meanChanges := changes.Mean(part.Lines)
@@ -118,12 +131,9 @@ func linesOf(file *source.File, scored report.Scored, history *churn.History) (l
 			if part.IsFunction && i > 0 {
 				l.scores[longestLine] = float64(len(corpus.Words(file.Line(number))))
 			}
-			for method, scan := range scans {
-				scoredLine, _ := scan.Line(number)
-				l.scores[method] = scoredLine.Score
-			}
 			lines = append(lines, l)
 		}
 	}
+	setScores(lines, modelOnly, scored.File)
 	return lines
 }
