@@ -14,6 +14,7 @@ func joinConventions(parts ...sdk.Conventions) (all sdk.Conventions) {
 	for _, part := range parts {
 		all.Folders = append(all.Folders, part.Folders...)
 		all.LibraryFolders = append(all.LibraryFolders, part.LibraryFolders...)
+		all.PackageFiles = append(all.PackageFiles, part.PackageFiles...)
 		all.GeneratedFiles = append(all.GeneratedFiles, part.GeneratedFiles...)
 		for name, uses := range part.Formatters {
 			all.Formatters[name] = append(all.Formatters[name], uses...)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/source"
 	"bugmap/plugins"
 	"bugmap/plugins/sdk"
@@ -20,16 +19,7 @@ func (p Project) Frames(
 	trace string,
 	notify func(string),
 ) ([]sdk.Frame, error) {
-	files := newMatcher(p.Files)
-	libraries := project.NewLibraryFolders(host.Conventions().LibraryFolders)
-	place := func(name string) (string, bool) {
-		file, found := files.byEnding(name, p.Folder)
-		// A library's app.py is not the project's, though the project may itself be installed as a library.
-		if imported := libraries.ImportPath(slashed(name)); imported != "" {
-			found = found && strings.HasSuffix(strings.ToLower("/"+file), strings.ToLower("/"+imported))
-		}
-		return file, found
-	}
+	origins := p.origins(host.Conventions())
 	var best []sdk.Frame
 	trace = strings.ReplaceAll(trace, "\u00a0", " ") // as copied from a web page or a mail
 	trace = withoutLogPrefixes(source.WithoutColours(trace))
@@ -41,7 +31,7 @@ func (p Project) Frames(
 			sdk.Job{Op: sdk.OpFrames, Trace: text},
 			notify,
 			func(_ *plugins.Plugin, done sdk.Done) {
-				if found := placeFrames(done.Frames, place); len(found) > len(best) {
+				if found := placeFrames(done.Frames, origins.of); len(found) > len(best) {
 					best = found
 				}
 			},

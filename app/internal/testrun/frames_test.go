@@ -58,3 +58,115 @@ Traceback (most recent call last):
 		}
 	}
 }
+
+func placesOf(t *testing.T, p Project, trace string) string {
+	t.Helper()
+	var places []string
+	for _, frame := range must(p.Frames(t.Context(), host, trace, func(message string) { t.Error(message) })) {
+		places = append(places, fmt.Sprint(frame.File, ":", frame.Line, " ", frame.Function))
+	}
+	return strings.Join(places, ", ")
+}
+
+func TestTracesOfNotebooksAndErrorPagesAreRead(t *testing.T) {
+	p := Project{}
+	p.Files = []string{"shop/cart.py", "src/org/acme/shop/Cart.java"}
+	const python = "shop/cart.py:7 share, shop/cart.py:3 total"
+	const java = "src/org/acme/shop/Cart.java:7 Cart.share, src/org/acme/shop/Cart.java:3 Cart.total"
+	for name, c := range map[string]struct{ trace, want string }{
+		"IPython 8": {`ZeroDivisionError                         Traceback (most recent call last)
+Cell In[1], line 2
+----> 2 Cart().total(0)
+
+File ~/my demo/shop/cart.py:1
+----> 1 Cart().total(0)
+
+File ~/my demo/shop/cart.py:3, in Cart.total(self, n)
+      2 def total(self, n):
+----> 3     return share(1, n)
+
+File ~/my demo/shop/cart.py:7, in share(a, n)
+      6 def share(a, n):
+----> 7     return a / n
+
+ZeroDivisionError: division by zero
+`, python + ", shop/cart.py:1 "},
+		"IPython 7": {`ZeroDivisionError                         Traceback (most recent call last)
+<ipython-input-1-6fa54f11c2eb> in <cell line: 0>()
+----> 2 Cart().total(0)
+
+/demo/shop/cart.py in total(self, n)
+      1 class Cart:
+      2     def total(self, n):
+----> 3         return share(1, n)
+      4 
+
+/demo/shop/cart.py in share(a, n)
+      6 def share(a, n):
+----> 7     return a / n
+
+ZeroDivisionError: division by zero
+`, python},
+		"rich": {`╭── Traceback (most recent call last) ──╮
+│ in <module>:3                         │
+│                                       │
+│ /home/someone/work/demo/shop/cart.py: │
+│ 3 in total                            │
+│                                       │
+│   2 │   def total(self, n):           │
+│ ❱ 3 │   │   return share(1, n)        │
+│                                       │
+│ /home/someone/demo/shop/cart.py:7 in  │
+│ share                                 │
+│                                       │
+│ ❱ 7 │   return a / n                  │
+╰───────────────────────────────────────╯
+ZeroDivisionError: division by zero
+`, python},
+		"Tomcat":          {"X: x\n\torg.acme.shop.Cart.share(Cart.java:7)\n\torg.acme.shop.Cart.total(Cart.java:3)\n", java},
+		"shortened names": {"X: x\n\tat o.a.shop.Cart.share(Cart.java:7)\n\tat o.a.s.Cart.total(Cart.java:3)\n", java},
+	} {
+		for _, trace := range []string{c.trace, strings.ReplaceAll(c.trace, "\n", "\r\n")} {
+			if got := placesOf(t, p, trace); got != c.want {
+				t.Errorf("%s gives %q, want %q", name, got, c.want)
+			}
+		}
+	}
+}
+
+func TestAnInstalledCopyOfTheProjectIsPlacedAndOtherLibrariesAreNot(t *testing.T) {
+	p := Project{Root: "/home/someone/shop"}
+	p.Files = []string{
+		"src/shop/__init__.py", "src/shop/cart.py", "src/shop/logging/__init__.py", "src/shop/plain/tax.py",
+		"src/shop/_vendor/six.py", "tools/random.py", "lib/router.js", "cart/cart.go", "src/cart.rs",
+	}
+	origins := p.origins(host.Conventions())
+	for name, want := range map[string]string{
+		"/v/lib/python3.13/site-packages/shop/cart.py":                   "src/shop/cart.py",
+		`C:\v\Lib\site-packages\shop\plain\tax.py`:                       "src/shop/plain/tax.py",
+		"/app/shop/cart.py":                                              "src/shop/cart.py",
+		"/app/node_modules/shop/lib/router.js":                           "lib/router.js",
+		"/app/node_modules/@acme/shop/lib/router.js":                     "lib/router.js",
+		"/root/go/pkg/mod/example.com/acme/shop/v2@v2.1.0/cart/cart.go":  "cart/cart.go",
+		"/root/.cargo/registry/src/index-6f17d22/shop-0.4.1/src/cart.rs": "src/cart.rs",
+
+		"/usr/lib/python3.13/logging/__init__.py":                         "",
+		"/usr/lib/python3.13/random.py":                                   "",
+		"/v/lib/python3.13/site-packages/six.py":                          "",
+		"/v/lib/python3.13/site-packages/other/cart.py":                   "",
+		"/app/other/cart.py":                                              "",
+		"/home/someone/shop/node_modules/express/lib/router.js":           "",
+		"/app/node_modules/other/shop/lib/router.js":                      "",
+		"/app/node_modules/shop-utils/lib/router.js":                      "",
+		"/root/go/pkg/mod/example.com/acme/workshop@v1.0.0/cart/cart.go":  "",
+		"/root/.cargo/registry/src/index-6f17d22/other-0.4.1/src/cart.rs": "",
+	} {
+		if got, found := origins.of(name); found != (want != "") || found && got != want {
+			t.Errorf("%s gives %q, %t", name, got, found)
+		}
+	}
+	const trace = "Error: x\n    at route (/app/node_modules/shop/lib/router.js:4:2)\n"
+	if got := placesOf(t, p, trace); got != "lib/router.js:4 route" {
+		t.Errorf("a trace of Node gives %q", got)
+	}
+}

@@ -32,7 +32,7 @@ func conventions(declared sdk.Conventions) error {
 			return fmt.Errorf("the formatter %q needs a list of the code that asks for it", Printable(name))
 		}
 	}
-	return namePatterns(declared.GeneratedFiles)
+	return namePatterns(slices.Concat(declared.PackageFiles, declared.GeneratedFiles))
 }
 
 func folderRule(rule sdk.FolderRule) error {

@@ -11,9 +11,13 @@ import (
 )
 
 // frameLine allows a log's prefix before it, and a class loader and module before the class.
+// An error page of Tomcat has no "at".
 var frameLine = regexp.MustCompile(
-	`\bat (?:[^\s(]*/)?([^\s(/]+)\.([^.(/]+)\(([^():]+\.(?:java|kt|groovy|scala)):(\d+)\)`,
+	`(?:\bat |^\s*)(?:[^\s(]*/)?([^\s(/]+)\.([^.(/]+)\(([^():]+\.(?:java|kt|groovy|scala)):(\d+)\)`,
 )
+
+// initials matches the start of a package that a logger has shortened, as in o.a.m.model.
+var initials = regexp.MustCompile(`^(?:[a-z]\.){2,}`)
 
 // Frames implements [sdk.Runner]. Of each trace, the root cause comes first.
 func (*runner) Frames(text string) []sdk.Frame {
@@ -24,7 +28,8 @@ func (*runner) Frames(text string) []sdk.Frame {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		isFrame := strings.Contains(line, "\tat ") ||
 			strings.Contains(line, " at ") && strings.HasSuffix(trimmed, ")") ||
-			strings.HasPrefix(trimmed, "at ")
+			strings.HasPrefix(trimmed, "at ") ||
+			strings.HasSuffix(trimmed, ")") && frameLine.MatchString(line)
 		switch {
 		case strings.HasPrefix(trimmed, "Suppressed: ") && suppressedAt < 0:
 			suppressedAt = indent
@@ -59,6 +64,6 @@ func parseFrame(line string) (sdk.Frame, bool) {
 		return sdk.Frame{}, false
 	}
 	number, err := strconv.Atoi(parts[4])
-	folder, class := path.Split(strings.ReplaceAll(parts[1], ".", "/"))
+	folder, class := path.Split(strings.ReplaceAll(initials.ReplaceAllString(parts[1], ""), ".", "/"))
 	return sdk.Frame{File: folder + parts[3], Line: number, Function: class + "." + parts[2]}, err == nil
 }

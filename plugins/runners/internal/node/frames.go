@@ -11,8 +11,13 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// Frames implements [sdk.Runner].
+// Frames implements [sdk.Runner]. It keeps those in installed packages, as the project may be one of them.
 func (*Runner) Frames(trace string) []sdk.Frame { return readFrames(trace) }
+
+// ownFrames is for a test that ran in the project itself.
+func ownFrames(trace string) []sdk.Frame {
+	return slices.DeleteFunc(readFrames(trace), func(frame sdk.Frame) bool { return isUnder(frame.File, "node_modules") })
+}
 
 // causeHeading starts the stack of an error that caused the one before, or that is one of its errors.
 var causeHeading = regexp.MustCompile(`^\s*(\[cause\]|\[errors\]|Caused by|Cause):`)
@@ -74,8 +79,7 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 	frame.File = filePath(place)
 	extension := strings.TrimPrefix(path.Ext(frame.File), ".")
 	isScript := slices.Contains(scriptExtensions, extension) || extension == "vue" || extension == "svelte"
-	return frame, marked && frame.Line > 0 && isScript && !strings.HasPrefix(place, "eval at ") &&
-		!isUnder(frame.File, "node_modules")
+	return frame, marked && frame.Line > 0 && isScript && !strings.HasPrefix(place, "eval at ")
 }
 
 func filePath(place string) string {

@@ -31,7 +31,7 @@ func TestFrames(t *testing.T) {
 		/app/main.go:12
 		❯ test/cart.test.ts (3 tests | 1 failed) 5ms
 		at `
-	if got := new(Runner).Frames(foreign); len(got) > 0 {
+	if got := ownFrames(foreign); len(got) > 0 {
 		t.Errorf("got %+v", got)
 	}
 }

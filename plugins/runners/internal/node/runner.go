@@ -129,7 +129,7 @@ func (r *Runner) exchange(
 		}
 		if said.Result != nil {
 			result := said.Result.Result
-			result.Frames = readFrames(said.Result.Trace)
+			result.Frames = ownFrames(said.Result.Trace)
 			result.Output = strings.TrimSpace(said.Result.Trace + "\n" + result.Output)
 			report(result)
 		}

@@ -1,19 +1,18 @@
 package python
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
 var (
 	// Python's own, with or without the margin of an exception group or of pytest, and faulthandler's.
-	nativeFrame = regexp.MustCompile(`File "([^"]+)", line (\d+)(?:,? in (.+))?$`)
+	nativeFrame = regexp.MustCompile(`File "([^"]+)", line (\d+)(?:,? in(?: (.+))?)?$`)
 	// pytest's short style ends in "in f". The long style ends in nothing, or in the type of the exception.
 	pytestFrame = regexp.MustCompile(`^(\S.*\.py):(\d+):(?: in (\S+)| [A-Za-z_][\w.]*)?$`)
 	definition  = regexp.MustCompile(`^[> ]   (?:async )?def (\w+)`)
@@ -34,7 +33,7 @@ type printedStack struct {
 
 // parseFrames puts the last of several unrelated tracebacks first, as a program went on after the others.
 func parseFrames(trace string) (frames []sdk.Frame) {
-	stacks := parseStacks(trace)
+	stacks := parseStacks(inNativeStyle(trace))
 	seen := map[sdk.Frame]bool{}
 	end := len(stacks)
 	for start := end - 1; start >= 0; start-- {
