@@ -9,7 +9,7 @@ type Conventions struct {
 	// A frame of a pasted trace under such a folder is the project's only if all the rest of its path matches.
 	LibraryFolders []string `json:"library_folders,omitempty"`
 	// PackageFiles are the names of files that make their folder a package, which keeps its name wherever it is
-	// installed. The folders above the outermost package need not be in a frame's path.
+	// installed. A frame in a folder of libraries need not have the folders above the outermost package.
 	PackageFiles []string `json:"package_files,omitempty"`
 	// GeneratedFiles are patterns like [Manifest.Files], for the files that a tool writes. They rank low.
 	GeneratedFiles []string `json:"generated_files,omitempty"`

@@ -64,8 +64,7 @@ func Collect(ctx context.Context, project testrun.Project, runner Runner, option
 		c.notes.Add("No other code resembles that fault.")
 	case runner == nil && len(c.facts.Doubts) > 0: // they give the cause
 	case runner == nil && len(c.Trace) > 0:
-		c.notes.Add("The trace has frames only in tests and dependencies, within the paths that were named. " +
-			"`bugmap scan --tests` runs the tests, and ranks the code that they reach.")
+		c.notes.Add("%s", c.whyTraceHasNoSuspects())
 	default:
 		c.notes.Add("The failure reached no code but that of tests and dependencies, within the paths that were named.")
 	}
@@ -83,6 +82,16 @@ func (c *collector) whyNoEvidence() string {
 		return "No failure can be followed into the code"
 	}
 	return "No test fails"
+}
+
+func (c *collector) whyTraceHasNoSuspects() string {
+	for _, frame := range c.Trace {
+		if !c.facts.isTestFile(frame.File) && !c.maySuspect(frame.File) {
+			return "The trace has frames in " + frame.File + ", which is outside the paths that were named or is ignored."
+		}
+	}
+	return "The trace has frames only in tests and dependencies. " +
+		"`bugmap scan --tests` runs the tests, and ranks the code that they reach."
 }
 
 func (c *collector) run(ctx context.Context, suite string, plan sdk.Plan, take func(sdk.Result)) (testrun.Run, error) {

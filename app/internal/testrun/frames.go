@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -21,8 +22,8 @@ func (p Project) Frames(
 ) ([]sdk.Frame, error) {
 	origins := p.origins(host.Conventions())
 	var best []sdk.Frame
-	trace = strings.ReplaceAll(trace, "\u00a0", " ") // as copied from a web page or a mail
-	trace = withoutLogPrefixes(source.WithoutColours(trace))
+	var ambiguity string
+	trace = withoutLogPrefixes(source.WithoutColours(typography.Replace(trace)))
 	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
 	for _, text := range slices.Compact([]string{source.WithoutColours(unescape(trace)), trace}) {
 		err := p.askEveryRunner(
@@ -31,17 +32,25 @@ func (p Project) Frames(
 			sdk.Job{Op: sdk.OpFrames, Trace: text},
 			notify,
 			func(_ *plugins.Plugin, done sdk.Done) {
-				if found := placeFrames(done.Frames, origins.of); len(found) > len(best) {
+				found := placeFrames(done.Frames, origins.of)
+				if len(found) > len(best) {
 					best = found
 				}
+				ambiguity = cmp.Or(ambiguity, origins.ambiguity(done.Frames))
 			},
 		)
 		if err != nil {
 			return nil, err
 		}
 	}
+	if ambiguity != "" {
+		notify(ambiguity)
+	}
 	return best, nil
 }
+
+// typography takes back what a web page, a mail or a chat does to a text.
+var typography = strings.NewReplacer("\u00a0", " ", "“", `"`, "”", `"`)
 
 // logPrefix matches what GitHub Actions, Kubernetes, Jenkins and Docker Compose put before each line of a log.
 var logPrefix = regexp.MustCompile(`(?m)^(?:` +

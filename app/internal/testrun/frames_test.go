@@ -68,9 +68,10 @@ func placesOf(t *testing.T, p Project, trace string) string {
 	return strings.Join(places, ", ")
 }
 
-func TestTracesOfNotebooksAndErrorPagesAreRead(t *testing.T) {
+func TestTheTracesOfManyToolsAreRead(t *testing.T) {
 	p := Project{}
-	p.Files = []string{"shop/cart.py", "src/org/acme/shop/Cart.java"}
+	p.Files = []string{"shop/cart.py", "src/org/acme/shop/Cart.java", "web/src/cart.js", "strings/strings.go", "a.go", "a.c"}
+	const script = "web/src/cart.js:7 share, web/src/cart.js:3 total"
 	const python = "shop/cart.py:7 share, shop/cart.py:3 total"
 	const java = "src/org/acme/shop/Cart.java:7 Cart.share, src/org/acme/shop/Cart.java:3 Cart.total"
 	for name, c := range map[string]struct{ trace, want string }{
@@ -123,6 +124,29 @@ ZeroDivisionError: division by zero
 ╰───────────────────────────────────────╯
 ZeroDivisionError: division by zero
 `, python},
+		"curly quotes":      {"File “/x/shop/cart.py”, line 3, in total\nFile “/x/shop/cart.py”, line 7, in share\n", python},
+		"Firefox":           {"share@http://localhost:5173/src/cart.js?t=1:7:16\nasync*total@webpack:///./src/cart.js:3:1\n", script},
+		"Firefox's console": {"  share http://localhost/src/cart.js:7\n  total http://localhost/src/cart.js:3\n", script},
+		"Chrome's console":  {"share @ cart.js:7\ntotal @ cart.js:3\n(anonymous) @ cart.js:9\n", script + ", web/src/cart.js:9 "},
+		"-trimpath":         {"goroutine 1 [running]:\nstrings.Repeat()\n\tstrings/strings.go:628\nmain.f()\n\tapp/a.go:6\n", "a.go:6 main.f"},
+		"a race": {`WARNING: DATA RACE
+Read at 0x00c00009e080 by goroutine 7:
+  main.count()
+      /x/a.go:10 +0xa4
+  main.watch()
+      /x/a.go:16 +0x139
+
+Previous write at 0x00c00009e080 by main goroutine:
+  main.add()
+      /x/a.go:6 +0x44
+
+Goroutine 7 (running) created at:
+  main.main()
+      /x/a.go:20 +0x8a
+`, "a.go:10 main.count, a.go:6 main.add, a.go:16 main.watch"},
+		"undefined behaviour and a leak": {
+			"a.c:14:12: runtime error: signed integer overflow\nDirect leak:\n    #1 0x55e8 in make a.c:4\n", "a.c:14 , a.c:4 make",
+		},
 		"Tomcat":          {"X: x\n\torg.acme.shop.Cart.share(Cart.java:7)\n\torg.acme.shop.Cart.total(Cart.java:3)\n", java},
 		"shortened names": {"X: x\n\tat o.a.shop.Cart.share(Cart.java:7)\n\tat o.a.s.Cart.total(Cart.java:3)\n", java},
 	} {
@@ -150,16 +174,18 @@ func TestAnInstalledCopyOfTheProjectIsPlacedAndOtherLibrariesAreNot(t *testing.T
 		"/root/go/pkg/mod/example.com/acme/shop/v2@v2.1.0/cart/cart.go":  "cart/cart.go",
 		"/root/.cargo/registry/src/index-6f17d22/shop-0.4.1/src/cart.rs": "src/cart.rs",
 
-		"/usr/lib/python3.13/logging/__init__.py":                         "",
-		"/usr/lib/python3.13/random.py":                                   "",
-		"/v/lib/python3.13/site-packages/six.py":                          "",
-		"/v/lib/python3.13/site-packages/other/cart.py":                   "",
-		"/app/other/cart.py":                                              "",
-		"/home/someone/shop/node_modules/express/lib/router.js":           "",
-		"/app/node_modules/other/shop/lib/router.js":                      "",
-		"/app/node_modules/shop-utils/lib/router.js":                      "",
-		"/root/go/pkg/mod/example.com/acme/workshop@v1.0.0/cart/cart.go":  "",
-		"/root/.cargo/registry/src/index-6f17d22/other-0.4.1/src/cart.rs": "",
+		"/usr/lib/python3.13/logging/__init__.py":                                 "",
+		"/usr/lib/python3.13/random.py":                                           "",
+		"/v/lib/python3.13/site-packages/six.py":                                  "",
+		"/v/lib/python3.13/site-packages/other/cart.py":                           "",
+		"other/shop/cart.py":                                                      "",
+		"/rustc/59807616e1fa2540724bfbac14d7976d7e4a3860/library/std/src/cart.rs": "",
+		"/app/other/cart.py":                                                      "",
+		"/home/someone/shop/node_modules/express/lib/router.js":                   "",
+		"/app/node_modules/other/shop/lib/router.js":                              "",
+		"/app/node_modules/shop-utils/lib/router.js":                              "",
+		"/root/go/pkg/mod/example.com/acme/workshop@v1.0.0/cart/cart.go":          "",
+		"/root/.cargo/registry/src/index-6f17d22/other-0.4.1/src/cart.rs":         "",
 	} {
 		if got, found := origins.of(name); found != (want != "") || found && got != want {
 			t.Errorf("%s gives %q, %t", name, got, found)
@@ -168,5 +194,23 @@ func TestAnInstalledCopyOfTheProjectIsPlacedAndOtherLibrariesAreNot(t *testing.T
 	const trace = "Error: x\n    at route (/app/node_modules/shop/lib/router.js:4:2)\n"
 	if got := placesOf(t, p, trace); got != "lib/router.js:4 route" {
 		t.Errorf("a trace of Node gives %q", got)
+	}
+}
+
+func TestAFrameThatFitsSeveralFilesIsNamedAndAFolderSettlesIt(t *testing.T) {
+	p := Project{}
+	p.Files = []string{"services/billing/app/views.py", "services/users/app/views.py"}
+	const trace = "  File \"/srv/app/views.py\", line 3, in view\n"
+	var notice string
+	frames := must(p.Frames(t.Context(), host, trace, func(message string) { notice += message }))
+	if len(frames) > 0 || !strings.Contains(notice, "fits "+p.Files[0]+" and "+p.Files[1]) {
+		t.Errorf("got %v and %q", frames, notice)
+	}
+	if got := placesOf(t, p, strings.Replace(trace, "/srv", "/srv/billing", 1)); got != p.Files[0]+":3 view" {
+		t.Errorf("a longer path gives %q", got)
+	}
+	p.Folder = "services/users"
+	if got := placesOf(t, p, trace); got != p.Files[1]+":3 view" {
+		t.Errorf("the folder gives %q", got)
 	}
 }

@@ -1,24 +1,27 @@
 package testrun
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"bugmap/app/internal/project"
 	"bugmap/plugins/sdk"
 )
 
 // origins finds the project's file that a path of a pasted trace came from. The program may have run on another
-// machine, in a container, or as an installed library.
+// machine, in a container or a browser, or as an installed library.
 type origins struct {
 	files        matcher
 	folder       string
 	libraries    project.LibraryFolders
 	packageFiles []string
-	// installedCopy matches the start of an import path, up to the end of a library that has the name of the project's folder.
+	// installedCopy matches the start of an import path, up to the end of a library with the name of the project's folder.
 	installedCopy *regexp.Regexp
 }
 
@@ -33,41 +36,70 @@ func (p Project) origins(conventions sdk.Conventions) origins {
 	}
 }
 
+// of gives the one file that a path fits.
 func (o origins) of(name string) (file string, found bool) {
+	files := o.candidates(name)
+	if len(files) != 1 {
+		return "", false
+	}
+	return files[0], true
+}
+
+// rootedPath matches one that starts at the top of a disk or a server. The start of such a path differs from machine to
+// machine, and that of java/util/Objects.java does not.
+var rootedPath = regexp.MustCompile(`^(/|~/|[\w-]+:/)`)
+
+// candidates gives the files that fit a path best, and of those the ones in the folder, if any are.
+func (o origins) candidates(name string) []string {
 	name = slashed(name)
-	file, found = o.files.byEnding(name, o.folder)
+	files := o.files.allByEnding(name, o.folder)
 	imported := o.libraries.ImportPath(name)
+	if imported != "" {
+		files = slices.DeleteFunc(files, func(file string) bool { return !endsWithPath(file, imported) })
+	}
 	switch {
-	case found && (imported == "" || endsWithPath(file, imported)):
-		return file, true
+	case len(files) > 0:
 	case imported != "":
-		return o.ofInstalled(imported)
+		files = o.installedAs(imported)
+	case rootedPath.MatchString(name):
+		files = o.sharingFolders(name)
 	}
-	return o.onlyFile(name, func(file string) bool { return endsWithPath(name, o.pathFromPackage(file)) })
+	isElsewhere := func(file string) bool { return !strings.HasPrefix(file, o.folder+"/") }
+	if inFolder := slices.DeleteFunc(slices.Clone(files), isElsewhere); len(inFolder) > 0 {
+		return inFolder
+	}
+	return files
 }
 
-// ofInstalled does not take a library's app.py for the project's.
-func (o origins) ofInstalled(imported string) (file string, found bool) {
-	file, found = o.onlyFile(imported, func(file string) bool {
-		return strings.EqualFold(o.pathFromPackage(file), imported)
-	})
-	if found {
-		return file, true
-	}
+// installedAs does not take a library's app.py for the project's.
+func (o origins) installedAs(imported string) (files []string) {
 	inCopy := o.installedCopy.ReplaceAllString(imported, "")
-	return inCopy, o.files.has(inCopy)
-}
-
-// onlyFile gives the one file with the same base name that fits, if there is just one.
-func (o origins) onlyFile(name string, fits func(file string) bool) (file string, found bool) {
-	count := 0
-	for _, candidate := range o.files.withBaseName(name) {
-		if fits(candidate) {
-			file = candidate
-			count++
+	for _, file := range o.files.withBaseName(imported) {
+		if strings.EqualFold(o.pathFromPackage(file), imported) || file == inCopy {
+			files = append(files, file)
 		}
 	}
-	return file, count == 1
+	return files
+}
+
+// sharingFolders gives the files whose paths end in the most parts that a name ends in, if that is a folder or more.
+func (o origins) sharingFolders(name string) (files []string) {
+	most := 2
+	for _, file := range o.files.withBaseName(name) {
+		parts := strings.Split(file, "/")
+		shared := 1
+		for shared < len(parts) && endsWithPath(name, path.Join(parts[len(parts)-shared-1:]...)) {
+			shared++
+		}
+		if shared > most {
+			most = shared
+			files = nil
+		}
+		if shared == most {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // pathFromPackage is a file's path from its outermost package on, as shop/cart.py is of src/shop/cart.py. That is the
@@ -83,6 +115,19 @@ func (o origins) pathFromPackage(file string) string {
 	return kept
 }
 
-func endsWithPath(name, end string) bool {
-	return strings.HasSuffix(strings.ToLower("/"+name), strings.ToLower("/"+end))
+// ambiguity tells of the first frame that fits several files, or is "".
+func (o origins) ambiguity(frames []sdk.Frame) string {
+	const mostNamed = 3
+	for _, frame := range frames {
+		files := o.candidates(frame.File)
+		if len(files) < 2 {
+			continue
+		}
+		if len(files) > mostNamed {
+			files = append(files[:mostNamed:mostNamed], fmt.Sprint(len(files)-mostNamed, " more"))
+		}
+		return fmt.Sprintf("the trace's %s is left out, as it fits %s: name the folder that the program came from",
+			frame.File, english.WordSeries(files, "and"))
+	}
+	return ""
 }

@@ -32,27 +32,42 @@ func (m matcher) has(name string) bool { return slices.Contains(m.withBaseName(n
 // byEnding finds the file that a tool or a trace means, where one of the two paths ends with the other. The longest
 // match wins, and then the one in the folder. A name that still fits several files fits none.
 func (m matcher) byEnding(name, folder string) (file string, found bool) {
+	files := m.allByEnding(name, folder)
+	if len(files) != 1 {
+		return "", false
+	}
+	return files[0], true
+}
+
+// allByEnding gives all the files that fit equally well.
+func (m matcher) allByEnding(name, folder string) (files []string) {
 	name = path.Clean(slashed(name))
 	if m.has(name) {
-		return name, true
+		return []string{name}
 	}
-	wanted, best := strings.ToLower("/"+strings.TrimPrefix(name, "/")), 0
+	name = strings.TrimPrefix(name, "/")
+	best := 0
 	for _, candidate := range m.withBaseName(name) {
-		own := strings.ToLower("/" + candidate)
-		if !strings.HasSuffix(own, wanted) && !strings.HasSuffix(wanted, own) {
+		if !endsWithPath(candidate, name) && !endsWithPath(name, candidate) {
 			continue
 		}
-		fit := 2 * min(len(own), len(wanted))
+		fit := 2 * min(len(candidate), len(name))
 		if strings.HasPrefix(candidate, folder+"/") {
 			fit++
 		}
-		if fit >= best {
-			file = candidate
-			found = fit > best
+		if fit > best {
 			best = fit
+			files = nil
+		}
+		if fit == best {
+			files = append(files, candidate)
 		}
 	}
-	return file, found
+	return files
+}
+
+func endsWithPath(name, end string) bool {
+	return strings.HasSuffix(strings.ToLower("/"+name), strings.ToLower("/"+end))
 }
 
 // placeFrames keeps the frames that are in the project.

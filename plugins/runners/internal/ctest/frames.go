@@ -1,12 +1,13 @@
 package ctest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -57,7 +58,7 @@ func parseFrames(trace string) []sdk.Frame {
 	if stackFormats == nil {
 		compileFormats()
 	}
-	var stack, places []sdk.Frame
+	var stack, places, undefined []sdk.Frame
 	for line := range strings.Lines(trace) {
 		if len(line) > 4<<10 || !strings.Contains(line, ".") {
 			continue
@@ -66,12 +67,21 @@ func parseFrames(trace string) []sdk.Frame {
 			stack = append(stack, frame)
 		} else if frame, found := parseFrame(placeFormats, line); found {
 			places = append(places, frame)
+			if len(stack) == 0 && strings.Contains(line, "runtime error") {
+				undefined = append(undefined, frame)
+			}
 		}
 	}
-	if len(stack) > 0 {
-		return stack
+	if len(stack) == 0 {
+		return places
 	}
-	return places
+	// The program goes on after undefined behaviour, so a stack that follows may be that of another error.
+	isInStack := func(frame sdk.Frame) bool {
+		return slices.ContainsFunc(stack, func(other sdk.Frame) bool {
+			return path.Base(other.File) == path.Base(frame.File) && other.Line == frame.Line
+		})
+	}
+	return append(slices.DeleteFunc(undefined, isInStack), stack...)
 }
 
 func parseFrame(formats []*regexp.Regexp, line string) (frame sdk.Frame, found bool) {

@@ -1,13 +1,12 @@
 package gotest
 
 import (
-	"bugmap/plugins/runners/internal/paths"
-
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"bugmap/plugins/runners/internal/paths"
 	"bugmap/plugins/sdk"
 )
 
@@ -16,15 +15,24 @@ var (
 	stackLine   = regexp.MustCompile(`(?:^|\s)((?:[A-Za-z]:)?[^\s:][^\t:]*\.go):(\d+)(?: \+0x[0-9a-f]+.*)?\s*$`)
 	messageLine = regexp.MustCompile(`^\s*((?:[A-Za-z]:)?[^\s:]+\.go):(\d+):(?:\d+:)?(?:\s|$)`)
 	// Such a file could be taken for a project's file of the same name.
-	libraryFile = regexp.MustCompile(`/pkg/mod/|./(?:go[-\d.]*|libexec|golang|x64|arm64)/src/[^./]+/|^_testmain\.go$`)
+	standardFile = regexp.MustCompile(
+		`/golang\.org/toolchain@|./(?:go[-\d.]*|libexec|golang|x64|arm64)/src/[^./]+/|^_testmain\.go$`,
+	)
+	// trimmedStandardFile is the same in a build with -trimpath, where other files start with their module's path.
+	trimmedStandardFile = regexp.MustCompile(`^(?:archive|bufio|bytes|compress|container|context|crypto|database|` +
+		`encoding|errors|flag|fmt|go|hash|html|image|internal|io|iter|log|maps|math|mime|net|os|path|reflect|regexp|` +
+		`runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode)/`)
 )
 
 // Frames implements [sdk.Runner].
 func (*Runner) Frames(trace string) []sdk.Frame {
-	if frames := failingStack(trace); len(frames) > 0 {
-		return slices.DeleteFunc(frames, func(f sdk.Frame) bool { return libraryFile.MatchString(f.File) })
+	frames := failingStack(trace)
+	if len(frames) == 0 {
+		return messageFrames(trace)
 	}
-	return messageFrames(trace)
+	return slices.DeleteFunc(frames, func(f sdk.Frame) bool {
+		return standardFile.MatchString(f.File) || trimmedStandardFile.MatchString(f.File)
+	})
 }
 
 // failingStack is the stack of the goroutine that panicked, and after a timeout or a deadlock, those of the tests.
@@ -32,6 +40,9 @@ func failingStack(trace string) []sdk.Frame {
 	stacks := goroutines(trace)
 	if len(stacks) == 0 {
 		return nil
+	}
+	if accesses := racingAccesses(trace); accesses != nil {
+		return accesses
 	}
 	if !strings.Contains(trace, timeoutPanic) && !strings.Contains(trace, "all goroutines are asleep") {
 		return causeFirst(stacks[0])
@@ -49,6 +60,24 @@ func failingStack(trace string) []sdk.Frame {
 	return frames
 }
 
+// racingAccesses takes the frames of the first race's two stacks by turns, as neither access is more to blame. It is
+// nil if there is no race, or if the program panicked too.
+func racingAccesses(trace string) (frames []sdk.Frame) {
+	_, race, _ := strings.Cut(trace, "WARNING: DATA RACE")
+	stacks := goroutines(race)
+	if len(stacks) < 2 || strings.Contains(trace, "panic: ") {
+		return nil
+	}
+	for depth := range max(len(stacks[0]), len(stacks[1])) {
+		for _, stack := range stacks[:2] {
+			if depth < len(stack) {
+				frames = append(frames, stack[depth])
+			}
+		}
+	}
+	return frames
+}
+
 // causeFirst starts at the first panic. A deferred function that panics again stands above that.
 func causeFirst(stack []sdk.Frame) []sdk.Frame {
 	for i, frame := range slices.Backward(stack) {
@@ -59,12 +88,18 @@ func causeFirst(stack []sdk.Frame) []sdk.Frame {
 	return stack
 }
 
+func startsStack(line string) bool {
+	isOfGoroutine := strings.Contains(line, "goroutine ") && !strings.Contains(line, "created by ")
+	isOfRace := strings.HasSuffix(line, "main goroutine:") || strings.HasSuffix(line, " created at:")
+	return isOfGoroutine || isOfRace || line == "runtime stack:"
+}
+
 func goroutines(trace string) (stacks [][]sdk.Frame) {
 	var stack []sdk.Frame
 	previous, onSystemStack := "", false
 	for line := range strings.Lines(trace + "\ngoroutine \n") {
 		line = strings.TrimRight(line, "\r\n")
-		if strings.Contains(line, "goroutine ") && !strings.Contains(line, "created by ") || line == "runtime stack:" {
+		if startsStack(line) {
 			if len(stack) > 0 && !onSystemStack {
 				stacks = append(stacks, stack)
 			}

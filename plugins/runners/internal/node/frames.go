@@ -41,10 +41,17 @@ func readFrames(trace string) (frames []sdk.Frame) {
 	return append(frames, effects...)
 }
 
+// browserFrame matches the "f@file:1:2" of Firefox and Safari, the "f @ file:1" of Chrome's console, and the "f URL:1" of
+// Firefox's.
+var browserFrame = regexp.MustCompile(
+	`^(?:(?:async\*)?([\w$.<>/]*)@([\w-]+:/\S+|/\S+)|(\S+) @ (\S+)|([\w$.<>]+) +(https?:\S+))(:\d+)$`,
+)
+
 // readFrame reads V8's and Jest's "at f (file:1:2)" and "at file:1:2", Vitest's "❯ f file:1:2", the "f (file:1:2)" of
 // node:test's TAP, and the bare "file:1" above a syntax error.
 func readFrame(line string) (frame sdk.Frame, ok bool) {
 	line = strings.TrimSuffix(line, " {") // the error's properties follow
+	line = browserFrame.ReplaceAllString(line, "at $1$3$5 ($2$4$6$7)")
 	place, marked := strings.CutPrefix(line, "at ")
 	if rest, found := strings.CutPrefix(line, "❯ "); found {
 		place = rest
@@ -61,7 +68,7 @@ func readFrame(line string) (frame sdk.Frame, ok bool) {
 	}
 	place = strings.TrimPrefix(place, "async ")
 	if function, file, named := strings.Cut(place, " ("); named && strings.HasSuffix(file, ")") {
-		frame.Function = function
+		frame.Function = strings.TrimPrefix(function, "(anonymous)")
 		place = strings.TrimSuffix(file, ")")
 		marked = true
 	}
