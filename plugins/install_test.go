@@ -80,6 +80,8 @@ func TestInstallRefuses(t *testing.T) {
 		"must be one of":           func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: "move"}} },
 		"folder that holds it":     func(m *sdk.Manifest) { m.Folders = []sdk.FolderRule{{Path: "a", Treatment: sdk.PackageFolder}} },
 		"with a group":             func(m *sdk.Manifest) { m.Templates.Handler = "catch" },
+		"an idiom needs":           func(m *sdk.Manifest) { m.Templates.Idioms = []sdk.Idiom{{Find: "a"}} },
+		`"(", in templates`:        func(m *sdk.Manifest) { m.Templates.Idioms = []sdk.Idiom{{Find: "(", Odds: 1}} },
 		"regular expression":       func(m *sdk.Manifest) { m.LibraryFolders = []string{"a)(b"} },
 		"needs a list of the code": func(m *sdk.Manifest) { m.Formatters = map[string][]string{"to_s": {""}} },
 		`"a/b" is not`:             func(m *sdk.Manifest) { m.GeneratedFiles = []string{"a/b"} },

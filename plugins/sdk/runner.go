@@ -175,6 +175,8 @@ type Result struct {
 	// Misrun says why the failure comes from how the runner chose to run the tests, and what the user can do about it.
 	// Such a failure is no evidence.
 	Misrun string `json:"misrun,omitempty"`
+	// InSetup means that it failed before its own code began, as in a fixture.
+	InSetup bool `json:"in_setup,omitempty"`
 	// Frames are where it failed or hung, innermost first.
 	Frames []Frame `json:"frames,omitempty"`
 	// Lines are what it ran, with its fixtures. They should survive a crash or a timeout where the tool allows.

@@ -17,6 +17,8 @@ type Templates struct {
 	Not string `json:"not,omitempty"`
 	// Exits leave a function or a turn of a loop, and may use $name. The function's own exits are tried too.
 	Exits []string `json:"exits,omitempty"`
+	// TypedExits has, for each further exit, a regular expression for the signatures of the functions that it suits.
+	TypedExits map[string]string `json:"typed_exits,omitempty"`
 	// Raise raises an $error with a $message, which has only letters, digits, spaces and underscores.
 	Raise string `json:"raise,omitempty"`
 	// ExpectsError is a regular expression for a test's line that demands an error, whose name is its first group.
@@ -37,11 +39,28 @@ type Templates struct {
 	ImportLine string   `json:"import_line,omitempty"`
 	Imports    []string `json:"imports,omitempty"`
 	// Missing is a regular expression for the first line of an error for a name, a parameter, a module or a file that
-	// does not exist. EmptyValue is one for such a line that is only about a value that the code left empty.
+	// does not exist. EmptyValue is one for an error about a value that the code left empty.
 	Missing    string `json:"missing,omitempty"`
 	EmptyValue string `json:"empty_value,omitempty"`
+	// NotInstalled is one for the error of a package that is not installed, whose name is its first group.
+	NotInstalled string `json:"not_installed,omitempty"`
 	// MissingArgument is one for the error of a call that lacks an argument. Its groups are named: function, parameter,
 	// and named, which matches if the argument must be passed by name. Constructor is what it calls a class's function.
 	MissingArgument string `json:"missing_argument,omitempty"`
 	Constructor     string `json:"constructor,omitempty"`
+	// Idioms are further edits, each a replacement of text.
+	Idioms []Idiom `json:"idioms,omitempty"`
+}
+
+// Idiom is a fix that a language's programmers often make, such as a missing await.
+type Idiom struct {
+	// Find is a regular expression for a function's text. Replace stands for one match, with $1 for its first group.
+	Find    string `json:"find"`
+	Replace string `json:"replace"`
+	// Odds is the chance that it is the fix of a faulty line that it fits.
+	Odds float64 `json:"odds"`
+	// Signature, unless empty, is a regular expression that the function's signature must match.
+	Signature string `json:"signature,omitempty"`
+	// Error, unless empty, is one for the message of a failing test, whose error must pass through the statement.
+	Error string `json:"error,omitempty"`
 }

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,28 +25,54 @@ func (c *collector) tellsOfSomethingMissing(message string) bool {
 	})
 }
 
-// missesSomething reports whether a test failed in test code, for want of something.
-func (c *collector) missesSomething(t *Test) bool {
-	isInSuspect := func(frame sdk.Frame) bool {
+func (c *collector) stopsInTestCode(t *Test) bool {
+	return !slices.ContainsFunc(t.Frames, func(frame sdk.Frame) bool {
 		_, isSuspect := c.facts.Files[frame.File].SuspectAt(frame.Line)
 		return isSuspect
-	}
-	return c.tellsOfSomethingMissing(firstLine(t.Message)) && !slices.ContainsFunc(t.Frames, isInSuspect)
+	})
 }
 
-// doubtTestErrors is for when every failing test misses something.
+// lacksPackage reports whether a test failed for want of a package that is none of the project's own files or folders.
+func (c *collector) lacksPackage(t *Test) bool {
+	for _, plugin := range c.Scan.Plugins.Plugins() {
+		pattern := plugin.Manifest().Templates.NotInstalled
+		found := regexp.MustCompile(pattern).FindStringSubmatch(firstLine(t.Message))
+		if len(found) < 2 {
+			continue
+		}
+		name, _, _ := strings.Cut(found[1], "/")
+		return !slices.ContainsFunc(c.project.Files, func(file string) bool {
+			return slices.Contains(strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/"), name)
+		})
+	}
+	return false
+}
+
+// doubtTestErrors is for when every failing test shows the same sign.
 func (c *collector) doubtTestErrors() {
 	failing := c.facts.TestsAt(c.facts.Failing)
-	hasOtherFailure := slices.ContainsFunc(failing, func(t *Test) bool { return !c.missesSomething(t) })
-	if len(failing) == 0 || hasOtherFailure {
+	if len(failing) == 0 {
 		return
 	}
-	c.facts.Doubts.Add(
-		"%s stops in test code, on something that is not there (%s). The test may be wrong, or need what is "+
-			"yet to be written.",
-		failing[0].ID,
-		firstLine(failing[0].Message),
-	)
+	all := func(holds func(*Test) bool) bool {
+		return !slices.ContainsFunc(failing, func(t *Test) bool { return !holds(t) })
+	}
+	missesSomething := func(t *Test) bool { return c.tellsOfSomethingMissing(firstLine(t.Message)) }
+	failsInSetup := func(t *Test) bool { return t.InSetup }
+	id := failing[0].ID
+	message := firstLine(failing[0].Message)
+	switch {
+	case all(c.lacksPackage):
+		c.facts.Doubts.Add("%s needs a package that is not installed (%s). Install it where the tests run, or mend "+
+			"its name.", id, message)
+	case !all(c.stopsInTestCode):
+	case all(missesSomething):
+		c.facts.Doubts.Add("%s stops in test code, on something that is not there (%s). The test may be wrong, or "+
+			"need what is yet to be written.", id, message)
+	case all(failsInSetup):
+		c.facts.Doubts.Add("%s never starts, as its set-up fails in test code (%s). Look at its fixtures first.",
+			id, message)
+	}
 }
 
 // variableName matches a name in capitals that is a whole string or a member of env, in one of its groups.

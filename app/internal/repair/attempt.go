@@ -141,10 +141,13 @@ func (a *attempt) turn() float64 {
 // plausibility ranks attempts by all but their own test results.
 func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.turn() }
 
-// undoesWork reports whether it takes back so much that the user would rather have it mended.
+// undoesWork reports whether it takes back so much that the user would rather have it mended. A signature that
+// changed along with other lines is a new feature.
 func (a *attempt) undoesWork() bool {
 	const mostLines = 3
-	return a.kind == revert && (len(a.lines) > mostLines || a.dropsNewCall)
+	isSignature := func(l *line) bool { return l.file.HeaderOf(l.number) == l.number }
+	changesSignature := len(a.lines) > 1 && slices.ContainsFunc(a.lines, isSignature)
+	return a.kind == revert && (len(a.lines) > mostLines || a.dropsNewCall || changesSignature)
 }
 
 // isLastResort means that the search goes on for a better one, even if it passes.

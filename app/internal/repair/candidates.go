@@ -72,10 +72,12 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 	if len(s.failing) == 0 || !f.IsOutlined {
 		return nil
 	}
+	templater := s.templaterOf(f, first, last)
 	return slices.Concat(
 		s.siblingEdits(f, first, last),
 		statedEdits(f.File, f.LinesSpan(first, last), s.failing),
-		s.templaterOf(f, first, last).edits(),
+		templater.edits(),
+		templater.idioms(),
 		patternEdits(f, f.LinesSpan(first, last), s.failing),
 		valueEdits(f.File, f.LinesSpan(first, last), s.failing),
 		memberEdits(s.codeOf(f), f.LinesSpan(first, last)),

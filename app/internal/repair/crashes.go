@@ -16,6 +16,8 @@ import (
 type crash struct {
 	// isInTrace means that an error passed through it.
 	isInTrace bool
+	// hasEmptyValue means that an error was raised there, on a value that is empty.
+	hasEmptyValue bool
 	// isUntestedCheck means that it is the condition of the check that stops every failing test, and that no passing test
 	// is known to need that check.
 	isUntestedCheck bool
@@ -41,6 +43,10 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 		return countAt(line) == max(len(t.failing), 1) && checkWord.MatchString(f.Line(line))
 	}
 	c.isInTrace = countAt(line) > 0
+	c.hasEmptyValue = slices.ContainsFunc(t.failing, func(test *diagnose.Test) bool {
+		isRaisedHere := len(test.Frames) > 0 && test.Frames[0].File == f.Path && test.Frames[0].Line == line
+		return isRaisedHere && t.tellsOfEmptyValue(f, test.Message)
+	})
 	if !startsIf.MatchString(strings.TrimSpace(f.Line(line))) {
 		return c
 	}
@@ -54,6 +60,14 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 		c.isUntestedCheck = stopsAll(line)
 	}
 	return c
+}
+
+func (t *tester) tellsOfEmptyValue(f *diagnose.File, message string) bool {
+	if !f.IsOutlined {
+		return false
+	}
+	_, isFound := firstGroup(t.Scan.Plugins.ForFile(f.Path).Manifest().Templates.EmptyValue, message)
+	return isFound
 }
 
 // crashWarning is "" for a revert, which brings back code that has worked.
@@ -71,6 +85,8 @@ func (a *attempt) crashWarning() string {
 		switch {
 		case l.isInTrace && dropsOperation(before, after):
 			return "it removes code from the line that failed"
+		case l.hasEmptyValue && swapsValue(before, after):
+			return "it uses another value in place of the empty one"
 		case l.isUntestedCheck && reverses(before, after):
 			return "it reverses a check that no test needs"
 		}
@@ -78,11 +94,18 @@ func (a *attempt) crashWarning() string {
 	return ""
 }
 
-// operation matches what can fail: a call or a division.
-var operation = regexp.MustCompile(`\w\(| //? | % `)
+// operation matches what can fail: a call, a look-up or a division.
+var operation = regexp.MustCompile(`\w\(|[\w)\]]\[| //? | % `)
 
 func dropsOperation(before, after string) bool {
 	return countIn(operation, after) < countIn(operation, before)
+}
+
+// swapsValue reports whether a word of a line is gone, where a guard would only add some.
+func swapsValue(before, after string) bool {
+	return slices.ContainsFunc(source.Identifier.FindAllString(before, -1), func(word string) bool {
+		return countWord(after, word) < countWord(before, word)
+	})
 }
 
 var (

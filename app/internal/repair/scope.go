@@ -86,10 +86,14 @@ func (c *fileCode) localsBefore(line int) (names []string) {
 	}
 	for _, function := range c.Outline.Functions {
 		if c.LineAt(function.Signature.Start) == header {
-			add(annotation.ReplaceAllString(c.Slice(source.Span(function.Signature)), ""))
+			add(strings.Join(parametersOf(c.Slice(source.Span(function.Signature))), " "))
 		}
 	}
 	return names
+}
+
+func parametersOf(signature string) []string {
+	return variablesOf(annotation.ReplaceAllString(signature, ""))
 }
 
 // annotation matches the type or the default value of a parameter, and the type of a result.

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -147,14 +148,22 @@ func (t templater) variablesIn(statement sdk.Statement) (names []string) {
 	return names
 }
 
-// exits are those of the templates, and then the function's own that need no variable.
+// exits are those of the templates, the ones for the function's type of result first, and then the function's own that need no variable.
 func (t templater) exits() []string {
 	const mostOwn = 3
-	exits := slices.Clone(t.Exits)
+	var exits []string
+	signature := t.signatureAt(t.statements[0].Start)
+	for _, exit := range slices.Sorted(maps.Keys(t.TypedExits)) {
+		if regexp.MustCompile(t.TypedExits[exit]).MatchString(signature) {
+			exits = append(exits, exit)
+		}
+	}
+	exits = append(exits, t.Exits...)
+	most := len(exits) + mostOwn
 	for _, statement := range t.statements {
 		text := t.file.Slice(source.Span(statement.Span))
 		isPlain := statement.Kind == sdk.Exit && !strings.Contains(text, "\n") && len(variablesOf(text)) == 0
-		if isPlain && !slices.Contains(exits, text) && len(exits) < len(t.Exits)+mostOwn {
+		if isPlain && !slices.Contains(exits, text) && len(exits) < most {
 			exits = append(exits, text)
 		}
 	}

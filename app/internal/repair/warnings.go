@@ -68,7 +68,7 @@ func (a *attempt) warning() string {
 	if a.warned == nil {
 		f := a.file()
 		byText := warningOf(f.File, source.New(f.Path, f.Splice(a.edits...)))
-		a.warned = new(cmp.Or(byText, a.crashWarning(), a.returnWarning()))
+		a.warned = new(cmp.Or(byText, a.crashWarning(), a.returnWarning(), a.parameterWarning()))
 	}
 	switch {
 	case *a.warned != "":

@@ -152,6 +152,30 @@ func TestAnErrorInTheTestItselfGivesNoStrongSuspect(t *testing.T) {
 	wantLead(t, scanText(t), inDoubt, "test_prices.py::test_two stops in test code", "NameError")
 }
 
+func TestAFailureOfSetUpOrAMissingPackageGivesNoStrongSuspect(t *testing.T) {
+	const header = "import json, pytest, unittest\nfrom prices import *\ndef test_one(): assert price(1) == 3\n"
+	for _, c := range []struct{ code, test, want string }{
+		{"", "@pytest.fixture\ndef rows(): return price(1), json.loads('[')\ndef test_it(rows): pass\n", "never starts"},
+		{
+			"", "class Old(unittest.TestCase):\n    def setUp(self): price(1), json.loads('[')\n    def test_it(self): pass\n",
+			"never starts",
+		},
+		{"def load():\n    import nowhere\n", "def test_it(): load()\n", "needs a package that is not installed"},
+		{"", "@pytest.fixture\ndef one(): price(1)\nasync def test_it(one): pass\n", "needs a package that is not installed"},
+	} {
+		enterTested(t, map[string]string{"prices.py": price + c.code, "test_prices.py": header + c.test})
+		wantLead(t, scanText(t), inDoubt, "test_it "+c.want)
+	}
+
+	enterTested(t, map[string]string{
+		"prices.py": price + "def load():\n    import rates\n", "shop/rates.py": "",
+		"test_prices.py": header + "def test_it(): load()\n",
+	})
+	if text := scanText(t); strings.Contains(text, "not installed") {
+		t.Errorf("the project's own module is taken for a package:\n%s", text)
+	}
+}
+
 func TestATestThatIsExpectedToFailAndPassesIsNoEvidence(t *testing.T) {
 	enterTested(t, map[string]string{
 		"prices.py": price,

@@ -14,6 +14,7 @@ from .wire import Message
 
 _MACHINERY = re.compile(r"[\\/](_pytest|pluggy|unittest|bugmap_runner|importlib)[\\/]|^<frozen ")
 _VOLATILE = re.compile(r"(?<=at 0x)[0-9a-fA-F]+|(?<=[\\/]pytest-)\d+|(?<= id=')\d+(?='>)|(?<=\.\.\.)[0-9a-fx]{4,}(?=>)")
+_SETUP_FUNCTIONS = ("setUp", "asyncSetUp", "setUpClass", "setUpModule")
 _MOST_CALLS, _MOST_LINKS, _LONGEST_MESSAGE, _LONGEST_TEXT = 60, 8, 2000, 32 << 10
 
 
@@ -21,6 +22,7 @@ class Failure(NamedTuple):
     message: str
     trace: str = ""
     frames: tuple[Message, ...] = ()
+    in_setup: bool = False
 
 
 class _Call(NamedTuple):
@@ -50,7 +52,8 @@ def describe(error: BaseException, root: str) -> Failure:
         texts.append(_trace(calls) + _headline(link) + "\n")
         frames += reversed(calls)
     trace = "\nThe above exception led to this one:\n\n".join(texts)
-    return Failure(stable_message(_headline(error)), trace, _as_frames(frames))
+    in_setup = bool(frames) and frames[-1].function in _SETUP_FUNCTIONS
+    return Failure(stable_message(_headline(error)), trace, _as_frames(frames), in_setup)
 
 
 def describe_stack(frame: FrameType | None, root: str) -> Failure:

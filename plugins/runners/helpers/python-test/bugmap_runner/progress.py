@@ -155,12 +155,12 @@ class Progress:
         self.wire.send("result", result=self._result(name, file, outcome, failure, output, self._lines), elapsed=self._elapsed())
 
     def _result(self, name: str, file: str, outcome: str, failure: Failure | None, output: str, lines: tracing.Seen) -> object:
-        message, trace, frames = failure or Failure("")
+        message, trace, frames, in_setup = failure or Failure("")
         if len(output) > MOST_OUTPUT:
             output = CUT + output[-MOST_OUTPUT:]
         return {
             "id": name, "file": file, "outcome": outcome, "seconds": _CLOCK[0]() - self._began, "message": message,
-            "output": trace + output, "frames": frames, "lines": tracing.listed(lines),
+            "output": trace + output, "frames": frames, "in_setup": in_setup, "lines": tracing.listed(lines),
             "uncovered": self._children.uncovered if self._children else "",
         }  # fmt: skip
 

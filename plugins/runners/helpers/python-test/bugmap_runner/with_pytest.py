@@ -161,7 +161,8 @@ class _Plugin:
     def pytest_runtest_logreport(self, report: Any) -> None:
         is_subtest = hasattr(report, "context")
         if report.failed and self._failure is None:
-            self._failure = self._described if self._described and report.longrepr == self._described.trace else _failure_from_report(report)
+            failure = self._described if self._described and report.longrepr == self._described.trace else _failure_from_report(report)
+            self._failure = failure._replace(in_setup=failure.in_setup or report.when == "setup")
         self._skipped |= report.skipped and not is_subtest
         if report.when == "teardown":
             self._output = "".join(f"--- {title} ---\n{text}\n" for title, text in report.sections)

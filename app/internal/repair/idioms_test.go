@@ -1,0 +1,53 @@
+package repair
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"bugmap/plugins"
+)
+
+// An idiom is a pair of regular expressions in a manifest, where a slip is easy to miss.
+func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
+	script := []string{
+		"a || 3 ⇒ a ?? 3", "if (a.b) { ⇒ if (a.b !== undefined) {", "x = {} ⇒ x = Object.create(null)",
+		"  f(a); ⇒   return f(a);", "x = f(a) ⇒ x = await f(a)", "a.sort() ⇒ a.sort((a, b) => a - b)", "a.b ⇒ a?.b",
+		"a.reduce((x, y) => x + y) ⇒ a.reduce((x, y) => x + y, 0)",
+	}
+	host, err := plugins.Open(plugins.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	for file, examples := range map[string][]string{
+		"a.js": script, "a.ts": script, "a.tsx": script,
+		"a.py": {
+			"if a.b: ⇒ if a.b is not None:", "if not a: ⇒ if a is None:", "x = a ⇒ x = a.copy()",
+			"for a in b.c(): ⇒ for a in list(b.c()):", "a['k'] ⇒ a.get('k')", "a.pop(k) ⇒ a.pop(k, None)",
+			"a.split('=') ⇒ a.split('=', 1)", `open(f(a)) ⇒ open(f(a), encoding="utf-8")`, "  f(a) ⇒   return f(a)",
+			"if a.b: ⇒ if a.b():", "a is 1 ⇒ a == 1", "x = f(a) ⇒ x = await f(a)",
+			"def f(a=[]):\n    g() ⇒ def f(a=None):\n    if a is None:\n        a = []\n    g()",
+			"@lru_cache(8)\ndef f(): ⇒ def f():", `a[0].lower() ⇒ (a[0] or "").lower()`,
+		},
+		"A.java": {
+			"return a; ⇒ return new ArrayList<>(a);", `a == "b" ⇒ a.equals("b")`, "a != b.c() ⇒ !a.equals(b.c())",
+			"a.equals(b) ⇒ a.equalsIgnoreCase(b)", "  a = a; ⇒   this.a = a;", "  f(a); ⇒   return f(a);",
+		},
+		"a.go": {
+			`strings.Split(a, "=") ⇒ strings.SplitN(a, "=", 2)`, "\tf.Close() ⇒ \tdefer f.Close()",
+			"\ta, b := f() ⇒ \ta, b = f()", "\ta = f() ⇒ \ta := f()", `Errorf("%q: %v", a, b) ⇒ Errorf("%q: %w", a, b)`,
+		},
+	} {
+		idioms := host.ForFile(file).Manifest().Templates.Idioms
+		if len(idioms) != len(examples) {
+			t.Fatalf("%s has %d idioms and %d examples", file, len(idioms), len(examples))
+		}
+		for i, example := range examples {
+			before, want, _ := strings.Cut(example, " ⇒ ")
+			if got := regexp.MustCompile(idioms[i].Find).ReplaceAllString(before, idioms[i].Replace); got != want {
+				t.Errorf("in %s, %q gives %q and not %q", file, before, got, want)
+			}
+		}
+	}
+}
