@@ -22,6 +22,8 @@ type File struct {
 	// These are by line: its code, and the indexes of its function, its statement and its suspect, or -1.
 	code                            []string
 	functions, statements, suspects []int
+	// linesByStatement is what [File.statementLines] gives. One statement may be a table of many thousand lines.
+	linesByStatement [][]int
 }
 
 // newFile takes a nil outline for a file that has none.
@@ -41,6 +43,12 @@ func newFile(text *source.File, content []byte, outline *sdk.Outline) *File {
 			if f.statements[line] < 0 || f.LineAt(f.Outline.Statements[f.statements[line]].Start) < line {
 				f.statements[line] = index
 			}
+		}
+	}
+	f.linesByStatement = make([][]int, len(f.Outline.Statements))
+	for line, statement := range f.statements {
+		if statement >= 0 && f.maySuspect(line) {
+			f.linesByStatement[statement] = append(f.linesByStatement[statement], line)
 		}
 	}
 	return f
@@ -119,22 +127,31 @@ func (f *File) surroundings(line int) (first, last int) {
 }
 
 // statementLines gives the lines of code of the statement at a line, as tools differ in which of them they report. It
-// gives none in test code.
-func (f *File) statementLines(line int) (lines []int) {
-	if !f.has(line) {
+// gives none in test code. The caller must not change them.
+func (f *File) statementLines(line int) []int {
+	switch {
+	case !f.has(line):
 		return nil
+	case f.statements[line] >= 0:
+		return f.linesByStatement[f.statements[line]]
+	case f.maySuspect(line):
+		return []int{line}
 	}
-	first, last := line, line
-	statement := f.statements[line]
-	if statement >= 0 {
-		first, last = f.linesOf(f.Outline.Statements[statement].Span)
-	}
-	for line := first; line <= last; line++ {
-		if f.statements[line] == statement && source.Identifier.MatchString(f.code[line]) && !f.isTestLine(line) {
-			lines = append(lines, line)
+	return nil
+}
+
+func (f *File) maySuspect(line int) bool {
+	return source.Identifier.MatchString(f.code[line]) && !f.isTestLine(line)
+}
+
+// statementSuspects gives the indexes of the suspects of the statement at a line.
+func (f *File) statementSuspects(line int) (suspects []int) {
+	for _, line := range f.statementLines(line) {
+		if f.suspects[line] >= 0 {
+			suspects = append(suspects, f.suspects[line])
 		}
 	}
-	return lines
+	return suspects
 }
 
 // unitAt gives the innermost unit that holds a line, or else the line.

@@ -212,8 +212,10 @@ func (c *collector) prepare(p Preparation, places []fileLine, known int) {
 		if c.facts.Files[f.Path] != f || f.functions[place.line] < 0 {
 			continue
 		}
-		p.Suspects = append(p.Suspects, c.addStatement(f, f.HeaderOf(place.line))...)
-		p.Suspects = append(p.Suspects, c.addStatement(f, place.line)...)
+		for _, line := range []int{f.HeaderOf(place.line), place.line} {
+			c.addStatement(f, line)
+			p.Suspects = append(p.Suspects, f.statementSuspects(line)...)
+		}
 	}
 	p.Suspects = slices.DeleteFunc(p.Suspects, func(suspect int) bool { return suspect < known })
 	slices.Sort(p.Suspects)

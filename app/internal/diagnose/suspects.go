@@ -80,16 +80,16 @@ func (f *File) hasSyntaxErrorNear(line int) bool {
 	})
 }
 
-// addStatement makes suspects of the statement at a line of a file, which may be nil, and gives their indexes.
-func (c *collector) addStatement(f *File, line int) (suspects []int) {
-	for _, line := range f.statementLines(line) {
-		if f.suspects[line] < 0 {
-			f.suspects[line] = len(c.facts.Suspects)
-			c.facts.Suspects = append(c.facts.Suspects, Suspect{Path: f.Path, Line: line})
-		}
-		suspects = append(suspects, f.suspects[line])
+// addStatement makes suspects of the statement at a line of a file, which may be nil.
+func (c *collector) addStatement(f *File, line int) {
+	lines := f.statementLines(line)
+	if len(lines) == 0 || f.suspects[lines[0]] >= 0 {
+		return
 	}
-	return suspects
+	for _, line := range lines {
+		f.suspects[line] = len(c.facts.Suspects)
+		c.facts.Suspects = append(c.facts.Suspects, Suspect{Path: f.Path, Line: line})
+	}
 }
 
 // addFunction makes suspects of the function that holds a line, if one does.
@@ -117,7 +117,8 @@ func (c *collector) addFrames(ctx context.Context, frames []sdk.Frame, wholeFunc
 		if isStale[frame.File] {
 			function = f.functionNamedBy(frame)
 		} else {
-			added = c.addStatement(f, frame.Line)
+			c.addStatement(f, frame.Line)
+			added = f.statementSuspects(frame.Line)
 		}
 		if len(added) > 0 {
 			function = f.functions[frame.Line]
@@ -178,11 +179,16 @@ func (c *collector) addEveryFunction(ctx context.Context) {
 
 // suspectsRun gives the indexes of the suspects that a test ran. A function's header runs whenever its body does.
 func (f *Facts) suspectsRun(result sdk.Result) (ran []int) {
+	isMarked := map[int]bool{} // by a statement's first suspect
 	mark := func(file *File, line int) {
-		for _, line := range file.statementLines(line) {
-			if s, isSuspect := file.SuspectAt(line); isSuspect {
-				ran = append(ran, s)
-			}
+		lines := file.statementLines(line)
+		if len(lines) == 0 {
+			return
+		}
+		first, isSuspect := file.SuspectAt(lines[0])
+		if isSuspect && !isMarked[first] {
+			isMarked[first] = true
+			ran = append(ran, file.statementSuspects(line)...)
 		}
 	}
 	for name, lines := range result.Lines {
