@@ -151,8 +151,8 @@ func (c *Core) Plan(ctx context.Context, request TestRequest) (_ *Plan, err erro
 		return nil, err
 	}
 	if len(p.trace) == 0 {
-		return nil, fmt.Errorf("%s has no stack frame in a file of %s: it is of other code, or in a form that is not "+
-			"known. --issue searches by any text", request.traceName(), p.Root)
+		return nil, fmt.Errorf("%s has no stack frame that can be placed in a file of %s: --issue takes any text",
+			request.traceName(), p.Root)
 	}
 	return p, nil
 }

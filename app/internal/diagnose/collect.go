@@ -59,6 +59,9 @@ func Collect(ctx context.Context, project testrun.Project, runner Runner, option
 		return nil, err
 	}
 	switch {
+	case len(c.facts.Suspects) > 0 && len(c.facts.Failing) == 0 && c.Issue == nil && c.Like == nil:
+		c.notes.Add("A trace shows where a fault was noticed, and two real fixes in five are in none of its " +
+			"functions. Give it as --issue to search beyond them.")
 	case len(c.facts.Suspects) > 0:
 	case c.Like != nil:
 		c.notes.Add("No other code resembles that fault.")

@@ -17,6 +17,7 @@ type Match struct {
 
 	// Names counts the different words of its code.
 	CodeLines, Branches, Names, FileWords int
+	Calls, StringWords, CommentWords      int
 	// IsSetApart is for generated and vendored code, examples and the like.
 	IsSetApart bool
 }
@@ -70,6 +71,11 @@ type Mentions struct {
 	// NameInTitle and NameAsCode are of the function's name. The latter is in backticks, or spelt as no English word is.
 	NameInTitle, NameAsCode   float64
 	OwnerInTitle, OwnerInCode bool
+	// NameCalled is of its name before a parenthesis, and Qualified means that it stands after its type's or its file's.
+	NameCalled float64
+	Qualified  bool
+	// FileInTitle means that its file's name, without the extension, is a word of the title.
+	FileInTitle bool
 	// File is for a path or a module in the prose, and Place for a path with the number of one of the function's lines.
 	File  float64
 	Place bool

@@ -49,13 +49,13 @@ func TestEveryWeightIsOfARegisteredFeatureAndTheReverse(t *testing.T) {
 		}
 	}
 	weighed := []string{"line.odds", "line.rivals"} // WeightsFor sets these
-	for _, weights := range []Weights{FailureWeights, ProjectWeights, IssueWeights, LikeWeights} {
+	for _, weights := range []Weights{FailureWeights, TraceWeights, ProjectWeights, IssueWeights, LikeWeights} {
 		for name := range weights {
 			weighed = append(weighed, name)
 		}
 	}
 	slices.Sort(features)
-	slices.Sort(weighed)
+	weighed = slices.Compact(slices.Sorted(slices.Values(weighed)))
 	if !slices.Equal(features, weighed) {
 		t.Errorf("the features are %q\nand the weights %q", features, weighed)
 	}
@@ -98,5 +98,24 @@ func TestASignalIsLeftOutUntilItsFactsAreKnown(t *testing.T) {
 	if _, isThere := before.Contributions(1)["verdicts"]; isThere ||
 		math.Abs(after.LogOdds(1)-before.LogOdds(1)-0.5) > 1e-9 {
 		t.Errorf("%v, and then %v", before.Contributions(1), after.Contributions(1))
+	}
+}
+
+func TestATraceAlonePutsItsInnermostLineFirstAndNearLinesNext(t *testing.T) {
+	facts := threeLines()
+	facts.Tests.Failing = nil
+	file := source.New("a.py", slices.Repeat([]byte("a = b\n"), 30))
+	facts.Functions = []Function{{File: file}, {File: file}}
+	facts.Candidates = []Candidate{{Line: 1}, {Line: 9}, {Line: 10}, {Line: 30, Function: 1}}
+	for i := range facts.Candidates {
+		facts.Candidates[i].Code = "a = b"
+	}
+	facts.Stack = []StackPlace{{Function: 1}, {Function: 1}, {Line: 1, Function: 1}, {Line: 4, Function: 4}}
+	facts.Changes = make([]Change, 4)
+	facts.Readings = make([]*Line, 4)
+	facts.Edits = nil
+	got := Rank(facts, WeightsFor(&facts)).Probabilities()
+	if got[2] <= got[1] || got[1] <= got[0] || got[1] <= got[3] {
+		t.Errorf("got %v", got)
 	}
 }

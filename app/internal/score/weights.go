@@ -17,6 +17,8 @@ type Weights map[string]float64
 var (
 	//go:embed weights/failure.json
 	failureWeights []byte
+	//go:embed weights/trace.json
+	traceWeights []byte
 	//go:embed weights/project.json
 	projectWeights []byte
 	//go:embed weights/issue.json
@@ -26,9 +28,10 @@ var (
 )
 
 var (
-	// FailureWeights rank the lines that a failing test or a stack trace points to. docs/training.md says how they
-	// are fitted.
+	// FailureWeights rank the lines that a failing test points to. docs/training.md says how they are fitted.
 	FailureWeights = MustParse(failureWeights)
+	// TraceWeights rank the lines of a stack trace's functions, with no failing test.
+	TraceWeights = MustParse(traceWeights)
 	// ProjectWeights rank the functions of a project, with no failure. They add to the log-odds that the model gives.
 	// docs/training.md says how they are fitted.
 	ProjectWeights = MustParse(projectWeights)
@@ -48,8 +51,13 @@ func WeightsFor(facts *Facts) Weights {
 	hasExample := facts.Likenesses != nil
 	hasFailure := len(facts.Tests.Failing) > 0
 	weights := maps.Clone(FailureWeights)
-	if !hasFailure && (hasIssue || hasExample) {
+	switch {
+	case hasFailure:
+	case hasIssue || hasExample:
 		weights = FailureWeights.Of("changes")
+	case slices.ContainsFunc(facts.Stack, func(place StackPlace) bool { return place.Function > 0 }):
+		weights = FailureWeights.Of("changes")
+		maps.Copy(weights, TraceWeights)
 	}
 	if hasExample {
 		maps.Copy(weights, LikeWeights)

@@ -16,7 +16,8 @@ type call struct {
 	chance float64
 }
 
-// matchCalls passes the match of each function on to those that it uses. A helper that only it uses gets most.
+// matchCalls passes the match of each function on to those that it uses. A helper that only it uses gets most. It
+// comes after all other matching.
 func (s *search) matchCalls() {
 	r := s.result
 	calls := s.findCalls()
@@ -39,14 +40,17 @@ func (s *search) matchCalls() {
 	}
 }
 
-// firstShares divides one point among the functions, by their words and mentions. Its weights are fixed, as the fitted
-// ones depend on what it gives.
+// firstShares divides one point among the functions, by their own matches. Its weights are fixed, as the fitted ones
+// depend on what it gives.
 func firstShares(matches []score.Match) []float64 {
 	shares := make([]float64, len(matches))
 	for i, m := range matches {
-		byWords := 3*(m.Words.Text+m.Words.TitleCovered) + 2*(m.Words.QualifiedName+m.Words.FileText)
-		byMentions := 3*m.Mentions.FrameNearness() + 2*m.Mentions.NameInTitle + m.Mentions.NameAsCode
-		shares[i] = math.Exp(byWords + byMentions)
+		byText := 2.5*m.Words.Text + 2*(m.Words.TitleCovered+m.Words.ProseCovered) + m.Words.Conditions
+		byPlace := 2.5*m.Words.QualifiedName + m.Words.File + m.Words.FileText
+		byMentions := 3*m.Mentions.FrameNearness() + 2*m.Mentions.NameInTitle + m.Mentions.NameAsCode +
+			m.Mentions.NameCalled
+		byCommits := 1.5 * math.Sqrt(m.Changed)
+		shares[i] = math.Exp(byText + byPlace + byMentions + byCommits)
 	}
 	floats.Scale(1/floats.Sum(shares), shares)
 	return shares

@@ -41,6 +41,8 @@ type unit struct {
 	words     []word
 	// uses are the words of its code, each once, and calls those that stand before a parenthesis.
 	uses, calls []word
+	// callCount counts every call, stringWords the words in its strings, and commentWords those in its comments.
+	callCount, stringWords, commentWords int
 	// branches counts its conditions, loops and cases, and conditionWords are the words on their lines.
 	branches       int
 	conditionWords []word
@@ -102,7 +104,8 @@ func (v *vocabulary) divide(d *document, outline *sdk.Outline) {
 		d.unitAt[line] = u
 		u.lines = append(u.lines, line)
 		u.words = append(u.words, words...)
-		v.addCode(u, code[line])
+		codeWords := v.addCode(u, code[line])
+		u.commentWords += max(len(words)-codeWords, 0)
 		if parts := fixedParts(code[line]); parts != nil {
 			u.messages[line] = parts
 		}
@@ -117,6 +120,7 @@ func (v *vocabulary) divide(d *document, outline *sdk.Outline) {
 	}
 	d.units = slices.DeleteFunc(d.units, func(u *unit) bool { return u.codeLines == 0 })
 	for _, u := range d.units {
+		u.callCount = len(u.calls)
 		slices.Sort(u.uses)
 		slices.Sort(u.calls)
 		u.uses = slices.Compact(u.uses)
@@ -149,7 +153,8 @@ func newUnit(d *document, index int) *unit {
 	return u
 }
 
-func (v *vocabulary) addCode(u *unit, code string) {
+// addCode gives the number of words in a line's code.
+func (v *vocabulary) addCode(u *unit, code string) int {
 	before := len(u.uses)
 	for spelling, end := range source.EachWord(code) {
 		used := v.word(spelling)
@@ -161,4 +166,10 @@ func (v *vocabulary) addCode(u *unit, code string) {
 	if len(u.uses) > before {
 		u.codeLines++
 	}
+	for _, literal := range source.StringLiteral.FindAllString(code, -1) {
+		for range source.EachWord(literal) {
+			u.stringWords++
+		}
+	}
+	return len(u.uses) - before
 }

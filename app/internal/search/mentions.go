@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bugmap/app/internal/source"
 	"bugmap/plugins/sdk"
 )
 
@@ -30,6 +31,10 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 		s.wordsOf(s.issue.quoted),
 		slices.DeleteFunc(slices.Concat(s.title, s.wordsOf(s.issue.prose)), s.isEnglish),
 	)
+	written := strings.Join(slices.Concat(s.issue.title, s.issue.prose, s.issue.code), "\n")
+	called := calledNames(written)
+	qualified := qualifiedPairs(written)
+	titleWords := plainWords(strings.Join(s.issue.title, "\n"))
 	for i, u := range r.units {
 		mentions := &r.matches[i].Mentions
 		certainty := 1 / math.Sqrt(float64(max(len(r.definitions[u.nameWord]), 1)))
@@ -39,6 +44,12 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 		if asCode[u.nameWord] {
 			mentions.NameAsCode = certainty
 		}
+		if called[u.name] {
+			mentions.NameCalled = certainty
+		}
+		stem := source.Stem(u.document.Path)
+		mentions.Qualified = qualified[[2]string{strings.ToLower(u.owner), u.name}] || qualified[[2]string{stem, u.name}]
+		mentions.FileInTitle = titleWords[stem]
 		mentions.OwnerInTitle = inTitle[u.ownerWord]
 		mentions.OwnerInCode = inCode[u.ownerWord]
 		mentions.File = files[u.document].named
@@ -47,6 +58,47 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 	s.matchPlaces()
 	s.matchQuotations()
 	s.matchMessages()
+}
+
+// plainWords gives a text's words in lower case, without those of paths, which may be a library's.
+func plainWords(text string) map[string]bool {
+	words := map[string]bool{}
+	for field := range strings.FieldsSeq(strings.ToLower(text)) {
+		if strings.ContainsAny(field, `/\`) {
+			continue
+		}
+		for w := range source.EachWord(field) {
+			words[w] = true
+		}
+	}
+	return words
+}
+
+func calledNames(text string) map[string]bool {
+	names := map[string]bool{}
+	for name, end := range source.EachWord(text) {
+		if strings.HasPrefix(text[end:], "(") {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// qualifiedPairs finds each name that stands after another, as in Cart.total, cart().total, Cart#total or cart::total.
+// The first is in lower case, since a variable is often named after its type.
+func qualifiedPairs(text string) map[[2]string]bool {
+	pairs := map[[2]string]bool{}
+	previous := ""
+	previousEnd := 0
+	for name, end := range source.EachWord(text) {
+		between := strings.TrimPrefix(text[previousEnd:end-len(name)], "()")
+		if previous != "" && slices.Contains([]string{".", "#", "::", "->"}, between) {
+			pairs[[2]string{strings.ToLower(previous), name}] = true
+		}
+		previous = name
+		previousEnd = end
+	}
+	return pairs
 }
 
 // isEnglish is false for a word that only code would have, such as max_size or maxSize.

@@ -57,6 +57,7 @@ func (r *Result) addUnits(documents []*document) {
 			r.units = append(r.units, u)
 			r.matches = append(r.matches, score.Match{
 				CodeLines: u.codeLines, Branches: u.branches, Names: len(u.uses), FileWords: len(d.words),
+				Calls: u.callCount, StringWords: u.stringWords, CommentWords: u.commentWords,
 			})
 			if u.name != "" {
 				r.definitions[u.nameWord] = append(r.definitions[u.nameWord], u)

@@ -112,12 +112,12 @@ func (s *Searcher) Search(ctx context.Context, request Request) (*Result, error)
 	}
 	run.matchWords(matches)
 	run.matchMentions(matches)
-	run.matchCalls()
 	run.matchTests()
 	run.noteNamedTests()
 	if err := run.matchCommits(ctx); err != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("Past commits are no evidence: %v.", err))
 	}
+	run.matchCalls()
 	r.rank(s.host.Conventions().GeneratedFiles)
 	return r, ctx.Err()
 }

@@ -3,6 +3,8 @@ package issues
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"bugmap/app/internal/project"
@@ -23,6 +25,8 @@ type trees struct {
 // tree is the source of one commit.
 type tree struct {
 	commit string
+	// paths has those of the files that a scan would skip too, such as empty ones.
+	paths  []string
 	files  []*source.File
 	byPath map[string]*source.File
 }
@@ -42,6 +46,7 @@ func (t *trees) at(revision string) (*tree, error) {
 		if t.host.ForFile(name) == nil || project.IsInDependency(name) {
 			continue
 		}
+		read.paths = append(read.paths, name)
 		key := [2]string{name, blobs[name]}
 		file, isKnown := t.last[key]
 		if !isKnown {
@@ -59,4 +64,21 @@ func (t *trees) at(revision string) (*tree, error) {
 	}
 	t.last = next
 	return read, nil
+}
+
+// write puts a file in a folder. One that a scan would skip is left empty.
+func (t *tree) write(name, folder string) error {
+	var text string
+	if file := t.byPath[name]; file != nil {
+		text = file.Text
+	}
+	local, err := filepath.Localize(name)
+	if err != nil {
+		return err
+	}
+	target := filepath.Join(folder, local)
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(target, []byte(text), 0o600)
 }

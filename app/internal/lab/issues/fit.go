@@ -22,6 +22,8 @@ const (
 	folds  = 3
 	// suspectFunctions is how many share the probability that the confidence goes by.
 	suspectFunctions = 50
+	// setByJudgement keeps its weight. It is for a report that is only a message, of which the sets have next to none.
+	setByJudgement = "mentions.share"
 )
 
 // Fitted are the files of weights.
@@ -114,10 +116,15 @@ func (f *fitter) fit(fold int, signal string) ([]float64, error) {
 		}
 	}
 	isFixed := make([]bool, len(f.names))
+	prior := make([]float64, len(f.names))
 	for i, name := range f.names {
 		isFixed[i] = strings.HasPrefix(name, signal+".")
+		if name == setByJudgement && !isFixed[i] {
+			isFixed[i] = true
+			prior[i] = score.IssueWeights[name]
+		}
 	}
-	return stats.FitSoftmax(choices, make([]float64, len(f.names)), isFixed, spread)
+	return stats.FitSoftmax(choices, prior, isFixed, spread)
 }
 
 // crossValidate gives each trial's log-odds by the weights that were fitted to the other folds.

@@ -164,17 +164,14 @@ func (r *repository) search(ctx context.Context, c Case, before *tree) (result *
 	if err != nil {
 		return nil, err
 	}
-	listed := testrun.Project{Root: r.repository.Top}
-	listed.Folder = "."
 	for _, file := range before.files {
-		listed.Files = append(listed.Files, file.Path)
 		if project.LooksLikeTestCode(file.Path) {
 			request.Tests = append(request.Tests, file)
 		} else {
 			request.Files = append(request.Files, file)
 		}
 	}
-	request.Frames, err = listed.Frames(ctx, r.host, request.Issue, r.notice)
+	request.Frames, err = r.listed(before).Frames(ctx, r.host, request.Issue, r.notice)
 	if err != nil {
 		return nil, err
 	}

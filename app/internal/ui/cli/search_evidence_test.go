@@ -72,3 +72,25 @@ func TestAJavaPackageCalledExampleIsNoExample(t *testing.T) {
 		t.Error(form)
 	}
 }
+
+func TestAReportTellsNamesakesApartByTheirTypeOrFile(t *testing.T) {
+	const method = ":\n    def total(self, rows):\n        return sum(rows)\n"
+	enter(t, map[string]string{"shop.py": "class Cart" + method + "class Bill" + method})
+	for about, want := range map[string]string{
+		"The cart and the bill differ\n\n    cart.total(rows)": "Cart.total",
+		"The cart and the bill differ\n\n    Bill().total([])": "Bill.total",
+	} {
+		first := search(t, "--about", about).Findings[0]
+		if first.Function != want || !strings.Contains(first.Tests.Why, "the report names `total`") {
+			t.Errorf("%q gives %s, as %s", about, first.Function, first.Tests.Why)
+		}
+	}
+}
+
+func TestAnEntryIsFoundInATableOfManyThousandLines(t *testing.T) {
+	entries := strings.Repeat("    ('plain', 1),\n", 20000)
+	enter(t, map[string]string{"rates.py": "RATES = [\n" + entries + "    ('zanzibar', 2),\n" + entries + "]\n"})
+	if first := search(t, "--about", "Zanzibar is wrong").Findings[0]; first.Line.Line != 20002 {
+		t.Errorf("%+v", first)
+	}
+}

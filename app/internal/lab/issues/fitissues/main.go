@@ -1,4 +1,4 @@
-// Command fitissues fits the ranking by a bug report. docs/training.md has the steps.
+// Command fitissues fits the rankings by a bug report and by a stack trace. docs/training.md has the steps.
 package main
 
 import (
@@ -23,9 +23,10 @@ import (
 
 const usage = `usage: fitissues [FLAGS] COMMAND [OWNER/NAME...]
 
-  terms  write the terms that are common in the set's reports
-  run    search for each report of the set, and for the fixes of the named histories, unless the store has it
-  fit    write the weights that fit the store, and print what each signal adds
+  terms   write the terms that are common in the set's reports
+  traces  write the weights that fit the stack traces in the set's reports, and print how they do
+  run     search for each report of the set, and for the fixes of the named histories, unless the store has it
+  fit     write the weights that fit the store, and print what each signal adds
 `
 
 // heldOut are the repositories of SWE-bench, and those that the other languages are measured on.
@@ -58,6 +59,8 @@ func main() {
 	switch flag.Arg(0) {
 	case "terms":
 		err = o.writeTerms()
+	case "traces":
+		err = o.fitTraces(context.Background())
 	case "run":
 		err = o.run(context.Background(), flag.Args()[1:])
 	case "fit":
@@ -115,7 +118,7 @@ func (o options) run(ctx context.Context, histories []string) error {
 	if err != nil {
 		return err
 	}
-	c, err := core.New(core.Options{Notice: func(message string) { log.Print(message) }})
+	c, err := newCore()
 	if err != nil {
 		return err
 	}
@@ -140,10 +143,40 @@ func (o options) run(ctx context.Context, histories []string) error {
 		trial.Shorten()
 		failure = errors.Join(failure, o.keep(trial))
 	})
+	logLeftOut(leftOut)
+	return errors.Join(err, failure)
+}
+
+func newCore() (*core.Core, error) {
+	return core.New(core.Options{Notice: func(message string) { log.Print(message) }})
+}
+
+func logLeftOut(leftOut []issues.LeftOut) {
 	for _, left := range leftOut {
 		log.Printf("%s is left out: %s", left.ID, left.Reason)
 	}
-	return errors.Join(err, failure)
+}
+
+func (o options) fitTraces(ctx context.Context) error {
+	cases, err := o.readSet()
+	if err != nil {
+		return err
+	}
+	c, err := newCore()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	trials, leftOut, err := issues.RunTraces(ctx, c, cases)
+	if err != nil {
+		return err
+	}
+	logLeftOut(leftOut)
+	weights, err := issues.FitTraces(trials, os.Stdout)
+	if err != nil {
+		return err
+	}
+	return o.write("score/weights/trace.json", weights)
 }
 
 func (o options) keep(trial *issues.Trial) error {
