@@ -44,11 +44,15 @@ func (t templater) suits(one sdk.Idiom, offset int) bool {
 		return true
 	}
 	message := regexp.MustCompile(one.Error)
-	return slices.ContainsFunc(t.failing, func(test *diagnose.Test) bool {
-		return message.MatchString(test.Message) && slices.ContainsFunc(t.statements, func(statement sdk.Statement) bool {
-			return statement.Start <= offset && offset <= statement.End && t.passesThrough(test, statement)
-		})
-	})
+	for _, statement := range t.statements {
+		failsThere := func(test *diagnose.Test) bool {
+			return message.MatchString(test.Message) && t.passesThrough(test, statement)
+		}
+		if statement.Start <= offset && offset <= statement.End && slices.ContainsFunc(t.failing, failsThere) {
+			return true
+		}
+	}
+	return false
 }
 
 // signatureAt gives that of the innermost function whose body has an offset, or "".

@@ -148,7 +148,8 @@ func (t templater) variablesIn(statement sdk.Statement) (names []string) {
 	return names
 }
 
-// exits are those of the templates, the ones for the function's type of result first, and then the function's own that need no variable.
+// exits are those of the templates, the ones for the function's type of result first, and then the function's own
+// that need no variable.
 func (t templater) exits() []string {
 	const mostOwn = 3
 	var exits []string

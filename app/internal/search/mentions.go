@@ -48,7 +48,8 @@ func (s *search) matchMentions(files map[*document]*fileMatch) {
 			mentions.NameCalled = certainty
 		}
 		stem := source.Stem(u.document.Path)
-		mentions.Qualified = qualified[[2]string{strings.ToLower(u.owner), u.name}] || qualified[[2]string{stem, u.name}]
+		owner := strings.ToLower(u.owner)
+		mentions.Qualified = qualified[[2]string{owner, u.name}] || qualified[[2]string{stem, u.name}]
 		mentions.FileInTitle = titleWords[stem]
 		mentions.OwnerInTitle = inTitle[u.ownerWord]
 		mentions.OwnerInCode = inCode[u.ownerWord]

@@ -34,7 +34,8 @@ func FitTraces(all []TraceTrial, out io.Writer) (score.Weights, error) {
 		return nil, errors.New("a fit takes the traces of at least three repositories")
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%d of %d traces hold the fault\tfunction top-1\ttop-3\tline top-1\ttop-5\n", len(trials), len(all))
+	fmt.Fprintf(table, "%d of %d traces hold the fault", len(trials), len(all))
+	fmt.Fprintln(table, "\tfunction top-1\ttop-3\tline top-1\ttop-5")
 	writeTraceRow(table, "the trace's order", trials, inOrderOfTrace)
 	writeTraceRow(table, "a failing test's weights", trials, func(t TraceTrial) []float64 {
 		return score.Rank(t.Facts, score.FailureWeights).Probabilities()

@@ -175,8 +175,8 @@ class Progress:
             sys.setrecursionlimit(sys.getrecursionlimit() + 100)
             self.take_lines()
             lines = tracing.listed(self._lines)
-            _, trace, frames = failures.describe_stack(frame, self.sources.settings.root)
-            self.wire.send("stuck", result={"output": trace, "frames": frames, "lines": lines})
+            stack = failures.describe_stack(frame, self.sources.settings.root)
+            self.wire.send("stuck", result={"output": stack.trace, "frames": stack.frames, "lines": lines})
         finally:
             _exit(1)
 
