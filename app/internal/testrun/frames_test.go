@@ -70,7 +70,14 @@ func placesOf(t *testing.T, p Project, trace string) string {
 
 func TestTheTracesOfManyToolsAreRead(t *testing.T) {
 	p := Project{}
-	p.Files = []string{"shop/cart.py", "src/org/acme/shop/Cart.java", "web/src/cart.js", "strings/strings.go", "a.go", "a.c"}
+	p.Files = []string{
+		"shop/cart.py",
+		"src/org/acme/shop/Cart.java",
+		"web/src/cart.js",
+		"strings/strings.go",
+		"a.go",
+		"a.c",
+	}
 	const script = "web/src/cart.js:7 share, web/src/cart.js:3 total"
 	const python = "shop/cart.py:7 share, shop/cart.py:3 total"
 	const java = "src/org/acme/shop/Cart.java:7 Cart.share, src/org/acme/shop/Cart.java:3 Cart.total"
@@ -128,7 +135,10 @@ ZeroDivisionError: division by zero
 		"Firefox":           {"share@http://localhost:5173/src/cart.js?t=1:7:16\nasync*total@webpack:///./src/cart.js:3:1\n", script},
 		"Firefox's console": {"  share http://localhost/src/cart.js:7\n  total http://localhost/src/cart.js:3\n", script},
 		"Chrome's console":  {"share @ cart.js:7\ntotal @ cart.js:3\n(anonymous) @ cart.js:9\n", script + ", web/src/cart.js:9 "},
-		"-trimpath":         {"goroutine 1 [running]:\nstrings.Repeat()\n\tstrings/strings.go:628\nmain.f()\n\tapp/a.go:6\n", "a.go:6 main.f"},
+		"-trimpath":         {"goroutine 1 [running]:\nstrings.Repeat()\n\tstrings/strings.go:628\nmain.f()\n\texample.com/app/a.go:6\n", "a.go:6 main.f"},
+		"paths from the project's root": {
+			"goroutine 1 [running]:\nexample.com/app/strings.Pad()\n\tstrings/strings.go:8\n", "strings/strings.go:8 strings.Pad",
+		},
 		"a race": {`WARNING: DATA RACE
 Read at 0x00c00009e080 by goroutine 7:
   main.count()

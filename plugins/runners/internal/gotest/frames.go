@@ -18,10 +18,11 @@ var (
 	standardFile = regexp.MustCompile(
 		`/golang\.org/toolchain@|./(?:go[-\d.]*|libexec|golang|x64|arm64)/src/[^./]+/|^_testmain\.go$`,
 	)
-	// trimmedStandardFile is the same in a build with -trimpath, where other files start with their module's path.
+	// trimmedStandardFile is the same in a build with -trimpath, where other files start with a modulePath.
 	trimmedStandardFile = regexp.MustCompile(`^(?:archive|bufio|bytes|compress|container|context|crypto|database|` +
 		`encoding|errors|flag|fmt|go|hash|html|image|internal|io|iter|log|maps|math|mime|net|os|path|reflect|regexp|` +
 		`runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode)/`)
+	modulePath = regexp.MustCompile(`^[\w-]+\.[\w.-]+/[^@]*$`)
 )
 
 // Frames implements [sdk.Runner].
@@ -30,8 +31,9 @@ func (*Runner) Frames(trace string) []sdk.Frame {
 	if len(frames) == 0 {
 		return messageFrames(trace)
 	}
+	isTrimmed := slices.ContainsFunc(frames, func(f sdk.Frame) bool { return modulePath.MatchString(f.File) })
 	return slices.DeleteFunc(frames, func(f sdk.Frame) bool {
-		return standardFile.MatchString(f.File) || trimmedStandardFile.MatchString(f.File)
+		return standardFile.MatchString(f.File) || isTrimmed && trimmedStandardFile.MatchString(f.File)
 	})
 }
 

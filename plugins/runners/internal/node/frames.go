@@ -16,7 +16,10 @@ func (*Runner) Frames(trace string) []sdk.Frame { return readFrames(trace) }
 
 // ownFrames is for a test that ran in the project itself.
 func ownFrames(trace string) []sdk.Frame {
-	return slices.DeleteFunc(readFrames(trace), func(frame sdk.Frame) bool { return isUnder(frame.File, "node_modules") })
+	return slices.DeleteFunc(
+		readFrames(trace),
+		func(frame sdk.Frame) bool { return isUnder(frame.File, "node_modules") },
+	)
 }
 
 // causeHeading starts the stack of an error that caused the one before, or that is one of its errors.
