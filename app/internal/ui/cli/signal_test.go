@@ -32,7 +32,7 @@ func registerMarks(t *testing.T) {
 			return ""
 		},
 	}))
-	for _, weights := range []score.Weights{score.FailureWeights, score.ProjectWeights} {
+	for _, weights := range []score.Weights{score.TraceWeights, score.ProjectWeights} {
 		weights["marks.hack"] = 12
 		t.Cleanup(func() { delete(weights, "marks.hack") })
 	}
