@@ -145,9 +145,12 @@ func (a *attempt) plausibility() float64 { return a.lines[0].priority * a.turn()
 // changed along with other lines is a new feature.
 func (a *attempt) undoesWork() bool {
 	const mostLines = 3
+	if a.kind != revert {
+		return false
+	}
 	isSignature := func(l *line) bool { return l.file.HeaderOf(l.number) == l.number }
 	changesSignature := len(a.lines) > 1 && slices.ContainsFunc(a.lines, isSignature)
-	return a.kind == revert && (len(a.lines) > mostLines || a.dropsNewCall || changesSignature)
+	return len(a.lines) > mostLines || a.dropsNewCall || changesSignature
 }
 
 // isLastResort means that the search goes on for a better one, even if it passes.

@@ -18,11 +18,12 @@ func (a *attempt) parameterWarning() string {
 	signature := f.file.Slice(source.Span(f.Signature))
 	code := f.file.CodeLines(f.file.Outline)[f.file.LineAt(f.Signature.Start) : f.file.LineAt(f.End-1)+1]
 	whole := strings.Join(code, "\n")
+	usedInBody := variablesOf(strings.Join(code[1:], "\n"))
 	versions := f.comparisonOf([]*attempt{a}).Versions
 	for _, name := range parametersOf(signature) {
 		uses := countWord(whole, name) - countWord(signature, name)
 		lost := countWord(versions[0], name) - countWord(versions[1], name)
-		if uses > 0 && lost >= uses && slices.Contains(variablesOf(strings.Join(code[1:], "\n")), name) {
+		if uses > 0 && lost >= uses && slices.Contains(usedInBody, name) {
 			return fmt.Sprintf("it leaves the parameter `%s` unused", name)
 		}
 	}

@@ -72,8 +72,8 @@ func (c *fileCode) localsBefore(line int) (names []string) {
 	if header == 0 {
 		return nil
 	}
-	add := func(code string) {
-		for _, name := range variablesOf(code) {
+	add := func(variables []string) {
+		for _, name := range variables {
 			if name != "_" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -81,12 +81,12 @@ func (c *fileCode) localsBefore(line int) (names []string) {
 	}
 	for earlier := line - 1; earlier > max(header, line-mostLines); earlier-- {
 		if found := assignedNames.FindStringSubmatch(c.code[earlier]); found != nil {
-			add(strings.Join(found[1:], " "))
+			add(variablesOf(strings.Join(found[1:], " ")))
 		}
 	}
 	for _, function := range c.Outline.Functions {
 		if c.LineAt(function.Signature.Start) == header {
-			add(strings.Join(parametersOf(c.Slice(source.Span(function.Signature))), " "))
+			add(parametersOf(c.Slice(source.Span(function.Signature))))
 		}
 	}
 	return names

@@ -106,9 +106,7 @@ func (v *vocabulary) divide(d *document, outline *sdk.Outline) {
 		u.words = append(u.words, words...)
 		codeWords := v.addCode(u, code[line])
 		u.commentWords += max(len(words)-codeWords, 0)
-		if parts := fixedParts(code[line]); parts != nil {
-			u.messages[line] = parts
-		}
+		u.addStrings(line, code[line])
 	}
 	for _, statement := range outline.Statements {
 		u := byIndex[owners[d.LineAt(statement.Start)]]
@@ -166,10 +164,17 @@ func (v *vocabulary) addCode(u *unit, code string) int {
 	if len(u.uses) > before {
 		u.codeLines++
 	}
-	for _, literal := range source.StringLiteral.FindAllString(code, -1) {
+	return len(u.uses) - before
+}
+
+func (u *unit) addStrings(line int, code string) {
+	literals := source.StringLiteral.FindAllString(code, -1)
+	for _, literal := range literals {
 		for range source.EachWord(literal) {
 			u.stringWords++
 		}
 	}
-	return len(u.uses) - before
+	if parts := fixedParts(literals); parts != nil {
+		u.messages[line] = parts
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"bugmap/app/internal/source"
 )
 
 // This file finds the lines of code that make a message which the report quotes.
@@ -21,9 +19,9 @@ var (
 
 // fixedParts gives the texts between the placeholders of a line's strings. It gives none if they are too short to be a
 // message, as a key or a single word is.
-func fixedParts(code string) (parts []string) {
+func fixedParts(literals []string) (parts []string) {
 	const leastLetters = 10
-	for _, literal := range source.StringLiteral.FindAllString(code, -1) {
+	for _, literal := range literals {
 		for _, part := range placeholder.Split(literal[1:len(literal)-1], -1) {
 			// People leave off a full stop, and so on, when they quote.
 			if part := strings.TrimFunc(part, isNoLetter); part != "" {

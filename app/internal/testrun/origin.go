@@ -38,11 +38,7 @@ func (p Project) origins(conventions sdk.Conventions) origins {
 
 // of gives the one file that a path fits.
 func (o origins) of(name string) (file string, found bool) {
-	files := o.candidates(name)
-	if len(files) != 1 {
-		return "", false
-	}
-	return files[0], true
+	return onlyOne(o.candidates(name))
 }
 
 // rootedPath matches one that starts at the top of a disk or a server. The start of such a path differs from machine to
@@ -83,23 +79,16 @@ func (o origins) installedAs(imported string) (files []string) {
 }
 
 // sharingFolders gives the files whose paths end in the most parts that a name ends in, if that is a folder or more.
-func (o origins) sharingFolders(name string) (files []string) {
-	most := 2
-	for _, file := range o.files.withBaseName(name) {
+func (o origins) sharingFolders(name string) []string {
+	const fewestParts = 2
+	return o.files.bestFitting(name, fewestParts, func(file string) int {
 		parts := strings.Split(file, "/")
 		shared := 1
 		for shared < len(parts) && endsWithPath(name, path.Join(parts[len(parts)-shared-1:]...)) {
 			shared++
 		}
-		if shared > most {
-			most = shared
-			files = nil
-		}
-		if shared == most {
-			files = append(files, file)
-		}
-	}
-	return files
+		return shared
+	})
 }
 
 // pathFromPackage is a file's path from its outermost package on, as shop/cart.py is of src/shop/cart.py. That is the

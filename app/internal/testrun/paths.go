@@ -32,7 +32,10 @@ func (m matcher) has(name string) bool { return slices.Contains(m.withBaseName(n
 // byEnding finds the file that a tool or a trace means, where one of the two paths ends with the other. The longest
 // match wins, and then the one in the folder. A name that still fits several files fits none.
 func (m matcher) byEnding(name, folder string) (file string, found bool) {
-	files := m.allByEnding(name, folder)
+	return onlyOne(m.allByEnding(name, folder))
+}
+
+func onlyOne(files []string) (file string, found bool) {
 	if len(files) != 1 {
 		return "", false
 	}
@@ -40,27 +43,35 @@ func (m matcher) byEnding(name, folder string) (file string, found bool) {
 }
 
 // allByEnding gives all the files that fit equally well.
-func (m matcher) allByEnding(name, folder string) (files []string) {
+func (m matcher) allByEnding(name, folder string) []string {
 	name = path.Clean(slashed(name))
 	if m.has(name) {
 		return []string{name}
 	}
 	name = strings.TrimPrefix(name, "/")
-	best := 0
-	for _, candidate := range m.withBaseName(name) {
+	return m.bestFitting(name, 1, func(candidate string) int {
 		if !endsWithPath(candidate, name) && !endsWithPath(name, candidate) {
-			continue
+			return 0
 		}
 		fit := 2 * min(len(candidate), len(name))
 		if strings.HasPrefix(candidate, folder+"/") {
 			fit++
 		}
+		return fit
+	})
+}
+
+// bestFitting gives the files with a name's base name that have the highest fit, unless that is under the least.
+func (m matcher) bestFitting(name string, least int, fitOf func(file string) int) (files []string) {
+	best := least
+	for _, file := range m.withBaseName(name) {
+		fit := fitOf(file)
 		if fit > best {
 			best = fit
 			files = nil
 		}
 		if fit == best {
-			files = append(files, candidate)
+			files = append(files, file)
 		}
 	}
 	return files
