@@ -70,10 +70,14 @@ func Features(text string, edit sdk.Edit) []string {
 	next, afterNext := firstToken(lineEnd)
 	opener, _ := firstToken(lineStart + " " + c.removed)
 	firstAdded, _ := firstToken(c.added)
+	firstRemoved, _ := firstToken(c.removed)
 	ofKind("shape", shape(c.removed)+" to "+shape(c.added))
 	ofKind("between", shape(previous)+" "+shape(next))
 	ofKind("line", opener)
 	ofKind("adds", firstAdded)
+	ofKind("removes", firstRemoved)
+	ofKind("after", previous)
+	ofKind("before", next)
 	const shortBytes = 12
 	if len(c.removed) <= shortBytes && len(c.added) <= shortBytes {
 		ofKind("exactly", c.removed+" to "+c.added)
@@ -97,6 +101,7 @@ func Features(text string, edit sdk.Edit) []string {
 		above, last := uses(c.before, name)
 		below, _ := uses(c.after, name)
 		inLine, _ := uses(lineStart+" "+lineEnd, name)
+		ofKind("name", name)
 		ofAll("name-uses", magnitude(min(above, 4))+magnitude(min(below, 2)))
 		ofAll("name-in-line", magnitude(min(inLine, 1)))
 		if above > 0 {
@@ -104,14 +109,8 @@ func Features(text string, edit sdk.Edit) []string {
 		}
 	}
 	if c.removed != "" && c.added != "" {
-		ofAll(
-			"likeness",
-			strconv.Itoa(
-				likeness(c.removed, c.added),
-			)+" "+magnitude(
-				max(len(c.removed)-len(c.added), len(c.added)-len(c.removed)),
-			),
-		)
+		growth := max(len(c.removed)-len(c.added), len(c.added)-len(c.removed))
+		ofAll("likeness", strconv.Itoa(likeness(c.removed, c.added))+" "+magnitude(growth))
 	}
 	if from, err := strconv.Atoi(c.removed); err == nil {
 		if to, err := strconv.Atoi(c.added); err == nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -24,21 +25,18 @@ const (
 type example struct {
 	features []int32
 	isFix    bool
-	weight   float64
 }
 
-// examplesOf gives every set the same total weight.
+// setPrefix starts the feature that names a fix's set. It takes up how much more often one set's fixes are slips than
+// another's, and is then dropped.
+const setPrefix = "set "
+
 func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWith []int) {
-	sizes := map[string]float64{}
 	ids := map[string]int32{}
 	for _, fix := range fixes {
-		sizes[fix.set]++
-	}
-	for _, fix := range fixes {
-		weight := float64(len(fixes)) / float64(len(sizes)) / sizes[fix.set]
 		seen := map[int32]bool{}
 		for _, c := range fix.inLine {
-			features := slips.Features(fix.file.Text, c.Edit)
+			features := append(slips.Features(fix.file.Text, c.Edit), setPrefix+fix.set)
 			numbered := make([]int32, len(features))
 			for i, name := range features {
 				id, known := ids[name]
@@ -54,7 +52,7 @@ func examplesOf(fixes []*smallFix) (examples []example, names []string, linesWit
 					linesWith[id]++
 				}
 			}
-			examples = append(examples, example{numbered, c.isFix, weight})
+			examples = append(examples, example{numbered, c.isFix})
 		}
 	}
 	return examples, names, linesWith
@@ -72,7 +70,7 @@ func fit(fixes []*smallFix) (slips.Weights, error) {
 		Func: func(weights []float64) float64 { return loss(examples, weights, make([]float64, len(weights))) },
 		Grad: func(gradient, weights []float64) { loss(examples, weights, gradient) },
 	}
-	settings := &optimize.Settings{GradientThreshold: 1e-2}
+	settings := &optimize.Settings{GradientThreshold: 0.2}
 	result, err := optimize.Minimize(problem, make([]float64, len(names)), settings, &optimize.LBFGS{})
 	if err != nil {
 		return nil, err
@@ -82,7 +80,7 @@ func fit(fixes []*smallFix) (slips.Weights, error) {
 		if isKind[id] {
 			weight += baseLogOdds
 		}
-		if math.Abs(weight) >= minWeight {
+		if math.Abs(weight) >= minWeight && !strings.HasPrefix(names[id], setPrefix) {
 			fitted[names[id]] = math.Round(100*weight) / 100
 		}
 	}
@@ -99,14 +97,14 @@ func loss(examples []example, weights, gradient []float64) float64 {
 			logOdds += weights[id]
 		}
 		logTotal := max(logOdds, 0) + math.Log1p(math.Exp(-math.Abs(logOdds))) // of 1 + the odds
-		sum += e.weight * logTotal
+		sum += logTotal
 		residual := math.Exp(logOdds - logTotal)
 		if e.isFix {
-			sum -= e.weight * logOdds
+			sum -= logOdds
 			residual--
 		}
 		for _, id := range e.features {
-			gradient[id] += e.weight * residual
+			gradient[id] += residual
 		}
 	}
 	return sum
