@@ -122,7 +122,13 @@ func (b Brief) edits() string {
 	var shown []string
 	for _, found := range b.Patches[:min(len(b.Patches), mostShown)] {
 		place := span(fmt.Sprintf("%s:%d", b.Shown(found.Path), found.Line), 100)
-		shown = append(shown, place+": "+span(found.Summary(), 120)+"\n"+block(found.ChangedLines(), 250))
+		heading := place + ": " + span(found.Summary(), 120)
+		if found.Warning != "" {
+			heading += " Warning: " + span(found.Warning, 120)
+		} else if found.Chance != nil {
+			heading += " " + found.Likelihood()
+		}
+		shown = append(shown, heading+"\n"+block(found.ChangedLines(), 250))
 	}
 	for _, suspect := range b.Ranking.ByProbability() {
 		if len(b.Patches) > 0 || len(shown) == mostShown {

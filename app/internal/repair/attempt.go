@@ -46,6 +46,10 @@ type attempt struct {
 	dropsNewCall bool
 	// isRemovable means that the tests also pass with the code of its line removed.
 	isRemovable bool
+	// hasExcess means that the tests also pass with only some of its edits.
+	hasExcess bool
+	// isRejected means that it passed the nearest tests, and then failed others.
+	isRejected bool
 	// warned is the warning that its text calls for, once that has been asked for.
 	warned *string
 	// behaviour is nil unless it passes, and has been compared with others that do.
@@ -116,6 +120,7 @@ func (a *attempt) addsNothing() bool {
 
 // reject records that more tests fail with it than were first run.
 func (a *attempt) reject(failures int) {
+	a.isRejected = true
 	a.broke += max(failures, 1)
 	a.checked += max(failures, 1)
 }
@@ -154,7 +159,7 @@ func (a *attempt) undoesWork() bool {
 }
 
 // isLastResort means that the search goes on for a better one, even if it passes.
-func (a *attempt) isLastResort() bool { return a.undoesWork() || a.warning() != "" }
+func (a *attempt) isLastResort() bool { return a.undoesWork() || a.hasExcess || a.warning() != "" }
 
 // tier orders attempts before their plausibility does.
 type tier int
@@ -165,10 +170,13 @@ const (
 	ordinary
 	largeRevert
 	withWarning
+	withExcess
 )
 
 func (a *attempt) tier() tier {
 	switch {
+	case a.hasExcess:
+		return withExcess
 	case a.fixed > 0 && a.warning() != "":
 		return withWarning
 	case a.kind != revert || a.fixed == 0:

@@ -134,7 +134,7 @@ func (s *search) addSingle(
 	l := s.lines[suspect]
 	seen[narrow] = s.orEarlier(&attempt{kind: kind, lines: []*line{l}, edits: []source.Edit{edit}, odds: odds})
 	seen[narrow].judged = seen[narrow].judged || kind == trialExit
-	if kind == sdk.ForceCondition {
+	if kind == sdk.ForceCondition || kind == expectedText {
 		seen[narrow].urgency = trialUrgency
 	}
 	l.singles = append(l.singles, seen[narrow])

@@ -3,6 +3,7 @@ package repair
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/source"
@@ -16,19 +17,38 @@ const idiom sdk.EditKind = "idiom"
 func (t templater) idioms() (edits []proposedEdit) {
 	within := t.file.LinesSpan(t.first, t.last)
 	code := t.file.Slice(within)
+	searched := t.withoutTrailingComments(within)
 	for _, one := range t.Idioms {
 		pattern := regexp.MustCompile(one.Find) // a plugin's patterns were checked when it was loaded
-		for _, found := range pattern.FindAllStringSubmatchIndex(code, -1) {
+		for _, found := range pattern.FindAllStringSubmatchIndex(searched, -1) {
 			edit := source.Edit{
 				Span:        source.Span{Start: within.Start + found[0], End: within.Start + found[1]},
 				Replacement: string(pattern.ExpandString(nil, one.Replace, code, found)),
 			}
-			if t.suits(one, edit.Narrow(t.file.Text).Start) {
+			mayLeave := t.mayLeaveBy(edit.Replacement, sdk.Statement{Span: sdk.Span(edit.Span)})
+			if mayLeave && t.suits(one, edit.Narrow(t.file.Text).Start) {
 				edits = append(edits, proposedEdit{edit, idiom, one.Odds})
 			}
 		}
 	}
 	return edits
+}
+
+// withoutTrailingComments gives some lines with newlines in the place of each comment that follows code, and of the space
+// before it. So a pattern finds the end of a line where its code ends, and offsets stay the same.
+func (t templater) withoutTrailingComments(lines source.Span) string {
+	code := []byte(t.file.Slice(lines))
+	for _, comment := range t.file.Outline.Comments {
+		line := t.file.LineSpan(t.file.LineAt(comment.Start))
+		before := strings.TrimRight(t.file.Text[line.Start:comment.Start], " \t")
+		if !sdk.Span(lines).Holds(comment) || before == "" {
+			continue
+		}
+		for offset := line.Start + len(before); offset < comment.End; offset++ {
+			code[offset-lines.Start] = '\n'
+		}
+	}
+	return string(code)
 }
 
 // suits reports whether an idiom may change the text at an offset.

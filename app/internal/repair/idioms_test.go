@@ -13,7 +13,7 @@ func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
 	script := []string{
 		"a || 3 ⇒ a ?? 3", "if (a.b) { ⇒ if (a.b !== undefined) {", "x = {} ⇒ x = Object.create(null)",
 		"  f(a); ⇒   return f(a);", "x = f(a) ⇒ x = await f(a)", "a.sort() ⇒ a.sort((a, b) => a - b)", "a.b ⇒ a?.b",
-		"a.reduce((x, y) => x + y) ⇒ a.reduce((x, y) => x + y, 0)",
+		"a.reduce((x, y) => x + y) ⇒ a.reduce((x, y) => x + y, 0)", "return; ⇒ continue;", "a.replace(/b/, c) ⇒ a.replace(/b/g, c)",
 	}
 	host, err := plugins.Open(plugins.Options{})
 	if err != nil {
@@ -28,15 +28,23 @@ func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
 			"a.split('=') ⇒ a.split('=', 1)", `open(f(a)) ⇒ open(f(a), encoding="utf-8")`, "  f(a) ⇒   return f(a)",
 			"if a.b: ⇒ if a.b():", "a is 1 ⇒ a == 1", "x = f(a) ⇒ x = await f(a)",
 			"def f(a=[]):\n    g() ⇒ def f(a=None):\n    if a is None:\n        a = []\n    g()",
-			"@lru_cache(8)\ndef f(): ⇒ def f():", `a[0].lower() ⇒ (a[0] or "").lower()`,
+			"@lru_cache(8)\ndef f(): ⇒ def f():", `a[0].lower() ⇒ (a[0] or "").lower()`, "a[b] = c, ⇒ a[b] = c",
+			"del a.b[c] ⇒ a.b.pop(c, None)", "if type(a) == B: ⇒ if isinstance(a, B):", "return KeyError(a) ⇒ raise KeyError(a)",
+			"  a.NoFunds(b) ⇒   raise a.NoFunds(b)",
+			"if a is not None: ⇒ if a:", "if a.b is None: ⇒ if not a.b:", "for a in b: ⇒ for a in b.values():",
+			"f('%s' % a) ⇒ f('%s' % (a,))", "a.b == 'AS' ⇒ a.b.upper() == 'AS'", "  a.strip() ⇒   a = a.strip()",
+			`f(a.b.c) ⇒ f(getattr(a.b, "c", None))`, "f(a) ⇒ f(self.a)", "  a = a ⇒   self.a = a",
 		},
 		"A.java": {
 			"return a; ⇒ return new ArrayList<>(a);", `a == "b" ⇒ a.equals("b")`, "a != b.c() ⇒ !a.equals(b.c())",
 			"a.equals(b) ⇒ a.equalsIgnoreCase(b)", "  a = a; ⇒   this.a = a;", "  f(a); ⇒   return f(a);",
+			`(a.equals("b")) ⇒ ("b".equals(a))`, "return; ⇒ continue;", "  a.trim(); ⇒   a = a.trim();",
 		},
 		"a.go": {
 			`strings.Split(a, "=") ⇒ strings.SplitN(a, "=", 2)`, "\tf.Close() ⇒ \tdefer f.Close()",
 			"\ta, b := f() ⇒ \ta, b = f()", "\ta = f() ⇒ \ta := f()", `Errorf("%q: %v", a, b) ⇒ Errorf("%q: %w", a, b)`,
+			"make([]int, 0, n) ⇒ make([]int, n)", "make([]int, len(a)) ⇒ make([]int, 0, len(a))", "return nil ⇒ continue",
+			"return a, nil ⇒ return a, err",
 		},
 	} {
 		idioms := host.ForFile(file).Manifest().Templates.Idioms

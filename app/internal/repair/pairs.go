@@ -78,6 +78,28 @@ func (s *search) queueEarlierPairs(ctx context.Context) error {
 	return nil
 }
 
+// isPartOf reports whether an attempt has some of another's edits, and no more.
+func (a *attempt) isPartOf(whole *attempt) bool {
+	isForeign := func(edit source.Edit) bool { return !slices.Contains(whole.edits, edit) }
+	return a.file() == whole.file() && len(a.edits) < len(whole.edits) && !slices.ContainsFunc(a.edits, isForeign)
+}
+
+// markExcess marks each attempt that passes with only some of its edits too. What the rest do, no test asks for.
+func (s *search) markExcess() {
+	passing := slices.DeleteFunc(slices.Clone(s.attempts), func(a *attempt) bool { return !s.passes(a) })
+	for _, whole := range passing {
+		whole.hasExcess = slices.ContainsFunc(passing, func(a *attempt) bool { return a.isPartOf(whole) })
+	}
+}
+
+// hastenSecondEdit has the second edit of a pair that passes tried alone, as the first has been.
+func (s *search) hastenSecondEdit(a *attempt) {
+	const urgency = 1e4
+	if a.kind == pair {
+		s.hasten(a.lines[0], urgency, func(half *attempt) bool { return slices.Equal(half.edits, a.edits[:1]) })
+	}
+}
+
 func completes(first, second *attempt) bool {
 	return second.fixed > 0 && slices.ContainsFunc(first.unfixed, func(test *diagnose.Test) bool {
 		return !slices.Contains(second.unfixed, test)

@@ -19,6 +19,10 @@ var (
 	// patternPart matches an escape, a class, the start of a group, a count or a character. Where a language has no
 	// raw strings, an escape has two backslashes.
 	patternPart = regexp.MustCompile(`\\\\?.|\[\^?\]?(?:[^\]\\]|\\.)*\]|\(\?(?:P?<\w+>|<?[:=!])|\{[\d,]+\}|.`)
+	// classMember matches a range, an escape or a character.
+	classMember = regexp.MustCompile(`\w-\w|\\\\?.|.`)
+	// alternatives matches a group of words of which any one may stand, or a class of single letters.
+	alternatives = regexp.MustCompile(`\((?:\?:)?\pL\w*(?:\|\pL\w*)+\)|\[\pL{2,}\]`)
 )
 
 // patternChange is an edit within a pattern, with its share of the odds.
@@ -38,7 +42,7 @@ func patternEdits(f *diagnose.File, within source.Span, failing []*diagnose.Test
 			continue
 		}
 		start := within.Start + found[0] + 1
-		for _, change := range changesOf(pattern, marks) {
+		for _, change := range slices.Concat(changesOf(pattern, marks), newAlternatives(pattern, failing)) {
 			change.Start += start
 			change.End += start
 			edits = append(edits, proposedEdit{change.Edit, changePattern, odds * change.weight})
@@ -88,6 +92,9 @@ func changesOf(pattern string, marks []string) (changes []patternChange) {
 				}
 				add(at, at, member, 0.8/float64(i+1))
 			}
+			for _, member := range removableMembers(part, marks) {
+				add(start+member.Start, start+member.End, "", 0.5)
+			}
 		}
 		previous = part
 	}
@@ -97,6 +104,39 @@ func changesOf(pattern string, marks []string) (changes []patternChange) {
 	if !strings.HasSuffix(pattern, "$") {
 		add(len(pattern), len(pattern), "$", 0.5)
 		add(len(pattern), len(pattern), backslash+"b", 0.5)
+	}
+	return changes
+}
+
+// removableMembers gives where a class has one of the marks, if it is still a class of the same sense without that.
+func removableMembers(class string, marks []string) (members []source.Span) {
+	for _, found := range classMember.FindAllStringIndex(class[1:len(class)-1], -1) {
+		member := source.Span{Start: 1 + found[0], End: 1 + found[1]}
+		rest := class[:member.Start] + class[member.End:]
+		keepsSense := strings.HasPrefix(rest, "[^") == strings.HasPrefix(class, "[^") && rest != "[]" && rest != "[^]"
+		if keepsSense && slices.Contains(marks, `"`+strings.TrimLeft(class[member.Start:member.End], `\`)+`"`) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// newAlternatives adds a word of the failing tests to each group of words, and a letter to each group or class of letters.
+func newAlternatives(pattern string, failing []*diagnose.Test) (changes []patternChange) {
+	for _, found := range alternatives.FindAllStringIndex(pattern, -1) {
+		separator := "|"
+		if pattern[found[0]] == '[' {
+			separator = ""
+		}
+		var literals []string
+		for word := range strings.SplitSeq(strings.Trim(pattern[found[0]:found[1]], "([?:])"), separator) {
+			literals = append(literals, `"`+word+`"`)
+		}
+		end := source.Span{Start: found[1] - 1, End: found[1] - 1}
+		for i, value := range valuesLike(literals, failing) {
+			edit := source.Edit{Span: end, Replacement: separator + strings.Trim(value, `"`)}
+			changes = append(changes, patternChange{edit, 1 / (1 + float64(i)/2)})
+		}
 	}
 	return changes
 }

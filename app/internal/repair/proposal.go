@@ -3,6 +3,7 @@ package repair
 import (
 	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 )
 
@@ -42,8 +43,10 @@ type Patch struct {
 	Kind   string `json:"kind"`
 	Origin Origin `json:"origin"`
 	// Warning says how it may pass by doing less. Such a patch is applied only if it is picked.
-	Warning string  `json:"warning,omitempty"`
-	Verdict Verdict `json:"verdict"`
+	Warning string `json:"warning,omitempty"`
+	// Chance is how likely it is to be the fix. Only a small edit that passes all tests has one.
+	Chance  *float64 `json:"chance,omitempty"`
+	Verdict Verdict  `json:"verdict"`
 	// Check is nil if it is unchecked.
 	Check *Check `json:"check,omitempty"`
 	// Gain is how many nats likelier the reader finds the code with it.
@@ -58,7 +61,9 @@ type Patch struct {
 	// Diff is of the text with LF line ends, for showing.
 	Diff string `json:"diff"`
 
-	Edits []source.Edit `json:"-"`
+	// Features are what its chance comes from.
+	Features score.Features `json:"-"`
+	Edits    []source.Edit  `json:"-"`
 	// Before and After are the file's own bytes.
 	Before, After []byte `json:"-"`
 }

@@ -87,6 +87,12 @@ func (p *proposer) add(found Patch) {
 	if withheld := p.session.facts.Withheld; len(withheld) > 0 && found.Warning == "" {
 		found.Warning = "it may only make up for the tests' lack of " + english.WordSeries(withheld, "and")
 	}
+	// The order heeds warnings and behaviour too, so no patch is likelier than one before it.
+	for _, earlier := range p.patches {
+		if found.Chance != nil && earlier.Chance != nil {
+			found.Chance = new(min(*found.Chance, *earlier.Chance))
+		}
+	}
 	p.patches = append(p.patches, found)
 	if p.Found != nil {
 		p.Found(found)
@@ -132,6 +138,9 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 	for len(passing) > 0 && len(p.patches) < p.Most {
 		a := passing[0]
 		passing = passing[1:]
+		if p.hasPassingPart(a) {
+			continue
+		}
 		_, isCheckedEarly := p.early[a]
 		if len(p.patches) > 0 && search.deadline.Left() <= 0 && !isCheckedEarly {
 			p.session.notes.Add("More edits passed the failing tests, but there was no time left to check them. " +
@@ -151,6 +160,15 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 		}
 	}
 	return failure
+}
+
+func (p *proposer) hasPassingPart(whole *attempt) bool {
+	for a, found := range p.checked {
+		if found.Verdict == PassesAll && a.isPartOf(whole) {
+			return true
+		}
+	}
+	return false
 }
 
 // deferAlike marks the edits that behave as the latest patch does, and moves them behind those that offer something
@@ -182,10 +200,17 @@ func (p *proposer) check(ctx context.Context, a *attempt) (err error) {
 	if !check.Passes() {
 		a.reject(len(check.Failing) + len(check.Broken))
 	}
+	p.checked[a] = p.checkedPatch(a, check)
+	return nil
+}
+
+func (p *proposer) checkedPatch(a *attempt, check Check) Patch {
 	found := patchOf(a)
 	found.label(check)
-	p.checked[a] = found
-	return nil
+	if found.Verdict == PassesAll && found.Origin == FromEdit {
+		found.Estimate(p.session.search.featuresOf(a))
+	}
+	return found
 }
 
 // settleForSome gives the edits and rewrites that help the most, when none passes every test.
@@ -203,8 +228,7 @@ func (p *proposer) settleForSome(ctx context.Context, rewrites []Patch) error {
 			if err != nil {
 				return err
 			}
-			found = patchOf(a)
-			found.label(check)
+			found = p.checkedPatch(a, check)
 		}
 		if found.Check.Fixed > 0 {
 			best = append(best, found)

@@ -54,9 +54,10 @@ func (a *attempt) returnWarning() string {
 	return ""
 }
 
-// copiesExpectedValue is false for a change of a letter or two, which mends a spelling.
+// mostSpellingBytes is the size of a change that only mends a spelling.
+const mostSpellingBytes = 2
+
 func (a *attempt) copiesExpectedValue() bool {
-	const mostSpellingBytes = 2
 	change := a.edits[0].Narrow(a.file().Text)
 	isSpelling := max(change.Len(), len(change.Replacement)) <= mostSpellingBytes
 	return a.kind == expectedNumber || a.kind == expectedText && !isSpelling

@@ -14,10 +14,11 @@ import (
 
 // Saved is what a session has found, for another to go on from. encoding/gob can store it.
 type Saved struct {
-	Facts    *diagnose.Facts
-	Readings diagnose.StoredReadings
-	Attempts []SavedAttempt
-	Untried  int
+	Facts            *diagnose.Facts
+	Readings         diagnose.StoredReadings
+	Attempts         []SavedAttempt
+	Untried          int
+	HasUntriedRivals bool
 	// SeesEdits is by path. PassedAfterTimeout has indexes of tests.
 	SeesEdits          map[string]bool
 	PassedAfterTimeout []int
@@ -25,18 +26,18 @@ type Saved struct {
 
 // SavedAttempt is an edit that was run. It names suspects and tests by their indexes in the facts.
 type SavedAttempt struct {
-	Kind                  sdk.EditKind
-	Suspects              []int
-	Edits                 []source.Edit
-	Odds                  float64
-	Gain                  *float64
-	After                 time.Duration
-	Fixed, Broke, Checked int
-	FixedByBase           int
-	Built, Moved          bool
-	IsUnrelated           bool
-	Unfixed, Broken       []int
-	Timeout               timeout
+	Kind                    sdk.EditKind
+	Suspects                []int
+	Edits                   []source.Edit
+	Odds                    float64
+	Gain                    *float64
+	After                   time.Duration
+	Fixed, Broke, Checked   int
+	FixedByBase             int
+	Built, Moved            bool
+	IsUnrelated, IsRejected bool
+	Unfixed, Broken         []int
+	Timeout                 timeout
 }
 
 // HasPassingEdit reports whether an edit passed every test that was run with it.
@@ -68,6 +69,7 @@ func (s *Session) Save() *Saved {
 		Facts:              s.facts,
 		Readings:           diagnose.StoreReadings(s.reader.Readings()),
 		Untried:            s.search.untried(),
+		HasUntriedRivals:   s.search.hasUntriedRivals,
 		SeesEdits:          s.search.seesEdits,
 		PassedAfterTimeout: indexes(slices.Collect(maps.Keys(s.search.passedAfterTimeout))),
 	}
@@ -76,6 +78,7 @@ func (s *Session) Save() *Saved {
 			Kind: a.kind, Edits: a.edits, Odds: a.odds, Gain: a.gain, After: a.after, FixedByBase: a.fixedByBase,
 			Fixed: a.fixed, Broke: a.broke, Checked: a.checked, Built: a.built, Moved: a.moved,
 			Unfixed: indexes(a.unfixed), Broken: indexes(a.broken), Timeout: a.timeout, IsUnrelated: a.isUnrelated,
+			IsRejected: a.isRejected,
 		}
 		for _, l := range a.lines {
 			own.Suspects = append(own.Suspects, l.suspect)
@@ -135,6 +138,7 @@ func (s *search) restore(saved *Saved) {
 		a.judged = true
 		a.dropsNewCall = a.dropsName(s.facts.NewFunctions)
 		a.isUnrelated = own.IsUnrelated
+		a.isRejected = own.IsRejected
 		a.number = len(s.attempts) + 1
 		a.after = own.After
 		a.outcome = outcome{
@@ -145,6 +149,7 @@ func (s *search) restore(saved *Saved) {
 		s.earlier[a.key()] = a
 	}
 	s.untriedEarlier = saved.Untried
+	s.hasUntriedRivals = saved.HasUntriedRivals
 	for _, path := range slices.Sorted(maps.Keys(saved.SeesEdits)) {
 		s.seesEdits[path] = saved.SeesEdits[path]
 		s.noteIfIgnored(path)

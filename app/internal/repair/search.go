@@ -92,6 +92,8 @@ type search struct {
 	judging   judgingCost
 	// outOfTime is as in [report.Tests].
 	outOfTime bool
+	// hasUntriedRivals means that the budget ended while edits were left that are about as plausible as one that passes.
+	hasUntriedRivals bool
 	// hasOverrun means that the retry of a slow test has gone past the budget.
 	hasOverrun bool
 }
@@ -123,6 +125,7 @@ func newSearch(
 // weigh hands the results so far to the scorer, and takes the lines' priorities from it.
 func (s *search) weigh() {
 	s.markRemovable()
+	s.markExcess()
 	edits := make([]score.EditResults, len(s.lines))
 	for _, a := range s.attempts {
 		if a.kind == trialExit {
@@ -176,6 +179,10 @@ func (s *search) run(ctx context.Context, passed onPass) (err error) {
 	}
 	hasMore := s.deadline.Left() <= 0 && s.bestLine() != nil || slices.ContainsFunc(s.attempts, s.needsMoreTime)
 	s.outOfTime = hasMore && !s.anyPasses()
+	isRival := func(l *line) bool {
+		return len(l.queue) > 0 && l.queue[0].plausibility() >= s.bestPassing()*rivalShare
+	}
+	s.hasUntriedRivals = hasMore && s.anyPasses() && slices.ContainsFunc(s.lines, isRival)
 	return nil
 }
 
@@ -281,6 +288,7 @@ func (s *search) try(ctx context.Context, a *attempt) error {
 	if s.passes(a) && s.Order != SourceOrder {
 		err := s.takePassing(ctx, a)
 		s.hastenOtherOperators(a)
+		s.hastenSecondEdit(a)
 		return err
 	}
 	s.queuePairs(a)

@@ -19,7 +19,7 @@ const (
 // always is true in every language.
 const always = "1 == 1"
 
-// trialUrgency has the first stage run sooner than its own odds of being the fix would.
+// trialUrgency has the first stage, and a text that the failure states, run sooner than their odds of being the fix would.
 const trialUrgency = 8
 
 // trialExits leave before each statement in each way that the language and the function have.

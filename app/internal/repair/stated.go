@@ -32,53 +32,6 @@ func statedEdits(f *source.File, within source.Span, failing []*diagnose.Test) (
 	return append(edits, numberEdits(f, within, messages)...)
 }
 
-var quotedText = regexp.MustCompile(`"((?:[^"\\\n]|\\.)+)"|'((?:[^'\\\n]|\\.)+)'|<([^<>\n]+)>`)
-
-// textEdits finds two texts in a failure's message that differ in one place, and makes that change in the strings
-// of some lines that have the text around that place.
-func textEdits(f *source.File, within source.Span, message string) (edits []proposedEdit) {
-	const mostTexts, contextBytes, odds = 4, 6, 0.05
-	var texts []string
-	// JUnit marks the difference with brackets.
-	for _, found := range quotedText.FindAllStringSubmatch(message, mostTexts) {
-		texts = append(texts, found[1]+found[2]+strings.NewReplacer("[", "", "]", "").Replace(found[3]))
-	}
-	for i, got := range texts {
-		for _, wanted := range slices.Delete(slices.Clone(texts), i, i+1) {
-			change := source.Edit{Span: source.Span{End: len(got)}, Replacement: wanted}.Narrow(got)
-			if got == wanted || change.Len() == len(got) {
-				continue
-			}
-			// The string may end where the change does, so each side is tried alone.
-			before := got[max(change.Start-contextBytes, 0):change.Start]
-			after := got[change.End:min(change.End+contextBytes, len(got))]
-			for _, sides := range [][2]string{{before, ""}, {"", after}} {
-				old := sides[0] + got[change.Start:change.End] + sides[1]
-				for _, at := range placesInStrings(f, within, old) {
-					edit := source.Edit{
-						Span:        source.Span{Start: at, End: at + len(old)},
-						Replacement: sides[0] + change.Replacement + sides[1],
-					}
-					edits = append(edits, proposedEdit{edit, expectedText, odds / 2})
-				}
-			}
-		}
-	}
-	return edits
-}
-
-func placesInStrings(f *source.File, within source.Span, text string) (offsets []int) {
-	const shortest = 3
-	code := f.Slice(within)
-	for _, quoted := range quotedText.FindAllStringIndex(code, -1) {
-		at := strings.Index(code[quoted[0]+1:quoted[1]-1], text)
-		if at >= 0 && len(text) >= shortest && code[quoted[0]] != '<' {
-			offsets = append(offsets, within.Start+quoted[0]+1+at)
-		}
-	}
-	return offsets
-}
-
 // number takes in a word or a dot before it, so that a part of a name or of a version is not taken for one.
 var number = regexp.MustCompile(`[\w.]*\d[\w.]*`)
 

@@ -2,7 +2,6 @@ package repair
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ const (
 	earlyExit     sdk.EditKind = "early_exit"     // leaves before a statement, under some condition
 	skipStatement sdk.EditKind = "skip_statement" // runs a statement only under one
 	expectedError sdk.EditKind = "expected_error" // raises the error that the test demands, for a bad argument
-	widerHandler  sdk.EditKind = "wider_handler"  // also catches the error that the test met
 )
 
 // templater makes the edits of one function.
@@ -48,7 +46,9 @@ func (t templater) edits() []proposedEdit {
 	if t.Guard == "" || len(t.statements) == 0 {
 		return nil
 	}
-	edits := slices.Concat(t.guards(), t.expectedErrors(), t.widerHandlers(), t.defaultValues(), t.interpolations())
+	edits := slices.Concat(
+		t.guards(), t.closingExits(), t.expectedErrors(), t.widerHandlers(), t.defaultValues(), t.interpolations(),
+	)
 	if t.Not != "" {
 		edits = append(edits, t.trialExits()...)
 	}
@@ -110,25 +110,6 @@ func (t templater) takesGuard(statement sdk.Statement) bool {
 	return statement.Kind != sdk.Case && statement.Kind != sdk.Definition && !isElse
 }
 
-// mayLeaveBy is false for continue and break outside a loop. It goes by indentation.
-func (t templater) mayLeaveBy(exit string, statement sdk.Statement) bool {
-	if !strings.HasPrefix(exit, "continue") && !strings.HasPrefix(exit, "break") {
-		return true
-	}
-	depth := len(indentOf(t.file.Line(t.file.LineAt(statement.Start))))
-	for _, outer := range slices.Backward(t.statements) {
-		outerDepth := len(indentOf(t.file.Line(t.file.LineAt(outer.Start))))
-		if outer.Start >= statement.Start || outerDepth >= depth {
-			continue
-		}
-		if outer.Kind == sdk.Loop {
-			return true
-		}
-		depth = outerDepth
-	}
-	return false
-}
-
 var elseBranch = regexp.MustCompile(`^(else|elif)\b`)
 
 // variablesIn gives the first few variables of a statement that the function has met before it. Where a test crashed,
@@ -146,29 +127,6 @@ func (t templater) variablesIn(statement sdk.Statement) (names []string) {
 		names = append(names, paths[:min(len(paths), most)]...)
 	}
 	return names
-}
-
-// exits are those of the templates, the ones for the function's type of result first, and then the function's own
-// that need no variable.
-func (t templater) exits() []string {
-	const mostOwn = 3
-	var exits []string
-	signature := t.signatureAt(t.statements[0].Start)
-	for _, exit := range slices.Sorted(maps.Keys(t.TypedExits)) {
-		if regexp.MustCompile(t.TypedExits[exit]).MatchString(signature) {
-			exits = append(exits, exit)
-		}
-	}
-	exits = append(exits, t.Exits...)
-	most := len(exits) + mostOwn
-	for _, statement := range t.statements {
-		text := t.file.Slice(source.Span(statement.Span))
-		isPlain := statement.Kind == sdk.Exit && !strings.Contains(text, "\n") && len(variablesOf(text)) == 0
-		if isPlain && !slices.Contains(exits, text) && len(exits) < most {
-			exits = append(exits, text)
-		}
-	}
-	return exits
 }
 
 // guards are far likelier where the test crashed. Each list has its likeliest template first.
@@ -268,44 +226,4 @@ func (t templater) expectedErrors() (edits []proposedEdit) {
 		}
 	}
 	return edits
-}
-
-var raisedError = regexp.MustCompile(`^(?:\w+\.)*(\w*(?:Error|Exception))\b`)
-
-// widerHandlers change the header of a handler. That may not have run, so the edit starts at the line that crashed.
-func (t templater) widerHandlers() []proposedEdit {
-	for _, test := range t.failing {
-		if edits := t.widerHandlerFor(test); edits != nil {
-			return edits
-		}
-	}
-	return nil
-}
-
-func (t templater) widerHandlerFor(test *diagnose.Test) []proposedEdit {
-	const odds = 0.2
-	raised := raisedError.FindStringSubmatch(test.Message)
-	crash := slices.IndexFunc(
-		t.statements,
-		func(statement sdk.Statement) bool { return t.passesThrough(test, statement) },
-	)
-	if raised == nil || crash < 0 {
-		return nil
-	}
-	from := t.statements[crash].Start
-	for header := t.file.LineAt(from) + 1; header <= t.last; header++ {
-		group, isFound := firstGroup(t.Handler, t.file.Line(header))
-		if !isFound {
-			continue
-		}
-		caught := strings.Trim(t.file.Line(header)[group.Start:group.End], "()")
-		start := t.file.LineSpan(header).Start
-		kept := source.Span{Start: from, End: start + group.Start}
-		edit := source.Edit{
-			Span:        source.Span{Start: kept.Start, End: start + group.End},
-			Replacement: t.file.Slice(kept) + fill(t.WiderHandler, "$errors", caught, "$error", raised[1]),
-		}
-		return []proposedEdit{{edit, widerHandler, odds}}
-	}
-	return nil
 }

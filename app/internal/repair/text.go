@@ -29,6 +29,9 @@ func (p *Proposal) WriteText(w io.Writer, t report.Terminal, shown func(string) 
 				t.Strong("Warning: "+found.Warning+". Such a patch often passes the tests and is still wrong."),
 			)
 		}
+		if found.Likelihood() != "" {
+			fmt.Fprintln(&out, found.Likelihood())
+		}
 		found.writeChange(&out, t)
 	}
 	p.Tests.WriteNotes(&out, t)

@@ -31,14 +31,18 @@ func testTexts(failing []*diagnose.Test) (texts []string) {
 var (
 	// punctuationMark matches an escape or a character that is no letter, digit, space or quotation mark.
 	punctuationMark = regexp.MustCompile(`\\[nrt\\]|[^\pL\pN\s"'\\` + "`]")
+	letter          = regexp.MustCompile(`\pL`)
 	textWord        = regexp.MustCompile(`[\pL_][\pL\pN_-]+`)
 )
 
-// valuesLike gives literals from the failing tests that could join some others: characters if those are all single
-// characters, and otherwise words, in capitals if those all are.
+// valuesLike gives literals from the failing tests that could join some others: letters or marks if those are all
+// single ones, and otherwise words, in capitals if those all are.
 func valuesLike(literals []string, failing []*diagnose.Test) (values []string) {
 	const most = 10
 	piece := punctuationMark
+	if !slices.ContainsFunc(literals, func(literal string) bool { return !letter.MatchString(literal) || literal[1] == '\\' }) {
+		piece = letter
+	}
 	for _, literal := range literals {
 		if utf8.RuneCountInString(strings.TrimPrefix(literal[1:len(literal)-1], `\`)) > 1 {
 			piece = textWord
@@ -48,7 +52,7 @@ func valuesLike(literals []string, failing []*diagnose.Test) (values []string) {
 	quote := all[:1]
 	for _, text := range testTexts(failing) {
 		for _, found := range piece.FindAllString(text, -1) {
-			if piece == textWord && all == strings.ToUpper(all) {
+			if piece != punctuationMark && all == strings.ToUpper(all) {
 				found = strings.ToUpper(found)
 			}
 			value := quote + found + quote

@@ -23,7 +23,8 @@ var (
 	checkWord = regexp.MustCompile(`\b(assert\w*|raise|throw|panic|bail|ensure|abort)\b|\bErr\(|` +
 		`\berrors\.New\(|\bfmt\.Errorf\(|\breturn\b.*\berr\b`)
 	constantCondition = regexp.MustCompile(`(?i)\b(if|elif)[ (]+(true|false|[01])[ )]*(:|\{|$|&&|\|\||and\b|or\b)|` +
-		`\bwhile[ (]+(false|0)\b|(&&|\band) +false\b|(\|\||\bor) +true\b`)
+		`\bwhile[ (]+(false|0)\b|(&&|\band) +false\b|(\|\||\bor) +true\b|` +
+		`\b(if|and) +("[^"]*"|'[^']*') *:$`)
 )
 
 // warningOf says how a change may pass tests by doing less or may spoil text, or gives "".
@@ -68,7 +69,7 @@ func (a *attempt) warning() string {
 	if a.warned == nil {
 		f := a.file()
 		byText := warningOf(f.File, source.New(f.Path, f.Splice(a.edits...)))
-		a.warned = new(cmp.Or(byText, a.crashWarning(), a.returnWarning(), a.parameterWarning()))
+		a.warned = new(cmp.Or(byText, a.crashWarning(), a.returnWarning(), a.parameterWarning(), a.textWarning(), a.handlerWarning()))
 	}
 	switch {
 	case *a.warned != "":

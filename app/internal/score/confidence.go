@@ -12,7 +12,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// StrongChance is the least probability at which the first function is called a strong suspect.
+// StrongChance is the least probability at which the first function is called a strong suspect, or a patch probably
+// the fix.
 const StrongChance = 0.7
 
 var (
@@ -20,6 +21,8 @@ var (
 	confidenceWeights []byte
 	//go:embed weights/issue_confidence.json
 	issueConfidenceWeights []byte
+	//go:embed weights/patch.json
+	patchWeights []byte
 )
 
 // These turn features into log-odds: [Ranking.ConfidenceFeatures] for a ranking by failing tests, and [LeadFeatures] for
@@ -28,6 +31,9 @@ var (
 	ConfidenceWeights      = MustParse(confidenceWeights)
 	IssueConfidenceWeights = MustParse(issueConfidenceWeights)
 )
+
+// PatchWeights turn the features of an edit that passes all tests into the log-odds that it is the fix.
+var PatchWeights = MustParse(patchWeights)
 
 // Confidence says how far the ranking of a failure can be trusted.
 type Confidence struct {
@@ -76,13 +82,10 @@ func (r *Ranking) ConfidenceFeatures() Features {
 }
 
 func (r *Ranking) probability(shares []float64) float64 {
-	logistic := func(calibration Weights, features Features) float64 {
-		return 1 / (1 + math.Exp(-calibration.LogOdds()(features)))
-	}
 	if len(r.Facts.Tests.Failing) > 0 {
-		return logistic(ConfidenceWeights, r.ConfidenceFeatures())
+		return ConfidenceWeights.Chance(r.ConfidenceFeatures())
 	}
-	probability := logistic(IssueConfidenceWeights, LeadFeatures(slices.Max(shares)))
+	probability := IssueConfidenceWeights.Chance(LeadFeatures(slices.Max(shares)))
 	if r.Facts.Matches != nil {
 		first := floats.MaxIdx(shares)
 		probability = min(probability, r.Facts.Matches[first].ceiling(r.Facts.Functions[first].IsOutside))
@@ -103,8 +106,7 @@ func (r *Ranking) Confidence(isInDoubt bool) *Confidence {
 
 	first := r.Facts.Functions[floats.MaxIdx(shares)]
 	name := nameOf(first.File.Path, first.Name)
-	// The benchmark is too small to tell finer steps apart, or to show that anything is certain.
-	percent := min(max(5*math.Round(20*c.Probability), 5), 95)
+	percent := Percent(c.Probability)
 	rivals := r.countRivals()
 	switch {
 	case isInDoubt:
@@ -129,6 +131,10 @@ func (r *Ranking) Confidence(isInDoubt bool) *Confidence {
 	c.Summary += describeOthers(c.Others)
 	return c
 }
+
+// Percent rounds a calibrated chance. The benchmark is too small to tell finer steps apart, or to show that anything is
+// certain.
+func Percent(chance float64) float64 { return min(max(5*math.Round(20*chance), 5), 95) }
 
 func nameOf(file, function string) string {
 	return cmp.Or(function, path.Base(file))

@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the weights
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -122,6 +123,9 @@ func (w Weights) LogOdds() func(Features) float64 {
 		return sum
 	}
 }
+
+// Chance is for the weights of a logistic regression.
+func (w Weights) Chance(features Features) float64 { return 1 / (1 + math.Exp(-w.LogOdds()(features))) }
 
 // Row gives the values of some names, in their order.
 func (w Weights) Row(names []string) []float64 {

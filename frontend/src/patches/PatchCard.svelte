@@ -58,6 +58,11 @@
   {#if patch.warning}
     <Banner text="Warning: {patch.warning}. Such a patch often passes the tests and is still wrong." />
   {/if}
+  {#if patch.likelihood && patch.recommended}
+    <p class="likelihood">{patch.likelihood}</p>
+  {:else if patch.likelihood}
+    <Banner text={patch.likelihood} />
+  {/if}
   {#if texts.error || heat.error}
     <Banner text={texts.error || `Not scored. ${heat.error}`}>
       <button onclick={() => (texts.error ? texts : heat).retry()}>Try again</button>
@@ -97,6 +102,10 @@
   }
   .sides span {
     padding: 6px 12px 0;
+  }
+  .likelihood {
+    padding: 7px 12px 0;
+    font-size: 12px;
   }
   .behaviour {
     padding: 7px 12px;

@@ -686,6 +686,8 @@ export interface Patch {
   state: PatchState;
   origin: string;
   warning: string;
+  likelihood: string;
+  recommended: boolean;
   example: string;
   alike: string;
   unexplained: string;

@@ -125,8 +125,7 @@ class Testing {
   isRecommended = (patch: Patch) =>
     patch.id === store.run?.patches[0]?.id &&
     patch.state === 'ready' &&
-    patch.verdict === 'passes all tests' &&
-    !patch.warning &&
+    patch.recommended &&
     !store.run.outdated;
 
   enterProject() {

@@ -19,7 +19,7 @@ func Calibrate(store Store, projects []Project) (weights score.Weights, bugs int
 	names := slices.Sorted(maps.Keys(score.ConfidenceWeights))
 	var rows [][]float64
 	var isRight []bool
-	err = store.Each(projects, func(_ Project, bug *Bug) {
+	err = store.eachWithSlips(projects, func(_ Project, bug *Bug) {
 		if !slices.ContainsFunc(bug.Edits, func(results score.EditResults) bool { return results.Tried > 0 }) {
 			return
 		}
@@ -31,14 +31,47 @@ func Calibrate(store Store, projects []Project) (weights score.Weights, bugs int
 	if err != nil {
 		return nil, 0, err
 	}
-	if !slices.Contains(isRight, true) || !slices.Contains(isRight, false) {
-		return nil, 0, errors.New(
-			"a calibration takes both right and wrong answers: run more bugs first, without -quick",
-		)
+	weights, err = fitChance(names, rows, isRight)
+	return weights, len(rows), err
+}
+
+// CalibratePatches fits the chance of a patch to those that passed for the stored bugs of some projects.
+func CalibratePatches(
+	store Store,
+	projects []Project,
+	right RightPatches,
+) (weights score.Weights, patches int, err error) {
+	if err := refuseTestProjects(projects); err != nil {
+		return nil, 0, err
 	}
-	fitted, err := stats.FitLogistic(rows, isRight)
+	names := slices.Sorted(maps.Keys(score.PatchWeights))
+	var rows [][]float64
+	var isRight []bool
+	err = store.eachWithSlips(projects, func(_ Project, bug *Bug) {
+		if bug.Repairs == nil {
+			return
+		}
+		for _, p := range bug.Repairs.Passing {
+			if p.Features != nil {
+				rows = append(rows, score.Weights(p.Features).Row(names))
+				isRight = append(isRight, right.has(p))
+			}
+		}
+	})
 	if err != nil {
 		return nil, 0, err
 	}
-	return score.Rounded(names, fitted), len(rows), nil
+	weights, err = fitChance(names, rows, isRight)
+	return weights, len(rows), err
+}
+
+func fitChance(names []string, rows [][]float64, isRight []bool) (score.Weights, error) {
+	if !slices.Contains(isRight, true) || !slices.Contains(isRight, false) {
+		return nil, errors.New("a calibration takes both right and wrong answers: run more bugs first, and with edits")
+	}
+	fitted, err := stats.FitLogistic(rows, isRight)
+	if err != nil {
+		return nil, err
+	}
+	return score.Rounded(names, fitted), nil
 }

@@ -33,16 +33,20 @@ type fix struct {
 	hunks []patch.Hunk
 }
 
+func newFix() *fix {
+	return &fix{
+		buggy: map[string][]byte{}, fixed: map[string]string{},
+		faulty: map[string][]int{}, supporting: map[string][]int{},
+	}
+}
+
 // fixOf leaves out the source files that a commit adds or deletes.
 func fixOf(ctx context.Context, commit vcs.Commit, host *plugins.Host) (*fix, error) {
 	changes, err := commit.Changes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	f := &fix{
-		buggy: map[string][]byte{}, fixed: map[string]string{},
-		faulty: map[string][]int{}, supporting: map[string][]int{},
-	}
+	f := newFix()
 	for _, change := range changes {
 		plugin := host.ForFile(change.Path)
 		if project.LooksLikeTestCode(change.Path) {
@@ -64,17 +68,21 @@ func (f *fix) addSource(ctx context.Context, change vcs.Change, plugin *plugins.
 	if err != nil || before == "" {
 		return err
 	}
+	return f.addFile(ctx, plugin, change.Path, before, after)
+}
+
+func (f *fix) addFile(ctx context.Context, plugin *plugins.Plugin, path, before, after string) error {
 	labelled, err := labelsOf(ctx, plugin, before, after)
 	if err != nil || len(labelled.faulty)+len(labelled.supporting) == 0 {
 		return err
 	}
-	f.buggy[change.Path] = []byte(before)
-	f.fixed[change.Path] = after
+	f.buggy[path] = []byte(before)
+	f.fixed[path] = after
 	if labelled.faulty != nil {
-		f.faulty[change.Path] = labelled.faulty
+		f.faulty[path] = labelled.faulty
 	}
 	if labelled.supporting != nil {
-		f.supporting[change.Path] = labelled.supporting
+		f.supporting[path] = labelled.supporting
 	}
 	hunks, changed := patch.Hunks(source.New("", []byte(before)), source.New("", []byte(after)))
 	f.changedLines += changed

@@ -64,6 +64,12 @@ func TestAFixIsMinedRunStoredAndReported(t *testing.T) {
 		t.Fatalf("mined %q", fixes)
 	}
 	must(runner.Run(t.Context(), "school/grades", fixes[0]))
+	committed := must(readFix(t.Context(), clone, fixes[0], runner.Core.Plugins()))
+	slip := must(committed.withSlip(t.Context(), runner.Core.Plugins()))
+	fixed := committed.fixed["grades.py"]
+	if slip.fixed["grades.py"] != fixed || string(slip.buggy["grades.py"]) == fixed || len(slip.faulty["grades.py"]) == 0 {
+		t.Fatalf("%+v", slip)
+	}
 
 	must(0, os.RemoveAll(clone))
 	bug := must(runner.Run(t.Context(), "school/grades", fixes[0]))
@@ -84,6 +90,10 @@ func TestNothingIsFittedToATestProject(t *testing.T) {
 		t.Error(err)
 	}
 	_, _, err = Calibrate(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}})
+	if !strings.Contains(fmt.Sprint(err), "test project") {
+		t.Error(err)
+	}
+	_, _, err = CalibratePatches(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, nil)
 	if !strings.Contains(fmt.Sprint(err), "test project") {
 		t.Error(err)
 	}

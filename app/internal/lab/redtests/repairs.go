@@ -2,9 +2,11 @@ package redtests
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
-	"slices"
+	"os"
+	"strings"
 
 	"bugmap/app/internal/lab/corpus"
 	"bugmap/app/internal/repair"
@@ -49,45 +51,67 @@ func (r *Runner) propose(ctx context.Context, session *repair.Session, f *fix) (
 	return repairs, nil
 }
 
-// WriteRepairs writes the first patch of each bug, so that those which differ from the real fix can be read, and then
-// the counts.
-func WriteRepairs(w io.Writer, store Store, projects []Project) error {
-	var bugs, passing, applied, firstIsReal, anyIsReal int
+// ID is the same for the same change of the same file.
+func (p Patch) ID() string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(p.Diff))) }
+
+// RightPatches has the IDs of the patches that were read, and found to do what the real fix does.
+type RightPatches map[string]bool
+
+// ReadRightPatches reads a file whose lines have an ID and its bug, or a comment after #.
+func ReadRightPatches(path string) (RightPatches, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	right := RightPatches{}
+	for line := range strings.Lines(string(text)) {
+		if id, _, _ := strings.Cut(strings.TrimSpace(line), " "); id != "#" {
+			right[id] = true
+		}
+	}
+	return right, nil
+}
+
+func (right RightPatches) has(p Patch) bool { return p.IsReal || right[p.ID()] }
+
+// WriteRepairs writes the patches of each bug, so that those which differ from the real fix can be read, and then the
+// counts of the first ones. Their chances are by today's weights.
+func WriteRepairs(w io.Writer, store Store, projects []Project, right RightPatches) error {
+	var bugs, passing, areReal, areRight, applied, appliedRightly int
 	err := store.Each(projects, func(_ Project, bug *Bug) {
 		if bug.Repairs == nil {
 			return
 		}
 		bugs++
-		patches := bug.Repairs.Passing
-		if len(patches) == 0 {
+		for i := range bug.Repairs.Passing {
+			p := &bug.Repairs.Passing[i]
+			if p.Features != nil {
+				p.Estimate(p.Features)
+			}
+			fmt.Fprintf(w, "%s %s #%d: %s, real %t, right %t, %s, warning %q\n%s\n",
+				p.ID(), bug.ID(), i+1, p.Kind, p.IsReal, right.has(*p), p.Likelihood(), p.Warning, p.ChangedLines())
+		}
+		if len(bug.Repairs.Passing) == 0 {
 			return
 		}
+		first := bug.Repairs.Passing[0]
 		passing++
-		first := patches[0]
-		if first.Warning == "" {
-			applied++
-		}
-		if first.IsReal {
-			firstIsReal++
-		}
-		if slices.ContainsFunc(patches, func(p Patch) bool { return p.IsReal }) {
-			anyIsReal++
-		}
-		fmt.Fprintf(w, "%s: %s, run %d of %d, real %t, warning %q\n%s\n",
-			bug.ID(), first.Kind, first.Run, bug.Repairs.Edits, first.IsReal, first.Warning, first.ChangedLines())
+		areReal += oneIf(first.IsReal)
+		areRight += oneIf(right.has(first))
+		applied += oneIf(first.IsRecommended())
+		appliedRightly += oneIf(first.IsRecommended() && right.has(first))
 	})
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(
-		w,
-		"Of %d bugs, a patch passes for %d, and --apply would take it for %d. The real fix is first for %d, "+
-			"and among the patches for %d.\n",
-		bugs,
-		passing,
-		applied,
-		firstIsReal,
-		anyIsReal,
-	)
+	_, err = fmt.Fprintf(w, "Of %d bugs, a patch passes for %d. The first is the real fix for %d, and right for %d. "+
+		"--apply would take %d, of which %d are right.\n", bugs, passing, areReal, areRight, applied, appliedRightly)
 	return err
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }

@@ -32,7 +32,9 @@ type Runner struct {
 	Quick bool
 	// Repair also checks the edits that pass, as fix does.
 	Repair bool
-	Store  Store
+	// Slips plants a slip near each fix, and leaves the fix in. Store should then be the [Store.Slips].
+	Slips bool
+	Store Store
 }
 
 // Run gives a bug from the store, or else runs and stores it.
@@ -78,6 +80,9 @@ func (r *Runner) checkOut(ctx context.Context, clone, commit string) error {
 // runFix fails if the commit is no bug of the benchmark.
 func (r *Runner) runFix(ctx context.Context, clone string, bug *Bug) error {
 	f, err := readFix(ctx, clone, bug.Commit, r.Core.Plugins())
+	if err == nil && r.Slips && len(f.faulty) > 0 {
+		f, err = f.withSlip(ctx, r.Core.Plugins())
+	}
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func newFix(console *console) *cobra.Command {
 		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
 			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
 			"your files only with --apply.\n\n" +
-			"Exit codes: 0 done, 1 a test still fails, 2 failed, 3 stopped.",
+			"Exit codes: 0 done, 1 a test still fails or the patch was not taken, 2 failed, 3 stopped.",
 		Example: "  bugmap fix\n" +
 			"  bugmap fix --apply -- pytest -k discount\n" +
 			"  bugmap fix --writer qwen2.5-coder:7b\n" +
@@ -48,9 +48,9 @@ func newFix(console *console) *cobra.Command {
 	flags.Var(
 		atLeastZero(&f.pick, 0),
 		"pick",
-		"the patch to apply or to write, even if it does not pass all tests (default the first)",
+		"the patch to apply or to write, even if it is in doubt or does not pass all tests (default the first)",
 	)
-	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests and has no warning")
+	flags.BoolVar(&f.apply, "apply", false, "change the file, if the patch passes all tests and is probably the fix")
 	flags.BoolVar(&f.undo, "undo", false, "undo the latest patch that was applied in this project")
 	flags.BoolVar(
 		&f.noTests,
@@ -186,12 +186,9 @@ func (f *fixCommand) outputPatch(
 		return fmt.Errorf("there is no patch #%d: %d were found", f.pick, len(proposal.Patches))
 	}
 	chosen := proposal.Patches[index]
-	wanted := chosen.Verdict == core.PassesAll || f.pick > 0
-	if !wanted && (f.apply || *f.format == "patch") {
-		return unmetError{fmt.Errorf("the best patch is labelled %q: to use it anyway, add --pick 1", chosen.Verdict)}
-	}
-	if chosen.Warning != "" && f.pick == 0 && (f.apply || *f.format == "patch") {
-		return unmetError{fmt.Errorf("the best patch passes, but %s: to use it anyway, add --pick 1", chosen.Warning)}
+	isTakenUnasked := f.pick == 0 && (f.apply || *f.format == "patch")
+	if isTakenUnasked && !chosen.IsRecommended() {
+		return unmetError{fmt.Errorf("the best patch %s: to use it anyway, add --pick 1", objectionTo(chosen))}
 	}
 	if *f.format == "patch" {
 		f.console.say(chosen.Summary())
@@ -204,6 +201,17 @@ func (f *fixCommand) outputPatch(
 		return err
 	}
 	return checkAllPass(proposal, chosen)
+}
+
+// objectionTo says why a patch is not recommended.
+func objectionTo(chosen core.Patch) string {
+	switch {
+	case chosen.Verdict != core.PassesAll:
+		return fmt.Sprintf("is labelled %q", chosen.Verdict)
+	case chosen.Warning != "":
+		return "passes, but " + chosen.Warning
+	}
+	return fmt.Sprintf("passes, but the chance that it is the fix is only about %.0f%%", 100**chosen.Chance)
 }
 
 // checkAllPass returns an error unless every selected test is known to pass with the patch.

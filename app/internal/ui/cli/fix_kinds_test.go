@@ -46,6 +46,18 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 			"def test_inf(): assert number(float('inf')) == 0\ndef test_text(): assert (number('a'), number('2'), number(3.5)) == (0, 2, 3)\n",
 			"+    except (ValueError, OverflowError) as e:",
 		},
+		"closing_exit": {
+			"def notify(user, outbox):\n    if not user:\n        outbox.append('nobody')  # for the log\n    outbox.append('sent')\n",
+			"def sent(user):\n    outbox = []\n    notify(user, outbox)\n    return outbox\n" +
+				"def test_none(): assert sent('') == ['nobody']\ndef test_some(): assert sent('a') == ['sent']\n" +
+				"def test_twice():\n    outbox = ['sent']\n    notify('a', outbox)\n    assert outbox == ['sent', 'sent']\n",
+			"# for the log\n+        return",
+		},
+		"idiom": {
+			"def slug(title):\n    title.strip()  # no spaces around it\n    return title.replace(' ', '-')\n",
+			"def test_spaces(): assert slug(' a b ') == 'a-b'\ndef test_plain(): assert slug('-a b') == '-a-b'\n",
+			"+    title = title.strip()  # no spaces around it\n",
+		},
 		"change_pattern": {
 			"import re\nNAME = re.compile(r'[a-z]+$')\n\n\ndef is_name(text):\n    return bool(NAME.match(text))\n",
 			"def test_dot(): assert is_name('a.b')\ndef test_plain(): assert is_name('ab')\ndef test_other(): assert not is_name('a b')\n",

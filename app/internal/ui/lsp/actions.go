@@ -115,6 +115,8 @@ func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeActio
 		title := fmt.Sprintf("bugmap, %s: %s", report.Plain(found.Summary()), describe(found))
 		if found.Warning != "" {
 			title += " (warning: " + found.Warning + ")"
+		} else if found.MayBeLucky() {
+			title += " (it may pass by luck)"
 		}
 		actions = append(
 			actions,
@@ -122,7 +124,7 @@ func (s *Server) repairs(d *document, patches []core.Patch) (actions []codeActio
 				Title:       title,
 				Kind:        quickFix,
 				Edit:        edit,
-				IsPreferred: i == 0 && found.Verdict == core.PassesAll && found.Warning == "",
+				IsPreferred: i == 0 && found.IsRecommended(),
 			},
 		)
 	}

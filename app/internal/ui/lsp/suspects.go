@@ -85,6 +85,9 @@ func summaryOf(ranked *core.Ranking, proposal *core.Proposal) string {
 	if len(proposal.Patches) > 0 {
 		best := proposal.Patches[0]
 		parts = append(parts, fmt.Sprintf("A code action at %s:%d %s.", best.Path, best.Line, best.Summary()))
+		if best.Likelihood() != "" {
+			parts = append(parts, best.Likelihood())
+		}
 		if best.Verdict == core.PassesAll {
 			return strings.Join(append(parts, "Passing is not proof: read it before you keep it."), " ")
 		}

@@ -20,20 +20,20 @@ type proposed struct {
 }
 
 type patch struct {
-	Diff    string `json:"diff" jsonschema:"with paths from the project's root"`
-	Verdict string `json:"verdict"`
-	Origin  string `json:"origin"`
-	Warning string `json:"warning,omitempty"`
-	Example string `json:"example,omitempty" jsonschema:"a call beyond the tests that the patch changes"`
-	Note    string `json:"note,omitempty"`
+	Diff    string   `json:"diff" jsonschema:"with paths from the project's root"`
+	Verdict string   `json:"verdict"`
+	Origin  string   `json:"origin"`
+	Warning string   `json:"warning,omitempty"`
+	Chance  *float64 `json:"chance,omitempty" jsonschema:"how likely it is to be the fix, from 0 to 1, and not to pass by luck"`
+	Example string   `json:"example,omitempty" jsonschema:"a call beyond the tests that the patch changes"`
+	Note    string   `json:"note,omitempty"`
 }
 
 // newPatch keeps the file's own tabs, line ends and byte order mark, so that the diff applies.
 func newPatch(found core.Patch) patch {
 	p := patch{
-		Verdict: string(
-			found.Verdict,
-		),
+		Verdict: string(found.Verdict),
+		Chance:  found.Chance,
 		Origin:  string(found.Origin),
 		Warning: found.Warning,
 		Example: found.Example.String(),
@@ -43,7 +43,7 @@ func newPatch(found core.Patch) patch {
 	p.Diff = exact.String()
 	if err != nil || !utf8.ValidString(p.Diff) {
 		p.Diff = found.Diff
-		p.Note = "The file is not in UTF-8, so this diff does not apply as it is. `bugmap fix --apply` keeps its encoding."
+		p.Note = "The file is not in UTF-8, so this diff does not apply as it is. `bugmap fix --apply --pick N` keeps its encoding."
 	}
 	return p
 }

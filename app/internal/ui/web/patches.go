@@ -23,6 +23,10 @@ type Patch struct {
 	// Origin is revert, edit or writer. Warning says how it may pass by doing less, or is empty.
 	Origin  string `json:"origin"`
 	Warning string `json:"warning"`
+	// Likelihood says how likely it is to be the fix, or is empty.
+	Likelihood string `json:"likelihood"`
+	// Recommended means that it passes all tests, has no warning, and is not likely to be lucky.
+	Recommended bool `json:"recommended"`
 	// Example and Alike say what it does beyond the tests, or are empty.
 	Example string `json:"example"`
 	Alike   string `json:"alike"`
@@ -83,23 +87,13 @@ func (run *testRun) shownPatches() []Patch {
 			state = patchApplied
 		}
 		stillFails := func(id string) bool { return found.Check == nil || slices.Contains(found.Check.Unrelated, id) }
-		patches = append(
-			patches,
-			Patch{
-				found.id,
-				run.shown(found.Path),
-				found.Line,
-				found.Kind,
-				found.Verdict,
-				found.Check,
-				state,
-				string(found.Origin),
-				found.Warning,
-				found.Example.String(),
-				found.Alike.String(),
-				report.Plain(run.tests.Unexplained(stillFails)),
-			},
-		)
+		patches = append(patches, Patch{
+			ID: found.id, Path: run.shown(found.Path), Line: found.Line, Kind: found.Kind, Origin: string(found.Origin),
+			Verdict: found.Verdict, Check: found.Check, State: state,
+			Warning: found.Warning, Likelihood: found.Likelihood(), Recommended: found.IsRecommended(),
+			Example: found.Example.String(), Alike: found.Alike.String(),
+			Unexplained: report.Plain(run.tests.Unexplained(stillFails)),
+		})
 	}
 	return patches
 }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 
 	"bugmap/app/internal/core"
 	"bugmap/app/internal/lab/redtests"
-	"bugmap/app/internal/score"
 	"bugmap/app/internal/testrun/sandbox"
 	"bugmap/plugins"
 )
@@ -32,13 +30,14 @@ A NAME is a repository of the list, a language or a part.
   hunks     run stored bugs again, each as one of ten uncommitted hunks
   fit       write the weights that fit the stored bugs into the -weights folder, and print what each signal adds
   calibrate write the confidence that fits the stored bugs on which edits ran, into the same folder
+  chances   write the chance of a patch that fits the stored patches, into the same folder
 `
 
 type options struct {
-	list, clones, store, prepare, weights string
-	most, threads                         int
-	quick, repair                         bool
-	request                               core.TestRequest
+	list, clones, store, prepare, weights, right string
+	most, threads                                int
+	quick, repair, slips                         bool
+	request                                      core.TestRequest
 }
 
 func main() {
@@ -56,9 +55,11 @@ func main() {
 	flag.StringVar(&o.store, "store", "", "the `folder` that keeps each bug's facts")
 	flag.StringVar(&o.prepare, "prepare", "", "a shell `command` to run in each checkout before its tests")
 	flag.StringVar(&o.weights, "weights", "app/internal/score/weights", "the `folder` for fitted weights")
+	flag.StringVar(&o.right, "right", "build/measure/right-patches.txt", "the `file` that names the right patches")
 	flag.IntVar(&o.most, "most", 1000, "take only so many bugs of each project")
 	flag.BoolVar(&o.quick, "quick", false, "run neither the model nor edits")
 	flag.BoolVar(&o.repair, "repair", false, "check the edits that pass, as fix does")
+	flag.BoolVar(&o.slips, "slips", false, "take a slip that is planted near each fix as the bug")
 	flag.IntVar(&o.threads, "threads", 0, "the model's threads")
 	flag.DurationVar(&o.request.Budget, "budget", core.DefaultBudget, "as for scan")
 	flag.DurationVar(&o.request.TestTimeout, "test-timeout", core.DefaultTestTimeout, "as for scan")
@@ -94,6 +95,12 @@ func (o options) do(ctx context.Context, command string, names []string) error {
 	if o.store == "" && command != "mine" {
 		return errors.New("name the folder of the -store")
 	}
+	if o.slips && !slices.Contains([]string{"run", "report", "repairs"}, command) {
+		return fmt.Errorf("%s takes no -slips", command)
+	}
+	if o.slips {
+		o.store = string(redtests.Store(o.store).Slips())
+	}
 	switch command {
 	case "mine":
 		return o.mine(ctx, projects)
@@ -106,11 +113,13 @@ func (o options) do(ctx context.Context, command string, names []string) error {
 	case "briefs":
 		return o.briefs(ctx, projects)
 	case "repairs":
-		return redtests.WriteRepairs(os.Stdout, redtests.Store(o.store), projects)
+		return o.repairs(projects)
 	case "fit":
 		return o.fit(projects)
 	case "calibrate":
 		return o.calibrate(projects)
+	case "chances":
+		return o.chances(projects)
 	}
 	return fmt.Errorf("there is no command %q", command)
 }
@@ -154,6 +163,14 @@ func (o options) briefs(ctx context.Context, projects []redtests.Project) error 
 	return redtests.WriteBriefs(os.Stdout, redtests.Store(o.store), projects, countTokens)
 }
 
+func (o options) repairs(projects []redtests.Project) error {
+	right, err := redtests.ReadRightPatches(o.right)
+	if err != nil {
+		return err
+	}
+	return redtests.WriteRepairs(os.Stdout, redtests.Store(o.store), projects, right)
+}
+
 func (o options) withRunner(work func(*redtests.Runner) error) error {
 	c, err := o.openCore()
 	if err != nil {
@@ -167,6 +184,7 @@ func (o options) withRunner(work func(*redtests.Runner) error) error {
 		Prepare: o.prepare,
 		Quick:   o.quick,
 		Repair:  o.repair,
+		Slips:   o.slips,
 		Store:   redtests.Store(o.store),
 	})
 }
@@ -222,29 +240,4 @@ func (o options) hunks(ctx context.Context, runner *redtests.Runner, projects []
 	}
 	fmt.Printf("The guilty hunk is first in %d of %d.\n", first, all)
 	return nil
-}
-
-func (o options) fit(projects []redtests.Project) error {
-	weights, err := redtests.Fit(redtests.Store(o.store), projects, os.Stdout)
-	if err != nil {
-		return err
-	}
-	return o.writeWeights("failure.json", weights)
-}
-
-func (o options) calibrate(projects []redtests.Project) error {
-	weights, bugs, err := redtests.Calibrate(redtests.Store(o.store), projects)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("The confidence is fitted to %d bugs.\n", bugs)
-	return o.writeWeights("confidence.json", weights)
-}
-
-func (o options) writeWeights(name string, weights score.Weights) error {
-	text, err := json.MarshalIndent(weights, "", "  ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(o.weights, name), append(text, '\n'), 0o666)
 }
