@@ -53,6 +53,21 @@ func (p *Patch) Estimate(features score.Features) {
 	p.Chance = new(score.Percent(score.PatchWeights.Chance(features)) / 100)
 }
 
+// limitChance keeps a patch's chance in line with those before it. It is no likelier than they are, and unless it does the
+// same as one of them, it is right only if they are wrong.
+func (p *Patch) limitChance(earlier []Patch) {
+	for _, other := range earlier {
+		if p.Chance == nil || other.Chance == nil {
+			continue
+		}
+		limit := *other.Chance
+		if p.Alike == nil {
+			limit = min(limit, score.Percent(1-limit)/100)
+		}
+		p.Chance = new(min(*p.Chance, limit))
+	}
+}
+
 // MayBeLucky reports whether a patch has too small a chance to be called the fix.
 func (p Patch) MayBeLucky() bool { return p.Chance != nil && *p.Chance < score.StrongChance }
 

@@ -57,7 +57,8 @@ var faultError = regexp.MustCompile(`\b(AttributeError|NameError|NullPointerExce
 
 func (a *attempt) handlerWarning() string {
 	edit := a.edits[0]
-	if a.kind != widerHandler || countIn(faultError, edit.Replacement) <= countIn(faultError, a.file().Slice(edit.Span)) {
+	if a.kind != widerHandler ||
+		countIn(faultError, edit.Replacement) <= countIn(faultError, a.file().Slice(edit.Span)) {
 		return ""
 	}
 	return "it catches an error that may be the fault itself"

@@ -11,9 +11,16 @@ import (
 // An idiom is a pair of regular expressions in a manifest, where a slip is easy to miss.
 func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
 	script := []string{
-		"a || 3 ⇒ a ?? 3", "if (a.b) { ⇒ if (a.b !== undefined) {", "x = {} ⇒ x = Object.create(null)",
-		"  f(a); ⇒   return f(a);", "x = f(a) ⇒ x = await f(a)", "a.sort() ⇒ a.sort((a, b) => a - b)", "a.b ⇒ a?.b",
-		"a.reduce((x, y) => x + y) ⇒ a.reduce((x, y) => x + y, 0)", "return; ⇒ continue;", "a.replace(/b/, c) ⇒ a.replace(/b/g, c)",
+		"a || 3 ⇒ a ?? 3",
+		"if (a.b) { ⇒ if (a.b !== undefined) {",
+		"x = {} ⇒ x = Object.create(null)",
+		"  f(a); ⇒   return f(a);",
+		"x = f(a) ⇒ x = await f(a)",
+		"a.sort() ⇒ a.sort((a, b) => a - b)",
+		"a.b ⇒ a?.b",
+		"a.reduce((x, y) => x + y) ⇒ a.reduce((x, y) => x + y, 0)",
+		"return; ⇒ continue;",
+		"a.replace(/b/, c) ⇒ a.replace(/b/g, c)",
 	}
 	host, err := plugins.Open(plugins.Options{})
 	if err != nil {

@@ -84,15 +84,10 @@ func (p *proposer) add(found Patch) {
 	if len(p.patches) == p.Most || isRepeated {
 		return
 	}
-	if withheld := p.session.facts.Withheld; len(withheld) > 0 && found.Warning == "" {
+	if withheld := p.session.facts.Withheld; len(withheld) > 0 {
 		found.Warning = "it may only make up for the tests' lack of " + english.WordSeries(withheld, "and")
 	}
-	// The order heeds warnings and behaviour too, so no patch is likelier than one before it.
-	for _, earlier := range p.patches {
-		if found.Chance != nil && earlier.Chance != nil {
-			found.Chance = new(min(*found.Chance, *earlier.Chance))
-		}
-	}
+	found.limitChance(p.patches)
 	p.patches = append(p.patches, found)
 	if p.Found != nil {
 		p.Found(found)

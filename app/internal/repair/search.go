@@ -145,7 +145,12 @@ func (s *search) weigh() {
 		}
 	}
 	s.scores.SetEdits(edits)
-	for i, priority := range s.scores.Latest().Probabilities(rewardsOfPassing...) {
+	without := rewardsOfPassing
+	// A rival on another line would earn the same rewards once it passed, so they must not keep it from being tried.
+	if slices.ContainsFunc(s.attempts, s.endsSearch) {
+		without = slices.Concat(without, score.HelpfulEditFeatures)
+	}
+	for i, priority := range s.scores.Latest().Probabilities(without...) {
 		s.lines[i].priority = priority
 	}
 }
@@ -252,10 +257,13 @@ func (s *search) tryQueued(ctx context.Context, reserved func() time.Duration) e
 	return nil
 }
 
-// bestPassing gives the plausibility of the best edit that has passed, or 0. A last resort does not count.
+// endsSearch reports whether only an attempt's rivals are left to try after it.
+func (s *search) endsSearch(a *attempt) bool { return s.passes(a) && !a.isLastResort() }
+
+// bestPassing gives the plausibility of the best edit that ends the search, or 0.
 func (s *search) bestPassing() (best float64) {
 	for _, a := range s.attempts {
-		if s.passes(a) && !a.isLastResort() {
+		if s.endsSearch(a) {
 			best = max(best, a.plausibility())
 		}
 	}

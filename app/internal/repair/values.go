@@ -40,7 +40,10 @@ var (
 func valuesLike(literals []string, failing []*diagnose.Test) (values []string) {
 	const most = 10
 	piece := punctuationMark
-	if !slices.ContainsFunc(literals, func(literal string) bool { return !letter.MatchString(literal) || literal[1] == '\\' }) {
+	if !slices.ContainsFunc(
+		literals,
+		func(literal string) bool { return !letter.MatchString(literal) || literal[1] == '\\' },
+	) {
 		piece = letter
 	}
 	for _, literal := range literals {

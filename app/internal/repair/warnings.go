@@ -69,7 +69,16 @@ func (a *attempt) warning() string {
 	if a.warned == nil {
 		f := a.file()
 		byText := warningOf(f.File, source.New(f.Path, f.Splice(a.edits...)))
-		a.warned = new(cmp.Or(byText, a.crashWarning(), a.returnWarning(), a.parameterWarning(), a.textWarning(), a.handlerWarning()))
+		a.warned = new(
+			cmp.Or(
+				byText,
+				a.crashWarning(),
+				a.returnWarning(),
+				a.parameterWarning(),
+				a.textWarning(),
+				a.handlerWarning(),
+			),
+		)
 	}
 	switch {
 	case *a.warned != "":

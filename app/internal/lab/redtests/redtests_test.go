@@ -67,7 +67,8 @@ func TestAFixIsMinedRunStoredAndReported(t *testing.T) {
 	committed := must(readFix(t.Context(), clone, fixes[0], runner.Core.Plugins()))
 	slip := must(committed.withSlip(t.Context(), runner.Core.Plugins()))
 	fixed := committed.fixed["grades.py"]
-	if slip.fixed["grades.py"] != fixed || string(slip.buggy["grades.py"]) == fixed || len(slip.faulty["grades.py"]) == 0 {
+	if slip.fixed["grades.py"] != fixed || string(slip.buggy["grades.py"]) == fixed ||
+		len(slip.faulty["grades.py"]) == 0 {
 		t.Fatalf("%+v", slip)
 	}
 

@@ -19,9 +19,9 @@ func TestAPatchIsNotAppliedWhereRemovingItsCodePassesToo(t *testing.T) {
 
 	const needsIt = "def test_seen():\n    assert visit('A') == 'done'\n    assert seen[-1] == 'a'\n"
 	enterTested(t, map[string]string{"lib.py": code, "test_lib.py": red + needsIt})
-	o = run(t, "fix", "--trust", "--model", tiny, "--edits", "evidence", "--apply")
-	if applied := tree(t)["lib.py"]; applied == code || !strings.Contains(applied, "seen.append(") {
-		t.Errorf("with a test that needs the code: %q after %+v", applied, o)
+	o, proposal := fixTested(t, "--model", tiny, "--edits", "evidence")
+	if first := proposal.Patches[0]; first.Warning != "" || !strings.Contains(first.Diff, "  seen.append(") {
+		t.Errorf("with a test that needs the code: %+v", o)
 	}
 }
 

@@ -47,7 +47,7 @@ func TestEditsThatComeFromOutsideTheFunction(t *testing.T) {
 			"+    except (ValueError, OverflowError) as e:",
 		},
 		"closing_exit": {
-			"def notify(user, outbox):\n    if not user:\n        outbox.append('nobody')  # for the log\n    outbox.append('sent')\n",
+			"def notify(user, outbox):\n    if not user:\n        outbox += ['nobody']  # for the log\n    outbox.append('sent')\n",
 			"def sent(user):\n    outbox = []\n    notify(user, outbox)\n    return outbox\n" +
 				"def test_none(): assert sent('') == ['nobody']\ndef test_some(): assert sent('a') == ['sent']\n" +
 				"def test_twice():\n    outbox = ['sent']\n    notify('a', outbox)\n    assert outbox == ['sent', 'sent']\n",

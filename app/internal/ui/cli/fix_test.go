@@ -58,13 +58,8 @@ func TestFromARedTestToAPatchAndBack(t *testing.T) {
 					Run()
 			}
 			before := tree(t)
-			if o, proposal := fixTested(
-				t,
-				"--apply",
-				"--budget",
-				"5m",
-			); o.exit != exitDone ||
-				proposal.Patches[0].Verdict != repair.PassesAll {
+			o, proposal := fixTested(t, "--apply", "--pick", "1", "--budget", "5m")
+			if o.exit != exitDone || proposal.Patches[0].Verdict != repair.PassesAll {
 				t.Fatalf("%+v", o)
 			}
 			if r := scanTested(t, "--tests"); r.Tests.Evidence() > 0 || len(tree(t)) != len(before) {

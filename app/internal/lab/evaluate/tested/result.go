@@ -53,10 +53,13 @@ type Tops struct {
 
 // Repairs counts bugs by their first patch. Runs and Seconds are medians, of those that an edit fixes.
 type Repairs struct {
-	Passing  int `json:"passing"`
-	Real     int `json:"real"`
-	HeldBack int `json:"held_back"`
-	Survive  int `json:"survive"`
+	Passing int `json:"passing"`
+	Real    int `json:"real"`
+	// Recommended counts those that fix --apply would take, and RecommendedReal the real fixes among them.
+	Recommended     int `json:"recommended"`
+	RecommendedReal int `json:"recommended_real"`
+	HeldBack        int `json:"held_back"`
+	Survive         int `json:"survive"`
 	// Asked counts the bugs that a writer was asked about, and Written those of Passing that it fixed.
 	Asked   int     `json:"asked"`
 	Written int     `json:"written"`
@@ -244,6 +247,12 @@ func countRepairs(trials []Trial) *Repairs {
 		counts.Passing++
 		if t.Repair.Real {
 			counts.Real++
+		}
+		if t.Repair.Recommended {
+			counts.Recommended++
+		}
+		if t.Repair.Recommended && t.Repair.Real {
+			counts.RecommendedReal++
 		}
 		if asked {
 			counts.Written++

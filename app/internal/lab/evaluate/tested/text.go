@@ -42,6 +42,12 @@ func (r *Result) WriteText(out io.Writer) error {
 		if p := g.Repairs; p != nil {
 			fmt.Fprintf(table, "A patch passes for %d of %d, after a median of %.0f runs and %.1f s. The "+
 				"first one shown is the real fix for %d.\n", p.Passing, g.Bugs, p.Runs, p.Seconds, p.Real)
+			fmt.Fprintf(
+				table,
+				"fix --apply would take %d, of which %d are the real fix.\n",
+				p.Recommended,
+				p.RecommendedReal,
+			)
 			if p.Asked > 0 {
 				fmt.Fprintf(
 					table,

@@ -59,6 +59,8 @@ type Repair struct {
 	// Real means that it gives the fix's text, apart from white space. Survives is nil unless tests were held back.
 	Real     bool  `json:"real"`
 	Survives *bool `json:"survives,omitempty"`
+	// Recommended means that fix --apply would take it.
+	Recommended bool `json:"recommended"`
 	// Runs and Seconds are what it took to find the earliest edit that passes.
 	Runs    int     `json:"runs,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
@@ -163,6 +165,7 @@ func (b *Bench) checkPatch(
 	first := patches[0]
 	runs, after := session.FirstPassing()
 	result := &Repair{Passes: true, Diff: first.Diff, Runs: runs, Seconds: after.Seconds()}
+	result.Recommended = first.IsRecommended()
 	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
 		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
 		result.Real = same
