@@ -69,6 +69,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await expect(patch.locator('.cm-merge-b .cm-scored').first()).toBeVisible();
     await expect(patch).toContainText(/Beyond the tests: Invoice\(.*\)\.totals\(\)\s+before: returns Totals/);
     await expect(page.getByText('Passing is not proof')).toHaveCount(1);
+    await expect(patch).toContainText('Probably the fix (about');
     await app.audit('patches');
     await app.press('a');
     await expect(patch).toContainText('Applied');

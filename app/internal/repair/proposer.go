@@ -100,6 +100,9 @@ func (p *proposer) choose(ctx context.Context) error {
 	for {
 		checkedBefore := len(p.checked)
 		err := p.checkPassing(ctx)
+		if len(p.patches) > 0 && p.Writer != nil && !p.patches[0].IsRecommended() {
+			p.session.notes.Add("The writer was not asked, as an edit passes. --edits none asks it.")
+		}
 		if len(p.patches) > 0 || err != nil {
 			return err
 		}
