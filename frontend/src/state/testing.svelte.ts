@@ -123,10 +123,7 @@ class Testing {
 
   /** Whether one key may apply it. `bugmap fix --apply` takes no other unless it is picked. */
   isRecommended = (patch: Patch) =>
-    patch.id === store.run?.patches[0]?.id &&
-    patch.state === 'ready' &&
-    patch.recommended &&
-    !store.run.outdated;
+    patch.id === store.run?.patches[0]?.id && patch.state === 'ready' && patch.recommended && !store.run.outdated;
 
   enterProject() {
     const kept = JSON.parse(recall(optionsKey(), 'sessionStorage') ?? 'null');
