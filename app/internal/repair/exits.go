@@ -36,32 +36,31 @@ func (t templater) exits() []string {
 	return exits
 }
 
-// enclosing gives the statements whose blocks hold one, the innermost first. It goes by indentation.
-func (t templater) enclosing(statement sdk.Statement) (outers []sdk.Statement) {
-	depth := len(t.indentAt(statement.Start))
+// enclosing gives the statements whose blocks hold an offset, the innermost first. It goes by indentation.
+func (t templater) enclosing(offset int) (outers []sdk.Statement) {
+	depth := len(t.indentAt(offset))
 	for _, outer := range slices.Backward(t.statements) {
-		if outer.Start < statement.Start && len(t.indentAt(outer.Start)) < depth {
+		outerDepth := len(t.indentAt(outer.Start))
+		if outer.Start < offset && outerDepth < depth {
 			outers = append(outers, outer)
-			depth = len(t.indentAt(outer.Start))
+			depth = outerDepth
 		}
 	}
 	return outers
 }
 
-func (t templater) indentAt(offset int) string { return indentOf(t.file.Line(t.file.LineAt(offset))) }
-
 func isLoop(statement sdk.Statement) bool { return statement.Kind == sdk.Loop }
 
 // mayLeaveBy is false for continue and break outside a loop.
-func (t templater) mayLeaveBy(exit string, statement sdk.Statement) bool {
+func (t templater) mayLeaveBy(exit string, offset int) bool {
 	needsLoop := strings.HasPrefix(exit, "continue") || strings.HasPrefix(exit, "break")
-	return !needsLoop || slices.ContainsFunc(t.enclosing(statement), isLoop)
+	return !needsLoop || slices.ContainsFunc(t.enclosing(offset), isLoop)
 }
 
 // endsBranch reports whether a statement is the last of a block that is no loop's. Where blocks have braces, one that
 // lacks them can take no second statement.
 func (t templater) endsBranch(statement sdk.Statement) bool {
-	outers := t.enclosing(statement)
+	outers := t.enclosing(statement.Start)
 	last := t.file.LineAt(statement.End - 1)
 	if len(outers) == 0 || isLoop(outers[0]) || strings.HasSuffix(t.file.code[last], "}") {
 		return false

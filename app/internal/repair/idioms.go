@@ -25,8 +25,7 @@ func (t templater) idioms() (edits []proposedEdit) {
 				Span:        source.Span{Start: within.Start + found[0], End: within.Start + found[1]},
 				Replacement: string(pattern.ExpandString(nil, one.Replace, code, found)),
 			}
-			mayLeave := t.mayLeaveBy(edit.Replacement, sdk.Statement{Span: sdk.Span(edit.Span)})
-			if mayLeave && t.suits(one, edit.Narrow(t.file.Text).Start) {
+			if t.mayLeaveBy(edit.Replacement, edit.Start) && t.suits(one, edit.Narrow(t.file.Text).Start) {
 				edits = append(edits, proposedEdit{edit, idiom, one.Odds})
 			}
 		}
@@ -39,9 +38,12 @@ func (t templater) idioms() (edits []proposedEdit) {
 func (t templater) withoutTrailingComments(lines source.Span) string {
 	code := []byte(t.file.Slice(lines))
 	for _, comment := range t.file.Outline.Comments {
+		if !sdk.Span(lines).Holds(comment) {
+			continue
+		}
 		line := t.file.LineSpan(t.file.LineAt(comment.Start))
 		before := strings.TrimRight(t.file.Text[line.Start:comment.Start], " \t")
-		if !sdk.Span(lines).Holds(comment) || before == "" {
+		if before == "" {
 			continue
 		}
 		for offset := line.Start + len(before); offset < comment.End; offset++ {

@@ -184,9 +184,8 @@ func (s *search) run(ctx context.Context, passed onPass) (err error) {
 	}
 	hasMore := s.deadline.Left() <= 0 && s.bestLine() != nil || slices.ContainsFunc(s.attempts, s.needsMoreTime)
 	s.outOfTime = hasMore && !s.anyPasses()
-	isRival := func(l *line) bool {
-		return len(l.queue) > 0 && l.queue[0].plausibility() >= s.bestPassing()*rivalShare
-	}
+	floor := s.bestPassing() * rivalShare
+	isRival := func(l *line) bool { return len(l.queue) > 0 && l.queue[0].plausibility() >= floor }
 	s.hasUntriedRivals = hasMore && s.anyPasses() && slices.ContainsFunc(s.lines, isRival)
 	return nil
 }

@@ -58,7 +58,8 @@ func (t templater) exitsAt(statement sdk.Statement) (exits []string) {
 		}
 	}
 	own := t.file.Slice(source.Span(statement.Span))
-	return slices.DeleteFunc(exits, func(exit string) bool { return exit == own || !t.mayLeaveBy(exit, statement) })
+	isUnfit := func(exit string) bool { return exit == own || !t.mayLeaveBy(exit, statement.Start) }
+	return slices.DeleteFunc(exits, isUnfit)
 }
 
 // conditionalEdit gives an edit's second stage for one condition.

@@ -68,12 +68,14 @@ func firstGroup(pattern, text string) (group source.Span, isFound bool) {
 	return source.Span{Start: found[2], End: found[3]}, true
 }
 
+func (t templater) indentAt(offset int) string { return indentOf(t.file.Line(t.file.LineAt(offset))) }
+
 // guard gives a guard that starts where a statement does, with no newline at its end.
 func (t templater) guard(statement sdk.Statement, condition, body string) string {
 	line := t.file.LineAt(statement.Start)
 	indent := indentOf(t.file.Line(line))
 	outer := indentOf(t.file.Line(t.file.HeaderOf(line)))
-	level := strings.TrimPrefix(indentOf(t.file.Line(t.file.LineAt(t.statements[0].Start))), outer)
+	level := strings.TrimPrefix(t.indentAt(t.statements[0].Start), outer)
 	level = cmp.Or(level, "\t")
 	return fill(
 		strings.TrimSuffix(t.Guard, "\n"),
@@ -89,7 +91,7 @@ func (t templater) guard(statement sdk.Statement, condition, body string) string
 }
 
 func (t templater) guardBefore(statement sdk.Statement, condition, body string) source.Edit {
-	indent := indentOf(t.file.Line(t.file.LineAt(statement.Start)))
+	indent := t.indentAt(statement.Start)
 	at := source.Span{Start: statement.Start, End: statement.Start}
 	return source.Edit{Span: at, Replacement: t.guard(statement, condition, body) + "\n" + indent}
 }
@@ -98,7 +100,7 @@ func (t templater) guardBefore(statement sdk.Statement, condition, body string) 
 func (t templater) guarded(statement sdk.Statement, condition string) source.Edit {
 	const mark = "\x00"
 	span := source.Span(statement.Span)
-	indent := indentOf(t.file.Line(t.file.LineAt(statement.Start)))
+	indent := t.indentAt(statement.Start)
 	before, after, _ := strings.Cut(t.guard(statement, condition, mark), mark)
 	deeper := before[strings.LastIndex(before, "\n")+1:]
 	body := strings.ReplaceAll(t.file.Slice(span), "\n"+indent, "\n"+deeper)
@@ -144,7 +146,7 @@ func (t templater) guards() (edits []proposedEdit) {
 		for _, name := range t.variablesIn(statement) {
 			for i, absent := range t.Absent {
 				for j, exit := range exits {
-					if !t.mayLeaveBy(exit, statement) {
+					if !t.mayLeaveBy(exit, statement.Start) {
 						continue
 					}
 					edit := t.guardBefore(statement, fill(absent, "$name", name), fill(exit, "$name", name))

@@ -39,12 +39,10 @@ var (
 // single ones, and otherwise words, in capitals if those all are.
 func valuesLike(literals []string, failing []*diagnose.Test) (values []string) {
 	const most = 10
-	piece := punctuationMark
-	if !slices.ContainsFunc(
-		literals,
-		func(literal string) bool { return !letter.MatchString(literal) || literal[1] == '\\' },
-	) {
-		piece = letter
+	isMark := func(literal string) bool { return !letter.MatchString(literal) || literal[1] == '\\' }
+	piece := letter
+	if slices.ContainsFunc(literals, isMark) {
+		piece = punctuationMark
 	}
 	for _, literal := range literals {
 		if utf8.RuneCountInString(strings.TrimPrefix(literal[1:len(literal)-1], `\`)) > 1 {

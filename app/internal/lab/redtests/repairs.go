@@ -14,7 +14,6 @@ import (
 
 // Repairs is what fix would have shown for a bug.
 type Repairs struct {
-	Edits int
 	// Passing are the patches that pass all tests, in their order.
 	Passing []Patch
 }
@@ -32,7 +31,7 @@ func (r *Runner) propose(ctx context.Context, session *repair.Session, f *fix) (
 	if err != nil {
 		return nil, err
 	}
-	repairs := &Repairs{Edits: proposal.Tests.Edits}
+	repairs := &Repairs{}
 	for _, found := range proposal.Patches {
 		if found.Verdict != repair.PassesAll {
 			continue
