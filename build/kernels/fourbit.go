@@ -15,14 +15,15 @@ type dotProduct func(unsigned, signed, accumulator reg.Register)
 // productFourBit, with no dot product, adds up a group in 16 bits, which its 16 products of at most 15*127 fit.
 func (s isa) productFourBit(variant string, dot dotProduct) {
 	s.suffix += variant
-	s.beginProduct("FourBit", "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)")
+	s.beginProduct("FourBit", "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)")
 	out, a := rowsOf("out", "outStride"), rowsOf("a", "aStride")
-	panel, groups := argument("panel"), argument("groups")
-	groupBytes := 5 * s.panelRow()
+	panel, groups, units := argument("panel"), argument("groups"), argument("units")
+	valuesAt := s.panelRow() / 2
+	groupBytes := valuesAt + 4*s.panelRow()
 	build.Label("group")
 	s.prefetchForRow(panel, groupBytes)
 	for step := range groupValues / 4 {
-		s.loadFourBits(operand.Mem{Base: panel, Disp: (1 + step/2) * s.panelRow()}, step%2 == 1)
+		s.loadFourBits(operand.Mem{Base: panel, Disp: valuesAt + step/2*s.panelRow()}, step%2 == 1)
 		s.fourBitStep(a, step, dot)
 	}
 	if dot == nil {
@@ -31,7 +32,7 @@ func (s isa) productFourBit(variant string, dot dotProduct) {
 			build.VPMADDWD(s.spare(0), accumulator, accumulator)
 		})
 	}
-	s.addGroup(out, a, panel)
+	s.addGroup(out, a, panel, units)
 	build.ADDQ(operand.U8(activationGroupBytes), a.first)
 	build.ADDQ(operand.U8(activationGroupBytes), a.fourth)
 	build.ADDQ(operand.U32(groupBytes), panel)
@@ -74,8 +75,10 @@ func (s isa) fourBitStep(a rows, step int, dot dotProduct) {
 }
 
 // addGroup adds to out a group's sums times both scales, and its offsets times the sums of its activations.
-func (s isa) addGroup(out, a rows, panel reg.Register) {
-	s.loadHalves(operand.Mem{Base: panel})
+func (s isa) addGroup(out, a rows, panel, units reg.Register) {
+	ifSymmetric(units, "scales",
+		func() { s.loadHalves(operand.Mem{Base: panel}) },
+		func() { s.loadSteps(operand.Mem{Base: panel}, operand.Mem{Base: units}) })
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
 		if vector == 0 {
 			build.VBROADCASTSS(a.at(row, groupValues), s.spare(0))
@@ -84,7 +87,15 @@ func (s isa) addGroup(out, a rows, panel reg.Register) {
 		build.VMULPS(s.spare(0), accumulator, accumulator)
 		build.VFMADD213PS(out.at(row, vector*s.vectorBytes()), s.panelRegister(vector), accumulator)
 	})
-	s.loadHalves(operand.Mem{Base: panel, Disp: s.panelRow() / 2})
+	ifSymmetric(units, "offsets",
+		func() {
+			for vector := range s.panelVectors {
+				build.VMULPS(splat(-8), s.panelRegister(vector), s.panelRegister(vector))
+			}
+		},
+		func() {
+			s.loadSteps(operand.Mem{Base: panel, Disp: s.panelRow() / 4}, operand.Mem{Base: units, Disp: s.panelRow() / 2})
+		})
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
 		if vector == 0 {
 			build.VBROADCASTSS(a.at(row, groupValues+4), s.spare(0))
@@ -99,4 +110,25 @@ func (s isa) loadHalves(from operand.Mem) {
 	for vector := range s.panelVectors {
 		build.VCVTPH2PS(from.Offset(vector*s.vectorBytes()/2), s.panelRegister(vector))
 	}
+}
+
+// loadSteps fills the panel's registers with a byte times a float16 for each column.
+func (s isa) loadSteps(steps, units operand.Mem) {
+	s.loadHalves(units)
+	for vector := range s.panelVectors {
+		build.VPMOVZXBD(steps.Offset(vector*s.lanes), s.spare(0))
+		build.VCVTDQ2PS(s.spare(0), s.spare(0))
+		build.VMULPS(s.spare(0), s.panelRegister(vector), s.panelRegister(vector))
+	}
+}
+
+// ifSymmetric emits two branches, of which the first runs if there are no units.
+func ifSymmetric(units reg.Register, label string, symmetric, stepped func()) {
+	build.TESTQ(units, units)
+	build.JNZ(operand.LabelRef(label + "InSteps"))
+	symmetric()
+	build.JMP(operand.LabelRef(label + "Loaded"))
+	build.Label(label + "InSteps")
+	stepped()
+	build.Label(label + "Loaded")
 }

@@ -29,8 +29,10 @@ func (s isa) productGrouped() {
 	build.IMUL3Q(operand.U8(groupSteps), hop, back)
 	build.SUBQ(operand.U8(4), back)
 
+	prefetch := s.nextPanel()
 	build.Label("group")
 	s.prefetchForRow(weights, groupSteps*s.panelRow())
+	prefetch(groupSteps)
 	for step := range groupSteps {
 		s.groupStep(a, operand.Mem{Base: weights, Disp: step * s.panelRow()}, step == 0)
 		build.ADDQ(hop, a.first)

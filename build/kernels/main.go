@@ -29,6 +29,9 @@ func main() {
 		set.dots()
 		set.addRows()
 		set.pairUp()
+		set.rowSquares()
+		set.rowHighest()
+		set.weigh()
 		set.narrow()
 		set.productWords("", set.dotWordsInTwoSteps)
 	}

@@ -37,12 +37,33 @@ const cacheLine = 64
 
 // prefetchForRow asks early for so many bytes of weights, as a single row waits on memory and nothing else.
 func (s isa) prefetchForRow(weights reg.Register, bytes int) {
-	const ahead = 2048
-	if s.rows > 1 {
-		return
+	if s.rows == 1 {
+		prefetchAhead(operand.Mem{Base: weights}, bytes)
 	}
+}
+
+// prefetchAhead asks for so many bytes that a loop which is now at an address will soon reach.
+func prefetchAhead(at operand.Mem, bytes int) {
+	const ahead = 2048
 	for offset := 0; offset < bytes; offset += cacheLine {
-		build.PREFETCHT0(operand.Mem{Base: weights, Disp: ahead + offset})
+		build.PREFETCHT0(at.Offset(ahead + offset))
+	}
+}
+
+// prefetchTiles is the kernel package's.
+const prefetchTiles = 8
+
+// nextPanel returns the function that prefetches what a tile owes of the next panel for so many of its own steps.
+// Without that, the first tile of each panel would wait on memory.
+func (s isa) nextPanel() (prefetch func(steps int)) {
+	if s.rows == 1 {
+		return func(int) {}
+	}
+	next := argument("panel")
+	build.ADDQ(argument("ahead"), next)
+	return func(steps int) {
+		build.PREFETCHT1(operand.Mem{Base: next})
+		build.ADDQ(operand.U8(steps*s.panelRow()/prefetchTiles), next)
 	}
 }
 
@@ -100,7 +121,7 @@ func (s isa) sweep(panel reg.Register, panelStride operand.Op, multiplyAdd func(
 }
 
 const int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, " +
-	"accumulate int)"
+	"accumulate, ahead int)"
 
 func (s isa) panelRow() int { return s.panelVectors * s.vectorBytes() }
 
@@ -114,10 +135,10 @@ func (s isa) productInt8(variant string, multiplyAdd func(a, b, accumulator reg.
 		build.VMOVUPS(operand.Mem{Base: header, Disp: vector * s.vectorBytes()}, accumulator)
 	})
 	build.LEAQ(operand.Mem{Base: header, Disp: 2 * s.panelRow()}, weights)
+	prefetch := s.nextPanel()
 	s.sweep(weights, operand.U32(s.panelRow()), func(a, b, accumulator reg.Register) {
-		// On the servers that have AVX-512 without VNNI, one core cannot keep enough loads in flight by itself.
-		if vector := int(number(accumulator)); variant == "BW" && s.rows > 1 && vector < s.panelVectors {
-			build.PREFETCHT1(operand.Mem{Base: weights, Disp: 4096 + vector*s.vectorBytes()})
+		if accumulator == s.accumulator(0, 0) {
+			prefetch(1)
 		}
 		multiplyAdd(a, b, accumulator)
 	})

@@ -19,6 +19,7 @@ func (s isa) hadamard() {
 	vectors := hadamardBlock / s.lanes
 	s.zero(largest)
 	eachStep(hadamardBlock, func(index reg.Register) {
+		prefetchAhead(floatAt(x, index), 4*hadamardBlock)
 		for i := range vectors {
 			build.VMOVUPS(floatAt(x, index).Offset(i*s.vectorBytes()), s.vec(i))
 			s.butterfliesWithin(s.vec(i), spare)

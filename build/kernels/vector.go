@@ -107,22 +107,34 @@ func (s isa) swiGLU() {
 // exponentLimit keeps powers, and their products with activations, clear of slow denormal numbers.
 const exponentLimit = 50
 
-// exp raises x to at least -exponentLimit in place, and returns a register with e^x, good to 1e-5.
-// It splits x/ln 2 into a whole part, added to the float's exponent, and a fraction for a Taylor series.
-// It uses registers 1 to 3.
+// raiseTo sets x to at least floor. A NaN survives. It uses register 3.
+func (s isa) raiseTo(floor float64, x reg.Register) {
+	build.VMOVUPS(splat(floor), s.vec(3))
+	build.VMAXPS(x, s.vec(3), x)
+}
+
+// exp raises x to at least -exponentLimit in place, and returns a register with e^x, good to 1e-5. It uses registers 1 to 3.
 func (s isa) exp(x reg.Register) reg.Register {
-	const degree = 5
+	taylor := make([]float64, 6)
+	for k := range taylor {
+		taylor[k] = math.Pow(math.Ln2, float64(k)) / math.Gamma(float64(k+1))
+	}
+	s.raiseTo(-exponentLimit, x)
+	build.VMULPS(splat(math.Log2E), x, s.vec(1))
+	return s.powerOfTwo(taylor)
+}
+
+// powerOfTwo returns a register with 2 to the power of register 1, and uses registers 1 to 3. It splits that into a
+// whole part, which is added to the float's exponent, and a fraction for the polynomial with the given coefficients.
+func (s isa) powerOfTwo(coefficients []float64) reg.Register {
 	fraction, whole, power := s.vec(1), s.vec(2), s.vec(3)
-	build.VMOVUPS(splat(-exponentLimit), power)
-	build.VMAXPS(x, power, x) // in this order a NaN survives
-	build.VMULPS(splat(math.Log2E), x, fraction)
 	build.VCVTPS2DQ(fraction, whole)
 	build.VCVTDQ2PS(whole, power)
 	build.VSUBPS(power, fraction, fraction)
-	coefficient := func(k int) operand.Mem { return splat(math.Pow(math.Ln2, float64(k)) / math.Gamma(float64(k+1))) }
-	build.VMOVUPS(coefficient(degree), power)
+	degree := len(coefficients) - 1
+	build.VMOVUPS(splat(coefficients[degree]), power)
 	for k := degree - 1; k >= 0; k-- {
-		build.VFMADD213PS(coefficient(k), fraction, power)
+		build.VFMADD213PS(splat(coefficients[k]), fraction, power)
 	}
 	build.VPSLLD(operand.U8(23), whole, whole)
 	build.VPADDD(whole, power, power)

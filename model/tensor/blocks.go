@@ -13,6 +13,14 @@ const GroupValues = 32
 type Group struct {
 	Scale, Offset float32
 	Values        [GroupValues]byte
+	// Units and Steps are the scale and the offset as the file has them. Each is a unit, which the groups of a block
+	// share and a float16 holds, times a number of steps.
+	Units [2]float32
+	Steps [2]byte
+}
+
+func newGroup(units [2]float32, steps [2]byte) Group {
+	return Group{Scale: units[0] * float32(steps[0]), Offset: units[1] * float32(steps[1]), Units: units, Steps: steps}
 }
 
 // blockFormat is how an encoding stores a run of values. Encodings of single values have neither function.
@@ -61,7 +69,7 @@ func decodeEightBits(out []float32, block []byte) {
 
 // onlyGroup reads 32 values: the low halves of 16 bytes, then the high halves, each with its bit of fifths.
 func onlyGroup(nibbles []byte, fifths uint32, scale, offset float32) Group {
-	group := Group{Scale: scale, Offset: offset}
+	group := newGroup([2]float32{scale, offset}, [2]byte{1, 1})
 	for i, pair := range nibbles[:16] {
 		group.Values[i] = pair&15 | byte(fifths>>i&1<<4)
 		group.Values[i+16] = pair>>4 | byte(fifths>>(i+16)&1<<4)
@@ -78,7 +86,7 @@ func groupOfEight(block, nibbles []byte, fifths *[32]byte, index int) Group {
 		scaleSteps = packed[index+4]&15 | packed[index-4]>>6<<4
 		minimumSteps = packed[index+4]>>4 | packed[index]>>6<<4
 	}
-	group := Group{Scale: half(block) * float32(scaleSteps), Offset: -half(block[2:]) * float32(minimumSteps)}
+	group := newGroup([2]float32{half(block), -half(block[2:])}, [2]byte{scaleSteps, minimumSteps})
 	for i, pair := range nibbles[index/2*32:][:32] {
 		group.Values[i] = pair>>(index%2*4)&15 | fifths[i]>>index&1<<4
 	}

@@ -50,6 +50,10 @@ var (
 	evenHalves = instruction{0x4e401800, "uzp1 vD.8h, vN.8h, vM.8h"}
 	evenBytes  = instruction{0x4e001800, "uzp1 vD.16b, vN.16b, vM.16b"}
 
+	minusEight  = instruction{0x4f05f400, "fmov vD.4s, #-8.0"}
+	widenBytes  = instruction{0x2f08a400, "uxtl vD.8h, vN.8b"}
+	widenHalves = instruction{0x2f10a400, "uxtl vD.4s, vN.4h"}
+
 	shiftBytesLeft4  = instruction{0x4f0c5400, "shl vD.16b, vN.16b, #4"}
 	shiftBytesRight4 = instruction{0x6f0c0400, "ushr vD.16b, vN.16b, #4"}
 

@@ -12,7 +12,7 @@ const (
 	// have no offset to cancel, so the panel's first row is not read. As the depth is a multiple of kernel.Block,
 	// steps is a multiple of 16.
 	int8Signature = "(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, " +
-		"accumulate int)"
+		"accumulate, ahead int)"
 )
 
 // tile is the registers of a product that takes four bytes of each row, and one row of the panel, in a step.

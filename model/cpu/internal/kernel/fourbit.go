@@ -3,6 +3,7 @@ package kernel
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/x448/float16"
 )
@@ -13,11 +14,17 @@ const (
 	groupValues = 32
 	// activationGroupBytes holds a signed byte for each value, and two float32s: their scale, and their scaled sum.
 	activationGroupBytes = groupValues + 8
-	// weightGroupBytes holds, for one column, two float16s and half a byte for each value.
-	weightGroupBytes = 4 + groupValues/2
-	// FourBitBytes is the room that one weight takes.
-	FourBitBytes = float64(weightGroupBytes) / groupValues
+	// weightGroupBytes holds, for one column, two bytes for the scale and the offset, and half a byte for each value.
+	weightGroupBytes = 2 + groupValues/2
+	// unitBytes holds, for one column, the two float16s of a block.
+	unitBytes = 4
 )
+
+// Blocks is how many groups share the units of their scales and offsets. Each has a byte for its steps of either unit.
+type Blocks int
+
+// Symmetric groups have no units. Each has a float16 as its scale, and its offset is -8 times that.
+const Symmetric Blocks = 0
 
 // HasFourBit reports whether the set has ProductFourBit.
 func (s *Set) HasFourBit() bool { return s.fourBit.tile != nil }
@@ -26,8 +33,12 @@ func (s *Set) HasFourBit() bool { return s.fourBit.tile != nil }
 func FourBitRowBytes(depth int) int { return depth / groupValues * activationGroupBytes }
 
 // FourBitPanelBytes is the size of a panel from PackGroup.
-func (s *Set) FourBitPanelBytes(depth int) int {
-	return s.PanelCols * depth / groupValues * weightGroupBytes
+func (s *Set) FourBitPanelBytes(blocks Blocks, depth int) int {
+	groups := depth / groupValues
+	if blocks == Symmetric {
+		return s.PanelCols * groups * weightGroupBytes
+	}
+	return s.PanelCols * (groups*weightGroupBytes + groups/int(blocks)*unitBytes)
 }
 
 // QuantizeGroups writes x, which is whole groups, as one row of the left side of ProductFourBit.
@@ -46,35 +57,72 @@ func (s *Set) QuantizeGroups(out []byte, x []float32) {
 	}
 }
 
-// PackGroup writes one group of one column of a panel.
+// Group is the weights of one group of one column. Units and Steps are of the scale, and then of the offset.
+type Group struct {
+	Units  [2]float32
+	Steps  [2]byte
+	Values *[groupValues]byte
+}
+
+// PackGroup writes the group with an index, in one column of a panel.
 //
-// A group is every column's scale, every column's offset, and four rows of four bytes a column. In each of those rows,
-// the low halves of the bytes are four values, and the high halves the next four.
-func (s *Set) PackGroup(panel []byte, col, index int, scale, offset float32, values *[groupValues]byte) {
-	group := panel[index*s.PanelCols*weightGroupBytes:]
-	binary.LittleEndian.PutUint16(group[2*col:], float16.Fromfloat32(scale).Bits())
-	binary.LittleEndian.PutUint16(group[2*(s.PanelCols+col):], float16.Fromfloat32(offset).Bits())
+// A block is every column's unit of scales, every column's unit of offsets, and its groups. A group is every column's
+// steps of the one, then of the other, or else every column's symmetric scale. Four rows of four bytes a column follow. In
+// each of those, the low halves of the bytes are four values, and the high halves the next four.
+func (s *Set) PackGroup(panel []byte, blocks Blocks, col, index int, group Group) {
+	putHalf := func(to []byte, col int, value float32) {
+		binary.LittleEndian.PutUint16(to[2*col:], float16.Fromfloat32(value).Bits())
+	}
+	out := panel[s.FourBitPanelBytes(blocks, index*groupValues):]
+	if blocks == Symmetric {
+		putHalf(out, col, group.Units[0])
+	} else {
+		if index%int(blocks) == 0 {
+			putHalf(out, col, group.Units[0])
+			putHalf(out, s.PanelCols+col, group.Units[1])
+		}
+		out = out[s.PanelCols*unitBytes:]
+		out[col] = group.Steps[0]
+		out[s.PanelCols+col] = group.Steps[1]
+	}
+	out = out[2*s.PanelCols:]
 	for row := range groupValues / 8 {
-		low, high := binary.LittleEndian.Uint32(values[8*row:]), binary.LittleEndian.Uint32(values[8*row+4:])
-		binary.LittleEndian.PutUint32(group[4*((1+row)*s.PanelCols+col):], low|high<<4)
+		low := binary.LittleEndian.Uint32(group.Values[8*row:])
+		high := binary.LittleEndian.Uint32(group.Values[8*row+4:])
+		binary.LittleEndian.PutUint32(out[4*(row*s.PanelCols+col):], low|high<<4)
 	}
 }
 
-// ProductFourBit computes at least the first count rows of a tile. Both out and rows have room for TileRows rows.
-func (s *Set) ProductFourBit(out []float32, outStride int, rows []byte, count int, panel []byte, depth int) {
+// ProductFourBit computes at least count rows of PanelCols values. Both out and rows have room for whole tiles.
+func (s *Set) ProductFourBit(
+	out []float32,
+	outStride int,
+	rows []byte,
+	count int,
+	panel []byte,
+	blocks Blocks,
+	depth int,
+) {
 	stride, groups := FourBitRowBytes(depth), depth/groupValues
-	rows, panel = rows[:TileRows*stride], panel[:s.FourBitPanelBytes(depth)]
-	if count > mostSingleRows {
-		count = TileRows
-	}
-	for row := range count {
-		clear(out[row*outStride:][:s.PanelCols])
-	}
-	if count == TileRows {
-		s.fourBit.tile(&out[0], 4*outStride, &rows[0], stride, &panel[0], groups)
-		return
-	}
-	for row := range count {
-		s.fourBit.row(&out[row*outStride], 0, &rows[row*stride], 0, &panel[0], groups)
+	rows, panel = rows[:RoundUp(count, TileRows)*stride], panel[:s.FourBitPanelBytes(blocks, depth)]
+	blockBytes := s.FourBitPanelBytes(blocks, int(blocks)*groupValues)
+	for row := 0; row < count; {
+		routine, taken := s.fourBit.tile, TileRows
+		if count-row <= mostSingleRows {
+			routine, taken = s.fourBit.row, 1
+		}
+		for i := range taken {
+			clear(out[(row+i)*outStride:][:s.PanelCols])
+		}
+		target, left := &out[row*outStride], rows[row*stride:]
+		if blocks == Symmetric {
+			routine(target, 4*outStride, &left[0], stride, &panel[0], groups, nil)
+		} else {
+			for block := range slices.Chunk(panel, blockBytes) {
+				routine(target, 4*outStride, &left[0], stride, &block[s.PanelCols*unitBytes], int(blocks), &block[0])
+				left = left[int(blocks)*activationGroupBytes:]
+			}
+		}
+		row += taken
 	}
 }

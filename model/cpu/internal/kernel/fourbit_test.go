@@ -14,14 +14,16 @@ func TestFourBitIntegerProductsAreExact(t *testing.T) {
 			return
 		}
 		random := rand.New(rand.NewPCG(1, 2))
-		checkFourBitTile(t, set, random.IntN)
-		checkFourBitTile(t, set, func(limit int) int { return limit - 1 })
+		for _, blocks := range []Blocks{Symmetric, 1, 2} {
+			checkFourBitTile(t, set, blocks, random.IntN)
+			checkFourBitTile(t, set, blocks, func(limit int) int { return limit - 1 })
+		}
 	})
 }
 
-func checkFourBitTile(t *testing.T, set *Set, draw func(limit int) int) {
+func checkFourBitTile(t *testing.T, set *Set, blocks Blocks, draw func(limit int) int) {
 	t.Helper()
-	const groups, depth = 3, 3 * groupValues
+	const groups, depth = 4, 4 * groupValues
 	rows, left := make([]byte, TileRows*FourBitRowBytes(depth)), make([]float32, TileRows*depth)
 	for i := range left {
 		value := draw(255) - 127
@@ -33,10 +35,18 @@ func checkFourBitTile(t *testing.T, set *Set, draw func(limit int) int) {
 	set.QuantizeGroups(rows, left)
 
 	stride := set.PanelCols + 3
-	panel, want := make([]byte, set.FourBitPanelBytes(depth)), make([]float32, TileRows*stride)
+	panel, want := make([]byte, set.FourBitPanelBytes(blocks, depth)), make([]float32, TileRows*stride)
 	for col := range set.PanelCols {
+		var units [2]float32
 		for group := range groups {
-			scale, offset := float32(draw(5)-2), float32(draw(9)-8)
+			if blocks == Symmetric || group%int(blocks) == 0 {
+				units = [2]float32{float32(draw(3) - 1), float32(draw(2) - 2)}
+			}
+			steps := [2]byte{byte(draw(6)), byte(draw(64))}
+			scale, offset := units[0]*float32(steps[0]), units[1]*float32(steps[1])
+			if blocks == Symmetric {
+				scale, offset = units[0], -8*units[0]
+			}
 			var values [groupValues]byte
 			for i := range values {
 				values[i] = byte(draw(16))
@@ -44,14 +54,14 @@ func checkFourBitTile(t *testing.T, set *Set, draw func(limit int) int) {
 					want[row*stride+col] += left[row*depth+group*groupValues+i] * (scale*float32(values[i]) + offset)
 				}
 			}
-			set.PackGroup(panel, col, group, scale, offset, &values)
+			set.PackGroup(panel, blocks, col, group, Group{units, steps, &values})
 		}
 	}
 	for count := 1; count <= TileRows; count++ {
 		got := make([]float32, len(want))
-		set.ProductFourBit(got, stride, rows, count, panel, depth)
+		set.ProductFourBit(got, stride, rows, count, panel, blocks, depth)
 		if !slices.Equal(got[:count*stride], want[:count*stride]) {
-			t.Errorf("%d rows:\ngot  %v\nwant %v", count, got, want)
+			t.Errorf("%d rows, blocks of %d:\ngot  %v\nwant %v", count, blocks, got, want)
 		}
 	}
 }
@@ -68,15 +78,16 @@ func TestFourBitRowsRoundAlikeInAnyBatchAndKeepANaN(t *testing.T) {
 			left[i] = float32(random.NormFloat64())
 		}
 		left[len(left)-2] = float32(math.NaN())
-		rows, panel := make([]byte, TileRows*FourBitRowBytes(depth)), make([]byte, set.FourBitPanelBytes(depth))
+		rows, panel := make([]byte, TileRows*FourBitRowBytes(depth)), make([]byte, set.FourBitPanelBytes(1, depth))
 		set.QuantizeGroups(rows, left)
 		for i := range set.PanelCols * depth / groupValues {
 			values := [groupValues]byte{byte(i % 16), 7, 31: 15}
-			set.PackGroup(panel, i%set.PanelCols, i/set.PanelCols, random.Float32(), -random.Float32(), &values)
+			group := Group{[2]float32{random.Float32(), -random.Float32()}, [2]byte{3, 5}, &values}
+			set.PackGroup(panel, 1, i%set.PanelCols, i/set.PanelCols, group)
 		}
 		alone, together := make([]float32, TileRows*set.PanelCols), make([]float32, TileRows*set.PanelCols)
-		set.ProductFourBit(alone, set.PanelCols, rows, 1, panel, depth)
-		set.ProductFourBit(together, set.PanelCols, rows, TileRows, panel, depth)
+		set.ProductFourBit(alone, set.PanelCols, rows, 1, panel, 1, depth)
+		set.ProductFourBit(together, set.PanelCols, rows, TileRows, panel, 1, depth)
 		if !slices.Equal(alone[:set.PanelCols], together[:set.PanelCols]) {
 			t.Errorf("alone %v\ntogether %v", alone, together)
 		}

@@ -38,11 +38,14 @@ type integerProducts struct {
 }
 
 type eightBitRoutines struct {
-	tile, row func(out *float32, outStride int, a *byte, aStride int, scales *float32, panel *byte, steps, accumulate int)
+	// A tile may prefetch a part of the next panel, which starts so many bytes ahead of this one.
+	tile, row func(out *float32, outStride int, a *byte, aStride int, scales *float32, panel *byte,
+		steps, accumulate, ahead int)
 }
 
 type fourBitRoutines struct {
-	tile, row func(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+	// Symmetric groups have no units.
+	tile, row func(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 }
 
 // mostSingleRows is the most rows that are faster one at a time than as a tile.

@@ -5,8 +5,13 @@ import (
 	"math"
 )
 
-// ProductInt8 computes at least the first count rows of a tile of TileRows by PanelCols values, from rows that
-// QuantizeRow wrote one after another, their scales, and a panel from PackColumn. It adds to out if accumulate is set.
+// prefetchTiles is how many tiles of one product it takes to prefetch all of the next panel.
+const prefetchTiles = 8
+
+// ProductInt8 computes at least count rows of PanelCols values, from rows that QuantizeRow wrote one after another, their
+// scales, and a panel from PackColumn. All have room for whole tiles. It adds to out if accumulate is set.
+//
+// Meanwhile it prefetches the memory after the panel, where the caller should keep the one that it takes next.
 func (s *Set) ProductInt8(
 	out []float32,
 	outStride int,
@@ -17,23 +22,39 @@ func (s *Set) ProductInt8(
 	depth int,
 	accumulate bool,
 ) {
-	out = out[:(TileRows-1)*outStride+s.PanelCols]
-	rowBytes := s.RowBytes(depth)
-	rows, scales, panel = rows[:TileRows*rowBytes], scales[:TileRows], panel[:s.PanelBytes(depth)]
-	if s.lanes > 0 {
-		flag := 0
-		if accumulate {
-			flag = 1
-		}
-		if count > mostSingleRows || s.eightBit.row == nil {
-			s.eightBit.tile(&out[0], 4*outStride, &rows[0], rowBytes, &scales[0], &panel[0], depth/4, flag)
-			return
-		}
-		for row := range count {
-			s.eightBit.row(&out[row*outStride], 0, &rows[row*rowBytes], 0, &scales[row], &panel[0], depth/4, flag)
-		}
-		return
+	padded, rowBytes := RoundUp(count, TileRows), s.RowBytes(depth)
+	out = out[:(padded-1)*outStride+s.PanelCols]
+	rows, scales, panel = rows[:padded*rowBytes], scales[:padded], panel[:s.PanelBytes(depth)]
+	flag := 0
+	if accumulate {
+		flag = 1
 	}
+	for row := 0; row < count; {
+		routine, taken := s.eightBit.tile, TileRows
+		if count-row <= mostSingleRows && s.eightBit.row != nil {
+			routine, taken = s.eightBit.row, 1
+		}
+		if routine == nil {
+			s.tileInGo(out[row*outStride:], outStride, rows[row*rowBytes:], scales[row:], panel, depth, accumulate)
+		} else {
+			ahead := len(panel) + min(row/TileRows, prefetchTiles-1)*len(panel)/prefetchTiles
+			routine(&out[row*outStride], 4*outStride, &rows[row*rowBytes], rowBytes, &scales[row], &panel[0],
+				depth/4, flag, ahead)
+		}
+		row += taken
+	}
+}
+
+func (s *Set) tileInGo(
+	out []float32,
+	outStride int,
+	rows []byte,
+	scales []float32,
+	panel []byte,
+	depth int,
+	accumulate bool,
+) {
+	rowBytes := s.RowBytes(depth)
 	stride := 4 * s.PanelCols
 	for col := range s.PanelCols {
 		column := panel[4*col:]

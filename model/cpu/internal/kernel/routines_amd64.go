@@ -45,7 +45,16 @@ func addRowsAVX2(out *float32, weights *float32, rows *float32, stride int, coun
 func pairUpAVX2(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
 
 //go:noescape
-func narrowAVX2(out *int32, x *float32, gain *float32, n int, factor float32)
+func rowSquaresAVX2(out *float32, x *float32, stride int, count int, n int)
+
+//go:noescape
+func rowHighestAVX2(out *float32, x *float32, stride int, count int, n int)
+
+//go:noescape
+func weighAVX2(totals *float32, x *float32, stride int, count int, n int, shifts *float32, gain *float32)
+
+//go:noescape
+func narrowAVX2(out *int32, outStride int, x *float32, stride int, count int, n int, factors *float32)
 
 //go:noescape
 func productWordsAVX2(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
@@ -93,7 +102,16 @@ func addRowsAVX512(out *float32, weights *float32, rows *float32, stride int, co
 func pairUpAVX512(out *int32, low *float32, high *float32, n int, lowFactor float32, highFactor float32)
 
 //go:noescape
-func narrowAVX512(out *int32, x *float32, gain *float32, n int, factor float32)
+func rowSquaresAVX512(out *float32, x *float32, stride int, count int, n int)
+
+//go:noescape
+func rowHighestAVX512(out *float32, x *float32, stride int, count int, n int)
+
+//go:noescape
+func weighAVX512(totals *float32, x *float32, stride int, count int, n int, shifts *float32, gain *float32)
+
+//go:noescape
+func narrowAVX512(out *int32, outStride int, x *float32, stride int, count int, n int, factors *float32)
 
 //go:noescape
 func productWordsAVX512(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
@@ -114,61 +132,61 @@ func groupBoundsAVX2(x *float32, n int, factor float32) (pair float32, squares f
 func groupCorrectionsAVX2(row *byte, n int)
 
 //go:noescape
-func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func productFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func productFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func productFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func productFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func productFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 
 //go:noescape
-func rowFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)

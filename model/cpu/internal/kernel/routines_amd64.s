@@ -70,7 +70,7 @@ sweep:
 	RET
 
 // func hadamardAVX2(out *float32, x *float32, n int) float32
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, AVX2, FMA3, MMX+, SSE
 TEXT ·hadamardAVX2(SB), NOSPLIT, $0-28
 	MOVQ   out+0(FP), AX
 	MOVQ   x+8(FP), CX
@@ -79,6 +79,10 @@ TEXT ·hadamardAVX2(SB), NOSPLIT, $0-28
 	XORQ   BX, BX
 
 loop:
+	PREFETCHT0   2048(CX)(BX*4)
+	PREFETCHT0   2112(CX)(BX*4)
+	PREFETCHT0   2176(CX)(BX*4)
+	PREFETCHT0   2240(CX)(BX*4)
 	VMOVUPS      (CX)(BX*4), Y0
 	VPERMILPS    $0xb1, Y0, Y9
 	VFMADD132PS  signs1<>+0(SB), Y9, Y0
@@ -756,26 +760,241 @@ DATA splat0000ffff<>+48(SB)/8, $0x0000ffff0000ffff
 DATA splat0000ffff<>+56(SB)/8, $0x0000ffff0000ffff
 GLOBL splat0000ffff<>(SB), RODATA|NOPTR, $64
 
-// func narrowAVX2(out *int32, x *float32, gain *float32, n int, factor float32)
-// Requires: AVX, AVX2
-TEXT ·narrowAVX2(SB), NOSPLIT, $0-36
-	MOVQ         out+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         gain+16(FP), DX
-	VBROADCASTSS factor+32(FP), Y1
-	MOVQ         n+24(FP), BX
-	XORQ         SI, SI
+// func rowSquaresAVX2(out *float32, x *float32, stride int, count int, n int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·rowSquaresAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), AX
+	MOVQ stride+16(FP), CX
+	MOVQ x+8(FP), DX
+	MOVQ stride+16(FP), BX
+	MOVQ count+24(FP), SI
+
+row:
+	VXORPS Y0, Y0, Y0
+	MOVQ   n+32(FP), DI
+	XORQ   R8, R8
 
 loop:
-	VMULPS       (DX)(SI*4), Y1, Y0
-	VMULPS       (CX)(SI*4), Y0, Y0
+	LEAQ         (DX)(CX*8), R9
+	PREFETCHT0   (R9)(R8*4)
+	PREFETCHT0   64(R9)(R8*4)
+	PREFETCHT0   128(R9)(R8*4)
+	PREFETCHT0   192(R9)(R8*4)
+	VMOVUPS      (DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      32(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      64(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      96(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      128(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      160(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      192(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	VMOVUPS      224(DX)(R8*4), Y1
+	VFMADD231PS  Y1, Y1, Y0
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, DI
+	JL           loop
+	VEXTRACTF128 $0x01, Y0, X15
+	VADDPS       X15, X0, X0
+	VPERMILPS    $0x4e, X0, X15
+	VADDPS       X15, X0, X0
+	VPERMILPS    $0xb1, X0, X15
+	VADDPS       X15, X0, X0
+	VMOVSS       X0, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         SI
+	JNZ          row
+	VZEROUPPER
+	RET
+
+// func rowHighestAVX2(out *float32, x *float32, stride int, count int, n int)
+// Requires: AVX
+TEXT ·rowHighestAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ stride+16(FP), DX
+	MOVQ count+24(FP), BX
+
+row:
+	VMOVUPS (CX), Y0
+	MOVQ    n+32(FP), SI
+	XORQ    DI, DI
+
+loop:
+	VMAXPS       (CX)(DI*4), Y0, Y0
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JL           loop
+	VEXTRACTF128 $0x01, Y0, X15
+	VMAXPS       X15, X0, X0
+	VPERMILPS    $0x4e, X0, X15
+	VMAXPS       X15, X0, X0
+	VPERMILPS    $0xb1, X0, X15
+	VMAXPS       X15, X0, X0
+	VMOVSS       X0, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         DX, CX
+	DECQ         BX
+	JNZ          row
+	VZEROUPPER
+	RET
+
+// func weighAVX2(totals *float32, x *float32, stride int, count int, n int, shifts *float32, gain *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·weighAVX2(SB), NOSPLIT, $0-56
+	MOVQ totals+0(FP), AX
+	MOVQ shifts+40(FP), CX
+	MOVQ gain+48(FP), DX
+	MOVQ x+8(FP), BX
+	MOVQ stride+16(FP), SI
+	MOVQ count+24(FP), DI
+
+row:
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VBROADCASTSS (CX), Y4
+	ADDQ         $0x04, CX
+	MOVQ         n+32(FP), R8
+	XORQ         R9, R9
+
+loop:
+	VMOVUPS      (BX)(R9*4), Y1
+	VSUBPS       Y4, Y1, Y1
+	VMOVUPS      splatc29044fe<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VCVTPS2DQ    Y1, Y2
+	VCVTDQ2PS    Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMOVUPS      splat3d61fbb0<>+0(SB), Y3
+	VFMADD213PS  splat3e786f0d<>+0(SB), Y1, Y3
+	VFMADD213PS  splat3f31798d<>+0(SB), Y1, Y3
+	VFMADD213PS  splat3f7ffb49<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y3, Y3
+	VADDPS       Y3, Y5, Y5
+	VMULPS       (DX)(R9*4), Y3, Y3
+	VMOVUPS      Y3, (BX)(R9*4)
+	VADDPS       Y3, Y6, Y6
+	VMAXPS       Y3, Y7, Y7
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, R8
+	JL           loop
+	VEXTRACTF128 $0x01, Y5, X15
+	VADDPS       X15, X5, X5
+	VPERMILPS    $0x4e, X5, X15
+	VADDPS       X15, X5, X5
+	VPERMILPS    $0xb1, X5, X15
+	VADDPS       X15, X5, X5
+	VMOVSS       X5, (AX)
+	ADDQ         $0x04, AX
+	VEXTRACTF128 $0x01, Y6, X15
+	VADDPS       X15, X6, X6
+	VPERMILPS    $0x4e, X6, X15
+	VADDPS       X15, X6, X6
+	VPERMILPS    $0xb1, X6, X15
+	VADDPS       X15, X6, X6
+	VMOVSS       X6, (AX)
+	ADDQ         $0x04, AX
+	VEXTRACTF128 $0x01, Y7, X15
+	VMAXPS       X15, X7, X7
+	VPERMILPS    $0x4e, X7, X15
+	VMAXPS       X15, X7, X7
+	VPERMILPS    $0xb1, X7, X15
+	VMAXPS       X15, X7, X7
+	VMOVSS       X7, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          row
+	VZEROUPPER
+	RET
+
+DATA splatc29044fe<>+0(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+8(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+16(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+24(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+32(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+40(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+48(SB)/8, $0xc29044fec29044fe
+DATA splatc29044fe<>+56(SB)/8, $0xc29044fec29044fe
+GLOBL splatc29044fe<>(SB), RODATA|NOPTR, $64
+
+DATA splat3d61fbb0<>+0(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+8(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+16(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+24(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+32(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+40(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+48(SB)/8, $0x3d61fbb03d61fbb0
+DATA splat3d61fbb0<>+56(SB)/8, $0x3d61fbb03d61fbb0
+GLOBL splat3d61fbb0<>(SB), RODATA|NOPTR, $64
+
+DATA splat3e786f0d<>+0(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+8(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+16(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+24(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+32(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+40(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+48(SB)/8, $0x3e786f0d3e786f0d
+DATA splat3e786f0d<>+56(SB)/8, $0x3e786f0d3e786f0d
+GLOBL splat3e786f0d<>(SB), RODATA|NOPTR, $64
+
+DATA splat3f31798d<>+0(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+8(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+16(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+24(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+32(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+40(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+48(SB)/8, $0x3f31798d3f31798d
+DATA splat3f31798d<>+56(SB)/8, $0x3f31798d3f31798d
+GLOBL splat3f31798d<>(SB), RODATA|NOPTR, $64
+
+DATA splat3f7ffb49<>+0(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+8(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+16(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+24(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+32(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+40(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+48(SB)/8, $0x3f7ffb493f7ffb49
+DATA splat3f7ffb49<>+56(SB)/8, $0x3f7ffb493f7ffb49
+GLOBL splat3f7ffb49<>(SB), RODATA|NOPTR, $64
+
+// func narrowAVX2(out *int32, outStride int, x *float32, stride int, count int, n int, factors *float32)
+// Requires: AVX, AVX2
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ outStride+8(FP), CX
+	MOVQ factors+48(FP), DX
+	MOVQ x+16(FP), BX
+	MOVQ stride+24(FP), SI
+	MOVQ count+32(FP), DI
+
+row:
+	VBROADCASTSS (DX), Y1
+	MOVQ         n+40(FP), R8
+	XORQ         R9, R9
+
+loop:
+	VMULPS       (BX)(R9*4), Y1, Y0
 	VCVTPS2DQ    Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X2
 	VPACKSSDW    X2, X0, X0
-	VMOVUPS      X0, (AX)(SI*2)
-	ADDQ         $0x00000008, SI
-	CMPQ         SI, BX
+	VMOVUPS      X0, (AX)(R9*2)
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, R8
 	JL           loop
+	ADDQ         $0x04, DX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          row
 	VZEROUPPER
 	RET
 
@@ -1008,7 +1227,7 @@ sweep:
 	RET
 
 // func hadamardAVX512(out *float32, x *float32, n int) float32
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, SSE
 TEXT ·hadamardAVX512(SB), NOSPLIT, $0-28
 	MOVQ   out+0(FP), AX
 	MOVQ   x+8(FP), CX
@@ -1017,6 +1236,10 @@ TEXT ·hadamardAVX512(SB), NOSPLIT, $0-28
 	XORQ   BX, BX
 
 loop:
+	PREFETCHT0    2048(CX)(BX*4)
+	PREFETCHT0    2112(CX)(BX*4)
+	PREFETCHT0    2176(CX)(BX*4)
+	PREFETCHT0    2240(CX)(BX*4)
 	VMOVUPS       (CX)(BX*4), Z0
 	VPERMILPS     $0xb1, Z0, Z9
 	VFMADD132PS   signs1<>+0(SB), Z9, Z0
@@ -1479,24 +1702,192 @@ loop:
 	VZEROUPPER
 	RET
 
-// func narrowAVX512(out *int32, x *float32, gain *float32, n int, factor float32)
-// Requires: AVX, AVX512F
-TEXT ·narrowAVX512(SB), NOSPLIT, $0-36
-	MOVQ         out+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         gain+16(FP), DX
-	VBROADCASTSS factor+32(FP), Z1
-	MOVQ         n+24(FP), BX
-	XORQ         SI, SI
+// func rowSquaresAVX512(out *float32, x *float32, stride int, count int, n int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·rowSquaresAVX512(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), AX
+	MOVQ stride+16(FP), CX
+	MOVQ x+8(FP), DX
+	MOVQ stride+16(FP), BX
+	MOVQ count+24(FP), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	MOVQ   n+32(FP), DI
+	XORQ   R8, R8
 
 loop:
-	VMULPS    (DX)(SI*4), Z1, Z0
-	VMULPS    (CX)(SI*4), Z0, Z0
+	LEAQ          (DX)(CX*8), R9
+	PREFETCHT0    (R9)(R8*4)
+	PREFETCHT0    64(R9)(R8*4)
+	PREFETCHT0    128(R9)(R8*4)
+	PREFETCHT0    192(R9)(R8*4)
+	VMOVUPS       (DX)(R8*4), Z1
+	VFMADD231PS   Z1, Z1, Z0
+	VMOVUPS       64(DX)(R8*4), Z1
+	VFMADD231PS   Z1, Z1, Z0
+	VMOVUPS       128(DX)(R8*4), Z1
+	VFMADD231PS   Z1, Z1, Z0
+	VMOVUPS       192(DX)(R8*4), Z1
+	VFMADD231PS   Z1, Z1, Z0
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, DI
+	JL            loop
+	VEXTRACTF64X4 $0x01, Z0, Y15
+	VADDPS        Y15, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X15
+	VADDPS        X15, X0, X0
+	VPERMILPS     $0x4e, X0, X15
+	VADDPS        X15, X0, X0
+	VPERMILPS     $0xb1, X0, X15
+	VADDPS        X15, X0, X0
+	VMOVSS        X0, (AX)
+	ADDQ          $0x04, AX
+	ADDQ          BX, DX
+	DECQ          SI
+	JNZ           row
+	VZEROUPPER
+	RET
+
+// func rowHighestAVX512(out *float32, x *float32, stride int, count int, n int)
+// Requires: AVX, AVX512F
+TEXT ·rowHighestAVX512(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ stride+16(FP), DX
+	MOVQ count+24(FP), BX
+
+row:
+	VMOVUPS (CX), Z0
+	MOVQ    n+32(FP), SI
+	XORQ    DI, DI
+
+loop:
+	VMAXPS        (CX)(DI*4), Z0, Z0
+	ADDQ          $0x00000010, DI
+	CMPQ          DI, SI
+	JL            loop
+	VEXTRACTF64X4 $0x01, Z0, Y15
+	VMAXPS        Y15, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X15
+	VMAXPS        X15, X0, X0
+	VPERMILPS     $0x4e, X0, X15
+	VMAXPS        X15, X0, X0
+	VPERMILPS     $0xb1, X0, X15
+	VMAXPS        X15, X0, X0
+	VMOVSS        X0, (AX)
+	ADDQ          $0x04, AX
+	ADDQ          DX, CX
+	DECQ          BX
+	JNZ           row
+	VZEROUPPER
+	RET
+
+// func weighAVX512(totals *float32, x *float32, stride int, count int, n int, shifts *float32, gain *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·weighAVX512(SB), NOSPLIT, $0-56
+	MOVQ totals+0(FP), AX
+	MOVQ shifts+40(FP), CX
+	MOVQ gain+48(FP), DX
+	MOVQ x+8(FP), BX
+	MOVQ stride+16(FP), SI
+	MOVQ count+24(FP), DI
+
+row:
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VBROADCASTSS (CX), Z4
+	ADDQ         $0x04, CX
+	MOVQ         n+32(FP), R8
+	XORQ         R9, R9
+
+loop:
+	VMOVUPS       (BX)(R9*4), Z1
+	VSUBPS        Z4, Z1, Z1
+	VMOVUPS       splatc29044fe<>+0(SB), Z3
+	VMAXPS        Z1, Z3, Z1
+	VCVTPS2DQ     Z1, Z2
+	VCVTDQ2PS     Z2, Z3
+	VSUBPS        Z3, Z1, Z1
+	VMOVUPS       splat3d61fbb0<>+0(SB), Z3
+	VFMADD213PS   splat3e786f0d<>+0(SB), Z1, Z3
+	VFMADD213PS   splat3f31798d<>+0(SB), Z1, Z3
+	VFMADD213PS   splat3f7ffb49<>+0(SB), Z1, Z3
+	VPSLLD        $0x17, Z2, Z2
+	VPADDD        Z2, Z3, Z3
+	VADDPS        Z3, Z5, Z5
+	VMULPS        (DX)(R9*4), Z3, Z3
+	VMOVUPS       Z3, (BX)(R9*4)
+	VADDPS        Z3, Z6, Z6
+	VMAXPS        Z3, Z7, Z7
+	ADDQ          $0x00000010, R9
+	CMPQ          R9, R8
+	JL            loop
+	VEXTRACTF64X4 $0x01, Z5, Y15
+	VADDPS        Y15, Y5, Y5
+	VEXTRACTF128  $0x01, Y5, X15
+	VADDPS        X15, X5, X5
+	VPERMILPS     $0x4e, X5, X15
+	VADDPS        X15, X5, X5
+	VPERMILPS     $0xb1, X5, X15
+	VADDPS        X15, X5, X5
+	VMOVSS        X5, (AX)
+	ADDQ          $0x04, AX
+	VEXTRACTF64X4 $0x01, Z6, Y15
+	VADDPS        Y15, Y6, Y6
+	VEXTRACTF128  $0x01, Y6, X15
+	VADDPS        X15, X6, X6
+	VPERMILPS     $0x4e, X6, X15
+	VADDPS        X15, X6, X6
+	VPERMILPS     $0xb1, X6, X15
+	VADDPS        X15, X6, X6
+	VMOVSS        X6, (AX)
+	ADDQ          $0x04, AX
+	VEXTRACTF64X4 $0x01, Z7, Y15
+	VMAXPS        Y15, Y7, Y7
+	VEXTRACTF128  $0x01, Y7, X15
+	VMAXPS        X15, X7, X7
+	VPERMILPS     $0x4e, X7, X15
+	VMAXPS        X15, X7, X7
+	VPERMILPS     $0xb1, X7, X15
+	VMAXPS        X15, X7, X7
+	VMOVSS        X7, (AX)
+	ADDQ          $0x04, AX
+	ADDQ          SI, BX
+	DECQ          DI
+	JNZ           row
+	VZEROUPPER
+	RET
+
+// func narrowAVX512(out *int32, outStride int, x *float32, stride int, count int, n int, factors *float32)
+// Requires: AVX, AVX512F
+TEXT ·narrowAVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ outStride+8(FP), CX
+	MOVQ factors+48(FP), DX
+	MOVQ x+16(FP), BX
+	MOVQ stride+24(FP), SI
+	MOVQ count+32(FP), DI
+
+row:
+	VBROADCASTSS (DX), Z1
+	MOVQ         n+40(FP), R8
+	XORQ         R9, R9
+
+loop:
+	VMULPS    (BX)(R9*4), Z1, Z0
 	VCVTPS2DQ Z0, Z0
-	VPMOVSDW  Z0, (AX)(SI*2)
-	ADDQ      $0x00000010, SI
-	CMPQ      SI, BX
+	VPMOVSDW  Z0, Y0
+	VMOVUPS   Y0, (AX)(R9*2)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R8
 	JL        loop
+	ADDQ      $0x04, DX
+	ADDQ      CX, AX
+	ADDQ      SI, BX
+	DECQ      DI
+	JNZ       row
 	VZEROUPPER
 	RET
 
@@ -2318,9 +2709,9 @@ DATA splat7f7f7f7f<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA splat7f7f7f7f<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL splat7f7f7f7f<>(SB), RODATA|NOPTR, $64
 
-// func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func productInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
-TEXT ·productInt8AVX512VNNI(SB), NOSPLIT, $0-64
+TEXT ·productInt8AVX512VNNI(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), DX
 	LEAQ       (DX)(DX*2), CX
@@ -2375,51 +2766,56 @@ TEXT ·productInt8AVX512VNNI(SB), NOSPLIT, $0-64
 	VMOVUPS    128(AX), Z22
 	VMOVUPS    192(AX), Z23
 	LEAQ       512(AX), CX
-	MOVQ       a+16(FP), DX
-	MOVQ       aStride+24(FP), SI
-	LEAQ       (SI)(SI*2), BX
-	ADDQ       DX, BX
-	MOVQ       steps+48(FP), DI
+	MOVQ       panel+40(FP), DX
+	MOVQ       ahead+64(FP), BX
+	ADDQ       BX, DX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DI
+	LEAQ       (DI)(DI*2), SI
+	ADDQ       BX, SI
+	MOVQ       steps+48(FP), R8
 
 sweep:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
 	VMOVUPS      192(CX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (BX), Z28
+	PREFETCHT1   (DX)
+	ADDQ         $0x20, DX
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (DX)(SI*1), Z28
+	VBROADCASTSS (BX)(DI*1), Z28
 	VPDPBUSD     Z24, Z28, Z4
 	VPDPBUSD     Z25, Z28, Z5
 	VPDPBUSD     Z26, Z28, Z6
 	VPDPBUSD     Z27, Z28, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (BX)(DI*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (BX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z12
 	VPDPBUSD     Z25, Z28, Z13
 	VPDPBUSD     Z26, Z28, Z14
 	VPDPBUSD     Z27, Z28, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (SI)(DI*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
 	VPDPBUSD     Z27, Z28, Z19
-	VBROADCASTSS (BX)(SI*2), Z28
+	VBROADCASTSS (SI)(DI*2), Z28
 	VPDPBUSD     Z24, Z28, Z20
 	VPDPBUSD     Z25, Z28, Z21
 	VPDPBUSD     Z26, Z28, Z22
 	VPDPBUSD     Z27, Z28, Z23
-	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
 	ADDQ         $0x00000100, CX
-	DECQ         DI
+	DECQ         R8
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
 	VBROADCASTSS (CX), Z28
@@ -2560,9 +2956,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func productInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512BW, AVX512F, MMX+
-TEXT ·productInt8AVX512BW(SB), NOSPLIT, $0-64
+TEXT ·productInt8AVX512BW(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), DX
 	LEAQ       (DX)(DX*2), CX
@@ -2617,35 +3013,36 @@ TEXT ·productInt8AVX512BW(SB), NOSPLIT, $0-64
 	VMOVUPS    128(AX), Z22
 	VMOVUPS    192(AX), Z23
 	LEAQ       512(AX), CX
-	MOVQ       a+16(FP), DX
-	MOVQ       aStride+24(FP), SI
-	LEAQ       (SI)(SI*2), BX
-	ADDQ       DX, BX
-	MOVQ       steps+48(FP), DI
+	MOVQ       panel+40(FP), DX
+	MOVQ       ahead+64(FP), BX
+	ADDQ       BX, DX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DI
+	LEAQ       (DI)(DI*2), SI
+	ADDQ       BX, SI
+	MOVQ       steps+48(FP), R8
 
 sweep:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
 	VMOVUPS      192(CX), Z27
-	VBROADCASTSS (DX), Z28
-	PREFETCHT1   4096(CX)
+	VBROADCASTSS (BX), Z28
+	PREFETCHT1   (DX)
+	ADDQ         $0x20, DX
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z0, Z0
-	PREFETCHT1   4160(CX)
 	VPMADDUBSW   Z25, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z1, Z1
-	PREFETCHT1   4224(CX)
 	VPMADDUBSW   Z26, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z2, Z2
-	PREFETCHT1   4288(CX)
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z3, Z3
-	VBROADCASTSS (DX)(SI*1), Z28
+	VBROADCASTSS (BX)(DI*1), Z28
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z4, Z4
@@ -2658,7 +3055,7 @@ sweep:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z7, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (BX)(DI*2), Z28
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z8, Z8
@@ -2671,7 +3068,7 @@ sweep:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z11, Z11
-	VBROADCASTSS (BX), Z28
+	VBROADCASTSS (SI), Z28
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z12, Z12
@@ -2684,7 +3081,7 @@ sweep:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z15, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (SI)(DI*1), Z28
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z16, Z16
@@ -2697,7 +3094,7 @@ sweep:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z19, Z19
-	VBROADCASTSS (BX)(SI*2), Z28
+	VBROADCASTSS (SI)(DI*2), Z28
 	VPMADDUBSW   Z24, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z20, Z20
@@ -2710,10 +3107,10 @@ sweep:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPMADDWD     splat00010001<>+0(SB), Z29, Z29
 	VPADDD       Z29, Z23, Z23
-	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
 	ADDQ         $0x00000100, CX
-	DECQ         DI
+	DECQ         R8
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
 	VBROADCASTSS (CX), Z28
@@ -2864,9 +3261,9 @@ DATA splat00010001<>+48(SB)/8, $0x0001000100010001
 DATA splat00010001<>+56(SB)/8, $0x0001000100010001
 GLOBL splat00010001<>(SB), RODATA|NOPTR, $64
 
-// func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func productInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, MMX+
-TEXT ·productInt8AVX2VNNI(SB), NOSPLIT, $0-64
+TEXT ·productInt8AVX2VNNI(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), DX
 	LEAQ       (DX)(DX*2), CX
@@ -2891,16 +3288,21 @@ TEXT ·productInt8AVX2VNNI(SB), NOSPLIT, $0-64
 	VMOVUPS    (AX), Y10
 	VMOVUPS    32(AX), Y11
 	LEAQ       128(AX), CX
-	MOVQ       a+16(FP), DX
-	MOVQ       aStride+24(FP), SI
-	LEAQ       (SI)(SI*2), BX
-	ADDQ       DX, BX
-	MOVQ       steps+48(FP), DI
+	MOVQ       panel+40(FP), DX
+	MOVQ       ahead+64(FP), BX
+	ADDQ       BX, DX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DI
+	LEAQ       (DI)(DI*2), SI
+	ADDQ       BX, SI
+	MOVQ       steps+48(FP), R8
 
 sweep:
 	VMOVUPS      (CX), Y12
 	VMOVUPS      32(CX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (BX), Y14
+	PREFETCHT1   (DX)
+	ADDQ         $0x08, DX
 	BYTE         $0xc4
 	BYTE         $0xc2
 	BYTE         $0x0d
@@ -2911,7 +3313,7 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xcd
-	VBROADCASTSS (DX)(SI*1), Y14
+	VBROADCASTSS (BX)(DI*1), Y14
 	BYTE         $0xc4
 	BYTE         $0xc2
 	BYTE         $0x0d
@@ -2922,7 +3324,7 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xdd
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (BX)(DI*2), Y14
 	BYTE         $0xc4
 	BYTE         $0xc2
 	BYTE         $0x0d
@@ -2933,7 +3335,7 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xed
-	VBROADCASTSS (BX), Y14
+	VBROADCASTSS (SI), Y14
 	BYTE         $0xc4
 	BYTE         $0xc2
 	BYTE         $0x0d
@@ -2944,7 +3346,7 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xfd
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (SI)(DI*1), Y14
 	BYTE         $0xc4
 	BYTE         $0x42
 	BYTE         $0x0d
@@ -2955,7 +3357,7 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xcd
-	VBROADCASTSS (BX)(SI*2), Y14
+	VBROADCASTSS (SI)(DI*2), Y14
 	BYTE         $0xc4
 	BYTE         $0x42
 	BYTE         $0x0d
@@ -2966,10 +3368,10 @@ sweep:
 	BYTE         $0x0d
 	BYTE         $0x50
 	BYTE         $0xdd
-	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
 	ADDQ         $0x00000040, CX
-	DECQ         DI
+	DECQ         R8
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
 	VBROADCASTSS (CX), Y14
@@ -3050,9 +3452,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func productInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512VL, AVX512VNNI, MMX+
-TEXT ·productInt8AVX2EVEX(SB), NOSPLIT, $0-64
+TEXT ·productInt8AVX2EVEX(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), DX
 	LEAQ       (DX)(DX*2), CX
@@ -3077,37 +3479,42 @@ TEXT ·productInt8AVX2EVEX(SB), NOSPLIT, $0-64
 	VMOVUPS    (AX), Y10
 	VMOVUPS    32(AX), Y11
 	LEAQ       128(AX), CX
-	MOVQ       a+16(FP), DX
-	MOVQ       aStride+24(FP), SI
-	LEAQ       (SI)(SI*2), BX
-	ADDQ       DX, BX
-	MOVQ       steps+48(FP), DI
+	MOVQ       panel+40(FP), DX
+	MOVQ       ahead+64(FP), BX
+	ADDQ       BX, DX
+	MOVQ       a+16(FP), BX
+	MOVQ       aStride+24(FP), DI
+	LEAQ       (DI)(DI*2), SI
+	ADDQ       BX, SI
+	MOVQ       steps+48(FP), R8
 
 sweep:
 	VMOVUPS      (CX), Y12
 	VMOVUPS      32(CX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (BX), Y14
+	PREFETCHT1   (DX)
+	ADDQ         $0x08, DX
 	VPDPBUSD     Y12, Y14, Y0
 	VPDPBUSD     Y13, Y14, Y1
-	VBROADCASTSS (DX)(SI*1), Y14
+	VBROADCASTSS (BX)(DI*1), Y14
 	VPDPBUSD     Y12, Y14, Y2
 	VPDPBUSD     Y13, Y14, Y3
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (BX)(DI*2), Y14
 	VPDPBUSD     Y12, Y14, Y4
 	VPDPBUSD     Y13, Y14, Y5
-	VBROADCASTSS (BX), Y14
+	VBROADCASTSS (SI), Y14
 	VPDPBUSD     Y12, Y14, Y6
 	VPDPBUSD     Y13, Y14, Y7
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (SI)(DI*1), Y14
 	VPDPBUSD     Y12, Y14, Y8
 	VPDPBUSD     Y13, Y14, Y9
-	VBROADCASTSS (BX)(SI*2), Y14
+	VBROADCASTSS (SI)(DI*2), Y14
 	VPDPBUSD     Y12, Y14, Y10
 	VPDPBUSD     Y13, Y14, Y11
-	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
 	ADDQ         $0x00000040, CX
-	DECQ         DI
+	DECQ         R8
 	JNZ          sweep
 	MOVQ         rowScales+32(FP), CX
 	VBROADCASTSS (CX), Y14
@@ -3188,9 +3595,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func productGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX2, MMX+
-TEXT ·productGroupedAVX2(SB), NOSPLIT, $416-64
+TEXT ·productGroupedAVX2(SB), NOSPLIT, $416-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), DX
 	LEAQ       (DX)(DX*2), CX
@@ -3227,8 +3634,13 @@ TEXT ·productGroupedAVX2(SB), NOSPLIT, $416-64
 	SHRQ       $0x01, R9
 	IMUL3Q     $0x08, R9, R10
 	SUBQ       $0x04, R10
+	MOVQ       panel+40(FP), R11
+	MOVQ       ahead+64(FP), R12
+	ADDQ       R12, R11
 
 group:
+	PREFETCHT1   (R11)
+	ADDQ         $0x40, R11
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (BX), Y14
@@ -3628,9 +4040,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func productFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func productFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
-TEXT ·productFourBitAVX512VNNI(SB), NOSPLIT, $0-48
+TEXT ·productFourBitAVX512VNNI(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), DX
 	LEAQ (DX)(DX*2), CX
@@ -3641,15 +4053,16 @@ TEXT ·productFourBitAVX512VNNI(SB), NOSPLIT, $0-48
 	ADDQ BX, SI
 	MOVQ panel+32(FP), R8
 	MOVQ groups+40(FP), R9
+	MOVQ units+48(FP), R10
 
 group:
-	VMOVUPS      256(R8), Z24
+	VMOVUPS      128(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(R8), Z25
+	VMOVUPS      192(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(R8), Z26
+	VMOVUPS      256(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(R8), Z27
+	VMOVUPS      320(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS (BX), Z28
 	VXORPS       Z0, Z0, Z0
@@ -3705,16 +4118,16 @@ group:
 	VPDPBUSD     Z28, Z26, Z22
 	VXORPS       Z23, Z23, Z23
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      256(R8), Z24
+	VMOVUPS      128(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(R8), Z25
+	VMOVUPS      192(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(R8), Z26
+	VMOVUPS      256(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(R8), Z27
+	VMOVUPS      320(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 4(BX), Z28
@@ -3747,13 +4160,13 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      512(R8), Z24
+	VMOVUPS      384(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(R8), Z25
+	VMOVUPS      448(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(R8), Z26
+	VMOVUPS      512(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(R8), Z27
+	VMOVUPS      576(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 8(BX), Z28
 	VPDPBUSD     Z28, Z24, Z0
@@ -3785,16 +4198,16 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      512(R8), Z24
+	VMOVUPS      384(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(R8), Z25
+	VMOVUPS      448(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(R8), Z26
+	VMOVUPS      512(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(R8), Z27
+	VMOVUPS      576(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 12(BX), Z28
@@ -3827,13 +4240,13 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      768(R8), Z24
+	VMOVUPS      640(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(R8), Z25
+	VMOVUPS      704(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(R8), Z26
+	VMOVUPS      768(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(R8), Z27
+	VMOVUPS      832(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 16(BX), Z28
 	VPDPBUSD     Z28, Z24, Z0
@@ -3865,16 +4278,16 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      768(R8), Z24
+	VMOVUPS      640(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(R8), Z25
+	VMOVUPS      704(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(R8), Z26
+	VMOVUPS      768(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(R8), Z27
+	VMOVUPS      832(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 20(BX), Z28
@@ -3907,13 +4320,13 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      1024(R8), Z24
+	VMOVUPS      896(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(R8), Z25
+	VMOVUPS      960(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(R8), Z26
+	VMOVUPS      1024(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(R8), Z27
+	VMOVUPS      1088(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 24(BX), Z28
 	VPDPBUSD     Z28, Z24, Z0
@@ -3945,16 +4358,16 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
-	VMOVUPS      1024(R8), Z24
+	VMOVUPS      896(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(R8), Z25
+	VMOVUPS      960(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(R8), Z26
+	VMOVUPS      1024(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(R8), Z27
+	VMOVUPS      1088(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 28(BX), Z28
@@ -3987,10 +4400,33 @@ group:
 	VPDPBUSD     Z28, Z25, Z21
 	VPDPBUSD     Z28, Z26, Z22
 	VPDPBUSD     Z28, Z27, Z23
+	TESTQ        R10, R10
+	JNZ          scalesInSteps
 	VCVTPH2PS    (R8), Z24
 	VCVTPH2PS    32(R8), Z25
 	VCVTPH2PS    64(R8), Z26
 	VCVTPH2PS    96(R8), Z27
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (R10), Z24
+	VCVTPH2PS 32(R10), Z25
+	VCVTPH2PS 64(R10), Z26
+	VCVTPH2PS 96(R10), Z27
+	VPMOVZXBD (R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 16(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 32(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 48(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+scalesLoaded:
 	VBROADCASTSS 32(BX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z28, Z0, Z0
@@ -4069,10 +4505,33 @@ group:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       Z28, Z23, Z23
 	VFMADD213PS  192(CX)(DX*2), Z27, Z23
-	VCVTPH2PS    128(R8), Z24
-	VCVTPH2PS    160(R8), Z25
-	VCVTPH2PS    192(R8), Z26
-	VCVTPH2PS    224(R8), Z27
+	TESTQ        R10, R10
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Z24, Z24
+	VMULPS       splatc1000000<>+0(SB), Z25, Z25
+	VMULPS       splatc1000000<>+0(SB), Z26, Z26
+	VMULPS       splatc1000000<>+0(SB), Z27, Z27
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 128(R10), Z24
+	VCVTPH2PS 160(R10), Z25
+	VCVTPH2PS 192(R10), Z26
+	VCVTPH2PS 224(R10), Z27
+	VPMOVZXBD 64(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 80(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 96(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 112(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+offsetsLoaded:
 	VBROADCASTSS 36(BX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VMOVUPS      Z0, (AX)
@@ -4129,7 +4588,7 @@ group:
 	VMOVUPS      Z23, 192(CX)(DX*2)
 	ADDQ         $0x28, BX
 	ADDQ         $0x28, SI
-	ADDQ         $0x00000500, R8
+	ADDQ         $0x00000480, R8
 	DECQ         R9
 	JNZ          group
 	VZEROUPPER
@@ -4145,9 +4604,19 @@ DATA splat0f0f0f0f<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA splat0f0f0f0f<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL splat0f0f0f0f<>(SB), RODATA|NOPTR, $64
 
-// func productFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+DATA splatc1000000<>+0(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+8(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+16(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+24(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+32(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+40(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+48(SB)/8, $0xc1000000c1000000
+DATA splatc1000000<>+56(SB)/8, $0xc1000000c1000000
+GLOBL splatc1000000<>(SB), RODATA|NOPTR, $64
+
+// func productFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·productFourBitAVX512BW(SB), NOSPLIT, $0-48
+TEXT ·productFourBitAVX512BW(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), DX
 	LEAQ (DX)(DX*2), CX
@@ -4158,15 +4627,16 @@ TEXT ·productFourBitAVX512BW(SB), NOSPLIT, $0-48
 	ADDQ BX, SI
 	MOVQ panel+32(FP), R8
 	MOVQ groups+40(FP), R9
+	MOVQ units+48(FP), R10
 
 group:
-	VMOVUPS      256(R8), Z24
+	VMOVUPS      128(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(R8), Z25
+	VMOVUPS      192(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(R8), Z26
+	VMOVUPS      256(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(R8), Z27
+	VMOVUPS      320(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS (BX), Z28
 	VPMADDUBSW   Z28, Z24, Z0
@@ -4198,16 +4668,16 @@ group:
 	VPMADDUBSW   Z28, Z25, Z21
 	VPMADDUBSW   Z28, Z26, Z22
 	VPMADDUBSW   Z28, Z27, Z23
-	VMOVUPS      256(R8), Z24
+	VMOVUPS      128(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(R8), Z25
+	VMOVUPS      192(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(R8), Z26
+	VMOVUPS      256(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(R8), Z27
+	VMOVUPS      320(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 4(BX), Z28
@@ -4264,13 +4734,13 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      512(R8), Z24
+	VMOVUPS      384(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(R8), Z25
+	VMOVUPS      448(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(R8), Z26
+	VMOVUPS      512(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(R8), Z27
+	VMOVUPS      576(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 8(BX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -4326,16 +4796,16 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      512(R8), Z24
+	VMOVUPS      384(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(R8), Z25
+	VMOVUPS      448(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(R8), Z26
+	VMOVUPS      512(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(R8), Z27
+	VMOVUPS      576(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 12(BX), Z28
@@ -4392,13 +4862,13 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      768(R8), Z24
+	VMOVUPS      640(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(R8), Z25
+	VMOVUPS      704(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(R8), Z26
+	VMOVUPS      768(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(R8), Z27
+	VMOVUPS      832(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 16(BX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -4454,16 +4924,16 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      768(R8), Z24
+	VMOVUPS      640(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(R8), Z25
+	VMOVUPS      704(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(R8), Z26
+	VMOVUPS      768(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(R8), Z27
+	VMOVUPS      832(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 20(BX), Z28
@@ -4520,13 +4990,13 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      1024(R8), Z24
+	VMOVUPS      896(R8), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(R8), Z25
+	VMOVUPS      960(R8), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(R8), Z26
+	VMOVUPS      1024(R8), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(R8), Z27
+	VMOVUPS      1088(R8), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 24(BX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -4582,16 +5052,16 @@ group:
 	VPADDW       Z29, Z22, Z22
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z23, Z23
-	VMOVUPS      1024(R8), Z24
+	VMOVUPS      896(R8), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(R8), Z25
+	VMOVUPS      960(R8), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(R8), Z26
+	VMOVUPS      1024(R8), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(R8), Z27
+	VMOVUPS      1088(R8), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 28(BX), Z28
@@ -4673,10 +5143,33 @@ group:
 	VPMADDWD     Z28, Z21, Z21
 	VPMADDWD     Z28, Z22, Z22
 	VPMADDWD     Z28, Z23, Z23
+	TESTQ        R10, R10
+	JNZ          scalesInSteps
 	VCVTPH2PS    (R8), Z24
 	VCVTPH2PS    32(R8), Z25
 	VCVTPH2PS    64(R8), Z26
 	VCVTPH2PS    96(R8), Z27
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (R10), Z24
+	VCVTPH2PS 32(R10), Z25
+	VCVTPH2PS 64(R10), Z26
+	VCVTPH2PS 96(R10), Z27
+	VPMOVZXBD (R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 16(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 32(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 48(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+scalesLoaded:
 	VBROADCASTSS 32(BX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z28, Z0, Z0
@@ -4755,10 +5248,33 @@ group:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       Z28, Z23, Z23
 	VFMADD213PS  192(CX)(DX*2), Z27, Z23
-	VCVTPH2PS    128(R8), Z24
-	VCVTPH2PS    160(R8), Z25
-	VCVTPH2PS    192(R8), Z26
-	VCVTPH2PS    224(R8), Z27
+	TESTQ        R10, R10
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Z24, Z24
+	VMULPS       splatc1000000<>+0(SB), Z25, Z25
+	VMULPS       splatc1000000<>+0(SB), Z26, Z26
+	VMULPS       splatc1000000<>+0(SB), Z27, Z27
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 128(R10), Z24
+	VCVTPH2PS 160(R10), Z25
+	VCVTPH2PS 192(R10), Z26
+	VCVTPH2PS 224(R10), Z27
+	VPMOVZXBD 64(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 80(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 96(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 112(R8), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+offsetsLoaded:
 	VBROADCASTSS 36(BX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VMOVUPS      Z0, (AX)
@@ -4815,15 +5331,15 @@ group:
 	VMOVUPS      Z23, 192(CX)(DX*2)
 	ADDQ         $0x28, BX
 	ADDQ         $0x28, SI
-	ADDQ         $0x00000500, R8
+	ADDQ         $0x00000480, R8
 	DECQ         R9
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func productFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func productFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, F16C, FMA3
-TEXT ·productFourBitAVX2VNNI(SB), NOSPLIT, $0-48
+TEXT ·productFourBitAVX2VNNI(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), DX
 	LEAQ (DX)(DX*2), CX
@@ -4834,11 +5350,12 @@ TEXT ·productFourBitAVX2VNNI(SB), NOSPLIT, $0-48
 	ADDQ BX, SI
 	MOVQ panel+32(FP), R8
 	MOVQ groups+40(FP), R9
+	MOVQ units+48(FP), R10
 
 group:
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (BX), Y14
 	VXORPS       Y0, Y0, Y0
@@ -4918,10 +5435,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(BX), Y14
@@ -4990,9 +5507,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(BX), Y14
 	BYTE         $0xc4
@@ -5060,10 +5577,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(BX), Y14
@@ -5132,9 +5649,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(BX), Y14
 	BYTE         $0xc4
@@ -5202,10 +5719,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(BX), Y14
@@ -5274,9 +5791,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(BX), Y14
 	BYTE         $0xc4
@@ -5344,10 +5861,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(BX), Y14
@@ -5416,8 +5933,23 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xde
+	TESTQ        R10, R10
+	JNZ          scalesInSteps
 	VCVTPH2PS    (R8), Y12
 	VCVTPH2PS    16(R8), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (R10), Y12
+	VCVTPH2PS 16(R10), Y13
+	VPMOVZXBD (R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(BX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -5460,8 +5992,23 @@ group:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y14, Y11, Y11
 	VFMADD213PS  32(CX)(DX*2), Y13, Y11
-	VCVTPH2PS    32(R8), Y12
-	VCVTPH2PS    48(R8), Y13
+	TESTQ        R10, R10
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(R10), Y12
+	VCVTPH2PS 48(R10), Y13
+	VPMOVZXBD 16(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(BX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -5494,15 +6041,15 @@ group:
 	VMOVUPS      Y11, 32(CX)(DX*2)
 	ADDQ         $0x28, BX
 	ADDQ         $0x28, SI
-	ADDQ         $0x00000140, R8
+	ADDQ         $0x00000120, R8
 	DECQ         R9
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func productFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func productFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, AVX512VL, AVX512VNNI, F16C, FMA3
-TEXT ·productFourBitAVX2EVEX(SB), NOSPLIT, $0-48
+TEXT ·productFourBitAVX2EVEX(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), DX
 	LEAQ (DX)(DX*2), CX
@@ -5513,11 +6060,12 @@ TEXT ·productFourBitAVX2EVEX(SB), NOSPLIT, $0-48
 	ADDQ BX, SI
 	MOVQ panel+32(FP), R8
 	MOVQ groups+40(FP), R9
+	MOVQ units+48(FP), R10
 
 group:
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (BX), Y14
 	VXORPS       Y0, Y0, Y0
@@ -5549,10 +6097,10 @@ group:
 	VPDPBUSD     Y14, Y12, Y10
 	VXORPS       Y11, Y11, Y11
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(BX), Y14
@@ -5573,9 +6121,9 @@ group:
 	VBROADCASTSS 4(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(BX), Y14
 	VPDPBUSD     Y14, Y12, Y0
@@ -5595,10 +6143,10 @@ group:
 	VBROADCASTSS 8(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(BX), Y14
@@ -5619,9 +6167,9 @@ group:
 	VBROADCASTSS 12(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(BX), Y14
 	VPDPBUSD     Y14, Y12, Y0
@@ -5641,10 +6189,10 @@ group:
 	VBROADCASTSS 16(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(BX), Y14
@@ -5665,9 +6213,9 @@ group:
 	VBROADCASTSS 20(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(BX), Y14
 	VPDPBUSD     Y14, Y12, Y0
@@ -5687,10 +6235,10 @@ group:
 	VBROADCASTSS 24(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(BX), Y14
@@ -5711,8 +6259,23 @@ group:
 	VBROADCASTSS 28(SI)(DI*2), Y14
 	VPDPBUSD     Y14, Y12, Y10
 	VPDPBUSD     Y14, Y13, Y11
+	TESTQ        R10, R10
+	JNZ          scalesInSteps
 	VCVTPH2PS    (R8), Y12
 	VCVTPH2PS    16(R8), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (R10), Y12
+	VCVTPH2PS 16(R10), Y13
+	VPMOVZXBD (R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(BX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -5755,8 +6318,23 @@ group:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y14, Y11, Y11
 	VFMADD213PS  32(CX)(DX*2), Y13, Y11
-	VCVTPH2PS    32(R8), Y12
-	VCVTPH2PS    48(R8), Y13
+	TESTQ        R10, R10
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(R10), Y12
+	VCVTPH2PS 48(R10), Y13
+	VPMOVZXBD 16(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(BX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -5789,15 +6367,15 @@ group:
 	VMOVUPS      Y11, 32(CX)(DX*2)
 	ADDQ         $0x28, BX
 	ADDQ         $0x28, SI
-	ADDQ         $0x00000140, R8
+	ADDQ         $0x00000120, R8
 	DECQ         R9
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func productFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func productFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, F16C, FMA3
-TEXT ·productFourBitAVX2(SB), NOSPLIT, $0-48
+TEXT ·productFourBitAVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), DX
 	LEAQ (DX)(DX*2), CX
@@ -5808,11 +6386,12 @@ TEXT ·productFourBitAVX2(SB), NOSPLIT, $0-48
 	ADDQ BX, SI
 	MOVQ panel+32(FP), R8
 	MOVQ groups+40(FP), R9
+	MOVQ units+48(FP), R10
 
 group:
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (BX), Y14
 	VPMADDUBSW   Y14, Y12, Y0
@@ -5832,10 +6411,10 @@ group:
 	VBROADCASTSS (SI)(DI*2), Y14
 	VPMADDUBSW   Y14, Y12, Y10
 	VPMADDUBSW   Y14, Y13, Y11
-	VMOVUPS      64(R8), Y12
+	VMOVUPS      32(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(R8), Y13
+	VMOVUPS      64(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(BX), Y14
@@ -5868,9 +6447,9 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(BX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
@@ -5902,10 +6481,10 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      128(R8), Y12
+	VMOVUPS      96(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(R8), Y13
+	VMOVUPS      128(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(BX), Y14
@@ -5938,9 +6517,9 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(BX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
@@ -5972,10 +6551,10 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      192(R8), Y12
+	VMOVUPS      160(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(R8), Y13
+	VMOVUPS      192(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(BX), Y14
@@ -6008,9 +6587,9 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(BX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
@@ -6042,10 +6621,10 @@ group:
 	VPADDW       Y15, Y10, Y10
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y11, Y11
-	VMOVUPS      256(R8), Y12
+	VMOVUPS      224(R8), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(R8), Y13
+	VMOVUPS      256(R8), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(BX), Y14
@@ -6091,8 +6670,23 @@ group:
 	VPMADDWD     Y14, Y9, Y9
 	VPMADDWD     Y14, Y10, Y10
 	VPMADDWD     Y14, Y11, Y11
+	TESTQ        R10, R10
+	JNZ          scalesInSteps
 	VCVTPH2PS    (R8), Y12
 	VCVTPH2PS    16(R8), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (R10), Y12
+	VCVTPH2PS 16(R10), Y13
+	VPMOVZXBD (R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(BX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -6135,8 +6729,23 @@ group:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y14, Y11, Y11
 	VFMADD213PS  32(CX)(DX*2), Y13, Y11
-	VCVTPH2PS    32(R8), Y12
-	VCVTPH2PS    48(R8), Y13
+	TESTQ        R10, R10
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(R10), Y12
+	VCVTPH2PS 48(R10), Y13
+	VPMOVZXBD 16(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(R8), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(BX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -6169,15 +6778,15 @@ group:
 	VMOVUPS      Y11, 32(CX)(DX*2)
 	ADDQ         $0x28, BX
 	ADDQ         $0x28, SI
-	ADDQ         $0x00000140, R8
+	ADDQ         $0x00000120, R8
 	DECQ         R9
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func rowInt8AVX512VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
-TEXT ·rowInt8AVX512VNNI(SB), NOSPLIT, $0-64
+TEXT ·rowInt8AVX512VNNI(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), CX
 	LEAQ       (CX)(CX*2), CX
@@ -6251,9 +6860,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func rowInt8AVX512BW(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512BW, AVX512F, MMX+
-TEXT ·rowInt8AVX512BW(SB), NOSPLIT, $0-64
+TEXT ·rowInt8AVX512BW(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), CX
 	LEAQ       (CX)(CX*2), CX
@@ -6335,9 +6944,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func rowInt8AVX2VNNI(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, MMX+
-TEXT ·rowInt8AVX2VNNI(SB), NOSPLIT, $0-64
+TEXT ·rowInt8AVX2VNNI(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), CX
 	LEAQ       (CX)(CX*2), CX
@@ -6397,9 +7006,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func rowInt8AVX2EVEX(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX512VL, AVX512VNNI, MMX+
-TEXT ·rowInt8AVX2EVEX(SB), NOSPLIT, $0-64
+TEXT ·rowInt8AVX2EVEX(SB), NOSPLIT, $0-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), CX
 	LEAQ       (CX)(CX*2), CX
@@ -6451,9 +7060,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int)
+// func rowGroupedAVX2(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps int, accumulate int, ahead int)
 // Requires: AVX, AVX2, MMX+
-TEXT ·rowGroupedAVX2(SB), NOSPLIT, $416-64
+TEXT ·rowGroupedAVX2(SB), NOSPLIT, $416-72
 	MOVQ       out+0(FP), AX
 	MOVQ       outStride+8(FP), CX
 	LEAQ       (CX)(CX*2), CX
@@ -6594,9 +7203,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func rowFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func rowFourBitAVX512VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, MMX+
-TEXT ·rowFourBitAVX512VNNI(SB), NOSPLIT, $0-48
+TEXT ·rowFourBitAVX512VNNI(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), CX
 	LEAQ (CX)(CX*2), CX
@@ -6607,6 +7216,7 @@ TEXT ·rowFourBitAVX512VNNI(SB), NOSPLIT, $0-48
 	ADDQ CX, DX
 	MOVQ panel+32(FP), BX
 	MOVQ groups+40(FP), SI
+	MOVQ units+48(FP), DI
 
 group:
 	PREFETCHT0   2048(BX)
@@ -6627,15 +7237,13 @@ group:
 	PREFETCHT0   3008(BX)
 	PREFETCHT0   3072(BX)
 	PREFETCHT0   3136(BX)
-	PREFETCHT0   3200(BX)
-	PREFETCHT0   3264(BX)
-	VMOVUPS      256(BX), Z24
+	VMOVUPS      128(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(BX), Z25
+	VMOVUPS      192(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(BX), Z26
+	VMOVUPS      256(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(BX), Z27
+	VMOVUPS      320(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS (CX), Z28
 	VXORPS       Z0, Z0, Z0
@@ -6646,16 +7254,16 @@ group:
 	VPDPBUSD     Z28, Z26, Z2
 	VXORPS       Z3, Z3, Z3
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      256(BX), Z24
+	VMOVUPS      128(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(BX), Z25
+	VMOVUPS      192(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(BX), Z26
+	VMOVUPS      256(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(BX), Z27
+	VMOVUPS      320(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 4(CX), Z28
@@ -6663,29 +7271,29 @@ group:
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      512(BX), Z24
+	VMOVUPS      384(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(BX), Z25
+	VMOVUPS      448(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(BX), Z26
+	VMOVUPS      512(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(BX), Z27
+	VMOVUPS      576(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 8(CX), Z28
 	VPDPBUSD     Z28, Z24, Z0
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      512(BX), Z24
+	VMOVUPS      384(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(BX), Z25
+	VMOVUPS      448(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(BX), Z26
+	VMOVUPS      512(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(BX), Z27
+	VMOVUPS      576(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 12(CX), Z28
@@ -6693,29 +7301,29 @@ group:
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      768(BX), Z24
+	VMOVUPS      640(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(BX), Z25
+	VMOVUPS      704(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(BX), Z26
+	VMOVUPS      768(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(BX), Z27
+	VMOVUPS      832(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 16(CX), Z28
 	VPDPBUSD     Z28, Z24, Z0
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      768(BX), Z24
+	VMOVUPS      640(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(BX), Z25
+	VMOVUPS      704(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(BX), Z26
+	VMOVUPS      768(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(BX), Z27
+	VMOVUPS      832(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 20(CX), Z28
@@ -6723,29 +7331,29 @@ group:
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      1024(BX), Z24
+	VMOVUPS      896(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(BX), Z25
+	VMOVUPS      960(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(BX), Z26
+	VMOVUPS      1024(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(BX), Z27
+	VMOVUPS      1088(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 24(CX), Z28
 	VPDPBUSD     Z28, Z24, Z0
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
-	VMOVUPS      1024(BX), Z24
+	VMOVUPS      896(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(BX), Z25
+	VMOVUPS      960(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(BX), Z26
+	VMOVUPS      1024(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(BX), Z27
+	VMOVUPS      1088(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 28(CX), Z28
@@ -6753,10 +7361,33 @@ group:
 	VPDPBUSD     Z28, Z25, Z1
 	VPDPBUSD     Z28, Z26, Z2
 	VPDPBUSD     Z28, Z27, Z3
+	TESTQ        DI, DI
+	JNZ          scalesInSteps
 	VCVTPH2PS    (BX), Z24
 	VCVTPH2PS    32(BX), Z25
 	VCVTPH2PS    64(BX), Z26
 	VCVTPH2PS    96(BX), Z27
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (DI), Z24
+	VCVTPH2PS 32(DI), Z25
+	VCVTPH2PS 64(DI), Z26
+	VCVTPH2PS 96(DI), Z27
+	VPMOVZXBD (BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 16(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 32(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 48(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+scalesLoaded:
 	VBROADCASTSS 32(CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z28, Z0, Z0
@@ -6770,10 +7401,33 @@ group:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       Z28, Z3, Z3
 	VFMADD213PS  192(AX), Z27, Z3
-	VCVTPH2PS    128(BX), Z24
-	VCVTPH2PS    160(BX), Z25
-	VCVTPH2PS    192(BX), Z26
-	VCVTPH2PS    224(BX), Z27
+	TESTQ        DI, DI
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Z24, Z24
+	VMULPS       splatc1000000<>+0(SB), Z25, Z25
+	VMULPS       splatc1000000<>+0(SB), Z26, Z26
+	VMULPS       splatc1000000<>+0(SB), Z27, Z27
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 128(DI), Z24
+	VCVTPH2PS 160(DI), Z25
+	VCVTPH2PS 192(DI), Z26
+	VCVTPH2PS 224(DI), Z27
+	VPMOVZXBD 64(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 80(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 96(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 112(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+offsetsLoaded:
 	VBROADCASTSS 36(CX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VMOVUPS      Z0, (AX)
@@ -6785,15 +7439,15 @@ group:
 	VMOVUPS      Z3, 192(AX)
 	ADDQ         $0x28, CX
 	ADDQ         $0x28, DX
-	ADDQ         $0x00000500, BX
+	ADDQ         $0x00000480, BX
 	DECQ         SI
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func rowFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func rowFourBitAVX512BW(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
-TEXT ·rowFourBitAVX512BW(SB), NOSPLIT, $0-48
+TEXT ·rowFourBitAVX512BW(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), CX
 	LEAQ (CX)(CX*2), CX
@@ -6804,6 +7458,7 @@ TEXT ·rowFourBitAVX512BW(SB), NOSPLIT, $0-48
 	ADDQ CX, DX
 	MOVQ panel+32(FP), BX
 	MOVQ groups+40(FP), SI
+	MOVQ units+48(FP), DI
 
 group:
 	PREFETCHT0   2048(BX)
@@ -6824,31 +7479,29 @@ group:
 	PREFETCHT0   3008(BX)
 	PREFETCHT0   3072(BX)
 	PREFETCHT0   3136(BX)
-	PREFETCHT0   3200(BX)
-	PREFETCHT0   3264(BX)
-	VMOVUPS      256(BX), Z24
+	VMOVUPS      128(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(BX), Z25
+	VMOVUPS      192(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(BX), Z26
+	VMOVUPS      256(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(BX), Z27
+	VMOVUPS      320(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS (CX), Z28
 	VPMADDUBSW   Z28, Z24, Z0
 	VPMADDUBSW   Z28, Z25, Z1
 	VPMADDUBSW   Z28, Z26, Z2
 	VPMADDUBSW   Z28, Z27, Z3
-	VMOVUPS      256(BX), Z24
+	VMOVUPS      128(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      320(BX), Z25
+	VMOVUPS      192(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      384(BX), Z26
+	VMOVUPS      256(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      448(BX), Z27
+	VMOVUPS      320(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 4(CX), Z28
@@ -6860,13 +7513,13 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      512(BX), Z24
+	VMOVUPS      384(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(BX), Z25
+	VMOVUPS      448(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(BX), Z26
+	VMOVUPS      512(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(BX), Z27
+	VMOVUPS      576(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 8(CX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -6877,16 +7530,16 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      512(BX), Z24
+	VMOVUPS      384(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      576(BX), Z25
+	VMOVUPS      448(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      640(BX), Z26
+	VMOVUPS      512(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      704(BX), Z27
+	VMOVUPS      576(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 12(CX), Z28
@@ -6898,13 +7551,13 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      768(BX), Z24
+	VMOVUPS      640(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(BX), Z25
+	VMOVUPS      704(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(BX), Z26
+	VMOVUPS      768(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(BX), Z27
+	VMOVUPS      832(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 16(CX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -6915,16 +7568,16 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      768(BX), Z24
+	VMOVUPS      640(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      832(BX), Z25
+	VMOVUPS      704(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      896(BX), Z26
+	VMOVUPS      768(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      960(BX), Z27
+	VMOVUPS      832(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 20(CX), Z28
@@ -6936,13 +7589,13 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      1024(BX), Z24
+	VMOVUPS      896(BX), Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(BX), Z25
+	VMOVUPS      960(BX), Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(BX), Z26
+	VMOVUPS      1024(BX), Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(BX), Z27
+	VMOVUPS      1088(BX), Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 24(CX), Z28
 	VPMADDUBSW   Z28, Z24, Z29
@@ -6953,16 +7606,16 @@ group:
 	VPADDW       Z29, Z2, Z2
 	VPMADDUBSW   Z28, Z27, Z29
 	VPADDW       Z29, Z3, Z3
-	VMOVUPS      1024(BX), Z24
+	VMOVUPS      896(BX), Z24
 	VPSRLW       $0x04, Z24, Z24
 	VANDPS       splat0f0f0f0f<>+0(SB), Z24, Z24
-	VMOVUPS      1088(BX), Z25
+	VMOVUPS      960(BX), Z25
 	VPSRLW       $0x04, Z25, Z25
 	VANDPS       splat0f0f0f0f<>+0(SB), Z25, Z25
-	VMOVUPS      1152(BX), Z26
+	VMOVUPS      1024(BX), Z26
 	VPSRLW       $0x04, Z26, Z26
 	VANDPS       splat0f0f0f0f<>+0(SB), Z26, Z26
-	VMOVUPS      1216(BX), Z27
+	VMOVUPS      1088(BX), Z27
 	VPSRLW       $0x04, Z27, Z27
 	VANDPS       splat0f0f0f0f<>+0(SB), Z27, Z27
 	VBROADCASTSS 28(CX), Z28
@@ -6979,10 +7632,33 @@ group:
 	VPMADDWD     Z28, Z1, Z1
 	VPMADDWD     Z28, Z2, Z2
 	VPMADDWD     Z28, Z3, Z3
+	TESTQ        DI, DI
+	JNZ          scalesInSteps
 	VCVTPH2PS    (BX), Z24
 	VCVTPH2PS    32(BX), Z25
 	VCVTPH2PS    64(BX), Z26
 	VCVTPH2PS    96(BX), Z27
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (DI), Z24
+	VCVTPH2PS 32(DI), Z25
+	VCVTPH2PS 64(DI), Z26
+	VCVTPH2PS 96(DI), Z27
+	VPMOVZXBD (BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 16(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 32(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 48(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+scalesLoaded:
 	VBROADCASTSS 32(CX), Z28
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z28, Z0, Z0
@@ -6996,10 +7672,33 @@ group:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       Z28, Z3, Z3
 	VFMADD213PS  192(AX), Z27, Z3
-	VCVTPH2PS    128(BX), Z24
-	VCVTPH2PS    160(BX), Z25
-	VCVTPH2PS    192(BX), Z26
-	VCVTPH2PS    224(BX), Z27
+	TESTQ        DI, DI
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Z24, Z24
+	VMULPS       splatc1000000<>+0(SB), Z25, Z25
+	VMULPS       splatc1000000<>+0(SB), Z26, Z26
+	VMULPS       splatc1000000<>+0(SB), Z27, Z27
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 128(DI), Z24
+	VCVTPH2PS 160(DI), Z25
+	VCVTPH2PS 192(DI), Z26
+	VCVTPH2PS 224(DI), Z27
+	VPMOVZXBD 64(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z24, Z24
+	VPMOVZXBD 80(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z25, Z25
+	VPMOVZXBD 96(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z26, Z26
+	VPMOVZXBD 112(BX), Z28
+	VCVTDQ2PS Z28, Z28
+	VMULPS    Z28, Z27, Z27
+
+offsetsLoaded:
 	VBROADCASTSS 36(CX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VMOVUPS      Z0, (AX)
@@ -7011,15 +7710,15 @@ group:
 	VMOVUPS      Z3, 192(AX)
 	ADDQ         $0x28, CX
 	ADDQ         $0x28, DX
-	ADDQ         $0x00000500, BX
+	ADDQ         $0x00000480, BX
 	DECQ         SI
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func rowFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func rowFourBitAVX2VNNI(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, F16C, FMA3, MMX+
-TEXT ·rowFourBitAVX2VNNI(SB), NOSPLIT, $0-48
+TEXT ·rowFourBitAVX2VNNI(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), CX
 	LEAQ (CX)(CX*2), CX
@@ -7030,6 +7729,7 @@ TEXT ·rowFourBitAVX2VNNI(SB), NOSPLIT, $0-48
 	ADDQ CX, DX
 	MOVQ panel+32(FP), BX
 	MOVQ groups+40(FP), SI
+	MOVQ units+48(FP), DI
 
 group:
 	PREFETCHT0   2048(BX)
@@ -7037,9 +7737,9 @@ group:
 	PREFETCHT0   2176(BX)
 	PREFETCHT0   2240(BX)
 	PREFETCHT0   2304(BX)
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (CX), Y14
 	VXORPS       Y0, Y0, Y0
@@ -7054,10 +7754,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(CX), Y14
@@ -7071,9 +7771,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(CX), Y14
 	BYTE         $0xc4
@@ -7086,10 +7786,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(CX), Y14
@@ -7103,9 +7803,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(CX), Y14
 	BYTE         $0xc4
@@ -7118,10 +7818,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(CX), Y14
@@ -7135,9 +7835,9 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(CX), Y14
 	BYTE         $0xc4
@@ -7150,10 +7850,10 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(CX), Y14
@@ -7167,8 +7867,23 @@ group:
 	BYTE         $0x15
 	BYTE         $0x50
 	BYTE         $0xce
+	TESTQ        DI, DI
+	JNZ          scalesInSteps
 	VCVTPH2PS    (BX), Y12
 	VCVTPH2PS    16(BX), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (DI), Y12
+	VCVTPH2PS 16(DI), Y13
+	VPMOVZXBD (BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -7176,8 +7891,23 @@ group:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y14, Y1, Y1
 	VFMADD213PS  32(AX), Y13, Y1
-	VCVTPH2PS    32(BX), Y12
-	VCVTPH2PS    48(BX), Y13
+	TESTQ        DI, DI
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(DI), Y12
+	VCVTPH2PS 48(DI), Y13
+	VPMOVZXBD 16(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(CX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -7185,15 +7915,15 @@ group:
 	VMOVUPS      Y1, 32(AX)
 	ADDQ         $0x28, CX
 	ADDQ         $0x28, DX
-	ADDQ         $0x00000140, BX
+	ADDQ         $0x00000120, BX
 	DECQ         SI
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func rowFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func rowFourBitAVX2EVEX(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, AVX512VL, AVX512VNNI, F16C, FMA3, MMX+
-TEXT ·rowFourBitAVX2EVEX(SB), NOSPLIT, $0-48
+TEXT ·rowFourBitAVX2EVEX(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), CX
 	LEAQ (CX)(CX*2), CX
@@ -7204,6 +7934,7 @@ TEXT ·rowFourBitAVX2EVEX(SB), NOSPLIT, $0-48
 	ADDQ CX, DX
 	MOVQ panel+32(FP), BX
 	MOVQ groups+40(FP), SI
+	MOVQ units+48(FP), DI
 
 group:
 	PREFETCHT0   2048(BX)
@@ -7211,74 +7942,89 @@ group:
 	PREFETCHT0   2176(BX)
 	PREFETCHT0   2240(BX)
 	PREFETCHT0   2304(BX)
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (CX), Y14
 	VXORPS       Y0, Y0, Y0
 	VPDPBUSD     Y14, Y12, Y0
 	VXORPS       Y1, Y1, Y1
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(CX), Y14
 	VPDPBUSD     Y14, Y12, Y0
 	VPDPBUSD     Y14, Y13, Y1
+	TESTQ        DI, DI
+	JNZ          scalesInSteps
 	VCVTPH2PS    (BX), Y12
 	VCVTPH2PS    16(BX), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (DI), Y12
+	VCVTPH2PS 16(DI), Y13
+	VPMOVZXBD (BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -7286,8 +8032,23 @@ group:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y14, Y1, Y1
 	VFMADD213PS  32(AX), Y13, Y1
-	VCVTPH2PS    32(BX), Y12
-	VCVTPH2PS    48(BX), Y13
+	TESTQ        DI, DI
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(DI), Y12
+	VCVTPH2PS 48(DI), Y13
+	VPMOVZXBD 16(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(CX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -7295,15 +8056,15 @@ group:
 	VMOVUPS      Y1, 32(AX)
 	ADDQ         $0x28, CX
 	ADDQ         $0x28, DX
-	ADDQ         $0x00000140, BX
+	ADDQ         $0x00000120, BX
 	DECQ         SI
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func rowFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+// func rowFourBitAVX2(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 // Requires: AVX, AVX2, F16C, FMA3, MMX+
-TEXT ·rowFourBitAVX2(SB), NOSPLIT, $0-48
+TEXT ·rowFourBitAVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ outStride+8(FP), CX
 	LEAQ (CX)(CX*2), CX
@@ -7314,6 +8075,7 @@ TEXT ·rowFourBitAVX2(SB), NOSPLIT, $0-48
 	ADDQ CX, DX
 	MOVQ panel+32(FP), BX
 	MOVQ groups+40(FP), SI
+	MOVQ units+48(FP), DI
 
 group:
 	PREFETCHT0   2048(BX)
@@ -7321,17 +8083,17 @@ group:
 	PREFETCHT0   2176(BX)
 	PREFETCHT0   2240(BX)
 	PREFETCHT0   2304(BX)
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS (CX), Y14
 	VPMADDUBSW   Y14, Y12, Y0
 	VPMADDUBSW   Y14, Y13, Y1
-	VMOVUPS      64(BX), Y12
+	VMOVUPS      32(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      96(BX), Y13
+	VMOVUPS      64(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 4(CX), Y14
@@ -7339,19 +8101,19 @@ group:
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 8(CX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      128(BX), Y12
+	VMOVUPS      96(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      160(BX), Y13
+	VMOVUPS      128(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 12(CX), Y14
@@ -7359,19 +8121,19 @@ group:
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 16(CX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      192(BX), Y12
+	VMOVUPS      160(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      224(BX), Y13
+	VMOVUPS      192(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 20(CX), Y14
@@ -7379,19 +8141,19 @@ group:
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 24(CX), Y14
 	VPMADDUBSW   Y14, Y12, Y15
 	VPADDW       Y15, Y0, Y0
 	VPMADDUBSW   Y14, Y13, Y15
 	VPADDW       Y15, Y1, Y1
-	VMOVUPS      256(BX), Y12
+	VMOVUPS      224(BX), Y12
 	VPSRLW       $0x04, Y12, Y12
 	VANDPS       splat0f0f0f0f<>+0(SB), Y12, Y12
-	VMOVUPS      288(BX), Y13
+	VMOVUPS      256(BX), Y13
 	VPSRLW       $0x04, Y13, Y13
 	VANDPS       splat0f0f0f0f<>+0(SB), Y13, Y13
 	VBROADCASTSS 28(CX), Y14
@@ -7402,8 +8164,23 @@ group:
 	VMOVUPS      splat00010001<>+0(SB), Y14
 	VPMADDWD     Y14, Y0, Y0
 	VPMADDWD     Y14, Y1, Y1
+	TESTQ        DI, DI
+	JNZ          scalesInSteps
 	VCVTPH2PS    (BX), Y12
 	VCVTPH2PS    16(BX), Y13
+	JMP          scalesLoaded
+
+scalesInSteps:
+	VCVTPH2PS (DI), Y12
+	VCVTPH2PS 16(DI), Y13
+	VPMOVZXBD (BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 8(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+scalesLoaded:
 	VBROADCASTSS 32(CX), Y14
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y14, Y0, Y0
@@ -7411,8 +8188,23 @@ group:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y14, Y1, Y1
 	VFMADD213PS  32(AX), Y13, Y1
-	VCVTPH2PS    32(BX), Y12
-	VCVTPH2PS    48(BX), Y13
+	TESTQ        DI, DI
+	JNZ          offsetsInSteps
+	VMULPS       splatc1000000<>+0(SB), Y12, Y12
+	VMULPS       splatc1000000<>+0(SB), Y13, Y13
+	JMP          offsetsLoaded
+
+offsetsInSteps:
+	VCVTPH2PS 32(DI), Y12
+	VCVTPH2PS 48(DI), Y13
+	VPMOVZXBD 16(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y12, Y12
+	VPMOVZXBD 24(BX), Y14
+	VCVTDQ2PS Y14, Y14
+	VMULPS    Y14, Y13, Y13
+
+offsetsLoaded:
 	VBROADCASTSS 36(CX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -7420,7 +8212,7 @@ group:
 	VMOVUPS      Y1, 32(AX)
 	ADDQ         $0x28, CX
 	ADDQ         $0x28, DX
-	ADDQ         $0x00000140, BX
+	ADDQ         $0x00000120, BX
 	DECQ         SI
 	JNZ          group
 	VZEROUPPER

@@ -3,13 +3,13 @@
 package kernel
 
 //go:noescape
-func productInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+func productInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
 
 //go:noescape
-func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
 
 //go:noescape
-func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
+func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
 
 //go:noescape
 func productFloatNEON(out *float32, outStride int, a *float32, aStride int, panel *float32, steps int)
@@ -51,7 +51,7 @@ func dotsNEON(out, x, rows *float32, stride, count, n int, factor float32)
 func addRowsNEON(out, weights, rows *float32, stride, count, n int)
 
 //go:noescape
-func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
 
 //go:noescape
-func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
+func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)

@@ -46,8 +46,8 @@ DATA exponential<>+120(SB)/4, $0x3aaec3ff // 0.001333356
 DATA exponential<>+124(SB)/4, $0x3aaec3ff // 0.001333356
 GLOBL exponential<>(SB), RODATA|NOPTR, $128
 
-// func productInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
-TEXT ·productInt8Dot(SB), NOSPLIT, $0-64
+// func productInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
+TEXT ·productInt8Dot(SB), NOSPLIT, $0-72
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -356,8 +356,8 @@ store:
 	ADD R11, R10
 	RET
 
-// func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
-TEXT ·rowInt8Dot(SB), NOSPLIT, $0-64
+// func rowInt8Dot(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
+TEXT ·rowInt8Dot(SB), NOSPLIT, $0-72
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -441,8 +441,8 @@ store:
 	ADD R6, R5
 	RET
 
-// func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate int)
-TEXT ·productInt8NEON(SB), NOSPLIT, $0-64
+// func productInt8NEON(out *float32, outStride int, a *byte, aStride int, rowScales *float32, panel *byte, steps, accumulate, ahead int)
+TEXT ·productInt8NEON(SB), NOSPLIT, $0-72
 	MOVD a+16(FP), R0
 	MOVD aStride+24(FP), R1
 	MOVD rowScales+32(FP), R2
@@ -1602,8 +1602,8 @@ row:
 	BGT loop
 	RET
 
-// func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-TEXT ·productFourBitDot(SB), NOSPLIT, $0-48
+// func productFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
+TEXT ·productFourBitDot(SB), NOSPLIT, $0-56
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1636,7 +1636,8 @@ TEXT ·productFourBitDot(SB), NOSPLIT, $0-48
 	ADD R1, R4, R5
 	ADD R1, R5, R6
 	MOVD panel+32(FP), R7
-	MOVD groups+40(FP), R8
+	MOVD units+48(FP), R8
+	MOVD groups+40(FP), R9
 
 group:
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -1669,182 +1670,182 @@ group:
 	FMOVD.P 8(R4), F27
 	FMOVD.P 8(R5), F28
 	FMOVD.P 8(R6), F29
+	FMOVQ 32(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	FMOVQ 48(R7), F30
+	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
+	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
+	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
 	FMOVQ 64(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
 	FMOVQ 80(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
 	FMOVQ 96(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
 	FMOVQ 112(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
-	FMOVD.P 8(R0), F24
-	FMOVD.P 8(R2), F25
-	FMOVD.P 8(R3), F26
-	FMOVD.P 8(R4), F27
-	FMOVD.P 8(R5), F28
-	FMOVD.P 8(R6), F29
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
 	FMOVQ 128(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
 	FMOVQ 144(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
+	FMOVD.P 8(R0), F24
+	FMOVD.P 8(R2), F25
+	FMOVD.P 8(R3), F26
+	FMOVD.P 8(R4), F27
+	FMOVD.P 8(R5), F28
+	FMOVD.P 8(R6), F29
 	FMOVQ 160(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3ce // sdot v14.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d2 // sdot v18.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d6 // sdot v22.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e2 // sdot v2.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e6 // sdot v6.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3ea // sdot v10.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
+	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
 	FMOVQ 176(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c3 // sdot v3.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c7 // sdot v7.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3cb // sdot v11.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cf // sdot v15.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d3 // sdot v19.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d7 // sdot v23.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e3 // sdot v3.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e7 // sdot v7.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3eb // sdot v11.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ef // sdot v15.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f3 // sdot v19.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f7 // sdot v23.4s, v31.16b, v29.4b[1]
-	FMOVD.P 8(R0), F24
-	FMOVD.P 8(R2), F25
-	FMOVD.P 8(R3), F26
-	FMOVD.P 8(R4), F27
-	FMOVD.P 8(R5), F28
-	FMOVD.P 8(R6), F29
+	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
+	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
+	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
+	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
+	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
+	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
+	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
+	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
+	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
+	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
+	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
+	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
 	FMOVQ 192(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c0 // sdot v0.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c4 // sdot v4.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c8 // sdot v8.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cc // sdot v12.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d0 // sdot v16.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d4 // sdot v20.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e0 // sdot v0.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e4 // sdot v4.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e8 // sdot v8.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
-	FMOVQ 208(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
-	WORD $0x4f98e3c1 // sdot v1.4s, v30.16b, v24.4b[0]
-	WORD $0x4f99e3c5 // sdot v5.4s, v30.16b, v25.4b[0]
-	WORD $0x4f9ae3c9 // sdot v9.4s, v30.16b, v26.4b[0]
-	WORD $0x4f9be3cd // sdot v13.4s, v30.16b, v27.4b[0]
-	WORD $0x4f9ce3d1 // sdot v17.4s, v30.16b, v28.4b[0]
-	WORD $0x4f9de3d5 // sdot v21.4s, v30.16b, v29.4b[0]
-	WORD $0x4fb8e3e1 // sdot v1.4s, v31.16b, v24.4b[1]
-	WORD $0x4fb9e3e5 // sdot v5.4s, v31.16b, v25.4b[1]
-	WORD $0x4fbae3e9 // sdot v9.4s, v31.16b, v26.4b[1]
-	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
-	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
-	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
-	FMOVQ 224(R7), F30
-	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
-	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
-	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
 	WORD $0x4f98e3c2 // sdot v2.4s, v30.16b, v24.4b[0]
 	WORD $0x4f99e3c6 // sdot v6.4s, v30.16b, v25.4b[0]
 	WORD $0x4f9ae3ca // sdot v10.4s, v30.16b, v26.4b[0]
@@ -1857,7 +1858,7 @@ group:
 	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
 	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
 	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
-	FMOVQ 240(R7), F30
+	FMOVQ 208(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
@@ -1879,7 +1880,7 @@ group:
 	FMOVD.P 8(R4), F27
 	FMOVD.P 8(R5), F28
 	FMOVD.P 8(R6), F29
-	FMOVQ 256(R7), F30
+	FMOVQ 224(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
@@ -1895,7 +1896,7 @@ group:
 	WORD $0x4fbbe3ec // sdot v12.4s, v31.16b, v27.4b[1]
 	WORD $0x4fbce3f0 // sdot v16.4s, v31.16b, v28.4b[1]
 	WORD $0x4fbde3f4 // sdot v20.4s, v31.16b, v29.4b[1]
-	FMOVQ 272(R7), F30
+	FMOVQ 240(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
@@ -1911,7 +1912,7 @@ group:
 	WORD $0x4fbbe3ed // sdot v13.4s, v31.16b, v27.4b[1]
 	WORD $0x4fbce3f1 // sdot v17.4s, v31.16b, v28.4b[1]
 	WORD $0x4fbde3f5 // sdot v21.4s, v31.16b, v29.4b[1]
-	FMOVQ 288(R7), F30
+	FMOVQ 256(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
@@ -1927,7 +1928,7 @@ group:
 	WORD $0x4fbbe3ee // sdot v14.4s, v31.16b, v27.4b[1]
 	WORD $0x4fbce3f2 // sdot v18.4s, v31.16b, v28.4b[1]
 	WORD $0x4fbde3f6 // sdot v22.4s, v31.16b, v29.4b[1]
-	FMOVQ 304(R7), F30
+	FMOVQ 272(R7), F30
 	WORD $0x6f0c07df // ushr v31.16b, v30.16b, #4
 	WORD $0x4f0c57de // shl v30.16b, v30.16b, #4
 	WORD $0x6f0c07de // ushr v30.16b, v30.16b, #4
@@ -1973,157 +1974,291 @@ group:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	CBNZ R8, stepped
 	FMOVD 0(R7), F30
-	FMOVD 32(R7), F31
 	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
 	WORD $0x4f989000 // fmul v0.4s, v0.4s, v24.s[0]
 	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	WORD $0x4fb813e0 // fmla v0.4s, v31.4s, v24.s[1]
 	WORD $0x4f999084 // fmul v4.4s, v4.4s, v25.s[0]
 	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	WORD $0x4fb913e4 // fmla v4.4s, v31.4s, v25.s[1]
 	WORD $0x4f9a9108 // fmul v8.4s, v8.4s, v26.s[0]
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4fba13e8 // fmla v8.4s, v31.4s, v26.s[1]
 	WORD $0x4f9b918c // fmul v12.4s, v12.4s, v27.s[0]
 	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x4fbb13ec // fmla v12.4s, v31.4s, v27.s[1]
 	WORD $0x4f9c9210 // fmul v16.4s, v16.4s, v28.s[0]
 	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x4fbc13f0 // fmla v16.4s, v31.4s, v28.s[1]
 	WORD $0x4f9d9294 // fmul v20.4s, v20.4s, v29.s[0]
 	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4fbd13f4 // fmla v20.4s, v31.4s, v29.s[1]
+	WORD $0x4f05f41f // fmov v31.4s, #-8.0
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c0 // fmla v0.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c4 // fmla v4.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c8 // fmla v8.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cc // fmla v12.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d0 // fmla v16.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d4 // fmla v20.4s, v30.4s, v29.s[1]
 	FMOVD 8(R7), F30
-	FMOVD 40(R7), F31
 	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
 	WORD $0x4f989021 // fmul v1.4s, v1.4s, v24.s[0]
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	WORD $0x4fb813e1 // fmla v1.4s, v31.4s, v24.s[1]
 	WORD $0x4f9990a5 // fmul v5.4s, v5.4s, v25.s[0]
 	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x4fb913e5 // fmla v5.4s, v31.4s, v25.s[1]
 	WORD $0x4f9a9129 // fmul v9.4s, v9.4s, v26.s[0]
 	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x4fba13e9 // fmla v9.4s, v31.4s, v26.s[1]
 	WORD $0x4f9b91ad // fmul v13.4s, v13.4s, v27.s[0]
 	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x4fbb13ed // fmla v13.4s, v31.4s, v27.s[1]
 	WORD $0x4f9c9231 // fmul v17.4s, v17.4s, v28.s[0]
 	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	WORD $0x4fbc13f1 // fmla v17.4s, v31.4s, v28.s[1]
 	WORD $0x4f9d92b5 // fmul v21.4s, v21.4s, v29.s[0]
 	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	WORD $0x4fbd13f5 // fmla v21.4s, v31.4s, v29.s[1]
+	WORD $0x4f05f41f // fmov v31.4s, #-8.0
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c1 // fmla v1.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c5 // fmla v5.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c9 // fmla v9.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cd // fmla v13.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d1 // fmla v17.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d5 // fmla v21.4s, v30.4s, v29.s[1]
 	FMOVD 16(R7), F30
-	FMOVD 48(R7), F31
 	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
 	WORD $0x4f989042 // fmul v2.4s, v2.4s, v24.s[0]
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x4fb813e2 // fmla v2.4s, v31.4s, v24.s[1]
 	WORD $0x4f9990c6 // fmul v6.4s, v6.4s, v25.s[0]
 	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	WORD $0x4fb913e6 // fmla v6.4s, v31.4s, v25.s[1]
 	WORD $0x4f9a914a // fmul v10.4s, v10.4s, v26.s[0]
 	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x4fba13ea // fmla v10.4s, v31.4s, v26.s[1]
 	WORD $0x4f9b91ce // fmul v14.4s, v14.4s, v27.s[0]
 	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	WORD $0x4fbb13ee // fmla v14.4s, v31.4s, v27.s[1]
 	WORD $0x4f9c9252 // fmul v18.4s, v18.4s, v28.s[0]
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4fbc13f2 // fmla v18.4s, v31.4s, v28.s[1]
 	WORD $0x4f9d92d6 // fmul v22.4s, v22.4s, v29.s[0]
 	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4fbd13f6 // fmla v22.4s, v31.4s, v29.s[1]
+	WORD $0x4f05f41f // fmov v31.4s, #-8.0
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c2 // fmla v2.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c6 // fmla v6.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13ca // fmla v10.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13ce // fmla v14.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d2 // fmla v18.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d6 // fmla v22.4s, v30.4s, v29.s[1]
 	FMOVD 24(R7), F30
-	FMOVD 56(R7), F31
 	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
-	WORD $0x0e217bff // fcvtl v31.4s, v31.4h
 	WORD $0x4f989063 // fmul v3.4s, v3.4s, v24.s[0]
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x4fb813e3 // fmla v3.4s, v31.4s, v24.s[1]
 	WORD $0x4f9990e7 // fmul v7.4s, v7.4s, v25.s[0]
 	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4fb913e7 // fmla v7.4s, v31.4s, v25.s[1]
 	WORD $0x4f9a916b // fmul v11.4s, v11.4s, v26.s[0]
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x4fba13eb // fmla v11.4s, v31.4s, v26.s[1]
 	WORD $0x4f9b91ef // fmul v15.4s, v15.4s, v27.s[0]
 	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x4fbb13ef // fmla v15.4s, v31.4s, v27.s[1]
 	WORD $0x4f9c9273 // fmul v19.4s, v19.4s, v28.s[0]
 	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x4fbc13f3 // fmla v19.4s, v31.4s, v28.s[1]
 	WORD $0x4f9d92f7 // fmul v23.4s, v23.4s, v29.s[0]
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x4fbd13f7 // fmla v23.4s, v31.4s, v29.s[1]
-	MOVD out+0(FP), R9
-	MOVD outStride+8(FP), R10
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	WORD $0x4f05f41f // fmov v31.4s, #-8.0
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c3 // fmla v3.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c7 // fmla v7.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13cb // fmla v11.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cf // fmla v15.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d3 // fmla v19.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d7 // fmla v23.4s, v30.4s, v29.s[1]
+	B scaled
+
+stepped:
+	FMOVD 0(R8), F30
+	FMOVS 0(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4f989000 // fmul v0.4s, v0.4s, v24.s[0]
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x4f999084 // fmul v4.4s, v4.4s, v25.s[0]
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4f9a9108 // fmul v8.4s, v8.4s, v26.s[0]
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4f9b918c // fmul v12.4s, v12.4s, v27.s[0]
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x4f9c9210 // fmul v16.4s, v16.4s, v28.s[0]
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4f9d9294 // fmul v20.4s, v20.4s, v29.s[0]
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	FMOVD 32(R8), F30
+	FMOVS 16(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c0 // fmla v0.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c4 // fmla v4.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c8 // fmla v8.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cc // fmla v12.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d0 // fmla v16.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d4 // fmla v20.4s, v30.4s, v29.s[1]
+	FMOVD 8(R8), F30
+	FMOVS 4(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4f989021 // fmul v1.4s, v1.4s, v24.s[0]
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4f9990a5 // fmul v5.4s, v5.4s, v25.s[0]
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4f9a9129 // fmul v9.4s, v9.4s, v26.s[0]
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4f9b91ad // fmul v13.4s, v13.4s, v27.s[0]
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x4f9c9231 // fmul v17.4s, v17.4s, v28.s[0]
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x4f9d92b5 // fmul v21.4s, v21.4s, v29.s[0]
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	FMOVD 40(R8), F30
+	FMOVS 20(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c1 // fmla v1.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c5 // fmla v5.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c9 // fmla v9.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cd // fmla v13.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d1 // fmla v17.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d5 // fmla v21.4s, v30.4s, v29.s[1]
+	FMOVD 16(R8), F30
+	FMOVS 8(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4f989042 // fmul v2.4s, v2.4s, v24.s[0]
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4f9990c6 // fmul v6.4s, v6.4s, v25.s[0]
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4f9a914a // fmul v10.4s, v10.4s, v26.s[0]
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4f9b91ce // fmul v14.4s, v14.4s, v27.s[0]
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x4f9c9252 // fmul v18.4s, v18.4s, v28.s[0]
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x4f9d92d6 // fmul v22.4s, v22.4s, v29.s[0]
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	FMOVD 48(R8), F30
+	FMOVS 24(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c2 // fmla v2.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c6 // fmla v6.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13ca // fmla v10.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13ce // fmla v14.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d2 // fmla v18.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d6 // fmla v22.4s, v30.4s, v29.s[1]
+	FMOVD 24(R8), F30
+	FMOVS 12(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4f989063 // fmul v3.4s, v3.4s, v24.s[0]
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4f9990e7 // fmul v7.4s, v7.4s, v25.s[0]
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4f9a916b // fmul v11.4s, v11.4s, v26.s[0]
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4f9b91ef // fmul v15.4s, v15.4s, v27.s[0]
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4f9c9273 // fmul v19.4s, v19.4s, v28.s[0]
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4f9d92f7 // fmul v23.4s, v23.4s, v29.s[0]
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	FMOVD 56(R8), F30
+	FMOVS 28(R7), F31
+	WORD $0x0e217bde // fcvtl v30.4s, v30.4h
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4fb813c3 // fmla v3.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c7 // fmla v7.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13cb // fmla v11.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cf // fmla v15.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d3 // fmla v19.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d7 // fmla v23.4s, v30.4s, v29.s[1]
+
+scaled:
+	MOVD out+0(FP), R10
+	MOVD outStride+8(FP), R11
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
 	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	ADD R10, R9
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	FSTPQ (F0, F1), 0(R10)
+	FSTPQ (F2, F3), 32(R10)
+	ADD R11, R10
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
 	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
 	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FSTPQ (F4, F5), 0(R9)
-	FSTPQ (F6, F7), 32(R9)
-	ADD R10, R9
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	ADD R11, R10
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
 	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	FSTPQ (F8, F9), 0(R9)
-	FSTPQ (F10, F11), 32(R9)
-	ADD R10, R9
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	FSTPQ (F8, F9), 0(R10)
+	FSTPQ (F10, F11), 32(R10)
+	ADD R11, R10
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
 	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	FSTPQ (F12, F13), 0(R9)
-	FSTPQ (F14, F15), 32(R9)
-	ADD R10, R9
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	FSTPQ (F12, F13), 0(R10)
+	FSTPQ (F14, F15), 32(R10)
+	ADD R11, R10
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FSTPQ (F16, F17), 0(R9)
-	FSTPQ (F18, F19), 32(R9)
-	ADD R10, R9
-	FLDPQ 0(R9), (F24, F25)
-	FLDPQ 32(R9), (F26, F27)
+	FSTPQ (F16, F17), 0(R10)
+	FSTPQ (F18, F19), 32(R10)
+	ADD R11, R10
+	FLDPQ 0(R10), (F24, F25)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FSTPQ (F20, F21), 0(R9)
-	FSTPQ (F22, F23), 32(R9)
-	ADD R10, R9
-	ADD $320, R7
-	SUBS $1, R8
+	FSTPQ (F20, F21), 0(R10)
+	FSTPQ (F22, F23), 32(R10)
+	ADD R11, R10
+	ADD $288, R7
+	SUBS $1, R9
 	BGT group
 	RET
 
-// func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int)
-TEXT ·rowFourBitDot(SB), NOSPLIT, $0-48
+// func rowFourBitDot(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)
+TEXT ·rowFourBitDot(SB), NOSPLIT, $0-56
 	MOVD a+16(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -2131,7 +2266,8 @@ TEXT ·rowFourBitDot(SB), NOSPLIT, $0-48
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD aStride+24(FP), R1
 	MOVD panel+32(FP), R2
-	MOVD groups+40(FP), R3
+	MOVD units+48(FP), R3
+	MOVD groups+40(FP), R4
 
 group:
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2139,100 +2275,100 @@ group:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	FMOVD.P 8(R0), F4
+	FMOVQ 32(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	FMOVQ 48(R2), F10
+	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
+	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
+	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
 	FMOVQ 64(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
 	FMOVQ 80(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
 	FMOVQ 96(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
 	FMOVQ 112(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
-	FMOVD.P 8(R0), F4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
 	FMOVQ 128(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
 	FMOVQ 144(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
+	FMOVD.P 8(R0), F4
 	FMOVQ 160(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
+	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
 	FMOVQ 176(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
-	FMOVD.P 8(R0), F4
+	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
+	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
 	FMOVQ 192(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
-	FMOVQ 208(R2), F10
-	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
-	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
-	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
-	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
-	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
-	FMOVQ 224(R2), F10
-	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
-	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
-	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
 	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
 	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
-	FMOVQ 240(R2), F10
+	FMOVQ 208(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
 	WORD $0x4f84e143 // sdot v3.4s, v10.16b, v4.4b[0]
 	WORD $0x4fa4e163 // sdot v3.4s, v11.16b, v4.4b[1]
 	FMOVD.P 8(R0), F4
-	FMOVQ 256(R2), F10
+	FMOVQ 224(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
 	WORD $0x4f84e140 // sdot v0.4s, v10.16b, v4.4b[0]
 	WORD $0x4fa4e160 // sdot v0.4s, v11.16b, v4.4b[1]
-	FMOVQ 272(R2), F10
+	FMOVQ 240(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
 	WORD $0x4f84e141 // sdot v1.4s, v10.16b, v4.4b[0]
 	WORD $0x4fa4e161 // sdot v1.4s, v11.16b, v4.4b[1]
-	FMOVQ 288(R2), F10
+	FMOVQ 256(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
 	WORD $0x4f84e142 // sdot v2.4s, v10.16b, v4.4b[0]
 	WORD $0x4fa4e162 // sdot v2.4s, v11.16b, v4.4b[1]
-	FMOVQ 304(R2), F10
+	FMOVQ 272(R2), F10
 	WORD $0x6f0c054b // ushr v11.16b, v10.16b, #4
 	WORD $0x4f0c554a // shl v10.16b, v10.16b, #4
 	WORD $0x6f0c054a // ushr v10.16b, v10.16b, #4
@@ -2243,46 +2379,120 @@ group:
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	CBNZ R3, stepped
 	FMOVD 0(R2), F10
-	FMOVD 32(R2), F11
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4f849000 // fmul v0.4s, v0.4s, v4.s[0]
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4fa41160 // fmla v0.4s, v11.4s, v4.s[1]
+	WORD $0x4f05f40b // fmov v11.4s, #-8.0
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41140 // fmla v0.4s, v10.4s, v4.s[1]
 	FMOVD 8(R2), F10
-	FMOVD 40(R2), F11
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4f849021 // fmul v1.4s, v1.4s, v4.s[0]
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4fa41161 // fmla v1.4s, v11.4s, v4.s[1]
+	WORD $0x4f05f40b // fmov v11.4s, #-8.0
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41141 // fmla v1.4s, v10.4s, v4.s[1]
 	FMOVD 16(R2), F10
-	FMOVD 48(R2), F11
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4f849042 // fmul v2.4s, v2.4s, v4.s[0]
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4fa41162 // fmla v2.4s, v11.4s, v4.s[1]
+	WORD $0x4f05f40b // fmov v11.4s, #-8.0
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41142 // fmla v2.4s, v10.4s, v4.s[1]
 	FMOVD 24(R2), F10
-	FMOVD 56(R2), F11
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4f849063 // fmul v3.4s, v3.4s, v4.s[0]
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x4fa41163 // fmla v3.4s, v11.4s, v4.s[1]
-	MOVD out+0(FP), R4
-	MOVD outStride+8(FP), R5
-	FLDPQ 0(R4), (F4, F5)
-	FLDPQ 32(R4), (F6, F7)
+	WORD $0x4f05f40b // fmov v11.4s, #-8.0
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41143 // fmla v3.4s, v10.4s, v4.s[1]
+	B scaled
+
+stepped:
+	FMOVD 0(R3), F10
+	FMOVS 0(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4f849000 // fmul v0.4s, v0.4s, v4.s[0]
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FMOVD 32(R3), F10
+	FMOVS 16(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41140 // fmla v0.4s, v10.4s, v4.s[1]
+	FMOVD 8(R3), F10
+	FMOVS 4(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4f849021 // fmul v1.4s, v1.4s, v4.s[0]
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	FMOVD 40(R3), F10
+	FMOVS 20(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41141 // fmla v1.4s, v10.4s, v4.s[1]
+	FMOVD 16(R3), F10
+	FMOVS 8(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4f849042 // fmul v2.4s, v2.4s, v4.s[0]
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVD 48(R3), F10
+	FMOVS 24(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41142 // fmla v2.4s, v10.4s, v4.s[1]
+	FMOVD 24(R3), F10
+	FMOVS 12(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4f849063 // fmul v3.4s, v3.4s, v4.s[0]
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVD 56(R3), F10
+	FMOVS 28(R2), F11
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4fa41143 // fmla v3.4s, v10.4s, v4.s[1]
+
+scaled:
+	MOVD out+0(FP), R5
+	MOVD outStride+8(FP), R6
+	FLDPQ 0(R5), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FSTPQ (F0, F1), 0(R4)
-	FSTPQ (F2, F3), 32(R4)
-	ADD R5, R4
-	ADD $320, R2
-	SUBS $1, R3
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
+	ADD R6, R5
+	ADD $288, R2
+	SUBS $1, R4
 	BGT group
 	RET

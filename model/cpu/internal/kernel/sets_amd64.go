@@ -6,6 +6,11 @@ import "golang.org/x/sys/cpu"
 // sums to at most 181+1 after rounding, just fit: half a bit more than 7-bit activations.
 const narrowActivations, narrowPairs = 90, 181
 
+var (
+	wideRounding   = roundingRoutines{pairUpAVX512, rowSquaresAVX512, rowHighestAVX512, weighAVX512, narrowAVX512}
+	narrowRounding = roundingRoutines{pairUpAVX2, rowSquaresAVX2, rowHighestAVX2, weighAVX2, narrowAVX2}
+)
+
 func assemblySets() (sets []*Set) {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
@@ -16,28 +21,28 @@ func assemblySets() (sets []*Set) {
 		sets = append(sets, wideSet("avx512-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX512VNNI, rowInt8AVX512VNNI},
 			fourBitRoutines{productFourBitAVX512VNNI, rowFourBitAVX512VNNI},
-			wordRoutines{productWordsAVX512VNNI, pairUpAVX512, narrowAVX512},
+			wordRoutines{productWordsAVX512VNNI, wideRounding},
 		}))
 	}
 	if cpu.X86.HasAVXVNNI {
 		sets = append(sets, narrowSet("avx-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX2VNNI, rowInt8AVX2VNNI},
 			fourBitRoutines{productFourBitAVX2VNNI, rowFourBitAVX2VNNI},
-			wordRoutines{productWordsAVX2VNNI, pairUpAVX2, narrowAVX2},
+			wordRoutines{productWordsAVX2VNNI, narrowRounding},
 		}))
 	} else if avx512VNNI {
 		// The same instructions in their other encoding let more machines test this tier.
 		sets = append(sets, narrowSet("avx-vnni", integerProducts{
 			eightBitRoutines{productInt8AVX2EVEX, rowInt8AVX2EVEX},
 			fourBitRoutines{productFourBitAVX2EVEX, rowFourBitAVX2EVEX},
-			wordRoutines{productWordsAVX2EVEX, pairUpAVX2, narrowAVX2},
+			wordRoutines{productWordsAVX2EVEX, narrowRounding},
 		}))
 	}
 	if avx512 {
 		set := wideSet("avx512", integerProducts{
 			eightBitRoutines{productInt8AVX512BW, rowInt8AVX512BW},
 			fourBitRoutines{productFourBitAVX512BW, rowFourBitAVX512BW},
-			wordRoutines{productWordsAVX512, pairUpAVX512, narrowAVX512},
+			wordRoutines{productWordsAVX512, wideRounding},
 		})
 		set.activationLimit, set.pairLimit = narrowActivations, narrowPairs
 		sets = append(sets, set)
@@ -45,7 +50,7 @@ func assemblySets() (sets []*Set) {
 	avx2 := narrowSet("avx2", integerProducts{
 		eightBitRoutines{productGroupedAVX2, rowGroupedAVX2},
 		fourBitRoutines{productFourBitAVX2, rowFourBitAVX2},
-		wordRoutines{productWordsAVX2, pairUpAVX2, narrowAVX2},
+		wordRoutines{productWordsAVX2, narrowRounding},
 	})
 	avx2.grouped = &grouping{groupBoundsAVX2, groupCorrectionsAVX2}
 	return append(sets, avx2)

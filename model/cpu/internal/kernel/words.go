@@ -6,11 +6,28 @@ package kernel
 type wordRoutines struct {
 	product func(out *float32, outStride int, a *int32, aStride int, rowScales *float32,
 		panel *int32, colScales *float32, steps int)
-	pairUp func(out *int32, low, high *float32, n int, lowFactor, highFactor float32)
-	narrow func(out *int32, x, gain *float32, n int, factor float32)
+	roundingRoutines
 }
 
-// WordStep is the multiple of values that PairUp and Narrow take.
+// roundingRoutines take many rows in a call where they can. The processor then works on the next row while it waits for
+// the sums of the last.
+type roundingRoutines struct {
+	pairUp                 func(out *int32, low, high *float32, n int, lowFactor, highFactor float32)
+	rowSquares, rowHighest func(out, x *float32, stride, count, n int)
+	weigh                  func(totals, x *float32, stride, count, n int, shifts, gain *float32)
+	narrow                 func(out *int32, outStride int, x *float32, stride, count, n int, factors *float32)
+}
+
+// Rows is Count rows of Width values, which start Stride values apart.
+type Rows struct {
+	Values               []float32
+	Stride, Count, Width int
+}
+
+// first is the address of the first value. It panics if there are too few.
+func (r Rows) first() *float32 { return &r.Values[:(r.Count-1)*r.Stride+r.Width][0] }
+
+// WordStep is the multiple of values that PairUp, Weigh and Narrow take.
 const WordStep = 16
 
 // HasWords reports whether the set has the methods of this file, which have no portable form.
@@ -42,9 +59,27 @@ func (s *Set) PairUp(out []int32, low, high []float32, lowFactor, highFactor flo
 	s.words.pairUp(&out[0], &low[0], &high[0], len(out), lowFactor, highFactor)
 }
 
-// Narrow rounds each x[i] * gain[i] * factor to a word, and writes neighbours as one pair.
-func (s *Set) Narrow(out []int32, x, gain []float32, factor float32) {
-	out = out[:len(x)/2]
-	gain = gain[:len(x)]
-	s.words.narrow(&out[0], &x[0], &gain[0], len(x), factor)
+// RowSquares sets out to the sum of squares of each row. Their width is a multiple of RowStep.
+func (s *Set) RowSquares(out []float32, x Rows) {
+	s.words.rowSquares(&out[:x.Count][0], x.first(), 4*x.Stride, x.Count, x.Width)
+}
+
+// WeightTotals sums up a row from Weigh.
+type WeightTotals struct {
+	// Powers is the sum before the gains.
+	Powers       float32
+	Sum, Largest float32
+}
+
+// Weigh replaces each value x[i] of each row with 2^(x[i] - the row's highest) * gain[i]. It overwrites a spare for each row.
+func (s *Set) Weigh(totals []WeightTotals, x Rows, gain, spare []float32) {
+	totals, gain, highest := totals[:x.Count], gain[:x.Width], spare[:x.Count]
+	s.words.rowHighest(&highest[0], x.first(), 4*x.Stride, x.Count, x.Width)
+	s.words.weigh(&totals[0].Powers, x.first(), 4*x.Stride, x.Count, x.Width, &highest[0], &gain[0])
+}
+
+// Narrow multiplies each row by its factor and rounds it to words. It writes neighbours as one pair.
+func (s *Set) Narrow(out []int32, outStride int, x Rows, factors []float32) {
+	out, factors = out[:(x.Count-1)*outStride+x.Width/2], factors[:x.Count]
+	s.words.narrow(&out[0], 4*outStride, x.first(), 4*x.Stride, x.Count, x.Width, &factors[0])
 }

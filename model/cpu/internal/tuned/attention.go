@@ -1,7 +1,6 @@
 package tuned
 
 import (
-	"iter"
 	"math"
 
 	"bugmap/model/cpu/internal/kernel"
@@ -18,19 +17,14 @@ type keyHead struct {
 	head, count int
 }
 
-// rows gives the index of each key, and its row.
-func (h keyHead) rows() iter.Seq2[int, int] {
-	return func(yield func(index, row int) bool) {
-		index := 0
-		for _, keys := range h.sequence.Keys {
-			for row := keys.Start; row < keys.End; row++ {
-				if !yield(index, row) {
-					return
-				}
-				index++
-			}
-		}
+// row gives the row of the key with an index.
+func (h *keyHead) row(index int) int {
+	ranges := h.sequence.Keys
+	for index >= ranges[0].Len() {
+		index -= ranges[0].Len()
+		ranges = ranges[1:]
 	}
+	return ranges[0].Start + index
 }
 
 // visible is how many keys a query sees. Queries are counted from the start of their sequence.
@@ -54,7 +48,7 @@ func (d *Device) attention(op tensor.Attention) {
 	}
 	if d.attendsInWords(&op) {
 		heads := d.layOutWordHeads(keyHeads, op.HeadWidth())
-		d.team.each(len(heads), func(w *workspace, i int) { d.packWordHead(w, &op, &heads[i]) })
+		d.packWordHeads(&op, heads)
 		d.eachTile(
 			&op,
 			keyHeads,
@@ -75,10 +69,12 @@ func (d *Device) attention(op tensor.Attention) {
 func (d *Device) eachTile(op *tensor.Attention, keyHeads []keyHead, attend func(w *workspace, index, head, first int)) {
 	type run struct{ index, first int }
 	var runs []run
-	for index, h := range keyHeads {
-		// Late queries see the most keys. Taking them first leaves short items to even out the end.
-		for first := (blocks(h.sequence.Queries.Len(), queryRun) - 1) * queryRun; first >= 0; first -= queryRun {
-			runs = append(runs, run{index, first})
+	// Runs are in the order of their rows, as the items of other steps are.
+	for start := 0; start < len(keyHeads); start += op.KVHeads {
+		for first := 0; first < keyHeads[start].sequence.Queries.Len(); first += queryRun {
+			for head := range op.KVHeads {
+				runs = append(runs, run{start + head, first})
+			}
 		}
 	}
 	group := op.Heads / op.KVHeads

@@ -43,7 +43,8 @@ func (d *Device) packFloatHead(op *tensor.Attention, h *floatHead) {
 	values := headColumns(op.V, h.head, width)
 	// Padding is computed and thrown away, but stale denormal numbers in it would be slow.
 	clear(h.keys[len(h.keys)-width*cols:])
-	for index, row := range h.rows() {
+	for index := range h.count {
+		row := h.row(index)
 		column := h.keys[index/cols*width*cols+index%cols:]
 		for i, value := range keys.at(row) {
 			column[i*cols] = value * scale

@@ -46,11 +46,11 @@ func New(name string, kernels *kernel.Set, threads int) *Device {
 // Info implements tensor.Device.
 func (d *Device) Info() tensor.Info {
 	info := tensor.Info{
-		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/3/" + d.kernels.Name,
+		Kind: "cpu", Name: d.name, Tier: d.kernels.Name, Numerics: "cpu/4/" + d.kernels.Name,
 		BatchTokens: min(max(256*d.team.size(), 512), 2048), WeightBytes: 1,
 	}
 	if d.kernels.HasFourBit() {
-		info.FourBitBytes = kernel.FourBitBytes
+		info.FourBitBytes = fourBitBytes
 	}
 	return info
 }

@@ -41,9 +41,8 @@ func (d *Device) logProbs(op tensor.LogProbs) {
 	shares := blocks(tokens, shareTokens)
 	parts := make([]softmaxPart, shares*rows) // [share][row]
 	d.quantize(op.Hidden, tensor.RMSNorm{}, op.Vocabulary)
-	d.team.each(blocks(rows, blockRows)*shares, func(w *workspace, item int) {
-		start, share := item/shares*blockRows, item%shares
-		block := tensor.Range{Start: start, End: min(start+blockRows, rows)}
+	d.team.each(d.rowBlocks()*shares, func(w *workspace, item int) {
+		block, share := d.rowBlock(item/shares), item%shares
 		for first := share * shareTokens; first < min((share+1)*shareTokens, tokens); first += sliceTokens {
 			d.foldSlice(w, &op, block, first, parts[share*rows:])
 		}
@@ -67,7 +66,7 @@ func (d *Device) foldSlice(w *workspace, op *tensor.LogProbs, block tensor.Range
 	count, width := min(sliceTokens, op.Vocabulary.Rows()-first), d.kernels.PanelCols
 	w.scores = memory.Grow(w.scores, blockRows*stride)
 	for col := 0; col < count; col += width {
-		d.tiles(w.scores[col:], stride, block, constantOf(op.Vocabulary), (first+col)/width)
+		d.tiles(w.scores[col:], stride, block, constantOf(op.Vocabulary), (first+col)/width, false)
 	}
 	for row := block.Start; row < block.End; row++ {
 		logits := w.scores[(row-block.Start)*stride:][:count]

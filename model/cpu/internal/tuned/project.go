@@ -7,7 +7,7 @@ import (
 )
 
 // blockRows is how many rows are multiplied by a panel of weights while it is in the cache.
-const blockRows = 16 * kernel.TileRows
+const blockRows = 24 * kernel.TileRows
 
 // project runs the products with constants at the head of ops, and returns how many ops it took, or 0.
 func (d *Device) project(ops []tensor.Op) int {
@@ -29,15 +29,24 @@ func (d *Device) project(ops []tensor.Op) int {
 	return fused.Ops
 }
 
-// tile multiplies the tile of d.input that starts at row by one panel. Only rotated weights can accumulate.
-func (d *Device) tile(out []float32, outStride, row int, c *constant, panel int, accumulate bool) {
+// tiles multiplies some of d.input's rows by one panel. Out has room for whole tiles. Only rotated weights can accumulate.
+func (d *Device) tiles(out []float32, outStride int, rows tensor.Range, c *constant, panel int, accumulate bool) {
 	q := &d.input
-	count, weights := min(kernel.TileRows, q.rows-row), c.panel(panel)
+	first, weights := rows.Start, c.panel(panel)
 	if c.fourBit {
-		d.kernels.ProductFourBit(out, outStride, q.groups.from(row), count, weights, q.cols)
+		d.kernels.ProductFourBit(out, outStride, q.groups.from(first), rows.Len(), weights, c.blocks, q.cols)
 		return
 	}
-	d.kernels.ProductInt8(out, outStride, q.rotated.from(row), q.scales[row:], count, weights, q.depth, accumulate)
+	d.kernels.ProductInt8(out, outStride, q.rotated.from(first), q.scales[first:], rows.Len(), weights, q.depth, accumulate)
+}
+
+// rowBlocks is the number of blocks in d.input.
+func (d *Device) rowBlocks() int { return blocks(d.input.rows, blockRows) }
+
+// rowBlock gives the rows of a block. Blocks are whole tiles but for the last, and are about equally long.
+func (d *Device) rowBlock(index int) tensor.Range {
+	tiles := evenPart(blocks(d.input.rows, kernel.TileRows), d.rowBlocks(), index)
+	return tensor.Range{Start: tiles.Start * kernel.TileRows, End: min(tiles.End*kernel.TileRows, d.input.rows)}
 }
 
 // panelRun is how many panels a thread claims at once. They are 64 columns wide, so that no two threads write to one
@@ -54,10 +63,9 @@ func (d *Device) panelRun(panels int) int {
 func (d *Device) eachBlock(panels int, work func(w *workspace, rows, panels tensor.Range)) {
 	run := d.panelRun(panels)
 	runs := blocks(panels, run)
-	d.team.each(blocks(d.input.rows, blockRows)*runs, func(w *workspace, item int) {
-		start, first := item/runs*blockRows, item%runs*run
-		rows := tensor.Range{Start: start, End: min(start+blockRows, d.input.rows)}
-		work(w, rows, tensor.Range{Start: first, End: min(first+run, panels)})
+	d.team.each(d.rowBlocks()*runs, func(w *workspace, item int) {
+		first := item % runs * run
+		work(w, d.rowBlock(item/runs), tensor.Range{Start: first, End: min(first+run, panels)})
 	})
 }
 
@@ -83,14 +91,19 @@ func (d *Device) multiplyPanel(w *workspace, op *tensor.MatMul, rows tensor.Rang
 	width, stride := d.kernels.PanelCols, op.Out.Cols()
 	out, weights, col := memory.Values(op.Out), constantOf(op.B), panel*width
 	needsFinishing := !op.Bias.IsZero() || op.Factor() != 1 || weights.fourBit && op.Accumulate
-	for row := rows.Start; row < rows.End; row += kernel.TileRows {
-		if !needsFinishing && col+width <= stride && row+kernel.TileRows <= rows.End {
-			d.tile(out[row*stride+col:], stride, row, weights, panel, op.Accumulate)
-			continue
-		}
-		w.tile = memory.Grow(w.tile, kernel.TileRows*width)
-		d.tile(w.tile, width, row, weights, panel, false)
-		d.storeTile(op, w.tile, width, row, col)
+	rest := rows
+	if !needsFinishing && col+width <= stride && rows.Len() >= kernel.TileRows {
+		rest.Start = rows.End - rows.Len()%kernel.TileRows
+		wholeTiles := tensor.Range{Start: rows.Start, End: rest.Start}
+		d.tiles(out[rows.Start*stride+col:], stride, wholeTiles, weights, panel, op.Accumulate)
+	}
+	if rest.Len() == 0 {
+		return
+	}
+	w.tile = memory.Grow(w.tile, blockRows*width)
+	d.tiles(w.tile, width, rest, weights, panel, false)
+	for i := 0; i < rest.Len(); i += kernel.TileRows {
+		d.storeTile(op, w.tile[i*width:], width, rest.Start+i, col)
 	}
 }
 
@@ -113,29 +126,24 @@ func (d *Device) storeTile(op *tensor.MatMul, tile []float32, width, row, col in
 	}
 }
 
-// multiplyGated takes a whole run of panels before each SwiGLU, as the call would cost more than one panel's values.
+// multiplyGated takes a whole run of panels before each SwiGLU, as the call would cost more than one panel's values. The
+// gates go to the output, as a product can fetch that memory while it works.
 func (d *Device) multiplyGated(op tensor.Gated) {
 	width, stride, out := d.kernels.PanelCols, op.Out.Cols(), memory.Values(op.Out)
+	gate := tensor.MatMul{Out: op.Out, B: op.Gate}
 	d.eachBlock(blocks(stride, width), func(w *workspace, rows, panels tensor.Range) {
 		runCols := panels.Len() * width
-		size := kernel.RoundUp(rows.Len(), kernel.TileRows) * runCols
-		w.tile = memory.Grow(w.tile, 2*size)
-		gate, up := w.tile[:size], w.tile[size:]
+		w.spare = memory.Grow(w.spare, kernel.RoundUp(rows.Len(), kernel.TileRows)*runCols)
 		for i := range panels.Len() {
-			d.tiles(gate[i*width:], runCols, rows, constantOf(op.Gate), panels.Start+i)
-			d.tiles(up[i*width:], runCols, rows, constantOf(op.Up), panels.Start+i)
+			d.multiplyPanel(w, &gate, rows, panels.Start+i)
+		}
+		for i := range panels.Len() {
+			d.tiles(w.spare[i*width:], runCols, rows, constantOf(op.Up), panels.Start+i, false)
 		}
 		col := panels.Start * width
 		for i := range rows.Len() {
-			target := out[(rows.Start+i)*stride+col:][:min(runCols, stride-col)]
-			d.kernels.SwiGLU(target, gate[i*runCols:], up[i*runCols:])
+			gates := out[(rows.Start+i)*stride+col:][:min(runCols, stride-col)]
+			d.kernels.SwiGLU(gates, gates, w.spare[i*runCols:])
 		}
 	})
-}
-
-// tiles multiplies a block of d.input's rows by one panel, into scratch that has room for whole tiles.
-func (d *Device) tiles(out []float32, outStride int, rows tensor.Range, c *constant, panel int) {
-	for i := 0; i < rows.Len(); i += kernel.TileRows {
-		d.tile(out[i*outStride:], outStride, rows.Start+i, c, panel, false)
-	}
 }
