@@ -14,6 +14,7 @@ func (s isa) productWords(variant string, multiplyAdd func(a, b, accumulator reg
 	s.suffix += variant
 	s.begin("productWords", "(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, "+
 		"colScales *float32, steps int)")
+	s.prefetchOutput()
 	for i := range tileRows * s.panelVectors {
 		s.zero(i)
 	}

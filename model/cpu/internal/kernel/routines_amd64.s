@@ -999,26 +999,36 @@ loop:
 	RET
 
 // func productWordsAVX2(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·productWordsAVX2(SB), NOSPLIT, $0-64
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   panel+40(FP), AX
-	MOVQ   a+16(FP), CX
-	MOVQ   aStride+24(FP), BX
-	LEAQ   (BX)(BX*2), DX
-	ADDQ   CX, DX
-	MOVQ   steps+56(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       panel+40(FP), AX
+	MOVQ       a+16(FP), CX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), DX
+	ADDQ       CX, DX
+	MOVQ       steps+56(FP), SI
 
 sweep:
 	VMOVUPS      (AX), Y12
@@ -1892,38 +1902,66 @@ loop:
 	RET
 
 // func productWordsAVX512(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·productWordsAVX512(SB), NOSPLIT, $0-64
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   panel+40(FP), AX
-	MOVQ   a+16(FP), CX
-	MOVQ   aStride+24(FP), BX
-	LEAQ   (BX)(BX*2), DX
-	ADDQ   CX, DX
-	MOVQ   steps+56(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 64(AX)(DX*1)
+	PREFETCHT0 128(AX)(DX*1)
+	PREFETCHT0 192(AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 64(AX)(DX*2)
+	PREFETCHT0 128(AX)(DX*2)
+	PREFETCHT0 192(AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	PREFETCHT0 64(CX)(DX*2)
+	PREFETCHT0 128(CX)(DX*2)
+	PREFETCHT0 192(CX)(DX*2)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       panel+40(FP), AX
+	MOVQ       a+16(FP), CX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), DX
+	ADDQ       CX, DX
+	MOVQ       steps+56(FP), SI
 
 sweep:
 	VMOVUPS      (AX), Z24
@@ -2101,38 +2139,66 @@ sweep:
 	RET
 
 // func productWordsAVX512VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
 TEXT ·productWordsAVX512VNNI(SB), NOSPLIT, $0-64
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   panel+40(FP), AX
-	MOVQ   a+16(FP), CX
-	MOVQ   aStride+24(FP), BX
-	LEAQ   (BX)(BX*2), DX
-	ADDQ   CX, DX
-	MOVQ   steps+56(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 64(AX)(DX*1)
+	PREFETCHT0 128(AX)(DX*1)
+	PREFETCHT0 192(AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 64(AX)(DX*2)
+	PREFETCHT0 128(AX)(DX*2)
+	PREFETCHT0 192(AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	PREFETCHT0 64(CX)(DX*2)
+	PREFETCHT0 128(CX)(DX*2)
+	PREFETCHT0 192(CX)(DX*2)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       panel+40(FP), AX
+	MOVQ       a+16(FP), CX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), DX
+	ADDQ       CX, DX
+	MOVQ       steps+56(FP), SI
 
 sweep:
 	VMOVUPS      (AX), Z24
@@ -2286,26 +2352,36 @@ sweep:
 	RET
 
 // func productWordsAVX2VNNI(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·productWordsAVX2VNNI(SB), NOSPLIT, $0-64
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   panel+40(FP), AX
-	MOVQ   a+16(FP), CX
-	MOVQ   aStride+24(FP), BX
-	LEAQ   (BX)(BX*2), DX
-	ADDQ   CX, DX
-	MOVQ   steps+56(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       panel+40(FP), AX
+	MOVQ       a+16(FP), CX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), DX
+	ADDQ       CX, DX
+	MOVQ       steps+56(FP), SI
 
 sweep:
 	VMOVUPS      (AX), Y12
@@ -2445,26 +2521,36 @@ sweep:
 	RET
 
 // func productWordsAVX2EVEX(out *float32, outStride int, a *int32, aStride int, rowScales *float32, panel *int32, colScales *float32, steps int)
-// Requires: AVX, AVX512VL, AVX512VNNI
+// Requires: AVX, AVX512VL, AVX512VNNI, MMX+
 TEXT ·productWordsAVX2EVEX(SB), NOSPLIT, $0-64
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   panel+40(FP), AX
-	MOVQ   a+16(FP), CX
-	MOVQ   aStride+24(FP), BX
-	LEAQ   (BX)(BX*2), DX
-	ADDQ   CX, DX
-	MOVQ   steps+56(FP), SI
+	MOVQ       out+0(FP), AX
+	MOVQ       outStride+8(FP), DX
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 (CX)(DX*2)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       panel+40(FP), AX
+	MOVQ       a+16(FP), CX
+	MOVQ       aStride+24(FP), BX
+	LEAQ       (BX)(BX*2), DX
+	ADDQ       CX, DX
+	MOVQ       steps+56(FP), SI
 
 sweep:
 	VMOVUPS      (AX), Y12

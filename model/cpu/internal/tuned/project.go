@@ -7,7 +7,7 @@ import (
 )
 
 // blockRows is how many rows are multiplied by a panel of weights while it is in the cache.
-const blockRows = 24 * kernel.TileRows
+const blockRows = 16 * kernel.TileRows
 
 // project runs the products with constants at the head of ops, and returns how many ops it took, or 0.
 func (d *Device) project(ops []tensor.Op) int {
