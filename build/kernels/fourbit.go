@@ -15,7 +15,10 @@ type dotProduct func(unsigned, signed, accumulator reg.Register)
 // productFourBit, with no dot product, adds up a group in 16 bits, which its 16 products of at most 15*127 fit.
 func (s isa) productFourBit(variant string, dot dotProduct) {
 	s.suffix += variant
-	s.beginProduct("FourBit", "(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)")
+	s.beginProduct(
+		"FourBit",
+		"(out *float32, outStride int, a *byte, aStride int, panel *byte, groups int, units *byte)",
+	)
 	out, a := rowsOf("out", "outStride"), rowsOf("a", "aStride")
 	panel, groups, units := argument("panel"), argument("groups"), argument("units")
 	valuesAt := s.panelRow() / 2
@@ -94,7 +97,10 @@ func (s isa) addGroup(out, a rows, panel, units reg.Register) {
 			}
 		},
 		func() {
-			s.loadSteps(operand.Mem{Base: panel, Disp: s.panelRow() / 4}, operand.Mem{Base: units, Disp: s.panelRow() / 2})
+			s.loadSteps(
+				operand.Mem{Base: panel, Disp: s.panelRow() / 4},
+				operand.Mem{Base: units, Disp: s.panelRow() / 2},
+			)
 		})
 	s.eachAccumulator(func(row, vector int, accumulator reg.Register) {
 		if vector == 0 {

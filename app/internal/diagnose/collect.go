@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
@@ -24,16 +23,19 @@ type collector struct {
 	loaded sdk.Lines
 	// refused has the files that were found unfit to be suspects.
 	refused map[string]bool
+	// settingFiles has the file of settings that defines each name.
+	settingFiles map[string]string
 }
 
 func newCollector(project testrun.Project, runner Runner, options Options) *collector {
 	c := &collector{
-		Options: options.WithDefaults(),
-		project: project,
-		runner:  runner,
-		loaded:  sdk.Lines{},
-		refused: map[string]bool{},
-		facts:   &Facts{Root: project.Root, Files: map[string]*File{}},
+		Options:      options.WithDefaults(),
+		project:      project,
+		runner:       runner,
+		loaded:       sdk.Lines{},
+		refused:      map[string]bool{},
+		settingFiles: map[string]string{},
+		facts:        &Facts{Root: project.Root, Files: map[string]*File{}},
 	}
 	c.facts.Formatters = options.Scan.Plugins.Conventions().Formatters
 	if runner != nil {
@@ -138,13 +140,6 @@ func (c *collector) open(ctx context.Context, name string) *File {
 	return f
 }
 
-func (c *collector) holdsSettings(file *source.File) bool {
-	if c.NamesFile != nil && c.NamesFile(file.Path) {
-		return false
-	}
-	return project.HasSettingsName(file.Path) || file.HoldsSettings()
-}
-
 // load gives nil for a file that is not source that can be read.
 func (c *collector) load(ctx context.Context, name string) *File {
 	if c.Issue != nil && c.runner == nil { // with tests, the text is that of their copy
@@ -168,7 +163,7 @@ func (c *collector) load(ctx context.Context, name string) *File {
 		return nil
 	}
 	if c.holdsSettings(text) {
-		c.notes.Add("%s is no suspect, as it may hold keys. To have it ranked, add it to the paths.", name)
+		c.leaveOutSettings(text)
 		return nil
 	}
 	if stray := strings.IndexByte(text.Text, '\r'); stray >= 0 && c.runner != nil {

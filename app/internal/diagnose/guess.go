@@ -13,8 +13,8 @@ import (
 	"bugmap/app/internal/testrun"
 )
 
-// Guess gives facts with no tests: the suspects are the hottest functions of a scan, which takes at most half of the
-// budget. The options need an engine.
+// Guess gives facts with no tests: the suspects are the hottest functions of a scan, and all in which it finds a slip. The
+// scan takes at most half of the budget. The options need an engine.
 func Guess(ctx context.Context, p testrun.Project, options Options) (*Facts, error) {
 	c := newCollector(p, nil, options)
 	scan, err := c.scan(ctx)
@@ -30,7 +30,11 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Facts, err
 	case len(scan.Files) == 0:
 		return nil, errors.New("there is no source in a language that has edits, apart from tests")
 	}
-	for _, finding := range scan.Findings {
+	const hottestFunctions = 5
+	for i, finding := range scan.Findings {
+		if i >= hottestFunctions && finding.Slip == nil {
+			continue
+		}
 		if f := c.open(ctx, finding.Path); f != nil {
 			c.addStatement(f, finding.Line.Line)
 			c.addFunction(f, finding.Line.Line)
@@ -40,7 +44,6 @@ func Guess(ctx context.Context, p testrun.Project, options Options) (*Facts, err
 }
 
 func (c *collector) scan(ctx context.Context) (scanned *report.Report, err error) {
-	const mostFunctions = 5
 	var listing project.Listing
 	for _, name := range c.project.Files {
 		if c.Scan.Plugins.ForFile(name) != nil && c.maySuspect(name) {
@@ -49,7 +52,7 @@ func (c *collector) scan(ctx context.Context) (scanned *report.Report, err error
 	}
 	err = c.Borrow(ctx, func(ctx context.Context, eng *engine.Engine, yield func()) (err error) {
 		options := c.Scan
-		options.Top = mostFunctions
+		options.Top = 0
 		options.Slips = true
 		options.Budget = c.Budget / 2
 		options.Progress = func(done, total int64) {

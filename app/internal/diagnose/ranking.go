@@ -118,9 +118,10 @@ func (r *Ranking) Tests() *report.Tests {
 	tests.ByLikeness = r.Options.Like != nil
 	tests.FailedSuites = r.Facts.FailedSuites
 	spectrumNotes := r.spectrumNotes()
-	tests.Notes = append([]string{}, slices.Concat(r.Limits(), spectrumNotes)...)
+	settingNotes := r.settingNotes()
+	tests.Notes = append([]string{}, slices.Concat(r.Limits(), settingNotes, spectrumNotes)...)
 	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, spectrumNotes)
-	tests.Leading = slices.Concat(r.Facts.Doubts, r.Facts.Caveats)
+	tests.Leading = slices.Concat([]string(r.Facts.Doubts), r.Facts.Caveats, settingNotes)
 	tests.Confidence = r.Confidence()
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)

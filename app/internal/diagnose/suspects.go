@@ -51,6 +51,7 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	for _, t := range failing {
 		t.Ran = c.facts.suspectsRun(t.Result)
 	}
+	c.addSettingReads()
 	c.doubtTestErrors()
 	c.doubtWithheldVariables()
 	c.matchIssue()

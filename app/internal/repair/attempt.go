@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"time"
 
@@ -215,7 +214,7 @@ func (a *attempt) editAt(l *line) source.Edit {
 // asEvidence is for one line of an attempt that has passed a failing test.
 func (a *attempt) asEvidence(l *line) score.HelpfulEdit {
 	text := a.file().Text
-	edit := widen(text, a.editAt(l).Narrow(text))
+	edit := closeBrackets(text, widen(text, a.editAt(l).Narrow(text)))
 	return score.HelpfulEdit{
 		TriedEdit: score.TriedEdit{
 			Kind: string(a.kind), Old: text[edit.Start:edit.End], New: edit.Replacement, Fixed: a.fixed, Broke: a.broke,
@@ -223,29 +222,4 @@ func (a *attempt) asEvidence(l *line) score.HelpfulEdit {
 		IsRevert: a.kind == revert, Lines: len(a.lines), Places: len(a.edits),
 		Checked: a.checked, Odds: a.weight(),
 	}
-}
-
-var (
-	lexemeBefore = regexp.MustCompile(`(?:[\pL\pN_]+|[-+*/%<>=!&|^~]+)$`)
-	lexemeAfter  = regexp.MustCompile(`^(?:[\pL\pN_]+|[-+*/%<>=!&|^~]+)`)
-)
-
-// widen grows a narrow edit to whole words and operators, so that it reads as < to <=, and not as adding =.
-func widen(text string, edit source.Edit) source.Edit {
-	const longest = 80
-	old := text[edit.Start:edit.End]
-	before := lexemeBefore.FindString(text[max(edit.Start-longest, 0):edit.Start])
-	after := lexemeAfter.FindString(text[edit.End:])
-	continuesBefore := func(changed string) bool { return len(lexemeAfter.FindString(before+changed)) > len(before) }
-	if before != "" && (continuesBefore(old) || continuesBefore(edit.Replacement)) {
-		edit.Start -= len(before)
-		edit.Replacement = before + edit.Replacement
-		old = before + old
-	}
-	continuesAfter := func(changed string) bool { return len(lexemeBefore.FindString(changed+after)) > len(after) }
-	if after != "" && (continuesAfter(old) || continuesAfter(edit.Replacement)) {
-		edit.End += len(after)
-		edit.Replacement += after
-	}
-	return edit
 }

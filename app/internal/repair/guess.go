@@ -53,6 +53,9 @@ func (p *proposer) guess(ctx context.Context) error {
 		proposed.Gain = &slip.Gain
 		p.add(proposed)
 	}
+	if len(found) > p.Most {
+		s.notes.Add("There are %d possible slips. --top %[1]d shows them all.", len(found))
+	}
 	if p.Writer != nil {
 		s.notes.Add("The writer was not asked, as there is no failing test to check its work.")
 	}

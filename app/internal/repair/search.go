@@ -140,7 +140,11 @@ func (s *search) weigh() {
 				results.Moved++
 			}
 			if a.fixed > 0 && !a.addsNothing() && (!a.dropsNewCall || a.kind == revert) {
-				results.Helpful = append(results.Helpful, a.asEvidence(l))
+				evidence := a.asEvidence(l)
+				if s.passes(a) && a.kind != revert {
+					evidence.Warning = a.warning()
+				}
+				results.Helpful = append(results.Helpful, evidence)
 			}
 		}
 	}

@@ -85,12 +85,15 @@ type Place struct {
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"`
+	source.CellPlace
 }
 
 // Place gives where it is.
-func (f Finding) Place() Place { return Place{f.Path, f.Line.Line, f.Function} }
+func (f Finding) Place() Place { return Place{f.Path, f.Line.Line, f.Function, f.CellPlace} }
 
-func (p Place) String() string { return fmt.Sprint(p.Path, ":", p.Line) + inFunction(p.Function) }
+func (p Place) String() string {
+	return fmt.Sprint(p.Path, ":", p.Line) + p.Suffix() + inFunction(p.Function)
+}
 
 func inFunction(name string) string {
 	if name == "" {

@@ -247,7 +247,8 @@ func (r *Report) forPage(findings []Finding) []pageFinding {
 	for i, f := range findings {
 		copies := slices.Clone(f.Copies)
 		for i, place := range copies {
-			copies[i] = Place{r.pagePath(place.Path), place.Line, Plain(place.Function)}
+			copies[i].Path = r.pagePath(place.Path)
+			copies[i].Function = Plain(place.Function)
 		}
 		converted[i] = pageFinding{
 			f.Rank, r.pagePath(f.Path), f.Line.Line, Plain(f.Function), f.Score, Plain(f.Code), f.Fingerprint,

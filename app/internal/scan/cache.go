@@ -17,7 +17,7 @@ import (
 // that affects the result.
 const (
 	windowFormat = "window/3"
-	fileFormat   = "file/8"
+	fileFormat   = "file/9"
 )
 
 // storedToken has a fixed size.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -63,11 +64,30 @@ func (s *scan) unitsOf(
 		}
 		hottest = hottestOf(units, groups)
 	}
+	if len(f.outline.Statements) > 0 {
+		f.dropDeclarations(hottest)
+	}
 	findings = slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
 	for i, finding := range findings {
 		findings[i].Surprise = s.surpriseOn(f, f.file.LineSpan(finding.Line.Line))
 	}
 	return units, findings, err
+}
+
+// computation matches an assignment, a comparison, a call or a number.
+var computation = regexp.MustCompile(`=|\w\(|\b\d`)
+
+// dropDeclarations takes out the findings of the code between functions that computes nothing, such as imports and the
+// brace that closes a class.
+func (f *openFile) dropDeclarations(hottest map[int]score.Unit) {
+	computes := map[int]bool{}
+	groups := f.groupsByLine()
+	for line, code := range f.file.CodeLines(f.outline) {
+		if groups[line] >= 0 || computation.MatchString(code) {
+			computes[groups[line]] = true
+		}
+	}
+	maps.DeleteFunc(hottest, func(group int, _ score.Unit) bool { return group < 0 && !computes[group] })
 }
 
 // hottestOf gives the first unit of each group that has its highest score.

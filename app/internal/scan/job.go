@@ -81,7 +81,11 @@ func (s *scan) finishFromCache(j *job) {
 
 func (s *scan) finish(f *openFile, scored report.Scored) {
 	if len(scored.Lines) == 0 {
-		s.skip(f.job, source.Skip{Path: f.file.Path, Reason: source.Empty, Detail: "only comments"})
+		detail := "only comments"
+		if f.outliner != nil && f.outliner.ReadsOnlyScripts() {
+			detail = "no code in a script, and markup is not scored"
+		}
+		s.skip(f.job, source.Skip{Path: f.file.Path, Reason: source.Empty, Detail: detail})
 		return
 	}
 	s.mutex.Lock()

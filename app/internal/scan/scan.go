@@ -109,7 +109,7 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 		}
 	}
 	if len(waiting) > 0 && ctx.Err() == nil && !s.OnlyFirstMap {
-		s.Notice(outOfTime(s.Budget, waiting))
+		s.Notice(s.outOfTime(waiting))
 	}
 	s.reportCacheError(s.Cache.Trim())
 	result := s.builder.Report(report.Method{
@@ -122,7 +122,7 @@ func Scan(ctx context.Context, eng *engine.Engine, listing project.Listing, opti
 	return result, nil
 }
 
-func outOfTime(budget time.Duration, unfinished []*job) string {
+func (s *scan) outOfTime(unfinished []*job) string {
 	var bytes int64
 	for _, j := range unfinished {
 		if j.latest == nil {
@@ -133,8 +133,12 @@ func outOfTime(budget time.Duration, unfinished []*job) string {
 			bytes += int64(w.Bytes)
 		}
 	}
-	return fmt.Sprintf("the budget of %v ran out with %s of %s not read; run the same command to resume",
-		budget, humanize.Bytes(uint64(bytes)), english.Plural(len(unfinished), "file", ""))
+	advice := "run the same command to resume"
+	if s.Cache == nil {
+		advice = "with no cache it cannot resume, so give it more time"
+	}
+	return fmt.Sprintf("the budget of %v ran out with %s of %s not read; %s",
+		s.Budget, humanize.Bytes(uint64(bytes)), english.Plural(len(unfinished), "file", ""), advice)
 }
 
 func newScan(eng *engine.Engine, options Options) *scan {

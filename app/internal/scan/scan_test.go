@@ -165,3 +165,18 @@ func TestABudgetReadsTheLikeliestFilesFirst(t *testing.T) {
 		t.Errorf("read %v, not %v", order, want)
 	}
 }
+
+func TestCodeBetweenFunctionsHasAFindingOnlyIfItComputesSomething(t *testing.T) {
+	const text = "#pragma once\n#include <vector>\nnamespace geo {\nint twice(int a) {\n  return 2 * a;\n}\n" +
+		"const int kSides = 4;\nint half(int a) {\n  return a / 2;\n}\n}  // namespace geo\n"
+	var lines []int
+	path := write(t, filepath.Join(t.TempDir(), "geo.hpp"), text)
+	for _, finding := range scanWith(t.Context(), t, tinyOnCPU, Options{}, path).Findings {
+		if finding.Function == "" {
+			lines = append(lines, finding.Line.Line)
+		}
+	}
+	if !slices.Equal(lines, []int{7}) {
+		t.Errorf("outside functions, the findings are on lines %v", lines)
+	}
+}

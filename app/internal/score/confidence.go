@@ -67,6 +67,7 @@ func logit(share float64) float64 {
 
 // ConfidenceFeatures describe the lead of a failure's first function. An edit that passes gives its function nearly all
 // of the suspicion, even if it only hides a fault elsewhere. So the share that the function has without that is a feature too.
+// An edit with a warning may as well make up for a fault in data or in the test, so it counts in neither.
 func (r *Ranking) ConfidenceFeatures() Features {
 	shares := r.FunctionShares()
 	first := floats.MaxIdx(shares)
@@ -75,6 +76,9 @@ func (r *Ranking) ConfidenceFeatures() Features {
 	if tests := r.separateTests(first); tests != nil {
 		shares = sharesAmong(shares, tests)
 		withoutEdits = sharesAmong(withoutEdits, tests)
+	}
+	if passesOnlyWithWarnings(&r.Facts, first) {
+		shares = withoutEdits
 	}
 	features := LeadFeatures(shares[first])
 	features["share_without_edits"] = logit(withoutEdits[first])

@@ -1,6 +1,8 @@
 package score
 
 import (
+	"strings"
+
 	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
 )
@@ -85,6 +87,9 @@ type Function struct {
 	FormatterUses []string
 }
 
+// calledAs is its name without its type's.
+func (f *Function) calledAs() string { return f.Name[strings.LastIndexByte(f.Name, '.')+1:] }
+
 func (f *Facts) functionOf(candidate int) *Function {
 	return &f.Functions[f.Candidates[candidate].Function]
 }
@@ -133,6 +138,8 @@ type HelpfulEdit struct {
 	Checked int
 	// Odds is the chance that it is the fix if its line is the fault.
 	Odds float64
+	// Warning says how an edit that passes every test may do so by doing less, or is empty.
+	Warning string
 }
 
 // JudgedLine has a writer's opinion of the block that holds a line, in a trace of a failing test.

@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 
 // HelpfulEditFeatures name what a line gets for an edit that mends failing tests.
 var HelpfulEditFeatures = []string{
-	"edits.passes", "edits.helps", "edits.helps_safely", "edits.helps_unseen", "edits.likely",
+	"edits.passes", "edits.helps", "edits.helps_safely", "edits.helps_unseen", "edits.likely", "edits.bypassed",
 }
 
 func init() {
@@ -30,6 +31,7 @@ func init() {
 			"tried",             // the log of how many were tried
 			"passes",            // one of its edits passes every test
 			"likely",            // the log of the odds of those edits, against a typical fix's
+			"bypassed",          // an edit passes every test by taking out a call of its function
 		},
 		Compute: computeEdits, Reason: editsReason,
 	})
@@ -39,6 +41,8 @@ func init() {
 func (e HelpfulEdit) Help(failing int) float64 {
 	return float64(e.Fixed) / float64(failing) * (1 - float64(e.Broke)/float64(max(e.Checked, 1)))
 }
+
+func (e HelpfulEdit) passes(failing int) bool { return e.Fixed == failing && e.Broke == 0 }
 
 // editSummary leaves out reverts, which are the evidence of another signal.
 type editSummary struct{ help, safeHelp, passingOdds float64 }
@@ -50,7 +54,7 @@ func summarize(edits []HelpfulEdit, failing int) (summary editSummary) {
 		}
 		summary.help = max(summary.help, edit.Help(failing))
 		summary.safeHelp = max(summary.safeHelp, edit.Help(failing)*flag(edit.Broke == 0))
-		summary.passingOdds += edit.Odds * flag(edit.Fixed == failing && edit.Broke == 0)
+		summary.passingOdds += edit.Odds * flag(edit.passes(failing))
 	}
 	return summary
 }
@@ -63,8 +67,10 @@ func computeEdits(facts *Facts) func(int, Setter) {
 		help := summarize(facts.Edits[i].Helpful, failing).help
 		helpInFunction[candidate.Function] = max(helpInFunction[candidate.Function], help)
 	}
+	bypassed := bypassedCalls(facts)
 	return func(i int, set Setter) {
 		set("helps_in_function", helpInFunction[facts.Candidates[i].Function])
+		set("bypassed", flag(bypassed[facts.functionOf(i).calledAs()]))
 		results := facts.Edits[i]
 		if results.Tried == 0 && len(results.Helpful) == 0 {
 			return
@@ -84,6 +90,43 @@ func computeEdits(facts *Facts) func(int, Setter) {
 	}
 }
 
+var call = regexp.MustCompile(`([\pL_][\pL\pN_]*)\(`)
+
+// bypassedCalls gives the names of the functions that passing edits no longer call. Such an edit also hides a fault there.
+func bypassedCalls(facts *Facts) map[string]bool {
+	bypassed := map[string]bool{}
+	for _, results := range facts.Edits {
+		for _, edit := range results.Helpful {
+			if edit.IsRevert || !edit.passes(len(facts.Tests.Failing)) {
+				continue
+			}
+			kept := source.Identifier.FindAllString(edit.New, -1)
+			for _, found := range call.FindAllStringSubmatch(edit.Old, -1) {
+				if !slices.Contains(kept, found[1]) {
+					bypassed[found[1]] = true
+				}
+			}
+		}
+	}
+	return bypassed
+}
+
+// passesOnlyWithWarnings reports whether edits of a function pass every test, and each of them has a warning.
+func passesOnlyWithWarnings(facts *Facts, function int) (isWarnedOf bool) {
+	for i, results := range facts.Edits {
+		for _, edit := range results.Helpful {
+			if facts.Candidates[i].Function != function || !edit.passes(len(facts.Tests.Failing)) {
+				continue
+			}
+			if edit.Warning == "" {
+				return false
+			}
+			isWarnedOf = true
+		}
+	}
+	return isWarnedOf
+}
+
 // bestHelpful may be nil.
 func bestHelpful(facts *Facts, candidate int) *HelpfulEdit {
 	helpful := facts.Edits[candidate].Helpful
@@ -92,7 +135,11 @@ func bestHelpful(facts *Facts, candidate int) *HelpfulEdit {
 	}
 	failing := len(facts.Tests.Failing)
 	best := slices.MaxFunc(helpful, func(a, b HelpfulEdit) int {
-		return cmp.Or(cmp.Compare(a.Help(failing), b.Help(failing)), cmp.Compare(a.Odds, b.Odds))
+		return cmp.Or(
+			cmp.Compare(a.Help(failing), b.Help(failing)),
+			cmp.Compare(flag(a.Warning == ""), flag(b.Warning == "")),
+			cmp.Compare(a.Odds, b.Odds),
+		)
 	})
 	return &best
 }
@@ -115,6 +162,9 @@ func editsReason(facts *Facts, candidate int) string {
 	}
 	if edit.Broke > 0 {
 		effect += ", but breaks " + english.Plural(edit.Broke, "passing test", "")
+	}
+	if edit.Warning != "" {
+		effect += ", but " + edit.Warning
 	}
 	if edit.IsRevert && edit.Places > 1 {
 		return edit.Describe() + ", with the other changes of its file, " + effect

@@ -111,3 +111,33 @@ func TestAnEditThatPassesMakesUpForCoverageThatMissedItsLine(t *testing.T) {
 		t.Errorf("%v", ranking.Probabilities())
 	}
 }
+
+// passedBy has one edit of the first of three tied functions pass the failing test.
+func passedBy(edit HelpfulEdit) *Ranking {
+	facts := tied(FailingTest{}, "a = clean(b)", "a = c", "a = d")
+	facts.Functions[2].Name = "Form.clean"
+	edit.Fixed = 1
+	edit.Odds = 0.02
+	facts.Edits = []EditResults{{Tried: 1, Helpful: []HelpfulEdit{edit}}, {}, {}}
+	return Rank(facts, FailureWeights)
+}
+
+func TestAnEditWithAWarningMakesNoStrongSuspect(t *testing.T) {
+	plain, warned := passedBy(HelpfulEdit{}), passedBy(HelpfulEdit{Warning: "it deletes a check"})
+	if !plain.Confidence(false).Strong || warned.Confidence(false).Strong {
+		t.Errorf("without: %+v\nwith: %+v", plain.Confidence(false), warned.Confidence(false))
+	}
+	if best(warned.Probabilities()) != 0 ||
+		!strings.HasSuffix(warned.Reason(0), "passes them all, but it deletes a check") {
+		t.Errorf("%v, as %s", warned.Probabilities(), warned.Reason(0))
+	}
+}
+
+func TestAFunctionIsSuspectedIfAnEditPassesByNotCallingIt(t *testing.T) {
+	for replacement, isRaised := range map[string]bool{"b": true, "clean(b + 1)": false} {
+		shares := passedBy(HelpfulEdit{TriedEdit: TriedEdit{Old: "clean(b)", New: replacement}}).FunctionShares()
+		if (shares[2] > 5*shares[1]) != isRaised {
+			t.Errorf("with %s, the shares are %v", replacement, shares)
+		}
+	}
+}

@@ -30,10 +30,10 @@ func (s *Slip) Reason(quote func(code string) string) string {
 }
 
 // MarkSlip puts a line above the hottest of its function, which has a score. It is not put above all others: most
-// slips in committed code are false alarms, and they would fill the top of a large audit.
+// slips in committed code are false alarms that barely pass the threshold, and they would fill the top of a large audit.
 func (l *Line) MarkSlip(slip *Slip, hottest float64) {
-	const leastFactor, mostMargin = 2, 5
+	const leastMargin, mostMargin = 0.05, 5
 	l.Slip = slip
 	l.Score = hottest
-	l.Scale(leastFactor * math.Exp(min(slip.Margin, mostMargin)))
+	l.Scale(math.Exp(min(max(slip.Margin, leastMargin), mostMargin)))
 }

@@ -39,6 +39,9 @@ func (r *Repository) Resolve(revision string) (string, error) {
 		return "", fmt.Errorf("%q depends on the repository's configuration, which git is not given: "+
 			"name the branch, as in origin/main", revision)
 	}
+	if strings.Contains(revision, "..") && !strings.Contains(revision, ":/") {
+		return "", fmt.Errorf("%q is a range: name only the commit that it starts from", revision)
+	}
 	notFound := r.missingCommit(fmt.Sprintf("commit %q", revision))
 	if strings.ContainsAny(revision, "\n\x00") {
 		return "", notFound

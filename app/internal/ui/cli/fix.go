@@ -234,9 +234,8 @@ func (f *fixCommand) explainNoPatch(proposal *core.Proposal) error {
 	case f.noTests && tests.OutOfTime:
 		return unmetError{errors.New("time ran out before the model found a slip: a larger --budget reads more")}
 	case f.noTests:
-		return unmetError{
-			errors.New("the model found no slip that it is sure enough of: a failing test lets it try far more"),
-		}
+		return unmetError{errors.New("the model found no slip that it is sure enough of, and looks only inside " +
+			"functions: a failing test lets it try far more")}
 	case tests.Evidence() == 0 && tests.Unexplained(nil) != "":
 		return unmetError{errors.New("no patch was looked for: " + tests.Unexplained(nil))}
 	case tests.Evidence() == 0:

@@ -132,3 +132,21 @@ func TestWithNoTestsPatchesAreUnchecked(t *testing.T) {
 		t.Errorf("%+v", o)
 	}
 }
+
+func TestWithNoTestsEverySlipOfAScanIsOffered(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the default model")
+	}
+	files := map[string]string{}
+	for _, name := range strings.Fields("clamp clip bound limit confine restrict constrain") {
+		files[name+".py"] = "def " + name + "(value, low, high):\n    if value < low:\n        return low\n" +
+			"    if value > high:\n        return low\n    return value\n"
+	}
+	enterTested(t, files)
+	if o, proposal := fixTested(t, "--no-tests", "--top", "20"); len(proposal.Patches) < len(files) {
+		t.Errorf("%+v", o)
+	}
+	if o := run(t, "fix", "--no-tests"); !strings.Contains(o.stdout, "possible slips. --top") {
+		t.Errorf("%+v", o)
+	}
+}

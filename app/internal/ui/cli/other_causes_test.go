@@ -240,3 +240,32 @@ func TestAMissingArgumentIsTakenFromTheFieldOfItsName(t *testing.T) {
 		t.Error(first.Diff)
 	}
 }
+
+func TestAScanGivesTheWarningOfAnEditAndIsNotSureForIt(t *testing.T) {
+	// The code is right, and the test's date has passed.
+	enterTested(t, map[string]string{
+		"tokens.py": "from datetime import datetime\ndef is_expired(token):\n    return token['expires'] < datetime.now()\n" +
+			"def usable(tokens):\n    return [t['id'] for t in tokens if not is_expired(t)]\n",
+		"test_tokens.py": "from tokens import *\ndef test_old(): assert is_expired({'expires': datetime(2001, 1, 1)})\n" +
+			"def test_new(): assert not is_expired({'expires': datetime(9001, 1, 1)})\n" +
+			"def test_list(): assert usable([{'id': 1, 'expires': datetime(2020, 1, 1)}]) == [1]\n",
+	})
+	text := scanText(t, "--budget", "10s")
+	if !strings.Contains(text, "passes them all, but it ") || strings.Contains(text, "(about 9") {
+		t.Error(text)
+	}
+}
+
+func TestASettingThatTheFirstSuspectReadsIsNamedAndNotQuoted(t *testing.T) {
+	enterTested(t, map[string]string{
+		"config.py": "API_KEY = 'hunter2hunter2'\nFREE_FROM = 500\n",
+		"cart.py":   "import config\ndef shipping(total):\n    return 0 if total >= config.FREE_FROM else 5\n",
+		"test_cart.py": "from cart import *\ndef test_free(): assert shipping(50) == 0\n" +
+			"def test_paid(): assert shipping(49) == 5\n",
+	})
+	text := scanText(t, "--edits", "none")
+	wantLead(t, text, "cart.py:3 reads `FREE_FROM`, so look also at its value in config.py")
+	if strings.Contains(text, "hunter2") || strings.Contains(text, "API_KEY") {
+		t.Error(text)
+	}
+}

@@ -167,7 +167,16 @@ func (d *Device) attendInWords(w *workspace, op *tensor.Attention, h *wordHead, 
 		w.scales[i] *= toBits
 	}
 	for key := 0; key < most; key += cols {
-		d.kernels.ProductWords(w.scores[key:], stride, pairs, half, &w.scales, h.keys[key*half:], h.keyScales[key:], half)
+		d.kernels.ProductWords(
+			w.scores[key:],
+			stride,
+			pairs,
+			half,
+			&w.scales,
+			h.keys[key*half:],
+			h.keyScales[key:],
+			half,
+		)
 	}
 
 	scores := kernel.Rows{Values: w.scores, Stride: stride, Count: rows, Width: kernel.RoundUp(most, kernel.WordStep)}
@@ -185,7 +194,16 @@ func (d *Device) attendInWords(w *workspace, op *tensor.Attention, h *wordHead, 
 		out, outStride = w.tile, width
 	}
 	for col := 0; col < width; col += cols {
-		d.kernels.ProductWords(out[col:], outStride, w.pairs, stride/2, &w.scales, h.valuePanel(col), unscaled, blocks(most, 2))
+		d.kernels.ProductWords(
+			out[col:],
+			outStride,
+			w.pairs,
+			stride/2,
+			&w.scales,
+			h.valuePanel(col),
+			unscaled,
+			blocks(most, 2),
+		)
 	}
 	if rows < kernel.TileRows {
 		for i := range rows {

@@ -37,7 +37,16 @@ func (d *Device) tiles(out []float32, outStride int, rows tensor.Range, c *const
 		d.kernels.ProductFourBit(out, outStride, q.groups.from(first), rows.Len(), weights, c.blocks, q.cols)
 		return
 	}
-	d.kernels.ProductInt8(out, outStride, q.rotated.from(first), q.scales[first:], rows.Len(), weights, q.depth, accumulate)
+	d.kernels.ProductInt8(
+		out,
+		outStride,
+		q.rotated.from(first),
+		q.scales[first:],
+		rows.Len(),
+		weights,
+		q.depth,
+		accumulate,
+	)
 }
 
 // rowBlocks is the number of blocks in d.input.
