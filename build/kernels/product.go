@@ -44,7 +44,7 @@ func (s isa) prefetchForRow(weights reg.Register, bytes int) {
 
 // prefetchAhead asks for so many bytes that a loop which is now at an address will soon reach.
 func prefetchAhead(at operand.Mem, bytes int) {
-	const ahead = 2048
+	const ahead = 4096
 	for offset := 0; offset < bytes; offset += cacheLine {
 		build.PREFETCHT0(at.Offset(ahead + offset))
 	}

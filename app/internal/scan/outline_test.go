@@ -100,7 +100,7 @@ func TestCommentsAreUnscoredAndEachFunctionHasOneFinding(t *testing.T) {
 			t.Errorf("line %d scores %v, not %v: only signatures are cooled", line.Line, line.Score, want.Score)
 		}
 	}
-	if slices.Sort(functions); !slices.Equal(functions, []string{"", "", "Cart.size", "inner", "total"}) {
+	if slices.Sort(functions); !slices.Equal(functions, []string{"", "Cart.size", "inner", "total"}) {
 		t.Errorf("findings are in %q", functions)
 	}
 }
