@@ -50,12 +50,7 @@ func TestADriverThatHangsIsLeftBehind(t *testing.T) {
 
 func TestTiersHaveAnOffSwitch(t *testing.T) {
 	c := candidate{Adapter: driver.Adapter{Features: driver.Features{Half: true}}}
-	if _, err := c.open(
-		t.Context(),
-		"",
-		Options{Disabled: []string{"half", "baseline"}},
-		newGuard(nil),
-	); err == nil ||
+	if _, err := c.open(t.Context(), "", Options{Disabled: []string{"half", "baseline"}}, newGuard(nil)); err == nil ||
 		!strings.Contains(err.Error(), "switched off") {
 		t.Errorf("error is %v", err)
 	}

@@ -78,7 +78,8 @@ func openBest(ctx context.Context, options Options, g *guard) (tensor.Device, er
 				continue
 			}
 			d.release = found.release
-			if failures = append(failures, d.passedOver...); len(failures) > 0 && options.Notice != nil {
+			failures = append(failures, d.passedOver...)
+			if len(failures) > 0 && options.Notice != nil {
 				options.Notice(
 					fmt.Sprintf("%s; using %s with the %s tier", strings.Join(failures, "; "), c.Name, d.Info().Tier),
 				)

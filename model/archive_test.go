@@ -36,10 +36,7 @@ func TestAnImportedModelOpensByItsNameAndExportsTheSameBytes(t *testing.T) {
 			t.Fatalf("%s was imported as %q: %v", name, imported, err)
 		}
 		var again bytes.Buffer
-		if err := open(
-			t,
-			name,
-		).Export(t.Context(), &again, model.Options{}); err != nil ||
+		if err := open(t, name).Export(t.Context(), &again, model.Options{}); err != nil ||
 			!bytes.Equal(again.Bytes(), archive) {
 			t.Errorf("%s gives another archive: %v", name, err)
 		}
@@ -58,10 +55,7 @@ func TestDamageIsNotExportedAndAnImportMendsIt(t *testing.T) {
 	if err := os.WriteFile(shard, weights, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := open(
-		t,
-		"owner/tiny",
-	).Export(t.Context(), io.Discard, model.Options{}); err == nil ||
+	if err := open(t, "owner/tiny").Export(t.Context(), io.Discard, model.Options{}); err == nil ||
 		!strings.Contains(err.Error(), "is damaged") {
 		t.Errorf("the export of damaged weights: %v", err)
 	}
@@ -128,10 +122,7 @@ func TestABadArchiveLeavesNoModel(t *testing.T) {
 }
 
 func TestAFolderNeedsNoArchive(t *testing.T) {
-	if err := open(
-		t,
-		tiny,
-	).Export(t.Context(), io.Discard, model.Options{}); err == nil ||
+	if err := open(t, tiny).Export(t.Context(), io.Discard, model.Options{}); err == nil ||
 		!strings.Contains(err.Error(), "as it is") {
 		t.Error(err)
 	}

@@ -18,9 +18,8 @@ func bundledFolder() string {
 	}
 	folder := filepath.Join(filepath.Dir(program), "model")
 	for _, file := range defaultFiles {
-		if info, err := os.Lstat(
-			filepath.Join(folder, file.Name),
-		); err != nil || info.Size() != file.Size ||
+		info, err := os.Lstat(filepath.Join(folder, file.Name))
+		if err != nil || info.Size() != file.Size ||
 			!info.Mode().IsRegular() {
 			return ""
 		}

@@ -114,10 +114,8 @@ func (d *decoder) readPrompt(ctx context.Context) error {
 	end := 0
 	for tokens := range slices.Chunk(d.Prompt, d.reader.device.Info().BatchTokens) {
 		end += len(tokens)
-		if err := d.run(
-			ctx,
-			[]transformer.Continuation{{Tokens: tokens, Rows: []tensor.Range{{End: end}}, Asked: 1}},
-		); err != nil {
+		err := d.run(ctx, []transformer.Continuation{{Tokens: tokens, Rows: []tensor.Range{{End: end}}, Asked: 1}})
+		if err != nil {
 			return err
 		}
 	}
@@ -172,14 +170,14 @@ func (d *decoder) accept(g *pendingSample, draft []int32, logits []float32) erro
 		if !finite {
 			return ErrNotFinite
 		}
-		if g.ended = m.endsText(token); g.ended {
+		g.ended = m.endsText(token)
+		if g.ended {
 			return nil
 		}
 		g.whole = append(g.whole, token)
 		sample.Tokens, sample.Text = g.whole[len(d.Prompt):], sample.Text+m.TokenText(token)
-		if last, size := utf8.DecodeLastRuneInString(
-			sample.Text,
-		); d.Stream != nil &&
+		last, size := utf8.DecodeLastRuneInString(sample.Text)
+		if d.Stream != nil &&
 			(last != utf8.RuneError || size != 1) {
 			g.ended = !d.Stream(g.index, sample.Text)
 		}

@@ -75,17 +75,12 @@ func TestASeedGivesOneTextInAnyBatchWithDraftsOrWithout(t *testing.T) {
 func TestAStreamGetsWholeCharactersAndMayEndASample(t *testing.T) {
 	m, longest := open(t, "testdata/qwen3"), make([]string, 8)
 	samples := generate(t, load(t, m, cpu.Reference()), model.Generation{
-		Prompt: ids(
-			m,
-			strings.Repeat("a long prompt ", 40),
-		),
+		Prompt:      ids(m, strings.Repeat("a long prompt ", 40)),
 		Seeds:       []uint64{1, 2, 3, 4, 5, 6, 7, 8},
 		MaxTokens:   30,
 		Temperature: 1,
 		Stream: func(sample int, text string) bool {
-			if last, size := utf8.DecodeLastRuneInString(
-				text,
-			); last == utf8.RuneError && size < 2 ||
+			if last, size := utf8.DecodeLastRuneInString(text); last == utf8.RuneError && size < 2 ||
 				!strings.HasPrefix(text, longest[sample]) {
 				t.Errorf("%q follows %q", text, longest[sample])
 			}

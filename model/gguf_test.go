@@ -113,21 +113,14 @@ func TestAModelInOllamasStoreIsListedOpenedAndVerified(t *testing.T) {
 		}
 	}
 	for name, fault := range map[string]string{"coder:7b": store, "escape:1b": "no file of weights", "models/coder.gguf": "not a file"} {
-		if _, err := model.Open(
-			t.Context(),
-			name,
-			model.Options{Offline: true},
-		); err == nil ||
+		if _, err := model.Open(t.Context(), name, model.Options{Offline: true}); err == nil ||
 			!strings.Contains(err.Error(), fault) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 	data[len(data)-1]++
 	save(t, blob+".new", data)
-	if err := errors.Join(
-		os.Rename(blob+".new", blob),
-		open(t, "coder").Verify(),
-	); err == nil ||
+	if err := errors.Join(os.Rename(blob+".new", blob), open(t, "coder").Verify()); err == nil ||
 		!strings.Contains(err.Error(), "damaged") {
 		t.Errorf("after damage: %v", err)
 	}
@@ -143,10 +136,7 @@ func (d smallDevice) Info() tensor.Info {
 
 func TestAModelThatCannotFitIsNotLoaded(t *testing.T) {
 	m, _ := model.Random("smollm2-135m")
-	if _, err := m.Load(
-		t.Context(),
-		smallDevice{cpu.Reference()},
-	); !errors.Is(err, model.ErrMemory) ||
+	if _, err := m.Load(t.Context(), smallDevice{cpu.Reference()}); !errors.Is(err, model.ErrMemory) ||
 		!strings.Contains(err.Error(), "105 MB") {
 		t.Errorf("on a small device: %v", err)
 	}

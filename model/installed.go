@@ -42,7 +42,8 @@ func Installed() (cache string, models []Installation, err error) {
 		}
 		_, configErr := parseFile(m.Folder, configFile, io.Discard, transformer.ParseConfig)
 		size, sizeErr := sizeOf(m.Folder)
-		if m.Bytes = size; configErr == nil && sizeErr == nil {
+		m.Bytes = size
+		if configErr == nil && sizeErr == nil {
 			models = append(models, m)
 		}
 	}

@@ -67,7 +67,8 @@ type place struct{ folder, file, hash string }
 // project could plant a model under it.
 func locate(ctx context.Context, name string, options Options) (p place, err error) {
 	if strings.EqualFold(name, Default) {
-		if p.folder = bundledFolder(); p.folder == "" {
+		p.folder = bundledFolder()
+		if p.folder == "" {
 			p.folder, err = fetchFolder(ctx, Default, "", options)
 		}
 		return p, err

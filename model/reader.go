@@ -166,13 +166,8 @@ func (m *Model) pack(windows []Window, statesAfter []int) (transformer.Batch, er
 		batch.Sequences = append(batch.Sequences, tensor.Range{Start: start, End: len(batch.Tokens)})
 		// After firstToken, the row of a token's index is the one just before it.
 		for i := window.Context; i < len(window.Tokens); i++ {
-			batch.PredictAt, batch.Targets = append(
-				batch.PredictAt,
-				int32(start+i),
-			), append(
-				batch.Targets,
-				window.Tokens[i],
-			)
+			batch.PredictAt = append(batch.PredictAt, int32(start+i))
+			batch.Targets = append(batch.Targets, window.Tokens[i])
 		}
 	}
 	return batch, nil

@@ -58,9 +58,7 @@ func TestHostHoldsNoLanguageName(t *testing.T) {
 				continue
 			}
 			for _, found := range word.FindAllString(text, -1) {
-				if found = strings.ToLower(
-					found,
-				); slices.Contains(banned, found) ||
+				if found = strings.ToLower(found); slices.Contains(banned, found) ||
 					slices.Contains(banned, "*"+found) {
 					t.Errorf("%s holds %s", path, text)
 				}
@@ -125,9 +123,7 @@ func TestACallersMistakeIsNotThePluginsFailure(t *testing.T) {
 		"unknown unit": aggregate(nil, sdk.Token{}, "page", sdk.Sum),
 		"unsupported":  aggregate(nil, sdk.Token{}, sdk.ByLine, "mode"),
 	} {
-		if _, blamed := errors.AsType[*plugins.Failure](
-			err,
-		); err == nil || blamed ||
+		if _, blamed := errors.AsType[*plugins.Failure](err); err == nil || blamed ||
 			!strings.Contains(err.Error(), detail) {
 			t.Errorf("got %v, want %s", err, detail)
 		}

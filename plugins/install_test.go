@@ -27,9 +27,7 @@ func TestInstallReplaceAndRemove(t *testing.T) {
 		}
 	}
 	check(plugins.Remove(dir, "rogue"))
-	if left := must(
-		os.ReadDir(dir),
-	); len(left) > 0 ||
+	if left := must(os.ReadDir(dir)); len(left) > 0 ||
 		!open(t, plugins.Options{InstallDir: dir}).ForFile("a.py").Builtin() {
 		t.Errorf("removing left %v", left)
 	}

@@ -47,10 +47,7 @@ func wantFailure(t *testing.T, err error, reason plugins.Reason, detail string) 
 func wantWorking(t *testing.T, host *plugins.Host) {
 	t.Helper()
 	plugin := host.ForFile("a.py")
-	if outline, err := plugin.Outline(
-		t.Context(),
-		[]byte(plugin.Manifest().Example),
-	); err != nil ||
+	if outline, err := plugin.Outline(t.Context(), []byte(plugin.Manifest().Example)); err != nil ||
 		len(outline.Functions) != 1 {
 		t.Errorf("the host does not go on: %v, %v", outline, err)
 	}

@@ -52,9 +52,7 @@ func appendTokenFeatures(values []float32, lines []Line, tokens []Token, read bo
 				t.Entropy / 2,
 				t.gap() / 3,
 				t.contradiction() / 2,
-				chance(
-					t.ExpectedSurprisal,
-				),
+				chance(t.ExpectedSurprisal),
 				flag(missed),
 				flag(missed && seen[t.Expected] > 0),
 				flag(before > 0) * t.gap() / 3,
@@ -109,15 +107,11 @@ func appendPlace(values []float32, line Line) []float32 {
 	}
 	return append(
 		values,
-		logCount(
-			line.Before,
-		)/2,
+		logCount(line.Before)/2,
 		logCount(line.After)/2,
 		float32(line.Before)/float32(1+line.Before+line.After),
 		logCount(line.Before+line.After)-2,
-		logCount(
-			line.Depth,
-		),
+		logCount(line.Depth),
 		flag(line.Depth == 1),
 		flag(line.Entering > 0),
 		logCount(-line.Entering),
@@ -127,9 +121,7 @@ func appendPlace(values []float32, line Line) []float32 {
 		flag(line.Signature),
 		flag(line.AfterSignature),
 		flag(line.OpensBlock),
-		flag(
-			line.AfterBlank,
-		),
+		flag(line.AfterBlank),
 		flag(line.AfterComment),
 		flag(line.HasComment),
 		logCount(line.Tokens)-2,

@@ -33,12 +33,7 @@ func TestAProbeScoresTheSameFromItsFileAndOnEitherProcessorDevice(t *testing.T) 
 			t.Errorf("got %v, want %v", got[i].Lines, want[i].Lines)
 		}
 	}
-	if alone := scoresOf(
-		t,
-		parsed,
-		tuned(t),
-		examples[2:],
-	); !slices.Equal(alone[0].Lines, got[2].Lines) ||
+	if alone := scoresOf(t, parsed, tuned(t), examples[2:]); !slices.Equal(alone[0].Lines, got[2].Lines) ||
 		!slices.Equal(alone[0].Attention, got[2].Attention) {
 		t.Error("a passage's scores depend on the others in its batch")
 	}

@@ -91,12 +91,7 @@ func (n *network) pooled(b *batch, tokens tensor.Tensor) tensor.Tensor {
 	lines := n.sum("line", terms...)
 	return n.Add(lines, n.sum(
 		"line.neighbours",
-		n.term(
-			"line.above",
-			n.Gather(lines, b.linesAbove),
-			headWidth,
-			0.2,
-		),
+		n.term("line.above", n.Gather(lines, b.linesAbove), headWidth, 0.2),
 		n.term("line.below", n.Gather(lines, b.linesBelow), headWidth, 0.2),
 	))
 }

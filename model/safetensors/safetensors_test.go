@@ -81,10 +81,7 @@ func TestBrokenFilesNameTheirFault(t *testing.T) {
 
 func TestBlocksAreNotWrittenWithNoType(t *testing.T) {
 	blocks := tensor.Weights{Rows: 1, Cols: 32, Encoding: tensor.Q80, Data: make([]byte, 34), Use: tensor.Product}
-	if _, err := Encode(
-		map[string]tensor.Weights{"w": blocks},
-		nil,
-	); err == nil ||
+	if _, err := Encode(map[string]tensor.Weights{"w": blocks}, nil); err == nil ||
 		!strings.Contains(err.Error(), "Q8_0") {
 		t.Errorf("error is %v", err)
 	}

@@ -22,13 +22,14 @@ func TestBlocksDecodeToTheValuesOfLlamaCpp(t *testing.T) {
 	}
 	for _, r := range records {
 		encoding := Encoding(slices.IndexFunc(blockFormats[:], func(f blockFormat) bool { return f.name == r.Type }))
-		blocks, plain := Weights{
+		blocks := Weights{
 			r.Rows,
 			r.Cols,
 			encoding,
 			r.Data,
 			Product,
-		}, Weights{
+		}
+		plain := Weights{
 			r.Rows,
 			r.Cols,
 			F32,

@@ -342,13 +342,9 @@ func attentionCase(shape attentionShape) Case {
 					{Start: shape.prefix + rows, End: shape.prefix + rows + length},
 				},
 			}
-			op.Sequences, rows, mostKeys = append(
-				op.Sequences,
-				sequence,
-			), rows+length, max(
-				mostKeys,
-				sequence.KeyCount(),
-			)
+			op.Sequences = append(op.Sequences, sequence)
+			rows = rows + length
+			mostKeys = max(mostKeys, sequence.KeyCount())
 		}
 		cols, kvCols := shape.heads*shape.width, shape.kvHeads*shape.width
 		op.Out, op.Q = f.noise(rows, cols), f.holding(rows, cols, f.normal(rows*cols, 2))

@@ -142,10 +142,7 @@ func (b Brief) edits() string {
 		if edit != nil {
 			shown = append(shown, fmt.Sprintf(
 				"%s: %s to %s passes %d failing tests, and breaks %d\n",
-				span(
-					fmt.Sprintf("%s:%d", b.Shown(s.Path), s.Line),
-					100,
-				),
+				span(fmt.Sprintf("%s:%d", b.Shown(s.Path), s.Line), 100),
 				span(edit.Old, 60),
 				span(edit.New, 60),
 				edit.Fixed,

@@ -94,10 +94,7 @@ func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 		p.core.options.NoHistory,
 		cmp.Or(engine.Model, DefaultModel),
 		cmp.Or(engine.Probe, ShippedProbe),
-		cmp.Or(
-			options.Scan.Method,
-			score.Fused,
-		),
+		cmp.Or(options.Scan.Method, score.Fused),
 		cmp.Or(options.Scan.Context, scan.FunctionContext),
 		options.Scan.Reduction,
 		slices.DeleteFunc(slices.Clone(p.Files), p.InScope),

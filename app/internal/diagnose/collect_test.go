@@ -129,10 +129,7 @@ func TestTheOwnCommandHasTheLastWord(t *testing.T) {
 	} {
 		runner := newRunner(always("edge", c.outcome, 3))
 		runner.Own = &c.own
-		if facts := collect(
-			t,
-			runner,
-		); (len(facts.Suspects) > 0) != c.ranked ||
+		if facts := collect(t, runner); (len(facts.Suspects) > 0) != c.ranked ||
 			(len(facts.FailedSuites) > 0) != c.isFailed {
 			t.Errorf("%s: %+v", name, facts)
 		}
@@ -149,9 +146,7 @@ func TestTestCodeInASourceFileIsNoSuspectAndIsNotChanged(t *testing.T) {
 		}}},
 	}
 	facts := collect(t, runner)
-	if got := suspectLines(
-		facts,
-	); !slices.Equal(got, []int{1, 2}) ||
+	if got := suspectLines(facts); !slices.Equal(got, []int{1, 2}) ||
 		!strings.HasPrefix(facts.Tests[0].Assertion, "assert_eq!") {
 		t.Errorf("lines %v, with the assertion %q", got, facts.Tests[0].Assertion)
 	}

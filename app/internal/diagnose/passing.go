@@ -157,10 +157,7 @@ func (c *collector) sortByNearness(tests []sdk.Test, probabilities []float64) {
 	}
 	slices.SortStableFunc(tests, func(a, b sdk.Test) int {
 		return cmp.Or(
-			cmp.Compare(
-				ofFile[b.File],
-				ofFile[a.File],
-			),
+			cmp.Compare(ofFile[b.File], ofFile[a.File]),
 			cmp.Compare(a.File, b.File),
 			cmp.Compare(ofName[b.ID], ofName[a.ID]),
 		)

@@ -19,11 +19,7 @@ func TestAFamilyTakesOnePlaceAndADecisionAlwaysHasOne(t *testing.T) {
 		ranked("copy", "f", old),
 		ranked("new copy", "f", added),
 		ranked("lone", "", old),
-		ranked(
-			"past the top",
-			"",
-			old,
-		),
+		ranked("past the top", "", old),
 		ranked("far copy", "f", old),
 		ranked("decided copy", "f", report.Review{Status: report.StillThere, Verdict: project.Later}),
 	})

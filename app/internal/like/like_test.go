@@ -37,10 +37,7 @@ func TestTheUnfixedCopyIsFoundAndTheFixedOneIsNot(t *testing.T) {
 	fixed := strings.Replace(buggy, "range(1,", "range(0,", 1)
 	renamed := strings.NewReplacer("first", "second", "items", "rows").Replace(buggy)
 	files := []*source.File{
-		fileOf(
-			"a.py",
-			fixed,
-		),
+		fileOf("a.py", fixed),
 		fileOf("copy.py", fixed),
 		fileOf("renamed.py", renamed),
 		fileOf("other.py", "import os\nprint(os.name)\n"),

@@ -38,12 +38,8 @@ func parsePattern(folder, line string) (p pattern, isPattern bool) {
 	if strings.HasSuffix(text, "/**") { // all that is inside, but not the folder itself
 		text += "/*"
 	}
-	p.folder, p.glob = strings.TrimSuffix(
-		filepath.ToSlash(folder),
-		"/",
-	)+"/", asGlob.Replace(
-		strings.TrimPrefix(text, "/"),
-	)
+	p.folder = strings.TrimSuffix(filepath.ToSlash(folder), "/") + "/"
+	p.glob = asGlob.Replace(strings.TrimPrefix(text, "/"))
 	return p, doublestar.ValidatePattern(p.glob)
 }
 

@@ -36,9 +36,7 @@ func TestDecidingKeepsWhatOthersDecided(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := (Workspace{Root: root}).Triage()
-	if content, _ := os.ReadFile(
-		file,
-	); err != nil || !slices.Equal(got, []Decision{mine, theirs}) ||
+	if content, _ := os.ReadFile(file); err != nil || !slices.Equal(got, []Decision{mine, theirs}) ||
 		!strings.Contains(string(content), mine.Comment) {
 		t.Errorf("%v, %v in %s", got, err, content)
 	}
@@ -58,9 +56,7 @@ func TestTriageThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	} {
 		root, file := projectWithTriage(t, content)
 		err := add(Workspace{Root: root}, Decision{Fingerprint: "1", Path: "a.py", Verdict: Bug})
-		if after, _ := os.ReadFile(
-			file,
-		); err == nil || !strings.Contains(err.Error(), want) ||
+		if after, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), want) ||
 			string(after) != content {
 			t.Errorf("%s: %v, and the file holds %s", content, err, after)
 		}

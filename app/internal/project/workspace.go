@@ -159,9 +159,7 @@ func (w Workspace) eachSetting(name string, notice func(string), visit func(path
 
 // isIrregular matches a link, a pipe and the like, and whatever lies behind one.
 func isIrregular(root, name string) bool {
-	if folder, err := os.Lstat(
-		filepath.Join(root, filepath.Dir(name)),
-	); err == nil && filepath.Dir(name) != "." &&
+	if folder, err := os.Lstat(filepath.Join(root, filepath.Dir(name))); err == nil && filepath.Dir(name) != "." &&
 		!folder.IsDir() {
 		return true
 	}

@@ -52,10 +52,7 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 	}
 	raise, isSuspect := f.SuspectAt(line + 1)
 	if isSuspect && stopsAll(line+1) {
-		c.isUntestedCheck = !slices.ContainsFunc(
-			t.passing,
-			func(test *diagnose.Test) bool { return test.Runs(raise) },
-		)
+		c.isUntestedCheck = !slices.ContainsFunc(t.passing, func(test *diagnose.Test) bool { return test.Runs(raise) })
 	} else {
 		c.isUntestedCheck = stopsAll(line)
 	}

@@ -29,7 +29,8 @@ func (q Question) fillingIn(code string) (filling string, isOver bool) {
 	_, rest, _ = strings.Cut(rest, "\n")
 	next, outermost := "", len(q.File.Text)
 	for line := range strings.Lines(q.File.Text[q.Span.End:]) {
-		if next = line; !source.IsBlank(line) {
+		next = line
+		if !source.IsBlank(line) {
 			break
 		}
 	}

@@ -86,12 +86,14 @@ func (r *rewriter) askAgain(ctx context.Context, q Question, traced *trace.Trace
 		if err != nil {
 			return writer.Reply{}, err
 		}
-		if r.written.Tokens, q.findings = r.written.Tokens+tokens, findingsOf(traced); r.written.Rounds == 1 {
+		r.written.Tokens, q.findings = r.written.Tokens+tokens, findingsOf(traced)
+		if r.written.Rounds == 1 {
 			r.session.Weigh(traced)
 			r.session.announce()
 		}
 		for _, entry := range traced.Kept() {
-			if r.written.Blocks++; entry.Verdict != nil {
+			r.written.Blocks++
+			if entry.Verdict != nil {
 				r.written.Verdicts++
 			}
 		}

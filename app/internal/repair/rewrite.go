@@ -152,12 +152,13 @@ func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 	})
 	turn := r.asked[site]
 	r.asked[site]++
-	q, failures := Question{
+	q := Question{
 		Site:     site,
 		Strategy: Infill,
 		Spec:     r.Spec,
 		Span:     site.Statements[turn%len(site.Statements)],
-	}, r.failures
+	}
+	failures := r.failures
 	if !r.Blind {
 		q.failures = failures[:min(len(failures), mostFailures)]
 	}
@@ -170,7 +171,8 @@ func (r *rewriter) nextQuestion(sites []*diagnose.Site) Question {
 			longestFunction,
 		)
 	default:
-		if q.Strategy, q.Span = Resample, LinesOf(site.File, *site.Function); turn%2 == 1 {
+		q.Strategy, q.Span = Resample, LinesOf(site.File, *site.Function)
+		if turn%2 == 1 {
 			q.failures = nil
 		}
 	}
@@ -266,11 +268,7 @@ func (r *rewriter) tell() {
 	if w.Blocks > 0 {
 		r.session.notes.Add(
 			"In %s it was shown %s, and gave %s that could be read.",
-			english.Plural(
-				w.Rounds,
-				"round",
-				"",
-			),
+			english.Plural(w.Rounds, "round", ""),
 			english.Plural(w.Blocks, "block", ""),
 			english.Plural(w.Verdicts, "verdict", ""),
 		)

@@ -79,9 +79,8 @@ func hunksOf(findings []Finding) []hunk {
 	})
 	var hunks []hunk
 	for _, f := range byPlace {
-		if last := len(
-			hunks,
-		) - 1; last < 0 || hunks[last].path != f.Path ||
+		last := len(hunks) - 1
+		if last < 0 || hunks[last].path != f.Path ||
 			f.excerptStart > hunks[last].start+len(hunks[last].lines) {
 			hunks = append(hunks, hunk{path: f.Path, start: f.excerptStart})
 		}

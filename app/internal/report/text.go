@@ -41,10 +41,7 @@ func (r *Report) WriteText(w io.Writer, t Terminal) error {
 			"Scored %s in %s (%s, %s cached) on %s.\n",
 			count(r.scoredLines(), "line"),
 			count(len(r.Files), "file"),
-			count(
-				r.Tokens,
-				"token",
-			),
+			count(r.Tokens, "token"),
 			humanize.Comma(int64(r.CachedTokens)),
 			Plain(fmt.Sprintf("%s (%s)", r.Device, r.DeviceName)),
 		)

@@ -82,10 +82,7 @@ func TestUntrustedTextNeverReachesTheTerminal(t *testing.T) {
 		t.Errorf("the source is not shown in %q", plain)
 	}
 	var decoded Report
-	if err := json.Unmarshal(
-		[]byte(encoded.String()),
-		&decoded,
-	); err != nil ||
+	if err := json.Unmarshal([]byte(encoded.String()), &decoded); err != nil ||
 		decoded.Files[0].Path != strings.ToValidUTF8("a"+hostile, "\ufffd") {
 		t.Errorf("the JSON decodes to %v, %v", decoded.Files, err)
 	}

@@ -52,15 +52,14 @@ func TestTokensBelongToTheLineOfTheirFirstCode(t *testing.T) {
 		var tokens []score.Token
 		at := 0
 		for _, token := range c.tokens {
-			tokens, at = append(
+			tokens = append(
 				tokens,
 				score.Token{
 					Span:        source.Span{Start: at, End: at + len(token)},
 					TokenScores: score.TokenScores{Surprisal: 1},
 				},
-			), at+len(
-				token,
 			)
+			at = at + len(token)
 		}
 		if got := lineSums(t, source.New("f", []byte(strings.Join(c.tokens, ""))), tokens); !maps.Equal(got, c.counts) {
 			t.Errorf("%q: tokens by line are %v, not %v", c.tokens, got, c.counts)

@@ -173,10 +173,8 @@ func (p passage) linesIn(reply string, code []string) (named []int) {
 		}
 		line := p.first + int(a.Line) - 1
 		isNumbered := a.Line > 0 && line <= p.last && code[line] != ""
-		if quoted := slices.IndexFunc(
-			code[p.first:p.last+1],
-			quotes,
-		); quoted >= 0 &&
+		quoted := slices.IndexFunc(code[p.first:p.last+1], quotes)
+		if quoted >= 0 &&
 			(!isNumbered || !quotes(code[line])) {
 			line = p.first + quoted
 		} else if !isNumbered {

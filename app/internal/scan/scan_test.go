@@ -47,13 +47,9 @@ func scanWith(
 	t.Helper()
 	unexpected := func(message string) { t.Error(message) }
 	engineOptions.Notice, options.Notice = unexpected, unexpected
-	options.Plugins, options.Unit, options.Reduction = host, cmp.Or(
-		options.Unit,
-		sdk.ByLine,
-	), cmp.Or(
-		options.Reduction,
-		sdk.Sum,
-	)
+	options.Plugins = host
+	options.Unit = cmp.Or(options.Unit, sdk.ByLine)
+	options.Reduction = cmp.Or(options.Reduction, sdk.Sum)
 	if options.Progress == nil {
 		options.Progress = func(int64, int64) {}
 	}

@@ -11,12 +11,13 @@ import (
 
 // threeLines are of one function. A failing test ran them all, and a passing one the first two.
 func threeLines() Facts {
-	shared, alone := spectrum.Counts{
+	shared := spectrum.Counts{
 		Failing:   1,
 		OfFailing: 1,
 		Passing:   1,
 		OfPassing: 1,
-	}, spectrum.Counts{
+	}
+	alone := spectrum.Counts{
 		Failing:   1,
 		OfFailing: 1,
 		OfPassing: 1,
@@ -29,10 +30,7 @@ func threeLines() Facts {
 			Failing: []FailingTest{{}},
 			Counts:  []spectrum.Counts{shared, shared, alone},
 		},
-		Stack: make(
-			[]StackPlace,
-			3,
-		),
+		Stack:    make([]StackPlace, 3),
 		Changes:  make([]Change, 3),
 		Readings: make([]*Line, 3),
 		Edits:    make([]EditResults, 3),

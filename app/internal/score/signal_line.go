@@ -29,11 +29,9 @@ func IssueLineFeatures(facts *Facts, candidate int) Features {
 	match := facts.LineMatches[candidate]
 	line := facts.Candidates[candidate]
 	return Features{
-		"words":  math.Sqrt(match.Words),
-		"nearby": math.Sqrt(match.Nearby),
-		"quoted": flag(
-			match.IsQuoted || match.HasMessage,
-		),
+		"words":     math.Sqrt(match.Words),
+		"nearby":    math.Sqrt(match.Nearby),
+		"quoted":    flag(match.IsQuoted || match.HasMessage),
 		"phrase":    flag(match.SharesPhrase),
 		"cited":     flag(match.IsCited),
 		"changed":   flag(match.WasChanged),

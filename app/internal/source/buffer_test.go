@@ -44,9 +44,7 @@ func TestABufferCountsAsItsEditorDoes(t *testing.T) {
 
 func TestAnEditStaysInsideABufferWithNoLastNewline(t *testing.T) {
 	b := NewBuffer("a.py", "a\r\nb")
-	if place, text := b.Replacement(
-		Edit{Span{4, 4}, "c\n"},
-	); place != (Range{Position{1, 1}, Position{1, 1}}) ||
+	if place, text := b.Replacement(Edit{Span{4, 4}, "c\n"}); place != (Range{Position{1, 1}, Position{1, 1}}) ||
 		text != "\r\nc" {
 		t.Errorf("%q at %v", text, place)
 	}

@@ -48,9 +48,7 @@ func TestCommandWithJUnitAloneReadsNoStaleReport(t *testing.T) {
 	)
 	first := runPlan(t, harness.Drivers[0], sdk.Plan{})
 	failing := idsWith(first, IsFailure)
-	if _, err := harness.Original(
-		"data.xml",
-	); err != nil || len(failing) != 1 ||
+	if _, err := harness.Original("data.xml"); err != nil || len(failing) != 1 ||
 		slices.Contains(idsWith(first, isPass), "stale") {
 		t.Fatalf("got %+v, %v", first, err)
 	}

@@ -112,11 +112,7 @@ func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, id := range []string{"limit.c++", "unselected"} {
-		if run := runPlan(
-			t,
-			d,
-			sdk.Plan{Tests: []string{id}},
-		); len(run.Results) != 1 ||
+		if run := runPlan(t, d, sdk.Plan{Tests: []string{id}}); len(run.Results) != 1 ||
 			isPass(run.Results[0].Outcome) != (id == "limit.c++") {
 			t.Errorf("%s after the edit: %+v", id, run)
 		}

@@ -82,11 +82,8 @@ func (h *Harness) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 		Root:     filepath.ToSlash(h.box.Root()),
 		Original: filepath.ToSlash(h.box.Original()),
 		System:   runtime.GOOS,
-		Scratch: path.Join(
-			filepath.ToSlash(h.box.Scratch()),
-			fmt.Sprint(h.prepared),
-		),
-		Cache: filepath.ToSlash(h.box.Cache()),
+		Scratch:  path.Join(filepath.ToSlash(h.box.Scratch()), fmt.Sprint(h.prepared)),
+		Cache:    filepath.ToSlash(h.box.Cache()),
 	}
 	h.prepared++
 	// Writing a file is what makes a folder.

@@ -98,11 +98,7 @@ func TestNodeRunsTheGlobalSetup(t *testing.T) {
 		t.Errorf("after an edit: %+v", run)
 	}
 	editNode(t, harness, "greeting.js", "export const greeting = missingName;")
-	if run := runPlan(
-		t,
-		d,
-		sdk.Plan{},
-	); !strings.Contains(run.Broken, "missingName is not defined") ||
+	if run := runPlan(t, d, sdk.Plan{}); !strings.Contains(run.Broken, "missingName is not defined") ||
 		len(run.Results) > 0 {
 		t.Errorf("with a setup that throws: %+v", run)
 	}
@@ -124,10 +120,7 @@ func TestNodeTypeTests(t *testing.T) {
 	d := harness.Drivers[0]
 	listed := must(d.List(t.Context()))
 	run := runPlan(t, d, sdk.Plan{Coverage: true})
-	if passed := idsWith(
-		run,
-		isPass,
-	); len(passed) != len(run.Results) || len(passed) != len(listed) ||
+	if passed := idsWith(run, isPass); len(passed) != len(run.Results) || len(passed) != len(listed) ||
 		!slices.Contains(passed, typeTest) {
 		t.Fatalf("listed %v, and got %+v", listed, run)
 	}
@@ -178,11 +171,7 @@ for (const n of numbers) test('number ' + n, () => {});
 			if len(failing) != 1 {
 				t.Fatalf("%v fail", failing)
 			}
-			if run := runPlan(
-				t,
-				d,
-				sdk.Plan{Tests: failing},
-			); len(run.Results) != 1 ||
+			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 ||
 				!slices.Equal(idsWith(run, IsFailure), failing) {
 				t.Errorf("asked for again: %+v", run)
 			}
@@ -204,11 +193,7 @@ for (const n of numbers) test('number ' + n, () => {});
 				t.Errorf("the whole suite passes %v", passed)
 			}
 			editNode(t, harness, "numbers.js", c.export+"[1, 2];")
-			if run := runPlan(
-				t,
-				d,
-				sdk.Plan{Tests: failing},
-			); len(run.Results) != 1 ||
+			if run := runPlan(t, d, sdk.Plan{Tests: failing}); len(run.Results) != 1 ||
 				run.Results[0].Outcome != Vanished {
 				t.Errorf("once it is gone: %+v", run)
 			}

@@ -199,10 +199,7 @@ func TestPythonMonorepo(t *testing.T) {
 		"pytest: test_top.py::test_top",
 		"pytest in api: tests/test_api.py::test_api",
 		"unittest in cli: test_cli.T.test_cli",
-	}; !slices.Equal(
-		ran,
-		want,
-	) {
+	}; !slices.Equal(ran, want) {
 		t.Errorf("ran %q, want %q", ran, want)
 	}
 }

@@ -45,11 +45,7 @@ func checkScreening(t *testing.T, harness *Harness, file string, edits []screene
 	}
 	first := runPlan(t, d, sdk.Plan{})
 	tests := idsWith(first, IsFailure)
-	if ready := runPlan(
-		t,
-		d,
-		sdk.Plan{Tests: tests, Screening: &sdk.Screening{Upcoming: splices}},
-	); !ready.Screened ||
+	if ready := runPlan(t, d, sdk.Plan{Tests: tests, Screening: &sdk.Screening{Upcoming: splices}}); !ready.Screened ||
 		ending(ready) != ending(first) {
 		t.Fatalf("with no edit: got %+v, want %+v", ready, first)
 	}
@@ -154,14 +150,15 @@ func TestGoStartsFromTheUsersBuildCache(t *testing.T) {
 	if needToolchains(t); runtime.GOOS == "windows" {
 		t.Skip("the cache is copied by sh")
 	}
-	folder, cache := newProject(
+	folder := newProject(
 		t,
 		map[string]string{
 			"go.mod":         "module shapes\n\ngo 1.20\n",
 			"shapes.go":      goShapes,
 			"shapes_test.go": goShapesTest,
 		},
-	), t.TempDir()
+	)
+	cache := t.TempDir()
 	if output, err := exec.Command("go", "build", "testing/...").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

@@ -92,10 +92,8 @@ func (t *Target) detect(ctx context.Context, host *plugins.Host, notify func(str
 	)
 	if len(t.Command) == 0 && len(near.Files) < len(t.Files) {
 		suites, err := Detect(ctx, host, near, notify)
-		if suites = slices.DeleteFunc(
-			suites,
-			func(s Suite) bool { return !within(t.Folder, s.Folder) },
-		); len(suites) > 0 ||
+		suites = slices.DeleteFunc(suites, func(s Suite) bool { return !within(t.Folder, s.Folder) })
+		if len(suites) > 0 ||
 			err != nil {
 			return suites, err
 		}

@@ -111,13 +111,8 @@ func choose(subjects []Subject, wanted string) (Subject, error) {
 		return subjects[0], nil
 	}
 	named := slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return !s.isNamed(wanted) })
-	if file, _, _ := strings.Cut(
-		wanted,
-		":",
-	); slices.ContainsFunc(
-		subjects,
-		func(s Subject) bool { return s.File.Path == file },
-	) {
+	file, _, _ := strings.Cut(wanted, ":")
+	if slices.ContainsFunc(subjects, func(s Subject) bool { return s.File.Path == file }) {
 		named = slices.DeleteFunc(named, func(s Subject) bool { return s.File.Path != file })
 	}
 	_, lineErr := strconv.Atoi(wanted[strings.LastIndexByte(wanted, ':')+1:])

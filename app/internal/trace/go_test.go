@@ -189,12 +189,7 @@ func TestGo(t *testing.T) {
 		}
 	})
 	t.Run("a function that is not linked", func(t *testing.T) {
-		if _, err := s.record(
-			t,
-			"TestPush",
-			"Fib",
-			Options{},
-		); err == nil ||
+		if _, err := s.record(t, "TestPush", "Fib", Options{}); err == nil ||
 			!strings.Contains(err.Error(), "was not seen to call") {
 			t.Errorf("the error is %v", err)
 		}
@@ -226,12 +221,7 @@ func checkGoChanges(t *testing.T, s stage) {
 		t.Errorf("the test %s, and then %s", before, after)
 	}
 	plant("return list[0]", "return absent")
-	if _, err := s.record(
-		t,
-		"TestPick",
-		"Pick",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "TestPick", "Pick", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "undefined: absent") {
 		t.Errorf("the error is %v", err)
 	}

@@ -217,12 +217,7 @@ func (s javaStage) changedFile(t *testing.T) {
 		while (size > 2) {
 		return size; => return 1`)
 	must(s.Plant(map[string][]byte{s.file: bytes.Replace(original, []byte("size /= 2;"), []byte("size /= two;"), 1)}))
-	if _, err := s.record(
-		t,
-		"#shrinks",
-		"shrink",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "#shrinks", "shrink", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "cannot find symbol") {
 		t.Errorf("with an edit that does not compile: %v", err)
 	}
@@ -251,12 +246,7 @@ func TestJavaSaysWhenTheSandboxHasNoLoopback(t *testing.T) {
 	)
 	defer harness.Close()
 	s := stage{harness, shopFile, []sdk.Test{{ID: "shop.ShopTest#sums"}}}
-	if _, err := s.record(
-		t,
-		"#sums",
-		"sum",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "#sums", "sum", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "pass --allow-loopback") {
 		t.Errorf("got %v", err)
 	}

@@ -221,16 +221,12 @@ func TestTypeScriptUnderEachTool(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := openStage(t, typeScriptProject(t, c.manifest, c.testModule, c.cartModule), "cart.ts")
 			byLine := must(s.record(t, "sums", "total", Options{Granularity: ByLine}))
-			if told := story(
-				byLine,
-			); !strings.Contains(told, "const total = item.price; | total=3\n") ||
+			if told := story(byLine); !strings.Contains(told, "const total = item.price; | total=3\n") ||
 				byLine.Entries[2].Line != 9 {
 				t.Errorf("line by line, it is\n%s", told)
 			}
 			s.expect(t, "sums", "prices", `const [first] = await items; +1 | first={ price: 4 } => yield 4`)
-			if exit := must(
-				s.record(t, "sums", "cheapest", Options{}),
-			).Exit; exit == nil ||
+			if exit := must(s.record(t, "sums", "cheapest", Options{})).Exit; exit == nil ||
 				*exit != (Exit{sdk.Returned, "4"}) {
 				t.Errorf("an async arrow function ended with %v", exit)
 			}
@@ -259,12 +255,7 @@ func TestTypeScriptBuildsAreNeverStale(t *testing.T) {
 	s = openStage(t, built, "cart.ts", "node", "--test", "dist/cart.test.js")
 	s.expect(t, "sums", "total", typeScriptTotal)
 	plantSubtraction(t, s)
-	if _, err := s.record(
-		t,
-		"sums",
-		"total",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "sums", "total", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "dist/cart.js, which was built before cart.ts") {
 		t.Errorf("with no step that builds: %v", err)
 	}

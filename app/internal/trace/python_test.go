@@ -143,12 +143,7 @@ func checkPythonCalls(t *testing.T, s stage) {
 	if expectPythonNote(t, twin, "several lambdas"); twin.Calls != 1 || twin.Exit.Value != "6" {
 		t.Errorf("want only the first lambda of the line: %+v", twin)
 	}
-	if _, err := s.record(
-		t,
-		"test_find",
-		"factorial",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "test_find", "factorial", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "not seen to call") {
 		t.Errorf("a function that is not called gives %v", err)
 	}
@@ -221,12 +216,7 @@ func checkPythonEdits(t *testing.T, s stage) {
 		s.expect(t, "test_halve", "halve", "halve = lambda x: x // 2 => return "+c[1])
 	}
 	edit("x // )")
-	if _, err := s.record(
-		t,
-		"test_halve",
-		"halve",
-		Options{},
-	); err == nil ||
+	if _, err := s.record(t, "test_halve", "halve", Options{}); err == nil ||
 		!strings.Contains(err.Error(), "SyntaxError") {
 		t.Errorf("a file that does not parse gives %v", err)
 	}

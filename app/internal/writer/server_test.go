@@ -102,10 +102,7 @@ func TestAFailureThatMayPassIsTriedAgainAndThenNamed(t *testing.T) {
 			if err != nil || replies[0] != (Reply{Text: "abab", Tokens: 2}) || !strings.Contains((*notices)[1], fault) {
 				t.Errorf("%+v, %v, %q", replies, err, *notices)
 			}
-			if _, err := s.Write(
-				t.Context(),
-				hello,
-			); err == nil || !strings.Contains(err.Error(), fault) ||
+			if _, err := s.Write(t.Context(), hello); err == nil || !strings.Contains(err.Error(), fault) ||
 				calls.Load() != 2+tries {
 				t.Errorf("after %d calls: %v", calls.Load(), err)
 			}
@@ -130,10 +127,7 @@ func TestARefusalOrJunkIsNotTriedAgainAndNeverShowsTheKey(t *testing.T) {
 		},
 	} {
 		s, notices := connect(t, Options{ServerModel: "m", Name: serve(t, handler)})
-		if _, err := s.Write(
-			t.Context(),
-			hello,
-		); err == nil || !strings.Contains(err.Error(), fault) ||
+		if _, err := s.Write(t.Context(), hello); err == nil || !strings.Contains(err.Error(), fault) ||
 			len(*notices) != 1 {
 			t.Errorf("want %q, got %v after %q", fault, err, *notices)
 		}

@@ -92,15 +92,11 @@ func int8Dot(name string, rows int) *routine {
 func productInt8() *routine {
 	const passRows, passSteps = 2, 2
 	r := begin("productInt8NEON", int8Signature)
-	next, stride, rowScales, out, rowsLeft := r.argument(
-		"a",
-	), r.argument(
-		"aStride",
-	), r.argument(
-		"rowScales",
-	), r.argument(
-		"out",
-	), r.general()
+	next := r.argument("a")
+	stride := r.argument("aStride")
+	rowScales := r.argument("rowScales")
+	out := r.argument("out")
+	rowsLeft := r.general()
 	r.line("MOVD $%d, %s", tileRows, rowsLeft)
 	r.repeat("pass", rowsLeft, passRows, func() {
 		halves := r.zeros(passRows * panelVectors * 2) // [row][panelVectors][first two columns, last two]

@@ -61,7 +61,8 @@ func (r *routine) line(format string, args ...any) { fmt.Fprintf(&r.body, "\t"+f
 func (r *routine) label(name string) { fmt.Fprintf(&r.body, "\n%s:\n", name) }
 
 func (r *routine) general() general {
-	if r.generalsTaken++; r.generalsTaken > generalRegisters {
+	r.generalsTaken++
+	if r.generalsTaken > generalRegisters {
 		panic(r.name + " has too few general registers")
 	}
 	return general(fmt.Sprint("R", r.generalsTaken-1))
@@ -72,7 +73,8 @@ func (r *routine) vectors(count int) vectors {
 	for i := range v {
 		v[i] = r.vectorsTaken + i
 	}
-	if r.vectorsTaken += count; r.vectorsTaken > vectorRegisters {
+	r.vectorsTaken += count
+	if r.vectorsTaken > vectorRegisters {
 		panic(r.name + " has too few vector registers")
 	}
 	return v

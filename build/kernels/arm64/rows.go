@@ -5,15 +5,10 @@ const rowStep = 64
 
 func dots() *routine {
 	r := begin("dotsNEON", "(out, x, rows *float32, stride, count, n int, factor float32)")
-	out, next, stride, factor := r.argument(
-		"out",
-	), r.argument(
-		"rows",
-	), r.argument(
-		"stride",
-	), r.broadcastArgument(
-		"factor",
-	)
+	out := r.argument("out")
+	next := r.argument("rows")
+	stride := r.argument("stride")
+	factor := r.broadcastArgument("factor")
 	r.repeat("row", r.argument("count"), 1, func() {
 		x, row, sums := r.argument("x"), r.general(), r.zeros(stepVectors)
 		left, right := r.vectors(stepVectors), r.vectors(stepVectors)

@@ -36,7 +36,8 @@ func (n *bench) cache() string { return filepath.Join(n.folder, "cache") }
 func (n *bench) project() string { return filepath.Join(n.folder, "project") }
 
 func (n *bench) command(program string, b bug, args ...string) *exec.Cmd {
-	if args = append(args, "--trust", "--format", "json"); b.Command != nil {
+	args = append(args, "--trust", "--format", "json")
+	if b.Command != nil {
 		args = append(append(args, "--"), b.Command...)
 	}
 	command := exec.Command(program, args...)
@@ -112,7 +113,8 @@ func (n *bench) fix(program string, b bug, afterScan bool) (r run, err error) {
 		return r, err
 	}
 	for lines := bufio.NewScanner(messages); lines.Scan(); {
-		if fmt.Fprintln(&said, lines.Text()); strings.HasPrefix(lines.Text(), "bugmap: so far: a patch") {
+		fmt.Fprintln(&said, lines.Text())
+		if strings.HasPrefix(lines.Text(), "bugmap: so far: a patch") {
 			r.shown = cmp.Or(r.shown, time.Since(started).Seconds())
 		}
 	}

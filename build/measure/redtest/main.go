@@ -27,7 +27,8 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() != 1 || *before == "" || *turns < 1 {
+	flag.Parse()
+	if flag.NArg() != 1 || *before == "" || *turns < 1 {
 		log.Fatal("give -before, at least one turn, and one list of bugs")
 	}
 	if err := measure(flag.Arg(0)); err != nil {
@@ -44,7 +45,8 @@ func measure(list string) error {
 	if err != nil {
 		return err
 	}
-	if bugs = slices.DeleteFunc(bugs, func(b bug) bool { return !wanted.MatchString(b.name()) }); len(bugs) == 0 {
+	bugs = slices.DeleteFunc(bugs, func(b bug) bool { return !wanted.MatchString(b.name()) })
+	if len(bugs) == 0 {
 		return fmt.Errorf("%s has no bug that matches %q", list, *only)
 	}
 	if *work == "" {

@@ -166,7 +166,8 @@ func (d *device) program(kernel driver.Kernel) (uint32, error) {
 	defer free()
 	program := gl.CreateShaderProgramv(gl.COMPUTE_SHADER, 1, sources)
 	var linked, length int32
-	if gl.GetProgramiv(program, gl.LINK_STATUS, &linked); linked == gl.FALSE {
+	gl.GetProgramiv(program, gl.LINK_STATUS, &linked)
+	if linked == gl.FALSE {
 		log := make([]byte, 300)
 		gl.GetProgramInfoLog(program, int32(len(log)), &length, &log[0])
 		gl.DeleteProgram(program)

@@ -82,11 +82,8 @@ func describe(display C.EGLDisplay) driver.Adapter {
 		gl.GetInteger64v(name, &value)
 		return int(min(value, 1<<31-1))
 	}
-	adapter.BufferBytes, adapter.SharedBytes = limit(
-		gl.MAX_SHADER_STORAGE_BLOCK_SIZE,
-	), limit(
-		gl.MAX_COMPUTE_SHARED_MEMORY_SIZE,
-	)
+	adapter.BufferBytes = limit(gl.MAX_SHADER_STORAGE_BLOCK_SIZE)
+	adapter.SharedBytes = limit(gl.MAX_COMPUTE_SHARED_MEMORY_SIZE)
 	adapter.Open = func([]byte) (driver.Driver, error) {
 		t, err := startThread(display)
 		if err != nil {

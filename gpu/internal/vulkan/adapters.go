@@ -38,7 +38,8 @@ func Find(matrixQuery driver.MatrixQuery) (adapters []driver.Adapter, release fu
 
 func findWith(loader vk.Loader, matrixQuery driver.MatrixQuery) (adapters []driver.Adapter, release func(), err error) {
 	var global vk.GlobalCommands
-	if loader.Resolve(0, &global); global.EnumerateInstanceVersion == 0 {
+	loader.Resolve(0, &global)
+	if global.EnumerateInstanceVersion == 0 {
 		return nil, nil, errors.New("the Vulkan loader is older than 1.1")
 	}
 	info := vk.InstanceCreateInfo{Header: header(vk.TypeInstanceCreateInfo), PApplicationInfo: &vk.ApplicationInfo{
@@ -114,13 +115,10 @@ func (p *physical) describe(matrixQuery driver.MatrixQuery) driver.Adapter {
 
 	basics, limits := &properties.Properties, &properties.Properties.Limits
 	adapter := driver.Adapter{
-		Name: vk.GoString(basics.DeviceName[:]),
-		Kind: kindOf(basics.DeviceType),
-		Open: p.open,
-		ID: fmt.Sprintf(
-			"%x",
-			ids.DeviceUUID,
-		),
+		Name:    vk.GoString(basics.DeviceName[:]),
+		Kind:    kindOf(basics.DeviceType),
+		Open:    p.open,
+		ID:      fmt.Sprintf("%x", ids.DeviceUUID),
 		Version: fmt.Sprintf("%x %x %x", basics.DriverVersion, ids.DriverUUID, basics.PipelineCacheUUID),
 	}
 	// Shaders index with 32 bits, and some drivers take those as signed byte offsets.

@@ -34,9 +34,7 @@ func (d *device) descriptorSet(buffers [driver.Bindings]driver.Buffer) (vk.Handl
 		d.pools = append(d.pools, pool)
 	}
 	set, err := d.AllocateDescriptorSets.Create(d.device, &vk.DescriptorSetAllocateInfo{
-		Header: header(
-			vk.TypeDescriptorSetAllocateInfo,
-		),
+		Header:             header(vk.TypeDescriptorSetAllocateInfo),
 		DescriptorPool:     d.pools[len(d.pools)-1],
 		DescriptorSetCount: 1,
 		PSetLayouts:        &d.setLayout,

@@ -26,9 +26,7 @@ func (p *physical) open(pipelineCache []byte) (driver.Driver, error) {
 	info := vk.DeviceCreateInfo{
 		Header: vk.Header{SType: vk.TypeDeviceCreateInfo, PNext: p.features.PNext}, QueueCreateInfoCount: 1,
 		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
-			Header: header(
-				vk.TypeDeviceQueueCreateInfo,
-			),
+			Header:           header(vk.TypeDeviceQueueCreateInfo),
 			QueueFamilyIndex: p.queueFamily,
 			QueueCount:       1,
 			PQueuePriorities: &priority,
@@ -50,9 +48,7 @@ func (p *physical) open(pipelineCache []byte) (driver.Driver, error) {
 
 func (d *device) start(pipelineCache []byte) (err error) {
 	pool := vk.CommandPoolCreateInfo{
-		Header: header(
-			vk.TypeCommandPoolCreateInfo,
-		),
+		Header:           header(vk.TypeCommandPoolCreateInfo),
 		Flags:            vk.CommandPoolCreateResetCommandBuffer,
 		QueueFamilyIndex: d.queueFamily,
 	}

@@ -21,33 +21,31 @@ func (d *device) startPipelines(saved []byte) (err error) {
 	var bindings [driver.Bindings]vk.DescriptorSetLayoutBinding
 	for i := range bindings {
 		bindings[i] = vk.DescriptorSetLayoutBinding{
-			Binding: uint32(
-				i,
-			),
+			Binding:         uint32(i),
 			DescriptorType:  vk.DescriptorTypeStorageBuffer,
 			DescriptorCount: 1,
 			StageFlags:      vk.ShaderStageCompute,
 		}
 	}
-	if d.setLayout, err = d.CreateDescriptorSetLayout.Create(d.device, &vk.DescriptorSetLayoutCreateInfo{
+	d.setLayout, err = d.CreateDescriptorSetLayout.Create(d.device, &vk.DescriptorSetLayoutCreateInfo{
 		Header: header(vk.TypeDescriptorSetLayoutCreateInfo), BindingCount: driver.Bindings, PBindings: &bindings[0],
-	}, nil); err != nil {
+	}, nil)
+	if err != nil {
 		return err
 	}
-	if d.layout, err = d.CreatePipelineLayout.Create(d.device, &vk.PipelineLayoutCreateInfo{
+	d.layout, err = d.CreatePipelineLayout.Create(d.device, &vk.PipelineLayoutCreateInfo{
 		Header:                 header(vk.TypePipelineLayoutCreateInfo),
 		SetLayoutCount:         1,
 		PSetLayouts:            &d.setLayout,
 		PushConstantRangeCount: 1,
 		PPushConstantRanges:    &vk.PushConstantRange{StageFlags: vk.ShaderStageCompute, Size: uint32(parameterBytes)},
-	}, nil); err != nil {
+	}, nil)
+	if err != nil {
 		return err
 	}
 	d.compiled, d.givenCacheBytes = map[driver.Kernel]vk.Handle{}, len(saved)
 	d.cache, err = d.CreatePipelineCache.Create(d.device, &vk.PipelineCacheCreateInfo{
-		Header: header(
-			vk.TypePipelineCacheCreateInfo,
-		),
+		Header:          header(vk.TypePipelineCacheCreateInfo),
 		InitialDataSize: uintptr(len(saved)),
 		PInitialData:    unsafe.SliceData(saved),
 	}, nil)
@@ -72,18 +70,14 @@ func (d *device) pipeline(kernel driver.Kernel) (vk.Handle, error) {
 	defer d.DestroyShaderModule.Call(d.device, module, nil)
 
 	stage := vk.PipelineShaderStageCreateInfo{
-		Header: header(
-			vk.TypePipelineShaderStageCreateInfo,
-		),
+		Header: header(vk.TypePipelineShaderStageCreateInfo),
 		Stage:  vk.ShaderStageCompute,
 		Module: module,
 		PName:  vk.CString("main"),
 	}
 	if kernel.Subgroup > 0 {
 		size := vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo{
-			Header: header(
-				vk.TypePipelineShaderStageRequiredSubgroupSizeCreateInfo,
-			),
+			Header:               header(vk.TypePipelineShaderStageRequiredSubgroupSizeCreateInfo),
 			RequiredSubgroupSize: uint32(kernel.Subgroup),
 		}
 		stage.Flags = vk.PipelineShaderStageCreateRequireFullSubgroups

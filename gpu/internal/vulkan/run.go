@@ -42,10 +42,11 @@ func (d *device) record(r *recording, fill func(commands vk.Handle) error) error
 		return d.failed
 	}
 	r.dispatches = nil
-	if err := d.BeginCommandBuffer.Try(
+	err := d.BeginCommandBuffer.Try(
 		r.commands,
 		&vk.CommandBufferBeginInfo{Header: header(vk.TypeCommandBufferBeginInfo)},
-	); err != nil {
+	)
+	if err != nil {
 		return err
 	}
 	const stages, writes = vk.PipelineStageTransfer | vk.PipelineStageComputeShader, vk.AccessTransferWrite | vk.AccessShaderWrite
@@ -121,10 +122,8 @@ func (d *device) submitSlice(index int, dispatches []driver.Dispatch, c *clock) 
 	}
 	r := d.recordings[index]
 	if c != nil || !slices.Equal(r.dispatches, dispatches) {
-		if err := d.record(
-			r,
-			func(commands vk.Handle) error { return d.recordDispatches(commands, dispatches, c) },
-		); err != nil {
+		err := d.record(r, func(commands vk.Handle) error { return d.recordDispatches(commands, dispatches, c) })
+		if err != nil {
 			return err
 		}
 		if c == nil {

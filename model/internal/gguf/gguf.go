@@ -125,7 +125,8 @@ func (c *cursor) entry() (e entry) {
 	if sides < 1 || sides > 2 {
 		c.fail("tensor %q has %d dimensions, and is not a matrix", e.name, sides)
 	}
-	if e.Cols = c.count("values in a row", sideLimit); sides == 2 {
+	e.Cols = c.count("values in a row", sideLimit)
+	if sides == 2 {
 		e.Rows = c.count("rows", sideLimit)
 	}
 	kind := c.number(4)

@@ -71,22 +71,16 @@ func (f *File) Config() (transformer.Config, error) {
 		Vocabulary: f.matrices["token_embd.weight"].Rows,
 		Width:      f.whole(own + "embedding_length"),
 		Inner:      f.whole(own + "feed_forward_length"),
-		Layers: f.whole(
-			own + "block_count",
-		),
-		Heads:     f.whole(own + "attention.head_count"),
-		KVHeads:   f.whole(own + "attention.head_count_kv"),
-		HeadWidth: f.whole(own + "attention.key_length"),
-		Context:   f.whole(own + "context_length"),
-		Epsilon: float32(
-			f.number(own + "attention.layer_norm_rms_epsilon"),
-		),
+		Layers:     f.whole(own + "block_count"),
+		Heads:      f.whole(own + "attention.head_count"),
+		KVHeads:    f.whole(own + "attention.head_count_kv"),
+		HeadWidth:  f.whole(own + "attention.key_length"),
+		Context:    f.whole(own + "context_length"),
+		Epsilon:    float32(f.number(own + "attention.layer_norm_rms_epsilon")),
 		RopeBase:   cmp.Or(f.number(own+"rope.freq_base"), 10000),
 		Tied:       !f.has("output.weight"),
 		BeginToken: int32(f.whole("tokenizer.ggml.bos_token_id")),
-		InputBias: f.has(
-			"blk.0.attn_q.bias",
-		),
+		InputBias:  f.has("blk.0.attn_q.bias"),
 		OutputBias: f.has("blk.0.attn_output.bias"),
 		HeadNorm:   f.has("blk.0.attn_q_norm.weight"),
 	}
@@ -121,7 +115,8 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 	for _, want := range wanted {
 		name := ownNames.Replace(want.Name)
 		got, found := unused[name]
-		if delete(unused, name); !found {
+		delete(unused, name)
+		if !found {
 			return fmt.Errorf("tensor %q is missing", name)
 		} else if got.Rows != want.Rows || got.Cols != want.Cols {
 			return fmt.Errorf(

@@ -96,7 +96,8 @@ func OpenArchive(in io.Reader, size int64) (*Archive, error) {
 		return nil, fmt.Errorf("its %s is not valid", manifestName)
 	}
 	for i, file := range a.Files {
-		if a.Files[i].Repo, a.Files[i].Commit = a.Repo, a.Commit; file.Size > size {
+		a.Files[i].Repo, a.Files[i].Commit = a.Repo, a.Commit
+		if file.Size > size {
 			return nil, errCutShort
 		}
 		size -= file.Size
@@ -114,7 +115,8 @@ func (m Manifest) isWellFormed() bool {
 	owner, name, _ := strings.Cut(m.Repo, "/")
 	names := []string{owner, name, m.Revision}
 	for _, file := range m.Files {
-		if names = append(names, file.Name); file.Size < 0 || !hashPattern.MatchString(file.Hash) {
+		names = append(names, file.Name)
+		if file.Size < 0 || !hashPattern.MatchString(file.Hash) {
 			return false
 		}
 	}
@@ -190,7 +192,8 @@ func (w watched) Read(buffer []byte) (int, error) {
 func (c *Client) watch(ctx context.Context, content io.Reader, file File) io.Reader {
 	var done int64
 	return watched{content, func(read int) error {
-		if done += int64(read); c.Progress != nil {
+		done += int64(read)
+		if c.Progress != nil {
 			c.Progress(file.Name, done, file.Size)
 		}
 		return ctx.Err()

@@ -45,7 +45,8 @@ func (s *Sampler) Pick(logits []float32) (token int32, finite bool) {
 	nucleus, total := s.nucleus(logits, highest)
 	mark := s.random.Float64() * total
 	for _, c := range nucleus {
-		if mark -= c.weight; mark < 0 {
+		mark -= c.weight
+		if mark < 0 {
 			return c.token, true
 		}
 	}
@@ -72,7 +73,8 @@ func (s *Sampler) nucleus(logits []float32, highest float32) (nucleus []candidat
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.token, b.token))
 	})
 	for i, c := range nucleus {
-		if weight += c.weight; weight >= s.topP*whole {
+		weight += c.weight
+		if weight >= s.topP*whole {
 			return nucleus[:i+1], weight
 		}
 	}

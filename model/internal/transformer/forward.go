@@ -114,9 +114,9 @@ func (t *Transformer) attention(index int, a activations, p placement) []tensor.
 		tensor.RoPE{X: a.key, Positions: p.positions, Frequencies: t.frequencies})
 	keys, values := a.key, a.value
 	if p.cache != nil {
-		ops, keys, values = append(
-			ops,
-			p.cache.keep(index, a, p.sequences)...), p.cache.keys[index], p.cache.values[index]
+		ops = append(ops, p.cache.keep(index, a, p.sequences)...)
+		keys = p.cache.keys[index]
+		values = p.cache.values[index]
 	}
 	return append(
 		ops,

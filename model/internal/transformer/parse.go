@@ -67,8 +67,9 @@ func ParseConfig(data []byte) (Config, error) {
 	}
 	c := file.Config
 	c.RopeBase = cmp.Or(file.Rope.Base, c.RopeBase)
-	c.InputBias, c.OutputBias = file.AttentionBias ||
-		file.Architecture == "qwen2", file.AttentionBias &&
+	c.InputBias = file.AttentionBias ||
+		file.Architecture == "qwen2"
+	c.OutputBias = file.AttentionBias &&
 		file.Architecture != "qwen2"
 	c.HeadNorm = file.Architecture == "qwen3"
 	if err := c.Complete(); err != nil || scaling == "default" {

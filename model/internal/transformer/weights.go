@@ -57,7 +57,8 @@ func (t *Transformer) matrices() (all []Matrix) {
 		all = append(all, Matrix{name, 1, cols, tensor.Product, home, true})
 	}
 	product := func(l *linear, name string, outputs, inputs int, biased bool) {
-		if all = append(all, Matrix{name + ".weight", outputs, inputs, tensor.Product, &l.weights, false}); biased {
+		all = append(all, Matrix{name + ".weight", outputs, inputs, tensor.Product, &l.weights, false})
+		if biased {
 			vector(&l.bias, name+".bias", outputs)
 		}
 	}

@@ -57,7 +57,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(more []byte) (int, error) {
-	if b.budget.spent += len(more); b.budget.spent > b.budget.limit {
+	b.budget.spent += len(more)
+	if b.budget.spent > b.budget.limit {
 		panic(&Stop{Flooded, "it wrote more than " + mebibytes(b.budget.limit)})
 	}
 	b.written = append(b.written, more...)

@@ -70,7 +70,8 @@ func watchHeap(limits Limits, done <-chan struct{}) {
 		case <-done:
 			return
 		case <-ticks:
-			if metrics.Read(heap); heap[0].Value.Uint64() > ceiling {
+			metrics.Read(heap)
+			if heap[0].Value.Uint64() > ceiling {
 				os.Exit(exitOutOfMemory)
 			}
 		}

@@ -113,18 +113,10 @@ func outline(o *sdk.Outline, whole sdk.Span) error {
 		}
 	}
 	return errors.Join(
-		nested(
-			"a function",
-			functions,
-			whole,
-		),
+		nested("a function", functions, whole),
 		nested("a statement", statements, whole),
 		nested("a block", o.Blocks, whole),
-		nested(
-			"a comment",
-			o.Comments,
-			whole,
-		),
+		nested("a comment", o.Comments, whole),
 		nested("a docstring", o.Docstrings, whole),
 		nested("a test", o.Tests, whole),
 	)

@@ -41,13 +41,8 @@ func (b *backward) uploadBlock(k block, rows, cols int) tensor.Tensor {
 func (b *backward) attention(op tensor.Attention, dOut []float32) {
 	b.temporaries.used = 0
 	again := op
-	again.Out, again.Probabilities = b.temporary(
-		op.Out.Rows(),
-		op.Out.Cols(),
-	), b.temporary(
-		op.Q.Rows()*op.Heads,
-		probabilityCols(op),
-	)
+	again.Out = b.temporary(op.Out.Rows(), op.Out.Cols())
+	again.Probabilities = b.temporary(op.Q.Rows()*op.Heads, probabilityCols(op))
 	b.run(again)
 	probabilities := b.values(again.Probabilities)
 	stride := again.Probabilities.Cols()

@@ -57,12 +57,8 @@ type Bug struct {
 
 // SpecBesideCode gives the spec, unless the code holds it as a docstring.
 func (b Bug) SpecBesideCode() string {
-	if spec := strings.TrimSpace(
-		source.Decode([]byte(b.Spec)),
-	); !strings.Contains(
-		source.Decode([]byte(b.Buggy)),
-		spec,
-	) {
+	spec := strings.TrimSpace(source.Decode([]byte(b.Spec)))
+	if !strings.Contains(source.Decode([]byte(b.Buggy)), spec) {
 		return spec
 	}
 	return ""

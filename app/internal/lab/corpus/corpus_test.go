@@ -49,10 +49,7 @@ var badRecords = map[string]string{
 
 func TestBadRecordsNameTheirFault(t *testing.T) {
 	for fault, bad := range badRecords {
-		if _, err := parseRecords(
-			strings.NewReader(record+"\n"+bad),
-			acceptingBugs(hasCode),
-		); err == nil ||
+		if _, err := parseRecords(strings.NewReader(record+"\n"+bad), acceptingBugs(hasCode)); err == nil ||
 			!strings.Contains(err.Error(), fault) {
 			t.Errorf("want an error with %q, got %v", fault, err)
 		}
@@ -79,11 +76,7 @@ func TestALargerSampleHoldsTheSmaller(t *testing.T) {
 	for i := range 50 {
 		bugs = append(bugs, Bug{ID: fmt.Sprint(i)})
 	}
-	if small := Sample(
-		bugs,
-		5,
-		1,
-	); !reflect.DeepEqual(small, Sample(bugs, 9, 1)[:5]) ||
+	if small := Sample(bugs, 5, 1); !reflect.DeepEqual(small, Sample(bugs, 9, 1)[:5]) ||
 		reflect.DeepEqual(small, Sample(bugs, 5, 2)) {
 		t.Error(small)
 	}
@@ -145,14 +138,7 @@ func TestHistoryGivesTheSmallFixesInOneFunction(t *testing.T) {
 	here, _ := os.Getwd()
 	shallow := t.TempDir()
 	git(t, "clone", "-q", "--depth", "3", "file://"+filepath.ToSlash(here), shallow)
-	if bugs, err := FromHistory(
-		t.Context(),
-		shallow,
-		host,
-		10,
-		func(int) {},
-		nil,
-	); len(bugs) != 1 ||
+	if bugs, err := FromHistory(t.Context(), shallow, host, 10, func(int) {}, nil); len(bugs) != 1 ||
 		!errors.Is(err, vcs.ErrShallow) {
 		t.Errorf("a shallow clone gives %d bugs, and %v", len(bugs), err)
 	}

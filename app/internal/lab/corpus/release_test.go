@@ -103,12 +103,7 @@ func TestEveryReleaseGivesItsBug(t *testing.T) {
 		t.Errorf("%+v, %v", bugs, err)
 	}
 	for want, args := range map[string][2]string{"choose from": {"nothing", "."}, "holds no bugs": {"defects4j", "."}, "record 1": {"manysstubs4j", "cut"}} {
-		if _, _, err := Import(
-			t.Context(),
-			args[0],
-			filepath.Join(folder, args[1]),
-			host,
-		); err == nil ||
+		if _, _, err := Import(t.Context(), args[0], filepath.Join(folder, args[1]), host); err == nil ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
@@ -176,9 +171,7 @@ func TestASetIsReadBackAsItWasWritten(t *testing.T) {
 	}
 	for _, name := range []string{"set.jsonl", "set.jsonl.ZST"} {
 		data, _ := EncodeSet(name, bugs)
-		if read, err := ReadSet(
-			filepath.Join(folderOf(t, map[string]string{name: string(data)}), name),
-		); err != nil ||
+		if read, err := ReadSet(filepath.Join(folderOf(t, map[string]string{name: string(data)}), name)); err != nil ||
 			!reflect.DeepEqual(read, bugs) {
 			t.Errorf("%s: %+v, %v", name, read, err)
 		}
@@ -258,12 +251,7 @@ func TestLayoutIsNoFaultButSpaceInQuotesIs(t *testing.T) {
 		"[4]": {"' '", "''"},
 		"[2]": {"    b = g(a,1)\n    c = b\n", "    if a:\n        b = g(a,1)\n        c = b\n"},
 	} {
-		if bug, err := Label(
-			t.Context(),
-			plugin,
-			buggy,
-			strings.Replace(buggy, change[0], change[1], 1),
-		); err != nil ||
+		if bug, err := Label(t.Context(), plugin, buggy, strings.Replace(buggy, change[0], change[1], 1)); err != nil ||
 			fmt.Sprint(bug.FaultyLines) != want {
 			t.Errorf("want %s, got %v, %v", want, bug.FaultyLines, err)
 		}

@@ -56,9 +56,7 @@ func javascriptFiles(s staging) (map[string]string, string, func(string) string)
 		"package.json": `{"scripts": {"test": "node --test"}}`,
 		"program.test.js": "const " + names + " = require('./program.js')\nconsole.assert = " +
 			"require('node:assert').ok\nlet which\n" + tests +
-			s.each(
-				"\nrequire('node:test')('assertion #', () => { which = #; "+call+" })",
-			),
+			s.each("\nrequire('node:test')('assertion #', () => { which = #; "+call+" })"),
 	}, "program.js", func(text string) string { return text + "module.exports = " + names + "\n" }
 }
 
@@ -105,9 +103,7 @@ func goFiles(s staging) (map[string]string, string, func(string) string) {
 			s.tests,
 			"func check(which int, ",
 		) +
-			s.each(
-				"\nfunc Test#(t *testing.T) { check(#, t) }",
-			),
+			s.each("\nfunc Test#(t *testing.T) { check(#, t) }"),
 	}, "program.go", func(text string) string { return keepUsed(text, text) }
 }
 

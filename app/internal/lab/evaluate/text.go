@@ -38,9 +38,7 @@ func (r *Result) WriteText(out io.Writer) error {
 				table,
 				"  %s\t%s\t%.1f\t%.1f\t%s\t%.1f\t%s\t%s\n",
 				m.Method,
-				m.Top1.Percent(
-					group.Bugs,
-				),
+				m.Top1.Percent(group.Bugs),
 				100*m.Top3.Mean,
 				100*m.Top5.Mean,
 				m.Lead.Percent(group.Bugs),

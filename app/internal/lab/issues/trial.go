@@ -146,9 +146,7 @@ func (r *repository) try(ctx context.Context, c Case, before *tree) (*Trial, err
 		function := result.Function(i)
 		inFaultyFile := f.lines[function.Path] != nil
 		trial.Ranked = append(trial.Ranked, RankedFunction{
-			LogOdds: result.Scores.LogOdds(
-				i,
-			),
+			LogOdds:    result.Scores.LogOdds(i),
 			BM25:       bm25,
 			Features:   result.Scores.Features(i),
 			FaultyFile: inFaultyFile,

@@ -28,9 +28,7 @@ func WriteBriefs(w io.Writer, store Store, projects []Project, countTokens func(
 		page, lines := brief.Brief{
 			Ranking: ranking,
 			Shown:   func(path string) string { return path },
-		}.Write(
-			brief.Limit - restOfBrief,
-		)
+		}.Write(brief.Limit - restOfBrief)
 		for _, t := range []*tally{tallies["all"], tallies[project.Repository]} {
 			t.bugs++
 			t.mostTokens = max(t.mostTokens, countTokens(page))

@@ -32,12 +32,8 @@ func readProgram(ctx context.Context, staged *tested.Staged, code string, host *
 		own:    Lines{staged.Offset + 1, staged.Offset + source.New("", []byte(code)).LineCount()},
 		passes: map[string]bool{},
 	}
-	p.site.File, p.site.Plugin = source.New(
-		staged.Program,
-		[]byte(staged.Files[staged.Program]),
-	), host.ForFile(
-		staged.Program,
-	)
+	p.site.File = source.New(staged.Program, []byte(staged.Files[staged.Program]))
+	p.site.Plugin = host.ForFile(staged.Program)
 	p.site.Outline, err = p.site.Plugin.Outline(ctx, []byte(p.site.File.Text))
 	return p, err
 }

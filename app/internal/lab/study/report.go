@@ -217,12 +217,10 @@ func (l *Log) figuresOf(keys []Key, arm Arm) Figures {
 		Unlocked:      len(costs),
 		UnlockedShare: stats.Wilson(len(costs), len(keys)),
 		Tokens:        share(tokens),
-		NoOp: share(
-			count(all, NoOp),
-		),
-		Distinct: share(distinct),
-		Unparsed: share(count(all, Unparsed)),
-		CutOff:   share(count(all, CutOff)),
+		NoOp:          share(count(all, NoOp)),
+		Distinct:      share(distinct),
+		Unparsed:      share(count(all, Unparsed)),
+		CutOff:        share(count(all, CutOff)),
 	}
 	slices.Sort(costs)
 	for i, cost := range costs {

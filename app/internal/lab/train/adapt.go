@@ -99,13 +99,8 @@ func compare(before, after []evaluate.Trial) Comparison {
 	var longest, old, adapted, gains []float64
 	for i := range after {
 		longest = append(longest, after[i].Buggy[evaluate.LongestLine].TopK(1))
-		old, adapted = append(
-			old,
-			before[i].Buggy[evaluate.Scan].TopK(1),
-		), append(
-			adapted,
-			after[i].Buggy[evaluate.Scan].TopK(1),
-		)
+		old = append(old, before[i].Buggy[evaluate.Scan].TopK(1))
+		adapted = append(adapted, after[i].Buggy[evaluate.Scan].TopK(1))
 		gains = append(gains, adapted[i]-old[i])
 	}
 	return Comparison{

@@ -87,14 +87,15 @@ func CrossValidate(
 				if _, err := p.Train(ctx, device, layers, probe.BAP, training); err != nil {
 					return err
 				}
-				if err := r.sumAttention(
+				err := r.sumAttention(
 					ctx,
 					p,
 					device,
 					layers,
 					method,
 					slices.DeleteFunc(slices.Clone(all), func(f *foldBug) bool { return f.fold != fold }),
-				); err != nil {
+				)
+				if err != nil {
 					return err
 				}
 			}

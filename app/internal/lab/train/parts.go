@@ -72,9 +72,7 @@ func (r *run) trainParts(ctx context.Context, p *probe.Probe, speed float64) err
 			}
 			key := cache.KeyOf(checkpointFormat, identity, fmt.Sprint(part, optimiser, speed))
 			training := probe.Training{
-				Examples: examplesOf(
-					r.kept,
-				),
+				Examples: examplesOf(r.kept),
 				HeldBack: examplesOf(r.heldBack),
 				Epochs:   r.Epochs,
 				Rate:     speed * optimiser.rate,

@@ -97,10 +97,8 @@ func (r *run) prepare(ctx context.Context, bugs []corpus.Bug) error {
 	}
 	slices.SortStableFunc(kept, byPriority)
 	read := len(kept)
-	if firstReal := slices.IndexFunc(
-		kept,
-		func(bug corpus.Bug) bool { return !bug.Synthetic },
-	); r.Read > 0 &&
+	firstReal := slices.IndexFunc(kept, func(bug corpus.Bug) bool { return !bug.Synthetic })
+	if r.Read > 0 &&
 		firstReal >= 0 {
 		read = firstReal + r.Read
 	}

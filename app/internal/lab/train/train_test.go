@@ -52,12 +52,13 @@ func TestCalibrationFindsWhatWasPutIn(t *testing.T) {
 			faulty: []bool{i%4 > 0, i%4 == 0, false},
 		}
 		// Length is what makes a function likely to be fixed, and the others say nothing.
-		a, b := [4]float64{
+		a := [4]float64{
 			1,
 			random.NormFloat64(),
 			random.NormFloat64(),
 			random.NormFloat64(),
-		}, [4]float64{
+		}
+		b := [4]float64{
 			1,
 			random.NormFloat64(),
 			random.NormFloat64(),

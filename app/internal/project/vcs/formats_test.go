@@ -267,10 +267,7 @@ func TestAGitThatIsTooOldIsNamedAndGITNamesAnother(t *testing.T) {
 	const old = "/usr/bin/git"
 	enterRepository(t, "--ref-format=reftable")
 	if output, _ := exec.Command(old, "status").
-		CombinedOutput(); !strings.Contains(
-		string(output),
-		"unknown repository extension",
-	) {
+		CombinedOutput(); !strings.Contains(string(output), "unknown repository extension") {
 		t.Skipf("needs a %s from before reftable", old)
 	}
 	recent, err := exec.LookPath("git")

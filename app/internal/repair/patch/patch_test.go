@@ -35,17 +35,14 @@ func TestGitAppliesEveryDiff(t *testing.T) {
 		var before, after []byte
 		for i := range 1 + random.IntN(30) {
 			line := fmt.Sprint(i, []string{"\n", "\r\n", "\xe9\n"}[random.IntN(3)])
-			before, after = append(
-				before,
-				line...), append(
+			before = append(before, line...)
+			after = append(
 				after,
 				[]string{"", "new\n", line + "more\n", line, line, line, line, line, line, line}[random.IntN(10)]...)
 		}
 		if before, after = before[:len(before)-random.IntN(2)], append(
 			after,
-			"end\n"[:3+random.IntN(2)]...); random.IntN(
-			2,
-		) == 0 {
+			"end\n"[:3+random.IntN(2)]...); random.IntN(2) == 0 {
 			before, after = after, before
 		}
 		must(t, os.WriteFile(filepath.Join(folder, name), before, 0o600))
@@ -78,11 +75,7 @@ func TestRevertLater(t *testing.T) {
 		"a\nother\nc\nd\n":     "",
 		"a\nfix\nc\nnew\nd\n":  "",
 	} {
-		if edits, ok := RevertLater(
-			before,
-			after,
-			file(now),
-		); ok != (want != "") ||
+		if edits, ok := RevertLater(before, after, file(now)); ok != (want != "") ||
 			ok && string(source.Splice([]byte(now), edits...)) != want {
 			t.Errorf("in %q: %v, %t", now, edits, ok)
 		}

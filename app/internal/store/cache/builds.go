@@ -30,10 +30,8 @@ func Builds(root string) (string, error) {
 	_ = os.Chtimes(own, now, now) // at worst it is cleared early
 	entries, _ := os.ReadDir(all)
 	for _, entry := range entries {
-		if other := filepath.Join(
-			all,
-			entry.Name(),
-		); other != own && buildsName.MatchString(entry.Name()) &&
+		other := filepath.Join(all, entry.Name())
+		if other != own && buildsName.MatchString(entry.Name()) &&
 			olderThan(other, keepBuildsFor) {
 			_ = os.RemoveAll(other) // the next run tries again
 		}

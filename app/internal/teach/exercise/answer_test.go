@@ -50,11 +50,7 @@ func TestFormsThatDisagreeNameNoLine(t *testing.T) {
 		"draft/src/café.py": fixedShop, "draft/ANSWER.txt": "café.py:1", "final/src/café.py": fixedShop, "final/ANSWER.txt": "café.py:2",
 	}) {
 		s := must(readSubmission(form, handoutOf(shop), shopCode))
-		if _, err := namedLine(
-			s.answers,
-			handoutOf(shop),
-			shopCode,
-		); err == nil ||
+		if _, err := namedLine(s.answers, handoutOf(shop), shopCode); err == nil ||
 			!strings.Contains(err.Error(), "names 2 lines") {
 			t.Errorf("%s: %v", form, err)
 		}

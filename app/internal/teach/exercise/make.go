@@ -280,15 +280,9 @@ func (m *maker) describe(bug *Bug, d disguise, contents map[string][]byte) (e Ex
 		e.Line++
 	}
 	e.Path, _ = m.scope.inner(bug.Path)
-	e.Buggy, e.Fixed, e.Disguised, e.Digest = buggy.Line(
-		e.Line,
-	), fixed.Line(
-		e.Line,
-	), max(
-		e.Disguised,
-		0,
-	), files.digest(
-		m.key.Editable,
-	)
+	e.Buggy = buggy.Line(e.Line)
+	e.Fixed = fixed.Line(e.Line)
+	e.Disguised = max(e.Disguised, 0)
+	e.Digest = files.digest(m.key.Editable)
 	return e, files
 }

@@ -64,15 +64,11 @@ func WriteMarks(out io.Writer, marks []Mark) error {
 	sheet := report.NewSheet(out, markColumns)
 	for _, m := range marks {
 		row := report.Row{
-			"student": m.Student,
-			"line":    string(m.Answer),
-			"patch":   string(m.Patch),
-			"named":   m.Named,
-			"faulty": fmt.Sprintf(
-				"%s:%d",
-				m.Path,
-				m.Line,
-			),
+			"student":       m.Student,
+			"line":          string(m.Answer),
+			"patch":         string(m.Patch),
+			"named":         m.Named,
+			"faulty":        fmt.Sprintf("%s:%d", m.Path, m.Line),
 			"difficulty":    string(m.Difficulty),
 			"bugmap_fix":    string(m.Fix),
 			"changed_lines": strconv.Itoa(m.ChangedLines),

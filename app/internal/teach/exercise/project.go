@@ -115,9 +115,8 @@ func NewTestedProject(
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(run)) {
-		if plugin := host.ForFile(
-			path,
-		); plugin != nil && wanted(path) && !source.IsNotebook(path) &&
+		plugin := host.ForFile(path)
+		if plugin != nil && wanted(path) && !source.IsNotebook(path) &&
 			!testrun.IsTestCode(suites, path) {
 			f, err := readFile(ctx, harness, plugin, path, run[path])
 			if err != nil {

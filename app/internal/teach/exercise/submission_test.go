@@ -111,11 +111,7 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 
 func TestTwoDifferentAnswersAreNotGuessedBetween(t *testing.T) {
 	for _, form := range handIn(t, map[string]string{"one/src/café.py": fixedShop, "two/src/café.py": "b = 4\n"}) {
-		if _, err := readSubmission(
-			form,
-			handoutOf(shop),
-			shopCode,
-		); err == nil ||
+		if _, err := readSubmission(form, handoutOf(shop), shopCode); err == nil ||
 			!strings.Contains(err.Error(), "in ./one/ and ./two/") {
 			t.Errorf("%s: %v", form, err)
 		}

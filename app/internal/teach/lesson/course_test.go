@@ -145,10 +145,7 @@ func TestRunsPartAtTheFirstDifference(t *testing.T) {
 		return trace.Entry{Number: number, Line: line, Variables: []trace.Variable{{Name: "n", After: value}}}
 	}
 	right := []trace.Entry{entry(1, 2, "0"), entry(2, 3, "1"), entry(3, 5, "2")}
-	if p := divergenceOf(
-		[]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")},
-		right,
-	); p.Number != 2 ||
+	if p := divergenceOf([]trace.Entry{entry(1, 2, "0"), entry(2, 3, "9"), entry(3, 5, "8")}, right); p.Number != 2 ||
 		p.Next != 0 {
 		t.Errorf("a wrong value: %+v", p)
 	}

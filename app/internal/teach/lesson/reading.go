@@ -199,9 +199,7 @@ func (r *Reader) piecesOf(trained, untrained *scan.Inspection, line int) []Piece
 		add(min(t.End, end), &Token{
 			Surprisal: roundToFourDigits(float64(t.Surprisal)),
 			Expected:  report.Plain(r.engine.TokenText(t.Expected)),
-			Chance: roundToFourDigits(
-				math.Exp(float64(t.ExpectedLogProb)),
-			),
+			Chance:    roundToFourDigits(math.Exp(float64(t.ExpectedLogProb))),
 			Attention: roundToFourDigits(float64(t.Heat.BAP)),
 			Untrained: roundToFourDigits(float64(untrained.Tokens[i].Heat.BAP)),
 		})

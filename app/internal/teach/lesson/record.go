@@ -204,9 +204,7 @@ func (r *recorder) linesOf(test testrun.Ran) []int {
 func (r *recorder) add(test testrun.Ran, assertion string, isHeldBack bool) {
 	r.tests = append(r.tests, test)
 	r.Tests = append(r.Tests, Test{
-		ID: report.Plain(
-			test.ID,
-		),
+		ID:        report.Plain(test.ID),
 		Fails:     testrun.IsFailure(test.Outcome),
 		Assertion: report.Plain(assertion),
 		Message:   r.message(test.Message),

@@ -101,13 +101,9 @@ func withoutAddresses(text string) string { return address.ReplaceAllString(text
 func (r *recorder) shownTrace(traced *trace.Trace) *Trace {
 	value := func(text string) string { return report.Plain(withoutAddresses(text)) }
 	shown := &Trace{Test: traced.Test, Entries: traced.Entries}
-	shown.Test.ID, shown.Test.Assertion, shown.Test.Message = value(
-		traced.Test.ID,
-	), value(
-		traced.Test.Assertion,
-	), r.message(
-		traced.Test.Message,
-	)
+	shown.Test.ID = value(traced.Test.ID)
+	shown.Test.Assertion = value(traced.Test.Assertion)
+	shown.Test.Message = r.message(traced.Test.Message)
 	for i := range shown.Entries {
 		e := &shown.Entries[i]
 		e.Code = ""

@@ -44,13 +44,8 @@ func Repository(t *testing.T) string {
 	t.Helper()
 	home, err := os.UserHomeDir()
 	repository := filepath.Join(home, ".m2", "repository")
-	stamp, wanted := filepath.Join(
-		repository,
-		".bugmap-tests",
-	), Pom(
-		"fetch",
-		"<dependencies>"+JUnit4+Jupiter+Lombok+ofRunner+"</dependencies>",
-	)
+	stamp := filepath.Join(repository, ".bugmap-tests")
+	wanted := Pom("fetch", "<dependencies>"+JUnit4+Jupiter+Lombok+ofRunner+"</dependencies>")
 	turn := flock.New(stamp + ".lock")
 	if err := errors.Join(err, os.MkdirAll(repository, 0o777), turn.Lock()); err != nil {
 		t.Fatal(err)

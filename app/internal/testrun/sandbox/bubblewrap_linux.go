@@ -142,13 +142,8 @@ func (b *bubblewrapTree) watchStatus(status *json.Decoder, l launch) {
 
 func awaitExit(handle uintptr) {
 	for {
-		if _, err := unix.Poll(
-			[]unix.PollFd{{Fd: int32(handle), Events: unix.POLLIN}},
-			-1,
-		); !errors.Is(
-			err,
-			unix.EINTR,
-		) {
+		_, err := unix.Poll([]unix.PollFd{{Fd: int32(handle), Events: unix.POLLIN}}, -1)
+		if !errors.Is(err, unix.EINTR) {
 			return
 		}
 	}

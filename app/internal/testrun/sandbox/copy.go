@@ -85,9 +85,7 @@ func (b *Box) copyLink(name string) error {
 	}
 	if filepath.IsAbs(target) || !filepath.IsLocal(filepath.Join(filepath.Dir(name), target)) {
 		target = under(filepath.Dir(path), target)
-		if resolved, err := filepath.EvalSymlinks(
-			target,
-		); err == nil && !within(target, b.original) &&
+		if resolved, err := filepath.EvalSymlinks(target); err == nil && !within(target, b.original) &&
 			within(resolved, b.original) {
 			target = resolved
 		}

@@ -32,10 +32,7 @@ func TestTheCopyIsFaithfulAndSaysWhatItLacks(t *testing.T) {
 		for _, name := range []string{"/src/a", "/src"} {
 			original, _ := os.Stat(project + name)
 			copied, err := os.Stat(box.inCopy(name))
-			if check(
-				t,
-				err,
-			); os.SameFile(original, copied) || copied.Mode() != original.Mode() ||
+			if check(t, err); os.SameFile(original, copied) || copied.Mode() != original.Mode() ||
 				!copied.ModTime().Equal(original.ModTime()) {
 				t.Errorf("%s is %v of %v", name, copied.Mode(), copied.ModTime())
 			}

@@ -126,12 +126,7 @@ func TestCapsEndACommand(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, kind Kind) {
 		box := open(t, folderOf(t, nil), Options{Kind: kind, MemoryBytes: 64 << 20, OutputBytes: 1000})
 		for _, flood := range []string{"yes", "yes >&2"} {
-			if ending := run(
-				t,
-				box,
-				View{},
-				script("%s", flood),
-			); ending.Capped != "output" ||
+			if ending := run(t, box, View{}, script("%s", flood)); ending.Capped != "output" ||
 				len(ending.Stdout)+len(ending.Stderr) != 1000 {
 				t.Errorf(
 					"%s was capped by %q, after %d and %d bytes",
@@ -183,11 +178,7 @@ func TestBestSaysWhyBubblewrapIsUnavailable(t *testing.T) {
 		if kind, why := Best(t.Context()); kind == Bubblewrap || !strings.Contains(why[0], want) {
 			t.Errorf("got %s, because of %q", kind, why)
 		}
-		if _, err := Open(
-			t.Context(),
-			folderOf(t, nil),
-			Options{Kind: Bubblewrap},
-		); err == nil ||
+		if _, err := Open(t.Context(), folderOf(t, nil), Options{Kind: Bubblewrap}); err == nil ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("asking for it gave %v", err)
 		}
@@ -200,11 +191,7 @@ func TestAMountPointIsNotMadeThroughALink(t *testing.T) {
 	alias := filepath.Join(folderOf(t, map[string]string{"alias": "-> " + project}), "alias")
 	box := open(t, alias, Options{Kind: Bubblewrap})
 	wantOutput(t, box, View{}, script("cd %s && mv sub moved && ln -s moved sub", alias), "")
-	if _, err := box.Run(
-		t.Context(),
-		View{},
-		script(":"),
-	); err == nil ||
+	if _, err := box.Run(t.Context(), View{}, script(":")); err == nil ||
 		!strings.Contains(err.Error(), "symbolic link") {
 		t.Errorf("got %v", err)
 	}

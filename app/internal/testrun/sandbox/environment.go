@@ -64,10 +64,8 @@ func (b *Box) environment(view View, own []string, folder, temp string) []string
 
 func variable(env []string, wanted string) string {
 	for _, pair := range env {
-		if name, value, _ := strings.Cut(
-			pair,
-			"=",
-		); name == wanted ||
+		name, value, _ := strings.Cut(pair, "=")
+		if name == wanted ||
 			runtime.GOOS == "windows" && strings.EqualFold(name, wanted) {
 			return value
 		}

@@ -221,7 +221,8 @@ func (v *inventory) largest(weigh func(item) int64) (heaviest string) {
 	weights := map[string]int64{}
 	for _, entry := range v.items {
 		top, _, _ := strings.Cut(entry.name, separator)
-		if weights[top] += weigh(entry); weights[top] > weights[heaviest] {
+		weights[top] += weigh(entry)
+		if weights[top] > weights[heaviest] {
 			heaviest = top
 		}
 	}

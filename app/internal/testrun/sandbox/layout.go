@@ -48,9 +48,7 @@ func (b *Box) layout(view View) layout {
 	for _, path := range shown {
 		l.show(under(b.Root(), path), false)
 	}
-	if home, err := realPath(
-		os.Getenv("HOME"),
-	); err == nil && os.Getenv("HOME") != "" && !view.SeesAll &&
+	if home, err := realPath(os.Getenv("HOME")); err == nil && os.Getenv("HOME") != "" && !view.SeesAll &&
 		!within(home, b.original) {
 		if place, isShown := areaOf(l.areas, home); isShown {
 			b.notify("tests can read your home folder, because %s is shown to them", place.seen)

@@ -67,11 +67,13 @@ func follow(path string, target func(path string) string) (string, error) {
 			at = next
 			continue
 		}
-		if links++; links > mostLinks {
+		links++
+		if links > mostLinks {
 			return "", fmt.Errorf("%s: too many levels of symbolic links", path)
 		}
 		top, more := split(link)
-		if names = append(more, names...); filepath.IsAbs(link) {
+		names = append(more, names...)
+		if filepath.IsAbs(link) {
 			at = top
 		}
 	}

@@ -21,12 +21,7 @@ func TestACommandGetsItsInputAndFolderAndGivesItsCode(t *testing.T) {
 		}
 		command := script("cat a -; echo oops >&2; exit 3")
 		command.Folder, command.Input = "sub", []byte("input")
-		if got := run(
-			t,
-			box,
-			View{},
-			command,
-		); got.Code != 3 || string(got.Stdout) != "file input" ||
+		if got := run(t, box, View{}, command); got.Code != 3 || string(got.Stdout) != "file input" ||
 			string(got.Stderr) != "oops\n" {
 			t.Errorf("got code %d, %q and %q", got.Code, got.Stdout, got.Stderr)
 		}
@@ -53,11 +48,7 @@ func TestProgramsAreFoundOnTheCommandsOwnPath(t *testing.T) {
 			t.Errorf("a missing program gave %v", err)
 		}
 		view := View{Env: []string{"PATH=" + tools + "/current/bin"}}
-		if _, err := box.Run(
-			t.Context(),
-			view,
-			tool,
-		); kind != None &&
+		if _, err := box.Run(t.Context(), view, tool); kind != None &&
 			(!errors.Is(err, exec.ErrNotFound) || !strings.Contains(err.Error(), "does not show")) {
 			t.Errorf("a hidden program gave %v", err)
 		}

@@ -119,11 +119,7 @@ func TestAProjectsSettingsYieldToFlagsAndCanBeDisregarded(t *testing.T) {
 	o := scanTiny(t, "--format", "json")
 	o.want(t, exitUnmet, "--fail-on any is met by 1 of")
 	r := o.report(t)
-	if wantFunctions(
-		t,
-		r.Audit.Suppressed,
-		"c",
-	); r.Audit.Ranked != 2 ||
+	if wantFunctions(t, r.Audit.Suppressed, "c"); r.Audit.Ranked != 2 ||
 		r.Audit.Suppressed[0].Suppression != "checked by hand" {
 		t.Errorf("%+v", r.Audit)
 	}
@@ -169,11 +165,7 @@ func TestASuppressionNeedsAReasonAndAComment(t *testing.T) {
 	})
 	r := audited(t)
 	wantFunctions(t, r.Findings, "bare", "quoted", "told")
-	if wantFunctions(
-		t,
-		r.Audit.Suppressed,
-		"inside",
-	); len(r.Notices) != 1 ||
+	if wantFunctions(t, r.Audit.Suppressed, "inside"); len(r.Notices) != 1 ||
 		!strings.Contains(r.Notices[0], "a.py:6 suppresses nothing") {
 		t.Errorf("%q", r.Notices)
 	}
@@ -218,10 +210,7 @@ func TestABaselineSurvivesMovesAndRenames(t *testing.T) {
 	if b := audited(t, "--write-baseline").Audit.Baseline; b.StillThere != 1 || len(b.Fixed) != 0 {
 		t.Errorf("%+v", b)
 	}
-	if baseline := read(
-		t,
-		"../.bugmap/baseline.json",
-	); !strings.Contains(baseline, `"fixed"`) ||
+	if baseline := read(t, "../.bugmap/baseline.json"); !strings.Contains(baseline, `"fixed"`) ||
 		!strings.Contains(baseline, `"sub/c.py"`) {
 		t.Error(baseline)
 	}
@@ -241,9 +230,7 @@ func TestAnAuditorsDecisionsStayOutsideTheProject(t *testing.T) {
 	})
 	wantFunctions(t, audited(t).Findings, "alarm", "bug")
 	wantFunctions(t, audited(t, "--state", state, "--no-project-config", "--write-baseline").Findings, "bug", "other")
-	if entries, _ := os.ReadDir(
-		".bugmap",
-	); len(entries) != 1 ||
+	if entries, _ := os.ReadDir(".bugmap"); len(entries) != 1 ||
 		!strings.Contains(read(t, state+"/baseline.json"), `"other"`) {
 		t.Errorf("the project has %v", entries)
 	}

@@ -113,11 +113,7 @@ func TestStagedReadsTheIndexAndNotTheWorkingTree(t *testing.T) {
 		},
 	)
 	r := audited(t, "--staged")
-	if wantFunctions(
-		t,
-		r.Findings,
-		"b",
-	); r.Findings[0].Line.Line != 8 || len(r.Skipped) != 1 ||
+	if wantFunctions(t, r.Findings, "b"); r.Findings[0].Line.Line != 8 || len(r.Skipped) != 1 ||
 		r.Skipped[0].Path != "notes.md" {
 		t.Errorf("%+v, %v", r.Findings, r.Skipped)
 	}

@@ -118,9 +118,7 @@ func TestAScanGoesOnWithoutItsCacheAndSaysSo(t *testing.T) {
 	enter(t, map[string]string{"a.py": code})
 	t.Setenv("BUGMAP_CACHE", "a.py/cache")
 	o := run(t, "scan", "--model", tiny, "--format", "json")
-	if r := o.report(
-		t,
-	); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) == 0 ||
+	if r := o.report(t); o.exit != exitDone || len(r.Files) != 1 || len(r.Notices) == 0 ||
 		!strings.Contains(o.stderr, "not being cached") {
 		t.Errorf("%+v", o)
 	}
@@ -175,13 +173,7 @@ func TestDamagedWeightsAreRefusedEvenWithCachedScores(t *testing.T) {
 	if err := os.WriteFile(shard, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if o := run(
-		t,
-		"scan",
-		"--model",
-		"model",
-		"a.py",
-	); o.exit != exitFailed ||
+	if o := run(t, "scan", "--model", "model", "a.py"); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "is damaged") {
 		t.Errorf("%+v", o)
 	}

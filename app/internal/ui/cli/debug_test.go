@@ -64,14 +64,7 @@ func TestDebugTracesTheFunctionThatIsNamed(t *testing.T) {
 		t.Errorf("%v in %+v", err, o)
 	}
 	for flag, want := range map[string]string{"--function=sum_odd": "sum_even (evens.py:5)", "--test=test_none": "one that fails is test_evens.py::test_some"} {
-		if o := run(
-			t,
-			"debug",
-			"--trust",
-			"--function",
-			"sum_even",
-			flag,
-		); o.exit != exitFailed ||
+		if o := run(t, "debug", "--trust", "--function", "sum_even", flag); o.exit != exitFailed ||
 			!strings.Contains(o.stderr, want) {
 			t.Errorf("%s: %+v", flag, o)
 		}
@@ -137,14 +130,7 @@ func TestLDBStopsAtARepeatAndAtItsLastRound(t *testing.T) {
 	enterEvens(t)
 	for rounds, want := range map[string]int{"10": 3, "2": 2} {
 		address, _ := scripted(t, "", evensWith("total = 1"), "", evensWith("total = 2"), "", evensWith("total = 1"))
-		if o, proposal := fixWith(
-			t,
-			address,
-			"--strategy",
-			"ldb",
-			"--rounds",
-			rounds,
-		); o.exit != exitUnmet ||
+		if o, proposal := fixWith(t, address, "--strategy", "ldb", "--rounds", rounds); o.exit != exitUnmet ||
 			proposal.Written.Rounds != want {
 			t.Errorf("%+v", o)
 		}

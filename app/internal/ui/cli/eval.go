@@ -199,9 +199,7 @@ func (e *evalCommand) measure(ctx context.Context, c *core.Core, sets []string) 
 	}
 	if e.folds > 0 {
 		return train.CrossValidate(ctx, eng, bugs, e.folds, train.Options{
-			Context: core.Context(
-				*e.context,
-			),
+			Context:  core.Context(*e.context),
 			Seed:     uint64(e.bugs.seed),
 			Threads:  e.engine.Threads,
 			Plugins:  c.Plugins(),

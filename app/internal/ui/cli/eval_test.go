@@ -21,10 +21,7 @@ func TestEvalMeasuresBesideItsBaselines(t *testing.T) {
 	enter(t, map[string]string{"set.jsonl": bugSet})
 	o := run(t, "eval", "--model", tiny, "--format", "json", "set.jsonl")
 	var result evaluate.Result
-	if err := json.Unmarshal(
-		[]byte(o.stdout),
-		&result,
-	); err != nil || len(result.Groups) != 5 ||
+	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil || len(result.Groups) != 5 ||
 		len(result.LeftOut) != 2 {
 		t.Fatalf("%v in %+v", err, o)
 	}
@@ -44,13 +41,7 @@ func TestEvalMeasuresBesideItsBaselines(t *testing.T) {
 			t.Errorf("%s is %v, not %v", name, pair[0], pair[1])
 		}
 	}
-	if o := run(
-		t,
-		"eval",
-		"--model",
-		tiny,
-		"set.jsonl",
-	); !strings.Contains(o.stdout, "longest body line") ||
+	if o := run(t, "eval", "--model", tiny, "set.jsonl"); !strings.Contains(o.stdout, "longest body line") ||
 		!strings.Contains(o.stdout, "Left out 1: a scan skips it as empty.") {
 		t.Errorf("%+v", o)
 	}

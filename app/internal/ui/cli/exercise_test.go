@@ -88,10 +88,7 @@ func TestExercisesDifferFailAndKeepTheirSecret(t *testing.T) {
 			info, _ := entry.Info()
 			names, times[info.ModTime().UnixNano()] = append(names, entry.Name()), true
 		}
-		if got := strings.Join(
-			names,
-			" ",
-		); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json" ||
+		if got := strings.Join(names, " "); got != "ANSWER.txt EXERCISE.md league.js league.test.js package.json" ||
 			len(times) != 1 {
 			t.Errorf("%s has %s, with %d times", e.Student, got, len(times))
 		}
@@ -206,14 +203,7 @@ func TestGrading(t *testing.T) {
 	}
 
 	writeAll(t, map[string]string{filepath.Join(class, "handouts/right/invoice.py"): "\n"})
-	if o := run(
-		t,
-		"exercise",
-		"grade",
-		"--trust",
-		class,
-		handedIn,
-	); o.exit != exitFailed ||
+	if o := run(t, "exercise", "grade", "--trust", class, handedIn); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "is not as it was made") {
 		t.Errorf("%+v", o)
 	}

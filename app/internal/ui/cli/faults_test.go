@@ -213,10 +213,7 @@ func TestValidationLayersReportNothing(t *testing.T) {
 	}
 	enter(t, nil)
 	bench := []string{"bench", "--shape", "tiny", "--rounds", "1", "--device", "vulkan/baseline"}
-	if o := runProcess(
-		t,
-		faulty("none", 0),
-		bench...); o.exit != exitDone ||
+	if o := runProcess(t, faulty("none", 0), bench...); o.exit != exitDone ||
 		strings.Contains(o.stdout+o.stderr, "Validation") {
 		t.Errorf("%+v", o)
 	}

@@ -100,11 +100,7 @@ def test_low(): assert grade(49) == 'fail'
 def test_alone(): assert grade(51) == 'pass' and 'bugmap_runner' not in sys.modules
 `})
 	r := scanTested(t, "--", "pytest")
-	if got := resultOf(
-		t,
-		r,
-		"alone",
-	); got.Aside != report.NotReproduced || len(r.Findings) > 0 ||
+	if got := resultOf(t, r, "alone"); got.Aside != report.NotReproduced || len(r.Findings) > 0 ||
 		!strings.Contains(strings.Join(r.Tests.Notes, " "), "but `pytest` passes") {
 		t.Errorf("%+v", r.Tests)
 	}

@@ -35,11 +35,7 @@ func TestAPatchOfCodeThatRunsOncePassesAll(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			enterTested(t, files)
-			if first := firstPatch(
-				t,
-				"--top",
-				"1",
-			); first.Check.Fixed != 3 ||
+			if first := firstPatch(t, "--top", "1"); first.Check.Fixed != 3 ||
 				!strings.Contains(first.ChangedLines(), "10 - 2") {
 				t.Errorf("%+v", first)
 			}
@@ -182,11 +178,7 @@ func TestRevertsAreTriedFirst(t *testing.T) {
 					"test_links.py": tests + change.moreTests,
 				},
 			)
-			if first := firstPatch(
-				t,
-				"--since",
-				"HEAD",
-			); first.Kind != "revert" || first.Run > 3 ||
+			if first := firstPatch(t, "--since", "HEAD"); first.Kind != "revert" || first.Run > 3 ||
 				!strings.HasSuffix(first.ChangedLines(), change.added) {
 				t.Errorf("%+v", first)
 			}
@@ -199,13 +191,7 @@ func TestNoPatchOrSuspectIsATestInASourceFile(t *testing.T) {
 		const code = "def area(w, h):\n    \"\"\"\n    >>> area(2, 5)\n    10\n    \"\"\"\n    return w + h\n\n\n" +
 			"def test_square():\n    side = 3\n    assert area(side, side) == 9\n"
 		enterTested(t, map[string]string{"shapes.py": code})
-		if first := firstPatch(
-			t,
-			"--",
-			"pytest",
-			"--doctest-modules",
-			"shapes.py",
-		); first.Line != 6 ||
+		if first := firstPatch(t, "--", "pytest", "--doctest-modules", "shapes.py"); first.Line != 6 ||
 			first.Check.Fixed != 2 {
 			t.Errorf("%+v", first)
 		}

@@ -88,11 +88,7 @@ func TestTwoFaultsTakeAPairOfEdits(t *testing.T) {
 		"limits.py":      "def is_full(count):\n    return count > 10\n\n\ndef is_empty(count):\n    return count < 0\n",
 		"test_limits.py": "from limits import *\ndef test_full(): assert is_full(10) and not is_full(9)\ndef test_empty(): assert is_empty(0) and not is_empty(1)\n",
 	})
-	if o, proposal := fixTested(
-		t,
-		"--model",
-		tiny,
-	); o.exit != exitDone || proposal.Patches[0].Kind != "pair" ||
+	if o, proposal := fixTested(t, "--model", tiny); o.exit != exitDone || proposal.Patches[0].Kind != "pair" ||
 		proposal.Patches[0].Check.Fixed != 2 {
 		t.Errorf("%+v", o)
 	}

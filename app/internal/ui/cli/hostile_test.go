@@ -52,11 +52,7 @@ func TestAProjectsOwnFolderLeadsNowhereElse(t *testing.T) {
 		for _, replaced := range []string{".bugmap/" + name, ".bugmap"} {
 			standIn(t, replaced, func(t *testing.T, _ string) {
 				o := scanInTime(t, "--format", "json")
-				if o.want(
-					t,
-					exitDone,
-					name+" was not read",
-				); len(o.report(t).Findings) != 1 ||
+				if o.want(t, exitDone, name+" was not read"); len(o.report(t).Findings) != 1 ||
 					strings.Contains(o.stdout+o.stderr, secret) {
 					t.Errorf("%+v", o)
 				}

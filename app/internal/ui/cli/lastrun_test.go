@@ -49,14 +49,7 @@ func TestFixAndDebugGoOnFromAScan(t *testing.T) {
 	if ran := runs() - before; ran != 1 {
 		t.Errorf("the whole suite ran %d times, and one check needs it once", ran)
 	}
-	if o := run(
-		t,
-		"debug",
-		"--trust",
-		"--model",
-		tiny,
-		grant,
-	); o.exit != exitDone ||
+	if o := run(t, "debug", "--trust", "--model", tiny, grant); o.exit != exitDone ||
 		!strings.Contains(o.stderr, "goes on from") {
 		t.Errorf("%+v", o)
 	}
@@ -112,12 +105,7 @@ func TestARunIsNotGoneOnFromIfItsFailureIsGone(t *testing.T) {
 		"def test_edge(): assert grade(50) == 'pass' or os.path.exists('" + switchFile + "')\n"})
 	scanTested(t, "--tests", grant)
 	writeAll(t, map[string]string{switchFile: ""})
-	if o, proposal := fixTested(
-		t,
-		"--model",
-		tiny,
-		grant,
-	); o.exit != exitDone || len(proposal.Patches) > 0 ||
+	if o, proposal := fixTested(t, "--model", tiny, grant); o.exit != exitDone || len(proposal.Patches) > 0 ||
 		wentOn(proposal.Tests.Notes) {
 		t.Errorf("%+v", o)
 	}

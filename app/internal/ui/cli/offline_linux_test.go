@@ -60,9 +60,7 @@ func TestTheDefaultModelCrossesAnAirGapAndScansThere(t *testing.T) {
 	).want(t, exitFailed, "its sha256 is "+hash)
 	airGapped(t, "models", "import", archive, "--sha256", hash).want(t, exitDone, "")
 	o := airGapped(t, scan...)
-	if r := o.report(
-		t,
-	); o.exit != exitDone || len(r.Findings) != 1 || r.Probe == "" ||
+	if r := o.report(t); o.exit != exitDone || len(r.Findings) != 1 || r.Probe == "" ||
 		!reflect.DeepEqual(r.Files, connected.Files) {
 		t.Errorf("with a network %+v, and with none %+v", connected.Files, o)
 	}

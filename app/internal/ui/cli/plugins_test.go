@@ -42,12 +42,7 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 	if o := run(t, "plugins", "install", folder, "--sha256", strings.Repeat("0", 64)); o.exit != exitFailed {
 		t.Errorf("installed against the wrong hash: %+v", o)
 	}
-	if o := run(
-		t,
-		"plugins",
-		"install",
-		folder,
-	); o.exit != exitDone ||
+	if o := run(t, "plugins", "install", folder); o.exit != exitDone ||
 		!strings.Contains(run(t, "plugins").stdout, "*.rogue") {
 		t.Fatalf("%+v", o)
 	}
@@ -72,27 +67,14 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 		}
 	}
 
-	if o := run(
-		t,
-		"scan",
-		"--model",
-		tiny,
-		"--reduce",
-		"wild",
-		"good.py",
-	); o.exit != exitDone ||
+	if o := run(t, "scan", "--model", tiny, "--reduce", "wild", "good.py"); o.exit != exitDone ||
 		!strings.Contains(o.stdout, "took the sum of each line itself") {
 		t.Errorf("with a reduction that fails: %+v", o)
 	}
 	if o := run(t, "plugins", "check", folder); o.exit != exitFailed || !strings.Contains(o.stdout, "FAIL") {
 		t.Errorf("check: %+v", o)
 	}
-	if o := run(
-		t,
-		"plugins",
-		"remove",
-		"rogue",
-	); o.exit != exitDone ||
+	if o := run(t, "plugins", "remove", "rogue"); o.exit != exitDone ||
 		run(t, "scan", "--model", tiny, "--reduce", "wild").exit != exitFailed {
 		t.Errorf("remove: %+v", o)
 	}
@@ -100,13 +82,7 @@ func TestAPluginThatMisbehavesIsNamedAndTheScanGoesOn(t *testing.T) {
 
 func TestABuiltInPluginPassesItsCheck(t *testing.T) {
 	enter(t, map[string]string{"a.py": strings.ReplaceAll(code, "\n", "\r\n")})
-	if o := run(
-		t,
-		"plugins",
-		"check",
-		"Python",
-		"a.py",
-	); o.exit != exitDone ||
+	if o := run(t, "plugins", "check", "Python", "a.py"); o.exit != exitDone ||
 		!strings.Contains(o.stdout, "passes all") {
 		t.Errorf("%+v", o)
 	}

@@ -91,9 +91,7 @@ func TestANotebookIsPatchedInItsCell(t *testing.T) {
 		"    exec(''.join(json.load(open('n.ipynb'))['cells'][1]['source']), scope)\n    assert scope['mean']([1, 2]) == 1.5\n"
 	enterTested(t, map[string]string{"n.ipynb": notebook, "test_n.py": tests})
 	o := run(t, "fix", "--trust", "--model", tiny, "--apply")
-	if got, _ := os.ReadFile(
-		"n.ipynb",
-	); string(got) != strings.Replace(notebook, "*", "/", 1) ||
+	if got, _ := os.ReadFile("n.ipynb"); string(got) != strings.Replace(notebook, "*", "/", 1) ||
 		!strings.Contains(o.stdout, "cell 2") {
 		t.Errorf("%s after %+v", got, o)
 	}

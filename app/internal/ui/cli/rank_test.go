@@ -144,9 +144,7 @@ func TestABudgetSaysWhatItDidNotReach(t *testing.T) {
 	scanTiny(t, "a.py").want(t, exitDone, "")
 	o := scanTiny(t, "--budget", "1ns", "--format", "json")
 	o.want(t, exitIncomplete, " of 1 file not read; run the same command to resume")
-	if r := o.report(
-		t,
-	); len(r.Files) != 1 ||
+	if r := o.report(t); len(r.Files) != 1 ||
 		!slices.Equal(r.Skipped, []source.Skip{{Path: "b.py", Reason: source.NotReached}}) {
 		t.Errorf("%+v", r)
 	}

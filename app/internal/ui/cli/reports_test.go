@@ -127,10 +127,7 @@ func TestEveryReportRecordsTheAuditAndKeepsTextAsText(t *testing.T) {
 		)
 		check(t, renderer.Convert([]byte(read(t, out+"/report.md")), &page))
 		ours := regexp.MustCompile(`</?(h[123]|ul|li|p|pre|strong|code( class="language-text")?)>`)
-		if rest := ours.ReplaceAllString(
-			page.String(),
-			"",
-		); strings.Contains(rest, "<") ||
+		if rest := ours.ReplaceAllString(page.String(), ""); strings.Contains(rest, "<") ||
 			strings.Count(rest, "&lt;img src=x") < 4 {
 			t.Error(page.String())
 		}

@@ -86,7 +86,7 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, hasFailu
 	}
 	switch {
 	case hasFailure:
-		if err := refuse(
+		err := refuse(
 			"tests or other symptoms",
 			"it is for an audit",
 			"diff",
@@ -95,19 +95,15 @@ func (p *partFlags) check(command *cobra.Command, outputs *reportFlags, hasFailu
 			"only",
 			"fail-on",
 			"write-baseline",
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 	case flags.Changed("diff") && p.diff == "":
 		return errors.New("--diff needs a revision, and got an empty one")
 	case p.staged:
-		if err := refuse(
-			"--staged",
-			"that reads only the next commit's changes",
-			"diff",
-			"shard",
-			"write-baseline",
-		); err != nil {
+		err := refuse("--staged", "that reads only the next commit's changes", "diff", "shard", "write-baseline")
+		if err != nil {
 			return err
 		}
 	case p.diff != "" && flags.Changed("write-baseline"):

@@ -143,9 +143,7 @@ func TestASearchThatCannotWorkSaysWhy(t *testing.T) {
 		"can be no commit":         {"--like", "HEAD"},
 		"--like is empty":          {"--like", ""},
 	} {
-		if o := run(
-			t,
-			append([]string{"scan"}, flags...)...); o.exit != exitFailed ||
+		if o := run(t, append([]string{"scan"}, flags...)...); o.exit != exitFailed ||
 			!strings.Contains(o.stderr, want) {
 			t.Errorf("%q: want %q in %+v", flags, want, o)
 		}
@@ -218,12 +216,7 @@ func TestAKnownFaultFindsItsTwin(t *testing.T) {
 	enter(t, map[string]string{"headers.py": headers, "pages.py": pages})
 	const preview = "would make it `return [cells[i] for i in range(0, last) if i < size]`"
 	wantFirst(t, search(t, "--like", "pages.py:3"), "pages.py:12", "it resembles pages.py:3")
-	if o := run(
-		t,
-		"scan",
-		"--like",
-		"pages.py:7",
-	); o.exit != exitDone ||
+	if o := run(t, "scan", "--like", "pages.py:7"); o.exit != exitDone ||
 		!strings.Contains(o.stdout, "No other code resembles") {
 		t.Errorf("%+v", o)
 	}

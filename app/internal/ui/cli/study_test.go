@@ -131,16 +131,12 @@ func TestAKilledStudyEndsAsAWholeOneDoes(t *testing.T) {
 		}
 	}
 	studied(t, studyArgs(address, "killed.jsonl"))
-	if files := tree(
-		t,
-	); files["killed.jsonl"] != files["whole.jsonl"] || files["killed.html"] != files["whole.html"] ||
+	if files := tree(t); files["killed.jsonl"] != files["whole.jsonl"] || files["killed.html"] != files["whole.html"] ||
 		requests.Load() != 2*3*6+2 {
 		t.Errorf("after %d requests:\n%s\n%s", requests.Load(), files["killed.jsonl"], files["whole.jsonl"])
 	}
 
-	if o := run(
-		t,
-		studyArgs(address, "whole.jsonl", "--seed", "2")...); o.exit != exitFailed ||
+	if o := run(t, studyArgs(address, "whole.jsonl", "--seed", "2")...); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "another study") {
 		t.Errorf("%+v", o)
 	}

@@ -159,13 +159,7 @@ func TestAnUncommittedChangeIsReverted(t *testing.T) {
 		!strings.HasSuffix(first.Tests.Why, "in a hunk that makes them fail; reverting it passes them all") {
 		t.Errorf("line %d is first, as %q", first.Line.Line, first.Tests.Why)
 	}
-	if o := run(
-		t,
-		"scan",
-		"--tests",
-		"--since",
-		"nowhere",
-	); o.exit != exitFailed ||
+	if o := run(t, "scan", "--tests", "--since", "nowhere"); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, `no commit "nowhere"`) {
 		t.Errorf("%+v", o)
 	}
@@ -186,9 +180,7 @@ func TestSinceReadsPastASubmoduleAndAFileThatBecameAFolder(t *testing.T) {
 	}
 	r := o.report(t)
 	_, hasNew := r.File("tools/c.py")
-	if _, hasForeign := r.File(
-		"lib/b.py",
-	); !hasNew || hasForeign ||
+	if _, hasForeign := r.File("lib/b.py"); !hasNew || hasForeign ||
 		!strings.Contains(strings.Join(r.Tests.Notes, " "), "submodule") {
 		t.Errorf("%+v, with the notes %q", r.Files, r.Tests.Notes)
 	}
@@ -212,10 +204,7 @@ func TestTheCanaryFindsEditsThatAreNotRun(t *testing.T) {
 		},
 	)
 	r := scanTested(t, "--", "sh", "test_grades.sh")
-	if notes := strings.Join(
-		r.Tests.Notes,
-		"\n",
-	); r.Tests.Edits != 0 ||
+	if notes := strings.Join(r.Tests.Notes, "\n"); r.Tests.Edits != 0 ||
 		!strings.Contains(notes, "No edits were tried in grades.py") {
 		t.Errorf("%d edits, and the notes %s", r.Tests.Edits, notes)
 	}
@@ -238,12 +227,7 @@ func TestAPastedTraceRunsNothing(t *testing.T) {
 	if len(r.Findings) != 1 || r.Findings[0].Line.Line != 2 || r.Findings[0].Tests.Frame != 1 || r.Tests.Sandbox != "" {
 		t.Errorf("%+v", r)
 	}
-	if o := run(
-		t,
-		"scan",
-		"--trace",
-		"grades.py",
-	); o.exit != exitFailed ||
+	if o := run(t, "scan", "--trace", "grades.py"); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "no stack frame") {
 		t.Errorf("%+v", o)
 	}

@@ -111,15 +111,7 @@ func TestATrainedProbeRanksNewBugsAndAdaptsToAHistory(t *testing.T) {
 		r.Findings[0].Shares.BAP != 1 {
 		t.Errorf("%+v", r)
 	}
-	if tops := topOnes(
-		t,
-		"eval",
-		"test.jsonl",
-		"--probe",
-		"first.probe",
-		"--folds",
-		"3",
-	); len(tops) != 8 ||
+	if tops := topOnes(t, "eval", "test.jsonl", "--probe", "first.probe", "--folds", "3"); len(tops) != 8 ||
 		tops["untrained BAP, no signature"] > 0.5 {
 		t.Errorf("top-1 by folds: %v", tops)
 	}

@@ -109,12 +109,7 @@ func TestAWriterFillsAGap(t *testing.T) {
 func TestAWriterIsNotAskedWhenAnEditPasses(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	address, prompts := scripted(t, "")
-	if o, proposal := fixWith(
-		t,
-		address,
-		"--edits",
-		"auto",
-	); o.exit != exitDone || proposal.Written != nil ||
+	if o, proposal := fixWith(t, address, "--edits", "auto"); o.exit != exitDone || proposal.Written != nil ||
 		len(*prompts) > 0 {
 		t.Errorf("%+v", o)
 	}
@@ -129,9 +124,7 @@ func TestALocalWriterFillsInTheMiddleOrSaysThatItCannotChat(t *testing.T) {
 		proposal.Written.Tokens == 0 {
 		t.Errorf("%+v", o)
 	}
-	if o, _ := fixTested(
-		t,
-		append(flags, tiny)...); o.exit != exitFailed ||
+	if o, _ := fixTested(t, append(flags, tiny)...); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "instruction-tuned") {
 		t.Errorf("%+v", o)
 	}
@@ -139,12 +132,7 @@ func TestALocalWriterFillsInTheMiddleOrSaysThatItCannotChat(t *testing.T) {
 
 func TestAWritersFlagsNeedAWriter(t *testing.T) {
 	enter(t, nil)
-	if o := run(
-		t,
-		"fix",
-		"--spec",
-		"Sort.",
-	); o.exit != exitFailed ||
+	if o := run(t, "fix", "--spec", "Sort."); o.exit != exitFailed ||
 		!strings.Contains(o.stderr, "--spec needs --writer") {
 		t.Errorf("%+v", o)
 	}

@@ -27,22 +27,14 @@ func TestHintsFollowTheirLinesUntilTheNextSave(t *testing.T) {
 	const name = "größe 100%.py"
 	c := start(t, map[string]string{name: lambdas}, nil)
 	hints := c.open(name)
-	if c.wantLines(
-		hints,
-		0,
-		2,
-		4,
-	); hints[0].Range.End.Character != 27 || hints[0].Severity != hintSeverity ||
+	if c.wantLines(hints, 0, 2, 4); hints[0].Range.End.Character != 27 || hints[0].Severity != hintSeverity ||
 		!strings.Contains(hints[0].Message, "of one") {
 		t.Errorf("%+v", hints[0])
 	}
 	edited := "# New.\n" + strings.Replace(lambdas, "a - b", "b - a", 1)
 	c.tell("didChange", name, edited)
 	c.wantLines(c.hints(name), 1, 5)
-	if reasons := c.hover(
-		name,
-		5,
-	); reasons == nil || !strings.Contains(reasons.Contents.Value, "of three") ||
+	if reasons := c.hover(name, 5); reasons == nil || !strings.Contains(reasons.Contents.Value, "of three") ||
 		!strings.Contains(reasons.Contents.Value, "nats") {
 		t.Errorf("the reasons are %+v", reasons)
 	}
@@ -124,9 +116,7 @@ func TestTheLifeOfAConnection(t *testing.T) {
 	c := connect(t, nil, nil)
 	refused := func(method string, params any, want int64) {
 		t.Helper()
-		if failure, ok := errors.AsType[*jsonrpc2.Error](
-			c.conn.Call(t.Context(), method, params, nil),
-		); !ok ||
+		if failure, ok := errors.AsType[*jsonrpc2.Error](c.conn.Call(t.Context(), method, params, nil)); !ok ||
 			failure.Code != want {
 			t.Errorf("%s: want code %d, got %v", method, want, failure)
 		}

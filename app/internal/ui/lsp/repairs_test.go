@@ -101,10 +101,7 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 	c.open("test_grades.py")
 	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
 	suspects := c.hints("grades.py") // which is not open
-	if c.wantLines(
-		suspects,
-		1,
-	); suspects[0].Severity != warningSeverity ||
+	if c.wantLines(suspects, 1); suspects[0].Severity != warningSeverity ||
 		!strings.Contains(suspects[0].Message, "`>` to `>=` passes them all") {
 		t.Errorf("%+v", suspects)
 	}
@@ -120,10 +117,7 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 		t.Errorf("%+v", repairs)
 	}
 	c.tell("didSave", "grades.py", "")
-	if reasons := c.hover(
-		"grades.py",
-		1,
-	); reasons != nil &&
+	if reasons := c.hover("grades.py", 1); reasons != nil &&
 		strings.Contains(reasons.Contents.Value, "suspiciousness") {
 		t.Errorf("the tests’ hint outlived a save: %+v", reasons)
 	}

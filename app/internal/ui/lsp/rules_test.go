@@ -57,9 +57,7 @@ func TestSuppressionsAndIgnoredFilesStayQuietUnlessTheyAreDisregarded(t *testing
 	c.choose(c.actions("a.py", hints[0].Range, automatic), "false alarm")
 	c.wantLines(c.hints("a.py"), 2, 4)
 	decisions, err := auditor.Triage()
-	if _, missing := os.Stat(
-		filepath.Join(c.root, ".bugmap/triage.json"),
-	); err != nil || len(decisions) != 1 ||
+	if _, missing := os.Stat(filepath.Join(c.root, ".bugmap/triage.json")); err != nil || len(decisions) != 1 ||
 		missing == nil {
 		t.Errorf("the auditor's folder has %+v (%v), and the project's gives %v", decisions, err, missing)
 	}

@@ -192,9 +192,8 @@ func (p *openProject) entriesOf(listing core.Listing) map[string]*entry {
 	for _, location := range listing.Files {
 		location.Path = p.shown(location.Path)
 		e := &entry{File: File{Path: location.Path, State: waiting}, location: location}
-		if info, err := os.Lstat(
-			filepath.Join(location.Root, location.Name),
-		); err == nil { // else the scan will say why not
+		info, err := os.Lstat(filepath.Join(location.Root, location.Name))
+		if err == nil { // else the scan will say why not
 			e.Bytes = info.Size()
 			e.modified = info.ModTime()
 			e.mode = info.Mode()

@@ -202,9 +202,10 @@ func TestAFolderOfAProjectSharesItsDecisionsAndItsIgnoreFile(t *testing.T) {
 	p.save(".bugmap/ignore", "/src/made.py\n")
 	p.save("src/made.py", function("made"))
 	p.save("src/a.py", function("f"))
-	whole, elsewhere := project.Workspace{
+	whole := project.Workspace{
 		Root: p.folder,
-	}, project.Decision{
+	}
+	elsewhere := project.Decision{
 		Fingerprint: "1",
 		Path:        "z.py",
 		Verdict:     project.Later,
@@ -243,9 +244,7 @@ func TestEveryExampleOpensAsItIsInTheTree(t *testing.T) {
 	must(t, p.Try(t.Context(), "go/pager"))
 	p.untilPhase("done")
 	text, err := p.Read(t.Context(), "pager.go")
-	if want, _ := os.ReadFile(
-		"../../../../examples/go/pager/pager.go",
-	); text != string(want) ||
+	if want, _ := os.ReadFile("../../../../examples/go/pager/pager.go"); text != string(want) ||
 		p.files["go.mod"].State != skipped {
 		t.Errorf("%v, with %+v: run go generate", err, p.files)
 	}

@@ -119,11 +119,8 @@ func TestOnlyThePageThatSpentTheTokenIsAnswered(t *testing.T) {
 func TestAbandoningACallEndsItsWork(t *testing.T) {
 	api, started := NewAPI(newApp(t)), make(chan struct{})
 	call := func(name, id, body string) string {
-		request, response := httptest.NewRequest(
-			http.MethodPost,
-			"/api/"+name,
-			strings.NewReader(body),
-		), httptest.NewRecorder()
+		request := httptest.NewRequest(http.MethodPost, "/api/"+name, strings.NewReader(body))
+		response := httptest.NewRecorder()
 		request.Header.Set("Bugmap-Call", id)
 		api.ServeHTTP(response, request)
 		return response.Body.String()

@@ -84,9 +84,7 @@ func TestATraceIsVariedJudgedAndOutdatedBelowTheProjectsRoot(t *testing.T) {
 	}
 	varied := first.Target
 	varied.Call, varied.By, varied.Steps = 1, trace.ByLine, 2
-	if _, cut := p.trace(
-		varied,
-	); !cut.Trace.Cut || cut.Target != varied || len(cut.Trace.Notes) != 1 ||
+	if _, cut := p.trace(varied); !cut.Trace.Cut || cut.Target != varied || len(cut.Trace.Notes) != 1 ||
 		strings.Contains(cut.Trace.Notes[0], "--steps") {
 		t.Errorf("%+v", cut)
 	}
@@ -185,15 +183,11 @@ func TestLDBGoesOnFromARunWhichCanStillBeTraced(t *testing.T) {
 	})
 	first, options := p.run(TestRequest{Options: patient}), patient
 	options.Strategy = repair.LDB
-	if fix := p.run(
-		TestRequest{Options: options, Fix: true},
-	); fix.ID != first.ID || len(fix.Patches) != 1 ||
+	if fix := p.run(TestRequest{Options: options, Fix: true}); fix.ID != first.ID || len(fix.Patches) != 1 ||
 		fix.Patches[0].Kind != string(repair.LDB) {
 		t.Errorf("after run %d: %+v", first.ID, fix)
 	}
-	if status, timeline := p.trace(
-		TraceTarget{},
-	); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" ||
+	if status, timeline := p.trace(TraceTarget{}); status.Phase != "done" || timeline.Trace.Exit.Value != "'ada'" ||
 		p.last.Project.Run.ID != first.ID {
 		t.Errorf("%+v, %+v", status, timeline)
 	}

@@ -19,9 +19,7 @@ func TestTheAppObeysAProjectsRulesOrAnAuditors(t *testing.T) {
 		p.untilPhase("done")
 		return p
 	}
-	if p := open(
-		project.Workspace{},
-	); p.files["generated.py"].State != skipped ||
+	if p := open(project.Workspace{}); p.files["generated.py"].State != skipped ||
 		p.files["a.py"].Findings[0].Suppression != "never empty" {
 		t.Errorf("%+v", p.files)
 	}

@@ -36,16 +36,9 @@ func checkTile(t *testing.T, s *Set, depth int, fill func(i, depth int, random *
 		s.rotate(x, x) // the transform is its own inverse
 		return x
 	}
-	rows, scales, panel := make(
-		[]byte,
-		TileRows*s.RowBytes(depth),
-	), make(
-		[]float32,
-		TileRows,
-	), make(
-		[]byte,
-		s.PanelBytes(depth),
-	)
+	rows := make([]byte, TileRows*s.RowBytes(depth))
+	scales := make([]float32, TileRows)
+	panel := make([]byte, s.PanelBytes(depth))
 	spare, left, want := make([]float32, depth), make([][]int32, TileRows), make([]float32, TileRows*s.PanelCols)
 	for row := range TileRows {
 		x := next()

@@ -74,15 +74,10 @@ func (d *Device) attendHeads(
 	width, group, rowStride := op.HeadWidth(), op.Heads/op.KVHeads, op.K.Cols()
 	w.scores = memory.Grow(w.scores, heads.Len()*stride)
 	scoresOf := func(q *decodingQuery, head int) []float32 { return w.scores[(head-heads.Start)*stride+q.scoresAt:] }
-	inputs, keys, values, outputs := memory.Values(
-		op.Q,
-	), memory.Values(
-		op.K,
-	), memory.Values(
-		op.V,
-	), memory.Values(
-		op.Out,
-	)
+	inputs := memory.Values(op.Q)
+	keys := memory.Values(op.K)
+	values := memory.Values(op.V)
+	outputs := memory.Values(op.Out)
 	headOf := func(rows []float32, q *decodingQuery, head int) []float32 {
 		return rows[(q.row*op.Heads+head)*width:][:width]
 	}

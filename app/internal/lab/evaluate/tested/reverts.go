@@ -108,9 +108,8 @@ func (r *reverter) run(ctx context.Context, trial *Trial, sources []vcs.Change, 
 	defer func() {
 		_, r.fatal = r.harness.Plant(fixed)
 		// All the fixes share one runner.
-		if failure, failed := errors.AsType[*plugins.Failure](
-			err,
-		); failed && failure.Op == sdk.OpRun &&
+		failure, failed := errors.AsType[*plugins.Failure](err)
+		if failed && failure.Op == sdk.OpRun &&
 			failure.Reason != plugins.Refused {
 			r.fatal = err
 		}

@@ -85,10 +85,8 @@ func writeFiles(folder string, files map[string]string) error {
 	}
 	for name, text := range files {
 		name = filepath.Join(folder, name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(name), 0o700),
-			os.WriteFile(name, []byte(text), 0o600),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600))
+		if err != nil {
 			return err
 		}
 	}

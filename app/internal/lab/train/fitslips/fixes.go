@@ -110,10 +110,7 @@ func smallFixOf(ctx context.Context, plugin *plugins.Plugin, set string, bug cor
 	squeeze := spaceRemover(bug.Language)
 	removed, added, faulty := hunk(buggy, fixed, squeeze)
 	// To comment a statement out is to drop it. Finding comments costs two more parses, so most fixes skip it.
-	if lines := slices.Concat(
-		removed,
-		added,
-	); len(lines) <= 4*maxHunkLines &&
+	if lines := slices.Concat(removed, added); len(lines) <= 4*maxHunkLines &&
 		commentMark.MatchString(strings.Join(lines, "\n")) {
 		for _, text := range []*string{&buggy, &fixed} {
 			var err error

@@ -93,10 +93,11 @@ func (s *recorder) tryEveryLine(
 			func(a, b sdk.Edit) int { return cmp.Compare(slips.Odds(file.Text, b), slips.Odds(file.Text, a)) },
 		)
 		for _, edit := range edits[:min(len(edits), editsPerLine)] {
-			if passes, err := tested.Passes(
+			passes, err := tested.Passes(
 				ctx,
 				map[string][]byte{bug.Path: edit.Apply([]byte(file.Text))},
-				bug.Failing...); err != nil {
+				bug.Failing...)
+			if err != nil {
 				return planted, err
 			} else if passes {
 				planted.FixingLines = append(planted.FixingLines, line-first+1)
