@@ -53,8 +53,8 @@ func prefetchAhead(at operand.Mem, bytes int) {
 // prefetchTiles is the kernel package's.
 const prefetchTiles = 8
 
-// nextPanel returns the function that prefetches what a tile owes of the next panel for so many of its own steps.
-// Without that, the first tile of each panel would wait on memory.
+// nextPanel returns a function to call once in a loop of so many steps. Over the loop, it prefetches this tile's part of
+// the next panel, whose own first tile would otherwise wait on memory.
 func (s isa) nextPanel() (prefetch func(steps int)) {
 	if s.rows == 1 {
 		return func(int) {}

@@ -36,7 +36,8 @@ type Facts struct {
 	Formatters map[string][]string
 	// Preparations have the suspects that ran only while files were loaded.
 	Preparations []Preparation
-	SettingReads []SettingRead
+	// SettingReads is by the index of the suspect.
+	SettingReads map[int]SettingRead
 	// NewFunctions names those that the passing commit lacks, in the hunks that break the tests.
 	NewFunctions []string
 	// Matches, by function, and LineMatches, by suspect, are nil without a bug report. Likenesses is by suspect too, and

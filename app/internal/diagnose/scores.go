@@ -70,7 +70,7 @@ func (s *Scores) SetReadings(readings []*score.Line) {
 
 // SetEdits takes the results of edits, by suspect.
 func (s *Scores) SetEdits(edits []score.EditResults) {
-	s.update(score.NeedsEdits, func(f *score.Facts) { f.Edits = edits })
+	s.update(score.NeedsEdits, func(f *score.Facts) { *f = f.WithEdits(edits) })
 }
 
 // Opinion is a writer's judgement of one run of some lines.

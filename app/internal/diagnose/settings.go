@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,10 +15,7 @@ import (
 // says when the first suspect reads one.
 
 // SettingRead is a suspect's use of a name that a file of settings defines.
-type SettingRead struct {
-	Suspect    int
-	Name, Path string
-}
+type SettingRead struct{ Name, Path string }
 
 func (c *collector) holdsSettings(file *source.File) bool {
 	if c.NamesFile != nil && c.NamesFile(file.Path) {
@@ -27,24 +24,35 @@ func (c *collector) holdsSettings(file *source.File) bool {
 	return project.HasSettingsName(file.Path) || file.HoldsSettings()
 }
 
+var (
+	// plainDefinition matches a line that starts by giving a name a value, unlike a comment or a call.
+	plainDefinition = regexp.MustCompile(`^(#\s*define\s|\w[^(=]*=)`)
+	// settingRead matches, in one of its groups, a name in capitals, or a member of something named like settings.
+	settingRead = regexp.MustCompile(`(?i:conf|cfg|setting|option)\w*(?:\(\))?\.(\w+)|\b([A-Z][A-Z0-9_]+)\b`)
+)
+
 func (c *collector) leaveOutSettings(file *source.File) {
 	c.notes.Add("%s is no suspect, as it may hold keys. To have it ranked, add it to the paths.", file.Path)
 	for line := range strings.Lines(file.Text) {
-		if name := definedIn(file.Path, strings.TrimSpace(line)); name != "" {
-			c.settingFiles[name] = file.Path
+		code := strings.TrimSpace(line)
+		if plainDefinition.MatchString(code) {
+			c.settingFiles[definedIn(file.Path, code)] = file.Path
 		}
 	}
 }
 
-// addSettingReads takes a setting's name only from code that is ranked, so no text of its own file is kept. A name in
-// small letters must be a member, as a local variable may share it.
+// addSettingReads takes a setting's name only from code that is ranked, so no text of its own file is kept.
 func (c *collector) addSettingReads() {
+	if len(c.settingFiles) == 0 {
+		return
+	}
+	c.facts.SettingReads = map[int]SettingRead{}
 	for i, suspect := range c.facts.Suspects {
-		code := c.facts.FileOf(i).code[suspect.Line]
-		for name := range source.EachWord(code) {
-			path := c.settingFiles[name]
-			if path != "" && (name == strings.ToUpper(name) || strings.Contains(code, "."+name)) {
-				c.facts.SettingReads = append(c.facts.SettingReads, SettingRead{i, name, path})
+		code := source.StringLiteral.ReplaceAllString(c.facts.FileOf(i).code[suspect.Line], "")
+		for _, found := range settingRead.FindAllStringSubmatch(code, -1) {
+			name := found[1] + found[2]
+			if path := c.settingFiles[name]; path != "" {
+				c.facts.SettingReads[i] = SettingRead{name, path}
 			}
 		}
 	}
@@ -57,11 +65,11 @@ func (r *Ranking) settingNotes() []string {
 	}
 	first := floats.MaxIdx(r.Scores.FunctionShares())
 	for _, suspect := range r.ByProbability() {
-		index := slices.IndexFunc(r.Facts.SettingReads, func(read SettingRead) bool { return read.Suspect == suspect })
-		if index < 0 || r.Scores.Facts.Candidates[suspect].Function != first {
+		read, isRead := r.Facts.SettingReads[suspect]
+		if !isRead || r.Scores.Facts.Candidates[suspect].Function != first {
 			continue
 		}
-		read, place := r.Facts.SettingReads[index], r.Facts.Suspects[suspect]
+		place := r.Facts.Suspects[suspect]
 		return []string{fmt.Sprintf("%s:%d reads `%s`, so look also at its value in %s, which is not ranked.",
 			place.Path, place.Line, read.Name, read.Path)}
 	}

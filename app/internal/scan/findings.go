@@ -64,30 +64,33 @@ func (s *scan) unitsOf(
 		}
 		hottest = hottestOf(units, groups)
 	}
-	if len(f.outline.Statements) > 0 {
-		f.dropDeclarations(hottest)
-	}
-	findings = slices.SortedFunc(maps.Values(hottest), report.CompareUnits)
+	findings = slices.SortedFunc(maps.Values(f.dropInert(hottest)), report.CompareUnits)
 	for i, finding := range findings {
 		findings[i].Surprise = s.surpriseOn(f, f.file.LineSpan(finding.Line.Line))
 	}
 	return units, findings, err
 }
 
-// computation matches an assignment, a comparison, a call or a number.
-var computation = regexp.MustCompile(`=|\w\(|\b\d`)
+// inertLine matches a line with no word, one that only imports or opens something, and a path in a list of imports.
+var inertLine = regexp.MustCompile(`^(\W*|(\w+ )?"[\w./-]+"|#\s*(include|pragma|ifn?def|else|endif)\b.*|` +
+	`((pub|public|export|final|abstract) )*(import|from|package|use|using|mod|namespace|class)\s[^=]*)$`)
 
-// dropDeclarations takes out the findings of the code between functions that computes nothing, such as imports and the
-// brace that closes a class.
-func (f *openFile) dropDeclarations(hottest map[int]score.Unit) {
-	computes := map[int]bool{}
+// dropInert takes out the findings of the code between functions that does nothing, such as imports and the brace that
+// closes a class. A file that has only such code keeps them, as every file with code has a finding.
+func (f *openFile) dropInert(hottest map[int]score.Unit) map[int]score.Unit {
+	isActive := map[int]bool{}
 	groups := f.groupsByLine()
 	for line, code := range f.file.CodeLines(f.outline) {
-		if groups[line] >= 0 || computation.MatchString(code) {
-			computes[groups[line]] = true
+		if groups[line] < 0 && !inertLine.MatchString(code) {
+			isActive[groups[line]] = true
 		}
 	}
-	maps.DeleteFunc(hottest, func(group int, _ score.Unit) bool { return group < 0 && !computes[group] })
+	active := maps.Clone(hottest)
+	maps.DeleteFunc(active, func(group int, _ score.Unit) bool { return group < 0 && !isActive[group] })
+	if len(active) == 0 {
+		return hottest
+	}
+	return active
 }
 
 // hottestOf gives the first unit of each group that has its highest score.

@@ -162,9 +162,9 @@ func TestABudgetReadsTheLikeliestFilesFirst(t *testing.T) {
 	}
 }
 
-func TestCodeBetweenFunctionsHasAFindingOnlyIfItComputesSomething(t *testing.T) {
+func TestCodeBetweenFunctionsHasAFindingOnlyIfItDoesSomething(t *testing.T) {
 	const text = "#pragma once\n#include <vector>\nnamespace geo {\nint twice(int a) {\n  return 2 * a;\n}\n" +
-		"const int kSides = 4;\nint half(int a) {\n  return a / 2;\n}\n}  // namespace geo\n"
+		"#define AREA (W * H)\nint half(int a) {\n  return a / 2;\n}\n}  // namespace geo\n"
 	var lines []int
 	path := write(t, filepath.Join(t.TempDir(), "geo.hpp"), text)
 	for _, finding := range scanWith(t.Context(), t, tinyOnCPU, Options{}, path).Findings {

@@ -1,8 +1,6 @@
 package score
 
 import (
-	"strings"
-
 	"bugmap/app/internal/score/spectrum"
 	"bugmap/app/internal/source"
 )
@@ -23,6 +21,8 @@ type Facts struct {
 	// These have an entry for each function.
 	Contexts []Context
 	Matches  []Match
+	// Bypassed has the indexes of some functions: see [Facts.WithEdits].
+	Bypassed map[int]bool
 	// Past is nil without any commit that bears on the failing tests.
 	Past []PastCommit
 }
@@ -86,9 +86,6 @@ type Function struct {
 	// FormatterUses is nil unless it turns a value into text. It has the code by which a test asks for that text.
 	FormatterUses []string
 }
-
-// calledAs is its name without its type's.
-func (f *Function) calledAs() string { return f.Name[strings.LastIndexByte(f.Name, '.')+1:] }
 
 func (f *Facts) functionOf(candidate int) *Function {
 	return &f.Functions[f.Candidates[candidate].Function]

@@ -3,7 +3,6 @@ package score
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -67,10 +66,9 @@ func computeEdits(facts *Facts) func(int, Setter) {
 		help := summarize(facts.Edits[i].Helpful, failing).help
 		helpInFunction[candidate.Function] = max(helpInFunction[candidate.Function], help)
 	}
-	bypassed := bypassedCalls(facts)
 	return func(i int, set Setter) {
 		set("helps_in_function", helpInFunction[facts.Candidates[i].Function])
-		set("bypassed", flag(bypassed[facts.functionOf(i).calledAs()]))
+		set("bypassed", flag(facts.Bypassed[facts.Candidates[i].Function]))
 		results := facts.Edits[i]
 		if results.Tried == 0 && len(results.Helpful) == 0 {
 			return
@@ -88,27 +86,6 @@ func computeEdits(facts *Facts) func(int, Setter) {
 			set("likely", min(max(math.Log(summary.passingOdds/typicalOdds), -4), 4))
 		}
 	}
-}
-
-var call = regexp.MustCompile(`([\pL_][\pL\pN_]*)\(`)
-
-// bypassedCalls gives the names of the functions that passing edits no longer call. Such an edit also hides a fault there.
-func bypassedCalls(facts *Facts) map[string]bool {
-	bypassed := map[string]bool{}
-	for _, results := range facts.Edits {
-		for _, edit := range results.Helpful {
-			if edit.IsRevert || !edit.passes(len(facts.Tests.Failing)) {
-				continue
-			}
-			kept := source.Identifier.FindAllString(edit.New, -1)
-			for _, found := range call.FindAllStringSubmatch(edit.Old, -1) {
-				if !slices.Contains(kept, found[1]) {
-					bypassed[found[1]] = true
-				}
-			}
-		}
-	}
-	return bypassed
 }
 
 // passesOnlyWithWarnings reports whether edits of a function pass every test, and each of them has a warning.
@@ -153,6 +130,9 @@ func bestEdit(facts *Facts, candidate int) *TriedEdit {
 
 func editsReason(facts *Facts, candidate int) string {
 	edit := bestHelpful(facts, candidate)
+	if edit == nil && facts.Bypassed[facts.Candidates[candidate].Function] {
+		return "an edit that takes out a call of its function passes them all"
+	}
 	if edit == nil {
 		return ""
 	}

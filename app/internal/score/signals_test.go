@@ -118,8 +118,7 @@ func passedBy(edit HelpfulEdit) *Ranking {
 	facts.Functions[2].Name = "Form.clean"
 	edit.Fixed = 1
 	edit.Odds = 0.02
-	facts.Edits = []EditResults{{Tried: 1, Helpful: []HelpfulEdit{edit}}, {}, {}}
-	return Rank(facts, FailureWeights)
+	return Rank(facts.WithEdits([]EditResults{{Tried: 1, Helpful: []HelpfulEdit{edit}}, {}, {}}), FailureWeights)
 }
 
 func TestAnEditWithAWarningMakesNoStrongSuspect(t *testing.T) {

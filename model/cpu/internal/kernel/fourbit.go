@@ -20,11 +20,11 @@ const (
 	unitBytes = 4
 )
 
-// Blocks is how many groups share the units of their scales and offsets. Each has a byte for its steps of either unit.
-type Blocks int
+// GroupsPerBlock is how many groups share the units of their scales and offsets. Each has a byte for its steps of either unit.
+type GroupsPerBlock int
 
 // Symmetric groups have no units. Each has a float16 as its scale, and its offset is -8 times that.
-const Symmetric Blocks = 0
+const Symmetric GroupsPerBlock = 0
 
 // HasFourBit reports whether the set has ProductFourBit.
 func (s *Set) HasFourBit() bool { return s.fourBit.tile != nil }
@@ -33,12 +33,12 @@ func (s *Set) HasFourBit() bool { return s.fourBit.tile != nil }
 func FourBitRowBytes(depth int) int { return depth / groupValues * activationGroupBytes }
 
 // FourBitPanelBytes is the size of a panel from PackGroup.
-func (s *Set) FourBitPanelBytes(blocks Blocks, depth int) int {
+func (s *Set) FourBitPanelBytes(perBlock GroupsPerBlock, depth int) int {
 	groups := depth / groupValues
-	if blocks == Symmetric {
+	if perBlock == Symmetric {
 		return s.PanelCols * groups * weightGroupBytes
 	}
-	return s.PanelCols * (groups*weightGroupBytes + groups/int(blocks)*unitBytes)
+	return s.PanelCols * (groups*weightGroupBytes + groups/int(perBlock)*unitBytes)
 }
 
 // QuantizeGroups writes x, which is whole groups, as one row of the left side of ProductFourBit.
@@ -69,15 +69,15 @@ type Group struct {
 // A block is every column's unit of scales, every column's unit of offsets, and its groups. A group is every column's
 // steps of the one, then of the other, or else every column's symmetric scale. Four rows of four bytes a column follow. In
 // each of those, the low halves of the bytes are four values, and the high halves the next four.
-func (s *Set) PackGroup(panel []byte, blocks Blocks, col, index int, group Group) {
+func (s *Set) PackGroup(panel []byte, perBlock GroupsPerBlock, col, index int, group Group) {
 	putHalf := func(to []byte, col int, value float32) {
 		binary.LittleEndian.PutUint16(to[2*col:], float16.Fromfloat32(value).Bits())
 	}
-	out := panel[s.FourBitPanelBytes(blocks, index*groupValues):]
-	if blocks == Symmetric {
+	out := panel[s.FourBitPanelBytes(perBlock, index*groupValues):]
+	if perBlock == Symmetric {
 		putHalf(out, col, group.Units[0])
 	} else {
-		if index%int(blocks) == 0 {
+		if index%int(perBlock) == 0 {
 			putHalf(out, col, group.Units[0])
 			putHalf(out, s.PanelCols+col, group.Units[1])
 		}
@@ -100,12 +100,12 @@ func (s *Set) ProductFourBit(
 	rows []byte,
 	count int,
 	panel []byte,
-	blocks Blocks,
+	perBlock GroupsPerBlock,
 	depth int,
 ) {
 	stride, groups := FourBitRowBytes(depth), depth/groupValues
-	rows, panel = rows[:RoundUp(count, TileRows)*stride], panel[:s.FourBitPanelBytes(blocks, depth)]
-	blockBytes := s.FourBitPanelBytes(blocks, int(blocks)*groupValues)
+	rows, panel = rows[:RoundUp(count, TileRows)*stride], panel[:s.FourBitPanelBytes(perBlock, depth)]
+	blockBytes := s.FourBitPanelBytes(perBlock, int(perBlock)*groupValues)
 	for row := 0; row < count; {
 		routine, taken := s.fourBit.tile, TileRows
 		if count-row <= mostSingleRows {
@@ -115,12 +115,12 @@ func (s *Set) ProductFourBit(
 			clear(out[(row+i)*outStride:][:s.PanelCols])
 		}
 		target, left := &out[row*outStride], rows[row*stride:]
-		if blocks == Symmetric {
+		if perBlock == Symmetric {
 			routine(target, 4*outStride, &left[0], stride, &panel[0], groups, nil)
 		} else {
 			for block := range slices.Chunk(panel, blockBytes) {
-				routine(target, 4*outStride, &left[0], stride, &block[s.PanelCols*unitBytes], int(blocks), &block[0])
-				left = left[int(blocks)*activationGroupBytes:]
+				routine(target, 4*outStride, &left[0], stride, &block[s.PanelCols*unitBytes], int(perBlock), &block[0])
+				left = left[int(perBlock)*activationGroupBytes:]
 			}
 		}
 		row += taken

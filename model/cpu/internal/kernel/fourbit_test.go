@@ -14,14 +14,14 @@ func TestFourBitIntegerProductsAreExact(t *testing.T) {
 			return
 		}
 		random := rand.New(rand.NewPCG(1, 2))
-		for _, blocks := range []Blocks{Symmetric, 1, 2} {
-			checkFourBitTile(t, set, blocks, random.IntN)
-			checkFourBitTile(t, set, blocks, func(limit int) int { return limit - 1 })
+		for _, perBlock := range []GroupsPerBlock{Symmetric, 1, 2} {
+			checkFourBitTile(t, set, perBlock, random.IntN)
+			checkFourBitTile(t, set, perBlock, func(limit int) int { return limit - 1 })
 		}
 	})
 }
 
-func checkFourBitTile(t *testing.T, set *Set, blocks Blocks, draw func(limit int) int) {
+func checkFourBitTile(t *testing.T, set *Set, perBlock GroupsPerBlock, draw func(limit int) int) {
 	t.Helper()
 	const groups, depth = 4, 4 * groupValues
 	rows, left := make([]byte, TileRows*FourBitRowBytes(depth)), make([]float32, TileRows*depth)
@@ -35,16 +35,16 @@ func checkFourBitTile(t *testing.T, set *Set, blocks Blocks, draw func(limit int
 	set.QuantizeGroups(rows, left)
 
 	stride := set.PanelCols + 3
-	panel, want := make([]byte, set.FourBitPanelBytes(blocks, depth)), make([]float32, TileRows*stride)
+	panel, want := make([]byte, set.FourBitPanelBytes(perBlock, depth)), make([]float32, TileRows*stride)
 	for col := range set.PanelCols {
 		var units [2]float32
 		for group := range groups {
-			if blocks == Symmetric || group%int(blocks) == 0 {
+			if perBlock == Symmetric || group%int(perBlock) == 0 {
 				units = [2]float32{float32(draw(3) - 1), float32(draw(2) - 2)}
 			}
 			steps := [2]byte{byte(draw(6)), byte(draw(64))}
 			scale, offset := units[0]*float32(steps[0]), units[1]*float32(steps[1])
-			if blocks == Symmetric {
+			if perBlock == Symmetric {
 				scale, offset = units[0], -8*units[0]
 			}
 			var values [groupValues]byte
@@ -54,14 +54,14 @@ func checkFourBitTile(t *testing.T, set *Set, blocks Blocks, draw func(limit int
 					want[row*stride+col] += left[row*depth+group*groupValues+i] * (scale*float32(values[i]) + offset)
 				}
 			}
-			set.PackGroup(panel, blocks, col, group, Group{units, steps, &values})
+			set.PackGroup(panel, perBlock, col, group, Group{units, steps, &values})
 		}
 	}
 	for count := 1; count <= TileRows; count++ {
 		got := make([]float32, len(want))
-		set.ProductFourBit(got, stride, rows, count, panel, blocks, depth)
+		set.ProductFourBit(got, stride, rows, count, panel, perBlock, depth)
 		if !slices.Equal(got[:count*stride], want[:count*stride]) {
-			t.Errorf("%d rows, blocks of %d:\ngot  %v\nwant %v", count, blocks, got, want)
+			t.Errorf("%d rows, blocks of %d:\ngot  %v\nwant %v", count, perBlock, got, want)
 		}
 	}
 }

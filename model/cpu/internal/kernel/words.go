@@ -71,7 +71,7 @@ type WeightTotals struct {
 	Sum, Largest float32
 }
 
-// Weigh replaces each value x[i] of each row with 2^(x[i] - the row's highest) * gain[i]. It overwrites a spare for each row.
+// Weigh replaces each value x[i] of each row with 2^(x[i] - the row's highest) * gain[i]. Spare is scratch, a value for each row.
 func (s *Set) Weigh(totals []WeightTotals, x Rows, gain, spare []float32) {
 	totals, gain, highest := totals[:x.Count], gain[:x.Width], spare[:x.Count]
 	s.words.rowHighest(&highest[0], x.first(), 4*x.Stride, x.Count, x.Width)

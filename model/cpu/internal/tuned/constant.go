@@ -18,12 +18,16 @@ type constant struct {
 	packed     mmap.MMap
 	panelBytes int
 	// fourBit is set if the panels hold a file's four-bit values, and not rotated bytes.
-	fourBit bool
-	blocks  kernel.Blocks // of those values
+	fourBit  bool
+	perBlock kernel.GroupsPerBlock // of those values
 }
 
-// fourBitBlocks has the layout that keeps each encoding of four bits exactly.
-var fourBitBlocks = map[tensor.Encoding]kernel.Blocks{tensor.Q40: kernel.Symmetric, tensor.Q41: 1, tensor.Q4K: 8}
+// groupsPerBlock has the layout that keeps each encoding of four bits exactly.
+var groupsPerBlock = map[tensor.Encoding]kernel.GroupsPerBlock{
+	tensor.Q40: kernel.Symmetric,
+	tensor.Q41: 1,
+	tensor.Q4K: 8,
+}
 
 // fourBitBytes is about the room that a weight takes in those, which need from 4.5 to 5.5 bits.
 const fourBitBytes = 5.0 / 8
@@ -56,8 +60,8 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	c.fourBit = weights.Encoding.IsFourBit() && d.kernels.HasFourBit()
 	c.panelBytes = d.kernels.PanelBytes(kernel.RoundUp(weights.Cols, kernel.Block))
 	if c.fourBit {
-		c.blocks = fourBitBlocks[weights.Encoding]
-		c.panelBytes = d.kernels.FourBitPanelBytes(c.blocks, weights.Cols)
+		c.perBlock = groupsPerBlock[weights.Encoding]
+		c.panelBytes = d.kernels.FourBitPanelBytes(c.perBlock, weights.Cols)
 	}
 	c.packed, err = reserve(panels * c.panelBytes)
 	if err != nil {
@@ -68,7 +72,7 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	d.team.each(panels, func(w *workspace, panel int) {
 		for col := range min(cols, weights.Rows-panel*cols) {
 			if c.fourBit {
-				d.packFourBit(c.panel(panel), c.blocks, col, weights, panel*cols+col)
+				d.packFourBit(c.panel(panel), c.perBlock, col, weights, panel*cols+col)
 			} else {
 				d.packRotated(w, c.panel(panel), col, weights, panel*cols+col)
 			}
@@ -77,10 +81,10 @@ func (d *Device) pack(c *constant, weights tensor.Weights) (err error) {
 	return nil
 }
 
-func (d *Device) packFourBit(panel []byte, blocks kernel.Blocks, col int, weights tensor.Weights, row int) {
+func (d *Device) packFourBit(panel []byte, perBlock kernel.GroupsPerBlock, col int, weights tensor.Weights, row int) {
 	for index, group := range weights.Groups(row) {
 		packed := kernel.Group{Units: group.Units, Steps: group.Steps, Values: &group.Values}
-		d.kernels.PackGroup(panel, blocks, col, index, packed)
+		d.kernels.PackGroup(panel, perBlock, col, index, packed)
 	}
 }
 

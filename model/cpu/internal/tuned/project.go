@@ -34,7 +34,7 @@ func (d *Device) tiles(out []float32, outStride int, rows tensor.Range, c *const
 	q := &d.input
 	first, weights := rows.Start, c.panel(panel)
 	if c.fourBit {
-		d.kernels.ProductFourBit(out, outStride, q.groups.from(first), rows.Len(), weights, c.blocks, q.cols)
+		d.kernels.ProductFourBit(out, outStride, q.groups.from(first), rows.Len(), weights, c.perBlock, q.cols)
 		return
 	}
 	d.kernels.ProductInt8(
