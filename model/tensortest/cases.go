@@ -343,7 +343,7 @@ func attentionCase(shape attentionShape) Case {
 				},
 			}
 			op.Sequences = append(op.Sequences, sequence)
-			rows = rows + length
+			rows += length
 			mostKeys = max(mostKeys, sequence.KeyCount())
 		}
 		cols, kvCols := shape.heads*shape.width, shape.kvHeads*shape.width

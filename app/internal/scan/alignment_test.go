@@ -59,7 +59,7 @@ func TestTokensBelongToTheLineOfTheirFirstCode(t *testing.T) {
 					TokenScores: score.TokenScores{Surprisal: 1},
 				},
 			)
-			at = at + len(token)
+			at += len(token)
 		}
 		if got := lineSums(t, source.New("f", []byte(strings.Join(c.tokens, ""))), tokens); !maps.Equal(got, c.counts) {
 			t.Errorf("%q: tokens by line are %v, not %v", c.tokens, got, c.counts)

@@ -116,9 +116,10 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 		name := ownNames.Replace(want.Name)
 		got, found := unused[name]
 		delete(unused, name)
-		if !found {
+		switch {
+		case !found:
 			return fmt.Errorf("tensor %q is missing", name)
-		} else if got.Rows != want.Rows || got.Cols != want.Cols {
+		case got.Rows != want.Rows || got.Cols != want.Cols:
 			return fmt.Errorf(
 				"tensor %q is %dx%d, but the metadata makes it %dx%d",
 				name,
@@ -127,7 +128,7 @@ func (f *File) checkMatrices(wanted []transformer.Matrix) error {
 				want.Rows,
 				want.Cols,
 			)
-		} else if got.Rows == 1 && got.Encoding > tensor.BF16 {
+		case got.Rows == 1 && got.Encoding > tensor.BF16:
 			return fmt.Errorf("tensor %q is a vector of type %v, where files have plain numbers", name, got.Encoding)
 		}
 	}
