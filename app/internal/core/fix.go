@@ -10,7 +10,7 @@ import (
 type (
 	// FixRequest says what patches are wanted, and Rewriting what is asked of a writer.
 	FixRequest = repair.Request
-	// Rewriting is what is asked of a writer when no small edit passes.
+	// Rewriting is what is asked of a writer when no small edit is probably the fix.
 	Rewriting = repair.Rewriting
 	// Strategy is how a writer is asked.
 	Strategy = repair.Strategy

@@ -22,6 +22,8 @@ type placedBaseline struct {
 	placement *Placement
 	unchanged map[*File]bool
 	fixed     []project.Decision
+	// keepsSlips means that a function's kept line is its slip, if it had one. Baselines with no lines predate slips.
+	keepsSlips bool
 }
 
 func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline {
@@ -51,6 +53,7 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 			continue
 		}
 		file := a.baseline.Files[name]
+		b.keepsSlips = b.keepsSlips || len(file.Lines) > 0
 		for _, fingerprint := range file.Fingerprints {
 			entry := listed[Key{name, fingerprint}]
 			if line, isKept := file.Lines[fingerprint]; isKept {
@@ -93,7 +96,7 @@ func (p *Placement) spread() {
 	}
 }
 
-// statusOf calls a finding new unless its function still has a line of the baseline.
+// statusOf calls a finding new unless its function still has a line of the baseline. A slip must be on that very line.
 func (b placedBaseline) statusOf(finding Finding) report.Status {
 	f := finding.File
 	if b.placement == nil {
@@ -106,6 +109,9 @@ func (b placedBaseline) statusOf(finding Finding) report.Status {
 		s := f.structure()
 		at := b.placement.Decisions[index].at
 		line := finding.Line.Line
+		if finding.Slip != nil && b.keepsSlips && at.line != line {
+			continue
+		}
 		// A formatter can spread a short lambda over lines, and so give the entry's line another owner.
 		isAround := at.function != "" && at.function == finding.Function && s.names[at.line][0] != at.function
 		if s.regions[at.line] == s.regions[line] || s.compete(at.line, line) || isAround {

@@ -17,8 +17,9 @@ type suppression struct {
 }
 
 var (
-	// directive must start its comment, so that other comments can mention it.
-	directive = regexp.MustCompile(`(?i)^[\s/*#;%!'<-]*bugmap: ?ignore(?:[\s:]+(.*)|\*/|$)`)
+	// directive must start its comment, so that other comments can mention it. It may follow another tool's on the same
+	// line, with a comment mark of its own.
+	directive = regexp.MustCompile(`(?i)(?:^[\s/*#;%!'<-]*|\s(?:#|//)\s*)bugmap: ?ignore(?:[\s:]+(.*)|\*/|$)`)
 	// likelyComment stands in for an outline's comments, where no plugin knows the language.
 	likelyComment = regexp.MustCompile(`(?i)(?://|/\*|#|--|;|%|<!--|!|')[ \t]*bugmap:.*`)
 )

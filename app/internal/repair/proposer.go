@@ -100,9 +100,6 @@ func (p *proposer) choose(ctx context.Context) error {
 	for {
 		checkedBefore := len(p.checked)
 		err := p.checkPassing(ctx)
-		if len(p.patches) > 0 && p.Writer != nil && !p.patches[0].IsRecommended() {
-			p.session.notes.Add("The writer was not asked, as an edit passes. --edits none asks it.")
-		}
 		if len(p.patches) > 0 || err != nil {
 			return err
 		}
@@ -150,12 +147,17 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 		if failure != nil && ctx.Err() == nil {
 			return failure
 		}
-		if p.checked[a].Verdict == PassesAll {
-			found := p.checked[a]
-			found.Alike = alike[a]
-			p.add(found)
-			p.deferAlike(a, passing, alike)
+		found := p.checked[a]
+		if found.Verdict != PassesAll {
+			continue
 		}
+		// Most doubtful edits pass by luck, so a writer's patches come before them.
+		if len(p.patches) == 0 && !found.IsRecommended() && ctx.Err() == nil {
+			_, failure = p.rewrite(ctx)
+		}
+		found.Alike = alike[a]
+		p.add(found)
+		p.deferAlike(a, passing, alike)
 	}
 	return failure
 }

@@ -33,7 +33,7 @@ const DefaultSamples = 16
 // SamplesAtOnce share one prompt.
 const SamplesAtOnce = 4
 
-// Rewriting is what is asked of a writer when no small edit passes.
+// Rewriting is what is asked of a writer when no small edit is probably the fix.
 type Rewriting struct {
 	// Writer may be nil.
 	Writer   writer.Writer

@@ -134,7 +134,11 @@ func (f Finding) remarks() []string {
 func (f Finding) modelRemarks() []string {
 	switch {
 	case f.Slip != nil:
-		return []string{"Possible slip: " + f.Slip.Reason(inBackticks), "With the change: " + f.Slip.Preview}
+		heading := "Possible slip: "
+		if f.Slip.Line != f.Line.Line {
+			heading = fmt.Sprintf("Possible slip on line %d: ", f.Slip.Line)
+		}
+		return []string{heading + f.Slip.Reason(inBackticks), "With the change: " + f.Slip.Preview}
 	case f.Unread:
 		return []string{"Not read by the model: its place is an estimate from the text alone"}
 	}

@@ -88,8 +88,7 @@ func (f *openFile) isBrokenBy(ctx context.Context, edit source.Edit) bool {
 // slipIn gives the likeliest slip on some lines, or nil.
 func (f *openFile) slipIn(lines lineRange) (best *score.Slip) {
 	for _, slip := range f.found {
-		line := f.file.LineAt(slip.Edit.Start)
-		if lines.first <= line && line <= lines.last && (best == nil || slip.Margin > best.Margin) {
+		if lines.first <= slip.Line && slip.Line <= lines.last && (best == nil || slip.Margin > best.Margin) {
 			best = slip
 		}
 	}

@@ -9,8 +9,9 @@ import (
 
 // Slip is a word or operator in whose place the model finds another far likelier.
 type Slip struct {
-	Old string `json:"old"`
-	New string `json:"new"`
+	Line int    `json:"line"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
 	// Preview is the code of its line with the change.
 	Preview string `json:"preview"`
 	// Gain is how many nats likelier the model finds the code with the change.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"syscall"
 )
@@ -112,13 +113,24 @@ func SkipFor(path string, err error) Skip {
 	return Skip{path, Unreadable, err.Error()}
 }
 
+var dataURI = regexp.MustCompile(`;base64,[A-Za-z0-9+/=]+`)
+
+// isMinified allows for a picture or two among code that a person wrote.
 func isMinified(f *File) bool {
+	const allowedData = 64 << 10
 	inLongLines := 0
+	inDataURIs := 0
 	for line := range strings.Lines(f.Text) {
-		if len(line) > minifiedLine {
-			inLongLines += len(line)
+		if len(line) <= minifiedLine {
+			continue
+		}
+		inLongLines += len(line)
+		code := dataURI.ReplaceAllString(line, "")
+		if len(code) <= minifiedLine {
+			inDataURIs += len(line)
 		}
 	}
+	inLongLines -= min(inDataURIs, allowedData)
 	name := strings.ToLower(path.Base(f.Path))
 	return inLongLines > len(f.Text)*3/4 || path.Ext(strings.TrimSuffix(name, path.Ext(name))) == ".min"
 }

@@ -40,6 +40,8 @@ func TestFilesUnfitToScan(t *testing.T) {
 	}{
 		"fit.js":       {"let a = 1\n", ""},
 		"admin.js":     {strings.Repeat("let a = 1\n", 200) + strings.Repeat("x", 2000), ""},
+		"logo.js":      {"let logo = 'data:image/png;base64," + strings.Repeat("AAAA", 5000) + "'\nshow(logo)\n", ""},
+		"fonts.js":     {"let font = 'data:font/woff;base64," + strings.Repeat("AAAA", 99000) + "'\n", Minified},
 		"image.png":    {"\x89PNG\x00\x00", Binary},
 		"blank.py":     {" \r\n\r\n", Empty},
 		"app.MIN.js":   {"let a=1", Minified},

@@ -261,6 +261,7 @@ export interface ByMethod {
   head?: number;
 }
 export interface Slip {
+  line: number;
   old: string;
   new: string;
   preview: string;

@@ -65,8 +65,8 @@
     suggestions={['http://localhost:11434', 'http://localhost:8080', ...(choices?.readers.slice(1) ?? [])]}
     placeholder="None"
     hint={isServer
-      ? 'When no small edit passes, or you have a trace judged, suspect functions, the lines around them, traced values and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
-      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit passes, and judges a trace.'}
+      ? 'When no small edit is probably the fix, or you have a trace judged, suspect functions, the lines around them, traced values and the failing tests’ messages are sent to this server. Its key is read from BUGMAP_WRITER_KEY.'
+      : 'A larger model, or the URL of an OpenAI-compatible server. It rewrites the suspect function when no small edit is probably the fix, and judges a trace.'}
   />
   {#if isServer}
     <Field label="Model on that server" bind:value={draft.writerModel} hint="Leave it empty if there is only one." />

@@ -17,9 +17,9 @@
   });
 
   const strategyHints = {
-    resample: 'When no small edit passes, the writer writes the suspect function again.',
-    infill: 'When no small edit passes, the writer writes the suspect statement again.',
-    ldb: 'When no small edit passes, the writer judges a trace and rewrites the function, for up to ten rounds.',
+    resample: 'When no small edit is probably the fix, the writer writes the suspect function again.',
+    infill: 'When no small edit is probably the fix, the writer writes the suspect statement again.',
+    ldb: 'When no small edit is probably the fix, the writer judges a trace and rewrites the function, for up to ten rounds.',
   };
 
   const linesOf = (text: string) =>

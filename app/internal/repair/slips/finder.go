@@ -76,7 +76,8 @@ func (f *Finder) Slips(file *source.File, candidates []Candidate) (found []*scor
 		line := file.LineSpan(file.LineAt(c.Start))
 		preview := file.Text[line.Start:c.Start] + c.Replacement + file.Text[c.End:max(line.End, c.End)]
 		found = append(found, &score.Slip{
-			Old: strings.Clone(strings.Trim(file.Slice(c.Span), blanks)), New: strings.Clone(c.Replacement),
+			Line: file.LineAt(c.Start),
+			Old:  strings.Clone(strings.Trim(file.Slice(c.Span), blanks)), New: strings.Clone(c.Replacement),
 			Preview: strings.Trim(preview, blanks), Edit: c.Edit,
 			Gain: math.Round(100*c.Gain) / 100, Margin: math.Round(100*margin) / 100,
 		})

@@ -146,22 +146,10 @@ func TestAProjectsSettingsYieldToFlagsAndCanBeDisregarded(t *testing.T) {
 
 func TestASuppressionNeedsAReasonAndAComment(t *testing.T) {
 	enterAudited(t, map[string]string{
-		"a.py": strings.Replace(
-			function("inside"),
-			"w = v",
-			"w = v  # bugmap:ignore: fine",
-			1,
-		) + "# bugmap:ignore\n" + function(
-			"bare",
-		) +
-			strings.Replace(
-				function("quoted"),
-				"w = v",
-				"'# bugmap:ignore x'",
-				1,
-			) + "# Write bugmap:ignore to say so.\n" + function(
-			"told",
-		),
+		"a.py": strings.Replace(function("inside"), "w = v", "w = v  # noqa: E501  # bugmap:ignore: fine", 1) +
+			"# bugmap:ignore\n" + function("bare") +
+			strings.Replace(function("quoted"), "w = v", "'# bugmap:ignore x'", 1) +
+			"# Write bugmap:ignore to say so, or `# bugmap:ignore why`.\n" + function("told"),
 	})
 	r := audited(t)
 	wantFunctions(t, r.Findings, "bare", "quoted", "told")

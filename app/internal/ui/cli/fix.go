@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -31,8 +32,8 @@ func newFix(console *console) *cobra.Command {
 		Use:   "fix [PATH...] [-- COMMAND]",
 		Short: "Propose small patches that make the failing tests pass",
 		Long: "Fix runs the project's tests on a copy, tries small edits at the most suspicious lines, and shows\n" +
-			"those that pass as diffs. If none does, a --writer is asked. It never edits a test, and changes\n" +
-			"your files only with --apply.\n\n" +
+			"those that pass as diffs. If none is probably the fix, a --writer is asked. It never edits a test,\n" +
+			"and changes your files only with --apply.\n\n" +
 			"Exit codes: 0 done, 1 a test still fails or the patch was not taken, 2 failed, 3 stopped.",
 		Example: "  bugmap fix\n" +
 			"  bugmap fix --apply -- pytest -k discount\n" +
@@ -44,7 +45,7 @@ func newFix(console *console) *cobra.Command {
 	f := &fixCommand{symptomFlags: addSymptomFlags(command, console), engine: addEngineFlags(command, console, "auto")}
 	flags := command.Flags()
 	addProbeFlag(command, f.engine)
-	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show")
+	flags.Var(atLeastZero(&f.most, 3), "top", "how many patches to show; 0 shows all")
 	flags.Var(
 		atLeastZero(&f.pick, 0),
 		"pick",
@@ -94,9 +95,10 @@ func (f *fixCommand) run(command *cobra.Command, args []string) error {
 		return err
 	case f.noTests && len(testCommand) > 0:
 		return errors.New("--no-tests runs nothing, so it takes no command")
-	case f.most == 0 || *f.edits == "none" && !f.writer.isSet():
-		return errors.New("with --top 0, or with --edits none and no writer, there can be no patch")
+	case *f.edits == "none" && !f.writer.isSet():
+		return errors.New("with --edits none and no writer, there can be no patch")
 	}
+	f.most = cmp.Or(f.most, math.MaxInt)
 	f.rewrites = f.writer.isSet()
 	if err := f.writer.check(); err != nil {
 		return err
@@ -191,7 +193,7 @@ func (f *fixCommand) outputPatch(
 		return unmetError{fmt.Errorf("the best patch %s: to use it anyway, add --pick 1", objectionTo(chosen))}
 	}
 	if *f.format == "patch" {
-		f.console.say(chosen.Summary())
+		f.console.say(fmt.Sprintf("the patch of %s:%d: %s", plan.Shown(chosen.Path), chosen.Line, chosen.Summary()))
 		err = chosen.WritePatch(out)
 	}
 	if err == nil && f.apply {

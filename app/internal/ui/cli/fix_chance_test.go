@@ -3,21 +3,38 @@ package cli
 import (
 	"strings"
 	"testing"
+
+	"bugmap/app/internal/repair"
 )
 
+// One test lets many edits of the formula through, and none of them is the leap year's rule.
+const (
+	leapYears    = "def days(year):\n    extra = year % 4\n    leap = 1 if extra == 0 else 0\n    return 365 + leap\n"
+	leapYearTest = "from lib import *\ndef test_century(): assert days(1900) == 365\n"
+)
+
+func TestAWritersPatchComesBeforeAnEditThatMayBeLucky(t *testing.T) {
+	enterTested(t, map[string]string{"lib.py": leapYears, "test_lib.py": leapYearTest})
+	rule := strings.Replace(leapYears, "extra == 0", "extra == 0 and (year % 100 or year % 400 == 0)", 1)
+	for reply, want := range map[string]repair.Origin{rule: repair.FromWriter, leapYears: repair.FromEdit} {
+		address, _ := scripted(t, "```python\n"+reply+"```")
+		o, proposal := fixWith(t, address, "--edits", "auto", "--samples", "1", "--top", "2")
+		patches := proposal.Patches
+		if proposal.Written == nil || len(patches) != 2 || patches[0].Origin != want || !patches[1].MayBeLucky() {
+			t.Errorf("want a first patch from %s: %+v", want, o)
+		}
+	}
+}
+
 func TestAPatchThatMayBeLuckyIsAppliedOnlyIfPicked(t *testing.T) {
-	// One test lets many edits of the formula through, and none of them is the leap year's rule.
-	const code = "def days(year):\n    extra = year % 4\n    leap = 1 if extra == 0 else 0\n    return 365 + leap\n"
-	enterTested(t, map[string]string{
-		"lib.py": code, "test_lib.py": "from lib import *\ndef test_century(): assert days(1900) == 365\n",
-	})
+	enterTested(t, map[string]string{"lib.py": leapYears, "test_lib.py": leapYearTest})
 	o := run(t, "fix", "--trust", "--model", tiny, "--apply")
 	isTold := strings.Contains(o.stdout, "by luck: the chance") && strings.Contains(o.stderr, "is only about")
-	if o.exit == exitDone || !isTold || tree(t)["lib.py"] != code {
+	if o.exit == exitDone || !isTold || tree(t)["lib.py"] != leapYears {
 		t.Fatalf("%+v", o)
 	}
 	o = run(t, "fix", "--trust", "--model", tiny, "--apply", "--pick", "1")
-	if o.exit != exitDone || tree(t)["lib.py"] == code {
+	if o.exit != exitDone || tree(t)["lib.py"] == leapYears {
 		t.Errorf("%+v", o)
 	}
 }

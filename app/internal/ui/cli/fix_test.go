@@ -139,7 +139,7 @@ func TestWithNoTestsEverySlipOfAScanIsOffered(t *testing.T) {
 			"    if value > high:\n        return low\n    return value\n"
 	}
 	enterTested(t, files)
-	if o, proposal := fixTested(t, "--no-tests", "--top", "20"); len(proposal.Patches) < len(files) {
+	if o, proposal := fixTested(t, "--no-tests", "--top", "0"); len(proposal.Patches) < len(files) {
 		t.Errorf("%+v", o)
 	}
 	if o := run(t, "fix", "--no-tests"); !strings.Contains(o.stdout, "possible slips. --top") {

@@ -99,3 +99,26 @@ func TestAConfirmedBugOfAProjectInsideOrAroundDoesNotPassTheGate(t *testing.T) {
 	scanTiny(t, "--fail-on", "confirmed", "other").want(t, exitIncomplete, "which has its own decisions")
 	scanTiny(t, "--fail-on", "confirmed", "plain").want(t, exitDone, "")
 }
+
+func TestASlipThatEntersAnOldFunctionIsNew(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the default model")
+	}
+	const clamp = "def clamp(value, low, high):\n    if value < low:\n        return low\n" +
+		"    if value > high:\n        return high\n    return value\n"
+	enterTested(t, map[string]string{"clamp.py": clamp})
+	run(t, "scan", "--write-baseline")
+	slipped := strings.Replace(clamp, "return high", "return low", 1)
+	save(t, map[string]string{"clamp.py": slipped})
+	if o := run(t, "scan", "--fail-on", "new"); o.exit == exitDone || !strings.Contains(o.stdout, "1 new") {
+		t.Errorf("%+v", o)
+	}
+	run(t, "scan", "--write-baseline")
+	save(t, map[string]string{"clamp.py": "# Limits.\n" + slipped})
+	if o := run(t, "scan", "--fail-on", "new"); o.exit != exitDone {
+		t.Errorf("%+v", o)
+	}
+	if o := run(t, "scan", "--unit", "function"); !strings.Contains(o.stdout, "Possible slip on line 6") {
+		t.Errorf("%+v", o)
+	}
+}

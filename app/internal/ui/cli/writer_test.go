@@ -106,7 +106,7 @@ func TestAWriterFillsAGap(t *testing.T) {
 	}
 }
 
-func TestAWriterIsNotAskedWhenAnEditPasses(t *testing.T) {
+func TestAWriterIsNotAskedWhenAnEditIsProbablyTheFix(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests})
 	address, prompts := scripted(t, "")
 	if o, proposal := fixWith(t, address, "--edits", "auto"); o.exit != exitDone || proposal.Written != nil ||

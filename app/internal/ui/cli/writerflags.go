@@ -77,7 +77,7 @@ type rewriteFlags struct {
 }
 
 func addRewriteFlags(command *cobra.Command) *rewriteFlags {
-	r := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit passes")}
+	r := &rewriteFlags{writerFlags: addWriterFlags(command, "writes repairs when no small edit is probably the fix")}
 	flags := command.Flags()
 	const strategyUsage = "whether the writer writes the whole function, the suspect statement, " +
 		"or the function after judging a trace of it"

@@ -231,8 +231,7 @@ func countRepairs(trials []Trial) *Repairs {
 	var counts Repairs
 	var runs, seconds []float64
 	for _, t := range trials {
-		asked := t.Repair != nil && t.Repair.Written != nil
-		if asked {
+		if t.Repair != nil && t.Repair.Written != nil {
 			counts.Asked++
 		}
 		switch r := t.Repair; {
@@ -254,7 +253,7 @@ func countRepairs(trials []Trial) *Repairs {
 		if t.Repair.Recommended && t.Repair.Real {
 			counts.RecommendedReal++
 		}
-		if asked {
+		if t.Repair.isWritten() {
 			counts.Written++
 		} else {
 			runs = append(runs, float64(t.Repair.Runs))

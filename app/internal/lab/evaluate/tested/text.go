@@ -51,7 +51,7 @@ func (r *Result) WriteText(out io.Writer) error {
 			if p.Asked > 0 {
 				fmt.Fprintf(
 					table,
-					"The writer was asked about the %d that no edit fixes, and fixed %d.\n",
+					"The writer was asked about the %d that no edit is likely to fix, and fixed %d.\n",
 					p.Asked,
 					p.Written,
 				)

@@ -65,9 +65,13 @@ type Repair struct {
 	Runs    int     `json:"runs,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Diff    string  `json:"diff,omitempty"`
-	// Written is nil unless a writer was asked, as no edit passed. A patch that passes is then the writer's.
+	// Written is nil unless a writer was asked. A patch that passes is then the writer's, unless IsOwn says that bugmap
+	// found it alone.
 	Written *repair.Written `json:"written,omitempty"`
+	IsOwn   bool            `json:"is_own,omitempty"`
 }
+
+func (r *Repair) isWritten() bool { return r.Passes && r.Written != nil && !r.IsOwn }
 
 // plantedBug is a bug that a harness holds.
 type plantedBug struct {
@@ -166,6 +170,7 @@ func (b *Bench) checkPatch(
 	runs, after := session.FirstPassing()
 	result := &Repair{Passes: true, Diff: first.Diff, Runs: runs, Seconds: after.Seconds()}
 	result.Recommended = first.IsRecommended()
+	result.IsOwn = first.Origin != repair.FromWriter
 	if fixed, known := bug.fixed[first.Path]; known && len(bug.fixed) == 1 {
 		same, err := corpus.SameCode(ctx, b.Case.Scan.Plugins.ForFile(first.Path), source.Decode(first.After), fixed)
 		result.Real = same

@@ -29,7 +29,8 @@ type Side struct {
 	Tokens int            `json:"tokens"`
 }
 
-func (r *Repair) isFixed() bool { return r.Passes && (r.Survives == nil || *r.Survives) }
+// isFixed counts only a writer's patch.
+func (r *Repair) isFixed() bool { return r.isWritten() && (r.Survives == nil || *r.Survives) }
 
 func (c *Side) add(own, other *Repair) {
 	c.Tokens += own.Written.Tokens
