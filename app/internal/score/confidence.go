@@ -68,6 +68,7 @@ func logit(share float64) float64 {
 // ConfidenceFeatures describe the lead of a failure's first function. An edit that passes gives its function nearly all
 // of the suspicion, even if it only hides a fault elsewhere. So the share that the function has without that is a feature too.
 // An edit with a warning may as well make up for a fault in data or in the test, so it counts in neither.
+// The function that crashes leads by far too, though it has often only been handed a wrong value.
 func (r *Ranking) ConfidenceFeatures() Features {
 	shares := r.FunctionShares()
 	first := floats.MaxIdx(shares)
@@ -82,6 +83,7 @@ func (r *Ranking) ConfidenceFeatures() Features {
 	}
 	features := LeadFeatures(shares[first])
 	features["share_without_edits"] = logit(withoutEdits[first])
+	features["crashes"] = flag(isInnermost(&r.Facts, first))
 	return features
 }
 

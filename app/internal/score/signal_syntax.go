@@ -17,6 +17,7 @@ func init() {
 			"pattern",         // it has a regular expression
 			"continues",       // it is not the first line of its statement
 			"raises",          // it raises an error, and so only reports a fault
+			"message",         // it has a string of several words, as a log entry or an error has
 			"position",        // how far it is through its function's candidates, from 0 to 1
 			"nested",          // the log of how many less indented candidates of its function lead to it
 			"no_branches",     // its function has no condition or loop
@@ -33,6 +34,13 @@ var (
 	// patternSyntax matches what is common in regular expressions, and rare in other code.
 	patternSyntax = regexp.MustCompile(`\\[swdbSWD.(\[]|\(\?[:=!<P]|\[\^|[\])][*+?]|\w-\w\]`)
 )
+
+func hasMessage(code string) bool {
+	const leastWords = 3
+	return slices.ContainsFunc(source.StringLiteral.FindAllString(code, -1), func(literal string) bool {
+		return len(strings.Fields(literal)) >= leastWords
+	})
+}
 
 func isConstructor(function *Function) bool {
 	owner, own, isMethod := strings.Cut(function.Name, ".")
@@ -77,6 +85,7 @@ func computeSyntax(facts *Facts) func(int, Setter) {
 		set("pattern", flag(patternSyntax.MatchString(candidate.Code)))
 		set("continues", flag(candidate.Continues))
 		set("raises", flag(raising.MatchString(candidate.Code)))
+		set("message", flag(hasMessage(candidate.Code)))
 		set("position", positions[i])
 		set("nested", math.Log1p(depths[i]))
 		set("no_branches", flag(!function.IsOutside && function.Branches == 0))

@@ -48,6 +48,16 @@ func computeTrace(facts *Facts) func(int, Setter) {
 	}
 }
 
+// isInnermost reports whether a function has the innermost frame of a trace.
+func isInnermost(facts *Facts, function int) bool {
+	for i, place := range facts.Stack {
+		if place.Function == 1 && facts.Candidates[i].Function == function {
+			return true
+		}
+	}
+	return false
+}
+
 func distanceToNearest(line int, others []int) int {
 	nearest := math.MaxInt
 	for _, other := range others {

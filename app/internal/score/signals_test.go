@@ -140,3 +140,23 @@ func TestAFunctionIsSuspectedIfAnEditPassesByNotCallingIt(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatWordsAMessageCountsForLess(t *testing.T) {
+	facts := tied(FailingTest{}, `log("reading the flags")`, `a = b["x"] + c + d["y"]`, "log(`no such flag`)")
+	if probabilities := Rank(facts, FailureWeights).Probabilities(); best(probabilities) != 1 {
+		t.Error(probabilities)
+	}
+}
+
+func TestALeadIsLessSureWhereTheTestCrashes(t *testing.T) {
+	facts := tied(FailingTest{}, "a = b[n - 1]", "a = c", "a = d")
+	weights := FailureWeights.Of("syntax")
+	asserted := Rank(facts, weights).Confidence(false).Probability
+	facts.Stack = []StackPlace{{2, 2}, {1, 1}, {}}
+	elsewhere := Rank(facts, weights).Confidence(false).Probability
+	facts.Stack = []StackPlace{{1, 1}, {2, 2}, {}}
+	crashed := Rank(facts, weights).Confidence(false).Probability
+	if elsewhere != asserted || crashed >= asserted {
+		t.Error(asserted, elsewhere, crashed)
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -46,14 +45,14 @@ type example struct {
 
 // fitter has the bugs, with their features in the order of names.
 type fitter struct {
-	names    []string
+	start
 	examples []example
 }
 
 // Fit fits the weights to the stored bugs of some projects. It writes how they do on projects that they were not fitted
-// to, with all signals and without each.
-func Fit(store Store, projects []Project, out io.Writer) (score.Weights, error) {
-	f, err := newFitter(store, projects)
+// to, with all signals and without each. If only names some weights, it fits those alone.
+func Fit(store Store, projects []Project, only []string, out io.Writer) (score.Weights, error) {
+	f, err := newFitter(store, projects, only)
 	if err != nil {
 		return nil, err
 	}
@@ -85,13 +84,17 @@ func refuseTestProjects(projects []Project) error {
 	return nil
 }
 
-func newFitter(store Store, projects []Project) (*fitter, error) {
+func newFitter(store Store, projects []Project, only []string) (*fitter, error) {
 	if err := refuseTestProjects(projects); err != nil {
 		return nil, err
 	}
-	f := &fitter{names: slices.Sorted(maps.Keys(score.FailureWeights))}
+	from, err := startOf(score.FailureWeights, priors, only)
+	if err != nil {
+		return nil, err
+	}
+	f := &fitter{start: from}
 	var repositories []string
-	err := store.Each(projects, func(project Project, bug *Bug) {
+	err = store.Each(projects, func(project Project, bug *Bug) {
 		repositories = slices.Compact(append(repositories, project.Repository))
 		ranking := bug.Rank(AfterEdits)
 		e := example{fold: len(repositories) % folds, trial: tested.Trial{Lines: tested.Label(ranking, bug.Faulty)}}
@@ -132,10 +135,10 @@ func (f *fitter) fit(fold int, signal string) ([]float64, error) {
 			choices = append(choices, e.first, e.last)
 		}
 	}
-	isFixed := make([]bool, len(f.names))
-	prior := priors.Row(f.names)
+	isFixed := slices.Clone(f.isFixed)
+	prior := slices.Clone(f.prior)
 	for i, name := range f.names {
-		isFixed[i] = slices.Contains(keptAtPriors, name)
+		isFixed[i] = isFixed[i] || slices.Contains(keptAtPriors, name)
 		if strings.HasPrefix(name, signal+".") {
 			isFixed[i] = true
 			prior[i] = 0

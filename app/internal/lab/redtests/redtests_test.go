@@ -86,15 +86,15 @@ func TestAFixIsMinedRunStoredAndReported(t *testing.T) {
 }
 
 func TestNothingIsFittedToATestProject(t *testing.T) {
-	_, err := Fit(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, io.Discard)
+	_, err := Fit(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, nil, io.Discard)
 	if !strings.Contains(fmt.Sprint(err), "test project") {
 		t.Error(err)
 	}
-	_, _, err = Calibrate(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}})
+	_, _, err = Calibrate(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, nil)
 	if !strings.Contains(fmt.Sprint(err), "test project") {
 		t.Error(err)
 	}
-	_, _, err = CalibratePatches(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, nil)
+	_, _, err = CalibratePatches(Store(t.TempDir()), []Project{{Part: Training}, {Part: Test}}, nil, nil)
 	if !strings.Contains(fmt.Sprint(err), "test project") {
 		t.Error(err)
 	}

@@ -91,6 +91,12 @@ func (c Choice) AddLoss(weights, gradient []float64) (loss float64) {
 
 // FitLogistic is a logistic regression, which is a choice between a row of features and a row of zeros.
 func FitLogistic(rows [][]float64, outcomes []bool) ([]float64, error) {
+	count := len(rows[0])
+	return FitLogisticFrom(rows, outcomes, make([]float64, count), make([]bool, count))
+}
+
+// FitLogisticFrom takes a prior and fixed weights, as [FitSoftmax] does.
+func FitLogisticFrom(rows [][]float64, outcomes []bool, prior []float64, isFixed []bool) ([]float64, error) {
 	const wideSpread = 2
 	zeros := make([]float64, len(rows[0]))
 	var choices []Choice
@@ -101,5 +107,5 @@ func FitLogistic(rows [][]float64, outcomes []bool) ([]float64, error) {
 		}
 		choices = append(choices, Choice{Rows: [][]float64{zeros, row}, Answers: [][]int{{answer}}, Importance: 1})
 	}
-	return FitSoftmax(choices, zeros, make([]bool, len(zeros)), wideSpread)
+	return FitSoftmax(choices, prior, isFixed, wideSpread)
 }

@@ -35,6 +35,7 @@ A NAME is a repository of the list, a language or a part.
 
 type options struct {
 	list, clones, store, prepare, weights, right string
+	only                                         []string
 	most, threads                                int
 	quick, repair, slips                         bool
 	request                                      core.TestRequest
@@ -56,6 +57,14 @@ func main() {
 	flag.StringVar(&o.prepare, "prepare", "", "a shell `command` to run in each checkout before its tests")
 	flag.StringVar(&o.weights, "weights", "app/internal/score/weights", "the `folder` for fitted weights")
 	flag.StringVar(&o.right, "right", "build/measure/right-patches.txt", "the `file` that names the right patches")
+	flag.Func(
+		"only",
+		"fit only the weight of this `name`, and keep the others; may be repeated",
+		func(name string) error {
+			o.only = append(o.only, name)
+			return nil
+		},
+	)
 	flag.IntVar(&o.most, "most", 1000, "take only so many bugs of each project")
 	flag.BoolVar(&o.quick, "quick", false, "run neither the model nor edits")
 	flag.BoolVar(&o.repair, "repair", false, "check the edits that pass, as fix does")

@@ -11,7 +11,7 @@ import (
 )
 
 func (o options) fit(projects []redtests.Project) error {
-	weights, err := redtests.Fit(redtests.Store(o.store), projects, os.Stdout)
+	weights, err := redtests.Fit(redtests.Store(o.store), projects, o.only, os.Stdout)
 	if err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (o options) fit(projects []redtests.Project) error {
 }
 
 func (o options) calibrate(projects []redtests.Project) error {
-	weights, bugs, err := redtests.Calibrate(redtests.Store(o.store), projects)
+	weights, bugs, err := redtests.Calibrate(redtests.Store(o.store), projects, o.only)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (o options) chances(projects []redtests.Project) error {
 	if err != nil {
 		return err
 	}
-	weights, patches, err := redtests.CalibratePatches(redtests.Store(o.store), projects, right)
+	weights, patches, err := redtests.CalibratePatches(redtests.Store(o.store), projects, right, o.only)
 	if err != nil {
 		return err
 	}
