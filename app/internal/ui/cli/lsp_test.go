@@ -66,8 +66,8 @@ func TestNeovimGetsHintsAndAppliesAFix(t *testing.T) {
 		t.Fatalf("%v\n%s\n%s", err, output, &stderr)
 	}
 	t.Logf("%s\n%s", output, &stderr)
-	if !slices.Equal(seen.Hints, []string{faulty, "class Face:", other}) ||
-		!slices.Equal(seen.Saved, []string{mended, "class Face:", other}) {
+	if !slices.Equal(seen.Hints, []string{faulty, other}) ||
+		!slices.Equal(seen.Saved, []string{mended, other}) {
 		t.Errorf("the hints cover %q, and then %q", seen.Hints, seen.Saved)
 	}
 	if !slices.Equal(seen.Blamed, []string{faulty}) || !strings.Contains(seen.Hover, "1 of 1 failing tests") {
