@@ -46,7 +46,7 @@ func (p *proposer) guess(ctx context.Context) error {
 	slices.SortStableFunc(found, func(a, b placedSlip) int { return cmp.Compare(b.Margin, a.Margin) })
 	for _, slip := range found {
 		proposed := newPatch(slip.file.File, []source.Edit{slip.Edit})
-		proposed.Line = slip.file.LineAt(slip.Edit.Start)
+		proposed.Line = slip.Line
 		proposed.CellPlace = slip.file.CellOf(proposed.Line)
 		proposed.Kind = slipKind
 		proposed.Origin = FromEdit
@@ -88,8 +88,5 @@ func (s *Session) slipsIn(
 		return isSuspect
 	}
 	slips, err := scan.FindSlips(ctx, eng, source.Location{Path: f.Path, Text: f.Text}, options, true)
-	return slices.DeleteFunc(
-		slips,
-		func(slip *score.Slip) bool { return !options.Wanted(f.LineAt(slip.Edit.Start)) },
-	), err
+	return slices.DeleteFunc(slips, func(slip *score.Slip) bool { return !options.Wanted(slip.Line) }), err
 }

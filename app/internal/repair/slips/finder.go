@@ -73,10 +73,11 @@ func (f *Finder) Slips(file *source.File, candidates []Candidate) (found []*scor
 		if c.Gain < LeastGain || margin < 0 {
 			continue
 		}
-		line := file.LineSpan(file.LineAt(c.Start))
+		number := file.LineAt(c.Start)
+		line := file.LineSpan(number)
 		preview := file.Text[line.Start:c.Start] + c.Replacement + file.Text[c.End:max(line.End, c.End)]
 		found = append(found, &score.Slip{
-			Line: file.LineAt(c.Start),
+			Line: number,
 			Old:  strings.Clone(strings.Trim(file.Slice(c.Span), blanks)), New: strings.Clone(c.Replacement),
 			Preview: strings.Trim(preview, blanks), Edit: c.Edit,
 			Gain: math.Round(100*c.Gain) / 100, Margin: math.Round(100*margin) / 100,
