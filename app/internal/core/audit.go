@@ -75,6 +75,11 @@ func (c *Core) BeginAudit(request AuditRequest) (*Audit, error) {
 	return a, nil
 }
 
+// KeepsDecisionsIn reports whether a path is that of the project's triage or baseline.
+func (a *Audit) KeepsDecisionsIn(path string) bool {
+	return a.audit.Workspace.KeepsDecisionsIn(project.RealPathOf(path))
+}
+
 // checkBaseline fails if new findings are asked for, and cannot be told.
 func (a *Audit) checkBaseline() error {
 	wantsNew := a.request.Only == report.OnlyNew || a.Config.FailOn == "new"

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/repair"
@@ -38,10 +40,20 @@ type sources struct {
 	// files may hold the fault.
 	files, tests []*source.File
 	skipped      []source.Skip
+	// excluded counts the files that bugmap's ignore files match.
+	excluded int
 }
 
 // readSources leaves out the files that may hold keys, as a diagnosis does.
 func (p *Plan) readSources(ctx context.Context) (*sources, error) {
+	workspace, err := p.request.Workspace.Around(p.Named()...)
+	if err != nil {
+		return nil, err
+	}
+	isExcluded, err := workspace.Excluder(p.Named(), p.core.Notice)
+	if err != nil {
+		return nil, err
+	}
 	read := &sources{}
 	for _, name := range p.Files {
 		isTest := p.isTestFile(name)
@@ -50,6 +62,10 @@ func (p *Plan) readSources(ctx context.Context) (*sources, error) {
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if !isTest && isExcluded(filepath.Join(p.Root, name)) {
+			read.excluded++
+			continue
 		}
 		file, skip := source.Location{Root: p.Root, Name: name, Path: name, Unnamed: !p.NamesFile(name)}.Read()
 		switch {
@@ -62,7 +78,7 @@ func (p *Plan) readSources(ctx context.Context) (*sources, error) {
 		}
 	}
 	if len(read.files) == 0 {
-		return nil, errors.New("there is no source here to search, apart from tests")
+		return nil, errors.New("there is no source here to search, apart from tests and what is ignored")
 	}
 	return read, nil
 }
@@ -79,6 +95,10 @@ func (s *sources) notes() (notes []string) {
 	}
 	if more := len(s.skipped) - mostNamed; more > 0 {
 		notes = append(notes, fmt.Sprintf("Files like those that were not searched either: %d.", more))
+	}
+	if s.excluded > 0 {
+		notes = append(notes, fmt.Sprintf("bugmap's ignore file keeps %s out of the search, unless you name them.",
+			english.Plural(s.excluded, "file", "")))
 	}
 	return notes
 }

@@ -62,6 +62,8 @@ type TestRequest struct {
 	Issue, About string
 	// Like is a known fault: a commit that fixes it, or FILE:LINE.
 	Like string
+	// Workspace says which ignore files apply to a search by those. Its Root is found from the Paths.
+	Workspace Workspace
 
 	Formula             spectrum.Formula
 	Budget, TestTimeout time.Duration

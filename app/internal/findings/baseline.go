@@ -13,6 +13,7 @@ import (
 
 	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/score"
 	"bugmap/app/internal/source"
 )
 
@@ -67,7 +68,8 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 	b.placement = a.triage().Place(ctx, entries, changed...)
 	b.placement.spread()
 	for _, entry := range b.placement.Decisions {
-		if d, wasListed := listed[KeyOf(entry.Decision)]; wasListed && entry.File == nil && !isOutOfScope(d.Path) {
+		d, wasListed := listed[KeyOf(entry.Decision)]
+		if wasListed && entry.File == nil && !isOutOfScope(d.Path) && !a.mayHide(d) {
 			b.fixed = append(b.fixed, d)
 		}
 	}
@@ -108,7 +110,7 @@ func (b placedBaseline) statusOf(finding Finding) report.Status {
 	for _, index := range b.placement.onFile[f] {
 		s := f.structure()
 		at := b.placement.Decisions[index].at
-		line := finding.Line.Line
+		line := keptLine(finding.Unit)
 		if finding.Slip != nil && b.keepsSlips && at.line != line {
 			continue
 		}
@@ -119,6 +121,14 @@ func (b placedBaseline) statusOf(finding Finding) report.Status {
 		}
 	}
 	return report.New
+}
+
+// keptLine is the line by which a baseline knows a finding. That of a slip is the same under every unit.
+func keptLine(finding score.Unit) int {
+	if finding.Slip != nil {
+		return finding.Slip.Line
+	}
+	return finding.Line.Line
 }
 
 // baselineOf keeps a line for every function and every run of code between functions: a listed finding's, the
@@ -142,10 +152,10 @@ func baselineOf(f *File, listed []report.Finding) project.BaselineFile {
 		kept[at] = true
 	}
 	for _, finding := range listed {
-		keep(position{finding.Line.Line, finding.Function}, finding.Fingerprint)
+		keep(position{keptLine(finding.Unit), finding.Function}, finding.Fingerprint)
 	}
 	for i, finding := range f.scored.Findings {
-		if at := (position{finding.Line.Line, finding.Function}); !kept[at] {
+		if at := (position{keptLine(finding), finding.Function}); !kept[at] {
 			keep(at, f.fingerprints[i])
 		}
 	}

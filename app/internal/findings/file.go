@@ -3,8 +3,10 @@ package findings
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
+	"bugmap/app/internal/project"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/scan"
 	"bugmap/app/internal/source"
@@ -118,4 +120,14 @@ func (s *structure) hasFunction(name string) bool {
 	return s.outline != nil && slices.ContainsFunc(s.outline.Functions, func(function sdk.Function) bool {
 		return scan.QualifiedName(function) == name
 	})
+}
+
+// mayHide reports whether a decision that has no place may still hold: a syntax error can take a line out of its
+// function. The file may be nil.
+func (f *File) mayHide(d project.Decision) bool {
+	if f == nil || f.scored.Outline != report.PartialOutline {
+		return false
+	}
+	withoutSpaces := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	return strings.Contains(withoutSpaces(f.Text), withoutSpaces(strings.TrimSuffix(d.Code, "…")))
 }

@@ -54,6 +54,12 @@ func (a *Audit) UncheckedBugs(skipped []source.Skip) (reasons []string) {
 				", which the scan skipped: mend the cause of that, or delete the decision")
 		}
 	}
+	for _, d := range a.placement.Decisions {
+		if d.File == nil && d.Verdict == project.Bug && a.mayHide(d.Decision) {
+			reasons = append(reasons, "a confirmed bug may still be in "+d.Path+
+				", a part of which did not parse: mend its syntax, or delete the decision")
+		}
+	}
 	for _, other := range a.unapplied {
 		if other.mayHaveBug {
 			reasons = append(reasons, "a confirmed bug may still be in the project "+other.workspace.Root+

@@ -34,6 +34,9 @@ type Example struct {
 	// before and after have their context. The fix replaces before[from:to].
 	before, after []token
 	from, to      int
+	// The lines that it changes are before[linesFrom:linesTo]. isInString means that the change starts inside a string.
+	linesFrom, linesTo int
+	isInString         bool
 	// replacement is the text that the fix puts there. isInsertion means that it is whole lines, and that none goes.
 	replacement string
 	isInsertion bool
@@ -107,7 +110,11 @@ func OfFix(ctx context.Context, host *plugins.Host, before, after *source.File) 
 			Path: after.Path, First: h.NewLine, Last: h.NewLine + max(h.Inserted-1, 0), hunk: h,
 			before: slices.Concat(above, removed, below), after: slices.Concat(above, added, below),
 			from: len(above) + prefix, to: len(above) + len(removed) - suffix, isInsertion: len(removed) == 0,
+			linesFrom: len(above), linesTo: len(above) + len(removed),
 			replacement: textOf(newCode, added, prefix, len(added)-suffix),
+		}
+		if prefix < len(removed) {
+			e.isInString = isInString(oldCode[removed[prefix].line], removed, prefix)
 		}
 		if h.Deleted == 1 && h.Inserted == 1 {
 			e.fixedLine = appendTokens(nil, after.Line(h.NewLine), 0)
@@ -160,11 +167,6 @@ func (e *Example) Change() string {
 
 // Line is the line of the fault, as it was numbered before any fix.
 func (e *Example) Line() int { return e.before[min(e.from, len(e.before)-1)].line }
-
-// isFixedLine reports whether a line is the one that the fix wrote, as in a copy of its file or after a rename.
-func (e *Example) isFixedLine(line string) bool {
-	return e.fixedLine != nil && slices.EqualFunc(appendTokens(nil, line, 0), e.fixedLine, sameText)
-}
 
 // Follow moves the lines of a fix's examples to today's file. One whose fault still stands there, as after a revert or on
 // another branch, is left with no lines, so that its own place is found too.

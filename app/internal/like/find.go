@@ -212,9 +212,8 @@ func Find(files []*source.File, examples []Example) (found []Place) {
 				return distance == 0 || distance == 1 && !place.isTwin
 			}
 			file := byPath[place.Path]
-			line := file.Line(place.Line)
-			if !slices.ContainsFunc(examples, isKnown) && !e.isFixedLine(line) && !e.isGuarded(file, place.Line) {
-				place.Preview = e.preview(line)
+			if !slices.ContainsFunc(examples, isKnown) && !e.isFixedAt(file, place.Line) {
+				place.Preview = e.preview(file, place.Line)
 				found = append(found, place)
 			}
 		}

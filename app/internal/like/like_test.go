@@ -57,11 +57,20 @@ func TestTheUnfixedCopyIsFoundAndTheFixedOneIsNot(t *testing.T) {
 func TestAPreviewIsGivenOnlyWhereTheChangeFits(t *testing.T) {
 	for _, c := range []struct{ before, after, line, want string }{
 		{"x = a < b", "x = a <= b", "if p < b:", "the same change would make it `if p <= b:`"},
-		{"x = f(a)", "x = f(a, strict=True)", "    y = g(a)", "the same change would make it `y = g(a, strict=True)`"},
+		{"x = f(a)", "x = f(a, strict=True)", "    y = f(b)", "the same change would make it `y = f(b, strict=True)`"},
+		{"x = open(path)", "x = open(path, 'rb')", "def load(path):", ""},
+		{"from a import b\nfrom c import d", "from a import b, e\nfrom c import d", "from f import g", ""},
+		{"if ok(value):", "if ok(value) or value.empty:", "if ok(val):", "the same change would make it `if ok(val) or val.empty:`"},
+		{"def f(acc=[]):", "def f(acc=None):\n    acc = acc or []", "def g(stack=[]):", "the same change would make it `def g(stack=None): ↵ stack = stack or []`"},
+		{"limit = 3\nx = a + 1", "limit = 3\nx = a + limit", "y = b + 1", ""},
+		{"x = a, RULE", "x = a, rule", "y = ('RULE')", ""},
+		{"x = a, RULE", "x = a, rule", "y = f(RULE)", "the same change would make it `y = f(rule)`"},
+		{"x = f'{a} {b}'", "x = f'{a} b'", "y = f'{b}: no'", ""},
 		{"x = ok", "x = not ok", "y = ok", "the same change would make it `y = not ok`"},
 		{"x = a + 1", "x = a", "y = f(a + 1)", "the same change would make it `y = f(a)`"},
 		{"use(a)", "if a is None:\n    return\nuse(a)", "keep(a)", "the same change would put `if a is None: ↵ return` before it"},
-		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the fix put `if a is None: ↵ return` before such a line"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "use(b)", "the same change would put `if b is None: ↵ return` before it"},
+		{"use(a)", "if a is None:\n    return\nuse(a)", "use(1, b)", "the fix put `if a is None: ↵ return` before such a line"},
 		{"return f()", "x = f()\nlog(x)\nreturn x", "return f()", "the same change would make it `x = f() ↵ log(x) ↵ return x`"},
 		{"x = a > n", "x = a >= n", "y = b >= m", ""},
 		{"x = ok", "x = not ok", "y = not ok", ""},
@@ -69,7 +78,7 @@ func TestAPreviewIsGivenOnlyWhereTheChangeFits(t *testing.T) {
 		{"x = a + 1", "x = a + 2", "y = [1, 1]", ""},
 	} {
 		examples := examplesOf(t, c.before+"\n", c.after+"\n")
-		if got := examples[0].preview(c.line); got != c.want {
+		if got := examples[0].preview(fileOf("b.py", c.line), 1); got != c.want {
 			t.Errorf("%q to %q in %q: %q", c.before, c.after, c.line, got)
 		}
 	}
@@ -136,5 +145,21 @@ func TestAGuardIsNotOfferedWhereItStandsAlready(t *testing.T) {
 		if lines := linesFound(text, examples); slices.Contains(lines, strings.Count(text, "\n")) != want {
 			t.Errorf("%v in\n%s", lines, text)
 		}
+	}
+}
+
+func TestCodeThatHasTheFixAroundItIsNotListed(t *testing.T) {
+	const (
+		plain   = "def read(text):\n    found = json.loads(text)\n    return found\n"
+		wrapped = "def read(text):\n    if isinstance(text, str):\n        found = json.loads(text)\n" +
+			"    else:\n        found = text\n    return found\n"
+	)
+	examples := examplesOf(t, plain, wrapped)
+	examples[0].Path = "elsewhere.py"
+	if lines := linesFound(plain, examples); !slices.Equal(lines, []int{2}) {
+		t.Error(lines)
+	}
+	if lines := linesFound(wrapped, examples); slices.Contains(lines, 3) {
+		t.Error(lines)
 	}
 }

@@ -15,6 +15,11 @@ type token struct {
 	line, start int
 }
 
+func (t token) isName() bool {
+	first, _ := utf8.DecodeRuneInString(t.text)
+	return source.IsInName(first) && !unicode.IsDigit(first)
+}
+
 // appendTokens adds those of a line.
 func appendTokens(tokens []token, text string, line int) []token {
 	for start := 0; start < len(text); {

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"bugmap/app/internal/source"
 )
@@ -96,6 +98,26 @@ func (w Workspace) excluded(notice func(string)) (ignoreRules, error) {
 		return nil
 	})
 	return rules, err
+}
+
+// Excluder tells whether bugmap's own ignore files exclude a file, as they do in [Workspace.List]. They do not apply
+// to a path that the user named, or to the folders above it. All paths are real ones.
+func (w Workspace) Excluder(named []string, notice func(string)) (func(file string) bool, error) {
+	rules, err := w.excluded(notice)
+	return func(file string) bool {
+		for at := file; holds(w.Root, at) && at != w.Root && !slices.Contains(named, at); at = filepath.Dir(at) {
+			if rules.ignore(at, at != file) {
+				return true
+			}
+		}
+		return false
+	}, err
+}
+
+// KeepsDecisionsIn reports whether a real path is that of the triage or the baseline.
+func (w Workspace) KeepsDecisionsIn(path string) bool {
+	return slices.Contains(w.SettingsFolders(), filepath.Dir(path)) &&
+		slices.Contains([]string{triageName, baselineName}, strings.ToLower(filepath.Base(path)))
 }
 
 // List finds the files to scan: those that the user names and, in folders, the program source that no ignore file

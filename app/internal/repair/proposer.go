@@ -84,14 +84,21 @@ func (p *proposer) add(found Patch) {
 	if len(p.patches) == p.Most || isRepeated {
 		return
 	}
-	if withheld := p.session.facts.Withheld; len(withheld) > 0 {
-		found.Warning = "it may only make up for the tests' lack of " + english.WordSeries(withheld, "and")
-	}
+	found.Warning = cmp.Or(p.withheldWarning(), found.Warning)
 	found.limitChance(p.patches)
 	p.patches = append(p.patches, found)
 	if p.Found != nil {
 		p.Found(found)
 	}
+}
+
+// withheldWarning holds for every patch, or is "".
+func (p *proposer) withheldWarning() string {
+	withheld := p.session.facts.Withheld
+	if len(withheld) == 0 {
+		return ""
+	}
+	return "it may only make up for the tests' lack of " + english.WordSeries(withheld, "and")
 }
 
 // choose checks the edits that passed the nearest tests. If the whole suite rejects them all, it looks for more, and
@@ -152,7 +159,8 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 			continue
 		}
 		// Most doubtful edits pass by luck, so a writer's patches come before them.
-		if len(p.patches) == 0 && !found.IsRecommended() && ctx.Err() == nil {
+		isDoubtful := !found.IsRecommended() || p.withheldWarning() != ""
+		if len(p.patches) == 0 && isDoubtful && ctx.Err() == nil {
 			_, failure = p.rewrite(ctx)
 		}
 		found.Alike = alike[a]

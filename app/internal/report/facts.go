@@ -88,7 +88,11 @@ func (r *Report) scoredLines() (lines int) {
 // why explains a finding's score.
 func (f Finding) why() string {
 	if f.Tests != nil {
-		return fmt.Sprintf("It has %.0f%% of the suspicion: %s.", 100*f.Score, f.Tests.Why)
+		share := fmt.Sprintf("%.0f%%", 100*f.Score)
+		if f.Score < 0.01 {
+			share = "under 1%"
+		}
+		return fmt.Sprintf("It has %s of the suspicion: %s.", share, cmp.Or(f.Tests.Why, "no sign points to it"))
 	}
 	text := fmt.Sprintf("Score %.3g.", f.Score)
 	if f.Suspicion > 0 && !f.Unread {

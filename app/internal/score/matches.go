@@ -27,6 +27,8 @@ type Match struct {
 func (m *Match) ceiling(isOutside bool) float64 {
 	// A message shows where a fault was noticed, and in real reports the fix is most often elsewhere.
 	const ofMessage = 0.3
+	// One plain word names a topic, even if it is the whole report.
+	const ofOneWord = 0.4
 	switch {
 	case m.Mentions.Frame > 0 || m.Mentions.Place || m.Mentions.NameAsCode > 0:
 		return 1
@@ -37,7 +39,7 @@ func (m *Match) ceiling(isOutside bool) float64 {
 	case m.Words.Terms > 1:
 		return 1
 	}
-	return m.Words.Covered
+	return min(m.Words.Covered, ofOneWord)
 }
 
 // WordMatch compares a report's terms with a function's.

@@ -144,8 +144,11 @@ func (r *Result) unitOfFrame(frame sdk.Frame) *unit {
 	return found
 }
 
-// citation is a path with a line's number, as in a link.
-var citation = regexp.MustCompile(`([\w./\\@-]+\.\w+)(?:#L|:)(\d{1,6})`)
+// citation is a path with a line's number, as in a link or in words. lineOfFile has them the other way round.
+var (
+	citation   = regexp.MustCompile(`([\w./\\@-]+\.\w+)(?:#L|:|\x60?,? (?:at |on |around |near |\()?[Ll]ine )(\d{1,6})`)
+	lineOfFile = regexp.MustCompile(`\b[Ll]ine (\d{1,6}) (?:of|in) \x60?([\w./\\@-]+\.\w+)`)
+)
 
 // frameWithoutFolder is a frame of the JVM, whose file's name alone may be that of any library's class.
 var frameWithoutFolder = regexp.MustCompile(`\w\(\w+\.\w+:\d+\)`)
@@ -155,11 +158,13 @@ func (s *search) matchPlaces() {
 	r := s.result
 	files := s.fileNames(s.files)
 	for _, text := range slices.DeleteFunc(s.issue.lines(), frameWithoutFolder.MatchString) {
-		for _, found := range citation.FindAllStringSubmatch(text, -1) {
-			line, _ := strconv.Atoi(found[2]) // it is a few digits
+		for _, found := range citation.FindAllStringSubmatch(lineOfFile.ReplaceAllString(text, "$2:$1"), -1) {
+			number, _ := strconv.Atoi(found[2]) // it is a few digits
 			for _, d := range files.meantBy(found[1]) {
+				line := d.codeLineFrom(number)
 				u := r.unitAt(d.Path, line)
-				if u == nil || strings.Contains(text, found[0]+" in ") {
+				isFrame := strings.Contains(text, found[1]+":"+found[2]+" in ")
+				if u == nil || isFrame {
 					continue
 				}
 				mentions := &r.matchOf(u).Mentions

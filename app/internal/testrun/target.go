@@ -117,6 +117,14 @@ func (t Target) InScope(file string) bool {
 		slices.ContainsFunc(t.scope, func(named string) bool { return holds(named, filepath.Join(t.Root, file)) })
 }
 
+// Named gives the real paths that the user named or, with none, their folder.
+func (t Target) Named() []string {
+	if len(t.scope) == 0 {
+		return []string{t.here}
+	}
+	return t.scope
+}
+
 // NamesFile reports whether the user named the file itself, and not just a folder above it.
 func (t Target) NamesFile(file string) bool {
 	return slices.Contains(t.scope, filepath.Join(t.Root, file))

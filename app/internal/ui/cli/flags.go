@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"bugmap/app/internal/core"
 )
@@ -99,4 +101,25 @@ func (n *countFlag) Set(text string) error {
 	value, err := core.ParseCount(text)
 	*n = countFlag(value)
 	return err
+}
+
+// onceValue refuses a second value, which would take the place of the first without a word.
+type onceValue struct {
+	pflag.Value
+	isSet bool
+}
+
+func (v *onceValue) Set(text string) error {
+	if v.isSet {
+		return errors.New("it may be given only once")
+	}
+	v.isSet = true
+	return v.Value.Set(text)
+}
+
+func allowOnce(command *cobra.Command, names ...string) {
+	for _, name := range names {
+		flag := command.Flags().Lookup(name)
+		flag.Value = &onceValue{Value: flag.Value}
+	}
 }

@@ -79,6 +79,26 @@ func TestAConfirmedBugInASkippedFileDoesNotPassTheGate(t *testing.T) {
 	run(t, "triage", "list", "--lapsed").want(t, exitDone, "no decisions to list")
 }
 
+func TestASyntaxErrorElsewhereDoesNotMakeAConfirmedBugFixed(t *testing.T) {
+	const text = "def mean(v):\n    s = sum(v)\n    return s / len(v)\n\n\ndef top(v):\n    return v[-1]\n"
+	enterAudited(t, map[string]string{
+		"b.py": text,
+		".bugmap/triage.json": `{"version": 1, "decisions": [
+			{"fingerprint": "ab", "path": "b.py", "function": "top", "code": "return v[-1]", "verdict": "bug"}]}`,
+	})
+	scanTiny(t, "--write-baseline")
+	broken := strings.Replace(text, "mean(v):", "mean(v:", 1)
+	save(t, map[string]string{"b.py": broken})
+	o := scanTiny(t, "--fail-on", "confirmed")
+	if o.exit != exitIncomplete || strings.Contains(o.stdout, "b.py in top") {
+		t.Errorf("%+v", o)
+	}
+	save(t, map[string]string{"b.py": strings.Replace(broken, "v[-1]", "max(v)", 1)})
+	if o := scanTiny(t, "--fail-on", "confirmed"); o.exit != exitDone {
+		t.Errorf("%+v", o)
+	}
+}
+
 func TestAConfirmedBugOfAProjectInsideOrAroundDoesNotPassTheGate(t *testing.T) {
 	enterAudited(t, map[string]string{
 		"inner/a.py":                function("a"),
@@ -106,17 +126,21 @@ func TestASlipThatEntersAnOldFunctionIsNew(t *testing.T) {
 	}
 	const clamp = "def clamp(value, low, high):\n    if value < low:\n        return low\n" +
 		"    if value > high:\n        return high\n    return value\n"
-	enterTested(t, map[string]string{"clamp.py": clamp})
-	run(t, "scan", "--write-baseline")
 	slipped := strings.Replace(clamp, "return high", "return low", 1)
-	save(t, map[string]string{"clamp.py": slipped})
-	if o := run(t, "scan", "--fail-on", "new"); o.exit == exitDone || !strings.Contains(o.stdout, "1 new") {
-		t.Errorf("%+v", o)
-	}
-	run(t, "scan", "--write-baseline")
-	save(t, map[string]string{"clamp.py": "# Limits.\n" + slipped})
-	if o := run(t, "scan", "--fail-on", "new"); o.exit != exitDone {
-		t.Errorf("%+v", o)
+	enterTested(t, map[string]string{"clamp.py": clamp})
+	for _, units := range [][2]string{{"line", "line"}, {"line", "function"}, {"function", "line"}, {"function", "function"}} {
+		save(t, map[string]string{"clamp.py": clamp})
+		run(t, "scan", "--write-baseline", "--unit", units[0])
+		save(t, map[string]string{"clamp.py": slipped})
+		o := run(t, "scan", "--fail-on", "new", "--unit", units[1])
+		if o.exit == exitDone || !strings.Contains(o.stdout, "1 new") {
+			t.Errorf("a new slip, by %v: %+v", units, o)
+		}
+		run(t, "scan", "--write-baseline", "--unit", units[0])
+		save(t, map[string]string{"clamp.py": "# Limits.\n" + slipped})
+		if o := run(t, "scan", "--fail-on", "new", "--unit", units[1]); o.exit != exitDone {
+			t.Errorf("an old slip, by %v: %+v", units, o)
+		}
 	}
 	if o := run(t, "scan", "--unit", "function"); !strings.Contains(o.stdout, "Possible slip on line 6") {
 		t.Errorf("%+v", o)

@@ -34,6 +34,9 @@ func newMerge(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := flags.outputs.checkSpares(a, files); err != nil {
+			return err
+		}
 		return flags.writeReports(command, console, a, result)
 	}
 	return command

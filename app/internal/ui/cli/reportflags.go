@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"bugmap/app/internal/core"
 	"bugmap/app/internal/report"
 )
 
@@ -50,6 +52,25 @@ func (o *reportFlags) check() error {
 		}
 	}
 	return nil
+}
+
+// checkSpares fails if a report would replace one of the command's inputs, or the project's decisions.
+func (o *reportFlags) checkSpares(a *core.Audit, inputs []string) error {
+	for _, file := range o.files {
+		if a.KeepsDecisionsIn(file) {
+			return fmt.Errorf("%s holds the project's triage or baseline: name another output", file)
+		}
+		if slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(file, input) }) {
+			return fmt.Errorf("%s is an input too, which the report would replace: name another output", file)
+		}
+	}
+	return nil
+}
+
+func isSameFile(path, other string) bool {
+	info, err := os.Stat(path)
+	otherInfo, otherErr := os.Stat(other)
+	return err == nil && otherErr == nil && os.SameFile(info, otherInfo)
 }
 
 func (o *reportFlags) formats() []string {

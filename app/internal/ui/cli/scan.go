@@ -108,6 +108,7 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	}
 	request.Paths = pathsOrCurrentFolder(paths)
 	request.OfFailure = hasFailure
+	s.workspace = request.Workspace
 
 	c, err := openCore(s.console, core.Options{Engine: *s.engine, NoCache: *s.noCache, NoHistory: *s.ranking.noHistory})
 	if err != nil {
@@ -116,6 +117,9 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	defer c.Close()
 	a, err := c.BeginAudit(request)
 	if err != nil {
+		return err
+	}
+	if err := s.audit.outputs.checkSpares(a, append([]string{s.issue, s.trace}, paths...)); err != nil {
 		return err
 	}
 	options := core.ScanOptions{

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -10,6 +11,7 @@ func TestOneWordByChanceMakesNoStrongSuspect(t *testing.T) {
 	for about, want := range map[string]bool{
 		"the server hangs after a power cut": false,
 		"`cut` hangs the server":             true,
+		"cut":                                false,
 	} {
 		r := search(t, "--about", about)
 		if r.Findings[0].Function != "cut" || r.Tests.Confidence.Strong != want {
@@ -92,5 +94,33 @@ func TestAnEntryIsFoundInATableOfManyThousandLines(t *testing.T) {
 	enter(t, map[string]string{"rates.py": "RATES = [\n" + entries + "    ('zanzibar', 2),\n" + entries + "]\n"})
 	if first := search(t, "--about", "Zanzibar is wrong").Findings[0]; first.Line.Line != 20002 {
 		t.Errorf("%+v", first)
+	}
+}
+
+func TestASearchLeavesOutWhatTheIgnoreFileMatchesUnlessItIsNamed(t *testing.T) {
+	enter(t, map[string]string{"headers.py": headers, "old/pages.py": pages, ".bugmap/ignore": "old/\n"})
+	const about = "describe gives the wrong title for a cookie"
+	r := search(t, "--about", about)
+	if len(r.Files) != 1 || !strings.Contains(strings.Join(r.Tests.Notes, " "), "ignore file keeps 1 file out") {
+		t.Errorf("%+v", r)
+	}
+	for _, more := range []string{"old", "old/pages.py", "--no-project-config"} {
+		if first := search(t, "--about", about, more).Findings[0]; first.Function != "describe" {
+			t.Errorf("with %s: %+v", more, first)
+		}
+	}
+}
+
+func TestAReportReplacesNeitherAnInputNorTheDecisions(t *testing.T) {
+	files := map[string]string{
+		"headers.py": headers, "report.md": "The cookie is wrong\n", ".bugmap/triage.json": `{"version": 1}`,
+	}
+	enter(t, files)
+	run(t, "scan", "--issue", "report.md", "-o", "./report.md").want(t, exitFailed, "is an input too")
+	run(t, "scan", "--issue", "report.md", "-o", ".bugmap/triage.json").want(t, exitFailed, "triage or baseline")
+	for name, text := range files {
+		if got := string(must(os.ReadFile(name))); got != text {
+			t.Errorf("%s has become %q", name, got)
+		}
 	}
 }

@@ -48,9 +48,19 @@ func TestACitedLineComesFirstAndItsExtensionIsNoWord(t *testing.T) {
 		"flag.go":   "package a\n\nfunc strip(args []string) []string {\n\treturn args[1:]\n}\n\nfunc Flag(flag int) int { return flag }\n",
 		"goflag.go": "package a\n\nfunc GoFlag(goFlag int) int {\n\tgo run(goFlag)\n\treturn goFlag\n}\n",
 	})
-	for _, about := range []string{"flag.go:4", "Wrong, see https://example.com/a/b/blob/main/flag.go#L4-L5"} {
+	for _, about := range []string{
+		"flag.go:4", "Wrong, see https://example.com/a/b/blob/main/flag.go#L4-L5", "flag.go line 4", "`flag.go`, at line 4",
+		"see line 4 of flag.go",
+	} {
 		wantFirst(t, search(t, "--about", about), "flag.go:4", "this line's number")
 	}
+	save(
+		t,
+		map[string]string{
+			"c.py": "def f(a):\n    if a:\n        return a[1]\n    # Twice.\n    a *= 2\n    return a\n",
+		},
+	)
+	wantFirst(t, search(t, "--about", "c.py:4"), "c.py:5", "this line's number")
 }
 
 func TestWordsFarApartInATableMakeNoStrongSuspect(t *testing.T) {

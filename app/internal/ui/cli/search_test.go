@@ -142,6 +142,7 @@ func TestASearchThatCannotWorkSaysWhy(t *testing.T) {
 		"is not in the project":    {"--like", "../other.py:1"},
 		"can be no commit":         {"--like", "HEAD"},
 		"--like is empty":          {"--like", ""},
+		"may be given only once":   {"--about", "cookie", "--about", "header"},
 	} {
 		if o := run(t, append([]string{"scan"}, flags...)...); o.exit != exitFailed ||
 			!strings.Contains(o.stderr, want) {

@@ -23,6 +23,8 @@ type symptomFlags struct {
 	since, trace, issue, about, like string
 	fresh                            bool
 	isGiven                          func(flag string) bool
+	// workspace is the zero one for a command that has no flags for it.
+	workspace core.Workspace
 }
 
 func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
@@ -43,6 +45,7 @@ func addSymptomFlags(command *cobra.Command, console *console) *symptomFlags {
 		"",
 		"find code that resembles a known `fault`: the commit that fixed it, or FILE:LINE",
 	)
+	allowOnce(command, "trace", "issue", "about", "like")
 	s.isGiven = flags.Changed
 	flags.BoolVar(&s.fresh, "fresh", false, "run everything again, and do not reuse the last run")
 	return s
@@ -55,6 +58,7 @@ func (s *symptomFlags) planSymptoms(ctx context.Context, c *core.Core, paths, co
 		return nil, err
 	}
 	request.Since = s.since
+	request.Workspace = s.workspace
 	if s.trace != "" {
 		request.TraceName = s.trace
 		request.Trace, err = readSymptom(s.trace, traceLimit, "the trace")

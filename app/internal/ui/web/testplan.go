@@ -55,6 +55,7 @@ func (p *openProject) planTests(ctx context.Context, options TestOptions) (*core
 	if err != nil {
 		return nil, err
 	}
+	request.Workspace = p.workspace
 	plan, err := p.app.core.Plan(ctx, request)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,36 @@ import (
 	"bugmap/app/internal/source"
 )
 
+// isFixedAt reports whether a line has the example's fix already.
+func (e *Example) isFixedAt(file *source.File, line int) bool {
+	return e.isFixedLine(file.Line(line)) || e.isGuarded(file, line) || e.isWrapped(file, line)
+}
+
+// isFixedLine reports whether a line is the one that the fix wrote, as in a copy of its file or after a rename.
+func (e *Example) isFixedLine(line string) bool {
+	return e.fixedLine != nil && slices.EqualFunc(appendTokens(nil, line, 0), e.fixedLine, sameText)
+}
+
+// isWrapped is for a fix that keeps the faulty code, and puts lines above it, as an if or a try. It reports whether a
+// line has the last of those above it.
+func (e *Example) isWrapped(file *source.File, line int) bool {
+	if e.after == nil {
+		return false
+	}
+	removed := e.before[e.from:e.to]
+	added := e.after[e.from : len(e.after)-len(e.before)+e.to]
+	for _, start := range occurrences(added, removed) {
+		if start == 0 || added[start-1].line == added[start].line || line == 1 {
+			continue
+		}
+		lineAbove := slices.DeleteFunc(slices.Clone(added), func(t token) bool { return t.line != added[start-1].line })
+		if len(occurrences(appendTokens(nil, file.Line(line-1), 0), lineAbove)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // isGuarded reports whether the lines that the fix inserts stand shortly before a line, in its own block.
 func (e *Example) isGuarded(file *source.File, line int) bool {
 	const mostLines = 15
