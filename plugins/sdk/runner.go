@@ -177,6 +177,8 @@ type Result struct {
 	Misrun string `json:"misrun,omitempty"`
 	// InSetup means that it failed before its own code began, as in a fixture.
 	InSetup bool `json:"in_setup,omitempty"`
+	// Unbuilt means that it stands for tests that did not compile. Its Frames are then the compiler's places.
+	Unbuilt bool `json:"unbuilt,omitempty"`
 	// Frames are where it failed or hung, innermost first.
 	Frames []Frame `json:"frames,omitempty"`
 	// Lines are what it ran, with its fixtures. They should survive a crash or a timeout where the tool allows.

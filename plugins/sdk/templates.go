@@ -44,12 +44,26 @@ type Templates struct {
 	EmptyValue string `json:"empty_value,omitempty"`
 	// NotInstalled is one for the error of a package that is not installed, whose name is its first group.
 	NotInstalled string `json:"not_installed,omitempty"`
+	// FailedImport is one for the error of an import that has no frame. Its groups are the module and the importing file.
+	FailedImport string `json:"failed_import,omitempty"`
 	// MissingArgument is one for the error of a call that lacks an argument. Its groups are named: function, parameter,
 	// and named, which matches if the argument must be passed by name. Constructor is what it calls a class's function.
 	MissingArgument string `json:"missing_argument,omitempty"`
 	Constructor     string `json:"constructor,omitempty"`
 	// Idioms are further edits, each a replacement of text.
 	Idioms []Idiom `json:"idioms,omitempty"`
+	// Explanations are for failures whose cause is often in no line that ran.
+	Explanations []Explanation `json:"explanations,omitempty"`
+}
+
+// Explanation is told if each of its regular expressions that is not empty matches, for every failing test.
+type Explanation struct {
+	// Error is for the first line of the test's message, Test for its code, and Code for a line of a function that it ran.
+	Error string `json:"error,omitempty"`
+	Test  string `json:"test,omitempty"`
+	Code  string `json:"code,omitempty"`
+	// Says is a sentence or two, with $1 for the first group of Error. With Code, the place of that line goes before it.
+	Says string `json:"says"`
 }
 
 // Idiom is a fix that a language's programmers often make, such as a missing await.

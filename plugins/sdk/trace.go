@@ -23,6 +23,8 @@ type Focus struct {
 	First      int   `json:"first"`
 	Last       int   `json:"last"`
 	Statements []int `json:"statements"`
+	// Names are the words of the function's text, each once. They say which variables outside it matter.
+	Names []string `json:"names,omitempty"`
 	// Call is which outermost call to record, from 1, with the calls of the function that it makes in turn.
 	Call int `json:"call"`
 	// MostSteps is how many [AtLine] steps to record. After those the test runs on freely, and its calls are counted.
@@ -52,7 +54,7 @@ type Step struct {
 	Depth int   `json:"depth"`
 	Event Event `json:"event"`
 	Line  int   `json:"line"`
-	// Variables are the arguments and the locals that have a value, in a steady order.
+	// Variables are the arguments and the locals that have a value, in a steady order, and then any with [OuterMark].
 	Variables []Variable `json:"variables,omitempty"`
 	// Value is what was returned, thrown or yielded. It is empty if the function returns nothing.
 	Value string `json:"value,omitempty"`
@@ -68,6 +70,10 @@ const (
 	Thrown   Event = "throw" // out of the function
 	Yielded  Event = "yield" // the same call may go on later
 )
+
+// OuterMark follows the name of a variable that lives outside the function, such as a global or a static field. Users
+// see one only where it changes.
+const OuterMark = " (outer)"
 
 // Variable has its value on one line, as its language would write it, with no memory address in it. One that cannot
 // be shown reads "<unprintable>".

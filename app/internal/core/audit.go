@@ -161,6 +161,8 @@ func checkComplete(ctx context.Context, result *report.Report) error {
 		if red != "" && !result.HasScanned() {
 			return IncompleteError{errors.New("nothing is ranked: " + red)}
 		}
+	case result.Tests != nil && result.Tests.Evidence() > 0 && len(result.Tests.Leading) > 0 && !result.HasScanned():
+		return IncompleteError{errors.New("nothing is ranked, as the failing tests reached none of the source")}
 	case result.Tests != nil && result.Tests.ByLikeness: // to find nothing is a result
 	case slices.ContainsFunc(result.Skipped, func(skip source.Skip) bool { return skip.Reason == source.NotReached }):
 		return IncompleteError{errors.New("the scan is incomplete: some files were not reached")}

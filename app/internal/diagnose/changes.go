@@ -183,7 +183,7 @@ func (c *collector) addHunks(f *changedFile) (changed bool) {
 	var all Revert
 	for _, whole := range f.hunks {
 		// A hunk that is partly in tests can still be taken back line by line.
-		for _, h := range append([]patch.Hunk{whole}, linesOfHunk(whole)...) {
+		for _, h := range append([]patch.Hunk{whole}, f.partsOf(whole)...) {
 			if f.touchesTests(h) {
 				continue
 			}
@@ -203,18 +203,6 @@ func (c *collector) addHunks(f *changedFile) (changed bool) {
 		c.facts.Reverts = append(c.facts.Reverts, all)
 	}
 	return changed
-}
-
-// linesOfHunk splits a short hunk that replaces several lines one for one, as only one of them may be the fault.
-func linesOfHunk(h patch.Hunk) (parts []patch.Hunk) {
-	const mostLines = 8
-	if h.Deleted != h.Inserted || h.Deleted == 1 || h.Deleted > mostLines {
-		return nil
-	}
-	for i := range h.Deleted {
-		parts = append(parts, patch.Hunk{Line: h.Line + i, Deleted: 1, NewLine: h.NewLine + i, Inserted: 1})
-	}
-	return parts
 }
 
 // addHunk takes a hunk's lines of code. One that has none, as it only deletes or changes brackets, marks the next

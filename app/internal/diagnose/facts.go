@@ -52,6 +52,10 @@ type Facts struct {
 	FailedSuites, Notes, RoutineNotes []string
 	// Doubts are signs that the cause may lie in none of the suspects. Caveats say what the ranking takes on trust.
 	Doubts, Caveats Notes
+	// Explanations are doubts that a likely fix dispels.
+	Explanations Notes
+	// DataFiles names the few that the failing tests' code does, or is "".
+	DataFiles string
 	// Withheld has the environment variables that a doubt names.
 	Withheld []string
 	// Spent is the part of the budget that the search among changes took.

@@ -97,13 +97,13 @@ func (r *Ranking) Confidence() *score.Confidence {
 	if !r.HasSuspects() || !isByTests && !isByIssue {
 		return nil
 	}
-	return r.Scores.Confidence(len(r.Facts.Doubts) > 0)
+	return r.Scores.Confidence(len(r.doubts()) > 0)
 }
 
 // Limits are the doubts, and the notes on what was not run or read.
 func (r *Ranking) Limits() []string {
 	var limits Notes
-	for _, note := range slices.Concat(r.Facts.Doubts, r.Facts.Caveats, r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes) {
+	for _, note := range slices.Concat(r.doubts(), r.Facts.Caveats, r.Facts.Notes, r.Facts.RoutineNotes, r.Summary.Notes) {
 		limits.Add("%s", note) // a runner says the same again in a later run
 	}
 	return limits
@@ -118,10 +118,10 @@ func (r *Ranking) Tests() *report.Tests {
 	tests.ByLikeness = r.Options.Like != nil
 	tests.FailedSuites = r.Facts.FailedSuites
 	spectrumNotes := r.spectrumNotes()
-	settingNotes := r.settingNotes()
-	tests.Notes = append([]string{}, slices.Concat(r.Limits(), settingNotes, spectrumNotes)...)
+	hints := slices.Concat(r.changeNotes(), r.settingNotes(), r.dataNotes())
+	tests.Notes = append([]string{}, slices.Concat(r.Limits(), hints, spectrumNotes)...)
 	tests.Routine = slices.Concat(r.Facts.RoutineNotes, r.Summary.Routine, spectrumNotes)
-	tests.Leading = slices.Concat([]string(r.Facts.Doubts), r.Facts.Caveats, settingNotes)
+	tests.Leading = slices.Concat(r.doubts(), r.Facts.Caveats, hints)
 	tests.Confidence = r.Confidence()
 	tests.Results = []report.Test{}
 	later := slices.Clone(r.Summary.Results)

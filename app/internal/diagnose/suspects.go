@@ -23,6 +23,9 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	hasCoverage := len(c.facts.Suspects) > 0
 	c.addPastedFrames(ctx)
 	for _, t := range failing {
+		if frame, isFound := c.importFrame(ctx, t); isFound && !slices.Contains(t.Frames, frame) {
+			t.Frames = slices.Insert(t.Frames, 0, frame)
+		}
 		c.addFrames(ctx, t.Frames, len(t.Lines) == 0, nil)
 	}
 	c.quoteFailing(ctx)
@@ -41,12 +44,8 @@ func (c *collector) findSuspects(ctx context.Context) error {
 		c.notes.Add("%s starts `%s` in a way that hides its lines, so every function is a suspect.",
 			failing[uncovered].ID, failing[uncovered].Uncovered)
 		c.addEveryFunction(ctx)
-	} else if unparsed := c.unparsedSuspect(); !hasCoverage && unparsed != "" {
-		c.facts.Doubts.Add("%s does not parse, so the tests ran none of it. Mend its syntax first.", unparsed)
 	} else if !hasCoverage && len(failing) > 0 {
-		c.facts.Doubts.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
-			"the fault may be in a test, a dependency, a subprocess or code that runs on import.")
-		c.addEveryFunction(ctx)
+		c.explainNoCoverage(ctx, failing)
 	}
 	for _, t := range failing {
 		t.Ran = c.facts.suspectsRun(t.Result)
@@ -54,31 +53,13 @@ func (c *collector) findSuspects(ctx context.Context) error {
 	c.addSettingReads()
 	c.doubtTestErrors()
 	c.doubtWithheldVariables()
+	c.doubtImportedTestCode()
+	c.addExplanations()
+	c.noteDataFiles()
 	c.matchIssue()
 	c.matchLike()
 	c.addPast(ctx)
 	return ctx.Err()
-}
-
-// unparsedSuspect gives the path of a file that a failing test stops in and that has a syntax error, or "".
-func (c *collector) unparsedSuspect() string {
-	for _, t := range c.facts.TestsAt(c.facts.Failing) {
-		for _, frame := range t.Frames {
-			f := c.facts.Files[frame.File]
-			if f != nil && f.hasSyntaxErrorNear(frame.Line) && !c.facts.isTestFile(frame.File) {
-				return f.Path
-			}
-		}
-	}
-	return ""
-}
-
-// hasSyntaxErrorNear allows a line either way, as a compiler and the outline may each blame another.
-func (f *File) hasSyntaxErrorNear(line int) bool {
-	return slices.ContainsFunc(f.Outline.Errors, func(span sdk.Span) bool {
-		lastByte := len(f.Text) - 1
-		return f.LineAt(min(span.Start, lastByte))-1 <= line && line <= f.LineAt(min(span.End, lastByte))+1
-	})
 }
 
 // addStatement makes suspects of the statement at a line of a file, which may be nil.

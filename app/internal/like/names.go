@@ -68,10 +68,10 @@ func (e *Example) hasVariable(name string) bool {
 	}
 	for i, t := range e.before {
 		isMember := i > 0 && e.before[i-1].text == "."
-		isOperand := i > 0 && strings.Contains("(,", e.before[i-1].text)
+		isOperand := i > 0 && e.before[i-1].isOneOf("(,")
 		isCalled := false
 		if i+1 < len(e.before) {
-			isOperand = isOperand || strings.Contains("=.[,)", e.before[i+1].text)
+			isOperand = isOperand || e.before[i+1].isOneOf("=.[,)")
 			isCalled = e.before[i+1].text == "("
 		}
 		if t.text == name && isOperand && !isMember && !isCalled && name != "return" {

@@ -139,7 +139,7 @@ func replaceTokens(line string, tokens []token, from, to int, replacement string
 	}
 	head := line[:endOf(from)]
 	tail := line[endOf(to):]
-	if from > 0 && from < to && replacement != "" && strings.Contains(`([{"'`, tokens[from-1].text) {
+	if from > 0 && from < to && replacement != "" && tokens[from-1].isOneOf(`([{"'`) {
 		head = line[:tokens[from].start]
 		replacement = strings.TrimLeft(replacement, " ")
 	}

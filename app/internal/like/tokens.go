@@ -2,6 +2,7 @@ package like
 
 import (
 	"hash/fnv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,6 +15,8 @@ type token struct {
 	// start is its offset in its line.
 	line, start int
 }
+
+func (t token) isOneOf(marks string) bool { return strings.Contains(marks, t.text) }
 
 func (t token) isName() bool {
 	first, _ := utf8.DecodeRuneInString(t.text)

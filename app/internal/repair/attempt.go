@@ -154,7 +154,7 @@ func (a *attempt) undoesWork() bool {
 	}
 	isSignature := func(l *line) bool { return l.file.HeaderOf(l.number) == l.number }
 	changesSignature := len(a.lines) > 1 && slices.ContainsFunc(a.lines, isSignature)
-	return len(a.lines) > mostLines || a.dropsNewCall || changesSignature
+	return max(len(a.lines), a.restoredLines()) > mostLines || a.dropsNewCall || changesSignature
 }
 
 // isLastResort means that the search goes on for a better one, even if it passes.

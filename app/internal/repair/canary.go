@@ -17,7 +17,7 @@ func (s *search) checkSeesEdits(ctx context.Context, l *line) (bool, error) {
 	if isSeen, isKnown := s.seesEdits[f.Path]; isKnown {
 		return isSeen, nil
 	}
-	if s.isOnlyBreakingFile(f) {
+	if s.isOnlyBreakingFile(f) || s.failsToCompile(f) {
 		s.seesEdits[f.Path] = true
 		return true, nil
 	}
@@ -44,6 +44,14 @@ func (s *search) checkSeesEdits(ctx context.Context, l *line) (bool, error) {
 	return s.seesEdits[f.Path], nil
 }
 
+// failsToCompile reports whether the compiler has complained of a file, and so reads it.
+func (s *search) failsToCompile(f *diagnose.File) bool {
+	isInFile := func(frame sdk.Frame) bool { return frame.File == f.Path }
+	return slices.ContainsFunc(s.failing, func(test *diagnose.Test) bool {
+		return test.Unbuilt && slices.ContainsFunc(test.Frames, isInFile)
+	})
+}
+
 // isOnlyBreakingFile reports whether a failing test has passed with changes taken back in that file alone. That is proof too.
 func (s *search) isOnlyBreakingFile(f *diagnose.File) bool {
 	isFound := false
@@ -59,7 +67,7 @@ func (s *search) isOnlyBreakingFile(f *diagnose.File) bool {
 func (s *search) noteIfIgnored(path string) {
 	if !s.seesEdits[path] {
 		s.notes.Add("No edits were tried in %s: the tests end the same with it blanked out, "+
-			"so they do not run that copy of it.", path)
+			"so they do not reach it, or run another copy.", path)
 	}
 }
 

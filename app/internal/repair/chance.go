@@ -29,7 +29,7 @@ func (s *search) featuresOf(a *attempt) score.Features {
 // otherNames are the kinds that use something else of the program. They seldom pass by merely putting code out of action.
 var otherNames = []sdk.EditKind{
 	sdk.SwapVariable, sdk.SwapMember, siblingMember, sdk.SwapExpression, sdk.SwapBuiltin, sdk.SwapFunction,
-	sdk.SwapArguments, sdk.ConstantToVariable,
+	sdk.SwapArguments, sdk.ConstantToVariable, misspeltName,
 }
 
 // countRivals counts the other edits that passed the nearest tests, trials too. Only a few get checked further, so one

@@ -82,7 +82,7 @@ func (a *attempt) crashWarning() string {
 		switch {
 		case l.isInTrace && dropsOperation(before, after):
 			return "it removes code from the line that failed"
-		case l.hasEmptyValue && swapsValue(before, after):
+		case l.hasEmptyValue && a.kind != idiom && swapsValue(before, after):
 			return "it uses another value in place of the empty one"
 		case l.isUntestedCheck && reverses(before, after):
 			return "it reverses a check that no test needs"

@@ -81,7 +81,8 @@ func (s *search) queueEarlierPairs(ctx context.Context) error {
 // isPartOf reports whether an attempt has some of another's edits, and no more.
 func (a *attempt) isPartOf(whole *attempt) bool {
 	isForeign := func(edit source.Edit) bool { return !slices.Contains(whole.edits, edit) }
-	return a.file() == whole.file() && len(a.edits) < len(whole.edits) && !slices.ContainsFunc(a.edits, isForeign)
+	hasFewerEdits := len(a.edits) < len(whole.edits) && !slices.ContainsFunc(a.edits, isForeign)
+	return a.file() == whole.file() && (hasFewerEdits || a.takesBackLessThan(whole))
 }
 
 // markExcess marks each attempt that passes with only some of its edits too. What the rest do, no test asks for.

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
 )
 
 // hunkOdds puts the reverts that wait in a line's queue before any guess.
@@ -21,8 +25,8 @@ func (s *search) queueReverts() {
 	}
 }
 
-// tryReverts runs reverts before any other edit, until one passes. Those that do not fit in half of the budget wait in
-// their lines' queues.
+// tryReverts runs reverts before any other edit, until one passes and no part of it is left to try. Those that do not
+// fit in half of the budget wait in their lines' queues.
 func (s *search) tryReverts(ctx context.Context) error {
 	atBest := func(a *attempt) (plausibility float64) {
 		for _, l := range a.lines {
@@ -36,8 +40,12 @@ func (s *search) tryReverts(ctx context.Context) error {
 	})
 	reserved := s.deadline.Left() / 2
 	for _, a := range reverts {
-		if s.anyPasses() || s.deadline.Left() <= reserved {
+		if s.deadline.Left() <= reserved {
 			break
+		}
+		isBeside := func(other *attempt) bool { return s.passes(other) && !a.isPartOf(other) }
+		if slices.ContainsFunc(s.attempts, isBeside) {
+			continue
 		}
 		s.showProgress()
 		isSeen, err := s.checkSeesEdits(ctx, a.lines[0])
@@ -57,4 +65,32 @@ func (s *search) tryReverts(ctx context.Context) error {
 		s.announce()
 	}
 	return nil
+}
+
+// takesBackLessThan reports whether a revert is of only some of the lines of another.
+func (a *attempt) takesBackLessThan(whole *attempt) bool {
+	if a.kind != revert || whole.kind != revert || len(a.edits) != 1 {
+		return false
+	}
+	holdsIt := func(edit source.Edit) bool { return sdk.Span(edit.Span).Holds(sdk.Span(a.edits[0].Span)) }
+	return a.size() < whole.size() && slices.ContainsFunc(whole.edits, holdsIt)
+}
+
+// restoredLines counts the lines of code that a revert puts back.
+func (a *attempt) restoredLines() (count int) {
+	for _, edit := range a.edits {
+		count += len(codeLines(edit.Replacement))
+	}
+	return count
+}
+
+// countVanished counts as broken the passing tests that gave no result with a revert. Taking back one half of a change,
+// such as a rename, often keeps their files from loading.
+func (o *outcome) countVanished(tests []*diagnose.Test, ended results) {
+	for _, test := range tests {
+		if ended[test].Outcome == "" {
+			o.checked++
+			o.broke++
+		}
+	}
 }

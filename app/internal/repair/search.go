@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -44,6 +45,7 @@ var rewardsOfPassing = []string{"edits.tried", "edits.passes", "edits.likely", "
 type line struct {
 	// suspect is its index in the facts.
 	suspect int
+	facts   *diagnose.Facts
 	file    *diagnose.File
 	number  int
 	crash
@@ -87,6 +89,8 @@ type search struct {
 	// donors are nil until they are first needed.
 	donors []donor
 	code   map[*diagnose.File]*fileCode
+	// vocabulary is made when it is first needed.
+	vocabulary func() *vocabulary
 	// seesEdits is by path, for the files that have had their canary.
 	seesEdits map[string]bool
 	judging   judgingCost
@@ -111,10 +115,11 @@ func newSearch(
 		earlier: map[string]*attempt{}, seesEdits: map[string]bool{}, judging: judgingCost{nats: map[string]float64{}},
 		code: map[*diagnose.File]*fileCode{},
 	}
+	s.vocabulary = sync.OnceValue(func() *vocabulary { return newVocabulary(t.facts, t.failing) })
 	for i, suspect := range t.facts.Suspects {
 		f := t.facts.FileOf(i)
 		s.lines = append(s.lines, &line{
-			suspect: i, file: f, number: suspect.Line,
+			suspect: i, facts: t.facts, file: f, number: suspect.Line,
 			crash: t.crashAt(f, suspect.Line), isOnlyRunByFailing: t.isOnlyRunByFailing(i),
 		})
 	}

@@ -136,7 +136,13 @@ func (t *tester) runPassing(ctx context.Context, a *attempt, plan sdk.Plan, o *o
 	}
 	plan.TotalSeconds = t.pace.Seconds() + seconds
 	tests := within(t.testsThatRun(a.lines, t.passing), seconds, mostTests)
-	return t.runTests(ctx, tests, plan, o.countPassing(ended))
+	if a.kind != revert {
+		return t.runTests(ctx, tests, plan, o.countPassing(ended))
+	}
+	plan.TotalSeconds = 0
+	err := t.runTests(ctx, tests, plan, o.countPassing(ended))
+	o.countVanished(tests, ended)
+	return err
 }
 
 // runLikelyBroken saves the run of all passing tests for most edits of a second stage.

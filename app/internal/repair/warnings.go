@@ -3,6 +3,7 @@ package repair
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"bugmap/app/internal/repair/patch"
 	"bugmap/app/internal/source"
@@ -33,12 +34,14 @@ func warningOf(before, after *source.File) string {
 	var removed, added string
 	weakens := false
 	leavesOut := false
+	repeatsGuard := false
 	for _, h := range hunks {
 		oldLines := before.Lines(h.Line, h.Line+h.Deleted-1)
 		newLines := after.Lines(h.NewLine, h.NewLine+h.Inserted-1)
 		removed += oldLines
 		added += newLines
 		leavesOut = leavesOut || elides(oldLines, newLines)
+		repeatsGuard = repeatsGuard || h.Deleted == 0 && isGuardBeforeItsTwin(after, h.NewLine, h.Inserted)
 		guarded := before.Lines(h.Line, min(h.Line+h.Deleted, before.LineCount()))
 		weakens = weakens || h.Deleted == h.Inserted && checkWord.MatchString(guarded) &&
 			countIn(logicalOperator, newLines) < countIn(logicalOperator, oldLines)
@@ -48,11 +51,13 @@ func warningOf(before, after *source.File) string {
 	losesExit := countIn(exitWord, added) < countIn(exitWord, removed)
 	deletesGuard := losesExit && countGuards(after.Text) < countGuards(before.Text)
 	switch {
+	case before.ConflictLine() > 0 && after.ConflictLine() == 0:
+		return "it settles a merge conflict, and may drop a side that you need"
 	case leavesOut:
 		return "it leaves out code, and has a remark in its place"
 	case mixesEncodings(before.Text, after.Text):
 		return "it writes UTF-8 into a file that has another encoding"
-	case countIn(constantCondition, added) > countIn(constantCondition, removed):
+	case countIn(constantCondition, added) > countIn(constantCondition, removed), repeatsGuard:
 		return "it makes a branch dead"
 	case countSelfComparisons(added) > countSelfComparisons(removed):
 		return "it compares a value with itself"
@@ -62,6 +67,19 @@ func warningOf(before, after *source.File) string {
 		return "it deletes a part of a check"
 	}
 	return ""
+}
+
+// isGuardBeforeItsTwin reports whether some new lines leave under the very condition that the code beside them asks
+// about. A diff may align two such guards in any way, so both sides are compared.
+func isGuardBeforeItsTwin(file *source.File, first, count int) bool {
+	for line := max(first-count, 1); line < first+count && line+count <= file.LineCount(); line++ {
+		header := strings.TrimSpace(file.Line(line))
+		isRepeated := startsIf.MatchString(header) && file.Line(line) == file.Line(line+count)
+		if isRepeated && count <= 3 && exitWord.MatchString(file.Lines(line, line+min(count-1, 1))) {
+			return true
+		}
+	}
+	return false
 }
 
 // warning says how an attempt may pass by doing less, or gives "".
@@ -77,6 +95,8 @@ func (a *attempt) warning() string {
 				a.parameterWarning(),
 				a.textWarning(),
 				a.handlerWarning(),
+				a.numberWarning(),
+				a.lastCallWarning(),
 			),
 		)
 	}

@@ -113,6 +113,9 @@ func (r *Ranking) Confidence(isInDoubt bool) *Confidence {
 	first := r.Facts.Functions[floats.MaxIdx(shares)]
 	name := nameOf(first.File.Path, first.Name)
 	percent := Percent(c.Probability)
+	if !c.Strong { // rounding must not show the threshold
+		percent = min(percent, Percent(StrongChance)-5)
+	}
 	rivals := r.countRivals()
 	switch {
 	case isInDoubt:

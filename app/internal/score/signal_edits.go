@@ -43,12 +43,13 @@ func (e HelpfulEdit) Help(failing int) float64 {
 
 func (e HelpfulEdit) passes(failing int) bool { return e.Fixed == failing && e.Broke == 0 }
 
-// editSummary leaves out reverts, which are the evidence of another signal.
+// editSummary leaves out reverts, which are the evidence of another signal. Beside a sound edit, it leaves out those with
+// a warning too.
 type editSummary struct{ help, safeHelp, passingOdds float64 }
 
-func summarize(edits []HelpfulEdit, failing int) (summary editSummary) {
+func summarize(edits []HelpfulEdit, failing int, hasSoundEdit bool) (summary editSummary) {
 	for _, edit := range edits {
-		if edit.IsRevert {
+		if edit.IsRevert || hasSoundEdit && edit.Warning != "" {
 			continue
 		}
 		summary.help = max(summary.help, edit.Help(failing))
@@ -61,9 +62,10 @@ func summarize(edits []HelpfulEdit, failing int) (summary editSummary) {
 func computeEdits(facts *Facts) func(int, Setter) {
 	const typicalOdds = 0.02
 	failing := len(facts.Tests.Failing)
+	hasSoundEdit := facts.HasSoundEdit()
 	helpInFunction := make([]float64, len(facts.Functions))
 	for i, candidate := range facts.Candidates {
-		help := summarize(facts.Edits[i].Helpful, failing).help
+		help := summarize(facts.Edits[i].Helpful, failing, hasSoundEdit).help
 		helpInFunction[candidate.Function] = max(helpInFunction[candidate.Function], help)
 	}
 	return func(i int, set Setter) {
@@ -73,7 +75,7 @@ func computeEdits(facts *Facts) func(int, Setter) {
 		if results.Tried == 0 && len(results.Helpful) == 0 {
 			return
 		}
-		summary := summarize(results.Helpful, failing)
+		summary := summarize(results.Helpful, failing, hasSoundEdit)
 		tried := math.Log1p(float64(results.Tried))
 		set("helps", summary.help)
 		set("helps_safely", summary.safeHelp)
@@ -86,6 +88,31 @@ func computeEdits(facts *Facts) func(int, Setter) {
 			set("likely", min(max(math.Log(summary.passingOdds/typicalOdds), -4), 4))
 		}
 	}
+}
+
+// HasSoundEdit reports whether an edit passes every test, and has no warning.
+func (f *Facts) HasSoundEdit() bool {
+	isSound := func(edit HelpfulEdit) bool { return edit.passes(len(f.Tests.Failing)) && edit.Warning == "" }
+	return slices.ContainsFunc(
+		f.Edits,
+		func(results EditResults) bool { return slices.ContainsFunc(results.Helpful, isSound) },
+	)
+}
+
+// HasOnlyHarmfulReverts reports whether reverts pass all the failing tests, and each of them breaks others.
+func (f *Facts) HasOnlyHarmfulReverts() (isFound bool) {
+	for _, results := range f.Edits {
+		for _, edit := range results.Helpful {
+			if !edit.IsRevert || edit.Fixed < len(f.Tests.Failing) {
+				continue
+			}
+			if edit.Broke == 0 {
+				return false
+			}
+			isFound = true
+		}
+	}
+	return isFound
 }
 
 // passesOnlyWithWarnings reports whether edits of a function pass every test, and each of them has a warning.

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"bugmap/app/internal/score"
 	"bugmap/plugins/sdk"
@@ -80,6 +81,9 @@ func (t *Trace) gather(subject Subject, steps []sdk.Step) {
 			entry.EndLine = t.EndLine
 		}
 		entry.Code = subject.File.Lines(entry.Line, entry.EndLine)
+		entry.Variables = slices.DeleteFunc(entry.Variables, func(v Variable) bool {
+			return strings.HasSuffix(v.Name, sdk.OuterMark) && !v.Changed
+		})
 	}
 }
 

@@ -43,6 +43,12 @@ var goStories = []struct {
 		at := time.Unix(0, 5e8).UTC() +1 | at=1970-01-01T00:00:00.5Z
 		n := 5 +2 | n (inner)=6
 		return n => return 6`},
+	{"variables of the package", "TestSpend", "Spend", 0, 1, `
+		spent += amount + fee +2 | log (outer)=[]int{2} | spent (outer)=3 => return 3`},
+	{"an instruction with the loop's line amid its body", "TestDiscount", "Discount", 0, 1, `
+		for _, item := range items { | item=cases.Item{Name: "a", Price: 100}
+		item.Price -= item.Price * percent / 100
+		for _, item := range items { => return`},
 	{"the first of two calls", "TestFind", "Find", 1, 2, `
 		for i, word := range words {
 		return -1, errors.New("none") => return -1, &errors.errorString{s: "none"}`},
@@ -111,9 +117,9 @@ var goStories = []struct {
 		list[i] = times(n) | list=[]int{3, 6}
 		for i, n := range list { => return`},
 	{"a result on the heap", "TestLater", "Later", 0, 1, `
-		kept = func() { count++ } +2 | count=1 => return 1`},
+		kept = func() { count++ } +2 | count=1 | kept (outer)=cases.Later.func1 => return 1`},
 	{"a function with no frame", "TestLater", "Tick", 0, 1, `
-		ticks++ => return`},
+		ticks++ | ticks (outer)=1 => return`},
 	{"a generic method, from another package", "TestPush", "Push", 1, 2, `
 		s.items = append(s.items, item) | s=&cases.Stack[string]{items: []string{"hello"}} => return`},
 	{"a generic method, from an external test", "TestPush", "Push", 2, 2, `

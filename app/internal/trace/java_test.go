@@ -29,6 +29,7 @@ func TestJava(t *testing.T) {
 	t.Run("exceptions", s.exceptions)
 	t.Run("methods, constructors and overloads", s.members)
 	t.Run("an iterator and lambdas", s.closures)
+	t.Run("a static field", s.staticField)
 	t.Run("a long loop", s.longLoop)
 	t.Run("awkward values", s.awkwardValues)
 	t.Run("a hang", s.hang)
@@ -64,6 +65,13 @@ func expectJavaNote(t *testing.T, trace *Trace, start string) {
 	t.Helper()
 	if !slices.ContainsFunc(trace.Notes, func(note string) bool { return strings.HasPrefix(note, start) }) {
 		t.Errorf("none of the notes %q starts with %q", trace.Notes, start)
+	}
+}
+
+func (s javaStage) staticField(t *testing.T) {
+	trace := s.expect(t, "#spends", "spend", "spent += amount + fee; +1 | spent (outer)=3 => return 3")
+	if variables := trace.Entries[0].Variables; len(variables) != 2 {
+		t.Errorf("want only the argument and the field that changes: %+v", variables)
 	}
 }
 

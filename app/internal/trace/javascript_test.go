@@ -38,6 +38,8 @@ func TestJavaScriptFlow(t *testing.T) {
 			for (const price of prices) { | price=7
 			if (price > limit) {
 			return -1; => return -1`},
+		{"spends", "spend", 0, 1, `
+			spent += amount + fee; +2 | log (outer)=[2] | spent (outer)=3 => return 3`},
 		{"hides", "hide", 0, 1, `
 			if (n > 0) {
 			let n = 5; +2 | n (inner)=6

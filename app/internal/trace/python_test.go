@@ -20,6 +20,8 @@ var pythonStories = [][3]string{
 		for item in items: | item=7
 		if item == goal:
 		return place => return 1`},
+	{"test_spend", "spend", `
+		spent += amount + FEE +2 | spent (outer)=3 | log (outer)=[2] => return 3`},
 	{"test_lookup", "lookup", `
 		try:
 		found = table[key]

@@ -84,5 +84,8 @@ func (s Subject) focus() sdk.Focus {
 		focus.Statements = append(focus.Statements, own.first)
 	}
 	focus.Statements = slices.Compact(focus.Statements)
+	focus.Names = source.Identifier.FindAllString(s.File.Lines(focus.First, focus.Last), -1)
+	slices.Sort(focus.Names)
+	focus.Names = slices.Compact(focus.Names)
 	return focus
 }

@@ -13,7 +13,7 @@ import (
 func templates(declared sdk.Templates) error {
 	expressions := []string{
 		declared.ExpectsError, declared.Handler, declared.Uninterpolated, declared.Undefined, declared.ImportLine,
-		declared.Missing, declared.EmptyValue, declared.NotInstalled, declared.MissingArgument,
+		declared.Missing, declared.EmptyValue, declared.NotInstalled, declared.MissingArgument, declared.FailedImport,
 	}
 	for _, expression := range expressions {
 		compiled, err := regexp.Compile(expression)
@@ -30,6 +30,12 @@ func templates(declared sdk.Templates) error {
 			return errors.New(`an idiom needs "find", and "odds" that are above 0 and at most 1`)
 		}
 		expressions = append(expressions, idiom.Find, idiom.Signature, idiom.Error)
+	}
+	for _, explanation := range declared.Explanations {
+		if explanation.Says == "" || explanation.Error+explanation.Code == "" {
+			return errors.New(`an explanation needs "says", and "error" or "code"`)
+		}
+		expressions = append(expressions, explanation.Error, explanation.Test, explanation.Code)
 	}
 	for _, expression := range expressions {
 		_, err := regexp.Compile(expression)

@@ -19,6 +19,16 @@ func TestTheFirstPatchIsTheUsualFix(t *testing.T) {
 			"def test_twice(): assert (tagged(1), tagged(2)) == ([1], [2])\ndef test_given(): assert tagged(2, [1]) == [1, 2]\n",
 			`Adds a tag."""\n\+    if tags is None:\n\+        tags = \[\]\n`,
 		},
+		"a misspelt key": {
+			"def person(name):\n    return {'name': name, 'role': 'admin'}\ndef greet(name):\n    return 'Hi ' + person(name)['nmae']\n",
+			"def test_greet(): assert greet('Al') == 'Hi Al'\n",
+			`\+    return 'Hi ' \+ person\(name\)\['name'\]\n`,
+		},
+		"a misspelt attribute that is set in vain": {
+			"class Cart:\n    def __init__(self):\n        self.total = 0\n    def add(self, price):\n        self.totl = self.total + price\n",
+			"def test_add():\n    cart = Cart()\n    cart.add(2)\n    assert cart.total == 2\n",
+			`\+        self.total = self.total \+ price\n`,
+		},
 		"a missing await": {
 			"async def save(rows):\n    rows.append(1)\nasync def add(rows):\n    save(rows)\n    return rows\n",
 			"import asyncio\ndef test_add(): assert asyncio.run(add([])) == [1]\n",

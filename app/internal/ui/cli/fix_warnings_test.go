@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestAPatchThatOnlyAvoidsAnErrorHasAWarning(t *testing.T) {
+func TestAPatchThatOnlyAvoidsAFailureHasAWarning(t *testing.T) {
 	const limited = "def upload(size, limit):\n    if size > limit:\n        raise ValueError(size)\n    return size\n"
 	const tooLarge = "def test_large():\n    with pytest.raises(ValueError):\n        upload(1, 5)\n"
 	for _, c := range []struct{ code, tests, added, warning string }{
@@ -21,6 +21,19 @@ func TestAPatchThatOnlyAvoidsAnErrorHasAWarning(t *testing.T) {
 		{
 			strings.Replace(limited, ">", ">=", 1), "def test_it(): assert upload(5, 5) == 5\n",
 			"+    if size > limit:", "",
+		},
+		{
+			"def count(n, size):\n    return n // size\ndef pages(n, size):\n    return list(range(count(n, size)))[:n]\n",
+			"def test_it(): assert pages(3, 2) == [0, 1]\n", "range(size)", "it takes out the only call of `count`",
+		},
+		{
+			"class Role:\n    ADMIN = 1\n    EDITOR = 2\n    VIEWER = 2\ndef edits(role):\n    return role in (Role.ADMIN, Role.EDITOR)\n",
+			"def test_it(): assert not edits(Role.VIEWER)\n", "+    EDITOR = 1", "it gives `EDITOR` the same value as `ADMIN`",
+		},
+		{
+			"def top(xs):\n    best = 0\n    for x in xs:\n        best = max(best, x)\n    return best\n",
+			"def test_cold(): assert top([-5, -1]) == -1\ndef test_warm(): assert top([3, 9, 4]) == 9\n",
+			"+    best = -1", "it starts `best` at the value that the failing test expects",
 		},
 	} {
 		enterTested(

@@ -125,6 +125,19 @@ func TestARewrittenTestIsToldOfAndAnAddedOneIsNot(t *testing.T) {
 	}
 }
 
+func TestAWriterIsAskedWhenTheTestsLackAVariable(t *testing.T) {
+	const code = "import os\ndef adult(age):\n    os.environ.get('SHOP_MODE')\n    return age > 18\n"
+	enterTested(t, map[string]string{
+		"lib.py":      code,
+		"test_lib.py": "from lib import *\ndef test_it(): assert [adult(n) for n in (17, 18, 19)] == [0, 1, 1]\n",
+	})
+	t.Setenv("SHOP_MODE", "on")
+	address, _ := scripted(t, "```python\n"+code+"```")
+	if o, proposal := fixWith(t, address, "--edits", "auto", "--samples", "1"); proposal.Written == nil {
+		t.Errorf("%+v", o)
+	}
+}
+
 func TestAVariableThatTestsDoNotGetIsNamedAndNoPatchIsAppliedForIt(t *testing.T) {
 	enterTested(t, map[string]string{
 		"shop.py":      "import os\ndef currency():\n    return '3 ' + os.environ.get('SHOP_CURRENCY', 'USD')\n",

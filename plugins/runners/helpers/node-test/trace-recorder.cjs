@@ -3,7 +3,7 @@
 const { emit } = require("./channel.cjs");
 const { releaseHandles, valueOf } = require("./trace-inspector.cjs");
 const { show } = require("./trace-values.cjs");
-const { innerMark, readFrame, unusedName } = require("./trace-variables.cjs");
+const { innerMark, outerMark, readFrame, unusedName } = require("./trace-variables.cjs");
 
 /** @typedef {import("node:inspector").Debugger.CallFrame} Frame */
 /** @typedef {import("./protocol").Step} Step */
@@ -140,8 +140,8 @@ class Recorder {
     /** @type {import("./trace-variables.cjs").Values} */
     const named = new Map();
     for (const [name, held] of call.values) {
-      const written = this.subject.sourceName(name.replaceAll(innerMark, ""));
-      if (written !== undefined) named.set(unusedName(written, named), held);
+      const written = this.subject.sourceName(name.replaceAll(innerMark, "").replace(outerMark, ""));
+      if (written !== undefined) named.set(name.endsWith(outerMark) ? written + outerMark : unusedName(written, named), held);
     }
     const variables = Array.from(named, ([name, held]) => ({ name, value: this.show(held) }));
     emit({ kind: "traced", calls: this.calls, step: { depth: call.depth, event, line: call.lastLine, variables, value } });

@@ -1,4 +1,4 @@
-// Reads the arguments and the locals of a call.
+// Reads the arguments and the locals of a call, and the variables outside it that it names.
 
 const { hiddenProperties, valueOf } = require("./trace-inspector.cjs");
 
@@ -6,6 +6,8 @@ const { hiddenProperties, valueOf } = require("./trace-inspector.cjs");
 
 /** Follows the name of a variable that hides another, once for each that it hides. */
 const innerMark = " (inner)";
+/** As sdk.OuterMark. */
+const outerMark = " (outer)";
 
 /** @param {string} name @param {Values} taken */
 function unusedName(name, taken) {
@@ -51,6 +53,24 @@ function readFrame(subject, frame, line) {
       values.set(isOwn ? unusedName(name, values) : name, value);
     }
   }
+  return new Map([...values, ...readOuter(subject, frame, values)]);
+}
+
+/**
+ * Gives the variables of the function's closures and module that it names, but for functions.
+ * @param {import("./trace-subject.cjs").Subject} subject @param {import("node:inspector").Debugger.CallFrame} frame
+ * @param {Values} own which hide their namesakes @returns {Values}
+ */
+function readOuter(subject, frame, own) {
+  /** @type {Values} */
+  const values = new Map();
+  const outer = frame.scopeChain.slice(frame.scopeChain.findIndex((scope) => scope.type === "local") + 1);
+  for (const { object } of outer.filter(({ type }) => type !== "global" && type !== "with")) {
+    for (const { name, value } of entriesOf(valueOf(object))) {
+      const isNamed = subject.mentions.has(name) && !own.has(name) && !values.has(name + outerMark);
+      if (isNamed && typeof value !== "function") values.set(name + outerMark, value);
+    }
+  }
   return values;
 }
 
@@ -70,4 +90,4 @@ function rereadGenerator(values, generator) {
   for (const [name, value] of reread) if (values.has(name)) values.set(name, value);
 }
 
-module.exports = { innerMark, readFrame, rereadGenerator, unusedName };
+module.exports = { innerMark, outerMark, readFrame, rereadGenerator, unusedName };

@@ -108,11 +108,13 @@ func (r *Runner) buildFailure(importPath, output string) sdk.Result {
 			frames[i].File = path.Join(r.folder(), frame.File)
 		}
 	}
-	message := summarise(strings.Split(output, "\n"))
+	isHeading := func(line string) bool { return strings.HasPrefix(line, "# ") }
+	message := summarise(slices.DeleteFunc(strings.Split(output, "\n"), isHeading))
 	return sdk.Result{
 		Test:    sdk.Test{ID: importPath},
 		Outcome: sdk.Failed,
 		Message: message,
+		Unbuilt: true,
 		Output:  output,
 		Frames:  frames,
 	}

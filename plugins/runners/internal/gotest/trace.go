@@ -18,6 +18,7 @@ type scriptFocus struct {
 	First      int      `json:"first"`
 	Last       int      `json:"last"`
 	Statements []int    `json:"statements"`
+	Names      []string `json:"names"`
 	Lambda     bool     `json:"lambda"`
 	Call       int      `json:"call"`
 	Steps      int      `json:"steps"`
@@ -99,6 +100,7 @@ func (r *Runner) writeScript(focus sdk.Focus, files ...string) (commands string,
 		First:      focus.First,
 		Last:       focus.Last,
 		Statements: focus.Statements,
+		Names:      append([]string{}, focus.Names...), // Starlark has no null
 		Lambda:     focus.Kind == sdk.Lambda,
 		Call:       focus.Call,
 		Steps:      focus.MostSteps,

@@ -111,7 +111,8 @@ func (r *runner) startDebugger(machine sdk.Machine, focus sdk.Focus) (*server, e
 	// Neither JUnit nor the test's own JVM may time the test, as they would count its stops.
 	testJVM := slices.Insert(command.Args, 1, "-Djunit.jupiter.execution.timeout.mode=disabled")
 	request := row("run", "false", "false", "Infinity", "0", strings.TrimPrefix(focus.Test, m.prefix))
-	if err := machine.Write(r.scratch("focus"), []byte(row(settings...)+row(testJVM...)+request)); err != nil {
+	rows := row(settings...) + row(focus.Names...) + row(testJVM...) + request
+	if err := machine.Write(r.scratch("focus"), []byte(rows)); err != nil {
 		return nil, err
 	}
 	command.Args = []string{

@@ -128,3 +128,13 @@ module.exports.hide = function hide(n) {
   }
   return n;
 };
+
+const fee = 1;
+const log = [];
+let spent = 0;
+
+module.exports.spend = function spend(amount) {
+  spent += amount + fee;
+  log.push(amount);
+  return spent;
+};

@@ -47,3 +47,4 @@ test("awkward", () => {
   shop.keep(value);
 });
 test("hides", () => void shop.hide(1));
+test("spends", () => void shop.spend(2));

@@ -146,3 +146,13 @@ def untraced(n):
 
 def both(n):
     return [step(n) for step in (lambda x: x + 1, lambda x: x - 1)]
+
+
+FEE, spent, log = 1, 0, []
+
+
+def spend(amount):
+    global spent
+    spent += amount + FEE
+    log.append(amount)
+    return spent

@@ -130,3 +130,6 @@ class Subjects(unittest.TestCase):
 
     def test_both(self):
         subjects.both(5)
+
+    def test_spend(self):
+        subjects.spend(2)

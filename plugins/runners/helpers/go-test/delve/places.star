@@ -2,11 +2,14 @@
 
 GO_ASSEMBLY = 2
 
+# How many moves in a row may have another statement's line.
+MOST_STRAY = 4
+
 def addresses_of(location):
     return [pc for found in find_location({"GoroutineID": -1}, location, True).Locations for pc in found.PCs]
 
 def instructions_around(pc):
-    return disassemble({"GoroutineID": -1}, pc, 0, GO_ASSEMBLY).Disassemble
+    return list(disassemble({"GoroutineID": -1}, pc, 0, GO_ASSEMBLY).Disassemble)
 
 def function_at(pc):
     return find_location({"GoroutineID": -1}, "*%d" % pc).Locations[0].Function
@@ -74,6 +77,8 @@ def add_places(places, code):
     previous_line, is_due = 0, False
     indirect_calls = {}
     for index, instruction in enumerate(code):
+        if is_stray(code, index):
+            continue
         line, text = instruction.Loc.Line, instruction.Text
         is_due, previous_line = is_due or line != previous_line, line
 
@@ -92,6 +97,18 @@ def add_places(places, code):
         for index, arguments in zip(indices[::-1], FOCUS["yields"].get(line, [])[::-1]):
             places["yields"][code[index].Loc.PC] = arguments
             places["resumes"].add(code[index + 1].Loc.PC)
+
+def is_stray(code, index):
+    """Amid one line's instructions, the compiler gives a move between registers the line that its value came from."""
+    if not code[index].Text.startswith("MOV") or index == 0:
+        return False
+    line = code[index].Loc.Line
+    is_other = lambda i: i.Loc.Line != line or not i.Text.startswith("MOV")
+    before = [i for i in code[max(index - MOST_STRAY, 0):index] if is_other(i)][::-1]
+    after = [i for i in code[index:index + MOST_STRAY + 1] if is_other(i)]
+    if not before or not after or before[0].Text.startswith("J") or after[0].Text.startswith("J"):
+        return False
+    return line < before[0].Loc.Line and before[0].Loc.Line == after[0].Loc.Line
 
 def is_in_statement(line):
     """The first line also has the prologue, and closing braces have only the compiler's own code."""

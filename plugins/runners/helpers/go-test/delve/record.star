@@ -6,9 +6,13 @@
 # Large values can take Delve a tenth of a second at every step.
 MOST_OWN_SECONDS = 60
 
+# As sdk.OuterMark.
+OUTER_MARK = " (outer)"
+
 def start_recording(run, goroutine):
     places = run["places"]
     run["goroutine"], run["own_seconds"] = goroutine, 0.0
+    run["outer"] = outer_pattern(places)
     only_there = "runtime.curg.goid == %d" % goroutine
 
     # The compiler does not describe the results of a function that returns from the body of a range.
@@ -121,7 +125,17 @@ def variables(run, call, frame = 0, has_results = True):
     shown = {}
     for v in declared.values():
         shown[unused_name(v.Name, shown)] = show(run["reader"], v)
+    outer = package_vars(run["outer"], FIRST_LOAD).Variables if run["outer"] else []
+    for v in sorted(outer, key = lambda v: v.Name):
+        shown[v.Name.rpartition(".")[2] + OUTER_MARK] = show(run["reader"], v)
     return shown, results
+
+def outer_pattern(places):
+    """Gives a pattern for the variables of the function's package that it names, or "" if there are none."""
+    folder, slash, rest = list(places["names"])[0].partition("[")[0].rpartition("/")
+    package = folder + slash + rest.partition(".")[0]
+    pattern = "^\\Q%s.\\E(%s)$" % (package, "|".join(FOCUS["names"]))
+    return pattern if package_vars(pattern, FIRST_LOAD).Variables else ""
 
 def unused_name(name, taken):
     """Tells a variable from the outer ones that it hides."""

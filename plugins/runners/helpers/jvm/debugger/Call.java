@@ -1,6 +1,7 @@
 package bugmap;
 
 import com.sun.jdi.AbsentInformationException;
+import com.sun.jdi.Field;
 import com.sun.jdi.IncompatibleThreadStateException;
 import com.sun.jdi.LocalVariable;
 import com.sun.jdi.Location;
@@ -29,10 +30,15 @@ import java.util.stream.Collectors;
 
 /** Records one outermost call, with the calls of the same method within it. */
 final class Call {
+    /** As sdk.OuterMark. */
+    private static final String OUTER_MARK = " (outer)";
+
     private final Focus focus;
     private final ThreadReference thread;
     private final Method method;
     private final Values values;
+    /** The static fields of its class that the method names. */
+    private final List<Field> statics;
     private final EventRequestManager manager;
     private final List<EventRequest> requests = new ArrayList<>();
     /** Code indexes. */
@@ -53,6 +59,9 @@ final class Call {
         this.thread = thread;
         this.method = method;
         values = new Values(focus.valueLength);
+        statics = method.declaringType().fields().stream()
+                .filter(field -> field.isStatic() && focus.names.contains(field.name()))
+                .collect(Collectors.toList());
         manager = thread.virtualMachine().eventRequestManager();
         returns = Bytecode.returns(method.bytecodes());
         method.allLineLocations().stream().filter(start -> focus.holds(start.lineNumber())).forEach(start -> lineStarts.add(start.codeIndex()));
@@ -197,6 +206,7 @@ final class Call {
         List<LocalVariable> locals = localsOf(frame);
         Map<LocalVariable, Value> held = frame.getValues(locals);
         locals.forEach(local -> variables.add(variable(local.name(), held.get(local))));
+        statics.forEach(field -> variables.add(variable(field.name() + OUTER_MARK, method.declaringType().getValue(field))));
         Map<String, Object> step = step(event, depth, frame.location().lineNumber(), value);
         step.put("variables", variables);
         return step;

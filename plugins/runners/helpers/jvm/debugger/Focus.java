@@ -20,6 +20,7 @@ final class Focus {
     final int valueLength;
     final double testSeconds;
     final List<Integer> statements;
+    final List<String> names;
     /** What starts a TestServer, and what to ask of it. */
     final List<String> command;
     final List<String> request;
@@ -37,8 +38,9 @@ final class Focus {
         valueLength = Integer.parseInt(settings.get(8));
         testSeconds = Double.parseDouble(settings.get(9));
         statements = settings.subList(10, settings.size()).stream().map(Integer::valueOf).collect(Collectors.toList());
-        command = rows.get(1);
-        request = rows.get(2);
+        names = rows.get(1);
+        command = rows.get(2);
+        request = rows.get(3);
     }
 
     boolean holds(int line) {

@@ -7,7 +7,7 @@ import sys
 import threading
 from bisect import bisect_right
 from time import perf_counter
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from . import exits
@@ -23,6 +23,9 @@ _HEADROOM = 50
 _BEAT_SECONDS = 0.5
 # In a tuple, where freezegun does not look.
 _CLOCK = (perf_counter,)
+# As sdk.OuterMark.
+_OUTER_MARK = " (outer)"
+_DEFINITIONS = (FunctionType, ModuleType, type)
 
 
 class Stepper:
@@ -88,6 +91,7 @@ class Stepper:
         # pytest's rewritten asserts have locals that are no identifiers, and super() has __class__.
         shown = [name for name in names if name in known and name.isidentifier() and name != "__class__"]
         variables = [{"name": name, "value": self.printer.show(known[name])} for name in shown]
+        variables += [{"name": name + _OUTER_MARK, "value": self.printer.show(held)} for name, held in globals_of(frame)]
         self.recording.add({"depth": depth, "event": event, "line": frame.f_lineno or 0, "variables": variables, "value": value})
         self._untold_seconds += _CLOCK[0]() - began
         if self._untold_seconds > _BEAT_SECONDS:
@@ -96,6 +100,12 @@ class Stepper:
         # Before 3.13 Python writes the locals back as they were last read, which would undo what another thread has
         # since done to a shared one.
         known = frame.f_locals
+
+
+def globals_of(frame: FrameType) -> list[tuple[str, object]]:
+    """Gives the module's variables that the function names, without its functions and imported modules."""
+    named = [(name, frame.f_globals[name]) for name in frame.f_code.co_names if name in frame.f_globals]
+    return [(name, held) for name, held in named if not issubclass(type(held), _DEFINITIONS)]
 
 
 def outer_call(frame: FrameType) -> FrameType | None:

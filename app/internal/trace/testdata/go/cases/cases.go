@@ -199,3 +199,25 @@ func Hide(n int) int {
 	}
 	return n
 }
+
+var (
+	fee, spent = 1, 0
+	log        []int
+)
+
+func Spend(amount int) int {
+	spent += amount + fee
+	log = append(log, amount)
+	return spent
+}
+
+type Item struct {
+	Name  string
+	Price int
+}
+
+func Discount(items []Item, percent int) {
+	for _, item := range items {
+		item.Price -= item.Price * percent / 100
+	}
+}

@@ -46,3 +46,5 @@ func TestAtOnce(t *testing.T)        { AtOnce(0) }
 func TestAfterRecovery(t *testing.T) { AfterRecovery(0) }
 func TestItself(t *testing.T)        { Itself() }
 func TestHide(t *testing.T)          { Hide(1) }
+func TestSpend(t *testing.T)         { Spend(2) }
+func TestDiscount(t *testing.T)      { Discount([]Item{{"a", 100}}, 10) }

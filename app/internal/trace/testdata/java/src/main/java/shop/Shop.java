@@ -149,4 +149,12 @@ class Shop {
             cash += amount;
         }
     }
+
+    static int fee = 1;
+    static int spent;
+
+    static int spend(int amount) {
+        spent += amount + fee;
+        return spent;
+    }
 }

@@ -85,4 +85,9 @@ public class ShopTest {
     public void hangs() {
         Shop.await(1);
     }
+
+    @Test
+    public void spends() {
+        Shop.spend(2);
+    }
 }
