@@ -62,6 +62,8 @@ type Explanation struct {
 	Error string `json:"error,omitempty"`
 	Test  string `json:"test,omitempty"`
 	Code  string `json:"code,omitempty"`
+	// After is for the line of code before that of Code.
+	After string `json:"after,omitempty"`
 	// Says is a sentence or two, with $1 for the first group of Error. With Code, the place of that line goes before it.
 	Says string `json:"says"`
 }

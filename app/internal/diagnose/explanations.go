@@ -29,13 +29,15 @@ func (f *Facts) explain(explanation sdk.Explanation, isOwn func(path string) boo
 	message := regexp.MustCompile(explanation.Error)
 	testCode := regexp.MustCompile(explanation.Test)
 	code := regexp.MustCompile(explanation.Code)
+	after := regexp.MustCompile(explanation.After)
 	for _, t := range slices.Backward(f.TestsAt(f.Failing)) {
 		headline := firstLine(t.Message)
 		found := message.FindStringSubmatchIndex(headline)
 		ran := slices.IndexFunc(t.Ran, func(i int) bool {
 			file := f.FileOf(i)
 			line := f.Suspects[i].Line
-			return isOwn(file.Path) && file.functions[line] >= 0 && code.MatchString(file.code[line])
+			isInFunction := isOwn(file.Path) && file.functions[line] >= 0
+			return isInFunction && code.MatchString(file.code[line]) && after.MatchString(file.codeBefore(line))
 		})
 		if found == nil || ran < 0 || !testCode.MatchString(t.Code) {
 			return ""

@@ -84,6 +84,16 @@ func (f *File) GobDecode(encoded []byte) error {
 
 func (f *File) has(line int) bool { return f != nil && line >= 1 && line < len(f.code) }
 
+// codeBefore gives the nearest line of code above a line, or "".
+func (f *File) codeBefore(line int) string {
+	for _, code := range slices.Backward(f.code[:line]) {
+		if code != "" {
+			return code
+		}
+	}
+	return ""
+}
+
 // SuspectAt gives the index of a line's suspect.
 func (f *File) SuspectAt(line int) (suspect int, isSuspect bool) {
 	if !f.has(line) {

@@ -40,7 +40,7 @@ func (c *collector) doubtImportedTestCode() {
 	for _, t := range c.facts.TestsAt(c.facts.Failing) {
 		for _, name := range slices.Sorted(maps.Keys(t.Lines)) {
 			hasTests := slices.ContainsFunc(c.facts.Tests, func(other Test) bool { return other.File == name })
-			if !c.facts.isTestFile(name) || hasTests {
+			if !c.facts.isTestFile(name) || hasTests || c.hasSourceCalled(source.Stem(name)) {
 				continue
 			}
 			if user := c.suspectFileImporting(source.Stem(name)); user != "" {
@@ -61,4 +61,11 @@ func (c *collector) suspectFileImporting(module string) string {
 		}
 	}
 	return ""
+}
+
+// hasSourceCalled reports whether a file or a folder outside the tests has a module's name.
+func (c *collector) hasSourceCalled(module string) bool {
+	return slices.ContainsFunc(c.project.Files, func(name string) bool {
+		return (source.Stem(name) == module || path.Base(path.Dir(name)) == module) && !c.facts.isTestFile(name)
+	})
 }

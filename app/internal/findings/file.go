@@ -125,9 +125,16 @@ func (s *structure) hasFunction(name string) bool {
 // mayHide reports whether a decision that has no place may still hold: a syntax error can take a line out of its
 // function. The file may be nil.
 func (f *File) mayHide(d project.Decision) bool {
-	if f == nil || f.scored.Outline != report.PartialOutline {
+	if f == nil || f.scored.Outline != report.PartialOutline ||
+		d.Function != "" && f.structure().hasFunction(d.Function) {
 		return false
 	}
 	withoutSpaces := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	return strings.Contains(withoutSpaces(f.Text), withoutSpaces(strings.TrimSuffix(d.Code, "…")))
+	code, isCut := strings.CutSuffix(withoutSpaces(d.Code), "…")
+	for line := range strings.Lines(f.Text) {
+		if now := withoutSpaces(line); now == code || isCut && strings.HasPrefix(now, code) {
+			return true
+		}
+	}
+	return false
 }

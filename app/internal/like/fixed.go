@@ -29,7 +29,8 @@ func (e *Example) isWrapped(file *source.File, line int) bool {
 			continue
 		}
 		lineAbove := slices.DeleteFunc(slices.Clone(added), func(t token) bool { return t.line != added[start-1].line })
-		if len(occurrences(appendTokens(nil, file.Line(line-1), 0), lineAbove)) > 0 {
+		isTelling := slices.ContainsFunc(lineAbove, token.isName) // a lone brace stands above many lines
+		if isTelling && len(occurrences(appendTokens(nil, file.Line(line-1), 0), lineAbove)) > 0 {
 			return true
 		}
 	}

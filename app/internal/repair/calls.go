@@ -25,7 +25,7 @@ func (a *attempt) lastCallWarning() string {
 		}
 		for _, found := range calledName.FindAllStringSubmatch(removed, -1) {
 			if name := found[1]; a.dropsName([]string{name}) && isCalledOnce(a.lines[0].facts, name) {
-				return fmt.Sprintf("it takes out the only call of `%s`", name)
+				return fmt.Sprintf("it takes out the only call of `%s` in the suspect files", name)
 			}
 		}
 	}

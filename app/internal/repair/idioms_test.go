@@ -68,10 +68,15 @@ func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
 			"a[b].append(c) ⇒ a.setdefault(b, []).append(c)",
 			"  a += 1 ⇒   global a\n  a += 1",
 			"  a += 1 ⇒   nonlocal a\n  a += 1",
-			"def f():\n  a = 1\n ⇒ def f():\n  a = 1\n  return a\n",
+			"def f():\n  for b in c:\n    a += b\n ⇒ def f():\n  for b in c:\n    a += b\n  return a\n",
 			"def f():\n  a = []\n  g(a)\n ⇒ def f():\n  a = []\n  g(a)\n  return a\n",
 			"if a == 'b' or 'c': ⇒ if a in ('b', 'c'):",
-			"def __init__(self):\n  f() ⇒ def __init__(self):\n  super().__init__()\n  f()",
+			`def __init__(self):
+  """A."""
+  f() ⇒ def __init__(self):
+  """A."""
+  super().__init__()
+  f()`,
 			"[[0] * a] * b ⇒ [[0] * a for _ in range(b)]",
 		},
 		"A.java": {
@@ -91,7 +96,7 @@ func TestEachBuiltInIdiomMakesItsFix(t *testing.T) {
 			"make([]int, 0, n) ⇒ make([]int, n)", "make([]int, len(a)) ⇒ make([]int, 0, len(a))", "return nil ⇒ continue",
 			"return a, nil ⇒ return a, err", "n := a / b ⇒ n := (a + b - 1) / b",
 			"func (a A) f() {\n\ta.n++ ⇒ func (a *A) f() {\n\ta.n++",
-			"for _, a := range b {\n\ta.n -= 1 ⇒ for index := range b {\n\ta := &b[index]\n\ta.n -= 1",
+			"for _, a := range b {\n\ta.n -= 1 ⇒ for aIndex := range b {\n\ta := &b[aIndex]\n\ta.n -= 1",
 			"for a := range b { ⇒ for _, a := range b {",
 			"\tvar a map[int]bool ⇒ \ta := map[int]bool{}",
 		},

@@ -11,8 +11,8 @@ import (
 
 // Nearly any test can be passed by bending a number. This file warns of two ways to do that.
 
-// numberAssignment has a name in its first group, and in its second the number that a whole line gives it.
-var numberAssignment = regexp.MustCompile(`^\s*(?:\w+ )*(\w+)(?:: \w+)? :?= (-?\d[\d.]*)[,;]?\s*(?:#.*|//.*)?$`)
+// valueAssignment has a name in its first group, and in its second the number or name that a whole line gives it.
+var valueAssignment = regexp.MustCompile(`^\s*(?:\w+ )*(\w+)(?:: \w+)? :?= (-?[\w.]+)[,;]?\s*(?:#.*|//.*)?$`)
 
 // numberWarning is "" for a revert, which brings back code that has worked.
 func (a *attempt) numberWarning() string {
@@ -26,36 +26,48 @@ func (a *attempt) numberWarning() string {
 	if edit.End > line.End {
 		return ""
 	}
-	before := numberAssignment.FindStringSubmatch(f.Line(number))
-	after := numberAssignment.FindStringSubmatch(
+	before := valueAssignment.FindStringSubmatch(f.Line(number))
+	after := valueAssignment.FindStringSubmatch(
 		f.Text[line.Start:edit.Start] + edit.Replacement + f.Text[edit.End:line.End],
 	)
 	if before == nil || after == nil || before[2] == after[2] {
 		return ""
 	}
+	if _, isNumber := numberIn(before[2]); !isNumber {
+		return ""
+	}
 	if f.HeaderOf(number) > 0 {
 		return a.startWarning(after[1], after[2], number)
 	}
-	if other := siblingWithValue(f, number, after[2]); other != "" {
+	if other := memberWithValue(f, number, after[2]); other != "" {
 		return fmt.Sprintf("it gives `%s` the same value as `%s`", after[1], other)
 	}
 	return ""
 }
 
-// siblingWithValue names a constant with some value in the indented series that a line is in, as of an enumeration.
-func siblingWithValue(f *diagnose.File, line int, value string) string {
+// memberWithValue names the member of a line's enumeration that has some value, or that the value names. An enumeration
+// is an indented series of at least three constants whose numbers lie close together.
+func memberWithValue(f *diagnose.File, line int, value string) (member string) {
+	const fewestMembers = 3
+	own, _ := numberIn(valueAssignment.FindStringSubmatch(f.Line(line))[2])
+	numbers := []float64{own}
 	for _, step := range []int{-1, 1} {
 		for other := line + step; other >= 1 && other <= f.LineCount() && f.Indent(other) > 0; other += step {
-			found := numberAssignment.FindStringSubmatch(f.Line(other))
+			found := valueAssignment.FindStringSubmatch(f.Line(other))
 			if found == nil {
 				break
 			}
-			if found[2] == value {
-				return found[1]
+			number, _ := numberIn(found[2])
+			numbers = append(numbers, number)
+			if found[1] == value || found[2] == value {
+				member = found[1]
 			}
 		}
 	}
-	return ""
+	if len(numbers) < fewestMembers || slices.Max(numbers)-slices.Min(numbers) > float64(len(numbers)) {
+		return ""
+	}
+	return member
 }
 
 // startWarning is for the first value of a running minimum or maximum. A test passes if that is its own answer.

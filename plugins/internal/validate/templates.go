@@ -35,7 +35,7 @@ func templates(declared sdk.Templates) error {
 		if explanation.Says == "" || explanation.Error+explanation.Code == "" {
 			return errors.New(`an explanation needs "says", and "error" or "code"`)
 		}
-		expressions = append(expressions, explanation.Error, explanation.Test, explanation.Code)
+		expressions = append(expressions, explanation.Error, explanation.Test, explanation.Code, explanation.After)
 	}
 	for _, expression := range expressions {
 		_, err := regexp.Compile(expression)

@@ -17,7 +17,7 @@ func TestAFailureWhoseCauseRanNoLineIsExplained(t *testing.T) {
 			"geo.py":      "class Point:\n    pass\ndef origin():\n    return Point()\n",
 			"test_geo.py": "from geo import *\ndef test_origin(): assert origin() == Point()\n",
 		},
-		"load.py:4 caught a failed import": {
+		"load.py:5 handled a failed import": {
 			"load.py": "def load(text):\n    try:\n        import nowhere\n    except ImportError:\n        return {}\n" +
 				"    return nowhere.load(text)\n",
 			"test_load.py": "from load import load\ndef test_load(): assert load('a: 1') == {'a': 1}\n",
@@ -56,6 +56,21 @@ func TestAFailureWhoseCauseRanNoLineIsExplained(t *testing.T) {
 			}
 			wantLead(t, scanText(t, "--edits", "none", "--budget", "1m"), inDoubt, want)
 		})
+	}
+}
+
+func TestWhatOnlyLooksLikeAnotherCauseIsNoDoubt(t *testing.T) {
+	enterTested(t, map[string]string{
+		"pytest.ini":   "[pytest]\npythonpath = .\n",
+		"app/utils.py": "def trim(text):\n    return text[1:]\n",
+		"app/load.py": "from app.utils import trim\ndef load(text):\n    try:\n        import json\n" +
+			"        return json.loads(trim(text))\n    except ImportError:\n        return None\n",
+		"tests/__init__.py":  "",
+		"tests/utils.py":     "def sample():\n    return '[1]'\n",
+		"tests/test_load.py": "from app.load import load\nfrom tests.utils import sample\ndef test_it(): assert load(sample()) == [1]\n",
+	})
+	if text := scanText(t, "--edits", "none"); strings.Contains(text, inDoubt) || !strings.Contains(text, "#1 app/") {
+		t.Error(text)
 	}
 }
 
@@ -99,8 +114,8 @@ func TestAChangeOfACopyIsMendedInGo(t *testing.T) {
 	const test = "package shop\n\nimport \"testing\"\n\nfunc TestFill(t *testing.T) {\n\titems := []Item{{1}}\n\tFill(items)\n" +
 		"\tif items[0].Count != 6 {\n\t\tt.Fail()\n\t}\n}\n"
 	for want, code := range map[string]string{
-		"+func (i *Item) add(":  "func (i Item) add(n int) {\n\ti.Count += n\n}\n\nfunc Fill(items []Item) { items[0].add(5) }\n",
-		"item := &items[index]": "func Fill(items []Item) {\n\tfor _, item := range items {\n\t\titem.Count += 5\n\t}\n}\n",
+		"+func (i *Item) add(":      "func (i Item) add(n int) {\n\ti.Count += n\n}\n\nfunc Fill(items []Item) { items[0].add(5) }\n",
+		"item := &items[itemIndex]": "func Fill(items []Item) {\n\tfor _, item := range items {\n\t\titem.Count += 5\n\t}\n}\n",
 	} {
 		enterTested(t, map[string]string{
 			"go.mod":       goModule,

@@ -24,11 +24,15 @@ func TestAPatchThatOnlyAvoidsAFailureHasAWarning(t *testing.T) {
 		},
 		{
 			"def count(n, size):\n    return n // size\ndef pages(n, size):\n    return list(range(count(n, size)))[:n]\n",
-			"def test_it(): assert pages(3, 2) == [0, 1]\n", "range(size)", "it takes out the only call of `count`",
+			"def test_it(): assert pages(3, 2) == [0, 1]\n", "range(size)", "it takes out the only call of `count` in the suspect files",
 		},
 		{
 			"class Role:\n    ADMIN = 1\n    EDITOR = 2\n    VIEWER = 2\ndef edits(role):\n    return role in (Role.ADMIN, Role.EDITOR)\n",
 			"def test_it(): assert not edits(Role.VIEWER)\n", "+    EDITOR = 1", "it gives `EDITOR` the same value as `ADMIN`",
+		},
+		{
+			"class Retry:\n    TIMEOUT = 3\n    TRIES = 2\ndef tries():\n    return Retry.TRIES\n",
+			"def test_it(): assert tries() == 3\n", "+    TRIES = 3", "",
 		},
 		{
 			"def top(xs):\n    best = 0\n    for x in xs:\n        best = max(best, x)\n    return best\n",
