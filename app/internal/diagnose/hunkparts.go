@@ -1,11 +1,13 @@
 package diagnose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"bugmap/app/internal/repair/patch"
+	"bugmap/app/internal/source"
 )
 
 // partsOf splits a short hunk that replaces lines, as only one of them may be the fault. Each line that was edited is a
@@ -25,6 +27,9 @@ func (f *changedFile) partsOf(h patch.Hunk) (parts []patch.Hunk) {
 			)
 		}
 		edited := patch.Hunk{Line: rest.Line + deleted, Deleted: 1, NewLine: rest.NewLine + inserted, Inserted: 1}
+		if h.Deleted != h.Inserted && !f.standsAlone(edited, h) {
+			return nil
+		}
 		parts = append(parts, edited)
 		rest = patch.Hunk{
 			Line: edited.Line + 1, Deleted: rest.Deleted - deleted - 1,
@@ -35,6 +40,17 @@ func (f *changedFile) partsOf(h patch.Hunk) (parts []patch.Hunk) {
 		parts = append(parts, rest)
 	}
 	return parts
+}
+
+// standsAlone reports whether an edited line can be taken back without putting the other new lines of its hunk out of
+// action. It must start as it did, and have gained no name of theirs.
+func (f *changedFile) standsAlone(edited, whole patch.Hunk) bool {
+	before := source.Identifier.FindAllString(f.before.Line(edited.Line), -1)
+	after := source.Identifier.FindAllString(f.Line(edited.NewLine), -1)
+	others := f.Lines(whole.NewLine, edited.NewLine-1) + f.Lines(edited.NewLine+1, whole.NewLine+whole.Inserted-1)
+	otherNames := source.Identifier.FindAllString(others, -1)
+	isGained := func(name string) bool { return !slices.Contains(before, name) && slices.Contains(otherNames, name) }
+	return len(before) > 0 && len(after) > 0 && before[0] == after[0] && !slices.ContainsFunc(after, isGained)
 }
 
 // linesBeforeEdited counts the lines that the longer side of a hunk has before the one that is most like the other
