@@ -44,7 +44,7 @@ func (c *collector) noteDataFiles() {
 func (c *collector) dataFilesByName() map[string][]string {
 	byName := map[string][]string{}
 	for _, name := range c.project.Files {
-		if path.Ext(name) != "" && !c.isSource(name) && !project.IsProse(name) && c.facts.Files[name] == nil {
+		if path.Ext(name) != "" && !c.isSource(name) && !project.IsProse(name) {
 			byName[path.Base(name)] = append(byName[path.Base(name)], name)
 		}
 	}

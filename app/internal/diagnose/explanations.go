@@ -14,8 +14,8 @@ import (
 // addExplanations takes each explanation that fits every failing test.
 func (c *collector) addExplanations() {
 	for _, plugin := range c.Scan.Plugins.Plugins() {
+		isOwn := func(path string) bool { return c.Scan.Plugins.ForFile(path) == plugin }
 		for _, explanation := range plugin.Manifest().Templates.Explanations {
-			isOwn := func(path string) bool { return c.Scan.Plugins.ForFile(path) == plugin }
 			if text := c.facts.explain(explanation, isOwn); text != "" {
 				c.facts.Explanations.Add("%s", text)
 			}
@@ -33,13 +33,16 @@ func (f *Facts) explain(explanation sdk.Explanation, isOwn func(path string) boo
 	for _, t := range slices.Backward(f.TestsAt(f.Failing)) {
 		headline := firstLine(t.Message)
 		found := message.FindStringSubmatchIndex(headline)
+		if found == nil || !testCode.MatchString(t.Code) {
+			return ""
+		}
 		ran := slices.IndexFunc(t.Ran, func(i int) bool {
 			file := f.FileOf(i)
 			line := f.Suspects[i].Line
 			isInFunction := isOwn(file.Path) && file.functions[line] >= 0
 			return isInFunction && code.MatchString(file.code[line]) && after.MatchString(file.codeBefore(line))
 		})
-		if found == nil || ran < 0 || !testCode.MatchString(t.Code) {
+		if ran < 0 {
 			return ""
 		}
 		text = string(message.ExpandString(nil, explanation.Says, headline, found))

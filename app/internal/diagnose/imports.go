@@ -37,10 +37,18 @@ func (c *collector) importFrame(ctx context.Context, t *Test) (_ sdk.Frame, isFo
 
 // doubtImportedTestCode is for source that is only named like a test, and so is no suspect though the suspects use it.
 func (c *collector) doubtImportedTestCode() {
+	// A file that holds a test is test code, and any other is looked at once.
+	isSettled := map[string]bool{}
+	for _, t := range c.facts.Tests {
+		isSettled[t.File] = true
+	}
 	for _, t := range c.facts.TestsAt(c.facts.Failing) {
 		for _, name := range slices.Sorted(maps.Keys(t.Lines)) {
-			hasTests := slices.ContainsFunc(c.facts.Tests, func(other Test) bool { return other.File == name })
-			if !c.facts.isTestFile(name) || hasTests || c.hasSourceCalled(source.Stem(name)) {
+			if isSettled[name] {
+				continue
+			}
+			isSettled[name] = true
+			if !c.facts.isTestFile(name) || c.hasSourceCalled(source.Stem(name)) {
 				continue
 			}
 			if user := c.suspectFileImporting(source.Stem(name)); user != "" {

@@ -129,7 +129,6 @@ func (f *File) mayHide(d project.Decision) bool {
 		d.Function != "" && f.structure().hasFunction(d.Function) {
 		return false
 	}
-	withoutSpaces := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	code, isCut := strings.CutSuffix(withoutSpaces(d.Code), "…")
 	for line := range strings.Lines(f.Text) {
 		if now := withoutSpaces(line); now == code || isCut && strings.HasPrefix(now, code) {

@@ -33,23 +33,23 @@ func (a *attempt) numberWarning() string {
 	if before == nil || after == nil || before[2] == after[2] {
 		return ""
 	}
-	if _, isNumber := numberIn(before[2]); !isNumber {
+	former, isNumber := numberIn(before[2])
+	if !isNumber {
 		return ""
 	}
 	if f.HeaderOf(number) > 0 {
 		return a.startWarning(after[1], after[2], number)
 	}
-	if other := memberWithValue(f, number, after[2]); other != "" {
+	if other := memberWithValue(f, number, former, after[2]); other != "" {
 		return fmt.Sprintf("it gives `%s` the same value as `%s`", after[1], other)
 	}
 	return ""
 }
 
 // memberWithValue names the member of a line's enumeration that has some value, or that the value names. An enumeration
-// is an indented series of at least three constants whose numbers lie close together.
-func memberWithValue(f *diagnose.File, line int, value string) (member string) {
+// is an indented series of at least three constants whose numbers, with the line's own, lie close together.
+func memberWithValue(f *diagnose.File, line int, own float64, value string) (member string) {
 	const fewestMembers = 3
-	own, _ := numberIn(valueAssignment.FindStringSubmatch(f.Line(line))[2])
 	numbers := []float64{own}
 	for _, step := range []int{-1, 1} {
 		for other := line + step; other >= 1 && other <= f.LineCount() && f.Indent(other) > 0; other += step {

@@ -52,8 +52,8 @@ func (v *vocabulary) spellingEdits(f *fileCode, first, last int) (edits []propos
 	for line := first; line <= last; line++ {
 		start := f.LineSpan(line).Start
 		for word, end := range source.EachWord(f.Line(line)) {
-			isInCode := countWord(f.code[line], word) > 0
-			if !isInCode || v.counts[word] > 1 && !v.complainedOf[word] {
+			isSuspicious := v.counts[word] <= 1 || v.complainedOf[word]
+			if !isSuspicious || countWord(f.code[line], word) == 0 {
 				continue
 			}
 			span := source.Span{Start: start + end - len(word), End: start + end}
@@ -82,13 +82,15 @@ func (v *vocabulary) speltLike(word string) (alike []string) {
 	}
 	letters := func(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }
 	plain := func(text string) string { return strings.ToLower(strings.ReplaceAll(text, "_", "")) }
+	ownLetters := letters(word)
+	ownPlain := plain(word)
 	for _, other := range v.sorted {
 		if other == word || max(len(other)-len(word), len(word)-len(other)) > 2 {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(word, other)
-		isSwapped := distance == 2 && slices.Equal(letters(word), letters(other))
-		if distance == 1 || isSwapped || plain(word) == plain(other) {
+		isSwapped := distance == 2 && slices.Equal(ownLetters, letters(other))
+		if distance == 1 || isSwapped || ownPlain == plain(other) {
 			alike = append(alike, other)
 		}
 	}

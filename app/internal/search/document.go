@@ -178,18 +178,3 @@ func (u *unit) addStrings(line int, code string) {
 		u.messages[line] = parts
 	}
 }
-
-// codeLineFrom gives the line that is meant by citing a comment or a blank line: the code that follows it closely.
-func (d *document) codeLineFrom(cited int) int {
-	const mostLines = 5
-	if d.outline == nil || cited < 1 {
-		return cited
-	}
-	code := d.CodeLines(d.outline)
-	for line := cited; line <= cited+mostLines && line < len(code); line++ {
-		if source.Identifier.MatchString(code[line]) {
-			return line
-		}
-	}
-	return cited
-}

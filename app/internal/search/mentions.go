@@ -157,11 +157,15 @@ var frameWithoutFolder = regexp.MustCompile(`\w\(\w+\.\w+:\d+\)`)
 func (s *search) matchPlaces() {
 	r := s.result
 	files := s.fileNames(s.files)
+	code := map[*document][]string{} // a log may cite one file thousands of times
 	for _, text := range slices.DeleteFunc(s.issue.lines(), frameWithoutFolder.MatchString) {
 		for _, found := range citation.FindAllStringSubmatch(lineOfFile.ReplaceAllString(text, "$2:$1"), -1) {
 			number, _ := strconv.Atoi(found[2]) // it is a few digits
 			for _, d := range files.meantBy(found[1]) {
-				line := d.codeLineFrom(number)
+				if code[d] == nil && d.outline != nil {
+					code[d] = d.CodeLines(d.outline)
+				}
+				line := codeLineFrom(code[d], number)
 				u := r.unitAt(d.Path, line)
 				isFrame := strings.Contains(text, found[1]+":"+found[2]+" in ")
 				if u == nil || isFrame {
@@ -178,4 +182,18 @@ func (s *search) matchPlaces() {
 			}
 		}
 	}
+}
+
+// codeLineFrom gives the line that is meant by citing a comment or a blank line: the code that follows it closely.
+func codeLineFrom(code []string, cited int) int {
+	const mostLines = 5
+	if cited < 1 {
+		return cited
+	}
+	for line := cited; line <= cited+mostLines && line < len(code); line++ {
+		if source.Identifier.MatchString(code[line]) {
+			return line
+		}
+	}
+	return cited
 }

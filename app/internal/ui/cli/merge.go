@@ -34,7 +34,7 @@ func newMerge(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := flags.outputs.checkSpares(a, files); err != nil {
+		if err := flags.outputs.checkOverwrites(a, files); err != nil {
 			return err
 		}
 		return flags.writeReports(command, console, a, result)

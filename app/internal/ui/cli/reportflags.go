@@ -54,8 +54,8 @@ func (o *reportFlags) check() error {
 	return nil
 }
 
-// checkSpares fails if a report would replace one of the command's inputs, or the project's decisions.
-func (o *reportFlags) checkSpares(a *core.Audit, inputs []string) error {
+// checkOverwrites fails if a report would replace one of the command's inputs, or the project's decisions.
+func (o *reportFlags) checkOverwrites(a *core.Audit, inputs []string) error {
 	for _, file := range o.files {
 		if a.KeepsDecisionsIn(file) {
 			return fmt.Errorf("%s holds the project's triage or baseline: name another output", file)

@@ -119,7 +119,7 @@ func (s *scanCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.audit.outputs.checkSpares(a, append([]string{s.issue, s.trace}, paths...)); err != nil {
+	if err := s.audit.outputs.checkOverwrites(a, append([]string{s.issue, s.trace}, paths...)); err != nil {
 		return err
 	}
 	options := core.ScanOptions{
