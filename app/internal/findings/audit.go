@@ -42,8 +42,8 @@ type Audit struct {
 	realPaths map[string]string
 	// scope is the real paths that the user named.
 	scope []string
-	// files are by the path that is shown, and byName by that in the project.
-	files, byName map[string]*File
+	// files are by the path that is shown.
+	files map[string]*File
 	// These are set by Conclude.
 	unapplied []unapplied
 	placement *Placement
@@ -51,7 +51,7 @@ type Audit struct {
 
 // Begin reads the triage and the baseline, so that an error in them is reported before the scan starts.
 func Begin(options Options) (a *Audit, err error) {
-	a = &Audit{Options: options, realPaths: map[string]string{}, files: map[string]*File{}, byName: map[string]*File{}}
+	a = &Audit{Options: options, realPaths: map[string]string{}, files: map[string]*File{}}
 	a.decisions, a.baseline, err = a.Workspace.Decided(a.Notice)
 	if a.OfFailure {
 		a.baseline = nil
@@ -84,7 +84,6 @@ func (a *Audit) RealPath(path string) string { return a.realPaths[path] }
 func (a *Audit) Add(file *source.File, scored report.Scored) {
 	name := project.NameIn(a.Workspace.Root, a.realPaths[file.Path])
 	a.files[file.Path] = a.triage().NewFile(context.Background(), name, file, scored)
-	a.byName[name] = a.files[file.Path]
 }
 
 func (a *Audit) triage() Triage { return Triage{a.Workspace, a.Plugins, a.Notice} }
@@ -94,14 +93,12 @@ func (a *Audit) lapsed(placement *Placement) []project.Decision {
 	lapsed := []project.Decision{}
 	isOutOfScope := a.outOfScope()
 	for _, d := range placement.Decisions {
-		if d.File == nil && !a.OfFailure && a.changes == nil && !isOutOfScope(d.Path) && !a.mayHide(d.Decision) {
+		if d.File == nil && !a.OfFailure && a.changes == nil && !isOutOfScope(d.Path) && !d.MayBeHidden {
 			lapsed = append(lapsed, d.Decision)
 		}
 	}
 	return lapsed
 }
-
-func (a *Audit) mayHide(d project.Decision) bool { return a.byName[d.Path].mayHide(d) }
 
 // AddAt takes a file that was not listed, with its real path and the one to show.
 func (a *Audit) AddAt(place, shown string, file *source.File, scored report.Scored) {

@@ -69,7 +69,7 @@ func (a *Audit) placeBaseline(ctx context.Context, files []*File) placedBaseline
 	b.placement.spread()
 	for _, entry := range b.placement.Decisions {
 		d, wasListed := listed[KeyOf(entry.Decision)]
-		if wasListed && entry.File == nil && !isOutOfScope(d.Path) && !a.mayHide(d) {
+		if wasListed && entry.File == nil && !isOutOfScope(d.Path) && !entry.MayBeHidden {
 			b.fixed = append(b.fixed, d)
 		}
 	}

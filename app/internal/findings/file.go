@@ -123,10 +123,10 @@ func (s *structure) hasFunction(name string) bool {
 }
 
 // mayHide reports whether a decision that has no place may still hold: a syntax error can take a line out of its
-// function. The file may be nil.
+// function.
 func (f *File) mayHide(d project.Decision) bool {
-	if f == nil || f.scored.Outline != report.PartialOutline ||
-		d.Function != "" && f.structure().hasFunction(d.Function) {
+	s := f.structure()
+	if s.outline == nil || len(s.outline.Errors) == 0 || d.Function != "" && s.hasFunction(d.Function) {
 		return false
 	}
 	code, isCut := strings.CutSuffix(withoutSpaces(d.Code), "…")

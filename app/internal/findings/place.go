@@ -15,7 +15,9 @@ type Placed struct {
 	project.Decision
 	// File is nil if the line is in none of the files that were given.
 	File *File
-	at   position
+	// MayBeHidden means that it has no File, but that its line may be in a part of its file that did not parse.
+	MayBeHidden bool
+	at          position
 }
 
 // Line is the decision's line in File.
@@ -45,6 +47,7 @@ func (t Triage) Place(ctx context.Context, decisions []project.Decision, files .
 		p.byStoredPath[d.Path] = append(p.byStoredPath[d.Path], i)
 		if own := byName[d.Path]; own != nil {
 			p.put(i, own, own.find(d))
+			p.Decisions[i].MayBeHidden = p.Decisions[i].File == nil && own.mayHide(d)
 		}
 	}
 	// previousFile is nil for one that is gone. One that cannot be read may still have its decisions' lines.
@@ -72,8 +75,7 @@ func (p *Placement) put(index int, f *File, candidates []position) {
 	for _, at := range candidates {
 		isTaken := slices.ContainsFunc(p.onFile[f], func(other int) bool { return p.Decisions[other].at == at })
 		if !isTaken {
-			p.Decisions[index].File = f
-			p.Decisions[index].at = at
+			p.Decisions[index] = Placed{Decision: p.Decisions[index].Decision, File: f, at: at}
 			p.onFile[f] = append(p.onFile[f], index)
 			p.followed[[2]string{p.Decisions[index].Path, f.Name}] = true
 			return

@@ -162,7 +162,11 @@ func (t Triage) List(ctx context.Context) ([]Listed, error) {
 	}
 	var listed []Listed
 	for _, placed := range t.Place(ctx, decisions, files...).Decisions {
-		listed = append(listed, Listed{placed, unread[placed.Path]})
+		entry := Listed{placed, unread[placed.Path]}
+		if placed.MayBeHidden {
+			entry.Unread = "a part of it did not parse"
+		}
+		listed = append(listed, entry)
 	}
 	return listed, ctx.Err()
 }

@@ -55,7 +55,7 @@ func (a *Audit) UncheckedBugs(skipped []source.Skip) (reasons []string) {
 		}
 	}
 	for _, d := range a.placement.Decisions {
-		if d.File == nil && d.Verdict == project.Bug && a.mayHide(d.Decision) {
+		if d.MayBeHidden && d.Verdict == project.Bug {
 			reasons = append(reasons, "a confirmed bug may still be in "+d.Path+
 				", a part of which did not parse: mend its syntax, or delete the decision")
 		}

@@ -93,6 +93,7 @@ func TestASyntaxErrorElsewhereDoesNotMakeAConfirmedBugFixed(t *testing.T) {
 	if o.exit != exitIncomplete || strings.Contains(o.stdout, "b.py in top") {
 		t.Errorf("%+v", o)
 	}
+	run(t, "triage", "list", "--lapsed").want(t, exitDone, "no decisions to list")
 	save(t, map[string]string{"b.py": strings.Replace(broken, "v[-1]", "max(v)", 1)})
 	if o := scanTiny(t, "--fail-on", "confirmed"); o.exit != exitDone {
 		t.Errorf("%+v", o)

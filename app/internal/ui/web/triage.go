@@ -251,7 +251,7 @@ func (f Finding) equalAsShown(other Finding) bool {
 }
 
 // splitDecisions gives the decisions about the open folder that hold, and those that have lapsed. One in a file that
-// has no scores, and is still there, is assumed to hold.
+// has no scores, and is still there, is assumed to hold. So is one that a syntax error may hide.
 func (p *openProject) splitDecisions(
 	placement *core.Placement,
 	paths map[*core.TriagedFile]string,
@@ -274,7 +274,7 @@ func (p *openProject) splitDecisions(
 		case d.File != nil:
 			decisions = append(decisions, Decision{paths[d.File], d.Fingerprint, d.Verdict, d.Comment})
 		case !isInside:
-		case hasScores[d.Path] || isEmpty || isMissing:
+		case hasScores[d.Path] && !d.MayBeHidden || isEmpty || isMissing:
 			lapsed = append(lapsed, d.Decision)
 		default:
 			decisions = append(decisions, Decision{path, d.Fingerprint, d.Verdict, d.Comment})

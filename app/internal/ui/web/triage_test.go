@@ -71,6 +71,20 @@ func TestATeammatesCommentIsShownAndSurvivesTheNextKey(t *testing.T) {
 	}
 }
 
+func TestADecisionBelowASyntaxErrorHasNotLapsed(t *testing.T) {
+	p := openFiles(t, map[string]string{
+		"b.py": "def mean(v:\n    s = sum(v)\n    return s / len(v)\n\n\ndef top(v):\n    return v[-1]\n",
+		".bugmap/triage.json": `{"version": 1, "decisions": [
+			{"fingerprint": "1", "path": "b.py", "function": "top", "code": "return v[-1]", "verdict": "bug"},
+			{"fingerprint": "2", "path": "b.py", "function": "top", "code": "return None", "verdict": "bug"}]}`,
+	})
+	p.untilPhase("done")
+	p.until("only the deleted line's decision lapsed", func() bool {
+		lapsed := p.last.Project.Lapsed
+		return len(lapsed) == 1 && lapsed[0].Fingerprint == "2"
+	})
+}
+
 func TestALapsedDecisionIsMovedToAnyLineOrDeleted(t *testing.T) {
 	p := openFiles(t, map[string]string{"a.py": function("f"), ".bugmap/triage.json": `{"version": 1, "decisions": [
 		{"fingerprint": "1", "path": "a.py", "verdict": "bug", "comment": "Keep."},
