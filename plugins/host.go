@@ -26,7 +26,7 @@ import (
 )
 
 //go:embed languages/*/plugin.json languages/*/plugin.wasm.zst runners/*.json runners/runners.wasm.zst
-var builtins embed.FS
+var builtinFiles embed.FS
 
 // HandOver must be the first call in main, and in the TestMain of every package whose tests use a [Host]. Plugins
 // run in a second copy of the program; in that copy, HandOver runs them and never returns.
@@ -82,7 +82,9 @@ func Open(options Options) (*Host, error) {
 			notify(problem.Error())
 		}
 	}
-	err := host.addBuiltins()
+	builtins, err := readBuiltins()
+	host.addBuiltins(builtins)
+	host.shareTemplates(builtins, notify)
 	for _, plugin := range host.Plugins() {
 		for _, pattern := range plugin.entry.Manifest.ScriptFiles {
 			host.ofScripts = append(host.ofScripts, host.forScripts(plugin, pattern))
@@ -91,30 +93,56 @@ func Open(options Options) (*Host, error) {
 	return host, err
 }
 
-func (h *Host) addBuiltins() error {
-	manifests, err := fs.Glob(builtins, "*/*/"+sdk.ManifestFile)
+func readBuiltins() (entries []store.Entry, err error) {
+	manifests, err := fs.Glob(builtinFiles, "*/*/"+sdk.ManifestFile)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	runners, err := fs.Glob(builtins, "runners/*.json")
+	runners, err := fs.Glob(builtinFiles, "runners/*.json")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, manifest := range append(manifests, runners...) {
-		folder, err := fs.Sub(builtins, path.Dir(manifest))
+		folder, err := fs.Sub(builtinFiles, path.Dir(manifest))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		entry, err := store.Read(folder, path.Base(manifest))
 		if err != nil {
-			return fmt.Errorf("built-in %s: %w", manifest, err)
+			return nil, fmt.Errorf("built-in %s: %w", manifest, err)
 		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+func (h *Host) addBuiltins(builtins []store.Entry) {
+	for _, entry := range builtins {
 		h.conventions = append(h.conventions, entry.Manifest.Conventions)
 		if h.Named(entry.Manifest.Name) == nil {
 			h.plugins = append(h.plugins, h.newPlugin(entry, true))
 		}
 	}
-	return nil
+}
+
+// shareTemplates gives each plugin the templates that it takes from a built-in one, even if that has been replaced.
+func (h *Host) shareTemplates(builtins []store.Entry, notify func(string)) {
+	ownTemplates := map[string]sdk.Templates{}
+	for _, entry := range builtins {
+		if entry.Manifest.TemplatesFrom == "" {
+			ownTemplates[entry.Manifest.Name] = entry.Manifest.Templates
+		}
+	}
+	for _, plugin := range h.plugins {
+		manifest := &plugin.entry.Manifest
+		templates, isFound := ownTemplates[manifest.TemplatesFrom]
+		if isFound {
+			manifest.Templates = templates
+		} else if manifest.TemplatesFrom != "" {
+			notify(fmt.Sprintf("the plugin %s gets no templates from %s: name a built-in plugin that has its own",
+				manifest.Name, manifest.TemplatesFrom))
+		}
+	}
 }
 
 // Close stops the calls in progress, and returns when the host's processes have ended.

@@ -51,6 +51,20 @@ func TestAnInstalledPluginReplacesABuiltinOfItsName(t *testing.T) {
 	wantWorking(t, host)
 }
 
+func TestAPluginMayTakeTheTemplatesOfABuiltin(t *testing.T) {
+	for from, want := range map[string]string{"python": "and", "cobol": ""} {
+		dir := t.TempDir()
+		manifest := rogueManifest()
+		manifest.TemplatesFrom = from
+		must(plugins.Install(dir, pluginFolder(t, manifest, silentModule), ""))
+		isTold := false
+		host := open(t, plugins.Options{InstallDir: dir, Notify: func(string) { isTold = true }})
+		if got := host.Named("rogue").Manifest().Templates.And; got != want || isTold != (want == "") {
+			t.Errorf("from %s it has %q, and the user was told: %v", from, got, isTold)
+		}
+	}
+}
+
 func TestAManifestMayHaveAByteOrderMark(t *testing.T) {
 	manifest := filepath.Join(pluginFolder(t, rogueManifest(), silentModule), sdk.ManifestFile)
 	check(os.WriteFile(manifest, append([]byte("\ufeff"), must(os.ReadFile(manifest))...), 0o600))

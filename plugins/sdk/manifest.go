@@ -35,6 +35,8 @@ type Manifest struct {
 	Example string `json:"example,omitempty"`
 	// Templates give edits that add a check.
 	Templates Templates `json:"templates,omitzero"`
+	// TemplatesFrom names a built-in plugin whose templates it takes, in place of its own.
+	TemplatesFrom string `json:"templates_from,omitempty"`
 
 	Conventions
 }

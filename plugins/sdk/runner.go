@@ -109,6 +109,8 @@ type OwnCommand struct {
 	Approximate bool `json:"approximate,omitempty"`
 	// SamePrograms means that the runner starts the same test programs as it does, so a plain failure needs no check.
 	SamePrograms bool `json:"same_programs,omitempty"`
+	// SharesBuild means that it rewrites the runner's own build, so it must not run on edited code.
+	SharesBuild bool `json:"shares_build,omitempty"`
 }
 
 // Missing is a tool that the user lacks.

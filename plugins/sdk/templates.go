@@ -27,6 +27,8 @@ type Templates struct {
 	// that group, with the $errors and one more $error.
 	Handler      string `json:"handler,omitempty"`
 	WiderHandler string `json:"wider_handler,omitempty"`
+	// FaultError is one, with a group, for an error that a fault in the code raises, and bad input seldom does.
+	FaultError string `json:"fault_error,omitempty"`
 	// Defaults are expressions for $name or, if it has no value, another value.
 	Defaults []string `json:"defaults,omitempty"`
 	// Uninterpolated is a regular expression whose first group is a string that holds a name to fill in, and does not
@@ -64,7 +66,11 @@ type Explanation struct {
 	Code  string `json:"code,omitempty"`
 	// After is for the line of code before that of Code.
 	After string `json:"after,omitempty"`
-	// Says is a sentence or two, with $1 for the first group of Error. With Code, the place of that line goes before it.
+	// Definition is for a line outside functions, in the file of Code. Their first groups are the same name, to which no
+	// function there assigns.
+	Definition string `json:"definition,omitempty"`
+	// Says is a sentence or two, with $1 for the first group of Error. The place of Definition or else of Code goes
+	// before it.
 	Says string `json:"says"`
 }
 

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"bugmap/app/internal/project"
+	"bugmap/app/internal/scan"
 	"bugmap/app/internal/source"
+	"bugmap/plugins/sdk"
 )
 
 const (
@@ -73,6 +75,9 @@ func (f *File) find(d project.Decision) []position {
 	if !isWhole && len(found) == 0 && d.Path == f.Name {
 		found = slices.Clone(f.wrappedIndex()[d.Fingerprint])
 	}
+	if isWhole && len(found) == 0 && d.Path == f.Name {
+		found = f.findUnderFullerName(d)
+	}
 	if d.Twin.Count > 0 {
 		return f.byNeighbours(found, d)
 	}
@@ -82,6 +87,26 @@ func (f *File) find(d project.Decision) []position {
 		return append([]position{ranked}, found...)
 	}
 	return f.byOrdinal(found, d.Fingerprint)
+}
+
+// findUnderFullerName is for an entry that was stored when its function's name could not be read whole: a lambda had
+// none, and a method had only its own or its type's.
+func (f *File) findUnderFullerName(d project.Decision) []position {
+	s := f.structure()
+	if s.outline == nil || d.Function != "" && s.hasFunction(d.Function) {
+		return nil
+	}
+	for _, function := range s.outline.Functions {
+		wasUnnamed := d.Function == "" && function.Kind == sdk.Lambda && function.Name != ""
+		wasPartlyNamed := function.Owner != "" && (d.Function == function.Name || d.Function == function.Owner)
+		if !wasUnnamed && !wasPartlyNamed {
+			continue
+		}
+		if found := f.findReformatted(scan.QualifiedName(function), d.Code); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
 }
 
 // byOrdinal starts from the function that a fingerprint's ordinal counts to, where several have one name.

@@ -216,7 +216,7 @@ func (a *Audit) compareWithBase(ctx context.Context, repository *vcs.Repository,
 	if len(inSubmodules) > 0 {
 		a.Notice(
 			fmt.Sprintf(
-				"submodules were not checked for changes: %s, %d files in all",
+				"submodules were not checked for changes: %s, %d files in all; scan each by itself",
 				strings.Join(inSubmodules[:min(len(inSubmodules), 3)], ", "),
 				len(inSubmodules),
 			),

@@ -133,6 +133,22 @@ func TestAFingerprintAloneFindsItsLineAfterAFormatter(t *testing.T) {
 	}
 }
 
+func TestADecisionHoldsWhenItsFunctionGetsAFullerName(t *testing.T) {
+	triage := newTriage(t)
+	page := scanned(t, triage, "a.ts", "const load = withAuth(() => {\n  const n = 1;\n  return n + 1;\n});\n")
+	header := scanned(t, triage, "a.h", "class API A {\n public:\n  int f() {\n    return 1;\n  }\n};\n")
+	for _, stored := range []project.Decision{
+		{Path: "a.ts", Code: "return n + 1;"},
+		{Path: "a.h", Function: "A", Code: "return 1;"},
+		{Path: "a.h", Function: "f", Code: "return 1;"},
+	} {
+		d := triage.Place(t.Context(), []project.Decision{stored}, page, header).Decisions[0]
+		if d.File == nil || d.at != (position{3, "load"}) && d.at != (position{4, "A.f"}) {
+			t.Errorf("%+v is at %+v", stored, d.at)
+		}
+	}
+}
+
 func TestADecisionFollowsItsFunctionButNotToACopy(t *testing.T) {
 	const function, other = "def f(a):\n    a += 1\n    return a\n", "def g():\n    pass\n"
 	triage := newTriage(t)

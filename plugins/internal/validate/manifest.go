@@ -31,6 +31,8 @@ func Manifest(m *sdk.Manifest) error {
 		return errors.New("its sha256 must be 64 lower-case hexadecimal digits")
 	case m.Language != "" && !IsWord(m.Language):
 		return notWord("language", m.Language)
+	case m.TemplatesFrom != "" && !IsWord(m.TemplatesFrom):
+		return notWord("templates_from", m.TemplatesFrom)
 	}
 	return errors.Join(
 		namePatterns(m.Files),

@@ -14,6 +14,7 @@ func templates(declared sdk.Templates) error {
 	expressions := []string{
 		declared.ExpectsError, declared.Handler, declared.Uninterpolated, declared.Undefined, declared.ImportLine,
 		declared.Missing, declared.EmptyValue, declared.NotInstalled, declared.MissingArgument, declared.FailedImport,
+		declared.FaultError,
 	}
 	for _, expression := range expressions {
 		compiled, err := regexp.Compile(expression)
@@ -35,7 +36,8 @@ func templates(declared sdk.Templates) error {
 		if explanation.Says == "" || explanation.Error+explanation.Code == "" {
 			return errors.New(`an explanation needs "says", and "error" or "code"`)
 		}
-		expressions = append(expressions, explanation.Error, explanation.Test, explanation.Code, explanation.After)
+		expressions = append(expressions, explanation.Error, explanation.Test, explanation.Code, explanation.After,
+			explanation.Definition)
 	}
 	for _, expression := range expressions {
 		_, err := regexp.Compile(expression)

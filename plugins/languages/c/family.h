@@ -12,6 +12,20 @@ const TSLanguage *GRAMMAR(void);
   " pointer_declarator.declarator array_declarator.declarator parenthesized_declarator>* attributed_declarator>* " \
   "init_declarator.declarator " CPP("reference_declarator>* ")
 
+static const Rewrite rewrites[] = {
+    {"[(,] *(struct |union )\\w+[,)]", 1, ""}, // a type as a macro's argument
+    {"= *(\\{\\}) *[,)]", 1, "0"},             // a default argument
+    {"\\<new [[:alnum:]_:]+ *(\\*+)\\[", 1, ""},
+    {"^\\s*(\\w*(for_?each|ForEach|FOR_?EACH)\\w*) ?\\(", 1, "while"},
+    {"^(export )?((module|import)\\>[^(=]*;)", 0, ""},
+    {"^\\s*(export )", 1, ""},
+    // Qt's keywords.
+    {"^\\s*(signals|Q_SIGNALS):", 1, "public"},
+    {"(public|protected|private) (slots):", 2, ""},
+    {"\\<(emit )\\w", 1, ""},
+    {0},
+};
+
 const Table table = {
     .grammar = GRAMMAR,
     .roles = {
@@ -23,6 +37,7 @@ const Table table = {
         [NAME] = "function_definition.declarator function_declarator.declarator struct_specifier.name "
                  "union_specifier.name" DECLARATORS
                  CPP("class_specifier.name qualified_identifier.name template_type.name template_function.name"),
+        [MISREAD] = "" CPP("function_definition>identifier"),
         [OWNER] = "" CPP("qualified_identifier.scope"),
 
         [SEQUENCE] = "translation_unit compound_statement declaration_list field_declaration_list else_clause "
@@ -81,6 +96,8 @@ const Table table = {
                       "if_statement " CPP("throw_statement"),
     },
     .mark_tests = mark_tests,
+    .rewrites = rewrites,
+    .has_preprocessor = true,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",

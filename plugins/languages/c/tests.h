@@ -63,9 +63,22 @@ static bool is_only_for_tests(const Tree *tree, const Node *node) {
   return spelt(tree, has_type(condition, "preproc_defined") ? last_named(condition) : condition, TEST_SWITCHES);
 }
 
+// Matches a main function of which at least half the statements, and two, are assertions.
+static bool is_asserting_main(const Tree *tree, const Node *node) {
+  if (!is(node, FUNCTION) || !first_part(node) || !spelt(tree, child_with(child_with(node, NAME), NAME), "main"))
+    return false;
+  uint32_t statements = 0, assertions = 0;
+  FOR_CHILDREN(statement, first_part(node)) {
+    statements += statement->part;
+    assertions += text_starts(text_at(tree, statement->span), "assert(");
+  }
+  return assertions >= 2 && 2 * assertions >= statements;
+}
+
 static void mark_tests(const Tree *tree, Spans *tests) {
   mark_macro_bodies(tree, tests);
   for (const Node *node = tree->nodes; node < tree->end; node++) {
+    if (is_asserting_main(tree, node)) PUSH(*tests, node->span);
     if (!is_only_for_tests(tree, node)) continue;
     const Node *otherwise = child_of_type(node, "preproc_else,preproc_elif,preproc_elifdef");
     PUSH(*tests, (Span){node->span.start, otherwise ? otherwise->previous->span.end : node->span.end});

@@ -1,4 +1,4 @@
-// Spans, text and growing arrays. A module answers one request and exits, so nothing is ever freed.
+// Spans, text and growing arrays. A module answers one request and exits, so little is ever freed.
 #ifndef BUGMAP_BASE_H
 #define BUGMAP_BASE_H
 

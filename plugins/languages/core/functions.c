@@ -1,4 +1,6 @@
 // Finds functions and their names.
+#include <ctype.h>
+
 #include "outline.h"
 
 static uint32_t start_with_wrappers(const Node *node) {
@@ -28,12 +30,42 @@ static Text name_below(const Tree *tree, const Node *node, const Node **owner) {
   return name == node ? text_of("") : text_at(tree, name->span);
 }
 
-// The name of the variable or key that a lambda is assigned to.
+// A method such as map gives no function back, but one of a namespace may, such as React.memo.
+static bool may_wrap(const Tree *tree, const Node *call) {
+  const Node *callee = child_with(call, CALLEE);
+  if (!is(callee, MEMBER)) return true;
+  const Node *receiver = child_with(callee, RECEIVER);
+  return is(receiver, VARIABLE) && isupper((unsigned char)tree->text.bytes[receiver->span.start]);
+}
+
+// The outermost expression that stands for a lambda, such as memo(() => {...}). Only a first argument is wrapped.
+static const Node *with_wrapping_calls(const Tree *tree, const Node *lambda) {
+  const Node *value = lambda;
+  while (is(value->parent, PASSES_ON) && !is(value, CALLEE)) {
+    if (is(value->parent, ARGUMENTS) && value->previous != value->parent->first) return lambda;
+    if (is(value->parent, CALL) && !may_wrap(tree, value->parent)) return lambda;
+    value = value->parent;
+  }
+  return value;
+}
+
+static uint32_t count_lines(Text text) {
+  uint32_t count = 0;
+  for (; text.length; next_line(&text)) count++;
+  return count;
+}
+
+// The name of the variable or key that a lambda is assigned to. A short one in a call is only a part of its statement.
 static Text assigned_name(const Tree *tree, const Node *lambda) {
+  enum { MOST_SHORT_LINES = 3 };
   const Node *value = is(lambda->parent, ITEMS) && !lambda->previous && !lambda->next ? lambda->parent : lambda;
+  if (is(value->parent, PASSES_ON) && count_lines(text_at(tree, lambda->span)) > MOST_SHORT_LINES)
+    value = with_wrapping_calls(tree, lambda);
   const Node *target = has_any(value->parent, COMPOUND) ? NULL : child_with(value->parent, NAME);
   if (!target || target->span.end > lambda->span.start) return text_of("");
-  return text_at(tree, descend_to_name(target, NULL)->span);
+  Text name = text_at(tree, descend_to_name(target, NULL)->span);
+  bool takes_result_apart = is(value, CALL) && (text_starts(name, "{") || text_starts(name, "["));
+  return takes_result_apart ? text_of("") : name;
 }
 
 static Function describe(const Tree *tree, const Node *node, const Node *definition_around) {

@@ -1,6 +1,8 @@
 // Runs tree-sitter and copies its tree into a Tree.
+#include <stdlib.h>
 #include <string.h>
 
+#include "rewrites.h"
 #include "tree.h"
 
 typedef struct {
@@ -93,13 +95,13 @@ static TSFieldId field_named(const char *name) {
   return ts_language_field_id_for_name(table.grammar(), name, strlen(name));
 }
 
-static Tree parse_between(const char *opening, Text text, const char *closing) {
+static Tree parse_between(const char *opening, Text text, const char *copy, const char *closing) {
   Copier copier = {.tree.text = text, .shift = strlen(opening), .body = field_named("body"),
                    .consequence = field_named("consequence"), .alternative = field_named("alternative")};
   uint32_t length = copier.shift + text.length + strlen(closing);
   char *source = zeroed(length, 1);
   memcpy(source, opening, copier.shift);
-  memcpy(source + copier.shift, text.bytes, text.length);
+  memcpy(source + copier.shift, copy, text.length);
   memcpy(source + copier.shift + text.length, closing, strlen(closing));
 
   TSParser *parser = ts_parser_new();
@@ -120,6 +122,9 @@ static Tree parse_between(const char *opening, Text text, const char *closing) {
     PUSH(copier.tree.errors, span_of(&copier, innermost));
   }
   mark_docstrings(&copier.tree);
+  ts_tree_delete(parsed);
+  ts_parser_delete(parser);
+  free(source);
   return copier.tree;
 }
 
@@ -129,12 +134,14 @@ static bool has_named_function(const Tree *tree) {
   return false;
 }
 
+// Some grammars require the last line to end.
+Tree tree_parse_copy(Text text, const char *copy) { return parse_between("", text, copy, "\n"); }
+
 Tree tree_parse(Text text) {
   roles_load();
-  // Some grammars require the last line to end.
-  Tree plain = parse_between("", text, "\n");
+  Tree plain = parse_with_rewrites(tree_parse_copy(text, text.bytes));
   if (!plain.errors.count || !table.class_opening) return plain;
-  Tree wrapped = parse_between(table.class_opening, text, table.class_closing);
+  Tree wrapped = parse_between(table.class_opening, text, text.bytes, table.class_closing);
   bool better = !wrapped.errors.count || (!has_named_function(&plain) && has_named_function(&wrapped));
   return better ? wrapped : plain;
 }

@@ -26,6 +26,8 @@ typedef enum {
   PREFIX,   // what belongs to the function that is its next sibling: an attribute, a decorator
   NAME,     // a step on the way down from a definition, or from what a lambda is assigned to, to its name
   OWNER,    // the type that a method defined outside its class belongs to
+  MISREAD,  // what the grammar makes of valid code that it does not know, though it reports no error
+  PASSES_ON, // an expression that may give a lambda in it back, such as a call that wraps it
   DOCUMENTED, // a sequence whose first statement, if a string, is a docstring
 
   // Flow. The parts of a compound node are its body, consequence and alternative, and children that are
@@ -81,6 +83,14 @@ typedef enum {
   ROLE_COUNT
 } Role;
 
+// Respells valid code that the grammar rejects. In each match of a POSIX extended expression, one group is overwritten
+// with a text that is no longer, and then with spaces.
+typedef struct {
+  const char *pattern;
+  uint32_t group;
+  const char *replacement;
+} Rewrite;
+
 typedef struct {
   const TSLanguage *(*grammar)(void);
   const char *roles[ROLE_COUNT];
@@ -90,6 +100,10 @@ typedef struct {
 
   // What to put around a method so that it parses without its class; NULL where it parses as it is.
   const char *class_opening, *class_closing;
+
+  // Ends with one that has no pattern. NULL where there are none.
+  const Rewrite *rewrites;
+  bool has_preprocessor;
 
   const char *negation;        // the prefix operator, with its space if it is a word
   const char *empty_statement; // stands in for a dropped statement where one is required

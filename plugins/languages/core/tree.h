@@ -29,6 +29,8 @@ typedef struct Tree {
 
 // Parses text, which may be a lone method, or wrong.
 Tree tree_parse(Text text);
+// Parses a copy of the same length in place of text.
+Tree tree_parse_copy(Text text, const char *copy);
 
 // These take NULL for a node, and give NULL or false where there is no answer.
 static inline bool has_any(const Node *node, Roles roles) { return node && (node->roles & roles); }

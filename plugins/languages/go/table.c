@@ -5,6 +5,12 @@ const TSLanguage *tree_sitter_go(void);
 #define SWITCHES " expression_switch_statement type_switch_statement select_statement "
 #define CASES " expression_case type_case communication_case default_case "
 
+static const Rewrite rewrites[] = {
+    {"\\<ne(w)\\(", 1, "_"},                          // new(x + 1)
+    {"^func \\([^)]*\\) \\w+(\\[[^(]*\\])\\(", 1, ""}, // func (s S) Map[T any]()
+    {0},
+};
+
 const Table table = {
     .grammar = tree_sitter_go,
     .roles = {
@@ -57,6 +63,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement assignment_statement inc_statement dec_statement send_statement "
                       "return_statement break_statement continue_statement defer_statement go_statement if_statement",
     },
+    .rewrites = rewrites,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",

@@ -8,6 +8,16 @@ const TSLanguage *tree_sitter_java(void);
   " annotation_type_declaration" suffix " "
 #define LOOPS " for_statement enhanced_for_statement while_statement do_statement "
 
+static const Rewrite rewrites[] = {
+    {"(case |instanceof |[(,] *)(([A-Z]\\w*\\.)+)[A-Z]\\w*\\(", 2, ""}, // case Shape.Square(int side)
+    {"case (final )", 1, ""},
+    {"case [^,]* _((, [^,]* _)+) ", 1, ""}, // case Square _, Circle _
+    {"^import (module )", 1, ""},
+    {"^\\s*(supe|thi)([rs])\\(", 2, "_"}, // after other statements
+    {"(@\\w+ *)\\.\\.\\.", 1, ""},
+    {0},
+};
+
 const Table table = {
     .grammar = tree_sitter_java,
     .roles = {
@@ -70,6 +80,7 @@ const Table table = {
     .mark_tests = mark_tests,
     .class_opening = "class _ {\n",
     .class_closing = "\n}",
+    .rewrites = rewrites,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",

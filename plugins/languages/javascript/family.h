@@ -7,6 +7,19 @@ const TSLanguage *GRAMMAR(void);
 
 #define LOOPS " for_statement for_in_statement while_statement do_statement "
 
+static const Rewrite rewrites[] = {
+    {"for \\((await using|using) \\w+ of ", 1, "let"},
+    {"\\<usin(g)( [^[:alpha:]_$]|[^[:alnum:]_ ])", 1, "_"}, // a variable named using
+    {"(^|[<,])\\s*(in out |in |out )[A-Z]", 2, ""},         // interface Box<in out T>
+    {"export (type )\\*", 1, ""},
+    {"static (accessor )", 1, ""},
+    {"from [\"'][^\"']+[\"']( with \\{[^}]*\\})", 1, ""},
+    {"\\w(<[^`]*>)`", 1, ""},                    // sql<Row>`...`
+    {"\\<(import\\([^)]*\\))(\\.[A-Z]|>)", 1, "_"}, // import("a").Type
+    {"(&)", 1, "|"},                             // in the text of JSX
+    {0},
+};
+
 const Table table = {
     .grammar = GRAMMAR,
     .roles = {
@@ -19,6 +32,7 @@ const Table table = {
         [NAME] = "function_declaration.name generator_function_declaration.name method_definition.name "
                  "function_expression.name generator_function.name class_declaration.name class.name "
                  "variable_declarator.name assignment_expression.left pair.key " MORE_NAME,
+        [PASSES_ON] = "arguments call_expression parenthesized_expression " MORE_PASSES_ON,
 
         [SEQUENCE] = "program statement_block class_body switch_body else_clause finally_clause",
         [HEAD] = "decorator",
@@ -68,6 +82,7 @@ const Table table = {
     .mark_tests = mark_tests,
     .class_opening = "class _ {\n",
     .class_closing = "\n}",
+    .rewrites = rewrites,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",

@@ -1,6 +1,7 @@
 #define GRAMMAR tree_sitter_javascript
 #define MORE_TYPE ""
 #define MORE_NAME "field_definition.property"
+#define MORE_PASSES_ON ""
 #define MORE_ENCLOSURE ""
 #define MORE_BINDS_TOO ""
 #define MORE_SCOPE ""

@@ -7,6 +7,15 @@ const TSLanguage *tree_sitter_python(void);
   " list_comprehension" suffix " set_comprehension" suffix " dictionary_comprehension" suffix \
   " generator_expression" suffix
 
+static const Rewrite rewrites[] = {
+    {"\\<(class|def|type) \\w+(\\[[^()]*=[^()=]*\\])( =|[(:])", 2, ""}, // class Box[T = int]:
+    {"^ *(lazy import) ", 1, "import"},
+    {"^ *(lazy from) ", 1, "from"},
+    // After an operator in brackets, a line may be indented less than its block.
+    {"^[^#]*[[({][^]#)}]*([-+*/%|&=.]|\\<and|\\<or)(\n)", 2, ""},
+    {0},
+};
+
 const Table table = {
     .grammar = tree_sitter_python,
     .roles = {
@@ -65,6 +74,7 @@ const Table table = {
                       "assert_statement delete_statement if_statement",
     },
     .mark_tests = mark_tests,
+    .rewrites = rewrites,
     .negation = "not ",
     .empty_statement = "pass",
     .booleans = "True,False",

@@ -5,6 +5,13 @@ const TSLanguage *tree_sitter_rust(void);
 
 #define LOOPS " for_expression while_expression loop_expression "
 
+static const Rewrite rewrites[] = {
+    {"&ra(w)([^[:alnum:]_ ]| [^cm])", 1, "_"}, // a variable named raw
+    {"^\\s*(unsafe )extern( \"[^\"]*\")? \\{", 1, ""},
+    {"\\<(safe )(fn|static) ", 1, ""},
+    {0},
+};
+
 const Table table = {
     .grammar = tree_sitter_rust,
     .roles = {
@@ -68,6 +75,7 @@ const Table table = {
         [DROPPABLE] = "expression_statement",
     },
     .mark_tests = mark_tests,
+    .rewrites = rewrites,
     .negation = "!",
     .empty_statement = "{}",
     .booleans = "true,false",
