@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"bugmap/app/internal/project/vcs"
 	"bugmap/app/internal/source"
 )
 
 // indexes say what git tracks. A repository's index is read when a walk first meets something there that a rule
-// ignores.
+// ignores, or an empty folder.
 type indexes struct {
 	// project is the top of the project, or "" to take the folder that the user named for it.
 	project string
@@ -22,13 +24,20 @@ type indexes struct {
 
 // tracks reports whether the repository at top, which may be "", tracks a file, or anything in a folder.
 func (x *indexes) tracks(ctx context.Context, top string, at source.Location) bool {
-	if top == "" {
-		return false
-	}
+	return top != "" && x.indexOf(ctx, top, at).Has(NameIn(top, realPath(at)))
+}
+
+// isSubmodule is for a folder, which the index lists only if it is one.
+func (x *indexes) isSubmodule(ctx context.Context, top string, folder source.Location) bool {
+	_, err := os.Lstat(filepath.Join(top, ".gitmodules"))
+	return top != "" && err == nil && x.indexOf(ctx, top, folder).Lists(NameIn(top, realPath(folder)))
+}
+
+func (x *indexes) indexOf(ctx context.Context, top string, at source.Location) vcs.Tracked {
 	if _, isRead := x.byTop[top]; !isRead {
 		x.read(ctx, top, cmp.Or(x.project, at.Root))
 	}
-	return x.byTop[top].Has(NameIn(top, realPath(at)))
+	return x.byTop[top]
 }
 
 func (x *indexes) read(ctx context.Context, top, project string) {

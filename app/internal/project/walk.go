@@ -149,7 +149,16 @@ func (w *walker) descend(ctx context.Context, folder source.Location, rules gitR
 		w.skips[realPath(folder)] = source.SkipFor(folder.Path, err)
 		return nil
 	}
-	w.seen[realPath(folder)], w.folders = true, append(w.folders, realPath(folder))
+	w.folders = append(w.folders, realPath(folder))
+	if len(entries) == 0 && w.indexes.isSubmodule(ctx, rules.top, folder) {
+		w.skips[realPath(folder)] = source.Skip{
+			Path:   folder.Path,
+			Reason: source.Dependency,
+			Detail: "a submodule that is not checked out; run `git submodule update --init`",
+		}
+		return nil
+	}
+	w.seen[realPath(folder)] = true
 	rules = w.withRulesOf(folder, rules)
 	for _, entry := range entries {
 		location := child(folder, entry.Name())

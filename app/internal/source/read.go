@@ -47,6 +47,8 @@ func (l Location) Read() (*File, Skip) {
 		return nil, Skip{l.Path, Binary, "it has NUL bytes; UTF-16 needs a byte order mark"}
 	case IsBlank(file.Text):
 		return nil, Skip{l.Path, Empty, ""}
+	case isQtTranslation(file):
+		return nil, Skip{l.Path, NotSource, "it is XML, as Qt's translations are"}
 	case isMinified(file):
 		return nil, Skip{l.Path, Minified, fmt.Sprintf("named .min.*, or mostly lines of over %d bytes", minifiedLine)}
 	case l.Unnamed && file.HoldsSettings():
@@ -111,6 +113,13 @@ func SkipFor(path string, err error) Skip {
 		err = pathError.Err
 	}
 	return Skip{path, Unreadable, err.Error()}
+}
+
+// isQtTranslation matches the files that share TypeScript's extension.
+func isQtTranslation(f *File) bool {
+	isXML := strings.HasPrefix(f.Text, "<?xml") || strings.HasPrefix(f.Text, "<!DOCTYPE TS") ||
+		strings.HasPrefix(f.Text, "<TS ")
+	return isXML && strings.EqualFold(path.Ext(f.Path), ".ts")
 }
 
 var dataURI = regexp.MustCompile(`;base64,[A-Za-z0-9+/=]+`)

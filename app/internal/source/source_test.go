@@ -43,6 +43,7 @@ func TestFilesUnfitToScan(t *testing.T) {
 		"logo.js":      {"let logo = 'data:image/png;base64," + strings.Repeat("AAAA", 5000) + "'\nshow(logo)\n", ""},
 		"fonts.js":     {"let font = 'data:font/woff;base64," + strings.Repeat("AAAA", 99000) + "'\n", Minified},
 		"image.png":    {"\x89PNG\x00\x00", Binary},
+		"app_de.ts":    {"\ufeff<?xml version=\"1.0\"?>\n<TS language=\"de\"></TS>\n", NotSource},
 		"blank.py":     {" \r\n\r\n", Empty},
 		"app.MIN.js":   {"let a=1", Minified},
 		"bundle.js":    {strings.Repeat("a=1;", 500), Minified},

@@ -23,7 +23,7 @@ func (p Project) Frames(
 	origins := p.origins(host.Conventions())
 	var best []sdk.Frame
 	var ambiguity string
-	trace = withoutLogPrefixes(source.WithoutColours(typography.Replace(trace)))
+	trace = singleSpaced(withoutLogPrefixes(source.WithoutColours(typography.Replace(trace))))
 	// A line of a plain trace may quote a string with escapes, so the text is read as it stands too.
 	for _, text := range slices.Compact([]string{source.WithoutColours(unescape(trace)), trace}) {
 		err := p.askEveryRunner(
@@ -51,6 +51,16 @@ func (p Project) Frames(
 
 // typography takes back what a web page, a mail or a chat does to a text.
 var typography = strings.NewReplacer("\u00a0", " ", "“", `"`, "”", `"`)
+
+var adjacentLines = regexp.MustCompile(`\S[ \t]*\r?\n[ \t]*\S`)
+
+// singleSpaced takes out the blank line that a paste or a mail has put after every line.
+func singleSpaced(text string) string {
+	if adjacentLines.MatchString(text) {
+		return text
+	}
+	return strings.NewReplacer("\r\n\r\n", "\n", "\n\n", "\n").Replace(text)
+}
 
 // logPrefix matches what GitHub Actions, Kubernetes, Jenkins and Docker Compose put before each line of a log.
 var logPrefix = regexp.MustCompile(`(?m)^(?:` +

@@ -45,6 +45,7 @@ Traceback (most recent call last):
 		prefixed := func(prefix string) string { return prefix + strings.ReplaceAll(trace, "\n", "\n"+prefix) }
 		for _, log := range []string{
 			prefixed("2020-01-01T07:50:13.1234567Z "), prefixed("web-1  | "), prefixed("[2020-01-01T07:50:13Z] web-1 | "),
+			strings.ReplaceAll(trace, "\n", "\n\n"),
 			strings.ReplaceAll(trace, "\n", "#012"), strings.ReplaceAll(trace, " ", "\u00a0"),
 			trace, once, `{"log": ` + quotedAsJSON(once) + "}", "level=error trace=" + quotedAsJSON(trace), lineByLine,
 		} {

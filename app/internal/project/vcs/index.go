@@ -98,7 +98,12 @@ func ReadTracked(ctx context.Context, top, project string) (Tracked, error) {
 
 // Has reports whether a path from the top, with slashes, is a tracked file or submodule, or a folder that holds one.
 func (t Tracked) Has(name string) bool {
-	_, isListed := slices.BinarySearch(t.sorted, name)
 	next, _ := slices.BinarySearch(t.sorted, name+"/")
-	return isListed || next < len(t.sorted) && strings.HasPrefix(t.sorted[next], name+"/")
+	return t.Lists(name) || next < len(t.sorted) && strings.HasPrefix(t.sorted[next], name+"/")
+}
+
+// Lists is Has for files and submodules alone.
+func (t Tracked) Lists(name string) bool {
+	_, isListed := slices.BinarySearch(t.sorted, name)
+	return isListed
 }

@@ -18,8 +18,11 @@ var (
 	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
 	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|[._]generated\.\w+$`)
 	generatedMark = regexp.MustCompile(
-		`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|generated\b.*\bdo not (edit|modify)|` +
+		`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|` +
+			`(\b(code|file|source|header|module)( is| was| has been)? |auto[- ]?|automatically |machine[- ]|[^\w ] *)` +
+			`generated\b.*\bdo not (edit|modify)|` +
 			`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
+			`^\s*(//|#|/?\*|--|<!--|""")\W*generated\b.*\bdo not (edit|modify)|` +
 			`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`,
 	)
 )

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bugmap/app/internal/source"
 	"fmt"
 	"os"
 	"os/exec"
@@ -97,6 +98,15 @@ func TestASubmoduleHasItsOwnChanges(t *testing.T) {
 	save(t, map[string]string{"library/a.py": function("a") + edited("b")})
 	scanTiny(t, "--diff", "HEAD").want(t, exitDone, "submodules were not checked for changes: library/a.py")
 	wantFunctions(t, audited(t, "--diff", "HEAD", "library").Findings, "b")
+	git(t, "submodule", "deinit", "--force", "library")
+	if skipped := audited(
+		t,
+	).Skipped; !slices.ContainsFunc(
+		skipped,
+		func(s source.Skip) bool { return s.Path == "library" },
+	) {
+		t.Errorf("a submodule that is not checked out is not among %v", skipped)
+	}
 }
 
 func TestStagedReadsTheIndexAndNotTheWorkingTree(t *testing.T) {

@@ -25,6 +25,9 @@ func (*runner) Frames(text string) []sdk.Frame {
 	suppressedAt, wasFrame, caused := -1, false, false
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
+		if trimmed == "" {
+			continue
+		}
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		isFrame := strings.Contains(line, "\tat ") ||
 			strings.Contains(line, " at ") && strings.HasSuffix(trimmed, ")") ||

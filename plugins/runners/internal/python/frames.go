@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,8 +15,9 @@ var (
 	// Python's own, with or without the margin of an exception group or of pytest, and faulthandler's.
 	nativeFrame = regexp.MustCompile(`File "([^"]+)", line (\d+)(?:,? in(?: (.+))?)?$`)
 	// pytest's short style ends in "in f". The long style ends in nothing, or in the type of the exception.
-	pytestFrame = regexp.MustCompile(`^(\S.*\.py):(\d+):(?: in (\S+)| [A-Za-z_][\w.]*)?$`)
-	definition  = regexp.MustCompile(`^[> ]   (?:async )?def (\w+)`)
+	pytestFrame    = regexp.MustCompile(`^(\S.*\.py):(\d+):(?: in (\S+)| [A-Za-z_][\w.]*)?$`)
+	definition     = regexp.MustCompile(`^[> ]   (?:async )?def (\w+)`)
+	raiseStatement = regexp.MustCompile(`\braise\b|\bexit\(`)
 	// pytest heads each failure with its name between underscores.
 	failureHeading = regexp.MustCompile(`^_+ .*[^_ ].* _+$`)
 )
@@ -27,7 +29,8 @@ func (*Runner) Frames(trace string) []sdk.Frame { return parseFrames(trace) }
 type printedStack struct {
 	frames []sdk.Frame
 	margin int
-	// isUnrelated means that it is a traceback of its own, which no earlier error led to.
+	// isUnrelated means that it is a traceback of its own. An earlier error did not lead to it, or was being handled
+	// when other code crashed.
 	isUnrelated bool
 }
 
@@ -66,60 +69,93 @@ func causesFirst(stacks []printedStack) (frames []sdk.Frame) {
 }
 
 // groupMargin is what stands before the heading of a stack in an exception group.
-var groupMargin = regexp.MustCompile(` +[|+] (?:Exception Group )?Traceback `)
+var groupMargin = regexp.MustCompile(`(?:^| +)[|+] (?:Exception Group )?Traceback `)
 
+// marginOf allows for a first line that has lost its spaces.
 func marginOf(heading string) int {
+	const outermost = 2
 	margin := groupMargin.FindString(heading)
-	return len(margin) - len(strings.TrimLeft(margin, " "))
+	if margin == "" {
+		return 0
+	}
+	return max(len(margin)-len(strings.TrimLeft(margin, " ")), outermost)
 }
 
-func parseStacks(trace string) (stacks []printedStack) {
-	var margin int
-	var stack []sdk.Frame
-	var innermostFirst, isUnrelated, followsCause bool
-	var function string
-	endStack := func() {
-		if !innermostFirst {
-			slices.Reverse(stack)
-		}
-		if stack != nil {
-			stacks = append(stacks, printedStack{stack, margin, isUnrelated})
-		}
-		stack = nil
-		innermostFirst = false
-	}
+// stackParser reads a trace line by line.
+type stackParser struct {
+	stacks  []printedStack
+	current printedStack
+	// heading is the last line that ended a stack.
+	heading string
+	// isInHandler means that the current stack was raised while another error was handled. crashes means that its
+	// innermost line is shown, and raises nothing on purpose.
+	isInHandler, crashes bool
+	followsNativeFrame   bool
+	// function is that of the source which pytest's long style shows before a frame.
+	function string
+}
+
+func parseStacks(trace string) []printedStack {
+	var p stackParser
 	for line := range strings.Lines(trace) {
-		line = strings.TrimRight(line, " \r\n")
-		var match []string
-		switch {
-		case strings.Contains(line, `File "`):
-			match = nativeFrame.FindStringSubmatch(line)
-		case strings.Contains(line, ".py:"):
-			match = pytestFrame.FindStringSubmatch(line)
-		case strings.Contains(line, "(most recent call ") || strings.Contains(line, "the above exception") ||
-			strings.Contains(line, "The above exception") ||
-			strings.HasPrefix(line, "_") && failureHeading.MatchString(line):
-			endStack()
-			margin = marginOf(line)
-			isUnrelated = margin == 0 && !followsCause && strings.Contains(line, "(most recent call last)")
-			followsCause = strings.Contains(line, "above exception")
-			innermostFirst = strings.Contains(line, "most recent call first")
-			function = ""
-		case function == "" && strings.Contains(line, "def "):
-			if found := definition.FindStringSubmatch(line); found != nil {
-				function = found[1]
-			}
-		}
-		if match == nil || strings.HasPrefix(match[1], "<") {
-			continue
-		}
-		if match[3] != "" {
-			function = match[3]
-		}
-		number, _ := strconv.Atoi(match[2])
-		stack = append(stack, sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: function})
-		function = ""
+		p.take(strings.TrimRight(line, " \r\n"))
 	}
-	endStack()
-	return stacks
+	p.startStack("")
+	return p.stacks
+}
+
+func (p *stackParser) take(line string) {
+	if p.followsNativeFrame {
+		p.crashes = strings.HasPrefix(line, "    ") && !raiseStatement.MatchString(line)
+	}
+	p.followsNativeFrame = strings.Contains(line, `File "`)
+	switch {
+	case p.followsNativeFrame:
+		p.addFrame(nativeFrame.FindStringSubmatch(line))
+	case strings.Contains(line, ".py:"):
+		p.addFrame(pytestFrame.FindStringSubmatch(line))
+	case isHeading(line):
+		p.startStack(line)
+	case p.function == "" && strings.Contains(line, "def "):
+		if found := definition.FindStringSubmatch(line); found != nil {
+			p.function = found[1]
+		}
+	}
+}
+
+func isHeading(line string) bool {
+	return strings.Contains(line, "(most recent call ") || strings.Contains(line, "he above exception") ||
+		strings.HasPrefix(line, "_") && failureHeading.MatchString(line)
+}
+
+// addFrame takes the path, the line and any function, or nil.
+func (p *stackParser) addFrame(match []string) {
+	if match == nil || strings.HasPrefix(match[1], "<") {
+		return
+	}
+	number, _ := strconv.Atoi(match[2])
+	frame := sdk.Frame{File: paths.Slashed(match[1]), Line: number, Function: cmp.Or(match[3], p.function)}
+	p.current.frames = append(p.current.frames, frame)
+	p.function = ""
+}
+
+func (p *stackParser) startStack(heading string) {
+	if !strings.Contains(p.heading, "most recent call first") {
+		slices.Reverse(p.current.frames)
+	}
+	p.current.isUnrelated = p.current.isUnrelated || p.isInHandler && p.crashes
+	if p.current.frames != nil {
+		p.stacks = append(p.stacks, p.current)
+	}
+	margin := marginOf(heading)
+	isOutermost := margin == 0 && strings.Contains(heading, "(most recent call last)")
+	*p = stackParser{
+		stacks: p.stacks,
+		current: printedStack{
+			margin:      margin,
+			isUnrelated: isOutermost && !strings.Contains(p.heading, "above exception"),
+		},
+		heading:     heading,
+		isInHandler: isOutermost && strings.Contains(p.heading, "During handling of"),
+	}
 }

@@ -10,6 +10,18 @@ import (
 )
 
 func TestFrames(t *testing.T) {
+	const handled = `Traceback (most recent call last):
+  File "a.py", line 2, in lookup
+    return cache[k]
+KeyError: 'a'
+
+During handling of the above exception, another exception occurred:
+
+Traceback (most recent call last):
+  File "a.py", line 6, in compute
+    %s
+Error
+`
 	for name, c := range map[string]struct{ trace, want string }{
 		"chained": {`Traceback (most recent call last):
   File "C:\my app\a.py", line 3, in load
@@ -32,8 +44,15 @@ ValueError
     | Traceback (most recent call last):
     |   File "b.py", line 2, in task
 `, "[{b.py 2 task} {a.py 4 run}]"},
-		"syntax error": {"  File \"a.py\", line 2\n    )\nSyntaxError: unmatched ')'\n", "[{a.py 2 }]"},
-		"faulthandler": {"Stack (most recent call first):\n  File \"b.py\", line 2 in inner\n  File \"a.py\", line 4 in outer\n", "[{b.py 2 inner} {a.py 4 outer}]"},
+		"group, trimmed": {`+ Exception Group Traceback (most recent call last):
+  |   File "a.py", line 4, in run
+    | Traceback (most recent call last):
+    |   File "b.py", line 2, in task
+`, "[{b.py 2 task} {a.py 4 run}]"},
+		"a handler that crashes": {fmt.Sprintf(handled, "return 10 / n"), "[{a.py 6 compute} {a.py 2 lookup}]"},
+		"a handler that raises":  {fmt.Sprintf(handled, "raise Missing(k)"), "[{a.py 2 lookup} {a.py 6 compute}]"},
+		"syntax error":           {"  File \"a.py\", line 2\n    )\nSyntaxError: unmatched ')'\n", "[{a.py 2 }]"},
+		"faulthandler":           {"Stack (most recent call first):\n  File \"b.py\", line 2 in inner\n  File \"a.py\", line 4 in outer\n", "[{b.py 2 inner} {a.py 4 outer}]"},
 		"pytest, long and short": {`______ test_one ______
 
     def test_one():
