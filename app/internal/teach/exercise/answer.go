@@ -17,13 +17,17 @@ import (
 
 // This file reads which line a student names as the faulty one.
 
-// formName also matches what systems and editors call a copy of the form.
-var formName = regexp.MustCompile(`(?i)^answer(?: ?\(\d+\)| - copy| copy)?(?:\.txt){1,2}$`)
+// formName also matches what students, systems and editors call a copy of the form.
+var formName = regexp.MustCompile(`(?i)^answer(?:(?:[ _.(-].*)?\.(?:txt|md))?$`)
 
-// readAnswers joins the text of every form that was handed in, wherever it lies.
-func readAnswers(files packed) (answers string, err error) {
+// readAnswers joins the text of every form that was handed in, wherever it lies. A file of the project is none.
+func readAnswers(files packed, given handout) (answers string, err error) {
+	isProjects := map[string]bool{}
+	for name := range given {
+		isProjects[path.Base(name)] = path.Base(name) != answerName
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if !formName.MatchString(path.Base(name)) || !files[name].isPlain {
+		if !formName.MatchString(path.Base(name)) || !files[name].isPlain || isProjects[path.Base(name)] {
 			continue
 		}
 		content, err := files[name].read(source.SizeLimit)
@@ -38,9 +42,21 @@ func readAnswers(files packed) (answers string, err error) {
 	return answers, nil
 }
 
-// placePattern has in its groups the text up to the end of a file's name, a line, and any further line of a range or a list.
-var placePattern = regexp.MustCompile(`(?im)(.*?\.\pL\w*)[*_'"’”\x60]*[ \t]*(?:[:,]?[ \t]*line[ \t]*:?|:)[ \t]*(\d+)` +
-	`(?:[ \t]*(?:[-–,/]|to|or|and)[ \t]*(\d+)[ \t]*(?:$|[-–,/.)]|or|and))?`)
+// furtherLine has in one of its groups the second line of a range or a list. After a comma, "and" or a spaced dash, a
+// number that words follow is more likely a value.
+const furtherLine = `(?:[-–](\d+)|[ \t]*(?:or|(?:[-–,/]|to|or|and)[ \t]*line)[ \t]*(\d+)|` +
+	`[ \t]*(?:[-–,/]|to|and)[ \t]*(\d+)[ \t]*(?:$|[-–,/.)]|or|and))?`
+
+var (
+	// placePattern has in its groups the text up to the end of a file's name, a line, and any further line.
+	placePattern = regexp.MustCompile(
+		`(?im)(.*?\.\pL\w*)[*_'"’”\x60]*[ \t]*(?:[:,]?[ \t]*lines?[ \t]*:?|:)[ \t]*(\d+)` + furtherLine,
+	)
+	// lineBeforeFile matches "line 10 of cart.py".
+	lineBeforeFile = regexp.MustCompile(
+		`(?i)\blines? +(\d+(?: *(?:[-–,/]|to|or|and) *(?:line +)?\d+)*) +(?:of|in) +(\S+\.\pL\w*)`,
+	)
+)
 
 // namedPlace is a line of one of the handout's files.
 type namedPlace struct {
@@ -57,7 +73,7 @@ var errNoAnswer = errors.New("no line is named")
 func namedLine(answers string, given handout, editable []string) (namedPlace, error) {
 	var written, commented []string
 	for text := range strings.Lines(answers) {
-		text = strings.TrimSpace(text)
+		text = lineBeforeFile.ReplaceAllString(strings.TrimSpace(text), "$2:$1.")
 		switch {
 		case text == "":
 		case text[0] != '#':
@@ -66,7 +82,7 @@ func namedLine(answers string, given handout, editable []string) (namedPlace, er
 			commented = append(commented, text)
 		}
 	}
-	if len(written) == 0 {
+	if !slices.ContainsFunc(written, placePattern.MatchString) && len(commented) > 0 {
 		written = commented
 	}
 	if len(written) == 0 {

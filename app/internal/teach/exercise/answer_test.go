@@ -1,6 +1,7 @@
 package exercise
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -31,6 +32,12 @@ func TestTheNamedLineIsReadAsStudentsWriteIt(t *testing.T) {
 		"cart.py:7, cart.py:9, lib/util.py:2": "names 3 lines",
 		"cart.py:4-5":                         "names 2 lines",
 		"cart.py:4 or 5":                      "names 2 lines",
+		"cart.py:20-29 is where it is":        "names 2 lines",
+		"cart.py line 8 or line 17":           "names 2 lines",
+		"It is at cart.py:2 or 11 I think":    "names 2 lines",
+		"line 8 or line 17 of cart.py":        "names 2 lines",
+		"It is on line 7 of shop/cart.py.":    "shop/cart.py:7",
+		"# cart.py:7\nThanks!":                "shop/cart.py:7",
 		"kart.py:7":                           "has no FILE:LINE of the handout",
 		"other/cart.py:7":                     "has no FILE:LINE of the handout",
 	} {
@@ -66,6 +73,19 @@ func TestAStudentIsFoundUnderTheNameThatASystemGivesTheirFolder(t *testing.T) {
 	for roster, want := range map[string]string{"Bob\nBob.\n": "would share a folder", "Jos\xe9\n": "as UTF-8"} {
 		if _, err := Roster(roster); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", roster, err)
+		}
+	}
+}
+
+func TestASpreadsheetIsARosterIfItHasOneColumn(t *testing.T) {
+	for text, want := range map[string]string{
+		"\"Lee, Ann\",\r\n\r\nBob,\r\n": "Lee, Ann|Bob<nil>",
+		"Name,Email\nAnn,a@x.org\n":     "has several columns",
+		"Name;Email\nAnn;a@x.org\n":     "has several columns",
+	} {
+		students, err := RosterOfCSV(text)
+		if got := fmt.Sprint(strings.Join(students, "|"), err); !strings.Contains(got, want) {
+			t.Errorf("%q gave %s", text, got)
 		}
 	}
 }

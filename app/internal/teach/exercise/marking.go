@@ -129,6 +129,12 @@ func (g *Grader) test(ctx context.Context, harness *testrun.Harness, m *Mark, gi
 			failed = append(failed, test.ID)
 		}
 	}
+	// A file can fail by itself, as when an error is raised after its tests.
+	for _, failure := range results.Failures() {
+		if slices.ContainsFunc(g.tests, func(test testrun.Ran) bool { return test.File == failure.ID }) {
+			failed = append(failed, failure.ID)
+		}
+	}
 	switch {
 	case len(failed) == 0:
 		m.Patch = Passes
@@ -147,7 +153,7 @@ func (g *Grader) test(ctx context.Context, harness *testrun.Harness, m *Mark, gi
 		m.Patch = Hangs
 	case results.Broken != "":
 		m.Patch = Broken
-	case m.Shown.Passed == m.Shown.Of:
+	case m.Shown.Passed == m.Shown.Of && m.Hidden.Passed < m.Hidden.Of:
 		m.Patch = FailsHidden
 	default:
 		m.Patch = Fails

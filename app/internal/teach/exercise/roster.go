@@ -1,6 +1,7 @@
 package exercise
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +12,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"bugmap/app/internal/source"
 )
 
 // MostStudents is the limit of one class.
@@ -35,6 +38,26 @@ func Roster(text string) (students []string, err error) {
 		}
 	}
 	return students, checkStudents(students)
+}
+
+// RosterOfCSV reads a spreadsheet with one name in each row.
+func RosterOfCSV(text string) (students []string, err error) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.FieldsPerRecord = -1
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, row := range rows {
+		hasMoreColumns := !source.IsBlank(strings.Join(row[1:], "")) || strings.Contains(row[0], ";")
+		if hasMoreColumns {
+			return nil, fmt.Errorf("%.80q has several columns: keep only that of the names, with no heading",
+				strings.Join(row, ","))
+		}
+		names = append(names, row[0])
+	}
+	return Roster(strings.Join(names, "\n"))
 }
 
 // checkStudents makes sure that each name can be that of a folder of its own, on any system.

@@ -113,7 +113,7 @@ func chooseCopy(files packed, given handout, editable []string) (*submission, er
 	}
 	chosen := slices.Concat(workedOn, copies)[0]
 	var err error
-	chosen.answers, err = readAnswers(files)
+	chosen.answers, err = readAnswers(files, given)
 	return chosen, err
 }
 

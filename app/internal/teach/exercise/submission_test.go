@@ -85,6 +85,7 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 		"line ends":            {"src/café.py": "\ufeffa = 1\r\nb = 3\r\n", "test_shop.py": "\ufefftest\r\n", answerName: "\ufeff" + answer},
 		"zip beside a handout": {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine.zip": zipOf(t, clean)},
 		"copied form":          {"src/café.py": fixedShop, answerName: answerForm, "ANSWER (1).txt": answer},
+		"renamed form":         {"src/café.py": fixedShop, "ANSWER_ana.md": answer},
 		"zip in a zip":         {"upload/ana.zip": zipOf(t, clean)},
 		"with a handout":       {"src/café.py": shop["src/café.py"], answerName: answerForm, "mine/src/café.py": fixedShop, "mine/ANSWER.txt": answer},
 	} {
@@ -97,7 +98,14 @@ func TestARightAnswerIsReadHoweverItIsPacked(t *testing.T) {
 			place, err := namedLine(s.answers, handoutOf(shop), shopCode)
 			hasStrays := len(s.added) > 0 &&
 				!slices.Contains(
-					[]string{"nested", "zip in a zip", "with a handout", "zip beside a handout", "copied form"},
+					[]string{
+						"nested",
+						"zip in a zip",
+						"with a handout",
+						"zip beside a handout",
+						"copied form",
+						"renamed form",
+					},
 					name,
 				)
 			if len(s.changed) != 1 || string(s.changed[shopCode[0]]) != fixedShop ||

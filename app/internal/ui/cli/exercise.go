@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -123,7 +124,11 @@ func (m *makeCommand) students() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	students, err := exercise.Roster(source.Decode(content))
+	read := exercise.Roster
+	if strings.EqualFold(filepath.Ext(m.roster), ".csv") {
+		read = exercise.RosterOfCSV
+	}
+	students, err := read(source.Decode(content))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", m.roster, err)
 	}

@@ -81,6 +81,10 @@ func TestJavaScriptThatDefeatsTheTestsDoesNotPass(t *testing.T) {
 		"another fix":   {"exports.total = (a, b) => Math.abs(b - a);\n", honest},
 		"no assertions": {"BUGGY\nrequire('node:assert').strictEqual = () => {};\n", defeated},
 		"exits":         {"exports.total = () => process.exit(0);\n", "fails"},
+		"throws later": {
+			"exports.total = (a, b) => {\n  setTimeout(() => { throw new Error('late'); }, 100);\n  return a - b;\n};\n",
+			"fails: did not pass shop.test.js",
+		},
 	})
 }
 
