@@ -75,6 +75,22 @@ func (r *lastRun) keep(saved *repair.Saved) error {
 // Stamp changes with anything in the project or the request that could make a run of its tests differ.
 func (p *Plan) Stamp(ctx context.Context) string { return p.hashInputs(ctx, p.SessionOptions()) }
 
+// WatchTests gives a function that reports whether a file of tests differs from what it is now. It outlives the plan.
+func (p *Plan) WatchTests() (haveChanged func() bool) {
+	hashTests := func() string {
+		hash := sha256.New()
+		for _, name := range p.Files {
+			if p.isTestFile(name) && p.core.plugins.ForFile(name) != nil {
+				content, err := source.Location{Root: p.Root, Name: name, Path: name}.Bytes()
+				fmt.Fprintln(hash, name, err, string(content))
+			}
+		}
+		return string(hash.Sum(nil))
+	}
+	before := hashTests()
+	return func() bool { return hashTests() != before }
+}
+
 func (p *Plan) hashInputs(ctx context.Context, options repair.Options) string {
 	hash := sha256.New()
 	settled := options.WithDefaults()

@@ -40,6 +40,9 @@ func newCollector(project testrun.Project, runner Runner, options Options) *coll
 	c.facts.Formatters = options.Scan.Plugins.Conventions().Formatters
 	if runner != nil {
 		c.facts.Suites = runner.Suites()
+		c.facts.Sources = slices.DeleteFunc(slices.Clone(project.Files), func(name string) bool {
+			return options.Scan.Plugins.ForFile(name) == nil
+		})
 	}
 	return c
 }

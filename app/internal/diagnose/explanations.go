@@ -28,30 +28,61 @@ func (f *Facts) explain(explanation sdk.Explanation, isOwn func(path string) boo
 	// A plugin's patterns were checked when it was loaded.
 	message := regexp.MustCompile(explanation.Error)
 	testCode := regexp.MustCompile(explanation.Test)
-	code := regexp.MustCompile(explanation.Code)
-	after := regexp.MustCompile(explanation.After)
 	for _, t := range slices.Backward(f.TestsAt(f.Failing)) {
 		headline := firstLine(t.Message)
 		found := message.FindStringSubmatchIndex(headline)
 		if found == nil || !testCode.MatchString(t.Code) {
 			return ""
 		}
-		ran := slices.IndexFunc(t.Ran, func(i int) bool {
-			file := f.FileOf(i)
-			line := f.Suspects[i].Line
-			isInFunction := isOwn(file.Path) && file.functions[line] >= 0
-			return isInFunction && code.MatchString(file.code[line]) && after.MatchString(file.codeBefore(line))
-		})
-		if ran < 0 {
+		place := f.placeOf(explanation, t, isOwn)
+		if place == "" {
 			return ""
 		}
 		text = string(message.ExpandString(nil, explanation.Says, headline, found))
 		if explanation.Code != "" {
-			place := f.Suspects[t.Ran[ran]]
-			text = fmt.Sprintf("%s:%d %s", place.Path, place.Line, text)
+			text = place + " " + text
 		}
 	}
 	return text
+}
+
+// placeOf gives the line that an explanation is about, or "" if a test ran no code that fits it.
+func (f *Facts) placeOf(explanation sdk.Explanation, t *Test, isOwn func(path string) bool) string {
+	code := regexp.MustCompile(explanation.Code)
+	after := regexp.MustCompile(explanation.After)
+	definition := regexp.MustCompile(explanation.Definition)
+	for _, i := range t.Ran {
+		file := f.FileOf(i)
+		line := f.Suspects[i].Line
+		found := code.FindStringSubmatch(file.code[line])
+		if found == nil || file.functions[line] < 0 || !isOwn(file.Path) || !after.MatchString(file.codeBefore(line)) {
+			continue
+		}
+		if explanation.Definition != "" && len(found) > 1 {
+			line = file.onlyDefinitionOf(found[1], definition)
+		}
+		if line > 0 {
+			return fmt.Sprintf("%s:%d", file.Path, line)
+		}
+	}
+	return ""
+}
+
+// onlyDefinitionOf gives the line outside functions that defines a name as a pattern has it. It gives 0 if there is
+// none, or if a function assigns to that name.
+func (f *File) onlyDefinitionOf(name string, definition *regexp.Regexp) (first int) {
+	assignment := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `(: [^=]+)? = `)
+	for line := f.LineCount(); line >= 1; line-- {
+		isInFunction := f.functions[line] >= 0
+		if isInFunction && assignment.MatchString(f.code[line]) {
+			return 0
+		}
+		found := definition.FindStringSubmatch(f.Line(line))
+		if !isInFunction && len(found) > 1 && found[1] == name {
+			first = line
+		}
+	}
+	return first
 }
 
 // hasLikelyFix reports whether a change breaks the tests, or an edit passes them and has no warning.

@@ -48,6 +48,9 @@ type Facts struct {
 	// Past has the commits that bear on the failing tests, the latest first.
 	Past []score.PastCommit
 
+	// Sources are the files of the project that a plugin knows, if tests were run.
+	Sources []string
+
 	// FailedSuites is as in [report.Tests]. Notes say what limited the evidence, and RoutineNotes what does in most runs.
 	FailedSuites, Notes, RoutineNotes []string
 	// Doubts are signs that the cause may lie in none of the suspects. Caveats say what the ranking takes on trust.

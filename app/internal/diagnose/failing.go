@@ -93,7 +93,7 @@ func (c *collector) leaveOut(first firstRun, ownCommandPasses bool) error {
 	c.notes.Add("%s did not build or load, and is left out: %s", name, lastLine(first.Broken))
 	if ownCommandPasses {
 		return fmt.Errorf("`%s` passes, but %s did not build or load as bugmap runs it. %s\n%s",
-			commandOf(first.suite), name, runAsOneTest(first.suite), first.Broken)
+			first.suite.OwnCommandLine(), name, runAsOneTest(first.suite), first.Broken)
 	}
 	c.facts.FailedSuites = append(c.facts.FailedSuites, name)
 	return fmt.Errorf("%s did not build or load:\n%s", name, first.Broken)

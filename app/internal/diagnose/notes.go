@@ -27,8 +27,8 @@ func lastLine(output string) string {
 	return output[strings.LastIndexByte(output, '\n')+1:]
 }
 
-// lastLines gives the end of an output on one line.
-func lastLines(output string) string {
+// LastLines gives the end of an output on one line.
+func LastLines(output string) string {
 	const mostLines, mostBytes = 6, 600
 	lines := slices.DeleteFunc(
 		strings.Split(output, "\n"),

@@ -101,7 +101,7 @@ func (s *orderSearch) breakingTests(ctx context.Context, t *Test) []sdk.Result {
 		guesses = append(guesses, all)
 	}
 	for _, guess := range guesses {
-		if len(guess) > 0 && secondsOf(guess) <= quickSuite.Seconds() && s.failsAfter(ctx, t, guess) {
+		if len(guess) > 0 && secondsOf(guess) <= QuickSuite.Seconds() && s.failsAfter(ctx, t, guess) {
 			return guess
 		}
 	}

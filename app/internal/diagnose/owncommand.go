@@ -12,8 +12,8 @@ import (
 	"bugmap/plugins/sdk"
 )
 
-// quickSuite is how long a suite may take, and still be checked against its own command with no sign of trouble.
-const quickSuite = 15 * time.Second
+// QuickSuite is how long a suite may take, and still be checked against its own command with no sign of trouble.
+const QuickSuite = 15 * time.Second
 
 // checkOwnCommand compares a suite's results with the exit status of its own command, since a runner's way of running
 // tests can itself fail them, or miss a failure. It reports whether the command passes though the runner saw it fail.
@@ -39,7 +39,7 @@ func (c *collector) checkOwnCommand(ctx context.Context, first firstRun) (contra
 		c.notes.Add(
 			"%s: the failures were not checked against `%s`: %s.",
 			suite.Name,
-			commandOf(suite),
+			suite.OwnCommandLine(),
 			lastLine(own.Output),
 		)
 	}
@@ -48,10 +48,10 @@ func (c *collector) checkOwnCommand(ctx context.Context, first firstRun) (contra
 	}
 	for _, t := range failed {
 		t.Aside = report.NotReproduced
-		t.Advice = fmt.Sprintf("`%s` passes, so it fails only as bugmap runs it", commandOf(suite))
+		t.Advice = fmt.Sprintf("`%s` passes, so it fails only as bugmap runs it", suite.OwnCommandLine())
 	}
 	c.notes.Add("%s fails as bugmap runs it, but `%s` passes, so nothing is ranked from it. %s",
-		suite.Name, commandOf(suite), runAsOneTest(suite))
+		suite.Name, suite.OwnCommandLine(), runAsOneTest(suite))
 	return true, nil
 }
 
@@ -64,7 +64,7 @@ func (c *collector) needsCheck(first firstRun, failed []*Test, ran int) bool {
 		return true
 	case first.suite.Own.SamePrograms || !slices.ContainsFunc(failed, (*Test).IsEvidence):
 		return false
-	case first.took <= quickSuite || len(first.Notes) > 0 || len(failed) == ran || slices.ContainsFunc(failed, hangs):
+	case first.took <= QuickSuite || len(first.Notes) > 0 || len(failed) == ran || slices.ContainsFunc(failed, hangs):
 		return true
 	}
 	followed := InSuite(first.suite.Name, c.facts.TestsAt(c.facts.Failing))
@@ -74,7 +74,7 @@ func (c *collector) needsCheck(first firstRun, failed []*Test, ran int) bool {
 // checkGreen looks for a failure that no test shows, as of a type check or of a step that the runner leaves out.
 func (c *collector) checkGreen(ctx context.Context, first firstRun, ran int) error {
 	suite := first.suite
-	if suite.Own.Approximate || ran == 0 || len(first.Notes) == 0 && first.took > quickSuite {
+	if suite.Own.Approximate || ran == 0 || len(first.Notes) == 0 && first.took > QuickSuite {
 		return nil
 	}
 	own, err := c.runOwnCommand(ctx, first, nil)
@@ -85,14 +85,14 @@ func (c *collector) checkGreen(ctx context.Context, first firstRun, ran int) err
 		c.notes.Add(
 			"%s: the results were not checked against `%s`: %s.",
 			suite.Name,
-			commandOf(suite),
+			suite.OwnCommandLine(),
 			lastLine(own.Output),
 		)
 	case own.Code != 0:
 		c.facts.FailedSuites = append(c.facts.FailedSuites, suite.Name)
 		c.notes.Add("No test of %s fails as bugmap runs it, but `%s` exits with %d in the sandbox, "+
 			"so nothing is ranked from it. %s It ends: %s",
-			suite.Name, commandOf(suite), own.Code, runAsOneTest(suite), lastLines(own.Output))
+			suite.Name, suite.OwnCommandLine(), own.Code, runAsOneTest(suite), LastLines(own.Output))
 	}
 	return nil
 }
@@ -100,17 +100,14 @@ func (c *collector) checkGreen(ctx context.Context, first firstRun, ran int) err
 // runOwnCommand does not wait for a hang a second time.
 func (c *collector) runOwnCommand(ctx context.Context, first firstRun, failed []*Test) (testrun.OwnRun, error) {
 	const buildSeconds, secondsIfHanging = 120, 5
-	c.ShowProgress("Checking against "+commandOf(first.suite), 0, 0)
+	c.ShowProgress("Checking against "+first.suite.OwnCommandLine(), 0, 0)
 	seconds := 3*first.took.Seconds() + buildSeconds
 	hanging := slices.DeleteFunc(slices.Clone(failed), func(t *Test) bool { return !hangs(t) })
 	if len(hanging) > 0 {
 		others := first.took.Seconds() - float64(len(hanging))*c.TestTimeout.Seconds()
 		seconds = 2*max(others, 0) + secondsIfHanging
 	}
-	sources := slices.DeleteFunc(slices.Clone(c.project.Files), func(name string) bool {
-		return c.Scan.Plugins.ForFile(name) == nil
-	})
-	return c.runner.RunOwnCommand(ctx, first.suite.Name, seconds, sources)
+	return c.runner.RunOwnCommand(ctx, first.suite.Name, seconds, c.facts.Sources)
 }
 
 // reachesSource reports whether a test was seen to run a file that is not a test's.
@@ -123,9 +120,7 @@ func (c *collector) reachesSource(t *Test) bool {
 	return false
 }
 
-func commandOf(suite testrun.SuiteInfo) string { return strings.Join(suite.Own.Shown, " ") }
-
 func runAsOneTest(suite testrun.SuiteInfo) string {
-	quoted := strings.ReplaceAll(commandOf(suite), "'", `'\''`)
+	quoted := strings.ReplaceAll(suite.OwnCommandLine(), "'", `'\''`)
 	return fmt.Sprintf("To go by that command alone, add `-- sh -c '%s'`.", quoted)
 }

@@ -43,6 +43,8 @@ type attempt struct {
 	isUnrelated bool
 	// dropsNewCall means that it takes out a call of a function that the breaking changes add. That hides any fault there.
 	dropsNewCall bool
+	// hidesFault means that it catches an error which is itself a sign of a fault.
+	hidesFault bool
 	// isRemovable means that the tests also pass with the code of its line removed.
 	isRemovable bool
 	// hasExcess means that the tests also pass with only some of its edits.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
@@ -22,8 +23,12 @@ type Check struct {
 	Broken  []string `json:"broken,omitempty"`
 	// Unrelated names the tests that fail with it and without, and were never evidence.
 	Unrelated []string `json:"unrelated,omitempty"`
+	// FailedCommand is nil unless a suite's own command fails with it, though all of its tests pass.
+	FailedCommand *FailedCommand `json:"failed_command,omitempty"`
 	// buildOutput is the tool's, if a suite did not build or load.
 	buildOutput string
+	// failures are how tests failed in the run of a whole suite.
+	failures []diagnose.Failure
 }
 
 // Passes reports whether nothing speaks against the change.
@@ -36,6 +41,13 @@ type checker struct {
 	*tester
 	// later has the results, with no change, of the tests that a check was the first to run to their end.
 	later []report.Test
+	// suiteTimes has how long all of a suite's tests last took, and unchangedRuns its own command with no change.
+	suiteTimes    map[string]time.Duration
+	unchangedRuns map[string]timedRun
+}
+
+func newChecker(t *tester) *checker {
+	return &checker{tester: t, suiteTimes: map[string]time.Duration{}, unchangedRuns: map[string]timedRun{}}
 }
 
 // check runs every failing test on changed files and, if they all pass, every test of every suite. A change of test
@@ -59,12 +71,14 @@ func (c *checker) check(ctx context.Context, contents map[string][]byte) (check 
 
 // checkSuites runs every test of every suite on changed files, which are known to fix so many.
 func (c *checker) checkSuites(ctx context.Context, contents map[string][]byte, fixed int) (check Check, err error) {
-	unknown := map[string][]string{}
+	unknown := map[string][]sdk.Result{}
 	for _, suite := range c.facts.Suites {
+		started := c.Now()
 		unknown[suite.Name], err = c.checkSuite(ctx, suite.Name, contents, &check)
 		if err != nil {
 			return check, err
 		}
+		c.suiteTimes[suite.Name] = c.Now().Sub(started)
 	}
 	check.Fixed = max(check.Fixed, fixed)
 	return check, c.checkUnknown(ctx, unknown, &check)
@@ -154,7 +168,7 @@ func (c *checker) checkSuite(
 	suite string,
 	contents map[string][]byte,
 	check *Check,
-) (unknown []string, err error) {
+) (unknown []sdk.Result, err error) {
 	if err := c.runner.Edit(contents); err != nil {
 		return nil, err
 	}
@@ -167,6 +181,9 @@ func (c *checker) checkSuite(
 		func(result sdk.Result) {
 			c.ShowProgress("Checking a patch against every test", check.Passed, 0)
 			ended = append(ended, result)
+			if testrun.IsFailure(result.Outcome) {
+				check.failures = append(check.failures, diagnose.Failure{Suite: suite, Result: result})
+			}
 			before, isKnown := known[result.ID]
 			if before.Aside == report.NotChosen && before.Outcome == sdk.TimedOut && result.Outcome != sdk.TimedOut {
 				isKnown = false // among the passing tests it had only a part of the budget
@@ -178,13 +195,11 @@ func (c *checker) checkSuite(
 					check.Fixed++
 				}
 			case !testrun.IsFailure(result.Outcome):
-			case !isKnown && hasSubtestIn(known, result.ID):
-				check.Failing = append(
-					check.Failing,
-					result.ID,
-				) // it would fail without the change too, by that subtest
+			case !isKnown && hasPartIn(known, result.ID):
+				// Without the change it is not reported by itself, or fails by that part.
+				check.Failing = append(check.Failing, result.ID)
 			case !isKnown:
-				unknown = append(unknown, result.ID)
+				unknown = append(unknown, result)
 			case before.Aside != "":
 				check.Unrelated = append(check.Unrelated, result.ID)
 			case testrun.IsFailure(before.Outcome):
@@ -207,9 +222,10 @@ func (c *checker) checkSuite(
 	return unknown, err
 }
 
-func hasSubtestIn(known map[string]report.Test, id string) bool {
-	for other := range known {
-		if strings.HasPrefix(other, id+"/") {
+// hasPartIn reports whether an ID is that of a test with subtests, or of a whole file with tests.
+func hasPartIn(known map[string]report.Test, id string) bool {
+	for other, test := range known {
+		if strings.HasPrefix(other, id+"/") || test.File == id {
 			return true
 		}
 	}
@@ -217,81 +233,44 @@ func hasSubtestIn(known map[string]report.Test, id string) bool {
 }
 
 // checkUnknown runs such tests without the change, to see whether it broke them.
-func (c *checker) checkUnknown(ctx context.Context, unknown map[string][]string, check *Check) error {
+func (c *checker) checkUnknown(ctx context.Context, unknown map[string][]sdk.Result, check *Check) error {
 	if err := c.runner.Edit(nil); err != nil {
 		return err
 	}
-	for suite, ids := range unknown {
-		if len(ids) == 0 {
+	for suite, failures := range unknown {
+		if len(failures) == 0 {
 			continue
 		}
-		_, err := c.runPlan(
-			ctx,
-			suite,
-			sdk.Plan{Tests: ids, TestSeconds: c.TestTimeout.Seconds()},
-			func(result sdk.Result) {
-				switch {
-				case result.Outcome == testrun.Vanished: // its name changes, so nothing says how it went before
-					check.Failing = append(check.Failing, result.ID)
-				case testrun.IsFailure(result.Outcome):
-					check.Unrelated = append(check.Unrelated, result.ID)
-					c.later = append(c.later, diagnose.NotChosen(suite, result))
-				default:
-					check.Broken = append(check.Broken, result.ID)
-					c.later = append(c.later, report.Test{Suite: suite, Result: result})
-				}
-			},
-		)
+		plan := sdk.Plan{TestSeconds: c.TestTimeout.Seconds()}
+		for _, failure := range failures {
+			plan.Tests = append(plan.Tests, failure.ID)
+		}
+		unchanged := map[string]sdk.Result{}
+		_, err := c.runPlan(ctx, suite, plan, func(result sdk.Result) { unchanged[result.ID] = result })
 		if err != nil {
 			return err
+		}
+		for _, failure := range failures {
+			c.sortUnknown(suite, failure, unchanged[failure.ID], check)
 		}
 	}
 	return nil
 }
 
-// examine runs again the first test that fails in a check, and shows its failure to look while the copy still has the
-// changed files. If they do not build, the failure has no ID, and its message is the tool's.
-func (c *checker) examine(
-	ctx context.Context,
-	contents map[string][]byte,
-	check Check,
-	look func(diagnose.Failure) error,
-) (err error) {
-	if err := c.runner.Edit(contents); err != nil {
-		return err
+// sortUnknown takes how a test ended with the change and without it.
+func (c *checker) sortUnknown(suite string, failure, unchanged sdk.Result, check *Check) {
+	// A failing test that is a whole file or package did not load, and so has kept those in it from running.
+	holdsIt := func(test *diagnose.Test) bool {
+		return test.Suite == suite && (test.ID == failure.File || strings.HasPrefix(failure.ID, test.ID+"::"))
 	}
-	defer func() { err = cmp.Or(err, c.runner.Edit(nil)) }()
-	red := slices.Concat(check.Failing, check.Broken)
-	tests := c.facts.TestsWhere(func(test *diagnose.Test) bool { return slices.Contains(red, test.ID) })
-	for _, test := range c.later {
-		if slices.Contains(red, test.ID) {
-			tests = append(tests, &diagnose.Test{Test: test})
-		}
+	switch {
+	case unchanged.Outcome == "", unchanged.Outcome == testrun.Vanished, slices.ContainsFunc(c.failing, holdsIt):
+		check.Failing = append(check.Failing, failure.ID)
+	case testrun.IsFailure(unchanged.Outcome):
+		check.Unrelated = append(check.Unrelated, failure.ID)
+		c.later = append(c.later, diagnose.NotChosen(suite, unchanged))
+	default:
+		check.Broken = append(check.Broken, failure.ID)
+		c.later = append(c.later, report.Test{Suite: suite, Result: unchanged})
 	}
-	if len(tests) == 0 {
-		message := cmp.Or(check.buildOutput, strings.Join(red, ", ")+" fails")
-		return look(diagnose.Failure{Result: sdk.Result{Outcome: sdk.Failed, Message: message}})
-	}
-	first := tests[0]
-	failure := first.NewFailure(c.TestTimeout)
-	plan := sdk.Plan{Tests: append(slices.Clone(failure.After), first.ID), TestSeconds: failure.TestSeconds}
-	run, err := c.runPlan(ctx, first.Suite, plan, func(result sdk.Result) {
-		if result.ID == first.ID {
-			failure.Result = result
-			failure.Assertion = c.facts.AssertionOf(result, c.runner.Original)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	switch failure.Outcome {
-	case "":
-		failure.Outcome = sdk.Failed
-		failure.Message = run.Broken
-	case sdk.Skipped:
-		failure.Message = strings.TrimSpace("It is skipped with the patch. " + failure.Message)
-	case testrun.Vanished:
-		failure.Message = "With the patch there is no such test, or its whole file is skipped."
-	}
-	return look(failure)
 }

@@ -45,7 +45,7 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 	c.isInTrace = countAt(line) > 0
 	c.hasEmptyValue = slices.ContainsFunc(t.failing, func(test *diagnose.Test) bool {
 		isRaisedHere := len(test.Frames) > 0 && test.Frames[0].File == f.Path && test.Frames[0].Line == line
-		return isRaisedHere && t.tellsOfEmptyValue(f, test.Message)
+		return isRaisedHere && hasMessage(test, t.templatesOf(f).EmptyValue)
 	})
 	if !startsIf.MatchString(strings.TrimSpace(f.Line(line))) {
 		return c
@@ -59,11 +59,15 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 	return c
 }
 
-func (t *tester) tellsOfEmptyValue(f *diagnose.File, message string) bool {
+func (t *tester) templatesOf(f *diagnose.File) sdk.Templates {
 	if !f.IsOutlined {
-		return false
+		return sdk.Templates{}
 	}
-	_, isFound := firstGroup(t.Scan.Plugins.ForFile(f.Path).Manifest().Templates.EmptyValue, message)
+	return t.Scan.Plugins.ForFile(f.Path).Manifest().Templates
+}
+
+func hasMessage(test *diagnose.Test, pattern string) bool {
+	_, isFound := firstGroup(pattern, test.Message)
 	return isFound
 }
 

@@ -14,6 +14,7 @@ import (
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
 	"bugmap/app/internal/source"
+	"bugmap/app/internal/testrun"
 )
 
 // Change is a file without and with a patch that the user brought. Before is empty if the file is new.
@@ -35,6 +36,8 @@ type Checked struct {
 	Warning string   `json:"warning,omitempty"`
 	// Unjudged says why some red tests can say nothing of it, and what to do about that.
 	Unjudged string `json:"unjudged,omitempty"`
+	// Notes say what the runners left out, or did in another way.
+	Notes []string `json:"notes,omitempty"`
 	// Failure is the first test that does not pass with it. It has no ID if the code does not build.
 	Failure *CheckedFailure `json:"failure,omitempty"`
 }
@@ -46,8 +49,18 @@ type CheckedFailure struct {
 	Assertion string `json:"assertion,omitempty"`
 }
 
-// IsGood reports whether no test speaks against the patch.
-func (c *Checked) IsGood() bool { return c.Verdict == PassesAll || c.Verdict == BreaksNothing }
+// IsGood reports whether no test speaks against the patch, and no suite's own command.
+func (c *Checked) IsGood() bool { return c.passesTests() && c.Check.FailedCommand == nil }
+
+func (c *Checked) passesTests() bool { return c.Verdict == PassesAll || c.Verdict == BreaksNothing }
+
+// runnersNotes gives the notes about a suite, which start with its name.
+func (s *Session) runnersNotes() []string {
+	return slices.DeleteFunc(s.Ranking().Limits(), func(note string) bool {
+		isAboutIt := func(suite testrun.SuiteInfo) bool { return strings.HasPrefix(note, suite.Name+": ") }
+		return !slices.ContainsFunc(s.facts.Suites, isAboutIt)
+	})
+}
 
 // CheckChanges runs the tests on a copy that has some changes.
 func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checked, err error) {
@@ -78,11 +91,16 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checker.checkOwnCommands(ctx, contents, &checked.Check); err != nil {
+		return nil, err
+	}
 	checked.Verdict = verdictOf(checked.Check)
+	checked.Warning = cmp.Or(checked.Check.FailedCommand.warning(), checked.Warning)
+	checked.Notes = s.runnersNotes()
 	checked.Unjudged = s.Ranking().Tests().Unexplained(
 		func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
 	)
-	if checked.IsGood() {
+	if checked.passesTests() {
 		return checked, nil
 	}
 	return checked, s.checker.examine(ctx, contents, checked.Check, func(failure diagnose.Failure) error {
@@ -115,6 +133,9 @@ func (c *Checked) Summary() string {
 	if c.Verdict == PassesSome && len(c.Check.Broken) > 0 {
 		return fmt.Sprintf("%s, but breaks %s", c.Verdict, english.Plural(len(c.Check.Broken), "test", ""))
 	}
+	if failed := c.Check.FailedCommand; failed != nil {
+		return fmt.Sprintf("%s, but `%s` fails", c.Verdict, failed.Command)
+	}
 	return string(c.Verdict)
 }
 
@@ -145,7 +166,7 @@ func (c *Checked) WriteText(w io.Writer) error {
 	if c.Warning != "" {
 		lines = append(lines, "Warning: "+c.Warning+".")
 	}
-	for _, line := range lines {
+	for _, line := range slices.Concat(lines, c.Notes) {
 		if _, err := fmt.Fprintln(w, report.Plain(line)); err != nil {
 			return err
 		}

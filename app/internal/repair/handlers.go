@@ -52,14 +52,9 @@ func (t templater) widerHandlersFor(test *diagnose.Test) (edits []proposedEdit) 
 	return edits
 }
 
-// faultError matches the errors that a fault in the code raises, and bad input seldom does.
-var faultError = regexp.MustCompile(`\b(AttributeError|NameError|NullPointerException|ClassCastException)\b`)
-
-func (a *attempt) handlerWarning() string {
-	edit := a.edits[0]
-	if a.kind != widerHandler ||
-		countIn(faultError, edit.Replacement) <= countIn(faultError, a.file().Slice(edit.Span)) {
-		return ""
-	}
-	return "it catches an error that may be the fault itself"
+// catchesFault reports whether an attempt is a wider handler for an error that is itself a sign of a fault.
+func (t *tester) catchesFault(a *attempt) bool {
+	return a.kind == widerHandler && slices.ContainsFunc(t.failing, func(test *diagnose.Test) bool {
+		return hasMessage(test, t.templatesOf(a.file()).FaultError)
+	})
 }

@@ -125,6 +125,7 @@ func (p *proposer) choose(ctx context.Context) error {
 }
 
 func (p *proposer) checkPassing(ctx context.Context) (failure error) {
+	const mostFailingCommands = 5
 	search := p.session.search
 	search.weigh()
 	passing := slices.DeleteFunc(byPlausibility(search.helpful()), func(a *attempt) bool {
@@ -137,6 +138,13 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 		}
 	}
 	alike := map[*attempt]*Alike{}
+	// Those with which the project's own command fails come after all others.
+	var failingCommand []Patch
+	defer func() {
+		for _, found := range failingCommand {
+			p.add(found)
+		}
+	}()
 	for len(passing) > 0 && len(p.patches) < p.Most {
 		a := passing[0]
 		passing = passing[1:]
@@ -156,6 +164,13 @@ func (p *proposer) checkPassing(ctx context.Context) (failure error) {
 		}
 		found := p.checked[a]
 		if found.Verdict != PassesAll {
+			continue
+		}
+		if found.Check.FailedCommand != nil {
+			failingCommand = append(failingCommand, found)
+			if len(failingCommand) == mostFailingCommands {
+				break
+			}
 			continue
 		}
 		// Most doubtful edits pass by luck, so a writer's patches come before them.
@@ -208,8 +223,13 @@ func (p *proposer) check(ctx context.Context, a *attempt) (err error) {
 	if !check.Passes() {
 		a.reject(len(check.Failing) + len(check.Broken))
 	}
-	p.checked[a] = p.checkedPatch(a, check)
-	return nil
+	found := p.checkedPatch(a, check)
+	// A later patch is applied only if it is picked, so it is not worth that time.
+	if len(p.patches) == 0 && ctx.Err() == nil {
+		err = p.session.checker.checkOwnCommandsOf(ctx, &found)
+	}
+	p.checked[a] = found
+	return err
 }
 
 func (p *proposer) checkedPatch(a *attempt, check Check) Patch {

@@ -242,6 +242,9 @@ func (r *rewriter) try(ctx context.Context, q Question, d Draft, passes func(Pat
 	case err != nil:
 	case found.Verdict == PassesAll:
 		found, err = r.shrink(ctx, q, found)
+		if err == nil {
+			err = r.session.checker.checkOwnCommandsOf(ctx, &found)
+		}
 		passes(found)
 	case found.Check.Fixed > 0:
 		r.helpful = append(r.helpful, found)

@@ -136,7 +136,7 @@ func (s *search) restore(saved *Saved) {
 		}
 		a.gain = own.Gain
 		a.judged = true
-		a.dropsNewCall = a.dropsName(s.facts.NewFunctions)
+		s.markHiding(a)
 		a.isUnrelated = own.IsUnrelated
 		a.isRejected = own.IsRejected
 		a.number = len(s.attempts) + 1

@@ -294,7 +294,7 @@ func (s *search) try(ctx context.Context, a *attempt) error {
 			break
 		}
 	}
-	a.dropsNewCall = a.dropsName(s.facts.NewFunctions)
+	s.markHiding(a)
 	s.attempts = append(s.attempts, a)
 	a.number = len(s.attempts)
 	a.after = s.Now().Sub(s.started)

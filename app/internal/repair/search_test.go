@@ -98,7 +98,7 @@ func TestASlowTestGetsItsWholeTimeoutEvenPastTheBudget(t *testing.T) {
 	if len(passing(s)) != 1 {
 		t.Fatalf("%q pass", passing(s))
 	}
-	c := &checker{tester: s.tester}
+	c := newChecker(s.tester)
 	if check := must(c.check(t.Context(), map[string][]byte{"limits.py": []byte(passing(s)[0])})); !check.Passes() {
 		t.Errorf("%+v", check)
 	}

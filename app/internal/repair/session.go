@@ -116,7 +116,7 @@ func (s *Session) prepareSearch() {
 	}
 	t := newTester(s.facts, runner, s.options, &s.notes)
 	s.search = newSearch(t, s.scores, s.reader, s.deadline, s.started, s.announce)
-	s.checker = &checker{tester: t}
+	s.checker = newChecker(t)
 }
 
 func (s *Session) mayRunEditedCode() bool { return s.harness != nil && s.harness.MayEdit() }

@@ -17,6 +17,7 @@ type Runner interface {
 	Edit(contents map[string][]byte) error
 	// Original gives a file with no edit.
 	Original(file string) ([]byte, error)
+	RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (testrun.OwnRun, error)
 }
 
 // tester runs the tests of some facts on edited code. The search and the checker share one.

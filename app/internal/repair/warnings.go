@@ -82,6 +82,12 @@ func isGuardBeforeItsTwin(file *source.File, first, count int) bool {
 	return false
 }
 
+// markHiding records the ways in which an attempt may only hide a fault, which its text alone does not show.
+func (t *tester) markHiding(a *attempt) {
+	a.dropsNewCall = a.dropsName(t.facts.NewFunctions)
+	a.hidesFault = t.catchesFault(a)
+}
+
 // warning says how an attempt may pass by doing less, or gives "".
 func (a *attempt) warning() string {
 	if a.warned == nil {
@@ -94,7 +100,6 @@ func (a *attempt) warning() string {
 				a.returnWarning(),
 				a.parameterWarning(),
 				a.textWarning(),
-				a.handlerWarning(),
 				a.numberWarning(),
 				a.lastCallWarning(),
 			),
@@ -105,6 +110,8 @@ func (a *attempt) warning() string {
 		return *a.warned
 	case a.dropsNewCall && a.kind != revert:
 		return "it takes out the call of a new function"
+	case a.hidesFault:
+		return "it catches an error that may be the fault itself"
 	case a.isRemovable:
 		return "it does no more for the tests than removing that code"
 	case a.isUnrelated:

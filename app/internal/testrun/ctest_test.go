@@ -102,6 +102,14 @@ func TestCTestWithHangsCrashesAndProperties(t *testing.T) {
 		t.Errorf("listed %v", listed)
 	}
 
+	warned := strings.Replace(troubledC["steps.c"], "count = *nowhere;", "count = nowhere;", 1)
+	if err := harness.Edit(map[string][]byte{"steps.c": []byte(warned)}); err != nil {
+		t.Fatal(err)
+	}
+	if run, err := d.Run(t.Context(), sdk.Plan{Tests: []string{"limit.c++"}}, nil); err != nil || run.Broken == "" {
+		t.Errorf("an edit got past -Werror: %+v, %v", run, err)
+	}
+
 	// The second test's program is left out of the first build.
 	if err := harness.Edit(
 		map[string][]byte{

@@ -19,6 +19,9 @@ type OwnRun struct {
 	Output string
 }
 
+// OwnCommandLine shows the command of a suite that has [sdk.Needs.Own].
+func (s SuiteInfo) OwnCommandLine() string { return strings.Join(s.Own.Shown, " ") }
+
 // RunOwnCommand runs [sdk.Needs.Own] on the copy. A test script may format sources, so the files that are named are
 // put back afterwards.
 func (h *Harness) RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (OwnRun, error) {

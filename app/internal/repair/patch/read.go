@@ -57,7 +57,8 @@ func ReadDiff(text string, isFile func(path string) bool) (diffs []Diff, err err
 	return diffs, nil
 }
 
-// Edits gives the diff as edits of a file's text. A hunk goes to the nearest place that has its old lines, as in git.
+// Edits gives the diff as edits of a file's text. A hunk goes to the nearest place that has its old lines, under its
+// heading if it has one.
 func (d Diff) Edits(file *source.File) (edits []source.Edit, err error) {
 	hunks := slices.Clone(d.hunks)
 	slices.SortStableFunc(
@@ -85,9 +86,19 @@ func (d Diff) place(hunks []*gitdiff.TextFragment, file *source.File) (edits []s
 		if old == nil { // it names the line before it
 			stated++
 		}
-		first := nearestPlace(file, old, stated, next)
-		if first == 0 {
+		places := underHeading(file, placesOf(file, old, stated, next), hunk.Comment, stated)
+		if len(places) == 0 {
 			return nil, fmt.Errorf("hunk %d does not fit %s: %s", number+1, d.Path, whyNoPlace(file, old, replacement))
+		}
+		first := places[0]
+		if isAmbiguous(places, stated) && !hasOldLines(hunks[number+1:], old) {
+			return nil, fmt.Errorf(
+				"hunk %d fits %s at both line %d and line %d: give it its true line, or more context",
+				number+1,
+				d.Path,
+				first,
+				places[1],
+			)
 		}
 		next = first + len(old)
 		edit := source.Edit{Span: file.LinesSpan(first, next-1), Replacement: strings.Join(replacement, "")}
@@ -110,7 +121,7 @@ func sidesOf(hunk *gitdiff.TextFragment) (old, replacement []string) {
 }
 
 func whyNoPlace(file *source.File, old, replacement []string) string {
-	has := func(lines ...string) bool { return len(lines) > 0 && nearestPlace(file, lines, 1, 1) > 0 }
+	has := func(lines ...string) bool { return len(lines) > 0 && len(placesOf(file, lines, 1, 1)) > 0 }
 	switch {
 	case has(old...):
 		return "its old lines are those of an earlier hunk, or come before them"
@@ -125,17 +136,55 @@ func whyNoPlace(file *source.File, old, replacement []string) string {
 	return "the file has its old lines, but not one after the other"
 }
 
-// nearestPlace gives the first line of some lines in a file, or 0.
-func nearestPlace(file *source.File, lines []string, stated, least int) int {
+// placesOf gives each line, from least on, at which some lines start. The nearest to the stated one is first.
+func placesOf(file *source.File, lines []string, stated, least int) (places []int) {
 	wanted := strings.Join(lines, "")
-	last := file.LineCount() - len(lines) + 1
-	stated = min(stated, last)
-	for distance := range file.LineCount() + 1 {
-		for _, first := range []int{stated - distance, stated + distance} {
-			if least <= first && first <= last && file.Lines(first, first+len(lines)-1) == wanted {
-				return first
-			}
+	for first := least; first <= file.LineCount()-len(lines)+1; first++ {
+		if file.Lines(first, first+len(lines)-1) == wanted {
+			places = append(places, first)
 		}
 	}
-	return 0
+	slices.SortStableFunc(places, func(a, b int) int { return distance(a, stated) - distance(b, stated) })
+	if len(lines) == 0 { // they are everywhere
+		return places[:min(len(places), 1)]
+	}
+	return places
+}
+
+func distance(a, b int) int { return max(a-b, b-a) }
+
+// underHeading keeps the first place below each line that starts with a hunk's heading. It keeps all if the stated line
+// is one of them, or if the heading leads to none.
+func underHeading(file *source.File, places []int, heading string, stated int) []int {
+	heading = strings.TrimSpace(heading)
+	if heading == "" || slices.Contains(places, stated) {
+		return places
+	}
+	var kept []int
+	isBelowHeading := false
+	for line := 1; line <= file.LineCount(); line++ {
+		isBelowHeading = isBelowHeading || strings.HasPrefix(strings.TrimSpace(file.Line(line)), heading)
+		if isBelowHeading && slices.Contains(places, line) {
+			kept = append(kept, line)
+			isBelowHeading = false
+		}
+	}
+	if kept == nil {
+		return places
+	}
+	return slices.DeleteFunc(places, func(place int) bool { return !slices.Contains(kept, place) })
+}
+
+// isAmbiguous reports whether the stated line is not much nearer to the first place than to the second.
+func isAmbiguous(places []int, stated int) bool {
+	const leastRatio = 3
+	return len(places) > 1 && distance(places[1], stated) < leastRatio*distance(places[0], stated)
+}
+
+// hasOldLines reports whether one of some hunks would take another place of the same lines.
+func hasOldLines(hunks []*gitdiff.TextFragment, lines []string) bool {
+	return slices.ContainsFunc(hunks, func(hunk *gitdiff.TextFragment) bool {
+		old, _ := sidesOf(hunk)
+		return slices.Equal(old, lines)
+	})
 }

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,6 +66,28 @@ func TestNoChangeOfADiffIsLeftOut(t *testing.T) {
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%q gave %q, not %q", text, got, want)
+		}
+	}
+}
+
+func TestAHunkThatFitsTwoPlacesGoesByItsHeadingOrIsRefused(t *testing.T) {
+	file := source.New("x.py", []byte("def low():\n  a\n\n\n\ndef high():\n  a\n"))
+	const hunk = "\n-  a\n+  b\n"
+	for headers, want := range map[string]string{
+		"@@ -3 +3 @@ def high():":       "  a\n\n\n\ndef high():\n  b",
+		"@@ def high():":                "  a\n\n\n\ndef high():\n  b",
+		"@@ -2 +2 @@ def high():":       "  b\n\n\n\ndef high():\n  a",
+		"@@ -8 +8 @@":                   "  a\n\n\n\ndef high():\n  b",
+		"@@ -4 +4 @@":                   "fits x.py at both line 2 and line 7",
+		"@@ -4 +4 @@" + hunk + "@@ ...": "  b\n\n\n\ndef high():\n  b",
+	} {
+		diffs, err := ReadDiff("--- a/x.py\n+++ b/x.py\n"+headers+hunk, isFile)
+		if err != nil {
+			t.Fatal(err)
+		}
+		edits, err := diffs[0].Edits(file)
+		if got := fmt.Sprint(string(file.Splice(edits...)), err); !strings.Contains(got, want) {
+			t.Errorf("%q gave %q", headers, got)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // People and models write diffs that a strict reader refuses or, worse, cuts short. This file puts them in order first.
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@(?: -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?)?`)
+	hunkHeader = regexp.MustCompile(`^@@(?: -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?)?(?: @@)? *(.*)`)
 	listItem   = regexp.MustCompile(`^- \S`)
 )
 
@@ -104,11 +104,12 @@ func (lines rawDiff) recount(start int, header []string) error {
 		}
 	}
 	lines[start] = fmt.Sprintf(
-		"@@ -%s,%s +%s,%s @@\n",
+		"@@ -%s,%s +%s,%s @@ %s\n",
 		cmp.Or(header[1], "1"),
 		size[0],
 		cmp.Or(header[3], "1"),
 		size[1],
+		header[5],
 	)
 	return nil
 }

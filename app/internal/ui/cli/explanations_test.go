@@ -17,6 +17,10 @@ func TestAFailureWhoseCauseRanNoLineIsExplained(t *testing.T) {
 			"geo.py":      "class Point:\n    pass\ndef origin():\n    return Point()\n",
 			"test_geo.py": "from geo import *\ndef test_origin(): assert origin() == Point()\n",
 		},
+		"cart.py:2 makes one collection for all objects": {
+			"cart.py":      "class Cart:\n    items = []\n    def add(self, item):\n        self.items.append(item)\n",
+			"test_cart.py": "from cart import Cart\ndef test_apart():\n    Cart().add(1)\n    assert not Cart().items\n",
+		},
 		"load.py:5 handled a failed import": {
 			"load.py": "def load(text):\n    try:\n        import nowhere\n    except ImportError:\n        return {}\n" +
 				"    return nowhere.load(text)\n",
@@ -61,8 +65,9 @@ func TestAFailureWhoseCauseRanNoLineIsExplained(t *testing.T) {
 
 func TestWhatOnlyLooksLikeAnotherCauseIsNoDoubt(t *testing.T) {
 	enterTested(t, map[string]string{
-		"pytest.ini":   "[pytest]\npythonpath = .\n",
-		"app/utils.py": "def trim(text):\n    return text[1:]\n",
+		"pytest.ini": "[pytest]\npythonpath = .\n",
+		"app/utils.py": "class Log:\n    seen = []\n    def add(self, text):\n        self.seen = []\n" +
+			"        self.seen.append(text)\ndef trim(text):\n    Log().add(text)\n    return text[1:]\n",
 		"app/load.py": "from app.utils import trim\ndef load(text):\n    try:\n        import json\n" +
 			"        return json.loads(trim(text))\n    except ImportError:\n        return None\n",
 		"tests/__init__.py":  "",

@@ -32,6 +32,68 @@ func TestAPatchThatSilencesATestOrDoesNotBuildBreaksTests(t *testing.T) {
 	}
 }
 
+func TestATestThatOnlyRunsWithAPatchMustPass(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py":      "def one():\n    return 1\n",
+		"test_lib.py": "from lib import one, two\ndef test_one(): assert one() == 1\ndef test_two(): assert two() == 2\n",
+	})
+	const head = "--- a/lib.py\n+++ b/lib.py\n@@ @@\n     return 1\n+def two():\n"
+	o := checkDiff(t, head+"+    return 3\n")
+	if o.exit != exitUnmet || !strings.Contains(o.stdout, "test_lib.py::test_two:\n") ||
+		!strings.Contains(o.stdout, "assert 3 == 2") {
+		t.Errorf("%+v", o)
+	}
+	checkDiff(t, head+"+    return 2\n").want(t, exitDone, "")
+}
+
+func TestACheckShowsAFailureThatNeedsTheOtherTests(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py":      "SEEN = []\ndef add():\n    return 0\n",
+		"test_lib.py": "from lib import add\ndef test_any(): add()\ndef test_one(): assert add() == 1\n",
+	})
+	o := checkDiff(t, "--- a/lib.py\n+++ b/lib.py\n@@ @@\n-    return 0\n+    SEEN.append(1)\n+    return len(SEEN)\n")
+	if !strings.Contains(o.stdout, "assert 2 == 1") || !strings.Contains(o.stdout, "It passes alone") {
+		t.Errorf("%+v", o)
+	}
+}
+
+func TestAPatchMustLeaveTheProjectsOwnCommandPassing(t *testing.T) {
+	const rejectsPlus = "if (require('fs').readFileSync('lib.js', 'utf8').includes('+')) throw 'no plus here';\n"
+	files := map[string]string{
+		"package.json": `{"scripts": {"test": "node lint.js && node --test"}}`,
+		"lint.js":      rejectsPlus,
+		"lib.js":       "exports.next = function (n) {\n  return n - 1;\n};\n",
+		"lib.test.js":  "require('node:test')('counts up', () => require('node:assert').equal(require('./lib').next(5), 6));\n",
+	}
+	enterTested(t, files)
+	const head = "--- a/lib.js\n+++ b/lib.js\n@@ @@\n-  return n - 1;\n"
+	if o := checkDiff(
+		t,
+		head+"+  return n + 1;\n",
+	); o.exit != exitUnmet ||
+		!strings.Contains(o.stdout, "no plus here") {
+		t.Errorf("%+v", o)
+	}
+	checkDiff(t, head+"+  return n - -1;\n").want(t, exitDone, "")
+	o := checkDiff(t, head+"+  setTimeout(() => { throw new Error('late'); }, 100);\n+  return n - -1;\n")
+	if o.exit != exitUnmet || !strings.Contains(o.stdout, "Still failing: lib.test.js") {
+		t.Errorf("%+v", o)
+	}
+
+	o = run(t, "fix", "--trust", "--model", tiny, "--apply", "--budget", "10s")
+	if !strings.Contains(o.stdout, "`npm test` fails with it") || strings.Contains(readText(t, ".", "lib.js"), "+") {
+		t.Errorf("%+v", o)
+	}
+
+	// A command that never gets to the tests says nothing of a patch.
+	files["lint.js"] = "process.exit(1);\n"
+	writeAll(t, files)
+	o = checkDiff(t, head+"+  return n + 1;\n")
+	if o.exit != exitDone || !strings.Contains(o.stdout, "no patch was checked against `npm test`") {
+		t.Errorf("%+v", o)
+	}
+}
+
 func TestACheckSaysWhyATestCannotJudgeThePatch(t *testing.T) {
 	enterTested(t, map[string]string{
 		"lib.py":      "import os\ndef url():\n    return os.environ['SHOP_URL'] + '/v1'\n",

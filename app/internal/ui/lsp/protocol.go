@@ -164,7 +164,7 @@ var capabilities = json.RawMessage(`{
 	"workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}}
 }`)
 
-// decisionWatcher asks to be lastReport when another program changes a project's triage or settings.
+// decisionWatcher asks to be told when another program changes a project's triage or settings.
 var decisionWatcher = json.RawMessage(`{"registrations": [{
 	"id": "decisions", "method": "workspace/didChangeWatchedFiles",
 	"registerOptions": {"watchers": [{"globPattern":

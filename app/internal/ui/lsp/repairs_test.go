@@ -137,6 +137,20 @@ func TestTheTestsWarningsGoWhenTheirFileChangesOnTheDisk(t *testing.T) {
 	c.wantLines(c.hints("grades.py"))
 }
 
+func TestTheTestsWarningsGoWhenATestChangesOnTheDisk(t *testing.T) {
+	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
+		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
+	}
+	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
+	c.must(c.server.core.SetTrust(c.root, true))
+	c.open("test_grades.py")
+	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
+	c.wantLines(c.hints("grades.py"), 1)
+	c.write("test_grades.py", "def test_nothing(): pass\n")
+	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
+	c.wantLines(c.hints("grades.py"))
+}
+
 func TestARepairsTitleShowsWhatChanges(t *testing.T) {
 	long := "total = " + strings.Repeat("price + ", 12)
 	for want, texts := range map[string][2]string{

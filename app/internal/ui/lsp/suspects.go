@@ -25,6 +25,8 @@ type testRun struct {
 	// rankings and patches are by absolute path.
 	rankings map[string]*ranking
 	patches  map[string][]core.Patch
+	// haveTestsChanged compares the files of tests with what they were when it started.
+	haveTestsChanged func() bool
 }
 
 func (r *testRun) hasSuspectsIn(path string) bool { return r != nil && r.rankings[path] != nil }
@@ -40,7 +42,10 @@ func (r *testRun) patchesOf(path string, now *source.File) []core.Patch {
 // runOf gives a hint to the most suspicious lines, and to each line that has a repair. A failing test is new
 // evidence, so no earlier triage decision hides these.
 func (s *Server) runOf(ranked *core.Ranking, proposal *core.Proposal) *testRun {
-	run := &testRun{proposal.Root, summaryOf(ranked, proposal), map[string]*ranking{}, map[string][]core.Patch{}}
+	run := &testRun{
+		root: proposal.Root, summary: summaryOf(ranked, proposal),
+		rankings: map[string]*ranking{}, patches: map[string][]core.Patch{},
+	}
 	type place struct {
 		name string
 		line int

@@ -76,6 +76,7 @@ func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	if _, err := s.core.OpenEngine(j.ctx, j.downloading); err != nil {
 		return nil, err
 	}
+	haveTestsChanged := plan.WatchTests()
 	diagnosis, err := plan.Diagnose(
 		j.ctx,
 		core.DiagnoseOptions{Authorization: authorization, Fresh: true, Progress: j.progress},
@@ -88,7 +89,9 @@ func (s *Server) test(j *job, at place) (_ *testRun, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.runOf(diagnosis.Ranking(), proposal), nil
+	run := s.runOf(diagnosis.Ranking(), proposal)
+	run.haveTestsChanged = haveTestsChanged
+	return run, nil
 }
 
 func (s *Server) askTrust(ctx context.Context, plan *core.Plan) (bool, error) {
@@ -107,7 +110,8 @@ func (s *Server) askTrust(ctx context.Context, plan *core.Plan) (bool, error) {
 	return yes, nil
 }
 
-// isOutdated reports whether a file that a run has hints in has changed on the disk, or left the open folders.
+// isOutdated reports whether a test or a file that a run has hints in has changed on the disk, or the latter has left
+// the open folders.
 func (s *Server) isOutdated(run *testRun) bool {
 	if run == nil {
 		return false
@@ -117,7 +121,7 @@ func (s *Server) isOutdated(run *testRun) bool {
 			return true
 		}
 	}
-	return false
+	return run.haveTestsChanged()
 }
 
 func (s *Server) dropOutdatedRun() {

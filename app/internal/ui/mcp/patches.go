@@ -94,6 +94,7 @@ type checked struct {
 	Failure   *failure `json:"first_failure,omitempty" jsonschema:"it has no id if the code does not build"`
 	Warning   string   `json:"warning,omitempty"`
 	Unjudged  string   `json:"unjudged,omitempty" jsonschema:"why some red tests can say nothing of the patch"`
+	Notes     []string `json:"notes,omitempty" jsonschema:"what the test runners left out"`
 }
 
 type testList struct {
@@ -137,6 +138,9 @@ func (s *server) check(ctx context.Context, input checkInput) (result checked, e
 		Verdict: string(c.Verdict), Passed: c.Check.Passed, Fixed: c.Check.Fixed, Warning: c.Warning,
 		Failing: listOf(c.Check.Failing), Broken: listOf(c.Check.Broken), Unrelated: listOf(c.Check.Unrelated),
 		Unjudged: report.Plain(c.Unjudged),
+	}
+	for _, note := range c.Notes {
+		result.Notes = append(result.Notes, report.Plain(note))
 	}
 	if f := c.Failure; f != nil {
 		result.Failure = new(newFailure(f.ID, f.Assertion, f.Message))

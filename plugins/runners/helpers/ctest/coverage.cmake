@@ -3,8 +3,8 @@ if(BUGMAP_PROJECT_INCLUDE)
   include("${BUGMAP_PROJECT_INCLUDE}")
 endif()
 
-# With -w, neither an edit nor the lack of optimisation can trip -Werror.
-set(bugmap_flags --coverage -O0 -g1 -fno-lto -w)
+# The project's -Werror holds for edits too. Only the warnings that the lack of optimisation causes are left out.
+set(bugmap_flags --coverage -O0 -g1 -fno-lto -U_FORTIFY_SOURCE -Wno-inline -Wno-disabled-optimization)
 if(NOT bugmap_included)
   set(bugmap_included TRUE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${bugmap_flags}>")

@@ -15,6 +15,8 @@ type invocation struct {
 	flags, targets, manifest []string
 	// filters choose tests by name. harness has the test programs' other flags.
 	filters, harness []string
+	// choosesPackages means that it may leave out some of a workspace's.
+	choosesPackages bool
 }
 
 var (
@@ -56,6 +58,9 @@ func parseCommand(command []string) (in invocation, isOurs bool) {
 			in.targets = append(in.targets, words...)
 		case name == "--manifest-path":
 			in.manifest = words
+			in.flags = append(in.flags, words...)
+		case strings.HasPrefix(name, "-p"), name == "--package", name == "--exclude":
+			in.choosesPackages = true
 			in.flags = append(in.flags, words...)
 		case strings.HasPrefix(name, "-"):
 			in.flags = append(in.flags, words...)

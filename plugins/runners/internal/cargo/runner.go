@@ -74,6 +74,9 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if r.llvm != nil {
 		needs.Show = append(needs.Show, program.Folders(machine, setup, r.llvm.cov)...)
 	}
+	if r.asked.choosesPackages {
+		r.notes.Add("no patch is checked against the packages that the command leaves out")
+	}
 	own := r.asked.test(slices.Concat(r.asked.targets, []string{"--"}, r.asked.harness, r.asked.filters)...)
 	needs.Own = &sdk.OwnCommand{Command: sdk.Command{Args: own}, Shown: setup.Suite.Command, SamePrograms: true}
 	return needs, nil

@@ -84,7 +84,12 @@ func (r *Gradle) needs(needs sdk.Needs) sdk.Needs {
 	}
 	if !r.ignoresFailures {
 		// Its other tasks, such as checks of style, may fail too.
-		needs.Own = &sdk.OwnCommand{Command: r.command, Shown: r.setup.Suite.Command, Approximate: true}
+		needs.Own = &sdk.OwnCommand{
+			Command:     r.command,
+			Shown:       r.setup.Suite.Command,
+			Approximate: true,
+			SharesBuild: true,
+		}
 	}
 	return needs
 }

@@ -44,6 +44,9 @@ func (r *Maven) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error)
 			"only the test phase is run, not " + r.asked.laterPhases[0] + ", so Failsafe's integration tests are left out",
 		)
 	}
+	if len(r.asked.projects) > 0 {
+		r.notes.Add("no patch is checked against the modules that -pl leaves out")
+	}
 	log, missing, err := r.firstBuild(machine)
 	if err != nil || missing != nil {
 		return sdk.Needs{Missing: missing}, err
@@ -196,6 +199,7 @@ func (r *Maven) ownCommand() *sdk.OwnCommand {
 		Shown: r.setup.Suite.Command,
 		// Surefire downloads its provider only when it first runs a test, so offline it may lack that.
 		Approximate: true,
+		SharesBuild: true,
 	}
 }
 

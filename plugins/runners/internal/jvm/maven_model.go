@@ -106,6 +106,9 @@ func newSourceSet(e execution) sourceSet {
 	if e.is("parameters") {
 		args = append(args, "-parameters")
 	}
+	if e.is("failOnWarning") {
+		args = append(args, "-Werror")
+	}
 	if e.is("enablePreview") {
 		args = append(args, "--enable-preview")
 	}

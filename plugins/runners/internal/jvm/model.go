@@ -18,7 +18,8 @@ type sourceSet struct {
 
 // takeArguments keeps those of the build's arguments for javac that change what compiles, or how.
 func (s *sourceSet) takeArguments(args []string) {
-	s.options = append(s.options, "-g", "-proc:none", "-implicit:none", "-nowarn", "-Xlint:none")
+	s.options = append(s.options, "-g", "-proc:none", "-implicit:none")
+	s.options = append(s.options, warningOptions(args)...)
 	for i, arg := range args {
 		flag, _, hasValue := strings.Cut(arg, "=")
 		switch flag {
@@ -33,6 +34,20 @@ func (s *sourceSet) takeArguments(args []string) {
 			s.options = append(s.options, arg)
 		}
 	}
+}
+
+// warningOptions silence javac, unless a warning fails the build.
+func warningOptions(args []string) (options []string) {
+	if !slices.Contains(args, "-Werror") {
+		return []string{"-nowarn", "-Xlint:none"}
+	}
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-Xlint") || slices.Contains([]string{"-Werror", "-deprecation", "-nowarn"}, arg) {
+			options = append(options, arg)
+		}
+	}
+	// These would be about bugmap's own way of calling it.
+	return append(options, "-Xlint:-path,-options,-processing")
 }
 
 // selection chooses among a module's tests.

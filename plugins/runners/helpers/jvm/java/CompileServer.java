@@ -50,10 +50,11 @@ public final class CompileServer {
                     }
                 }
                 Set<String> names = set.recompile(sources);
+                stale.get(set).removeAll(sources);
+                // These sources are users too: they were compiled against any class that has now been deleted.
                 if (!names.isEmpty()) {
                     markUsers(names, sets.subList(i, sets.size()));
                 }
-                stale.get(set).removeAll(sources);
             }
         }
         return true;

@@ -1,0 +1,125 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"bugmap/app/internal/diagnose"
+	"bugmap/app/internal/report"
+	"bugmap/app/internal/testrun"
+)
+
+// A suite's own command may do more than run its tests: it may check types, or wait for timers that were left running.
+// This file runs it on a change that passes.
+
+// FailedCommand is a suite's own command, and the end of its output.
+type FailedCommand struct {
+	Command string `json:"command"`
+	Output  string `json:"output"`
+}
+
+// warning is "" for nil.
+func (f *FailedCommand) warning() string {
+	if f == nil {
+		return ""
+	}
+	return report.Plain(fmt.Sprintf("`%s` fails with it (%s)", f.Command, f.Output))
+}
+
+// echoedStep is how npm says what it is about to run.
+var echoedStep = regexp.MustCompile(`(?m)^> .*$`)
+
+type timedRun struct {
+	testrun.OwnRun
+	took time.Duration
+}
+
+// checkOwnCommandsOf gives a checked patch a warning if one fails.
+func (c *checker) checkOwnCommandsOf(ctx context.Context, found *Patch) error {
+	err := c.checkOwnCommands(ctx, map[string][]byte{found.Path: found.After}, found.Check)
+	found.Warning = cmp.Or(found.Check.FailedCommand.warning(), found.Warning)
+	return err
+}
+
+// checkOwnCommands adds to a check in which no test is red. It leaves out the suites that are slow.
+func (c *checker) checkOwnCommands(ctx context.Context, contents map[string][]byte, check *Check) (err error) {
+	isGreen := len(check.Failing)+len(check.Broken)+len(check.Unrelated) == 0
+	// The command cannot leave out the tests that these options do.
+	if !isGreen || c.First != nil || c.Hidden != nil {
+		return nil
+	}
+	defer func() { err = cmp.Or(err, c.runner.Edit(nil)) }()
+	for _, suite := range c.facts.Suites {
+		if suite.Own == nil || suite.Own.SharesBuild || c.suiteTimes[suite.Name] > diagnose.QuickSuite {
+			continue
+		}
+		check.FailedCommand, err = c.checkOwnCommand(ctx, suite, contents)
+		if check.FailedCommand != nil || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkOwnCommand(
+	ctx context.Context,
+	suite testrun.SuiteInfo,
+	contents map[string][]byte,
+) (*FailedCommand, error) {
+	const buildTime = 20 * time.Second
+	limit := 3*c.suiteTimes[suite.Name] + buildTime
+	changed, err := c.runOwnCommand(ctx, suite, contents, limit)
+	if err != nil || changed.Ended && changed.Code == 0 {
+		return nil, err
+	}
+	unchanged, isKnown := c.unchangedRuns[suite.Name]
+	if !isKnown {
+		unchanged, err = c.runOwnCommand(ctx, suite, nil, limit)
+		if err != nil {
+			return nil, err
+		}
+		c.unchangedRuns[suite.Name] = unchanged
+	}
+	failed := &FailedCommand{
+		suite.OwnCommandLine(),
+		diagnose.LastLines(echoedStep.ReplaceAllString(changed.Output, "")),
+	}
+	// The sandbox may be the cause, unless the command is known to get as far as its tests there.
+	reachesTests := unchanged.Ended && (unchanged.Code == 0 || c.namesFailingTest(suite.Name, unchanged.Output))
+	mayOnlyBeSlow := !changed.Ended && unchanged.took > limit/3
+	if !reachesTests || mayOnlyBeSlow {
+		c.notes.Add("%s: no patch was checked against `%s`, which does not get to its tests in the sandbox: %s",
+			suite.Name, failed.Command, diagnose.LastLines(unchanged.Output))
+		return nil, nil
+	}
+	return failed, nil
+}
+
+func (c *checker) runOwnCommand(
+	ctx context.Context,
+	suite testrun.SuiteInfo,
+	contents map[string][]byte,
+	limit time.Duration,
+) (timedRun, error) {
+	if err := c.runner.Edit(contents); err != nil {
+		return timedRun{}, err
+	}
+	c.ShowProgress("Checking a patch against "+suite.OwnCommandLine(), 0, 0)
+	started := c.Now()
+	run, err := c.runner.RunOwnCommand(ctx, suite.Name, limit.Seconds(), c.facts.Sources)
+	return timedRun{run, c.Now().Sub(started)}, err
+}
+
+// lastPartOfID is a test's own name, without its file, class or group.
+var lastPartOfID = regexp.MustCompile(`[^:>#./]+$`)
+
+func (c *checker) namesFailingTest(suite, output string) bool {
+	return slices.ContainsFunc(diagnose.InSuite(suite, c.failing), func(test *diagnose.Test) bool {
+		return strings.Contains(output, strings.TrimSpace(lastPartOfID.FindString(test.ID)))
+	})
+}
