@@ -21,6 +21,8 @@ type collector struct {
 	notes, routineNotes Notes
 	// loaded are the lines that ran before any test did.
 	loaded sdk.Lines
+	// unknownCovered is a file that the failing tests ran and the project lacks, or "".
+	unknownCovered string
 	// refused has the files that were found unfit to be suspects.
 	refused map[string]bool
 	// settingFiles has the file of settings that defines each name.

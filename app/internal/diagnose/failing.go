@@ -214,6 +214,7 @@ func (c *collector) coverSuite(ctx context.Context, suite string, tests []*Test,
 	}
 	c.addLoaded(run.Loaded)
 	if len(run.Misses) > 0 {
+		c.unknownCovered = run.Misses[0]
 		c.notes.Add(
 			"Coverage named %d files that match none of the project's, such as %s.",
 			len(run.Misses),

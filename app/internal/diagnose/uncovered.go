@@ -21,6 +21,10 @@ func (c *collector) explainNoCoverage(ctx context.Context, failing []*Test) {
 	case unbuilt >= 0:
 		c.facts.Doubts.Add("%s does not compile, so none of its tests ran. Mend the compiler's errors first.",
 			failing[unbuilt].ID)
+	case c.unknownCovered != "":
+		c.facts.Doubts.Add("The failing tests ran only code that is not the project's, such as %s, so there is no "+
+			"spectrum. If that is built from the project, turn on source maps.", c.unknownCovered)
+		c.addEveryFunction(ctx)
 	default:
 		c.facts.Doubts.Add("The failing tests gave no coverage of the project's own code, so there is no spectrum: " +
 			"the fault may be in a test, a dependency, a subprocess or code that runs on import.")

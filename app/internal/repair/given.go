@@ -36,7 +36,7 @@ type Checked struct {
 	Warning string   `json:"warning,omitempty"`
 	// Unjudged says why some red tests can say nothing of it, and what to do about that.
 	Unjudged string `json:"unjudged,omitempty"`
-	// Notes say what the runners left out, or did in another way.
+	// Notes say what the runners left out, and which files the tests do not see.
 	Notes []string `json:"notes,omitempty"`
 	// Failure is the first test that does not pass with it. It has no ID if the code does not build.
 	Failure *CheckedFailure `json:"failure,omitempty"`
@@ -96,7 +96,13 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 	}
 	checked.Verdict = verdictOf(checked.Check)
 	checked.Warning = cmp.Or(checked.Check.FailedCommand.warning(), checked.Warning)
-	checked.Notes = s.runnersNotes()
+	if checked.Verdict == FixesNothing {
+		checked.Notes, err = s.checker.unseenChanges(ctx, changes)
+		if err != nil {
+			return nil, err
+		}
+	}
+	checked.Notes = append(checked.Notes, s.runnersNotes()...)
 	checked.Unjudged = s.Ranking().Tests().Unexplained(
 		func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
 	)

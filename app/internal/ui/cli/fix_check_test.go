@@ -94,6 +94,20 @@ func TestAPatchMustLeaveTheProjectsOwnCommandPassing(t *testing.T) {
 	}
 }
 
+func TestACheckSaysThatTheTestsRunAnotherCopy(t *testing.T) {
+	const code = "def one():\n    return 2\n"
+	enterTested(t, map[string]string{
+		"src/lib.py": code, "lib.py": code, "test_lib.py": "from lib import one\ndef test_one(): assert one() == 1\n",
+	})
+	const hunk = "@@ @@\n-    return 2\n+    return 3\n"
+	for file, isUnseen := range map[string]bool{"src/lib.py": true, "lib.py": false} {
+		o := checkDiff(t, "--- a/"+file+"\n+++ b/"+file+"\n"+hunk)
+		if o.exit != exitUnmet || strings.Contains(o.stdout, "The patch of "+file+" has no effect") != isUnseen {
+			t.Errorf("%s: %+v", file, o)
+		}
+	}
+}
+
 func TestACheckSaysWhyATestCannotJudgeThePatch(t *testing.T) {
 	enterTested(t, map[string]string{
 		"lib.py":      "import os\ndef url():\n    return os.environ['SHOP_URL'] + '/v1'\n",

@@ -123,32 +123,25 @@ func TestACheckedRepairHoldsOnlyForTheTextThatWasTested(t *testing.T) {
 	}
 }
 
-func TestTheTestsWarningsGoWhenTheirFileChangesOnTheDisk(t *testing.T) {
+func TestTheTestsWarningsGoWhenTheirFileOrATestChangesOnTheDisk(t *testing.T) {
 	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
 		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
 	}
-	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
-	c.must(c.server.core.SetTrust(c.root, true))
-	c.open("test_grades.py")
-	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
-	c.wantLines(c.hints("grades.py"), 1)
-	c.write("grades.py", strings.Replace(grades, ">", ">=", 1))
-	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
-	c.wantLines(c.hints("grades.py"))
-}
-
-func TestTheTestsWarningsGoWhenATestChangesOnTheDisk(t *testing.T) {
-	if os.Getenv("BUGMAP_TEST_TOOLCHAINS") != "1" {
-		t.Skip("needs the real test tools; set BUGMAP_TEST_TOOLCHAINS=1 to run it")
+	for file, text := range map[string]string{
+		"grades.py":      strings.Replace(grades, ">", ">=", 1),
+		"test_grades.py": "def test_nothing(): pass\n",
+	} {
+		t.Run(file, func(t *testing.T) {
+			c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
+			c.must(c.server.core.SetTrust(c.root, true))
+			c.open("test_grades.py")
+			c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
+			c.wantLines(c.hints("grades.py"), 1)
+			c.write(file, text)
+			c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
+			c.wantLines(c.hints("grades.py"))
+		})
 	}
-	c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
-	c.must(c.server.core.SetTrust(c.root, true))
-	c.open("test_grades.py")
-	c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")
-	c.wantLines(c.hints("grades.py"), 1)
-	c.write("test_grades.py", "def test_nothing(): pass\n")
-	c.must(c.conn.Notify(t.Context(), "workspace/didChangeWatchedFiles", object{}))
-	c.wantLines(c.hints("grades.py"))
 }
 
 func TestARepairsTitleShowsWhatChanges(t *testing.T) {
