@@ -43,6 +43,13 @@ func TestValidCodeThatAGrammarRejectsIsOutlined(t *testing.T) {
 		{"a.h", "struct A {\n  int n GUARDED_BY(lock);\n  int f() { return *new int*[n]; }\n};", "A.f"},
 		{"a.c", "#include <a.h> // why\nstatic DWORD WINAPI f(void) { return 1; }\n", "f"},
 		{"a.c", "void f(void) {\n  list_for_each(p, all) {\n    use(owner(p, struct item, link));\n  }\n}\n", "f"},
+		{"a.c", "static int __init f(char __user *p, _In_ int n) { switch (n) { case 1 ... 5: va_arg(ap, char *); } }\n", "f"},
+		{"a.c", "#if 0\nint old(void) {\n#else\nint now(void) {\n#endif\n  return 1;\n}\n", "now"},
+		{"a.c", "int WINAPI f(void);\n#if A\nint a(void) { puts(\"1) go\"); }\n#else\nint b(void) { }\n#endif\n", "a b"},
+		{"a.cpp", "template class A<int>;\nint f(A* a, int A::*p) { typeid(int); return a->*p; }\n", "f"},
+		{"a.py", "class A:\n    def f(s):\n        return g(h(1) +\n    2)\n", "A.f"},
+		{"a.rs", "fn f() { str![a]; }", "f"},
+		{"a.ts", "interface A {\n  a: string\n  <T>(x: T): T\n}\nfunction f() {}", "f"},
 		{"a.c", "#define M(a) \\\n  /* why */ \\\n  do { a; } while (0)\nint f(void) { return 1; }\n", "f"},
 		{"a.c", "int f(int n) {\n#ifdef A\n  if (n > 1) {\n#else\n  if (n) {\n#endif\n    n++;\n  }\n  return n;\n}\nint g(void) { return 1; }\n", "f g"},
 	} {
@@ -54,6 +61,10 @@ func TestValidCodeThatAGrammarRejectsIsOutlined(t *testing.T) {
 
 func TestARewriteHidesNoRealError(t *testing.T) {
 	for file, text := range map[string]string{
+		"b.c": "void f(int n) { CHECK(n + ); }\n",
+		"c.c": "int f(void) { return open(p, O_RDONLY O_CLOEXEC); }\n",
+		"d.c": "void f(void) {\n  int a = MAX_SIZE\n  g(a);\n}\n",
+		"a.ts": "const c = a |& b;",
 		"a.go":  "package p\nfunc P(x int) *int { return new(x + ) }\n",
 		"a.py":  "def f(a):\n    return (a +\n",
 		"a.c":   "static DWORD WINAPI f(void) { return MAX_SIZE + ; }\n",

@@ -16,7 +16,13 @@ static const Rewrite rewrites[] = {
     {"[(,] *(struct |union )\\w+[,)]", 1, ""}, // a type as a macro's argument
     {"= *(\\{\\}) *[,)]", 1, "0"},             // a default argument
     {"\\<new [[:alnum:]_:]+ *(\\*+)\\[", 1, ""},
-    {"^\\s*(\\w*(for_?each|ForEach|FOR_?EACH)\\w*) ?\\(", 1, "while"},
+    {"^[ \t]+(\\w*(for_?each|ForEach|FOR_?EACH)\\w*) ?\\(", 1, "while"},
+    {"\\<va_arg\\([^,]*(,[^()]*)\\)", 1, ""},
+    {"\\<case [^:]*( \\.\\.\\. [^:]*):", 1, ""},
+    {"[ (]((\\w+::)+)\\*", 1, ""}, // a pointer to a member
+    {"\\w(->\\*)", 1, "->"},
+    {"\\<typeid(\\([^()]*\\))", 1, ""},
+    {"^template (class|struct) .*;", 0, ""},
     {"^(export )?((module|import)\\>[^(=]*;)", 0, ""},
     {"^\\s*(export )", 1, ""},
     // Qt's keywords.

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Rewriting parses at most so many bytes in all, and at most so many times.
-enum { MOST_BYTES = 3 << 19, MOST_PARSES = 40 };
+// Rewriting parses at most so many bytes in all. Recovering from an error takes as long as parsing many.
+enum { MOST_BYTES = 3 << 19, BYTES_PER_COST = 200 };
 
 static bool is_fault(const Node *node) { return node->broken || is(node, MISREAD); }
 
@@ -20,6 +20,12 @@ static uint32_t cost_of(const Tree *tree) {
   return cost;
 }
 
+static uint64_t work_of(const Tree *tree) { return tree->text.length + (uint64_t)BYTES_PER_COST * cost_of(tree); }
+
+bool should_go_on(const Rewriting *rewriting) {
+  return cost_of(&rewriting->best) > 0 && work_of(&rewriting->best) <= rewriting->work_left;
+}
+
 char *next_copy(const Rewriting *rewriting) {
   uint32_t length = rewriting->best.text.length;
   return memcpy(zeroed(length + 1, 1), rewriting->copy, length);
@@ -27,11 +33,11 @@ char *next_copy(const Rewriting *rewriting) {
 
 bool try_copy(Rewriting *rewriting, char *copy) {
   Text text = rewriting->best.text;
-  if (!rewriting->parses_left || memcmp(copy, rewriting->copy, text.length) == 0) {
+  if (!should_go_on(rewriting) || memcmp(copy, rewriting->copy, text.length) == 0) {
     free(copy);
     return false;
   }
-  rewriting->parses_left--;
+  rewriting->work_left -= work_of(&rewriting->best);
   Tree tree = tree_parse_copy(text, copy);
   if (cost_of(&tree) >= cost_of(&rewriting->best)) {
     free(tree.nodes);
@@ -110,8 +116,6 @@ static bool try_rewrite(Rewriting *rewriting, const Rewrite *rewrite) {
   return try_copy(rewriting, copy);
 }
 
-static bool should_go_on(const Rewriting *rewriting) { return rewriting->parses_left && cost_of(&rewriting->best); }
-
 // One fault often hides the next, so the rewrites are tried until none helps.
 static void try_rewrites(Rewriting *rewriting) {
   for (bool helped = true; helped;) {
@@ -123,8 +127,7 @@ static void try_rewrites(Rewriting *rewriting) {
 
 Tree parse_with_rewrites(Tree plain) {
   uint32_t length = plain.text.length;
-  uint32_t parses = MOST_BYTES / (length + 1);
-  Rewriting rewriting = {.best = plain, .parses_left = parses < MOST_PARSES ? parses : MOST_PARSES};
+  Rewriting rewriting = {.best = plain, .work_left = MOST_BYTES};
   if (!should_go_on(&rewriting)) return plain;
   rewriting.copy = memcpy(zeroed(length + 1, 1), plain.text.bytes, length);
   if (!table.has_preprocessor) {

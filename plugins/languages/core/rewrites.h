@@ -7,13 +7,15 @@
 
 typedef struct {
   Tree best;
-  char *copy;          // what the parser saw for best, with a NUL after it
-  uint32_t parses_left;
+  char *copy;         // what the parser saw for best, with a NUL after it
+  uint32_t work_left; // in bytes to parse
 } Rewriting;
 
 // Gives the best tree that rewrites lead to, which may be the one given.
 Tree parse_with_rewrites(Tree plain);
 
+// Reports whether the best tree has a fault, and work is left for another parse.
+bool should_go_on(const Rewriting *rewriting);
 // Gives a new copy to change, and to hand to try_copy.
 char *next_copy(const Rewriting *rewriting);
 // Parses a copy, and keeps it if it has fewer faults. It frees the copy that it does not keep.

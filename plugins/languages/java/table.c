@@ -9,7 +9,7 @@ const TSLanguage *tree_sitter_java(void);
 #define LOOPS " for_statement enhanced_for_statement while_statement do_statement "
 
 static const Rewrite rewrites[] = {
-    {"(case |instanceof |[(,] *)(([A-Z]\\w*\\.)+)[A-Z]\\w*\\(", 2, ""}, // case Shape.Square(int side)
+    {"(case |instanceof |[(,] *)((\\w+\\.)+)[A-Z]\\w*\\(", 2, ""}, // case Shape.Square(int side)
     {"case (final )", 1, ""},
     {"case [^,]* _((, [^,]* _)+) ", 1, ""}, // case Square _, Circle _
     {"^import (module )", 1, ""},

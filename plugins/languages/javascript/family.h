@@ -13,10 +13,11 @@ static const Rewrite rewrites[] = {
     {"(^|[<,])\\s*(in out |in |out )[A-Z]", 2, ""},         // interface Box<in out T>
     {"export (type )\\*", 1, ""},
     {"static (accessor )", 1, ""},
-    {"from [\"'][^\"']+[\"']( with \\{[^}]*\\})", 1, ""},
+    {"from [\"'][^\"']+[\"']( (with|assert) \\{[^}]*\\})", 1, ""},
+    {"[]>})[:alnum:]](\n) *<[A-Z]\\w*( extends |, |>\\(|$)", 1, ";"}, // a generic signature, after a member with no semicolon
     {"\\w(<[^`]*>)`", 1, ""},                    // sql<Row>`...`
     {"\\<(import\\([^)]*\\))(\\.[A-Z]|>)", 1, "_"}, // import("a").Type
-    {"(&)", 1, "|"},                             // in the text of JSX
+    {"[^|](&) ?[[:alnum:]]", 1, "|"}, // in the text of JSX
     {0},
 };
 

@@ -12,7 +12,7 @@ static const Rewrite rewrites[] = {
     {"^ *(lazy import) ", 1, "import"},
     {"^ *(lazy from) ", 1, "from"},
     // After an operator in brackets, a line may be indented less than its block.
-    {"^[^#]*[[({][^]#)}]*([-+*/%|&=.]|\\<and|\\<or)(\n)", 2, ""},
+    {"^[^#]*[[({]([^]#)}]|\\([^()]*\\)|\\[[^][]*\\])*([-+*/%|&=.:]|\\<and|\\<or)(\n)", 3, ""},
     {0},
 };
 

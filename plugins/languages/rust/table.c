@@ -7,6 +7,7 @@ const TSLanguage *tree_sitter_rust(void);
 
 static const Rewrite rewrites[] = {
     {"&ra(w)([^[:alnum:]_ ]| [^cm])", 1, "_"}, // a variable named raw
+    {"\\<(st|tr)([ry])!", 2, "_"}, // macros named str and try
     {"^\\s*(unsafe )extern( \"[^\"]*\")? \\{", 1, ""},
     {"\\<(safe )(fn|static) ", 1, ""},
     {0},
