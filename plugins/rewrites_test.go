@@ -61,10 +61,10 @@ func TestValidCodeThatAGrammarRejectsIsOutlined(t *testing.T) {
 
 func TestARewriteHidesNoRealError(t *testing.T) {
 	for file, text := range map[string]string{
-		"b.c": "void f(int n) { CHECK(n + ); }\n",
-		"c.c": "int f(void) { return open(p, O_RDONLY O_CLOEXEC); }\n",
-		"d.c": "void f(void) {\n  int a = MAX_SIZE\n  g(a);\n}\n",
-		"a.ts": "const c = a |& b;",
+		"b.c":   "void f(int n) { CHECK(n + ); }\n",
+		"c.c":   "int f(void) { return open(p, O_RDONLY O_CLOEXEC); }\n",
+		"d.c":   "void f(void) {\n  int a = MAX_SIZE\n  g(a);\n}\n",
+		"a.ts":  "const c = a |& b;",
 		"a.go":  "package p\nfunc P(x int) *int { return new(x + ) }\n",
 		"a.py":  "def f(a):\n    return (a +\n",
 		"a.c":   "static DWORD WINAPI f(void) { return MAX_SIZE + ; }\n",

@@ -95,6 +95,9 @@ type Needs struct {
 	Missing []Missing `json:"missing,omitempty"`
 	// Shortcut is how the runner can screen edits, if it can.
 	Shortcut Shortcut `json:"shortcut,omitempty"`
+	// BuildsElsewhere means that a run needs nothing that an earlier one left in the suite's folder. The host then undoes
+	// what the tests wrote there.
+	BuildsElsewhere bool `json:"builds_elsewhere,omitempty"`
 	// Own lets the host check the runner's results. A runner that runs only the suite's command leaves it out.
 	Own *OwnCommand `json:"own,omitempty"`
 }

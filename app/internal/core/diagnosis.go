@@ -34,6 +34,8 @@ const (
 	ToReport
 	// ToFix loads the model while the tests start, and has it read a function only when the search comes to it.
 	ToFix
+	// ToCheck is ToRank, but also takes tests that do not build without the patch.
+	ToCheck
 )
 
 // DiagnoseOptions say how a plan is to be followed.
@@ -141,6 +143,7 @@ func (d *Diagnosis) sessionOptions() repair.Options {
 		options.Borrow = d.plan.core.UseEngine
 	}
 	options.ReadOnDemand = d.options.Purpose == ToFix && !d.options.NoTests
+	options.AllowsUnbuilt = d.options.Purpose == ToCheck
 	options.Notes = d.options.Notes
 	options.Progress = d.options.Progress
 	options.Watch = d.options.Watch

@@ -51,6 +51,8 @@ type Options struct {
 	// Recent are the commits to try in its place, the latest first. That takes MayEdit, which lets edited code run.
 	Recent  []Base
 	MayEdit bool
+	// AllowsUnbuilt makes it no error if no suite builds, as a patch that is to be checked may mend that.
+	AllowsUnbuilt bool
 	// ReadHistory may be nil.
 	ReadHistory HistoryReader
 	// Trace is a pasted stack trace, innermost frame first.

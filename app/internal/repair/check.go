@@ -81,6 +81,11 @@ func (c *checker) checkSuites(ctx context.Context, contents map[string][]byte, f
 		c.suiteTimes[suite.Name] = c.Now().Sub(started)
 	}
 	check.Fixed = max(check.Fixed, fixed)
+	// A file that failed to load is not mended by having all of its tests skipped.
+	if check.Passed == 0 && len(check.Failing) == 0 {
+		check.Fixed = 0
+		check.Failing = diagnose.IDsOf(c.failing)
+	}
 	return check, c.checkUnknown(ctx, unknown, &check)
 }
 
@@ -173,6 +178,7 @@ func (c *checker) checkSuite(
 		return nil, err
 	}
 	known := c.known(suite)
+	wasUnbuilt := len(known) == 0 && slices.Contains(c.facts.FailedSuites, suite)
 	var ended []sdk.Result
 	run, err := c.runPlan(
 		ctx,
@@ -191,7 +197,7 @@ func (c *checker) checkSuite(
 			switch {
 			case result.Outcome == sdk.Passed:
 				check.Passed++
-				if isKnown && testrun.IsFailure(before.Outcome) {
+				if isKnown && testrun.IsFailure(before.Outcome) || wasUnbuilt {
 					check.Fixed++
 				}
 			case !testrun.IsFailure(result.Outcome):
@@ -200,6 +206,9 @@ func (c *checker) checkSuite(
 				check.Failing = append(check.Failing, result.ID)
 			case !isKnown:
 				unknown = append(unknown, result)
+			case before.Aside == report.WrongCommand && result.Misrun == "":
+				// The guessed command was not the cause, as the change has got it further.
+				check.Failing = append(check.Failing, result.ID)
 			case before.Aside != "":
 				check.Unrelated = append(check.Unrelated, result.ID)
 			case testrun.IsFailure(before.Outcome):
@@ -211,6 +220,11 @@ func (c *checker) checkSuite(
 	)
 	if err != nil {
 		return nil, err
+	}
+	if run.Broken != "" && len(c.facts.Tests) == 0 {
+		check.Failing = append(check.Failing, "the build of "+suite)
+		check.buildOutput = run.Broken
+		return unknown, nil
 	}
 	if run.Broken != "" && len(known) > 0 {
 		check.Broken = append(check.Broken, "the build of "+suite)

@@ -50,8 +50,12 @@ func (c *checker) examine(
 		failure.Outcome = sdk.Failed
 		failure.Message = run.Broken
 	case sdk.Passed:
-		failure = c.failureInSuite(check, []string{first.ID})
-		failure.Message += "\nIt passes alone, and fails after other tests."
+		if inSuite := c.failureInSuite(check, []string{first.ID}); inSuite.ID != "" {
+			failure = inSuite
+			failure.Message += "\nIt passes alone, and fails after other tests."
+		} else {
+			failure.Message = "It does not fail alone, but no run of its whole suite passed it. Its tests may all be skipped."
+		}
 	case sdk.Skipped:
 		failure.Message = strings.TrimSpace("It is skipped with the patch. " + failure.Message)
 	case testrun.Vanished:

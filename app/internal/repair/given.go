@@ -96,22 +96,24 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 	}
 	checked.Verdict = verdictOf(checked.Check)
 	checked.Warning = cmp.Or(checked.Check.FailedCommand.warning(), checked.Warning)
-	if checked.Verdict == FixesNothing {
+	if checked.Verdict == FixesNothing && len(s.facts.Failing) > 0 {
 		checked.Notes, err = s.checker.unseenChanges(ctx, changes)
 		if err != nil {
 			return nil, err
 		}
 	}
 	checked.Notes = append(checked.Notes, s.runnersNotes()...)
-	checked.Unjudged = s.Ranking().Tests().Unexplained(
-		func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
-	)
+	if len(s.facts.Tests) > 0 {
+		checked.Unjudged = s.Ranking().Tests().Unexplained(
+			func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
+		)
+	}
 	if checked.passesTests() {
 		return checked, nil
 	}
 	return checked, s.checker.examine(ctx, contents, checked.Check, func(failure diagnose.Failure) error {
 		checked.Failure = &CheckedFailure{failure.ID, failure.Message, failure.Assertion}
-		if failure.ID == "" && checked.Verdict == FixesNothing {
+		if failure.ID == "" && checked.Verdict == FixesNothing && len(s.facts.Tests) > 0 {
 			// No test ran, so none is known to fail still.
 			checked.Check = Check{Broken: []string{"the build of " + failure.Suite}}
 			checked.Verdict = Breaks

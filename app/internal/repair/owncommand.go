@@ -11,6 +11,7 @@ import (
 
 	"bugmap/app/internal/diagnose"
 	"bugmap/app/internal/report"
+	"bugmap/app/internal/source"
 	"bugmap/app/internal/testrun"
 )
 
@@ -46,9 +47,12 @@ func (c *checker) checkOwnCommandsOf(ctx context.Context, found *Patch) error {
 	return err
 }
 
-// checkOwnCommands adds to a check in which no test is red. It leaves out the suites that are slow.
+// checkOwnCommands adds to a check in which no test that they select is red. It leaves out the suites that are slow.
 func (c *checker) checkOwnCommands(ctx context.Context, contents map[string][]byte, check *Check) (err error) {
-	isGreen := len(check.Failing)+len(check.Broken)+len(check.Unrelated) == 0
+	staysRed := func(test diagnose.Test) bool {
+		return test.Aside != report.NotChosen && slices.Contains(check.Unrelated, test.ID)
+	}
+	isGreen := len(check.Failing)+len(check.Broken) == 0 && !slices.ContainsFunc(c.facts.Tests, staysRed)
 	// The command cannot leave out the tests that these options do.
 	if !isGreen || c.First != nil || c.Hidden != nil {
 		return nil
@@ -90,9 +94,11 @@ func (c *checker) checkOwnCommand(
 		diagnose.LastLines(echoedStep.ReplaceAllString(changed.Output, "")),
 	}
 	// The sandbox may be the cause, unless the command is known to get as far as its tests there.
-	reachesTests := unchanged.Ended && (unchanged.Code == 0 || c.namesFailingTest(suite.Name, unchanged.Output))
+	reachesTests := unchanged.Ended && (unchanged.Code == 0 || len(c.facts.Tests) == 0 ||
+		c.namesFailingTest(suite.Name, unchanged.Output))
 	mayOnlyBeSlow := !changed.Ended && unchanged.took > limit/3
-	if !reachesTests || mayOnlyBeSlow {
+	failsAlike := diagnose.LastLines(changed.Output) == diagnose.LastLines(unchanged.Output)
+	if !reachesTests || mayOnlyBeSlow || failsAlike {
 		c.notes.Add("%s: no patch was checked against `%s`, which does not get to its tests in the sandbox: %s",
 			suite.Name, failed.Command, diagnose.LastLines(unchanged.Output))
 		return nil, nil
@@ -115,11 +121,12 @@ func (c *checker) runOwnCommand(
 	return timedRun{run, c.Now().Sub(started)}, err
 }
 
-// lastPartOfID is a test's own name, without its file, class or group.
-var lastPartOfID = regexp.MustCompile(`[^:>#./]+$`)
-
+// namesFailingTest goes by the longest word of a test's name, as each tool prints IDs in its own way.
 func (c *checker) namesFailingTest(suite, output string) bool {
 	return slices.ContainsFunc(diagnose.InSuite(suite, c.failing), func(test *diagnose.Test) bool {
-		return strings.Contains(output, strings.TrimSpace(lastPartOfID.FindString(test.ID)))
+		name := cmp.Or(strings.TrimPrefix(test.ID, test.File), test.ID)
+		words := source.Identifier.FindAllString(name, -1)
+		byLength := func(a, b string) int { return len(a) - len(b) }
+		return len(words) > 0 && strings.Contains(output, slices.MaxFunc(words, byLength))
 	})
 }

@@ -31,6 +31,8 @@ type Driver struct {
 	machine machine
 	changed map[string]bool
 	misses  map[string]bool
+	// buildsElsewhere is as in [sdk.Needs].
+	buildsElsewhere bool
 }
 
 // Run is what came of a plan. Its paths are the project's; the lines of other files are left out.
@@ -70,6 +72,12 @@ func (d *Driver) Run(ctx context.Context, plan sdk.Plan, watch func(sdk.Result))
 		}
 	}
 	defer func() { d.machine.report = nil }()
+	// Looking for leftovers could take longer than a screened edit does.
+	if plan.Screening == nil || d.harness.hasLeftovers {
+		if err := d.harness.reset(); err != nil {
+			return run, err
+		}
+	}
 	plan.Changed = d.takeChanges()
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpRun, Plan: plan})
 	run.Summary = done.Summary

@@ -31,6 +31,8 @@ type Harness struct {
 	added map[string]bool
 	// prepared counts the drivers so far, each of which has a scratch folder.
 	prepared int
+	// hasLeftovers means that a run has been seen to write into the copy.
+	hasLeftovers bool
 }
 
 // Open copies the project and prepares its suites. It fails if none is ready.
@@ -73,6 +75,9 @@ func Open(ctx context.Context, p Project, suites []Suite, authorization Authoriz
 	if len(h.Drivers) == 0 || ctx.Err() != nil {
 		return nil, errors.Join(ctx.Err(), errors.Join(h.Unready...), h.Close())
 	}
+	if err := box.Remember(h.isKeptBetweenRuns); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
 	return h, nil
 }
 
@@ -113,6 +118,7 @@ func (h *Harness) prepare(ctx context.Context, suite Suite) (*Driver, error) {
 	d.machine.view = sandbox.View{Show: done.Needs.Show, Env: done.Needs.Env}
 	d.Shortcut = done.Needs.Shortcut
 	d.own = done.Needs.Own
+	d.buildsElsewhere = done.Needs.BuildsElsewhere
 	return d, nil
 }
 
@@ -188,10 +194,14 @@ func (h *Harness) Edit(contents map[string][]byte) error {
 }
 
 func (h *Harness) write(file string, content []byte) error {
+	h.markChanged(file)
+	return h.box.Write(file, content)
+}
+
+func (h *Harness) markChanged(file string) {
 	for _, d := range h.Drivers {
 		d.changed[file] = true
 	}
-	return h.box.Write(file, content)
 }
 
 // Close ends every process, and removes the copy.

@@ -25,6 +25,9 @@ func (s SuiteInfo) OwnCommandLine() string { return strings.Join(s.Own.Shown, " 
 // RunOwnCommand runs [sdk.Needs.Own] on the copy. A test script may format sources, so the files that are named are
 // put back afterwards.
 func (h *Harness) RunOwnCommand(ctx context.Context, suite string, seconds float64, restore []string) (OwnRun, error) {
+	if err := h.reset(); err != nil {
+		return OwnRun{}, err
+	}
 	d := h.Driver(suite)
 	const notFound = 127 // a shell's status
 	contents := map[string][]byte{}

@@ -18,6 +18,9 @@ func (d *Driver) Trace(ctx context.Context, focus sdk.Focus) (sdk.Recording, err
 	if !d.CanTrace() {
 		return sdk.Recording{}, fmt.Errorf("the runner of %s has no tracer", d.Name())
 	}
+	if err := d.harness.reset(); err != nil {
+		return sdk.Recording{}, err
+	}
 	focus.Changed = d.takeChanges()
 	done, err := d.do(ctx, sdk.Job{Op: sdk.OpTrace, Focus: focus})
 	if failure, ok := errors.AsType[*plugins.Failure](err); ok && failure.Reason == plugins.Refused {

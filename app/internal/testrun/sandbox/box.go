@@ -110,6 +110,9 @@ type Box struct {
 
 	writing  sync.Mutex
 	modified map[string]time.Time // by path as seen: the latest time that a replaced or removed file had
+	// remembered is nil until [Box.Remember]. It is by path in the project.
+	remembered map[string]fileState
+	isKept     func(name string) bool
 
 	running   sync.RWMutex // held to read while a process starts, and to write while the box closes
 	closed    bool

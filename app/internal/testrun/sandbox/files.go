@@ -129,7 +129,10 @@ func (b *Box) Write(path string, content []byte) error {
 			options.Modified = b.modified[s.seen]
 		}
 		// A rename replaces a read-only file too, and a running test never reads half of one.
-		return wholefile.Replace(s.root, s.name, options, wholefile.Bytes(content))
+		if err := wholefile.Replace(s.root, s.name, options, wholefile.Bytes(content)); err != nil {
+			return err
+		}
+		return b.rememberWrite(s, content)
 	})
 }
 
@@ -147,6 +150,7 @@ func (b *Box) Remove(path string) error {
 		if old, err := s.root.Lstat(s.name); err == nil && old.Mode().IsRegular() {
 			b.rememberTime(s.seen, old.ModTime())
 		}
+		b.rememberRemoval(s)
 		return removeAll(s.root, s.name)
 	})
 }

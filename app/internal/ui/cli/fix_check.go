@@ -24,7 +24,7 @@ func (f *fixCommand) checkPatch(command *cobra.Command, plan *core.Plan) (err er
 		return err
 	}
 	f.rewrites = true
-	diagnosis, err := f.diagnose(command.Context(), plan, core.DiagnoseOptions{})
+	diagnosis, err := f.diagnose(command.Context(), plan, core.DiagnoseOptions{Purpose: core.ToCheck})
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,46 @@ func TestATestThatOnlyRunsWithAPatchMustPass(t *testing.T) {
 	checkDiff(t, head+"+    return 2\n").want(t, exitDone, "")
 }
 
+func TestAPatchThatLetsTheTestsLoadIsJudgedByThem(t *testing.T) {
+	enterTested(t, map[string]string{
+		"lib.py": "ONE = 1\n", "test_lib.py": "from shapes import area\ndef test_area(): assert area(2) == 4\n",
+	})
+	const head = "--- /dev/null\n+++ b/shapes.py\n@@ -0,0 +1 @@\n+"
+	for line, exit := range map[string]int{
+		"def area(n): return n * n":  exitDone,
+		"def areas(n): return n * n": exitUnmet,
+		"def area(n): return 0":      exitUnmet,
+	} {
+		if o := checkDiff(t, head+line+"\n"); o.exit != exit {
+			t.Errorf("%s: %+v", line, o)
+		}
+	}
+	writeAll(t, map[string]string{"test_lib.py": "from lib import area\ndef test_area(): assert area(2) == 4\n"})
+	o := checkDiff(t, libraryDiff+" ONE = 1\n+def area(n): __import__('pytest').skip()\n")
+	if o.exit != exitUnmet || !strings.Contains(o.stdout, "skipped") {
+		t.Errorf("%+v", o)
+	}
+}
+
+func TestAGoPatchIsCheckedThoughTheTestsDoNotBuildWithoutIt(t *testing.T) {
+	enterTested(t, map[string]string{
+		"go.mod":    "module x\n\ngo 1.22\n",
+		"x.go":      "package x\n\nimport \"fmt\"\n\nfunc Show() string { return fmt.Sprint(1) }\n",
+		"x_test.go": "package x\n\nimport \"testing\"\n\nfunc TestTwo(t *testing.T) {\n\tif Two() != 2 {\n\t\tt.Fail()\n\t}\n}\n",
+	})
+	const head = "--- a/x.go\n+++ b/x.go\n@@ @@\n func Show() string { return fmt.Sprint(1) }\n+"
+	for line, want := range map[string]outcome{
+		"func Two() int { return 2 }":                          {exit: exitDone, stdout: "passes all tests: 1 pass, of which 1 failed before.\n"},
+		"func Two() int { return 3 }":                          {exit: exitUnmet, stdout: "Still failing: x TestTwo"},
+		"func Too() int { return 2 }":                          {exit: exitUnmet, stdout: "undefined: Two"},
+		`func Two() int { fmt.Printf("%d\n", "a"); return 2 }`: {exit: exitUnmet, stdout: "wrong type string"},
+	} {
+		if o := checkDiff(t, head+line+"\n"); o.exit != want.exit || !strings.Contains(o.stdout, want.stdout) {
+			t.Errorf("%s: %+v", line, o)
+		}
+	}
+}
+
 func TestACheckShowsAFailureThatNeedsTheOtherTests(t *testing.T) {
 	enterTested(t, map[string]string{
 		"lib.py":      "SEEN = []\ndef add():\n    return 0\n",

@@ -132,7 +132,11 @@ func TestTheTestsWarningsGoWhenTheirFileOrATestChangesOnTheDisk(t *testing.T) {
 		"test_grades.py": "def test_nothing(): pass\n",
 	} {
 		t.Run(file, func(t *testing.T) {
-			c := start(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests}, func(o *setup) { o.Top = 1 })
+			c := start(
+				t,
+				map[string]string{"grades.py": grades, "test_grades.py": gradeTests},
+				func(o *setup) { o.Top = 1 },
+			)
 			c.must(c.server.core.SetTrust(c.root, true))
 			c.open("test_grades.py")
 			c.choose(c.actions("test_grades.py", source.Range{}, automatic), "run the tests")

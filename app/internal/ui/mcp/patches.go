@@ -122,7 +122,7 @@ func (s *server) check(ctx context.Context, input checkInput) (result checked, e
 	if err != nil {
 		return result, err
 	}
-	r, err := s.diagnose(ctx, plan, given, true)
+	r, err := s.diagnose(ctx, plan, given, core.DiagnoseOptions{Purpose: core.ToCheck})
 	if err != nil {
 		return result, err
 	}

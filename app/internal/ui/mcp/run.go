@@ -25,6 +25,14 @@ type run struct {
 	checks   map[string]*core.Checked
 }
 
+// suits reports whether the run can serve for some options. One in which no test was built serves only for checks.
+func (r *run) suits(options core.DiagnoseOptions) bool {
+	if !r.hasTests || options.NoTests {
+		return !r.hasTests && options.NoTests
+	}
+	return options.Purpose == core.ToCheck || len(r.diagnosis.Ranking().Facts.Tests) > 0
+}
+
 func (s *server) forget() {
 	if s.run != nil {
 		if err := s.run.diagnosis.Close(); err != nil {
@@ -69,8 +77,14 @@ func (s *server) authorize(ctx context.Context, plan *core.Plan) (core.Authoriza
 }
 
 // diagnose gives the latest run if that still holds, and else starts another.
-func (s *server) diagnose(ctx context.Context, plan *core.Plan, given symptoms, withTests bool) (_ *run, err error) {
-	options := core.DiagnoseOptions{NoTests: !withTests, Progress: s.showProgress}
+func (s *server) diagnose(
+	ctx context.Context,
+	plan *core.Plan,
+	given symptoms,
+	options core.DiagnoseOptions,
+) (_ *run, err error) {
+	options.Progress = s.showProgress
+	withTests := !options.NoTests
 	if withTests {
 		options.Authorization, err = s.authorize(ctx, plan)
 		if err != nil {
@@ -78,7 +92,7 @@ func (s *server) diagnose(ctx context.Context, plan *core.Plan, given symptoms, 
 		}
 	}
 	stamp := plan.Stamp(ctx)
-	if s.run != nil && s.run.stamp == stamp && s.run.hasTests == withTests {
+	if s.run != nil && s.run.stamp == stamp && s.run.suits(options) {
 		return s.run, nil
 	}
 	s.forget()
@@ -106,7 +120,7 @@ func (s *server) current(ctx context.Context, given symptoms, withTests bool) (*
 		return nil, err
 	}
 	defer plan.Close()
-	return s.diagnose(ctx, plan, given, withTests)
+	return s.diagnose(ctx, plan, given, core.DiagnoseOptions{NoTests: !withTests})
 }
 
 func (r *run) refine(ctx context.Context) error {

@@ -70,6 +70,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		}
 	}
 	needs := sdk.Needs{Env: env, Show: []string{goRoot, paths.Slashed(settings["GOMODCACHE"])}}
+	needs.BuildsElsewhere = true
 	needs.Own = &sdk.OwnCommand{
 		Command: sdk.Command{Args: append([]string{r.goTool}, paths.AllInCopy(setup, setup.Suite.Command[1:])...)},
 		Shown:   setup.Suite.Command, SamePrograms: true,

@@ -83,6 +83,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 	if options := r.optionsOfOwnCommand(machine, setup, v); options != "" {
 		needs.Env = append(needs.Env, "NODE_OPTIONS="+options)
 	}
+	needs.BuildsElsewhere = len(v.Builds) == 0
 	needs.Own = ownCommand(setup, v, readManifest(machine, setup.Suite.Folder).Scripts, configWatches(machine, setup))
 	for _, folder := range found.Show {
 		if folder = paths.Slashed(folder); !paths.Within(folder, setup.Root) && !paths.Within(folder, setup.Original) {

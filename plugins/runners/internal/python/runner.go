@@ -72,6 +72,7 @@ func (r *Runner) Prepare(machine sdk.Machine, setup sdk.Setup) (sdk.Needs, error
 		_, err = program.Unpack(machine, setup, "for_children", path.Join(setup.Scratch, "for_children"))
 	}
 	needed := needs(machine, setup, python)
+	needed.BuildsElsewhere = true
 	needed.Own = ownCommand(setup, call, r.server)
 	if setup.Suite.Options[optionDetected] != "" && call.tool != django {
 		r.guess = "python -m " + call.tool

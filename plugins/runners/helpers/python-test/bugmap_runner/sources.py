@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
 import py_compile
 import sys
 import traceback
+import warnings
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, Sequence
@@ -45,6 +47,11 @@ def _inside(path: str, root: str) -> str:
         return ""
     name = os.path.relpath(path, root)
     return "" if is_installed(name) else name
+
+
+def _remove_bytecode(path: str) -> None:
+    with contextlib.suppress(OSError):
+        os.remove(importlib.util.cache_from_source(path))
 
 
 class Sources:
@@ -125,12 +132,13 @@ class Sources:
             path = os.path.join(self.settings.root, name)
             if not name.endswith(".py"):
                 continue
+            _remove_bytecode(path)
             try:
-                os.remove(importlib.util.cache_from_source(path))
-            except OSError:
-                pass
-            try:
-                py_compile.compile(path, doraise=True, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+                with warnings.catch_warnings(record=True) as caught:
+                    warnings.simplefilter("always")
+                    py_compile.compile(path, doraise=True, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+                if caught:
+                    _remove_bytecode(path)  # The tests' own filters may make errors of those warnings.
             except py_compile.PyCompileError as error:
                 errors += "".join(traceback.format_exception_only(type(error.exc_value), error.exc_value))
             except OSError:
