@@ -112,6 +112,9 @@ func (t *Test) EndsAsBefore(result sdk.Result) bool {
 	return result.Outcome == t.Outcome && (!t.Steady || testrun.Symptom(result) == testrun.Symptom(t.Result))
 }
 
+// IsUnbuilt reports whether no test ran, as no suite built or loaded.
+func (f *Facts) IsUnbuilt() bool { return len(f.Tests) == 0 && len(f.FailedSuites) > 0 }
+
 // TestsAt gives the tests with some indexes.
 func (f *Facts) TestsAt(indexes []int) []*Test {
 	tests := make([]*Test, len(indexes))

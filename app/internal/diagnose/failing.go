@@ -58,7 +58,7 @@ func (c *collector) runFailing(ctx context.Context) error {
 		c.facts.Failing,
 		func(index int) bool { return c.facts.Tests[index].Aside != "" },
 	)
-	if len(c.facts.Tests) == 0 && (!c.AllowsUnbuilt || len(c.facts.FailedSuites) == 0) {
+	if len(c.facts.Tests) == 0 && (!c.AllowsUnbuilt || !c.facts.IsUnbuilt()) {
 		return cmp.Or(errors.Join(broken...), errNoTests)
 	}
 	return nil

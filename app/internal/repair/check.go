@@ -221,7 +221,7 @@ func (c *checker) checkSuite(
 	if err != nil {
 		return nil, err
 	}
-	if run.Broken != "" && len(c.facts.Tests) == 0 {
+	if run.Broken != "" && c.facts.IsUnbuilt() {
 		check.Failing = append(check.Failing, "the build of "+suite)
 		check.buildOutput = run.Broken
 		return unknown, nil

@@ -103,7 +103,7 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 		}
 	}
 	checked.Notes = append(checked.Notes, s.runnersNotes()...)
-	if len(s.facts.Tests) > 0 {
+	if !s.facts.IsUnbuilt() {
 		checked.Unjudged = s.Ranking().Tests().Unexplained(
 			func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
 		)
@@ -113,7 +113,7 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 	}
 	return checked, s.checker.examine(ctx, contents, checked.Check, func(failure diagnose.Failure) error {
 		checked.Failure = &CheckedFailure{failure.ID, failure.Message, failure.Assertion}
-		if failure.ID == "" && checked.Verdict == FixesNothing && len(s.facts.Tests) > 0 {
+		if failure.ID == "" && checked.Verdict == FixesNothing && !s.facts.IsUnbuilt() {
 			// No test ran, so none is known to fail still.
 			checked.Check = Check{Broken: []string{"the build of " + failure.Suite}}
 			checked.Verdict = Breaks

@@ -40,6 +40,12 @@ type timedRun struct {
 	took time.Duration
 }
 
+func (r timedRun) passes() bool { return r.Ended && r.Code == 0 }
+
+func (r timedRun) lastLines() string {
+	return diagnose.LastLines(echoedStep.ReplaceAllString(r.Output, ""))
+}
+
 // checkOwnCommandsOf gives a checked patch a warning if one fails.
 func (c *checker) checkOwnCommandsOf(ctx context.Context, found *Patch) error {
 	err := c.checkOwnCommands(ctx, map[string][]byte{found.Path: found.After}, found.Check)
@@ -78,7 +84,7 @@ func (c *checker) checkOwnCommand(
 	const buildTime = 20 * time.Second
 	limit := 3*c.suiteTimes[suite.Name] + buildTime
 	changed, err := c.runOwnCommand(ctx, suite, contents, limit)
-	if err != nil || changed.Ended && changed.Code == 0 {
+	if err != nil || changed.passes() {
 		return nil, err
 	}
 	unchanged, isKnown := c.unchangedRuns[suite.Name]
@@ -89,21 +95,20 @@ func (c *checker) checkOwnCommand(
 		}
 		c.unchangedRuns[suite.Name] = unchanged
 	}
-	failed := &FailedCommand{
-		suite.OwnCommandLine(),
-		diagnose.LastLines(echoedStep.ReplaceAllString(changed.Output, "")),
-	}
 	// The sandbox may be the cause, unless the command is known to get as far as its tests there.
-	reachesTests := unchanged.Ended && (unchanged.Code == 0 || len(c.facts.Tests) == 0 ||
-		c.namesFailingTest(suite.Name, unchanged.Output))
+	reachesTests := unchanged.passes() ||
+		unchanged.Ended && (c.facts.IsUnbuilt() || c.namesFailingTest(suite.Name, unchanged.Output))
 	mayOnlyBeSlow := !changed.Ended && unchanged.took > limit/3
-	failsAlike := diagnose.LastLines(changed.Output) == diagnose.LastLines(unchanged.Output)
-	if !reachesTests || mayOnlyBeSlow || failsAlike {
-		c.notes.Add("%s: no patch was checked against `%s`, which does not get to its tests in the sandbox: %s",
-			suite.Name, failed.Command, diagnose.LastLines(unchanged.Output))
+	if !reachesTests || mayOnlyBeSlow || changed.lastLines() == unchanged.lastLines() {
+		c.notes.Add("%s: no patch was checked against `%s`, which does not get through its tests in the sandbox "+
+			"without one either: %s", suite.Name, suite.OwnCommandLine(), unchanged.lastLines())
 		return nil, nil
 	}
-	return failed, nil
+	// Its first run may have spent the time on filling a cache of builds.
+	if !changed.Ended && !isKnown {
+		return c.checkOwnCommand(ctx, suite, contents)
+	}
+	return &FailedCommand{suite.OwnCommandLine(), changed.lastLines()}, nil
 }
 
 func (c *checker) runOwnCommand(

@@ -30,7 +30,7 @@ func (r *run) suits(options core.DiagnoseOptions) bool {
 	if !r.hasTests || options.NoTests {
 		return !r.hasTests && options.NoTests
 	}
-	return options.Purpose == core.ToCheck || len(r.diagnosis.Ranking().Facts.Tests) > 0
+	return options.Purpose == core.ToCheck || !r.diagnosis.Ranking().Facts.IsUnbuilt()
 }
 
 func (s *server) forget() {
