@@ -75,6 +75,7 @@ test('from a red test to an applied patch, and back', async ({ app, page }) => {
     await expect(patch).toContainText('Applied');
     const fixed = original.toString().replace('(subtotal, self.tax_percent)', '(net, self.tax_percent)');
     expect(readFileSync(file, 'utf8')).toBe(fixed);
+    await expect(page.getByRole('button', { name: /^Hottest/ })).toBeHidden();
     await app.press('s');
     await expect(page.getByText('has changed since the tests ran')).toBeVisible();
 

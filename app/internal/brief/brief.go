@@ -32,6 +32,8 @@ type Brief struct {
 	Ranking *diagnose.Ranking
 	Trace   *trace.Trace
 	Patches []repair.Patch
+	// IsOutdated means that the project has changed since the ranking was made.
+	IsOutdated bool
 	// Shown gives a path as the user would type it.
 	Shown func(path string) string
 }
@@ -46,7 +48,11 @@ func (b Brief) String() string {
 
 // Write gives a page of at most some tokens, and the lines of source that it has, by path.
 func (b Brief) Write(limit int) (page string, lines map[string][]int) {
-	head := heading + b.failures()
+	head := heading
+	if b.IsOutdated {
+		head += "\n**The project has changed since.** The failures, the code and its line numbers below are as they were then.\n"
+	}
+	head += b.failures()
 	tail := b.values() + b.edits() + b.limits()
 	if Tokens(head+tail) > limit*3/4 { // as in a script that takes a token for each byte
 		tail = "\nThe values and the edits are left out, to make room for the code.\n" + b.limits()

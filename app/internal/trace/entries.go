@@ -53,6 +53,13 @@ func (t *Trace) gather(subject Subject, steps []sdk.Step) {
 			if step.Depth == 0 && step.Event != sdk.Yielded {
 				t.Exit = exit
 			}
+			// A statement that yields again, as `yield from` does, gets another entry.
+			if at := statementAt(statements, step.Line); !isRunning && step.Event == sdk.Yielded && at >= 0 {
+				now.entry = len(t.Entries)
+				isRunning = true
+				t.Entries = append(t.Entries, newEntry(now.entry+1, statements[at].first, step))
+				t.Entries[now.entry].EndLine = statements[at].last
+			}
 			if isRunning {
 				t.Entries[now.entry].finish(step.Variables, exit)
 				delete(calls, step.Depth)

@@ -111,7 +111,9 @@ func TestJavaScriptFlow(t *testing.T) {
 				t.Fatal(err)
 			}
 			expectStory(t, trace, c.want)
-			if trace.Calls != c.calls || trace.Exit == nil || len(trace.Notes) > 0 {
+			// Its finally block ends in an assignment.
+			wantsNote := c.function == "parse"
+			if trace.Calls != c.calls || trace.Exit == nil || (len(trace.Notes) > 0) != wantsNote {
 				t.Errorf("%d calls, the exit %v and the notes %q", trace.Calls, trace.Exit, trace.Notes)
 			}
 		})
@@ -143,6 +145,14 @@ func TestJavaScriptTrouble(t *testing.T) {
 	); taken.Exit.Value != "<unprintable>" || len(taken.Notes) != 1 ||
 		taken.Calls != 2 {
 		t.Errorf("a return with a side effect, out of a loop: %+v", taken)
+	}
+
+	if drained := must(s.record(t, "drains", "drain", Options{})).Exit.Value; drained != "[]" {
+		t.Errorf("an array that a finally block empties is returned as %s", drained)
+	}
+	tagged := must(s.record(t, "tags", "tag", Options{})).Exit.Value
+	if tagged != `[[5, seen: 1], Error("e", seen: 1), Set { 6, seen: 1 }, Map { 7 => 8, seen: 1 }]` {
+		t.Errorf("the fields of collections and errors: %s", tagged)
 	}
 
 	huge := must(s.record(t, "huge", "keep", Options{})).Exit.Value

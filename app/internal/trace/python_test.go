@@ -46,6 +46,10 @@ var pythonStories = [][3]string{
 		yield from leaves(tree[0]) => yield 7
 		> if isinstance(tree, list):
 		> yield tree => yield 7`},
+	{"test_chain", "chain", `
+		yield from (1, 2) => yield 1
+		yield from (1, 2) => yield 2`},
+	{"test_tag", "tag", `cart.total = error.status = 3 | cart=Cart([1], total=3) | error=RefusedError('no', status=3) => return None`},
 	{"test_patient", "patient", `
 		while True:
 		try:

@@ -699,6 +699,11 @@ export interface PatchCheck {
   failing?: string[];
   broken?: string[];
   unrelated?: string[];
+  failed_command?: FailedCommand;
+}
+export interface FailedCommand {
+  command: string;
+  output: string;
 }
 export interface TraceStatus {
   target: TraceTarget;

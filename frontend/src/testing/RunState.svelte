@@ -19,7 +19,9 @@
       `${count(run.edits, 'edit')} tried${run.untried > 0 ? `, ${number(run.untried)} not reached` : ''}`,
   );
   const isOutdated = $derived(run.outdated);
-  const leader = $derived(store.filesByTests?.ranking.findings[0]);
+  // A changed file is left out of the ranking, and may have had the hottest line.
+  const isWhole = $derived(!store.suspectFiles.some((file) => file.outdated));
+  const leader = $derived(isWhole ? store.filesByTests?.ranking.findings[0] : undefined);
 </script>
 
 <div class="state">

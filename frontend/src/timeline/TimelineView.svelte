@@ -39,6 +39,8 @@
   <Banner text="{timeline.trace.path} has changed since it was traced. This is the text as it was then.">
     <button onclick={() => tracing.vary({ call: 0 })}>Trace it again</button>
   </Banner>
+{:else if timeline && store.run?.outdated}
+  <Banner text="The project has changed since the tests ran, so this trace may no longer hold." />
 {/if}
 
 {#if timeline && entry}

@@ -14,7 +14,7 @@ func (a *App) Brief(context.Context, struct{}) (string, error) {
 		return "", err
 	}
 	page := locked(a, func() core.Brief {
-		page := core.Brief{Ranking: run.latest, Shown: run.plan.Shown}
+		page := core.Brief{Ranking: run.latest, IsOutdated: run.hasChangedFiles(), Shown: run.plan.Shown}
 		if run.timeline != nil {
 			page.Trace = run.timeline.recorded
 		}

@@ -164,6 +164,9 @@ func TestAChangeOfDataMakesARunOutdatedAndOneOfADocumentDoesNot(t *testing.T) {
 	}
 	p.save("data/limits.json", "[18, 21]")
 	p.until("an outdated run", func() bool { return p.last.Project.Run.Outdated })
+	if page, err := p.Brief(t.Context(), struct{}{}); err != nil || !strings.Contains(page, "has changed since") {
+		t.Errorf("the brief of an outdated run: %s, %v", page, err)
+	}
 	if p.run(TestRequest{}).Outdated {
 		t.Error("a new run is outdated")
 	}

@@ -13,7 +13,7 @@ const { unprintable } = require("./trace-values.cjs");
  * @property {import("./trace-recorder.cjs").Call} call
  * @property {number} height that of the whole stack
  * @property {Frame["location"]} opening where it first stopped
- * @property {{statement: import("./trace-returns.cjs").UnseenReturn, value: string}} [leaving] set while it makes a return that will not be seen
+ * @property {{statement: import("./trace-returns.cjs").UnseenReturn, show: () => string}} [leaving] set while it makes a return that will not be seen
  */
 
 // Taken now, since tests may fake it.
@@ -88,7 +88,7 @@ class PlainCalls {
     const offset = this.subject.script.offsetOf(location);
     const statement = this.unseenReturns.find(({ start, end }) => start <= offset && offset < end);
     if (statement?.start === offset) {
-      running.leaving = { statement, value: this.recorder.isRecording ? predictReturn(statement, callFrameId, this.subject.focus.value_length) : "" };
+      running.leaving = { statement, show: this.recorder.isRecording ? predictReturn(statement, callFrameId, this.subject.focus.value_length) : () => "" };
     } else if (statement !== running.leaving?.statement && !this.subject.isInFinally(location)) {
       running.leaving = undefined;
     }
@@ -107,8 +107,8 @@ class PlainCalls {
   /** Ends the calls that are no longer on the stack. @param {number} left how many are */
   unwind(left) {
     for (const { call, leaving } of this.stack.splice(left).reverse()) {
-      const foreseen = leaving?.value ?? unprintable;
       if (!this.recorder.records(call)) continue;
+      const foreseen = leaving?.show() ?? unprintable;
       if (call.thrown === undefined && foreseen === unprintable) {
         emit({ kind: "note", text: "V8 does not show what is returned out of a for-of loop or through a finally block, and it could not be worked out without side effects." });
       }

@@ -11,6 +11,9 @@ const { innerMark, outerMark, readFrame, unusedName } = require("./trace-variabl
 /** Counting one call takes a few milliseconds. */
 const mostCalls = 1000;
 
+/** It starts with an assignment to a variable. An object's fields are read when they are shown, and so are never stale. */
+const assignment = /^[\w$]+\s*(?:[-+*/%&|^?]*=(?!=)|\+\+|--)/;
+
 class Call {
   /** The line that it is on, or 0 before its first step and after a yield. */
   line = 0;
@@ -21,6 +24,8 @@ class Call {
   values = new Map();
   /** @type {string | undefined} What was thrown through it, and may not have been caught. */
   thrown;
+  /** Whether it last stopped before an assignment in a finally block. It may leave with no further stop. */
+  isAssigningInFinally = false;
   hasEnded = false;
 
   /** @param {number} depth @param {boolean} isWanted */
@@ -75,6 +80,7 @@ class Recorder {
   /** Takes a stop in a call's own code. V8 stops several times on most lines. @param {Call} call @param {Frame} frame */
   reach(call, frame) {
     if (!this.subject.isInFinally(frame.location)) call.thrown = undefined;
+    call.isAssigningInFinally = !frame.returnValue && this.assignsInFinally(frame.location);
     const { columnNumber = 0 } = frame.location;
     const line = frame.returnValue ? call.lastLine || this.focus.statements[0] : this.subject.lineOf(frame.location);
     if (line === undefined) return;
@@ -82,6 +88,12 @@ class Recorder {
     call.values = readFrame(this.subject, frame, line);
     if (isStep) this.step(call, line);
     call.columns.add(columnNumber);
+  }
+
+  /** @param {Frame["location"]} location */
+  assignsInFinally(location) {
+    const { script } = this.subject;
+    return this.subject.isInFinally(location) && assignment.test(script.text.slice(script.offsetOf(location)));
   }
 
   /** Takes a throw, which any of the calls on the stack may catch. @param {(Call | undefined)[]} calls @param {Frame[]} frames theirs @param {any} handle */
@@ -119,6 +131,9 @@ class Recorder {
     // It has gone on within one statement, as yield* does.
     if (this.records(call) && call.line === 0 && call.lastLine !== 0 && (event === "yield" || value !== "")) this.step(call, call.lastLine);
     if (!this.records(call)) return;
+    if (call.isAssigningInFinally && event !== "yield") {
+      emit({ kind: "note", text: `V8 does not stop after the last statement of a finally block, so what line ${call.lastLine} assigns is not shown.` });
+    }
     if (call.line !== 0 || call.depth === 0) this.report(call, event, value);
     [call.line, call.hasEnded] = [0, event !== "yield"];
     if (call.hasEnded && call.depth === 0) this.isRecording = false;

@@ -42,12 +42,16 @@ function findUnseenReturns({ script, mentions, stops, returns, end: functionEnd 
   });
 }
 
-/** Gives the text of what a frame is about to return. @param {UnseenReturn} statement @param {string} callFrameId @param {number} limit */
+/**
+ * Works out what a frame is about to return. A finally block may yet change that object, so its text is made later.
+ * @param {UnseenReturn} statement @param {string} callFrameId @param {number} limit @returns {() => string}
+ */
 function predictReturn({ operand }, callFrameId, limit) {
-  if (!operand) return operand ?? unprintable;
+  if (!operand) return () => operand ?? unprintable;
   const answer = ask("Debugger.evaluateOnCallFrame", { callFrameId, expression: `(${operand}\n)`, throwOnSideEffect: true, silent: true, timeout: mostMilliseconds });
-  if (!answer || answer.exceptionDetails) return unprintable;
-  return answer.result.type === "undefined" ? "" : show(valueOf(answer.result), limit);
+  if (!answer || answer.exceptionDetails) return () => unprintable;
+  const value = valueOf(answer.result);
+  return () => (value === undefined ? "" : show(value, limit));
 }
 
 module.exports = { findUnseenReturns, predictReturn };

@@ -47,6 +47,28 @@ function braced(label, count, entry) {
 /** @param {string} text @param {number} limit */
 const quoted = (text, limit) => JSON.stringify(text.length > 2 * limit ? text.slice(0, limit) + text.slice(-limit) : text);
 
+/** @param {unknown} value */
+const isList = (value) => Array.isArray(value) || types.isTypedArray(value);
+
+/** @param {any} list */
+const lengthOf = (list) => (Array.isArray(list) ? list.length : typedArrayLength.call(list));
+
+/** Gives the names of an object's own fields. Listing those of a long list would take too long. @param {object} object */
+function keysOf(object) {
+  const longestList = 10_000;
+  if (!isList(object)) return Object.keys(object).filter((key) => key !== "message" || !types.isNativeError(object));
+  return lengthOf(object) > longestList ? [] : Object.keys(object).filter((key) => !/^\d+$/.test(key));
+}
+
+/** @param {object} object @param {number} limit @returns {Pick<Container, "count" | "entry">} */
+function fieldsOf(object, limit) {
+  const keys = keysOf(object);
+  const hidden = privateFields(object);
+  /** @param {string} key */
+  const named = (key) => [`${/^[\w$]+$/.test(key) ? key : quoted(key, limit)}: `, property(object, key)];
+  return { count: keys.length + hidden.length, entry: (i) => (i < keys.length ? named(keys[i]) : hidden[i - keys.length]) };
+}
+
 /** @param {any} value @param {number} limit @returns {Container | string} */
 function shapeOf(value, limit) {
   if (typeof value === "string") return quoted(value, limit);
@@ -55,26 +77,27 @@ function shapeOf(value, limit) {
   if (typeof value === "function") return `[Function ${nameOf(value) || "(anonymous)"}]`;
   if (types.isDate(value) || types.isRegExp(value) || types.isBoxedPrimitive(value)) return inspect(value, { customInspect: false, depth: 0 });
   const label = nameOf(stored(Object.getPrototypeOf(value), "constructor"));
+  const fields = fieldsOf(value, limit);
+  /** Puts the fields after some members. @param {number} count @param {Container["entry"]} member @returns {[number, Container["entry"]]} */
+  const withFields = (count, member) => [count + fields.count, (i) => (i < count ? member(i) : fields.entry(i - count))];
   if (types.isNativeError(value)) {
     const message = stored(value, "message");
-    return `${label}(${message && typeof message === "string" ? quoted(message, limit) : ""})`;
+    const [count, entry] = withFields(message && typeof message === "string" ? 1 : 0, () => [{ value: message }]);
+    return { open: `${label}(`, close: ")", count, entry };
   }
-  if (Array.isArray(value) || types.isTypedArray(value)) {
-    const count = Array.isArray(value) ? value.length : typedArrayLength.call(value);
-    return { open: label === "Array" ? "[" : `${label} [`, close: "]", count, entry: (i) => [property(value, i)] };
+  if (isList(value)) {
+    const [count, entry] = withFields(lengthOf(value), (i) => [property(value, i)]);
+    return { open: label === "Array" ? "[" : `${label} [`, close: "]", count, entry };
   }
   if (types.isSet(value)) {
     const members = Array.from(Set.prototype.values.call(value));
-    return braced(label, members.length, (i) => [{ value: members[i] }]);
+    return braced(label, ...withFields(members.length, (i) => [{ value: members[i] }]));
   }
   if (types.isMap(value)) {
     const [keys, values] = [Array.from(Map.prototype.keys.call(value)), Array.from(Map.prototype.values.call(value))];
-    return braced(label, keys.length, (i) => [{ value: keys[i] }, " => ", { value: values[i] }]);
+    return braced(label, ...withFields(keys.length, (i) => [{ value: keys[i] }, " => ", { value: values[i] }]));
   }
-  const [keys, fields] = [Object.keys(value), privateFields(value)];
-  return braced(label === "Object" ? "" : label, keys.length + fields.length, (i) =>
-    i < keys.length ? [`${/^[\w$]+$/.test(keys[i]) ? keys[i] : quoted(keys[i], limit)}: `, property(value, keys[i])] : fields[i - keys.length],
-  );
+  return braced(label === "Object" ? "" : label, fields.count, fields.entry);
 }
 
 /** Writes a value from one end, until the text is longer than a limit. @param {unknown} value @param {number} limit @param {boolean} backwards */

@@ -138,3 +138,16 @@ module.exports.spend = function spend(amount) {
   log.push(amount);
   return spent;
 };
+
+module.exports.drain = function drain(queue) {
+  try {
+    return queue;
+  } finally {
+    queue.length = 0;
+  }
+};
+
+module.exports.tag = function tag(things) {
+  for (const thing of things) thing.seen = 1;
+  return things;
+};

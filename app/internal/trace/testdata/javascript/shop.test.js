@@ -48,3 +48,5 @@ test("awkward", () => {
 });
 test("hides", () => void shop.hide(1));
 test("spends", () => void shop.spend(2));
+test("drains", () => void shop.drain([1, 2]));
+test("tags", () => void shop.tag([[5], new Error("e"), new Set([6]), new Map([[7, 8]])]));

@@ -156,3 +156,19 @@ def spend(amount):
     spent += amount + FEE
     log.append(amount)
     return spent
+
+
+def chain():
+    yield from (1, 2)
+
+
+class Cart(list):
+    pass
+
+
+class RefusedError(Exception):
+    pass
+
+
+def tag(cart, error):
+    cart.total = error.status = 3

@@ -133,3 +133,9 @@ class Subjects(unittest.TestCase):
 
     def test_spend(self):
         subjects.spend(2)
+
+    def test_chain(self):
+        list(subjects.chain())
+
+    def test_tag(self):
+        subjects.tag(subjects.Cart([1]), subjects.RefusedError("no"))

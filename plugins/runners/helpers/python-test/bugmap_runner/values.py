@@ -39,6 +39,13 @@ class _Group(NamedTuple):
     joint: str = ""
 
 
+class _Field(NamedTuple):
+    """Stands among the members of a group that has no joint."""
+
+    name: str
+    value: Any
+
+
 class Printer:
     def __init__(self, root: str, length: int) -> None:
         self._root, self._length = root, length
@@ -68,8 +75,13 @@ class Printer:
 
     def _pieces(self, value: object, backwards: bool, around: tuple[int, ...]) -> Iterator[str]:
         """Is lazy, so that the middle of a large value is never visited. around has the ids of the enclosing values."""
+        if type(value) is _Field:
+            named: list[Iterable[str]] = [[value.name + "="], self._pieces(value.value, backwards, around)]
+            for piece in reversed(named) if backwards else named:
+                yield from piece
+            return
         try:
-            form = self._plain(value) or self._collection(value, backwards) or self._object(value, backwards)
+            form = value if type(value) is _Group else self._form(value, backwards)
         except Exception:
             form = _UNPRINTABLE
         if isinstance(form, str):
@@ -90,6 +102,24 @@ class Printer:
                 for part in reversed(parts) if backwards else parts:
                     yield from part
             yield form.opening if backwards else form.closing
+
+    def _form(self, value: object, backwards: bool) -> _Group | str:
+        plain = self._plain(value)
+        if plain:
+            return plain
+        collection = self._collection(value, backwards)
+        if collection is None:
+            return self._object(value, backwards)
+        fields = self._added_fields(value)
+        if not fields:
+            return collection
+        name = type(value).__name__ + "("
+        members = [collection._replace(opening=collection.opening[len(name) :], closing=collection.closing[:-1]), *fields]
+        return _Group(name, members[::-1] if backwards else members, ")")
+
+    def _added_fields(self, value: object) -> list[_Field]:
+        """Gives what the project's own subclass of a collection or an exception has besides."""
+        return [_Field(name, field) for name, field in self.own_fields(value).items() if not name.startswith("__")]
 
     def _plain(self, value: Any) -> str:
         """Gives "" for a value that has parts."""
@@ -140,7 +170,7 @@ class Printer:
     def _object(self, value: Any, backwards: bool) -> _Group | str:
         kind = type(value)
         if issubclass(kind, BaseException):
-            members, joint = list(vars(BaseException)["args"].__get__(value)), ""
+            members, joint = [*vars(BaseException)["args"].__get__(value), *self._added_fields(value)], ""
         else:
             # What a library keeps private is no part of the project's state.
             foreign = self._is_foreign(kind)
