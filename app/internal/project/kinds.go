@@ -15,7 +15,7 @@ import (
 var (
 	dependencyFolders = strings.Fields("node_modules bower_components vendor site-packages .venv venv .tox")
 	toolFolders       = strings.Fields(
-		".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache",
+		".git .hg .svn .idea .vscode .bugmap __pycache__ .mypy_cache .pytest_cache .ruff_cache .hypothesis",
 	)
 )
 

@@ -46,8 +46,8 @@ func TestFixAndDebugGoOnFromAScan(t *testing.T) {
 		proposal.Patches[0].Verdict != repair.PassesAll {
 		t.Errorf("after %d edits: %+v", scan.Tests.Edits, proposal)
 	}
-	if ran := runs() - before; ran != 1 {
-		t.Errorf("the whole suite ran %d times, and one check needs it once", ran)
+	if ran := runs() - before; ran != 2 {
+		t.Errorf("the whole suite ran %d times, and one check needs the runner and the own command once each", ran)
 	}
 	if o := run(t, "debug", "--trust", "--model", tiny, grant); o.exit != exitDone ||
 		!strings.Contains(o.stderr, "goes on from") {

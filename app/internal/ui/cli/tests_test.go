@@ -115,8 +115,8 @@ func TestTestsThatMisleadAreNamed(t *testing.T) {
 	enterTested(t, map[string]string{"grades.py": grades, "test_grades.py": gradeTests + fmt.Sprintf(`
 import os, socket
 def test_flaky():
-    first = not os.path.exists('ran')
-    open('ran', 'w').close()
+    first = not os.path.exists(os.path.expanduser('~/ran'))
+    open(os.path.expanduser('~/ran'), 'w').close()
     assert not first
 def test_hang():
     while grade(1): pass
