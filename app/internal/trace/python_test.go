@@ -49,7 +49,11 @@ var pythonStories = [][3]string{
 	{"test_chain", "chain", `
 		yield from (1, 2) => yield 1
 		yield from (1, 2) => yield 2`},
-	{"test_tag", "tag", `cart.total = error.status = 3 | cart=Cart([1], total=3) | error=RefusedError('no', status=3) => return None`},
+	{
+		"test_tag",
+		"tag",
+		`cart.total = error.status = 3 | cart=Cart([1], total=3) | error=RefusedError('no', status=3) => return None`,
+	},
 	{"test_patient", "patient", `
 		while True:
 		try:
