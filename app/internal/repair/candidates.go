@@ -82,7 +82,7 @@ func (s *search) hostEdits(f *diagnose.File, first, last int) []proposedEdit {
 		valueEdits(f.File, f.LinesSpan(first, last), s.failing),
 		s.vocabulary().spellingEdits(s.codeOf(f), first, last),
 		memberEdits(s.codeOf(f), f.LinesSpan(first, last)),
-		argumentEdits(s.codeOf(f), s.Scan.Plugins.ForFile(f.Path).Manifest().Templates, first, last, s.failing),
+		argumentEdits(s.codeOf(f), s.templatesOf(f), first, last, s.failing),
 	)
 }
 

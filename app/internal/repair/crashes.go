@@ -59,13 +59,6 @@ func (t *tester) crashAt(f *diagnose.File, line int) (c crash) {
 	return c
 }
 
-func (t *tester) templatesOf(f *diagnose.File) sdk.Templates {
-	if !f.IsOutlined {
-		return sdk.Templates{}
-	}
-	return t.Scan.Plugins.ForFile(f.Path).Manifest().Templates
-}
-
 func hasMessage(test *diagnose.Test, pattern string) bool {
 	_, isFound := firstGroup(pattern, test.Message)
 	return isFound

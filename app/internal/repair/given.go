@@ -55,10 +55,10 @@ func (c *Checked) IsGood() bool { return c.passesTests() && c.Check.FailedComman
 func (c *Checked) passesTests() bool { return c.Verdict == PassesAll || c.Verdict == BreaksNothing }
 
 // runnersNotes gives the notes about a suite, which start with its name.
-func (s *Session) runnersNotes() []string {
-	return slices.DeleteFunc(s.Ranking().Limits(), func(note string) bool {
+func runnersNotes(ranking *diagnose.Ranking) []string {
+	return slices.DeleteFunc(ranking.Limits(), func(note string) bool {
 		isAboutIt := func(suite testrun.SuiteInfo) bool { return strings.HasPrefix(note, suite.Name+": ") }
-		return !slices.ContainsFunc(s.facts.Suites, isAboutIt)
+		return !slices.ContainsFunc(ranking.Facts.Suites, isAboutIt)
 	})
 }
 
@@ -102,9 +102,10 @@ func (s *Session) CheckChanges(ctx context.Context, changes []Change) (_ *Checke
 			return nil, err
 		}
 	}
-	checked.Notes = append(checked.Notes, s.runnersNotes()...)
+	ranking := s.Ranking()
+	checked.Notes = append(checked.Notes, runnersNotes(ranking)...)
 	if !s.facts.IsUnbuilt() {
-		checked.Unjudged = s.Ranking().Tests().Unexplained(
+		checked.Unjudged = ranking.Tests().Unexplained(
 			func(id string) bool { return slices.Contains(checked.Check.Unrelated, id) },
 		)
 	}

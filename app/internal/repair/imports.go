@@ -18,7 +18,7 @@ const addImport sdk.EditKind = "add_import"
 // importAttempts belong to a line that uses the name, as the top of its file may not be a suspect.
 func (s *search) importAttempts(l *line) (attempts []*attempt) {
 	const odds = 0.5
-	templates := s.Scan.Plugins.ForFile(l.file.Path).Manifest().Templates
+	templates := s.templatesOf(l.file)
 	if !l.isInTrace || templates.ImportLine == "" {
 		return nil
 	}

@@ -27,9 +27,16 @@ type templater struct {
 	statements  []sdk.Statement
 }
 
+func (t *tester) templatesOf(f *diagnose.File) sdk.Templates {
+	if !f.IsOutlined {
+		return sdk.Templates{}
+	}
+	return t.Scan.Plugins.ForFile(f.Path).Manifest().Templates
+}
+
 func (s *search) templaterOf(f *diagnose.File, first, last int) templater {
 	t := templater{
-		Templates: s.Scan.Plugins.ForFile(f.Path).Manifest().Templates,
+		Templates: s.templatesOf(f),
 		file:      s.codeOf(f), first: first, last: last, failing: s.failing,
 	}
 	for _, statement := range f.Outline.Statements {

@@ -14,16 +14,18 @@ import (
 // headLines is how far down a generator's mark may stand, as a licence often comes first.
 const headLines = 30
 
+const commentStart = `^\s*(//|#|/?\*|--|<!--|""")`
+
 var (
 	vendoredPath  = regexp.MustCompile(`(?i)(^|/)(third[-_]?party|3rd[-_]?party|_vendor|vendored)/`)
 	generatedPath = regexp.MustCompile(`(?i)(^|/)(dist|generated|__generated__)/|[._]generated\.\w+$`)
 	generatedMark = regexp.MustCompile(
-		`(?i)^\s*(//|#|/?\*|--|<!--|""").*(@generated\b|` +
+		`(?i)` + commentStart + `.*(@generated\b|` +
 			`(\b(code|file|source|header|module)( is| was| has been)? |auto[- ]?|automatically |machine[- ]|[^\w ] *)` +
 			`generated\b.*\bdo not (edit|modify)|` +
 			`\bthis (file|code) (is|was|has been) (auto[- ]?|automatically |machine[- ])?generated)|` +
-			`^\s*(//|#|/?\*|--|<!--|""")\W*generated\b.*\bdo not (edit|modify)|` +
-			`^\s*(//|#|/?\*|--|<!--|""")\W*(auto[- ]?|automatically )generated (by|from|file)`,
+			commentStart + `\W*generated\b.*\bdo not (edit|modify)|` +
+			commentStart + `\W*(auto[- ]?|automatically )generated (by|from|file)`,
 	)
 )
 

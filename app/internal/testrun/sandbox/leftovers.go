@@ -53,10 +53,14 @@ func (b *Box) survey() (map[string]fileState, error) {
 		if err != nil {
 			return fs.SkipDir
 		}
-		if b.isKept(name) && entry.IsDir() {
+		isKept := b.isKept(name)
+		if isKept && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if info, err := entry.Info(); err == nil && !b.isKept(name) {
+		if isKept {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil {
 			states[name] = stateOf(info)
 		}
 		return nil
@@ -101,26 +105,44 @@ func (b *Box) Reset() (removed, restored []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		_, isKnown := b.remembered[name]
-		_, isInKnownFolder := b.remembered[path.Dir(name)]
-		if !isKnown && isInKnownFolder {
-			removed = append(removed, name)
-			err = errors.Join(err, b.Remove(name))
-		}
+	removed = b.addedIn(now)
+	for _, name := range removed {
+		err = errors.Join(err, b.Remove(name))
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.remembered)) {
-		state := b.remembered[name]
-		if current, exists := now[name]; exists && state.isSameAs(current) || state.isFolder || b.isKept(name) {
-			continue
-		}
-		content, isKnown := b.contentOf(name, state)
+	for _, name := range b.changedIn(now) {
+		content, isKnown := b.contentOf(name, b.remembered[name])
 		if isKnown {
 			restored = append(restored, name)
 			err = errors.Join(err, b.Write(name, content))
 		}
 	}
 	return removed, restored, err
+}
+
+// addedIn gives the new files and folders of a survey. A new folder stands for all that it holds.
+func (b *Box) addedIn(now map[string]fileState) (names []string) {
+	for name := range now {
+		_, isKnown := b.remembered[name]
+		_, isInKnownFolder := b.remembered[path.Dir(name)]
+		if !isKnown && isInKnownFolder {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// changedIn gives the remembered files that a survey lacks, or has in another state.
+func (b *Box) changedIn(now map[string]fileState) (names []string) {
+	for name, state := range b.remembered {
+		current, exists := now[name]
+		isUnchanged := exists && state.isSameAs(current)
+		if !isUnchanged && !state.isFolder && !b.isKept(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (b *Box) contentOf(name string, state fileState) (content []byte, isKnown bool) {
